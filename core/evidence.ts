@@ -1,0 +1,105 @@
+// What arrives, as it is stored. These shapes are the storage format: add to them, never change them.
+
+export type HeaderList = [name: string, value: string][];
+
+/** One request through the proxy. The request's bytes are the evidence's `body`, the response's its `reply`. */
+export interface ExchangeMeta {
+  kind: "exchange";
+  method: string;
+  path: string;
+  requestHeaders: HeaderList;
+  status?: number;
+  responseHeaders: HeaderList;
+  startedAt: number;
+  firstByteAt?: number;
+  endedAt: number;
+  end: "complete" | "client_closed" | "upstream_closed" | "unreachable" | "unfinished";
+  error?: string;
+  /** The bodies passed through, but were too large to keep. */
+  oversized?: boolean;
+}
+
+export type OtlpSignal = "logs" | "traces" | "metrics";
+export type OtlpEncoding = "json" | "protobuf";
+
+/** One OTLP export request, decompressed. */
+export interface OtlpMeta {
+  kind: "otlp";
+  signal: OtlpSignal;
+  encoding: OtlpEncoding;
+}
+
+/** A file that a telemetry event pointed to, with that event. */
+export interface OtlpFileMeta {
+  kind: "otlp_file";
+  path: string;
+  record: TelemetryRecord;
+}
+
+export interface HookMeta {
+  kind: "hook";
+  harness: string;
+  /** Hook payloads carry no time of their own. */
+  at: number;
+}
+
+/** Whole lines of a transcript. */
+export interface TranscriptMeta {
+  kind: "transcript";
+  path: string;
+  firstLine: number;
+}
+
+/** A file that the client keeps beside a transcript. */
+export interface SideFileMeta {
+  kind: "side_file";
+  path: string;
+}
+
+/** The harness files of a session at one moment; the body is a `HarnessFile[]` as JSON. */
+export interface SnapshotMeta {
+  kind: "snapshot";
+  harness: string;
+  session: string;
+  at: number;
+}
+
+export type EvidenceMeta =
+  | ExchangeMeta
+  | OtlpMeta
+  | OtlpFileMeta
+  | HookMeta
+  | TranscriptMeta
+  | SideFileMeta
+  | SnapshotMeta;
+
+export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {
+  meta: Meta;
+  body: Uint8Array;
+  reply?: Uint8Array;
+}
+
+/** A log record or a span, the same whichever encoding it came in. */
+export interface TelemetryRecord {
+  type: "log" | "span";
+  name: string;
+  service?: string;
+  version?: string;
+  at: number;
+  endedAt?: number;
+  spanId?: string;
+  attributes: Record<string, unknown>;
+  events: { name: string; attributes: Record<string, unknown> }[];
+}
+
+export interface HarnessFile {
+  path: string;
+  role: "instructions" | "rule" | "memory" | "skill" | "command" | "agent" | "output_style" | "settings" | "hook_script";
+  scope: "managed" | "user" | "project" | "flag";
+  /** With secrets masked and every line where it was. */
+  text: string;
+}
+
+export function header(headers: HeaderList, name: string): string | undefined {
+  return headers.find(([key]) => key.toLowerCase() === name)?.[1];
+}

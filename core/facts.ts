@@ -1,0 +1,202 @@
+// What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
+// `content` is the bulky part of a fact. It is not stored with it, but read from the evidence again when needed.
+
+import type {
+  Channel,
+  Decision,
+  HookOutcome,
+  Mark,
+  Ref,
+  RoundKind,
+  SourceSizes,
+  TurnOrigin,
+  Usage,
+} from "./vocabulary";
+
+/** Hints that only their harness understands. Assembly gathers them and hands them back for a decision. */
+export type Signals = Record<string, string | boolean | undefined>;
+
+export interface Origin {
+  harness: string;
+  session: string;
+  channel: Channel;
+  /** Left out where the evidence has no time. */
+  at?: number;
+  /** Left out where only the chain of entries can tell. */
+  thread?: string;
+  /** The log entry that it comes from. */
+  entry?: string;
+  /** Its line, or its record's position, in the evidence. */
+  part?: number;
+  promptId?: string;
+}
+
+/** The ids under which channels know one model request. */
+export interface RequestIds {
+  request?: string;
+  message?: string;
+  /** A client-made id that ties a request to its response within one channel. */
+  link?: string;
+}
+
+export interface Prompt {
+  preview: string;
+  origin: TurnOrigin;
+}
+
+export type OutputBlock = { type: "text" | "thinking"; text: string };
+
+export type Claim =
+  | {
+      type: "session";
+      project?: string;
+      version?: string;
+      /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
+      title?: { text: string; rank: number; ifEntry?: string };
+      ended?: boolean;
+      /** An instruction file that the client loaded. */
+      loaded?: string;
+      signals?: Signals;
+    }
+  | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string }
+  | {
+      type: "request";
+      ids: RequestIds;
+      /** Which record this is. One request has at most one record of each facet. */
+      facet: string;
+      kind?: RoundKind;
+      purpose?: string;
+      model?: string;
+      startedAt?: number;
+      endedAt?: number;
+      usage?: Usage;
+      longCacheWrite?: number;
+      /** The model answered, at least in part. */
+      answered?: boolean;
+      stopReason?: string;
+      status?: number;
+      error?: string;
+      /** The client said that it would try again. */
+      retried?: boolean;
+      end?: Decision;
+      /** Equal for requests that carry the same conversation. */
+      history?: string;
+      /** Equal for the attempts at one request. */
+      span?: string;
+      /** How much of the request's body this record holds. */
+      body?: "exact" | "redacted" | "cut";
+      /** Characters by source. */
+      sizes?: SourceSizes;
+      /** The prompt that this request is the first to carry. */
+      opens?: Prompt & { digest: string };
+      /** The client's own list of what it sent: the first `keep` messages of request `base`, then `tail`. */
+      listing?: { shape?: string; base?: string; keep: number; tail: string[] };
+      /** The client copied it from another session. */
+      copied?: boolean;
+      content?: { body?: string; prompt?: string };
+    }
+  | { type: "output"; ids: RequestIds; preview: string; whole: boolean; content?: OutputBlock[] }
+  | { type: "answer"; preview: string; content?: OutputBlock[] }
+  | {
+      type: "call";
+      call: string;
+      tool: string;
+      target: string;
+      ids?: RequestIds;
+      /** Equal for the calls of one round, where the round's request is not known. */
+      batch?: string;
+      position?: number;
+      /** 3: as the model wrote it; 2: as the client kept it; 1: perhaps cut or rewritten; 0: little or nothing. */
+      quality: 0 | 1 | 2 | 3;
+      /** The response broke off inside this call. */
+      cut?: boolean;
+      /** The digest of the prompt that it hands to a subagent. */
+      delegates?: string;
+      content?: unknown;
+    }
+  | {
+      type: "result";
+      call: string;
+      isError?: boolean;
+      /** The start of an error's text, which may say who stopped the call. */
+      errorHead?: string;
+      /** The text is what the model was given, not a summary or the tool's raw output. */
+      asSent: boolean;
+      /** The name of the side file that has the whole output. */
+      spilledTo?: string;
+      content?: string;
+    }
+  | { type: "gate"; call: string; signals: Signals; durationMs?: number }
+  | {
+      type: "hook";
+      event: string;
+      command?: string;
+      call?: string;
+      outcome: HookOutcome;
+      exitCode?: number;
+      durationMs?: number;
+      count?: number;
+      /** It printed nothing. */
+      silent: boolean;
+      /** It ran ahead of the request that it bears on. */
+      leads: boolean;
+      content?: { stdout: string; stderr: string };
+    }
+  | { type: "thread"; agent?: string; description?: string; parentCall?: string; promptDigest?: string }
+  | { type: "mark"; mark: Mark }
+  | { type: "end"; decision: Decision }
+  | {
+      type: "entry";
+      parent?: string;
+      role?: string;
+      /** The response that an assistant's entry is a part of. */
+      message?: string;
+      /** The call that it makes or answers. */
+      calls?: string[];
+      /** The conversation starts afresh here. */
+      resets?: boolean;
+      /** Set where the kind of entry is not one that Reins knows. */
+      unknown?: boolean;
+      sizes?: SourceSizes;
+      content?: unknown[];
+    }
+  | { type: "blob"; hash: string; sizes?: SourceSizes; content?: unknown }
+  | { type: "file"; name: string; content?: string }
+  | { type: "snapshot"; files: number };
+
+/** Facts with the same `key` from the same channel say the same thing. */
+export type Reading = Origin & Claim & { key: string };
+export type Fact = Reading & { ref: Ref };
+export type FactOf<Type extends Claim["type"]> = Extract<Fact, { type: Type }>;
+export type ClaimOf<Type extends Claim["type"]> = Extract<Claim, { type: Type }>;
+
+/** Reads a fact from its evidence again, content and all. */
+export type LoadFact = (ref: Ref) => Fact | undefined;
+
+export function isFact<Type extends Claim["type"]>(fact: Fact | undefined, type: Type): fact is FactOf<Type> {
+  return fact?.type === type;
+}
+
+export function factsOf<Type extends Claim["type"]>(facts: readonly Fact[], type: Type): FactOf<Type>[] {
+  return facts.filter((fact) => isFact(fact, type));
+}
+
+export function loadAs<Type extends Claim["type"]>(
+  load: LoadFact,
+  type: Type,
+  ref: Ref | undefined,
+): FactOf<Type> | undefined {
+  const fact = ref && load(ref);
+  return isFact(fact, type) ? fact : undefined;
+}
+
+/** Gives each claim its origin, and a key made from `name` and its position. */
+export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
+  return claims.map((claim, index) => ({ ...origin, ...claim, key: `${name}#${index}` }));
+}
+
+/** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */
+export function withoutContent(fact: Fact): Fact {
+  if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
+  return { ...fact, content: undefined };
+}

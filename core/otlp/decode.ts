@@ -1,0 +1,85 @@
+import type { OtlpEncoding, OtlpMeta, TelemetryRecord } from "../evidence";
+import { isObject, type JsonObject, list, number, object, objects, text } from "../json";
+import { decodeText } from "../text";
+import { messageType } from "./schema";
+
+const TOP_FIELDS = { logs: "resourceLogs", traces: "resourceSpans", metrics: "resourceMetrics" };
+
+function plainValue(value: unknown): unknown {
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } = object(value);
+  if (arrayValue) return list(object(arrayValue).values).map(plainValue);
+  if (kvlistValue) return attributesOf(object(kvlistValue).values);
+  return stringValue ?? boolValue ?? number(intValue ?? doubleValue);
+}
+
+function attributesOf(pairs: unknown): JsonObject {
+  return Object.fromEntries(objects(pairs).map((pair) => [String(pair.key), plainValue(pair.value)]));
+}
+
+function milliseconds(nanoseconds: unknown): number | undefined {
+  const value = number(nanoseconds);
+  return value ? Math.round(value / 1e6) : undefined;
+}
+
+function hexId(id: unknown): string | undefined {
+  return id instanceof Uint8Array ? text(Buffer.from(id).toString("hex")) : text(id)?.toLowerCase();
+}
+
+function decodeRequest({ signal, encoding }: OtlpMeta, bytes: Uint8Array): JsonObject[] {
+  if (bytes.length === 0) return [];
+  const type = messageType(signal);
+  const request: unknown =
+    encoding === "json" ? JSON.parse(decodeText(bytes)) : type.toObject(type.decode(bytes), { longs: String });
+  if (!isObject(request)) throw new Error("an export request must be an object");
+  const resources = request[TOP_FIELDS[signal]] ?? [];
+  if (!Array.isArray(resources)) throw new Error(`${TOP_FIELDS[signal]} must be an array`);
+  return objects(resources);
+}
+
+function logRecord(record: JsonObject): TelemetryRecord {
+  const attributes = attributesOf(record.attributes);
+  return {
+    type: "log",
+    name: text(record.eventName) ?? text(attributes["event.name"]) ?? text(plainValue(record.body)) ?? "",
+    at: milliseconds(record.timeUnixNano) ?? milliseconds(record.observedTimeUnixNano) ?? 0,
+    spanId: hexId(record.spanId),
+    attributes,
+    events: [],
+  };
+}
+
+function spanRecord(span: JsonObject): TelemetryRecord {
+  return {
+    type: "span",
+    name: text(span.name) ?? "",
+    at: milliseconds(span.startTimeUnixNano) ?? 0,
+    endedAt: milliseconds(span.endTimeUnixNano),
+    spanId: hexId(span.spanId),
+    attributes: attributesOf(span.attributes),
+    events: objects(span.events).map((event) => ({
+      name: text(event.name) ?? "",
+      attributes: attributesOf(event.attributes),
+    })),
+  };
+}
+
+/** The log records or spans of an export request. Metrics give none. Throws where the bytes are not such a request. */
+export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRecord[] {
+  return decodeRequest(meta, bytes).flatMap((group) => {
+    const resource = attributesOf(object(group.resource).attributes);
+    const records = [
+      ...objects(group.scopeLogs).flatMap((scope) => objects(scope.logRecords).map(logRecord)),
+      ...objects(group.scopeSpans).flatMap((scope) => objects(scope.spans).map(spanRecord)),
+    ];
+    return records.map((record) => ({
+      ...record,
+      service: text(resource["service.name"]),
+      version: text(resource["service.version"]),
+    }));
+  });
+}
+
+/** A `google.rpc.Status`, the body of every OTLP error. */
+export function encodeStatus(encoding: OtlpEncoding, status: { code: number; message: string }): Uint8Array {
+  return encoding === "json" ? Buffer.from(JSON.stringify(status)) : messageType("Status").encode(status).finish();
+}

@@ -1,0 +1,70 @@
+import { firstOf } from "./collections";
+import type { Evidence, TranscriptMeta } from "./evidence";
+import { type Reading, readings } from "./facts";
+import { HARNESSES, harnessNamed } from "./harnesses";
+import { isObject, list, object, parseJson } from "./json";
+import { decodeTelemetry } from "./otlp/decode";
+import { decodeText, errorMessage } from "./text";
+import { readExchange } from "./wire/exchange";
+
+type Report = (problem: string) => void;
+
+/** A file that is no transcript at all would otherwise give a message for each of its lines. */
+const MAX_PROBLEMS = 5;
+
+function readTranscript({ path, firstLine }: TranscriptMeta, body: Uint8Array, report: Report): Reading[] {
+  return decodeText(body)
+    .split("\n")
+    .flatMap((source, index) => {
+      if (source.trim() === "") return [];
+      const line = firstLine + index;
+      try {
+        const row: unknown = JSON.parse(source);
+        const found = isObject(row) && firstOf(HARNESSES, (harness) => harness.readTranscriptRow?.(row, path, line));
+        if (!found) report(`${path}:${line}: not a transcript row, so it was skipped`);
+        return found || [];
+      } catch (error) {
+        const cause = source.includes("\0") ? "it has NUL bytes, as binary and UTF-16 files do" : errorMessage(error);
+        report(`${path}:${line}: not valid JSON (${cause}), so it was skipped`);
+        return [];
+      }
+    });
+}
+
+function read({ meta, body, reply }: Evidence, report: Report): Reading[] {
+  switch (meta.kind) {
+    case "exchange":
+      return readExchange({ meta, body, reply }, HARNESSES, report);
+    case "otlp":
+      return decodeTelemetry(meta, body).flatMap((record, part) =>
+        HARNESSES.flatMap((harness) => harness.readTelemetry?.(record, part) ?? []),
+      );
+    case "otlp_file":
+      return HARNESSES.flatMap((harness) => harness.readTelemetry?.(meta.record, 0, decodeText(body)) ?? []);
+    case "hook":
+      return harnessNamed(meta.harness).readHook?.(object(parseJson(decodeText(body))), meta.at) ?? [];
+    case "transcript":
+      return readTranscript(meta, body, report);
+    case "side_file":
+      return HARNESSES.flatMap((harness) => harness.readSideFile?.(meta.path, decodeText(body)) ?? []);
+    case "snapshot": {
+      const { harness, session, at } = meta;
+      const files = list(parseJson(decodeText(body))).length;
+      return readings({ harness, session, channel: "transcript", at }, `snapshot:${at}`, [{ type: "snapshot", files }]);
+    }
+  }
+}
+
+/** The facts in one piece of evidence. Never throws: what cannot be read is named among the problems. */
+export function readEvidence(evidence: Evidence): { readings: Reading[]; problems: string[] } {
+  const problems: string[] = [];
+  let found: Reading[] = [];
+  try {
+    found = read(evidence, (problem) => problems.push(problem));
+  } catch (error) {
+    problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
+  }
+  const more = problems.splice(MAX_PROBLEMS).length;
+  if (more > 0) problems.push(`… and ${more} more lines after that`);
+  return { readings: found, problems };
+}

@@ -1,0 +1,33 @@
+import stripAnsi from "strip-ansi";
+
+const decoder = new TextDecoder();
+
+export function decodeText(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}
+
+/** The start of a text on one line, for lists and timelines. */
+export function preview(source: string, limit = 200): string {
+  const line = stripAnsi(source.trimStart().slice(0, limit * 4))
+    .replace(/\s+/g, " ")
+    .trim();
+  if (line.length <= limit) return line;
+  return `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** What stands between `<tag>` and `</tag>`. */
+export function tagged(source: string, tag: string): string | undefined {
+  const start = source.indexOf(`<${tag}>`);
+  const end = start < 0 ? -1 : source.indexOf(`</${tag}>`, start);
+  return end < 0 ? undefined : source.slice(start + tag.length + 2, end);
+}
+
+/** The last part of a path recorded on any platform. */
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast((part) => part !== "") ?? path;
+}
+
+export function errorMessage(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return error.errors.map(errorMessage).join("; ");
+  return error instanceof Error ? error.message : String(error);
+}

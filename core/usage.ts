@@ -1,0 +1,22 @@
+import type { Usage } from "./vocabulary";
+
+export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
+  const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  for (const usage of usages) {
+    if (!usage) continue;
+    total.input += usage.input;
+    total.output += usage.output;
+    total.cacheRead += usage.cacheRead;
+    total.cacheWrite += usage.cacheWrite;
+  }
+  return total;
+}
+
+/** Every token that the model was given, cached or not. */
+export function windowTokens(usage: Usage): number {
+  return usage.input + usage.cacheRead + usage.cacheWrite;
+}
+
+export function allTokens(usage: Usage): number {
+  return windowTokens(usage) + usage.output;
+}

@@ -1,0 +1,242 @@
+// The words that every harness is translated into. Screens, queries and the `--json` output know only these.
+
+export const CHANNELS = ["wire", "otel", "hooks", "transcript"] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+export type Certainty = "reported" | "inferred";
+
+/** `input` leaves out cached tokens. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** In the order in which a window is drawn: what stays put first, what grows last. */
+export const SOURCE_KINDS = [
+  "unknown",
+  "system_prompt",
+  "tool_definition",
+  "mcp",
+  "instructions",
+  "memory",
+  "output_style",
+  "skill",
+  "agent",
+  "harness",
+  "hook",
+  "summary",
+  "user",
+  "model",
+  "tool_result",
+] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
+export type SourceSizes = Partial<Record<SourceKind, number>>;
+
+export interface Source {
+  kind: SourceKind;
+  path?: string;
+  line?: number;
+  hook?: string;
+}
+
+export type Decider = "model" | "rule" | "human" | "mixed" | "host" | "api" | "unknown";
+
+export interface Decision {
+  by: Decider;
+  mechanism: string;
+  certainty: Certainty;
+  rule?: string;
+  source?: Source;
+  /** What is known about it, as a sentence. */
+  detail?: string;
+}
+
+export const UNKNOWN_DECISION: Decision = { by: "unknown", mechanism: "unknown", certainty: "inferred" };
+
+/** One fact within one piece of evidence. Large texts are kept only there, and read when someone looks. */
+export type Ref = [evidence: number, fact: number];
+
+export type Outcome = "ran" | "denied" | "invalid" | "never_ran" | "pending";
+
+export interface ToolCall {
+  id: string;
+  tool: string;
+  /** The command, path or query, on one line. */
+  target: string;
+  outcome: Outcome;
+  /** It ran and reported an error. */
+  failed: boolean;
+  decision: Decision;
+  durationMs?: number;
+  /** The subagent thread that it started. */
+  thread?: string;
+  refs: { input?: Ref; result?: Ref; fullOutput?: Ref };
+}
+
+export type HookOutcome = "passed" | "blocked" | "failed" | "timed_out" | "unknown";
+
+export interface HookRun {
+  event: string;
+  command?: string;
+  call?: string;
+  outcome: HookOutcome;
+  exitCode?: number;
+  durationMs?: number;
+  /** Set where the channel gives one result for several hooks. */
+  count?: number;
+  ref: Ref;
+}
+
+/** Something that happened between rounds. */
+export interface Mark {
+  kind: "compaction" | "steer" | "mode" | "notice";
+  text: string;
+}
+
+/** A failed attempt at the request that a round then repeated. */
+export interface Retry {
+  id: string;
+  status?: number;
+  error?: string;
+  usage?: Usage;
+  refs: { request?: Ref };
+}
+
+export type RoundKind = "main" | "subagent" | "compaction" | "auxiliary";
+export type Fidelity = "exact" | "verified" | "partial";
+
+export interface Round {
+  id: string;
+  kind: RoundKind;
+  /** What a side request was for. */
+  purpose?: string;
+  fidelity: Fidelity;
+  thread: string;
+  turn?: string;
+  model?: string;
+  startedAt: number;
+  durationMs?: number;
+  state: "answered" | "failed" | "waiting";
+  stopReason?: string;
+  status?: number;
+  error?: string;
+  usage?: Usage;
+  /** US dollars, retries included. Null where the model has no known price. */
+  cost: number | null;
+  /** Estimated input tokens by source. */
+  window: SourceSizes;
+  /** The start of what the model said. */
+  text: string;
+  toolCalls: ToolCall[];
+  hooks: HookRun[];
+  retries: Retry[];
+  /** What happened after this round and before the next. */
+  marks: Mark[];
+  end?: Decision;
+  channels: Channel[];
+  refs: { request?: Ref; output: Ref[]; evidence: Ref[] };
+}
+
+export type TurnOrigin = "human" | "host" | "task" | "command" | "unknown";
+
+export interface Turn {
+  id: string;
+  startedAt: number;
+  origin: TurnOrigin;
+  /** The start of the prompt. */
+  prompt: string;
+  /** What happened before its first round. */
+  marks: Mark[];
+  /** Set where the turn ended with no request. */
+  end?: Decision;
+  ref?: Ref;
+}
+
+export const MAIN_THREAD = "main";
+
+export interface Thread {
+  id: string;
+  agent?: string;
+  description?: string;
+  parentCall?: string;
+}
+
+export interface Alert {
+  family: "loop" | "pitfall";
+  kind: string;
+  level: "note" | "alert";
+  message: string;
+}
+
+export interface Counts {
+  turns: number;
+  /** Rounds of the main thread and of subagents; side requests are not counted. */
+  rounds: number;
+  toolCalls: number;
+  denied: number;
+  failed: number;
+  subagents: number;
+  compactions: number;
+  /** Rounds that used tokens of a model with no known price. */
+  unpriced: number;
+}
+
+export interface Summary {
+  id: string;
+  harness: string;
+  project: string | null;
+  title: string;
+  model: string | null;
+  version: string | null;
+  startedAt: number;
+  endedAt: number;
+  usage: Usage;
+  cost: number | null;
+  counts: Counts;
+  channels: Channel[];
+}
+
+/** A session as it is replayed. `threads` lists the subagents. */
+export interface Session extends Summary {
+  turns: Turn[];
+  threads: Thread[];
+  rounds: Round[];
+  alerts: Alert[];
+}
+
+export interface Piece {
+  text: string;
+  source: Source;
+  certainty: Certainty;
+  /** Where in the request it stands. */
+  part: "system" | "tools" | "messages";
+  /** Its message's position. */
+  message?: number;
+  /** A tool's name, or the kind of block or reminder. */
+  label?: string;
+  /** Set where the piece is a tool call by the model. */
+  action?: Action;
+}
+
+export interface Context {
+  fidelity: Fidelity;
+  /** What a `partial` context lacks. */
+  missing?: string;
+  system: unknown;
+  tools: unknown[];
+  /** In the wire protocol's shape. */
+  messages: unknown[];
+  pieces: Piece[];
+}
+
+/** A tool call by what it does, so that screens need not know any harness's tools. */
+export type Action =
+  | { kind: "shell"; command: string; description?: string }
+  | { kind: "read"; path: string }
+  | { kind: "edit"; path: string; edits: { before: string; after: string }[] }
+  | { kind: "write"; path: string; content: string }
+  | { kind: "delegate"; agent?: string; description?: string; prompt: string }
+  | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }
+  | { kind: "other"; target: string; fields: { name: string; value: string }[] };

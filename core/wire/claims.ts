@@ -1,0 +1,83 @@
+// What Messages bodies say, whichever channel brought them: the proxy, telemetry or a transcript.
+
+import { targetOf } from "../actions";
+import { digest } from "../digest";
+import type { Claim, ClaimOf, OutputBlock, RequestIds } from "../facts";
+import type { Harness } from "../harness";
+import { flag, type JsonObject, objects, text } from "../json";
+import { preview } from "../text";
+import { blocksOf, contentText, historyKey, messageHash, newMessages, readUsage, textsOf } from "./anthropic-messages";
+import { requestSizes } from "./pieces";
+
+type RequestFields = Partial<ClaimOf<"request">>;
+type CallFields = Omit<ClaimOf<"call">, "type" | "target" | "content" | "delegates">;
+
+export function promptDigest(prompt: string): string {
+  return digest(prompt.trim());
+}
+
+export function callClaim(harness: Harness, fields: CallFields, input: unknown): Claim {
+  const action = harness.describeCall(fields.tool, input);
+  const delegates = action.kind === "delegate" ? promptDigest(action.prompt) : undefined;
+  return { type: "call", ...fields, target: targetOf(action), delegates, content: input };
+}
+
+export function resultClaims(content: unknown, harness: Harness): Claim[] {
+  return blocksOf(content).flatMap((block) => {
+    const call = text(block.tool_use_id);
+    if (block.type !== "tool_result" || !call) return [];
+    return harness.readResult(call, contentText(block.content), flag(block.is_error));
+  });
+}
+
+/** The fields of a request that its body gives, and the results of the calls that it answers. */
+export function readRequestBody(body: JsonObject, harness: Harness): { fields: RequestFields; claims: Claim[] } {
+  const messages = objects(body.messages);
+  const last = messages.at(-1);
+  const fresh = newMessages(body).filter((message) => message.role === "user");
+  const prompt = harness.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
+  return {
+    fields: {
+      model: text(body.model),
+      history: last && historyKey(messages.length, messageHash(last)),
+      sizes: requestSizes(body, harness),
+      opens: prompt && { preview: prompt.preview, origin: prompt.origin, digest: promptDigest(prompt.text) },
+      content: { prompt: prompt?.text },
+    },
+    claims: fresh.flatMap((message) => resultClaims(message.content, harness)),
+  };
+}
+
+export function responseFields(message: JsonObject): RequestFields {
+  const model = text(message.model);
+  return { ...(model && { model }), ...readUsage(message.usage), stopReason: text(message.stop_reason) };
+}
+
+export interface ResponseOrigin {
+  ids: RequestIds;
+  quality: ClaimOf<"call">["quality"];
+  /** False where the content is only one part of the response. */
+  whole: boolean;
+  cutCall?: string;
+}
+
+export function responseClaims(content: unknown, origin: ResponseOrigin, harness: Harness): Claim[] {
+  const { ids, quality, whole, cutCall } = origin;
+  const claims: Claim[] = [];
+  const output: OutputBlock[] = [];
+  for (const [index, block] of blocksOf(content).entries()) {
+    const call = text(block.id);
+    const thought = text(block.thinking);
+    if (block.type === "tool_use" && call) {
+      const position = whole ? index : undefined;
+      const cut = call === cutCall || undefined;
+      claims.push(callClaim(harness, { call, tool: text(block.name) ?? "tool", ids, quality, position, cut }, block.input));
+    } else if (thought) output.push({ type: "thinking", text: thought });
+    else if (block.type !== "thinking" && block.type !== "redacted_thinking") {
+      output.push({ type: "text", text: contentText([block]) });
+    }
+  }
+  if (output.length === 0) return claims;
+  const said = output.find((block) => block.type === "text" && block.text.trim());
+  return [{ type: "output", ids, whole, preview: preview(said?.text ?? ""), content: output }, ...claims];
+}
