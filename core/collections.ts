@@ -15,7 +15,10 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** The first value that is defined. */
-export function firstOf<Item, Value>(items: Iterable<Item>, pick: (item: Item) => Value | undefined): Value | undefined {
+export function firstOf<Item, Value>(
+  items: Iterable<Item>,
+  pick: (item: Item) => Value | undefined,
+): Value | undefined {
   for (const item of items) {
     const value = pick(item);
     if (value !== undefined) return value;

@@ -65,13 +65,7 @@ export interface SnapshotMeta {
 }
 
 export type EvidenceMeta =
-  | ExchangeMeta
-  | OtlpMeta
-  | OtlpFileMeta
-  | HookMeta
-  | TranscriptMeta
-  | SideFileMeta
-  | SnapshotMeta;
+  ExchangeMeta | OtlpMeta | OtlpFileMeta | HookMeta | TranscriptMeta | SideFileMeta | SnapshotMeta;
 
 export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {
   meta: Meta;
@@ -94,7 +88,16 @@ export interface TelemetryRecord {
 
 export interface HarnessFile {
   path: string;
-  role: "instructions" | "rule" | "memory" | "skill" | "command" | "agent" | "output_style" | "settings" | "hook_script";
+  role:
+    | "instructions"
+    | "rule"
+    | "memory"
+    | "skill"
+    | "command"
+    | "agent"
+    | "output_style"
+    | "settings"
+    | "hook_script";
   scope: "managed" | "user" | "project" | "flag";
   /** With secrets masked and every line where it was. */
   text: string;

@@ -118,7 +118,7 @@ export type Claim =
       type: "result";
       call: string;
       isError?: boolean;
-      /** The start of an error's text, which may say who stopped the call. */
+      /** The start and end of an error's text, which may say who stopped the call. */
       errorHead?: string;
       /** The text is what the model was given, not a summary or the tool's raw output. */
       asSent: boolean;
@@ -177,8 +177,11 @@ export function isFact<Type extends Claim["type"]>(fact: Fact | undefined, type:
   return fact?.type === type;
 }
 
-export function factsOf<Type extends Claim["type"]>(facts: readonly Fact[], type: Type): FactOf<Type>[] {
-  return facts.filter((fact) => isFact(fact, type));
+export function factsOf<Known extends Fact, Type extends Claim["type"]>(
+  facts: readonly Known[],
+  type: Type,
+): (Known & FactOf<Type>)[] {
+  return facts.filter((fact): fact is Known & FactOf<Type> => fact.type === type);
 }
 
 export function loadAs<Type extends Claim["type"]>(

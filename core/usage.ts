@@ -1,4 +1,4 @@
-import type { Usage } from "./vocabulary";
+import type { Round, Usage } from "./vocabulary";
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -19,4 +19,9 @@ export function windowTokens(usage: Usage): number {
 
 export function allTokens(usage: Usage): number {
   return windowTokens(usage) + usage.output;
+}
+
+/** What the round used, failed attempts included. */
+export function roundUsage(round: Round): Usage {
+  return totalUsage([round.usage, ...round.retries.map((retry) => retry.usage)]);
 }

@@ -149,6 +149,8 @@ export interface Turn {
   prompt: string;
   /** What happened before its first round. */
   marks: Mark[];
+  /** The hooks that ran in a turn with no request. Otherwise they are its first round's. */
+  hooks: HookRun[];
   /** Set where the turn ended with no request. */
   end?: Decision;
   ref?: Ref;
@@ -181,6 +183,8 @@ export interface Counts {
   compactions: number;
   /** Rounds that used tokens of a model with no known price. */
   unpriced: number;
+  /** Rounds that it shares with another session, such as the one it was forked from, and that count there. */
+  copied: number;
 }
 
 export interface Summary {

@@ -95,5 +95,9 @@ export function readExchange(
     ...caller.claims,
   ];
   const { session, thread, promptId } = caller;
-  return readings({ harness: harness.name, session, thread, promptId, channel: "wire", at: meta.startedAt }, name, claims);
+  return readings(
+    { harness: harness.name, session, thread, promptId, channel: "wire", at: meta.startedAt },
+    name,
+    claims,
+  );
 }

@@ -10,7 +10,9 @@ type BlockPiece = TextPiece & Pick<Piece, "action">;
 
 function blockPieces(block: JsonObject, role: string, harness: Harness, toolNames: Map<unknown, string>): BlockPiece[] {
   if (block.type === "tool_result") {
-    return [{ text: contentText(block.content), source: { kind: "tool_result" }, label: toolNames.get(block.tool_use_id) }];
+    return [
+      { text: contentText(block.content), source: { kind: "tool_result" }, label: toolNames.get(block.tool_use_id) },
+    ];
   }
   if (role !== "assistant") {
     if (block.type === "text") return harness.splitText(text(block.text) ?? "", role);

@@ -1,0 +1,125 @@
+// Makes one session of the facts from all channels. The result does not depend on the order in which they came.
+
+import { compareText, groupBy } from "../collections";
+import { type Fact, factsOf, type LoadFact } from "../facts";
+import { harnessNamed } from "../harnesses";
+import type { Ref, Session, Thread } from "../vocabulary";
+import { type CallFacts, callsByDraft, mergeSignals, toToolCall } from "./calls";
+import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
+import { placeEnds, placeHooks, placeMarks } from "./events";
+import { inOrder, type Placed } from "./order";
+import { joinRequests } from "./requests";
+import { channelsOf, summarise } from "./summary";
+import { subagentThreads } from "./threads";
+import { Turns } from "./turns";
+import { measureWindows } from "./windows";
+
+export interface Assembled {
+  session: Session;
+  /** By round: how sure it is that this session made the request. See `Holder`. */
+  claims: Map<string, number>;
+}
+
+function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
+  const requests = joinRequests(factsOf(facts, "request"));
+  const outputs = groupBy(factsOf(facts, "output"), (output) => requests.find(output.ids));
+  const seen = requests.list.map((request) => requestDraft(request, outputs.get(request) ?? []));
+  const calls = callsByDraft(facts, requests, seen);
+  const drafts = [...new Set([...seen, ...calls.keys(), ...answerDrafts(facts, seen)])];
+  return { drafts: drafts.sort((a, b) => a.at - b.at || compareText(a.round.id, b.round.id)), calls };
+}
+
+/** A subagent's rounds belong to the turn that started it, however long it runs. */
+function assignTurns(
+  drafts: Draft[],
+  turns: Turns,
+  threads: Thread[],
+  draftOfCall: Map<string | undefined, Draft>,
+): void {
+  const parents = new Map(threads.map((thread) => [thread.id, draftOfCall.get(thread.parentCall)]));
+  const threadTurns = new Map<string, string | undefined>();
+  for (const { round, promptId, at } of drafts) {
+    round.turn =
+      threadTurns.get(round.thread) ?? parents.get(round.thread)?.round.turn ?? turns.of(promptId, at)?.turn.id;
+    if (parents.has(round.thread)) threadTurns.set(round.thread, round.turn);
+  }
+}
+
+function fillCalls(
+  facts: Placed[],
+  drafts: Draft[],
+  calls: Map<Draft, CallFacts[]>,
+  turns: Turns,
+  threads: Thread[],
+): void {
+  const about = factsOf(facts, "session");
+  const harness = harnessNamed(facts[0]?.harness ?? "");
+  const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
+  const threadOfCall = new Map(threads.map((thread) => [thread.parentCall, thread.id]));
+  const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
+  const lastTurn = turns.list.at(-1);
+  const hasEnded = about.some((fact) => fact.ended && fact.promptId === lastTurn?.promptId);
+  const lastOfThread = new Map(
+    drafts.flatMap((draft) => (draft.request && draft.round.kind !== "auxiliary" ? [[draft.round.thread, draft]] : [])),
+  );
+  const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
+
+  for (const [index, draft] of drafts.entries()) {
+    const { round } = draft;
+    const turn = turnsById.get(round.turn ?? "");
+    const promptHook = drafts[index + 1]?.round.purpose === "prompt hook";
+    const signals = mergeSignals([...(turn?.facts.map((fact) => fact.signals) ?? []), sessionSignals, { promptHook }]);
+    const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
+    const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
+    for (const call of calls.get(draft) ?? []) {
+      round.toolCalls.push({
+        ...toToolCall(call, { harness, signals, isOver, sideFiles }),
+        thread: threadOfCall.get(call.id),
+      });
+      draft.facts.push(...call.facts);
+    }
+  }
+}
+
+function claimOf({ request }: Draft): number {
+  const facts = request?.facts ?? [];
+  if (facts.some((fact) => fact.channel !== "transcript" || fact.listing)) return 2;
+  return facts.some((fact) => fact.copied) ? 0 : 1;
+}
+
+/** `load` is used only to check rebuilt requests against their hashes. */
+export function assembleSession(known: Fact[], load: LoadFact): Assembled {
+  const all = inOrder(known);
+  const facts = all.some((fact) => fact.type !== "snapshot") ? all.filter((fact) => fact.type !== "snapshot") : all;
+  const { drafts, calls } = draftRounds(facts);
+  const draftOfCall = new Map<string | undefined, Draft>(
+    [...calls].flatMap(([draft, own]) => own.map(({ id }) => [id, draft])),
+  );
+  const threads = subagentThreads(facts, drafts);
+  const turns = new Turns(facts, drafts);
+  assignTurns(drafts, turns, threads, draftOfCall);
+  fillCalls(facts, drafts, calls, turns, threads);
+
+  const timeline = { lanes: new Lanes(drafts), turns, draftOfCall };
+  placeHooks(facts, timeline);
+  placeMarks(facts, timeline);
+  placeEnds(facts, timeline);
+  measureWindows(facts, drafts, load);
+
+  const rounds = drafts.map(({ round, facts: own }) => {
+    // A later request that carries a call's result is evidence of that round, not of this one.
+    const sources = own.filter((fact) => !(fact.type === "result" && fact.channel === "wire"));
+    const records = new Map(sources.map((fact) => [`${fact.ref[0]}:${fact.part}`, fact.ref]));
+    return { ...round, channels: channelsOf(sources), refs: { ...round.refs, evidence: [...records.values()] } };
+  });
+  const turnList = turns.list.map(({ turn }) => turn);
+  return {
+    session: { ...summarise(facts, rounds, turnList, threads), turns: turnList, threads, rounds, alerts: [] },
+    claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
+  };
+}
+
+/** A client that was opened and closed again leaves evidence, but nothing to replay. */
+export function isReplayable({ rounds, turns }: Session): boolean {
+  return rounds.length > 0 || turns.some((turn) => turn.origin !== "command");
+}

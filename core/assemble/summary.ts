@@ -1,0 +1,72 @@
+import { firstOf, groupBy, maxBy } from "../collections";
+import { factsOf } from "../facts";
+import { roundUsage } from "../usage";
+import { CHANNELS, type Channel, type Counts, type Round, type Summary, type Thread, type Turn } from "../vocabulary";
+import { isLoop } from "./drafts";
+import { mostTrusted, type Placed } from "./order";
+import { sessionTotals } from "./totals";
+
+export function channelsOf(facts: Placed[]): Channel[] {
+  const seen = new Set(facts.map((fact) => fact.channel));
+  return CHANNELS.filter((channel) => seen.has(channel));
+}
+
+function titleOf(facts: Placed[], turns: Turn[], threads: Thread[]): string {
+  const entries = new Set(facts.map((fact) => fact.entry));
+  const titles = factsOf(facts, "session").flatMap(({ title }) =>
+    title && (!title.ifEntry || entries.has(title.ifEntry)) ? title : [],
+  );
+  // Titles carry no time, so the order of their rows says which is the latest.
+  const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
+  const prompts = turns.filter((turn) => turn.prompt !== "");
+  const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
+  return given ?? opening?.prompt ?? firstOf(threads, (thread) => thread.description) ?? "Untitled session";
+}
+
+function countsOf(rounds: Round[], turns: Turn[], threads: Thread[]): Omit<Counts, "unpriced"> {
+  const calls = rounds.flatMap((round) => round.toolCalls);
+  const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
+  return {
+    turns: turns.length,
+    rounds: rounds.filter(isLoop).length,
+    toolCalls: calls.length,
+    denied: calls.filter((call) => call.outcome === "denied").length,
+    failed: calls.filter((call) => call.failed || call.outcome === "invalid").length,
+    subagents: threads.length,
+    compactions: Math.max(marked.length, rounds.filter((round) => round.kind === "compaction").length),
+    copied: 0,
+  };
+}
+
+function mainModel(rounds: Round[]): string | null {
+  const main = rounds.filter((round) => round.kind === "main");
+  const byModel = groupBy(main.length > 0 ? main : rounds, (round) => round.model);
+  return maxBy(byModel, ([, own]) => own.length)?.[0] ?? null;
+}
+
+export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): Summary {
+  const about = factsOf(facts, "session");
+  const times = [
+    ...turns.map((turn) => turn.startedAt),
+    ...rounds.flatMap((round) => [round.startedAt, round.startedAt + (round.durationMs ?? 0)]),
+    ...mostTrusted(facts.filter((fact) => fact.type === "result" || fact.type === "end")).map((fact) => fact.at ?? 0),
+  ].filter((at) => at > 0);
+  const { unpriced, ...totals } = sessionTotals(
+    rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost })),
+  );
+  const hasUsage = rounds.some((round) => round.usage);
+  return {
+    id: facts[0]?.session ?? "",
+    harness: facts[0]?.harness ?? "unknown",
+    project: firstOf(about, (fact) => fact.project) ?? null,
+    title: titleOf(facts, turns, threads),
+    model: mainModel(rounds),
+    version: firstOf(about, (fact) => fact.version) ?? null,
+    startedAt: times.reduce((a, b) => Math.min(a, b), times[0] ?? 0),
+    endedAt: times.reduce((a, b) => Math.max(a, b), 0),
+    usage: totals.usage,
+    cost: hasUsage ? totals.cost : null,
+    counts: { ...countsOf(rounds, turns, threads), unpriced },
+    channels: channelsOf(facts),
+  };
+}

@@ -1,0 +1,39 @@
+// Subagents, and the call that started each.
+
+import { firstOf, groupBy } from "../collections";
+import { factsOf } from "../facts";
+import { MAIN_THREAD, type Thread } from "../vocabulary";
+import type { Draft } from "./drafts";
+import type { Placed } from "./order";
+
+/** In the order of their first rounds. */
+export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
+  const described = groupBy(factsOf(facts, "thread"), (fact) => fact.thread);
+  const reportedParents = new Map(
+    factsOf(facts, "gate")
+      .reverse()
+      .map((gate) => [gate.signals.agent, gate.call]),
+  );
+  const ids = new Set(drafts.map(({ round }) => round.thread));
+  ids.delete(MAIN_THREAD);
+  const threads = [...ids].map((id): Thread => {
+    const own = described.get(id) ?? [];
+    return {
+      id,
+      agent: firstOf(own, (fact) => fact.agent),
+      description:
+        firstOf(own, (fact) => (fact.agent ? fact.description : undefined)) ?? firstOf(own, (fact) => fact.description),
+      parentCall: firstOf(own, (fact) => fact.parentCall) ?? reportedParents.get(id),
+    };
+  });
+
+  // The rest are known by the prompt that they were handed.
+  const taken = new Set(threads.map((thread) => thread.parentCall));
+  const delegations = groupBy(factsOf(facts, "call"), (fact) => fact.delegates);
+  for (const thread of threads) {
+    const prompt = firstOf(described.get(thread.id) ?? [], (fact) => fact.promptDigest);
+    thread.parentCall ??= delegations.get(prompt ?? "")?.find(({ call }) => !taken.has(call))?.call;
+    taken.add(thread.parentCall);
+  }
+  return threads;
+}

@@ -1,0 +1,56 @@
+// What filled the context window in each round, and how well its request is known.
+
+import { firstOf, sum } from "../collections";
+import { addSizes, Conversation } from "../context/conversation";
+import { Listings } from "../context/listing";
+import type { LoadFact } from "../facts";
+import { windowTokens } from "../usage";
+import type { SourceSizes } from "../vocabulary";
+import type { Draft } from "./drafts";
+import type { Placed } from "./order";
+import { said } from "./requests";
+
+const CHARS_PER_TOKEN = 3.5;
+
+function total(sizes: SourceSizes): number {
+  return sum(Object.values(sizes), Number);
+}
+
+function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
+  const factor = tokens / (total(sizes) || 1);
+  return Object.fromEntries(Object.entries(sizes).map(([kind, size]) => [kind, Math.round(size * factor)]));
+}
+
+export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact): void {
+  const conversation = new Conversation(facts);
+  const listings = new Listings(facts, conversation, load);
+  /** By thread: the tokens of its first request that no entry accounts for, mostly system prompt and tools. */
+  const unlogged = new Map<string, number>();
+
+  for (const { round, request } of drafts) {
+    if (!request) continue;
+    const listed = request.facts.find((fact) => fact.listing);
+    if (round.fidelity === "partial" && listed && listings.isVerified(listed)) round.fidelity = "verified";
+
+    const parent = conversation.parentOfResponse(firstOf(request.facts, (fact) => fact.ids.message));
+    // An older transcript has no row for a request, which went out right after the entry before its response.
+    if (round.durationMs === undefined && parent?.at !== undefined && parent.at <= round.startedAt) {
+      round.durationMs = Math.max(...request.facts.map((fact) => fact.endedAt ?? 0)) - parent.at;
+      round.startedAt = parent.at;
+    }
+
+    const shape = listings.shape(listed);
+    const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, conversation.sizes(parent)]));
+    const sizes = whole ?? conversation.sizes(parent);
+    const estimate = total(sizes) / CHARS_PER_TOKEN;
+    const tokens = (round.usage && windowTokens(round.usage)) || estimate;
+    if (whole) {
+      round.window = scaled(whole, tokens);
+      continue;
+    }
+    const baseline = unlogged.get(round.thread) ?? Math.max(0, Math.round(tokens - estimate));
+    if (round.usage) unlogged.set(round.thread, baseline);
+    const unknown = Math.round(estimate === 0 ? tokens : Math.max(0, Math.min(baseline, tokens - estimate / 2)));
+    round.window = addSizes([{ unknown }, scaled(sizes, tokens - unknown)]);
+  }
+}

@@ -1,0 +1,36 @@
+import { otherAction } from "../actions";
+import { type JsonObject, object, objects, text } from "../json";
+import type { Action } from "../vocabulary";
+
+const TELLING_FIELDS = ["pattern", "query", "url", "skill", "subject", "file_path", "notebook_path", "path", "command"];
+
+function edit(change: JsonObject): { before: string; after: string } {
+  return { before: text(change.old_string) ?? "", after: text(change.new_string) ?? "" };
+}
+
+function knownAction(tool: string, input: JsonObject): Action | undefined {
+  const path = text(input.file_path);
+  const command = text(input.command);
+  const prompt = text(input.prompt);
+  const description = text(input.description);
+  if ((tool === "Bash" || tool === "PowerShell") && command) return { kind: "shell", command, description };
+  if (tool === "Read" && path) return { kind: "read", path };
+  if (tool === "Edit" && path) return { kind: "edit", path, edits: [edit(input)] };
+  if (tool === "MultiEdit" && path) return { kind: "edit", path, edits: objects(input.edits).map(edit) };
+  if (tool === "Write" && path) return { kind: "write", path, content: text(input.content) ?? "" };
+  if ((tool === "Agent" || tool === "Task") && prompt) {
+    return { kind: "delegate", agent: text(input.subagent_type), description, prompt };
+  }
+  if (tool === "TodoWrite" && Array.isArray(input.todos)) {
+    const items = objects(input.todos).map(({ content, status }) => {
+      const state = status === "completed" ? "done" : status === "in_progress" ? "active" : "open";
+      return { text: text(content) ?? "", state } as const;
+    });
+    return { kind: "checklist", items };
+  }
+  return undefined;
+}
+
+export function describeCall(tool: string, input: unknown): Action {
+  return knownAction(tool, object(input)) ?? otherAction(input, TELLING_FIELDS);
+}

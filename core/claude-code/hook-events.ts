@@ -1,0 +1,137 @@
+// What the events that reach Reins' own hook say.
+
+import { valueText } from "../actions";
+import { digest } from "../digest";
+import { type Claim, type Reading, readings, type Signals } from "../facts";
+import type { Harness } from "../harness";
+import { isObject, type JsonObject, number, object, objects, text } from "../json";
+import { preview } from "../text";
+import { MAIN_THREAD } from "../vocabulary";
+import { contentText } from "../wire/anthropic-messages";
+import { callClaim } from "../wire/claims";
+import { CLAUDE_CODE } from "./names";
+import { readPrompt } from "./prompts";
+import { readResult } from "./results";
+
+function outputText(response: unknown): string {
+  if (Array.isArray(response)) return contentText(response);
+  if (!isObject(response)) return valueText(response);
+  const printed = [response.stdout, response.stderr].filter((stream) => typeof stream === "string");
+  if (printed.length > 0) return printed.filter(Boolean).join("\n");
+  return text(object(response.file).content) ?? (text(contentText(response.content)) || valueText(response));
+}
+
+function toolClaims(harness: Harness, payload: JsonObject, quality: 1 | 2, signals: Signals): Claim[] {
+  const call = text(payload.tool_use_id);
+  if (!call) return [];
+  return [
+    callClaim(harness, { call, tool: text(payload.tool_name) ?? "tool", quality }, payload.tool_input),
+    {
+      type: "gate",
+      call,
+      signals: { ...signals, mode: text(payload.permission_mode) },
+      durationMs: number(payload.duration_ms),
+    },
+  ];
+}
+
+function finishedClaims(harness: Harness, payload: JsonObject): Claim[] {
+  const call = text(payload.tool_use_id);
+  if (!call) return [];
+  const error = text(payload.error);
+  const agent = text(object(payload.tool_response).agentId);
+  return [
+    // Another hook may have rewritten the input by now.
+    ...toolClaims(harness, payload, 1, { started: true, agent }),
+    {
+      type: "result",
+      call,
+      isError: error !== undefined,
+      asSent: false,
+      content: error ?? outputText(payload.tool_response),
+    },
+  ];
+}
+
+function batchClaims(harness: Harness, payload: JsonObject): Claim[] {
+  const calls = objects(payload.tool_calls);
+  const batch = text(calls[0]?.tool_use_id);
+  return calls.flatMap((entry, position): Claim[] => {
+    const call = text(entry.tool_use_id);
+    if (!call) return [];
+    // The batch does not say which results are errors, so each is read as one that could be a refusal.
+    const results = readResult(call, outputText(entry.tool_response), true).map((claim) => ({
+      ...claim,
+      isError: undefined,
+    }));
+    return [
+      callClaim(
+        harness,
+        { call, tool: text(entry.tool_name) ?? "tool", quality: 2, batch, position },
+        entry.tool_input,
+      ),
+      { type: "gate", call, signals: { batched: true } },
+      ...results,
+    ];
+  });
+}
+
+function answerClaims(payload: JsonObject): Claim[] {
+  const said = text(payload.last_assistant_message) ?? "";
+  return [{ type: "answer", preview: preview(said), content: [{ type: "text", text: said }] }];
+}
+
+function eventClaims(harness: Harness, event: string, payload: JsonObject): Claim[] {
+  switch (event) {
+    case "SessionStart":
+      return payload.source === "compact" ? [{ type: "mark", mark: { kind: "compaction", text: "Compacted" } }] : [];
+    case "SessionEnd":
+      return [{ type: "session", ended: true }];
+    case "InstructionsLoaded":
+      return [{ type: "session", loaded: text(payload.file_path) }];
+    case "UserPromptSubmit": {
+      const prompt = readPrompt(text(payload.prompt) ?? "");
+      return prompt
+        ? [{ type: "prompt", prompt: { preview: prompt.preview, origin: prompt.origin }, content: prompt.text }]
+        : [];
+    }
+    case "PreToolUse":
+      return toolClaims(harness, payload, 2, { proposed: true });
+    case "PermissionDenied":
+      return toolClaims(harness, payload, 1, {});
+    case "PostToolUse":
+    case "PostToolUseFailure":
+      return finishedClaims(harness, payload);
+    case "PostToolBatch":
+      return batchClaims(harness, payload);
+    case "SubagentStart":
+      return [{ type: "thread", agent: text(payload.agent_type) }];
+    case "Stop":
+    case "SubagentStop":
+      return answerClaims(payload);
+    case "StopFailure": {
+      const detail = text(payload.last_assistant_message) ?? text(payload.error);
+      return [{ type: "end", decision: { by: "api", mechanism: "api_error", certainty: "reported", detail } }];
+    }
+    default:
+      return [];
+  }
+}
+
+export function readHook(harness: Harness, payload: JsonObject, at: number): Reading[] {
+  const session = text(payload.session_id);
+  const event = text(payload.hook_event_name);
+  // Compactions and other side requests end like subagents with no type.
+  if (!session || !event || payload.agent_type === "") return [];
+  const thread = text(payload.agent_id) ?? MAIN_THREAD;
+  const origin = {
+    harness: CLAUDE_CODE,
+    session,
+    channel: "hooks",
+    at,
+    thread,
+    promptId: text(payload.prompt_id),
+  } as const;
+  const claims: Claim[] = [{ type: "session", project: text(payload.cwd) }, ...eventClaims(harness, event, payload)];
+  return readings(origin, `${event}:${digest(JSON.stringify(payload))}`, claims);
+}

@@ -1,0 +1,13 @@
+import { formatTokens } from "../format";
+import { number, text } from "../json";
+import type { Mark } from "../vocabulary";
+
+export function compactionMark(trigger: unknown, tokensBefore: unknown, tokensAfter: unknown): Mark {
+  const [before, after] = [number(tokensBefore), number(tokensAfter)];
+  const how = { auto: " automatically", manual: " on request" }[text(trigger) ?? ""] ?? "";
+  const from =
+    before === undefined
+      ? ""
+      : ` from ${formatTokens(before)}${after === undefined ? "" : ` to ${formatTokens(after)}`} tokens`;
+  return { kind: "compaction", text: `Compacted${how}${from}` };
+}

@@ -1,0 +1,30 @@
+import type { RoundKind } from "../vocabulary";
+
+export const CLAUDE_CODE = "claude-code";
+export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;
+
+/** Both kinds of hook that Reins installs name its path. They are no part of the user's harness. */
+export function isOwnHook(command: string | undefined): boolean {
+  return command?.includes(HOOK_PATH) ?? false;
+}
+
+/** These events come before the request that they bear on. */
+export function hookLeads(event: string): boolean {
+  return /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded)/.test(event);
+}
+
+const PURPOSES: Record<string, string> = {
+  hook_prompt: "prompt hook",
+  prompt_suggestion: "prompt suggestion",
+  rename_generate_name: "session title",
+  generate_session_title: "session title",
+};
+
+/** What a request was for, by the client's `query_source`. */
+export function kindOfQuery(source: string | undefined): { kind?: RoundKind; purpose?: string } {
+  if (source === undefined) return {};
+  if (source === "sdk" || source.startsWith("repl_main_thread")) return { kind: "main" };
+  if (source.startsWith("agent:")) return { kind: "subagent" };
+  if (source === "compact") return { kind: "compaction" };
+  return { kind: "auxiliary", purpose: PURPOSES[source] ?? source.replaceAll("_", " ") };
+}

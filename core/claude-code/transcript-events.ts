@@ -1,0 +1,176 @@
+// The rows in which the client tells what it did itself: hooks, reminders, retries, compactions.
+
+import stripAnsi from "strip-ansi";
+import type { Claim, ClaimOf } from "../facts";
+import { flag, type JsonObject, list, number, object, objects, text, time } from "../json";
+import { preview } from "../text";
+import type { HookOutcome } from "../vocabulary";
+import { contentText } from "../wire/anthropic-messages";
+import { compactionMark } from "./marks";
+import { hookLeads, isOwnHook } from "./names";
+import { readPrompt } from "./prompts";
+import { notice, type RowReading, typedClaims } from "./transcript-messages";
+
+const HOOK_OUTCOMES: Record<string, HookOutcome> = {
+  hook_success: "passed",
+  hook_additional_context: "passed",
+  hook_system_message: "passed",
+  hook_permission_decision: "passed",
+  hook_blocking_error: "blocked",
+  hook_stopped_continuation: "blocked",
+  hook_non_blocking_error: "failed",
+  hook_error_during_execution: "failed",
+  hook_cancelled: "timed_out",
+};
+
+type HookFields = Pick<ClaimOf<"hook">, "event" | "outcome" | "command" | "call" | "exitCode" | "durationMs">;
+
+function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
+  if (isOwnHook(fields.command)) return [];
+  return [
+    {
+      type: "hook",
+      ...fields,
+      silent: !stdout && !stderr,
+      leads: hookLeads(fields.event),
+      content: { stdout, stderr },
+    },
+  ];
+}
+
+function endedByRule(mechanism: string, detail: string): Claim {
+  return { type: "end", decision: { by: "rule", mechanism, certainty: "reported", detail } };
+}
+
+function hookAttachment(attachment: JsonObject, type: string): Claim[] {
+  const blocking = object(attachment.blockingError);
+  const event = text(attachment.hookName) ?? text(attachment.hookEvent) ?? "hook";
+  const fields: HookFields = {
+    event,
+    outcome: attachment.decision === "deny" ? "blocked" : (HOOK_OUTCOMES[type] ?? "unknown"),
+    command: text(attachment.command) ?? text(blocking.command),
+    call: text(attachment.toolUseID),
+    exitCode: number(attachment.exitCode),
+    durationMs: number(attachment.durationMs),
+  };
+  const said =
+    text(attachment.content) ??
+    text(list(attachment.content).join("\n")) ??
+    text(attachment.message) ??
+    text(attachment.decision);
+  const run = hookClaim(
+    fields,
+    text(attachment.stdout) ?? said,
+    text(attachment.stderr) ?? text(blocking.blockingError),
+  );
+  return type === "hook_stopped_continuation"
+    ? [...run, endedByRule("hook", `A ${event} hook stopped the turn: ${preview(said ?? "")}`)]
+    : run;
+}
+
+function attachmentClaims(attachment: JsonObject): Claim[] {
+  const type = text(attachment.type) ?? "";
+  if (type.startsWith("hook_")) return hookAttachment(attachment, type);
+  switch (type) {
+    case "queued_command": {
+      const prompt = readPrompt(contentText(attachment.prompt));
+      if (!prompt) return [];
+      return [
+        {
+          type: "mark",
+          mark:
+            prompt.origin === "task"
+              ? { kind: "notice", text: prompt.preview }
+              : { kind: "steer", text: preview(prompt.text, 2000) },
+        },
+      ];
+    }
+    case "max_turns_reached":
+      return [endedByRule("max_turns", `The limit of ${attachment.maxTurns} rounds was reached.`)];
+    case "instructions":
+      return objects(attachment.files).map((file) => ({ type: "session", loaded: text(file.path) }));
+    case "nested_memory":
+      return [{ type: "session", loaded: text(attachment.path) }];
+    default:
+      return [];
+  }
+}
+
+export function attachmentRow(row: JsonObject): RowReading {
+  const content = objects(row.rendered).map((piece) => ({ type: "text", text: contentText(piece.content) }));
+  const entry = content.length > 0 ? { role: text(row.renderedRole) ?? "user", content } : {};
+  return { claims: attachmentClaims(object(row.attachment)), entry };
+}
+
+/** Version 1 reported hooks in prose. */
+function hookInProse(content: string, call: string | undefined): Claim[] | undefined {
+  if (/^Running \w+(:\S+)?\.\.\.$/.test(content)) return [];
+  const [, event, command, result, code, output] =
+    content.match(
+      /^(\w+(?::\S+)?) \[(.*?)\] (completed successfully|cancelled|failed with non-blocking status code (\d+))(?:: (.*))?$/s,
+    ) ?? [];
+  if (!event) return undefined;
+  const outcome = code ? "failed" : result === "cancelled" ? "timed_out" : "passed";
+  const fields = { event, command, call, outcome, exitCode: number(code) } as const;
+  return code ? hookClaim(fields, "", output) : hookClaim(fields, output);
+}
+
+function retryClaims(row: JsonObject): Claim[] {
+  const error = object(row.error);
+  const ids = { request: text(error.requestId) ?? text(error.requestID), link: `retry:${row.uuid}` };
+  const message = preview(text(error.formatted) ?? text(error.message) ?? "The request failed");
+  return [
+    {
+      type: "request",
+      ids,
+      facet: "retry",
+      endedAt: time(row.timestamp),
+      status: number(error.status),
+      error: message,
+      retried: true,
+    },
+  ];
+}
+
+/** Stop hooks that failed or blocked have rows of their own as well. */
+function stopHookClaims(row: JsonObject): Claim[] {
+  const outcome = list(row.hookErrors).length > 0 ? "unknown" : "passed";
+  return objects(row.hookInfos).flatMap((hook) =>
+    hookClaim({ event: "Stop", command: text(hook.command), outcome, durationMs: number(hook.durationMs) }),
+  );
+}
+
+function blockedPrompt(content: string): Claim[] {
+  const [reason = "", original = ""] = content.split("\n\nOriginal prompt: ");
+  const end = { by: "rule", mechanism: "hook", certainty: "reported", detail: preview(reason) } as const;
+  return [{ type: "prompt", prompt: { preview: preview(original), origin: "unknown" }, end, content: original }];
+}
+
+export function systemRow(row: JsonObject): RowReading {
+  const content = stripAnsi(text(row.content) ?? "");
+  switch (row.subtype) {
+    case "compact_boundary": {
+      const { trigger, preTokens, postTokens } = object(row.compactMetadata);
+      return {
+        claims: [{ type: "mark", mark: compactionMark(trigger, preTokens, postTokens) }],
+        entry: { resets: true },
+      };
+    }
+    case "api_error":
+      return { claims: retryClaims(row), entry: {} };
+    case "stop_hook_summary":
+      return { claims: stopHookClaims(row), entry: {} };
+    case "local_command":
+      return { claims: typedClaims(row, content), entry: {} };
+    case "turn_duration":
+    case "bridge_status":
+    case "away_summary":
+      return { claims: [], entry: {} };
+    default:
+      if (row.promptSubmitEnding) return { claims: blockedPrompt(content), entry: {} };
+      return {
+        claims: hookInProse(content, text(row.toolUseID)) ?? (flag(row.isMeta) ? [] : notice(content)),
+        entry: {},
+      };
+  }
+}

@@ -1,0 +1,122 @@
+// The rows that hold what the user and the model said.
+
+import type { Claim, ClaimOf, Signals } from "../facts";
+import type { Harness } from "../harness";
+import { flag, isObject, type JsonObject, number, object, text, time } from "../json";
+import { preview, tagged } from "../text";
+import type { TurnOrigin } from "../vocabulary";
+import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
+import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
+import { findPrompt, INTERRUPTED, isHosted } from "./prompts";
+
+export interface RowReading {
+  claims: Claim[];
+  entry: Omit<ClaimOf<"entry">, "type">;
+}
+
+export function notice(message: string): Claim[] {
+  const shown = preview(message);
+  return shown ? [{ type: "mark", mark: { kind: "notice", text: shown } }] : [];
+}
+
+function gateSignals(row: JsonObject): Signals {
+  const reported = object(row.permissionDecision);
+  return {
+    // Only the transcript gives the whole decision, so only here does a missing field mean something.
+    complete: isObject(row.permissionDecision) || undefined,
+    decision: text(reported.decision),
+    source: text(reported.source),
+    reasonType: text(reported.reasonType),
+    ruleSource: text(reported.ruleSource),
+    reasonCode: text(reported.reasonCode),
+    denialKind: text(row.toolDenialKind),
+    sandboxed: flag(row.sandboxed) || undefined,
+    agent: text(object(row.toolUseResult).agentId),
+  };
+}
+
+function originOf(row: JsonObject, byText: TurnOrigin): TurnOrigin {
+  if (byText !== "unknown") return byText;
+  if (row.turnOrigin === "task_notification") return "task";
+  return row.turnOrigin === "sdk" || (!row.turnOrigin && isHosted(row.entrypoint)) ? "host" : "human";
+}
+
+/** What a text typed by the user, or shown as if it were, says. */
+export function typedClaims(row: JsonObject, content: unknown): Claim[] {
+  const texts = textsOf(content);
+  if (texts.some((text) => text.startsWith(INTERRUPTED))) {
+    return [
+      {
+        type: "end",
+        decision: { by: "human", mechanism: "interrupt", certainty: "reported", detail: "The user interrupted." },
+      },
+    ];
+  }
+  const output = texts[0]?.match(/^<((?:local-command|bash)-std(?:out|err))>/)?.[1];
+  if (output) return notice(tagged(texts.join("\n"), output) ?? "");
+  if (flag(row.isMeta) || flag(row.isCompactSummary)) return [];
+  const prompt = findPrompt(texts.length > 0 ? texts : [contentText(content)]);
+  if (!prompt) return [];
+  if (flag(row.isSidechain))
+    return row.parentUuid
+      ? []
+      : [{ type: "thread", promptDigest: promptDigest(prompt.text), description: prompt.preview }];
+  const signals = { mode: text(row.permissionMode) };
+  return [
+    {
+      type: "prompt",
+      prompt: { preview: prompt.preview, origin: originOf(row, prompt.origin) },
+      signals,
+      content: prompt.text,
+    },
+  ];
+}
+
+export function userRow(harness: Harness, row: JsonObject): RowReading {
+  const content = blocksOf(object(row.message).content);
+  const calls = content.flatMap((block) => (block.type === "tool_result" ? (text(block.tool_use_id) ?? []) : []));
+  if (calls.length === 0) return { claims: typedClaims(row, content), entry: { role: "user", content } };
+  const result = object(row.toolUseResult);
+  const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
+  const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
+  return { claims: [...resultClaims(content, harness), ...gates], entry: { role: "user", calls, content } };
+}
+
+/** A row that the client wrote in the model's name: an API error, or a filler. */
+function syntheticRow(row: JsonObject, message: JsonObject): RowReading {
+  if (!flag(row.isApiErrorMessage))
+    return { claims: [], entry: { role: "assistant", content: blocksOf(message.content) } };
+  const error = preview(contentText(message.content));
+  const end = { by: "api", mechanism: "api_error", certainty: "reported", detail: error } as const;
+  const request = text(row.requestId);
+  if (!request) return { claims: [{ type: "end", decision: end }], entry: {} };
+  const ids = { request, link: text(row.requestRef) };
+  const status = number(row.apiErrorStatus);
+  return {
+    claims: [{ type: "request", ids, facet: "error", endedAt: time(row.timestamp), status, error, end }],
+    entry: {},
+  };
+}
+
+export function assistantRow(harness: Harness, row: JsonObject): RowReading {
+  const message = object(row.message);
+  if (message.model === "<synthetic>" || flag(row.isApiErrorMessage)) return syntheticRow(row, message);
+  const id = text(message.id) ?? text(row.uuid);
+  const ids = { request: text(row.requestId), message: id, link: text(row.requestRef) };
+  const content = blocksOf(message.content);
+  const maker = text(row.requestSessionId) ?? text(object(row.forkedFrom).sessionId);
+  const request: Claim = {
+    type: "request",
+    ids,
+    facet: "response",
+    ...responseFields(message),
+    endedAt: time(row.timestamp),
+    answered: true,
+    copied: (maker !== undefined && maker !== row.sessionId) || undefined,
+  };
+  const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
+  return {
+    claims: [request, ...responseClaims(content, { ids, quality: 2, whole: false }, harness)],
+    entry: { role: "assistant", message: id, calls: calls.length > 0 ? calls : undefined, content },
+  };
+}

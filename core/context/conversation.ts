@@ -1,0 +1,85 @@
+// A transcript is a tree of entries. The path from a request up to the root is the conversation that it carried.
+
+import { groupBy } from "../collections";
+import { type Fact, type FactOf, factsOf } from "../facts";
+import type { SourceKind, SourceSizes } from "../vocabulary";
+import { SOURCE_KINDS } from "../vocabulary";
+
+export type Entry = FactOf<"entry">;
+
+export function addSizes(all: (SourceSizes | undefined)[]): SourceSizes {
+  const total: SourceSizes = {};
+  const add = (kind: SourceKind, size: number | undefined): void => {
+    if (size) total[kind] = (total[kind] ?? 0) + size;
+  };
+  for (const sizes of all) for (const kind of SOURCE_KINDS) add(kind, sizes?.[kind]);
+  return total;
+}
+
+export class Conversation {
+  readonly entries: Entry[];
+  private readonly byId: Map<string | undefined, Entry>;
+  private readonly responses: Map<string, Entry[]>;
+  private readonly results = new Map<string, Entry[]>();
+  private readonly sizesUpTo = new Map<Entry, SourceSizes>();
+
+  /** `facts` are in order. */
+  constructor(facts: readonly Fact[]) {
+    this.byId = new Map(factsOf(facts, "entry").flatMap((entry) => (entry.entry ? [[entry.entry, entry]] : [])));
+    this.entries = [...this.byId.values()];
+    this.responses = groupBy(this.entries, (entry) => entry.message);
+    const responseOf = new Map(
+      this.entries.flatMap(({ message, calls = [] }) => (message ? calls.map((call) => [call, message]) : [])),
+    );
+    this.results = groupBy(this.entries, (entry) =>
+      entry.role === "user" ? responseOf.get(entry.calls?.[0] ?? "") : undefined,
+    );
+  }
+
+  /** The rows of each response, and the rows of its calls' results. */
+  *exchanges(): Generator<{ response: Entry[]; results: Entry[] }> {
+    for (const [message, response] of this.responses) yield { response, results: this.results.get(message) ?? [] };
+  }
+
+  /** The entry that a response follows. */
+  parentOfResponse(message: string | undefined): Entry | undefined {
+    const first = this.responses.get(message ?? "")?.[0];
+    return first && this.parentOf(first);
+  }
+
+  /** The entries that make up the conversation as far as `last`. */
+  upTo(last: Entry | undefined): Entry[] {
+    return this.pathTo(last).flatMap((entry) => this.standsFor(entry));
+  }
+
+  /** Characters by source in the conversation as far as `last`. */
+  sizes(last: Entry | undefined): SourceSizes {
+    const path = this.pathTo(last, this.sizesUpTo);
+    const start = path[0] ? this.parentOf(path[0]) : last;
+    let total = (start && this.sizesUpTo.get(start)) ?? {};
+    for (const entry of path) {
+      total = addSizes([total, ...this.standsFor(entry).map((part) => part.sizes)]);
+      this.sizesUpTo.set(entry, total);
+    }
+    return total;
+  }
+
+  private parentOf(entry: Entry): Entry | undefined {
+    return entry.resets ? undefined : this.byId.get(entry.parent);
+  }
+
+  private pathTo(last: Entry | undefined, known?: Map<Entry, unknown>): Entry[] {
+    const path = new Set<Entry>();
+    for (let entry = last; entry && !path.has(entry) && !known?.has(entry); entry = this.parentOf(entry))
+      path.add(entry);
+    return [...path].reverse();
+  }
+
+  /** Parallel calls branch the tree, so the first row of a response stands for all its rows and all their results. */
+  private standsFor(entry: Entry): Entry[] {
+    if (entry.role === "user" && entry.calls) return [];
+    const response = this.responses.get(entry.message ?? "");
+    if (!response) return [entry];
+    return response[0] === entry ? [...response, ...(this.results.get(entry.message ?? "") ?? [])] : [];
+  }
+}

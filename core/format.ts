@@ -1,0 +1,39 @@
+// Figures as people read them, the same in the terminal and in the browser.
+
+export function formatTokens(tokens: number): string {
+  if (tokens < 999.5) return String(Math.round(tokens));
+  const [scaled, unit] = tokens < 999_500 ? [tokens / 1e3, "k"] : [tokens / 1e6, "M"];
+  return `${scaled < 9.95 ? scaled.toFixed(1) : Math.round(scaled)}${unit}`;
+}
+
+/** `unpriced` counts the rounds that the cost leaves out. */
+export function formatCost(cost: number | null, unpriced = 0): string {
+  if (cost === null) return "no price";
+  if (unpriced > 0) return `≥ $${cost.toFixed(2)}`;
+  return cost > 0 && cost < 0.005 ? "< $0.01" : `$${cost.toFixed(2)}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)}ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}h ${minutes % 60}m` : `${Math.round(minutes / 1440)}d`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A model's name without its vendor and date. */
+export function shortModel(model: string): string {
+  return model.replace(/^(.*\.)?claude-/, "").replace(/[-@]\d{8}.*$/, "");
+}
+
+/** A path within the project, without the project's own. */
+export function relativeTo(project: string | null, path: string): string {
+  const inside = project && path.startsWith(project) && /^[\\/]./.test(path.slice(project.length));
+  return inside ? path.slice(project.length + 1) : path;
+}

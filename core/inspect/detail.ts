@@ -1,0 +1,58 @@
+import { type LoadFact, loadAs, type OutputBlock } from "../facts";
+import { harnessNamed } from "../harnesses";
+import type { Action, HookRun, Round, ToolCall } from "../vocabulary";
+
+export interface CallDetail {
+  id: string;
+  /** Null where no channel recorded it. */
+  input: unknown;
+  action?: Action;
+  result?: string;
+  /** False where `result` is the tool's own output, which may differ from what the model was given. */
+  resultAsSent: boolean;
+  /** The whole output, where the model got only its start. */
+  fullOutput?: string;
+}
+
+export interface HookOutput {
+  stdout: string;
+  stderr: string;
+}
+
+/** The texts of a round. `calls` and `hooks` follow the round's own lists. */
+export interface RoundDetail {
+  output: OutputBlock[];
+  calls: CallDetail[];
+  hooks: HookOutput[];
+}
+
+export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDetail {
+  const call = loadAs(load, "call", refs.input);
+  const result = loadAs(load, "result", refs.result);
+  return {
+    id,
+    input: call?.content ?? null,
+    action: call && harnessNamed(call.harness).describeCall(tool, call.content),
+    result: result?.content,
+    resultAsSent: result?.asSent ?? false,
+    fullOutput: loadAs(load, "file", refs.fullOutput)?.content,
+  };
+}
+
+export function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
+  return loadAs(load, "hook", ref)?.content ?? { stdout: "", stderr: "" };
+}
+
+export function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
+  return round.refs.output.flatMap(
+    (ref) => (loadAs(load, "output", ref) ?? loadAs(load, "answer", ref))?.content ?? [],
+  );
+}
+
+export function roundDetail(round: Round, load: LoadFact): RoundDetail {
+  return {
+    output: roundOutput(round, load),
+    calls: round.toolCalls.map((call) => callDetail(call, load)),
+    hooks: round.hooks.map((hook) => hookOutput(hook, load)),
+  };
+}

@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+
+export type Store = BetterSQLite3Database & { $client: Database.Database };
+
+const BUSY_TIMEOUT_MS = 10_000;
+
+export function databasePath(home: string): string {
+  return join(home, "reins.db");
+}
+
+/** Connects to a database that `openStore` has made. */
+export function connect(home: string): Store {
+  return drizzle(new Database(databasePath(home), { fileMustExist: true, timeout: BUSY_TIMEOUT_MS }));
+}
+
+/** Takes the write lock at once: one that is asked for halfway fails instead of waiting for other processes. */
+export function writing<Result>(store: Store, work: () => Result): Result {
+  return store.$client.transaction(work).immediate();
+}
+
+/** Reads from one state of the database. */
+export function reading<Result>(store: Store, work: () => Result): Result {
+  return store.$client.transaction(work).deferred();
+}
+
+/** Makes something once for each connection, such as its prepared statements. */
+export function perStore<Value>(make: (store: Store) => Value): (store: Store) => Value {
+  const made = new WeakMap<Store, Value>();
+  return (store) => {
+    const value = made.get(store) ?? make(store);
+    made.set(store, value);
+    return value;
+  };
+}

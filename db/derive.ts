@@ -1,0 +1,134 @@
+// Evidence is read into facts, and facts are assembled into sessions. Any process may do either at any time: the
+// slow work is done outside the write lock, and its result is dropped if another process got there first.
+
+import { and, asc, count, eq, gt } from "drizzle-orm";
+import { assembleSession } from "../core/assemble";
+import { groupBy } from "../core/collections";
+import { errorMessage } from "../core/text";
+import { reading, type Store, writing } from "./connection";
+import { counter, setCounter } from "./counters";
+import { loadEvidence } from "./evidence";
+import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
+import { saveSession } from "./save-session";
+import { evidence, facts, problems, retries, rounds, sessions, stale } from "./schema";
+
+/** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
+const DERIVATION = 1;
+
+/** Evidence is read in batches that take about this long. */
+const BATCH_MS = 100;
+
+export interface Progress {
+  stage: "reading" | "assembling";
+  done: number;
+  total: number;
+}
+
+function discardOutdated(store: Store): void {
+  if (counter(store, "derivation") === DERIVATION) return;
+  writing(store, () => {
+    if (counter(store, "derivation") === DERIVATION) return;
+    for (const table of [facts, stale, problems, sessions, rounds, retries]) store.delete(table).run();
+    setCounter(store, "read_up_to", 0);
+    setCounter(store, "derivation", DERIVATION);
+  });
+}
+
+interface Read {
+  id: number;
+  packed: [session: string, deflated: Buffer][];
+  problems: string[];
+}
+
+function readOne(store: Store, id: number): Read {
+  try {
+    const item = loadEvidence(store, id);
+    const { found, problems } = item ? factsIn(id, item) : { found: [], problems: [] };
+    const bySession = groupBy(found, (fact) => fact.session);
+    return { id, packed: [...bySession].map(([session, own]) => [session, packFacts(own)]), problems };
+  } catch (error) {
+    return { id, packed: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
+  }
+}
+
+function saveRead(store: Store, read: Read): void {
+  const latest = { evidence: read.id };
+  for (const [session, deflated] of read.packed) {
+    store
+      .insert(facts)
+      .values({ session, deflated, ...latest })
+      .run();
+    store
+      .insert(stale)
+      .values({ session, ...latest })
+      .onConflictDoUpdate({ target: stale.session, set: latest })
+      .run();
+  }
+  for (const message of read.problems)
+    store
+      .insert(problems)
+      .values({ message, ...latest })
+      .run();
+  setCounter(store, "read_up_to", read.id);
+}
+
+/** Returns how many pieces of evidence it read. */
+function readBatch(store: Store): number {
+  const from = counter(store, "read_up_to");
+  const unread = store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, from));
+  const deadline = performance.now() + BATCH_MS;
+  const batch: Read[] = [];
+  for (const { id } of unread.orderBy(asc(evidence.id)).limit(500).all()) {
+    batch.push(readOne(store, id));
+    if (performance.now() > deadline) break;
+  }
+  if (batch.length === 0) return 0;
+  writing(store, () => {
+    const readUpTo = counter(store, "read_up_to");
+    if (readUpTo < from) return;
+    for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+  });
+  return batch.length;
+}
+
+function assemble(store: Store, session: string): void {
+  const { mark, known } = reading(store, () => {
+    const mark = store.select().from(stale).where(eq(stale.session, session)).get();
+    return { mark, known: mark ? sessionFacts(store, session) : [] };
+  });
+  if (!mark) return;
+  let save: () => void;
+  try {
+    const assembled = assembleSession(known, factLoader(store));
+    save = () => saveSession(store, assembled);
+  } catch (error) {
+    const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
+    save = () => store.insert(problems).values({ evidence: mark.evidence, message }).run();
+  }
+  writing(store, () => {
+    const unchanged = and(eq(stale.session, session), eq(stale.evidence, mark.evidence));
+    if (store.delete(stale).where(unchanged).run().changes > 0) save();
+  });
+}
+
+/** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
+export function* deriveSteps(store: Store): Generator<Progress> {
+  discardOutdated(store);
+  const unread = gt(evidence.id, counter(store, "read_up_to"));
+  const total = store.select({ total: count() }).from(evidence).where(unread).get()?.total ?? 0;
+  for (let done = 0; done < total; ) {
+    const read = readBatch(store);
+    if (read === 0) break;
+    done += read;
+    yield { stage: "reading", done: Math.min(done, total), total };
+  }
+  const waiting = store.select().from(stale).all();
+  for (const [index, { session }] of waiting.entries()) {
+    assemble(store, session);
+    yield { stage: "assembling", done: index + 1, total: waiting.length };
+  }
+}
+
+export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
+  for (const progress of deriveSteps(store)) onProgress?.(progress);
+}

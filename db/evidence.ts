@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import { eq } from "drizzle-orm";
+import type { Evidence, EvidenceMeta } from "../core/evidence";
+import type { Channel } from "../core/vocabulary";
+import { getBytes, putSliced, putWhole } from "./chunks";
+import { type Store, writing } from "./connection";
+import { evidence } from "./schema";
+
+const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot"> = {
+  exchange: "wire",
+  otlp: "otel",
+  otlp_file: "otel",
+  hook: "hooks",
+  transcript: "transcript",
+  side_file: "transcript",
+  snapshot: "snapshot",
+};
+
+function digestOf({ meta, body, reply }: Evidence): Buffer {
+  return createHash("sha256")
+    .update(`${JSON.stringify(meta)}\n${body.length}\n`)
+    .update(body)
+    .update(reply ?? "")
+    .digest();
+}
+
+/** Keeps the evidence unless the very same is already there. Returns its id. */
+export function storeEvidence(store: Store, item: Evidence, run?: string): number {
+  const { meta, body, reply } = item;
+  const digest = digestOf(item);
+  return writing(store, () => {
+    const known = store.select({ id: evidence.id }).from(evidence).where(eq(evidence.digest, digest)).get();
+    if (known) return known.id;
+    const put = meta.kind === "transcript" ? putWhole : putSliced;
+    const row = {
+      digest,
+      channel: CHANNEL_OF[meta.kind],
+      receivedAt: Date.now(),
+      run,
+      meta,
+      body: put(store, body),
+      reply: reply && putWhole(store, reply),
+    };
+    return Number(store.insert(evidence).values(row).run().lastInsertRowid);
+  });
+}
+
+export function loadEvidence(store: Store, id: number): Evidence | undefined {
+  const row = store.select().from(evidence).where(eq(evidence.id, id)).get();
+  if (!row) return undefined;
+  return { meta: row.meta, body: getBytes(store, row.body), reply: row.reply ? getBytes(store, row.reply) : undefined };
+}

@@ -1,0 +1,33 @@
+// What is read from the evidence only when someone looks at a round.
+
+import { loadAs } from "../core/facts";
+import { roundContext } from "../core/inspect/context";
+import { type RoundDetail, roundDetail } from "../core/inspect/detail";
+import { type RawRecord, rawRecords, requestBytes } from "../core/inspect/raw";
+import type { Context, Ref, Round } from "../core/vocabulary";
+import type { Store } from "./connection";
+import { loadEvidence } from "./evidence";
+import { factLoader, sessionFacts } from "./facts";
+
+export function loadDetail(store: Store, round: Round): RoundDetail {
+  return roundDetail(round, factLoader(store));
+}
+
+/** The whole prompt of the turn with this `ref`. */
+export function loadPrompt(store: Store, ref: Ref | undefined): string | undefined {
+  const load = factLoader(store);
+  return loadAs(load, "prompt", ref)?.content ?? loadAs(load, "request", ref)?.content?.prompt;
+}
+
+export function loadContext(store: Store, session: string, round: Round): Context {
+  return roundContext(round, () => sessionFacts(store, session), factLoader(store));
+}
+
+export function loadRawRecords(store: Store, refs: Ref[]): RawRecord[] {
+  return rawRecords(refs, factLoader(store), (id) => loadEvidence(store, id));
+}
+
+/** The request's body as the client sent it. Undefined where it did not pass the proxy. */
+export function loadRequestBytes(store: Store, request: Ref | undefined): Uint8Array | undefined {
+  return requestBytes(request && loadEvidence(store, request[0]));
+}

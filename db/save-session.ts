@@ -1,0 +1,103 @@
+import { and, eq, ne } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { type Assembled, isReplayable } from "../core/assemble";
+import { type Holder, outranks, sessionTotals } from "../core/assemble/totals";
+import { digest } from "../core/digest";
+import { allTokens, roundUsage } from "../core/usage";
+import type { Store } from "./connection";
+import { currentRevision, setCounter } from "./counters";
+import { retries, rounds, sessions } from "./schema";
+
+const others = alias(rounds, "others");
+
+/** The copies that other sessions hold of this session's requests. */
+function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
+  return store
+    .select({
+      id: others.id,
+      session: others.session,
+      claim: others.claim,
+      usage: others.usage,
+      endedAt: sessions.endedAt,
+    })
+    .from(rounds)
+    .innerJoin(others, and(eq(others.id, rounds.id), ne(others.session, rounds.session)))
+    .innerJoin(sessions, eq(sessions.id, others.session))
+    .where(eq(rounds.session, session))
+    .all();
+}
+
+/** Adds up the requests that count in this session and in no other. */
+function updateTotals(store: Store, session: string, revision: number): void {
+  const row = store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, session)).get();
+  if (!row) return;
+  const { id, claim, usage, cost } = rounds;
+  const held = store
+    .select({ id, claim, usage, cost })
+    .from(rounds)
+    .where(eq(rounds.session, session))
+    .orderBy(id)
+    .all();
+  const counted = new Map(held.map((round) => [round.id, { ...round, session, endedAt: row.summary.endedAt }]));
+  for (const rival of rivalsOf(store, session)) {
+    const own = counted.get(rival.id);
+    if (own && outranks(rival, own)) counted.delete(rival.id);
+  }
+  const { unpriced, ...totals } = sessionTotals([...counted.values()]);
+  // With no usage on record, as from hooks alone, the cost is not known to be nothing.
+  if (row.summary.cost === null && held.every((round) => allTokens(round.usage) === 0)) totals.cost = null;
+  const counts = { ...row.summary.counts, unpriced, copied: held.length - counted.size };
+  store
+    .update(sessions)
+    .set({ summary: { ...row.summary, ...totals, counts }, revision })
+    .where(eq(sessions.id, session))
+    .run();
+}
+
+function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {
+  const ofSession = eq(rounds.session, session.id);
+  const stored = store.select({ id: rounds.id, digest: rounds.digest }).from(rounds).where(ofSession).all();
+  const leftOver = new Map(stored.map((row) => [row.id, row.digest]));
+  store.delete(retries).where(eq(retries.session, session.id)).run();
+  for (const [position, round] of session.rounds.entries()) {
+    for (const { id } of round.retries) {
+      store.insert(retries).values({ session: session.id, id, round: round.id }).onConflictDoNothing().run();
+    }
+    const claim = claims.get(round.id) ?? 0;
+    const current = digest(JSON.stringify([position, claim, round]));
+    const unchanged = leftOver.get(round.id) === current;
+    leftOver.delete(round.id);
+    if (unchanged) continue;
+    const set = { position, revision, claim, usage: roundUsage(round), cost: round.cost, digest: current, round };
+    store
+      .insert(rounds)
+      .values({ session: session.id, id: round.id, ...set })
+      .onConflictDoUpdate({ target: [rounds.session, rounds.id], set })
+      .run();
+  }
+  for (const id of leftOver.keys())
+    store
+      .delete(rounds)
+      .where(and(ofSession, eq(rounds.id, id)))
+      .run();
+}
+
+/** Writes what changed. The caller holds the write lock. */
+export function saveSession(store: Store, assembled: Assembled): void {
+  const { rounds: _rounds, turns, threads, alerts: _alerts, ...summary } = assembled.session;
+  const revision = currentRevision(store) + 1;
+  setCounter(store, "revision", revision);
+  const rivalsBefore = rivalsOf(store, summary.id);
+  saveRounds(store, assembled, revision);
+  if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
+  else {
+    const set = { endedAt: summary.endedAt, revision, summary, turns, threads };
+    store
+      .insert(sessions)
+      .values({ id: summary.id, ...set })
+      .onConflictDoUpdate({ target: sessions.id, set })
+      .run();
+  }
+  const rivals = [...rivalsBefore, ...rivalsOf(store, summary.id)].map((rival) => rival.session);
+  for (const session of new Set([summary.id, ...rivals])) updateTotals(store, session, revision);
+}

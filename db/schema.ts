@@ -1,0 +1,112 @@
+import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { EvidenceMeta } from "../core/evidence";
+import type { Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
+
+// ---- Evidence: kept for good ----
+
+/** The chunks of one body in order: those listed in each of the `groups` chunks, then the `tail`. */
+export interface Manifest {
+  groups: number[];
+  tail: number[];
+}
+
+export const chunks = sqliteTable("chunks", {
+  id: integer().primaryKey(),
+  hash: blob({ mode: "buffer" }).notNull().unique(),
+  deflated: blob({ mode: "buffer" }).notNull(),
+});
+
+export const evidence = sqliteTable(
+  "evidence",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    digest: blob({ mode: "buffer" }).notNull().unique(),
+    channel: text().$type<Channel | "snapshot">().notNull(),
+    receivedAt: integer("received_at").notNull(),
+    /** The `reins run` that recorded it. */
+    run: text(),
+    meta: text({ mode: "json" }).$type<EvidenceMeta>().notNull(),
+    body: text({ mode: "json" }).$type<Manifest>().notNull(),
+    reply: text({ mode: "json" }).$type<Manifest>(),
+  },
+  (table) => [index("evidence_by_run").on(table.run), index("evidence_by_channel").on(table.channel, table.receivedAt)],
+);
+
+/** How far each transcript file has been read. */
+export const files = sqliteTable("files", {
+  path: text().primaryKey(),
+  offset: integer().notNull(),
+  lines: integer().notNull(),
+  /** Size and change times, to skip a file that was not touched. */
+  stamp: text().notNull(),
+  /** Of the bytes read so far, to notice a rewrite. */
+  fingerprint: text().notNull(),
+});
+
+// ---- Derived: thrown away and made again whenever the readers change ----
+
+export const counters = sqliteTable("counters", {
+  name: text().$type<"derivation" | "read_up_to" | "revision">().primaryKey(),
+  value: integer().notNull(),
+});
+
+export const facts = sqliteTable(
+  "facts",
+  {
+    session: text().notNull(),
+    evidence: integer().notNull(),
+    deflated: blob({ mode: "buffer" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.evidence] }), index("facts_by_evidence").on(table.evidence)],
+);
+
+/** Sessions with facts that they were not yet assembled from. */
+export const stale = sqliteTable("stale", {
+  session: text().primaryKey(),
+  /** The last such evidence. */
+  evidence: integer().notNull(),
+});
+
+export const problems = sqliteTable(
+  "problems",
+  { id: integer().primaryKey(), evidence: integer().notNull(), message: text().notNull() },
+  (table) => [index("problems_by_evidence").on(table.evidence)],
+);
+
+export const sessions = sqliteTable(
+  "sessions",
+  {
+    id: text().primaryKey(),
+    endedAt: integer("ended_at").notNull(),
+    revision: integer().notNull(),
+    summary: text({ mode: "json" }).$type<Summary>().notNull(),
+    turns: text({ mode: "json" }).$type<Turn[]>().notNull(),
+    threads: text({ mode: "json" }).$type<Thread[]>().notNull(),
+  },
+  (table) => [index("sessions_by_end").on(table.endedAt), index("sessions_by_revision").on(table.revision)],
+);
+
+export const rounds = sqliteTable(
+  "rounds",
+  {
+    session: text().notNull(),
+    id: text().notNull(),
+    position: integer().notNull(),
+    revision: integer().notNull(),
+    /** How strong this session's claim to have made the request is; a fork holds copies. */
+    claim: integer().notNull(),
+    /** Retries included. */
+    usage: text({ mode: "json" }).$type<Usage>().notNull(),
+    cost: real(),
+    digest: text().notNull(),
+    round: text({ mode: "json" }).$type<Round>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.id] }), index("rounds_by_id").on(table.id)],
+);
+
+/** Failed attempts, which have request ids of their own. */
+export const retries = sqliteTable(
+  "retries",
+  { session: text().notNull(), id: text().notNull(), round: text().notNull() },
+  (table) => [primaryKey({ columns: [table.session, table.id] }), index("retries_by_id").on(table.id)],
+);

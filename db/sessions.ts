@@ -1,0 +1,112 @@
+import { and, asc, desc, eq, gt, gte, lt, type SQL } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { SessionUpdate } from "../core/session-update";
+import type { Round, Session, Summary } from "../core/vocabulary";
+import { reading, type Store } from "./connection";
+import { evidence, facts, retries, rounds, sessions } from "./schema";
+
+/** Enough to show that a prefix is ambiguous, and some of what it could mean. */
+const MAX_MATCHES = 6;
+
+function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
+  return and(gte(column, prefix), lt(column, `${prefix}\u{10ffff}`));
+}
+
+function narrow(matches: string[], prefix: string): string[] {
+  return matches.includes(prefix) ? [prefix] : matches;
+}
+
+/** The latest first. */
+export function listSessions(store: Store): Summary[] {
+  const rows = store.select({ summary: sessions.summary }).from(sessions).orderBy(desc(sessions.endedAt), sessions.id);
+  return rows.all().map((row) => row.summary);
+}
+
+/** The ids that a prefix could mean. A whole id means only itself. */
+export function matchSessions(store: Store, prefix: string): string[] {
+  const rows = store.select({ id: sessions.id }).from(sessions).where(startsWith(sessions.id, prefix));
+  return narrow(
+    rows
+      .orderBy(sessions.id)
+      .limit(MAX_MATCHES)
+      .all()
+      .map((row) => row.id),
+    prefix,
+  );
+}
+
+/** The same for the ids of rounds and of their failed attempts. */
+export function matchRequests(store: Store, prefix: string): string[] {
+  const matches = [rounds, retries].flatMap((table) =>
+    store
+      .selectDistinct({ id: table.id })
+      .from(table)
+      .where(startsWith(table.id, prefix))
+      .orderBy(table.id)
+      .limit(MAX_MATCHES)
+      .all(),
+  );
+  return narrow([...new Set(matches.map((row) => row.id))], prefix);
+}
+
+/** The session with only the rounds that changed after revision `since`. */
+export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdate | undefined {
+  return reading(store, () => {
+    const row = store.select().from(sessions).where(eq(sessions.id, id)).get();
+    if (!row) return undefined;
+    const ofSession = eq(rounds.session, id);
+    const order = store.select({ id: rounds.id }).from(rounds).where(ofSession).orderBy(asc(rounds.position));
+    const changed = store
+      .select({ round: rounds.round })
+      .from(rounds)
+      .where(and(ofSession, gt(rounds.revision, since)));
+    return {
+      revision: row.revision,
+      head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: [] },
+      order: order.all().map((entry) => entry.id),
+      changed: changed
+        .orderBy(asc(rounds.position))
+        .all()
+        .map((entry) => entry.round),
+    };
+  });
+}
+
+export function loadSession(store: Store, id: string): Session | undefined {
+  const update = sessionUpdate(store, id);
+  return update && { ...update.head, rounds: update.changed };
+}
+
+export function loadRound(store: Store, session: string, id: string): Round | undefined {
+  const wanted = and(eq(rounds.session, session), eq(rounds.id, id));
+  return store.select({ round: rounds.round }).from(rounds).where(wanted).get()?.round;
+}
+
+/** The round that a request, or a failed attempt, belongs to, in the session that most surely made it. */
+export function locateRequest(store: Store, id: string): { session: string; round: Round } | undefined {
+  const attempt = store.select().from(retries).where(eq(retries.id, id)).get();
+  return store
+    .select({ session: rounds.session, round: rounds.round })
+    .from(rounds)
+    .where(eq(rounds.id, attempt?.round ?? id))
+    .orderBy(desc(rounds.claim), rounds.session)
+    .get();
+}
+
+/** The sessions that one `reins run` recorded, the latest first. */
+export function sessionsOfRun(store: Store, run: string): Summary[] {
+  const recorded = store
+    .selectDistinct({ id: facts.session })
+    .from(evidence)
+    .innerJoin(facts, eq(facts.evidence, evidence.id))
+    .where(eq(evidence.run, run))
+    .as("recorded");
+  const rows = store
+    .select({ summary: sessions.summary })
+    .from(sessions)
+    .innerJoin(recorded, eq(recorded.id, sessions.id));
+  return rows
+    .orderBy(desc(sessions.endedAt))
+    .all()
+    .map((row) => row.summary);
+}
