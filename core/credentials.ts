@@ -1,3 +1,4 @@
+import { visit } from "jsonc-parser";
 import type { HeaderList } from "./evidence";
 
 export const MASK = "[masked]";
@@ -52,4 +53,22 @@ const SECRET_PATTERNS = [
 /** Masks what looks like a key or a password in free text, leaving every line where it is. */
 export function maskSecrets(source: string): string {
   return SECRET_PATTERNS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), source);
+}
+
+const PLAIN_VARIABLE = /^(\d{1,9}|true|false|)$/;
+
+/** Masks a JSON settings file. A variable or a header may hold a secret under any name, so only switches are kept. */
+export function maskSettings(source: string): string {
+  const kept: string[] = [];
+  let position = 0;
+  visit(source, {
+    onLiteralValue(value, offset, length, _line, _column, pathOf) {
+      const path = pathOf().map(String);
+      const isVariable = path.some((key) => /^(env|headers)$/i.test(key)) && !PLAIN_VARIABLE.test(value);
+      if (typeof value !== "string" || !(isVariable || isSecretName(path.at(-1) ?? ""))) return;
+      kept.push(source.slice(position, offset), `"${MASK}"`);
+      position = offset + length;
+    },
+  });
+  return maskSecrets(kept.join("") + source.slice(position));
 }

@@ -37,3 +37,15 @@ export function relativeTo(project: string | null, path: string): string {
   const inside = project && path.startsWith(project) && /^[\\/]./.test(path.slice(project.length));
   return inside ? path.slice(project.length + 1) : path;
 }
+
+/** In local time, as `2026-03-09 14:05`. */
+export function formatDate(at: number): string {
+  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace("T", " ");
+}
+
+export function formatAge(ms: number): string {
+  if (ms < 60_000) return "just now";
+  if (ms < 3_600_000) return `${Math.floor(ms / 60_000)} min ago`;
+  return `${ms < 86_400_000 ? plural(Math.floor(ms / 3_600_000), "hour") : plural(Math.floor(ms / 86_400_000), "day")} ago`;
+}

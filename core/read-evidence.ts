@@ -41,8 +41,11 @@ function read({ meta, body, reply }: Evidence, report: Report): Reading[] {
       );
     case "otlp_file":
       return HARNESSES.flatMap((harness) => harness.readTelemetry?.(meta.record, 0, decodeText(body)) ?? []);
-    case "hook":
-      return harnessNamed(meta.harness).readHook?.(object(parseJson(decodeText(body))), meta.at) ?? [];
+    case "hook": {
+      const payload = parseJson(decodeText(body));
+      if (!isObject(payload)) report(`A ${meta.harness} hook sent something that is not a JSON object`);
+      return harnessNamed(meta.harness).readHook?.(object(payload), meta.at) ?? [];
+    }
     case "transcript":
       return readTranscript(meta, body, report);
     case "side_file":

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, gte, lt, type SQL } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { SessionUpdate } from "../core/session-update";
 import type { Round, Session, Summary } from "../core/vocabulary";
@@ -93,20 +93,43 @@ export function locateRequest(store: Store, id: string): { session: string; roun
     .get();
 }
 
-/** The sessions that one `reins run` recorded, the latest first. */
-export function sessionsOfRun(store: Store, run: string): Summary[] {
+/** The sessions that changed after a revision and were active after a time. */
+export function sessionsChangedSince(store: Store, revision: number, activeAfter: number): Summary[] {
+  const changed = and(gt(sessions.revision, revision), gt(sessions.endedAt, activeAfter));
+  return store
+    .select({ summary: sessions.summary })
+    .from(sessions)
+    .where(changed)
+    .all()
+    .map((row) => row.summary);
+}
+
+export function sessionIdsOfRun(store: Store, run: string): string[] {
   const recorded = store
     .selectDistinct({ id: facts.session })
     .from(evidence)
-    .innerJoin(facts, eq(facts.evidence, evidence.id))
+    .innerJoin(facts, eq(facts.evidence, evidence.id));
+  return recorded
     .where(eq(evidence.run, run))
-    .as("recorded");
+    .all()
+    .map((row) => row.id);
+}
+
+/** The sessions that one `reins run` recorded, the latest first. */
+export function sessionsOfRun(store: Store, run: string): Summary[] {
   const rows = store
     .select({ summary: sessions.summary })
     .from(sessions)
-    .innerJoin(recorded, eq(recorded.id, sessions.id));
+    .where(inArray(sessions.id, sessionIdsOfRun(store, run)));
   return rows
     .orderBy(desc(sessions.endedAt))
     .all()
     .map((row) => row.summary);
+}
+
+/** The `reins run` that last recorded something of a session, if one did after a time. */
+export function latestRunOf(store: Store, session: string, after: number): string | undefined {
+  const runs = store.select({ run: evidence.run }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
+  const recent = and(eq(facts.session, session), isNotNull(evidence.run), gt(evidence.receivedAt, after));
+  return runs.where(recent).orderBy(desc(facts.evidence)).get()?.run ?? undefined;
 }

@@ -1,13 +1,9 @@
-import { count, desc, eq, gt, max } from "drizzle-orm";
-import { CHANNELS, type Channel } from "../core/vocabulary";
+import { count, desc, eq, max, sql } from "drizzle-orm";
+import type { ChannelActivity } from "../core/channels";
+import { groupBy } from "../core/collections";
+import { CHANNELS } from "../core/vocabulary";
 import type { Store } from "./connection";
-import { evidence, problems } from "./schema";
-
-export interface ChannelActivity {
-  channel: Channel;
-  records: number;
-  lastAt: number | null;
-}
+import { evidence, facts, problems } from "./schema";
 
 /** What has arrived on each channel. */
 export function channelActivity(store: Store): ChannelActivity[] {
@@ -17,21 +13,38 @@ export function channelActivity(store: Store): ChannelActivity[] {
   });
 }
 
-export function lastEvidenceId(store: Store): number {
-  return (
-    store
-      .select({ id: max(evidence.id) })
-      .from(evidence)
-      .get()?.id ?? 0
-  );
-}
-
-/** The latest things that could not be read in the evidence after `afterEvidence`, oldest first. */
-export function recentProblems(store: Store, limit: number, afterEvidence = 0): string[] {
-  const rows = store.select().from(problems).where(gt(problems.evidence, afterEvidence)).orderBy(desc(problems.id));
-  return rows
+/** The latest things that could not be read, newest first. */
+export function recentProblems(store: Store, limit: number): string[] {
+  return store
+    .select()
+    .from(problems)
+    .orderBy(desc(problems.id))
     .limit(limit)
     .all()
-    .map((row) => row.message)
-    .reverse();
+    .map((row) => row.message);
+}
+
+/** What could not be read in each transcript file, and whether anything could. */
+export function problemsByFile(store: Store): Map<string, { messages: string[]; hasFacts: boolean }> {
+  const path = sql<string>`json_extract(${evidence.meta}, '$.path')`;
+  const isTranscript = eq(evidence.channel, "transcript");
+  const found = store
+    .select({ path, message: problems.message })
+    .from(problems)
+    .innerJoin(evidence, eq(evidence.id, problems.evidence));
+  const byFile = groupBy(found.where(isTranscript).orderBy(problems.id).all(), (row) => row.path);
+  if (byFile.size === 0) return new Map();
+  const withFacts = store.selectDistinct({ path }).from(facts).innerJoin(evidence, eq(evidence.id, facts.evidence));
+  const readable = new Set(
+    withFacts
+      .where(isTranscript)
+      .all()
+      .map((row) => row.path),
+  );
+  return new Map(
+    [...byFile].map(([file, rows]) => [
+      file,
+      { messages: [...new Set(rows.map((row) => row.message))], hasFacts: readable.has(file) },
+    ]),
+  );
 }

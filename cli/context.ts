@@ -1,0 +1,42 @@
+import { FIDELITY_NOTES, pieceTitle } from "../core/describe";
+import { bodyContext } from "../core/inspect/context";
+import type { Context } from "../core/vocabulary";
+import { factLoader } from "../db/facts";
+import { loadContext, loadRequestBytes } from "../db/inspect";
+import { locateRequest, matchRequests } from "../db/sessions";
+import { onlyMatch, openCaughtUp } from "./reading";
+import { harmless, type JsonOption, paint, print, printJson } from "./terminal";
+
+function contextLines({ fidelity, missing, pieces }: Context): string[] {
+  return [
+    `${fidelity}: ${missing ?? FIDELITY_NOTES[fidelity]}`,
+    ...pieces.flatMap((piece) => [
+      "",
+      paint("cyan", harmless(`── ${pieceTitle(piece)}`)),
+      harmless(piece.text.trimEnd()),
+    ]),
+  ];
+}
+
+export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }): void {
+  const store = openCaughtUp();
+  const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
+  const found = locateRequest(store, id);
+  if (!found) throw new Error(`Round ${id} is gone.`);
+  const { session, round } = found;
+  const attempt = round.retries.find((retry) => retry.id === id);
+
+  if (raw) {
+    const bytes = loadRequestBytes(store, (attempt ?? round).refs.request);
+    if (!bytes)
+      throw new Error(
+        `The exact bytes of ${id} were not recorded, as only the proxy sees them. Without --raw, what is known is shown.`,
+      );
+    // A pipe or a file gets every byte, but a terminal would obey some of them.
+    process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
+    return;
+  }
+  const seen = bodyContext(attempt?.refs.request, factLoader(store)) ?? loadContext(store, session, round);
+  if (json) printJson(seen);
+  else print(contextLines(seen));
+}

@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { planChannels } from "../collector/claude-code/plan";
+import { configFolder, settingsLayers } from "../collector/claude-code/settings";
+import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
+import { reinsHome } from "../collector/home";
+import { runningServer } from "../collector/running-server";
+import { type ChannelStatus, channelStatus } from "../core/channels";
+import { channelActivity, recentProblems } from "../db/status";
+import { openCaughtUp } from "./reading";
+import { harmless, type JsonOption, paint, print, printJson } from "./terminal";
+
+function channelLines({
+  name,
+  arriving,
+  summary,
+  advice,
+  command,
+  obstacle,
+}: ChannelStatus & { obstacle?: string }): string[] {
+  const head = `${arriving ? paint("green", "✓") : paint("yellow", "✗")} ${paint("bold", name.padEnd(12))}${summary}`;
+  const notes = obstacle ? [harmless(obstacle)] : arriving ? [] : [advice, `  ${command}`];
+  return [head, ...notes.map((note) => `${" ".repeat(14)}${note}`)];
+}
+
+export function doctor({ json }: JsonOption): void {
+  const home = reinsHome();
+  const store = openCaughtUp();
+  const server = runningServer(home);
+  const transcripts = join(configFolder(), "projects");
+  const obstacles = {
+    ...planChannels(process.env, settingsLayers(configFolder(), process.cwd())).obstacles,
+    transcript: existsSync(transcripts)
+      ? undefined
+      : `There is no folder ${transcripts}. Set CLAUDE_CONFIG_DIR, or use reins import PATH.`,
+  };
+  const channels = channelActivity(store).map((activity) => ({
+    ...channelStatus(activity, Date.now()),
+    obstacle: obstacles[activity.channel],
+  }));
+  const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
+  const problems = recentProblems(store, 5);
+  if (json) return printJson({ home, dashboard, channels, problems });
+  print([
+    `Data        ${home}`,
+    `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
+    "",
+    ...channels.flatMap(channelLines),
+    ...(problems.length > 0 ? ["", "Could not be read:", ...problems.map((problem) => `  ${harmless(problem)}`)] : []),
+  ]);
+}

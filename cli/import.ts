@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { reinsHome } from "../collector/home";
+import { type FoundFile, findSessionFiles, newestFirst } from "../collector/transcripts/find";
+import { readFile } from "../collector/transcripts/read-file";
+import { sum } from "../core/collections";
+import { plural } from "../core/format";
+import { currentRevision } from "../db/counters";
+import { catchUp } from "../db/derive";
+import { openStore } from "../db/open";
+import { sessionsChangedSince } from "../db/sessions";
+import { problemsByFile } from "../db/status";
+import { ProgressLine } from "./progress";
+import { type JsonOption, printJson, tell } from "./terminal";
+
+const MAX_MESSAGES_PER_FILE = 6;
+
+function filesAt(paths: string[], fail: (message: string) => void): FoundFile[] {
+  const found = paths.flatMap((path) => {
+    const files = findSessionFiles(resolve(path), fail);
+    if (files.length === 0)
+      fail(existsSync(path) ? `${path} holds no transcripts (.jsonl files).` : `${path}: no such file or folder.`);
+    return files;
+  });
+  return newestFirst([...new Map(found.map((file) => [file.path, file])).values()]);
+}
+
+export function importTranscripts(paths: string[], { json }: JsonOption): void {
+  const progress = new ProgressLine();
+  const problems: string[] = [];
+  const warn = (message: string): void => {
+    progress.clear();
+    problems.push(message);
+    tell(message);
+  };
+  const fail = (message: string): void => {
+    warn(message);
+    process.exitCode = 1;
+  };
+  const onUnfinished = (path: string, line: number): void => {
+    (line === 1 ? fail : warn)(
+      `${path}:${line}: the last line is not whole JSON. It will be read once it is finished.`,
+    );
+  };
+
+  const files = filesAt(paths, fail);
+  const store = openStore(reinsHome());
+  const revision = currentRevision(store);
+  const total = sum(files, (file) => file.size);
+  let done = 0;
+  for (const file of files) {
+    let read = 0;
+    for (const size of readFile(file, { store, report: fail, onUnfinished })) {
+      read += size;
+      progress.show("Storing transcripts", done + read, total);
+    }
+    done += file.size;
+  }
+  catchUp(store, progress.showDeriving);
+  progress.clear();
+
+  const broken = problemsByFile(store);
+  for (const { path } of files) {
+    const { messages = [], hasFacts = true } = broken.get(path) ?? {};
+    for (const message of messages.slice(0, MAX_MESSAGES_PER_FILE)) warn(message);
+    // A folder may hold other logs beside its transcripts.
+    if (!hasFacts)
+      (paths.some((named) => resolve(named) === path) || files.length === 1 ? fail : warn)(
+        `${path} is not a Claude Code transcript.`,
+      );
+  }
+  const sessions = sessionsChangedSince(store, revision, -1).length;
+  if (json) printJson({ files: files.length, sessions, problems });
+  else if (files.length > 0)
+    tell(
+      `Read ${plural(files.length, "file")}: ${sessions > 0 ? `${plural(sessions, "session")} new or changed` : "nothing new"}.`,
+    );
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env node
+// Each command is loaded only when it is run, so that `reins run` starts its agent without waiting for the rest.
+
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_PORTS } from "../collector/running-server";
+import { errorMessage } from "../core/text";
+import { description, version } from "../package.json";
+import { SHELLS } from "./shells";
+import { tell, UsageError } from "./terminal";
+
+function port(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535)
+    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  return Number(value);
+}
+
+const program = new Command("reins")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("(see reins --help)")
+  .exitOverride();
+
+program
+  .command("serve", { isDefault: true })
+  .description("start the dashboard, the proxy, the receiver and the transcript watcher (the default)")
+  .option("--port <port>", "the dashboard's port; 0 picks a free one", port, DEFAULT_PORTS.dashboard)
+  .option("--proxy-port <port>", "the proxy's port", port, DEFAULT_PORTS.proxy)
+  .option("--otlp-port <port>", `the port for OTLP and hook events (default: ${DEFAULT_PORTS.otlp})`, port)
+  .option("--upstream <url>", "where the proxy sends requests (default: your gateway, else Anthropic's API)")
+  .option("--otel-bodies <folder...>", "folders from which to read the raw bodies that telemetry points to")
+  .option("--no-watch", "do not read Claude Code's transcripts")
+  .option("--no-open", "do not open a browser")
+  .option("--json", "once ready, print the URLs as one line of JSON")
+  .allowExcessArguments()
+  .action(async (options, { args }) => {
+    if (args[0]) throw new UsageError(`There is no command "${args[0]}". See reins --help.`);
+    await (await import("./serve")).serve(options);
+  });
+
+program
+  .command("run")
+  .description("run an agent with every channel on, as in: reins run -- claude")
+  .argument("<command...>")
+  .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
+  .passThroughOptions()
+  .action(async (command, options) => (await import("./run")).run(command, options));
+
+program
+  .command("env")
+  .description("print the set-up for an IDE or an Agent SDK program")
+  .addOption(
+    new Option("--shell <name>", "the syntax to print")
+      .choices(Object.keys(SHELLS))
+      .default(process.platform === "win32" ? "powershell" : "sh"),
+  )
+  .option("--json", "print it as Claude Code settings: {env, hooks}")
+  .action(async (options) => (await import("./env")).env(options));
+
+program
+  .command("doctor")
+  .description("say which channels arrive, and what to do about those that do not")
+  .option("--json", "print JSON")
+  .action(async (options) => (await import("./doctor")).doctor(options));
+
+program
+  .command("import")
+  .description("read transcript files or folders")
+  .argument("<path...>")
+  .option("--json", "print the counts as JSON")
+  .action(async (paths, options) => (await import("./import")).importTranscripts(paths, options));
+
+program
+  .command("sessions")
+  .description("list sessions, the latest first")
+  .option("--all", "list all of them, not only the latest")
+  .option("--json", "print all of them as JSON")
+  .action(async (options) => (await import("./sessions")).sessions(options));
+
+program
+  .command("show")
+  .description("replay a session as text")
+  .argument("<session>", "its id, or the start of it")
+  .option("--json", "print JSON")
+  .action(async (session, options) => (await import("./show")).show(session, options));
+
+program
+  .command("context")
+  .description("print what the model saw in a round")
+  .argument("<round>", "its id, or the start of it")
+  .addOption(new Option("--raw", "print the request's exact bytes").conflicts("json"))
+  .option("--json", "print JSON")
+  .action(async (round, options) => (await import("./context")).context(round, options));
+
+// A reader such as `head` closes the pipe once it has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+process.stderr.on("error", () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    tell(errorMessage(error));
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

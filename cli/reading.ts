@@ -1,0 +1,32 @@
+// What the commands that read sessions share.
+
+import { reinsHome } from "../collector/home";
+import { errorMessage } from "../core/text";
+import type { Store } from "../db/connection";
+import { catchUp } from "../db/derive";
+import { openStore } from "../db/open";
+import { ProgressLine } from "./progress";
+import { tell, UsageError } from "./terminal";
+
+export function openCaughtUp(): Store {
+  const store = openStore(reinsHome());
+  const progress = new ProgressLine();
+  try {
+    catchUp(store, progress.showDeriving);
+    progress.clear();
+  } catch (error) {
+    progress.clear();
+    tell(`The latest records are not included: ${errorMessage(error)}`);
+  }
+  return store;
+}
+
+/** The one id that a prefix means. */
+export function onlyMatch(noun: string, prefix: string, match: (prefix: string) => string[], hint: string): string {
+  if (prefix.trim() === "") throw new UsageError(`Name a ${noun}. ${hint}`);
+  const [first, ...others] = match(prefix.trim());
+  if (first === undefined) throw new Error(`No ${noun} has an id that starts with "${prefix}". ${hint}`);
+  if (others.length > 0)
+    throw new Error(`"${prefix}" is ambiguous. It could mean the ${noun} ${[first, ...others].join(", or ")}.`);
+  return first;
+}

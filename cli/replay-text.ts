@@ -1,0 +1,89 @@
+import {
+  callStatus,
+  DECIDER_NAMES,
+  describeEnd,
+  headline,
+  isRoutine,
+  ORIGIN_NAMES,
+  roundTitle,
+} from "../core/describe";
+import { formatCost, formatDuration, formatTokens, plural, relativeTo, shortModel } from "../core/format";
+import { preview } from "../core/text";
+import { type Step, timelineOf } from "../core/timeline";
+import { windowTokens } from "../core/usage";
+import type { Mark, Session, ToolCall } from "../core/vocabulary";
+import { harmless, paint, type Style } from "./terminal";
+
+/** One line of recorded text. */
+function shown(text: string, style?: Style): string {
+  const line = harmless(preview(text, 160));
+  return style ? paint(style, line) : line;
+}
+
+function callLine(call: ToolCall, project: string | null): string {
+  const status = callStatus(call);
+  const { by, mechanism } = call.decision;
+  const decider = isRoutine(call) ? "" : ` (${DECIDER_NAMES[by]}: ${mechanism.replaceAll("_", " ")})`;
+  const note = `${status ?? (decider ? "allowed" : "")}${decider}`;
+  const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
+  return [
+    shown(call.tool, "bold"),
+    shown(relativeTo(project, call.target)),
+    shown(note, status ? "red" : "cyan"),
+    shown(duration, "dim"),
+  ]
+    .filter(Boolean)
+    .join("  ");
+}
+
+const markLine = (mark: Mark): string => shown(`· ${mark.kind === "steer" ? "You added: " : ""}${mark.text}`, "yellow");
+
+function stepLines(step: Step, project: string | null): string[] {
+  if (step.kind === "turn") {
+    const { origin, prompt, marks, end } = step.turn;
+    const notes = [...marks.map(markLine), ...(end ? [shown(describeEnd(end), "cyan")] : [])];
+    return [
+      "",
+      `${paint("bold", `${ORIGIN_NAMES[origin]} ›`)} ${shown(prompt)}`,
+      ...notes.map((note) => `      ${note}`),
+    ];
+  }
+  const indent = "    ".repeat(step.depth);
+  if (step.kind === "thread")
+    return [`${indent}  ${shown(`└ subagent ${step.thread.agent ?? ""} ${step.thread.description ?? ""}`, "magenta")}`];
+  const { round, label } = step;
+  const figures = [
+    round.id,
+    round.usage && `${formatTokens(windowTokens(round.usage))} in`,
+    round.durationMs && formatDuration(round.durationMs),
+  ];
+  const lines = [
+    ...round.retries.map((retry) => shown(`Retried after: ${retry.error ?? retry.status}`, "yellow")),
+    ...(roundTitle(round) ? [shown(roundTitle(round))] : []),
+    ...round.toolCalls.map((call) => callLine(call, project)),
+    ...round.marks.map(markLine),
+    ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),
+  ];
+  return [
+    `${indent}${label.padStart(4)}  ${shown(figures.filter(Boolean).join(" · "), "dim")}`,
+    ...lines.map((line) => `${indent}      ${line}`),
+  ];
+}
+
+export function replayLines(session: Session): string[] {
+  const { title, id, project, model, counts, cost, channels } = session;
+  const facts = [
+    id,
+    project,
+    model && shortModel(model),
+    plural(counts.rounds, "round"),
+    formatCost(cost, counts.unpriced),
+    channels.join(" "),
+  ];
+  return [
+    shown(title, "bold"),
+    harmless(facts.filter(Boolean).join(" · ")),
+    headline(session),
+    ...timelineOf(session).flatMap((step) => stepLines(step, project)),
+  ];
+}

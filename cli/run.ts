@@ -1,0 +1,57 @@
+import { mkdirSync } from "node:fs";
+import { exitAs, runAgent } from "../collector/agent-process";
+import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
+import { startDashboard } from "../collector/dashboard/start";
+import { reinsHome } from "../collector/home";
+import { type Recording, startRecording } from "../collector/recording";
+import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
+import { runPath, sessionPath } from "../core/paths";
+import { errorMessage } from "../core/text";
+import { tell } from "./terminal";
+
+/** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
+async function announce(home: string, token: string, { run, obstacles }: Recording): Promise<void> {
+  for (const [channel, obstacle] of Object.entries(obstacles))
+    if (obstacle) tell(`The ${channel} channel is off: ${obstacle}`);
+  try {
+    const port = { number: 0, name: "dashboard" };
+    const dashboard =
+      runningServer(home)?.dashboard ?? (await startDashboard({ home, port, preload: false }, "hidden")).url;
+    tell(`Recording. Watch at ${dashboardLink(dashboard, token, runPath(run))}`);
+  } catch (error) {
+    tell(`Recording, but with no dashboard: ${errorMessage(error)}`);
+  }
+}
+
+function tellSessions(home: string, token: string, sessions: string[]): void {
+  const server = runningServer(home);
+  for (const session of sessions.toReversed()) {
+    const link = dashboardLink((server ?? DEFAULT_ADDRESSES).dashboard, token, sessionPath(session));
+    tell(server ? `Replay at ${link}` : `To replay, start reins and open ${link}`);
+  }
+}
+
+export async function run(command: string[], { proxy }: { proxy: boolean }): Promise<void> {
+  // The terminal is the agent's while it runs, so warnings wait.
+  const warnings: string[] = [];
+  const home = reinsHome();
+  let recording: Recording | undefined;
+  let token = "";
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    token = dashboardToken(home);
+    recording = await startRecording(command, { home, useProxy: proxy }, (warning) => warnings.push(warning));
+    await announce(home, token, recording);
+  } catch (error) {
+    tell(`Not recording: ${errorMessage(error)}`);
+  }
+  const exit = await runAgent(recording?.command ?? command, recording?.env ?? process.env);
+  if ("code" in exit && exit.error) tell(exit.error);
+  try {
+    tellSessions(home, token, (await recording?.finish()) ?? []);
+  } catch (error) {
+    warnings.push(errorMessage(error));
+  }
+  for (const warning of warnings) tell(warning);
+  exitAs(exit);
+}

@@ -1,0 +1,36 @@
+import type { LoadFact } from "../core/facts";
+import { callDetail } from "../core/inspect/detail";
+import type { Session } from "../core/vocabulary";
+import { factLoader } from "../db/facts";
+import { loadSession, matchSessions } from "../db/sessions";
+import { onlyMatch, openCaughtUp } from "./reading";
+import { replayLines } from "./replay-text";
+import { type JsonOption, print, printJson } from "./terminal";
+
+/** With each call's input, and without references, which mean nothing outside this database. */
+function publicForm(session: Session, load: LoadFact): object {
+  const withoutRef = ({ ref: _ref, ...rest }: { ref?: unknown }): object => rest;
+  return {
+    ...session,
+    turns: session.turns.map(({ ref: _ref, ...turn }) => ({ ...turn, hooks: turn.hooks.map(withoutRef) })),
+    rounds: session.rounds.map(({ refs: _refs, ...round }) => ({
+      ...round,
+      toolCalls: round.toolCalls.map((call) => ({
+        ...call,
+        refs: undefined,
+        input: callDetail({ ...call, refs: { input: call.refs.input } }, load).input,
+      })),
+      hooks: round.hooks.map(withoutRef),
+      retries: round.retries.map(({ refs: _attempt, ...retry }) => retry),
+    })),
+  };
+}
+
+export function show(prefix: string, { json }: JsonOption): void {
+  const store = openCaughtUp();
+  const id = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  const session = loadSession(store, id);
+  if (!session) throw new Error(`Session ${id} is gone.`);
+  if (json) printJson(publicForm(session, factLoader(store)));
+  else print(replayLines(session));
+}

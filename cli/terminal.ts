@@ -1,0 +1,36 @@
+import { styleText } from "node:util";
+import stripAnsi from "strip-ansi";
+
+/** The command line was wrong, as opposed to the work failing. */
+export class UsageError extends Error {}
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export type Style = Parameters<typeof styleText>[0];
+
+const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Recorded text must not move the cursor, set the title or write to the clipboard. */
+export function harmless(text: string): string {
+  return stripAnsi(text).replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
+}
+
+export function paint(style: Style, text: string): string {
+  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
+}
+
+export function print(lines: string[]): void {
+  process.stdout.write(`${lines.join("\n")}\n`);
+}
+
+/** JSON leaves some control characters as they are, and terminals obey those too. */
+export function printJson(value: unknown): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  print([JSON.stringify(value).replace(CONTROLS, escaped)]);
+}
+
+export function tell(message: string): void {
+  process.stderr.write(`reins: ${harmless(message)}\n`);
+}

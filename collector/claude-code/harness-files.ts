@@ -1,0 +1,121 @@
+// The files that make up a project's harness, with their secrets masked.
+
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { parse } from "shell-quote";
+import { compareText } from "../../core/collections";
+import { maskSecrets, maskSettings } from "../../core/credentials";
+import type { HarnessFile } from "../../core/evidence";
+import { object, objects, text } from "../../core/json";
+import { readText } from "../home";
+import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
+
+type Candidate = Omit<HarnessFile, "text">;
+
+const MAX_FILE_BYTES = 512 * 1024;
+const MAX_DEPTH = 4;
+const PROSE = /\.(md|mdc|markdown|txt)$/i;
+const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
+
+const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
+  ["rules", "rule", PROSE],
+  ["skills", "skill", /^SKILL\.md$/],
+  ["commands", "command", PROSE],
+  ["agents", "agent", PROSE],
+  ["output-styles", "output_style", PROSE],
+  ["hooks", "hook_script", SCRIPT],
+];
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function filesBelow(folder: string, name: RegExp, depth = 0): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (name.test(entry.name)) return [path];
+    const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
+    return isWorthEntering ? filesBelow(path, name, depth + 1) : [];
+  });
+}
+
+function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[] {
+  return [
+    { path: join(folder, "CLAUDE.md"), role: "instructions", scope },
+    ...FOLDERS.flatMap(([name, role, pattern]) =>
+      filesBelow(join(folder, name), pattern).map((path) => ({ path, role, scope })),
+    ),
+  ];
+}
+
+function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
+}
+
+function commandWords(command: string, project: string): string[] {
+  try {
+    const words = parse(command, { CLAUDE_PROJECT_DIR: project, HOME: homedir() });
+    return words
+      .filter((word) => typeof word === "string")
+      .map((word) => resolve(project, word.replace(/^~(?=\/)/, homedir())));
+  } catch {
+    return [];
+  }
+}
+
+/** A command also names files that are not its script, such as a log or a file of keys. */
+function hookScripts({ values, scope }: SettingsLayer, project: string): Candidate[] {
+  const hooks = Object.values(object(values.hooks))
+    .flatMap(objects)
+    .flatMap((matcher) => objects(matcher.hooks));
+  return hooks
+    .flatMap((hook) => commandWords(text(hook.command) ?? "", project))
+    .filter((path) => SCRIPT.test(path) || readSmall(path)?.startsWith("#!"))
+    .map((path) => ({ path, role: "hook_script", scope }));
+}
+
+function readSmall(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
+export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
+  // A session that ran in a container or on another machine names a folder that is not here.
+  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+  const layers = settingsLayers(config, project);
+  const instructions = withAncestors(project).flatMap((folder) =>
+    ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
+  );
+  const memory = filesBelow(join(config, "projects", project.replace(/[^a-zA-Z0-9]/g, "-"), "memory"), PROSE);
+  const candidates: Candidate[] = [
+    ...layers.map(({ path, scope }): Candidate => ({ path, scope, role: "settings" })),
+    ...inConfigFolder(config, "user"),
+    ...inConfigFolder(join(project, ".claude"), "project"),
+    { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
+    { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
+    ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
+    ...[...instructions, ...loaded.filter((path) => PROSE.test(path))].map(
+      (path): Candidate => ({ path, role: "instructions", scope: "project" }),
+    ),
+    ...layers.flatMap((layer) => hookScripts(layer, project)),
+  ];
+  const unique = new Map(candidates.reverse().map((candidate) => [candidate.path, candidate]));
+  return [...unique.values()]
+    .sort((a, b) => compareText(a.path, b.path))
+    .flatMap((file) => {
+      const source = readSmall(file.path);
+      return source === undefined
+        ? []
+        : { ...file, text: file.role === "settings" ? maskSettings(source) : maskSecrets(source) };
+    });
+}

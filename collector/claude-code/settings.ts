@@ -1,0 +1,62 @@
+// Claude Code's folders and settings files.
+
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { HarnessFile } from "../../core/evidence";
+import { type JsonObject, object, parseJson } from "../../core/json";
+import { type Environment, readText } from "../home";
+
+export interface SettingsLayer {
+  scope: HarnessFile["scope"];
+  /** Its name in `--setting-sources`. */
+  source?: string;
+  path: string;
+  values: JsonObject;
+}
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+/** REINS_MANAGED_SETTINGS_DIR stands in for the system-wide folder, which keeps tests off the machine's own. */
+export function managedFolder(): string {
+  return process.env.REINS_MANAGED_SETTINGS_DIR || (MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code");
+}
+
+export function configFolder(env: Environment = process.env): string {
+  return resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+}
+
+/** The weakest first. A file that is missing or broken has no values, as the client skips it too. */
+export function settingsLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+  const layer = (scope: SettingsLayer["scope"], path: string, source?: string): SettingsLayer => ({
+    scope,
+    source,
+    path,
+    values: object(parseJson(readText(path))),
+  });
+  return [
+    layer("user", join(config, "settings.json"), "user"),
+    layer("project", join(project, ".claude", "settings.json"), "project"),
+    layer("project", join(project, ".claude", "settings.local.json"), "local"),
+    ...(flag ? [flag] : []),
+    layer("managed", join(managedFolder(), "managed-settings.json")),
+  ];
+}
+
+const TELEMETRY_VARIABLE = /^(OTEL_|CLAUDE_CODE_(ENABLE_TELEMETRY|ENHANCED_TELEMETRY))/;
+
+/** The variables as the client will see them. Settings beat the environment, but a project cannot set telemetry. */
+export function effectiveEnvironment(env: Environment, layers: SettingsLayer[]): Environment {
+  const fromSettings = layers.flatMap(({ scope, values }) =>
+    Object.entries(object(values.env))
+      .filter(([name]) => scope !== "project" || !TELEMETRY_VARIABLE.test(name))
+      .map(([name, value]) => [name, String(value)]),
+  );
+  return { ...env, ...Object.fromEntries(fromSettings) };
+}
+
+export function isOn(value: string | undefined): boolean {
+  return /^(1|true|yes|on)$/i.test(value?.trim() ?? "");
+}

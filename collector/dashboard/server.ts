@@ -1,0 +1,56 @@
+// The dashboard's own process, so that a slow page never holds up the proxy. It guards the prebuilt Next.js app.
+
+import { readFileSync } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type next from "next";
+import { errorMessage } from "../../core/text";
+import { listen } from "../http/loopback";
+import { admit, dashboardToken } from "./access";
+import type { DashboardOptions, DashboardReport } from "./start";
+
+const APP = fileURLToPath(new URL("web", import.meta.url));
+
+async function loadApp(port: number): Promise<RequestListener> {
+  const { config } = JSON.parse(readFileSync(join(APP, ".next", "required-server-files.json"), "utf8"));
+  // A standalone build has no next.config to load, and takes its configuration from here.
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+  process.chdir(APP);
+  const createApp: typeof next = createRequire(join(APP, "server.js"))("next");
+  const app = createApp({ dir: APP, hostname: "127.0.0.1", port, quiet: true });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+async function serve({ home, port, preload }: DashboardOptions): Promise<string> {
+  const token = dashboardToken(home);
+  let app: Promise<RequestListener> | undefined;
+  const server = createServer(async (request, response) => {
+    if (!admit(request, response, token)) return;
+    try {
+      app ??= loadApp(request.socket.localPort ?? port.number);
+      await (await app)(request, response);
+    } catch (error) {
+      if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
+      response.end(`The dashboard failed: ${errorMessage(error)}\n`);
+    }
+  });
+  const url = await listen(server, port);
+  if (preload) {
+    app = loadApp(Number(new URL(url).port));
+    await app;
+  }
+  return url;
+}
+
+const report = (message: DashboardReport): unknown => process.send?.(message);
+
+process.once("disconnect", () => process.exit());
+process.once("message", (options: DashboardOptions) => {
+  serve(options).then(
+    (url) => report({ url }),
+    (error) => report({ error: errorMessage(error) }),
+  );
+});

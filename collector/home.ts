@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { decodeText } from "../core/text";
+
+export type Environment = Record<string, string | undefined>;
+
+export function reinsHome(env: Environment = process.env): string {
+  return resolve(env.REINS_HOME || envPaths("reins", { suffix: "" }).data);
+}
+
+/** Undefined where the file is missing or cannot be read. */
+export function readText(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}

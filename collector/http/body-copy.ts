@@ -1,0 +1,28 @@
+import { MAX_BODY_BYTES } from "../../core/wire/encoding";
+
+/** Keeps the chunks of a body as they pass, up to the size limit. */
+export class BodyCopy {
+  private chunks: Uint8Array[] = [];
+  private size = 0;
+
+  get isOversized(): boolean {
+    return this.size > MAX_BODY_BYTES;
+  }
+
+  readonly add = (chunk: Uint8Array): void => {
+    this.size += chunk.length;
+    if (this.isOversized) this.chunks = [];
+    else this.chunks.push(chunk);
+  };
+
+  /** In a buffer of its own, which can be handed to another thread without copying. */
+  bytes(): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array(this.isOversized ? 0 : this.size);
+    let offset = 0;
+    for (const chunk of this.chunks) {
+      bytes.set(chunk, offset);
+      offset += chunk.length;
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,124 @@
+// Passes one request on and its response back, chunk by chunk and unchanged, keeping a copy of both.
+
+import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
+import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../core/credentials";
+import type { ExchangeMeta, HeaderList } from "../../core/evidence";
+import { errorMessage } from "../../core/text";
+import { BodyCopy } from "./body-copy";
+import { displayUrl, type Upstream } from "./upstream";
+
+export interface Exchange {
+  meta: ExchangeMeta;
+  body: Uint8Array<ArrayBuffer>;
+  reply: Uint8Array<ArrayBuffer>;
+}
+
+/** These describe one connection, not the message. */
+const HOP_BY_HOP = /^(host|connection|keep-alive|proxy-connection|proxy-authorization|upgrade|expect)$/i;
+
+function pairs(raw: string[]): HeaderList {
+  return raw.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, raw[index + 1] ?? ""]] : []));
+}
+
+function passedOn(headers: HeaderList): Record<string, string | string[]> {
+  const passed = new Map<string, [string, string | string[]]>();
+  for (const [name, value] of headers) {
+    if (HOP_BY_HOP.test(name)) continue;
+    const earlier = passed.get(name.toLowerCase());
+    passed.set(name.toLowerCase(), earlier ? [earlier[0], [earlier[1], value].flat()] : [name, value]);
+  }
+  return Object.fromEntries(passed.values());
+}
+
+/** In the provider's own format, so that clients show the message and try again. */
+export function sendError(response: ServerResponse, status: number, message: string): void {
+  const type = status === 403 ? "permission_error" : "api_error";
+  response.writeHead(status, { "content-type": "application/json" });
+  response.end(JSON.stringify({ type: "error", error: { type, message } }));
+}
+
+function unreachable(upstream: Upstream, error: unknown): string {
+  const cause = errorMessage(error);
+  const advice = /certificate/i.test(cause)
+    ? " Name your network's CA in NODE_EXTRA_CA_CERTS, or use reins run --no-proxy."
+    : "";
+  return `Reins could not reach ${displayUrl(upstream.url)}: ${cause}.${advice}`;
+}
+
+/** Calls `onEnd` once, however it ends. Returns a function that ends the record early, for a shutdown. */
+export function relay(
+  request: IncomingMessage,
+  response: ServerResponse,
+  target: { upstream: Upstream; path: string },
+  onEnd: (exchange: Exchange) => void,
+): () => void {
+  const startedAt = Date.now();
+  const requestHeaders = pairs(request.rawHeaders);
+  const [body, reply] = [new BodyCopy(), new BodyCopy()];
+  let answer: IncomingMessage | undefined;
+  let firstByteAt: number | undefined;
+  let ended = false;
+
+  const finish = (end: ExchangeMeta["end"], error?: string): void => {
+    if (ended) return;
+    ended = true;
+    const meta: ExchangeMeta = {
+      kind: "exchange",
+      method: request.method ?? "GET",
+      path: maskQuery(request.url ?? "/"),
+      requestHeaders: maskRequestHeaders(requestHeaders),
+      status: answer?.statusCode,
+      responseHeaders: maskResponseHeaders(pairs(answer?.rawHeaders ?? [])),
+      startedAt,
+      firstByteAt,
+      endedAt: Date.now(),
+      end,
+      error,
+      oversized: body.isOversized || reply.isOversized || undefined,
+    };
+    onEnd({ meta, body: body.bytes(), reply: reply.bytes() });
+  };
+
+  const fail = (error: unknown): void => {
+    if (ended) return;
+    if (answer) {
+      if (answer.complete) return;
+      finish("upstream_closed", errorMessage(error));
+      // Ending the socket, unlike destroying it, first delivers what the upstream did send.
+      response.flushHeaders();
+      response.socket?.end();
+      return;
+    }
+    const giveUp = (): void => {
+      finish("unreachable", errorMessage(error));
+      sendError(response, 502, unreachable(target.upstream, error));
+    };
+    // The record needs the whole request, which says whose it is.
+    if (request.readableEnded) giveUp();
+    else request.unpipe().once("end", giveUp).resume();
+  };
+
+  let forwarded: ClientRequest | undefined;
+  try {
+    forwarded = target.upstream.request(request.method, target.path, passedOn(requestHeaders));
+    request.pipe(forwarded);
+  } catch (error) {
+    fail(error);
+  }
+  request.on("data", body.add);
+  forwarded?.on("error", fail).once("response", (incoming) => {
+    answer = incoming;
+    firstByteAt = Date.now();
+    response.sendDate = false;
+    response.writeHead(incoming.statusCode ?? 502, incoming.statusMessage, passedOn(pairs(incoming.rawHeaders)));
+    incoming.pipe(response);
+    incoming.on("data", reply.add).on("error", fail);
+    // Headers go out with the first chunk, unless a silence comes first.
+    setImmediate(() => incoming.readableDidRead || response.writableEnded || response.flushHeaders());
+  });
+  response.once("close", () => {
+    finish(answer?.complete ? "complete" : "client_closed");
+    if (!answer?.complete || !request.complete) forwarded?.destroy();
+  });
+  return () => finish("unfinished");
+}

@@ -1,0 +1,73 @@
+// Turns an arrival into stored evidence.
+
+import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import { firstOf } from "../../core/collections";
+import type { OtlpMeta, TelemetryRecord } from "../../core/evidence";
+import { HARNESSES } from "../../core/harnesses";
+import { decodeTelemetry } from "../../core/otlp/decode";
+import { errorMessage } from "../../core/text";
+import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/wire/encoding";
+import type { Store } from "../../db/connection";
+import { storeEvidence } from "../../db/evidence";
+import type { Arrival, Receipt, RecorderOptions } from "./messages";
+
+type Warn = (message: string) => void;
+
+function isFolderOf(folder: string | undefined, file: string): boolean {
+  try {
+    return folder !== undefined && realpathSync(folder) === dirname(file);
+  } catch {
+    return false;
+  }
+}
+
+/** Anyone on this machine can send telemetry, so a path in it is followed only into a folder named for the purpose. */
+function storeBodyFile(store: Store, record: TelemetryRecord, options: RecorderOptions, warn: Warn): void {
+  const named = firstOf(HARNESSES, (harness) => harness.telemetryFile?.(record));
+  if (!named) return;
+  const outside = `Telemetry points to files in ${dirname(named)}. To have them read, pass that folder as --otel-bodies.`;
+  if (!isAbsolute(named) || !statSync(named, { throwIfNoEntry: false })) {
+    if (!options.bodyFolders.includes(dirname(named))) warn(outside);
+    return;
+  }
+  const path = realpathSync(named);
+  if (!options.bodyFolders.some((folder) => isFolderOf(folder, path))) return warn(outside);
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_BODY_BYTES)
+    return warn(`${path} was not read: it is too large, or not a file.`);
+  storeEvidence(store, { meta: { kind: "otlp_file", path, record }, body: readFileSync(path) }, options.run);
+  if (isFolderOf(options.ownBodyFolder, path)) rmSync(path, { force: true });
+}
+
+function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: RecorderOptions, warn: Warn): Receipt {
+  let body: Uint8Array;
+  let records: TelemetryRecord[];
+  try {
+    body = decompress(arrival.body, arrival.contentEncoding);
+    records = decodeTelemetry(meta, body);
+  } catch (error) {
+    const message = `Not an OTLP ${meta.signal} export in ${meta.encoding}: ${errorMessage(error)}`;
+    return error instanceof TooLargeError
+      ? { refused: "too_large", message: error.message }
+      : { refused: "invalid", message };
+  }
+  if (body.length > 0) storeEvidence(store, { meta, body }, options.run);
+  for (const record of records) {
+    try {
+      storeBodyFile(store, record, options, warn);
+    } catch (error) {
+      if (!(error instanceof Error && "path" in error)) throw error;
+      warn(`A file that telemetry points to was not read: ${error.message}`);
+    }
+  }
+  return undefined;
+}
+
+/** Throws where the database cannot take it now. */
+export function takeIn(store: Store, arrival: Arrival, options: RecorderOptions, warn: Warn): Receipt {
+  const { meta, body, reply } = arrival;
+  if (meta.kind === "otlp") return takeExport(store, meta, arrival, options, warn);
+  storeEvidence(store, { meta, body, reply }, options.run);
+  return undefined;
+}

@@ -1,0 +1,37 @@
+// What passes between the thread that moves bytes and the worker that records them.
+
+import type { ExchangeMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
+
+export interface Arrival {
+  meta: ExchangeMeta | OtlpMeta | HookMeta;
+  body: Uint8Array<ArrayBuffer>;
+  reply?: Uint8Array<ArrayBuffer>;
+  /** Of an OTLP export, which is stored decompressed. */
+  contentEncoding?: string;
+}
+
+/** Undefined where the arrival was stored. */
+export type Receipt = { refused: "invalid" | "too_large" | "unavailable"; message: string } | undefined;
+
+export interface RecorderOptions {
+  home: string;
+  /** Claude Code's own folder. */
+  configFolder: string;
+  /** Which of its transcripts to read. */
+  transcripts: "all" | "recorded" | "none";
+  /** Set under `reins run`. */
+  run?: string;
+  /** The only folders from which a file that telemetry points to is read. */
+  bodyFolders: string[];
+  /** The one among them that Reins made. Its files are deleted once stored. */
+  ownBodyFolder?: string;
+  /** Settings given on the client's command line. */
+  flagSettings?: HarnessFile;
+}
+
+export type ToWorker = { type: "record"; id: number; arrival: Arrival } | { type: "close" };
+
+export type FromWorker =
+  | { type: "receipt"; id: number; receipt: Receipt }
+  | { type: "warning"; message: string }
+  | { type: "closed"; sessions: string[] };
