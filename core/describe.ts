@@ -6,6 +6,7 @@ import type {
   Decider,
   Decision,
   Fidelity,
+  HookOutcome,
   HookRun,
   Piece,
   Round,
@@ -55,6 +56,14 @@ export const FIDELITY_NOTES: Record<Fidelity, string> = {
   exact: "The request as it passed the proxy.",
   verified: "Rebuilt from the transcript, and checked against the hashes that the client logged.",
   partial: "Parts of the request were not recorded.",
+};
+
+export const HOOK_OUTCOME_NAMES: Record<HookOutcome, string> = {
+  passed: "passed",
+  blocked: "blocked",
+  failed: "failed",
+  timed_out: "timed out",
+  unknown: "ran",
 };
 
 const MECHANISM_NAMES: Record<string, string> = {

@@ -49,3 +49,8 @@ export function formatAge(ms: number): string {
   if (ms < 3_600_000) return `${Math.floor(ms / 60_000)} min ago`;
   return `${ms < 86_400_000 ? plural(Math.floor(ms / 3_600_000), "hour") : plural(Math.floor(ms / 86_400_000), "day")} ago`;
 }
+
+/** `mcp__tickets__lookup` as `tickets: lookup`. */
+export function shortTool(tool: string): string {
+  return tool.replace(/^mcp__(.+?)__/, "$1: ");
+}

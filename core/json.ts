@@ -46,3 +46,9 @@ export function parseJson(source: string | undefined): unknown {
     return undefined;
   }
 }
+
+/** For reading only: it may respell numbers and escapes. Text that is not a JSON object stays as it is. */
+export function indentJson(source: string): string {
+  const value = parseJson(source);
+  return isObject(value) ? JSON.stringify(value, null, 2) : source;
+}

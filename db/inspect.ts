@@ -1,10 +1,9 @@
 // What is read from the evidence only when someone looks at a round.
 
-import { loadAs } from "../core/facts";
 import { roundContext } from "../core/inspect/context";
-import { type RoundDetail, roundDetail } from "../core/inspect/detail";
+import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../core/inspect/detail";
 import { type RawRecord, rawRecords, requestBytes } from "../core/inspect/raw";
-import type { Context, Ref, Round } from "../core/vocabulary";
+import type { Context, Ref, Round, Turn } from "../core/vocabulary";
 import type { Store } from "./connection";
 import { loadEvidence } from "./evidence";
 import { factLoader, sessionFacts } from "./facts";
@@ -13,10 +12,8 @@ export function loadDetail(store: Store, round: Round): RoundDetail {
   return roundDetail(round, factLoader(store));
 }
 
-/** The whole prompt of the turn with this `ref`. */
-export function loadPrompt(store: Store, ref: Ref | undefined): string | undefined {
-  const load = factLoader(store);
-  return loadAs(load, "prompt", ref)?.content ?? loadAs(load, "request", ref)?.content?.prompt;
+export function loadTurnDetail(store: Store, turn: Turn): TurnDetail {
+  return turnDetail(turn, factLoader(store));
 }
 
 export function loadContext(store: Store, session: string, round: Round): Context {

@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { SessionUpdate } from "../core/session-update";
-import type { Round, Session, Summary } from "../core/vocabulary";
+import type { Round, Session, Summary, Turn } from "../core/vocabulary";
 import { reading, type Store } from "./connection";
 import { evidence, facts, retries, rounds, sessions } from "./schema";
 
@@ -80,6 +80,11 @@ export function loadSession(store: Store, id: string): Session | undefined {
 export function loadRound(store: Store, session: string, id: string): Round | undefined {
   const wanted = and(eq(rounds.session, session), eq(rounds.id, id));
   return store.select({ round: rounds.round }).from(rounds).where(wanted).get()?.round;
+}
+
+export function loadTurn(store: Store, session: string, id: string): Turn | undefined {
+  const row = store.select({ turns: sessions.turns }).from(sessions).where(eq(sessions.id, session)).get();
+  return row?.turns.find((turn) => turn.id === id);
 }
 
 /** The round that a request, or a failed attempt, belongs to, in the session that most surely made it. */

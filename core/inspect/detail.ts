@@ -1,6 +1,6 @@
 import { type LoadFact, loadAs, type OutputBlock } from "../facts";
 import { harnessNamed } from "../harnesses";
-import type { Action, HookRun, Round, ToolCall } from "../vocabulary";
+import type { Action, HookRun, Round, ToolCall, Turn } from "../vocabulary";
 
 export interface CallDetail {
   id: string;
@@ -39,11 +39,11 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
   };
 }
 
-export function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
+function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
   return loadAs(load, "hook", ref)?.content ?? { stdout: "", stderr: "" };
 }
 
-export function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
+function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
   return round.refs.output.flatMap(
     (ref) => (loadAs(load, "output", ref) ?? loadAs(load, "answer", ref))?.content ?? [],
   );
@@ -54,5 +54,17 @@ export function roundDetail(round: Round, load: LoadFact): RoundDetail {
     output: roundOutput(round, load),
     calls: round.toolCalls.map((call) => callDetail(call, load)),
     hooks: round.hooks.map((hook) => hookOutput(hook, load)),
+  };
+}
+
+export interface TurnDetail {
+  prompt: string;
+  hooks: HookOutput[];
+}
+
+export function turnDetail({ ref, prompt, hooks }: Turn, load: LoadFact): TurnDetail {
+  return {
+    prompt: loadAs(load, "prompt", ref)?.content ?? loadAs(load, "request", ref)?.content?.prompt ?? prompt,
+    hooks: hooks.map((hook) => hookOutput(hook, load)),
   };
 }

@@ -1,0 +1,24 @@
+import { currentRevision } from "@/db/counters";
+import { store } from "../../store";
+
+export const dynamic = "force-dynamic";
+
+/** Other processes write the database, so the only way to learn of a change is to look. */
+const POLL_MS = 150;
+
+export function GET(): Response {
+  let timer: NodeJS.Timeout | undefined;
+  let sent: number | undefined;
+  const events = new ReadableStream<string>({
+    start(stream) {
+      timer = setInterval(() => {
+        const revision = currentRevision(store());
+        if (revision !== sent) stream.enqueue(`retry: 1000\ndata: ${revision}\n\n`);
+        sent = revision;
+      }, POLL_MS);
+    },
+    cancel: () => clearInterval(timer),
+  });
+  const headers = { "content-type": "text/event-stream", "cache-control": "no-store" };
+  return new Response(events.pipeThrough(new TextEncoderStream()), { headers });
+}

@@ -1,0 +1,21 @@
+import type { Metadata } from "next";
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
+import { currentRevision } from "@/db/counters";
+import { LiveFrame } from "./live";
+import { store } from "./store";
+import "./globals.css";
+
+export const dynamic = "force-dynamic";
+export const metadata: Metadata = { title: { default: "Reins", template: "%s · Reins" } };
+
+export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const theme = (await cookies()).get("reins_theme")?.value;
+  return (
+    <html lang="en" data-theme={theme}>
+      <body className="flex h-dvh flex-col bg-page font-sans text-[13px] text-ink antialiased">
+        <LiveFrame initialRevision={currentRevision(store())}>{children}</LiveFrame>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,53 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { AppBar } from "@/components/app-bar";
+
+const Revision = createContext(0);
+
+/** Rises whenever any session changes. */
+export function useRevision(): number {
+  return useContext(Revision);
+}
+
+/** A hidden tab lets go of its stream, as a browser allows only six connections to one server. */
+export function LiveFrame({ initialRevision, children }: { initialRevision: number; children: ReactNode }): ReactNode {
+  const [revision, setRevision] = useState(initialRevision);
+  const [isConnected, setConnected] = useState(true);
+  useEffect(() => {
+    let events: EventSource | undefined;
+    const listenIfVisible = (): void => {
+      events?.close();
+      if (document.hidden) return;
+      events = new EventSource("/api/events");
+      events.onerror = () => setConnected(false);
+      events.onmessage = ({ data }) => {
+        setConnected(true);
+        setRevision(Number(data));
+      };
+    };
+    listenIfVisible();
+    document.addEventListener("visibilitychange", listenIfVisible);
+    return () => {
+      document.removeEventListener("visibilitychange", listenIfVisible);
+      events?.close();
+    };
+  }, []);
+  return (
+    <Revision value={revision}>
+      <AppBar isConnected={isConnected} />
+      {children}
+    </Revision>
+  );
+}
+
+/** Renders the page again on the server whenever there is something newer than it shows. */
+export function RefreshAfter({ revision }: { revision: number }): null {
+  const router = useRouter();
+  const latest = useRevision();
+  useEffect(() => {
+    if (latest > revision) router.refresh();
+  }, [latest, revision, router]);
+  return null;
+}

@@ -1,0 +1,16 @@
+import type { ReactNode } from "react";
+import { SessionsScreen } from "@/components/sessions/sessions-screen";
+import { currentRevision } from "@/db/counters";
+import { listSessions } from "@/db/sessions";
+import { RefreshAfter } from "./live";
+import { store } from "./store";
+
+export default function SessionsPage(): ReactNode {
+  const revision = currentRevision(store());
+  return (
+    <>
+      <RefreshAfter revision={revision} />
+      <SessionsScreen sessions={listSessions(store())} />
+    </>
+  );
+}

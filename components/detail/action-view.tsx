@@ -1,0 +1,65 @@
+// A tool's input, shown as what it is.
+
+import { Circle, CircleCheck, CircleDot } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import type { Action } from "@/core/vocabulary";
+import { LongText } from "../ui/long-text";
+import { Diff } from "./diff";
+
+const CHECKLIST_ICONS = {
+  done: <CircleCheck size={13} aria-label="Done" className="mt-0.75 shrink-0 text-good" />,
+  active: <CircleDot size={13} aria-label="In progress" className="mt-0.75 shrink-0 text-accent" />,
+  open: <Circle size={13} aria-label="To do" className="mt-0.75 shrink-0 text-faint" />,
+};
+
+export function ActionView({ action }: { action: Action }): ReactNode {
+  switch (action.kind) {
+    case "read":
+      return null;
+    case "shell":
+      return (
+        <div className="flex gap-2 px-3 py-2">
+          <span aria-hidden className="code shrink-0 select-none text-faint">
+            $
+          </span>
+          <LongText text={action.command} />
+        </div>
+      );
+    case "edit":
+      return action.edits.map((edit, index) => <Diff key={index} {...edit} />);
+    case "write":
+      return <Diff before="" after={action.content} />;
+    case "delegate":
+      return (
+        <div className="px-3 py-2">
+          <LongText text={action.prompt} lines={8} />
+        </div>
+      );
+    case "checklist":
+      return (
+        <ul className="space-y-1 px-3 py-2">
+          {action.items.map(({ text, state }, index) => (
+            <li key={index} className={`flex gap-2 ${state === "done" ? "text-faint" : ""}`}>
+              {CHECKLIST_ICONS[state]}
+              {text}
+            </li>
+          ))}
+        </ul>
+      );
+    case "other":
+      return (
+        action.fields.length > 0 && (
+          <dl className="grid grid-cols-[fit-content(30%)_minmax(0,1fr)] gap-x-4 px-3 py-2">
+            {action.fields.map(({ name, value }) => (
+              <Fragment key={name}>
+                <dt className="code text-faint">{name}</dt>
+                <dd>
+                  <LongText text={value} lines={10} />
+                </dd>
+              </Fragment>
+            ))}
+          </dl>
+        )
+      );
+  }
+}

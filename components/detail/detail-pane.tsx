@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import { formatCost, formatDuration, formatTokens, shortModel } from "@/core/format";
+import type { RoundStep } from "@/core/timeline";
+import { windowTokens } from "@/core/usage";
+import type { Round, Session } from "@/core/vocabulary";
+import type { Player } from "../replay/use-player";
+import { CopyButton } from "../ui/copy-button";
+import { DidTab } from "./did-tab";
+import { HooksTab } from "./hooks-tab";
+import { RawTab } from "./raw-tab";
+import { SawTab } from "./saw-tab";
+import { ThreadPane } from "./thread-pane";
+import { TurnPane } from "./turn-pane";
+
+export const TABS = ["did", "saw", "hooks", "raw"] as const;
+type Tab = (typeof TABS)[number];
+
+const PANELS: Record<Tab, (props: { round: Round; project: string | null }) => ReactNode> = {
+  did: DidTab,
+  saw: SawTab,
+  hooks: HooksTab,
+  raw: RawTab,
+};
+
+interface TabProps {
+  tab: Tab;
+  onTab(tab: Tab): void;
+}
+
+function figuresOf({ model, usage, cost, durationMs }: Round): string {
+  const tokens = usage && `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`;
+  return [model && shortModel(model), tokens, usage && formatCost(cost), durationMs && formatDuration(durationMs)]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function RoundPane({
+  step: { round, label },
+  project,
+  tab,
+  onTab,
+}: TabProps & { step: RoundStep; project: string | null }): ReactNode {
+  const Panel = PANELS[tab];
+  return (
+    <>
+      <div className="flex h-10 shrink-0 items-center gap-3 border-b px-4">
+        <h2 className="min-w-17 shrink-0 font-semibold">
+          {label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request"}
+        </h2>
+        <div role="tablist" className="flex h-full">
+          {TABS.map((name) => (
+            <button
+              key={name}
+              type="button"
+              role="tab"
+              aria-selected={name === tab}
+              onClick={() => onTab(name)}
+              className="-mb-px whitespace-nowrap border-transparent border-b-2 px-2.5 text-soft capitalize outline-none hover:text-ink focus-visible:bg-hover aria-selected:border-accent aria-selected:text-ink"
+            >
+              {name}
+              {name === "hooks" && round.hooks.length > 0 && (
+                <span className="ml-1 text-faint text-xs">{round.hooks.length}</span>
+              )}
+            </button>
+          ))}
+        </div>
+        <span className="ml-auto truncate text-faint text-xs tabular-nums">{figuresOf(round)}</span>
+        <CopyButton text={round.id} label="Copy the round's id" />
+      </div>
+      <div role="tabpanel" className="flex min-h-0 flex-1 flex-col">
+        <Panel round={round} project={project} />
+      </div>
+    </>
+  );
+}
+
+export function DetailPane({
+  player: { current },
+  session,
+  tab,
+  onTab,
+}: TabProps & { player: Player; session: Session }): ReactNode {
+  return (
+    <section aria-label="Detail" className="flex min-h-0 min-w-0 flex-col">
+      {current?.kind === "round" && <RoundPane step={current} project={session.project} tab={tab} onTab={onTab} />}
+      {current?.kind === "turn" && <TurnPane turn={current.turn} session={session} />}
+      {current?.kind === "thread" && <ThreadPane thread={current.thread} rounds={current.rounds} session={session} />}
+    </section>
+  );
+}

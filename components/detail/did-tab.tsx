@@ -1,0 +1,77 @@
+import { Brain } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeEnd, roundTitle } from "@/core/describe";
+import type { OutputBlock } from "@/core/facts";
+import { preview } from "@/core/text";
+import type { Round } from "@/core/vocabulary";
+import { Loaded } from "../replay/source";
+import { Fold } from "../ui/fold";
+import { Markdown } from "../ui/markdown";
+import { Badge, MarkLine } from "../ui/status";
+import { CallCard } from "./call-card";
+import { DecisionLine } from "./decision-line";
+
+function Output({ block: { type, text } }: { block: OutputBlock }): ReactNode {
+  if (type === "text") return <Markdown text={text} />;
+  const head = (
+    <>
+      <Brain size={13} className="shrink-0 text-by-model" />
+      <span className="text-soft">Thinking</span>
+      <span className="truncate text-faint">{preview(text)}</span>
+    </>
+  );
+  return (
+    <div className="rounded-lg border border-dashed">
+      <Fold head={head}>
+        {() => (
+          <div className="px-3 pb-3 text-soft">
+            <Markdown text={text} />
+          </div>
+        )}
+      </Fold>
+    </div>
+  );
+}
+
+function Failure({ label, status, error }: { label: string; status?: number; error?: string }): ReactNode {
+  return (
+    <p className="flex items-start gap-2">
+      <Badge tone="warn">
+        {label}
+        {status !== undefined && status >= 400 && ` ${status}`}
+      </Badge>
+      <span className="text-soft wrap-anywhere">{error}</span>
+    </p>
+  );
+}
+
+/** What the model answered, the calls that it asked for, and what came of them. */
+export function DidTab({ round, project }: { round: Round; project: string | null }): ReactNode {
+  return (
+    <Loaded view="detail" of={round}>
+      {({ output, calls }, shown) => (
+        <>
+          {shown.retries.map((retry, index) => (
+            <Failure key={retry.id} label={`attempt ${index + 1} failed`} status={retry.status} error={retry.error} />
+          ))}
+          {output.map((block, index) => (
+            <Output key={index} block={block} />
+          ))}
+          {output.length + calls.length === 0 && !shown.error && <p className="text-faint">{roundTitle(shown)}</p>}
+          {shown.error && <Failure label="failed" status={shown.status} error={shown.error} />}
+          {shown.toolCalls.map((call, index) => (
+            <CallCard key={call.id} call={call} detail={calls[index]} project={project} />
+          ))}
+          {shown.marks.map((mark, index) => (
+            <MarkLine key={index} mark={mark} inFull />
+          ))}
+          {shown.end && (
+            <div className="border-t pt-3">
+              <DecisionLine decision={shown.end} label={describeEnd(shown.end)} />
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

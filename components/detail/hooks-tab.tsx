@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
+import { formatDuration } from "@/core/format";
+import type { HookOutput } from "@/core/inspect/detail";
+import { indentJson } from "@/core/json";
+import type { HookRun, Round, ToolCall } from "@/core/vocabulary";
+import { Loaded } from "../replay/source";
+import { LongText } from "../ui/long-text";
+import { Placeholder } from "../ui/placeholder";
+import { Badge } from "../ui/status";
+
+function Stream({ name, text }: { name: string; text: string | undefined }): ReactNode {
+  if (!text) return null;
+  return (
+    <div className="grid grid-cols-[4rem_minmax(0,1fr)] px-3 py-1.5">
+      <span className="text-faint text-xs leading-5">{name}</span>
+      <LongText text={indentJson(text)} />
+    </div>
+  );
+}
+
+export function HookCard({ run, output, call }: { run: HookRun; output?: HookOutput; call?: ToolCall }): ReactNode {
+  const { event, command, outcome, exitCode, durationMs, count } = run;
+  const figures = [
+    count !== undefined && `one result for ${count} hooks`,
+    exitCode !== undefined && `exit ${exitCode}`,
+    durationMs !== undefined && formatDuration(durationMs),
+  ];
+  return (
+    <article aria-label={`${event} hook`} className="divide-y overflow-hidden rounded-lg border">
+      <header className="flex items-center gap-2 bg-panel px-3 py-1.5">
+        <h3 className="shrink-0 font-medium">{event}</h3>
+        <span className="min-w-0 flex-1 truncate font-mono text-faint text-xs">{call?.target}</span>
+        <Badge tone={outcome === "blocked" ? "bad" : hookWentWrong(run) ? "warn" : "quiet"}>
+          {HOOK_OUTCOME_NAMES[outcome]}
+        </Badge>
+        <span className="shrink-0 text-faint text-xs tabular-nums">{figures.filter(Boolean).join(" · ")}</span>
+      </header>
+      <Stream name="command" text={command} />
+      <Stream name="output" text={output?.stdout} />
+      <Stream name="error" text={output?.stderr} />
+    </article>
+  );
+}
+
+export function HooksTab({ round }: { round: Round }): ReactNode {
+  if (round.hooks.length === 0) {
+    return (
+      <Placeholder title="No hook left a trace in this round">
+        A hook that passes without printing anything may not be recorded.
+      </Placeholder>
+    );
+  }
+  return (
+    <Loaded view="detail" of={round}>
+      {({ hooks }, shown) =>
+        shown.hooks.map((run, index) => (
+          <HookCard
+            key={index}
+            run={run}
+            output={hooks[index]}
+            call={shown.toolCalls.find((call) => call.id === run.call)}
+          />
+        ))
+      }
+    </Loaded>
+  );
+}

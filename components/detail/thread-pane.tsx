@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { Round, Session, Thread } from "@/core/vocabulary";
+import { Loaded } from "../replay/source";
+import { Placeholder } from "../ui/placeholder";
+import { CallCard } from "./call-card";
+import { GroupHeader } from "./group-header";
+
+/** A subagent from outside: the call that started it, and what it reported back. */
+export function ThreadPane({
+  thread,
+  rounds,
+  session,
+}: {
+  thread: Thread;
+  rounds: Round[];
+  session: Session;
+}): ReactNode {
+  const parent = session.rounds.find((round) => round.toolCalls.some((call) => call.thread === thread.id));
+  return (
+    <>
+      <GroupHeader title={thread.agent ? `Subagent ${thread.agent}` : "Subagent"} rounds={rounds} />
+      {parent ? (
+        <Loaded view="detail" of={parent}>
+          {({ calls }, shown) =>
+            shown.toolCalls.map(
+              (call, index) =>
+                call.thread === thread.id && (
+                  <CallCard key={call.id} call={call} detail={calls[index]} project={session.project} />
+                ),
+            )
+          }
+        </Loaded>
+      ) : (
+        <Placeholder title="No recorded call started this subagent">
+          The client may have started it by itself, as it does to warm its cache.
+        </Placeholder>
+      )}
+    </>
+  );
+}

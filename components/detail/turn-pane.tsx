@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { describeEnd } from "@/core/describe";
+import type { Session, Turn, TurnOrigin } from "@/core/vocabulary";
+import { Loaded } from "../replay/source";
+import { MarkLine } from "../ui/status";
+import { DecisionLine } from "./decision-line";
+import { GroupHeader } from "./group-header";
+import { HookCard } from "./hooks-tab";
+
+const TITLES: Record<TurnOrigin, string> = {
+  human: "Your prompt",
+  host: "A program's prompt",
+  task: "A background task's report",
+  command: "Command",
+  unknown: "Prompt",
+};
+
+export function TurnPane({ turn, session }: { turn: Turn; session: Session }): ReactNode {
+  return (
+    <>
+      <GroupHeader title={TITLES[turn.origin]} rounds={session.rounds.filter((round) => round.turn === turn.id)} />
+      <Loaded view="turn" of={turn}>
+        {({ prompt, hooks }, shown) => (
+          <>
+            <p className="whitespace-pre-wrap leading-relaxed wrap-anywhere">
+              {prompt || "The prompt was not recorded."}
+            </p>
+            {shown.marks.map((mark, index) => (
+              <MarkLine key={index} mark={mark} inFull />
+            ))}
+            {shown.hooks.map((run, index) => (
+              <HookCard key={index} run={run} output={hooks[index]} />
+            ))}
+            {shown.end && <DecisionLine decision={shown.end} label={describeEnd(shown.end)} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import type { Session } from "@/core/vocabulary";
+import { DetailPane, TABS } from "../detail/detail-pane";
+import { useKeys } from "../ui/use-keys";
+import { useUrlState } from "../ui/use-url-state";
+import { Controls } from "./controls";
+import { RoundBars } from "./round-bars";
+import { SessionHeader } from "./session-header";
+import { Timeline } from "./timeline";
+import { usePlayer } from "./use-player";
+
+export function ReplayScreen({ session }: { session: Session }): ReactNode {
+  const [query, changeQuery] = useUrlState();
+  const player = usePlayer(session, query, changeQuery);
+  const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
+  useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
+  return (
+    <main className="flex min-h-0 flex-1 flex-col">
+      <title>{`${session.title} · Reins`}</title>
+      <SessionHeader session={session}>
+        <Controls player={player} />
+      </SessionHeader>
+      <RoundBars player={player} />
+      <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-[2fr_3fr] md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
+        <Timeline player={player} project={session.project} />
+        <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+      </div>
+    </main>
+  );
+}

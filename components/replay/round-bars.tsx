@@ -1,0 +1,131 @@
+// A bar for each round: the size of its context window, stacked by source.
+
+import { Ban, CircleX, FoldVertical, Hand, type LucideIcon } from "lucide-react";
+import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
+import { sum } from "@/core/collections";
+import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
+import { formatTokens } from "@/core/format";
+import type { RoundStep } from "@/core/timeline";
+import { type Round, SOURCE_KINDS } from "@/core/vocabulary";
+import { sourceColor } from "../ui/source";
+import type { Player } from "./use-player";
+
+const MAX_BAR_PX = 28;
+/** With more bars than this, gaps between them would only shimmer. */
+const MAX_GAPPED_BARS = 300;
+
+const tokensOf = (round: Round): number => sum(Object.values(round.window), Number);
+
+function markOf(round: Round): { icon: LucideIcon; tone: string } | undefined {
+  if (round.toolCalls.some((call) => call.outcome === "denied")) return { icon: Ban, tone: "text-bad" };
+  if (round.marks.some((mark) => mark.kind === "compaction")) return { icon: FoldVertical, tone: "text-accent" };
+  if (round.end?.by === "human" || round.marks.some((mark) => mark.kind === "steer"))
+    return { icon: Hand, tone: "text-by-human" };
+  return isNotable(round) ? { icon: CircleX, tone: "text-warn" } : undefined;
+}
+
+/** One path for each source, so that the page's size does not grow with the session's. */
+const Stacks = memo(function Stacks({ bars, peak }: { bars: RoundStep[]; peak: number }): ReactNode {
+  const gap = bars.length > MAX_GAPPED_BARS ? 0 : 0.08;
+  const tops = bars.map(() => peak);
+  const paths = SOURCE_KINDS.map((kind) => {
+    const boxes = bars.map(({ round }, index) => {
+      const height = tokensOf(round) === 0 && kind === "unknown" ? peak / 8 : (round.window[kind] ?? 0);
+      tops[index] = (tops[index] ?? 0) - height;
+      return height > 0 ? `M${index + gap} ${tops[index]}h${1 - 2 * gap}v${height}H${index + gap}z` : "";
+    });
+    return <path key={kind} d={boxes.join("")} style={{ fill: sourceColor(kind) }} />;
+  });
+  return (
+    <>
+      <div className="relative h-3.5">
+        {bars.map(({ id, round }, index) => {
+          const mark = markOf(round);
+          return (
+            mark && (
+              <mark.icon
+                key={id}
+                size={10}
+                strokeWidth={2.75}
+                className={`absolute top-0.5 -translate-x-1/2 ${mark.tone}`}
+                style={{ left: `${((index + 0.5) / bars.length) * 100}%` }}
+              />
+            )
+          );
+        })}
+      </div>
+      <svg
+        aria-hidden
+        viewBox={`0 0 ${bars.length} ${peak}`}
+        preserveAspectRatio="none"
+        className="relative h-13 w-full"
+      >
+        {paths}
+      </svg>
+    </>
+  );
+});
+
+export function RoundBars({ player }: { player: Player }): ReactNode {
+  const { steps, current, select } = player;
+  const bars = useMemo(
+    () => steps.filter((step): step is RoundStep => step.kind === "round" && step.label !== ""),
+    [steps],
+  );
+  const [hovered, setHovered] = useState<RoundStep>();
+  if (bars.length === 0) return <div className="h-3" />;
+  const peak = bars.reduce((most, { round }) => Math.max(most, tokensOf(round)), 0);
+  const selected = bars.findIndex((bar) => bar === current);
+  const barAt = ({ clientX, currentTarget }: MouseEvent): RoundStep | undefined => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return bars[Math.floor(((clientX - left) / width) * bars.length)];
+  };
+  const column = (index: number): { left: string; width: string } => ({
+    left: `${(index / bars.length) * 100}%`,
+    width: `max(2px, ${100 / bars.length}%)`,
+  });
+  const kinds = SOURCE_KINDS.filter((kind) => bars.some(({ round }) => (round.window[kind] ?? 0) > peak / 200));
+  return (
+    <div className="px-4 pt-1 pb-1.5">
+      <div
+        role="slider"
+        tabIndex={0}
+        aria-label="Context window by round"
+        aria-valuemin={1}
+        aria-valuemax={bars.length}
+        aria-valuenow={Math.max(1, selected + 1)}
+        className="relative cursor-pointer select-none outline-none"
+        style={{ maxWidth: bars.length * MAX_BAR_PX }}
+        onPointerDown={(event) => select(barAt(event))}
+        onPointerMove={(event) => (event.buttons === 1 ? select(barAt(event)) : setHovered(barAt(event)))}
+        onPointerLeave={() => setHovered(undefined)}
+      >
+        {hovered && <div className="absolute inset-y-0 bg-hover" style={column(bars.indexOf(hovered))} />}
+        <Stacks bars={bars} peak={peak || 8} />
+        {selected >= 0 && (
+          <div className="absolute inset-y-0 rounded-xs outline-[1.5px] outline-ink" style={column(selected)} />
+        )}
+      </div>
+      <div className="mt-1 flex h-4 gap-3 overflow-hidden whitespace-nowrap text-[11px] text-faint">
+        {hovered ? (
+          <span className="truncate text-soft">
+            Round {hovered.label} · {formatTokens(tokensOf(hovered.round))} tokens ·{" "}
+            {roundTitle(hovered.round) || hovered.round.toolCalls.map((call) => call.tool).join(", ")}
+          </span>
+        ) : (
+          <>
+            <span>
+              {peak > 0 ? `Context per round, up to ${formatTokens(peak)} tokens` : "Token counts were not recorded"}
+            </span>
+            {kinds.map((kind) => (
+              <span key={kind} className="flex items-center gap-1">
+                <span className="size-2 rounded-xs" style={{ background: sourceColor(kind) }} />
+                {SOURCE_NAMES[kind]}
+              </span>
+            ))}
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

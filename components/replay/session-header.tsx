@@ -1,0 +1,47 @@
+import { CircleCheck, TriangleAlert } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { headline, isNotable } from "@/core/describe";
+import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
+import { baseName } from "@/core/text";
+import { windowTokens } from "@/core/usage";
+import type { Session } from "@/core/vocabulary";
+import { ChannelTags } from "../ui/channel-tags";
+
+export function SessionHeader({ session, children }: { session: Session; children: ReactNode }): ReactNode {
+  const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
+  const sentence = useMemo(() => headline(session), [session]);
+  const facts = [
+    project && baseName(project),
+    model && shortModel(model),
+    formatDate(startedAt),
+    formatDuration(endedAt - startedAt),
+    plural(counts.rounds, "round"),
+    windowTokens(usage) > 0 && `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`,
+    formatCost(cost, counts.unpriced),
+    counts.copied > 0 && `${plural(counts.copied, "copied round")} counted elsewhere`,
+  ];
+  return (
+    <div className="space-y-1.5 px-4 pt-3">
+      <div className="flex items-baseline gap-x-6 max-lg:flex-wrap">
+        <h1 title={title} className="min-w-40 flex-1 truncate font-semibold text-base">
+          {title}
+        </h1>
+        <p suppressHydrationWarning title={project ?? undefined} className="text-soft tabular-nums">
+          {facts.filter(Boolean).join(" · ")}
+        </p>
+        <ChannelTags channels={channels} />
+      </div>
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
+        <p className="flex min-w-60 flex-1 items-center gap-2">
+          {session.rounds.some(isNotable) ? (
+            <TriangleAlert size={14} className="shrink-0 text-warn" />
+          ) : (
+            <CircleCheck size={14} className="shrink-0 text-good" />
+          )}
+          {sentence}
+        </p>
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,187 @@
+import {
+  Bell,
+  Bot,
+  ChevronRight,
+  Code,
+  type LucideIcon,
+  MessageSquare,
+  RotateCw,
+  SquareSlash,
+  User,
+  Webhook,
+} from "lucide-react";
+import { memo, type ReactNode } from "react";
+import {
+  DECIDER_NAMES,
+  describeEnd,
+  HOOK_OUTCOME_NAMES,
+  hookWentWrong,
+  isNotable,
+  isRoutine,
+  ORIGIN_NAMES,
+  roundTitle,
+} from "@/core/describe";
+import { formatDate, formatDuration, plural, relativeTo, shortTool } from "@/core/format";
+import type { RoundStep, Step } from "@/core/timeline";
+import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
+import { DeciderTag } from "../ui/decider";
+import { CallStatus, MarkLine } from "../ui/status";
+
+const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
+  human: User,
+  host: Code,
+  task: Bell,
+  command: SquareSlash,
+  unknown: MessageSquare,
+};
+const INDENT_PX = 20;
+const LABEL_PX = 44;
+
+function Duration({ ms }: { ms: number | undefined }): ReactNode {
+  return (
+    <span className="w-12 shrink-0 text-right text-faint text-xs tabular-nums">
+      {ms !== undefined && formatDuration(ms)}
+    </span>
+  );
+}
+
+function EndLine({ end }: { end: Decision }): ReactNode {
+  return (
+    <div className="flex h-5 items-center">
+      <DeciderTag by={end.by}>{describeEnd(end)}</DeciderTag>
+    </div>
+  );
+}
+
+function CallLine({ call, project }: { call: ToolCall; project: string | null }): ReactNode {
+  const isQuiet = isRoutine(call) || call.outcome === "invalid";
+  return (
+    <div className="flex h-5 items-center gap-2">
+      <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
+      <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{relativeTo(project, call.target)}</span>
+      {!isQuiet && (
+        <DeciderTag by={call.decision.by}>
+          {DECIDER_NAMES[call.decision.by]}
+          {call.outcome === "ran" && " allowed"}
+        </DeciderTag>
+      )}
+      <CallStatus call={call} />
+      <Duration ms={call.durationMs} />
+    </div>
+  );
+}
+
+export function TurnRow({ turn }: { turn: Turn }): ReactNode {
+  const Icon = ORIGIN_ICONS[turn.origin];
+  return (
+    <div className="flex gap-2 border-line/70 border-y py-2 pr-3">
+      <span className="flex h-5 shrink-0 items-center justify-end" style={{ width: LABEL_PX - 8 }}>
+        <Icon
+          size={14}
+          aria-label={ORIGIN_NAMES[turn.origin]}
+          className={turn.origin === "human" ? "text-by-human" : "text-faint"}
+        />
+      </span>
+      <div className="min-w-0 flex-1">
+        <p className="line-clamp-2 font-medium leading-5 wrap-anywhere">
+          {turn.prompt || <span className="font-normal text-faint">The prompt was not recorded</span>}
+        </p>
+        {turn.marks.map((mark, index) => (
+          <MarkLine key={index} mark={mark} />
+        ))}
+        {turn.end && <EndLine end={turn.end} />}
+      </div>
+      <time
+        suppressHydrationWarning
+        title={formatDate(turn.startedAt)}
+        className="text-faint text-xs tabular-nums leading-5"
+      >
+        {formatDate(turn.startedAt).slice(11)}
+      </time>
+    </div>
+  );
+}
+
+export function ThreadRow({
+  step,
+  isFolded,
+}: {
+  step: Extract<Step, { kind: "thread" }>;
+  isFolded: boolean;
+}): ReactNode {
+  const { thread, rounds, depth } = step;
+  const notable = rounds.filter(isNotable).length;
+  const [first, last] = [rounds[0], rounds.at(-1)];
+  return (
+    <div
+      className="flex h-7 cursor-pointer items-center gap-2 pr-3 text-soft"
+      style={{ paddingLeft: LABEL_PX + (depth - 1) * INDENT_PX }}
+    >
+      <ChevronRight
+        size={13}
+        aria-label={isFolded ? "Folded" : "Unfolded"}
+        className={`shrink-0 text-faint ${isFolded ? "" : "rotate-90"}`}
+      />
+      <Bot size={14} className="shrink-0 text-source-agent" />
+      <span className="shrink-0 font-medium text-ink">{thread.agent ?? "Subagent"}</span>
+      <span className="min-w-0 flex-1 truncate">{thread.description}</span>
+      {notable > 0 && <span className="shrink-0 text-warn text-xs">{notable} notable</span>}
+      <span className="shrink-0 text-faint text-xs">{plural(rounds.length, "round")}</span>
+      <Duration ms={first && last && last.startedAt + (last.durationMs ?? 0) - first.startedAt} />
+    </div>
+  );
+}
+
+export const RoundRow = memo(function RoundRow({
+  step,
+  project,
+}: {
+  step: RoundStep;
+  project: string | null;
+}): ReactNode {
+  const { round, label, depth } = step;
+  const title = roundTitle(round);
+  const tone = round.state === "failed" ? "text-bad" : label === "" ? "text-faint italic" : "text-soft";
+  return (
+    <div
+      className={`flex gap-2 py-1 pr-3 ${depth > 0 ? "border-source-agent/40 border-l" : ""}`}
+      style={{ marginLeft: depth && LABEL_PX + 6 + (depth - 1) * INDENT_PX }}
+    >
+      <span
+        className="shrink-0 text-right text-faint text-xs tabular-nums leading-5"
+        style={{ minWidth: depth ? LABEL_PX : LABEL_PX - 8 }}
+      >
+        {label}
+      </span>
+      <div className="min-w-0 flex-1">
+        {round.retries.length > 0 && (
+          <div className="flex h-5 items-center gap-1 text-warn text-xs">
+            <RotateCw size={12} />
+            After {plural(round.retries.length, "failed attempt")}
+          </div>
+        )}
+        {title && (
+          <div className="flex h-5 items-center gap-2">
+            <span className={`min-w-0 flex-1 truncate ${tone}`}>{title}</span>
+            <Duration ms={round.durationMs} />
+          </div>
+        )}
+        {round.toolCalls.map((call) => (
+          <CallLine key={call.id} call={call} project={project} />
+        ))}
+        {round.hooks.filter(hookWentWrong).map((hook, index) => (
+          <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">
+            <Webhook size={12} className="shrink-0" />
+            <span className="truncate">
+              {hook.event} hook {HOOK_OUTCOME_NAMES[hook.outcome]}
+            </span>
+          </div>
+        ))}
+        {round.marks.map((mark, index) => (
+          <MarkLine key={index} mark={mark} />
+        ))}
+        {round.end && <EndLine end={round.end} />}
+      </div>
+    </div>
+  );
+});

@@ -1,0 +1,73 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useCallback, useEffect, useId, useRef } from "react";
+import type { Step } from "@/core/timeline";
+import { RoundRow, ThreadRow, TurnRow } from "./timeline-rows";
+import type { Player } from "./use-player";
+
+const LINE_PX = 20;
+
+function estimatedHeight(step: Step | undefined): number {
+  if (step?.kind !== "round") return 38;
+  return (
+    8 +
+    LINE_PX *
+      Math.max(1, step.round.toolCalls.length + Number(step.round.text !== "") + Number(step.round.end !== undefined))
+  );
+}
+
+export function Timeline({ player, project }: { player: Player; project: string | null }): ReactNode {
+  const { visible, current } = player;
+  const scroller = useRef<HTMLDivElement>(null);
+  const idPrefix = useId();
+  const rows = useVirtualizer({
+    count: visible.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimatedHeight(visible[index]),
+    getItemKey: useCallback((index: number) => `${visible[index]?.kind}:${visible[index]?.id}`, [visible]),
+    initialRect: { width: 0, height: 900 },
+    overscan: 10,
+    scrollPaddingStart: 80,
+    scrollPaddingEnd: 120,
+  });
+  const position = current ? visible.indexOf(current) : -1;
+  useEffect(() => {
+    if (position >= 0) rows.scrollToIndex(position);
+  }, [position, rows]);
+
+  return (
+    <div
+      ref={scroller}
+      role="listbox"
+      tabIndex={0}
+      aria-label="Timeline"
+      aria-activedescendant={`${idPrefix}${position}`}
+      className="min-w-0 overflow-y-auto outline-none max-md:border-b md:border-r"
+    >
+      <div className="relative" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ key, index, start }) => {
+          const step = visible[index];
+          if (!step) return null;
+          return (
+            // biome-ignore lint/a11y/useKeyWithClickEvents: the page's shortcuts move the selection
+            <div
+              key={key}
+              id={`${idPrefix}${index}`}
+              ref={rows.measureElement}
+              data-index={index}
+              role="option"
+              tabIndex={-1}
+              aria-selected={step === current}
+              onClick={() => (step.kind === "thread" ? player.toggleFold(step) : player.select(step))}
+              className={`absolute inset-x-0 cursor-default outline-none ${step === current ? "bg-selected shadow-[inset_2px_0_var(--color-accent)]" : step.kind === "turn" ? "bg-panel hover:bg-hover" : "hover:bg-panel"}`}
+              style={{ top: start }}
+            >
+              {step.kind === "turn" && <TurnRow turn={step.turn} />}
+              {step.kind === "thread" && <ThreadRow step={step} isFolded={player.isFolded(step)} />}
+              {step.kind === "round" && <RoundRow step={step} project={project} />}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

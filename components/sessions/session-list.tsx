@@ -1,0 +1,140 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { Ban, Bot, CircleX, FoldVertical, type LucideIcon } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useRef, useState } from "react";
+import { formatAge, formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
+import { sessionPath } from "@/core/paths";
+import { baseName } from "@/core/text";
+import { allTokens } from "@/core/usage";
+import type { Summary } from "@/core/vocabulary";
+import { ChannelTags } from "../ui/channel-tags";
+import { useKeys } from "../ui/use-keys";
+import { ACTIVE_MS, useNow } from "../ui/use-now";
+
+const ROW_HEIGHT = 52;
+const RECENT_MS = 24 * 3_600_000;
+const COLUMNS =
+  "grid grid-cols-[minmax(0,1fr)_4rem_5rem_8.5rem] items-center gap-x-3 px-4 lg:grid-cols-[minmax(0,1fr)_15rem_4rem_5rem_4.5rem_5rem_8.5rem]";
+const WIDE_ONLY = "max-lg:hidden";
+
+function Count({
+  count,
+  icon: Icon,
+  label,
+  tone,
+}: {
+  count: number;
+  icon: LucideIcon;
+  label: string;
+  tone: string;
+}): ReactNode {
+  if (count === 0) return null;
+  return (
+    <span title={label} className={`inline-flex items-center gap-1 ${tone}`}>
+      <Icon size={12} aria-label={label} />
+      {count}
+    </span>
+  );
+}
+
+function SessionCells({ session, now }: { session: Summary; now: number }): ReactNode {
+  const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
+  const age = now - endedAt;
+  return (
+    <>
+      <div className="min-w-0">
+        <div className="truncate font-medium">{title}</div>
+        <div className="mt-0.5 flex items-center gap-2 overflow-hidden whitespace-nowrap text-faint text-xs">
+          <span title={project ?? undefined}>
+            {[project && baseName(project), model && shortModel(model)].filter(Boolean).join(" · ")}
+          </span>
+          {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}
+        </div>
+      </div>
+      <div className={`flex gap-3 text-xs ${WIDE_ONLY}`}>
+        <Count count={counts.denied} icon={Ban} label={`${plural(counts.denied, "call")} denied`} tone="text-bad" />
+        <Count
+          count={counts.failed}
+          icon={CircleX}
+          label={`${plural(counts.failed, "call")} failed`}
+          tone="text-warn"
+        />
+        <Count count={counts.subagents} icon={Bot} label={plural(counts.subagents, "subagent")} tone="text-faint" />
+        <Count
+          count={counts.compactions}
+          icon={FoldVertical}
+          label={plural(counts.compactions, "compaction")}
+          tone="text-faint"
+        />
+      </div>
+      <div className="text-right">{counts.rounds}</div>
+      <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatDuration(endedAt - startedAt)}</div>
+      <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatTokens(allTokens(usage))}</div>
+      <div className={`text-right ${cost === null ? "text-faint" : ""}`}>{formatCost(cost, counts.unpriced)}</div>
+      <div suppressHydrationWarning className={`text-right ${age < ACTIVE_MS ? "font-medium text-good" : "text-soft"}`}>
+        {age < ACTIVE_MS ? "● active" : age < RECENT_MS ? formatAge(age) : formatDate(endedAt)}
+      </div>
+    </>
+  );
+}
+
+export function SessionList({ sessions }: { sessions: Summary[] }): ReactNode {
+  const router = useRouter();
+  const now = useNow();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [marked, setMarked] = useState<string>();
+  const rows = useVirtualizer({
+    count: sessions.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    initialRect: { width: 0, height: 1000 },
+    overscan: 8,
+  });
+  const move = (by: number) => (): void => {
+    const index = Math.max(0, Math.min(sessions.length - 1, sessions.findIndex(({ id }) => id === marked) + by));
+    setMarked(sessions[index]?.id);
+    rows.scrollToIndex(index);
+  };
+  const open = (): void => {
+    const chosen = sessions.find(({ id }) => id === marked) ?? sessions[0];
+    if (chosen) router.push(sessionPath(chosen.id));
+  };
+  useKeys({ j: move(1), ArrowDown: move(1), k: move(-1), ArrowUp: move(-1), Enter: open });
+  return (
+    <>
+      <div
+        aria-hidden
+        className={`${COLUMNS} h-8 shrink-0 overflow-y-hidden border-y bg-panel text-faint text-xs [scrollbar-gutter:stable]`}
+      >
+        <div>Session</div>
+        <div className={WIDE_ONLY}>Notable</div>
+        <div className="text-right">Rounds</div>
+        <div className={`text-right ${WIDE_ONLY}`}>Length</div>
+        <div className={`text-right ${WIDE_ONLY}`}>Tokens</div>
+        <div className="text-right">Cost</div>
+        <div className="text-right">Last active</div>
+      </div>
+      <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]">
+        <ul aria-label="Sessions" className="relative tabular-nums" style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => {
+            const session = sessions[index];
+            return (
+              session && (
+                <li key={session.id} className="absolute inset-x-0" style={{ top: start, height: ROW_HEIGHT }}>
+                  <Link
+                    href={sessionPath(session.id)}
+                    prefetch={false}
+                    className={`${COLUMNS} h-full border-line/60 border-b ${session.id === marked ? "bg-selected" : "hover:bg-panel"}`}
+                  >
+                    <SessionCells session={session} now={now} />
+                  </Link>
+                </li>
+              )
+            );
+          })}
+        </ul>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { CircleCheck, CircleDashed } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ChannelStatus } from "@/core/channels";
+import { CommandLine } from "./ui/command-line";
+
+const WAYS = [
+  {
+    title: "In a terminal",
+    command: "reins run -- claude",
+    note: "Every channel, for that run only. None of your files is changed.",
+  },
+  {
+    title: "An Agent SDK program",
+    command: "reins run -- node agent.js",
+    note: "For hook events too, pass process.env.REINS_SETTINGS as the SDK's settings option.",
+  },
+  {
+    title: "An IDE",
+    command: "reins env --json",
+    note: "Merge this into your Claude Code settings. Reins must then be running whenever the agent is.",
+  },
+];
+
+function ChannelRow({ name, gives, arriving, summary, advice, command }: ChannelStatus): ReactNode {
+  return (
+    <li className="flex gap-3 p-4">
+      {arriving ? (
+        <CircleCheck size={18} aria-label="Arriving" className="shrink-0 text-good" />
+      ) : (
+        <CircleDashed size={18} aria-label="Not arriving" className="shrink-0 text-warn" />
+      )}
+      <div className="min-w-0 flex-1 space-y-1.5">
+        <div className="flex justify-between gap-4">
+          <h3 className="font-medium">{name}</h3>
+          <span className={arriving ? "text-faint" : "text-warn"}>{summary}</span>
+        </div>
+        <p className="text-soft">{gives}</p>
+        {!arriving && (
+          <>
+            <p>{advice}</p>
+            <CommandLine command={command} />
+          </>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function SetupScreen({
+  channels,
+  problems,
+  home,
+}: {
+  channels: ChannelStatus[];
+  problems: string[];
+  home: string;
+}): ReactNode {
+  const arriving = channels.filter((channel) => channel.arriving).length;
+  return (
+    <main className="overflow-y-auto">
+      <div className="mx-auto max-w-3xl space-y-8 px-4 py-8">
+        <section className="space-y-3">
+          <h1 className="font-semibold text-lg">
+            {arriving === channels.length
+              ? "Every channel is arriving"
+              : `${arriving} of ${channels.length} channels ${arriving === 1 ? "is" : "are"} arriving`}
+          </h1>
+          <p className="text-soft">Any one channel gives a replay. Together they give the whole story.</p>
+          <ul aria-label="Channels" className="divide-y rounded-lg border">
+            {channels.map((channel) => (
+              <ChannelRow key={channel.channel} {...channel} />
+            ))}
+          </ul>
+        </section>
+        <section className="space-y-3">
+          <h2 className="font-semibold text-sm">Ways to record</h2>
+          {WAYS.map(({ title, command, note }) => (
+            <div key={title} className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[11rem_1fr]">
+              <h3>{title}</h3>
+              <CommandLine command={command} />
+              <p className="text-faint text-xs sm:col-start-2">{note}</p>
+            </div>
+          ))}
+        </section>
+        {problems.length > 0 && (
+          <section className="space-y-3">
+            <h2 className="font-semibold text-sm">Could not be read</h2>
+            <pre className="code rounded-lg border bg-panel p-3">{problems.join("\n")}</pre>
+          </section>
+        )}
+        <p className="text-faint">
+          Everything stays on this machine, in <code className="code">{home}</code>.{" "}
+          <code className="code">reins doctor</code> also checks a project's settings for what silences a channel.
+        </p>
+      </div>
+    </main>
+  );
+}

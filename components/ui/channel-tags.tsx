@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { CHANNEL_GUIDES } from "@/core/channels";
+import type { Channel } from "@/core/vocabulary";
+
+export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {
+  return (
+    <span className="inline-flex gap-1">
+      {channels.map((channel) => (
+        <span
+          key={channel}
+          title={CHANNEL_GUIDES[channel].gives}
+          className="rounded border px-1 text-[11px] text-faint leading-4"
+        >
+          {CHANNEL_GUIDES[channel].name.toLowerCase()}
+        </span>
+      ))}
+    </span>
+  );
+}

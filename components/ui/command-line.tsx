@@ -1,0 +1,11 @@
+import type { ReactNode } from "react";
+import { CopyButton } from "./copy-button";
+
+export function CommandLine({ command }: { command: string }): ReactNode {
+  return (
+    <div className="flex items-center justify-between gap-3 rounded-md border bg-panel px-3 py-1.5 text-ink">
+      <code className="code">{command}</code>
+      <CopyButton text={command} label="Copy the command" />
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import { useSearchParams } from "next/navigation";
+import { useCallback, useEffect, useState } from "react";
+
+type Query = Record<string, string | undefined>;
+
+/** Browsers refuse a page that rewrites its address as fast as a held key repeats. */
+const WRITE_DELAY_MS = 120;
+
+/** State that lives in the page's query, so that whatever is on screen has a link. */
+export function useUrlState(): [Query, (change: Query) => void] {
+  const params = useSearchParams();
+  const [query, setQuery] = useState<Query>(() => Object.fromEntries(params));
+  useEffect(() => {
+    const { pathname } = location;
+    const search = new URLSearchParams(
+      Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+    ).toString();
+    const write = (): void => {
+      if (location.pathname === pathname && location.search.slice(1) !== search)
+        history.replaceState(null, "", search ? `?${search}` : pathname);
+    };
+    const timer = setTimeout(write, WRITE_DELAY_MS);
+    // A click may lead to another page, from which Back must find this one as it was.
+    window.addEventListener("pointerdown", write);
+    return () => {
+      clearTimeout(timer);
+      window.removeEventListener("pointerdown", write);
+    };
+  }, [query]);
+  return [query, useCallback((change) => setQuery((known) => ({ ...known, ...change })), [])];
+}

@@ -1,0 +1,4 @@
+import { ensureInstalled } from "./workspace.mjs";
+
+ensureInstalled();
+await import("./bundle.mjs");

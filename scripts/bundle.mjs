@@ -1,0 +1,60 @@
+// Builds dist/: the command, its worker and helper processes, the migrations, and the dashboard in dist/web.
+
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { BUILD_STAMP, node, ROOT, sourcesDigest } from "./workspace.mjs";
+
+const DIST = join(ROOT, "dist");
+const WEB = join(DIST, "web");
+
+async function buildCommand() {
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: {
+      reins: "cli/main.ts",
+      "recorder-worker": "collector/recorder/worker.ts",
+      dashboard: "collector/dashboard/server.ts",
+      hook: "collector/claude-code/hook.ts",
+    },
+    outdir: DIST,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // The ES build of jsonc-parser can be bundled; its UMD build cannot.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    external: ["better-sqlite3"],
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
+    logLevel: "warning",
+  });
+  chmodSync(join(DIST, "reins.js"), 0o755);
+  cpSync(join(ROOT, "db", "migrations"), join(DIST, "migrations"), { recursive: true });
+}
+
+function buildDashboard() {
+  node([join(ROOT, "node_modules", "next", "dist", "bin", "next"), "build"], { env: { NEXT_TELEMETRY_DISABLED: "1" } });
+  const standalone = join(ROOT, ".next", "standalone");
+  // Binaries are for the machine that built them. SQLite is installed with the package, and no image is optimised.
+  const isLeftOut = (path) => /node_modules[\\/](better-sqlite3|sharp|@img)/.test(path.slice(standalone.length));
+  cpSync(standalone, WEB, { recursive: true, dereference: true, filter: (path) => !isLeftOut(path) });
+  cpSync(join(ROOT, ".next", "static"), join(WEB, ".next", "static"), { recursive: true });
+  writeFileSync(join(WEB, "package.json"), '{"type":"module"}\n');
+
+  // Next.js reaches SQLite through a link with a hashed name, and npm packs no links.
+  const links = join(standalone, ".next", "node_modules");
+  for (const name of existsSync(links) ? readdirSync(links) : []) {
+    const folder = join(WEB, ".next", "node_modules", name);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "index.js"), `module.exports = require("${name.replace(/-[0-9a-f]{16}$/, "")}");\n`);
+  }
+}
+
+const sources = sourcesDigest();
+rmSync(DIST, { recursive: true, force: true });
+await buildCommand();
+buildDashboard();
+writeFileSync(BUILD_STAMP, sources);

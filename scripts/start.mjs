@@ -1,0 +1,5 @@
+import { ensureBuilt, ensureInstalled } from "./workspace.mjs";
+
+ensureInstalled();
+ensureBuilt();
+await import("../dist/reins.js");
