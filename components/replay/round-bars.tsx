@@ -75,7 +75,7 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
   const [hovered, setHovered] = useState<RoundStep>();
   if (bars.length === 0) return <div className="h-3" />;
   const peak = bars.reduce((most, { round }) => Math.max(most, tokensOf(round)), 0);
-  const selected = bars.findIndex((bar) => bar === current);
+  const selected = current?.kind === "round" ? bars.indexOf(current) : -1;
   const barAt = ({ clientX, currentTarget }: MouseEvent): RoundStep | undefined => {
     const { left, width } = currentTarget.getBoundingClientRect();
     return bars[Math.floor(((clientX - left) / width) * bars.length)];

@@ -1,0 +1,54 @@
+// Reads the captures of the real client, each a folder with every channel's traffic and what truly happened.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+function lines(path) {
+  return existsSync(path)
+    ? readFileSync(path, "utf8")
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => JSON.parse(line))
+    : [];
+}
+
+/** Telemetry points to body files where the client wrote them. They are unpacked, and the pointers moved. */
+function exportsOf(folder, bodyFolder) {
+  const archive = join(folder, "otel-bodies.tar.xz");
+  mkdirSync(bodyFolder, { recursive: true });
+  if (existsSync(archive)) execFileSync("tar", ["-xJf", archive, "-C", bodyFolder, "--strip-components=1"]);
+  const moved = (json) =>
+    json.replace(/"[^"]*\/otel-bodies\/(?=[\w.-]+")/g, JSON.stringify(`${bodyFolder}/`).slice(0, -1));
+  return ["logs", "traces", "metrics"].flatMap((signal) =>
+    lines(join(folder, `otlp-${signal}.jsonl`)).map(({ ts, path, body, body_base64 }) => ({
+      at: ts,
+      path,
+      headers: { "content-type": body_base64 ? "application/x-protobuf" : "application/json" },
+      body: body_base64
+        ? Buffer.from(body_base64, "base64")
+        : moved(typeof body === "string" ? body : JSON.stringify(body)),
+    })),
+  );
+}
+
+export function loadCaptures(root, bodyFolder) {
+  return readdirSync(root)
+    .filter((name) => existsSync(join(root, name, "truth.json")))
+    .map((name) => {
+      const folder = join(root, name);
+      const transcripts = join(folder, "transcript");
+      return {
+        name,
+        truth: JSON.parse(readFileSync(join(folder, "truth.json"), "utf8")),
+        wire: lines(join(folder, "api.jsonl")).map((exchange) => ({ ...exchange, at: exchange.t0 })),
+        otel: exportsOf(folder, bodyFolder),
+        hooks: lines(join(folder, "hooks.jsonl")).map(({ ts, payload }) => ({ at: ts, payload })),
+        transcript: existsSync(transcripts) ? [{ at: Number.POSITIVE_INFINITY, path: transcripts }] : [],
+      };
+    });
+}
+
+export function sessionOf({ request }) {
+  return Object.entries(request.headers).find(([name]) => name.toLowerCase() === "x-claude-code-session-id")?.[1];
+}

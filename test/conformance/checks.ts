@@ -1,0 +1,119 @@
+// Holds what Reins made of a capture against what truly happened in it.
+
+import { isDeepStrictEqual } from "node:util";
+import { messageHash } from "../../core/wire/anthropic-messages";
+
+const SIDE_LANES = /suggestion|side-question|rename|hook|classifier/;
+
+export class Tally {
+  figures = new Map();
+  faults = [];
+
+  /** A figure that is reported, but need not be whole. */
+  count(name, isRight) {
+    const [right, all] = this.figures.get(name) ?? [0, 0];
+    this.figures.set(name, [right + Number(Boolean(isRight)), all + 1]);
+  }
+
+  require(name, isRight, fault) {
+    this.count(name, isRight);
+    if (!isRight) this.faults.push(`${name}: ${fault}`);
+  }
+}
+
+function kindOfLane(lane) {
+  if (lane === "main") return "main";
+  return /compact/.test(lane) ? "compaction" : SIDE_LANES.test(lane) ? "auxiliary" : "subagent";
+}
+
+function checkRequests({ name, truth }, rounds, has, tally) {
+  for (const { request_id: id, lane, fault } of truth.requests) {
+    const kind = kindOfLane(lane);
+    const round = rounds.find((round) => round.id === id || round.retries.some((retry) => retry.id === id));
+    const isLoop = kind === "main" || kind === "subagent";
+    if (has("wire") || (has("transcript") && isLoop && !fault)) tally.require("requests found", round, `${name} ${id}`);
+    else tally.count("requests found", round);
+    if (round) tally.require("kinds", round.kind === kind, `${name} ${id} is ${kind}, not ${round.kind}`);
+  }
+  const known = new Set(truth.requests.map((request) => request.request_id));
+  const invented = rounds.filter((round) => round.kind !== "auxiliary" && !known.has(round.id));
+  if (has("wire") || has("transcript"))
+    tally.require("no extra rounds", invented.length === 0, `${name} ${invented.map(({ id }) => id)}`);
+  const ids = rounds.flatMap((round) => round.toolCalls.map((call) => call.id));
+  const expected = new Set(truth.tool_calls.map((call) => call.tool_use_id));
+  tally.require(
+    "no extra calls",
+    ids.every((id) => expected.has(id)),
+    name,
+  );
+}
+
+function checkDecision(what, label, decision, truth, tally) {
+  const isRight = decision?.by === truth.decided_by && decision.mechanism === truth.mechanism;
+  tally.count(`${what}: decider`, decision?.by === truth.decided_by);
+  tally.count(`${what}: mechanism`, isRight);
+  if (decision?.certainty !== "reported") return;
+  tally.require(
+    "reported claims",
+    isRight,
+    `${label} was ${truth.decided_by}/${truth.mechanism}, not ${decision.by}/${decision.mechanism}`,
+  );
+}
+
+function checkCalls({ name, truth }, rounds, has, tally) {
+  for (const expected of truth.tool_calls) {
+    const label = `${name} ${expected.tool_use_id}`;
+    const round = rounds.find(({ toolCalls }) => toolCalls.some((call) => call.id === expected.tool_use_id));
+    const call = round?.toolCalls.find(({ id }) => id === expected.tool_use_id);
+    const isWhole = has("wire") || has("transcript");
+    if (isWhole) tally.require("calls found", round?.id === expected.request_id && call.tool === expected.tool, label);
+    else tally.count("calls found", call);
+    if (has("wire")) tally.require("inputs", isDeepStrictEqual(call?.input, expected.input), label);
+    const isRight = call?.outcome === expected.outcome;
+    if (has("transcript") && has("hooks"))
+      tally.require("outcomes", isRight, `${label} ${expected.outcome}, not ${call?.outcome}`);
+    else tally.count("outcomes", isRight);
+    checkDecision("calls", label, call?.decision, expected, tally);
+  }
+  for (const expected of truth.loop_ends) {
+    const round = rounds.find(({ id }) => id === expected.after_request);
+    if (expected.after_request) checkDecision("ends", `${name} ${expected.after_request}`, round?.end, expected, tally);
+  }
+}
+
+export function checkCapture(capture, sessions, channels, tally) {
+  const has = (channel) => channels.includes(channel) && capture[channel].length > 0;
+  if (!channels.some(has)) return;
+  const rounds = sessions.flatMap((session) => session.rounds);
+  tally.require("replays", rounds.length > 0, capture.name);
+  checkRequests(capture, rounds, has, tally);
+  checkCalls(capture, rounds, has, tally);
+}
+
+export function sameMessages(messages, body) {
+  return isDeepStrictEqual(messages.map(messageHash), JSON.parse(body).messages.map(messageHash));
+}
+
+/** A session without what depends on the time at which traffic was played. */
+export function timeless({ rounds, turns, threads, usage, title, project }) {
+  const byId = (a, b) => a.id.localeCompare(b.id);
+  const seenByClient = rounds.filter((round) => round.channels.includes("transcript"));
+  return {
+    title,
+    project,
+    usage,
+    threads: threads.toSorted(byId),
+    prompts: turns.map((turn) => turn.prompt),
+    order: seenByClient.map((round) => [round.id, round.turn]),
+    rounds: rounds.toSorted(byId).map(({ id, kind, fidelity, text, toolCalls, end, retries, hooks }) => ({
+      id,
+      kind,
+      fidelity,
+      text,
+      toolCalls,
+      end,
+      hooks,
+      retries: retries.map((retry) => retry.id).sort(),
+    })),
+  };
+}

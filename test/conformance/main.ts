@@ -1,0 +1,105 @@
+// npm run conformance -- FOLDER [PASS…]
+
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { CHANNELS } from "../../core/vocabulary";
+import { Sandbox } from "../support/sandbox";
+import { loadCaptures, sessionOf } from "./captures";
+import { checkCapture, sameMessages, Tally, timeless } from "./checks";
+import { play } from "./play";
+import { checkRealTranscripts } from "./real";
+
+const PASSES = {
+  all: { channels: CHANNELS },
+  shuffled: { channels: CHANNELS, seed: process.env.SEED ?? "1" },
+  ...Object.fromEntries(CHANNELS.map((channel) => [channel, { channels: [channel] }])),
+};
+
+const [given, ...only] = process.argv.slice(2);
+const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
+if (!given || !existsSync(captureFolder)) {
+  console.error(
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "real"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+  );
+  process.exit(2);
+}
+
+async function inPairs(items, work) {
+  const queue = [...items];
+  const drain = async () => {
+    while (queue.length > 0) await work(queue.shift());
+  };
+  await Promise.all([drain(), drain()]);
+}
+
+async function checkContexts(sandbox, pass, capture, sessions, tally) {
+  const rounds = sessions.flatMap((session) => session.rounds);
+  await inPairs(capture.wire, async ({ request, response }) => {
+    const id = response.headers["request-id"];
+    const label = `${capture.name} ${id}`;
+    if (pass === "all" || pass === "shuffled") {
+      const { bytes } = await sandbox.reins(["context", id, "--raw"]);
+      tally.require("exact bytes", bytes.equals(Buffer.from(request.body)), label);
+    }
+    const round = rounds.find((round) => round.id === id);
+    if (pass !== "transcript" || !round) return;
+    const { fidelity, messages } = await sandbox.json("context", id);
+    tally.count("verified", fidelity === "verified");
+    tally.require(
+      "honest fidelity",
+      fidelity === round.fidelity && (fidelity !== "verified" || sameMessages(messages, request.body)),
+      label,
+    );
+  });
+}
+
+const scratch = new Sandbox();
+const bodyFolder = join(scratch.root, "bodies");
+const captures = loadCaptures(captureFolder, bodyFolder);
+const inOrder = new Map();
+const tallies = new Map();
+
+for (const [pass, { channels, seed }] of Object.entries(PASSES)) {
+  if (only.length > 0 && !only.includes(pass)) continue;
+  console.error(`Playing ${captures.length} captures: ${pass}`);
+  const tally = new Tally();
+  const sandbox = new Sandbox();
+  tally.faults.push(...(await play(sandbox, captures, { channels, seed, bodyFolder })));
+  const listed = new Set((await sandbox.json("sessions")).map(({ id }) => id));
+  for (const capture of captures) {
+    const ids = [...new Set(capture.wire.map(sessionOf))].filter((id) => listed.has(id));
+    const sessions = await Promise.all(ids.map((id) => sandbox.json("show", id)));
+    checkCapture(capture, sessions, channels, tally);
+    await checkContexts(sandbox, pass, capture, sessions, tally);
+    for (const session of sessions) {
+      if (pass === "all") inOrder.set(session.id, timeless(session));
+      if (pass !== "shuffled" || inOrder.size === 0) continue;
+      const [expected, got] = [inOrder.get(session.id), timeless(session)];
+      const differing = Object.keys(got).filter((key) => !isDeepStrictEqual(got[key], expected[key]));
+      tally.require(
+        "same as in order",
+        differing.length === 0,
+        `${capture.name} ${session.id} differs in ${differing}`,
+      );
+    }
+  }
+  tallies.set(pass, tally);
+  if (process.env.KEEP) console.error(`  kept in ${sandbox.data}`);
+  else await sandbox.dispose();
+}
+await scratch.dispose();
+
+if (only.length === 0 || only.includes("real")) {
+  tallies.set("real", new Tally());
+  await checkRealTranscripts(join(resolve(given), "real"), tallies.get("real"));
+}
+
+const table = {};
+for (const [pass, { figures }] of tallies) {
+  for (const [name, [right, all]] of figures) table[name] = { ...table[name], [pass]: `${right}/${all}` };
+}
+console.table(table);
+const faults = [...tallies].flatMap(([pass, tally]) => tally.faults.map((fault) => `[${pass}] ${fault}`));
+console.log(faults.length === 0 ? "Conformance passed." : faults.join("\n"));
+process.exitCode = faults.length === 0 ? 0 : 1;
