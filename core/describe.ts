@@ -85,9 +85,11 @@ const END_NAMES: Record<string, string> = {
   api_error: "An API error ended the turn",
   max_turns: "The round limit ended the turn",
   hook: "A hook ended the turn",
+  prompt_hook: "A prompt hook ended the turn",
 };
 
-export function describeEnd({ mechanism }: Decision): string {
+export function describeEnd({ mechanism, overruledBy }: Decision): string {
+  if (overruledBy) return "The model stopped, but a hook sent it back";
   return END_NAMES[mechanism] ?? `Ended by ${mechanism.replaceAll("_", " ")}`;
 }
 

@@ -51,6 +51,8 @@ export interface Decision {
   source?: Source;
   /** What is known about it, as a sentence. */
   detail?: string;
+  /** Who sent the model back to work after it had ended its turn. */
+  overruledBy?: Decision;
 }
 
 export const UNKNOWN_DECISION: Decision = { by: "unknown", mechanism: "unknown", certainty: "inferred" };

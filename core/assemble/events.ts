@@ -79,8 +79,18 @@ function naturalEnd({ round, request }: Draft): Decision | undefined {
   return looksFinal ? { by: "model", mechanism: "end_turn", certainty: "inferred" } : undefined;
 }
 
-function isLastOfTurn(round: Round, next: Round | undefined): boolean {
-  return next === undefined || next.turn !== round.turn;
+function settleEnd(draft: Draft, next: Round | undefined): void {
+  const { round } = draft;
+  const isLastOfTurn = next === undefined || next.turn !== round.turn;
+  if (isLastOfTurn || round.stopReason === "end_turn") round.end ??= naturalEnd(draft);
+  if (round.end?.mechanism === "hook" && round.toolCalls.some(({ decision }) => decision.mechanism === "prompt_hook")) {
+    round.end = { ...round.end, by: "mixed", mechanism: "prompt_hook", certainty: "inferred" };
+  }
+  const objection = round.hooks.find((hook) => hook.outcome === "blocked" && !hook.call);
+  if (!isLastOfTurn && round.end && objection) {
+    const source = { kind: "hook", hook: objection.command } as const;
+    round.end = { ...round.end, overruledBy: { by: "rule", mechanism: "hook", certainty: "reported", source } };
+  }
 }
 
 export function placeEnds(facts: Placed[], timeline: Timeline): void {
@@ -94,8 +104,6 @@ export function placeEnds(facts: Placed[], timeline: Timeline): void {
     if (ended) ended.end ??= fact.decision;
   }
   for (const lane of timeline.lanes.all()) {
-    for (const [index, draft] of lane.entries()) {
-      if (isLastOfTurn(draft.round, lane[index + 1]?.round)) draft.round.end ??= naturalEnd(draft);
-    }
+    for (const [index, draft] of lane.entries()) settleEnd(draft, lane[index + 1]?.round);
   }
 }

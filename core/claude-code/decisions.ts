@@ -28,10 +28,15 @@ function inLayer({ ruleSource }: Signals): string {
 }
 
 /** The client reports an answer to its prompt, but not whether a person gave it or the program that embeds it. */
-function answeredAtPrompt({ entrypoint }: Signals): Decision {
-  if (isHosted(entrypoint))
-    return decided("host", "can_use_tool", "inferred", "The program around the SDK approved it.");
-  return decided("human", "permission_prompt", entrypoint ? "reported" : "inferred", "The user approved it.");
+function answerer({ entrypoint, headless }: Signals): { isHost: boolean; certainty: Certainty } {
+  const isHost = entrypoint ? isHosted(entrypoint) : headless === true;
+  return { isHost, certainty: entrypoint && !isHost ? "reported" : "inferred" };
+}
+
+function answeredAtPrompt(signals: Signals): Decision {
+  const { isHost, certainty } = answerer(signals);
+  if (isHost) return decided("host", "can_use_tool", certainty, "The program around the SDK approved it.");
+  return decided("human", "permission_prompt", certainty, "The user approved it.");
 }
 
 function whoAllowed(signals: Signals): Decision {
@@ -73,12 +78,18 @@ function reportedRefusal(signals: Signals): Refusal | undefined {
   if (denialKind === "automode-unavailable" || verdict === "unavailable") return REFUSALS.noVerdict;
   if (denialKind === "automode-blocked" || verdict === "block") return REFUSALS.classifier;
   if (source === "user_reject" || source === "user_abort")
-    return isHosted(signals.entrypoint) ? REFUSALS.host : REFUSALS.person;
+    return answerer(signals).isHost ? REFUSALS.host : REFUSALS.person;
   if (source === "hook") return REFUSALS.hook;
   if (code.startsWith("mode:")) return REFUSALS.mode;
   if (code.startsWith("rule:") && reasonType)
     return { ...REFUSALS.rule, detail: `A deny rule${inLayer(signals)} matched.` };
   return signals.complete && source === "config" && denialKind === "user-rejected" ? REFUSALS.noApprover : undefined;
+}
+
+function certaintyOf(refusal: Refusal, signals: Signals): Certainty {
+  if (refusal === REFUSALS.person || refusal === REFUSALS.host) return answerer(signals).certainty;
+  // It could be a prompt hook, unless the transcript shows that the turn went on.
+  return refusal === REFUSALS.hook && (!signals.complete || signals.halted) ? "inferred" : "reported";
 }
 
 function refused({ outcome, ...decision }: Refusal, certainty: Certainty): Verdict {
@@ -95,11 +106,7 @@ export function decideCall({ tool, hasResult, errorHead, signals: given }: CallR
   const reported = reportedRefusal(signals);
   // A prompt hook is reported like any other. Only its request to a model gives it away.
   if ((reported ?? worded) === REFUSALS.hook && signals.promptHook) return refused(REFUSALS.promptHook, "inferred");
-  if (reported)
-    return refused(
-      reported,
-      reported === REFUSALS.host || (signals.source === "hook" && !signals.complete) ? "inferred" : "reported",
-    );
+  if (reported) return refused(reported, certaintyOf(reported, signals));
   if (worded) return refused(worded, "inferred");
   if (signals.decision === "reject") {
     return refused(

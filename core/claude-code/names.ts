@@ -14,6 +14,7 @@ export function hookLeads(event: string): boolean {
 }
 
 const PURPOSES: Record<string, string> = {
+  auto_mode: "permission classifier",
   hook_prompt: "prompt hook",
   prompt_suggestion: "prompt suggestion",
   rename_generate_name: "session title",
@@ -24,7 +25,7 @@ const PURPOSES: Record<string, string> = {
 export function kindOfQuery(source: string | undefined): { kind?: RoundKind; purpose?: string } {
   if (source === undefined) return {};
   if (source === "sdk" || source.startsWith("repl_main_thread")) return { kind: "main" };
-  if (source.startsWith("agent:")) return { kind: "subagent" };
+  if (/^agent[:.]/.test(source)) return { kind: "subagent" };
   if (source === "compact") return { kind: "compaction" };
   return { kind: "auxiliary", purpose: PURPOSES[source] ?? source.replaceAll("_", " ") };
 }

@@ -72,11 +72,10 @@ export function requestEventClaims(harness: Harness, name: string, record: Telem
       return [{ ...timed, ...outcomeOf(fields), end }];
     }
     case "llm_request": {
-      // The span's query source is vaguer than the events', and a span of a broken-off request says nothing else.
+      // The span of a request that was broken off says nothing of use.
       if (!ids.request && !flag(fields.success)) return [];
-      const known = query.kind === "auxiliary" ? { kind: undefined, purpose: undefined } : {};
       const times = { startedAt: record.at, endedAt: record.endedAt };
-      return [{ ...request, ...known, ...times, ...outcomeOf(fields), span: record.spanId }];
+      return [{ ...request, ...times, ...outcomeOf(fields), span: record.spanId }];
     }
     case "api_request_body":
       return requestBodyClaims(harness, { ...request, startedAt: record.at }, body);

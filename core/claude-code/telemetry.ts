@@ -88,7 +88,8 @@ export function readTelemetry(harness: Harness, record: TelemetryRecord, part: n
     ...toolEventClaims(harness, name, record),
   ];
   if (claims.length === 0) return [];
-  claims.push({ type: "session", version: record.version, signals: { entrypoint: text(fields["app.entrypoint"]) } });
+  const signals = { entrypoint: text(fields["app.entrypoint"]), headless: fields.query_source === "sdk" || undefined };
+  claims.push({ type: "session", version: record.version, signals });
   const origin = {
     harness: CLAUDE_CODE,
     session,

@@ -4,7 +4,7 @@ import stripAnsi from "strip-ansi";
 import type { Claim, ClaimOf } from "../facts";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../json";
 import { preview } from "../text";
-import type { HookOutcome } from "../vocabulary";
+import type { Certainty, HookOutcome } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
 import { compactionMark } from "./marks";
 import { hookLeads, isOwnHook } from "./names";
@@ -38,8 +38,8 @@ function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
   ];
 }
 
-function endedByRule(mechanism: string, detail: string): Claim {
-  return { type: "end", decision: { by: "rule", mechanism, certainty: "reported", detail } };
+function endedByRule(mechanism: string, detail: string, certainty: Certainty = "reported"): Claim {
+  return { type: "end", decision: { by: "rule", mechanism, certainty, detail } };
 }
 
 function hookAttachment(attachment: JsonObject, type: string): Claim[] {
@@ -63,9 +63,15 @@ function hookAttachment(attachment: JsonObject, type: string): Claim[] {
     text(attachment.stdout) ?? said,
     text(attachment.stderr) ?? text(blocking.blockingError),
   );
-  return type === "hook_stopped_continuation"
-    ? [...run, endedByRule("hook", `A ${event} hook stopped the turn: ${preview(said ?? "")}`)]
-    : run;
+  if (type !== "hook_stopped_continuation") return run;
+  const detail = `A ${event} hook stopped the turn: ${preview(said ?? "")}`;
+  if (attachment.hookEvent !== "PreToolUse" || !fields.call) return [...run, endedByRule("hook", detail)];
+  // A prompt hook's refusal is logged in the same way.
+  return [
+    ...run,
+    endedByRule("hook", detail, "inferred"),
+    { type: "gate", call: fields.call, signals: { halted: true } },
+  ];
 }
 
 function attachmentClaims(attachment: JsonObject): Claim[] {

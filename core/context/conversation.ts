@@ -20,13 +20,14 @@ export class Conversation {
   readonly entries: Entry[];
   private readonly byId: Map<string | undefined, Entry>;
   private readonly responses: Map<string, Entry[]>;
-  private readonly results = new Map<string, Entry[]>();
+  private readonly results: Map<string, Entry[]>;
+  private children?: Map<string, Entry[]>;
   private readonly sizesUpTo = new Map<Entry, SourceSizes>();
 
-  /** `facts` are in order. */
   constructor(facts: readonly Fact[]) {
     this.byId = new Map(factsOf(facts, "entry").flatMap((entry) => (entry.entry ? [[entry.entry, entry]] : [])));
-    this.entries = [...this.byId.values()];
+    // Rows are dated when their work began, so only their lines give the order in which they were sent.
+    this.entries = [...this.byId.values()].sort((a, b) => (a.part ?? 0) - (b.part ?? 0));
     this.responses = groupBy(this.entries, (entry) => entry.message);
     const responseOf = new Map(
       this.entries.flatMap(({ message, calls = [] }) => (message ? calls.map((call) => [call, message]) : [])),
@@ -39,6 +40,16 @@ export class Conversation {
   /** The rows of each response, and the rows of its calls' results. */
   *exchanges(): Generator<{ response: Entry[]; results: Entry[] }> {
     for (const [message, response] of this.responses) yield { response, results: this.results.get(message) ?? [] };
+  }
+
+  /** The texts that the client added to the user's side after some results, such as the body of a skill. */
+  textsAfter(results: Entry[]): Entry[] {
+    this.children ??= groupBy(this.entries, (entry) => entry.parent);
+    const following = new Set(results);
+    for (const entry of following) {
+      for (const child of this.children.get(entry.entry ?? "") ?? []) if (!child.message) following.add(child);
+    }
+    return [...following].filter((entry) => entry.role === "user" && !entry.calls);
   }
 
   /** The entry that a response follows. */

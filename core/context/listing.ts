@@ -81,11 +81,11 @@ export class Listings {
   private rebuiltMessages(): Map<string, Entry[]> {
     if (this.rebuilt) return this.rebuilt;
     const plain = this.conversation.entries.filter((entry) => entry.role && !entry.message && !entry.calls);
-    const exchanges = [...this.conversation.exchanges()].flatMap(({ response, results }) => {
-      const calls = response.flatMap((entry) => entry.calls ?? []);
-      const place = (entry: Entry): number => calls.indexOf(entry.calls?.[0] ?? "");
-      return [response, results, results.toSorted((a, b) => place(a) - place(b))];
-    });
+    const exchanges = [...this.conversation.exchanges()].flatMap(({ response, results }) => [
+      response,
+      results,
+      [...results, ...this.conversation.textsAfter(results)],
+    ]);
     const cache = hashCaches.get(this.load) ?? new LRUCache<string, string>({ max: 100_000 });
     hashCaches.set(this.load, cache);
     this.rebuilt = new Map();

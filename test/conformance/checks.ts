@@ -65,7 +65,8 @@ function checkCalls({ name, truth }, rounds, has, tally) {
     const label = `${name} ${expected.tool_use_id}`;
     const round = rounds.find(({ toolCalls }) => toolCalls.some((call) => call.id === expected.tool_use_id));
     const call = round?.toolCalls.find(({ id }) => id === expected.tool_use_id);
-    const isWhole = has("wire") || has("transcript");
+    // A call that the response broke off in is only on the wire.
+    const isWhole = has("wire") || (has("transcript") && expected.decided_by !== "api");
     if (isWhole) tally.require("calls found", round?.id === expected.request_id && call.tool === expected.tool, label);
     else tally.count("calls found", call);
     if (has("wire")) tally.require("inputs", isDeepStrictEqual(call?.input, expected.input), label);

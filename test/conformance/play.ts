@@ -46,6 +46,8 @@ export async function play(sandbox, captures, { channels, seed, bodyFolder }) {
   }
   const { code, stderr } = await server.stop();
   upstream.close();
-  if (code !== 0 || stderr) faults.push(`reins serve ended with ${code}: ${stderr}`);
+  // The pointers in a protobuf export cannot be moved, and Reins rightly declines to follow them.
+  const complaints = stderr.replace(/^.*pass that folder as --otel-bodies\.\n/gm, "");
+  if (code !== 0 || complaints) faults.push(`reins serve ended with ${code}: ${stderr}`);
   return faults;
 }
