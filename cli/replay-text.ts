@@ -7,7 +7,7 @@ import {
   ORIGIN_NAMES,
   roundTitle,
 } from "../core/describe";
-import { formatCost, formatDuration, formatTokens, plural, relativeTo, shortModel } from "../core/format";
+import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../core/format";
 import { preview } from "../core/text";
 import { type Step, timelineOf } from "../core/timeline";
 import { windowTokens } from "../core/usage";
@@ -28,7 +28,7 @@ function callLine(call: ToolCall, project: string | null): string {
   const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
   return [
     shown(call.tool, "bold"),
-    shown(relativeTo(project, call.target)),
+    shown(shortTarget(project, call.target)),
     shown(note, status ? "red" : "cyan"),
     shown(duration, "dim"),
   ]

@@ -126,7 +126,8 @@ export function isNotable(round: Round): boolean {
 export function roundTitle({ kind, purpose, state, error, text, toolCalls }: Round): string {
   if (kind === "compaction") return "Summarised the conversation";
   if (kind === "auxiliary") return `Side request${purpose ? `: ${purpose}` : ""}`;
-  if (text || toolCalls.length > 0) return text;
+  // One line has no room for Markdown's marks.
+  if (text || toolCalls.length > 0) return text.replace(/\*\*|`|(?<=^| )#{1,4} /g, "");
   return state === "waiting" ? "No response yet" : (error ?? "No text");
 }
 

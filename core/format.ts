@@ -54,3 +54,10 @@ export function formatAge(ms: number): string {
 export function shortTool(tool: string): string {
   return tool.replace(/^mcp__(.+?)__/, "$1: ");
 }
+
+/** What a call is aimed at, for one line. Of a long path that is its end. */
+export function shortTarget(project: string | null, target: string): string {
+  const shown = relativeTo(project, target);
+  const isLongPath = shown.length > 56 && !/\s|:\/\//.test(shown);
+  return isLongPath ? shown.replace(/^.+?(?=[\\/].{0,52}$)/, "…") : shown;
+}

@@ -49,7 +49,10 @@ function chunkEnd(bytes: Uint8Array, start: number): number {
 function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
   const hash = createHash("sha256").update(bytes).digest();
-  return find.get({ hash })?.id ?? Number(insert.run({ hash, deflated: deflateRawSync(bytes) }).lastInsertRowid);
+  return (
+    find.get({ hash })?.id ??
+    Number(insert.run({ hash, deflated: deflateRawSync(bytes, { level: 4 }) }).lastInsertRowid)
+  );
 }
 
 function getChunk(store: Store, id: number): Buffer {

@@ -16,7 +16,7 @@ export function factsIn(id: number, evidence: Evidence): { found: Fact[]; proble
 }
 
 export function packFacts(found: Fact[]): Buffer {
-  return deflateRawSync(JSON.stringify(found.map(withoutContent)));
+  return deflateRawSync(JSON.stringify(found.map(withoutContent)), { level: 3 });
 }
 
 /** All that is known of a session, without the bulky content. */

@@ -1,14 +1,35 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { type Assembled, isReplayable } from "../core/assemble";
 import { type Holder, outranks, sessionTotals } from "../core/assemble/totals";
 import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
-import type { Store } from "./connection";
+import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
 import { retries, rounds, sessions } from "./schema";
 
 const others = alias(rounds, "others");
+
+const putRound = perStore((store) => {
+  const given = sql.placeholder;
+  const row = {
+    session: given("session"),
+    id: given("id"),
+    position: given("position"),
+    revision: given("revision"),
+    claim: given("claim"),
+    usage: given("usage"),
+    cost: given("cost"),
+    digest: given("digest"),
+    round: given("round"),
+  };
+  const set = Object.fromEntries(Object.keys(row).map((column) => [column, sql.raw(`excluded.${column}`)]));
+  return store
+    .insert(rounds)
+    .values(row)
+    .onConflictDoUpdate({ target: [rounds.session, rounds.id], set })
+    .prepare();
+});
 
 /** The copies that other sessions hold of this session's requests. */
 function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
@@ -68,12 +89,18 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
     const unchanged = leftOver.get(round.id) === current;
     leftOver.delete(round.id);
     if (unchanged) continue;
-    const set = { position, revision, claim, usage: roundUsage(round), cost: round.cost, digest: current, round };
-    store
-      .insert(rounds)
-      .values({ session: session.id, id: round.id, ...set })
-      .onConflictDoUpdate({ target: [rounds.session, rounds.id], set })
-      .run();
+    const usage = roundUsage(round);
+    putRound(store).run({
+      session: session.id,
+      id: round.id,
+      position,
+      revision,
+      claim,
+      usage,
+      cost: round.cost,
+      digest: current,
+      round,
+    });
   }
   for (const id of leftOver.keys())
     store

@@ -14,12 +14,14 @@ const LATEST_PIECES = 200;
 interface Setting {
   tokensPerChar: number;
   project: string | null;
+  startsOpen?: boolean;
 }
 
 function PieceRow({
   piece: { text, source, label, action },
   tokensPerChar,
   project,
+  startsOpen,
 }: Setting & { piece: Piece }): ReactNode {
   const name = source.path ? relativeTo(project, source.path) : label;
   const gist = action
@@ -40,12 +42,16 @@ function PieceRow({
         <ActionView action={action} />
       ) : (
         <div className="px-3 py-2">
-          <LongText text={text} lines={60} />
+          <LongText text={text} lines={startsOpen ? 8 : 60} />
         </div>
       )}
     </div>
   );
-  return <Fold head={head}>{body}</Fold>;
+  return (
+    <Fold head={head} startsOpen={startsOpen}>
+      {body}
+    </Fold>
+  );
 }
 
 export function PieceList({ pieces, ...setting }: Setting & { pieces: Piece[] }): ReactNode {

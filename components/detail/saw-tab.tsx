@@ -63,7 +63,7 @@ function Pieces({ pieces, round, project }: { pieces: Piece[]; round: Round; pro
         <section aria-label="New in this request" className="space-y-1.5">
           <h3 className="pt-1 font-medium text-faint text-xs">New in this request</h3>
           <div className="overflow-hidden rounded-lg border">
-            <PieceList pieces={fresh} tokensPerChar={tokensPerChar} project={project} />
+            <PieceList pieces={fresh} startsOpen={fresh.length <= 2} tokensPerChar={tokensPerChar} project={project} />
           </div>
         </section>
       )}

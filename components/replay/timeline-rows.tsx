@@ -21,7 +21,7 @@ import {
   ORIGIN_NAMES,
   roundTitle,
 } from "@/core/describe";
-import { formatDate, formatDuration, plural, relativeTo, shortTool } from "@/core/format";
+import { formatDate, formatDuration, plural, shortTarget, shortTool } from "@/core/format";
 import type { RoundStep, Step } from "@/core/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
 import { DeciderTag } from "../ui/decider";
@@ -58,7 +58,7 @@ function CallLine({ call, project }: { call: ToolCall; project: string | null })
   return (
     <div className="flex h-5 items-center gap-2">
       <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
-      <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{relativeTo(project, call.target)}</span>
+      <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, call.target)}</span>
       {!isQuiet && (
         <DeciderTag by={call.decision.by}>
           {DECIDER_NAMES[call.decision.by]}

@@ -31,9 +31,9 @@ function Count({
 }): ReactNode {
   if (count === 0) return null;
   return (
-    <span title={label} className={`inline-flex items-center gap-1 ${tone}`}>
-      <Icon size={12} aria-label={label} />
-      {count}
+    <span className={`inline-flex items-center gap-1 ${tone}`}>
+      <Icon size={12} />
+      {label}
     </span>
   );
 }
@@ -52,14 +52,9 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
           {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}
         </div>
       </div>
-      <div className={`flex gap-3 text-xs ${WIDE_ONLY}`}>
-        <Count count={counts.denied} icon={Ban} label={`${plural(counts.denied, "call")} denied`} tone="text-bad" />
-        <Count
-          count={counts.failed}
-          icon={CircleX}
-          label={`${plural(counts.failed, "call")} failed`}
-          tone="text-warn"
-        />
+      <div className={`flex flex-wrap gap-x-3 text-xs ${WIDE_ONLY}`}>
+        <Count count={counts.denied} icon={Ban} label={`${counts.denied} denied`} tone="text-bad" />
+        <Count count={counts.failed} icon={CircleX} label={`${counts.failed} failed`} tone="text-warn" />
         <Count count={counts.subagents} icon={Bot} label={plural(counts.subagents, "subagent")} tone="text-faint" />
         <Count
           count={counts.compactions}

@@ -43,5 +43,12 @@ export function sourceColor(kind: SourceKind): string {
 
 export function SourceIcon({ kind }: { kind: SourceKind }): ReactNode {
   const Icon = ICONS[kind];
-  return <Icon size={13} strokeWidth={2.25} className="shrink-0" style={{ color: sourceColor(kind) }} />;
+  return (
+    <Icon
+      size={13}
+      strokeWidth={2.25}
+      className="shrink-0"
+      style={{ color: kind === "unknown" ? "var(--color-faint)" : sourceColor(kind) }}
+    />
+  );
 }

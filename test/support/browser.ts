@@ -1,0 +1,41 @@
+import { chromium, expect } from "@playwright/test";
+import { onTestFinished, expect as vitestExpect } from "vitest";
+
+/** Playwright's assertions, which wait for the page. */
+export const see = expect.configure({ timeout: 20_000 });
+
+/** Opens a link, and fails the test if the page throws or reaches for anything but Reins. */
+export async function openPage(sandbox, link, options = {}) {
+  const browser = await chromium.launch({ executablePath: process.env.TEST_CHROMIUM, env: sandbox.env });
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  const faults = [];
+  await context.route(
+    (url) => url.hostname !== "127.0.0.1",
+    (route) => {
+      faults.push(`requested ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  const page = await context.newPage();
+  page.on("pageerror", (error) => faults.push(error.message));
+  onTestFinished(async () => {
+    await browser.close();
+    vitestExpect(faults).toEqual([]);
+  });
+  /** The event stream opens once the page's scripts have taken over. */
+  const go = async (path) => {
+    const listening = page.waitForRequest("**/api/events");
+    await page.goto(new URL(path, link).href);
+    await listening;
+  };
+  await go(link);
+  return {
+    page,
+    go,
+    press: (key) => page.keyboard.press(key),
+    steps: page.getByRole("listbox", { name: "Timeline" }).getByRole("option"),
+    selected: page.getByRole("listbox", { name: "Timeline" }).getByRole("option", { selected: true }),
+    detail: page.getByRole("region", { name: "Detail" }),
+    sessions: page.getByRole("list", { name: "Sessions" }).getByRole("link"),
+  };
+}

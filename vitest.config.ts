@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000, interval: 100 } } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "product",
+          include: ["test/**/*.test.ts"],
+          exclude: ["**/node_modules", "test/package"],
+          ...timeouts,
+        },
+      },
+      { test: { name: "package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 900_000 } },
+    ],
+  },
+});
