@@ -1,0 +1,87 @@
+import { appendFileSync } from "node:fs";
+import { expect } from "vitest";
+import { test } from "../support/fixtures";
+import { say, use } from "../support/model";
+import { Transcript } from "../support/transcript";
+
+const sample = () =>
+  String(
+    new Transcript()
+      .prompt("修复 auth")
+      .response(1, [use("Bash", { command: "ls" })])
+      .result("toolu_1_0", "a.ts")
+      .response(2, [say("Done")]),
+  );
+
+const SAVED_AS = {
+  "a BOM": (text) => `\ufeff${text}`,
+  CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  "blank lines": (text) => `\n${text.replaceAll("\n", "\n  \n")}`,
+  "no final newline": (text) => text.trimEnd(),
+  "every row twice": (text) => text + text,
+};
+
+test.for(Object.keys(SAVED_AS))("a file with %s gives the same session", async (form, { sandbox }) => {
+  await sandbox.json("import", sandbox.write("clean/a.jsonl", sample()));
+  const clean = await sandbox.onlySession();
+  sandbox.env.REINS_HOME += "-second";
+  expect(await sandbox.json("import", sandbox.write("другая папка/a.jsonl", SAVED_AS[form](sample())))).toEqual({
+    files: 1,
+    sessions: 1,
+    problems: [],
+  });
+  expect(await sandbox.onlySession()).toEqual(clean);
+});
+
+test("a broken line and a bad path are named, and the rest is read", async ({ sandbox }) => {
+  const path = sandbox.write("a.jsonl", sample().replace("\n", "\n{broken\n"));
+  const { code, stderr } = await sandbox.reins(["import", "missing.jsonl", path]);
+  expect(code).toBe(1);
+  expect(stderr).toContain("missing.jsonl: no such file or folder");
+  expect(stderr).toContain(`${path}:2: not valid JSON`);
+  expect((await sandbox.onlySession()).rounds).toHaveLength(2);
+});
+
+test("a half-written last line waits until it is whole", async ({ sandbox }) => {
+  const path = sandbox.write("a.jsonl", sample().slice(0, -30));
+  expect((await sandbox.json("import", path)).problems).toEqual([
+    expect.stringContaining(":4: the last line is not whole"),
+  ]);
+  appendFileSync(path, sample().slice(-30));
+  expect(await sandbox.json("import", path)).toEqual({ files: 1, sessions: 1, problems: [] });
+  expect((await sandbox.onlySession()).rounds[1].text).toBe("Done");
+  expect((await sandbox.json("import", path)).sessions).toBe(0);
+});
+
+test("a file of another kind fails with the cause, each time", async ({ sandbox }) => {
+  const path = sandbox.write("a.jsonl", Buffer.from(`\ufeff${sample()}`, "utf16le"));
+  for (const _time of [1, 2])
+    expect(await sandbox.reins(["import", path])).toMatchObject({ code: 1, stderr: expect.stringContaining("UTF-16") });
+});
+
+test("a line of many megabytes, a lone surrogate and an unknown row are all kept", async ({ sandbox }) => {
+  const transcript = new Transcript()
+    .prompt("half \ud83d pair")
+    .add({ type: "from-the-future" })
+    .attach({ type: "novel" });
+  transcript
+    .response(1, [use("Read", { file_path: "big" })])
+    .result("toolu_1_0", "x".repeat(5_000_000))
+    .response(2, [say("Done")]);
+  expect((await sandbox.json("import", sandbox.write("a.jsonl", String(transcript)))).problems).toEqual([]);
+  const { messages } = await sandbox.json("context", "req_2");
+  expect([messages[0].content[0].text, messages[2].content[0].content.length]).toEqual(["half \ud83d pair", 5_000_000]);
+});
+
+test("several processes can start on one new database", async ({ sandbox }) => {
+  const ids = ["a", "b", "c", "d"];
+  await Promise.all(
+    ids.map((id, index) =>
+      sandbox.json(
+        "import",
+        sandbox.write(`${id}.jsonl`, String(new Transcript(id).prompt(id).response(index + 1, [say(id)]))),
+      ),
+    ),
+  );
+  expect((await sandbox.json("sessions")).map(({ id }) => id)).toEqual(ids);
+});

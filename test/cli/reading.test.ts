@@ -1,0 +1,89 @@
+import { expect } from "vitest";
+import { closedAfter, test } from "../support/fixtures";
+import { listening } from "../support/http";
+import { say, use } from "../support/model";
+import { Transcript } from "../support/transcript";
+
+async function importTwo(sandbox, text = "Fix it") {
+  const first = new Transcript("abc-1").prompt(text).response(1, [use("Bash", { command: `rm -rf ${text}` })]);
+  first.result("toolu_1_0", "PreToolUse:Bash hook error: no", { isError: true }).response(2, [say(text)]);
+  sandbox.write("logs/1.jsonl", String(first));
+  sandbox.write("logs/2.jsonl", String(new Transcript("abc-2").prompt("Other")));
+  await sandbox.json("import", "../logs");
+}
+
+test("show tells the session as text", async ({ sandbox }) => {
+  await importTwo(sandbox);
+  const { stdout } = await sandbox.reins(["show", "abc-1"]);
+  expect(stdout).toContain("A hook stopped 1 call.");
+  expect(stdout).toMatch(
+    /You › Fix it\n +1 +req_1.*\n +Bash +rm -rf Fix it +denied \(rule: hook\)\n +2 +req_2.*\n +Fix it\n +The model ended the turn/,
+  );
+});
+
+test("the JSON has the documented shapes", async ({ sandbox }) => {
+  await importTwo(sandbox);
+  const summary = {
+    id: "abc-1",
+    harness: "claude-code",
+    project: "/work/shop",
+    usage: { input: 20, output: 40, cacheRead: 1000, cacheWrite: 200 },
+  };
+  expect((await sandbox.json("sessions"))[0]).toMatchObject(summary);
+  const call = {
+    id: "toolu_1_0",
+    tool: "Bash",
+    input: { command: "rm -rf Fix it" },
+    outcome: "denied",
+    decision: { by: "rule", mechanism: "hook", certainty: "inferred" },
+  };
+  expect(await sandbox.json("show", "abc-1")).toMatchObject({
+    ...summary,
+    alerts: [],
+    rounds: [
+      { id: "req_1", kind: "main", fidelity: "partial", toolCalls: [call] },
+      { id: "req_2", toolCalls: [], end: { by: "model", mechanism: "end_turn", certainty: "reported" } },
+    ],
+  });
+  expect(await sandbox.json("context", "req_1")).toMatchObject({
+    fidelity: "partial",
+    messages: [{ role: "user", content: [say("Fix it")] }],
+    pieces: [{ text: "Fix it", source: { kind: "user" }, certainty: "inferred" }],
+  });
+});
+
+test("recorded text cannot command the terminal", async ({ sandbox }) => {
+  await importTwo(sandbox, "a\x1b]0;title\x07\x1b[2J\x9b1m\rb\u202ec\x1bc");
+  for (const args of [["sessions"], ["show", "abc-1"], ["context", "req_2"], ["show", "abc-1", "--json"]]) {
+    expect((await sandbox.reins(args)).stdout.replace(/[\n\t]/g, "")).not.toMatch(/[\p{Cc}\u202e]/u);
+  }
+});
+
+test("what cannot be done exits 1, wrong usage 2, each with its reason", async ({ sandbox }) => {
+  await importTwo(sandbox);
+  const { port } = await closedAfter(listening(() => {}));
+  const serve = ["serve", "--no-open", "--port", "0", "--proxy-port", "0", "--otlp-port", "0"];
+  const cases = [
+    [["show", "abc"], 1, "abc-1, or abc-2"],
+    [["show", "%"], 1, "No session"],
+    [["context", "req_1", "--raw"], 1, "only the proxy sees them"],
+    ...["--port", "--proxy-port", "--otlp-port"].map((flag) => [
+      [...serve, flag, String(port)],
+      1,
+      `port ${port}: it is already in use. Choose another with ${flag}`,
+    ]),
+    [["show"], 2, "missing required argument"],
+    [["sesions"], 2, 'no command "sesions"'],
+    [["serve", "--port", "http"], 2, "A port is a number"],
+    [[...serve, "--upstream", "example"], 2, "--upstream must be an http"],
+  ];
+  for (const [args, code, reason] of cases)
+    expect(await sandbox.reins(args)).toMatchObject({ code, stdout: "", stderr: expect.stringContaining(reason) });
+});
+
+test("doctor says what to do about each silent channel", async ({ sandbox }) => {
+  sandbox.write("shop/.claude/settings.json", { disableAllHooks: true });
+  const { stdout } = await sandbox.reins(["doctor"]);
+  expect(stdout).toMatch(/✗ Proxy +Nothing has arrived\.\n.*\n +reins run -- claude/);
+  expect(stdout).toMatch(/✗ Hooks.*\n +disableAllHooks is set in .*settings\.json/);
+});

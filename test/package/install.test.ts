@@ -1,0 +1,58 @@
+// Installs Reins outside the checkout and does the main job with it.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect } from "vitest";
+import { openPage, see } from "../support/browser";
+import { closedAfter, posixTest } from "../support/fixtures";
+import { scriptedModel } from "../support/model";
+import { ROOT } from "../support/sandbox";
+import { ANSWER, CLAUDE, FOUR_ROUNDS, fourRounds, makeShop, outline, PROMPT } from "../support/shop";
+
+/** npm keeps the real environment, which says where packages come from. It never runs Reins. */
+function npm(args, env = {}) {
+  return execFileSync(process.execPath, [process.env.npm_execpath, ...args], {
+    cwd: ROOT,
+    encoding: "utf8",
+    env: { ...process.env, NODE_ENV: "", ...env },
+  });
+}
+
+/** Offers the checkout's SQLite binary as a download would, which saves compiling it again. */
+function prebuiltSqlite(sandbox) {
+  const sqlite = join(ROOT, "node_modules", "better-sqlite3");
+  const { version } = require(join(sqlite, "package.json"));
+  const folder = join(sandbox.root, "prebuilds");
+  mkdirSync(folder);
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  execFileSync("tar", ["-czf", join(folder, name), "-C", sqlite, "build/Release/better_sqlite3.node"]);
+  return { npm_config_better_sqlite3_local_prebuilds: folder };
+}
+
+async function installAndRecord(sandbox, ...spec) {
+  const prefix = join(sandbox.root, "installed here");
+  npm(["install", "--global", "--prefix", prefix, "--no-audit", ...spec], prebuiltSqlite(sandbox));
+  sandbox.reinsCommand = [join(prefix, "bin", "reins")];
+  makeShop(sandbox);
+  const model = await closedAfter(scriptedModel(fourRounds(sandbox)));
+  const { dashboard } = await sandbox.serve();
+  const run = await sandbox.reins(["run", "--", CLAUDE, "-p", PROMPT], { env: { ANTHROPIC_BASE_URL: model.url } });
+  expect(run.stdout).toBe(`${ANSWER}\n`);
+  const session = await sandbox.onlySession();
+  expect([outline(session), session.channels]).toEqual([FOUR_ROUNDS, ["wire", "otel", "hooks", "transcript"]]);
+  const { page, sessions, detail } = await openPage(sandbox, dashboard);
+  await sessions.click();
+  await see(detail).toContainText(ANSWER);
+  await see(page.locator("body")).toHaveCSS("font-size", "13px");
+}
+
+posixTest("from a tarball", async ({ sandbox }) => {
+  const name = npm(["pack", "--silent", "--pack-destination", sandbox.root]).trim().split("\n").at(-1);
+  await installAndRecord(sandbox, join(sandbox.root, name));
+});
+
+posixTest("from a git URL, at the last commit", async ({ sandbox }) => {
+  await installAndRecord(sandbox, "--install-links", `git+${pathToFileURL(ROOT)}`);
+});
