@@ -3,6 +3,11 @@
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { AppBar } from "@/components/app-bar";
+import type { Searcher } from "@/components/search/search-dialog";
+import { SelectionOffer } from "@/components/search/selection-offer";
+import { getJson } from "./get-json";
+
+const search: Searcher = (q, signal) => getJson(`/api/search?${new URLSearchParams({ q })}`, signal);
 
 const Revision = createContext(0);
 
@@ -36,7 +41,8 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
   }, []);
   return (
     <Revision value={revision}>
-      <AppBar isConnected={isConnected} />
+      <AppBar isConnected={isConnected} search={search} />
+      <SelectionOffer />
       {children}
     </Revision>
   );

@@ -1,18 +1,19 @@
+import { passagesOf } from "../core/context/passages";
+import { withEntries } from "../core/context/stretches";
 import { FIDELITY_NOTES, pieceTitle } from "../core/describe";
-import { bodyContext } from "../core/inspect/context";
 import type { Context } from "../core/vocabulary";
-import { factLoader } from "../db/facts";
-import { loadContext, loadRequestBytes } from "../db/inspect";
+import { loadContexts } from "../db/contexts";
+import { loadRequestBytes } from "../db/inspect";
 import { locateRequest, matchRequests } from "../db/sessions";
 import { onlyMatch, openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson } from "./terminal";
 
-function contextLines({ fidelity, missing, pieces }: Context): string[] {
+function contextLines({ fidelity, missing, pieces }: Context, project: string | null): string[] {
   return [
     `${fidelity}: ${missing ?? FIDELITY_NOTES[fidelity]}`,
-    ...pieces.flatMap((piece) => [
+    ...passagesOf(pieces).flatMap((piece) => [
       "",
-      paint("cyan", harmless(`── ${pieceTitle(piece)}`)),
+      paint("cyan", harmless(`── ${pieceTitle(piece, project)}`)),
       harmless(piece.text.trimEnd()),
     ]),
   ];
@@ -36,7 +37,9 @@ export function context(prefix: string, { json, raw }: JsonOption & { raw?: bool
     process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
     return;
   }
-  const seen = bodyContext(attempt?.refs.request, factLoader(store)) ?? loadContext(store, session, round);
-  if (json) printJson(seen);
-  else print(contextLines(seen));
+  const contexts = loadContexts(store, session);
+  if (!contexts) throw new Error(`Round ${id} is gone.`);
+  const { isWhole: _isWhole, ...seen } = contexts.of(round, attempt?.refs.request);
+  if (json) printJson(attempt ? seen : { ...seen, pieces: withEntries(contexts, round) });
+  else print(contextLines(seen, contexts.session.project));
 }

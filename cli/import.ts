@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { configFolder } from "../collector/claude-code/settings";
 import { reinsHome } from "../collector/home";
+import { Snapshots } from "../collector/snapshots";
 import { type FoundFile, findSessionFiles, newestFirst } from "../collector/transcripts/find";
 import { readFile } from "../collector/transcripts/read-file";
 import { sum } from "../core/collections";
 import { plural } from "../core/format";
 import { currentRevision } from "../db/counters";
-import { catchUp } from "../db/derive";
+import { catchUp, indexSteps } from "../db/derive";
 import { openStore } from "../db/open";
 import { sessionsChangedSince } from "../db/sessions";
 import { problemsByFile } from "../db/status";
@@ -57,6 +59,10 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
     done += file.size;
   }
   catchUp(store, progress.showDeriving);
+  const changed = sessionsChangedSince(store, revision, -1);
+  new Snapshots(store, { configFolder: configFolder() }).takeOfPastSessions(changed);
+  catchUp(store);
+  for (const step of indexSteps(store)) progress.showDeriving(step);
   progress.clear();
 
   const broken = problemsByFile(store);
@@ -69,7 +75,7 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
         `${path} is not a Claude Code transcript.`,
       );
   }
-  const sessions = sessionsChangedSince(store, revision, -1).length;
+  const sessions = changed.length;
   if (json) printJson({ files: files.length, sessions, problems });
   else if (files.length > 0)
     tell(

@@ -92,6 +92,15 @@ program
   .option("--json", "print JSON")
   .action(async (round, options) => (await import("./context")).context(round, options));
 
+program
+  .command("why")
+  .description("say where a text came from, or why it was not sent")
+  .argument("<text...>", "plain text; put -- before it if it starts with a dash")
+  .option("--session <id>", "search this session only")
+  .option("--all", "show every hit in every session")
+  .option("--json", "print every hit as JSON")
+  .action(async (words, options) => (await import("./why")).why(words, options));
+
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);

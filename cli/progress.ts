@@ -1,5 +1,7 @@
 import type { Progress } from "../db/derive";
 
+const STAGES = { reading: "Reading records", assembling: "Assembling sessions", indexing: "Indexing for search" };
+
 /** Shows nothing for work that ends quickly. A log gets a line now and then, where a terminal has one line redrawn. */
 export class ProgressLine {
   private readonly intervalMs = process.stderr.isTTY ? 100 : 2000;
@@ -14,8 +16,7 @@ export class ProgressLine {
     process.stderr.write(`${label} ${Math.floor((100 * done) / Math.max(total, 1))}%${this.isShown ? "" : "\n"}`);
   }
 
-  readonly showDeriving = ({ stage, done, total }: Progress): void =>
-    this.show(stage === "reading" ? "Reading records" : "Assembling sessions", done, total);
+  readonly showDeriving = ({ stage, done, total }: Progress): void => this.show(STAGES[stage], done, total);
 
   clear(): void {
     if (this.isShown) process.stderr.write("\r\x1b[K");

@@ -3,16 +3,17 @@
 import { reinsHome } from "../collector/home";
 import { errorMessage } from "../core/text";
 import type { Store } from "../db/connection";
-import { catchUp } from "../db/derive";
+import { catchUp, indexSteps } from "../db/derive";
 import { openStore } from "../db/open";
 import { ProgressLine } from "./progress";
 import { tell, UsageError } from "./terminal";
 
-export function openCaughtUp(): Store {
+export function openCaughtUp({ search = false } = {}): Store {
   const store = openStore(reinsHome());
   const progress = new ProgressLine();
   try {
     catchUp(store, progress.showDeriving);
+    if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
     progress.clear();
   } catch (error) {
     progress.clear();

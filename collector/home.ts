@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { decodeText } from "../core/text";
@@ -15,5 +15,14 @@ export function readText(path: string): string | undefined {
     return decodeText(readFileSync(path));
   } catch {
     return undefined;
+  }
+}
+
+/** None where the folder is missing or cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }

@@ -2,17 +2,20 @@
 // as they were.
 
 import { CLAUDE_CODE } from "../core/claude-code/names";
+import { groupBy } from "../core/collections";
 import { digest } from "../core/digest";
+import type { HarnessFile } from "../core/evidence";
 import { factsOf } from "../core/facts";
+import type { Summary } from "../core/vocabulary";
 import type { Store } from "../db/connection";
 import { currentRevision } from "../db/counters";
 import { storeEvidence } from "../db/evidence";
 import { sessionFacts } from "../db/facts";
-import { latestRunOf, sessionsChangedSince } from "../db/sessions";
+import { hasSnapshot, latestRunOf, sessionsChangedSince } from "../db/sessions";
 import { harnessFiles } from "./claude-code/harness-files";
 import type { RecorderOptions } from "./recorder/messages";
 
-/** Today's files say nothing about a session that was last active longer ago than this. */
+/** A session that was last active longer ago than this is a past one. */
 const LIVE_MS = 60_000;
 
 export class Snapshots {
@@ -21,32 +24,52 @@ export class Snapshots {
 
   constructor(
     private readonly store: Store,
-    private readonly options: RecorderOptions,
+    private readonly options: Pick<RecorderOptions, "configFolder" | "flagSettings" | "run">,
   ) {
     this.revision = currentRevision(store);
   }
 
   takeFirst(session: string, project: string): void {
-    if (!this.lastTaken.has(session)) this.take(session, project, []);
+    if (!this.lastTaken.has(session)) this.take(session, harnessFiles(this.options.configFolder, project, []));
   }
 
   /** Looks at the files of each session that has moved on since the last call. */
-  takeOfLiveSessions(): void {
+  takeOfChangedSessions(): void {
     const { store, options } = this;
     const since = this.revision;
     this.revision = currentRevision(store);
     if (since === this.revision) return;
-    for (const { id, harness, project } of sessionsChangedSince(store, since, Date.now() - LIVE_MS)) {
+    const changed = sessionsChangedSince(store, since, -1);
+    const liveSince = Date.now() - LIVE_MS;
+    for (const { id, harness, project, endedAt } of changed) {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
-      if (harness !== CLAUDE_CODE || !project || latestRunOf(store, id, Date.now() - LIVE_MS) !== options.run) continue;
+      if (
+        endedAt < liveSince ||
+        harness !== CLAUDE_CODE ||
+        !project ||
+        latestRunOf(store, id, liveSince) !== options.run
+      )
+        continue;
       const loaded = factsOf(sessionFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
-      this.take(id, project, loaded);
+      this.take(id, harnessFiles(options.configFolder, project, loaded));
+    }
+    if (options.run === undefined) this.takeOfPastSessions(changed.filter(({ endedAt }) => endedAt < liveSince));
+  }
+
+  /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */
+  takeOfPastSessions(sessions: Summary[]): void {
+    const waiting = sessions.filter(
+      ({ id, harness }) => harness === CLAUDE_CODE && !this.lastTaken.has(id) && !hasSnapshot(this.store, id),
+    );
+    for (const [project, own] of groupBy(waiting, (session) => session.project ?? undefined)) {
+      const files = harnessFiles(this.options.configFolder, project, []);
+      for (const { id } of own) this.take(id, files);
     }
   }
 
-  private take(session: string, project: string, loaded: string[]): void {
-    const { configFolder, flagSettings, run } = this.options;
-    const files = [...harnessFiles(configFolder, project, loaded), ...(flagSettings ? [flagSettings] : [])];
+  private take(session: string, found: HarnessFile[]): void {
+    const { flagSettings, run } = this.options;
+    const files = flagSettings ? [...found, flagSettings] : found;
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
     const meta = { kind: "snapshot", harness: CLAUDE_CODE, session, at: Date.now() } as const;

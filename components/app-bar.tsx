@@ -4,9 +4,11 @@ import { SunMoon } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { SearchDialog, type Searcher } from "./search/search-dialog";
 
 const PAGES = [
   { name: "Sessions", href: "/", covers: /^\/($|sessions|runs)/ },
+  { name: "Why", href: "/why", covers: /^\/why/ },
   { name: "Setup", href: "/setup", covers: /^\/setup/ },
 ];
 
@@ -19,7 +21,7 @@ function switchTheme(): void {
   document.cookie = `reins_theme=${dataset.theme}; Path=/; Max-Age=31536000; SameSite=Lax`;
 }
 
-export function AppBar({ isConnected }: { isConnected: boolean }): ReactNode {
+export function AppBar({ isConnected, search }: { isConnected: boolean; search: Searcher }): ReactNode {
   const path = usePathname();
   return (
     <header className="flex h-10 shrink-0 items-center gap-5 border-b bg-panel px-4">
@@ -39,7 +41,8 @@ export function AppBar({ isConnected }: { isConnected: boolean }): ReactNode {
           </Link>
         ))}
       </nav>
-      <output className={`ml-auto flex items-center gap-1.5 text-xs ${isConnected ? "text-faint" : "text-bad"}`}>
+      <SearchDialog search={search} />
+      <output className={`flex items-center gap-1.5 text-xs ${isConnected ? "text-faint" : "text-bad"}`}>
         <span className={`size-1.5 rounded-full ${isConnected ? "bg-good" : "bg-bad"}`} />
         {isConnected ? "Live" : "Reins has stopped"}
       </output>

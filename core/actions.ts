@@ -6,6 +6,15 @@ export function valueText(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
 }
 
+/** A tool's input as it would be read and searched: a field to a line, with no escapes, whatever the fields' order. */
+export function inputText(input: unknown): string {
+  if (!isObject(input)) return valueText(input);
+  return Object.keys(input)
+    .sort()
+    .map((name) => `${name}: ${valueText(input[name])}`)
+    .join("\n");
+}
+
 /** Any tool's input as named fields. Its target is the first of the `telling` fields, else the first text. */
 export function otherAction(input: unknown, telling: string[] = []): Action {
   const entries = isObject(input) ? Object.entries(input) : input == null ? [] : [["input", input] as const];

@@ -1,7 +1,7 @@
 // The words for things, the same in the terminal and in the browser.
 
 import { groupBy } from "./collections";
-import { plural } from "./format";
+import { plural, relativeTo } from "./format";
 import type {
   Decider,
   Decision,
@@ -11,6 +11,7 @@ import type {
   Piece,
   Round,
   Session,
+  Source,
   SourceKind,
   ToolCall,
   TurnOrigin,
@@ -131,8 +132,17 @@ export function roundTitle({ kind, purpose, state, error, text, toolCalls }: Rou
   return state === "waiting" ? "No response yet" : (error ?? "No text");
 }
 
-export function pieceTitle({ source, label }: Piece): string {
-  return [SOURCE_NAMES[source.kind], source.path ?? label].filter(Boolean).join(" · ");
+/** The file and line, or else the hook's command. */
+export function placeOf(
+  { path, line, lineIn, hook }: Omit<Source, "kind">,
+  project: string | null,
+): string | undefined {
+  if (!path) return hook;
+  return relativeTo(project, path) + (line === undefined ? "" : `:${lineIn === "sent_text" ? "~" : ""}${line}`);
+}
+
+export function pieceTitle({ source, label, reason }: Piece, project: string | null): string {
+  return [SOURCE_NAMES[source.kind], placeOf(source, project) ?? label, reason].filter(Boolean).join(" · ");
 }
 
 function times(count: number): string {

@@ -101,6 +101,9 @@ export interface HarnessFile {
   scope: "managed" | "user" | "project" | "flag";
   /** With secrets masked and every line where it was. */
   text: string;
+  modifiedAt?: number;
+  /** It was changed after the session ended. Set when it is read, never stored. */
+  isLater?: boolean;
 }
 
 export function header(headers: HeaderList, name: string): string | undefined {

@@ -1,6 +1,7 @@
 // What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
 // `content` is the bulky part of a fact. It is not stored with it, but read from the evidence again when needed.
 
+import type { HarnessFile } from "./evidence";
 import type {
   Channel,
   Decision,
@@ -8,6 +9,7 @@ import type {
   Mark,
   Ref,
   RoundKind,
+  Source,
   SourceSizes,
   TurnOrigin,
   Usage,
@@ -44,6 +46,22 @@ export interface Prompt {
   origin: TurnOrigin;
 }
 
+/** Lets a text be recognised within another without being stored. */
+export interface Extent {
+  length: number;
+  digest: string;
+}
+
+/** A stretch of a text that the client says it put in the conversation. */
+export interface InjectedPart {
+  length: number;
+  source: Source;
+  label?: string;
+  reason?: string;
+  /** The digest of a hook's output, which finds the run that printed it. */
+  offered?: string;
+}
+
 export type OutputBlock = { type: "text" | "thinking"; text: string };
 
 export type Claim =
@@ -56,6 +74,7 @@ export type Claim =
       ended?: boolean;
       /** An instruction file that the client loaded. */
       loaded?: string;
+      loadReason?: string;
       signals?: Signals;
     }
   | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string }
@@ -81,6 +100,8 @@ export type Claim =
       end?: Decision;
       /** Equal for requests that carry the same conversation. */
       history?: string;
+      /** Digests of all that it sent, and of what it sent before the model's last message. */
+      lineage?: { whole: string; before: string };
       /** Equal for the attempts at one request. */
       span?: string;
       /** How much of the request's body this record holds. */
@@ -124,6 +145,8 @@ export type Claim =
       asSent: boolean;
       /** The name of the side file that has the whole output. */
       spilledTo?: string;
+      /** Of the text, by which it is told from reminders that the client appends to it. */
+      extent?: Extent;
       content?: string;
     }
   | { type: "gate"; call: string; signals: Signals; durationMs?: number }
@@ -138,6 +161,8 @@ export type Claim =
       count?: number;
       /** It printed nothing. */
       silent: boolean;
+      /** The digest of what it gave the client for the model. */
+      offered?: string;
       /** It ran ahead of the request that it bears on. */
       leads: boolean;
       content?: { stdout: string; stderr: string };
@@ -162,7 +187,16 @@ export type Claim =
     }
   | { type: "blob"; hash: string; sizes?: SourceSizes; content?: unknown }
   | { type: "file"; name: string; content?: string }
-  | { type: "snapshot"; files: number };
+  | {
+      type: "injection";
+      head: string;
+      extent: Extent;
+      parts: InjectedPart[];
+      /** `content` is the file that it was made from, whole. */
+      hasOriginal: boolean;
+      content?: string;
+    }
+  | { type: "snapshot"; content?: HarnessFile[] };
 
 /** Facts with the same `key` from the same channel say the same thing. */
 export type Reading = Origin & Claim & { key: string };

@@ -1,7 +1,7 @@
-import type { ExchangeMeta, TelemetryRecord } from "./evidence";
+import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
 import type { Claim, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
-import type { Action, Decision, Outcome, Piece, RoundKind } from "./vocabulary";
+import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind } from "./vocabulary";
 
 /** Whose request this is, and what for. */
 export interface Caller extends Pick<Origin, "session" | "promptId"> {
@@ -20,15 +20,50 @@ export interface CallRecord {
   signals: Signals;
 }
 
-export type TextPiece = Pick<Piece, "text" | "source" | "label">;
+export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { certainty?: Certainty };
+
+/** What a hook's run gave the client for the model, or why what it printed is not for the model. */
+export type HookOffer = { text: string } | { withheld: string };
+
+/** What is known of a session when its pieces are traced to files. */
+export interface Setting {
+  project: string | null;
+  /** Every recorded version of its harness files, the earliest first. */
+  files: HarnessFile[];
+}
+
+export interface Unsent {
+  reason: string;
+  hook?: string;
+  /** It holds for this place in the file even where the rest of the file was sent. */
+  isOfLine?: boolean;
+}
+
+/** How a harness's files and hooks reach the model. */
+export interface Provenance {
+  /** Gives pieces their files, and says why those were loaded. It may split a piece. */
+  trace(pieces: Piece[], setting: Setting): Piece[];
+  /** Why the text at this offset of a file did not reach the model. Undefined where the file does not tell. */
+  explainUnsent(file: HarnessFile, offset: number, setting: Setting): Unsent | undefined;
+  offerOf(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
+  /** How to change a built-in text, by its label. */
+  advice: Record<string, string>;
+}
 
 /** What Reins must know to read one kind of agent. Only its own folder knows its field names. */
 export interface Harness {
   name: string;
+  /** As it is called in a sentence. */
+  title: string;
+  provenance?: Provenance;
   /** Undefined where the request is another harness's. */
   identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined;
   /** Splits the text of a message by where each part came from. */
   splitText(text: string, role: string): TextPiece[];
+  /** Where reminders that were appended to a tool's result seem to begin. */
+  appendedAt?(result: string): number | undefined;
+  /** Whether a part of the system prompt is bookkeeping that changes from request to request. */
+  isVolatile?(systemText: string): boolean;
   /** The prompt among the texts that follow the model's last message. */
   findPrompt(texts: string[]): (Prompt & { text: string }) | undefined;
   /** What else those texts, and the tool results beside them, reveal. */

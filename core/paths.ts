@@ -1,7 +1,18 @@
 // The dashboard's addresses, which the command line prints too.
 
-export function sessionPath(id: string): string {
-  return `/sessions/${encodeURIComponent(id)}`;
+export function sessionPath(id: string, selection: Record<string, string> = {}): string {
+  const query = new URLSearchParams(selection).toString();
+  return `/sessions/${encodeURIComponent(id)}${query && `?${query}`}`;
+}
+
+/** The session that a page is about, if any. */
+export function sessionIn(path: string): string | undefined {
+  const id = path.match(/^\/sessions\/([^/]+)/)?.[1];
+  return id && decodeURIComponent(id);
+}
+
+export function whyPath(text: string, session?: string): string {
+  return `/why?${new URLSearchParams({ q: text, ...(session && { session }) })}`;
 }
 
 export function runPath(id: string): string {

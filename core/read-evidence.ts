@@ -1,8 +1,8 @@
 import { firstOf } from "./collections";
-import type { Evidence, TranscriptMeta } from "./evidence";
+import type { Evidence, HarnessFile, TranscriptMeta } from "./evidence";
 import { type Reading, readings } from "./facts";
 import { HARNESSES, harnessNamed } from "./harnesses";
-import { isObject, list, object, parseJson } from "./json";
+import { isObject, object, parseJson } from "./json";
 import { decodeTelemetry } from "./otlp/decode";
 import { decodeText, errorMessage } from "./text";
 import { readExchange } from "./wire/exchange";
@@ -52,8 +52,10 @@ function read({ meta, body, reply }: Evidence, report: Report): Reading[] {
       return HARNESSES.flatMap((harness) => harness.readSideFile?.(meta.path, decodeText(body)) ?? []);
     case "snapshot": {
       const { harness, session, at } = meta;
-      const files = list(parseJson(decodeText(body))).length;
-      return readings({ harness, session, channel: "transcript", at }, `snapshot:${at}`, [{ type: "snapshot", files }]);
+      const content: HarnessFile[] = JSON.parse(decodeText(body));
+      return readings({ harness, session, channel: "transcript", at }, `snapshot:${at}`, [
+        { type: "snapshot", content },
+      ]);
     }
   }
 }

@@ -52,3 +52,8 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
   for (const id of [...unplaced.keys()]) addThread(id, 1, "·");
   return steps;
 }
+
+/** Each round's number in the replay. */
+export function roundLabels(session: Pick<Session, "turns" | "threads" | "rounds">): Map<string, string> {
+  return new Map(timelineOf(session).flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
+}

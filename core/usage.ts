@@ -25,3 +25,14 @@ export function allTokens(usage: Usage): number {
 export function roundUsage(round: Round): Usage {
   return totalUsage([round.usage, ...round.retries.map((retry) => retry.usage)]);
 }
+
+/** Providers cache nothing shorter, and a smaller shortfall comes of where the cache marker stood. */
+const MIN_CACHED_TOKENS = 1024;
+
+/** The tokens that one request left in the cache and the next paid for again. Zero where that is no real miss. */
+export function lostFromCache(previous: Usage | undefined, next: Usage | undefined): number {
+  if (!previous || !next) return 0;
+  const cached = previous.cacheRead + previous.cacheWrite;
+  const lost = Math.min(cached - next.cacheRead, next.cacheWrite + next.input);
+  return lost >= Math.max(MIN_CACHED_TOKENS, cached / 10) ? lost : 0;
+}

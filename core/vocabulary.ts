@@ -34,10 +34,19 @@ export const SOURCE_KINDS = [
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 export type SourceSizes = Partial<Record<SourceKind, number>>;
 
+/** Text that the harness puts before the model, as opposed to the conversation itself. */
+export function isStanding(kind: SourceKind): boolean {
+  return !["user", "model", "tool_result", "summary", "unknown"].includes(kind);
+}
+
 export interface Source {
   kind: SourceKind;
   path?: string;
+  /** In the file as it was then, unless `lineIn` says otherwise. */
   line?: number;
+  /** The file as it was is not on record: the line is counted in a later copy, or in the text that was sent. */
+  lineIn?: "later_copy" | "sent_text";
+  /** The hook's command. */
   hook?: string;
 }
 
@@ -88,6 +97,8 @@ export interface HookRun {
   durationMs?: number;
   /** Set where the channel gives one result for several hooks. */
   count?: number;
+  /** It ran before its round's request, not after. */
+  leads: boolean;
   ref: Ref;
 }
 
@@ -127,6 +138,10 @@ export interface Round {
   usage?: Usage;
   /** US dollars, retries included. Null where the model has no known price. */
   cost: number | null;
+  /** The part of `usage.cacheWrite` that is kept for an hour. */
+  longCacheWrite?: number;
+  /** How many messages its request had, and whether they only add to those of the round before it in its thread. */
+  history?: { length: number; extends: boolean };
   /** Estimated input tokens by source. */
   window: SourceSizes;
   /** The start of what the model said. */
@@ -138,7 +153,8 @@ export interface Round {
   marks: Mark[];
   end?: Decision;
   channels: Channel[];
-  refs: { request?: Ref; output: Ref[]; evidence: Ref[] };
+  /** `logged` are the transcript's records of its request. */
+  refs: { request?: Ref; logged: Ref[]; output: Ref[]; evidence: Ref[] };
 }
 
 export type TurnOrigin = "human" | "host" | "task" | "command" | "unknown";
@@ -224,6 +240,14 @@ export interface Piece {
   label?: string;
   /** Set where the piece is a tool call by the model. */
   action?: Action;
+  /** The call that it is, or is the result of, or was appended to the result of. */
+  call?: string;
+  /** Equal for neighbouring pieces of one file, list or block. */
+  group: number;
+  /** Why it was loaded, as a phrase. */
+  reason?: string;
+  /** The round in which it entered the window. */
+  entered?: string;
 }
 
 export interface Context {

@@ -11,15 +11,16 @@ import { loadEvidence } from "./evidence";
 import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
 import { saveSession } from "./save-session";
 import { evidence, facts, problems, retries, rounds, sessions, stale } from "./schema";
+import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 1;
+const DERIVATION = 2;
 
 /** Evidence is read in batches that take about this long. */
 const BATCH_MS = 100;
 
 export interface Progress {
-  stage: "reading" | "assembling";
+  stage: "reading" | "assembling" | "indexing";
   done: number;
   total: number;
 }
@@ -29,6 +30,7 @@ function discardOutdated(store: Store): void {
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
     for (const table of [facts, stale, problems, sessions, rounds, retries]) store.delete(table).run();
+    clearIndex(store);
     setCounter(store, "read_up_to", 0);
     setCounter(store, "derivation", DERIVATION);
   });
@@ -38,6 +40,8 @@ interface Read {
   id: number;
   packed: [session: string, deflated: Buffer][];
   problems: string[];
+  /** A snapshot changes no session, only the sources of what it sent. */
+  isSnapshot?: boolean;
 }
 
 function readOne(store: Store, id: number): Read {
@@ -45,7 +49,12 @@ function readOne(store: Store, id: number): Read {
     const item = loadEvidence(store, id);
     const { found, problems } = item ? factsIn(id, item) : { found: [], problems: [] };
     const bySession = groupBy(found, (fact) => fact.session);
-    return { id, packed: [...bySession].map(([session, own]) => [session, packFacts(own)]), problems };
+    return {
+      id,
+      packed: [...bySession].map(([session, own]) => [session, packFacts(own)]),
+      problems,
+      isSnapshot: item?.meta.kind === "snapshot",
+    };
   } catch (error) {
     return { id, packed: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
   }
@@ -58,6 +67,7 @@ function saveRead(store: Store, read: Read): void {
       .insert(facts)
       .values({ session, deflated, ...latest })
       .run();
+    if (read.isSnapshot) continue;
     store
       .insert(stale)
       .values({ session, ...latest })
@@ -111,17 +121,27 @@ function assemble(store: Store, session: string): void {
   });
 }
 
+function* inBatches(store: Store, stage: "reading" | "indexing"): Generator<Progress> {
+  const [cursor, batch] =
+    stage === "reading" ? (["read_up_to", readBatch] as const) : (["indexed_up_to", indexBatch] as const);
+  const total =
+    store
+      .select({ total: count() })
+      .from(evidence)
+      .where(gt(evidence.id, counter(store, cursor)))
+      .get()?.total ?? 0;
+  for (let done = 0; done < total; ) {
+    const taken = batch(store);
+    if (taken === 0) break;
+    done += taken;
+    yield { stage, done: Math.min(done, total), total };
+  }
+}
+
 /** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
 export function* deriveSteps(store: Store): Generator<Progress> {
   discardOutdated(store);
-  const unread = gt(evidence.id, counter(store, "read_up_to"));
-  const total = store.select({ total: count() }).from(evidence).where(unread).get()?.total ?? 0;
-  for (let done = 0; done < total; ) {
-    const read = readBatch(store);
-    if (read === 0) break;
-    done += read;
-    yield { stage: "reading", done: Math.min(done, total), total };
-  }
+  yield* inBatches(store, "reading");
   const waiting = store.select().from(stale).all();
   for (const [index, { session }] of waiting.entries()) {
     assemble(store, session);
@@ -131,4 +151,10 @@ export function* deriveSteps(store: Store): Generator<Progress> {
 
 export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
   for (const progress of deriveSteps(store)) onProgress?.(progress);
+}
+
+/** The search index is a job of its own, so that sessions never wait for it. */
+export function* indexSteps(store: Store): Generator<Progress> {
+  discardOutdated(store);
+  yield* inBatches(store, "indexing");
 }

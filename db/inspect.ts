@@ -1,12 +1,11 @@
 // What is read from the evidence only when someone looks at a round.
 
-import { roundContext } from "../core/inspect/context";
 import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../core/inspect/detail";
 import { type RawRecord, rawRecords, requestBytes } from "../core/inspect/raw";
-import type { Context, Ref, Round, Turn } from "../core/vocabulary";
+import type { Ref, Round, Turn } from "../core/vocabulary";
 import type { Store } from "./connection";
 import { loadEvidence } from "./evidence";
-import { factLoader, sessionFacts } from "./facts";
+import { factLoader } from "./facts";
 
 export function loadDetail(store: Store, round: Round): RoundDetail {
   return roundDetail(round, factLoader(store));
@@ -14,10 +13,6 @@ export function loadDetail(store: Store, round: Round): RoundDetail {
 
 export function loadTurnDetail(store: Store, turn: Turn): TurnDetail {
   return turnDetail(turn, factLoader(store));
-}
-
-export function loadContext(store: Store, session: string, round: Round): Context {
-  return roundContext(round, () => sessionFacts(store, session), factLoader(store));
 }
 
 export function loadRawRecords(store: Store, refs: Ref[]): RawRecord[] {

@@ -1,6 +1,7 @@
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { EvidenceMeta } from "../core/evidence";
 import type { Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
+import type { TextKind } from "../core/why/searchable";
 
 // ---- Evidence: kept for good ----
 
@@ -46,7 +47,7 @@ export const files = sqliteTable("files", {
 // ---- Derived: thrown away and made again whenever the readers change ----
 
 export const counters = sqliteTable("counters", {
-  name: text().$type<"derivation" | "read_up_to" | "revision">().primaryKey(),
+  name: text().$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision">().primaryKey(),
   value: integer().notNull(),
 });
 
@@ -109,4 +110,20 @@ export const retries = sqliteTable(
   "retries",
   { session: text().notNull(), id: text().notNull(), round: text().notNull() },
   (table) => [primaryKey({ columns: [table.session, table.id] }), index("retries_by_id").on(table.id)],
+);
+
+/** The distinct texts. The full-text table `text_index`, which Drizzle cannot describe, has a row for each. */
+export const texts = sqliteTable("texts", { id: integer().primaryKey(), digest: text().notNull().unique() });
+
+/** The first fact of each session in which a text occurs. */
+export const textUses = sqliteTable(
+  "text_uses",
+  {
+    text: integer().notNull(),
+    session: text().notNull(),
+    kind: text().$type<TextKind>().notNull(),
+    evidence: integer().notNull(),
+    fact: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.text, table.session, table.kind] })],
 );

@@ -72,6 +72,10 @@ export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdat
   });
 }
 
+export function loadSummary(store: Store, id: string): Summary | undefined {
+  return store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, id)).get()?.summary;
+}
+
 export function loadSession(store: Store, id: string): Session | undefined {
   const update = sessionUpdate(store, id);
   return update && { ...update.head, rounds: update.changed };
@@ -137,4 +141,9 @@ export function latestRunOf(store: Store, session: string, after: number): strin
   const runs = store.select({ run: evidence.run }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
   const recent = and(eq(facts.session, session), isNotNull(evidence.run), gt(evidence.receivedAt, after));
   return runs.where(recent).orderBy(desc(facts.evidence)).get()?.run ?? undefined;
+}
+
+export function hasSnapshot(store: Store, session: string): boolean {
+  const own = store.select({ id: evidence.id }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
+  return own.where(and(eq(facts.session, session), eq(evidence.channel, "snapshot"))).get() !== undefined;
 }

@@ -1,14 +1,16 @@
 // The files that make up a project's harness, with their secrets masked.
 
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "shell-quote";
+import { importsOf } from "../../core/claude-code/instruction-files";
 import { compareText } from "../../core/collections";
 import { maskSecrets, maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, objects, text } from "../../core/json";
-import { readText } from "../home";
+import { entriesOf, readText } from "../home";
+import { nestedInstructions } from "./nested-instructions";
 import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
 
 type Candidate = Omit<HarnessFile, "text">;
@@ -26,14 +28,6 @@ const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["output-styles", "output_style", PROSE],
   ["hooks", "hook_script", SCRIPT],
 ];
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 function filesBelow(folder: string, name: RegExp, depth = 0): string[] {
   return entriesOf(folder).flatMap((entry) => {
@@ -75,14 +69,15 @@ function hookScripts({ values, scope }: SettingsLayer, project: string): Candida
     .flatMap((matcher) => objects(matcher.hooks));
   return hooks
     .flatMap((hook) => commandWords(text(hook.command) ?? "", project))
-    .filter((path) => SCRIPT.test(path) || readSmall(path)?.startsWith("#!"))
+    .filter((path) => SCRIPT.test(path) || readSmall(path)?.text.startsWith("#!"))
     .map((path) => ({ path, role: "hook_script", scope }));
 }
 
-function readSmall(path: string): string | undefined {
+function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
+    const text = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
+    return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
   } catch {
     return undefined;
   }
@@ -104,18 +99,30 @@ export function harnessFiles(config: string, project: string, loaded: string[]):
     { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
     { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
     ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
-    ...[...instructions, ...loaded.filter((path) => PROSE.test(path))].map(
+    ...[...instructions, ...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))].map(
       (path): Candidate => ({ path, role: "instructions", scope: "project" }),
     ),
     ...layers.flatMap((layer) => hookScripts(layer, project)),
   ];
-  const unique = new Map(candidates.reverse().map((candidate) => [candidate.path, candidate]));
-  return [...unique.values()]
-    .sort((a, b) => compareText(a.path, b.path))
-    .flatMap((file) => {
-      const source = readSmall(file.path);
-      return source === undefined
-        ? []
-        : { ...file, text: file.role === "settings" ? maskSettings(source) : maskSecrets(source) };
+  const files = new Map<string, HarnessFile>();
+  // The list grows as imports are found.
+  for (const file of candidates) {
+    const found = files.has(file.path) ? undefined : readSmall(file.path);
+    if (!found) continue;
+    files.set(file.path, {
+      ...file,
+      ...found,
+      text: file.role === "settings" ? maskSettings(found.text) : maskSecrets(found.text),
     });
+    if (file.role !== "instructions" && file.role !== "rule") continue;
+    const imported = importsOf(found.text).map((path) =>
+      resolve(dirname(file.path), path.replace(/^~(?=\/)/, homedir())),
+    );
+    candidates.push(
+      ...imported
+        .filter((path) => PROSE.test(path))
+        .map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
+    );
+  }
+  return [...files.values()].sort((a, b) => compareText(a.path, b.path));
 }

@@ -4,7 +4,7 @@ import { setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
-import { catchUp, deriveSteps } from "../../db/derive";
+import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
 import { openStore } from "../../db/open";
 import { sessionIdsOfRun, sessionsOfRun } from "../../db/sessions";
 import { Snapshots } from "../snapshots";
@@ -35,11 +35,14 @@ const snapshots = new Snapshots(store, options);
 const deriving = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
+const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
 const backlog: { id: number; arrival: Arrival }[] = [];
 
 function* derive(): Generator<unknown> {
   yield* deriveSteps(store);
-  snapshots.takeOfLiveSessions();
+  snapshots.takeOfChangedSessions();
+  // A run leaves the index to whoever searches, and keeps the processor free for its agent.
+  if (!options.run) indexing.request();
 }
 
 function* read(): Generator<void> {
@@ -75,6 +78,7 @@ function close(): void {
     catchUp(store);
     Array.from(read());
     Array.from(derive());
+    catchUp(store);
   }
   const sessions = options.run ? sessionsOfRun(store, options.run).map(({ id }) => id) : [];
   store.$client.close();

@@ -75,14 +75,15 @@ export function CallCard({
       </header>
       {detail?.action && <ActionView action={detail.action} />}
       {detail && <Result call={call} detail={detail} />}
-      {(decision.by !== "unknown" || decision.detail) && (
-        <footer className="px-3 py-1.5">
+      <footer className="space-y-1.5 px-3 py-1.5 empty:hidden">
+        {(decision.by !== "unknown" || decision.detail) && (
           <DecisionLine
             decision={decision}
             label={decision.by === "unknown" ? "unknown" : `${DECIDER_NAMES[decision.by]} ${verb} it`}
           />
-        </footer>
-      )}
+        )}
+        {children}
+      </footer>
     </article>
   );
 }

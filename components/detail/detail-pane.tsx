@@ -5,6 +5,7 @@ import { windowTokens } from "@/core/usage";
 import type { Round, Session } from "@/core/vocabulary";
 import type { Player } from "../replay/use-player";
 import { CopyButton } from "../ui/copy-button";
+import { ChangedTab } from "./changed-tab";
 import { DidTab } from "./did-tab";
 import { HooksTab } from "./hooks-tab";
 import { RawTab } from "./raw-tab";
@@ -12,12 +13,13 @@ import { SawTab } from "./saw-tab";
 import { ThreadPane } from "./thread-pane";
 import { TurnPane } from "./turn-pane";
 
-export const TABS = ["did", "saw", "hooks", "raw"] as const;
+export const TABS = ["did", "saw", "changed", "hooks", "raw"] as const;
 type Tab = (typeof TABS)[number];
 
 const PANELS: Record<Tab, (props: { round: Round; project: string | null }) => ReactNode> = {
   did: DidTab,
   saw: SawTab,
+  changed: ChangedTab,
   hooks: HooksTab,
   raw: RawTab,
 };

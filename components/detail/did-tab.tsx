@@ -9,6 +9,7 @@ import { Fold } from "../ui/fold";
 import { Markdown } from "../ui/markdown";
 import { Badge, MarkLine } from "../ui/status";
 import { CallCard } from "./call-card";
+import { WhyThis } from "./candidates";
 import { DecisionLine } from "./decision-line";
 
 function Output({ block: { type, text } }: { block: OutputBlock }): ReactNode {
@@ -57,10 +58,13 @@ export function DidTab({ round, project }: { round: Round; project: string | nul
           {output.map((block, index) => (
             <Output key={index} block={block} />
           ))}
+          {calls.length === 0 && shown.text !== "" && <WhyThis round={shown} />}
           {output.length + calls.length === 0 && !shown.error && <p className="text-faint">{roundTitle(shown)}</p>}
           {shown.error && <Failure label="failed" status={shown.status} error={shown.error} />}
           {shown.toolCalls.map((call, index) => (
-            <CallCard key={call.id} call={call} detail={calls[index]} project={project} />
+            <CallCard key={call.id} call={call} detail={calls[index]} project={project}>
+              <WhyThis round={shown} call={call.id} />
+            </CallCard>
           ))}
           {shown.marks.map((mark, index) => (
             <MarkLine key={index} mark={mark} inFull />

@@ -4,6 +4,7 @@ import { plural } from "@/core/format";
 import { ShowMore } from "../ui/long-text";
 
 const FIRST_LINES = 28;
+const NEAR_LINES = 2;
 /** Texts that differ by more lines than this are shown as one replacing the other. */
 const MAX_EDIT_LENGTH = 2000;
 const TONES = { "+": "bg-good/12", "−": "bg-bad/12", " ": "text-soft" };
@@ -22,8 +23,28 @@ function diffOf(before: string, after: string): Line[] {
   );
 }
 
-export function Diff({ before, after }: { before: string; after: string }): ReactNode {
-  const lines = useMemo(() => diffOf(before, after), [before, after]);
+/** Keeps only the unchanged lines that are near a change. */
+function folded(lines: Line[]): Line[] {
+  const isNear = (index: number): boolean =>
+    lines.slice(Math.max(0, index - NEAR_LINES), index + NEAR_LINES + 1).some(({ sign }) => sign !== " ");
+  return lines.flatMap((line, index): Line[] =>
+    isNear(index) ? [line] : index === 0 || isNear(index - 1) ? [{ sign: " ", text: "⋯" }] : [],
+  );
+}
+
+export function Diff({
+  before,
+  after,
+  foldsUnchanged,
+}: {
+  before: string;
+  after: string;
+  foldsUnchanged?: boolean;
+}): ReactNode {
+  const lines = useMemo(
+    () => (foldsUnchanged ? folded(diffOf(before, after)) : diffOf(before, after)),
+    [before, after, foldsUnchanged],
+  );
   const [isOpen, setOpen] = useState(false);
   const isLong = lines.length > FIRST_LINES + 4;
   return (

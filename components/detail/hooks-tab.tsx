@@ -1,9 +1,12 @@
+import { Eye, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Delivery } from "@/core/context/hook-delivery";
 import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
 import { formatDuration } from "@/core/format";
-import type { HookOutput } from "@/core/inspect/detail";
+import type { HooksView } from "@/core/inspect/views";
 import { indentJson } from "@/core/json";
 import type { HookRun, Round, ToolCall } from "@/core/vocabulary";
+import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
 import { LongText } from "../ui/long-text";
 import { Placeholder } from "../ui/placeholder";
@@ -19,7 +22,39 @@ function Stream({ name, text }: { name: string; text: string | undefined }): Rea
   );
 }
 
-export function HookCard({ run, output, call }: { run: HookRun; output?: HookOutput; call?: ToolCall }): ReactNode {
+function DeliveryLine({ delivery }: { delivery: Delivery }): ReactNode {
+  return (
+    <p className="flex gap-2 px-3 py-1.5 text-xs leading-5">
+      {delivery.state === "delivered" ? (
+        <>
+          <Eye size={13} className="mt-1 shrink-0 text-good" />
+          <span>
+            The model got {delivery.isCut ? "its start" : "it"} in{" "}
+            <RoundLink id={delivery.round} also={{ tab: "saw", find: delivery.text.slice(0, 80) }} />, {delivery.place}.
+          </span>
+        </>
+      ) : (
+        <>
+          <EyeOff size={13} className={`mt-1 shrink-0 ${delivery.state === "withheld" ? "text-warn" : "text-faint"}`} />
+          <span>
+            {delivery.state === "withheld" && "The model did not get it. "}
+            <span className="text-soft">{delivery.reason}</span>
+          </span>
+        </>
+      )}
+    </p>
+  );
+}
+
+export function HookCard({
+  run,
+  output,
+  call,
+}: {
+  run: HookRun;
+  output?: HooksView[number];
+  call?: ToolCall;
+}): ReactNode {
   const { event, command, outcome, exitCode, durationMs, count } = run;
   const figures = [
     count !== undefined && `one result for ${count} hooks`,
@@ -39,6 +74,7 @@ export function HookCard({ run, output, call }: { run: HookRun; output?: HookOut
       <Stream name="command" text={command} />
       <Stream name="output" text={output?.stdout} />
       <Stream name="error" text={output?.stderr} />
+      {output?.delivery && <DeliveryLine delivery={output.delivery} />}
     </article>
   );
 }
@@ -52,8 +88,8 @@ export function HooksTab({ round }: { round: Round }): ReactNode {
     );
   }
   return (
-    <Loaded view="detail" of={round}>
-      {({ hooks }, shown) =>
+    <Loaded view="hooks" of={round}>
+      {(hooks, shown) =>
         shown.hooks.map((run, index) => (
           <HookCard
             key={index}

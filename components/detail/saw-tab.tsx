@@ -1,50 +1,29 @@
-import type { ReactNode } from "react";
+import { Search } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
 import { sum } from "@/core/collections";
-import { FIDELITY_NOTES, SOURCE_NAMES } from "@/core/describe";
-import { formatTokens } from "@/core/format";
+import { type Passage, passagesOf } from "@/core/context/passages";
+import { FIDELITY_NOTES } from "@/core/describe";
+import { formatTokens, plural } from "@/core/format";
+import type { SawView } from "@/core/inspect/views";
 import { windowTokens } from "@/core/usage";
-import { type Piece, type Round, SOURCE_KINDS, type SourceKind } from "@/core/vocabulary";
+import { isStanding, type Round } from "@/core/vocabulary";
+import { parseQuery, type Query } from "@/core/why/query";
+import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Fold } from "../ui/fold";
-import { SourceIcon, sourceColor } from "../ui/source";
+import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
-import { PieceList } from "./piece-list";
+import { PassageList } from "./passage-list";
+import { WindowShares } from "./window-shares";
 
-const CONVERSATION: SourceKind[] = ["user", "model", "tool_result", "summary"];
+const MAX_OPEN = 3;
 
-const SECTIONS: [title: string, holds: (piece: Piece) => boolean][] = [
+const PARTS: [title: string, holds: (passage: Passage) => boolean][] = [
   ["System prompt", ({ part }) => part === "system"],
   ["Tools", ({ part }) => part === "tools"],
-  ["Instructions and reminders", ({ part, source }) => part === "messages" && !CONVERSATION.includes(source.kind)],
-  ["Messages", ({ part, source }) => part === "messages" && CONVERSATION.includes(source.kind)],
+  ["Instructions and reminders", ({ part, source }) => part === "messages" && isStanding(source.kind)],
+  ["Messages", ({ part, source }) => part === "messages" && !isStanding(source.kind)],
 ];
-
-function WindowShares({ window }: Pick<Round, "window">): ReactNode {
-  const kinds = SOURCE_KINDS.filter((kind) => window[kind]);
-  if (kinds.length === 0) return null;
-  return (
-    <div className="space-y-2">
-      <div className="flex h-2.5 gap-px overflow-hidden rounded-sm">
-        {kinds.map((kind) => (
-          <div
-            key={kind}
-            title={SOURCE_NAMES[kind]}
-            className="min-w-0.5"
-            style={{ flex: window[kind], background: sourceColor(kind) }}
-          />
-        ))}
-      </div>
-      <ul aria-label="Estimated tokens by source" className="flex flex-wrap gap-x-4 gap-y-1 text-soft text-xs">
-        {kinds.map((kind) => (
-          <li key={kind} className="flex items-center gap-1">
-            <SourceIcon kind={kind} />
-            {SOURCE_NAMES[kind]} <span className="text-faint tabular-nums">~{formatTokens(window[kind] ?? 0)}</span>
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
 
 function sizeSentence({ usage }: Round): string {
   const tokens = usage && windowTokens(usage);
@@ -52,25 +31,41 @@ function sizeSentence({ usage }: Round): string {
   return `${tokens.toLocaleString("en-US")} tokens, ${Math.floor((100 * usage.cacheRead) / tokens)}% read from cache.`;
 }
 
-function Pieces({ pieces, round, project }: { pieces: Piece[]; round: Round; project: string | null }): ReactNode {
-  const logged = sum(Object.values(round.window), Number) - (round.window.unknown ?? 0);
-  const tokensPerChar = logged / (sum(pieces, ({ text }) => text.length) || 1);
-  const afterModel = pieces.slice(pieces.findLastIndex(({ source }) => source.kind === "model") + 1);
-  const fresh = afterModel.filter(({ part }) => part === "messages");
+function Found({
+  passages,
+  query,
+  tokensPerChar,
+}: {
+  passages: Passage[];
+  query: Query;
+  tokensPerChar: number;
+}): ReactNode {
+  const found = passages.filter(({ text }) => query.isIn(text));
+  if (found.length === 0) return <p className="text-soft">This request does not hold that text.</p>;
+  return (
+    <Section title={`Found in ${plural(found.length, "passage")}`}>
+      <PassageList
+        key={query.text}
+        passages={found}
+        query={query}
+        startsOpen={found.length <= MAX_OPEN}
+        tokensPerChar={tokensPerChar}
+      />
+    </Section>
+  );
+}
+
+function Passages({ view: { pieces, tokensPerChar }, round }: { view: SawView; round: Round }): ReactNode {
+  const passages = useMemo(() => passagesOf(pieces), [pieces]);
+  const query = parseQuery(useReplay().query.find ?? "");
+  if (!("problem" in query)) return <Found passages={passages} query={query} tokensPerChar={tokensPerChar} />;
+  const afterModel = passages.slice(passages.findLastIndex(({ source }) => source.kind === "model") + 1);
+  const fresh = afterModel.filter(({ part, entered }) => part === "messages" && entered === round.id);
   return (
     <>
-      {fresh.length > 0 && (
-        <section aria-label="New in this request" className="space-y-1.5">
-          <h3 className="pt-1 font-medium text-faint text-xs">New in this request</h3>
-          <div className="overflow-hidden rounded-lg border">
-            <PieceList pieces={fresh} startsOpen={fresh.length <= 2} tokensPerChar={tokensPerChar} project={project} />
-          </div>
-        </section>
-      )}
-      <section aria-label="The whole request" className="space-y-1.5">
-        <h3 className="pt-1 font-medium text-faint text-xs">The whole request</h3>
-        {SECTIONS.map(([title, holds]) => {
-          const own = pieces.filter(holds);
+      <Section title="The whole request">
+        {PARTS.map(([title, holds]) => {
+          const own = passages.filter(holds);
           const head = (
             <>
               <span className="font-medium">{title}</span>
@@ -82,11 +77,11 @@ function Pieces({ pieces, round, project }: { pieces: Piece[]; round: Round; pro
           );
           return (
             own.length > 0 && (
-              <div key={title} className="overflow-hidden rounded-lg border bg-panel">
+              <div key={title} className="bg-panel">
                 <Fold head={head}>
                   {() => (
-                    <div className="border-t bg-page">
-                      <PieceList pieces={own} tokensPerChar={tokensPerChar} project={project} />
+                    <div className="border-t bg-page pl-4">
+                      <PassageList passages={own} tokensPerChar={tokensPerChar} />
                     </div>
                   )}
                 </Fold>
@@ -94,25 +89,46 @@ function Pieces({ pieces, round, project }: { pieces: Piece[]; round: Round; pro
             )
           );
         })}
-      </section>
+      </Section>
+      {fresh.length > 0 && (
+        <Section title="New in this request">
+          <PassageList passages={fresh} startsOpen={fresh.length < MAX_OPEN} tokensPerChar={tokensPerChar} />
+        </Section>
+      )}
     </>
   );
 }
 
-/** What the model was given in a round. */
-export function SawTab({ round, project }: { round: Round; project: string | null }): ReactNode {
+/** What the model was given in a round, and where each part came from. */
+export function SawTab({ round }: { round: Round }): ReactNode {
+  const { query, change } = useReplay();
   return (
     <Loaded view="context" of={round}>
-      {({ fidelity, missing, pieces }, shown) => (
+      {(view, shown) => (
         <>
           <p className="flex items-start gap-2">
-            <Badge tone={fidelity === "partial" ? "warn" : "quiet"}>{fidelity}</Badge>
+            <Badge tone={view.fidelity === "partial" ? "warn" : "quiet"}>{view.fidelity}</Badge>
             <span>
-              {sizeSentence(shown)} <span className="text-soft">{missing ?? FIDELITY_NOTES[fidelity]}</span>
+              {sizeSentence(shown)} <span className="text-soft">{view.missing ?? FIDELITY_NOTES[view.fidelity]}</span>
             </span>
           </p>
-          <WindowShares window={shown.window} />
-          {pieces.length > 0 && <Pieces pieces={pieces} round={shown} project={project} />}
+          <WindowShares view={view} round={shown} />
+          {view.pieces.length > 0 && (
+            <>
+              <label className="control w-full focus-within:border-accent">
+                <Search size={13} />
+                <input
+                  type="search"
+                  aria-label="Find in this request"
+                  placeholder="Find in this request"
+                  value={query.find ?? ""}
+                  onChange={({ target }) => change({ find: target.value })}
+                  className="min-w-0 flex-1 text-ink outline-none"
+                />
+              </label>
+              <Passages view={view} round={shown} />
+            </>
+          )}
         </>
       )}
     </Loaded>

@@ -14,7 +14,8 @@ const SHORTCUTS = [
   ["Home  End", "First or last step"],
   ["Space", "Play or pause"],
   ["Enter", "Fold or unfold a subagent"],
-  ["1 – 4", "Switch tab"],
+  ["1 – 5", "Switch tab"],
+  ["Ctrl K", "Search all sessions"],
 ];
 
 export function Controls({ player }: { player: Player }): ReactNode {

@@ -1,9 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
+import { roundLabels } from "@/core/timeline";
 import type { Session } from "@/core/vocabulary";
 import { DetailPane, TABS } from "../detail/detail-pane";
 import { useKeys } from "../ui/use-keys";
 import { useUrlState } from "../ui/use-url-state";
 import { Controls } from "./controls";
+import { ReplayContext } from "./replay-context";
 import { RoundBars } from "./round-bars";
 import { SessionHeader } from "./session-header";
 import { Timeline } from "./timeline";
@@ -14,16 +16,20 @@ export function ReplayScreen({ session }: { session: Session }): ReactNode {
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
+  const labels = useMemo(() => roundLabels(session), [session]);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
       <title>{`${session.title} · Reins`}</title>
       <SessionHeader session={session}>
         <Controls player={player} />
       </SessionHeader>
+      {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
       <RoundBars player={player} />
       <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-[2fr_3fr] md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
         <Timeline player={player} project={session.project} />
-        <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+        <ReplayContext value={{ session, labels, query, change: changeQuery }}>
+          <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+        </ReplayContext>
       </div>
     </main>
   );

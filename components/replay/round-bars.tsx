@@ -2,19 +2,15 @@
 
 import { Ban, CircleX, FoldVertical, Hand, type LucideIcon } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
-import { sum } from "@/core/collections";
 import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
 import { formatTokens } from "@/core/format";
 import type { RoundStep } from "@/core/timeline";
 import { type Round, SOURCE_KINDS } from "@/core/vocabulary";
 import { sourceColor } from "../ui/source";
+import { peakOf, SourceStacks, tokensOf } from "../ui/source-stacks";
 import type { Player } from "./use-player";
 
 const MAX_BAR_PX = 28;
-/** With more bars than this, gaps between them would only shimmer. */
-const MAX_GAPPED_BARS = 300;
-
-const tokensOf = (round: Round): number => sum(Object.values(round.window), Number);
 
 function markOf(round: Round): { icon: LucideIcon; tone: string } | undefined {
   if (round.toolCalls.some((call) => call.outcome === "denied")) return { icon: Ban, tone: "text-bad" };
@@ -24,45 +20,24 @@ function markOf(round: Round): { icon: LucideIcon; tone: string } | undefined {
   return isNotable(round) ? { icon: CircleX, tone: "text-warn" } : undefined;
 }
 
-/** One path for each source, so that the page's size does not grow with the session's. */
-const Stacks = memo(function Stacks({ bars, peak }: { bars: RoundStep[]; peak: number }): ReactNode {
-  const gap = bars.length > MAX_GAPPED_BARS ? 0 : 0.08;
-  const tops = bars.map(() => peak);
-  const paths = SOURCE_KINDS.map((kind) => {
-    const boxes = bars.map(({ round }, index) => {
-      const height = tokensOf(round) === 0 && kind === "unknown" ? peak / 8 : (round.window[kind] ?? 0);
-      tops[index] = (tops[index] ?? 0) - height;
-      return height > 0 ? `M${index + gap} ${tops[index]}h${1 - 2 * gap}v${height}H${index + gap}z` : "";
-    });
-    return <path key={kind} d={boxes.join("")} style={{ fill: sourceColor(kind) }} />;
-  });
+const Marks = memo(function Marks({ rounds }: { rounds: Round[] }): ReactNode {
   return (
-    <>
-      <div className="relative h-3.5">
-        {bars.map(({ id, round }, index) => {
-          const mark = markOf(round);
-          return (
-            mark && (
-              <mark.icon
-                key={id}
-                size={10}
-                strokeWidth={2.75}
-                className={`absolute top-0.5 -translate-x-1/2 ${mark.tone}`}
-                style={{ left: `${((index + 0.5) / bars.length) * 100}%` }}
-              />
-            )
-          );
-        })}
-      </div>
-      <svg
-        aria-hidden
-        viewBox={`0 0 ${bars.length} ${peak}`}
-        preserveAspectRatio="none"
-        className="relative h-13 w-full"
-      >
-        {paths}
-      </svg>
-    </>
+    <div className="relative h-3.5">
+      {rounds.map((round, index) => {
+        const mark = markOf(round);
+        return (
+          mark && (
+            <mark.icon
+              key={round.id}
+              size={10}
+              strokeWidth={2.75}
+              className={`absolute top-0.5 -translate-x-1/2 ${mark.tone}`}
+              style={{ left: `${((index + 0.5) / rounds.length) * 100}%` }}
+            />
+          )
+        );
+      })}
+    </div>
   );
 });
 
@@ -72,9 +47,10 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
     () => steps.filter((step): step is RoundStep => step.kind === "round" && step.label !== ""),
     [steps],
   );
+  const rounds = useMemo(() => bars.map(({ round }) => round), [bars]);
   const [hovered, setHovered] = useState<RoundStep>();
   if (bars.length === 0) return <div className="h-3" />;
-  const peak = bars.reduce((most, { round }) => Math.max(most, tokensOf(round)), 0);
+  const peak = peakOf(rounds);
   const selected = current?.kind === "round" ? bars.indexOf(current) : -1;
   const barAt = ({ clientX, currentTarget }: MouseEvent): RoundStep | undefined => {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -101,7 +77,8 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
         onPointerLeave={() => setHovered(undefined)}
       >
         {hovered && <div className="absolute inset-y-0 bg-hover" style={column(bars.indexOf(hovered))} />}
-        <Stacks bars={bars} peak={peak || 8} />
+        <Marks rounds={rounds} />
+        <SourceStacks rounds={rounds} className="relative h-13 w-full" />
         {selected >= 0 && (
           <div className="absolute inset-y-0 rounded-xs outline-[1.5px] outline-ink" style={column(selected)} />
         )}

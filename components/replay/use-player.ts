@@ -15,6 +15,8 @@ export interface Player {
   /** Without the rounds of folded subagents. */
   visible: Step[];
   current?: Step;
+  /** The address names a step that is not there. */
+  isLost: boolean;
   isPlaying: boolean;
   hasNotable: boolean;
   select(step: Step | undefined): void;
@@ -102,6 +104,7 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
     steps,
     visible,
     current,
+    isLost: !chosen && !wasActive && Boolean(selection.round ?? selection.turn ?? selection.thread),
     isPlaying,
     hasNotable: useMemo(() => steps.some(isNotableStep), [steps]),
     select,

@@ -49,6 +49,8 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
           <span title={project ?? undefined}>
             {[project && baseName(project), model && shortModel(model)].filter(Boolean).join(" · ")}
           </span>
+          {counts.denied > 0 && <span className="text-bad lg:hidden">{counts.denied} denied</span>}
+          {counts.failed > 0 && <span className="text-warn lg:hidden">{counts.failed} failed</span>}
           {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}
         </div>
       </div>

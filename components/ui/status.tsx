@@ -3,9 +3,16 @@ import type { ReactNode } from "react";
 import { callStatus } from "@/core/describe";
 import type { Mark, ToolCall } from "@/core/vocabulary";
 
-const TONES = { bad: "bg-bad/12 text-bad", warn: "bg-warn/12 text-warn", quiet: "bg-line/60 text-soft" };
+const TONES = {
+  good: "bg-good/12 text-good",
+  bad: "bg-bad/12 text-bad",
+  warn: "bg-warn/12 text-warn",
+  quiet: "bg-line/60 text-soft",
+};
 
-export function Badge({ tone, children }: { tone: keyof typeof TONES; children: ReactNode }): ReactNode {
+export type Tone = keyof typeof TONES;
+
+export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (
     <span className={`shrink-0 rounded px-1.5 font-medium text-[11px] leading-[18px] ${TONES[tone]}`}>{children}</span>
   );

@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useCallback, useEffect, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 
 type Query = Record<string, string | undefined>;
 
@@ -10,14 +10,23 @@ const WRITE_DELAY_MS = 120;
 export function useUrlState(): [Query, (change: Query) => void] {
   const params = useSearchParams();
   const [query, setQuery] = useState<Query>(() => Object.fromEntries(params));
+  const written = useRef(params.toString());
+  // A link to this same page changes its address without making it anew.
+  useEffect(() => {
+    const search = params.toString();
+    if (search === written.current || search !== new URLSearchParams(location.search).toString()) return;
+    written.current = search;
+    setQuery(Object.fromEntries(params));
+  }, [params]);
   useEffect(() => {
     const { pathname } = location;
     const search = new URLSearchParams(
       Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])),
     ).toString();
     const write = (): void => {
-      if (location.pathname === pathname && location.search.slice(1) !== search)
-        history.replaceState(null, "", search ? `?${search}` : pathname);
+      if (location.pathname !== pathname || search === written.current) return;
+      written.current = search;
+      history.replaceState(null, "", search ? `?${search}` : pathname);
     };
     const timer = setTimeout(write, WRITE_DELAY_MS);
     // A click may lead to another page, from which Back must find this one as it was.

@@ -41,7 +41,7 @@ function blankRound(id: string, thread: string, startedAt: number): Round {
     retries: [],
     marks: [],
     channels: [],
-    refs: { output: [], evidence: [] },
+    refs: { logged: [], output: [], evidence: [] },
   };
 }
 
@@ -99,11 +99,16 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     stopReason: said(request, "stopReason"),
     status: said(request, "status"),
     error: said(request, "error"),
-    usage: billed(request).usage,
+    ...billed(request),
     cost: costOf(request),
     text: spoken.find((part) => part.preview)?.preview ?? "",
     retries: request.attempts.map(toRetry),
-    refs: { request: body?.ref, output: spoken.map((part) => part.ref), evidence: [] },
+    refs: {
+      request: body?.ref,
+      logged: request.facts.filter((fact) => fact.channel === "transcript").map((fact) => fact.ref),
+      output: spoken.map((part) => part.ref),
+      evidence: [],
+    },
   };
   const facts = [...request.attempts.flatMap((attempt) => attempt.facts), ...request.facts];
   return { round, at: request.at, promptId: said(request, "promptId"), request, facts };
@@ -134,7 +139,7 @@ export function answerDrafts(facts: Placed[], seen: Draft[]): Draft[] {
         ...draft.round,
         text: answer.preview,
         stopReason: "end_turn",
-        refs: { output: [answer.ref], evidence: [] },
+        refs: { ...draft.round.refs, output: [answer.ref] },
       };
       return { ...draft, round, facts: [answer] };
     });

@@ -39,9 +39,19 @@ function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] 
 export function placeHooks(facts: Placed[], timeline: Timeline): void {
   const summaries: [HookRun[], HookRun][] = [];
   for (const fact of distinctRuns(mostTrusted(factsOf(facts, "hook")))) {
-    const { event, command, outcome, exitCode, durationMs, count, ref } = fact;
+    const { event, command, outcome, exitCode, durationMs, count, leads, ref } = fact;
     const ofCall = timeline.draftOfCall.get(fact.call);
-    const run: HookRun = { event, command, call: ofCall && fact.call, outcome, exitCode, durationMs, count, ref };
+    const run: HookRun = {
+      event,
+      command,
+      call: ofCall && fact.call,
+      outcome,
+      exitCode,
+      durationMs,
+      count,
+      leads,
+      ref,
+    };
     const { before, after, turn } = locate(fact, timeline);
     const draft = ofCall ?? (fact.leads ? (after ?? before) : (before ?? after));
     draft?.facts.push(fact);

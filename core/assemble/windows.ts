@@ -6,7 +6,8 @@ import { Listings } from "../context/listing";
 import type { LoadFact } from "../facts";
 import { windowTokens } from "../usage";
 import type { SourceSizes } from "../vocabulary";
-import type { Draft } from "./drafts";
+import { type Draft, isLoop } from "./drafts";
+import { historyOf } from "./history";
 import type { Placed } from "./order";
 import { said } from "./requests";
 
@@ -27,7 +28,10 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
   /** By thread: the tokens of its first request that no entry accounts for, mostly system prompt and tools. */
   const unlogged = new Map<string, number>();
 
-  for (const { round, request } of drafts) {
+  const previous = new Map<string, Draft>();
+
+  for (const draft of drafts) {
+    const { round, request } = draft;
     if (!request) continue;
     const listed = request.facts.find((fact) => fact.listing);
     if (round.fidelity === "partial" && listed && listings.isVerified(listed)) round.fidelity = "verified";
@@ -39,9 +43,13 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
       round.startedAt = parent.at;
     }
 
+    const logged = conversation.measure(parent);
+    round.history = historyOf(draft, isLoop(round) ? previous.get(round.thread) : undefined, logged);
+    if (isLoop(round)) previous.set(round.thread, draft);
+
     const shape = listings.shape(listed);
-    const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, conversation.sizes(parent)]));
-    const sizes = whole ?? conversation.sizes(parent);
+    const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, logged.sizes]));
+    const sizes = whole ?? logged.sizes;
     const estimate = total(sizes) / CHARS_PER_TOKEN;
     const tokens = (round.usage && windowTokens(round.usage)) || estimate;
     if (whole) {

@@ -3,12 +3,14 @@
 import { valueText } from "../actions";
 import { digest } from "../digest";
 import { type Claim, type Reading, readings, type Signals } from "../facts";
+import { relativeTo } from "../format";
 import type { Harness } from "../harness";
-import { isObject, type JsonObject, number, object, objects, text } from "../json";
+import { isObject, type JsonObject, list, number, object, objects, text } from "../json";
 import { preview } from "../text";
 import { MAIN_THREAD } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
 import { callClaim } from "../wire/claims";
+import { LOAD_REASONS } from "./load-reasons";
 import { CLAUDE_CODE } from "./names";
 import { readPrompt } from "./prompts";
 import { readResult } from "./results";
@@ -81,6 +83,17 @@ function answerClaims(payload: JsonObject): Claim[] {
   return [{ type: "answer", preview: preview(said), content: [{ type: "text", text: said }] }];
 }
 
+function loadReason(payload: JsonObject): string | undefined {
+  const file = (field: unknown): string => relativeTo(text(payload.cwd) ?? null, text(field) ?? "a file");
+  const reasons: Record<string, string> = {
+    session_start: LOAD_REASONS.start,
+    include: LOAD_REASONS.imported(file(payload.parent_file_path)),
+    nested_traversal: LOAD_REASONS.nested(file(payload.trigger_file_path)),
+    path_glob_match: LOAD_REASONS.glob(list(payload.globs).join(", "), file(payload.trigger_file_path)),
+  };
+  return reasons[String(payload.load_reason)];
+}
+
 function eventClaims(harness: Harness, event: string, payload: JsonObject): Claim[] {
   switch (event) {
     case "SessionStart":
@@ -88,7 +101,7 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
     case "SessionEnd":
       return [{ type: "session", ended: true }];
     case "InstructionsLoaded":
-      return [{ type: "session", loaded: text(payload.file_path) }];
+      return [{ type: "session", loaded: text(payload.file_path), loadReason: loadReason(payload) }];
     case "UserPromptSubmit": {
       const prompt = readPrompt(text(payload.prompt) ?? "");
       return prompt

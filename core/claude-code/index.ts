@@ -3,17 +3,24 @@ import { describeCall } from "./actions";
 import { identifyCaller } from "./caller";
 import { decideCall } from "./decisions";
 import { readHook } from "./hook-events";
+import { offerOf } from "./hook-offers";
 import { CLAUDE_CODE } from "./names";
 import { findPrompt } from "./prompts";
 import { readResult } from "./results";
 import { readSideFile } from "./side-files";
-import { splitText } from "./sources";
+import { ADVICE, appendedAt, splitText } from "./sources";
 import { readTelemetry, telemetryFile } from "./telemetry";
+import { trace } from "./trace";
 import { readTranscriptRow } from "./transcript";
+import { explainUnsent } from "./unsent";
 
 export const claudeCode: Harness = {
   name: CLAUDE_CODE,
+  title: "Claude Code",
+  provenance: { trace, explainUnsent, offerOf, advice: ADVICE },
   identifyCaller,
+  appendedAt,
+  isVolatile: (text) => text.startsWith("x-anthropic-billing-header:"),
   splitText,
   findPrompt,
   readResult,

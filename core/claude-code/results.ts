@@ -1,3 +1,4 @@
+import { extentOf } from "../digest";
 import type { Claim } from "../facts";
 import { baseName } from "../text";
 
@@ -16,6 +17,7 @@ export function readResult(call: string, text: string, isError: boolean): Claim[
       isError,
       errorHead: isError ? errorHead : undefined,
       asSent: true,
+      extent: extentOf(text.trim()),
       spilledTo: spill && baseName(spill.trim()),
       content: text,
     },

@@ -1,11 +1,14 @@
 // The rows in which the client tells what it did itself: hooks, reminders, retries, compactions.
 
 import stripAnsi from "strip-ansi";
+import { digest } from "../digest";
 import type { Claim, ClaimOf } from "../facts";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../json";
 import { preview } from "../text";
 import type { Certainty, HookOutcome } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
+import { offerOf } from "./hook-offers";
+import { attachmentInjection, unrenderedTexts } from "./injections";
 import { compactionMark } from "./marks";
 import { hookLeads, isOwnHook } from "./names";
 import { readPrompt } from "./prompts";
@@ -27,10 +30,13 @@ type HookFields = Pick<ClaimOf<"hook">, "event" | "outcome" | "command" | "call"
 
 function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
   if (isOwnHook(fields.command)) return [];
+  const offer = offerOf(fields, { stdout, stderr });
+  const offered = "text" in offer ? digest(offer.text) : undefined;
   return [
     {
       type: "hook",
       ...fields,
+      offered,
       silent: !stdout && !stderr,
       leads: hookLeads(fields.event),
       content: { stdout, stderr },
@@ -103,9 +109,15 @@ function attachmentClaims(attachment: JsonObject): Claim[] {
 }
 
 export function attachmentRow(row: JsonObject): RowReading {
-  const content = objects(row.rendered).map((piece) => ({ type: "text", text: contentText(piece.content) }));
-  const entry = content.length > 0 ? { role: text(row.renderedRole) ?? "user", content } : {};
-  return { claims: attachmentClaims(object(row.attachment)), entry };
+  const attachment = object(row.attachment);
+  const rendered = objects(row.rendered).map((piece) => contentText(piece.content));
+  const texts = rendered.length > 0 ? rendered : unrenderedTexts(attachment);
+  const content = texts.map((text) => ({ type: "text", text }));
+  const entry = texts.length > 0 ? { role: text(row.renderedRole) ?? "system", content } : {};
+  return {
+    claims: [...attachmentClaims(attachment), ...texts.map((text) => attachmentInjection(attachment, text))],
+    entry,
+  };
 }
 
 /** Version 1 reported hooks in prose. */

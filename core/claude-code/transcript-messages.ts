@@ -7,6 +7,7 @@ import { preview, tagged } from "../text";
 import type { TurnOrigin } from "../vocabulary";
 import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
+import { userInjections } from "./injections";
 import { findPrompt, INTERRUPTED, isHosted } from "./prompts";
 
 export interface RowReading {
@@ -75,7 +76,11 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
 export function userRow(harness: Harness, row: JsonObject): RowReading {
   const content = blocksOf(object(row.message).content);
   const calls = content.flatMap((block) => (block.type === "tool_result" ? (text(block.tool_use_id) ?? []) : []));
-  if (calls.length === 0) return { claims: typedClaims(row, content), entry: { role: "user", content } };
+  if (calls.length === 0)
+    return {
+      claims: [...typedClaims(row, content), ...userInjections(row, textsOf(content))],
+      entry: { role: "user", content },
+    };
   const result = object(row.toolUseResult);
   const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
   const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));

@@ -16,13 +16,33 @@ export function addSizes(all: (SourceSizes | undefined)[]): SourceSizes {
   return total;
 }
 
+export interface Measure {
+  /** Characters by source. */
+  sizes: SourceSizes;
+  /** Neighbouring entries of one role are one message. */
+  messages: number;
+  lastRole?: string;
+  lastResponse?: string;
+}
+
+function withEntry(total: Measure, { role, sizes, message }: Entry): Measure {
+  if (!role) return total;
+  const messages = total.messages + Number(role !== total.lastRole);
+  return {
+    sizes: addSizes([total.sizes, sizes]),
+    messages,
+    lastRole: role,
+    lastResponse: message ?? total.lastResponse,
+  };
+}
+
 export class Conversation {
   readonly entries: Entry[];
   private readonly byId: Map<string | undefined, Entry>;
   private readonly responses: Map<string, Entry[]>;
   private readonly results: Map<string, Entry[]>;
   private children?: Map<string, Entry[]>;
-  private readonly sizesUpTo = new Map<Entry, SourceSizes>();
+  private readonly measures = new Map<Entry, Measure>();
 
   constructor(facts: readonly Fact[]) {
     this.byId = new Map(factsOf(facts, "entry").flatMap((entry) => (entry.entry ? [[entry.entry, entry]] : [])));
@@ -63,14 +83,14 @@ export class Conversation {
     return this.pathTo(last).flatMap((entry) => this.standsFor(entry));
   }
 
-  /** Characters by source in the conversation as far as `last`. */
-  sizes(last: Entry | undefined): SourceSizes {
-    const path = this.pathTo(last, this.sizesUpTo);
+  /** The conversation as far as `last`, in figures. */
+  measure(last: Entry | undefined): Measure {
+    const path = this.pathTo(last, this.measures);
     const start = path[0] ? this.parentOf(path[0]) : last;
-    let total = (start && this.sizesUpTo.get(start)) ?? {};
+    let total = (start && this.measures.get(start)) ?? { sizes: {}, messages: 0 };
     for (const entry of path) {
-      total = addSizes([total, ...this.standsFor(entry).map((part) => part.sizes)]);
-      this.sizesUpTo.set(entry, total);
+      total = this.standsFor(entry).reduce(withEntry, total);
+      this.measures.set(entry, total);
     }
     return total;
   }

@@ -10,6 +10,7 @@ import { isMessagesPath, messageHash } from "../wire/anthropic-messages";
 
 export const genericHarness: Harness = {
   name: "unknown",
+  title: "the client",
 
   identifyCaller(exchange, body) {
     const [opening] = objects(body.messages);

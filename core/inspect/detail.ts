@@ -19,11 +19,10 @@ export interface HookOutput {
   stderr: string;
 }
 
-/** The texts of a round. `calls` and `hooks` follow the round's own lists. */
+/** The texts of a round. `calls` follows the round's own list. */
 export interface RoundDetail {
   output: OutputBlock[];
   calls: CallDetail[];
-  hooks: HookOutput[];
 }
 
 export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDetail {
@@ -39,7 +38,7 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
   };
 }
 
-function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
+export function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
   return loadAs(load, "hook", ref)?.content ?? { stdout: "", stderr: "" };
 }
 
@@ -53,7 +52,6 @@ export function roundDetail(round: Round, load: LoadFact): RoundDetail {
   return {
     output: roundOutput(round, load),
     calls: round.toolCalls.map((call) => callDetail(call, load)),
-    hooks: round.hooks.map((hook) => hookOutput(hook, load)),
   };
 }
 

@@ -30,6 +30,15 @@ export function resultClaims(content: unknown, harness: Harness): Claim[] {
   });
 }
 
+/** A request only adds to another if its `before` is the other's `whole`. */
+function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"] {
+  const messages = objects(body.messages);
+  const system = textsOf(body.system).filter((text) => !harness.isVolatile?.(text));
+  const hashes = [messageHash({ system, content: body.tools }), ...messages.map(messageHash)];
+  const before = messages.findLastIndex((message) => message.role === "assistant") + 1;
+  return { whole: digest(hashes.join()), before: digest(hashes.slice(0, before).join()) };
+}
+
 /** The fields of a request that its body gives, and the results of the calls that it answers. */
 export function readRequestBody(body: JsonObject, harness: Harness): { fields: RequestFields; claims: Claim[] } {
   const messages = objects(body.messages);
@@ -40,6 +49,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
     fields: {
       model: text(body.model),
       history: last && historyKey(messages.length, messageHash(last)),
+      lineage: lineageOf(body, harness),
       sizes: requestSizes(body, harness),
       opens: prompt && { preview: prompt.preview, origin: prompt.origin, digest: promptDigest(prompt.text) },
       content: { prompt: prompt?.text },

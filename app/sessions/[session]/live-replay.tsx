@@ -5,21 +5,13 @@ import { ReplayScreen } from "@/components/replay/replay-screen";
 import { type ReplaySource, SourceContext } from "@/components/replay/source";
 import { sessionPath } from "@/core/paths";
 import { applyUpdate, type SessionUpdate } from "@/core/session-update";
+import { getJson } from "../../get-json";
 import { useRevision } from "../../live";
 
-async function getJson<Body>(path: string, signal: AbortSignal): Promise<Body> {
-  const response = await fetch(path, { signal });
-  if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
-  return response.json();
-}
-
 function sourceAt(api: string): ReplaySource {
-  const round = (id: string, view: string): string => `${api}/rounds/${encodeURIComponent(id)}/${view}`;
-  return {
-    detail: (id, signal) => getJson(round(id, "detail"), signal),
-    context: (id, signal) => getJson(round(id, "context"), signal),
-    raw: (id, signal) => getJson(round(id, "raw"), signal),
-    turn: (id, signal) => getJson(`${api}/turns/${encodeURIComponent(id)}`, signal),
+  return (view, id, about, signal) => {
+    const path = view === "turn" ? `turns/${encodeURIComponent(id)}` : `rounds/${encodeURIComponent(id)}/${view}`;
+    return getJson(`${api}/${path}${about ? `?${new URLSearchParams({ about })}` : ""}`, signal);
   };
 }
 

@@ -1,23 +1,40 @@
+import type { NextRequest } from "next/server";
 import { store } from "@/app/store";
-import { loadContext, loadDetail, loadRawRecords } from "@/db/inspect";
+import { compareRounds } from "@/core/context/changes";
+import { candidatesView, hooksView, sawView, tokenScale } from "@/core/inspect/views";
+import type { Round } from "@/core/vocabulary";
+import { loadContexts } from "@/db/contexts";
+import { loadDetail, loadRawRecords } from "@/db/inspect";
 import { loadRound } from "@/db/sessions";
 
 type Params = Promise<{ session: string; round: string; view: string }>;
 
-export async function GET(_request: Request, { params }: { params: Params }): Promise<Response> {
+/** `about` is the round to compare with, or the call to explain. */
+function viewOf(view: string, session: string, round: Round, about: string | null): unknown {
+  if (view === "detail") return loadDetail(store(), round);
+  if (view === "raw") return loadRawRecords(store(), round.refs.evidence);
+  const contexts = loadContexts(store(), session);
+  if (!contexts) return undefined;
+  switch (view) {
+    case "context":
+      return sawView(contexts, round);
+    case "hooks":
+      return hooksView(contexts, round);
+    case "candidates":
+      return candidatesView(contexts, round, about);
+    case "changes":
+      return {
+        ...compareRounds(contexts, round, loadRound(store(), session, about ?? "")),
+        ...tokenScale(contexts, round),
+      };
+    default:
+      return undefined;
+  }
+}
+
+export async function GET(request: NextRequest, { params }: { params: Params }): Promise<Response> {
   const { session, round: id, view } = await params;
   const round = loadRound(store(), session, id);
-  if (!round) return new Response("No such round", { status: 404 });
-  switch (view) {
-    case "detail":
-      return Response.json(loadDetail(store(), round));
-    case "context": {
-      const { fidelity, missing, pieces } = loadContext(store(), session, round);
-      return Response.json({ fidelity, missing, pieces });
-    }
-    case "raw":
-      return Response.json(loadRawRecords(store(), round.refs.evidence));
-    default:
-      return new Response("No such view", { status: 404 });
-  }
+  const found = round && viewOf(view, session, round, request.nextUrl.searchParams.get("about"));
+  return found ? Response.json(found) : new Response("No such round or view", { status: 404 });
 }

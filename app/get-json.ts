@@ -1,0 +1,5 @@
+export async function getJson<Body>(path: string, signal: AbortSignal): Promise<Body> {
+  const response = await fetch(path, { signal });
+  if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
+  return response.json();
+}

@@ -1,0 +1,70 @@
+import { placeOf, SOURCE_NAMES } from "../core/describe";
+import { plural } from "../core/format";
+import { preview } from "../core/text";
+import { isStanding } from "../core/vocabulary";
+import type { Why } from "../core/why";
+import { roundsOf } from "../core/why/answer";
+import { type Excerpt, parseQuery } from "../core/why/query";
+import { askWhy } from "../db/search";
+import { matchSessions } from "../db/sessions";
+import { onlyMatch, openCaughtUp } from "./reading";
+import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "./terminal";
+
+const LATEST_SESSIONS = 10;
+const MAX_ECHOES = 10;
+
+function excerptLine({ excerpt, match: [start, end] }: Excerpt): string {
+  return `    ${harmless(excerpt.slice(0, start))}${paint("yellow", harmless(excerpt.slice(start, end)))}${harmless(excerpt.slice(end))}`;
+}
+
+function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): string[] {
+  const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
+  const entry = (name: (string | undefined)[], note: string, excerpt: Excerpt): string[] => [
+    `  ${harmless(preview(name.filter(Boolean).join(" · ")))}  ${paint("dim", harmless(note))}`,
+    excerptLine(excerpt),
+  ];
+  const hitLines = (own: Why["hits"]): string[] =>
+    own.flatMap((hit) =>
+      entry(
+        [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
+        `session ${hit.session.slice(0, 8)}, ${roundsOf(hit)}`,
+        hit,
+      ),
+    );
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
+  const echoes = hits.filter(({ source }) => !isStanding(source.kind));
+  const hidden = showsAll ? 0 : Math.max(0, echoes.length - MAX_ECHOES);
+  return [
+    harmless(answer),
+    ...section("Standing instructions", hitLines(hits.filter(({ source }) => isStanding(source.kind)))),
+    ...section(
+      "Not sent",
+      notSent.flatMap((own) => [
+        ...entry([placeOf(own, projectOf(own.session))], `session ${own.session.slice(0, 8)}`, own),
+        `    ${harmless(own.reason)}`,
+      ]),
+    ),
+    ...section("In the conversation", [
+      ...hitLines(echoes.slice(0, echoes.length - hidden)),
+      ...(hidden > 0 ? [`  … and ${plural(hidden, "more hit")}. Use --all.`] : []),
+    ]),
+  ];
+}
+
+export function why(
+  words: string[],
+  { json, all = false, session: prefix }: JsonOption & { all?: boolean; session?: string },
+): void {
+  const query = parseQuery(words.join(" "));
+  if ("problem" in query) throw new UsageError(query.problem);
+  const store = openCaughtUp({ search: prefix === undefined });
+  const session =
+    prefix === undefined
+      ? undefined
+      : onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  const found = askWhy(store, query, { session, limit: json || all ? Number.POSITIVE_INFINITY : LATEST_SESSIONS });
+  if (json) return printJson(found);
+  print(whyLines(found, all));
+  if (found.hasMore) tell(`These are the latest ${LATEST_SESSIONS} sessions that have it. Use --all for the rest.`);
+}

@@ -1,0 +1,84 @@
+import { CircleHelp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Round } from "@/core/vocabulary";
+import type { Candidate } from "@/core/why/candidates";
+import { useReplay } from "../replay/replay-context";
+import { Loaded } from "../replay/source";
+import { Marked } from "../ui/marked";
+import { Section } from "../ui/section";
+import { SourceLabel } from "../ui/source-label";
+
+function sharedWords({ text, shared }: Candidate): [number, number][] {
+  // The words are made of letters and digits only, so they need no escaping.
+  return [
+    ...text.matchAll(new RegExp(shared.map((word) => (/^\w/.test(word) ? `\\b${word}` : word)).join("|"), "giu")),
+  ].map(({ index, 0: word }) => [index, index + word.length]);
+}
+
+function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {
+  const { session, change } = useReplay();
+  return (
+    <button
+      type="button"
+      title="Show it in the request"
+      onClick={() => change({ tab: "saw", find: candidate.text.slice(0, 200) })}
+      className="flex w-full flex-col gap-0.5 px-3 py-1.5 text-left hover:bg-hover"
+    >
+      <span className="flex max-w-full text-xs">
+        <SourceLabel source={candidate.source} label={candidate.label} project={session.project} />
+      </span>
+      <span className="line-clamp-3 wrap-anywhere">
+        <Marked text={candidate.text} matches={sharedWords(candidate)} />
+      </span>
+    </button>
+  );
+}
+
+/** The instructions that bear on a call, or with no call on the round's answer. */
+export function WhyThis({ round, call }: { round: Round; call?: string }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className="flex items-center gap-1 text-faint text-xs hover:text-accent"
+      >
+        <CircleHelp size={12} />
+        {call ? "Why did it do this?" : "Why did it say this?"}
+      </button>
+      {isOpen && (
+        <Loaded view="candidates" of={round} about={call} className="space-y-2 py-2">
+          {({ ranked, conflicts, missing }) => (
+            <>
+              <p className="text-soft text-xs">
+                {ranked.length > 0
+                  ? "These were in the window and share words with it. That is no proof that they caused it."
+                  : "No instruction in the window shares a telling word with it."}{" "}
+                {missing}
+              </p>
+              {conflicts.length > 0 && (
+                <Section title="These may pull against each other">
+                  {conflicts.map(({ forbids, asks }, index) => (
+                    <div key={index} className="grid grid-cols-2 divide-x bg-warn/5">
+                      <CandidateRow candidate={asks} />
+                      <CandidateRow candidate={forbids} />
+                    </div>
+                  ))}
+                </Section>
+              )}
+              {ranked.length > 0 && (
+                <Section title="Candidates">
+                  {ranked.map((candidate, index) => (
+                    <CandidateRow key={index} candidate={candidate} />
+                  ))}
+                </Section>
+              )}
+            </>
+          )}
+        </Loaded>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { createContext, useContext } from "react";
+import type { Session } from "@/core/vocabulary";
+
+/** What the page's address says is on screen. `find` is text to show in the Saw tab, `base` the round to compare with. */
+export type ReplayQuery = Partial<Record<"round" | "turn" | "thread" | "tab" | "find" | "base", string>>;
+
+export interface Replay {
+  session: Session;
+  labels: Map<string, string>;
+  query: ReplayQuery;
+  change(query: ReplayQuery): void;
+}
+
+export const ReplayContext = createContext<Replay | undefined>(undefined);
+
+export function useReplay(): Replay {
+  const replay = useContext(ReplayContext);
+  if (!replay) throw new Error("This belongs inside a replay.");
+  return replay;
+}

@@ -1,0 +1,145 @@
+import { CircleHelp, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { sessionPath, whyPath } from "@/core/paths";
+import type { SearchResult } from "@/core/why/search";
+import { Marked } from "../ui/marked";
+
+export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
+
+const TYPING_PAUSE_MS = 120;
+const ICONS: Record<SearchResult["kind"], LucideIcon> = { session: List, prompt: User, answer: Sparkle, call: Wrench };
+
+interface Choice {
+  href: string;
+  icon: LucideIcon;
+  kind: string;
+  text: ReactNode;
+  aside?: string;
+}
+
+function choicesFor(text: string, results: SearchResult[]): Choice[] {
+  if (text.trim() === "") return [];
+  const found = results.map(
+    ({ kind, session, step, tool, title, excerpt, match }): Choice => ({
+      href: sessionPath(session, step),
+      icon: ICONS[kind],
+      kind: tool ?? kind,
+      text: <Marked text={excerpt} matches={[match]} />,
+      aside: kind === "session" ? undefined : title,
+    }),
+  );
+  return [
+    { href: whyPath(text), icon: CircleHelp, kind: "why", text: `Where did “${text.trim()}” come from?` },
+    ...found,
+  ];
+}
+
+function Results({ search, onDone }: { search: Searcher; onDone(): void }): ReactNode {
+  const router = useRouter();
+  const id = useId();
+  const [text, setText] = useState("");
+  const [results, setResults] = useState<SearchResult[]>([]);
+  const [active, setActive] = useState(0);
+  useEffect(() => {
+    const request = new AbortController();
+    const timer = setTimeout(
+      () => search(text, request.signal).then(setResults, () => request.signal.aborted || setResults([])),
+      TYPING_PAUSE_MS,
+    );
+    return () => {
+      clearTimeout(timer);
+      request.abort();
+    };
+  }, [search, text]);
+  const choices = choicesFor(text, results);
+  const go = (choice: Choice | undefined): void => {
+    if (!choice) return;
+    onDone();
+    router.push(choice.href);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Enter" && !event.nativeEvent.isComposing) go(choices[active]);
+    if (!step || choices.length === 0) return;
+    event.preventDefault();
+    const next = (active + step + choices.length) % choices.length;
+    setActive(next);
+    document.getElementById(`${id}${next}`)?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <>
+      <label className="flex items-center gap-2 px-4 py-3 text-sm">
+        <Search size={15} className="text-faint" />
+        <input
+          // biome-ignore lint/a11y/noAutofocus: the dialog is opened to type in
+          autoFocus
+          role="combobox"
+          aria-label="Search everything"
+          aria-expanded={choices.length > 0}
+          aria-controls={id}
+          aria-activedescendant={`${id}${active}`}
+          placeholder="Search prompts, answers, commands and files"
+          value={text}
+          onChange={({ target }) => {
+            setText(target.value);
+            setActive(0);
+          }}
+          onKeyDown={onKeyDown}
+          className="flex-1 outline-none"
+        />
+      </label>
+      <div id={id} role="listbox" aria-label="Results" className="max-h-[60dvh] overflow-y-auto border-t empty:hidden">
+        {choices.map((choice, index) => (
+          <button
+            key={index}
+            id={`${id}${index}`}
+            type="button"
+            role="option"
+            tabIndex={-1}
+            aria-selected={index === active}
+            onClick={() => go(choice)}
+            className="flex w-full items-start gap-2 px-4 py-1.5 text-left hover:bg-hover aria-selected:bg-selected"
+          >
+            <choice.icon size={13} className="mt-0.75 shrink-0 text-faint" />
+            <span className="w-16 shrink-0 truncate text-faint capitalize">{choice.kind}</span>
+            <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{choice.text}</span>
+            <span className="max-w-40 truncate text-faint text-xs leading-5">{choice.aside}</span>
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** The search over all sessions, and the button that opens it. */
+export function SearchDialog({ search }: { search: Searcher }): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    const onKey = (event: globalThis.KeyboardEvent): void => {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setOpen(true);
+    };
+    window.addEventListener("keydown", onKey);
+    return () => window.removeEventListener("keydown", onKey);
+  }, []);
+  useEffect(() => (isOpen ? dialog.current?.showModal() : dialog.current?.close()), [isOpen]);
+  return (
+    <>
+      <button type="button" onClick={() => setOpen(true)} className="control ml-auto h-6.5 text-xs">
+        <Search size={12} /> Search <kbd className="font-sans text-faint max-sm:hidden">Ctrl K</kbd>
+      </button>
+      <dialog
+        ref={dialog}
+        closedby="any"
+        aria-label="Search"
+        onClose={() => setOpen(false)}
+        className="mx-auto mt-[12dvh] w-[min(48rem,92vw)] rounded-xl border bg-page text-ink shadow-2xl backdrop:bg-black/30"
+      >
+        {isOpen && <Results search={search} onDone={() => setOpen(false)} />}
+      </dialog>
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { EyeOff } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { groupBy } from "@/core/collections";
+import { placeOf } from "@/core/describe";
+import { formatDate, plural } from "@/core/format";
+import { sessionPath } from "@/core/paths";
+import { isStanding } from "@/core/vocabulary";
+import type { Why } from "@/core/why";
+import { roundsOf } from "@/core/why/answer";
+import type { Hit } from "@/core/why/hits";
+import type { Excerpt } from "@/core/why/query";
+import { Marked } from "../ui/marked";
+import { Section } from "../ui/section";
+import { SourceLabel } from "../ui/source-label";
+
+const MAX_ECHOES = 50;
+
+function Row({
+  href,
+  head,
+  aside,
+  excerpt,
+  children,
+}: {
+  href: string;
+  head: ReactNode;
+  aside: string;
+  excerpt: Excerpt;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Link href={href} prefetch={false} className="block space-y-1 px-3 py-2 hover:bg-panel">
+      <span className="flex items-center gap-3">
+        {head}
+        <span className="ml-auto shrink-0 text-soft text-xs">{aside}</span>
+      </span>
+      <span className="code block">
+        <Marked text={excerpt.excerpt} matches={[excerpt.match]} />
+      </span>
+      {children}
+    </Link>
+  );
+}
+
+export function WhyResults({ result: { query, hits, notSent, sessions } }: { result: Why }): ReactNode {
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const projectOf = (id: string): string | null => byId.get(id)?.project ?? null;
+  const sessionLine = (id: string, others: number, notes: (string | undefined)[] = []): ReactNode => {
+    const session = byId.get(id);
+    const place =
+      session && sessions.length > 1
+        ? [formatDate(session.endedAt), others > 0 && `and ${plural(others, "other session")}`, session.title]
+        : [];
+    return (
+      <span className="block truncate text-faint text-xs">{[...notes, ...place].filter(Boolean).join(" · ")}</span>
+    );
+  };
+  const hitRows = (own: Hit[]): ReactNode =>
+    [...groupBy(own, ({ source, label, excerpt }) => JSON.stringify([source, label, excerpt]))].map(
+      ([key, [hit, ...same]]) =>
+        hit && (
+          <Row
+            key={key}
+            href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
+            head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
+            aside={roundsOf(hit)}
+            excerpt={hit}
+          >
+            {sessionLine(hit.session, new Set([hit, ...same].map(({ session }) => session)).size - 1, [
+              hit.reason,
+              hit.certainty,
+            ])}
+          </Row>
+        ),
+    );
+  const standing = hits.filter(({ source }) => isStanding(source.kind));
+  const echoes = hits.filter(({ source }) => !isStanding(source.kind));
+  return (
+    <>
+      {standing.length > 0 && <Section title="Standing instructions">{hitRows(standing)}</Section>}
+      {notSent.length > 0 && (
+        <Section title="Not sent">
+          {notSent.map((entry, index) => {
+            const head = (
+              <span className="flex min-w-0 items-center gap-2">
+                <EyeOff size={13} className="shrink-0 text-warn" />
+                <span className="truncate font-medium">{placeOf(entry, projectOf(entry.session))}</span>
+              </span>
+            );
+            return (
+              <Row
+                key={index}
+                href={sessionPath(
+                  entry.session,
+                  entry.round ? { round: entry.round, tab: entry.hook ? "hooks" : "changed" } : {},
+                )}
+                head={head}
+                aside=""
+                excerpt={entry}
+              >
+                <span className="block">{entry.reason}</span>
+                {sessionLine(entry.session, 0)}
+              </Row>
+            );
+          })}
+        </Section>
+      )}
+      {echoes.length > 0 && (
+        <Section
+          title={`In the conversation${echoes.length > MAX_ECHOES ? `: the first ${MAX_ECHOES} of ${echoes.length}` : ""}`}
+        >
+          {hitRows(echoes.slice(0, MAX_ECHOES))}
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { Search } from "lucide-react";
+import Form from "next/form";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { whyPath } from "@/core/paths";
+import type { Summary } from "@/core/vocabulary";
+import type { Why } from "@/core/why";
+import { WhyResults } from "./why-results";
+
+interface WhyProps {
+  text: string;
+  /** The one session that is searched. */
+  session?: Summary;
+  limit: number;
+  result?: Why;
+  note?: string;
+}
+
+const EXAMPLES = ["Co-Authored-By", "run the tests", "git status"];
+
+/** Backticks mark the names of settings. */
+function Sentence({ text }: { text: string }): ReactNode {
+  return text.split(/`(\w+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <code key={index} className="rounded bg-hover px-1 font-mono text-sm">
+        {part}
+      </code>
+    ),
+  );
+}
+
+export function WhyScreen({ text, session, limit, result, note }: WhyProps): ReactNode {
+  return (
+    <main className="overflow-y-auto">
+      <div className="mx-auto max-w-4xl space-y-4 px-4 py-8">
+        <Form action="/why" className="flex gap-2">
+          <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
+            <Search size={15} />
+            {/* biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page */}
+            <input
+              type="search"
+              name="q"
+              defaultValue={text}
+              autoFocus={text === ""}
+              aria-label="Text to trace"
+              placeholder="A rule, a phrase, a file name…"
+              className="min-w-0 flex-1 text-ink outline-none"
+            />
+          </label>
+          {session && <input type="hidden" name="session" value={session.id} />}
+          <button type="submit" className="control h-9 px-4">
+            Trace it
+          </button>
+        </Form>
+        {session && (
+          <p className="flex gap-2 text-soft">
+            <span className="truncate">In the session “{session.title}”.</span>
+            <Link href={whyPath(text)} className="shrink-0 text-accent hover:underline">
+              Search all sessions
+            </Link>
+          </p>
+        )}
+        {note && <p className="text-warn">{note}</p>}
+        {result ? (
+          <>
+            <h1 className="py-1 font-medium text-base leading-relaxed wrap-anywhere">
+              <Sentence text={result.answer} />
+            </h1>
+            <WhyResults result={result} />
+            {result.hasMore && (
+              <Link href={`${whyPath(text)}&limit=${limit * 4}`} scroll={false} className="control">
+                Search older sessions too
+              </Link>
+            )}
+          </>
+        ) : (
+          <div className="space-y-2 pt-6 text-soft">
+            <h1 className="font-semibold text-ink text-lg">Why did it follow that rule, or ignore it?</h1>
+            <p>
+              Give any text. Reins finds the file and line, hook or built-in reminder that put it before the model. If
+              it is in your harness but was never sent, Reins says why.
+            </p>
+            <p className="flex gap-3">
+              Try{" "}
+              {EXAMPLES.map((example) => (
+                <Link key={example} href={whyPath(example)} prefetch={false} className="text-accent hover:underline">
+                  {example}
+                </Link>
+              ))}
+            </p>
+          </div>
+        )}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,54 @@
+// Why each instruction file was loaded, where no hook reported it.
+
+import picomatch from "picomatch";
+import { relativeTo } from "../format";
+import type { Setting } from "../harness";
+import { folderOf, isWithin, resolveFrom, withSlashes } from "../recorded-paths";
+import type { Piece } from "../vocabulary";
+import { globsOf, importsOf } from "./instruction-files";
+import { LOAD_REASONS } from "./load-reasons";
+
+function imports(importer: Piece, path: string): boolean {
+  const folder = folderOf(importer.source.path ?? "");
+  return importsOf(importer.text).some((written) =>
+    written.startsWith("~/")
+      ? withSlashes(path).endsWith(written.slice(1))
+      : resolveFrom(folder, written) === withSlashes(path),
+  );
+}
+
+/** `touched` are the files that the round before read or wrote. */
+function reasonFor(path: string, loaded: Piece[], touched: string[], { project, files }: Setting): string | undefined {
+  const short = (file: string): string => withSlashes(relativeTo(project, file));
+  const importer = loaded.findLast((other) => imports(other, path));
+  if (importer?.source.path) return LOAD_REASONS.imported(short(importer.source.path));
+  const globs = globsOf(files.find((file) => file.path === path)?.text ?? "");
+  for (const file of touched) {
+    const glob = globs.find(
+      (pattern) =>
+        pattern !== "" && picomatch.isMatch(short(file), pattern, { dot: true, basename: !pattern.includes("/") }),
+    );
+    if (glob) return LOAD_REASONS.glob(glob, short(file));
+  }
+  if (globs.length > 0) return LOAD_REASONS.glob(globs.join(", "), "a file");
+  const isNested =
+    project !== null && isWithin(project, folderOf(path)) && !/[\\/]\.claude[\\/]/.test(path.slice(project.length));
+  if (isNested) return LOAD_REASONS.nested(short(touched.find((file) => isWithin(folderOf(path), file)) ?? "a file"));
+  return /[\\/]rules[\\/]/.test(path) && touched.length > 0 && !files.some((file) => file.path === path)
+    ? undefined
+    : LOAD_REASONS.start;
+}
+
+export function withLoadReasons(pieces: Piece[], setting: Setting): Piece[] {
+  const loaded: Piece[] = [];
+  let touched: { message?: number; paths: string[] } = { paths: [] };
+  return pieces.map((piece) => {
+    const { source, action, message } = piece;
+    if (source.kind === "model" && touched.message !== message) touched = { message, paths: [] };
+    if (action && "path" in action) touched.paths.push(action.path);
+    if ((source.kind !== "instructions" && source.kind !== "memory") || !source.path) return piece;
+    const reason = piece.reason ?? reasonFor(source.path, loaded, touched.paths, setting);
+    loaded.push(piece);
+    return { ...piece, reason };
+  });
+}

@@ -1,0 +1,117 @@
+// Finds the file and the line of each piece that came from the user's harness.
+
+import { locateLines, splitOutBodies } from "../context/file-lines";
+import type { HarnessFile } from "../evidence";
+import type { Setting } from "../harness";
+import { lineAt } from "../markdown-file";
+import { withSlashes } from "../recorded-paths";
+import { baseName } from "../text";
+import type { Piece } from "../vocabulary";
+import { type HookDefinition, hookDefinitions } from "./hook-definitions";
+import { namesOf } from "./instruction-files";
+import { withLoadReasons } from "./trace-reasons";
+
+/** The client's words before and after a file's text. */
+const HEADING =
+  /^\s*(<system-reminder>\s*)?((tool\.call hook additional context: )?Contents of .*|Base directory for this skill: .*|# Output Style: .*)\n\s*/;
+const CLOSING = /\s*<\/system-reminder>\s*$/;
+const HOOK_HEADING =
+  /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|blocking error from command: ".*?"|stopped continuation):\s*)?/;
+
+/** A project's own skill or agent hides the user's of the same name. */
+function named(files: HarnessFile[], roles: HarnessFile["role"][], name: string | undefined): HarnessFile[] {
+  const found = files.filter((file) => roles.includes(file.role) && name !== undefined && namesOf(file).includes(name));
+  const { path } = found.find((file) => file.scope === "project") ?? found[0] ?? {};
+  return found.filter((file) => file.path === path);
+}
+
+function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
+  const start = piece.text.match(HEADING)?.[0].length ?? 0;
+  const end = piece.text.length - (piece.text.slice(start).match(CLOSING)?.[0].length ?? 0);
+  const versions = files.filter((file) => withSlashes(file.path) === withSlashes(path));
+  return locateLines(
+    { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
+    [start, end],
+    versions,
+  );
+}
+
+/** A list has an entry for each skill or agent, made from the description in its front matter. */
+function traceList(piece: Piece, files: HarnessFile[]): Piece[] {
+  return piece.text.split(/^(?=- [\w:.-]+: )/m).map((text) => {
+    const roles: HarnessFile["role"][] = piece.source.kind === "skill" ? ["skill", "command"] : ["agent"];
+    const [file] = named(files, roles, text.match(/^- (?:[\w.-]+:)*([\w.-]+): /)?.[1]);
+    if (!file) return { ...piece, text };
+    const line = lineAt(file.text, Math.max(0, file.text.search(/^description:/m)));
+    return {
+      ...piece,
+      text,
+      source: { ...piece.source, path: file.path, line },
+      reason: "its description is always listed",
+    };
+  });
+}
+
+/** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
+function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
+  const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
+  const words = piece.text
+    .slice(heading.length)
+    .replace(/^\[.*?\]: /, "")
+    .trim()
+    .split("\n", 1)
+    .join()
+    .slice(0, 60);
+  const known = piece.source.hook;
+  const possible = hooks.filter((hook) => (known ? hook.command === known : hook.event === event));
+  const writers = possible.filter((hook) =>
+    [hook.command, ...hook.scripts.map((script) => script.text)].some((text) => text.includes(words)),
+  );
+  const candidates = writers.length > 0 ? writers : possible;
+  const [hook] = candidates;
+  if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;
+  const file = [...hook.scripts, hook.settings].find(({ text }) => words !== "" && text.includes(words));
+  const place = file
+    ? { path: file.path, line: lineAt(file.text, file.text.indexOf(words)) }
+    : { path: hook.scripts[0]?.path };
+  return {
+    ...piece,
+    source: { kind: "hook", hook: hook.command, ...place },
+    certainty: known ? piece.certainty : "inferred",
+  };
+}
+
+function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinition[]): Piece[] {
+  const { kind, path } = piece.source;
+  if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
+  if (kind === "hook") return [traceHook(piece, hooks())];
+  if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
+  const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;
+  if (folder)
+    return traceFile({ ...piece, reason: `the skill ${baseName(folder)} was invoked` }, `${folder}/SKILL.md`, files);
+  if (kind === "output_style") {
+    const [style] = named(files, ["output_style"], piece.text.match(/^# Output Style: (.+)/m)?.[1]);
+    return style ? traceFile({ ...piece, reason: "it is the chosen output style" }, style.path, files) : [piece];
+  }
+  // These carry a file's text with no marker: an agent's prompt, a command's expansion, and in old versions a style.
+  const isUnmarked =
+    kind === "system_prompt" ||
+    kind === "skill" ||
+    piece.label === "expansion" ||
+    (kind === "user" && piece.certainty === "inferred");
+  if (!isUnmarked) return [piece];
+  const roles = kind === "system_prompt" ? ["agent", "output_style"] : ["command", "skill"];
+  return splitOutBodies(
+    piece,
+    files.filter((file) => roles.includes(file.role)),
+  );
+}
+
+export function trace(pieces: Piece[], setting: Setting): Piece[] {
+  let hooks: HookDefinition[] | undefined;
+  const hooksOnce = (): HookDefinition[] => {
+    hooks ??= hookDefinitions(setting.files);
+    return hooks;
+  };
+  return withLoadReasons(pieces, setting).flatMap((piece) => tracePiece(piece, setting.files, hooksOnce));
+}

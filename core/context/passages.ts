@@ -1,0 +1,40 @@
+// A file or a list is cut into several pieces so that each has its line. A reader wants it whole.
+
+import { preview } from "../text";
+import type { Piece } from "../vocabulary";
+
+/** The first of its pieces that names a line, or else the first, with the text of them all. */
+export interface Passage extends Piece {
+  pieces: Piece[];
+}
+
+export function passagesOf(pieces: Piece[]): Passage[] {
+  const passages: Passage[] = [];
+  for (const piece of pieces) {
+    const current = passages.at(-1);
+    if (current?.group !== piece.group || current.source.kind !== piece.source.kind) {
+      passages.push({ ...piece, pieces: [piece] });
+      continue;
+    }
+    current.pieces.push(piece);
+    current.text += piece.text;
+    if (current.source.line === undefined && current.source.path === piece.source.path) current.source = piece.source;
+  }
+  return passages;
+}
+
+/** A list of skills, agents or the like, whose entries come from different files. */
+export function isList({ label }: Pick<Piece, "label">): boolean {
+  return label?.endsWith(" list") ?? false;
+}
+
+/** The passage without the client's heading and tags. */
+export function substanceOf(passage: Passage): string {
+  const own = passage.pieces.filter(({ source }) => source.line !== undefined);
+  const text = own.length > 0 && !isList(passage) ? own.map((piece) => piece.text).join("") : passage.text;
+  return text.replace(/^<\/?[\w-]+>$/gm, "").trim();
+}
+
+export function gistOf(passage: Passage): string {
+  return preview(substanceOf(passage));
+}

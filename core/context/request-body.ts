@@ -1,0 +1,86 @@
+// A round's request, from the best record that there is of it.
+
+import { groupBy } from "../collections";
+import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../facts";
+import { isObject, type JsonObject, object, parseJson } from "../json";
+import type { Fidelity, Ref, Round } from "../vocabulary";
+import { Conversation, type Entry } from "./conversation";
+import { Listings, messageOf } from "./listing";
+
+export interface RequestBody {
+  body: JsonObject;
+  fidelity: Fidelity;
+  missing?: string;
+  /** Nothing that the harness added is left out, so what is not in it was not sent. */
+  isWhole: boolean;
+}
+
+const MISSING = {
+  redacted: "Telemetry leaves out the model's thinking.",
+  cut: "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.",
+  unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
+  unlogged: "Rebuilt from an older transcript, which lacks the system prompt, the tools, CLAUDE.md and most reminders.",
+  unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
+};
+
+/** Neighbouring entries of one role are one message. */
+function toMessages(entries: Entry[], load: LoadFact): JsonObject[] {
+  const runs: Entry[][] = [];
+  for (const entry of entries.filter(({ role }) => role)) {
+    const run = runs.at(-1);
+    if (run && run[0]?.role === entry.role) run.push(entry);
+    else runs.push([entry]);
+  }
+  return runs.map((run) => messageOf(run, load));
+}
+
+export class RequestBodies {
+  private readonly conversation: Conversation;
+  private readonly listings: Listings;
+  private readonly logged: Map<string, FactOf<"request">[]>;
+
+  constructor(
+    facts: readonly Fact[],
+    private readonly load: LoadFact,
+  ) {
+    this.conversation = new Conversation(facts);
+    this.listings = new Listings(facts, this.conversation, load);
+    this.logged = groupBy(factsOf(facts, "request"), (fact) =>
+      fact.channel === "transcript" ? String(fact.ref) : undefined,
+    );
+  }
+
+  /** `attempt` is the request of one of the round's failed attempts. */
+  of(round: Round, attempt?: Ref): RequestBody {
+    const recorded =
+      this.recorded(attempt) ?? (round.fidelity === "verified" ? undefined : this.recorded(round.refs.request));
+    const missing = round.refs.request ? MISSING.cut : MISSING.unseen;
+    return recorded ?? this.rebuilt(round) ?? { body: {}, fidelity: "partial", missing, isWhole: false };
+  }
+
+  private recorded(request: Ref | undefined): RequestBody | undefined {
+    const fact = loadAs(this.load, "request", request);
+    const body = parseJson(fact?.content?.body);
+    if (!isObject(body)) return undefined;
+    return fact?.body === "exact"
+      ? { body, fidelity: "exact", isWhole: true }
+      : { body, fidelity: "partial", missing: MISSING.redacted, isWhole: true };
+  }
+
+  private rebuilt(round: Round): RequestBody | undefined {
+    const own = round.refs.logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
+    if (own.length === 0) return undefined;
+    const listed = own.find((fact) => fact.listing);
+    const shape = object(loadAs(this.load, "blob", this.listings.shape(listed)?.ref)?.content);
+    if (listed && this.listings.isVerified(listed))
+      return { body: { ...shape, messages: this.listings.messages(listed) }, fidelity: "verified", isWhole: true };
+    const parent = this.conversation.parentOfResponse(own.find((fact) => fact.ids.message)?.ids.message);
+    const body = { ...shape, messages: toMessages(this.conversation.upTo(parent), this.load) };
+    return {
+      body,
+      fidelity: "partial",
+      missing: listed ? MISSING.unmatched : MISSING.unlogged,
+      isWhole: listed !== undefined,
+    };
+  }
+}

@@ -1,0 +1,89 @@
+// What the model saw in each round of a session, with the source of every piece.
+
+import { LRUCache } from "lru-cache";
+import { isLoop } from "../assemble/drafts";
+import { inOrder } from "../assemble/order";
+import { groupBy } from "../collections";
+import type { HarnessFile } from "../evidence";
+import { type Fact, factsOf, type LoadFact, loadAs } from "../facts";
+import type { Harness, Setting } from "../harness";
+import { harnessNamed } from "../harnesses";
+import { list } from "../json";
+import type { Context, Piece, Ref, Round, Session, SourceKind } from "../vocabulary";
+import { requestPieces } from "../wire/pieces";
+import { RecordedSplitter } from "./injections";
+import { RequestBodies } from "./request-body";
+
+/** The request's own structure shows these, so a transcript of the round confirms them. */
+const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "model", "tool_result"];
+const CACHED_CONTEXTS = 24;
+
+export type TracedContext = Context & { isWhole: boolean };
+
+function harnessFilesOf(facts: Fact[], { endedAt }: Session, load: LoadFact): HarnessFile[] {
+  const reported = factsOf(facts, "injection").flatMap(({ parts: [part], hasOriginal, ref }): HarnessFile[] => {
+    const text = hasOriginal ? loadAs(load, "injection", ref)?.content : undefined;
+    const path = part?.source.path;
+    return text && path
+      ? [{ path, text, role: /[\\/]rules[\\/]/.test(path) ? "rule" : "instructions", scope: "project" }]
+      : [];
+  });
+  const copied = factsOf(facts, "snapshot").flatMap(({ ref }) => loadAs(load, "snapshot", ref)?.content ?? []);
+  const versions = groupBy([...reported, ...copied], ({ path, text }) => `${path}\0${text}`);
+  return [...versions.values()].flatMap(([file]) =>
+    file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt } : [],
+  );
+}
+
+export class SessionContexts {
+  readonly harness: Harness;
+  readonly setting: Setting;
+  private readonly bodies: RequestBodies;
+  private readonly splitter: RecordedSplitter;
+  private readonly lanes: Map<string, Round[]>;
+  private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
+
+  constructor(
+    readonly session: Session,
+    known: Fact[],
+    readonly load: LoadFact,
+  ) {
+    const facts = inOrder(known);
+    this.harness = harnessNamed(session.harness);
+    this.setting = { project: session.project, files: harnessFilesOf(facts, session, load) };
+    this.bodies = new RequestBodies(facts, load);
+    this.splitter = new RecordedSplitter(facts, this.harness);
+    this.lanes = groupBy(session.rounds, (round) => (isLoop(round) ? round.thread : undefined));
+  }
+
+  /** The rounds of the agent loop in a thread. */
+  lane(thread: string): Round[] {
+    return this.lanes.get(thread) ?? [];
+  }
+
+  /** The rounds of the loop on either side of any round, in its thread. */
+  neighbours({ id, thread }: Round): { previous?: Round; next?: Round } {
+    const { rounds } = this.session;
+    const index = rounds.findIndex((round) => round.id === id);
+    const isOwn = (round: Round): boolean => isLoop(round) && round.thread === thread;
+    return { previous: rounds.slice(0, index).findLast(isOwn), next: rounds.slice(index + 1).find(isOwn) };
+  }
+
+  of(round: Round, attempt?: Ref): TracedContext {
+    const key = `${round.id}:${attempt}`;
+    const context = this.cache.get(key) ?? this.build(round, attempt);
+    this.cache.set(key, context);
+    return context;
+  }
+
+  private build(round: Round, attempt: Ref | undefined): TracedContext {
+    const { body, ...quality } = this.bodies.of(round, attempt);
+    const isLogged = round.channels.includes("transcript");
+    const split = requestPieces(body, this.harness, this.splitter).map(
+      (piece): Piece =>
+        isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece,
+    );
+    const pieces = this.harness.provenance?.trace(split, this.setting) ?? split;
+    return { ...quality, system: body.system ?? null, tools: list(body.tools), messages: list(body.messages), pieces };
+  }
+}

@@ -1,0 +1,74 @@
+// What the replay asks about one round, beyond the round itself.
+
+import { inputText } from "../actions";
+import { sum } from "../collections";
+import { type Delivery, deliveryOf } from "../context/hook-delivery";
+import type { SessionContexts } from "../context/session-contexts";
+import { withEntries } from "../context/stretches";
+import { windowTokens } from "../usage";
+import type { Context, Round } from "../vocabulary";
+import { type Candidates, findCandidates } from "../why/candidates";
+import { callDetail, type HookOutput, hookOutput, roundDetail } from "./detail";
+
+const CHARS_PER_TOKEN = 3.5;
+
+export interface SawView extends Pick<Context, "fidelity" | "missing" | "pieces"> {
+  /** Scales the length of a text to the usage that was reported. */
+  tokensPerChar: number;
+  /** The estimated tokens of what was not recorded. */
+  unrecorded: number;
+}
+
+export type HooksView = (HookOutput & { delivery?: Delivery })[];
+
+export function tokenScale(contexts: SessionContexts, round: Round): Pick<SawView, "tokensPerChar" | "unrecorded"> {
+  const { pieces, isWhole } = contexts.of(round);
+  const unrecorded = isWhole ? 0 : (round.window.unknown ?? 0);
+  const tokens = (round.usage ? windowTokens(round.usage) : 0) - unrecorded;
+  const characters = sum(pieces, ({ text }) => text.length);
+  return { unrecorded, tokensPerChar: tokens > 0 && characters > 0 ? tokens / characters : 1 / CHARS_PER_TOKEN };
+}
+
+export function sawView(contexts: SessionContexts, round: Round): SawView {
+  const { fidelity, missing } = contexts.of(round);
+  return { fidelity, missing, pieces: withEntries(contexts, round), ...tokenScale(contexts, round) };
+}
+
+export function hooksView(contexts: SessionContexts, round: Round): HooksView {
+  return round.hooks.map((run) => {
+    const output = hookOutput(run, contexts.load);
+    return { ...output, delivery: deliveryOf(contexts, round, run, output) };
+  });
+}
+
+/** For one of the round's calls, or else for its answer. */
+export function candidatesView(
+  contexts: SessionContexts,
+  round: Round,
+  callId: string | null,
+): Candidates & { missing?: string } {
+  const { pieces, isWhole, missing } = contexts.of(round);
+  const call = round.toolCalls.find(({ id }) => id === callId);
+  const detail = call && callDetail(call, contexts.load);
+  const action = detail?.action;
+  const changed =
+    action?.kind === "edit"
+      ? action.edits.map(({ after }) => after).join("\n")
+      : action?.kind === "write"
+        ? action.content
+        : undefined;
+  const callText =
+    action?.kind === "shell"
+      ? action.command
+      : changed === undefined
+        ? inputText(detail?.input).replace(/^\w+: /gm, "")
+        : `edit change ${call?.target} ${changed}`;
+  const text = call
+    ? callText
+    : roundDetail(round, contexts.load)
+        .output.flatMap((block) => (block.type === "text" ? block.text : []))
+        .join("\n");
+  // Every path of a project starts with the same words.
+  const own = text.replaceAll(contexts.session.project ?? "\0", "");
+  return { ...findCandidates(pieces, { tool: call?.tool, text: own }), missing: isWhole ? undefined : missing };
+}

@@ -1,0 +1,58 @@
+import { placeOf } from "../describe";
+import { plural } from "../format";
+import type { Harness } from "../harness";
+import { preview } from "../text";
+import type { Why } from ".";
+import type { Hit } from "./hits";
+
+function originOf({ source, label }: Hit, project: string | null, client: string): string {
+  const place = placeOf(source, project);
+  switch (source.kind) {
+    case "system_prompt":
+      return "the system prompt";
+    case "tool_definition":
+      return `the description of the ${label} tool`;
+    case "mcp":
+      return label?.startsWith("mcp__") ? `the MCP tool ${label}` : "an MCP server's instructions";
+    case "harness":
+      return `${client}'s built-in ${label === "reminder" ? "" : `${label} `}reminder`;
+    case "hook":
+      return place ? `the output of the hook ${place}` : "a hook's output";
+    case "summary":
+      return "a compaction summary";
+    case "user":
+      return "a prompt";
+    case "model":
+      return "the model itself";
+    case "tool_result":
+      return place ? `${place}, which the model read` : `the result of a ${label ?? "tool"} call`;
+    default:
+      return place ?? `${client}'s ${label ?? "context"}`;
+  }
+}
+
+export function roundsOf({ numbers: [first, last], lasted }: Hit): string {
+  if (first === "") return "in a side request";
+  if (lasted) return `in every round since ${first}`;
+  return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
+}
+
+export function answerSentence({ query, hits, notSent, sessions }: Why, harness: Harness | undefined): string {
+  const quoted = `“${preview(query, 60)}”`;
+  const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
+  const [hit] = hits;
+  const [unsent] = notSent;
+  if (!hit || !harness) {
+    if (!unsent) return `No recorded request holds ${quoted}, and nor does any recorded harness file.`;
+    return `${quoted} is in ${placeOf(unsent, projectOf(unsent.session)) ?? "a hook's output"}, but in no recorded request. ${unsent.reason}`;
+  }
+  const advice = hit.source.kind === "tool_result" ? undefined : harness.provenance?.advice[hit.label ?? ""];
+  const others = new Set(hits.map(({ session }) => session)).size - 1;
+  return [
+    `${quoted} came from ${originOf(hit, projectOf(hit.session), harness.title)}`,
+    hit.reason ? ` (${hit.reason})` : "",
+    `, ${roundsOf(hit)}`,
+    advice ? `; ${advice}.` : ".",
+    others > 0 ? ` It is in ${plural(others, "other session")} too.` : "",
+  ].join("");
+}

@@ -1,0 +1,155 @@
+// Where a text stands in a session's harness without having reached the model, or all of its threads, and why.
+
+import { groupBy } from "../collections";
+import { deliveryOf } from "../context/hook-delivery";
+import { isList } from "../context/passages";
+import type { SessionContexts } from "../context/session-contexts";
+import type { HarnessFile } from "../evidence";
+import { hookOutput } from "../inspect/detail";
+import { lineAt } from "../markdown-file";
+import { roundLabels } from "../timeline";
+import { isStanding, MAIN_THREAD } from "../vocabulary";
+import type { Hit } from "./hits";
+import { type Excerpt, excerptOf, type Query } from "./query";
+
+export interface NotSent extends Excerpt {
+  session: string;
+  path?: string;
+  line?: number;
+  hook?: string;
+  reason: string;
+  /** The round at which it shows. */
+  round?: string;
+}
+
+type Found = Omit<NotSent, "session">;
+
+const MAX_PER_FILE = 3;
+const UNRECORDED = "The session's requests were not recorded in full, so whether it was sent cannot be told.";
+
+function inFile(
+  versions: HarnessFile[],
+  contexts: SessionContexts,
+  query: Query,
+  hits: Hit[],
+  isRecorded: boolean,
+): Found[] {
+  const file = versions.find(({ text }) => query.isIn(text));
+  if (!file) return [];
+  const { path, text, role } = file;
+  // A skill's or an agent's entry in a list is no sign that the file itself was loaded.
+  const own = hits.filter(({ source }) => source.path === path);
+  const wasLoaded = own.some((hit) => !isList(hit));
+  // Settings and scripts hold many words that were never meant for the model.
+  if (role === "settings" ? hits.length > 0 : role === "hook_script" && own.length > 0) return [];
+  const unsent = query.matches(text).flatMap((match): Found[] => {
+    const line = lineAt(text, match[0]);
+    const wasSent = own.some(({ source }) => source.line === line);
+    const explained = wasSent
+      ? undefined
+      : contexts.harness.provenance?.explainUnsent(file, match[0], contexts.setting);
+    // Another line of the file was sent, so only a reason that concerns this very line can hold.
+    if (
+      wasSent ||
+      (wasLoaded && !explained?.isOfLine) ||
+      (!explained && hits.some(({ source }) => isStanding(source.kind) && !source.path))
+    )
+      return [];
+    const fallback =
+      file.isLater || file !== versions[0]
+        ? "The file was changed after it would have been loaded."
+        : "No request holds it, and the file does not show why.";
+    const reason = isRecorded || explained?.isOfLine ? (explained?.reason ?? fallback) : UNRECORDED;
+    return [{ path, line, hook: explained?.hook, reason, ...excerptOf(text, match) }];
+  });
+  return [...new Map(unsent.map((entry) => [entry.reason, entry] as const).reverse()).values()]
+    .reverse()
+    .slice(0, MAX_PER_FILE);
+}
+
+function inHookOutput(contexts: SessionContexts, query: Query): Found[] {
+  const found = new Map<string, Found>();
+  for (const round of contexts.session.rounds) {
+    for (const run of round.hooks) {
+      const output = hookOutput(run, contexts.load);
+      const printed = `${output.stdout}\n${output.stderr}`;
+      const [match] = query.matches(printed);
+      const key = `${run.event}:${run.command}`;
+      const delivery = match && !found.has(key) ? deliveryOf(contexts, round, run, output) : undefined;
+      if (!match || !delivery || delivery.state === "unknown") continue;
+      const cut =
+        delivery.state === "delivered" &&
+        (query.isIn(delivery.text) ? undefined : "That part of its output was for the client alone.");
+      const why =
+        delivery.state === "delivered"
+          ? (cut ?? (delivery.isCut ? "It was too long, so the model got only its start." : undefined))
+          : delivery.reason;
+      if (why)
+        found.set(key, {
+          hook: run.command,
+          round: round.id,
+          reason: `A ${run.event} hook printed it, but it was not delivered. ${why}`,
+          ...excerptOf(printed, match),
+        });
+    }
+  }
+  return [...found.values()];
+}
+
+/** A standing instruction that some rounds had, and others lacked. */
+function gapsOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
+  const { source, excerpt, match } = hit;
+  const { session } = contexts;
+  const about = { path: source.path, line: source.line, hook: source.hook, excerpt, match };
+  const twins = hits.filter(
+    (other) =>
+      other.source.kind === source.kind && other.source.path === source.path && other.source.hook === source.hook,
+  );
+  const gaps: Found[] = [];
+
+  const last = session.rounds.find(({ id }) => id === hit.lastRound);
+  const next = last && contexts.neighbours(last).next;
+  const hasSummary = next && contexts.of(next).pieces.some((piece) => piece.source.kind === "summary");
+  if (next && hasSummary && contexts.of(next).isWhole && !twins.some((twin) => twin.lasted)) {
+    gaps.push({
+      ...about,
+      round: next.id,
+      reason: `It was dropped at the compaction before round ${roundLabels(session).get(next.id)}, and not sent again.`,
+    });
+  }
+  if (!hit.threads.includes(MAIN_THREAD) || (source.kind !== "instructions" && source.kind !== "memory")) return gaps;
+  const without = session.threads.filter(({ id }) => !twins.some((twin) => twin.threads.includes(id)));
+  for (const [agent, [thread]] of groupBy(without, (thread) => thread.agent ?? "")) {
+    const [first] = contexts.lane(thread?.id ?? "");
+    if (first && contexts.of(first).isWhole)
+      gaps.push({
+        ...about,
+        round: first.id,
+        reason: `The main thread had it, but the subagent ${agent} did not get it.`.replace("  ", " "),
+      });
+  }
+  return gaps;
+}
+
+export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]): NotSent[] {
+  const lastRound = contexts.lane(MAIN_THREAD).findLast((round) => round.history?.length);
+  const isRecorded = lastRound !== undefined && contexts.of(lastRound).isWhole;
+  const byHooks = inHookOutput(contexts, query).filter(
+    ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && source.hook === hook),
+  );
+  const byFiles = [...groupBy(contexts.setting.files, (file) => file.path).values()].flatMap((versions) =>
+    inFile(versions, contexts, query, hits, isRecorded),
+  );
+  const standing = hits.filter(({ source }) => isStanding(source.kind) && source.kind !== "harness");
+  // A run of the hook says more than its script does.
+  const withScript = byHooks.map((run) => ({
+    ...byFiles.find(({ hook }) => hook !== undefined && hook === run.hook),
+    ...run,
+  }));
+  const found = [
+    ...byFiles.filter(({ hook }) => !hook || !byHooks.some((run) => run.hook === hook)),
+    ...withScript,
+    ...standing.flatMap((hit) => gapsOf(hit, contexts, standing)),
+  ];
+  return found.map((entry) => ({ session: contexts.session.id, ...entry }));
+}

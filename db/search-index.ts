@@ -1,0 +1,168 @@
+// A trigram index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
+// evidence then shows whether they do.
+
+import { and, asc, desc, eq, gt, inArray, ne, sql } from "drizzle-orm";
+import { digest } from "../core/digest";
+import type { Ref } from "../core/vocabulary";
+import { foldText, type Query } from "../core/why/query";
+import { searchableTexts, type TextKind } from "../core/why/searchable";
+import { perStore, type Store, writing } from "./connection";
+import { counter, setCounter } from "./counters";
+import { loadEvidence } from "./evidence";
+import { factsIn } from "./facts";
+import { evidence, sessions, texts, textUses } from "./schema";
+
+const BATCH_MS = 100;
+const MAX_TRIGRAMS = 32;
+/** A query of one character may begin more trigrams than are worth asking for. */
+const MAX_COMPLETIONS = 400;
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const use = {
+    text: given("text"),
+    session: given("session"),
+    kind: given("kind"),
+    evidence: given("evidence"),
+    fact: given("fact"),
+  };
+  return {
+    find: store
+      .select({ id: texts.id })
+      .from(texts)
+      .where(eq(texts.digest, given("digest")))
+      .prepare(),
+    add: store
+      .insert(texts)
+      .values({ digest: given("digest") })
+      .prepare(),
+    use: store.insert(textUses).values(use).onConflictDoNothing().prepare(),
+    index: store.$client.prepare("insert into text_index (rowid, text) values (?, ?)"),
+    complete: store.$client
+      .prepare<[string, string, number], string>("select term from text_terms where term >= ? and term < ? limit ?")
+      .pluck(),
+  };
+});
+
+interface Use {
+  session: string;
+  kind: TextKind;
+  ref: Ref;
+  text: string;
+  digest: string;
+}
+
+function usesIn(store: Store, id: number): Use[] {
+  const item = loadEvidence(store, id);
+  const found = item ? factsIn(id, item).found : [];
+  return found.flatMap((fact) =>
+    searchableTexts(fact).map(({ kind, text }) => ({
+      session: fact.session,
+      kind,
+      ref: fact.ref,
+      text,
+      digest: digest(text),
+    })),
+  );
+}
+
+function save(store: Store, { session, kind, ref: [evidence, fact], text, digest }: Use): void {
+  const { find, add, use, index } = statements(store);
+  let id = find.get({ digest })?.id;
+  if (id === undefined) {
+    id = Number(add.run({ digest }).lastInsertRowid);
+    // The padding makes every character the start of a trigram, by which queries shorter than one are found.
+    index.run(id, `${foldText(text)}  `);
+  }
+  use.run({ text: id, session, kind, evidence, fact });
+}
+
+/** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
+export function indexBatch(store: Store): number {
+  const from = counter(store, "indexed_up_to");
+  const waiting = store
+    .select({ id: evidence.id })
+    .from(evidence)
+    .where(gt(evidence.id, from))
+    .orderBy(asc(evidence.id))
+    .limit(500);
+  const deadline = performance.now() + BATCH_MS;
+  const batch: [id: number, uses: Use[]][] = [];
+  for (const { id } of waiting.all()) {
+    batch.push([id, usesIn(store, id)]);
+    if (performance.now() > deadline) break;
+  }
+  if (batch.length === 0) return 0;
+  writing(store, () => {
+    if (counter(store, "indexed_up_to") !== from) return;
+    // Each request repeats the texts of the one before.
+    const distinct = new Map(
+      batch
+        .flatMap(([, uses]) => uses)
+        .reverse()
+        .map((use) => [use.session + use.kind + use.digest, use]),
+    );
+    for (const use of [...distinct.values()].reverse()) save(store, use);
+    setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
+  });
+  return batch.length;
+}
+
+export function clearIndex(store: Store): void {
+  for (const table of [texts, textUses]) store.delete(table).run();
+  store.run(sql`insert into text_index (text_index) values ('delete-all')`);
+  setCounter(store, "indexed_up_to", 0);
+}
+
+/** The condition that a use's text may hold the query. Undefined where any may. */
+function mayHold(store: Store, query: Query): ReturnType<typeof inArray> | undefined {
+  const characters = [...foldText(query.text)];
+  const start = characters.join("");
+  const isShort = characters.length < 3;
+  const trigrams = isShort
+    ? statements(store).complete.all(start, `${start}\u{10ffff}`, MAX_COMPLETIONS)
+    : [...new Set(characters.slice(2).map((_character, index) => characters.slice(index, index + 3).join("")))];
+  if (trigrams.length === 0) return sql`false`;
+  if (isShort && trigrams.length === MAX_COMPLETIONS) return undefined;
+  const stride = isShort ? 1 : Math.ceil(trigrams.length / MAX_TRIGRAMS);
+  const terms = trigrams
+    .filter((_trigram, index) => index % stride === 0)
+    .map((trigram) => `"${trigram.replaceAll('"', '""')}"`);
+  return inArray(
+    textUses.text,
+    sql`(select rowid from text_index where text_index match ${terms.join(isShort ? " OR " : " AND ")})`,
+  );
+}
+
+/** The sessions that may hold the query, the latest first. */
+export function candidateSessions(store: Store, query: Query): string[] {
+  const holders = store.select({ session: textUses.session }).from(textUses).where(mayHold(store, query));
+  const found = store.select({ id: sessions.id }).from(sessions).where(inArray(sessions.id, holders));
+  return found
+    .orderBy(desc(sessions.endedAt), sessions.id)
+    .all()
+    .map(({ id }) => id);
+}
+
+/** The prompts, answers and calls that may hold the query, the latest first. */
+export function candidateUses(store: Store, query: Query, limit: number): { kind: TextKind; ref: Ref }[] {
+  const uses = store
+    .select({ kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
+    .from(textUses)
+    .innerJoin(sessions, eq(sessions.id, textUses.session));
+  const found = uses
+    .where(and(ne(textUses.kind, "given"), mayHold(store, query)))
+    .orderBy(desc(sessions.endedAt), desc(textUses.evidence), desc(textUses.fact));
+  return found
+    .limit(limit)
+    .all()
+    .map(({ kind, evidence, fact }) => ({ kind, ref: [evidence, fact] }));
+}
+
+export function isIndexBehind(store: Store): boolean {
+  const waiting = store
+    .select({ id: evidence.id })
+    .from(evidence)
+    .where(gt(evidence.id, counter(store, "indexed_up_to")));
+  return waiting.get() !== undefined;
+}

@@ -1,0 +1,57 @@
+import type { SessionContexts } from "../core/context/session-contexts";
+import type { Session } from "../core/vocabulary";
+import { type Why, why } from "../core/why";
+import { excerptOf, type Query } from "../core/why/query";
+import { type SearchResult, stepOf } from "../core/why/search";
+import { searchableTexts } from "../core/why/searchable";
+import type { Store } from "./connection";
+import { loadContexts } from "./contexts";
+import { factLoader } from "./facts";
+import { candidateSessions, candidateUses } from "./search-index";
+import { listSessions, loadSession } from "./sessions";
+
+const MAX_TITLES = 5;
+const MAX_RESULTS = 30;
+const MAX_CHECKED = 300;
+
+/** Searches one session, or the latest `limit` that have the text. */
+export function askWhy(store: Store, query: Query, { session, limit }: { session?: string; limit: number }): Why {
+  function* candidates(): Generator<SessionContexts> {
+    for (const id of session === undefined ? candidateSessions(store, query) : [session]) {
+      const contexts = loadContexts(store, id);
+      if (contexts) yield contexts;
+    }
+  }
+  return why(query, candidates(), limit);
+}
+
+/** Titles, prompts, answers, commands and files. */
+export function searchEverything(store: Store, query: Query): SearchResult[] {
+  const titles = listSessions(store).flatMap(({ id, title }): SearchResult[] => {
+    const [match] = query.matches(title);
+    return match ? [{ kind: "session", session: id, title, ...excerptOf(title, match) }] : [];
+  });
+  const results = new Map<string, SearchResult>();
+  const sessions = new Map<string, Session | undefined>();
+  for (const { kind, ref } of candidateUses(store, query, MAX_CHECKED)) {
+    const fact = factLoader(store)(ref);
+    const text = fact && searchableTexts(fact).find((own) => own.kind === kind && query.isIn(own.text))?.text;
+    const [match] = query.matches(text ?? "");
+    if (!fact || !text || !match || kind === "given") continue;
+    if (!sessions.has(fact.session)) sessions.set(fact.session, loadSession(store, fact.session));
+    const session = sessions.get(fact.session);
+    const step = session && stepOf(fact, session);
+    const tool = fact.type === "call" ? fact.tool : undefined;
+    if (step)
+      results.set(JSON.stringify([session.id, step, kind]), {
+        kind,
+        session: session.id,
+        title: session.title,
+        tool,
+        step,
+        ...excerptOf(text, match),
+      });
+    if (results.size === MAX_RESULTS) break;
+  }
+  return [...titles.slice(0, MAX_TITLES), ...results.values()];
+}
