@@ -1,20 +1,21 @@
 // All the channels, switched on for one run of one command.
 
+import { fork } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { maskSettings } from "../core/credentials";
+import { hasBackgroundJob } from "./claude-code/background";
 import { mergeSettings, parseClientCommand } from "./claude-code/command-line";
-import { type Plan, planChannels, RECORDED_SIGNALS } from "./claude-code/plan";
+import { type Plan, planChannels } from "./claude-code/plan";
 import { configFolder, settingsLayers } from "./claude-code/settings";
 import { hooksFor, variablesFor } from "./claude-code/switches";
 import type { Environment } from "./home";
-import { connectAsClient, parseHttpUrl } from "./http/upstream";
-import { startProxy } from "./proxy";
-import { startReceiver, type Tees } from "./receiver";
-import { Recorder } from "./recorder/recorder";
-import { userBodyFolders } from "./running-server";
+import { bodyFolderIn, openChannels, type RunChannels, type RunSetup } from "./run-channels";
 
 export interface Recording {
   run: string;
@@ -26,13 +27,30 @@ export interface Recording {
   finish(): Promise<string[]>;
 }
 
-function teesOf({ exports, env }: Plan): Tees {
-  const tees: Tees = {};
-  for (const signal of RECORDED_SIGNALS) {
-    const own = exports[signal];
-    if (own.to === "http") tees[signal] = connectAsClient(env, parseHttpUrl(own.url, "The OTLP endpoint"));
-  }
-  return tees;
+export interface Handover {
+  setup: RunSetup;
+  /** The run's settings file, and what it is to hold once nobody records. */
+  settings: { path: string; withoutReins: string };
+}
+
+/** The client's last requests may be in the sockets still. */
+const DRAIN_MS = 20;
+
+async function handOver(channels: RunChannels, { setup, settings }: Handover): Promise<string[]> {
+  const keeper = fork(fileURLToPath(new URL("keeper.js", import.meta.url)), {
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  await once(keeper, "message");
+  const saving = channels.close();
+  const portOf = (url: string): number => Number(new URL(url).port);
+  const ports = {
+    proxy: channels.proxy === undefined ? undefined : portOf(channels.proxy),
+    receiver: portOf(channels.receiver),
+  };
+  keeper.send({ setup: { ...setup, ports }, settings } satisfies Handover);
+  await once(keeper, "disconnect");
+  return saving;
 }
 
 export async function startRecording(
@@ -42,55 +60,50 @@ export async function startRecording(
 ): Promise<Recording> {
   const env = { ...process.env };
   const client = parseClientCommand(words);
+  const own = client?.settings;
   const isLoaded = (source: string | undefined): boolean =>
     !source || (client?.settingSources?.includes(source) ?? true);
-  const layers = settingsLayers(configFolder(), process.cwd(), client?.settings).filter(({ source }) =>
-    isLoaded(source),
+  const plan = planChannels(
+    env,
+    settingsLayers(configFolder(), process.cwd(), own).filter(({ source }) => isLoaded(source)),
   );
-  const plan = planChannels(env, layers);
-  const upstream =
-    useProxy && !plan.obstacles.wire
-      ? connectAsClient(plan.env, parseHttpUrl(plan.upstream, "ANTHROPIC_BASE_URL"))
-      : undefined;
-  const tees = teesOf(plan);
-
   const folder = mkdtempSync(join(tmpdir(), "reins-run-"));
-  const bodyFolder = join(folder, "bodies");
-  mkdirSync(bodyFolder);
-  const run = randomBytes(6).toString("hex");
-  const own = client?.settings;
-  const recorder = new Recorder(
-    {
-      home,
-      run,
-      configFolder: configFolder(),
-      transcripts: "recorded",
-      bodyFolders: [bodyFolder, ...userBodyFolders(plan.env.OTEL_LOG_RAW_API_BODIES)],
-      ownBodyFolder: bodyFolder,
-      flagSettings: own && { path: own.path, role: "settings", scope: "flag", text: maskSettings(own.text) },
-    },
-    warn,
-  );
-  const proxy = upstream && (await startProxy({ number: 0, name: "proxy" }, upstream, recorder.record));
-  const receiver = await startReceiver({ number: 0, name: "receiver" }, recorder.record, tees);
+  mkdirSync(bodyFolderIn(folder));
+  const setup: RunSetup = {
+    home,
+    run: randomBytes(6).toString("hex"),
+    folder,
+    plan,
+    flagSettings: own && { path: own.path, role: "settings", scope: "flag", text: maskSettings(own.text) },
+    ports: { proxy: useProxy && !plan.obstacles.wire ? 0 : undefined, receiver: 0 },
+  };
+  const channels = await openChannels(setup, warn).catch((error) => {
+    rmSync(folder, { recursive: true });
+    throw error;
+  });
 
   // The variables go in the settings as well as the environment, because the user's settings would beat the latter.
-  const variables = variablesFor(plan, { proxy: proxy?.url, receiver: receiver.url, bodyFolder, relaysExports: true });
-  const hooks = hooksFor(receiver.url, plan.limitsHttpHooks ? "command" : "http");
-  const settings = join(folder, "settings.json");
-  writeFileSync(settings, JSON.stringify(mergeSettings(own, variables, hooks)), { mode: 0o600 });
+  const variables = variablesFor(plan, { ...channels, bodyFolder: bodyFolderIn(folder), relaysExports: true });
+  const hooks = hooksFor(channels.receiver, plan.limitsHttpHooks ? "command" : "http");
+  const path = join(folder, "settings.json");
+  writeFileSync(path, JSON.stringify(mergeSettings(own, variables, hooks)), { mode: 0o600 });
 
   return {
-    run,
-    command: client ? [...client.launcher, "--settings", settings, ...client.args] : words,
-    env: { ...env, ...variables, REINS_SETTINGS: settings },
+    run: setup.run,
+    command: client ? [...client.launcher, "--settings", path, ...client.args] : words,
+    env: { ...env, ...variables, REINS_SETTINGS: path },
     obstacles: plan.obstacles,
     async finish() {
-      // The client's last requests may be in the sockets still.
-      await new Promise((resolve) => setTimeout(resolve, 20));
-      proxy?.close();
-      receiver.close();
-      const sessions = await recorder.close();
+      await sleep(DRAIN_MS);
+      if (hasBackgroundJob(folder)) {
+        warn("The session goes on in the background, and so does its recording.");
+        const undone = Object.fromEntries(Object.keys(variables).map((name) => [name, plan.env[name] ?? ""]));
+        return handOver(channels, {
+          setup,
+          settings: { path, withoutReins: JSON.stringify(mergeSettings(own, undone, {})) },
+        });
+      }
+      const sessions = await channels.close();
       rmSync(folder, { recursive: true, force: true });
       return sessions;
     },

@@ -31,7 +31,7 @@ export function announceServer(home: string, addresses: ServerAddresses): () => 
   };
 }
 
-function isAlive(pid: number | undefined): boolean {
+export function isAlive(pid: number | undefined): boolean {
   try {
     return pid !== undefined && process.kill(pid, 0);
   } catch {

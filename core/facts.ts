@@ -167,7 +167,15 @@ export type Claim =
       leads: boolean;
       content?: { stdout: string; stderr: string };
     }
-  | { type: "thread"; agent?: string; description?: string; parentCall?: string; promptDigest?: string }
+  | {
+      type: "thread";
+      agent?: string;
+      description?: string;
+      parentCall?: string;
+      promptDigest?: string;
+      /** Set where the client started it for an end of its own, so that its requests are side requests. */
+      purpose?: string;
+    }
   | { type: "mark"; mark: Mark }
   | { type: "end"; decision: Decision }
   | {

@@ -39,7 +39,10 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
   const addRounds = (own: Round[] = []): void => {
     for (const round of own) {
       if (round.thread === MAIN_THREAD) addRound(round, 0, "");
-      else if (!started.has(round.thread)) addThread(round.thread, 1, "·");
+      else if (round.kind === "auxiliary" && !started.has(round.thread) && byThread.get(round.thread)?.length === 1) {
+        unplaced.delete(round.thread);
+        addRound(round, 0, "");
+      } else if (!started.has(round.thread)) addThread(round.thread, 1, "·");
     }
   };
 

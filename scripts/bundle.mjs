@@ -15,6 +15,7 @@ async function buildCommand() {
       reins: "cli/main.ts",
       "recorder-worker": "collector/recorder/worker.ts",
       dashboard: "collector/dashboard/server.ts",
+      keeper: "collector/keeper.ts",
       hook: "collector/claude-code/hook.ts",
     },
     outdir: DIST,

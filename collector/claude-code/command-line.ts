@@ -93,10 +93,11 @@ export function mergeSettings(
     event,
     [...list(ownHooks[event]), ...matchers],
   ]);
-  const folder = own && own.path !== INLINE ? dirname(own.path) : process.cwd();
+  // The client puts inline settings in a temporary folder, as Reins does, so their paths need no anchor.
+  const folder = own && own.path !== INLINE ? dirname(own.path) : undefined;
   return {
     ...values,
-    ...(isObject(values.permissions) && { permissions: anchoredPermissions(values.permissions, folder) }),
+    ...(folder && isObject(values.permissions) && { permissions: anchoredPermissions(values.permissions, folder) }),
     env: { ...object(values.env), ...env },
     hooks: { ...ownHooks, ...Object.fromEntries(mergedHooks) },
   };

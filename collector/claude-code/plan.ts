@@ -3,7 +3,7 @@
 import type { OtlpSignal } from "../../core/evidence";
 import type { Channel } from "../../core/vocabulary";
 import type { Environment } from "../home";
-import { effectiveEnvironment, isOn, type SettingsLayer } from "./settings";
+import { effectiveEnvironment, isOn, SERVER_MANAGED, type SettingsLayer } from "./settings";
 
 export const ANTHROPIC_API = "https://api.anthropic.com";
 export const RECORDED_SIGNALS: readonly OtlpSignal[] = ["logs", "traces"];
@@ -47,7 +47,13 @@ function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
   return isPlainHttp && !env.CLAUDE_CODE_CLIENT_CERT && URL.canParse(url) ? { to: "http", url } : { to: "other" };
 }
 
-function wireObstacle(env: Environment, managed: Environment): string | undefined {
+function wireObstacle(env: Environment, managed: Environment, layers: SettingsLayer[]): string | undefined {
+  if (
+    upstreamIn(env) === ANTHROPIC_API &&
+    layers.some(({ path, values }) => path.endsWith(SERVER_MANAGED) && Object.keys(values).length > 0)
+  ) {
+    return "Your organisation manages settings on Anthropic's servers, and behind a proxy the client would not fetch them.";
+  }
   const provider = Object.keys(env).find(
     (name) => /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_AWS)$/.test(name) && isOn(env[name]),
   );
@@ -88,7 +94,7 @@ export function planChannels(processEnv: Environment, layers: SettingsLayer[]): 
     upstream: upstreamIn(env),
     exports,
     obstacles: {
-      wire: wireObstacle(env, managed),
+      wire: wireObstacle(env, managed, layers),
       otel: exports.logs.to === "other" ? otel : undefined,
       hooks: hooksObstacle(layers),
     },

@@ -14,6 +14,9 @@ export interface SettingsLayer {
   values: JsonObject;
 }
 
+/** The client's copy of the settings that an organisation manages on Anthropic's servers. */
+export const SERVER_MANAGED = "remote-settings.json";
+
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
   win32: "C:\\Program Files\\ClaudeCode",
@@ -42,6 +45,7 @@ export function settingsLayers(config: string, project: string, flag?: SettingsL
     layer("project", join(project, ".claude", "settings.local.json"), "local"),
     ...(flag ? [flag] : []),
     layer("managed", join(managedFolder(), "managed-settings.json")),
+    layer("managed", join(config, SERVER_MANAGED)),
   ];
 }
 

@@ -30,7 +30,12 @@ export function displayUrl(url: URL): string {
 
 function agentFor(url: URL): http.Agent {
   const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
-  const proxy = getProxyForUrl(url.href);
+  // The client takes either proxy variable for either scheme.
+  const otherScheme =
+    url.protocol === "https:"
+      ? `http://${url.hostname}:${url.port || 443}`
+      : `https://${url.hostname}:${url.port || 80}`;
+  const proxy = getProxyForUrl(url.href) || getProxyForUrl(otherScheme);
   if (url.protocol === "https:") return proxy ? new HttpsProxyAgent(proxy, options) : new https.Agent(options);
   return proxy && !isLoopbackHost(url.host) ? new HttpProxyAgent(proxy, options) : new http.Agent(options);
 }

@@ -15,6 +15,7 @@ import type { Arrival, FromWorker, RecorderOptions, ToWorker } from "./messages"
 
 const DERIVE_DELAY_MS = 150;
 const TICK_MS = 500;
+const LAST_READ_MS = 2000;
 
 // Only on Linux does this apply to the thread alone.
 if (process.platform === "linux") {
@@ -79,6 +80,11 @@ function close(): void {
     Array.from(read());
     Array.from(derive());
     catchUp(store);
+  } else {
+    // A first scan of many transcripts is not waited for. The next start goes on with it.
+    const deadline = Date.now() + LAST_READ_MS;
+    for (const _batch of watcher.readChanges()) if (Date.now() > deadline) break;
+    for (const _step of derive()) if (Date.now() > deadline) break;
   }
   const sessions = options.run ? sessionsOfRun(store, options.run).map(({ id }) => id) : [];
   store.$client.close();

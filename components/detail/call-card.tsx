@@ -56,7 +56,9 @@ export function CallCard({
   call,
   detail,
   project,
+  children,
 }: {
+  children?: ReactNode;
   call: ToolCall;
   detail: CallDetail | undefined;
   project: string | null;

@@ -28,7 +28,10 @@ function totalsOf(sessions: Summary[]): string {
 
 export function SessionsScreen({ sessions }: { sessions: Summary[] }): ReactNode {
   const [filter, changeFilter] = useUrlState();
-  const shown = useMemo(() => filterSessions(sessions, filter), [sessions, filter]);
+  const matching = useMemo(() => filterSessions(sessions, filter), [sessions, filter]);
+  // Older clients warm their cache in a session of its own. It counts in the totals, but there is nothing to see in it.
+  const worked = ({ counts }: Summary): boolean => counts.turns + counts.rounds > 0;
+  const [shown, listed] = [matching.filter(worked), sessions.filter(worked).length];
   if (sessions.length === 0) {
     return (
       <Placeholder title="No sessions yet">
@@ -45,10 +48,10 @@ export function SessionsScreen({ sessions }: { sessions: Summary[] }): ReactNode
       <div className="space-y-3 p-4">
         <div className="flex flex-wrap items-baseline gap-x-3">
           <h1 className="font-semibold text-lg">
-            {shown.length < sessions.length && `${shown.length} of `}
-            {plural(sessions.length, "session")}
+            {shown.length < listed && `${shown.length} of `}
+            {plural(listed, "session")}
           </h1>
-          <p className="text-soft">{totalsOf(shown)}</p>
+          <p className="text-soft">{totalsOf(matching)}</p>
         </div>
         <Filters sessions={sessions} filter={filter} onChange={changeFilter} />
       </div>

@@ -38,11 +38,11 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
         <Form action="/why" className="flex gap-2">
           <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
             <Search size={15} />
-            {/* biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page */}
             <input
               type="search"
               name="q"
               defaultValue={text}
+              // biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page
               autoFocus={text === ""}
               aria-label="Text to trace"
               placeholder="A rule, a phrase, a file name…"

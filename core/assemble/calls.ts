@@ -6,7 +6,7 @@ import type { Harness } from "../harness";
 import type { Ref, ToolCall } from "../vocabulary";
 import { type Draft, impliedDraft, Lanes } from "./drafts";
 import type { Placed } from "./order";
-import type { Requests } from "./requests";
+import type { Request, Requests } from "./requests";
 
 /** All the facts about one call, in order of trust. */
 export interface CallFacts {
@@ -28,15 +28,33 @@ function inModelOrder(calls: CallFacts[]): CallFacts[] {
   return positioned ? calls.toSorted((a, b) => (position(a) ?? 0) - (position(b) ?? 0)) : calls;
 }
 
+/** Where a gateway uses one call id in several responses, each fact belongs to the last of them before it. */
+function gatherCalls(facts: Placed[], requests: Requests): CallFacts[] {
+  const byId = groupBy(facts, (fact) =>
+    fact.type === "call" || fact.type === "result" || fact.type === "gate" ? fact.call : undefined,
+  );
+  const requestOf = (fact: Placed): Request | undefined =>
+    fact.type === "call" && fact.ids ? requests.find(fact.ids) : undefined;
+  return [...byId].flatMap(([id, own]) => {
+    const askers = [...new Set(own.flatMap((fact) => requestOf(fact) ?? []))].sort((a, b) => a.at - b.at);
+    if (askers.length < 2) return { id, facts: own };
+    const startOf = (request: Request, { channel }: Placed): number =>
+      request.facts.find((fact) => fact.channel === channel)?.at ?? request.at;
+    const askerOf = (fact: Placed): Request | undefined =>
+      requestOf(fact) ?? askers.findLast((request) => startOf(request, fact) < (fact.at ?? 0));
+    return [...groupBy(own, askerOf).values()].map((facts) => ({ id, facts }));
+  });
+}
+
 /** Gives each call to its round. A call whose request no channel saw implies a round, which is added to the map. */
 export function callsByDraft(facts: Placed[], requests: Requests, drafts: Draft[]): Map<Draft, CallFacts[]> {
   const byRequest = new Map(drafts.map((draft) => [draft.request, draft]));
   const lanes = new Lanes(drafts);
   const implied = new Map<string, Draft>();
-  const outcomes = groupBy(facts, (fact) => (fact.type === "result" || fact.type === "gate" ? fact.call : undefined));
   const owned = new Map<Draft, CallFacts[]>();
 
-  for (const [id, proposals] of groupBy(factsOf(facts, "call"), (fact) => fact.call)) {
+  for (const { id, facts: own } of gatherCalls(facts, requests)) {
+    const proposals = factsOf(own, "call");
     const [first] = proposals;
     if (!first) continue;
     const request = firstOf(proposals, (fact) => fact.ids && requests.find(fact.ids));
@@ -46,7 +64,7 @@ export function callsByDraft(facts: Placed[], requests: Requests, drafts: Draft[
     const byTime = first.channel === "otel" && !first.ids ? lanes.around(first).before : undefined;
     const draft = (request && byRequest.get(request)) ?? byTime ?? implied.get(batch) ?? impliedDraft(batch, first);
     if (!draft.request) implied.set(batch, draft);
-    append(owned, draft, { id, facts: [...proposals, ...(outcomes.get(id) ?? [])] });
+    append(owned, draft, { id, facts: own });
   }
   return new Map([...owned].map(([draft, calls]) => [draft, inModelOrder(calls)]));
 }

@@ -1,8 +1,7 @@
 // Most requests only add to the one before. Of such a run of rounds the last request holds all that any of them did,
 // which is what makes searching a long session cheap.
 
-import { firstOf } from "../collections";
-import type { Measure } from "../context/conversation";
+import type { Conversation, Measure } from "../context/conversation";
 import type { Round } from "../vocabulary";
 import type { Draft } from "./drafts";
 import { said } from "./requests";
@@ -13,7 +12,12 @@ function basisOf({ round, request }: Draft): "listing" | "body" | "entries" {
   return request && said(request, "lineage") ? "body" : "entries";
 }
 
-export function historyOf(draft: Draft, previous: Draft | undefined, logged: Measure): Round["history"] {
+export function historyOf(
+  draft: Draft,
+  previous: Draft | undefined,
+  logged: Measure,
+  conversation: Conversation,
+): Round["history"] {
   const { request } = draft;
   if (!request) return undefined;
   const earlier = previous && basisOf(previous) === basisOf(draft) ? previous.request : undefined;
@@ -38,7 +42,7 @@ export function historyOf(draft: Draft, previous: Draft | undefined, logged: Mea
       return { length: (listing?.keep ?? 0) + (listing?.tail.length ?? 0), extends: buildsOnIt && hasSameShape };
     }
     case "entries": {
-      const response = earlier && firstOf(earlier.facts, (fact) => fact.ids.message);
+      const response = earlier && conversation.responseOf(earlier.facts);
       return {
         length: logged.messages,
         extends: response !== undefined && response === logged.lastResponse && hasSameShape,

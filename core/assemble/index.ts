@@ -11,12 +11,13 @@ import { inOrder, type Placed } from "./order";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
+import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
 import { measureWindows } from "./windows";
 
 export interface Assembled {
   session: Session;
-  /** By round: how sure it is that this session made the request. See `Holder`. */
+  /** By round: how sure it is that this session made the request. See `CLAIMS`. */
   claims: Map<string, number>;
 }
 
@@ -24,6 +25,11 @@ function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, Call
   const requests = joinRequests(factsOf(facts, "request"));
   const outputs = groupBy(factsOf(facts, "output"), (output) => requests.find(output.ids));
   const seen = requests.list.map((request) => requestDraft(request, outputs.get(request) ?? []));
+  const purposes = new Map(
+    factsOf(facts, "thread").flatMap(({ thread, purpose }) => (purpose ? [[thread, purpose]] : [])),
+  );
+  for (const { round } of seen)
+    if (purposes.has(round.thread)) Object.assign(round, { kind: "auxiliary", purpose: purposes.get(round.thread) });
   const calls = callsByDraft(facts, requests, seen);
   const drafts = [...new Set([...seen, ...calls.keys(), ...answerDrafts(facts, seen)])];
   return { drafts: drafts.sort((a, b) => a.at - b.at || compareText(a.round.id, b.round.id)), calls };
@@ -83,8 +89,12 @@ function fillCalls(
 
 function claimOf({ request }: Draft): number {
   const facts = request?.facts ?? [];
-  if (facts.some((fact) => fact.channel !== "transcript" || fact.listing)) return 2;
-  return facts.some((fact) => fact.copied) ? 0 : 1;
+  if (facts.some((fact) => fact.channel !== "transcript")) return CLAIMS.seen;
+  return facts.some((fact) => fact.copied)
+    ? CLAIMS.copied
+    : facts.some((fact) => fact.listing)
+      ? CLAIMS.listed
+      : CLAIMS.unknown;
 }
 
 /** `load` is used only to check rebuilt requests against their hashes. */

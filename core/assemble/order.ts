@@ -4,6 +4,9 @@ import { compareText } from "../collections";
 import { type Fact, factsOf } from "../facts";
 import { type Channel, MAIN_THREAD } from "../vocabulary";
 
+import { withoutReusedIds } from "./reused-ids";
+import { threadsByChain, threadsByPrompt } from "./unmarked-threads";
+
 /** Most trusted first. The first two carry the client's own clock; the others, the time at which they reached Reins. */
 export const TRUST: readonly Channel[] = ["transcript", "otel", "wire", "hooks"];
 
@@ -22,32 +25,37 @@ function compareFacts(a: Fact, b: Fact): number {
   );
 }
 
-/** Names each thread that has no id after the first entry of its chain. */
-function threadsByChain(facts: Fact[]): Map<string | undefined, string> {
-  const entries = new Map(factsOf(facts, "entry").map((entry) => [entry.entry, entry]));
-  const threads = new Map<string | undefined, string>();
-  for (const start of entries.values()) {
-    const walked = new Set<string | undefined>();
-    let entry = start;
-    while (entry.thread === undefined && !threads.has(entry.entry) && !walked.has(entry.entry)) {
-      walked.add(entry.entry);
-      const parent = entries.get(entry.parent);
-      if (!parent || parent.thread !== undefined) break;
-      entry = parent;
-    }
-    for (const id of walked) threads.set(id, threads.get(entry.entry) ?? `agent-${entry.entry?.slice(0, 8)}`);
+/** A row dated this long before the row that it follows was written after the clock was set back. */
+const CLOCK_STEP_MS = 10 * 60_000;
+
+/** A row with no time, or with one that cannot be right, is dated just after the row that it follows. */
+function withSoundTimes(facts: Fact[]): Fact[] {
+  const times = new Map<string | undefined, number>();
+  const corrected = new Map<string | undefined, number>();
+  for (const { entry, parent, at } of factsOf(facts, "entry").sort((a, b) => line(a) - line(b))) {
+    const earliest = parent === undefined ? undefined : times.get(parent);
+    const time = earliest !== undefined && (at === undefined || at < earliest - CLOCK_STEP_MS) ? earliest + 1 : at;
+    if (time !== undefined && entry) times.set(entry, time);
+    if (time !== undefined && entry && time !== at) corrected.set(entry, time);
   }
-  return threads;
+  return facts.map((fact) => {
+    const at = fact.channel === "transcript" ? corrected.get(fact.entry) : undefined;
+    return at === undefined ? fact : { ...fact, at, ...(fact.type === "request" && { endedAt: at }) };
+  });
 }
 
 /** Each fact once, by channel in order of trust and then by time. */
 export function inOrder(facts: Fact[]): Placed[] {
   const seen = new Set<string>();
-  const unique = facts
-    .toSorted(compareFacts)
-    .filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key));
-  const threads = threadsByChain(unique);
-  return unique.map((fact) => ({ ...fact, thread: fact.thread ?? threads.get(fact.entry) ?? MAIN_THREAD }));
+  const sorted = withSoundTimes(facts).sort(compareFacts);
+  const unique = withoutReusedIds(
+    sorted.filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key)),
+  );
+  const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
+  return unique.map((fact) => ({
+    ...fact,
+    thread: byPrompt.get(fact.ref[0]) ?? fact.thread ?? byChain.get(fact.entry) ?? MAIN_THREAD,
+  }));
 }
 
 /** Of facts in order, those of the most trusted channel. */

@@ -1,6 +1,6 @@
 // Joins the records that the channels keep of each request to the model.
 
-import { append, compareText, firstOf, groupBy, maxBy } from "../collections";
+import { append, compareText, firstOf, groupBy, indexAtTime, maxBy } from "../collections";
 import { digest } from "../digest";
 import type { FactOf, RequestIds } from "../facts";
 import { allTokens } from "../usage";
@@ -149,13 +149,13 @@ function compareRequests(a: Request, b: Request): number {
 }
 
 /** A request that was repeated is dated by the client from its first attempt, which would put it before that attempt. */
-function afterItsAttempts(requests: Request[]): void {
-  const failures = requests.filter(hasFailed);
-  for (const request of requests) {
+function afterItsAttempts(ordered: Request[]): void {
+  const failures = ordered.filter(hasFailed).map((failure) => ({ failure, at: failure.at }));
+  for (const request of ordered) {
     const ended = Math.max(...request.facts.flatMap((fact) => (fact.channel === "wire" ? [] : (fact.endedAt ?? []))));
-    for (const failure of failures) {
-      const isAttempt = failure !== request && failure.thread === request.thread && repeats(request, failure);
-      if (isAttempt && failure.at >= request.at && failure.at < ended) request.at = failure.at + 1;
+    const [first, last] = [request.at - 1, ended - 1].map((time) => indexAtTime(failures, time, ({ at }) => at) + 1);
+    for (const { failure, at } of failures.slice(first, last)) {
+      if (failure !== request && failure.thread === request.thread && repeats(request, failure)) request.at = at + 1;
     }
   }
 }

@@ -11,7 +11,7 @@ export function channelsOf(facts: Placed[]): Channel[] {
   return CHANNELS.filter((channel) => seen.has(channel));
 }
 
-function titleOf(facts: Placed[], turns: Turn[], threads: Thread[]): string {
+function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): string {
   const entries = new Set(facts.map((fact) => fact.entry));
   const titles = factsOf(facts, "session").flatMap(({ title }) =>
     title && (!title.ifEntry || entries.has(title.ifEntry)) ? title : [],
@@ -20,10 +20,13 @@ function titleOf(facts: Placed[], turns: Turn[], threads: Thread[]): string {
   const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
   const prompts = turns.filter((turn) => turn.prompt !== "");
   const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
-  return given ?? opening?.prompt ?? firstOf(threads, (thread) => thread.description) ?? "Untitled session";
+  const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
+  const unprompted =
+    firstOf(working, (thread) => thread.description) ?? rounds.find((round) => isLoop(round) && round.text)?.text;
+  return given ?? opening?.prompt ?? unprompted ?? (rounds.some(isLoop) ? "Untitled session" : "Side requests only");
 }
 
-function countsOf(rounds: Round[], turns: Turn[], threads: Thread[]): Omit<Counts, "unpriced"> {
+function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
   return {
@@ -32,8 +35,8 @@ function countsOf(rounds: Round[], turns: Turn[], threads: Thread[]): Omit<Count
     toolCalls: calls.length,
     denied: calls.filter((call) => call.outcome === "denied").length,
     failed: calls.filter((call) => call.failed || call.outcome === "invalid").length,
-    subagents: threads.length,
-    compactions: Math.max(marked.length, rounds.filter((round) => round.kind === "compaction").length),
+    subagents: new Set(rounds.filter(({ kind }) => kind === "subagent").map(({ thread }) => thread)).size,
+    compactions: marked.length || rounds.filter((round) => round.kind === "compaction").length,
     copied: 0,
   };
 }
@@ -59,14 +62,14 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     id: facts[0]?.session ?? "",
     harness: facts[0]?.harness ?? "unknown",
     project: firstOf(about, (fact) => fact.project) ?? null,
-    title: titleOf(facts, turns, threads),
+    title: titleOf(facts, rounds, turns, threads),
     model: mainModel(rounds),
     version: firstOf(about, (fact) => fact.version) ?? null,
     startedAt: times.reduce((a, b) => Math.min(a, b), times[0] ?? 0),
     endedAt: times.reduce((a, b) => Math.max(a, b), 0),
     usage: totals.usage,
     cost: hasUsage ? totals.cost : null,
-    counts: { ...countsOf(rounds, turns, threads), unpriced },
+    counts: { ...countsOf(rounds, turns), unpriced },
     channels: channelsOf(facts),
   };
 }

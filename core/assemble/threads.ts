@@ -5,6 +5,7 @@ import { factsOf } from "../facts";
 import { MAIN_THREAD, type Thread } from "../vocabulary";
 import type { Draft } from "./drafts";
 import type { Placed } from "./order";
+import { said } from "./requests";
 
 /** In the order of their first rounds. */
 export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
@@ -21,19 +22,27 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
     return {
       id,
       agent: firstOf(own, (fact) => fact.agent),
-      description:
-        firstOf(own, (fact) => (fact.agent ? fact.description : undefined)) ?? firstOf(own, (fact) => fact.description),
+      description: firstOf(own, (fact) => fact.description),
       parentCall: firstOf(own, (fact) => fact.parentCall) ?? reportedParents.get(id),
     };
   });
 
   // The rest are known by the prompt that they were handed.
+  const targets = new Map<string | undefined, string>(
+    factsOf(facts, "call")
+      .reverse()
+      .map(({ call, target }) => [call, target]),
+  );
   const taken = new Set(threads.map((thread) => thread.parentCall));
   const delegations = groupBy(factsOf(facts, "call"), (fact) => fact.delegates);
   for (const thread of threads) {
-    const prompt = firstOf(described.get(thread.id) ?? [], (fact) => fact.promptDigest);
+    const opening = drafts.find(({ round }) => round.thread === thread.id)?.request;
+    const prompt =
+      firstOf(described.get(thread.id) ?? [], (fact) => fact.promptDigest) ??
+      (opening && said(opening, "opens")?.digest);
     thread.parentCall ??= delegations.get(prompt ?? "")?.find(({ call }) => !taken.has(call))?.call;
     taken.add(thread.parentCall);
+    thread.description = targets.get(thread.parentCall) || thread.description;
   }
   return threads;
 }

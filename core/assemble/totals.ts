@@ -1,19 +1,24 @@
 // A forked session holds copies of its parent's requests. Each request counts in one session only.
 
 import { compareText, sum } from "../collections";
-import { allTokens, totalUsage } from "../usage";
+import { allTokens, totalUsage, windowTokens } from "../usage";
 import type { Usage } from "../vocabulary";
+
+/** How sure it is that a session made a request itself. */
+export const CLAIMS = { copied: 0, unknown: 1, listed: 2, seen: 3 };
 
 /** A session that holds a request. */
 export interface Holder {
   session: string;
   endedAt: number;
-  /** 2: it was seen to make the request; 1: nothing is known; 0: it is known to hold a copy. */
   claim: number;
   usage: Usage;
 }
 
 export function outranks(a: Holder, b: Holder): boolean {
+  // A gateway may give unrelated requests one id. A copy has the same input, and was not seen to be sent.
+  const seen = [a, b].filter(({ claim }) => claim === CLAIMS.seen).length;
+  if (seen === 2 || (seen === 0 && windowTokens(a.usage) !== windowTokens(b.usage))) return false;
   const order = allTokens(a.usage) - allTokens(b.usage) || a.claim - b.claim || b.endedAt - a.endedAt;
   return (order || compareText(b.session, a.session)) > 0;
 }

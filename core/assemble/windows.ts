@@ -1,6 +1,6 @@
 // What filled the context window in each round, and how well its request is known.
 
-import { firstOf, sum } from "../collections";
+import { sum } from "../collections";
 import { addSizes, Conversation } from "../context/conversation";
 import { Listings } from "../context/listing";
 import type { LoadFact } from "../facts";
@@ -36,7 +36,7 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     const listed = request.facts.find((fact) => fact.listing);
     if (round.fidelity === "partial" && listed && listings.isVerified(listed)) round.fidelity = "verified";
 
-    const parent = conversation.parentOfResponse(firstOf(request.facts, (fact) => fact.ids.message));
+    const parent = conversation.parentOfResponse(request.facts);
     // An older transcript has no row for a request, which went out right after the entry before its response.
     if (round.durationMs === undefined && parent?.at !== undefined && parent.at <= round.startedAt) {
       round.durationMs = Math.max(...request.facts.map((fact) => fact.endedAt ?? 0)) - parent.at;
@@ -44,7 +44,7 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     }
 
     const logged = conversation.measure(parent);
-    round.history = historyOf(draft, isLoop(round) ? previous.get(round.thread) : undefined, logged);
+    round.history = historyOf(draft, isLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
     if (isLoop(round)) previous.set(round.thread, draft);
 
     const shape = listings.shape(listed);

@@ -146,5 +146,7 @@ export function readHook(harness: Harness, payload: JsonObject, at: number): Rea
     promptId: text(payload.prompt_id),
   } as const;
   const claims: Claim[] = [{ type: "session", project: text(payload.cwd) }, ...eventClaims(harness, event, payload)];
-  return readings(origin, `${event}:${digest(JSON.stringify(payload))}`, claims);
+  // With no prompt id, only their time tells a prompt or an answer from an earlier one in the same words.
+  const occasion = !origin.promptId && /^(UserPromptSubmit|Stop)$/.test(event) ? at : "";
+  return readings(origin, `${event}:${digest(JSON.stringify(payload))}${occasion}`, claims);
 }

@@ -8,7 +8,7 @@ import type { TurnOrigin } from "../vocabulary";
 import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
 import { userInjections } from "./injections";
-import { findPrompt, INTERRUPTED, isHosted } from "./prompts";
+import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "./prompts";
 
 export interface RowReading {
   claims: Claim[];
@@ -56,12 +56,23 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   const output = texts[0]?.match(/^<((?:local-command|bash)-std(?:out|err))>/)?.[1];
   if (output) return notice(tagged(texts.join("\n"), output) ?? "");
   if (flag(row.isMeta) || flag(row.isCompactSummary)) return [];
-  const prompt = findPrompt(texts.length > 0 ? texts : [contentText(content)]);
+  // Text on either side of a pasted image is one prompt.
+  const typed = texts.filter((text) => readPrompt(text)?.origin === "unknown");
+  const prompt = findPrompt(
+    texts.length === 0 ? [contentText(content)] : typed.length > 1 ? [...texts, typed.join("\n")] : texts,
+  );
   if (!prompt) return [];
   if (flag(row.isSidechain))
     return row.parentUuid
       ? []
-      : [{ type: "thread", promptDigest: promptDigest(prompt.text), description: prompt.preview }];
+      : [
+          {
+            type: "thread",
+            promptDigest: promptDigest(prompt.text),
+            description: prompt.preview,
+            purpose: prompt.text === "Warmup" ? "cache warm-up" : undefined,
+          },
+        ];
   const signals = { mode: text(row.permissionMode) };
   return [
     {
@@ -122,6 +133,11 @@ export function assistantRow(harness: Harness, row: JsonObject): RowReading {
   const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
   return {
     claims: [request, ...responseClaims(content, { ids, quality: 2, whole: false }, harness)],
-    entry: { role: "assistant", message: id, calls: calls.length > 0 ? calls : undefined, content },
+    entry: {
+      role: "assistant",
+      message: [id, ids.request, ids.link].join(),
+      calls: calls.length > 0 ? calls : undefined,
+      content,
+    },
   };
 }

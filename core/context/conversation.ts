@@ -1,6 +1,6 @@
 // A transcript is a tree of entries. The path from a request up to the root is the conversation that it carried.
 
-import { groupBy } from "../collections";
+import { firstOf, groupBy } from "../collections";
 import { type Fact, type FactOf, factsOf } from "../facts";
 import type { SourceKind, SourceSizes } from "../vocabulary";
 import { SOURCE_KINDS } from "../vocabulary";
@@ -72,9 +72,14 @@ export class Conversation {
     return [...following].filter((entry) => entry.role === "user" && !entry.calls);
   }
 
-  /** The entry that a response follows. */
-  parentOfResponse(message: string | undefined): Entry | undefined {
-    const first = this.responses.get(message ?? "")?.[0];
+  /** The name that the rows of a request's response share. */
+  responseOf(request: readonly Fact[]): string | undefined {
+    return firstOf(request, ({ entry }) => this.byId.get(entry)?.message);
+  }
+
+  /** The entry that a request's response follows. */
+  parentOfResponse(request: readonly Fact[]): Entry | undefined {
+    const first = this.responses.get(this.responseOf(request) ?? "")?.[0];
     return first && this.parentOf(first);
   }
 
@@ -96,7 +101,12 @@ export class Conversation {
   }
 
   private parentOf(entry: Entry): Entry | undefined {
-    return entry.resets ? undefined : this.byId.get(entry.parent);
+    if (entry.resets || entry.parent === undefined) return undefined;
+    // A broken line must not take all that came before it out of the conversation.
+    return (
+      this.byId.get(entry.parent) ??
+      this.entries.findLast(({ thread, part = 0 }) => thread === entry.thread && part < (entry.part ?? 0))
+    );
   }
 
   private pathTo(last: Entry | undefined, known?: Map<Entry, unknown>): Entry[] {

@@ -74,7 +74,7 @@ export class RequestBodies {
     const shape = object(loadAs(this.load, "blob", this.listings.shape(listed)?.ref)?.content);
     if (listed && this.listings.isVerified(listed))
       return { body: { ...shape, messages: this.listings.messages(listed) }, fidelity: "verified", isWhole: true };
-    const parent = this.conversation.parentOfResponse(own.find((fact) => fact.ids.message)?.ids.message);
+    const parent = this.conversation.parentOfResponse(own);
     const body = { ...shape, messages: toMessages(this.conversation.upTo(parent), this.load) };
     return {
       body,

@@ -62,7 +62,8 @@ export function readExchange(
   const error = failureOf(meta, reply, replyText);
   const request = header(meta.responseHeaders, "request-id");
   const message = text(reply.message.id);
-  const name = request ?? `${message}:${digest(`${meta.startedAt}:${requestText}`)}`;
+  // The same exchange may be recorded twice, but attempts that got no id at all differ only in their time.
+  const name = `${request}:${message}:${digest(`${request ?? message ?? meta.startedAt}:${requestText}`)}`;
   const ids = { request, message, link: `wire:${name}` };
   const sent = readRequestBody(body, harness);
   const inLoop = caller.kind === "main" || caller.kind === "subagent";

@@ -48,7 +48,7 @@ test("the JSON has the documented shapes", async ({ sandbox }) => {
   expect(await sandbox.json("context", "req_1")).toMatchObject({
     fidelity: "partial",
     messages: [{ role: "user", content: [say("Fix it")] }],
-    pieces: [{ text: "Fix it", source: { kind: "user" }, certainty: "inferred" }],
+    pieces: [{ text: "Fix it", source: { kind: "user" }, certainty: "reported" }],
   });
 });
 

@@ -104,3 +104,10 @@ test("a snapshot has the harness files, line for line, without their secrets", (
   expect(JSON.stringify(files)).not.toContain("hush");
   expect(files[2].text).toBe(settings.replace(/hush1|echo hush2/g, "[masked]"));
 });
+
+test("settings that an organisation manages on the server keep the proxy and the telemetry as they are", () => {
+  const env = { CLAUDE_CODE_ENABLE_TELEMETRY: "1", OTEL_EXPORTER_OTLP_ENDPOINT: "https://org" };
+  const plan = planChannels({}, [{ scope: "managed", path: "/config/remote-settings.json", values: { env } }]);
+  expect(plan.obstacles.wire).toContain("organisation");
+  expect(variablesFor(plan, { ...ADDRESSES, proxy: undefined })).toEqual({});
+});

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 function lines(path) {
   return existsSync(path)
@@ -32,21 +32,22 @@ function exportsOf(folder, bodyFolder) {
   );
 }
 
+export function loadCapture(folder, bodyFolder) {
+  const transcripts = join(folder, "transcript");
+  return {
+    name: basename(folder),
+    truth: JSON.parse(readFileSync(join(folder, "truth.json"), "utf8")),
+    wire: lines(join(folder, "api.jsonl")).map((exchange) => ({ ...exchange, at: exchange.t0 })),
+    otel: exportsOf(folder, bodyFolder),
+    hooks: lines(join(folder, "hooks.jsonl")).map(({ ts, payload }) => ({ at: ts, payload })),
+    transcript: existsSync(transcripts) ? [{ at: Number.POSITIVE_INFINITY, path: transcripts }] : [],
+  };
+}
+
 export function loadCaptures(root, bodyFolder) {
   return readdirSync(root)
     .filter((name) => existsSync(join(root, name, "truth.json")))
-    .map((name) => {
-      const folder = join(root, name);
-      const transcripts = join(folder, "transcript");
-      return {
-        name,
-        truth: JSON.parse(readFileSync(join(folder, "truth.json"), "utf8")),
-        wire: lines(join(folder, "api.jsonl")).map((exchange) => ({ ...exchange, at: exchange.t0 })),
-        otel: exportsOf(folder, bodyFolder),
-        hooks: lines(join(folder, "hooks.jsonl")).map(({ ts, payload }) => ({ at: ts, payload })),
-        transcript: existsSync(transcripts) ? [{ at: Number.POSITIVE_INFINITY, path: transcripts }] : [],
-      };
-    });
+    .map((name) => loadCapture(join(root, name), bodyFolder));
 }
 
 export function sessionOf({ request }) {

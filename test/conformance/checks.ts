@@ -7,12 +7,18 @@ const SIDE_LANES = /suggestion|side-question|rename|hook|classifier/;
 
 export class Tally {
   figures = new Map();
+  shares = new Map();
   faults = [];
 
   /** A figure that is reported, but need not be whole. */
   count(name, isRight) {
     const [right, all] = this.figures.get(name) ?? [0, 0];
     this.figures.set(name, [right + Number(Boolean(isRight)), all + 1]);
+  }
+
+  share(name, part, whole) {
+    const [parts, wholes] = this.shares.get(name) ?? [0, 0];
+    this.shares.set(name, [parts + part, wholes + whole]);
   }
 
   require(name, isRight, fault) {

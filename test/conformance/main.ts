@@ -9,6 +9,7 @@ import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
+import { checkSources } from "./sources";
 
 const PASSES = {
   all: { channels: CHANNELS },
@@ -43,14 +44,25 @@ async function checkContexts(sandbox, pass, capture, sessions, tally) {
       tally.require("exact bytes", bytes.equals(Buffer.from(request.body)), label);
     }
     const round = rounds.find((round) => round.id === id);
-    if (pass !== "transcript" || !round) return;
-    const { fidelity, messages } = await sandbox.json("context", id);
-    tally.count("verified", fidelity === "verified");
-    tally.require(
-      "honest fidelity",
-      fidelity === round.fidelity && (fidelity !== "verified" || sameMessages(messages, request.body)),
-      label,
+    if (!round || !["all", "wire", "transcript"].includes(pass)) return;
+    const { fidelity, messages, pieces } = await sandbox.json("context", id);
+    const characters = (test) => pieces.filter(test).reduce((total, { text }) => total + text.length, 0);
+    tally.share(
+      "text of unknown source",
+      characters(({ source }) => source.kind === "unknown"),
+      characters(Boolean),
     );
+    tally.share(
+      "text with a reported source",
+      characters(({ certainty }) => certainty === "reported"),
+      characters(Boolean),
+    );
+    if (pass === "transcript")
+      tally.require(
+        "rebuilt as on the wire",
+        round.fidelity === "verified" && fidelity === "verified" && sameMessages(messages, request.body),
+        label,
+      );
   });
 }
 
@@ -84,6 +96,9 @@ for (const [pass, { channels, seed }] of Object.entries(PASSES)) {
       );
     }
   }
+  if (["all", "wire", "transcript"].includes(pass)) await checkSources(captureFolder, channels, tally);
+  const [unknown = 0, text = 1] = tally.shares.get("text of unknown source") ?? [];
+  if (unknown / text >= 0.01) tally.faults.push("1% or more of the text has no source");
   tallies.set(pass, tally);
   if (process.env.KEEP) console.error(`  kept in ${sandbox.data}`);
   else await sandbox.dispose();
@@ -96,8 +111,10 @@ if (only.length === 0 || only.includes("real")) {
 }
 
 const table = {};
-for (const [pass, { figures }] of tallies) {
+for (const [pass, { figures, shares }] of tallies) {
   for (const [name, [right, all]] of figures) table[name] = { ...table[name], [pass]: `${right}/${all}` };
+  for (const [name, [part, all]] of shares)
+    table[name] = { ...table[name], [pass]: `${((100 * part) / all).toFixed(1)}%` };
 }
 console.table(table);
 const faults = [...tallies].flatMap(([pass, tally]) => tally.faults.map((fault) => `[${pass}] ${fault}`));

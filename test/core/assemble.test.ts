@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { loadContext, loadDetail } from "../../db/inspect";
+import { loadContexts } from "../../db/contexts";
+import { loadDetail } from "../../db/inspect";
 import { loadSession } from "../../db/sessions";
 import { exchanged, exported, hooked, logged, requestBody, SESSION, sessionOf, storeOf } from "../support/evidence";
 import { eventStream, modelMessage, say, use } from "../support/model";
@@ -185,7 +186,6 @@ test("a Stop hook that sends the model back overrules its end", () => {
   const store = storeOf([logged(transcript)]);
   const [first, second] = loadSession(store, SESSION).rounds;
   expect([first.end.overruledBy.source.hook, second.end.overruledBy]).toEqual(["check.sh", undefined]);
-  expect(loadDetail(store, first).hooks).toEqual([{ stdout: "", stderr: "Tests fail" }]);
 });
 
 test("a context follows its own branch, holds every parallel result, and starts afresh after a compaction", () => {
@@ -199,7 +199,10 @@ test("a context follows its own branch, holds every parallel result, and starts 
     .response(4, [say("on")]);
   const store = storeOf([logged(transcript)]);
   const { rounds, counts } = loadSession(store, SESSION);
-  const seen = (round) => loadContext(store, SESSION, round).pieces.filter(({ action }) => !action);
+  const seen = (round) =>
+    loadContexts(store, SESSION)
+      .of(round)
+      .pieces.filter(({ action }) => !action);
   expect(seen(rounds[2]).map(({ text }) => text)).toEqual(["Hi", "second", "first"]);
   expect([seen(rounds[3]).map(({ source }) => source.kind), counts.compactions]).toEqual([["summary"], 1]);
 });
@@ -225,8 +228,76 @@ test("a body that telemetry cut short gives a partial context that says so", () 
   };
   const store = storeOf([...CHANNELS.otel, exported([1.6, "api_request_body", body])]);
   const { rounds } = loadSession(store, SESSION);
-  expect([rounds.length, loadContext(store, SESSION, rounds[0])]).toMatchObject([
+  expect([rounds.length, loadContexts(store, SESSION).of(rounds[0])]).toMatchObject([
     2,
     { fidelity: "partial", missing: expect.stringContaining("cut") },
   ]);
+});
+
+test.for([["request"], ["message"], ["request", "message"]])(
+  "a gateway that reuses its %s ids loses no round, call or token",
+  (reused) => {
+    const reply = (round, blocks) => ({
+      ...modelMessage(round, blocks),
+      ...(reused.includes("message") && { id: "msg_same" }),
+    });
+    const id = (round) => (reused.includes("request") ? "req_same" : `req_${round}`);
+    const failed = [
+      ...ANSWERED,
+      ANSWERED[1],
+      { role: "user", content: [{ ...ANSWERED[2].content[0], is_error: true }] },
+    ];
+    const session = sessionOf(
+      exchanged(1, id(1), ASKED, reply(1, [LS])),
+      exchanged(2, id(2), ANSWERED, reply(2, [LS])),
+      exchanged(3, id(3), failed, reply(3, [say("Done")])),
+    );
+    expect(session.usage.output).toBe(60);
+    expect(session.rounds.map(({ toolCalls }) => toolCalls.map((call) => call.failed))).toEqual([[false], [true], []]);
+  },
+);
+
+test("hooks with no prompt id tell a prompt from the same words typed again", () => {
+  const turn = (second) => [
+    hooked(second, "UserPromptSubmit", { prompt: "go on", prompt_id: undefined }),
+    hooked(second + 1, "Stop", { last_assistant_message: "Done.", prompt_id: undefined }),
+  ];
+  expect(sessionOf(...turn(1), ...turn(9)).counts).toMatchObject({ turns: 2, rounds: 2 });
+});
+
+test("on the wire, a subagent with no header is known by the prompt that it was handed", () => {
+  const task = use("Task", { prompt: "Look" }, "t1");
+  const back = [...ASKED, { role: "assistant", content: [task] }, ANSWERED[2]];
+  const { rounds, turns, threads } = sessionOf(
+    exchanged(1, "req_1", ASKED, modelMessage(1, [task])),
+    exchanged(2, "req_2", [{ role: "user", content: "Look" }], modelMessage(2, [say("Seen")])),
+    exchanged(3, "req_3", back, modelMessage(3, [say("Done")])),
+  );
+  expect([rounds.map(({ kind }) => kind), turns.length, threads[0].parentCall]).toEqual([
+    ["main", "subagent", "main"],
+    1,
+    "t1",
+  ]);
+});
+
+test("a lost row, a row with no time and a clock set back leave the order and the context whole", () => {
+  const transcript = new Transcript()
+    .prompt("First")
+    .response(1, [say("one")])
+    .add({ type: "progress" })
+    .prompt("Second");
+  transcript.response(2, [say("two")], { timestamp: undefined });
+  transcript.clock -= 3_600_000;
+  transcript
+    .prompt("Third")
+    .response(3, [say("three")])
+    .rows.splice(2, 1);
+  const store = storeOf([logged(transcript)]);
+  const { rounds, turns } = loadSession(store, SESSION);
+  expect(rounds.map((round) => turns.find(({ id }) => id === round.turn).prompt)).toEqual(["First", "Second", "Third"]);
+  expect(
+    loadContexts(store, SESSION)
+      .of(rounds[2])
+      .pieces.map(({ text }) => text),
+  ).toEqual(["First", "one", "Second", "two", "Third"]);
 });

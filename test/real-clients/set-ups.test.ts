@@ -1,6 +1,6 @@
 // The real client under `reins run`, with the set-ups that users already have.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { closedAfter, posixTest, test } from "../support/fixtures";
@@ -170,4 +170,25 @@ test("the harness files are kept as they were at the start and after each change
     "# Shop\n\nRun the tests after every change.\n",
     "# Shop\n\nRun the tests after no change.\n",
   ]);
+});
+
+posixTest("a session that moves into the background goes on, and is recorded", async ({ sandbox }) => {
+  makeShop(sandbox);
+  const model = await closedAfter(scriptedModel(Array(4).fill([say("From behind.")])));
+  const env = { ANTHROPIC_BASE_URL: model.url };
+  const run = await sandbox.reins(["run", "--", CLAUDE, "--bg", PROMPT], { env });
+  const [job] = readdirSync(join(sandbox.config, "jobs")).filter((name) => /^[0-9a-f]{8}$/.test(name));
+  try {
+    expect(run.stderr).toContain("goes on in the background");
+    await expect
+      .poll(async () => (await sandbox.onlySession()).rounds)
+      .toContainEqual(expect.objectContaining({ kind: "main", fidelity: "exact", text: "From behind." }));
+  } finally {
+    await sandbox.spawn([CLAUDE, "stop", job], env).done;
+    await sandbox.spawn([CLAUDE, "daemon", "stop", "--any"], env).done;
+  }
+  const folder = readdirSync(sandbox.env.TMPDIR).find((name) => name.startsWith("reins-run"));
+  await expect
+    .poll(() => JSON.parse(readFileSync(join(sandbox.env.TMPDIR, folder, "settings.json"))))
+    .toMatchObject({ env, hooks: expect.not.objectContaining({ Stop: expect.anything() }) });
 });

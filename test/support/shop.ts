@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { say, use } from "./model";
-import { ROOT } from "./sandbox";
+import { DUMMY_KEY, ROOT } from "./sandbox";
 
 export const CLIENTS = join(ROOT, "test", "clients");
 export const CLAUDE = join(CLIENTS, "node_modules", "@anthropic-ai", "claude-code", "bin", "claude.exe");
@@ -25,7 +25,11 @@ process.exitCode = isExpired(5, 5) ? 0 : 1;\n`,
     ...settings,
   });
   const trusted = { [sandbox.project.replaceAll("\\", "/")]: { hasTrustDialogAccepted: true } };
-  sandbox.write("home/.claude/.claude.json", { hasCompletedOnboarding: true, projects: trusted });
+  sandbox.write("home/.claude/.claude.json", {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
+    projects: trusted,
+  });
 }
 
 export function fourRounds({ project }) {
