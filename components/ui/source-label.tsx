@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { placeOf, SOURCE_NAMES } from "@/core/describe";
+import { shortTarget } from "@/core/format";
 import type { Source } from "@/core/vocabulary";
 import { SourceIcon } from "./source";
 
@@ -18,7 +19,8 @@ export function SourceLabel({
   label?: string;
   project: string | null;
 }): ReactNode {
-  const name = placeOf(source, project) ?? label;
+  const place = placeOf(source, project);
+  const name = place ? shortTarget(null, place) : label?.toLowerCase() !== SOURCE_NAMES[source.kind].toLowerCase() && label;
   const title = [source.path, source.hook, source.lineIn && LINE_NOTES[source.lineIn]].filter(Boolean).join("\n");
   return (
     <span title={title || undefined} className="flex min-w-0 max-w-full items-center gap-2">

@@ -47,12 +47,10 @@ function guessKind(path: string, body: JsonObject, isSubagent: boolean): { kind:
 
 /** The folder that the environment reminder names. */
 export function projectInBody(body: JsonObject): string | undefined {
-  const harnessTexts = [
-    body.system,
-    ...objects(body.messages)
-      .slice(0, 2)
-      .map((message) => message.content),
-  ];
+  const messages = objects(body.messages);
+  const opening = messages.findIndex(({ role }) => role === "assistant");
+  const own = messages.filter(({ role }, index) => role === "system" || opening < 0 || index < opening);
+  const harnessTexts = [body.system, ...own.map((message) => message.content)];
   return harnessTexts
     .flatMap(textsOf)
     .join("\n")

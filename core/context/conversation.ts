@@ -41,6 +41,9 @@ export class Conversation {
   private readonly byId: Map<string | undefined, Entry>;
   private readonly responses: Map<string, Entry[]>;
   private readonly results: Map<string, Entry[]>;
+  /** What the client added while calls ran, with the response that made them. */
+  private readonly asides = new Map<Entry, string>();
+  private readonly asidesOf: Map<string, Entry[]>;
   private children?: Map<string, Entry[]>;
   private readonly measures = new Map<Entry, Measure>();
 
@@ -55,6 +58,12 @@ export class Conversation {
     this.results = groupBy(this.entries, (entry) =>
       entry.role === "user" ? responseOf.get(entry.calls?.[0] ?? "") : undefined,
     );
+    for (const entry of this.entries) {
+      const parent = entry.role === "user" || entry.message ? undefined : this.byId.get(entry.parent);
+      const owner = parent && (parent.calls ? (parent.message ?? responseOf.get(parent.calls[0] ?? "")) : this.asides.get(parent));
+      if (owner && !entry.resets) this.asides.set(entry, owner);
+    }
+    this.asidesOf = groupBy(this.asides.keys(), (entry) => this.asides.get(entry));
   }
 
   /** The rows of each response, and the rows of its calls' results. */
@@ -116,11 +125,13 @@ export class Conversation {
     return [...path].reverse();
   }
 
-  /** Parallel calls branch the tree, so the first row of a response stands for all its rows and all their results. */
+  /** Parallel calls branch the tree, so the first row of a response stands for all its rows and all that answers them. */
   private standsFor(entry: Entry): Entry[] {
-    if (entry.role === "user" && entry.calls) return [];
+    if ((entry.role === "user" && entry.calls) || this.asides.has(entry)) return [];
     const response = this.responses.get(entry.message ?? "");
     if (!response) return [entry];
-    return response[0] === entry ? [...response, ...(this.results.get(entry.message ?? "") ?? [])] : [];
+    if (response[0] !== entry) return [];
+    const reminders = this.asidesOf.get(entry.message ?? "") ?? [];
+    return [...response, ...(this.results.get(entry.message ?? "") ?? []), ...reminders];
   }
 }

@@ -37,7 +37,7 @@ export function roundsOf({ numbers: [first, last], lasted }: Hit): string {
   return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
 }
 
-export function answerSentence({ query, hits, notSent, sessions }: Why, harness: Harness | undefined): string {
+export function answerSentence({ query, hits, notSent, sessions, hasMore }: Why, harness: Harness | undefined): string {
   const quoted = `“${preview(query, 60)}”`;
   const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
   const [hit] = hits;
@@ -53,6 +53,6 @@ export function answerSentence({ query, hits, notSent, sessions }: Why, harness:
     hit.reason ? ` (${hit.reason})` : "",
     `, ${roundsOf(hit)}`,
     advice ? `; ${advice}.` : ".",
-    others > 0 ? ` It is in ${plural(others, "other session")} too.` : "",
+    others > 0 ? ` It is in ${hasMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
   ].join("");
 }

@@ -117,7 +117,9 @@ function gapsOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
       reason: `It was dropped at the compaction before round ${roundLabels(session).get(next.id)}, and not sent again.`,
     });
   }
-  if (!hit.threads.includes(MAIN_THREAD) || (source.kind !== "instructions" && source.kind !== "memory")) return gaps;
+  // A file that loads on demand is not expected in a subagent that never touched its paths.
+  const wasThereFromStart = hit.firstRound === contexts.lane(MAIN_THREAD)[0]?.id;
+  if (!wasThereFromStart || (source.kind !== "instructions" && source.kind !== "memory")) return gaps;
   const without = session.threads.filter(({ id }) => !twins.some((twin) => twin.threads.includes(id)));
   for (const [agent, [thread]] of groupBy(without, (thread) => thread.agent ?? "")) {
     const [first] = contexts.lane(thread?.id ?? "");

@@ -32,7 +32,7 @@ export function contentText(content: unknown): string {
     .map((block) => {
       if (block.type === "text") return text(block.text) ?? "";
       if (block.type === "image" || block.type === "document") return `[${block.type}]`;
-      return JSON.stringify(block);
+      return block.type === "tool_reference" ? `[the tool ${block.tool_name}]` : JSON.stringify(block);
     })
     .join("\n");
 }
