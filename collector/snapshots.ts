@@ -1,6 +1,7 @@
 // Copies a live session's harness files when it starts and whenever they have changed, so that they can be cited later
 // as they were.
 
+import { homedir } from "node:os";
 import { CLAUDE_CODE } from "../core/claude-code/names";
 import { groupBy } from "../core/collections";
 import { digest } from "../core/digest";
@@ -72,7 +73,7 @@ export class Snapshots {
     const files = flagSettings ? [...found, flagSettings] : found;
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
-    const meta = { kind: "snapshot", harness: CLAUDE_CODE, session, at: Date.now() } as const;
+    const meta = { kind: "snapshot", harness: CLAUDE_CODE, session, at: Date.now(), home: homedir() } as const;
     if (files.length > 0 || this.lastTaken.has(session))
       storeEvidence(this.store, { meta, body: Buffer.from(json) }, run);
     this.lastTaken.set(session, digest(json));

@@ -59,3 +59,12 @@ export function indexAtTime<Item>(items: readonly Item[], at: number, timeOf: (i
   }
   return low - 1;
 }
+
+/** Makes a value when it is first asked for. */
+export function once<Value>(make: () => Value): () => Value {
+  let made: [Value] | undefined;
+  return () => {
+    made ??= [make()];
+    return made[0];
+  };
+}

@@ -62,6 +62,8 @@ export interface SnapshotMeta {
   harness: string;
   session: string;
   at: number;
+  /** The user's home folder, for which `~` stands in the files. */
+  home?: string;
 }
 
 export type EvidenceMeta =

@@ -204,7 +204,7 @@ export type Claim =
       hasOriginal: boolean;
       content?: string;
     }
-  | { type: "snapshot"; content?: HarnessFile[] };
+  | { type: "snapshot"; home?: string; content?: HarnessFile[] };
 
 /** Facts with the same `key` from the same channel say the same thing. */
 export type Reading = Origin & Claim & { key: string };

@@ -51,10 +51,10 @@ function read({ meta, body, reply }: Evidence, report: Report): Reading[] {
     case "side_file":
       return HARNESSES.flatMap((harness) => harness.readSideFile?.(meta.path, decodeText(body)) ?? []);
     case "snapshot": {
-      const { harness, session, at } = meta;
+      const { harness, session, at, home } = meta;
       const content: HarnessFile[] = JSON.parse(decodeText(body));
       return readings({ harness, session, channel: "transcript", at }, `snapshot:${at}`, [
-        { type: "snapshot", content },
+        { type: "snapshot", home, content },
       ]);
     }
   }

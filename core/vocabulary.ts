@@ -184,10 +184,31 @@ export interface Thread {
 }
 
 export interface Alert {
+  /** It stays the same while the alert grows, and when the session is derived again. */
+  id: string;
   family: "loop" | "pitfall";
   kind: string;
+  /** A note is for what is normal most of the time. */
   level: "note" | "alert";
+  /** What happened, as one sentence. */
   message: string;
+  /** What to do about it. */
+  advice: string;
+  /** The round at which there was first enough to raise it, and that round's start. */
+  round: string;
+  at: number;
+  /** All the rounds and tool calls that it covers. */
+  rounds: string[];
+  calls?: string[];
+  /** What was repeated or found, in short excerpts. */
+  evidence: { label: string; text: string }[];
+  /** The file or hook that it is about. */
+  source?: Source;
+  /** Of a loop: what its rounds used, and whether the agent got out of it. */
+  spent?: { tokens: number; cost: number | null };
+  ended?: boolean;
+  /** Of a pitfall that the project has written down. `wasInWindow` is left out where that cannot be told. */
+  known?: { name: string; wasInWindow?: boolean };
 }
 
 export interface Counts {

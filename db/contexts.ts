@@ -1,28 +1,18 @@
-import { eq, max } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { SessionContexts } from "../core/context/session-contexts";
 import { perStore, reading, type Store } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
-import { facts, sessions } from "./schema";
+import { sessions } from "./schema";
 import { loadSession } from "./sessions";
 
 /** A reader steps through one session, and may have another open beside it. */
-const cacheOf = perStore(() => new LRUCache<string, { version: string; contexts: SessionContexts }>({ max: 2 }));
+const cacheOf = perStore(() => new LRUCache<string, { version: number; contexts: SessionContexts }>({ max: 2 }));
 
 export function loadContexts(store: Store, id: string): SessionContexts | undefined {
   return reading(store, () => {
-    const revision = store
-      .select({ revision: sessions.revision })
-      .from(sessions)
-      .where(eq(sessions.id, id))
-      .get()?.revision;
-    // A snapshot changes sources, but not the session.
-    const lastEvidence = store
-      .select({ last: max(facts.evidence) })
-      .from(facts)
-      .where(eq(facts.session, id))
-      .get()?.last;
-    const version = `${revision}:${lastEvidence}`;
+    const version =
+      store.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, id)).get()?.revision ?? 0;
     const cached = cacheOf(store).get(id);
     if (cached?.version === version) return cached.contexts;
     const session = loadSession(store, id);

@@ -10,11 +10,11 @@ import { counter, setCounter } from "./counters";
 import { loadEvidence } from "./evidence";
 import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
 import { saveSession } from "./save-session";
-import { evidence, facts, problems, retries, rounds, sessions, stale } from "./schema";
+import { alerts, evidence, facts, problems, retries, rounds, sessions, stale } from "./schema";
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 2;
+const DERIVATION = 3;
 
 /** Evidence is read in batches that take about this long. */
 const BATCH_MS = 100;
@@ -29,7 +29,7 @@ function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
-    for (const table of [facts, stale, problems, sessions, rounds, retries]) store.delete(table).run();
+    for (const table of [facts, stale, problems, sessions, rounds, retries, alerts]) store.delete(table).run();
     clearIndex(store);
     setCounter(store, "read_up_to", 0);
     setCounter(store, "derivation", DERIVATION);
@@ -40,8 +40,6 @@ interface Read {
   id: number;
   packed: [session: string, deflated: Buffer][];
   problems: string[];
-  /** A snapshot changes no session, only the sources of what it sent. */
-  isSnapshot?: boolean;
 }
 
 function readOne(store: Store, id: number): Read {
@@ -53,7 +51,6 @@ function readOne(store: Store, id: number): Read {
       id,
       packed: [...bySession].map(([session, own]) => [session, packFacts(own)]),
       problems,
-      isSnapshot: item?.meta.kind === "snapshot",
     };
   } catch (error) {
     return { id, packed: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
@@ -67,7 +64,6 @@ function saveRead(store: Store, read: Read): void {
       .insert(facts)
       .values({ session, deflated, ...latest })
       .run();
-    if (read.isSnapshot) continue;
     store
       .insert(stale)
       .values({ session, ...latest })

@@ -6,7 +6,7 @@ import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
-import { retries, rounds, sessions } from "./schema";
+import { alerts, retries, rounds, sessions } from "./schema";
 
 const others = alias(rounds, "others");
 
@@ -111,11 +111,18 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
 
 /** Writes what changed. The caller holds the write lock. */
 export function saveSession(store: Store, assembled: Assembled): void {
-  const { rounds: _rounds, turns, threads, alerts: _alerts, ...summary } = assembled.session;
+  const { rounds: _rounds, turns, threads, alerts: raised, ...summary } = assembled.session;
   const revision = currentRevision(store) + 1;
   setCounter(store, "revision", revision);
   const rivalsBefore = rivalsOf(store, summary.id);
   saveRounds(store, assembled, revision);
+  store.delete(alerts).where(eq(alerts.session, summary.id)).run();
+  for (const alert of raised)
+    store
+      .insert(alerts)
+      .values({ id: alert.id, session: summary.id, kind: alert.kind, at: alert.at, alert })
+      .onConflictDoNothing()
+      .run();
   if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
   else {
     const set = { endedAt: summary.endedAt, revision, summary, turns, threads };

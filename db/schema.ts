@@ -1,6 +1,6 @@
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { EvidenceMeta } from "../core/evidence";
-import type { Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
+import type { Alert, Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
 
 // ---- Evidence: kept for good ----
@@ -43,6 +43,11 @@ export const files = sqliteTable("files", {
   /** Of the bytes read so far, to notice a rewrite. */
   fingerprint: text().notNull(),
 });
+
+// ---- The user's choices: kept for good ----
+
+/** Alerts that were dismissed, by id, and kinds that were muted, by name. */
+export const silenced = sqliteTable("silenced", { name: text().primaryKey() });
 
 // ---- Derived: thrown away and made again whenever the readers change ----
 
@@ -110,6 +115,18 @@ export const retries = sqliteTable(
   "retries",
   { session: text().notNull(), id: text().notNull(), round: text().notNull() },
   (table) => [primaryKey({ columns: [table.session, table.id] }), index("retries_by_id").on(table.id)],
+);
+
+export const alerts = sqliteTable(
+  "alerts",
+  {
+    id: text().primaryKey(),
+    session: text().notNull(),
+    kind: text().notNull(),
+    at: integer().notNull(),
+    alert: text({ mode: "json" }).$type<Alert>().notNull(),
+  },
+  (table) => [index("alerts_by_session").on(table.session), index("alerts_by_kind").on(table.kind, table.at)],
 );
 
 /** The distinct texts. The full-text table `text_index`, which Drizzle cannot describe, has a row for each. */

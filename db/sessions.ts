@@ -2,6 +2,7 @@ import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL } from "d
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { SessionUpdate } from "../core/session-update";
 import type { Round, Session, Summary, Turn } from "../core/vocabulary";
+import { alertsOfSession } from "./alerts";
 import { reading, type Store } from "./connection";
 import { evidence, facts, retries, rounds, sessions } from "./schema";
 
@@ -62,7 +63,7 @@ export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdat
       .where(and(ofSession, gt(rounds.revision, since)));
     return {
       revision: row.revision,
-      head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: [] },
+      head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: alertsOfSession(store, id) },
       order: order.all().map((entry) => entry.id),
       changed: changed
         .orderBy(asc(rounds.position))

@@ -11,7 +11,15 @@ import { SourceLabel } from "../ui/source-label";
 function sharedWords({ text, shared }: Candidate): [number, number][] {
   // The words are made of letters and digits only, so they need no escaping.
   return [
-    ...text.matchAll(new RegExp(shared.toSorted((a, b) => b.length - a.length).map((word) => (/^\w/.test(word) ? `\\b${word}` : word)).join("|"), "giu")),
+    ...text.matchAll(
+      new RegExp(
+        shared
+          .toSorted((a, b) => b.length - a.length)
+          .map((word) => (/^\w/.test(word) ? `\\b${word}` : word))
+          .join("|"),
+        "giu",
+      ),
+    ),
   ].map(({ index, 0: word }) => [index, index + word.length]);
 }
 

@@ -20,7 +20,9 @@ export function SourceLabel({
   project: string | null;
 }): ReactNode {
   const place = placeOf(source, project);
-  const name = place ? shortTarget(null, place) : label?.toLowerCase() !== SOURCE_NAMES[source.kind].toLowerCase() && label;
+  const name = place
+    ? shortTarget(null, place)
+    : label?.toLowerCase() !== SOURCE_NAMES[source.kind].toLowerCase() && label;
   const title = [source.path, source.hook, source.lineIn && LINE_NOTES[source.lineIn]].filter(Boolean).join("\n");
   return (
     <span title={title || undefined} className="flex min-w-0 max-w-full items-center gap-2">

@@ -1,6 +1,9 @@
 // Makes one session of the facts from all channels. The result does not depend on the order in which they came.
 
-import { compareText, groupBy } from "../collections";
+import { detectAlerts, type Limits } from "../alerts";
+import { compareText, groupBy, once } from "../collections";
+import { harnessFilesOf } from "../context/harness-files";
+import { SessionContexts } from "../context/session-contexts";
 import { type Fact, factsOf, type LoadFact } from "../facts";
 import { harnessNamed } from "../harnesses";
 import type { Ref, Session, Thread } from "../vocabulary";
@@ -97,8 +100,8 @@ function claimOf({ request }: Draft): number {
       : CLAIMS.unknown;
 }
 
-/** `load` is used only to check rebuilt requests against their hashes. */
-export function assembleSession(known: Fact[], load: LoadFact): Assembled {
+/** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
+export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}): Assembled {
   const all = inOrder(known);
   const facts = all.some((fact) => fact.type !== "snapshot") ? all.filter((fact) => fact.type !== "snapshot") : all;
   const { drafts, calls } = draftRounds(facts);
@@ -123,8 +126,12 @@ export function assembleSession(known: Fact[], load: LoadFact): Assembled {
     return { ...round, channels: channelsOf(sources), refs: { ...round.refs, evidence: [...records.values()] } };
   });
   const turnList = turns.list.map(({ turn }) => turn);
+  const summary = summarise(facts, rounds, turnList, threads);
+  const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
+  const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
+  const contexts = once(() => new SessionContexts(session, known, load));
   return {
-    session: { ...summarise(facts, rounds, turnList, threads), turns: turnList, threads, rounds, alerts: [] },
+    session: { ...session, alerts: detectAlerts({ session, facts, load, setting, contexts }, limits) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
   };
 }

@@ -1,5 +1,6 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
+import { once } from "../collections";
 import { locateLines, splitOutBodies } from "../context/file-lines";
 import type { HarnessFile } from "../evidence";
 import type { Setting } from "../harness";
@@ -108,10 +109,6 @@ function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinit
 }
 
 export function trace(pieces: Piece[], setting: Setting): Piece[] {
-  let hooks: HookDefinition[] | undefined;
-  const hooksOnce = (): HookDefinition[] => {
-    hooks ??= hookDefinitions(setting.files);
-    return hooks;
-  };
+  const hooksOnce = once(() => hookDefinitions(setting.files));
   return withLoadReasons(pieces, setting).flatMap((piece) => tracePiece(piece, setting.files, hooksOnce));
 }

@@ -60,7 +60,8 @@ export class Conversation {
     );
     for (const entry of this.entries) {
       const parent = entry.role === "user" || entry.message ? undefined : this.byId.get(entry.parent);
-      const owner = parent && (parent.calls ? (parent.message ?? responseOf.get(parent.calls[0] ?? "")) : this.asides.get(parent));
+      const owner =
+        parent && (parent.calls ? (parent.message ?? responseOf.get(parent.calls[0] ?? "")) : this.asides.get(parent));
       if (owner && !entry.resets) this.asides.set(entry, owner);
     }
     this.asidesOf = groupBy(this.asides.keys(), (entry) => this.asides.get(entry));

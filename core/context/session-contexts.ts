@@ -4,13 +4,13 @@ import { LRUCache } from "lru-cache";
 import { isLoop } from "../assemble/drafts";
 import { inOrder } from "../assemble/order";
 import { groupBy } from "../collections";
-import type { HarnessFile } from "../evidence";
-import { type Fact, factsOf, type LoadFact, loadAs } from "../facts";
+import type { Fact, LoadFact } from "../facts";
 import type { Harness, Setting } from "../harness";
 import { harnessNamed } from "../harnesses";
 import { list } from "../json";
 import type { Context, Piece, Ref, Round, Session, SourceKind } from "../vocabulary";
 import { requestPieces } from "../wire/pieces";
+import { harnessFilesOf } from "./harness-files";
 import { RecordedSplitter } from "./injections";
 import { RequestBodies } from "./request-body";
 
@@ -19,21 +19,6 @@ const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "mo
 const CACHED_CONTEXTS = 24;
 
 export type TracedContext = Context & { isWhole: boolean };
-
-function harnessFilesOf(facts: Fact[], { endedAt }: Session, load: LoadFact): HarnessFile[] {
-  const reported = factsOf(facts, "injection").flatMap(({ parts: [part], hasOriginal, ref }): HarnessFile[] => {
-    const text = hasOriginal ? loadAs(load, "injection", ref)?.content : undefined;
-    const path = part?.source.path;
-    return text && path
-      ? [{ path, text, role: /[\\/]rules[\\/]/.test(path) ? "rule" : "instructions", scope: "project" }]
-      : [];
-  });
-  const copied = factsOf(facts, "snapshot").flatMap(({ ref }) => loadAs(load, "snapshot", ref)?.content ?? []);
-  const versions = groupBy([...reported, ...copied], ({ path, text }) => `${path}\0${text}`);
-  return [...versions.values()].flatMap(([file]) =>
-    file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt } : [],
-  );
-}
 
 export class SessionContexts {
   readonly harness: Harness;
@@ -50,7 +35,7 @@ export class SessionContexts {
   ) {
     const facts = inOrder(known);
     this.harness = harnessNamed(session.harness);
-    this.setting = { project: session.project, files: harnessFilesOf(facts, session, load) };
+    this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
     this.bodies = new RequestBodies(facts, load);
     this.splitter = new RecordedSplitter(facts, this.harness);
     this.lanes = groupBy(session.rounds, (round) => (isLoop(round) ? round.thread : undefined));

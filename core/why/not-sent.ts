@@ -139,7 +139,9 @@ export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]):
   const byHooks = inHookOutput(contexts, query).filter(
     ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && source.hook === hook),
   );
-  const byFiles = [...groupBy(contexts.setting.files, (file) => file.path).values()].flatMap((versions) =>
+  // Where a hook printed the words, the settings hold them only as its command.
+  const files = contexts.setting.files.filter(({ role }) => role !== "settings" || byHooks.length === 0);
+  const byFiles = [...groupBy(files, (file) => file.path).values()].flatMap((versions) =>
     inFile(versions, contexts, query, hits, isRecorded),
   );
   const standing = hits.filter(({ source }) => isStanding(source.kind) && source.kind !== "harness");

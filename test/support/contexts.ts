@@ -7,7 +7,10 @@ import { START } from "./transcript";
 
 export const reminder = (text) => `<system-reminder>\n${text}\n</system-reminder>`;
 export const loadedFile = (name, text) => reminder(`Contents of /work/shop/${name}:\n\n${text}`);
-export const user = (...content) => ({ role: "user", content: content.map((block) => (typeof block === "string" ? say(block) : block)) });
+export const user = (...content) => ({
+  role: "user",
+  content: content.map((block) => (typeof block === "string" ? say(block) : block)),
+});
 export const model = (...content) => ({ role: "assistant", content });
 export const result = (tool_use_id, content) => ({ type: "tool_result", tool_use_id, content });
 
@@ -15,14 +18,25 @@ export const OPENING = reminder("# Environment\n - Primary working directory: /w
 
 /** A request for each history, a second apart. */
 export function requests(...histories) {
-  return histories.map((messages, index) => exchanged(index + 1, `req_${index + 1}`, messages, modelMessage(index + 1, [say("ok")])));
+  return histories.map((messages, index) =>
+    exchanged(index + 1, `req_${index + 1}`, messages, modelMessage(index + 1, [say("ok")])),
+  );
 }
 
 /** `files` maps a name within the project to its role and text. */
 export function snapshot(files, second = 0) {
   const at = START + second * 1000;
-  const body = Object.entries(files).map(([name, [role, text]]) => ({ path: `/work/shop/${name}`, role, scope: "project", text, modifiedAt: at }));
-  return { meta: { kind: "snapshot", harness: "claude-code", session: SESSION, at }, body: Buffer.from(JSON.stringify(body)) };
+  const body = Object.entries(files).map(([name, [role, text]]) => ({
+    path: `/work/shop/${name}`,
+    role,
+    scope: "project",
+    text,
+    modifiedAt: at,
+  }));
+  return {
+    meta: { kind: "snapshot", harness: "claude-code", session: SESSION, at },
+    body: Buffer.from(JSON.stringify(body)),
+  };
 }
 
 export function contextsOf(...evidence) {

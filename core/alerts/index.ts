@@ -1,0 +1,30 @@
+import { compareText } from "../collections";
+import { digest } from "../digest";
+import type { Alert } from "../vocabulary";
+import type { Activity, Detector } from "./detector";
+import { LOOP_DETECTORS, oneAlertPerLoop } from "./loops";
+import { PITFALL_DETECTORS } from "./pitfalls";
+import { PROJECT_DETECTORS } from "./project";
+
+export const DETECTORS: readonly Detector[] = [...LOOP_DETECTORS, ...PITFALL_DETECTORS, ...PROJECT_DETECTORS];
+
+/** By kind, the thresholds that the user changed. */
+export type Limits = Record<string, Record<string, number> | undefined>;
+
+function alertsOf({ family, kind, thresholds, detect }: Detector, activity: Activity, limits: Limits): Alert[] {
+  const standard = Object.fromEntries(Object.entries(thresholds).map(([name, { standard }]) => [name, standard]));
+  const { id, rounds, startedAt } = activity.session;
+  return detect(activity, { ...standard, ...limits[kind] }).map(({ key, ...found }) => ({
+    id: digest([id, kind, key].join("\0")),
+    family,
+    kind,
+    ...found,
+    at: rounds.find((round) => round.id === found.round)?.startedAt ?? startedAt,
+  }));
+}
+
+/** In the order in which they were raised. */
+export function detectAlerts(activity: Activity, limits: Limits): Alert[] {
+  const found = DETECTORS.flatMap((detector) => alertsOf(detector, activity, limits));
+  return oneAlertPerLoop(found).sort((a, b) => a.at - b.at || compareText(a.id, b.id));
+}

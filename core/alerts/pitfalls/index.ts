@@ -1,0 +1,3 @@
+import type { Detector } from "../detector";
+
+export const PITFALL_DETECTORS: readonly Detector[] = [];
