@@ -1,3 +1,4 @@
+import { sharesOf } from "../core/deciders/tally";
 import {
   callStatus,
   DECIDER_NAMES,
@@ -5,6 +6,7 @@ import {
   headline,
   isRoutine,
   ORIGIN_NAMES,
+  placeOf,
   roundTitle,
 } from "../core/describe";
 import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../core/format";
@@ -22,8 +24,9 @@ function shown(text: string, style?: Style): string {
 
 function callLine(call: ToolCall, project: string | null): string {
   const status = callStatus(call);
-  const { by, mechanism } = call.decision;
-  const decider = isRoutine(call) ? "" : ` (${DECIDER_NAMES[by]}: ${mechanism.replaceAll("_", " ")})`;
+  const { by, mechanism, rule, source } = call.decision;
+  const cited = [rule ?? source?.hook, source?.path && placeOf(source, project)].filter(Boolean).join(", ");
+  const decider = isRoutine(call) && !rule ? "" : ` (${DECIDER_NAMES[by]}: ${cited || mechanism.replaceAll("_", " ")})`;
   const note = `${status ?? (decider ? "allowed" : "")}${decider}`;
   const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
   return [
@@ -84,6 +87,7 @@ export function replayLines(session: Session): string[] {
     shown(title, "bold"),
     harmless(facts.filter(Boolean).join(" · ")),
     headline(session),
+    ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
     ...timelineOf(session).flatMap((step) => stepLines(step, project)),
   ];
 }

@@ -8,9 +8,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { COMMAND_LINE } from "../core/claude-code/permissions";
 import { maskSettings } from "../core/credentials";
+import type { HarnessFile } from "../core/evidence";
 import { hasBackgroundJob } from "./claude-code/background";
-import { mergeSettings, parseClientCommand } from "./claude-code/command-line";
+import { type ClientCommand, mergeSettings, parseClientCommand } from "./claude-code/command-line";
 import { type Plan, planChannels } from "./claude-code/plan";
 import { configFolder, settingsLayers } from "./claude-code/settings";
 import { hooksFor, variablesFor } from "./claude-code/switches";
@@ -53,6 +55,14 @@ async function handOver(channels: RunChannels, { setup, settings }: Handover): P
   return saving;
 }
 
+function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
+  const { settings, permissions } = client ?? {};
+  const flags = permissions && { path: COMMAND_LINE, text: JSON.stringify({ permissions }, null, 2) };
+  return [settings ?? [], flags ?? []]
+    .flat()
+    .map(({ path, text }) => ({ path, role: "settings", scope: "flag", text: maskSettings(text) }));
+}
+
 export async function startRecording(
   words: string[],
   { home, useProxy }: { home: string; useProxy: boolean },
@@ -63,9 +73,10 @@ export async function startRecording(
   const own = client?.settings;
   const isLoaded = (source: string | undefined): boolean =>
     !source || (client?.settingSources?.includes(source) ?? true);
+  const layers = settingsLayers(configFolder(), process.cwd(), own);
   const plan = planChannels(
     env,
-    settingsLayers(configFolder(), process.cwd(), own).filter(({ source }) => isLoaded(source)),
+    layers.filter(({ source }) => isLoaded(source)),
   );
   const folder = mkdtempSync(join(tmpdir(), "reins-run-"));
   mkdirSync(bodyFolderIn(folder));
@@ -74,7 +85,8 @@ export async function startRecording(
     run: randomBytes(6).toString("hex"),
     folder,
     plan,
-    flagSettings: own && { path: own.path, role: "settings", scope: "flag", text: maskSettings(own.text) },
+    flagSettings: flagSettingsOf(client),
+    unloadedSettings: layers.filter(({ source }) => !isLoaded(source)).map(({ path }) => path),
     ports: { proxy: useProxy && !plan.obstacles.wire ? 0 : undefined, receiver: 0 },
   };
   const channels = await openChannels(setup, warn).catch((error) => {

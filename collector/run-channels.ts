@@ -17,7 +17,8 @@ export interface RunSetup {
   /** Its temporary folder. */
   folder: string;
   plan: Plan;
-  flagSettings?: HarnessFile;
+  flagSettings: HarnessFile[];
+  unloadedSettings: string[];
   /** With no port for the proxy, there is none. */
   ports: { proxy?: number; receiver: number };
 }
@@ -41,7 +42,7 @@ function teesOf({ exports, env }: Plan): Tees {
 }
 
 export async function openChannels(
-  { home, run, folder, plan, flagSettings, ports }: RunSetup,
+  { home, run, folder, plan, flagSettings, unloadedSettings, ports }: RunSetup,
   warn: (message: string) => void,
 ): Promise<RunChannels> {
   const upstream =
@@ -52,7 +53,16 @@ export async function openChannels(
   const ownBodyFolder = bodyFolderIn(folder);
   const bodyFolders = [ownBodyFolder, ...userBodyFolders(plan.env.OTEL_LOG_RAW_API_BODIES)];
   const recorder = new Recorder(
-    { home, run, configFolder: configFolder(), transcripts: "recorded", bodyFolders, ownBodyFolder, flagSettings },
+    {
+      home,
+      run,
+      configFolder: configFolder(),
+      transcripts: "recorded",
+      bodyFolders,
+      ownBodyFolder,
+      flagSettings,
+      unloadedSettings,
+    },
     warn,
   );
   const proxy = upstream && (await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record));

@@ -25,7 +25,7 @@ export class Snapshots {
 
   constructor(
     private readonly store: Store,
-    private readonly options: Pick<RecorderOptions, "configFolder" | "flagSettings" | "run">,
+    private readonly options: Pick<RecorderOptions, "configFolder" | "flagSettings" | "unloadedSettings" | "run">,
   ) {
     this.revision = currentRevision(store);
   }
@@ -69,8 +69,8 @@ export class Snapshots {
   }
 
   private take(session: string, found: HarnessFile[]): void {
-    const { flagSettings, run } = this.options;
-    const files = flagSettings ? [...found, flagSettings] : found;
+    const { flagSettings = [], unloadedSettings = [], run } = this.options;
+    const files = [...found.filter(({ path }) => !unloadedSettings.includes(path)), ...flagSettings];
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
     const meta = { kind: "snapshot", harness: CLAUDE_CODE, session, at: Date.now(), home: homedir() } as const;

@@ -85,6 +85,8 @@ const END_NAMES: Record<string, string> = {
   interrupt: "The user interrupted",
   api_error: "An API error ended the turn",
   max_turns: "The round limit ended the turn",
+  max_budget: "The budget ended the turn",
+  unknown: "The turn ended",
   hook: "A hook ended the turn",
   prompt_hook: "A prompt hook ended the turn",
 };
@@ -92,6 +94,25 @@ const END_NAMES: Record<string, string> = {
 export function describeEnd({ mechanism, overruledBy }: Decision): string {
   if (overruledBy) return "The model stopped, but a hook sent it back";
   return END_NAMES[mechanism] ?? `Ended by ${mechanism.replaceAll("_", " ")}`;
+}
+
+const STARTER_NAMES: Record<string, string> = {
+  background_task: "A background task",
+  slash_command: "A command",
+  auto_compact: "The context limit",
+  tool_call: "The model",
+  client: "The client",
+};
+
+export function describeStart({ by, mechanism }: Decision, what: string): string {
+  if (by === "unknown") return `No record says who started ${what}`;
+  return `${STARTER_NAMES[mechanism] ?? (by === "host" ? "A program" : "A person")} started ${what}`;
+}
+
+export function describeCallDecision({ decision: { by }, outcome }: ToolCall): string {
+  return by === "unknown"
+    ? "unknown"
+    : `${DECIDER_NAMES[by]} ${outcome === "ran" || outcome === "pending" ? "allowed" : "stopped"} it`;
 }
 
 /** Undefined for a call that simply ran. */
@@ -119,7 +140,8 @@ export function isNotable(round: Round): boolean {
     round.toolCalls.some((call) => call.failed || (call.outcome !== "ran" && call.outcome !== "pending")) ||
     round.hooks.some(hookWentWrong) ||
     round.marks.some((mark) => mark.kind === "compaction" || mark.kind === "steer") ||
-    (round.end !== undefined && round.end.mechanism !== "end_turn")
+    (round.end !== undefined &&
+      (round.end.overruledBy !== undefined || !["end_turn", "unknown"].includes(round.end.mechanism)))
   );
 }
 
@@ -169,6 +191,7 @@ export function headline({ rounds, counts }: Session): string {
     endedBy("interrupt") > 0 && `the user interrupted ${times(endedBy("interrupt"))}`,
     endedBy("hook") > 0 && `a hook ended ${plural(endedBy("hook"), "turn")}`,
     endedBy("max_turns") > 0 && `the round limit ended ${plural(endedBy("max_turns"), "turn")}`,
+    endedBy("max_budget") > 0 && `the budget ended ${plural(endedBy("max_budget"), "turn")}`,
     endedBy("api_error") > 0 && `an API error ended ${plural(endedBy("api_error"), "turn")}`,
     retried > 0 && `${plural(retried, "request")} had to be retried`,
     counts.compactions > 0 && `the context was compacted ${times(counts.compactions)}`,

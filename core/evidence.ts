@@ -84,6 +84,7 @@ export interface TelemetryRecord {
   at: number;
   endedAt?: number;
   spanId?: string;
+  parentSpanId?: string;
   attributes: Record<string, unknown>;
   events: { name: string; attributes: Record<string, unknown> }[];
 }

@@ -2,10 +2,12 @@
 // `content` is the bulky part of a fact. It is not stored with it, but read from the evidence again when needed.
 
 import type { HarnessFile } from "./evidence";
+import type { JsonObject } from "./json";
 import type {
   Channel,
   Decision,
   HookOutcome,
+  HookRun,
   Mark,
   Ref,
   RoundKind,
@@ -97,6 +99,7 @@ export type Claim =
       error?: string;
       /** The client said that it would try again. */
       retried?: boolean;
+      start?: Decision;
       end?: Decision;
       /** Equal for requests that carry the same conversation. */
       history?: string;
@@ -129,6 +132,10 @@ export type Claim =
       position?: number;
       /** 3: as the model wrote it; 2: as the client kept it; 1: perhaps cut or rewritten; 0: little or nothing. */
       quality: 0 | 1 | 2 | 3;
+      /** Set where this is not the model's input: a hook gave it instead, or it is what the tool was started with. */
+      stage?: "rewritten" | "started";
+      /** The fields of its input that permission rules look at. */
+      checked?: JsonObject;
       /** The response broke off inside this call. */
       cut?: boolean;
       /** The digest of the prompt that it hands to a subagent. */
@@ -149,7 +156,17 @@ export type Claim =
       extent?: Extent;
       content?: string;
     }
-  | { type: "gate"; call: string; signals: Signals; durationMs?: number }
+  | {
+      type: "gate";
+      /** Left out by records that do not name their call. They belong to the latest that has the same `alias`. */
+      call?: string;
+      alias?: string;
+      signals: Signals;
+      durationMs?: number;
+      /** How long the call waited for its approval, or that it began to wait here. */
+      waitedMs?: number;
+      waits?: boolean;
+    }
   | {
       type: "hook";
       event: string;
@@ -159,6 +176,8 @@ export type Claim =
       exitCode?: number;
       durationMs?: number;
       count?: number;
+      verdict?: HookRun["verdict"];
+      rewrites?: HookRun["rewrites"];
       /** It printed nothing. */
       silent: boolean;
       /** The digest of what it gave the client for the model. */
@@ -178,6 +197,10 @@ export type Claim =
     }
   | { type: "mark"; mark: Mark }
   | { type: "end"; decision: Decision }
+  /** How the response before it fared. */
+  | { type: "aftermath"; end?: Decision; overruledBy?: Decision }
+  /** The US dollars that the turn may still spend. */
+  | { type: "budget"; remaining: number }
   | {
       type: "entry";
       parent?: string;

@@ -1,13 +1,14 @@
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
 import type { Claim, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
-import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind } from "./vocabulary";
+import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind, Source, TurnOrigin } from "./vocabulary";
 
 /** Whose request this is, and what for. */
 export interface Caller extends Pick<Origin, "session" | "promptId"> {
   thread: string;
   kind: RoundKind;
   purpose?: string;
+  start?: Decision;
   claims: Claim[];
 }
 
@@ -18,6 +19,19 @@ export interface CallRecord {
   isError: boolean;
   errorHead: string;
   signals: Signals;
+  /** Of the input that the rules were applied to. */
+  checked?: JsonObject;
+}
+
+/** An undefined outcome means that nothing shows how the call ended. */
+export interface Verdict {
+  outcome?: Outcome;
+  decision: Decision;
+}
+
+/** The settings and hook scripts as they were when a call was made. One marked `isLater` is from after that. */
+export interface Moment extends Setting {
+  home?: string;
 }
 
 export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { certainty?: Certainty };
@@ -46,6 +60,8 @@ export interface Provenance {
   /** Why the text at this offset of a file did not reach the model. Undefined where the file does not tell. */
   explainUnsent(file: HarnessFile, offset: number, setting: Setting): Unsent | undefined;
   offerOf(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
+  /** Where the hook with this command is defined. */
+  locateHook(command: string, moment: Moment): Source | undefined;
   /** How to change a built-in text, by its label. */
   advice: Record<string, string>;
 }
@@ -69,8 +85,10 @@ export interface Harness {
   /** What else those texts, and the tool results beside them, reveal. */
   readResult(call: string, text: string, isError: boolean): Claim[];
   describeCall(tool: string, input: unknown): Action;
-  /** An undefined outcome means that nothing shows how the call ended. */
-  decideCall(call: CallRecord): { outcome?: Outcome; decision: Decision };
+  /** The fields of a call's input that its permission rules look at. */
+  checkedInput?(input: unknown): JsonObject | undefined;
+  decideCall(call: CallRecord, moment: Moment): Verdict;
+  decideStart?(origin: TurnOrigin, signals: Signals): Decision;
   /** `body` is the text of the file that the record pointed to. */
   readTelemetry?(record: TelemetryRecord, part: number, body?: string): Reading[];
   /** The file that a record points to, if any. */

@@ -18,3 +18,8 @@ export function whyPath(text: string, session?: string): string {
 export function runPath(id: string): string {
   return `/runs/${encodeURIComponent(id)}`;
 }
+
+/** Everything that a rule or a hook decided. */
+export function decidedPath(name: string, path?: string): string {
+  return `/decided?${new URLSearchParams({ name, ...(path && { path }) })}`;
+}

@@ -52,14 +52,41 @@ export interface Source {
 
 export type Decider = "model" | "rule" | "human" | "mixed" | "host" | "api" | "unknown";
 
+export interface CitedRule {
+  /** As written. */
+  rule: string;
+  behavior: "allow" | "ask" | "deny";
+  source: Source;
+  /** The part of a compound command that it matched. */
+  part?: string;
+}
+
 export interface Decision {
   by: Decider;
   mechanism: string;
+  /** Of its least certain part. Which rule matched is always inferred. */
   certainty: Certainty;
+  /** The first of `rules`. */
   rule?: string;
+  /** Where that rule, or the deciding hook, is defined. */
   source?: Source;
   /** What is known about it, as a sentence. */
   detail?: string;
+  /** What the client itself said, where only the rule or hook is inferred. */
+  reported?: string;
+  /** Why no rule is named, or why the one that is may not be it. */
+  doubt?: string;
+  /** The rules that matched, and those that matched too but lost. */
+  rules?: CitedRule[];
+  overrode?: CitedRule[];
+  /** The hooks of which it was one. */
+  candidates?: Source[];
+  /** Why approval was needed. */
+  asked?: string;
+  /** The permission mode at the time. */
+  mode?: string;
+  /** What the sandbox did, as a sentence. */
+  sandbox?: string;
   /** Who sent the model back to work after it had ended its turn. */
   overruledBy?: Decision;
 }
@@ -83,7 +110,10 @@ export interface ToolCall {
   durationMs?: number;
   /** The subagent thread that it started. */
   thread?: string;
-  refs: { input?: Ref; result?: Ref; fullOutput?: Ref };
+  /** How long it waited for a person. */
+  waitedMs?: number;
+  /** `rewrittenInput` is set where it ran with other input than the model's, `ownOutput` where a hook saw its output. */
+  refs: { input?: Ref; result?: Ref; fullOutput?: Ref; rewrittenInput?: Ref; ownOutput?: Ref };
 }
 
 export type HookOutcome = "passed" | "blocked" | "failed" | "timed_out" | "unknown";
@@ -97,6 +127,9 @@ export interface HookRun {
   durationMs?: number;
   /** Set where the channel gives one result for several hooks. */
   count?: number;
+  /** What it said about its call, and what of the call it replaced. */
+  verdict?: "allow" | "ask" | "deny";
+  rewrites?: "input" | "output";
   /** It ran before its round's request, not after. */
   leads: boolean;
   ref: Ref;
@@ -106,6 +139,8 @@ export interface HookRun {
 export interface Mark {
   kind: "compaction" | "steer" | "mode" | "notice";
   text: string;
+  /** Who started a compaction. */
+  start?: Decision;
 }
 
 /** A failed attempt at the request that a round then repeated. */
@@ -151,6 +186,8 @@ export interface Round {
   retries: Retry[];
   /** What happened after this round and before the next. */
   marks: Mark[];
+  /** Who started a compaction. */
+  start?: Decision;
   end?: Decision;
   channels: Channel[];
   /** `logged` are the transcript's records of its request. */
@@ -163,6 +200,7 @@ export interface Turn {
   id: string;
   startedAt: number;
   origin: TurnOrigin;
+  start: Decision;
   /** The start of the prompt. */
   prompt: string;
   /** What happened before its first round. */
@@ -181,6 +219,7 @@ export interface Thread {
   agent?: string;
   description?: string;
   parentCall?: string;
+  start: Decision;
 }
 
 export interface Alert {

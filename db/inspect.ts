@@ -1,5 +1,6 @@
 // What is read from the evidence only when someone looks at a round.
 
+import { type Station, wayOf } from "../core/deciders/way";
 import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../core/inspect/detail";
 import { type RawRecord, rawRecords, requestBytes } from "../core/inspect/raw";
 import type { Ref, Round, Turn } from "../core/vocabulary";
@@ -22,4 +23,9 @@ export function loadRawRecords(store: Store, refs: Ref[]): RawRecord[] {
 /** The request's body as the client sent it. Undefined where it did not pass the proxy. */
 export function loadRequestBytes(store: Store, request: Ref | undefined): Uint8Array | undefined {
   return requestBytes(request && loadEvidence(store, request[0]));
+}
+
+/** For each of the round's calls. */
+export function loadWays(store: Store, round: Round): Station[][] {
+  return round.toolCalls.map((call) => wayOf(round, call, factLoader(store)));
 }

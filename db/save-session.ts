@@ -6,6 +6,7 @@ import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
+import { forgetRulings, saveRulings } from "./rulings";
 import { alerts, retries, rounds, sessions } from "./schema";
 
 const others = alias(rounds, "others");
@@ -89,6 +90,7 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
     const unchanged = leftOver.get(round.id) === current;
     leftOver.delete(round.id);
     if (unchanged) continue;
+    saveRulings(store, session.id, round);
     const usage = roundUsage(round);
     putRound(store).run({
       session: session.id,
@@ -102,6 +104,7 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
       round,
     });
   }
+  for (const id of leftOver.keys()) forgetRulings(store, session.id, id);
   for (const id of leftOver.keys())
     store
       .delete(rounds)
@@ -116,6 +119,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
   setCounter(store, "revision", revision);
   const rivalsBefore = rivalsOf(store, summary.id);
   saveRounds(store, assembled, revision);
+  for (const turn of turns) saveRulings(store, summary.id, turn);
   store.delete(alerts).where(eq(alerts.session, summary.id)).run();
   for (const alert of raised)
     store

@@ -1,4 +1,5 @@
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Ruling } from "../core/deciders/rulings";
 import type { EvidenceMeta } from "../core/evidence";
 import type { Alert, Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
@@ -115,6 +116,25 @@ export const retries = sqliteTable(
   "retries",
   { session: text().notNull(), id: text().notNull(), round: text().notNull() },
   (table) => [primaryKey({ columns: [table.session, table.id] }), index("retries_by_id").on(table.id)],
+);
+
+/** What each rule and hook did. `step` is a round, or a turn that had none. */
+export const rulings = sqliteTable(
+  "rulings",
+  {
+    session: text().notNull(),
+    step: text().notNull(),
+    isTurn: integer("is_turn", { mode: "boolean" }).notNull(),
+    at: integer().notNull(),
+    name: text().notNull(),
+    path: text(),
+    effect: text().notNull(),
+    ruling: text({ mode: "json" }).$type<Ruling>().notNull(),
+  },
+  (table) => [
+    index("rulings_by_step").on(table.session, table.step),
+    index("rulings_by_name").on(table.name, table.at),
+  ],
 );
 
 export const alerts = sqliteTable(

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isObject, type JsonObject, list, object } from "../../core/json";
 import { baseName, decodeText, errorMessage } from "../../core/text";
+import { permissionFlags } from "./permission-flags";
 import type { SettingsLayer } from "./settings";
 import type { Variables } from "./switches";
 
@@ -14,6 +15,8 @@ export interface ClientCommand {
   args: string[];
   settings?: SettingsLayer & { text: string };
   settingSources?: string[];
+  /** What its flags say about permissions, in the form of settings. */
+  permissions?: JsonObject;
 }
 
 const INLINE = "--settings";
@@ -61,6 +64,7 @@ export function parseClientCommand(words: string[]): ClientCommand | undefined {
     settingSources: takeOption(rest, "--setting-sources")
       .value?.split(",")
       .map((source) => source.trim()),
+    permissions: permissionFlags(rest),
   };
 }
 

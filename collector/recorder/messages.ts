@@ -25,8 +25,9 @@ export interface RecorderOptions {
   bodyFolders: string[];
   /** The one among them that Reins made. Its files are deleted once stored. */
   ownBodyFolder?: string;
-  /** Settings given on the client's command line. */
-  flagSettings?: HarnessFile;
+  /** The settings given on the client's command line, and the files that it was told not to load. */
+  flagSettings?: HarnessFile[];
+  unloadedSettings?: string[];
 }
 
 export type ToWorker = { type: "record"; id: number; arrival: Arrival } | { type: "close" };

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DECIDER_NAMES } from "@/core/describe";
+import { describeCallDecision } from "@/core/describe";
 import { formatDuration, relativeTo } from "@/core/format";
 import type { CallDetail } from "@/core/inspect/detail";
 import type { Action, ToolCall } from "@/core/vocabulary";
@@ -63,8 +63,7 @@ export function CallCard({
   detail: CallDetail | undefined;
   project: string | null;
 }): ReactNode {
-  const { tool, decision, durationMs, outcome } = call;
-  const verb = outcome === "ran" || outcome === "pending" ? "allowed" : "stopped";
+  const { tool, decision, durationMs } = call;
   return (
     <article aria-label={`${tool} call`} className="divide-y overflow-hidden rounded-lg border">
       <header className="flex items-center gap-2 bg-panel px-3 py-1.5">
@@ -79,10 +78,7 @@ export function CallCard({
       {detail && <Result call={call} detail={detail} />}
       <footer className="space-y-1.5 px-3 py-1.5 empty:hidden">
         {(decision.by !== "unknown" || decision.detail) && (
-          <DecisionLine
-            decision={decision}
-            label={decision.by === "unknown" ? "unknown" : `${DECIDER_NAMES[decision.by]} ${verb} it`}
-          />
+          <DecisionLine decision={decision} label={describeCallDecision(call)} />
         )}
         {children}
       </footer>

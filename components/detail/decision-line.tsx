@@ -1,5 +1,8 @@
 import type { ReactNode } from "react";
+import { describeEnd } from "@/core/describe";
 import type { Decision } from "@/core/vocabulary";
+import { Citation } from "../decided/citation";
+import { useReplay } from "../replay/replay-context";
 import { DeciderTag } from "../ui/decider";
 
 const CERTAINTY_NOTES = {
@@ -7,20 +10,43 @@ const CERTAINTY_NOTES = {
   inferred: "Worked out from what was recorded.",
 };
 
-export function DecisionLine({
-  decision: { by, certainty, detail },
-  label,
-}: {
-  decision: Decision;
-  label: string;
-}): ReactNode {
+function howKnown({ by, mechanism, certainty, reported, rule, detail }: Decision): string {
+  if (by === "unknown" || mechanism === "unknown") return detail ?? "No recorded channel says who decided.";
+  if (!reported) return `${certainty === "reported" ? "Reported" : "Inferred"}. ${CERTAINTY_NOTES[certainty]}`;
+  return `The client reported: ${reported} Which ${rule ? "rule" : "hook"} is inferred from the settings.`;
+}
+
+/** How a decision is known, in full. */
+export function CertaintyNote({ decision }: { decision: Decision }): ReactNode {
   return (
-    <div className="flex items-start gap-2 text-xs">
+    <>
+      {howKnown(decision)} {decision.doubt && <span className="text-warn">{decision.doubt}</span>}
+    </>
+  );
+}
+
+export function DecisionLine({ decision, label }: { decision: Decision; label: string }): ReactNode {
+  const { by, certainty, detail, rule, source, doubt } = decision;
+  const { project } = useReplay().session;
+  return (
+    <div className="flex items-start gap-2 text-xs leading-5">
       <DeciderTag by={by}>{label}</DeciderTag>
-      <span className="min-w-0 text-soft wrap-anywhere">{detail}</span>
-      <span title={CERTAINTY_NOTES[certainty]} className="ml-auto shrink-0 text-faint">
-        {certainty}
+      <span className="flex min-w-0 flex-wrap gap-x-2 text-soft wrap-anywhere">
+        {!(rule && decision.mechanism === "permission_rule") && detail}
+        {source && <Citation rule={rule} source={source} project={project} />}
+      </span>
+      <span title={doubt ?? CERTAINTY_NOTES[certainty]} className="ml-auto shrink-0 text-faint">
+        {by !== "unknown" && certainty}
       </span>
     </div>
+  );
+}
+
+export function EndLines({ end }: { end: Decision }): ReactNode {
+  return (
+    <>
+      <DecisionLine decision={end} label={describeEnd({ ...end, overruledBy: undefined })} />
+      {end.overruledBy && <DecisionLine decision={end.overruledBy} label="A hook sent it back" />}
+    </>
   );
 }

@@ -6,6 +6,7 @@ import type { Round, Session } from "@/core/vocabulary";
 import type { Player } from "../replay/use-player";
 import { CopyButton } from "../ui/copy-button";
 import { ChangedTab } from "./changed-tab";
+import { DecidedTab } from "./decided-tab";
 import { DidTab } from "./did-tab";
 import { HooksTab } from "./hooks-tab";
 import { RawTab } from "./raw-tab";
@@ -13,13 +14,14 @@ import { SawTab } from "./saw-tab";
 import { ThreadPane } from "./thread-pane";
 import { TurnPane } from "./turn-pane";
 
-export const TABS = ["did", "saw", "changed", "hooks", "raw"] as const;
+export const TABS = ["did", "saw", "changed", "decided", "hooks", "raw"] as const;
 type Tab = (typeof TABS)[number];
 
 const PANELS: Record<Tab, (props: { round: Round; project: string | null }) => ReactNode> = {
   did: DidTab,
   saw: SawTab,
   changed: ChangedTab,
+  decided: DecidedTab,
   hooks: HooksTab,
   raw: RawTab,
 };
@@ -57,7 +59,7 @@ function RoundPane({
               role="tab"
               aria-selected={name === tab}
               onClick={() => onTab(name)}
-              className="-mb-px whitespace-nowrap border-transparent border-b-2 px-2.5 text-soft capitalize outline-none hover:text-ink focus-visible:bg-hover aria-selected:border-accent aria-selected:text-ink"
+              className="-mb-px whitespace-nowrap border-transparent border-b-2 px-2 text-soft capitalize outline-none hover:text-ink focus-visible:bg-hover aria-selected:border-accent aria-selected:text-ink"
             >
               {name}
               {name === "hooks" && round.hooks.length > 0 && (

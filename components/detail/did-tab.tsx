@@ -1,6 +1,6 @@
 import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeEnd, roundTitle } from "@/core/describe";
+import { roundTitle } from "@/core/describe";
 import type { OutputBlock } from "@/core/facts";
 import { preview } from "@/core/text";
 import type { Round } from "@/core/vocabulary";
@@ -10,7 +10,7 @@ import { Markdown } from "../ui/markdown";
 import { Badge, MarkLine } from "../ui/status";
 import { CallCard } from "./call-card";
 import { WhyThis } from "./candidates";
-import { DecisionLine } from "./decision-line";
+import { EndLines } from "./decision-line";
 
 function Output({ block: { type, text } }: { block: OutputBlock }): ReactNode {
   if (type === "text") return <Markdown text={text} />;
@@ -71,7 +71,7 @@ export function DidTab({ round, project }: { round: Round; project: string | nul
           ))}
           {shown.end && (
             <div className="border-t pt-3">
-              <DecisionLine decision={shown.end} label={describeEnd(shown.end)} />
+              <EndLines end={shown.end} />
             </div>
           )}
         </>

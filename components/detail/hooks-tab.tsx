@@ -6,6 +6,7 @@ import { formatDuration } from "@/core/format";
 import type { HooksView } from "@/core/inspect/views";
 import { indentJson } from "@/core/json";
 import type { HookRun, Round, ToolCall } from "@/core/vocabulary";
+import { Citation } from "../decided/citation";
 import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
 import { LongText } from "../ui/long-text";
@@ -71,7 +72,12 @@ export function HookCard({
         </Badge>
         <span className="shrink-0 text-faint text-xs tabular-nums">{figures.filter(Boolean).join(" · ")}</span>
       </header>
-      <Stream name="command" text={command} />
+      {command && (
+        <div className="grid grid-cols-[4rem_minmax(0,1fr)] px-3 py-1.5">
+          <span className="text-faint text-xs leading-5">command</span>
+          <Citation source={{ kind: "hook", hook: command }} project={null} />
+        </div>
+      )}
       <Stream name="output" text={output?.stdout} />
       <Stream name="error" text={output?.stderr} />
       {output?.delivery && <DeliveryLine delivery={output.delivery} />}

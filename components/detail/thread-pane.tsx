@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import { describeStart } from "@/core/describe";
 import type { Round, Session, Thread } from "@/core/vocabulary";
 import { Loaded } from "../replay/source";
 import { Placeholder } from "../ui/placeholder";
 import { CallCard } from "./call-card";
+import { DecisionLine } from "./decision-line";
 import { GroupHeader } from "./group-header";
 
 /** A subagent from outside: the call that started it, and what it reported back. */
@@ -19,6 +21,9 @@ export function ThreadPane({
   return (
     <>
       <GroupHeader title={thread.agent ? `Subagent ${thread.agent}` : "Subagent"} rounds={rounds} />
+      <div className="px-4 pt-3">
+        <DecisionLine decision={thread.start} label={describeStart(thread.start, "this subagent")} />
+      </div>
       {parent ? (
         <Loaded view="detail" of={parent}>
           {({ calls }, shown) =>

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { describeEnd } from "@/core/describe";
+import { describeStart } from "@/core/describe";
 import type { Session, Turn, TurnOrigin } from "@/core/vocabulary";
 import { Loaded } from "../replay/source";
 import { MarkLine } from "../ui/status";
-import { DecisionLine } from "./decision-line";
+import { DecisionLine, EndLines } from "./decision-line";
 import { GroupHeader } from "./group-header";
 import { HookCard } from "./hooks-tab";
 
@@ -25,13 +25,14 @@ export function TurnPane({ turn, session }: { turn: Turn; session: Session }): R
             <p className="whitespace-pre-wrap leading-relaxed wrap-anywhere">
               {prompt || "The prompt was not recorded."}
             </p>
+            <DecisionLine decision={shown.start} label={describeStart(shown.start, "the turn")} />
             {shown.marks.map((mark, index) => (
               <MarkLine key={index} mark={mark} inFull />
             ))}
             {shown.hooks.map((run, index) => (
               <HookCard key={index} run={run} output={hooks[index]} />
             ))}
-            {shown.end && <DecisionLine decision={shown.end} label={describeEnd(shown.end)} />}
+            {shown.end && <EndLines end={shown.end} />}
           </>
         )}
       </Loaded>

@@ -14,7 +14,7 @@ const SHORTCUTS = [
   ["Home  End", "First or last step"],
   ["Space", "Play or pause"],
   ["Enter", "Fold or unfold a subagent"],
-  ["1 – 5", "Switch tab"],
+  ["1 – 6", "Switch tab"],
   ["Ctrl K", "Search all sessions"],
 ];
 

@@ -1,8 +1,11 @@
 import { createContext, useContext } from "react";
 import type { Session } from "@/core/vocabulary";
 
-/** What the page's address says is on screen. `find` is text to show in the Saw tab, `base` the round to compare with. */
-export type ReplayQuery = Partial<Record<"round" | "turn" | "thread" | "tab" | "find" | "base", string>>;
+/**
+ * What the page's address says is on screen. `find` is text to show in the Saw tab, `base` the round to compare with,
+ * `by` the decider whose steps alone are listed.
+ */
+export type ReplayQuery = Partial<Record<"round" | "turn" | "thread" | "tab" | "find" | "base" | "by", string>>;
 
 export interface Replay {
   session: Session;

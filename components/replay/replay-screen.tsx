@@ -18,19 +18,19 @@ export function ReplayScreen({ session }: { session: Session }): ReactNode {
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
   const labels = useMemo(() => roundLabels(session), [session]);
   return (
-    <main className="flex min-h-0 flex-1 flex-col">
-      <title>{`${session.title} · Reins`}</title>
-      <SessionHeader session={session}>
-        <Controls player={player} />
-      </SessionHeader>
-      {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
-      <RoundBars player={player} />
-      <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-[2fr_3fr] md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
-        <Timeline player={player} project={session.project} />
-        <ReplayContext value={{ session, labels, query, change: changeQuery }}>
+    <ReplayContext value={{ session, labels, query, change: changeQuery }}>
+      <main className="flex min-h-0 flex-1 flex-col">
+        <title>{`${session.title} · Reins`}</title>
+        <SessionHeader session={session}>
+          <Controls player={player} />
+        </SessionHeader>
+        {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
+        <RoundBars player={player} />
+        <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-[2fr_3fr] md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
+          <Timeline player={player} project={session.project} />
           <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
-        </ReplayContext>
-      </div>
-    </main>
+        </div>
+      </main>
+    </ReplayContext>
   );
 }

@@ -6,6 +6,7 @@ import { baseName } from "@/core/text";
 import { windowTokens } from "@/core/usage";
 import type { Session } from "@/core/vocabulary";
 import { ChannelTags } from "../ui/channel-tags";
+import { DeciderFilter } from "./decider-filter";
 
 export function SessionHeader({ session, children }: { session: Session; children: ReactNode }): ReactNode {
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
@@ -42,6 +43,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
         </p>
         {children}
       </div>
+      <DeciderFilter />
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import type { Comparison } from "@/core/context/changes";
+import type { Station } from "@/core/deciders/way";
 import type { RoundDetail, TurnDetail } from "@/core/inspect/detail";
 import type { RawRecord } from "@/core/inspect/raw";
 import type { HooksView, SawView } from "@/core/inspect/views";
@@ -13,6 +14,7 @@ interface Views {
   detail: RoundDetail;
   context: SawView;
   changes: Comparison & Pick<SawView, "tokensPerChar">;
+  ways: Station[][];
   hooks: HooksView;
   candidates: Candidates & { missing?: string };
   raw: RawRecord[];

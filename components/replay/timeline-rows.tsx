@@ -26,6 +26,7 @@ import type { RoundStep, Step } from "@/core/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine } from "../ui/status";
+import { useReplay } from "./replay-context";
 
 const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
   human: User,
@@ -54,15 +55,15 @@ function EndLine({ end }: { end: Decision }): ReactNode {
 }
 
 function CallLine({ call, project }: { call: ToolCall; project: string | null }): ReactNode {
-  const isQuiet = isRoutine(call) || call.outcome === "invalid";
+  const isQuiet = useReplay().query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
   return (
     <div className="flex h-5 items-center gap-2">
       <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
       <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, call.target)}</span>
       {!isQuiet && (
         <DeciderTag by={call.decision.by}>
-          {DECIDER_NAMES[call.decision.by]}
-          {call.outcome === "ran" && " allowed"}
+          {call.decision.mechanism === "hook" ? "hook" : DECIDER_NAMES[call.decision.by]}
+          {call.outcome === "ran" && call.decision.by !== "unknown" && " allowed"}
         </DeciderTag>
       )}
       <CallStatus call={call} />

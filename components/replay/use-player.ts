@@ -1,6 +1,7 @@
 // Where the reader is in the replay, and every way of moving.
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { decisionsOf } from "@/core/deciders/tally";
 import { isNotable } from "@/core/describe";
 import { type Step, timelineOf } from "@/core/timeline";
 import type { Session } from "@/core/vocabulary";
@@ -12,7 +13,7 @@ const SHORT_THREAD = 6;
 
 export interface Player {
   steps: Step[];
-  /** Without the rounds of folded subagents. */
+  /** Those of the chosen decider, or else all but the rounds of folded subagents. */
   visible: Step[];
   current?: Step;
   /** The address names a step that is not there. */
@@ -53,7 +54,7 @@ function withoutFolded(steps: Step[], folded: Set<string>): Step[] {
   });
 }
 
-type Selection = Partial<Record<Step["kind"], string>>;
+type Selection = Partial<Record<Step["kind"] | "by", string>>;
 
 export function usePlayer(session: Session, selection: Selection, onSelect: (selection: Selection) => void): Player {
   const steps = useMemo(() => timelineOf(session), [session]);
@@ -73,7 +74,13 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
       step.kind === "thread" && !open.has(step.id) && (choices.get(step.id) ?? step.rounds.length > SHORT_THREAD);
     return new Set(steps.filter(isFolded).map((step) => step.id));
   }, [steps, current, choices]);
-  const visible = useMemo(() => withoutFolded(steps, folded), [steps, folded]);
+  const visible = useMemo(
+    () =>
+      selection.by
+        ? steps.filter((step) => decisionsOf(step).some(({ by }) => by === selection.by))
+        : withoutFolded(steps, folded),
+    [steps, folded, selection.by],
+  );
 
   const select = (step: Step | undefined): void => {
     if (!step) return;

@@ -1,9 +1,7 @@
-// Tool calls: which round asked for each, what came of it, and who decided.
+// Tool calls: the facts about each, and which round asked for it.
 
-import { append, firstOf, groupBy, maxBy } from "../collections";
+import { append, firstOf, groupBy } from "../collections";
 import { factsOf, type Signals } from "../facts";
-import type { Harness } from "../harness";
-import type { Ref, ToolCall } from "../vocabulary";
 import { type Draft, impliedDraft, Lanes } from "./drafts";
 import type { Placed } from "./order";
 import type { Request, Requests } from "./requests";
@@ -28,11 +26,20 @@ function inModelOrder(calls: CallFacts[]): CallFacts[] {
   return positioned ? calls.toSorted((a, b) => (position(a) ?? 0) - (position(b) ?? 0)) : calls;
 }
 
+/** Gives the call that a fact is about, also where it has only an alias. */
+function callFinder(facts: Placed[]): (fact: Placed) => string | undefined {
+  const named = groupBy(factsOf(facts, "gate"), (gate) => (gate.call ? gate.alias : undefined));
+  return (fact) => {
+    if (fact.type === "call" || fact.type === "result") return fact.call;
+    if (fact.type !== "gate" || fact.call) return fact.type === "gate" ? fact.call : undefined;
+    const alike = named.get(fact.alias ?? "")?.filter(({ promptId }) => promptId === fact.promptId);
+    return (alike?.findLast(({ at = 0 }) => at <= (fact.at ?? 0)) ?? alike?.[0])?.call;
+  };
+}
+
 /** Where a gateway uses one call id in several responses, each fact belongs to the last of them before it. */
 function gatherCalls(facts: Placed[], requests: Requests): CallFacts[] {
-  const byId = groupBy(facts, (fact) =>
-    fact.type === "call" || fact.type === "result" || fact.type === "gate" ? fact.call : undefined,
-  );
+  const byId = groupBy(facts, callFinder(facts));
   const requestOf = (fact: Placed): Request | undefined =>
     fact.type === "call" && fact.ids ? requests.find(fact.ids) : undefined;
   return [...byId].flatMap(([id, own]) => {
@@ -67,55 +74,4 @@ export function callsByDraft(facts: Placed[], requests: Requests, drafts: Draft[
     append(owned, draft, { id, facts: own });
   }
   return new Map([...owned].map(([draft, calls]) => [draft, inModelOrder(calls)]));
-}
-
-export interface CallSetting {
-  harness: Harness;
-  signals: Signals;
-  /** The agent has moved on, so a call with no result will never have one. */
-  isOver: boolean;
-  sideFiles: Map<string | undefined, Ref>;
-}
-
-export function toToolCall({ id, facts }: CallFacts, { harness, signals, isOver, sideFiles }: CallSetting): ToolCall {
-  const proposals = factsOf(facts, "call");
-  const proposal = maxBy(proposals, (fact) => fact.quality + Number(fact.target !== "") / 2);
-  const results = factsOf(facts, "result");
-  const gates = factsOf(facts, "gate");
-  // Telemetry's result event has no output, and its span no verdict.
-  const result = maxBy(results, (fact) =>
-    fact.asSent ? 2 : Number(fact.isError === undefined || fact.channel !== "otel"),
-  );
-  const isError = firstOf(results, (fact) => fact.isError) ?? false;
-  const tool = proposal?.tool ?? "tool";
-  const { outcome, decision } = harness.decideCall({
-    tool,
-    hasResult: results.length > 0,
-    isError,
-    errorHead: results.some((fact) => fact.isError === false) ? "" : (firstOf(results, (fact) => fact.errorHead) ?? ""),
-    signals: mergeSignals([...gates.map((gate) => gate.signals), signals]),
-  });
-  const abandoned = isOver || proposals.some((fact) => fact.cut);
-  return {
-    id,
-    tool,
-    target: proposal?.target ?? "",
-    outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
-    failed: outcome === "ran" && isError,
-    decision,
-    durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),
-    refs: {
-      input: proposal?.ref,
-      result: result?.ref,
-      fullOutput: sideFiles.get(firstOf(results, (fact) => fact.spilledTo)),
-    },
-  };
-}
-
-/** From the call's row to its result's, which includes any wait for approval. */
-function elapsed(facts: Placed[]): number | undefined {
-  const logged = (type: string): number | undefined =>
-    facts.find((fact) => fact.channel === "transcript" && fact.type === type)?.at;
-  const [start, end] = [logged("call"), logged("result")];
-  return start !== undefined && end !== undefined && end >= start ? end - start : undefined;
 }

@@ -92,6 +92,7 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     ...blankRound(request.id, request.thread, request.at),
     kind: request.kind,
     purpose: said(request, "purpose"),
+    start: said(request, "start"),
     fidelity: body?.body === "exact" ? "exact" : "partial",
     model: firstOf(request.facts, (fact) => (fact.answered ? fact.model : undefined)) ?? said(request, "model"),
     durationMs: durationOf(request),

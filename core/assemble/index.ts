@@ -1,19 +1,24 @@
 // Makes one session of the facts from all channels. The result does not depend on the order in which they came.
 
 import { detectAlerts, type Limits } from "../alerts";
-import { compareText, groupBy, once } from "../collections";
-import { harnessFilesOf } from "../context/harness-files";
+import { compareText, firstOf, groupBy, once } from "../collections";
+import { harnessFilesOf, snapshotsOf } from "../context/harness-files";
 import { SessionContexts } from "../context/session-contexts";
 import { type Fact, factsOf, type LoadFact } from "../facts";
+import type { Moment } from "../harness";
 import { harnessNamed } from "../harnesses";
 import type { Ref, Session, Thread } from "../vocabulary";
-import { type CallFacts, callsByDraft, mergeSignals, toToolCall } from "./calls";
+import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
-import { placeEnds, placeHooks, placeMarks } from "./events";
+import { placeEnds } from "./ends";
+import { placeHooks, placeMarks } from "./events";
+import { citeHooks } from "./hook-sources";
+import { momentsOf } from "./moments";
 import { inOrder, type Placed } from "./order";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
+import { toToolCall } from "./tool-call";
 import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
 import { measureWindows } from "./windows";
@@ -54,12 +59,13 @@ function assignTurns(
   }
 }
 
-function fillCalls(
+function decideSteps(
   facts: Placed[],
   drafts: Draft[],
   calls: Map<Draft, CallFacts[]>,
   turns: Turns,
   threads: Thread[],
+  momentAt: (at: number) => Moment,
 ): void {
   const about = factsOf(facts, "session");
   const harness = harnessNamed(facts[0]?.harness ?? "");
@@ -72,6 +78,10 @@ function fillCalls(
     drafts.flatMap((draft) => (draft.request && draft.round.kind !== "auxiliary" ? [[draft.round.thread, draft]] : [])),
   );
   const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
+  for (const { turn, facts: own } of turns.list)
+    turn.start =
+      harness.decideStart?.(turn.origin, mergeSignals([...own.map((fact) => fact.signals), sessionSignals])) ??
+      turn.start;
 
   for (const [index, draft] of drafts.entries()) {
     const { round } = draft;
@@ -82,7 +92,7 @@ function fillCalls(
     const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
     for (const call of calls.get(draft) ?? []) {
       round.toolCalls.push({
-        ...toToolCall(call, { harness, signals, isOver, sideFiles }),
+        ...toToolCall(call, { harness, signals, isOver, sideFiles, momentAt }),
         thread: threadOfCall.get(call.id),
       });
       draft.facts.push(...call.facts);
@@ -111,12 +121,14 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const threads = subagentThreads(facts, drafts);
   const turns = new Turns(facts, drafts);
   assignTurns(drafts, turns, threads, draftOfCall);
-  fillCalls(facts, drafts, calls, turns, threads);
+  const project = firstOf(factsOf(facts, "session"), (fact) => fact.project) ?? null;
+  const momentAt = momentsOf(snapshotsOf(all, load), project);
+  decideSteps(facts, drafts, calls, turns, threads, momentAt);
 
   const timeline = { lanes: new Lanes(drafts), turns, draftOfCall };
   placeHooks(facts, timeline);
   placeMarks(facts, timeline);
-  placeEnds(facts, timeline);
+  placeEnds(facts, drafts, timeline);
   measureWindows(facts, drafts, load);
 
   const rounds = drafts.map(({ round, facts: own }) => {
@@ -127,6 +139,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   });
   const turnList = turns.list.map(({ turn }) => turn);
   const summary = summarise(facts, rounds, turnList, threads);
+  citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
   const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load));

@@ -2,7 +2,7 @@
 
 import { firstOf, groupBy } from "../collections";
 import { factsOf } from "../facts";
-import { MAIN_THREAD, type Thread } from "../vocabulary";
+import { MAIN_THREAD, type Thread, UNKNOWN_DECISION } from "../vocabulary";
 import type { Draft } from "./drafts";
 import type { Placed } from "./order";
 import { said } from "./requests";
@@ -24,6 +24,7 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
       agent: firstOf(own, (fact) => fact.agent),
       description: firstOf(own, (fact) => fact.description),
       parentCall: firstOf(own, (fact) => fact.parentCall) ?? reportedParents.get(id),
+      start: UNKNOWN_DECISION,
     };
   });
 
@@ -43,6 +44,9 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
     thread.parentCall ??= delegations.get(prompt ?? "")?.find(({ call }) => !taken.has(call))?.call;
     taken.add(thread.parentCall);
     thread.description = targets.get(thread.parentCall) || thread.description;
+    if (thread.parentCall) thread.start = { by: "model", mechanism: "tool_call", certainty: "reported" };
+    else if (described.get(thread.id)?.some((fact) => fact.purpose))
+      thread.start = { by: "rule", mechanism: "client", certainty: "inferred" };
   }
   return threads;
 }

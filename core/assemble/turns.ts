@@ -3,7 +3,7 @@
 import { append, indexAtTime } from "../collections";
 import { digest } from "../digest";
 import { type FactOf, factsOf, type Prompt } from "../facts";
-import { type Channel, MAIN_THREAD, type Turn } from "../vocabulary";
+import { type Channel, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../vocabulary";
 import type { Draft } from "./drafts";
 import type { Placed } from "./order";
 
@@ -57,6 +57,7 @@ export class Turns {
       id,
       startedAt: fact.at ?? 0,
       origin: prompt.origin,
+      start: UNKNOWN_DECISION,
       prompt: prompt.preview,
       marks: [],
       hooks: [],

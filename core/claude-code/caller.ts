@@ -7,6 +7,8 @@ import { type JsonObject, list, object, objects, parseJson, text } from "../json
 import { MAIN_THREAD, type RoundKind } from "../vocabulary";
 import { isMessagesPath, newMessages, textsOf } from "../wire/anthropic-messages";
 import { promptDigest } from "../wire/claims";
+import { aftermathIn } from "./aftermath";
+import { compactionStart } from "./deciding/starts";
 import { findPrompt } from "./prompts";
 
 const KINDS: readonly RoundKind[] = ["main", "subagent", "compaction", "auxiliary"];
@@ -63,6 +65,10 @@ export function openingOfSubagent(body: JsonObject): string | undefined {
   return prompt && promptDigest(prompt.text);
 }
 
+export function aftermathOfBody(body: JsonObject): Claim[] {
+  return aftermathIn(newMessages(body).flatMap((message) => textsOf(message.content)));
+}
+
 export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined {
   const sent = (name: string): string | undefined => text(header(exchange.requestHeaders, name));
   const session = sent("x-claude-code-session-id") ?? sessionInBody(body);
@@ -74,6 +80,7 @@ export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller
   const [, version, entrypoint] = sent("user-agent")?.match(/^claude-cli\/(\S+) \(\w+, ([\w-]+)/) ?? [];
   const project = kind === "main" ? projectInBody(body) : undefined;
   const claims: Claim[] = [{ type: "session", project, version, signals: { entrypoint } }];
+  if (kind === "main" || kind === "subagent") claims.push(...aftermathOfBody(body));
   if (kind === "subagent") {
     const type = sent("x-claude-code-agent-type");
     claims.push({ type: "thread", agent: type === "custom" ? undefined : type, promptDigest: openingOfSubagent(body) });
@@ -84,6 +91,7 @@ export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller
     thread: agent ?? MAIN_THREAD,
     kind,
     purpose: kind === "auxiliary" ? guess.purpose : undefined,
+    start: compactionStart(sent("x-claude-code-compaction")),
     claims,
   };
 }

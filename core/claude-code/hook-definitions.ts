@@ -1,34 +1,86 @@
 // The hooks that a session's settings define.
 
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../evidence";
-import { object, objects, parseJson, text } from "../json";
+import type { Moment } from "../harness";
+import { list, object, parseJson, text } from "../json";
+import { lineAt } from "../markdown-file";
 import { baseName } from "../text";
+import type { Source } from "../vocabulary";
 
 export interface HookDefinition {
   event: string;
   matcher?: string;
+  /** A permission rule that a call must match for it to run. */
+  condition?: string;
+  /** Its command, URL or prompt. */
   command: string;
+  asksModel: boolean;
   settings: HarnessFile;
+  line: number;
   /** The recorded files that its command names. */
   scripts: HarnessFile[];
 }
 
+function definedIn(settings: HarnessFile, scripts: HarnessFile[]): HookDefinition[] {
+  const tree = parseTree(settings.text);
+  const define = (event: string, group: unknown, path: (string | number)[], given: unknown): HookDefinition => {
+    const hook = object(given);
+    const field = ["command", "url", "prompt"].find((name) => text(hook[name])) ?? "type";
+    const command = text(hook[field]) ?? "";
+    const names = new Set(command.split(/[\s"';|&]+/).map(baseName));
+    return {
+      event,
+      matcher: text(object(group).matcher),
+      condition: text(hook.if),
+      command,
+      asksModel: hook.type === "prompt" || hook.type === "agent",
+      settings,
+      line: lineAt(settings.text, (tree && findNodeAtLocation(tree, [...path, field]))?.offset ?? 0),
+      scripts: scripts.filter((script) => names.has(baseName(script.path))),
+    };
+  };
+  return Object.entries(object(object(parseJson(settings.text)).hooks)).flatMap(([event, groups]) =>
+    list(groups).flatMap((group, groupIndex) =>
+      list(object(group).hooks).map((hook, index) =>
+        define(event, group, ["hooks", event, groupIndex, "hooks", index], hook),
+      ),
+    ),
+  );
+}
+
 export function hookDefinitions(files: HarnessFile[]): HookDefinition[] {
   const scripts = files.filter((file) => file.role === "hook_script");
-  const scriptsOf = (command: string): HarnessFile[] => {
-    const names = new Set(command.split(/[\s"';|&]+/).map(baseName));
-    return scripts.filter((script) => names.has(baseName(script.path)));
+  return files.filter((file) => file.role === "settings").flatMap((settings) => definedIn(settings, scripts));
+}
+
+const byMoment = new WeakMap<Moment, HookDefinition[]>();
+
+export function hooksAt(moment: Moment): HookDefinition[] {
+  const hooks = byMoment.get(moment) ?? hookDefinitions(moment.files);
+  byMoment.set(moment, hooks);
+  return hooks;
+}
+
+/** A matcher of plain names is a list of tools. Any other is a regular expression, which is not run here. */
+export function matchesTool({ matcher = "*" }: HookDefinition, tool: string): boolean {
+  const names = matcher.split(/\s*[|,]\s*/);
+  if (names.every((name) => /^[\w-]*$/.test(name))) return names.includes(tool);
+  const prefixes = names.map((name) => name.match(/^\^?([\w-]*)(?:\.\*|\$)?$/)?.[1]);
+  return prefixes.some((prefix) => prefix === undefined || tool.includes(prefix));
+}
+
+export function definitionSource({ command, settings, line }: HookDefinition): Source {
+  return {
+    kind: "hook",
+    hook: command,
+    path: settings.path,
+    line,
+    lineIn: settings.isLater ? "later_copy" : undefined,
   };
-  return files
-    .filter((file) => file.role === "settings")
-    .flatMap((settings) =>
-      Object.entries(object(object(parseJson(settings.text)).hooks)).flatMap(([event, groups]) =>
-        objects(groups).flatMap((group) =>
-          objects(group.hooks).map((hook) => {
-            const command = text(hook.command) ?? text(hook.url) ?? text(hook.prompt) ?? "";
-            return { event, matcher: text(group.matcher), command, settings, scripts: scriptsOf(command) };
-          }),
-        ),
-      ),
-    );
+}
+
+export function locateHook(command: string, moment: Moment): Source | undefined {
+  const hook = hooksAt(moment).find((other) => other.command === command);
+  return hook && definitionSource(hook);
 }

@@ -1,6 +1,6 @@
 // What the events that reach Reins' own hook say.
 
-import { valueText } from "../actions";
+import { inputText, valueText } from "../actions";
 import { digest } from "../digest";
 import { type Claim, type Reading, readings, type Signals } from "../facts";
 import { relativeTo } from "../format";
@@ -23,14 +23,29 @@ function outputText(response: unknown): string {
   return text(object(response.file).content) ?? (text(contentText(response.content)) || valueText(response));
 }
 
-function toolClaims(harness: Harness, payload: JsonObject, quality: 1 | 2, signals: Signals): Claim[] {
+/** A request for permission does not name its call, but has the same input. */
+function aliasOf({ agent_id, tool_name, tool_input }: JsonObject): string {
+  return digest(JSON.stringify([agent_id, tool_name, inputText(tool_input)]));
+}
+
+function toolClaims(
+  harness: Harness,
+  payload: JsonObject,
+  stage: "proposed" | "denied" | "started",
+  signals: Signals,
+): Claim[] {
   const call = text(payload.tool_use_id);
   if (!call) return [];
+  const fields =
+    stage === "proposed"
+      ? ({ quality: 2 } as const)
+      : ({ quality: 1, stage: stage === "started" ? stage : undefined } as const);
   return [
-    callClaim(harness, { call, tool: text(payload.tool_name) ?? "tool", quality }, payload.tool_input),
+    callClaim(harness, { call, tool: text(payload.tool_name) ?? "tool", ...fields }, payload.tool_input),
     {
       type: "gate",
       call,
+      alias: aliasOf(payload),
       signals: { ...signals, mode: text(payload.permission_mode) },
       durationMs: number(payload.duration_ms),
     },
@@ -44,7 +59,7 @@ function finishedClaims(harness: Harness, payload: JsonObject): Claim[] {
   const agent = text(object(payload.tool_response).agentId);
   return [
     // Another hook may have rewritten the input by now.
-    ...toolClaims(harness, payload, 1, { started: true, agent }),
+    ...toolClaims(harness, payload, "started", { started: true, agent }),
     {
       type: "result",
       call,
@@ -109,9 +124,11 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
         : [];
     }
     case "PreToolUse":
-      return toolClaims(harness, payload, 2, { proposed: true });
+      return toolClaims(harness, payload, "proposed", { proposed: true, cwd: text(payload.cwd) });
+    case "PermissionRequest":
+      return [{ type: "gate", alias: aliasOf(payload), signals: { prompted: true }, waits: true }];
     case "PermissionDenied":
-      return toolClaims(harness, payload, 1, {});
+      return toolClaims(harness, payload, "denied", {});
     case "PostToolUse":
     case "PostToolUseFailure":
       return finishedClaims(harness, payload);

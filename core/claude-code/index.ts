@@ -1,7 +1,9 @@
 import type { Harness } from "../harness";
 import { describeCall } from "./actions";
 import { identifyCaller } from "./caller";
-import { decideCall } from "./decisions";
+import { checkedInput, decideCall } from "./deciding";
+import { decideStart } from "./deciding/starts";
+import { locateHook } from "./hook-definitions";
 import { readHook } from "./hook-events";
 import { offerOf } from "./hook-offers";
 import { CLAUDE_CODE } from "./names";
@@ -17,7 +19,7 @@ import { explainUnsent } from "./unsent";
 export const claudeCode: Harness = {
   name: CLAUDE_CODE,
   title: "Claude Code",
-  provenance: { trace, explainUnsent, offerOf, advice: ADVICE },
+  provenance: { trace, explainUnsent, offerOf, locateHook, advice: ADVICE },
   identifyCaller,
   appendedAt,
   isVolatile: (text) => text.startsWith("x-anthropic-billing-header:"),
@@ -25,7 +27,9 @@ export const claudeCode: Harness = {
   findPrompt,
   readResult,
   describeCall,
+  checkedInput,
   decideCall,
+  decideStart,
   readTelemetry: (record, part, body) => readTelemetry(claudeCode, record, part, body),
   telemetryFile,
   readHook: (payload, at) => readHook(claudeCode, payload, at),

@@ -1,6 +1,7 @@
 import { formatTokens } from "../format";
 import { number, text } from "../json";
 import type { Mark } from "../vocabulary";
+import { compactionStart } from "./deciding/starts";
 
 export function compactionMark(trigger: unknown, tokensBefore: unknown, tokensAfter: unknown): Mark {
   const [before, after] = [number(tokensBefore), number(tokensAfter)];
@@ -9,5 +10,5 @@ export function compactionMark(trigger: unknown, tokensBefore: unknown, tokensAf
     before === undefined
       ? ""
       : ` from ${formatTokens(before)}${after === undefined ? "" : ` to ${formatTokens(after)}`} tokens`;
-  return { kind: "compaction", text: `Compacted${how}${from}` };
+  return { kind: "compaction", text: `Compacted${how}${from}`, start: compactionStart(trigger) };
 }

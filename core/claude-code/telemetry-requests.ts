@@ -6,7 +6,7 @@ import type { Harness } from "../harness";
 import { flag, isObject, type JsonObject, number, parseJson, text } from "../json";
 import type { Usage } from "../vocabulary";
 import { readRequestBody, responseClaims, responseFields } from "../wire/claims";
-import { openingOfSubagent, projectInBody } from "./caller";
+import { aftermathOfBody, openingOfSubagent, projectInBody } from "./caller";
 import { kindOfQuery } from "./names";
 
 type Request = ClaimOf<"request">;
@@ -36,7 +36,8 @@ function requestBodyClaims(harness: Harness, request: Request, source: string | 
   if (!isObject(body)) return [{ ...request, body: "cut", content: { body: source } }];
   const { fields, claims } = readRequestBody(body, harness);
   const described: Claim = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
-  if (request.kind === "main") return [described, ...claims, { type: "session", project: projectInBody(body) }];
+  if (request.kind === "main")
+    return [described, ...claims, ...aftermathOfBody(body), { type: "session", project: projectInBody(body) }];
   if (request.kind === "subagent")
     return [described, ...claims, { type: "thread", promptDigest: openingOfSubagent(body) }];
   return [described];

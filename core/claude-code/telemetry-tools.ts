@@ -28,9 +28,11 @@ function callOf(harness: Harness, call: string, fields: JsonObject): Claim {
 export function toolEventClaims(
   harness: Harness,
   name: string,
-  { attributes: fields, events }: TelemetryRecord,
+  { attributes: fields, events, spanId, parentSpanId }: TelemetryRecord,
 ): Claim[] {
   const call = text(fields.tool_use_id);
+  if (name === "tool.blocked_on_user" && parentSpanId)
+    return [{ type: "gate", alias: parentSpanId, signals: {}, waitedMs: number(fields.duration_ms) }];
   if (!call) return [];
   switch (name) {
     case "tool_decision": {
@@ -52,7 +54,7 @@ export function toolEventClaims(
       const output = object(events.find((event) => event.name === "tool.output")?.attributes);
       const content = text(output.output) ?? text(output.content) ?? text(output.diff);
       const result: Claim[] = content === undefined ? [] : [{ type: "result", call, asSent: false, content }];
-      return [callOf(harness, call, fields), ...result];
+      return [callOf(harness, call, fields), { type: "gate", call, alias: spanId, signals: {} }, ...result];
     }
     default:
       return [];

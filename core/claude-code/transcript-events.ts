@@ -3,10 +3,12 @@
 import stripAnsi from "strip-ansi";
 import { digest } from "../digest";
 import type { Claim, ClaimOf } from "../facts";
+import type { Harness } from "../harness";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../json";
 import { preview } from "../text";
 import type { Certainty, HookOutcome } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
+import { effectClaims, effectsOf } from "./hook-effects";
 import { offerOf } from "./hook-offers";
 import { attachmentInjection, unrenderedTexts } from "./injections";
 import { compactionMark } from "./marks";
@@ -36,6 +38,7 @@ function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
     {
       type: "hook",
       ...fields,
+      ...effectsOf(stdout),
       offered,
       silent: !stdout && !stderr,
       leads: hookLeads(fields.event),
@@ -48,7 +51,7 @@ function endedByRule(mechanism: string, detail: string, certainty: Certainty = "
   return { type: "end", decision: { by: "rule", mechanism, certainty, detail } };
 }
 
-function hookAttachment(attachment: JsonObject, type: string): Claim[] {
+function hookAttachment(harness: Harness, attachment: JsonObject, type: string): Claim[] {
   const blocking = object(attachment.blockingError);
   const event = text(attachment.hookName) ?? text(attachment.hookEvent) ?? "hook";
   const fields: HookFields = {
@@ -69,7 +72,10 @@ function hookAttachment(attachment: JsonObject, type: string): Claim[] {
     text(attachment.stdout) ?? said,
     text(attachment.stderr) ?? text(blocking.blockingError),
   );
-  if (type !== "hook_stopped_continuation") return run;
+  if (type === "hook_permission_decision")
+    return [...run, { type: "gate", call: fields.call, signals: { decidingEvent: event } }];
+  if (type !== "hook_stopped_continuation")
+    return [...run, ...effectClaims(harness, fields, text(attachment.stdout) ?? "")];
   const detail = `A ${event} hook stopped the turn: ${preview(said ?? "")}`;
   if (attachment.hookEvent !== "PreToolUse" || !fields.call) return [...run, endedByRule("hook", detail)];
   // A prompt hook's refusal is logged in the same way.
@@ -80,9 +86,9 @@ function hookAttachment(attachment: JsonObject, type: string): Claim[] {
   ];
 }
 
-function attachmentClaims(attachment: JsonObject): Claim[] {
+function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   const type = text(attachment.type) ?? "";
-  if (type.startsWith("hook_")) return hookAttachment(attachment, type);
+  if (type.startsWith("hook_")) return hookAttachment(harness, attachment, type);
   switch (type) {
     case "queued_command": {
       const prompt = readPrompt(contentText(attachment.prompt));
@@ -99,6 +105,8 @@ function attachmentClaims(attachment: JsonObject): Claim[] {
     }
     case "max_turns_reached":
       return [endedByRule("max_turns", `The limit of ${attachment.maxTurns} rounds was reached.`)];
+    case "budget_usd":
+      return [{ type: "budget", remaining: number(attachment.remaining) ?? Number.MAX_VALUE }];
     case "instructions":
       return objects(attachment.files).map((file) => ({ type: "session", loaded: text(file.path) }));
     case "nested_memory":
@@ -108,14 +116,14 @@ function attachmentClaims(attachment: JsonObject): Claim[] {
   }
 }
 
-export function attachmentRow(row: JsonObject): RowReading {
+export function attachmentRow(harness: Harness, row: JsonObject): RowReading {
   const attachment = object(row.attachment);
   const rendered = objects(row.rendered).map((piece) => contentText(piece.content));
   const texts = rendered.length > 0 ? rendered : unrenderedTexts(attachment);
   const content = texts.map((text) => ({ type: "text", text }));
   const entry = texts.length > 0 ? { role: text(row.renderedRole) ?? "system", content } : {};
   return {
-    claims: [...attachmentClaims(attachment), ...texts.map((text) => attachmentInjection(attachment, text))],
+    claims: [...attachmentClaims(harness, attachment), ...texts.map((text) => attachmentInjection(attachment, text))],
     entry,
   };
 }
@@ -160,7 +168,8 @@ function stopHookClaims(row: JsonObject): Claim[] {
 
 function blockedPrompt(content: string): Claim[] {
   const [reason = "", original = ""] = content.split("\n\nOriginal prompt: ");
-  const end = { by: "rule", mechanism: "hook", certainty: "reported", detail: preview(reason) } as const;
+  const source = { kind: "hook", hook: reason.match(/^\[(.+?)\]: /m)?.[1] } as const;
+  const end = { by: "rule", mechanism: "hook", certainty: "reported", detail: preview(reason), source } as const;
   return [{ type: "prompt", prompt: { preview: preview(original), origin: "unknown" }, end, content: original }];
 }
 

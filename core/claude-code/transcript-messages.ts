@@ -2,11 +2,12 @@
 
 import type { Claim, ClaimOf, Signals } from "../facts";
 import type { Harness } from "../harness";
-import { flag, isObject, type JsonObject, number, object, text, time } from "../json";
+import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../json";
 import { preview, tagged } from "../text";
 import type { TurnOrigin } from "../vocabulary";
 import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
+import { interruption, stopFeedback } from "./aftermath";
 import { userInjections } from "./injections";
 import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "./prompts";
 
@@ -31,7 +32,14 @@ function gateSignals(row: JsonObject): Signals {
     ruleSource: text(reported.ruleSource),
     reasonCode: text(reported.reasonCode),
     denialKind: text(row.toolDenialKind),
+    refusedEarly: flag(row.toolDenialBeforeRun) || undefined,
     sandboxed: flag(row.sandboxed) || undefined,
+    sandboxBlocked: text(
+      objects(row.sandboxViolations)
+        .map(({ kind, host, path }) => `${kind} access to ${host ?? path ?? "something"}`)
+        .join(", "),
+    ),
+    version: text(row.version),
     agent: text(object(row.toolUseResult).agentId),
   };
 }
@@ -45,17 +53,11 @@ function originOf(row: JsonObject, byText: TurnOrigin): TurnOrigin {
 /** What a text typed by the user, or shown as if it were, says. */
 export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   const texts = textsOf(content);
-  if (texts.some((text) => text.startsWith(INTERRUPTED))) {
-    return [
-      {
-        type: "end",
-        decision: { by: "human", mechanism: "interrupt", certainty: "reported", detail: "The user interrupted." },
-      },
-    ];
-  }
+  if (texts.some((text) => text.startsWith(INTERRUPTED))) return [{ type: "end", decision: interruption("reported") }];
   const output = texts[0]?.match(/^<((?:local-command|bash)-std(?:out|err))>/)?.[1];
   if (output) return notice(tagged(texts.join("\n"), output) ?? "");
-  if (flag(row.isMeta) || flag(row.isCompactSummary)) return [];
+  if (flag(row.isMeta) || texts[0]?.startsWith("Stop hook feedback:")) return stopFeedback(texts[0] ?? "", "reported");
+  if (flag(row.isCompactSummary)) return [];
   // Text on either side of a pasted image is one prompt.
   const typed = texts.filter((text) => readPrompt(text)?.origin === "unknown");
   const prompt = findPrompt(
@@ -73,7 +75,7 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
             purpose: prompt.text === "Warmup" ? "cache warm-up" : undefined,
           },
         ];
-  const signals = { mode: text(row.permissionMode) };
+  const signals = { mode: text(row.permissionMode), originReported: row.turnOrigin !== undefined };
   return [
     {
       type: "prompt",
@@ -132,7 +134,11 @@ export function assistantRow(harness: Harness, row: JsonObject): RowReading {
   };
   const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
   return {
-    claims: [request, ...responseClaims(content, { ids, quality: 2, whole: false }, harness)],
+    claims: [
+      request,
+      ...responseClaims(content, { ids, quality: 2, whole: false }, harness),
+      ...calls.map((call): Claim => ({ type: "gate", call, signals: { cwd: text(row.cwd) } })),
+    ],
     entry: {
       role: "assistant",
       message: [id, ids.request, ids.link].join(),

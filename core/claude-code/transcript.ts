@@ -67,7 +67,7 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
     case "assistant":
       return assistantRow(harness, row);
     case "attachment":
-      return attachmentRow(row);
+      return attachmentRow(harness, row);
     case "system":
       return systemRow(row);
     default:

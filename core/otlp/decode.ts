@@ -55,6 +55,7 @@ function spanRecord(span: JsonObject): TelemetryRecord {
     at: milliseconds(span.startTimeUnixNano) ?? 0,
     endedAt: milliseconds(span.endTimeUnixNano),
     spanId: hexId(span.spanId),
+    parentSpanId: hexId(span.parentSpanId),
     attributes: attributesOf(span.attributes),
     events: objects(span.events).map((event) => ({
       name: text(event.name) ?? "",

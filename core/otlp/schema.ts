@@ -26,7 +26,7 @@ message traces { repeated ResourceSpans resourceSpans = 1; }
 message ResourceSpans { Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
 message ScopeSpans { repeated Span spans = 2; }
 message Span {
-  bytes spanId = 2; string name = 5; fixed64 startTimeUnixNano = 7; fixed64 endTimeUnixNano = 8;
+  bytes spanId = 2; bytes parentSpanId = 4; string name = 5; fixed64 startTimeUnixNano = 7; fixed64 endTimeUnixNano = 8;
   repeated Pair attributes = 9; repeated SpanEvent events = 11;
 }
 message SpanEvent { string name = 2; repeated Pair attributes = 3; }

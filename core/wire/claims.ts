@@ -19,7 +19,14 @@ export function promptDigest(prompt: string): string {
 export function callClaim(harness: Harness, fields: CallFields, input: unknown): Claim {
   const action = harness.describeCall(fields.tool, input);
   const delegates = action.kind === "delegate" ? promptDigest(action.prompt) : undefined;
-  return { type: "call", ...fields, target: targetOf(action), delegates, content: input };
+  return {
+    type: "call",
+    ...fields,
+    target: targetOf(action),
+    delegates,
+    checked: harness.checkedInput?.(input),
+    content: input,
+  };
 }
 
 export function resultClaims(content: unknown, harness: Harness): Claim[] {

@@ -75,6 +75,7 @@ export function readExchange(
       facet: "exchange",
       kind: caller.kind,
       purpose: caller.purpose,
+      start: caller.start,
       ...sent.fields,
       ...responseFields(reply.message),
       startedAt: meta.startedAt,

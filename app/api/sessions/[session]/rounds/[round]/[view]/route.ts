@@ -4,7 +4,7 @@ import { compareRounds } from "@/core/context/changes";
 import { candidatesView, hooksView, sawView, tokenScale } from "@/core/inspect/views";
 import type { Round } from "@/core/vocabulary";
 import { loadContexts } from "@/db/contexts";
-import { loadDetail, loadRawRecords } from "@/db/inspect";
+import { loadDetail, loadRawRecords, loadWays } from "@/db/inspect";
 import { loadRound } from "@/db/sessions";
 
 type Params = Promise<{ session: string; round: string; view: string }>;
@@ -12,6 +12,7 @@ type Params = Promise<{ session: string; round: string; view: string }>;
 /** `about` is the round to compare with, or the call to explain. */
 function viewOf(view: string, session: string, round: Round, about: string | null): unknown {
   if (view === "detail") return loadDetail(store(), round);
+  if (view === "ways") return loadWays(store(), round);
   if (view === "raw") return loadRawRecords(store(), round.refs.evidence);
   const contexts = loadContexts(store(), session);
   if (!contexts) return undefined;

@@ -1,30 +1,29 @@
 // Who let a call run or stopped it. The client's labels mislead: "user-rejected" need not mean a person, nor
 // "permission-rule" a rule, and "user_permanent" is also a rule that someone once saved.
 
-import type { Signals } from "../facts";
-import type { CallRecord } from "../harness";
-import { type Certainty, type Decider, type Decision, type Outcome, UNKNOWN_DECISION } from "../vocabulary";
-import { isHosted } from "./prompts";
+import type { Signals } from "../../facts";
+import type { CallRecord, Verdict } from "../../harness";
+import { type Certainty, type Decider, type Decision, UNKNOWN_DECISION } from "../../vocabulary";
+import { isHosted } from "../prompts";
+import { inLayer } from "./layers";
 import { REFUSALS, type Refusal, refusalIn } from "./refusals";
 
-type Verdict = { outcome?: Outcome; decision: Decision };
-
-const LAYERS: Record<string, string> = {
-  userSettings: "the user's settings",
-  projectSettings: "the project's settings",
-  localSettings: "the project's local settings",
-  policySettings: "managed settings",
-  flagSettings: "--settings",
-  cliArg: "the command line",
-  session: "this session",
+/** Why the client asked, by the start of its code. */
+const ASKED: Record<string, string> = {
+  rule: "An ask rule matched.",
+  bashMiss: "No rule allows it.",
+  workingDir: "It reaches outside the working directories.",
+  safetyCheck: "A built-in safety check asks, whatever the rules allow.",
+  sandboxOverride: "It was to run outside the sandbox.",
+  hook: "A hook demanded approval.",
 };
+/** These tools do nothing but ask the user. */
+const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
+/** From this version on, a refusal is marked as coming before the run. */
+const MARKS_EARLY_REFUSALS = "2.1.328";
 
 function decided(by: Decider, mechanism: string, certainty: Certainty, detail: string): Decision {
   return { by, mechanism, certainty, detail };
-}
-
-function inLayer({ ruleSource }: Signals): string {
-  return typeof ruleSource === "string" ? ` in ${LAYERS[ruleSource] ?? ruleSource}` : "";
 }
 
 /** The client reports an answer to its prompt, but not whether a person gave it or the program that embeds it. */
@@ -47,7 +46,10 @@ function whoAllowed(signals: Signals): Decision {
   if (source === "hook") return decided("rule", "hook", "reported", "A hook allowed it.");
   if (reasonType === "rule")
     return decided("rule", "permission_rule", "reported", `An allow rule${inLayer(signals)} matched.`);
-  if (source === "user_temporary" || (source === "user_permanent" && signals.complete && !reasonType)) {
+  if (
+    source === "user_temporary" ||
+    (source === "user_permanent" && (signals.complete ? !reasonType : signals.prompted))
+  ) {
     return answeredAtPrompt(signals);
   }
   if (source === "user_permanent")
@@ -96,10 +98,19 @@ function refused({ outcome, ...decision }: Refusal, certainty: Certainty): Verdi
   return { outcome, decision: { ...decision, certainty } };
 }
 
-export function decideCall({ tool, hasResult, errorHead, signals: given }: CallRecord): Verdict {
+/** Esc while a tool runs is worded like a refusal. */
+function wasStoppedRunning({ denialKind, complete, refusedEarly, version, decision }: Signals): boolean {
+  const marksRefusals =
+    typeof version === "string" && version.localeCompare(MARKS_EARLY_REFUSALS, "en", { numeric: true }) >= 0;
+  return marksRefusals && denialKind === "user-rejected" && !complete && !refusedEarly && decision !== "reject";
+}
+
+function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: CallRecord): Verdict {
   const signals: Signals = { ...given, edits: /Edit$|^Write$/.test(tool) };
   const worded = refusalIn(errorHead);
-  if (signals.decision === "accept" || signals.started) {
+  if (QUESTIONS.includes(tool) && hasResult && !isError && !signals.decision)
+    return { outcome: "ran", decision: { ...answeredAtPrompt(signals), certainty: "inferred" } };
+  if (signals.decision === "accept" || signals.started || wasStoppedRunning(signals)) {
     const decision = signals.decision === "accept" ? whoAllowed(signals) : UNKNOWN_DECISION;
     return { outcome: hasResult || signals.started ? "ran" : undefined, decision };
   }
@@ -108,6 +119,8 @@ export function decideCall({ tool, hasResult, errorHead, signals: given }: CallR
   if ((reported ?? worded) === REFUSALS.hook && signals.promptHook) return refused(REFUSALS.promptHook, "inferred");
   if (reported) return refused(reported, certaintyOf(reported, signals));
   if (worded) return refused(worded, "inferred");
+  // The client refuses by itself after a prompt only where nobody can answer.
+  if (signals.decision === "reject" && signals.prompted) return refused(REFUSALS.noApprover, "inferred");
   if (signals.decision === "reject") {
     return refused(
       { outcome: "denied", by: "rule", mechanism: "unknown", detail: "The client refused it without asking." },
@@ -118,4 +131,16 @@ export function decideCall({ tool, hasResult, errorHead, signals: given }: CallR
   if (signals.denialKind || (signals.proposed && signals.batched))
     return { outcome: "denied", decision: UNKNOWN_DECISION };
   return { outcome: hasResult ? "ran" : undefined, decision: UNKNOWN_DECISION };
+}
+
+export function reportedVerdict(call: CallRecord): Verdict {
+  const { outcome, decision } = verdictOf(call);
+  const { reasonCode, reasonType, source, prompted } = call.signals;
+  const code = String(reasonCode).split(":", 1).join();
+  // On a refusal that the client made itself, the code says what refused, not why it asked.
+  const wasAsked = outcome === "denied" ? !reasonType : reasonCode !== undefined;
+  const asked = wasAsked && Object.hasOwn(ASKED, code) ? ASKED[code] : undefined;
+  const unanswered =
+    decision.by === "unknown" && prompted && !source ? "It needed approval. No record says who answered." : undefined;
+  return { outcome, decision: { ...decision, asked, detail: decision.detail ?? unanswered } };
 }

@@ -1,6 +1,6 @@
 // What the text of a failed call says about who stopped it. It is all there is on the wire and in older transcripts.
 
-import type { Decider, Outcome } from "../vocabulary";
+import type { Decider, Outcome } from "../../vocabulary";
 
 export interface Refusal {
   outcome: Outcome;

@@ -1,0 +1,23 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RulingsScreen } from "@/components/decided/rulings-screen";
+import { currentRevision } from "@/db/counters";
+import { trackRecord } from "@/db/rulings";
+import { RefreshAfter } from "../live";
+import { firstValues, type SearchParams } from "../search-params";
+import { store } from "../store";
+
+export const metadata: Metadata = { title: "Decisions" };
+
+const FIRST_ROWS = 200;
+
+export default async function DecidedPage({ searchParams }: SearchParams): Promise<ReactNode> {
+  const { name = "", path, limit: given } = await firstValues(searchParams);
+  const limit = Math.max(FIRST_ROWS, Number.parseInt(given ?? "", 10) || 0);
+  return (
+    <>
+      <RefreshAfter revision={currentRevision(store())} />
+      <RulingsScreen name={name} path={path} limit={limit} {...trackRecord(store(), { name, path }, limit)} />
+    </>
+  );
+}

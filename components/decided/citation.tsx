@@ -1,0 +1,38 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { placeOf } from "@/core/describe";
+import { shortTarget } from "@/core/format";
+import { decidedPath } from "@/core/paths";
+import type { Source } from "@/core/vocabulary";
+
+/** A rule, or with none the source's hook: where it stands, and a link to all that it ever decided. */
+export function Citation({
+  rule,
+  source,
+  project,
+}: {
+  rule?: string;
+  source: Source;
+  project: string | null;
+}): ReactNode {
+  const name = rule ?? source.hook;
+  if (!name) return null;
+  const place = source.path && placeOf(source, project);
+  return (
+    <span className="inline-flex min-w-0 flex-wrap items-baseline gap-x-2">
+      <Link
+        href={decidedPath(name, rule && source.path)}
+        prefetch={false}
+        title="Everything it ever decided"
+        className="code text-accent hover:underline"
+      >
+        {name}
+      </Link>
+      {place && (
+        <span title={source.path} className="text-faint text-xs">
+          {shortTarget(null, place)}
+        </span>
+      )}
+    </span>
+  );
+}

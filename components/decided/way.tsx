@@ -1,0 +1,151 @@
+// A call's way, drawn as a line of stations.
+
+import type { ReactNode } from "react";
+import type { Station, StationName } from "@/core/deciders/way";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
+import type { CitedRule } from "@/core/vocabulary";
+import { Diff } from "../detail/diff";
+import { LongText } from "../ui/long-text";
+import { Badge } from "../ui/status";
+import { Citation } from "./citation";
+
+const NAMES: Record<StationName, string> = {
+  proposed: "Model",
+  validation: "Validation",
+  hooks: "Hooks",
+  rules: "Permission rules",
+  mode: "Mode",
+  approval: "Approval",
+  sandbox: "Sandbox",
+  result: "Result",
+  after: "Hooks after",
+};
+const RULE_TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
+
+interface StationProps {
+  station: Station;
+  project: string | null;
+}
+
+function RuleLine({
+  cited: { rule, behavior, source, part },
+  lost,
+  project,
+}: {
+  cited: CitedRule;
+  lost?: boolean;
+  project: string | null;
+}): ReactNode {
+  return (
+    <div className="flex flex-wrap items-baseline gap-x-2">
+      <Badge tone={lost ? "quiet" : RULE_TONES[behavior]}>{lost ? `overridden ${behavior}` : behavior}</Badge>
+      <Citation rule={rule} source={source} project={project} />
+      {part && <span className="min-w-0 truncate text-faint text-xs">for {part}</span>}
+    </div>
+  );
+}
+
+function Quote({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <figure className="overflow-hidden rounded-md border bg-page">
+      <figcaption className="px-3 pt-1.5 text-faint text-xs">{title}</figcaption>
+      {children}
+    </figure>
+  );
+}
+
+function Findings({ station: { rules, overrode, sources, hooks, rewrite, told }, project }: StationProps): ReactNode {
+  const others = hooks?.filter((run) => !sources || (run.command && !sources.some(({ hook }) => hook === run.command)));
+  return (
+    <>
+      {rules?.map((cited, index) => (
+        <RuleLine key={index} cited={cited} project={project} />
+      ))}
+      {overrode?.map((cited, index) => (
+        <RuleLine key={index} cited={cited} project={project} lost />
+      ))}
+      {sources?.map((source, index) => (
+        <div key={index} className="flex items-baseline gap-2">
+          {source.hook && sources.length > 1 && <Badge tone="quiet">perhaps</Badge>}
+          <Citation source={source} project={project} />
+        </div>
+      ))}
+      {others?.map((run, index) => (
+        <div key={index}>
+          <div className="flex items-baseline gap-2">
+            <Badge tone={hookWentWrong(run) ? "warn" : "quiet"}>
+              {run.rewrites ? "rewrote" : (run.verdict ?? HOOK_OUTCOME_NAMES[run.outcome])}
+              {run.exitCode ? `, exit ${run.exitCode}` : ""}
+            </Badge>
+            {run.command ? (
+              <Citation source={{ kind: "hook", hook: run.command }} project={project} />
+            ) : (
+              <span className="text-soft">{run.event}</span>
+            )}
+          </div>
+          {hookWentWrong(run) && run.said && (
+            <div className="text-soft">
+              <LongText text={run.said} lines={3} />
+            </div>
+          )}
+        </div>
+      ))}
+      {rewrite && (
+        <Quote
+          title={rewrite.before === undefined ? "After. What it was before is not on record." : "Before and after"}
+        >
+          <Diff before={rewrite.before ?? ""} after={rewrite.after} foldsUnchanged />
+        </Quote>
+      )}
+      {told && (
+        <Quote title="The model was told">
+          <div className="px-3 pb-1.5">
+            <LongText text={told} lines={5} />
+          </div>
+        </Quote>
+      )}
+    </>
+  );
+}
+
+function StationRow({ station, project }: StationProps): ReactNode {
+  const { name, state, by, summary } = station;
+  const isSettled = state === "settled";
+  const isFaint = state === "quiet" || state === "unreached";
+  const color = by ? `var(--color-by-${by})` : isFaint ? "var(--color-line)" : "var(--color-faint)";
+  return (
+    <li
+      aria-current={isSettled ? "step" : undefined}
+      className={`group grid grid-cols-[0.75rem_7rem_minmax(0,1fr)] gap-x-2.5 px-3 ${isSettled ? "bg-selected" : ""}`}
+    >
+      <span aria-hidden className="relative flex justify-center">
+        <span
+          className={`absolute inset-y-0 border-l group-first:top-3 group-last:h-3 ${state === "unreached" ? "border-dashed" : ""}`}
+        />
+        <span
+          className={`relative shrink-0 border-2 ${isSettled ? "mt-2.5 size-2.5 rotate-45" : "mt-2 size-2 rounded-full"}`}
+          style={{ borderColor: color, background: isFaint ? "var(--color-page)" : color }}
+        />
+      </span>
+      <span className={isSettled ? "py-1.5 font-semibold" : `py-0.5 leading-5 ${isFaint ? "text-faint" : ""}`}>
+        {NAMES[name]}
+      </span>
+      <div className={`space-y-1.5 leading-5 ${isSettled ? "py-1.5" : "py-0.5"}`}>
+        <p className={isSettled ? "font-medium" : isFaint ? "text-faint text-xs leading-5" : "text-soft"}>
+          {state === "unreached" ? "not reached" : summary || "–"}
+        </p>
+        <Findings station={station} project={project} />
+      </div>
+    </li>
+  );
+}
+
+export function Way({ stations, project }: { stations: Station[]; project: string | null }): ReactNode {
+  return (
+    <ol aria-label="Way" className="py-1.5">
+      {stations.map((station) => (
+        <StationRow key={station.name} station={station} project={project} />
+      ))}
+    </ol>
+  );
+}

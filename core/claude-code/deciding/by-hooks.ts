@@ -1,0 +1,69 @@
+// Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
+
+import type { CallRecord, Moment, Verdict } from "../../harness";
+import { text } from "../../json";
+import type { Decision } from "../../vocabulary";
+import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../hook-definitions";
+import { evaluate, readPermissions } from "../permissions";
+
+const BLOCKED = /^(?:PreToolUse:\S+ hook error|\w+ operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
+/** Enough of a reason to find it in a script, which may fill in the rest. */
+const TELLING_CHARS = 30;
+
+function holds({ command, scripts }: HookDefinition, words: string): boolean {
+  return [command, ...scripts.map((script) => script.text)].some((source) => source.includes(words));
+}
+
+function appliesTo(hook: HookDefinition, { tool, checked }: CallRecord, { project, home }: Moment): boolean {
+  if (!matchesTool(hook, tool)) return false;
+  if (!hook.condition || !project) return true;
+  // A condition matches as a deny rule does: by any part of a command.
+  const asRule = readPermissions([
+    { ...hook.settings, text: JSON.stringify({ permissions: { deny: [hook.condition] } }) },
+  ]);
+  const { verdict } = evaluate(tool, checked, asRule, { project, home });
+  return verdict === "deny" || verdict === "unknown";
+}
+
+function named(decision: Decision, hook: HookDefinition): Decision {
+  const asksModel = hook.asksModel && decision.mechanism === "hook";
+  const mixed = {
+    by: "mixed",
+    mechanism: "prompt_hook",
+    certainty: "inferred",
+    detail: "A hook asked a model.",
+  } as const;
+  return { ...decision, ...(asksModel && mixed), source: definitionSource(hook) };
+}
+
+export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Verdict {
+  const { outcome, decision } = verdict;
+  if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
+  const { signals, errorHead } = call;
+  const [blocked, quoted, reason = errorHead] = errorHead.match(BLOCKED) ?? [];
+  const event = text(signals.decidingEvent) ?? (blocked ? "PreToolUse" : undefined);
+  const events = event ? [event] : ["PreToolUse", "PermissionRequest"];
+  const possible = hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment));
+
+  // A reason of the hook's own may start with brackets too, so with the settings at hand they must name a hook.
+  const isCommand = quoted !== undefined && (possible.length === 0 || possible.some((hook) => hook.command === quoted));
+  const command = isCommand ? quoted : outcome === "denied" ? undefined : text(signals.allowingHook);
+  if (command) {
+    const hook = possible.find((other) => other.command === command);
+    return {
+      outcome,
+      decision: hook ? named(decision, hook) : { ...decision, source: { kind: "hook", hook: command } },
+    };
+  }
+  const words = reason.trim().split("\n", 1).join().slice(0, TELLING_CHARS);
+  const writers = words === "" ? [] : possible.filter((hook) => holds(hook, words));
+  const candidates = writers.length > 0 ? writers : possible;
+  const [only, ...others] = candidates;
+  // A program's callbacks are hooks too, and are in no file.
+  const mayBeCallback = writers.length === 0 && /^sdk-(?!cli)/.test(String(signals.entrypoint));
+  if (!only) return verdict;
+  if (others.length > 0 || mayBeCallback)
+    return { outcome, decision: { ...decision, candidates: candidates.map(definitionSource) } };
+  const reported = decision.certainty === "reported" ? decision.detail : undefined;
+  return { outcome, decision: named({ ...decision, certainty: "inferred", reported }, only) };
+}

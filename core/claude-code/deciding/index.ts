@@ -1,0 +1,33 @@
+// Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
+
+import type { CallRecord, Moment, Verdict } from "../../harness";
+import { isObject, type JsonObject } from "../../json";
+import { withHook } from "./by-hooks";
+import { withRules } from "./by-rules";
+import { reportedVerdict } from "./reported";
+
+const CHECKED_FIELDS = [
+  "command",
+  "file_path",
+  "notebook_path",
+  "path",
+  "pattern",
+  "url",
+  "skill",
+  "subagent_type",
+  "dangerouslyDisableSandbox",
+];
+
+export function checkedInput(input: unknown): JsonObject | undefined {
+  if (!isObject(input)) return undefined;
+  return Object.fromEntries(CHECKED_FIELDS.flatMap((name) => (name in input ? [[name, input[name]]] : [])));
+}
+
+export function decideCall(call: CallRecord, moment: Moment): Verdict {
+  const { mode, sandboxed, sandboxBlocked } = call.signals;
+  const reported = reportedVerdict(call);
+  const { outcome, decision } = withHook(withRules(reported, call, moment), call, moment);
+  const sandbox =
+    typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
+  return { outcome, decision: { ...decision, mode: typeof mode === "string" ? mode : undefined, sandbox } };
+}

@@ -1,0 +1,19 @@
+// Who started a turn or a compaction.
+
+import type { Signals } from "../../facts";
+import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../../vocabulary";
+import { isHosted } from "../prompts";
+
+export function decideStart(origin: TurnOrigin, { entrypoint, headless, originReported }: Signals): Decision {
+  const certainty = originReported ? "reported" : "inferred";
+  const isHost = origin === "host" || (origin !== "human" && (entrypoint ? isHosted(entrypoint) : headless === true));
+  if (origin === "task") return { by: "rule", mechanism: "background_task", certainty };
+  if (origin === "command") return { by: isHost ? "host" : "human", mechanism: "slash_command", certainty };
+  if (origin === "unknown" && !entrypoint && !isHost) return UNKNOWN_DECISION;
+  return { by: isHost ? "host" : "human", mechanism: "prompt", certainty };
+}
+
+export function compactionStart(trigger: unknown): Decision | undefined {
+  if (trigger === "auto") return { by: "rule", mechanism: "auto_compact", certainty: "reported" };
+  return trigger === "manual" ? { by: "human", mechanism: "slash_command", certainty: "reported" } : undefined;
+}

@@ -1,0 +1,37 @@
+// What a hook that passed did to its tool call, by the JSON that it printed.
+
+import type { Claim } from "../facts";
+import type { Harness } from "../harness";
+import { object, parseJson } from "../json";
+import type { HookRun } from "../vocabulary";
+import { callClaim } from "../wire/claims";
+
+const VERDICTS = ["allow", "ask", "deny"] as const;
+
+export function effectsOf(stdout: string): Pick<HookRun, "verdict" | "rewrites"> {
+  const json = object(parseJson(stdout));
+  const specific = object(json.hookSpecificOutput);
+  const given =
+    specific.permissionDecision ?? object(specific.decision).behavior ?? (json.decision === "approve" && "allow");
+  const rewritesOutput = "updatedToolOutput" in specific || "updatedMCPToolOutput" in specific;
+  return {
+    verdict: VERDICTS.find((verdict) => verdict === given),
+    rewrites: specific.updatedInput ? "input" : rewritesOutput ? "output" : undefined,
+  };
+}
+
+export function effectClaims(
+  harness: Harness,
+  { event, call, command }: Pick<HookRun, "event" | "call" | "command">,
+  stdout: string,
+): Claim[] {
+  const [name, tool] = event.split(":");
+  if (!call || name !== "PreToolUse" || !tool) return [];
+  const { verdict, rewrites } = effectsOf(stdout);
+  const { updatedInput } = object(object(parseJson(stdout)).hookSpecificOutput);
+  const allowed: Claim = { type: "gate", call, signals: { decidingEvent: name, allowingHook: command } };
+  return [
+    ...(verdict === "allow" ? [allowed] : []),
+    ...(rewrites === "input" ? [callClaim(harness, { call, tool, quality: 1, stage: "rewritten" }, updatedInput)] : []),
+  ];
+}
