@@ -3,6 +3,7 @@
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_PORTS } from "../collector/running-server";
+import { FORMS } from "../core/lessons/learn/lesson";
 import { errorMessage } from "../core/text";
 import { description, version } from "../package.json";
 import { SHELLS } from "./shells";
@@ -96,10 +97,24 @@ program
   .command("why")
   .description("say where a text came from, or why it was not sent")
   .argument("<text...>", "plain text; put -- before it if it starts with a dash")
+  .showHelpAfterError("(to look for text that starts with a dash, put -- before it)")
   .option("--session <id>", "search this session only")
   .option("--all", "show every hit in every session")
   .option("--json", "print every hit as JSON")
   .action(async (words, options) => (await import("./why")).why(words, options));
+
+program
+  .command("learn")
+  .description("turn an alert into a lint rule, a permission rule, a pitfalls entry or a memory")
+  .argument("<alert>", "its id, or the start of it")
+  .addOption(new Option("--as <form>", "the form of the lesson (default: the first that fits)").choices(FORMS))
+  .option("--symptom <text>", "what was seen")
+  .option("--cause <text>", "why it happened")
+  .option("--right-way <text>", "what to do instead")
+  .option("--pattern <text>", "the rule's regex, the permission rule, or the entry's trigger")
+  .option("-y, --yes", "write it without asking")
+  .option("--json", "print the lesson as JSON; it is written only with --yes")
+  .action(async (alert, options) => (await import("./learn")).learn(alert, options));
 
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

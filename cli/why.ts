@@ -27,7 +27,7 @@ function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): 
     own.flatMap((hit) =>
       entry(
         [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
-        `session ${hit.session.slice(0, 8)}, ${roundsOf(hit)}`,
+        `session ${hit.session.slice(0, 8)}, ${roundsOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
         hit,
       ),
     );

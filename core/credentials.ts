@@ -55,6 +55,12 @@ export function maskSecrets(source: string): string {
   return SECRET_PATTERNS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), source);
 }
 
+/** The same for a file of regexes, where `://[^:]+:[^@]+@` describes a password and is not one. */
+export function maskSecretsAmongPatterns(source: string): string {
+  const mask = (found: string, kept: string): string => (/\\[wSd]|\][+*]/.test(found) ? found : kept + MASK);
+  return SECRET_PATTERNS.reduce((masked, pattern) => masked.replace(pattern, mask), source);
+}
+
 const PLAIN_VARIABLE = /^(\d{1,9}|true|false|)$/;
 
 /** Masks a JSON settings file. A variable or a header may hold a secret under any name, so only switches are kept. */

@@ -100,13 +100,17 @@ export interface HarnessFile {
     | "agent"
     | "output_style"
     | "settings"
-    | "hook_script";
+    | "hook_script"
+    | "lint_rules"
+    | "pitfalls";
   scope: "managed" | "user" | "project" | "flag";
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;
   /** It was changed after the session ended. Set when it is read, never stored. */
   isLater?: boolean;
+  /** The last snapshot does not have this version. Set when it is read, never stored. */
+  isReplaced?: boolean;
 }
 
 export function header(headers: HeaderList, name: string): string | undefined {

@@ -1,6 +1,8 @@
 // What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
 // `content` is the bulky part of a fact. It is not stored with it, but read from the evidence again when needed.
 
+import type { CallPrint } from "./alerts/loops/prints/call";
+import type { ResultPrint } from "./alerts/loops/prints/result";
 import type { HarnessFile } from "./evidence";
 import type { JsonObject } from "./json";
 import type {
@@ -140,6 +142,7 @@ export type Claim =
       cut?: boolean;
       /** The digest of the prompt that it hands to a subagent. */
       delegates?: string;
+      print?: CallPrint;
       content?: unknown;
     }
   | {
@@ -154,6 +157,7 @@ export type Claim =
       spilledTo?: string;
       /** Of the text, by which it is told from reminders that the client appends to it. */
       extent?: Extent;
+      print?: ResultPrint;
       content?: string;
     }
   | {

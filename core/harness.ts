@@ -1,7 +1,7 @@
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
 import type { Claim, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
-import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind, Source, TurnOrigin } from "./vocabulary";
+import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind, Session, Source, TurnOrigin } from "./vocabulary";
 
 /** Whose request this is, and what for. */
 export interface Caller extends Pick<Origin, "session" | "promptId"> {
@@ -23,7 +23,6 @@ export interface CallRecord {
   checked?: JsonObject;
 }
 
-/** An undefined outcome means that nothing shows how the call ended. */
 export interface Verdict {
   outcome?: Outcome;
   decision: Decision;
@@ -58,12 +57,44 @@ export interface Provenance {
   /** Gives pieces their files, and says why those were loaded. It may split a piece. */
   trace(pieces: Piece[], setting: Setting): Piece[];
   /** Why the text at this offset of a file did not reach the model. Undefined where the file does not tell. */
-  explainUnsent(file: HarnessFile, offset: number, setting: Setting): Unsent | undefined;
+  explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined;
   offerOf(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
+  /** A hook's output without the client's words before it. */
+  withoutHeading(text: string): string;
   /** Where the hook with this command is defined. */
   locateHook(command: string, moment: Moment): Source | undefined;
   /** How to change a built-in text, by its label. */
   advice: Record<string, string>;
+}
+
+/** An action that a rule could deny. A path is from the project's folder. */
+export type Forbidden =
+  { kind: "shell"; tool: string; command: string } | { kind: "read" | "edit" | "write"; path: string };
+
+/** A harness's deny rules. `rules` is one or more of them as one text. */
+export interface Denials {
+  file: string;
+  /** Leaves out an action that no rule can name exactly. */
+  spell(actions: Forbidden[]): string;
+  /** The file's text with those of the rules that it lacks. Throws where either is malformed. */
+  add(text: string, rules: string): string;
+  matcher(rules: string, project: string): (tool: string, input: () => unknown) => boolean;
+}
+
+/** Where a harness's projects keep what they have learned. Paths are from the project's folder. */
+export interface LessonHome {
+  newLintRules: string;
+  newPitfalls: string;
+  /** Where such files usually are. */
+  folders: string[];
+  denials?: Denials;
+  memory?: {
+    /** A whole path. `home` is the user's folder. */
+    folder(project: string, env: Record<string, string | undefined>, home: string): string;
+    file: string;
+    /** Later lines are not sent. */
+    maxLines: number;
+  };
 }
 
 /** What Reins must know to read one kind of agent. Only its own folder knows its field names. */
@@ -72,10 +103,13 @@ export interface Harness {
   /** As it is called in a sentence. */
   title: string;
   provenance?: Provenance;
+  lessons?: LessonHome;
   /** Undefined where the request is another harness's. */
   identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined;
   /** Splits the text of a message by where each part came from. */
   splitText(text: string, role: string): TextPiece[];
+  /** Set where a failed call's result is not the tool's, but a hook's refusal. */
+  refusingHook?(errorText: string): Pick<TextPiece, "source" | "label"> | undefined;
   /** Where reminders that were appended to a tool's result seem to begin. */
   appendedAt?(result: string): number | undefined;
   /** Whether a part of the system prompt is bookkeeping that changes from request to request. */
@@ -89,6 +123,8 @@ export interface Harness {
   checkedInput?(input: unknown): JsonObject | undefined;
   decideCall(call: CallRecord, moment: Moment): Verdict;
   decideStart?(origin: TurnOrigin, signals: Signals): Decision;
+  /** The text of the file in the result of a `read`. */
+  fileShown?(input: unknown, result: string): { text: string; isWhole: boolean } | undefined;
   /** `body` is the text of the file that the record pointed to. */
   readTelemetry?(record: TelemetryRecord, part: number, body?: string): Reading[];
   /** The file that a record points to, if any. */

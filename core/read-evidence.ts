@@ -1,3 +1,4 @@
+import { withPrint } from "./alerts/loops/prints";
 import { firstOf } from "./collections";
 import type { Evidence, HarnessFile, TranscriptMeta } from "./evidence";
 import { type Reading, readings } from "./facts";
@@ -65,7 +66,9 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   const problems: string[] = [];
   let found: Reading[] = [];
   try {
-    found = read(evidence, (problem) => problems.push(problem));
+    found = read(evidence, (problem) => problems.push(problem)).map((reading) =>
+      withPrint(reading, harnessNamed(reading.harness)),
+    );
   } catch (error) {
     problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
   }

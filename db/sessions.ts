@@ -7,9 +7,9 @@ import { reading, type Store } from "./connection";
 import { evidence, facts, retries, rounds, sessions } from "./schema";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
-const MAX_MATCHES = 6;
+export const MAX_MATCHES = 6;
 
-function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
+export function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
   return and(gte(column, prefix), lt(column, `${prefix}\u{10ffff}`));
 }
 

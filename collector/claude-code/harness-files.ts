@@ -2,13 +2,17 @@
 
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { importsOf } from "../../core/claude-code/instruction-files";
+import { LESSON_HOME, memoryFolder } from "../../core/claude-code/lesson-places";
 import { compareText } from "../../core/collections";
-import { maskSecrets, maskSettings } from "../../core/credentials";
+import { maskSecrets, maskSecretsAmongPatterns, maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, objects, text } from "../../core/json";
+import { isLintRuleFile } from "../../core/lessons/lint-rules";
+import { isPitfallsPath } from "../../core/lessons/pitfalls";
+import { lessonFiles } from "../../db/lesson-files";
 import { entriesOf, readText } from "../home";
 import { nestedInstructions } from "./nested-instructions";
 import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
@@ -83,6 +87,15 @@ function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | und
   }
 }
 
+function lessons(project: string): HarnessFile[] {
+  return lessonFiles(project, LESSON_HOME.folders).flatMap((path): HarnessFile[] => {
+    const found = readSmall(path);
+    const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
+    if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
+    return [{ path, role, scope: "project", ...found, text: maskSecretsAmongPatterns(found.text) }];
+  });
+}
+
 /** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
 export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
   // A session that ran in a container or on another machine names a folder that is not here.
@@ -91,7 +104,7 @@ export function harnessFiles(config: string, project: string, loaded: string[]):
   const instructions = withAncestors(project).flatMap((folder) =>
     ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
   );
-  const memory = filesBelow(join(config, "projects", project.replace(/[^a-zA-Z0-9]/g, "-"), "memory"), PROSE);
+  const memory = filesBelow(join(config, memoryFolder(project)), PROSE);
   const candidates: Candidate[] = [
     ...layers.map(({ path, scope }): Candidate => ({ path, scope, role: "settings" })),
     ...inConfigFolder(config, "user"),
@@ -124,5 +137,7 @@ export function harnessFiles(config: string, project: string, loaded: string[]):
         .map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
     );
   }
+  // One that the client loads keeps the role in which it is loaded.
+  for (const file of lessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
   return [...files.values()].sort((a, b) => compareText(a.path, b.path));
 }

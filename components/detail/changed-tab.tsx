@@ -22,6 +22,7 @@ const BADGES: Record<Exclude<Change["kind"], "kept"> | Fate["fate"], [Tone, stri
   moved: ["quiet", "moved"],
   survived: ["good", "survived"],
   sent_again: ["quiet", "sent again"],
+  replaced: ["warn", "newer version"],
   lost: ["bad", "lost"],
 };
 

@@ -4,23 +4,27 @@ import { identifyCaller } from "./caller";
 import { checkedInput, decideCall } from "./deciding";
 import { decideStart } from "./deciding/starts";
 import { locateHook } from "./hook-definitions";
+import { fileShown } from "./file-reads";
 import { readHook } from "./hook-events";
 import { offerOf } from "./hook-offers";
+import { LESSON_HOME } from "./lesson-places";
 import { CLAUDE_CODE } from "./names";
 import { findPrompt } from "./prompts";
-import { readResult } from "./results";
+import { readResult, refusingHook } from "./results";
 import { readSideFile } from "./side-files";
 import { ADVICE, appendedAt, splitText } from "./sources";
 import { readTelemetry, telemetryFile } from "./telemetry";
-import { trace } from "./trace";
+import { trace, withoutHeading } from "./trace";
 import { readTranscriptRow } from "./transcript";
 import { explainUnsent } from "./unsent";
 
 export const claudeCode: Harness = {
   name: CLAUDE_CODE,
   title: "Claude Code",
-  provenance: { trace, explainUnsent, offerOf, locateHook, advice: ADVICE },
+  provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE },
+  lessons: LESSON_HOME,
   identifyCaller,
+  refusingHook,
   appendedAt,
   isVolatile: (text) => text.startsWith("x-anthropic-billing-header:"),
   splitText,
@@ -28,6 +32,7 @@ export const claudeCode: Harness = {
   readResult,
   describeCall,
   checkedInput,
+  fileShown,
   decideCall,
   decideStart,
   readTelemetry: (record, part, body) => readTelemetry(claudeCode, record, part, body),

@@ -67,7 +67,10 @@ function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
   if (type === "nested_memory") return whole(filePart({ path: attachment.path }));
   // A built-in plugin loads nested AGENTS.md files in the guise of a hook.
   if (attachment.hookName === "tool.call" && marked?.source.path) return whole(filePart({ path: marked.source.path }));
-  if (type.startsWith("hook_")) return hookParts(attachment, body);
+  if (/^(async_)?hook_/.test(type)) return hookParts(attachment, body);
+  // A file that the user mentions, or that is restored after a compaction, is given as if the model had read it.
+  if (type === "file" && !body.startsWith("Called the"))
+    return whole({ source: { kind: "tool_result", path: text(attachment.filename) }, label: "attached file" });
   const known = attachment.commandMode === "task-notification" ? undefined : KINDS[type];
   if (known) return whole({ source: { kind: known[0] }, label: known[1] });
   return whole({

@@ -1,5 +1,6 @@
 // What an instruction file, rule, skill or agent says about itself.
 
+import picomatch from "picomatch";
 import type { HarnessFile } from "../evidence";
 import { text } from "../json";
 import { frontMatter, withoutCode } from "../markdown-file";
@@ -18,6 +19,11 @@ export function globsOf(source: string): string[] {
   const { paths } = frontMatter(source);
   const globs = Array.isArray(paths) ? paths.map(String) : (text(paths)?.split(/,(?![^{]*\})/) ?? []);
   return globs.map((glob) => glob.trim());
+}
+
+/** `path` is relative to the project. */
+export function matchesGlob(path: string, glob: string): boolean {
+  return glob !== "" && picomatch.isMatch(path, glob, { dot: true, basename: !glob.includes("/") });
 }
 
 /** The names by which the client may list it. */

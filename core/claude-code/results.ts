@@ -1,3 +1,4 @@
+import type { TextPiece } from "../harness";
 import { extentOf } from "../digest";
 import type { Claim } from "../facts";
 import { baseName } from "../text";
@@ -5,6 +6,26 @@ import { baseName } from "../text";
 /** Long enough for a refusal's wording, which can follow the command that it quotes. */
 const ERROR_HEAD = 400;
 const ERROR_TAIL = 200;
+
+const BLOCKED = /^(?:PreToolUse:(\S+) hook error|(\w+) operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
+
+/** A hook that refuses a call leaves no record but the call's result. */
+export function blockIn(errorText: string): { event: string; command?: string; reason: string } | undefined {
+  const [found, tool, oldTool, command, reason = ""] = errorText.match(BLOCKED) ?? [];
+  return found ? { event: `PreToolUse:${tool ?? oldTool}`, command, reason } : undefined;
+}
+
+export function refusingHook(errorText: string): Pick<TextPiece, "source" | "label"> | undefined {
+  const block = blockIn(errorText);
+  return block && { source: { kind: "hook", hook: block.command }, label: "PreToolUse refusal" };
+}
+
+function blockClaims(call: string, errorText: string): Claim[] {
+  const block = blockIn(errorText);
+  if (!block) return [];
+  const { event, command, reason } = block;
+  return [{ type: "hook", event, command, call, outcome: "blocked", silent: false, leads: false, content: { stdout: "", stderr: reason } }];
+}
 
 export function readResult(call: string, text: string, isError: boolean): Claim[] {
   const spill = text.startsWith("<persisted-output>") ? text.match(/Full output saved to: (.+)/)?.[1] : undefined;
@@ -21,5 +42,6 @@ export function readResult(call: string, text: string, isError: boolean): Claim[
       spilledTo: spill && baseName(spill.trim()),
       content: text,
     },
+    ...(isError ? blockClaims(call, text) : []),
   ];
 }

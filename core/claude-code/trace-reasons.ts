@@ -1,11 +1,10 @@
 // Why each instruction file was loaded, where no hook reported it.
 
-import picomatch from "picomatch";
 import { relativeTo } from "../format";
 import type { Setting } from "../harness";
 import { folderOf, isWithin, resolveFrom, withSlashes } from "../recorded-paths";
 import type { Piece } from "../vocabulary";
-import { globsOf, importsOf } from "./instruction-files";
+import { globsOf, importsOf, matchesGlob } from "./instruction-files";
 import { LOAD_REASONS } from "./load-reasons";
 
 function imports(importer: Piece, path: string): boolean {
@@ -24,10 +23,7 @@ function reasonFor(path: string, loaded: Piece[], touched: string[], { project, 
   if (importer?.source.path) return LOAD_REASONS.imported(short(importer.source.path));
   const globs = globsOf(files.find((file) => file.path === path)?.text ?? "");
   for (const file of touched) {
-    const glob = globs.find(
-      (pattern) =>
-        pattern !== "" && picomatch.isMatch(short(file), pattern, { dot: true, basename: !pattern.includes("/") }),
-    );
+    const glob = globs.find((pattern) => matchesGlob(short(file), pattern));
     if (glob) return LOAD_REASONS.glob(glob, short(file));
   }
   if (globs.length > 0) return LOAD_REASONS.glob(globs.join(", "), "a file");

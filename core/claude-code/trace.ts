@@ -9,7 +9,7 @@ import { withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
 import type { Piece } from "../vocabulary";
 import { type HookDefinition, hookDefinitions } from "./hook-definitions";
-import { namesOf } from "./instruction-files";
+import { commandBehind, filesNamed, traceList } from "./trace-named";
 import { withLoadReasons } from "./trace-reasons";
 
 /** The client's words before and after a file's text. */
@@ -17,13 +17,10 @@ const HEADING =
   /^\s*(<system-reminder>\s*)?((tool\.call hook additional context: )?Contents of .*|Base directory for this skill: .*|# Output Style: .*)\n\s*/;
 const CLOSING = /\s*<\/system-reminder>\s*$/;
 const HOOK_HEADING =
-  /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|blocking error from command: ".*?"|stopped continuation):\s*)?/;
+  /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|error|blocking error from command: ".*?"|stopped continuation):\s*)?/;
 
-/** A project's own skill or agent hides the user's of the same name. */
-function named(files: HarnessFile[], roles: HarnessFile["role"][], name: string | undefined): HarnessFile[] {
-  const found = files.filter((file) => roles.includes(file.role) && name !== undefined && namesOf(file).includes(name));
-  const { path } = found.find((file) => file.scope === "project") ?? found[0] ?? {};
-  return found.filter((file) => file.path === path);
+export function withoutHeading(text: string): string {
+  return text.replace(HOOK_HEADING, "");
 }
 
 function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
@@ -35,22 +32,6 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
     [start, end],
     versions,
   );
-}
-
-/** A list has an entry for each skill or agent, made from the description in its front matter. */
-function traceList(piece: Piece, files: HarnessFile[]): Piece[] {
-  return piece.text.split(/^(?=- [\w:.-]+: )/m).map((text) => {
-    const roles: HarnessFile["role"][] = piece.source.kind === "skill" ? ["skill", "command"] : ["agent"];
-    const [file] = named(files, roles, text.match(/^- (?:[\w.-]+:)*([\w.-]+): /)?.[1]);
-    if (!file) return { ...piece, text };
-    const line = lineAt(file.text, Math.max(0, file.text.search(/^description:/m)));
-    return {
-      ...piece,
-      text,
-      source: { ...piece.source, path: file.path, line },
-      reason: "its description is always listed",
-    };
-  });
 }
 
 /** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
@@ -68,7 +49,10 @@ function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
   const writers = possible.filter((hook) =>
     [hook.command, ...hook.scripts.map((script) => script.text)].some((text) => text.includes(words)),
   );
-  const candidates = writers.length > 0 ? writers : possible;
+  // A plugin's hooks are not on record, so the only known hook need not be the one.
+  const couldOffer = ({ command, scripts }: HookDefinition): boolean =>
+    known !== undefined || !heading.includes("additional context") || [command, ...scripts.map((script) => script.text)].some((text) => text.includes("additionalContext"));
+  const candidates = writers.length > 0 ? writers : possible.filter(couldOffer);
   const [hook] = candidates;
   if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;
   const file = [...hook.scripts, hook.settings].find(({ text }) => words !== "" && text.includes(words));
@@ -91,7 +75,7 @@ function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinit
   if (folder)
     return traceFile({ ...piece, reason: `the skill ${baseName(folder)} was invoked` }, `${folder}/SKILL.md`, files);
   if (kind === "output_style") {
-    const [style] = named(files, ["output_style"], piece.text.match(/^# Output Style: (.+)/m)?.[1]);
+    const [style] = filesNamed(files, ["output_style"], piece.text.match(/^# Output Style: (.+)/m)?.[1]);
     return style ? traceFile({ ...piece, reason: "it is the chosen output style" }, style.path, files) : [piece];
   }
   // These carry a file's text with no marker: an agent's prompt, a command's expansion, and in old versions a style.
@@ -108,7 +92,16 @@ function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinit
   );
 }
 
+function traceCommand(piece: Piece, name: string, files: HarnessFile[]): Piece[] {
+  const own: Piece = { ...piece, source: { kind: "skill" }, label: `/${name}`, reason: `/${name} was typed` };
+  const [file] = filesNamed(files, ["command", "skill"], name);
+  return file ? traceFile(own, file.path, files) : [own];
+}
+
 export function trace(pieces: Piece[], setting: Setting): Piece[] {
   const hooksOnce = once(() => hookDefinitions(setting.files));
-  return withLoadReasons(pieces, setting).flatMap((piece) => tracePiece(piece, setting.files, hooksOnce));
+  return withLoadReasons(pieces, setting).flatMap((piece, index) => {
+    const command = commandBehind(piece, pieces[index - 1]);
+    return command ? traceCommand(piece, command, setting.files) : tracePiece(piece, setting.files, hooksOnce);
+  });
 }

@@ -1,5 +1,6 @@
 // One row of a transcript, from version 1.0 on. Most rows are entries in a chain; the rest describe the session.
 
+import { addSizes } from "../context/conversation";
 import { digest } from "../digest";
 import { type Claim, type ClaimOf, type Origin, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
@@ -77,7 +78,8 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
 
 function chainClaims(harness: Harness, row: JsonObject): Claim[] {
   const { claims, entry } = chainRow(harness, row);
-  const sizes = entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
+  const parts = row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];
+  const sizes = parts.length > 0 ? addSizes(parts.map(({ source, length }) => ({ [source.kind]: length }))) : entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
   const link: ClaimOf<"entry"> = { type: "entry", parent: text(row.parentUuid), ...entry, sizes };
   const opensChain = row.type === "user" && !row.toolUseResult;
   const about: Claim = {

@@ -3,27 +3,31 @@
 import type { HarnessFile } from "../evidence";
 import { relativeTo } from "../format";
 import type { Setting, Unsent } from "../harness";
-import { blankComments, bodyStart, lineAt } from "../markdown-file";
-import { folderOf, isWithin } from "../recorded-paths";
+import { blankComments, bodyStart, frontMatter, lineAt } from "../markdown-file";
+import type { Session } from "../vocabulary";
+import { filesNamed } from "./trace-named";
+import { whyNotLoaded } from "./unsent-instructions";
 import { baseName } from "../text";
 import { hookDefinitions } from "./hook-definitions";
-import { globsOf, namesOf } from "./instruction-files";
+import { namesOf } from "./instruction-files";
+import { MEMORY_INDEX_LINES } from "./lesson-places";
 
-const MEMORY_INDEX_LINES = 200;
-
-function ofInstructions({ path }: HarnessFile, { project, files }: Setting): string | undefined {
-  const folder = folderOf(path);
-  const isClaudeMd = (other: HarnessFile): boolean =>
-    baseName(other.path) === "CLAUDE.md" && [folder, `${folder}/.claude`].includes(folderOf(other.path));
-  if (baseName(path) === "AGENTS.md" && files.some(isClaudeMd)) {
-    return "AGENTS.md is not loaded when there is a CLAUDE.md beside it. Import it there with @AGENTS.md.";
-  }
-  const isNested =
-    project !== null &&
-    isWithin(project, folder) &&
-    baseName(folder) !== ".claude" &&
-    /^(CLAUDE|AGENTS)\./.test(baseName(path));
-  return isNested ? `It loads only when a file in ${relativeTo(project, folder)} is read, and none was.` : undefined;
+function ofInvocable(file: HarnessFile, { project, files }: Setting, { rounds, turns, threads }: Session): string | undefined {
+  const { role, text } = file;
+  const [name = ""] = namesOf(file);
+  const [preferred = file] = filesNamed(files, [role], name);
+  if (preferred.path !== file.path) return `${relativeTo(project, preferred.path)} has the same name, and takes its place.`;
+  if (role === "agent")
+    return threads.some(({ agent }) => agent === name) ? undefined : `The subagent ${name} was never started. Others get only its description.`;
+  const isThisOne = (given: string): boolean => given.split(/\s/, 1).join().split(/[/:]/).at(-1) === name;
+  const wasInvoked =
+    turns.some(({ origin, prompt }) => origin === "command" && isThisOne(prompt)) ||
+    rounds.some(({ toolCalls }) => toolCalls.some(({ tool, target, outcome }) => tool === "Skill" && outcome === "ran" && isThisOne(target)));
+  if (wasInvoked) return undefined;
+  if (role === "command") return `The command /${name} was never invoked.`;
+  return frontMatter(text)["disable-model-invocation"] === true
+    ? `The skill ${name} was never invoked. It has disable-model-invocation, so not even its description is sent.`
+    : `The skill ${name} was never invoked. Until it is, only its description is sent.`;
 }
 
 /** What keeps one place in a file from being sent with the rest. */
@@ -37,39 +41,37 @@ function ofPlace({ role, path, text }: HarnessFile, offset: number): string | un
   return isTooFar ? `Only the first ${MEMORY_INDEX_LINES} lines of MEMORY.md are sent.` : undefined;
 }
 
-function ofFile(file: HarnessFile, offset: number, setting: Setting): string | undefined {
+function ofFile(file: HarnessFile, offset: number, setting: Setting, session: Session): string | undefined {
   const { role, path, text } = file;
   const [name] = namesOf(file);
   if (offset < bodyStart(text))
     return "It is in the front matter, of which at most the name and description are listed.";
   switch (role) {
-    case "rule":
-      return globsOf(text).length > 0
-        ? `The rule's paths glob (${globsOf(text).join(", ")}) never matched a file that was read or written.`
-        : undefined;
     case "skill":
-      return `The skill ${name} was never invoked. Until it is, only its description is sent.`;
     case "command":
-      return `The command /${name} was never invoked.`;
     case "agent":
-      return `The subagent ${name} was never started. Others get only its description.`;
+      return ofInvocable(file, setting, session);
     case "output_style":
       return `The output style ${name} was not the active one.`;
+    case "lint_rules":
+      return "It is in the project's lint rules, which the client does not load. The model gets a rule's words only if it reads the file, or if a hook runs the linter and reports a violation.";
+    case "pitfalls":
+      return `The client does not load this file by itself, and the model never read this part. To have it sent, import it in CLAUDE.md with @${relativeTo(setting.project, path)}.`;
     case "memory":
       return baseName(path) === "MEMORY.md"
         ? undefined
         : "Only MEMORY.md is sent. A memory topic file must be read by the model, and this one never was.";
     default:
-      return ofInstructions(file, setting);
+      return whyNotLoaded(file, setting, session);
   }
 }
 
-export function explainUnsent(file: HarnessFile, offset: number, setting: Setting): Unsent | undefined {
+export function explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined {
   if (file.role === "settings")
     return { reason: "It is in a settings file, which the client obeys but does not show to the model." };
   if (file.role !== "hook_script") {
     const ofLine = ofPlace(file, offset);
-    const reason = ofLine ?? ofFile(file, offset, setting);
+    const reason = ofLine ?? ofFile(file, offset, setting, session);
     return reason === undefined ? undefined : { reason, isOfLine: ofLine !== undefined };
   }
   const hook = hookDefinitions(setting.files).find(({ scripts }) =>

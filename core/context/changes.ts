@@ -88,7 +88,7 @@ export function compareRounds(contexts: SessionContexts, round: Round, other?: R
     base: base?.id,
     changes,
     missing: own.isWhole ? (theirs?.isWhole === false ? theirs.missing : undefined) : own.missing,
-    fates: wasCompacted ? fatesAtCompaction(before, after) : undefined,
+    fates: wasCompacted ? fatesAtCompaction(before, after, contexts.harness) : undefined,
     cacheMiss: base && base.id === previous?.id ? cacheMiss(base, round, before, after, own.isWhole) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 // What became of each standing instruction when the conversation was summarised.
 
+import type { Harness } from "../harness";
 import { groupBy } from "../collections";
 import { isStanding } from "../vocabulary";
 import { type Passage, substanceOf } from "./passages";
@@ -7,7 +8,7 @@ import { pieceKey } from "./stretches";
 
 export interface Fate {
   passage: Passage;
-  fate: "survived" | "sent_again" | "lost";
+  fate: "survived" | "sent_again" | "replaced" | "lost";
 }
 
 const plain = (text: string): string => text.replace(/\s+/g, " ").trim();
@@ -29,7 +30,9 @@ function places(passages: Passage[]): Map<Passage, string> {
   return new Map(passages.filter(({ source }) => isStanding(source.kind)).map((passage) => [passage, place(passage)]));
 }
 
-export function fatesAtCompaction(before: Passage[], after: Passage[]): Fate[] {
+export function fatesAtCompaction(before: Passage[], after: Passage[], { provenance }: Harness): Fate[] {
+  const substanceIn = (passage: Passage): string =>
+    plain(passage.source.kind === "hook" && provenance ? provenance.withoutHeading(substanceOf(passage)) : substanceOf(passage));
   const [oldPlaces, newPlaces] = [places(before), places(after)];
   const kept = new Set([...newPlaces.values()].filter(Boolean));
   const summary = plain(
@@ -38,18 +41,18 @@ export function fatesAtCompaction(before: Passage[], after: Passage[]): Fate[] {
       .map(({ text }) => text)
       .join(" "),
   );
-  const present = [...newPlaces.keys()].map((passage) => ({ substance: plain(substanceOf(passage)), passage }));
+  const present = [...newPlaces.keys()].map((passage) => ({ substance: substanceIn(passage), passage }));
   const own = [...oldPlaces.keys()].filter(
     ({ part, source }) => source.kind !== "harness" && (part === "messages" || source.path),
   );
-  return [...groupBy(own, (passage) => plain(substanceOf(passage)))].flatMap(([substance, copies]): Fate[] => {
+  return [...groupBy(own, substanceIn)].flatMap(([substance, copies]): Fate[] => {
     const [passage] = copies;
     if (!passage) return [];
     if (copies.some((copy) => kept.has(oldPlaces.get(copy) ?? ""))) return [{ passage, fate: "survived" }];
     const isFileAgain = ({ source }: Passage): boolean =>
       source.kind !== "hook" && source.path !== undefined && source.path === passage.source.path;
-    if (present.some((other) => other.substance.includes(substance) || isFileAgain(other.passage)))
-      return [{ passage, fate: "sent_again" }];
+    if (present.some((other) => other.substance.includes(substance))) return [{ passage, fate: "sent_again" }];
+    if (present.some((other) => isFileAgain(other.passage))) return [{ passage, fate: "replaced" }];
     return [{ passage, fate: summary.includes(substance) ? "survived" : "lost" }];
   });
 }

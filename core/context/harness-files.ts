@@ -29,9 +29,13 @@ export function harnessFilesOf(facts: readonly Fact[], endedAt: number, load: Lo
       ? [{ path, text, role: /[\\/]rules[\\/]/.test(path) ? "rule" : "instructions", scope: "project" }]
       : [];
   });
-  const copied = snapshotsOf(facts, load).flatMap(({ files }) => files);
+  const snapshots = snapshotsOf(facts, load);
+  const copied = snapshots.flatMap(({ files }) => files);
+  const last = new Set(snapshots.at(-1)?.files ?? reported);
   const versions = groupBy([...reported, ...copied], ({ path, text }) => `${path}\0${text}`);
-  return [...versions.values()].flatMap(([file]) =>
-    file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt } : [],
-  );
+  return [...versions.values()].flatMap((copies) => {
+    const [file] = copies;
+    const isReplaced = !copies.some((copy) => last.has(copy));
+    return file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt, isReplaced } : [];
+  });
 }

@@ -12,8 +12,8 @@ export type Delivery =
 /** The client may keep only the start of a long output. */
 const HEAD_CHARS = 200;
 
-function placeOf({ source, call, message }: Piece, messages: unknown[]): string {
-  if (source.kind === "tool_result") return "as the call's result";
+function placeOf({ source, call, message }: Piece, run: HookRun, messages: unknown[]): string {
+  if (source.kind === "tool_result" || (call && call === run.call && run.outcome === "blocked" && run.event.startsWith("Pre"))) return "as the call's result";
   if (call) return "appended to a tool's result";
   return object(messages[message ?? 0]).role === "system" ? "in a system message" : "in a user message";
 }
@@ -40,7 +40,7 @@ export function deliveryOf(
     return {
       state: "delivered",
       round: target.id,
-      place: placeOf(carrier, context.messages),
+      place: placeOf(carrier, run, context.messages),
       text,
       isCut: !carrier.text.includes(text),
     };

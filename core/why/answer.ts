@@ -25,7 +25,9 @@ function originOf({ source, label }: Hit, project: string | null, client: string
     case "model":
       return "the model itself";
     case "tool_result":
-      return place ? `${place}, which the model read` : `the result of a ${label ?? "tool"} call`;
+      return place ? `${place}, which ${label === "attached file" ? "was attached" : "the model read"}` : `the result of a ${label ?? "tool"} call`;
+    case "skill":
+      return place ?? (label?.startsWith("/") ? `the command ${label}` : label === "skill list" ? "the list of skills" : "a skill");
     default:
       return place ?? `${client}'s ${label ?? "context"}`;
   }
@@ -37,22 +39,24 @@ export function roundsOf({ numbers: [first, last], lasted }: Hit): string {
   return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
 }
 
-export function answerSentence({ query, hits, notSent, sessions, hasMore }: Why, harness: Harness | undefined): string {
+export function answerSentence({ query, hits, notSent, sessions, hasMore, missing }: Why, harness: Harness | undefined): string {
   const quoted = `“${preview(query, 60)}”`;
   const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
   const [hit] = hits;
   const [unsent] = notSent;
   if (!hit || !harness) {
-    if (!unsent) return `No recorded request holds ${quoted}, and nor does any recorded harness file.`;
+    if (!unsent) return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
     return `${quoted} is in ${placeOf(unsent, projectOf(unsent.session)) ?? "a hook's output"}, but in no recorded request. ${unsent.reason}`;
   }
   const advice = hit.source.kind === "tool_result" ? undefined : harness.provenance?.advice[hit.label ?? ""];
+  const isGuess = hit.source.hook !== undefined && hit.source.line === undefined && hit.certainty === "inferred";
   const others = new Set(hits.map(({ session }) => session)).size - 1;
   return [
-    `${quoted} came from ${originOf(hit, projectOf(hit.session), harness.title)}`,
+    `${quoted} ${missing ? "was first seen coming" : isGuess ? "probably came" : "came"} from ${originOf(hit, projectOf(hit.session), harness.title)}`,
     hit.reason ? ` (${hit.reason})` : "",
     `, ${roundsOf(hit)}`,
     advice ? `; ${advice}.` : ".",
     others > 0 ? ` It is in ${hasMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
+    missing ? ` Its source may be in a part that is not on record. ${missing}` : "",
   ].join("");
 }

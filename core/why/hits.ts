@@ -40,7 +40,7 @@ function sourceAt({ source, text }: Piece, offset: number): Source {
 }
 
 /** A side request is a stretch of its own. They come last, as they mostly repeat the conversation. */
-function allStretches(contexts: SessionContexts): Stretch[] {
+export function allStretches(contexts: SessionContexts): Stretch[] {
   const { rounds } = contexts.session;
   const threads = new Set(rounds.map((round) => round.thread));
   const side = rounds.filter((round) => !isLoop(round) && round.purpose !== "token count");

@@ -1,7 +1,7 @@
 // Where a text came from, or why it never reached the model.
 
 import type { SessionContexts } from "../context/session-contexts";
-import { isStanding, type SourceKind, type Summary } from "../vocabulary";
+import { isStanding, MAIN_THREAD, type SourceKind, type Summary } from "../vocabulary";
 import { answerSentence } from "./answer";
 import { type Hit, hitsIn } from "./hits";
 import { type NotSent, notSentIn } from "./not-sent";
@@ -17,6 +17,8 @@ export interface Why {
   sessions: Pick<Summary, "id" | "title" | "project" | "endedAt">[];
   /** Older sessions may have it too, but were not searched. */
   hasMore: boolean;
+  /** What the latest session that was searched lacks, where that could hide the source. */
+  missing?: string;
 }
 
 const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
@@ -25,6 +27,13 @@ const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
 function rankOf({ source }: Hit): number {
   if (!isStanding(source.kind)) return 3 + ECHOES.indexOf(source.kind);
   return source.path || source.hook ? 0 : source.kind === "tool_definition" ? 2 : 1;
+}
+
+function gapIn(contexts: SessionContexts, wasFound: boolean): string | undefined {
+  const last = contexts.lane(MAIN_THREAD).at(-1);
+  const context = last && contexts.of(last);
+  if (context && !context.isWhole) return context.missing;
+  return wasFound || contexts.setting.files.length > 0 ? undefined : "This session's harness files are not on record.";
 }
 
 /** `candidates` are the sessions that may have the text, the latest first. */
@@ -40,6 +49,7 @@ export function why(query: Query, candidates: Iterable<SessionContexts>, limit: 
       const key = [path, hook, reason].join("\0");
       return !told.has(key) && told.add(key);
     });
+    if (result.sessions.length === 0) result.missing = gapIn(contexts, hits.length + notSent.length > 0);
     if (hits.length + notSent.length === 0) continue;
     const { id, title, project, endedAt } = contexts.session;
     result.sessions.push({ id, title, project, endedAt });
@@ -48,5 +58,6 @@ export function why(query: Query, candidates: Iterable<SessionContexts>, limit: 
     harnesses.set(id, contexts.harness);
   }
   result.hits.sort((a, b) => rankOf(a) - rankOf(b));
+  if (result.hits.some(({ source }) => isStanding(source.kind))) result.missing = undefined;
   return { ...result, answer: answerSentence(result, harnesses.get(result.hits[0]?.session ?? "")) };
 }

@@ -6,10 +6,10 @@ import { isList } from "../context/passages";
 import type { SessionContexts } from "../context/session-contexts";
 import type { HarnessFile } from "../evidence";
 import { hookOutput } from "../inspect/detail";
-import { lineAt } from "../markdown-file";
+import { bodyStart, lineAt } from "../markdown-file";
 import { roundLabels } from "../timeline";
 import { isStanding, MAIN_THREAD } from "../vocabulary";
-import type { Hit } from "./hits";
+import { allStretches, type Hit } from "./hits";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
 export interface NotSent extends Excerpt {
@@ -39,27 +39,24 @@ function inFile(
   const { path, text, role } = file;
   // A skill's or an agent's entry in a list is no sign that the file itself was loaded.
   const own = hits.filter(({ source }) => source.path === path);
-  const wasLoaded = own.some((hit) => !isList(hit));
-  // Settings and scripts hold many words that were never meant for the model.
-  if (role === "settings" ? hits.length > 0 : role === "hook_script" && own.length > 0) return [];
+  const wasLoaded = allStretches(contexts).some(({ last }) =>
+    contexts.of(last).pieces.some((piece) => piece.source.path === path && isStanding(piece.source.kind) && !isList(piece)),
+  );
+  const wasChanged = file.isLater || file !== versions[0];
+  const isFromUnknownFile = hits.some(({ source }) => isStanding(source.kind) && !source.path);
+  // Settings and scripts hold many words that were never meant for the model, and a hook's refusal may be a bare result.
+  const wasPrinted = own.length > 0 || hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
+  if (role === "settings" ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
   const unsent = query.matches(text).flatMap((match): Found[] => {
     const line = lineAt(text, match[0]);
-    const wasSent = own.some(({ source }) => source.line === line);
-    const explained = wasSent
-      ? undefined
-      : contexts.harness.provenance?.explainUnsent(file, match[0], contexts.setting);
-    // Another line of the file was sent, so only a reason that concerns this very line can hold.
-    if (
-      wasSent ||
-      (wasLoaded && !explained?.isOfLine) ||
-      (!explained && hits.some(({ source }) => isStanding(source.kind) && !source.path))
-    )
-      return [];
-    const fallback =
-      file.isLater || file !== versions[0]
-        ? "The file was changed after it would have been loaded."
-        : "No request holds it, and the file does not show why.";
-    const reason = isRecorded || explained?.isOfLine ? (explained?.reason ?? fallback) : UNRECORDED;
+    const isListed = match[0] < bodyStart(text) && own.some(isList);
+    if (isListed || own.some(({ source }) => source.line === line)) return [];
+    const explained = contexts.harness.provenance?.explainUnsent(file, match[0], contexts.setting, contexts.session);
+    // Where the rest of the file was sent, only a reason that concerns this very line can hold.
+    const holds = explained && (explained.isOfLine || !wasLoaded || role === "hook_script");
+    if (!holds && (own.some((hit) => !isList(hit)) || isFromUnknownFile)) return [];
+    const fallback = wasChanged ? "The file was changed after it would have been loaded." : "No request holds it, and the file does not show why.";
+    const reason = !isRecorded && !explained?.isOfLine ? UNRECORDED : holds ? explained.reason : fallback;
     return [{ path, line, hook: explained?.hook, reason, ...excerptOf(text, match) }];
   });
   return [...new Map(unsent.map((entry) => [entry.reason, entry] as const).reverse()).values()]
@@ -137,7 +134,7 @@ export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]):
   const lastRound = contexts.lane(MAIN_THREAD).findLast((round) => round.history?.length);
   const isRecorded = lastRound !== undefined && contexts.of(lastRound).isWhole;
   const byHooks = inHookOutput(contexts, query).filter(
-    ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && source.hook === hook),
+    ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && (!source.hook || !hook || source.hook === hook)),
   );
   // Where a hook printed the words, the settings hold them only as its command.
   const files = contexts.setting.files.filter(({ role }) => role !== "settings" || byHooks.length === 0);

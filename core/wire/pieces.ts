@@ -2,7 +2,7 @@
 
 import { inputText } from "../actions";
 import type { Harness, TextPiece } from "../harness";
-import { type JsonObject, objects, text } from "../json";
+import { flag, type JsonObject, objects, text } from "../json";
 import type { Piece, SourceSizes } from "../vocabulary";
 import { blocksOf, contentText } from "./anthropic-messages";
 
@@ -37,8 +37,9 @@ class BlockReader {
     const end = (this.hasSystemMessages ? undefined : this.splitter.appendedAt?.(whole, call)) ?? whole.length;
     const { action, label } = this.calls.get(call) ?? {};
     const source = { kind: "tool_result", path: action?.kind === "read" ? action.path : undefined } as const;
+    const refusal = flag(block.is_error) ? this.harness.refusingHook?.(whole) : undefined;
     const appended = end < whole.length ? this.splitter.splitText(whole.slice(end), "system") : [];
-    return [{ text: whole.slice(0, end), source, label }, ...appended].map((piece) => ({ ...piece, call }));
+    return [{ text: whole.slice(0, end), source, label, ...refusal }, ...appended].map((piece) => ({ ...piece, call }));
   }
 
   private modelBlock(block: JsonObject): Draft {

@@ -1,3 +1,4 @@
 import type { Detector } from "../detector";
+import { WORK_PITFALLS } from "./work";
 
-export const PITFALL_DETECTORS: readonly Detector[] = [];
+export const PITFALL_DETECTORS: readonly Detector[] = [...WORK_PITFALLS];

@@ -1,12 +1,12 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
+import { blockIn } from "../results";
 import type { CallRecord, Moment, Verdict } from "../../harness";
 import { text } from "../../json";
 import type { Decision } from "../../vocabulary";
 import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../hook-definitions";
 import { evaluate, readPermissions } from "../permissions";
 
-const BLOCKED = /^(?:PreToolUse:\S+ hook error|\w+ operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
 /** Enough of a reason to find it in a script, which may fill in the rest. */
 const TELLING_CHARS = 30;
 
@@ -40,7 +40,8 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
   const { outcome, decision } = verdict;
   if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
   const { signals, errorHead } = call;
-  const [blocked, quoted, reason = errorHead] = errorHead.match(BLOCKED) ?? [];
+  const blocked = blockIn(errorHead);
+  const { command: quoted, reason = errorHead } = blocked ?? {};
   const event = text(signals.decidingEvent) ?? (blocked ? "PreToolUse" : undefined);
   const events = event ? [event] : ["PreToolUse", "PermissionRequest"];
   const possible = hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment));

@@ -1,0 +1,39 @@
+// An alert with the calls that it is about.
+
+import { maskSecrets } from "../../credentials";
+import type { LoadFact } from "../../facts";
+import { type CallDetail, callDetail } from "../../inspect/detail";
+import { preview } from "../../text";
+import type { Alert, Session, ToolCall } from "../../vocabulary";
+
+export type Involved = ToolCall & CallDetail;
+
+export interface Incident {
+  alert: Alert;
+  project: string;
+  /** Up to the round that raised it, so that a draft stays the same while its alert grows. */
+  calls: Involved[];
+  /** The call that shows best what went wrong. */
+  culprit?: Involved;
+}
+
+const MAX_CALLS = 40;
+
+export function incidentOf(alert: Alert, session: Session, project: string, load: LoadFact): Incident {
+  const named = new Set(alert.calls);
+  const rounds = session.rounds.slice(0, session.rounds.findIndex(({ id }) => id === alert.round) + 1);
+  const calls = rounds
+    .flatMap(({ toolCalls }) => toolCalls.filter(({ id }) => named.has(id)))
+    .slice(-MAX_CALLS)
+    .map((call) => ({ ...call, ...callDetail(call, load) }));
+  const last = calls.filter(({ id }) => rounds.at(-1)?.toolCalls.some((call) => call.id === id));
+  const culprit = last.find(({ failed, outcome }) => failed || outcome !== "ran") ?? calls.at(-1);
+  return { alert, project, calls, culprit };
+}
+
+/** Recorded text on one line, fit for a file that may be committed. */
+export function quotable(text: string, limit: number): string {
+  return preview(maskSecrets(text), limit)
+    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "")
+    .toWellFormed();
+}

@@ -1,0 +1,123 @@
+// Drafts the lesson of an alert against the project's files as they are now, and writes it.
+
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { eq } from "drizzle-orm";
+import { once } from "../core/collections";
+import type { LessonHome } from "../core/harness";
+import { harnessNamed } from "../core/harnesses";
+import { lessonFrom, type Surroundings } from "../core/lessons/learn";
+import type { Form, Lesson, LessonEdits } from "../core/lessons/learn/lesson";
+import { isLintRuleFile } from "../core/lessons/lint-rules";
+import { isPitfallsPath } from "../core/lessons/pitfalls";
+import { errorMessage } from "../core/text";
+import type { Session } from "../core/vocabulary";
+import type { Store } from "./connection";
+import { factLoader } from "./facts";
+import { lessonFiles } from "./lesson-files";
+import { alerts } from "./schema";
+import { listSessions, loadSession, MAX_MATCHES, startsWith } from "./sessions";
+import { confined, readExactly, replaceFile } from "./user-files";
+
+export interface Refused {
+  problem: string;
+}
+
+const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };
+
+/** The ids that a prefix could mean. */
+export function matchAlerts(store: Store, prefix: string): string[] {
+  const rows = store.select({ id: alerts.id }).from(alerts).where(startsWith(alerts.id, prefix));
+  return rows
+    .orderBy(alerts.id)
+    .limit(MAX_MATCHES)
+    .all()
+    .map(({ id }) => id);
+}
+
+/** The earliest first. */
+function* sessionsIn(store: Store, project: string): Generator<Session> {
+  for (const summary of listSessions(store).reverse()) {
+    const session = summary.project === project ? loadSession(store, summary.id) : undefined;
+    if (session) yield session;
+  }
+}
+
+function holdsLintRules(path: string): boolean {
+  try {
+    return !isPitfallsPath(path) && isLintRuleFile(path, readExactly(path));
+  } catch {
+    return false;
+  }
+}
+
+function surroundingsOf(store: Store, project: string, home: LessonHome, memory: string | undefined): Surroundings {
+  const found = once(() => (isAbsolute(project) ? lessonFiles(project, home.folders).filter(existsSync) : []));
+  const paths: Record<Form, () => string | undefined> = {
+    lint: () => found().find(holdsLintRules) ?? join(project, home.newLintRules),
+    permission: () => home.denials && join(project, home.denials.file),
+    pitfall: () => found().find(isPitfallsPath) ?? join(project, home.newPitfalls),
+    memory: () => memory && home.memory && join(memory, home.memory.file),
+  };
+  // In a home folder, the project's files would be those of every project.
+  const isHome = existsSync(project) && realpathSync(project) === realpathSync(homedir());
+  return {
+    project,
+    home,
+    load: factLoader(store),
+    history: () => sessionsIn(store, project),
+    placeOf(form) {
+      const path = isHome && form !== "memory" ? undefined : paths[form]();
+      return path === undefined ? undefined : { path, exists: isAbsolute(path) && existsSync(path) };
+    },
+    read: (path) => (isAbsolute(path) ? readExactly(path) : ""),
+  };
+}
+
+/** `target` says where the lesson would land, or throws why it may not be written. */
+function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson; target(): string } {
+  const row = store.select().from(alerts).where(eq(alerts.id, id)).get();
+  const session = row && loadSession(store, row.session);
+  if (!row || !session) throw new Error("There is no such alert.");
+  const { project } = session;
+  if (project === null) throw new Error("The alert's session does not say which project it worked in.");
+  const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;
+  const memory = home.memory && resolve(home.memory.folder(project, process.env, homedir()));
+  const lesson = lessonFrom(row.alert, session, edits, surroundingsOf(store, project, home, memory));
+  const target = (): string => {
+    if (!isAbsolute(project) || !existsSync(project))
+      throw new Error(`The project's folder, ${project}, is not on this machine.`);
+    if (dirname(resolve(project)) === resolve(project))
+      throw new Error(`The session ran in ${project}, which is no project.`);
+    return confined(lesson.form === "memory" && memory ? memory : project, lesson.path);
+  };
+  return { lesson, target };
+}
+
+function orRefused<Result>(work: () => Result): Result | Refused {
+  try {
+    return work();
+  } catch (error) {
+    return { problem: errorMessage(error) };
+  }
+}
+
+export function draftLesson(store: Store, alertId: string, edits: LessonEdits = {}): Lesson | Refused {
+  return orRefused(() => {
+    const { lesson, target } = prepare(store, alertId, edits);
+    const place = orRefused(target);
+    return typeof place === "string" ? lesson : { ...lesson, obstacle: place.problem };
+  });
+}
+
+/** Drafts it again, and writes it only if that gives the very change whose `digest` the user confirmed. */
+export function writeLesson(store: Store, alertId: string, edits: LessonEdits, digest: string): Lesson | Refused {
+  return orRefused(() => {
+    const { lesson, target } = prepare(store, alertId, edits);
+    if (lesson.digest !== digest)
+      throw new Error(`${lesson.path} or the alert has changed since the draft. Draft it again.`);
+    replaceFile(target(), lesson.before, lesson.after);
+    return lesson;
+  });
+}
