@@ -1,7 +1,18 @@
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
 import type { Claim, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
-import type { Action, Certainty, Decision, HookRun, Outcome, Piece, RoundKind, Session, Source, TurnOrigin } from "./vocabulary";
+import type {
+  Action,
+  Certainty,
+  Decision,
+  HookRun,
+  Outcome,
+  Piece,
+  RoundKind,
+  Session,
+  Source,
+  TurnOrigin,
+} from "./vocabulary";
 
 /** Whose request this is, and what for. */
 export interface Caller extends Pick<Origin, "session" | "promptId"> {

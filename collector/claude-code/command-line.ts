@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { INLINE_SETTINGS } from "../../core/claude-code/permissions";
 import { isObject, type JsonObject, list, object } from "../../core/json";
 import { baseName, decodeText, errorMessage } from "../../core/text";
 import { permissionFlags } from "./permission-flags";
@@ -19,7 +20,6 @@ export interface ClientCommand {
   permissions?: JsonObject;
 }
 
-const INLINE = "--settings";
 const CLIENT_NAME = /^claude(\.(exe|cmd|bat|ps1))?$/i;
 const CLIENT_PACKAGE = /@anthropic-ai[\\/]claude-code(@[^\\/]+|[\\/]cli[\w-]*\.c?js)?$/;
 
@@ -38,14 +38,16 @@ function takeOption(args: string[], name: string): { value?: string; rest: strin
 }
 
 function readFlagSettings(value: string): ClientCommand["settings"] {
-  const path = value.trimStart().startsWith("{") ? INLINE : resolve(value);
+  const path = value.trimStart().startsWith("{") ? INLINE_SETTINGS : resolve(value);
   try {
-    const text = path === INLINE ? value : decodeText(readFileSync(path));
+    const text = path === INLINE_SETTINGS ? value : decodeText(readFileSync(path));
     const values: unknown = text.trim() === "" ? {} : JSON.parse(text);
     if (!isObject(values)) throw new Error("it is not a JSON object");
     return { scope: "flag", path, text, values };
   } catch (error) {
-    throw new Error(`Cannot read ${path === INLINE ? "the value of --settings" : path}: ${errorMessage(error)}`);
+    throw new Error(
+      `Cannot read ${path === INLINE_SETTINGS ? "the value of --settings" : path}: ${errorMessage(error)}`,
+    );
   }
 }
 
@@ -98,7 +100,7 @@ export function mergeSettings(
     [...list(ownHooks[event]), ...matchers],
   ]);
   // The client puts inline settings in a temporary folder, as Reins does, so their paths need no anchor.
-  const folder = own && own.path !== INLINE ? dirname(own.path) : undefined;
+  const folder = own && own.path !== INLINE_SETTINGS ? dirname(own.path) : undefined;
   return {
     ...values,
     ...(folder && isObject(values.permissions) && { permissions: anchoredPermissions(values.permissions, folder) }),

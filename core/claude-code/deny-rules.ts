@@ -4,7 +4,9 @@ import { getNodeValue } from "jsonc-parser";
 import type { Denials, Forbidden } from "../harness";
 import { list, object } from "../json";
 import { appendJson, jsonTree } from "../lessons/file-edits";
+import { evaluate, readPermissions } from "./permissions";
 
+const FILE = ".claude/settings.json";
 const RULE = /^[\w-]+(?:\(.+\))?$/;
 /** These mean something in a rule, or are expanded by the shell, so a text with one of them is not put in a rule. */
 const NOT_LITERAL = /[*()\\$`<>\p{C}]/u;
@@ -32,11 +34,13 @@ function add(settings: string, pattern: string): string {
 }
 
 function matcher(pattern: string, project: string): ReturnType<Denials["matcher"]> {
-  throw new Error(`pending ${pattern} ${project}`);
+  const text = JSON.stringify({ permissions: { deny: rulesIn(pattern) } });
+  const permissions = readPermissions([{ role: "settings", scope: "project", path: FILE, text }]);
+  return (tool, input) => evaluate(tool, input(), permissions, { project }).verdict === "deny";
 }
 
 export const DENIALS: Denials = {
-  file: ".claude/settings.json",
+  file: FILE,
   spell: (actions) => [...new Set(actions.flatMap(ruleFor))].join(", "),
   add,
   matcher,

@@ -1,6 +1,6 @@
-import type { TextPiece } from "../harness";
 import { extentOf } from "../digest";
 import type { Claim } from "../facts";
+import type { TextPiece } from "../harness";
 import { baseName } from "../text";
 
 /** Long enough for a refusal's wording, which can follow the command that it quotes. */
@@ -24,7 +24,18 @@ function blockClaims(call: string, errorText: string): Claim[] {
   const block = blockIn(errorText);
   if (!block) return [];
   const { event, command, reason } = block;
-  return [{ type: "hook", event, command, call, outcome: "blocked", silent: false, leads: false, content: { stdout: "", stderr: reason } }];
+  return [
+    {
+      type: "hook",
+      event,
+      command,
+      call,
+      outcome: "blocked",
+      silent: false,
+      leads: false,
+      content: { stdout: "", stderr: reason },
+    },
+  ];
 }
 
 export function readResult(call: string, text: string, isError: boolean): Claim[] {

@@ -51,7 +51,9 @@ function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
   );
   // A plugin's hooks are not on record, so the only known hook need not be the one.
   const couldOffer = ({ command, scripts }: HookDefinition): boolean =>
-    known !== undefined || !heading.includes("additional context") || [command, ...scripts.map((script) => script.text)].some((text) => text.includes("additionalContext"));
+    known !== undefined ||
+    !heading.includes("additional context") ||
+    [command, ...scripts.map((script) => script.text)].some((text) => text.includes("additionalContext"));
   const candidates = writers.length > 0 ? writers : possible.filter(couldOffer);
   const [hook] = candidates;
   if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;

@@ -89,14 +89,20 @@ function hookAttachment(harness: Harness, attachment: JsonObject, type: string):
 /** A hook that ran in the background is logged when its output is passed on, with the next request. */
 function lateHookClaims(attachment: JsonObject): Claim[] {
   const [stdout, stderr, exitCode] = [text(attachment.stdout), text(attachment.stderr), number(attachment.exitCode)];
-  const fields: HookFields = { event: text(attachment.hookName) ?? "hook", outcome: exitCode ? "failed" : "passed", exitCode };
+  const fields: HookFields = {
+    event: text(attachment.hookName) ?? "hook",
+    outcome: exitCode ? "failed" : "passed",
+    exitCode,
+  };
   return stdout || stderr ? hookClaim(fields, stdout, stderr).map((claim) => ({ ...claim, leads: true })) : [];
 }
 
 function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   const type = text(attachment.type) ?? "";
   if (type === "hook_additional_context" && list(attachment.content).length > 1)
-    return list(attachment.content).flatMap((output) => hookAttachment(harness, { ...attachment, content: [output] }, type));
+    return list(attachment.content).flatMap((output) =>
+      hookAttachment(harness, { ...attachment, content: [output] }, type),
+    );
   if (type.startsWith("hook_")) return hookAttachment(harness, attachment, type);
   switch (type) {
     case "async_hook_response":

@@ -78,8 +78,12 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
 
 function chainClaims(harness: Harness, row: JsonObject): Claim[] {
   const { claims, entry } = chainRow(harness, row);
-  const parts = row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];
-  const sizes = parts.length > 0 ? addSizes(parts.map(({ source, length }) => ({ [source.kind]: length }))) : entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
+  const parts =
+    row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];
+  const sizes =
+    parts.length > 0
+      ? addSizes(parts.map(({ source, length }) => ({ [source.kind]: length })))
+      : entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
   const link: ClaimOf<"entry"> = { type: "entry", parent: text(row.parentUuid), ...entry, sizes };
   const opensChain = row.type === "user" && !row.toolUseResult;
   const about: Claim = {

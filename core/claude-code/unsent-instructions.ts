@@ -14,13 +14,19 @@ const MAX_IMPORT_DEPTH = 4;
 const LOADED_BY_NAME = /^(CLAUDE|AGENTS)\./;
 
 function touchedFiles({ rounds }: Session): string[] {
-  return rounds.flatMap(({ toolCalls }) => toolCalls.filter(({ tool, outcome }) => outcome === "ran" && /^(Read|Write|\w*Edit)$/.test(tool))).map(({ target }) => target);
+  return rounds
+    .flatMap(({ toolCalls }) =>
+      toolCalls.filter(({ tool, outcome }) => outcome === "ran" && /^(Read|Write|\w*Edit)$/.test(tool)),
+    )
+    .map(({ target }) => target);
 }
 
 function ofExclusion({ path }: HarnessFile, { project, files }: Setting): string | undefined {
   for (const settings of files.filter(({ role }) => role === "settings")) {
     const globs = list(object(parseJson(settings.text)).claudeMdExcludes).map(String);
-    const glob = globs.find((pattern) => pattern !== "" && picomatch.isMatch(withSlashes(path), pattern, { dot: true }));
+    const glob = globs.find(
+      (pattern) => pattern !== "" && picomatch.isMatch(withSlashes(path), pattern, { dot: true }),
+    );
     if (glob) return `claudeMdExcludes in ${relativeTo(project, settings.path)} leaves it out, by ${glob}.`;
   }
   return undefined;
@@ -28,9 +34,16 @@ function ofExclusion({ path }: HarnessFile, { project, files }: Setting): string
 
 /** The files that lead to it by imports, the nearest first. */
 function importersOf(file: HarnessFile, files: HarnessFile[], chain: HarnessFile[] = []): HarnessFile[] {
-  const names = (other: HarnessFile) => (written: string): boolean =>
-    written.startsWith("~/") ? withSlashes(file.path).endsWith(written.slice(1)) : resolveFrom(folderOf(other.path), written) === withSlashes(file.path);
-  const importer = files.find((other) => /^(instructions|rule)$/.test(other.role) && !chain.includes(other) && importsOf(other.text).some(names(other)));
+  const names =
+    (other: HarnessFile) =>
+    (written: string): boolean =>
+      written.startsWith("~/")
+        ? withSlashes(file.path).endsWith(written.slice(1))
+        : resolveFrom(folderOf(other.path), written) === withSlashes(file.path);
+  const importer = files.find(
+    (other) =>
+      /^(instructions|rule)$/.test(other.role) && !chain.includes(other) && importsOf(other.text).some(names(other)),
+  );
   if (!importer) return chain;
   const isRoot = importer.role === "rule" || LOADED_BY_NAME.test(baseName(importer.path));
   return isRoot ? [...chain, importer] : importersOf(importer, files, [...chain, importer]);
@@ -41,18 +54,27 @@ function ofImport(file: HarnessFile, setting: Setting, session: Session): string
   const chain = importersOf(file, files);
   const root = chain.at(-1);
   if (!root) return undefined;
-  const rootReason = LOADED_BY_NAME.test(baseName(root.path)) || root.role === "rule" ? whyNotLoaded(root, setting, session) : undefined;
-  if (rootReason) return `It is imported by way of ${relativeTo(project, root.path)}, which was not loaded. ${rootReason}`;
-  if (chain.length > MAX_IMPORT_DEPTH) return `It is ${chain.length} imports deep, and the client follows ${MAX_IMPORT_DEPTH}.`;
+  const rootReason =
+    LOADED_BY_NAME.test(baseName(root.path)) || root.role === "rule" ? whyNotLoaded(root, setting, session) : undefined;
+  if (rootReason)
+    return `It is imported by way of ${relativeTo(project, root.path)}, which was not loaded. ${rootReason}`;
+  if (chain.length > MAX_IMPORT_DEPTH)
+    return `It is ${chain.length} imports deep, and the client follows ${MAX_IMPORT_DEPTH}.`;
   const isOutside = root.scope === "project" && project !== null && !isWithin(project, file.path);
-  return isOutside ? "It is imported from outside the project, which the client does only after you approve such imports." : undefined;
+  return isOutside
+    ? "It is imported from outside the project, which the client does only after you approve such imports."
+    : undefined;
 }
 
 function ofRule({ path, text }: HarnessFile, { project }: Setting, touched: string[]): string | undefined {
   if (!path.endsWith(".md")) return "Only .md files are loaded as rules.";
   const globs = globsOf(text);
-  const hasMatched = touched.some((file) => globs.some((glob) => matchesGlob(withSlashes(relativeTo(project, file)), glob)));
-  return globs.length > 0 && !hasMatched ? `The rule's paths glob (${globs.join(", ")}) never matched a file that was read or written.` : undefined;
+  const hasMatched = touched.some((file) =>
+    globs.some((glob) => matchesGlob(withSlashes(relativeTo(project, file)), glob)),
+  );
+  return globs.length > 0 && !hasMatched
+    ? `The rule's paths glob (${globs.join(", ")}) never matched a file that was read or written.`
+    : undefined;
 }
 
 export function whyNotLoaded(file: HarnessFile, setting: Setting, session: Session): string | undefined {
@@ -63,7 +85,8 @@ export function whyNotLoaded(file: HarnessFile, setting: Setting, session: Sessi
   const excluded = ofExclusion(file, setting);
   if (excluded || role === "rule") return excluded ?? ofRule(file, setting, touched);
   if (!LOADED_BY_NAME.test(baseName(path))) return ofImport(file, setting, session);
-  const isClaudeMd = (other: HarnessFile): boolean => baseName(other.path) === "CLAUDE.md" && [folder, `${folder}/.claude`].includes(folderOf(other.path));
+  const isClaudeMd = (other: HarnessFile): boolean =>
+    baseName(other.path) === "CLAUDE.md" && [folder, `${folder}/.claude`].includes(folderOf(other.path));
   if (baseName(path) === "AGENTS.md" && files.some(isClaudeMd))
     return "AGENTS.md is not loaded when there is a CLAUDE.md beside it. Import it there with @AGENTS.md.";
   const isNested = project !== null && isWithin(project, folder) && baseName(folder) !== ".claude";

@@ -4,25 +4,34 @@ import type { HarnessFile } from "../evidence";
 import { relativeTo } from "../format";
 import type { Setting, Unsent } from "../harness";
 import { blankComments, bodyStart, frontMatter, lineAt } from "../markdown-file";
-import type { Session } from "../vocabulary";
-import { filesNamed } from "./trace-named";
-import { whyNotLoaded } from "./unsent-instructions";
 import { baseName } from "../text";
+import type { Session } from "../vocabulary";
 import { hookDefinitions } from "./hook-definitions";
 import { namesOf } from "./instruction-files";
 import { MEMORY_INDEX_LINES } from "./lesson-places";
+import { filesNamed } from "./trace-named";
+import { whyNotLoaded } from "./unsent-instructions";
 
-function ofInvocable(file: HarnessFile, { project, files }: Setting, { rounds, turns, threads }: Session): string | undefined {
+function ofInvocable(
+  file: HarnessFile,
+  { project, files }: Setting,
+  { rounds, turns, threads }: Session,
+): string | undefined {
   const { role, text } = file;
   const [name = ""] = namesOf(file);
   const [preferred = file] = filesNamed(files, [role], name);
-  if (preferred.path !== file.path) return `${relativeTo(project, preferred.path)} has the same name, and takes its place.`;
+  if (preferred.path !== file.path)
+    return `${relativeTo(project, preferred.path)} has the same name, and takes its place.`;
   if (role === "agent")
-    return threads.some(({ agent }) => agent === name) ? undefined : `The subagent ${name} was never started. Others get only its description.`;
+    return threads.some(({ agent }) => agent === name)
+      ? undefined
+      : `The subagent ${name} was never started. Others get only its description.`;
   const isThisOne = (given: string): boolean => given.split(/\s/, 1).join().split(/[/:]/).at(-1) === name;
   const wasInvoked =
     turns.some(({ origin, prompt }) => origin === "command" && isThisOne(prompt)) ||
-    rounds.some(({ toolCalls }) => toolCalls.some(({ tool, target, outcome }) => tool === "Skill" && outcome === "ran" && isThisOne(target)));
+    rounds.some(({ toolCalls }) =>
+      toolCalls.some(({ tool, target, outcome }) => tool === "Skill" && outcome === "ran" && isThisOne(target)),
+    );
   if (wasInvoked) return undefined;
   if (role === "command") return `The command /${name} was never invoked.`;
   return frontMatter(text)["disable-model-invocation"] === true
@@ -66,7 +75,12 @@ function ofFile(file: HarnessFile, offset: number, setting: Setting, session: Se
   }
 }
 
-export function explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined {
+export function explainUnsent(
+  file: HarnessFile,
+  offset: number,
+  setting: Setting,
+  session: Session,
+): Unsent | undefined {
   if (file.role === "settings")
     return { reason: "It is in a settings file, which the client obeys but does not show to the model." };
   if (file.role !== "hook_script") {

@@ -1,7 +1,7 @@
 // What became of each standing instruction when the conversation was summarised.
 
-import type { Harness } from "../harness";
 import { groupBy } from "../collections";
+import type { Harness } from "../harness";
 import { isStanding } from "../vocabulary";
 import { type Passage, substanceOf } from "./passages";
 import { pieceKey } from "./stretches";
@@ -32,7 +32,11 @@ function places(passages: Passage[]): Map<Passage, string> {
 
 export function fatesAtCompaction(before: Passage[], after: Passage[], { provenance }: Harness): Fate[] {
   const substanceIn = (passage: Passage): string =>
-    plain(passage.source.kind === "hook" && provenance ? provenance.withoutHeading(substanceOf(passage)) : substanceOf(passage));
+    plain(
+      passage.source.kind === "hook" && provenance
+        ? provenance.withoutHeading(substanceOf(passage))
+        : substanceOf(passage),
+    );
   const [oldPlaces, newPlaces] = [places(before), places(after)];
   const kept = new Set([...newPlaces.values()].filter(Boolean));
   const summary = plain(

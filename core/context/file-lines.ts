@@ -28,7 +28,12 @@ interface Alignment {
 /** A command's arguments are filled in, so such a line is known by what stands before and after them. */
 function isFilledIn(sent: string, own: string): boolean {
   const fixed = own.includes("$") ? own.split(/\$ARGUMENTS(?:\[\d+\])?|\$\d|\$\{CLAUDE_\w+\}/) : [];
-  return fixed.length > 1 && fixed.join("").trim() !== "" && sent.startsWith(fixed[0] ?? "") && sent.endsWith(fixed.at(-1) ?? "");
+  return (
+    fixed.length > 1 &&
+    fixed.join("").trim() !== "" &&
+    sent.startsWith(fixed[0] ?? "") &&
+    sent.endsWith(fixed.at(-1) ?? "")
+  );
 }
 
 function align(sent: Line[], file: HarnessFile): Alignment {
@@ -40,7 +45,8 @@ function align(sent: Line[], file: HarnessFile): Alignment {
       (text, index): Line => ({ index, text: text.trim(), uncommented: blanked[index]?.replaceAll("\0", "").trim() }),
     )
     .filter(({ index, text }) => text !== "" && index + 1 >= firstLine);
-  const comparator = (a: Line, b: Line): boolean => a.text === b.text || a.text === b.uncommented || isFilledIn(a.text, b.text);
+  const comparator = (a: Line, b: Line): boolean =>
+    a.text === b.text || a.text === b.uncommented || isFilledIn(a.text, b.text);
   const lines = new Map<number, number>();
   let [sentAt, ownAt, leftOver] = [0, 0, 0];
   for (const { added, removed, count } of diffArrays(sent, own, { comparator, maxEditLength: MAX_EDIT_LENGTH }) ?? []) {

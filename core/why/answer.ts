@@ -25,9 +25,14 @@ function originOf({ source, label }: Hit, project: string | null, client: string
     case "model":
       return "the model itself";
     case "tool_result":
-      return place ? `${place}, which ${label === "attached file" ? "was attached" : "the model read"}` : `the result of a ${label ?? "tool"} call`;
+      return place
+        ? `${place}, which ${label === "attached file" ? "was attached" : "the model read"}`
+        : `the result of a ${label ?? "tool"} call`;
     case "skill":
-      return place ?? (label?.startsWith("/") ? `the command ${label}` : label === "skill list" ? "the list of skills" : "a skill");
+      return (
+        place ??
+        (label?.startsWith("/") ? `the command ${label}` : label === "skill list" ? "the list of skills" : "a skill")
+      );
     default:
       return place ?? `${client}'s ${label ?? "context"}`;
   }
@@ -39,13 +44,17 @@ export function roundsOf({ numbers: [first, last], lasted }: Hit): string {
   return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
 }
 
-export function answerSentence({ query, hits, notSent, sessions, hasMore, missing }: Why, harness: Harness | undefined): string {
+export function answerSentence(
+  { query, hits, notSent, sessions, hasMore, missing }: Why,
+  harness: Harness | undefined,
+): string {
   const quoted = `“${preview(query, 60)}”`;
   const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
   const [hit] = hits;
   const [unsent] = notSent;
   if (!hit || !harness) {
-    if (!unsent) return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
+    if (!unsent)
+      return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
     return `${quoted} is in ${placeOf(unsent, projectOf(unsent.session)) ?? "a hook's output"}, but in no recorded request. ${unsent.reason}`;
   }
   const advice = hit.source.kind === "tool_result" ? undefined : harness.provenance?.advice[hit.label ?? ""];

@@ -40,12 +40,16 @@ function inFile(
   // A skill's or an agent's entry in a list is no sign that the file itself was loaded.
   const own = hits.filter(({ source }) => source.path === path);
   const wasLoaded = allStretches(contexts).some(({ last }) =>
-    contexts.of(last).pieces.some((piece) => piece.source.path === path && isStanding(piece.source.kind) && !isList(piece)),
+    contexts
+      .of(last)
+      .pieces.some((piece) => piece.source.path === path && isStanding(piece.source.kind) && !isList(piece)),
   );
   const wasChanged = file.isLater || file !== versions[0];
   const isFromUnknownFile = hits.some(({ source }) => isStanding(source.kind) && !source.path);
   // Settings and scripts hold many words that were never meant for the model, and a hook's refusal may be a bare result.
-  const wasPrinted = own.length > 0 || hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
+  const wasPrinted =
+    own.length > 0 ||
+    hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
   if (role === "settings" ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
   const unsent = query.matches(text).flatMap((match): Found[] => {
     const line = lineAt(text, match[0]);
@@ -55,7 +59,9 @@ function inFile(
     // Where the rest of the file was sent, only a reason that concerns this very line can hold.
     const holds = explained && (explained.isOfLine || !wasLoaded || role === "hook_script");
     if (!holds && (own.some((hit) => !isList(hit)) || isFromUnknownFile)) return [];
-    const fallback = wasChanged ? "The file was changed after it would have been loaded." : "No request holds it, and the file does not show why.";
+    const fallback = wasChanged
+      ? "The file was changed after it would have been loaded."
+      : "No request holds it, and the file does not show why.";
     const reason = !isRecorded && !explained?.isOfLine ? UNRECORDED : holds ? explained.reason : fallback;
     return [{ path, line, hook: explained?.hook, reason, ...excerptOf(text, match) }];
   });

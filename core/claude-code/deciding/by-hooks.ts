@@ -1,11 +1,11 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
-import { blockIn } from "../results";
 import type { CallRecord, Moment, Verdict } from "../../harness";
 import { text } from "../../json";
 import type { Decision } from "../../vocabulary";
 import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../hook-definitions";
 import { evaluate, readPermissions } from "../permissions";
+import { blockIn } from "../results";
 
 /** Enough of a reason to find it in a script, which may fill in the rest. */
 const TELLING_CHARS = 30;

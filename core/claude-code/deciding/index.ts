@@ -6,21 +6,16 @@ import { withHook } from "./by-hooks";
 import { withRules } from "./by-rules";
 import { reportedVerdict } from "./reported";
 
-const CHECKED_FIELDS = [
-  "command",
-  "file_path",
-  "notebook_path",
-  "path",
-  "pattern",
-  "url",
-  "skill",
-  "subagent_type",
-  "dangerouslyDisableSandbox",
-];
+const SUBJECT_FIELDS = ["command", "file_path", "notebook_path", "path", "pattern", "url", "skill", "subagent_type"];
+/** A rule may name any parameter, but not usefully one that holds a file's text or a prompt. */
+const MAX_PARAMETER_CHARS = 40;
 
 export function checkedInput(input: unknown): JsonObject | undefined {
   if (!isObject(input)) return undefined;
-  return Object.fromEntries(CHECKED_FIELDS.flatMap((name) => (name in input ? [[name, input[name]]] : [])));
+  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= MAX_PARAMETER_CHARS;
+  return Object.fromEntries(
+    Object.entries(input).filter(([name, value]) => SUBJECT_FIELDS.includes(name) || isShort(value)),
+  );
 }
 
 export function decideCall(call: CallRecord, moment: Moment): Verdict {

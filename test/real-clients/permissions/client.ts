@@ -96,7 +96,12 @@ export async function askClient(scenario) {
       flags.push("--mcp-config", JSON.stringify({ mcpServers: { store: server, store2: server } }));
     }
     // With a model this old there is no auto mode, whose classifier would judge commands in plan mode.
-    const tools = ["--model", "claude-sonnet-4-5", "--tools", "Bash,Read,Edit,Write,NotebookEdit,Grep,Glob,Skill,Agent,WebFetch"];
+    const tools = [
+      "--model",
+      "claude-sonnet-4-5",
+      "--tools",
+      "Bash,Read,Edit,Write,NotebookEdit,Grep,Glob,Skill,Agent,WebFetch",
+    ];
     const { child, done } = sandbox.spawn([CLAUDE, "-p", "Go", "--permission-mode", mode, ...tools, ...flags], {
       ANTHROPIC_BASE_URL: model.url,
       // Whatever WebFetch sends ends at the scripted model, which refuses to be a proxy.

@@ -1,0 +1,100 @@
+// Claude Code's permission check, done again from its settings. docs/permission-rules.md says how it goes.
+
+import { relativeTo } from "../../format";
+import { isObject, type JsonObject, text } from "../../json";
+import { checkRead, checkWrite, pathMatches } from "./files";
+import {
+  ALLOWED_BY_MODE,
+  byRule,
+  type Evaluation,
+  type Finding,
+  type Match,
+  type Place,
+  restriction,
+  type Situation,
+  strictest,
+  unknown,
+} from "./finding";
+import { rulePath } from "./paths";
+import { BEHAVIORS, currentName, type Permissions, type Problem } from "./rules";
+import { checkShell } from "./shell";
+import { checkTool, toolMatches } from "./tools";
+
+export type { Evaluation, Place } from "./finding";
+export {
+  COMMAND_LINE,
+  INLINE_SETTINGS,
+  type Layer,
+  type PermissionRule,
+  type Permissions,
+  type Problem,
+  parseRule,
+  readPermissions,
+} from "./rules";
+
+const READERS = ["Read", "Grep", "Glob", "LS", "NotebookRead"];
+const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+const NO_INPUT = "The call's input is not on record.";
+
+function checkSubject(tool: string, input: JsonObject, situation: Situation): Finding {
+  if (tool === "Bash")
+    return typeof input.command === "string" ? checkShell(input.command, situation) : unknown(NO_INPUT);
+  if (!READERS.includes(tool) && !WRITERS.includes(tool)) return checkTool(tool, input, situation.rules);
+  const given = text(input.file_path) ?? text(input.notebook_path) ?? text(input.path);
+  if (!given && tool !== "Grep" && tool !== "Glob") return unknown(NO_INPUT);
+  const path = rulePath(given ?? ".", situation);
+  if (READERS.includes(tool)) return checkRead(path, situation);
+  const unreadable = tool === "NotebookEdit" ? undefined : byRule(pathMatches("Read", path, situation), "deny");
+  const write = checkWrite(path, situation);
+  return write.verdict === "deny" ? write : (unreadable ?? write);
+}
+
+function check(tool: string, input: unknown, situation: Situation): Finding {
+  const wide = toolMatches(tool, isObject(input) ? input : {}, situation.rules);
+  const subject = isObject(input) ? checkSubject(tool, input, situation) : unknown(NO_INPUT);
+  const restricted = restriction(wide);
+  if (restricted) return strictest([restricted, subject]);
+  if (subject.by === "rule" && subject.verdict !== "allow") return subject;
+  if (subject.verdict === "unknown") return subject;
+  if (situation.mode === "bypassPermissions") return ALLOWED_BY_MODE;
+  if (subject.by === "guard" || (subject.by === "mode" && subject.verdict === "ask")) return subject;
+  return byRule(wide, "allow") ?? subject;
+}
+
+/** The rules that would have decided but for the stronger ones. */
+function overriddenBy({ verdict, by }: Finding, tool: string, input: unknown, situation: Situation): Match[] {
+  if (by !== "rule" || verdict === "unknown") return [];
+  return BEHAVIORS.slice(BEHAVIORS.indexOf(verdict) + 1).flatMap((behavior) =>
+    situation.rules
+      .filter((rule) => rule.behavior === behavior)
+      .flatMap((rule) => matchesAlone(rule, tool, input, situation)),
+  );
+}
+
+/** A rule is tried as a deny rule, so that it shows even where it fits only one part of a command. */
+function matchesAlone(rule: Match, tool: string, input: unknown, situation: Situation): Match[] {
+  const isForCommands = rule.tool === "Bash" && rule.pattern !== undefined;
+  const tried: Match = isForCommands ? { ...rule, behavior: "deny" } : rule;
+  const { rules } = check(tool, input, { ...situation, mode: undefined, rules: [tried] });
+  return rules.slice(0, 1).map(({ part }) => ({ ...rule, part }));
+}
+
+/** A problem counts where what it hides could have changed the result. */
+function isRelevant({ rule, behavior }: Problem, tool: string, { verdict, by }: Finding): boolean {
+  if (verdict === "deny" && by === "rule") return false;
+  if (rule === undefined) return true;
+  const kind = READERS.includes(tool) ? "Read" : WRITERS.includes(tool) ? "Edit" : tool;
+  const isNamed = [tool, kind].some((name) => rule.trim().startsWith(name));
+  return isNamed && (behavior !== "allow" || (verdict === "ask" && by === "default"));
+}
+
+export function evaluate(named: string, input: unknown, permissions: Permissions, place: Place): Evaluation {
+  const tool = currentName(named);
+  const situation = { ...permissions, ...place, cwd: place.cwd ?? place.project };
+  const found = check(tool, input, situation);
+  const problem = permissions.problems.find((one) => isRelevant(one, tool, found));
+  if (problem) return { ...unknown(`${relativeTo(place.project, problem.path)}: ${problem.message}`), overridden: [] };
+  if (place.mode === "dontAsk" && found.verdict === "ask")
+    return { verdict: "deny", by: "mode", rules: [], overridden: [] };
+  return { ...found, overridden: overriddenBy(found, tool, input, situation) };
+}

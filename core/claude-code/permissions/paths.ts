@@ -1,0 +1,51 @@
+// Paths in rules, which are written as in .gitignore.
+
+import ignore, { type Ignore } from "ignore";
+import { resolveFrom, withSlashes } from "../../recorded-paths";
+import type { Situation } from "./finding";
+import type { PermissionRule } from "./rules";
+
+const compiled = new WeakMap<PermissionRule, Ignore>();
+
+/** As rules see it: whole, with slashes, and `/c/` for `C:\`. */
+export function rulePath(path: string, { cwd, home = "~" }: Pick<Situation, "cwd" | "home">): string {
+  const whole = resolveFrom(
+    cwd,
+    withSlashes(path).replace(/^~(?=\/|$)/, () => home),
+  );
+  return whole
+    .replace(/^(\w):/, (_drive, letter: string) => `/${letter.toLowerCase()}`)
+    .replace(/\/{2,}/g, "/")
+    .replace(/\/$/, "");
+}
+
+export function isAtOrUnder(folder: string, path: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}
+
+function anchored(
+  { pattern = "", root }: PermissionRule,
+  { project, cwd, home }: Situation,
+): [string | undefined, string] {
+  if (pattern.startsWith("//")) return ["/", pattern.slice(1)];
+  if (pattern.startsWith("~/")) return [home, pattern.slice(1)];
+  if (pattern.startsWith("/")) return [root ?? project, pattern];
+  return [cwd, pattern.replace(/^\.\//, "")];
+}
+
+/** A folder's `/**` takes in the folder itself. One bare name before it counts at any depth, except to allow. */
+function asIgnored(pattern: string, { behavior }: PermissionRule): string {
+  if (!pattern.endsWith("/**") || pattern === "/**") return pattern;
+  const folder = pattern.slice(0, -3);
+  return behavior === "allow" && !folder.includes("/") ? `/${folder}` : folder;
+}
+
+export function fitsPath(rule: PermissionRule, path: string, situation: Situation): boolean {
+  const [start, pattern] = anchored(rule, situation);
+  if (start === undefined) return false;
+  const root = rulePath(start, situation);
+  if (!path.startsWith(`${root}/`)) return false;
+  const matcher = compiled.get(rule) ?? ignore({ allowRelativePaths: true }).add(asIgnored(pattern, rule));
+  compiled.set(rule, matcher);
+  return matcher.ignores(path.slice(root.length + 1));
+}
