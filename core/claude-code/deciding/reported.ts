@@ -19,6 +19,7 @@ const ASKED: Record<string, string> = {
 };
 /** These tools do nothing but ask the user. */
 const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
+const DENIED_SUBAGENT = /^Agent type '[^']*' has been denied by permission rule/;
 /** From this version on, a refusal is marked as coming before the run. */
 const MARKS_EARLY_REFUSALS = "2.1.328";
 
@@ -108,6 +109,8 @@ function wasStoppedRunning({ denialKind, complete, refusedEarly, version, decisi
 function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: CallRecord): Verdict {
   const signals: Signals = { ...given, edits: /Edit$|^Write$/.test(tool) };
   const worded = refusalIn(errorHead);
+  // The client reports such a call as allowed, and only then looks for a rule against the subagent.
+  if (DENIED_SUBAGENT.test(errorHead)) return refused(REFUSALS.rule, "reported");
   if (QUESTIONS.includes(tool) && hasResult && !isError && !signals.decision)
     return { outcome: "ran", decision: { ...answeredAtPrompt(signals), certainty: "inferred" } };
   if (signals.decision === "accept" || signals.started || wasStoppedRunning(signals)) {

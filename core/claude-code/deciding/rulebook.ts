@@ -23,9 +23,14 @@ export class Rulebook {
   static at(moment: Moment): Rulebook {
     const known = byMoment.get(moment);
     if (known) return known;
-    const files = moment.files.filter(({ role }) => role === "settings");
+    const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
     const key = digest(JSON.stringify(files.map(({ path, scope, text }) => [path, scope, text])));
-    const book = byText.get(key) ?? new Rulebook(readPermissions(files), files.length > 0);
+    const book =
+      byText.get(key) ??
+      new Rulebook(
+        readPermissions(files),
+        files.some(({ role }) => role === "settings"),
+      );
     byText.set(key, book);
     byMoment.set(moment, book);
     return book;

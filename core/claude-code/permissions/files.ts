@@ -1,5 +1,6 @@
 // Whether a path may be read or written.
 
+import { folderOf } from "../../recorded-paths";
 import {
   ALLOWED_BY_MODE,
   byRule,
@@ -23,9 +24,17 @@ const PROTECTED_FILES = new Set(
   .claude.json`.split(/\s+/),
 );
 
-/** Only rules for Read and Edit have paths that count. They cover every tool that reads or writes. */
+/**
+ * Only rules for Read and Edit have paths that count. They cover every tool that reads or writes.
+ * As in .gitignore, a rule for a folder further up comes first.
+ */
 export function pathMatches(tool: "Read" | "Edit", path: string, situation: Situation): PermissionRule[] {
-  return situation.rules.filter((rule) => rule.tool === tool && rule.pattern && fitsPath(rule, path, situation));
+  const matches = situation.rules.filter(
+    (rule) => rule.tool === tool && rule.pattern && fitsPath(rule, path, situation),
+  );
+  const reach = (rule: PermissionRule, inner: string): number =>
+    fitsPath(rule, folderOf(inner), situation) ? 1 + reach(rule, folderOf(inner)) : 0;
+  return matches.sort((one, other) => reach(other, path) - reach(one, path));
 }
 
 export function workingDirectories({ project, home, directories }: Situation): string[] {
@@ -54,7 +63,7 @@ export function checkRead(path: string, situation: Situation): Finding {
   const matches = pathMatches("Read", path, situation);
   const restricted = restriction(matches);
   if (restricted) return restricted;
-  if (isInWorkingDirectory(path, situation)) return HARMLESS;
   const write = checkWrite(path, situation);
-  return write.verdict === "allow" ? write : (byRule(matches, "allow") ?? UNMATCHED);
+  if (write.verdict === "allow" && write.by === "rule") return write;
+  return isInWorkingDirectory(path, situation) ? HARMLESS : (byRule(matches, "allow") ?? UNMATCHED);
 }

@@ -39,7 +39,7 @@ const NO_INPUT = "The call's input is not on record.";
 function checkSubject(tool: string, input: JsonObject, situation: Situation): Finding {
   if (tool === "Bash")
     return typeof input.command === "string" ? checkShell(input.command, situation) : unknown(NO_INPUT);
-  if (!READERS.includes(tool) && !WRITERS.includes(tool)) return checkTool(tool, input, situation.rules);
+  if (!READERS.includes(tool) && !WRITERS.includes(tool)) return checkTool(tool, input, situation);
   const given = text(input.file_path) ?? text(input.notebook_path) ?? text(input.path);
   if (!given && tool !== "Grep" && tool !== "Glob") return unknown(NO_INPUT);
   const path = rulePath(given ?? ".", situation);
@@ -53,7 +53,7 @@ function check(tool: string, input: unknown, situation: Situation): Finding {
   const wide = toolMatches(tool, isObject(input) ? input : {}, situation.rules);
   const subject = isObject(input) ? checkSubject(tool, input, situation) : unknown(NO_INPUT);
   const restricted = restriction(wide);
-  if (restricted) return strictest([restricted, subject]);
+  if (restricted) return restricted.verdict === "deny" ? restricted : strictest([subject, restricted]);
   if (subject.by === "rule" && subject.verdict !== "allow") return subject;
   if (subject.verdict === "unknown") return subject;
   if (situation.mode === "bypassPermissions") return ALLOWED_BY_MODE;
@@ -88,9 +88,16 @@ function isRelevant({ rule, behavior }: Problem, tool: string, { verdict, by }: 
   return isNamed && (behavior !== "allow" || (verdict === "ask" && by === "default"));
 }
 
+/** Of the copies of a pattern in several layers, the client keeps the last. */
+function lastCopies(rules: Match[]): Match[] {
+  const keyOf = ({ behavior, tool, pattern, root }: Match, index: number): string =>
+    pattern === undefined ? String(index) : [behavior, tool, pattern, pattern.startsWith("/") && root].join(" ");
+  return [...new Map(rules.map((rule, index) => [keyOf(rule, index), rule])).values()];
+}
+
 export function evaluate(named: string, input: unknown, permissions: Permissions, place: Place): Evaluation {
   const tool = currentName(named);
-  const situation = { ...permissions, ...place, cwd: place.cwd ?? place.project };
+  const situation = { ...permissions, ...place, rules: lastCopies(permissions.rules), cwd: place.cwd ?? place.project };
   const found = check(tool, input, situation);
   const problem = permissions.problems.find((one) => isRelevant(one, tool, found));
   if (problem) return { ...unknown(`${relativeTo(place.project, problem.path)}: ${problem.message}`), overridden: [] };

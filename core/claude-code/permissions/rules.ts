@@ -3,7 +3,7 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../../evidence";
 import { isObject, type JsonObject, list, object, parseJson, text } from "../../json";
-import { lineAt } from "../../markdown-file";
+import { frontMatter, lineAt } from "../../markdown-file";
 import { folderOf } from "../../recorded-paths";
 import { baseName } from "../../text";
 
@@ -51,6 +51,8 @@ export interface Permissions {
   defaultMode?: string;
   /** The working directories besides the project, as written. */
   directories: string[];
+  /** By name, whether a skill asks for tools or brings hooks. Any other needs no approval. */
+  skills: Map<string, boolean>;
 }
 
 interface Settings {
@@ -89,6 +91,11 @@ function rulesIn({ file: { path, text: source }, layer, values }: Settings): (Pe
   );
 }
 
+function skillOf({ path, text }: HarnessFile): [string, boolean] {
+  const fields = frontMatter(text);
+  return [baseName(folderOf(path)), Boolean(fields["allowed-tools"] ?? fields.hooks)];
+}
+
 export function readPermissions(files: HarnessFile[]): Permissions {
   const read = files
     .filter(({ role, path, text }) => role === "settings" && baseName(path) !== ".mcp.json" && text.trim() !== "")
@@ -106,6 +113,7 @@ export function readPermissions(files: HarnessFile[]): Permissions {
       ...unreadable.map(({ file }) => ({ path: file.path, message: "It is not a valid JSON object." })),
       ...found.filter((entry) => "message" in entry),
     ],
+    skills: new Map(files.filter(({ role }) => role === "skill").map(skillOf)),
     defaultMode: sections.flatMap((section) => text(section.defaultMode) ?? []).at(-1),
     directories: sections.flatMap((section) => list(section.additionalDirectories).flatMap((one) => text(one) ?? [])),
   };

@@ -6,6 +6,8 @@ export interface ShellPart {
   /** The assignments before its name. */
   assignments: { name: string; text: string }[];
   words: Word[];
+  /** It follows the shell's own `time`. */
+  isTimed: boolean;
 }
 
 export interface ShellLine {
@@ -15,9 +17,12 @@ export interface ShellLine {
   reads: Word[];
   /** Set where what it does cannot be told before it runs. */
   isOpaque: boolean;
+  hasSubshell: boolean;
+  hasBackground: boolean;
 }
 
-const PLAIN_PARTS = ["Literal", "Glob", "SingleQuoted", "DoubleQuoted"];
+const PLAIN_PARTS = ["Literal", "Glob", "SingleQuoted", "DoubleQuoted", "ArithmeticExpansion"];
+const QUOTED_DOCUMENT = /^"\$\(cat <<-?\s*(['"])(\w+)\1\n.*\n\s*\2\s*\)"$/s;
 
 function innerParts(part: WordPart): WordPart[] {
   return part.type === "DoubleQuoted" ? [...part.parts] : [part];
@@ -25,6 +30,23 @@ function innerParts(part: WordPart): WordPart[] {
 
 export function hasGlob({ parts = [] }: Word): boolean {
   return parts.some(({ type }) => type === "Glob");
+}
+
+export function isLiteral({ parts = [] }: Word): boolean {
+  return parts.flatMap(innerParts).every(({ type }) => PLAIN_PARTS.includes(type));
+}
+
+/** A command's output may stand within quoted text, where it cannot become a flag or a path by itself. */
+function isForeseeable({ parts = [], text }: Word): boolean {
+  const isKnown = (part: WordPart): boolean => PLAIN_PARTS.includes(part.type) || part.text === "$HOME";
+  const isKnownText = (inner: readonly WordPart[]): boolean =>
+    inner.every(
+      (part) => isKnown(part) || (part.type === "CommandExpansion" && inner.some(({ type }) => type === "Literal")),
+    );
+  return (
+    QUOTED_DOCUMENT.test(text) ||
+    parts.every((part) => (part.type === "DoubleQuoted" ? isKnownText(part.parts) : isKnown(part)))
+  );
 }
 
 function childrenOf(node: SyntaxNode): readonly (SyntaxNode | undefined)[] {
@@ -76,19 +98,18 @@ function childrenOf(node: SyntaxNode): readonly (SyntaxNode | undefined)[] {
 }
 
 function isOpaque(node: SyntaxNode): boolean {
-  if (node.type === "Word")
-    return (node.parts ?? []).flatMap(innerParts).some(({ type }) => !PLAIN_PARTS.includes(type));
+  if (node.type === "Word") return !isForeseeable(node);
   if (node.type === "HereDoc") return !node.delimiter?.quoted;
-  if (node.type === "Statement") return node.background === true;
-  return ["Subshell", "BraceGroup", "Case", "Select", "Function", "Coproc", "ArithmeticFor"].includes(node.type);
+  return ["BraceGroup", "Case", "Select", "Function", "Coproc", "ArithmeticFor"].includes(node.type);
 }
 
-function partOf({ prefix, name, args }: Command): ShellPart {
+function partOf({ prefix, name, args }: Command, isTimed: boolean): ShellPart {
   return {
     assignments: prefix.filter((node) => node.type === "Assignment"),
     words: [...(name ? [name] : []), ...args].map((word) =>
       word.type === "Word" ? word : { ...word, type: "Word", value: word.text },
     ),
+    isTimed,
   };
 }
 
@@ -111,8 +132,13 @@ export function readShellLine(command: string): ShellLine {
     pending.push(...childrenOf(node).toReversed());
   }
   const redirections = nodes.filter((node) => node.type === "Redirect");
+  const timed = nodes.flatMap((node) =>
+    node.type === "Pipeline" && node.prefixes.some(({ type }) => type === "Time") ? node.commands.slice(0, 1) : [],
+  );
   return {
-    parts: nodes.filter((node) => node.type === "Command").map(partOf),
+    parts: nodes.filter((node) => node.type === "Command").map((node) => partOf(node, timed.includes(node))),
+    hasSubshell: nodes.some(({ type }) => type === "Subshell"),
+    hasBackground: nodes.some((node) => node.type === "Statement" && node.background),
     writes: filesOf(redirections, [">", ">>", ">|", "&>", "&>>", ">&", "<>"]),
     reads: filesOf(redirections, ["<"]),
     isOpaque: Boolean(script.errors?.length) || nodes.some(isOpaque),

@@ -15,31 +15,55 @@ export const HARMLESS_VARIABLES =
 /** The acceptEdits mode lets these run. */
 export const FILE_EDITORS = names("mkdir touch rm rmdir mv cp sed");
 const FILE_READERS = names("ls cat head tail wc diff stat du cd find grep rg sort uniq cut nl file tac");
-const TAKE_NO_FILES = names("echo pwd which true false sleep whoami id uname basename dirname tr seq");
+const TAKE_NO_FILES = names("echo pwd which true false sleep whoami id uname basename dirname tr seq test [");
 const GIT_READERS = names("status log diff show blame ls-files rev-parse shortlog describe merge-base rev-list grep");
 const GIT_LISTING =
   /^(branch( (-a|-r|-v|-vv|--all|--list|--show-current))*|remote( -v)?|tag( -l| --list)?|stash list|worktree list)$/;
 const FIND_ACTIONS = /^-(exec|execdir|ok|okdir|delete|fprint0?|fprintf|fls)$/;
 const COMMAND_RUNNERS = names("watch setsid ionice flock");
 
-/** Each wrapper's options that take a value. */
+/** Each with its options that take a value. Any rule looks past these. */
 const WRAPPERS = new Map([
   ["timeout", ["-k", "-s", "--kill-after", "--signal"]],
   ["nice", ["-n"]],
   ["stdbuf", ["-i", "-o", "-e"]],
-  ...["time", "nohup", "command", "builtin", "noglob", "xargs"].map((name): [string, string[]] => [name, []]),
+  ...["time", "nohup", "command", "builtin", "noglob"].map((name): [string, string[]] => [name, []]),
 ]);
+/** Only a deny or an ask rule looks past these. */
+const LAUNCHERS = new Map([
+  ...WRAPPERS,
+  ["sudo", ["-u", "-g", "-D"]],
+  ["doas", ["-u"]],
+  ["env", ["-u", "-C"]],
+  ["watch", ["-n"]],
+  ["ionice", ["-c", "-n"]],
+  ["strace", ["-e", "-o"]],
+  ["flock", ["-w"]],
+  ...["exec", "setsid"].map((name): [string, string[]] => [name, []]),
+]);
+
+function within(words: Word[], outer: Map<string, string[]>): Word[] {
+  const valueAt = (index: number): string => words[index]?.value ?? "";
+  let start = 0;
+  for (let valued = outer.get(valueAt(0)); valued; valued = outer.get(valueAt(start))) {
+    const name = valueAt(start);
+    let next = start + 1;
+    if (name === "command" && /^-v$/i.test(valueAt(next))) break;
+    while (/^(-|\w+=)/.test(valueAt(next))) next += valued.includes(valueAt(next)) ? 2 : 1;
+    if (name === "timeout" || name === "flock") next++;
+    if (next >= words.length) break;
+    start = next;
+  }
+  return words.slice(start);
+}
 
 /** The command that a wrapper such as `timeout 5` runs. */
 export function unwrapped(words: Word[]): Word[] {
-  const valueAt = (index: number): string => words[index]?.value ?? "";
-  const name = valueAt(0);
-  const valued = WRAPPERS.get(name);
-  if (!valued || (["command", "xargs"].includes(name) && valueAt(1).startsWith("-"))) return words;
-  let start = 1;
-  while (valueAt(start).startsWith("-")) start += valued.includes(valueAt(start)) ? 2 : 1;
-  if (name === "timeout") start++;
-  return start < words.length ? unwrapped(words.slice(start)) : words;
+  return within(words, WRAPPERS);
+}
+
+export function launched(words: Word[]): Word[] {
+  return within(words, LAUNCHERS);
 }
 
 /** These run other commands, so only a rule that spells out the whole line allows them. */
@@ -70,6 +94,7 @@ export function filesNamed(words: Word[]): { reads: Word[]; writes: Word[] } {
   const firstOption = args.findIndex((arg) => arg.startsWith("-"));
   const starts = words.slice(1, firstOption < 0 ? undefined : firstOption + 1);
   const files = name === "find" ? starts : ["grep", "rg", "sed"].includes(name) ? operands.slice(1) : operands;
-  if (FILE_EDITORS.has(name) && !isReadOnly(words)) return { reads: [], writes: files };
+  if (name === "tee" || (FILE_EDITORS.has(name) && !isReadOnly(words)))
+    return { reads: name === "cp" || name === "mv" ? files.slice(0, -1) : [], writes: files };
   return { reads: FILE_READERS.has(name) || name === "sed" ? files : [], writes: [] };
 }

@@ -1,7 +1,8 @@
 // Whether a command line may run. One part can deny it, and it is allowed only if every part is.
 
 import type { Word } from "unbash";
-import { checkRead, checkWrite, workingDirectories } from "./files";
+import { baseName } from "../../text";
+import { checkRead, checkWrite, isInWorkingDirectory, workingDirectories } from "./files";
 import {
   ALLOWED_BY_MODE,
   byRule,
@@ -16,12 +17,21 @@ import {
 } from "./finding";
 import { isAtOrUnder, rulePath } from "./paths";
 import type { PermissionRule } from "./rules";
-import { hasGlob, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
-import { FILE_EDITORS, filesNamed, HARMLESS_VARIABLES, isReadOnly, needsExactRule, unwrapped } from "./shell-programs";
+import { hasGlob, isLiteral, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
+import {
+  FILE_EDITORS,
+  filesNamed,
+  HARMLESS_VARIABLES,
+  isReadOnly,
+  launched,
+  needsExactRule,
+  unwrapped,
+} from "./shell-programs";
 import { fitsCommand, isExact } from "./wildcards";
 
 /** The client does not take a longer command apart. */
 const MAX_PARSED_CHARS = 10_000;
+const OUTSIDE = "It reaches outside the working directories.";
 
 function spelt(words: { text: string }[]): string {
   return words.map(({ text }) => text).join(" ");
@@ -31,28 +41,44 @@ function isPlain({ assignments }: ShellPart): boolean {
   return assignments.every(({ name }) => HARMLESS_VARIABLES.has(name));
 }
 
-function matchesOf(part: ShellPart, rules: PermissionRule[]): Match[] {
+function matchesOf(part: ShellPart, rules: PermissionRule[], { isOpaque }: ShellLine): Match[] {
   const written = spelt([...part.assignments, ...part.words]);
   const inner = unwrapped(part.words);
-  const values = inner.map(({ value }) => value);
   const bare = [spelt(part.words), spelt(inner)];
   const toAllow = isPlain(part) ? [written, ...bare] : [written];
-  const toRestrict = [written, ...bare, values.join(" ")];
-  return rules
-    .filter(({ pattern = "", behavior }) => {
-      if (behavior === "allow" && needsExactRule(values) && !isExact(pattern)) return false;
-      return (behavior === "allow" ? toAllow : toRestrict).some((form) => fitsCommand(pattern, form));
-    })
-    .map((rule) => ({ ...rule, part: written }));
+  const run = launched(part.words);
+  const values = (words: Word[]): string =>
+    words.map(({ value }, index) => (index === 0 ? baseName(value) : value)).join(" ");
+  const toRestrict = [written, ...bare, values(inner), values(run)];
+  const fits = ({ pattern = "", behavior }: PermissionRule): boolean => {
+    const fitsForm = (form: string): boolean =>
+      fitsCommand(pattern, form) || (!isExact(pattern) && fitsCommand(`xargs ${pattern}`, form));
+    if (behavior === "allow")
+      return (isExact(pattern) || !needsExactRule(inner.map(({ value }) => value))) && toAllow.some(fitsForm);
+    // What is not known yet may turn out to be nothing.
+    return (
+      toRestrict.some(fitsForm) ||
+      ((isOpaque || (behavior === "deny" && isExact(pattern))) && fitsForm(values(run.filter(isLiteral))))
+    );
+  };
+  return rules.filter(fits).map((rule) => ({ ...rule, part: written }));
+}
+
+function pathOf({ value }: Word, situation: Situation): string {
+  return rulePath(value.replace(/^\$HOME/, "~"), situation);
 }
 
 /** Only what stands in the way counts: a file that may be touched does not allow the command that touches it. */
-function obstacles({ reads, writes }: { reads: Word[]; writes: Word[] }, situation: Situation): Finding[] {
-  const write = (word: Word): Finding =>
-    hasGlob(word)
-      ? guard("It writes to a path with a wildcard.")
-      : checkWrite(rulePath(word.value, situation), situation);
-  return [...reads.map(({ value }) => checkRead(rulePath(value, situation), situation)), ...writes.map(write)].filter(
+function obstacles({ reads, writes }: Pick<ShellLine, "reads" | "writes">, given: Situation): Finding[] {
+  const check = (word: Word, tool: "Read" | "Edit"): Finding => {
+    // Here ask rules do not count, and an Edit rule does not cover reading.
+    const situation = { ...given, rules: given.rules.filter((rule) => rule.tool === tool && rule.behavior !== "ask") };
+    const path = pathOf(word, situation);
+    if (tool === "Edit" && hasGlob(word)) return guard("It writes to a path with a wildcard.");
+    const found = (tool === "Read" ? checkRead : checkWrite)(path, situation);
+    return found.by === "default" && !isInWorkingDirectory(path, situation) ? guard(OUTSIDE) : found;
+  };
+  return [...reads.map((word) => check(word, "Read")), ...writes.map((word) => check(word, "Edit"))].filter(
     ({ verdict }) => verdict !== "allow",
   );
 }
@@ -62,15 +88,17 @@ function removesVitalFolder([name, ...args]: Word[], situation: Situation): bool
   const vital = [...workingDirectories(situation), rulePath("~", situation)];
   return args
     .filter(({ value }) => !value.startsWith("-"))
-    .map(({ value }) => rulePath(value, situation))
+    .map((word) => pathOf(word, situation))
     .some((path) => path.lastIndexOf("/") <= 0 || vital.some((folder) => isAtOrUnder(path, folder)));
 }
 
-function checkPart(part: ShellPart, rules: PermissionRule[], situation: Situation): Finding {
-  const matches = matchesOf(part, rules);
+function checkPart(part: ShellPart, line: ShellLine, rules: PermissionRule[], situation: Situation): Finding {
+  const matches = matchesOf(part, rules, line);
   const words = unwrapped(part.words);
-  const blocking = obstacles(filesNamed(words), situation);
-  const restricted = restriction(matches);
+  const blocking = line.isOpaque ? [] : obstacles(filesNamed(words), situation);
+  // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a wildcard.
+  const spellsOut = ({ pattern = "" }: Match): boolean => isExact(pattern) || pattern === `${spelt(words)}:*`;
+  const restricted = restriction(matches.filter(spellsOut)) ?? restriction(matches);
   if (restricted) return strictest([restricted, ...blocking]);
   if (removesVitalFolder(words, situation)) return strictest([guard("It removes a vital folder."), ...blocking]);
   const allowed = byRule(matches, "allow");
@@ -79,7 +107,8 @@ function checkPart(part: ShellPart, rules: PermissionRule[], situation: Situatio
   if (allowed) return allowed;
   if (!isPlain(part)) return UNMATCHED;
   if (situation.mode === "acceptEdits" && FILE_EDITORS.has(words[0]?.value ?? "")) return ALLOWED_BY_MODE;
-  return isReadOnly(words) ? HARMLESS : UNMATCHED;
+  // Of the wrappers, only `timeout` keeps a command harmless.
+  return !part.isTimed && isReadOnly(part.words[0]?.value === "timeout" ? words : part.words) ? HARMLESS : UNMATCHED;
 }
 
 /** After a `cd`, git would run another folder's hooks, and a relative path means something else. */
@@ -94,6 +123,10 @@ function afterCd({ parts, writes }: ShellLine, situation: Situation): Finding[] 
   return moves && isRisky ? [guard("It changes folder, then writes or runs git.")] : [];
 }
 
+function isRestricted({ verdict, by }: Finding): boolean {
+  return by === "rule" && verdict !== "allow";
+}
+
 export function checkShell(command: string, situation: Situation): Finding {
   const rules = situation.rules.filter(({ tool, pattern }) => tool === "Bash" && pattern !== undefined);
   const whole = rules.filter(
@@ -102,9 +135,15 @@ export function checkShell(command: string, situation: Situation): Finding {
   const ruled = restriction(whole);
   if (command.length > MAX_PARSED_CHARS) return ruled ?? byRule(whole, "allow") ?? UNMATCHED;
   const line = readShellLine(command);
-  const parts = line.parts.map((part) => checkPart(part, rules, situation));
-  const others = [...obstacles(line, situation), ...afterCd(line, situation), ...(line.isOpaque ? [UNMATCHED] : [])];
-  const found = strictest([...parts, ...others, ...(ruled ? [ruled] : [])]);
+  const parts = line.parts.map((part) => checkPart(part, line, rules, situation));
+  const others = line.isOpaque ? [UNMATCHED] : [...obstacles(line, situation), ...afterCd(line, situation)];
+  if (line.hasSubshell) others.push(UNMATCHED);
+  if (line.hasBackground) others.push(guard("It leaves a command running in the background."));
+  const found = strictest([
+    ...(ruled && (parts.length > 1 || !parts.some(isRestricted)) ? [ruled] : []),
+    ...parts,
+    ...others,
+  ]);
   const finding = (found.by === "default" && byRule(whole, "allow")) || found;
   return line.parts.length > 1
     ? finding

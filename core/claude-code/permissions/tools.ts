@@ -2,7 +2,7 @@
 
 import { type JsonObject, text } from "../../json";
 import { byRule, type Finding, HARMLESS, restriction, UNMATCHED, unknown } from "./finding";
-import type { PermissionRule } from "./rules";
+import type { PermissionRule, Permissions } from "./rules";
 import { fitsHost, fitsWildcard } from "./wildcards";
 
 const NEED_NO_PERMISSION =
@@ -38,11 +38,11 @@ function namesSubject(tool: string, input: JsonObject, pattern: string): boolean
   return url !== null && fitsHost(pattern.slice("domain:".length), url.hostname);
 }
 
-export function checkTool(tool: string, input: JsonObject, rules: PermissionRule[]): Finding {
+export function checkTool(tool: string, input: JsonObject, { rules, skills }: Permissions): Finding {
   const matches = rules.filter((rule) => rule.tool === tool && rule.pattern && namesSubject(tool, input, rule.pattern));
-  const ruled = restriction(matches) ?? (tool === "Agent" ? undefined : byRule(matches, "allow"));
+  const ruled = tool === "Agent" ? byRule(matches, "deny") : (restriction(matches) ?? byRule(matches, "allow"));
   if (ruled) return ruled;
-  if (NEED_NO_PERMISSION.test(tool)) return HARMLESS;
+  if (NEED_NO_PERMISSION.test(tool) || (tool === "Skill" && skills.get(String(input.skill)) === false)) return HARMLESS;
   if (tool === "PowerShell") return unknown("PowerShell commands are not evaluated.");
   return UNMATCHED;
 }

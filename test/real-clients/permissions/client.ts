@@ -33,13 +33,15 @@ const NOTEBOOK = { cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 };
 
 function furnish(sandbox, files) {
   makeShop(sandbox);
-  for (const name of ["deploy", "review", "review-pr"]) {
+  const skills = ["deploy", "review", "review-pr"].map((name) => {
     const grant = name === "review" ? "" : "allowed-tools: TodoWrite\n";
-    sandbox.write(`shop/.claude/skills/${name}/SKILL.md`, `---\ndescription: A skill\n${grant}---\nSay done.\n`);
-  }
+    const text = `---\ndescription: A skill\n${grant}---\nSay done.\n`;
+    return { role: "skill", scope: "project", path: sandbox.write(`shop/.claude/skills/${name}/SKILL.md`, text), text };
+  });
   sandbox.write("shop/.claude/agents/auditor.md", "---\nname: auditor\ndescription: An agent\n---\nSay done.\n");
   for (const name of files) sandbox.write(name, name.endsWith(".ipynb") ? NOTEBOOK : "old\n");
   mkdirSync(join(sandbox.root, "extra"), { recursive: true });
+  return skills;
 }
 
 /** Writes each layer's settings where the client looks for them. Gives the flags, and the files as Reins keeps them. */
@@ -73,6 +75,8 @@ function decisionsIn(config) {
 
 function decisionOf({ permissionDecision: said = {}, toolDenialKind, message }) {
   const text = JSON.stringify(message.content[0].content);
+  const subagentDeniedIn = text.match(/has been denied by permission rule .* from (\w+)/)?.[1];
+  if (subagentDeniedIn) return { verdict: "deny", layer: LAYERS[subagentDeniedIn], text };
   // Nobody answers in print mode, so a question ends as a rejection. A tool that is denied whole is not offered at all.
   const refusal = toolDenialKind === "user-rejected" ? "ask" : "deny";
   const undecided = /No such tool available/.test(text) ? "deny" : "invalid";
@@ -89,7 +93,7 @@ export async function askClient(scenario) {
   // The client records no decision for a refusal that is the first call of a response.
   const model = await scriptedModel([[use("Bash", { command: "true" }), ...blocks]]);
   try {
-    furnish(sandbox, present);
+    const skills = furnish(sandbox, present);
     const { flags, files } = install(sandbox, settings);
     if (calls.some(({ tool }) => tool.startsWith("mcp__"))) {
       const server = { command: process.execPath, args: [sandbox.write("mcp-server.cjs", MCP_SERVER)] };
@@ -118,7 +122,11 @@ export async function askClient(scenario) {
     if (code !== 0) throw new Error(`The client exited with ${code}: ${stderr}${stdout}`);
     const decisions = decisionsIn(sandbox.config);
     const place = { project: sandbox.project, home: sandbox.home, mode };
-    return { files, place, stderr, calls: calls.map((call, n) => ({ ...call, client: decisions.get(`toolu_${n}`) })) };
+    return {
+      files: [...files, ...skills],
+      place,
+      calls: calls.map((call, n) => ({ ...call, client: decisions.get(`toolu_${n}`) })),
+    };
   } finally {
     model.close();
     await sandbox.dispose();
