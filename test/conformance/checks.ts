@@ -9,6 +9,8 @@ export class Tally {
   figures = new Map();
   shares = new Map();
   faults = [];
+  /** Decisions that differ from the truth. */
+  misses = [];
 
   /** A figure that is reported, but need not be whole. */
   count(name, isRight) {
@@ -58,6 +60,10 @@ function checkDecision(what, label, decision, truth, tally) {
   const isRight = decision?.by === truth.decided_by && decision.mechanism === truth.mechanism;
   tally.count(`${what}: decider`, decision?.by === truth.decided_by);
   tally.count(`${what}: mechanism`, isRight);
+  if (!isRight)
+    tally.misses.push(
+      `${label} was ${truth.decided_by}/${truth.mechanism}, not ${decision?.by}/${decision?.mechanism} (${decision?.certainty})`,
+    );
   if (decision?.certainty !== "reported") return;
   tally.require(
     "reported claims",

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { CHANNELS } from "../../core/vocabulary";
 import { Sandbox } from "../support/sandbox";
+import { checkAlerts } from "./alerts";
 import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { play } from "./play";
@@ -21,7 +22,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "real"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "real", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
   );
   process.exit(2);
 }
@@ -110,6 +111,11 @@ if (only.length === 0 || only.includes("real")) {
   await checkRealTranscripts(join(resolve(given), "real"), tallies.get("real"));
 }
 
+if (only.length === 0 || only.includes("alerts")) {
+  tallies.set("alerts", new Tally());
+  await checkAlerts(resolve(given), tallies.get("alerts"));
+}
+
 const table = {};
 for (const [pass, { figures, shares }] of tallies) {
   for (const [name, [right, all]] of figures) table[name] = { ...table[name], [pass]: `${right}/${all}` };
@@ -117,6 +123,8 @@ for (const [pass, { figures, shares }] of tallies) {
     table[name] = { ...table[name], [pass]: `${((100 * part) / all).toFixed(1)}%` };
 }
 console.table(table);
+for (const [pass, { misses }] of tallies)
+  if (pass === "all" || only.includes(pass)) for (const miss of misses) console.log(`Not shown by ${pass}: ${miss}`);
 const faults = [...tallies].flatMap(([pass, tally]) => tally.faults.map((fault) => `[${pass}] ${fault}`));
 console.log(faults.length === 0 ? "Conformance passed." : faults.join("\n"));
 process.exitCode = faults.length === 0 ? 0 : 1;

@@ -63,7 +63,7 @@ test("the answer is a sentence, and standing instructions come ahead of echoes",
 test.for([
   ["secret note", "CLAUDE.md", /HTML comment/],
   ["agents text", "AGENTS.md", /CLAUDE\.md beside it/],
-  ["nested text", "db/CLAUDE.md", /only when a file in db is read/],
+  ["nested text", "db/CLAUDE.md", /only when a file in db is opened/],
   ["rule text", ".claude/rules/sql.md", /db\/\*\.sql.* never matched/],
   ["skill text", ".claude/skills/ship/SKILL.md", /skill ship was never invoked/],
   ["script text", ".claude/hooks/note.sh", /PostToolUse hook/],

@@ -56,7 +56,9 @@ test("Claude Code is recorded on every channel and replayed in the browser", asy
   expect(session.rounds[2].toolCalls[0].decision).toMatchObject({
     by: "rule",
     mechanism: "permission_rule",
-    certainty: "reported",
+    certainty: "inferred",
+    reported: "An allow rule in the project's settings matched.",
+    source: { path: expect.stringContaining("settings.json") },
   });
   for (const [index, round] of session.rounds.entries()) {
     expect(round).toMatchObject({

@@ -92,7 +92,7 @@ posixTest("a commit's Co-Authored-By line is at most two clicks from its source"
   await page.getByRole("region", { name: "Standing instructions" }).getByRole("link").first().click();
   await see(detail.locator("mark").first()).toHaveText("Co-Authored-By");
 
-  await press("4");
+  await press("5");
   await see(detail).toContainText("The model got it in round 2");
   await see(detail).toContainText("The model did not get it.");
   await press("j");

@@ -91,7 +91,7 @@ function isRelevant({ rule, behavior }: Problem, tool: string, { verdict, by }: 
 /** Of the copies of a pattern in several layers, the client keeps the last. */
 function lastCopies(rules: Match[]): Match[] {
   const keyOf = ({ behavior, tool, pattern, root }: Match, index: number): string =>
-    pattern === undefined ? String(index) : [behavior, tool, pattern, pattern.startsWith("/") && root].join(" ");
+    pattern === undefined ? String(index) : [behavior, tool, pattern, /^\/(?!\/)/.test(pattern) && root].join(" ");
   return [...new Map(rules.map((rule, index) => [keyOf(rule, index), rule])).values()];
 }
 
