@@ -72,7 +72,7 @@ function checkDecision(what, label, decision, truth, tally) {
   );
 }
 
-function checkCalls({ name, truth }, rounds, has, tally) {
+function checkCalls({ name, truth }, { rounds, turns }, has, tally) {
   for (const expected of truth.tool_calls) {
     const label = `${name} ${expected.tool_use_id}`;
     const round = rounds.find(({ toolCalls }) => toolCalls.some((call) => call.id === expected.tool_use_id));
@@ -89,8 +89,11 @@ function checkCalls({ name, truth }, rounds, has, tally) {
     checkDecision("calls", label, call?.decision, expected, tally);
   }
   for (const expected of truth.loop_ends) {
-    const round = rounds.find(({ id }) => id === expected.after_request);
-    if (expected.after_request) checkDecision("ends", `${name} ${expected.after_request}`, round?.end, expected, tally);
+    // A prompt that a hook blocked has no request, so its end is the turn's.
+    const ended = expected.after_request
+      ? rounds.find(({ id }) => id === expected.after_request)
+      : turns.find(({ end }) => end);
+    checkDecision("ends", `${name} ${expected.after_request}`, ended?.end, expected, tally);
   }
 }
 
@@ -100,7 +103,7 @@ export function checkCapture(capture, sessions, channels, tally) {
   const rounds = sessions.flatMap((session) => session.rounds);
   tally.require("replays", rounds.length > 0, capture.name);
   checkRequests(capture, rounds, has, tally);
-  checkCalls(capture, rounds, has, tally);
+  checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally);
 }
 
 export function sameMessages(messages, body) {

@@ -10,6 +10,7 @@ import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
+import { checkWithSettings } from "./settings";
 import { checkSources } from "./sources";
 
 const PASSES = {
@@ -22,7 +23,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "real", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
   );
   process.exit(2);
 }
@@ -106,6 +107,11 @@ for (const [pass, { channels, seed }] of Object.entries(PASSES)) {
 }
 await scratch.dispose();
 
+if (only.length === 0 || only.includes("settings")) {
+  tallies.set("settings", new Tally());
+  await inPairs(captures, ({ name }) => checkWithSettings(join(captureFolder, name), tallies.get("settings")));
+}
+
 if (only.length === 0 || only.includes("real")) {
   tallies.set("real", new Tally());
   await checkRealTranscripts(join(resolve(given), "real"), tallies.get("real"));
@@ -124,7 +130,7 @@ for (const [pass, { figures, shares }] of tallies) {
 }
 console.table(table);
 for (const [pass, { misses }] of tallies)
-  if (pass === "all" || only.includes(pass)) for (const miss of misses) console.log(`Not shown by ${pass}: ${miss}`);
+  if (only.includes(pass)) for (const miss of misses) console.log(`Not shown by ${pass}: ${miss}`);
 const faults = [...tallies].flatMap(([pass, tally]) => tally.faults.map((fault) => `[${pass}] ${fault}`));
 console.log(faults.length === 0 ? "Conformance passed." : faults.join("\n"));
 process.exitCode = faults.length === 0 ? 0 : 1;

@@ -1,9 +1,9 @@
 // The scenarios plant a MARK token in each file of a harness. Each must be traced to its file and line, or explained.
 
-import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Sandbox } from "../support/sandbox";
-import { loadCapture } from "./captures";
+import { filesBelow, moveIn } from "./move-in";
 import { play } from "./play";
 
 const SCENARIOS = ["rule-sources", "rule-sources-haiku", "agents-md"];
@@ -29,28 +29,6 @@ const REASONS = {
   "MARK-RULE-UNMATCHED": /db\/\*\*\/\*\.sql\) never matched/,
   "MARK-AGENT-BODY": /reviewer was never started/,
 };
-
-function filesBelow(folder) {
-  return readdirSync(folder, { recursive: true })
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path).isFile());
-}
-
-/** Lays the scenario's files out in the sandbox, and makes its records name them there. */
-function moveIn(folder, sandbox) {
-  const slug = sandbox.project.replace(/[^a-zA-Z0-9]/g, "-");
-  const moved = (text) =>
-    text
-      .replaceAll("/home/dev/shop", sandbox.project)
-      .replaceAll("/home/dev/.claude", sandbox.config)
-      .replaceAll("-home-dev-shop", slug);
-  cpSync(join(folder, "project"), sandbox.project, { recursive: true });
-  for (const path of existsSync(join(folder, "home")) ? filesBelow(join(folder, "home")) : [])
-    sandbox.write(moved(path.slice(folder.length)), readFileSync(path));
-  for (const path of filesBelow(folder).filter((path) => /\.jsonl?$/.test(path)))
-    sandbox.write(join("capture", path.slice(folder.length)), moved(readFileSync(path, "utf8")));
-  return loadCapture(join(sandbox.root, "capture"), join(sandbox.root, "bodies"));
-}
 
 function plantedIn(sandbox) {
   const places = filesBelow(sandbox.project)

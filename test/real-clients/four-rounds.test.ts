@@ -82,7 +82,7 @@ test("Claude Code is recorded on every channel and replayed in the browser", asy
   await see(replay.detail).toContainText("3Run the tests after every change.");
   await replay.detail.getByRole("button", { name: /^Tools \d/ }).click();
   await see(replay.detail.getByRole("button", { name: /^Tools Bash/ })).toBeVisible();
-  await replay.press("5");
+  await replay.press("6");
   await replay.detail.getByRole("button", { name: /POST \/v1\/messages/ }).click();
   await see(replay.detail).toContainText("x-api-key: [masked]");
 });

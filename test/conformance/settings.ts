@@ -1,0 +1,47 @@
+// Every channel of one capture, with its settings and hook scripts in place: each decider must then be right.
+
+import { basename, join } from "node:path";
+import { CHANNELS } from "../../core/vocabulary";
+import { Sandbox } from "../support/sandbox";
+import { checkCapture } from "./checks";
+import { moveIn } from "./move-in";
+import { play } from "./play";
+
+const FILES = {
+  project: /shop.\.claude.settings\.json$/,
+  local: /settings\.local\.json$/,
+  user: /home.\.claude.settings\.json$/,
+};
+
+/** The truth says which rule or script it was in words. */
+function checkNamed(name, { detail = "", mechanism, tool_use_id }, decision, tally) {
+  const label = `${name} ${tool_use_id} was ${detail}, not ${JSON.stringify(decision)}`;
+  const [, rule, layer] =
+    detail.match(/^(?:allow|ask|deny) (\w+(?:\([^)]*\))?).* in (project|local|user) settings/) ?? [];
+  if (rule) tally.require("rules named", decision?.rule === rule && FILES[layer].test(decision.source.path), label);
+  const script = mechanism === "hook" && detail.match(/[\w-]+\.sh/)?.[0];
+  if (!script) return;
+  const named = decision?.source ? [decision.source] : (decision?.candidates ?? []);
+  tally.require(
+    "hook among those named",
+    named.some(({ hook }) => hook.endsWith(script)),
+    label,
+  );
+  tally.count("hook named alone", named.length === 1);
+}
+
+export async function checkWithSettings(folder, tally) {
+  const sandbox = new Sandbox();
+  const capture = { ...moveIn(folder, sandbox), name: basename(folder) };
+  tally.faults.push(
+    ...(await play(sandbox, [capture], { channels: CHANNELS, bodyFolder: join(sandbox.root, "bodies") })),
+  );
+  const sessions = await Promise.all((await sandbox.json("sessions")).map(({ id }) => sandbox.json("show", id)));
+  checkCapture(capture, sessions, CHANNELS, tally);
+  tally.faults.push(...tally.misses.splice(0));
+  const calls = sessions.flatMap(({ rounds }) => rounds.flatMap(({ toolCalls }) => toolCalls));
+  for (const expected of capture.truth.tool_calls)
+    checkNamed(capture.name, expected, calls.find(({ id }) => id === expected.tool_use_id)?.decision, tally);
+  if (process.env.KEEP) console.error(`  ${capture.name} kept in ${sandbox.data}`);
+  else await sandbox.dispose();
+}
