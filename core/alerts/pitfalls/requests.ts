@@ -1,0 +1,54 @@
+// What the detectors that look into requests share. Rebuilding a request is costly, so what they find is remembered.
+
+import { LRUCache } from "lru-cache";
+import { isLoop } from "../../assemble/drafts";
+import { groupBy } from "../../collections";
+import { relativeTo } from "../../format";
+import { preview } from "../../text";
+import type { Piece, Round } from "../../vocabulary";
+import type { Activity } from "../detector";
+
+const REMEMBERED = 500;
+const NAME_CHARS = 80;
+
+export function lanesOf({ session }: Activity): Round[][] {
+  return [...groupBy(session.rounds, (round) => (isLoop(round) ? round.thread : undefined)).values()];
+}
+
+/** Each round with the one before it in its thread. */
+export function pairsOf(activity: Activity): [previous: Round, round: Round][] {
+  return lanesOf(activity).flatMap((lane) =>
+    lane.flatMap((previous, index): [Round, Round][] => {
+      const round = lane[index + 1];
+      return round ? [[previous, round]] : [];
+    }),
+  );
+}
+
+/** The work is done again only when more is known about one of its rounds. */
+export function remembering<Found>(): (activity: Activity, rounds: Round[], work: () => Found) => Found {
+  const known = new LRUCache<string, [Found]>({ max: REMEMBERED });
+  return ({ session, setting }, rounds, work) => {
+    const states = rounds.map(({ id, startedAt, fidelity, window, refs }) => [
+      id,
+      startedAt,
+      fidelity,
+      window,
+      refs.request,
+      refs.logged,
+    ]);
+    const key = JSON.stringify([session.id, setting.files.length, states]);
+    const [found] = known.get(key) ?? [work()];
+    known.set(key, [found]);
+    return found;
+  };
+}
+
+export function pieceName({ session }: Activity, { source, label }: Piece): string {
+  if (source.path) return relativeTo(session.project, source.path);
+  if (source.kind === "hook")
+    return source.hook ? `the output of “${preview(source.hook, NAME_CHARS)}”` : "a hook's output";
+  if (source.kind === "system_prompt") return "the system prompt";
+  if (source.kind === "tool_definition" || source.kind === "mcp") return `the tool ${label ?? "list"}`;
+  return label ? `the ${label}` : "an earlier message";
+}
