@@ -3,3 +3,9 @@ export async function getJson<Body>(path: string, signal: AbortSignal): Promise<
   if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
   return response.json();
 }
+
+export async function postJson<Body>(path: string, body: object): Promise<Body> {
+  const response = await fetch(path, { method: "POST", body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
+  return response.json();
+}

@@ -2,12 +2,17 @@
 
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { type AlertActions, AlertActionsContext } from "@/components/alerts/actions";
 import { AppBar } from "@/components/app-bar";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
-import { getJson } from "./get-json";
+import { getJson, postJson } from "./get-json";
+import { useNotifying, useRecentAlerts } from "./use-notifications";
 
 const search: Searcher = (q, signal) => getJson(`/api/search?${new URLSearchParams({ q })}`, signal);
+const silence: AlertActions["silence"] = (name, isSilenced) => postJson("/api/alerts", { name, isSilenced });
+const learn: AlertActions["learn"] = (id, edits, digest) =>
+  postJson(`/api/alerts/${encodeURIComponent(id)}/lesson`, { ...edits, digest });
 
 const Revision = createContext(0);
 
@@ -16,15 +21,17 @@ export function useRevision(): number {
   return useContext(Revision);
 }
 
-/** A hidden tab lets go of its stream, as a browser allows only six connections to one server. */
+/** A hidden tab lets go of its stream, unless it is to notify: a browser allows only six connections to a server. */
 export function LiveFrame({ initialRevision, children }: { initialRevision: number; children: ReactNode }): ReactNode {
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
+  const [isNotifying, toggleNotifying] = useNotifying();
+  const recentAlerts = useRecentAlerts(revision, isNotifying);
   useEffect(() => {
     let events: EventSource | undefined;
     const listenIfVisible = (): void => {
       events?.close();
-      if (document.hidden) return;
+      if (document.hidden && !isNotifying) return;
       events = new EventSource("/api/events");
       events.onerror = () => setConnected(false);
       events.onmessage = ({ data }) => {
@@ -38,12 +45,12 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       document.removeEventListener("visibilitychange", listenIfVisible);
       events?.close();
     };
-  }, []);
+  }, [isNotifying]);
   return (
     <Revision value={revision}>
-      <AppBar isConnected={isConnected} search={search} />
+      <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       <SelectionOffer />
-      {children}
+      <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>{children}</AlertActionsContext>
     </Revision>
   );
 }

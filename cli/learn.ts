@@ -56,7 +56,7 @@ async function confirmed(): Promise<boolean> {
 
 export async function learn(prefix: string, { json, yes, as, ...words }: Options): Promise<void> {
   const store = openCaughtUp();
-  const id = onlyMatch("alert", prefix, (start) => matchAlerts(store, start), "reins show lists a session's alerts.");
+  const id = onlyMatch("alert", prefix, (start) => matchAlerts(store, start), "reins alerts lists them.");
   const lesson = draftLesson(store, id, { ...words, form: as });
   if ("problem" in lesson) throw new Error(lesson.problem);
   if (!json) print(lessonLines(lesson));

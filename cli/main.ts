@@ -44,6 +44,7 @@ program
   .description("run an agent with every channel on, as in: reins run -- claude")
   .argument("<command...>")
   .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
+  .option("--guard", "tell the agent, once for each loop, that it is looping")
   .passThroughOptions()
   .action(async (command, options) => (await import("./run")).run(command, options));
 
@@ -102,6 +103,13 @@ program
   .option("--all", "show every hit in every session")
   .option("--json", "print every hit as JSON")
   .action(async (words, options) => (await import("./why")).why(words, options));
+
+program
+  .command("alerts")
+  .description("list loops and pitfalls by kind, the latest first")
+  .option("--all", "list all of them, with notes and silenced ones")
+  .option("--json", "print all of them as JSON")
+  .action(async (options) => (await import("./alerts")).alerts(options));
 
 program
   .command("learn")

@@ -2,6 +2,7 @@
 
 import { reinsHome } from "../collector/home";
 import { errorMessage } from "../core/text";
+import { loadConfig } from "../db/config";
 import type { Store } from "../db/connection";
 import { catchUp, indexSteps } from "../db/derive";
 import { openStore } from "../db/open";
@@ -19,12 +20,14 @@ export function openCaughtUp({ search = false } = {}): Store {
     progress.clear();
     tell(`The latest records are not included: ${errorMessage(error)}`);
   }
+  const { problem } = loadConfig(store);
+  if (problem) tell(problem);
   return store;
 }
 
 /** The one id that a prefix means. */
 export function onlyMatch(noun: string, prefix: string, match: (prefix: string) => string[], hint: string): string {
-  if (prefix.trim() === "") throw new UsageError(`Name a ${noun}. ${hint}`);
+  if (prefix.trim() === "") throw new UsageError(`Name the ${noun}. ${hint}`);
   const [first, ...others] = match(prefix.trim());
   if (first === undefined) throw new Error(`No ${noun} has an id that starts with "${prefix}". ${hint}`);
   if (others.length > 0)

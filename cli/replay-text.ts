@@ -13,7 +13,7 @@ import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarg
 import { preview } from "../core/text";
 import { type Step, timelineOf } from "../core/timeline";
 import { windowTokens } from "../core/usage";
-import type { Mark, Session, ToolCall } from "../core/vocabulary";
+import type { Alert, Mark, Session, ToolCall } from "../core/vocabulary";
 import { harmless, paint, type Style } from "./terminal";
 
 /** One line of recorded text. */
@@ -24,8 +24,14 @@ function shown(text: string, style?: Style): string {
 
 function callLine(call: ToolCall, project: string | null): string {
   const status = callStatus(call);
-  const { by, mechanism, rule, source } = call.decision;
-  const cited = [rule ?? source?.hook, source?.path && placeOf(source, project)].filter(Boolean).join(", ");
+  const { by, mechanism, rule, source, certainty } = call.decision;
+  const cited = [
+    rule ?? source?.hook,
+    source?.path && placeOf(source, project),
+    source && certainty === "inferred" && certainty,
+  ]
+    .filter(Boolean)
+    .join(", ");
   const decider = isRoutine(call) && !rule ? "" : ` (${DECIDER_NAMES[by]}: ${cited || mechanism.replaceAll("_", " ")})`;
   const note = `${status ?? (decider ? "allowed" : "")}${decider}`;
   const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
@@ -41,7 +47,11 @@ function callLine(call: ToolCall, project: string | null): string {
 
 const markLine = (mark: Mark): string => shown(`· ${mark.kind === "steer" ? "You added: " : ""}${mark.text}`, "yellow");
 
-function stepLines(step: Step, project: string | null): string[] {
+function alertLine({ id, level, message }: Alert): string {
+  return paint(level === "alert" ? "yellow" : "dim", harmless(`${level} ${id.slice(0, 8)}: ${preview(message, 300)}`));
+}
+
+function stepLines(step: Step, { project, alerts }: Session): string[] {
   if (step.kind === "turn") {
     const { origin, prompt, marks, end } = step.turn;
     const notes = [...marks.map(markLine), ...(end ? [shown(describeEnd(end), "cyan")] : [])];
@@ -63,7 +73,13 @@ function stepLines(step: Step, project: string | null): string[] {
   const lines = [
     ...round.retries.map((retry) => shown(`Retried after: ${retry.error ?? retry.status}`, "yellow")),
     ...(roundTitle(round) ? [shown(roundTitle(round))] : []),
-    ...round.toolCalls.map((call) => callLine(call, project)),
+    ...round.toolCalls.flatMap((call) => [
+      callLine(call, project),
+      ...(call.decision.doubt && call.decision.mechanism !== "unknown"
+        ? [shown(`  ${call.decision.doubt}`, "dim")]
+        : []),
+    ]),
+    ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
     ...round.marks.map(markLine),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),
   ];
@@ -88,6 +104,6 @@ export function replayLines(session: Session): string[] {
     harmless(facts.filter(Boolean).join(" · ")),
     headline(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
-    ...timelineOf(session).flatMap((step) => stepLines(step, project)),
+    ...timelineOf(session).flatMap((step) => stepLines(step, session)),
   ];
 }

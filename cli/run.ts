@@ -10,9 +10,10 @@ import { errorMessage } from "../core/text";
 import { tell } from "./terminal";
 
 /** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
-async function announce(home: string, token: string, { run, obstacles }: Recording): Promise<void> {
+async function announce(home: string, token: string, { run, obstacles, guardObstacle }: Recording): Promise<void> {
   for (const [channel, obstacle] of Object.entries(obstacles))
     if (obstacle) tell(`The ${channel} channel is off: ${obstacle}`);
+  if (guardObstacle) tell(`The guard is off: ${guardObstacle}`);
   try {
     const port = { number: 0, name: "dashboard" };
     const dashboard =
@@ -31,7 +32,10 @@ function tellSessions(home: string, token: string, sessions: string[]): void {
   }
 }
 
-export async function run(command: string[], { proxy }: { proxy: boolean }): Promise<void> {
+export async function run(
+  command: string[],
+  { proxy, guard = false }: { proxy: boolean; guard?: boolean },
+): Promise<void> {
   // The terminal is the agent's while it runs, so warnings wait.
   const warnings: string[] = [];
   const home = reinsHome();
@@ -40,7 +44,9 @@ export async function run(command: string[], { proxy }: { proxy: boolean }): Pro
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     token = dashboardToken(home);
-    recording = await startRecording(command, { home, useProxy: proxy }, (warning) => warnings.push(warning));
+    recording = await startRecording(command, { home, useProxy: proxy, isGuarded: guard }, (warning) =>
+      warnings.push(warning),
+    );
     await announce(home, token, recording);
   } catch (error) {
     tell(`Not recording: ${errorMessage(error)}`);

@@ -2,9 +2,11 @@
 
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { OtlpEncoding, OtlpSignal } from "../core/evidence";
+import type { Harness } from "../core/harness";
 import { HARNESSES } from "../core/harnesses";
 import { encodeStatus } from "../core/otlp/decode";
 import { MAX_BODY_BYTES, TooLargeError } from "../core/wire/encoding";
+import type { Guard } from "./guard";
 import { BodyCopy } from "./http/body-copy";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { relay } from "./http/relay";
@@ -90,16 +92,20 @@ async function takeExport(
 async function takeHook(
   request: IncomingMessage,
   response: ServerResponse,
-  harness: string,
+  harness: Harness,
   record: Recorder,
+  guard?: Guard,
 ): Promise<void> {
   const at = Date.now();
   const body = await readBody(request);
-  if (body) record({ meta: { kind: "hook", harness, at }, body });
-  response.end();
+  const answer = body && guard?.(harness, body);
+  if (body) record({ meta: { kind: "hook", harness: harness.name, at }, body });
+  const reply = answer && (await answer());
+  if (reply) response.setHeader("content-type", CONTENT_TYPES.json);
+  response.end(reply && JSON.stringify(reply));
 }
 
-export async function startReceiver(port: Port, record: Recorder, tees: Tees = {}): Promise<Service> {
+export async function startReceiver(port: Port, record: Recorder, tees: Tees = {}, guard?: Guard): Promise<Service> {
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     if (isFromWebPage(request)) return refuse(response, 403, WEB_PAGE_REFUSAL);
     const path = request.url?.split("?")[0];
@@ -109,7 +115,7 @@ export async function startReceiver(port: Port, record: Recorder, tees: Tees = {
       return refuse(response, 404, "Reins takes /v1/logs, /v1/traces, /v1/metrics and /hooks/claude-code.");
     if (request.method !== "POST") return refuse(response, 405, "Only POST is allowed.");
     if (signal) takeExport(request, response, signal, record, tees[signal]);
-    else if (harness) takeHook(request, response, harness.name, record);
+    else if (harness) takeHook(request, response, harness, record, guard);
   });
   return {
     url: await listen(server, port),

@@ -25,6 +25,8 @@ export interface Recording {
   command: string[];
   env: Environment;
   obstacles: Plan["obstacles"];
+  /** Why the guard, if asked for, cannot reach the agent. */
+  guardObstacle?: string;
   /** Saves everything. Resolves to the sessions that were recorded, the latest first. */
   finish(): Promise<string[]>;
 }
@@ -65,7 +67,7 @@ function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
 
 export async function startRecording(
   words: string[],
-  { home, useProxy }: { home: string; useProxy: boolean },
+  { home, useProxy, isGuarded }: { home: string; useProxy: boolean; isGuarded: boolean },
   warn: (message: string) => void,
 ): Promise<Recording> {
   const env = { ...process.env };
@@ -87,6 +89,7 @@ export async function startRecording(
     plan,
     flagSettings: flagSettingsOf(client),
     unloadedSettings: layers.filter(({ source }) => !isLoaded(source)).map(({ path }) => path),
+    isGuarded,
     ports: { proxy: useProxy && !plan.obstacles.wire ? 0 : undefined, receiver: 0 },
   };
   const channels = await openChannels(setup, warn).catch((error) => {
@@ -105,6 +108,9 @@ export async function startRecording(
     command: client ? [...client.launcher, "--settings", path, ...client.args] : words,
     env: { ...env, ...variables, REINS_SETTINGS: path },
     obstacles: plan.obstacles,
+    guardObstacle: isGuarded
+      ? (plan.obstacles.hooks ?? (plan.limitsHttpHooks ? "Your settings limit HTTP hooks." : undefined))
+      : undefined,
     async finish() {
       await sleep(DRAIN_MS);
       if (hasBackgroundJob(folder)) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { HarnessFile } from "../core/evidence";
 import { type Plan, RECORDED_SIGNALS } from "./claude-code/plan";
 import { configFolder } from "./claude-code/settings";
+import { guardWith } from "./guard";
 import { connectAsClient, parseHttpUrl } from "./http/upstream";
 import { startProxy } from "./proxy";
 import { startReceiver, type Tees } from "./receiver";
@@ -19,6 +20,7 @@ export interface RunSetup {
   plan: Plan;
   flagSettings: HarnessFile[];
   unloadedSettings: string[];
+  isGuarded: boolean;
   /** With no port for the proxy, there is none. */
   ports: { proxy?: number; receiver: number };
 }
@@ -42,7 +44,7 @@ function teesOf({ exports, env }: Plan): Tees {
 }
 
 export async function openChannels(
-  { home, run, folder, plan, flagSettings, unloadedSettings, ports }: RunSetup,
+  { home, run, folder, plan, flagSettings, unloadedSettings, isGuarded, ports }: RunSetup,
   warn: (message: string) => void,
 ): Promise<RunChannels> {
   const upstream =
@@ -66,7 +68,12 @@ export async function openChannels(
     warn,
   );
   const proxy = upstream && (await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record));
-  const receiver = await startReceiver({ number: ports.receiver, name: "receiver" }, recorder.record, tees);
+  const receiver = await startReceiver(
+    { number: ports.receiver, name: "receiver" },
+    recorder.record,
+    tees,
+    isGuarded ? guardWith(recorder) : undefined,
+  );
   return {
     proxy: proxy?.url,
     receiver: receiver.url,

@@ -5,10 +5,12 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { SearchDialog, type Searcher } from "./search/search-dialog";
+import { Badge } from "./ui/status";
 
 const PAGES = [
   { name: "Sessions", href: "/", covers: /^\/($|sessions|runs)/ },
   { name: "Why", href: "/why", covers: /^\/why/ },
+  { name: "Alerts", href: "/alerts", covers: /^\/alerts/ },
   { name: "Setup", href: "/setup", covers: /^\/setup/ },
 ];
 
@@ -21,7 +23,15 @@ function switchTheme(): void {
   document.cookie = `reins_theme=${dataset.theme}; Path=/; Max-Age=31536000; SameSite=Lax`;
 }
 
-export function AppBar({ isConnected, search }: { isConnected: boolean; search: Searcher }): ReactNode {
+export function AppBar({
+  isConnected,
+  search,
+  recentAlerts,
+}: {
+  isConnected: boolean;
+  search: Searcher;
+  recentAlerts: number;
+}): ReactNode {
   const path = usePathname();
   return (
     <header className="flex h-10 shrink-0 items-center gap-5 border-b bg-panel px-4">
@@ -38,6 +48,11 @@ export function AppBar({ isConnected, search }: { isConnected: boolean; search: 
             className="rounded-md px-2 py-1 text-soft hover:text-ink aria-[current]:bg-line/60 aria-[current]:font-medium aria-[current]:text-ink"
           >
             {name}
+            {href === "/alerts" && recentAlerts > 0 && (
+              <span title="Open alerts of the sessions that were active in the last hour" className="ml-1.5">
+                <Badge tone="warn">{recentAlerts}</Badge>
+              </span>
+            )}
           </Link>
         ))}
       </nav>

@@ -182,6 +182,7 @@ export type Claim =
       count?: number;
       verdict?: HookRun["verdict"];
       rewrites?: HookRun["rewrites"];
+      halts?: boolean;
       /** It printed nothing. */
       silent: boolean;
       /** The digest of what it gave the client for the model. */
@@ -190,6 +191,8 @@ export type Claim =
       leads: boolean;
       content?: { stdout: string; stderr: string };
     }
+  /** How the subagent that a call started came to its end. */
+  | { type: "delegated"; call: string; end: Decision }
   | {
       type: "thread";
       agent?: string;

@@ -108,6 +108,14 @@ export interface LessonHome {
   };
 }
 
+/** A hook event whose answer the model will see. */
+export interface GuardPoint {
+  session: string;
+  /** The calls that have just ended. */
+  calls: string[];
+  reply(text: string): JsonObject;
+}
+
 /** What Reins must know to read one kind of agent. Only its own folder knows its field names. */
 export interface Harness {
   name: string;
@@ -141,6 +149,7 @@ export interface Harness {
   /** The file that a record points to, if any. */
   telemetryFile?(record: TelemetryRecord): string | undefined;
   readHook?(payload: JsonObject, at: number): Reading[];
+  guardPoint?(payload: JsonObject): GuardPoint | undefined;
   /** Undefined where the row is not from this harness's transcripts. */
   readTranscriptRow?(row: JsonObject, path: string, line: number): Reading[] | undefined;
   readSideFile?(path: string, text: string): Reading[];

@@ -23,3 +23,7 @@ export function runPath(id: string): string {
 export function decidedPath(name: string, path?: string): string {
   return `/decided?${new URLSearchParams({ name, ...(path && { path }) })}`;
 }
+
+export function alertPath({ session, round }: { session: { id: string }; round: string }): string {
+  return sessionPath(session.id, { round });
+}

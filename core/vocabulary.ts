@@ -130,6 +130,8 @@ export interface HookRun {
   /** What it said about its call, and what of the call it replaced. */
   verdict?: "allow" | "ask" | "deny";
   rewrites?: "input" | "output";
+  /** It told the client to end the turn. */
+  halts?: boolean;
   /** It ran before its round's request, not after. */
   leads: boolean;
   ref: Ref;
@@ -248,6 +250,13 @@ export interface Alert {
   ended?: boolean;
   /** Of a pitfall that the project has written down. `wasInWindow` is left out where that cannot be told. */
   known?: { name: string; wasInWindow?: boolean };
+  /** The user has put it, or its whole kind, aside. */
+  silenced?: "dismissed" | "muted";
+}
+
+/** An alert as it is listed beside those of other sessions. */
+export interface ListedAlert extends Alert {
+  session: Pick<Summary, "id" | "title" | "project">;
 }
 
 export interface Counts {

@@ -1,10 +1,13 @@
 // Evidence is read into facts, and facts are assembled into sessions. Any process may do either at any time: the
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
+import { crc32 } from "node:zlib";
 import { and, asc, count, eq, gt } from "drizzle-orm";
+import type { Limits } from "../core/alerts";
 import { assembleSession } from "../core/assemble";
 import { groupBy } from "../core/collections";
 import { errorMessage } from "../core/text";
+import { loadConfig } from "./config";
 import { reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { loadEvidence } from "./evidence";
@@ -14,7 +17,7 @@ import { alerts, evidence, facts, problems, retries, rounds, rulings, sessions, 
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 4;
+const DERIVATION = 5;
 
 /** Evidence is read in batches that take about this long. */
 const BATCH_MS = 100;
@@ -97,7 +100,18 @@ function readBatch(store: Store): number {
   return batch.length;
 }
 
-function assemble(store: Store, session: string): void {
+/** Alerts depend on the thresholds, so every session is assembled again when they change. */
+function adoptLimits(store: Store, limits: Limits): void {
+  const mark = Object.keys(limits).length > 0 ? crc32(JSON.stringify(limits)) : 0;
+  if (counter(store, "limits") === mark) return;
+  writing(store, () => {
+    for (const { id } of store.select({ id: sessions.id }).from(sessions).all())
+      store.insert(stale).values({ session: id, evidence: 0 }).onConflictDoNothing().run();
+    setCounter(store, "limits", mark);
+  });
+}
+
+function assemble(store: Store, session: string, limits: Limits): void {
   const { mark, known } = reading(store, () => {
     const mark = store.select().from(stale).where(eq(stale.session, session)).get();
     return { mark, known: mark ? sessionFacts(store, session) : [] };
@@ -105,7 +119,7 @@ function assemble(store: Store, session: string): void {
   if (!mark) return;
   let save: () => void;
   try {
-    const assembled = assembleSession(known, factLoader(store));
+    const assembled = assembleSession(known, factLoader(store), limits);
     save = () => saveSession(store, assembled);
   } catch (error) {
     const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
@@ -138,9 +152,11 @@ function* inBatches(store: Store, stage: "reading" | "indexing"): Generator<Prog
 export function* deriveSteps(store: Store): Generator<Progress> {
   discardOutdated(store);
   yield* inBatches(store, "reading");
+  const { limits } = loadConfig(store);
+  adoptLimits(store, limits);
   const waiting = store.select().from(stale).all();
   for (const [index, { session }] of waiting.entries()) {
-    assemble(store, session);
+    assemble(store, session, limits);
     yield { stage: "assembling", done: index + 1, total: waiting.length };
   }
 }

@@ -8,7 +8,7 @@ import { once } from "../core/collections";
 import type { LessonHome } from "../core/harness";
 import { harnessNamed } from "../core/harnesses";
 import { lessonFrom, type Surroundings } from "../core/lessons/learn";
-import type { Form, Lesson, LessonEdits } from "../core/lessons/learn/lesson";
+import type { Form, Lesson, LessonEdits, Refused } from "../core/lessons/learn/lesson";
 import { isLintRuleFile } from "../core/lessons/lint-rules";
 import { isPitfallsPath } from "../core/lessons/pitfalls";
 import { errorMessage } from "../core/text";
@@ -19,10 +19,6 @@ import { lessonFiles } from "./lesson-files";
 import { alerts } from "./schema";
 import { listSessions, loadSession, MAX_MATCHES, startsWith } from "./sessions";
 import { confined, readExactly, replaceFile } from "./user-files";
-
-export interface Refused {
-  problem: string;
-}
 
 const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };
 

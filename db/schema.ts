@@ -53,7 +53,7 @@ export const silenced = sqliteTable("silenced", { name: text().primaryKey() });
 // ---- Derived: thrown away and made again whenever the readers change ----
 
 export const counters = sqliteTable("counters", {
-  name: text().$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision">().primaryKey(),
+  name: text().$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision" | "limits">().primaryKey(),
   value: integer().notNull(),
 });
 

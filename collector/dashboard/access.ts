@@ -56,10 +56,13 @@ function refuse(response: ServerResponse, status: number, message: string): fals
 /** Returns false where it has answered the request itself. */
 export function admit(request: IncomingMessage, response: ServerResponse, token: string): boolean {
   response.setHeaders(HEADERS);
-  const { host, cookie = "", authorization, accept = "" } = request.headers;
+  const { host, origin, cookie = "", authorization, accept = "" } = request.headers;
   const address = `http://${host}${request.url}`;
   if (!isLoopbackHost(host) || !request.url?.startsWith("/") || !URL.canParse(address))
     return refuse(response, 403, "Reins answers only at localhost.");
+  // A page on another port of this machine is sent the cookie too.
+  if (request.method !== "GET" && origin !== undefined && origin !== `http://${host}`)
+    return refuse(response, 403, "Only the dashboard's own pages may change anything.");
   const url = new URL(address);
   // Cookies do not tell ports apart.
   const name = `reins_${request.socket.localPort}`;

@@ -1,6 +1,7 @@
 // What passes between the thread that moves bytes and the worker that records them.
 
 import type { ExchangeMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
+import type { Alert } from "../../core/vocabulary";
 
 export interface Arrival {
   meta: ExchangeMeta | OtlpMeta | HookMeta;
@@ -30,9 +31,13 @@ export interface RecorderOptions {
   unloadedSettings?: string[];
 }
 
-export type ToWorker = { type: "record"; id: number; arrival: Arrival } | { type: "close" };
+export type ToWorker =
+  | { type: "record"; id: number; arrival: Arrival }
+  | { type: "loops"; id: number; session: string; calls: string[] }
+  | { type: "close" };
 
 export type FromWorker =
   | { type: "receipt"; id: number; receipt: Receipt }
+  | { type: "loops"; id: number; loops: Alert[] }
   | { type: "warning"; message: string }
   | { type: "closed"; sessions: string[] };

@@ -2,6 +2,7 @@
 
 import { Worker } from "node:worker_threads";
 import { errorMessage } from "../../core/text";
+import type { Alert } from "../../core/vocabulary";
 import type { Arrival, FromWorker, Receipt, RecorderOptions, ToWorker } from "./messages";
 
 /** While the database is locked, arrivals wait in memory up to this size. */
@@ -15,6 +16,7 @@ export class Recorder {
   private nextId = 0;
   private waitingBytes = 0;
   private readonly waiting = new Map<number, (receipt: Receipt) => void>();
+  private readonly asked = new Map<number, (loops: Alert[]) => void>();
   private readonly warned = new Set<string>();
   private onClosed?: (sessions: string[]) => void;
 
@@ -46,6 +48,16 @@ export class Recorder {
     });
   };
 
+  /** The loops that these calls are part of, by all that was recorded so far. None, if that takes too long. */
+  loopsAt(session: string, calls: string[], timeoutMs: number): Promise<Alert[]> {
+    const id = this.nextId++;
+    this.worker?.postMessage({ type: "loops", id, session, calls } satisfies ToWorker);
+    return new Promise<Alert[]>((resolve) => {
+      this.asked.set(id, resolve);
+      setTimeout(resolve, timeoutMs, []).unref();
+    }).finally(() => this.asked.delete(id));
+  }
+
   /** Saves everything. Resolves to the sessions of this run, the latest first. */
   async close(): Promise<string[]> {
     const { worker } = this;
@@ -64,6 +76,7 @@ export class Recorder {
     this.worker = new Worker(new URL("recorder-worker.js", import.meta.url), { workerData: this.options });
     this.worker.on("message", (message: FromWorker) => {
       if (message.type === "receipt") this.waiting.get(message.id)?.(message.receipt);
+      else if (message.type === "loops") this.asked.get(message.id)?.(message.loops);
       else if (message.type === "warning") this.warn(message.message);
       else this.onClosed?.(message.sessions);
     });

@@ -2,8 +2,11 @@
 
 import { setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
+import { loopsAt } from "../../core/alerts/guard";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
+import type { Alert } from "../../core/vocabulary";
+import { alertsOfSession } from "../../db/alerts";
 import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
 import { openStore } from "../../db/open";
 import { sessionIdsOfRun, sessionsOfRun } from "../../db/sessions";
@@ -73,6 +76,16 @@ function drain(): void {
   }
 }
 
+function currentLoops(session: string, calls: string[]): Alert[] {
+  try {
+    catchUp(store);
+    return loopsAt(alertsOfSession(store, session), calls);
+  } catch (error) {
+    onError(error);
+    return [];
+  }
+}
+
 function close(): void {
   drain();
   if (options.run) {
@@ -94,6 +107,8 @@ function close(): void {
 
 parentPort?.on("message", (message: ToWorker) => {
   if (message.type === "close") return close();
+  if (message.type === "loops")
+    return post({ type: "loops", id: message.id, loops: currentLoops(message.session, message.calls) });
   if (backlog.push(message) === 1) drain();
 });
 

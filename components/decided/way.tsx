@@ -74,7 +74,7 @@ function Findings({ station: { rules, overrode, sources, hooks, rewrite, told },
         <div key={index}>
           <div className="flex items-baseline gap-2">
             <Badge tone={hookWentWrong(run) ? "warn" : "quiet"}>
-              {run.rewrites ? "rewrote" : (run.verdict ?? HOOK_OUTCOME_NAMES[run.outcome])}
+              {run.halts ? "halted" : run.rewrites ? "rewrote" : (run.verdict ?? HOOK_OUTCOME_NAMES[run.outcome])}
               {run.exitCode ? `, exit ${run.exitCode}` : ""}
             </Badge>
             {run.command ? (

@@ -4,6 +4,8 @@ import { roundTitle } from "@/core/describe";
 import type { OutputBlock } from "@/core/facts";
 import { preview } from "@/core/text";
 import type { Round } from "@/core/vocabulary";
+import { AlertCard } from "../alerts/alert-card";
+import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Fold } from "../ui/fold";
 import { Markdown } from "../ui/markdown";
@@ -48,10 +50,16 @@ function Failure({ label, status, error }: { label: string; status?: number; err
 
 /** What the model answered, the calls that it asked for, and what came of them. */
 export function DidTab({ round, project }: { round: Round; project: string | null }): ReactNode {
+  const { alerts } = useReplay().session;
   return (
     <Loaded view="detail" of={round}>
       {({ output, calls }, shown) => (
         <>
+          {alerts
+            .filter((alert) => alert.round === shown.id && !alert.silenced)
+            .map((alert) => (
+              <AlertCard key={alert.id} alert={alert} project={project} />
+            ))}
           {shown.retries.map((retry, index) => (
             <Failure key={retry.id} label={`attempt ${index + 1} failed`} status={retry.status} error={retry.error} />
           ))}

@@ -1,18 +1,21 @@
 // A bar for each round: the size of its context window, stacked by source.
 
-import { Ban, CircleX, FoldVertical, Hand, type LucideIcon } from "lucide-react";
+import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
+import { isOpen } from "@/core/alerts/describe";
 import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
 import { formatTokens } from "@/core/format";
 import type { RoundStep } from "@/core/timeline";
-import { type Round, SOURCE_KINDS } from "@/core/vocabulary";
+import { type Alert, type Round, SOURCE_KINDS } from "@/core/vocabulary";
 import { sourceColor } from "../ui/source";
 import { peakOf, SourceStacks, tokensOf } from "../ui/source-stacks";
+import { useReplay } from "./replay-context";
 import type { Player } from "./use-player";
 
 const MAX_BAR_PX = 28;
 
-function markOf(round: Round): { icon: LucideIcon; tone: string } | undefined {
+function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string } | undefined {
+  if (alert) return { icon: alert.family === "loop" ? Repeat : TriangleAlert, tone: "text-warn" };
   if (round.toolCalls.some((call) => call.outcome === "denied")) return { icon: Ban, tone: "text-bad" };
   if (round.marks.some((mark) => mark.kind === "compaction")) return { icon: FoldVertical, tone: "text-accent" };
   if (round.end?.by === "human" || round.marks.some((mark) => mark.kind === "steer"))
@@ -21,10 +24,14 @@ function markOf(round: Round): { icon: LucideIcon; tone: string } | undefined {
 }
 
 const Marks = memo(function Marks({ rounds }: { rounds: Round[] }): ReactNode {
+  const alerts = useReplay().session.alerts.filter(isOpen);
   return (
     <div className="relative h-3.5">
       {rounds.map((round, index) => {
-        const mark = markOf(round);
+        const mark = markOf(
+          round,
+          alerts.find((alert) => alert.round === round.id),
+        );
         return (
           mark && (
             <mark.icon

@@ -1,5 +1,6 @@
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import { isOpen } from "@/core/alerts/describe";
 import { headline, isNotable } from "@/core/describe";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
 import { baseName } from "@/core/text";
@@ -7,6 +8,7 @@ import { windowTokens } from "@/core/usage";
 import type { Session } from "@/core/vocabulary";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderFilter } from "./decider-filter";
+import { SessionAlerts } from "./session-alerts";
 
 export function SessionHeader({ session, children }: { session: Session; children: ReactNode }): ReactNode {
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
@@ -34,7 +36,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">
-          {session.rounds.some(isNotable) ? (
+          {session.rounds.some(isNotable) || session.alerts.some(isOpen) ? (
             <TriangleAlert size={14} className="shrink-0 text-warn" />
           ) : (
             <CircleCheck size={14} className="shrink-0 text-good" />
@@ -43,6 +45,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
         </p>
         {children}
       </div>
+      <SessionAlerts />
       <DeciderFilter />
     </div>
   );

@@ -11,6 +11,7 @@ import {
   Webhook,
 } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { isOpen } from "@/core/alerts/describe";
 import {
   DECIDER_NAMES,
   describeEnd,
@@ -24,6 +25,7 @@ import {
 import { formatDate, formatDuration, plural, shortTarget, shortTool } from "@/core/format";
 import type { RoundStep, Step } from "@/core/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
+import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine } from "../ui/status";
 import { useReplay } from "./replay-context";
@@ -141,6 +143,8 @@ export const RoundRow = memo(function RoundRow({
   project: string | null;
 }): ReactNode {
   const { round, label, depth } = step;
+  const alerts = useReplay().session.alerts.filter(({ silenced }) => !silenced);
+  const isInLoop = alerts.some((alert) => alert.family === "loop" && isOpen(alert) && alert.rounds.includes(round.id));
   const title = roundTitle(round);
   const tone = round.state === "failed" ? "text-bad" : label === "" ? "text-faint italic" : "text-soft";
   return (
@@ -149,7 +153,7 @@ export const RoundRow = memo(function RoundRow({
       style={{ marginLeft: depth && LABEL_PX + 6 + (depth - 1) * INDENT_PX }}
     >
       <span
-        className="shrink-0 text-right text-faint text-xs tabular-nums leading-5"
+        className={`shrink-0 text-right text-xs tabular-nums leading-5 ${isInLoop ? "font-semibold text-warn" : "text-faint"}`}
         style={{ minWidth: depth ? LABEL_PX : LABEL_PX - 8 }}
       >
         {label}
@@ -178,6 +182,11 @@ export const RoundRow = memo(function RoundRow({
             </span>
           </div>
         ))}
+        {alerts
+          .filter((alert) => alert.round === round.id)
+          .map((alert) => (
+            <AlertLine key={alert.id} alert={alert} />
+          ))}
         {round.marks.map((mark, index) => (
           <MarkLine key={index} mark={mark} />
         ))}

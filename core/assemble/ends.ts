@@ -2,7 +2,7 @@
 
 import { groupBy, sum } from "../collections";
 import { type FactOf, factsOf } from "../facts";
-import { type Decision, MAIN_THREAD, UNKNOWN_DECISION } from "../vocabulary";
+import { type Decision, MAIN_THREAD, type Thread, UNKNOWN_DECISION } from "../vocabulary";
 import type { Draft } from "./drafts";
 import { locate, type Timeline } from "./events";
 import type { Placed } from "./order";
@@ -86,7 +86,16 @@ function explainUnrun({ round }: Draft): void {
       call.decision = { ...cause, certainty: "inferred" };
 }
 
-export function placeEnds(facts: Placed[], drafts: Draft[], timeline: Timeline): void {
+/** A subagent's own records do not say that it was stopped. Its caller is told. */
+function endSubagents(facts: Placed[], drafts: Draft[], threads: Thread[]): void {
+  for (const { call, end } of factsOf(facts, "delegated")) {
+    const thread = threads.find(({ parentCall }) => parentCall === call);
+    const last = drafts.findLast(({ round }) => round.kind === "subagent" && round.thread === thread?.id);
+    if (last) last.round.end ??= end;
+  }
+}
+
+export function placeEnds(facts: Placed[], drafts: Draft[], threads: Thread[], timeline: Timeline): void {
   for (const fact of factsOf(facts, "end")) {
     const { before, turn } = locate(fact, timeline);
     const last = fact.thread === MAIN_THREAD && turn ? timeline.lanes.lastOfTurn(MAIN_THREAD, turn.turn.id) : before;
@@ -104,6 +113,7 @@ export function placeEnds(facts: Placed[], drafts: Draft[], timeline: Timeline):
         index === lane.length - 1 || lane[index + 1]?.round.turn !== draft.round.turn,
         aftermath.get(draft) ?? [],
       );
+  endSubagents(facts, drafts, threads);
   endAtBudgets(facts, drafts, timeline);
   for (const lane of timeline.lanes.all()) {
     for (const [index, draft] of lane.entries()) {

@@ -29,7 +29,10 @@ function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] 
   const repeated = new Set(
     [...occasions.values()].flatMap((together) => {
       const hasOutput = together.some((run) => run.command && !run.silent);
-      return together.filter((run) => hasOutput && !run.command && run.outcome === "passed");
+      const hasHalt = together.some((run) => run.halts);
+      return together.filter(
+        (run) => !run.command && (run.outcome === "passed" ? hasOutput : run.outcome === "blocked" && hasHalt),
+      );
     }),
   );
   return runs.filter((run) => !repeated.has(run));
@@ -38,7 +41,7 @@ function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] 
 export function placeHooks(facts: Placed[], timeline: Timeline): void {
   const summaries: [HookRun[], HookRun][] = [];
   for (const fact of distinctRuns(mostTrusted(factsOf(facts, "hook")))) {
-    const { event, command, outcome, exitCode, durationMs, count, verdict, rewrites, leads, ref } = fact;
+    const { event, command, outcome, exitCode, durationMs, count, verdict, rewrites, halts, leads, ref } = fact;
     const ofCall = timeline.draftOfCall.get(fact.call);
     const run: HookRun = {
       event,
@@ -50,6 +53,7 @@ export function placeHooks(facts: Placed[], timeline: Timeline): void {
       count,
       verdict,
       rewrites,
+      halts,
       leads,
       ref,
     };

@@ -6,7 +6,8 @@ export function citeHooks(steps: (Round | Turn)[], { provenance }: Harness, mome
   for (const step of steps) {
     const cited = (decision: Decision): Decision => {
       const command =
-        decision.source?.hook ?? step.hooks.find((run) => run.outcome === "blocked" && run.command)?.command;
+        decision.source?.hook ??
+        step.hooks.find((run) => (run.halts || run.outcome === "blocked") && run.command)?.command;
       if (decision.mechanism !== "hook" || !command) return decision;
       return {
         ...decision,

@@ -128,7 +128,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const timeline = { lanes: new Lanes(drafts), turns, draftOfCall };
   placeHooks(facts, timeline);
   placeMarks(facts, timeline);
-  placeEnds(facts, drafts, timeline);
+  placeEnds(facts, drafts, threads, timeline);
   measureWindows(facts, drafts, load);
 
   const rounds = drafts.map(({ round, facts: own }) => {

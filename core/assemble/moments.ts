@@ -19,7 +19,7 @@ function filesAt(at: number, earlier: Snapshot | undefined, later: Snapshot | un
 export function momentsOf(all: Snapshot[], project: string | null): (at: number) => Moment {
   const snapshots = all.map((snapshot) => ({
     ...snapshot,
-    files: snapshot.files.filter(({ role }) => role === "settings" || role === "hook_script"),
+    files: snapshot.files.filter(({ role }) => ["settings", "hook_script", "skill"].includes(role)),
   }));
   const changes = snapshots
     .flatMap(({ at, files }) => [at, ...files.map((file) => file.modifiedAt ?? 0)])

@@ -8,7 +8,7 @@ import { callClaim } from "../wire/claims";
 
 const VERDICTS = ["allow", "ask", "deny"] as const;
 
-export function effectsOf(stdout: string): Pick<HookRun, "verdict" | "rewrites"> {
+export function effectsOf(stdout: string): Pick<HookRun, "verdict" | "rewrites" | "halts"> {
   const json = object(parseJson(stdout));
   const specific = object(json.hookSpecificOutput);
   const given =
@@ -16,6 +16,7 @@ export function effectsOf(stdout: string): Pick<HookRun, "verdict" | "rewrites">
   const rewritesOutput = "updatedToolOutput" in specific || "updatedMCPToolOutput" in specific;
   return {
     verdict: VERDICTS.find((verdict) => verdict === given),
+    halts: json.continue === false || undefined,
     rewrites: specific.updatedInput ? "input" : rewritesOutput ? "output" : undefined,
   };
 }

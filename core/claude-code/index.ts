@@ -4,6 +4,7 @@ import { identifyCaller } from "./caller";
 import { checkedInput, decideCall } from "./deciding";
 import { decideStart } from "./deciding/starts";
 import { fileShown } from "./file-reads";
+import { guardPoint } from "./guard";
 import { locateHook } from "./hook-definitions";
 import { readHook } from "./hook-events";
 import { offerOf } from "./hook-offers";
@@ -40,4 +41,5 @@ export const claudeCode: Harness = {
   readHook: (payload, at) => readHook(claudeCode, payload, at),
   readTranscriptRow: (row, path, line) => readTranscriptRow(claudeCode, row, path, line),
   readSideFile,
+  guardPoint,
 };

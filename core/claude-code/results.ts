@@ -38,6 +38,15 @@ function blockClaims(call: string, errorText: string): Claim[] {
   ];
 }
 
+function limitClaims(call: string, text: string): Claim[] {
+  const limit =
+    text.includes("-turn limit") && text.match(/^\s*NOTE: this agent stopped at its (\d+)-turn limit/m)?.[1];
+  const detail = `The subagent reached its limit of ${limit} rounds.`;
+  return limit
+    ? [{ type: "delegated", call, end: { by: "rule", mechanism: "max_turns", certainty: "inferred", detail } }]
+    : [];
+}
+
 export function readResult(call: string, text: string, isError: boolean): Claim[] {
   const spill = text.startsWith("<persisted-output>") ? text.match(/Full output saved to: (.+)/)?.[1] : undefined;
   const isLong = text.length > ERROR_HEAD + ERROR_TAIL;
@@ -53,6 +62,6 @@ export function readResult(call: string, text: string, isError: boolean): Claim[
       spilledTo: spill && baseName(spill.trim()),
       content: text,
     },
-    ...(isError ? blockClaims(call, text) : []),
+    ...(isError ? blockClaims(call, text) : limitClaims(call, text)),
   ];
 }

@@ -1,5 +1,6 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
+import { GUARD_OPENING, GUARD_SOURCE } from "../alerts/guard";
 import { once } from "../collections";
 import { locateLines, splitOutBodies } from "../context/file-lines";
 import type { HarnessFile } from "../evidence";
@@ -71,6 +72,8 @@ function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
 function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinition[]): Piece[] {
   const { kind, path } = piece.source;
   if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
+  if (kind === "hook" && withoutHeading(piece.text).startsWith(GUARD_OPENING))
+    return [{ ...piece, source: GUARD_SOURCE }];
   if (kind === "hook") return [traceHook(piece, hooks())];
   if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
   const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;

@@ -1,6 +1,7 @@
 // The rows in which the client tells what it did itself: hooks, reminders, retries, compactions.
 
 import stripAnsi from "strip-ansi";
+import { GUARD_OPENING } from "../alerts/guard";
 import { digest } from "../digest";
 import type { Claim, ClaimOf } from "../facts";
 import type { Harness } from "../harness";
@@ -67,6 +68,8 @@ function hookAttachment(harness: Harness, attachment: JsonObject, type: string):
     text(list(attachment.content).join("\n")) ??
     text(attachment.message) ??
     text(attachment.decision);
+  if (type === "hook_additional_context" && said?.startsWith(GUARD_OPENING))
+    return [{ type: "mark", mark: { kind: "notice", text: said } }];
   const run = hookClaim(
     fields,
     text(attachment.stdout) ?? said,

@@ -51,7 +51,8 @@ export function rulingsOf(step: Round | Turn): Ruling[] {
   const ofRuns = step.hooks.flatMap(({ command, call: id, event, outcome, verdict, rewrites }) => {
     const call = calls.find((other) => other.id === id);
     const isTold = call ? call.decision.source?.hook === command : decided.some(({ name }) => name === command);
-    const effect = rewrites ? `rewrote the ${rewrites}` : verdict ? EFFECTS[verdict] : HOOK_OUTCOME_NAMES[outcome];
+    const said = verdict === "allow" && call?.outcome === "denied" ? "overridden" : verdict && EFFECTS[verdict];
+    const effect = rewrites ? `rewrote the ${rewrites}` : (said ?? HOOK_OUTCOME_NAMES[outcome]);
     const didNothing = effect === "passed" || outcome === "unknown";
     return isTold || didNothing
       ? []

@@ -78,6 +78,7 @@ function hookSummary(hooks: HookRun[], rewrite: Station["rewrite"], what: string
     broken.length > 0 && what === "input" && "A hook broke, and so did not stop the call.",
     hooks.some((run) => run.verdict === "ask") && "A hook demanded approval.",
     what === "output" && hooks.some((run) => run.outcome === "blocked") && "A hook objected, but the call had run.",
+    hooks.some((run) => run.halts) && "A hook ended the turn.",
     rewrite && `Its ${what} was rewritten.`,
   ].filter(Boolean);
   return sentences.join(" ") || (hooks.length > 0 ? "No hook changed anything." : undefined);
@@ -89,7 +90,7 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
     .filter((run) => run.call === call.id)
     .map((run) => {
       const { stdout, stderr } = hookOutput(run, load);
-      return { ...run, said: run.verdict || run.rewrites ? "" : stderr || stdout };
+      return { ...run, said: run.verdict || run.rewrites || run.halts ? "" : stderr || stdout };
     });
   const [before, after] = [
     own.filter(({ event }) => !event.startsWith("Post")),
@@ -103,7 +104,11 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
     proposed: { by: "model", summary: "The model asked for it." },
     validation: { summary: outcome === "ran" || outcome === "denied" ? "The input was valid." : undefined },
     hooks: { summary: hookSummary(before, input, "input"), hooks: before, rewrite: input },
-    rules: { summary: decision.asked, rules: decision.rules, overrode: decision.overrode },
+    rules: {
+      summary: before.some(({ verdict }) => verdict === "ask") ? undefined : decision.asked,
+      rules: decision.rules,
+      overrode: decision.overrode,
+    },
     mode: { summary: decision.mode && `The mode was ${decision.mode}.` },
     approval: {},
     sandbox: { summary: decision.sandbox },

@@ -76,3 +76,49 @@ posixTest("each step names its rule or hook as it was then, and the dashboard dr
   await detail.getByRole("link", { name: "Bash(git push:*)" }).first().click();
   await see(page.getByRole("main")).toContainText(/It acted once in 1 session.*git push origin main/);
 });
+
+posixTest(
+  "the client's labels do not mislead: saved rules, a tool denied whole, a halt, a subagent's limit",
+  async ({ sandbox }) => {
+    const halt = `! grep -q "echo last" || echo '{"continue":false,"stopReason":"Enough"}'`;
+    const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: halt }] }] };
+    makeShop(sandbox, { hooks });
+    sandbox.write("shop/.claude/settings.local.json", {
+      permissions: { deny: ["Read(./.env)", "Bash(make x)", "Write"] },
+    });
+    sandbox.write("shop/.claude/agents/brief.md", "---\nname: brief\ndescription: Brief\nmaxTurns: 1\n---\nLook.\n");
+    sandbox.write("shop/lib/a.ts", "");
+    const [secret, auth] = [sandbox.write("shop/.env", "x"), join(sandbox.project, "auth.ts")];
+    const calls = [
+      use("Bash", { command: "make x" }),
+      use("Bash", { command: "date && jq . package.json" }),
+      use("Write", { file_path: auth, content: "" }),
+      use("Agent", { subagent_type: "brief", description: "Look", prompt: "Look" }),
+      use("Bash", { command: "ls" }),
+      use("Read", { file_path: auth }),
+      use("Bash", { command: "cd lib" }),
+      use("Read", { file_path: secret }),
+      use("Bash", { command: "echo last" }),
+    ];
+    const model = await closedAfter(scriptedModel(calls.map((call) => [call])));
+    await sandbox.reins(["run", "--", CLAUDE, "-p", PROMPT, "--permission-mode", "default"], {
+      env: { ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" },
+    });
+
+    const { id, rounds } = await sandbox.onlySession();
+    const decision = (round) => rounds[round - 1].toolCalls[0].decision;
+    expect([1, 3, 8].map(decision)).toMatchObject(
+      ["Bash(make x)", "Write", "Read(./.env)"].map((rule) => ({ by: "rule", rule })),
+    );
+    expect(decision(2).mechanism).toBe("builtin_default");
+    expect(rounds[4]).toMatchObject({ kind: "subagent", end: { mechanism: "max_turns" } });
+    expect(rounds.at(-1).end).toMatchObject({ mechanism: "hook", source: { hook: halt } });
+
+    sandbox.write("shop/.claude/settings.local.json", { permissions: { deny: ["Bash(make *)"] } });
+    const env = { REINS_HOME: join(sandbox.root, "later") };
+    await sandbox.reins(["import", join(sandbox.config, "projects")], { env });
+    expect((await sandbox.reins(["show", id], { env })).stdout).toMatch(
+      /Bash\(make \*\).*inferred.*\n.*a later copy was used/,
+    );
+  },
+);

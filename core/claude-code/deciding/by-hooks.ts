@@ -6,9 +6,12 @@ import type { Decision } from "../../vocabulary";
 import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../hook-definitions";
 import { evaluate, readPermissions } from "../permissions";
 import { blockIn } from "../results";
+import { LATER_FILES } from "./by-rules";
 
 /** Enough of a reason to find it in a script, which may fill in the rest. */
 const TELLING_CHARS = 30;
+/** A shorter one, such as "Blocked", may stand in any script. */
+const MIN_TELLING_CHARS = 12;
 
 function holds({ command, scripts }: HookDefinition, words: string): boolean {
   return [command, ...scripts.map((script) => script.text)].some((source) => source.includes(words));
@@ -57,14 +60,15 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
     };
   }
   const words = reason.trim().split("\n", 1).join().slice(0, TELLING_CHARS);
-  const writers = words === "" ? [] : possible.filter((hook) => holds(hook, words));
+  const writers = words.length < MIN_TELLING_CHARS ? [] : possible.filter((hook) => holds(hook, words));
   const candidates = writers.length > 0 ? writers : possible;
   const [only, ...others] = candidates;
   // A program's callbacks are hooks too, and are in no file.
   const mayBeCallback = writers.length === 0 && /^sdk-(?!cli)/.test(String(signals.entrypoint));
   if (!only) return verdict;
-  if (others.length > 0 || mayBeCallback)
-    return { outcome, decision: { ...decision, candidates: candidates.map(definitionSource) } };
+  const doubt = writers.length === 0 && only.settings.isLater ? LATER_FILES : undefined;
+  if (others.length > 0 || mayBeCallback || doubt)
+    return { outcome, decision: { ...decision, doubt, candidates: candidates.map(definitionSource) } };
   const reported = decision.certainty === "reported" ? decision.detail : undefined;
   return { outcome, decision: named({ ...decision, certainty: "inferred", reported }, only) };
 }

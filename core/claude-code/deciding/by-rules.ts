@@ -6,11 +6,13 @@ import type { CallRecord, Moment, Verdict } from "../../harness";
 import type { CitedRule, Decision } from "../../vocabulary";
 import type { Evaluation } from "../permissions";
 import { reportedLayer } from "./layers";
+import { REFUSALS } from "./refusals";
+import { mayBeSavedRule, NO_RULE } from "./reported";
 import { Rulebook } from "./rulebook";
 import { settled } from "./settled";
 
 const ASKERS = ["no_approver", "permission_prompt", "can_use_tool", "classifier", "classifier_unavailable"];
-const LATER_FILES = "The settings as they were then are not on record, so a later copy was used.";
+export const LATER_FILES = "The settings as they were then are not on record, so a later copy was used.";
 const NO_FILES = "No settings of this session are on record.";
 
 function cite(rules: Evaluation["rules"], { files }: Moment): CitedRule[] {
@@ -56,10 +58,20 @@ function behaviorBehind({ outcome, decision }: Verdict, { signals }: CallRecord)
   return String(signals.reasonCode).startsWith("rule:") ? "ask" : undefined;
 }
 
+/** Where the client's report could hide a deny rule: it also takes a tool that is denied whole off the list. */
+function hidesDenial({ outcome }: Verdict, { signals, errorHead }: CallRecord): boolean {
+  return outcome === "invalid" ? errorHead.includes("No such tool available") : mayBeSavedRule(signals);
+}
+
 export function withRules(reported: Verdict, call: CallRecord, moment: Moment): Verdict {
-  if (!call.checked || reported.outcome === "invalid") return reported;
+  if (!call.checked) return reported;
   const book = Rulebook.at(moment);
   const evaluation = book.evaluate(call, moment);
+  if (evaluation.verdict === "deny" && evaluation.by === "rule" && hidesDenial(reported, call)) {
+    const { outcome, ...denial } = REFUSALS.rule;
+    return { outcome, decision: withCited({ ...denial, certainty: "inferred" }, evaluation, moment) };
+  }
+  if (reported.outcome === "invalid") return reported;
   const verdict = reported.decision.mechanism === "unknown" ? settled(reported, evaluation, call, moment) : reported;
   const { outcome, decision } = verdict;
   const behavior = behaviorBehind(verdict, call);
@@ -84,7 +96,6 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
     return { outcome, decision: withCited({ ...decision, asked: "An ask rule matched." }, evaluation, moment) };
   // A rule may well have been saved by this very approval, and a hook or a guard asks whatever the rules allow.
   const isSurprise =
-    String(call.signals.reasonCode).startsWith("bashMiss") &&
-    !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
+    call.signals.reasonCode === NO_RULE && !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
   return isSurprise ? { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment) } } : verdict;
 }

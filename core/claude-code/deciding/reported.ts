@@ -8,10 +8,12 @@ import { isHosted } from "../prompts";
 import { inLayer } from "./layers";
 import { REFUSALS, type Refusal, refusalIn } from "./refusals";
 
+export const NO_RULE = "bashMiss:no-rule-match";
 /** Why the client asked, by the start of its code. */
 const ASKED: Record<string, string> = {
   rule: "An ask rule matched.",
-  bashMiss: "No rule allows it.",
+  [NO_RULE]: "No rule allows it.",
+  bashMiss: "A built-in check of the command asks, whatever the rules allow.",
   workingDir: "It reaches outside the working directories.",
   safetyCheck: "A built-in safety check asks, whatever the rules allow.",
   sandboxOverride: "It was to run outside the sandbox.",
@@ -80,17 +82,24 @@ function reportedRefusal(signals: Signals): Refusal | undefined {
   const code = String(signals.reasonCode);
   if (denialKind === "automode-unavailable" || verdict === "unavailable") return REFUSALS.noVerdict;
   if (denialKind === "automode-blocked" || verdict === "block") return REFUSALS.classifier;
+  // A rule in the user's own settings, or the local ones, is logged as the user's rejection.
+  if (code.startsWith("rule:") && (reasonType === "rule" || reasonType === "subcommandResults"))
+    return { ...REFUSALS.rule, detail: `A deny rule${inLayer(signals)} matched.` };
   if (source === "user_reject" || source === "user_abort")
     return answerer(signals).isHost ? REFUSALS.host : REFUSALS.person;
   if (source === "hook") return REFUSALS.hook;
   if (code.startsWith("mode:")) return REFUSALS.mode;
-  if (code.startsWith("rule:") && reasonType)
-    return { ...REFUSALS.rule, detail: `A deny rule${inLayer(signals)} matched.` };
   return signals.complete && source === "config" && denialKind === "user-rejected" ? REFUSALS.noApprover : undefined;
 }
 
+/** Telemetry alone does not tell a refusal at the prompt from one by a rule that the user saved. */
+export function mayBeSavedRule({ source, complete, prompted }: Signals): boolean {
+  return source === "user_reject" && !complete && !prompted;
+}
+
 function certaintyOf(refusal: Refusal, signals: Signals): Certainty {
-  if (refusal === REFUSALS.person || refusal === REFUSALS.host) return answerer(signals).certainty;
+  if (refusal === REFUSALS.person || refusal === REFUSALS.host)
+    return mayBeSavedRule(signals) ? "inferred" : answerer(signals).certainty;
   // It could be a prompt hook, unless the transcript shows that the turn went on.
   return refusal === REFUSALS.hook && (!signals.complete || signals.halted) ? "inferred" : "reported";
 }
@@ -120,6 +129,7 @@ function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: Call
   const reported = reportedRefusal(signals);
   // A prompt hook is reported like any other. Only its request to a model gives it away.
   if ((reported ?? worded) === REFUSALS.hook && signals.promptHook) return refused(REFUSALS.promptHook, "inferred");
+  if (worded === REFUSALS.rule && mayBeSavedRule(signals)) return refused(worded, "inferred");
   if (reported) return refused(reported, certaintyOf(reported, signals));
   if (worded) return refused(worded, "inferred");
   // The client refuses by itself after a prompt only where nobody can answer.
@@ -139,7 +149,7 @@ function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: Call
 export function reportedVerdict(call: CallRecord): Verdict {
   const { outcome, decision } = verdictOf(call);
   const { reasonCode, reasonType, source, prompted } = call.signals;
-  const code = String(reasonCode).split(":", 1).join();
+  const code = reasonCode === NO_RULE ? NO_RULE : String(reasonCode).split(":", 1).join();
   // On a refusal that the client made itself, the code says what refused, not why it asked.
   const wasAsked = outcome === "denied" ? !reasonType : reasonCode !== undefined;
   const asked = wasAsked && Object.hasOwn(ASKED, code) ? ASKED[code] : undefined;

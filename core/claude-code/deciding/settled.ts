@@ -5,6 +5,7 @@ import type { CallRecord, Moment, Verdict } from "../../harness";
 import type { Decider, Decision } from "../../vocabulary";
 import type { Evaluation } from "../permissions";
 import { REFUSALS, type Refusal } from "./refusals";
+import { Rulebook } from "./rulebook";
 
 const ALLOWED: Partial<Record<Evaluation["by"], [mechanism: string, detail: string]>> = {
   rule: ["permission_rule", "An allow rule matched."],
@@ -24,7 +25,7 @@ function refusalBy({ verdict, by }: Evaluation): Refusal | undefined {
 }
 
 /** The client said that it allowed the call without asking, or hooks saw it run with no prompt. */
-function unasked(evaluation: Evaluation, { signals }: CallRecord): Decision | undefined {
+function unasked(evaluation: Evaluation, { signals }: CallRecord, moment: Moment): Decision | undefined {
   const allowed = evaluation.verdict === "allow" ? ALLOWED[evaluation.by] : undefined;
   if (allowed) return inferred("rule", ...allowed);
   if (evaluation.verdict === "unknown") return undefined;
@@ -32,9 +33,10 @@ function unasked(evaluation: Evaluation, { signals }: CallRecord): Decision | un
     return signals.complete
       ? undefined
       : inferred("mixed", "classifier", "In auto mode, the classifier decides such a call.");
-  // Without the client's report, a hook or the sandbox may have allowed it just as well.
-  return signals.decision === "accept" && signals.mode
-    ? inferred("rule", "permission_rule", "Only an allow rule lets such a call run without asking.")
+  // Without the client's report, a hook or the sandbox may have allowed it just as well. With settings on record in
+  // which no rule matches, it may be one of the client's read-only commands.
+  return signals.decision === "accept" && signals.mode && !Rulebook.at(moment).hasFiles
+    ? inferred("rule", "permission_rule", "It ran without asking and is not known as read-only, so a rule allowed it.")
     : undefined;
 }
 
@@ -67,7 +69,7 @@ function whoSettled(
   if (prompted || (outcome !== "ran" && decision !== "accept")) return undefined;
   if (source === "user_permanent") return evaluation.by === "rule" ? unreported(evaluation, call, moment) : undefined;
   return decision === "accept" || (proposed && started)
-    ? unasked(evaluation, call)
+    ? unasked(evaluation, call, moment)
     : unreported(evaluation, call, moment);
 }
 

@@ -1,7 +1,7 @@
 // Claude Code's permission check, done again from its settings. docs/permission-rules.md says how it goes.
 
 import { relativeTo } from "../../format";
-import { isObject, type JsonObject, text } from "../../json";
+import { isObject, type JsonObject, object, text } from "../../json";
 import { checkRead, checkWrite, pathMatches } from "./files";
 import {
   ALLOWED_BY_MODE,
@@ -17,7 +17,7 @@ import {
 } from "./finding";
 import { rulePath } from "./paths";
 import { BEHAVIORS, currentName, type Permissions, type Problem } from "./rules";
-import { checkShell } from "./shell";
+import { checkShell, commandMatches } from "./shell";
 import { checkTool, toolMatches } from "./tools";
 
 export type { Evaluation, Place } from "./finding";
@@ -28,7 +28,6 @@ export {
   type PermissionRule,
   type Permissions,
   type Problem,
-  parseRule,
   readPermissions,
 } from "./rules";
 
@@ -64,19 +63,13 @@ function check(tool: string, input: unknown, situation: Situation): Finding {
 /** The rules that would have decided but for the stronger ones. */
 function overriddenBy({ verdict, by }: Finding, tool: string, input: unknown, situation: Situation): Match[] {
   if (by !== "rule" || verdict === "unknown") return [];
-  return BEHAVIORS.slice(BEHAVIORS.indexOf(verdict) + 1).flatMap((behavior) =>
-    situation.rules
-      .filter((rule) => rule.behavior === behavior)
-      .flatMap((rule) => matchesAlone(rule, tool, input, situation)),
-  );
-}
-
-/** A rule is tried as a deny rule, so that it shows even where it fits only one part of a command. */
-function matchesAlone(rule: Match, tool: string, input: unknown, situation: Situation): Match[] {
-  const isForCommands = rule.tool === "Bash" && rule.pattern !== undefined;
-  const tried: Match = isForCommands ? { ...rule, behavior: "deny" } : rule;
-  const { rules } = check(tool, input, { ...situation, mode: undefined, rules: [tried] });
-  return rules.slice(0, 1).map(({ part }) => ({ ...rule, part }));
+  const weaker = situation.rules.filter(({ behavior }) => BEHAVIORS.indexOf(behavior) > BEHAVIORS.indexOf(verdict));
+  const fields = object(input);
+  if (tool === "Bash")
+    return [...toolMatches(tool, fields, weaker), ...commandMatches(text(fields.command) ?? "", weaker)];
+  return weaker
+    .filter((rule) => rule.tool !== "Bash")
+    .flatMap((rule) => check(tool, input, { ...situation, mode: undefined, rules: [rule] }).rules);
 }
 
 /** A problem counts where what it hides could have changed the result. */

@@ -23,14 +23,15 @@ export function isAtOrUnder(folder: string, path: string): boolean {
   return `${path}/`.startsWith(`${folder}/`);
 }
 
+/** After a `cd`, a relative rule that restricts still holds from the project's folder too. */
 function anchored(
-  { pattern = "", root }: PermissionRule,
+  { pattern = "", root, behavior }: PermissionRule,
   { project, cwd, home }: Situation,
-): [string | undefined, string] {
-  if (pattern.startsWith("//")) return ["/", pattern.slice(1)];
-  if (pattern.startsWith("~/")) return [home, pattern.slice(1)];
-  if (pattern.startsWith("/")) return [root ?? project, pattern];
-  return [cwd, pattern.replace(/^\.\//, "")];
+): [string[], string] {
+  if (pattern.startsWith("//")) return [["/"], pattern.slice(1)];
+  if (pattern.startsWith("~/")) return [home ? [home] : [], pattern.slice(1)];
+  if (pattern.startsWith("/")) return [[root ?? project], pattern];
+  return [behavior === "allow" ? [cwd] : [cwd, project], pattern.replace(/^\.\//, "")];
 }
 
 /** A folder's `/**` takes in the folder itself. One bare name before it counts at any depth, except to allow. */
@@ -41,11 +42,10 @@ function asIgnored(pattern: string, { behavior }: PermissionRule): string {
 }
 
 export function fitsPath(rule: PermissionRule, path: string, situation: Situation): boolean {
-  const [start, pattern] = anchored(rule, situation);
-  if (start === undefined) return false;
-  const root = rulePath(start, situation);
-  if (!path.startsWith(`${root}/`)) return false;
+  const [starts, pattern] = anchored(rule, situation);
   const matcher = compiled.get(rule) ?? ignore({ allowRelativePaths: true }).add(asIgnored(pattern, rule));
   compiled.set(rule, matcher);
-  return matcher.ignores(path.slice(root.length + 1));
+  return starts
+    .map((start) => rulePath(start, situation))
+    .some((root) => path.startsWith(`${root}/`) && matcher.ignores(path.slice(root.length + 1)));
 }

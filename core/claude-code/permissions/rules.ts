@@ -70,7 +70,7 @@ function layerOf({ path, scope }: HarnessFile): Layer {
   return scope === "project" && baseName(path) === "settings.local.json" ? "local" : scope;
 }
 
-export function parseRule(rule: unknown): Pick<PermissionRule, "text" | "tool" | "pattern"> | undefined {
+function parseRule(rule: unknown): Pick<PermissionRule, "text" | "tool" | "pattern"> | undefined {
   const [text, tool, content] = (typeof rule === "string" && rule.match(/^([^\s()]+)(?:\((.+)\))?$/s)) || [];
   if (!text || !tool) return undefined;
   const pattern = content === "*" ? undefined : content?.replace(/\\([()\\])/g, "$1");

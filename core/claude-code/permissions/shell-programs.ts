@@ -1,9 +1,8 @@
 // What the client knows about particular programs.
 
 import type { Word } from "unbash";
-import { hasGlob } from "./shell-parts";
 
-function names(text: string): Set<string> {
+export function names(text: string): Set<string> {
   return new Set(text.split(/\s+/));
 }
 
@@ -14,11 +13,10 @@ export const HARMLESS_VARIABLES =
   FORCE_COLOR TZ LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS`);
 /** The acceptEdits mode lets these run. */
 export const FILE_EDITORS = names("mkdir touch rm rmdir mv cp sed");
-const FILE_READERS = names("ls cat head tail wc diff stat du cd find grep rg sort uniq cut nl file tac");
-const TAKE_NO_FILES = names("echo pwd which true false sleep whoami id uname basename dirname tr seq test [");
-const GIT_READERS = names("status log diff show blame ls-files rev-parse shortlog describe merge-base rev-list grep");
-const GIT_LISTING =
-  /^(branch( (-a|-r|-v|-vv|--all|--list|--show-current))*|remote( -v)?|tag( -l| --list)?|stash list|worktree list)$/;
+export const FILE_READERS =
+  names(`ls cat head tail wc diff stat du cd find grep egrep fgrep rg fd jq sort uniq cut nl file tac
+  tree sha256sum sha1sum md5sum strings hexdump od paste column rev fold fmt comm cmp expand base64 tsort pr`);
+const PATTERN_FIRST = names("grep egrep fgrep rg fd jq sed");
 const FIND_ACTIONS = /^-(exec|execdir|ok|okdir|delete|fprint0?|fprintf|fls)$/;
 const COMMAND_RUNNERS = names("watch setsid ionice flock");
 
@@ -71,20 +69,11 @@ export function needsExactRule([name = "", ...args]: string[]): boolean {
   return COMMAND_RUNNERS.has(name) || (name === "find" && args.some((arg) => FIND_ACTIONS.test(arg)));
 }
 
-export function isReadOnly(words: Word[]): boolean {
-  const values = words.map(({ value }) => value);
-  const [name = "", ...args] = values;
-  // A glob could become one of the flags with which these write.
-  if (needsExactRule(values) || (["find", "sort", "sed", "git"].includes(name) && words.some(hasGlob))) return false;
-  if (name === "git")
-    return (
-      !args.some((arg) => arg.startsWith("--output")) &&
-      (GIT_READERS.has(args[0] ?? "") || GIT_LISTING.test(args.join(" ")))
-    );
-  if (name === "sed")
-    return args[0] === "-n" && /^\d+(,\d+)?p$/.test(args[1] ?? "") && !args.slice(2).some((arg) => arg.startsWith("-"));
-  if (name === "sort" && args.some((arg) => /^(-o|--output)/.test(arg))) return false;
-  return FILE_READERS.has(name) || TAKE_NO_FILES.has(name);
+/** A `sed` that only prints lines by their numbers. */
+export function printsLines([name, flag, script = "", ...files]: string[]): boolean {
+  return (
+    name === "sed" && flag === "-n" && /^(\d+(,\d+)?p;?)+$/.test(script) && !files.some((file) => file.startsWith("-"))
+  );
 }
 
 /** The files that a command of a known program reads or writes. */
@@ -93,8 +82,8 @@ export function filesNamed(words: Word[]): { reads: Word[]; writes: Word[] } {
   const operands = words.slice(1).filter(({ value }) => !value.startsWith("-"));
   const firstOption = args.findIndex((arg) => arg.startsWith("-"));
   const starts = words.slice(1, firstOption < 0 ? undefined : firstOption + 1);
-  const files = name === "find" ? starts : ["grep", "rg", "sed"].includes(name) ? operands.slice(1) : operands;
-  if (name === "tee" || (FILE_EDITORS.has(name) && !isReadOnly(words)))
+  const files = name === "find" ? starts : PATTERN_FIRST.has(name) ? operands.slice(1) : operands;
+  if (name === "tee" || (FILE_EDITORS.has(name) && !printsLines([name, ...args])))
     return { reads: name === "cp" || name === "mv" ? files.slice(0, -1) : [], writes: files };
   return { reads: FILE_READERS.has(name) || name === "sed" ? files : [], writes: [] };
 }

@@ -16,17 +16,10 @@ import {
   UNMATCHED,
 } from "./finding";
 import { isAtOrUnder, rulePath } from "./paths";
+import { isReadOnly } from "./read-only";
 import type { PermissionRule } from "./rules";
 import { hasGlob, isLiteral, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
-import {
-  FILE_EDITORS,
-  filesNamed,
-  HARMLESS_VARIABLES,
-  isReadOnly,
-  launched,
-  needsExactRule,
-  unwrapped,
-} from "./shell-programs";
+import { FILE_EDITORS, filesNamed, HARMLESS_VARIABLES, launched, needsExactRule, unwrapped } from "./shell-programs";
 import { fitsCommand, isExact } from "./wildcards";
 
 /** The client does not take a longer command apart. */
@@ -61,15 +54,20 @@ function matchesOf(part: ShellPart, rules: PermissionRule[], { isOpaque }: Shell
       ((isOpaque || (behavior === "deny" && isExact(pattern))) && fitsForm(values(run.filter(isLiteral))))
     );
   };
-  return rules.filter(fits).map((rule) => ({ ...rule, part: written }));
+  // Most of many rules are for other programs.
+  const forms = toRestrict.join("\n");
+  const mayFit = ({ pattern = "" }: PermissionRule): boolean => forms.includes(pattern.match(/^[\w./-]*/)?.[0] ?? "");
+  return rules
+    .filter(mayFit)
+    .filter(fits)
+    .map((rule) => ({ ...rule, part: written }));
 }
 
 function pathOf({ value }: Word, situation: Situation): string {
   return rulePath(value.replace(/^\$HOME/, "~"), situation);
 }
 
-/** Only what stands in the way counts: a file that may be touched does not allow the command that touches it. */
-function obstacles({ reads, writes }: Pick<ShellLine, "reads" | "writes">, given: Situation): Finding[] {
+function checkFiles({ reads, writes }: Pick<ShellLine, "reads" | "writes">, given: Situation): Finding[] {
   const check = (word: Word, tool: "Read" | "Edit"): Finding => {
     // Here ask rules do not count, and an Edit rule does not cover reading.
     const situation = { ...given, rules: given.rules.filter((rule) => rule.tool === tool && rule.behavior !== "ask") };
@@ -78,9 +76,7 @@ function obstacles({ reads, writes }: Pick<ShellLine, "reads" | "writes">, given
     const found = (tool === "Read" ? checkRead : checkWrite)(path, situation);
     return found.by === "default" && !isInWorkingDirectory(path, situation) ? guard(OUTSIDE) : found;
   };
-  return [...reads.map((word) => check(word, "Read")), ...writes.map((word) => check(word, "Edit"))].filter(
-    ({ verdict }) => verdict !== "allow",
-  );
+  return [...reads.map((word) => check(word, "Read")), ...writes.map((word) => check(word, "Edit"))];
 }
 
 function removesVitalFolder([name, ...args]: Word[], situation: Situation): boolean {
@@ -95,7 +91,10 @@ function removesVitalFolder([name, ...args]: Word[], situation: Situation): bool
 function checkPart(part: ShellPart, line: ShellLine, rules: PermissionRule[], situation: Situation): Finding {
   const matches = matchesOf(part, rules, line);
   const words = unwrapped(part.words);
-  const blocking = line.isOpaque ? [] : obstacles(filesNamed(words), situation);
+  // A file that may be touched does not allow the command that touches it.
+  const blocking = line.isOpaque
+    ? []
+    : checkFiles(filesNamed(words), situation).filter(({ verdict }) => verdict !== "allow");
   // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a wildcard.
   const spellsOut = ({ pattern = "" }: Match): boolean => isExact(pattern) || pattern === `${spelt(words)}:*`;
   const restricted = restriction(matches.filter(spellsOut)) ?? restriction(matches);
@@ -136,7 +135,7 @@ export function checkShell(command: string, situation: Situation): Finding {
   if (command.length > MAX_PARSED_CHARS) return ruled ?? byRule(whole, "allow") ?? UNMATCHED;
   const line = readShellLine(command);
   const parts = line.parts.map((part) => checkPart(part, line, rules, situation));
-  const others = line.isOpaque ? [UNMATCHED] : [...obstacles(line, situation), ...afterCd(line, situation)];
+  const others = line.isOpaque ? [UNMATCHED] : [...checkFiles(line, situation), ...afterCd(line, situation)];
   if (line.hasSubshell) others.push(UNMATCHED);
   if (line.hasBackground) others.push(guard("It leaves a command running in the background."));
   const found = strictest([
@@ -148,4 +147,14 @@ export function checkShell(command: string, situation: Situation): Finding {
   return line.parts.length > 1
     ? finding
     : { ...finding, rules: finding.rules.map((rule) => ({ ...rule, part: undefined })) };
+}
+
+/** All the rules that fit the line or any part of it, whether or not they would settle it. */
+export function commandMatches(command: string, rules: PermissionRule[]): Match[] {
+  if (command.length > MAX_PARSED_CHARS) return [];
+  const line = readShellLine(command);
+  const own = rules.filter(({ tool, pattern }) => tool === "Bash" && pattern !== undefined);
+  const matches = line.parts.flatMap((part) => matchesOf(part, own, line));
+  const distinct = new Map(matches.map((match) => [`${match.path}:${match.line}:${match.text}`, match]));
+  return [...distinct.values()].map((match) => (line.parts.length > 1 ? match : { ...match, part: undefined }));
 }

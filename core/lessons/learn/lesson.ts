@@ -65,3 +65,7 @@ export interface Lesson extends Words {
 export function editsOf({ form, symptom, cause, rightWay, pattern = "", trigger }: Lesson): LessonEdits {
   return { form, symptom, cause, rightWay, pattern: trigger ? `${trigger}:${pattern}` : pattern };
 }
+
+export interface Refused {
+  problem: string;
+}

@@ -27,6 +27,8 @@ const COMMANDS = [
   "cat {root}/extra/note.txt",
   "grep -r token src",
   "echo done",
+  "date",
+  "jq . package.json",
   "rm src/a.ts",
   "mkdir -p out/new",
   "touch docs/new.md",

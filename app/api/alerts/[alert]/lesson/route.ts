@@ -1,0 +1,19 @@
+import { store } from "@/app/store";
+import { object, parseJson, text } from "@/core/json";
+import { FORMS } from "@/core/lessons/learn/lesson";
+import { draftLesson, writeLesson } from "@/db/learn";
+
+/** Drafts a lesson. With the `digest` of a draft that the user confirmed, it writes it. */
+export async function POST(request: Request, { params }: { params: Promise<{ alert: string }> }): Promise<Response> {
+  const { alert } = await params;
+  const body = object(parseJson(await request.text()));
+  const edits = {
+    form: FORMS.find((form) => form === body.form),
+    symptom: text(body.symptom),
+    cause: text(body.cause),
+    rightWay: text(body.rightWay),
+    pattern: typeof body.pattern === "string" ? body.pattern : undefined,
+  };
+  const digest = text(body.digest);
+  return Response.json(digest ? writeLesson(store(), alert, edits, digest) : draftLesson(store(), alert, edits));
+}

@@ -1,0 +1,61 @@
+import { GraduationCap } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { figuresOf, isOpen } from "@/core/alerts/describe";
+import type { Alert } from "@/core/vocabulary";
+import { SourceLabel } from "../ui/source-label";
+import { useAlertActions } from "./actions";
+import { AlertIcon } from "./alert-line";
+import { LessonDialog } from "./lesson-dialog";
+
+interface AlertProps {
+  alert: Alert;
+  project: string | null;
+}
+
+/** All of an alert but its message. `children` come first among its buttons. */
+export function AlertBody({ alert, project, children }: AlertProps & { children?: ReactNode }): ReactNode {
+  const { id, advice, evidence, source, silenced } = alert;
+  const { silence } = useAlertActions();
+  const [isLearning, setLearning] = useState(false);
+  return (
+    <div className="space-y-2">
+      <p className="text-soft wrap-anywhere">{advice}</p>
+      <dl className="grid grid-cols-[fit-content(10rem)_minmax(0,1fr)] gap-x-3 gap-y-1 empty:hidden">
+        {evidence.map(({ label, text }, index) => (
+          <div key={index} className="contents">
+            <dt className="text-faint text-xs leading-5 wrap-anywhere">{label}</dt>
+            <dd className="code">{text}</dd>
+          </div>
+        ))}
+      </dl>
+      {source && <SourceLabel source={source} project={project} />}
+      <div className="flex flex-wrap items-center gap-2">
+        {children}
+        <button type="button" className="control" onClick={() => setLearning(true)}>
+          <GraduationCap size={14} /> Learn from it
+        </button>
+        {silenced !== "muted" && (
+          <button type="button" className="control" onClick={() => silence(id, !silenced)}>
+            {silenced ? "Restore" : "Dismiss"}
+          </button>
+        )}
+        <span className="ml-auto text-faint text-xs">{figuresOf(alert).join(" · ")}</span>
+      </div>
+      {isLearning && <LessonDialog alert={id} project={project} onClose={() => setLearning(false)} />}
+    </div>
+  );
+}
+
+export function AlertCard({ alert, project }: AlertProps): ReactNode {
+  return (
+    <article className={`flex gap-2 rounded-lg border p-3 ${isOpen(alert) ? "border-warn/40 bg-warn/5" : ""}`}>
+      <span className="pt-0.5">
+        <AlertIcon alert={alert} size={14} />
+      </span>
+      <div className="min-w-0 flex-1 space-y-1">
+        <h3 className="font-medium wrap-anywhere">{alert.message}</h3>
+        <AlertBody alert={alert} project={project} />
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,144 @@
+"use client";
+
+import { Bell, BellOff, BellRing } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { AlertGroup } from "@/core/alerts/groups";
+import { formatDate, plural } from "@/core/format";
+import { alertPath } from "@/core/paths";
+import { baseName } from "@/core/text";
+import type { ListedAlert } from "@/core/vocabulary";
+import { Fold } from "../ui/fold";
+import { Placeholder } from "../ui/placeholder";
+import { useAlertActions } from "./actions";
+import { AlertBody } from "./alert-card";
+import { AlertIcon } from "./alert-line";
+
+const VIEWS = [
+  { name: "open", title: "Open", empty: "No loops and no pitfalls" },
+  { name: "notes", title: "Notes", empty: "No notes" },
+  { name: "silenced", title: "Dismissed and muted", empty: "Nothing is dismissed or muted" },
+] as const;
+type View = (typeof VIEWS)[number]["name"];
+
+function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
+  const { message, session, at } = alert;
+  const head = (
+    <>
+      <AlertIcon alert={alert} />
+      <span className="min-w-0 flex-1">
+        <span className="line-clamp-2 wrap-anywhere">{message}</span>
+        <span className="block truncate text-faint text-xs">
+          {[session.project && baseName(session.project), session.title].filter(Boolean).join(" · ")}
+        </span>
+      </span>
+      <time suppressHydrationWarning className="shrink-0 text-faint text-xs tabular-nums">
+        {formatDate(at)}
+      </time>
+    </>
+  );
+  return (
+    <Fold head={head}>
+      {() => (
+        <div className="pr-3 pb-3 pl-13">
+          <AlertBody alert={alert} project={session.project}>
+            <Link href={alertPath(alert)} prefetch={false} className="control">
+              Open the replay
+            </Link>
+          </AlertBody>
+        </div>
+      )}
+    </Fold>
+  );
+}
+
+function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
+  const { kind, title, description, isMuted, total, sessions, comebacks, latest } = group;
+  const { silence } = useAlertActions();
+  return (
+    <section aria-label={title} className="space-y-2">
+      <div className="flex items-end gap-4">
+        <div className="min-w-0 flex-1">
+          <h2 className="font-semibold text-sm">
+            {title}
+            <span className="ml-2 font-normal text-faint text-xs">
+              {total} in {plural(sessions, "session")}
+            </span>
+          </h2>
+          <p className="text-soft">{description}</p>
+        </div>
+        <button type="button" className="control" onClick={() => silence(kind, !isMuted)}>
+          {isMuted ? <Bell size={13} /> : <BellOff size={13} />} {isMuted ? "Unmute" : "Mute"}
+        </button>
+      </div>
+      {comebacks.map(({ name, times, sessions: within, inWindow }) => (
+        <p key={name} className="text-soft wrap-anywhere">
+          <span className="font-medium text-ink">{name}</span>: {plural(times, "time")} in {plural(within, "session")}.
+          Its text is known to have been in the window in {inWindow}.
+        </p>
+      ))}
+      <div className="divide-y divide-line/60 overflow-hidden rounded-lg border">
+        {latest.map((alert) => (
+          <AlertRow key={alert.id} alert={alert} />
+        ))}
+        {total > latest.length && (
+          <Link
+            href={`/alerts?${new URLSearchParams({ show: view, kind })}`}
+            className="block px-3 py-1.5 text-accent text-xs hover:bg-hover"
+          >
+            {total - latest.length} more
+          </Link>
+        )}
+      </div>
+    </section>
+  );
+}
+
+interface AlertsProps {
+  view: View;
+  counts: Record<View, number>;
+  groups: AlertGroup[];
+  /** Why the config is not used. */
+  problem?: string;
+}
+
+export function AlertsScreen({ view, counts, groups, problem }: AlertsProps): ReactNode {
+  const { isNotifying, toggleNotifying } = useAlertActions();
+  return (
+    <main className="overflow-y-auto">
+      <div className="mx-auto max-w-4xl space-y-6 px-4 py-6">
+        <div className="flex flex-wrap items-center gap-2">
+          <h1 className="mr-3 font-semibold text-base">Alerts</h1>
+          {VIEWS.map(({ name, title }) => (
+            <Link
+              key={name}
+              href={`/alerts?show=${name}`}
+              aria-current={name === view ? "page" : undefined}
+              className="control aria-[current]:border-accent aria-[current]:bg-selected aria-[current]:text-ink"
+            >
+              {title} <span className="text-faint text-xs tabular-nums">{counts[name]}</span>
+            </Link>
+          ))}
+          <button
+            type="button"
+            aria-pressed={isNotifying}
+            onClick={toggleNotifying}
+            title="Your browser must allow notifications from this page"
+            className="control ml-auto aria-pressed:border-accent aria-pressed:bg-selected aria-pressed:text-ink"
+          >
+            {isNotifying ? <BellRing size={13} /> : <Bell size={13} />} Notify me
+          </button>
+        </div>
+        {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
+        {groups.map((group) => (
+          <Group key={group.kind} group={group} view={view} />
+        ))}
+        {groups.length === 0 && (
+          <Placeholder title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
+            {view === "open" && "When an agent loops, or its harness fails it, that shows here as it happens."}
+          </Placeholder>
+        )}
+      </div>
+    </main>
+  );
+}

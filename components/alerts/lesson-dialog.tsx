@@ -1,0 +1,152 @@
+// Drafts the lesson of an alert, tries it on history, and writes it once the user has seen the change.
+
+import Link from "next/link";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { relativeTo } from "@/core/format";
+import { editsOf, FORM_NAMES, FORMS, type Lesson, type LessonEdits, type Refused } from "@/core/lessons/learn/lesson";
+import { sessionPath } from "@/core/paths";
+import { errorMessage } from "@/core/text";
+import { Diff } from "../detail/diff";
+import { Section } from "../ui/section";
+import { Badge } from "../ui/status";
+import { useAlertActions } from "./actions";
+
+const FIELDS = [
+  ["symptom", "Symptom"],
+  ["cause", "Cause"],
+  ["rightWay", "Right way"],
+  ["pattern", "Pattern"],
+] as const;
+const TYPING_PAUSE_MS = 300;
+
+const refusal = (error: unknown): Refused => ({ problem: errorMessage(error) });
+
+function Preview({
+  lesson: { trial, path, before, after },
+  project,
+}: {
+  lesson: Lesson;
+  project: string | null;
+}): ReactNode {
+  return (
+    <>
+      <Section title={trial.summary}>
+        <div className="max-h-32 overflow-y-auto">
+          {trial.hits.map(({ session, round, label, excerpt, ran }, index) => (
+            <Link
+              key={index}
+              href={sessionPath(session, { round })}
+              target="_blank"
+              prefetch={false}
+              className="flex items-center gap-2 px-3 py-1 hover:bg-hover"
+            >
+              <span className="shrink-0 text-faint text-xs">
+                {session.slice(0, 8)}, round {label}
+              </span>
+              <span className="min-w-0 flex-1 truncate font-mono text-xs">{excerpt}</span>
+              {ran && <Badge tone="warn">it ran</Badge>}
+            </Link>
+          ))}
+        </div>
+      </Section>
+      <Section title={`${relativeTo(project, path)}${before === "" ? " (new)" : ""}`}>
+        <Diff before={before} after={after} foldsUnchanged />
+      </Section>
+    </>
+  );
+}
+
+export function LessonDialog({
+  alert,
+  project,
+  onClose,
+}: {
+  alert: string;
+  project: string | null;
+  onClose(): void;
+}): ReactNode {
+  const { learn } = useAlertActions();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [edits, setEdits] = useState<LessonEdits>({});
+  const [drafted, setDrafted] = useState<{ edits: LessonEdits; lesson?: Lesson; problem?: string }>();
+  const [isWritten, setWritten] = useState(false);
+  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    let isCurrent = true;
+    const draft = async (): Promise<void> => {
+      const result = await learn(alert, edits).catch(refusal);
+      if (isCurrent)
+        setDrafted((last) => ("problem" in result ? { ...last, edits, ...result } : { edits, lesson: result }));
+    };
+    const timer = setTimeout(draft, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [learn, alert, edits]);
+
+  const { lesson, problem } = drafted ?? {};
+  const form = edits.form ?? lesson?.form;
+  const obstacle = problem ?? lesson?.obstacle;
+  const suggested = lesson && { ...editsOf(lesson), ...(lesson.form !== form && { pattern: "" }) };
+  const write = async (confirmed: Lesson): Promise<void> => {
+    const result = await learn(alert, editsOf(confirmed), confirmed.digest).catch(refusal);
+    if ("problem" in result) setDrafted({ edits, lesson, ...result });
+    else setWritten(true);
+  };
+  return (
+    <dialog
+      ref={dialog}
+      onClose={onClose}
+      aria-label="Lesson"
+      className="mx-auto mt-[6vh] max-h-[88vh] w-[46rem] max-w-[94vw] space-y-3 rounded-xl border bg-page p-5 text-ink shadow-2xl backdrop:bg-black/40"
+    >
+      <fieldset disabled={isWritten} className="min-w-0 space-y-3">
+        <div className="flex flex-wrap items-center gap-2">
+          <h2 className="mr-1 font-semibold text-sm">Keep this lesson as a</h2>
+          {FORMS.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === form}
+              onClick={() => setEdits({ ...edits, form: name, pattern: undefined })}
+              className="control aria-pressed:border-accent aria-pressed:bg-selected aria-pressed:text-ink"
+            >
+              {FORM_NAMES[name]}
+            </button>
+          ))}
+        </div>
+        <p className="text-soft">{drafted ? !problem && lesson?.why : "Drafting…"}</p>
+        {FIELDS.filter(([name]) => name !== "pattern" || form !== "memory").map(([name, label]) => (
+          <label key={name} className="grid grid-cols-[5rem_minmax(0,1fr)] items-baseline gap-2">
+            <span className="text-faint text-xs">{label}</span>
+            <textarea
+              value={edits[name] ?? suggested?.[name] ?? ""}
+              onChange={({ target }) => setEdits({ ...edits, form, [name]: target.value })}
+              className={`field-sizing-content resize-none rounded-md border bg-panel px-2 py-1 ${name === "pattern" ? "font-mono text-xs" : ""}`}
+            />
+          </label>
+        ))}
+      </fieldset>
+      {lesson && !problem && <Preview lesson={lesson} project={project} />}
+      <div className="flex items-center gap-2 pt-1">
+        <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
+          {isWritten ? "Written." : obstacle}
+        </output>
+        <button type="button" className="control" onClick={() => dialog.current?.close()}>
+          {isWritten ? "Close" : "Cancel"}
+        </button>
+        {!isWritten && (
+          <button
+            type="button"
+            disabled={!lesson || obstacle !== undefined || drafted?.edits !== edits}
+            onClick={() => lesson && write(lesson)}
+            className="control border-accent bg-accent font-medium text-page hover:bg-accent/90 hover:text-page"
+          >
+            Write it
+          </button>
+        )}
+      </div>
+    </dialog>
+  );
+}

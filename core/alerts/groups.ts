@@ -1,0 +1,48 @@
+import { groupBy } from "../collections";
+import type { ListedAlert } from "../vocabulary";
+import { DETECTORS } from ".";
+import { isOpen } from "./describe";
+
+export interface AlertGroup {
+  kind: string;
+  title: string;
+  description: string;
+  isMuted: boolean;
+  total: number;
+  sessions: number;
+  /** Of known pitfalls: how often each came back, and in how many sessions its text was in the window. */
+  comebacks: { name: string; times: number; sessions: number; inWindow: number }[];
+  latest: ListedAlert[];
+}
+
+function comebacksOf(alerts: ListedAlert[]): AlertGroup["comebacks"] {
+  return [...groupBy(alerts, ({ known }) => known?.name)]
+    .map(([name, own]) => ({
+      name,
+      times: own.flatMap(({ calls = [] }) => calls).length,
+      sessions: own.length,
+      inWindow: own.filter(({ known }) => known?.wasInWindow).length,
+    }))
+    .sort((a, b) => b.times - a.times);
+}
+
+/** Kinds with an open alert come first. Within that, the order of `alerts` is kept. */
+export function groupAlerts(alerts: ListedAlert[], muted: Set<string>, limit: number): AlertGroup[] {
+  const byKind = groupBy(alerts, ({ kind }) => kind);
+  return [...byKind]
+    .sort(([, one], [, other]) => Number(other.some(isOpen)) - Number(one.some(isOpen)))
+    .map(([kind, own]) => {
+      const { title = kind, description = "" } = DETECTORS.find((detector) => detector.kind === kind) ?? {};
+      const sessions = new Set(own.map(({ session }) => session.id)).size;
+      return {
+        kind,
+        title,
+        description,
+        isMuted: muted.has(kind),
+        total: own.length,
+        sessions,
+        comebacks: comebacksOf(own),
+        latest: own.slice(0, limit),
+      };
+    });
+}
