@@ -3,6 +3,9 @@
 import { formatCost, formatTokens, plural } from "../format";
 import type { Alert } from "../vocabulary";
 
+/** The label of evidence that is only another detector's account of the same loop. */
+export const ALSO = "Also";
+
 export function isOpen({ level, silenced }: Alert): boolean {
   return level === "alert" && !silenced;
 }

@@ -4,9 +4,9 @@ import { LRUCache } from "lru-cache";
 import { groupBy } from "../collections";
 import { digest } from "../digest";
 import type { HarnessFile } from "../evidence";
+import { remembered } from "../memo";
 import type { Source } from "../vocabulary";
 import { type LintRule, patternsOf, readLintRules } from "./lint-rules";
-import { remembered } from "./memo";
 import { isRunaway, type Problem, runawayProblem } from "./patterns";
 import { isPitfallsPath, type Pitfall, readPitfalls } from "./pitfalls";
 

@@ -5,10 +5,10 @@ import { digest } from "../digest";
 import { type LoadFact, loadAs } from "../facts";
 import { harnessNamed } from "../harnesses";
 import { callDetail } from "../inspect/detail";
+import { memo, remembered } from "../memo";
 import { isWithin, resolveFrom } from "../recorded-paths";
 import type { Action, Round, Session, ToolCall } from "../vocabulary";
 import { afterAction, afterRead, type Change, type KnownFile, UNKNOWN_FILE } from "./changes";
-import { memo, remembered } from "./memo";
 
 export interface Step {
   round: Round;

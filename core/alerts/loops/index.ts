@@ -1,5 +1,6 @@
 import { firstOf } from "../../collections";
 import type { Alert } from "../../vocabulary";
+import { ALSO } from "../describe";
 import type { Detector } from "../detector";
 import { compactionThrash } from "./compaction-thrash";
 import { cycle } from "./cycle";
@@ -45,7 +46,7 @@ function joined({ loopId, byRound, ...sighting }: Sighting, later: Sighting[]): 
     ...first,
     rounds: parts.map(([round]) => round),
     calls: parts.flatMap(([, { calls }]) => calls),
-    evidence: [...first.evidence, ...[...others.values()].map((text) => ({ label: "Also", text }))],
+    evidence: [...first.evidence, ...[...others.values()].map((text) => ({ label: ALSO, text }))],
     spent: totalSpent(parts.map(([, used]) => used)),
     ended: all.every(({ ended }) => ended),
   };

@@ -39,7 +39,7 @@ export const hookFailedOpen: Detector<never> = {
       return {
         key,
         level: "alert",
-        message: `${hookName(first.run)} ${fault}${times}, and the agent went on without it.`,
+        message: `${hookName(runs)} ${fault}${times}, and the agent went on without it.`,
         advice,
         ...extentOfRuns(first, runs),
         evidence: said ? [{ label: "It printed", text: said }] : [],

@@ -40,7 +40,7 @@ export const hookOutputUnseen: Detector<never> = {
       return {
         key,
         level: advising ? "alert" : "note",
-        message: `${hookName(first.run)} printed text that the model never got.`,
+        message: `${hookName(runs)} printed text that the model never got.`,
         advice: offer.withheld,
         ...extentOfRuns(first, runs),
         evidence: [{ label: "It printed", text: preview(first.stdout, EXCERPT) }],

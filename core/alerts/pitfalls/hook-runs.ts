@@ -18,15 +18,16 @@ function eventOf({ event }: HookRun): string {
 
 export function runsByHook({ session }: Activity, isWanted: (placed: PlacedRun) => boolean): Map<string, PlacedRun[]> {
   const runs = session.rounds.flatMap((round) => round.hooks.map((run) => ({ run, round })));
-  return groupBy(runs.filter(isWanted), ({ run }) => `${eventOf(run)} ${run.command ?? ""}`);
+  return groupBy(runs.filter(isWanted), ({ run }) => run.command ?? "");
 }
 
-/** As the subject of a sentence. */
-export function hookName(run: HookRun): string {
-  const script = run.command?.match(/[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
-  return run.command
-    ? `The ${eventOf(run)} hook ${script ?? `“${preview(run.command, NAME_CHARS)}”`}`
-    : `A ${eventOf(run)} hook`;
+/** As the subject of a sentence. One hook may run at many events. */
+export function hookName(runs: PlacedRun[]): string {
+  const events = [...new Set(runs.map(({ run }) => eventOf(run)))];
+  const kind = events.length === 1 ? `${events.join()} hook` : "hook";
+  const command = runs[0]?.run.command;
+  const script = command?.match(/[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
+  return command ? `The ${kind} ${script ?? `“${preview(command, NAME_CHARS)}”`}` : `A ${kind}`;
 }
 
 export function extentOfRuns(

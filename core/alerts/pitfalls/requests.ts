@@ -1,9 +1,9 @@
 // What the detectors that look into requests share. Rebuilding a request is costly, so what they find is remembered.
 
-import { LRUCache } from "lru-cache";
 import { isLoop } from "../../assemble/drafts";
 import { groupBy } from "../../collections";
 import { relativeTo } from "../../format";
+import { memo, remembered } from "../../memo";
 import { preview } from "../../text";
 import type { Piece, Round } from "../../vocabulary";
 import type { Activity } from "../detector";
@@ -27,8 +27,8 @@ export function pairsOf(activity: Activity): [previous: Round, round: Round][] {
 
 /** The work is done again only when more is known about one of its rounds. */
 export function remembering<Found>(): (activity: Activity, rounds: Round[], work: () => Found) => Found {
-  const known = new LRUCache<string, [Found]>({ max: REMEMBERED });
-  return ({ session, setting }, rounds, work) => {
+  const known = memo<[Found]>({ max: REMEMBERED });
+  return ({ session, setting, load }, rounds, work) => {
     const states = rounds.map(({ id, startedAt, fidelity, window, refs }) => [
       id,
       startedAt,
@@ -38,9 +38,7 @@ export function remembering<Found>(): (activity: Activity, rounds: Round[], work
       refs.logged,
     ]);
     const key = JSON.stringify([session.id, setting.files.length, states]);
-    const [found] = known.get(key) ?? [work()];
-    known.set(key, [found]);
-    return found;
+    return remembered(known(load), key, (): [Found] => [work()])[0];
   };
 }
 

@@ -2,9 +2,9 @@
 
 import { groupBy, maxBy } from "../../collections";
 import { digest } from "../../digest";
-import { memo, remembered } from "../../lessons/memo";
 import { type Occurrence, occurrencesIn } from "../../lessons/occurrences";
 import { pitfallOf, projectLessons } from "../../lessons/project-lessons";
+import { memo, remembered } from "../../memo";
 import type { Round } from "../../vocabulary";
 import type { Activity, Detection } from "../detector";
 

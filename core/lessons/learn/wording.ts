@@ -1,5 +1,6 @@
 // The words of a lesson, from its alert alone.
 
+import { ALSO } from "../../alerts/describe";
 import { relativeTo } from "../../format";
 import { withSlashes } from "../../recorded-paths";
 import { type Incident, quotable } from "./incident";
@@ -25,7 +26,7 @@ export function wordingOf(incident: Incident, language: Language, edits: LessonE
   const short = (text: string, limit: number): string =>
     quotable(text.replaceAll(`${project}/`, "").replaceAll(`${project}\\`, ""), limit);
   const shown = evidence.map(({ label, text }) => ({ label, text: short(text, EVIDENCE_CHARS) }));
-  const news = shown.findLast(({ text }) => text !== "" && !message.includes(text));
+  const news = shown.findLast(({ label, text }) => label !== ALSO && text !== "" && !message.includes(text));
   const place = source?.hook ?? (source?.path && withSlashes(relativeTo(project, source.path)));
   const [name = kind.replaceAll("-", " "), cause, rightWay] = MORALS[kind]?.[language] ?? [];
   const subject = known?.name ?? sign ?? place ?? culprit?.target ?? shown[0]?.text;

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { LoadFact } from "../facts";
+import type { LoadFact } from "./facts";
 
 type Memo<Value extends {}> = (load: LoadFact) => LRUCache<string, Value>;
 
