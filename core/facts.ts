@@ -142,6 +142,7 @@ export type Claim =
       cut?: boolean;
       /** The digest of the prompt that it hands to a subagent. */
       delegates?: string;
+      delegatesTo?: string;
       print?: CallPrint;
       content?: unknown;
     }

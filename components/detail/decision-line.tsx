@@ -29,7 +29,7 @@ export function DecisionLine({ decision, label }: { decision: Decision; label: s
   const { by, certainty, detail, rule, source, doubt } = decision;
   const { project } = useReplay().session;
   return (
-    <div className="flex items-start gap-2 text-xs leading-5">
+    <div className="flex items-baseline gap-2 text-xs leading-5">
       <DeciderTag by={by}>{label}</DeciderTag>
       <span className="flex min-w-0 flex-wrap gap-x-2 text-soft wrap-anywhere">
         {!(rule && decision.mechanism === "permission_rule") && detail}

@@ -1,7 +1,7 @@
 // Subagents, and the call that started each.
 
 import { firstOf, groupBy } from "../collections";
-import { factsOf } from "../facts";
+import { type FactOf, factsOf } from "../facts";
 import { MAIN_THREAD, type Thread, UNKNOWN_DECISION } from "../vocabulary";
 import type { Draft } from "./drafts";
 import type { Placed } from "./order";
@@ -29,11 +29,7 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
   });
 
   // The rest are known by the prompt that they were handed.
-  const targets = new Map<string | undefined, string>(
-    factsOf(facts, "call")
-      .reverse()
-      .map(({ call, target }) => [call, target]),
-  );
+  const calls = groupBy<string | undefined, FactOf<"call">>(factsOf(facts, "call"), ({ call }) => call);
   const taken = new Set(threads.map((thread) => thread.parentCall));
   const delegations = groupBy(factsOf(facts, "call"), (fact) => fact.delegates);
   for (const thread of threads) {
@@ -43,7 +39,9 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
       (opening && said(opening, "opens")?.digest);
     thread.parentCall ??= delegations.get(prompt ?? "")?.find(({ call }) => !taken.has(call))?.call;
     taken.add(thread.parentCall);
-    thread.description = targets.get(thread.parentCall) || thread.description;
+    const parent = calls.get(thread.parentCall) ?? [];
+    thread.description = parent[0]?.target || thread.description;
+    thread.agent ??= firstOf(parent, (fact) => fact.delegatesTo);
     if (thread.parentCall) thread.start = { by: "model", mechanism: "tool_call", certainty: "reported" };
     else if (described.get(thread.id)?.some((fact) => fact.purpose))
       thread.start = { by: "rule", mechanism: "client", certainty: "inferred" };

@@ -24,6 +24,7 @@ export function callClaim(harness: Harness, fields: CallFields, input: unknown):
     ...fields,
     target: targetOf(action),
     delegates,
+    delegatesTo: action.kind === "delegate" ? action.agent : undefined,
     checked: harness.checkedInput?.(input),
     content: input,
   };
