@@ -17,10 +17,10 @@ export function DeciderTag({ by, children }: { by: Decider; children: ReactNode 
   const Icon = ICONS[by];
   return (
     <span
-      className="inline-flex shrink-0 items-center gap-1 whitespace-nowrap text-xs"
+      className="inline-flex shrink-0 items-baseline gap-1 whitespace-nowrap text-xs"
       style={{ color: `var(--color-by-${by})` }}
     >
-      <Icon size={12} />
+      <Icon size={12} className="self-center" />
       {children}
     </span>
   );
