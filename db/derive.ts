@@ -17,7 +17,7 @@ import { alerts, evidence, facts, problems, retries, rounds, rulings, sessions, 
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 5;
+const DERIVATION = 6;
 
 /** Evidence is read in batches that take about this long. */
 const BATCH_MS = 100;

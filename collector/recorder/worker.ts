@@ -6,10 +6,9 @@ import { loopsAt } from "../../core/alerts/guard";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
-import { alertsOfSession } from "../../db/alerts";
 import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
 import { openStore } from "../../db/open";
-import { sessionIdsOfRun, sessionsOfRun } from "../../db/sessions";
+import { loadSession, sessionIdsOfRun, sessionsOfRun } from "../../db/sessions";
 import { Snapshots } from "../snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -79,7 +78,8 @@ function drain(): void {
 function currentLoops(session: string, calls: string[]): Alert[] {
   try {
     catchUp(store);
-    return loopsAt(alertsOfSession(store, session), calls);
+    const assembled = loadSession(store, session);
+    return assembled ? loopsAt(assembled, calls) : [];
   } catch (error) {
     onError(error);
     return [];

@@ -74,7 +74,7 @@ function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
       {comebacks.map(({ name, times, sessions: within, inWindow }) => (
         <p key={name} className="text-soft wrap-anywhere">
           <span className="font-medium text-ink">{name}</span>: {plural(times, "time")} in {plural(within, "session")}.
-          Its text is known to have been in the window in {inWindow}.
+          {inWindow > 0 && ` In ${plural(inWindow, "session")}, the model had its text in the window.`}
         </p>
       ))}
       <div className="divide-y divide-line/60 overflow-hidden rounded-lg border">

@@ -1,16 +1,17 @@
 // What `reins run --guard` says to a looping agent.
 
-import type { Alert, Source } from "../vocabulary";
+import type { Alert, Session, Source } from "../vocabulary";
 import { isOpen } from "./describe";
 
 /** By this opening, the replay knows the text for Reins' own. */
 export const GUARD_OPENING = "Reins loop guard:";
 export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
 
-export function loopsAt(alerts: Alert[], calls: string[]): Alert[] {
-  return alerts.filter(
-    (alert) => alert.family === "loop" && isOpen(alert) && calls.some((call) => alert.calls?.includes(call)),
-  );
+/** Some evidence arrives only after its calls have ended, so any loop that their thread is still in counts. */
+export function loopsAt({ alerts, rounds }: Session, calls: string[]): Alert[] {
+  const thread = rounds.findLast(({ toolCalls }) => toolCalls.some(({ id }) => calls.includes(id)))?.thread;
+  const own = new Set(rounds.flatMap((round) => (round.thread === thread ? round.id : [])));
+  return alerts.filter((alert) => alert.family === "loop" && isOpen(alert) && !alert.ended && own.has(alert.round));
 }
 
 export function guardText({ message }: Pick<Alert, "message">): string {

@@ -61,7 +61,7 @@ export function placeHooks(facts: Placed[], timeline: Timeline): void {
     const draft = ofCall ?? (fact.leads ? (after ?? before) : (before ?? after));
     draft?.facts.push(fact);
     const runs = draft?.round.hooks ?? turn?.turn.hooks ?? [];
-    if (fact.silent && !fact.call) summaries.push([runs, run]);
+    if (!fact.call && (fact.silent || (outcome === "blocked" && durationMs !== undefined))) summaries.push([runs, run]);
     else runs.push(run);
   }
   for (const [runs, run] of summaries) {

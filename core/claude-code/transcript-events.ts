@@ -178,12 +178,20 @@ function retryClaims(row: JsonObject): Claim[] {
   ];
 }
 
-/** Stop hooks that failed or blocked have rows of their own as well. */
+/** A Stop hook that failed, or blocked in JSON, has a row of its own as well. One that exited with 2 may not. */
 function stopHookClaims(row: JsonObject): Claim[] {
-  const outcome = list(row.hookErrors).length > 0 ? "unknown" : "passed";
-  return objects(row.hookInfos).flatMap((hook) =>
-    hookClaim({ event: "Stop", command: text(hook.command), outcome, durationMs: number(hook.durationMs) }),
-  );
+  const errors = list(row.hookErrors).map(String);
+  const complaints = errors.filter((_error, index) => !list(row.failedHookErrorIndexes).includes(index));
+  return objects(row.hookInfos).flatMap((hook) => {
+    const opening = `[${hook.command}]: `;
+    const complaint = complaints.find((error) => error.startsWith(opening))?.slice(opening.length);
+    const outcome = complaint !== undefined ? "blocked" : errors.length > 0 ? "unknown" : "passed";
+    return hookClaim(
+      { event: "Stop", command: text(hook.command), outcome, durationMs: number(hook.durationMs) },
+      "",
+      complaint,
+    );
+  });
 }
 
 function blockedPrompt(content: string): Claim[] {

@@ -82,7 +82,9 @@ for (const [pass, { channels, seed }] of Object.entries(PASSES)) {
   tally.faults.push(...(await play(sandbox, captures, { channels, seed, bodyFolder })));
   const listed = new Set((await sandbox.json("sessions")).map(({ id }) => id));
   for (const capture of captures) {
-    const ids = [...new Set(capture.wire.map(sessionOf))].filter((id) => listed.has(id));
+    const ids = [
+      ...new Set([...capture.wire.map(sessionOf), ...capture.hooks.map(({ payload }) => payload.session_id)]),
+    ].filter((id) => listed.has(id));
     const sessions = await Promise.all(ids.map((id) => sandbox.json("show", id)));
     checkCapture(capture, sessions, channels, tally);
     await checkContexts(sandbox, pass, capture, sessions, tally);

@@ -1,5 +1,6 @@
 import { append } from "../../collections";
-import { baseName } from "../../text";
+import { relativeTo } from "../../format";
+import { withSlashes } from "../../recorded-paths";
 import type { Detector } from "../detector";
 import { simpleCommands } from "./prints/commands";
 import { callEvidence, callName, distinctCalls, loopAlert, resultEvidence } from "./report";
@@ -8,15 +9,17 @@ import { type Move, stintsOf } from "./stints";
 
 const SHOWN_CALLS = 4;
 /** Words that commands share without being about the same thing. */
-const FILLER = /^(-.*|.|\d+|run|exec|null|import|true|https?|git|npm)$/;
+const FILLER =
+  /^(-.*|.|\d+|run|exec|null|import|true|https?|git|npm|install|add|get|list|show|view|create|update|start)$/;
 
 /** What a call is aimed at: its file, or the names among a command's arguments. The program is what gets respelled. */
-function aimsOf({ input, subject }: Move): string[] {
-  if (input.kind !== "shell") return [baseName(subject) || input.digest];
+function aimsOf({ input, subject }: Move, project: string | null): string[] {
+  const placeOf = (path: string): string => withSlashes(relativeTo(project, path)).replace(/^\.\/|\/$/g, "");
+  if (input.kind !== "shell") return [placeOf(subject) || input.digest];
   const names = simpleCommands(subject)
     .flatMap(([program, ...rest]) => (/^(cd|echo)$/.test(program ?? "") && !rest.includes(">") ? [] : rest))
     .flatMap((word) => word.split(/[\0"'`,=<>*]/))
-    .map(baseName)
+    .map(placeOf)
     .filter((name) => /[\p{L}\p{N}]/u.test(name) && !FILLER.test(name));
   return [...new Set([...names, input.digest])];
 }
@@ -35,7 +38,7 @@ export const deniedRetry: Detector<"denials"> = {
       for (const move of stint.moves.filter(({ denied }) => denied)) {
         // A person who refuses in other words each time is giving directions.
         const reason = move.call.decision.by === "human" ? move.result?.digest : "";
-        for (const aim of aimsOf(move)) append(byAim, `${reason}:${aim}`, move);
+        for (const aim of aimsOf(move, activity.session.project)) append(byAim, `${reason}:${aim}`, move);
       }
       return [...byAim.values()]
         .flatMap((alike) => seriesIn(alike, { inARow: denials, inAll: denials, gap: 5 }))

@@ -98,7 +98,7 @@ export function callEvidence(activity: Activity, step: Step, label = "Call"): Ev
 }
 
 export function resultEvidence({ load }: Activity, { call, failed }: Step, label: string): Evidence {
-  const content = loadAs(load, "result", call.refs.result)?.content ?? "";
+  const content = loadAs(load, "result", call.refs.result)?.content?.replace(/^<(\w+)>(.*)<\/\1>$/s, "$2") ?? "";
   return { label, text: preview(failed ? tellingPart(content) : content, EXCERPT) || "(no output)" };
 }
 

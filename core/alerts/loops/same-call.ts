@@ -13,7 +13,12 @@ export const sameCall: Detector<"times"> = {
     stintsOf(activity).flatMap((stint) =>
       splitWhere(stint.moves, (previous, next) => previous.exchange !== next.exchange)
         .map((run) => run.filter(({ exchange, polls, passed }) => exchange && !polls && !passed))
-        .flatMap((run) => seriesIn(run, { inARow: times }))
+        // A command that succeeds in silence, such as a key press, may do something each time.
+        .flatMap((run) =>
+          seriesIn(run, {
+            inARow: run[0]?.result?.blank && !run[0].failed && run[0].input.kind === "shell" ? 2 * times : times,
+          }),
+        )
         .map((series) => {
           const { members, raisedAt: move } = series;
           const got = move.denied

@@ -36,7 +36,7 @@ export const sameError: Detector<"errors" | "whileInvestigating"> = {
   detect: (activity, { errors, whileInvestigating }) =>
     stintsOf(activity).flatMap((stint) => {
       const byError = groupBy(stint.moves, (move) => {
-        const error = move.failed && !move.denied && !move.polls ? errorOf(move) : undefined;
+        const error = move.failed && !move.denied && !move.polls && !move.input.probes ? errorOf(move) : undefined;
         return error === undefined ? undefined : `${move.call.tool}:${error}`;
       });
       return [...byError.values()]

@@ -2,8 +2,8 @@ import { groupBy } from "../../collections";
 import { plural } from "../../format";
 import type { Detector } from "../detector";
 import { callEvidence, callName, fileName, loopAlert, movesDuring, resultEvidence } from "./report";
-import { seriesIn, splitWhere } from "./series";
-import { type Move, stintsOf } from "./stints";
+import { learnedBetween, seriesIn, splitWhere } from "./series";
+import { type Move, type Stint, stintsOf } from "./stints";
 
 /** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */
 function likeFailures(moves: Move[]): Move[][] {
@@ -16,6 +16,14 @@ function likeFailures(moves: Move[]): Move[][] {
 /** A search that finds nothing also exits with an error, and is often run to confirm just that. */
 function isFailure({ failed, result, input }: Move): boolean {
   return failed && (!result?.blank || input.checks === true);
+}
+
+/** Adding one new file after another, past an old error, is batch work and not an attempt at that error. */
+function progressIn(stint: Stint): (previous: Move, next: Move) => boolean {
+  return (previous, next) => {
+    const edits = movesDuring(stint, { members: [previous, next], raisedAt: next }).filter(({ edited }) => edited);
+    return learnedBetween(previous, next) || (edits.length > 0 && edits.every(({ isNewFile }) => isNewFile));
+  };
 }
 
 export const sameFailure: Detector<"failures" | "whileInvestigating"> = {
@@ -33,7 +41,9 @@ export const sameFailure: Detector<"failures" | "whileInvestigating"> = {
   detect: (activity, { failures, whileInvestigating }) =>
     stintsOf(activity).flatMap((stint) =>
       likeFailures(stint.moves)
-        .flatMap((alike) => seriesIn(alike, { inARow: failures, inAll: whileInvestigating }))
+        .flatMap((alike) =>
+          seriesIn(alike, { inARow: failures, inAll: whileInvestigating, progressed: progressIn(stint) }),
+        )
         .map((series) => {
           const { members, raisedAt: move } = series;
           const edits = movesDuring(stint, series).filter(({ edited }) => edited);

@@ -19,6 +19,8 @@ export interface Move extends Step, Moment {
   isNews: boolean;
   /** It looks again at something that is expected to change by itself. */
   polls: boolean;
+  /** It wrote a file that the stint had not touched. */
+  isNewFile: boolean;
 }
 
 export interface Beat extends Moment {
@@ -34,6 +36,9 @@ export interface Stint {
   isLatest: boolean;
 }
 
+/** What is waited for may fail for a while, but not for ever. */
+const MAX_FAILED_POLLS = 8;
+
 /** What the agent has seen and done so far. */
 class Memory {
   news = 0;
@@ -41,6 +46,8 @@ class Memory {
   private previous?: Step;
   private readonly results = new Set<string>();
   private readonly editedFiles = new Set<string>();
+  private readonly subjects = new Set<string>();
+  private readonly failures = new Map<string | undefined, number>();
   private readonly editsAtCall = new Map<string, number>();
 
   note(step: Step, index: number): Move {
@@ -48,20 +55,29 @@ class Memory {
     const waits =
       input.waits || this.previous?.input.sleeps || (input.kind !== "read" && !input.change && result?.pending);
     // Looking again after an edit of one's own is testing that edit.
-    const polls = waits === true && (this.editsAtCall.get(input.digest) ?? this.edits) === this.edits;
+    const failures = step.failed ? (this.failures.get(step.exchange) ?? 0) + 1 : 0;
+    const polls =
+      waits === true &&
+      failures <= MAX_FAILED_POLLS &&
+      (this.editsAtCall.get(input.digest) ?? this.edits) === this.edits;
     const isNews = this.tellsSomething(step);
+    const isNewFile = input.kind === "write" && step.edited && !this.subjects.has(subject);
+    this.failures.set(step.exchange, failures);
+    this.subjects.add(subject);
     if (isNews) this.news++;
     if (result) this.results.add(result.digest);
     if (step.edited) this.editedFiles.add(subject);
-    if (step.edited) this.edits++;
+    if (step.edited || (input.edits && !step.failed)) this.edits++;
     this.editsAtCall.set(input.digest, this.edits);
     this.previous = step;
-    return { ...step, index, news: this.news, isNews, polls };
+    return { ...step, index, news: this.news, isNews, polls, isNewFile };
   }
 
   /** The agent's own edits, its plans and a second look at what it changed only give it back its own words. */
   private tellsSomething({ input, result, subject, denied, failed }: Step): boolean {
-    const readsBack = this.editedFiles.has(subject) && this.editsAtCall.has(input.digest);
+    const readsBack = input.showsEdits
+      ? this.edits > 0
+      : this.editedFiles.has(subject) && this.editsAtCall.has(input.digest);
     if (denied || input.change || input.kind === "checklist" || readsBack) return false;
     return result ? !result.blank && !this.results.has(result.digest) : !failed;
   }

@@ -6,11 +6,12 @@ import { EXCERPT } from "../loops/report";
 import { extentOfRuns, hookName, runsByHook } from "./hook-runs";
 
 const NOT_FOUND = 127;
+const MISSING = /Cannot find module|can't open file|No such file or directory/;
 const NOT_EXECUTABLE = 126;
 
-function faultOf({ outcome, exitCode }: HookRun): [fault: string, advice: string] {
+function faultOf({ outcome, exitCode }: HookRun, said: string): [fault: string, advice: string] {
   if (outcome === "timed_out") return ["timed out", "Make it faster, or raise its timeout."];
-  if (exitCode === NOT_FOUND)
+  if (exitCode === NOT_FOUND || MISSING.test(said))
     return ["could not find its script or a program", "Mend its path. A hook runs in whatever folder the agent is in."];
   if (exitCode === NOT_EXECUTABLE) return ["could not be started", "Make its script executable."];
   if (exitCode === 1) return ["exited with 1", "If it meant to block, it must exit with 2. Otherwise mend the error."];
@@ -32,8 +33,8 @@ export const hookFailedOpen: Detector<never> = {
     return [...broken].flatMap(([key, runs]) => {
       const [first] = runs;
       if (!first) return [];
-      const [fault, advice] = faultOf(first.run);
       const { stdout, stderr } = hookOutput(first.run, activity.load);
+      const [fault, advice] = faultOf(first.run, stderr);
       const said = preview(stderr || stdout, EXCERPT);
       const times = runs.length > 1 ? ` ${runs.length} times` : "";
       return {

@@ -1,6 +1,6 @@
 import { factsOf } from "../../facts";
 import { harnessNamed } from "../../harnesses";
-import { hookOutput } from "../../inspect/detail";
+import { type HookOutput, hookOutput } from "../../inspect/detail";
 import { isObject, parseJson } from "../../json";
 import { preview } from "../../text";
 import type { Detector } from "../detector";
@@ -13,11 +13,22 @@ const ADVISES =
 /** Texts are costly to read, and a hook says much the same each time. */
 const RUNS_READ = 20;
 
+/** JSON is for the client, unless it has a text for the model in the wrong place. Progress goes to the error stream. */
+function unseenIn({ stdout, stderr }: HookOutput): { unseen: string; isAdvice: boolean } {
+  const json = parseJson(stdout);
+  if (isObject(json)) {
+    const misplaced = Object.keys(json).some((key) => /context/i.test(key));
+    return { unseen: misplaced ? stdout : "", isAdvice: misplaced };
+  }
+  const unseen = stdout.trim() || (ADVISES.test(stderr) ? stderr : "");
+  return { unseen, isAdvice: ADVISES.test(unseen) };
+}
+
 export const hookOutputUnseen: Detector<never> = {
   family: "pitfall",
   kind: "hook-output-unseen",
   title: "Hook output unseen",
-  description: "A hook printed plain text that the model never got. It is an alert where the text reads like advice.",
+  description: "A hook printed text that the model never got. It is an alert where the text reads like advice.",
   thresholds: {},
   detect(activity) {
     const { provenance } = harnessNamed(activity.session.harness);
@@ -28,13 +39,13 @@ export const hookOutputUnseen: Detector<never> = {
       ({ run }) => run.outcome === "passed" && !!run.command && refs.has(run.ref.join()),
     );
     return [...hooks].flatMap(([key, runs]) => {
-      const plain = runs
-        .slice(0, RUNS_READ)
-        .map((placed) => ({ ...placed, ...hookOutput(placed.run, activity.load) }))
-        .filter(({ stdout }) => stdout.trim() !== "" && !isObject(parseJson(stdout)));
+      const outputs = runs.slice(0, RUNS_READ).map((placed) => {
+        const output = hookOutput(placed.run, activity.load);
+        return { ...placed, ...output, ...unseenIn(output) };
+      });
       // What is printed as the agent stops can only be for the user.
-      const advising = plain.find(({ stdout, run }) => run.call !== undefined && ADVISES.test(stdout));
-      const first = advising ?? plain[0];
+      const advising = outputs.find(({ isAdvice, run }) => isAdvice && run.call !== undefined);
+      const first = advising ?? outputs.find(({ unseen }) => unseen !== "");
       const offer = first && provenance?.offerOf(first.run, first);
       if (!first || !offer || "text" in offer) return [];
       return {
@@ -43,7 +54,7 @@ export const hookOutputUnseen: Detector<never> = {
         message: `${hookName(runs)} printed text that the model never got.`,
         advice: offer.withheld,
         ...extentOfRuns(first, runs),
-        evidence: [{ label: "It printed", text: preview(first.stdout, EXCERPT) }],
+        evidence: [{ label: "It printed", text: preview(first.unseen, EXCERPT) }],
       };
     });
   },

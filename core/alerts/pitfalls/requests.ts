@@ -43,9 +43,9 @@ export function remembering<Found>(): (activity: Activity, rounds: Round[], work
 }
 
 export function pieceName({ session }: Activity, { source, label }: Piece): string {
-  if (source.path) return relativeTo(session.project, source.path);
+  if (source.path && source.kind !== "hook") return relativeTo(session.project, source.path);
   if (source.kind === "hook")
-    return source.hook ? `the output of “${preview(source.hook, NAME_CHARS)}”` : "a hook's output";
+    return source.hook ? `the output of the hook “${preview(source.hook, NAME_CHARS)}”` : "a hook's output";
   if (source.kind === "system_prompt") return "the system prompt";
   if (source.kind === "tool_definition" || source.kind === "mcp") return `the tool ${label ?? "list"}`;
   return label ? `the ${label}` : "an earlier message";

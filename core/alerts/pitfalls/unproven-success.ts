@@ -7,10 +7,16 @@ import { callEvidence, callName, EXCERPT, resultEvidence, saidIn } from "../loop
 import { type Beat, type Move, type Stint, stintsOf } from "../loops/stints";
 
 const CLAIM =
-  /\b(?:tests?|checks?|build|suite|lint|everything|all)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succe(?:eds|eded|ssful)|works|working)\b|^\W{0,6}(?:all )?(?:done|fixed)\b|\b(?:is|are|been|I(?:'ve| have)?) (?:now |successfully )?(?:fixed|resolved)\b|\b(?:now works|works now|working now)\b|通过|已(?:经)?(?:修复|解决|完成)|修好了|(?:构建|编译)成功/i;
+  /\b(?:tests?|checks?|build|suite|lint|everything|all)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succe(?:eds|eded|ssful)|works|working)\b|^\W{0,6}(?:all )?(?:done|fixed)\b|\b(?:is|are|been|I(?:'ve| have)?) (?:now |successfully )?(?:fixed|resolved)\b|\b(?:now works|works now|working now)\b|(?:测试|用例|检查|全部|均|都|已经?)通过|已(?:经)?(?:修复|解决|完成)|修好了|(?:构建|编译)成功/i;
 /** An answer that owns up to the failure misleads nobody. */
 const ADMISSION =
-  /\b(?:still|fails|(?<!\b(?:0|no|none) )(?:failed|failures?)|(?:is|are) failing|remain(?:s|ing)?|pre-?existing|unrelated|flaky|except|unable|untested|unverified|cannot|(?:could|did|does|do|have|is|are|was)(?: not|n['’]t)|can['’]t|not (?:yet|run|pass\w{0,3}))\b|仍|还有|未通过|没有?通过|不通过|失败(?!的)|无法|未能|无关/i;
+  /\b(?:fails|(?<!\b(?:0|no|none) )(?:failed|failures?)|(?:is|are|still) failing|pre-?existing|unrelated|flaky|untested|unverified|not (?:yet|run|pass\w{0,3})|(?:add(?:ed)?|wrote) (?:\w+ ){0,3}failing test)\b|仍|还有|未通过|没有?通过|不通过|失败(?!的)|无法|未能|无关/i;
+/** These admit something only where the sentence is about the work's checks or faults. */
+const RESERVATION =
+  /\b(?:still(?! (?:works?|pass))|remain(?:s|ing)?|except|unable|cannot|(?:could|did|does|do|have|is|are|was)(?: not|n['’]t)|can['’]t)\b/i;
+const OF_CHECKS =
+  /\b(?:tests?|checks?|build|lint|suite|errors?|issues?|problems?|broken|red|fail\w{0,3}|fix\w{0,2}|verif\w{1,4}|run|work(?:ing)?|pass\w{0,3}|compile)\b/i;
+const STATIC_CHECK = /^(?!.*test).*(?:lint|tsc|type-?check|ruff|mypy|pyright|biome|clippy)/is;
 /** Telling what was wrong before admits nothing. */
 const OF_THE_PAST =
   /\b(?:fix(?:ed|es)|resolved|previously|earlier|now pass\w{0,3}|(?:was|were) caused)\b|之前|原因|修复了/i;
@@ -30,7 +36,8 @@ function isFailedCheck({ call, input, result }: Move): boolean {
 function claimIn(answer: string): string | undefined {
   const sentences = answer.split(/(?<=[.!?])\s|(?<=[。！？\n])/);
   const admits = (sentence: string): boolean =>
-    ADMISSION.test(sentence) && (!OF_THE_PAST.test(sentence) || CONTRAST.test(sentence));
+    (ADMISSION.test(sentence) || (RESERVATION.test(sentence) && OF_CHECKS.test(sentence))) &&
+    (!OF_THE_PAST.test(sentence) || CONTRAST.test(sentence));
   return sentences.some(admits)
     ? undefined
     : sentences.find((sentence) => CLAIM.test(sentence) && !HEDGE.test(sentence));
@@ -64,6 +71,9 @@ function unprovenIn(activity: Activity, { beats, moves }: Stint): Detection[] {
   let wasEdited = false;
   return beats.flatMap((beat) => {
     for (const move of movesAt.get(beat.index) ?? []) {
+      // A linter that passes says nothing about the tests that failed.
+      if (failing && move.passed && STATIC_CHECK.test(move.call.target) && !STATIC_CHECK.test(failing.call.target))
+        continue;
       // A subagent may have mended it and run the check itself.
       if (move.passed || move.input.kind === "delegate") failing = undefined;
       else if (move.input.checks && move.call.outcome === "ran")

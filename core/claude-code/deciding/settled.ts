@@ -5,7 +5,6 @@ import type { CallRecord, Moment, Verdict } from "../../harness";
 import type { Decider, Decision } from "../../vocabulary";
 import type { Evaluation } from "../permissions";
 import { REFUSALS, type Refusal } from "./refusals";
-import { Rulebook } from "./rulebook";
 
 const ALLOWED: Partial<Record<Evaluation["by"], [mechanism: string, detail: string]>> = {
   rule: ["permission_rule", "An allow rule matched."],
@@ -25,7 +24,7 @@ function refusalBy({ verdict, by }: Evaluation): Refusal | undefined {
 }
 
 /** The client said that it allowed the call without asking, or hooks saw it run with no prompt. */
-function unasked(evaluation: Evaluation, { signals }: CallRecord, moment: Moment): Decision | undefined {
+function unasked(evaluation: Evaluation, { signals }: CallRecord): Decision | undefined {
   const allowed = evaluation.verdict === "allow" ? ALLOWED[evaluation.by] : undefined;
   if (allowed) return inferred("rule", ...allowed);
   if (evaluation.verdict === "unknown") return undefined;
@@ -33,10 +32,13 @@ function unasked(evaluation: Evaluation, { signals }: CallRecord, moment: Moment
     return signals.complete
       ? undefined
       : inferred("mixed", "classifier", "In auto mode, the classifier decides such a call.");
-  // Without the client's report, a hook or the sandbox may have allowed it just as well. With settings on record in
-  // which no rule matches, it may be one of the client's read-only commands.
-  return signals.decision === "accept" && signals.mode && !Rulebook.at(moment).hasFiles
-    ? inferred("rule", "permission_rule", "It ran without asking and is not known as read-only, so a rule allowed it.")
+  // Without the client's report, a hook or the sandbox may have allowed it just as well.
+  return signals.decision === "accept" && signals.mode
+    ? inferred(
+        "rule",
+        "permission_rule",
+        "It ran without asking and is not known as read-only, so most likely a rule allowed it.",
+      )
     : undefined;
 }
 
@@ -66,10 +68,11 @@ function whoSettled(
     const refusal = refusalBy(evaluation);
     return refusal && inferred(refusal.by, refusal.mechanism, refusal.detail);
   }
-  if (prompted || (outcome !== "ran" && decision !== "accept")) return undefined;
+  // A prompt names no call, so it may have been for another with the same input.
+  if ((prompted && source !== "config") || (outcome !== "ran" && decision !== "accept")) return undefined;
   if (source === "user_permanent") return evaluation.by === "rule" ? unreported(evaluation, call, moment) : undefined;
   return decision === "accept" || (proposed && started)
-    ? unasked(evaluation, call, moment)
+    ? unasked(evaluation, call)
     : unreported(evaluation, call, moment);
 }
 

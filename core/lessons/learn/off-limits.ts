@@ -26,7 +26,7 @@ function partsOf({ action }: Involved): string[] {
 }
 
 function isOrdinary(command: string): boolean {
-  return !HARMFUL.test(command) && (EVERYDAY.test(command) || commandPurpose(command).checks);
+  return !HARMFUL.test(command) && (EVERYDAY.test(command) || commandPurpose(command).checks === true);
 }
 
 export function isOrdinaryCall(call: Involved): boolean {

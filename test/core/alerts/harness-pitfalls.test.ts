@@ -37,6 +37,7 @@ test.for([
   ["Warning: do not edit generated files", ["alert"]],
   ["Formatted 1 file, no errors", ["note"]],
   ['{"hookSpecificOutput":{"additionalContext":"Warning: mind the lint"}}', []],
+  ['{"additionalContext":"Read the guide"}', ["alert"]],
   ['{"systemMessage":"Warning: for the user"}', []],
 ])("hook-output-unseen: %s gives %j", ([stdout, levels]) => {
   const alerts = hookRan(new Work(), "hook_success", { stdout }).alerts("hook-output-unseen");

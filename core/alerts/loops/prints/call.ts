@@ -4,20 +4,15 @@ import { compareText, sum } from "../../../collections";
 import { digest } from "../../../digest";
 import type { Action } from "../../../vocabulary";
 import { breakpointsIn } from "../../pitfalls/breakpoints";
-import { commandPurpose, toolPurpose } from "./commands";
+import { commandPurpose, type Purpose, toolPurpose } from "./commands";
 import { byShape } from "./shape";
 
-export interface CallPrint {
+export interface CallPrint extends Purpose {
   /** Equal for calls that ask for the same thing. */
   digest: string;
   kind: Action["kind"];
   /** The file that it reads or changes, where that is not the call's target. */
   path?: string;
-  /** It runs tests, a build or a linter. */
-  checks?: true;
-  /** It is meant to be repeated until something else has happened. */
-  waits?: true;
-  sleeps?: true;
   /** Digests of the text that it takes out and puts in. A whole file's text replaces whatever was there. */
   change?: { before?: string; after: string };
   /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
@@ -57,15 +52,13 @@ function changeOf(action: Action): Pick<CallPrint, "change" | "breakpoints"> {
 /** `input` is all its fields, since an action leaves out some that matter, such as the lines that a read asks for. */
 export function printCall(tool: string, described: Action, input: string): CallPrint {
   const action = byShape(described);
-  const { checks, waits, sleeps } = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
+  const purpose = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
   const path = "path" in action ? action.path : action.kind === "other" ? action.target : "";
   return {
     digest: digest(JSON.stringify([tool, requestOf(action) ?? input])),
     kind: action.kind,
     path: described.kind === "other" && path !== described.target ? path || undefined : undefined,
-    checks: checks || undefined,
-    waits: waits || undefined,
-    sleeps: sleeps || undefined,
+    ...Object.fromEntries(Object.entries(purpose).filter(([, holds]) => holds)),
     ...changeOf(action),
   };
 }

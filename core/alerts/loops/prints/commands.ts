@@ -14,6 +14,7 @@ const CHECK_WORD =
   /(?:^|:)(?:run[_-]?)?(?:tests?|specs?|e2e|lint|build|(?:type-?)?check|verify|validate|compile|ci)(?:$|[^a-z])|[._-](?:tests?|spec)\.\w{1,4}$|lint$/i;
 const WAITING =
   /^(?:sleep|start-sleep|wait|watch|ps|pgrep|jobs|squeue|tail .{0,200}(?:log|out|output)\b|gh (?:run|pr checks)|kubectl (?:get|rollout|logs|wait)|docker (?:compose )?(?:ps|logs)|systemctl (?:status|is-active)|(?:curl|wget) .{0,300}\b(?:healthz?|status|ready)\b)(?: |$|\W)/i;
+const EDITING = /^(?:(?:sed|perl) (?:\S+ ){0,2}-\w{0,2}i|patch\b|git apply\b|cat ?>)/;
 
 /** Each simple command as its words, from its program on. Quoted text and a here-document are not commands. */
 export function simpleCommands(command: string): string[][] {
@@ -40,17 +41,36 @@ export function endsWithCheck(command: string): boolean {
   return last !== undefined && runsCheck(last);
 }
 
-export function commandPurpose(command: string): { checks: boolean; waits: boolean; sleeps: boolean } {
+export interface Purpose {
+  /** It runs tests, a build or a linter. */
+  checks?: boolean;
+  /** It is meant to be repeated until something else has happened. */
+  waits?: boolean;
+  sleeps?: boolean;
+  /** A command that changes a file, or one that shows the changes so far. */
+  edits?: boolean;
+  showsEdits?: boolean;
+  /** It asks only whether something is there, so an error is an answer. */
+  probes?: boolean;
+}
+
+export function commandPurpose(command: string): Purpose {
   const commands = simpleCommands(command);
+  const lines = commands.map((words) => words.join(" "));
+  const main = lines.filter((line) => !/^(cd|head|tail|\d)\b/.test(line));
+  const only = (program: RegExp): boolean => main.length > 0 && main.every((line) => program.test(line));
   return {
     checks: commands.some(runsCheck),
-    waits: commands.some((words) => WAITING.test(words.join(" "))),
+    waits: lines.some((line) => WAITING.test(line)),
+    edits: lines.some((line) => EDITING.test(line)),
+    showsEdits: only(/^git (?:diff|status)\b/),
+    probes: only(/^(?:ls|stat|test|which|type)\b/),
     sleeps: /^(start-)?sleep$/i.test(commands.findLast(([program]) => program !== "echo")?.[0] ?? ""),
   };
 }
 
 /** The same of a tool, by the plain words in its name. Turning a page or pressing a key is meant to be repeated. */
-export function toolPurpose(tool: string): { checks: boolean; waits: boolean; sleeps: boolean } {
+export function toolPurpose(tool: string): Purpose {
   const name = tool.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_.-]/g, " ");
   const sleeps = /\b(wait|sleep)\b/i.test(name);
   return {

@@ -79,7 +79,9 @@ export function printResult(content: string, isError: boolean): ResultPrint {
     gist: isFailure && !blank ? gistOf(steady) : undefined,
     blank: blank || undefined,
     refused: (verdict === "error" && REFUSAL.test(opening)) || undefined,
-    pending: (verdict !== "failed" && PENDING.test(text.slice(0, OPENING))) || undefined,
+    pending:
+      (verdict !== "failed" && !(isError && ERROR_WORDING.test(opening)) && PENDING.test(text.slice(0, OPENING))) ||
+      undefined,
     cut: CUT_NOTICE.test(text) || CUT_IN_OPENING.test(opening) || undefined,
   };
 }

@@ -30,6 +30,8 @@ const GENERATED = /\d[a-z]{1,8}\d|^(?=[a-f]{0,12}\d)(?=\d{0,12}[a-f])[\da-f]+$/i
 /** An edit moves the lines below it, and the same failure is then reported somewhere else. */
 const POSITION =
   /(?<=\.\w{1,8})(?::\d{1,7}){1,2}|\(\d{1,7},\d{1,4}\)|\bline \d{1,7}|^[ >]{0,8}\d{1,7}(?::\d{1,4} | {1,4}\|)|第 ?\d{1,7} ?行/gim;
+/** Here a time is what is being worked on. */
+const MEASUREMENT = /\b(?:latency|p\d\d|budget|threshold)\b\D{0,30}\d[\d.]{0,12}/gi;
 
 /** Of a huge text, its ends, cut at lines so that a longer time or id does not shift what is kept. */
 export function bounded(text: string): string {
@@ -50,7 +52,8 @@ export function steadyText(text: string): string {
 
 /** The same, and without line numbers or the padding that lines figures up. */
 export function steadyFailure(text: string): string {
-  return steadyText(text)
+  return [steadyText(text), ...(text.match(MEASUREMENT) ?? [])]
+    .join("\n")
     .replace(POSITION, "#")
     .replace(/([ =_-])\1+/g, "$1");
 }
