@@ -1,5 +1,6 @@
 // Whether a path may be read or written.
 
+import { groupBy } from "../../collections";
 import { folderOf } from "../../recorded-paths";
 import {
   ALLOWED_BY_MODE,
@@ -26,7 +27,7 @@ const PROTECTED_FILES = new Set(
 
 /**
  * Only rules for Read and Edit have paths that count. They cover every tool that reads or writes.
- * As in .gitignore, a rule for a folder further up comes first.
+ * As in .gitignore, a rule for a folder further up comes first. Among equals, it is the first to allow but the last to restrict.
  */
 export function pathMatches(tool: "Read" | "Edit", path: string, situation: Situation): PermissionRule[] {
   const matches = situation.rules.filter(
@@ -34,7 +35,14 @@ export function pathMatches(tool: "Read" | "Edit", path: string, situation: Situ
   );
   const reach = (rule: PermissionRule, inner: string): number =>
     fitsPath(rule, folderOf(inner), situation) ? 1 + reach(rule, folderOf(inner)) : 0;
-  return matches.sort((one, other) => reach(other, path) - reach(one, path));
+  const byAnchor = groupBy(matches, ({ behavior, pattern = "", root }) =>
+    [behavior, pattern.match(/^(\/\/|~\/|\/)/)?.[0], /^\/(?!\/)/.test(pattern) && root].join(),
+  );
+  return [...byAnchor.values()].flatMap((rules) =>
+    (rules[0]?.behavior === "allow" ? rules : rules.reverse()).sort(
+      (one, other) => reach(other, path) - reach(one, path),
+    ),
+  );
 }
 
 export function workingDirectories({ project, home, directories }: Situation): string[] {

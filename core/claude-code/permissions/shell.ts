@@ -30,6 +30,10 @@ function spelt(words: { text: string }[]): string {
   return words.map(({ text }) => text).join(" ");
 }
 
+function isEvenlySpaced(words: Word[]): boolean {
+  return words.every(({ end }, index) => (words[index + 1]?.pos ?? end + 1) === end + 1);
+}
+
 function isPlain({ assignments }: ShellPart): boolean {
   return assignments.every(({ name }) => HARMLESS_VARIABLES.has(name));
 }
@@ -47,7 +51,10 @@ function matchesOf(part: ShellPart, rules: PermissionRule[], { isOpaque }: Shell
     const fitsForm = (form: string): boolean =>
       fitsCommand(pattern, form) || (!isExact(pattern) && fitsCommand(`xargs ${pattern}`, form));
     if (behavior === "allow")
-      return (isExact(pattern) || !needsExactRule(inner.map(({ value }) => value))) && toAllow.some(fitsForm);
+      return (
+        (isExact(pattern) ? isEvenlySpaced(inner) : !needsExactRule(inner.map(({ value }) => value))) &&
+        toAllow.some(fitsForm)
+      );
     // What is not known yet may turn out to be nothing.
     return (
       toRestrict.some(fitsForm) ||
@@ -88,6 +95,18 @@ function removesVitalFolder([name, ...args]: Word[], situation: Situation): bool
     .some((path) => path.lastIndexOf("/") <= 0 || vital.some((folder) => isAtOrUnder(path, folder)));
 }
 
+function needsNoRule(part: ShellPart, { mode }: Situation): Finding {
+  if (!isPlain(part) || part.isTimed) return UNMATCHED;
+  const inner = unwrapped(part.words);
+  const name = inner[0]?.value ?? "";
+  const isBare = part.assignments.length === 0;
+  if (mode === "acceptEdits" && isBare && FILE_EDITORS.has(name)) return ALLOWED_BY_MODE;
+  // Of the wrappers, only `timeout` keeps a command harmless. A jq program can read the environment.
+  return isReadOnly(part.words[0]?.value === "timeout" ? inner : part.words) && (isBare || name !== "jq")
+    ? HARMLESS
+    : UNMATCHED;
+}
+
 function checkPart(part: ShellPart, line: ShellLine, rules: PermissionRule[], situation: Situation): Finding {
   const matches = matchesOf(part, rules, line);
   const words = unwrapped(part.words);
@@ -100,14 +119,11 @@ function checkPart(part: ShellPart, line: ShellLine, rules: PermissionRule[], si
   const restricted = restriction(matches.filter(spellsOut)) ?? restriction(matches);
   if (restricted) return strictest([restricted, ...blocking]);
   if (removesVitalFolder(words, situation)) return strictest([guard("It removes a vital folder."), ...blocking]);
-  const allowed = byRule(matches, "allow");
+  const allowed = byRule(matches.filter(spellsOut), "allow") ?? byRule(matches, "allow");
   const firm = blocking.filter(({ by }) => !allowed || by !== "default");
   if (firm.length > 0) return strictest(firm);
   if (allowed) return allowed;
-  if (!isPlain(part)) return UNMATCHED;
-  if (situation.mode === "acceptEdits" && FILE_EDITORS.has(words[0]?.value ?? "")) return ALLOWED_BY_MODE;
-  // Of the wrappers, only `timeout` keeps a command harmless.
-  return !part.isTimed && isReadOnly(part.words[0]?.value === "timeout" ? words : part.words) ? HARMLESS : UNMATCHED;
+  return needsNoRule(part, situation);
 }
 
 /** After a `cd`, git would run another folder's hooks, and a relative path means something else. */

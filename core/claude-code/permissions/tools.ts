@@ -1,7 +1,7 @@
 // Rules for a whole tool, for a parameter, and for the tools whose subject is a name or a host.
 
 import { type JsonObject, text } from "../../json";
-import { byRule, type Finding, HARMLESS, restriction, UNMATCHED, unknown } from "./finding";
+import { byRule, type Finding, HARMLESS, UNMATCHED, unknown } from "./finding";
 import type { PermissionRule, Permissions } from "./rules";
 import { fitsHost, fitsWildcard } from "./wildcards";
 
@@ -40,7 +40,9 @@ function namesSubject(tool: string, input: JsonObject, pattern: string): boolean
 
 export function checkTool(tool: string, input: JsonObject, { rules, skills }: Permissions): Finding {
   const matches = rules.filter((rule) => rule.tool === tool && rule.pattern && namesSubject(tool, input, rule.pattern));
-  const ruled = tool === "Agent" ? byRule(matches, "deny") : (restriction(matches) ?? byRule(matches, "allow"));
+  // The client looks at ask rules only for a host, and at no allow rule for a subagent.
+  const asking = tool === "WebFetch" ? byRule(matches, "ask") : undefined;
+  const ruled = byRule(matches, "deny") ?? asking ?? (tool === "Agent" ? undefined : byRule(matches, "allow"));
   if (ruled) return ruled;
   if (NEED_NO_PERMISSION.test(tool) || (tool === "Skill" && skills.get(String(input.skill)) === false)) return HARMLESS;
   if (tool === "PowerShell") return unknown("PowerShell commands are not evaluated.");
