@@ -40,7 +40,7 @@ function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
   return (
     <Fold head={head}>
       {() => (
-        <div className="pr-3 pb-3 pl-13">
+        <div className="pt-1 pr-3 pb-3 pl-13">
           <AlertBody alert={alert} project={session.project}>
             <Link href={alertPath(alert)} prefetch={false} className="control">
               Open the replay
