@@ -39,7 +39,7 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
             [count(turns.map(({ start }) => start)), (n) => `started ${plural(n, "turn")}`],
             [ran, (n) => `allowed ${n}`],
             [own.length - ran, (n) => `stopped ${n}`],
-            [count(ends), (n) => `ended ${plural(n, "turn")}`],
+            [count(ends.filter((end) => !end.overruledBy)), (n) => `ended ${plural(n, "turn")}`],
             [count(ends.map((end) => end.overruledBy)), (n) => `overruled ${plural(n, "end")}`],
             [count(compactions), (n) => `started ${plural(n, "compaction")}`],
             [waited, (ms) => `took ${formatDuration(ms)} to answer`],

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { sharesOf } from "../../core/deciders/tally";
 import { logged, sessionOf } from "../support/evidence";
 import { use } from "../support/model";
 import { Transcript } from "../support/transcript";
+import { Work } from "../support/work";
 
 function decide(tool, text, fields, entrypoint = "cli") {
   const transcript = new Transcript("session-a", { entrypoint })
@@ -71,4 +73,12 @@ test("an older transcript is judged by its wording, but never by what a tool pri
   );
   expect(decide("Read", refusal, {})).toBe("ran unknown unknown inferred");
   expect(decide("Bash", `Exit code 1\n${refusal}`, { isError: true })).toBe("ran unknown unknown inferred");
+});
+
+test("an end that a hook overruled is not counted as the end of a turn", () => {
+  const work = new Work().answer("Done").block("Stop", "Run the tests").answer("Done now");
+  expect(sharesOf(sessionOf(logged(work))).filter(({ by }) => by === "model" || by === "rule")).toEqual([
+    { by: "model", phrase: "ended 1 turn" },
+    { by: "rule", phrase: "overruled 1 end" },
+  ]);
 });
