@@ -124,6 +124,14 @@ program
   .option("--json", "print the lesson as JSON; it is written only with --yes")
   .action(async (alert, options) => (await import("./learn")).learn(alert, options));
 
+program
+  .command("gc")
+  .description("check a project's harness, from its files and from what really ran")
+  .argument("[folder]", "the project", ".")
+  .option("--days <n>", "how far back to look at sessions", Number, 30)
+  .option("--json", "print JSON")
+  .action(async (folder, options) => (await import("./gc")).gc(folder, options));
+
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);

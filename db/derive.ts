@@ -13,7 +13,7 @@ import { counter, setCounter } from "./counters";
 import { loadEvidence } from "./evidence";
 import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
 import { saveSession } from "./save-session";
-import { alerts, evidence, facts, problems, retries, rounds, rulings, sessions, stale } from "./schema";
+import { alerts, evidence, facts, problems, retries, rounds, rulings, sessionHealth, sessions, stale } from "./schema";
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
@@ -32,7 +32,8 @@ function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
-    for (const table of [facts, stale, problems, sessions, rounds, retries, rulings, alerts]) store.delete(table).run();
+    for (const table of [facts, stale, problems, sessions, rounds, retries, rulings, alerts, sessionHealth])
+      store.delete(table).run();
     clearIndex(store);
     setCounter(store, "read_up_to", 0);
     setCounter(store, "derivation", DERIVATION);

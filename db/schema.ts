@@ -1,8 +1,11 @@
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Ruling } from "../core/deciders/rulings";
+import type { EvalRun } from "../core/evals/vocabulary";
 import type { EvidenceMeta } from "../core/evidence";
+import type { Scan } from "../core/health/vocabulary";
 import type { Alert, Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
+import type { SessionHealth } from "./session-health";
 
 // ---- Evidence: kept for good ----
 
@@ -49,6 +52,30 @@ export const files = sqliteTable("files", {
 
 /** Alerts that were dismissed, by id, and kinds that were muted, by name. */
 export const silenced = sqliteTable("silenced", { name: text().primaryKey() });
+
+// ---- Health scans: kept for good ----
+
+/** A scan is added when its findings differ from the last. Otherwise it replaces that one, which keeps its `since`. */
+export const scans = sqliteTable(
+  "scans",
+  {
+    id: integer().primaryKey(),
+    project: text().notNull(),
+    since: integer().notNull(),
+    scan: text({ mode: "json" }).$type<Scan>().notNull(),
+  },
+  (table) => [index("scans_by_project").on(table.project, table.id)],
+);
+
+export const evalRuns = sqliteTable(
+  "eval_runs",
+  {
+    id: integer().primaryKey(),
+    project: text().notNull(),
+    run: text({ mode: "json" }).$type<EvalRun>().notNull(),
+  },
+  (table) => [index("eval_runs_by_project").on(table.project, table.id)],
+);
 
 // ---- Derived: thrown away and made again whenever the readers change ----
 
@@ -148,6 +175,13 @@ export const alerts = sqliteTable(
   },
   (table) => [index("alerts_by_session").on(table.session), index("alerts_by_kind").on(table.kind, table.at)],
 );
+
+export const sessionHealth = sqliteTable("session_health", {
+  session: text().primaryKey(),
+  /** Of the session, when this was worked out. */
+  revision: integer().notNull(),
+  health: text({ mode: "json" }).$type<SessionHealth>().notNull(),
+});
 
 /** The distinct texts. The full-text table `text_index`, which Drizzle cannot describe, has a row for each. */
 export const texts = sqliteTable("texts", { id: integer().primaryKey(), digest: text().notNull().unique() });

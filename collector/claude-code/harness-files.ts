@@ -19,7 +19,7 @@ import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
 
 type Candidate = Omit<HarnessFile, "text">;
 
-const MAX_FILE_BYTES = 512 * 1024;
+export const MAX_FILE_BYTES = 512 * 1024;
 const MAX_DEPTH = 4;
 const PROSE = /\.(md|mdc|markdown|txt)$/i;
 const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
@@ -96,10 +96,12 @@ function lessons(project: string): HarnessFile[] {
   });
 }
 
-/** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
-export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
-  // A session that ran in a container or on another machine names a folder that is not here.
-  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+/** `known` are instruction files that were found another way. `missed` are the paths that gave no text. */
+export function findHarnessFiles(
+  config: string,
+  project: string,
+  known: string[],
+): { found: HarnessFile[]; missed: string[] } {
   const layers = settingsLayers(config, project);
   const instructions = withAncestors(project).flatMap((folder) =>
     ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
@@ -112,7 +114,7 @@ export function harnessFiles(config: string, project: string, loaded: string[]):
     { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
     { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
     ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
-    ...[...instructions, ...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))].map(
+    ...[...instructions, ...known.map((path) => resolve(path))].map(
       (path): Candidate => ({ path, role: "instructions", scope: "project" }),
     ),
     ...layers.flatMap((layer) => hookScripts(layer, project)),
@@ -139,5 +141,16 @@ export function harnessFiles(config: string, project: string, loaded: string[]):
   }
   // One that the client loads keeps the role in which it is loaded.
   for (const file of lessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
-  return [...files.values()].sort((a, b) => compareText(a.path, b.path));
+  return {
+    found: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
+    missed: [...new Set(candidates.flatMap(({ path }) => (files.has(path) ? [] : path)))],
+  };
+}
+
+/** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
+export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
+  // A session that ran in a container or on another machine names a folder that is not here.
+  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+  const known = [...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))];
+  return findHarnessFiles(config, project, known).found;
 }

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { entriesOf } from "../home";
 
+export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
+
 const MAX_FOLDERS = 1500;
 const NOT_SOURCE = /^(\.|(node_modules|vendor|target|dist|build|venv|__pycache__)$)/;
 
@@ -23,7 +25,7 @@ export function nestedInstructions(project: string): string[] {
       : [];
   for (const folder of folders) {
     for (const entry of entriesOf(folder)) {
-      if (/^(CLAUDE(\.local)?|AGENTS)\.md$/.test(entry.name)) found.push(join(folder, entry.name));
+      if (INSTRUCTION_FILE.test(entry.name)) found.push(join(folder, entry.name));
       else if (entry.isDirectory() && !NOT_SOURCE.test(entry.name) && folders.length < MAX_FOLDERS)
         folders.push(join(folder, entry.name));
     }

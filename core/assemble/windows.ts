@@ -4,14 +4,13 @@ import { sum } from "../collections";
 import { addSizes, Conversation } from "../context/conversation";
 import { Listings } from "../context/listing";
 import type { LoadFact } from "../facts";
+import { CHARS_PER_TOKEN } from "../tokens";
 import { windowTokens } from "../usage";
 import type { SourceSizes } from "../vocabulary";
 import { type Draft, isLoop } from "./drafts";
 import { historyOf } from "./history";
 import type { Placed } from "./order";
 import { said } from "./requests";
-
-const CHARS_PER_TOKEN = 3.5;
 
 function total(sizes: SourceSizes): number {
   return sum(Object.values(sizes), Number);

@@ -5,12 +5,11 @@ import { sum } from "../collections";
 import { type Delivery, deliveryOf } from "../context/hook-delivery";
 import type { SessionContexts } from "../context/session-contexts";
 import { withEntries } from "../context/stretches";
+import { CHARS_PER_TOKEN } from "../tokens";
 import { windowTokens } from "../usage";
 import type { Context, Round } from "../vocabulary";
 import { type Candidates, findCandidates } from "../why/candidates";
 import { callDetail, type HookOutput, hookOutput, roundDetail } from "./detail";
-
-const CHARS_PER_TOKEN = 3.5;
 
 export interface SawView extends Pick<Context, "fidelity" | "missing" | "pieces"> {
   /** Scales the length of a text to the usage that was reported. */

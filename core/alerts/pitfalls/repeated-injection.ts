@@ -3,12 +3,12 @@ import { gistOf, type Passage, passagesOf, substanceOf } from "../../context/pas
 import { firstWith, type Stretch, stretchesOf } from "../../context/stretches";
 import { digest } from "../../digest";
 import { formatTokens } from "../../format";
+import { CHARS_PER_TOKEN } from "../../tokens";
 import type { Round, SourceKind } from "../../vocabulary";
 import type { Activity, Detection, Detector } from "../detector";
 import { lanesOf, pieceName, remembering } from "./requests";
 
 const INJECTED: SourceKind[] = ["instructions", "memory", "skill", "hook"];
-const CHARS_PER_TOKEN = 3.5;
 
 interface Repeat extends Pick<Detection, "key" | "rounds" | "evidence" | "source"> {
   name: string;

@@ -1,0 +1,68 @@
+// Gathers what the checks look at.
+
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { partsOf } from "../../core/claude-code/health/parts";
+import { withUse } from "../../core/claude-code/health/recorded/use";
+import type { HarnessFile } from "../../core/evidence";
+import type { Subject } from "../../core/health/check";
+import { withSlashes } from "../../core/recorded-paths";
+import { errorMessage } from "../../core/text";
+import { findHarnessFiles, MAX_FILE_BYTES } from "../claude-code/harness-files";
+import { INSTRUCTION_FILE } from "../claude-code/nested-instructions";
+import { configFolder } from "../claude-code/settings";
+import { treeOf } from "./tree";
+
+/** Instructions in these belong to other projects. */
+const SAMPLES = /(^|\/)(vendor|third[-_]party|(__)?fixtures(__)?|testdata|templates?|examples?)\//;
+
+/** Undefined where there is simply no such file. */
+function whyUnreadable(path: string): string | undefined {
+  try {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  } catch {
+    return undefined;
+  }
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return "it is a link that leads nowhere";
+    if (!stats.isFile()) return undefined;
+    if (stats.size > MAX_FILE_BYTES) return `it has ${Math.round(stats.size / 1024)} KB`;
+    readFileSync(path);
+    return undefined;
+  } catch (error) {
+    return errorMessage(error).startsWith("ELOOP") ? "it is a link that leads to itself" : "it cannot be opened";
+  }
+}
+
+/** Of the names of one file, the one that the client looks for is kept, and of those the shortest. */
+function distinct(files: HarnessFile[]): HarnessFile[] {
+  const rank = ({ path }: HarnessFile): number => path.length + (/CLAUDE\.md$/.test(path) ? 0 : 1e4);
+  const byTarget = new Map(files.toSorted((a, b) => rank(b) - rank(a)).map((file) => [realpathSync(file.path), file]));
+  const kept = new Set(byTarget.values());
+  return files.filter((file) => kept.has(file));
+}
+
+export function subjectOf(folder: string, history: Subject["history"]): Subject {
+  const [project = "", home = "", config = ""] = [folder, homedir(), configFolder()].map(withSlashes);
+  // A home folder is no place to rummage in.
+  const tree = treeOf(project, project === home);
+  const nested = tree.files.filter((path) => INSTRUCTION_FILE.test(path) && !SAMPLES.test(path));
+  const { found, missed } = findHarnessFiles(
+    configFolder(),
+    folder,
+    nested.map((path) => `${project}/${path}`),
+  );
+  const named = distinct(found).map((file) => ({ ...file, path: withSlashes(file.path) }));
+  const isText = ({ text }: HarnessFile): boolean => !text.includes("\0");
+  const files = named.filter(isText);
+  const unreadable = [
+    ...named.filter((file) => !isText(file)).map(({ path }) => ({ path, reason: "it is not UTF-8 text" })),
+    ...missed.flatMap((path) => {
+      const reason = whyUnreadable(path);
+      return reason ? { path: withSlashes(path), reason } : [];
+    }),
+  ];
+  const place = { project, home, config, files, tree };
+  return { ...place, unreadable, history, parts: withUse(partsOf(place), history?.sessions ?? []) };
+}

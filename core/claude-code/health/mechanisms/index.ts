@@ -1,0 +1,3 @@
+import type { Check } from "../../../health/check";
+
+export const MECHANISM_CHECKS: readonly Check[] = [];

@@ -1,0 +1,95 @@
+// The words of a health scan. `Finding` and `Scan` are the `--json` output.
+
+export const SEVERITIES = ["error", "warning", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A repair that needs no judgement, so that `--fix` may make it. `path` is a whole path. */
+export type Repair =
+  | { kind: "replace"; path: string; line: number; before: string; after: string }
+  | { kind: "make_executable"; path: string };
+
+export interface Finding {
+  /** It stays the same while the fault does, wherever its line moves. */
+  id: string;
+  check: string;
+  /** An error does not work as written. A warning works badly, or may not. Info is an offer. */
+  severity: Severity;
+  /** From the project's folder, with slashes. The user's own files start with `~/`. */
+  path: string;
+  line?: number;
+  /** What is at fault, such as the dead path or the hook's command. */
+  about: string;
+  message: string;
+  /** What shows it: the line as written, or what the sessions did. */
+  evidence: string;
+  fix: string;
+  /** Text to paste, such as a permission rule or a hook. */
+  snippet?: string;
+  repair?: Repair;
+  /** A round that shows it. */
+  seenIn?: { session: string; round?: string };
+}
+
+export interface IgnoredFinding extends Finding {
+  reason: string;
+}
+
+/** Upper layers call lower ones. */
+export const LAYERS = ["evolution", "orchestration", "policy", "knowledge", "capability"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export type PartKind =
+  | "instructions"
+  | "rule"
+  | "memory"
+  | "output_style"
+  | "skill"
+  | "command"
+  | "agent"
+  | "mcp"
+  | "hook"
+  | "permissions"
+  | "lint_rules"
+  | "pitfalls"
+  | "evals";
+
+/** One thing in a harness. Its paths are whole until the scan is reported. */
+export interface Part {
+  kind: PartKind;
+  name: string;
+  path: string;
+  line?: number;
+  /** Other files that belong to it, such as a hook's scripts. */
+  files?: string[];
+  /** A hook's command and event. */
+  hook?: { command: string; event: string };
+  scope: "managed" | "user" | "project" | "flag";
+  layer: Layer;
+  nature: "text" | "mechanism" | "mixed";
+  /** When it loads or runs, as a phrase. */
+  loads: string;
+  /** Estimates: what it adds to every request, and what it adds once it is loaded. */
+  tokens: { always: number; whenLoaded: number };
+  lastUse?: { at: number; session: string };
+}
+
+/** The recorded sessions that a scan drew on. */
+export interface Window {
+  days: number;
+  from: number;
+  to: number;
+  sessions: number;
+  rounds: number;
+}
+
+export interface Scan {
+  project: string;
+  at: number;
+  /** The gravest first. */
+  findings: Finding[];
+  ignored: IgnoredFinding[];
+  parts: Part[];
+  window?: Window;
+  /** What the scan could not do, as sentences. */
+  gaps: string[];
+}

@@ -1,0 +1,55 @@
+// What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
+
+import { and, asc, eq, gte, sql } from "drizzle-orm";
+import { type SessionUse, useOf } from "../core/claude-code/health/recorded/use";
+import { CLAUDE_CODE } from "../core/claude-code/names";
+import { sum } from "../core/collections";
+import { SessionContexts } from "../core/context/session-contexts";
+import type { Subject } from "../core/health/check";
+import { reading, type Store } from "./connection";
+import { factLoader, sessionFacts } from "./facts";
+import { sessionHealth, sessions } from "./schema";
+import { loadSession } from "./sessions";
+
+const DAY_MS = 86_400_000;
+
+export interface SessionHealth {
+  use: SessionUse;
+}
+
+function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
+  const { session, facts } = reading(store, () => ({
+    session: loadSession(store, id),
+    facts: sessionFacts(store, id),
+  }));
+  if (!session) return undefined;
+  const contexts = new SessionContexts(session, facts, factLoader(store));
+  const set = { revision, health: { use: useOf(contexts, facts) } };
+  store
+    .insert(sessionHealth)
+    .values({ session: id, ...set })
+    .onConflictDoUpdate({ target: sessionHealth.session, set })
+    .run();
+  return set.health;
+}
+
+/** The earliest first. `project` has slashes. */
+export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
+  const isCurrent = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.revision, sessions.revision));
+  const isOwn = sql`replace(${sessions.summary} ->> 'project', '\\', '/') = ${project}`;
+  return store
+    .select({ id: sessions.id, revision: sessions.revision, health: sessionHealth.health })
+    .from(sessions)
+    .leftJoin(sessionHealth, isCurrent)
+    .where(and(gte(sessions.endedAt, from), isOwn, sql`${sessions.summary} ->> 'harness' = ${CLAUDE_CODE}`))
+    .orderBy(asc(sql`${sessions.summary} ->> 'startedAt'`))
+    .all()
+    .flatMap(({ id, revision, health }) => health ?? workOut(store, id, revision) ?? []);
+}
+
+export function historyOf(store: Store, project: string, days: number, now: number): Subject["history"] {
+  const from = now - days * DAY_MS;
+  const own = healthOfSessions(store, project, from).map(({ use }) => use);
+  const window = { days, from, to: now, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
+  return own.length > 0 ? { window, sessions: own } : undefined;
+}
