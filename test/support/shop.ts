@@ -24,6 +24,10 @@ process.exitCode = isExpired(5, 5) ? 0 : 1;\n`,
     permissions: { allow: ["Bash(npm test)", "Edit(auth.ts)"] },
     ...settings,
   });
+  trustProject(sandbox);
+}
+
+export function trustProject(sandbox) {
   const trusted = { [sandbox.project.replaceAll("\\", "/")]: { hasTrustDialogAccepted: true } };
   sandbox.write("home/.claude/.claude.json", {
     hasCompletedOnboarding: true,

@@ -1,0 +1,21 @@
+// The results of `reins eval`, which join a project's trend.
+
+import { asc, eq } from "drizzle-orm";
+import type { EvalRun } from "../core/evals/vocabulary";
+import type { Store } from "./connection";
+import { evalRuns } from "./schema";
+
+export function saveEvalRun(store: Store, run: EvalRun): void {
+  store.insert(evalRuns).values({ project: run.project, run }).run();
+}
+
+/** The earliest first. `project` has slashes. */
+export function evalRunsOf(store: Store, project: string): EvalRun[] {
+  return store
+    .select({ run: evalRuns.run })
+    .from(evalRuns)
+    .where(eq(evalRuns.project, project))
+    .orderBy(asc(evalRuns.id))
+    .all()
+    .map(({ run }) => run);
+}
