@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { redLinesOf } from "../../../core/claude-code/health/red-lines";
+
+const linesOf = (text, role = "instructions") =>
+  redLinesOf([{ path: "/shop/CLAUDE.md", role, scope: "project", text }]);
+const rulesOf = (text, role?) => linesOf(text, role).flatMap(({ rules }) => rules);
+
+test.each([
+  ["- **NEVER** run `git reset --hard`.", ["Bash(git reset --hard *)"]],
+  ["You must not use `npm` or `yarn`; use `pnpm`.", ["Bash(npm *)", "Bash(yarn *)"]],
+  ["Always use `uv`, never `pip`.", ["Bash(pip *)"]],
+  ["Never force-push.", ["Bash(git push --force *)", "Bash(git push -f *)"]],
+  ["Don't use `--no-verify`", ["Bash(git * --no-verify*)"]],
+  ["Never run `pytest`. Run `pytest -n 4`.", ["Bash(pytest)"]],
+  ["Do not edit files in `src/generated/` by hand.", ["Edit(**/src/generated/**)"]],
+  ["Never read or modify `.env`.", ["Read(**/.env)", "Edit(**/.env)"]],
+  ["禁止执行 `git push --force`。", ["Bash(git push --force *)"]],
+  ["- 不要手动修改 `dist/` 目录下的文件", ["Edit(**/dist/**)"]],
+  [
+    "Never run:\n\n- `terraform apply`\n- `make deploy`\n\nRun `make test`.",
+    ["Bash(terraform apply *)", "Bash(make deploy *)"],
+  ],
+  ["## 禁止\n- 修改 `go.sum`", ["Edit(**/go.sum)"]],
+])("%s is a red line", (text, rules) => expect(rulesOf(text)).toEqual(rules));
+
+test.each([
+  "Never run `git push` unless asked.",
+  "Never run `git push`\nwithout asking.",
+  "Never force push to main.",
+  "When releasing, do not run `npm test`.",
+  "未经允许不要执行 `git push`",
+  "Never use `any` or `console.log`.",
+  "Do not modify `process.env`.",
+  "Don't forget to run `npm test`.",
+  "```\nNever run `rm -rf`.\n```",
+  "<!-- Never run `rm -rf`. -->",
+])("%s is none", (text) => expect(rulesOf(text)).toEqual([]));
+
+test("a rule for some files speaks of what they hold", () => {
+  expect(rulesOf("---\npaths: ['*.sh']\n---\nNever use `sudo`.", "rule")).toEqual([]);
+});
+
+test("a red line has its place, whatever the line ends", () => {
+  expect(linesOf("\ufeff---\r\na: b\r\n---\r\n\r\n- Never use `sudo`.\r\n")).toEqual([
+    { path: "/shop/CLAUDE.md", line: 5, text: "Never use `sudo`.", rules: ["Bash(sudo *)"] },
+  ]);
+});
