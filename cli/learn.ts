@@ -1,26 +1,13 @@
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { structuredPatch } from "diff";
 import { editsOf, FORM_NAMES, type Form, type Lesson, type LessonEdits } from "../core/lessons/learn/lesson";
 import { draftLesson, matchAlerts, writeLesson } from "../db/learn";
+import { canAsk, changeLines, confirmed } from "./changes";
 import { onlyMatch, openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson, tell } from "./terminal";
 
 type Options = JsonOption & Omit<LessonEdits, "form"> & { as?: Form; yes?: boolean };
 
-function diffLines({ path, before, after }: Lesson): string[] {
-  return structuredPatch(path, path, before, after).hunks.flatMap(
-    ({ oldStart, oldLines, newStart, newLines, lines }) => [
-      paint("dim", `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
-      ...lines
-        .map((line) => harmless(line.replace(/\r$/, "")))
-        .map((line) => (/^[+-]/.test(line) ? paint(line.startsWith("+") ? "green" : "red", line) : line)),
-    ],
-  );
-}
-
 function lessonLines(lesson: Lesson): string[] {
-  const { form, forms, why, symptom, cause, rightWay, pattern, trigger, trial, path, before } = lesson;
+  const { form, forms, why, symptom, cause, rightWay, pattern, trigger, trial } = lesson;
   const others = forms.filter((other) => other !== form).map((other) => `--as ${other}`);
   const fields = {
     Symptom: symptom,
@@ -40,18 +27,8 @@ function lessonLines(lesson: Lesson): string[] {
       harmless(`  session ${session.slice(0, 8)}, round ${label}  ${excerpt}${ran ? "  (it ran)" : ""}`),
     ),
     "",
-    paint("bold", harmless(before === "" ? `${path} (new)` : path)),
-    ...diffLines(lesson),
+    ...changeLines(lesson),
   ];
-}
-
-async function confirmed(): Promise<boolean> {
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  prompt.setPrompt("Write it? [y/N] ");
-  prompt.prompt();
-  const [answer = ""] = await Promise.race([once(prompt, "line"), once(prompt, "close")]);
-  prompt.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 export async function learn(prefix: string, { json, yes, as, ...words }: Options): Promise<void> {
@@ -61,11 +38,13 @@ export async function learn(prefix: string, { json, yes, as, ...words }: Options
   if ("problem" in lesson) throw new Error(lesson.problem);
   if (!json) print(lessonLines(lesson));
 
-  const canAsk = !json && !lesson.obstacle && process.stdin.isTTY && process.stdout.isTTY;
+  const asks = !json && !lesson.obstacle && canAsk();
   const result =
-    yes || (canAsk && (await confirmed())) ? writeLesson(store, id, editsOf(lesson), lesson.digest) : undefined;
+    yes || (asks && (await confirmed("Write it?")))
+      ? writeLesson(store, id, editsOf(lesson), lesson.digest)
+      : undefined;
   if (json) printJson({ ...lesson, written: result !== undefined && !("problem" in result) });
   if (result && "problem" in result) throw new Error(`Nothing was written. ${result.problem}`);
   if (result) tell(`Wrote ${lesson.path}.`);
-  else tell(`Nothing was written. ${lesson.obstacle ?? (canAsk ? "" : "Add --yes to write it.")}`.trim());
+  else tell(`Nothing was written. ${lesson.obstacle ?? (asks ? "" : "Add --yes to write it.")}`.trim());
 }

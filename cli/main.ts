@@ -1,8 +1,10 @@
 #!/usr/bin/env node
+
 // Each command is loaded only when it is run, so that `reins run` starts its agent without waiting for the rest.
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_PORTS } from "../collector/running-server";
+import { SEVERITIES, STANDARD_DAYS } from "../core/health/vocabulary";
 import { FORMS } from "../core/lessons/learn/lesson";
 import { errorMessage } from "../core/text";
 import { description, version } from "../package.json";
@@ -12,6 +14,11 @@ import { tell, UsageError } from "./terminal";
 function port(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65535)
     throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  return Number(value);
+}
+
+function wholeNumber(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(value);
 }
 
@@ -128,8 +135,29 @@ program
   .command("gc")
   .description("check a project's harness, from its files and from what really ran")
   .argument("[folder]", "the project", ".")
-  .option("--days <n>", "how far back to look at sessions", Number, 30)
-  .option("--json", "print JSON")
+  .addOption(
+    new Option("--format <name>", "how to print the report")
+      .choices(["text", "json", "markdown", "sarif"])
+      .default("text"),
+  )
+  .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }).conflicts("format"))
+  .option("--all", "print every finding, and the ignored ones")
+  .addOption(
+    new Option("--fail-on <severity>", "the least that exits with 1")
+      .choices([...SEVERITIES, "never"])
+      .default("error"),
+  )
+  .option("--days <number>", "how far back to look at sessions", wholeNumber, STANDARD_DAYS)
+  .option("--fix", "make the mechanical repairs, after showing them")
+  .addOption(new Option("--ignore <finding>", "put a finding aside in reins.json, by its id").conflicts("fix"))
+  .option("--reason <text>", "why it is ignored")
+  .addOption(
+    new Option("--install-command [scope]", "add the /gc command to Claude Code")
+      .choices(["project", "user"])
+      .preset("project")
+      .conflicts(["fix", "ignore"]),
+  )
+  .option("-y, --yes", "write without asking")
   .action(async (folder, options) => (await import("./gc")).gc(folder, options));
 
 // A reader such as `head` closes the pipe once it has seen enough.

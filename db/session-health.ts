@@ -1,20 +1,23 @@
 // What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
 
-import { and, asc, eq, gte, sql } from "drizzle-orm";
+import { and, asc, eq, gte, type SQL, sql } from "drizzle-orm";
 import { type SessionUse, useOf } from "../core/claude-code/health/recorded/use";
 import { CLAUDE_CODE } from "../core/claude-code/names";
 import { sum } from "../core/collections";
 import { SessionContexts } from "../core/context/session-contexts";
 import type { Subject } from "../core/health/check";
+import { type Vitals, vitalsOf } from "../core/health/trend/vitals";
 import { reading, type Store } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
+import { PROJECT_OF_SESSION } from "./scans";
 import { sessionHealth, sessions } from "./schema";
 import { loadSession } from "./sessions";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export interface SessionHealth {
   use: SessionUse;
+  vitals: Vitals;
 }
 
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
@@ -24,7 +27,7 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   }));
   if (!session) return undefined;
   const contexts = new SessionContexts(session, facts, factLoader(store));
-  const set = { revision, health: { use: useOf(contexts, facts) } };
+  const set = { revision, health: { use: useOf(contexts, facts), vitals: vitalsOf(contexts, facts) } };
   store
     .insert(sessionHealth)
     .values({ session: id, ...set })
@@ -33,18 +36,26 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   return set.health;
 }
 
-/** The earliest first. `project` has slashes. */
-export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
+function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
   const isCurrent = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.revision, sessions.revision));
-  const isOwn = sql`replace(${sessions.summary} ->> 'project', '\\', '/') = ${project}`;
   return store
     .select({ id: sessions.id, revision: sessions.revision, health: sessionHealth.health })
     .from(sessions)
     .leftJoin(sessionHealth, isCurrent)
-    .where(and(gte(sessions.endedAt, from), isOwn, sql`${sessions.summary} ->> 'harness' = ${CLAUDE_CODE}`))
+    .where(wanted)
     .orderBy(asc(sql`${sessions.summary} ->> 'startedAt'`))
     .all()
     .flatMap(({ id, revision, health }) => health ?? workOut(store, id, revision) ?? []);
+}
+
+export function healthOfSession(store: Store, id: string): SessionHealth | undefined {
+  return healthWhere(store, eq(sessions.id, id))[0];
+}
+
+/** The earliest first. `project` has slashes. */
+export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
+  const isOfClient = sql`${sessions.summary} ->> 'harness' = ${CLAUDE_CODE}`;
+  return healthWhere(store, and(gte(sessions.endedAt, from), eq(PROJECT_OF_SESSION, project), isOfClient));
 }
 
 export function historyOf(store: Store, project: string, days: number, now: number): Subject["history"] {

@@ -2,23 +2,11 @@
 
 import { compareText } from "../collections";
 import { digest } from "../digest";
-import { isWithin } from "../recorded-paths";
 import { errorMessage } from "../text";
 import type { Check, Subject } from "./check";
 import { CHECKS } from "./checks";
+import { shownPath } from "./shown-path";
 import { type Finding, type Scan, SEVERITIES } from "./vocabulary";
-
-export function shownPath(
-  path: string,
-  { project, home, config }: Pick<Subject, "project" | "home" | "config">,
-): string {
-  if (path === project) return ".";
-  if (isWithin(project, path)) return path.slice(project.length + 1);
-  if (isWithin(config, path) && isWithin(home, path)) return `~${path.slice(home.length)}`;
-  const [from, to] = [project.split("/"), path.split("/")];
-  const shared = from.findIndex((name, index) => name !== to[index]);
-  return shared < 1 ? path : [...from.slice(shared).fill(".."), ...to.slice(shared)].join("/");
-}
 
 function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
   const seen = new Map<string, number>();

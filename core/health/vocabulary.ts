@@ -73,6 +73,8 @@ export interface Part {
   lastUse?: { at: number; session: string };
 }
 
+export const STANDARD_DAYS = 30;
+
 /** The recorded sessions that a scan drew on. */
 export interface Window {
   days: number;
