@@ -11,6 +11,7 @@ const PAGES = [
   { name: "Sessions", href: "/", covers: /^\/($|sessions|runs)/ },
   { name: "Why", href: "/why", covers: /^\/why/ },
   { name: "Alerts", href: "/alerts", covers: /^\/alerts/ },
+  { name: "Health", href: "/health", covers: /^\/health/ },
   { name: "Setup", href: "/setup", covers: /^\/setup/ },
 ];
 

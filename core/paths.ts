@@ -27,3 +27,11 @@ export function decidedPath(name: string, path?: string): string {
 export function alertPath({ session, round }: { session: { id: string }; round: string }): string {
   return sessionPath(session.id, { round });
 }
+
+export function healthPath(project: string, selection: Record<string, string> = {}): string {
+  return `/health?${new URLSearchParams({ project, ...selection })}`;
+}
+
+export function changePath(project: string, change: string): string {
+  return healthPath(project, { tab: "trend", change });
+}

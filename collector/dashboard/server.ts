@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type next from "next";
+import { HEALTH_ROUTE } from "../../core/health/requests";
 import { errorMessage } from "../../core/text";
 import { listen } from "../http/loopback";
 import { admit, dashboardToken } from "./access";
@@ -30,6 +31,8 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
   const server = createServer(async (request, response) => {
     if (!admit(request, response, token)) return;
     try {
+      if (request.method === "POST" && request.url?.split("?")[0] === HEALTH_ROUTE)
+        return await (await import("./health-route")).answerHealth(home, request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

@@ -95,12 +95,7 @@ export function LessonDialog({
     else setWritten(true);
   };
   return (
-    <dialog
-      ref={dialog}
-      onClose={onClose}
-      aria-label="Lesson"
-      className="mx-auto mt-[6vh] max-h-[88vh] w-[46rem] max-w-[94vw] space-y-3 rounded-xl border bg-page p-5 text-ink shadow-2xl backdrop:bg-black/40"
-    >
+    <dialog ref={dialog} onClose={onClose} aria-label="Lesson" className="dialog">
       <fieldset disabled={isWritten} className="min-w-0 space-y-3">
         <div className="flex flex-wrap items-center gap-2">
           <h2 className="mr-1 font-semibold text-sm">Keep this lesson as a</h2>
@@ -141,7 +136,7 @@ export function LessonDialog({
             type="button"
             disabled={!lesson || obstacle !== undefined || drafted?.edits !== edits}
             onClick={() => lesson && write(lesson)}
-            className="control border-accent bg-accent font-medium text-page hover:bg-accent/90 hover:text-page"
+            className="control primary"
           >
             Write it
           </button>

@@ -1,0 +1,26 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useCallback } from "react";
+import { type HealthProps, HealthScreen } from "@/components/health/health-screen";
+import { HEALTH_ROUTE, type HealthAnswer, type HealthRequest } from "@/core/health/requests";
+import { errorMessage } from "@/core/text";
+import { postJson } from "../get-json";
+
+export function LiveHealth(props: Omit<HealthProps, "ask">): ReactNode {
+  const router = useRouter();
+  const { project } = props;
+  const ask = useCallback(
+    async (request: HealthRequest): Promise<HealthAnswer> => {
+      try {
+        const answer = await postJson<HealthAnswer>(HEALTH_ROUTE, { project, ...request });
+        if (request.action === "scan" || request.digest) router.refresh();
+        return answer;
+      } catch (error) {
+        return { problem: errorMessage(error) };
+      }
+    },
+    [project, router],
+  );
+  return <HealthScreen {...props} ask={ask} />;
+}

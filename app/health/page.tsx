@@ -1,0 +1,50 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { CommandLine } from "@/components/ui/command-line";
+import { Placeholder } from "@/components/ui/placeholder";
+import { reportOf } from "@/core/health/report";
+import { currentRevision } from "@/db/counters";
+import { evalRunsOf } from "@/db/evals";
+import { loadTrend, textsOfChange } from "@/db/health";
+import { knownProjects, latestScan, scanBefore } from "@/db/scans";
+import { RefreshAfter } from "../live";
+import { firstValues, type SearchParams } from "../search-params";
+import { store } from "../store";
+import { LiveHealth } from "./live-health";
+
+export const metadata: Metadata = { title: "Health" };
+
+export default async function HealthPage({ searchParams }: SearchParams): Promise<ReactNode> {
+  const query = await firstValues(searchParams);
+  const revision = currentRevision(store());
+  const projects = knownProjects(store());
+  const project = query.project ? projects.find((known) => known === query.project) : projects[0];
+  if (!project)
+    return (
+      <main className="flex">
+        <RefreshAfter revision={revision} />
+        <Placeholder title={query.project ? "Reins does not know that project" : "No project yet"}>
+          <p>Scan one from its folder. It needs no recorded sessions, and nothing in it is run or changed.</p>
+          <CommandLine command="reins gc" />
+        </Placeholder>
+      </main>
+    );
+  const scan = latestScan(store(), project);
+  const trend = loadTrend(store(), project, Date.now());
+  const change = query.tab === "trend" && (trend.changes.find(({ id }) => id === query.change) ?? trend.changes.at(-1));
+  return (
+    <>
+      <RefreshAfter revision={revision} />
+      <LiveHealth
+        key={project}
+        query={query}
+        projects={projects}
+        project={project}
+        report={scan && reportOf(scan, scanBefore(store(), scan), trend)}
+        trend={trend}
+        chosen={change ? { change, texts: textsOfChange(store(), project, change) } : undefined}
+        evalRun={evalRunsOf(store(), project).at(-1)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+// Shows what mending or ignoring a finding would write, and writes it once the user agrees.
+
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { relativeTo } from "@/core/format";
+import type { HealthAnswer, HealthRequest } from "@/core/health/requests";
+import type { Finding } from "@/core/health/vocabulary";
+import { Diff } from "../detail/diff";
+import { Section } from "../ui/section";
+
+export type Ask = (request: HealthRequest) => Promise<HealthAnswer>;
+
+export interface Editing {
+  action: "fix" | "ignore";
+  finding: Finding;
+}
+
+const TYPING_PAUSE_MS = 300;
+
+export function EditDialog({
+  action,
+  finding,
+  project,
+  ask,
+  onClose,
+}: Editing & { project: string; ask: Ask; onClose(): void }): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [reason, setReason] = useState("");
+  const [drafted, setDrafted] = useState<HealthAnswer & { reason?: string }>();
+  const { id, message } = finding;
+  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    if (action === "ignore" && reason.trim() === "") return setDrafted(undefined);
+    let isCurrent = true;
+    const draft = async (): Promise<void> => {
+      const answer = await ask({ action, finding: id, reason });
+      if (isCurrent) setDrafted({ ...answer, reason });
+    };
+    const timer = setTimeout(draft, action === "ignore" ? TYPING_PAUSE_MS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [ask, action, id, reason]);
+
+  const draft = drafted && "edits" in drafted ? drafted : undefined;
+  const write = async (): Promise<void> => {
+    setDrafted(draft && { ...draft, reason: undefined });
+    const answer = await ask({ action, finding: id, reason, digest: draft?.digest });
+    if ("problem" in answer) setDrafted(answer);
+    else dialog.current?.close();
+  };
+  const title = action === "fix" ? "Mend this finding" : "Ignore this finding";
+  return (
+    <dialog ref={dialog} onClose={onClose} aria-label={title} className="dialog">
+      <h2 className="font-semibold text-sm">{title}</h2>
+      <p className="text-soft wrap-anywhere">{message}</p>
+      {action === "ignore" && (
+        <label className="flex items-baseline gap-3">
+          <span className="text-faint text-xs">Reason</span>
+          <input
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+            className="flex-1 rounded-md border bg-panel px-2 py-1"
+          />
+        </label>
+      )}
+      {draft?.edits.map(({ path, before, after, makesExecutable }) => (
+        <Section key={path} title={relativeTo(project, path)}>
+          {makesExecutable && <p className="px-3 py-1.5">It is made executable.</p>}
+          {before !== after && <Diff before={before} after={after} foldsUnchanged />}
+        </Section>
+      ))}
+      <div className="flex items-center gap-2 pt-1">
+        <output className="min-w-0 flex-1 text-bad wrap-anywhere">
+          {drafted && "problem" in drafted && drafted.problem}
+        </output>
+        <button type="button" className="control" onClick={() => dialog.current?.close()}>
+          Cancel
+        </button>
+        <button type="button" disabled={draft?.reason !== reason} onClick={write} className="control primary">
+          Write it
+        </button>
+      </div>
+    </dialog>
+  );
+}

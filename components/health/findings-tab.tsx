@@ -1,0 +1,174 @@
+import { Check, EyeOff, Wrench } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { formatDate } from "@/core/format";
+import { placeOf, type Report, type ReportedFinding } from "@/core/health/report";
+import { type Finding, SEVERITIES } from "@/core/health/vocabulary";
+import { healthPath, sessionPath } from "@/core/paths";
+import { CommandLine } from "../ui/command-line";
+import { CopyButton } from "../ui/copy-button";
+import { Fold } from "../ui/fold";
+import { Placeholder } from "../ui/placeholder";
+import { Section } from "../ui/section";
+import { Badge } from "../ui/status";
+import { type Ask, EditDialog, type Editing } from "./edit-dialog";
+import { SEVERITY_LOOKS, SeverityIcon } from "./severity";
+
+/** With no more than these, errors and warnings start unfolded. */
+const FEW = 4;
+
+function Heading({ finding }: { finding: Finding }): ReactNode {
+  return (
+    <span className="min-w-0 flex-1">
+      <span className="block wrap-anywhere">{finding.message}</span>
+      <span className="block truncate text-faint text-xs">
+        <span className="font-mono">{placeOf(finding)}</span> · {finding.check}
+      </span>
+    </span>
+  );
+}
+
+function FindingRow({
+  finding,
+  startsOpen,
+  onEdit,
+}: {
+  finding: ReportedFinding;
+  startsOpen: boolean;
+  onEdit(editing: Editing): void;
+}): ReactNode {
+  const { severity, status, evidence, fix, snippet, repair, seenIn } = finding;
+  const head = (
+    <>
+      <SeverityIcon severity={severity} />
+      <Heading finding={finding} />
+      {status === "new" && <Badge tone="warn">new</Badge>}
+    </>
+  );
+  return (
+    <Fold head={head} startsOpen={startsOpen}>
+      {() => (
+        <div className="space-y-2 pt-1 pr-3 pb-3 pl-13">
+          {evidence && <p className="code border-l-2 pl-3 text-soft">{evidence}</p>}
+          <p className="wrap-anywhere">
+            <span className="font-medium text-good">Fix.</span> {fix}
+          </p>
+          {snippet && <CommandLine command={snippet} />}
+          <div className="flex items-center gap-2">
+            {repair && (
+              <button type="button" className="control" onClick={() => onEdit({ action: "fix", finding })}>
+                <Wrench size={13} /> Mend it
+              </button>
+            )}
+            {seenIn && (
+              <Link
+                href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})}
+                prefetch={false}
+                className="control"
+              >
+                Open the replay
+              </Link>
+            )}
+            <button type="button" className="control" onClick={() => onEdit({ action: "ignore", finding })}>
+              <EyeOff size={13} /> Ignore
+            </button>
+            <CopyButton text={placeOf(finding)} label="Copy its path and line" />
+          </div>
+        </div>
+      )}
+    </Fold>
+  );
+}
+
+export function FindingsTab({
+  report,
+  show = "all",
+  opened,
+  ask,
+}: {
+  report: Report;
+  show?: string;
+  opened?: string;
+  ask: Ask;
+}): ReactNode {
+  const { project, findings, mended, ignored, comparedWith } = report;
+  const [editing, setEditing] = useState<Editing>();
+  const withStatus = (wanted: string): ReportedFinding[] =>
+    findings.filter(({ status }) => wanted === "all" || status === wanted);
+  const views = {
+    All: findings,
+    New: withStatus("new"),
+    Lasting: withStatus("lasting"),
+    Mended: mended,
+    Ignored: ignored,
+  };
+  const shown = withStatus(show);
+  const hasFew = shown.filter(({ severity }) => severity !== "info").length <= FEW;
+  const [shownMended, shownIgnored] = [
+    show === "all" || show === "mended" ? mended : [],
+    show === "ignored" ? ignored : [],
+  ];
+  return (
+    <div className="space-y-3">
+      <div className="flex items-center gap-2">
+        {Object.entries(views).map(([title, own]) => (
+          <Link
+            key={title}
+            href={healthPath(project, { show: title.toLowerCase() })}
+            aria-current={title.toLowerCase() === show ? "true" : undefined}
+            className="control aria-[current]:border-accent aria-[current]:bg-selected aria-[current]:text-ink"
+          >
+            {title} <span className="text-faint text-xs tabular-nums">{own.length}</span>
+          </Link>
+        ))}
+        <span suppressHydrationWarning className="ml-auto text-faint text-xs">
+          {comparedWith
+            ? `Compared with the scan of ${formatDate(comparedWith)}`
+            : "There is no earlier scan to compare with"}
+        </span>
+      </div>
+      {SEVERITIES.map((severity) => {
+        const own = shown.filter((finding) => finding.severity === severity);
+        return (
+          own.length > 0 && (
+            <Section key={severity} title={SEVERITY_LOOKS[severity].heading}>
+              {own.map((finding) => (
+                <div key={finding.id} id={finding.id}>
+                  <FindingRow
+                    finding={finding}
+                    startsOpen={opened ? finding.id === opened : hasFew && severity !== "info"}
+                    onEdit={setEditing}
+                  />
+                </div>
+              ))}
+            </Section>
+          )
+        );
+      })}
+      {shownMended.length > 0 && (
+        <Section title="Mended">
+          {shownMended.map((finding) => (
+            <div key={finding.id} className="flex items-center gap-2 py-1.5 pr-2.5 pl-8 text-soft">
+              <Check size={14} className="shrink-0 text-good" />
+              <Heading finding={finding} />
+            </div>
+          ))}
+        </Section>
+      )}
+      {shownIgnored.length > 0 && (
+        <Section title="Ignored in reins.json">
+          {shownIgnored.map((finding) => (
+            <div key={finding.id} className="flex items-center gap-4 px-3 py-1.5 text-soft">
+              <Heading finding={finding} />
+              <q className="max-w-80 text-ink wrap-anywhere">{finding.reason}</q>
+            </div>
+          ))}
+        </Section>
+      )}
+      {shown.length + shownMended.length + shownIgnored.length === 0 && (
+        <Placeholder title={show === "all" ? "No findings" : "None"} />
+      )}
+      {editing && <EditDialog {...editing} project={project} ask={ask} onClose={() => setEditing(undefined)} />}
+    </div>
+  );
+}

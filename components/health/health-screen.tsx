@@ -1,0 +1,125 @@
+import { RefreshCw } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import type { EvalRun } from "@/core/evals/vocabulary";
+import { formatAge } from "@/core/format";
+import type { Report } from "@/core/health/report";
+import type { Trend } from "@/core/health/trend/vocabulary";
+import { healthPath } from "@/core/paths";
+import { baseName } from "@/core/text";
+import { Placeholder } from "../ui/placeholder";
+import { useNow } from "../ui/use-now";
+import type { Ask } from "./edit-dialog";
+import { FindingsTab } from "./findings-tab";
+import { MapTab } from "./map-tab";
+import { ScoreCard } from "./score-card";
+import { type ChosenChange, TrendTab } from "./trend-tab";
+
+const TABS = { findings: "Findings", map: "Map", trend: "Trend" };
+
+export interface HealthProps {
+  query: Record<string, string | undefined>;
+  projects: string[];
+  project: string;
+  /** Left out until the project has been scanned. */
+  report?: Report;
+  trend: Trend;
+  chosen?: ChosenChange;
+  evalRun?: EvalRun;
+  ask: Ask;
+}
+
+/** It scans when the page opens, and when the user comes back to it from an editor. */
+function useScanning(ask: Ask): { isScanning: boolean; problem?: string; scan(): Promise<void> } {
+  const [state, setState] = useState<{ isScanning: boolean; problem?: string }>({ isScanning: true });
+  const scan = useCallback(async () => {
+    setState((last) => ({ ...last, isScanning: true }));
+    const answer = await ask({ action: "scan" });
+    setState({ isScanning: false, problem: "problem" in answer ? answer.problem : undefined });
+  }, [ask]);
+  useEffect(() => {
+    void scan();
+    window.addEventListener("focus", scan);
+    return () => window.removeEventListener("focus", scan);
+  }, [scan]);
+  return { ...state, scan };
+}
+
+export function HealthScreen({
+  query,
+  projects,
+  project,
+  report,
+  trend,
+  chosen,
+  evalRun,
+  ask,
+}: HealthProps): ReactNode {
+  const router = useRouter();
+  const now = useNow();
+  const { isScanning, problem, scan } = useScanning(ask);
+  const tab = query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
+  const counts: Record<string, number | undefined> = { findings: report?.findings.length, map: report?.parts.length };
+  const labelOf = (path: string): string =>
+    projects.some((other) => other !== path && baseName(other) === baseName(path)) ? path : baseName(path);
+  return (
+    <main className="overflow-y-auto">
+      <div className="mx-auto max-w-6xl space-y-4 px-4 py-6">
+        <div className="flex items-center gap-3">
+          <h1 className="font-semibold text-base">Health</h1>
+          <select
+            aria-label="Project"
+            value={project}
+            onChange={({ target }) => router.push(healthPath(target.value, { tab }))}
+            className="control max-w-64 text-ink"
+          >
+            {projects.map((path) => (
+              <option key={path} value={path}>
+                {labelOf(path)}
+              </option>
+            ))}
+          </select>
+          <span className="min-w-0 flex-1 truncate text-faint text-xs">{project}</span>
+          <output suppressHydrationWarning className="shrink-0 text-faint text-xs">
+            {isScanning ? "Scanning…" : report && `Scanned ${formatAge(now - report.at)}`}
+          </output>
+          <button type="button" className="control shrink-0" disabled={isScanning} onClick={scan}>
+            <RefreshCw size={13} className={isScanning ? "motion-safe:animate-spin" : ""} /> Scan again
+          </button>
+        </div>
+        {[problem, ...(report?.gaps ?? [])].map(
+          (text) =>
+            text && (
+              <p key={text} className="rounded-lg bg-warn/12 px-3 py-2 text-warn wrap-anywhere">
+                {text}
+              </p>
+            ),
+        )}
+        {report && <ScoreCard report={report} />}
+        <nav aria-label="Health" className="flex gap-4 border-b">
+          {Object.entries(TABS).map(([name, title]) => (
+            <Link
+              key={name}
+              href={healthPath(project, { tab: name })}
+              aria-current={name === tab ? "page" : undefined}
+              className="-mb-px border-transparent border-b-2 py-1.5 text-soft hover:text-ink aria-[current]:border-accent aria-[current]:font-medium aria-[current]:text-ink"
+            >
+              {title} <span className="text-faint text-xs tabular-nums">{counts[name]}</span>
+            </Link>
+          ))}
+        </nav>
+        {tab === "trend" && <TrendTab project={project} trend={trend} chosen={chosen} evalRun={evalRun} />}
+        {tab === "map" && report && <MapTab report={report} now={now} />}
+        {tab === "findings" && report && (
+          <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />
+        )}
+        {tab !== "trend" && !report && (
+          <Placeholder title={problem ? "Not scanned" : "Scanning…"}>
+            {problem && "The trend of its sessions is still there to see."}
+          </Placeholder>
+        )}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,77 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { EvalRun } from "@/core/evals/vocabulary";
+import { formatDate } from "@/core/format";
+import { type Change, METRICS, type TextChange, type Trend } from "@/core/health/trend/vocabulary";
+import { changePath } from "@/core/paths";
+import { Placeholder } from "../ui/placeholder";
+import { Section } from "../ui/section";
+import { ChangeDetail } from "./change-detail";
+import { EvalResults } from "./eval-results";
+import { TrendChart } from "./trend-chart";
+
+export interface ChosenChange {
+  change: Change;
+  texts: TextChange[];
+}
+
+export function TrendTab({
+  project,
+  trend,
+  chosen,
+  evalRun,
+}: {
+  project: string;
+  trend: Trend;
+  chosen?: ChosenChange;
+  evalRun?: EvalRun;
+}): ReactNode {
+  if (trend.points.length === 0)
+    return (
+      <Placeholder title="No trend yet">
+        It is drawn from this project's sessions and scans of the last three months.
+      </Placeholder>
+    );
+  const metrics = METRICS.filter((metric) => trend.points.some(({ figures }) => figures[metric]));
+  const numbered = trend.changes.map((change, index) => ({ ...change, number: index + 1 }));
+  return (
+    <div className="space-y-4">
+      <div className={`grid gap-3 ${metrics.length > 6 ? "grid-cols-4" : "grid-cols-3"}`}>
+        {metrics.map((metric) => (
+          <TrendChart key={metric} metric={metric} trend={trend} project={project} chosen={chosen?.change.id} />
+        ))}
+      </div>
+      {chosen ? (
+        <div className="grid grid-cols-[18rem_minmax(0,1fr)] items-start gap-3">
+          <Section title="Changes to the harness">
+            {numbered.reverse().map(({ id, number, title, at }) => (
+              <Link
+                key={id}
+                href={changePath(project, id)}
+                scroll={false}
+                prefetch={false}
+                aria-current={id === chosen.change.id ? "true" : undefined}
+                className="flex items-baseline gap-2 px-3 py-1.5 hover:bg-hover aria-[current]:bg-selected"
+              >
+                <span className="min-w-4 text-faint text-xs tabular-nums">{number}</span>
+                <span className="min-w-0 wrap-anywhere">
+                  {title}
+                  <time suppressHydrationWarning className="block text-faint text-xs">
+                    {formatDate(at)}
+                  </time>
+                </span>
+              </Link>
+            ))}
+          </Section>
+          <ChangeDetail key={chosen.change.id} {...chosen} />
+        </div>
+      ) : (
+        <p className="text-soft">
+          No change to the harness is on record. One is marked here when a session starts with other files than the one
+          before it, or with a client whose prompt or tools have changed.
+        </p>
+      )}
+      {evalRun && <EvalResults run={evalRun} />}
+    </div>
+  );
+}
