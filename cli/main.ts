@@ -140,7 +140,7 @@ program
       .choices(["text", "json", "markdown", "sarif"])
       .default("text"),
   )
-  .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }).conflicts("format"))
+  .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
   .option("--all", "print every finding, and the ignored ones")
   .addOption(
     new Option("--fail-on <severity>", "the least that exits with 1")

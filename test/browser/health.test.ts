@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { openPage, see } from "../support/browser";
+import { test } from "../support/fixtures";
+
+test("a finding is mended or ignored from the page, after its change is shown", async ({ sandbox }) => {
+  sandbox.write("shop/src/a.ts", "");
+  sandbox.write("shop/CLAUDE.md", "See [<img src=x>](src/gone.md).\n");
+  const rule = sandbox.write("shop/.claude/rules/a.md", "---\nglobs: src/**\n---\nBe kind.\n");
+  await sandbox.reins(["gc"]);
+  const server = await sandbox.serve(["--no-watch"]);
+  const { page, go } = await openPage(sandbox, server.dashboard);
+  await go("/health");
+  const dialog = page.getByRole("dialog");
+
+  await page.getByRole("button", { name: "Mend it" }).click();
+  await see(dialog).toContainText("+paths: src/**");
+  expect(readFileSync(rule, "utf8")).toContain("globs:");
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await see(page.getByRole("region", { name: "Mended" })).toContainText("wrong-front-matter");
+  expect(readFileSync(rule, "utf8")).toContain("paths:");
+
+  await see(page.getByRole("main")).toContainText("<img src=x>");
+  await page.getByRole("button", { name: "Ignore" }).click();
+  await dialog.getByLabel("Reason").fill("It is written next week");
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await see(page.getByRole("region", { name: "Score" })).toContainText("Nothing to mend.");
+  expect(JSON.parse(readFileSync(join(sandbox.project, "reins.json"), "utf8")).gc.ignore).toMatchObject([
+    { check: "dead-reference", path: "CLAUDE.md", reason: "It is written next week" },
+  ]);
+
+  const answer = await page.request.post(new URL("/api/health", server.dashboard).href, {
+    data: { action: "scan", project: sandbox.home },
+  });
+  expect(await answer.json()).toEqual({ problem: expect.stringContaining("does not know that project") });
+});
