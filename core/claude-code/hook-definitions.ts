@@ -1,9 +1,9 @@
 // The hooks that a session's settings define.
 
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../evidence";
 import type { Moment } from "../harness";
-import { list, object, parseJson, text } from "../json";
+import { type JsonObject, list, object, parseJson, text } from "../json";
 import { lineAt } from "../markdown-file";
 import { baseName } from "../text";
 import type { Source } from "../vocabulary";
@@ -22,30 +22,45 @@ export interface HookDefinition {
   scripts: HarnessFile[];
 }
 
+export interface HookGroup {
+  event: string;
+  matcher?: string;
+  hooks: JsonObject[];
+  /** The keys that lead to it. */
+  at: JSONPath;
+}
+
+/** Of settings, or of front matter. */
+export function hookGroups(values: unknown): HookGroup[] {
+  return Object.entries(object(object(values).hooks)).flatMap(([event, groups]) =>
+    list(groups).map((group, index) => ({
+      event,
+      matcher: text(object(group).matcher),
+      hooks: list(object(group).hooks).map(object),
+      at: ["hooks", event, index],
+    })),
+  );
+}
+
 function definedIn(settings: HarnessFile, scripts: HarnessFile[]): HookDefinition[] {
   const tree = parseTree(settings.text);
-  const define = (event: string, group: unknown, path: (string | number)[], given: unknown): HookDefinition => {
-    const hook = object(given);
+  const define = ({ event, matcher, at }: HookGroup, hook: JsonObject, index: number): HookDefinition => {
     const field = ["command", "url", "prompt"].find((name) => text(hook[name])) ?? "type";
     const command = text(hook[field]) ?? "";
     const names = new Set(command.split(/[\s"';|&]+/).map(baseName));
     return {
       event,
-      matcher: text(object(group).matcher),
+      matcher,
       condition: text(hook.if),
       command,
       asksModel: hook.type === "prompt" || hook.type === "agent",
       settings,
-      line: lineAt(settings.text, (tree && findNodeAtLocation(tree, [...path, field]))?.offset ?? 0),
+      line: lineAt(settings.text, (tree && findNodeAtLocation(tree, [...at, "hooks", index, field]))?.offset ?? 0),
       scripts: scripts.filter((script) => names.has(baseName(script.path))),
     };
   };
-  return Object.entries(object(object(parseJson(settings.text)).hooks)).flatMap(([event, groups]) =>
-    list(groups).flatMap((group, groupIndex) =>
-      list(object(group).hooks).map((hook, index) =>
-        define(event, group, ["hooks", event, groupIndex, "hooks", index], hook),
-      ),
-    ),
+  return hookGroups(parseJson(settings.text)).flatMap((group) =>
+    group.hooks.map((hook, index) => define(group, hook, index)),
   );
 }
 

@@ -49,7 +49,7 @@ function isForeseeable({ parts = [], text }: Word): boolean {
   );
 }
 
-function childrenOf(node: SyntaxNode): readonly (SyntaxNode | undefined)[] {
+export function childrenOf(node: SyntaxNode): readonly (SyntaxNode | undefined)[] {
   switch (node.type) {
     case "Script":
     case "CompoundList":

@@ -1,0 +1,52 @@
+// The commands of a shell script, with what stands around each.
+
+import { type Command, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
+import { childrenOf } from "../../permissions/shell-parts";
+import { launched } from "../../permissions/shell-programs";
+
+export interface Step {
+  command: Command;
+  /** Its name and arguments, past `env`, `timeout` and the like. */
+  words: Word[];
+  /** The command itself, and all that it is within. */
+  within: SyntaxNode[];
+}
+
+const MAX_DEPTH = 100;
+
+export function stepsOf(source: string): Step[] {
+  const visit = (node: SyntaxNode | undefined, outer: SyntaxNode[]): Step[] => {
+    if (!node || outer.length > MAX_DEPTH) return [];
+    const within = [node, ...outer];
+    const inner = childrenOf(node).flatMap((child) => visit(child, within));
+    if (node.type !== "Command") return inner;
+    const words = [node.name, ...node.args].flatMap((word) => (word?.type === "Word" ? word : []));
+    return [...inner, { command: node, words: launched(words), within }];
+  };
+  return visit(parse(source), []);
+}
+
+function redirectionsOf({ within }: Step): Redirection[] {
+  return within.flatMap((node) => (node.type === "Command" || node.type === "Redirected" ? node.redirects : []));
+}
+
+function isPiped({ within }: Step, end: 0 | -1): boolean {
+  return within.some((node, index) => node.type === "Pipeline" && node.commands.at(end) !== within[index - 1]);
+}
+
+/** Whether it reads something other than the script's own input. */
+export function isFed(step: Step): boolean {
+  return isPiped(step, 0) || redirectionsOf(step).some(({ operator }) => operator.startsWith("<"));
+}
+
+/** Undefined where its output goes to a file, a pipe or a variable. */
+export function streamOf(step: Step): "stdout" | "stderr" | undefined {
+  const isTaken = step.within.some(({ type }) => type === "CommandExpansion" || type === "ProcessSubstitution");
+  if (isTaken || isPiped(step, -1)) return undefined;
+  const moved = redirectionsOf(step).find(
+    ({ operator, descriptor }) =>
+      operator.includes(">") && (!descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1)),
+  );
+  if (!moved) return "stdout";
+  return moved.type === "Redirect" && /^(2|\/dev\/stderr)$/.test(moved.target?.value ?? "") ? "stderr" : undefined;
+}
