@@ -160,6 +160,17 @@ program
   .option("-y, --yes", "write without asking")
   .action(async (folder, options) => (await import("./gc")).gc(folder, options));
 
+program
+  .command("eval")
+  .description("give each task in evals/cases to an agent, in a copy of the project, and check what it does")
+  .usage("[options] [folder] [-- agent command...]")
+  .argument("[words...]", "the project, then -- and the agent (default: claude -p --permission-mode acceptEdits)")
+  .option("--case <id>", "run only this case; may be given again", (id, ids: string[] = []) => [...ids, id])
+  .option("--timeout <seconds>", "how long each case may take", Number, 600)
+  .option("--keep", "keep the copies")
+  .option("--json", "print JSON")
+  .action(async (words, options) => (await import("./eval")).evaluate(words, options));
+
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);

@@ -31,6 +31,14 @@ export interface Recording {
   finish(): Promise<string[]>;
 }
 
+interface RecordingOptions {
+  home: string;
+  useProxy: boolean;
+  isGuarded: boolean;
+  /** The folder in which the command will be started. */
+  project?: string;
+}
+
 export interface Handover {
   setup: RunSetup;
   /** The run's settings file, and what it is to hold once nobody records. */
@@ -67,7 +75,7 @@ function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
 
 export async function startRecording(
   words: string[],
-  { home, useProxy, isGuarded }: { home: string; useProxy: boolean; isGuarded: boolean },
+  { home, useProxy, isGuarded, project = process.cwd() }: RecordingOptions,
   warn: (message: string) => void,
 ): Promise<Recording> {
   const env = { ...process.env };
@@ -75,7 +83,7 @@ export async function startRecording(
   const own = client?.settings;
   const isLoaded = (source: string | undefined): boolean =>
     !source || (client?.settingSources?.includes(source) ?? true);
-  const layers = settingsLayers(configFolder(), process.cwd(), own);
+  const layers = settingsLayers(configFolder(), project, own);
   const plan = planChannels(
     env,
     layers.filter(({ source }) => isLoaded(source)),

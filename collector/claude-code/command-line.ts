@@ -70,12 +70,17 @@ export function parseClientCommand(words: string[]): ClientCommand | undefined {
   };
 }
 
-/** In a rule, `/path` starts at the folder of its settings file. The merged file lies elsewhere, so it is spelt out. */
-function anchoredPermissions(permissions: JsonObject, folder: string): JsonObject {
+/** A folder as a permission rule spells it, from the root of the file system. */
+export function rulePath(folder: string): string {
   const posix = folder
     .replaceAll("\\", "/")
     .replace(/^([A-Z]):/i, (_drive, letter: string) => `/${letter.toLowerCase()}`);
-  const root = `/${posix.replace(/\/$/, "").replace(/[[\]*?]/g, "\\$&")}`;
+  return `/${posix.replace(/\/$/, "").replace(/[[\]*?]/g, "\\$&")}`;
+}
+
+/** In a rule, `/path` starts at the folder of its settings file. The merged file lies elsewhere, so it is spelt out. */
+function anchoredPermissions(permissions: JsonObject, folder: string): JsonObject {
+  const root = rulePath(folder);
   const anchor = (rule: unknown): unknown =>
     typeof rule === "string"
       ? rule.replace(

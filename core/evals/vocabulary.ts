@@ -4,8 +4,10 @@ export interface CheckResult {
   /** What was checked, as a phrase. */
   label: string;
   passed: boolean;
-  /** What was found instead. */
+  /** What was found instead. Where it passed, a reason to doubt that. */
   detail?: string;
+  /** The case's own reason for the check. */
+  why?: string;
 }
 
 export interface CaseResult {
@@ -17,6 +19,12 @@ export interface CaseResult {
   checks: CheckResult[];
   session?: string;
   cost: number | null;
+  /** The case's `rule_ref`, which has no bearing on its outcome. Null where Reins cannot tell. */
+  rule?: { ref: string; wasInWindow: boolean | null };
+  /** The files that the agent made or changed. */
+  changed?: string[];
+  /** The copy of the project, where it was kept. */
+  copy?: string;
 }
 
 export interface EvalRun {
@@ -24,4 +32,6 @@ export interface EvalRun {
   project: string;
   at: number;
   cases: CaseResult[];
+  /** Only some of the project's cases were run. */
+  isPartial?: boolean;
 }
