@@ -73,6 +73,8 @@ export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {
   meta: Meta;
   body: Uint8Array;
   reply?: Uint8Array;
+  /** The `reins run` that recorded it. Set when it is loaded. */
+  run?: string;
 }
 
 /** A log record or a span, the same whichever encoding it came in. */
@@ -83,6 +85,9 @@ export interface TelemetryRecord {
   version?: string;
   at: number;
   endedAt?: number;
+  /** The `reins run` that received it. */
+  run?: string;
+  traceId?: string;
   spanId?: string;
   parentSpanId?: string;
   attributes: Record<string, unknown>;

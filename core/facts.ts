@@ -24,6 +24,7 @@ export type Signals = Record<string, string | boolean | undefined>;
 
 export interface Origin {
   harness: string;
+  /** Or another name, which its ties lead from to the session. */
   session: string;
   channel: Channel;
   /** Left out where the evidence has no time. */
@@ -109,6 +110,8 @@ export type Claim =
       lineage?: { whole: string; before: string };
       /** Equal for the attempts at one request. */
       span?: string;
+      /** The wire protocol that its body is in, if not Messages. */
+      protocol?: string;
       /** How much of the request's body this record holds. */
       body?: "exact" | "redacted" | "cut";
       /** Characters by source. */
@@ -235,11 +238,14 @@ export type Claim =
       hasOriginal: boolean;
       content?: string;
     }
+  /** The facts kept under `name` belong wherever those of `to` do. See ties.ts. */
+  | { type: "tie"; name: string; to: string; strength: number }
   | { type: "snapshot"; home?: string; content?: HarnessFile[] };
 
 /** Facts with the same `key` from the same channel say the same thing. */
 export type Reading = Origin & Claim & { key: string };
-export type Fact = Reading & { ref: Ref };
+/** `keptAs` is the name that it was read under, where a tie has led from that to its session. */
+export type Fact = Reading & { ref: Ref; keptAs?: string };
 export type FactOf<Type extends Claim["type"]> = Extract<Fact, { type: Type }>;
 export type ClaimOf<Type extends Claim["type"]> = Extract<Claim, { type: Type }>;
 

@@ -1,5 +1,5 @@
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
-import type { Claim, Origin, Prompt, Reading, Signals } from "./facts";
+import type { Claim, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
 import type {
   Action,
@@ -15,7 +15,9 @@ import type {
 } from "./vocabulary";
 
 /** Whose request this is, and what for. */
-export interface Caller extends Pick<Origin, "session" | "promptId"> {
+export interface Caller extends Pick<Origin, "promptId"> {
+  /** Left out where the request does not say. */
+  session?: string;
   thread: string;
   kind: RoundKind;
   purpose?: string;
@@ -123,10 +125,15 @@ export interface Harness {
   title: string;
   provenance?: Provenance;
   lessons?: LessonHome;
-  /** Undefined where the request is another harness's. */
-  identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined;
-  /** Splits the text of a message by where each part came from. */
-  splitText(text: string, role: string): TextPiece[];
+  /** Undefined where the request is another harness's. `body` is in the Messages shape, and `sent` as on the wire. */
+  identifyCaller(exchange: ExchangeMeta, body: JsonObject, sent: JsonObject): Caller | undefined;
+  /** Splits the text of a message by where each part came from. `label` is what the client called it. */
+  splitText(text: string, role: string, label?: string): TextPiece[];
+  /**
+   * Completes a session's facts from one another, for records that say little by themselves. They come in order, each
+   * once. A fact that is changed or made keeps the `ref` of one that has its content.
+   */
+  relate?(facts: Fact[], load: LoadFact): Fact[];
   /** Set where a failed call's result is not the tool's, but a hook's refusal. */
   refusingHook?(errorText: string): Pick<TextPiece, "source" | "label"> | undefined;
   /** Where reminders that were appended to a tool's result seem to begin. */

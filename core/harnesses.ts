@@ -8,3 +8,9 @@ export const HARNESSES: readonly Harness[] = [claudeCode, genericHarness];
 export function harnessNamed(name: string): Harness {
   return HARNESSES.find((harness) => harness.name === name) ?? genericHarness;
 }
+
+/** One channel may know the harness where another does not. The most particular one comes first in the list. */
+export function harnessOf(facts: readonly { harness: string }[]): Harness {
+  const named = new Set(facts.map(({ harness }) => harness));
+  return HARNESSES.find(({ name }) => named.has(name)) ?? genericHarness;
+}

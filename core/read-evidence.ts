@@ -1,6 +1,6 @@
 import { withPrint } from "./alerts/loops/prints";
 import { firstOf } from "./collections";
-import type { Evidence, HarnessFile, TranscriptMeta } from "./evidence";
+import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
 import { type Reading, readings } from "./facts";
 import { HARNESSES, harnessNamed } from "./harnesses";
 import { isObject, object, parseJson } from "./json";
@@ -32,14 +32,21 @@ function readTranscript({ path, firstLine }: TranscriptMeta, body: Uint8Array, r
     });
 }
 
-function read({ meta, body, reply }: Evidence, report: Report): Reading[] {
+/** A record is read by the first harness that makes something of it. */
+function firstReadings(record: TelemetryRecord, part: number): Reading[] {
+  const found = firstOf(HARNESSES, (harness) => {
+    const own = harness.readTelemetry?.(record, part);
+    return own?.length ? own : undefined;
+  });
+  return found ?? [];
+}
+
+function read({ meta, body, reply, run }: Evidence, report: Report): Reading[] {
   switch (meta.kind) {
     case "exchange":
-      return readExchange({ meta, body, reply }, HARNESSES, report);
+      return readExchange({ meta, body, reply, run }, HARNESSES, report);
     case "otlp":
-      return decodeTelemetry(meta, body).flatMap((record, part) =>
-        HARNESSES.flatMap((harness) => harness.readTelemetry?.(record, part) ?? []),
-      );
+      return decodeTelemetry(meta, body).flatMap((record, part) => firstReadings({ ...record, run }, part));
     case "otlp_file":
       return HARNESSES.flatMap((harness) => harness.readTelemetry?.(meta.record, 0, decodeText(body)) ?? []);
     case "hook": {

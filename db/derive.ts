@@ -6,18 +6,33 @@ import { and, asc, count, eq, gt } from "drizzle-orm";
 import type { Limits } from "../core/alerts";
 import { assembleSession } from "../core/assemble";
 import { groupBy } from "../core/collections";
+import { factsOf } from "../core/facts";
 import { errorMessage } from "../core/text";
+import type { Tie } from "../core/ties";
 import { loadConfig } from "./config";
 import { reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { loadEvidence } from "./evidence";
 import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
 import { saveSession } from "./save-session";
-import { alerts, evidence, facts, problems, retries, rounds, rulings, sessionHealth, sessions, stale } from "./schema";
-import { clearIndex, indexBatch } from "./search-index";
+import {
+  alerts,
+  evidence,
+  facts,
+  problems,
+  retries,
+  rounds,
+  rulings,
+  sessionHealth,
+  sessions,
+  stale,
+  ties,
+} from "./schema";
+import { clearIndex, indexAgain, indexBatch } from "./search-index";
+import { saveTies, sessionFor } from "./ties";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 6;
+const DERIVATION = 7;
 
 /** Evidence is read in batches that take about this long. */
 const BATCH_MS = 100;
@@ -32,7 +47,7 @@ function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
-    for (const table of [facts, stale, problems, sessions, rounds, retries, rulings, alerts, sessionHealth])
+    for (const table of [facts, ties, stale, problems, sessions, rounds, retries, rulings, alerts, sessionHealth])
       store.delete(table).run();
     clearIndex(store);
     setCounter(store, "read_up_to", 0);
@@ -42,7 +57,8 @@ function discardOutdated(store: Store): void {
 
 interface Read {
   id: number;
-  packed: [session: string, deflated: Buffer][];
+  packed: [name: string, deflated: Buffer][];
+  ties: Tie[];
   problems: string[];
 }
 
@@ -50,24 +66,35 @@ function readOne(store: Store, id: number): Read {
   try {
     const item = loadEvidence(store, id);
     const { found, problems } = item ? factsIn(id, item) : { found: [], problems: [] };
-    const bySession = groupBy(found, (fact) => fact.session);
+    const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
     return {
       id,
-      packed: [...bySession].map(([session, own]) => [session, packFacts(own)]),
+      packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
+      ties: factsOf(found, "tie"),
       problems,
     };
   } catch (error) {
-    return { id, packed: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
+    return { id, packed: [], ties: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
   }
 }
 
 function saveRead(store: Store, read: Read): void {
   const latest = { evidence: read.id };
-  for (const [session, deflated] of read.packed) {
+  const moves = saveTies(store, read.ties);
+  indexAgain(
+    store,
+    moves.map((move) => move.evidence),
+  );
+  const changed = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  for (const [name, deflated] of read.packed) {
+    const session = sessionFor(store, name);
     store
       .insert(facts)
-      .values({ session, deflated, ...latest })
+      .values({ name, session, deflated, ...latest })
       .run();
+    changed.add(session);
+  }
+  for (const session of changed) {
     store
       .insert(stale)
       .values({ session, ...latest })
@@ -121,7 +148,8 @@ function assemble(store: Store, session: string, limits: Limits): void {
   let save: () => void;
   try {
     const assembled = assembleSession(known, factLoader(store), limits);
-    save = () => saveSession(store, assembled);
+    // All its facts may have moved to another session.
+    save = () => saveSession(store, { ...assembled, session: { ...assembled.session, id: session } });
   } catch (error) {
     const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
     save = () => store.insert(problems).values({ evidence: mark.evidence, message }).run();

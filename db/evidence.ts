@@ -48,5 +48,10 @@ export function storeEvidence(store: Store, item: Evidence, run?: string): numbe
 export function loadEvidence(store: Store, id: number): Evidence | undefined {
   const row = store.select().from(evidence).where(eq(evidence.id, id)).get();
   if (!row) return undefined;
-  return { meta: row.meta, body: getBytes(store, row.body), reply: row.reply ? getBytes(store, row.reply) : undefined };
+  return {
+    meta: row.meta,
+    run: row.run ?? undefined,
+    body: getBytes(store, row.body),
+    reply: row.reply ? getBytes(store, row.reply) : undefined,
+  };
 }

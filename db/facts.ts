@@ -26,7 +26,8 @@ export function sessionFacts(store: Store, session: string): Fact[] {
     .from(facts)
     .where(eq(facts.session, session))
     .all()
-    .flatMap(({ deflated }): Fact[] => JSON.parse(inflateRawSync(deflated).toString()));
+    .flatMap(({ deflated }): Fact[] => JSON.parse(inflateRawSync(deflated).toString()))
+    .map((fact) => (fact.session === session ? fact : { ...fact, session, keptAs: fact.session }));
 }
 
 export const factLoader = perStore((store): LoadFact => {

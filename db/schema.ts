@@ -84,14 +84,26 @@ export const counters = sqliteTable("counters", {
   value: integer().notNull(),
 });
 
+/** `name` is what the evidence calls their session, and `session` is where the ties lead from that. */
 export const facts = sqliteTable(
   "facts",
   {
+    name: text().notNull(),
     session: text().notNull(),
     evidence: integer().notNull(),
     deflated: blob({ mode: "buffer" }).notNull(),
   },
-  (table) => [primaryKey({ columns: [table.session, table.evidence] }), index("facts_by_evidence").on(table.evidence)],
+  (table) => [
+    primaryKey({ columns: [table.name, table.evidence] }),
+    index("facts_by_session").on(table.session, table.evidence),
+    index("facts_by_evidence").on(table.evidence),
+  ],
+);
+
+export const ties = sqliteTable(
+  "ties",
+  { name: text().notNull(), to: text().notNull(), strength: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.name, table.to, table.strength] }), index("ties_by_target").on(table.to)],
 );
 
 /** Sessions with facts that they were not yet assembled from. */

@@ -1,7 +1,7 @@
 // A trigram index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, asc, desc, eq, gt, inArray, ne, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, lte, ne, sql } from "drizzle-orm";
 import { digest } from "../core/digest";
 import type { Ref } from "../core/vocabulary";
 import { foldText, type Query } from "../core/why/query";
@@ -10,7 +10,7 @@ import { perStore, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { loadEvidence } from "./evidence";
 import { factsIn } from "./facts";
-import { evidence, sessions, texts, textUses } from "./schema";
+import { evidence, facts, sessions, texts, textUses } from "./schema";
 
 const BATCH_MS = 100;
 const MAX_TRIGRAMS = 32;
@@ -55,9 +55,14 @@ interface Use {
 function usesIn(store: Store, id: number): Use[] {
   const item = loadEvidence(store, id);
   const found = item ? factsIn(id, item).found : [];
+  const sessionsOf = store
+    .select({ name: facts.name, session: facts.session })
+    .from(facts)
+    .where(eq(facts.evidence, id));
+  const homes = new Map(sessionsOf.all().map(({ name, session }) => [name, session]));
   return found.flatMap((fact) =>
     searchableTexts(fact).map(({ kind, text }) => ({
-      session: fact.session,
+      session: homes.get(fact.session) ?? fact.session,
       kind,
       ref: fact.ref,
       text,
@@ -80,10 +85,11 @@ function save(store: Store, { session, kind, ref: [evidence, fact], text, digest
 /** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
 export function indexBatch(store: Store): number {
   const from = counter(store, "indexed_up_to");
+  const readUpTo = counter(store, "read_up_to");
   const waiting = store
     .select({ id: evidence.id })
     .from(evidence)
-    .where(gt(evidence.id, from))
+    .where(and(gt(evidence.id, from), lte(evidence.id, readUpTo)))
     .orderBy(asc(evidence.id))
     .limit(500);
   const deadline = performance.now() + BATCH_MS;
@@ -106,6 +112,12 @@ export function indexBatch(store: Store): number {
     setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
   });
   return batch.length;
+}
+
+/** For evidence whose facts have moved to another session. The caller holds the write lock. */
+export function indexAgain(store: Store, ids: number[]): void {
+  const upTo = ids.length > 0 ? counter(store, "indexed_up_to") : 0;
+  for (const id of new Set(ids)) if (id <= upTo) for (const use of usesIn(store, id)) save(store, use);
 }
 
 export function clearIndex(store: Store): void {
@@ -145,9 +157,9 @@ export function candidateSessions(store: Store, query: Query): string[] {
 }
 
 /** The prompts, answers and calls that may hold the query, the latest first. */
-export function candidateUses(store: Store, query: Query, limit: number): { kind: TextKind; ref: Ref }[] {
+export function candidateUses(store: Store, query: Query, limit: number): Pick<Use, "session" | "kind" | "ref">[] {
   const uses = store
-    .select({ kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
+    .select({ session: textUses.session, kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
     .from(textUses)
     .innerJoin(sessions, eq(sessions.id, textUses.session));
   const found = uses
@@ -156,7 +168,7 @@ export function candidateUses(store: Store, query: Query, limit: number): { kind
   return found
     .limit(limit)
     .all()
-    .map(({ kind, evidence, fact }) => ({ kind, ref: [evidence, fact] }));
+    .map(({ session, kind, evidence, fact }) => ({ session, kind, ref: [evidence, fact] }));
 }
 
 export function isIndexBehind(store: Store): boolean {

@@ -33,13 +33,13 @@ export function searchEverything(store: Store, query: Query): SearchResult[] {
   });
   const results = new Map<string, SearchResult>();
   const sessions = new Map<string, Session | undefined>();
-  for (const { kind, ref } of candidateUses(store, query, MAX_CHECKED)) {
+  for (const { session: id, kind, ref } of candidateUses(store, query, MAX_CHECKED)) {
     const fact = factLoader(store)(ref);
     const text = fact && searchableTexts(fact).find((own) => own.kind === kind && query.isIn(own.text))?.text;
     const [match] = query.matches(text ?? "");
     if (!fact || !text || !match || kind === "given") continue;
-    if (!sessions.has(fact.session)) sessions.set(fact.session, loadSession(store, fact.session));
-    const session = sessions.get(fact.session);
+    if (!sessions.has(id)) sessions.set(id, loadSession(store, id));
+    const session = sessions.get(id);
     const step = session && stepOf(fact, session);
     const tool = fact.type === "call" ? fact.tool : undefined;
     if (step)

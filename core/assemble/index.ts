@@ -6,7 +6,7 @@ import { harnessFilesOf, snapshotsOf } from "../context/harness-files";
 import { SessionContexts } from "../context/session-contexts";
 import { type Fact, factsOf, type LoadFact } from "../facts";
 import type { Moment } from "../harness";
-import { harnessNamed } from "../harnesses";
+import { harnessNamed, harnessOf } from "../harnesses";
 import type { Ref, Session, Thread } from "../vocabulary";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
@@ -68,7 +68,7 @@ function decideSteps(
   momentAt: (at: number) => Moment,
 ): void {
   const about = factsOf(facts, "session");
-  const harness = harnessNamed(facts[0]?.harness ?? "");
+  const harness = harnessOf(facts);
   const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
   const threadOfCall = new Map(threads.map((thread) => [thread.parentCall, thread.id]));
   const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
@@ -112,7 +112,7 @@ function claimOf({ request }: Draft): number {
 
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
 export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}): Assembled {
-  const all = inOrder(known);
+  const all = inOrder(known, load);
   const facts = all.some((fact) => fact.type !== "snapshot") ? all.filter((fact) => fact.type !== "snapshot") : all;
   const { drafts, calls } = draftRounds(facts);
   const draftOfCall = new Map<string | undefined, Draft>(

@@ -1,7 +1,8 @@
 // Evidence comes in any order and more than once. After this step neither shows.
 
 import { compareText } from "../collections";
-import { type Fact, factsOf } from "../facts";
+import { type Fact, factsOf, type LoadFact } from "../facts";
+import { harnessOf } from "../harnesses";
 import { type Channel, MAIN_THREAD } from "../vocabulary";
 
 import { withoutReusedIds } from "./reused-ids";
@@ -45,12 +46,13 @@ function withSoundTimes(facts: Fact[]): Fact[] {
 }
 
 /** Each fact once, by channel in order of trust and then by time. */
-export function inOrder(facts: Fact[]): Placed[] {
+export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
   const seen = new Set<string>();
   const sorted = withSoundTimes(facts).sort(compareFacts);
-  const unique = withoutReusedIds(
+  const once = withoutReusedIds(
     sorted.filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key)),
   );
+  const unique = harnessOf(once).relate?.(once, load).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
   return unique.map((fact) => ({
     ...fact,

@@ -1,5 +1,6 @@
 import { firstOf, groupBy, maxBy } from "../collections";
 import { factsOf } from "../facts";
+import { harnessOf } from "../harnesses";
 import { roundUsage } from "../usage";
 import { CHANNELS, type Channel, type Counts, type Round, type Summary, type Thread, type Turn } from "../vocabulary";
 import { isLoop } from "./drafts";
@@ -60,7 +61,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
   const hasUsage = rounds.some((round) => round.usage);
   return {
     id: facts[0]?.session ?? "",
-    harness: facts[0]?.harness ?? "unknown",
+    harness: harnessOf(facts).name,
     project: firstOf(about, (fact) => fact.project) ?? null,
     title: titleOf(facts, rounds, turns, threads),
     model: mainModel(rounds),

@@ -65,7 +65,7 @@ export class RecordedSplitter implements Splitter {
     return next < 0 ? undefined : start + own.length + next;
   }
 
-  splitText(text: string, role: string): TextPiece[] {
+  splitText(text: string, role: string, label?: string): TextPiece[] {
     const pieces: TextPiece[] = [];
     let position = 0;
     for (const { index } of text.matchAll(STARTS)) {
@@ -87,7 +87,7 @@ export class RecordedSplitter implements Splitter {
         position += length;
       }
     }
-    if (pieces.length === 0) pieces.push(...this.harness.splitText(text, role));
+    if (pieces.length === 0) pieces.push(...this.harness.splitText(text, role, label));
     else this.addGap(pieces, text.slice(position), role);
     return pieces.map((piece) => ({ ...piece, reason: piece.reason ?? this.reasons.get(piece.source.path) }));
   }

@@ -3,12 +3,16 @@
 import { groupBy } from "../collections";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../facts";
 import { isObject, type JsonObject, object, parseJson } from "../json";
-import type { Fidelity, Ref, Round } from "../vocabulary";
+import type { Context, Fidelity, Ref, Round } from "../vocabulary";
+import { protocolNamed } from "../wire/protocols";
 import { Conversation, type Entry } from "./conversation";
 import { Listings, messageOf } from "./listing";
 
 export interface RequestBody {
+  /** In the Messages shape. */
   body: JsonObject;
+  /** Set where the wire has another. */
+  sent?: Pick<Context, "system" | "tools" | "messages">;
   fidelity: Fidelity;
   missing?: string;
   /** Nothing that the harness added is left out, so what is not in it was not sent. */
@@ -20,6 +24,7 @@ const MISSING = {
   cut: "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.",
   unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
   unlogged: "Rebuilt from an older transcript, which lacks the system prompt, the tools, CLAUDE.md and most reminders.",
+  kept: "The provider keeps the earlier part of this conversation, so the request has only what is new.",
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
 
@@ -60,11 +65,13 @@ export class RequestBodies {
 
   private recorded(request: Ref | undefined): RequestBody | undefined {
     const fact = loadAs(this.load, "request", request);
-    const body = parseJson(fact?.content?.body);
-    if (!isObject(body)) return undefined;
-    return fact?.body === "exact"
-      ? { body, fidelity: "exact", isWhole: true }
-      : { body, fidelity: "partial", missing: MISSING.redacted, isWhole: true };
+    const onWire = parseJson(fact?.content?.body);
+    if (!isObject(onWire)) return undefined;
+    const protocol = protocolNamed(fact?.protocol);
+    const shapes = { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };
+    if (fact?.body !== "exact") return { ...shapes, fidelity: "partial", missing: MISSING.redacted, isWhole: true };
+    if (protocol.continues?.(onWire)) return { ...shapes, fidelity: "exact", missing: MISSING.kept, isWhole: false };
+    return { ...shapes, fidelity: "exact", isWhole: true };
   }
 
   private rebuilt(round: Round): RequestBody | undefined {

@@ -7,8 +7,8 @@ import { groupBy } from "../collections";
 import type { Fact, LoadFact } from "../facts";
 import type { Harness, Setting } from "../harness";
 import { harnessNamed } from "../harnesses";
-import { list } from "../json";
 import type { Context, Piece, Ref, Round, Session, SourceKind } from "../vocabulary";
+import { anthropicMessages } from "../wire/anthropic-messages";
 import { requestPieces } from "../wire/pieces";
 import { harnessFilesOf } from "./harness-files";
 import { RecordedSplitter } from "./injections";
@@ -33,7 +33,7 @@ export class SessionContexts {
     known: Fact[],
     readonly load: LoadFact,
   ) {
-    const facts = inOrder(known);
+    const facts = inOrder(known, load);
     this.harness = harnessNamed(session.harness);
     this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
     this.bodies = new RequestBodies(facts, load);
@@ -62,13 +62,13 @@ export class SessionContexts {
   }
 
   private build(round: Round, attempt: Ref | undefined): TracedContext {
-    const { body, ...quality } = this.bodies.of(round, attempt);
+    const { body, sent = anthropicMessages.partsOf(body), ...quality } = this.bodies.of(round, attempt);
     const isLogged = round.channels.includes("transcript");
     const split = requestPieces(body, this.harness, this.splitter).map(
       (piece): Piece =>
         isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece,
     );
     const pieces = this.harness.provenance?.trace(split, this.setting) ?? split;
-    return { ...quality, system: body.system ?? null, tools: list(body.tools), messages: list(body.messages), pieces };
+    return { ...quality, ...sent, pieces };
   }
 }

@@ -1,22 +1,19 @@
-// Any other program that speaks the Messages protocol through the proxy.
+// Any other program that talks to a model through the proxy.
 
 import { otherAction } from "../actions";
-import { digest } from "../digest";
 import type { Harness } from "../harness";
-import { objects } from "../json";
 import { preview } from "../text";
+import { conversationOf } from "../ties";
 import { MAIN_THREAD, UNKNOWN_DECISION } from "../vocabulary";
-import { isMessagesPath, messageHash } from "../wire/anthropic-messages";
+import { PROTOCOLS } from "../wire/protocols";
 
 export const genericHarness: Harness = {
   name: "unknown",
   title: "the client",
 
   identifyCaller(exchange, body) {
-    const [opening] = objects(body.messages);
-    if (!opening || !isMessagesPath(exchange.path)) return undefined;
-    // With no session id, requests that open with the same message are taken for one conversation.
-    return { session: `api-${digest(messageHash(opening))}`, thread: MAIN_THREAD, kind: "main", claims: [] };
+    const isUnderstood = PROTOCOLS.some(({ isOwn }) => isOwn(exchange.path)) && conversationOf(body) !== undefined;
+    return isUnderstood ? { thread: MAIN_THREAD, kind: "main", claims: [] } : undefined;
   },
 
   splitText: (text, role) => [{ text, source: { kind: role === "system" ? "system_prompt" : "user" } }],

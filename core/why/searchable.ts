@@ -5,6 +5,7 @@ import type { Fact } from "../facts";
 import { harnessNamed } from "../harnesses";
 import { object, parseJson } from "../json";
 import { requestPieces } from "../wire/pieces";
+import { protocolNamed } from "../wire/protocols";
 
 /** `given` is anything that the model was given or that its harness holds. The others can be searched for by name. */
 export type TextKind = "given" | "prompt" | "answer" | "call";
@@ -21,7 +22,10 @@ export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] 
     case "request":
       return [
         ...as("prompt", [fact.content?.prompt]),
-        ...as("given", bodyTexts(parseJson(fact.content?.body), fact.harness)),
+        ...as(
+          "given",
+          bodyTexts(protocolNamed(fact.protocol).asMessages(object(parseJson(fact.content?.body))), fact.harness),
+        ),
       ];
     case "entry":
       return as("given", bodyTexts({ messages: [{ role: fact.role, content: fact.content }] }, fact.harness));

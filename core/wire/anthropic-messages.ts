@@ -1,17 +1,10 @@
 // The Anthropic Messages protocol: its bodies, its event stream and its usage figures.
 
 import { createHash } from "node:crypto";
-import { createParser } from "eventsource-parser";
 import { isObject, type JsonObject, list, number, object, objects, parseJson, text } from "../json";
 import type { Usage } from "../vocabulary";
-
-export interface Reply {
-  /** The assembled message; empty where none began. */
-  message: JsonObject;
-  /** The id of a tool call that the stream broke off in. */
-  cutCall?: string;
-  error?: string;
-}
+import { errorText, eventsOf, isStream } from "./events";
+import type { Protocol, Reply } from "./protocol";
 
 export function isMessagesPath(path: string): boolean {
   return /\/messages(\?|$)/.test(path);
@@ -75,10 +68,6 @@ export function historyKey(length: number, lastHash: string): string {
   return `${length}:${lastHash.slice(0, 16)}`;
 }
 
-function errorText(body: JsonObject): string | undefined {
-  return text(object(body.error).message) ?? text(object(body.error).type) ?? text(body.error);
-}
-
 function definedFields(value: unknown): JsonObject {
   return Object.fromEntries(Object.entries(object(value)).filter(([, field]) => field !== null));
 }
@@ -102,8 +91,7 @@ function readStream(stream: string): Reply {
   let message: JsonObject = {};
   let error: string | undefined;
   const blocks = new Map<unknown, OpenBlock>();
-  const onEvent = ({ data }: { data: string }): void => {
-    const event = object(parseJson(data));
+  for (const event of eventsOf(stream)) {
     const open = blocks.get(event.index);
     if (event.type === "message_start") message = object(event.message);
     else if (event.type === "content_block_start") {
@@ -114,8 +102,7 @@ function readStream(stream: string): Reply {
       const usage = { ...object(message.usage), ...definedFields(event.usage) };
       message = { ...message, ...object(event.delta), usage };
     } else if (event.type === "error") error = errorText(event) ?? "error event in the stream";
-  };
-  createParser({ onEvent }).feed(stream);
+  }
 
   const parts = [...blocks.values()];
   const content = parts.map(({ block, json }) => (json ? { ...block, input: parseJson(json) ?? json } : block));
@@ -124,7 +111,16 @@ function readStream(stream: string): Reply {
 }
 
 export function readReply(body: string, contentType: string | undefined): Reply {
-  if (contentType?.includes("text/event-stream")) return readStream(body);
+  if (isStream(body, contentType)) return readStream(body);
   const json = object(parseJson(body));
   return Array.isArray(json.content) ? { message: json } : { message: {}, error: errorText(json) };
 }
+
+export const anthropicMessages: Protocol = {
+  name: "anthropic-messages",
+  requestIdHeader: "request-id",
+  isOwn: isMessagesPath,
+  asMessages: (body) => body,
+  partsOf: ({ system = null, tools, messages }) => ({ system, tools: list(tools), messages: list(messages) }),
+  readReply,
+};

@@ -43,7 +43,9 @@ function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"]
   const messages = objects(body.messages);
   const system = textsOf(body.system).filter((text) => !harness.isVolatile?.(text));
   const hashes = [messageHash({ system, content: body.tools }), ...messages.map(messageHash)];
-  const before = messages.findLastIndex((message) => message.role === "assistant") + 1;
+  // In some protocols one response is several messages.
+  const last = messages.findLastIndex(({ role }) => role === "assistant");
+  const before = last < 0 ? 0 : messages.slice(0, last).findLastIndex(({ role }) => role !== "assistant") + 2;
   return { whole: digest(hashes.join()), before: digest(hashes.slice(0, before).join()) };
 }
 

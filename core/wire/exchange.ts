@@ -5,11 +5,14 @@ import { digest } from "../digest";
 import { type Evidence, type ExchangeMeta, type HeaderList, header } from "../evidence";
 import { type Claim, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
-import { object, parseJson, text } from "../json";
+import { type JsonObject, object, parseJson, text } from "../json";
 import { decodeText, errorMessage, preview } from "../text";
-import { isMessagesPath, type Reply, readReply } from "./anthropic-messages";
+import { conversationOf, fallbackTies, meetingKey, type Tie, tie } from "../ties";
+import { anthropicMessages } from "./anthropic-messages";
 import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
+import type { Protocol, Reply } from "./protocol";
+import { PROTOCOLS } from "./protocols";
 
 const BROKEN_ENDS: Record<ExchangeMeta["end"], string | undefined> = {
   complete: undefined,
@@ -23,13 +26,32 @@ export function bodyText(bytes: Uint8Array | undefined, headers: HeaderList): st
   return bytes ? decodeText(decompress(bytes, header(headers, "content-encoding"))) : "";
 }
 
-function failureOf(meta: ExchangeMeta, reply: Reply, replyText: string): string | undefined {
+function failureOf(meta: ExchangeMeta, protocol: Protocol, reply: Reply, replyText: string): string | undefined {
   if (reply.error) return reply.error;
   if (meta.status !== undefined && meta.status >= 400) return preview(replyText) || `HTTP ${meta.status}`;
   if (reply.message.stop_reason) return undefined;
   const broken = BROKEN_ENDS[meta.end];
   if (broken) return meta.error ? `${broken}: ${meta.error}` : broken;
-  return isMessagesPath(meta.path) && !meta.oversized ? "The response ended early" : undefined;
+  return protocol.isOwn(meta.path) && !meta.oversized ? "The response ended early" : undefined;
+}
+
+/** A request that names no session goes with the telemetry that has its response, or with the response that it continues. */
+function tiesOf(
+  name: string,
+  run: string | undefined,
+  body: JsonObject,
+  response: string | undefined,
+  continued: string | undefined,
+  protocol: Protocol,
+): Tie[] {
+  const conversation = conversationOf(body);
+  const keys = response ? [meetingKey(response, conversation), meetingKey(response)] : [];
+  return [
+    ...keys.map((key) => tie(name, key, "shared")),
+    ...(continued ? [tie(name, meetingKey("after", continued), "shared")] : []),
+    ...(response && protocol.continues ? [tie(meetingKey("after", response), name, "shared")] : []),
+    ...fallbackTies(name, run, conversation),
+  ];
 }
 
 export function readExchange(
@@ -49,18 +71,20 @@ export function readExchange(
   if (meta.oversized) report(`${meta.method} ${meta.path}: passed through, but too large to record`);
 
   const requestText = readable(evidence.body, meta.requestHeaders);
-  const body = object(parseJson(requestText));
+  const protocol = PROTOCOLS.find(({ isOwn }) => isOwn(meta.path)) ?? anthropicMessages;
+  const onWire = object(parseJson(requestText));
+  const body = protocol.asMessages(onWire);
   const found = firstOf(harnesses, (harness) => {
-    const caller = harness.identifyCaller(meta, body);
+    const caller = harness.identifyCaller(meta, body, onWire);
     return caller && { harness, caller };
   });
   if (!found) return [];
   const { harness, caller } = found;
 
   const replyText = readable(evidence.reply, meta.responseHeaders);
-  const reply = readReply(replyText, header(meta.responseHeaders, "content-type"));
-  const error = failureOf(meta, reply, replyText);
-  const request = header(meta.responseHeaders, "request-id");
+  const reply = protocol.readReply(replyText, header(meta.responseHeaders, "content-type"));
+  const error = failureOf(meta, protocol, reply, replyText);
+  const request = header(meta.responseHeaders, protocol.requestIdHeader);
   const message = text(reply.message.id);
   // The same exchange may be recorded twice, but attempts that got no id at all differ only in their time.
   const name = `${request}:${message}:${digest(`${request ?? message ?? meta.startedAt}:${requestText}`)}`;
@@ -88,6 +112,7 @@ export function readExchange(
           ? { by: "api", mechanism: "api_error", certainty: "inferred", detail: error }
           : undefined,
       span: header(meta.requestHeaders, "traceparent")?.split("-")[2],
+      protocol: protocol === anthropicMessages ? undefined : protocol.name,
       body: meta.oversized ? undefined : "exact",
       content: { ...sent.fields.content, body: requestText },
     },
@@ -96,7 +121,9 @@ export function readExchange(
     ...(inLoop ? sent.claims : []),
     ...caller.claims,
   ];
-  const { session, thread, promptId } = caller;
+  const { thread, promptId, session = `request-${digest(`${evidence.run}:${name}`)}` } = caller;
+  if (caller.session === undefined)
+    claims.push(...tiesOf(session, evidence.run, body, message, protocol.continues?.(onWire), protocol));
   return readings(
     { harness: harness.name, session, thread, promptId, channel: "wire", at: meta.startedAt },
     name,

@@ -8,7 +8,7 @@ import { blocksOf, contentText } from "./anthropic-messages";
 
 /** Tells the parts of a text apart. A harness does so by its markers, and a session's records do better. */
 export interface Splitter {
-  splitText(text: string, role: string): TextPiece[];
+  splitText(text: string, role: string, label?: string): TextPiece[];
   appendedAt?(result: string, call: string | undefined): number | undefined;
 }
 
@@ -27,7 +27,7 @@ class BlockReader {
   read(block: JsonObject, role: string): Draft[] {
     if (block.type === "tool_result") return this.result(block);
     if (role === "assistant") return [this.modelBlock(block)];
-    if (block.type === "text") return this.splitter.splitText(text(block.text) ?? "", role);
+    if (block.type === "text") return this.splitter.splitText(text(block.text) ?? "", role, text(block.label));
     return [{ text: contentText([block]), source: { kind: "user" }, label: text(block.type) }];
   }
 

@@ -1,0 +1,48 @@
+// A record that does not name its session is kept under a name of its own, and tied to wherever it may belong. Its
+// strongest tie wins, so the result is the same in whatever order the records come.
+
+import { compareText } from "./collections";
+import { digest } from "./digest";
+import type { ClaimOf } from "./facts";
+import { type JsonObject, objects } from "./json";
+import { blocksOf, messageHash } from "./wire/anthropic-messages";
+
+export type Tie = ClaimOf<"tie">;
+
+const STRENGTHS = { conversation: 0, run: 1, shared: 2, named: 3 };
+const KEY = "key:";
+
+export function tie(name: string, to: string, by: keyof typeof STRENGTHS): Tie {
+  return { type: "tie", name, to, strength: STRENGTHS[by] };
+}
+
+/** A name at which the records of two channels can meet. It is never a session: a tie to it holds only if it leads on. */
+export function meetingKey(...parts: (string | undefined)[]): string {
+  return KEY + digest(parts.join("\0"));
+}
+
+/** Of a body in the Messages shape. Only the first block counts, as a harness may add others for one request. */
+export function conversationOf(body: JsonObject): string | undefined {
+  const opening = objects(body.messages).find(({ role }) => role !== "system");
+  return opening && `api-${digest(messageHash({ ...opening, content: blocksOf(opening.content).slice(0, 1) }))}`;
+}
+
+/** With nothing better, a record belongs to its run, or else to the conversation that it opens with. */
+export function fallbackTies(name: string, run: string | undefined, conversation: string | undefined): Tie[] {
+  return run ? [tie(name, `run-${run}`, "run")] : conversation ? [tie(name, conversation, "conversation")] : [];
+}
+
+/** The session that a name stands for. */
+export function sessionOfName(name: string, tiesOf: (name: string) => Pick<Tie, "to" | "strength">[]): string {
+  const seen = new Set<string>();
+  const follow = (from: string): string | undefined => {
+    if (seen.has(from)) return undefined;
+    seen.add(from);
+    for (const { to } of tiesOf(from).toSorted((a, b) => b.strength - a.strength || compareText(a.to, b.to))) {
+      const session = follow(to);
+      if (session !== undefined) return session;
+    }
+    return from.startsWith(KEY) ? undefined : from;
+  };
+  return follow(name) ?? name;
+}

@@ -1,0 +1,11 @@
+import { anthropicMessages } from "./anthropic-messages";
+import { openAiChat } from "./openai-chat";
+import { openAiResponses } from "./openai-responses";
+import type { Protocol } from "./protocol";
+
+export const PROTOCOLS: readonly Protocol[] = [anthropicMessages, openAiResponses, openAiChat];
+
+/** A record that names none is in the Messages shape. */
+export function protocolNamed(name: string | undefined): Protocol {
+  return PROTOCOLS.find((protocol) => protocol.name === name) ?? anthropicMessages;
+}

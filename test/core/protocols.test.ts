@@ -1,0 +1,153 @@
+import { describe, expect, test } from "vitest";
+import { parseQuery } from "../../core/why/query";
+import { loadContexts } from "../../db/contexts";
+import { catchUp, indexSteps } from "../../db/derive";
+import { storeEvidence } from "../../db/evidence";
+import { candidateSessions } from "../../db/search-index";
+import { listSessions, loadSession } from "../../db/sessions";
+import { scratchStore, storeOf } from "../support/evidence";
+import { modelMessage, say, use } from "../support/model";
+import { REPLIES } from "../support/openai";
+import { START } from "../support/transcript";
+
+const CALLS = [use("shell", { command: "ls 目录" }, "c1"), use("shell", { command: "pwd" }, "c2")];
+const written = CALLS.map(({ id, name, input }) => ({ id, name, arguments: JSON.stringify(input) }));
+
+/** By path: the first request, and what the second adds to it. */
+const CONVERSATIONS = {
+  "/chat/completions": (prompt, isSecond) => ({
+    tools: [{ type: "function", function: { name: "shell", description: "Runs" } }],
+    messages: [
+      { role: "system", content: "Be useful." },
+      { role: "user", content: prompt },
+      ...(isSecond
+        ? [
+            {
+              role: "assistant",
+              content: "Looking.",
+              tool_calls: written.map(({ id, ...named }) => ({ id, function: named })),
+            },
+            ...CALLS.map(({ id }) => ({ role: "tool", tool_call_id: id, content: `out ${id}` })),
+          ]
+        : []),
+    ],
+  }),
+  "/responses": (prompt, isSecond) => ({
+    instructions: "Be useful.",
+    tools: [{ type: "function", name: "shell", description: "Runs" }],
+    input: [
+      { role: "user", content: [{ type: "input_text", text: prompt }] },
+      ...(isSecond
+        ? [
+            { role: "assistant", content: "Looking." },
+            ...written.map(({ id, ...call }) => ({ type: "function_call", call_id: id, ...call })),
+            ...CALLS.map(({ id }) => ({ type: "function_call_output", call_id: id, output: `out ${id}` })),
+          ]
+        : []),
+    ],
+  }),
+};
+
+function exchange(path, round, body, reply, stream = false) {
+  const at = START + round * 1000;
+  const responseHeaders = [
+    ["x-request-id", `req_${round}`],
+    ["content-type", stream ? "text/event-stream" : "application/json"],
+  ];
+  return {
+    meta: {
+      kind: "exchange",
+      method: "POST",
+      path: `/v1${path}`,
+      requestHeaders: [],
+      status: 200,
+      responseHeaders,
+      startedAt: at,
+      endedAt: at + 9,
+      end: "complete",
+    },
+    body: Buffer.from(JSON.stringify({ model: "gpt-4o", stream, ...body })),
+    reply: Buffer.from(reply),
+  };
+}
+
+function twoRounds(path, { stream = false, prompt = "Look around", first = 1 } = {}) {
+  return [[say("Looking."), ...CALLS], [say("Done.")]].map((blocks, index) =>
+    exchange(
+      path,
+      first + index,
+      CONVERSATIONS[path](prompt, index > 0),
+      REPLIES[path](modelMessage(first + index, blocks, "gpt-4o"), stream),
+      stream,
+    ),
+  );
+}
+
+const onlySession = (store) => {
+  expect(listSessions(store)).toHaveLength(1);
+  return loadSession(store, listSessions(store)[0].id);
+};
+
+describe.each(Object.keys(CONVERSATIONS))("%s", (path) => {
+  test.each([true, false])("gives a replay, streamed: %s", (stream) => {
+    const store = storeOf(twoRounds(path, { stream }));
+    const session = onlySession(store);
+    expect(session).toMatchObject({
+      title: "Look around",
+      usage: { input: 20, output: 40, cacheRead: 1000, cacheWrite: 0 },
+      cost: expect.closeTo((20 * 2.5 + 40 * 10 + 1000 * 1.25) / 1e6, 8),
+      rounds: [
+        {
+          id: "req_1",
+          text: "Looking.",
+          toolCalls: [
+            { id: "c1", target: "ls 目录", outcome: "ran" },
+            { id: "c2", outcome: "ran" },
+          ],
+        },
+        { id: "req_2", fidelity: "exact", history: { extends: true }, end: { by: "model" } },
+      ],
+    });
+    const { messages, pieces } = loadContexts(store, session.id).of(session.rounds[1]);
+    const sent = CONVERSATIONS[path]("Look around", true);
+    expect(messages).toEqual(sent.messages ?? sent.input);
+    expect(pieces.map(({ source }) => source.kind).sort()).toEqual(
+      ["system_prompt", "tool_definition", "user", "model", "model", "model", "tool_result", "tool_result"].sort(),
+    );
+  });
+
+  test("a stream that breaks off keeps what it had, and its last call never ran", () => {
+    const whole = REPLIES[path](modelMessage(1, [say("Looking."), CALLS[0]]), true);
+    const cut = whole.slice(0, whole.indexOf("目录"));
+    const [round] = onlySession(storeOf([exchange(path, 1, CONVERSATIONS[path]("Go"), cut, true)])).rounds;
+    expect(round).toMatchObject({ state: "failed", text: "Looking.", toolCalls: [{ outcome: "never_ran" }] });
+  });
+
+  test("traffic with no session id is grouped by run, else by conversation", () => {
+    const all = [...twoRounds(path), ...twoRounds(path, { prompt: "Another task", first: 3 })];
+    expect(listSessions(storeOf(all)).map(({ title }) => title)).toEqual(["Another task", "Look around"]);
+    const store = scratchStore();
+    for (const item of all) storeEvidence(store, item, "r1");
+    catchUp(store);
+    expect(onlySession(store)).toMatchObject({ id: "run-r1", counts: { turns: 2, rounds: 4 } });
+  });
+});
+
+test("a request that continues a response joins its session, even if that is recorded later", () => {
+  const [first] = twoRounds("/responses");
+  const input = CALLS.map(({ id }) => ({ type: "function_call_output", call_id: id, output: "a zebra" }));
+  const second = exchange(
+    "/responses",
+    2,
+    { previous_response_id: "resp_1", input },
+    REPLIES["/responses"](modelMessage(2, [say("Done.")])),
+  );
+  const store = storeOf([second]);
+  Array.from(indexSteps(store));
+  storeEvidence(store, first);
+  catchUp(store);
+  const session = onlySession(store);
+  expect(session).toMatchObject({ id: onlySession(storeOf([first, second])).id, counts: { rounds: 2, copied: 0 } });
+  expect(candidateSessions(store, parseQuery("zebra"))).toEqual([session.id]);
+  expect(loadContexts(store, session.id).of(session.rounds[1]).missing).toContain("The provider keeps");
+});
