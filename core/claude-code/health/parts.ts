@@ -8,12 +8,13 @@ import type { Subject } from "../../health/check";
 import type { Layer, Part } from "../../health/vocabulary";
 import { object, parseJson, text } from "../../json";
 import { isPitfallsPath } from "../../lessons/pitfalls";
-import { blankComments, bodyStart, frontMatter, lineAt } from "../../markdown-file";
+import { blankComments, bodyStart, lineAt } from "../../markdown-file";
 import { folderOf, isWithin, resolveFrom } from "../../recorded-paths";
 import { baseName, preview } from "../../text";
 import { estimateTokens } from "../../tokens";
+import { clientFrontMatter } from "../front-matter";
 import { type HookDefinition, hookDefinitions } from "../hook-definitions";
-import { globsOf, importsOf, namesOf } from "../instruction-files";
+import { globsOf, loadedImportsOf, namesOf } from "../instruction-files";
 import { MEMORY_INDEX_LINES } from "../lesson-places";
 import { readPermissions } from "../permissions";
 
@@ -52,7 +53,7 @@ function loadings(place: Place): Map<string, string> {
   const follow = (file: HarnessFile | undefined, loads: string): void => {
     if (!file || found.has(file.path)) return;
     found.set(file.path, loads);
-    for (const written of importsOf(file.text)) {
+    for (const written of loadedImportsOf(file.text)) {
       const path = resolveFrom(folderOf(file.path), written.replace(/^~(?=\/)/, place.home));
       follow(
         prose.find((other) => other.path === path),
@@ -80,7 +81,7 @@ function textPart(file: HarnessFile, kind: Part["kind"], layer: Layer, loads: st
 
 /** Its name and description are in every request, and its body only once it is called. */
 function listedPart(file: HarnessFile, kind: "skill" | "command" | "agent"): Part {
-  const fields = frontMatter(file.text);
+  const { fields } = clientFrontMatter(file.text);
   const [declared = "", byPlace = ""] = namesOf(file);
   const nested = file.path.match(/\/commands\/(.+)\.\w+$/)?.[1]?.replaceAll("/", ":");
   const name = kind === "agent" ? declared : kind === "command" ? (nested ?? byPlace) : byPlace;

@@ -1,4 +1,4 @@
-// The prohibitions in a harness's text that a deny rule could enforce. One with a condition ("unless asked", "on main")
+// The prohibitions in a harness's text that a deny rule could enforce. One with a condition ("unless asked", "in CI")
 // is left out, since a deny rule would forbid more than the text does.
 
 import type { HarnessFile } from "../../evidence";
@@ -38,6 +38,13 @@ const NO_MORE = new RegExp(
 const CONDITION =
   /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|^(?:in|for|on|inside) (?!this )|^在/i;
 const FORCE_PUSH = /^[\s:：]*(?:(?:use|do|使用)\s*)?(?:force[- ]push(?:es|ing)?|强制推送|强推)(.*)/i;
+const BRANCH = "`?(?:main|master|develop|trunk|production)`?";
+const PUSH_TO_BRANCH = new RegExp(
+  `^\\s*(?:directly |直接 ?)?(?:commit (?:or|and) )?(?:push|推送)(?: directly)? ?(?:to|到) ?(?:the )?(${BRANCH}(?:(?:,| or |/|或| )+${BRANCH})*)(?: branch(?:es)?| ?分支)?(.*)`,
+  "i",
+);
+/** As in "`api.ts` is generated: do not edit it". */
+const EDIT_OF_IT = new RegExp(`^\\s*(?:(?:${MANNER})\\s*)?(?:${VERBS.edit})(?: it| them)?(.*)`, "i");
 const FORBIDDING_LEAD =
   /^[^\p{L}]*(?:(?:you )?(?:never|must not|must never|do not)(?: (?:run|use|edit|modify|touch|read))?|(?:forbidden|prohibited|banned) commands|(?:禁止|严禁)(?:运行|执行|使用|修改)?(?:的?命令)?)(?: (?:these|the following)(?: commands| files)?)?[^\p{L}]*$/iu;
 /** After "use", which is said of code too, only these are taken for commands. */
@@ -67,14 +74,23 @@ function pathRules(written: string, verbs: string): string[] {
   return tools.flatMap((tool) => (tool ? `${tool}(**/${path})` : []));
 }
 
-/** `rest` is what follows the "never". */
-function rulesOf(rest: string, line: string, isScoped: boolean): string[] {
+function spansOf(text: string): string[] {
+  return text.split("`").filter((_, index) => index % 2 === 1);
+}
+
+/** `before` and `rest` are the sentence on either side of the "never". */
+function rulesOf(before: string, rest: string, line: string, isScoped: boolean): string[] {
   const afterPush = rest.match(FORCE_PUSH)?.[1];
   if (afterPush !== undefined)
     return NO_MORE.test(afterPush) ? ["Bash(git push --force *)", "Bash(git push -f *)"] : [];
+  const [, branches = "", afterBranches = ""] = rest.match(PUSH_TO_BRANCH) ?? [];
+  if (branches && NO_MORE.test(afterBranches))
+    return (branches.match(/(?!or\b)\b[a-z]+/g) ?? []).map((branch) => `Bash(git push * ${branch})`);
+  const [subject, another] = spansOf(before);
+  const isOfSubject = before.startsWith("`") && !another && NO_MORE.test(rest.match(EDIT_OF_IT)?.[1] ?? "other");
+  if (subject && isOfSubject) return pathRules(subject, "edit");
   const [, verbs = "", objects = "", tail = ""] = rest.match(STATEMENT) ?? [];
   if (!objects || !NO_MORE.test(tail)) return [];
-  const spansOf = (text: string): string[] => text.split("`").filter((_, index) => index % 2 === 1);
   const named = spansOf(objects).map((span) => span.trim());
   if (isVerb("edit", verbs) || isVerb("read", verbs)) return named.flatMap((path) => pathRules(path, verbs));
   // In a rule for some files, "never use `sudo`" is about what those files may hold.
@@ -94,7 +110,7 @@ function rulesOfLine({ text, lead, headings }: ProseLine, isScoped: boolean): st
     .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))
     .flatMap((sentence) =>
       [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) =>
-        rulesOf(sentence.slice(index + word.length), plain, isScoped),
+        rulesOf(sentence.slice(0, index), sentence.slice(index + word.length), plain, isScoped),
       ),
     );
 }

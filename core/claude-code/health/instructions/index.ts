@@ -1,3 +1,18 @@
 import type { Check } from "../../../health/check";
+import { alwaysLoadedSize } from "./always-loaded-size";
+import { brokenLintPattern } from "./broken-lint-pattern";
+import { deadReference } from "./dead-reference";
+import { duplicateInstruction } from "./duplicate-instruction";
+import { globMatchesNothing } from "./glob-matches-nothing";
+import { unenforcedRedLine } from "./unenforced-red-line";
+import { wrongFrontMatter } from "./wrong-front-matter";
 
-export const INSTRUCTION_CHECKS: readonly Check[] = [];
+export const INSTRUCTION_CHECKS: readonly Check[] = [
+  deadReference,
+  wrongFrontMatter,
+  globMatchesNothing,
+  brokenLintPattern,
+  duplicateInstruction,
+  alwaysLoadedSize,
+  unenforcedRedLine,
+];

@@ -1,0 +1,117 @@
+import { groupBy } from "../../../collections";
+import { plural } from "../../../format";
+import type { Check, Detection, Subject } from "../../../health/check";
+import type { Severity } from "../../../health/vocabulary";
+import { folderOf, isWithin } from "../../../recorded-paths";
+import { preview } from "../../../text";
+import { type Missing, missingIn } from "./references/missing";
+import { deadModuleFolders } from "./references/module-folders";
+import { type Move, type Whereabouts, whereaboutsIn } from "./references/whereabouts";
+import { pointsToIt, saysItIsMade, saysItIsNotHere, saysItMayBeAbsent } from "./references/wording";
+
+const STANDING = ["instructions", "rule", "pitfalls"];
+const PROCEDURES = ["skill", "command", "agent"];
+const MANY_PATHS = 4;
+const MANY_COPIES = 4;
+/** What stands before a path, so that a repair leaves a link's words alone. */
+const MARKS = { import: "@", link: "](", path: "" };
+
+function pathFrom(folder: string, path: string): string {
+  const [from, to] = [folder.split("/"), path.split("/")];
+  const differing = from.findIndex((name, index) => name !== to[index]);
+  const shared = differing < 0 ? from.length : differing;
+  return [...from.slice(shared).fill(".."), ...to.slice(shared)].join("/");
+}
+
+/** Undefined where it may well be meant not to exist. */
+function severityOf(missing: Missing, moved: Move | undefined): Severity | undefined {
+  const { kind, file, written, punctuation } = missing;
+  if (punctuation) return "warning";
+  if (saysItMayBeAbsent(missing) && !(kind !== "path" && moved?.isCertain)) return undefined;
+  if (kind !== "path") return "error";
+  if (saysItIsNotHere(missing)) return undefined;
+  // Git keeps no empty folders, and they are made as they are needed.
+  if (STANDING.includes(file.role)) return written.endsWith("/") ? "info" : "warning";
+  // The paths in a procedure are as often what it works on, or leaves behind.
+  return !written.endsWith("/") && (moved || pointsToIt(missing)) ? "warning" : undefined;
+}
+
+function detectionOf(missing: Missing, { project }: Subject, whereabouts: Whereabouts): Detection[] {
+  const { kind, written, target, punctuation, file, at } = missing;
+  const [folder, place] = [folderOf(file.path), { path: file.path, line: at.line }];
+  const sought = target.replace(/^(\.\.\/)+/, "");
+  const moved = isWithin(project, file.path)
+    ? whereabouts.movedTo(sought, folder.slice(project.length + 1), at.text)
+    : undefined;
+  const severity = severityOf(missing, moved);
+  if (!severity || (kind === "path" && whereabouts.hasTemplate(target)) || missing.isExcused()) return [];
+  const found = { ...place, severity, about: written, evidence: preview(at.text) };
+  if (punctuation) {
+    const message = `@${target} is not imported, because Claude Code takes the "${preview(punctuation, 20)}" after it for part of the name.`;
+    return [{ ...found, message, fix: "Put a space after the name, or put it in backticks if it is no import." }];
+  }
+  const message = {
+    import: `@${written} is not imported, because there is no such file.`,
+    link: `The link to ${written} leads nowhere.`,
+    path: `${written} does not exist.`,
+  }[kind];
+  if (!moved) return [{ ...found, message, fix: "Correct the path, or remove the reference." }];
+  const right = kind === "path" ? moved.path : pathFrom(folder, `${project}/${moved.path}`);
+  const [before, after] = [MARKS[kind] + written, MARKS[kind] + right];
+  const isPlain =
+    [written, right].every((path) => /^[^\s$%()]+\.\w+$/.test(path)) && at.text.split(before).length === 2;
+  const repair = moved.isCertain && isPlain ? ({ kind: "replace", ...place, before, after } as const) : undefined;
+  return [{ ...found, message, fix: `It is probably ${right}.`, repair }];
+}
+
+/** A file that misses more paths than it finds is about another project, or a future one. */
+function summedUp(all: Detection[], found: number): Detection[] {
+  const paths = all.filter(({ severity, repair }) => severity !== "error" && !repair);
+  const names = [...new Set(paths.map(({ about }) => about))];
+  if (!paths[0] || names.length < MANY_PATHS || names.length <= found) return all;
+  const summary: Detection = {
+    ...paths[0],
+    severity: "info",
+    about: "most paths",
+    message: `${names.length} of the ${names.length + found} paths that it names do not exist.`,
+    evidence: preview(names.join(", ")),
+    fix: "Bring it up to date, unless it describes another project or what is yet to be built.",
+  };
+  return [...all.filter((own) => !paths.includes(own)), summary];
+}
+
+/** A line that was copied into many files is one fault. */
+function folded(all: Detection[]): Detection[] {
+  return [...groupBy(all, ({ message, evidence }) => message + evidence).values()].flatMap(([first, ...others]) => {
+    if (!first || first.repair || others.length < MANY_COPIES) return first ? [first, ...others] : [];
+    return { ...first, message: `${first.message} The same line is in ${plural(others.length, "more place")}.` };
+  });
+}
+
+function run(subject: Subject): Detection[] {
+  const whereabouts = whereaboutsIn(subject.tree);
+  const results = subject.files
+    .filter(({ role }) => STANDING.includes(role) || PROCEDURES.includes(role))
+    .map((file) => missingIn(file, subject, whereabouts));
+  // What one file says to make, another may read.
+  const paths = results.flatMap(({ missing }) => missing).filter(({ kind }) => kind === "path");
+  const made = new Set(paths.filter(saysItIsMade).map(({ target }) => target));
+  const references = results.flatMap(({ missing, found }) =>
+    summedUp(
+      missing
+        .filter(({ target, punctuation }) => punctuation || !made.has(target))
+        .flatMap((own) => detectionOf(own, subject, whereabouts)),
+      found,
+    ),
+  );
+  return [...folded(references), ...deadModuleFolders(subject)];
+}
+
+export const deadReference: Check = {
+  name: "dead-reference",
+  title: "Dead reference",
+  description:
+    "An instruction file, rule, skill, command, agent or `pitfalls.md` names a file that is not there: by an `@` import or a Markdown link (errors), or by a path in its text (a warning). So does a `modules.json` that names a module folder that is gone. The finding says where the file probably went, and `--fix` follows it where only one file can be meant. Not reported: fenced code, placeholders, examples, what the text says to create or says may be absent, what git ignores, and paths that exist below some other folder, such as a package's. A missing folder is info, and so is a file most of whose paths are missing. An import that fails because punctuation follows its name is a warning.",
+  reads: "files",
+  run,
+};
