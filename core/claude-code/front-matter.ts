@@ -34,7 +34,7 @@ function parsed(yaml: string): FrontMatter {
 
 function mended(line: string): string {
   const [, key, value = ""] = line.match(FIELD) ?? [];
-  const needsQuotes = key && SPECIAL.test(value) && !/^(["']).*\1$|^[|>][+-]?$/.test(value);
+  const needsQuotes = key && SPECIAL.test(value) && !/^(["']).*\1$/.test(value);
   return needsQuotes ? `${key}: ${JSON.stringify(value)}` : line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
 }
 

@@ -54,15 +54,14 @@ test.for([
 
 test("broken lint patterns, triggers and rule files are errors at their lines", ({ sandbox }) => {
   const findings = findingsOf("broken-lint-pattern", sandbox, {
-    ".claude/skills/lint/rules.json": '{"rules": [\n{"violation_tpl" "x"}]}',
+    ".claude/skills/lint/rules.json": '{"rules": [\n{"id": "a" "pattern": "x"}]}',
     ".claude/pitfalls.md": "## Reset\n- Symptom: lost work\n- Trigger: command `reset (`",
     ".claude/skills/project-lint/rules.json":
       '{"rules": [\n{"id": "ok", "pattern": "a"},\n{"id": "bad", "pattern": "a("}]}',
   });
   expect(findings.map(({ severity, path, line }) => `${severity} ${path}:${line}`)).toEqual([
-    
     "error .claude/pitfalls.md:3",
-"error .claude/skills/lint/rules.json:2",
+    "error .claude/skills/lint/rules.json:2",
     "error .claude/skills/project-lint/rules.json:3",
   ]);
 });

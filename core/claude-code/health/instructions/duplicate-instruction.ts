@@ -1,6 +1,7 @@
 import { groupBy, sum } from "../../../collections";
-import { formatTokens, plural, relativeTo } from "../../../format";
+import { formatTokens, plural } from "../../../format";
 import type { Check, Detection, Subject } from "../../../health/check";
+import { shownPath } from "../../../health/shown-path";
 import { preview } from "../../../text";
 import { estimateTokens } from "../../../tokens";
 import { proseLines, withoutBullet } from "../prose";
@@ -10,7 +11,7 @@ const MIN_LINE_TOKENS = 12;
 const NOTABLE_TOKENS = 50;
 const EXCESSIVE_TOKENS = 300;
 
-function run({ parts, files, project }: Subject): Detection[] {
+function run({ parts, files, project, home }: Subject): Detection[] {
   const texts = new Map(files.map(({ path, text }) => [path, text]));
   const loaded = parts
     .filter(({ kind, loads }) => (kind === "instructions" || kind === "rule") && !loads.startsWith("never"))
@@ -28,7 +29,7 @@ function run({ parts, files, project }: Subject): Detection[] {
     return [...copies].flatMap(([original, repeated]): Detection[] => {
       const tokens = sum(repeated, ({ key }) => estimateTokens(key));
       if (tokens < NOTABLE_TOKENS) return [];
-      const other = relativeTo(project, original);
+      const other = shownPath(original, { project, home });
       return [
         {
           severity: isAlways && tokens >= EXCESSIVE_TOKENS ? "warning" : "info",
