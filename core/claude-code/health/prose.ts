@@ -1,7 +1,9 @@
 // The lines of an instruction file that the model reads as instructions. A Markdown parser would take seconds on a
 // large harness, and all that is wanted here is to leave out front matter, comments and fenced code.
 
+import { LRUCache } from "lru-cache";
 import { blankComments, bodyStart } from "../../markdown-file";
+import { remembered } from "../../memo";
 
 export interface ProseLine {
   line: number;
@@ -22,7 +24,7 @@ export function withoutBullet(text: string): string {
   return text.replace(BULLET, "").trim();
 }
 
-export function proseLines(source: string): ProseLine[] {
+function read(source: string): ProseLine[] {
   const whole = source.replace(/^\ufeff/, "");
   const start = bodyStart(whole);
   const body = whole.slice(0, start).replace(/[^\n]/g, "") + whole.slice(start);
@@ -50,4 +52,13 @@ export function proseLines(source: string): ProseLine[] {
     else if (!hashes && /[:：]$|^\*\*[^*]+\*\*$|[:：]\*\*$/.test(trimmed)) leads.push({ text: trimmed, indent });
   }
   return found;
+}
+
+const readBefore = new LRUCache<string, ProseLine[]>({
+  maxSize: 4_000_000,
+  sizeCalculation: (_, source) => source.length + 1,
+});
+
+export function proseLines(source: string): ProseLine[] {
+  return remembered(readBefore, source, () => read(source));
 }

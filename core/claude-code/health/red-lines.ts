@@ -15,6 +15,7 @@ export interface RedLine {
 
 const NEVER =
   /\b(?:never|do not|don['’]t|(?:must|shall|should) not|mustn['’]t|not allowed to|forbidden to|forbidden|prohibited|banned)\b|禁止|严禁|不要|不得|绝不能?|不许|不准|不允许|[切请]勿/gi;
+const NAMES_ONE = /`|push|推/i;
 const MANNER =
   "ever|directly|manually|by hand|yourself|here|at all|in this (?:repo|repository|project)|under any circumstances|直接|手动|手工|擅自";
 const VERBS = {
@@ -100,11 +101,13 @@ function rulesOf(before: string, rest: string, line: string, isScoped: boolean):
 }
 
 function rulesOfLine({ text, lead, headings }: ProseLine, isScoped: boolean): string[] {
+  if (!NAMES_ONE.test(text)) return [];
   const own = withoutBullet(text);
   const opening = own === text.trim() ? "" : lead || (headings.at(-1) ?? "");
   const inherited = FORBIDDING_LEAD.test(opening) ? `never ${opening.match(new RegExp(VERB, "i"))?.[0] ?? ""} ` : "";
+  if (!inherited && own.search(NEVER) < 0) return [];
   const plain = (inherited + own).replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1");
-  if (plain.search(NEVER) < 0 || CONDITION.test(lead)) return [];
+  if (CONDITION.test(lead)) return [];
   return plain
     .split(/(?<=[.!?]) (?=[A-Z])|[。！]/)
     .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))

@@ -11,6 +11,7 @@ export interface Mention {
 
 const CODE = /(`+)(.+?)\1(?!`)/g;
 const LINK = /\[[^\][]*\]\(([^)]*)\)/g;
+const PLAIN_TARGET = /^[\p{L}\d_./#%-]+$/u;
 const DEFINITION = /^\s*\[[^\]]+\]:\s*(\S+)/;
 const IMPORT = /(?<=^|\s|\*\*)@((?:\\ |[^\s*])+)/g;
 const ELSEWHERE = /^<?(?:[a-z][\w+.-]*:|\/\/|#|$)/i;
@@ -22,10 +23,12 @@ function withoutPlace(path: string): string {
   return path.replace(/(?:#|::|:L?\d).*$/, "");
 }
 
-/** The parser is slow, so it is asked only where something that looks like a link does not lead to a file. */
-function linksIn(text: string, exists: (target: string) => boolean): string[] {
-  const likely = [...text.matchAll(LINK), text.match(DEFINITION) ?? []].map(([, target = ""]) => target);
-  if (likely.every((target) => ELSEWHERE.test(target) || exists(withoutPlace(target)))) return [];
+/** The parser is slow, so it is asked only about links with titles, escapes, brackets or spaces. */
+function linksIn(text: string): string[] {
+  const words = text.replace(CODE, "code");
+  const likely = [...words.matchAll(LINK)].map(([, target = ""]) => target).filter((target) => !ELSEWHERE.test(target));
+  const isPlain = likely.every((target) => PLAIN_TARGET.test(target)) && !/\\[[\]]/.test(words);
+  if (isPlain && ELSEWHERE.test(words.match(DEFINITION)?.[1] ?? "")) return likely.map(withoutPlace);
   const urls: string[] = [];
   visit(fromMarkdown(text.trim()), (node) => {
     if ("url" in node && !ELSEWHERE.test(node.url)) urls.push(withoutPlace(node.url).replace(/\?.*/, ""));
@@ -33,7 +36,7 @@ function linksIn(text: string, exists: (target: string) => boolean): string[] {
   return urls;
 }
 
-export function mentionsIn(text: string, canImport: boolean, exists: (target: string) => boolean): Mention[] {
+export function mentionsIn(text: string, canImport: boolean): Mention[] {
   if (!/[/@]|\][(:]/.test(text)) return [];
   const unlinked = text.replace(LINK, " ");
   const spans = [...unlinked.matchAll(CODE)].map(([, , code = ""]) => code.trim());
@@ -45,7 +48,7 @@ export function mentionsIn(text: string, canImport: boolean, exists: (target: st
     .filter((code) => PATH.test(code));
   return [
     ...imports.map((written): Mention => ({ kind: "import", written })),
-    ...linksIn(text, exists).map((written): Mention => ({ kind: "link", written })),
+    ...linksIn(text).map((written): Mention => ({ kind: "link", written })),
     ...[...coded, ...plain].map((written): Mention => ({ kind: "path", written })),
   ];
 }

@@ -107,12 +107,11 @@ export function missingIn(
   const isOfProject = file.scope === "project" && isWithin(subject.project, file.path);
   const search = { ...subject, file, whereabouts, isOfProject };
   const canImport = file.role === "instructions" || file.role === "rule";
-  const exists = (target: string): boolean => whereabouts.kindOf(`${folderOf(file.path)}/${target}`) !== undefined;
   const lines = proseLines(file.text);
   const missing = new Map<string, Missing>();
   const found = new Set<string>();
   for (const [index, at] of lines.entries())
-    for (const mention of mentionsIn(at.text, canImport, exists)) {
+    for (const mention of mentionsIn(at.text, canImport)) {
       const absence = mention.kind === "import" ? ofImport(mention.written, search) : ofName(mention, search);
       if (absence === "found") found.add(mention.written);
       else if (absence && !missing.has(`${index} ${absence.target}`)) {
