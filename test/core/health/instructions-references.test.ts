@@ -48,7 +48,8 @@ test("what need not exist is no defect", ({ sandbox }) => {
     "<!-- @gone.md -->",
   ];
   const skill = {
-    ".claude/skills/ship/SKILL.md": "Run `lib/go.sh`. Then tidy `src/list.ts`.",
+    ".claude/skills/ship/SKILL.md": "Run `lib/go.sh`. Then read `src/list.ts`. See `pkg/pay/Till.kt`.",
+    "pkg/src/main/kotlin/shop/pay/Till.kt": "",
     ".claude/skills/ship/lib/go.sh": "",
   };
   expect(dead(sandbox, { "CLAUDE.md": text.join("\n\n"), ".gitignore": "made.ts", ...skill })).toEqual([]);
@@ -92,12 +93,14 @@ posixTest("a linked rule's links start where the file really is", ({ sandbox }) 
 });
 
 test("many faults of one cause are one finding", ({ sandbox }) => {
-  const copies = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`.claude/commands/c${n}.md`, "See `docs/tools.md`."]));
+  const copies = Object.fromEntries(
+    [1, 2, 3, 4, 5].map((n) => [`.claude/commands/c${n}.md`, "See `.claude/tools.md`."]),
+  );
   const [copied, foreign, ...others] = dead(sandbox, {
     ...copies,
     "CLAUDE.md": "`src/aa.go` `src/bb.go` `src/cc.go` `src/dd.go`",
   });
-  expect(copied.message).toBe("docs/tools.md does not exist. The same line is in 4 more places.");
+  expect(copied.message).toBe(".claude/tools.md does not exist. The same line is in 4 more places.");
   expect(foreign).toMatchObject({ severity: "info", message: "4 of the 4 paths that it names do not exist." });
   expect(others).toEqual([]);
 });

@@ -11,6 +11,8 @@ import { pointsToIt, saysItIsMade, saysItIsNotHere, saysItMayBeAbsent } from "./
 
 const STANDING = ["instructions", "rule", "pitfalls"];
 const PROCEDURES = ["skill", "command", "agent"];
+const EQUIPMENT =
+  /^(?:\.\/|\$\{?CLAUDE_\w+\}?\/|~\/)?(?:\.claude|\.agents|scripts?|bin|tools|references?|resources|templates)\//;
 const MANY_PATHS = 4;
 const MANY_COPIES = 4;
 /** What stands before a path, so that a repair leaves a link's words alone. */
@@ -32,8 +34,9 @@ function severityOf(missing: Missing, moved: Move | undefined): Severity | undef
   if (saysItIsNotHere(missing)) return undefined;
   // Git keeps no empty folders, and they are made as they are needed.
   if (STANDING.includes(file.role)) return written.endsWith("/") ? "info" : "warning";
-  // The paths in a procedure are as often what it works on, or leaves behind.
-  return !written.endsWith("/") && (moved || pointsToIt(missing)) ? "warning" : undefined;
+  // A procedure names what it works on, or leaves behind, too. Only what it works with has to be there.
+  const isNeeded = moved !== undefined || (EQUIPMENT.test(written) && pointsToIt(missing));
+  return isNeeded && !written.endsWith("/") ? "warning" : undefined;
 }
 
 function detectionOf(missing: Missing, { project }: Subject, whereabouts: Whereabouts): Detection[] {

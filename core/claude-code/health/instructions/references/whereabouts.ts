@@ -12,7 +12,7 @@ export interface Move {
 export interface Whereabouts {
   /** As the tree's, but remembered. */
   kindOf: Tree["kindOf"];
-  /** The project's paths that end in this one, with or without their extension. */
+  /** The project's paths that end in this one, with or without their extension, or that it is short for. */
   endingIn(path: string): string[];
   /** `near` is the folder of the file that names it, from the project's, and `line` the line that does. */
   movedTo(path: string, near: string, line: string): Move | undefined;
@@ -27,6 +27,12 @@ function stemOf(path: string): string {
   const start = path.lastIndexOf("/") + 1;
   const end = path.indexOf(".", start + 1);
   return end < 0 ? path.slice(start) : path.slice(start, end);
+}
+
+/** People leave `src/main/java/com/shop` out of a path. */
+function isShortFor(path: string, other: string): boolean {
+  const [module, rest = ""] = path.split(/(?<=^[^/]*)\//);
+  return /\/src\/(main|test)\//.test(other) && other.startsWith(`${module}/`) && other.endsWith(`/${rest}`);
 }
 
 function sharedEnd(one: string, other: string): number {
@@ -64,7 +70,9 @@ export function whereaboutsIn(tree: Tree): Whereabouts {
   return {
     kindOf: (path) => (kinds.has(path) ? kinds : kinds.set(path, tree.kindOf(path))).get(path),
     endingIn: (path) =>
-      namesakes(path).filter((other) => [other, untyped(other)].some((own) => `/${own}`.endsWith(`/${path}`))),
+      namesakes(path).filter(
+        (other) => [other, untyped(other)].some((own) => `/${own}`.endsWith(`/${path}`)) || isShortFor(path, other),
+      ),
     movedTo: (path, near, line) => moveAmong(namesakes(path), path, near, line),
     hasTemplate: (path) =>
       namesakes(path).some((other) => /(^|\/)templates?\/[^/]+$|\.(example|sample|template)\b/.test(other)),
