@@ -34,17 +34,20 @@ export interface Code {
 
 type Reading = Pick<Code, "exits" | "prints" | "readsInput">;
 
-const HASH_COMMENT = /^[ \t]*#.*|[ \t]# [^"'\n]*$/gm;
+const HASH_COMMENT = /^[ \t]*#.*|[ \t]# [^"'\n]{0,200}$/gm;
 const COMMENTS: Record<Language, RegExp> = {
   shell: HASH_COMMENT,
   other: HASH_COMMENT,
   // Other long strings are matched only so that their end is not taken for the start of a docstring.
-  python: /^[ \t]*r?("""|''')[\s\S]*?\1|(("""|''')[\s\S]*?\3)|^[ \t]*#.*|[ \t]# [^"'\n]*$/gm,
-  javascript: /^[ \t]*\/\*[\s\S]*?\*\/|^[ \t]*\/\/.*|[ \t]\/\/ [^"'`\n]*$/gm,
+  python: /^[ \t]*r?("""|''')[\s\S]*?\1|(("""|''')[\s\S]*?\3)|^[ \t]*#.*|[ \t]# [^"'\n]{0,200}$/gm,
+  javascript: /^[ \t]*\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|^[ \t]*\/\/.*|[ \t]\/\/ [^"'`\n]{0,200}$/gm,
 };
-const EXIT = /(?<![\w.])(?:(?:sys\.|process\.|Deno\.|os\._)?exit|SystemExit)\(([^)\n]*)\)|process\.exitCode = (\w+)/g;
+const EXIT =
+  /(?<![\w.])(?:(?:sys\.|process\.|Deno\.|os\._)?exit|SystemExit)\(([^)\n]{0,300})\)|process\.exitCode = (\w+)/g;
 const PRINT = /(?<![\w.])(?:print|console\.(?:log|info|warn|error)|(?:sys|process)\.std(?:out|err)\.write)\(/g;
 const MAX_CALL_CHARS = 2000;
+/** A longer script is a bundle, and mostly other people's code. */
+const MAX_CHARS = 64_000;
 
 function statusOf(written: string): number | undefined {
   return /^\d*$/.test(written) ? Number(written) : undefined;
@@ -75,8 +78,9 @@ function readShell(source: string): Reading {
           .map(({ value }) => value)
           .join(" ")
           .replace(/^-[ne]+ /, "")
-      : step.command.redirects.find((node) => node.type === "HereDoc" && nameOf(step) === "cat") &&
-        step.command.redirects.find((node) => node.type === "HereDoc")?.body.text;
+      : nameOf(step) === "cat"
+        ? step.command.redirects.find((node) => node.type === "HereDoc")?.body.text
+        : undefined;
   return {
     exits: steps
       .filter((step) => nameOf(step) === "exit")
@@ -133,7 +137,8 @@ function readProgram(bare: string): Reading {
 
 /** `line` is where the file has it, if it is not the whole file. */
 export function codeOf(written: string, language: Language, file: Code["file"], line?: number): Code {
-  const source = written.replaceAll("\r\n", "\n");
+  const isBundle = written.length > MAX_CHARS;
+  const source = isBundle ? "" : written.replaceAll("\r\n", "\n");
   const bare = source.replace(COMMENTS[language], (found, _quotes, kept) =>
     language === "python" && kept ? found : found.replace(/[^\n]/g, " "),
   );
@@ -145,6 +150,7 @@ export function codeOf(written: string, language: Language, file: Code["file"], 
     isInline: line !== undefined,
     lineAt: (offset) => line ?? lineAt(source, offset),
     ...(language === "shell" ? readShell(source) : readProgram(bare)),
+    ...(isBundle && { readsInput: true }),
   };
 }
 

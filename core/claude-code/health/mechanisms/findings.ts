@@ -36,3 +36,13 @@ export function merged(found: Detection[], faultOf = ({ about }: Detection): str
     return { ...first, message: first.message + (lines.length > 0 ? also : ""), repair };
   });
 }
+
+export function mergedUnlessRepaired(found: Detection[], faultOf: (one: Detection) => string): Detection[] {
+  return [
+    ...found.filter(({ repair }) => repair),
+    ...merged(
+      found.filter(({ repair }) => !repair),
+      faultOf,
+    ),
+  ];
+}

@@ -14,11 +14,21 @@ export interface Step {
 
 const MAX_DEPTH = 100;
 
+/** The other places where a command may hide, as in `${INPUT:-$(cat)}`. */
+function operandsOf(node: SyntaxNode): readonly SyntaxNode[] {
+  if (node.type === "ParameterExpansion") return node.operation?.type === "Default" ? [node.operation.operand] : [];
+  if (node.type === "Case") return [node.word];
+  if (node.type === "TestCommand" || node.type === "TestGroup") return [node.expression];
+  if (node.type === "TestUnary" || node.type === "TestNot") return [node.operand];
+  if (node.type === "TestBinary") return [node.left, node.right];
+  return node.type === "TestLogical" ? node.operands : [];
+}
+
 export function stepsOf(source: string): Step[] {
   const visit = (node: SyntaxNode | undefined, outer: SyntaxNode[]): Step[] => {
     if (!node || outer.length > MAX_DEPTH) return [];
     const within = [node, ...outer];
-    const inner = childrenOf(node).flatMap((child) => visit(child, within));
+    const inner = [...childrenOf(node), ...operandsOf(node)].flatMap((child) => visit(child, within));
     if (node.type !== "Command") return inner;
     const words = [node.name, ...node.args].flatMap((word) => (word?.type === "Word" ? word : []));
     return [...inner, { command: node, words: launched(words), within }];
