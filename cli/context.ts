@@ -5,6 +5,7 @@ import type { Context } from "../core/vocabulary";
 import { loadContexts } from "../db/contexts";
 import { loadRequestBytes } from "../db/inspect";
 import { locateRequest, matchRequests } from "../db/sessions";
+import { unreadBytes } from "../db/unread";
 import { onlyMatch, openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson } from "./terminal";
 
@@ -19,8 +20,15 @@ function contextLines({ fidelity, missing, pieces }: Context, project: string | 
   ];
 }
 
+/** A pipe or a file gets every byte, but a terminal would obey some of them. */
+function printBytes(bytes: Uint8Array): void {
+  process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
+}
+
 export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }): void {
   const store = openCaughtUp();
+  const unread = raw ? unreadBytes(store, prefix) : undefined;
+  if (unread) return printBytes(unread);
   const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
   const found = locateRequest(store, id);
   if (!found) throw new Error(`Round ${id} is gone.`);
@@ -33,9 +41,7 @@ export function context(prefix: string, { json, raw }: JsonOption & { raw?: bool
       throw new Error(
         `The exact bytes of ${id} were not recorded, as only the proxy sees them. Without --raw, what is known is shown.`,
       );
-    // A pipe or a file gets every byte, but a terminal would obey some of them.
-    process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
-    return;
+    return printBytes(bytes);
   }
   const contexts = loadContexts(store, session);
   if (!contexts) throw new Error(`Round ${id} is gone.`);

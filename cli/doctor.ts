@@ -5,8 +5,9 @@ import { configFolder, settingsLayers } from "../collector/claude-code/settings"
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { reinsHome } from "../collector/home";
 import { runningServer } from "../collector/running-server";
-import { type ChannelStatus, channelStatus } from "../core/channels";
+import { type ChannelStatus, channelStatus, unreadLine } from "../core/channels";
 import { channelActivity, recentProblems } from "../db/status";
+import { unreadRequests } from "../db/unread";
 import { openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson } from "./terminal";
 
@@ -40,12 +41,20 @@ export function doctor({ json }: JsonOption): void {
   }));
   const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
   const problems = recentProblems(store, 5);
-  if (json) return printJson({ home, dashboard, channels, problems });
+  const unread = unreadRequests(store, 5);
+  if (json) return printJson({ home, dashboard, channels, problems, unread });
   print([
     `Data        ${home}`,
     `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
     "",
     ...channels.flatMap(channelLines),
     ...(problems.length > 0 ? ["", "Could not be read:", ...problems.map((problem) => `  ${harmless(problem)}`)] : []),
+    ...(unread.length > 0
+      ? [
+          "",
+          "Passed on and kept raw (reins context ID --raw):",
+          ...unread.map((one) => `  ${harmless(unreadLine(one))}`),
+        ]
+      : []),
   ]);
 }

@@ -35,7 +35,11 @@ program
   .option("--port <port>", "the dashboard's port; 0 picks a free one", port, DEFAULT_PORTS.dashboard)
   .option("--proxy-port <port>", "the proxy's port", port, DEFAULT_PORTS.proxy)
   .option("--otlp-port <port>", `the port for OTLP and hook events (default: ${DEFAULT_PORTS.otlp})`, port)
-  .option("--upstream <url>", "where the proxy sends requests (default: your gateway, else Anthropic's API)")
+  .option(
+    "--upstream <[name=]url>",
+    "where the proxy sends requests (default: your gateway, else Anthropic's API); with a name, those under /to/NAME",
+    (value: string, earlier: string[] = []) => [...earlier, value],
+  )
   .option("--otel-bodies <folder...>", "folders from which to read the raw bodies that telemetry points to")
   .option("--no-watch", "do not read Claude Code's transcripts")
   .option("--no-open", "do not open a browser")

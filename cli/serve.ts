@@ -7,8 +7,9 @@ import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import { type Environment, reinsHome } from "../collector/home";
 import { isLoopbackHost } from "../collector/http/loopback";
-import { connectAsClient, displayUrl, parseHttpUrl } from "../collector/http/upstream";
-import { type Service, startProxy } from "../collector/proxy";
+import { connectAsClient, connectEach, displayUrl, isHttpUrl, parseHttpUrl } from "../collector/http/upstream";
+import { providerUpstreams } from "../collector/providers";
+import { routeTo, type Service, startProxy } from "../collector/proxy";
 import { startReceiver } from "../collector/receiver";
 import { Recorder } from "../collector/recorder/recorder";
 import {
@@ -26,25 +27,33 @@ interface ServeOptions extends JsonOption {
   port: number;
   proxyPort: number;
   otlpPort?: number;
-  upstream?: string;
+  upstream?: string[];
   otelBodies?: string[];
   watch: boolean;
   open: boolean;
 }
 
-function chooseUpstream({ upstream, proxyPort }: ServeOptions, env: Environment): URL {
+/** The usual upstream has no name. One that is not given is where the user's own requests would go. */
+function chooseUpstreams(
+  { upstream: given = [], proxyPort }: ServeOptions,
+  env: Environment,
+): { usual: URL; named: Record<string, string> } {
   const isOwnProxy = (url: URL): boolean => isLoopbackHost(url.host) && Number(url.port || 80) === proxyPort;
-  if (upstream === undefined) {
-    const url = parseHttpUrl(upstreamIn(env), "ANTHROPIC_BASE_URL");
-    return isOwnProxy(url) ? new URL(ANTHROPIC_API) : url;
-  }
-  try {
-    const url = parseHttpUrl(upstream, "--upstream");
-    if (isOwnProxy(url)) throw new Error("--upstream is the proxy's own address.");
-    return url;
-  } catch (error) {
-    throw new UsageError(errorMessage(error));
-  }
+  const chosen = new Map(
+    given.map((value) => {
+      const [, name = "", address = value] = value.match(/^([\w.-]+)=(.*)$/) ?? [];
+      if (!isHttpUrl(address)) throw new UsageError(`--upstream must be an http:// or https:// URL, not "${address}".`);
+      if (isOwnProxy(new URL(address))) throw new UsageError("--upstream is the proxy's own address.");
+      return [name, address];
+    }),
+  );
+  const usual = parseHttpUrl(chosen.get("") ?? upstreamIn(env), "ANTHROPIC_BASE_URL");
+  chosen.delete("");
+  const own = Object.entries(providerUpstreams(env)).filter(([, url]) => isHttpUrl(url) && !isOwnProxy(new URL(url)));
+  return {
+    usual: isOwnProxy(usual) ? new URL(ANTHROPIC_API) : usual,
+    named: { ...providerUpstreams({}), ...Object.fromEntries([...own, ...chosen]) },
+  };
 }
 
 /** Another collector may have the standard OTLP port, which should keep nobody from seeing their sessions. */
@@ -65,7 +74,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     process.env,
     settingsLayers(configFolder(), home).filter(({ scope }) => scope !== "project"),
   );
-  const upstream = chooseUpstream(options, env);
+  const { usual: upstream, named } = chooseUpstreams(options, env);
   openStore(home).$client.close();
   const token = dashboardToken(home);
   const running = runningServer(home);
@@ -97,7 +106,9 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   try {
     const proxyPort = { number: options.proxyPort, name: "proxy", flag: "--proxy-port" };
-    const proxy = started(await startProxy(proxyPort, connectAsClient(env, upstream), recorder.record));
+    const proxy = started(
+      await startProxy(proxyPort, connectAsClient(env, upstream), recorder.record, connectEach(env, named)),
+    );
     const otlp = started(await startReceiverAt(options.otlpPort, recorder));
     const port = { number: options.port, name: "dashboard", flag: "--port" };
     const dashboard = started(await startDashboard({ home, port, preload: true }, "shown"));
@@ -108,6 +119,8 @@ export async function serve(options: ServeOptions): Promise<void> {
     else {
       tell(`Dashboard  ${link}`);
       tell(`Proxy      ${proxy} → ${displayUrl(upstream)}`);
+      for (const [name, url] of Object.entries(named))
+        tell(`           ${routeTo(proxy, name)} → ${displayUrl(new URL(url))}`);
       tell(`Receiver   ${otlp}`);
       tell("Record a session with: reins run -- claude");
     }

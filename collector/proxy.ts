@@ -1,6 +1,9 @@
+import type { EventEmitter } from "node:events";
 import { createServer } from "node:http";
+import { PROTOCOLS } from "../core/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { type Exchange, relay, sendError } from "./http/relay";
+import { ignoreUpgrade, refuseUpgrade, tunnel } from "./http/tunnel";
 import type { Upstream } from "./http/upstream";
 
 export interface Service {
@@ -8,35 +11,64 @@ export interface Service {
   close(): void;
 }
 
+const NO_SUCH_UPSTREAM = "Reins has no upstream at this address. Name one with --upstream NAME=URL.";
+
+/** The base URL at which a proxy fronts one of its named upstreams. */
+export function routeTo(proxy: string, name: string): string {
+  return `${proxy}/to/${name}`;
+}
+
 /** The request's path under the upstream's own, with the queries of both. */
 function pathAt({ pathname, search }: URL, path: string): string {
-  const joined = pathname.replace(/\/+$/, "") + path;
+  const joined = (pathname.replace(/\/+$/, "") + path).replace(/^(?!\/)/, "/");
   return search ? `${joined}${path.includes("?") ? "&" : "?"}${search.slice(1)}` : joined;
 }
 
+/** `usual` gets every request whose path names no upstream. */
 export async function startProxy(
   port: Port,
-  upstream: Upstream,
+  usual: Upstream | undefined,
   record: (exchange: Exchange) => void,
+  named = new Map<string, Upstream>(),
 ): Promise<Service> {
+  const targetOf = (url = "/"): { upstream: Upstream; path: string } | undefined => {
+    const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
+    const upstream = name === undefined ? usual : named.get(name);
+    return upstream && { upstream, path: pathAt(upstream.url, rest) };
+  };
   const underWay = new Set<() => void>();
+  const untilClosed = (stream: EventEmitter, cutShort: () => void): void => {
+    underWay.add(cutShort);
+    stream.once("close", () => underWay.delete(cutShort));
+  };
   // The client decides how long to wait and when to hang up, as it would without a proxy.
   const server = createServer(
     { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 },
     (request, response) => {
       if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
-      const path = pathAt(upstream.url, request.url ?? "/");
-      const cutShort = relay(request, response, { upstream, path }, record);
-      underWay.add(cutShort);
-      response.once("close", () => underWay.delete(cutShort));
+      const target = targetOf(request.url);
+      if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
+      untilClosed(response, relay(request, response, target, record));
     },
   );
+  server.on("upgrade", (request, socket, rest) => {
+    if (request.headers.upgrade?.toLowerCase() !== "websocket") return ignoreUpgrade(server, request, socket, rest);
+    socket.on("error", () => socket.destroy());
+    untilClosed(socket, () => socket.destroy());
+    const target = targetOf(request.url);
+    if (isFromWebPage(request)) refuseUpgrade(socket, 403, WEB_PAGE_REFUSAL);
+    else if (!target) refuseUpgrade(socket, 404, NO_SUCH_UPSTREAM);
+    // At this status a client falls back to HTTP at once, where each request has the whole conversation.
+    else if (PROTOCOLS.some(({ isOwn }) => isOwn(target.path)))
+      refuseUpgrade(socket, 426, "Reins records this over HTTP.");
+    else tunnel(request, socket, rest, target);
+  });
   return {
     url: await listen(server, port),
     close() {
       for (const cutShort of underWay) cutShort();
       stop(server);
-      upstream.close();
+      for (const upstream of [usual, ...named.values()]) upstream?.close();
     },
   };
 }

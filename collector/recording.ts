@@ -3,20 +3,14 @@
 import { fork } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { COMMAND_LINE } from "../core/claude-code/permissions";
-import { maskSettings } from "../core/credentials";
-import type { HarnessFile } from "../core/evidence";
-import { hasBackgroundJob } from "./claude-code/background";
-import { type ClientCommand, mergeSettings, parseClientCommand } from "./claude-code/command-line";
-import { type Plan, planChannels } from "./claude-code/plan";
-import { configFolder, settingsLayers } from "./claude-code/settings";
-import { hooksFor, variablesFor } from "./claude-code/switches";
 import type { Environment } from "./home";
+import type { Launch } from "./launch";
+import { launchOf } from "./launchers";
 import { bodyFolderIn, openChannels, type RunChannels, type RunSetup } from "./run-channels";
 
 export interface Recording {
@@ -24,7 +18,7 @@ export interface Recording {
   /** The command and the environment to start it with. */
   command: string[];
   env: Environment;
-  obstacles: Plan["obstacles"];
+  obstacles: Launch["obstacles"];
   /** Why the guard, if asked for, cannot reach the agent. */
   guardObstacle?: string;
   /** Saves everything. Resolves to the sessions that were recorded, the latest first. */
@@ -65,69 +59,47 @@ async function handOver(channels: RunChannels, { setup, settings }: Handover): P
   return saving;
 }
 
-function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
-  const { settings, permissions } = client ?? {};
-  const flags = permissions && { path: COMMAND_LINE, text: JSON.stringify({ permissions }, null, 2) };
-  return [settings ?? [], flags ?? []]
-    .flat()
-    .map(({ path, text }) => ({ path, role: "settings", scope: "flag", text: maskSettings(text) }));
-}
-
 export async function startRecording(
   words: string[],
   { home, useProxy, isGuarded, project = process.cwd() }: RecordingOptions,
   warn: (message: string) => void,
 ): Promise<Recording> {
   const env = { ...process.env };
-  const client = parseClientCommand(words);
-  const own = client?.settings;
-  const isLoaded = (source: string | undefined): boolean =>
-    !source || (client?.settingSources?.includes(source) ?? true);
-  const layers = settingsLayers(configFolder(), project, own);
-  const plan = planChannels(
-    env,
-    layers.filter(({ source }) => isLoaded(source)),
-  );
+  const { needs, obstacles, guardObstacle, start } = launchOf(words, env, project);
+  const hasUpstream = needs.upstream !== undefined || Object.keys(needs.upstreams).length > 0;
   const folder = mkdtempSync(join(tmpdir(), "reins-run-"));
   mkdirSync(bodyFolderIn(folder));
   const setup: RunSetup = {
     home,
     run: randomBytes(6).toString("hex"),
     folder,
-    plan,
-    flagSettings: flagSettingsOf(client),
-    unloadedSettings: layers.filter(({ source }) => !isLoaded(source)).map(({ path }) => path),
+    needs,
     isGuarded,
-    ports: { proxy: useProxy && !plan.obstacles.wire ? 0 : undefined, receiver: 0 },
+    ports: { proxy: useProxy && hasUpstream ? 0 : undefined, receiver: 0 },
   };
   const channels = await openChannels(setup, warn).catch((error) => {
     rmSync(folder, { recursive: true });
     throw error;
   });
 
-  // The variables go in the settings as well as the environment, because the user's settings would beat the latter.
-  const variables = variablesFor(plan, { ...channels, bodyFolder: bodyFolderIn(folder), relaysExports: true });
-  const hooks = hooksFor(channels.receiver, plan.limitsHttpHooks ? "command" : "http");
-  const path = join(folder, "settings.json");
-  writeFileSync(path, JSON.stringify(mergeSettings(own, variables, hooks)), { mode: 0o600 });
-
+  const { command, variables, lingers } = start({
+    proxy: channels.proxy,
+    receiver: channels.receiver,
+    folder,
+    bodyFolder: bodyFolderIn(folder),
+  });
   return {
     run: setup.run,
-    command: client ? [...client.launcher, "--settings", path, ...client.args] : words,
-    env: { ...env, ...variables, REINS_SETTINGS: path },
-    obstacles: plan.obstacles,
-    guardObstacle: isGuarded
-      ? (plan.obstacles.hooks ?? (plan.limitsHttpHooks ? "Your settings limit HTTP hooks." : undefined))
-      : undefined,
+    command,
+    env: { ...env, ...variables },
+    obstacles,
+    guardObstacle: isGuarded ? guardObstacle : undefined,
     async finish() {
       await sleep(DRAIN_MS);
-      if (hasBackgroundJob(folder)) {
+      const settings = lingers?.();
+      if (settings) {
         warn("The session goes on in the background, and so does its recording.");
-        const undone = Object.fromEntries(Object.keys(variables).map((name) => [name, plan.env[name] ?? ""]));
-        return handOver(channels, {
-          setup,
-          settings: { path, withoutReins: JSON.stringify(mergeSettings(own, undone, {})) },
-        });
+        return handOver(channels, { setup, settings });
       }
       const sessions = await channels.close();
       rmSync(folder, { recursive: true, force: true });

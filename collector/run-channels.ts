@@ -1,15 +1,13 @@
 // The proxy, receiver and recorder of one run.
 
 import { join } from "node:path";
-import type { HarnessFile } from "../core/evidence";
-import { type Plan, RECORDED_SIGNALS } from "./claude-code/plan";
 import { configFolder } from "./claude-code/settings";
 import { guardWith } from "./guard";
-import { connectAsClient, parseHttpUrl } from "./http/upstream";
+import { connectAsClient, connectEach, parseHttpUrl } from "./http/upstream";
+import type { Needs } from "./launch";
 import { startProxy } from "./proxy";
 import { startReceiver, type Tees } from "./receiver";
 import { Recorder } from "./recorder/recorder";
-import { userBodyFolders } from "./running-server";
 
 /** Plain data, so that another process can take the run over. */
 export interface RunSetup {
@@ -17,9 +15,7 @@ export interface RunSetup {
   run: string;
   /** Its temporary folder. */
   folder: string;
-  plan: Plan;
-  flagSettings: HarnessFile[];
-  unloadedSettings: string[];
+  needs: Needs;
   isGuarded: boolean;
   /** With no port for the proxy, there is none. */
   ports: { proxy?: number; receiver: number };
@@ -34,26 +30,18 @@ export interface RunChannels {
 
 export const bodyFolderIn = (folder: string): string => join(folder, "bodies");
 
-function teesOf({ exports, env }: Plan): Tees {
-  const tees: Tees = {};
-  for (const signal of RECORDED_SIGNALS) {
-    const own = exports[signal];
-    if (own.to === "http") tees[signal] = connectAsClient(env, parseHttpUrl(own.url, "The OTLP endpoint"));
-  }
-  return tees;
-}
-
 export async function openChannels(
-  { home, run, folder, plan, flagSettings, unloadedSettings, isGuarded, ports }: RunSetup,
+  { home, run, folder, needs, isGuarded, ports }: RunSetup,
   warn: (message: string) => void,
 ): Promise<RunChannels> {
+  const { env, flagSettings, unloadedSettings } = needs;
+  const hasProxy = ports.proxy !== undefined;
   const upstream =
-    ports.proxy === undefined
-      ? undefined
-      : connectAsClient(plan.env, parseHttpUrl(plan.upstream, "ANTHROPIC_BASE_URL"));
-  const tees = teesOf(plan);
+    hasProxy && needs.upstream ? connectAsClient(env, parseHttpUrl(needs.upstream, "ANTHROPIC_BASE_URL")) : undefined;
+  const named = connectEach(env, hasProxy ? needs.upstreams : {});
+  const tees: Tees = Object.fromEntries(connectEach(env, needs.tees));
   const ownBodyFolder = bodyFolderIn(folder);
-  const bodyFolders = [ownBodyFolder, ...userBodyFolders(plan.env.OTEL_LOG_RAW_API_BODIES)];
+  const bodyFolders = [ownBodyFolder, ...(needs.bodyFolders ?? [])];
   const recorder = new Recorder(
     {
       home,
@@ -67,7 +55,9 @@ export async function openChannels(
     },
     warn,
   );
-  const proxy = upstream && (await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record));
+  const proxy = hasProxy
+    ? await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record, named)
+    : undefined;
   const receiver = await startReceiver(
     { number: ports.receiver, name: "receiver" },
     recorder.record,

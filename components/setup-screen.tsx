@@ -1,18 +1,18 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ChannelStatus } from "@/core/channels";
+import { type ChannelStatus, type UnreadRequest, unreadLine } from "@/core/channels";
 import { CommandLine } from "./ui/command-line";
 
 const WAYS = [
   {
     title: "In a terminal",
     command: "reins run -- claude",
-    note: "Every channel, for that run only. None of your files is changed.",
+    note: "Or codex. It records that run only, and changes none of your files.",
   },
   {
-    title: "An Agent SDK program",
+    title: "Your own agent",
     command: "reins run -- node agent.js",
-    note: "For hook events too, pass process.env.REINS_SETTINGS as the SDK's settings option.",
+    note: "Any program on a provider's SDK or on OpenTelemetry, such as the Claude Agent SDK, Strands or LangGraph.",
   },
   {
     title: "An IDE",
@@ -49,10 +49,12 @@ function ChannelRow({ name, gives, arriving, summary, advice, command }: Channel
 export function SetupScreen({
   channels,
   problems,
+  unread,
   home,
 }: {
   channels: ChannelStatus[];
   problems: string[];
+  unread: UnreadRequest[];
   home: string;
 }): ReactNode {
   const arriving = channels.filter((channel) => channel.arriving).length;
@@ -86,6 +88,16 @@ export function SetupScreen({
           <section className="space-y-3">
             <h2 className="font-semibold text-sm">Could not be read</h2>
             <pre className="code rounded-lg border bg-panel p-3">{problems.join("\n")}</pre>
+          </section>
+        )}
+        {unread.length > 0 && (
+          <section className="space-y-3">
+            <h2 className="font-semibold text-sm">Passed on and kept raw</h2>
+            <p className="text-soft">
+              These are no model calls that Reins can read. <code className="code">reins context ID --raw</code> prints
+              one.
+            </p>
+            <pre className="code rounded-lg border bg-panel p-3">{unread.map(unreadLine).join("\n")}</pre>
           </section>
         )}
         <p className="text-faint">

@@ -9,6 +9,19 @@ export interface ChannelActivity {
   lastAt: number | null;
 }
 
+export interface UnreadRequest {
+  /** `reins context --raw` takes it. */
+  id: string;
+  method: string;
+  path: string;
+  status?: number;
+  at: number;
+}
+
+export function unreadLine({ id, method, path, status }: UnreadRequest): string {
+  return `${id}  ${method} ${path}  ${status ?? "no response"}`;
+}
+
 interface Guide {
   name: string;
   /** What it adds to a replay. */

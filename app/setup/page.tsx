@@ -4,6 +4,7 @@ import { SetupScreen } from "@/components/setup-screen";
 import { channelStatus } from "@/core/channels";
 import { currentRevision } from "@/db/counters";
 import { channelActivity, recentProblems } from "@/db/status";
+import { unreadRequests } from "@/db/unread";
 import { RefreshAfter } from "../live";
 import { store } from "../store";
 
@@ -15,7 +16,12 @@ export default function SetupPage(): ReactNode {
   return (
     <>
       <RefreshAfter revision={revision} />
-      <SetupScreen channels={channels} problems={recentProblems(store(), 20)} home={process.env.REINS_HOME ?? ""} />
+      <SetupScreen
+        channels={channels}
+        problems={recentProblems(store(), 20)}
+        unread={unreadRequests(store(), 10)}
+        home={process.env.REINS_HOME ?? ""}
+      />
     </>
   );
 }

@@ -17,9 +17,12 @@ export interface Upstream {
   close(): void;
 }
 
+export function isHttpUrl(value = ""): boolean {
+  return URL.canParse(value) && /^https?:$/.test(new URL(value).protocol);
+}
+
 export function parseHttpUrl(value: string, what: string): URL {
-  const url = URL.canParse(value) ? new URL(value) : undefined;
-  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
+  if (isHttpUrl(value)) return new URL(value);
   throw new Error(`${what} must be an http:// or https:// URL, not "${value}".`);
 }
 
@@ -58,4 +61,13 @@ export function connectAsClient(env: Environment, url: URL): Upstream {
   for (const [name, value] of Object.entries(env)) if (/^(https?|all|no)_proxy$/i.test(name)) process.env[name] = value;
   const extraCa = env.NODE_EXTRA_CA_CERTS && readText(env.NODE_EXTRA_CA_CERTS);
   return connectUpstream(url, extraCa ? [...rootCertificates, extraCa] : undefined);
+}
+
+export function connectEach(env: Environment, urls: Record<string, string>): Map<string, Upstream> {
+  return new Map(
+    Object.entries(urls).map(([name, url]) => [
+      name,
+      connectAsClient(env, parseHttpUrl(url, `The address for ${name}`)),
+    ]),
+  );
 }

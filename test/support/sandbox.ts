@@ -32,6 +32,8 @@ export class Sandbox {
     CLAUDE_CONFIG_DIR: this.config,
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: NOWHERE,
+    OPENAI_BASE_URL: NOWHERE,
+    DEEPSEEK_BASE_URL: NOWHERE,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
     npm_config_update_notifier: "false",

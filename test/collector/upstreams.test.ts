@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { expect } from "vitest";
+import { closedAfter, test } from "../support/fixtures";
+import { listening, postJson, recordingServer, send } from "../support/http";
+import { say } from "../support/model";
+import { anyProtocolModel } from "../support/openai";
+
+const ASK = { model: "gpt-4o", messages: [{ role: "user", content: "Hello" }] };
+const WEBSOCKET = { connection: "Upgrade", upgrade: "websocket" };
+
+test("one server fronts several upstreams, and keeps what it cannot read", async ({ sandbox }) => {
+  const [usual, local] = await Promise.all([recordingServer(), anyProtocolModel([[say("Hi")]])].map(closedAfter));
+  const { proxy, stop } = await sandbox.serve([
+    "--no-watch",
+    "--upstream",
+    usual.url,
+    "--upstream",
+    `local=${local.url}/v1`,
+  ]);
+  await postJson(`${proxy}/to/local/chat/completions`, ASK);
+  // Java's client offers HTTP/2 with each request.
+  const offer = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "AAMAAABk" };
+  expect((await postJson(`${proxy}/v1beta/models/m:generateContent`, { contents: ["苹果"] }, offer)).text).toBe("{}");
+  expect((await postJson(`${proxy}/to/other/chat/completions`, ASK)).status).toBe(404);
+  await stop();
+  expect(local.requests.map(({ url }) => url)).toEqual(["/v1/chat/completions"]);
+  expect(usual.requests.map(({ url, body }) => [url, String(body)])).toEqual([
+    ["/v1beta/models/m:generateContent", '{"contents":["苹果"]}'],
+  ]);
+  expect((await sandbox.onlySession()).rounds).toMatchObject([{ text: "Hi" }]);
+  const [unread] = (await sandbox.json("doctor")).unread;
+  expect(unread).toMatchObject({ method: "POST", path: "/v1beta/models/m:generateContent", status: 200 });
+  expect((await sandbox.reins(["context", unread.id, "--raw"])).stdout).toBe('{"contents":["苹果"]}');
+});
+
+test("a model's WebSocket is refused so that the client falls back, and any other passes", async ({ sandbox }) => {
+  const upstream = await closedAfter(listening());
+  upstream.server.on("upgrade", (_request, socket) => {
+    socket.write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
+    socket.pipe(socket);
+  });
+  const { proxy } = await sandbox.serve(["--no-watch", "--upstream", upstream.url]);
+  expect((await send(`${proxy}/v1/responses`, { method: "GET", headers: WEBSOCKET })).status).toBe(426);
+  const [, socket] = await once(request(`${proxy}/v1/realtime`, { headers: WEBSOCKET }).end(), "upgrade");
+  socket.write("frame");
+  expect(String(await once(socket, "data"))).toBe("frame");
+  socket.destroy();
+});
+
+const AGENT = `
+for (const content of ["One", "Two"])
+  await fetch(process.env.OPENAI_BASE_URL + "/responses", { method: "POST", body: JSON.stringify({ model: "gpt-4o", input: content }) });`;
+
+test("any program's requests under one run are one session", async ({ sandbox }) => {
+  const model = await closedAfter(anyProtocolModel([[say("1")], [say("2")]]));
+  await sandbox.reins(["run", "--", process.execPath, sandbox.write("agent.mjs", AGENT)], {
+    env: { OPENAI_BASE_URL: `${model.url}/v1/` },
+  });
+  expect(model.requests.map(({ url }) => url)).toEqual(["/v1/responses", "/v1/responses"]);
+  expect(await sandbox.onlySession()).toMatchObject({ turns: [{ prompt: "One" }, { prompt: "Two" }] });
+});
+
+test("a run takes neither an address in .env nor a telemetry endpoint from its program", async ({ sandbox }) => {
+  const seen = async (env) =>
+    JSON.parse(
+      (await sandbox.reins(["run", "--", process.execPath, "-p", "JSON.stringify(process.env)"], { env })).stdout,
+    );
+  expect(await seen({})).toMatchObject({
+    OPENAI_BASE_URL: expect.stringMatching(/\/to\/openai$/),
+    OTEL_EXPORTER_OTLP_ENDPOINT: expect.stringContaining("127.0.0.1"),
+    OTEL_TRACES_EXPORTER: "otlp",
+  });
+  sandbox.write("shop/.env", "\ufeff# Ours\r\nOPENAI_BASE_URL=http://127.0.0.1:9/v1\r\n");
+  const own = await seen({ OPENAI_BASE_URL: undefined, OTEL_EXPORTER_OTLP_ENDPOINT: "http://127.0.0.1:9" });
+  expect([own.OPENAI_BASE_URL, own.OTEL_EXPORTER_OTLP_ENDPOINT, own.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT]).toEqual([
+    undefined,
+    "http://127.0.0.1:9",
+    undefined,
+  ]);
+});
