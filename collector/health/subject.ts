@@ -3,7 +3,7 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { partsOf } from "../../core/claude-code/health/parts";
-import { withUse } from "../../core/claude-code/health/recorded/use";
+import { withUse } from "../../core/claude-code/health/recorded/with-use";
 import type { HarnessFile } from "../../core/evidence";
 import type { Subject } from "../../core/health/check";
 import { withSlashes } from "../../core/recorded-paths";
@@ -64,5 +64,5 @@ export function subjectOf(folder: string, history: Subject["history"]): Subject 
     }),
   ];
   const place = { project, home, config, files, tree };
-  return { ...place, unreadable, history, parts: withUse(partsOf(place), history?.sessions ?? []) };
+  return { ...place, unreadable, history, parts: withUse(partsOf(place), history?.sessions ?? [], files) };
 }

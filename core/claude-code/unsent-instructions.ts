@@ -21,7 +21,7 @@ function touchedFiles({ rounds }: Session): string[] {
     .map(({ target }) => target);
 }
 
-function ofExclusion({ path }: HarnessFile, { project, files }: Setting): string | undefined {
+export function ofExclusion({ path }: HarnessFile, { project, files }: Setting): string | undefined {
   for (const settings of files.filter(({ role }) => role === "settings")) {
     const globs = list(object(parseJson(settings.text)).claudeMdExcludes).map(String);
     const glob = globs.find(

@@ -9,10 +9,11 @@ import { inLayer } from "./layers";
 import { REFUSALS, type Refusal, refusalIn } from "./refusals";
 
 export const NO_RULE = "bashMiss:no-rule-match";
+export const NOT_ALLOWED = "No rule allows it.";
 /** Why the client asked, by the start of its code. */
 const ASKED: Record<string, string> = {
   rule: "An ask rule matched.",
-  [NO_RULE]: "No rule allows it.",
+  [NO_RULE]: NOT_ALLOWED,
   bashMiss: "A built-in check of the command asks, whatever the rules allow.",
   workingDir: "It reaches outside the working directories.",
   safetyCheck: "A built-in safety check asks, whatever the rules allow.",

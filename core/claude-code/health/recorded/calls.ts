@@ -1,0 +1,37 @@
+// A session's tool calls, with what permission rules look at.
+
+import { type Fact, factsOf } from "../../../facts";
+import type { JsonObject } from "../../../json";
+import type { Round, Session, ToolCall } from "../../../vocabulary";
+
+export interface MadeCall extends ToolCall {
+  round: Round;
+  /** Left out where no channel recorded it. */
+  input?: JsonObject;
+  cwd?: string;
+}
+
+export function callsOf({ rounds }: Session, facts: readonly Fact[]): MadeCall[] {
+  const inputs = new Map(
+    factsOf(facts, "call").map(({ ref, checked, quality }) => [ref.join(), quality > 0 ? checked : undefined]),
+  );
+  const folders = new Map(
+    factsOf(facts, "gate").flatMap(({ call, signals: { cwd } }) => (typeof cwd === "string" ? [[call, cwd]] : [])),
+  );
+  return rounds.flatMap((round) =>
+    round.toolCalls.map((call) => ({
+      ...call,
+      round,
+      input: inputs.get((call.refs.rewrittenInput ?? call.refs.input)?.join() ?? ""),
+      cwd: folders.get(call.id),
+    })),
+  );
+}
+
+export function succeeded({ outcome, failed }: ToolCall): boolean {
+  return outcome === "ran" && !failed;
+}
+
+export function wasPrompted({ decision }: ToolCall): boolean {
+  return decision.by === "human" && decision.mechanism === "permission_prompt";
+}

@@ -1,0 +1,107 @@
+import { plural } from "../../../format";
+import type { Detection, Subject } from "../../../health/check";
+import { resolveFrom } from "../../../recorded-paths";
+import { preview } from "../../../text";
+import { type HookUse, isFailure, type LoggedRun } from "./hook-use";
+import {
+  aboutHook,
+  distinctHooks,
+  isAsItWas,
+  nameOfHook,
+  type OwnHook,
+  occasionsFor,
+  scriptPrint,
+} from "./hook-versions";
+import { across, type History, inSessions, recordedCheck, seenIn } from "./sightings";
+
+type Run = LoggedRun & { logged: HookUse };
+
+const MIN_FAILURES = 2;
+/** A hook that fails now and then is mended once it has passed for this many times its usual stretch. */
+const CALM_STRETCHES = 3;
+const NOT_EXECUTABLE = 126;
+const NOT_FOUND = 127;
+/** As sh, bash, zsh, Python and Node.js name the file that they could not start. */
+const UNSTARTED = [
+  /(?:Cannot find module|can't open file) '([^']+)'/,
+  /(?:no such file or directory|permission denied|command not found): (.+)$/,
+  /cannot open (.+): No such file/,
+  /(?:^|: )((?:[^:]|:(?! ))+): (?:(?:command )?not found|No such file or directory|Permission denied)$/,
+];
+
+function unstartedFile({ logged: { complaint = "" } }: Run): string | undefined {
+  return UNSTARTED.flatMap((pattern) => complaint.match(pattern)?.[1] ?? [])[0];
+}
+
+/** Neither moving a script into place nor making it executable changes its date. */
+function canStartNow(run: Run, { project, tree, files }: Subject): boolean {
+  const named = unstartedFile(run);
+  const path = named && resolveFrom(project, named);
+  if (!path || tree.kindOf(path) !== "file") return false;
+  if (run.exitCode === NOT_EXECUTABLE) return tree.isExecutable(path);
+  // A relative path to a script that was there all along fails once the agent has changed folder.
+  const wasThere = files.some((file) => file.path === path && run.logged.version.scripts.includes(scriptPrint(file)));
+  return /^(\/|\w:)/.test(named) || !wasThere;
+}
+
+function faultOf(run: Run): { fault: string; fix: string; cannotStart?: boolean } {
+  const { outcome, exitCode, logged } = run;
+  if (outcome === "timed_out") return { fault: "times out", fix: "Make it faster, or raise its timeout." };
+  if (exitCode === NOT_EXECUTABLE)
+    return { fault: "cannot be started", fix: "Make its script executable.", cannotStart: true };
+  if (exitCode === NOT_FOUND || /Cannot find module|can't open file/.test(logged.complaint ?? "")) {
+    const fix = 'Install what is missing, or mend the path. Start paths in the project with "$CLAUDE_PROJECT_DIR".';
+    return { fault: "cannot find its script or a program", fix, cannotStart: true };
+  }
+  return {
+    fault: exitCode === undefined ? "fails" : `exits with ${exitCode}`,
+    fix: "If it means to block, make it exit with 2. Otherwise mend the error.",
+  };
+}
+
+function failing(hook: OwnHook, subject: Subject, history: History): Detection[] {
+  const runs = across(history.sessions, ({ hooks }) =>
+    hooks.flatMap((logged) =>
+      logged.runs
+        .filter(({ at, outcome }) => isAsItWas(hook, logged, at, outcome === "timed_out"))
+        .map((run) => ({ ...run, logged })),
+    ),
+  );
+  const failures = runs.filter((run) => isFailure(run) && !canStartNow(run, subject));
+  const [first, last] = [failures[0], failures.at(-1)];
+  if (!first || !last) return [];
+  const { fault, fix, cannotStart } = faultOf(last);
+  if (!cannotStart && failures.length < MIN_FAILURES) return [];
+
+  // Only a transcript would have logged a failure on these occasions.
+  const occasions = across(history.sessions, (use) =>
+    use.hasTranscript ? occasionsFor(hook, use).map((at) => ({ at })) : [],
+  );
+  const passed = runs.filter(({ outcome }) => outcome === "passed" || outcome === "blocked");
+  const count = (among: { at: number }[], from: number, to = Number.POSITIVE_INFINITY): number =>
+    among.filter(({ at }) => at > from && at <= to).length;
+  const between = Math.max(count(passed, first.at, last.at), count(occasions, first.at, last.at) - failures.length + 1);
+  const since = Math.max(count(passed, last.at), count(occasions, last.at));
+  if (since > (CALM_STRETCHES * between) / Math.max(1, failures.length - 1)) return [];
+
+  const said = last.logged.complaint && ` It last printed: ${preview(last.logged.complaint)}`;
+  return [
+    {
+      ...aboutHook(hook),
+      severity: cannotStart ? "error" : "warning",
+      message: `${nameOfHook(hook)} ${fault}, and the agent goes on without it.`,
+      evidence: `It failed ${failures.length === 1 ? "once" : `at least ${plural(failures.length, "time")}`} ${inSessions(failures, history)}.${said ?? ""}`,
+      fix,
+      seenIn: seenIn(last),
+    },
+  ];
+}
+
+export const hookFailing = recordedCheck(
+  {
+    name: "hook-failing",
+    title: "Failing hook",
+    description: `A hook could not be started, or it crashed, exited with 1 or timed out at least ${MIN_FAILURES} times. It clears when the hook or its scripts change, when a missing script is back or made executable, or when later runs pass: one, if it had always failed, and otherwise ${CALM_STRETCHES} times as many as it usually passed between failures.`,
+  },
+  (subject, history) => distinctHooks(subject.files).flatMap((hook) => failing(hook, subject, history)),
+);

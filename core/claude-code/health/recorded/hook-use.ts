@@ -1,0 +1,116 @@
+// What a session shows of its hooks. One that passes in silence is not logged, so its occasions are kept as well.
+
+import { isOpen } from "../../../alerts/describe";
+import { hookOutputUnseen } from "../../../alerts/pitfalls/hook-output-unseen";
+import { momentsOf } from "../../../assemble/moments";
+import { append, groupBy } from "../../../collections";
+import { snapshotsOf } from "../../../context/harness-files";
+import type { SessionContexts } from "../../../context/session-contexts";
+import { maskSecrets } from "../../../credentials";
+import { type Fact, factsOf } from "../../../facts";
+import type { Moment } from "../../../harness";
+import { hookOutput } from "../../../inspect/detail";
+import { preview } from "../../../text";
+import type { HookOutcome, HookRun, Round, Session, Turn } from "../../../vocabulary";
+import { succeeded } from "./calls";
+import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
+import type { Sighting } from "./sightings";
+
+export interface LoggedRun extends Sighting {
+  outcome: HookOutcome;
+  exitCode?: number;
+  durationMs?: number;
+}
+
+/** The latest runs of one version of a hook. */
+export interface HookUse {
+  event: string;
+  command: string;
+  /** The fingerprints of its entry in the settings and of its scripts, as far as they are on record as they were. */
+  version: { entry?: string; scripts: string[] };
+  runs: LoggedRun[];
+  /** The end of what it printed when it last failed. */
+  complaint?: string;
+  unheard?: Sighting & { text: string; advice: string };
+}
+
+const KEPT = 30;
+const COMPLAINT_CHARS = 600;
+
+export function isFailure({ outcome }: Pick<HookRun, "outcome">): boolean {
+  return outcome === "failed" || outcome === "timed_out";
+}
+
+/** A stack trace buries the line that says what went wrong. */
+function complaintIn(printed: string): string {
+  const lines = printed.slice(-20_000).split("\n");
+  const telling = lines.findLast((line) => /^\S*(Error|Exception)\b[^:]{0,40}: /.test(line));
+  const said = telling ?? lines.findLast((line) => line.trim()) ?? "";
+  return maskSecrets(preview(said.replace(/^Failed with non-blocking status code: /, ""), COMPLAINT_CHARS));
+}
+
+export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fact[]): HookUse[] {
+  const times = new Map(factsOf(facts, "hook").map(({ ref, at }) => [ref.join(), at ?? 0]));
+  const snapshots = snapshotsOf(facts, load).sort((a, b) => a.at - b.at);
+  const momentAt = momentsOf(snapshots, session.project);
+  const placed = [...session.rounds, ...session.turns].flatMap((step: Round | Turn) =>
+    step.hooks
+      // An interruption cancels the hooks that are running, which is logged like a timeout.
+      .filter(({ command, outcome }) => command && (outcome !== "timed_out" || step.end?.by !== "human"))
+      .map((run) => ({
+        run,
+        round: "toolCalls" in step ? step.id : undefined,
+        at: Math.max(step.startedAt, times.get(run.ref.join()) ?? 0),
+      })),
+  );
+  const eventOf = ({ event }: HookRun): string => event.split(":", 1).join();
+  placed.sort((a, b) => a.at - b.at);
+  return [...groupBy(placed, ({ run }) => `${eventOf(run)}\0${run.command}`)].flatMap(([key, all]) => {
+    const [event = "", command = ""] = maskSecrets(key).split("\0");
+    const versionAt = ({ files }: Moment): HookUse["version"] => {
+      const hook = ownHooks(files).find((other) => isLoggedAs(other, { event, command }));
+      return hook ? versionOf(hook) : { scripts: [] };
+    };
+    const alert = session.alerts.find(
+      (one) => one.kind === hookOutputUnseen.kind && isOpen(one) && one.source?.hook === all[0]?.run.command,
+    );
+    return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
+      const failure = own.findLast(({ run }) => isFailure(run));
+      const lost = own.find(({ round, run }) => round === alert?.round && run.call !== undefined);
+      return {
+        event,
+        command,
+        version: versionAt(moment),
+        runs: own
+          .slice(-KEPT)
+          .map(({ at, round, run: { outcome, exitCode, durationMs } }) => ({
+            at,
+            round,
+            outcome,
+            exitCode,
+            durationMs,
+          })),
+        complaint: failure && complaintIn(hookOutput(failure.run, load).stderr),
+        unheard: alert &&
+          lost && { at: lost.at, round: lost.round, text: alert.evidence[0]?.text ?? "", advice: alert.advice },
+      };
+    });
+  });
+}
+
+/** When the latest events happened that surely start hooks: tool calls by their tool, and the others by their name. */
+export function occasionsOf({ rounds, turns }: Session): Record<string, number[]> {
+  const occasions = new Map<string, number[]>();
+  const unopened = new Set(turns.filter(({ origin }) => origin === "human" || origin === "host").map(({ id }) => id));
+  for (const { kind, turn = "", startedAt, toolCalls, end, marks } of rounds) {
+    const happen = (name: string): void => append(occasions, name, startedAt);
+    for (const { tool } of toolCalls.filter(succeeded)) happen(`:${tool}`);
+    if (kind === "subagent" && end?.by === "model") happen("SubagentStop");
+    if (kind !== "main") continue;
+    if (!occasions.has("SessionStart")) happen("SessionStart");
+    if (unopened.delete(turn)) happen("UserPromptSubmit");
+    if (end?.by === "model") happen("Stop");
+    if (marks.some((mark) => mark.kind === "compaction")) happen("PreCompact");
+  }
+  return Object.fromEntries([...occasions].map(([name, times]) => [name, times.slice(-KEPT)]));
+}
