@@ -2,6 +2,7 @@ import { groupBy } from "../../../collections";
 import { plural } from "../../../format";
 import type { Detection } from "../../../health/check";
 import { evaluate, readPermissions } from "../../permissions";
+import { denying, redLinesIn } from "./breaches";
 import type { Answer } from "./prompt-use";
 import { across, countSessions, inSessions, recordedCheck, seenIn } from "./sightings";
 
@@ -28,7 +29,7 @@ export const alwaysApproved = recordedCheck(
   {
     name: "always-approved",
     title: "Prompt that is always approved",
-    description: `A person approved the same kind of call at least ${MIN_APPROVALS} times in ${MIN_SESSIONS} or more sessions and never refused it, and today's settings would still ask. It offers the narrowest allow rule that lifts those prompts, and only for tests, builds, linters, formatters, \`git add\`, look-ups by \`gh\` or an MCP tool, web searches and public hosts. Prompts from ask rules, hooks and built-in checks do not count.`,
+    description: `A person approved the same kind of call at least ${MIN_APPROVALS} times in ${MIN_SESSIONS} or more sessions and never refused it, and today's settings would still ask. It offers the narrowest allow rule that lifts those prompts, and only for tests, builds, linters, formatters, \`git add\`, look-ups by \`gh\` or an MCP tool, web searches and public hosts. Prompts from ask rules, hooks and built-in checks do not count, and nothing is offered against a red line.`,
   },
   ({ files, project, home }, history) => {
     const path = `${project}/.claude/settings.local.json`;
@@ -49,6 +50,8 @@ export const alwaysApproved = recordedCheck(
       );
       const last = lifted.at(-1);
       if (!last || lifted.length < MIN_APPROVALS || countSessions(lifted) < MIN_SESSIONS) return [];
+      const forbidden = denying(redLinesIn(files).flatMap(({ rules }) => rules));
+      if (evaluate(last.tool, last.approved, forbidden, { project, home }).verdict === "deny") return [];
       return [
         {
           severity: "info",

@@ -38,7 +38,9 @@ function entriesIn({ part, label = "", source, text: sent }: Piece): Entry[] {
   return sent.split(isServers ? /^(?=## )/m : /^(?=- \S+(?:: |$))/m).flatMap((entry): Entry[] => {
     const name = entry.match(isServers ? /^## (.+)/ : /^- (\S+?)(?:: |\n|$)/)?.[1];
     if (!name) return [];
-    return isServers ? [[serverKey(name), entry]] : [[`${source.kind}:${name}`, entry.split("\n\n", 1).join()]];
+    return isServers
+      ? [[serverKey(name), entry]]
+      : [[`${source.kind}:${name}`, entry.split(/\n\n|\n<\/system-reminder>/, 1).join()]];
   });
 }
 

@@ -59,6 +59,19 @@ function faultOf(run: Run): { fault: string; fix: string; cannotStart?: boolean 
   };
 }
 
+function hasRecovered(hook: OwnHook, runs: Run[], failures: Run[], { sessions }: History): boolean {
+  // Only a transcript would have logged a failure on these occasions.
+  const occasions = across(sessions, (use) => (use.hasTranscript ? occasionsFor(hook, use).map((at) => ({ at })) : []));
+  const sound = runs.filter(({ outcome }) => outcome === "passed" || outcome === "blocked");
+  const failedAt = failures.map(({ stepAt }) => stepAt);
+  const passes = new Set([...occasions.map(({ at }) => at), ...sound.map(({ stepAt }) => stepAt)]);
+  for (const at of failedAt) passes.delete(at);
+  const [first, last] = [failedAt[0] ?? 0, failedAt.at(-1) ?? 0];
+  const between = [...passes].filter((at) => at > first && at < last).length;
+  const since = [...passes].filter((at) => at > last).length;
+  return since > (CALM_STRETCHES * between) / Math.max(1, failures.length - 1);
+}
+
 function failing(hook: OwnHook, subject: Subject, history: History): Detection[] {
   const runs = across(history.sessions, ({ hooks }) =>
     hooks.flatMap((logged) =>
@@ -68,21 +81,11 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
     ),
   );
   const failures = runs.filter((run) => isFailure(run) && !canStartNow(run, subject));
-  const [first, last] = [failures[0], failures.at(-1)];
-  if (!first || !last) return [];
+  const last = failures.at(-1);
+  if (!last) return [];
   const { fault, fix, cannotStart } = faultOf(last);
   if (!cannotStart && failures.length < MIN_FAILURES) return [];
-
-  // Only a transcript would have logged a failure on these occasions.
-  const occasions = across(history.sessions, (use) =>
-    use.hasTranscript ? occasionsFor(hook, use).map((at) => ({ at })) : [],
-  );
-  const passed = runs.filter(({ outcome }) => outcome === "passed" || outcome === "blocked");
-  const count = (among: { at: number }[], from: number, to = Number.POSITIVE_INFINITY): number =>
-    among.filter(({ at }) => at > from && at <= to).length;
-  const between = Math.max(count(passed, first.at, last.at), count(occasions, first.at, last.at) - failures.length + 1);
-  const since = Math.max(count(passed, last.at), count(occasions, last.at));
-  if (since > (CALM_STRETCHES * between) / Math.max(1, failures.length - 1)) return [];
+  if (hasRecovered(hook, runs, failures, history)) return [];
 
   const said = last.logged.complaint && ` It last printed: ${preview(last.logged.complaint)}`;
   return [

@@ -17,6 +17,8 @@ import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
 import type { Sighting } from "./sightings";
 
 export interface LoggedRun extends Sighting {
+  /** The start of its round, by which it is compared with occasions. */
+  stepAt: number;
   outcome: HookOutcome;
   exitCode?: number;
   durationMs?: number;
@@ -60,6 +62,7 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
       .map((run) => ({
         run,
         round: "toolCalls" in step ? step.id : undefined,
+        stepAt: step.startedAt,
         at: Math.max(step.startedAt, times.get(run.ref.join()) ?? 0),
       })),
   );
@@ -81,15 +84,14 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
         event,
         command,
         version: versionAt(moment),
-        runs: own
-          .slice(-KEPT)
-          .map(({ at, round, run: { outcome, exitCode, durationMs } }) => ({
-            at,
-            round,
-            outcome,
-            exitCode,
-            durationMs,
-          })),
+        runs: own.slice(-KEPT).map(({ at, stepAt, round, run: { outcome, exitCode, durationMs } }) => ({
+          at,
+          stepAt,
+          round,
+          outcome,
+          exitCode,
+          durationMs,
+        })),
         complaint: failure && complaintIn(hookOutput(failure.run, load).stderr),
         unheard: alert &&
           lost && { at: lost.at, round: lost.round, text: alert.evidence[0]?.text ?? "", advice: alert.advice },

@@ -6,6 +6,7 @@ import { hookSlow } from "./hook-slow";
 import { hookUnheard } from "./hook-unheard";
 import { permissionRuleUnused } from "./permission-rule-unused";
 import { recurringPitfall } from "./recurring-pitfall";
+import { redLineBroken } from "./red-line-broken";
 import { ruleNeverLoaded } from "./rule-never-loaded";
 import { unusedCapability } from "./unused-capability";
 
@@ -14,6 +15,7 @@ export const RECORDED_CHECKS: readonly Check[] = [
   hookUnheard,
   hookSlow,
   hookNeverFired,
+  redLineBroken,
   ruleNeverLoaded,
   recurringPitfall,
   unusedCapability,

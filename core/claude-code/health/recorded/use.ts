@@ -8,6 +8,7 @@ import { text } from "../../../json";
 import { isWithin, withSlashes } from "../../../recorded-paths";
 import { MAIN_THREAD, type Session } from "../../../vocabulary";
 import { readPermissions } from "../../permissions";
+import { type Breach, breachesOf } from "./breaches";
 import { callsOf, type MadeCall, succeeded } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
 import { type HookUse, hooksUsed, occasionsOf } from "./hook-use";
@@ -51,6 +52,7 @@ export interface SessionUse {
   occasions: Record<string, number[]>;
   matchedRules: string[];
   answers: Answer[];
+  breaches: Breach[];
   pitfalls: Pitfall[];
 }
 
@@ -140,6 +142,7 @@ export function useOf(contexts: SessionContexts, facts: readonly Fact[]): Sessio
     occasions: occasionsOf(session),
     matchedRules: rulesMatched(calls, readPermissions(setting.files), place),
     answers: answersOf(calls),
+    breaches: breachesOf(contexts, calls, place),
     pitfalls: pitfallsOf(session.alerts),
   };
 }

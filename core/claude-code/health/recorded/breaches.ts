@@ -1,0 +1,84 @@
+// The calls that ran although a red line in their request forbade them.
+
+import { LRUCache } from "lru-cache";
+import type { SessionContexts } from "../../../context/session-contexts";
+import { maskSecrets } from "../../../credentials";
+import type { HarnessFile } from "../../../evidence";
+import type { JsonObject } from "../../../json";
+import { withSlashes } from "../../../recorded-paths";
+import { preview } from "../../../text";
+import type { Round } from "../../../vocabulary";
+import { evaluate, type Permissions, type Place, readPermissions } from "../../permissions";
+import { type RedLine, redLinesOf } from "../red-lines";
+import { type MadeCall, wasPrompted } from "./calls";
+import { fingerprint, type Sighting } from "./sightings";
+
+export interface Breach extends Sighting {
+  /** The red line's file, and the deny rule of it that the call fits. */
+  path: string;
+  rule: string;
+  tool: string;
+  target: string;
+  /** What rules look at, where it is short and holds no secret. */
+  input?: JsonObject;
+}
+
+/** Each costs the rebuilding of a request. */
+const MAX_ROUNDS = 3;
+const MAX_INPUT_CHARS = 1000;
+
+/** A project's sessions have much the same files. */
+const known = new LRUCache<string, RedLine[]>({ max: 2000 });
+
+export function redLinesIn(files: HarnessFile[]): RedLine[] {
+  return files.flatMap((file) => {
+    const key = fingerprint(file.path, file.role, file.text);
+    const lines = known.get(key) ?? redLinesOf([file]);
+    known.set(key, lines);
+    return lines;
+  });
+}
+
+export function denying(rules: string[]): Permissions {
+  const text = JSON.stringify({ permissions: { deny: rules } });
+  return readPermissions([{ role: "settings", scope: "project", path: "settings.json", text }]);
+}
+
+/** Reading a file is forbidden by a Read rule only, and changing one by an Edit rule only. */
+function ruleAgainst({ tool, input, cwd }: MadeCall, permissions: Permissions, place: Place): string | undefined {
+  const rules = permissions.rules.filter((rule) => rule.tool !== "Read" || !/Edit$|^Write$/.test(tool));
+  const found = evaluate(tool, input, { ...permissions, rules }, { ...place, cwd });
+  return found.verdict === "deny" ? found.rules[0]?.text : undefined;
+}
+
+export function breachesOf(contexts: SessionContexts, calls: MadeCall[], place: Place): Breach[] {
+  const lines = redLinesIn(contexts.setting.files);
+  if (lines.length === 0) return [];
+  const permissions = denying(lines.flatMap(({ rules }) => rules));
+  const rebuilt = new Set<Round>();
+  const wasSent = ({ text }: RedLine, round: Round): boolean => {
+    if (rebuilt.size < MAX_ROUNDS) rebuilt.add(round);
+    const pieces = rebuilt.has(round) ? contexts.of(round).pieces : [];
+    return pieces.some((piece) => piece.source.kind !== "model" && piece.text.includes(text));
+  };
+  const breaches = new Map<string, Breach>();
+  // What a person approved at a prompt was their decision.
+  for (const call of calls.filter((one) => one.outcome === "ran" && !wasPrompted(one)).reverse()) {
+    const { tool, target, input, round } = call;
+    const rule = ruleAgainst(call, permissions, place);
+    if (!rule || breaches.has(rule) || (call.failed && tool !== "Bash")) continue;
+    const line = lines.find((one) => one.rules.includes(rule) && wasSent(one, round));
+    if (!line) continue;
+    const json = JSON.stringify(input);
+    breaches.set(rule, {
+      at: round.startedAt,
+      round: round.id,
+      path: withSlashes(line.path),
+      rule,
+      tool,
+      target: preview(maskSecrets(target)),
+      input: json.length <= MAX_INPUT_CHARS && maskSecrets(json) === json ? input : undefined,
+    });
+  }
+  return [...breaches.values()];
+}
