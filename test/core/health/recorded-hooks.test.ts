@@ -82,6 +82,21 @@ describe("hook-failing", () => {
     expect(past.findings("hook-failing")).toHaveLength(1);
   });
 
+  test("an interpreter that blocks for want of its script is failing, and a hook that refuses is not", ({
+    sandbox,
+  }) => {
+    const blocks = (blockingError) => (session) =>
+      passes(session).hook("hook_blocking_error", undefined, { blockingError: { blockingError, command: COMMAND } });
+    const past = linted(sandbox).sessions(2, blocks("Line 3 breaks a rule"));
+    expect(past.findings("hook-failing")).toEqual([]);
+    past.sessions(
+      1,
+      blocks(`python3: can't open file '${sandbox.project}/lint.py': [Errno 2] No such file or directory`),
+    );
+    expect(past.findings("hook-failing")[0].message).toContain("so it blocks the agent");
+    expect(past.write({ "lint.py": "pass" }).findings("hook-failing")).toEqual([]);
+  });
+
   posixTest("making the script executable clears it", ({ sandbox }) => {
     const path = join(sandbox.project, SCRIPT);
     const past = linted(sandbox).sessions(1, fails(126, `/bin/sh: 1: ${path}: Permission denied`));

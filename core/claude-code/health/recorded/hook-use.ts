@@ -38,6 +38,9 @@ export interface HookUse {
 
 const KEPT = 30;
 const COMPLAINT_CHARS = 600;
+export const BLOCKS = 2;
+/** Python and dash exit with 2 when their script is missing, which the client takes for a refusal. */
+const NO_SCRIPT = /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/;
 
 export function isFailure({ outcome }: Pick<HookRun, "outcome">): boolean {
   return outcome === "failed" || outcome === "timed_out";
@@ -48,7 +51,9 @@ function complaintIn(printed: string): string {
   const lines = printed.slice(-20_000).split("\n");
   const telling = lines.findLast((line) => /^\S*(Error|Exception)\b[^:]{0,40}: /.test(line));
   const said = telling ?? lines.findLast((line) => line.trim()) ?? "";
-  return maskSecrets(preview(said.replace(/^Failed with non-blocking status code: /, ""), COMPLAINT_CHARS));
+  return maskSecrets(
+    preview(said.replace(/^Failed with non-blocking status code: (No stderr output)?/, ""), COMPLAINT_CHARS),
+  );
 }
 
 export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fact[]): HookUse[] {
@@ -78,6 +83,9 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
       (one) => one.kind === hookOutputUnseen.kind && isOpen(one) && one.source?.hook === all[0]?.run.command,
     );
     return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
+      const block = own.findLast(({ run }) => run.outcome === "blocked");
+      if (block && NO_SCRIPT.test(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
+        block.run = { ...block.run, outcome: "failed", exitCode: BLOCKS };
       const failure = own.findLast(({ run }) => isFailure(run));
       const lost = own.find(({ round, run }) => round === alert?.round && run.call !== undefined);
       return {
