@@ -2,10 +2,10 @@
 
 import type { HarnessFile } from "../../../evidence";
 import type { Detection } from "../../../health/check";
-import { type JsonObject, list, object, objects, parseJson } from "../../../json";
+import { type JsonObject, list, parseJson } from "../../../json";
 import { withSlashes } from "../../../recorded-paths";
 import { baseName, preview } from "../../../text";
-import { type HookDefinition, hookDefinitions, matchesTool } from "../../hook-definitions";
+import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../hook-definitions";
 import { isOwnHook } from "../../names";
 import type { HookUse } from "./hook-use";
 import { fingerprint, isUntouchedSince } from "./sightings";
@@ -20,10 +20,9 @@ export interface OwnHook extends HookDefinition {
 const byFiles = new WeakMap<HarnessFile[], OwnHook[]>();
 
 function withEntry(hook: HookDefinition, known: HarnessFile[]): OwnHook {
-  const groups = objects(object(object(parseJson(hook.settings.text)).hooks)[hook.event]);
-  const entry = groups
-    .filter(({ matcher }) => (matcher || undefined) === hook.matcher)
-    .flatMap(({ hooks }) => objects(hooks))
+  const entry = hookGroups(parseJson(hook.settings.text))
+    .filter(({ event, matcher }) => event === hook.event && matcher === hook.matcher)
+    .flatMap(({ hooks }) => hooks)
     .find((fields) => Object.values(fields).includes(hook.command));
   const scripts = new Set(hook.scripts);
   const addNamed = (source: string): void => {

@@ -2,8 +2,7 @@ import { groupBy, sum } from "../../../collections";
 import { plural } from "../../../format";
 import type { Detection } from "../../../health/check";
 import { preview } from "../../../text";
-import { readPermissions } from "../../permissions";
-import { isJudged, rulePrint } from "./permission-use";
+import { judgedRules, rulePrint } from "./permission-use";
 import { countSessions, ENOUGH_SESSIONS, inSessions, recordedCheck } from "./sightings";
 
 const MIN_CALLS = 100;
@@ -20,15 +19,13 @@ export const permissionRuleUnused = recordedCheck(
     const judges = history.sessions
       .filter(({ hasAllInputs, calls }) => hasAllInputs && calls > 0)
       .map((use) => ({ use, had: new Set(use.inPlace) }));
-    const unused = readPermissions(files)
-      .rules.filter(isJudged)
-      .flatMap((rule) => {
-        const print = rulePrint(rule);
-        const sessions = matched.has(print) ? [] : judges.filter(({ had }) => had.has(print));
-        const families = groupBy(sessions, ({ use }) => use.root).values();
-        const calls = sum(families, (forks) => Math.max(...forks.map(({ use }) => use.calls)));
-        return countSessions(sessions) >= ENOUGH_SESSIONS && calls >= MIN_CALLS ? [{ rule, sessions }] : [];
-      });
+    const unused = judgedRules(files).rules.flatMap((rule) => {
+      const print = rulePrint(rule);
+      const sessions = matched.has(print) ? [] : judges.filter(({ had }) => had.has(print));
+      const families = groupBy(sessions, ({ use }) => use.root).values();
+      const calls = sum(families, (forks) => Math.max(...forks.map(({ use }) => use.calls)));
+      return countSessions(sessions) >= ENOUGH_SESSIONS && calls >= MIN_CALLS ? [{ rule, sessions }] : [];
+    });
     return [...groupBy(unused, ({ rule }) => rule.path)].map(([path, own]): Detection => {
       const fewest = own.map(({ sessions }) => sessions).sort((a, b) => a.length - b.length)[0] ?? [];
       const names = own.slice(0, NAMED).map(({ rule }) => `${preview(rule.text, 80)} (line ${rule.line})`);

@@ -1,8 +1,10 @@
 // The allow rules that fitted a session's calls. A mode or a wider rule may have decided first, so all that fit count.
 
+import { LRUCache } from "lru-cache";
+import type { HarnessFile } from "../../../evidence";
 import { text } from "../../../json";
 import { withSlashes } from "../../../recorded-paths";
-import type { PermissionRule, Permissions, Place } from "../../permissions";
+import { type PermissionRule, type Permissions, type Place, readPermissions } from "../../permissions";
 import { pathMatches } from "../../permissions/files";
 import type { Situation } from "../../permissions/finding";
 import { rulePath } from "../../permissions/paths";
@@ -14,6 +16,17 @@ import { checkTool, toolMatches } from "../../permissions/tools";
 import { fitsCommand } from "../../permissions/wildcards";
 import type { MadeCall } from "./calls";
 import { fingerprint } from "./sightings";
+
+/** A project's sessions have much the same settings. */
+const known = new LRUCache<string, Permissions>({ max: 8 });
+
+export function judgedRules(files: HarnessFile[]): Permissions {
+  const settings = files.filter(({ role }) => role === "settings");
+  const key = fingerprint(settings.map(({ path, scope, text }) => [path, scope, text]));
+  const permissions = known.get(key) ?? readPermissions(settings);
+  known.set(key, permissions);
+  return { ...permissions, rules: permissions.rules.filter(isJudged) };
+}
 
 export function rulePrint({ path, text }: PermissionRule): string {
   return fingerprint(withSlashes(path), text);
@@ -49,18 +62,23 @@ function fitting({ tool: named, input = {} }: MadeCall, situation: Situation): P
 
 /** As fingerprints. */
 export function rulesMatched(calls: MadeCall[], permissions: Permissions, place: Place): string[] {
-  const all = new Map(permissions.rules.filter(isJudged).map((rule) => [rulePrint(rule), rule]));
+  const all = new Map(permissions.rules.map((rule) => [rulePrint(rule), rule]));
   const left = new Map(all);
+  const programs = new Map(
+    [...all].map(([print, { tool, pattern }]) => [print, tool === "Bash" ? pattern?.match(/^[\w./-]*/)?.[0] : ""]),
+  );
   for (const call of calls) {
-    if (left.size === 0) break;
-    const situation = { ...permissions, ...place, rules: [...left.values()], cwd: call.cwd ?? place.project };
+    // Most of many rules are for other programs, and need no parsing to be ruled out.
+    const command = text(call.input?.command) ?? "";
+    const rules = [...left].flatMap(([print, rule]) => (command.includes(programs.get(print) ?? "") ? rule : []));
+    const situation = { ...permissions, ...place, rules, cwd: call.cwd ?? place.project };
     for (const rule of fitting(call, situation)) left.delete(rulePrint(rule));
   }
   return [...all.keys()].filter((print) => !left.has(print));
 }
 
 /** A restriction that never fires is doing its job, and the user's own rules serve other projects too. */
-export function isJudged({ behavior, layer, tool, pattern }: PermissionRule): boolean {
+function isJudged({ behavior, layer, tool, pattern }: PermissionRule): boolean {
   const canBeMatched = pattern === undefined || ["Bash", "Read", "Edit", "WebFetch", "Skill"].includes(tool);
   return behavior === "allow" && (layer === "project" || layer === "local") && canBeMatched;
 }

@@ -7,13 +7,12 @@ import { type Fact, factsOf } from "../../../facts";
 import { text } from "../../../json";
 import { isWithin, withSlashes } from "../../../recorded-paths";
 import { MAIN_THREAD, type Session } from "../../../vocabulary";
-import { readPermissions } from "../../permissions";
 import { type Breach, breachesOf } from "./breaches";
 import { callsOf, type MadeCall, succeeded } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
 import { type HookUse, hooksUsed, occasionsOf } from "./hook-use";
 import { entryPrint, ownHooks } from "./hook-versions";
-import { isJudged, rulePrint, rulesMatched } from "./permission-use";
+import { judgedRules, rulePrint, rulesMatched } from "./permission-use";
 import { type Answer, answersOf } from "./prompt-use";
 import { type Pitfall, pitfallsOf } from "./recurring-pitfall";
 import { globsPrint } from "./rule-never-loaded";
@@ -96,7 +95,7 @@ function filesEdited(project: string, calls: MadeCall[]): SessionUse["edited"] {
 function printsOf(files: HarnessFile[]): string[] {
   return [
     ...ownHooks(files).map(entryPrint),
-    ...readPermissions(files).rules.filter(isJudged).map(rulePrint),
+    ...judgedRules(files).rules.map(rulePrint),
     ...files.filter(({ role }) => role === "rule").map(globsPrint),
   ];
 }
@@ -140,7 +139,7 @@ export function useOf(contexts: SessionContexts, facts: readonly Fact[]): Sessio
     projectServers: projectServers(contexts),
     hooks: hooksUsed(contexts, facts),
     occasions: occasionsOf(session),
-    matchedRules: rulesMatched(calls, readPermissions(setting.files), place),
+    matchedRules: rulesMatched(calls, judgedRules(setting.files), place),
     answers: answersOf(calls),
     breaches: breachesOf(contexts, calls, place),
     pitfalls: pitfallsOf(session.alerts),
