@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { configFolder } from "../collector/claude-code/settings";
 import { reinsHome } from "../collector/home";
 import { Snapshots } from "../collector/snapshots";
-import { type FoundFile, findSessionFiles, newestFirst } from "../collector/transcripts/find";
+import { type FoundFile, findWithSideFiles, newestFirst } from "../collector/transcripts/find";
 import { readFile } from "../collector/transcripts/read-file";
 import { sum } from "../core/collections";
 import { plural } from "../core/format";
@@ -19,9 +19,13 @@ const MAX_MESSAGES_PER_FILE = 6;
 
 function filesAt(paths: string[], fail: (message: string) => void): FoundFile[] {
   const found = paths.flatMap((path) => {
-    const files = findSessionFiles(resolve(path), fail);
+    const files = findWithSideFiles(resolve(path), fail);
     if (files.length === 0)
-      fail(existsSync(path) ? `${path} holds no transcripts (.jsonl files).` : `${path}: no such file or folder.`);
+      fail(
+        existsSync(path)
+          ? `${path} holds no transcripts (.jsonl, .jsonl.zst or .jsonl.zstd files).`
+          : `${path}: no such file or folder.`,
+      );
     return files;
   });
   return newestFirst([...new Map(found.map((file) => [file.path, file])).values()]);
@@ -72,7 +76,7 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
     // A folder may hold other logs beside its transcripts.
     if (!hasFacts)
       (paths.some((named) => resolve(named) === path) || files.length === 1 ? fail : warn)(
-        `${path} is not a Claude Code transcript.`,
+        `${path} is not a transcript of any harness that Reins knows.`,
       );
   }
   const sessions = changed.length;

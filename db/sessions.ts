@@ -125,6 +125,17 @@ export function sessionIdsOfRun(store: Store, run: string): string[] {
     .map((row) => row.id);
 }
 
+/** The ids of a run's sessions, and the other names that its records came under, such as a subagent's own id. */
+export function namesOfRun(store: Store, run: string): string[] {
+  return store
+    .selectDistinct({ name: facts.name, session: facts.session })
+    .from(evidence)
+    .innerJoin(facts, eq(facts.evidence, evidence.id))
+    .where(eq(evidence.run, run))
+    .all()
+    .flatMap(({ name, session }) => (name === session ? [session] : [session, name]));
+}
+
 /** The sessions that one `reins run` recorded, the latest first. */
 export function sessionsOfRun(store: Store, run: string): Summary[] {
   const rows = store

@@ -18,7 +18,7 @@ export interface RecorderOptions {
   home: string;
   /** Claude Code's own folder. */
   configFolder: string;
-  /** Which of its transcripts to read. */
+  /** Which transcripts to read. */
   transcripts: "all" | "recorded" | "none";
   /** Set under `reins run`. */
   run?: string;

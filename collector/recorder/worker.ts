@@ -8,7 +8,7 @@ import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
 import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
 import { openStore } from "../../db/open";
-import { loadSession, sessionIdsOfRun, sessionsOfRun } from "../../db/sessions";
+import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { Snapshots } from "../snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -49,7 +49,7 @@ function* derive(): Generator<unknown> {
 }
 
 function* read(): Generator<void> {
-  if (options.run) watcher.follow(sessionIdsOfRun(store, options.run));
+  if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) yield deriving.request();
 }
 

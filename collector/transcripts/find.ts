@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isSideFile } from "../../core/claude-code/side-files";
+import { withoutOlderGenerations } from "../../core/dsh/log-files";
 import { errorMessage } from "../../core/text";
 
 export interface FoundFile {
@@ -11,13 +12,19 @@ export interface FoundFile {
   stamp: string;
 }
 
+const EXTENSIONS = [".jsonl", ".jsonl.zst", ".jsonl.zstd"];
+const EXTENSION = /\.jsonl(?:\.zstd?)?$/i;
+
 export function isTranscriptName(path: string): boolean {
-  return /\.jsonl$/i.test(path);
+  return EXTENSION.test(path);
 }
 
-/** The folder beside a transcript, which holds its subagents and its large tool results. */
-export function sideFolder(transcript: string): string {
-  return transcript.replace(/\.jsonl$/i, "");
+export function isCompressed(path: string): boolean {
+  return /\.zstd?$/i.test(path);
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(EXTENSION, "");
 }
 
 /** The file at `root`, or the transcripts and side files below it. A path that does not exist gives none. */
@@ -39,7 +46,7 @@ export function findFiles(root: string, report: (problem: string) => void): Foun
       const real = realpathSync(path);
       if (visited.has(real)) return;
       visited.add(real);
-      for (const entry of readdirSync(path, { withFileTypes: true })) {
+      for (const entry of withoutOlderGenerations(readdirSync(path, { withFileTypes: true }))) {
         const child = join(path, entry.name);
         const isFolder = entry.isSymbolicLink()
           ? statSync(child, { throwIfNoEntry: false })?.isDirectory()
@@ -54,10 +61,17 @@ export function findFiles(root: string, report: (problem: string) => void): Foun
   return found;
 }
 
-/** A transcript with all that belongs to it. */
-export function findSessionFiles(transcript: string, report: (problem: string) => void): FoundFile[] {
-  const beside = isTranscriptName(transcript) ? findFiles(sideFolder(transcript), report) : [];
-  return [...findFiles(transcript, report), ...beside];
+/** What is at a path. For a transcript, also the folder beside it, which holds its subagents and large tool results. */
+export function findWithSideFiles(path: string, report: (problem: string) => void): FoundFile[] {
+  const beside = isTranscriptName(path) ? findFiles(withoutExtension(path), report) : [];
+  return [...findFiles(path, report), ...beside];
+}
+
+/** A session's log in whichever form it has, and its folder. `path` has no extension. */
+export function findSessionFiles(path: string, report: (problem: string) => void): FoundFile[] {
+  const logs = EXTENSIONS.flatMap((extension) => findFiles(path + extension, report));
+  const inFolder = findFiles(path, report).filter((file) => file.path !== path);
+  return [...logs, ...inFolder];
 }
 
 export function newestFirst(files: FoundFile[]): FoundFile[] {

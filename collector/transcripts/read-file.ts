@@ -3,17 +3,14 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isSideFile } from "../../core/claude-code/side-files";
-import { isObject, parseJson } from "../../core/json";
-import { decodeText } from "../../core/text";
 import { MAX_BODY_BYTES } from "../../core/wire/encoding";
 import { type Store, writing } from "../../db/connection";
 import { storeEvidence } from "../../db/evidence";
 import { type FilePosition, filePosition, saveFilePosition } from "../../db/files";
-import type { FoundFile } from "./find";
+import { compressedBatches, countLines, plainBatches } from "./batches";
+import { type FoundFile, isCompressed } from "./find";
 
-const BATCH_BYTES = 256 * 1024;
 const FINGERPRINT_BYTES = 4096;
-const NEWLINE = 0x0a;
 const LIMIT = `${MAX_BODY_BYTES / 1024 / 1024} MiB`;
 
 export interface Reader {
@@ -37,21 +34,6 @@ function fingerprintOf(file: number, offset: number): string {
     .digest("base64");
 }
 
-function countLines(bytes: Buffer): number {
-  let lines = 0;
-  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
-  return lines;
-}
-
-/** Where the line that holds `offset` ends, or `size` if it does not. */
-function lineEnd(file: number, offset: number, size: number): number {
-  for (let at = offset; at < size; at += BATCH_BYTES) {
-    const index = readAt(file, at, Math.min(BATCH_BYTES, size - at)).indexOf(NEWLINE);
-    if (index >= 0) return at + index + 1;
-  }
-  return size;
-}
-
 /** A file that changed without growing, or whose known part differs, was rewritten and is read again. */
 function resumePoint(
   file: number,
@@ -70,32 +52,31 @@ function* readLines(
 ): Generator<number> {
   const { store } = reader;
   const { path, size } = found;
-  let { offset, lines } = resumePoint(file, found, known);
+  let position = resumePoint(file, found, known);
+  let { lines } = position;
   const save = (stamp: string): void =>
-    saveFilePosition(store, { path, offset, lines, stamp, fingerprint: fingerprintOf(file, offset) });
+    saveFilePosition(store, { ...position, path, stamp, fingerprint: fingerprintOf(file, position.offset) });
 
-  while (offset < size) {
-    const block = readAt(file, offset, Math.min(BATCH_BYTES, size - offset));
-    const length = block.lastIndexOf(NEWLINE) + 1 || lineEnd(file, offset, size) - offset;
-    if (length > MAX_BODY_BYTES) {
-      reader.report(`${path}:${lines + 1}: longer than ${LIMIT}, so it was skipped`);
-      offset += length;
-      lines++;
-      continue;
-    }
-    const body = length <= block.length ? block.subarray(0, length) : readAt(file, offset, length);
-    if (body.at(-1) !== NEWLINE && !isObject(parseJson(decodeText(body)))) {
-      if (decodeText(body).trim() !== "") reader.onUnfinished?.(path, lines + 1);
+  const batches = isCompressed(path) ? compressedBatches : plainBatches;
+  for (const batch of batches((offset, length) => readAt(file, offset, length), position.offset, size)) {
+    const firstLine = lines + 1;
+    if (batch.type === "unfinished" || batch.type === "unreadable") {
+      if (batch.type === "unreadable") reader.report(`${path}:${firstLine}: cannot be unpacked (${batch.cause}).`);
+      else if (!batch.isBlank) reader.onUnfinished?.(path, firstLine);
       // With no stamp, an import looks at the file again and repeats its message.
       return save("");
     }
-    writing(store, () => {
-      storeEvidence(store, { meta: { kind: "transcript", path, firstLine: lines + 1 }, body }, reader.run);
-      offset += body.length;
-      lines += countLines(body);
-      save("");
-    });
-    yield body.length;
+    const before = position.offset;
+    lines += batch.type === "lines" ? countLines(batch.body) : 1;
+    if (batch.resumeAt !== undefined) position = { offset: batch.resumeAt, lines };
+    if (batch.type === "too_long") reader.report(`${path}:${firstLine}: longer than ${LIMIT}, so it was skipped`);
+    else if (batch.body.length > 0) {
+      writing(store, () => {
+        storeEvidence(store, { meta: { kind: "transcript", path, firstLine }, body: batch.body }, reader.run);
+        save("");
+      });
+      yield position.offset - before;
+    }
   }
   save(found.stamp);
 }
@@ -116,7 +97,7 @@ function* readChanged(found: FoundFile, known: FilePosition | undefined, reader:
   }
 }
 
-/** Yields the size of each batch that it stores. A file that cannot be read is reported; a database error is thrown. */
+/** Yields how far each batch that it stores takes it in the file. A file that cannot be read is reported; a database error is thrown. */
 export function* readFile(found: FoundFile, reader: Reader): Generator<number> {
   const known = filePosition(reader.store, found.path);
   if (known?.stamp === found.stamp) return;

@@ -1,11 +1,13 @@
-// Follows transcripts as they grow. Only project folders are watched, as a watch on every session's folder would
-// run into the system's limit. A session that shows signs of life is then polled, together with its side folder.
+// Follows session logs as they grow. Only the folders that hold many sessions are watched, as a watch on every
+// session's folder would run into the system's limit. A session that shows signs of life is then polled.
 
-import { existsSync, type FSWatcher, readdirSync, watch } from "node:fs";
-import { join } from "node:path";
+import { type FSWatcher, watch } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Store } from "../../db/connection";
 import type { RecorderOptions } from "../recorder/messages";
-import { type FoundFile, findFiles, findSessionFiles, isTranscriptName, newestFirst } from "./find";
+import { type FoundFile, findFiles, findSessionFiles, isTranscriptName, newestFirst, withoutExtension } from "./find";
+import { Listings } from "./listings";
+import { logFolders } from "./log-folders";
 import { type Reader, readFile } from "./read-file";
 
 /** Catches whatever the system's notifications missed. */
@@ -13,10 +15,11 @@ const RESCAN_MS = 60_000;
 const ACTIVE_MS = 10 * 60_000;
 
 export class Watcher {
-  private readonly root: string;
+  private readonly logFolders = logFolders();
+  private readonly listings = new Listings();
   private readonly reader: Reader;
   private readonly watches = new Map<string, FSWatcher | undefined>();
-  /** The transcripts that are polled, each with the time of its last change. */
+  /** The sessions that are polled, by path without extension, each with the time of its last change. */
   private readonly active = new Map<string, number>();
   private readonly followed = new Set<string>();
   private readonly stamps = new Map<string, string>();
@@ -24,23 +27,25 @@ export class Watcher {
 
   constructor(
     store: Store,
-    private readonly options: RecorderOptions,
+    private readonly options: Pick<RecorderOptions, "run" | "transcripts">,
     report: (problem: string) => void,
   ) {
-    this.root = join(options.configFolder, "projects");
     this.reader = { store, run: options.run, report };
   }
 
-  /** Follows these sessions from now on. Their folders are searched for, as the client's naming of them varies. */
+  /** Follows these sessions from now on. Their folders are searched for, as the clients' naming of them varies. */
   follow(sessions: string[]): void {
-    for (const session of sessions) {
-      if (this.followed.has(session) || !/^[\w-]+$/.test(session)) continue;
-      const path = this.projectFolders()
-        .map((folder) => join(folder, `${session}.jsonl`))
-        .find(existsSync);
-      if (!path) continue;
-      this.followed.add(session);
-      this.active.set(path, Date.now());
+    const sought = sessions.filter((session) => !this.followed.has(session) && /^[\w-]+$/.test(session));
+    if (sought.length === 0) return;
+    for (const { root, depth, isOf } of this.logFolders) {
+      for (const folder of this.listings.down(root, depth)) {
+        for (const name of this.listings.of(folder)?.names ?? []) {
+          const session = sought.find((id) => isOf(name, id));
+          if (!session) continue;
+          this.followed.add(session);
+          this.active.set(join(folder, name), Date.now());
+        }
+      }
     }
   }
 
@@ -48,11 +53,13 @@ export class Watcher {
   *readChanges(): Generator<number> {
     if (this.options.transcripts === "all") yield* this.readFiles(this.scan());
     for (const [path, changedAt] of this.active) {
+      // A new folder of many sessions is watched, not polled.
+      const isOver = this.watches.has(path) || Date.now() - changedAt > ACTIVE_MS;
+      if (this.options.transcripts === "all" && isOver) this.active.delete(path);
       for (const size of this.readFiles(findSessionFiles(path, this.reader.report))) {
         this.active.set(path, Date.now());
         yield size;
       }
-      if (this.options.transcripts === "all" && Date.now() - changedAt > ACTIVE_MS) this.active.delete(path);
     }
   }
 
@@ -63,37 +70,39 @@ export class Watcher {
     }
   }
 
-  private projectFolders(): string[] {
-    try {
-      return readdirSync(this.root).map((name) => join(this.root, name));
-    } catch {
-      return [];
-    }
-  }
-
   /** The files of folders not seen before, and now and then all files. */
   private scan(): FoundFile[] {
-    const folders = new Set(this.projectFolders());
+    const folders = new Set(this.logFolders.flatMap(({ root, depth }) => this.listings.down(root, depth)));
     for (const [folder, watching] of this.watches) {
       if (folders.has(folder)) continue;
       watching?.close();
       this.watches.delete(folder);
     }
-    const fresh = [...folders].filter((folder) => !this.watches.has(folder));
+    const fresh = new Set([...folders].filter((folder) => !this.watches.has(folder)));
     for (const folder of fresh) this.watch(folder);
     const isDue = Date.now() - this.scannedAt > RESCAN_MS;
     if (isDue) this.scannedAt = Date.now();
-    const files = (isDue ? [this.root] : fresh).flatMap((folder) => findFiles(folder, this.reader.report));
+    const unread = isDue ? folders : fresh;
+    const files = [...unread]
+      .filter((folder) => !unread.has(dirname(folder)))
+      .flatMap((folder) => findFiles(folder, this.reader.report));
     for (const { path, modifiedAt } of files) {
-      if (isTranscriptName(path) && Date.now() - modifiedAt < ACTIVE_MS) this.active.set(path, modifiedAt);
+      if (isTranscriptName(path) && Date.now() - modifiedAt < ACTIVE_MS)
+        this.active.set(this.sessionPath(path), modifiedAt);
     }
     return files;
+  }
+
+  /** The entry of a watched folder that a file is, or is in. */
+  private sessionPath(path: string): string {
+    const folder = dirname(path);
+    return this.watches.has(folder) || folder === path ? withoutExtension(path) : this.sessionPath(folder);
   }
 
   private watch(folder: string): void {
     try {
       const watching = watch(folder, (_event, name) => {
-        if (name) this.active.set(join(folder, isTranscriptName(name) ? name : `${name}.jsonl`), Date.now());
+        if (name) this.active.set(join(folder, withoutExtension(name)), Date.now());
       });
       this.watches.set(
         folder,

@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { test } from "../support/fixtures";
 import { say, use } from "../support/model";
 import { Transcript } from "../support/transcript";
+import { frame } from "../support/zstd";
 
 const texts = async (sandbox) => (await sandbox.onlySession()).rounds.map((round) => round.text);
 
@@ -57,4 +58,20 @@ test("a rewrite of the same size and date is noticed, and a deletion loses nothi
   rmSync(path);
   expect(await stop()).toMatchObject({ code: 0, stderr: "" });
   expect(await texts(sandbox)).toEqual(["one", "two"]);
+});
+
+test.for([
+  ".codex/sessions/2026/12/01/rollout-2026-12-01T10-00-00-a.jsonl.zst",
+  ".codex/archived_sessions/rollout-2026-12-01T10-00-00-a.jsonl.zst",
+  ".dsh/sessions/--work-shop--/session-a/session.jsonl.zstd",
+])("%s is followed through a torn frame, though its folder is made after the start", async (name, { sandbox }) => {
+  const { stop } = await sandbox.serve();
+  const log = new Transcript().prompt("Hi").response(1, [say("one")]);
+  const first = String(log);
+  const second = frame(String(log.prompt("More").response(2, [say("two")])).slice(first.length));
+  const path = sandbox.write(`home/${name}`, Buffer.concat([frame(first), second.subarray(0, 40)]));
+  await expect.poll(() => texts(sandbox)).toEqual(["one"]);
+  appendFileSync(path, second.subarray(40));
+  await expect.poll(() => texts(sandbox)).toEqual(["one", "two"]);
+  expect(await stop()).toMatchObject({ code: 0, stderr: "" });
 });
