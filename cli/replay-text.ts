@@ -36,7 +36,7 @@ function callLine(call: ToolCall, project: string | null): string {
   const note = `${status ?? (decider ? "allowed" : "")}${decider}`;
   const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
   return [
-    shown(call.tool, "bold"),
+    shown(`${call.parent ? "↳ " : ""}${call.tool}`, "bold"),
     shown(shortTarget(project, call.target)),
     shown(note, status ? "red" : "cyan"),
     shown(duration, "dim"),

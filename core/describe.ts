@@ -75,6 +75,8 @@ const MECHANISM_NAMES: Record<string, string> = {
   permission_prompt: "the user",
   classifier: "the classifier",
   classifier_unavailable: "auto mode",
+  reviewer: "the reviewer model",
+  sandbox: "the sandbox",
   can_use_tool: "the SDK host",
   no_approver: "the lack of an approver",
 };

@@ -120,6 +120,8 @@ export type Claim =
       opens?: Prompt & { digest: string };
       /** The client's own list of what it sent: the first `keep` messages of request `base`, then `tail`. */
       listing?: { shape?: string; base?: string; keep: number; tail: string[] };
+      /** How the entries before its response differ from what was sent. `isWhole`: they lack nothing that was added. */
+      rebuilt?: { missing: string; isWhole: boolean };
       /** The client copied it from another session. */
       copied?: boolean;
       content?: { body?: string; prompt?: string };
@@ -135,6 +137,8 @@ export type Claim =
       /** Equal for the calls of one round, where the round's request is not known. */
       batch?: string;
       position?: number;
+      /** The call that made it, where the model did not do so itself. */
+      parent?: string;
       /** 3: as the model wrote it; 2: as the client kept it; 1: perhaps cut or rewritten; 0: little or nothing. */
       quality: 0 | 1 | 2 | 3;
       /** Set where this is not the model's input: a hook gave it instead, or it is what the tool was started with. */
@@ -224,6 +228,8 @@ export type Claim =
       resets?: boolean;
       /** Set where the kind of entry is not one that Reins knows. */
       unknown?: boolean;
+      /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */
+      protocol?: string;
       sizes?: SourceSizes;
       content?: unknown[];
     }

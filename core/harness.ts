@@ -1,5 +1,5 @@
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "./evidence";
-import type { Claim, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "./facts";
+import type { Claim, ClaimOf, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "./facts";
 import type { JsonObject } from "./json";
 import type {
   Action,
@@ -144,6 +144,8 @@ export interface Harness {
   findPrompt(texts: string[]): (Prompt & { text: string }) | undefined;
   /** What else those texts, and the tool results beside them, reveal. */
   readResult(call: string, text: string, isError: boolean): Claim[];
+  /** What else a call in a response says, such as the calls that its script makes. */
+  readCall?(call: Pick<ClaimOf<"call">, "call" | "tool" | "ids" | "quality">, input: unknown): Claim[];
   describeCall(tool: string, input: unknown): Action;
   /** The fields of a call's input that its permission rules look at. */
   checkedInput?(input: unknown): JsonObject | undefined;

@@ -108,6 +108,8 @@ export interface ToolCall {
   failed: boolean;
   decision: Decision;
   durationMs?: number;
+  /** The call that made it, such as a script. It follows that call in its round's list. */
+  parent?: string;
   /** The subagent thread that it started. */
   thread?: string;
   /** How long it waited for a person. */
@@ -334,7 +336,8 @@ export interface Context {
 export type Action =
   | { kind: "shell"; command: string; description?: string }
   | { kind: "read"; path: string }
-  | { kind: "edit"; path: string; edits: { before: string; after: string }[] }
+  /** An edit has a `path` of its own where the call changes several files. */
+  | { kind: "edit"; path: string; edits: { before: string; after: string; path?: string }[] }
   | { kind: "write"; path: string; content: string }
   | { kind: "delegate"; agent?: string; description?: string; prompt: string }
   | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }

@@ -26,7 +26,12 @@ export function ActionView({ action }: { action: Action }): ReactNode {
         </div>
       );
     case "edit":
-      return action.edits.map((edit, index) => <Diff key={index} {...edit} />);
+      return action.edits.map(({ path, before, after }, index) => (
+        <Fragment key={index}>
+          {path !== action.edits[index - 1]?.path && <p className="px-3 py-1 text-soft wrap-anywhere">{path}</p>}
+          <Diff before={before} after={after} />
+        </Fragment>
+      ));
     case "write":
       return <Diff before="" after={action.content} />;
     case "delegate":

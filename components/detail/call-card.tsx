@@ -65,7 +65,10 @@ export function CallCard({
 }): ReactNode {
   const { tool, decision, durationMs } = call;
   return (
-    <article aria-label={`${tool} call`} className="divide-y overflow-hidden rounded-lg border">
+    <article
+      aria-label={`${tool} call`}
+      className={`divide-y overflow-hidden rounded-lg border ${call.parent ? "ml-6" : ""}`}
+    >
       <header className="flex items-center gap-2 bg-panel px-3 py-1.5">
         <h3 className="font-medium wrap-anywhere">{tool}</h3>
         <span className="min-w-0 flex-1 text-soft wrap-anywhere">{subtitleOf(detail?.action, project)}</span>

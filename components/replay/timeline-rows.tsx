@@ -3,6 +3,7 @@ import {
   Bot,
   ChevronRight,
   Code,
+  CornerDownRight,
   type LucideIcon,
   MessageSquare,
   RotateCw,
@@ -60,6 +61,7 @@ function CallLine({ call, project }: { call: ToolCall; project: string | null })
   const isQuiet = useReplay().query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
   return (
     <div className="flex h-5 items-center gap-2">
+      {call.parent && <CornerDownRight size={12} aria-label="Made by the call above" className="shrink-0 text-faint" />}
       <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
       <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, call.target)}</span>
       {!isQuiet && (

@@ -26,6 +26,16 @@ function inModelOrder(calls: CallFacts[]): CallFacts[] {
   return positioned ? calls.toSorted((a, b) => (position(a) ?? 0) - (position(b) ?? 0)) : calls;
 }
 
+/** Each call is followed by those that it made. */
+function inNestedOrder(calls: CallFacts[]): CallFacts[] {
+  const ids = new Set<string | undefined>(calls.map(({ id }) => id));
+  const made = groupBy(calls, ({ facts }) => {
+    const parent = firstOf(factsOf(facts, "call"), (fact) => fact.parent);
+    return ids.has(parent) ? parent : "";
+  });
+  return inModelOrder(made.get("") ?? []).flatMap((call) => [call, ...inModelOrder(made.get(call.id) ?? [])]);
+}
+
 /** Gives the call that a fact is about, also where it has only an alias. */
 function callFinder(facts: Placed[]): (fact: Placed) => string | undefined {
   const named = groupBy(factsOf(facts, "gate"), (gate) => (gate.call ? gate.alias : undefined));
@@ -73,5 +83,5 @@ export function callsByDraft(facts: Placed[], requests: Requests, drafts: Draft[
     if (!draft.request) implied.set(batch, draft);
     append(owned, draft, { id, facts: own });
   }
-  return new Map([...owned].map(([draft, calls]) => [draft, inModelOrder(calls)]));
+  return new Map([...owned].map(([draft, calls]) => [draft, inNestedOrder(calls)]));
 }

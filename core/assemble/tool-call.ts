@@ -48,6 +48,7 @@ export function toToolCall(
     outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
     failed: outcome === "ran" && isError,
     decision,
+    parent: firstOf(proposals, (fact) => fact.parent),
     durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),
     waitedMs: decision.by === "human" ? waitOf(gates) : undefined,
     refs: {

@@ -1,10 +1,10 @@
 // A round's request, from the best record that there is of it.
 
-import { groupBy } from "../collections";
+import { firstOf, groupBy } from "../collections";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../facts";
 import { isObject, type JsonObject, object, parseJson } from "../json";
 import type { Context, Fidelity, Ref, Round } from "../vocabulary";
-import { protocolNamed } from "../wire/protocols";
+import { protocolNamed, requestOf } from "../wire/protocols";
 import { Conversation, type Entry } from "./conversation";
 import { Listings, messageOf } from "./listing";
 
@@ -82,12 +82,17 @@ export class RequestBodies {
     if (listed && this.listings.isVerified(listed))
       return { body: { ...shape, messages: this.listings.messages(listed) }, fidelity: "verified", isWhole: true };
     const parent = this.conversation.parentOfResponse(own);
-    const body = { ...shape, messages: toMessages(this.conversation.upTo(parent), this.load) };
+    const entries = this.conversation.upTo(parent);
+    const protocol = firstOf(entries, (entry) => entry.protocol);
+    const contents = (): unknown[] => entries.flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
     return {
-      body,
+      ...(protocol
+        ? requestOf(protocol, contents())
+        : { body: { ...shape, messages: toMessages(entries, this.load) } }),
       fidelity: "partial",
       missing: listed ? MISSING.unmatched : MISSING.unlogged,
       isWhole: listed !== undefined,
+      ...firstOf(own, (fact) => fact.rebuilt),
     };
   }
 }

@@ -46,6 +46,7 @@ const SETTLED_AT: Record<string, StationName> = {
   can_use_tool: "approval",
   classifier: "approval",
   classifier_unavailable: "approval",
+  reviewer: "approval",
   no_approver: "approval",
   sandbox: "sandbox",
 };
@@ -100,6 +101,8 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
   const wasStopped = outcome === "denied" || outcome === "invalid";
   const waited = waitedMs === undefined ? "" : ` It waited ${formatDuration(waitedMs)} for the answer.`;
   const took = outcome === "ran" && durationMs !== undefined ? ` That took ${formatDuration(durationMs)}.` : "";
+  const isCutShort = outcome === "denied" && decision.mechanism === "sandbox";
+  const result = isCutShort ? "It started, but could not finish." : RESULTS[outcome];
   const known: Record<StationName, Omit<Station, "name" | "state" | "summary"> & { summary?: string }> = {
     proposed: { by: "model", summary: "The model asked for it." },
     validation: { summary: outcome === "ran" || outcome === "denied" ? "The input was valid." : undefined },
@@ -112,7 +115,7 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
     mode: { summary: decision.mode && `The mode was ${decision.mode}.` },
     approval: {},
     sandbox: { summary: decision.sandbox },
-    result: { summary: `${failed ? "It ran, and reported an error." : RESULTS[outcome]}${took}` },
+    result: { summary: `${failed ? "It ran, and reported an error." : result}${took}` },
     after: { summary: hookSummary(after, output, "output"), hooks: after, rewrite: output },
   };
   const settler = outcome === "never_ran" && decision.by !== "unknown" ? "result" : SETTLED_AT[decision.mechanism];

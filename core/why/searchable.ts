@@ -5,7 +5,7 @@ import type { Fact } from "../facts";
 import { harnessNamed } from "../harnesses";
 import { object, parseJson } from "../json";
 import { requestPieces } from "../wire/pieces";
-import { protocolNamed } from "../wire/protocols";
+import { protocolNamed, requestOf } from "../wire/protocols";
 
 /** `given` is anything that the model was given or that its harness holds. The others can be searched for by name. */
 export type TextKind = "given" | "prompt" | "answer" | "call";
@@ -28,6 +28,7 @@ export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] 
         ),
       ];
     case "entry":
+      if (fact.protocol) return as("given", bodyTexts(requestOf(fact.protocol, fact.content ?? []).body, fact.harness));
       return as("given", bodyTexts({ messages: [{ role: fact.role, content: fact.content }] }, fact.harness));
     case "blob":
       return as("given", bodyTexts({ messages: [fact.content], ...object(fact.content) }, fact.harness));

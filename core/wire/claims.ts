@@ -91,9 +91,8 @@ export function responseClaims(content: unknown, origin: ResponseOrigin, harness
     if (block.type === "tool_use" && call) {
       const position = whole ? index : undefined;
       const cut = call === cutCall || undefined;
-      claims.push(
-        callClaim(harness, { call, tool: text(block.name) ?? "tool", ids, quality, position, cut }, block.input),
-      );
+      const fields = { call, tool: text(block.name) ?? "tool", ids, quality, position, cut };
+      claims.push(callClaim(harness, fields, block.input), ...(harness.readCall?.(fields, block.input) ?? []));
     } else if (thought) output.push({ type: "thinking", text: thought });
     else if (block.type !== "thinking" && block.type !== "redacted_thinking") {
       output.push({ type: "text", text: contentText([block]) });

@@ -38,6 +38,8 @@ export function itemMessage(item: JsonObject): { role: string; content: JsonObje
   if (type.endsWith("_output"))
     return { role: "user", content: [resultBlock(item.call_id, item.output ?? JSON.stringify(item.tools))] };
   if (type === "additional_tools") return { role: "system", content: [] };
+  const parts = contentBlocks(item.content).map((part) => text(part.text) ?? `[${part.type}]`);
+  if (parts.length > 0) return { role: "system", content: [{ type: "text", text: parts.join("\n"), label: type }] };
   const shown = item.encrypted_content ? `[${type}: encrypted by the provider]` : JSON.stringify(item);
   return { role: "system", content: [{ type: "text", text: shown, label: type }] };
 }
@@ -117,6 +119,7 @@ export const openAiResponses: Protocol = {
     tools: flatTools(toolsOf(body)),
     messages: itemsOf(body).map(itemMessage),
   }),
+  messagesField: "input",
   partsOf: (body) => ({ system: body.instructions ?? null, tools: toolsOf(body), messages: itemsOf(body) }),
   continues: (body) => text(body.previous_response_id),
   readReply,

@@ -19,6 +19,8 @@ export interface Protocol {
    * role `system`. A text block may have the `label` that its client gave it.
    */
   asMessages(body: JsonObject): JsonObject;
+  /** The field of a request that holds its messages, if not `messages`. */
+  messagesField?: string;
   /** As they are on the wire. */
   partsOf(body: JsonObject): { system: unknown; tools: unknown[]; messages: unknown[] };
   /** Set where the provider keeps the conversation: the response that this request goes on from. */

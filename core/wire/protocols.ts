@@ -1,3 +1,4 @@
+import type { JsonObject } from "../json";
 import { anthropicMessages } from "./anthropic-messages";
 import { openAiChat } from "./openai-chat";
 import { openAiResponses } from "./openai-responses";
@@ -8,4 +9,14 @@ export const PROTOCOLS: readonly Protocol[] = [anthropicMessages, openAiResponse
 /** A record that names none is in the Messages shape. */
 export function protocolNamed(name: string | undefined): Protocol {
   return PROTOCOLS.find((protocol) => protocol.name === name) ?? anthropicMessages;
+}
+
+/** A request that holds just these messages of a protocol. */
+export function requestOf(
+  name: string,
+  messages: unknown[],
+): { body: JsonObject; sent: ReturnType<Protocol["partsOf"]> } {
+  const protocol = protocolNamed(name);
+  const onWire = { [protocol.messagesField ?? "messages"]: messages };
+  return { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };
 }

@@ -62,6 +62,8 @@ export function stepReader(facts: readonly Fact[]): (round: Round) => Step[] {
     round.toolCalls.flatMap((call) => {
       const [asked, answer] = [find(call.refs.input), find(call.refs.result)];
       if (call.outcome === "pending" || call.outcome === "never_ran") return [];
+      // A script that went well is judged by the calls that it made.
+      if (call.outcome === "ran" && !call.failed && round.toolCalls.some(({ parent }) => parent === call.id)) return [];
       if (asked?.type !== "call" || !asked.print) return [];
       return toStep(call, round, asked.print, answer?.type === "result" ? answer : undefined);
     });
