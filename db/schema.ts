@@ -77,6 +77,27 @@ export const evalRuns = sqliteTable(
   (table) => [index("eval_runs_by_project").on(table.project, table.id)],
 );
 
+// ---- Export: kept for good ----
+
+/** One row: the random name by which this store knows its own exports when they come back. */
+export const identity = sqliteTable("identity", { id: text().primaryKey() });
+
+/** The backends that sessions are forwarded to, each by the digest of its address, and since when. */
+export const backends = sqliteTable("backends", { id: text().primaryKey(), since: integer().notNull() });
+
+/** The spans of a session that a backend has acknowledged. */
+export const forwarded = sqliteTable(
+  "forwarded",
+  {
+    backend: text().notNull(),
+    session: text().notNull(),
+    spans: text({ mode: "json" }).$type<string[]>().notNull(),
+    /** Of the session, when nothing of it was left to send. */
+    revision: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.backend, table.session] })],
+);
+
 // ---- Derived: thrown away and made again whenever the readers change ----
 
 export const counters = sqliteTable("counters", {
