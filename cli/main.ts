@@ -36,6 +36,11 @@ program
   .option("--proxy-port <port>", "the proxy's port", port, DEFAULT_PORTS.proxy)
   .option("--otlp-port <port>", `the port for OTLP and hook events (default: ${DEFAULT_PORTS.otlp})`, port)
   .option(
+    "--grpc-port <port>",
+    `a second port for OTLP/gRPC (default: ${DEFAULT_PORTS.grpc}, unless --otlp-port is given)`,
+    port,
+  )
+  .option(
     "--upstream <[name=]url>",
     "where the proxy sends requests (default: your gateway, else Anthropic's API); with a name, those under /to/NAME",
     (value: string, earlier: string[] = []) => [...earlier, value],

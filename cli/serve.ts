@@ -27,6 +27,7 @@ interface ServeOptions extends JsonOption {
   port: number;
   proxyPort: number;
   otlpPort?: number;
+  grpcPort?: number;
   upstream?: string[];
   otelBodies?: string[];
   watch: boolean;
@@ -64,6 +65,16 @@ async function startReceiverAt(chosen: number | undefined, recorder: Recorder): 
   return start(DEFAULT_PORTS.otlp).catch((error) => {
     tell(`${errorMessage(error)} Taking a free port for now.`);
     return start(0);
+  });
+}
+
+/** The receiver takes gRPC on its own port too. This one is for exporters that were told no address. */
+async function startGrpcAt({ grpcPort, otlpPort }: ServeOptions, recorder: Recorder): Promise<Service | undefined> {
+  const number = grpcPort ?? (otlpPort === undefined ? DEFAULT_PORTS.grpc : undefined);
+  if (number === undefined) return undefined;
+  return startReceiver({ number, name: "gRPC receiver", flag: "--grpc-port" }, recorder.record).catch((error) => {
+    tell(`${errorMessage(error)} The receiver's own port takes gRPC too.`);
+    return undefined;
   });
 }
 
@@ -110,18 +121,20 @@ export async function serve(options: ServeOptions): Promise<void> {
       await startProxy(proxyPort, connectAsClient(env, upstream), recorder.record, connectEach(env, named)),
     );
     const otlp = started(await startReceiverAt(options.otlpPort, recorder));
+    const second = await startGrpcAt(options, recorder);
+    const grpc = second ? started(second) : otlp;
     const port = { number: options.port, name: "dashboard", flag: "--port" };
     const dashboard = started(await startDashboard({ home, port, preload: true }, "shown"));
     cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: displayUrl(upstream) }));
 
     const link = dashboardLink(dashboard, token);
-    if (options.json) printJson({ dashboard: link, proxy, otlp });
+    if (options.json) printJson({ dashboard: link, proxy, otlp, grpc });
     else {
       tell(`Dashboard  ${link}`);
       tell(`Proxy      ${proxy} → ${displayUrl(upstream)}`);
       for (const [name, url] of Object.entries(named))
         tell(`           ${routeTo(proxy, name)} → ${displayUrl(new URL(url))}`);
-      tell(`Receiver   ${otlp}`);
+      tell(`Receiver   ${otlp}${second ? `, gRPC also ${grpc}` : ""}`);
       tell("Record a session with: reins run -- claude");
     }
     if (options.open)

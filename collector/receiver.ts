@@ -1,14 +1,16 @@
-// Takes OTLP/HTTP exports and hook events.
+// Takes OTLP exports, over HTTP or gRPC, and hook events.
 
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { OtlpEncoding, OtlpSignal } from "../core/evidence";
 import type { Harness } from "../core/harness";
 import { HARNESSES } from "../core/harnesses";
 import { encodeStatus } from "../core/otlp/decode";
-import { MAX_BODY_BYTES, TooLargeError } from "../core/wire/encoding";
+import { TooLargeError } from "../core/wire/encoding";
+import { grpcServer } from "./grpc";
 import type { Guard } from "./guard";
-import { BodyCopy } from "./http/body-copy";
-import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
+import { readBody } from "./http/body-copy";
+import { listenForBoth } from "./http/both-versions";
+import { isFromWebPage, type Port, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { relay } from "./http/relay";
 import type { Upstream } from "./http/upstream";
 import type { Service } from "./proxy";
@@ -42,19 +44,6 @@ function refuse(response: ServerResponse, status: number, message: string): void
   response.end(encodeStatus(encoding, { code: RPC_CODES[status] ?? INVALID_ARGUMENT, message }));
 }
 
-/** Resolves to undefined as soon as the body is known to be too large. The rest of it is then discarded. */
-function readBody(request: IncomingMessage): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  return new Promise((resolve) => {
-    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return resolve(undefined);
-    const copy = new BodyCopy();
-    request.on("data", (chunk) => {
-      copy.add(chunk);
-      if (copy.isOversized) resolve(undefined);
-    });
-    request.on("end", () => resolve(copy.bytes()));
-  });
-}
-
 function inTime(receipt: Promise<Receipt>): Promise<Receipt> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, STORE_TIMEOUT_MS, { refused: "unavailable", message: "The database is busy." });
@@ -81,11 +70,25 @@ async function takeExport(
     );
     return;
   }
-  const body = await readBody(request);
+  const body = await readBody(request, request.headers["content-length"]);
   if (!body) return refuse(response, 413, new TooLargeError().message);
   const receipt = await inTime(record({ ...arrival, body }));
   if (receipt) return refuse(response, HTTP_STATUS[receipt.refused], receipt.message);
   response.writeHead(200, { "content-type": CONTENT_TYPES[encoding] }).end(encoding === "json" ? "{}" : undefined);
+}
+
+/** A tee takes HTTP, so what came by gRPC is posted to it. */
+function postTo(tee: Upstream, { body, contentEncoding }: Arrival, metadata: IncomingHttpHeaders): void {
+  const headers = {
+    ...metadata,
+    "content-type": CONTENT_TYPES.protobuf,
+    ...(contentEncoding && { "content-encoding": contentEncoding }),
+  };
+  tee
+    .request("POST", tee.url.pathname + tee.url.search, headers)
+    .on("response", (response) => response.resume())
+    .on("error", () => undefined)
+    .end(Buffer.from(body));
 }
 
 /** The agent waits for the answer, and takes any other than an empty 200 as something to show or to obey. */
@@ -97,7 +100,7 @@ async function takeHook(
   guard?: Guard,
 ): Promise<void> {
   const at = Date.now();
-  const body = await readBody(request);
+  const body = await readBody(request, request.headers["content-length"]);
   const answer = body && guard?.(harness, body);
   if (body) record({ meta: { kind: "hook", harness: harness.name, at }, body });
   const reply = answer && (await answer());
@@ -117,10 +120,16 @@ export async function startReceiver(port: Port, record: Recorder, tees: Tees = {
     if (signal) takeExport(request, response, signal, record, tees[signal]);
     else if (harness) takeHook(request, response, harness, record, guard);
   });
+  const grpc = grpcServer((signal, arrival, metadata) => {
+    const tee = tees[signal];
+    if (tee) postTo(tee, arrival, metadata);
+    return inTime(record(arrival));
+  });
+  const { url, close } = await listenForBoth(port, server, grpc);
   return {
-    url: await listen(server, port),
+    url,
     close() {
-      stop(server);
+      close();
       for (const tee of Object.values(tees)) tee.close();
     },
   };

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { number, object, parseJson, text } from "../core/json";
 import { readText } from "./home";
 
-export const DEFAULT_PORTS = { dashboard: 4747, proxy: 4748, otlp: 4318 };
+export const DEFAULT_PORTS = { dashboard: 4747, proxy: 4748, otlp: 4318, grpc: 4317 };
 
 export interface ServerAddresses {
   dashboard: string;

@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { MAX_BODY_BYTES } from "../../core/wire/encoding";
 
 /** Keeps the chunks of a body as they pass, up to the size limit. */
@@ -25,4 +26,17 @@ export class BodyCopy {
     }
     return bytes;
   }
+}
+
+/** Resolves to undefined as soon as the body is known to be too large. The rest of it is then discarded. */
+export function readBody(request: Readable, announced?: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  return new Promise((resolve) => {
+    if (Number(announced) > MAX_BODY_BYTES) return resolve(undefined);
+    const copy = new BodyCopy();
+    request.on("data", (chunk) => {
+      copy.add(chunk);
+      if (copy.isOversized) resolve(undefined);
+    });
+    request.on("end", () => resolve(copy.bytes()));
+  });
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { IncomingMessage, Server } from "node:http";
+import type { Server as SocketServer } from "node:net";
 import { errorMessage } from "../../core/text";
 
 const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
@@ -10,7 +11,7 @@ export function isLoopbackHost(host: string | undefined): boolean {
 }
 
 /** Browsers add these headers, and pages cannot remove them. */
-export function isFromWebPage({ headers }: IncomingMessage): boolean {
+export function isFromWebPage({ headers }: Pick<IncomingMessage, "headers">): boolean {
   return headers.origin !== undefined || headers["sec-fetch-site"] !== undefined || !isLoopbackHost(headers.host);
 }
 
@@ -24,7 +25,7 @@ export interface Port {
 }
 
 /** Returns the server's URL. */
-export async function listen(server: Server, { number, name, flag }: Port): Promise<string> {
+export async function listen(server: SocketServer, { number, name, flag }: Port): Promise<string> {
   try {
     await once(server.listen(number, "127.0.0.1"), "listening");
   } catch (error) {
