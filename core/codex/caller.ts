@@ -1,0 +1,58 @@
+// Whose request this is, by its headers and metadata.
+
+import { type ExchangeMeta, header } from "../evidence";
+import type { Caller } from "../harness";
+import { type JsonObject, object, objects, parseJson, text } from "../json";
+import { tagged } from "../text";
+import { MAIN_THREAD } from "../vocabulary";
+import { newMessages, textsOf } from "../wire/anthropic-messages";
+import { openAiResponses } from "../wire/openai-responses";
+import { compactionStart, isHeadless } from "./deciding";
+import { aftermathOf } from "./sources";
+import { threadClaims } from "./threads";
+
+function projectOf(body: JsonObject): string | undefined {
+  const texts = objects(body.messages).flatMap(({ role, content }) => (role === "user" ? textsOf(content) : []));
+  return tagged(texts.find((text) => text.startsWith("<environment_context>")) ?? "", "cwd");
+}
+
+export function identifyCaller(
+  { path, requestHeaders }: ExchangeMeta,
+  body: JsonObject,
+  sent: JsonObject,
+): Caller | undefined {
+  const given = (name: string): string | undefined => header(requestHeaders, name);
+  const metadata = given("x-codex-turn-metadata") ?? text(object(sent.client_metadata)["x-codex-turn-metadata"]);
+  const about = object(parseJson(metadata));
+  const session = given("session-id") ?? given("session_id") ?? text(about.session_id);
+  const thread = given("thread-id") ?? text(about.thread_id) ?? session;
+  const isCodex = metadata !== undefined || /^codex/i.test(given("originator") ?? "");
+  // A refused WebSocket and a warm-up have no messages.
+  if (!isCodex || !thread || !openAiResponses.isOwn(path) || objects(body.messages).length === 0) return undefined;
+
+  const subagent = text(about.subagent_kind) ?? given("x-openai-subagent");
+  const purpose = text(about.request_kind) ?? "turn";
+  const isCompaction = purpose === "compaction" || subagent === "compact" || path.includes("/responses/compact");
+  const kind = isCompaction ? "compaction" : purpose === "turn" ? "main" : "auxiliary";
+  const start = compactionStart(object(about.compaction).trigger);
+  const parent = about.parent_thread_id ?? given("x-codex-parent-thread-id");
+  const fresh = kind === "main" ? newMessages(body).flatMap(({ content }) => textsOf(content)) : [];
+  return {
+    session: thread,
+    thread: MAIN_THREAD,
+    promptId: text(about.turn_id),
+    kind,
+    purpose: kind === "auxiliary" ? purpose.replaceAll("_", " ") : undefined,
+    start,
+    claims: [
+      {
+        type: "session",
+        project: projectOf(body),
+        version: given("version") ?? given("user-agent")?.match(/^[^/]+\/(\S+)/)?.[1],
+        signals: { isHeadless: isHeadless(given("originator")), sandbox: text(about.sandbox_mode) },
+      },
+      ...threadClaims({ thread, session, parent, kind: subagent, path: about.agent_name }),
+      ...fresh.flatMap(aftermathOf),
+    ],
+  };
+}

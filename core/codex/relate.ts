@@ -1,0 +1,98 @@
+// Completes the facts of a session from one another, thread by thread.
+
+import { firstOf, groupBy, indexAtTime } from "../collections";
+import { type Fact, factsOf, type RequestIds } from "../facts";
+import { text } from "../json";
+import { MAIN_THREAD, type TurnOrigin } from "../vocabulary";
+import { withInnerCalls } from "./inner-calls";
+import { withRounds } from "./rollout-rounds";
+import { COMPLETED } from "./telemetry";
+import { telemetryRounds } from "./telemetry-rounds";
+
+const nameOf = ({ keptAs, session }: Fact): string => keptAs ?? session;
+const byTime = (a: Fact, b: Fact): number => (a.at ?? 0) - (b.at ?? 0);
+
+/** Copies, which the steps that follow may change. */
+function withThreads(facts: Fact[]): Fact[] {
+  const headings = factsOf(facts, "session").filter(({ signals }) => signals?.thread);
+  const threads = new Map(headings.reverse().map((fact) => [nameOf(fact), text(fact.signals?.thread)]));
+  return facts.map((fact) => {
+    const thread = threads.get(nameOf(fact)) ?? nameOf(fact);
+    return { ...fact, thread: thread === fact.session ? MAIN_THREAD : thread };
+  });
+}
+
+/** Hooks and telemetry do not say which response asked for a call. It is its script's, or else the last before it. */
+function placeCalls(own: Fact[]): void {
+  const start = ({ startedAt, at = 0 }: Fact & { startedAt?: number }): number => startedAt ?? at;
+  const requests = factsOf(own, "request")
+    .filter(({ error, kind }) => !error && (kind ?? "main") === "main")
+    .sort((a, b) => start(a) - start(b));
+  const calls = groupBy<string | undefined, Fact & { type: "call" }>(factsOf(own, "call"), ({ call }) => call);
+  const idsOf = (id: string | undefined): RequestIds | undefined => {
+    const [first, ...others] = calls.get(id) ?? [];
+    if (!first) return undefined;
+    const before = requests[indexAtTime(requests, first.at ?? 0, start)];
+    const isOfTurn = !before?.promptId || !first.promptId || before.promptId === first.promptId;
+    return firstOf([first, ...others], ({ ids }) => ids) ?? idsOf(first.parent) ?? (isOfTurn ? before?.ids : undefined);
+  };
+  for (const [id, facts] of calls) {
+    const ids = idsOf(id);
+    for (const fact of facts) fact.ids ??= ids;
+  }
+}
+
+/** Settings can change with each turn, and differ between threads. */
+function settingGates(own: Fact[]): Fact[] {
+  const settings = factsOf(own, "session")
+    .filter(({ signals }) => signals?.sandbox)
+    .sort(byTime);
+  const fullest = settings.filter(({ channel }) => channel === "transcript");
+  const known = fullest.length > 0 ? fullest : settings;
+  const calls = new Map(factsOf(own, "call").map((fact) => [fact.call, fact]));
+  return [...calls.values()].map((fact) => {
+    const { approval, sandbox } = known[indexAtTime(known, fact.at ?? 0, ({ at = 0 }) => at)]?.signals ?? {};
+    return { ...fact, type: "gate", key: `${fact.key}+settings`, signals: { approval, sandbox } };
+  });
+}
+
+function relateThread(given: Fact[], isTimed: boolean): Fact[] {
+  const isRow = ({ channel, type }: Fact): boolean => channel === "transcript" && type !== "snapshot";
+  const others = given.filter((fact) => !isRow(fact) && !(fact.channel === "otel" && fact.type === "request"));
+  const own = withInnerCalls([...withRounds(given.filter(isRow)), ...telemetryRounds(given, isTimed), ...others]);
+  placeCalls(own);
+  return [...own, ...settingGates(own)];
+}
+
+/** The proxy knows a subagent by the name of its task, and the end of a session names no turn. */
+function completeSession(facts: Fact[]): void {
+  const delegations = factsOf(facts, "call").filter(({ delegates }) => delegates);
+  for (const thread of factsOf(facts, "thread"))
+    thread.parentCall ??= delegations.findLast(
+      ({ target, at = 0 }) => target === thread.description && at <= (thread.at ?? 0),
+    )?.call;
+  const about = factsOf(facts, "session");
+  const turns = factsOf(facts, "prompt")
+    .filter(({ promptId, thread }) => promptId && thread === MAIN_THREAD)
+    .sort(byTime);
+  for (const fact of about)
+    if (fact.ended) fact.promptId ??= turns[indexAtTime(turns, fact.at ?? 0, ({ at = 0 }) => at)]?.promptId;
+
+  const isHeadless = firstOf(about, ({ signals }) => signals?.isHeadless);
+  const origin: TurnOrigin = isHeadless === undefined ? "unknown" : isHeadless ? "host" : "human";
+  for (const fact of factsOf(facts, "prompt")) fact.prompt = { ...fact.prompt, origin };
+  for (const fact of factsOf(facts, "request")) fact.opens &&= { ...fact.opens, origin };
+  for (const fact of about) fact.signals = { isHeadless };
+}
+
+export function relate(given: Fact[]): Fact[] {
+  const isTimed = factsOf(given, "request").some(({ facet }) => facet === COMPLETED);
+  const threads = groupBy(withThreads(given), ({ thread }) => thread);
+  const facts = [...threads.values()].flatMap((own) => relateThread(own, isTimed));
+  completeSession(facts);
+  // A prompt whose text telemetry withholds cannot be matched with another channel's.
+  const hasTurns = facts.some(({ promptId, thread }) => promptId && thread === MAIN_THREAD);
+  const isBlank = (fact: Fact): boolean =>
+    fact.type === "prompt" && fact.channel === "otel" && fact.prompt.preview === "";
+  return hasTurns ? facts.filter((fact) => !isBlank(fact)) : facts;
+}

@@ -1,0 +1,35 @@
+// The rows of a rollout that hold the conversation: the items of the wire, one to a row.
+
+import { injectionClaim } from "../context/injections";
+import type { Claim } from "../facts";
+import type { Harness } from "../harness";
+import { type JsonObject, text } from "../json";
+import { textsOf } from "../wire/anthropic-messages";
+import { responseClaims, resultClaims } from "../wire/claims";
+import { itemMessage, openAiResponses } from "../wire/openai-responses";
+import { requestSizes } from "../wire/pieces";
+import { requestOf } from "../wire/protocols";
+import { aftermathOf, HOOK_LABEL } from "./sources";
+
+export function entryClaim(harness: Harness, items: unknown[], role: string, resets?: true): Claim {
+  const protocol = openAiResponses.name;
+  const sizes = requestSizes(requestOf(protocol, items).body, harness);
+  return { type: "entry", role, resets, protocol, sizes, content: items };
+}
+
+export function itemClaims(harness: Harness, item: JsonObject): Claim[] {
+  const { role, content } = itemMessage(item);
+  const entry = entryClaim(harness, [item], role);
+  // Which response it is a part of, only the rows around it tell.
+  if (role === "assistant") return [entry, ...responseClaims(content, { ids: {}, quality: 2, whole: false }, harness)];
+  // Another provider's requests have no labels, and a hook's context has no marker.
+  const hooked = content.flatMap((block) => (block.label === HOOK_LABEL ? (text(block.text) ?? []) : []));
+  return [
+    entry,
+    ...resultClaims(content, harness),
+    ...textsOf(content).flatMap(aftermathOf),
+    ...hooked.map((said) =>
+      injectionClaim(said, [{ length: said.length, source: { kind: "hook" }, label: "hook context" }]),
+    ),
+  ];
+}
