@@ -25,8 +25,7 @@ function printBytes(bytes: Uint8Array): void {
   process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
 }
 
-export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }): void {
-  const store = openCaughtUp();
+export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }, store = openCaughtUp()): void {
   const unread = raw ? unreadBytes(store, prefix) : undefined;
   if (unread) return printBytes(unread);
   const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");

@@ -124,7 +124,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     const second = await startGrpcAt(options, recorder);
     const grpc = second ? started(second) : otlp;
     const port = { number: options.port, name: "dashboard", flag: "--port" };
-    const dashboard = started(await startDashboard({ home, port, preload: true }, "shown"));
+    // A script that starts the server may never ask for a page.
+    const preload = options.open || !options.json;
+    const dashboard = started(await startDashboard({ home, port, preload }, "shown"));
     cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: displayUrl(upstream) }));
 
     const link = dashboardLink(dashboard, token);

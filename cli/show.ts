@@ -26,8 +26,7 @@ function publicForm(session: Session, load: LoadFact): object {
   };
 }
 
-export function show(prefix: string, { json }: JsonOption): void {
-  const store = openCaughtUp();
+export function show(prefix: string, { json }: JsonOption, store = openCaughtUp()): void {
   const id = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
   const session = loadSession(store, id);
   if (!session) throw new Error(`Session ${id} is gone.`);

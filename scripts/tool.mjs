@@ -1,6 +1,7 @@
 // Runs one of the TypeScript programs under test/ against a fresh build.
 
-import { join } from "node:path";
+import { cpSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ensureBuilt, ensureInstalled, node, ROOT } from "./workspace.mjs";
 
 ensureInstalled();
@@ -18,4 +19,6 @@ await build({
   platform: "node",
   packages: "external",
 });
+// The database looks for them beside the bundle.
+cpSync(join(ROOT, "db", "migrations"), join(dirname(outfile), "migrations"), { recursive: true });
 node([outfile, ...args], { cwd: process.env.INIT_CWD, stdout: "inherit" });

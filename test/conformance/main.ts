@@ -2,17 +2,20 @@
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { CHANNELS } from "../../core/vocabulary";
 import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";
 import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
+import { checkCommand, json, printed } from "./in-process";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
 import { checkWithSettings } from "./settings";
 import { checkSources } from "./sources";
 
+const JOBS_AT_ONCE = 3;
 const PASSES = {
   all: { channels: CHANNELS },
   shuffled: { channels: CHANNELS, seed: process.env.SEED ?? "1" },
@@ -28,26 +31,18 @@ if (!given || !existsSync(captureFolder)) {
   process.exit(2);
 }
 
-async function inPairs(items, work) {
-  const queue = [...items];
-  const drain = async () => {
-    while (queue.length > 0) await work(queue.shift());
-  };
-  await Promise.all([drain(), drain()]);
-}
-
-async function checkContexts(sandbox, pass, capture, sessions, tally) {
+function checkContexts(sandbox, pass, capture, sessions, tally) {
   const rounds = sessions.flatMap((session) => session.rounds);
-  await inPairs(capture.wire, async ({ request, response }) => {
+  for (const { request, response } of capture.wire) {
     const id = response.headers["request-id"];
     const label = `${capture.name} ${id}`;
     if (pass === "all" || pass === "shuffled") {
-      const { bytes } = await sandbox.reins(["context", id, "--raw"]);
+      const bytes = printed(sandbox, ["context", id], { raw: true });
       tally.require("exact bytes", bytes.equals(Buffer.from(request.body)), label);
     }
     const round = rounds.find((round) => round.id === id);
-    if (!round || !["all", "wire", "transcript"].includes(pass)) return;
-    const { fidelity, messages, pieces } = await sandbox.json("context", id);
+    if (!round || !["all", "wire", "transcript"].includes(pass)) continue;
+    const { fidelity, messages, pieces } = json(sandbox, "context", id);
     const characters = (test) => pieces.filter(test).reduce((total, { text }) => total + text.length, 0);
     tally.share(
       "text of unknown source",
@@ -65,64 +60,70 @@ async function checkContexts(sandbox, pass, capture, sessions, tally) {
         round.fidelity === "verified" && fidelity === "verified" && sameMessages(messages, request.body),
         label,
       );
-  });
+  }
 }
 
 const scratch = new Sandbox();
 const bodyFolder = join(scratch.root, "bodies");
 const captures = loadCaptures(captureFolder, bodyFolder);
-const inOrder = new Map();
-const tallies = new Map();
+/** The sessions that each pass made, by id. */
+const made = { all: new Map(), shuffled: new Map() };
 
-for (const [pass, { channels, seed }] of Object.entries(PASSES)) {
-  if (only.length > 0 && !only.includes(pass)) continue;
+async function checkPass(pass, tally) {
   console.error(`Playing ${captures.length} captures: ${pass}`);
-  const tally = new Tally();
+  const { channels, seed } = PASSES[pass];
   const sandbox = new Sandbox();
   tally.faults.push(...(await play(sandbox, captures, { channels, seed, bodyFolder })));
   const listed = new Set((await sandbox.json("sessions")).map(({ id }) => id));
-  for (const capture of captures) {
+  for (const [index, capture] of captures.entries()) {
     const ids = [
       ...new Set([...capture.wire.map(sessionOf), ...capture.hooks.map(({ payload }) => payload.session_id)]),
     ].filter((id) => listed.has(id));
-    const sessions = await Promise.all(ids.map((id) => sandbox.json("show", id)));
+    const sessions = ids.map((id) => json(sandbox, "show", id));
     checkCapture(capture, sessions, channels, tally);
-    await checkContexts(sandbox, pass, capture, sessions, tally);
-    for (const session of sessions) {
-      if (pass === "all") inOrder.set(session.id, timeless(session));
-      if (pass !== "shuffled" || inOrder.size === 0) continue;
-      const [expected, got] = [inOrder.get(session.id), timeless(session)];
-      const differing = Object.keys(got).filter((key) => !isDeepStrictEqual(got[key], expected[key]));
-      tally.require(
-        "same as in order",
-        differing.length === 0,
-        `${capture.name} ${session.id} differs in ${differing}`,
-      );
-    }
+    checkContexts(sandbox, pass, capture, sessions, tally);
+    for (const session of sessions) made[pass]?.set(session.id, { name: capture.name, got: timeless(session) });
+    // Every capture is also read through the built command, in one way or the other.
+    if (pass === "all" && sessions.length > 0)
+      await checkCommand(sandbox, index % 2 ? ["show", ids[0]] : ["context", sessions[0].rounds.at(-1).id], tally);
+    // The other jobs' sockets are served by this process too.
+    await setImmediate();
   }
   if (["all", "wire", "transcript"].includes(pass)) await checkSources(captureFolder, channels, tally);
   const [unknown = 0, text = 1] = tally.shares.get("text of unknown source") ?? [];
   if (unknown / text >= 0.01) tally.faults.push("1% or more of the text has no source");
-  tallies.set(pass, tally);
-  if (process.env.KEEP) console.error(`  kept in ${sandbox.data}`);
+  if (process.env.KEEP) console.error(`  ${pass} kept in ${sandbox.data}`);
   else await sandbox.dispose();
 }
+
+function checkOrder(tally) {
+  for (const [id, { name, got }] of made.shuffled) {
+    const expected = made.all.get(id)?.got ?? {};
+    const differing = Object.keys(got).filter((key) => !isDeepStrictEqual(got[key], expected[key]));
+    tally.require("same as in order", differing.length === 0, `${name} ${id} differs in ${differing}`);
+  }
+}
+
+const JOBS = {
+  ...Object.fromEntries(Object.keys(PASSES).map((pass) => [pass, [(tally) => checkPass(pass, tally)]])),
+  settings: captures.map(
+    ({ name }) =>
+      (tally) =>
+        checkWithSettings(join(captureFolder, name), tally),
+  ),
+  real: [(tally) => checkRealTranscripts(join(resolve(given), "real"), tally)],
+  alerts: [(tally) => checkAlerts(resolve(given), tally)],
+};
+const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));
+const tallies = new Map(chosen.map((name) => [name, new Tally()]));
+const queue = chosen.flatMap((name) => JOBS[name].map((job) => () => job(tallies.get(name))));
+await Promise.all(
+  Array.from({ length: JOBS_AT_ONCE }, async () => {
+    while (queue.length > 0) await queue.shift()();
+  }),
+);
 await scratch.dispose();
-
-if (only.length === 0 || only.includes("settings")) {
-  tallies.set("settings", new Tally());
-  await inPairs(captures, ({ name }) => checkWithSettings(join(captureFolder, name), tallies.get("settings")));
-}
-
-if (only.length === 0 || only.includes("real")) {
-  tallies.set("real", new Tally());
-  await checkRealTranscripts(join(resolve(given), "real"), tallies.get("real"));
-}
-
-if (only.length === 0 || only.includes("alerts")) {
-  tallies.set("alerts", new Tally());
-  await checkAlerts(resolve(given), tallies.get("alerts"));
-}
+if (tallies.has("all") && tallies.has("shuffled")) checkOrder(tallies.get("shuffled"));
 
 const table = {};
 for (const [pass, { figures, shares }] of tallies) {

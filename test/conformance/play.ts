@@ -1,7 +1,18 @@
 // Plays captures into a real `reins serve`, over its sockets.
 
-import { listening, postJson, send } from "../support/http";
+import { listening, send as sendBy } from "../support/http";
 import { shuffled } from "../support/random";
+import { json } from "./in-process";
+
+/** An import holds this process up, and a connection that was kept open may have timed out meanwhile. */
+const send = (url, options) => sendBy(url, { ...options, agent: false });
+const JSON_TYPE = { "content-type": "application/json" };
+
+/** Like an exporter, it tries again while the receiver says that it is busy. */
+async function exported(url, options, tries = 10) {
+  const { status } = await send(url, options);
+  return status === 503 && tries > 1 ? exported(url, options, tries - 1) : status;
+}
 
 /** Answers each request with the captured response that it is given, broken off as it was then. */
 async function replayingUpstream() {
@@ -14,6 +25,7 @@ async function replayingUpstream() {
       else response.write(body, () => response.socket.destroy());
     });
   });
+  server.server.keepAliveTimeout = 0;
   return { ...server, state };
 }
 
@@ -30,9 +42,11 @@ export async function play(sandbox, captures, { channels, seed, bodyFolder }) {
       const got = await send(server.proxy + request.path, { method: request.method, headers, body: request.body });
       return got.status === response.status && got.text === response.body;
     },
-    otel: async ({ path, headers, body }) => (await send(server.otlp + path, { headers, body })).status === 200,
-    hooks: async ({ payload }) => (await postJson(`${server.otlp}/hooks/claude-code`, payload)).text === "",
-    transcript: async ({ path }) => (await sandbox.reins(["import", path])).code === 0,
+    otel: async ({ path, headers, body }) => (await exported(server.otlp + path, { headers, body })) === 200,
+    hooks: async ({ payload }) =>
+      (await send(`${server.otlp}/hooks/claude-code`, { headers: JSON_TYPE, body: JSON.stringify(payload) })).text ===
+      "",
+    transcript: async ({ path }) => json(sandbox, "import", path).files > 0,
   };
   const inOrder = captures.flatMap((capture) =>
     channels
@@ -42,8 +56,13 @@ export async function play(sandbox, captures, { channels, seed, bodyFolder }) {
   const repeats = shuffled(inOrder, `${seed} repeats`).slice(0, inOrder.length / 4);
   const faults = [];
   for (const { capture, channel, item } of seed === undefined ? inOrder : shuffled([...inOrder, ...repeats], seed)) {
-    if (!(await players[channel](item))) faults.push(`${capture.name}: a ${channel} item was refused or altered`);
+    const outcome = await players[channel](item).catch((error) => error.stack);
+    if (outcome !== true) faults.push(`${capture.name}: a ${channel} item was refused or altered ${outcome || ""}`);
   }
+  // A server that is stopped derives only for a moment, and takes no snapshot of the sessions that it does not get to.
+  // The empty export is answered once all that came before it is stored.
+  await exported(`${server.otlp}/v1/logs`, { headers: JSON_TYPE, body: "{}" });
+  json(sandbox, "sessions");
   const { code, stderr } = await server.stop();
   upstream.close();
   // The pointers in a protobuf export cannot be moved, and Reins rightly declines to follow them.

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { CHANNELS } from "../../core/vocabulary";
 import { Sandbox } from "../support/sandbox";
 import { checkCapture } from "./checks";
+import { json } from "./in-process";
 import { moveIn } from "./move-in";
 import { play } from "./play";
 
@@ -36,7 +37,7 @@ export async function checkWithSettings(folder, tally) {
   tally.faults.push(
     ...(await play(sandbox, [capture], { channels: CHANNELS, bodyFolder: join(sandbox.root, "bodies") })),
   );
-  const sessions = await Promise.all((await sandbox.json("sessions")).map(({ id }) => sandbox.json("show", id)));
+  const sessions = json(sandbox, "sessions").map(({ id }) => json(sandbox, "show", id));
   checkCapture(capture, sessions, CHANNELS, tally);
   tally.faults.push(...tally.misses.splice(0));
   const calls = sessions.flatMap(({ rounds }) => rounds.flatMap(({ toolCalls }) => toolCalls));

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Sandbox } from "../support/sandbox";
+import { checkCommand, json } from "./in-process";
 import { filesBelow, moveIn } from "./move-in";
 import { play } from "./play";
 
@@ -49,7 +50,7 @@ async function checkScenario(folder, channels, tally) {
   const sent = new Set(capture.wire.flatMap(({ request }) => request.body.match(MARK) ?? []));
   tally.faults.push(...(await play(sandbox, [capture], { channels, bodyFolder: join(sandbox.root, "bodies") })));
   for (const token of new Set([...sent, ...planted.keys()])) {
-    const { hits, notSent } = await sandbox.json("why", token);
+    const { hits, notSent } = json(sandbox, "why", token);
     // One token may be the start of another.
     const isThisOne = ({ excerpt }) => excerpt.match(MARK)?.includes(token);
     const [hit, unsent] = [hits.find(isThisOne), notSent.find(isThisOne)];
@@ -68,6 +69,7 @@ async function checkScenario(folder, channels, tally) {
     const isHooked = kind !== "hook" || hit?.source.hook?.endsWith(place.path.slice(sandbox.project.length));
     tally.require("sent marks traced", hit?.source.kind === kind && isPlaced && isHooked, label);
   }
+  if (channels.length > 1) await checkCommand(sandbox, ["why", [...sent][0]], tally);
   if (process.env.KEEP) console.error(`  kept in ${sandbox.data}`);
   else await sandbox.dispose();
 }
