@@ -90,6 +90,10 @@ export interface TelemetryRecord {
   traceId?: string;
   spanId?: string;
   parentSpanId?: string;
+  /** Set where a span failed. */
+  error?: string;
+  /** Of a log record. */
+  body?: unknown;
   attributes: Record<string, unknown>;
   events: { name: string; attributes: Record<string, unknown> }[];
 }

@@ -114,6 +114,8 @@ export type Claim =
       protocol?: string;
       /** How much of the request's body this record holds. */
       body?: "exact" | "redacted" | "cut";
+      /** What a body that is not exact lacks, as a sentence. */
+      lacks?: string;
       /** Characters by source. */
       sizes?: SourceSizes;
       /** The prompt that this request is the first to carry. */
@@ -232,6 +234,16 @@ export type Claim =
       protocol?: string;
       sizes?: SourceSizes;
       content?: unknown[];
+    }
+  /** Its `entry` is its id, which the other facts of the span share. */
+  | {
+      type: "span";
+      trace: string;
+      parent?: string;
+      role: "model" | "tool" | "agent" | "other";
+      name: string;
+      endedAt: number;
+      signals?: Signals;
     }
   | { type: "blob"; hash: string; sizes?: SourceSizes; content?: unknown }
   | { type: "file"; name: string; content?: string }

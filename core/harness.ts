@@ -153,6 +153,8 @@ export interface Harness {
   decideStart?(origin: TurnOrigin, signals: Signals): Decision;
   /** The text of the file in the result of a `read`. */
   fileShown?(input: unknown, result: string): { text: string; isWhole: boolean } | undefined;
+  /** Whether the record is its own even where it makes nothing of it, so that no other harness reads it. */
+  ownsTelemetry?(record: TelemetryRecord): boolean;
   /** `body` is the text of the file that the record pointed to. */
   readTelemetry?(record: TelemetryRecord, part: number, body?: string): Reading[];
   /** The file that a record points to, if any. */

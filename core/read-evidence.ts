@@ -2,6 +2,7 @@ import { withPrint } from "./alerts/loops/prints";
 import { firstOf } from "./collections";
 import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
 import { type Reading, readings } from "./facts";
+import { withLogEvents } from "./gen-ai/log-events";
 import { HARNESSES, harnessNamed } from "./harnesses";
 import { isObject, object, parseJson } from "./json";
 import { decodeTelemetry } from "./otlp/decode";
@@ -33,10 +34,10 @@ function readTranscript({ path, firstLine }: TranscriptMeta, body: Uint8Array, r
 }
 
 /** A record is read by the first harness that makes something of it. */
-function firstReadings(record: TelemetryRecord, part: number): Reading[] {
+function firstReadings(record: TelemetryRecord, part: number, file?: string): Reading[] {
   const found = firstOf(HARNESSES, (harness) => {
-    const own = harness.readTelemetry?.(record, part);
-    return own?.length ? own : undefined;
+    const own = harness.readTelemetry?.(record, part, file);
+    return own?.length || harness.ownsTelemetry?.(record) ? own : undefined;
   });
   return found ?? [];
 }
@@ -46,9 +47,11 @@ function read({ meta, body, reply, run }: Evidence, report: Report): Reading[] {
     case "exchange":
       return readExchange({ meta, body, reply, run }, HARNESSES, report);
     case "otlp":
-      return decodeTelemetry(meta, body).flatMap((record, part) => firstReadings({ ...record, run }, part));
+      return withLogEvents(decodeTelemetry(meta, body)).flatMap((record, part) =>
+        firstReadings({ ...record, run }, part),
+      );
     case "otlp_file":
-      return HARNESSES.flatMap((harness) => harness.readTelemetry?.(meta.record, 0, decodeText(body)) ?? []);
+      return firstReadings(meta.record, 0, decodeText(body));
     case "hook": {
       const payload = parseJson(decodeText(body));
       if (!isObject(payload)) report(`A ${meta.harness} hook sent something that is not a JSON object`);

@@ -5,15 +5,18 @@ import { compareText } from "./collections";
 import { digest } from "./digest";
 import type { ClaimOf } from "./facts";
 import { type JsonObject, objects } from "./json";
+import { allTokens, windowTokens } from "./usage";
+import type { Usage } from "./vocabulary";
 import { blocksOf, messageHash } from "./wire/anthropic-messages";
 
 export type Tie = ClaimOf<"tie">;
 
-const STRENGTHS = { conversation: 0, run: 1, shared: 2, named: 3 };
+const STRENGTHS = { conversation: 0, run: 10, alike: 20, shared: 30, named: 40 };
 const KEY = "key:";
 
-export function tie(name: string, to: string, by: keyof typeof STRENGTHS): Tie {
-  return { type: "tie", name, to, strength: STRENGTHS[by] };
+/** `rank` orders ties of one kind. */
+export function tie(name: string, to: string, by: keyof typeof STRENGTHS, rank = 0): Tie {
+  return { type: "tie", name, to, strength: STRENGTHS[by] + rank };
 }
 
 /** A name at which the records of two channels can meet. It is never a session: a tie to it holds only if it leads on. */
@@ -25,6 +28,18 @@ export function meetingKey(...parts: (string | undefined)[]): string {
 export function conversationOf(body: JsonObject): string | undefined {
   const opening = objects(body.messages).find(({ role }) => role !== "system");
   return opening && `api-${digest(messageHash({ ...opening, content: blocksOf(opening.content).slice(0, 1) }))}`;
+}
+
+/** What two records of one response share, whether or not each counts cached tokens among the input. */
+export function usageMarks(usage: Usage | undefined): string[] {
+  if (!usage || allTokens(usage) === 0) return [];
+  return [...new Set([windowTokens(usage), usage.input])].map((input) => `${input}:${usage.output}`);
+}
+
+/** Where two records of a request that share no id can meet, the most telling first. */
+export function likenessKeys(run: string | undefined, conversation: string | undefined, usage?: Usage): string[] {
+  const marks = [...usageMarks(usage), ...(conversation ? [""] : [])];
+  return marks.map((mark) => meetingKey("alike", run, conversation, mark));
 }
 
 /** With nothing better, a record belongs to its run, or else to the conversation that it opens with. */

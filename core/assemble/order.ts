@@ -2,6 +2,7 @@
 
 import { compareText } from "../collections";
 import { type Fact, factsOf, type LoadFact } from "../facts";
+import { relateSpans } from "../gen-ai/relate";
 import { harnessOf } from "../harnesses";
 import { type Channel, MAIN_THREAD } from "../vocabulary";
 
@@ -49,9 +50,10 @@ function withSoundTimes(facts: Fact[]): Fact[] {
 export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
   const seen = new Set<string>();
   const sorted = withSoundTimes(facts).sort(compareFacts);
-  const once = withoutReusedIds(
+  const distinct = withoutReusedIds(
     sorted.filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key)),
   );
+  const once = relateSpans(distinct).sort(compareFacts);
   const unique = harnessOf(once).relate?.(once, load).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
   return unique.map((fact) => ({

@@ -14,7 +14,7 @@ import { findPrompt } from "./prompts";
 import { readResult, refusingHook } from "./results";
 import { readSideFile } from "./side-files";
 import { ADVICE, appendedAt, splitText } from "./sources";
-import { readTelemetry, telemetryFile } from "./telemetry";
+import { isOurs, readTelemetry, telemetryFile } from "./telemetry";
 import { trace, withoutHeading } from "./trace";
 import { readTranscriptRow } from "./transcript";
 import { explainUnsent } from "./unsent";
@@ -37,6 +37,7 @@ export const claudeCode: Harness = {
   decideCall,
   decideStart,
   readTelemetry: (record, part, body) => readTelemetry(claudeCode, record, part, body),
+  ownsTelemetry: isOurs,
   telemetryFile,
   readHook: (payload, at) => readHook(claudeCode, payload, at),
   readTranscriptRow: (row, path, line) => readTranscriptRow(claudeCode, row, path, line),

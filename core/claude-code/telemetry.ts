@@ -15,7 +15,7 @@ import { toolEventClaims } from "./telemetry-tools";
 const PREFIX = "claude_code.";
 
 /** Users may rename the service, and a collector between may drop it. */
-function isOurs({ service, name, attributes }: TelemetryRecord): boolean {
+export function isOurs({ service, name, attributes }: TelemetryRecord): boolean {
   if (text(attributes["session.id"]) === undefined) return false;
   return (
     service?.startsWith(CLAUDE_CODE) ||

@@ -69,7 +69,8 @@ export class RequestBodies {
     if (!isObject(onWire)) return undefined;
     const protocol = protocolNamed(fact?.protocol);
     const shapes = { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };
-    if (fact?.body !== "exact") return { ...shapes, fidelity: "partial", missing: MISSING.redacted, isWhole: true };
+    if (fact?.body !== "exact")
+      return { ...shapes, fidelity: "partial", missing: fact?.lacks ?? MISSING.redacted, isWhole: true };
     if (protocol.continues?.(onWire)) return { ...shapes, fidelity: "exact", missing: MISSING.kept, isWhole: false };
     return { ...shapes, fidelity: "exact", isWhole: true };
   }

@@ -44,12 +44,14 @@ function logRecord(record: JsonObject): TelemetryRecord {
     at: milliseconds(record.timeUnixNano) ?? milliseconds(record.observedTimeUnixNano) ?? 0,
     traceId: hexId(record.traceId),
     spanId: hexId(record.spanId),
+    body: plainValue(record.body),
     attributes,
     events: [],
   };
 }
 
 function spanRecord(span: JsonObject): TelemetryRecord {
+  const { code, message } = object(span.status);
   return {
     type: "span",
     name: text(span.name) ?? "",
@@ -58,6 +60,7 @@ function spanRecord(span: JsonObject): TelemetryRecord {
     traceId: hexId(span.traceId),
     spanId: hexId(span.spanId),
     parentSpanId: hexId(span.parentSpanId),
+    error: code === 2 || code === "STATUS_CODE_ERROR" ? (text(message) ?? "The span ended in an error") : undefined,
     attributes: attributesOf(span.attributes),
     events: objects(span.events).map((event) => ({
       name: text(event.name) ?? "",

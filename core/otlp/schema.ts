@@ -18,7 +18,7 @@ message logs { repeated ResourceLogs resourceLogs = 1; }
 message ResourceLogs { Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
 message ScopeLogs { repeated LogRecord logRecords = 2; }
 message LogRecord {
-  fixed64 timeUnixNano = 1; Value body = 5; repeated Pair attributes = 6; bytes spanId = 10;
+  fixed64 timeUnixNano = 1; Value body = 5; repeated Pair attributes = 6; bytes traceId = 9; bytes spanId = 10;
   fixed64 observedTimeUnixNano = 11; string eventName = 12;
 }
 
@@ -26,9 +26,10 @@ message traces { repeated ResourceSpans resourceSpans = 1; }
 message ResourceSpans { Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
 message ScopeSpans { repeated Span spans = 2; }
 message Span {
-  bytes spanId = 2; bytes parentSpanId = 4; string name = 5; fixed64 startTimeUnixNano = 7; fixed64 endTimeUnixNano = 8;
-  repeated Pair attributes = 9; repeated SpanEvent events = 11;
+  bytes traceId = 1; bytes spanId = 2; bytes parentSpanId = 4; string name = 5; fixed64 startTimeUnixNano = 7;
+  fixed64 endTimeUnixNano = 8; repeated Pair attributes = 9; repeated SpanEvent events = 11; SpanStatus status = 15;
 }
+message SpanStatus { string message = 2; int32 code = 3; }
 message SpanEvent { string name = 2; repeated Pair attributes = 3; }
 
 message metrics { repeated ResourceMetrics resourceMetrics = 1; }

@@ -7,8 +7,8 @@ import { type Claim, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
 import { type JsonObject, object, parseJson, text } from "../json";
 import { decodeText, errorMessage, preview } from "../text";
-import { conversationOf, fallbackTies, meetingKey, type Tie, tie } from "../ties";
-import { anthropicMessages } from "./anthropic-messages";
+import { conversationOf, fallbackTies, likenessKeys, meetingKey, type Tie, tie } from "../ties";
+import { anthropicMessages, readUsage } from "./anthropic-messages";
 import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
 import type { Protocol, Reply } from "./protocol";
@@ -40,14 +40,19 @@ function tiesOf(
   name: string,
   run: string | undefined,
   body: JsonObject,
-  response: string | undefined,
+  reply: JsonObject,
   continued: string | undefined,
   protocol: Protocol,
 ): Tie[] {
   const conversation = conversationOf(body);
+  const response = text(reply.id);
+  const { usage } = readUsage(reply.usage);
+  // Telemetry without content knows no conversation.
+  const alike = [...likenessKeys(run, conversation, usage), ...likenessKeys(run, undefined, usage)];
   const keys = response ? [meetingKey(response, conversation), meetingKey(response)] : [];
   return [
-    ...keys.map((key) => tie(name, key, "shared")),
+    ...keys.map((key, index) => tie(name, key, "shared", -index)),
+    ...alike.map((key, index) => tie(name, key, "alike", -index)),
     ...(continued ? [tie(name, meetingKey("after", continued), "shared")] : []),
     ...(response && protocol.continues ? [tie(meetingKey("after", response), name, "shared")] : []),
     ...fallbackTies(name, run, conversation),
@@ -123,7 +128,7 @@ export function readExchange(
   ];
   const { thread, promptId, session = `request-${digest(`${evidence.run}:${name}`)}` } = caller;
   if (caller.session === undefined)
-    claims.push(...tiesOf(session, evidence.run, body, message, protocol.continues?.(onWire), protocol));
+    claims.push(...tiesOf(session, evidence.run, body, reply.message, protocol.continues?.(onWire), protocol));
   return readings(
     { harness: harness.name, session, thread, promptId, channel: "wire", at: meta.startedAt },
     name,

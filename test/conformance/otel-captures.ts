@@ -1,0 +1,56 @@
+// Captures of agents that send OpenTelemetry, as evidence.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+function rowsOf(path) {
+  return existsSync(path)
+    ? readFileSync(path, "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line))
+    : [];
+}
+
+export function otlpEvidence(signal, body) {
+  return { meta: { kind: "otlp", signal, encoding: "json" }, body: Buffer.from(JSON.stringify(body)) };
+}
+
+/** One export for each span, as a simple span processor sends them. */
+function spanBySpan({ resourceSpans }) {
+  return resourceSpans.flatMap(({ resource, scopeSpans }) =>
+    scopeSpans.flatMap(({ scope, spans }) =>
+      spans.map((span) => ({ resourceSpans: [{ resource, scopeSpans: [{ scope, spans: [span] }] }] })),
+    ),
+  );
+}
+
+/** `skew` moves the proxy's clock. */
+export function loadOtelCapture(folder, skew = 0) {
+  const wire = rowsOf(join(folder, "api.jsonl")).map(({ at, request, response }) => ({
+    meta: {
+      kind: "exchange",
+      method: request.method,
+      path: request.url,
+      requestHeaders: Object.entries(request.headers),
+      status: response.status,
+      responseHeaders: Object.entries(response.headers ?? {}),
+      startedAt: Date.parse(at) + skew,
+      endedAt: Date.parse(at) + skew + 1,
+      end: "complete",
+    },
+    body: Buffer.from(JSON.stringify(request.body ?? "")),
+    reply: Buffer.from(response.body ?? ""),
+  }));
+  const bodies = (signal) => rowsOf(join(folder, `otlp-${signal}.jsonl`)).map(({ body }) => body);
+  const exports = (signal) => bodies(signal).map((body) => otlpEvidence(signal, body));
+  return {
+    wire,
+    traces: exports("traces"),
+    logs: exports("logs"),
+    spans: () =>
+      bodies("traces")
+        .flatMap(spanBySpan)
+        .map((body) => otlpEvidence("traces", body)),
+  };
+}
