@@ -1,11 +1,11 @@
 // A project's files, listed once and only ever read.
 
 import { accessSync, constants, type Stats, statSync } from "node:fs";
-import ignore, { type Ignore } from "ignore";
 import { maskSecrets } from "../../core/credentials";
 import type { Tree } from "../../core/health/check";
-import { folderOf, isWithin } from "../../core/recorded-paths";
+import { isWithin } from "../../core/recorded-paths";
 import { entriesOf, readText } from "../home";
+import { GitIgnores } from "./git-ignores";
 
 export const MAX_ENTRIES = 300_000;
 const MAX_FILE_BYTES = 512 * 1024;
@@ -35,20 +35,9 @@ function read(path: string): string | undefined {
   return text === undefined || text.includes("\0") ? undefined : maskSecrets(text);
 }
 
-/** `lists` has each `.gitignore` by its folder, which ends in a slash unless it is the project. The nearest decides. */
-function isListed(lists: Map<string, Ignore>, path: string): boolean {
-  for (let folder = path.replace(/\/$/, ""); folder !== ""; ) {
-    folder = folder.includes("/") ? folderOf(folder) : "";
-    const prefix = folder && `${folder}/`;
-    const { ignored, unignored } = lists.get(prefix)?.test(path.slice(prefix.length)) ?? {};
-    if (ignored || unignored) return ignored === true;
-  }
-  return false;
-}
-
 /** Links to folders are listed but not entered, so a cycle of them does no harm. With `isShallow`, no folder is. */
 export function treeOf(project: string, isShallow = false): Tree {
-  const lists = new Map<string, Ignore>();
+  const ignores = new GitIgnores();
   const [files, folders, waiting]: [string[], string[], string[]] = [[], [], [""]];
   let isWhole = !isShallow;
   for (const prefix of waiting) {
@@ -58,12 +47,12 @@ export function treeOf(project: string, isShallow = false): Tree {
     }
     const entries = entriesOf(`${project}/${prefix}`);
     if (entries.some(({ name }) => name === ".gitignore"))
-      lists.set(prefix, ignore({ allowRelativePaths: true }).add(readText(`${project}/${prefix}.gitignore`) ?? ""));
+      ignores.add(prefix, readText(`${project}/${prefix}.gitignore`) ?? "");
     for (const entry of entries) {
       const path = prefix + entry.name;
       const isFolder = entry.isSymbolicLink() ? statsOf(`${project}/${path}`)?.isDirectory() : entry.isDirectory();
       if (!isFolder) files.push(path);
-      else if (!FOREIGN.test(path) && (path.startsWith(".claude") || !isListed(lists, `${path}/`))) {
+      else if (!FOREIGN.test(path) && (path.startsWith(".claude") || !ignores.skips(prefix, entry.name))) {
         folders.push(path);
         if (entry.isDirectory() && !isShallow) waiting.push(`${path}/`);
       }
@@ -80,7 +69,7 @@ export function treeOf(project: string, isShallow = false): Tree {
     isExecutable,
     isIgnored: (path) => {
       const inner = isWithin(project, path) ? path.slice(project.length + 1).replace(/\/+$/, "") : "";
-      return inner !== "" && (isListed(lists, inner) || isListed(lists, `${inner}/`));
+      return inner !== "" && (ignores.has(inner) || ignores.has(`${inner}/`));
     },
     read,
   };

@@ -22,7 +22,7 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
   const model = await closedAfter(scriptedModel([1, 2, 3].flatMap(task)));
   const work = () =>
     sandbox.reins(["run", "--", CLAUDE, "-p", "Add a file"], { env: { ANTHROPIC_BASE_URL: model.url } });
-  const scan = async () => JSON.parse((await sandbox.reins(["gc", "--json"])).stdout);
+  const scan = () => sandbox.json("gc", "--fail-on", "never");
 
   await work();
   expect(await scan()).toMatchObject({ findings: [], score: { value: 100 }, trend: { changes: [] } });
