@@ -78,6 +78,8 @@ const MECHANISM_NAMES: Record<string, string> = {
   reviewer: "the reviewer model",
   sandbox: "the sandbox",
   can_use_tool: "the SDK host",
+  intervention: "an intervention",
+  graph_node: "a node of the graph",
   no_approver: "the lack of an approver",
 };
 
@@ -89,6 +91,7 @@ const END_NAMES: Record<string, string> = {
   max_turns: "The round limit ended the turn",
   max_budget: "The budget ended the turn",
   unknown: "The turn ended",
+  graph_edge: "An edge of the graph ended the turn",
   hook: "A hook ended the turn",
   prompt_hook: "A prompt hook ended the turn",
 };

@@ -2,9 +2,11 @@ import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
 import { genericHarness } from "./generic";
 import type { Harness } from "./harness";
+import { langGraph } from "./langgraph";
+import { strands } from "./strands";
 
 /** In the order in which they are asked whether a request is theirs. */
-export const HARNESSES: readonly Harness[] = [claudeCode, codex, genericHarness];
+export const HARNESSES: readonly Harness[] = [claudeCode, codex, strands, langGraph, genericHarness];
 
 export function harnessNamed(name: string): Harness {
   return HARNESSES.find((harness) => harness.name === name) ?? genericHarness;

@@ -141,9 +141,10 @@ export interface HookRun {
 
 /** Something that happened between rounds. */
 export interface Mark {
-  kind: "compaction" | "steer" | "mode" | "notice";
+  /** A `step` is one that a program took between rounds, such as an edge in a graph. */
+  kind: "compaction" | "steer" | "mode" | "notice" | "step";
   text: string;
-  /** Who started a compaction. */
+  /** Who started a compaction, or decided a step. */
   start?: Decision;
 }
 

@@ -36,11 +36,19 @@ export function DecidedTab({ round, project }: { round: Round; project: string |
             </article>
           ))}
           {marks.map(
-            ({ start: by }, index) =>
-              by && <DecisionLine key={index} decision={by} label={describeStart(by, "a compaction")} />,
+            ({ kind, text, start: by }, index) =>
+              by && (
+                <DecisionLine
+                  key={index}
+                  decision={by}
+                  label={kind === "step" ? text : describeStart(by, "a compaction")}
+                />
+              ),
           )}
           {end && <EndLines end={end} />}
-          {toolCalls.length === 0 && !start && !end && <p className="text-faint">Nothing was decided in this round.</p>}
+          {toolCalls.length === 0 && !start && !end && !marks.some((mark) => mark.start) && (
+            <p className="text-faint">Nothing was decided in this round.</p>
+          )}
         </>
       )}
     </Loaded>

@@ -1,4 +1,4 @@
-import { FoldVertical, Hand, Info, type LucideIcon, ToggleRight } from "lucide-react";
+import { Diamond, FoldVertical, Hand, Info, type LucideIcon, ToggleRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { callStatus } from "@/core/describe";
 import type { Mark, ToolCall } from "@/core/vocabulary";
@@ -31,6 +31,7 @@ const MARKS: Record<Mark["kind"], { icon: LucideIcon; tone: string }> = {
   compaction: { icon: FoldVertical, tone: "text-accent" },
   steer: { icon: Hand, tone: "text-by-human" },
   mode: { icon: ToggleRight, tone: "text-faint" },
+  step: { icon: Diamond, tone: "text-by-rule" },
   notice: { icon: Info, tone: "text-faint" },
 };
 

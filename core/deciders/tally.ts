@@ -3,7 +3,7 @@
 import { sum } from "../collections";
 import { formatDuration, plural } from "../format";
 import type { Step } from "../timeline";
-import type { Decider, Decision, Session } from "../vocabulary";
+import type { Decider, Decision, Mark, Session } from "../vocabulary";
 
 export const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api", "unknown"];
 
@@ -24,7 +24,9 @@ export function decisionsOf(step: Step): Decision[] {
 export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): { by: Decider; phrase: string }[] {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const ends = [...turns, ...rounds.filter(({ kind }) => kind === "main")].flatMap(({ end }) => end ?? []);
-  const compactions = [...turns, ...rounds].flatMap(({ marks }) => marks.flatMap(({ start }) => start ?? []));
+  const marks = [...turns, ...rounds].flatMap(({ marks }) => marks);
+  const startsOf = (kind: Mark["kind"]): (Decision | undefined)[] =>
+    marks.flatMap((mark) => (mark.kind === kind ? mark.start : []));
   return DECIDERS.flatMap((by) => {
     const own = calls.filter(({ decision, outcome }) => decision.by === by && outcome !== "pending");
     const count = (decisions: (Decision | undefined)[]): number =>
@@ -41,7 +43,8 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
             [own.length - ran, (n) => `stopped ${n}`],
             [count(ends.filter((end) => !end.overruledBy)), (n) => `ended ${plural(n, "turn")}`],
             [count(ends.map((end) => end.overruledBy)), (n) => `overruled ${plural(n, "end")}`],
-            [count(compactions), (n) => `started ${plural(n, "compaction")}`],
+            [count(startsOf("step")), (n) => `decided ${plural(n, "step")}`],
+            [count(startsOf("compaction")), (n) => `started ${plural(n, "compaction")}`],
             [waited, (ms) => `took ${formatDuration(ms)} to answer`],
           ];
     const phrase = parts.flatMap(([amount, words]) => (amount > 0 ? words(amount) : [])).join(", ");

@@ -39,6 +39,8 @@ const SETTLED_AT: Record<string, StationName> = {
   input_validation: "validation",
   hook: "hooks",
   prompt_hook: "hooks",
+  intervention: "hooks",
+  graph_node: "rules",
   permission_rule: "rules",
   builtin_default: "rules",
   permission_mode: "mode",
