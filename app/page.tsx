@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { SessionsScreen } from "@/components/sessions/sessions-screen";
 import { currentRevision } from "@/db/counters";
 import { listSessions } from "@/db/sessions";
+import { looseTraces } from "@/db/traces";
 import { RefreshAfter } from "./live";
 import { store } from "./store";
 
@@ -10,7 +11,7 @@ export default function SessionsPage(): ReactNode {
   return (
     <>
       <RefreshAfter revision={revision} />
-      <SessionsScreen sessions={listSessions(store())} />
+      <SessionsScreen sessions={listSessions(store())} hasTraces={looseTraces(store(), 1).length > 0} />
     </>
   );
 }

@@ -5,6 +5,14 @@ export function sessionPath(id: string, selection: Record<string, string> = {}):
   return `/sessions/${encodeURIComponent(id)}${query && `?${query}`}`;
 }
 
+export function spansPath(session: string): string {
+  return `${sessionPath(session)}/spans`;
+}
+
+export function tracePath(trace: string): string {
+  return `/traces/${encodeURIComponent(trace)}`;
+}
+
 /** The session that a page is about, if any. */
 export function sessionIn(path: string): string | undefined {
   const id = path.match(/^\/sessions\/([^/]+)/)?.[1];

@@ -7,6 +7,7 @@ import { HARNESSES, harnessNamed } from "./harnesses";
 import { isObject, object, parseJson } from "./json";
 import { decodeTelemetry } from "./otlp/decode";
 import { decodeText, errorMessage } from "./text";
+import { type TracePart, traceParts } from "./traces/parts";
 import { readExchange } from "./wire/exchange";
 
 type Report = (problem: string) => void;
@@ -42,14 +43,17 @@ function firstReadings(record: TelemetryRecord, part: number, file?: string): Re
   return found ?? [];
 }
 
-function read({ meta, body, reply, run }: Evidence, report: Report): Reading[] {
+function read({ meta, body, reply, run }: Evidence, report: Report, note: (traces: TracePart[]) => void): Reading[] {
   switch (meta.kind) {
     case "exchange":
       return readExchange({ meta, body, reply, run }, HARNESSES, report);
-    case "otlp":
-      return withLogEvents(decodeTelemetry(meta, body)).flatMap((record, part) =>
-        firstReadings({ ...record, run }, part),
-      );
+    case "otlp": {
+      const records = withLogEvents(decodeTelemetry(meta, body));
+      const found = records.map((record, part) => firstReadings({ ...record, run }, part));
+      const nameOf = (part: number): string | undefined => found[part]?.find(({ type }) => type !== "tie")?.session;
+      note(traceParts(records.map((record, part) => ({ record, name: nameOf(part) }))));
+      return found.flat();
+    }
     case "otlp_file":
       return firstReadings(meta.record, 0, decodeText(body));
     case "hook": {
@@ -72,11 +76,15 @@ function read({ meta, body, reply, run }: Evidence, report: Report): Reading[] {
 }
 
 /** The facts in one piece of evidence. Never throws: what cannot be read is named among the problems. */
-export function readEvidence(evidence: Evidence): { readings: Reading[]; problems: string[] } {
+export function readEvidence(evidence: Evidence): { readings: Reading[]; problems: string[]; traces: TracePart[] } {
+  let traces: TracePart[] = [];
+  const note = (parts: TracePart[]): void => {
+    traces = parts;
+  };
   const problems: string[] = [];
   let found: Reading[] = [];
   try {
-    found = read(evidence, (problem) => problems.push(problem)).map((reading) =>
+    found = read(evidence, (problem) => problems.push(problem), note).map((reading) =>
       withPrint(reading, harnessNamed(reading.harness)),
     );
   } catch (error) {
@@ -84,5 +92,5 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   }
   const more = problems.splice(MAX_PROBLEMS).length;
   if (more > 0) problems.push(`… and ${more} more lines after that`);
-  return { readings: found, problems };
+  return { readings: found, problems, traces };
 }

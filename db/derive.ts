@@ -9,6 +9,7 @@ import { groupBy } from "../core/collections";
 import { factsOf } from "../core/facts";
 import { errorMessage } from "../core/text";
 import type { Tie } from "../core/ties";
+import type { TracePart } from "../core/traces/parts";
 import { loadConfig } from "./config";
 import { reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
@@ -27,6 +28,7 @@ import {
   sessions,
   stale,
   ties,
+  traces,
 } from "./schema";
 import { clearIndex, indexAgain, indexBatch } from "./search-index";
 import { saveTies, sessionFor } from "./ties";
@@ -47,7 +49,19 @@ function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
-    for (const table of [facts, ties, stale, problems, sessions, rounds, retries, rulings, alerts, sessionHealth])
+    for (const table of [
+      facts,
+      ties,
+      traces,
+      stale,
+      problems,
+      sessions,
+      rounds,
+      retries,
+      rulings,
+      alerts,
+      sessionHealth,
+    ])
       store.delete(table).run();
     clearIndex(store);
     setCounter(store, "read_up_to", 0);
@@ -59,22 +73,29 @@ interface Read {
   id: number;
   packed: [name: string, deflated: Buffer][];
   ties: Tie[];
+  traces: TracePart[];
   problems: string[];
 }
 
 function readOne(store: Store, id: number): Read {
   try {
     const item = loadEvidence(store, id);
-    const { found, problems } = item ? factsIn(id, item) : { found: [], problems: [] };
+    const { found, ...rest } = item ? factsIn(id, item) : { found: [], problems: [], traces: [] };
     const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
     return {
       id,
       packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
       ties: factsOf(found, "tie"),
-      problems,
+      ...rest,
     };
   } catch (error) {
-    return { id, packed: [], ties: [], problems: [`Could not read evidence ${id}: ${errorMessage(error)}`] };
+    return {
+      id,
+      packed: [],
+      ties: [],
+      traces: [],
+      problems: [`Could not read evidence ${id}: ${errorMessage(error)}`],
+    };
   }
 }
 
@@ -101,6 +122,11 @@ function saveRead(store: Store, read: Read): void {
       .onConflictDoUpdate({ target: stale.session, set: latest })
       .run();
   }
+  for (const part of read.traces)
+    store
+      .insert(traces)
+      .values({ ...part, ...latest })
+      .run();
   for (const message of read.problems)
     store
       .insert(problems)

@@ -4,15 +4,16 @@ import { LRUCache } from "lru-cache";
 import type { Evidence } from "../core/evidence";
 import { type Fact, type LoadFact, withoutContent } from "../core/facts";
 import { readEvidence } from "../core/read-evidence";
+import type { TracePart } from "../core/traces/parts";
 import { perStore, type Store } from "./connection";
 import { loadEvidence } from "./evidence";
 import { facts } from "./schema";
 
 const CACHED_EVIDENCE_BYTES = 32 * 1024 * 1024;
 
-export function factsIn(id: number, evidence: Evidence): { found: Fact[]; problems: string[] } {
-  const { readings, problems } = readEvidence(evidence);
-  return { found: readings.map((reading, index) => ({ ...reading, ref: [id, index] })), problems };
+export function factsIn(id: number, evidence: Evidence): { found: Fact[]; problems: string[]; traces: TracePart[] } {
+  const { readings, ...rest } = readEvidence(evidence);
+  return { found: readings.map((reading, index) => ({ ...reading, ref: [id, index] })), ...rest };
 }
 
 export function packFacts(found: Fact[]): Buffer {

@@ -127,6 +127,22 @@ export const ties = sqliteTable(
   (table) => [primaryKey({ columns: [table.name, table.to, table.strength] }), index("ties_by_target").on(table.to)],
 );
 
+/** What each export holds of a trace. `name` leads to its session through `facts`. */
+export const traces = sqliteTable(
+  "traces",
+  {
+    trace: text().notNull(),
+    evidence: integer().notNull(),
+    name: text(),
+    title: text().notNull(),
+    service: text().notNull(),
+    startedAt: integer("started_at").notNull(),
+    endedAt: integer("ended_at").notNull(),
+    spans: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.trace, table.evidence] }), index("traces_by_evidence").on(table.evidence)],
+);
+
 /** Sessions with facts that they were not yet assembled from. */
 export const stale = sqliteTable("stale", {
   session: text().primaryKey(),

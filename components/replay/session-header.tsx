@@ -1,8 +1,10 @@
 import { CircleCheck, TriangleAlert } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useMemo } from "react";
 import { isOpen } from "@/core/alerts/describe";
 import { headline, isNotable } from "@/core/describe";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
+import { spansPath } from "@/core/paths";
 import { baseName } from "@/core/text";
 import { windowTokens } from "@/core/usage";
 import type { Session } from "@/core/vocabulary";
@@ -33,6 +35,11 @@ export function SessionHeader({ session, children }: { session: Session; childre
           {facts.filter(Boolean).join(" · ")}
         </p>
         <ChannelTags channels={channels} />
+        {channels.includes("otel") && (
+          <Link href={spansPath(session.id)} prefetch={false} className="text-accent hover:underline">
+            Spans
+          </Link>
+        )}
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">

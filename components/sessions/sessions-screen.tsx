@@ -26,7 +26,12 @@ function totalsOf(sessions: Summary[]): string {
   )} · ${tokens} tokens · ${cost} at list prices`;
 }
 
-export function SessionsScreen({ sessions }: { sessions: Summary[] }): ReactNode {
+export function SessionsScreen({ sessions, hasTraces }: { sessions: Summary[]; hasTraces: boolean }): ReactNode {
+  const traces = hasTraces && (
+    <Link href="/traces" prefetch={false} className="ml-auto block text-accent hover:underline">
+      Other traces
+    </Link>
+  );
   const [filter, changeFilter] = useUrlState();
   const matching = useMemo(() => filterSessions(sessions, filter), [sessions, filter]);
   // Older clients warm their cache in a session of its own. It counts in the totals, but there is nothing to see in it.
@@ -40,6 +45,7 @@ export function SessionsScreen({ sessions }: { sessions: Summary[] }): ReactNode
         <Link href="/setup" className="text-accent underline">
           Other ways to record
         </Link>
+        {traces}
       </Placeholder>
     );
   }
@@ -52,6 +58,7 @@ export function SessionsScreen({ sessions }: { sessions: Summary[] }): ReactNode
             {plural(listed, "session")}
           </h1>
           <p className="text-soft">{totalsOf(matching)}</p>
+          {traces}
         </div>
         <Filters sessions={sessions} filter={filter} onChange={changeFilter} />
       </div>

@@ -1,0 +1,50 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { valueText } from "@/core/actions";
+import type { TelemetryRecord } from "@/core/evidence";
+import { formatDate } from "@/core/format";
+import { indentJson, type JsonObject } from "@/core/json";
+import { errorMessage } from "@/core/text";
+import { LongText } from "../ui/long-text";
+import { Placeholder } from "../ui/placeholder";
+import { Section } from "../ui/section";
+
+export type SpanSource = (place: string, signal: AbortSignal) => Promise<TelemetryRecord>;
+
+function Fields({ title, fields }: { title: string; fields: JsonObject }): ReactNode {
+  const entries = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return (
+    <Section title={title}>
+      {entries.map(([name, value]) => (
+        <div key={name} className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)] gap-x-3 px-3 py-1">
+          <span className="code text-soft">{name}</span>
+          <LongText text={indentJson(valueText(value))} lines={6} />
+        </div>
+      ))}
+      {entries.length === 0 && <p className="px-3 py-1 text-faint">None</p>}
+    </Section>
+  );
+}
+
+/** What was shown stays until the next span has loaded. */
+export function SpanDetail({ place, source }: { place: string; source: SpanSource }): ReactNode {
+  const [span, setSpan] = useState<TelemetryRecord | string>();
+  useEffect(() => {
+    const loading = new AbortController();
+    source(place, loading.signal).then(setSpan, (error) => loading.signal.aborted || setSpan(errorMessage(error)));
+    return () => loading.abort();
+  }, [place, source]);
+  if (span === undefined) return null;
+  if (typeof span === "string") return <Placeholder title="The span could not be loaded">{span}</Placeholder>;
+  const { name, error, service, at, traceId, spanId, attributes, events } = span;
+  return (
+    <div key={spanId} className="space-y-2 p-4">
+      <h2 className="font-medium text-sm wrap-anywhere">{name}</h2>
+      {error && <p className="text-bad wrap-anywhere">{error}</p>}
+      <Fields title="Span" fields={{ service, started: formatDate(at), trace: traceId, span: spanId }} />
+      <Fields title="Attributes" fields={attributes} />
+      {events.map((event, index) => (
+        <Fields key={index} title={`Event ${event.name}`} fields={event.attributes} />
+      ))}
+    </div>
+  );
+}
