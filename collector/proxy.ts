@@ -1,5 +1,6 @@
 import type { EventEmitter } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage } from "node:http";
+import { firstOf } from "../core/collections";
 import { PROTOCOLS } from "../core/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { type Exchange, relay, sendError } from "./http/relay";
@@ -18,6 +19,11 @@ export function routeTo(proxy: string, name: string): string {
   return `${proxy}/to/${name}`;
 }
 
+/** The name of the upstream that gets, in place of `name`, the requests that have this header. */
+export function whenHeader(name: string, header: string): string {
+  return `${name}?${header}`;
+}
+
 /** The request's path under the upstream's own, with the queries of both. */
 function pathAt({ pathname, search }: URL, path: string): string {
   const joined = (pathname.replace(/\/+$/, "") + path).replace(/^(?!\/)/, "/");
@@ -31,9 +37,12 @@ export async function startProxy(
   record: (exchange: Exchange) => void,
   named = new Map<string, Upstream>(),
 ): Promise<Service> {
-  const targetOf = (url = "/"): { upstream: Upstream; path: string } | undefined => {
+  const targetOf = ({ url = "/", headers }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
     const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
-    const upstream = name === undefined ? usual : named.get(name);
+    const upstream =
+      name === undefined
+        ? usual
+        : (firstOf(Object.keys(headers), (header) => named.get(whenHeader(name, header))) ?? named.get(name));
     return upstream && { upstream, path: pathAt(upstream.url, rest) };
   };
   const underWay = new Set<() => void>();
@@ -46,7 +55,7 @@ export async function startProxy(
     { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 },
     (request, response) => {
       if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
-      const target = targetOf(request.url);
+      const target = targetOf(request);
       if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
       untilClosed(response, relay(request, response, target, record));
     },
@@ -55,7 +64,7 @@ export async function startProxy(
     if (request.headers.upgrade?.toLowerCase() !== "websocket") return ignoreUpgrade(server, request, socket, rest);
     socket.on("error", () => socket.destroy());
     untilClosed(socket, () => socket.destroy());
-    const target = targetOf(request.url);
+    const target = targetOf(request);
     if (isFromWebPage(request)) refuseUpgrade(socket, 403, WEB_PAGE_REFUSAL);
     else if (!target) refuseUpgrade(socket, 404, NO_SUCH_UPSTREAM);
     // At this status a client falls back to HTTP at once, where each request has the whole conversation.

@@ -3,6 +3,7 @@
 
 import { homedir } from "node:os";
 import { CLAUDE_CODE } from "../core/claude-code/names";
+import { CODEX } from "../core/codex/names";
 import { groupBy } from "../core/collections";
 import { digest } from "../core/digest";
 import type { HarnessFile } from "../core/evidence";
@@ -14,10 +15,17 @@ import { storeEvidence } from "../db/evidence";
 import { sessionFacts } from "../db/facts";
 import { hasSnapshot, latestRunOf, sessionsChangedSince } from "../db/sessions";
 import { harnessFiles } from "./claude-code/harness-files";
+import { codexFiles } from "./codex/harness-files";
 import type { RecorderOptions } from "./recorder/messages";
 
 /** A session that was last active longer ago than this is a past one. */
 const LIVE_MS = 60_000;
+
+/** By harness. `loaded` are the instruction files that the client reported. */
+const FINDERS = new Map<string, (configFolder: string, project: string, loaded: string[]) => HarnessFile[]>([
+  [CLAUDE_CODE, harnessFiles],
+  [CODEX, (_configFolder, project) => codexFiles(project)],
+]);
 
 export class Snapshots {
   private readonly lastTaken = new Map<string, string>();
@@ -30,8 +38,8 @@ export class Snapshots {
     this.revision = currentRevision(store);
   }
 
-  takeFirst(session: string, project: string): void {
-    if (!this.lastTaken.has(session)) this.take(session, harnessFiles(this.options.configFolder, project, []));
+  takeFirst(harness: string, session: string, project: string): void {
+    if (!this.lastTaken.has(session)) this.take(harness, session, this.filesOf(harness, project));
   }
 
   /** Looks at the files of each session that has moved on since the last call. */
@@ -44,15 +52,10 @@ export class Snapshots {
     const liveSince = Date.now() - LIVE_MS;
     for (const { id, harness, project, endedAt } of changed) {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
-      if (
-        endedAt < liveSince ||
-        harness !== CLAUDE_CODE ||
-        !project ||
-        latestRunOf(store, id, liveSince) !== options.run
-      )
+      if (endedAt < liveSince || !FINDERS.has(harness) || !project || latestRunOf(store, id, liveSince) !== options.run)
         continue;
       const loaded = factsOf(sessionFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
-      this.take(id, harnessFiles(options.configFolder, project, loaded));
+      this.take(harness, id, this.filesOf(harness, project, loaded));
     }
     if (options.run === undefined) this.takeOfPastSessions(changed.filter(({ endedAt }) => endedAt < liveSince));
   }
@@ -60,20 +63,26 @@ export class Snapshots {
   /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */
   takeOfPastSessions(sessions: Summary[]): void {
     const waiting = sessions.filter(
-      ({ id, harness }) => harness === CLAUDE_CODE && !this.lastTaken.has(id) && !hasSnapshot(this.store, id),
+      ({ id, harness }) => FINDERS.has(harness) && !this.lastTaken.has(id) && !hasSnapshot(this.store, id),
     );
-    for (const [project, own] of groupBy(waiting, (session) => session.project ?? undefined)) {
-      const files = harnessFiles(this.options.configFolder, project, []);
-      for (const { id } of own) this.take(id, files);
+    for (const [harness, alike] of groupBy(waiting, (session) => session.harness)) {
+      for (const [project, own] of groupBy(alike, (session) => session.project ?? undefined)) {
+        const files = this.filesOf(harness, project);
+        for (const { id } of own) this.take(harness, id, files);
+      }
     }
   }
 
-  private take(session: string, found: HarnessFile[]): void {
+  private filesOf(harness: string, project: string, loaded: string[] = []): HarnessFile[] {
+    return FINDERS.get(harness)?.(this.options.configFolder, project, loaded) ?? [];
+  }
+
+  private take(harness: string, session: string, found: HarnessFile[]): void {
     const { flagSettings = [], unloadedSettings = [], run } = this.options;
     const files = [...found.filter(({ path }) => !unloadedSettings.includes(path)), ...flagSettings];
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
-    const meta = { kind: "snapshot", harness: CLAUDE_CODE, session, at: Date.now(), home: homedir() } as const;
+    const meta = { kind: "snapshot", harness, session, at: Date.now(), home: homedir() } as const;
     if (files.length > 0 || this.lastTaken.has(session))
       storeEvidence(this.store, { meta, body: Buffer.from(json) }, run);
     this.lastTaken.set(session, digest(json));

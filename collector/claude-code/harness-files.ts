@@ -17,7 +17,7 @@ import { entriesOf, readText } from "../home";
 import { nestedInstructions } from "./nested-instructions";
 import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
 
-type Candidate = Omit<HarnessFile, "text">;
+export type Candidate = Omit<HarnessFile, "text">;
 
 export const MAX_FILE_BYTES = 512 * 1024;
 const MAX_DEPTH = 4;
@@ -51,7 +51,7 @@ function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[
   ];
 }
 
-function withAncestors(folder: string): string[] {
+export function withAncestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
@@ -67,7 +67,7 @@ function commandWords(command: string, project: string): string[] {
 }
 
 /** A command also names files that are not its script, such as a log or a file of keys. */
-function hookScripts({ values, scope }: SettingsLayer, project: string): Candidate[] {
+export function hookScripts({ values, scope }: Pick<SettingsLayer, "values" | "scope">, project: string): Candidate[] {
   const hooks = Object.values(object(values.hooks))
     .flatMap(objects)
     .flatMap((matcher) => objects(matcher.hooks));
@@ -77,7 +77,7 @@ function hookScripts({ values, scope }: SettingsLayer, project: string): Candida
     .map((path) => ({ path, role: "hook_script", scope }));
 }
 
-function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
+export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
   try {
     const stats = statSync(path);
     const text = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
@@ -87,7 +87,7 @@ function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | und
   }
 }
 
-function lessons(project: string): HarnessFile[] {
+export function lessons(project: string): HarnessFile[] {
   return lessonFiles(project, LESSON_HOME.folders).flatMap((path): HarnessFile[] => {
     const found = readSmall(path);
     const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";

@@ -90,7 +90,7 @@ function telemetryVariables(
 }
 
 /** A corporate proxy cannot reach this machine's loopback. */
-function bypassVariables({ env }: Plan): Variables {
+export function bypassVariables({ env }: Pick<Plan, "env">): Variables {
   if (!Object.entries(env).some(([name, value]) => /^(https?|all)_proxy$/i.test(name) && value)) return {};
   const own = env.no_proxy || env.NO_PROXY;
   const bypass = own === "*" ? own : [own, "127.0.0.1"].filter(Boolean).join(",");

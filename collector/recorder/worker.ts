@@ -57,7 +57,8 @@ function* read(): Generator<void> {
 function noticeHook({ meta, body }: Arrival): void {
   if (meta.kind !== "hook") return;
   for (const reading of readEvidence({ meta, body }).readings) {
-    if (reading.type === "session" && reading.project) snapshots.takeFirst(reading.session, reading.project);
+    if (reading.type === "session" && reading.project)
+      snapshots.takeFirst(reading.harness, reading.session, reading.project);
   }
 }
 

@@ -3,6 +3,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { configFolder } from "../claude-code/settings";
+import { codexHome } from "../codex/config";
 import type { Environment } from "../home";
 
 export interface LogFolder {
@@ -17,7 +18,7 @@ const isNamedAfter: LogFolder["isOf"] = (name, session) => name === session;
 const isRolloutOf: LogFolder["isOf"] = (name, session) => name.endsWith(`-${session}`);
 
 export function logFolders(env: Environment = process.env): LogFolder[] {
-  const codex = resolve(env.CODEX_HOME || join(homedir(), ".codex"));
+  const codex = codexHome(env);
   const dsh = resolve(env.DSH_HOME || join(homedir(), ".dsh"));
   return [
     // PROJECT/ID.jsonl, and PROJECT/ID/ beside it

@@ -25,6 +25,7 @@ export const codex: Harness = {
   describeCall,
   decideCall,
   decideStart,
+  ownsTelemetry: ({ service = "" }) => /^codex([-_ ]|$)/i.test(service),
   readTelemetry: (record, part) => readTelemetry(codex, record, part),
   readHook: (payload, at) => readHook(codex, payload, at),
   readTranscriptRow: (row, path, line) => readTranscriptRow(codex, row, path, line),

@@ -1,7 +1,7 @@
 // Completes the facts of a session from one another, thread by thread.
 
 import { firstOf, groupBy, indexAtTime } from "../collections";
-import { type Fact, factsOf, type RequestIds } from "../facts";
+import { type Fact, type FactOf, factsOf, type RequestIds } from "../facts";
 import { text } from "../json";
 import { MAIN_THREAD, type TurnOrigin } from "../vocabulary";
 import { withInnerCalls } from "./inner-calls";
@@ -28,7 +28,7 @@ function placeCalls(own: Fact[]): void {
   const requests = factsOf(own, "request")
     .filter(({ error, kind }) => !error && (kind ?? "main") === "main")
     .sort((a, b) => start(a) - start(b));
-  const calls = groupBy<string | undefined, Fact & { type: "call" }>(factsOf(own, "call"), ({ call }) => call);
+  const calls = groupBy<string | undefined, FactOf<"call">>(factsOf(own, "call"), ({ call }) => call);
   const idsOf = (id: string | undefined): RequestIds | undefined => {
     const [first, ...others] = calls.get(id) ?? [];
     if (!first) return undefined;
@@ -67,10 +67,20 @@ function relateThread(given: Fact[], isTimed: boolean): Fact[] {
 /** The proxy knows a subagent by the name of its task, and the end of a session names no turn. */
 function completeSession(facts: Fact[]): void {
   const delegations = factsOf(facts, "call").filter(({ delegates }) => delegates);
-  for (const thread of factsOf(facts, "thread"))
-    thread.parentCall ??= delegations.findLast(
-      ({ target, at = 0 }) => target === thread.description && at <= (thread.at ?? 0),
-    )?.call;
+  const tasks = new Map(
+    factsOf(facts, "prompt")
+      .reverse()
+      .map(({ thread, prompt }) => [thread, prompt.preview]),
+  );
+  const started = new Set(factsOf(facts, "gate").map(({ signals }) => signals.agent));
+  const firsts = groupBy(factsOf(facts, "thread").sort(byTime), ({ thread }) => thread);
+  for (const [thread, own] of firsts) {
+    const named = own.find(({ description }) => description);
+    const isTask = ({ target, at = 0 }: FactOf<"call">): boolean =>
+      target === named?.description && at <= (named.at ?? 0);
+    if (named && !started.has(thread)) named.parentCall = delegations.findLast(isTask)?.call;
+    if (!named && !own.some(({ purpose }) => purpose)) for (const fact of own) fact.description = tasks.get(thread);
+  }
   const about = factsOf(facts, "session");
   const turns = factsOf(facts, "prompt")
     .filter(({ promptId, thread }) => promptId && thread === MAIN_THREAD)

@@ -16,6 +16,13 @@ const OPENING = /^(?:# AGENTS\.md instructions(?: for (.+))?\s+<INSTRUCTIONS>|<u
 const CLOSING = /<\/(INSTRUCTIONS|user_instructions)>$/;
 const DIVIDER = "\n\n--- project-doc ---\n\n";
 
+function isOverridden({ path }: HarnessFile, files: HarnessFile[]): boolean {
+  const override = `${folderOf(path)}/AGENTS.override.md`;
+  return (
+    baseName(path) === "AGENTS.md" && files.some((file) => withSlashes(file.path) === override && file.text.trim())
+  );
+}
+
 function fromFile(piece: Piece, text: string, path: string | undefined, files: HarnessFile[]): Piece[] {
   const own: Piece = { ...piece, text, source: { kind: "instructions", path } };
   const versions = files.filter((file) => file.path === path);
@@ -66,7 +73,7 @@ function traceInstructions(piece: Piece, { files: all, project }: Setting, home:
   if (!opening) return [piece];
   const closing = piece.text.match(CLOSING)?.[0] ?? "";
   const body = piece.text.slice(opening.length, piece.text.length - closing.length);
-  const files = all.filter(({ role }) => role === "instructions");
+  const files = all.filter((file) => file.role === "instructions" && !isOverridden(file, all));
   const [user, local] = [files.filter(({ scope }) => scope === "user"), files.filter(({ scope }) => scope !== "user")];
   const inFolder = (place: string | null | undefined): string | undefined =>
     place ? `${place}${place.includes("\\") ? "\\" : "/"}AGENTS.md` : undefined;
@@ -100,17 +107,10 @@ function trace(pieces: Piece[], setting: Setting): Piece[] {
   });
 }
 
-const explainUnsent: Provenance["explainUnsent"] = ({ path, role }, _offset, { files }) => {
-  if (role !== "instructions") return undefined;
-  const override = `${folderOf(path)}/AGENTS.override.md`;
-  if (baseName(path) === "AGENTS.md" && files.some((file) => withSlashes(file.path) === override))
-    return { reason: "Codex reads AGENTS.override.md in its place." };
-  return undefined;
-};
-
 export const provenance: Provenance = {
   trace,
-  explainUnsent,
+  explainUnsent: (file, _offset, { files }) =>
+    isOverridden(file, files) ? { reason: "Codex reads AGENTS.override.md in its place." } : undefined,
   withoutHeading,
   // The only runs on record are those whose refusal the model was given.
   offerOf: (_run, { stderr }) => ({ text: stderr.trim() }),

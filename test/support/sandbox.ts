@@ -30,6 +30,8 @@ export class Sandbox {
     REINS_HOME: this.data,
     REINS_MANAGED_SETTINGS_DIR: join(this.root, "managed"),
     CLAUDE_CONFIG_DIR: this.config,
+    CODEX_HOME: join(this.home, ".codex"),
+    DSH_HOME: join(this.home, ".dsh"),
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: NOWHERE,
     OPENAI_BASE_URL: NOWHERE,

@@ -75,7 +75,7 @@ export function toolPurpose(tool: string): Purpose {
   const sleeps = /\b(wait|sleep)\b/i.test(name);
   return {
     checks: /\b(run (tests?|checks?|build)|lint|typecheck|diagnostics)\b/i.test(name),
-    waits: sleeps || /\b(poll|status|output|logs|scroll|next|press)\b/i.test(name),
+    waits: sleeps || /\b(poll|status|output|logs|scroll|next|press|stdin)\b/i.test(name),
     sleeps,
   };
 }
