@@ -24,8 +24,9 @@ export function identifyCaller(
   const given = (name: string): string | undefined => header(requestHeaders, name);
   const metadata = given("x-codex-turn-metadata") ?? text(object(sent.client_metadata)["x-codex-turn-metadata"]);
   const about = object(parseJson(metadata));
-  const session = given("session-id") ?? given("session_id") ?? text(about.session_id);
-  const thread = given("thread-id") ?? text(about.thread_id) ?? session;
+  // The header that names the session is masked, like any that could be a login's.
+  const session = text(about.session_id);
+  const thread = text(about.thread_id) ?? given("thread-id") ?? session ?? text(sent.prompt_cache_key);
   const isCodex = metadata !== undefined || /^codex/i.test(given("originator") ?? "");
   // A refused WebSocket and a warm-up have no messages.
   if (!isCodex || !thread || !openAiResponses.isOwn(path) || objects(body.messages).length === 0) return undefined;

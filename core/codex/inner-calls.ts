@@ -84,7 +84,10 @@ function subjectOf(script: Call, told: Fact[], seen: Call[], unseen: Call[]): Ca
 function settle(script: Call, told: Fact[], seen: Call[], unseen: Call[]): Fact[] {
   const subject = subjectOf(script, told, seen, unseen);
   const isTold = subject && told.length > 0;
-  const handed = isTold && subject.endedAt === undefined ? told : told.filter(({ type }) => type === "hook");
+  const hasVerdict = (facts: Fact[]): boolean => factsOf(facts, "result").some(({ isError }) => isError !== undefined);
+  // A hook gets a command's output without its exit code.
+  const addsToIt = isTold && (subject.endedAt === undefined || (hasVerdict(told) && !hasVerdict(subject.facts)));
+  const handed = addsToIt ? told : told.filter(({ type }) => type === "hook");
   for (const fact of handed) Object.assign(fact, { call: isTold ? subject.id : script.id });
   // One failure is one call's.
   if (isTold) for (const result of factsOf(script.facts, "result")) result.isError = false;

@@ -22,24 +22,35 @@ function withThreads(facts: Fact[]): Fact[] {
   });
 }
 
-/** Hooks and telemetry do not say which response asked for a call. It is its script's, or else the last before it. */
-function placeCalls(own: Fact[]): void {
-  const start = ({ startedAt, at = 0 }: Fact & { startedAt?: number }): number => startedAt ?? at;
+/** Finds the last request of the loop before a fact, within its turn. */
+function requestFinder(own: Fact[]): (fact: Fact) => FactOf<"request"> | undefined {
+  const start = ({ startedAt, at = 0 }: FactOf<"request">): number => startedAt ?? at;
   const requests = factsOf(own, "request")
     .filter(({ error, kind }) => !error && (kind ?? "main") === "main")
     .sort((a, b) => start(a) - start(b));
+  return ({ at = 0, promptId }) => {
+    const before = requests[indexAtTime(requests, at, start)];
+    return !before?.promptId || !promptId || before.promptId === promptId ? before : undefined;
+  };
+}
+
+/** Hooks and telemetry do not say which response a call or an answer was in. */
+function withResponses(own: Fact[]): Fact[] {
+  const requestBefore = requestFinder(own);
   const calls = groupBy<string | undefined, FactOf<"call">>(factsOf(own, "call"), ({ call }) => call);
   const idsOf = (id: string | undefined): RequestIds | undefined => {
     const [first, ...others] = calls.get(id) ?? [];
     if (!first) return undefined;
-    const before = requests[indexAtTime(requests, first.at ?? 0, start)];
-    const isOfTurn = !before?.promptId || !first.promptId || before.promptId === first.promptId;
-    return firstOf([first, ...others], ({ ids }) => ids) ?? idsOf(first.parent) ?? (isOfTurn ? before?.ids : undefined);
+    return firstOf([first, ...others], ({ ids }) => ids) ?? idsOf(first.parent) ?? requestBefore(first)?.ids;
   };
   for (const [id, facts] of calls) {
     const ids = idsOf(id);
     for (const fact of facts) fact.ids ??= ids;
   }
+  return own.map((fact) => {
+    const ids = fact.type === "answer" ? requestBefore(fact)?.ids : undefined;
+    return fact.type === "answer" && ids ? { ...fact, type: "output", ids, whole: true } : fact;
+  });
 }
 
 /** Settings can change with each turn, and differ between threads. */
@@ -60,8 +71,7 @@ function relateThread(given: Fact[], isTimed: boolean): Fact[] {
   const isRow = ({ channel, type }: Fact): boolean => channel === "transcript" && type !== "snapshot";
   const others = given.filter((fact) => !isRow(fact) && !(fact.channel === "otel" && fact.type === "request"));
   const own = withInnerCalls([...withRounds(given.filter(isRow)), ...telemetryRounds(given, isTimed), ...others]);
-  placeCalls(own);
-  return [...own, ...settingGates(own)];
+  return [...withResponses(own), ...settingGates(own)];
 }
 
 /** The proxy knows a subagent by the name of its task, and the end of a session names no turn. */

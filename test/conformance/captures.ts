@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-function lines(path) {
+export function lines(path) {
   return existsSync(path)
     ? readFileSync(path, "utf8")
         .split("\n")

@@ -9,6 +9,7 @@ import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";
 import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
+import { checkCodex } from "./codex";
 import { checkCommand, json, printed } from "./in-process";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
@@ -26,7 +27,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
   );
   process.exit(2);
 }
@@ -112,6 +113,10 @@ const JOBS = {
         checkWithSettings(join(captureFolder, name), tally),
   ),
   real: [(tally) => checkRealTranscripts(join(resolve(given), "real"), tally)],
+  codex: [
+    (tally) => checkCodex(join(resolve(given), "captures", "codex"), tally),
+    (tally) => checkRealTranscripts(join(resolve(given), "real"), tally, "codex"),
+  ],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
 };
 const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));

@@ -5,14 +5,16 @@ import { join } from "node:path";
 import { totalUsage } from "../../core/usage";
 import { Sandbox } from "../support/sandbox";
 
-export async function checkRealTranscripts(folder, tally) {
-  const row = readFileSync(join(folder, "README.md"), "utf8").match(/^\| `claude\/` \|(.+)\|$/m)[1];
+export async function checkRealTranscripts(folder, tally, name = "claude") {
+  const row = readFileSync(join(folder, "README.md"), "utf8").match(
+    new RegExp(`^\\| \`${name}/\` \\|(.+)\\|$`, "m"),
+  )[1];
   const [input, output, cacheWrite, cacheRead, cost] = row
     .split("|")
     .map((cell) => Number(cell.replace(/[\s,$]/g, "")));
   const sandbox = new Sandbox();
   try {
-    const { problems } = await sandbox.json("import", join(folder, "claude"));
+    const { problems } = await sandbox.json("import", join(folder, name));
     tally.require("import without problems", problems.length === 0, problems.join("\n"));
     const sessions = await sandbox.json("sessions");
     const usage = totalUsage(sessions.map((session) => session.usage));
