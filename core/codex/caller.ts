@@ -22,9 +22,8 @@ export function identifyCaller(
   sent: JsonObject,
 ): Caller | undefined {
   const given = (name: string): string | undefined => header(requestHeaders, name);
-  const metadata = given("x-codex-turn-metadata") ?? text(object(sent.client_metadata)["x-codex-turn-metadata"]);
+  const metadata = text(object(sent.client_metadata)["x-codex-turn-metadata"]);
   const about = object(parseJson(metadata));
-  // The header that names the session is masked, like any that could be a login's.
   const session = text(about.session_id);
   const thread = text(about.thread_id) ?? given("thread-id") ?? session ?? text(sent.prompt_cache_key);
   const isCodex = metadata !== undefined || /^codex/i.test(given("originator") ?? "");
@@ -49,7 +48,7 @@ export function identifyCaller(
       {
         type: "session",
         project: projectOf(body),
-        version: given("version") ?? given("user-agent")?.match(/^[^/]+\/(\S+)/)?.[1],
+        version: given("user-agent")?.match(/^[^/]+\/(\S+)/)?.[1],
         signals: { isHeadless: isHeadless(given("originator")), sandbox: text(about.sandbox_mode) },
       },
       ...threadClaims({ thread, session, parent, kind: subagent, path: about.agent_name }),

@@ -12,7 +12,8 @@ type Request = FactOf<"request">;
 
 const MISSING = {
   proof: "Rebuilt from the rollout, which has each item of the request but nothing to check them against.",
-  tools: "Rebuilt from the rollout, which lacks the tools.",
+  tools:
+    "Rebuilt from the rollout, which lacks the tools, and has the base prompt only as it was before Codex adapted it.",
   history: "Rebuilt from the rollout of a fork, which leaves the earlier conversation in its parent's file.",
 };
 

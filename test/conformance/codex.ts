@@ -159,7 +159,10 @@ function checkSources({ name, truth, wire }, contexts, has, same) {
     "/home/dev/.codex/AGENTS.md:1",
     "/home/dev/shop/AGENTS.md:2",
   ]);
-  const said = (items) => items.map((item) => [item.type, item.role, item.content, item.output, item.call_id]);
+  // Codex adapts the base prompt that it logs to the tools of this model.
+  const from = Number(name === "custom-provider-http" && !has("wire"));
+  const said = (items) =>
+    items.slice(from).map((item) => [item.type, item.role, item.content, item.output, item.call_id]);
   if (wire.length > 0)
     same(
       "Codex contexts",
