@@ -1,4 +1,4 @@
-import { isObject } from "./json";
+import { isObject, objects, text } from "./json";
 import { preview } from "./text";
 import type { Action } from "./vocabulary";
 
@@ -25,6 +25,15 @@ export function otherAction(input: unknown, telling: string[] = []): Action {
     target: key === undefined ? "" : valueText(texts.get(key)),
     fields: entries.map(([name, value]) => ({ name, value: valueText(value) })),
   };
+}
+
+/** A list of `{ content, status }`, as several harnesses' to-do tools take it. */
+export function checklistAction(todos: unknown): Action | undefined {
+  const items = objects(todos).map(({ content, status }) => {
+    const state = status === "completed" ? "done" : status === "in_progress" ? "active" : "open";
+    return { text: text(content) ?? "", state } as const;
+  });
+  return Array.isArray(todos) ? { kind: "checklist", items } : undefined;
 }
 
 /** What the action is aimed at, on one line. */

@@ -80,6 +80,7 @@ const MECHANISM_NAMES: Record<string, string> = {
   can_use_tool: "the SDK host",
   intervention: "an intervention",
   graph_node: "a node of the graph",
+  plugin: "a plugin",
   no_approver: "the lack of an approver",
 };
 
@@ -89,6 +90,8 @@ const END_NAMES: Record<string, string> = {
   interrupt: "The user interrupted",
   api_error: "An API error ended the turn",
   max_turns: "The round limit ended the turn",
+  max_tokens: "The response reached its token limit",
+  plugin: "A plugin ended the turn",
   max_budget: "The budget ended the turn",
   unknown: "The turn ended",
   graph_edge: "An edge of the graph ended the turn",

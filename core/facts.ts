@@ -232,6 +232,8 @@ export type Claim =
       unknown?: boolean;
       /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */
       protocol?: string;
+      /** How many such messages. Where it is 0, `content` holds the request's tools. */
+      messages?: number;
       sizes?: SourceSizes;
       content?: unknown[];
     }

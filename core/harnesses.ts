@@ -1,12 +1,13 @@
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
+import { dsh } from "./dsh";
 import { genericHarness } from "./generic";
 import type { Harness } from "./harness";
 import { langGraph } from "./langgraph";
 import { strands } from "./strands";
 
 /** In the order in which they are asked whether a request is theirs. */
-export const HARNESSES: readonly Harness[] = [claudeCode, codex, strands, langGraph, genericHarness];
+export const HARNESSES: readonly Harness[] = [claudeCode, codex, dsh, strands, langGraph, genericHarness];
 
 export function harnessNamed(name: string): Harness {
   return HARNESSES.find((harness) => harness.name === name) ?? genericHarness;

@@ -106,7 +106,7 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     retries: request.attempts.map(toRetry),
     refs: {
       request: body?.ref,
-      logged: request.facts.filter((fact) => fact.channel === "transcript").map((fact) => fact.ref),
+      logged: request.facts.filter((fact) => fact.channel === "transcript" || fact.rebuilt).map((fact) => fact.ref),
       output: spoken.map((part) => part.ref),
       evidence: [],
     },

@@ -1,4 +1,4 @@
-import { otherAction } from "../actions";
+import { checklistAction, otherAction } from "../actions";
 import { type JsonObject, object, objects, text } from "../json";
 import type { Action } from "../vocabulary";
 
@@ -21,14 +21,7 @@ function knownAction(tool: string, input: JsonObject): Action | undefined {
   if ((tool === "Agent" || tool === "Task") && prompt) {
     return { kind: "delegate", agent: text(input.subagent_type), description, prompt };
   }
-  if (tool === "TodoWrite" && Array.isArray(input.todos)) {
-    const items = objects(input.todos).map(({ content, status }) => {
-      const state = status === "completed" ? "done" : status === "in_progress" ? "active" : "open";
-      return { text: text(content) ?? "", state } as const;
-    });
-    return { kind: "checklist", items };
-  }
-  return undefined;
+  return tool === "TodoWrite" ? checklistAction(input.todos) : undefined;
 }
 
 export function describeCall(tool: string, input: unknown): Action {

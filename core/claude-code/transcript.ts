@@ -125,7 +125,7 @@ export function readTranscriptRow(
   if (!text(row.type)) return undefined;
   const session = text(row.sessionId) ?? (row.type === "summary" ? baseName(path).replace(/\.jsonl$/i, "") : undefined);
   // A row that holds a message but names no session is from some other kind of log.
-  if (!session) return "message" in row || "payload" in row ? undefined : [];
+  if (!session) return "message" in row || "payload" in row || "data" in row || "createdAt" in row ? undefined : [];
   const entry = text(row.uuid);
   const origin: Origin = {
     harness: CLAUDE_CODE,

@@ -25,9 +25,9 @@ export interface Measure {
   lastResponse?: string;
 }
 
-function withEntry(total: Measure, { role, sizes, message }: Entry): Measure {
+function withEntry(total: Measure, { role, sizes, message, messages: own }: Entry): Measure {
   if (!role) return total;
-  const messages = total.messages + Number(role !== total.lastRole);
+  const messages = total.messages + (own ?? Number(role !== total.lastRole));
   return {
     sizes: addSizes([total.sizes, sizes]),
     messages,

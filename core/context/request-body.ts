@@ -51,7 +51,7 @@ export class RequestBodies {
     this.conversation = new Conversation(facts);
     this.listings = new Listings(facts, this.conversation, load);
     this.logged = groupBy(factsOf(facts, "request"), (fact) =>
-      fact.channel === "transcript" ? String(fact.ref) : undefined,
+      fact.channel === "transcript" || fact.rebuilt ? String(fact.ref) : undefined,
     );
   }
 
@@ -85,10 +85,13 @@ export class RequestBodies {
     const parent = this.conversation.parentOfResponse(own);
     const entries = this.conversation.upTo(parent);
     const protocol = firstOf(entries, (entry) => entry.protocol);
-    const contents = (): unknown[] => entries.flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
+    const contents = (areTools: boolean): unknown[] =>
+      entries
+        .filter(({ messages }) => (messages === 0) === areTools)
+        .flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
     return {
       ...(protocol
-        ? requestOf(protocol, contents())
+        ? requestOf(protocol, contents(false), contents(true))
         : { body: { ...shape, messages: toMessages(entries, this.load) } }),
       fidelity: "partial",
       missing: listed ? MISSING.unmatched : MISSING.unlogged,

@@ -41,6 +41,7 @@ const SETTLED_AT: Record<string, StationName> = {
   prompt_hook: "hooks",
   intervention: "hooks",
   graph_node: "rules",
+  plugin: "hooks",
   permission_rule: "rules",
   builtin_default: "rules",
   permission_mode: "mode",

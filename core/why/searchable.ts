@@ -28,7 +28,10 @@ export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] 
         ),
       ];
     case "entry":
-      if (fact.protocol) return as("given", bodyTexts(requestOf(fact.protocol, fact.content ?? []).body, fact.harness));
+      if (fact.protocol) {
+        const [messages = [], tools] = fact.messages === 0 ? [[], fact.content] : [fact.content];
+        return as("given", bodyTexts(requestOf(fact.protocol, messages, tools).body, fact.harness));
+      }
       return as("given", bodyTexts({ messages: [{ role: fact.role, content: fact.content }] }, fact.harness));
     case "blob":
       return as("given", bodyTexts({ messages: [fact.content], ...object(fact.content) }, fact.harness));

@@ -11,12 +11,13 @@ export function protocolNamed(name: string | undefined): Protocol {
   return PROTOCOLS.find((protocol) => protocol.name === name) ?? anthropicMessages;
 }
 
-/** A request that holds just these messages of a protocol. */
+/** A request that holds just these messages and tools of a protocol. */
 export function requestOf(
   name: string,
   messages: unknown[],
+  tools: unknown[] = [],
 ): { body: JsonObject; sent: ReturnType<Protocol["partsOf"]> } {
   const protocol = protocolNamed(name);
-  const onWire = { [protocol.messagesField ?? "messages"]: messages };
+  const onWire = { [protocol.messagesField ?? "messages"]: messages, tools };
   return { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };
 }

@@ -1,0 +1,23 @@
+import type { Harness } from "../harness";
+import { describeCall } from "./actions";
+import { identifyCaller } from "./caller";
+import { decideCall, decideStart, readResult } from "./deciding";
+import { DSH } from "./names";
+import { relate } from "./relate";
+import { readRow, readTelemetry } from "./rows";
+import { findPrompt, splitText } from "./sources";
+
+export const dsh: Harness = {
+  name: DSH,
+  title: "DeepSeek Harness",
+  identifyCaller,
+  splitText,
+  relate,
+  findPrompt,
+  readResult,
+  describeCall,
+  decideCall,
+  decideStart,
+  readTelemetry: (record, part) => readTelemetry(dsh, record, part),
+  readTranscriptRow: (row, path, line) => readRow(dsh, row, path, line),
+};
