@@ -80,6 +80,8 @@ export type Claim =
       /** An instruction file that the client loaded. */
       loaded?: string;
       loadReason?: string;
+      /** The program set no system prompt, and got a stand-in. `name` follows "ran on". */
+      barePrompt?: { name: string; advice: string };
       signals?: Signals;
     }
   | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string }

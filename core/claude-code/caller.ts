@@ -10,6 +10,7 @@ import { promptDigest } from "../wire/claims";
 import { aftermathIn } from "./aftermath";
 import { compactionStart } from "./deciding/starts";
 import { findPrompt } from "./prompts";
+import { systemPromptClaims } from "./system-prompt";
 
 const KINDS: readonly RoundKind[] = ["main", "subagent", "compaction", "auxiliary"];
 
@@ -81,6 +82,7 @@ export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller
   const project = kind === "main" ? projectInBody(body) : undefined;
   const claims: Claim[] = [{ type: "session", project, version, signals: { entrypoint } }];
   if (kind === "main" || kind === "subagent") claims.push(...aftermathOfBody(body));
+  if (kind === "main") claims.push(...systemPromptClaims(body.system));
   if (kind === "subagent") {
     const type = sent("x-claude-code-agent-type");
     claims.push({ type: "thread", agent: type === "custom" ? undefined : type, promptDigest: openingOfSubagent(body) });

@@ -14,6 +14,9 @@ import { findPrompt } from "./prompts";
 import { readResult, refusingHook } from "./results";
 import { readSideFile } from "./side-files";
 import { ADVICE, appendedAt, splitText } from "./sources";
+import { relateStreams } from "./stream/relate";
+import { readStreamRow } from "./stream/rows";
+import { isVolatile } from "./system-prompt";
 import { isOurs, readTelemetry, telemetryFile } from "./telemetry";
 import { trace, withoutHeading } from "./trace";
 import { readTranscriptRow } from "./transcript";
@@ -27,7 +30,8 @@ export const claudeCode: Harness = {
   identifyCaller,
   refusingHook,
   appendedAt,
-  isVolatile: (text) => text.startsWith("x-anthropic-billing-header:"),
+  isVolatile,
+  relate: relateStreams,
   splitText,
   findPrompt,
   readResult,
@@ -40,7 +44,8 @@ export const claudeCode: Harness = {
   ownsTelemetry: isOurs,
   telemetryFile,
   readHook: (payload, at) => readHook(claudeCode, payload, at),
-  readTranscriptRow: (row, path, line) => readTranscriptRow(claudeCode, row, path, line),
+  readTranscriptRow: (row, path, line) =>
+    readStreamRow(claudeCode, row, path, line) ?? readTranscriptRow(claudeCode, row, path, line),
   readSideFile,
   guardPoint,
 };

@@ -8,6 +8,7 @@ import type { Usage } from "../vocabulary";
 import { readRequestBody, responseClaims, responseFields } from "../wire/claims";
 import { aftermathOfBody, openingOfSubagent, projectInBody } from "./caller";
 import { kindOfQuery } from "./names";
+import { systemPromptClaims } from "./system-prompt";
 
 type Request = ClaimOf<"request">;
 
@@ -37,7 +38,13 @@ function requestBodyClaims(harness: Harness, request: Request, source: string | 
   const { fields, claims } = readRequestBody(body, harness);
   const described: Claim = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
   if (request.kind === "main")
-    return [described, ...claims, ...aftermathOfBody(body), { type: "session", project: projectInBody(body) }];
+    return [
+      described,
+      ...claims,
+      ...aftermathOfBody(body),
+      { type: "session", project: projectInBody(body) },
+      ...systemPromptClaims(body.system),
+    ];
   if (request.kind === "subagent")
     return [described, ...claims, { type: "thread", promptDigest: openingOfSubagent(body) }];
   return [described];

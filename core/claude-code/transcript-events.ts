@@ -15,6 +15,7 @@ import { attachmentInjection, unrenderedTexts } from "./injections";
 import { compactionMark } from "./marks";
 import { hookLeads, isOwnHook } from "./names";
 import { readPrompt } from "./prompts";
+import { MINIMAL_PROMPT } from "./system-prompt";
 import { notice, type RowReading, typedClaims } from "./transcript-messages";
 
 const HOOK_OUTCOMES: Record<string, HookOutcome> = {
@@ -31,7 +32,7 @@ const HOOK_OUTCOMES: Record<string, HookOutcome> = {
 
 type HookFields = Pick<ClaimOf<"hook">, "event" | "outcome" | "command" | "call" | "exitCode" | "durationMs">;
 
-function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
+export function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
   if (isOwnHook(fields.command)) return [];
   const offer = offerOf(fields, { stdout, stderr });
   const offered = "text" in offer ? digest(offer.text) : undefined;
@@ -129,6 +130,8 @@ function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
       return [{ type: "budget", remaining: number(attachment.remaining) ?? Number.MAX_VALUE }];
     case "instructions":
       return objects(attachment.files).map((file) => ({ type: "session", loaded: text(file.path) }));
+    case "prompt_snapshot":
+      return Array.isArray(attachment.systemPrompt) && attachment.systemPrompt.join("") === "" ? [MINIMAL_PROMPT] : [];
     case "nested_memory":
       return [{ type: "session", loaded: text(attachment.path) }];
     default:

@@ -76,7 +76,7 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
   }
 }
 
-function chainClaims(harness: Harness, row: JsonObject): Claim[] {
+export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
   const { claims, entry } = chainRow(harness, row);
   const parts =
     row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];

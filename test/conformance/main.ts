@@ -10,11 +10,13 @@ import { checkAlerts } from "./alerts";
 import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
+import { checkDsh } from "./dsh";
 import { checkCommand, json, printed } from "./in-process";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
 import { checkWithSettings } from "./settings";
 import { checkSources } from "./sources";
+import { checkStreams } from "./streams";
 
 const JOBS_AT_ONCE = 3;
 const PASSES = {
@@ -27,7 +29,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
   );
   process.exit(2);
 }
@@ -117,6 +119,8 @@ const JOBS = {
     (tally) => checkCodex(join(resolve(given), "captures", "codex"), tally),
     (tally) => checkRealTranscripts(join(resolve(given), "real"), tally, "codex"),
   ],
+  streams: [(tally) => checkStreams(resolve(given), tally)],
+  dsh: [(tally) => checkDsh(resolve(given), tally)],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
 };
 const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));

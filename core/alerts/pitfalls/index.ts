@@ -1,4 +1,5 @@
 import type { Detector } from "../detector";
+import { bareSystemPrompt } from "./bare-system-prompt";
 import { cacheBreak } from "./cache-break";
 import { hookFailedOpen } from "./hook-failed-open";
 import { hookOutputUnseen } from "./hook-output-unseen";
@@ -19,4 +20,5 @@ export const PITFALL_DETECTORS: readonly Detector[] = [
   outputTruncated,
   unprovenSuccess,
   leftoverDebugger,
+  bareSystemPrompt,
 ];
