@@ -65,7 +65,7 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
     name: "Transcripts",
     gives: "Past sessions with no set-up, who allowed each call, and what your own hooks printed.",
     advice:
-      "Reins reads Claude Code's folder while it runs. Set CLAUDE_CONFIG_DIR if that is elsewhere, or import a folder.",
+      "Reins reads the agents' own folders while it runs. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME if one is elsewhere, or import a folder.",
     command: "reins import ~/.claude/projects",
   },
 };

@@ -186,6 +186,8 @@ export type Claim =
   | {
       type: "hook";
       event: string;
+      occasion?: string;
+      followsCall?: boolean;
       command?: string;
       call?: string;
       outcome: HookOutcome;

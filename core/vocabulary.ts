@@ -122,6 +122,10 @@ export type HookOutcome = "passed" | "blocked" | "failed" | "timed_out" | "unkno
 
 export interface HookRun {
   event: string;
+  /** The event alone, where `event` also names what the hook matched. */
+  occasion?: string;
+  /** It ran after its call, not before. */
+  followsCall?: boolean;
   command?: string;
   call?: string;
   outcome: HookOutcome;

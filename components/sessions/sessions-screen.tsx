@@ -40,7 +40,9 @@ export function SessionsScreen({ sessions, hasTraces }: { sessions: Summary[]; h
   if (sessions.length === 0) {
     return (
       <Placeholder title="No sessions yet">
-        <p>Past Claude Code sessions appear here by themselves. To record a new one with everything the model saw:</p>
+        <p>
+          Your agents&apos; past sessions appear here by themselves. To record a new one with everything the model saw:
+        </p>
         <CommandLine command="reins run -- claude" />
         <Link href="/setup" className="text-accent underline">
           Other ways to record

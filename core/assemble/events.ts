@@ -25,7 +25,7 @@ export function locate(fact: Placed, { lanes, turns }: Timeline): { before?: Dra
 
 /** One run can leave several rows: its output and what was made of that, or its failure and a summary. */
 function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] {
-  const occasions = groupBy(runs, (run) => `${run.event.split(":", 1)}:${run.call ?? run.entry}`);
+  const occasions = groupBy(runs, (run) => `${run.occasion ?? run.event}:${run.call ?? run.entry}`);
   const repeated = new Set(
     [...occasions.values()].flatMap((together) => {
       const hasOutput = together.some((run) => run.command && !run.silent);
@@ -45,6 +45,8 @@ export function placeHooks(facts: Placed[], timeline: Timeline): void {
     const ofCall = timeline.draftOfCall.get(fact.call);
     const run: HookRun = {
       event,
+      occasion: fact.occasion,
+      followsCall: fact.followsCall,
       command,
       call: ofCall && fact.call,
       outcome,

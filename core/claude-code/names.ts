@@ -1,4 +1,4 @@
-import type { RoundKind } from "../vocabulary";
+import type { HookRun, RoundKind } from "../vocabulary";
 
 export const CLAUDE_CODE = "claude-code";
 export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;
@@ -8,9 +8,13 @@ export function isOwnHook(command: string | undefined): boolean {
   return command?.includes(HOOK_PATH) ?? false;
 }
 
-/** These events come before the request that they bear on. */
-export function hookLeads(event: string): boolean {
-  return /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded)/.test(event);
+/** When a hook runs, by its event, which may be written `Event:Tool`. */
+export function hookTiming(event: string): Pick<HookRun, "occasion" | "leads" | "followsCall"> {
+  return {
+    occasion: event.split(":", 1).join(),
+    leads: /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded)/.test(event),
+    followsCall: event.startsWith("Post") || undefined,
+  };
 }
 
 const PURPOSES: Record<string, string> = {

@@ -2,6 +2,7 @@ import { extentOf } from "../digest";
 import type { Claim } from "../facts";
 import type { TextPiece } from "../harness";
 import { baseName } from "../text";
+import { hookTiming } from "./names";
 
 /** Long enough for a refusal's wording, which can follow the command that it quotes. */
 const ERROR_HEAD = 400;
@@ -32,7 +33,7 @@ function blockClaims(call: string, errorText: string): Claim[] {
       call,
       outcome: "blocked",
       silent: false,
-      leads: false,
+      ...hookTiming(event),
       content: { stdout: "", stderr: reason },
     },
   ];

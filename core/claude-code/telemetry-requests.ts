@@ -10,6 +10,8 @@ import { aftermathOfBody, openingOfSubagent, projectInBody } from "./caller";
 import { kindOfQuery } from "./names";
 import { systemPromptClaims } from "./system-prompt";
 
+const CUT = "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.";
+
 type Request = ClaimOf<"request">;
 
 function usageOf(fields: JsonObject): Usage | undefined {
@@ -34,7 +36,7 @@ function outcomeOf(fields: JsonObject): Partial<Request> {
 function requestBodyClaims(harness: Harness, request: Request, source: string | undefined): Claim[] {
   if (source === undefined) return [request];
   const body = parseJson(source);
-  if (!isObject(body)) return [{ ...request, body: "cut", content: { body: source } }];
+  if (!isObject(body)) return [{ ...request, body: "cut", lacks: CUT, content: { body: source } }];
   const { fields, claims } = readRequestBody(body, harness);
   const described: Claim = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
   if (request.kind === "main")

@@ -7,7 +7,7 @@ import type { Harness } from "../harness";
 import { type JsonObject, number, text } from "../json";
 import { type HookOutcome, MAIN_THREAD } from "../vocabulary";
 import { compactionMark } from "./marks";
-import { CLAUDE_CODE, hookLeads } from "./names";
+import { CLAUDE_CODE, hookTiming } from "./names";
 import { readPrompt } from "./prompts";
 import { requestEventClaims } from "./telemetry-requests";
 import { toolEventClaims } from "./telemetry-tools";
@@ -49,7 +49,7 @@ function hookClaims(fields: JsonObject): Claim[] {
       count: number(fields.num_hooks),
       durationMs,
       silent: false,
-      leads: hookLeads(event),
+      ...hookTiming(event),
     },
   ];
 }

@@ -13,7 +13,7 @@ import { effectClaims, effectsOf } from "./hook-effects";
 import { offerOf } from "./hook-offers";
 import { attachmentInjection, unrenderedTexts } from "./injections";
 import { compactionMark } from "./marks";
-import { hookLeads, isOwnHook } from "./names";
+import { hookTiming, isOwnHook } from "./names";
 import { readPrompt } from "./prompts";
 import { MINIMAL_PROMPT } from "./system-prompt";
 import { notice, type RowReading, typedClaims } from "./transcript-messages";
@@ -43,7 +43,7 @@ export function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[]
       ...effectsOf(stdout),
       offered,
       silent: !stdout && !stderr,
-      leads: hookLeads(fields.event),
+      ...hookTiming(fields.event),
       content: { stdout, stderr },
     },
   ];

@@ -13,10 +13,7 @@ export type Delivery =
 const HEAD_CHARS = 200;
 
 function placeOf({ source, call, message }: Piece, run: HookRun, messages: unknown[]): string {
-  if (
-    source.kind === "tool_result" ||
-    (call && call === run.call && run.outcome === "blocked" && run.event.startsWith("Pre"))
-  )
+  if (source.kind === "tool_result" || (call && call === run.call && run.outcome === "blocked" && !run.followsCall))
     return "as the call's result";
   if (call) return "appended to a tool's result";
   return object(messages[message ?? 0]).role === "system" ? "in a system message" : "in a user message";

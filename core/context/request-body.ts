@@ -21,9 +21,10 @@ export interface RequestBody {
 
 const MISSING = {
   redacted: "Telemetry leaves out the model's thinking.",
-  cut: "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.",
+  cut: "The record of this request was cut short.",
   unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
-  unlogged: "Rebuilt from an older transcript, which lacks the system prompt, the tools, CLAUDE.md and most reminders.",
+  unlogged:
+    "Rebuilt from an older transcript, which lacks the system prompt, the tools, instructions and most reminders.",
   kept: "The provider keeps the earlier part of this conversation, so the request has only what is new.",
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
@@ -59,8 +60,12 @@ export class RequestBodies {
   of(round: Round, attempt?: Ref): RequestBody {
     const recorded =
       this.recorded(attempt) ?? (round.fidelity === "verified" ? undefined : this.recorded(round.refs.request));
-    const missing = round.refs.request ? MISSING.cut : MISSING.unseen;
-    return recorded ?? this.rebuilt(round) ?? { body: {}, fidelity: "partial", missing, isWhole: false };
+    return recorded ?? this.rebuilt(round) ?? this.unknown(round.refs.request);
+  }
+
+  private unknown(request: Ref | undefined): RequestBody {
+    const missing = request ? (loadAs(this.load, "request", request)?.lacks ?? MISSING.cut) : MISSING.unseen;
+    return { body: {}, fidelity: "partial", missing, isWhole: false };
   }
 
   private recorded(request: Ref | undefined): RequestBody | undefined {

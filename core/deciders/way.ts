@@ -96,10 +96,7 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
       const { stdout, stderr } = hookOutput(run, load);
       return { ...run, said: run.verdict || run.rewrites || run.halts ? "" : stderr || stdout };
     });
-  const [before, after] = [
-    own.filter(({ event }) => !event.startsWith("Post")),
-    own.filter(({ event }) => event.startsWith("Post")),
-  ];
+  const [before, after] = [own.filter((run) => !run.followsCall), own.filter((run) => run.followsCall)];
   const { input, output } = rewrites(call, own, load);
   const wasStopped = outcome === "denied" || outcome === "invalid";
   const waited = waitedMs === undefined ? "" : ` It waited ${formatDuration(waitedMs)} for the answer.`;

@@ -61,6 +61,7 @@ function hookClaim({ point, decision, exitCode, durationMs, stderrSummary }: Jso
     durationMs: number(durationMs),
     verdict: decision === "ask" || decision === "allow" || decision === "deny" ? decision : undefined,
     silent: stderr === "",
+    followsCall: point === "PostToolUse" || undefined,
     leads: point === "UserPromptSubmit" || point === "SessionStart",
     content: { stdout: "", stderr },
   };

@@ -39,7 +39,7 @@ export class Gates {
       return [run, madeFrom(run, { type: "aftermath", overruledBy })];
     }
     const scripts = new Set(this.open.values());
-    const isAfter = run.event === "PostToolUse";
+    const isAfter = run.followsCall;
     const earliest = [...this.open.keys()].find((id) => !scripts.has(id));
     const call = isAfter ? earliest : run.event === "PreToolUse" ? this.latest() : undefined;
     if (!call) return [run];

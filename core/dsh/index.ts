@@ -2,7 +2,7 @@ import type { Harness } from "../harness";
 import { describeCall } from "./actions";
 import { identifyCaller } from "./caller";
 import { decideCall, decideStart, readResult } from "./deciding";
-import { DSH } from "./names";
+import { DSH, SERVICE } from "./names";
 import { relate } from "./relate";
 import { readRow, readTelemetry } from "./rows";
 import { findPrompt, splitText } from "./sources";
@@ -18,6 +18,7 @@ export const dsh: Harness = {
   describeCall,
   decideCall,
   decideStart,
+  ownsTelemetry: ({ service }) => service === SERVICE,
   readTelemetry: (record, part) => readTelemetry(dsh, record, part),
   readTranscriptRow: (row, path, line) => readRow(dsh, row, path, line),
 };

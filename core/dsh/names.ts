@@ -1,1 +1,3 @@
 export const DSH = "dsh";
+/** Its name in telemetry. */
+export const SERVICE = "deepseek-harness";

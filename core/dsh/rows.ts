@@ -8,7 +8,7 @@ import type { Harness } from "../harness";
 import { isObject, type JsonObject, number, object, text } from "../json";
 import { tie } from "../ties";
 import { readEvent } from "./events";
-import { DSH } from "./names";
+import { DSH, SERVICE } from "./names";
 
 const EVENT_TYPE = /^[a-z-]+\/[a-z/-]+$|^(?:text|reasoning|tool-call)-chunks$/;
 
@@ -54,7 +54,7 @@ export function readTelemetry(harness: Harness, record: TelemetryRecord, part: n
   const { attributes, service, version, at, body } = record;
   const [session, event] = [text(attributes["session.id"]), text(attributes["event.type"])];
   const seq = number(attributes["event.seq"]);
-  if (service !== "deepseek-harness" || !session || !event || seq === undefined) return [];
+  if (service !== SERVICE || !session || !event || seq === undefined) return [];
   const found = readEvent(harness, event, object(body));
   if (!found) return [];
   const parent = text(attributes["session.parent_id"]);

@@ -100,6 +100,7 @@ test("an Agent SDK program is recorded and replayed in the browser", async ({ sa
     usage: FOUR_ROUNDS_USAGE,
     channels: ["wire", "otel", "hooks", "transcript"],
     turns: [{ origin: "host" }],
+    alerts: [{ kind: "bare-system-prompt", level: "note" }],
   });
   expect(outline(session)).toEqual(FOUR_ROUNDS);
   expect(session.rounds[0].toolCalls[0].decision).toMatchObject({ by: "host", mechanism: "can_use_tool" });

@@ -12,10 +12,6 @@ export interface PlacedRun {
 
 const NAME_CHARS = 80;
 
-function eventOf({ event }: HookRun): string {
-  return event.split(":", 1).join();
-}
-
 export function runsByHook({ session }: Activity, isWanted: (placed: PlacedRun) => boolean): Map<string, PlacedRun[]> {
   const runs = session.rounds.flatMap((round) => round.hooks.map((run) => ({ run, round })));
   return groupBy(runs.filter(isWanted), ({ run }) => run.command ?? "");
@@ -23,7 +19,7 @@ export function runsByHook({ session }: Activity, isWanted: (placed: PlacedRun) 
 
 /** As the subject of a sentence. One hook may run at many events. */
 export function hookName(runs: PlacedRun[]): string {
-  const events = [...new Set(runs.map(({ run }) => eventOf(run)))];
+  const events = [...new Set(runs.map(({ run }) => run.occasion ?? run.event))];
   const kind = events.length === 1 ? `${events.join()} hook` : "hook";
   const command = runs[0]?.run.command;
   const script = command?.match(/[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);

@@ -52,7 +52,8 @@ function judge(activity: Activity, { round }: Beat, check: Move, wasEdited: bool
       key: `${check.round.id}:${check.call.id}`,
       level: "alert",
       message: `The answer claims success, but the last check, ${callName(activity, check)}, failed${since}.`,
-      advice: "Run the check before you rely on the answer. A Stop hook that runs it would catch this every time.",
+      advice:
+        "Run the check before you rely on the answer. A hook that runs it as the agent stops would catch this every time.",
       round: round.id,
       rounds: [check.round.id, round.id],
       calls: [check.call.id],

@@ -98,7 +98,12 @@ function resultClaims(row: JsonObject): Claim[] {
     { type: "request", ids: {}, facet: "loop", usage: readUsage(row.usage).usage },
     ...totals,
     ...objects(row.permission_denials).map((denial) => refusal(denial.tool_use_id)),
-    ...(decision ? ([{ type: "end", decision }, { type: "session", ended: true }] as const) : []),
+    ...(decision
+      ? ([
+          { type: "end", decision },
+          { type: "session", ended: true },
+        ] as const)
+      : []),
   ];
 }
 
