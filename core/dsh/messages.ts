@@ -104,7 +104,7 @@ export function requestClaim(fields: Partial<ClaimOf<"request">>, counts?: unkno
   const usage = isObject(counts)
     ? { input: count("input"), output: count("output"), cacheRead: count("cacheRead"), cacheWrite: count("cacheWrite") }
     : undefined;
-  return { type: "request", ids: {}, facet: "log", kind: "main", usage, ...fields };
+  return { type: "request", ids: {}, facet: "session log", kind: "main", usage, ...fields };
 }
 
 export function assistantClaims(harness: Harness, { message, usage, stream }: JsonObject): Claim[] {
