@@ -83,7 +83,7 @@ program
 
 program
   .command("import")
-  .description("read transcript files or folders")
+  .description("read transcripts, session logs or stream-json output")
   .argument("<path...>")
   .option("--json", "print the counts as JSON")
   .action(async (paths, options) => (await import("./import")).importTranscripts(paths, options));
