@@ -4,6 +4,8 @@ const timeouts = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: {
 
 export default defineConfig({
   test: {
+    // The tests mostly wait for other processes, so no core needs to be kept free.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

@@ -6,6 +6,7 @@ import type { HealthAnswer, HealthRequest } from "@/core/health/requests";
 import type { Finding } from "@/core/health/vocabulary";
 import { Diff } from "../detail/diff";
 import { Section } from "../ui/section";
+import { Ticked } from "../ui/ticked";
 
 export type Ask = (request: HealthRequest) => Promise<HealthAnswer>;
 
@@ -53,7 +54,9 @@ export function EditDialog({
   return (
     <dialog ref={dialog} onClose={onClose} aria-label={title} className="dialog">
       <h2 className="font-semibold text-sm">{title}</h2>
-      <p className="text-soft wrap-anywhere">{message}</p>
+      <p className="text-soft wrap-anywhere">
+        <Ticked text={message} />
+      </p>
       {action === "ignore" && (
         <label className="flex items-baseline gap-3">
           <span className="text-faint text-xs">Reason</span>

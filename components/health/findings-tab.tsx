@@ -11,6 +11,7 @@ import { Fold } from "../ui/fold";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
+import { Ticked } from "../ui/ticked";
 import { type Ask, EditDialog, type Editing } from "./edit-dialog";
 import { SEVERITY_LOOKS, SeverityIcon } from "./severity";
 
@@ -20,7 +21,9 @@ const FEW = 4;
 function Heading({ finding }: { finding: Finding }): ReactNode {
   return (
     <span className="min-w-0 flex-1">
-      <span className="block wrap-anywhere">{finding.message}</span>
+      <span className="block wrap-anywhere">
+        <Ticked text={finding.message} />
+      </span>
       <span className="block truncate text-faint text-xs">
         <span className="font-mono">{placeOf(finding)}</span> · {finding.check}
       </span>
@@ -51,7 +54,7 @@ function FindingRow({
         <div className="space-y-2 pt-1 pr-3 pb-3 pl-13">
           {evidence && <p className="code border-l-2 pl-3 text-soft">{evidence}</p>}
           <p className="wrap-anywhere">
-            <span className="font-medium text-good">Fix.</span> {fix}
+            <span className="font-medium text-good">Fix.</span> <Ticked text={fix} />
           </p>
           {snippet && <CommandLine command={snippet} />}
           <div className="flex items-center gap-2">

@@ -84,7 +84,7 @@ function PartCard({
             used {formatAge(now - lastUse.at)}
           </Link>
         ) : (
-          report.window && <span className="shrink-0">no use seen</span>
+          report.window && kind !== "evals" && kind !== "lint_rules" && <span className="shrink-0">no use seen</span>
         )}
       </div>
     </li>

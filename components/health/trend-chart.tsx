@@ -100,7 +100,7 @@ export function TrendChart({
       </div>
       <div suppressHydrationWarning className="flex justify-between pt-1 text-[11px] text-faint tabular-nums">
         <span suppressHydrationWarning>{formatDate(points[0]?.at ?? 0).slice(5)}</span>
-        {told && top > 0 && <span>0 to {format(top)}</span>}
+        {told && top > 0 && <span>scale 0 to {format(top)}</span>}
         <span suppressHydrationWarning>{formatDate(points.at(-1)?.at ?? 0).slice(5)}</span>
       </div>
     </figure>

@@ -37,10 +37,10 @@ function ofSession({
   return { at: startedAt, session, ratios };
 }
 
-function ofEvalRun({ at, cases }: EvalRun): Sample[] {
+function ofEvalRun({ at, cases, isPartial }: EvalRun): Sample[] {
   const judged = cases.filter(({ outcome }) => outcome !== "error");
   const passed = judged.filter(({ outcome }) => outcome === "passed");
-  return judged.length > 0 ? [{ at, ratios: { evals: [passed.length, judged.length] } }] : [];
+  return judged.length > 0 && !isPartial ? [{ at, ratios: { evals: [passed.length, judged.length] } }] : [];
 }
 
 function figuresOf(samples: Sample[]): Figures {
