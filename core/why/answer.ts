@@ -38,9 +38,14 @@ function originOf({ source, label }: Hit, project: string | null, client: string
   }
 }
 
-export function roundsOf({ numbers: [first, last], lasted }: Hit): string {
+export function roundsOf({ numbers: [first, last], lasted, onlyIn }: Hit): string {
   if (first === "") return "in a side request";
   if (lasted) return `in every round since ${first}`;
+  if (onlyIn) {
+    const numbers =
+      onlyIn.length > 2 ? `${onlyIn.length} rounds from ${first} to ${last}` : `rounds ${first} and ${last}`;
+    return `only in ${numbers}, and gone again in the round after`;
+  }
   return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
 }
 

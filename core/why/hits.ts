@@ -21,6 +21,8 @@ export interface Hit extends Excerpt {
   numbers: [first: string, last: string];
   /** It stayed in every request of its thread from the first on. */
   lasted: boolean;
+  /** Set where each request that had it was followed by one that did not: the numbers of those rounds. */
+  onlyIn?: string[];
   /** The threads that had it. */
   threads: string[];
 }
@@ -93,7 +95,11 @@ export function hitsIn(contexts: SessionContexts, query: Query): Hit[] {
   const labels = found.size > 0 ? roundLabels(contexts.session) : undefined;
   return [...found.values()].map(({ piece, match, first, last, seen, threads }): Hit => {
     const recorded = contexts.lane(first.thread).filter((round) => round.history?.length);
-    const present = [...seen].reduce((total, [{ rounds }, since]) => total + rounds.length - rounds.indexOf(since), 0);
+    const having = [...seen].flatMap(([{ rounds }, since]) => rounds.slice(rounds.indexOf(since)));
+    const lasted = having.length > 0 && having.length === recorded.length - recorded.indexOf(first);
+    const ids = new Set(having.map(({ id }) => id));
+    const isFleeting =
+      !lasted && !recorded.some(({ id }, index) => ids.has(id) && ids.has(recorded[index + 1]?.id ?? ""));
     return {
       session: contexts.session.id,
       firstRound: first.id,
@@ -104,7 +110,8 @@ export function hitsIn(contexts: SessionContexts, query: Query): Hit[] {
       label: piece.label,
       reason: piece.reason,
       numbers: [labels?.get(first.id) ?? "", labels?.get(last.id) ?? ""],
-      lasted: present > 0 && present === recorded.length - recorded.indexOf(first),
+      lasted,
+      ...(isFleeting && having.length > 1 && { onlyIn: having.map(({ id }) => labels?.get(id) ?? "") }),
       threads: [...threads],
     };
   });

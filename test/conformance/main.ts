@@ -12,6 +12,7 @@ import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
 import { checkDsh } from "./dsh";
 import { checkCommand, json, printed } from "./in-process";
+import { checkOtelAgents } from "./otel";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
 import { checkWithSettings } from "./settings";
@@ -29,7 +30,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
   );
   process.exit(2);
 }
@@ -121,6 +122,7 @@ const JOBS = {
   ],
   streams: [(tally) => checkStreams(resolve(given), tally)],
   dsh: [(tally) => checkDsh(resolve(given), tally)],
+  agents: [(tally) => checkOtelAgents(resolve(given), tally)],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
 };
 const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));

@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { otlpEvidence } from "../support/spans";
 
 function rowsOf(path) {
   return existsSync(path)
@@ -10,10 +11,6 @@ function rowsOf(path) {
         .split("\n")
         .map((line) => JSON.parse(line))
     : [];
-}
-
-export function otlpEvidence(signal, body) {
-  return { meta: { kind: "otlp", signal, encoding: "json" }, body: Buffer.from(JSON.stringify(body)) };
 }
 
 /** One export for each span, as a simple span processor sends them. */
