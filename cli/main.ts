@@ -22,6 +22,18 @@ function wholeNumber(value: string): number {
   return Number(value);
 }
 
+function withBackendOptions(command: Command): Command {
+  return command
+    .option("--content", "also send prompts, answers, and tools' input and output")
+    .option("--header <name=value>", "a header for the backend; may be given again", (pair, pairs: string[] = []) => [
+      ...pairs,
+      pair,
+    ])
+    .addOption(
+      new Option("--protocol <name>", "the encoding (default: http/protobuf)").choices(["http/protobuf", "http/json"]),
+    );
+}
+
 const program = new Command("reins")
   .description(description)
   .version(version)
@@ -29,7 +41,7 @@ const program = new Command("reins")
   .showHelpAfterError("(see reins --help)")
   .exitOverride();
 
-program
+const serve = program
   .command("serve", { isDefault: true })
   .description("start the dashboard, the proxy, the receiver and the transcript watcher (the default)")
   .option("--port <port>", "the dashboard's port; 0 picks a free one", port, DEFAULT_PORTS.dashboard)
@@ -46,6 +58,7 @@ program
     (value: string, earlier: string[] = []) => [...earlier, value],
   )
   .option("--otel-bodies <folder...>", "folders from which to read the raw bodies that telemetry points to")
+  .option("--forward <url>", "send each new turn to this OTLP/HTTP backend")
   .option("--no-watch", "do not read Claude Code's transcripts")
   .option("--no-open", "do not open a browser")
   .option("--json", "once ready, print the URLs as one line of JSON")
@@ -54,6 +67,7 @@ program
     if (args[0]) throw new UsageError(`There is no command "${args[0]}". See reins --help.`);
     await (await import("./serve")).serve(options);
   });
+withBackendOptions(serve);
 
 program
   .command("run")
@@ -119,6 +133,16 @@ program
   .option("--all", "show every hit in every session")
   .option("--json", "print every hit as JSON")
   .action(async (words, options) => (await import("./why")).why(words, options));
+
+withBackendOptions(
+  program
+    .command("export")
+    .description("send a session to a tracing backend")
+    .argument("<session>", "its id, or the start of it")
+    .requiredOption("--otlp <url>", "the backend's OTLP/HTTP address")
+    .option("--json", "print the traces' ids as JSON")
+    .action(async (session, options) => (await import("./export")).exportSession(session, options)),
+);
 
 program
   .command("alerts")

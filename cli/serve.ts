@@ -5,6 +5,8 @@ import { ANTHROPIC_API, upstreamIn } from "../collector/claude-code/plan";
 import { configFolder, effectiveEnvironment, settingsLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
+import type { BackendOptions } from "../collector/export/backend";
+import { startForwarding } from "../collector/export/start";
 import { type Environment, reinsHome } from "../collector/home";
 import { isLoopbackHost } from "../collector/http/loopback";
 import { connectAsClient, connectEach, displayUrl, isHttpUrl, parseHttpUrl } from "../collector/http/upstream";
@@ -21,14 +23,16 @@ import {
 } from "../collector/running-server";
 import { errorMessage } from "../core/text";
 import { openStore } from "../db/open";
+import { chooseBackend, refuseOwnAddress } from "./backend";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
 
-interface ServeOptions extends JsonOption {
+interface ServeOptions extends JsonOption, BackendOptions {
   port: number;
   proxyPort: number;
   otlpPort?: number;
   grpcPort?: number;
   upstream?: string[];
+  forward?: string;
   otelBodies?: string[];
   watch: boolean;
   open: boolean;
@@ -86,6 +90,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     settingsLayers(configFolder(), home).filter(({ scope }) => scope !== "project"),
   );
   const { usual: upstream, named } = chooseUpstreams(options, env);
+  const backend = options.forward === undefined ? undefined : chooseBackend(options.forward, "--forward", options);
+  if (!backend && (options.content || options.header || options.protocol))
+    throw new UsageError("--content, --header and --protocol go with --forward.");
+  const startedAt = Date.now();
   openStore(home).$client.close();
   const token = dashboardToken(home);
   const running = runningServer(home);
@@ -110,6 +118,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
   const cleanUps: (() => void)[] = [];
+  let stopForwarding: (() => Promise<void>) | undefined;
   const started = ({ url, close }: Service): string => {
     cleanUps.push(close);
     return url;
@@ -127,6 +136,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     // A script that starts the server may never ask for a page.
     const preload = options.open || !options.json;
     const dashboard = started(await startDashboard({ home, port, preload }, "shown"));
+    if (backend) {
+      await refuseOwnAddress(backend, "--forward", [otlp, grpc, proxy, dashboard]);
+      stopForwarding = startForwarding(home, backend, startedAt, tell);
+    }
     cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: displayUrl(upstream) }));
 
     const link = dashboardLink(dashboard, token);
@@ -137,6 +150,8 @@ export async function serve(options: ServeOptions): Promise<void> {
       for (const [name, url] of Object.entries(named))
         tell(`           ${routeTo(proxy, name)} → ${displayUrl(new URL(url))}`);
       tell(`Receiver   ${otlp}${second ? `, gRPC also ${grpc}` : ""}`);
+      if (backend)
+        tell(`Forwarding ${displayUrl(new URL(backend.url))}, ${backend.withContent ? "with" : "without"} content`);
       tell("Record a session with: reins run -- claude");
     }
     if (options.open)
@@ -148,5 +163,6 @@ export async function serve(options: ServeOptions): Promise<void> {
   } finally {
     for (const cleanUp of cleanUps) cleanUp();
     await recorder.close();
+    await stopForwarding?.();
   }
 }

@@ -27,6 +27,8 @@ export interface OtlpMeta {
   kind: "otlp";
   signal: OtlpSignal;
   encoding: OtlpEncoding;
+  /** The id of this store, where some of the spans are its own exports come back. Those are not read. */
+  echoOf?: string;
 }
 
 /** A file that a telemetry event pointed to, with that event. */

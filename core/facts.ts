@@ -6,15 +6,20 @@ import type { ResultPrint } from "./alerts/loops/prints/result";
 import type { HarnessFile } from "./evidence";
 import type { JsonObject } from "./json";
 import type {
+  Alert,
   Channel,
   Decision,
   HookOutcome,
   HookRun,
   Mark,
   Ref,
+  Round,
   RoundKind,
   Source,
   SourceSizes,
+  Thread,
+  ToolCall,
+  Turn,
   TurnOrigin,
   Usage,
 } from "./vocabulary";
@@ -264,6 +269,21 @@ export type Claim =
     }
   /** The facts kept under `name` belong wherever those of `to` do. See ties.ts. */
   | { type: "tie"; name: string; to: string; strength: number }
+  /** What the Reins that exported a step had concluded about it. See export/read.ts. */
+  | {
+      type: "retold";
+      id: string;
+      ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
+      ofThread?: Pick<Thread, "start">;
+      ofRound?: Pick<Round, "turn" | "cost" | "end" | "window" | "marks" | "retries">;
+      ofCall?: Pick<ToolCall, "outcome" | "failed" | "decision" | "durationMs" | "waitedMs">;
+      /** A round's place in its session. */
+      position?: number;
+      hooks?: Omit<HookRun, "ref">[];
+      alerts?: Alert[];
+      /** The stores that it has passed through. */
+      stores?: string[];
+    }
   | { type: "snapshot"; home?: string; content?: HarnessFile[] };
 
 /** Facts with the same `key` from the same channel say the same thing. */

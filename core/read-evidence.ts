@@ -1,6 +1,7 @@
 import { withPrint } from "./alerts/loops/prints";
 import { firstOf } from "./collections";
 import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
+import { readExported, storesOf } from "./export/read";
 import { type Reading, readings } from "./facts";
 import { withLogEvents } from "./gen-ai/log-events";
 import { HARNESSES, harnessNamed } from "./harnesses";
@@ -48,8 +49,12 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
     case "exchange":
       return readExchange({ meta, body, reply, run }, HARNESSES, report);
     case "otlp": {
-      const records = withLogEvents(decodeTelemetry(meta, body));
-      const found = records.map((record, part) => firstReadings({ ...record, run }, part));
+      const records = withLogEvents(decodeTelemetry(meta, body)).filter(
+        (record) => !storesOf(record).some((id) => id === meta.echoOf),
+      );
+      const found = records.map(
+        (record, part) => readExported(record, part) ?? firstReadings({ ...record, run }, part),
+      );
       const nameOf = (part: number): string | undefined => found[part]?.find(({ type }) => type !== "tie")?.session;
       note(traceParts(records.map((record, part) => ({ record, name: nameOf(part) }))));
       return found.flat();

@@ -4,6 +4,7 @@ import { type Assembled, isReplayable } from "../core/assemble";
 import { type Holder, outranks, sessionTotals } from "../core/assemble/totals";
 import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
+import type { Summary } from "../core/vocabulary";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
 import { forgetRulings, saveRulings } from "./rulings";
@@ -49,10 +50,9 @@ function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
     .all();
 }
 
-/** Adds up the requests that count in this session and in no other. */
-function updateTotals(store: Store, session: string, revision: number): void {
-  const row = store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, session)).get();
-  if (!row) return;
+type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost">;
+
+function countRounds(store: Store, session: string, endedAt: number): { held: Held[]; counted: Map<string, Held> } {
   const { id, claim, usage, cost } = rounds;
   const held = store
     .select({ id, claim, usage, cost })
@@ -60,11 +60,25 @@ function updateTotals(store: Store, session: string, revision: number): void {
     .where(eq(rounds.session, session))
     .orderBy(id)
     .all();
-  const counted = new Map(held.map((round) => [round.id, { ...round, session, endedAt: row.summary.endedAt }]));
+  const counted = new Map(held.map((round) => [round.id, { ...round, session, endedAt }]));
   for (const rival of rivalsOf(store, session)) {
     const own = counted.get(rival.id);
     if (own && outranks(rival, own)) counted.delete(rival.id);
   }
+  return { held, counted };
+}
+
+/** The session's rounds that count in another. */
+export function copiedRounds(store: Store, session: Summary): Set<string> {
+  const { held, counted } = countRounds(store, session.id, session.endedAt);
+  return new Set(held.map(({ id }) => id).filter((id) => !counted.has(id)));
+}
+
+/** Adds up the requests that count in this session and in no other. */
+function updateTotals(store: Store, session: string, revision: number): void {
+  const row = store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, session)).get();
+  if (!row) return;
+  const { held, counted } = countRounds(store, session, row.summary.endedAt);
   const { unpriced, ...totals } = sessionTotals([...counted.values()]);
   // With no usage on record, as from hooks alone, the cost is not known to be nothing.
   if (row.summary.cost === null && held.every((round) => allTokens(round.usage) === 0)) totals.cost = null;

@@ -14,6 +14,7 @@ async function buildCommand() {
     entryPoints: {
       reins: "cli/main.ts",
       "recorder-worker": "collector/recorder/worker.ts",
+      "forwarding-worker": "collector/export/worker.ts",
       dashboard: "collector/dashboard/server.ts",
       keeper: "collector/keeper.ts",
       hook: "collector/claude-code/hook.ts",

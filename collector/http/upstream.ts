@@ -31,7 +31,7 @@ export function displayUrl(url: URL): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-function agentFor(url: URL): http.Agent {
+export function agentFor(url: URL): http.Agent {
   const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
   // The client takes either proxy variable for either scheme.
   const otherScheme =

@@ -4,12 +4,14 @@ import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { firstOf } from "../../core/collections";
 import type { OtlpMeta, TelemetryRecord } from "../../core/evidence";
+import { storesOf } from "../../core/export/read";
 import { HARNESSES } from "../../core/harnesses";
 import { decodeTelemetry } from "../../core/otlp/decode";
 import { errorMessage } from "../../core/text";
 import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/wire/encoding";
 import type { Store } from "../../db/connection";
 import { storeEvidence } from "../../db/evidence";
+import { storeId } from "../../db/identity";
 import type { Arrival, Receipt, RecorderOptions } from "./messages";
 
 type Warn = (message: string) => void;
@@ -52,7 +54,11 @@ function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: Rec
       ? { refused: "too_large", message: error.message }
       : { refused: "invalid", message };
   }
-  if (body.length > 0) storeEvidence(store, { meta, body }, options.run);
+  const echoes = records.filter((record) => storesOf(record).some((id) => id === storeId(store)));
+  if (echoes.length > 0) warn("Sessions that this Reins exported have come back to it. They are not counted again.");
+  if (echoes.length > 0 && echoes.length === records.length) return undefined;
+  const echoOf = echoes.length > 0 ? storeId(store) : undefined;
+  if (body.length > 0) storeEvidence(store, { meta: { ...meta, echoOf }, body }, options.run);
   for (const record of records) {
     try {
       storeBodyFile(store, record, options, warn);

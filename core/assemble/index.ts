@@ -16,6 +16,7 @@ import { citeHooks } from "./hook-sources";
 import { momentsOf } from "./moments";
 import { inOrder, type Placed } from "./order";
 import { joinRequests } from "./requests";
+import { adoptRetold } from "./retold";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
 import { toToolCall } from "./tool-call";
@@ -130,6 +131,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   placeMarks(facts, timeline);
   placeEnds(facts, drafts, threads, timeline);
   measureWindows(facts, drafts, load);
+  const retoldAlerts = adoptRetold(facts, drafts, turns.list, threads);
 
   const rounds = drafts.map(({ round, facts: own }) => {
     // A later request that carries a call's result is evidence of that round, not of this one.
@@ -144,7 +146,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load));
   return {
-    session: { ...session, alerts: detectAlerts({ session, facts, load, setting, contexts }, limits) },
+    session: { ...session, alerts: retoldAlerts ?? detectAlerts({ session, facts, load, setting, contexts }, limits) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
   };
 }

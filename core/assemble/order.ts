@@ -1,6 +1,7 @@
 // Evidence comes in any order and more than once. After this step neither shows.
 
 import { compareText } from "../collections";
+import { isExported } from "../export/read";
 import { type Fact, factsOf, type LoadFact } from "../facts";
 import { relateSpans } from "../gen-ai/relate";
 import { harnessOf } from "../harnesses";
@@ -54,7 +55,9 @@ export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
     sorted.filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key)),
   );
   const once = relateSpans(distinct).sort(compareFacts);
-  const unique = harnessOf(once).relate?.(once, load).sort(compareFacts) ?? once;
+  // What another Reins exported is complete already.
+  const own = once.filter((fact) => !isExported(fact));
+  const unique = harnessOf(once).relate?.(own, load).concat(once.filter(isExported)).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
   return unique.map((fact) => ({
     ...fact,

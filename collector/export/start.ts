@@ -1,0 +1,37 @@
+import { Worker } from "node:worker_threads";
+import { errorMessage } from "../../core/text";
+import { forwardedSince } from "../../db/export";
+import { openStore } from "../../db/open";
+import { type Backend, backendId } from "./backend";
+
+export interface ForwardingSetup {
+  home: string;
+  backend: Backend;
+  /** Turns from before this time are not forwarded. */
+  since: number;
+}
+
+/** What a slow backend has not taken by then is sent at the next start. */
+const CLOSE_TIMEOUT_MS = 2000;
+
+/** Returns a function that sends the turns that are over, and stops. */
+export function startForwarding(
+  home: string,
+  backend: Backend,
+  since: number,
+  tell: (message: string) => void,
+): () => Promise<void> {
+  const store = openStore(home);
+  const setup: ForwardingSetup = { home, backend, since: forwardedSince(store, backendId(backend), since) };
+  store.$client.close();
+  const worker = new Worker(new URL("forwarding-worker.js", import.meta.url), { workerData: setup });
+  worker.on("message", tell);
+  worker.on("error", (error) => tell(`Forwarding has stopped until the next start: ${errorMessage(error)}`));
+  const exited = new Promise((resolve) => worker.on("exit", resolve));
+  return async () => {
+    worker.postMessage("close");
+    const timer = setTimeout(() => worker.terminate(), CLOSE_TIMEOUT_MS);
+    await exited;
+    clearTimeout(timer);
+  };
+}

@@ -1,0 +1,113 @@
+// Reins' own words as flat `reins.*` attributes. Whatever may quote the session passes through `Quote`.
+
+import { maskSecrets } from "../credentials";
+import type { Alert, CitedRule, Decision, HookRun, Mark, Retry, Source, Usage } from "../vocabulary";
+
+export type Attributes = Record<string, string | number | boolean | string[] | undefined>;
+
+export interface SpanEvent {
+  name: string;
+  at: number;
+  attributes: Attributes;
+}
+
+/** Gives a recorded text back only where content was asked for. */
+export type Quote = (text: string | undefined) => string | undefined;
+
+export function under(prefix: string, attributes: Attributes | undefined): Attributes {
+  return Object.fromEntries(Object.entries(attributes ?? {}).map(([name, value]) => [`${prefix}.${name}`, value]));
+}
+
+const masked = (setting: string | undefined): string | undefined => setting && maskSecrets(setting);
+
+/** An attribute cannot hold objects. */
+export const listed = (items: Attributes[] | undefined): string | undefined =>
+  items?.length ? JSON.stringify(items) : undefined;
+
+export function sourceAttributes({ kind, path, line, lineIn, hook }: Source): Attributes {
+  return { kind, path, line, line_in: lineIn, hook: masked(hook) };
+}
+
+export function decisionAttributes(decision: Decision | undefined, quote: Quote): Attributes {
+  if (!decision) return {};
+  const { by, mechanism, certainty, rule, source, mode, overruledBy } = decision;
+  const cited = (own: CitedRule): Attributes => ({
+    rule: masked(own.rule),
+    behavior: own.behavior,
+    part: quote(own.part),
+    ...under("source", sourceAttributes(own.source)),
+  });
+  return {
+    by,
+    mechanism,
+    certainty,
+    rule: masked(rule),
+    mode,
+    ...under("source", source && sourceAttributes(source)),
+    rules: listed(decision.rules?.map(cited)),
+    overrode: listed(decision.overrode?.map(cited)),
+    candidates: listed(decision.candidates?.map(sourceAttributes)),
+    detail: quote(decision.detail),
+    reported: quote(decision.reported),
+    doubt: quote(decision.doubt),
+    asked: quote(decision.asked),
+    sandbox: quote(decision.sandbox),
+    ...under("overruled", decisionAttributes(overruledBy, quote)),
+  };
+}
+
+/** The conventions count cached tokens as input. They have had two names for what is written to the cache. */
+export function usageAttributes(usage: Usage | undefined): Attributes {
+  return under(
+    "gen_ai.usage",
+    usage && {
+      input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
+      output_tokens: usage.output,
+      "cache_read.input_tokens": usage.cacheRead,
+      "cache_creation.input_tokens": usage.cacheWrite,
+      "cache_write.input_tokens": usage.cacheWrite,
+    },
+  );
+}
+
+function event(name: string, at: number, attributes: Attributes): SpanEvent {
+  return { name: `reins.${name}`, at, attributes };
+}
+
+export function hookEvent(run: HookRun, at: number): SpanEvent {
+  const { call, outcome, count, verdict, rewrites, halts, leads } = run;
+  const timing = { exit_code: run.exitCode, duration_ms: run.durationMs };
+  const command = masked(run.command);
+  return event("hook", at, {
+    event: run.event,
+    command,
+    call,
+    outcome,
+    count,
+    verdict,
+    rewrites,
+    halts,
+    leads,
+    ...timing,
+  });
+}
+
+export function markEvent({ kind, text, start }: Mark, at: number, quote: Quote): SpanEvent {
+  return event("mark", at, { kind, text: quote(text), ...under("start", decisionAttributes(start, quote)) });
+}
+
+export function retryEvent({ id, status, error, usage }: Retry, at: number, quote: Quote): SpanEvent {
+  return event("retry", at, { id, status, error: quote(error), ...usageAttributes(usage) });
+}
+
+export function alertEvent(alert: Alert, quote: Quote): SpanEvent {
+  const { id, family, kind, level, rounds, calls, source, spent, ended, silenced } = alert;
+  return event("alert", alert.at, {
+    ...{ id, family, kind, level, rounds, calls, ended, silenced },
+    ...under("source", source && sourceAttributes(source)),
+    ...under("spent", spent && { tokens: spent.tokens, cost_usd: spent.cost ?? undefined }),
+    message: quote(alert.message),
+    advice: quote(alert.advice),
+    evidence: quote(listed(alert.evidence)),
+  });
+}
