@@ -1,6 +1,6 @@
 import { figuresOf, isOpen } from "../core/alerts/describe";
 import { groupAlerts } from "../core/alerts/groups";
-import { formatDate, plural } from "../core/format";
+import { formatDate, plural, shortId } from "../core/format";
 import { preview } from "../core/text";
 import type { ListedAlert } from "../core/vocabulary";
 import { listAlerts } from "../db/alerts";
@@ -11,7 +11,7 @@ const LATEST = 5;
 
 function alertLines(alert: ListedAlert): string[] {
   const { id, at, session, message, silenced } = alert;
-  const facts = [formatDate(at), `session ${session.id.slice(0, 8)}`, ...figuresOf(alert), silenced];
+  const facts = [formatDate(at), `session ${shortId(session.id)}`, ...figuresOf(alert), silenced];
   return [
     `  ${id.slice(0, 8)}  ${harmless(preview(message, 300))}`,
     paint("dim", `            ${harmless(preview(facts.filter(Boolean).join(" · ")))}`),

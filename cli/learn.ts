@@ -1,3 +1,4 @@
+import { shortId } from "../core/format";
 import { editsOf, FORM_NAMES, type Form, type Lesson, type LessonEdits } from "../core/lessons/learn/lesson";
 import { draftLesson, matchAlerts, writeLesson } from "../db/learn";
 import { canAsk, changeLines, confirmed } from "./changes";
@@ -24,7 +25,7 @@ function lessonLines(lesson: Lesson): string[] {
     "",
     paint("bold", trial.summary),
     ...trial.hits.map(({ session, label, excerpt, ran }) =>
-      harmless(`  session ${session.slice(0, 8)}, round ${label}  ${excerpt}${ran ? "  (it ran)" : ""}`),
+      harmless(`  session ${shortId(session)}, round ${label}  ${excerpt}${ran ? "  (it ran)" : ""}`),
     ),
     "",
     ...changeLines(lesson),

@@ -1,4 +1,4 @@
-import { formatCost, formatDate, plural } from "../core/format";
+import { formatCost, formatDate, plural, shortId } from "../core/format";
 import { baseName, preview } from "../core/text";
 import { listSessions } from "../db/sessions";
 import { openCaughtUp } from "./reading";
@@ -12,11 +12,12 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
   if (found.length === 0)
     return tell("No sessions yet. Record one with reins run -- claude, or read old ones with reins import PATH.");
   const shown = all ? found : found.slice(0, LATEST);
-  const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 66);
+  const idWidth = shown.reduce((width, { id }) => Math.max(width, shortId(id).length), 8);
+  const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 58 - idWidth);
   const row = (id: string, date: string, project: string, rounds: string, cost: string, title: string): string =>
     harmless(
       [
-        preview(id).slice(0, 8).padEnd(8),
+        shortId(preview(id)).padEnd(idWidth),
         date.padEnd(16),
         preview(project, 18).padEnd(18),
         rounds.padStart(6),

@@ -1,5 +1,5 @@
 import { placeOf, SOURCE_NAMES } from "../core/describe";
-import { plural } from "../core/format";
+import { plural, shortId } from "../core/format";
 import { preview } from "../core/text";
 import { isStanding } from "../core/vocabulary";
 import type { Why } from "../core/why";
@@ -27,7 +27,7 @@ function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): 
     own.flatMap((hit) =>
       entry(
         [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
-        `session ${hit.session.slice(0, 8)}, ${roundsOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
+        `session ${shortId(hit.session)}, ${roundsOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
         hit,
       ),
     );
@@ -41,7 +41,7 @@ function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): 
     ...section(
       "Not sent",
       notSent.flatMap((own) => [
-        ...entry([placeOf(own, projectOf(own.session))], `session ${own.session.slice(0, 8)}`, own),
+        ...entry([placeOf(own, projectOf(own.session))], `session ${shortId(own.session)}`, own),
         `    ${harmless(own.reason)}`,
       ]),
     ),

@@ -61,3 +61,8 @@ export function shortTarget(project: string | null, target: string): string {
   const isLongPath = shown.length > 56 && !/\s|:\/\//.test(shown);
   return isLongPath ? shown.replace(/^.+?(?=[\\/].{0,52}$)/, "…") : shown;
 }
+
+/** Enough of a session's id to name it. A word that it opens with, as in `session-…`, tells nothing. */
+export function shortId(id: string): string {
+  return id.slice(0, (id.match(/^(?![a-f]+-)[a-z]{1,12}-/)?.[0].length ?? 0) + 8);
+}

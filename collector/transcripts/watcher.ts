@@ -35,13 +35,13 @@ export class Watcher {
 
   /** Follows these sessions from now on. Their folders are searched for, as the clients' naming of them varies. */
   follow(sessions: string[]): void {
-    const sought = sessions.filter((session) => !this.followed.has(session) && /^[\w-]+$/.test(session));
-    if (sought.length === 0) return;
-    for (const { root, depth, isOf } of this.logFolders) {
+    const sought = new Set(sessions.filter((session) => !this.followed.has(session)));
+    if (sought.size === 0) return;
+    for (const { root, depth, sessionOf } of this.logFolders) {
       for (const folder of this.listings.down(root, depth)) {
         for (const name of this.listings.of(folder)?.names ?? []) {
-          const session = sought.find((id) => isOf(name, id));
-          if (!session) continue;
+          const session = sessionOf(name);
+          if (!sought.has(session)) continue;
           this.followed.add(session);
           this.active.set(join(folder, name), Date.now());
         }

@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { relativeTo } from "@/core/format";
+import { relativeTo, shortId } from "@/core/format";
 import { editsOf, FORM_NAMES, FORMS, type Lesson, type LessonEdits, type Refused } from "@/core/lessons/learn/lesson";
 import { sessionPath } from "@/core/paths";
 import { errorMessage } from "@/core/text";
@@ -41,7 +41,7 @@ function Preview({
               className="flex items-center gap-2 px-3 py-1 hover:bg-hover"
             >
               <span className="shrink-0 text-faint text-xs">
-                {session.slice(0, 8)}, round {label}
+                {shortId(session)}, round {label}
               </span>
               <span className="min-w-0 flex-1 truncate font-mono text-xs">{excerpt}</span>
               {ran && <Badge tone="warn">it ran</Badge>}

@@ -10,6 +10,7 @@ import { isShell } from "./actions";
 const ERROR_HEAD = 400;
 const MARKER_CHARS = 600;
 const SANDBOX_DENIAL = /^(?:Error: )?\[sandbox: file access denied under (\S+) mode\]$/m;
+const BAD_EXIT = /^\[exit code: -?[1-9]\d*\](?![\s\S])/m;
 const NO_APPROVER = /^Error: .*requires approval, but (?:no approval|the call has no agent)/;
 const REJECTED = /^Error: the user rejected (?:tool|escalating)/;
 const CANCELLED = /^Error: approval for .* was cancelled/;
@@ -20,9 +21,18 @@ const NOT_STARTED = /\b(?:spawn|ENOENT|EACCES|aborted|timed out|PTY|background j
 export function loggedResult(call: string, content: string, isError: boolean): Claim[] {
   const errorHead = isError ? content.slice(0, ERROR_HEAD) : undefined;
   const deniedUnder = content.slice(-MARKER_CHARS).match(SANDBOX_DENIAL)?.[1];
+  const exitedBadly = !isError && BAD_EXIT.test(content.slice(-MARKER_CHARS));
   return [
-    { type: "result", call, isError, errorHead, asSent: true, extent: extentOf(content.trim()), content },
-    ...(deniedUnder ? [{ type: "gate", call, signals: { deniedUnder } } as const] : []),
+    {
+      type: "result",
+      call,
+      isError: isError || exitedBadly,
+      errorHead,
+      asSent: true,
+      extent: extentOf(content.trim()),
+      content,
+    },
+    ...(deniedUnder || exitedBadly ? [{ type: "gate", call, signals: { deniedUnder, exitedBadly } } as const] : []),
   ];
 }
 
@@ -71,16 +81,16 @@ function refusal({ tool, errorHead, signals: { approval, policy, hook, code } }:
     : undefined;
 }
 
-function permission({ tool, hasResult, isError, signals }: CallRecord): Verdict {
-  const { approval, asked, hook, code, deniedUnder } = signals;
+function permission({ hasResult, isError, signals }: CallRecord): Verdict {
+  const { approval, asked, hook, code, deniedUnder, exitedBadly } = signals;
   const outcome = hasResult ? "ran" : undefined;
-  if (deniedUnder && (isError || isShell(tool))) {
+  if (deniedUnder && isError) {
     const detail = `The sandbox denied access to a file, in ${deniedUnder} mode.`;
-    return verdict(isError ? "denied" : "ran", "rule", "sandbox", "inferred", detail);
+    return verdict("denied", "rule", "sandbox", "inferred", detail);
   }
   if (approval === "allowed-once")
     return verdict(outcome, "human", "permission_prompt", "inferred", "It was approved.");
-  if (isError && !code && hook !== "objected")
+  if (isError && !code && !exitedBadly && hook !== "objected")
     return verdict(outcome, "unknown", "unknown", "inferred", "A plugin's refusal looks the same as a tool's error.");
   return hasResult && !asked && signals.isLogged
     ? verdict(outcome, "rule", "builtin_default", "inferred", "Nothing asked for approval.")

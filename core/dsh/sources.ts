@@ -7,7 +7,7 @@ import { preview } from "../text";
 const HEADING =
   /^(?:(Instructions)|(Additional) instructions|Updated instructions) from: (.+)\n\n(?:(?:These instructions apply to work under|This file changed after it was loaded).*\n\n)?/gm;
 const REMOVAL = /\nInstructions removed: .+\n\n/;
-const CLOSING = "\n</system-reminder>";
+const OPENING = "<system-reminder>\n";
 
 /** The name of a message's source in the log, and its mark on the wire. */
 const MARKS: [name: string, mark: RegExp][] = [
@@ -30,18 +30,19 @@ const RENAMED = new Map([
 function instructionPieces(text: string, listed?: unknown[]): TextPiece[] {
   const frame = (part: string): TextPiece => ({ text: part, source: { kind: "harness" }, label: "instructions" });
   const headings = [...text.matchAll(HEADING)].filter((heading) => listed?.includes(heading[3]) ?? true);
-  const end = text.endsWith(CLOSING) ? text.length - CLOSING.length : text.length;
+  const intro = text.slice(0, headings[0]?.index);
+  const tag = intro === OPENING && headings.length > 0 ? intro : "";
   const files = headings.flatMap(({ 0: heading, 1: isBase, 2: isNested, 3: path, index }, order): TextPiece[] => {
-    const section = text.slice(index + heading.length, headings[order + 1]?.index ?? end);
+    const section = text.slice(index + heading.length, headings[order + 1]?.index);
     const length = section.match(REMOVAL)?.index ?? section.length;
     const reason = isBase ? "loaded at the start" : isNested ? "a file in its folder was used" : "it was changed";
     return [
-      { text: heading, source: { kind: "instructions", path }, reason },
+      { text: (order === 0 ? tag : "") + heading, source: { kind: "instructions", path }, reason },
       { text: section.slice(0, length), source: { kind: "instructions", path, line: 1 }, reason },
       frame(section.slice(length)),
     ];
   });
-  return [frame(text.slice(0, headings[0]?.index ?? end)), ...files, frame(text.slice(end))];
+  return [frame(intro.slice(tag.length)), ...files];
 }
 
 function catalogPieces(text: string): TextPiece[] {

@@ -1,8 +1,10 @@
 import { appendFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test } from "../support/fixtures";
+import { DshLog } from "../support/dsh";
+import { closedAfter, test } from "../support/fixtures";
 import { say, use } from "../support/model";
+import { anyProtocolModel } from "../support/openai";
 import { Transcript } from "../support/transcript";
 import { frame } from "../support/zstd";
 
@@ -74,4 +76,23 @@ test.for([
   appendFileSync(path, second.subarray(40));
   await expect.poll(() => texts(sandbox)).toEqual(["one", "two"]);
   expect(await stop()).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("a run reads the log of the session that it recorded, and no other", async ({ sandbox }) => {
+  for (const id of ["session-a", "session-b"]) {
+    const log = new DshLog(id).turn(`Hi from ${id}`);
+    sandbox.write(`home/.dsh/sessions/--work-shop--/${id}/session.jsonl.zstd`, frame(String(log)));
+  }
+  const model = await closedAfter(anyProtocolModel([[say("Ok")]]));
+  const agent = `fetch(process.env.DEEPSEEK_BASE_URL + "/chat/completions", {
+    method: "POST",
+    headers: { "x-deepseek-harness-session-id": "session-a" },
+    body: JSON.stringify({ messages: [{ role: "user", content: "Hi from session-a" }] }),
+  }).then((response) => response.text()).then(() => console.log(process.env.DSH_TELEMETRY_MODE))`;
+  const run = await sandbox.reins(["run", "--", process.execPath, "-e", agent], {
+    env: { DEEPSEEK_BASE_URL: model.url },
+  });
+  expect([run.code, run.stdout]).toEqual([0, "undefined\n"]);
+  expect(await sandbox.onlySession()).toMatchObject({ id: "session-a", channels: ["wire", "transcript"] });
+  expect((await sandbox.reins(["sessions"])).stdout).toContain("session-a ");
 });

@@ -12,7 +12,7 @@ const DECISIONS = [
   ["ran", "builtin_default"],
   ["ran", "builtin_default"],
   ["denied", "plugin"],
-  ["ran", "sandbox"],
+  ["denied", "sandbox"],
   ["denied", "no_approver"],
 ];
 const MARKS = {

@@ -22,7 +22,7 @@ function contextsOf(...evidence) {
 test.for([0, 4])("format %i gives the rounds, and who decided each call", (version) => {
   const hook = (point, decision) => ({ point, decision, exitCode: decision === "block" ? 2 : 0, stderrSummary: "No" });
   const log = new DshLog(SESSION, version).event("approval/policy", { policy: "ask" }).turn("修复 auth");
-  log.response(10, "", bash("a")).result("a", "Error: printed by the command\n");
+  log.response(10, "", bash("a")).result("a", "Error: printed by the command\n[exit code: 1]");
   log.response(20, "", bash("b")).event("hook/result", hook("PreToolUse", "block")).result("b", "Error: No", true);
   log.response(30, "", bash("c")).result("c", "Error: Not on Fridays", true);
   log.response(40, "", bash("d")).event("approval/asked", { id: "q", reason: "wider" });
@@ -46,6 +46,7 @@ test.for([0, 4])("format %i gives the rounds, and who decided each call", (versi
     ["ran", "unknown", "inferred"],
     ["never_ran", "interrupt", "inferred"],
   ]);
+  expect(session.rounds[0].toolCalls[0].failed).toBe(true);
   expect(session.rounds[1].hooks).toMatchObject([{ call: "b", outcome: "blocked" }]);
   expect(session.rounds.slice(-3).map(({ end }) => end)).toMatchObject([
     { by: "model", overruledBy: { mechanism: "hook" } },
@@ -87,7 +88,10 @@ test("instructions are traced to the files that the log lists, from the project'
   const [{ pieces }] = contextsOf(logged(log));
   expect(pieces.filter(({ source }) => source.line || source.kind === "hook")).toMatchObject([
     { text: "Be brief.\n\n", source: { path: "~/.dsh/AGENTS.md", line: 1 }, certainty: "reported" },
-    { text: "\nUse cents.\nInstructions from: the boss\n\nAsk.", source: { path: "/work/shop/AGENTS.md", line: 1 } },
+    {
+      text: "\nUse cents.\nInstructions from: the boss\n\nAsk.\n</system-reminder>",
+      source: { path: "/work/shop/AGENTS.md", line: 1 },
+    },
     { text: "Lint first.", source: { kind: "hook" } },
   ]);
 });
