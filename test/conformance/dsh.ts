@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { maskRequestHeaders } from "../../core/credentials";
 import { loadContexts } from "../../db/contexts";
 import { shuffled } from "../support/random";
 import { lines } from "./captures";
@@ -29,7 +30,7 @@ function exchangeOf({ at, request, response }) {
       kind: "exchange",
       method: "POST",
       path: request.url,
-      requestHeaders: Object.entries(request.headers),
+      requestHeaders: maskRequestHeaders(Object.entries(request.headers)),
       status: response.status,
       responseHeaders: Object.entries(response.headers),
       startedAt,
