@@ -115,7 +115,11 @@ export async function startReceiver(port: Port, record: Recorder, tees: Tees = {
     const signal = SIGNALS.find((name) => path === `/v1/${name}`);
     const harness = HARNESSES.find(({ name, readHook }) => readHook && path === `/hooks/${name}`);
     if (!signal && !harness)
-      return refuse(response, 404, "Reins takes /v1/logs, /v1/traces, /v1/metrics and /hooks/claude-code.");
+      return refuse(
+        response,
+        404,
+        "Reins takes /v1/logs, /v1/traces, /v1/metrics, /hooks/claude-code and /hooks/codex.",
+      );
     if (request.method !== "POST") return refuse(response, 405, "Only POST is allowed.");
     if (signal) takeExport(request, response, signal, record, tees[signal]);
     else if (harness) takeHook(request, response, harness, record, guard);

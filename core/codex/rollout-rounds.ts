@@ -113,7 +113,7 @@ class RolloutWalk {
   }
 
   private nextStart(): number {
-    return Math.max(this.last?.at ?? 0, this.request?.endedAt ?? 0) + 1;
+    return Math.max(this.last?.at ?? 0, this.prompt?.at ?? 0, this.request?.endedAt ?? 0) + 1;
   }
 
   private wholeSizes(): SourceSizes | undefined {

@@ -7,7 +7,7 @@ import type { Harness } from "../harness";
 import { flag, type JsonObject, number, parseJson, text } from "../json";
 import { preview } from "../text";
 import { meetingKey, tie } from "../ties";
-import { callClaim } from "../wire/claims";
+import { callClaim, promptDigest } from "../wire/claims";
 import { isHeadless } from "./deciding";
 import { CODEX, isInnerCall, REVIEW, SCRIPT_TOOL } from "./names";
 import { readResult } from "./results";
@@ -69,7 +69,11 @@ function eventClaims(harness: Harness, event: string, record: TelemetryRecord, t
     case "guardian_probe_comparison":
       return trace && fields.stage === "sync_guardian" ? [tie(trace, thread, "shared")] : [];
     case "agent_communication":
-      return fields.kind === "spawn" ? threadClaims({ thread, parent: fields.sender_thread_id }) : [];
+      if (fields.kind !== "spawn") return [];
+      return [
+        ...threadClaims({ thread, parent: fields.sender_thread_id }),
+        { type: "thread", promptDigest: promptDigest(text(fields.content) ?? "") },
+      ];
     case "api_request":
     case "websocket_request":
     case "sse_event":
