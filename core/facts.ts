@@ -131,7 +131,7 @@ export type Claim =
       listing?: { shape?: string; base?: string; keep: number; tail: string[] };
       /** How the entries before its response differ from what was sent. `isWhole`: they lack nothing that was added. */
       rebuilt?: { missing: string; isWhole: boolean };
-      /** The client copied it from another session. */
+      /** The client copied it from another session. False where it is known not to have. */
       copied?: boolean;
       content?: { body?: string; prompt?: string };
     }

@@ -103,7 +103,7 @@ function decideSteps(
 
 function claimOf({ request }: Draft): number {
   const facts = request?.facts ?? [];
-  if (facts.some((fact) => fact.channel !== "transcript")) return CLAIMS.seen;
+  if (facts.some((fact) => fact.channel !== "transcript" || fact.copied === false)) return CLAIMS.seen;
   return facts.some((fact) => fact.copied)
     ? CLAIMS.copied
     : facts.some((fact) => fact.listing)

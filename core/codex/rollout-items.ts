@@ -14,7 +14,7 @@ import { aftermathOf, HOOK_LABEL } from "./sources";
 export function entryClaim(harness: Harness, items: unknown[], role: string, resets?: true): Claim {
   const protocol = openAiResponses.name;
   const sizes = requestSizes(requestOf(protocol, items).body, harness);
-  return { type: "entry", role, resets, protocol, sizes, content: items };
+  return { type: "entry", role, resets, protocol, messages: items.length, sizes, content: items };
 }
 
 export function itemClaims(harness: Harness, item: JsonObject): Claim[] {

@@ -85,6 +85,7 @@ class RolloutWalk {
       model: usage?.model ?? text(this.settings.model),
       usage: usage?.usage,
       answered: true,
+      copied: false,
       stopReason: usage && (hasCalls ? "tool_use" : "end_turn"),
       startedAt: Math.min(startedAt ?? at, at),
       endedAt: usage?.facet === RECORD ? usage.at : (parts.at(-1) ?? first).at,

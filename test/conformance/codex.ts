@@ -151,6 +151,12 @@ function checkSources({ name, truth, wire }, contexts, has, same) {
     const expected = kind === "hook" && isUnlabelled ? ["hook", "unknown"] : [kind];
     if (kind !== "tool_result" || kindsOf(mark).length > 0) same("Codex sources", kindsOf(mark), expected);
   }
+  // Search finds the round in which a text entered by these lengths.
+  same(
+    "Codex contexts",
+    rounds.map(({ history }) => history.length),
+    rounds.map((round) => contexts.of(round).messages.length),
+  );
   const placeOf = (mark) => {
     const { text, source } = last.pieces.find(({ text }) => text.includes(mark));
     return `${source.path}:${source.line + text.slice(0, text.indexOf(mark)).split("\n").length - 1}`;
