@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { configFolder } from "../collector/claude-code/settings";
 import { reinsHome } from "../collector/home";
+import { importFiles } from "../collector/import-files";
 import { Snapshots } from "../collector/snapshots";
 import { type FoundFile, findWithSideFiles, newestFirst } from "../collector/transcripts/find";
-import { readFile } from "../collector/transcripts/read-file";
-import { sum } from "../core/collections";
 import { plural } from "../core/format";
 import { currentRevision } from "../db/counters";
 import { catchUp, indexSteps } from "../db/derive";
@@ -52,19 +51,13 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
   const files = filesAt(paths, fail);
   const store = openStore(reinsHome());
   const revision = currentRevision(store);
-  const total = sum(files, (file) => file.size);
-  let done = 0;
-  for (const file of files) {
-    let read = 0;
-    for (const size of readFile(file, { store, report: fail, onUnfinished })) {
-      read += size;
-      progress.show("Storing transcripts", done + read, total);
-    }
-    done += file.size;
-  }
+  const snapshots = new Snapshots(store, { configFolder: configFolder() });
+  importFiles(files, { store, report: fail, onUnfinished }, snapshots, (done, total) =>
+    progress.show("Importing", done, total),
+  );
   catchUp(store, progress.showDeriving);
   const changed = sessionsChangedSince(store, revision, -1);
-  new Snapshots(store, { configFolder: configFolder() }).takeOfPastSessions(changed);
+  snapshots.takeOfPastSessions(changed);
   catchUp(store);
   for (const step of indexSteps(store)) progress.showDeriving(step);
   progress.clear();

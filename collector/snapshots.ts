@@ -61,8 +61,9 @@ export class Snapshots {
   }
 
   /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */
-  takeOfPastSessions(sessions: Summary[]): void {
-    const waiting = sessions.filter(
+  takeOfPastSessions(sessions: Pick<Summary, "id" | "harness" | "project">[]): void {
+    const distinct = new Map(sessions.toReversed().map((session) => [session.id, session]));
+    const waiting = [...distinct.values()].filter(
       ({ id, harness }) => FINDERS.has(harness) && !this.lastTaken.has(id) && !hasSnapshot(this.store, id),
     );
     for (const [harness, alike] of groupBy(waiting, (session) => session.harness)) {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Extent } from "./facts";
 
 /** A short, stable name for a text. */
 export function digest(source: string): string {
-  return createHash("sha256").update(source).digest("hex").slice(0, 16);
+  return hash("sha256", source).slice(0, 16);
 }
 
 export function extentOf(source: string): Extent {

@@ -318,7 +318,8 @@ export function loadAs<Type extends Claim["type"]>(
 
 /** Gives each claim its origin, and a key made from `name` and its position. */
 export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
-  return claims.map((claim, index) => ({ ...origin, ...claim, key: `${name}#${index}` }));
+  // Spreading objects of so many shapes is several times slower.
+  return claims.map((claim, index) => Object.assign({ key: `${name}#${index}` }, origin, claim));
 }
 
 /** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */

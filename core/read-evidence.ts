@@ -1,4 +1,3 @@
-import { withPrint } from "./alerts/loops/prints";
 import { firstOf } from "./collections";
 import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
 import { readExported, storesOf } from "./export/read";
@@ -89,9 +88,7 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   const problems: string[] = [];
   let found: Reading[] = [];
   try {
-    found = read(evidence, (problem) => problems.push(problem), note).map((reading) =>
-      withPrint(reading, harnessNamed(reading.harness)),
-    );
+    found = read(evidence, (problem) => problems.push(problem), note);
   } catch (error) {
     problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
   }

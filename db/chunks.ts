@@ -1,11 +1,11 @@
 // Every request repeats the conversation before it. Bodies are therefore cut where their content says so, which
 // gives the same chunks for the same text wherever it stands, and each chunk is kept once.
 
-import { createHash } from "node:crypto";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { hash as hashOf } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { list } from "../core/json";
 import { perStore, type Store } from "./connection";
+import { pack, unpack } from "./packing";
 import { chunks, type Manifest } from "./schema";
 
 const MIN_CHUNK = 512;
@@ -16,7 +16,7 @@ const CUT_BITS = 11;
 const GROUP_BITS = 5;
 
 const GEAR = Int32Array.from({ length: 256 }, (_, byte) =>
-  createHash("sha256").update(Uint8Array.of(byte)).digest().readInt32LE(),
+  hashOf("sha256", Uint8Array.of(byte), "buffer").readInt32LE(),
 );
 
 const statements = perStore((store) => ({
@@ -48,17 +48,14 @@ function chunkEnd(bytes: Uint8Array, start: number): number {
 
 function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
-  const hash = createHash("sha256").update(bytes).digest();
-  return (
-    find.get({ hash })?.id ??
-    Number(insert.run({ hash, deflated: deflateRawSync(bytes, { level: 4 }) }).lastInsertRowid)
-  );
+  const hash = hashOf("sha256", bytes, "buffer");
+  return find.get({ hash })?.id ?? Number(insert.run({ hash, deflated: pack(bytes) }).lastInsertRowid);
 }
 
 function getChunk(store: Store, id: number): Buffer {
   const row = statements(store).read.get({ id });
   if (!row) throw new Error(`the database is damaged: chunk ${id} is missing`);
-  return inflateRawSync(row.deflated);
+  return unpack(row.deflated);
 }
 
 /** For bytes that nothing else repeats, which compress better whole. */
@@ -82,5 +79,6 @@ export function putSliced(store: Store, bytes: Uint8Array): Manifest {
 
 export function getBytes(store: Store, { groups, tail }: Manifest): Buffer {
   const grouped = groups.flatMap((group) => list(JSON.parse(getChunk(store, group).toString())).map(Number));
-  return Buffer.concat([...grouped, ...tail].map((id) => getChunk(store, id)));
+  const parts = [...grouped, ...tail].map((id) => getChunk(store, id));
+  return parts[0] && parts.length === 1 ? parts[0] : Buffer.concat(parts);
 }

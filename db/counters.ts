@@ -1,15 +1,24 @@
-import { eq } from "drizzle-orm";
-import type { Store } from "./connection";
+import { eq, sql } from "drizzle-orm";
+import { perStore, type Store } from "./connection";
 import { counters } from "./schema";
 
 type Name = (typeof counters.$inferSelect)["name"];
 
+const statements = perStore((store) => {
+  const [name, value] = [sql.placeholder("name"), sql.placeholder("value")];
+  const set = { value: sql`excluded.value` };
+  return {
+    get: store.select().from(counters).where(eq(counters.name, name)).prepare(),
+    set: store.insert(counters).values({ name, value }).onConflictDoUpdate({ target: counters.name, set }).prepare(),
+  };
+});
+
 export function counter(store: Store, name: Name): number {
-  return store.select().from(counters).where(eq(counters.name, name)).get()?.value ?? 0;
+  return statements(store).get.get({ name })?.value ?? 0;
 }
 
 export function setCounter(store: Store, name: Name, value: number): void {
-  store.insert(counters).values({ name, value }).onConflictDoUpdate({ target: counters.name, set: { value } }).run();
+  statements(store).set.run({ name, value });
 }
 
 /** Rises whenever any session changes. */

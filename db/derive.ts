@@ -2,19 +2,15 @@
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
 import { crc32 } from "node:zlib";
-import { and, asc, count, eq, gt } from "drizzle-orm";
+import { and, count, eq, gt, sql } from "drizzle-orm";
 import type { Limits } from "../core/alerts";
 import { assembleSession } from "../core/assemble";
-import { groupBy } from "../core/collections";
-import { factsOf } from "../core/facts";
 import { errorMessage } from "../core/text";
-import type { Tie } from "../core/ties";
-import type { TracePart } from "../core/traces/parts";
 import { loadConfig } from "./config";
 import { reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
-import { loadEvidence } from "./evidence";
-import { factLoader, factsIn, packFacts, sessionFacts } from "./facts";
+import { factLoader, sessionFacts } from "./facts";
+import { readBatch } from "./read-facts";
 import { saveSession } from "./save-session";
 import {
   alerts,
@@ -30,14 +26,10 @@ import {
   ties,
   traces,
 } from "./schema";
-import { clearIndex, indexAgain, indexBatch } from "./search-index";
-import { saveTies, sessionFor } from "./ties";
+import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
 const DERIVATION = 7;
-
-/** Evidence is read in batches that take about this long. */
-const BATCH_MS = 100;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing";
@@ -67,91 +59,6 @@ function discardOutdated(store: Store): void {
     setCounter(store, "read_up_to", 0);
     setCounter(store, "derivation", DERIVATION);
   });
-}
-
-interface Read {
-  id: number;
-  packed: [name: string, deflated: Buffer][];
-  ties: Tie[];
-  traces: TracePart[];
-  problems: string[];
-}
-
-function readOne(store: Store, id: number): Read {
-  try {
-    const item = loadEvidence(store, id);
-    const { found, ...rest } = item ? factsIn(id, item) : { found: [], problems: [], traces: [] };
-    const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
-    return {
-      id,
-      packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
-      ties: factsOf(found, "tie"),
-      ...rest,
-    };
-  } catch (error) {
-    return {
-      id,
-      packed: [],
-      ties: [],
-      traces: [],
-      problems: [`Could not read evidence ${id}: ${errorMessage(error)}`],
-    };
-  }
-}
-
-function saveRead(store: Store, read: Read): void {
-  const latest = { evidence: read.id };
-  const moves = saveTies(store, read.ties);
-  indexAgain(
-    store,
-    moves.map((move) => move.evidence),
-  );
-  const changed = new Set(moves.flatMap(({ from, to }) => [from, to]));
-  for (const [name, deflated] of read.packed) {
-    const session = sessionFor(store, name);
-    store
-      .insert(facts)
-      .values({ name, session, deflated, ...latest })
-      .run();
-    changed.add(session);
-  }
-  for (const session of changed) {
-    store
-      .insert(stale)
-      .values({ session, ...latest })
-      .onConflictDoUpdate({ target: stale.session, set: latest })
-      .run();
-  }
-  for (const part of read.traces)
-    store
-      .insert(traces)
-      .values({ ...part, ...latest })
-      .run();
-  for (const message of read.problems)
-    store
-      .insert(problems)
-      .values({ message, ...latest })
-      .run();
-  setCounter(store, "read_up_to", read.id);
-}
-
-/** Returns how many pieces of evidence it read. */
-function readBatch(store: Store): number {
-  const from = counter(store, "read_up_to");
-  const unread = store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, from));
-  const deadline = performance.now() + BATCH_MS;
-  const batch: Read[] = [];
-  for (const { id } of unread.orderBy(asc(evidence.id)).limit(500).all()) {
-    batch.push(readOne(store, id));
-    if (performance.now() > deadline) break;
-  }
-  if (batch.length === 0) return 0;
-  writing(store, () => {
-    const readUpTo = counter(store, "read_up_to");
-    if (readUpTo < from) return;
-    for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
-  });
-  return batch.length;
 }
 
 /** Alerts depend on the thresholds, so every session is assembled again when they change. */
@@ -186,34 +93,45 @@ function assemble(store: Store, session: string, limits: Limits): void {
   });
 }
 
-function* inBatches(store: Store, stage: "reading" | "indexing"): Generator<Progress> {
-  const [cursor, batch] =
-    stage === "reading" ? (["read_up_to", readBatch] as const) : (["indexed_up_to", indexBatch] as const);
-  const total =
-    store
-      .select({ total: count() })
-      .from(evidence)
-      .where(gt(evidence.id, counter(store, cursor)))
-      .get()?.total ?? 0;
+function* inBatches(store: Store, stage: "reading" | "indexing", batch: () => number): Generator<Progress> {
+  discardOutdated(store);
+  const waiting = gt(evidence.id, counter(store, stage === "reading" ? "read_up_to" : "indexed_up_to"));
+  const total = store.select({ total: count() }).from(evidence).where(waiting).get()?.total ?? 0;
   for (let done = 0; done < total; ) {
-    const taken = batch(store);
+    const taken = batch();
     if (taken === 0) break;
     done += taken;
     yield { stage, done: Math.min(done, total), total };
   }
 }
 
-/** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
-export function* deriveSteps(store: Store): Generator<Progress> {
-  discardOutdated(store);
-  yield* inBatches(store, "reading");
+export function readSteps(store: Store): Generator<Progress> {
+  return inBatches(store, "reading", () => readBatch(store));
+}
+
+/** In the order in which they became so. */
+export function staleSessions(store: Store): string[] {
+  adoptLimits(store, loadConfig(store).limits);
+  return store
+    .select()
+    .from(stale)
+    .orderBy(sql`rowid`)
+    .all()
+    .map(({ session }) => session);
+}
+
+export function* assembleSteps(store: Store, waiting: string[]): Generator<Progress> {
   const { limits } = loadConfig(store);
-  adoptLimits(store, limits);
-  const waiting = store.select().from(stale).all();
-  for (const [index, { session }] of waiting.entries()) {
+  for (const [index, session] of waiting.entries()) {
     assemble(store, session, limits);
     yield { stage: "assembling", done: index + 1, total: waiting.length };
   }
+}
+
+/** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
+export function* deriveSteps(store: Store): Generator<Progress> {
+  yield* readSteps(store);
+  yield* assembleSteps(store, staleSessions(store));
 }
 
 export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
@@ -221,7 +139,6 @@ export function catchUp(store: Store, onProgress?: (progress: Progress) => void)
 }
 
 /** The search index is a job of its own, so that sessions never wait for it. */
-export function* indexSteps(store: Store): Generator<Progress> {
-  discardOutdated(store);
-  yield* inBatches(store, "indexing");
+export function indexSteps(store: Store, batchMs?: number): Generator<Progress> {
+  return inBatches(store, "indexing", () => indexBatch(store, batchMs));
 }

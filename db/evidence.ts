@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Evidence, EvidenceMeta } from "../core/evidence";
 import type { Channel } from "../core/vocabulary";
 import { getBytes, putSliced, putWhole } from "./chunks";
-import { type Store, writing } from "./connection";
+import { perStore, type Store, writing } from "./connection";
 import { evidence } from "./schema";
 
 const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot"> = {
@@ -15,6 +15,22 @@ const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot"> = {
   side_file: "transcript",
   snapshot: "snapshot",
 };
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  return {
+    find: store
+      .select({ id: evidence.id })
+      .from(evidence)
+      .where(eq(evidence.digest, given("digest")))
+      .prepare(),
+    load: store
+      .select()
+      .from(evidence)
+      .where(eq(evidence.id, given("id")))
+      .prepare(),
+  };
+});
 
 function digestOf({ meta, body, reply }: Evidence): Buffer {
   return createHash("sha256")
@@ -29,7 +45,7 @@ export function storeEvidence(store: Store, item: Evidence, run?: string): numbe
   const { meta, body, reply } = item;
   const digest = digestOf(item);
   return writing(store, () => {
-    const known = store.select({ id: evidence.id }).from(evidence).where(eq(evidence.digest, digest)).get();
+    const known = statements(store).find.get({ digest });
     if (known) return known.id;
     const put = meta.kind === "transcript" ? putWhole : putSliced;
     const row = {
@@ -46,7 +62,7 @@ export function storeEvidence(store: Store, item: Evidence, run?: string): numbe
 }
 
 export function loadEvidence(store: Store, id: number): Evidence | undefined {
-  const row = store.select().from(evidence).where(eq(evidence.id, id)).get();
+  const row = statements(store).load.get({ id });
   if (!row) return undefined;
   return {
     meta: row.meta,

@@ -1,13 +1,24 @@
-import { eq } from "drizzle-orm";
-import type { Store } from "./connection";
+import { eq, sql } from "drizzle-orm";
+import { perStore, type Store } from "./connection";
 import { files } from "./schema";
 
 export type FilePosition = typeof files.$inferSelect;
 
+const statements = perStore((store) => ({
+  get: store
+    .select()
+    .from(files)
+    .where(eq(files.path, sql.placeholder("path")))
+    .prepare(),
+  put: store.$client.prepare<FilePosition>(
+    'insert or replace into files (path, "offset", lines, stamp, fingerprint) values (@path, @offset, @lines, @stamp, @fingerprint)',
+  ),
+}));
+
 export function filePosition(store: Store, path: string): FilePosition | undefined {
-  return store.select().from(files).where(eq(files.path, path)).get();
+  return statements(store).get.get({ path });
 }
 
 export function saveFilePosition(store: Store, position: FilePosition): void {
-  store.insert(files).values(position).onConflictDoUpdate({ target: files.path, set: position }).run();
+  statements(store).put.run(position);
 }

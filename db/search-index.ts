@@ -8,8 +8,7 @@ import { foldText, type Query } from "../core/why/query";
 import { searchableTexts, type TextKind } from "../core/why/searchable";
 import { perStore, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
-import { loadEvidence } from "./evidence";
-import { factsIn } from "./facts";
+import { factsOfEvidence } from "./facts";
 import { evidence, facts, sessions, texts, textUses } from "./schema";
 
 const BATCH_MS = 100;
@@ -27,6 +26,11 @@ const statements = perStore((store) => {
     fact: given("fact"),
   };
   return {
+    homes: store
+      .select({ name: facts.name, session: facts.session })
+      .from(facts)
+      .where(eq(facts.evidence, given("id")))
+      .prepare(),
     find: store
       .select({ id: texts.id })
       .from(texts)
@@ -53,13 +57,12 @@ interface Use {
 }
 
 function usesIn(store: Store, id: number): Use[] {
-  const item = loadEvidence(store, id);
-  const found = item ? factsIn(id, item).found : [];
-  const sessionsOf = store
-    .select({ name: facts.name, session: facts.session })
-    .from(facts)
-    .where(eq(facts.evidence, id));
-  const homes = new Map(sessionsOf.all().map(({ name, session }) => [name, session]));
+  const found = factsOfEvidence(store, id);
+  const homes = new Map(
+    statements(store)
+      .homes.all({ id })
+      .map(({ name, session }) => [name, session]),
+  );
   return found.flatMap((fact) =>
     searchableTexts(fact).map(({ kind, text }) => ({
       session: homes.get(fact.session) ?? fact.session,
@@ -83,7 +86,7 @@ function save(store: Store, { session, kind, ref: [evidence, fact], text, digest
 }
 
 /** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
-export function indexBatch(store: Store): number {
+export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const from = counter(store, "indexed_up_to");
   const readUpTo = counter(store, "read_up_to");
   const waiting = store
@@ -92,7 +95,7 @@ export function indexBatch(store: Store): number {
     .where(and(gt(evidence.id, from), lte(evidence.id, readUpTo)))
     .orderBy(asc(evidence.id))
     .limit(500);
-  const deadline = performance.now() + BATCH_MS;
+  const deadline = performance.now() + batchMs;
   const batch: [id: number, uses: Use[]][] = [];
   for (const { id } of waiting.all()) {
     batch.push([id, usesIn(store, id)]);

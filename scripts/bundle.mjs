@@ -16,6 +16,7 @@ async function buildCommand() {
       "recorder-worker": "collector/recorder/worker.ts",
       "forwarding-worker": "collector/export/worker.ts",
       dashboard: "collector/dashboard/server.ts",
+      assembler: "collector/assembler.ts",
       keeper: "collector/keeper.ts",
       hook: "collector/claude-code/hook.ts",
     },

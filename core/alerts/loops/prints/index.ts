@@ -6,7 +6,7 @@ import type { Harness } from "../../../harness";
 import { printCall } from "./call";
 import { printResult } from "./result";
 
-export function withPrint(reading: Reading, harness: Harness): Reading {
+export function withPrint<Known extends Reading>(reading: Known, harness: Harness): Known {
   if (reading.type === "call" && reading.quality > 0) {
     const { tool, content } = reading;
     return { ...reading, print: printCall(tool, harness.describeCall(tool, content), inputText(content)) };

@@ -1,0 +1,115 @@
+// The first step of deriving: each piece of evidence is read into facts, in the order in which it was stored.
+
+import { asc, gt, sql } from "drizzle-orm";
+import { groupBy } from "../core/collections";
+import { factsOf } from "../core/facts";
+import { errorMessage } from "../core/text";
+import type { Tie } from "../core/ties";
+import type { TracePart } from "../core/traces/parts";
+import { perStore, type Store, writing } from "./connection";
+import { counter, setCounter } from "./counters";
+import { packFacts, readFacts } from "./facts";
+import { evidence, facts, problems, stale, traces } from "./schema";
+import { indexAgain } from "./search-index";
+import { saveTies, sessionFor } from "./ties";
+
+/** A batch takes about this long. */
+const BATCH_MS = 100;
+
+interface Read {
+  id: number;
+  packed: [name: string, deflated: Buffer][];
+  ties: Tie[];
+  traces: TracePart[];
+  problems: string[];
+}
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const latest = { session: given("session"), evidence: given("evidence") };
+  return {
+    unread: store
+      .select({ id: evidence.id })
+      .from(evidence)
+      .where(gt(evidence.id, given("from")))
+      .orderBy(asc(evidence.id))
+      .limit(500)
+      .prepare(),
+    addFacts: store
+      .insert(facts)
+      .values({ ...latest, name: given("name"), deflated: given("deflated") })
+      .prepare(),
+    markStale: store
+      .insert(stale)
+      .values(latest)
+      .onConflictDoUpdate({ target: stale.session, set: { evidence: sql`excluded.evidence` } })
+      .prepare(),
+  };
+});
+
+function readOne(store: Store, id: number): Read {
+  try {
+    const { found, ...rest } = readFacts(store, id);
+    const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
+    return {
+      id,
+      packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
+      ties: factsOf(found, "tie"),
+      ...rest,
+    };
+  } catch (error) {
+    return {
+      id,
+      packed: [],
+      ties: [],
+      traces: [],
+      problems: [`Could not read evidence ${id}: ${errorMessage(error)}`],
+    };
+  }
+}
+
+function saveRead(store: Store, read: Read): void {
+  const { addFacts, markStale } = statements(store);
+  const latest = { evidence: read.id };
+  const moves = saveTies(store, read.ties);
+  indexAgain(
+    store,
+    moves.map((move) => move.evidence),
+  );
+  const changed = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  for (const [name, deflated] of read.packed) {
+    const session = sessionFor(store, name);
+    addFacts.run({ name, session, deflated, ...latest });
+    changed.add(session);
+  }
+  for (const session of changed) markStale.run({ session, ...latest });
+  for (const part of read.traces)
+    store
+      .insert(traces)
+      .values({ ...part, ...latest })
+      .run();
+  for (const message of read.problems)
+    store
+      .insert(problems)
+      .values({ message, ...latest })
+      .run();
+  setCounter(store, "read_up_to", read.id);
+}
+
+/** Returns how many pieces of evidence it read. */
+export function readBatch(store: Store): number {
+  const from = counter(store, "read_up_to");
+  const deadline = performance.now() + BATCH_MS;
+  const batch: Read[] = [];
+  for (const { id } of statements(store).unread.all({ from })) {
+    batch.push(readOne(store, id));
+    if (performance.now() > deadline) break;
+  }
+  if (batch.length === 0) return 0;
+  writing(store, () => {
+    const readUpTo = counter(store, "read_up_to");
+    if (readUpTo < from) return;
+    for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+  });
+  return batch.length;
+}
