@@ -40,7 +40,13 @@ function partOf({ text, source, call }: Piece): JsonObject {
     source.kind === "tool_result"
       ? { type: "tool_call_response", id: call, response: text }
       : { type: "text", content: text };
-  return { ...part, ...under("reins.source", sourceAttributes(source)) };
+  return {
+    ...part,
+    ...under(
+      "reins.source",
+      sourceAttributes(source, (text) => text),
+    ),
+  };
 }
 
 /** Each request repeats the conversation, so only what follows the model's last message is sent. */

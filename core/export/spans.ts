@@ -5,18 +5,19 @@ import { groupBy } from "../collections";
 import type { SessionContexts } from "../context/session-contexts";
 import { callDetail, roundDetail, turnDetail } from "../inspect/detail";
 import { roundUsage } from "../usage";
-import { type Alert, isStanding, type Piece, type Round, type Session } from "../vocabulary";
+import type { Alert, Round, Session } from "../vocabulary";
 import {
   type Attributes,
   alertEvent,
   decisionAttributes,
   hookEvent,
-  listed,
   markEvent,
+  providerOf,
   type Quote,
+  refusalEvent,
   retryEvent,
   type SpanEvent,
-  sourceAttributes,
+  standingSources,
   under,
   usageAttributes,
 } from "./attributes";
@@ -44,27 +45,8 @@ export interface Exporting {
 
 type StepOf<Kind extends Step["of"]> = Extract<Step, { of: Kind }>;
 
-const PROVIDERS: [RegExp, string][] = [
-  [/claude/i, "anthropic"],
-  [/gpt|codex|^o\d/i, "openai"],
-  [/deepseek/i, "deepseek"],
-  [/gemini/i, "gcp.gemini"],
-];
-
-const providerOf = (model: string | null | undefined): string =>
-  PROVIDERS.find(([pattern]) => pattern.test(model ?? ""))?.[1] ?? "unknown";
-
 function distinct(names: string[]): string[] | undefined {
   return names.length > 0 ? [...new Set(names)] : undefined;
-}
-
-/** The files and hooks whose text was in the window. */
-function standingSources(pieces: Piece[]): string | undefined {
-  const sources = pieces
-    .map(({ source }) => source)
-    .filter(({ kind, path, hook }) => isStanding(kind) && (path ?? hook));
-  const once = new Map(sources.map(({ kind, path, hook }) => [`${kind}:${path}:${hook}`, { kind, path, hook }]));
-  return listed([...once.values()].map(sourceAttributes));
 }
 
 export class SessionSpans {
@@ -118,6 +100,7 @@ export class SessionSpans {
     const { withContent, contexts } = this.exporting;
     const last = rounds.findLast(isLoop);
     const answer = withContent && last ? roundDetail(last, contexts.load).output : [];
+    const asked = withContent ? prompt() : "";
     const said = answer.flatMap(({ type, text }) => (type === "text" ? text : [])).join("\n");
     return {
       name: `invoke_agent ${name}`,
@@ -126,8 +109,11 @@ export class SessionSpans {
         "gen_ai.operation.name": "invoke_agent",
         "gen_ai.agent.name": name,
         "gen_ai.provider.name": providerOf(last?.model ?? this.session.model),
-        "gen_ai.input.messages": withContent ? textMessage("user", prompt()) : undefined,
+        "gen_ai.input.messages": textMessage("user", asked),
         "gen_ai.output.messages": textMessage("assistant", said),
+        // Backends list a trace by these, or else by the JSON above.
+        "input.value": this.quote(asked),
+        "output.value": this.quote(said),
         ...under("reins.end", decisionAttributes(last?.end, this.quote)),
         ...own,
       },
@@ -146,7 +132,7 @@ export class SessionSpans {
       "reins.denied_calls": denied.length,
       "reins.alerts": this.alertKinds(all),
     });
-    const hooks = turn?.hooks.map((run) => hookEvent(run, startedAt)) ?? [];
+    const hooks = turn?.hooks.map((run) => hookEvent(run, startedAt, quote)) ?? [];
     return { ...body, events: [...hooks, ...(turn?.marks.map((mark) => markEvent(mark, startedAt, quote)) ?? [])] };
   }
 
@@ -200,26 +186,28 @@ export class SessionSpans {
         ...under("reins.start", decisionAttributes(round.start, quote)),
         ...under("reins.end", decisionAttributes(round.end, quote)),
         ...under("reins.window", round.window),
-        "reins.sources": standingSources(pieces),
+        "reins.sources": standingSources(pieces, quote),
         "reins.alerts": this.alertKinds([round]),
       },
       events: [
         ...round.retries.map((retry) =>
           retryEvent(isCopied ? { ...retry, usage: undefined } : retry, startedAt, quote),
         ),
-        ...round.hooks.map((run) => hookEvent(run, run.leads ? startedAt : endedAt)),
+        ...round.hooks.map((run) => hookEvent(run, run.leads ? startedAt : endedAt, quote)),
         ...round.marks.map((mark) => markEvent(mark, endedAt, quote)),
         ...(this.alerts.get(id) ?? []).map((alert) => alertEvent(alert, quote)),
       ],
     };
   }
 
-  private call({ call, round }: StepOf<"call">): Body {
+  private call({ call, round, endedAt }: StepOf<"call">): Body {
     const { id, tool, outcome, failed } = call;
     const detail = this.exporting.withContent ? callDetail(call, this.exporting.contexts.load) : undefined;
+    const isStopped = outcome === "denied" || outcome === "invalid";
     return {
       name: `execute_tool ${tool}`,
-      error: failed ? "tool_error" : outcome === "denied" || outcome === "invalid" ? outcome : undefined,
+      error: failed ? "tool_error" : isStopped ? outcome : undefined,
+      events: isStopped ? [refusalEvent(call, endedAt)] : [],
       attributes: {
         "gen_ai.operation.name": "execute_tool",
         "gen_ai.tool.name": tool,

@@ -50,7 +50,7 @@ function traceOf(
 ): Trace {
   const idOf = (...names: (string | undefined)[]): string => digest(JSON.stringify([session.id, ...names]));
   const root = idOf("turn", turn?.id);
-  const threadRounds = groupBy(rounds, (round) => (round.kind === "subagent" ? round.thread : undefined));
+  const threadRounds = groupBy(rounds, (round) => (round.thread === MAIN_THREAD ? undefined : round.thread));
   const parentIn = (thread: string): string => (threadRounds.has(thread) ? idOf("thread", thread) : root);
 
   const work = rounds.flatMap((round): Step[] => {

@@ -13,6 +13,15 @@ import { Work } from "../support/work";
 async function importWork(sandbox) {
   const work = new Work().times(5, (own) => own.fail("npm test PRIVATE", "Exit code 1\nFAIL PRIVATE.test.ts"));
   work.call("Bash", { command: "rm -r PRIVATE" }, "PreToolUse:Bash hook error: [guard.sh]: PRIVATE no", true);
+  work.attach({
+    type: "hook_success",
+    hookName: "PreToolUse:Bash",
+    hookEvent: "PreToolUse",
+    toolUseID: "toolu_6_0",
+    command: "echo PRIVATE",
+    stdout: "PRIVATE",
+    exitCode: 0,
+  });
   work.answer("PRIVATE answer").prompt("PRIVATE 请审查");
   work.response(50, [
     use("Agent", { description: "PRIVATE review", prompt: "PRIVATE task", subagent_type: "reviewer" }),
