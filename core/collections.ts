@@ -68,3 +68,8 @@ export function once<Value>(make: () => Value): () => Value {
     return made[0];
   };
 }
+
+/** `{ ...base, ...more }` for hot paths: in Node 20 that gives each result a shape of its own, which is slow to read. */
+export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
+  return Object.assign({}, base, more);
+}

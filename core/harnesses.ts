@@ -15,6 +15,5 @@ export function harnessNamed(name: string): Harness {
 
 /** One channel may know the harness where another does not. The most particular one comes first in the list. */
 export function harnessOf(facts: readonly { harness: string }[]): Harness {
-  const named = new Set(facts.map(({ harness }) => harness));
-  return HARNESSES.find(({ name }) => named.has(name)) ?? genericHarness;
+  return HARNESSES.find(({ name }) => facts.some(({ harness }) => harness === name)) ?? genericHarness;
 }

@@ -14,7 +14,9 @@ export function memo<Value extends {}>(options: LRUCache.Options<string, Value, 
 }
 
 export function remembered<Value extends {}>(cache: LRUCache<string, Value>, key: string, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
+  const known = cache.get(key);
+  if (known !== undefined) return known;
+  const value = make();
   cache.set(key, value);
   return value;
 }

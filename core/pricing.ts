@@ -1,4 +1,6 @@
 import { calcPrice } from "@pydantic/genai-prices";
+import { LRUCache } from "lru-cache";
+import { remembered } from "./memo";
 import { windowTokens } from "./usage";
 import type { Usage } from "./vocabulary";
 
@@ -10,8 +12,17 @@ export interface Billable {
   at: number;
 }
 
+/** A live session is priced again for each round. */
+const prices = new LRUCache<string, [number | null]>({ max: 20_000 });
+
 /** List price in US dollars, from bundled data. Null for a model that is not in it. */
-export function priceOf({ model, usage, longCacheWrite = 0, at }: Billable): number | null {
+export function priceOf(billable: Billable): number | null {
+  const { model, usage, longCacheWrite, at } = billable;
+  const key = `${at} ${usage.input} ${usage.output} ${usage.cacheRead} ${usage.cacheWrite} ${longCacheWrite} ${model}`;
+  return remembered(prices, key, (): [number | null] => [lookUp(billable)])[0];
+}
+
+function lookUp({ model, usage, longCacheWrite = 0, at }: Billable): number | null {
   if (!model) return null;
   const tokens = {
     input_tokens: windowTokens(usage),

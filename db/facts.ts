@@ -1,17 +1,20 @@
-import { eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { withPrint } from "../core/alerts/loops/prints";
+import { extended } from "../core/collections";
 import { type Fact, type LoadFact, withoutContent } from "../core/facts";
 import { harnessNamed } from "../core/harnesses";
 import { readEvidence } from "../core/read-evidence";
 import type { TracePart } from "../core/traces/parts";
 import type { Ref } from "../core/vocabulary";
-import { perStore, type Store } from "./connection";
+import { perStore, reading, type Store } from "./connection";
 import { loadEvidence } from "./evidence";
 import { pack, unpack } from "./packing";
 import { facts } from "./schema";
 
 const CACHED_EVIDENCE_BYTES = 24 * 1024 * 1024;
+const CACHED_SESSIONS = 6;
+const CACHED_MS = 10 * 60_000;
 
 interface Found {
   found: Fact[];
@@ -41,15 +44,42 @@ export function packFacts(found: Fact[]): Buffer {
   return pack(Buffer.from(JSON.stringify(lean)));
 }
 
-/** All that is known of a session, without the bulky content. */
+/** A live session is read again for each round, and a row of facts never changes. */
+const unpackedOf = perStore(
+  () => new LRUCache<string, Map<string, Fact[]>>({ max: CACHED_SESSIONS, ttl: CACHED_MS, ttlAutopurge: true }),
+);
+
+const queries = perStore((store) => {
+  const given = sql.placeholder;
+  const ofSession = eq(facts.session, given("session"));
+  const row = and(eq(facts.name, given("name")), eq(facts.evidence, given("evidence")));
+  return {
+    rows: store.select({ name: facts.name, evidence: facts.evidence }).from(facts).where(ofSession).prepare(),
+    row: store.select({ deflated: facts.deflated }).from(facts).where(row).prepare(),
+  };
+});
+
+function unpackFacts(deflated: Buffer | undefined, session: string): Fact[] {
+  const found: Fact[] = deflated ? JSON.parse(unpack(deflated).toString()) : [];
+  return found.map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
+}
+
+/** All that is known of a session, without the bulky content. The facts are shared, and must not be changed. */
 export function sessionFacts(store: Store, session: string): Fact[] {
-  return store
-    .select({ deflated: facts.deflated })
-    .from(facts)
-    .where(eq(facts.session, session))
-    .all()
-    .flatMap(({ deflated }): Fact[] => JSON.parse(unpack(deflated).toString()))
-    .map((fact) => (fact.session === session ? fact : { ...fact, session, keptAs: fact.session }));
+  const { rows, row } = queries(store);
+  const earlier = unpackedOf(store).get(session);
+  const unpacked = new Map<string, Fact[]>();
+  const all: Fact[] = [];
+  reading(store, () => {
+    for (const place of rows.all({ session })) {
+      const key = `${place.evidence} ${place.name}`;
+      const own = earlier?.get(key) ?? unpackFacts(row.get(place)?.deflated, session);
+      unpacked.set(key, own);
+      for (const fact of own) all.push(fact);
+    }
+  });
+  unpackedOf(store).set(session, unpacked);
+  return all;
 }
 
 export const factLoader = perStore(

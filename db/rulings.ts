@@ -11,6 +11,15 @@ const forget = perStore((store) =>
     .prepare(),
 );
 
+const keep = perStore((store) => {
+  const given = sql.placeholder;
+  const place = { session: given("session"), step: given("step"), isTurn: given("isTurn"), at: given("at") };
+  return store
+    .insert(rulings)
+    .values({ ...place, name: given("name"), path: given("path"), effect: given("effect"), ruling: given("ruling") })
+    .prepare();
+});
+
 export function forgetRulings(store: Store, session: string, step: string): void {
   forget(store).run({ session, step });
 }
@@ -19,10 +28,16 @@ export function saveRulings(store: Store, session: string, step: Round | Turn): 
   forgetRulings(store, session, step.id);
   for (const ruling of rulingsOf(step)) {
     const { name, path, effect } = ruling;
-    store
-      .insert(rulings)
-      .values({ session, step: step.id, isTurn: "prompt" in step, at: step.startedAt, name, path, effect, ruling })
-      .run();
+    keep(store).run({
+      session,
+      step: step.id,
+      isTurn: "prompt" in step,
+      at: step.startedAt,
+      name,
+      path,
+      effect,
+      ruling,
+    });
   }
 }
 

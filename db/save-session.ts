@@ -33,37 +33,36 @@ const putRound = perStore((store) => {
     .prepare();
 });
 
+const queries = perStore((store) => {
+  const { id, claim, usage, cost, digest } = rounds;
+  const ofSession = eq(rounds.session, sql.placeholder("session"));
+  const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
+  return {
+    digests: store.select({ id, digest }).from(rounds).where(ofSession).prepare(),
+    held: store.select({ id, claim, usage, cost }).from(rounds).where(ofSession).orderBy(id).prepare(),
+    rivals: store
+      .select({ ...rival, endedAt: sessions.endedAt })
+      .from(rounds)
+      .innerJoin(others, and(eq(others.id, rounds.id), ne(others.session, rounds.session)))
+      .innerJoin(sessions, eq(sessions.id, others.session))
+      .where(ofSession)
+      .prepare(),
+  };
+});
+
 /** The copies that other sessions hold of this session's requests. */
 function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
-  return store
-    .select({
-      id: others.id,
-      session: others.session,
-      claim: others.claim,
-      usage: others.usage,
-      endedAt: sessions.endedAt,
-    })
-    .from(rounds)
-    .innerJoin(others, and(eq(others.id, rounds.id), ne(others.session, rounds.session)))
-    .innerJoin(sessions, eq(sessions.id, others.session))
-    .where(eq(rounds.session, session))
-    .all();
+  return queries(store).rivals.all({ session });
 }
 
 type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost">;
 
 function countRounds(store: Store, session: string, endedAt: number): { held: Held[]; counted: Map<string, Held> } {
-  const { id, claim, usage, cost } = rounds;
-  const held = store
-    .select({ id, claim, usage, cost })
-    .from(rounds)
-    .where(eq(rounds.session, session))
-    .orderBy(id)
-    .all();
-  const counted = new Map(held.map((round) => [round.id, { ...round, session, endedAt }]));
+  const held = queries(store).held.all({ session });
+  const counted = new Map(held.map((round) => [round.id, round]));
   for (const rival of rivalsOf(store, session)) {
     const own = counted.get(rival.id);
-    if (own && outranks(rival, own)) counted.delete(rival.id);
+    if (own && outranks(rival, { session, endedAt, claim: own.claim, usage: own.usage })) counted.delete(rival.id);
   }
   return { held, counted };
 }
@@ -92,7 +91,7 @@ function updateTotals(store: Store, session: string, revision: number): void {
 
 function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {
   const ofSession = eq(rounds.session, session.id);
-  const stored = store.select({ id: rounds.id, digest: rounds.digest }).from(rounds).where(ofSession).all();
+  const stored = queries(store).digests.all({ session: session.id });
   const leftOver = new Map(stored.map((row) => [row.id, row.digest]));
   store.delete(retries).where(eq(retries.session, session.id)).run();
   for (const [position, round] of session.rounds.entries()) {

@@ -3,8 +3,9 @@ import type { Ruling } from "../core/deciders/rulings";
 import type { EvalRun } from "../core/evals/vocabulary";
 import type { EvidenceMeta } from "../core/evidence";
 import type { Scan } from "../core/health/vocabulary";
-import type { Alert, Channel, Round, Summary, Thread, Turn, Usage } from "../core/vocabulary";
+import type { Alert, Channel, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
+import { packedRound } from "./packed-round";
 import type { SessionHealth } from "./session-health";
 
 // ---- Evidence: kept for good ----
@@ -182,7 +183,7 @@ export const rounds = sqliteTable(
     usage: text({ mode: "json" }).$type<Usage>().notNull(),
     cost: real(),
     digest: text().notNull(),
-    round: text({ mode: "json" }).$type<Round>().notNull(),
+    round: packedRound().notNull(),
   },
   (table) => [primaryKey({ columns: [table.session, table.id] }), index("rounds_by_id").on(table.id)],
 );

@@ -14,8 +14,10 @@ export interface CallFacts {
 
 /** Earlier signals win. */
 export function mergeSignals(all: (Signals | undefined)[]): Signals {
-  const entries = all.flatMap((signals) => Object.entries(signals ?? {})).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(entries.reverse());
+  const merged: Signals = {};
+  for (const signals of all)
+    for (const name in signals) if (signals[name] !== undefined) merged[name] ??= signals[name];
+  return merged;
 }
 
 /** The order in which the model wrote them. The transcript gives it by its rows, and the others as a position. */
@@ -28,6 +30,7 @@ function inModelOrder(calls: CallFacts[]): CallFacts[] {
 
 /** Each call is followed by those that it made. */
 function inNestedOrder(calls: CallFacts[]): CallFacts[] {
+  if (calls.length < 2) return calls;
   const ids = new Set<string | undefined>(calls.map(({ id }) => id));
   const made = groupBy(calls, ({ facts }) => {
     const parent = firstOf(factsOf(facts, "call"), (fact) => fact.parent);
@@ -53,7 +56,7 @@ function gatherCalls(facts: Placed[], requests: Requests): CallFacts[] {
   const requestOf = (fact: Placed): Request | undefined =>
     fact.type === "call" && fact.ids ? requests.find(fact.ids) : undefined;
   return [...byId].flatMap(([id, own]) => {
-    const askers = [...new Set(own.flatMap((fact) => requestOf(fact) ?? []))].sort((a, b) => a.at - b.at);
+    const askers = [...groupBy(own, requestOf).keys()].sort((a, b) => a.at - b.at);
     if (askers.length < 2) return { id, facts: own };
     const startOf = (request: Request, { channel }: Placed): number =>
       request.facts.find((fact) => fact.channel === channel)?.at ?? request.at;

@@ -72,12 +72,11 @@ function costOf(request: Request): number | null {
 
 /** From the first channel that saw both ends. */
 function durationOf(request: Request): number | undefined {
-  const byChannel = groupBy(request.facts, (fact) => fact.channel);
   return firstOf(["wire", "otel", "transcript"] as const, (channel) => {
-    const facts = byChannel.get(channel) ?? [];
+    const facts = request.facts.filter((fact) => fact.channel === channel);
     const duration =
-      Math.max(...facts.flatMap((fact) => fact.endedAt ?? [])) -
-      Math.min(...facts.flatMap((fact) => fact.startedAt ?? []));
+      Math.max(...facts.map((fact) => fact.endedAt ?? -Infinity)) -
+      Math.min(...facts.map((fact) => fact.startedAt ?? Infinity));
     return duration >= 0 ? duration : undefined;
   });
 }
@@ -88,8 +87,8 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
   const whole = outputs.find((output) => output.channel === "wire");
   const parts = whole ? [whole] : mostTrusted(outputs);
   const spoken = parts.some((part) => part.whole) ? parts.filter((part) => part.whole).slice(0, 1) : parts;
-  const round: Round = {
-    ...blankRound(request.id, request.thread, request.at),
+  const { usage, longCacheWrite } = billed(request);
+  const round: Round = Object.assign(blankRound(request.id, request.thread, request.at), {
     kind: request.kind,
     purpose: said(request, "purpose"),
     start: said(request, "start"),
@@ -100,7 +99,8 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     stopReason: said(request, "stopReason"),
     status: said(request, "status"),
     error: said(request, "error"),
-    ...billed(request),
+    usage,
+    longCacheWrite,
     cost: costOf(request),
     text: spoken.find((part) => part.preview)?.preview ?? "",
     retries: request.attempts.map(toRetry),
@@ -110,7 +110,7 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
       output: spoken.map((part) => part.ref),
       evidence: [],
     },
-  };
+  } satisfies Partial<Round>);
   const facts = [...request.attempts.flatMap((attempt) => attempt.facts), ...request.facts];
   return { round, at: request.at, promptId: said(request, "promptId"), request, facts };
 }
@@ -124,6 +124,8 @@ export function impliedDraft(name: string, fact: Placed): Draft {
 
 /** The final answers of turns whose requests no channel saw. */
 export function answerDrafts(facts: Placed[], seen: Draft[]): Draft[] {
+  const answers = factsOf(facts, "answer");
+  if (answers.length === 0) return [];
   const covered = new Set(
     seen.flatMap(({ round, promptId }) => [`${round.thread}:${promptId}`, `${round.thread}:${round.text}`]),
   );
@@ -132,7 +134,7 @@ export function answerDrafts(facts: Placed[], seen: Draft[]): Draft[] {
     (thread !== MAIN_THREAD && threadsSeen.has(thread)) ||
     covered.has(`${thread}:${promptId}`) ||
     covered.has(`${thread}:${preview}`);
-  return factsOf(facts, "answer")
+  return answers
     .filter((answer) => !isCovered(answer))
     .map((answer) => {
       const draft = impliedDraft(answer.key, answer);

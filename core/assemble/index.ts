@@ -92,10 +92,9 @@ function decideSteps(
     const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
     const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
     for (const call of calls.get(draft) ?? []) {
-      round.toolCalls.push({
-        ...toToolCall(call, { harness, signals, isOver, sideFiles, momentAt }),
-        thread: threadOfCall.get(call.id),
-      });
+      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt });
+      toolCall.thread = threadOfCall.get(call.id);
+      round.toolCalls.push(toolCall);
       draft.facts.push(...call.facts);
     }
   }
@@ -137,14 +136,16 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
     // A later request that carries a call's result is evidence of that round, not of this one.
     const sources = own.filter((fact) => !(fact.type === "result" && fact.channel === "wire"));
     const records = new Map(sources.map((fact) => [`${fact.ref[0]}:${fact.part}`, fact.ref]));
-    return { ...round, channels: channelsOf(sources), refs: { ...round.refs, evidence: [...records.values()] } };
+    round.channels = channelsOf(sources);
+    round.refs.evidence = [...records.values()];
+    return round;
   });
   const turnList = turns.list.map(({ turn }) => turn);
   const summary = summarise(facts, rounds, turnList, threads);
   citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
   const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
-  const contexts = once(() => new SessionContexts(session, known, load));
+  const contexts = once(() => new SessionContexts(session, known, load, all));
   return {
     session: { ...session, alerts: retoldAlerts ?? detectAlerts({ session, facts, load, setting, contexts }, limits) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),

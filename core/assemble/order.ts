@@ -1,6 +1,6 @@
 // Evidence comes in any order and more than once. After this step neither shows.
 
-import { compareText } from "../collections";
+import { compareText, extended } from "../collections";
 import { isExported } from "../export/read";
 import { type Fact, factsOf, type LoadFact } from "../facts";
 import { relateSpans } from "../gen-ai/relate";
@@ -19,13 +19,8 @@ export type Placed<Known extends Fact = Fact> = Known & { thread: string };
 const line = (fact: Fact): number => (fact.channel === "transcript" ? (fact.part ?? 0) : 0);
 
 function compareFacts(a: Fact, b: Fact): number {
-  return (
-    TRUST.indexOf(a.channel) - TRUST.indexOf(b.channel) ||
-    (a.at ?? 0) - (b.at ?? 0) ||
-    line(a) - line(b) ||
-    a.key.length - b.key.length ||
-    compareText(a.key, b.key)
-  );
+  if (a.channel !== b.channel) return TRUST.indexOf(a.channel) - TRUST.indexOf(b.channel);
+  return (a.at ?? 0) - (b.at ?? 0) || line(a) - line(b) || a.key.length - b.key.length || compareText(a.key, b.key);
 }
 
 /** A row dated this long before the row that it follows was written after the clock was set back. */
@@ -47,22 +42,31 @@ function withSoundTimes(facts: Fact[]): Fact[] {
   });
 }
 
+/** `sorted` has each channel's facts together. */
+function withoutRepeats(sorted: Fact[]): Fact[] {
+  const seen = new Set<string>();
+  return sorted.filter(({ channel, key }, index) => {
+    if (channel !== sorted[index - 1]?.channel) seen.clear();
+    return seen.size < seen.add(key).size;
+  });
+}
+
+function inThread(fact: Fact, thread: string): Placed {
+  const isThere = (own: Fact): own is Placed => own.thread === thread;
+  return isThere(fact) ? fact : extended(fact, { thread });
+}
+
 /** Each fact once, by channel in order of trust and then by time. */
 export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
-  const seen = new Set<string>();
-  const sorted = withSoundTimes(facts).sort(compareFacts);
-  const distinct = withoutReusedIds(
-    sorted.filter(({ channel, key }) => !seen.has(channel + key) && seen.add(channel + key)),
-  );
+  const distinct = withoutReusedIds(withoutRepeats(withSoundTimes(facts).sort(compareFacts)));
   const once = relateSpans(distinct).sort(compareFacts);
   // What another Reins exported is complete already.
   const own = once.filter((fact) => !isExported(fact));
   const unique = harnessOf(once).relate?.(own, load).concat(once.filter(isExported)).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
-  return unique.map((fact) => ({
-    ...fact,
-    thread: byPrompt.get(fact.ref[0]) ?? fact.thread ?? byChain.get(fact.entry) ?? MAIN_THREAD,
-  }));
+  return unique.map((fact) =>
+    inThread(fact, byPrompt.get(fact.ref[0]) ?? fact.thread ?? byChain.get(fact.entry) ?? MAIN_THREAD),
+  );
 }
 
 /** Of facts in order, those of the most trusted channel. */

@@ -2,30 +2,30 @@
 // stand for different things identifies nothing, so it is not used.
 
 import { groupBy } from "../collections";
-import { type Fact, factsOf, type RequestIds } from "../facts";
+import { type Fact, type FactOf, factsOf, type RequestIds } from "../facts";
 
 function reused(
-  facts: Fact[],
+  answers: FactOf<"request">[],
   idOf: (ids: RequestIds) => string | undefined,
   markOf: (ids: RequestIds) => string | undefined,
 ): Set<string | undefined> {
-  const answers = factsOf(facts, "request").filter((fact) => fact.answered);
   const uses = groupBy(answers, (fact) => idOf(fact.ids) && `${fact.channel}:${idOf(fact.ids)}`);
-  const isAmbiguous = (own: typeof answers): boolean => new Set(own.flatMap(({ ids }) => markOf(ids) ?? [])).size > 1;
+  const isAmbiguous = (own: typeof answers): boolean => groupBy(own, ({ ids }) => markOf(ids)).size > 1;
   return new Set([...uses.values()].filter(isAmbiguous).map(([first]) => first && idOf(first.ids)));
 }
 
 export function withoutReusedIds<Known extends Fact>(facts: Known[]): Known[] {
+  const answers = factsOf(facts, "request").filter((fact) => fact.answered);
   const byLink = ({ link }: RequestIds): string | undefined => link;
   const requests = new Set([
     ...reused(
-      facts,
+      answers,
       (ids) => ids.request,
       (ids) => ids.message,
     ),
-    ...reused(facts, (ids) => ids.request, byLink),
+    ...reused(answers, (ids) => ids.request, byLink),
   ]);
-  const messages = reused(facts, (ids) => ids.message, byLink);
+  const messages = reused(answers, (ids) => ids.message, byLink);
   if (requests.size + messages.size === 0) return facts;
   return facts.map((fact) => {
     if (!("ids" in fact) || !fact.ids) return fact;

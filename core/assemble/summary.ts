@@ -1,4 +1,4 @@
-import { firstOf, groupBy, maxBy } from "../collections";
+import { firstOf, groupBy, maxBy, once } from "../collections";
 import { factsOf } from "../facts";
 import { harnessOf } from "../harnesses";
 import { roundUsage } from "../usage";
@@ -8,14 +8,13 @@ import { mostTrusted, type Placed } from "./order";
 import { sessionTotals } from "./totals";
 
 export function channelsOf(facts: Placed[]): Channel[] {
-  const seen = new Set(facts.map((fact) => fact.channel));
-  return CHANNELS.filter((channel) => seen.has(channel));
+  return CHANNELS.filter((channel) => facts.some((fact) => fact.channel === channel));
 }
 
 function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): string {
-  const entries = new Set(facts.map((fact) => fact.entry));
+  const entries = once(() => new Set(facts.map((fact) => fact.entry)));
   const titles = factsOf(facts, "session").flatMap(({ title }) =>
-    title && (!title.ifEntry || entries.has(title.ifEntry)) ? title : [],
+    title && (!title.ifEntry || entries().has(title.ifEntry)) ? title : [],
   );
   // Titles carry no time, so the order of their rows says which is the latest.
   const given = maxBy(titles.reverse(), (title) => title.rank)?.text;

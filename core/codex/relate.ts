@@ -107,7 +107,9 @@ function completeSession(facts: Fact[]): void {
 
 export function relate(given: Fact[]): Fact[] {
   const isTimed = factsOf(given, "request").some(({ facet }) => facet === COMPLETED);
-  const threads = groupBy(withThreads(given), ({ thread }) => thread);
+  // What follows completes facts in place, and the given ones are shared.
+  const copies = given.map((fact) => Object.assign({}, fact));
+  const threads = groupBy(withThreads(copies), ({ thread }) => thread);
   const facts = [...threads.values()].flatMap((own) => relateThread(own, isTimed));
   completeSession(facts);
   // A prompt whose text telemetry withholds cannot be matched with another channel's.

@@ -12,7 +12,7 @@ export function addSizes(all: (SourceSizes | undefined)[]): SourceSizes {
   const add = (kind: SourceKind, size: number | undefined): void => {
     if (size) total[kind] = (total[kind] ?? 0) + size;
   };
-  for (const sizes of all) for (const kind of SOURCE_KINDS) add(kind, sizes?.[kind]);
+  for (const sizes of all) if (sizes) for (const kind of SOURCE_KINDS) add(kind, sizes[kind]);
   return total;
 }
 

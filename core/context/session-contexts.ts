@@ -32,8 +32,8 @@ export class SessionContexts {
     readonly session: Session,
     known: Fact[],
     readonly load: LoadFact,
+    facts = inOrder(known, load),
   ) {
-    const facts = inOrder(known, load);
     this.harness = harnessNamed(session.harness);
     this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
     this.bodies = new RequestBodies(facts, load);

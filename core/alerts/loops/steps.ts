@@ -54,10 +54,11 @@ function toStep(call: ToolCall, round: Round, input: CallPrint, answer: FactOf<"
 }
 
 export function stepReader(facts: readonly Fact[]): (round: Round) => Step[] {
+  const keyOf = (ref: Ref): string => `${ref[0]}:${ref[1]}`;
   const byRef = new Map(
-    facts.filter((fact) => fact.type === "call" || fact.type === "result").map((fact) => [fact.ref.join(), fact]),
+    facts.filter((fact) => fact.type === "call" || fact.type === "result").map((fact) => [keyOf(fact.ref), fact]),
   );
-  const find = (ref: Ref | undefined): Fact | undefined => ref && byRef.get(ref.join());
+  const find = (ref: Ref | undefined): Fact | undefined => ref && byRef.get(keyOf(ref));
   return (round) =>
     round.toolCalls.flatMap((call) => {
       const [asked, answer] = [find(call.refs.input), find(call.refs.result)];

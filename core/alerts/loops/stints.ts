@@ -50,6 +50,7 @@ class Memory {
   private readonly failures = new Map<string | undefined, number>();
   private readonly editsAtCall = new Map<string, number>();
 
+  /** The step itself becomes the move. */
   note(step: Step, index: number): Move {
     const { input, result, subject } = step;
     const waits =
@@ -70,7 +71,7 @@ class Memory {
     if (step.edited || (input.edits && !step.failed)) this.edits++;
     this.editsAtCall.set(input.digest, this.edits);
     this.previous = step;
-    return { ...step, index, news: this.news, isNews, polls, isNewFile };
+    return Object.assign(step, { index, news: this.news, isNews, polls, isNewFile });
   }
 
   /** The agent's own edits, its plans and a second look at what it changed only give it back its own words. */

@@ -1,5 +1,6 @@
 // Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
 
+import { extended } from "../../collections";
 import type { CallRecord, Moment, Verdict } from "../../harness";
 import { isObject, type JsonObject } from "../../json";
 import { withHook } from "./by-hooks";
@@ -24,5 +25,5 @@ export function decideCall(call: CallRecord, moment: Moment): Verdict {
   const { outcome, decision } = withHook(withRules(reported, call, moment), call, moment);
   const sandbox =
     typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
-  return { outcome, decision: { ...decision, mode: typeof mode === "string" ? mode : undefined, sandbox } };
+  return { outcome, decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }) };
 }

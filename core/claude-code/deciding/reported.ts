@@ -1,6 +1,7 @@
 // Who let a call run or stopped it. The client's labels mislead: "user-rejected" need not mean a person, nor
 // "permission-rule" a rule, and "user_permanent" is also a rule that someone once saved.
 
+import { extended } from "../../collections";
 import type { Signals } from "../../facts";
 import type { CallRecord, Verdict } from "../../harness";
 import { type Certainty, type Decider, type Decision, UNKNOWN_DECISION } from "../../vocabulary";
@@ -111,13 +112,12 @@ function refused({ outcome, ...decision }: Refusal, certainty: Certainty): Verdi
 
 /** Esc while a tool runs is worded like a refusal. */
 function wasStoppedRunning({ denialKind, complete, refusedEarly, version, decision }: Signals): boolean {
-  const marksRefusals =
-    typeof version === "string" && version.localeCompare(MARKS_EARLY_REFUSALS, "en", { numeric: true }) >= 0;
-  return marksRefusals && denialKind === "user-rejected" && !complete && !refusedEarly && decision !== "reject";
+  if (denialKind !== "user-rejected" || complete || refusedEarly || decision === "reject") return false;
+  return typeof version === "string" && version.localeCompare(MARKS_EARLY_REFUSALS, "en", { numeric: true }) >= 0;
 }
 
 function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: CallRecord): Verdict {
-  const signals: Signals = { ...given, edits: /Edit$|^Write$/.test(tool) };
+  const signals: Signals = extended(given, { edits: /Edit$|^Write$/.test(tool) });
   const worded = refusalIn(errorHead);
   // The client reports such a call as allowed, and only then looks for a rule against the subagent.
   if (DENIED_SUBAGENT.test(errorHead)) return refused(REFUSALS.rule, "reported");
