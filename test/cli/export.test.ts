@@ -67,7 +67,10 @@ test("a second Reins shows an export as the same session, without content and th
   onTestFinished(() => second.dispose());
   const [{ otlp }] = await Promise.all([second.serve(), importWork(sandbox)]);
   const original = await sandbox.json("show", "session-a");
-  expect(original).toMatchObject({ counts: { turns: 2, denied: 1, subagents: 1 }, alerts: [{ family: "loop" }] });
+  expect(original).toMatchObject({
+    counts: { turns: 2, denied: 1, subagents: 1 },
+    alerts: [{ family: "loop" }, { kind: "hook-output-unseen" }],
+  });
 
   expect(await sandbox.json("export", "sess", "--otlp", otlp)).toMatchObject({ session: "session-a", spans: 20 });
   expect(essence(await second.onlySession())).toEqual(essence(original));
@@ -112,7 +115,7 @@ test("spans follow the GenAI conventions, with the original times and the same i
   expect(inner.attributes["gen_ai.usage.input_tokens"]).toBe(usage.input + usage.cacheRead + usage.cacheWrite);
   expect(spans.find(({ parentSpanId }) => !parentSpanId)).toMatchObject({
     at: START + 1000,
-    endedAt: START + 14_000,
+    endedAt: START + 15_000,
     attributes: { "gen_ai.conversation.id": "session-a", "reins.denied_calls": 1, "reins.end.by": "model" },
   });
   expect(spans.find(({ attributes }) => attributes["reins.call.outcome"] === "denied").attributes).toMatchObject({
