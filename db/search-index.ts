@@ -1,20 +1,19 @@
-// A trigram index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
+// An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, asc, desc, eq, gt, inArray, lte, ne, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from "drizzle-orm";
 import { digest } from "../core/digest";
 import type { Ref } from "../core/vocabulary";
-import { foldText, type Query } from "../core/why/query";
+import { termsOfQuery, termsOfText } from "../core/why/grams";
+import type { Query } from "../core/why/query";
 import { searchableTexts, type TextKind } from "../core/why/searchable";
 import { perStore, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
-import { factsOfEvidence } from "./facts";
+import { factLoader, factsOfEvidence } from "./facts";
 import { evidence, facts, sessions, texts, textUses } from "./schema";
 
 const BATCH_MS = 100;
-const MAX_TRIGRAMS = 32;
-/** A query of one character may begin more trigrams than are worth asking for. */
-const MAX_COMPLETIONS = 400;
+const MAX_TERMS = 48;
 
 const statements = perStore((store) => {
   const given = sql.placeholder;
@@ -41,10 +40,7 @@ const statements = perStore((store) => {
       .values({ digest: given("digest") })
       .prepare(),
     use: store.insert(textUses).values(use).onConflictDoNothing().prepare(),
-    index: store.$client.prepare("insert into text_index (rowid, text) values (?, ?)"),
-    complete: store.$client
-      .prepare<[string, string, number], string>("select term from text_terms where term >= ? and term < ? limit ?")
-      .pluck(),
+    index: store.$client.prepare("insert into text_index (rowid, terms) values (?, ?)"),
   };
 });
 
@@ -79,8 +75,7 @@ function save(store: Store, { session, kind, ref: [evidence, fact], text, digest
   let id = find.get({ digest })?.id;
   if (id === undefined) {
     id = Number(add.run({ digest }).lastInsertRowid);
-    // The padding makes every character the start of a trigram, by which queries shorter than one are found.
-    index.run(id, `${foldText(text)}  `);
+    index.run(id, termsOfText(text));
   }
   use.run({ text: id, session, kind, evidence, fact });
 }
@@ -129,34 +124,34 @@ export function clearIndex(store: Store): void {
   setCounter(store, "indexed_up_to", 0);
 }
 
-/** The condition that a use's text may hold the query. Undefined where any may. */
-function mayHold(store: Store, query: Query): ReturnType<typeof inArray> | undefined {
-  const characters = [...foldText(query.text)];
-  const start = characters.join("");
-  const isShort = characters.length < 3;
-  const trigrams = isShort
-    ? statements(store).complete.all(start, `${start}\u{10ffff}`, MAX_COMPLETIONS)
-    : [...new Set(characters.slice(2).map((_character, index) => characters.slice(index, index + 3).join("")))];
-  if (trigrams.length === 0) return sql`false`;
-  if (isShort && trigrams.length === MAX_COMPLETIONS) return undefined;
-  const stride = isShort ? 1 : Math.ceil(trigrams.length / MAX_TRIGRAMS);
-  const terms = trigrams
-    .filter((_trigram, index) => index % stride === 0)
-    .map((trigram) => `"${trigram.replaceAll('"', '""')}"`);
-  return inArray(
-    textUses.text,
-    sql`(select rowid from text_index where text_index match ${terms.join(isShort ? " OR " : " AND ")})`,
-  );
+/** The condition that a use's text may hold the query. */
+function mayHold(query: Query): SQL {
+  const { terms, areStarts } = termsOfQuery(query.text);
+  if (terms.length === 0) return sql`false`;
+  const match = terms.slice(0, MAX_TERMS).map((term) => `"${term}"${areStarts ? "*" : ""}`);
+  return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" AND ")})`);
 }
 
-/** The sessions that may hold the query, the latest first. */
-export function candidateSessions(store: Store, query: Query): string[] {
-  const holders = store.select({ session: textUses.session }).from(textUses).where(mayHold(store, query));
-  const found = store.select({ id: sessions.id }).from(sessions).where(inArray(sessions.id, holders));
-  return found
-    .orderBy(desc(sessions.endedAt), sessions.id)
-    .all()
-    .map(({ id }) => id);
+/** The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. */
+export function* candidateSessions(store: Store, query: Query): Generator<string> {
+  const { text, evidence, fact, session } = textUses;
+  const rows = store
+    .select({ session, uses: sql<string>`json_group_array(json_array(${text}, ${evidence}, ${fact}))`.as("uses") })
+    .from(textUses)
+    .where(mayHold(query))
+    .groupBy(session)
+    .as("found");
+  const found = store
+    .select({ session: rows.session, uses: rows.uses })
+    .from(rows)
+    .innerJoin(sessions, eq(sessions.id, rows.session))
+    .orderBy(desc(sessions.endedAt), sessions.id);
+  const lacking = new Set<number>();
+  const holds = ([id, ...ref]: [number, ...Ref]): boolean => {
+    const own = lacking.has(id) ? undefined : factLoader(store)(ref);
+    return (own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text))) || !lacking.add(id);
+  };
+  for (const row of found.all()) if (JSON.parse(row.uses).some(holds)) yield row.session;
 }
 
 /** The prompts, answers and calls that may hold the query, the latest first. */
@@ -166,7 +161,7 @@ export function candidateUses(store: Store, query: Query, limit: number): Pick<U
     .from(textUses)
     .innerJoin(sessions, eq(sessions.id, textUses.session));
   const found = uses
-    .where(and(ne(textUses.kind, "given"), mayHold(store, query)))
+    .where(and(ne(textUses.kind, "given"), mayHold(query)))
     .orderBy(desc(sessions.endedAt), desc(textUses.evidence), desc(textUses.fact));
   return found
     .limit(limit)

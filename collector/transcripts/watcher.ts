@@ -10,8 +10,8 @@ import { Listings } from "./listings";
 import { logFolders } from "./log-folders";
 import { type Reader, readFile } from "./read-file";
 
-/** Catches whatever the system's notifications missed. */
-const RESCAN_MS = 60_000;
+/** Catches whatever the system's notifications missed. It is due sooner where some folder has none. */
+const RESCAN_MS = { watched: 5 * 60_000, unwatched: 60_000 };
 const ACTIVE_MS = 10 * 60_000;
 
 export class Watcher {
@@ -80,7 +80,8 @@ export class Watcher {
     }
     const fresh = new Set([...folders].filter((folder) => !this.watches.has(folder)));
     for (const folder of fresh) this.watch(folder);
-    const isDue = Date.now() - this.scannedAt > RESCAN_MS;
+    const isWatched = [...this.watches.values()].every(Boolean);
+    const isDue = Date.now() - this.scannedAt > (isWatched ? RESCAN_MS.watched : RESCAN_MS.unwatched);
     if (isDue) this.scannedAt = Date.now();
     const unread = isDue ? folders : fresh;
     const files = [...unread]

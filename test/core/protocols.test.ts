@@ -148,6 +148,6 @@ test("a request that continues a response joins its session, even if that is rec
   catchUp(store);
   const session = onlySession(store);
   expect(session).toMatchObject({ id: onlySession(storeOf([first, second])).id, counts: { rounds: 2, copied: 0 } });
-  expect(candidateSessions(store, parseQuery("zebra"))).toEqual([session.id]);
+  expect([...candidateSessions(store, parseQuery("zebra"))]).toEqual([session.id]);
   expect(loadContexts(store, session.id).of(session.rounds[1]).missing).toContain("The provider keeps");
 });
