@@ -45,8 +45,8 @@ export function realTranscripts() {
 }
 
 /** Writes one copy of a transcript, a day older than today or more. Returns its size. */
-export function writeCopy(folder, { name, lines }, copy) {
-  const path = join(folder, freshIds(name, copy).replace(/^[^/\\]+/, `$&-${copy}`));
+export function writeCopy(folder, { name, lines }, copy, project = copy) {
+  const path = join(folder, freshIds(name, copy).replace(/^[^/\\]+/, `$&-${project}`));
   const bytes = Buffer.from(lines.map((line) => `${copyOfLine(line, copy)}\n`).join(""));
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, bytes);

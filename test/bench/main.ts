@@ -2,6 +2,10 @@
 
 const BENCHMARKS = {
   proxy: () => import("./proxy"),
+  disk: () => import("./disk"),
+  import: () => import("./import"),
+  idle: () => import("./idle"),
+  run: () => import("./run"),
   gc: () => import("./gc"),
 };
 

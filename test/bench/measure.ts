@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { seededBytes } from "../support/random";
 
 const WORDS = Array.from({ length: 256 }, (_, index) =>
@@ -34,4 +36,8 @@ export function judge(what, value, target) {
     `${value <= target ? "ok  " : "MISS"} ${what}: ${Number(value.toPrecision(3))} (target: at most ${target})`,
   );
   if (!(value <= target)) process.exitCode = 1;
+}
+
+export function bytesIn(folder) {
+  return readdirSync(folder).reduce((total, name) => total + statSync(join(folder, name)).size, 0);
 }
