@@ -48,6 +48,7 @@ const SECRET_PATTERNS = [
   /(:\/\/[^\s/:@]{1,100}:)[^\s/@$]{1,200}(?=@)/g,
   /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g,
   /((?:api[_-]?key|[_-]key|token|secret|password|passwd)\\?["']?(?:=| *: *)\\?["']?)(?=[\w.~+/=-]*[\d-])[\w.~+/=-]{8,}/gi,
+  /(-(?:api-?key|token|secret|password) +\\?["']?)(?=[\w.~+/=-]*\d)\w[\w.~+/=-]{7,}/gi,
 ];
 
 /** Masks what looks like a key or a password in free text, leaving every line where it is. */

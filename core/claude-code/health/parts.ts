@@ -103,7 +103,9 @@ function mechanism(
 }
 
 function hookPart({ event, matcher, command, asksModel, settings, line, scripts }: HookDefinition): Part {
-  const script = asksModel ? undefined : command.match(/[^\s"'/\\]+\.(sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
+  const script = asksModel
+    ? undefined
+    : command.match(/(?<![^\s"'/\\])[^\s"'/\\]+\.(sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
   const loads = matcher && matcher !== "*" ? `at ${event} of ${matcher}` : `at ${event}`;
   return {
     ...mechanism(settings, "hook", script ?? preview(command, 60), loads),

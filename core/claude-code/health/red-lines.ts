@@ -15,7 +15,6 @@ export interface RedLine {
 
 const NEVER =
   /\b(?:never|do not|don['’]t|(?:must|shall|should) not|mustn['’]t|not allowed to|forbidden to|forbidden|prohibited|banned)\b|禁止|严禁|不要|不得|绝不能?|不许|不准|不允许|[切请]勿/gi;
-const NAMES_ONE = /`|push|推/i;
 const MANNER =
   "ever|directly|manually|by hand|yourself|here|at all|in this (?:repo|repository|project)|under any circumstances|直接|手动|手工|擅自";
 const VERBS = {
@@ -44,6 +43,19 @@ const PUSH_TO_BRANCH = new RegExp(
   `^\\s*(?:directly |直接 ?)?(?:commit (?:or|and) )?(?:push|推送)(?: directly)? ?(?:to|到) ?(?:the )?(${BRANCH}(?:(?:,| or |/|或| )+${BRANCH})*)(?: branch(?:es)?| ?分支)?(.*)`,
   "i",
 );
+const ONTO_BRANCH = new RegExp(
+  `^\\s*(?:to|onto|on|到) ?(?:the )?(${BRANCH}(?:(?:,| or |/|或| )+${BRANCH})*)(?: branch(?:es)?| ?分支)?(.*)`,
+  "i",
+);
+/** A command or path that is plainly one, though it has no backticks. */
+const UNQUOTED = new RegExp(
+  `${CODE}|(?<=(?:${VERB}|files in|never) ?)(?<![\\w./-])((?:(?:git|npm|yarn|pnpm|pip|terraform|kubectl) (?:push|reset|rebase|clean|stash|publish|install|apply|destroy|delete)\\b|rm(?= -))(?: --?\\w[\\w-]*)*|\\.env\\b(?:\\.\\w+)?|[\\w.-]+/(?:[\\w.-]+/)*(?:[\\w-]+\\.\\w+\\b|(?![\\w*]))|[\\w-]+\\.(?:json|lock|ya?ml|toml)\\b)`,
+  "gi",
+);
+const PASSIVE =
+  /^(`[^`]+`) (?:is (?:strictly )?(?:forbidden|prohibited|banned)|must (?:never|not) be (run|used|edit(?=ed)|modif(?=ied))(?:i?ed)?)\b/i;
+const UNLESS_ASKED =
+  /,? (?:without (?:first )?(?:asking(?: me| the user)?(?: first)?|(?:(?:explicit|my|user|the user['’]s) )*(?:permission|approval|confirmation))|unless (?:(?:the user|I|explicitly) )*(?:asked|asks?|requested|requests|told)(?: to| for it| you to| it)?)(?= *(?:$|[.;!*—]))|未经(?:用户|我)?(?:允许|同意|确认|许可)[，,]?/i;
 /** As in "`api.ts` is generated: do not edit it". */
 const EDIT_OF_IT = new RegExp(`^\\s*(?:(?:${MANNER})\\s*)?(?:${VERBS.edit})(?: it| them)?(.*)`, "i");
 const FORBIDDING_LEAD =
@@ -79,18 +91,35 @@ function spansOf(text: string): string[] {
   return text.split("`").filter((_, index) => index % 2 === 1);
 }
 
+function branchesOf(names: string): string[] {
+  return names.match(/(?!or\b)\b[a-z]+/g) ?? [];
+}
+
+function forcePushRules(tail: string): string[] {
+  const [, branches = "", rest = tail] = tail.match(ONTO_BRANCH) ?? [];
+  const targets = branches ? branchesOf(branches).map((branch) => `* ${branch}`) : ["*"];
+  return NO_MORE.test(rest) ? targets.flatMap((to) => [`Bash(git push --force ${to})`, `Bash(git push -f ${to})`]) : [];
+}
+
+/** As "Never run `…`." has it. */
+function inUsualForm(text: string): string {
+  return text
+    .replace(UNQUOTED, (whole, name) => (name ? `\`${name}\`` : whole))
+    .replace(PASSIVE, (_, name, verb = "use") => `never ${/^[em]/i.test(verb) ? "edit" : "use"} ${name}`);
+}
+
 /** `before` and `rest` are the sentence on either side of the "never". */
 function rulesOf(before: string, rest: string, line: string, isScoped: boolean): string[] {
   const afterPush = rest.match(FORCE_PUSH)?.[1];
-  if (afterPush !== undefined)
-    return NO_MORE.test(afterPush) ? ["Bash(git push --force *)", "Bash(git push -f *)"] : [];
+  if (afterPush !== undefined) return forcePushRules(afterPush);
   const [, branches = "", afterBranches = ""] = rest.match(PUSH_TO_BRANCH) ?? [];
   if (branches && NO_MORE.test(afterBranches))
-    return (branches.match(/(?!or\b)\b[a-z]+/g) ?? []).map((branch) => `Bash(git push * ${branch})`);
+    return branchesOf(branches).map((branch) => `Bash(git push * ${branch})`);
   const [subject, another] = spansOf(before);
   const isOfSubject = before.startsWith("`") && !another && NO_MORE.test(rest.match(EDIT_OF_IT)?.[1] ?? "other");
   if (subject && isOfSubject) return pathRules(subject, "edit");
   const [, verbs = "", objects = "", tail = ""] = rest.match(STATEMENT) ?? [];
+  if (/^`git push (?:--force|-f)`$/.test(objects) && ONTO_BRANCH.test(tail)) return forcePushRules(tail);
   if (!objects || !NO_MORE.test(tail)) return [];
   const named = spansOf(objects).map((span) => span.trim());
   if (isVerb("edit", verbs) || isVerb("read", verbs)) return named.flatMap((path) => pathRules(path, verbs));
@@ -101,12 +130,12 @@ function rulesOf(before: string, rest: string, line: string, isScoped: boolean):
 }
 
 function rulesOfLine({ text, lead, headings }: ProseLine, isScoped: boolean): string[] {
-  if (!NAMES_ONE.test(text)) return [];
+  if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(text)) return [];
   const own = withoutBullet(text);
   const opening = own === text.trim() ? "" : lead || (headings.at(-1) ?? "");
   const inherited = FORBIDDING_LEAD.test(opening) ? `never ${opening.match(new RegExp(VERB, "i"))?.[0] ?? ""} ` : "";
   if (!inherited && own.search(NEVER) < 0) return [];
-  const plain = (inherited + own).replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1");
+  const plain = inUsualForm((inherited + own).replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1"));
   if (CONDITION.test(lead)) return [];
   return plain
     .split(/(?<=[.!?]) (?=[A-Z])|[。！]/)
@@ -115,6 +144,20 @@ function rulesOfLine({ text, lead, headings }: ProseLine, isScoped: boolean): st
       [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) =>
         rulesOf(sentence.slice(0, index), sentence.slice(index + word.length), plain, isScoped),
       ),
+    );
+}
+
+/** What is forbidden "unless asked", which an ask rule would enforce. */
+export function askedLinesOf(files: HarnessFile[]): RedLine[] {
+  return files
+    .filter(({ role }) => role === "instructions" || role === "rule")
+    .flatMap(({ path, text: source }) =>
+      proseLines(source).flatMap((at) => {
+        const rules = UNLESS_ASKED.test(at.text)
+          ? rulesOfLine({ ...at, text: at.text.replace(UNLESS_ASKED, "") }, false)
+          : [];
+        return rules.length > 0 ? { path, line: at.line, text: withoutBullet(at.text), rules } : [];
+      }),
     );
 }
 

@@ -33,6 +33,28 @@ test("imports, links and paths that lead nowhere are found at their lines", ({ s
   ]);
 });
 
+test.for([
+  ["See `docs/guide.md`.", "docs/guide.md"],
+  ["It starts in src/old/thing.ts, instead of a bundle.", "src/old/thing.ts"],
+  ["If you write a test, read `TESTING.md` first.", "TESTING.md", "info"],
+  ["生成代码前，请阅读docs/指南.md里的约定", "docs/指南.md"],
+  ["If it exists, read `docs/guide.md`."],
+  ["Import `lodash/fp.js`, and give each package a `NOTES.md`."],
+  ["See `NEAR.md`."],
+])("with no such folder: %s", ([text, about, severity = "warning"], { sandbox }) => {
+  const found = findingsOf("dead-reference", sandbox, { "CLAUDE.md": text, "pkg/NEAR.md": "" });
+  expect(brief(found)).toEqual(about ? [`${severity} CLAUDE.md:1 ${about}`] : []);
+});
+
+test.for([
+  [{ pay: "src/pay", ship: "src/ship", note: "in/out" }],
+  [{ modules: ["src/pay", "src/ship"] }],
+  [{ "src/pay": {}, "src/ship": {} }],
+  [[{ location: "src/ship" }]],
+])("a catalog may be written as %j", ([catalog], { sandbox }) => {
+  expect(brief(dead(sandbox, { "modules.json": JSON.stringify(catalog) }))).toEqual(["error modules.json:1 src/ship"]);
+});
+
 test("what need not exist is no defect", ({ sandbox }) => {
   const text = [
     "`src/<name>.ts`, `src/[feature].ts`, `src/foo.ts`, `src/MyWidget.tsx`, `src/**/*.ts` and `src/\\w+.ts`.",

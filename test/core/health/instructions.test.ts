@@ -41,6 +41,7 @@ test.for([
   ["gone/**, *.ts"],
   ["made/**"],
   ["gone/**", "info"],
+  ["src/gone/**, *.ts", "info"],
   ["cart/*.ts", "info"],
   ["./src/**", "error", "src/**"],
   ["src/**/*.@(js|ts)", "error", "src/**/*.{js,ts}"],
@@ -82,6 +83,43 @@ test("text is duplicated only where both copies can be in one window", ({ sandbo
     "web/CLAUDE.md": advice(30).replaceAll("cents", "pence"),
   });
   expect(findings).toMatchObject([{ severity: "warning", path: RULE, line: 2, about: "~/.claude/CLAUDE.md" }]);
+});
+
+test("a copy is found however it is wrapped", ({ sandbox }) => {
+  const text =
+    "Keep every amount of money in whole cents, and round it only once, at the very end of the sum for the whole cart.";
+  const files = { "CLAUDE.md": `Be brief. ${text}`, [RULE]: `# Money\n${text.replace("it only", "it\nonly")}` };
+  expect(findingsOf("duplicate-instruction", sandbox, files)).toMatchObject([
+    { severity: "info", path: RULE, line: 2 },
+  ]);
+});
+
+test("a misspelt key of the settings is an error", ({ sandbox }) => {
+  const files = { ".claude/settings.json": { Hooks: {}, permissions: { denied: ["Bash"], allow: [] } } };
+  expect(findingsOf("invalid-settings", sandbox, files).map(({ fix }) => fix)).toEqual([
+    'Write "hooks".',
+    'Write "deny".',
+  ]);
+});
+
+test.for([
+  ["You must run `npm test` before committing.", '"Bash(git commit *)"', "npm test) >&2 || exit 2"],
+  ["推送前必须运行 `make check`。", '"Bash(git push *)"', "make check) >&2 || exit 2"],
+  ["Never run `npm publish` without asking.", '"ask"', "Bash(npm publish *)"],
+  ["未经允许不要执行 `git push`", '"ask"', "Bash(git push *)"],
+])("%s is enforced by what is offered", ([text, ...pieces], { sandbox }) => {
+  const open = (files) => findingsOf("unenforced-red-line", sandbox, files);
+  const [{ snippet }] = open({ "CLAUDE.md": text });
+  for (const piece of pieces) expect(snippet).toContain(piece);
+  expect(open({ ".claude/settings.json": snippet })).toEqual([]);
+});
+
+test("a step that git's own hook runs, or that has a condition, needs no hook", ({ sandbox }) => {
+  const text =
+    "Always run `npm test` before committing.\n\nIf the schema changes, you must run `make db` before pushing.";
+  expect(findingsOf("unenforced-red-line", sandbox, { "CLAUDE.md": text, ".husky/pre-commit": "npm test" })).toEqual(
+    [],
+  );
 });
 
 test("always-loaded text counts imports, but not rules with paths", ({ sandbox }) => {

@@ -19,6 +19,7 @@ describe("hook-unset-variable", () => {
     ["prettier --write $CLAUDE_FILE_PATHS", "CLAUDE_FILE_PATHS"],
     [`echo "$TOOL_INPUT" | python3 -c 'import sys; sys.stdin.read()'`, "TOOL_INPUT"],
     ['gofmt -w "$FILE"', "FILE"],
+    ['gofmt -w "$file_path"', "file_path"],
     ["ruff format ${tool_input.file_path}", "${tool_input.file_path}"],
     ["sh ${CLAUDE_PLUGIN_ROOT}/a.sh", "CLAUDE_PLUGIN_ROOT"],
   ])("%s", ([command, about], { sandbox }) => {
@@ -56,6 +57,7 @@ describe("hook-cannot-block", () => {
 
   test.for([
     ["sh", GUARD, 3, "exit 2"],
+    ["sh", 'if grep -q "npm "; then\n  echo "We have pnpm" >&2\n  exit 1\nfi\n', 3, "exit 2"],
     ["sh", "\ufeffif grep -q rm; then\r\n  echo 禁止删除 >&2\r\n  exit 1\r\nfi\r\n", 3, "exit 2"],
     ["py", 'if bad:\n    print("This file is protected", file=sys.stderr)\n    sys.exit(1)\n', 3, "sys.exit(2)"],
     ["py", "def main():\n    if bad:\n        return 1  # deny it\n\nsys.exit(main())\n", 3, "return 2"],

@@ -46,6 +46,30 @@ test.for([
   expect(scan(sandbox, command, files)).toEqual([]);
 });
 
+test.for([
+  'exec python3 "$(dirname "$0")/$1.py"',
+  'DIR="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\nNAME="$1"; shift\npython3 "$DIR/${NAME}.py" "$@"',
+  'cd "$CLAUDE_PROJECT_DIR/tools"\ncat | python3 lint.py',
+])("a wrapper is followed to its script: %j", (body, { sandbox }) => {
+  const files = { "tools/run.sh": `#!/bin/bash\n${body}\n` };
+  expect(scan(sandbox, "tools/run.sh lint", files)).toMatchObject([{ severity: "error", about: "tools/lint.py" }]);
+  expect(scan(sandbox, "tools/run.sh lint", { "tools/lint.py": "" })).toEqual([]);
+});
+
+test.for([
+  "[ -f lint.py ] || exit 0\npython3 lint.py",
+  'if [ "$CI" ]; then python3 lint.py; fi',
+  'if [ "$CI" ]; then cd other; fi\npython3 lint.py',
+  `echo ${"$(".repeat(30_000)}`,
+  `A=a\n${"A=$A$A\n".repeat(60)}python3 $A.py`,
+])("what a wrapper may not start is no fault: %#", (body, { sandbox }) => {
+  expect(scan(sandbox, "./run.sh", { "run.sh": `#!/bin/sh\n${body}\n` })).toEqual([]);
+});
+
+test("a password among a hook's arguments stays out of the finding", ({ sandbox }) => {
+  expect(scan(sandbox, "./a.sh --password open5esame")[0].evidence).toContain("--password [masked]");
+});
+
 test("a script that git keeps out of .claude is missing all the same", ({ sandbox }) => {
   const [found] = scan(sandbox, ".claude/hooks/a.sh", { ".gitignore": ".claude/hooks/\n" });
   expect(found.fix).toContain("Git ignores that path");

@@ -7,12 +7,13 @@ import { preview } from "../../../text";
 import { type Missing, missingIn } from "./references/missing";
 import { deadModuleFolders } from "./references/module-folders";
 import { type Move, type Whereabouts, whereaboutsIn } from "./references/whereabouts";
-import { pointsToIt, saysItIsMade, saysItIsNotHere, saysItMayBeAbsent } from "./references/wording";
+import { citesIt, pointsToIt, saysItIsMade, saysItIsNotHere, saysItMayBeAbsent } from "./references/wording";
 
 const STANDING = ["instructions", "rule", "pitfalls"];
 const PROCEDURES = ["skill", "command", "agent"];
 const EQUIPMENT =
   /^(?:\.\/|\$\{?CLAUDE_\w+\}?\/|~\/)?(?:\.claude|\.agents|scripts?|bin|tools|references?|resources|templates)\//;
+const USUAL_TOP = /^(?:\.\/)?(?:docs?|src|lib|app|tests?|scripts|\.claude)\//;
 const MANY_PATHS = 4;
 const MANY_COPIES = 4;
 /** What stands before a path, so that a repair leaves a link's words alone. */
@@ -32,11 +33,18 @@ function severityOf(missing: Missing, moved: Move | undefined): Severity | undef
   if (saysItMayBeAbsent(missing) && !(kind !== "path" && moved?.isCertain)) return undefined;
   if (kind !== "path") return "error";
   if (saysItIsNotHere(missing)) return undefined;
-  // Git keeps no empty folders, and they are made as they are needed.
-  if (STANDING.includes(file.role)) return written.endsWith("/") ? "info" : "warning";
+  // Git keeps no empty folders, and they are made as they are needed. So are many notes that have only a name.
+  if (STANDING.includes(file.role)) return written.endsWith("/") || !written.includes("/") ? "info" : "warning";
   // A procedure names what it works on, or leaves behind, too. Only what it works with has to be there.
   const isNeeded = moved !== undefined || (EQUIPMENT.test(written) && pointsToIt(missing));
   return isNeeded && !written.endsWith("/") ? "warning" : undefined;
+}
+
+/** Many things look like a path. Without its first folder, one counts by a usual start, or as something to read. */
+function isOfThisProject(missing: Missing): boolean {
+  const { isAdrift, file, written } = missing;
+  if (!isAdrift) return true;
+  return STANDING.includes(file.role) && (USUAL_TOP.test(written) || (written.endsWith(".md") && citesIt(missing)));
 }
 
 function detectionOf(missing: Missing, { project }: Subject, whereabouts: Whereabouts): Detection[] {
@@ -69,7 +77,8 @@ function detectionOf(missing: Missing, { project }: Subject, whereabouts: Wherea
 
 /** A file that misses more paths than it finds is about another project, or a future one. */
 function summedUp(all: Detection[], found: number): Detection[] {
-  const paths = all.filter(({ severity, repair }) => severity !== "error" && !repair);
+  const isVague = ({ severity, repair }: Detection): boolean => severity !== "error" && !repair;
+  const paths = all.filter(isVague);
   const names = [...new Set(paths.map(({ about }) => about))];
   if (!paths[0] || names.length < MANY_PATHS || names.length <= found) return all;
   const summary: Detection = {
@@ -80,7 +89,7 @@ function summedUp(all: Detection[], found: number): Detection[] {
     evidence: preview(names.join(", ")),
     fix: "Bring it up to date, unless it describes another project or what is yet to be built.",
   };
-  return [...all.filter((own) => !paths.includes(own)), summary];
+  return [...all.filter((own) => !isVague(own)), summary];
 }
 
 /** A line that was copied into many files is one fault. */
@@ -97,12 +106,13 @@ function run(subject: Subject): Detection[] {
     .filter(({ role }) => STANDING.includes(role) || PROCEDURES.includes(role))
     .map((file) => missingIn(file, subject, whereabouts));
   // What one file says to make, another may read.
-  const paths = results.flatMap(({ missing }) => missing).filter(({ kind }) => kind === "path");
+  const paths = results.flatMap(({ missing }) => missing).filter((own) => own.kind === "path" && isOfThisProject(own));
   const made = new Set(paths.filter(saysItIsMade).map(({ target }) => target));
   const references = results.flatMap(({ missing, found }) =>
     summedUp(
       missing
         .filter(({ target, punctuation }) => punctuation || !made.has(target))
+        .filter(isOfThisProject)
         .flatMap((own) => detectionOf(own, subject, whereabouts)),
       found,
     ),
@@ -114,7 +124,7 @@ export const deadReference: Check = {
   name: "dead-reference",
   title: "Dead reference",
   description:
-    "An instruction file, rule, skill, command, agent or `pitfalls.md` names a file that is not there: by an `@` import or a Markdown link (errors), or by a path in its text (a warning). So does a `modules.json` that names a module folder that is gone. The finding says where the file probably went, and `--fix` follows it where only one file can be meant. Not reported: fenced code, placeholders, examples, what the text says to create or says may be absent, what git ignores, and paths that exist below some other folder, such as a package's. A missing folder is info, and so is a file most of whose paths are missing. An import that fails because punctuation follows its name is a warning.",
+    "An instruction file, rule, skill, command, agent or `pitfalls.md` names a file that is not there: by an `@` import or a Markdown link (errors), or by a path in its text (a warning). So does a `modules.json` that names a module folder that is gone. The finding says where the file probably went, and `--fix` follows it where only one file can be meant. Not reported: fenced code, placeholders, examples, what the text says to create or says may be absent, what git ignores, and paths that exist below some other folder, such as a package's. A path whose first folder is not there either counts only in instructions and rules, and only if it starts like `src/` or `docs/` or is a document to read. A missing folder or bare name is info, and so is a file most of whose paths are missing. An import that fails because punctuation follows its name is a warning.",
   reads: "files",
   run,
 };

@@ -3,6 +3,7 @@ import type { HarnessFile } from "../../../evidence";
 import type { Check, Detection, Subject } from "../../../health/check";
 import { preview } from "../../../text";
 import { globMatcher, globsOf, patternsOfGlob } from "../../instruction-files";
+import { merged } from "../mechanisms/findings";
 
 /** Ways of writing a glob that other tools take and Claude Code does not, each with its right spelling. */
 const MISSPELLINGS: [wrong: RegExp, right: (glob: string) => string][] = [
@@ -32,6 +33,15 @@ function lineOf({ text }: HarnessFile, glob: string): { line: number; evidence: 
   return { line: index + 1, evidence: preview(lines[index] ?? "") };
 }
 
+/** Beside globs that match, one for a kind of file or a top folder is only foresight. A deeper path has gone. */
+function strayed(file: HarnessFile, glob: string, { tree, project }: Subject): Detection[] {
+  const fixed = glob.match(/^[^*?{[/]+(?:\/[^*?{[/]+)+(?=\/|$)/)?.[0];
+  if (!fixed || tree.kindOf(`${project}/${fixed}`)) return [];
+  const message = `No file matches ${glob}, as ${fixed} does not exist.`;
+  const fix = "Correct or remove the glob, unless the files are yet to be written.";
+  return [{ severity: "info", path: file.path, ...lineOf(file, glob), about: glob, message, fix }];
+}
+
 function run(subject: Subject): Detection[] {
   const { files, tree, project } = subject;
   if (!tree.isWhole) return [];
@@ -57,7 +67,12 @@ function run(subject: Subject): Detection[] {
         : undefined;
       return [{ severity: "error", path, line, evidence, about: glob, message, fix: `Write \`${after}\`.`, repair }];
     });
-    if (misspelt.length > 0 || idle.length < globs.length) return misspelt;
+    if (misspelt.length > 0) return misspelt;
+    if (idle.length < globs.length)
+      return merged(
+        idle.flatMap((glob) => strayed(file, glob, subject)),
+        ({ fix }) => fix,
+      );
     const deeper = globs.map((glob) => `**/${glob}`).find(hasMatch);
     return [
       {
@@ -78,7 +93,7 @@ export const globMatchesNothing: Check = {
   name: "glob-matches-nothing",
   title: "Glob matches nothing",
   description:
-    "No file matches any of the `paths` of a project's rule, so the rule is not loaded. That is only info, since in a template or a young project the files are yet to be written. It is an error where a glob would match but for a spelling that Claude Code does not take, such as a leading `./`. Globs for what git ignores, and your user-level rules, are not reported.",
+    "No file matches any of the `paths` of a project's rule, so the rule is not loaded. That is only info, since in a template or a young project the files are yet to be written. So is one glob among several whose folder is gone. It is an error where a glob would match but for a spelling that Claude Code does not take, such as a leading `./`. Globs for what git ignores, and your user-level rules, are not reported.",
   reads: "files",
   run,
 };

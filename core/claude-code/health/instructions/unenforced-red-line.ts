@@ -1,8 +1,10 @@
+import type { HarnessFile } from "../../../evidence";
 import type { Check, Detection, Subject } from "../../../health/check";
 import { preview } from "../../../text";
 import { type HookDefinition, hookDefinitions, matchesTool } from "../../hook-definitions";
 import { evaluate, readPermissions } from "../../permissions";
-import { redLinesOf } from "../red-lines";
+import { askedLinesOf, redLinesOf } from "../red-lines";
+import { unenforcedSteps } from "./required-steps";
 
 /** A call that the rule would deny, and the words that a hook against it could hardly do without. */
 function breachOf(rule: string, project: string): { tool: string; input: object; words: string[] } {
@@ -24,9 +26,11 @@ function mayGuard(hook: HookDefinition, tool: string, words: string[]): boolean 
   return words.every((word) => source.includes(word.toLowerCase()));
 }
 
-function run({ files, parts, project, home }: Subject): Detection[] {
-  const unloaded = new Set(parts.filter(({ loads }) => loads.startsWith("never")).map(({ path }) => path));
-  const redLines = redLinesOf(files.filter(({ path }) => !unloaded.has(path)));
+function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject): Detection[] {
+  const redLines = [
+    ...redLinesOf(loaded).map((line) => ({ ...line, behavior: "deny" })),
+    ...askedLinesOf(loaded).map((line) => ({ ...line, behavior: "ask" })),
+  ];
   if (redLines.length === 0) return [];
   const [permissions, hooks] = [readPermissions(files), hookDefinitions(files)];
   const offered = new Set<string>();
@@ -35,31 +39,39 @@ function run({ files, parts, project, home }: Subject): Detection[] {
     const { verdict, by } = evaluate(tool, input, { ...permissions, problems: [] }, { project, home });
     return !(by === "rule" && verdict !== "allow") && !hooks.some((hook) => mayGuard(hook, tool, words));
   };
-  return redLines.flatMap(({ path, line, text, rules }): Detection[] => {
-    const deny = rules.filter((rule) => !offered.has(rule) && isOpen(rule));
-    for (const rule of deny) offered.add(rule);
-    if (deny.length === 0) return [];
+  return redLines.flatMap(({ path, line, text, rules, behavior }): Detection[] => {
+    const open = rules.filter((rule) => !offered.has(rule) && isOpen(rule));
+    for (const rule of open) offered.add(rule);
+    if (open.length === 0) return [];
     const isOwn = files.some((file) => file.path === path && file.scope === "user");
     return [
       {
         severity: "info",
         path,
         line,
-        about: deny.join(", "),
-        message: `Only text forbids this: no permission rule or hook stops ${deny.join(", ")}.`,
+        about: open.join(", "),
+        message: `Only text forbids this: no permission rule or hook stops ${open.join(", ")}.`,
         evidence: preview(text),
-        fix: `Add a deny rule to ${isOwn ? "~/" : ""}.claude/settings.json.`,
-        snippet: JSON.stringify({ permissions: { deny } }, null, 2),
+        fix: `Add ${behavior === "ask" ? "an ask" : "a deny"} rule to ${isOwn ? "~/" : ""}.claude/settings.json.`,
+        snippet: JSON.stringify({ permissions: { [behavior]: open } }, null, 2),
       },
     ];
   });
+}
+
+function run(subject: Subject): Detection[] {
+  const unloaded = new Set(subject.parts.filter(({ loads }) => loads.startsWith("never")).map(({ path }) => path));
+  const loaded = subject.files.filter(
+    ({ role, path }) => (role === "instructions" || role === "rule") && !unloaded.has(path),
+  );
+  return [...unenforcedBans(loaded, subject), ...unenforcedSteps(loaded, subject)];
 }
 
 export const unenforcedRedLine: Check = {
   name: "unenforced-red-line",
   title: "Red line that only text guards",
   description:
-    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule. It keeps silent where a deny or ask rule covers the call, where a PreToolUse hook for that tool names the command or path, and where the text has a condition ("unless asked") that a rule could not keep.',
+    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") that a rule could not keep.',
   reads: "files",
   run,
 };

@@ -46,8 +46,10 @@ const EXIT =
   /(?<![\w.])(?:(?:sys\.|process\.|Deno\.|os\._)?exit|SystemExit)\(([^)\n]{0,300})\)|process\.exitCode = (\w+)/g;
 const PRINT = /(?<![\w.])(?:print|console\.(?:log|info|warn|error)|(?:sys|process)\.std(?:out|err)\.write)\(/g;
 const MAX_CALL_CHARS = 2000;
+/** The checks compare each print with each exit. */
+const MAX_STATEMENTS = 300;
 /** A longer script is a bundle, and mostly other people's code. */
-const MAX_CHARS = 64_000;
+export const MAX_CHARS = 64_000;
 
 function statusOf(written: string): number | undefined {
   return /^\d*$/.test(written) ? Number(written) : undefined;
@@ -123,7 +125,7 @@ function readProgram(bare: string): Reading {
     // Python prints a text that it is given, and exits with 1.
     status: /^f?["']/.test(given ?? "") ? 1 : statusOf(given ?? assigned ?? ""),
   }));
-  const prints = [...bare.matchAll(PRINT)].flatMap(({ 0: name, index }): Print[] => {
+  const prints = [...bare.matchAll(PRINT)].slice(0, MAX_STATEMENTS).flatMap(({ 0: name, index }): Print[] => {
     const call = callAt(bare, index + name.length - 1);
     const stream = /stderr|warn|error/.test(name) || /file=\w*\.?stderr/.test(call) ? "stderr" : "stdout";
     return /\bfile=(?!\w*\.?std)/.test(call) ? [] : [{ offset: index, text: call.slice(1, -1).trim(), stream }];
@@ -142,6 +144,7 @@ export function codeOf(written: string, language: Language, file: Code["file"], 
   const bare = source.replace(COMMENTS[language], (found, _quotes, kept) =>
     language === "python" && kept ? found : found.replace(/[^\n]/g, " "),
   );
+  const { exits, prints, readsInput } = language === "shell" ? readShell(source) : readProgram(bare);
   return {
     language,
     source,
@@ -149,8 +152,9 @@ export function codeOf(written: string, language: Language, file: Code["file"], 
     file,
     isInline: line !== undefined,
     lineAt: (offset) => line ?? lineAt(source, offset),
-    ...(language === "shell" ? readShell(source) : readProgram(bare)),
-    ...(isBundle && { readsInput: true }),
+    exits: exits.slice(0, MAX_STATEMENTS),
+    prints: prints.slice(0, MAX_STATEMENTS),
+    readsInput: readsInput || isBundle,
   };
 }
 

@@ -6,9 +6,11 @@ import { codeInUse, type Hook } from "./hooks";
 
 const SAYS_BLOCKED = /\bblock(ed|ing|s)?\b|\bden(y|ied)\b|🚫|⛔|🛑|阻止|拦截|禁止|ブロック|차단|bloque/i;
 const OBJECTS =
-  /forbid|prohibit|refus|reject|violat|dangerous|protected|not (allowed|permitted)|(never|cannot|can't|must not|do not|don't) (edit|modify|commit|push|write|run|use|delete)|before (you |\w+ing\b)|(tests?|lint\w*|checks?|validation|build) failed|不允许|不得/i;
+  /forbid|prohibit|refus|reject|violat|dangerous|protected|not (allowed|permitted)|(never|cannot|can't|must not|do not|don't) (edit|modify|commit|push|write|run|use|delete)|before (you |\w+ing\b)|(tests?|lint\w*|checks?|validation|build) failed|不允许|不得|拒绝|危险/i;
+/** Before a call, to fail on finding some text in it is to object. */
+const SEARCHES = /\bgrep +-\w*q|=~|== *\*|\bre\.(search|match)\(|\.(includes|test)\(|\bif ["'].*["'] in \w/;
 const MEANS_NO_BLOCK = /(non-?|n't |not |never |without |no )block|warn(ing)?[ -]only|advisory only|usage:|不阻/i;
-const OWN_FAILURE = /^\s*(\}\s*)?(except\b|catch\b)|\.catch\(|command -v|not (found|installed)|permission denied/im;
+const OWN_FAILURE = /^[ \t]*(\}\s*)?(except\b|catch\b)|\.catch\(|command -v|not (found|installed)|permission denied/im;
 const DECIDES_BY_JSON = /permissionDecision|\bdecision\\?["']?\s*:|["']continue\\?["']/;
 const MAX_BRANCH_LINES = 14;
 
@@ -27,12 +29,13 @@ function branchOf({ source, exits, isInline }: Code, { offset }: Exit): string {
   return near.slice(start).join("\n");
 }
 
-function meansToBlock(code: Code, exit: Exit): boolean {
+function meansToBlock(code: Code, exit: Exit, event: string): boolean {
   const branch = branchOf(code, exit);
   if (MEANS_NO_BLOCK.test(branch) || OWN_FAILURE.test(branch) || DECIDES_BY_JSON.test(branch)) return false;
   // One who also exits with 2 knows the difference.
   const isAware = code.exits.some(({ status }) => status === 2);
-  return isAware ? /\bBLOCK(ED)?\b/.test(branch) : SAYS_BLOCKED.test(branch) || OBJECTS.test(branch);
+  if (isAware) return /\bBLOCK(ED)?\b/.test(branch);
+  return SAYS_BLOCKED.test(branch) || OBJECTS.test(branch) || (event === "PreToolUse" && SEARCHES.test(branch));
 }
 
 /** Something else may turn this code's failure into a block. */
@@ -47,7 +50,7 @@ function wrongExits(code: Code, hooks: Hook[]): Detection[] {
   const { event } = hook;
   const effect = event.startsWith("PostTool") ? "the model is never told" : "nothing is blocked";
   return code.exits
-    .filter((exit) => exit.status === 1 && meansToBlock(code, exit))
+    .filter((exit) => exit.status === 1 && meansToBlock(code, exit, event))
     .map((exit) => {
       const line = code.lineAt(exit.offset);
       const isSilent = !code.prints.some((print) => print.stream === "stderr" && exitAfter(code, print) === exit);
@@ -74,7 +77,7 @@ export const hookCannotBlock: Check = {
   name: "hook-cannot-block",
   title: "Hook that cannot block",
   description:
-    'A hook in shell, Python or JavaScript exits with 1 where its message or comment shows that it means to block, or it would block but is `async`. Only exit code 2 blocks. It is silent where the hook reports a failure of its own, prints a JSON decision, or has `"onFailure": "block"`.',
+    'A hook in shell, Python or JavaScript exits with 1 where its message, comment or condition shows that it means to block, or it would block but is `async`. Only exit code 2 blocks. It is silent where the hook reports a failure of its own, prints a JSON decision, or has `"onFailure": "block"`.',
   reads: "files",
   run: (subject) => {
     const used = codeInUse(subject);

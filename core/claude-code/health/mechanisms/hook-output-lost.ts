@@ -10,11 +10,11 @@ type Loss = Pick<Detection, "severity" | "about" | "message" | "fix" | "snippet"
 const DROPS_PLAIN_OUTPUT = /^(PreToolUse|PostToolUse|PostToolUseFailure|SubagentStart)$/;
 /** Words of advice, as against a note of progress. */
 const ADVISES =
-  /remind|remember|warn|consider|should|\bmust\b|please|don't|do not|make sure|ensure|suggest|recommend|\b(tip|hint|note|avoid|prefer|missing)\b|\bbefore\b|\binstead\b|violat|⚠|💡|请|建议|注意|提醒|警告|ください|하세요/i;
+  /remind|remember|warn|consider|should|\bmust\b|please|don't|do not|make sure|ensure|suggest|recommend|\b(tip|hint|note|avoid|prefer|missing)\b|\bbefore\b|\binstead\b|(^\W*|[:.] )(run|fix|use) (?!\w+ed\b|complete)|violat|⚠|💡|请|记得|必须|务必|建议|注意|提醒|警告|ください|하세요/i;
 const NAMED_FOR_ADVICE = /remind|inject|suggest|advis|nudge/i;
 const SPEAKS_JSON = /hookSpecificOutput|additionalContext|systemMessage|permissionDecision|["']decision\\?["']/;
 const WRITES_JSON = /json\.dump|JSON\.stringify|ConvertTo-Json/;
-const USES_LIBRARY = /^\s*(source|\.) |(from |require\()["']\.|sys\.path|^from \./m;
+const USES_LIBRARY = /^[ \t]*(source|\.) |(from |require\()["']\.|sys\.path|^from \./m;
 const NEST = "Put it within hookSpecificOutput, beside hookEventName.";
 
 /** `unless` shows that the right shape may be printed after all. */

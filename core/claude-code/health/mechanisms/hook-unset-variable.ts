@@ -7,16 +7,16 @@ import { type Hook, hooksOf } from "./hooks";
 
 /** Names for what comes only as JSON on the input. Other CLAUDE_ names may be the user's own. */
 const EVENT_DATA =
-  /^(?:(?:CLAUDE_(?:CODE_|HOOK_)?)?(?:TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS?|PARAM|FILE|USE|CALL|COMMAND)\w*|USER_PROMPT)|CLAUDE_(?:(?:EDITED_|MODIFIED_|CHANGED_)?FILE(?:S|_?PATHS?)?|(?:BASH_)?COMMAND|PROMPT|NOTIFICATION|TRANSCRIPT_PATH|HOOK_(?:EVENT|INPUT|DATA)\w*))$/;
+  /^(?:(?:CLAUDE_(?:CODE_|HOOK_)?)?(?:TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS?|PARAM|FILE|USE|CALL|COMMAND)\w*|USER_PROMPT)|CLAUDE_(?:(?:EDITED_|MODIFIED_|CHANGED_|CURRENT_|TARGET_)?FILE(?:S|_?PATHS?)?|(?:BASH_)?COMMAND|PROMPT|NOTIFICATION|TRANSCRIPT_PATH|HOOK_(?:EVENT|INPUT|DATA)\w*))$/;
 /** A script may well get these from elsewhere, but a hook's command does not. */
-const COMMAND_DATA = /^(FILE|FILE_?PATHS?|PROMPT|COMMAND|ARGUMENTS|SESSION_ID)$/;
+const COMMAND_DATA = /^((EDITED_|MODIFIED_|CHANGED_)?FILE(S|_?PATHS?)?|file_path|PROMPT|COMMAND|ARGUMENTS|SESSION_ID)$/;
 const SPELT_OTHERWISE = new Map([
   ["CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID"],
   ...["PROJECT_ROOT", "PROJECT_PATH", "WORKING_DIR", "CWD", "PLUGIN_ROOT", "SKILL_DIR"].map(
     (name): [string, string] => [`CLAUDE_${name}`, "CLAUDE_PROJECT_DIR"],
   ),
 ]);
-const SHELL_READ = /(?<!\\)\$\{?([A-Z]\w*)/g;
+const SHELL_READ = /(?<!\\)\$\{?([A-Z]\w*|file_path\b)/g;
 const PROGRAM_READ = /(?:\benviron(?:\.get\(|\[)\s*["']|\bgetenv\(\s*["']|\benv(?:\.get\(["']|\[["']|[.:]))([A-Z]\w*)/g;
 const PLACEHOLDER = /\$\{tool\w*\.[\w.]+\}|\{\{\s*(?:tool|file)[\w.]*\s*\}\}/;
 const FIRST_ARGUMENT = /^\w*(?:file|path|command|cmd|input|tool)\w*="?(\$1|\$\{1(?::?-)?\})"?$/im;
@@ -44,14 +44,18 @@ function unsetIn(code: Code, hook: Hook, given: Set<string>): Detection[] {
   const placeholder = code.isInline && code.language === "shell" ? PLACEHOLDER.exec(code.bare) : null;
   if (placeholder)
     return report(0, placeholder[0], `Claude Code does not fill in ${placeholder[0]} in a command.`, FROM_INPUT);
-  const takesOthers = /^\s*(source|\.|eval) /m.test(code.bare);
+  const takesOthers = /^[ \t]*(source|\.|eval) /m.test(code.bare);
+  const assigned = new Set<string>();
   for (const { 1: name = "", index } of code.bare.matchAll(code.language === "shell" ? SHELL_READ : PROGRAM_READ)) {
     const isSkillRoot = hook.file.role === "skill" && /^CLAUDE_(PLUGIN_ROOT|SKILL_DIR)$/.test(name);
     const meant = isSkillRoot ? "CLAUDE_PLUGIN_ROOT" : SPELT_OTHERWISE.get(name);
     const isData = EVENT_DATA.test(name) || (code.isInline && COMMAND_DATA.test(name));
     if (isData ? readsInput : !meant || meant === name || hasDefault(name, code)) continue;
     if (given.has(name) || (takesOthers && !name.startsWith("CLAUDE_"))) continue;
-    if (hook.code.some((one) => isAssigned(name, one))) continue;
+    if (assigned.has(name) || hook.code.some((one) => isAssigned(name, one))) {
+      assigned.add(name);
+      continue;
+    }
     const message = `This ${hook.event} hook relies on $${name}, which Claude Code does not set for it.`;
     return report(index, name, message, meant ? `Use $${meant}.` : FROM_INPUT);
   }

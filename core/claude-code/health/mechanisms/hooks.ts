@@ -20,6 +20,8 @@ export interface Hook {
   /** Empty for a hook of another type. */
   command: string;
   scripts: Launch[];
+  /** What its shell scripts start in their turn. */
+  inner: Launch[];
   /** The command, the code within it, and then its scripts. */
   code: Code[];
 }
@@ -46,14 +48,14 @@ function readHooks(subject: Subject): Hook[] {
           const lineOfField = (field: string): number => lineOf([...at, "hooks", index, field]);
           const command = text(fields.command) ?? "";
           const args = Array.isArray(fields.args) ? fields.args.map(String) : undefined;
-          const { scripts, snippets } = launchesOf(command, args, variablesFor(file, subject), subject);
+          const { scripts, inner, snippets } = launchesOf(command, args, variablesFor(file, subject), subject);
           const line = lineOfField("command");
           const code = [
             ...(args ? [] : [codeOf(command, fields.shell === "powershell" ? "other" : "shell", file, line)]),
             ...snippets.map(({ code, language }) => codeOf(code, language, file, line)),
             ...new Set(scripts.flatMap(({ path }) => scriptAt(path) ?? [])),
           ];
-          return { event, fields, file, lineOf: lineOfField, command, scripts, code };
+          return { event, fields, file, lineOf: lineOfField, command, scripts, inner, code };
         }),
       ),
   );

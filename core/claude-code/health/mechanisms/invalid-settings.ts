@@ -19,6 +19,12 @@ const HOMES = new Map([
   ["disallowedTools", '"permissions", as "deny"'],
   ["mcpServers", ".mcp.json"],
 ]);
+const SPELLINGS: [written: RegExp, meant: string][] = [
+  [/^hooks?$/i, "hooks"],
+  [/^permissions?$/i, "permissions"],
+  [/^permissions\.allow(ed|_?list)?$/i, "allow"],
+  [/^permissions\.(deny(_?list)?|denied|disallow(ed)?|block(ed)?)$/i, "deny"],
+];
 
 function syntaxError(file: HarnessFile): Detection {
   const errors: ParseError[] = [];
@@ -68,6 +74,20 @@ function misplaced({ file, values, lineOf }: Declaration): Detection[] {
   });
 }
 
+function misspelt({ file, values, lineOf }: Declaration): Detection[] {
+  const keys = [
+    ...Object.keys(values).map((key) => [key]),
+    ...Object.keys(object(values.permissions)).map((key) => ["permissions", key]),
+  ];
+  return keys.flatMap((at): Detection[] => {
+    const about = at.join(".");
+    const meant = SPELLINGS.find(([written]) => written.test(about))?.[1];
+    if (!meant || meant === at.at(-1)) return [];
+    const message = `Claude Code does not know "${about}", and ignores what it holds.`;
+    return [{ severity: "error", ...placeIn(file, lineOf(at)), about, message, fix: `Write "${meant}".` }];
+  });
+}
+
 function rejected({ file, lineOf }: Declaration, { at, wanted, loses, isMissing }: Misfit): Detection {
   const about = at
     .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
@@ -92,7 +112,7 @@ function faultsIn(file: HarnessFile): Detection[] {
   const misfits = (isServerList(file) ? serverMisfits : settingsMisfits)(declared.values);
   return [
     ...overwritten(file, parseTree(file.text)),
-    ...(isServerList(file) ? [] : merged(misplaced(declared), ({ fix }) => fix)),
+    ...(isServerList(file) ? [] : [...merged(misplaced(declared), ({ fix }) => fix), ...misspelt(declared)]),
     ...reported(declared, misfits),
   ];
 }
@@ -110,7 +130,7 @@ export const invalidSettings: Check = {
   name: "invalid-settings",
   title: "Invalid settings",
   description:
-    "A settings file or `.mcp.json` is not strict JSON, repeats a key, has a key in the wrong place, or has a value or hook of the wrong shape. Most of these make Claude Code skip the whole file, with its hooks and deny rules. It is silent on keys that it does not know.",
+    "A settings file or `.mcp.json` is not strict JSON, repeats a key, misspells `hooks` or `permissions`, has a key in the wrong place, or has a value or hook of the wrong shape. Most of these make Claude Code skip the whole file, with its hooks and deny rules. It is silent on keys that it does not know.",
   reads: "files",
   run: ({ files }) => [
     ...files.filter(({ role }) => role === "settings").flatMap(faultsIn),

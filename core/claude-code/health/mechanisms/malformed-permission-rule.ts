@@ -23,7 +23,7 @@ function faultOfName({ tool, text, behavior }: PermissionRule): Fault | undefine
   const meant = respelt(tool, TOOLS);
   if (meant && meant !== tool)
     return { why: "the tool's name is misspelt", mended: text.replace(tool, meant), isSure: true };
-  return /^[a-z][^_*]*$/.test(tool) ? FORM : undefined;
+  return /^[a-z][^_*]*$|^[./~]/.test(tool) ? FORM : undefined;
 }
 
 function faultOfPattern(rule: PermissionRule, all: PermissionRule[], { tree, project }: Subject): Fault | undefined {

@@ -28,7 +28,9 @@ function absence({ path }: Launch, hook: Hook, subject: Subject): Fault | undefi
   const { tree, project, config } = subject;
   const name = baseName(path);
   const isProgram = !SCRIPT_NAME.test(path) && !isWithin(project, path) && !isWithin(config, path);
-  const hasFallback = hook.scripts.some((other) => baseName(other.path) === name && tree.kindOf(other.path));
+  const hasFallback = [...hook.scripts, ...hook.inner].some(
+    (other) => baseName(other.path) === name && tree.kindOf(other.path),
+  );
   if (isProgram || hasFallback || comesLater(path, subject)) return undefined;
   const shown = shownPath(path, subject);
   const namesake = tree.files.find((other) => baseName(other) === name);
@@ -75,7 +77,7 @@ export const missingHookScript: Check = {
   run: (subject) =>
     merged(
       hooksOf(subject).flatMap((hook) =>
-        hook.scripts.flatMap((launch) => {
+        [...hook.scripts, ...hook.inner].flatMap((launch) => {
           if (launch.isGuarded) return [];
           const fault = subject.tree.kindOf(launch.path)
             ? launch.isDirect && failureToStart(launch, hook, subject)

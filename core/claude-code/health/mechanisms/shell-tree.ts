@@ -13,6 +13,9 @@ export interface Step {
 }
 
 const MAX_DEPTH = 100;
+/** The parser reads a substitution again at each level of nesting. Hooks that people write stay far below these. */
+const MAX_SUBSTITUTIONS = 600;
+const MAX_STEPS = 2000;
 
 /** The other places where a command may hide, as in `${INPUT:-$(cat)}`. */
 function operandsOf(node: SyntaxNode): readonly SyntaxNode[] {
@@ -33,7 +36,9 @@ export function stepsOf(source: string): Step[] {
     const words = [node.name, ...node.args].flatMap((word) => (word?.type === "Word" ? word : []));
     return [...inner, { command: node, words: launched(words), within }];
   };
-  return visit(parse(source), []);
+  return source.split(/[$<>]\(|\$\{\w+:?[-=+?]/).length > MAX_SUBSTITUTIONS
+    ? []
+    : visit(parse(source), []).slice(0, MAX_STEPS);
 }
 
 function redirectionsOf({ within }: Step): Redirection[] {

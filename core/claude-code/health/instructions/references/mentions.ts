@@ -16,7 +16,9 @@ const DEFINITION = /^\s*\[[^\]]+\]:\s*(\S+)/;
 const IMPORT = /(?<=^|\s|\*\*)@((?:\\ |[^\s*])+)/g;
 const ELSEWHERE = /^<?(?:[a-z][\w+.-]*:|\/\/|#|$)/i;
 const PATH = /^(?:\$\{?CLAUDE_(?:SKILL|PROJECT)_DIR\}?|~)?[\p{L}\d_.@+()[\]-]*(?:\/[\p{L}\d_.@+()[\]-]*)+$/u;
-const PLAIN_PATH = /(?<=^|[\s(（：，、*])@?([\w.-]+(?:\/[\w.-]+)+\.[a-z]\w{0,5})(?=$|[\s)*,;:，。）、]|\.(?:\s|$))/g;
+const PLAIN_PATH =
+  /(?<=^|[\s(（：，、*]|(?<!\/\S{0,30})\p{sc=Han})@?([\w.-]+(?:\/[\p{L}\d_.-]{1,100}?){1,20}?\.[a-z]\w{0,5}|[\w-]+\.md)(?=$|[\s)*,;:，。；）、\p{sc=Han}]|\.(?:\s|$))/gu;
+const DOCUMENT = /^[\p{L}\d_-]+\.md$/u;
 const RUNS_SCRIPT = /^(?:(?:bash|sh|python3?|node|tsx|ruby|source|uv run|bun) )?(\S+\.(?:sh|py|[cm]?[jt]s|rb))(?: |$)/;
 
 function withoutPlace(path: string): string {
@@ -37,7 +39,7 @@ function linksIn(text: string): string[] {
 }
 
 export function mentionsIn(text: string, canImport: boolean): Mention[] {
-  if (!/[/@]|\][(:]/.test(text)) return [];
+  if (!/[/@]|\][(:]|\.md/.test(text)) return [];
   const unlinked = text.replace(LINK, " ");
   const spans = [...unlinked.matchAll(CODE)].map(([, , code = ""]) => code.trim());
   const words = unlinked.replace(CODE, " ");
@@ -45,7 +47,7 @@ export function mentionsIn(text: string, canImport: boolean): Mention[] {
   const plain = [...(canImport ? words.replace(IMPORT, " ") : words).matchAll(PLAIN_PATH)].map(([, path = ""]) => path);
   const coded = spans
     .map((code) => withoutPlace(code.match(RUNS_SCRIPT)?.[1] ?? code))
-    .filter((code) => PATH.test(code));
+    .filter((code) => PATH.test(code) || DOCUMENT.test(code));
   return [
     ...imports.map((written): Mention => ({ kind: "import", written })),
     ...linksIn(text).map((written): Mention => ({ kind: "link", written })),

@@ -15,6 +15,8 @@ interface Absence {
   target: string;
   /** Of an import that names a file but for this, which the client takes for part of the name. */
   punctuation?: string;
+  /** Not even its first folder is here, so it may be another project's. */
+  isAdrift?: boolean;
   /** Slow, so it is asked last. */
   isExcused(): boolean;
 }
@@ -77,7 +79,9 @@ function ofName({ kind, written }: Mention, search: Search): Absence | "found" |
   const { file, project, home, tree, whereabouts, isOfProject } = search;
   const folder = folderOf(file.path);
   const named = kind === "link" ? decoded(written) : written.replace(/^\$\{?CLAUDE_\w+\}?\/|^@/, "");
-  const target = named.replace(/^\.\/|\/$/g, "");
+  // On GitHub, a link that starts with a slash starts at the repository.
+  const isFromTop = kind === "link" && /^\/.*\.md$/.test(named) && tree.folders.includes(named.split("/")[1] ?? "");
+  const target = named.slice(isFromTop ? 1 : 0).replace(/^\.\/|\/$/g, "");
   if (target.startsWith("/") || isPlaceholder(target) || !(FILE_NAME.test(target) || named.endsWith("/"))) return;
   if (target.startsWith("~/")) {
     const path = home + target.slice(1);
@@ -86,16 +90,16 @@ function ofName({ kind, written }: Mention, search: Search): Absence | "found" |
   if (!isOfProject && file.role !== "skill") return undefined;
   const bases = isOfProject && !target.startsWith("../") ? [project, folder] : [folder];
   if (bases.some((base) => whereabouts.kindOf(`${base}/${target}`))) return "found";
+  const [first = "", second] = target.split("/");
+  const isAdrift = kind === "path" && !bases.some((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
   if (kind === "path") {
-    // A path is taken to be this project's only where its first folder is.
-    const [first = "", second] = target.split("/");
-    const isOurs = bases.some((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
-    if (!isOurs || !second || first === ".." || (isOfProject && !tree.isWhole)) return undefined;
+    const isTraceable = isAdrift ? isOfProject && !named.endsWith("/") : second !== undefined;
+    if (!isTraceable || first === ".." || (isOfProject && !tree.isWhole)) return undefined;
     if (whereabouts.endingIn(target).length > 0) return "found";
   }
   const isExcused = (): boolean =>
     bases.some((base) => mayBeAbsent(resolveFrom(base, target), search)) || isBesideTwin(target, search);
-  return { target, isExcused: once(isExcused) };
+  return { target, isAdrift, isExcused: once(isExcused) };
 }
 
 /** `found` counts the paths that do exist. */

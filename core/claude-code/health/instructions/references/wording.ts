@@ -32,13 +32,14 @@ const ILLUSTRATES = new RegExp(
   "i",
 );
 const MAY_BE_ABSENT =
-  /\b(?:if|whether|optional(?:ly)?|when (?:present|available)|exist(?:s|ing)?|git-?ignored|untracked)\b|如果|若|可选|存在/i;
+  /\b(?:if|whether|optional(?:ly)?|when (?:present|available)|exists?|git-?ignored|untracked)\b|如果|若|可选|存在/i;
 const IS_NOT_HERE_NOW = anyOf(
   [
-    /\b(?:no longer|not|no|never|don['’]t|avoid|instead of|rather than|wrong|bad)\b|❌|~~|不要|禁止/,
+    /\b(?:no longer|not|no|never|don['’]t|avoid|wrong|bad)\b|❌|~~|不要|禁止/,
+    new RegExp(`(?:instead of|rather than).*${HERE}`),
     /\b(?:removed|deleted|retired|renamed|moved|replace[sd]|former(?:ly)?|previously|old|legacy|deprecated|was|were)\b|已删除|已移除|废弃/,
     /\b(?:planned|future|will|would|todo|tbd)\b|\[ \]|计划|待/,
-    /\b(?:upstream|repo|repository|(?:other|target|their|user['’]s) project|branch)\b|仓库/,
+    /\b(?:upstream|(?<!^the |this )repo(?:sitory)?|(?:other|target|their|user['’]s) project|branch)\b|仓库/,
   ],
   "i",
 );
@@ -46,6 +47,11 @@ const SECTION_OF_SAMPLES =
   /\b(?:examples?|templates?|planned|future|roadmap|history|changelog|anti-patterns?)\b|示例|模板/i;
 const POINTS =
   /\b(?:see|read|refer(?:ence)?s?|consult|follow|load|run|per|defined|described|lives?|located|source of truth)\b|参考|阅读|读取|见/i;
+/** Sends the reader to the path that follows. */
+const CITATION = `(?:\\b(?:see|read|follow|consult|refer to|(?:described|documented|explained) in)|[详参]?见|阅读|参[考阅照])[:：]?[\\s*]*(?:\\[[^\\]]*\\]\\()?${HERE}`;
+const CITES = new RegExp(CITATION, "i");
+const CITING_CLAUSE = new RegExp(`[,:;，：；]\\s*(?:(?:please|first|always|also) |[请先])*(?=${CITATION})`, "i");
+const DOUBTS_IT = /exist|present|available|optional|\brepo|\bproject|\bbranch|e\.g|example|存在|如有|仓库/i;
 
 export function isPlaceholder(path: string): boolean {
   return PLACEHOLDER.test(path);
@@ -72,7 +78,10 @@ export function sentenceOf(written: string, previous: ProseLine | undefined, at:
     .filter(Boolean)
     .join(" ")
     .replace(/`[^`]*`|[\w.-]{1,80}\/[\w./-]*/g, (code) => (code.includes(HERE) ? HERE : ""));
-  return words.split(/(?<!e\.g|i\.e)[.!?]\s|。/).find((sentence) => sentence.includes(HERE)) ?? words;
+  const sentence = words.split(/(?<!e\.g|i\.e)[.!?]\s|。/).find((own) => own.includes(HERE)) ?? words;
+  // In "If you write a test, read …", the first clause says when to read it, and nothing of the file.
+  const start = sentence.search(CITING_CLAUSE);
+  return start < 0 || DOUBTS_IT.test(sentence.slice(0, start)) ? sentence : sentence.slice(start + 1);
 }
 
 export interface Said {
@@ -98,6 +107,10 @@ export function saysItMayBeAbsent({ sentence, at }: Said): boolean {
 /** It is forbidden, past, yet to come, or somewhere else. */
 export function saysItIsNotHere({ sentence, at }: Said): boolean {
   return IS_NOT_HERE_NOW.test(sentence) || IS_NOT_HERE_NOW.test(at.lead);
+}
+
+export function citesIt({ sentence }: Said): boolean {
+  return CITES.test(sentence);
 }
 
 export function pointsToIt(said: Said): boolean {
