@@ -1,6 +1,7 @@
 // What the commands that read sessions share.
 
 import { reinsHome } from "../collector/home";
+import { takeLeftOver } from "../collector/recorder/left-over";
 import { errorMessage } from "../core/text";
 import { loadConfig } from "../db/config";
 import type { Store } from "../db/connection";
@@ -13,6 +14,7 @@ export function openCaughtUp({ search = false } = {}): Store {
   const store = openStore(reinsHome());
   const progress = new ProgressLine();
   try {
+    Array.from(takeLeftOver(store, reinsHome(), tell));
     catchUp(store, progress.showDeriving);
     if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
     progress.clear();

@@ -11,7 +11,7 @@ import {
 } from "../core/describe";
 import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../core/format";
 import { preview } from "../core/text";
-import { type Step, timelineOf } from "../core/timeline";
+import { roundLabels, type Step, timelineOf } from "../core/timeline";
 import { windowTokens } from "../core/usage";
 import type { Alert, Mark, Session, ToolCall } from "../core/vocabulary";
 import { harmless, paint, type Style } from "./terminal";
@@ -89,6 +89,13 @@ function stepLines(step: Step, { project, alerts }: Session): string[] {
   ];
 }
 
+function gapLines(session: Session): string[] {
+  const labels = roundLabels(session);
+  return (session.gaps ?? []).map(({ message, after }) =>
+    paint("yellow", harmless(`Gap${after ? ` after round ${labels.get(after)}` : ""}: ${message}`)),
+  );
+}
+
 export function replayLines(session: Session): string[] {
   const { title, id, project, model, counts, cost, channels } = session;
   const facts = [
@@ -103,6 +110,7 @@ export function replayLines(session: Session): string[] {
     shown(title, "bold"),
     harmless(facts.filter(Boolean).join(" · ")),
     headline(session),
+    ...gapLines(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
     ...timelineOf(session).flatMap((step) => stepLines(step, session)),
   ];

@@ -5,6 +5,7 @@ import type { OtlpSignal } from "../core/evidence";
 import { TooLargeError } from "../core/wire/encoding";
 import { readBody } from "./http/body-copy";
 import { isFromWebPage, WEB_PAGE_REFUSAL } from "./http/loopback";
+import { tooLarge } from "./recorder/losses";
 import type { Arrival, Receipt } from "./recorder/messages";
 
 /** `metadata` is what the caller added to the protocol's own headers. */
@@ -38,11 +39,15 @@ async function takeCall(
   if (!ENCODINGS.includes(encoding))
     return { refused: "unimplemented", message: `Compression must be one of ${ENCODINGS.join(", ")}.` };
   const frame = await readBody(stream);
-  if (!frame) return { refused: "too_large", message: new TooLargeError().message };
+  const meta = { kind: "otlp", signal, encoding: "protobuf" } as const;
+  if (!frame) {
+    take(signal, tooLarge({ meta, body: new Uint8Array() }), {});
+    return { refused: "too_large", message: new TooLargeError().message };
+  }
   if (frame.length < PREFIX_BYTES || new DataView(frame.buffer).getUint32(1) !== frame.length - PREFIX_BYTES)
     return { refused: "invalid", message: "An Export call must hold exactly one whole message." };
   const arrival: Arrival = {
-    meta: { kind: "otlp", signal, encoding: "protobuf" },
+    meta,
     body: frame.subarray(PREFIX_BYTES),
     contentEncoding: frame[0] ? encoding : undefined,
   };

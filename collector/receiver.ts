@@ -1,6 +1,7 @@
 // Takes OTLP exports, over HTTP or gRPC, and hook events.
 
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
+import { finished } from "node:stream/promises";
 import type { OtlpEncoding, OtlpSignal } from "../core/evidence";
 import type { Harness } from "../core/harness";
 import { HARNESSES } from "../core/harnesses";
@@ -8,12 +9,13 @@ import { encodeStatus } from "../core/otlp/decode";
 import { TooLargeError } from "../core/wire/encoding";
 import { grpcServer } from "./grpc";
 import type { Guard } from "./guard";
-import { readBody } from "./http/body-copy";
+import { BodyCopy, readBody } from "./http/body-copy";
 import { listenForBoth } from "./http/both-versions";
 import { isFromWebPage, type Port, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { relay } from "./http/relay";
 import type { Upstream } from "./http/upstream";
 import type { Service } from "./proxy";
+import { tooLarge } from "./recorder/losses";
 import type { Arrival, Receipt } from "./recorder/messages";
 
 type Recorder = (arrival: Arrival) => Promise<Receipt>;
@@ -65,13 +67,16 @@ async function takeExport(
     contentEncoding: request.headers["content-encoding"],
   } as const;
   if (tee) {
-    relay(request, response, { upstream: tee, path: tee.url.pathname + tee.url.search }, ({ body }) =>
-      record({ ...arrival, body }),
+    relay(request, response, { upstream: tee, path: tee.url.pathname + tee.url.search }, ({ meta, body }) =>
+      record(meta.oversized ? tooLarge({ ...arrival, body }) : { ...arrival, body }),
     );
     return;
   }
   const body = await readBody(request, request.headers["content-length"]);
-  if (!body) return refuse(response, 413, new TooLargeError().message);
+  if (!body) {
+    record(tooLarge({ ...arrival, body: new Uint8Array() }));
+    return refuse(response, 413, new TooLargeError().message);
+  }
   const receipt = await inTime(record({ ...arrival, body }));
   if (receipt) return refuse(response, HTTP_STATUS[receipt.refused], receipt.message);
   response.writeHead(200, { "content-type": CONTENT_TYPES[encoding] }).end(encoding === "json" ? "{}" : undefined);
@@ -99,10 +104,13 @@ async function takeHook(
   record: Recorder,
   guard?: Guard,
 ): Promise<void> {
-  const at = Date.now();
-  const body = await readBody(request, request.headers["content-length"]);
+  const meta = { kind: "hook", harness: harness.name, at: Date.now() } as const;
+  const copy = new BodyCopy();
+  const body = await readBody(request, undefined, copy);
   const answer = body && guard?.(harness, body);
-  if (body) record({ meta: { kind: "hook", harness: harness.name, at }, body });
+  await record(body ? { meta, body } : tooLarge({ meta, body: copy.head }));
+  // To be answered while still sending is an error to some clients.
+  if (!body) await finished(request).catch(() => undefined);
   const reply = answer && (await answer());
   if (reply) response.setHeader("content-type", CONTENT_TYPES.json);
   response.end(reply && JSON.stringify(reply));
@@ -126,7 +134,7 @@ export async function startReceiver(port: Port, record: Recorder, tees: Tees = {
   });
   const grpc = grpcServer((signal, arrival, metadata) => {
     const tee = tees[signal];
-    if (tee) postTo(tee, arrival, metadata);
+    if (tee && arrival.meta.kind === "otlp") postTo(tee, arrival, metadata);
     return inTime(record(arrival));
   });
   const { url, close } = await listenForBoth(port, server, grpc);

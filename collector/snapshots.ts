@@ -46,8 +46,8 @@ export class Snapshots {
   takeOfChangedSessions(): void {
     const { store, options } = this;
     const since = this.revision;
-    this.revision = currentRevision(store);
-    if (since === this.revision) return;
+    const revision = currentRevision(store);
+    if (since === revision) return;
     const changed = sessionsChangedSince(store, since, -1);
     const liveSince = Date.now() - LIVE_MS;
     for (const { id, harness, project, endedAt } of changed) {
@@ -58,6 +58,8 @@ export class Snapshots {
       this.take(harness, id, this.filesOf(harness, project, loaded));
     }
     if (options.run === undefined) this.takeOfPastSessions(changed.filter(({ endedAt }) => endedAt < liveSince));
+    // Only now, so that a snapshot which the database could not take is tried again.
+    this.revision = revision;
   }
 
   /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */

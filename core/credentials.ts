@@ -10,7 +10,7 @@ const SECRET_NAME = /auth|key|token|secret|passw|credential|cookie|signature|ass
  * request header is masked.
  */
 const PLAIN_HEADER =
-  /^(accept(-.+)?|content-.+|transfer-encoding|connection|host|user-agent|traceparent|x-app|x-client-request-id|anthropic-(beta|version|dangerous-direct-browser-access)|x-stainless-.+|originator|thread-id|x-codex-parent-thread-id|x-openai-subagent|x-deepseek-harness-(session-id|compact)|x-claude-.+)$/i;
+  /^(accept(-.+)?|content-.+|transfer-encoding|connection|host|user-agent|traceparent|x-app|x-client-request-id|anthropic-(beta|version|dangerous-direct-browser-access)|x-stainless-.+|originator|thread-id|x-session-id|x-codex-parent-thread-id|x-openai-subagent|x-deepseek-harness-(session-id|compact)|x-claude-.+)$/i;
 
 const PLAIN_QUERY_KEY = /^(beta|alt|api-version|limit|page|(after|before)(_id)?)$/i;
 

@@ -1,5 +1,7 @@
 // What arrives, as it is stored. These shapes are the storage format: add to them, never change them.
 
+import type { Channel } from "./vocabulary";
+
 export type HeaderList = [name: string, value: string][];
 
 /** One request through the proxy. The request's bytes are the evidence's `body`, the response's its `reply`. */
@@ -68,8 +70,22 @@ export interface SnapshotMeta {
   home?: string;
 }
 
+/** Records that arrived and were not kept. It has no body. */
+export interface GapMeta {
+  kind: "gap";
+  cause: "too_large" | "dropped" | "crashed" | "unsaved";
+  channel: Channel;
+  count: number;
+  /** When the first of them arrived, or else where in a file it is. */
+  at?: number;
+  place?: string;
+  sessions: string[];
+  /** The records named no session. These are the ones that were under way. */
+  isInferred?: boolean;
+}
+
 export type EvidenceMeta =
-  ExchangeMeta | OtlpMeta | OtlpFileMeta | HookMeta | TranscriptMeta | SideFileMeta | SnapshotMeta;
+  ExchangeMeta | OtlpMeta | OtlpFileMeta | HookMeta | TranscriptMeta | SideFileMeta | SnapshotMeta | GapMeta;
 
 export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {
   meta: Meta;

@@ -9,6 +9,7 @@ import type {
   Alert,
   Channel,
   Decision,
+  Gap,
   HookOutcome,
   HookRun,
   Mark,
@@ -222,6 +223,7 @@ export type Claim =
       purpose?: string;
     }
   | { type: "mark"; mark: Mark }
+  | { type: "gap"; gap: Gap }
   | { type: "end"; decision: Decision }
   /** How the response before it fared. */
   | { type: "aftermath"; end?: Decision; overruledBy?: Decision }

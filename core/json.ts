@@ -1,5 +1,7 @@
 // Clients change their formats without notice, so every field is read leniently: a wrong type is an absent value.
 
+import { withinDepth } from "./nesting";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -41,7 +43,7 @@ export function time(value: unknown): number | undefined {
 /** The parsed value, or undefined where the source is not JSON. */
 export function parseJson(source: string | undefined): unknown {
   try {
-    return source === undefined ? undefined : JSON.parse(source);
+    return source === undefined ? undefined : JSON.parse(withinDepth(source));
   } catch {
     return undefined;
   }

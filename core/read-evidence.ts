@@ -2,9 +2,11 @@ import { firstOf } from "./collections";
 import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
 import { readExported, storesOf } from "./export/read";
 import { type Reading, readings } from "./facts";
+import { gapMessage, readGap } from "./gaps";
 import { withLogEvents } from "./gen-ai/log-events";
 import { HARNESSES, harnessNamed } from "./harnesses";
 import { isObject, object, parseJson } from "./json";
+import { withinDepth } from "./nesting";
 import { decodeTelemetry } from "./otlp/decode";
 import { decodeText, errorMessage } from "./text";
 import { type TracePart, traceParts } from "./traces/parts";
@@ -22,7 +24,7 @@ function readTranscript({ path, firstLine }: TranscriptMeta, body: Uint8Array, r
       if (source.trim() === "") return [];
       const line = firstLine + index;
       try {
-        const row: unknown = JSON.parse(source);
+        const row: unknown = JSON.parse(withinDepth(source));
         const found = isObject(row) && firstOf(HARNESSES, (harness) => harness.readTranscriptRow?.(row, path, line));
         if (!found) report(`${path}:${line}: not a transcript row, so it was skipped`);
         return found || [];
@@ -69,6 +71,9 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
       return readTranscript(meta, body, report);
     case "side_file":
       return HARNESSES.flatMap((harness) => harness.readSideFile?.(meta.path, decodeText(body)) ?? []);
+    case "gap":
+      report(gapMessage(meta));
+      return readGap(meta);
     case "snapshot": {
       const { harness, session, at, home } = meta;
       const content: HarnessFile[] = JSON.parse(decodeText(body));

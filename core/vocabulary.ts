@@ -281,6 +281,20 @@ export interface Counts {
   copied: number;
 }
 
+/** Something that a session's replay lacks. */
+export interface Gap {
+  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "unreadable" | "detector_failed";
+  channel?: Channel;
+  count: number;
+  /** What is missing and why, as a sentence. */
+  message: string;
+  /** Of its being this session's. */
+  certainty: Certainty;
+  at?: number;
+  /** The last round that started before it. */
+  after?: string;
+}
+
 export interface Summary {
   id: string;
   harness: string;
@@ -294,6 +308,8 @@ export interface Summary {
   cost: number | null;
   counts: Counts;
   channels: Channel[];
+  /** Left out where there are none. */
+  gaps?: Gap[];
 }
 
 /** A session as it is replayed. `threads` lists the subagents. */

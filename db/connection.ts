@@ -20,6 +20,12 @@ export function writing<Result>(store: Store, work: () => Result): Result {
   return store.$client.transaction(work).immediate();
 }
 
+/** The database is locked, full or damaged, as opposed to something being wrong with what was to be written. */
+export function isDatabaseFault(error: unknown): boolean {
+  if (error instanceof Database.SqliteError) return !/^SQLITE_(CONSTRAINT|TOOBIG|MISMATCH)/.test(error.code);
+  return error instanceof Error && isDatabaseFault(error.cause);
+}
+
 /** Reads from one state of the database. */
 export function reading<Result>(store: Store, work: () => Result): Result {
   return store.$client.transaction(work).deferred();

@@ -7,7 +7,7 @@ import type { Limits } from "../core/alerts";
 import { assembleSession } from "../core/assemble";
 import { errorMessage } from "../core/text";
 import { loadConfig } from "./config";
-import { reading, type Store, writing } from "./connection";
+import { isDatabaseFault, reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { factLoader, sessionFacts } from "./facts";
 import { readBatch } from "./read-facts";
@@ -29,7 +29,7 @@ import {
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 8;
+const DERIVATION = 9;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing";
@@ -78,19 +78,20 @@ function assemble(store: Store, session: string, limits: Limits): void {
     return { mark, known: mark ? sessionFacts(store, session) : [] };
   });
   if (!mark) return;
-  let save: () => void;
+  const settle = (save: () => void): void =>
+    writing(store, () => {
+      const unchanged = and(eq(stale.session, session), eq(stale.evidence, mark.evidence));
+      if (store.delete(stale).where(unchanged).run().changes > 0) save();
+    });
   try {
     const assembled = assembleSession(known, factLoader(store), limits);
     // All its facts may have moved to another session.
-    save = () => saveSession(store, { ...assembled, session: { ...assembled.session, id: session } });
+    settle(() => saveSession(store, { ...assembled, session: { ...assembled.session, id: session } }));
   } catch (error) {
+    if (isDatabaseFault(error)) throw error;
     const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
-    save = () => store.insert(problems).values({ evidence: mark.evidence, message }).run();
+    settle(() => store.insert(problems).values({ evidence: mark.evidence, message }).run());
   }
-  writing(store, () => {
-    const unchanged = and(eq(stale.session, session), eq(stale.evidence, mark.evidence));
-    if (store.delete(stale).where(unchanged).run().changes > 0) save();
-  });
 }
 
 function* inBatches(store: Store, stage: "reading" | "indexing", batch: () => number): Generator<Progress> {

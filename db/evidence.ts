@@ -6,7 +6,7 @@ import { getBytes, putSliced, putWhole } from "./chunks";
 import { perStore, type Store, writing } from "./connection";
 import { evidence } from "./schema";
 
-const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot"> = {
+const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot" | "gap"> = {
   exchange: "wire",
   otlp: "otel",
   otlp_file: "otel",
@@ -14,6 +14,7 @@ const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot"> = {
   transcript: "transcript",
   side_file: "transcript",
   snapshot: "snapshot",
+  gap: "gap",
 };
 
 const statements = perStore((store) => {

@@ -27,7 +27,7 @@ export const evidence = sqliteTable(
   {
     id: integer().primaryKey({ autoIncrement: true }),
     digest: blob({ mode: "buffer" }).notNull().unique(),
-    channel: text().$type<Channel | "snapshot">().notNull(),
+    channel: text().$type<Channel | "snapshot" | "gap">().notNull(),
     receivedAt: integer("received_at").notNull(),
     /** The `reins run` that recorded it. */
     run: text(),

@@ -1,4 +1,5 @@
-import { fork } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import type { Port } from "../http/loopback";
 import type { Service } from "../proxy";
@@ -12,8 +13,13 @@ export interface DashboardOptions {
 
 export type DashboardReport = { url: string } | { error: string };
 
+type Output = "shown" | "hidden";
+
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 10_000;
+
 /** The process ends when this one does, however that happens. */
-export function startDashboard(options: DashboardOptions, output: "shown" | "hidden"): Promise<Service> {
+function launch(options: DashboardOptions, output: Output): { child: ChildProcess; ready: Promise<string> } {
   const child = fork(fileURLToPath(new URL("dashboard.js", import.meta.url)), {
     env: { ...process.env, REINS_HOME: options.home, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
     stdio: ["ignore", "ignore", output === "shown" ? "inherit" : "ignore", "ipc"],
@@ -21,13 +27,47 @@ export function startDashboard(options: DashboardOptions, output: "shown" | "hid
     detached: process.platform !== "win32",
   });
   child.send(options);
-  return new Promise((resolve, reject) => {
-    child.once("error", reject);
+  const ready = new Promise<string>((resolve, reject) => {
+    child.on("error", reject);
     child.once("exit", (code) => reject(new Error(`The dashboard stopped with code ${code}.`)));
     child.once("message", (report: DashboardReport) => {
-      if ("url" in report) return resolve({ url: report.url, close: () => child.kill() });
+      if ("url" in report) return resolve(report.url);
       child.kill();
       reject(new Error(report.error));
     });
   });
+  return { child, ready };
+}
+
+/** Once it is up, it is started again on the same port whenever it ends, so that open pages find it again. */
+export async function startDashboard(options: DashboardOptions, output: Output): Promise<Service> {
+  let current = launch(options, output);
+  const url = await current.ready;
+  const again = { ...options, port: { ...options.port, number: Number(new URL(url).port) } };
+  let timer: NodeJS.Timeout | undefined;
+  let isClosed = false;
+  const keepUp = async (pauseMs: number): Promise<void> => {
+    const { child, ready } = current;
+    const startedAt = Date.now();
+    await ready.then(() => once(child, "exit")).catch(() => undefined);
+    if (isClosed) return;
+    const pause = Date.now() - startedAt > LONGEST_PAUSE_MS ? FIRST_PAUSE_MS : pauseMs;
+    timer = setTimeout(() => {
+      try {
+        current = launch(again, output);
+      } catch (error) {
+        current = { child, ready: Promise.reject(error) };
+      }
+      keepUp(Math.min(pause * 2, LONGEST_PAUSE_MS));
+    }, pause);
+  };
+  keepUp(FIRST_PAUSE_MS);
+  return {
+    url,
+    close() {
+      isClosed = true;
+      clearTimeout(timer);
+      current.child.kill();
+    },
+  };
 }

@@ -1,9 +1,11 @@
 // Passes one request on and its response back, chunk by chunk and unchanged, keeping a copy of both.
 
+import { randomBytes } from "node:crypto";
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
 import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../core/credentials";
 import type { ExchangeMeta, HeaderList } from "../../core/evidence";
 import { errorMessage } from "../../core/text";
+import { PROTOCOLS } from "../../core/wire/protocols";
 import { BodyCopy } from "./body-copy";
 import { displayUrl, type Upstream } from "./upstream";
 
@@ -57,6 +59,7 @@ export function relay(
   const [body, reply] = [new BodyCopy(), new BodyCopy()];
   let answer: IncomingMessage | undefined;
   let firstByteAt: number | undefined;
+  let ownHeaders: HeaderList = [];
   let ended = false;
 
   const finish = (end: ExchangeMeta["end"], error?: string): void => {
@@ -68,7 +71,7 @@ export function relay(
       path: maskQuery(request.url ?? "/"),
       requestHeaders: maskRequestHeaders(requestHeaders),
       status: answer?.statusCode,
-      responseHeaders: maskResponseHeaders(pairs(answer?.rawHeaders ?? [])),
+      responseHeaders: answer ? maskResponseHeaders(pairs(answer.rawHeaders)) : ownHeaders,
       startedAt,
       firstByteAt,
       endedAt: Date.now(),
@@ -90,6 +93,10 @@ export function relay(
       return;
     }
     const giveUp = (): void => {
+      // The client's own records of this attempt will bear the id, and so join this one.
+      const id = `reins_${randomBytes(8).toString("hex")}`;
+      ownHeaders = [...new Map(PROTOCOLS.map(({ requestIdHeader }) => [requestIdHeader, id]))];
+      for (const [name, value] of ownHeaders) response.setHeader(name, value);
       finish("unreachable", errorMessage(error));
       sendError(response, 502, unreachable(target.upstream, error));
     };

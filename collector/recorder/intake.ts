@@ -9,10 +9,12 @@ import { HARNESSES } from "../../core/harnesses";
 import { decodeTelemetry } from "../../core/otlp/decode";
 import { errorMessage } from "../../core/text";
 import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/wire/encoding";
-import type { Store } from "../../db/connection";
+import { isDatabaseFault, type Store } from "../../db/connection";
 import { storeEvidence } from "../../db/evidence";
+import { storeGap } from "../../db/gaps";
 import { storeId } from "../../db/identity";
-import type { Arrival, Receipt, RecorderOptions } from "./messages";
+import { asArrival, lossOf } from "./losses";
+import type { Arrival, IntakeOptions, Receipt } from "./messages";
 
 type Warn = (message: string) => void;
 
@@ -25,7 +27,7 @@ function isFolderOf(folder: string | undefined, file: string): boolean {
 }
 
 /** Anyone on this machine can send telemetry, so a path in it is followed only into a folder named for the purpose. */
-function storeBodyFile(store: Store, record: TelemetryRecord, options: RecorderOptions, warn: Warn): void {
+function storeBodyFile(store: Store, record: TelemetryRecord, options: IntakeOptions, warn: Warn): void {
   const named = firstOf(HARNESSES, (harness) => harness.telemetryFile?.(record));
   if (!named) return;
   const outside = `Telemetry points to files in ${dirname(named)}. To have them read, pass that folder as --otel-bodies.`;
@@ -42,7 +44,7 @@ function storeBodyFile(store: Store, record: TelemetryRecord, options: RecorderO
   if (isFolderOf(options.ownBodyFolder, path)) rmSync(path, { force: true });
 }
 
-function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: RecorderOptions, warn: Warn): Receipt {
+function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
   let body: Uint8Array;
   let records: TelemetryRecord[];
   try {
@@ -70,10 +72,25 @@ function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: Rec
   return undefined;
 }
 
-/** Throws where the database cannot take it now. */
-export function takeIn(store: Store, arrival: Arrival, options: RecorderOptions, warn: Warn): Receipt {
+function take(store: Store, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
   const { meta, body, reply } = arrival;
   if (meta.kind === "otlp") return takeExport(store, meta, arrival, options, warn);
-  storeEvidence(store, { meta, body, reply }, options.run);
+  if (meta.kind === "gap") storeGap(store, meta, options.run);
+  else storeEvidence(store, { meta, body, reply }, options.run);
   return undefined;
+}
+
+/** Throws where the database cannot take it now. One that could never be stored leaves a gap, and holds up no other. */
+export function takeIn(store: Store, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
+  try {
+    const receipt = take(store, arrival, options, warn);
+    if (receipt?.refused === "too_large") storeGap(store, lossOf(arrival, "too_large"), options.run);
+    return receipt;
+  } catch (error) {
+    if (isDatabaseFault(error)) throw error;
+    const message = `A record could not be stored: ${errorMessage(error)}`;
+    warn(message);
+    if (arrival.meta.kind !== "gap") takeIn(store, asArrival(lossOf(arrival, "crashed")), options, warn);
+    return { refused: "invalid", message };
+  }
 }

@@ -1,10 +1,10 @@
 // What passes between the thread that moves bytes and the worker that records them.
 
-import type { ExchangeMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
+import type { ExchangeMeta, GapMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
 import type { Alert } from "../../core/vocabulary";
 
 export interface Arrival {
-  meta: ExchangeMeta | OtlpMeta | HookMeta;
+  meta: ExchangeMeta | OtlpMeta | HookMeta | GapMeta;
   body: Uint8Array<ArrayBuffer>;
   reply?: Uint8Array<ArrayBuffer>;
   /** Of an OTLP export, which is stored decompressed. */
@@ -31,13 +31,24 @@ export interface RecorderOptions {
   unloadedSettings?: string[];
 }
 
+export type IntakeOptions = Pick<RecorderOptions, "run" | "bodyFolders" | "ownBodyFolder">;
+
+export interface WorkerData extends RecorderOptions {
+  /** Shared memory with the id of the arrival that the worker is storing, which tells what it died of. */
+  storing: Float64Array;
+}
+
 export type ToWorker =
   | { type: "record"; id: number; arrival: Arrival }
   | { type: "loops"; id: number; session: string; calls: string[] }
-  | { type: "close" };
+  /** Finish the work in hand, and answer. */
+  | { type: "close" }
+  | { type: "quit" };
 
 export type FromWorker =
   | { type: "receipt"; id: number; receipt: Receipt }
   | { type: "loops"; id: number; loops: Alert[] }
+  /** The database cannot take what is waiting. The worker tries again by itself. */
+  | { type: "held_up" }
   | { type: "warning"; message: string }
   | { type: "closed"; sessions: string[] };

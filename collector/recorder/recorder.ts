@@ -1,96 +1,167 @@
 // The proxy thread's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
-import { Worker } from "node:worker_threads";
+import { gapMessage } from "../../core/gaps";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
-import type { Arrival, FromWorker, Receipt, RecorderOptions, ToWorker } from "./messages";
+import { LastingWorker } from "./lasting-worker";
+import { asArrival, lossOf } from "./losses";
+import type { Arrival, FromWorker, Receipt, RecorderOptions } from "./messages";
+import { Queue, type Waiting } from "./queue";
+import { Spool } from "./spool";
 
-/** While the database is locked, arrivals wait in memory up to this size. */
-const MAX_WAITING_BYTES = 256 * 1024 * 1024;
-const MAX_RESTARTS = 3;
+/** An arrival is given up when this many workers have died on it, and so is saving when as many die at the end. */
+const MAX_CRASHES = 3;
 const CLOSE_TIMEOUT_MS = 15_000;
+/** The agent waits no longer than this for a disk that has stalled. */
+const SPOOL_TIMEOUT_MS = 1000;
+const MAX_WARNINGS = 1000;
+const NO_ROOM = "The recorder fell too far behind, so some traffic passed unrecorded.";
 
 export class Recorder {
-  private worker?: Worker;
-  private restarts = 0;
-  private nextId = 0;
-  private waitingBytes = 0;
-  private readonly waiting = new Map<number, (receipt: Receipt) => void>();
+  private readonly queue = new Queue();
+  private readonly spool: Spool;
+  private readonly worker: LastingWorker;
+  private readonly storing = new Float64Array(new SharedArrayBuffer(8));
+  /** The receipt of the latest arrival, which comes after all the others. */
+  private latest: Promise<unknown> = Promise.resolve();
+  private nextQuestion = 0;
   private readonly asked = new Map<number, (loops: Alert[]) => void>();
   private readonly warned = new Set<string>();
-  private onClosed?: (sessions: string[]) => void;
+  private closing?: { finish(sessions: string[]): void; crashes: number; isSent?: boolean };
 
   constructor(
-    private readonly options: RecorderOptions,
+    options: RecorderOptions,
     private readonly onWarning: (message: string) => void,
   ) {
-    this.start();
+    this.spool = new Spool(options.home, options);
+    this.worker = new LastingWorker(
+      { ...options, storing: this.storing },
+      {
+        onMessage: (message) => this.take(message),
+        onError: (error) => this.warn(`Recording failed: ${errorMessage(error)}`),
+        onExit: () => this.recover(),
+        onRestart: () => this.advance(),
+      },
+    );
   }
 
-  readonly record = (arrival: Arrival): Promise<Receipt> => {
-    const buffers = [arrival.body.buffer, ...(arrival.reply ? [arrival.reply.buffer] : [])];
-    const size = arrival.body.length + (arrival.reply?.length ?? 0);
-    if (!this.worker) return Promise.resolve({ refused: "unavailable", message: "The recorder has stopped." });
-    if (this.waitingBytes + size > MAX_WAITING_BYTES) {
-      const message = "The recorder fell too far behind, so some traffic passed unrecorded.";
-      this.warn(message);
-      return Promise.resolve({ refused: "unavailable", message });
-    }
-    const id = this.nextId++;
-    this.waitingBytes += size;
-    this.worker.postMessage({ type: "record", id, arrival } satisfies ToWorker, buffers);
-    return new Promise((resolve) => {
-      this.waiting.set(id, (receipt) => {
-        this.waiting.delete(id);
-        this.waitingBytes -= size;
-        resolve(receipt);
-      });
+  /** Resolves once it is stored. A hook event's sender is the agent, so for that it is enough to be in the spool. */
+  readonly record = (arrival: Arrival): Promise<Receipt> =>
+    new Promise((resolve) => {
+      const { meta } = arrival;
+      if (meta.kind === "gap" || (meta.kind === "exchange" && meta.oversized))
+        this.queue.lose(lossOf(arrival, "too_large"));
+      if (meta.kind === "gap") resolve(undefined);
+      else if (meta.kind === "hook") this.recordHook(arrival, () => resolve(undefined));
+      else if (!this.enqueue(arrival, resolve)) {
+        this.drop(arrival);
+        resolve({ refused: "unavailable", message: NO_ROOM });
+      }
+      this.advance();
     });
-  };
 
   /** The loops that these calls are part of, by all that was recorded so far. None, if that takes too long. */
   loopsAt(session: string, calls: string[], timeoutMs: number): Promise<Alert[]> {
-    const id = this.nextId++;
-    this.worker?.postMessage({ type: "loops", id, session, calls } satisfies ToWorker);
+    const id = this.nextQuestion++;
+    this.latest.then(() => this.asked.has(id) && this.worker.send({ type: "loops", id, session, calls }));
     return new Promise<Alert[]>((resolve) => {
       this.asked.set(id, resolve);
       setTimeout(resolve, timeoutMs, []).unref();
     }).finally(() => this.asked.delete(id));
   }
 
-  /** Saves everything. Resolves to the sessions of this run, the latest first. */
+  /** Saves everything, if need be in the spool. Resolves to the sessions of this run, the latest first. */
   async close(): Promise<string[]> {
-    const { worker } = this;
-    if (!worker) return [];
-    const sessions = await new Promise<string[]>((resolve) => {
-      this.onClosed = resolve;
-      worker.postMessage({ type: "close" } satisfies ToWorker);
-      setTimeout(resolve, CLOSE_TIMEOUT_MS, []).unref();
+    const sessions = await new Promise<string[]>((finish) => {
+      this.closing = { finish, crashes: 0 };
+      setTimeout(finish, CLOSE_TIMEOUT_MS, []).unref();
+      this.worker.wake();
+      this.advance();
     });
-    if (this.waiting.size > 0) this.warn(`${this.waiting.size} records could not be saved.`);
-    worker.terminate();
+    await this.worker.stop();
+    for (const item of this.queue.all()) item.isSpooled ||= this.spool.keepNow(item.arrival);
+    if (this.queue.all().some(({ isSpooled }) => isSpooled))
+      this.warn("The database could not take the last records. The next reins command adds them.");
+    const gaps = this.queue.gapsIfStopped();
+    for (const gap of gaps) this.warn(gapMessage(gap));
+    this.spool.noteGaps(gaps);
+    this.spool.close();
     return sessions;
   }
 
-  private start(): void {
-    this.worker = new Worker(new URL("recorder-worker.js", import.meta.url), { workerData: this.options });
-    this.worker.on("message", (message: FromWorker) => {
-      if (message.type === "receipt") this.waiting.get(message.id)?.(message.receipt);
-      else if (message.type === "loops") this.asked.get(message.id)?.(message.loops);
-      else if (message.type === "warning") this.warn(message.message);
-      else this.onClosed?.(message.sessions);
+  private enqueue(arrival: Arrival, onReceipt: (receipt: Receipt) => void): Waiting | undefined {
+    let item: Waiting | undefined;
+    const receipt = new Promise<Receipt>((settle) => {
+      item = this.queue.add(arrival, settle);
     });
-    this.worker.on("error", (error) => this.warn(`Recording failed: ${errorMessage(error)}`));
-    this.worker.on("exit", () => {
-      this.worker = undefined;
-      for (const settle of this.waiting.values()) settle({ refused: "unavailable", message: "The recorder stopped." });
-      if (this.onClosed) this.onClosed([]);
-      else if (this.restarts++ < MAX_RESTARTS) this.start();
-    });
+    if (item) this.latest = receipt.then(onReceipt);
+    return item;
+  }
+
+  private async recordHook(arrival: Arrival, answer: () => void): Promise<void> {
+    const copy = this.spool.keep(arrival);
+    const item = this.enqueue(arrival, () => void copy.then((remove) => remove?.()));
+    const timer = setTimeout(answer, SPOOL_TIMEOUT_MS);
+    const isSpooled = (await copy) !== undefined;
+    if (item) item.isSpooled = isSpooled;
+    else if (!isSpooled) this.drop(arrival);
+    clearTimeout(timer);
+    answer();
+  }
+
+  private drop(arrival: Arrival): void {
+    this.warn(NO_ROOM);
+    this.queue.lose(lossOf(arrival, "dropped"));
+  }
+
+  /** Gaps wait their turn, as their sessions may be among what is still to be stored. */
+  private advance(): void {
+    const { queue, worker, closing } = this;
+    if (queue.isEmpty) {
+      const gaps = queue.takeLosses();
+      for (const gap of gaps) this.enqueue(asArrival(gap), () => undefined);
+      if (gaps.length === 0) this.spool.noteGaps([]);
+    }
+    if (!worker.isUp) return;
+    for (const { id, arrival } of queue.due()) worker.send({ type: "record", id, arrival });
+    if (closing && !closing.isSent && queue.isEmpty) {
+      closing.isSent = true;
+      worker.send({ type: "close" });
+    }
+  }
+
+  private take(message: FromWorker): void {
+    if (message.type === "receipt") {
+      const item = this.queue.get(message.id);
+      if (item) this.queue.settle(item, message.receipt);
+      this.advance();
+    } else if (message.type === "held_up") {
+      this.spool.noteGaps(this.queue.gapsIfStopped());
+      this.closing?.finish([]);
+    } else if (message.type === "loops") this.asked.get(message.id)?.(message.loops);
+    else if (message.type === "warning") this.warn(message.message);
+    else this.closing?.finish(message.sessions);
+  }
+
+  private recover(): void {
+    const { queue, closing } = this;
+    const suspect = queue.get(this.storing[0] ?? 0);
+    this.storing.fill(0);
+    if (suspect && ++suspect.crashes >= MAX_CRASHES) {
+      if (suspect.arrival.meta.kind !== "gap") queue.lose(lossOf(suspect.arrival, "crashed"));
+      queue.settle(suspect, { refused: "invalid", message: "The recorder failed on this record." });
+    }
+    for (const item of queue.all()) item.isSent = false;
+    this.spool.noteGaps(queue.gapsIfStopped());
+    if (!closing) return;
+    closing.isSent = false;
+    if (++closing.crashes > MAX_CRASHES) closing.finish([]);
+    else this.worker.wake();
   }
 
   private warn(message: string): void {
-    if (!this.warned.has(message)) this.onWarning(message);
+    if (this.warned.has(message) || this.warned.size >= MAX_WARNINGS) return;
     this.warned.add(message);
+    this.onWarning(message);
   }
 }

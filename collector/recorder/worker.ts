@@ -3,21 +3,31 @@
 import { setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
 import { loopsAt } from "../../core/alerts/guard";
+import type { Evidence } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
 import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
+import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { Snapshots } from "../snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
 import { takeIn } from "./intake";
-import type { Arrival, FromWorker, RecorderOptions, ToWorker } from "./messages";
+import { takeLeftOver } from "./left-over";
+import type { Arrival, FromWorker, ToWorker, WorkerData } from "./messages";
 
 const DERIVE_DELAY_MS = 150;
 const TICK_MS = 500;
-const LAST_READ_MS = 2000;
+/** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
+const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
+/** A run takes longer to end only where it meets much that others left underived. */
+const RUN_END_MS = 12_000;
+/** Whatever meets a lock is tried again, and a thread that waits for one keeps its process from ending. */
+const BUSY_TIMEOUT_MS = 3000;
+/** A shorter lock is another Reins at work. */
+const NOTABLE_LOCK_MS = 10_000;
 
 // Only on Linux does this apply to the thread alone.
 if (process.platform === "linux") {
@@ -28,12 +38,22 @@ if (process.platform === "linux") {
   }
 }
 
-const options: RecorderOptions = workerData;
+const options: WorkerData = workerData;
 const post = (message: FromWorker): void => parentPort?.postMessage(message);
 const warn = (message: string): void => post({ type: "warning", message });
-const onError = (error: unknown): void => warn(`Recording is held up: ${errorMessage(error)}`);
+let lock = { since: 0, lastMetAt: 0 };
+
+function onError(error: unknown): void {
+  const now = Date.now();
+  if (errorMessage(error).includes("locked")) {
+    lock = { since: now - lock.lastMetAt < 2 * BUSY_TIMEOUT_MS ? lock.since : now, lastMetAt: now };
+    if (now - lock.since < NOTABLE_LOCK_MS) return;
+  }
+  warn(`Recording is held up: ${errorMessage(error)}`);
+}
 
 const store = openStore(options.home);
+store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
 const snapshots = new Snapshots(store, options);
 const deriving = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
@@ -49,14 +69,14 @@ function* derive(): Generator<unknown> {
 }
 
 function* read(): Generator<void> {
+  for (const _file of takeLeftOver(store, options.home, warn)) yield deriving.request();
   if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) yield deriving.request();
 }
 
 /** A session's files are copied at its first sign of life, before the agent can change them. */
-function noticeHook({ meta, body }: Arrival): void {
-  if (meta.kind !== "hook") return;
-  for (const reading of readEvidence({ meta, body }).readings) {
+function noticeSessions(evidence: Evidence): void {
+  for (const reading of readEvidence(evidence).readings) {
     if (reading.type === "session" && reading.project)
       snapshots.takeFirst(reading.harness, reading.session, reading.project);
   }
@@ -66,13 +86,18 @@ function noticeHook({ meta, body }: Arrival): void {
 function drain(): void {
   try {
     for (let next = backlog[0]; next; next = backlog[0]) {
-      post({ type: "receipt", id: next.id, receipt: takeIn(store, next.arrival, options, warn) });
+      options.storing[0] = next.id;
+      const receipt = takeIn(store, next.arrival, options, warn);
+      options.storing[0] = 0;
+      post({ type: "receipt", id: next.id, receipt });
       backlog.shift();
       deriving.request();
-      noticeHook(next.arrival);
+      if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
     }
   } catch (error) {
+    options.storing[0] = 0;
     onError(error);
+    if (backlog.length > 0) post({ type: "held_up" });
   }
 }
 
@@ -87,27 +112,47 @@ function currentLoops(session: string, calls: string[]): Alert[] {
   }
 }
 
+function finishRun(): void {
+  const deadline = Date.now() + RUN_END_MS;
+  for (const steps of [deriveSteps(store), read(), derive(), deriveSteps(store)])
+    for (const _step of steps) if (Date.now() > deadline) break;
+}
+
+function finishServing(): void {
+  const deadline = Date.now() + LAST_WORK.ms;
+  let bytes = 0;
+  for (const size of watcher.readChanges()) {
+    bytes += size;
+    if (bytes > LAST_WORK.bytes && Date.now() > deadline) break;
+  }
+  for (const { done, total } of deriveSteps(store)) {
+    if (total - done <= LAST_WORK.steps || Date.now() <= deadline) continue;
+    // Sessions can be derived later, but their files may have changed by then.
+    for (const evidence of latestLiveEvidence(store)) noticeSessions(evidence);
+    break;
+  }
+  snapshots.takeOfChangedSessions();
+}
+
 function close(): void {
-  drain();
-  if (options.run) {
-    catchUp(store);
-    Array.from(read());
-    Array.from(derive());
-    catchUp(store);
-  } else {
-    // A first scan of many transcripts is not waited for. The next start goes on with it.
-    const deadline = Date.now() + LAST_READ_MS;
-    for (const _batch of watcher.readChanges()) if (Date.now() > deadline) break;
-    for (const _step of derive()) if (Date.now() > deadline) break;
+  try {
+    if (options.run) finishRun();
+    else finishServing();
+  } catch (error) {
+    warn(`The transcripts' last lines may be unread (${errorMessage(error)}). reins serve or reins import reads them.`);
   }
   const sessions = options.run ? sessionsOfRun(store, options.run).map(({ id }) => id) : [];
-  store.$client.close();
   post({ type: "closed", sessions });
+}
+
+function quit(): void {
+  store.$client.close();
   process.exit();
 }
 
 parentPort?.on("message", (message: ToWorker) => {
   if (message.type === "close") return close();
+  if (message.type === "quit") return quit();
   if (message.type === "loops")
     return post({ type: "loops", id: message.id, loops: currentLoops(message.session, message.calls) });
   if (backlog.push(message) === 1) drain();
@@ -115,9 +160,10 @@ parentPort?.on("message", (message: ToWorker) => {
 
 function tick(): void {
   drain();
+  setTimeout(tick, TICK_MS);
+  if (backlog.length > 0) return;
   reading.request();
   // Another process may have stored evidence and stopped before deriving it.
   deriving.request();
 }
 tick();
-setInterval(tick, TICK_MS);

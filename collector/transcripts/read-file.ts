@@ -3,11 +3,14 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isSideFile } from "../../core/claude-code/side-files";
+import { readEvidence } from "../../core/read-evidence";
+import { baseName } from "../../core/text";
 import { MAX_BODY_BYTES } from "../../core/wire/encoding";
 import { type Store, writing } from "../../db/connection";
 import { storeEvidence } from "../../db/evidence";
 import { type FilePosition, filePosition, saveFilePosition } from "../../db/files";
-import { compressedBatches, countLines, plainBatches } from "./batches";
+import { storeGap } from "../../db/gaps";
+import { type Batch, compressedBatches, countLines, plainBatches } from "./batches";
 import { type FoundFile, isCompressed } from "./find";
 
 const FINGERPRINT_BYTES = 4096;
@@ -44,6 +47,16 @@ function resumePoint(
   return hasGrown ? known : { offset: 0, lines: 0 };
 }
 
+/** Whose log this is, by its first lines that can be read. */
+function sessionsOf(path: string, batches: Iterable<Batch>): string[] {
+  for (const batch of batches) {
+    if (batch.type !== "lines") continue;
+    const last = readEvidence({ meta: { kind: "transcript", path, firstLine: 1 }, body: batch.body }).readings.at(-1);
+    if (last) return [last.session];
+  }
+  return [];
+}
+
 function* readLines(
   file: number,
   found: FoundFile,
@@ -58,7 +71,8 @@ function* readLines(
     saveFilePosition(store, { ...position, path, stamp, fingerprint: fingerprintOf(file, position.offset) });
 
   const batches = isCompressed(path) ? compressedBatches : plainBatches;
-  for (const batch of batches((offset, length) => readAt(file, offset, length), position.offset, size)) {
+  const read = (offset: number, length: number): Buffer => readAt(file, offset, length);
+  for (const batch of batches(read, position.offset, size)) {
     const firstLine = lines + 1;
     if (batch.type === "unfinished" || batch.type === "unreadable") {
       if (batch.type === "unreadable") reader.report(`${path}:${firstLine}: cannot be unpacked (${batch.cause}).`);
@@ -69,8 +83,16 @@ function* readLines(
     const before = position.offset;
     lines += batch.type === "lines" ? countLines(batch.body) : 1;
     if (batch.resumeAt !== undefined) position = { offset: batch.resumeAt, lines };
-    if (batch.type === "too_long") reader.report(`${path}:${firstLine}: longer than ${LIMIT}, so it was skipped`);
-    else if (batch.body.length > 0) {
+    if (batch.type === "too_long") {
+      reader.report(`${path}:${firstLine}: longer than ${LIMIT}, so it was skipped`);
+      const sessions = sessionsOf(path, batches(read, 0, size));
+      const place = `${baseName(path)}:${firstLine}`;
+      storeGap(
+        store,
+        { kind: "gap", cause: "too_large", channel: "transcript", count: 1, place, sessions },
+        reader.run,
+      );
+    } else if (batch.body.length > 0) {
       writing(store, () => {
         storeEvidence(store, { meta: { kind: "transcript", path, firstLine }, body: batch.body }, reader.run);
         save("");

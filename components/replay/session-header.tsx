@@ -11,6 +11,7 @@ import type { Session } from "@/core/vocabulary";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderFilter } from "./decider-filter";
 import { SessionAlerts } from "./session-alerts";
+import { SessionGaps } from "./session-gaps";
 
 export function SessionHeader({ session, children }: { session: Session; children: ReactNode }): ReactNode {
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
@@ -43,7 +44,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">
-          {session.rounds.some(isNotable) || session.alerts.some(isOpen) ? (
+          {session.gaps || session.rounds.some(isNotable) || session.alerts.some(isOpen) ? (
             <TriangleAlert size={14} className="shrink-0 text-warn" />
           ) : (
             <CircleCheck size={14} className="shrink-0 text-good" />
@@ -52,6 +53,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
         </p>
         {children}
       </div>
+      <SessionGaps />
       <SessionAlerts />
       <DeciderFilter />
     </div>

@@ -1,6 +1,7 @@
 import { compareText } from "../collections";
 import { digest } from "../digest";
-import type { Alert } from "../vocabulary";
+import { errorMessage, preview } from "../text";
+import type { Alert, Gap } from "../vocabulary";
 import type { Activity, Detector } from "./detector";
 import { LOOP_DETECTORS, oneAlertPerLoop } from "./loops";
 import { PITFALL_DETECTORS } from "./pitfalls";
@@ -23,8 +24,16 @@ function alertsOf({ family, kind, thresholds, detect }: Detector, activity: Acti
   }));
 }
 
-/** In the order in which they were raised. */
-export function detectAlerts(activity: Activity, limits: Limits): Alert[] {
-  const found = DETECTORS.flatMap((detector) => alertsOf(detector, activity, limits));
+/** In the order in which they were raised. A detector that throws costs only its own, and is reported. */
+export function detectAlerts(activity: Activity, limits: Limits, report?: (gap: Gap) => void): Alert[] {
+  const found = DETECTORS.flatMap((detector) => {
+    try {
+      return alertsOf(detector, activity, limits);
+    } catch (error) {
+      const message = `The ${detector.kind} detector failed, so its alerts are missing: ${preview(errorMessage(error))}`;
+      report?.({ cause: "detector_failed", count: 1, message, certainty: "reported" });
+      return [];
+    }
+  });
   return oneAlertPerLoop(found).sort((a, b) => a.at - b.at || compareText(a.id, b.id));
 }

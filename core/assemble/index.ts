@@ -5,6 +5,7 @@ import { compareText, firstOf, groupBy, once } from "../collections";
 import { harnessFilesOf, snapshotsOf } from "../context/harness-files";
 import { SessionContexts } from "../context/session-contexts";
 import { type Fact, factsOf, type LoadFact } from "../facts";
+import { gapsOf } from "../gaps";
 import type { Moment } from "../harness";
 import { harnessNamed, harnessOf } from "../harnesses";
 import type { Ref, Session, Thread } from "../vocabulary";
@@ -113,7 +114,8 @@ function claimOf({ request }: Draft): number {
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
 export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}): Assembled {
   const all = inOrder(known, load);
-  const facts = all.some((fact) => fact.type !== "snapshot") ? all.filter((fact) => fact.type !== "snapshot") : all;
+  const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
+  const facts = recorded.length > 0 ? recorded : all;
   const { drafts, calls } = draftRounds(facts);
   const draftOfCall = new Map<string | undefined, Draft>(
     [...calls].flatMap(([draft, own]) => own.map(({ id }) => [id, draft])),
@@ -146,13 +148,20 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
+  const gaps = gapsOf(factsOf(all, "gap"), rounds);
+  const alerts =
+    retoldAlerts ?? detectAlerts({ session, facts, load, setting, contexts }, limits, (gap) => gaps.push(gap));
   return {
-    session: { ...session, alerts: retoldAlerts ?? detectAlerts({ session, facts, load, setting, contexts }, limits) },
+    session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
   };
 }
 
 /** A client that was opened and closed again leaves evidence, but nothing to replay. */
-export function isReplayable({ rounds, turns }: Session): boolean {
-  return rounds.length > 0 || turns.some((turn) => turn.origin !== "command");
+export function isReplayable({ rounds, turns, gaps }: Session): boolean {
+  return (
+    rounds.length > 0 ||
+    gaps?.some(({ channel }) => channel === "wire") ||
+    turns.some((turn) => turn.origin !== "command")
+  );
 }

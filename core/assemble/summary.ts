@@ -23,7 +23,12 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
   const unprompted =
     firstOf(working, (thread) => thread.description) ?? rounds.find((round) => isLoop(round) && round.text)?.text;
-  return given ?? opening?.prompt ?? unprompted ?? (rounds.some(isLoop) ? "Untitled session" : "Side requests only");
+  return (
+    given ??
+    opening?.prompt ??
+    unprompted ??
+    (rounds.length === 0 || rounds.some(isLoop) ? "Untitled session" : "Side requests only")
+  );
 }
 
 function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
@@ -53,6 +58,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     ...turns.map((turn) => turn.startedAt),
     ...rounds.flatMap((round) => [round.startedAt, round.startedAt + (round.durationMs ?? 0)]),
     ...mostTrusted(facts.filter((fact) => fact.type === "result" || fact.type === "end")).map((fact) => fact.at ?? 0),
+    ...factsOf(facts, "gap").map((fact) => fact.at ?? 0),
   ].filter((at) => at > 0);
   const { unpriced, ...totals } = sessionTotals(
     rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost })),

@@ -53,6 +53,8 @@ function partReader(evidence: Evidence): (fact: Fact) => Shown[] {
       return () => [{ title: baseName(meta.path), head: meta.path, text: decodeText(body) }];
     case "hook":
       return ({ key }) => [{ title: key.split(/[:#]/, 1).join(), text: decodeText(body) }];
+    case "gap":
+      return () => [{ title: "Gap in the recording", text: JSON.stringify(meta) }];
     case "snapshot":
       return () => [{ title: "Harness files", text: decodeText(body) }];
   }

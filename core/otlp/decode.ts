@@ -1,5 +1,6 @@
 import type { OtlpEncoding, OtlpMeta, TelemetryRecord } from "../evidence";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../json";
+import { MAX_DEPTH, withinDepth } from "../nesting";
 import { decodeText } from "../text";
 import { messageType } from "./schema";
 
@@ -25,11 +26,16 @@ function hexId(id: unknown): string | undefined {
   return id instanceof Uint8Array ? text(Buffer.from(id).toString("hex")) : text(id)?.toLowerCase();
 }
 
+function parseExport(source: string): unknown {
+  if (withinDepth(source) !== source) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
+  return JSON.parse(source);
+}
+
 function decodeRequest({ signal, encoding }: OtlpMeta, bytes: Uint8Array): JsonObject[] {
   if (bytes.length === 0) return [];
   const type = messageType(signal);
   const request: unknown =
-    encoding === "json" ? JSON.parse(decodeText(bytes)) : type.toObject(type.decode(bytes), { longs: String });
+    encoding === "json" ? parseExport(decodeText(bytes)) : type.toObject(type.decode(bytes), { longs: String });
   if (!isObject(request)) throw new Error("an export request must be an object");
   const resources = request[TOP_FIELDS[signal]] ?? [];
   if (!Array.isArray(resources)) throw new Error(`${TOP_FIELDS[signal]} must be an array`);

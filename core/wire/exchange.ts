@@ -65,11 +65,17 @@ export function readExchange(
   report: (problem: string) => void,
 ): Reading[] {
   const { meta } = evidence;
+  const unread: Claim[] = [];
   const readable = (bytes: Uint8Array | undefined, headers: HeaderList): string => {
     try {
       return bodyText(bytes, headers);
     } catch (error) {
       report(`${meta.method} ${meta.path}: ${errorMessage(error)}`);
+      const message = `A model request or its response is kept, but cannot be read: ${errorMessage(error)}.`;
+      unread.push({
+        type: "gap",
+        gap: { cause: "unreadable", channel: "wire", count: 1, message, certainty: "reported" },
+      });
       return "";
     }
   };
@@ -125,6 +131,7 @@ export function readExchange(
     // A side request may quote the conversation in any form, so its copy of a result proves nothing.
     ...(inLoop ? sent.claims : []),
     ...caller.claims,
+    ...unread,
   ];
   const { thread, promptId, session = `request-${digest(`${evidence.run}:${name}`)}` } = caller;
   if (caller.session === undefined)

@@ -1,0 +1,43 @@
+// Stores what a process left in the spool. Evidence is kept once, so two processes may well take the same file.
+
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize } from "node:v8";
+import type { Store } from "../../db/connection";
+import { isAlive } from "../running-server";
+import { takeIn } from "./intake";
+import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
+
+/** By then its writer has stored a file itself, if it still means to. */
+const WRITER_MS = 5000;
+
+function unpack(path: string): Spooled | undefined {
+  try {
+    return deserialize(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** In a container, a new process often has the id of the last. */
+function hasEnded(pid: number, wroteAt: number): boolean {
+  return pid === process.pid ? wroteAt < Date.now() - process.uptime() * 1000 : !isAlive(pid);
+}
+
+/** Yields after each file. Throws where the database cannot take it now. */
+export function* takeLeftOver(store: Store, home: string, warn: (message: string) => void): Generator<void> {
+  const folder = spoolFolder(home);
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    const [, pid] = name.match(/^(\d+)-/) ?? [];
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!pid || !stats?.isFile()) continue;
+    const isOrphan = hasEnded(Number(pid), stats.mtimeMs);
+    if (!isOrphan && (name.endsWith(RESERVE_SUFFIX) || Date.now() - stats.mtimeMs < WRITER_MS)) continue;
+    // A file that is not whole was never acknowledged.
+    const spooled = unpack(path);
+    if (spooled) for (const arrival of spooled.arrivals) takeIn(store, arrival, spooled.options, warn);
+    if (spooled || isOrphan) rmSync(path, { force: true });
+    yield;
+  }
+}

@@ -1,0 +1,95 @@
+// The folder for what must outlive this process and is not yet in the database. Any Reins process takes it from there.
+
+import { randomBytes } from "node:crypto";
+import { closeSync, mkdirSync, openSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { serialize } from "node:v8";
+import type { GapMeta } from "../../core/evidence";
+import { asArrival } from "./losses";
+import type { Arrival, IntakeOptions } from "./messages";
+
+/** What one file holds. Its name starts with the id of the process that wrote it. */
+export interface Spooled {
+  options: IntakeOptions;
+  arrivals: Arrival[];
+}
+
+export const spoolFolder = (home: string): string => join(home, "waiting");
+export const RESERVE_SUFFIX = ".gaps";
+
+const RESERVE_BYTES = 64 * 1024;
+const OWNER_ONLY = { mode: 0o600 };
+
+function attempt(work: () => unknown): boolean {
+  try {
+    work();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Nothing here throws: the disk may be full. */
+export class Spool {
+  private readonly stem: string;
+  private readonly options: IntakeOptions;
+  private files = 0;
+  /** A file that is filled at the start, so that gaps can be written into it when there is no room left. */
+  private reserve?: number;
+  private hasGaps = false;
+
+  constructor(home: string, { run, bodyFolders, ownBodyFolder }: IntakeOptions) {
+    this.stem = join(spoolFolder(home), `${process.pid}-${randomBytes(4).toString("hex")}`);
+    this.options = { run, bodyFolders, ownBodyFolder };
+    attempt(() => {
+      mkdirSync(spoolFolder(home), { recursive: true, mode: 0o700 });
+      this.reserve = openSync(this.stem + RESERVE_SUFFIX, "w", OWNER_ONLY.mode);
+      writeSync(this.reserve, Buffer.alloc(RESERVE_BYTES));
+    });
+  }
+
+  /** Resolves to a function that removes the copy again, if there was room for one. */
+  async keep(arrival: Arrival): Promise<(() => void) | undefined> {
+    const path = this.nextPath();
+    const remove = (): void => void rm(path, { force: true }).catch(() => undefined);
+    try {
+      await writeFile(path, this.pack([arrival]), OWNER_ONLY);
+      return remove;
+    } catch {
+      remove();
+      return undefined;
+    }
+  }
+
+  /** Returns whether there was room. */
+  keepNow(arrival: Arrival): boolean {
+    const path = this.nextPath();
+    const isKept = attempt(() => writeFileSync(path, this.pack([arrival]), OWNER_ONLY));
+    if (!isKept) attempt(() => rmSync(path));
+    return isKept;
+  }
+
+  /** The gaps that there will be if this process ends now. */
+  noteGaps(gaps: GapMeta[]): void {
+    const { reserve } = this;
+    if (reserve === undefined || (gaps.length === 0 && !this.hasGaps)) return;
+    this.hasGaps = gaps.length > 0;
+    attempt(() => writeSync(reserve, this.pack(gaps.map(asArrival)), 0, undefined, 0));
+  }
+
+  close(): void {
+    const { reserve } = this;
+    this.reserve = undefined;
+    if (reserve !== undefined) attempt(() => closeSync(reserve));
+    if (!this.hasGaps) attempt(() => rmSync(this.stem + RESERVE_SUFFIX));
+  }
+
+  private nextPath(): string {
+    return `${this.stem}-${this.files++}`;
+  }
+
+  private pack(arrivals: Arrival[]): Buffer {
+    return serialize({ options: this.options, arrivals } satisfies Spooled);
+  }
+}

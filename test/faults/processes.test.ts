@@ -1,0 +1,198 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect } from "vitest";
+import { storeEvidence } from "../../db/evidence";
+import { listSessions, loadSession } from "../../db/sessions";
+import { hooked, logsExport, SESSION } from "../support/evidence";
+import { ask, connection, forgetfulModel, hook, preloading, roundIds } from "../support/faults";
+import { posixTest, test } from "../support/fixtures";
+import { postJson, send } from "../support/http";
+import { say } from "../support/model";
+import { seededBytes } from "../support/random";
+import { storedEvidence, storedText } from "../support/stored";
+import { Transcript } from "../support/transcript";
+
+const range = (length) => Array.from({ length }, (_, index) => index);
+
+test("a worker that dies again and again comes back, and only a record that kills it is lost", async ({ sandbox }) => {
+  // A worker dies as it starts to store a body with a word in it: once for each "mishap", and always for "poison".
+  const env = preloading(
+    sandbox,
+    `const [crypto, fs] = [require("node:crypto"), require("node:fs")];
+    const { update } = crypto.Hash.prototype;
+    if (!require("node:worker_threads").isMainThread) crypto.Hash.prototype.update = function (data, ...rest) {
+      const [word] = Buffer.from(data).toString().match(/poison|mishap-\\d/) ?? [];
+      if (word && (word === "poison" || !fs.existsSync(word))) { fs.writeFileSync(word, ""); process.exit(1); }
+      return update.call(this, data, ...rest);
+    };`,
+  );
+  const [model, store] = [await forgetfulModel(), connection(sandbox)];
+  const { proxy, stop } = await sandbox.serve(["--upstream", model.url], env);
+  for (const round of [1, 2, 3, 4]) await ask(proxy, round, { content: `mishap-${round}` });
+  await ask(proxy, 5, { content: "poison" });
+  await ask(proxy, 6);
+  await expect
+    .poll(() => loadSession(store, SESSION)?.gaps, { timeout: 60_000 })
+    .toMatchObject([{ cause: "crashed", count: 1, after: "req_4" }]);
+  await ask(proxy, 7, { content: "mishap-7" });
+  expect((await stop()).code).toBe(0);
+  expect(roundIds(loadSession(store, SESSION))).toEqual([1, 2, 3, 4, 6, 7].map((round) => `req_${round}`));
+  expect([1, 2, 3, 4, 7].filter((round) => !existsSync(join(sandbox.project, `mishap-${round}`)))).toEqual([]);
+});
+
+posixTest("a killed dashboard fails no call, and comes back at its address", async ({ sandbox }) => {
+  const notice = join(sandbox.root, "dashboard.pid");
+  const env = preloading(
+    sandbox,
+    `if (process.send) require("node:fs").writeFileSync(${JSON.stringify(notice)}, String(process.pid));`,
+  );
+  const { proxy, dashboard, stop } = await sandbox.serve(["--upstream", (await forgetfulModel()).url], env);
+  const status = async () => (await send(new URL(dashboard).origin, { method: "GET" }).catch(() => ({}))).status;
+  const usual = await status();
+  for (const round of [1, 2]) {
+    const pid = Number(readFileSync(notice, "utf8"));
+    rmSync(notice);
+    process.kill(pid, "SIGKILL");
+    await ask(proxy, round);
+    await expect.poll(async () => existsSync(notice) && (await status())).toBe(usual);
+  }
+  expect((await stop()).code).toBe(0);
+  await expect.poll(status).toBeUndefined();
+  expect(roundIds(await sandbox.onlySession())).toEqual(["req_1", "req_2"]);
+});
+
+posixTest(
+  "after 50 kills the database is whole, and has all that was acknowledged",
+  async ({ sandbox }) => {
+    const acknowledged = [];
+    const keepSending = async (name, post, onAnswer) => {
+      for (let count = 0; ; count++) {
+        const mark = `<${name}-${count}>`;
+        const answer = await post(mark).catch(() => undefined);
+        if (!answer) return;
+        if (answer.status === 200) acknowledged.push(mark);
+        onAnswer();
+        await sleep(10);
+      }
+    };
+    const killOne = async (seed) => {
+      const { otlp, pid } = await sandbox.serve(["--no-watch"]);
+      const [kind, delay] = seededBytes(seed, 2);
+      let timer = null;
+      const doom = () => (timer ??= setTimeout(() => process.kill(pid, "SIGKILL"), kind % 4 ? delay : delay / 16));
+      const common = { session_id: `session-${seed}` };
+      const postHook = (prompt) =>
+        send(`${otlp}/hooks/claude-code`, { body: hooked(0, "UserPromptSubmit", { ...common, prompt }).body });
+      const postExport = (request_id) =>
+        postJson(`${otlp}/v1/logs`, logsExport([[1, "api_request", { "session.id": common.session_id, request_id }]]));
+      // One kill in four comes while the worker is still starting, and the others once it is storing.
+      await Promise.all([
+        keepSending(`hook-${seed}`, postHook, kind % 4 ? () => {} : doom),
+        keepSending(`export-${seed}`, postExport, doom),
+      ]);
+    };
+    const seeds = range(50);
+    await Promise.all(
+      range(2).map(async () => {
+        while (seeds.length > 0) await killOne(seeds.pop());
+      }),
+    );
+
+    await sandbox.json("sessions");
+    expect(connection(sandbox).$client.pragma("integrity_check", { simple: true })).toBe("ok");
+    const stored = new Set(storedText(sandbox).match(/<\w+-\d+-\d+>/g));
+    expect(acknowledged.filter((mark) => !stored.has(mark))).toEqual([]);
+    for (const kind of ["<hook", "<export"])
+      expect(acknowledged.filter((mark) => mark.startsWith(kind)).length).toBeGreaterThan(30);
+  },
+  400_000,
+);
+
+test("five runs and a server write at once, and lose nothing", async ({ sandbox }) => {
+  const model = await forgetfulModel();
+  const server = await sandbox.serve(["--upstream", model.url]);
+  const agent = sandbox.write(
+    "agent.mjs",
+    `const run = Number(process.argv[2]);
+    console.log("ready");
+    for await (const _go of process.stdin);
+    for (let round = run * 100; round < run * 100 + 30; round++) {
+      const body = JSON.stringify({ messages: [{ role: "user", content: "Question " + round }] });
+      const headers = { "x-round": round, "x-claude-code-session-id": "session-" + run };
+      await (await fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { method: "POST", headers, body })).text();
+    }`,
+  );
+  const runs = range(5).map((run) =>
+    sandbox.start(["run", "--", process.execPath, agent, String(run + 1)], { ANTHROPIC_BASE_URL: model.url }),
+  );
+  await Promise.all(runs.map(({ child }) => new Promise((resolve) => child.stdout.once("data", resolve))));
+  for (const { child } of runs) child.stdin.end();
+  for (const round of range(30)) {
+    await ask(server.proxy, 600 + round, { session: "session-6" });
+    await hook(server.otlp, "Notification", { session_id: "session-6", message: String(round) });
+  }
+  for (const { done } of runs) expect((await done).code).toBe(0);
+  await server.stop();
+
+  expect((await sandbox.json("sessions")).flatMap(({ gaps = [] }) => gaps)).toEqual([]);
+  const store = connection(sandbox);
+  for (const run of [1, 2, 3, 4, 5, 6])
+    expect(roundIds(loadSession(store, `session-${run}`))).toEqual(
+      range(30).map((round) => `req_${run * 100 + round}`),
+    );
+  expect([listSessions(store).length, storedEvidence(sandbox, "hook").length]).toEqual([6, 30]);
+});
+
+test("a server that stops with much left to derive still copies a live session's files", async ({ sandbox }) => {
+  sandbox.write("shop/CLAUDE.md", "Keep it short.");
+  const store = connection(sandbox);
+  // In the worker the clock runs a thousand times as fast, as it seems to on a machine under load.
+  const env = preloading(
+    sandbox,
+    `if (!require("node:worker_threads").isMainThread) {
+      const [now, start] = [Date.now, performance.now.bind(performance)];
+      let looks = 0;
+      performance.now = () => start() * 1000;
+      require("node:worker_threads").parentPort.on("message", ({ type }) => {
+        if (type === "close") Date.now = () => now() + Math.min(looks++, 3) * 1500;
+      });
+    }`,
+  );
+  const { proxy, stop } = await sandbox.serve(["--upstream", (await forgetfulModel()).url], env);
+  store.$client
+    .transaction(() => {
+      for (const index of range(3000)) storeEvidence(store, hooked(index, "Notification", { session_id: "old" }));
+    })
+    .immediate();
+  const system = `Working directory: ${sandbox.project}`;
+  await ask(proxy, 1, { body: JSON.stringify({ system, tools: [{}], messages: [{ role: "user", content: "Hi" }] }) });
+  await stop();
+  expect(loadSession(store, SESSION)).toBeUndefined();
+  expect(storedEvidence(sandbox, "snapshot").map(({ meta, body }) => [meta.session, String(body)])).toEqual([
+    [SESSION, expect.stringContaining("Keep it short.")],
+  ]);
+});
+
+test("a watched transcript that is cut short, replaced and deleted loses nothing", async ({ sandbox }) => {
+  const store = connection(sandbox);
+  const name = "home/.claude/projects/p/session-a.jsonl";
+  const log = new Transcript().prompt("Hi").response(1, [say("one")]);
+  const start = String(log);
+  const path = sandbox.write(name, String(log.prompt("More").response(2, [say("two")])));
+  const { stop } = await sandbox.serve();
+  const texts = () => loadSession(store, SESSION)?.rounds.map(({ text }) => text);
+  await expect.poll(texts).toEqual(["one", "two"]);
+  const lastRow = (round, text) => `${JSON.stringify(log.response(round, [say(text)]).rows.at(-1))}\n`;
+  sandbox.write(name, start.slice(0, -20));
+  await expect.poll(() => storedEvidence(sandbox, "transcript").length).toBe(2);
+  sandbox.write(name, "");
+  sandbox.write(name, lastRow(3, "three"));
+  await expect.poll(texts).toEqual(["one", "two", "three"]);
+  rmSync(path);
+  sandbox.write(name, start + lastRow(4, "four"));
+  await expect.poll(texts).toEqual(["one", "two", "three", "four"]);
+  rmSync(join(sandbox.config, "projects"), { recursive: true });
+  expect(await stop()).toMatchObject({ code: 0, stderr: "" });
+  expect(texts()).toEqual(["one", "two", "three", "four"]);
+});
