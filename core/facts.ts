@@ -116,6 +116,8 @@ export type Claim =
       history?: string;
       /** Digests of all that it sent, and of what it sent before the model's last message. */
       lineage?: { whole: string; before: string };
+      /** Equal for requests that open with the same message. Set where the client marks no threads. */
+      conversation?: string;
       /** Equal for the attempts at one request. */
       span?: string;
       /** The wire protocol that its body is in, if not Messages. */

@@ -18,6 +18,8 @@ import type {
 export interface Caller extends Pick<Origin, "promptId"> {
   /** Left out where the request does not say. */
   session?: string;
+  /** The client's telemetry may not know that name. */
+  isNamedOnWireOnly?: boolean;
   thread: string;
   kind: RoundKind;
   purpose?: string;

@@ -42,6 +42,11 @@ export function likenessKeys(run: string | undefined, conversation: string | und
   return marks.map((mark) => meetingKey("alike", run, conversation, mark));
 }
 
+/** A key leads from a request to its telemetry. This one leads back, for telemetry that names no session. */
+export function returnKey(key: string): string {
+  return meetingKey("return", key);
+}
+
 /** With nothing better, a record belongs to its run, or else to the conversation that it opens with. */
 export function fallbackTies(name: string, run: string | undefined, conversation: string | undefined): Tie[] {
   return run ? [tie(name, `run-${run}`, "run")] : conversation ? [tie(name, conversation, "conversation")] : [];

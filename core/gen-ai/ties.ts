@@ -3,7 +3,7 @@
 import { firstOf } from "../collections";
 import type { TelemetryRecord } from "../evidence";
 import { text } from "../json";
-import { conversationOf, fallbackTies, likenessKeys, meetingKey, type Tie, tie } from "../ties";
+import { conversationOf, fallbackTies, likenessKeys, meetingKey, returnKey, type Tie, tie } from "../ties";
 import type { ModelCall } from "./operation";
 
 const NAMING = [
@@ -51,5 +51,12 @@ export function callTies(name: string, { body, response, usage }: ModelCall, { r
     ...(response && (!conversation || response.length >= MIN_UNIQUE_ID) ? [meetingKey(response)] : []),
     ...likenessKeys(run, conversation, response ? undefined : usage),
   ];
-  return [...keys.map((key) => tie(key, name, "shared")), ...conversationTie(name, conversation, at)];
+  return [
+    ...keys.map((key) => tie(key, name, "shared")),
+    // The opening alone is too little: sessions that the wire tells apart may share it.
+    ...keys
+      .filter((key) => key !== likenessKeys(run, conversation)[0])
+      .map((key, index) => tie(name, returnKey(key), "shared", -index)),
+    ...conversationTie(name, conversation, at),
+  ];
 }

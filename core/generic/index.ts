@@ -1,24 +1,32 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
+import { MASK } from "../credentials";
 import { header } from "../evidence";
 import { operationOf, readOperation } from "../gen-ai";
 import type { Harness } from "../harness";
-import { text } from "../json";
+import { objects, text } from "../json";
 import { preview } from "../text";
-import { conversationOf } from "../ties";
 import { MAIN_THREAD, UNKNOWN_DECISION } from "../vocabulary";
 import { PROTOCOLS } from "../wire/protocols";
 import { describeCall } from "./actions";
+import { inConversations } from "./conversations";
 import { splitReminders } from "./reminders";
 import { sidePurpose } from "./side-requests";
 
 /** Not every protocol marks an error, and a session's harness may know a refusal by its first words. */
 const RESULT_HEAD = 200;
 
+/** People seldom put all that they say in one tag. */
+function isTagged(text: string): boolean {
+  const tag = text.trimStart().match(/^<([\w-]+)[\s>]/)?.[1];
+  return tag !== undefined && text.trimEnd().endsWith(`</${tag}>`);
+}
+
 /** The last text that the user wrote. */
 export function promptFinder(split: Harness["splitText"]): Harness["findPrompt"] {
   return (texts) => {
-    const typed = texts.flatMap((text) => split(text, "user")).findLast(({ source }) => source.kind === "user");
+    const own = texts.flatMap((text) => split(text, "user")).filter(({ source }) => source.kind === "user");
+    const typed = own.findLast(({ text }) => !isTagged(text)) ?? own.at(-1);
     return typed && { text: typed.text, preview: preview(typed.text), origin: "unknown" };
   };
 }
@@ -31,12 +39,22 @@ export const genericHarness: Harness = {
   title: "the client",
 
   identifyCaller({ path, requestHeaders }, body) {
-    if (!PROTOCOLS.some(({ isOwn }) => isOwn(path)) || conversationOf(body) === undefined) return undefined;
+    if (!PROTOCOLS.some(({ isOwn }) => isOwn(path)) || objects(body.messages).length === 0) return undefined;
     const purpose = sidePurpose(body);
-    const session = text(header(requestHeaders, "x-session-id"));
-    return { session, thread: MAIN_THREAD, kind: purpose ? "auxiliary" : "main", purpose, claims: [] };
+    const named = text(header(requestHeaders, "x-session-id"));
+    // Earlier versions stored this header masked.
+    const session = named === MASK ? undefined : named;
+    return {
+      session,
+      isNamedOnWireOnly: true,
+      thread: MAIN_THREAD,
+      kind: purpose ? "auxiliary" : "main",
+      purpose,
+      claims: [],
+    };
   },
 
+  relate: inConversations,
   splitText,
   findPrompt: promptFinder(splitText),
 

@@ -4,6 +4,7 @@ import type { TelemetryRecord } from "../evidence";
 import type { Fact, Reading } from "../facts";
 import { operationOf, readOperation } from "../gen-ai";
 import { genericHarness, promptFinder } from "../generic";
+import { inConversations } from "../generic/conversations";
 import type { Harness } from "../harness";
 import { decideCall, ERROR_MARK } from "./deciding";
 import { reminderClaims, splitText } from "./injections";
@@ -35,7 +36,7 @@ export const strands: Harness = {
   },
   splitText,
   findPrompt: promptFinder(splitText),
-  relate: (facts) => facts.map(withMarkedError),
+  relate: (facts) => inConversations(facts.map(withMarkedError)),
   decideCall,
   readTelemetry,
 };

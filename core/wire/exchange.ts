@@ -7,12 +7,14 @@ import { type Claim, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
 import { type JsonObject, object, parseJson, text } from "../json";
 import { decodeText, errorMessage, preview } from "../text";
-import { conversationOf, fallbackTies, likenessKeys, meetingKey, type Tie, tie } from "../ties";
+import { conversationOf, fallbackTies, likenessKeys, meetingKey, returnKey, type Tie, tie } from "../ties";
 import { anthropicMessages, readUsage } from "./anthropic-messages";
 import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
 import type { Protocol, Reply } from "./protocol";
 import { PROTOCOLS } from "./protocols";
+
+type Keys = Record<"shared" | "alike", string[]>;
 
 const BROKEN_ENDS: Record<ExchangeMeta["end"], string | undefined> = {
   complete: undefined,
@@ -35,27 +37,24 @@ function failureOf(meta: ExchangeMeta, protocol: Protocol, reply: Reply, replyTe
   return protocol.isOwn(meta.path) && !meta.oversized ? "The response ended early" : undefined;
 }
 
-/** A request that names no session goes with the telemetry that has its response, or with the response that it continues. */
-function tiesOf(
-  name: string,
-  run: string | undefined,
-  body: JsonObject,
-  reply: JsonObject,
-  continued: string | undefined,
-  protocol: Protocol,
-): Tie[] {
-  const conversation = conversationOf(body);
+/** Where the telemetry of the same call can be met, the most telling first. */
+function keysOf(run: string | undefined, conversation: string | undefined, reply: JsonObject): Keys {
   const response = text(reply.id);
   const { usage } = readUsage(reply.usage);
-  // Telemetry without content knows no conversation.
-  const alike = [...likenessKeys(run, conversation, usage), ...likenessKeys(run, undefined, usage)];
-  const keys = response ? [meetingKey(response, conversation), meetingKey(response)] : [];
+  return {
+    shared: response ? [meetingKey(response, conversation), meetingKey(response)] : [],
+    // Telemetry without content knows no conversation.
+    alike: [...likenessKeys(run, conversation, usage), ...likenessKeys(run, undefined, usage)],
+  };
+}
+
+/** A request that names no session goes with the telemetry that has its response, or with the response that it continues. */
+function tiesOf(name: string, { shared, alike }: Keys, continued?: string, continuable?: string): Tie[] {
   return [
-    ...keys.map((key, index) => tie(name, key, "shared", -index)),
+    ...shared.map((key, index) => tie(name, key, "shared", -index)),
     ...alike.map((key, index) => tie(name, key, "alike", -index)),
     ...(continued ? [tie(name, meetingKey("after", continued), "shared")] : []),
-    ...(response && protocol.continues ? [tie(meetingKey("after", response), name, "shared")] : []),
-    ...fallbackTies(name, run, conversation),
+    ...(continuable ? [tie(meetingKey("after", continuable), name, "shared")] : []),
   ];
 }
 
@@ -102,6 +101,8 @@ export function readExchange(
   const ids = { request, message, link: `wire:${name}` };
   const sent = readRequestBody(body, harness);
   const inLoop = caller.kind === "main" || caller.kind === "subagent";
+  const isLoose = caller.session === undefined || caller.isNamedOnWireOnly;
+  const conversation = isLoose ? conversationOf(body) : undefined;
 
   const claims: Claim[] = [
     {
@@ -113,6 +114,7 @@ export function readExchange(
       start: caller.start,
       ...sent.fields,
       ...responseFields(reply.message),
+      conversation,
       startedAt: meta.startedAt,
       endedAt: meta.endedAt,
       answered: error === undefined,
@@ -134,8 +136,15 @@ export function readExchange(
     ...unread,
   ];
   const { thread, promptId, session = `request-${digest(`${evidence.run}:${name}`)}` } = caller;
-  if (caller.session === undefined)
-    claims.push(...tiesOf(session, evidence.run, body, reply.message, protocol.continues?.(onWire), protocol));
+  if (isLoose) {
+    const keys = keysOf(evidence.run, conversation, reply.message);
+    if (caller.session === undefined)
+      claims.push(
+        ...tiesOf(session, keys, protocol.continues?.(onWire), protocol.continues && message),
+        ...fallbackTies(session, evidence.run, conversation),
+      );
+    else claims.push(...[...keys.shared, ...keys.alike].map((key) => tie(returnKey(key), session, "shared")));
+  }
   return readings(
     { harness: harness.name, session, thread, promptId, channel: "wire", at: meta.startedAt },
     name,

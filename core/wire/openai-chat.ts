@@ -42,6 +42,7 @@ function joinChunks(chunks: JsonObject[]): JsonObject {
     const choice = objects(chunk.choices).find(({ index }) => !index) ?? {};
     const delta = object(choice.delta);
     finish = choice.finish_reason || finish;
+    if (choice.error) completion.error = choice.error;
     for (const field of TEXT_FIELDS) message[field] = (text(message[field]) ?? "") + (text(delta[field]) ?? "");
     for (const { index, id, function: named } of objects(delta.tool_calls)) {
       // Some providers give every call the same index, or none.
@@ -56,12 +57,17 @@ function joinChunks(chunks: JsonObject[]): JsonObject {
 }
 
 function readReply(body: string, contentType: string | undefined): Reply {
-  const completion = isStream(body, contentType) ? joinChunks(eventsOf(body)) : object(parseJson(body));
+  const isStreamed = isStream(body, contentType);
+  const completion = isStreamed ? joinChunks(eventsOf(body)) : object(parseJson(body));
   const [choice] = objects(completion.choices);
-  const error = errorText(completion);
-  if (!choice) return { message: {}, error };
+  if (!choice) return { message: {}, error: errorText(completion) };
+  // A gateway may report a provider's failure within the choice.
+  const failure = choice.finish_reason === "error" ? "The provider reported an error" : undefined;
+  const error = errorText(completion) ?? errorText(choice) ?? failure;
   const said = object(choice.message);
-  const finish = text(choice.finish_reason);
+  // Some servers give no reason.
+  const isWhole = !isStreamed || /\ndata: ?\[DONE\]$/.test(body.trimEnd().slice(-20));
+  const finish = error ? undefined : (text(choice.finish_reason) ?? (isWhole ? "stop" : undefined));
   const lastCall = text(objects(said.tool_calls).at(-1)?.id);
   const stop = finish === "stop" && lastCall ? "tool_calls" : finish;
   return {

@@ -100,7 +100,9 @@ function readReply(body: string, contentType: string | undefined): Reply {
   const reason = text(object(response.incomplete_details).reason);
   const natural = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
   const isDone = response.status === "completed" || !isStream(body, contentType);
-  const stop_reason = reason ? (INCOMPLETE.get(reason) ?? reason) : isDone && !error ? natural : undefined;
+  // In the background, a response is returned before the model has finished.
+  const ending = text(response.status)?.match(/^(queued|in_progress|cancelled)$/)?.[0] ?? natural;
+  const stop_reason = reason ? (INCOMPLETE.get(reason) ?? reason) : isDone && !error ? ending : undefined;
   const { id, model, usage } = response;
   return {
     message: { id, model, content, stop_reason, usage: messagesUsage(usage) },

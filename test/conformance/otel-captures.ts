@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { maskRequestHeaders } from "../../core/credentials";
 import { otlpEvidence } from "../support/spans";
 
 function rowsOf(path) {
@@ -29,7 +30,7 @@ export function loadOtelCapture(folder, skew = 0) {
       kind: "exchange",
       method: request.method,
       path: request.url,
-      requestHeaders: Object.entries(request.headers),
+      requestHeaders: maskRequestHeaders(Object.entries(request.headers)),
       status: response.status,
       responseHeaders: Object.entries(response.headers ?? {}),
       startedAt: Date.parse(at) + skew,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { maskRequestHeaders } from "../../core/credentials";
 import { parseQuery } from "../../core/why/query";
 import { loadContexts } from "../../db/contexts";
 import { catchUp, indexSteps } from "../../db/derive";
@@ -8,6 +9,7 @@ import { listSessions, loadSession } from "../../db/sessions";
 import { scratchStore, storeOf } from "../support/evidence";
 import { modelMessage, say, use } from "../support/model";
 import { REPLIES } from "../support/openai";
+import { span, spansOf } from "../support/spans";
 import { START } from "../support/transcript";
 
 const CALLS = [use("shell", { command: "ls 目录" }, "c1"), use("shell", { command: "pwd" }, "c2")];
@@ -131,6 +133,23 @@ describe.each(Object.keys(CONVERSATIONS))("%s", (path) => {
     catchUp(store);
     expect(onlySession(store)).toMatchObject({ id: "run-r1", counts: { turns: 2, rounds: 4 } });
   });
+
+  test("a conversation that begins amid another's turn is a thread of its own", () => {
+    const store = scratchStore();
+    const [other, outer] = [twoRounds(path, { prompt: "Another task", first: 3 }), twoRounds(path)];
+    outer[1].meta.startedAt += 1500;
+    outer[1].meta.endedAt += 1500;
+    for (const item of [...other, ...outer]) storeEvidence(store, item, "r1");
+    catchUp(store);
+    const { rounds, turns } = onlySession(store);
+    expect(turns.map(({ prompt }) => prompt)).toEqual(["Look around"]);
+    expect(rounds.map(({ id, kind, end }) => [id, kind, end?.by])).toEqual([
+      ["req_1", "main", undefined],
+      ["req_3", "subagent", undefined],
+      ["req_2", "main", "model"],
+      ["req_4", "subagent", "model"],
+    ]);
+  });
 });
 
 test("a request that continues a response joins its session, even if that is recorded later", () => {
@@ -150,4 +169,57 @@ test("a request that continues a response joins its session, even if that is rec
   expect(session).toMatchObject({ id: onlySession(storeOf([first, second])).id, counts: { rounds: 2, copied: 0 } });
   expect([...candidateSessions(store, parseQuery("zebra"))]).toEqual([session.id]);
   expect(loadContexts(store, session.id).of(session.rounds[1]).missing).toContain("The provider keeps");
+});
+
+describe("Chat Completions from other servers", () => {
+  const PATH = "/chat/completions";
+  const sse = (...choices) => choices.map((one) => `data: ${JSON.stringify({ id: "c", choices: [one] })}\n\n`).join("");
+  const roundOf = (reply, body = CONVERSATIONS[PATH]("Go")) =>
+    onlySession(storeOf([exchange(PATH, 1, body, reply, true)])).rounds[0];
+  const HELLO = { delta: { content: "Hello" } };
+  const named = (item, id) => ({
+    ...item,
+    meta: { ...item.meta, requestHeaders: maskRequestHeaders([["X-Session-Id", id]]) },
+  });
+
+  test("a stream that is done needs no finish reason or usage", () => {
+    expect(roundOf(`${sse(HELLO)}data: [DONE]\n\n`)).toMatchObject({ state: "answered", end: { by: "model" } });
+  });
+
+  test("an error within a choice fails the round", () => {
+    const reply = `${sse(HELLO, { finish_reason: "error", error: { message: "Overloaded" } })}data: [DONE]\n\n`;
+    expect(roundOf(reply)).toMatchObject({ state: "failed", error: "Overloaded", end: { by: "api" } });
+  });
+
+  test("a request with only a system message is a round", () => {
+    const reply = sse({ ...HELLO, finish_reason: "stop" });
+    expect(roundOf(reply, { messages: [{ role: "system", content: "Greet." }] }).text).toBe("Hello");
+  });
+
+  test("a tagged note after the prompt is not the prompt", () => {
+    const messages = ["Go", "<env>Linux</env>"].map((content) => ({ role: "user", content }));
+    expect(onlySession(storeOf([exchange(PATH, 1, { messages }, sse(HELLO), true)])).title).toBe("Go");
+  });
+
+  test("x-session-id names the session, also for spans that name none", () => {
+    const [one, two] = [1, 3].map((first) => twoRounds(PATH, { first }).map((item) => named(item, `talk-${first}`)));
+    const usage = { "gen_ai.usage.input_tokens": 2010, "gen_ai.usage.output_tokens": 20 };
+    const traced = spansOf(span("chat", [3, 3.1], { "gen_ai.operation.name": "chat", ...usage }));
+    for (const evidence of [
+      [traced, ...one, ...two],
+      [...one, ...two, traced],
+    ]) {
+      const sessions = listSessions(storeOf(evidence));
+      expect(sessions.map(({ id, counts, channels }) => [id, counts.rounds, channels.join()])).toEqual([
+        ["talk-3", 2, "wire,otel"],
+        ["talk-1", 2, "wire"],
+      ]);
+    }
+  });
+});
+
+test("a response that is only queued does not end the turn", () => {
+  const queued = JSON.stringify({ id: "resp_1", status: "queued", output: [], usage: null });
+  const [round] = onlySession(storeOf([exchange("/responses", 1, { input: "Go" }, queued)])).rounds;
+  expect([round.stopReason, round.end]).toEqual(["queued", undefined]);
 });
