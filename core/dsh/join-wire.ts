@@ -32,6 +32,8 @@ function matches(logged: Request[], seen: Request[]): Map<string | undefined, Re
   const [byUsage, byLane] = [groupBy(seen, usageOf), groupBy(seen, laneOf)];
   for (const request of logged) match(request, byUsage.get(usageOf(request) ?? "") ?? [], SLACK_WITH_USAGE_MS);
   for (const request of logged) match(request, byLane.get(laneOf(request)) ?? [], SLACK_MS);
+  // The log may be from a container or a machine with another clock.
+  for (const request of logged) match(request, byUsage.get(usageOf(request) ?? "") ?? [], Number.POSITIVE_INFINITY);
   return found;
 }
 

@@ -146,3 +146,12 @@ test("requests in the Messages protocol join the log's, a failed attempt and a t
     { id: "req_t", kind: "auxiliary", purpose: "title" },
   ]);
 });
+
+test("a request counts once where the log's clock is not the proxy's", () => {
+  const log = new DshLog(SESSION, 4).turn("Hi").response(10, "Ok").end();
+  const usage = { input_tokens: 10, output_tokens: 5 };
+  const reply = { id: "m1", content: [{ type: "text", text: "Ok" }], stop_reason: "end_turn", usage };
+  const requestHeaders = [["x-deepseek-harness-session-id", SESSION]];
+  const seen = exchanged(3600, "req_1", [{ role: "user", content: "Hi" }], reply, { requestHeaders });
+  expect(sessionOf(seen, logged(log))).toMatchObject({ usage: { input: 10 }, rounds: [{ id: "req_1" }] });
+});
