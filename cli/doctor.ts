@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { planChannels } from "../collector/claude-code/plan";
 import { configFolder, settingsLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { reinsHome } from "../collector/home";
 import { runningServer } from "../collector/running-server";
+import { logFolders } from "../collector/transcripts/log-folders";
 import { type ChannelStatus, channelStatus, unreadLine } from "../core/channels";
 import { channelActivity, recentProblems } from "../db/status";
 import { unreadRequests } from "../db/unread";
@@ -28,12 +28,12 @@ export function doctor({ json }: JsonOption): void {
   const home = reinsHome();
   const store = openCaughtUp();
   const server = runningServer(home);
-  const transcripts = join(configFolder(), "projects");
+  const folders = logFolders().map(({ root }) => root);
   const obstacles = {
     ...planChannels(process.env, settingsLayers(configFolder(), process.cwd())).obstacles,
-    transcript: existsSync(transcripts)
+    transcript: folders.some((folder) => existsSync(folder))
       ? undefined
-      : `There is no folder ${transcripts}. Set CLAUDE_CONFIG_DIR, or use reins import PATH.`,
+      : `No agent's folder of logs was found, such as ${folders[0]}. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME, or use reins import PATH.`,
   };
   const channels = channelActivity(store).map((activity) => ({
     ...channelStatus(activity, Date.now()),

@@ -59,7 +59,7 @@ const serve = program
   )
   .option("--otel-bodies <folder...>", "folders from which to read the raw bodies that telemetry points to")
   .option("--forward <url>", "send each new turn to this OTLP/HTTP backend")
-  .option("--no-watch", "do not read Claude Code's transcripts")
+  .option("--no-watch", "do not read the agents' transcripts and session logs")
   .option("--no-open", "do not open a browser")
   .option("--json", "once ready, print the URLs as one line of JSON")
   .allowExcessArguments()

@@ -73,6 +73,7 @@ function stepLines(step: Step, { project, alerts }: Session): string[] {
   const lines = [
     ...round.retries.map((retry) => shown(`Retried after: ${retry.error ?? retry.status}`, "yellow")),
     ...(roundTitle(round) ? [shown(roundTitle(round))] : []),
+    ...(round.error && round.error !== roundTitle(round) ? [shown(round.error, "yellow")] : []),
     ...round.toolCalls.flatMap((call) => [
       callLine(call, project),
       ...(call.decision.doubt && call.decision.mechanism !== "unknown"

@@ -51,14 +51,14 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
     name: "Telemetry",
     gives: "Timings, permission decisions, and the requests themselves where the proxy cannot be used.",
     advice:
-      "Start the agent through Reins, or give an IDE the variables from reins env. Project settings cannot set them.",
+      "Start the agent through Reins, or give an IDE the variables from reins env. Claude Code ignores them in a project's settings.",
     command: RUN,
   },
   hooks: {
     name: "Hooks",
     gives: "Prompts and tool calls as they happen, and which instruction files were loaded.",
     advice:
-      "Start the agent through Reins, or add the hooks from reins env --json to your settings. disableAllHooks silences them.",
+      "Start Claude Code through Reins, or add the hooks from reins env --json to your settings. disableAllHooks silences them.",
     command: RUN,
   },
   transcript: {
