@@ -1,5 +1,6 @@
 import { visit } from "jsonc-parser";
 import type { HeaderList } from "./evidence";
+import { MAX_DEPTH, withinDepth } from "./nesting";
 
 export const MASK = "[masked]";
 
@@ -66,6 +67,7 @@ const PLAIN_VARIABLE = /^(\d{1,9}|true|false|)$/;
 
 /** Masks a JSON settings file. A variable or a header may hold a secret under any name, so only switches are kept. */
 export function maskSettings(source: string): string {
+  if (withinDepth(source) !== source) return `${MASK} It is nested more than ${MAX_DEPTH} levels deep.`;
   const kept: string[] = [];
   let position = 0;
   visit(source, {

@@ -31,3 +31,8 @@ export function errorMessage(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return error.errors.map(errorMessage).join("; ");
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The last script that a command names, without its folder. */
+export function scriptNameIn(command: string): string | undefined {
+  return command.match(/(?<![^\s"'/\\])[^\s"'/\\]+\.(sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
+}

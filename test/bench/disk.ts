@@ -18,7 +18,7 @@ async function record(rounds) {
     for (const body of requestBodies(rounds)) {
       sent += body.length;
       await timeToFirstByte(server.proxy, body, agent);
-      await sleep(20);
+      await sleep(50);
     }
     await server.stop();
     // A search brings the index up to date.

@@ -130,6 +130,11 @@ posixTest("cycles of links, and files that cannot be read, are no crash", async 
   ]);
 });
 
+test("settings that are nested without end are a finding", async ({ sandbox }) => {
+  sandbox.write("shop/.claude/settings.json", "[".repeat(50_000));
+  expect((await gc(sandbox, "--json")).report.findings).toMatchObject([{ check: "invalid-settings" }]);
+});
+
 test("the files are checked even where no data can be kept", async ({ sandbox }) => {
   sandbox.write("home/.claude/settings.json", hooked("node ~/.claude/gone.js"));
   const { stdout, stderr } = await sandbox.reins(["gc", "--json"], {

@@ -1,7 +1,7 @@
 // A session's hook runs, by hook.
 
 import { groupBy } from "../../collections";
-import { preview } from "../../text";
+import { preview, scriptNameIn } from "../../text";
 import type { HookRun, Round, Source } from "../../vocabulary";
 import type { Activity, Detection } from "../detector";
 
@@ -22,7 +22,7 @@ export function hookName(runs: PlacedRun[]): string {
   const events = [...new Set(runs.map(({ run }) => run.occasion ?? run.event))];
   const kind = events.length === 1 ? `${events.join()} hook` : "hook";
   const command = runs[0]?.run.command;
-  const script = command?.match(/[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
+  const script = command && scriptNameIn(command);
   return command ? `The ${kind} ${script ?? `“${preview(command, NAME_CHARS)}”`}` : `A ${kind}`;
 }
 

@@ -10,7 +10,7 @@ import { object, parseJson, text } from "../../json";
 import { isPitfallsPath } from "../../lessons/pitfalls";
 import { blankComments, bodyStart, lineAt } from "../../markdown-file";
 import { folderOf, isWithin, resolveFrom } from "../../recorded-paths";
-import { baseName, preview } from "../../text";
+import { baseName, preview, scriptNameIn } from "../../text";
 import { estimateTokens } from "../../tokens";
 import { clientFrontMatter } from "../front-matter";
 import { type HookDefinition, hookDefinitions } from "../hook-definitions";
@@ -103,9 +103,7 @@ function mechanism(
 }
 
 function hookPart({ event, matcher, command, asksModel, settings, line, scripts }: HookDefinition): Part {
-  const script = asksModel
-    ? undefined
-    : command.match(/(?<![^\s"'/\\])[^\s"'/\\]+\.(sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
+  const script = asksModel ? undefined : scriptNameIn(command);
   const loads = matcher && matcher !== "*" ? `at ${event} of ${matcher}` : `at ${event}`;
   return {
     ...mechanism(settings, "hook", script ?? preview(command, 60), loads),
