@@ -1,28 +1,22 @@
 // The files that make up a project's harness, with their secrets masked.
 
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { parse } from "shell-quote";
 import { importsOf } from "../../core/claude-code/instruction-files";
 import { LESSON_HOME, memoryFolder } from "../../core/claude-code/lesson-places";
 import { compareText } from "../../core/collections";
 import { maskSecrets, maskSecretsAmongPatterns, maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
-import { object, objects, text } from "../../core/json";
 import { isLintRuleFile } from "../../core/lessons/lint-rules";
 import { isPitfallsPath } from "../../core/lessons/pitfalls";
 import { lessonFiles } from "../../db/lesson-files";
-import { entriesOf, readText } from "../home";
+import { type Candidate, hookScripts, readSmall, SCRIPT, withAncestors } from "../harness-files";
+import { entriesOf } from "../home";
 import { nestedInstructions } from "./nested-instructions";
-import { managedFolder, type SettingsLayer, settingsLayers } from "./settings";
+import { managedFolder, settingsLayers } from "./settings";
 
-export type Candidate = Omit<HarnessFile, "text">;
-
-export const MAX_FILE_BYTES = 512 * 1024;
 const MAX_DEPTH = 4;
 const PROSE = /\.(md|mdc|markdown|txt)$/i;
-const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 
 const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["rules", "rule", PROSE],
@@ -49,42 +43,6 @@ function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[
       filesBelow(join(folder, name), pattern).map((path) => ({ path, role, scope })),
     ),
   ];
-}
-
-export function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
-}
-
-function commandWords(command: string, project: string): string[] {
-  try {
-    const words = parse(command, { CLAUDE_PROJECT_DIR: project, HOME: homedir() });
-    return words
-      .filter((word) => typeof word === "string")
-      .map((word) => resolve(project, word.replace(/^~(?=\/)/, homedir())));
-  } catch {
-    return [];
-  }
-}
-
-/** A command also names files that are not its script, such as a log or a file of keys. */
-export function hookScripts({ values, scope }: Pick<SettingsLayer, "values" | "scope">, project: string): Candidate[] {
-  const hooks = Object.values(object(values.hooks))
-    .flatMap(objects)
-    .flatMap((matcher) => objects(matcher.hooks));
-  return hooks
-    .flatMap((hook) => commandWords(text(hook.command) ?? "", project))
-    .filter((path) => SCRIPT.test(path) || readSmall(path)?.text.startsWith("#!"))
-    .map((path) => ({ path, role: "hook_script", scope }));
-}
-
-export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
-  try {
-    const stats = statSync(path);
-    const text = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
-    return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
-  } catch {
-    return undefined;
-  }
 }
 
 export function lessons(project: string): HarnessFile[] {

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import { HOOK_PATH } from "../../core/claude-code/names";
 import type { JsonObject } from "../../core/json";
+import { bypassVariables } from "../http/bypass";
 import { ANTHROPIC_API, type Plan, RECORDED_SIGNALS } from "./plan";
 
 export type Variables = Record<string, string>;
@@ -89,19 +90,11 @@ function telemetryVariables(
   return variables;
 }
 
-/** A corporate proxy cannot reach this machine's loopback. */
-export function bypassVariables({ env }: Pick<Plan, "env">): Variables {
-  if (!Object.entries(env).some(([name, value]) => /^(https?|all)_proxy$/i.test(name) && value)) return {};
-  const own = env.no_proxy || env.NO_PROXY;
-  const bypass = own === "*" ? own : [own, "127.0.0.1"].filter(Boolean).join(",");
-  return { NO_PROXY: bypass, no_proxy: bypass };
-}
-
 export function variablesFor(plan: Plan, addresses: Addresses): Variables {
   return {
     ...(addresses.proxy && proxyVariables(plan, addresses.proxy)),
     ...telemetryVariables(plan, addresses),
-    ...bypassVariables(plan),
+    ...bypassVariables(plan.env),
   };
 }
 

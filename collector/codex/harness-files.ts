@@ -5,7 +5,8 @@ import { isAbsolute, join } from "node:path";
 import { maskSecrets, maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, parseJson } from "../../core/json";
-import { type Candidate, hookScripts, lessons, readSmall, withAncestors } from "../claude-code/harness-files";
+import { lessons } from "../claude-code/harness-files";
+import { type Candidate, hookScripts, readSmall, withAncestors } from "../harness-files";
 import { entriesOf, readText } from "../home";
 import { codexHome } from "./config";
 

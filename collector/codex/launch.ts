@@ -1,8 +1,8 @@
 // Starts Codex with `-c` overrides. It gets no hooks: Codex runs only those that the user has trusted.
 
 import { type JsonObject, object, text } from "../../core/json";
-import { bypassVariables } from "../claude-code/switches";
 import type { Environment } from "../home";
+import { bypassVariables } from "../http/bypass";
 import { isHttpUrl } from "../http/upstream";
 import type { Launch } from "../launch";
 import { routeTo, whenHeader } from "../proxy";
@@ -71,7 +71,7 @@ export function launchCodex(words: string[], env: Environment): Launch | undefin
       ];
       return {
         command: [...command.before, ...overrides.flatMap((value) => (value ? ["-c", value] : [])), ...command.after],
-        variables: { ...bypassVariables({ env }), REINS_RECEIVER: receiver },
+        variables: { ...bypassVariables(env), REINS_RECEIVER: receiver },
       };
     },
   };

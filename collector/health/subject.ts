@@ -8,9 +8,10 @@ import type { HarnessFile } from "../../core/evidence";
 import type { Subject } from "../../core/health/check";
 import { withSlashes } from "../../core/recorded-paths";
 import { errorMessage } from "../../core/text";
-import { findHarnessFiles, MAX_FILE_BYTES } from "../claude-code/harness-files";
+import { findHarnessFiles } from "../claude-code/harness-files";
 import { INSTRUCTION_FILE } from "../claude-code/nested-instructions";
 import { configFolder } from "../claude-code/settings";
+import { MAX_FILE_BYTES } from "../harness-files";
 import { treeOf } from "./tree";
 
 /** Instructions in these belong to other projects. */

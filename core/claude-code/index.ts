@@ -1,11 +1,11 @@
 import type { Harness } from "../harness";
+import { locateHook } from "../hook-definitions";
 import { describeCall } from "./actions";
 import { identifyCaller } from "./caller";
 import { checkedInput, decideCall } from "./deciding";
 import { decideStart } from "./deciding/starts";
 import { fileShown } from "./file-reads";
 import { guardPoint } from "./guard";
-import { locateHook } from "./hook-definitions";
 import { readHook } from "./hook-events";
 import { offerOf } from "./hook-offers";
 import { LESSON_HOME } from "./lesson-places";

@@ -5,11 +5,11 @@ import { once } from "../collections";
 import { locateLines, splitOutBodies } from "../context/file-lines";
 import type { HarnessFile } from "../evidence";
 import type { Setting } from "../harness";
+import { type HookDefinition, hookDefinitions } from "../hook-definitions";
 import { lineAt } from "../markdown-file";
 import { withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
 import type { Piece } from "../vocabulary";
-import { type HookDefinition, hookDefinitions } from "./hook-definitions";
 import { commandBehind, filesNamed, traceList } from "./trace-named";
 import { withLoadReasons } from "./trace-reasons";
 

@@ -3,10 +3,10 @@
 import type { HarnessFile } from "../evidence";
 import { relativeTo } from "../format";
 import type { Setting, Unsent } from "../harness";
+import { hookDefinitions } from "../hook-definitions";
 import { blankComments, bodyStart, frontMatter, lineAt } from "../markdown-file";
 import { baseName } from "../text";
 import type { Session } from "../vocabulary";
-import { hookDefinitions } from "./hook-definitions";
 import { namesOf } from "./instruction-files";
 import { MEMORY_INDEX_LINES } from "./lesson-places";
 import { filesNamed } from "./trace-named";

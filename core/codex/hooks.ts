@@ -1,7 +1,7 @@
 // Codex does not say which hook wrote a text. Its hooks.json has the shape of Claude Code's settings.
 
-import { definitionSource, hookDefinitions } from "../claude-code/hook-definitions";
 import type { HarnessFile } from "../evidence";
+import { definitionSource, hookDefinitions } from "../hook-definitions";
 import { lineAt } from "../markdown-file";
 import type { Source } from "../vocabulary";
 

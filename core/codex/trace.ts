@@ -1,11 +1,11 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
-import { locateHook } from "../claude-code/hook-definitions";
 import { firstOf } from "../collections";
 import { locateLines } from "../context/file-lines";
 import { maskSecrets } from "../credentials";
 import type { HarnessFile } from "../evidence";
 import type { Provenance, Setting } from "../harness";
+import { locateHook } from "../hook-definitions";
 import { folderOf, withSlashes } from "../recorded-paths";
 import { baseName, tagged } from "../text";
 import type { Piece } from "../vocabulary";

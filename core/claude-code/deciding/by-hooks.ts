@@ -1,9 +1,9 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
 import type { CallRecord, Moment, Verdict } from "../../harness";
+import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../../hook-definitions";
 import { text } from "../../json";
 import type { Decision } from "../../vocabulary";
-import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../hook-definitions";
 import { evaluate, readPermissions } from "../permissions";
 import { blockIn } from "../results";
 import { LATER_FILES } from "./by-rules";

@@ -1,7 +1,7 @@
 import type { HarnessFile } from "../../../evidence";
 import type { Check, Detection, Subject } from "../../../health/check";
+import { type HookDefinition, hookDefinitions, matchesTool } from "../../../hook-definitions";
 import { preview } from "../../../text";
-import { type HookDefinition, hookDefinitions, matchesTool } from "../../hook-definitions";
 import { evaluate, readPermissions } from "../../permissions";
 import { askedLinesOf, redLinesOf } from "../red-lines";
 import { unenforcedSteps } from "./required-steps";

@@ -1,6 +1,6 @@
 import type { Check, Detection } from "../../../health/check";
+import { hookGroups } from "../../../hook-definitions";
 import { text } from "../../../json";
-import { hookGroups } from "../../hook-definitions";
 import { declarationsOf } from "./declarations";
 import { EVENTS, respelt, TOOL_EVENTS, TOOLS } from "./events";
 import { mergedUnlessRepaired, placeIn, replacing } from "./findings";

@@ -3,9 +3,9 @@
 import { append } from "../../../collections";
 import type { HarnessFile } from "../../../evidence";
 import type { Subject } from "../../../health/check";
+import { hookGroups } from "../../../hook-definitions";
 import { type JsonObject, text } from "../../../json";
 import { folderOf } from "../../../recorded-paths";
-import { hookGroups } from "../../hook-definitions";
 import { type Code, codeOf } from "./code";
 import { declarationsOf } from "./declarations";
 import { EVENTS } from "./events";

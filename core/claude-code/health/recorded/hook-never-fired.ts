@@ -1,5 +1,5 @@
 import type { Detection } from "../../../health/check";
-import { matchesTool } from "../../hook-definitions";
+import { matchesTool } from "../../../hook-definitions";
 import { aboutHook, entryPrint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
 import {
   countSessions,

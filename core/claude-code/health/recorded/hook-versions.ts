@@ -2,10 +2,10 @@
 
 import type { HarnessFile } from "../../../evidence";
 import type { Detection } from "../../../health/check";
+import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../hook-definitions";
 import { type JsonObject, list, parseJson } from "../../../json";
 import { withSlashes } from "../../../recorded-paths";
 import { baseName, preview } from "../../../text";
-import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../hook-definitions";
 import { isOwnHook } from "../../names";
 import type { HookUse } from "./hook-use";
 import { fingerprint, isUntouchedSince } from "./sightings";

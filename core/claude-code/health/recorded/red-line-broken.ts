@@ -1,7 +1,7 @@
 import { relativeTo } from "../../../format";
 import type { Detection, Subject } from "../../../health/check";
+import { matchesTool } from "../../../hook-definitions";
 import { preview } from "../../../text";
-import { matchesTool } from "../../hook-definitions";
 import { evaluate, readPermissions } from "../../permissions";
 import { type Breach, redLinesIn } from "./breaches";
 import { entryPrint, ownHooks } from "./hook-versions";

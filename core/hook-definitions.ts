@@ -1,12 +1,12 @@
-// The hooks that a session's settings define.
+// The hooks that settings define, in the format that several harnesses share.
 
 import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
-import type { HarnessFile } from "../evidence";
-import type { Moment } from "../harness";
-import { type JsonObject, list, object, parseJson, text } from "../json";
-import { lineAt } from "../markdown-file";
-import { baseName } from "../text";
-import type { Source } from "../vocabulary";
+import type { HarnessFile } from "./evidence";
+import type { Moment } from "./harness";
+import { type JsonObject, list, object, parseJson, text } from "./json";
+import { lineAt } from "./markdown-file";
+import { baseName } from "./text";
+import type { Source } from "./vocabulary";
 
 export interface HookDefinition {
   event: string;
