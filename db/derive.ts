@@ -29,7 +29,7 @@ import {
 import { clearIndex, indexBatch } from "./search-index";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 10;
+const DERIVATION = 11;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing";

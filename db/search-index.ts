@@ -2,6 +2,7 @@
 // evidence then shows whether they do.
 
 import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from "drizzle-orm";
+import { groupBy } from "../core/collections";
 import { digest } from "../core/digest";
 import type { Ref } from "../core/vocabulary";
 import { termsOfQuery, termsOfText } from "../core/why/grams";
@@ -70,12 +71,12 @@ function usesIn(store: Store, id: number): Use[] {
   );
 }
 
-function save(store: Store, { session, kind, ref: [evidence, fact], text, digest }: Use): void {
+function save(store: Store, { session, kind, ref: [evidence, fact], text, digest }: Use, terms?: string): void {
   const { find, add, use, index } = statements(store);
   let id = find.get({ digest })?.id;
   if (id === undefined) {
     id = Number(add.run({ digest }).lastInsertRowid);
-    index.run(id, termsOfText(text));
+    index.run(id, terms ?? termsOfText(text));
   }
   use.run({ text: id, session, kind, evidence, fact });
 }
@@ -97,16 +98,17 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
     if (performance.now() > deadline) break;
   }
   if (batch.length === 0) return 0;
+  // Each request repeats the texts of the one before.
+  const alike = groupBy(
+    batch.flatMap(([, uses]) => uses),
+    (use) => use.session + use.kind + use.digest,
+  );
+  const distinct = [...alike.values()].flatMap((uses) => uses.slice(0, 1));
+  const fresh = distinct.filter(({ digest }) => !statements(store).find.get({ digest }));
+  const terms = new Map(fresh.map(({ digest, text }) => [digest, termsOfText(text)]));
   writing(store, () => {
     if (counter(store, "indexed_up_to") !== from) return;
-    // Each request repeats the texts of the one before.
-    const distinct = new Map(
-      batch
-        .flatMap(([, uses]) => uses)
-        .reverse()
-        .map((use) => [use.session + use.kind + use.digest, use]),
-    );
-    for (const use of [...distinct.values()].reverse()) save(store, use);
+    for (const use of distinct) save(store, use, terms.get(use.digest));
     setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
   });
   return batch.length;

@@ -1,6 +1,6 @@
 // The terms of the search index. A text that holds a query has all of the query's terms.
 //
-// Each character of a word gives a term of three. Those alone are in most long texts, so each end of a word gives
+// Each character of a word gives a term of three. Those alone are in most long texts, so each space gives
 // another, from the characters on both sides of it. All are spelt outside ASCII, which SQLite takes for parts of words.
 
 import { foldText } from "./query";
@@ -10,15 +10,11 @@ const [LEAD, TRAIL] = [3, 4];
 const JOINT_MARK = 0x2000;
 const SLOTS = 1 << 16;
 
-/** A term is written once for each text, as far as this table remembers. That is most of what makes indexing cheap. */
+/** A term is written once for each text, as far as this table remembers. */
 const written = { terms: new Float64Array(SLOTS), texts: new Uint32Array(SLOTS), text: 0 };
 
 function spelt(code: number): number {
   return code < 0x100 ? code + 0x100 : code >= 0xd800 ? code - 0x8000 : code;
-}
-
-function isWordCode(code: number): boolean {
-  return (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39) || code >= 0x80;
 }
 
 /** Calls `found` with the three code units of each term. A word's last terms are padded with spaces. */
@@ -29,19 +25,20 @@ function eachTerm(folded: string, found: (first: number, second: number, third: 
       const second = folded.charCodeAt(at + 1) || SPACE;
       const third = second === SPACE ? SPACE : folded.charCodeAt(at + 2) || SPACE;
       found(spelt(code), spelt(second), spelt(third));
+      continue;
     }
-    if (at < LEAD || at + TRAIL > folded.length || isWordCode(code) || !isWordCode(folded.charCodeAt(at - 1))) continue;
+    if (at < LEAD || at + TRAIL > folded.length) continue;
     let hash = 0;
     for (let index = at - LEAD; index < at + TRAIL; index++)
       hash = Math.imul(hash ^ folded.charCodeAt(index), 0x9e3779b1);
-    found(JOINT_MARK, 0x100 + (hash >>> 24), 0x100 + ((hash >>> 16) & 0xff));
+    found(JOINT_MARK, 0x100 + (hash >>> 25), 0x100 + ((hash >>> 18) & 0x7f));
   }
 }
 
 /** With a space after each. */
 export function termsOfText(text: string): string {
   const folded = foldText(text);
-  const units = new Uint16Array(folded.length * 8);
+  const units = new Uint16Array(folded.length * 4);
   const { terms, texts } = written;
   const current = ++written.text;
   let length = 0;

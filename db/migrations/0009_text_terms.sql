@@ -4,6 +4,8 @@ DROP TABLE text_index;
 --> statement-breakpoint
 CREATE VIRTUAL TABLE text_index USING fts5(terms, content='', detail=none, columnsize=0, tokenize='ascii');
 --> statement-breakpoint
+INSERT INTO text_index (text_index, rank) VALUES ('hashsize', 16000000);
+--> statement-breakpoint
 DROP TABLE text_uses;
 --> statement-breakpoint
 CREATE TABLE text_uses (
