@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { type AlertActions, AlertActionsContext } from "@/components/alerts/actions";
 import { AppBar } from "@/components/app-bar";
 import type { Searcher } from "@/components/search/search-dialog";
@@ -19,6 +19,34 @@ const Revision = createContext(0);
 /** Rises whenever any session changes. */
 export function useRevision(): number {
   return useContext(Revision);
+}
+
+/**
+ * Loads whenever there is something newer than `initial`. `load` gets the revision that it last returned.
+ * No request is given up for a newer revision, since during an import those come faster than the answers.
+ */
+export function useFollowing(load: (signal: AbortSignal, since: number) => Promise<number>, initial = 0): void {
+  const latest = useRevision();
+  const wake = useRef<(latest: number) => void>(undefined);
+  const [start] = useState(initial);
+  useEffect(() => {
+    const request = new AbortController();
+    let [since, asked, wanted, isBusy] = [start, start || -1, 0, false];
+    wake.current = async (revision) => {
+      wanted = revision;
+      if (isBusy) return;
+      isBusy = true;
+      while (asked < wanted && !request.signal.aborted) {
+        asked = wanted;
+        // The next revision asks again, and the bar already shows when the server is gone.
+        since = await load(request.signal, since).catch(() => since);
+      }
+      isBusy = false;
+    };
+    return () => request.abort();
+  }, [load, start]);
+  // A new `load` is woken too.
+  useEffect(() => void wake.current?.(latest), [latest, load]);
 }
 
 /** A hidden tab lets go of its stream, unless it is to notify: a browser allows only six connections to a server. */

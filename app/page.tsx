@@ -1,17 +1,13 @@
 import type { ReactNode } from "react";
-import { SessionsScreen } from "@/components/sessions/sessions-screen";
-import { currentRevision } from "@/db/counters";
-import { listSessions } from "@/db/sessions";
+import { queryOf, SESSIONS_PER_PAGE } from "@/core/session-filter";
+import { sessionListing } from "@/db/session-list";
 import { looseTraces } from "@/db/traces";
-import { RefreshAfter } from "./live";
+import { LiveSessions } from "./live-sessions";
+import { firstValues, type SearchParams } from "./search-params";
 import { store } from "./store";
 
-export default function SessionsPage(): ReactNode {
-  const revision = currentRevision(store());
-  return (
-    <>
-      <RefreshAfter revision={revision} />
-      <SessionsScreen sessions={listSessions(store())} hasTraces={looseTraces(store(), 1).length > 0} />
-    </>
-  );
+export default async function SessionsPage({ searchParams }: SearchParams): Promise<ReactNode> {
+  const query = queryOf(await firstValues(searchParams));
+  const listing = sessionListing(store(), query, SESSIONS_PER_PAGE);
+  return <LiveSessions listing={listing} hasTraces={looseTraces(store(), 1).length > 0} />;
 }

@@ -1,5 +1,6 @@
 import { formatCost, formatDate, plural, shortId } from "../core/format";
 import { baseName, preview } from "../core/text";
+import { countSessions } from "../db/session-list";
 import { listSessions } from "../db/sessions";
 import { openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson, tell } from "./terminal";
@@ -7,11 +8,11 @@ import { harmless, type JsonOption, paint, print, printJson, tell } from "./term
 const LATEST = 30;
 
 export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
-  const found = listSessions(openCaughtUp());
-  if (json) return printJson(found);
-  if (found.length === 0)
+  const store = openCaughtUp();
+  const shown = listSessions(store, json || all ? undefined : LATEST);
+  if (json) return printJson(shown);
+  if (shown.length === 0)
     return tell("No sessions yet. Record one with reins run -- claude, or read old ones with reins import PATH.");
-  const shown = all ? found : found.slice(0, LATEST);
   const idWidth = shown.reduce((width, { id }) => Math.max(width, shortId(id).length), 8);
   const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 58 - idWidth);
   const row = (id: string, date: string, project: string, rounds: string, cost: string, title: string): string =>
@@ -38,6 +39,6 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
       ),
     ),
   ]);
-  if (shown.length < found.length)
-    tell(`${plural(found.length - shown.length, "older session")} not shown. Use --all.`);
+  const older = countSessions(store) - shown.length;
+  if (older > 0) tell(`${plural(older, "older session")} not shown. Use --all.`);
 }

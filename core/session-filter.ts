@@ -3,14 +3,27 @@ import type { Summary } from "./vocabulary";
 /** `from` and `to` are days in local time, as `2026-03-09`. Both count. */
 export type SessionFilter = Partial<Record<"q" | "project" | "harness" | "from" | "to", string>>;
 
-export function filterSessions(sessions: Summary[], { q = "", project, harness, from, to }: SessionFilter): Summary[] {
-  const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
-  const words = fold(q).split(/\s+/);
-  const earliest = new Date(`${from}T00:00`).getTime() || Number.NEGATIVE_INFINITY;
-  const latest = new Date(`${to}T23:59:59.999`).getTime() || Number.POSITIVE_INFINITY;
-  return sessions.filter((session) => {
-    if ((project && session.project !== project) || (harness && session.harness !== harness)) return false;
-    const searched = fold(`${session.title} ${session.project ?? ""} ${session.id}`);
-    return session.endedAt >= earliest && session.startedAt <= latest && words.every((word) => searched.includes(word));
-  });
+/** A filter with its days as times, since the browser may be in another time zone than the server. */
+export type SessionQuery = Partial<Record<"q" | "project" | "harness" | "earliest" | "latest", string>>;
+
+export const SESSIONS_PER_PAGE = 100;
+
+export interface SessionListing {
+  revision: number;
+  /** Of all sessions: how many there are to see, and what there is to filter by, the latest first. */
+  listed: number;
+  projects: string[];
+  harnesses: string[];
+  /** Of those that match. */
+  totals: Record<"sessions" | "projects" | "rounds" | "tokens" | "cost" | "unpriced", number>;
+  latest: Summary[];
+}
+
+export function foldCase(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+export function queryOf({ q = "", project = "", harness = "", from, to }: SessionFilter): Required<SessionQuery> {
+  const time = (local: string): string => String(new Date(local).getTime() || "");
+  return { q, project, harness, earliest: time(`${from}T00:00`), latest: time(`${to}T23:59:59.999`) };
 }

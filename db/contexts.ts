@@ -1,18 +1,15 @@
-import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { SessionContexts } from "../core/context/session-contexts";
 import { perStore, reading, type Store } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
-import { sessions } from "./schema";
-import { loadSession } from "./sessions";
+import { loadSession, sessionRevision } from "./sessions";
 
 /** A reader steps through one session, and may have another open beside it. */
 const cacheOf = perStore(() => new LRUCache<string, { version: number; contexts: SessionContexts }>({ max: 2 }));
 
 export function loadContexts(store: Store, id: string): SessionContexts | undefined {
   return reading(store, () => {
-    const version =
-      store.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, id)).get()?.revision ?? 0;
+    const version = sessionRevision(store, id) ?? 0;
     const cached = cacheOf(store).get(id);
     if (cached?.version === version) return cached.contexts;
     const session = loadSession(store, id);

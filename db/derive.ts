@@ -27,6 +27,7 @@ import {
   traces,
 } from "./schema";
 import { clearIndex, indexBatch } from "./search-index";
+import { keepForSketches, sketch } from "./sketches";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
 const DERIVATION = 11;
@@ -86,7 +87,11 @@ function assemble(store: Store, session: string, limits: Limits): void {
   try {
     const assembled = assembleSession(known, factLoader(store), limits);
     // All its facts may have moved to another session.
-    settle(() => saveSession(store, { ...assembled, session: { ...assembled.session, id: session } }));
+    assembled.session.id = session;
+    settle(() => {
+      saveSession(store, assembled);
+      keepForSketches(store, assembled);
+    });
   } catch (error) {
     if (isDatabaseFault(error)) throw error;
     const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
@@ -133,6 +138,15 @@ export function* assembleSteps(store: Store, waiting: string[]): Generator<Progr
 export function* deriveSteps(store: Store): Generator<Progress> {
   yield* readSteps(store);
   yield* assembleSteps(store, staleSessions(store));
+}
+
+/** The same, but long live sessions are only sketched. `onSketch` has to see that they are assembled soon. */
+export function* followSteps(store: Store, onSketch: () => void): Generator<Progress> {
+  yield* readSteps(store);
+  const waiting = staleSessions(store);
+  const unsketched = waiting.filter((session) => !sketch(store, session));
+  if (unsketched.length < waiting.length) onSketch();
+  yield* assembleSteps(store, unsketched);
 }
 
 export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {

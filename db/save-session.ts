@@ -4,11 +4,12 @@ import { type Assembled, isReplayable } from "../core/assemble";
 import { type Holder, outranks, sessionTotals } from "../core/assemble/totals";
 import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
-import type { Summary } from "../core/vocabulary";
+import type { Round, Summary } from "../core/vocabulary";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
 import { forgetRulings, saveRulings } from "./rulings";
 import { alerts, retries, rounds, sessions } from "./schema";
+import { listedAs } from "./session-list";
 
 const others = alias(rounds, "others");
 
@@ -84,9 +85,18 @@ function updateTotals(store: Store, session: string, revision: number): void {
   const counts = { ...row.summary.counts, unpriced, copied: held.length - counted.size };
   store
     .update(sessions)
-    .set({ summary: { ...row.summary, ...totals, counts }, revision })
+    .set({ ...listedAs({ ...row.summary, ...totals, counts }), revision })
     .where(eq(sessions.id, session))
     .run();
+}
+
+/** A sketch shares most of its rounds with the session that it was made from. */
+const digests = new WeakMap<Round, string>();
+
+function digestOf(round: Round): string {
+  const known = digests.get(round) ?? digest(JSON.stringify(round));
+  digests.set(round, known);
+  return known;
 }
 
 function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {
@@ -99,7 +109,7 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
       store.insert(retries).values({ session: session.id, id, round: round.id }).onConflictDoNothing().run();
     }
     const claim = claims.get(round.id) ?? 0;
-    const current = digest(JSON.stringify([position, claim, round]));
+    const current = `${position} ${claim} ${digestOf(round)}`;
     const unchanged = leftOver.get(round.id) === current;
     leftOver.delete(round.id);
     if (unchanged) continue;
@@ -142,7 +152,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
       .run();
   if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
   else {
-    const set = { endedAt: summary.endedAt, revision, summary, turns, threads };
+    const set = { ...listedAs(summary), revision, turns, threads };
     store
       .insert(sessions)
       .values({ id: summary.id, ...set })

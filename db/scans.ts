@@ -54,7 +54,7 @@ export function scoresOf(store: Store, project: string, from: number): { at: num
 }
 
 /** With slashes. */
-export const PROJECT_OF_SESSION = sql<string | null>`replace(${sessions.summary} ->> 'project', '\\', '/')`;
+export const PROJECT_OF_SESSION = sql<string | null>`replace(${sessions.project}, '\\', '/')`;
 
 /** The projects that were scanned or worked in, the latest first. The scratch copies of evals are left out. */
 export function knownProjects(store: Store): string[] {

@@ -166,8 +166,34 @@ export const sessions = sqliteTable(
     summary: text({ mode: "json" }).$type<Summary>().notNull(),
     turns: text({ mode: "json" }).$type<Turn[]>().notNull(),
     threads: text({ mode: "json" }).$type<Thread[]>().notNull(),
+    // The rest repeat the summary, to filter and add up by.
+    project: text(),
+    harness: text().notNull().default(""),
+    startedAt: integer("started_at").notNull().default(0),
+    searched: text().notNull().default(""),
+    hasWork: integer("has_work", { mode: "boolean" }).notNull().default(true),
+    roundCount: integer("round_count").notNull().default(0),
+    tokens: integer().notNull().default(0),
+    cost: real(),
+    unpriced: integer().notNull().default(0),
   },
-  (table) => [index("sessions_by_end").on(table.endedAt), index("sessions_by_revision").on(table.revision)],
+  (table) => [
+    index("sessions_by_end").on(table.endedAt),
+    index("sessions_by_revision").on(table.revision),
+    index("sessions_listed").on(
+      table.project,
+      table.harness,
+      table.endedAt,
+      table.startedAt,
+      table.hasWork,
+      table.roundCount,
+      table.tokens,
+      table.cost,
+      table.unpriced,
+      table.searched,
+      table.id,
+    ),
+  ],
 );
 
 export const rounds = sqliteTable(

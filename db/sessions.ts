@@ -17,10 +17,18 @@ function narrow(matches: string[], prefix: string): string[] {
   return matches.includes(prefix) ? [prefix] : matches;
 }
 
-/** The latest first. */
-export function listSessions(store: Store): Summary[] {
-  const rows = store.select({ summary: sessions.summary }).from(sessions).orderBy(desc(sessions.endedAt), sessions.id);
-  return rows.all().map((row) => row.summary);
+/** The latest first. A negative limit is none. */
+export function listSessions(store: Store, limit = -1, where?: SQL): Summary[] {
+  const rows = store.select({ summary: sessions.summary }).from(sessions).where(where);
+  return rows
+    .orderBy(desc(sessions.endedAt), sessions.id)
+    .limit(limit)
+    .all()
+    .map((row) => row.summary);
+}
+
+export function sessionRevision(store: Store, id: string): number | undefined {
+  return store.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, id)).get()?.revision;
 }
 
 /** The ids that a prefix could mean. A whole id means only itself. */

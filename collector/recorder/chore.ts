@@ -4,6 +4,7 @@ export class Chore {
   private isRunning = false;
   private isWanted = false;
   private lastCostMs = 0;
+  private lastEnd = 0;
 
   constructor(
     private readonly steps: () => Iterator<unknown>,
@@ -11,11 +12,12 @@ export class Chore {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** Costly work waits longer, which leaves most of a core to the agent. */
+  /** Costly work rests longer after it has ended, which leaves most of a core to the agent. */
   request(): void {
     this.isWanted = true;
     if (this.timer || this.isRunning) return;
-    const delay = Math.min(Math.max(this.delayMs, this.lastCostMs * 3), 2000);
+    const restedAt = this.lastEnd + Math.min(this.lastCostMs * 3, 2000);
+    const delay = Math.max(this.delayMs, restedAt - performance.now());
     this.timer = setTimeout(() => {
       this.timer = undefined;
       this.isWanted = false;
@@ -33,7 +35,8 @@ export class Chore {
       this.isRunning = false;
       this.onError(error);
     }
-    this.lastCostMs += performance.now() - start;
+    this.lastEnd = performance.now();
+    this.lastCostMs += this.lastEnd - start;
     if (this.isRunning) setImmediate(() => this.advance(steps));
     else if (this.isWanted) this.request();
   }

@@ -7,7 +7,7 @@ import type { Evidence } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
-import { catchUp, deriveSteps, indexSteps } from "../../db/derive";
+import { catchUp, deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
@@ -55,14 +55,15 @@ function onError(error: unknown): void {
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
 const snapshots = new Snapshots(store, options);
-const deriving = new Chore(derive, DERIVE_DELAY_MS, onError);
+const deriving = new Chore(() => derive(followSteps(store, () => settling.request())), DERIVE_DELAY_MS, onError);
+const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
 const backlog: { id: number; arrival: Arrival }[] = [];
 
-function* derive(): Generator<unknown> {
-  yield* deriveSteps(store);
+function* derive(steps = deriveSteps(store)): Generator<unknown> {
+  yield* steps;
   snapshots.takeOfChangedSessions();
   // A run leaves the index to whoever searches, and keeps the processor free for its agent.
   if (!options.run) indexing.request();

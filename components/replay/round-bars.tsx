@@ -3,6 +3,7 @@
 import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
 import { isOpen } from "@/core/alerts/describe";
+import { groupBy, maxBy } from "@/core/collections";
 import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
 import { formatTokens } from "@/core/format";
 import type { RoundStep } from "@/core/timeline";
@@ -13,6 +14,7 @@ import { useReplay } from "./replay-context";
 import type { Player } from "./use-player";
 
 const MAX_BAR_PX = 28;
+const MAX_MARKS = 140;
 
 function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string } | undefined {
   if (alert) return { icon: alert.family === "loop" ? Repeat : TriangleAlert, tone: "text-warn" };
@@ -23,27 +25,27 @@ function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string }
   return isNotable(round) ? { icon: CircleX, tone: "text-warn" } : undefined;
 }
 
-const Marks = memo(function Marks({ rounds }: { rounds: Round[] }): ReactNode {
-  const alerts = useReplay().session.alerts.filter(isOpen);
+/** Of marks that would cover each other, only one is drawn: an alert's, if there is one. */
+const Marks = memo(function Marks({ rounds, alerts }: { rounds: Round[]; alerts: Alert[] }): ReactNode {
+  const raised = groupBy(alerts.filter(isOpen), (alert) => alert.round);
+  const marks = rounds.flatMap((round, index) => {
+    const mark = markOf(round, raised.get(round.id)?.[0]);
+    return mark ? { mark, id: round.id, place: (index + 0.5) / rounds.length } : [];
+  });
+  const drawn = [...groupBy(marks, ({ place }) => Math.floor(place * MAX_MARKS)).values()].flatMap(
+    (together) => maxBy(together, ({ id }) => Number(raised.has(id))) ?? [],
+  );
   return (
     <div className="relative h-3.5">
-      {rounds.map((round, index) => {
-        const mark = markOf(
-          round,
-          alerts.find((alert) => alert.round === round.id),
-        );
-        return (
-          mark && (
-            <mark.icon
-              key={round.id}
-              size={10}
-              strokeWidth={2.75}
-              className={`absolute top-0.5 -translate-x-1/2 ${mark.tone}`}
-              style={{ left: `${((index + 0.5) / rounds.length) * 100}%` }}
-            />
-          )
-        );
-      })}
+      {drawn.map(({ mark, id, place }) => (
+        <mark.icon
+          key={id}
+          size={10}
+          strokeWidth={2.75}
+          className={`absolute top-0.5 -translate-x-1/2 ${mark.tone}`}
+          style={{ left: `${place * 100}%` }}
+        />
+      ))}
     </div>
   );
 });
@@ -55,9 +57,14 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
     [steps],
   );
   const rounds = useMemo(() => bars.map(({ round }) => round), [bars]);
+  const peak = useMemo(() => peakOf(rounds), [rounds]);
+  const kinds = useMemo(
+    () => SOURCE_KINDS.filter((kind) => rounds.some(({ window }) => (window[kind] ?? 0) > peak / 200)),
+    [rounds, peak],
+  );
+  const { alerts } = useReplay().session;
   const [hovered, setHovered] = useState<RoundStep>();
   if (bars.length === 0) return <div className="h-3" />;
-  const peak = peakOf(rounds);
   const selected = current?.kind === "round" ? bars.indexOf(current) : -1;
   const barAt = ({ clientX, currentTarget }: MouseEvent): RoundStep | undefined => {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -67,7 +74,6 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
     left: `${(index / bars.length) * 100}%`,
     width: `max(2px, ${100 / bars.length}%)`,
   });
-  const kinds = SOURCE_KINDS.filter((kind) => bars.some(({ round }) => (round.window[kind] ?? 0) > peak / 200));
   return (
     <div className="px-4 pt-1 pb-1.5">
       <div
@@ -84,7 +90,7 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
         onPointerLeave={() => setHovered(undefined)}
       >
         {hovered && <div className="absolute inset-y-0 bg-hover" style={column(bars.indexOf(hovered))} />}
-        <Marks rounds={rounds} />
+        <Marks rounds={rounds} alerts={alerts} />
         <SourceStacks rounds={rounds} className="relative h-13 w-full" />
         {selected >= 0 && (
           <div className="absolute inset-y-0 rounded-xs outline-[1.5px] outline-ink" style={column(selected)} />

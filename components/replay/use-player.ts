@@ -68,12 +68,14 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
     (wasActive
       ? steps.at(-1)
       : (steps.find((step) => step.kind === "round" && step.depth === 0 && step.label) ?? steps[0]));
+  // As text, so that a step within the same threads does not lay out the whole timeline again.
+  const openIds = useMemo(() => [...enclosingThreads(steps, current)].join("\n"), [steps, current]);
   const folded = useMemo(() => {
-    const open = enclosingThreads(steps, current);
+    const open = new Set(openIds.split("\n"));
     const isFolded = (step: Step): boolean =>
       step.kind === "thread" && !open.has(step.id) && (choices.get(step.id) ?? step.rounds.length > SHORT_THREAD);
     return new Set(steps.filter(isFolded).map((step) => step.id));
-  }, [steps, current, choices]);
+  }, [steps, openIds, choices]);
   const visible = useMemo(
     () =>
       selection.by

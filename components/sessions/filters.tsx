@@ -1,23 +1,21 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { groupBy } from "@/core/collections";
-import type { SessionFilter } from "@/core/session-filter";
+import type { SessionFilter, SessionListing } from "@/core/session-filter";
 import { baseName } from "@/core/text";
-import type { Summary } from "@/core/vocabulary";
 import { useKeys } from "../ui/use-keys";
 
 interface FiltersProps {
-  sessions: Summary[];
+  listing: SessionListing;
   filter: SessionFilter;
   onChange(change: SessionFilter): void;
 }
 
 const NO_FILTER = { q: "", project: "", harness: "", from: "", to: "" };
 
-export function Filters({ sessions, filter, onChange }: FiltersProps): ReactNode {
+export function Filters({ listing: { projects, harnesses }, filter, onChange }: FiltersProps): ReactNode {
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.focus() });
-  const projects = [...new Set(sessions.flatMap((session) => session.project ?? []))];
   const namesakes = groupBy(projects, baseName);
   const projectName = (path: string): string => (namesakes.get(baseName(path))?.length === 1 ? baseName(path) : path);
   const bound = (
@@ -51,7 +49,7 @@ export function Filters({ sessions, filter, onChange }: FiltersProps): ReactNode
       </select>
       <select aria-label="Harness" className="control" {...bound("harness")}>
         <option value="">All harnesses</option>
-        {[...new Set(sessions.map((session) => session.harness))].map((name) => (
+        {harnesses.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </select>

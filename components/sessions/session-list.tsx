@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Ban, Bot, CircleX, FoldVertical, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { formatAge, formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
 import { sessionPath } from "@/core/paths";
 import { baseName } from "@/core/text";
@@ -13,6 +13,7 @@ import { useKeys } from "../ui/use-keys";
 import { ACTIVE_MS, useNow } from "../ui/use-now";
 
 const ROW_HEIGHT = 52;
+const ROWS_AHEAD = 40;
 const RECENT_MS = 24 * 3_600_000;
 const COLUMNS =
   "grid grid-cols-[minmax(0,1fr)_4rem_5rem_8.5rem] items-center gap-x-3 px-4 lg:grid-cols-[minmax(0,1fr)_15rem_4rem_5rem_4.5rem_5rem_8.5rem]";
@@ -76,18 +77,27 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
   );
 }
 
-export function SessionList({ sessions }: { sessions: Summary[] }): ReactNode {
+interface SessionListProps {
+  /** The first of `count`. */
+  sessions: Summary[];
+  count: number;
+  onReach(rows: number): void;
+}
+
+export function SessionList({ sessions, count, onReach }: SessionListProps): ReactNode {
   const router = useRouter();
   const now = useNow();
   const scroller = useRef<HTMLDivElement>(null);
   const [marked, setMarked] = useState<string>();
   const rows = useVirtualizer({
-    count: sessions.length,
+    count,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     initialRect: { width: 0, height: 1000 },
     overscan: 8,
   });
+  const needed = (rows.getVirtualItems().at(-1)?.index ?? 0) + ROWS_AHEAD;
+  useEffect(() => onReach(needed), [needed, onReach]);
   const move = (by: number) => (): void => {
     const index = Math.max(0, Math.min(sessions.length - 1, sessions.findIndex(({ id }) => id === marked) + by));
     setMarked(sessions[index]?.id);

@@ -1,43 +1,33 @@
-"use client";
-
 import Link from "next/link";
-import { type ReactNode, useMemo } from "react";
-import { sum } from "@/core/collections";
+import type { ReactNode } from "react";
 import { formatCost, formatTokens, plural } from "@/core/format";
-import { filterSessions } from "@/core/session-filter";
-import { allTokens } from "@/core/usage";
-import type { Summary } from "@/core/vocabulary";
+import type { SessionFilter, SessionListing } from "@/core/session-filter";
 import { CommandLine } from "../ui/command-line";
 import { Placeholder } from "../ui/placeholder";
-import { useUrlState } from "../ui/use-url-state";
 import { Filters } from "./filters";
 import { SessionList } from "./session-list";
 
-function totalsOf(sessions: Summary[]): string {
-  const cost = formatCost(
-    sum(sessions, (session) => session.cost ?? 0),
-    sum(sessions, (session) => session.counts.unpriced),
-  );
-  const projects = new Set(sessions.flatMap((session) => session.project ?? [])).size;
-  const tokens = formatTokens(sum(sessions, (session) => allTokens(session.usage)));
-  return `${plural(projects, "project")} · ${plural(
-    sum(sessions, (session) => session.counts.rounds),
-    "round",
-  )} · ${tokens} tokens · ${cost} at list prices`;
+interface SessionsProps {
+  listing: SessionListing;
+  hasTraces: boolean;
+  filter: SessionFilter;
+  onFilter(change: SessionFilter): void;
+  /** How many rows the list needs by now. */
+  onReach(rows: number): void;
 }
 
-export function SessionsScreen({ sessions, hasTraces }: { sessions: Summary[]; hasTraces: boolean }): ReactNode {
+function totalsOf({ totals: { projects, rounds, tokens, cost, unpriced } }: SessionListing): string {
+  return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${formatTokens(tokens)} tokens · ${formatCost(cost, unpriced)} at list prices`;
+}
+
+export function SessionsScreen({ listing, hasTraces, filter, onFilter, onReach }: SessionsProps): ReactNode {
   const traces = hasTraces && (
     <Link href="/traces" prefetch={false} className="ml-auto block text-accent hover:underline">
       Other traces
     </Link>
   );
-  const [filter, changeFilter] = useUrlState();
-  const matching = useMemo(() => filterSessions(sessions, filter), [sessions, filter]);
-  // Older clients warm their cache in a session of its own. It counts in the totals, but there is nothing to see in it.
-  const worked = ({ counts }: Summary): boolean => counts.turns + counts.rounds > 0;
-  const [shown, listed] = [matching.filter(worked), sessions.filter(worked).length];
-  if (sessions.length === 0) {
+  const { listed, latest, totals } = listing;
+  if (listing.harnesses.length === 0) {
     return (
       <Placeholder title="No sessions yet">
         <p>
@@ -56,15 +46,19 @@ export function SessionsScreen({ sessions, hasTraces }: { sessions: Summary[]; h
       <div className="space-y-3 p-4">
         <div className="flex flex-wrap items-baseline gap-x-3">
           <h1 className="font-semibold text-lg">
-            {shown.length < listed && `${shown.length} of `}
+            {totals.sessions < listed && `${totals.sessions} of `}
             {plural(listed, "session")}
           </h1>
-          <p className="text-soft">{totalsOf(matching)}</p>
+          <p className="text-soft">{totalsOf(listing)}</p>
           {traces}
         </div>
-        <Filters sessions={sessions} filter={filter} onChange={changeFilter} />
+        <Filters listing={listing} filter={filter} onChange={onFilter} />
       </div>
-      {shown.length > 0 ? <SessionList sessions={shown} /> : <Placeholder title="No session matches these filters" />}
+      {latest.length > 0 ? (
+        <SessionList sessions={latest} count={totals.sessions} onReach={onReach} />
+      ) : (
+        <Placeholder title="No session matches these filters" />
+      )}
     </main>
   );
 }

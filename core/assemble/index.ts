@@ -112,7 +112,7 @@ function claimOf({ request }: Draft): number {
 }
 
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
-export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}): Assembled {
+export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}, detect = detectAlerts): Assembled {
   const all = inOrder(known, load);
   const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
   const facts = recorded.length > 0 ? recorded : all;
@@ -149,8 +149,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
-  const alerts =
-    retoldAlerts ?? detectAlerts({ session, facts, load, setting, contexts }, limits, (gap) => gaps.push(gap));
+  const alerts = retoldAlerts ?? detect({ session, facts, load, setting, contexts }, limits, (gap) => gaps.push(gap));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),

@@ -31,7 +31,7 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   );
 }
 
-function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
+export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
   return {

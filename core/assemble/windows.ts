@@ -16,7 +16,7 @@ function total(sizes: SourceSizes): number {
   return sum(Object.values(sizes), Number);
 }
 
-function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
+export function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
   const factor = tokens / (total(sizes) || 1);
   return Object.fromEntries(Object.entries(sizes).map(([kind, size]) => [kind, Math.round(size * factor)]));
 }

@@ -3,7 +3,7 @@
 import { copyOfLine, realTranscripts } from "./corpus";
 
 export const [SHORT, LONG] = [20, 2000];
-const START = Date.parse("2026-03-09T12:00:00Z");
+const ROUND_MS = 10_000;
 
 function* mainRows() {
   const transcripts = realTranscripts();
@@ -19,17 +19,18 @@ function* mainRows() {
 }
 
 /** The rows of each round: its response, and all that follows until the next. */
-export function realRounds(count) {
+export function realRounds(count, end = Date.parse("2026-03-09T12:00:00Z")) {
   const rounds = [];
-  let [response, at] = [undefined, START];
+  let [response, at] = [undefined, 0];
   for (const row of mainRows()) {
     const isResponse = row.type === "assistant" && row.message.model !== "<synthetic>";
     if (isResponse && row.message.id !== response) {
       if (rounds.length === count) break;
       response = row.message.id;
+      at = end - (count - rounds.length) * ROUND_MS;
       rounds.push([]);
     }
-    at += 1000;
+    at += 50;
     rounds.at(-1)?.push({ ...row, cwd: "/work/shop", timestamp: new Date(at).toISOString() });
   }
   return rounds;

@@ -6,6 +6,9 @@ const BENCHMARKS = {
   import: () => import("./import"),
   idle: () => import("./idle"),
   run: () => import("./run"),
+  live: () => import("./live"),
+  replay: () => import("./replay"),
+  sessions: () => import("./sessions"),
   gc: () => import("./gc"),
 };
 

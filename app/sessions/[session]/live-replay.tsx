@@ -1,12 +1,12 @@
 "use client";
 
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
 import { ReplayScreen } from "@/components/replay/replay-screen";
 import { type ReplaySource, SourceContext } from "@/components/replay/source";
-import { sessionPath } from "@/core/paths";
 import { applyUpdate, type SessionUpdate } from "@/core/session-update";
+import type { Session } from "@/core/vocabulary";
 import { getJson } from "../../get-json";
-import { useRevision } from "../../live";
+import { useFollowing } from "../../live";
 
 function sourceAt(api: string): ReplaySource {
   return (view, id, about, signal) => {
@@ -15,29 +15,26 @@ function sourceAt(api: string): ReplaySource {
   };
 }
 
-export function LiveReplay({ initial }: { initial: SessionUpdate }): ReactNode {
-  const api = `/api${sessionPath(initial.head.id)}`;
+interface Shown {
+  session: Session;
+  revision: number;
+}
+
+function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
+  return { session: applyUpdate(shown?.session.rounds ?? [], update), revision: update.revision };
+}
+
+export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpdate }): ReactNode {
   const source = useMemo(() => sourceAt(api), [api]);
-  const [{ session, revision }, setShown] = useState(() => ({
-    session: applyUpdate([], initial),
-    revision: initial.revision,
-  }));
-  const latest = useRevision();
-  useEffect(() => {
-    if (latest <= revision) return;
-    const request = new AbortController();
-    getJson<SessionUpdate | null>(`${api}?since=${revision}`, request.signal).then(
-      (update) =>
-        update &&
-        setShown((shown) => ({ session: applyUpdate(shown.session.rounds, update), revision: update.revision })),
-      // The next revision asks again, and the bar already shows when the server is gone.
-      () => undefined,
-    );
-    return () => request.abort();
-  }, [api, latest, revision]);
-  return (
-    <SourceContext value={source}>
-      <ReplayScreen session={session} />
-    </SourceContext>
+  const [shown, setShown] = useState(() => initial && updated(undefined, initial));
+  const loadUpdate = useCallback(
+    async (signal: AbortSignal, since: number) => {
+      const update = await getJson<SessionUpdate | null>(`${api}?since=${since}`, signal);
+      if (update) startTransition(() => setShown((known) => updated(known, update)));
+      return update?.revision ?? since;
+    },
+    [api],
   );
+  useFollowing(loadUpdate, initial?.revision);
+  return <SourceContext value={source}>{shown && <ReplayScreen session={shown.session} />}</SourceContext>;
 }

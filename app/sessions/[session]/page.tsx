@@ -1,12 +1,20 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { matchSessions, sessionUpdate } from "@/db/sessions";
+import { preload } from "react-dom";
+import { sessionPath } from "@/core/paths";
+import { loadSummary, matchSessions, sessionUpdate } from "@/db/sessions";
 import { store } from "../../store";
 import { LiveReplay } from "./live-replay";
 
+/** More are fetched as plain JSON while the scripts load, which is much cheaper than rendering them into the page. */
+const MAX_INLINE_ROUNDS = 150;
+
 export default async function ReplayPage({ params }: { params: Promise<{ session: string }> }): Promise<ReactNode> {
   const [id, ...others] = matchSessions(store(), decodeURIComponent((await params).session));
-  const update = id !== undefined && others.length === 0 ? sessionUpdate(store(), id) : undefined;
-  if (!update) notFound();
-  return <LiveReplay key={id} initial={update} />;
+  const summary = id !== undefined && others.length === 0 ? loadSummary(store(), id) : undefined;
+  if (!summary) notFound();
+  const api = `/api${sessionPath(summary.id)}`;
+  const isLong = summary.counts.rounds > MAX_INLINE_ROUNDS;
+  if (isLong) preload(`${api}?since=0`, { as: "fetch", crossOrigin: "anonymous" });
+  return <LiveReplay key={id} api={api} initial={isLong ? undefined : sessionUpdate(store(), summary.id)} />;
 }

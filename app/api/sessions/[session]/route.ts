@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
 import { store } from "@/app/store";
-import { sessionUpdate } from "@/db/sessions";
+import { sessionRevision, sessionUpdate } from "@/db/sessions";
 
 /** Answers null where nothing has changed after revision `since`. */
 export async function GET(
@@ -8,7 +8,8 @@ export async function GET(
   { params }: { params: Promise<{ session: string }> },
 ): Promise<Response> {
   const since = Number(request.nextUrl.searchParams.get("since")) || 0;
-  const update = sessionUpdate(store(), (await params).session, since);
-  if (!update) return new Response("No such session", { status: 404 });
-  return Response.json(update.revision > since ? update : null);
+  const { session } = await params;
+  const revision = sessionRevision(store(), session);
+  if (revision === undefined) return new Response("No such session", { status: 404 });
+  return Response.json((revision > since && sessionUpdate(store(), session, since)) || null);
 }

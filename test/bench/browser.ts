@@ -1,0 +1,51 @@
+// A real browser on a real dashboard.
+
+import { chromium } from "@playwright/test";
+import which from "which";
+import { percentile } from "./measure";
+
+export function launchBrowser(sandbox) {
+  const executablePath = process.env.TEST_CHROMIUM ?? which.sync("chromium", { nothrow: true }) ?? undefined;
+  return chromium.launch({ executablePath, env: sandbox.env });
+}
+
+/** A signed-in window that notes its long tasks in `longTasks`. */
+export async function openWindow(browser, dashboard) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  page.setDefaultTimeout(120_000);
+  await page.addInitScript(() => {
+    globalThis.longTasks = [];
+    const note = (list) => longTasks.push(...list.getEntries().map(({ duration }) => duration));
+    new PerformanceObserver(note).observe({ type: "longtask" });
+  });
+  await page.goto(dashboard);
+  return page;
+}
+
+/** Resolves once the page's scripts have taken over, which is when it opens its event stream. */
+export async function visit(page, dashboard, path) {
+  const listening = page.waitForRequest("**/api/events");
+  await page.goto(new URL(path, dashboard).href, { waitUntil: "commit" });
+  await listening;
+}
+
+/** Resolves in the frame after the one in which an element has a text. */
+export async function untilShown(page, selector, text = "") {
+  const isThere = ([selector, text]) => document.querySelector(selector)?.textContent.includes(text);
+  await page.waitForFunction(isThere, [selector, text]);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+export async function timed(job) {
+  const start = performance.now();
+  await job();
+  return performance.now() - start;
+}
+
+/** Prints the median of each list of times, and returns them. */
+export function printMedians(what, times) {
+  const medians = Object.values(times).map((own) => percentile(own, 0.5));
+  const figures = Object.keys(times).map((name, index) => `${Math.round(medians[index])} ms at ${name}`);
+  console.log(`${what}: ${figures.join(", ")}`);
+  return medians;
+}
