@@ -204,6 +204,13 @@ program
   .option("--json", "print JSON")
   .action(async (words, options) => (await import("./eval")).evaluate(words, options));
 
+program
+  .command("mcp")
+  .description("let an agent read its own record: a read-only MCP server on stdio")
+  .option("--project <folder>", "the project (default: the one that the agent works in)")
+  .option("--all-projects", "answer from the sessions of every project")
+  .action(async (options) => (await import("./mcp")).mcp(options));
+
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);

@@ -22,7 +22,7 @@ function shown(text: string, style?: Style): string {
   return style ? paint(style, line) : line;
 }
 
-function callLine(call: ToolCall, project: string | null): string {
+export function callLine(call: ToolCall, project: string | null): string {
   const status = callStatus(call);
   const { by, mechanism, rule, source, certainty } = call.decision;
   const cited = [
@@ -97,7 +97,7 @@ function gapLines(session: Session): string[] {
   );
 }
 
-export function replayLines(session: Session): string[] {
+export function replayLines(session: Session, steps = timelineOf(session)): string[] {
   const { title, id, project, model, counts, cost, channels } = session;
   const facts = [
     id,
@@ -113,6 +113,6 @@ export function replayLines(session: Session): string[] {
     headline(session),
     ...gapLines(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
-    ...timelineOf(session).flatMap((step) => stepLines(step, session)),
+    ...steps.flatMap((step) => stepLines(step, session)),
   ];
 }

@@ -17,7 +17,7 @@ function excerptLine({ excerpt, match: [start, end] }: Excerpt): string {
   return `    ${harmless(excerpt.slice(0, start))}${paint("yellow", harmless(excerpt.slice(start, end)))}${harmless(excerpt.slice(end))}`;
 }
 
-function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): string[] {
+export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): string[] {
   const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
   const entry = (name: (string | undefined)[], note: string, excerpt: Excerpt): string[] => [
     `  ${harmless(preview(name.filter(Boolean).join(" · ")))}  ${paint("dim", harmless(note))}`,

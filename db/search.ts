@@ -14,11 +14,17 @@ const MAX_TITLES = 5;
 const MAX_RESULTS = 30;
 const MAX_CHECKED = 300;
 
+interface Reach {
+  session?: string;
+  limit: number;
+  among?(session: string): boolean;
+}
+
 /** Searches one session, or the latest `limit` that have the text. */
-export function askWhy(store: Store, query: Query, { session, limit }: { session?: string; limit: number }): Why {
+export function askWhy(store: Store, query: Query, { session, limit, among = () => true }: Reach): Why {
   function* candidates(): Generator<SessionContexts> {
     for (const id of session === undefined ? candidateSessions(store, query) : [session]) {
-      const contexts = loadContexts(store, id);
+      const contexts = among(id) && loadContexts(store, id);
       if (contexts) yield contexts;
     }
   }

@@ -6,6 +6,7 @@ import { firstWith, pieceKey, type Stretch, stretchesOf } from "../context/stret
 import { lineAt } from "../markdown-file";
 import { roundLabels } from "../timeline";
 import { type Certainty, isStanding, type Piece, type Round, type Source } from "../vocabulary";
+import { withoutOwnAnswers } from "./own-answers";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
 export interface Hit extends Excerpt {
@@ -65,7 +66,7 @@ export function hitsIn(contexts: SessionContexts, query: Query): Hit[] {
     }
   >();
   for (const stretch of allStretches(contexts)) {
-    for (const piece of contexts.of(stretch.last).pieces) {
+    for (const piece of withoutOwnAnswers(contexts.of(stretch.last).pieces)) {
       const byLine = new Map(
         query
           .matches(piece.text)

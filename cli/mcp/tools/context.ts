@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { gistOf, passagesOf } from "../../../core/context/passages";
+import { FIDELITY_NOTES, pieceTitle } from "../../../core/describe";
+import { formatTokens, plural } from "../../../core/format";
+import { preview } from "../../../core/text";
+import { roundLabels } from "../../../core/timeline";
+import { SOURCE_KINDS } from "../../../core/vocabulary";
+import { loadContexts } from "../../../db/contexts";
+import { ALL_PROJECTS, defineTool, ROUND, SESSION } from "../tool";
+
+export const context = defineTool({
+  name: "context",
+  title: "See a round's context",
+  description:
+    "Outlines what the model was sent in one round, passage by passage, each with its source and size. Use it to check whether a file was in the window, or what fills it. Give passage or source to read the text itself.",
+  input: z.object({
+    round: ROUND.describe("Its number in the replay, or its id. Default: the session's last"),
+    session: SESSION,
+    passage: z.number().int().positive().optional().describe("Read this passage of the outline in full"),
+    source: z.enum(SOURCE_KINDS).optional().describe("Read all passages from this kind of source in full"),
+    all_projects: ALL_PROJECTS,
+  }),
+  answer({ round: name, session: prefix, passage: wanted, source }, scope) {
+    const { session, round } = scope.round(name, prefix);
+    const seen = loadContexts(scope.store, session.id)?.of(round);
+    if (!seen) throw new Error("That session is gone. The sessions tool lists those that are left.");
+    const passages = passagesOf(seen.pieces);
+    if (wanted && wanted > passages.length)
+      throw new Error(`That round has ${plural(passages.length, "passage")}. Leave out passage for their outline.`);
+    const isOutline = !wanted && !source;
+    const lines = passages.flatMap((passage, index) => {
+      const title = `${index + 1}. ${preview(pieceTitle(passage, session.project), 300)}`;
+      if (isOutline) return `${title} (${formatTokens(passage.text.length)} chars): ${preview(gistOf(passage), 80)}`;
+      const isWanted = wanted ? wanted === index + 1 : source === passage.source.kind;
+      return isWanted ? ["", `── ${title}`, passage.text.trimEnd()] : [];
+    });
+    return {
+      lines: [
+        `Round ${roundLabels(session).get(round.id) || "on the side"} (${round.id}) of session ${session.id}.`,
+        `${seen.fidelity}: ${seen.missing ?? FIDELITY_NOTES[seen.fidelity]}`,
+        ...(lines.length > 0 ? lines : [source ? "No passage is from that source." : "No passage is on record."]),
+      ],
+      hint: isOutline ? "To read one, call again with this session, this round and its number as passage." : undefined,
+    };
+  },
+});

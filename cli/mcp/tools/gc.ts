@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { scanProject } from "../../../collector/health/scan-project";
+import { headlineOf, reportOf } from "../../../core/health/report";
+import { reportLines } from "../../gc-text";
+import { defineTool } from "../tool";
+
+export const gc = defineTool({
+  name: "gc",
+  title: "Check the harness",
+  description:
+    "Checks this project's harness (instruction files, rules, skills, hooks, permissions) for what is broken, dead or unused, and gives a fix for each finding. It changes nothing. Use it after editing those files, or when a rule or hook seems to have no effect.",
+  input: z.object({}),
+  answer(_input, { folder, store }) {
+    const report = reportOf(scanProject(folder, store), undefined, { points: [], changes: [] });
+    return {
+      lines: [
+        ...(report.findings.length > 0 ? [headlineOf(report), ""] : []),
+        ...reportLines(report, true),
+        ...report.gaps,
+      ],
+      hint: "Nothing was changed, and this scan was not kept. Flags such as --fix are those of the command reins gc.",
+    };
+  },
+});

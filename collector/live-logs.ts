@@ -1,0 +1,28 @@
+// Reads the logs of sessions that are going on, for a command that cannot count on a running watcher.
+
+import type { Store } from "../db/connection";
+import { catchUp } from "../db/derive";
+import { configFolder } from "./claude-code/settings";
+import type { Environment } from "./home";
+import { Snapshots } from "./snapshots";
+import { findFiles, findWithSideFiles } from "./transcripts/find";
+import { logFolders } from "./transcripts/log-folders";
+import { readFile } from "./transcripts/read-file";
+
+const LIVE_MS = 10 * 60_000;
+
+/** Returns a function that brings the store up to date with the logs written since shortly before now. */
+export function followLiveLogs(store: Store, env: Environment, report: (problem: string) => void): () => void {
+  const since = Date.now() - LIVE_MS;
+  const snapshots = new Snapshots(store, { configFolder: configFolder(env) });
+  return () => {
+    const live = logFolders(env)
+      .flatMap(({ root }) => findFiles(root, report))
+      .filter(({ modifiedAt }) => modifiedAt > since);
+    for (const file of live.flatMap(({ path }) => findWithSideFiles(path, report)))
+      Array.from(readFile(file, { store, report }));
+    catchUp(store);
+    snapshots.takeOfChangedSessions();
+    catchUp(store);
+  };
+}
