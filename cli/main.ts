@@ -117,6 +117,14 @@ program
   .action(async (session, options) => (await import("./show")).show(session, options));
 
 program
+  .command("compare")
+  .description("say what differed between two sessions, and where their actions part")
+  .argument("<a>", "a session's id, or the start of it")
+  .argument("<b>", "another's")
+  .option("--json", "print JSON")
+  .action(async (a, b, options) => (await import("./compare")).compare(a, b, options));
+
+program
   .command("context")
   .description("print what the model saw in a round")
   .argument("<round>", "its id, or the start of it")

@@ -124,7 +124,7 @@ export function describeCallDecision({ decision: { by }, outcome }: ToolCall): s
 }
 
 /** Undefined for a call that simply ran. */
-export function callStatus({ outcome, failed }: ToolCall): string | undefined {
+export function callStatus({ outcome, failed }: Pick<ToolCall, "outcome" | "failed">): string | undefined {
   if (outcome === "ran") return failed ? "failed" : undefined;
   return { denied: "denied", invalid: "invalid", never_ran: "never ran", pending: "no result" }[outcome];
 }

@@ -9,6 +9,11 @@ export function spansPath(session: string): string {
   return `${sessionPath(session)}/spans`;
 }
 
+/** Without `b`, the page offers sessions to compare with. */
+export function comparePath(a: string, b?: string): string {
+  return `/compare?${new URLSearchParams({ a, ...(b && { b }) })}`;
+}
+
 export function tracePath(trace: string): string {
   return `/traces/${encodeURIComponent(trace)}`;
 }

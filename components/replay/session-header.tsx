@@ -4,7 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { isOpen } from "@/core/alerts/describe";
 import { headline, isNotable } from "@/core/describe";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
-import { spansPath } from "@/core/paths";
+import { comparePath, spansPath } from "@/core/paths";
 import { baseName } from "@/core/text";
 import { windowTokens } from "@/core/usage";
 import type { Session } from "@/core/vocabulary";
@@ -36,6 +36,9 @@ export function SessionHeader({ session, children }: { session: Session; childre
           {facts.filter(Boolean).join(" · ")}
         </p>
         <ChannelTags channels={channels} />
+        <Link href={comparePath(session.id)} prefetch={false} className="text-accent hover:underline">
+          Compare
+        </Link>
         {channels.includes("otel") && (
           <Link href={spansPath(session.id)} prefetch={false} className="text-accent hover:underline">
             Spans

@@ -18,7 +18,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
   );
 }
 
-export function CallStatus({ call }: { call: ToolCall }): ReactNode {
+export function CallStatus({ call }: { call: Pick<ToolCall, "outcome" | "failed"> }): ReactNode {
   const status = callStatus(call);
   return (
     status && (

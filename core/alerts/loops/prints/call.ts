@@ -27,7 +27,7 @@ function requestOf(action: Action): unknown {
 }
 
 /** An edit quotes as many unchanged lines as the model likes, so only the changed ones are compared. */
-function changedLines({ before, after }: { before: string; after: string }): [string, string] {
+export function changedLines({ before, after }: { before: string; after: string }): [string, string] {
   const [old, fresh] = [before.split(/\r?\n/), after.split(/\r?\n/)];
   const most = Math.min(old.length, fresh.length);
   let [start, end] = [0, 0];

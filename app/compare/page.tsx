@@ -1,0 +1,38 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { CompareScreen } from "@/components/compare/compare-screen";
+import { PartnerPicker } from "@/components/compare/partner-picker";
+import { partnersOf } from "@/core/compare/partners";
+import { listCandidates, loadComparison } from "@/db/compare";
+import { currentRevision } from "@/db/counters";
+import { matchSessions } from "@/db/sessions";
+import { RefreshAfter } from "../live";
+import { firstValues, type SearchParams } from "../search-params";
+import { store } from "../store";
+
+export const metadata: Metadata = { title: "Compare" };
+
+function sessionAt(prefix: string | undefined): string | undefined {
+  if (!prefix) return undefined;
+  const [id, ...others] = matchSessions(store(), prefix);
+  return id !== undefined && others.length === 0 ? id : notFound();
+}
+
+function picker(id: string | undefined, words: string): ReactNode {
+  const all = listCandidates(store());
+  const own = all.find((session) => session.id === id);
+  return <PartnerPicker own={own} words={words} groups={partnersOf(own, all, words)} />;
+}
+
+export default async function ComparePage({ searchParams }: SearchParams): Promise<ReactNode> {
+  const query = await firstValues(searchParams);
+  const [a, b] = [sessionAt(query.a), sessionAt(query.b)];
+  const comparison = a && b && a !== b ? loadComparison(store(), { a, b }) : undefined;
+  return (
+    <>
+      <RefreshAfter revision={currentRevision(store())} />
+      {comparison ? <CompareScreen key={`${a} ${b}`} {...comparison} /> : picker(a ?? b, query.q ?? "")}
+    </>
+  );
+}

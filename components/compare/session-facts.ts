@@ -1,0 +1,18 @@
+import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/format";
+import { baseName } from "@/core/text";
+import type { Summary } from "@/core/vocabulary";
+
+/** What tells two runs of one prompt apart. */
+export function factsOf({ id, project, model, startedAt, counts, cost }: Summary): string {
+  const facts = [
+    shortId(id),
+    project && baseName(project),
+    model && shortModel(model),
+    formatDate(startedAt),
+    plural(counts.rounds, "round"),
+    counts.denied > 0 && `${counts.denied} denied`,
+    counts.failed > 0 && `${counts.failed} failed`,
+    formatCost(cost, counts.unpriced),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
