@@ -6,6 +6,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { DEFAULT_PORTS } from "../collector/running-server";
 import { SEVERITIES, STANDARD_DAYS } from "../core/health/vocabulary";
 import { FORMS } from "../core/lessons/learn/lesson";
+import { DEFAULT_SAMPLES } from "../core/prove/vocabulary";
 import { errorMessage } from "../core/text";
 import { description, version } from "../package.json";
 import { SHELLS } from "./shells";
@@ -21,6 +22,8 @@ function wholeNumber(value: string): number {
   if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(value);
 }
+
+const each = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function withBackendOptions(command: Command): Command {
   return command
@@ -141,6 +144,22 @@ program
   .option("--all", "show every hit in every session")
   .option("--json", "print every hit as JSON")
   .action(async (words, options) => (await import("./why")).why(words, options));
+
+program
+  .command("prove")
+  .description("send a round's request again, with and without some lines, and count what the model does")
+  .argument("<round>", "its id, or the start of it")
+  .option("--expect <regex>", "what to count, in a response's text or tool calls")
+  .option("--without <text>", "leave out the lines that hold this (default: search for the lines that matter)", each)
+  .option("--without-source <path>", "leave out all that came from this file", each)
+  .option("--replace <text>", "put this in their place")
+  .option("--samples <number>", "how many responses to take in each arm", wholeNumber, DEFAULT_SAMPLES)
+  .option("--max-usd <dollars>", "stop before the cost could pass this", Number)
+  .option("--upstream <url>", "where to send the requests (default: your base URL variable, else the provider)")
+  .option("-y, --yes", "send them without asking")
+  .option("--list", "show the experiments that were run on this round, and send nothing")
+  .option("--json", "print JSON, with every response")
+  .action(async (round, options) => (await import("./prove")).prove(round, options));
 
 withBackendOptions(
   program

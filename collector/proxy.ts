@@ -12,6 +12,9 @@ export interface Service {
   close(): void;
 }
 
+/** Marks the requests of an experiment, which belong to no session. */
+export const UNRECORDED = "x-reins-unrecorded";
+
 const NO_SUCH_UPSTREAM = "Reins has no upstream at this address. Name one with --upstream NAME=URL.";
 
 /** The base URL at which a proxy fronts one of its named upstreams. */
@@ -57,7 +60,7 @@ export async function startProxy(
       if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
       const target = targetOf(request);
       if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
-      untilClosed(response, relay(request, response, target, record));
+      untilClosed(response, relay(request, response, target, request.headers[UNRECORDED] ? () => undefined : record));
     },
   );
   server.on("upgrade", (request, socket, rest) => {

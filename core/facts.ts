@@ -44,6 +44,13 @@ export interface Origin {
   promptId?: string;
 }
 
+/** What a listed request had besides its system prompt, tools and messages. */
+export interface Envelope {
+  parameters: Record<string, unknown>;
+  betas: string[];
+  cacheMarkers: { path: unknown[]; value: unknown }[];
+}
+
 /** The ids under which channels know one model request. */
 export interface RequestIds {
   request?: string;
@@ -136,7 +143,7 @@ export type Claim =
       rebuilt?: { missing: string; isWhole: boolean };
       /** The client copied it from another session. False where it is known not to have. */
       copied?: boolean;
-      content?: { body?: string; prompt?: string };
+      content?: { body?: string; prompt?: string; envelope?: Envelope };
     }
   | { type: "output"; ids: RequestIds; preview: string; whole: boolean; content?: OutputBlock[] }
   | { type: "answer"; preview: string; content?: OutputBlock[] }

@@ -3,6 +3,7 @@ import type { Ruling } from "../core/deciders/rulings";
 import type { EvalRun } from "../core/evals/vocabulary";
 import type { EvidenceMeta } from "../core/evidence";
 import type { Scan } from "../core/health/vocabulary";
+import type { Experiment } from "../core/prove/vocabulary";
 import type { Alert, Channel, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
 import { packedRound } from "./packed-round";
@@ -76,6 +77,20 @@ export const evalRuns = sqliteTable(
     run: text({ mode: "json" }).$type<EvalRun>().notNull(),
   },
   (table) => [index("eval_runs_by_project").on(table.project, table.id)],
+);
+
+// ---- Experiments: kept as long as their session ----
+
+export const experiments = sqliteTable(
+  "experiments",
+  {
+    id: text().primaryKey(),
+    session: text().notNull(),
+    round: text().notNull(),
+    at: integer().notNull(),
+    experiment: text({ mode: "json" }).$type<Experiment>().notNull(),
+  },
+  (table) => [index("experiments_by_round").on(table.round), index("experiments_by_session").on(table.session)],
 );
 
 // ---- Export: kept for good ----

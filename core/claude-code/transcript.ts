@@ -4,7 +4,7 @@ import { addSizes } from "../context/conversation";
 import { digest } from "../digest";
 import { type Claim, type ClaimOf, type Origin, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
-import { flag, isObject, type JsonObject, list, number, object, text, time } from "../json";
+import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../json";
 import { baseName, preview } from "../text";
 import { MAIN_THREAD } from "../vocabulary";
 import { historyKey } from "../wire/anthropic-messages";
@@ -22,6 +22,8 @@ function listingClaim(row: JsonObject): Claim {
   const keep = number(row.keep) ?? 0;
   const tail = list(row.tail).map(String);
   const last = tail.at(-1);
+  const { betas, ...parameters } = object(row.params);
+  const cacheMarkers = objects(row.cacheControl).map(({ path, value }) => ({ path: list(path), value }));
   return {
     type: "request",
     ids: { link: text(row.id) },
@@ -31,6 +33,7 @@ function listingClaim(row: JsonObject): Claim {
     startedAt: time(row.timestamp),
     history: last && historyKey(keep + tail.length, last),
     listing: { shape: text(row.shapeHash), base: text(row.base), keep, tail },
+    content: { envelope: { parameters, betas: list(betas).map(String), cacheMarkers } },
   };
 }
 

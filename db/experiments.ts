@@ -1,0 +1,26 @@
+// The results of `reins prove`, with their responses. They count in no session's totals.
+
+import { desc, eq } from "drizzle-orm";
+import type { Experiment } from "../core/prove/vocabulary";
+import type { Store } from "./connection";
+import { experiments } from "./schema";
+
+export function saveExperiment(store: Store, experiment: Experiment): void {
+  const { id, session, at, question } = experiment;
+  store
+    .insert(experiments)
+    .values({ id, session, round: question.round, at, experiment })
+    .onConflictDoUpdate({ target: experiments.id, set: { experiment } })
+    .run();
+}
+
+/** The latest first. */
+export function experimentsOn(store: Store, round: string): Experiment[] {
+  return store
+    .select({ experiment: experiments.experiment })
+    .from(experiments)
+    .where(eq(experiments.round, round))
+    .orderBy(desc(experiments.at))
+    .all()
+    .map(({ experiment }) => experiment);
+}
