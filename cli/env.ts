@@ -6,11 +6,13 @@ import { hooksFor, variablesFor } from "../collector/claude-code/switches";
 import { reinsHome } from "../collector/home";
 import { displayUrl, parseHttpUrl } from "../collector/http/upstream";
 import { DEFAULT_ADDRESSES, runningServer, sharedBodyFolder } from "../collector/running-server";
+import { refuseNewer } from "../db/open";
 import { SHELLS } from "./shells";
 import { type JsonOption, print, printJson, tell } from "./terminal";
 
 export function env({ shell, json }: JsonOption & { shell: keyof typeof SHELLS }): void {
   const home = reinsHome();
+  refuseNewer(home);
   const server = runningServer(home);
   const { proxy, otlp } = server ?? DEFAULT_ADDRESSES;
   const plan = planChannels(process.env, settingsLayers(configFolder(), process.cwd()));

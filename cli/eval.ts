@@ -16,6 +16,7 @@ import { formatCost, plural } from "../core/format";
 import { sessionPath } from "../core/paths";
 import { withSlashes } from "../core/recorded-paths";
 import { saveEvalRun } from "../db/evals";
+import { whyExcluded } from "../db/exclusions";
 import { openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "./terminal";
 
@@ -88,6 +89,8 @@ export async function evaluate(words: string[], { case: ids, timeout, keep = fal
   if (!(timeout > 0 && timeout <= MAX_SECONDS)) throw new UsageError(`--timeout takes seconds, up to ${MAX_SECONDS}.`);
   const { project, command } = parseWords(words);
   const { chosen, total } = chooseCases(project, ids);
+  const exclusion = whyExcluded(reinsHome(), project);
+  if (exclusion) throw new Error(`Cases are judged by their recording, and ${exclusion}`);
   const [store, blueprint] = [openCaughtUp(), blueprintOf(project)];
   for (const path of blueprint.plan.tooLarge) tell(`${path} holds over ${MAX_EXTRA_GB} GB, and is not copied.`);
   for (const caveat of caveatsOf(blueprint)) tell(caveat);

@@ -1,13 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { configFolder } from "../collector/claude-code/settings";
 import { reinsHome } from "../collector/home";
 import { importFiles } from "../collector/import-files";
+import { sweep } from "../collector/prune";
 import { Snapshots } from "../collector/snapshots";
 import { type FoundFile, findWithSideFiles, newestFirst } from "../collector/transcripts/find";
 import { plural } from "../core/format";
+import type { Store } from "../db/connection";
 import { currentRevision } from "../db/counters";
 import { catchUp, indexSteps } from "../db/derive";
+import { isHiddenFile, unhideFile } from "../db/files";
 import { openStore } from "../db/open";
 import { sessionsChangedSince } from "../db/sessions";
 import { problemsByFile } from "../db/status";
@@ -28,6 +31,14 @@ function filesAt(paths: string[], fail: (message: string) => void): FoundFile[] 
     return files;
   });
   return newestFirst([...new Map(found.map((file) => [file.path, file])).values()]);
+}
+
+/** A pruned session comes back only where its own file is named, never with a whole folder. */
+function restore(store: Store, paths: string[]): Set<string> {
+  const named = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  const files = named.flatMap((path) => findWithSideFiles(resolve(path), () => undefined)).map(({ path }) => path);
+  for (const path of files) unhideFile(store, path);
+  return new Set(files);
 }
 
 export function importTranscripts(paths: string[], { json }: JsonOption): void {
@@ -52,10 +63,12 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
   const store = openStore(reinsHome());
   const revision = currentRevision(store);
   const snapshots = new Snapshots(store, { configFolder: configFolder() });
-  importFiles(files, { store, report: fail, onUnfinished }, snapshots, (done, total) =>
+  const restores = restore(store, paths);
+  importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
     progress.show("Importing", done, total),
   );
   catchUp(store, progress.showDeriving);
+  sweep(store);
   const changed = sessionsChangedSince(store, revision, -1);
   snapshots.takeOfPastSessions(changed);
   catchUp(store);
@@ -72,8 +85,13 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
         `${path} is not a transcript of any harness that Reins knows.`,
       );
   }
+  const withheld = files.filter(({ path }) => isHiddenFile(store, path)).length;
+  if (withheld > 0)
+    tell(
+      `Left out ${plural(withheld, "file")} of excluded projects or pruned sessions. To bring a pruned one back, name its file.`,
+    );
   const sessions = changed.length;
-  if (json) printJson({ files: files.length, sessions, problems });
+  if (json) printJson({ files: files.length, sessions, withheld: withheld || undefined, problems });
   else if (files.length > 0)
     tell(
       `Read ${plural(files.length, "file")}: ${sessions > 0 ? `${plural(sessions, "session")} new or changed` : "nothing new"}.`,

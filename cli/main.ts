@@ -238,6 +238,19 @@ program
   .option("--all-projects", "answer from the sessions of every project")
   .action(async (options) => (await import("./mcp")).mcp(options));
 
+const again = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+program
+  .command("prune")
+  .description("erase sessions, and free their space")
+  .option("--older-than <age>", "those last active longer ago, such as 12h, 30d, 8w or 1y")
+  .option("--max-size <size>", "the oldest, until the database is within a size such as 500MB or 2GB")
+  .option("--project <path>", "only those in this folder or below it; may be given again", again)
+  .option("--session <id>", "only this one; may be given again", again)
+  .option("--dry-run", "list them, and erase nothing")
+  .option("-y, --yes", "erase without asking")
+  .option("--json", "print JSON")
+  .action(async (options) => (await import("./prune")).prune(options));
+
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);

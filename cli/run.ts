@@ -7,6 +7,8 @@ import { type Recording, startRecording } from "../collector/recording";
 import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
 import { runPath, sessionPath } from "../core/paths";
 import { errorMessage } from "../core/text";
+import { whyExcluded } from "../db/exclusions";
+import { refuseNewer } from "../db/open";
 import { tell } from "./terminal";
 
 /** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
@@ -42,6 +44,9 @@ export async function run(
   let recording: Recording | undefined;
   let token = "";
   try {
+    const exclusion = whyExcluded(home, process.cwd());
+    if (exclusion) throw new Error(exclusion);
+    refuseNewer(home);
     mkdirSync(home, { recursive: true, mode: 0o700 });
     token = dashboardToken(home);
     recording = await startRecording(command, { home, useProxy: proxy, isGuarded: guard }, (warning) =>

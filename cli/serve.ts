@@ -22,6 +22,7 @@ import {
   userBodyFolders,
 } from "../collector/running-server";
 import { errorMessage } from "../core/text";
+import { loadConfig } from "../db/config";
 import { openStore } from "../db/open";
 import { chooseBackend, refuseOwnAddress } from "./backend";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
@@ -94,7 +95,10 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (!backend && (options.content || options.header || options.protocol))
     throw new UsageError("--content, --header and --protocol go with --forward.");
   const startedAt = Date.now();
-  openStore(home).$client.close();
+  const store = openStore(home);
+  const { problem } = loadConfig(store);
+  store.$client.close();
+  if (problem) tell(problem);
   const token = dashboardToken(home);
   const running = runningServer(home);
   if (running && Number(new URL(running.dashboard).port) === options.port) {

@@ -84,8 +84,19 @@ export interface GapMeta {
   isInferred?: boolean;
 }
 
-export type EvidenceMeta =
-  ExchangeMeta | OtlpMeta | OtlpFileMeta | HookMeta | TranscriptMeta | SideFileMeta | SnapshotMeta | GapMeta;
+export type EvidenceMeta = (
+  | ExchangeMeta
+  | OtlpMeta
+  | OtlpFileMeta
+  | HookMeta
+  | TranscriptMeta
+  | SideFileMeta
+  | SnapshotMeta
+  | GapMeta
+) & {
+  /** The numbers of the facts that were pruned from a piece that other sessions share. */
+  erased?: number[];
+};
 
 export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {
   meta: Meta;

@@ -13,6 +13,11 @@ export function formatCost(cost: number | null, unpriced = 0): string {
   return cost > 0 && cost < 0.005 ? "< $0.01" : `$${cost.toFixed(2)}`;
 }
 
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.max(Math.floor(Math.log10(bytes) / 3), 1), 3);
+  return `${(bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0)} ${["KB", "MB", "GB"][power - 1]}`;
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)}ms`;
   if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;

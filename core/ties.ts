@@ -24,6 +24,14 @@ export function meetingKey(...parts: (string | undefined)[]): string {
   return KEY + digest(parts.join("\0"));
 }
 
+export const isMeetingKey = (name: string): boolean => name.startsWith(KEY);
+
+/** A session that is known only by its opening words. */
+export const isConversation = (name: string): boolean => name.startsWith("api-");
+
+/** It rests on more than such words. */
+export const isFirm = ({ strength }: Pick<Tie, "strength">): boolean => strength > STRENGTHS.conversation;
+
 /** Of a body in the Messages shape. Only the first block counts, as a harness may add others for one request. */
 export function conversationOf(body: JsonObject): string | undefined {
   const opening = objects(body.messages).find(({ role }) => role !== "system");
@@ -62,7 +70,7 @@ export function sessionOfName(name: string, tiesOf: (name: string) => Pick<Tie, 
       const session = follow(to);
       if (session !== undefined) return session;
     }
-    return from.startsWith(KEY) ? undefined : from;
+    return isMeetingKey(from) ? undefined : from;
   };
   return follow(name) ?? name;
 }

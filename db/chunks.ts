@@ -1,5 +1,6 @@
 // Every request repeats the conversation before it. Bodies are therefore cut where their content says so, which
-// gives the same chunks for the same text wherever it stands, and each chunk is kept once.
+// gives the same chunks for the same text wherever it stands, and each chunk is kept once. A prune frees chunks and
+// their ids are used again, so an id is good only within a transaction.
 
 import { hash as hashOf } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
@@ -77,8 +78,11 @@ export function putSliced(store: Store, bytes: Uint8Array): Manifest {
   return manifest;
 }
 
-export function getBytes(store: Store, { groups, tail }: Manifest): Buffer {
-  const grouped = groups.flatMap((group) => list(JSON.parse(getChunk(store, group).toString())).map(Number));
-  const parts = [...grouped, ...tail].map((id) => getChunk(store, id));
+export function chunksOf(store: Store, { groups, tail }: Manifest): number[] {
+  return [...groups.flatMap((group) => list(JSON.parse(getChunk(store, group).toString())).map(Number)), ...tail];
+}
+
+export function getBytes(store: Store, manifest: Manifest): Buffer {
+  const parts = chunksOf(store, manifest).map((id) => getChunk(store, id));
   return parts[0] && parts.length === 1 ? parts[0] : Buffer.concat(parts);
 }

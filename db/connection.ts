@@ -1,5 +1,6 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
+import { type SQL, sql } from "drizzle-orm";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 
 export type Store = BetterSQLite3Database & { $client: Database.Database };
@@ -8,6 +9,15 @@ const BUSY_TIMEOUT_MS = 10_000;
 
 export function databasePath(home: string): string {
   return join(home, "reins.db");
+}
+
+export function homeOf(store: Store): string {
+  return dirname(store.$client.name);
+}
+
+/** For `inArray`, which takes only so many values one by one. */
+export function among(values: (string | number)[]): SQL {
+  return sql`(select value from json_each(${JSON.stringify(values)}))`;
 }
 
 /** Connects to a database that `openStore` has made. */

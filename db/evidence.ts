@@ -3,8 +3,9 @@ import { eq, sql } from "drizzle-orm";
 import type { Evidence, EvidenceMeta } from "../core/evidence";
 import type { Channel } from "../core/vocabulary";
 import { getBytes, putSliced, putWhole } from "./chunks";
-import { perStore, type Store, writing } from "./connection";
-import { evidence } from "./schema";
+import { perStore, reading, type Store, writing } from "./connection";
+import { admit } from "./prune/gate";
+import { evidence, type Manifest } from "./schema";
 
 const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot" | "gap"> = {
   exchange: "wire",
@@ -41,21 +42,26 @@ function digestOf({ meta, body, reply }: Evidence): Buffer {
     .digest();
 }
 
-/** Keeps the evidence unless the very same is already there. Returns its id. */
-export function storeEvidence(store: Store, item: Evidence, run?: string): number {
-  const { meta, body, reply } = item;
-  const digest = digestOf(item);
+export function putBody(store: Store, { meta, body }: Evidence): Manifest {
+  return (meta.kind === "transcript" ? putWhole : putSliced)(store, body);
+}
+
+/** Keeps the evidence unless the very same is already there. Returns its id, or nothing where all of it is withheld. */
+export function storeEvidence(store: Store, given: Evidence, run?: string): number | undefined {
   return writing(store, () => {
+    const item = admit(store, { ...given, run });
+    if (!item) return undefined;
+    const { meta, reply } = item;
+    const digest = digestOf(item);
     const known = statements(store).find.get({ digest });
     if (known) return known.id;
-    const put = meta.kind === "transcript" ? putWhole : putSliced;
     const row = {
       digest,
       channel: CHANNEL_OF[meta.kind],
       receivedAt: Date.now(),
       run,
       meta,
-      body: put(store, body),
+      body: putBody(store, item),
       reply: reply && putWhole(store, reply),
     };
     return Number(store.insert(evidence).values(row).run().lastInsertRowid);
@@ -63,12 +69,14 @@ export function storeEvidence(store: Store, item: Evidence, run?: string): numbe
 }
 
 export function loadEvidence(store: Store, id: number): Evidence | undefined {
-  const row = statements(store).load.get({ id });
-  if (!row) return undefined;
-  return {
-    meta: row.meta,
-    run: row.run ?? undefined,
-    body: getBytes(store, row.body),
-    reply: row.reply ? getBytes(store, row.reply) : undefined,
-  };
+  return reading(store, () => {
+    const row = statements(store).load.get({ id });
+    if (!row) return undefined;
+    return {
+      meta: row.meta,
+      run: row.run ?? undefined,
+      body: getBytes(store, row.body),
+      reply: row.reply ? getBytes(store, row.reply) : undefined,
+    };
+  });
 }

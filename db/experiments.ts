@@ -4,9 +4,12 @@ import { desc, eq } from "drizzle-orm";
 import type { Experiment } from "../core/prove/vocabulary";
 import type { Store } from "./connection";
 import { experiments } from "./schema";
+import { loadSummary } from "./sessions";
 
 export function saveExperiment(store: Store, experiment: Experiment): void {
   const { id, session, at, question } = experiment;
+  // It may have been pruned meanwhile.
+  if (!loadSummary(store, session)) return;
   store
     .insert(experiments)
     .values({ id, session, round: question.round, at, experiment })

@@ -4,6 +4,7 @@ import { withPrint } from "../core/alerts/loops/prints";
 import { extended } from "../core/collections";
 import { type Fact, type LoadFact, withoutContent } from "../core/facts";
 import { harnessNamed } from "../core/harnesses";
+import { factNumbers } from "../core/prune/records";
 import { readEvidence } from "../core/read-evidence";
 import type { TracePart } from "../core/traces/parts";
 import type { Ref } from "../core/vocabulary";
@@ -30,7 +31,10 @@ export function readFacts(store: Store, id: number): Found {
   const evidence = loadEvidence(store, id);
   if (!evidence) return { found: [], problems: [], traces: [] };
   const { readings, ...rest } = readEvidence(evidence);
-  const found = readings.map((reading, index) => Object.assign(reading, { ref: [id, index] satisfies Ref }));
+  const numbers = evidence.meta.erased && factNumbers(readings.length, evidence.meta.erased);
+  const found = readings.map((reading, index) =>
+    Object.assign(reading, { ref: [id, numbers?.[index] ?? index] satisfies Ref }),
+  );
   recent(store).set(id, found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
   return { found, ...rest };
 }
@@ -84,6 +88,8 @@ export function sessionFacts(store: Store, session: string): Fact[] {
 
 export const factLoader = perStore(
   (store): LoadFact =>
-    ([id, index]) =>
-      factsOfEvidence(store, id)[index],
+    ([id, number]) => {
+      const found = factsOfEvidence(store, id);
+      return found[number]?.ref[1] === number ? found[number] : found.find(({ ref }) => ref[1] === number);
+    },
 );

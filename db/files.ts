@@ -1,5 +1,7 @@
 import { eq, sql } from "drizzle-orm";
-import { perStore, type Store } from "./connection";
+import { digest } from "../core/digest";
+import { homeOf, perStore, type Store } from "./connection";
+import { excludedFolders } from "./exclusions";
 import { files } from "./schema";
 
 export type FilePosition = typeof files.$inferSelect;
@@ -15,10 +17,35 @@ const statements = perStore((store) => ({
   ),
 }));
 
+/** A withheld file's path is not kept. The key changes with the exclusions, so that such files are then read again. */
+function hiddenKey(store: Store, path: string): string {
+  return digest([path, ...excludedFolders(homeOf(store))].join("\0"));
+}
+
+export function isHiddenFile(store: Store, path: string): boolean {
+  return statements(store).get.get({ path: hiddenKey(store, path) }) !== undefined;
+}
+
 export function filePosition(store: Store, path: string): FilePosition | undefined {
-  return statements(store).get.get({ path });
+  const { get } = statements(store);
+  return get.get({ path }) ?? get.get({ path: hiddenKey(store, path) });
 }
 
 export function saveFilePosition(store: Store, position: FilePosition): void {
-  statements(store).put.run(position);
+  const { path } = position;
+  statements(store).put.run({ ...position, path: isHiddenFile(store, path) ? hiddenKey(store, path) : path });
+}
+
+export function hideFile(store: Store, path: string): void {
+  const position = filePosition(store, path) ?? { offset: 0, lines: 0, stamp: "", fingerprint: "" };
+  statements(store).put.run({ ...position, path: hiddenKey(store, path) });
+  store.delete(files).where(eq(files.path, path)).run();
+}
+
+/** It is read from its start again. */
+export function unhideFile(store: Store, path: string): void {
+  store
+    .delete(files)
+    .where(eq(files.path, hiddenKey(store, path)))
+    .run();
 }

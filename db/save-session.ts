@@ -8,7 +8,7 @@ import type { Round, Summary } from "../core/vocabulary";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
 import { forgetRulings, saveRulings } from "./rulings";
-import { alerts, retries, rounds, sessions } from "./schema";
+import { alerts, retries, rounds, rulings, sessionHealth, sessions, stale } from "./schema";
 import { listedAs } from "./session-list";
 
 const others = alias(rounds, "others");
@@ -161,4 +161,15 @@ export function saveSession(store: Store, assembled: Assembled): void {
   }
   const rivals = [...rivalsBefore, ...rivalsOf(store, summary.id)].map((rival) => rival.session);
   for (const session of new Set([summary.id, ...rivals])) updateTotals(store, session, revision);
+}
+
+/** Removes all that was assembled of a session. Its copied rounds then count in another. The caller holds the write lock. */
+export function forgetSession(store: Store, session: string): void {
+  const revision = currentRevision(store) + 1;
+  setCounter(store, "revision", revision);
+  const rivals = new Set(rivalsOf(store, session).map((rival) => rival.session));
+  store.delete(sessions).where(eq(sessions.id, session)).run();
+  for (const table of [rounds, retries, rulings, alerts, sessionHealth, stale])
+    store.delete(table).where(eq(table.session, session)).run();
+  for (const rival of rivals) updateTotals(store, rival, revision);
 }

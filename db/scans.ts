@@ -2,7 +2,8 @@ import { and, desc, eq, gte, sql } from "drizzle-orm";
 import { compareText } from "../core/collections";
 import { scoreOf } from "../core/health/score";
 import type { Finding, Scan } from "../core/health/vocabulary";
-import { type Store, writing } from "./connection";
+import { homeOf, type Store, writing } from "./connection";
+import { whyExcluded } from "./exclusions";
 import { scans, sessions } from "./schema";
 
 /** For this long, scanning again leaves what was new or mended so. */
@@ -24,6 +25,7 @@ function repeats(scan: Scan, last: Row | undefined): boolean {
 }
 
 export function keepScan(store: Store, scan: Scan): void {
+  if (whyExcluded(homeOf(store), scan.project)) return;
   writing(store, () => {
     const [last] = latestRows(store, scan.project);
     if (last && repeats(scan, last)) store.update(scans).set({ scan }).where(eq(scans.id, last.id)).run();

@@ -55,6 +55,21 @@ export const files = sqliteTable("files", {
 /** Alerts that were dismissed, by id, and kinds that were muted, by name. */
 export const silenced = sqliteTable("silenced", { name: text().primaryKey() });
 
+/** What is not to be stored again: each name of a pruned or excluded session, by its digest. */
+export const withheld = sqliteTable(
+  "withheld",
+  {
+    name: text().primaryKey(),
+    /** Records from after this time are stored. */
+    until: integer(),
+    /** The digest of the folder in config.json. The row holds only while that is listed. */
+    exclusion: text(),
+    /** Records that arrived since this time may have been stored, and are yet to be looked for. */
+    sweepFrom: integer("sweep_from"),
+  },
+  (table) => [index("withheld_to_sweep").on(table.sweepFrom)],
+);
+
 // ---- Health scans: kept for good ----
 
 /** A scan is added when its findings differ from the last. Otherwise it replaces that one, which keeps its `since`. */
@@ -117,7 +132,9 @@ export const forwarded = sqliteTable(
 // ---- Derived: thrown away and made again whenever the readers change ----
 
 export const counters = sqliteTable("counters", {
-  name: text().$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision" | "limits">().primaryKey(),
+  name: text()
+    .$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision" | "limits" | "erasures" | "unscrubbed_since">()
+    .primaryKey(),
   value: integer().notNull(),
 });
 
@@ -157,6 +174,17 @@ export const traces = sqliteTable(
     spans: integer().notNull(),
   },
   (table) => [primaryKey({ columns: [table.trace, table.evidence] }), index("traces_by_evidence").on(table.evidence)],
+);
+
+/** The evidence that an upgrade has yet to read again, under the sessions that it was of, and when those ended. */
+export const backlog = sqliteTable(
+  "backlog",
+  { evidence: integer().notNull(), session: text().notNull(), at: integer().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.evidence, table.session] }),
+    index("backlog_by_session").on(table.session, table.evidence),
+    index("backlog_by_time").on(table.at),
+  ],
 );
 
 /** Sessions with facts that they were not yet assembled from. */

@@ -4,11 +4,12 @@
 import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from "drizzle-orm";
 import { groupBy } from "../core/collections";
 import { digest } from "../core/digest";
+import type { Fact } from "../core/facts";
 import type { Ref } from "../core/vocabulary";
 import { termsOfQuery, termsOfText } from "../core/why/grams";
 import type { Query } from "../core/why/query";
 import { searchableTexts, type TextKind } from "../core/why/searchable";
-import { perStore, type Store, writing } from "./connection";
+import { among, perStore, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { factLoader, factsOfEvidence } from "./facts";
 import { evidence, facts, sessions, texts, textUses } from "./schema";
@@ -60,15 +61,18 @@ function usesIn(store: Store, id: number): Use[] {
       .homes.all({ id })
       .map(({ name, session }) => [name, session]),
   );
-  return found.flatMap((fact) =>
-    searchableTexts(fact).map(({ kind, text }) => ({
-      session: homes.get(fact.session) ?? fact.session,
+  return found.flatMap((fact) => {
+    // A fact that is still in memory may have been pruned.
+    const session = homes.get(fact.session);
+    if (session === undefined) return [];
+    return searchableTexts(fact).map(({ kind, text }) => ({
+      session,
       kind,
       ref: fact.ref,
       text,
       digest: digest(text),
-    })),
-  );
+    }));
+  });
 }
 
 function save(store: Store, { session, kind, ref: [evidence, fact], text, digest }: Use, terms?: string): void {
@@ -84,6 +88,7 @@ function save(store: Store, { session, kind, ref: [evidence, fact], text, digest
 /** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
 export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const from = counter(store, "indexed_up_to");
+  const erasures = counter(store, "erasures");
   const readUpTo = counter(store, "read_up_to");
   const waiting = store
     .select({ id: evidence.id })
@@ -107,7 +112,7 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const fresh = distinct.filter(({ digest }) => !statements(store).find.get({ digest }));
   const terms = new Map(fresh.map(({ digest, text }) => [digest, termsOfText(text)]));
   writing(store, () => {
-    if (counter(store, "indexed_up_to") !== from) return;
+    if (counter(store, "indexed_up_to") !== from || counter(store, "erasures") !== erasures) return;
     for (const use of distinct) save(store, use, terms.get(use.digest));
     setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
   });
@@ -124,6 +129,41 @@ export function clearIndex(store: Store): void {
   for (const table of [texts, textUses]) store.delete(table).run();
   store.run(sql`insert into text_index (text_index) values ('delete-all')`);
   setCounter(store, "indexed_up_to", 0);
+}
+
+/** Takes out what these pieces hold under these names, while they are still there. The caller holds the write lock. */
+export function unindex(store: Store, pieces: number[], names: Set<string>): void {
+  const load = factLoader(store);
+  const uses = store
+    .select()
+    .from(textUses)
+    .where(inArray(textUses.evidence, among(pieces)));
+  const drop = store.$client.prepare(
+    "delete from text_uses where text = @text and session = @session and kind = @kind",
+  );
+  const isUsed = store.$client.prepare("select 1 from text_uses where text = ?");
+  const dropText = store.$client.prepare("delete from texts where id = ? returning digest").pluck();
+  const dropTerms = store.$client.prepare("insert into text_index (text_index, rowid, terms) values ('delete', ?, ?)");
+  const unused = new Map<number, string>();
+  let known: { fact?: Fact; texts?: Map<unknown, string> } = {};
+  for (const use of uses.orderBy(textUses.evidence, textUses.fact).all()) {
+    const fact = load([use.evidence, use.fact]);
+    if (fact && !names.has(fact.session)) continue;
+    drop.run(use);
+    if (isUsed.get(use.text)) continue;
+    if (fact !== known.fact)
+      known = { fact, texts: fact && new Map(searchableTexts(fact).map(({ text }) => [digest(text), text])) };
+    const text = known.texts?.get(dropText.get(use.text));
+    // The index can only be told to forget the very text that it was given.
+    if (text === undefined) return clearIndex(store);
+    unused.set(use.text, text);
+  }
+  for (const [id, text] of [...unused].sort(([a], [b]) => a - b)) dropTerms.run(id, termsOfText(text));
+}
+
+/** Until then the index only notes that a text is gone, and keeps its terms. */
+export function compactIndex(store: Store): void {
+  store.run(sql`insert into text_index (text_index) values ('optimize')`);
 }
 
 /** The condition that a use's text may hold the query. */

@@ -7,11 +7,11 @@ import { sum } from "../core/collections";
 import { SessionContexts } from "../core/context/session-contexts";
 import type { Subject } from "../core/health/check";
 import { type Vitals, vitalsOf } from "../core/health/trend/vitals";
-import { reading, type Store } from "./connection";
+import { reading, type Store, writing } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
 import { PROJECT_OF_SESSION } from "./scans";
 import { sessionHealth, sessions } from "./schema";
-import { loadSession } from "./sessions";
+import { loadSession, loadSummary } from "./sessions";
 
 export const DAY_MS = 86_400_000;
 
@@ -28,11 +28,15 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   if (!session) return undefined;
   const contexts = new SessionContexts(session, facts, factLoader(store));
   const set = { revision, health: { use: useOf(contexts, facts), vitals: vitalsOf(contexts, facts) } };
-  store
-    .insert(sessionHealth)
-    .values({ session: id, ...set })
-    .onConflictDoUpdate({ target: sessionHealth.session, set })
-    .run();
+  writing(store, () => {
+    // It may have been pruned meanwhile.
+    if (!loadSummary(store, id)) return;
+    store
+      .insert(sessionHealth)
+      .values({ session: id, ...set })
+      .onConflictDoUpdate({ target: sessionHealth.session, set })
+      .run();
+  });
   return set.health;
 }
 

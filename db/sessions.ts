@@ -95,6 +95,11 @@ export function loadRound(store: Store, session: string, id: string): Round | un
   return store.select({ round: rounds.round }).from(rounds).where(wanted).get()?.round;
 }
 
+export function requestIdsOf(store: Store, session: string): string[] {
+  const rows = store.select({ id: rounds.id }).from(rounds).where(eq(rounds.session, session));
+  return rows.all().map(({ id }) => id);
+}
+
 export function loadTurn(store: Store, session: string, id: string): Turn | undefined {
   const row = store.select({ turns: sessions.turns }).from(sessions).where(eq(sessions.id, session)).get();
   return row?.turns.find((turn) => turn.id === id);

@@ -18,8 +18,21 @@ const statements = perStore((store) => ({
     .prepare(),
 }));
 
+export function tiesFrom(store: Store, name: string): Pick<Tie, "to" | "strength">[] {
+  return statements(store).from.all({ name });
+}
+
 export function sessionFor(store: Store, name: string): string {
-  return sessionOfName(name, (from) => statements(store).from.all({ name: from }));
+  return sessionOfName(name, (from) => tiesFrom(store, from));
+}
+
+/** The session's id, and every name that leads to it. */
+export function namesTiedTo(store: Store, session: string): string[] {
+  const names = new Set([session]);
+  for (const name of names)
+    for (const tied of statements(store).to.all({ name }))
+      if (sessionFor(store, tied.name) === session) names.add(tied.name);
+  return [...names];
 }
 
 export interface Move {

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type next from "next";
 import { HEALTH_ROUTE } from "../../core/health/requests";
+import { sessionIn } from "../../core/paths";
 import { errorMessage } from "../../core/text";
 import { listen } from "../http/loopback";
 import { admit, dashboardToken } from "./access";
@@ -33,6 +34,8 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
     try {
       if (request.method === "POST" && request.url?.split("?")[0] === HEALTH_ROUTE)
         return await (await import("./health-route")).answerHealth(home, request, response);
+      const deleted = request.method === "DELETE" && sessionIn(request.url?.replace(/^\/api|\?.*/g, "") ?? "");
+      if (deleted) return (await import("./delete-route")).deleteSession(home, deleted, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

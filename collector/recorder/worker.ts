@@ -11,6 +11,7 @@ import { catchUp, deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
+import { sweep, sweeper } from "../prune";
 import { Snapshots } from "../snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -60,13 +61,16 @@ const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
+const sweepAtTimes = sweeper(store);
 const backlog: { id: number; arrival: Arrival }[] = [];
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {
   yield* steps;
   snapshots.takeOfChangedSessions();
   // A run leaves the index to whoever searches, and keeps the processor free for its agent.
-  if (!options.run) indexing.request();
+  if (options.run) return;
+  indexing.request();
+  sweepAtTimes();
 }
 
 function* read(): Generator<void> {
@@ -139,6 +143,7 @@ function close(): void {
   try {
     if (options.run) finishRun();
     else finishServing();
+    sweep(store);
   } catch (error) {
     warn(`The transcripts' last lines may be unread (${errorMessage(error)}). reins serve or reins import reads them.`);
   }

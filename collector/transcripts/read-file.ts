@@ -3,13 +3,15 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isSideFile } from "../../core/claude-code/side-files";
+import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
 import { baseName } from "../../core/text";
 import { MAX_BODY_BYTES } from "../../core/wire/encoding";
 import { type Store, writing } from "../../db/connection";
 import { storeEvidence } from "../../db/evidence";
-import { type FilePosition, filePosition, saveFilePosition } from "../../db/files";
+import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/files";
 import { storeGap } from "../../db/gaps";
+import { readmit } from "../../db/prune/gate";
 import { type Batch, compressedBatches, countLines, plainBatches } from "./batches";
 import { type FoundFile, isCompressed } from "./find";
 
@@ -22,6 +24,13 @@ export interface Reader {
   report(problem: string): void;
   /** The last line is not whole. It is read once it is. */
   onUnfinished?(path: string, line: number): void;
+  /** The files that bring their session back if it was pruned. */
+  restores?: Set<string>;
+}
+
+function keep(item: Evidence<TranscriptMeta | SideFileMeta>, { store, run, restores }: Reader): void {
+  if (restores?.has(item.meta.path)) readmit(store, item);
+  if (storeEvidence(store, item, run) === undefined) hideFile(store, item.meta.path);
 }
 
 function readAt(file: number, offset: number, length: number): Buffer {
@@ -94,7 +103,7 @@ function* readLines(
       );
     } else if (batch.body.length > 0) {
       writing(store, () => {
-        storeEvidence(store, { meta: { kind: "transcript", path, firstLine }, body: batch.body }, reader.run);
+        keep({ meta: { kind: "transcript", path, firstLine }, body: batch.body }, reader);
         save("");
       });
       yield position.offset - before;
@@ -107,7 +116,7 @@ function* readChanged(found: FoundFile, known: FilePosition | undefined, reader:
   const { path, size, stamp } = found;
   if (isSideFile(path)) {
     if (size > MAX_BODY_BYTES) return reader.report(`${path}: larger than ${LIMIT}, so it was skipped`);
-    storeEvidence(reader.store, { meta: { kind: "side_file", path }, body: readFileSync(path) }, reader.run);
+    keep({ meta: { kind: "side_file", path }, body: readFileSync(path) }, reader);
     saveFilePosition(reader.store, { path, offset: size, lines: 0, stamp, fingerprint: "" });
     return yield size;
   }

@@ -25,9 +25,10 @@ function thresholdsOf(kind: string, given: unknown): Record<string, number> {
 
 /** Throws with the cause where the text is not a valid config. */
 export function limitsIn(source: string): Limits {
-  const { alerts = {}, ...others } = objectAt("It", source.trim() === "" ? {} : JSON.parse(source));
+  const { alerts = {}, exclude: _exclude, ...others } = objectAt("It", source.trim() === "" ? {} : JSON.parse(source));
   const [stray] = Object.keys(others);
-  if (stray !== undefined) throw new Error(`"${stray}" is no setting. Thresholds go under "alerts".`);
+  if (stray !== undefined)
+    throw new Error(`"${stray}" is no setting. Thresholds go under "alerts", and folders under "exclude".`);
   return Object.fromEntries(
     Object.entries(objectAt('"alerts"', alerts)).map(([kind, given]) => [kind, thresholdsOf(kind, given)]),
   );

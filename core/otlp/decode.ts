@@ -2,6 +2,7 @@ import type { OtlpEncoding, OtlpMeta, TelemetryRecord } from "../evidence";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../json";
 import { MAX_DEPTH, withinDepth } from "../nesting";
 import { decodeText } from "../text";
+import { LEVELS } from "./blank";
 import { messageType } from "./schema";
 
 const TOP_FIELDS = { logs: "resourceLogs", traces: "resourceSpans", metrics: "resourceMetrics" };
@@ -89,6 +90,17 @@ export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRec
       version: text(resource["service.version"]),
     }));
   });
+}
+
+/** The attributes of each data point in an export of metrics, where it has any. */
+export function decodeDataPoints({ encoding }: OtlpMeta, bytes: Uint8Array): (JsonObject | undefined)[] {
+  const type = messageType("points");
+  const request = encoding === "json" ? JSON.parse(decodeText(bytes)) : type.toObject(type.decode(bytes));
+  const below = (parents: JsonObject[], level: object): JsonObject[] =>
+    parents.flatMap((parent) => objects(Object.keys(level).flatMap((name) => parent[name])));
+  return LEVELS.metrics
+    .reduce(below, [object(request)])
+    .map(({ attributes }) => (attributes ? attributesOf(attributes) : undefined));
 }
 
 /** A `google.rpc.Status`, the body of every OTLP error. */

@@ -35,13 +35,23 @@ message SpanEvent { string name = 2; repeated Pair attributes = 3; }
 message metrics { repeated ResourceMetrics resourceMetrics = 1; }
 message ResourceMetrics { Resource resource = 1; }
 
+message points { repeated ResourcePoints resourceMetrics = 1; }
+message ResourcePoints { repeated ScopePoints scopeMetrics = 2; }
+message ScopePoints { repeated Metric metrics = 2; }
+message Metric {
+  Numbers gauge = 5; Numbers sum = 7; Buckets histogram = 9; Powers exponentialHistogram = 10; Numbers summary = 11;
+}
+message Numbers { repeated Point dataPoints = 1; message Point { repeated Pair attributes = 7; } }
+message Buckets { repeated Point dataPoints = 1; message Point { repeated Pair attributes = 9; } }
+message Powers { repeated Point dataPoints = 1; message Point { repeated Pair attributes = 1; } }
+
 message Status { int32 code = 1; string message = 2; }
 `;
 
 let root: protobuf.Root | undefined;
 
 /** An export request is named after its signal. */
-export function messageType(name: "logs" | "traces" | "metrics" | "Status"): protobuf.Type {
+export function messageType(name: "logs" | "traces" | "metrics" | "points" | "Status"): protobuf.Type {
   root ??= protobuf.parse(SCHEMA).root;
   return root.lookupType(name);
 }

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { setCounter } from "../../db/counters";
 import { catchUp } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
 import { listSessions, loadSession, sessionUpdate } from "../../db/sessions";
 import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
 import { say } from "../support/model";
@@ -75,10 +74,4 @@ test.for([1, -1])("a request copied into a fork counts once, whichever is read f
     ["fork", 20, 1000],
     ["parent", 20, 0],
   ]);
-});
-
-test("a database from a newer Reins is refused", () => {
-  const store = scratchStore();
-  store.$client.pragma("user_version = 999");
-  expect(() => openStore(store.home)).toThrow("newer Reins");
 });

@@ -15,6 +15,13 @@ function sourceAt(api: string): ReplaySource {
   };
 }
 
+/** The list is loaded afresh, so that the browser keeps no page that shows the session. */
+async function deleteSession(api: string): Promise<void> {
+  const response = await fetch(api, { method: "DELETE" });
+  if (!response.ok) throw new Error(await response.text());
+  location.replace("/");
+}
+
 interface Shown {
   session: Session;
   revision: number;
@@ -36,5 +43,9 @@ export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpd
     [api],
   );
   useFollowing(loadUpdate, initial?.revision);
-  return <SourceContext value={source}>{shown && <ReplayScreen session={shown.session} />}</SourceContext>;
+  return (
+    <SourceContext value={source}>
+      {shown && <ReplayScreen session={shown.session} onDelete={() => deleteSession(api)} />}
+    </SourceContext>
+  );
 }

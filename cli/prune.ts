@@ -1,0 +1,131 @@
+import { resolve } from "node:path";
+import { reinsHome } from "../collector/home";
+import { pruneChoice } from "../collector/prune";
+import { sum } from "../core/collections";
+import { formatBytes, formatDate, plural, shortId } from "../core/format";
+import { baseName, preview } from "../core/text";
+import type { Summary } from "../core/vocabulary";
+import { reading, type Store } from "../db/connection";
+import { counter } from "../db/counters";
+import { excludedFolders, withHome } from "../db/exclusions";
+import { type Choice, choose, type Selection, usedBytes } from "../db/prune/choose";
+import { diskBytes, scrub } from "../db/prune/scrub";
+import { matchSessions } from "../db/sessions";
+import { canAsk, confirmed } from "./changes";
+import { onlyMatch, openCaughtUp } from "./reading";
+import { harmless, type JsonOption, print, printJson, tell, UsageError } from "./terminal";
+
+interface Options extends JsonOption {
+  olderThan?: string;
+  maxSize?: string;
+  project?: string[];
+  session?: string[];
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+const HOUR_MS = 3_600_000;
+const AGES = { h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS, y: 365 * 24 * HOUR_MS };
+const SIZES = { KB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
+const LISTED = 20;
+const MAX_ROUNDS = 20;
+
+function amount(flag: string, given: string | undefined, units: Record<string, number>): number | undefined {
+  if (given === undefined) return undefined;
+  const [, number, unit] = given.toLowerCase().match(/^(\d{1,15}(?:\.\d{1,6})?) ?([a-z]+)$/) ?? [];
+  const factor = Object.entries(units).find(([name]) => name.toLowerCase() === unit)?.[1];
+  if (!factor)
+    throw new UsageError(`${flag} takes a number and one of ${Object.keys(units).join(", ")}, not "${given}".`);
+  return Number(number) * factor;
+}
+
+const summariesOf = ({ sessions }: Choice): Summary[] => sessions.flatMap(({ summary }) => summary ?? []);
+const othersOf = (choice: Choice): number => choice.loose.length + choice.sessions.length - summariesOf(choice).length;
+
+function describe(choices: Choice[]): string {
+  const counted = (noun: string, count: (choice: Choice) => number): string[] =>
+    sum(choices, count) > 0 ? [plural(sum(choices, count), noun)] : [];
+  return new Intl.ListFormat("en-GB").format([
+    ...counted("session", (choice) => summariesOf(choice).length),
+    ...counted("other record", othersOf),
+    ...counted("scan", ({ scans }) => scans.length),
+    ...counted("eval run", ({ evalRuns }) => evalRuns.length),
+  ]);
+}
+
+function list(choice: Choice, isWhole: boolean): void {
+  const all = summariesOf(choice);
+  const lines = (isWhole ? all : all.slice(-LISTED)).map(({ id, endedAt, project, title }) =>
+    harmless(
+      [shortId(preview(id)), formatDate(endedAt), preview(baseName(project ?? "-"), 18), preview(title, 80)].join("  "),
+    ),
+  );
+  if (lines.length < all.length) lines.unshift(`… ${plural(all.length - lines.length, "older session")}`);
+  if (lines.length > 0) print(lines);
+}
+
+async function agreed(choice: Choice, { yes, json }: Options): Promise<boolean> {
+  if (yes) return true;
+  if (!json) list(choice, false);
+  if (canAsk() && (await confirmed(`Erase ${describe([choice])}? That cannot be undone.`))) return true;
+  tell(canAsk() ? "They were not erased." : `Nothing was erased. Add --yes to erase ${describe([choice])}.`);
+  process.exitCode = 1;
+  return false;
+}
+
+/** Sizes are estimates, so a limit may take another round. */
+async function eraseAll(store: Store, selection: Selection, options: Options): Promise<Choice[]> {
+  const isForGood = selection.before === undefined && selection.maxBytes === undefined;
+  const done: Choice[] = [];
+  if (selection.maxBytes !== undefined && diskBytes(store) > selection.maxBytes && (options.yes || canAsk()))
+    scrub(store);
+  while (done.length < MAX_ROUNDS) {
+    const choice = reading(store, () => choose(store, selection));
+    if (describe([choice]) === "" || !(await agreed(choice, options))) break;
+    pruneChoice(store, choice, isForGood);
+    done.push(choice);
+    if (usedBytes(store) <= (selection.maxBytes ?? Infinity)) break;
+  }
+  return done;
+}
+
+export async function prune(options: Options): Promise<void> {
+  const { olderThan, maxSize, project, session, dryRun = false, json } = options;
+  const [age, maxBytes] = [amount("--older-than", olderThan, AGES), amount("--max-size", maxSize, SIZES)];
+  if (age === undefined && maxBytes === undefined && !project && !session)
+    throw new UsageError("Say what to erase: --older-than, --max-size, --project or --session.");
+  if (project?.some((path) => path.trim() === "")) throw new UsageError("--project takes a folder.");
+  // Throws where config.json is broken, which would stop the prune halfway.
+  if (!dryRun) excludedFolders(reinsHome());
+  const store = openCaughtUp({ search: maxBytes !== undefined });
+  const bytesBefore = diskBytes(store);
+  if (!dryRun && counter(store, "unscrubbed_since") > 0) scrub(store);
+  const selection = {
+    sessions: session?.map((id) =>
+      onlyMatch("session", id, (prefix) => matchSessions(store, prefix), "reins sessions lists them."),
+    ),
+    projects: project?.map((path) => (/^\w:[\\/]/.test(path) ? path : resolve(withHome(path)))),
+    before: age === undefined ? undefined : Date.now() - age,
+    maxBytes,
+  };
+  const choices = dryRun ? [reading(store, () => choose(store, selection))] : await eraseAll(store, selection, options);
+  const bytesAfter = dryRun ? usedBytes(store) - sum(choices, ({ bytes }) => bytes) : diskBytes(store);
+  const what = describe(choices);
+  if (json)
+    printJson({
+      dryRun,
+      sessions: choices.flatMap(summariesOf),
+      otherRecords: sum(choices, othersOf),
+      bytesBefore,
+      bytesAfter,
+    });
+  else if (dryRun) for (const choice of choices) list(choice, true);
+  const sizes = `from ${formatBytes(bytesBefore)} to ${dryRun ? "about " : ""}${formatBytes(bytesAfter)}`;
+  if (what && !json)
+    tell(
+      dryRun ? `Would erase ${what}, and shrink the database ${sizes}.` : `Erased ${what}. The database went ${sizes}.`,
+    );
+  else if (!json && !process.exitCode) tell("Nothing to erase.");
+  if (!dryRun && !process.exitCode && usedBytes(store) > (maxBytes ?? Infinity))
+    tell(`The database is still over ${maxSize}, and holds nothing more that these flags may erase.`);
+}

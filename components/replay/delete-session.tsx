@@ -1,0 +1,50 @@
+import { Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { errorMessage } from "@/core/text";
+
+interface Props {
+  title: string;
+  onDelete(): Promise<void>;
+}
+
+function Confirmation({ title, onDelete, onClose }: Props & { onClose(): void }): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [state, setState] = useState<{ isErasing?: boolean; problem?: string }>({});
+  useEffect(() => dialog.current?.showModal(), []);
+  const erase = (): void => {
+    setState({ isErasing: true });
+    onDelete().catch((error) => setState({ problem: errorMessage(error) }));
+  };
+  return (
+    <dialog ref={dialog} onClose={onClose} aria-label="Delete this session" className="dialog w-[32rem]">
+      <h2 className="font-semibold text-sm">Delete this session?</h2>
+      <p className="wrap-anywhere">{title}</p>
+      <p className="text-soft">
+        All that Reins recorded of it is erased, and it is not recorded again. That cannot be undone. The agent's own
+        transcript stays where it is.
+      </p>
+      <div className="flex items-center gap-2 pt-1">
+        <output className="min-w-0 flex-1 text-bad wrap-anywhere">{state.problem}</output>
+        <button type="button" disabled={state.isErasing} className="control" onClick={() => dialog.current?.close()}>
+          Cancel
+        </button>
+        <button type="button" disabled={state.isErasing} onClick={erase} className="control border-bad text-bad">
+          {state.isErasing ? "Erasing…" : "Delete for good"}
+        </button>
+      </div>
+    </dialog>
+  );
+}
+
+export function DeleteSession(props: Props): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <button type="button" className="control" onClick={() => setAsking(true)}>
+        <Trash2 size={14} />
+        Delete
+      </button>
+      {isAsking && <Confirmation {...props} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+// Takes sessions out of the tables. What SQLite keeps of deleted rows is left to scrub.ts.
+
+import { hash } from "node:crypto";
+import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
+import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/prune/records";
+import { readEvidence } from "../../core/read-evidence";
+import { among, type Store, writing } from "../connection";
+import { counter, setCounter } from "../counters";
+import { readSteps } from "../derive";
+import { loadEvidence, putBody } from "../evidence";
+import { hideFile } from "../files";
+import { forgetSession } from "../save-session";
+import { evidence, facts, problems, ties, traces } from "../schema";
+import { unindex } from "../search-index";
+import { forgetQuotes } from "./quotes";
+
+const SESSIONS_AT_ONCE = 20;
+const PIECES_AT_ONCE = 100;
+
+/** Short transactions, so that recording goes on between them. Other processes drop the work that one overtakes. */
+function inBatches<Item>(store: Store, items: Item[], size: number, work: (batch: Item[]) => void): void {
+  for (let start = 0; start < items.length; start += size) {
+    writing(store, () => {
+      Array.from(readSteps(store));
+      work(items.slice(start, start + size));
+    });
+  }
+}
+
+function noteErasure(store: Store): void {
+  setCounter(store, "erasures", counter(store, "erasures") + 1);
+  setCounter(store, "unscrubbed_since", Date.now());
+  setCounter(store, "revision", counter(store, "revision") + 1);
+}
+
+function erasePiece(store: Store, id: number): void {
+  const { meta } = store.delete(evidence).where(eq(evidence.id, id)).returning().get() ?? {};
+  if (meta?.kind === "transcript" || meta?.kind === "side_file") hideFile(store, meta.path);
+  for (const table of [facts, traces, problems]) store.delete(table).where(eq(table.evidence, id)).run();
+}
+
+/** Returns whether there were any such records. */
+function eraseRecords(store: Store, id: number, isGone: (record: OwnedRecord) => boolean): boolean {
+  const item = loadEvidence(store, id);
+  if (!item) return false;
+  const records = recordsOf(item);
+  const gone = records.filter(isGone);
+  // With no records it can only have been chosen by itself.
+  if (gone.length === 0 && (records.length > 0 || !isGone({ position: 0, readings: [] }))) return false;
+  if (gone.length === records.length) {
+    erasePiece(store, id);
+    return true;
+  }
+  const rest = withoutRecords(item, gone);
+  const before = item.meta.erased ?? [];
+  const numbers = factNumbers(records.flatMap(({ readings }) => readings).length, before);
+  const lost = gone.flatMap(({ readings }) => readings);
+  const meta = { ...rest.meta, erased: [...before, ...lost.flatMap(({ index }) => numbers[index] ?? [])] };
+  // The piece as it arrived is no longer here, and an import may store it again.
+  const digest = hash("sha256", `erased from ${id}`, "buffer");
+  store
+    .update(evidence)
+    .set({ meta, digest, body: putBody(store, rest) })
+    .where(eq(evidence.id, id))
+    .run();
+  const left = readEvidence(rest);
+  const names = among(left.readings.map(({ session }) => session));
+  store
+    .delete(facts)
+    .where(and(eq(facts.evidence, id), notInArray(facts.name, names)))
+    .run();
+  for (const table of [traces, problems]) store.delete(table).where(eq(table.evidence, id)).run();
+  for (const part of left.traces)
+    store
+      .insert(traces)
+      .values({ ...part, evidence: id })
+      .run();
+  for (const message of left.problems) store.insert(problems).values({ evidence: id, message }).run();
+  return true;
+}
+
+/** Of records that no fact was read from, such as metrics. No session changes by that. */
+export function eraseUnread(store: Store, ids: number[], isGone: (record: OwnedRecord) => boolean): void {
+  const isUnread = (record: OwnedRecord): boolean => record.readings.every(({ reading }) => reading.type === "tie");
+  const goes = (record: OwnedRecord): boolean => isUnread(record) && isGone(record);
+  // Most have nothing to erase, which is found out without the write lock.
+  const affected = ids.filter((id) => {
+    const item = loadEvidence(store, id);
+    const records = item ? recordsOf(item) : [];
+    return records.length > 0 ? records.some(goes) : goes({ position: 0, readings: [] });
+  });
+  inBatches(store, affected, PIECES_AT_ONCE, (batch) => {
+    if (batch.filter((id) => eraseRecords(store, id, goes)).length > 0) noteErasure(store);
+  });
+}
+
+/** `namesOf` gives all that a session goes by. */
+export function eraseSessions(store: Store, sessions: string[], namesOf: (session: string) => string[]): void {
+  inBatches(store, sessions, SESSIONS_AT_ONCE, (batch) => {
+    const isOwn = inArray(facts.session, batch);
+    const own = store.select({ name: facts.name, id: facts.evidence }).from(facts).where(isOwn).all();
+    const names = new Set([...batch.flatMap(namesOf), ...own.map(({ name }) => name)]);
+    const pieces = store
+      .select({
+        id: evidence.id,
+        isShared: sql`${evidence.meta} ->> 'kind' = 'otlp' or not min(${isOwn})`.mapWith(Boolean),
+      })
+      .from(evidence)
+      .innerJoin(facts, eq(facts.evidence, evidence.id))
+      .where(inArray(evidence.id, among(own.map(({ id }) => id))))
+      .groupBy(evidence.id)
+      .all();
+    forgetQuotes(store, batch);
+    unindex(
+      store,
+      pieces.map(({ id }) => id),
+      names,
+    );
+    for (const { id, isShared } of pieces) {
+      if (isShared) eraseRecords(store, id, ({ name }) => name !== undefined && names.has(name));
+      else erasePiece(store, id);
+    }
+    store.delete(facts).where(isOwn).run();
+    store
+      .delete(ties)
+      .where(or(inArray(ties.name, among([...names])), inArray(ties.to, among([...names]))))
+      .run();
+    for (const session of batch) forgetSession(store, session);
+    noteErasure(store);
+  });
+}

@@ -1,0 +1,101 @@
+import { eq, inArray, isNotNull } from "drizzle-orm";
+import { digest } from "../../core/digest";
+import { isConversation, isMeetingKey } from "../../core/ties";
+import { among, type Store, writing } from "../connection";
+import { counter } from "../counters";
+import { catchUp } from "../derive";
+import { evalRuns, facts, scans, withheld } from "../schema";
+import { sessionFor } from "../ties";
+import { namesOfSessions, piecesAround, piecesOfRuns, piecesWithUnread } from "./belongings";
+import { type Choice, projectOf } from "./choose";
+import { eraseSessions, eraseUnread } from "./erase";
+import { setMark } from "./marks";
+
+function hasFacts(store: Store, name: string): boolean {
+  return (
+    store
+      .select({ name: facts.name })
+      .from(facts)
+      .where(eq(facts.session, sessionFor(store, name)))
+      .get() !== undefined
+  );
+}
+
+/** The files and traces that some session has. */
+function ownedNames(store: Store): Set<string> {
+  const sessions = store.selectDistinct({ id: facts.session }).from(facts).all();
+  return new Set(
+    [
+      ...namesOfSessions(
+        store,
+        sessions.map(({ id }) => id),
+      ).values(),
+    ].flat(),
+  );
+}
+
+/**
+ * Takes the choice out of the tables, and keeps it from coming back. `isForGood`: what its sessions do later is not
+ * recorded either, as each request would repeat the conversation.
+ */
+export function erase(store: Store, choice: Choice, isForGood: boolean): void {
+  const sessions = choice.sessions.map(({ id }) => id);
+  const names = namesOfSessions(store, sessions);
+  writing(store, () => {
+    for (const { id, summary } of choice.sessions) {
+      // The next conversation that opens with the same words will go by the same name.
+      const until = isForGood && !isConversation(id) ? null : Math.max(Date.now(), summary?.endedAt ?? 0);
+      for (const name of names.get(id) ?? [])
+        if (!isMeetingKey(name)) setMark(store, name, { until, exclusion: null, sweepFrom: null });
+    }
+    store
+      .delete(scans)
+      .where(inArray(scans.id, among(choice.scans)))
+      .run();
+    store
+      .delete(evalRuns)
+      .where(inArray(evalRuns.id, among(choice.evalRuns)))
+      .run();
+  });
+  catchUp(store);
+  const all = new Set([...names.values()].flat());
+  const ofRuns = piecesOfRuns(store, sessions);
+  eraseUnread(store, piecesAround(store, sessions), ({ name }) => name !== undefined && all.has(name));
+  eraseSessions(store, sessions, (session) => names.get(session) ?? []);
+  const loose = [...ofRuns, ...choice.loose];
+  const owned = loose.length > 0 ? ownedNames(store) : new Set();
+  eraseUnread(store, loose, ({ name }) => name === undefined || !(owned.has(name) || hasFacts(store, name)));
+}
+
+/**
+ * Erases the records that were stored before another showed that they are of an excluded project or a pruned session.
+ * Returns whether there were any. A session that was known to be in some project is not such a one: it stays.
+ */
+export function eraseLatecomers(store: Store): boolean {
+  const due = store.select().from(withheld).where(isNotNull(withheld.sweepFrom)).all();
+  if (due.length === 0) return false;
+  catchUp(store);
+  const erasures = counter(store, "erasures");
+  const digests = new Set(due.map(({ name }) => name));
+  const named = store.selectDistinct({ name: facts.name, session: facts.session }).from(facts).all();
+  const found = new Set(
+    named.flatMap(({ name, session }) => ([name, session].some((one) => digests.has(digest(one))) ? session : [])),
+  );
+  const sessions = [...found].filter((session) => projectOf(store, session) === undefined);
+  const names = namesOfSessions(store, [...found]);
+  const namesIn = (ids: string[]): Set<string> => new Set(ids.flatMap((id) => names.get(id) ?? []));
+  const [gone, all] = [namesIn(sessions), namesIn([...found])];
+  const from = due.reduce((earliest, { sweepFrom }) => Math.min(earliest, sweepFrom ?? earliest), Date.now());
+  eraseUnread(
+    store,
+    piecesWithUnread(store, from, Date.now()),
+    ({ name }) => name !== undefined && (all.has(name) ? gone.has(name) : digests.has(digest(name))),
+  );
+  eraseSessions(store, sessions, (session) => names.get(session) ?? []);
+  store
+    .update(withheld)
+    .set({ sweepFrom: null })
+    .where(inArray(withheld.name, among([...digests])))
+    .run();
+  return counter(store, "erasures") !== erasures;
+}

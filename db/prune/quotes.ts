@@ -1,0 +1,67 @@
+// What the tables that are kept for good say about a session. Scores and outcomes stay, so that a trend does.
+
+import { and, eq, gte, inArray, sql } from "drizzle-orm";
+import type { CaseResult } from "../../core/evals/vocabulary";
+import { CHECKS } from "../../core/health/checks";
+import type { Finding, Scan } from "../../core/health/vocabulary";
+import type { Store } from "../connection";
+import { PROJECT_OF_SESSION } from "../scans";
+import { alerts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
+
+const PRUNED = "It was found in sessions of which one has been pruned.";
+
+/** A finding may quote any of the sessions that its scan read. */
+function unquoted<Found extends Finding>(finding: Found): Found {
+  if (!finding.seenIn && CHECKS.find(({ name }) => name === finding.check)?.reads === "files") return finding;
+  const blank = { about: "", evidence: "", snippet: undefined, repair: undefined, seenIn: undefined };
+  return { ...finding, ...blank, message: PRUNED, fix: "Scan again." };
+}
+
+function unquotedScan(scan: Scan, gone: string[]): Scan {
+  return {
+    ...scan,
+    findings: scan.findings.map(unquoted),
+    ignored: scan.ignored.map(unquoted),
+    parts: scan.parts.map((part) =>
+      gone.includes(part.lastUse?.session ?? "") ? { ...part, lastUse: undefined } : part,
+    ),
+  };
+}
+
+function unquotedCase({ id, name, outcome, cost, rule, checks }: CaseResult): CaseResult {
+  return { id, name, outcome, cost, rule, checks: checks.map((check) => ({ ...check, detail: undefined })) };
+}
+
+/** The caller holds the write lock, and the sessions are still there. */
+export function forgetQuotes(store: Store, gone: string[]): void {
+  const projects = store
+    .select({
+      project: sql<string>`${PROJECT_OF_SESSION}`,
+      from: sql<number>`min(${sessions.summary} ->> 'startedAt')`,
+    })
+    .from(sessions)
+    .where(inArray(sessions.id, gone))
+    .groupBy(PROJECT_OF_SESSION);
+  for (const { project, from } of projects.all()) {
+    const mayQuote = and(eq(scans.project, project), gte(sql`${scans.scan} ->> '$.window.to'`, from));
+    for (const { id, scan } of store.select().from(scans).where(mayQuote).all())
+      store
+        .update(scans)
+        .set({ scan: unquotedScan(scan, gone) })
+        .where(eq(scans.id, id))
+        .run();
+  }
+  const isGone = ({ session }: CaseResult): boolean => session !== undefined && gone.includes(session);
+  for (const { id, run } of store.select().from(evalRuns).all()) {
+    if (!run.cases.some(isGone)) continue;
+    const cases = run.cases.map((result) => (isGone(result) ? unquotedCase(result) : result));
+    store
+      .update(evalRuns)
+      .set({ run: { ...run, cases } })
+      .where(eq(evalRuns.id, id))
+      .run();
+  }
+  const raised = store.select({ id: alerts.id }).from(alerts).where(inArray(alerts.session, gone));
+  store.delete(silenced).where(inArray(silenced.name, raised)).run();
+  for (const table of [experiments, forwarded]) store.delete(table).where(inArray(table.session, gone)).run();
+}
