@@ -6,7 +6,6 @@ import { configFolder, effectiveEnvironment, settingsLayers } from "../collector
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import type { BackendOptions } from "../collector/export/backend";
-import { startForwarding } from "../collector/export/start";
 import { type Environment, reinsHome } from "../collector/home";
 import { isLoopbackHost } from "../collector/http/loopback";
 import { connectAsClient, connectEach, displayUrl, isHttpUrl, parseHttpUrl } from "../collector/http/upstream";
@@ -22,7 +21,6 @@ import {
   userBodyFolders,
 } from "../collector/running-server";
 import { errorMessage } from "../core/text";
-import { loadConfig } from "../db/config";
 import { openStore } from "../db/open";
 import { chooseBackend, refuseOwnAddress } from "./backend";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
@@ -95,10 +93,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (!backend && (options.content || options.header || options.protocol))
     throw new UsageError("--content, --header and --protocol go with --forward.");
   const startedAt = Date.now();
-  const store = openStore(home);
-  const { problem } = loadConfig(store);
-  store.$client.close();
-  if (problem) tell(problem);
+  openStore(home).$client.close();
   const token = dashboardToken(home);
   const running = runningServer(home);
   if (running && Number(new URL(running.dashboard).port) === options.port) {
@@ -142,7 +137,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     const dashboard = started(await startDashboard({ home, port, preload }, "shown"));
     if (backend) {
       await refuseOwnAddress(backend, "--forward", [otlp, grpc, proxy, dashboard]);
-      stopForwarding = startForwarding(home, backend, startedAt, tell);
+      stopForwarding = (await import("../collector/export/start")).startForwarding(home, backend, startedAt, tell);
     }
     cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: displayUrl(upstream) }));
 

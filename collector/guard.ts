@@ -1,7 +1,7 @@
 // Answers the hook event after a batch of calls with a warning, if they were part of a loop.
 
 import { guardText } from "../core/alerts/guard";
-import type { Harness } from "../core/harness";
+import { harnessNamed } from "../core/harnesses";
 import { type JsonObject, object, parseJson } from "../core/json";
 import { decodeText } from "../core/text";
 import type { Recorder } from "./recorder/recorder";
@@ -10,12 +10,12 @@ import type { Recorder } from "./recorder/recorder";
 const TIMEOUT_MS = 1500;
 
 /** It reads the event at once, before its bytes are handed on. What it returns is called once they have been. */
-export type Guard = (harness: Harness, body: Uint8Array) => (() => Promise<JsonObject | undefined>) | undefined;
+export type Guard = (harness: string, body: Uint8Array) => (() => Promise<JsonObject | undefined>) | undefined;
 
 export function guardWith(recorder: Recorder): Guard {
   const told = new Set<string>();
   return (harness, body) => {
-    const point = harness.guardPoint?.(object(parseJson(decodeText(body))));
+    const point = harnessNamed(harness).guardPoint?.(object(parseJson(decodeText(body))));
     if (!point) return undefined;
     return async () => {
       const loops = await recorder.loopsAt(point.session, point.calls, TIMEOUT_MS);

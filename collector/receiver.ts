@@ -3,8 +3,7 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import { finished } from "node:stream/promises";
 import type { OtlpEncoding, OtlpSignal } from "../core/evidence";
-import type { Harness } from "../core/harness";
-import { HARNESSES } from "../core/harnesses";
+import { HOOK_SENDERS } from "../core/hook-senders";
 import { encodeStatus } from "../core/otlp/decode";
 import { TooLargeError } from "../core/wire/encoding";
 import { grpcServer } from "./grpc";
@@ -100,11 +99,11 @@ function postTo(tee: Upstream, { body, contentEncoding }: Arrival, metadata: Inc
 async function takeHook(
   request: IncomingMessage,
   response: ServerResponse,
-  harness: Harness,
+  harness: string,
   record: Recorder,
   guard?: Guard,
 ): Promise<void> {
-  const meta = { kind: "hook", harness: harness.name, at: Date.now() } as const;
+  const meta = { kind: "hook", harness, at: Date.now() } as const;
   const copy = new BodyCopy();
   const body = await readBody(request, undefined, copy);
   const answer = body && guard?.(harness, body);
@@ -121,7 +120,7 @@ export async function startReceiver(port: Port, record: Recorder, tees: Tees = {
     if (isFromWebPage(request)) return refuse(response, 403, WEB_PAGE_REFUSAL);
     const path = request.url?.split("?")[0];
     const signal = SIGNALS.find((name) => path === `/v1/${name}`);
-    const harness = HARNESSES.find(({ name, readHook }) => readHook && path === `/hooks/${name}`);
+    const harness = HOOK_SENDERS.find((name) => path === `/hooks/${name}`);
     if (!signal && !harness)
       return refuse(
         response,

@@ -2,7 +2,6 @@
 
 import { join } from "node:path";
 import { configFolder } from "./claude-code/settings";
-import { guardWith } from "./guard";
 import { connectAsClient, connectEach, parseHttpUrl } from "./http/upstream";
 import type { Needs } from "./launch";
 import { startProxy } from "./proxy";
@@ -62,7 +61,7 @@ export async function openChannels(
     { number: ports.receiver, name: "receiver" },
     recorder.record,
     tees,
-    isGuarded ? guardWith(recorder) : undefined,
+    isGuarded ? (await import("./guard")).guardWith(recorder) : undefined,
   );
   return {
     proxy: proxy?.url,

@@ -23,6 +23,9 @@ async function buildCommand() {
     outdir: DIST,
     bundle: true,
     splitting: true,
+    // Each thread keeps the source in memory. Names stay, for the sake of stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     format: "esm",
     platform: "node",
     target: "node20",

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { INLINE_SETTINGS } from "../../core/claude-code/permissions";
+import { INLINE_SETTINGS } from "../../core/claude-code/names";
 import { isObject, type JsonObject, list, object } from "../../core/json";
 import { baseName, decodeText, errorMessage } from "../../core/text";
 import { permissionFlags } from "./permission-flags";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND_LINE } from "../../core/claude-code/permissions";
+import { COMMAND_LINE } from "../../core/claude-code/names";
 import { maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import type { Environment } from "../home";

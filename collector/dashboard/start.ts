@@ -22,6 +22,8 @@ const LONGEST_PAUSE_MS = 10_000;
 function launch(options: DashboardOptions, output: Output): { child: ChildProcess; ready: Promise<string> } {
   const child = fork(fileURLToPath(new URL("dashboard.js", import.meta.url)), {
     env: { ...process.env, REINS_HOME: options.home, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
+    // A page's garbage is collected sooner, so that an idle dashboard holds less memory.
+    execArgv: ["--max-semi-space-size=4"],
     stdio: ["ignore", "ignore", output === "shown" ? "inherit" : "ignore", "ipc"],
     // A Ctrl-C that is meant for the agent goes to the terminal's whole process group.
     detached: process.platform !== "win32",

@@ -7,6 +7,7 @@ import type { Evidence } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
+import { loadConfig } from "../../db/config";
 import { catchUp, deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
@@ -55,6 +56,8 @@ function onError(error: unknown): void {
 
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+const { problem } = loadConfig(store);
+if (problem && !options.run) warn(problem);
 const snapshots = new Snapshots(store, options);
 const deriving = new Chore(() => derive(followSteps(store, () => settling.request())), DERIVE_DELAY_MS, onError);
 const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);

@@ -33,3 +33,7 @@ export function kindOfQuery(source: string | undefined): { kind?: RoundKind; pur
   if (source === "compact") return { kind: "compaction" };
   return { kind: "auxiliary", purpose: PURPOSES[source] ?? source.replaceAll("_", " ") };
 }
+
+/** The paths under which the client's flags, and settings given as a flag's value, are recorded. */
+export const COMMAND_LINE = "command line";
+export const INLINE_SETTINGS = "--settings";

@@ -51,6 +51,10 @@ const JOBS = {
   "Sessions page, filtered": opening("/?q=project-7+session&from=2020-01-01", ROW),
   "Alerts page": opening("/alerts", "main"),
   "Setup page": opening("/setup", "main"),
+  "Why page, for a text in one session": opening(`/why?q=${encodeURIComponent(prose(7, 60))}`, "main mark"),
+  "Why page, for a text in a fifth of them": opening("/why?q=no+such+target", "main mark"),
+  "reins why, for a text in none": ({ sandbox }) => sandbox.reins(["why", "no target such as"]),
+  "reins why, for a text in a fifth of them": ({ sandbox }) => sandbox.reins(["why", "no such target"]),
   "reins sessions": ({ sandbox }) => sandbox.reins(["sessions"]),
 };
 

@@ -20,10 +20,9 @@ import { BEHAVIORS, currentName, type Permissions, type Problem } from "./rules"
 import { checkShell, commandMatches } from "./shell";
 import { checkTool, toolMatches } from "./tools";
 
+export { COMMAND_LINE, INLINE_SETTINGS } from "../names";
 export type { Evaluation, Place } from "./finding";
 export {
-  COMMAND_LINE,
-  INLINE_SETTINGS,
   type Layer,
   type PermissionRule,
   type Permissions,

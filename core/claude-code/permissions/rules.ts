@@ -6,10 +6,7 @@ import { isObject, type JsonObject, list, object, parseJson, text } from "../../
 import { frontMatter, lineAt } from "../../markdown-file";
 import { folderOf } from "../../recorded-paths";
 import { baseName } from "../../text";
-
-/** The paths under which the client's flags, and settings given as a flag's value, are recorded. */
-export const COMMAND_LINE = "command line";
-export const INLINE_SETTINGS = "--settings";
+import { COMMAND_LINE, INLINE_SETTINGS } from "../names";
 
 /** In the order in which the client looks for a rule that matches. */
 const LAYERS = ["user", "project", "local", "flag", "managed", "cli"] as const;
