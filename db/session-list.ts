@@ -1,6 +1,6 @@
 // The Sessions page. All but the rows that are shown is answered by the index `sessions_listed`.
 
-import { and, count, countDistinct, desc, eq, gte, lte, max, type SQL, sql } from "drizzle-orm";
+import { and, count, countDistinct, desc, eq, lte, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { sum } from "../core/collections";
 import { foldCase, type SessionListing, type SessionQuery } from "../core/session-filter";
@@ -37,7 +37,8 @@ function matching({ q = "", project, harness, earliest, latest }: SessionQuery):
   return and(
     project ? eq(sessions.project, project) : undefined,
     harness ? eq(sessions.harness, harness) : undefined,
-    earliest ? gte(sessions.endedAt, Number(earliest)) : undefined,
+    // The plus keeps SQLite from `sessions_by_end`, by which it would read every row to add them up.
+    earliest ? sql`+${sessions.endedAt} >= ${Number(earliest)}` : undefined,
     latest ? lte(sessions.startedAt, Number(latest)) : undefined,
     q ? sql`not exists (select 1 from json_each(${words}) where instr(${sessions.searched}, value) = 0)` : undefined,
   );

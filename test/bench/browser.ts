@@ -29,11 +29,22 @@ export async function visit(page, dashboard, path) {
   await listening;
 }
 
-/** Resolves in the frame after the one in which an element has a text. */
-export async function untilShown(page, selector, text = "") {
-  const isThere = ([selector, text]) => document.querySelector(selector)?.textContent.includes(text);
-  await page.waitForFunction(isThere, [selector, text]);
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+/** Resolves once an element has been drawn. */
+export async function untilShown(page, selector) {
+  // Looking in every frame would take the processor from the recorder, which has a low priority.
+  const wait = (selector) =>
+    new Promise((resolve, reject) => {
+      const look = () => {
+        if (!document.querySelector(selector)) return;
+        changes.disconnect();
+        requestAnimationFrame(() => setTimeout(resolve));
+      };
+      const changes = new MutationObserver(look);
+      changes.observe(document, { subtree: true, childList: true, attributes: true });
+      setTimeout(() => reject(new Error(`Nothing matched ${selector} in two minutes.`)), 120_000);
+      look();
+    });
+  await page.evaluate(wait, selector);
 }
 
 export async function timed(job) {
