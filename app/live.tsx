@@ -6,6 +6,7 @@ import { type AlertActions, AlertActionsContext } from "@/components/alerts/acti
 import { AppBar } from "@/components/app-bar";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
+import { UpgradeNote } from "@/components/upgrade-note";
 import { getJson, postJson } from "./get-json";
 import { useNotifying, useRecentAlerts } from "./use-notifications";
 
@@ -53,6 +54,7 @@ export function useFollowing(load: (signal: AbortSignal, since: number) => Promi
 export function LiveFrame({ initialRevision, children }: { initialRevision: number; children: ReactNode }): ReactNode {
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
+  const [upgraded, setUpgraded] = useState<number | null>(null);
   const [isNotifying, toggleNotifying] = useNotifying();
   const recentAlerts = useRecentAlerts(revision, isNotifying);
   useEffect(() => {
@@ -62,6 +64,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       if (document.hidden && !isNotifying) return;
       events = new EventSource("/api/events");
       events.onerror = () => setConnected(false);
+      events.addEventListener("upgrade", ({ data }) => setUpgraded(JSON.parse(data)));
       events.onmessage = ({ data }) => {
         setConnected(true);
         setRevision(Number(data));
@@ -77,6 +80,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
   return (
     <Revision value={revision}>
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
+      {upgraded !== null && <UpgradeNote percent={upgraded} />}
       <SelectionOffer />
       <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>{children}</AlertActionsContext>
     </Revision>

@@ -1,6 +1,11 @@
 import type { Progress } from "../db/derive";
 
-const STAGES = { reading: "Reading records", assembling: "Assembling sessions", indexing: "Indexing for search" };
+const STAGES = {
+  reading: "Reading records",
+  assembling: "Assembling sessions",
+  indexing: "Indexing for search",
+  upgrading: "Reading earlier sessions after an upgrade",
+};
 
 /** Shows nothing for work that ends quickly. A log gets a line now and then, where a terminal has one line redrawn. */
 export class ProgressLine {

@@ -9,6 +9,7 @@ import { digest } from "../core/digest";
 import type { HarnessFile } from "../core/evidence";
 import { factsOf } from "../core/facts";
 import type { Summary } from "../core/vocabulary";
+import { isInBacklog } from "../db/backlog";
 import type { Store } from "../db/connection";
 import { currentRevision } from "../db/counters";
 import { storeEvidence } from "../db/evidence";
@@ -66,7 +67,8 @@ export class Snapshots {
   takeOfPastSessions(sessions: Pick<Summary, "id" | "harness" | "project">[]): void {
     const distinct = new Map(sessions.toReversed().map((session) => [session.id, session]));
     const waiting = [...distinct.values()].filter(
-      ({ id, harness }) => FINDERS.has(harness) && !this.lastTaken.has(id) && !hasSnapshot(this.store, id),
+      ({ id, harness }) =>
+        FINDERS.has(harness) && !this.lastTaken.has(id) && !hasSnapshot(this.store, id) && !isInBacklog(this.store, id),
     );
     for (const [harness, alike] of groupBy(waiting, (session) => session.harness)) {
       for (const [project, own] of groupBy(alike, (session) => session.project ?? undefined)) {

@@ -2,15 +2,16 @@
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
 import { crc32 } from "node:zlib";
-import { and, count, eq, gt, sql } from "drizzle-orm";
+import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
 import type { Limits } from "../core/alerts";
 import { assembleSession } from "../core/assemble";
 import { errorMessage } from "../core/text";
+import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
 import { loadConfig } from "./config";
 import { isDatabaseFault, reading, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { factLoader, sessionFacts } from "./facts";
-import { readBatch } from "./read-facts";
+import { readBacklogBatch, readBatch } from "./read-facts";
 import { saveSession } from "./save-session";
 import {
   alerts,
@@ -33,7 +34,7 @@ import { keepForSketches, sketch } from "./sketches";
 const DERIVATION = 11;
 
 export interface Progress {
-  stage: "reading" | "assembling" | "indexing";
+  stage: "reading" | "assembling" | "indexing" | "upgrading";
   done: number;
   total: number;
 }
@@ -42,6 +43,7 @@ function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
+    fillBacklog(store);
     for (const table of [
       facts,
       ties,
@@ -57,7 +59,7 @@ function discardOutdated(store: Store): void {
     ])
       store.delete(table).run();
     clearIndex(store);
-    setCounter(store, "read_up_to", 0);
+    if (hasBacklog(store)) setCounter(store, "revision", counter(store, "revision") + 1);
     setCounter(store, "derivation", DERIVATION);
   });
 }
@@ -115,12 +117,14 @@ export function readSteps(store: Store): Generator<Progress> {
   return inBatches(store, "reading", () => readBatch(store));
 }
 
-/** In the order in which they became so. */
-export function staleSessions(store: Store): string[] {
+/** In the order in which they became so. Those that only an upgrade has made so are left to `backlogSteps`. */
+export function staleSessions(store: Store, of: "news" | "backlog" = "news"): string[] {
   adoptLimits(store, loadConfig(store).limits);
+  const isOfBacklog = between(stale.evidence, 1, counter(store, "backlog_top"));
   return store
     .select()
     .from(stale)
+    .where(of === "backlog" ? isOfBacklog : not(isOfBacklog))
     .orderBy(sql`rowid`)
     .all()
     .map(({ session }) => session);
@@ -149,11 +153,23 @@ export function* followSteps(store: Store, onSketch: () => void): Generator<Prog
   yield* assembleSteps(store, unsketched);
 }
 
+/** Derives again what an earlier version of Reins had derived. */
+export function* backlogSteps(store: Store, batchMs?: number): Generator<Progress> {
+  discardOutdated(store);
+  for (let progress = backlogProgress(store); progress; progress = backlogProgress(store)) {
+    readBacklogBatch(store, batchMs);
+    const step: Progress = { stage: "upgrading", ...progress };
+    const whole = staleSessions(store, hasBacklog(store) ? "backlog" : "news").filter((id) => !isInBacklog(store, id));
+    yield step;
+    for (const _session of assembleSteps(store, whole)) yield step;
+  }
+}
+
 export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
-  for (const progress of deriveSteps(store)) onProgress?.(progress);
+  for (const steps of [backlogSteps(store), deriveSteps(store)]) for (const progress of steps) onProgress?.(progress);
 }
 
 /** The search index is a job of its own, so that sessions never wait for it. */
 export function indexSteps(store: Store, batchMs?: number): Generator<Progress> {
-  return inBatches(store, "indexing", () => indexBatch(store, batchMs));
+  return inBatches(store, "indexing", () => (hasBacklog(store) ? 0 : indexBatch(store, batchMs)));
 }

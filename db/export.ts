@@ -6,6 +6,7 @@ import { storesBehind } from "../core/export/read";
 import { SessionSpans } from "../core/export/spans";
 import { type Trace, tracesOf } from "../core/export/traces";
 import type { Session } from "../core/vocabulary";
+import { isInBacklog } from "./backlog";
 import { reading, type Store, writing } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
 import { storeId } from "./identity";
@@ -68,7 +69,8 @@ export function liveEvidence(store: Store, session: string, since: number): Set<
 
 /** When the session's last evidence came. Undefined while there is some that it was not yet assembled from. */
 export function lastHeard(store: Store, session: string): number | undefined {
-  if (store.select().from(stale).where(eq(stale.session, session)).get()) return undefined;
+  if (store.select().from(stale).where(eq(stale.session, session)).get() || isInBacklog(store, session))
+    return undefined;
   const rows = store
     .select({ at: max(evidence.receivedAt) })
     .from(facts)

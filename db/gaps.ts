@@ -2,7 +2,7 @@ import { and, eq, gt, inArray, isNull } from "drizzle-orm";
 import type { GapMeta } from "../core/evidence";
 import type { Channel } from "../core/vocabulary";
 import type { Store } from "./connection";
-import { catchUp } from "./derive";
+import { deriveSteps } from "./derive";
 import { storeEvidence } from "./evidence";
 import { evidence, facts } from "./schema";
 
@@ -23,7 +23,7 @@ function sessionsUnderWay(store: Store, channels: Channel[], at: number, run: st
 export function storeGap(store: Store, gap: GapMeta, run?: string): void {
   let meta = gap;
   if (gap.sessions.length === 0 && gap.at !== undefined) {
-    catchUp(store);
+    Array.from(deriveSteps(store));
     const alike = sessionsUnderWay(store, [gap.channel], gap.at, run);
     const sessions = alike.length > 0 ? alike : sessionsUnderWay(store, ["wire", "otel", "hooks"], gap.at, run);
     meta = { ...gap, sessions, isInferred: !run || sessions.length > 1 };

@@ -6,6 +6,7 @@ import { factsOf } from "../core/facts";
 import { errorMessage } from "../core/text";
 import type { Tie } from "../core/ties";
 import type { TracePart } from "../core/traces/parts";
+import { nextOfBacklog, takeFromBacklog } from "./backlog";
 import { perStore, type Store, writing } from "./connection";
 import { counter, setCounter } from "./counters";
 import { packFacts, readFacts } from "./facts";
@@ -93,23 +94,39 @@ function saveRead(store: Store, read: Read): void {
       .insert(problems)
       .values({ message, ...latest })
       .run();
-  setCounter(store, "read_up_to", read.id);
+}
+
+function readSome(store: Store, ids: number[], batchMs: number): Read[] {
+  const deadline = performance.now() + batchMs;
+  const batch: Read[] = [];
+  for (const id of ids) {
+    batch.push(readOne(store, id));
+    if (performance.now() > deadline) break;
+  }
+  return batch;
+}
+
+export function readBacklogBatch(store: Store, batchMs = BATCH_MS): void {
+  const batch = readSome(store, nextOfBacklog(store), batchMs);
+  writing(store, () => {
+    for (const read of batch) if (takeFromBacklog(store, read.id)) saveRead(store, read);
+  });
 }
 
 /** Returns how many pieces of evidence it read. */
 export function readBatch(store: Store): number {
   const from = counter(store, "read_up_to");
-  const deadline = performance.now() + BATCH_MS;
-  const batch: Read[] = [];
-  for (const { id } of statements(store).unread.all({ from })) {
-    batch.push(readOne(store, id));
-    if (performance.now() > deadline) break;
-  }
+  const unread = statements(store).unread.all({ from });
+  const batch = readSome(
+    store,
+    unread.map(({ id }) => id),
+    BATCH_MS,
+  );
   if (batch.length === 0) return 0;
   writing(store, () => {
     const readUpTo = counter(store, "read_up_to");
-    if (readUpTo < from) return;
     for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+    setCounter(store, "read_up_to", Math.max(readUpTo, batch.at(-1)?.id ?? 0));
   });
   return batch.length;
 }

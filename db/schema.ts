@@ -133,7 +133,18 @@ export const forwarded = sqliteTable(
 
 export const counters = sqliteTable("counters", {
   name: text()
-    .$type<"derivation" | "read_up_to" | "indexed_up_to" | "revision" | "limits" | "erasures" | "unscrubbed_since">()
+    .$type<
+      | "derivation"
+      | "read_up_to"
+      | "indexed_up_to"
+      | "revision"
+      | "limits"
+      | "erasures"
+      | "unscrubbed_since"
+      | "backlog_top"
+      | "backlog_total"
+      | "backlog_done"
+    >()
     .primaryKey(),
   value: integer().notNull(),
 });

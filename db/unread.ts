@@ -3,6 +3,7 @@
 import { and, desc, eq, lte, notExists } from "drizzle-orm";
 import type { UnreadRequest } from "../core/channels";
 import { requestBytes } from "../core/inspect/raw";
+import { hasBacklog } from "./backlog";
 import type { Store } from "./connection";
 import { counter } from "./counters";
 import { loadEvidence } from "./evidence";
@@ -10,6 +11,7 @@ import { evidence, facts } from "./schema";
 
 /** The latest first. */
 export function unreadRequests(store: Store, limit: number): UnreadRequest[] {
+  if (hasBacklog(store)) return [];
   const hasNoFacts = notExists(store.select({ id: facts.evidence }).from(facts).where(eq(facts.evidence, evidence.id)));
   return store
     .select({ id: evidence.id, meta: evidence.meta })

@@ -7,8 +7,9 @@ import type { Evidence } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
+import { hasBacklog } from "../../db/backlog";
 import { loadConfig } from "../../db/config";
-import { catchUp, deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
@@ -64,14 +65,16 @@ const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
+const upgrading = new Chore(() => backlogSteps(store), 0, onError);
 const sweepAtTimes = sweeper(store);
 const backlog: { id: number; arrival: Arrival }[] = [];
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {
   yield* steps;
   snapshots.takeOfChangedSessions();
-  // A run leaves the index to whoever searches, and keeps the processor free for its agent.
+  // A run leaves earlier sessions and the index to whoever looks, and keeps the processor free for its agent.
   if (options.run) return;
+  if (hasBacklog(store)) return upgrading.request();
   indexing.request();
   sweepAtTimes();
 }
@@ -111,7 +114,7 @@ function drain(): void {
 
 function currentLoops(session: string, calls: string[]): Alert[] {
   try {
-    catchUp(store);
+    Array.from(deriveSteps(store));
     const assembled = loadSession(store, session);
     return assembled ? loopsAt(assembled, calls) : [];
   } catch (error) {

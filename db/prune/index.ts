@@ -1,9 +1,10 @@
 import { eq, inArray, isNotNull } from "drizzle-orm";
 import { digest } from "../../core/digest";
 import { isConversation, isMeetingKey } from "../../core/ties";
+import { hasBacklog } from "../backlog";
 import { among, type Store, writing } from "../connection";
 import { counter } from "../counters";
-import { catchUp } from "../derive";
+import { catchUp, deriveSteps } from "../derive";
 import { evalRuns, facts, scans, withheld } from "../schema";
 import { sessionFor } from "../ties";
 import { namesOfSessions, piecesAround, piecesOfRuns, piecesWithUnread } from "./belongings";
@@ -74,7 +75,9 @@ export function erase(store: Store, choice: Choice, isForGood: boolean): void {
 export function eraseLatecomers(store: Store): boolean {
   const due = store.select().from(withheld).where(isNotNull(withheld.sweepFrom)).all();
   if (due.length === 0) return false;
-  catchUp(store);
+  Array.from(deriveSteps(store));
+  // Until an upgrade is through, it is not known which sessions have a project.
+  if (hasBacklog(store)) return false;
   const erasures = counter(store, "erasures");
   const digests = new Set(due.map(({ name }) => name));
   const named = store.selectDistinct({ name: facts.name, session: facts.session }).from(facts).all();

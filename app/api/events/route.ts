@@ -1,3 +1,4 @@
+import { backlogPercent } from "@/db/backlog";
 import { currentRevision } from "@/db/counters";
 import { store } from "../../store";
 
@@ -9,12 +10,16 @@ const POLL_MS = 150;
 export function GET(): Response {
   let timer: NodeJS.Timeout | undefined;
   let sent: number | undefined;
+  let sentPercent: number | null | undefined;
   const events = new ReadableStream<string>({
     start(stream) {
       timer = setInterval(() => {
         const revision = currentRevision(store());
         if (revision !== sent) stream.enqueue(`retry: 1000\ndata: ${revision}\n\n`);
         sent = revision;
+        const percent = backlogPercent(store());
+        if (percent !== sentPercent) stream.enqueue(`event: upgrade\ndata: ${percent}\n\n`);
+        sentPercent = percent;
       }, POLL_MS);
     },
     cancel: () => clearInterval(timer),

@@ -1,8 +1,29 @@
 import { expect } from "vitest";
+import { setCounter } from "../../db/counters";
+import { catchUp } from "../../db/derive";
+import { storeEvidence } from "../../db/evidence";
+import { openStore } from "../../db/open";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 import { fourChannels } from "../support/four-channels";
 import { SECRET, watchFor } from "../support/remains";
+
+test("a note shows how far an upgrade is, and goes when it is through", async ({ sandbox }) => {
+  const store = openStore(sandbox.data);
+  for (const item of fourChannels("old", "Hi").all) storeEvidence(store, item);
+  catchUp(store);
+  setCounter(store, "derivation", -1);
+  // A run's dashboard, as a run leaves the work undone.
+  const { stderr } = sandbox.start(["run", "--", process.execPath, "-e", "setInterval(() => {}, 1000)"]);
+  await expect.poll(stderr).toContain("token=");
+  const { page, go, sessions } = await openPage(sandbox, stderr().match(/http\S+/)[0]);
+  await go("/");
+  await see(page.getByRole("note")).toContainText("0%");
+  catchUp(store);
+  await see(sessions).toHaveCount(1);
+  await see(page.getByRole("note")).toHaveCount(0);
+  store.$client.close();
+});
 
 test("Delete asks first, and then erases the session", async ({ sandbox }) => {
   for (const [round, [id, prompt]] of Object.entries({ gone: SECRET, kept: "Hi" }).entries())
