@@ -1,7 +1,10 @@
 import { FileText } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
+import { sum } from "@/core/collections";
+import { blocksOf } from "@/core/compare/lines";
 import { howItDiffers, sameSentence } from "@/core/compare/texts";
 import type { Difference, Texts } from "@/core/compare/vocabulary";
+import { plural } from "@/core/format";
 import { Fold } from "../ui/fold";
 import { Section } from "../ui/section";
 import { SourceIcon } from "../ui/source";
@@ -10,19 +13,29 @@ import { Notes } from "./sides";
 import { SplitDiff } from "./split-diff";
 
 const MAX_UNFOLDED = 3;
+/** A rewritten system prompt would push all the smaller differences off the screen. */
+const MAX_UNFOLDED_LINES = 20;
+
+function linesThatDiffer(difference: Difference): number {
+  return sum(blocksOf(difference), (block) => ("a" in block ? Math.max(block.a.length, block.b.length) : 0));
+}
 
 interface DifferencesProps {
   title: string;
   texts: Texts;
-  /** The first few of those that pass start unfolded. */
+  /** The first few short ones of those that pass start unfolded. */
   opens?(difference: Difference): boolean;
   children?: ReactNode;
 }
 
 export function Differences({ title, texts, opens = () => false, children }: DifferencesProps): ReactNode {
   const { differences, gaps, same } = texts;
+  const sizes = useMemo(() => new Map(differences.map((own) => [own, linesThatDiffer(own)])), [differences]);
   if (differences.length + gaps.length + same.length === 0) return null;
-  const unfolded = differences.filter((own) => own.a !== null && own.b !== null && opens(own)).slice(0, MAX_UNFOLDED);
+  const isShort = (own: Difference): boolean => (sizes.get(own) ?? 0) <= MAX_UNFOLDED_LINES;
+  const unfolded = differences
+    .filter((own) => own.a !== null && own.b !== null && isShort(own) && opens(own))
+    .slice(0, MAX_UNFOLDED);
   return (
     <Section title={title}>
       {differences.map((difference) => (
@@ -38,6 +51,9 @@ export function Differences({ title, texts, opens = () => false, children }: Dif
               )}
               <span className="truncate font-medium">{difference.name}</span>
               <Badge tone="quiet">{howItDiffers(difference)}</Badge>
+              <span className="ml-auto shrink-0 text-faint text-xs tabular-nums">
+                {plural(sizes.get(difference) ?? 0, "line")}
+              </span>
             </>
           }
         >
