@@ -35,7 +35,7 @@ const NOTABLE_LOCK_MS = 10_000;
 // Only on Linux does this apply to the thread alone.
 if (process.platform === "linux") {
   try {
-    setPriority(15);
+    setPriority(8);
   } catch {
     // The process already runs at a lower priority than that.
   }
