@@ -6,6 +6,7 @@ import { ANTHROPIC_API, planChannels } from "../../collector/claude-code/plan";
 import { variablesFor } from "../../collector/claude-code/switches";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
+import { tooLarge } from "../../collector/recorder/losses";
 import { Watcher } from "../../collector/transcripts/watcher";
 import { catchUp } from "../../db/derive";
 import { listSessions, loadSession } from "../../db/sessions";
@@ -15,6 +16,7 @@ import { roundIds } from "../support/faults";
 import { closedAfter, test } from "../support/fixtures";
 import { recordingServer, send } from "../support/http";
 import { modelMessage, say, use } from "../support/model";
+import { responsesReply } from "../support/openai";
 import { START, Transcript } from "../support/transcript";
 import { frame } from "../support/zstd";
 
@@ -93,6 +95,24 @@ test("a session's log is found, and its project named, whatever became of the fo
   Array.from(watcher.readChanges());
   catchUp(store);
   expect(loadSession(store, SESSION)).toMatchObject({ project: cwd, rounds: [{ text: "one" }] });
+});
+
+function codexExchange(reply) {
+  const headers = { "x-claude-code-session-id": "", originator: "codex_exec", "thread-id": SESSION };
+  const item = exchanged(1, "req_1", [], undefined, { reply, headers, path: "/v1/responses" });
+  return { ...item, body: Buffer.from(JSON.stringify({ input: ASKED })) };
+}
+
+test("a streamed response whose last event has an empty output keeps its items", () => {
+  const events = responsesReply(modelMessage(1, [say("one"), use("shell", { command: "ls" }, "c1")]), true);
+  const emptied = events.replace(/("status":"completed","output":).*(,"usage")/, "$1[]$2");
+  expect(emptied).not.toBe(events);
+  expect(sessionOf(codexExchange(emptied)).rounds).toMatchObject([{ text: "one", toolCalls: [{ id: "c1" }] }]);
+});
+
+test("a lost request that names only its thread is a gap in that session", () => {
+  const item = codexExchange(responsesReply(modelMessage(1, [say("one")]), true));
+  expect(sessionOf(item, tooLarge(item))).toMatchObject({ harness: "codex", gaps: [{ cause: "too_large" }] });
 });
 
 test("a request packed with zstd is read", () => {

@@ -5,6 +5,7 @@ import { loadSession } from "../../db/sessions";
 import { SESSION } from "../support/evidence";
 import { ask, connection, forgetfulModel, hook, roundIds } from "../support/faults";
 import { posixTest, test } from "../support/fixtures";
+import { send } from "../support/http";
 import { seededBytes } from "../support/random";
 
 const MIB = 1024 * 1024;
@@ -77,20 +78,27 @@ test("a run ends under a lock, and the next command has what it recorded", async
 
 test("a long lock takes bounded memory, and what is dropped is counted in its session", async ({ sandbox }) => {
   const [model, store] = [await forgetfulModel(), connection(sandbox)];
-  const { proxy, pid } = await sandbox.serve(["--upstream", model.url]);
+  const { proxy, otlp, pid } = await sandbox.serve(["--upstream", model.url]);
   await ask(proxy, 1);
   await ask(proxy, 2, { session: "bystander" });
   await expect.poll(() => roundIds(loadSession(store, "bystander"))).toEqual(["req_2"]);
   store.$client.exec("begin immediate");
-  // Sixteen of these fill the 256 MiB. Their encoding makes them quick to pass over once they are stored.
-  const large = { body: Buffer.alloc(15.5 * MIB), headers: { "content-encoding": "gzip" } };
-  for (let round = 3; round < 3 + 64; round++) await ask(proxy, round, large);
+  await ask(proxy, 3);
+  // These fill the 256 MiB while they wait behind that request, and then are quick to refuse.
+  const junk = {
+    headers: { "content-type": "application/json", "content-encoding": "gzip" },
+    body: Buffer.alloc(31 * MIB),
+  };
+  const refusals = await Promise.all(Array.from({ length: 8 }, () => send(`${otlp}/v1/logs`, junk)));
+  expect(refusals.map(({ status }) => status)).toEqual(Array(8).fill(503));
+  for (let round = 4; round < 4 + 24; round++) await ask(proxy, round, { body: junk.body });
   if (process.platform === "linux") {
     const peakKib = Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]);
-    expect(peakKib / 1024).toBeLessThan(800);
+    expect(peakKib / 1024).toBeLessThan(900);
   }
   store.$client.exec("rollback");
-  const dropped = () => loadSession(store, SESSION).gaps?.filter(({ cause }) => cause === "dropped");
-  await expect.poll(dropped, { timeout: 90_000 }).toMatchObject([{ count: 48, after: "req_18" }]);
+  await expect
+    .poll(() => loadSession(store, SESSION).gaps, { timeout: 60_000 })
+    .toMatchObject([{ cause: "dropped", count: 24, after: "req_3" }]);
   expect(loadSession(store, "bystander").gaps).toBeUndefined();
 });

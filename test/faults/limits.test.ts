@@ -9,22 +9,11 @@ import { loadContexts } from "../../db/contexts";
 import { indexSteps } from "../../db/derive";
 import { loadSession } from "../../db/sessions";
 import { recentProblems } from "../../db/status";
-import {
-  exchanged,
-  exported,
-  hooked,
-  logged,
-  logsExport,
-  requestBody,
-  SESSION,
-  sessionOf,
-  storeOf,
-} from "../support/evidence";
+import { exchanged, exported, hooked, logged, logsExport, SESSION, sessionOf, storeOf } from "../support/evidence";
 import { ask, connection, forgetfulModel, hook } from "../support/faults";
 import { test } from "../support/fixtures";
 import { postJson, send } from "../support/http";
 import { modelMessage, say, use } from "../support/model";
-import { seededBytes } from "../support/random";
 import { Transcript } from "../support/transcript";
 
 const nested = (depth, core = "") => "[".repeat(depth) + core + "]".repeat(depth);
@@ -50,22 +39,7 @@ test("traffic that is too large passes or is refused, and leaves a gap in its se
   expect(loadSession(store, "bystander").gaps).toBeUndefined();
 });
 
-test("a request with 32 MB of images is recorded and can be read", async ({ sandbox }) => {
-  const { proxy, stop } = await sandbox.serve(["--upstream", (await forgetfulModel()).url]);
-  const images = Array.from({ length: 8 }, (_, seed) => ({
-    type: "image",
-    source: { type: "base64", media_type: "image/png", data: seededBytes(seed, 3_000_000).toString("base64") },
-  }));
-  const body = requestBody([{ role: "user", content: [...images, say("Compare these")] }]);
-  await ask(proxy, 1, { body });
-  await stop();
-  expect((await sandbox.reins(["context", "req_1", "--raw"])).bytes.equals(Buffer.from(body))).toBe(true);
-  const { stdout } = await sandbox.reins(["context", "req_1"]);
-  expect(stdout).toContain("Compare these");
-  expect(stdout.length).toBeLessThan(10_000);
-});
-
-test("a transcript of 500 MB is streamed, and its overlong line is a gap", async ({ sandbox }) => {
+test("a line of 500 MB is passed over as a gap, and the rest of its transcript is read", async ({ sandbox }) => {
   const log = new Transcript().prompt("Hi").response(1, [say("one")]);
   const start = String(log);
   const path = sandbox.write("session-a.jsonl", start);

@@ -1,16 +1,14 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { storeEvidence } from "../../db/evidence";
 import { listSessions, loadSession } from "../../db/sessions";
-import { hooked, logsExport, SESSION } from "../support/evidence";
+import { hooked, SESSION } from "../support/evidence";
 import { ask, connection, forgetfulModel, hook, preloading, roundIds } from "../support/faults";
 import { posixTest, test } from "../support/fixtures";
-import { postJson, send } from "../support/http";
+import { send } from "../support/http";
 import { say } from "../support/model";
-import { seededBytes } from "../support/random";
-import { storedEvidence, storedText } from "../support/stored";
+import { storedEvidence } from "../support/stored";
 import { Transcript } from "../support/transcript";
 
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -61,53 +59,6 @@ posixTest("a killed dashboard fails no call, and comes back at its address", asy
   await expect.poll(status).toBeUndefined();
   expect(roundIds(await sandbox.onlySession())).toEqual(["req_1", "req_2"]);
 });
-
-posixTest(
-  "after 50 kills the database is whole, and has all that was acknowledged",
-  async ({ sandbox }) => {
-    const acknowledged = [];
-    const keepSending = async (name, post, onAnswer) => {
-      for (let count = 0; ; count++) {
-        const mark = `<${name}-${count}>`;
-        const answer = await post(mark).catch(() => undefined);
-        if (!answer) return;
-        if (answer.status === 200) acknowledged.push(mark);
-        onAnswer();
-        await sleep(10);
-      }
-    };
-    const killOne = async (seed) => {
-      const { otlp, pid } = await sandbox.serve(["--no-watch"]);
-      const [kind, delay] = seededBytes(seed, 2);
-      let timer = null;
-      const doom = () => (timer ??= setTimeout(() => process.kill(pid, "SIGKILL"), kind % 4 ? delay : delay / 16));
-      const common = { session_id: `session-${seed}` };
-      const postHook = (prompt) =>
-        send(`${otlp}/hooks/claude-code`, { body: hooked(0, "UserPromptSubmit", { ...common, prompt }).body });
-      const postExport = (request_id) =>
-        postJson(`${otlp}/v1/logs`, logsExport([[1, "api_request", { "session.id": common.session_id, request_id }]]));
-      // One kill in four comes while the worker is still starting, and the others once it is storing.
-      await Promise.all([
-        keepSending(`hook-${seed}`, postHook, kind % 4 ? () => {} : doom),
-        keepSending(`export-${seed}`, postExport, doom),
-      ]);
-    };
-    const seeds = range(50);
-    await Promise.all(
-      range(2).map(async () => {
-        while (seeds.length > 0) await killOne(seeds.pop());
-      }),
-    );
-
-    await sandbox.json("sessions");
-    expect(connection(sandbox).$client.pragma("integrity_check", { simple: true })).toBe("ok");
-    const stored = new Set(storedText(sandbox).match(/<\w+-\d+-\d+>/g));
-    expect(acknowledged.filter((mark) => !stored.has(mark))).toEqual([]);
-    for (const kind of ["<hook", "<export"])
-      expect(acknowledged.filter((mark) => mark.startsWith(kind)).length).toBeGreaterThan(30);
-  },
-  400_000,
-);
 
 test("five runs and a server write at once, and lose nothing", async ({ sandbox }) => {
   const model = await forgetfulModel();

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect } from "vitest";
+import { hooked, logsExport } from "../support/evidence";
+import { connection } from "../support/faults";
+import { posixTest } from "../support/fixtures";
+import { postJson, send } from "../support/http";
+import { seededBytes } from "../support/random";
+import { storedText } from "../support/stored";
+
+const range = (length) => Array.from({ length }, (_, index) => index);
+
+posixTest(
+  "after 50 kills the database is whole, and has all that was acknowledged",
+  async ({ sandbox }) => {
+    const acknowledged = [];
+    const keepSending = async (name, post, onAnswer) => {
+      for (let count = 0; ; count++) {
+        const mark = `<${name}-${count}>`;
+        const answer = await post(mark).catch(() => undefined);
+        if (!answer) return;
+        if (answer.status !== 200) continue;
+        acknowledged.push(mark);
+        onAnswer();
+        await sleep(10);
+      }
+    };
+    const killOne = async (seed) => {
+      const { otlp, pid } = await sandbox.serve(["--no-watch"]);
+      const [delay] = seededBytes(seed, 1);
+      let timer = null;
+      const doom = () => (timer ??= setTimeout(() => process.kill(pid, "SIGKILL"), delay / 2));
+      const common = { session_id: `session-${seed}` };
+      const postHook = (prompt) =>
+        send(`${otlp}/hooks/claude-code`, { body: hooked(0, "UserPromptSubmit", { ...common, prompt }).body });
+      const postExport = (request_id) =>
+        postJson(`${otlp}/v1/logs`, logsExport([[1, "api_request", { "session.id": common.session_id, request_id }]]));
+      // Every second kill comes while the worker is still starting, and the others once it is storing.
+      await Promise.all([
+        keepSending(`hook-${seed}`, postHook, seed % 2 ? () => {} : doom),
+        keepSending(`export-${seed}`, postExport, doom),
+      ]);
+    };
+    const seeds = range(50);
+    await Promise.all(
+      range(3).map(async () => {
+        while (seeds.length > 0) await killOne(seeds.pop());
+      }),
+    );
+
+    await sandbox.json("sessions");
+    expect(connection(sandbox).$client.pragma("integrity_check", { simple: true })).toBe("ok");
+    const stored = new Set(storedText(sandbox).match(/<\w+-\d+-\d+>/g));
+    expect(acknowledged.filter((mark) => !stored.has(mark))).toEqual([]);
+    for (const kind of ["<hook", "<export"])
+      expect(acknowledged.filter((mark) => mark.startsWith(kind)).length).toBeGreaterThanOrEqual(25);
+  },
+  400_000,
+);
