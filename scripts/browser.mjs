@@ -3,28 +3,31 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "@playwright/test";
-import which from "which";
 import { ROOT } from "./workspace.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"];
-
-function find() {
-  const onPath = NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  return onPath ?? [chromium.executablePath()].find(existsSync);
-}
 
 function succeeds([program, ...args], env = {}) {
   return spawnSync(program, args, { stdio: "inherit", env: { ...process.env, ...env } }).status === 0;
 }
 
-export function ensureChromium() {
-  const canUseApt = process.getuid?.() === 0 && which.sync("apt-get", { nothrow: true });
-  if (!find() && canUseApt && succeeds(["apt-get", "update", "-qq"])) {
-    succeeds(["apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-dejavu-core"], {
+/** Only as root, and where there is apt. */
+export function installSystemChromium() {
+  if (process.platform !== "linux" || process.getuid() !== 0) return;
+  if (NAMES.some((name) => succeeds(["sh", "-c", `command -v ${name} >/dev/null`]))) return;
+  const packages = ["chromium", "fonts-dejavu-core"];
+  if (succeeds(["apt-get", "update", "-qq"]))
+    succeeds(["apt-get", "install", "-y", "-qq", "--no-install-recommends", ...packages], {
       DEBIAN_FRONTEND: "noninteractive",
     });
-  }
+}
+
+export async function ensureChromium() {
+  const [{ chromium }, { default: which }] = await Promise.all([import("@playwright/test"), import("which")]);
+  const find = () =>
+    NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ??
+    [chromium.executablePath()].find(existsSync);
+  if (!find()) installSystemChromium();
   if (!find())
     succeeds([
       process.execPath,

@@ -11,9 +11,6 @@ export interface ForwardingSetup {
   since: number;
 }
 
-/** What a slow backend has not taken by then is sent at the next start. */
-const CLOSE_TIMEOUT_MS = 2000;
-
 /** Returns a function that sends the turns that are over, and stops. */
 export function startForwarding(
   home: string,
@@ -30,8 +27,6 @@ export function startForwarding(
   const exited = new Promise((resolve) => worker.on("exit", resolve));
   return async () => {
     worker.postMessage("close");
-    const timer = setTimeout(() => worker.terminate(), CLOSE_TIMEOUT_MS);
     await exited;
-    clearTimeout(timer);
   };
 }

@@ -8,6 +8,8 @@ import { openStore } from "../../db/open";
 import { Forwarder } from "./forwarder";
 import type { ForwardingSetup } from "./start";
 
+/** What a slow backend has not taken by then is sent at the next start. */
+const CLOSE_TIMEOUT_MS = 2000;
 const TICK_MS = 250;
 
 const { home, backend, since }: ForwardingSetup = workerData;
@@ -26,6 +28,8 @@ const pass = (): Promise<void> =>
   forwarder.pass().catch((error) => tell(`Forwarding is held up: ${errorMessage(error)}`));
 parentPort?.once("message", () => {
   isClosing = true;
+  // It ends itself, as a thread that is ended from outside while in SQLite takes the process with it.
+  setTimeout(() => process.exit(), CLOSE_TIMEOUT_MS);
 });
 
 while (!isClosing) {

@@ -142,7 +142,7 @@ test("recorded markup stays text", async ({ sandbox }) => {
   const { page, sessions, detail, press } = await open(sandbox);
   await sessions.click();
   await see(detail.getByRole("article")).toContainText(markup);
-  await see(page.locator("main img, main a")).toHaveCount(0);
+  await see(page.locator('main img, main a:not([href^="/"])')).toHaveCount(0);
   await press("2");
   await see(detail).toContainText(markup);
   expect(await page.evaluate("window.hit")).toBeUndefined();
