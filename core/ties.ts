@@ -26,11 +26,13 @@ export function meetingKey(...parts: (string | undefined)[]): string {
 
 export const isMeetingKey = (name: string): boolean => name.startsWith(KEY);
 
+export const runName = (run: string): string => `run-${run}`;
+
 /** A session that is known only by its opening words. */
 export const isConversation = (name: string): boolean => name.startsWith("api-");
 
-/** It rests on more than such words. */
-export const isFirm = ({ strength }: Pick<Tie, "strength">): boolean => strength > STRENGTHS.conversation;
+/** It rests on an id. */
+export const isExact = ({ strength }: Pick<Tie, "strength">): boolean => strength > STRENGTHS.alike;
 
 /** Of a body in the Messages shape. Only the first block counts, as a harness may add others for one request. */
 export function conversationOf(body: JsonObject): string | undefined {
@@ -57,7 +59,7 @@ export function returnKey(key: string): string {
 
 /** With nothing better, a record belongs to its run, or else to the conversation that it opens with. */
 export function fallbackTies(name: string, run: string | undefined, conversation: string | undefined): Tie[] {
-  return run ? [tie(name, `run-${run}`, "run")] : conversation ? [tie(name, conversation, "conversation")] : [];
+  return run ? [tie(name, runName(run), "run")] : conversation ? [tie(name, conversation, "conversation")] : [];
 }
 
 /** The session that a name stands for. */

@@ -50,3 +50,8 @@ export function perStore<Value>(make: (store: Store) => Value): (store: Store) =
     return value;
   };
 }
+
+/** Blocks the thread, to let other processes at the database. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

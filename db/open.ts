@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { errorMessage } from "../core/text";
-import { connect, databasePath, type Store, writing } from "./connection";
+import { connect, databasePath, pause, type Store, writing } from "./connection";
 
 // The build copies the folder next to the bundle.
 const MIGRATIONS = fileURLToPath(new URL("migrations", import.meta.url));
@@ -46,7 +46,7 @@ function switchToWal(store: Store, attemptsLeft = 100): void {
     store.$client.pragma("journal_mode = WAL");
   } catch (error) {
     if (attemptsLeft === 0 || !errorMessage(error).includes("locked")) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    pause(20);
     switchToWal(store, attemptsLeft - 1);
   }
 }

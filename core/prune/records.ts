@@ -1,6 +1,7 @@
 // Whose each record in a piece of evidence is, and the piece without some of them.
 
 import { firstOf, groupBy } from "../collections";
+import { MASK } from "../credentials";
 import type { Evidence } from "../evidence";
 import type { Reading } from "../facts";
 import { type JsonObject, object, parseJson, text } from "../json";
@@ -28,7 +29,9 @@ export const fileName = (path: string): string => `file:${path}`;
 export const traceName = (trace: string): string => `trace-${trace}`;
 
 function namedIn(fields: JsonObject): string | undefined {
-  return firstOf(Object.keys(fields), (key) => (NAMING_FIELD.test(key) ? text(fields[key]) : undefined));
+  return firstOf(Object.keys(fields), (key) =>
+    NAMING_FIELD.test(key) && fields[key] !== MASK ? text(fields[key]) : undefined,
+  );
 }
 
 /** `part` is what its readings call it. Undefined stands for a record that is empty, or was emptied. */

@@ -3,8 +3,10 @@
 import { and, between, eq, inArray, isNotNull, max, min, ne, notExists, or, type SQL, sql } from "drizzle-orm";
 import { groupBy } from "../../core/collections";
 import { fileName, traceName } from "../../core/prune/records";
+import { runName } from "../../core/ties";
 import { among, type Store } from "../connection";
 import { evidence, facts, traces } from "../schema";
+import { loadSummary } from "../sessions";
 import { namesTiedTo } from "../ties";
 import { LEAD_MS } from "./gate";
 
@@ -76,9 +78,20 @@ export function piecesAround(store: Store, sessions: string[]): number[] {
   return [...new Set([...piecesWithUnread(store, from - LEAD_MS.session, to + LEAD_MS.session), ...inFiles])];
 }
 
-/** What gave no facts, from the runs that recorded no other session. */
-export function piecesOfRuns(store: Store, sessions: string[]): number[] {
+/** What the runs that recorded no other session have left: their pieces, and the facts that fell to the run itself. */
+export function restOfRuns(store: Store, sessions: string[]): { pieces: number[]; strays: string[] } {
   const ran = byEvidence(store, sql<string>`${evidence.run}`, isNotNull(evidence.run));
-  const runs = [...exclusive(ran, new Set(sessions)).values()].flat();
-  return piecesWhere(store, and(inArray(evidence.run, among(runs)), ne(evidence.channel, "transcript")));
+  const strays = new Set(
+    ran.filter(({ key, session }) => session === runName(key ?? "") && !loadSummary(store, session)),
+  );
+  const runs = [
+    ...exclusive(
+      ran.filter((row) => !strays.has(row)),
+      new Set(sessions),
+    ).values(),
+  ].flat();
+  return {
+    pieces: piecesWhere(store, and(inArray(evidence.run, among(runs)), ne(evidence.channel, "transcript"))),
+    strays: [...strays].flatMap(({ key, session }) => (runs.includes(key ?? "") ? session : [])),
+  };
 }

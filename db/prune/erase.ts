@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
 import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/prune/records";
 import { readEvidence } from "../../core/read-evidence";
-import { among, type Store, writing } from "../connection";
+import { among, pause, type Store, writing } from "../connection";
 import { counter, setCounter } from "../counters";
 import { readSteps } from "../derive";
 import { loadEvidence, putBody } from "../evidence";
@@ -15,11 +15,14 @@ import { unindex } from "../search-index";
 import { forgetQuotes } from "./quotes";
 
 const SESSIONS_AT_ONCE = 20;
-const PIECES_AT_ONCE = 100;
+const PIECES_AT_ONCE = 500;
+/** A process that waits for the lock tries again within this time. */
+const TURN_MS = 110;
 
 /** Short transactions, so that recording goes on between them. Other processes drop the work that one overtakes. */
 function inBatches<Item>(store: Store, items: Item[], size: number, work: (batch: Item[]) => void): void {
   for (let start = 0; start < items.length; start += size) {
+    if (start > 0) pause(TURN_MS);
     writing(store, () => {
       Array.from(readSteps(store));
       work(items.slice(start, start + size));

@@ -5,7 +5,7 @@ import { firstOf, groupBy } from "../../core/collections";
 import { digest } from "../../core/digest";
 import type { Evidence } from "../../core/evidence";
 import { fileName, type OwnedRecord, recordsOf, traceName, withoutRecords } from "../../core/prune/records";
-import { isFirm, isMeetingKey, sessionOfName, type Tie } from "../../core/ties";
+import { isConversation, isExact, isMeetingKey, sessionOfName, type Tie } from "../../core/ties";
 import { homeOf, type Store } from "../connection";
 import { excludedFolders, isInFolder } from "../exclusions";
 import { sessions } from "../schema";
@@ -21,7 +21,7 @@ const tiesIn = (records: OwnedRecord[]): Tie[] =>
 /** Each name, and the session that it leads to once these records are read. */
 function sessionsOf(store: Store, records: OwnedRecord[]): (name: string) => string {
   const own = groupBy(tiesIn(records), ({ name }) => name);
-  return (name) => sessionOfName(name, (from) => [...(own.get(from) ?? []), ...tiesFrom(store, from)].filter(isFirm));
+  return (name) => sessionOfName(name, (from) => [...(own.get(from) ?? []), ...tiesFrom(store, from)]);
 }
 
 /** Undefined where there is no such session. */
@@ -56,7 +56,9 @@ export function admit(store: Store, item: Evidence): Evidence | undefined {
   for (const [session, named] of groupBy(byName, ({ of }) => of)) {
     const own = named.flatMap((one) => one.own);
     const names = [session, ...named.map(({ name }) => name)];
-    const pruned = firstOf(names, inForce);
+    // A request that names no session meets the telemetry of its response at a key.
+    const keys = tiesIn(own).flatMap((tie) => (isExact(tie) && isMeetingKey(tie.to) ? tie.to : []));
+    const pruned = firstOf(projectOf(store, session) === undefined ? [...names, ...keys] : names, inForce);
     const mark = pruned?.until === null ? pruned : (exclusionOf(store, folders, session, own) ?? pruned);
     if (!mark) continue;
     // A side file has no time. It is new if its session has been taken up again.
@@ -66,17 +68,19 @@ export function admit(store: Store, item: Evidence): Evidence | undefined {
     if (dropped.length === 0) continue;
     // Later records may go by any of these names, and the ties to the session are not stored.
     const traces = dropped.flatMap(({ trace }) => (trace ? traceName(trace) : []));
-    const tied = [...tiesIn(dropped).map(({ name }) => name), ...traces].filter(
-      (name) => !isMeetingKey(name) && [name, session].includes(sessionOf(name)),
+    const tied = [...tiesIn(dropped).map(({ name }) => name), ...traces].filter((name) =>
+      [name, session].includes(sessionOf(name)),
     );
     const file = item.meta.kind === "transcript" && byName.length === named.length ? [fileName(item.meta.path)] : [];
-    for (const name of [...names, ...tied, ...file]) others.set(name, mark);
+    // Its earlier requests may be known only by the words that they open with.
+    const openings = mark.exclusion ? tiesIn(dropped).flatMap(({ to }) => (isConversation(to) ? to : [])) : [];
+    for (const name of [...names, ...tied, ...file, ...openings]) others.set(name, mark);
   }
   for (const { trace } of records.filter((record) => !gone.has(record))) if (trace) others.delete(traceName(trace));
   for (const [name, mark] of others) {
     const known = inForce(name);
     if (known && (known.until === null || mark.until !== null)) continue;
-    const lead = /^(trace|request)-/.test(name) ? LEAD_MS.step : LEAD_MS.session;
+    const lead = isMeetingKey(name) || /^(trace|request)-/.test(name) ? LEAD_MS.step : LEAD_MS.session;
     setMark(store, name, { ...mark, sweepFrom: mark.until === null ? Date.now() - lead : null });
   }
   if (gone.size === 0) return item;

@@ -1,13 +1,13 @@
 import { eq, inArray, isNotNull } from "drizzle-orm";
 import { digest } from "../../core/digest";
-import { isConversation, isMeetingKey } from "../../core/ties";
+import { isConversation, isExact, isMeetingKey } from "../../core/ties";
 import { hasBacklog } from "../backlog";
 import { among, type Store, writing } from "../connection";
 import { counter } from "../counters";
 import { catchUp, deriveSteps } from "../derive";
-import { evalRuns, facts, scans, withheld } from "../schema";
+import { evalRuns, facts, scans, ties, withheld } from "../schema";
 import { sessionFor } from "../ties";
-import { namesOfSessions, piecesAround, piecesOfRuns, piecesWithUnread } from "./belongings";
+import { namesOfSessions, piecesAround, piecesWithUnread, restOfRuns } from "./belongings";
 import { type Choice, projectOf } from "./choose";
 import { eraseSessions, eraseUnread } from "./erase";
 import { setMark } from "./marks";
@@ -60,10 +60,10 @@ export function erase(store: Store, choice: Choice, isForGood: boolean): void {
   });
   catchUp(store);
   const all = new Set([...names.values()].flat());
-  const ofRuns = piecesOfRuns(store, sessions);
+  const { pieces, strays } = restOfRuns(store, sessions);
   eraseUnread(store, piecesAround(store, sessions), ({ name }) => name !== undefined && all.has(name));
-  eraseSessions(store, sessions, (session) => names.get(session) ?? []);
-  const loose = [...ofRuns, ...choice.loose];
+  eraseSessions(store, [...sessions, ...strays], (session) => names.get(session) ?? [session]);
+  const loose = [...pieces, ...choice.loose];
   const owned = loose.length > 0 ? ownedNames(store) : new Set();
   eraseUnread(store, loose, ({ name }) => name === undefined || !(owned.has(name) || hasFacts(store, name)));
 }
@@ -80,10 +80,17 @@ export function eraseLatecomers(store: Store): boolean {
   if (hasBacklog(store)) return false;
   const erasures = counter(store, "erasures");
   const digests = new Set(due.map(({ name }) => name));
+  const isDue = (name: string): boolean => digests.has(digest(name));
   const named = store.selectDistinct({ name: facts.name, session: facts.session }).from(facts).all();
-  const found = new Set(
-    named.flatMap(({ name, session }) => ([name, session].some((one) => digests.has(digest(one))) ? session : [])),
-  );
+  const met = store
+    .select()
+    .from(ties)
+    .all()
+    .filter((tie) => isExact(tie) && isMeetingKey(tie.to) && isDue(tie.to));
+  const found = new Set([
+    ...named.flatMap(({ name, session }) => (isDue(name) || isDue(session) ? session : [])),
+    ...met.map(({ name }) => sessionFor(store, name)).filter((session) => hasFacts(store, session)),
+  ]);
   const sessions = [...found].filter((session) => projectOf(store, session) === undefined);
   const names = namesOfSessions(store, [...found]);
   const namesIn = (ids: string[]): Set<string> => new Set(ids.flatMap((id) => names.get(id) ?? []));
@@ -92,7 +99,7 @@ export function eraseLatecomers(store: Store): boolean {
   eraseUnread(
     store,
     piecesWithUnread(store, from, Date.now()),
-    ({ name }) => name !== undefined && (all.has(name) ? gone.has(name) : digests.has(digest(name))),
+    ({ name }) => name !== undefined && (all.has(name) ? gone.has(name) : isDue(name)),
   );
   eraseSessions(store, sessions, (session) => names.get(session) ?? []);
   store

@@ -5,7 +5,7 @@ import { and, eq, inArray } from "drizzle-orm";
 import { sum } from "../../core/collections";
 import { errorMessage } from "../../core/text";
 import { chunksOf } from "../chunks";
-import { among, type Store, writing } from "../connection";
+import { among, pause, type Store, writing } from "../connection";
 import { counter } from "../counters";
 import { chunks, counters, evidence } from "../schema";
 import { compactIndex } from "../search-index";
@@ -66,7 +66,7 @@ function dropUnusedChunks(store: Store): void {
 function emptyLog(store: Store, deadline: number): void {
   while (store.$client.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) !== 0) {
     if (Date.now() > deadline) throw new Error("another program keeps reading it");
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    pause(50);
   }
 }
 

@@ -234,6 +234,15 @@ test("records of no session go by age, and never with a session or project", () 
   expect(remains()).toEqual([]);
 });
 
+test("what its run recorded beside it goes with a session", () => {
+  const store = scratchStore();
+  const step = { "gen_ai.operation.name": "invoke_agent", note: SECRET };
+  const others = [spansOf(span("ping", [0, 1], { note: SECRET })), spansOf(span("step", [0, 1], step, { trace: "u" }))];
+  for (const item of [...fourChannels("gone", "Hi").all, ...others]) storeEvidence(store, item, "run1");
+  prune(add(store), { sessions: ["gone"] });
+  expect(pieces(store)).toEqual([]);
+});
+
 test("a session that went by age is recorded when it is taken up again, without its past; a deleted one is not", () => {
   const [aged, deleted] = [fourChannels("aged", SECRET), fourChannels("deleted", SECRET, { round: 2, second: 60 })];
   const store = filled(...aged.all, ...deleted.all);
@@ -292,6 +301,24 @@ describe("an excluded project", () => {
     sweep(store);
     expect(idsIn(add(store, ...own.all))).toEqual(["kept"]);
     expect(remains()).toEqual([]);
+  });
+
+  test("leaves nothing of a conversation that has no id, and names its folder only in a later request", () => {
+    const store = scratchStore();
+    exclude(store, "/work/private");
+    const request = (round, ...later) => {
+      const messages = [{ role: "user", content: SECRET }, ...later];
+      const item = exchanged(round, `req_${round}`, messages, modelMessage(round, [say("Ok")]));
+      return { ...item, meta: { ...item.meta, requestHeaders: [] } };
+    };
+    const told = {
+      role: "user",
+      content: "<system-reminder><environment>Working directory: /work/private</environment></system-reminder>",
+    };
+    add(store, request(1));
+    const remains = watchFor(store.home);
+    sweep(add(store, request(2, { role: "assistant", content: "Ok" }, told), request(3)));
+    expect([pieces(store), remains()]).toEqual([[], []]);
   });
 
   test("keeps what was recorded before, takes nothing more, and is recorded again once it is off the list", () => {
