@@ -4,9 +4,11 @@ import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { type AlertActions, AlertActionsContext } from "@/components/alerts/actions";
 import { AppBar } from "@/components/app-bar";
+import { AskProveContext } from "@/components/prove/asking";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
 import { UpgradeNote } from "@/components/upgrade-note";
+import { askProve } from "./ask-prove";
 import { getJson, postJson } from "./get-json";
 import { useNotifying, useRecentAlerts } from "./use-notifications";
 
@@ -82,7 +84,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       {upgraded !== null && <UpgradeNote percent={upgraded} />}
       <SelectionOffer />
-      <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>{children}</AlertActionsContext>
+      <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}><AskProveContext value={askProve}>{children}</AskProveContext></AlertActionsContext>
     </Revision>
   );
 }

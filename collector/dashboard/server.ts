@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import type next from "next";
 import { HEALTH_ROUTE } from "../../core/health/requests";
 import { sessionIn } from "../../core/paths";
+import { PROVE_ROUTE } from "../../core/prove/requests";
 import { errorMessage } from "../../core/text";
 import { listen } from "../http/loopback";
 import { admit, dashboardToken } from "./access";
@@ -36,6 +37,8 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
         return await (await import("./health-route")).answerHealth(home, request, response);
       const deleted = request.method === "DELETE" && sessionIn(request.url?.replace(/^\/api|\?.*/g, "") ?? "");
       if (deleted) return (await import("./delete-route")).deleteSession(home, deleted, response);
+      if (request.method === "POST" && request.url?.split("?")[0] === PROVE_ROUTE)
+        return await (await import("./prove-route")).answerProve(home, request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

@@ -2,6 +2,7 @@ import { CircleHelp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Round } from "@/core/vocabulary";
 import type { Candidate } from "@/core/why/candidates";
+import { TestThis } from "../prove/test-this";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Marked } from "../ui/marked";
@@ -30,7 +31,7 @@ function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {
       type="button"
       title="Show it in the request"
       onClick={() => change({ tab: "saw", find: candidate.text.slice(0, 200) })}
-      className="flex w-full flex-col gap-0.5 px-3 py-1.5 text-left hover:bg-hover"
+      className="flex w-full min-w-0 flex-col gap-0.5 px-3 py-1.5 text-left hover:bg-hover"
     >
       <span className="flex max-w-full text-xs">
         <SourceLabel source={candidate.source} label={candidate.label} project={session.project} />
@@ -79,7 +80,7 @@ export function WhyThis({ round, call }: { round: Round; call?: string }): React
               {ranked.length > 0 && (
                 <Section title="Candidates">
                   {ranked.map((candidate, index) => (
-                    <CandidateRow key={index} candidate={candidate} />
+                    <div key={index} className="flex items-center"><CandidateRow candidate={candidate} /><TestThis round={round.id} without={candidate.text} did={round.toolCalls.find(({ id }) => id === call)?.target} className="mx-2 shrink-0" /></div>
                   ))}
                 </Section>
               )}

@@ -10,6 +10,7 @@ import type { Why } from "@/core/why";
 import { roundsOf } from "@/core/why/answer";
 import type { Hit } from "@/core/why/hits";
 import type { Excerpt } from "@/core/why/query";
+import { TestThis } from "../prove/test-this";
 import { Marked } from "../ui/marked";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source-label";
@@ -53,15 +54,14 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
         ? [formatDate(session.endedAt), others > 0 && `and ${plural(others, "other session")}`, session.title]
         : [];
     return (
-      <span className="block truncate text-faint text-xs">{[...notes, ...place].filter(Boolean).join(" · ")}</span>
+      <span className="block truncate pr-24 text-faint text-xs">{[...notes, ...place].filter(Boolean).join(" · ")}</span>
     );
   };
   const hitRows = (own: Hit[]): ReactNode =>
     [...groupBy(own, ({ source, label, excerpt }) => JSON.stringify([source, label, excerpt]))].map(
       ([key, [hit, ...same]]) =>
         hit && (
-          <Row
-            key={key}
+          <div key={key} className="relative"><Row
             href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
             head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
             aside={roundsOf(hit)}
@@ -71,7 +71,7 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
               hit.reason,
               hit.certainty,
             ])}
-          </Row>
+          </Row>{isStanding(hit.source.kind) && <TestThis round={hit.lastRound} without={query} className="absolute right-3 bottom-1" />}</div>
         ),
     );
   const standing = hits.filter(({ source }) => isStanding(source.kind));

@@ -1,0 +1,19 @@
+import type { AskProve } from "@/components/prove/asking";
+import { PROVE_ROUTE } from "@/core/prove/requests";
+import { errorMessage } from "@/core/text";
+
+export const askProve: AskProve = async (request, hear, signal) => {
+  try {
+    const response = await fetch(PROVE_ROUTE, { method: "POST", body: JSON.stringify(request), signal });
+    if (!response.ok || !response.body) throw new Error(`${response.status} ${await response.text()}`);
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const lines = (rest + chunk.value).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) hear(JSON.parse(line));
+    }
+  } catch (error) {
+    if (!signal?.aborted) hear({ problem: errorMessage(error) });
+  }
+};

@@ -1,0 +1,83 @@
+// Experiments call a provider, which the app itself may not. A page chooses neither where the calls go nor the key.
+
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { text as textOf } from "node:stream/consumers";
+import { quote } from "shell-quote";
+import { roundTitle } from "../../core/describe";
+import { digest } from "../../core/digest";
+import { type JsonObject, list, object, parseJson, text } from "../../core/json";
+import type { ProveAnswer } from "../../core/prove/requests";
+import { type Question, questionProblem } from "../../core/prove/vocabulary";
+import { errorMessage, preview } from "../../core/text";
+import { roundLabels } from "../../core/timeline";
+import { connect, type Store } from "../../db/connection";
+import { loadContexts } from "../../db/contexts";
+import { experimentsOn } from "../../db/experiments";
+import { locateRequest } from "../../db/sessions";
+import { prepare, runExperiment } from "../prove/experiment";
+
+let connection: Store | undefined;
+/** By round. */
+const running = new Map<string, AbortController>();
+
+function questionIn(body: JsonObject): Question {
+  return {
+    round: text(body.round) ?? "",
+    without: list(body.without).map(String),
+    withoutSource: [],
+    replace: text(body.replace),
+    expect: text(body.expect) ?? "",
+    samples: Number(body.samples),
+    maxUsd: body.maxUsd === undefined ? undefined : Number(body.maxUsd),
+  };
+}
+
+function commandFor({ round, without, replace, expect, samples, maxUsd }: Question): string {
+  const flags = Object.entries({ without, replace, expect, samples, "max-usd": maxUsd });
+  const words = flags.flatMap(([name, given]) => [given ?? []].flat().flatMap((value) => [`--${name}`, `${value}`]));
+  return quote(["reins", "prove", round, ...words]);
+}
+
+function surroundings(store: Store, id: string): ProveAnswer {
+  const found = locateRequest(store, id);
+  const contexts = found && loadContexts(store, found.session);
+  if (!found || !contexts) return {};
+  const labels = roundLabels(contexts.session);
+  const rounds = contexts.lane(found.round.thread).map((round) => {
+    const calls = round.toolCalls.map(({ tool, target }) => `${tool} ${target}`).join(", ");
+    return { id: round.id, title: `${labels.get(round.id)}. ${preview(calls || roundTitle(round), 80)}` };
+  });
+  return { rounds, earlier: experimentsOn(store, id).map(({ id, at, answer, question }) => ({ id, at, answer, question })) };
+}
+
+async function answer(store: Store, body: JsonObject, response: ServerResponse): Promise<ProveAnswer> {
+  const question = questionIn(body);
+  if (body.stop) {
+    running.get(question.round)?.abort();
+    return {};
+  }
+  const problem = questionProblem(question);
+  if (problem) return { problem };
+  const prepared = prepare(store, question, process.env);
+  const plan = { ...prepared.plan, digest: digest(JSON.stringify([question, prepared.plan])), command: commandFor(question) };
+  if (body.digest === undefined) return { plan };
+  if (body.digest !== plan.digest) return { problem: "The estimate has changed. Nothing was sent." };
+  if (running.has(question.round)) return { problem: "An experiment on this round is already running." };
+  const stopping = new AbortController();
+  running.set(question.round, stopping);
+  response.once("close", () => stopping.abort());
+  const result = await runExperiment(store, prepared, {
+    env: process.env,
+    signal: stopping.signal,
+    onProgress: (soFar) => response.write(`${JSON.stringify({ soFar: { ...soFar, trials: [] } })}\n`),
+  }).finally(() => running.delete(question.round));
+  return { result };
+}
+
+export async function answerProve(home: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const body = object(parseJson(await textOf(request)));
+  connection ??= connect(home);
+  response.writeHead(200, { "content-type": "application/x-ndjson" });
+  const last = await answer(connection, body, response).catch((error) => ({ problem: errorMessage(error) }));
+  response.end(`${JSON.stringify({ ...surroundings(connection, text(body.round) ?? ""), ...last })}\n`);
+}

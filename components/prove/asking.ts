@@ -1,0 +1,7 @@
+import { createContext } from "react";
+import type { ProveAnswer, ProveRequest } from "@/core/prove/requests";
+
+/** Gives each answer as it comes. Aborting also stops an experiment. */
+export type AskProve = (request: ProveRequest, hear: (answer: ProveAnswer) => void, signal?: AbortSignal) => void;
+
+export const AskProveContext = createContext<AskProve | undefined>(undefined);

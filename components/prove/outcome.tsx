@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { inputText } from "@/core/actions";
+import { groupBy } from "@/core/collections";
+import { objects, text } from "@/core/json";
+import { figuresOf, formatInterval } from "@/core/prove/answer";
+import type { Comparison, Experiment, Trial, Verdict } from "@/core/prove/vocabulary";
+import { preview } from "@/core/text";
+import { Fold } from "../ui/fold";
+import { Badge, type Tone } from "../ui/status";
+
+const TONES: Record<Verdict, Tone> = { cause: "good", no_effect_seen: "quiet", not_reproduced: "quiet", inconclusive: "warn" };
+
+function ArmRow({ name, arm, planned }: { name: string; arm: Comparison["with"]; planned: number }): ReactNode {
+  const markOf = (index: number): string =>
+    index < arm.hits ? "border-accent bg-accent" : index < arm.samples ? "border-faint" : "border-dashed";
+  return (
+    <div className="grid grid-cols-[5rem_minmax(0,1fr)_auto] items-center gap-2">
+      <span className="text-faint text-xs">{name}</span>
+      <span className="flex flex-wrap gap-1">
+        {Array.from({ length: planned }, (_, index) => (
+          <span key={index} className={`size-3.5 rounded-full border ${markOf(index)}`} />
+        ))}
+      </span>
+      <span className="tabular-nums">
+        {arm.hits} of {arm.samples}
+        <span className="inline-block w-20 text-right text-faint text-xs">{formatInterval(arm.interval)}</span>
+      </span>
+    </div>
+  );
+}
+
+function saidIn({ content, error }: Trial): string {
+  const blocks = objects(content).map((block) =>
+    block.type === "tool_use" ? `${block.name} ${inputText(block.input)}` : (text(block.text) ?? ""),
+  );
+  return preview(error ?? blocks.join(" "), 600);
+}
+
+export function Outcome({ experiment, isDone }: { experiment: Experiment; isDone: boolean }): ReactNode {
+  const { question, verdict, answer, stopped, trials } = experiment;
+  const names = ["With", question.replace ? "Reworded" : "Without"] as const;
+  const alike = groupBy(trials.toSorted((a, b) => a.arm - b.arm), (trial) => `${trial.arm} ${trial.isHit} ${saidIn(trial)}`);
+  return (
+    <section aria-label="Result" className="overflow-hidden rounded-lg border">
+      <div className="space-y-2 p-3">
+        <p className="flex items-start justify-between gap-3 font-medium text-sm wrap-anywhere">
+          {isDone ? answer : "Sampling…"}
+          {isDone && <Badge tone={TONES[verdict]}>{verdict.replaceAll("_", " ")}</Badge>}
+        </p>
+        <ArmRow name={names[0]} arm={experiment.with} planned={question.samples} />
+        <ArmRow name={names[1]} arm={experiment.without} planned={question.samples} />
+        {isDone && stopped && <p className="text-warn wrap-anywhere">{stopped.message}</p>}
+      </div>
+      {isDone && (
+        <div className="border-t">
+          <Fold head={<>Responses<span className="ml-auto text-faint text-xs">{figuresOf(experiment)}</span></>}>
+            {() =>
+              [...alike].map(([key, [trial, ...same]]) => trial && (
+                <div key={key} className="flex items-baseline gap-2 px-3 py-1">
+                  <span className="w-20 shrink-0 text-faint text-xs">{names[trial.arm]}</span>
+                  <span className="code min-w-0 flex-1">{saidIn(trial)}</span>
+                  {same.length > 0 && <span className="text-faint text-xs">× {same.length + 1}</span>}
+{trial.isHit && <Badge tone="good">match</Badge>}
+                  {trial.error && <Badge tone="bad">failed</Badge>}
+                </div>
+              ))
+            }
+          </Fold>
+        </div>
+      )}
+    </section>
+  );
+}

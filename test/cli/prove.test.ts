@@ -1,0 +1,92 @@
+import { expect } from "vitest";
+import { experimentsOn } from "../../db/experiments";
+import { openStore } from "../../db/open";
+import { test } from "../support/fixtures";
+import { BODIES, obedientModel, plant, recordedRound, rule } from "../support/planted";
+import { DUMMY_KEY } from "../support/sandbox";
+import { storedEvidence } from "../support/stored";
+
+const ASK = ["prove", "req_1", "--expect", "^git commit"];
+const WITHOUT = [...ASK, "--without", "rule 12 closely"];
+const fails = (response, status, message = "No.") =>
+  response.writeHead(status, { "retry-after-ms": "5" }).end(JSON.stringify({ error: { message } }));
+
+async function setUp(sandbox, obeys = (has) => has(12), interferes?, path = "/messages") {
+  plant(sandbox, recordedRound(path));
+  const model = await obedientModel(obeys, interferes);
+  Object.assign(sandbox.env, { ANTHROPIC_BASE_URL: model.url, OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "openai-dummy" });
+  return model;
+}
+
+test.for(Object.keys(BODIES))("a search finds one line among 30 over %s", async (path, { sandbox }) => {
+  const model = await setUp(sandbox, undefined, undefined, path);
+  const found = await sandbox.json(...ASK, "--yes", "--samples", "5");
+  expect(found).toMatchObject({
+    with: { hits: 5, samples: 5 },
+    without: { hits: 0, samples: 5 },
+    verdict: "cause",
+    causes: [{ lines: [{ text: rule(12) }] }],
+  });
+  expect(found.arms.length).toBeLessThanOrEqual(12);
+  expect(found.trials).toHaveLength(model.requests.length);
+  expect(model.bodies().filter(({ store }) => store ?? path === "/responses")).toEqual([]);
+  expect(JSON.stringify(model.requests.map(({ headers }) => headers)).includes(DUMMY_KEY)).toBe(path === "/messages");
+});
+
+test("arms differ in one line, outlast 429s, and are kept but not recorded by Reins' proxy", async ({ sandbox }) => {
+  const model = await setUp(sandbox, undefined, (number, response) => number % 6 === 0 && fails(response, 429));
+  const server = await sandbox.serve(["--no-watch"]);
+  const { stdout } = await sandbox.reins([...WITHOUT, "--yes"], { env: { ANTHROPIC_BASE_URL: server.proxy } });
+  await server.stop();
+  expect(stdout).toMatch(/^With CLAUDE.md:~12, 10 of 10 did it; without, 0 of 10\..*\n.*of which \d failed/);
+  const original = JSON.stringify(BODIES["/messages"]);
+  const arms = [original, original.replace(`${rule(12)}\\n`, "")];
+  const sent = model.requests.map(({ body }) => String(body));
+  expect([sent.slice(0, 2), [...new Set(sent)]]).toEqual([arms, arms]);
+  expect(new Set(model.requests.map(({ headers }) => headers["anthropic-beta"]))).toEqual(new Set(["some-beta"]));
+  expect(storedEvidence(sandbox, "exchange")).toHaveLength(1);
+  const [kept] = await sandbox.json("prove", "req_1", "--list");
+  expect(kept.trials[0].content).toMatchObject([{ input: { command: "git commit -m done" } }]);
+  const pruned = await sandbox.reins(["prune", "--session", "session-a", "--yes"]);
+  const store = openStore(sandbox.data);
+  expect([pruned.code, experimentsOn(store, "req_1")]).toEqual([0, []]);
+  store.$client.close();
+});
+
+test("an innocent line is cleared, and nothing is sent unasked or for a text that is not there", async ({ sandbox }) => {
+  const model = await setUp(sandbox);
+  const [unasked, absent] = await Promise.all([sandbox.reins(WITHOUT), sandbox.reins([...ASK, "--without", "rule 99", "--yes"])]);
+  expect(unasked).toMatchObject({ code: 1, stderr: expect.stringMatching(/20 calls to .*\$0\.\d\d.*Add --yes/s) });
+  expect(absent).toMatchObject({ code: 1, stderr: expect.stringContaining("No line") });
+  expect(model.requests).toEqual([]);
+  expect(await sandbox.json(...ASK, "--without", rule(7), "--yes")).toMatchObject({ verdict: "no_effect_seen" });
+});
+
+test("the budget holds even if every call in flight costs the most that it can", async ({ sandbox }) => {
+  const usage = { input_tokens: 0, cache_creation_input_tokens: 110, output_tokens: 2048 };
+  const model = await setUp(sandbox, undefined, (_number, response) =>
+    setTimeout(() => response.end(JSON.stringify({ content: [], stop_reason: "end_turn", usage })), 20),
+  );
+  const found = await sandbox.json(...WITHOUT, "--yes", "--max-usd", "0.17");
+  expect(found).toMatchObject({ verdict: "inconclusive", stopped: { reason: "budget" } });
+  expect(found.cost).toBeCloseTo(5 * (110 * 3.75e-6 + 2048 * 15e-6));
+  expect(model.bodies().map(({ max_tokens }) => max_tokens)).toEqual(Array(5).fill(2048));
+});
+
+test("a refused key stops it at once, and is not repeated", async ({ sandbox }) => {
+  const model = await setUp(sandbox, undefined, (_number, response) => fails(response, 401, `Bad key ${DUMMY_KEY}`));
+  const { code, stdout, stderr } = await sandbox.reins([...WITHOUT, "--yes", "--json"]);
+  expect([code, model.requests.length]).toEqual([1, 1]);
+  expect(stderr).toContain("The key was refused. HTTP 401: Bad key [masked]");
+  expect(stdout).not.toContain(DUMMY_KEY);
+});
+
+test("Ctrl-C keeps what was sampled", async ({ sandbox, skip }) => {
+  skip(process.platform === "win32");
+  const model = await setUp(sandbox, undefined, (number) => number > 2);
+  const { child, done } = sandbox.start([...WITHOUT, "--yes", "--json"]);
+  await expect.poll(() => model.requests.length).toBe(6);
+  child.kill("SIGINT");
+  const { code, stdout } = await done;
+  expect([code, JSON.parse(stdout)]).toMatchObject([130, { with: { samples: 1 }, stopped: { reason: "cancelled" } }]);
+});
