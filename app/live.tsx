@@ -84,7 +84,9 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       {upgraded !== null && <UpgradeNote percent={upgraded} />}
       <SelectionOffer />
-      <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}><AskProveContext value={askProve}>{children}</AskProveContext></AlertActionsContext>
+      <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>
+        <AskProveContext value={askProve}>{children}</AskProveContext>
+      </AlertActionsContext>
     </Revision>
   );
 }

@@ -47,7 +47,10 @@ function surroundings(store: Store, id: string): ProveAnswer {
     const calls = round.toolCalls.map(({ tool, target }) => `${tool} ${target}`).join(", ");
     return { id: round.id, title: `${labels.get(round.id)}. ${preview(calls || roundTitle(round), 80)}` };
   });
-  return { rounds, earlier: experimentsOn(store, id).map(({ id, at, answer, question }) => ({ id, at, answer, question })) };
+  return {
+    rounds,
+    earlier: experimentsOn(store, id).map(({ id, at, answer, question }) => ({ id, at, answer, question })),
+  };
 }
 
 async function answer(store: Store, body: JsonObject, response: ServerResponse): Promise<ProveAnswer> {
@@ -59,7 +62,11 @@ async function answer(store: Store, body: JsonObject, response: ServerResponse):
   const problem = questionProblem(question);
   if (problem) return { problem };
   const prepared = prepare(store, question, process.env);
-  const plan = { ...prepared.plan, digest: digest(JSON.stringify([question, prepared.plan])), command: commandFor(question) };
+  const plan = {
+    ...prepared.plan,
+    digest: digest(JSON.stringify([question, prepared.plan])),
+    command: commandFor(question),
+  };
   if (body.digest === undefined) return { plan };
   if (body.digest !== plan.digest) return { problem: "The estimate has changed. Nothing was sent." };
   if (running.has(question.round)) return { problem: "An experiment on this round is already running." };

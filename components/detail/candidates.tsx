@@ -80,7 +80,15 @@ export function WhyThis({ round, call }: { round: Round; call?: string }): React
               {ranked.length > 0 && (
                 <Section title="Candidates">
                   {ranked.map((candidate, index) => (
-                    <div key={index} className="flex items-center"><CandidateRow candidate={candidate} /><TestThis round={round.id} without={candidate.text} did={round.toolCalls.find(({ id }) => id === call)?.target} className="mx-2 shrink-0" /></div>
+                    <div key={index} className="flex items-center">
+                      <CandidateRow candidate={candidate} />
+                      <TestThis
+                        round={round.id}
+                        without={candidate.text}
+                        did={round.toolCalls.find(({ id }) => id === call)?.target}
+                        className="mx-2 shrink-0"
+                      />
+                    </div>
                   ))}
                 </Section>
               )}

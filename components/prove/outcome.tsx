@@ -8,7 +8,12 @@ import { preview } from "@/core/text";
 import { Fold } from "../ui/fold";
 import { Badge, type Tone } from "../ui/status";
 
-const TONES: Record<Verdict, Tone> = { cause: "good", no_effect_seen: "quiet", not_reproduced: "quiet", inconclusive: "warn" };
+const TONES: Record<Verdict, Tone> = {
+  cause: "good",
+  no_effect_seen: "quiet",
+  not_reproduced: "quiet",
+  inconclusive: "warn",
+};
 
 function ArmRow({ name, arm, planned }: { name: string; arm: Comparison["with"]; planned: number }): ReactNode {
   const markOf = (index: number): string =>
@@ -39,7 +44,10 @@ function saidIn({ content, error }: Trial): string {
 export function Outcome({ experiment, isDone }: { experiment: Experiment; isDone: boolean }): ReactNode {
   const { question, verdict, answer, stopped, trials } = experiment;
   const names = ["With", question.replace ? "Reworded" : "Without"] as const;
-  const alike = groupBy(trials.toSorted((a, b) => a.arm - b.arm), (trial) => `${trial.arm} ${trial.isHit} ${saidIn(trial)}`);
+  const alike = groupBy(
+    trials.toSorted((a, b) => a.arm - b.arm),
+    (trial) => `${trial.arm} ${trial.isHit} ${saidIn(trial)}`,
+  );
   return (
     <section aria-label="Result" className="overflow-hidden rounded-lg border">
       <div className="space-y-2 p-3">
@@ -53,17 +61,26 @@ export function Outcome({ experiment, isDone }: { experiment: Experiment; isDone
       </div>
       {isDone && (
         <div className="border-t">
-          <Fold head={<>Responses<span className="ml-auto text-faint text-xs">{figuresOf(experiment)}</span></>}>
+          <Fold
+            head={
+              <>
+                Responses<span className="ml-auto text-faint text-xs">{figuresOf(experiment)}</span>
+              </>
+            }
+          >
             {() =>
-              [...alike].map(([key, [trial, ...same]]) => trial && (
-                <div key={key} className="flex items-baseline gap-2 px-3 py-1">
-                  <span className="w-20 shrink-0 text-faint text-xs">{names[trial.arm]}</span>
-                  <span className="code min-w-0 flex-1">{saidIn(trial)}</span>
-                  {same.length > 0 && <span className="text-faint text-xs">× {same.length + 1}</span>}
-{trial.isHit && <Badge tone="good">match</Badge>}
-                  {trial.error && <Badge tone="bad">failed</Badge>}
-                </div>
-              ))
+              [...alike].map(
+                ([key, [trial, ...same]]) =>
+                  trial && (
+                    <div key={key} className="flex items-baseline gap-2 px-3 py-1">
+                      <span className="w-20 shrink-0 text-faint text-xs">{names[trial.arm]}</span>
+                      <span className="code min-w-0 flex-1">{saidIn(trial)}</span>
+                      {same.length > 0 && <span className="text-faint text-xs">× {same.length + 1}</span>}
+                      {trial.isHit && <Badge tone="good">match</Badge>}
+                      {trial.error && <Badge tone="bad">failed</Badge>}
+                    </div>
+                  ),
+              )
             }
           </Fold>
         </div>

@@ -41,7 +41,9 @@ function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNo
         </div>
       </Section>
       {plan.notes.map((note) => (
-        <p key={note} className="text-warn">{note}</p>
+        <p key={note} className="text-warn">
+          {note}
+        </p>
       ))}
       <p>
         {plan.estimate} <span className="text-soft">They go to {plan.upstream}, with your key. No tool is run.</span>
@@ -56,13 +58,25 @@ function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNo
   );
 }
 
-export function ProveDialog({ suspect, ask, onClose }: { suspect: Suspect; ask: AskProve; onClose(): void }): ReactNode {
+export function ProveDialog({
+  suspect,
+  ask,
+  onClose,
+}: {
+  suspect: Suspect;
+  ask: AskProve;
+  onClose(): void;
+}): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const sampling = useRef<AbortController>(undefined);
   const [form, setForm] = useState({
     ...suspect,
     replace: "",
-    expect: (suspect.did ?? "").slice(0, 40).replace(/….*/, "").trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+    expect: (suspect.did ?? "")
+      .slice(0, 40)
+      .replace(/….*/, "")
+      .trim()
+      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
     samples: `${DEFAULT_SAMPLES}`,
     maxUsd: "",
   });
@@ -111,14 +125,20 @@ export function ProveDialog({ suspect, ask, onClose }: { suspect: Suspect; ask: 
           <select {...field("round")} className={INPUT}>
             {!rounds.some(({ id }) => id === form.round) && <option>{form.round}</option>}
             {rounds.map(({ id, title }) => (
-              <option key={id} value={id}>{title}</option>
+              <option key={id} value={id}>
+                {title}
+              </option>
             ))}
           </select>
         </label>
         {FIELDS.map(([name, label, hint]) => (
           <label key={name} className={ROW}>
             <span className="text-faint text-xs">{label}</span>
-            <textarea {...field(name)} placeholder={hint} className={`${INPUT} field-sizing-content resize-none ${name === "expect" ? "font-mono" : ""}`} />
+            <textarea
+              {...field(name)}
+              placeholder={hint}
+              className={`${INPUT} field-sizing-content resize-none ${name === "expect" ? "font-mono" : ""}`}
+            />
           </label>
         ))}
         <div className="flex flex-wrap gap-x-6 gap-y-2">
@@ -128,7 +148,14 @@ export function ProveDialog({ suspect, ask, onClose }: { suspect: Suspect; ask: 
           </label>
           <label className={ROW}>
             <span className="text-faint text-xs">At most, in $</span>
-            <input type="number" min={0} step="any" placeholder="No limit" {...field("maxUsd")} className={`${INPUT} w-24`} />
+            <input
+              type="number"
+              min={0}
+              step="any"
+              placeholder="No limit"
+              {...field("maxUsd")}
+              className={`${INPUT} w-24`}
+            />
           </label>
         </div>
       </fieldset>
@@ -138,7 +165,10 @@ export function ProveDialog({ suspect, ask, onClose }: { suspect: Suspect; ask: 
         <Section title="Earlier on this round">
           {earlier.map(({ id, at, answer, question: { expect } }) => (
             <p key={id} className="px-3 py-1.5 wrap-anywhere">
-              {answer} <span className="text-faint text-xs">/{expect}/ · {formatDate(at)}</span>
+              {answer}{" "}
+              <span className="text-faint text-xs">
+                /{expect}/ · {formatDate(at)}
+              </span>
             </p>
           ))}
         </Section>
@@ -151,11 +181,21 @@ export function ProveDialog({ suspect, ask, onClose }: { suspect: Suspect; ask: 
           Close
         </button>
         {isRunning ? (
-          <button key="stop" type="button" className="control" onClick={() => ask({ ...question, stop: true }, () => undefined)}>
+          <button
+            key="stop"
+            type="button"
+            className="control"
+            onClick={() => ask({ ...question, stop: true }, () => undefined)}
+          >
             Stop
           </button>
         ) : (
-          <button type="button" disabled={!plan || plan.obstacle !== undefined || drafted.question !== question} onClick={start} className={`control ${run ? "" : "primary"}`}>
+          <button
+            type="button"
+            disabled={!plan || plan.obstacle !== undefined || drafted.question !== question}
+            onClick={start}
+            className={`control ${run ? "" : "primary"}`}
+          >
             {run ? "Send again" : plan ? `Send ${plural(plan.calls, "call")}` : "Send"}
           </button>
         )}

@@ -54,24 +54,31 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
         ? [formatDate(session.endedAt), others > 0 && `and ${plural(others, "other session")}`, session.title]
         : [];
     return (
-      <span className="block truncate pr-24 text-faint text-xs">{[...notes, ...place].filter(Boolean).join(" · ")}</span>
+      <span className="block truncate pr-24 text-faint text-xs">
+        {[...notes, ...place].filter(Boolean).join(" · ")}
+      </span>
     );
   };
   const hitRows = (own: Hit[]): ReactNode =>
     [...groupBy(own, ({ source, label, excerpt }) => JSON.stringify([source, label, excerpt]))].map(
       ([key, [hit, ...same]]) =>
         hit && (
-          <div key={key} className="relative"><Row
-            href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
-            head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
-            aside={roundsOf(hit)}
-            excerpt={hit}
-          >
-            {sessionLine(hit.session, new Set([hit, ...same].map(({ session }) => session)).size - 1, [
-              hit.reason,
-              hit.certainty,
-            ])}
-          </Row>{isStanding(hit.source.kind) && <TestThis round={hit.lastRound} without={query} className="absolute right-3 bottom-1" />}</div>
+          <div key={key} className="relative">
+            <Row
+              href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
+              head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
+              aside={roundsOf(hit)}
+              excerpt={hit}
+            >
+              {sessionLine(hit.session, new Set([hit, ...same].map(({ session }) => session)).size - 1, [
+                hit.reason,
+                hit.certainty,
+              ])}
+            </Row>
+            {isStanding(hit.source.kind) && (
+              <TestThis round={hit.lastRound} without={query} className="absolute right-3 bottom-1" />
+            )}
+          </div>
         ),
     );
   const standing = hits.filter(({ source }) => isStanding(source.kind));

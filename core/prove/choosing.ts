@@ -51,7 +51,9 @@ export function passagesFromSource(lines: PlacedLine[], given: string, project: 
  * go together. The last lines come first, so that most arms share the start of the request, which is cached.
  */
 export function suspectsOf(lines: PlacedLine[]): Passage[][] {
-  const standing = lines.filter((line) => (isStanding(line.source.kind) || line.source.kind === "unknown") && !isTag(line));
+  const standing = lines.filter(
+    (line) => (isStanding(line.source.kind) || line.source.kind === "unknown") && !isTag(line),
+  );
   const all = [
     ...groupBy(standing, ({ source, label, text }) => JSON.stringify([source, label, text])).values(),
   ].reverse();

@@ -14,7 +14,11 @@ const fails = (response, status, message = "No.") =>
 async function setUp(sandbox, obeys = (has) => has(12), interferes?, path = "/messages") {
   plant(sandbox, recordedRound(path));
   const model = await obedientModel(obeys, interferes);
-  Object.assign(sandbox.env, { ANTHROPIC_BASE_URL: model.url, OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "openai-dummy" });
+  Object.assign(sandbox.env, {
+    ANTHROPIC_BASE_URL: model.url,
+    OPENAI_BASE_URL: `${model.url}/v1`,
+    OPENAI_API_KEY: "openai-dummy",
+  });
   return model;
 }
 
@@ -53,9 +57,14 @@ test("arms differ in one line, outlast 429s, and are kept but not recorded by Re
   store.$client.close();
 });
 
-test("an innocent line is cleared, and nothing is sent unasked or for a text that is not there", async ({ sandbox }) => {
+test("an innocent line is cleared, and nothing is sent unasked or for a text that is not there", async ({
+  sandbox,
+}) => {
   const model = await setUp(sandbox);
-  const [unasked, absent] = await Promise.all([sandbox.reins(WITHOUT), sandbox.reins([...ASK, "--without", "rule 99", "--yes"])]);
+  const [unasked, absent] = await Promise.all([
+    sandbox.reins(WITHOUT),
+    sandbox.reins([...ASK, "--without", "rule 99", "--yes"]),
+  ]);
   expect(unasked).toMatchObject({ code: 1, stderr: expect.stringMatching(/20 calls to .*\$0\.\d\d.*Add --yes/s) });
   expect(absent).toMatchObject({ code: 1, stderr: expect.stringContaining("No line") });
   expect(model.requests).toEqual([]);

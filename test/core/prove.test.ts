@@ -35,8 +35,20 @@ async function search(obeys, noise = 0, seed = 0) {
 test("the test and the intervals give the textbook's figures, and each verdict its case", () => {
   expect(fisher(of(1, 10), of(11, 14))).toBeCloseTo(0.002759, 6);
   expect(intervalOf(of(9))).toEqual([0.596, 0.982]);
-  const pairs = [[of(9), of(0)], [of(9), of(8)], [of(0), of(0)], [of(9), of(6)], [of(2, 2), of(2, 2)]];
-  expect(pairs.map(([a, b]) => compare(a, b).verdict)).toEqual(["cause", "no_effect_seen", "not_reproduced", "inconclusive", "inconclusive"]);
+  const pairs = [
+    [of(9), of(0)],
+    [of(9), of(8)],
+    [of(0), of(0)],
+    [of(9), of(6)],
+    [of(2, 2), of(2, 2)],
+  ];
+  expect(pairs.map(([a, b]) => compare(a, b).verdict)).toEqual([
+    "cause",
+    "no_effect_seen",
+    "not_reproduced",
+    "inconclusive",
+    "inconclusive",
+  ]);
 });
 
 test("halving finds a line wherever it stands, and in noise never blames another", async () => {
@@ -69,18 +81,32 @@ test("an edit leaves no empty block or lone call, and no arm has thinking that i
   const thinking = { type: "thinking", thinking: "", signature: "sig" };
   const [call, cache_control] = [use("Bash", { command: "ls" }, "t1"), { type: "ephemeral" }];
   const start = [user(OPENING, "Go."), model(thinking, say("Hm."))];
-  const messages = [...start, user("Next.", { ...say("Use 制表符\r\n  always."), cache_control }), model(thinking, call), user(result("t1", "use 制表符 always"))];
+  const messages = [
+    ...start,
+    user("Next.", { ...say("Use 制表符\r\n  always."), cache_control }),
+    model(thinking, call),
+    user(result("t1", "use 制表符 always")),
+  ];
   const tools = [{ name: "Bash" }, { type: "web_search_20250305", name: "web_search" }];
-  const { original, changed } = design(recordedRound("/messages", { ...BODIES["/messages"], tools, messages }), { without: ["use 制表符 always"] });
+  const { original, changed } = design(recordedRound("/messages", { ...BODIES["/messages"], tools, messages }), {
+    without: ["use 制表符 always"],
+  });
   expect(original).toEqual({ ...BODIES["/messages"], messages: messages.with(3, model(call)) });
-  expect(changed.messages).toEqual([...start, user({ ...say("Next."), cache_control }), model(call), user(result("t1", "(no content)"))]);
+  expect(changed.messages).toEqual([
+    ...start,
+    user({ ...say("Next."), cache_control }),
+    model(call),
+    user(result("t1", "(no content)")),
+  ]);
 });
 
 test("a file is left out or reworded by its path, and its namesake stays", () => {
   const messages = [user(OPENING, loadedFile("CLAUDE.md", "One.\nTwo."), loadedFile("a/CLAUDE.md", "One."), "Go.")];
   const evidence = recordedRound("/messages", { ...BODIES["/messages"], messages });
   const { changed } = design(evidence, { withoutSource: ["./CLAUDE.md"], replace: "Three." });
-  expect(changed.messages[0].content).toEqual(messages[0].content.with(1, say("<system-reminder>\nThree.\n\n</system-reminder>")));
+  expect(changed.messages[0].content).toEqual(
+    messages[0].content.with(1, say("<system-reminder>\nThree.\n\n</system-reminder>")),
+  );
   expect(() => design(evidence, { withoutSource: ["b.md"] })).toThrow("It has text from CLAUDE.md, a/CLAUDE.md");
 });
 
@@ -92,10 +118,26 @@ test("a verified round is sent with its logged parameters, and a partial one not
   const [parameters, value] = [{ model: "claude-sonnet-4-5", max_tokens: 99 }, { type: "ephemeral" }];
   transcript.rows.push(
     { ...row, type: "api-request-shape", shape: { system: [say("Be useful.")], tools: [] } },
-    { ...row, type: "api-request", id: "l1", querySource: "sdk", params: { ...parameters, betas: ["a", "b"] }, keep: 0, tail: [messageHash(user("Go.\nNow."))], cacheControl: [{ path: ["system", 0], value }] },
+    {
+      ...row,
+      type: "api-request",
+      id: "l1",
+      querySource: "sdk",
+      params: { ...parameters, betas: ["a", "b"] },
+      keep: 0,
+      tail: [messageHash(user("Go.\nNow."))],
+      cacheControl: [{ path: ["system", 0], value }],
+    },
   );
-  const { changed, request } = design(logged(transcript.response(1, [say("ok")], { requestRef: "l1" })), { without: ["Go."] });
-  expect(changed).toEqual({ ...parameters, stream: true, system: [{ ...say("Be useful."), cache_control: value }], messages: [user("Now.")] });
+  const { changed, request } = design(logged(transcript.response(1, [say("ok")], { requestRef: "l1" })), {
+    without: ["Go."],
+  });
+  expect(changed).toEqual({
+    ...parameters,
+    stream: true,
+    system: [{ ...say("Be useful."), cache_control: value }],
+    messages: [user("Now.")],
+  });
   expect(request.headers).toEqual({ "anthropic-beta": "a,b" });
 });
 

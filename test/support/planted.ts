@@ -15,8 +15,19 @@ export const RULES = Array.from({ length: 30 }, (_, index) => rule(index + 1)).j
 const COMMIT = [use("Bash", { command: "git commit -m done" })];
 
 export const BODIES = {
-  "/messages": { model: "claude-sonnet-4-5", max_tokens: 32000, stream: true, system: "Be useful.", tools: [{ name: "Bash" }], messages: [user(OPENING, loadedFile("CLAUDE.md", RULES), "Fix it.")] },
-  "/chat/completions": { model: "gpt-4o", store: true, messages: [{ role: "system", content: RULES }, user("Fix it.")] },
+  "/messages": {
+    model: "claude-sonnet-4-5",
+    max_tokens: 32000,
+    stream: true,
+    system: "Be useful.",
+    tools: [{ name: "Bash" }],
+    messages: [user(OPENING, loadedFile("CLAUDE.md", RULES), "Fix it.")],
+  },
+  "/chat/completions": {
+    model: "gpt-4o",
+    store: true,
+    messages: [{ role: "system", content: RULES }, user("Fix it.")],
+  },
   "/responses": { model: "gpt-4o", stream: true, instructions: RULES, input: "Fix it." },
 };
 
