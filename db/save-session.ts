@@ -1,8 +1,7 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { type Assembled, isReplayable } from "../core/assemble";
-import { type Holder, outranks, sessionTotals } from "../core/assemble/totals";
-import { groupBy } from "../core/collections";
+import { contenders, type Holder, outranks, sessionTotals } from "../core/assemble/totals";
 import { digest } from "../core/digest";
 import { allTokens, roundUsage } from "../core/usage";
 import type { Round, Summary } from "../core/vocabulary";
@@ -55,12 +54,6 @@ const queries = perStore((store) => {
 /** The copies that other sessions hold of this session's requests. */
 function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
   return queries(store).rivals.all({ session });
-}
-
-/** Of all that hold a request, only the strongest can win it from a session, or lose it to one. */
-function strongest(rivals: (Holder & { id: string })[]): string[] {
-  const byRequest = [...groupBy(rivals, ({ id }) => id).values()];
-  return byRequest.map((own) => own.reduce((best, rival) => (outranks(rival, best) ? rival : best)).session);
 }
 
 type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost">;
@@ -166,7 +159,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
       .onConflictDoUpdate({ target: sessions.id, set })
       .run();
   }
-  const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(strongest);
+  const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(contenders);
   for (const session of new Set([summary.id, ...rivals])) updateTotals(store, session, revision);
 }
 
@@ -174,7 +167,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
 export function forgetSession(store: Store, session: string): void {
   const revision = currentRevision(store) + 1;
   setCounter(store, "revision", revision);
-  const rivals = new Set(strongest(rivalsOf(store, session)));
+  const rivals = new Set(contenders(rivalsOf(store, session)));
   store.delete(sessions).where(eq(sessions.id, session)).run();
   for (const table of [rounds, retries, rulings, alerts, sessionHealth, stale])
     store.delete(table).where(eq(table.session, session)).run();

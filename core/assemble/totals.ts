@@ -1,6 +1,6 @@
 // A forked session holds copies of its parent's requests. Each request counts in one session only.
 
-import { compareText, sum } from "../collections";
+import { compareText, groupBy, sum } from "../collections";
 import { allTokens, totalUsage, windowTokens } from "../usage";
 import type { Usage } from "../vocabulary";
 
@@ -21,6 +21,14 @@ export function outranks(a: Holder, b: Holder): boolean {
   if (seen === 2 || (seen === 0 && windowTokens(a.usage) !== windowTokens(b.usage))) return false;
   const order = allTokens(a.usage) - allTokens(b.usage) || a.claim - b.claim || b.endedAt - a.endedAt;
   return (order || compareText(b.session, a.session)) > 0;
+}
+
+/** The sessions that could win a request or lose it when another holder comes or goes: of like copies, the strongest. */
+export function contenders(holders: (Holder & { id: string })[]): string[] {
+  const alike = groupBy(holders, ({ id, session, claim, usage }) =>
+    JSON.stringify([id, claim === CLAIMS.seen ? session : windowTokens(usage)]),
+  );
+  return [...alike.values()].map((own) => own.reduce((best, next) => (outranks(next, best) ? next : best)).session);
 }
 
 export function sessionTotals(rounds: { usage: Usage; cost: number | null }[]): {
