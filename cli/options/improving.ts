@@ -1,0 +1,76 @@
+import { type Command, Option } from "commander";
+import { SEVERITIES, STANDARD_DAYS } from "../../core/health/vocabulary";
+import { FORMS } from "../../core/lessons/learn/lesson";
+import { DEFAULT_SAMPLES } from "../../core/prove/vocabulary";
+import { each, wholeNumber } from "./values";
+
+export function addImprovingCommands(program: Command): void {
+  program
+    .command("prove")
+    .description("send a round's request again, with and without some lines, and count what the model does")
+    .argument("<round>", "its id, or the start of it")
+    .option("--expect <regex>", "what to count, in a response's text or tool calls")
+    .option("--without <text>", "leave out the lines that hold this (default: search for the lines that matter)", each)
+    .option("--without-source <path>", "leave out all that came from this file", each)
+    .option("--replace <text>", "put this in their place")
+    .option("--samples <number>", "how many responses to take in each arm", wholeNumber, DEFAULT_SAMPLES)
+    .option("--max-usd <dollars>", "stop before the cost could pass this", Number)
+    .option("--upstream <url>", "where to send the requests (default: your base URL variable, else the provider)")
+    .option("-y, --yes", "send them without asking")
+    .option("--list", "show the experiments that were run on this round, and send nothing")
+    .option("--json", "print JSON, with every response")
+    .action(async (round, options) => (await import("../prove")).prove(round, options));
+
+  program
+    .command("learn")
+    .description("turn an alert into a lint rule, a permission rule, a pitfalls entry or a memory")
+    .argument("<alert>", "its id, or the start of it")
+    .addOption(new Option("--as <form>", "the form of the lesson (default: the first that fits)").choices(FORMS))
+    .option("--symptom <text>", "what was seen")
+    .option("--cause <text>", "why it happened")
+    .option("--right-way <text>", "what to do instead")
+    .option("--pattern <text>", "the rule's regex, the permission rule, or the entry's trigger")
+    .option("-y, --yes", "write it without asking")
+    .option("--json", "print the lesson as JSON; it is written only with --yes")
+    .action(async (alert, options) => (await import("../learn")).learn(alert, options));
+
+  program
+    .command("gc")
+    .description("check a project's harness, from its files and from what really ran")
+    .argument("[folder]", "the project", ".")
+    .addOption(
+      new Option("--format <name>", "how to print the report")
+        .choices(["text", "json", "markdown", "sarif"])
+        .default("text"),
+    )
+    .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
+    .option("--all", "print every finding, and the ignored ones")
+    .addOption(
+      new Option("--fail-on <severity>", "the least that exits with 1")
+        .choices([...SEVERITIES, "never"])
+        .default("error"),
+    )
+    .option("--days <number>", "how far back to look at sessions", wholeNumber, STANDARD_DAYS)
+    .option("--fix", "make the mechanical repairs, after showing them")
+    .addOption(new Option("--ignore <finding>", "put a finding aside in reins.json, by its id").conflicts("fix"))
+    .option("--reason <text>", "why it is ignored")
+    .addOption(
+      new Option("--install-command [scope]", "add the /gc command to Claude Code")
+        .choices(["project", "user"])
+        .preset("project")
+        .conflicts(["fix", "ignore"]),
+    )
+    .option("-y, --yes", "write without asking")
+    .action(async (folder, options) => (await import("../gc")).gc(folder, options));
+
+  program
+    .command("eval")
+    .description("give each task in evals/cases to an agent, in a copy of the project, and check what it does")
+    .usage("[options] [folder] [-- agent command...]")
+    .argument("[words...]", "the project, then -- and the agent (default: claude -p --permission-mode acceptEdits)")
+    .option("--case <id>", "run only this case; may be given again", each)
+    .option("--timeout <seconds>", "how long each case may take", Number, 600)
+    .option("--keep", "keep the copies")
+    .option("--json", "print JSON")
+    .action(async (words, options) => (await import("../eval")).evaluate(words, options));
+}

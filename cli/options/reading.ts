@@ -1,0 +1,57 @@
+import { type Command, Option } from "commander";
+
+export function addReadingCommands(program: Command): void {
+  program
+    .command("sessions")
+    .description("list sessions, the latest first")
+    .option("--all", "list all of them, not only the latest")
+    .option("--json", "print all of them as JSON")
+    .action(async (options) => (await import("../sessions")).sessions(options));
+
+  program
+    .command("show")
+    .description("replay a session as text")
+    .argument("<session>", "its id, or the start of it")
+    .option("--json", "print JSON")
+    .action(async (session, options) => (await import("../show")).show(session, options));
+
+  program
+    .command("compare")
+    .description("say what differed between two sessions, and where their actions part")
+    .argument("<a>", "a session's id, or the start of it")
+    .argument("<b>", "another's")
+    .option("--json", "print JSON")
+    .action(async (a, b, options) => (await import("../compare")).compare(a, b, options));
+
+  program
+    .command("context")
+    .description("print what the model saw in a round")
+    .argument("<round>", "its id, or the start of it")
+    .addOption(new Option("--raw", "print the request's exact bytes").conflicts("json"))
+    .option("--json", "print JSON")
+    .action(async (round, options) => (await import("../context")).context(round, options));
+
+  program
+    .command("why")
+    .description("say where a text came from, or why it was not sent")
+    .argument("<text...>", "plain text; put -- before it if it starts with a dash")
+    .showHelpAfterError("(to look for text that starts with a dash, put -- before it)")
+    .option("--session <id>", "search this session only")
+    .option("--all", "show every hit in every session")
+    .option("--json", "print every hit as JSON")
+    .action(async (words, options) => (await import("../why")).why(words, options));
+
+  program
+    .command("alerts")
+    .description("list loops and pitfalls by kind, the latest first")
+    .option("--all", "list all of them, with notes and silenced ones")
+    .option("--json", "print all of them as JSON")
+    .action(async (options) => (await import("../alerts")).alerts(options));
+
+  program
+    .command("mcp")
+    .description("let an agent read its own record: a read-only MCP server on stdio")
+    .option("--project <folder>", "the project (default: the one that the agent works in)")
+    .option("--all-projects", "answer from the sessions of every project")
+    .action(async (options) => (await import("../mcp")).mcp(options));
+}
