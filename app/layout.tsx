@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { DemoNote } from "@/components/demo-note";
 import { currentRevision } from "@/db/counters";
 import { LiveFrame } from "./live";
 import { store } from "./store";
@@ -14,7 +15,10 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
   return (
     <html lang="en" data-theme={theme}>
       <body className="flex h-dvh flex-col bg-page font-sans text-[13px] text-ink antialiased">
-        <LiveFrame initialRevision={currentRevision(store())}>{children}</LiveFrame>
+        <LiveFrame initialRevision={currentRevision(store())}>
+          {process.env.REINS_DEMO !== undefined && <DemoNote ownDashboard={process.env.REINS_DEMO} />}
+          {children}
+        </LiveFrame>
       </body>
     </html>
   );

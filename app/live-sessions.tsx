@@ -3,14 +3,17 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { SessionsScreen } from "@/components/sessions/sessions-screen";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { DEMO_ROUTE } from "@/core/paths";
 import { queryOf, SESSIONS_PER_PAGE, type SessionListing, type SessionQuery } from "@/core/session-filter";
-import { getJson } from "./get-json";
+import { getJson, postJson } from "./get-json";
 import { useFollowing } from "./live";
 
 interface LiveSessionsProps {
   listing: SessionListing;
   hasTraces: boolean;
 }
+
+const startDemo = async (): Promise<string> => (await postJson<{ link: string }>(DEMO_ROUTE, {})).link;
 
 function pathOf(query: Required<SessionQuery>, rows: number): string {
   const limit = Math.max(1, Math.ceil(rows / SESSIONS_PER_PAGE)) * SESSIONS_PER_PAGE;
@@ -39,6 +42,7 @@ export function LiveSessions({ listing, hasTraces }: LiveSessionsProps): ReactNo
       filter={filter}
       onFilter={changeFilter}
       onReach={setRows}
+      startDemo={startDemo}
     />
   );
 }

@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import open from "open";
 import { ANTHROPIC_API, upstreamIn } from "../collector/claude-code/plan";
 import { configFolder, effectiveEnvironment, settingsLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
@@ -23,6 +22,7 @@ import {
 import { errorMessage } from "../core/text";
 import { openStore } from "../db/open";
 import { chooseBackend, refuseOwnAddress } from "./backend";
+import { openBrowser } from "./browser";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
 
 interface ServeOptions extends JsonOption, BackendOptions {
@@ -153,11 +153,7 @@ export async function serve(options: ServeOptions): Promise<void> {
         tell(`Forwarding ${displayUrl(new URL(backend.url))}, ${backend.withContent ? "with" : "without"} content`);
       tell("Record a session with: reins run -- claude");
     }
-    if (options.open)
-      open(link).then(
-        (browser) => browser.on("error", () => undefined),
-        () => undefined,
-      );
+    if (options.open) openBrowser(link);
     await stopped;
   } finally {
     for (const cleanUp of cleanUps) cleanUp();

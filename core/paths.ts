@@ -1,5 +1,8 @@
 // The dashboard's addresses, which the command line prints too.
 
+/** A POST to it starts the demo. */
+export const DEMO_ROUTE = "/api/demo";
+
 export function sessionPath(id: string, selection: Record<string, string> = {}): string {
   const query = new URLSearchParams(selection).toString();
   return `/sessions/${encodeURIComponent(id)}${query && `?${query}`}`;

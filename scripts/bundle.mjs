@@ -17,6 +17,7 @@ async function buildCommand() {
       "forwarding-worker": "collector/export/worker.ts",
       dashboard: "collector/dashboard/server.ts",
       assembler: "collector/assembler.ts",
+      demo: "collector/demo/host.ts",
       keeper: "collector/keeper.ts",
       hook: "collector/claude-code/hook.ts",
     },

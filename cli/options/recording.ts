@@ -34,6 +34,14 @@ export function addRecordingCommands(program: Command): void {
   withBackendOptions(serve);
 
   program
+    .command("demo")
+    .description("open a dashboard of scripted sessions, apart from your own; it needs no key or network")
+    .option("--port <port>", "the dashboard's port; 0 picks a free one", port, 0)
+    .option("--no-open", "do not open a browser")
+    .option("--json", "once ready, print the dashboard's URL as one line of JSON")
+    .action(async (options) => (await import("../demo")).demo(options));
+
+  program
     .command("run")
     .description("run an agent with every channel on, as in: reins run -- claude")
     .argument("<command...>")

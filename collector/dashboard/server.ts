@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type next from "next";
 import { HEALTH_ROUTE } from "../../core/health/requests";
-import { sessionIn } from "../../core/paths";
+import { DEMO_ROUTE, sessionIn } from "../../core/paths";
 import { PROVE_ROUTE } from "../../core/prove/requests";
 import { errorMessage } from "../../core/text";
 import { listen } from "../http/loopback";
@@ -39,6 +39,8 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
       if (deleted) return (await import("./delete-route")).deleteSession(home, deleted, response);
       if (request.method === "POST" && request.url?.split("?")[0] === PROVE_ROUTE)
         return await (await import("./prove-route")).answerProve(home, request, response);
+      if (request.method === "POST" && request.url === DEMO_ROUTE)
+        return await (await import("./demo-route")).answerDemo(request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

@@ -2,9 +2,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCost, formatTokens, plural } from "@/core/format";
 import type { SessionFilter, SessionListing } from "@/core/session-filter";
-import { CommandLine } from "../ui/command-line";
 import { Placeholder } from "../ui/placeholder";
 import { Filters } from "./filters";
+import { NoSessions } from "./no-sessions";
 import { SessionList } from "./session-list";
 
 interface SessionsProps {
@@ -14,33 +14,21 @@ interface SessionsProps {
   onFilter(change: SessionFilter): void;
   /** How many rows the list needs by now. */
   onReach(rows: number): void;
+  startDemo(): Promise<string>;
 }
 
 function totalsOf({ totals: { projects, rounds, tokens, cost, unpriced } }: SessionListing): string {
   return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${formatTokens(tokens)} tokens · ${formatCost(cost, unpriced)} at list prices`;
 }
 
-export function SessionsScreen({ listing, hasTraces, filter, onFilter, onReach }: SessionsProps): ReactNode {
+export function SessionsScreen({ listing, hasTraces, filter, onFilter, onReach, startDemo }: SessionsProps): ReactNode {
   const traces = hasTraces && (
     <Link href="/traces" prefetch={false} className="ml-auto block text-accent hover:underline">
       Other traces
     </Link>
   );
   const { listed, latest, totals } = listing;
-  if (listing.harnesses.length === 0) {
-    return (
-      <Placeholder title="No sessions yet">
-        <p>
-          Your agents&apos; past sessions appear here by themselves. To record a new one with everything the model saw:
-        </p>
-        <CommandLine command="reins run -- claude" />
-        <Link href="/setup" className="text-accent underline">
-          Other ways to record
-        </Link>
-        {traces}
-      </Placeholder>
-    );
-  }
+  if (listing.harnesses.length === 0) return <NoSessions startDemo={startDemo}>{traces}</NoSessions>;
   return (
     <main className="flex min-h-0 flex-1 flex-col">
       <div className="space-y-3 p-4">

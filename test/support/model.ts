@@ -1,32 +1,12 @@
 // A scripted model that speaks the Messages protocol on loopback.
 
+import { eventStream } from "../../collector/demo/model";
 import { recordingServer } from "./http";
+
+export { eventStream };
 
 export const say = (text) => ({ type: "text", text });
 export const use = (name, input, id?) => ({ type: "tool_use", name, input, id });
-
-export function eventStream({ content, stop_reason, usage, ...message }) {
-  const events = [
-    {
-      type: "message_start",
-      message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
-    },
-    ...content.flatMap((block, index) => {
-      const isText = block.type === "text";
-      const delta = isText
-        ? { type: "text_delta", text: block.text }
-        : { type: "input_json_delta", partial_json: JSON.stringify(block.input) };
-      return [
-        { type: "content_block_start", index, content_block: isText ? say("") : { ...block, input: {} } },
-        { type: "content_block_delta", index, delta },
-        { type: "content_block_stop", index },
-      ];
-    }),
-    { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } },
-    { type: "message_stop" },
-  ];
-  return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-}
 
 /** Round n uses 10 input tokens, 20 output tokens, 100 written to the cache and 1000 × (n − 1) read from it. */
 export function modelMessage(round, blocks, model = "claude-sonnet-4-5") {

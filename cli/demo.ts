@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import { startDemo } from "../collector/demo/start";
+import { reinsHome } from "../collector/home";
+import { runningServer } from "../collector/running-server";
+import { openBrowser } from "./browser";
+import { type JsonOption, printJson, tell } from "./terminal";
+
+interface DemoOptions extends JsonOption {
+  port: number;
+  open: boolean;
+}
+
+export async function demo({ port, open, json }: DemoOptions): Promise<void> {
+  const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
+  const { link, ended, close } = await startDemo({ port, ownDashboard: runningServer(reinsHome())?.dashboard });
+  if (json) printJson({ dashboard: link });
+  else {
+    tell(`Demo  ${link}`);
+    tell("Its sessions are scripted, and are removed when you stop it with Ctrl-C. To see your own, run: reins");
+  }
+  if (open) openBrowser(link);
+  await Promise.race([stopped, ended]);
+  await close();
+}

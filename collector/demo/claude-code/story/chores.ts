@@ -1,0 +1,89 @@
+// The everyday work of the past two weeks, which gives the charts and the trend something to show.
+
+import {
+  type Call,
+  edit,
+  failing,
+  grep,
+  type HookRun,
+  read,
+  round,
+  run,
+  type Script,
+  type Step,
+  user,
+} from "../script";
+import { failed, passed } from "./shop";
+
+/** A task that comes down to one line. */
+export type Chore = [prompt: string, file: string, before: string, after: string];
+
+export const SHOP_CHORES: Chore[] = [
+  ["Raise free shipping to orders over $60", "src/shipping.ts", "const FREE_FROM = 5000;", "const FREE_FROM = 6000;"],
+  ["Show the newest reviews first", "src/reviews.ts", "reviews.sort(byDate);", "reviews.sort(byDate).reverse();"],
+  ["Search should ignore case", "src/search.ts", 'where("name", "like", query);', 'where("name", "ilike", query);'],
+  ["Stop selling what is out of stock", "src/stock.ts", "return stock >= 0;", "return stock > 0;"],
+  ["Trim spaces from voucher codes", "src/vouchers.ts", "findVoucher(code);", "findVoucher(code.trim());"],
+  ["The last page of orders is missing", "src/orders.ts", "Math.floor(count / size);", "Math.ceil(count / size);"],
+  ["Keep a guest's cart for 30 days", "src/cart/store.ts", "const KEEP_DAYS = 7;", "const KEEP_DAYS = 30;"],
+  ["Accept postcodes with a space", "src/address.ts", "/^\\w{5,7}$/.test(code);", "/^[\\w ]{5,8}$/.test(code);"],
+  ["Leave drafts out of the sitemap", "src/sitemap.ts", "products.map(urlOf);", "products.filter(isLive).map(urlOf);"],
+  [
+    "Send the receipt only once",
+    "src/receipts.ts",
+    "await send(receipt);",
+    "if (!order.mailedAt) await send(receipt);",
+  ],
+  ["Limit sign-in attempts to five", "src/sign-in.ts", "const ATTEMPTS = Infinity;", "const ATTEMPTS = 5;"],
+  ["Round ratings to half stars", "src/ratings.ts", "Math.round(mean);", "Math.round(mean * 2) / 2;"],
+];
+
+export const LEDGER_CHORES: Chore[] = [
+  ["Start the fiscal year in April", "ledger/periods.py", "FIRST_MONTH = 1", "FIRST_MONTH = 4"],
+  ["Bank files come with a BOM now", "ledger/statements.py", 'encoding="utf-8"', 'encoding="utf-8-sig"'],
+  ["Pad invoice numbers to six digits", "ledger/invoices.py", 'f"INV-{number}"', 'f"INV-{number:06}"'],
+  ["Book in UTC, not local time", "ledger/clock.py", "datetime.now()", "datetime.now(UTC)"],
+  ["Remind customers after 14 days", "ledger/reminders.py", "GRACE_DAYS = 30", "GRACE_DAYS = 14"],
+  ["Sort the trial balance by account", "ledger/balance.py", "list(accounts)", "sorted(accounts)"],
+  ["An empty month crashes the average", "ledger/averages.py", "total / len(days)", "total / max(len(days), 1)"],
+  ["Retry the exchange-rate download", "ledger/rates.py", "fetch(RATES_URL)", "fetch(RATES_URL, retries=3)"],
+];
+
+const NO_DATABASE = failing("npm test", failed("src/db.test.ts", "Error: connect ECONNREFUSED 127.0.0.1:5432"));
+
+/** Until CLAUDE.md says how to start the database, the agent finds out anew in each session. */
+export const STUMBLING: Step[] = [
+  round(NO_DATABASE),
+  round("The database refused the connection. It may still be starting.", NO_DATABASE),
+  round(NO_DATABASE),
+  round("I'll try once more.", NO_DATABASE),
+  round("It is not coming up by itself.", read("package.json")),
+  round(run("npm run db:start", "Container shop-db-1  Started")),
+];
+
+export const PREPARED: Step[] = [round(run("npm run db:start", "Container shop-db-1  Started"))];
+
+export const SHOP_TESTS = run("npm test", passed(128));
+export const LEDGER_TESTS = run("pytest", "572 passed");
+
+interface Circumstances {
+  beforeTests?: Step[];
+  tests: Call;
+  hook?: HookRun;
+}
+
+export function chore([prompt, file, before, after]: Chore, { beforeTests = [], tests, hook }: Circumstances): Script {
+  const [telling = before] = before.match(/\w{5,}/) ?? [];
+  return {
+    files: { [file]: `${before}\n` },
+    steps: [
+      user(prompt),
+      round(grep(telling, `${file}:1:${before}`)),
+      round(read(file)),
+      round({ ...edit(file, before, after), after: hook }),
+      ...beforeTests,
+      round(tests),
+      round(`Done, in \`${file}\`. The tests pass.`),
+    ],
+  };
+}

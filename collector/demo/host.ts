@@ -1,0 +1,36 @@
+// The demo's own process. It plays the story, serves a dashboard on the result, and leaves nothing behind.
+
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { errorMessage } from "../../core/text";
+import { openStore } from "../../db/open";
+import { dashboardLink, dashboardToken } from "../dashboard/access";
+import { type DashboardReport, startDashboard } from "../dashboard/start";
+import { reinsHome } from "../home";
+import { playStory } from "./claude-code/story";
+import { onStage } from "./stage";
+
+const [folder, port] = process.argv.slice(2);
+if (!folder || !process.send) throw new Error("Start the demo with reins demo.");
+const report = (message: DashboardReport): unknown => process.send?.(message, () => undefined);
+const stopped = Promise.race(["disconnect", "SIGINT", "SIGTERM", "SIGHUP"].map((event) => once(process, event)));
+
+const home = reinsHome();
+const store = openStore(home);
+const token = dashboardToken(home);
+const starting = startDashboard(
+  { home, port: { number: Number(port), name: "demo", flag: "--port" }, preload: true },
+  "shown",
+);
+const playing = onStage(store, (stage) => playStory(stage, folder));
+const [dashboard, played] = await Promise.allSettled([starting, playing]);
+store.$client.close();
+if (dashboard.status === "rejected") report({ error: errorMessage(dashboard.reason) });
+else if (played.status === "rejected") report({ error: errorMessage(played.reason) });
+else report({ url: dashboardLink(dashboard.value.url, token) });
+
+await stopped;
+if (dashboard.status === "fulfilled") dashboard.value.close();
+// Windows keeps the database until the dashboard's process has ended.
+rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+process.exit();
