@@ -39,7 +39,7 @@ The storefront and its checkout: TypeScript, Postgres and Vitest.
 ## Working here
 
 - Run \`npm test\` after every change.
-- Prices are whole cents. Read [the money guide](docs/money.md) before you touch one.
+- Prices are whole cents. Read [the money guide](docs/money-rules.md) before you touch one.
 - Text that customers see belongs in \`src/locales\`.
 - Never run \`git push --force\`.
 - Never run \`npm publish\`.
@@ -79,7 +79,7 @@ if (/db:.*staging/.test(tool_input.command)) {
 }
 `,
   "config/flags.json": '{\n  "expressCheckout": true,\n  "giftCards": true,\n  "newSearch": false\n}\n',
-  "docs/money.md": "# Money\n\nAn amount is a whole number of cents. Round once, at the end, and half up.\n",
+  "docs/money-rules.md": "# Money\n\nAn amount is a whole number of cents. Round once, at the end, and half up.\n",
   "package.json": '{ "name": "shop", "scripts": { "test": "vitest run", "db:start": "docker compose up -d db" } }\n',
   "src/locales/en.json": '{\n  "cart.empty": "Your cart is empty."\n}\n',
   "src/checkout/index.ts": 'export * from "./pay-button";\n',
@@ -94,7 +94,7 @@ export function mendHarness(shop: Project): void {
 /** One red line becomes a rule. The docs are tidied, and a link to them is forgotten. */
 export function tidyUp(shop: Project): void {
   shop.edit(".claude/settings.json", '"Read(./.env)"', '"Read(./.env)",\n      "Bash(git push --force *)"');
-  shop.move("docs/money.md", "docs/guides/money.md");
+  shop.move("docs/money-rules.md", "docs/guides/money-rules.md");
 }
 
 export const passed = (tests: number): string => ` Test Files  14 passed (14)\n      Tests  ${tests} passed (${tests})`;
