@@ -48,7 +48,8 @@ test("the selectors choose, a dry run and a missing --yes erase nothing, and a s
   });
 
   const size = () => statSync(join(sandbox.data, "reins.db")).size;
-  const limit = Math.round(size() / 2000);
+  // Each session takes about 160 KB, whatever the empty tables do. This is far from the point where five are too few.
+  const limit = Math.round(size() / 1000 - 4.4 * 160);
   const report = await sandbox.json("prune", "--max-size", `${limit}KB`, "--yes");
   expect(size()).toBeLessThanOrEqual(limit * 1000);
   expect([...(await listed(sandbox)), "|", ...idsOf(report.sessions)].join(" ")).toBe("s0 s1 s2 | s7 s6 s5 s4 s3");
