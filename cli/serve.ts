@@ -126,7 +126,13 @@ export async function serve(options: ServeOptions): Promise<void> {
   try {
     const proxyPort = { number: options.proxyPort, name: "proxy", flag: "--proxy-port" };
     const proxy = started(
-      await startProxy(proxyPort, connectAsClient(env, upstream), recorder.record, connectEach(env, named)),
+      await startProxy(
+        proxyPort,
+        connectAsClient(env, upstream),
+        recorder.record,
+        connectEach(env, named),
+        recorder.expect,
+      ),
     );
     const otlp = started(await startReceiverAt(options.otlpPort, recorder));
     const second = await startGrpcAt(options, recorder);

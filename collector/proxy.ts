@@ -1,9 +1,10 @@
 import type { EventEmitter } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { firstOf } from "../core/collections";
+import type { HeaderList } from "../core/evidence";
 import { PROTOCOLS } from "../core/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
-import { type Exchange, relay, sendError } from "./http/relay";
+import { type Exchange, pairs, relay, sendError } from "./http/relay";
 import { ignoreUpgrade, refuseUpgrade, tunnel } from "./http/tunnel";
 import type { Upstream } from "./http/upstream";
 
@@ -33,12 +34,13 @@ function pathAt({ pathname, search }: URL, path: string): string {
   return search ? `${joined}${path.includes("?") ? "&" : "?"}${search.slice(1)}` : joined;
 }
 
-/** `usual` gets every request whose path names no upstream. */
+/** `usual` gets every request whose path names no upstream. `expect` is told of each model request as it starts. */
 export async function startProxy(
   port: Port,
   usual: Upstream | undefined,
   record: (exchange: Exchange) => void,
   named = new Map<string, Upstream>(),
+  expect?: (headers: HeaderList) => () => void,
 ): Promise<Service> {
   const targetOf = ({ url = "/", headers }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
     const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
@@ -60,7 +62,14 @@ export async function startProxy(
       if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
       const target = targetOf(request);
       if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
-      untilClosed(response, relay(request, response, target, request.headers[UNRECORDED] ? () => undefined : record));
+      const isRecorded = !request.headers[UNRECORDED];
+      const isForModel = isRecorded && request.method === "POST" && PROTOCOLS.some(({ isOwn }) => isOwn(target.path));
+      const arrived = isForModel ? expect?.(pairs(request.rawHeaders)) : undefined;
+      const onEnd = (exchange: Exchange): void => {
+        arrived?.();
+        if (isRecorded) record(exchange);
+      };
+      untilClosed(response, relay(request, response, target, onEnd));
     },
   );
   server.on("upgrade", (request, socket, rest) => {

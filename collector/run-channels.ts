@@ -55,7 +55,7 @@ export async function openChannels(
     warn,
   );
   const proxy = hasProxy
-    ? await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record, named)
+    ? await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, recorder.record, named, recorder.expect)
     : undefined;
   const receiver = await startReceiver(
     { number: ports.receiver, name: "receiver" },

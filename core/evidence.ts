@@ -73,7 +73,7 @@ export interface SnapshotMeta {
 /** Records that arrived and were not kept. It has no body. */
 export interface GapMeta {
   kind: "gap";
-  cause: "too_large" | "dropped" | "crashed" | "unsaved";
+  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed";
   channel: Channel;
   count: number;
   /** When the first of them arrived, or else where in a file it is. */

@@ -17,6 +17,7 @@ const CAUSES: Record<GapMeta["cause"], string> = {
   dropped: "the database was locked or the disk was full for too long",
   crashed: "the recorder failed on it",
   unsaved: "Reins stopped while the database could not be written",
+  killed: "Reins was killed",
 };
 
 export function gapMessage({ cause, channel, count, place }: GapMeta): string {

@@ -283,7 +283,7 @@ export interface Counts {
 
 /** Something that a session's replay lacks. */
 export interface Gap {
-  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "unreadable" | "detector_failed";
+  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed" | "unreadable" | "detector_failed";
   channel?: Channel;
   count: number;
   /** What is missing and why, as a sentence. */

@@ -18,7 +18,7 @@ export interface Exchange {
 /** These describe one connection, not the message. */
 const HOP_BY_HOP = /^(host|connection|keep-alive|proxy-connection|proxy-authorization|upgrade|expect)$/i;
 
-function pairs(raw: string[]): HeaderList {
+export function pairs(raw: string[]): HeaderList {
   return raw.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, raw[index + 1] ?? ""]] : []));
 }
 

@@ -1,6 +1,6 @@
 // Says what was lost in a few bytes. It runs on the proxy's thread, so it parses no body.
 
-import type { GapMeta } from "../../core/evidence";
+import type { GapMeta, HeaderList } from "../../core/evidence";
 import { decodeText } from "../../core/text";
 import type { Arrival } from "./messages";
 
@@ -20,8 +20,12 @@ export function lossOf({ meta, body }: Arrival, cause: GapMeta["cause"]): GapMet
     const sessions = decodeText(body.subarray(0, HEAD_BYTES)).match(SESSION_FIELD)?.slice(1) ?? [];
     return { ...gap, channel: "hooks", at: meta.at, sessions };
   }
-  const named = meta.requestHeaders.find(([name, value]) => SESSION_HEADER.test(name) && ID.test(value));
-  return { ...gap, channel: "wire", at: meta.startedAt, sessions: named?.slice(1) ?? [] };
+  return lostRequest(meta.requestHeaders, meta.startedAt, cause);
+}
+
+export function lostRequest(headers: HeaderList, at: number, cause: GapMeta["cause"]): GapMeta {
+  const named = headers.find(([name, value]) => SESSION_HEADER.test(name) && ID.test(value));
+  return { kind: "gap", cause, count: 1, channel: "wire", at, sessions: named?.slice(1) ?? [] };
 }
 
 export const asArrival = (meta: GapMeta): Arrival => ({ meta, body: new Uint8Array() });

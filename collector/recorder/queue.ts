@@ -24,6 +24,8 @@ export interface Waiting {
 
 export class Queue {
   private readonly waiting = new Map<number, Waiting>();
+  /** The requests that the proxy is passing on, as the gaps that they would leave. */
+  readonly underWay = new Set<GapMeta>();
   private losses = new Losses();
   private bytes = 0;
   private lastId = 0;
@@ -79,10 +81,10 @@ export class Queue {
   }
 
   /** All that the recording will lack if nothing more is stored. */
-  gapsIfStopped(): GapMeta[] {
+  gapsIfStopped(cause: "unsaved" | "killed"): GapMeta[] {
     const all = new Losses();
-    for (const gap of this.losses.list()) all.add(gap);
-    for (const { arrival, isSpooled } of this.waiting.values()) if (!isSpooled) all.add(lossOf(arrival, "unsaved"));
+    for (const gap of [...this.losses.list(), ...this.underWay]) all.add(gap);
+    for (const { arrival, isSpooled } of this.waiting.values()) if (!isSpooled) all.add(lossOf(arrival, cause));
     return all.list();
   }
 }

@@ -1,10 +1,11 @@
 // The proxy thread's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
+import type { HeaderList } from "../../core/evidence";
 import { gapMessage } from "../../core/gaps";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
 import { LastingWorker } from "./lasting-worker";
-import { asArrival, lossOf } from "./losses";
+import { asArrival, lossOf, lostRequest } from "./losses";
 import type { Arrival, FromWorker, Receipt, RecorderOptions } from "./messages";
 import { Queue, type Waiting } from "./queue";
 import { Spool } from "./spool";
@@ -14,6 +15,8 @@ const MAX_CRASHES = 3;
 const CLOSE_TIMEOUT_MS = 15_000;
 /** The agent waits no longer than this for a disk that has stalled. */
 const SPOOL_TIMEOUT_MS = 1000;
+/** What a kill would lose is noted this soon, which keeps the writing away from a response's first byte. */
+const NOTE_DELAY_MS = 100;
 const MAX_WARNINGS = 1000;
 const NO_ROOM = "The recorder fell too far behind, so some traffic passed unrecorded.";
 
@@ -27,6 +30,7 @@ export class Recorder {
   private nextQuestion = 0;
   private readonly asked = new Map<number, (loops: Alert[]) => void>();
   private readonly warned = new Set<string>();
+  private noting?: NodeJS.Timeout;
   private closing?: { finish(sessions: string[]): void; crashes: number; isSent?: boolean };
 
   constructor(
@@ -60,6 +64,14 @@ export class Recorder {
       this.advance();
     });
 
+  /** Told of a request as it starts. What it returns is called as that is given to `record`. */
+  readonly expect = (headers: HeaderList): (() => void) => {
+    const gap = lostRequest(headers, Date.now(), "killed");
+    this.queue.underWay.add(gap);
+    this.noteSoon();
+    return () => this.queue.underWay.delete(gap);
+  };
+
   /** The loops that these calls are part of, by all that was recorded so far. None, if that takes too long. */
   loopsAt(session: string, calls: string[], timeoutMs: number): Promise<Alert[]> {
     const id = this.nextQuestion++;
@@ -82,10 +94,9 @@ export class Recorder {
     for (const item of this.queue.all()) item.isSpooled ||= this.spool.keepNow(item.arrival);
     if (this.queue.all().some(({ isSpooled }) => isSpooled))
       this.warn("The database could not take the last records. The next reins command adds them.");
-    const gaps = this.queue.gapsIfStopped();
+    const gaps = this.queue.gapsIfStopped("unsaved");
     for (const gap of gaps) this.warn(gapMessage(gap));
-    this.spool.noteGaps(gaps);
-    this.spool.close();
+    await this.spool.close(gaps);
     return sessions;
   }
 
@@ -105,6 +116,7 @@ export class Recorder {
     const isSpooled = (await copy) !== undefined;
     if (item) item.isSpooled = isSpooled;
     else if (!isSpooled) this.drop(arrival);
+    this.noteSoon();
     clearTimeout(timer);
     answer();
   }
@@ -114,14 +126,26 @@ export class Recorder {
     this.queue.lose(lossOf(arrival, "dropped"));
   }
 
+  private note(): void {
+    clearTimeout(this.noting);
+    this.noting = undefined;
+    this.spool.noteGaps(this.queue.gapsIfStopped("killed"));
+  }
+
+  private noteSoon(): void {
+    this.noting ??= setTimeout(() => this.note(), NOTE_DELAY_MS).unref();
+  }
+
   /** Gaps wait their turn, as their sessions may be among what is still to be stored. */
   private advance(): void {
     const { queue, worker, closing } = this;
     if (queue.isEmpty) {
       const gaps = queue.takeLosses();
       for (const gap of gaps) this.enqueue(asArrival(gap), () => undefined);
-      if (gaps.length === 0) this.spool.noteGaps([]);
     }
+    // A note that outlived its records would show a gap where there is none.
+    if (queue.isEmpty && this.spool.hasGaps) this.note();
+    else this.noteSoon();
     if (!worker.isUp) return;
     for (const { id, arrival } of queue.due()) worker.send({ type: "record", id, arrival });
     if (closing && !closing.isSent && queue.isEmpty) {
@@ -135,10 +159,8 @@ export class Recorder {
       const item = this.queue.get(message.id);
       if (item) this.queue.settle(item, message.receipt);
       this.advance();
-    } else if (message.type === "held_up") {
-      this.spool.noteGaps(this.queue.gapsIfStopped());
-      this.closing?.finish([]);
-    } else if (message.type === "loops") this.asked.get(message.id)?.(message.loops);
+    } else if (message.type === "held_up") this.closing?.finish([]);
+    else if (message.type === "loops") this.asked.get(message.id)?.(message.loops);
     else if (message.type === "warning") this.warn(message.message);
     else this.closing?.finish(message.sessions);
   }
@@ -152,7 +174,7 @@ export class Recorder {
       queue.settle(suspect, { refused: "invalid", message: "The recorder failed on this record." });
     }
     for (const item of queue.all()) item.isSent = false;
-    this.spool.noteGaps(queue.gapsIfStopped());
+    this.noteSoon();
     if (!closing) return;
     closing.isSent = false;
     if (++closing.crashes > MAX_CRASHES) closing.finish([]);

@@ -1,9 +1,10 @@
 // The folder for what must outlive this process and is not yet in the database. Any Reins process takes it from there.
 
 import { randomBytes } from "node:crypto";
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, rmSync, write, writeFileSync, writeSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { serialize } from "node:v8";
 import type { GapMeta } from "../../core/evidence";
 import { asArrival } from "./losses";
@@ -37,7 +38,11 @@ export class Spool {
   private files = 0;
   /** A file that is filled at the start, so that gaps can be written into it when there is no room left. */
   private reserve?: number;
-  private hasGaps = false;
+  private unwritten?: GapMeta[];
+  private writing = Promise.resolve();
+  private notedBytes = 0;
+  private isClosed = false;
+  hasGaps = false;
 
   constructor(home: string, { run, bodyFolders, ownBodyFolder }: IntakeOptions) {
     this.stem = join(spoolFolder(home), `${process.pid}-${randomBytes(4).toString("hex")}`);
@@ -70,19 +75,31 @@ export class Spool {
     return isKept;
   }
 
-  /** The gaps that there will be if this process ends now. */
+  /** The gaps that there will be if this process ends now. It does not wait for the disk, which may have stalled. */
   noteGaps(gaps: GapMeta[]): void {
-    const { reserve } = this;
-    if (reserve === undefined || (gaps.length === 0 && !this.hasGaps)) return;
+    if (this.isClosed || (gaps.length === 0 && !this.hasGaps)) return;
     this.hasGaps = gaps.length > 0;
-    attempt(() => writeSync(reserve, this.pack(gaps.map(asArrival)), 0, undefined, 0));
+    const isWaiting = this.unwritten !== undefined;
+    this.unwritten = gaps;
+    if (!isWaiting) this.writing = this.writing.then(() => this.writeGaps()).catch(() => undefined);
   }
 
-  close(): void {
+  async close(gaps: GapMeta[]): Promise<void> {
+    this.noteGaps(gaps);
+    this.isClosed = true;
+    await this.writing;
     const { reserve } = this;
-    this.reserve = undefined;
     if (reserve !== undefined) attempt(() => closeSync(reserve));
     if (!this.hasGaps) attempt(() => rmSync(this.stem + RESERVE_SUFFIX));
+  }
+
+  private async writeGaps(): Promise<void> {
+    const packed = this.pack((this.unwritten ?? []).map(asArrival));
+    this.unwritten = undefined;
+    // Zeros cover the rest of a longer note, whose sessions may be pruned.
+    const bytes = Buffer.concat([packed], Math.max(packed.length, this.notedBytes));
+    this.notedBytes = packed.length;
+    if (this.reserve !== undefined) await promisify(write)(this.reserve, bytes, 0, bytes.length, 0);
   }
 
   private nextPath(): string {

@@ -1,9 +1,12 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { hooked, logsExport } from "../support/evidence";
-import { connection } from "../support/faults";
-import { posixTest } from "../support/fixtures";
-import { postJson, send } from "../support/http";
+import { loadSession } from "../../db/sessions";
+import { hooked, logsExport, SESSION } from "../support/evidence";
+import { ask, connection, forgetfulModel, roundIds } from "../support/faults";
+import { closedAfter, posixTest } from "../support/fixtures";
+import { postJson, recordingServer, send } from "../support/http";
 import { seededBytes } from "../support/random";
 import { storedText } from "../support/stored";
 
@@ -55,4 +58,31 @@ posixTest(
       expect(acknowledged.filter((mark) => mark.startsWith(kind)).length).toBeGreaterThanOrEqual(25);
   },
   400_000,
+);
+
+posixTest(
+  "a request that is under way at a kill is a gap in its session, and one that was stored is none",
+  async ({ sandbox }) => {
+    const [model, silent] = [await forgetfulModel(), await closedAfter(recordingServer(() => {}))];
+    const store = connection(sandbox);
+    const { proxy, pid, stop } = await sandbox.serve(["--upstream", model.url, "--upstream", `silent=${silent.url}`]);
+    const waiting = join(sandbox.data, "waiting");
+    const noted = () => readFileSync(join(waiting, readdirSync(waiting)[0]), "latin1");
+    await ask(proxy, 1);
+    await expect.poll(() => roundIds(loadSession(store, SESSION))).toEqual(["req_1"]);
+    const unanswered = ask(`${proxy}/to/silent`, 2).catch(({ code }) => code);
+    store.$client.exec("begin immediate");
+    await ask(proxy, 3, { session: "bystander" });
+    await expect.poll(noted).toContain("bystander");
+    store.$client.exec("rollback");
+    await expect.poll(noted).not.toContain("bystander");
+    process.kill(pid, "SIGKILL");
+    await stop();
+    expect(await unanswered).toBe("ECONNRESET");
+    expect((await sandbox.json("show", SESSION)).gaps).toMatchObject([
+      { cause: "killed", after: "req_1", message: "1 model request not recorded: Reins was killed." },
+    ]);
+    const bystander = loadSession(store, "bystander");
+    expect([roundIds(bystander), bystander.gaps]).toEqual([["req_3"], undefined]);
+  },
 );
