@@ -1,7 +1,7 @@
 // The order in which a session is replayed: turns, their rounds, and under a round the subagents that it started.
 
 import { groupBy } from "./collections";
-import { MAIN_THREAD, type Round, type Session, type Thread, type Turn } from "./vocabulary";
+import { MAIN_THREAD, type Round, type Session, type Thread, type ToolCall, type Turn } from "./vocabulary";
 
 export type Step =
   | { kind: "turn"; id: string; turn: Turn }
@@ -59,4 +59,10 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
 /** Each round's number in the replay. */
 export function roundLabels(session: Pick<Session, "turns" | "threads" | "rounds">): Map<string, string> {
   return new Map(timelineOf(session).flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
+}
+
+/** A script stands for the calls that it makes. */
+export function withoutScripts(calls: ToolCall[]): ToolCall[] {
+  const scripts = new Set(calls.map(({ parent }) => parent));
+  return calls.filter(({ id }) => !scripts.has(id));
 }

@@ -2,7 +2,15 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Actions, ComparedCall, ComparedRound, Pair, Side } from "@/core/compare/vocabulary";
+import {
+  type Actions,
+  type ComparedCall,
+  type ComparedRound,
+  nameOf,
+  otherThan,
+  type Pair,
+  type Side,
+} from "@/core/compare/vocabulary";
 import { DECIDER_NAMES } from "@/core/describe";
 import { plural, shortTarget, shortTool } from "@/core/format";
 import { sessionPath } from "@/core/paths";
@@ -80,6 +88,11 @@ function PartingRound({ side, session, round }: RoundProps): ReactNode {
               hasTarget={call.isShared || !call.action || !["shell", "other"].includes(call.action.kind)}
             />
             {call.isShared && <Badge tone="quiet">in both</Badge>}
+            {call.laterIn && (
+              <Badge tone="quiet">
+                {nameOf(otherThan(side))} does it in round {call.laterIn}
+              </Badge>
+            )}
           </div>
           {!call.isShared && call.action && <ActionView action={call.action} />}
         </div>

@@ -6,7 +6,9 @@ import { roundLabels } from "../timeline";
 import { MAIN_THREAD, type Round } from "../vocabulary";
 import { type Deed, deedsOf, matchDeeds } from "./deeds";
 import type { Subject } from "./subject";
-import { type Actions, both, type ComparedRound, nameOf, type Pair, SIDES, type Side } from "./vocabulary";
+import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, SIDES, type Side } from "./vocabulary";
+
+const ROUNDS_AHEAD = 20;
 
 export function compareActions(subjects: Pair<Subject>): Actions {
   const labels = both(subjects, ({ session }) => roundLabels(session));
@@ -33,6 +35,12 @@ export function compareActions(subjects: Pair<Subject>): Actions {
       const pairs = matchDeeds(deeds.a, deeds.b);
       const shared = new Set<Deed>([...pairs].flat());
       const isAlike = shared.size === deeds.a.length + deeds.b.length;
+      const laterIn = (deed: Deed, side: Side): string | undefined => {
+        const other = otherThan(side);
+        const repeats = (round: Round): boolean => deedsOf(subjects[other], round).some(({ key }) => key === deed.key);
+        const found = deed.action && lanes[other].slice(index + 1, index + 1 + ROUNDS_AHEAD).find(repeats);
+        return found && labels[other].get(found.id);
+      };
       const shown = (round: Round, side: Side): ComparedRound => {
         const { turns, project } = subjects[side].session;
         const opensTurn = round.kind === "main" && lanes[side][index - 1]?.turn !== round.turn;
@@ -45,7 +53,16 @@ export function compareActions(subjects: Pair<Subject>): Actions {
             const { tool, target, outcome, failed, decision } = deed.call;
             const [isShared, action] = [shared.has(deed), isAlike ? undefined : deed.action];
             const aim = subjects[side].placeless(relativeTo(project, target)).replaceAll("<project>", ".");
-            return { tool, target: aim, outcome, failed, decision, isShared, action };
+            return {
+              tool,
+              target: aim,
+              outcome,
+              failed,
+              decision,
+              isShared,
+              action,
+              laterIn: isShared ? undefined : laterIn(deed, side),
+            };
           }),
         };
       };

@@ -4,7 +4,15 @@ import { plural, shortTarget, shortTool } from "../format";
 import { preview } from "../text";
 import { PROMPT } from "./request";
 import { isOfFile } from "./texts";
-import type { Actions, ComparedCall, ComparedRound, SessionComparison } from "./vocabulary";
+import {
+  type Actions,
+  type ComparedCall,
+  type ComparedRound,
+  nameOf,
+  otherThan,
+  type SessionComparison,
+  SIDES,
+} from "./vocabulary";
 
 const MAX_FILES = 3;
 const MAX_TARGET_CHARS = 60;
@@ -58,7 +66,11 @@ function actionsSentence({ alike, parting, gaps }: Actions): string {
     a === b ? `both ${a}, but not in the same way` : a === "did not" ? `B ${b}, while A ${a}` : `A ${a}, while B ${b}`;
   const prompts = [parting.a?.prompt, parting.b?.prompt];
   const afterPrompts = alike.length > 0 && !prompts.includes(undefined) && prompts[0] !== prompts[1];
-  return `They part at round ${(parting.a ?? parting.b)?.label}${afterPrompts ? ", after different prompts" : ""}: ${contrast}.${note}`;
+  const later = SIDES.map((side) => {
+    const label = ownCalls(parting[side])[0]?.laterIn;
+    return label ? ` ${nameOf(otherThan(side))} made ${nameOf(side)}'s call later, in round ${label}.` : "";
+  });
+  return `They part at round ${(parting.a ?? parting.b)?.label}${afterPrompts ? ", after different prompts" : ""}: ${contrast}.${later.join("")}${note}`;
 }
 
 function startSentence({ harness: { settings, files, tools }, request }: Omit<SessionComparison, "answer">): string {

@@ -5,6 +5,7 @@ import { compareText } from "../collections";
 import { callDetail } from "../inspect/detail";
 import { object } from "../json";
 import { resolveFrom, withSlashes } from "../recorded-paths";
+import { withoutScripts } from "../timeline";
 import type { Action, Round, ToolCall } from "../vocabulary";
 import type { Subject } from "./subject";
 
@@ -50,16 +51,13 @@ function essenceOf(subject: Subject, tool: string, action: Action, input: unknow
   }
 }
 
-/** A script stands for the calls that it makes. The model's comments on a call do not count. */
+/** The model's comments on a call do not count. */
 export function deedsOf(subject: Subject, { toolCalls }: Round): Deed[] {
-  const scripts = new Set(toolCalls.map(({ parent }) => parent));
-  return toolCalls
-    .filter(({ id }) => !scripts.has(id))
-    .map((call) => {
-      const { action, input } = callDetail({ ...call, refs: { input: call.refs.input } }, subject.contexts.load);
-      if (!action || input === null) return { call, key: call.tool };
-      return { call, action, key: JSON.stringify([action.kind, essenceOf(subject, call.tool, action, input)]) };
-    });
+  return withoutScripts(toolCalls).map((call) => {
+    const { action, input } = callDetail({ ...call, refs: { input: call.refs.input } }, subject.contexts.load);
+    if (!action || input === null) return { call, key: call.tool };
+    return { call, action, key: JSON.stringify([action.kind, essenceOf(subject, call.tool, action, input)]) };
+  });
 }
 
 /** Pairs the calls that do the same. Those of one round are made together, so their order does not count. */

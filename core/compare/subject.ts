@@ -4,6 +4,7 @@ import { type Snapshot, snapshotsOf } from "../context/harness-files";
 import type { SessionContexts } from "../context/session-contexts";
 import type { Fact } from "../facts";
 import { withSlashes } from "../recorded-paths";
+import { escapeRegExp } from "../text";
 import { MAIN_THREAD, type Round, type Session } from "../vocabulary";
 
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
@@ -17,7 +18,7 @@ const LOCAL_PORT = /\b(localhost|127\.0\.0\.1):\d{5}\b/g;
 /** Matches a folder with either kind of slash, but not a longer name that starts like it. */
 function folderPattern(folder: string): string | undefined {
   const parts = withSlashes(folder).replace(/\/$/, "").split("/");
-  const literal = parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("[\\\\/]{1,2}");
+  const literal = parts.map(escapeRegExp).join("[\\\\/]{1,2}");
   return parts.length > 1 ? `(?<![\\w.-])${literal}(?![\\w-]|\\.\\w)` : undefined;
 }
 

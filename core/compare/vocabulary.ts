@@ -10,6 +10,7 @@ export function both<From, To>(pair: Pair<From>, make: (value: From, side: Side)
   return { a: make(pair.a, "a"), b: make(pair.b, "b") };
 }
 
+export const otherThan = (side: Side): Side => (side === "a" ? "b" : "a");
 export const nameOf = (side: Side): string => side.toUpperCase();
 
 /** A text is null on the side that lacks it. What always differs, such as the project's folder, has a placeholder. */
@@ -38,6 +39,8 @@ export interface ComparedCall extends Pick<ToolCall, "tool" | "target" | "outcom
   isShared: boolean;
   /** Set in the round where they part. */
   action?: Action;
+  /** The label of the round in which the other session makes it, if it does so soon after they part. */
+  laterIn?: string;
 }
 
 export interface ComparedRound {

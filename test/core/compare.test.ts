@@ -94,6 +94,12 @@ test("other words are the same action, and a session that goes on parts where th
   expect(actionsOf([[bash("ls")]], [[bash("ls")], [bash("pwd")]]).answer).toContain("2: A had no more rounds, while B");
 });
 
+test("a call that the other makes a little later is told from one that it never makes", () => {
+  const { actions, answer } = actionsOf([[bash("ls"), bash("pwd")]], [[bash("date")], [bash("id")], [bash("ls")]]);
+  expect(actions.parting.a.calls.map(({ laterIn }) => laterIn)).toEqual(["3", undefined]);
+  expect(answer).toContain("while B ran “date”. B made A's call later, in round 3.\n");
+});
+
 test("they can part within a subagent that both started", () => {
   const side = (id, command) => {
     const round = FIRST_ROUND[id];
