@@ -5,7 +5,14 @@ import { sum } from "../core/collections";
 import { formatDate } from "../core/format";
 import { figuresOf, originOf } from "../core/prove/answer";
 import { parseExpectation } from "../core/prove/matching";
-import { type Experiment, type Line, type Plan, type Question, questionProblem } from "../core/prove/vocabulary";
+import {
+  type Experiment,
+  isSearch,
+  type Line,
+  type Plan,
+  type Question,
+  questionProblem,
+} from "../core/prove/vocabulary";
 import { preview } from "../core/text";
 import { experimentsOn } from "../db/experiments";
 import { locateRequest, matchRequests } from "../db/sessions";
@@ -33,7 +40,7 @@ function tellPlan({ lines, project, estimate, upstream, notes }: Plan, { replace
 
 function resultLines(experiment: Experiment, project: string | null): string[] {
   const { answer, causes, question } = experiment;
-  const found = question.without.length + question.withoutSource.length > 0 ? [] : causes.flatMap(({ lines }) => lines);
+  const found = isSearch(question) ? causes.flatMap(({ lines }) => lines) : [];
   return [
     paint("bold", harmless(answer)),
     ...listed(found, project).map(harmless),
@@ -83,7 +90,7 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   progress.clear();
   if (json) printJson(experiment);
   else print(resultLines(experiment, plan.project));
-  if (experiment.stopped) tell(experiment.stopped.message);
+  for (const message of [experiment.stopped?.message, experiment.unsaved]) if (message) tell(message);
   const hasFailed = experiment.stopped?.reason === "failed" || experiment.trials.length === 0;
   process.exitCode = signal.aborted ? signal.reason : Number(hasFailed);
 }

@@ -5,11 +5,13 @@ import { text as textOf } from "node:stream/consumers";
 import { quote } from "shell-quote";
 import { roundTitle } from "../../core/describe";
 import { digest } from "../../core/digest";
+import { relativeTo } from "../../core/format";
 import { type JsonObject, list, object, parseJson, text } from "../../core/json";
 import type { ProveAnswer } from "../../core/prove/requests";
+import { likelyExpectation } from "../../core/prove/suggestion";
 import { type Question, questionProblem } from "../../core/prove/vocabulary";
 import { errorMessage, preview } from "../../core/text";
-import { roundLabels } from "../../core/timeline";
+import { roundLabels, withoutScripts } from "../../core/timeline";
 import { connect, type Store } from "../../db/connection";
 import { loadContexts } from "../../db/contexts";
 import { experimentsOn } from "../../db/experiments";
@@ -42,10 +44,13 @@ function surroundings(store: Store, id: string): ProveAnswer {
   const found = locateRequest(store, id);
   const contexts = found && loadContexts(store, found.session);
   if (!found || !contexts) return {};
+  const { project } = contexts.session;
   const labels = roundLabels(contexts.session);
   const rounds = contexts.lane(found.round.thread).map((round) => {
-    const calls = round.toolCalls.map(({ tool, target }) => `${tool} ${target}`).join(", ");
-    return { id: round.id, title: `${labels.get(round.id)}. ${preview(calls || roundTitle(round), 80)}` };
+    const calls = withoutScripts(round.toolCalls);
+    const did = calls.map(({ tool, target }) => `${tool} ${relativeTo(project, target)}`).join(", ");
+    const title = `${labels.get(round.id)}. ${preview(did || roundTitle(round), 80)}`;
+    return { id: round.id, title, expect: calls[0] ? likelyExpectation(calls[0]) : "" };
   });
   return {
     rounds,

@@ -67,7 +67,10 @@ export async function connectCaller(
 ): Promise<Caller> {
   const upstream = connectUpstream(url);
   const options = { baseURL: displayUrl(url), maxRetries: 0, logLevel: "off", fetch: fetchFrom(upstream) } as const;
-  const credential = variable.endsWith("_TOKEN") ? { authToken: key } : { apiKey: key };
+  // The SDK would send a key as a bearer token, and a gateway may know only the header that Claude Code uses.
+  const credential = variable.endsWith("_TOKEN")
+    ? { authToken: key }
+    : { apiKey: key, defaultHeaders: { "x-api-key": key, authorization: null } };
   const client =
     protocol === anthropicMessages
       ? new (await import("@anthropic-ai/sdk")).default({ ...options, ...credential, openTelemetry: false })

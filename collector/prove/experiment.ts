@@ -6,7 +6,14 @@ import { type Design, designExperiment } from "../../core/prove/design";
 import { type Passage, shownLine } from "../../core/prove/lines";
 import { type Bench, searchCauses } from "../../core/prove/search";
 import { compare } from "../../core/prove/statistics";
-import type { Cause, Experiment, Line, Plan, Question } from "../../core/prove/vocabulary";
+import {
+  type Cause,
+  type Experiment,
+  isSearch,
+  type Line,
+  type Plan,
+  type Question,
+} from "../../core/prove/vocabulary";
 import { errorMessage } from "../../core/text";
 import type { Store } from "../../db/connection";
 import { loadContexts } from "../../db/contexts";
@@ -78,20 +85,20 @@ class Run implements Bench<Passage> {
   /** As it stands. */
   result(stopped = this.sampler.stopped): Experiment {
     const { design, plan } = this.prepared;
-    const { question, session, circles } = design;
+    const { question, session } = design;
     const { causes } = this;
-    const isSearch = circles.length > 0;
+    const searches = isSearch(question);
     const { lines, ...found } = causes[0] ?? {
       ...compare(...this.compared),
-      lines: isSearch ? this.linesOf(this.compared[1].removed) : plan.lines,
+      lines: searches ? this.linesOf(this.compared[1].removed) : plan.lines,
     };
     // A search has a cause only once it names one, and a run that was cut short clears nothing.
-    const isOpen = found.verdict === "cause" ? isSearch && causes.length === 0 : stopped !== undefined;
+    const isOpen = found.verdict === "cause" ? searches && causes.length === 0 : stopped !== undefined;
     const comparison = isOpen ? { ...found, verdict: "inconclusive" as const } : found;
     return {
       ...comparison,
-      answer: answerOf(question, comparison, lines, isSearch ? { causes } : undefined, plan.project),
-      causes: !isSearch && comparison.verdict === "cause" ? [{ ...comparison, lines }] : causes,
+      answer: answerOf(question, comparison, lines, searches ? { causes } : undefined, plan.project),
+      causes: !searches && comparison.verdict === "cause" ? [{ ...comparison, lines }] : causes,
       stopped,
       cost: plan.cost && this.sampler.cost,
       ...this.head,
@@ -117,7 +124,16 @@ class Run implements Bench<Passage> {
   }
 }
 
-/** It is saved after each call, so that nothing that was paid for is lost, however it ends. */
+function failureToSave(store: Store, experiment: Experiment): string | undefined {
+  try {
+    saveExperiment(store, experiment);
+    return undefined;
+  } catch (error) {
+    return `This result could not be kept: ${errorMessage(error)}.`;
+  }
+}
+
+/** It is saved after each call, so that nothing that was paid for is lost. A failure to save does not end it. */
 export async function runExperiment(
   store: Store,
   prepared: Prepared,
@@ -126,9 +142,11 @@ export async function runExperiment(
   const key = keyIn(env, prepared.destination);
   if (!key) throw new Error(prepared.plan.obstacle);
   const caller = await connectCaller(prepared.design.request, prepared.destination, key);
+  let failure: string | undefined;
   const sampler: Sampler = new Sampler(prepared.design, caller, () => {
     const soFar = run.result({ reason: "cancelled", message: "It did not run to its end." });
-    saveExperiment(store, soFar);
+    // Each further attempt might wait for a lock again.
+    if (!failure) failure = failureToSave(store, soFar);
     onProgress(soFar);
   });
   const run = new Run(prepared, sampler);
@@ -138,6 +156,5 @@ export async function runExperiment(
   await run.toEnd().catch((error) => sampler.stop("failed", errorMessage(error)));
   caller.close();
   const experiment = run.result();
-  if (experiment.trials.length > 0) saveExperiment(store, experiment);
-  return experiment;
+  return { ...experiment, unsaved: experiment.trials.length > 0 ? failureToSave(store, experiment) : undefined };
 }

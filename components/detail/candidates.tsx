@@ -85,7 +85,7 @@ export function WhyThis({ round, call }: { round: Round; call?: string }): React
                       <TestThis
                         round={round.id}
                         without={candidate.text}
-                        did={round.toolCalls.find(({ id }) => id === call)?.target}
+                        call={round.toolCalls.find(({ id }) => id === call)}
                         className="mx-2 shrink-0"
                       />
                     </div>

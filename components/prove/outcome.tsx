@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
 import { inputText } from "@/core/actions";
-import { groupBy } from "@/core/collections";
+import { groupBy, sum } from "@/core/collections";
+import { plural } from "@/core/format";
 import { objects, text } from "@/core/json";
 import { figuresOf, formatInterval } from "@/core/prove/answer";
-import type { Comparison, Experiment, Trial, Verdict } from "@/core/prove/vocabulary";
+import { type Experiment, isSearch, type Tally, type Trial, type Verdict } from "@/core/prove/vocabulary";
 import { preview } from "@/core/text";
 import { Fold } from "../ui/fold";
 import { Badge, type Tone } from "../ui/status";
+import { LineList } from "./line-list";
 
 const TONES: Record<Verdict, Tone> = {
   cause: "good",
@@ -15,7 +17,17 @@ const TONES: Record<Verdict, Tone> = {
   inconclusive: "warn",
 };
 
-function ArmRow({ name, arm, planned }: { name: string; arm: Comparison["with"]; planned: number }): ReactNode {
+function ArmRow({
+  name,
+  arm,
+  interval,
+  planned,
+}: {
+  name: string;
+  arm: Tally;
+  interval: [number, number];
+  planned: number;
+}): ReactNode {
   const markOf = (index: number): string =>
     index < arm.hits ? "border-accent bg-accent" : index < arm.samples ? "border-faint" : "border-dashed";
   return (
@@ -28,7 +40,7 @@ function ArmRow({ name, arm, planned }: { name: string; arm: Comparison["with"];
       </span>
       <span className="tabular-nums">
         {arm.hits} of {arm.samples}
-        <span className="inline-block w-20 text-right text-faint text-xs">{formatInterval(arm.interval)}</span>
+        <span className="inline-block w-20 text-right text-faint text-xs">{formatInterval(interval)}</span>
       </span>
     </div>
   );
@@ -36,29 +48,49 @@ function ArmRow({ name, arm, planned }: { name: string; arm: Comparison["with"];
 
 function saidIn({ content, error }: Trial): string {
   const blocks = objects(content).map((block) =>
-    block.type === "tool_use" ? `${block.name} ${inputText(block.input)}` : (text(block.text) ?? ""),
+    block.type === "tool_use" ? `→ ${block.name} ${inputText(block.input)}` : (text(block.text) ?? ""),
   );
   return preview(error ?? blocks.join(" "), 600);
 }
 
-export function Outcome({ experiment, isDone }: { experiment: Experiment; isDone: boolean }): ReactNode {
-  const { question, verdict, answer, stopped, trials } = experiment;
-  const names = ["With", question.replace ? "Reworded" : "Without"] as const;
+export function Outcome({
+  experiment,
+  project,
+  isDone,
+}: {
+  experiment: Experiment;
+  project: string | null;
+  isDone: boolean;
+}): ReactNode {
+  const { question, verdict, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
+  const changed = question.replace ? "Reworded" : "Without";
+  const removedIn = ({ arm }: Trial): number => arms[arm]?.removed ?? 0;
+  const nameOf = (trial: Trial): string =>
+    removedIn(trial) === 0 ? "With" : isSearch(question) ? `Less ${plural(removedIn(trial), "line")}` : changed;
   const alike = groupBy(
-    trials.toSorted((a, b) => a.arm - b.arm),
-    (trial) => `${trial.arm} ${trial.isHit} ${saidIn(trial)}`,
+    trials.toSorted((a, b) => removedIn(a) - removedIn(b)),
+    (trial) => `${nameOf(trial)} ${trial.isHit} ${saidIn(trial)}`,
   );
   return (
     <section aria-label="Result" className="overflow-hidden rounded-lg border">
       <div className="space-y-2 p-3">
         <p className="flex items-start justify-between gap-3 font-medium text-sm wrap-anywhere">
-          {isDone ? answer : "Sampling…"}
+          {isDone ? answer : `${sum(arms, ({ samples }) => samples)} sampled…`}
           {isDone && <Badge tone={TONES[verdict]}>{verdict.replaceAll("_", " ")}</Badge>}
         </p>
-        <ArmRow name={names[0]} arm={experiment.with} planned={question.samples} />
-        <ArmRow name={names[1]} arm={experiment.without} planned={question.samples} />
-        {isDone && stopped && <p className="text-warn wrap-anywhere">{stopped.message}</p>}
+        <ArmRow name="With" arm={experiment.with} interval={intervals.with} planned={question.samples} />
+        <ArmRow name={changed} arm={experiment.without} interval={intervals.without} planned={question.samples} />
+        {isDone && (stopped || unsaved) && (
+          <p className="text-warn wrap-anywhere">
+            {stopped?.message} {unsaved}
+          </p>
+        )}
       </div>
+      {isSearch(question) && causes.length > 0 && (
+        <div className="border-t">
+          <LineList lines={causes.flatMap(({ lines }) => lines)} project={project} />
+        </div>
+      )}
       {isDone && (
         <div className="border-t">
           <Fold
@@ -73,7 +105,7 @@ export function Outcome({ experiment, isDone }: { experiment: Experiment; isDone
                 ([key, [trial, ...same]]) =>
                   trial && (
                     <div key={key} className="flex items-baseline gap-2 px-3 py-1">
-                      <span className="w-20 shrink-0 text-faint text-xs">{names[trial.arm]}</span>
+                      <span className="w-20 shrink-0 text-faint text-xs">{nameOf(trial)}</span>
                       <span className="code min-w-0 flex-1">{saidIn(trial)}</span>
                       {same.length > 0 && <span className="text-faint text-xs">× {same.length + 1}</span>}
                       {trial.isHit && <Badge tone="good">match</Badge>}

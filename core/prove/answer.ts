@@ -66,10 +66,10 @@ export function formatInterval([low, high]: [number, number]): string {
   return `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
 }
 
-export function figuresOf({ with: original, without, p, trials, cost }: Experiment): string {
+export function figuresOf({ intervals, p, trials, cost }: Experiment): string {
   const failed = trials.filter(({ error }) => error).length;
   return [
-    `95% intervals ${formatInterval(original.interval)} and ${formatInterval(without.interval)}`,
+    `95% intervals ${formatInterval(intervals.with)} and ${formatInterval(intervals.without)}`,
     p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(p < 0.1 ? 3 : 2)}`,
     plural(trials.length, "call") + (failed > 0 ? `, of which ${failed} failed` : ""),
     formatCost(cost),

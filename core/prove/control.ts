@@ -25,7 +25,7 @@ function dropHostedTools(body: JsonObject): string[] {
   });
   if (names.length === 0) return [];
   if (list(body.tools).length === 0) for (const field of ["tools", "tool_choice"]) delete body[field];
-  return [`The provider would run ${names.join(" and ")} itself, so no arm offers that.`];
+  return [`The provider would run ${names.join(" and ")} itself, so no request offers that.`];
 }
 
 /** Undoes nothing that pieces are placed by: every message stays where it was. */
@@ -61,13 +61,13 @@ export function settleThinking(body: JsonObject, firstChanged: number): string[]
   dropStoredIds(body);
   if (thinkers.length === 0 || object(body.thinking).type === "enabled") {
     const isKept = thinkers.length > 0 || later.some((item) => item.encrypted_content || item.reasoning_content);
-    return isKept ? ["Every arm keeps the model's earlier thinking, which may remember what is left out."] : [];
+    return isKept ? ["Every request keeps the model's earlier thinking, which may remember what is left out."] : [];
   }
   for (const message of thinkers) {
     const rest = objects(message.content).filter((block) => !isThinking(block));
     message.content = rest.length > 0 ? rest : [{ type: "text", text: NO_CONTENT }];
   }
-  return ["No arm has the model's thinking from after the first changed line, as its signatures would not hold."];
+  return ["The provider refuses thinking that follows a change, so that is left out of every request."];
 }
 
 /** Lowers the limit on output to `tokens` beyond any thinking budget, and returns the limit. Changes `body`. */

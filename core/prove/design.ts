@@ -4,7 +4,7 @@ import type { SessionContexts } from "../context/session-contexts";
 import type { ExchangeMeta } from "../evidence";
 import { plural } from "../format";
 import { roundDetail } from "../inspect/detail";
-import { type JsonObject, text } from "../json";
+import { type JsonObject, list, text } from "../json";
 import { preview } from "../text";
 import type { Round } from "../vocabulary";
 import { Query } from "../why/query";
@@ -68,7 +68,9 @@ export function designExperiment(
   const circles = passages.length > 0 ? [] : suspectsOf(lines);
   const touched = (circles.at(-1) ?? passages).flat();
   if (touched.length === 0) throw new Error("This request has no instructions to search. Name a text to leave out.");
-  const firstChanged = touched.reduce((first, { message = 0 }) => Math.min(first, message), Infinity);
+  // The tools stand before every message.
+  const hasAllTools = list(body.tools).length === list(request.body.tools).length;
+  const firstChanged = touched.reduce((first, { message = 0 }) => Math.min(first, message), hasAllTools ? Infinity : 0);
   notes.push(...settleThinking(structuredClone(body), firstChanged));
 
   const room = Math.max(OUTPUT_ROOM.least, OUTPUT_ROOM.factor * (round.usage?.output ?? 0));

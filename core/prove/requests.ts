@@ -9,8 +9,8 @@ export type ProveRequest = Question & { digest?: string; stop?: boolean };
 
 export interface ProveAnswer {
   problem?: string;
-  /** The rounds of the same thread, any of which may be tested. */
-  rounds?: { id: string; title: string }[];
+  /** The rounds of the same thread, any of which may be tested, each with an expression for what it did. */
+  rounds?: { id: string; title: string; expect: string }[];
   earlier?: Pick<Experiment, "id" | "at" | "answer" | "question">[];
   /** `command` asks the same in a terminal. */
   plan?: Plan & { digest: string; command: string };

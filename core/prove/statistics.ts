@@ -52,10 +52,13 @@ function verdictOf(original: Tally, changed: Tally, effect: Comparison["effect"]
 export function compare(original: Tally, changed: Tally): Comparison {
   const p = fisher(original, changed);
   const effect = p >= SIGNIFICANT ? undefined : shareOf(changed) < shareOf(original) ? "less" : "more";
-  const shown = ({ hits, samples }: Tally): Comparison["with"] => ({
-    hits,
-    samples,
-    interval: intervalOf({ hits, samples }),
-  });
-  return { with: shown(original), without: shown(changed), verdict: verdictOf(original, changed, effect), p, effect };
+  const counts = ({ hits, samples }: Tally): Tally => ({ hits, samples });
+  return {
+    with: counts(original),
+    without: counts(changed),
+    verdict: verdictOf(original, changed, effect),
+    intervals: { with: intervalOf(original), without: intervalOf(changed) },
+    p,
+    effect,
+  };
 }

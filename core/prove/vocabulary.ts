@@ -16,6 +16,10 @@ export interface Question {
   maxUsd?: number;
 }
 
+export function isSearch({ without, withoutSource }: Question): boolean {
+  return without.length + withoutSource.length === 0;
+}
+
 export interface Tally {
   hits: number;
   samples: number;
@@ -24,9 +28,10 @@ export interface Tally {
 export type Verdict = "cause" | "no_effect_seen" | "not_reproduced" | "inconclusive";
 
 export interface Comparison {
-  /** `interval` holds the true share with 95% confidence. */
-  with: Tally & { interval: [low: number, high: number] };
-  without: Comparison["with"];
+  with: Tally;
+  without: Tally;
+  /** Each holds its arm's true share with 95% confidence. */
+  intervals: Record<"with" | "without", [low: number, high: number]>;
   /** Of Fisher's exact test, two-sided. */
   p: number;
   /** Set where the test shows that the change makes a match less or more likely. */
@@ -77,6 +82,8 @@ export interface Experiment extends Comparison {
   /** US dollars at list price. Null where the model has no known price. */
   cost: number | null;
   stopped?: Stop;
+  /** Why it is not in the database. */
+  unsaved?: string;
   notes: string[];
 }
 
@@ -96,10 +103,11 @@ export interface Plan {
   obstacle?: string;
 }
 
-export function questionProblem({ without, withoutSource, replace, samples, maxUsd }: Question): string | undefined {
-  const named = [...without, ...withoutSource];
-  if (named.some((given) => given.trim() === "")) return "The text or source to leave out is empty.";
-  if (replace !== undefined && named.length === 0) return "A rewording needs a text or a source to replace.";
+export function questionProblem(question: Question): string | undefined {
+  const { without, withoutSource, replace, samples, maxUsd } = question;
+  if ([...without, ...withoutSource].some((given) => given.trim() === ""))
+    return "The text or source to leave out is empty.";
+  if (replace !== undefined && isSearch(question)) return "A rewording needs a text or a source to replace.";
   if (!Number.isInteger(samples) || samples < 1 || samples > MAX_SAMPLES) return `Take 1 to ${MAX_SAMPLES} samples.`;
   return maxUsd === undefined || (maxUsd > 0 && maxUsd < Infinity)
     ? undefined

@@ -1,21 +1,47 @@
 import { expect } from "vitest";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
+import { postJson } from "../support/http";
 import { obedientModel, plant, recordedRound } from "../support/planted";
 
 test("a rule is tested from the Why page, after its cost is shown", async ({ sandbox }) => {
   plant(sandbox, recordedRound());
-  const model = await obedientModel((has) => has(12));
+  let [isStalled, stalled] = [false, 0];
+  const model = await obedientModel(
+    (has) => has(12),
+    () => isStalled && ++stalled,
+  );
   const server = await sandbox.serve(["--no-watch"], { ANTHROPIC_BASE_URL: model.url });
   const { page, go } = await openPage(sandbox, server.dashboard);
   await go("/why?q=rule+12+closely&session=session-a");
   await page.getByRole("button", { name: "Test this" }).click();
   const dialog = page.getByRole("dialog");
+  const drafting = page.waitForResponse((response) => response.request().postData()?.includes("git commit"));
   await dialog.getByLabel("Count").fill("git commit");
   await see(dialog).toContainText("20 calls to claude-sonnet-4-5");
+  // A page on another port is sent the cookie too. Even with the plan's digest, it can start nothing.
+  const draft = await drafting;
+  const cookie = await draft.request().headerValue("cookie");
+  const question = draft.request().postDataJSON();
+  const { digest } = JSON.parse((await postJson(draft.url(), question, { cookie })).text).plan;
+  for (const origin of [model.url, "null"])
+    expect((await postJson(draft.url(), { ...question, digest }, { cookie, origin })).status).toBe(403);
+  expect((await postJson(draft.url(), { ...question, samples: 200, digest }, { cookie })).text).toContain(
+    "Nothing was sent",
+  );
   expect(model.requests).toEqual([]);
   await dialog.getByRole("button", { name: "Send 20 calls" }).click();
   await see(dialog).toContainText("10 of 10 did it; without, 0 of 10.");
   await dialog.getByRole("button", { name: "Responses" }).click();
   await see(dialog).toContainText("git commit -m done× 10");
+
+  await dialog.getByRole("button", { name: "Search all instructions" }).click();
+  await dialog.getByRole("button", { name: "Send about" }).click();
+  await see(dialog.getByRole("region", { name: "Result" })).toContainText("Follow rule 12 closely.");
+
+  isStalled = true;
+  await dialog.getByRole("button", { name: "Send again" }).click();
+  await expect.poll(() => stalled).toBe(1);
+  await dialog.getByRole("button", { name: "Stop" }).click();
+  await see(dialog).toContainText("Stopped.");
 });

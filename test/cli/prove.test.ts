@@ -1,8 +1,10 @@
 import { expect } from "vitest";
 import { experimentsOn } from "../../db/experiments";
 import { openStore } from "../../db/open";
+import { connection } from "../support/faults";
 import { test } from "../support/fixtures";
 import { BODIES, obedientModel, plant, recordedRound, rule } from "../support/planted";
+import { seededBytes } from "../support/random";
 import { DUMMY_KEY } from "../support/sandbox";
 import { storedEvidence } from "../support/stored";
 
@@ -35,6 +37,33 @@ test.for(Object.keys(BODIES))("a search finds one line among 30 over %s", async 
   expect(found.trials).toHaveLength(model.requests.length);
   expect(model.bodies().filter(({ store }) => store ?? path === "/responses")).toEqual([]);
   expect(JSON.stringify(model.requests.map(({ headers }) => headers)).includes(DUMMY_KEY)).toBe(path === "/messages");
+});
+
+test("a search names two lines that each suffice, though the model strays one time in ten", async ({ sandbox }) => {
+  // Each form of the request has dice of its own, so the order in which calls arrive changes nothing.
+  const throws = new Map();
+  await setUp(sandbox, (has) => {
+    const form = String(Array.from({ length: 30 }, (_, index) => has(index + 1)));
+    throws.set(form, (throws.get(form) ?? 0) + 1);
+    return (has(5) || has(22)) !== seededBytes(`${form} ${throws.get(form)}`, 1)[0] < 26;
+  });
+  const { answer, causes, arms } = await sandbox.json(...ASK, "--yes");
+  expect(causes).toMatchObject([{ lines: [{ text: rule(5) }, { text: rule(22) }] }]);
+  expect(answer).toContain("Each of them is enough by itself.");
+  expect(arms.some(({ hits, samples }) => hits > 0 && hits < samples)).toBe(true);
+  expect(arms.length).toBeLessThanOrEqual(20);
+});
+
+test("a result that the database cannot take is still given", async ({ sandbox }) => {
+  await setUp(sandbox);
+  connection(sandbox).$client.exec(
+    "create trigger refusal before insert on experiments begin select raise(fail, 'disk is full'); end",
+  );
+  expect(await sandbox.reins([...WITHOUT, "--yes"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("10 of 10 did it; without, 0 of 10."),
+    stderr: expect.stringContaining("could not be kept: disk is full"),
+  });
 });
 
 test("arms differ in one line, outlast 429s, and are kept but not recorded by Reins' proxy", async ({ sandbox }) => {

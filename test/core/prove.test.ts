@@ -3,6 +3,7 @@ import { designExperiment } from "../../core/prove/design";
 import { isMatch } from "../../core/prove/matching";
 import { searchCauses } from "../../core/prove/search";
 import { compare, fisher, intervalOf } from "../../core/prove/statistics";
+import { likelyExpectation } from "../../core/prove/suggestion";
 import { messageHash } from "../../core/wire/anthropic-messages";
 import { contextsOf, loadedFile, model, OPENING, result, user } from "../support/contexts";
 import { logged, SESSION } from "../support/evidence";
@@ -87,10 +88,13 @@ test("an edit leaves no empty block or lone call, and no arm has thinking that i
     model(thinking, call),
     user(result("t1", "use 制表符 always")),
   ];
-  const tools = [{ name: "Bash" }, { type: "web_search_20250305", name: "web_search" }];
-  const { original, changed } = design(recordedRound("/messages", { ...BODIES["/messages"], tools, messages }), {
-    without: ["use 制表符 always"],
+  const withTools = (...tools) =>
+    design(recordedRound("/messages", { ...BODIES["/messages"], tools, messages }), { without: ["use 制表符 always"] });
+  expect(withTools({ name: "Bash" }, { type: "web_search_20250305", name: "web_search" }).original).toEqual({
+    ...BODIES["/messages"],
+    messages: messages.with(1, model(say("Hm."))).with(3, model(call)),
   });
+  const { original, changed } = withTools({ name: "Bash" });
   expect(original).toEqual({ ...BODIES["/messages"], messages: messages.with(3, model(call)) });
   expect(changed.messages).toEqual([
     ...start,
@@ -144,4 +148,13 @@ test("a verified round is sent with its logged parameters, and a partial one not
 test("thinking is not matched, and an expression cannot hang", () => {
   expect(isMatch(/commit/, [{ type: "thinking", thinking: "commit" }])).toBe(false);
   expect(isMatch(/^(a+)+$/, [say(`${"a".repeat(60)}!`)])).toBeUndefined();
+});
+
+test.for([
+  ["Bash", "cd /work/shop && git commit -am 'Fix it'", "git commit"],
+  ["Bash", "rm -rf build", "rm"],
+  ["Edit", "C:\\shop\\a+b.ts", "a\\+b\\.ts"],
+  ["TodoWrite", "", "TodoWrite"],
+])("for %s %s, what to count starts as %s", ([tool, target, expected]) => {
+  expect(likelyExpectation({ tool, target })).toBe(expected);
 });

@@ -1,0 +1,31 @@
+import { Info } from "lucide-react";
+import type { ReactNode } from "react";
+import { plural } from "@/core/format";
+import type { ProveAnswer } from "@/core/prove/requests";
+import { CommandLine } from "../ui/command-line";
+import { Section } from "../ui/section";
+import { LineList } from "./line-list";
+
+export function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNode {
+  return (
+    <>
+      {plan.lines.length > 0 && (
+        <Section title={`${plural(plan.lines.length, "line")} will differ`}>
+          <LineList lines={plan.lines} project={plan.project} />
+        </Section>
+      )}
+      {plan.notes.map((note) => (
+        <p key={note} className="flex gap-1.5 text-soft text-xs">
+          <Info size={12} className="mt-0.5 shrink-0" />
+          {note}
+        </p>
+      ))}
+      {plan.obstacle && (
+        <>
+          <p className="text-warn">{plan.obstacle} Start Reins with it, or run this where it is set:</p>
+          <CommandLine command={plan.command} />
+        </>
+      )}
+    </>
+  );
+}
