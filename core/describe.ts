@@ -84,6 +84,11 @@ const MECHANISM_NAMES: Record<string, string> = {
   no_approver: "the lack of an approver",
 };
 
+/** What stopped a call, as a noun phrase. */
+export function stopperOf({ mechanism }: Decision): string {
+  return MECHANISM_NAMES[mechanism] ?? "something";
+}
+
 const END_NAMES: Record<string, string> = {
   end_turn: "The model ended the turn",
   refusal: "The model declined",
@@ -184,7 +189,7 @@ export function headline({ rounds, counts }: Session): string {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const denials = groupBy(
     calls.filter((call) => call.outcome === "denied"),
-    ({ decision }) => MECHANISM_NAMES[decision.mechanism] ?? "something",
+    ({ decision }) => stopperOf(decision),
   );
   const count = (test: (round: Round) => boolean): number => rounds.filter(test).length;
   const endedBy = (mechanism: string): number => count((round) => round.end?.mechanism === mechanism);

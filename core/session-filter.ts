@@ -1,10 +1,11 @@
+import type { Overview } from "./overview/vocabulary";
 import type { Summary } from "./vocabulary";
 
 /** `from` and `to` are days in local time, as `2026-03-09`. Both count. */
 export type SessionFilter = Partial<Record<"q" | "project" | "harness" | "from" | "to", string>>;
 
 /** A filter with its days as times, since the browser may be in another time zone than the server. */
-export type SessionQuery = Partial<Record<"q" | "project" | "harness" | "earliest" | "latest", string>>;
+export type SessionQuery = Partial<Record<"q" | "project" | "harness" | "earliest" | "latest" | "zone", string>>;
 
 export const SESSIONS_PER_PAGE = 100;
 
@@ -19,11 +20,20 @@ export interface SessionListing {
   latest: Summary[];
 }
 
+export interface StartPage {
+  listing: SessionListing;
+  /** Of the listed sessions that have any. */
+  openAlerts: { session: string; open: number }[];
+  overview: Overview;
+  hasTraces: boolean;
+}
+
 export function foldCase(text: string): string {
   return text.normalize("NFKC").toLowerCase();
 }
 
 export function queryOf({ q = "", project = "", harness = "", from, to }: SessionFilter): Required<SessionQuery> {
   const time = (local: string): string => String(new Date(local).getTime() || "");
-  return { q, project, harness, earliest: time(`${from}T00:00`), latest: time(`${to}T23:59:59.999`) };
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return { q, project, harness, zone, earliest: time(`${from}T00:00`), latest: time(`${to}T23:59:59.999`) };
 }

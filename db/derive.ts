@@ -23,6 +23,7 @@ import {
   rulings,
   sessionHealth,
   sessions,
+  spending,
   stale,
   ties,
   traces,
@@ -31,7 +32,7 @@ import { clearIndex, indexBatch } from "./search-index";
 import { keepForSketches, sketch } from "./sketches";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 11;
+const DERIVATION = 12;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing" | "upgrading";
@@ -56,6 +57,7 @@ function discardOutdated(store: Store): void {
       rulings,
       alerts,
       sessionHealth,
+      spending,
     ])
       store.delete(table).run();
     clearIndex(store);

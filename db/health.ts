@@ -10,6 +10,7 @@ import { clientChanges, fileChanges, textsOf } from "../core/health/trend/change
 import { clientTexts, lastingFiles } from "../core/health/trend/vitals";
 import type { Change, TextChange, Trend } from "../core/health/trend/vocabulary";
 import type { Scan } from "../core/health/vocabulary";
+import { DAY_MS } from "../core/overview/days";
 import { withSlashes } from "../core/recorded-paths";
 import type { Ref } from "../core/vocabulary";
 import type { Store } from "./connection";
@@ -17,7 +18,7 @@ import { loadContexts } from "./contexts";
 import { evalRunsOf } from "./evals";
 import { factLoader } from "./facts";
 import { scanBefore, scoresOf } from "./scans";
-import { DAY_MS, healthOfSession, healthOfSessions } from "./session-health";
+import { healthOfSession, healthOfSessions } from "./session-health";
 
 export const TREND_DAYS = 90;
 

@@ -1,15 +1,17 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { type Assembled, isReplayable } from "../core/assemble";
 import { contenders, type Holder, outranks, sessionTotals } from "../core/assemble/totals";
 import { digest } from "../core/digest";
+import { denialsOf } from "../core/overview/attention";
 import { allTokens, roundUsage } from "../core/usage";
 import type { Round, Summary } from "../core/vocabulary";
 import { perStore, type Store } from "./connection";
 import { currentRevision, setCounter } from "./counters";
 import { forgetRulings, saveRulings } from "./rulings";
-import { alerts, retries, rounds, rulings, sessionHealth, sessions, stale } from "./schema";
+import { alerts, retries, rounds, rulings, sessionHealth, sessions, spending, stale } from "./schema";
 import { listedAs } from "./session-list";
+import { saveSpending } from "./spending";
 
 const others = alias(rounds, "others");
 
@@ -25,8 +27,12 @@ const putRound = perStore((store) => {
     cost: given("cost"),
     digest: given("digest"),
     round: given("round"),
+    startedAt: given("startedAt"),
+    // Drizzle would write a missing value as JSON's null.
+    denials: sql`nullif(${given("denials")}, '[]')`,
   };
-  const set = Object.fromEntries(Object.keys(row).map((column) => [column, sql.raw(`excluded.${column}`)]));
+  const columns = Object.entries(getTableColumns(rounds));
+  const set = Object.fromEntries(columns.map(([key, { name }]) => [key, sql.raw(`excluded.${name}`)]));
   return store
     .insert(rounds)
     .values(row)
@@ -35,12 +41,12 @@ const putRound = perStore((store) => {
 });
 
 const queries = perStore((store) => {
-  const { id, claim, usage, cost, digest } = rounds;
+  const { id, claim, usage, cost, digest, startedAt } = rounds;
   const ofSession = eq(rounds.session, sql.placeholder("session"));
   const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
   return {
     digests: store.select({ id, digest }).from(rounds).where(ofSession).prepare(),
-    held: store.select({ id, claim, usage, cost }).from(rounds).where(ofSession).orderBy(id).prepare(),
+    held: store.select({ id, claim, usage, cost, startedAt }).from(rounds).where(ofSession).orderBy(id).prepare(),
     rivals: store
       .select({ ...rival, endedAt: sessions.endedAt })
       .from(rounds)
@@ -56,7 +62,7 @@ function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
   return queries(store).rivals.all({ session });
 }
 
-type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost">;
+type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost" | "startedAt">;
 
 function countRounds(store: Store, session: string, endedAt: number): { held: Held[]; counted: Map<string, Held> } {
   const held = queries(store).held.all({ session });
@@ -82,6 +88,7 @@ function updateTotals(store: Store, session: string, revision: number): void {
   const { unpriced, ...totals } = sessionTotals([...counted.values()]);
   // With no usage on record, as from hooks alone, the cost is not known to be nothing.
   if (row.summary.cost === null && held.every((round) => allTokens(round.usage) === 0)) totals.cost = null;
+  saveSpending(store, session, [...counted.values()]);
   const counts = { ...row.summary.counts, unpriced, copied: held.length - counted.size };
   store
     .update(sessions)
@@ -125,6 +132,8 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
       cost: round.cost,
       digest: current,
       round,
+      startedAt: round.startedAt,
+      denials: JSON.stringify(denialsOf(round)),
     });
   }
   for (const id of leftOver.keys()) forgetRulings(store, session.id, id);
@@ -169,7 +178,7 @@ export function forgetSession(store: Store, session: string): void {
   setCounter(store, "revision", revision);
   const rivals = new Set(contenders(rivalsOf(store, session)));
   store.delete(sessions).where(eq(sessions.id, session)).run();
-  for (const table of [rounds, retries, rulings, alerts, sessionHealth, stale])
+  for (const table of [rounds, retries, rulings, alerts, sessionHealth, spending, stale])
     store.delete(table).where(eq(table.session, session)).run();
   for (const rival of rivals) updateTotals(store, rival, revision);
 }

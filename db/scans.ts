@@ -3,6 +3,7 @@ import { compareText } from "../core/collections";
 import { scoreOf } from "../core/health/score";
 import type { Finding, Scan } from "../core/health/vocabulary";
 import { homeOf, type Store, writing } from "./connection";
+import { currentRevision, setCounter } from "./counters";
 import { whyExcluded } from "./exclusions";
 import { scans, sessions } from "./schema";
 
@@ -29,7 +30,11 @@ export function keepScan(store: Store, scan: Scan): void {
   writing(store, () => {
     const [last] = latestRows(store, scan.project);
     if (last && repeats(scan, last)) store.update(scans).set({ scan }).where(eq(scans.id, last.id)).run();
-    else store.insert(scans).values({ project: scan.project, since: scan.at, scan }).run();
+    else {
+      store.insert(scans).values({ project: scan.project, since: scan.at, scan }).run();
+      // Open pages show its new errors.
+      setCounter(store, "revision", currentRevision(store) + 1);
+    }
   });
 }
 

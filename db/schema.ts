@@ -1,8 +1,10 @@
+import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Ruling } from "../core/deciders/rulings";
 import type { EvalRun } from "../core/evals/vocabulary";
 import type { EvidenceMeta } from "../core/evidence";
 import type { Scan } from "../core/health/vocabulary";
+import type { Denial } from "../core/overview/attention";
 import type { Experiment } from "../core/prove/vocabulary";
 import type { Alert, Channel, Summary, Thread, Turn, Usage } from "../core/vocabulary";
 import type { TextKind } from "../core/why/searchable";
@@ -234,6 +236,7 @@ export const sessions = sqliteTable(
   (table) => [
     index("sessions_by_end").on(table.endedAt),
     index("sessions_by_revision").on(table.revision),
+    index("sessions_with_gaps").on(table.endedAt).where(sql`summary -> 'gaps' is not null`),
     index("sessions_listed").on(
       table.project,
       table.harness,
@@ -264,8 +267,29 @@ export const rounds = sqliteTable(
     cost: real(),
     digest: text().notNull(),
     round: packedRound().notNull(),
+    startedAt: integer("started_at").notNull().default(0),
+    /** Null where there are none. */
+    denials: text({ mode: "json" }).$type<Denial[]>(),
   },
-  (table) => [primaryKey({ columns: [table.session, table.id] }), index("rounds_by_id").on(table.id)],
+  (table) => [
+    primaryKey({ columns: [table.session, table.id] }),
+    index("rounds_by_id").on(table.id),
+    index("rounds_with_denials").on(table.startedAt).where(sql`denials is not null`),
+  ],
+);
+
+/** The requests that count in a session, by the quarter of an hour in which they were made. */
+export const spending = sqliteTable(
+  "spending",
+  {
+    session: text().notNull(),
+    slot: integer().notNull(),
+    requests: integer().notNull(),
+    tokens: integer().notNull(),
+    cost: real().notNull(),
+    unpriced: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.slot] })],
 );
 
 /** Failed attempts, which have request ids of their own. */

@@ -7,13 +7,12 @@ import { sum } from "../core/collections";
 import { SessionContexts } from "../core/context/session-contexts";
 import type { Subject } from "../core/health/check";
 import { type Vitals, vitalsOf } from "../core/health/trend/vitals";
+import { DAY_MS } from "../core/overview/days";
 import { reading, type Store, writing } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
 import { PROJECT_OF_SESSION } from "./scans";
 import { sessionHealth, sessions } from "./schema";
 import { loadSession, loadSummary } from "./sessions";
-
-export const DAY_MS = 86_400_000;
 
 export interface SessionHealth {
   use: SessionUse;

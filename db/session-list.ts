@@ -32,7 +32,7 @@ export function listedAs(summary: Summary): Listed {
   };
 }
 
-function matching({ q = "", project, harness, earliest, latest }: SessionQuery): SQL | undefined {
+export function matching({ q = "", project, harness, earliest, latest }: SessionQuery): SQL | undefined {
   const words = JSON.stringify(foldCase(q).split(/\s+/));
   return and(
     project ? eq(sessions.project, project) : undefined,
@@ -44,7 +44,7 @@ function matching({ q = "", project, harness, earliest, latest }: SessionQuery):
   );
 }
 
-const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
+export const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
 
 export function countSessions(store: Store): number {
   return store.select({ all: count() }).from(sessions).get()?.all ?? 0;

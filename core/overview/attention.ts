@@ -1,0 +1,85 @@
+// What needs the user's attention, each thing with the address of the place that shows it.
+
+import { hookFailedOpen } from "../alerts/pitfalls/hook-failed-open";
+import { groupBy } from "../collections";
+import { stopperOf } from "../describe";
+import { shortTarget, shortTool } from "../format";
+import type { Finding } from "../health/vocabulary";
+import { alertPath, healthPath, sessionPath } from "../paths";
+import { baseName, scriptNameIn } from "../text";
+import type { Gap, ListedAlert, Round, Summary } from "../vocabulary";
+import type { Concern } from "./vocabulary";
+
+type Named = Pick<Summary, "id" | "title" | "project">;
+
+export interface Denial {
+  tool: string;
+  target: string;
+  /** The rule, the hook or the mechanism, as a phrase. */
+  by: string;
+}
+
+export interface Findings {
+  alerts: ListedAlert[];
+  denials: (Denial & { session: Named; round: string; at: number })[];
+  gaps: (Gap & { session: Named; at: number })[];
+  errors: (Finding & { project: string; at: number })[];
+}
+
+/** What the user refused at a prompt is no news to them. */
+export function denialsOf({ toolCalls }: Round): Denial[] {
+  return toolCalls
+    .filter(({ outcome, decision }) => outcome === "denied" && decision.by !== "human")
+    .map(({ tool, target, decision }) => {
+      const script = scriptNameIn(decision.source?.hook ?? "");
+      const by = script ? `the hook ${script}` : decision.rule ? `the rule ${decision.rule}` : stopperOf(decision);
+      return { tool, target, by };
+    });
+}
+
+const placeOf = ({ title, project }: Named): string => (project ? `${baseName(project)} · ${title}` : title);
+
+/** The latest first. What happened in the same words in one project is one concern, which leads to its latest time. */
+export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern[] {
+  const all: (Omit<Concern, "times"> & { project: string | null })[] = [
+    ...alerts.map((alert) => ({
+      kind: alert.kind === hookFailedOpen.kind ? ("hook" as const) : ("alert" as const),
+      message: alert.message,
+      place: placeOf(alert.session),
+      project: alert.session.project,
+      at: alert.at,
+      path: alertPath(alert),
+    })),
+    ...denials.map(({ tool, target, by, session, round, at }) => ({
+      kind: "denial" as const,
+      message: `${shortTool(tool)}${target && ` “${shortTarget(session.project, target)}”`} was stopped by ${by}.`,
+      place: placeOf(session),
+      project: session.project,
+      at,
+      path: sessionPath(session.id, { round }),
+    })),
+    ...gaps.map(({ message, session, after, at }) => ({
+      kind: "gap" as const,
+      message,
+      place: placeOf(session),
+      project: session.project,
+      at,
+      path: sessionPath(session.id, after ? { round: after } : {}),
+    })),
+    ...errors.map(({ id, message, path, line, project, at }) => ({
+      kind: "health" as const,
+      message,
+      place: `${baseName(project)} · ${path}${line === undefined ? "" : `:${line}`}`,
+      project,
+      at,
+      path: healthPath(project, { finding: id }),
+    })),
+  ];
+  const alike = groupBy(
+    all.sort((a, b) => b.at - a.at),
+    ({ kind, project, message }) => JSON.stringify([kind, project, message]),
+  );
+  return [...alike.values()].flatMap((own) =>
+    own.slice(0, 1).map(({ project: _project, ...latest }) => ({ ...latest, times: own.length })),
+  );
+}

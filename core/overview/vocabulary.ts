@@ -1,0 +1,24 @@
+import type { Spending } from "./spending";
+
+export const CONCERN_KINDS = ["alert", "denial", "hook", "gap", "health"] as const;
+export type ConcernKind = (typeof CONCERN_KINDS)[number];
+
+export interface Concern {
+  kind: ConcernKind;
+  message: string;
+  /** Its project, and its session or file. */
+  place: string;
+  at: number;
+  times: number;
+  /** Its address in the dashboard. */
+  path: string;
+}
+
+/** What the start page shows beside its list. */
+export interface Overview {
+  /** How often each kind occurred, and the latest concerns of each. */
+  counts: Record<ConcernKind, number>;
+  concerns: Concern[];
+  /** Left out where no session that matches made a request. */
+  spending?: Spending;
+}
