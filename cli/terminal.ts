@@ -1,5 +1,7 @@
 import { styleText } from "node:util";
-import stripAnsi from "strip-ansi";
+import { CONTROLS, harmless } from "../core/text";
+
+export { harmless };
 
 /** The command line was wrong, as opposed to the work failing. */
 export class UsageError extends Error {}
@@ -9,13 +11,6 @@ export interface JsonOption {
 }
 
 export type Style = Parameters<typeof styleText>[0];
-
-const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Recorded text must not move the cursor, set the title or write to the clipboard. */
-export function harmless(text: string): string {
-  return stripAnsi(text).replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
-}
 
 export function paint(style: Style, text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;

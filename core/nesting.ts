@@ -3,7 +3,7 @@
 export const MAX_DEPTH = 256;
 
 const STAND_IN = JSON.stringify(`[not shown: nested more than ${MAX_DEPTH} levels deep]`);
-const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
 
 /** Few texts have that many brackets at all, which is much quicker to tell. */
 function mayBeTooDeep(source: string): boolean {

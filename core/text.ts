@@ -40,3 +40,10 @@ export function errorMessage(error: unknown): string {
 export function scriptNameIn(command: string): string | undefined {
   return command.match(/(?<![^\s"'/\\])[^\s"'/\\]+\.(sh|bash|py|[cm]?[jt]s|rb|ps1)\b/g)?.at(-1);
 }
+
+export const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Recorded text must not move the cursor, set the title or write to the clipboard. */
+export function harmless(text: string): string {
+  return stripAnsi(text).replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
+}

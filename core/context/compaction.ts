@@ -1,14 +1,16 @@
 // What became of each standing instruction when the conversation was summarised.
 
 import { groupBy } from "../collections";
-import type { Harness } from "../harness";
 import { isStanding } from "../vocabulary";
-import { type Passage, substanceOf } from "./passages";
-import { pieceKey } from "./stretches";
+import { type Passage, pieceKey, substanceOf } from "./passages";
 
 export interface Fate {
   passage: Passage;
   fate: "survived" | "sent_again" | "replaced" | "lost";
+}
+
+export interface Headings {
+  provenance?: { withoutHeading(text: string): string };
 }
 
 const plain = (text: string): string => text.replace(/\s+/g, " ").trim();
@@ -30,7 +32,7 @@ function places(passages: Passage[]): Map<Passage, string> {
   return new Map(passages.filter(({ source }) => isStanding(source.kind)).map((passage) => [passage, place(passage)]));
 }
 
-export function fatesAtCompaction(before: Passage[], after: Passage[], { provenance }: Harness): Fate[] {
+export function fatesAtCompaction(before: Passage[], after: Passage[], { provenance }: Headings): Fate[] {
   const substanceIn = (passage: Passage): string =>
     plain(
       passage.source.kind === "hook" && provenance

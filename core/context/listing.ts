@@ -47,10 +47,12 @@ export class Listings {
       (earlier, { listing }) => [...earlier.slice(0, listing?.keep), ...(listing?.tail ?? [])],
       [],
     );
-    return hashes.map((hash) => {
-      const blob = loadAs(this.load, "blob", this.blobs.get(hash)?.ref);
-      return blob ? object(blob.content) : messageOf(this.rebuiltMessages().get(hash) ?? [], this.load);
-    });
+    return hashes.map((hash) => this.message(hash));
+  }
+
+  message(hash: string): JsonObject {
+    const blob = loadAs(this.load, "blob", this.blobs.get(hash)?.ref);
+    return blob ? object(blob.content) : messageOf(this.rebuiltMessages().get(hash) ?? [], this.load);
   }
 
   /** A request after those that it builds on, as far back as one that is `known`. */

@@ -38,3 +38,8 @@ export function substanceOf(passage: Passage): string {
 export function gistOf(passage: Passage): string {
   return preview(substanceOf(passage));
 }
+
+/** Equal for the same text from the same place. Blank lines round it depend on its neighbours. */
+export function pieceKey({ source, call, text }: Piece): string {
+  return `${source.kind}\0${source.path}\0${source.kind === "model" || source.kind === "tool_result" ? call : ""}\0${text.trim()}`;
+}

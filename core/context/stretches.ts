@@ -3,7 +3,10 @@
 import { isLoop } from "../assemble/drafts";
 import { groupBy, indexAtTime } from "../collections";
 import type { Piece, Round } from "../vocabulary";
+import { pieceKey } from "./passages";
 import type { SessionContexts } from "./session-contexts";
+
+export { pieceKey };
 
 export interface Stretch {
   rounds: Round[];
@@ -24,11 +27,6 @@ export function stretchesOf(lane: Round[]): Stretch[] {
 /** The first round of the stretch whose request had the piece. */
 export function firstWith({ message = -1 }: Piece, { rounds, last }: Stretch): Round {
   return rounds[indexAtTime(rounds, message, (round) => round.history?.length ?? 0) + 1] ?? last;
-}
-
-/** Equal for the same text from the same place. Blank lines round it depend on its neighbours. */
-export function pieceKey({ source, call, text }: Piece): string {
-  return `${source.kind}\0${source.path}\0${source.kind === "model" || source.kind === "tool_result" ? call : ""}\0${text.trim()}`;
 }
 
 /** A round's pieces, each with the round since which it has been in the window without a break. */

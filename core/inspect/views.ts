@@ -40,13 +40,12 @@ export function hooksView(contexts: SessionContexts, round: Round): HooksView {
   });
 }
 
-/** For one of the round's calls, or else for its answer. */
-export function candidatesView(
+/** The words of one of the round's calls, or else of its answer. */
+export function deedOf(
   contexts: SessionContexts,
   round: Round,
   callId: string | null,
-): Candidates & { missing?: string } {
-  const { pieces, isWhole, missing } = contexts.of(round);
+): { tool?: string; text: string } {
   const call = round.toolCalls.find(({ id }) => id === callId);
   const detail = call && callDetail(call, contexts.load);
   const action = detail?.action;
@@ -68,6 +67,14 @@ export function candidatesView(
         .output.flatMap((block) => (block.type === "text" ? block.text : []))
         .join("\n");
   // Every path of a project starts with the same words.
-  const own = text.replaceAll(contexts.session.project ?? "\0", "");
-  return { ...findCandidates(pieces, { tool: call?.tool, text: own }), missing: isWhole ? undefined : missing };
+  return { tool: call?.tool, text: text.replaceAll(contexts.session.project ?? "\0", "") };
+}
+
+export function candidatesView(
+  contexts: SessionContexts,
+  round: Round,
+  callId: string | null,
+): Candidates & { missing?: string } {
+  const { pieces, isWhole, missing } = contexts.of(round);
+  return { ...findCandidates(pieces, deedOf(contexts, round, callId)), missing: isWhole ? undefined : missing };
 }

@@ -92,6 +92,15 @@ export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRec
   });
 }
 
+/** Of protobuf, it has only the fields that Reins reads. */
+export function exportAsJson({ signal, encoding }: OtlpMeta, bytes: Uint8Array): string {
+  if (encoding === "json") return decodeText(bytes);
+  const type = messageType(signal);
+  return JSON.stringify(type.toObject(type.decode(bytes), { longs: String, bytes: String }), (name, value) =>
+    /^(trace|span|parentSpan)Id$/.test(name) ? hexId(Buffer.from(value, "base64")) : value,
+  );
+}
+
 /** The attributes of each data point in an export of metrics, where it has any. */
 export function decodeDataPoints({ encoding }: OtlpMeta, bytes: Uint8Array): (JsonObject | undefined)[] {
   const type = messageType("points");
