@@ -40,7 +40,9 @@ function digestWave(store: Store, snapshots: Snapshots): void {
     for (const last = counter(store, "read_up_to"); id < last; ) {
       const about = factsOf(factsOfEvidence(store, ++id, "if at hand"), "session");
       snapshots.takeOfPastSessions(
-        about.flatMap(({ session, harness, project }) => (project ? { id: session, harness, project } : [])),
+        about.flatMap(({ session, harness, project, imported }) =>
+          project ? { id: session, harness, project, imported } : [],
+        ),
       );
     }
   }

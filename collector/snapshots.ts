@@ -49,7 +49,7 @@ export class Snapshots {
     const since = this.revision;
     const revision = currentRevision(store);
     if (since === revision) return;
-    const changed = sessionsChangedSince(store, since, -1);
+    const changed = sessionsChangedSince(store, since, -1).filter(({ imported }) => !imported);
     const liveSince = Date.now() - LIVE_MS;
     for (const { id, harness, project, endedAt } of changed) {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
@@ -64,11 +64,15 @@ export class Snapshots {
   }
 
   /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */
-  takeOfPastSessions(sessions: Pick<Summary, "id" | "harness" | "project">[]): void {
+  takeOfPastSessions(sessions: Pick<Summary, "id" | "harness" | "project" | "imported">[]): void {
     const distinct = new Map(sessions.toReversed().map((session) => [session.id, session]));
     const waiting = [...distinct.values()].filter(
-      ({ id, harness }) =>
-        FINDERS.has(harness) && !this.lastTaken.has(id) && !hasSnapshot(this.store, id) && !isInBacklog(this.store, id),
+      ({ id, harness, imported }) =>
+        !imported &&
+        FINDERS.has(harness) &&
+        !this.lastTaken.has(id) &&
+        !hasSnapshot(this.store, id) &&
+        !isInBacklog(this.store, id),
     );
     for (const [harness, alike] of groupBy(waiting, (session) => session.harness)) {
       for (const [project, own] of groupBy(alike, (session) => session.project ?? undefined)) {

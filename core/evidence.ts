@@ -96,6 +96,8 @@ export type EvidenceMeta = (
 ) & {
   /** The numbers of the facts that were pruned from a piece that other sessions share. */
   erased?: number[];
+  /** It came in a bundle, so the paths that it names are not this machine's. */
+  imported?: true;
 };
 
 export interface Evidence<Meta extends EvidenceMeta = EvidenceMeta> {

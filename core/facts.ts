@@ -42,6 +42,8 @@ export interface Origin {
   /** Its line, or its record's position, in the evidence. */
   part?: number;
   promptId?: string;
+  /** Its evidence came in a bundle. */
+  imported?: true;
 }
 
 /** What a listed request had besides its system prompt, tools and messages. */

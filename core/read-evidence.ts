@@ -97,6 +97,7 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   } catch (error) {
     problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
   }
+  if (evidence.meta.imported) for (const reading of found) reading.imported = true;
   const more = problems.splice(MAX_PROBLEMS).length;
   if (more > 0) problems.push(`… and ${more} more lines after that`);
   return { readings: found, problems, traces };

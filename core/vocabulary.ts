@@ -310,6 +310,8 @@ export interface Summary {
   channels: Channel[];
   /** Left out where there are none. */
   gaps?: Gap[];
+  /** It came in a bundle. Its project is no folder of this machine, whatever its path. */
+  imported?: true;
 }
 
 /** A session as it is replayed. `threads` lists the subagents. */

@@ -35,7 +35,7 @@ export function matchAlerts(store: Store, prefix: string): string[] {
 /** The earliest first. */
 function* sessionsIn(store: Store, project: string): Generator<Session> {
   for (const summary of listSessions(store).reverse()) {
-    const session = summary.project === project ? loadSession(store, summary.id) : undefined;
+    const session = summary.project === project && !summary.imported ? loadSession(store, summary.id) : undefined;
     if (session) yield session;
   }
 }
@@ -76,6 +76,7 @@ function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson
   const row = store.select().from(alerts).where(eq(alerts.id, id)).get();
   const session = row && loadSession(store, row.session);
   if (!row || !session) throw new Error("There is no such alert.");
+  if (session.imported) throw new Error("The alert's session came in a bundle, so its project is not on this machine.");
   const { project } = session;
   if (project === null) throw new Error("The alert's session does not say which project it worked in.");
   const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;

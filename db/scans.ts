@@ -60,8 +60,9 @@ export function scoresOf(store: Store, project: string, from: number): { at: num
     .map(({ at, findings }) => ({ at, score: scoreOf(findings).value }));
 }
 
-/** With slashes. */
-export const PROJECT_OF_SESSION = sql<string | null>`replace(${sessions.project}, '\\', '/')`;
+/** With slashes. An imported session has none on this machine. */
+export const PROJECT_OF_SESSION = sql<string | null>`
+  iif(${sessions.summary} ->> 'imported', null, replace(${sessions.project}, '\\', '/'))`;
 
 /** The projects that were scanned or worked in, the latest first. The scratch copies of evals are left out. */
 export function knownProjects(store: Store): string[] {

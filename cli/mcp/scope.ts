@@ -27,9 +27,9 @@ export class Scope {
   ) {
     this.folder = realFolder(folder);
     const all = listSessions(store);
-    const recorded = all.flatMap(({ project }) => project ?? []);
+    const recorded = all.flatMap(({ project, imported }) => (imported ? [] : (project ?? [])));
     const folders = foldersOfProject(this.folder, recorded);
-    this.own = all.filter(({ project }) => project !== null && folders.has(project));
+    this.own = all.filter(({ project, imported }) => !imported && project !== null && folders.has(project));
     this.sessions = isWide ? all : this.own;
     this.ids = new Set(this.sessions.map(({ id }) => id));
   }

@@ -77,5 +77,6 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     cost: hasUsage ? totals.cost : null,
     counts: { ...countsOf(rounds, turns), unpriced },
     channels: channelsOf(facts),
+    ...(facts.some((fact) => fact.imported) && { imported: true }),
   };
 }
