@@ -1,0 +1,65 @@
+// A home folder becomes another home folder, so that paths, rules and the folders named after projects still agree.
+
+import type { Edit } from "./vocabulary";
+
+const SLASH = String.raw`(?:\\{0,8}/|\\{1,16}|%2[Ff]|%5[Cc])`;
+const NAME = String.raw`[\p{L}\d_][\p{L}\d_.-]{0,39}`;
+/** Not within a longer path or an address. Only Windows has names with spaces. */
+const HOME = new RegExp(
+  String.raw`(?:(?<![\w.~)}\]-])|(?<=\\[nt]|/mnt/[a-z]))/(?:home|Users)/(${NAME})(?=/)|\b[A-Za-z]:${SLASH}Users${SLASH}(${NAME}(?: ${NAME}){0,2})(?=[\\/])`,
+  "gu",
+);
+const NOBODY = /^(USER\d*|user(name)?|you|me|name|Shared|Public|Default|All Users|linuxbrew|runner|node)$/;
+
+/** A name as it is, as clients spell it in a folder's name, in a URL, and in JSON that is kept to ASCII. */
+function spelled(name: string): string {
+  const spell = (character: string): string => {
+    const unit = character.charCodeAt(0).toString(16).padStart(4, "0");
+    const inUrl = encodeURIComponent(character.toWellFormed());
+    return String.raw`(?:\u${unit}|-|\\{1,4}u${unit}${inUrl === character ? "" : `|${inUrl}`})`;
+  };
+  return name.replace(/[^A-Za-z0-9-]/g, spell);
+}
+
+export class Homes {
+  /** By the folders that lead to each, of which the last is the user's name. */
+  private readonly known = new Map<string, string[]>();
+  private readonly seen = new Set<string>();
+  private pattern?: RegExp;
+
+  /** A folder that is known to be a home, wherever it is. */
+  add(folder: string): void {
+    const parts = folder.split(/[\\/]/).filter((part) => part !== "" && !/^[A-Za-z]:$/.test(part));
+    const own = /^(home|Users)$/.test(parts.at(-2) ?? "") ? parts.slice(-1) : parts.length > 1 ? parts : [];
+    if (own.length > 0 && !NOBODY.test(own.join("/"))) this.known.set(own.join("/"), own);
+  }
+
+  addThoseIn(text: string): void {
+    if (!text.includes("/home/") && !text.includes("Users")) return;
+    for (const [, unix, windows] of text.matchAll(HOME)) this.add(`/home/${unix ?? windows}`);
+  }
+
+  /** Those that were met in a text. */
+  get found(): string[] {
+    return [...this.seen];
+  }
+
+  editsIn(text: string): Edit[] {
+    if (this.known.size === 0) return [];
+    const homes = [...this.known].sort(([a], [b]) => b.length - a.length);
+    const step = `(?:${SLASH}|-)`;
+    const sources = (): string[] =>
+      homes.map(
+        ([, parts]) => `(${[...(parts.length > 1 ? [] : ["(?:home|Users)"]), ...parts.map(spelled)].join(step)})`,
+      );
+    this.pattern ??= new RegExp(`(${step})(?:${sources().join("|")})(?![A-Za-z0-9])`, "gi");
+    return [...text.matchAll(this.pattern)].map(({ 0: whole, 1: slash = "", index, ...groups }) => {
+      const [name = "", parts = []] = homes.find((_home, order) => groups[order + 2] !== undefined) ?? [];
+      this.seen.add(name);
+      const number = [...this.known.keys()].indexOf(name);
+      const usual = parts.length > 1 ? null : whole.match(new RegExp(`^${step}(?:home|Users)${step}`, "i"));
+      const lead = usual?.[0] ?? `${slash}home${slash}`;
+      return { start: index, end: index + whole.length, text: `${lead}USER${number > 0 ? number + 1 : ""}` };
+    });
+  }
+}

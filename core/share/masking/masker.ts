@@ -1,0 +1,121 @@
+// Masking takes two passes. The first looks through every text for values to hide. The second replaces each of them
+// wherever it stands, also where nothing gives it away, so that all channels still say the same and can be joined.
+
+import stripAnsi from "strip-ansi";
+import { digest } from "../../digest";
+import { type ExportReport, MASKED_KINDS, type MaskedKind } from "../vocabulary";
+import { Homes } from "./homes";
+import { isTellingName, namedValue, namedValuesIn } from "./named";
+import { Needles, unescaped } from "./needles";
+import { secretlintFinds } from "./secretlint";
+import { shapesIn } from "./shapes";
+import { isOpaqueField, unsearchableIn } from "./unsearchable";
+import { type Edit, type Editor, edited, type Find } from "./vocabulary";
+
+const MAX_CLUES = 12;
+
+/** It is no word or number that a session might use for something else. */
+function isDistinctive(value: string): boolean {
+  if (/^[\p{L}\s_.-]+$/u.test(value))
+    return value.length >= 12 && !/^([a-z]{1,11}[\s_.-]){1,2}[a-z]{1,11}$/i.test(value);
+  return value.length >= (/^[\d.-]+$/.test(value) ? 12 : 6);
+}
+
+function inOrder(edits: Edit[]): Edit[] {
+  let position = 0;
+  return edits
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter(({ start, end }) => {
+      if (start < position) return false;
+      position = end;
+      return true;
+    });
+}
+
+export class Masker {
+  readonly homes = new Homes();
+  /** Whole texts, such as hashes of what has changed, and what they are to be instead. */
+  readonly renamed = new Map<string, string>();
+  private readonly needles = new Needles();
+  private readonly finds: Find[] = [];
+  private readonly placeholders = new Map<string, string>();
+  private readonly clues = new Map<MaskedKind, Map<string, string>>(MASKED_KINDS.map((kind) => [kind, new Map()]));
+  private readonly texts = new Map<string, Edit[] | undefined>();
+  private readonly fields = new Map<string, boolean>();
+  private readonly searched: string[] = [];
+
+  /** `kept` are the session's own names, by which its records are joined. */
+  constructor(private readonly kept: Set<string>) {}
+
+  /** For the first pass. */
+  readonly survey: Editor = (text, field) => {
+    const named = this.isTelling(field) && namedValue(field, text, true);
+    if (named && text.length < 4000 && !text.includes("\n")) this.finds.push(named);
+    if (text.length < 6 || (!isOpaqueField(field) && this.texts.has(text))) return [];
+    this.texts.set(text, undefined);
+    const readable = edited(text, inOrder(unsearchableIn(text, field)));
+    const plain = stripAnsi(unescaped(readable));
+    this.homes.addThoseIn(readable);
+    for (const finds of [shapesIn(plain), namedValuesIn(plain)]) for (const find of finds) this.finds.push(find);
+    if (plain.length >= 20) this.searched.push(plain);
+    return [];
+  };
+
+  /** Between the passes. */
+  async settle(): Promise<void> {
+    const added = new Set<string>();
+    for (const { kind, value, clue, lead, partOf = value } of [
+      ...this.finds,
+      ...(await secretlintFinds(this.searched.splice(0))),
+    ]) {
+      if (this.kept.has(value) || /^(MASKED_|\[masked])/.test(value)) continue;
+      const own = this.clues.get(kind) ?? new Map();
+      const placeholder =
+        this.placeholders.get(value) ?? this.placeholders.get(partOf) ?? `MASKED_${kind.toUpperCase()}_${own.size + 1}`;
+      if (!own.has(placeholder) && !this.placeholders.has(value)) own.set(placeholder, clue);
+      this.placeholders.set(value, placeholder).set(partOf, this.placeholders.get(partOf) ?? placeholder);
+      const before = isDistinctive(value) ? "" : lead;
+      if (before === undefined || added.has(before + value)) continue;
+      added.add(before + value);
+      this.needles.add(before + value, before + placeholder, kind === "secret" && /^[\w+/=.-]{24,}$/.test(value));
+    }
+  }
+
+  /** For the second pass. */
+  readonly mask: Editor = (text, field) => {
+    const value = this.isTelling(field) ? namedValue(field, text, true)?.value : undefined;
+    const whole = value === undefined ? this.renamed.get(text) : this.placeholders.get(value);
+    if (whole) return [{ start: text.length - (value ?? text).length, end: text.length, text: whole }];
+    if (text.length < 6) return [];
+    if (isOpaqueField(field)) return this.editsIn(text, field);
+    const edits = this.texts.get(text) ?? this.editsIn(text, field);
+    this.texts.set(text, edits);
+    return edits;
+  };
+
+  leaveOut(kind: MaskedKind, content: string): void {
+    this.clues.get(kind)?.set(digest(content), "");
+  }
+
+  /** After the second pass. */
+  report(): NonNullable<ExportReport["masked"]> {
+    return [...this.clues].flatMap(([kind, own]) => {
+      const all = kind === "home" ? this.homes.found : [...own.values()];
+      return all.length > 0
+        ? { kind, count: all.length, clues: [...new Set(all)].filter(Boolean).slice(0, MAX_CLUES) }
+        : [];
+    });
+  }
+
+  private editsIn(text: string, field: string): Edit[] {
+    const unsearchable = unsearchableIn(text, field);
+    for (const { kind, start, end } of unsearchable) this.leaveOut(kind, text.slice(start, end));
+    return inOrder([...unsearchable, ...this.needles.editsIn(text), ...this.homes.editsIn(text)]);
+  }
+
+  private isTelling(field: string): boolean {
+    const isTelling = this.fields.get(field) ?? isTellingName(field);
+    this.fields.set(field, isTelling);
+    return isTelling;
+  }
+}

@@ -1,0 +1,79 @@
+// Values that are known by what they are called: in a field, an environment file, a config, a header or a query.
+
+import type { Find } from "./vocabulary";
+
+const PASSWORD = /(pass(word|wd|phrase)|(^|[_.-])(pass|pw)|[_.-]pwd)$/i;
+const SECRET =
+  /(secret|token|credentials?|cookie|authorization|(^|[_.-])(sig|jwt|_auth|pat)|amz-signature|(api|access|secret|private|signing|encryption|licen[cs]e|master|auth|account|subscription|app|client|admin|service)[_.-]?key([_-](data|base))?)$/i;
+const SECRET_VARIABLE = /(^|_)(KEY|SECRET|TOKEN|PASS(WORD|WD|PHRASE)?|CREDENTIALS?|SALT|AUTH)(_|$)/;
+const ABOUT_A_SECRET = /_(FILE|PATH|DIR|URL|URI|NAME|HEADER|PREFIX|TYPE|MODE|TTL|LENGTH|LIMIT|ENV|VAR|HELPER|SOCK)$/;
+const ID =
+  /((account|(^|[^a-z])org|organi[sz]ation|device|installation|machine|user|tenant|anonymous|subscription|workspace)[_.-]?(uu)?id|safety_identifier|openai-(organization|project))$/i;
+/** Fields of telemetry that name a person or a machine, in however plain a word. */
+const IDENTITY = /^(host\.(name|id)|user\.(name|full_name)|process\.owner)$/;
+
+const VARIABLE = /^[A-Z][A-Z0-9_]+$/;
+const STAND_IN = /^([$%<{[(]|MASKED_|\*+$|x+$|\.\.\.|…|(true|false|null|none|nil|undefined|yes|no|on|off)$)/i;
+const TYPE = /^(str(ing)?|text|bytes|int|number|bool(ean)?|any|unknown|required|optional|password)$/i;
+const CODE = /[([]|^[*&!-]*[a-z_]\w*(\??\.[a-z_]\w{0,30}|::\w+|->\w+)+!?$/i;
+const PATH = /^(~|\.{1,2})?\/[\w.-]{1,15}\//;
+
+const isRandom = (value: string): boolean =>
+  /^[\w+/=-]{24,}$/.test(value) && (value.match(/[a-z][A-Z]|\d[a-zA-Z]/g)?.length ?? 0) > value.length / 6;
+
+/** `isLiteral`: it was quoted, or is otherwise known to be no expression in a program. */
+export function namedValue(name: string, given: string, isLiteral: boolean): Omit<Find, "lead"> | undefined {
+  const value = given.replace(/^(Bearer|Basic|Token|Bot) +/i, "");
+  const find = (kind: Find["kind"]): Find => ({ kind, value, clue: name });
+  if (value.length < 3 || STAND_IN.test(value)) return undefined;
+  if (IDENTITY.test(name)) return find("id");
+  if (ID.test(name)) return /^(?=.*\d)[\w-]{8,}$/.test(value) && !/_session_/.test(value) ? find("id") : undefined;
+  const isVariable = VARIABLE.test(name);
+  if (isVariable && isRandom(value)) return find("secret");
+  const isPassword = PASSWORD.test(name);
+  const isSecret = isVariable && SECRET_VARIABLE.test(name) && !ABOUT_A_SECRET.test(name);
+  if (!(isPassword || isSecret || SECRET.test(name)) || VARIABLE.test(value.replace(/^[^_]*$/, ""))) return undefined;
+  if (PATH.test(value) || (!isLiteral && (CODE.test(value) || TYPE.test(value)))) return undefined;
+  if (isPassword && isLiteral) return find("secret");
+  if (/\s/.test(value) && !/cookie$/i.test(name)) return undefined;
+  if (/^\d+$/.test(value)) return isPassword || value.length > 9 ? find("secret") : undefined;
+  const isTelling = value.length >= 6 && /\d/.test(value);
+  return isTelling || (isLiteral && (isSecret || value.length >= 12)) ? find("secret") : undefined;
+}
+
+/** Most fields have none of these names, which is quick to tell. */
+export function isTellingName(name: string): boolean {
+  return name.length < 80 && [PASSWORD, SECRET, ID, IDENTITY, VARIABLE].some((pattern) => pattern.test(name));
+}
+
+/** A name, and what joins it to its value: `A=b`, `"a": "b"`, `a => 'b'`, `a: str = "b"`, `--a b`, `<a>b`. */
+const NAMING =
+  /(?<![\w.-])(?:--([a-z][\w-]{1,60}) +(?![=-])|<([a-z][\w.-]{1,60})>|([\w.-]{2,70})["'\]]{0,2}(?:: \w{1,10}(?= = ["']))?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))[ \t]{0,40})/gi;
+const QUOTED = /"([^"\n]{1,4000})"|'([^'\n]{1,4000})'|`([^`\n]{1,4000})`/y;
+const BARE = /(?:(?:Bearer|Basic|Token|Bot) +)?[^\s"'`,;&<>)}\]]{1,4000}/y;
+/** In a file of settings, a value runs to the end of its line whatever it holds. */
+const REST_OF_LINE = /(?![{["'`])\S{0,4000}[^\s,;"'`)}\\](?=[ \t]*(?:\r?\n|$)| +#)/y;
+
+function at(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position;
+  return pattern.exec(text);
+}
+
+export function* namedValuesIn(text: string): Generator<Find> {
+  for (const { 0: lead, 1: flag, 2: tag, 3: key, index } of text.matchAll(NAMING)) {
+    const name = flag ?? tag ?? key ?? "";
+    if (!isTellingName(name)) continue;
+    const start = index + lead.length;
+    const quoted = at(QUOTED, text, start);
+    const startsLine = /(^|\n)[\s\d→|:+-]*(export )?$/.test(text.slice(Math.max(0, index - 60), index));
+    const line = startsLine ? at(REST_OF_LINE, text, start)?.[0] : undefined;
+    const given = quoted?.[0].slice(1, -1) ?? line ?? at(BARE, text, start)?.[0].replace(/[.:]+$/, "");
+    if (!given) continue;
+    const isSetting = lead.endsWith("=") && (VARIABLE.test(name) || name.startsWith("-"));
+    const isPlainLine = line !== undefined && PASSWORD.test(name) && !CODE.test(line) && !TYPE.test(line);
+    const isLiteral = quoted !== null || isSetting || (isPlainLine && !/pass/i.test(line)) || tag !== undefined;
+    const found = namedValue(name, given, isLiteral);
+    if (found)
+      yield { ...found, lead: text.slice(index, start + (quoted ? 1 : 0) + given.length - found.value.length) };
+  }
+}

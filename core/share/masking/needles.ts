@@ -1,0 +1,79 @@
+// Finds any number of known texts in one pass, however they are escaped.
+
+import type { Edit } from "./vocabulary";
+
+/** Of a long secret that was cut short, this much is still masked. */
+const MIN_PART = 16;
+const ESCAPE_LEVELS = 3;
+
+const quoted = (text: string): string => JSON.stringify(text).slice(1, -1);
+const asUnit = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+/** As JavaScript, Python, Go and PHP write JSON. */
+const JSON_STYLES = [
+  quoted,
+  (text: string) => quoted(text).replace(/[^ -~]/g, asUnit),
+  (text: string) => quoted(text).replace(/[<>&]/g, asUnit),
+  (text: string) => quoted(text).replaceAll("/", "\\/"),
+];
+
+/** Each pair is a way to write the text, and its replacement written in the same way. */
+function spellings(text: string, replacement: string): Map<string, string> {
+  const all = new Map([[text, replacement]]);
+  for (let level = 0; level < ESCAPE_LEVELS; level++)
+    for (const [known, its] of [...all])
+      for (const style of JSON_STYLES) if (!all.has(style(known))) all.set(style(known), style(its));
+  const inUrl = (part: string): string => encodeURIComponent(part.toWellFormed());
+  return all.has(inUrl(text)) ? all : all.set(inUrl(text), inUrl(replacement));
+}
+
+/** Undoes the escapes of JSON in JSON, to any likely depth, so that what was on a line of its own is so again. */
+export function unescaped(text: string): string {
+  return text.replace(/\\{1,8}(?:([nrt])|(["/])|u([0-9a-fA-F]{4}))/g, (_escape, space, literal, unit) =>
+    space ? (space === "t" ? "\t" : "\n") : (literal ?? String.fromCharCode(Number.parseInt(unit, 16))),
+  );
+}
+
+export class Needles {
+  /** A trie: from a state and a character to the next state. */
+  private readonly steps = new Map<number, number>();
+  private readonly replacements: (string | undefined)[] = [undefined];
+  private readonly openings = new Uint8Array(0x10000);
+
+  add(text: string, replacement: string, orItsStart = false): void {
+    for (const [spelling, its] of spellings(text, replacement)) {
+      let state = 0;
+      for (let at = 0; at < spelling.length; at++) {
+        const key = state * 0x10000 + spelling.charCodeAt(at);
+        state = this.steps.get(key) ?? this.replacements.push(undefined) - 1;
+        this.steps.set(key, state);
+        if (orItsStart && at >= MIN_PART - 1 && /^\w\w$/.test(spelling.slice(at - 1, at + 1)))
+          this.replacements[state] ??= its;
+      }
+      this.replacements[state] = its;
+      this.openings[openingAt(spelling, 0)] = 1;
+    }
+  }
+
+  /** The longest needle at each place, from the left. */
+  editsIn(text: string): Edit[] {
+    const edits: Edit[] = [];
+    for (let start = 0; start < text.length - 2; start++) {
+      if (!this.openings[openingAt(text, start)]) continue;
+      let edit: Edit | undefined;
+      for (let at = start, state: number | undefined = 0; at < text.length; at++) {
+        state = this.steps.get(state * 0x10000 + text.charCodeAt(at));
+        if (state === undefined) break;
+        const replacement = this.replacements[state];
+        if (replacement !== undefined) edit = { start, end: at + 1, text: replacement };
+      }
+      if (!edit) continue;
+      edits.push(edit);
+      start = edit.end - 1;
+    }
+    return edits;
+  }
+}
+
+function openingAt(text: string, at: number): number {
+  return (text.charCodeAt(at) * 1681 + text.charCodeAt(at + 1) * 41 + text.charCodeAt(at + 2)) & 0xffff;
+}
