@@ -14,6 +14,7 @@ import { isHiddenFile, unhideFile } from "../db/files";
 import { openStore } from "../db/open";
 import { sessionsChangedSince } from "../db/sessions";
 import { problemsByFile } from "../db/status";
+import { isBundleFile, takeBundle } from "./import-bundle";
 import { ProgressLine } from "./progress";
 import { type JsonOption, printJson, tell } from "./terminal";
 
@@ -59,11 +60,16 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
     );
   };
 
-  const files = filesAt(paths, fail);
+  const bundles = paths.filter(isBundleFile);
+  const files = filesAt(
+    paths.filter((path) => !bundles.includes(path)),
+    fail,
+  );
   const store = openStore(reinsHome());
   const revision = currentRevision(store);
   const snapshots = new Snapshots(store, { configFolder: configFolder() });
   const restores = restore(store, paths);
+  const bundled = bundles.filter((path) => takeBundle(store, path, { warn, fail }));
   importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
     progress.show("Importing", done, total),
   );
@@ -91,9 +97,10 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
       `Left out ${plural(withheld, "file")} of excluded projects or pruned sessions. To bring a pruned one back, name its file.`,
     );
   const sessions = changed.length;
-  if (json) printJson({ files: files.length, sessions, withheld: withheld || undefined, problems });
-  else if (files.length > 0)
+  const read = files.length + bundled.length;
+  if (json) printJson({ files: read, sessions, withheld: withheld || undefined, problems });
+  else if (read > 0)
     tell(
-      `Read ${plural(files.length, "file")}: ${sessions > 0 ? `${plural(sessions, "session")} new or changed` : "nothing new"}.`,
+      `Read ${plural(read, "file")}: ${sessions > 0 ? `${plural(sessions, "session")} new or changed` : "nothing new"}.`,
     );
 }

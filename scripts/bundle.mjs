@@ -49,6 +49,7 @@ function buildDashboard() {
   const isLeftOut = (path) => /node_modules[\\/](better-sqlite3|sharp|@img)/.test(path.slice(standalone.length));
   cpSync(standalone, WEB, { recursive: true, dereference: true, filter: (path) => !isLeftOut(path) });
   cpSync(join(ROOT, ".next", "static"), join(WEB, ".next", "static"), { recursive: true });
+  node([join(ROOT, "scripts", "exported-page.mjs")]);
   writeFileSync(join(WEB, "package.json"), '{"type":"module"}\n');
 
   // Next.js reaches SQLite through a link with a hashed name, and npm packs no links.

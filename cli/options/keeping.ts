@@ -1,15 +1,30 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { FORMAT_NAMES } from "../../core/share/vocabulary";
 import { each, withBackendOptions } from "./values";
+
+const forFiles = (flags: string, description: string): Option =>
+  new Option(flags, description).conflicts(["otlp", "content", "header", "protocol"]);
 
 export function addKeepingCommands(program: Command): void {
   withBackendOptions(
     program
       .command("export")
-      .description("send a session to a tracing backend")
+      .description("write a session to a file, with its secrets masked, or send it to a tracing backend")
       .argument("<session>", "its id, or the start of it")
-      .requiredOption("--otlp <url>", "the backend's OTLP/HTTP address")
-      .option("--json", "print the traces' ids as JSON")
-      .action(async (session, options) => (await import("../export")).exportSession(session, options)),
+      .addOption(
+        forFiles("-o, --out <file>", "a page (.html), a report (.md), the traffic (.har) or a bundle (.reins)"),
+      )
+      .addOption(forFiles("--format <name>", "the format, whatever the extension").choices(FORMAT_NAMES))
+      .addOption(forFiles("--no-mask", "keep secrets, addresses, ids, the home folder and images"))
+      .addOption(forFiles("--force", "replace the file if there is one"))
+      .addOption(forFiles("--dry-run", "say what would be masked, and write nothing"))
+      .option("--json", "print JSON")
+      .option("--otlp <url>", "a backend's OTLP/HTTP address")
+      .action(async (session, options) =>
+        options.otlp === undefined
+          ? (await import("../export-file")).exportFile(session, options)
+          : (await import("../export")).exportSession(session, options),
+      ),
   );
 
   program

@@ -69,7 +69,7 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command("import")
-    .description("read transcripts, session logs or stream-json output")
+    .description("read transcripts, session logs, stream-json output or bundles")
     .argument("<path...>")
     .option("--json", "print the counts as JSON")
     .action(async (paths, options) => (await import("../import")).importTranscripts(paths, options));

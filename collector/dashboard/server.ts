@@ -9,6 +9,7 @@ import type next from "next";
 import { HEALTH_ROUTE } from "../../core/health/requests";
 import { DEMO_ROUTE, sessionIn } from "../../core/paths";
 import { PROVE_ROUTE } from "../../core/prove/requests";
+import { SHARE_ROUTE } from "../../core/share/vocabulary";
 import { errorMessage } from "../../core/text";
 import { listen } from "../http/loopback";
 import { admit, dashboardToken } from "./access";
@@ -41,6 +42,8 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
         return await (await import("./prove-route")).answerProve(home, request, response);
       if (request.method === "POST" && request.url === DEMO_ROUTE)
         return await (await import("./demo-route")).answerDemo(request, response);
+      if (request.method === "POST" && request.url?.split("?")[0] === SHARE_ROUTE)
+        return await (await import("./share-route")).answerShare(request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

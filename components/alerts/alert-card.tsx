@@ -1,9 +1,9 @@
 import { GraduationCap } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useContext, useState } from "react";
 import { figuresOf, isOpen } from "@/core/alerts/describe";
 import type { Alert } from "@/core/vocabulary";
 import { SourceLabel } from "../ui/source-label";
-import { useAlertActions } from "./actions";
+import { AlertActionsContext } from "./actions";
 import { AlertIcon } from "./alert-line";
 import { LessonDialog } from "./lesson-dialog";
 
@@ -15,7 +15,7 @@ interface AlertProps {
 /** All of an alert but its message. `children` come first among its buttons. */
 export function AlertBody({ alert, project, children }: AlertProps & { children?: ReactNode }): ReactNode {
   const { id, advice, evidence, source, silenced } = alert;
-  const { silence } = useAlertActions();
+  const actions = useContext(AlertActionsContext);
   const [isLearning, setLearning] = useState(false);
   return (
     <div className="space-y-2">
@@ -31,11 +31,13 @@ export function AlertBody({ alert, project, children }: AlertProps & { children?
       {source && <SourceLabel source={source} project={project} />}
       <div className="flex flex-wrap items-center gap-2">
         {children}
-        <button type="button" className="control" onClick={() => setLearning(true)}>
-          <GraduationCap size={14} /> Learn from it
-        </button>
-        {silenced !== "muted" && (
-          <button type="button" className="control" onClick={() => silence(id, !silenced)}>
+        {actions && (
+          <button type="button" className="control" onClick={() => setLearning(true)}>
+            <GraduationCap size={14} /> Learn from it
+          </button>
+        )}
+        {actions && silenced !== "muted" && (
+          <button type="button" className="control" onClick={() => actions.silence(id, !silenced)}>
             {silenced ? "Restore" : "Dismiss"}
           </button>
         )}

@@ -5,14 +5,22 @@ import { DetailPane, TABS } from "../detail/detail-pane";
 import { useKeys } from "../ui/use-keys";
 import { useUrlState } from "../ui/use-url-state";
 import { Controls } from "./controls";
-import { DeleteSession } from "./delete-session";
 import { ReplayContext } from "./replay-context";
 import { RoundBars } from "./round-bars";
 import { SessionHeader } from "./session-header";
 import { Timeline } from "./timeline";
 import { usePlayer } from "./use-player";
 
-export function ReplayScreen({ session, onDelete }: { session: Session; onDelete(): Promise<void> }): ReactNode {
+/** `links` and `actions` are what needs a server, which an exported page has not. */
+export function ReplayScreen({
+  session,
+  links,
+  actions,
+}: {
+  session: Session;
+  links?: ReactNode;
+  actions?: ReactNode;
+}): ReactNode {
   const [query, changeQuery] = useUrlState();
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
@@ -22,10 +30,10 @@ export function ReplayScreen({ session, onDelete }: { session: Session; onDelete
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>
       <main className="flex min-h-0 flex-1 flex-col">
         <title>{`${session.title} · Reins`}</title>
-        <SessionHeader session={session}>
+        <SessionHeader session={session} links={links}>
           <div className="flex items-center gap-2">
             <Controls player={player} />
-            <DeleteSession title={session.title} onDelete={onDelete} />
+            {actions}
           </div>
         </SessionHeader>
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}

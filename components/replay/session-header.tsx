@@ -1,10 +1,8 @@
 import { CircleCheck, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useMemo } from "react";
 import { isOpen } from "@/core/alerts/describe";
 import { headline, isNotable } from "@/core/describe";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
-import { comparePath, spansPath } from "@/core/paths";
 import { baseName } from "@/core/text";
 import { windowTokens } from "@/core/usage";
 import type { Session } from "@/core/vocabulary";
@@ -13,10 +11,19 @@ import { DeciderFilter } from "./decider-filter";
 import { SessionAlerts } from "./session-alerts";
 import { SessionGaps } from "./session-gaps";
 
-export function SessionHeader({ session, children }: { session: Session; children: ReactNode }): ReactNode {
+export function SessionHeader({
+  session,
+  links,
+  children,
+}: {
+  session: Session;
+  links: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
   const sentence = useMemo(() => headline(session), [session]);
   const facts = [
+    session.imported && "imported",
     project && baseName(project),
     model && shortModel(model),
     formatDate(startedAt),
@@ -36,14 +43,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
           {facts.filter(Boolean).join(" · ")}
         </p>
         <ChannelTags channels={channels} />
-        <Link href={comparePath(session.id)} prefetch={false} className="text-accent hover:underline">
-          Compare
-        </Link>
-        {channels.includes("otel") && (
-          <Link href={spansPath(session.id)} prefetch={false} className="text-accent hover:underline">
-            Spans
-          </Link>
-        )}
+        {links}
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">

@@ -10,7 +10,7 @@ import { errorMessage } from "@/core/text";
 import type { Candidates } from "@/core/why/candidates";
 import { Placeholder } from "../ui/placeholder";
 
-interface Views {
+export interface Views {
   detail: RoundDetail;
   context: SawView;
   changes: Comparison & Pick<SawView, "tokensPerChar">;

@@ -57,7 +57,7 @@ export function piecesWithUnread(store: Store, from: number, to: number): number
 }
 
 /** The same, for the time in which these sessions were heard from, and for their files. */
-export function piecesAround(store: Store, sessions: string[]): number[] {
+export function piecesAround(store: Store, sessions: string[], leadMs = LEAD_MS.session): number[] {
   const isOwn = inArray(facts.session, among(sessions));
   const { from, to } =
     store
@@ -75,7 +75,7 @@ export function piecesAround(store: Store, sessions: string[]): number[] {
       .where(and(eq(facts.evidence, evidence.id), isOwn)),
   );
   const inFiles = piecesWhere(store, and(eq(evidence.channel, "transcript"), inArray(PATH, paths), isOfOthers));
-  return [...new Set([...piecesWithUnread(store, from - LEAD_MS.session, to + LEAD_MS.session), ...inFiles])];
+  return [...new Set([...piecesWithUnread(store, from - leadMs, to + leadMs), ...inFiles])];
 }
 
 /** What the runs that recorded no other session have left: their pieces, and the facts that fell to the run itself. */

@@ -1,9 +1,13 @@
 "use client";
 
 import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
+import { DeleteSession } from "@/components/replay/delete-session";
 import { ReplayScreen } from "@/components/replay/replay-screen";
+import { SessionLinks } from "@/components/replay/session-links";
 import { type ReplaySource, SourceContext } from "@/components/replay/source";
+import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { applyUpdate, type SessionUpdate } from "@/core/session-update";
+import { SHARE_ROUTE } from "@/core/share/vocabulary";
 import type { Session } from "@/core/vocabulary";
 import { getJson } from "../../get-json";
 import { useFollowing } from "../../live";
@@ -21,6 +25,12 @@ async function deleteSession(api: string): Promise<void> {
   if (!response.ok) throw new Error(await response.text());
   location.replace("/");
 }
+
+const askShare: AskShare = async (request, signal) => {
+  const response = await fetch(SHARE_ROUTE, { method: "POST", body: JSON.stringify(request), signal });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+};
 
 interface Shown {
   session: Session;
@@ -45,7 +55,18 @@ export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpd
   useFollowing(loadUpdate, initial?.revision);
   return (
     <SourceContext value={source}>
-      {shown && <ReplayScreen session={shown.session} onDelete={() => deleteSession(api)} />}
+      {shown && (
+        <ReplayScreen
+          session={shown.session}
+          links={<SessionLinks session={shown.session} />}
+          actions={
+            <>
+              <ShareSession session={shown.session} ask={askShare} />
+              <DeleteSession title={shown.session.title} onDelete={() => deleteSession(api)} />
+            </>
+          }
+        />
+      )}
     </SourceContext>
   );
 }

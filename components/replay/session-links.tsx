@@ -1,0 +1,19 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { comparePath, spansPath } from "@/core/paths";
+import type { Summary } from "@/core/vocabulary";
+
+export function SessionLinks({ session }: { session: Summary }): ReactNode {
+  return (
+    <>
+      <Link href={comparePath(session.id)} prefetch={false} className="text-accent hover:underline">
+        Compare
+      </Link>
+      {session.channels.includes("otel") && (
+        <Link href={spansPath(session.id)} prefetch={false} className="text-accent hover:underline">
+          Spans
+        </Link>
+      )}
+    </>
+  );
+}
