@@ -7,6 +7,7 @@ import { AppBar } from "@/components/app-bar";
 import { AskProveContext } from "@/components/prove/asking";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
+import { StoppedNote } from "@/components/stopped-note";
 import { UpgradeNote } from "@/components/upgrade-note";
 import { askProve } from "./ask-prove";
 import { getJson, postJson } from "./get-json";
@@ -83,6 +84,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
     <Revision value={revision}>
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       {upgraded !== null && <UpgradeNote percent={upgraded} />}
+      {!isConnected && <StoppedNote />}
       <SelectionOffer />
       <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>
         <AskProveContext value={askProve}>{children}</AskProveContext>

@@ -1,12 +1,14 @@
+import { SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Placeholder } from "@/components/ui/placeholder";
 
 export default function NotFound(): ReactNode {
   return (
-    <Placeholder title="There is nothing at this address">
-      It may belong to another data folder.{" "}
-      <Link href="/" className="text-accent underline">
+    <Placeholder isPage icon={SearchX} title="There is nothing at this address">
+      <title>Not found · Reins</title>
+      <p>It may have been deleted, or belong to another data folder.</p>
+      <Link href="/" className="control">
         See all sessions
       </Link>
     </Placeholder>

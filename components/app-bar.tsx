@@ -2,17 +2,41 @@
 
 import { SunMoon } from "lucide-react";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
+import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { PageProgress } from "./page-progress";
 import { SearchDialog, type Searcher } from "./search/search-dialog";
+import { REPLAY_SHORTCUTS, ShortcutSheet, type Shortcuts } from "./shortcut-sheet";
 import { Badge } from "./ui/status";
+import { useKeys } from "./ui/use-keys";
 
 const PAGES = [
-  { name: "Sessions", href: "/", covers: /^\/($|sessions|runs)/ },
-  { name: "Why", href: "/why", covers: /^\/why/ },
-  { name: "Alerts", href: "/alerts", covers: /^\/alerts/ },
-  { name: "Health", href: "/health", covers: /^\/health/ },
-  { name: "Setup", href: "/setup", covers: /^\/setup/ },
+  { name: "Sessions", href: "/", key: "S", covers: /^\/($|sessions|runs|compare|traces)/ },
+  { name: "Why", href: "/why", key: "W", covers: /^\/(why|decided)/ },
+  { name: "Alerts", href: "/alerts", key: "A", covers: /^\/alerts/ },
+  { name: "Health", href: "/health", key: "H", covers: /^\/health/ },
+  { name: "Setup", href: "/setup", key: "U", covers: /^\/setup/ },
+];
+
+const SHORTCUTS: Shortcuts[] = [
+  {
+    title: "Everywhere",
+    keys: [
+      [["Ctrl K", "⌘ K"], "Search all sessions"],
+      ...PAGES.map(({ name, key }): Shortcuts["keys"][number] => [[`Shift ${key}`], `Go to ${name}`]),
+      [["Shift T"], "Light or dark"],
+      [["?"], "This list"],
+    ],
+  },
+  REPLAY_SHORTCUTS,
+  {
+    title: "Sessions and spans",
+    keys: [
+      [["j", "k"], "Next or previous row"],
+      [["Enter"], "Open the session"],
+      [["/"], "Filter"],
+    ],
+  },
 ];
 
 /** The choice goes in a cookie, so that the server renders the next page in it and nothing flashes. */
@@ -34,13 +58,15 @@ export function AppBar({
   recentAlerts: number;
 }): ReactNode {
   const path = usePathname();
+  const router = useRouter();
+  useKeys({ ...Object.fromEntries(PAGES.map(({ key, href }) => [key, () => router.push(href)])), T: switchTheme });
   return (
-    <header className="flex h-10 shrink-0 items-center gap-5 border-b bg-panel px-4">
+    <header className="relative flex h-10 shrink-0 items-center gap-4 border-b bg-panel pr-2.5 pl-4">
       <Link href="/" className="flex items-center gap-2 font-semibold text-sm">
         <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
         Reins
       </Link>
-      <nav className="flex gap-1">
+      <nav aria-label="Pages" className="flex gap-1">
         {PAGES.map(({ name, href, covers }) => (
           <Link
             key={name}
@@ -62,15 +88,19 @@ export function AppBar({
         <span className={`size-1.5 rounded-full ${isConnected ? "bg-good" : "bg-bad"}`} />
         {isConnected ? "Live" : "Reins has stopped"}
       </output>
-      <button
-        type="button"
-        onClick={switchTheme}
-        aria-label="Switch between light and dark"
-        title="Light or dark"
-        className="text-faint hover:text-ink"
-      >
-        <SunMoon size={16} />
-      </button>
+      <div className="flex">
+        <ShortcutSheet groups={SHORTCUTS} className="icon-button" />
+        <button
+          type="button"
+          onClick={switchTheme}
+          aria-label="Switch between light and dark"
+          title="Light or dark"
+          className="icon-button"
+        >
+          <SunMoon size={16} />
+        </button>
+      </div>
+      <PageProgress />
     </header>
   );
 }

@@ -1,5 +1,5 @@
 // What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
-// `content` is the bulky part of a fact. It is not stored with it, but read from the evidence again when needed.
+// `content` and `images` are the bulky parts of a fact. They are not stored with it, but read from the evidence again.
 
 import type { CallPrint } from "./alerts/loops/prints/call";
 import type { ResultPrint } from "./alerts/loops/prints/result";
@@ -99,7 +99,7 @@ export type Claim =
       barePrompt?: { name: string; advice: string };
       signals?: Signals;
     }
-  | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string }
+  | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string; images?: string[] }
   | {
       type: "request";
       ids: RequestIds;
@@ -145,7 +145,7 @@ export type Claim =
       rebuilt?: { missing: string; isWhole: boolean };
       /** The client copied it from another session. False where it is known not to have. */
       copied?: boolean;
-      content?: { body?: string; prompt?: string; envelope?: Envelope };
+      content?: { body?: string; prompt?: string; images?: string[]; envelope?: Envelope };
     }
   | { type: "output"; ids: RequestIds; preview: string; whole: boolean; content?: OutputBlock[] }
   | { type: "answer"; preview: string; content?: OutputBlock[] }
@@ -188,6 +188,7 @@ export type Claim =
       extent?: Extent;
       print?: ResultPrint;
       content?: string;
+      images?: string[];
     }
   | {
       type: "gate";
@@ -338,5 +339,5 @@ export function readings(origin: Origin, name: string, claims: Claim[]): Reading
 /** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */
 export function withoutContent(fact: Fact): Fact {
   if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
-  return { ...fact, content: undefined };
+  return "images" in fact ? { ...fact, content: undefined, images: undefined } : { ...fact, content: undefined };
 }

@@ -6,13 +6,18 @@ export function decodeText(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
+/** At most so many UTF-16 units from the start, without cutting a character in two. */
+export function startOf(source: string, limit: number): string {
+  return source.length <= limit ? source : source.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+}
+
 /** The start of a text on one line, for lists and timelines. */
 export function preview(source: string, limit = 200): string {
-  const line = stripAnsi(source.trimStart().slice(0, limit * 4))
+  const line = stripAnsi(startOf(source.trimStart(), limit * 4))
     .replace(/\s+/g, " ")
     .trim();
   if (line.length <= limit) return line;
-  return `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return `${startOf(line, limit - 1)}…`;
 }
 
 /** What stands between `<tag>` and `</tag>`. */

@@ -1,4 +1,4 @@
-import { desc, eq, gt, sql } from "drizzle-orm";
+import { desc, eq, gt, type SQL, sql } from "drizzle-orm";
 import type { Alert, ListedAlert } from "../core/vocabulary";
 import { type Store, writing } from "./connection";
 import { currentRevision, setCounter } from "./counters";
@@ -25,8 +25,8 @@ export function alertsOfSession(store: Store, session: string): Alert[] {
   return rows.all().map(({ alert }) => withSilence(alert, names));
 }
 
-/** Of all sessions, or of those that were active after a time. The latest first. */
-export function listAlerts(store: Store, activeAfter = -1): ListedAlert[] {
+/** The latest first. A negative limit is none. */
+export function latestAlerts(store: Store, where: SQL | undefined, limit = -1): ListedAlert[] {
   const names = silencedNames(store);
   const session = {
     id: sessions.id,
@@ -37,10 +37,16 @@ export function listAlerts(store: Store, activeAfter = -1): ListedAlert[] {
     .select({ alert: alerts.alert, session })
     .from(alerts)
     .innerJoin(sessions, eq(sessions.id, alerts.session))
-    .where(gt(sessions.endedAt, activeAfter))
+    .where(where)
     .orderBy(desc(alerts.at), alerts.id)
+    .limit(limit)
     .all()
     .map((row) => ({ ...withSilence(row.alert, names), session: row.session }));
+}
+
+/** Of all sessions, or of those that were active after a time. The latest first. */
+export function listAlerts(store: Store, activeAfter = -1): ListedAlert[] {
+  return latestAlerts(store, gt(sessions.endedAt, activeAfter));
 }
 
 /** `name` is an alert's id, to dismiss it, or a kind, to mute it. */

@@ -1,9 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AlertsScreen } from "@/components/alerts/alerts-screen";
-import { isOpen } from "@/core/alerts/describe";
-import { groupAlerts } from "@/core/alerts/groups";
-import { listAlerts, silencedNames } from "@/db/alerts";
+import { alertOverview } from "@/db/alert-groups";
 import { loadConfig } from "@/db/config";
 import { currentRevision } from "@/db/counters";
 import { RefreshAfter } from "../live";
@@ -12,26 +10,20 @@ import { store } from "../store";
 
 export const metadata: Metadata = { title: "Alerts" };
 
-const LIMITS = { eachKind: 5, oneKind: 500 };
+const LIMITS = { eachKind: 5, oneKind: 100 };
 
 export default async function AlertsPage({ searchParams }: SearchParams): Promise<ReactNode> {
-  const { show, kind } = await firstValues(searchParams);
+  const { show, kind, limit: given } = await firstValues(searchParams);
   const revision = currentRevision(store());
-  const all = listAlerts(store());
-  const views = {
-    open: all.filter(isOpen),
-    notes: all.filter(({ level, silenced }) => level === "note" && !silenced),
-    silenced: all.filter(({ silenced }) => silenced),
-  };
   const view = show === "notes" || show === "silenced" ? show : "open";
-  const chosen = views[view].filter((alert) => !kind || alert.kind === kind);
+  const limit = kind ? Math.max(LIMITS.oneKind, Number.parseInt(given ?? "", 10) || 0) : LIMITS.eachKind;
   return (
     <>
       <RefreshAfter revision={revision} />
       <AlertsScreen
         view={view}
-        counts={{ open: views.open.length, notes: views.notes.length, silenced: views.silenced.length }}
-        groups={groupAlerts(chosen, silencedNames(store()), kind ? LIMITS.oneKind : LIMITS.eachKind)}
+        isOneKind={Boolean(kind)}
+        {...alertOverview(store(), view, Math.min(limit, Number.MAX_SAFE_INTEGER), kind)}
         problem={loadConfig(store()).problem}
       />
     </>

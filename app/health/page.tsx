@@ -1,3 +1,4 @@
+import { HeartPulse } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { CommandLine } from "@/components/ui/command-line";
@@ -21,13 +22,17 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
   const project = query.project ? projects.find((known) => known === query.project) : projects[0];
   if (!project)
     return (
-      <main className="flex">
+      <>
         <RefreshAfter revision={revision} />
-        <Placeholder title={query.project ? "Reins does not know that project" : "No project yet"}>
+        <Placeholder
+          isPage
+          icon={HeartPulse}
+          title={query.project ? "Reins does not know that project" : "No project yet"}
+        >
           <p>Scan one from its folder. It needs no recorded sessions, and nothing in it is run or changed.</p>
           <CommandLine command="reins gc" />
         </Placeholder>
-      </main>
+      </>
     );
   const scan = latestScan(store(), project);
   const trend = loadTrend(store(), project, Date.now());

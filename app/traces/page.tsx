@@ -1,7 +1,10 @@
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TraceList } from "@/components/traces/trace-list";
 import { looseTraces } from "@/db/traces";
 import { store } from "../store";
+
+export const metadata: Metadata = { title: "Other traces" };
 
 const SHOWN = 500;
 

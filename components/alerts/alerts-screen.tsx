@@ -1,9 +1,9 @@
 "use client";
 
-import { Bell, BellOff, BellRing } from "lucide-react";
+import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AlertGroup } from "@/core/alerts/groups";
+import type { AlertGroup, AlertView } from "@/core/alerts/groups";
 import { formatDate, plural } from "@/core/format";
 import { alertPath } from "@/core/paths";
 import { baseName } from "@/core/text";
@@ -19,7 +19,6 @@ const VIEWS = [
   { name: "notes", title: "Notes", empty: "No notes" },
   { name: "silenced", title: "Dismissed and muted", empty: "Nothing is dismissed or muted" },
 ] as const;
-type View = (typeof VIEWS)[number]["name"];
 
 function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
   const { message, session, at } = alert;
@@ -52,7 +51,7 @@ function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
   );
 }
 
-function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
+function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNode {
   const { kind, title, description, isMuted, total, sessions, comebacks, latest } = group;
   const { silence } = useAlertActions();
   return (
@@ -62,7 +61,7 @@ function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
           <h2 className="font-semibold text-sm">
             {title}
             <span className="ml-2 font-normal text-faint text-xs">
-              {total} in {plural(sessions, "session")}
+              {total.toLocaleString("en-US")} in {plural(sessions, "session")}
             </span>
           </h2>
           <p className="text-soft">{description}</p>
@@ -83,10 +82,12 @@ function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
         ))}
         {total > latest.length && (
           <Link
-            href={`/alerts?${new URLSearchParams({ show: view, kind })}`}
+            href={`/alerts?${new URLSearchParams({ show: view, kind, limit: String(latest.length * 4) })}`}
+            scroll={false}
+            prefetch={false}
             className="block px-3 py-1.5 text-accent text-xs hover:bg-hover"
           >
-            {total - latest.length} more
+            {(total - latest.length).toLocaleString("en-US")} more
           </Link>
         )}
       </div>
@@ -95,14 +96,15 @@ function Group({ group, view }: { group: AlertGroup; view: View }): ReactNode {
 }
 
 interface AlertsProps {
-  view: View;
-  counts: Record<View, number>;
+  view: AlertView;
+  isOneKind: boolean;
+  counts: Record<AlertView, number>;
   groups: AlertGroup[];
   /** Why the config is not used. */
   problem?: string;
 }
 
-export function AlertsScreen({ view, counts, groups, problem }: AlertsProps): ReactNode {
+export function AlertsScreen({ view, isOneKind, counts, groups, problem }: AlertsProps): ReactNode {
   const { isNotifying, toggleNotifying } = useAlertActions();
   return (
     <main className="overflow-y-auto">
@@ -114,9 +116,9 @@ export function AlertsScreen({ view, counts, groups, problem }: AlertsProps): Re
               key={name}
               href={`/alerts?show=${name}`}
               aria-current={name === view ? "page" : undefined}
-              className="control aria-[current]:border-accent aria-[current]:bg-selected aria-[current]:text-ink"
+              className="control"
             >
-              {title} <span className="text-faint text-xs tabular-nums">{counts[name]}</span>
+              {title} <span className="text-faint text-xs tabular-nums">{counts[name].toLocaleString("en-US")}</span>
             </Link>
           ))}
           <button
@@ -124,17 +126,22 @@ export function AlertsScreen({ view, counts, groups, problem }: AlertsProps): Re
             aria-pressed={isNotifying}
             onClick={toggleNotifying}
             title="Your browser must allow notifications from this page"
-            className="control ml-auto aria-pressed:border-accent aria-pressed:bg-selected aria-pressed:text-ink"
+            className="control ml-auto"
           >
             {isNotifying ? <BellRing size={13} /> : <Bell size={13} />} Notify me
           </button>
         </div>
         {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
+        {isOneKind && (
+          <Link href={`/alerts?show=${view}`} className="flex w-fit items-center gap-1 text-accent hover:underline">
+            <ArrowLeft size={13} /> All kinds
+          </Link>
+        )}
         {groups.map((group) => (
           <Group key={group.kind} group={group} view={view} />
         ))}
         {groups.length === 0 && (
-          <Placeholder title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
+          <Placeholder icon={CircleCheck} title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
             {view === "open" && "When an agent loops, or its harness fails it, that shows here as it happens."}
           </Placeholder>
         )}

@@ -50,7 +50,7 @@ function Preview({
         </div>
       </Section>
       <Section title={`${relativeTo(project, path)}${before === "" ? " (new)" : ""}`}>
-        <Diff before={before} after={after} foldsUnchanged />
+        <Diff before={before} after={after} path={path} foldsUnchanged />
       </Section>
     </>
   );
@@ -105,7 +105,7 @@ export function LessonDialog({
               type="button"
               aria-pressed={name === form}
               onClick={() => setEdits({ ...edits, form: name, pattern: undefined })}
-              className="control aria-pressed:border-accent aria-pressed:bg-selected aria-pressed:text-ink"
+              className="control"
             >
               {FORM_NAMES[name]}
             </button>
@@ -124,7 +124,7 @@ export function LessonDialog({
         ))}
       </fieldset>
       {lesson && !problem && <Preview lesson={lesson} project={project} />}
-      <div className="flex items-center gap-2 pt-1">
+      <div className="dialog-foot">
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
           {isWritten ? "Written." : obstacle}
         </output>

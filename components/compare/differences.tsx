@@ -57,7 +57,7 @@ export function Differences({ title, texts, opens = () => false, children }: Dif
             </>
           }
         >
-          {() => <SplitDiff a={difference.a} b={difference.b} />}
+          {() => <SplitDiff a={difference.a} b={difference.b} path={difference.source?.path ?? difference.name} />}
         </Fold>
       ))}
       <Notes same={sameSentence(texts)} gaps={gaps} />

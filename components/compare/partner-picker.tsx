@@ -1,3 +1,4 @@
+import { SearchX } from "lucide-react";
 import Form from "next/form";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -43,7 +44,9 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
             Find
           </button>
         </Form>
-        {groups.length === 0 && <Placeholder title={words ? "No session matches" : "No other session is on record"} />}
+        {groups.length === 0 && (
+          <Placeholder icon={SearchX} title={words ? "No session matches" : "No other session is on record"} />
+        )}
         {groups.map(({ title, sessions }) => (
           <Section key={title} title={title}>
             {sessions.slice(0, MAX_IN_GROUP).map((session) => (

@@ -1,5 +1,6 @@
 // Everything that one rule or hook ever decided.
 
+import { Diamond } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { groupBy, sum } from "@/core/collections";
@@ -40,7 +41,12 @@ function Row({ ruling: { session, step, effect, tool, target, project, at } }: {
 
 export function RulingsScreen({ name, path, limit, effects, sessions, latest }: RulingsProps): ReactNode {
   const [last] = latest;
-  if (!last) return <Placeholder title="No recorded decision names this rule or hook">{name}</Placeholder>;
+  if (!last)
+    return (
+      <Placeholder isPage icon={Diamond} title="No recorded decision names this rule or hook">
+        <code className="code">{name}</code>
+      </Placeholder>
+    );
   const defined = latest.find((ruling) => ruling.path);
   const total = sum(effects, ({ times }) => times);
   return (

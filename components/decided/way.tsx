@@ -116,7 +116,7 @@ function StationRow({ station, project }: StationProps): ReactNode {
   return (
     <li
       aria-current={isSettled ? "step" : undefined}
-      className={`group grid grid-cols-[0.75rem_7rem_minmax(0,1fr)] gap-x-2.5 px-3 ${isSettled ? "bg-selected" : ""}`}
+      className={`group grid grid-cols-[0.75rem_8rem_minmax(0,1fr)] gap-x-2.5 px-3 ${isSettled ? "bg-selected" : ""}`}
     >
       <span aria-hidden className="relative flex justify-center">
         <span

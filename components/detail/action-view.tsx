@@ -3,7 +3,9 @@
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import type { Action } from "@/core/vocabulary";
+import { languageOfOutput } from "../ui/languages";
 import { LongText } from "../ui/long-text";
+import { looksLikeMarkdown, Markdown, Prose } from "../ui/markdown";
 import { Diff } from "./diff";
 
 const CHECKLIST_ICONS = {
@@ -11,6 +13,25 @@ const CHECKLIST_ICONS = {
   active: <CircleDot size={13} aria-label="In progress" className="mt-0.75 shrink-0 text-accent" />,
   open: <Circle size={13} aria-label="To do" className="mt-0.75 shrink-0 text-faint" />,
 };
+
+export function Fields({ fields }: { fields: { name: string; value: string }[] }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[fit-content(30%)_minmax(0,1fr)] gap-x-4">
+      {fields.map(({ name, value }) => (
+        <Fragment key={name}>
+          <dt className="code text-faint">{name}</dt>
+          <dd>
+            {looksLikeMarkdown(value) ? (
+              <Markdown text={value} lines={30} />
+            ) : (
+              <LongText text={value} lines={10} language={languageOfOutput(value)} />
+            )}
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
 
 export function ActionView({ action }: { action: Action }): ReactNode {
   switch (action.kind) {
@@ -22,22 +43,22 @@ export function ActionView({ action }: { action: Action }): ReactNode {
           <span aria-hidden className="code shrink-0 select-none text-faint">
             $
           </span>
-          <LongText text={action.command} />
+          <LongText text={action.command} language="bash" />
         </div>
       );
     case "edit":
       return action.edits.map(({ path, before, after }, index) => (
         <Fragment key={index}>
           {path !== action.edits[index - 1]?.path && <p className="px-3 py-1 text-soft wrap-anywhere">{path}</p>}
-          <Diff before={before} after={after} />
+          <Diff before={before} after={after} path={path ?? action.path} />
         </Fragment>
       ));
     case "write":
-      return <Diff before="" after={action.content} />;
+      return <Diff before="" after={action.content} path={action.path} />;
     case "delegate":
       return (
         <div className="px-3 py-2">
-          <LongText text={action.prompt} lines={8} />
+          <Prose text={action.prompt} lines={8} />
         </div>
       );
     case "checklist":
@@ -54,16 +75,9 @@ export function ActionView({ action }: { action: Action }): ReactNode {
     case "other":
       return (
         action.fields.length > 0 && (
-          <dl className="grid grid-cols-[fit-content(30%)_minmax(0,1fr)] gap-x-4 px-3 py-2">
-            {action.fields.map(({ name, value }) => (
-              <Fragment key={name}>
-                <dt className="code text-faint">{name}</dt>
-                <dd>
-                  <LongText text={value} lines={10} />
-                </dd>
-              </Fragment>
-            ))}
-          </dl>
+          <div className="px-3 py-2">
+            <Fields fields={action.fields} />
+          </div>
         )
       );
   }

@@ -1,5 +1,6 @@
 import { CircleHelp } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { startOf } from "@/core/text";
 import type { Round } from "@/core/vocabulary";
 import type { Candidate } from "@/core/why/candidates";
 import { TestThis } from "../prove/test-this";
@@ -30,7 +31,7 @@ function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {
     <button
       type="button"
       title="Show it in the request"
-      onClick={() => change({ tab: "saw", find: candidate.text.slice(0, 200) })}
+      onClick={() => change({ tab: "saw", find: startOf(candidate.text, 200) })}
       className="flex w-full min-w-0 flex-col gap-0.5 px-3 py-1.5 text-left hover:bg-hover"
     >
       <span className="flex max-w-full text-xs">

@@ -7,9 +7,9 @@ import { formatCost, formatDuration, formatTokens, plural } from "@/core/format"
 import type { Round } from "@/core/vocabulary";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
-import { ShowMore } from "../ui/long-text";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
+import { ShowMore } from "../ui/unfolding";
 import { Diff } from "./diff";
 import { PassageRow } from "./passage-list";
 
@@ -29,7 +29,7 @@ const BADGES: Record<Exclude<Change["kind"], "kept"> | Fate["fate"], [Tone, stri
 function badgeOf(kind: keyof typeof BADGES): ReactNode {
   const [tone, words] = BADGES[kind];
   return (
-    <span className="flex w-18 shrink-0">
+    <span className="flex min-w-18 shrink-0">
       <Badge tone={tone}>{words}</Badge>
     </span>
   );
@@ -87,7 +87,12 @@ function ChangeList({ changes, tokensPerChar }: { changes: Change[]; tokensPerCh
             tokensPerChar={tokensPerChar}
           >
             {change.kind === "rewritten" ? (
-              <Diff before={change.before} after={change.passage.text} foldsUnchanged />
+              <Diff
+                before={change.before}
+                after={change.passage.text}
+                path={change.passage.source.path}
+                foldsUnchanged
+              />
             ) : undefined}
           </PassageRow>
         ),
@@ -130,7 +135,7 @@ export function ChangedTab({ round }: { round: Round }): ReactNode {
     <Loaded view="changes" of={round} about={query.base}>
       {({ base, changes, missing, fates, cacheMiss, tokensPerChar }, shown) => (
         <>
-          <div className="flex items-center gap-2">
+          <div className="flex flex-wrap items-center gap-2">
             Compared with <BasePicker round={shown} />
             <span className="font-medium">
               {base === undefined

@@ -1,14 +1,16 @@
-import { Eye, EyeOff } from "lucide-react";
+import { Eye, EyeOff, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Delivery } from "@/core/context/hook-delivery";
 import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
 import { formatDuration } from "@/core/format";
 import type { HooksView } from "@/core/inspect/views";
 import { indentJson } from "@/core/json";
+import { startOf } from "@/core/text";
 import type { HookRun, Round, ToolCall } from "@/core/vocabulary";
 import { Citation } from "../decided/citation";
 import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
+import { languageOfOutput } from "../ui/languages";
 import { LongText } from "../ui/long-text";
 import { Placeholder } from "../ui/placeholder";
 import { Badge } from "../ui/status";
@@ -16,9 +18,9 @@ import { Badge } from "../ui/status";
 function Stream({ name, text }: { name: string; text: string | undefined }): ReactNode {
   if (!text) return null;
   return (
-    <div className="grid grid-cols-[4rem_minmax(0,1fr)] px-3 py-1.5">
+    <div className="grid grid-cols-[4.5rem_minmax(0,1fr)] px-3 py-1.5">
       <span className="text-faint text-xs leading-5">{name}</span>
-      <LongText text={indentJson(text)} />
+      <LongText text={indentJson(text)} original={text} language={languageOfOutput(text)} />
     </div>
   );
 }
@@ -31,7 +33,7 @@ function DeliveryLine({ delivery }: { delivery: Delivery }): ReactNode {
           <Eye size={13} className="mt-1 shrink-0 text-good" />
           <span>
             The model got {delivery.isCut ? "its start" : "it"} in{" "}
-            <RoundLink id={delivery.round} also={{ tab: "saw", find: delivery.text.slice(0, 80) }} />, {delivery.place}.
+            <RoundLink id={delivery.round} also={{ tab: "saw", find: startOf(delivery.text, 80) }} />, {delivery.place}.
           </span>
         </>
       ) : (
@@ -73,7 +75,7 @@ export function HookCard({
         <span className="shrink-0 text-faint text-xs tabular-nums">{figures.filter(Boolean).join(" · ")}</span>
       </header>
       {command && (
-        <div className="grid grid-cols-[4rem_minmax(0,1fr)] px-3 py-1.5">
+        <div className="grid grid-cols-[4.5rem_minmax(0,1fr)] px-3 py-1.5">
           <span className="text-faint text-xs leading-5">command</span>
           <Citation source={{ kind: "hook", hook: command }} project={null} />
         </div>
@@ -88,7 +90,7 @@ export function HookCard({
 export function HooksTab({ round }: { round: Round }): ReactNode {
   if (round.hooks.length === 0) {
     return (
-      <Placeholder title="No hook left a trace in this round">
+      <Placeholder icon={Webhook} title="No hook left a trace in this round">
         A hook that passes without printing anything may not be recorded.
       </Placeholder>
     );

@@ -6,9 +6,10 @@ import type { Query } from "@/core/why/query";
 import { useReplay } from "../replay/replay-context";
 import { RoundLink } from "../replay/round-link";
 import { Fold } from "../ui/fold";
-import { ShowMore } from "../ui/long-text";
 import { SourceLabel } from "../ui/source-label";
+import { ShowMore } from "../ui/unfolding";
 import { ActionView } from "./action-view";
+import { FileText } from "./call-result";
 import { PassageText } from "./passage-text";
 
 const LATEST_PASSAGES = 200;
@@ -67,6 +68,10 @@ export function PassageRow({ passage, tokensPerChar, startsOpen, query, badge, c
       {children ??
         (action && action.kind !== "read" && !query ? (
           <ActionView action={action} />
+        ) : source.kind === "tool_result" && source.path && !query ? (
+          <div className="px-3 py-2">
+            <FileText text={text} path={source.path} />
+          </div>
         ) : (
           <PassageText passage={passage} query={query} limit={startsOpen ? 8 : 60} />
         ))}

@@ -1,31 +1,29 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import stripAnsi from "strip-ansi";
 import type { Passage } from "@/core/context/passages";
-import { plural } from "@/core/format";
 import type { Query } from "@/core/why/query";
-import { ShowMore } from "../ui/long-text";
-import { Marked } from "../ui/marked";
+import { type CodeLine, CodeLines } from "../ui/code-lines";
+import { languageOf } from "../ui/languages";
+import type { Stretch } from "../ui/marked";
 
 const LINES_BEFORE_MATCH = 2;
+const MAX_MATCHES = 1000;
 
-interface Line {
-  text: string;
-  number?: number;
-  matches: [number, number][];
+function isOneFile({ pieces, source }: Passage): boolean {
+  return source.kind !== "hook" && pieces.every((piece) => piece.source.path === source.path);
 }
 
-function linesOf({ pieces, text: whole, source }: Passage, query: Query | undefined): Line[] {
-  const isOneFile = source.kind !== "hook" && pieces.every((piece) => piece.source.path === source.path);
+function linesOf(passage: Passage, query: Query | undefined): CodeLine[] {
   const numbers = new Map<number, number>();
   let row = 0;
-  for (const { text, source } of pieces) {
+  for (const { text, source } of isOneFile(passage) ? passage.pieces : []) {
     const own = text.split("\n");
     for (const [index, line] of own.entries())
-      if (isOneFile && source.line && line.trim()) numbers.set(row + index, source.line + index);
+      if (source.line && line.trim()) numbers.set(row + index, source.line + index);
     row += own.length - 1;
   }
-  const plain = stripAnsi(whole).trimEnd();
-  const matches = query?.matches(plain) ?? [];
+  const plain = stripAnsi(passage.text).trimEnd();
+  const matches = query?.matches(plain).slice(0, MAX_MATCHES) ?? [];
   let offset = 0;
   return plain.split("\n").map((text, index) => {
     const start = offset;
@@ -34,29 +32,25 @@ function linesOf({ pieces, text: whole, source }: Passage, query: Query | undefi
     return {
       text,
       number: numbers.get(index),
-      matches: within.map(([from, to]) => [Math.max(0, from - start), Math.min(text.length, to - start)]),
+      isAside: numbers.size > 0 && !numbers.has(index),
+      matches: within.map(([from, to]): Stretch => [Math.max(0, from - start), Math.min(text.length, to - start)]),
     };
   });
 }
 
 /** A passage with the line numbers of its file, opened at the first match. */
 export function PassageText({ passage, query, limit }: { passage: Passage; query?: Query; limit: number }): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
-  const lines = linesOf(passage, query);
-  const isCut = !showsAll && lines.length > limit + 3;
-  const first = isCut ? Math.max(0, lines.findIndex(({ matches }) => matches.length > 0) - LINES_BEFORE_MATCH) : 0;
-  const hasNumbers = lines.some(({ number }) => number !== undefined);
+  const lines = useMemo(() => linesOf(passage, query), [passage, query]);
+  const first = lines.findIndex(({ matches = [] }) => matches.length > 0);
+  // Long lines before the match could use up all the room.
+  const isBrief = lines.slice(Math.max(0, first - LINES_BEFORE_MATCH), first).every(({ text }) => text.length < 200);
   return (
-    <div className="px-3 py-2">
-      {(isCut ? lines.slice(first, first + limit) : lines).map(({ text, number, matches }, index) => (
-        <div key={first + index} className="code flex min-h-5 gap-3">
-          {hasNumbers && <span className="w-7 shrink-0 select-none text-right text-faint">{number}</span>}
-          <span className={`min-w-0 ${hasNumbers && number === undefined ? "text-faint" : ""}`}>
-            <Marked text={text} matches={matches} />
-          </span>
-        </div>
-      ))}
-      {isCut && <ShowMore onClick={() => setShowsAll(true)}>Show all {plural(lines.length, "line")}</ShowMore>}
-    </div>
+    <CodeLines
+      lines={lines}
+      language={isOneFile(passage) ? languageOf(passage.source.path) : undefined}
+      count={Math.max(limit, Math.ceil((lines[first]?.matches?.[0]?.[1] ?? 0) / 100))}
+      from={Math.max(0, first - (isBrief ? LINES_BEFORE_MATCH : 0))}
+      copy={{ label: "Copy the passage", text: passage.text }}
+    />
   );
 }

@@ -1,13 +1,29 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { formatTokens, plural } from "@/core/format";
 import type { RawRecord } from "@/core/inspect/raw";
 import { indentJson } from "@/core/json";
 import type { Round } from "@/core/vocabulary";
 import { Loaded } from "../replay/source";
 import { ChannelTags } from "../ui/channel-tags";
-import { CopyButton } from "../ui/copy-button";
 import { Fold } from "../ui/fold";
+import { languageOfOutput } from "../ui/languages";
 import { LongText } from "../ui/long-text";
+
+function RecordText({ head, text }: Pick<RawRecord, "head" | "text">): ReactNode {
+  const indented = useMemo(() => indentJson(text), [text]);
+  return (
+    <div className="divide-y border-t bg-panel *:px-3 *:py-2">
+      {head && (
+        <div className="text-faint">
+          <LongText text={head} lines={3} />
+        </div>
+      )}
+      <div>
+        <LongText text={indented} original={text} lines={80} language={languageOfOutput(indented)} />
+      </div>
+    </div>
+  );
+}
 
 function RecordRow({ record: { channel, title, head, text } }: { record: RawRecord }): ReactNode {
   const summary = (
@@ -19,19 +35,7 @@ function RecordRow({ record: { channel, title, head, text } }: { record: RawReco
       <span className="shrink-0 text-faint text-xs tabular-nums">{formatTokens(text.length)} characters</span>
     </>
   );
-  return (
-    <Fold head={summary}>
-      {() => (
-        <div className="flex items-start gap-2 border-t bg-panel px-3 py-2">
-          <div className="min-w-0 flex-1 space-y-2">
-            {head && <pre className="code text-faint">{head}</pre>}
-            <LongText text={indentJson(text)} lines={80} />
-          </div>
-          <CopyButton text={text} label="Copy it as it arrived" />
-        </div>
-      )}
-    </Fold>
-  );
+  return <Fold head={summary}>{() => <RecordText head={head} text={text} />}</Fold>;
 }
 
 export function RawTab({ round }: { round: Round }): ReactNode {

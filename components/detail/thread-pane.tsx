@@ -1,3 +1,4 @@
+import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeStart } from "@/core/describe";
 import type { Round, Session, Thread } from "@/core/vocabulary";
@@ -36,7 +37,7 @@ export function ThreadPane({
           }
         </Loaded>
       ) : (
-        <Placeholder title="No recorded call started this subagent">
+        <Placeholder icon={Bot} title="No recorded call started this subagent">
           The client may have started it by itself, as it does to warm its cache.
         </Placeholder>
       )}

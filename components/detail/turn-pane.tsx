@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { describeStart } from "@/core/describe";
 import type { Session, Turn, TurnOrigin } from "@/core/vocabulary";
 import { Loaded } from "../replay/source";
+import { Images } from "../ui/images";
+import { Prose } from "../ui/markdown";
 import { MarkLine } from "../ui/status";
 import { DecisionLine, EndLines } from "./decision-line";
 import { GroupHeader } from "./group-header";
@@ -20,11 +22,10 @@ export function TurnPane({ turn, session }: { turn: Turn; session: Session }): R
     <>
       <GroupHeader title={TITLES[turn.origin]} rounds={session.rounds.filter((round) => round.turn === turn.id)} />
       <Loaded view="turn" of={turn}>
-        {({ prompt, hooks }, shown) => (
+        {({ prompt, images, hooks }, shown) => (
           <>
-            <p className="whitespace-pre-wrap leading-relaxed wrap-anywhere">
-              {prompt || "The prompt was not recorded."}
-            </p>
+            {prompt ? <Prose text={prompt} lines={40} /> : <p className="text-faint">The prompt was not recorded.</p>}
+            <Images urls={images} />
             <DecisionLine decision={shown.start} label={describeStart(shown.start, "the turn")} />
             {shown.marks.map((mark, index) => (
               <MarkLine key={index} mark={mark} inFull />

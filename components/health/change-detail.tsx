@@ -71,7 +71,7 @@ export function ChangeDetail({
               </>
             }
           >
-            {() => <Diff {...sides} foldsUnchanged />}
+            {() => <Diff {...sides} path={name} foldsUnchanged />}
           </Fold>
         ))}
       </Section>

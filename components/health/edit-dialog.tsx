@@ -70,10 +70,10 @@ export function EditDialog({
       {draft?.edits.map(({ path, before, after, makesExecutable }) => (
         <Section key={path} title={relativeTo(project, path)}>
           {makesExecutable && <p className="px-3 py-1.5">It is made executable.</p>}
-          {before !== after && <Diff before={before} after={after} foldsUnchanged />}
+          {before !== after && <Diff before={before} after={after} path={path} foldsUnchanged />}
         </Section>
       ))}
-      <div className="flex items-center gap-2 pt-1">
+      <div className="dialog-foot">
         <output className="min-w-0 flex-1 text-bad wrap-anywhere">
           {drafted && "problem" in drafted && drafted.problem}
         </output>

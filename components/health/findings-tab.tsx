@@ -1,4 +1,4 @@
-import { Check, EyeOff, Wrench } from "lucide-react";
+import { Check, CircleCheck, EyeOff, Wrench } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { formatDate } from "@/core/format";
@@ -119,7 +119,7 @@ export function FindingsTab({
             key={title}
             href={healthPath(project, { show: title.toLowerCase() })}
             aria-current={title.toLowerCase() === show ? "true" : undefined}
-            className="control aria-[current]:border-accent aria-[current]:bg-selected aria-[current]:text-ink"
+            className="control"
           >
             {title} <span className="text-faint text-xs tabular-nums">{own.length}</span>
           </Link>
@@ -169,7 +169,9 @@ export function FindingsTab({
         </Section>
       )}
       {shown.length + shownMended.length + shownIgnored.length === 0 && (
-        <Placeholder title={show === "all" ? "No findings" : "None"} />
+        <Placeholder icon={CircleCheck} title={show === "all" ? "No findings" : `No ${show} findings`}>
+          {show === "all" && "Every check passed. The Map shows what this harness is made of."}
+        </Placeholder>
       )}
       {editing && <EditDialog {...editing} project={project} ask={ask} onClose={() => setEditing(undefined)} />}
     </div>

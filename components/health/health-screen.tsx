@@ -1,4 +1,4 @@
-import { RefreshCw } from "lucide-react";
+import { FolderX, RefreshCw } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
@@ -8,7 +8,7 @@ import type { Report } from "@/core/health/report";
 import type { Trend } from "@/core/health/trend/vocabulary";
 import { healthPath } from "@/core/paths";
 import { baseName } from "@/core/text";
-import { Placeholder } from "../ui/placeholder";
+import { Loading, Placeholder } from "../ui/placeholder";
 import { useNow } from "../ui/use-now";
 import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
@@ -62,7 +62,9 @@ export function HealthScreen({
   const tab = query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
   const counts: Record<string, number | undefined> = { findings: report?.findings.length, map: report?.parts.length };
   const labelOf = (path: string): string =>
-    projects.some((other) => other !== path && baseName(other) === baseName(path)) ? path : baseName(path);
+    projects.some((other) => other !== path && baseName(other) === baseName(path))
+      ? `${baseName(path)} (${path})`
+      : baseName(path);
   return (
     <main className="overflow-y-auto">
       <div className="mx-auto max-w-6xl space-y-4 px-4 py-6">
@@ -114,9 +116,10 @@ export function HealthScreen({
         {tab === "findings" && report && (
           <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />
         )}
-        {tab !== "trend" && !report && (
-          <Placeholder title={problem ? "Not scanned" : "Scanning…"}>
-            {problem && "The trend of its sessions is still there to see."}
+        {tab !== "trend" && !report && !problem && <Loading className="" />}
+        {tab !== "trend" && !report && problem && (
+          <Placeholder icon={FolderX} title="Not scanned">
+            Choose another project above, or see this one's Trend, which is drawn from its sessions.
           </Placeholder>
         )}
       </div>

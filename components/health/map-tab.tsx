@@ -7,7 +7,7 @@ import { partsAtFault } from "@/core/health/part-findings";
 import { placeOf, type Report } from "@/core/health/report";
 import { type Finding, LAYERS, type Layer, type Part } from "@/core/health/vocabulary";
 import { healthPath, sessionPath } from "@/core/paths";
-import { ShowMore } from "../ui/long-text";
+import { ShowMore } from "../ui/unfolding";
 import { SeverityIcon } from "./severity";
 
 const QUESTIONS: Record<Layer, [asks: string, typical: string]> = {

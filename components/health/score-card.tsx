@@ -28,22 +28,24 @@ export function ScoreCard({ report }: { report: Report }): ReactNode {
         <p className="font-semibold text-sm">{headlineOf(report)}</p>
         <p className="text-soft">{basisOf(report)}</p>
       </div>
-      <dl className="grid grid-cols-[auto_auto] gap-x-2 text-xs leading-5">
-        <dt className="text-right tabular-nums">{POINTS.full}</dt>
-        <dd className="text-faint">
-          {score.deductions.length > 0
-            ? "to start with"
-            : `less ${POINTS.error} an error and ${POINTS.warning} a warning`}
-        </dd>
-        {score.deductions.map((deduction) => (
-          <div key={deduction.check} className="contents">
-            <dt className="text-right tabular-nums">−{deduction.points}</dt>
-            <dd>
-              {deduction.check} <span className="text-faint">{arithmeticOf(deduction)}</span>
-            </dd>
-          </div>
-        ))}
-      </dl>
+      {score.deductions.length === 0 ? (
+        <p className="text-faint text-xs">
+          An error costs {POINTS.error} points, and a warning {POINTS.warning}.
+        </p>
+      ) : (
+        <dl className="grid grid-cols-[auto_auto] gap-x-2 text-xs leading-5">
+          <dt className="text-right tabular-nums">{POINTS.full}</dt>
+          <dd className="text-faint">to start with</dd>
+          {score.deductions.map((deduction) => (
+            <div key={deduction.check} className="contents">
+              <dt className="text-right tabular-nums">−{deduction.points}</dt>
+              <dd>
+                {deduction.check} <span className="text-faint">{arithmeticOf(deduction)}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
     </section>
   );
 }

@@ -1,3 +1,4 @@
+import { ChartLine } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { EvalRun } from "@/core/evals/vocabulary";
@@ -28,7 +29,7 @@ export function TrendTab({
 }): ReactNode {
   if (trend.points.length === 0)
     return (
-      <Placeholder title="No trend yet">
+      <Placeholder icon={ChartLine} title="No trend yet">
         It is drawn from this project's sessions and scans of the last three months.
       </Placeholder>
     );

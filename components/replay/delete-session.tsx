@@ -23,7 +23,7 @@ function Confirmation({ title, onDelete, onClose }: Props & { onClose(): void })
         All that Reins recorded of it is erased, and it is not recorded again. That cannot be undone. The agent's own
         transcript stays where it is.
       </p>
-      <div className="flex items-center gap-2 pt-1">
+      <div className="dialog-foot">
         <output className="min-w-0 flex-1 text-bad wrap-anywhere">{state.problem}</output>
         <button type="button" disabled={state.isErasing} className="control" onClick={() => dialog.current?.close()}>
           Cancel

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from "react";
 import { roundLabels } from "@/core/timeline";
 import type { Session } from "@/core/vocabulary";
 import { DetailPane, TABS } from "../detail/detail-pane";
+import { Split } from "../ui/split";
 import { useKeys } from "../ui/use-keys";
 import { useUrlState } from "../ui/use-url-state";
 import { Controls } from "./controls";
@@ -38,10 +39,10 @@ export function ReplayScreen({
         </SessionHeader>
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
         <RoundBars player={player} />
-        <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-[2fr_3fr] md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
+        <Split share={44}>
           <Timeline player={player} project={session.project} />
           <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
-        </div>
+        </Split>
       </main>
     </ReplayContext>
   );

@@ -1,14 +1,14 @@
 // How the replay gets the texts that it shows only on demand. The page supplies them.
 
-import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { createContext, type ReactNode, useCallback, useContext } from "react";
 import type { Comparison } from "@/core/context/changes";
 import type { Station } from "@/core/deciders/way";
 import type { RoundDetail, TurnDetail } from "@/core/inspect/detail";
 import type { RawRecord } from "@/core/inspect/raw";
 import type { HooksView, SawView } from "@/core/inspect/views";
-import { errorMessage } from "@/core/text";
 import type { Candidates } from "@/core/why/candidates";
-import { Placeholder } from "../ui/placeholder";
+import { Failed, Loading } from "../ui/placeholder";
+import { useLoading } from "../ui/use-loading";
 
 export interface Views {
   detail: RoundDetail;
@@ -49,22 +49,20 @@ export function Loaded<View extends keyof Views, Subject extends { id: string }>
   children,
 }: LoadedProps<View, Subject>): ReactNode {
   const source = useContext(SourceContext);
-  const [result, setResult] = useState<{ subject: Subject; data: Views[View] } | { error: string }>();
-  useEffect(() => {
-    const request = new AbortController();
-    source?.(view, of.id, about, request.signal).then(
-      (data) => request.signal.aborted || setResult({ subject: of, data }),
-      (error) => request.signal.aborted || setResult({ error: errorMessage(error) }),
-    );
-    return () => request.abort();
-  }, [source, view, of, about]);
-  if (!result) return null;
-  if ("error" in result) return <Placeholder title="This could not be loaded">{result.error}</Placeholder>;
+  const load = useCallback(
+    async (signal: AbortSignal) => source && { subject: of, data: await source(view, of.id, about, signal) },
+    [source, view, of, about],
+  );
+  const { value: result, problem, retry } = useLoading(load);
+  if (problem) return <Failed title="This could not be loaded" reason={problem} onRetry={retry} />;
+  if (!result) return <Loading />;
   const isStale = result.subject.id !== of.id;
   return (
     <div
       key={result.subject.id}
       aria-busy={isStale}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do too
+      tabIndex={0}
       className={`${className} transition-opacity delay-150 ${isStale ? "opacity-40" : ""}`}
     >
       {children(result.data, result.subject)}

@@ -43,7 +43,7 @@ const LABEL_PX = 44;
 
 function Duration({ ms }: { ms: number | undefined }): ReactNode {
   return (
-    <span className="w-12 shrink-0 text-right text-faint text-xs tabular-nums">
+    <span className="w-14 shrink-0 whitespace-nowrap text-right text-faint text-xs tabular-nums">
       {ms !== undefined && formatDuration(ms)}
     </span>
   );

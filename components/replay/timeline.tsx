@@ -29,6 +29,7 @@ export function Timeline({ player, project }: { player: Player; project: string 
     scrollPaddingStart: 80,
     scrollPaddingEnd: 120,
   });
+  const drawn = rows.getVirtualItems();
   const position = current ? visible.indexOf(current) : -1;
   useEffect(() => {
     if (position >= 0) rows.scrollToIndex(position);
@@ -40,11 +41,11 @@ export function Timeline({ player, project }: { player: Player; project: string 
       role="listbox"
       tabIndex={0}
       aria-label="Timeline"
-      aria-activedescendant={`${idPrefix}${position}`}
-      className="min-w-0 overflow-y-auto outline-none max-md:border-b md:border-r"
+      aria-activedescendant={drawn.some(({ index }) => index === position) ? `${idPrefix}${position}` : undefined}
+      className="min-w-0 overflow-y-auto outline-none max-md:border-b"
     >
       <div className="relative" style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ key, index, start }) => {
+        {drawn.map(({ key, index, start }) => {
           const step = visible[index];
           if (!step) return null;
           return (

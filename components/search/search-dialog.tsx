@@ -1,9 +1,11 @@
 import { CircleHelp, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
+import { shortId, shortTool } from "@/core/format";
 import { sessionPath, whyPath } from "@/core/paths";
 import type { SearchResult } from "@/core/why/search";
 import { Marked } from "../ui/marked";
+import { useLoading } from "../ui/use-loading";
 
 export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
 
@@ -24,9 +26,9 @@ function choicesFor(text: string, results: SearchResult[]): Choice[] {
     ({ kind, session, step, tool, title, excerpt, match }): Choice => ({
       href: sessionPath(session, step),
       icon: ICONS[kind],
-      kind: tool ?? kind,
+      kind: tool ? shortTool(tool) : kind,
       text: <Marked text={excerpt} matches={[match]} />,
-      aside: kind === "session" ? undefined : title,
+      aside: kind === "session" ? shortId(session) : title,
     }),
   );
   return [
@@ -39,19 +41,17 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
   const router = useRouter();
   const id = useId();
   const [text, setText] = useState("");
-  const [results, setResults] = useState<SearchResult[]>([]);
   const [active, setActive] = useState(0);
-  useEffect(() => {
-    const request = new AbortController();
-    const timer = setTimeout(
-      () => search(text, request.signal).then(setResults, () => request.signal.aborted || setResults([])),
-      TYPING_PAUSE_MS,
-    );
-    return () => {
-      clearTimeout(timer);
-      request.abort();
-    };
-  }, [search, text]);
+  const load = useCallback(
+    async (signal: AbortSignal) => {
+      await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+      return { asked: text, results: signal.aborted || text.trim() === "" ? [] : await search(text, signal) };
+    },
+    [search, text],
+  );
+  const { value: { asked, results = [] } = {}, problem } = useLoading(load);
+  const status =
+    asked === text ? (results.length === 0 ? "No title, prompt, answer or call holds this text." : "") : "Searching…";
   const choices = choicesFor(text, results);
   const go = (choice: Choice | undefined): void => {
     if (!choice) return;
@@ -78,7 +78,7 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
           aria-label="Search everything"
           aria-expanded={choices.length > 0}
           aria-controls={id}
-          aria-activedescendant={`${id}${active}`}
+          aria-activedescendant={choices[active] && `${id}${active}`}
           placeholder="Search prompts, answers, commands and files"
           value={text}
           onChange={({ target }) => {
@@ -104,9 +104,17 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
             <choice.icon size={13} className="mt-0.75 shrink-0 text-faint" />
             <span className="w-16 shrink-0 truncate text-faint capitalize">{choice.kind}</span>
             <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{choice.text}</span>
-            <span className="max-w-40 truncate text-faint text-xs leading-5">{choice.aside}</span>
+            <span className="max-w-48 truncate text-faint text-xs leading-5">{choice.aside}</span>
           </button>
         ))}
+      </div>
+      <div className="flex items-center gap-1.5 border-t bg-panel px-4 py-2 text-faint text-xs">
+        <output className={`mr-auto ${problem ? "text-bad" : ""}`}>
+          {problem ?? (text.trim() === "" ? "Any text, in all sessions. Case and spacing do not count." : status)}
+        </output>
+        <kbd className="key">↑</kbd>
+        <kbd className="key">↓</kbd> move <kbd className="key ml-2">Enter</kbd> open <kbd className="key ml-2">Esc</kbd>{" "}
+        close
       </div>
     </>
   );

@@ -3,6 +3,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { sessionIn, whyPath } from "@/core/paths";
+import { startOf } from "@/core/text";
 
 const MIN_CHARS = 2;
 const MAX_CHARS = 300;
@@ -17,7 +18,7 @@ interface Offer {
 
 function currentOffer(): Offer | undefined {
   const selection = getSelection();
-  const text = selection?.toString().trim().slice(0, MAX_CHARS) ?? "";
+  const text = startOf(selection?.toString().trim() ?? "", MAX_CHARS);
   if (!selection || selection.isCollapsed || text.length < MIN_CHARS) return undefined;
   const { left, bottom } = selection.getRangeAt(0).getBoundingClientRect();
   return {

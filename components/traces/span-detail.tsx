@@ -1,23 +1,26 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useCallback } from "react";
 import { valueText } from "@/core/actions";
 import type { TelemetryRecord } from "@/core/evidence";
 import { formatDate } from "@/core/format";
 import { indentJson, type JsonObject } from "@/core/json";
-import { errorMessage } from "@/core/text";
+import { languageOfOutput } from "../ui/languages";
 import { LongText } from "../ui/long-text";
-import { Placeholder } from "../ui/placeholder";
+import { Failed, Loading } from "../ui/placeholder";
 import { Section } from "../ui/section";
+import { useLoading } from "../ui/use-loading";
 
 export type SpanSource = (place: string, signal: AbortSignal) => Promise<TelemetryRecord>;
 
 function Fields({ title, fields }: { title: string; fields: JsonObject }): ReactNode {
-  const entries = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const entries = Object.entries(fields).flatMap(([name, value]) =>
+    value === undefined ? [] : { name, text: indentJson(valueText(value)) },
+  );
   return (
     <Section title={title}>
-      {entries.map(([name, value]) => (
+      {entries.map(({ name, text }) => (
         <div key={name} className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)] gap-x-3 px-3 py-1">
           <span className="code text-soft">{name}</span>
-          <LongText text={indentJson(valueText(value))} lines={6} />
+          <LongText text={text} lines={6} language={languageOfOutput(text)} />
         </div>
       ))}
       {entries.length === 0 && <p className="px-3 py-1 text-faint">None</p>}
@@ -27,14 +30,10 @@ function Fields({ title, fields }: { title: string; fields: JsonObject }): React
 
 /** What was shown stays until the next span has loaded. */
 export function SpanDetail({ place, source }: { place: string; source: SpanSource }): ReactNode {
-  const [span, setSpan] = useState<TelemetryRecord | string>();
-  useEffect(() => {
-    const loading = new AbortController();
-    source(place, loading.signal).then(setSpan, (error) => loading.signal.aborted || setSpan(errorMessage(error)));
-    return () => loading.abort();
-  }, [place, source]);
-  if (span === undefined) return null;
-  if (typeof span === "string") return <Placeholder title="The span could not be loaded">{span}</Placeholder>;
+  const load = useCallback((signal: AbortSignal) => source(place, signal), [place, source]);
+  const { value: span, problem, retry } = useLoading(load);
+  if (problem) return <Failed title="The span could not be loaded" reason={problem} onRetry={retry} />;
+  if (!span) return <Loading />;
   const { name, error, service, at, traceId, spanId, attributes, events } = span;
   return (
     <div key={spanId} className="space-y-2 p-4">

@@ -1,12 +1,22 @@
 "use client";
 
+import { ChartNoAxesGantt } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatDate, formatDuration, plural } from "@/core/format";
 import { tracePath } from "@/core/paths";
 import type { TraceSummary } from "@/core/traces/parts";
+import { Placeholder } from "../ui/placeholder";
+
+const COLUMNS = "grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4.5rem_9rem] gap-x-3 px-4 py-1.5";
 
 export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore: boolean }): ReactNode {
+  if (traces.length === 0)
+    return (
+      <Placeholder isPage icon={ChartNoAxesGantt} title="No other traces">
+        OpenTelemetry traces that have no call to a model are listed here.
+      </Placeholder>
+    );
   return (
     <main className="min-h-0 flex-1 overflow-y-auto">
       <div className="flex flex-wrap items-baseline gap-x-3 p-4">
@@ -16,17 +26,19 @@ export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore
         </h1>
         <p className="text-soft">Reins found no call to a model in these, so they count in no session.</p>
       </div>
-      <div className="divide-y border-y">
+      <div aria-hidden className={`${COLUMNS} sticky top-0 border-y bg-panel text-faint text-xs`}>
+        <span>Trace</span>
+        <span>Service</span>
+        <span className="text-right">Spans</span>
+        <span className="text-right">Length</span>
+        <span className="text-right">Started</span>
+      </div>
+      <div className="divide-y divide-line/60 border-b">
         {traces.map(({ trace, title, service, spans, startedAt, endedAt }) => (
-          <Link
-            key={trace}
-            href={tracePath(trace)}
-            prefetch={false}
-            className="grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4rem_9rem] gap-x-3 px-4 py-1.5 hover:bg-panel"
-          >
+          <Link key={trace} href={tracePath(trace)} prefetch={false} className={`${COLUMNS} hover:bg-panel`}>
             <span className="truncate font-medium">{title || trace}</span>
             <span className="truncate text-soft">{service}</span>
-            <span className="text-right text-soft tabular-nums">{plural(spans, "span")}</span>
+            <span className="text-right text-soft tabular-nums">{spans}</span>
             <span className="text-right text-soft tabular-nums">{formatDuration(endedAt - startedAt)}</span>
             <span suppressHydrationWarning className="text-right text-faint">
               {formatDate(startedAt)}

@@ -1,10 +1,11 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { CircleX } from "lucide-react";
+import { ChartNoAxesGantt, CircleX } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { formatDuration, plural } from "@/core/format";
 import type { SpanRow } from "@/core/traces/waterfall";
 import { Placeholder } from "../ui/placeholder";
+import { Split } from "../ui/split";
 import { useKeys } from "../ui/use-keys";
 import { useUrlState } from "../ui/use-url-state";
 import { SpanDetail, type SpanSource } from "./span-detail";
@@ -43,8 +44,12 @@ function SpanCells({ row: { name, depth, ms, left, width, failed } }: { row: Spa
 export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & { source: SpanSource }): ReactNode {
   const [{ span, q = "" }, change] = useUrlState();
   const shown = useMemo(() => rows.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase())), [rows, q]);
-  const position = shown.findIndex(({ id }) => id === span);
+  const position = Math.max(
+    0,
+    shown.findIndex(({ id }) => id === span),
+  );
   const current = shown[position];
+  const filter = useRef<HTMLInputElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: shown.length,
@@ -54,10 +59,10 @@ export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & 
     overscan: 10,
   });
   useEffect(() => {
-    if (position >= 0) list.scrollToIndex(position);
+    list.scrollToIndex(position);
   }, [position, list]);
   const move = (by: number) => () => change({ span: shown[position + by]?.id ?? span });
-  useKeys({ j: move(1), ArrowDown: move(1), k: move(-1), ArrowUp: move(-1) });
+  useKeys({ j: move(1), ArrowDown: move(1), k: move(-1), ArrowUp: move(-1), "/": () => filter.current?.focus() });
 
   return (
     <main className="flex min-h-0 flex-1 flex-col">
@@ -66,6 +71,7 @@ export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & 
         <h1 className="min-w-40 flex-1 truncate font-semibold text-base">{title}</h1>
         <p className="text-soft">{plural(shown.length, "span")}, each trace on its own scale</p>
         <input
+          ref={filter}
           type="search"
           aria-label="Filter by name"
           placeholder="Filter by name"
@@ -77,44 +83,40 @@ export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & 
           {back.label}
         </Link>
       </div>
-      <div className="grid min-h-0 flex-1 border-t max-md:grid-rows-2 md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-        <div
-          ref={scroller}
-          role="listbox"
-          tabIndex={0}
-          aria-label="Spans"
-          className="overflow-y-auto outline-none md:border-r"
-        >
-          {rows.length === 0 && <Placeholder title="No spans were recorded" />}
-          <div className="relative" style={{ height: list.getTotalSize() }}>
-            {list.getVirtualItems().map(({ index, start }) => {
-              const row = shown[index];
-              if (!row) return null;
-              return (
-                // biome-ignore lint/a11y/useKeyWithClickEvents: the page's shortcuts move the selection
-                <div
-                  key={row.place}
-                  role="option"
-                  tabIndex={-1}
-                  aria-selected={row === current}
-                  onClick={() => change({ span: row.id })}
-                  className={`absolute inset-x-0 grid cursor-default grid-cols-[minmax(0,1fr)_minmax(0,1fr)_4rem] items-center gap-x-3 px-4 text-xs outline-none ${row === current ? "bg-selected" : row.depth === 0 ? "bg-panel hover:bg-hover" : "hover:bg-panel"}`}
-                  style={{ top: start, height: ROW_PX }}
-                >
-                  <SpanCells row={row} />
-                </div>
-              );
-            })}
+      {current ? (
+        <Split share={58}>
+          <div ref={scroller} role="listbox" tabIndex={0} aria-label="Spans" className="overflow-y-auto outline-none">
+            <div className="relative" style={{ height: list.getTotalSize() }}>
+              {list.getVirtualItems().map(({ index, start }) => {
+                const row = shown[index];
+                if (!row) return null;
+                return (
+                  // biome-ignore lint/a11y/useKeyWithClickEvents: the page's shortcuts move the selection
+                  <div
+                    key={row.place}
+                    role="option"
+                    tabIndex={-1}
+                    aria-selected={row === current}
+                    onClick={() => change({ span: row.id })}
+                    className={`absolute inset-x-0 grid cursor-default grid-cols-[minmax(0,1fr)_minmax(0,1fr)_4rem] items-center gap-x-3 px-4 text-xs outline-none ${row === current ? "bg-selected" : row.depth === 0 ? "bg-panel hover:bg-hover" : "hover:bg-panel"}`}
+                    style={{ top: start, height: ROW_PX }}
+                  >
+                    <SpanCells row={row} />
+                  </div>
+                );
+              })}
+            </div>
           </div>
-        </div>
-        <section aria-label="Detail" className="min-w-0 overflow-y-auto max-md:border-t">
-          {current ? (
+          <section aria-label="Detail" className="min-w-0 overflow-y-auto max-md:border-t">
             <SpanDetail place={current.place} source={source} />
-          ) : (
-            <Placeholder title="Select a span to see its attributes" />
-          )}
-        </section>
-      </div>
+          </section>
+        </Split>
+      ) : (
+        <Placeholder
+          icon={ChartNoAxesGantt}
+          title={rows.length === 0 ? "No spans were recorded" : "No span has that in its name"}
+        />
+      )}
     </main>
   );
 }

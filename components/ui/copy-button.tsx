@@ -1,21 +1,58 @@
 "use client";
 
-import { Check, Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Check, Copy, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
 
-export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
-  const [copied, setCopied] = useState<string>();
-  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(text));
+const SHOWN_MS = 1500;
+const ICONS = {
+  ready: <Copy size={13} />,
+  copied: <Check size={13} className="text-good" />,
+  refused: <X size={13} className="text-bad" />,
+};
+
+interface CopyProps {
+  /** A function, where making the text takes work. */
+  text: string | (() => string);
+  label: string;
+  className?: string;
+}
+
+export function CopyButton({ text, label, className = "" }: CopyProps): ReactNode {
+  const [state, setState] = useState<keyof typeof ICONS>("ready");
+  useEffect(() => {
+    const timer = state === "ready" ? undefined : setTimeout(() => setState("ready"), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+  const copy = (): Promise<void> =>
+    navigator.clipboard.writeText(typeof text === "string" ? text : text()).then(
+      () => setState("copied"),
+      () => setState("refused"),
+    );
+  const title = { ready: label, copied: "Copied", refused: "The browser did not allow the copy" }[state];
   return (
     <button
       type="button"
       onClick={copy}
-      onBlur={() => setCopied(undefined)}
-      aria-label={label}
-      title={label}
-      className="shrink-0 text-faint hover:text-ink"
+      aria-label={title}
+      title={title}
+      className={`grid size-6 shrink-0 place-items-center rounded-md text-faint hover:text-ink ${className}`}
     >
-      {copied === text ? <Check size={13} className="text-good" /> : <Copy size={13} />}
+      {ICONS[state]}
     </button>
+  );
+}
+
+/** Its button shows while the pointer is over it, or once the keyboard reaches it. */
+export function Copyable({
+  text,
+  label = "Copy",
+  corner = "-top-0.5 -right-1.5",
+  children,
+}: Pick<CopyProps, "text"> & { label?: string; corner?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="copyable relative min-w-0 flex-1">
+      {children}
+      <CopyButton text={text} label={label} className={`absolute border bg-page opacity-0 ${corner}`} />
+    </div>
   );
 }

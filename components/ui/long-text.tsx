@@ -1,32 +1,44 @@
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useMemo } from "react";
 import stripAnsi from "strip-ansi";
-import { formatTokens, plural } from "@/core/format";
+import { Copyable } from "./copy-button";
+import { highlight } from "./highlight";
+import { Tokens } from "./tokens";
+import { useUnfolding } from "./unfolding";
 
-const CHARS_PER_LINE = 160;
+export function linesOf(text: string): { text: string }[] {
+  return stripAnsi(text)
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => ({ text: line }));
+}
 
-export function ShowMore({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
-  return (
-    <button type="button" onClick={onClick} className="mt-1 font-sans text-accent text-xs hover:underline">
-      {children}
-    </button>
-  );
+interface LongTextProps {
+  text: string;
+  lines?: number;
+  language?: string;
+  /** What a copy gives, where that is not the text as shown. */
+  original?: string;
+  isProse?: boolean;
 }
 
 /** Recorded text, cut to its first lines until asked for the rest. */
-export function LongText({ text, lines = 14 }: { text: string; lines?: number }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const plain = stripAnsi(text).trimEnd();
-  const all = plain.split("\n");
-  const start = all
-    .slice(0, lines)
-    .join("\n")
-    .slice(0, lines * CHARS_PER_LINE);
-  const isLong = all.length > lines + 3 || plain.length > (lines + 3) * CHARS_PER_LINE;
-  const whole = all.length > lines ? plural(all.length, "line") : `${formatTokens(plain.length)} characters`;
+export function LongText({ text, lines = 14, language, original, isProse }: LongTextProps): ReactNode {
+  const all = useMemo(() => linesOf(text), [text]);
+  const [shown, buttons] = useUnfolding(all, lines);
+  const content = useMemo(() => {
+    const texts = shown.map((line) => line.text);
+    if (!language) return texts.join("\n");
+    return highlight(texts, language).map((tokens, index) => (
+      <Fragment key={index}>
+        {index > 0 && "\n"}
+        <Tokens tokens={tokens} />
+      </Fragment>
+    ));
+  }, [shown, language]);
   return (
-    <div className="min-w-0">
-      <pre className="code">{isLong && !isOpen ? start : plain}</pre>
-      {isLong && <ShowMore onClick={() => setOpen(!isOpen)}>{isOpen ? "Show less" : `Show all ${whole}`}</ShowMore>}
-    </div>
+    <Copyable text={() => original ?? stripAnsi(text)}>
+      <pre className={isProse ? "whitespace-pre-wrap font-sans leading-relaxed wrap-anywhere" : "code"}>{content}</pre>
+      {buttons}
+    </Copyable>
   );
 }

@@ -1,30 +1,76 @@
-import { memo, type ReactNode } from "react";
+import { ImageOff } from "lucide-react";
+import { memo, type ReactNode, useMemo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { LongText } from "./long-text";
+import { Copyable } from "./copy-button";
+import { languageOf } from "./languages";
+import { LongText, linesOf } from "./long-text";
+import { useUnfolding } from "./unfolding";
 
+/** Parsing more would hold the page up. */
 const MAX_CHARS = 30_000;
 
 // HTML stays text, and an image is never fetched: its address may have been written to carry data away.
 const COMPONENTS: Components = {
-  img: ({ alt, src }) => `![${alt ?? ""}](${String(src ?? "")})`,
+  img: ({ alt, src }) => (
+    <span title="An image that the text links to. Reins does not fetch it." className="text-soft">
+      <ImageOff size={13} className="mr-1 inline align-[-2px]" />
+      {alt} <code>{String(src ?? "")}</code>
+    </span>
+  ),
   a: ({ href, children }) =>
     /^https?:/.test(href ?? "") ? (
       <a href={href} title={href} target="_blank" rel="noreferrer">
-        {children}
+        {children ?? href}
       </a>
     ) : (
       <span title={href}>{children}</span>
     ),
+  pre: ({ node }) => {
+    const code = node?.children.find((child) => child.type === "element");
+    const fence = String(code?.properties.className ?? "").replace("language-", "");
+    const text = code?.children.find((child) => child.type === "text")?.value ?? "";
+    return (
+      <div className="rounded-md border bg-panel px-3 py-2 text-ink">
+        <LongText text={text} lines={30} language={languageOf(fence)} />
+      </div>
+    );
+  },
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
 };
 
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
-  if (text.length > MAX_CHARS) return <LongText text={text} lines={60} />;
+const PLUGINS = [remarkGfm];
+
+export const Markdown = memo(function Markdown({ text, lines = 80 }: { text: string; lines?: number }): ReactNode {
+  const all = useMemo(() => linesOf(text), [text]);
+  const [shown, buttons] = useUnfolding(all, lines);
+  const source = shown.map((line) => line.text).join("\n");
   return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
-    </div>
+    <Copyable text={text} label="Copy as Markdown">
+      {source.length > MAX_CHARS ? (
+        <pre className="code">{source}</pre>
+      ) : (
+        <div className="markdown">
+          <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+            {source}
+          </ReactMarkdown>
+        </div>
+      )}
+      {buttons}
+    </Copyable>
   );
 });
+
+/** Rendering would garble a pasted log, so it takes a fence or a second-level heading to count as Markdown. */
+export function looksLikeMarkdown(text: string): boolean {
+  return /^(```|#{2,4} \S)/m.test(text);
+}
+
+/** What a person or a model wrote for a model to read. */
+export function Prose({ text, lines }: { text: string; lines: number }): ReactNode {
+  return looksLikeMarkdown(text) ? (
+    <Markdown text={text} lines={lines} />
+  ) : (
+    <LongText text={text} lines={lines} isProse />
+  );
+}

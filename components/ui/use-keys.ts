@@ -5,11 +5,13 @@ export function useKeys(actions: Record<string, () => void>): void {
   const clicked = useRef<Element | null>(null);
   const onKey = useEffectEvent((event: KeyboardEvent): void => {
     const action = actions[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return;
+    // On many layouts, [ and ] take AltGr, which Windows reports as Ctrl and Alt, or a Mac's Option key.
+    const isChord = event.metaKey || ((event.ctrlKey || event.altKey) && !/^[[\]]$/.test(event.key));
+    if (!action || isChord || event.defaultPrevented || !(event.target instanceof Element)) return;
     const isActivation = event.key === " " || event.key === "Enter";
     // A button keeps the focus after a click, but Space is its key only if the keyboard led there.
     if (
-      event.target.closest("input, select, dialog") ||
+      event.target.closest("input, select, textarea, dialog") ||
       (isActivation && event.target !== clicked.current && event.target.closest("a, button"))
     )
       return;

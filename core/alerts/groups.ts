@@ -3,6 +3,8 @@ import type { ListedAlert } from "../vocabulary";
 import { DETECTORS } from ".";
 import { isOpen } from "./describe";
 
+export type AlertView = "open" | "notes" | "silenced";
+
 export interface AlertGroup {
   kind: string;
   title: string;
@@ -13,6 +15,11 @@ export interface AlertGroup {
   /** Of known pitfalls: how often each came back, and in how many sessions its text was in the window. */
   comebacks: { name: string; times: number; sessions: number; inWindow: number }[];
   latest: ListedAlert[];
+}
+
+export function describeKind(kind: string): Pick<AlertGroup, "kind" | "title" | "description"> {
+  const { title = kind, description = "" } = DETECTORS.find((detector) => detector.kind === kind) ?? {};
+  return { kind, title, description };
 }
 
 function comebacksOf(alerts: ListedAlert[]): AlertGroup["comebacks"] {
@@ -32,12 +39,9 @@ export function groupAlerts(alerts: ListedAlert[], muted: Set<string>, limit: nu
   return [...byKind]
     .sort(([, one], [, other]) => Number(other.some(isOpen)) - Number(one.some(isOpen)))
     .map(([kind, own]) => {
-      const { title = kind, description = "" } = DETECTORS.find((detector) => detector.kind === kind) ?? {};
       const sessions = new Set(own.map(({ session }) => session.id)).size;
       return {
-        kind,
-        title,
-        description,
+        ...describeKind(kind),
         isMuted: muted.has(kind),
         total: own.length,
         sessions,

@@ -7,6 +7,7 @@ import { preview, tagged } from "../text";
 import type { TurnOrigin } from "../vocabulary";
 import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
+import { imagesIn } from "../wire/images";
 import { interruption, stopFeedback } from "./aftermath";
 import { userInjections } from "./injections";
 import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "./prompts";
@@ -82,6 +83,7 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
       prompt: { preview: prompt.preview, origin: originOf(row, prompt.origin) },
       signals,
       content: prompt.text,
+      images: imagesIn(content),
     },
   ];
 }

@@ -2,12 +2,13 @@
 
 import type { Claim } from "../facts";
 import type { Harness } from "../harness";
-import { type JsonObject, number, object, objects, parseJson, text } from "../json";
+import { type JsonObject, list, number, object, objects, parseJson, text } from "../json";
 import { preview } from "../text";
 import type { Decision } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
 import { callClaim } from "../wire/claims";
 import { errorText } from "../wire/events";
+import { imageBlock, imagesIn } from "../wire/images";
 import { commandText } from "./actions";
 import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "./names";
 import { patchOf } from "./patches";
@@ -19,8 +20,9 @@ import { usageOf } from "./usage";
 export const COUNT = "count";
 export const RECORD = "record";
 
-function promptClaims(content: string): Claim[] {
-  return [{ type: "prompt", prompt: { preview: preview(content), origin: "unknown" }, content }];
+function promptClaims(content: string, addresses: unknown[]): Claim[] {
+  const images = imagesIn(addresses.map(imageBlock));
+  return [{ type: "prompt", prompt: { preview: preview(content), origin: "unknown" }, content, images }];
 }
 
 function ranClaims(
@@ -67,6 +69,7 @@ function completedClaims(harness: Harness, item: JsonObject): Claim[] {
       objects(item.content)
         .flatMap((part) => text(part.text) ?? [])
         .join(""),
+      objects(item.content).map((part) => part.image_url),
     );
   if (item.type !== "SubAgentActivity" || item.kind !== "started") return toolClaims(harness, item.type, item);
   return [{ type: "gate", call: text(item.id), signals: { agent: text(item.agent_thread_id) } }];
@@ -86,7 +89,7 @@ export function eventClaims(harness: Harness, event: JsonObject): Claim[] {
     case "task_started":
       return [{ type: "session", signals: { turn: text(event.turn_id) } }];
     case "user_message":
-      return promptClaims(text(event.message) ?? "");
+      return promptClaims(text(event.message) ?? "", list(event.images));
     case "item_completed":
       return completedClaims(harness, object(event.item));
     case "collab_agent_spawn_end":

@@ -8,6 +8,8 @@ export interface CallDetail {
   input: unknown;
   action?: Action;
   result?: string;
+  /** In the result, as `data:` addresses. */
+  images?: string[];
   /** False where `result` is the tool's own output, which may differ from what the model was given. */
   resultAsSent: boolean;
   /** The whole output, where the model got only its start. */
@@ -33,6 +35,7 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
     input: call?.content ?? null,
     action: call && harnessNamed(call.harness).describeCall(tool, call.content),
     result: result?.content,
+    images: result?.images,
     resultAsSent: result?.asSent ?? false,
     fullOutput: loadAs(load, "file", refs.fullOutput)?.content,
   };
@@ -57,12 +60,16 @@ export function roundDetail(round: Round, load: LoadFact): RoundDetail {
 
 export interface TurnDetail {
   prompt: string;
+  images?: string[];
   hooks: HookOutput[];
 }
 
 export function turnDetail({ ref, prompt, hooks }: Turn, load: LoadFact): TurnDetail {
+  const typed = loadAs(load, "prompt", ref);
+  const sent = loadAs(load, "request", ref)?.content;
   return {
-    prompt: loadAs(load, "prompt", ref)?.content ?? loadAs(load, "request", ref)?.content?.prompt ?? prompt,
+    prompt: typed?.content ?? sent?.prompt ?? prompt,
+    images: typed?.images ?? sent?.images,
     hooks: hooks.map((hook) => hookOutput(hook, load)),
   };
 }

@@ -7,6 +7,7 @@ import type { Harness } from "../harness";
 import { flag, type JsonObject, objects, text } from "../json";
 import { preview } from "../text";
 import { blocksOf, contentText, historyKey, messageHash, newMessages, readUsage, textsOf } from "./anthropic-messages";
+import { imagesIn } from "./images";
 import { requestSizes } from "./pieces";
 
 type RequestFields = Partial<ClaimOf<"request">>;
@@ -34,7 +35,9 @@ export function resultClaims(content: unknown, harness: Harness): Claim[] {
   return blocksOf(content).flatMap((block) => {
     const call = text(block.tool_use_id);
     if (block.type !== "tool_result" || !call) return [];
-    return harness.readResult(call, contentText(block.content), flag(block.is_error));
+    const claims = harness.readResult(call, contentText(block.content), flag(block.is_error));
+    const images = imagesIn(block.content);
+    return images ? claims.map((claim) => (claim.type === "result" ? { ...claim, images } : claim)) : claims;
   });
 }
 
@@ -62,7 +65,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
       lineage: lineageOf(body, harness),
       sizes: requestSizes(body, harness),
       opens: prompt && { preview: prompt.preview, origin: prompt.origin, digest: promptDigest(prompt.text) },
-      content: { prompt: prompt?.text },
+      content: { prompt: prompt?.text, images: imagesIn(fresh.flatMap((message) => message.content)) },
     },
     claims: fresh.flatMap((message) => resultClaims(message.content, harness)),
   };

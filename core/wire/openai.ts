@@ -1,6 +1,7 @@
 // What OpenAI's two protocols share.
 
 import { isObject, type JsonObject, number, object, objects, parseJson, text } from "../json";
+import { imageBlock } from "./images";
 
 export function roleOf(role: unknown): string {
   return role === "developer" || role === "system" ? "system" : role === "assistant" ? role : "user";
@@ -10,7 +11,8 @@ function blockOf(part: JsonObject): JsonObject {
   const said = part.text ?? part.refusal;
   if (typeof said === "string") return { type: "text", text: said };
   const type = text(part.type) ?? "";
-  return /image/.test(type) ? { type: "image" } : /file|audio/.test(type) ? { type: "document" } : part;
+  if (/image/.test(type)) return imageBlock(object(part.image_url).url ?? part.image_url);
+  return /file|audio/.test(type) ? { type: "document" } : part;
 }
 
 export function contentBlocks(content: unknown): JsonObject[] {

@@ -4,7 +4,10 @@ import { onTestFinished, expect as vitestExpect } from "vitest";
 /** Playwright's assertions, which wait for the page. */
 export const see = expect.configure({ timeout: 20_000 });
 
-/** Opens a link, and fails the test if the page throws or reaches for anything but Reins. */
+/** The browser itself logs this when a test stops its server. */
+const STOPPED = /^Failed to load resource: net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE)/;
+
+/** Opens a link, and fails the test if the page throws, logs an error or reaches for anything but Reins. */
 export async function openPage(sandbox, link, options = {}) {
   const browser = await chromium.launch({ executablePath: process.env.TEST_CHROMIUM, env: sandbox.env });
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
@@ -18,6 +21,11 @@ export async function openPage(sandbox, link, options = {}) {
   );
   const page = await context.newPage();
   page.on("pageerror", (error) => faults.push(error.message));
+  const expected = [STOPPED];
+  page.on("console", (message) => {
+    if (message.type() === "error" && !expected.some((pattern) => pattern.test(message.text())))
+      faults.push(`logged ${message.text()} at ${message.location().url}`);
+  });
   onTestFinished(async () => {
     await browser.close();
     vitestExpect(faults).toEqual([]);
@@ -32,6 +40,8 @@ export async function openPage(sandbox, link, options = {}) {
   return {
     page,
     go,
+    /** From now on, the page may log errors that match. */
+    tolerate: (pattern) => expected.push(pattern),
     press: (key) => page.keyboard.press(key),
     steps: page.getByRole("listbox", { name: "Timeline" }).getByRole("option"),
     selected: page.getByRole("listbox", { name: "Timeline" }).getByRole("option", { selected: true }),

@@ -1,3 +1,4 @@
+import { Radio } from "lucide-react";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { Placeholder } from "@/components/ui/placeholder";
@@ -15,7 +16,7 @@ export default async function RunPage({ params }: { params: Promise<{ run: strin
   return (
     <>
       <RefreshAfter revision={revision} />
-      <Placeholder title="Waiting for the first prompt">
+      <Placeholder isPage icon={Radio} title="Waiting for the first prompt">
         The session opens here as soon as the agent gets to work.
       </Placeholder>
     </>

@@ -6,8 +6,10 @@ import { ReplayScreen } from "@/components/replay/replay-screen";
 import { SessionLinks } from "@/components/replay/session-links";
 import { type ReplaySource, SourceContext } from "@/components/replay/source";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
+import { Failed, Loading } from "@/components/ui/placeholder";
 import { applyUpdate, type SessionUpdate } from "@/core/session-update";
 import { SHARE_ROUTE } from "@/core/share/vocabulary";
+import { errorMessage } from "@/core/text";
 import type { Session } from "@/core/vocabulary";
 import { getJson } from "../../get-json";
 import { useFollowing } from "../../live";
@@ -44,29 +46,34 @@ function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
 export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpdate }): ReactNode {
   const source = useMemo(() => sourceAt(api), [api]);
   const [shown, setShown] = useState(() => initial && updated(undefined, initial));
+  const [problem, setProblem] = useState<string>();
   const loadUpdate = useCallback(
     async (signal: AbortSignal, since: number) => {
-      const update = await getJson<SessionUpdate | null>(`${api}?since=${since}`, signal);
+      const update = await getJson<SessionUpdate | null>(`${api}?since=${since}`, signal).catch((error) => {
+        if (!signal.aborted) setProblem(errorMessage(error));
+        throw error;
+      });
       if (update) startTransition(() => setShown((known) => updated(known, update)));
       return update?.revision ?? since;
     },
     [api],
   );
   useFollowing(loadUpdate, initial?.revision);
+  if (!shown && problem)
+    return <Failed isPage title="The session could not be loaded" reason={problem} onRetry={() => location.reload()} />;
+  if (!shown) return <Loading className="max-w-3xl p-4 pt-5" />;
   return (
     <SourceContext value={source}>
-      {shown && (
-        <ReplayScreen
-          session={shown.session}
-          links={<SessionLinks session={shown.session} />}
-          actions={
-            <>
-              <ShareSession session={shown.session} ask={askShare} />
-              <DeleteSession title={shown.session.title} onDelete={() => deleteSession(api)} />
-            </>
-          }
-        />
-      )}
+      <ReplayScreen
+        session={shown.session}
+        links={<SessionLinks session={shown.session} />}
+        actions={
+          <>
+            <ShareSession session={shown.session} ask={askShare} />
+            <DeleteSession title={shown.session.title} onDelete={() => deleteSession(api)} />
+          </>
+        }
+      />
     </SourceContext>
   );
 }

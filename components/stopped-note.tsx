@@ -1,0 +1,20 @@
+import { Unplug } from "lucide-react";
+import type { ReactNode } from "react";
+
+/** It floats, so that a server that restarts does not push the page about. */
+export function StoppedNote(): ReactNode {
+  return (
+    <aside
+      aria-label="Connection"
+      className="appears-late fixed bottom-5 left-1/2 z-20 flex w-max max-w-[92vw] -translate-x-1/2 items-center gap-3 rounded-xl border border-bad/50 bg-page px-4 py-2.5 shadow-2xl"
+    >
+      <Unplug size={18} className="shrink-0 text-bad" />
+      <p role="alert">
+        <span className="block font-medium">The dashboard has lost its server</span>
+        <span className="text-soft">
+          Run <code className="code text-ink">reins</code> again, and this page reconnects by itself.
+        </span>
+      </p>
+    </aside>
+  );
+}

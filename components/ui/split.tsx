@@ -1,0 +1,46 @@
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+
+const [LEAST, MOST, KEY_STEP] = [20, 70, 4];
+
+interface SplitProps {
+  /** The first pane's share of the width, in percent, until the line between them is moved. */
+  share: number;
+  children: [ReactNode, ReactNode];
+}
+
+/** Two panes side by side, or on a narrow screen one above the other. */
+export function Split({ share: initial, children: [first, second] }: SplitProps): ReactNode {
+  const [share, setShare] = useState(initial);
+  const moveTo = (wanted: number): void => setShare(Math.max(LEAST, Math.min(MOST, wanted)));
+  const drag = ({ currentTarget, pointerId, clientX }: PointerEvent): void => {
+    if (currentTarget.hasPointerCapture(pointerId)) moveTo((100 * clientX) / innerWidth);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowLeft: -KEY_STEP, ArrowRight: KEY_STEP }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    moveTo(share + step);
+  };
+  return (
+    <div
+      className="min-h-0 flex-1 border-t max-md:flex max-md:flex-col max-md:*:flex-1 md:grid md:grid-rows-[minmax(0,1fr)]"
+      style={{ gridTemplateColumns: `${share}% 1px minmax(0,1fr)` }}
+    >
+      {first}
+      <hr
+        tabIndex={0}
+        aria-label="Width of the panes"
+        aria-orientation="vertical"
+        aria-valuemin={LEAST}
+        aria-valuemax={MOST}
+        aria-valuenow={Math.round(share)}
+        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+        onPointerMove={drag}
+        onDoubleClick={() => setShare(initial)}
+        onKeyDown={onKeyDown}
+        className="relative z-10 h-auto cursor-col-resize touch-none select-none overflow-visible border-0 bg-line outline-offset-0 after:absolute after:inset-y-0 after:-right-1.5 after:left-0 hover:bg-accent max-md:hidden"
+      />
+      {second}
+    </div>
+  );
+}
