@@ -1,4 +1,6 @@
+import { groupBy } from "./collections";
 import type { Overview } from "./overview/vocabulary";
+import { baseName } from "./text";
 import type { Summary } from "./vocabulary";
 
 /** `from` and `to` are days in local time, as `2026-03-09`. Both count. */
@@ -26,6 +28,12 @@ export interface StartPage {
   openAlerts: { session: string; open: number }[];
   overview: Overview;
   hasTraces: boolean;
+}
+
+/** A project is named by its folder, or by its whole path where another has the same. */
+export function projectNamer(projects: string[]): (project: string) => string {
+  const namesakes = groupBy(projects, baseName);
+  return (project) => (namesakes.get(baseName(project))?.length === 1 ? baseName(project) : project);
 }
 
 export function foldCase(text: string): string {

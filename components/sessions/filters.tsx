@@ -1,23 +1,20 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { groupBy } from "@/core/collections";
 import type { SessionFilter, SessionListing } from "@/core/session-filter";
-import { baseName } from "@/core/text";
 import { useKeys } from "../ui/use-keys";
 
 interface FiltersProps {
   listing: SessionListing;
+  nameOf(project: string): string;
   filter: SessionFilter;
   onChange(change: SessionFilter): void;
 }
 
 const NO_FILTER = { q: "", project: "", harness: "", from: "", to: "" };
 
-export function Filters({ listing: { projects, harnesses }, filter, onChange }: FiltersProps): ReactNode {
+export function Filters({ listing: { projects, harnesses }, nameOf, filter, onChange }: FiltersProps): ReactNode {
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.focus() });
-  const namesakes = groupBy(projects, baseName);
-  const projectName = (path: string): string => (namesakes.get(baseName(path))?.length === 1 ? baseName(path) : path);
   const bound = (
     name: keyof SessionFilter,
   ): { value: string; onChange(event: { target: { value: string } }): void } => ({
@@ -43,7 +40,7 @@ export function Filters({ listing: { projects, harnesses }, filter, onChange }: 
         <option value="">All projects</option>
         {projects.map((path) => (
           <option key={path} value={path}>
-            {projectName(path)}
+            {nameOf(path)}
           </option>
         ))}
       </select>

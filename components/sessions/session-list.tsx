@@ -1,20 +1,21 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Ban, Bot, CircleX, FoldVertical, type LucideIcon } from "lucide-react";
+import { Ban, Bot, CircleX, FoldVertical, type LucideIcon, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { formatAge, formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
+import { formatCost, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
 import { sessionPath } from "@/core/paths";
+import type { StartPage } from "@/core/session-filter";
 import { baseName } from "@/core/text";
 import { allTokens } from "@/core/usage";
 import type { Summary } from "@/core/vocabulary";
 import { ChannelTags } from "../ui/channel-tags";
 import { useKeys } from "../ui/use-keys";
 import { ACTIVE_MS, useNow } from "../ui/use-now";
+import { formatWhen } from "./when";
 
 const ROW_HEIGHT = 52;
 const ROWS_AHEAD = 40;
-const RECENT_MS = 24 * 3_600_000;
 const COLUMNS =
   "grid grid-cols-[minmax(0,1fr)_4rem_5rem_8.5rem] items-center gap-x-3 px-4 lg:grid-cols-[minmax(0,1fr)_15rem_4rem_5rem_4.5rem_5rem_8.5rem]";
 const WIDE_ONLY = "max-lg:hidden";
@@ -39,7 +40,7 @@ function Count({
   );
 }
 
-function SessionCells({ session, now }: { session: Summary; now: number }): ReactNode {
+function SessionCells({ session, alerts, now }: { session: Summary; alerts: number; now: number }): ReactNode {
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
   const age = now - endedAt;
   return (
@@ -56,6 +57,7 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
         </div>
       </div>
       <div className={`flex flex-wrap gap-x-3 text-xs ${WIDE_ONLY}`}>
+        <Count count={alerts} icon={TriangleAlert} label={plural(alerts, "alert")} tone="font-medium text-warn" />
         <Count count={counts.denied} icon={Ban} label={`${counts.denied} denied`} tone="text-bad" />
         <Count count={counts.failed} icon={CircleX} label={`${counts.failed} failed`} tone="text-warn" />
         <Count count={counts.subagents} icon={Bot} label={plural(counts.subagents, "subagent")} tone="text-faint" />
@@ -71,7 +73,7 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
       <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatTokens(allTokens(usage))}</div>
       <div className={`text-right ${cost === null ? "text-faint" : ""}`}>{formatCost(cost, counts.unpriced)}</div>
       <div suppressHydrationWarning className={`text-right ${age < ACTIVE_MS ? "font-medium text-good" : "text-soft"}`}>
-        {age < ACTIVE_MS ? "● active" : age < RECENT_MS ? formatAge(age) : formatDate(endedAt)}
+        {age < ACTIVE_MS ? "● active" : formatWhen(endedAt, now)}
       </div>
     </>
   );
@@ -80,11 +82,12 @@ function SessionCells({ session, now }: { session: Summary; now: number }): Reac
 interface SessionListProps {
   /** The first of `count`. */
   sessions: Summary[];
+  openAlerts: StartPage["openAlerts"];
   count: number;
   onReach(rows: number): void;
 }
 
-export function SessionList({ sessions, count, onReach }: SessionListProps): ReactNode {
+export function SessionList({ sessions, openAlerts, count, onReach }: SessionListProps): ReactNode {
   const router = useRouter();
   const now = useNow();
   const scroller = useRef<HTMLDivElement>(null);
@@ -112,7 +115,7 @@ export function SessionList({ sessions, count, onReach }: SessionListProps): Rea
     <>
       <div
         aria-hidden
-        className={`${COLUMNS} h-8 shrink-0 overflow-y-hidden border-y bg-panel text-faint text-xs [scrollbar-gutter:stable]`}
+        className={`${COLUMNS} h-8 shrink-0 overflow-y-hidden border-b bg-panel text-faint text-xs [scrollbar-gutter:stable]`}
       >
         <div>Session</div>
         <div className={WIDE_ONLY}>Notable</div>
@@ -134,7 +137,11 @@ export function SessionList({ sessions, count, onReach }: SessionListProps): Rea
                     prefetch={false}
                     className={`${COLUMNS} h-full border-line/60 border-b ${session.id === marked ? "bg-selected" : "hover:bg-panel"}`}
                   >
-                    <SessionCells session={session} now={now} />
+                    <SessionCells
+                      session={session}
+                      alerts={openAlerts.find((row) => row.session === session.id)?.open ?? 0}
+                      now={now}
+                    />
                   </Link>
                 </li>
               )

@@ -1,15 +1,16 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCost, formatTokens, plural } from "@/core/format";
-import type { SessionFilter, SessionListing } from "@/core/session-filter";
+import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/session-filter";
 import { Placeholder } from "../ui/placeholder";
+import { Attention } from "./attention";
 import { Filters } from "./filters";
 import { NoSessions } from "./no-sessions";
 import { SessionList } from "./session-list";
+import { SpendingChart } from "./spending-chart";
 
 interface SessionsProps {
-  listing: SessionListing;
-  hasTraces: boolean;
+  page: StartPage;
   filter: SessionFilter;
   onFilter(change: SessionFilter): void;
   /** How many rows the list needs by now. */
@@ -21,32 +22,47 @@ function totalsOf({ totals: { projects, rounds, tokens, cost, unpriced } }: Sess
   return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${formatTokens(tokens)} tokens · ${formatCost(cost, unpriced)} at list prices`;
 }
 
-export function SessionsScreen({ listing, hasTraces, filter, onFilter, onReach, startDemo }: SessionsProps): ReactNode {
+function periodOf({ from, to }: SessionFilter): string {
+  if (from && to) return from === to ? `on ${from}` : `${from} to ${to}`;
+  return from ? `since ${from}` : to ? `up to ${to}` : "last 24 hours";
+}
+
+export function SessionsScreen({ page, filter, onFilter, onReach, startDemo }: SessionsProps): ReactNode {
+  const { listing, overview, openAlerts, hasTraces } = page;
   const traces = hasTraces && (
-    <Link href="/traces" prefetch={false} className="ml-auto block text-accent hover:underline">
+    <Link href="/traces" prefetch={false} className="block text-accent hover:underline">
       Other traces
     </Link>
   );
   const { listed, latest, totals } = listing;
   if (listing.harnesses.length === 0) return <NoSessions startDemo={startDemo}>{traces}</NoSessions>;
+  const nameOf = projectNamer(listing.projects);
   return (
-    <main className="flex min-h-0 flex-1 flex-col">
-      <div className="space-y-3 p-4">
-        <div className="flex flex-wrap items-baseline gap-x-3">
+    <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 px-4 py-3">
+        <div className="flex grow flex-wrap items-baseline gap-x-3 max-2xl:basis-full">
           <h1 className="font-semibold text-lg">
-            {totals.sessions < listed && `${totals.sessions} of `}
+            {totals.sessions < listed && `${totals.sessions.toLocaleString("en-US")} of `}
             {plural(listed, "session")}
           </h1>
-          <p className="text-soft">{totalsOf(listing)}</p>
+          <p className="grow text-soft">{totalsOf(listing)}</p>
           {traces}
         </div>
-        <Filters listing={listing} filter={filter} onChange={onFilter} />
+        <Filters listing={listing} nameOf={nameOf} filter={filter} onChange={onFilter} />
       </div>
-      {latest.length > 0 ? (
-        <SessionList sessions={latest} count={totals.sessions} onReach={onReach} />
-      ) : (
-        <Placeholder title="No session matches these filters" />
-      )}
+      <div className="flex flex-1 flex-col min-[112rem]:min-h-0 min-[112rem]:flex-row-reverse">
+        <div className="grid shrink-0 auto-rows-[13.5rem] gap-3 px-4 pb-3 md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:w-2/5 min-[112rem]:max-w-5xl min-[112rem]:grid-rows-[minmax(0,24rem)_minmax(0,20rem)]">
+          <Attention overview={overview} period={periodOf(filter)} />
+          <SpendingChart spending={overview.spending} nameOf={nameOf} filter={filter} onFilter={onFilter} />
+        </div>
+        <div className="flex min-h-48 min-w-0 flex-[1_1_0px] flex-col border-t min-[112rem]:border-r">
+          {latest.length > 0 ? (
+            <SessionList sessions={latest} openAlerts={openAlerts} count={totals.sessions} onReach={onReach} />
+          ) : (
+            <Placeholder title="No session matches these filters" />
+          )}
+        </div>
+      </div>
     </main>
   );
 }

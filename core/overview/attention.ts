@@ -4,9 +4,10 @@ import { hookFailedOpen } from "../alerts/pitfalls/hook-failed-open";
 import { groupBy } from "../collections";
 import { stopperOf } from "../describe";
 import { shortTarget, shortTool } from "../format";
+import { placeOf } from "../health/report";
 import type { Finding } from "../health/vocabulary";
 import { alertPath, healthPath, sessionPath } from "../paths";
-import { baseName, scriptNameIn } from "../text";
+import { scriptNameIn } from "../text";
 import type { Gap, ListedAlert, Round, Summary } from "../vocabulary";
 import type { Concern } from "./vocabulary";
 
@@ -37,15 +38,13 @@ export function denialsOf({ toolCalls }: Round): Denial[] {
     });
 }
 
-const placeOf = ({ title, project }: Named): string => (project ? `${baseName(project)} · ${title}` : title);
-
 /** The latest first. What happened in the same words in one project is one concern, which leads to its latest time. */
 export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern[] {
-  const all: (Omit<Concern, "times"> & { project: string | null })[] = [
+  const all: Omit<Concern, "times">[] = [
     ...alerts.map((alert) => ({
       kind: alert.kind === hookFailedOpen.kind ? ("hook" as const) : ("alert" as const),
       message: alert.message,
-      place: placeOf(alert.session),
+      place: alert.session.title,
       project: alert.session.project,
       at: alert.at,
       path: alertPath(alert),
@@ -53,7 +52,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
     ...denials.map(({ tool, target, by, session, round, at }) => ({
       kind: "denial" as const,
       message: `${shortTool(tool)}${target && ` “${shortTarget(session.project, target)}”`} was stopped by ${by}.`,
-      place: placeOf(session),
+      place: session.title,
       project: session.project,
       at,
       path: sessionPath(session.id, { round }),
@@ -61,7 +60,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
     ...gaps.map(({ message, session, after, at }) => ({
       kind: "gap" as const,
       message,
-      place: placeOf(session),
+      place: session.title,
       project: session.project,
       at,
       path: sessionPath(session.id, after ? { round: after } : {}),
@@ -69,7 +68,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
     ...errors.map(({ id, message, path, line, project, at }) => ({
       kind: "health" as const,
       message,
-      place: `${baseName(project)} · ${path}${line === undefined ? "" : `:${line}`}`,
+      place: placeOf({ path, line }),
       project,
       at,
       path: healthPath(project, { finding: id }),
@@ -79,7 +78,5 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
     all.sort((a, b) => b.at - a.at),
     ({ kind, project, message }) => JSON.stringify([kind, project, message]),
   );
-  return [...alike.values()].flatMap((own) =>
-    own.slice(0, 1).map(({ project: _project, ...latest }) => ({ ...latest, times: own.length })),
-  );
+  return [...alike.values()].flatMap((own) => own.slice(0, 1).map((latest) => ({ ...latest, times: own.length })));
 }

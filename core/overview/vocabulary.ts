@@ -6,7 +6,8 @@ export type ConcernKind = (typeof CONCERN_KINDS)[number];
 export interface Concern {
   kind: ConcernKind;
   message: string;
-  /** Its project, and its session or file. */
+  project: string | null;
+  /** The title of its session, or its file and line. */
   place: string;
   at: number;
   times: number;

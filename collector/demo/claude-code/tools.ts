@@ -72,7 +72,7 @@ export function carryOut(call: Call, project: Project): Outcome {
   return {
     output,
     isError: isShell && call.fails === true,
-    takesMs: isShell ? 1400 + 3 * output.length : 12 + (output.length % 30),
+    takesMs: isShell ? 1400 + ((37 * output.length) % 2500) : 12 + (output.length % 30),
     permissionDecision: { decision: "accept", ...allowedBy },
   };
 }

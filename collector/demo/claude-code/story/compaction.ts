@@ -1,6 +1,6 @@
 // A compaction drops a path rule from the window, and from then on the agent no longer follows it.
 
-import { compaction, read, round, run, type Script, user, write } from "../script";
+import { compaction, grep, read, round, run, type Script, user, write } from "../script";
 import { passed } from "./shop";
 
 type Texts = [key: string, english: string, german: string][];
@@ -39,12 +39,13 @@ export const COMPACTION: Script = {
     "emails/en.json": inLanguage(AFTER, 1),
   },
   steps: [
-    user("Translate the cart, the account pages and the e-mails into German"),
+    user("Translate the shop and its e-mails into German"),
     ...Object.entries(BEFORE).flatMap(([name, texts]) => [
       round(read(`src/locales/en/${name}.json`)),
       round(write(`src/locales/de/${name}.json`, inLanguage(texts, 2))),
     ]),
     round("I'll check what is still missing.", run("npm run locales:check", UNTRANSLATED)),
+    round("Those are all product descriptions. Only the e-mails are left.", grep("thanks", "emails/en.json:2")),
     compaction(
       "Task: translate the cart, the account pages and the e-mails into German.\nDone: src/locales/de/cart.json and account.json.\nLeft: emails/en.json. The catalogue's descriptions are not part of the task.",
     ),

@@ -17,7 +17,7 @@ export async function onPayment(request: Request): Promise<Response> {
 `,
   },
   steps: [
-    user("Payment webhooks get a 401 on staging. Find out why"),
+    user("Why do payment webhooks fail on staging?"),
     round(read("src/webhooks/payment.ts")),
     round("The signature check fails. The secret may be wrong, so I'll look at it.", {
       ...read(".env"),

@@ -32,7 +32,7 @@ export function total(lines: Line[], discount: number): number {
 `,
   },
   steps: [
-    user("The cart total is a cent off with a discount. Make the test pass"),
+    user("The cart total is a cent off. Fix it"),
     round(TEST, read(TOTAL)),
     ...TRIES.flatMap(([thought, code], index) => [
       round(thought, edit(TOTAL, TRIES[index - 1]?.[1] ?? AT_FIRST, code)),

@@ -9,6 +9,7 @@ import { COMPACTION } from "./compaction";
 import { DENIAL } from "./denial";
 import { DOOM_LOOP } from "./doom-loop";
 import { FOUR_ROUNDS } from "./four-rounds";
+import { HELP_CENTRE, SWEEPS } from "./help-centre";
 import { FORMATTER_IS_MISSING, LEDGER, MIGRATION } from "./ledger";
 import { LINT_IS_MISSING, mendHarness, SHOP, tidyUp } from "./shop";
 import { SURPRISING_RULE } from "./surprising-rule";
@@ -24,7 +25,9 @@ const LEDGER_DAYS = [12, 11.1, 9, 8, 6, 4, 3.1, 0.3];
 type Event = [hoursAgo: number, happen: () => unknown];
 
 export async function playStory(stage: Stage, home: string): Promise<void> {
-  const [shop, ledger] = [new Project(join(home, "shop")), new Project(join(home, "ledger"))];
+  const shop = new Project(join(home, "shop"));
+  const ledger = new Project(join(home, "ledger"));
+  const helpCentre = new Project(join(home, "help-centre"));
   const shopChores = SHOP_CHORES.map((task, index): Event => {
     const ago = (SHOP_DAYS[index] ?? 1) * DAY;
     const harness = ago > MENDED ? { beforeTests: STUMBLING, hook: LINT_IS_MISSING } : { beforeTests: PREPARED };
@@ -38,12 +41,13 @@ export async function playStory(stage: Stage, home: string): Promise<void> {
   const events: Event[] = [
     [15 * DAY, () => shop.write(SHOP)],
     [15 * DAY, () => ledger.write(LEDGER)],
+    [15 * DAY, () => helpCentre.write(HELP_CENTRE)],
+    ...SWEEPS.map(([days, script]): Event => [days * DAY, () => play(stage, helpCentre, script, false)]),
     ...shopChores,
     ...ledgerChores,
     [11.5 * DAY, () => stage.scan(shop.folder)],
     [MENDED + 1, () => stage.scan(shop.folder)],
     [MENDED, () => mendHarness(shop)],
-    [3 * DAY, () => stage.scan(shop.folder)],
     [9, () => play(stage, ledger, MIGRATION, false)],
     [5, () => tidyUp(shop)],
     [4.2, () => play(stage, shop, COMPACTION, true)],

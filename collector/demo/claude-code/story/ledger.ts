@@ -99,7 +99,7 @@ export const MIGRATION: Script = {
     [CONFLICTING]: "import pytest\n",
   },
   steps: [
-    user("Move every report from float to Decimal, one module at a time"),
+    user("Move every report from float to Decimal"),
     ...MODULES.flatMap(migrate),
     round(run("pytest", "566 passed, 6 skipped")),
     round(`All ${MODULES.length} reports now add up in \`Decimal\`, and the test suite is green.`),

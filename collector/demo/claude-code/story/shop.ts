@@ -1,4 +1,4 @@
-// The shop and its harness, as they are when the story starts, and the two changes that its team makes.
+// The shop and its harness, as they are when the story starts, and what its team changes.
 
 import type { Project } from "../project";
 import type { HookRun } from "../script";
@@ -22,7 +22,7 @@ export const STAGING_GUARD: HookRun = {
 const SETTINGS = {
   permissions: {
     defaultMode: "acceptEdits",
-    allow: ["Bash(npm test *)", "Bash(npm run *)", "Bash(git log *)"],
+    allow: ["Bash(npm test *)", "Bash(npm run *)"],
     deny: ["Read(./.env)"],
   },
   hooks: {
@@ -85,15 +85,15 @@ if (/db:.*staging/.test(tool_input.command)) {
   "src/checkout/index.ts": 'export * from "./pay-button";\n',
 };
 
-/** The lint hook gets its script's real name, and the agent is told what it kept stumbling over. */
+/** The lint hook gets its script's real name, a red line becomes a rule, and the agent is told what it kept stumbling over. */
 export function mendHarness(shop: Project): void {
   shop.edit(".claude/settings.json", "eslint.mjs", "lint.mjs");
+  shop.edit(".claude/settings.json", '"Read(./.env)"', '"Read(./.env)",\n      "Bash(git push --force *)"');
   shop.edit("CLAUDE.md", "- Prices", "- The tests need the database. Start it with `npm run db:start`.\n- Prices");
 }
 
-/** One red line becomes a rule. The docs are tidied, and a link to them is forgotten. */
+/** The docs are tidied, and a link to them is forgotten. */
 export function tidyUp(shop: Project): void {
-  shop.edit(".claude/settings.json", '"Read(./.env)"', '"Read(./.env)",\n      "Bash(git push --force *)"');
   shop.move("docs/money-rules.md", "docs/guides/money-rules.md");
 }
 

@@ -1,0 +1,98 @@
+import { Ban, CircleCheck, HeartPulse, type LucideIcon, TriangleAlert, Unplug, Webhook } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { plural } from "@/core/format";
+import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/overview/vocabulary";
+import { baseName } from "@/core/text";
+import { Ticked } from "../ui/ticked";
+import { useNow } from "../ui/use-now";
+import { Panel, TOGGLE } from "./panel";
+import { formatWhen } from "./when";
+
+const LOOKS: Record<ConcernKind, { noun: string; icon: LucideIcon; tone: string }> = {
+  alert: { noun: "alert", icon: TriangleAlert, tone: "text-warn" },
+  denial: { noun: "denial", icon: Ban, tone: "text-bad" },
+  hook: { noun: "failing hook", icon: Webhook, tone: "text-warn" },
+  gap: { noun: "recording gap", icon: Unplug, tone: "text-warn" },
+  health: { noun: "health error", icon: HeartPulse, tone: "text-bad" },
+};
+
+function ConcernRow({ concern, now }: { concern: Concern; now: number }): ReactNode {
+  const { kind, message, project, place, at, times, path } = concern;
+  const { noun, icon: Icon, tone } = LOOKS[kind];
+  return (
+    <li>
+      <Link
+        href={path}
+        prefetch={false}
+        title={`${message}\n${place}`}
+        className="flex h-6.5 items-center gap-2 whitespace-nowrap px-3 hover:bg-hover"
+      >
+        <Icon size={13} role="img" aria-label={`${noun}:`} aria-hidden={false} className={`shrink-0 ${tone}`} />
+        <span className="min-w-0 truncate">
+          <Ticked text={message} />
+        </span>
+        {times > 1 && <span className="text-soft text-xs">×{times}</span>}
+        <span className="ml-auto max-w-28 shrink-0 truncate pl-2 text-faint text-xs">
+          {project && baseName(project)}
+        </span>
+        <span suppressHydrationWarning className="min-w-19 shrink-0 text-right text-faint text-xs tabular-nums">
+          {formatWhen(at, now)}
+        </span>
+      </Link>
+    </li>
+  );
+}
+
+/** `period` is a phrase such as "last 24 hours". */
+export function Attention({
+  overview: { counts, concerns },
+  period,
+}: {
+  overview: Overview;
+  period: string;
+}): ReactNode {
+  const now = useNow();
+  const [chosen, setChosen] = useState<ConcernKind>();
+  const present = CONCERN_KINDS.filter((kind) => counts[kind] > 0);
+  const only = present.find((kind) => kind === chosen);
+  if (present.length === 0)
+    return (
+      <Panel title="Needs attention" note={period}>
+        <div className="m-auto space-y-1 px-6 pb-4 text-center">
+          <p className="flex items-center justify-center gap-1.5 font-medium">
+            <CircleCheck size={15} className="text-good" /> Nothing does
+          </p>
+          <p className="text-faint text-xs">No open alert, denial, failing hook, recording gap or new health error.</p>
+        </div>
+      </Panel>
+    );
+  return (
+    <Panel title="Needs attention" note={period}>
+      <div className="flex flex-wrap gap-x-0.5 px-1.5 pb-1">
+        {present.map((kind) => {
+          const { noun, icon: Icon, tone } = LOOKS[kind];
+          return (
+            <button
+              key={kind}
+              type="button"
+              aria-pressed={kind === only}
+              onClick={() => setChosen(kind === only ? undefined : kind)}
+              className={TOGGLE}
+            >
+              <Icon size={12} className={tone} />
+              {plural(counts[kind], noun)}
+            </button>
+          );
+        })}
+      </div>
+      <ul className="min-h-0 flex-1 overflow-y-auto border-t py-1">
+        {concerns
+          .filter(({ kind }) => !only || kind === only)
+          .map((concern) => (
+            <ConcernRow key={concern.path + concern.message} concern={concern} now={now} />
+          ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,102 @@
+import { type ReactNode, useState } from "react";
+import { plural } from "@/core/format";
+import { formatDays } from "@/core/overview/days";
+import { type Bar, type Series, type Spending, totalOf } from "@/core/overview/spending";
+import type { SessionFilter } from "@/core/session-filter";
+import { DayBars } from "./day-bars";
+import { MEASURE_NAMES, MEASURES, type Measure, SERIES_COLOURS } from "./measures";
+import { Panel, TOGGLE } from "./panel";
+
+interface ChartProps {
+  spending?: Spending;
+  nameOf(project: string): string;
+  filter: SessionFilter;
+  onFilter(change: SessionFilter): void;
+}
+
+const TITLE = "Use and cost";
+const ROW = "flex h-5.5 w-full items-center gap-1.5 rounded px-1.5 text-left";
+
+function LegendRow({
+  series: { projects },
+  colour,
+  figure,
+  nameOf,
+  filter,
+  onFilter,
+}: ChartProps & { series: Series; colour?: string; figure: string }): ReactNode {
+  const project = projects.length === 1 ? projects[0] : undefined;
+  const name = project ? nameOf(project) : project === null ? "no project" : plural(projects.length, "other");
+  return (
+    <li>
+      <button
+        type="button"
+        title={project ?? undefined}
+        disabled={!project}
+        onClick={() => onFilter({ project: filter.project ? "" : (project ?? "") })}
+        className={`${ROW} enabled:hover:bg-hover disabled:cursor-default`}
+      >
+        <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
+        <span className="min-w-0 flex-1 truncate text-soft">{name}</span>
+        <span className="shrink-0">{figure}</span>
+      </button>
+    </li>
+  );
+}
+
+/** The legend gives the figures of the bar that is pointed at. A click on a bar or a project filters the page. */
+export function SpendingChart(props: ChartProps): ReactNode {
+  const { spending, filter, onFilter } = props;
+  const [chosen, setChosen] = useState<Measure>();
+  const [pointedDay, setPointedDay] = useState<string>();
+  if (!spending?.series.length)
+    return (
+      <Panel title={TITLE} note={spending && formatDays(spending.first, spending.last)}>
+        <p className="m-auto px-6 pb-4 text-faint text-xs">No request to a model is on record for these filters.</p>
+      </Panel>
+    );
+  const { series, bars } = spending;
+  const drawn = totalOf(bars.flatMap(({ parts }) => parts));
+  // A model with no known price has tokens at least.
+  const measure = chosen ?? MEASURE_NAMES.find((name) => drawn[name] > 0) ?? "cost";
+  const { format } = MEASURES[measure];
+  const pointed = bars.find(({ first }) => first === pointedDay);
+  const parts = pointed?.parts ?? series.map(({ total }) => total);
+  const { first, last } = pointed ?? spending;
+  const choose = (bar: Bar): void =>
+    onFilter(
+      filter.from === bar.first && filter.to === bar.last ? { from: "", to: "" } : { from: bar.first, to: bar.last },
+    );
+  const controls = (
+    <div className="flex">
+      {MEASURE_NAMES.map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === measure}
+          onClick={() => setChosen(name)}
+          className={TOGGLE}
+        >
+          {MEASURES[name].title}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Panel title={TITLE} note={first <= last ? formatDays(first, last) : undefined} controls={controls}>
+      <div className="flex min-h-0 flex-1 gap-3 pr-1.5 pb-1 pl-3">
+        <DayBars bars={bars} measure={measure} onPoint={(bar) => setPointedDay(bar?.first)} onChoose={choose} />
+        <ul aria-label="Projects" className="w-1/3 max-w-52 shrink-0 text-xs tabular-nums">
+          <li className={`${ROW} justify-between font-medium`}>
+            Total <span>{format(totalOf(parts))}</span>
+          </li>
+          {series.map((one, index) => {
+            const part = parts[index];
+            const figure = part?.requests ? format(part) : "–";
+            return <LegendRow key={index} {...props} series={one} colour={SERIES_COLOURS[index]} figure={figure} />;
+          })}
+        </ul>
+      </div>
+    </Panel>
+  );
+}
