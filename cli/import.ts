@@ -42,7 +42,7 @@ function restore(store: Store, paths: string[]): Set<string> {
   return new Set(files);
 }
 
-export function importTranscripts(paths: string[], { json }: JsonOption): void {
+export async function importTranscripts(paths: string[], { json }: JsonOption): Promise<void> {
   const progress = new ProgressLine();
   const problems: string[] = [];
   const warn = (message: string): void => {
@@ -70,7 +70,7 @@ export function importTranscripts(paths: string[], { json }: JsonOption): void {
   const snapshots = new Snapshots(store, { configFolder: configFolder() });
   const restores = restore(store, paths);
   const bundled = bundles.filter((path) => takeBundle(store, path, { warn, fail }));
-  importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
+  await importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
     progress.show("Importing", done, total),
   );
   catchUp(store, progress.showDeriving);

@@ -1,22 +1,24 @@
 // Reads transcripts in waves, the newest first, so that the first sessions show while the rest are still being read.
 
-import { availableParallelism } from "node:os";
+import { on } from "node:events";
 import { dirname } from "node:path";
 import { Worker } from "node:worker_threads";
 import { groupBy, sum } from "../core/collections";
-import { factsOf } from "../core/facts";
-import type { Store } from "../db/connection";
+import { homeOf, type Store } from "../db/connection";
 import { counter } from "../db/counters";
 import { assembleSteps, indexSteps, readSteps, staleSessions } from "../db/derive";
-import { factsOfEvidence } from "../db/facts";
+import { latestEvidence } from "../db/evidence";
 import { filePosition } from "../db/files";
+import { type ReadWave, saveWave, type Wave } from "../db/read-ahead";
 import type { Snapshots } from "./snapshots";
 import { type FoundFile, newestFirst, withoutExtension } from "./transcripts/find";
 import { type Reader, readFile } from "./transcripts/read-file";
 
-/** What one wave has read is still in memory when it is indexed. */
+/** The first waves are small, and each is as large as all before it, up to this. */
 const WAVE_BYTES = 4 * 1024 * 1024;
 const WORTH_A_THREAD_BYTES = 2 * WAVE_BYTES;
+/** The reading thread has the next waves at hand while this one saves and assembles. */
+const WAVES_AHEAD = 2;
 
 /** Each transcript, followed by the files in the folder beside it, which are of the same session. */
 function bySession(files: FoundFile[]): FoundFile[][] {
@@ -27,64 +29,68 @@ function bySession(files: FoundFile[]): FoundFile[][] {
   return [...groups.values()].map((own) => own.sort((a, b) => a.path.length - b.path.length));
 }
 
-function startAssembler(store: Store): Worker {
-  const worker = new Worker(new URL("assembler.js", import.meta.url), { workerData: dirname(store.$client.name) });
-  // What it leaves undone stays marked as stale, and is done here.
-  return worker.on("error", () => undefined);
-}
-
-/** A snapshot that is taken before its session is assembled saves assembling that again. */
-function digestWave(store: Store, snapshots: Snapshots): void {
-  let id = counter(store, "read_up_to");
-  for (const _batch of readSteps(store)) {
-    for (const last = counter(store, "read_up_to"); id < last; ) {
-      const about = factsOf(factsOfEvidence(store, ++id, "if at hand"), "session");
-      snapshots.takeOfPastSessions(
-        about.flatMap(({ session, harness, project, imported }) =>
-          project ? { id: session, harness, project, imported } : [],
-        ),
-      );
+/** Stores the files, and yields whenever that makes a wave. */
+function* storeInWaves(files: FoundFile[], reader: Reader, onStored: (bytes: number) => void): Generator<Wave> {
+  const { store } = reader;
+  let [after, done, inWaves] = [counter(store, "read_up_to"), 0, 0];
+  const nextWave = (): Wave => {
+    const wave = { after, upTo: latestEvidence(store) };
+    [after, inWaves] = [wave.upTo, done];
+    return wave;
+  };
+  for (const file of bySession(files).flat())
+    for (const size of readFile(file, reader)) {
+      done += size;
+      onStored(done);
+      if (done - inWaves >= Math.min(inWaves, WAVE_BYTES)) yield nextWave();
     }
-  }
-  Array.from(readSteps(store));
-  Array.from(indexSteps(store, Infinity));
+  yield nextWave();
 }
 
-/** `onProgress` is given the bytes read, and of how many. */
-export function importFiles(
+/** Leaves the last sessions stale, and all else that the thread could not do. */
+async function deriveWaves(store: Store, waves: Iterable<Wave>, snapshots: Snapshots): Promise<void> {
+  const worker = new Worker(new URL("import-worker.js", import.meta.url), { workerData: homeOf(store) });
+  const answers: AsyncIterator<ReadWave[]> = on(worker, "message");
+  /** Sessions, by the wave in which they were last heard of. */
+  const recent: Set<string>[] = [];
+  const finishOne = async (): Promise<void> => {
+    const answer = await answers.next().catch(() => undefined);
+    const [wave] = answer && !answer.done ? answer.value : [];
+    if (!wave) return;
+    saveWave(store, wave);
+    snapshots.takeOfPastSessions(wave.sessions);
+    // A session waits for the rest of its files, and for the wave that holds its snapshot.
+    recent.unshift(new Set(wave.reads.flatMap(({ packed }) => packed.map(([name]) => name))));
+    recent.splice(WAVES_AHEAD + 1);
+    const whole = staleSessions(store).filter((session) => !recent.some((heard) => heard.has(session)));
+    Array.from(assembleSteps(store, whole));
+  };
+  let waiting = 0;
+  try {
+    for (const wave of waves) {
+      worker.postMessage(wave);
+      if (waiting < WAVES_AHEAD) waiting++;
+      else await finishOne();
+    }
+    while (waiting-- > 0) await finishOne();
+  } finally {
+    await worker.terminate();
+  }
+}
+
+/** `onProgress` is given the bytes read, and of how many. The caller catches up afterwards. */
+export async function importFiles(
   files: FoundFile[],
   reader: Reader,
   snapshots: Snapshots,
   onProgress: (done: number, total: number) => void,
-): void {
+): Promise<void> {
   const { store } = reader;
   const changed = files.filter(({ path, stamp }) => filePosition(store, path)?.stamp !== stamp);
   const total = sum(changed, ({ size }) => size);
-  const assembler = total > WORTH_A_THREAD_BYTES && availableParallelism() > 1 ? startAssembler(store) : undefined;
-  const handedOver = new Set<string>();
-  let [done, digested] = [0, 0];
-  try {
-    for (const own of bySession(changed)) {
-      const before = digested;
-      for (const file of own)
-        for (const size of readFile(file, reader)) {
-          done += size;
-          onProgress(done, total);
-          if (done - digested < WAVE_BYTES) continue;
-          digestWave(store, snapshots);
-          digested = done;
-        }
-      if (digested === before) continue;
-      digestWave(store, snapshots);
-      digested = done;
-      const ready = staleSessions(store).filter((session) => !handedOver.has(session) && handedOver.add(session));
-      if (!assembler) Array.from(assembleSteps(store, ready));
-      else if (ready.length > 0) assembler.postMessage(ready);
-    }
-    digestWave(store, snapshots);
-    // The two threads meet in the middle.
-    for (const _step of assembleSteps(store, staleSessions(store).reverse())) onProgress(done, total);
-  } finally {
-    assembler?.postMessage([]);
-  }
+  const waves = storeInWaves(changed, reader, (done) => onProgress(done, total));
+  if (total <= WORTH_A_THREAD_BYTES) return void Array.from(waves);
+  // Waves can only follow on from what is derived.
+  for (const steps of [readSteps(store), indexSteps(store)]) Array.from(steps);
+  await deriveWaves(store, waves, snapshots);
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
+import { eq, max, sql } from "drizzle-orm";
 import type { Evidence, EvidenceMeta } from "../core/evidence";
 import type { Channel } from "../core/vocabulary";
 import { getBytes, putSliced, putWhole } from "./chunks";
@@ -79,4 +79,13 @@ export function loadEvidence(store: Store, id: number): Evidence | undefined {
       reply: row.reply ? getBytes(store, row.reply) : undefined,
     };
   });
+}
+
+export function latestEvidence(store: Store): number {
+  return (
+    store
+      .select({ id: max(evidence.id) })
+      .from(evidence)
+      .get()?.id ?? 0
+  );
 }

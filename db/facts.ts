@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { withPrint } from "../core/alerts/loops/prints";
 import { extended } from "../core/collections";
+import type { Evidence } from "../core/evidence";
 import { type Fact, type LoadFact, withoutContent } from "../core/facts";
 import { harnessNamed } from "../core/harnesses";
 import { factNumbers } from "../core/prune/records";
@@ -26,21 +27,31 @@ interface Found {
 /** Reading, assembling and indexing want the same evidence soon after one another. */
 const recent = perStore(() => new LRUCache<number, Fact[]>({ maxSize: CACHED_EVIDENCE_BYTES }));
 
-/** With their content. */
-export function readFacts(store: Store, id: number): Found {
-  const evidence = loadEvidence(store, id);
+function factsIn(id: number, evidence: Evidence | undefined): Found {
   if (!evidence) return { found: [], problems: [], traces: [] };
   const { readings, ...rest } = readEvidence(evidence);
   const numbers = evidence.meta.erased && factNumbers(readings.length, evidence.meta.erased);
   const found = readings.map((reading, index) =>
     Object.assign(reading, { ref: [id, numbers?.[index] ?? index] satisfies Ref }),
   );
-  recent(store).set(id, found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
   return { found, ...rest };
 }
 
-export function factsOfEvidence(store: Store, id: number, only?: "if at hand"): Fact[] {
-  return recent(store).get(id) ?? (only ? [] : readFacts(store, id).found);
+/** With their content, for a thread that will not want them again. */
+export function readFactsOnce(store: Store, id: number): Found {
+  return factsIn(id, loadEvidence(store, id));
+}
+
+/** With their content. */
+export function readFacts(store: Store, id: number): Found {
+  const evidence = loadEvidence(store, id);
+  const read = factsIn(id, evidence);
+  if (evidence) recent(store).set(id, read.found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
+  return read;
+}
+
+export function factsOfEvidence(store: Store, id: number): Fact[] {
+  return recent(store).get(id) ?? readFacts(store, id).found;
 }
 
 export function packFacts(found: Fact[]): Buffer {

@@ -17,9 +17,9 @@ import { saveTies, sessionFor } from "./ties";
 /** A batch takes about this long. */
 const BATCH_MS = 100;
 
-interface Read {
+export interface Read {
   id: number;
-  packed: [name: string, deflated: Buffer][];
+  packed: [name: string, deflated: Uint8Array][];
   ties: Tie[];
   traces: TracePart[];
   problems: string[];
@@ -48,9 +48,9 @@ const statements = perStore((store) => {
   };
 });
 
-function readOne(store: Store, id: number): Read {
+export function readOne(store: Store, id: number, read = readFacts): Read {
   try {
-    const { found, ...rest } = readFacts(store, id);
+    const { found, ...rest } = read(store, id);
     const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
     return {
       id,
@@ -113,6 +113,13 @@ export function readBacklogBatch(store: Store, batchMs = BATCH_MS): void {
   });
 }
 
+/** They follow on from what has been read, or overlap it. The caller holds the write lock. */
+export function saveReads(store: Store, batch: Read[]): void {
+  const readUpTo = counter(store, "read_up_to");
+  for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+  setCounter(store, "read_up_to", Math.max(readUpTo, batch.at(-1)?.id ?? 0));
+}
+
 /** Returns how many pieces of evidence it read. */
 export function readBatch(store: Store): number {
   const from = counter(store, "read_up_to");
@@ -123,10 +130,6 @@ export function readBatch(store: Store): number {
     BATCH_MS,
   );
   if (batch.length === 0) return 0;
-  writing(store, () => {
-    const readUpTo = counter(store, "read_up_to");
-    for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
-    setCounter(store, "read_up_to", Math.max(readUpTo, batch.at(-1)?.id ?? 0));
-  });
+  writing(store, () => saveReads(store, batch));
   return batch.length;
 }

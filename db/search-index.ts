@@ -47,42 +47,61 @@ const statements = perStore((store) => {
 });
 
 interface Use {
-  session: string;
+  /** What the fact calls its session. */
+  name: string;
   kind: TextKind;
   ref: Ref;
   text: string;
   digest: string;
 }
 
-function usesIn(store: Store, id: number): Use[] {
-  const found = factsOfEvidence(store, id);
-  const homes = new Map(
-    statements(store)
-      .homes.all({ id })
-      .map(({ name, session }) => [name, session]),
-  );
-  return found.flatMap((fact) => {
-    // A fact that is still in memory may have been pruned.
-    const session = homes.get(fact.session);
-    if (session === undefined) return [];
-    return searchableTexts(fact).map(({ kind, text }) => ({
-      session,
+export function usesOf(found: Fact[]): Use[] {
+  return found.flatMap((fact) =>
+    searchableTexts(fact).map(({ kind, text }) => ({
+      name: fact.session,
       kind,
       ref: fact.ref,
       text,
       digest: digest(text),
-    }));
-  });
+    })),
+  );
 }
 
-function save(store: Store, { session, kind, ref: [evidence, fact], text, digest }: Use, terms?: string): void {
-  const { find, add, use, index } = statements(store);
-  let id = find.get({ digest })?.id;
-  if (id === undefined) {
-    id = Number(add.run({ digest }).lastInsertRowid);
-    index.run(id, terms ?? termsOfText(text));
+/** All that can be worked out before the write lock is taken. */
+export interface IndexEntries {
+  uses: Omit<Use, "text">[];
+  /** By digest, for the texts that are not yet indexed. */
+  terms: Map<string, string>;
+}
+
+export function entriesOf(store: Store, all: Use[]): IndexEntries {
+  // Each request repeats the texts of the one before.
+  const distinct = [...groupBy(all, (use) => use.name + use.kind + use.digest).values()].flatMap((own) =>
+    own.slice(0, 1),
+  );
+  const terms = new Map<string, string>();
+  for (const { digest, text } of distinct)
+    if (!terms.has(digest) && !statements(store).find.get({ digest })) terms.set(digest, termsOfText(text));
+  return { uses: distinct.map(({ text: _text, ...use }) => use), terms };
+}
+
+/** The caller holds the write lock, and knows that nothing was erased since the entries were made. */
+export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
+  const { homes, find, add, use, index } = statements(store);
+  for (const [evidence, own] of groupBy(uses, ({ ref }) => ref[0])) {
+    const sessionOf = new Map(homes.all({ id: evidence }).map(({ name, session }) => [name, session]));
+    for (const { name, kind, ref, digest } of own) {
+      const session = sessionOf.get(name);
+      // A fact that is still in memory may have been pruned.
+      if (session === undefined) continue;
+      let id = find.get({ digest })?.id;
+      if (id === undefined) {
+        id = Number(add.run({ digest }).lastInsertRowid);
+        index.run(id, terms.get(digest));
+      }
+      use.run({ text: id, session, kind, evidence, fact: ref[1] });
+    }
   }
-  use.run({ text: id, session, kind, evidence, fact });
 }
 
 /** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
@@ -99,21 +118,17 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const deadline = performance.now() + batchMs;
   const batch: [id: number, uses: Use[]][] = [];
   for (const { id } of waiting.all()) {
-    batch.push([id, usesIn(store, id)]);
+    batch.push([id, usesOf(factsOfEvidence(store, id))]);
     if (performance.now() > deadline) break;
   }
   if (batch.length === 0) return 0;
-  // Each request repeats the texts of the one before.
-  const alike = groupBy(
+  const entries = entriesOf(
+    store,
     batch.flatMap(([, uses]) => uses),
-    (use) => use.session + use.kind + use.digest,
   );
-  const distinct = [...alike.values()].flatMap((uses) => uses.slice(0, 1));
-  const fresh = distinct.filter(({ digest }) => !statements(store).find.get({ digest }));
-  const terms = new Map(fresh.map(({ digest, text }) => [digest, termsOfText(text)]));
   writing(store, () => {
     if (counter(store, "indexed_up_to") !== from || counter(store, "erasures") !== erasures) return;
-    for (const use of distinct) save(store, use, terms.get(use.digest));
+    saveEntries(store, entries);
     setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
   });
   return batch.length;
@@ -122,7 +137,8 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
 /** For evidence whose facts have moved to another session. The caller holds the write lock. */
 export function indexAgain(store: Store, ids: number[]): void {
   const upTo = ids.length > 0 ? counter(store, "indexed_up_to") : 0;
-  for (const id of new Set(ids)) if (id <= upTo) for (const use of usesIn(store, id)) save(store, use);
+  for (const id of new Set(ids))
+    if (id <= upTo) saveEntries(store, entriesOf(store, usesOf(factsOfEvidence(store, id))));
 }
 
 export function clearIndex(store: Store): void {
@@ -197,7 +213,11 @@ export function* candidateSessions(store: Store, query: Query): Generator<string
 }
 
 /** The prompts, answers and calls that may hold the query, the latest first. */
-export function candidateUses(store: Store, query: Query, limit: number): Pick<Use, "session" | "kind" | "ref">[] {
+export function candidateUses(
+  store: Store,
+  query: Query,
+  limit: number,
+): { session: string; kind: TextKind; ref: Ref }[] {
   const uses = store
     .select({ session: textUses.session, kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
     .from(textUses)

@@ -16,7 +16,7 @@ async function buildCommand() {
       "recorder-worker": "collector/recorder/worker.ts",
       "forwarding-worker": "collector/export/worker.ts",
       dashboard: "collector/dashboard/server.ts",
-      assembler: "collector/assembler.ts",
+      "import-worker": "collector/import-worker.ts",
       demo: "collector/demo/host.ts",
       keeper: "collector/keeper.ts",
       hook: "collector/claude-code/hook.ts",

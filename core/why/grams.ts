@@ -8,62 +8,62 @@ import { foldText } from "./query";
 const SPACE = 0x20;
 const [LEAD, TRAIL] = [3, 4];
 const JOINT_MARK = 0x2000;
-const SLOTS = 1 << 16;
+const MIXER = 0x9e3779b1 | 0;
+const SLOT_BITS = 16;
+/** Three codes below this make one number. */
+const SMALL = 0x400;
 
 /** A term is written once for each text, as far as this table remembers. */
-const written = { terms: new Float64Array(SLOTS), texts: new Uint32Array(SLOTS), text: 0 };
+const written = new Int32Array(1 << SLOT_BITS);
 
 function spelt(code: number): number {
   return code < 0x100 ? code + 0x100 : code >= 0xd800 ? code - 0x8000 : code;
 }
 
-/** Calls `found` with the three code units of each term. A word's last terms are padded with spaces. */
-function eachTerm(folded: string, found: (first: number, second: number, third: number) => void): void {
-  for (let at = 0; at < folded.length; at++) {
-    const code = folded.charCodeAt(at);
-    if (code !== SPACE) {
-      const second = folded.charCodeAt(at + 1) || SPACE;
-      const third = second === SPACE ? SPACE : folded.charCodeAt(at + 2) || SPACE;
-      found(spelt(code), spelt(second), spelt(third));
-      continue;
-    }
-    if (at < LEAD || at + TRAIL > folded.length) continue;
-    let hash = 0;
-    for (let index = at - LEAD; index < at + TRAIL; index++)
-      hash = Math.imul(hash ^ folded.charCodeAt(index), 0x9e3779b1);
-    found(JOINT_MARK, 0x100 + (hash >>> 25), 0x100 + ((hash >>> 18) & 0x7f));
-  }
-}
-
-/** With a space after each. */
+/** Each term is three code units, and has a space after it. A word's last terms are padded with spaces. */
 export function termsOfText(text: string): string {
   const folded = foldText(text);
-  const units = new Uint16Array(folded.length * 4);
-  const { terms, texts } = written;
-  const current = ++written.text;
+  const end = folded.length;
+  const codes = new Uint16Array(end + 2).fill(SPACE, end);
+  Buffer.from(codes.buffer).write(folded, "utf16le");
+  const units = Buffer.allocUnsafeSlow(end * 8);
+  const terms = new Uint16Array(units.buffer);
+  const unusedBits = Math.max(32 - SLOT_BITS, Math.clz32(end) - 1);
+  written.fill(0, 0, 2 ** (32 - unusedBits));
   let length = 0;
-  eachTerm(folded, (first, second, third) => {
-    const term = (first * 0x10000 + second) * 0x10000 + third;
-    const slot = Math.imul(Math.imul((first << 16) | second, 0x85ebca6b) ^ third, 0x9e3779b1) >>> 16;
-    if (texts[slot] === current && terms[slot] === term) return;
-    texts[slot] = current;
-    terms[slot] = term;
-    units[length++] = first;
-    units[length++] = second;
-    units[length++] = third;
-    units[length++] = SPACE;
-  });
-  return Buffer.from(units.buffer, 0, length * 2).toString("utf16le");
+  for (let at = 0; at < end; at++) {
+    let first = codes[at] ?? SPACE;
+    let second = codes[at + 1] ?? SPACE;
+    let third = second === SPACE ? SPACE : (codes[at + 2] ?? SPACE);
+    let key = (first | second | third) < SMALL ? (first * SMALL + second) * SMALL + third : 0;
+    if (first === SPACE) {
+      if (at < LEAD || at + TRAIL > end) continue;
+      let hash = 0;
+      for (let index = at - LEAD; index < at + TRAIL; index++) hash = Math.imul(hash ^ (codes[index] ?? 0), MIXER);
+      first = JOINT_MARK;
+      second = hash >>> 25;
+      third = (hash >>> 18) & 0x7f;
+      key = ~(hash >>> 18);
+    }
+    const slot = Math.imul(key, MIXER) >>> unusedBits;
+    if (key !== 0 && written[slot] === key) continue;
+    written[slot] = key;
+    terms[length++] = spelt(first);
+    terms[length++] = spelt(second);
+    terms[length++] = spelt(third);
+    terms[length++] = SPACE;
+  }
+  return units.toString("utf16le", 0, length * 2);
 }
 
 /** The most telling first. A query of words too short for a whole term gives the starts of terms. */
 export function termsOfQuery(query: string): { terms: string[]; areStarts: boolean } {
   const [joints, whole, starts] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  eachTerm(foldText(query), (...units) => {
-    const known = units.filter((unit) => unit !== spelt(SPACE));
-    if (units[0] === JOINT_MARK) joints.add(String.fromCharCode(...units));
-    else (known.length === units.length ? whole : starts).add(String.fromCharCode(...known));
-  });
+  for (const term of termsOfText(query).split(" ").slice(0, -1)) {
+    const known = term.replaceAll(String.fromCharCode(spelt(SPACE)), "");
+    if (term.charCodeAt(0) === JOINT_MARK) joints.add(term);
+    else (known === term ? whole : starts).add(known);
+  }
   const terms = [...joints, ...whole];
   if (terms.length > 0) return { terms, areStarts: false };
   const pairs = [...starts].filter(({ length }) => length > 1);

@@ -15,7 +15,7 @@ export function foldText(text: string): string {
     .toWellFormed()
     .normalize()
     .toLowerCase()
-    .replace(/[\s\0]+/g, " ");
+    .replace(/[\s\0]{2,}|[^\S ]|\0/g, " ");
 }
 
 export class Query {
