@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures";
 import { say, use } from "../support/model";
@@ -84,4 +85,29 @@ test("several processes can start on one new database", async ({ sandbox }) => {
     ),
   );
   expect((await sandbox.json("sessions")).map(({ id }) => id)).toEqual(ids);
+});
+
+test("an import large enough for a second thread gives what its parts give one by one", async ({ sandbox }) => {
+  const ids = [1, 2, 3, 4, 5, 6];
+  const paths = ids.map((id) => {
+    const transcript = new Transcript(`s${id}`, { cwd: sandbox.project }).prompt(`task ${id}`);
+    for (let round = id * 10; round < id * 10 + 8; round++)
+      transcript
+        .response(round, [use("Bash", { command: `make part${round}` })])
+        .result(`toolu_${round}_0`, `marker-${round}-end`, { toolUseResult: { ignored: "-".repeat(200_000) } });
+    return sandbox.write(
+      `${id > 3 ? "all/late" : "all/early"}/s${id}.jsonl`,
+      String(transcript.response(id, [say("Done")])),
+    );
+  });
+  const record = () =>
+    Promise.all([sandbox.json("sessions"), sandbox.json("why", "marker-"), sandbox.json("why", "marker-43-end")]);
+  expect(await sandbox.json("import", dirname(dirname(paths[0])))).toEqual({ files: 6, sessions: 6, problems: [] });
+  const together = await record();
+  expect(together[0].map(({ counts }) => counts.rounds)).toEqual(ids.map(() => 9));
+  expect(together[2].hits).toMatchObject([{ session: "s4", firstRound: "req_44" }]);
+
+  sandbox.env.REINS_HOME += "-second";
+  for (const path of [paths[0], paths[5]]) await sandbox.json("import", dirname(path));
+  expect(await record()).toEqual(together);
 });
