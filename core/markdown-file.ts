@@ -1,8 +1,5 @@
 // The parts of an instruction file that are not sent: its front matter and its comments.
 
-import { parseDocument } from "yaml";
-import { type JsonObject, object } from "./json";
-
 const FRONT_MATTER = /^---[ \t]*\r?\n(?:(.*?)\r?\n)?---[ \t]*(?:\r?\n|$)/s;
 /** Comments within code are ordinary text, so code is matched too, to be passed over. */
 const CODE_OR_COMMENT = /^(```|~~~).*?^\1|`[^`\n]+`|<!--.*?-->/gms;
@@ -10,15 +7,6 @@ const CODE_OR_COMMENT = /^(```|~~~).*?^\1|`[^`\n]+`|<!--.*?-->/gms;
 /** Where the text after the front matter starts. */
 export function bodyStart(source: string): number {
   return source.match(FRONT_MATTER)?.[0].length ?? 0;
-}
-
-/** As much as can be read: descriptions are often not valid YAML. */
-export function frontMatter(source: string): JsonObject {
-  try {
-    return object(parseDocument(source.match(FRONT_MATTER)?.[1] ?? "", { logLevel: "silent" }).toJS());
-  } catch {
-    return {};
-  }
 }
 
 /** With every character of a comment made a NUL, so that all else stays in its place. */

@@ -3,10 +3,10 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { clientFrontMatter } from "../../core/claude-code/front-matter";
 import { memoryFolder } from "../../core/claude-code/lesson-places";
 import { type JsonObject, list, object, parseJson, text } from "../../core/json";
 import { escapeRegex } from "../../core/lessons/python-regex";
-import { frontMatter } from "../../core/markdown-file";
 import { isWithin, withSlashes } from "../../core/recorded-paths";
 import { rulePath } from "../claude-code/command-line";
 import { configFolder, settingsLayers } from "../claude-code/settings";
@@ -35,7 +35,9 @@ export function caveatsOf(original: Original): string[] {
   const { hasTrustDialogAccepted, mcpServers } = stateOf(original);
   const { allow } = object(jsonAt(join(original.project, SHARED)).permissions);
   const agents = join(original.project, ".claude", "agents");
-  const hooked = entriesOf(agents).filter(({ name }) => frontMatter(readText(join(agents, name)) ?? "").hooks);
+  const hooked = entriesOf(agents).filter(
+    ({ name }) => clientFrontMatter(readText(join(agents, name)) ?? "").fields.hooks,
+  );
   return [
     !hasTrustDialogAccepted &&
       list(allow).length > 0 &&

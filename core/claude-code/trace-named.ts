@@ -2,9 +2,10 @@
 
 import type { HarnessFile } from "../evidence";
 import { text } from "../json";
-import { frontMatter, lineAt } from "../markdown-file";
+import { lineAt } from "../markdown-file";
 import { withSlashes } from "../recorded-paths";
 import type { Piece } from "../vocabulary";
+import { clientFrontMatter } from "./front-matter";
 import { namesOf } from "./instruction-files";
 
 const TELLING_CHARS = 40;
@@ -28,7 +29,7 @@ export function traceList(piece: Piece, files: HarnessFile[]): Piece[] {
   const startOf = (words: string): string => words.replace(/\s+/g, " ").trim().slice(0, TELLING_CHARS);
   return piece.text.split(/^(?=- [\w:.-]+: )/m).map((entry) => {
     const describes = (file: HarnessFile): boolean => {
-      const description = text(frontMatter(file.text).description);
+      const description = text(clientFrontMatter(file.text).fields.description);
       return !description || entry.replace(/\s+/g, " ").includes(startOf(description));
     };
     const file = filesNamed(files, roles, entry.match(/^- ([\w:.-]+): /)?.[1]).find(describes);

@@ -4,9 +4,10 @@ import type { HarnessFile } from "../evidence";
 import { relativeTo } from "../format";
 import type { Setting, Unsent } from "../harness";
 import { hookDefinitions } from "../hook-definitions";
-import { blankComments, bodyStart, frontMatter, lineAt } from "../markdown-file";
+import { blankComments, bodyStart, lineAt } from "../markdown-file";
 import { baseName } from "../text";
 import type { Session } from "../vocabulary";
+import { clientFrontMatter } from "./front-matter";
 import { namesOf } from "./instruction-files";
 import { MEMORY_INDEX_LINES } from "./lesson-places";
 import { filesNamed } from "./trace-named";
@@ -34,7 +35,7 @@ function ofInvocable(
     );
   if (wasInvoked) return undefined;
   if (role === "command") return `The command /${name} was never invoked.`;
-  return frontMatter(text)["disable-model-invocation"] === true
+  return clientFrontMatter(text).fields["disable-model-invocation"] === true
     ? `The skill ${name} was never invoked. It has disable-model-invocation, so not even its description is sent.`
     : `The skill ${name} was never invoked. Until it is, only its description is sent.`;
 }

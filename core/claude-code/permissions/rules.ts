@@ -3,9 +3,10 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../../evidence";
 import { isObject, type JsonObject, list, object, parseJson, text } from "../../json";
-import { frontMatter, lineAt } from "../../markdown-file";
+import { lineAt } from "../../markdown-file";
 import { folderOf } from "../../recorded-paths";
 import { baseName } from "../../text";
+import { clientFrontMatter } from "../front-matter";
 import { COMMAND_LINE, INLINE_SETTINGS } from "../names";
 
 /** In the order in which the client looks for a rule that matches. */
@@ -89,7 +90,7 @@ function rulesIn({ file: { path, text: source }, layer, values }: Settings): (Pe
 }
 
 function skillOf({ path, text }: HarnessFile): [string, boolean] {
-  const fields = frontMatter(text);
+  const { fields } = clientFrontMatter(text);
   return [baseName(folderOf(path)), Boolean(fields["allowed-tools"] ?? fields.hooks)];
 }
 

@@ -15,13 +15,22 @@ const MISSPELLINGS: [wrong: RegExp, right: (glob: string) => string][] = [
 ];
 
 function matchFinder({ tree }: Subject): (glob: string) => boolean {
-  const paths = once(() => tree.files.map((path) => path.toLowerCase()));
+  // One search of all paths is many times quicker than a search of each.
+  const listing = once(() => `\0${tree.files.join("\0").toLowerCase()}\0`);
   return (glob) =>
     patternsOfGlob(glob).some((pattern) => {
       // Only a path that holds each literal piece can match.
       const pieces = pattern.toLowerCase().split(/\/?\*+\/?|\?|\[.*\]|\\|^\/|\/$/);
+      const [longest = ""] = pieces.toSorted((a, b) => b.length - a.length);
       const matches = globMatcher(pattern.includes("/") || !glob.includes("/") ? pattern : `${pattern}/**`);
-      return paths().some((path) => pieces.every((piece) => path.includes(piece)) && matches(path));
+      const all = listing();
+      for (let at = all.indexOf(longest, 1); at > 0 && at < all.length; ) {
+        const end = all.indexOf("\0", at);
+        const path = all.slice(all.lastIndexOf("\0", at - 1) + 1, end);
+        if (pieces.every((piece) => path.includes(piece)) && matches(path)) return true;
+        at = all.indexOf(longest, end + 1);
+      }
+      return false;
     });
 }
 

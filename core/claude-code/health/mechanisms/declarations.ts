@@ -4,8 +4,9 @@ import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import { isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { HarnessFile } from "../../../evidence";
 import { type JsonObject, object, parseJson } from "../../../json";
-import { bodyStart, frontMatter, lineAt } from "../../../markdown-file";
+import { bodyStart, lineAt } from "../../../markdown-file";
 import { baseName } from "../../../text";
+import { clientFrontMatter } from "../../front-matter";
 
 export interface Declaration {
   file: HarnessFile;
@@ -32,7 +33,7 @@ export function jsonDeclaration(file: HarnessFile): Declaration {
 
 function yamlDeclaration(file: HarnessFile, head: string): Declaration {
   const document = parseDocument(head.slice(0, head.lastIndexOf("---")), { logLevel: "silent" });
-  return declaration(file, frontMatter(file.text), (at) => {
+  return declaration(file, clientFrontMatter(file.text).fields, (at) => {
     const around = document.getIn(at.slice(0, -1), true);
     const node = isMap(around)
       ? around.items.find(({ key }) => isScalar(key) && key.value === at.at(-1))?.key

@@ -3,8 +3,8 @@ import { formatTokens, plural } from "../../../format";
 import type { Detection, Subject } from "../../../health/check";
 import type { Part } from "../../../health/vocabulary";
 import { list, object, parseJson, text } from "../../../json";
-import { frontMatter } from "../../../markdown-file";
 import { folderOf, isWithin } from "../../../recorded-paths";
+import { clientFrontMatter } from "../../front-matter";
 import { evaluate, type Permissions, readPermissions } from "../../permissions";
 import { capabilityKey } from "./capability-use";
 import { countSessions, ENOUGH_SESSIONS, type History, inSessions, isUntouchedSince, recordedCheck } from "./sightings";
@@ -41,7 +41,7 @@ function isWiredIn({ kind, name, path }: Part, { files }: Subject): boolean {
     if (kind === "agent") return file.role === "settings" && object(parseJson(file.text)).agent === name;
     if (kind !== "skill") return false;
     if (file.role === "hook_script" || file.role === "lint_rules") return isWithin(folderOf(path), file.path);
-    const { skills } = file.role === "agent" ? frontMatter(file.text) : {};
+    const { skills } = file.role === "agent" ? clientFrontMatter(file.text).fields : {};
     return (text(skills)?.split(/\s*,\s*/) ?? list(skills)).includes(name);
   });
 }

@@ -20,6 +20,8 @@ export interface Whereabouts {
   hasTemplate(path: string): boolean;
 }
 
+const SEARCHES_BEFORE_INDEX = 5;
+
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const untyped = (path: string): string => path.replace(/\.\w+$/, "");
 
@@ -63,9 +65,24 @@ function moveAmong(all: string[], path: string, near: string, line: string): Mov
   return isTelling || best.other === path ? { path: best.other, isCertain: !next || best.other === path } : undefined;
 }
 
+/** Most projects have few paths to look for, and an index of all names only pays for many. */
+function namesakesIn({ files, folders }: Tree): (path: string) => string[] {
+  const all = once(() => files.concat(folders));
+  const byStem = once(() => groupBy(all(), stemOf));
+  const searched = new Map<string, string[]>();
+  return (path) => {
+    const stem = stemOf(path);
+    if (!searched.has(stem) && searched.size < SEARCHES_BEFORE_INDEX)
+      searched.set(
+        stem,
+        all().filter((other) => other.includes(stem) && stemOf(other) === stem),
+      );
+    return searched.get(stem) ?? byStem().get(stem) ?? [];
+  };
+}
+
 export function whereaboutsIn(tree: Tree): Whereabouts {
-  const byStem = once(() => groupBy([...tree.files, ...tree.folders], stemOf));
-  const namesakes = (path: string): string[] => byStem().get(stemOf(path)) ?? [];
+  const namesakes = namesakesIn(tree);
   const kinds = new Map<string, ReturnType<Tree["kindOf"]>>();
   return {
     kindOf: (path) => (kinds.has(path) ? kinds : kinds.set(path, tree.kindOf(path))).get(path),
