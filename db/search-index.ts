@@ -17,6 +17,8 @@ import { evidence, facts, sessions, texts, textUses } from "./schema";
 const BATCH_MS = 100;
 const MAX_TERMS = 48;
 
+const DROP_TERMS = "insert into text_index (text_index, rowid, terms) values ('delete', ?, ?)";
+
 const statements = perStore((store) => {
   const given = sql.placeholder;
   const use = {
@@ -159,7 +161,7 @@ export function unindex(store: Store, pieces: number[], names: Set<string>): voi
   );
   const isUsed = store.$client.prepare("select 1 from text_uses where text = ?");
   const dropText = store.$client.prepare("delete from texts where id = ? returning digest").pluck();
-  const dropTerms = store.$client.prepare("insert into text_index (text_index, rowid, terms) values ('delete', ?, ?)");
+  const dropTerms = store.$client.prepare(DROP_TERMS);
   const unused = new Map<number, string>();
   let known: { fact?: Fact; texts?: Map<unknown, string> } = {};
   for (const use of uses.orderBy(textUses.evidence, textUses.fact).all()) {
@@ -177,9 +179,24 @@ export function unindex(store: Store, pieces: number[], names: Set<string>): voi
   for (const [id, text] of [...unused].sort(([a], [b]) => a - b)) dropTerms.run(id, termsOfText(text));
 }
 
-/** Until then the index only notes that a text is gone, and keeps its terms. */
+/** Terms that fill more than one page of the index. */
+const BALLAST = Array.from({ length: 2000 }, (_, number) => number).join(" ");
+
+/**
+ * Until then the index only notes that a text is gone, and each note spells out a term. FTS5's `optimize` may keep the
+ * notes where all segments are on one level, to which a segment falls back if a new one is as large. So the first pass
+ * makes one large segment, and the second meets it a level above a tiny one. No text has the ids that are used for it.
+ */
 export function compactIndex(store: Store): void {
-  store.run(sql`insert into text_index (text_index) values ('optimize')`);
+  const { index } = statements(store);
+  const drop = store.$client.prepare(DROP_TERMS);
+  const optimize = store.$client.prepare("insert into text_index (text_index) values ('optimize')");
+  index.run(-1, "0");
+  index.run(0, BALLAST);
+  optimize.run();
+  drop.run(-1, "0");
+  optimize.run();
+  drop.run(0, BALLAST);
 }
 
 /** The condition that a use's text may hold the query. */

@@ -101,6 +101,16 @@ test("a session goes from every table, page and index, and the one that shares i
   expect(seen(store, "kept")).toEqual(before);
 });
 
+test("a large session that is pruned after small ones leaves no term in the index", () => {
+  const words = noise(1, 12_000).replace(/.{8}/g, "$& ");
+  const prompts = { a: "one", b: "two", large: `${words} ${SECRET}`, kept: "marzipan" };
+  const store = filled(...Object.entries(prompts).map(([id, prompt]) => logged(new Transcript(id).prompt(prompt))));
+  const remains = watchFor(store.home);
+  for (const id of ["a", "b", "large"]) prune(store, { sessions: [id] });
+  expect(remains()).toEqual([]);
+  expect([...candidateSessions(store, parseQuery("marzipan"))]).toEqual(["kept"]);
+});
+
 test("once every session is pruned, no table has a row of one", () => {
   const store = filled(
     ...fourChannels("gone", "Hi").all,
