@@ -68,7 +68,9 @@ export function mcpServer({ store, folder, allProjects, env }: Options): McpServ
 
   for (const tool of TOOLS) {
     const { name, title, description, input } = tool;
-    const config = { title, description, inputSchema: input.extend({ cursor: CURSOR }), annotations: READ_ONLY };
+    // A misspelt `session` would otherwise be answered, about another session.
+    const inputSchema = input.extend({ cursor: CURSOR }).strict();
+    const config = { title, description, inputSchema, annotations: READ_ONLY };
     server.registerTool(name, config, async (given, { mcpReq }): Promise<CallToolResult> => {
       try {
         return { content: [{ type: "text", text: await answer(tool, given, mcpReq._meta) }] };

@@ -86,10 +86,12 @@ test("every tool keeps to the project, with its subfolders and links, until it i
   const listed = async (ask) => dataOf(await ask("sessions")).match(/^[a-z]+(?= ·)/gm);
   expect(await listed(call)).toEqual(["own", "below", "linked"]);
   expect(await call("replay")).toContain("Mend the shop");
+  expect(await call("replay", { session_id: "below" })).toMatch(/^ERROR .*session_id/);
+  expect(await call("context")).toMatch(/^By source, in chars: tool_result 130, model 85, user 13$/m);
   expect(await call("alerts")).toMatch(/2 open alerts in this project.*session own.*npm test/s);
   expect(await call("why", { text: "secret" })).toContain("No recorded request holds");
   for (const name of ["replay", "context", "why", "decisions", "alerts"]) {
-    const input = { session: "other", text: "secret plan" };
+    const input = { session: "other", ...(name === "why" && { text: "secret plan" }) };
     expect(await call(name, input)).toMatch(/^ERROR .*No session of this project.*all_projects/);
     expect(dataOf(await call(name, { ...input, all_projects: true }))).toContain("other");
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { gistOf, passagesOf } from "../../../core/context/passages";
+import { groupBy, sum } from "../../../core/collections";
+import { gistOf, type Passage, passagesOf } from "../../../core/context/passages";
 import { FIDELITY_NOTES, pieceTitle } from "../../../core/describe";
 import { formatTokens, plural } from "../../../core/format";
 import { preview } from "../../../core/text";
@@ -7,6 +8,14 @@ import { roundLabels } from "../../../core/timeline";
 import { SOURCE_KINDS } from "../../../core/vocabulary";
 import { loadContexts } from "../../../db/contexts";
 import { ALL_PROJECTS, defineTool, ROUND, SESSION } from "../tool";
+
+/** The outline of a long session takes several pages. This says on the first what they hold. */
+function sizesBySource(passages: Passage[]): string {
+  const sizes = [...groupBy(passages, ({ source }) => source.kind)]
+    .map(([kind, own]) => ({ kind, size: sum(own, ({ text }) => text.length) }))
+    .sort((a, b) => b.size - a.size);
+  return `By source, in chars: ${sizes.map(({ kind, size }) => `${kind} ${formatTokens(size)}`).join(", ")}`;
+}
 
 export const context = defineTool({
   name: "context",
@@ -38,6 +47,7 @@ export const context = defineTool({
       lines: [
         `Round ${roundLabels(session).get(round.id) || "on the side"} (${round.id}) of session ${session.id}.`,
         `${seen.fidelity}: ${seen.missing ?? FIDELITY_NOTES[seen.fidelity]}`,
+        ...(isOutline && passages.length > 0 ? [sizesBySource(passages)] : []),
         ...(lines.length > 0 ? lines : [source ? "No passage is from that source." : "No passage is on record."]),
       ],
       hint: isOutline ? "To read one, call again with this session, this round and its number as passage." : undefined,
