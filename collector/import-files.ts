@@ -2,6 +2,7 @@
 
 import { on } from "node:events";
 import { dirname } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { groupBy, sum } from "../core/collections";
 import { homeOf, type Store } from "../db/connection";
@@ -49,6 +50,8 @@ function* storeInWaves(files: FoundFile[], reader: Reader, onStored: (bytes: num
 
 /** Leaves the last sessions stale, and all else that the thread could not do. */
 async function deriveWaves(store: Store, waves: Iterable<Wave>, snapshots: Snapshots): Promise<void> {
+  // V8 would let the heap grow to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=70");
   const worker = new Worker(new URL("import-worker.js", import.meta.url), { workerData: homeOf(store) });
   const answers: AsyncIterator<ReadWave[]> = on(worker, "message");
   /** Sessions, by the wave in which they were last heard of. */
