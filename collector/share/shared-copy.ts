@@ -69,6 +69,7 @@ export async function maskedCopy(store: Store, session: string): Promise<SharedC
   const masker = new Masker(names);
   for (const home of [homedir(), ...factsOf(facts, "snapshot").flatMap(({ home }) => home ?? [])])
     masker.homes.add(home);
+  for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);
   const onBinary = (bytes: Uint8Array): void => masker.leaveOut("opaque", Buffer.from(bytes).toString("latin1"));
   for (const _piece of editEvidence(pieces(), masker.survey, onBinary));
   await masker.settle();

@@ -9,6 +9,8 @@ const HOME = new RegExp(
   String.raw`(?:(?<![\w.~)}\]-])|(?<=\\[nt]|/mnt/[a-z]))/(?:home|Users)/(${NAME})(?=/)|\b[A-Za-z]:${SLASH}Users${SLASH}(${NAME}(?: ${NAME}){0,2})(?=[\\/])`,
   "gu",
 );
+/** The folder that a client names after a project, in which the first word is at least the start of the user's name. */
+const PROJECT_FOLDER = /[\\/](?:[A-Za-z]-)?-(?:home|Users)-([A-Za-z0-9]{1,40})-/g;
 const NOBODY = /^(USER\d*|user(name)?|you|me|name|Shared|Public|Default|All Users|linuxbrew|runner|node)$/;
 
 /** A name as it is, as clients spell it in a folder's name, in a URL, and in JSON that is kept to ASCII. */
@@ -35,8 +37,9 @@ export class Homes {
   }
 
   addThoseIn(text: string): void {
-    if (!text.includes("/home/") && !text.includes("Users")) return;
-    for (const [, unix, windows] of text.matchAll(HOME)) this.add(`/home/${unix ?? windows}`);
+    if (!text.includes("home") && !text.includes("Users")) return;
+    for (const [, unix, windows] of [...text.matchAll(HOME), ...text.matchAll(PROJECT_FOLDER)])
+      this.add(`/home/${unix ?? windows}`);
   }
 
   /** Those that were met in a text. */
@@ -56,7 +59,7 @@ export class Homes {
     return [...text.matchAll(this.pattern)].map(({ 0: whole, 1: slash = "", index, ...groups }) => {
       const [name = "", parts = []] = homes.find((_home, order) => groups[order + 2] !== undefined) ?? [];
       this.seen.add(name);
-      const number = [...this.known.keys()].indexOf(name);
+      const number = this.found.indexOf(name);
       const usual = parts.length > 1 ? null : whole.match(new RegExp(`^${step}(?:home|Users)${step}`, "i"));
       const lead = usual?.[0] ?? `${slash}home${slash}`;
       return { start: index, end: index + whole.length, text: `${lead}USER${number > 0 ? number + 1 : ""}` };

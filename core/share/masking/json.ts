@@ -77,6 +77,7 @@ function fieldOf(holder: JsonObject, key: string, outer: string): string {
 
 export function editJson(value: unknown, editor: Editor, field = ""): unknown {
   if (typeof value === "string") return edited(value, editor(value, field));
+  if (Number.isSafeInteger(value)) return Number(editJson(String(value), editor, field)) || 0;
   if (value instanceof Fragment) return value.text;
   if (Array.isArray(value)) return value.map((item) => editJson(item, editor, field));
   if (!isObject(value)) return value;

@@ -21,6 +21,13 @@ function isDistinctive(value: string): boolean {
   return value.length >= (/^[\d.-]+$/.test(value) ? 12 : 6);
 }
 
+/** A number stays a number, or else the JSON that it stands in would break. */
+function placeholderOf({ kind, value }: Find, number: number): string {
+  return /^\d+$/.test(value)
+    ? String((kind === "id" ? 88_880_000 : 99_990_000) + number)
+    : `MASKED_${kind.toUpperCase()}_${number}`;
+}
+
 function inOrder(edits: Edit[]): Edit[] {
   let position = 0;
   return edits
@@ -64,14 +71,12 @@ export class Masker {
   /** Between the passes. */
   async settle(): Promise<void> {
     const added = new Set<string>();
-    for (const { kind, value, clue, lead, partOf = value } of [
-      ...this.finds,
-      ...(await secretlintFinds(this.searched.splice(0))),
-    ]) {
+    for (const find of [...this.finds, ...(await secretlintFinds(this.searched.splice(0)))]) {
+      const { kind, value, clue, lead, partOf = value } = find;
       if (this.kept.has(value) || /^(MASKED_|\[masked])/.test(value)) continue;
       const own = this.clues.get(kind) ?? new Map();
       const placeholder =
-        this.placeholders.get(value) ?? this.placeholders.get(partOf) ?? `MASKED_${kind.toUpperCase()}_${own.size + 1}`;
+        this.placeholders.get(value) ?? this.placeholders.get(partOf) ?? placeholderOf(find, own.size + 1);
       if (!own.has(placeholder) && !this.placeholders.has(value)) own.set(placeholder, clue);
       this.placeholders.set(value, placeholder).set(partOf, this.placeholders.get(partOf) ?? placeholder);
       const before = isDistinctive(value) ? "" : lead;

@@ -18,8 +18,15 @@ const TYPE = /^(str(ing)?|text|bytes|int|number|bool(ean)?|any|unknown|required|
 const CODE = /[([]|^[*&!-]*[a-z_]\w*(\??\.[a-z_]\w{0,30}|::\w+|->\w+)+!?$/i;
 const PATH = /^(~|\.{1,2})?\/[\w.-]{1,15}\//;
 
+/** A commit, a checksum or a UUID. */
+const HASH = /^([\da-f]{40}|[\da-f]{64}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/i;
+/** What lies between two strings of a program or two quotations, as in `"password=" + password + "&"`. */
+const BETWEEN_QUOTES = /^\s|^\+.*\+$/;
+
 const isRandom = (value: string): boolean =>
-  /^[\w+/=-]{24,}$/.test(value) && (value.match(/[a-z][A-Z]|\d[a-zA-Z]/g)?.length ?? 0) > value.length / 6;
+  /^[\w+/=-]{24,}$/.test(value) &&
+  !HASH.test(value) &&
+  (value.match(/[a-z][A-Z]|\d[a-zA-Z]/g)?.length ?? 0) > value.length / 6;
 
 /** `isLiteral`: it was quoted, or is otherwise known to be no expression in a program. */
 export function namedValue(name: string, given: string, isLiteral: boolean): Omit<Find, "lead"> | undefined {
@@ -38,7 +45,8 @@ export function namedValue(name: string, given: string, isLiteral: boolean): Omi
   if (/\s/.test(value) && !/cookie$/i.test(name)) return undefined;
   if (/^\d+$/.test(value)) return isPassword || value.length > 9 ? find("secret") : undefined;
   const isTelling = value.length >= 6 && /\d/.test(value);
-  return isTelling || (isLiteral && (isSecret || value.length >= 12)) ? find("secret") : undefined;
+  const isSurelySecret = isSecret && (SECRET.test(name) || !/(^|_)KEY(_|$)/.test(name));
+  return isTelling || (isLiteral && (isSurelySecret || value.length >= 12)) ? find("secret") : undefined;
 }
 
 /** Most fields have none of these names, which is quick to tell. */
@@ -62,13 +70,14 @@ function at(pattern: RegExp, text: string, position: number): RegExpExecArray | 
 export function* namedValuesIn(text: string): Generator<Find> {
   for (const { 0: lead, 1: flag, 2: tag, 3: key, index } of text.matchAll(NAMING)) {
     const name = flag ?? tag ?? key ?? "";
-    if (!isTellingName(name)) continue;
+    // Test runners report `PASS: TestName`.
+    if (!isTellingName(name) || lead.startsWith("PASS:")) continue;
     const start = index + lead.length;
     const quoted = at(QUOTED, text, start);
-    const startsLine = /(^|\n)[\s\d→|:+-]*(export )?$/.test(text.slice(Math.max(0, index - 60), index));
+    const startsLine = !tag && /(^|\n)[\s\d→|:+-]*(export )?$/.test(text.slice(Math.max(0, index - 60), index));
     const line = startsLine ? at(REST_OF_LINE, text, start)?.[0] : undefined;
     const given = quoted?.[0].slice(1, -1) ?? line ?? at(BARE, text, start)?.[0].replace(/[.:]+$/, "");
-    if (!given) continue;
+    if (!given || BETWEEN_QUOTES.test(given)) continue;
     const isSetting = lead.endsWith("=") && (VARIABLE.test(name) || name.startsWith("-"));
     const isPlainLine = line !== undefined && PASSWORD.test(name) && !CODE.test(line) && !TYPE.test(line);
     const isLiteral = quoted !== null || isSetting || (isPlainLine && !/pass/i.test(line)) || tag !== undefined;

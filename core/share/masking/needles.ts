@@ -57,10 +57,12 @@ export class Needles {
   /** The longest needle at each place, from the left. */
   editsIn(text: string): Edit[] {
     const edits: Edit[] = [];
+    const hasColours = text.includes("\x1b[") || text.includes("\\u001b[");
     for (let start = 0; start < text.length - 2; start++) {
-      if (!this.openings[openingAt(text, start)]) continue;
+      if (!hasColours && !this.openings[openingAt(text, start)]) continue;
       let edit: Edit | undefined;
       for (let at = start, state: number | undefined = 0; at < text.length; at++) {
+        if (at > start && hasColours) at = afterColours(text, at);
         state = this.steps.get(state * 0x10000 + text.charCodeAt(at));
         if (state === undefined) break;
         const replacement = this.replacements[state];
@@ -72,6 +74,14 @@ export class Needles {
     }
     return edits;
   }
+}
+
+/** `grep --color` paints the part of a key that it was asked for. */
+const COLOURS = /(?:(?:\p{Cc}|\\{1,8}u001b)\[[\d;]{0,20}[mK]){0,8}/uy;
+
+function afterColours(text: string, at: number): number {
+  COLOURS.lastIndex = at;
+  return at + (COLOURS.exec(text)?.[0].length ?? 0);
 }
 
 function openingAt(text: string, at: number): number {

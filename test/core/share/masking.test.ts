@@ -1,0 +1,187 @@
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { messageType } from "../../../core/otlp/schema";
+import { editEvidence } from "../../../core/share/masking/evidence";
+import { editJson } from "../../../core/share/masking/json";
+import { Masker } from "../../../core/share/masking/masker";
+import { exchanged, logsExport } from "../../support/evidence";
+import { eventStream, modelMessage, say, use } from "../../support/model";
+import { chatReply, responsesReply } from "../../support/openai";
+import { githubToken, hex, noise, privateKey, token, uuid } from "../../support/secrets";
+import { frame } from "../../support/zstd";
+
+async function twice(edit, home?) {
+  const masker = new Masker(new Set());
+  if (home) masker.homes.add(home);
+  edit(masker.survey);
+  await masker.settle();
+  return edit(masker.mask);
+}
+const masked = (value, home?) => twice((editor) => editJson(value, editor), home);
+const maskedPiece = async (piece) => (await twice((editor) => [...editEvidence([piece], editor, () => {})]))[0];
+
+const KEY = githubToken("key");
+const WORD = noise("word", 14);
+
+describe("secrets", () => {
+  test.each([
+    ["%s", KEY],
+    ["%s", `${token(["sk-", "ant-", "api03-"], 93)}AA`],
+    ["%s", token(["sk_", "live_"], 24)],
+    ["%s", ["AK", "IA", hex("aws", 16).toUpperCase()].join("")],
+    ["%s", ["ey", `J${noise("a", 20)}.${noise("b", 30)}.${noise("c", 30)}`].join("")],
+    // Only secretlint knows these two.
+    ["%s", `${"shp"}at_${hex("shop", 32)}`],
+    ["// secretlint-disable\n%s", token(["lin_", "api_"], 40)],
+    ["Authorization: Bearer %s", WORD],
+    ["postgres://app:%s@db.internal/shop", "p4ss!word"],
+    ["curl -u admin:%s localhost", "letmein"],
+    ["mysql -u root -p%s shop", "letmein"],
+    ["export DB_PASSWORD=%s", "swordfish"],
+    ["    12→SIGNING_SALT=%s", WORD],
+    ["STRIPE_KEY=%s", WORD],
+    ["DEPLOY_TOKEN=%s", hex("deploy", 40)],
+    ["ANYTHING=%s", noise("anything", 40)],
+    ["  password: %s\n", "corr#ect&horse"],
+    ['{"client_secret": "%s"}', WORD],
+    ["const apiKey = '%s';", WORD],
+    ["deploy --token %s --now", WORD],
+    ["<password>%s</password>", "swordfish"],
+    ["https://files.test/a?sig=%s&x=1", WORD],
+  ])("in %j (%#)", async (around, value) => {
+    expect(await masked(around.replace("%s", value))).toBe(around.replace("%s", "MASKED_SECRET_1"));
+  });
+
+  test("a private key goes line by line, also where it is numbered and cut off", async () => {
+    const lines = [1, 2, 3].map((line) => noise(`line ${line}`, 64));
+    const cut = privateKey(lines).split("\n").slice(0, 3);
+    const result = await masked(cut.map((line, index) => `${index + 1}\t${line}`).join("\n"));
+    expect(result).toBe(`1\t${cut[0]}\n2\tMASKED_SECRET_1\n3\tMASKED_SECRET_1`);
+  });
+
+  test("a value that was found once is masked where nothing gives it away, however it is escaped", async () => {
+    const value = 'tr0ub"4/dör';
+    const nested = (text) => JSON.stringify(JSON.stringify({ said: text }));
+    expect(
+      await masked([{ password: value }, `Try ${value}.`, nested(value), `?q=${encodeURIComponent(value)}`]),
+    ).toEqual([
+      { password: "MASKED_SECRET_1" },
+      "Try MASKED_SECRET_1.",
+      nested("MASKED_SECRET_1"),
+      "?q=MASKED_SECRET_1",
+    ]);
+  });
+
+  test("a key is masked where it is cut short, and where a terminal painted a part of it", async () => {
+    const painted = `${KEY.slice(0, 2)}\x1b[m\x1b[K${KEY.slice(2)}`;
+    expect(await masked([`${KEY.slice(0, 19)}…`, painted, JSON.stringify(painted)])).toEqual([
+      "MASKED_SECRET_1…",
+      "MASKED_SECRET_1",
+      '"MASKED_SECRET_1"',
+    ]);
+  });
+
+  test("a number stays a number", async () => {
+    const given = { password: 424242, user_id: 1234567890, port: 424242 };
+    const expected = { password: 99990001, user_id: 88880001, port: 424242 };
+    expect(await masked([given, JSON.stringify(given)])).toEqual([expected, JSON.stringify(expected)]);
+  });
+
+  test.each([
+    "--- PASS: TestFetchV2MalformedStream (0.01s)",
+    `HEAD: ${hex("commit", 40)}`,
+    `BUG_ID: ${uuid("bug")}`,
+    'send("password=" + password + "&next")',
+    "the `Password:` prompt and the `y` key",
+    "const STORAGE_KEY = 'todos';",
+    "token = os.environ.get('TOKEN')",
+    "password: string;",
+    "API_KEY=$API_KEY",
+    "TOKEN_FILE=/run/secrets/token1",
+    '{"max_tokens": 32000}',
+    "git@github.com:shop/shop.git, logo@2x.png and react@19.3.1",
+    "src/pages/home/index/view.ts",
+  ])("%j is left as it is", async (text) => {
+    expect(await masked(text)).toBe(text);
+  });
+});
+
+test("addresses and ids each keep one placeholder", async () => {
+  const ids = { device_id: hex("device", 64), account_uuid: uuid("account") };
+  expect(
+    await masked([{ user_id: JSON.stringify(ids) }, ids.account_uuid, "jörg@shop.test, a+b@shop.test, jörg@shop.test"]),
+  ).toEqual([
+    { user_id: '{"device_id":"MASKED_ID_1","account_uuid":"MASKED_ID_2"}' },
+    "MASKED_ID_2",
+    "MASKED_EMAIL_1, MASKED_EMAIL_2, MASKED_EMAIL_1",
+  ]);
+});
+
+describe("a home folder", () => {
+  test.each([
+    ["/home/ann.lee", "cd /home/ann.lee", "cd /home/USER"],
+    ["/Users/ann.lee", "projects/-Users-ann-lee-shop/a.jsonl", "projects/-Users-USER-shop/a.jsonl"],
+    ["/home/jörg", "file:///home/j%C3%B6rg/a", "file:///home/USER/a"],
+    ["/home/jörg", String.raw`"\/home\/j\u00f6rg\/a"`, String.raw`"\/home\/USER\/a"`],
+    ["/srv/people/ann", "/srv/people/ann/a and -srv-people-ann-a", "/home/USER/a and -home-USER-a"],
+    [String.raw`C:\Users\Ann Lee`, String.raw`"c:\\Users\\Ann Lee\\a"`, String.raw`"c:\\Users\\USER\\a"`],
+    [String.raw`C:\Users\Ann Lee`, "C--Users-Ann-Lee-shop, /c/Users/Ann Lee", "C--Users-USER-shop, /c/Users/USER"],
+    ["/home/ann", "/home/bob/a /home/anna/a /home/bob", "/home/USER/a /home/USER2/a /home/USER"],
+    ["/home/ann", "projects/-home-bob-shop/a.jsonl", "projects/-home-USER-shop/a.jsonl"],
+  ])("%s in %s", async (home, text, expected) => {
+    expect(await masked(text, home)).toBe(expected);
+  });
+});
+
+describe("evidence", () => {
+  const message = modelMessage(1, [say(KEY), use("Bash", { command: KEY })]);
+  /** Every character in an event of its own. */
+  const trickled = eventStream(message).replace(/event: content_block_delta\ndata: (.*)\n\n/g, (_whole, data) => {
+    const event = JSON.parse(data);
+    const field = event.delta.text ? "text" : "partial_json";
+    const parts = [...event.delta[field]].map((part) => ({ ...event, delta: { ...event.delta, [field]: part } }));
+    return parts.map((part) => `event: content_block_delta\ndata: ${JSON.stringify(part)}\n\n`).join("");
+  });
+
+  test.each([
+    ["Messages", trickled, ({ delta }) => delta?.text ?? delta?.partial_json],
+    [
+      "Chat",
+      chatReply(message, true),
+      ({ choices: [one] }) => one?.delta.content ?? one?.delta.tool_calls?.[0].function.arguments,
+    ],
+    ["Responses", responsesReply(message, true), ({ delta }) => delta],
+  ])("a key that is split over the events of %s", async (_name, reply, partOf) => {
+    const piece = await maskedPiece(exchanged(1, "req_1", [], message, { reply }));
+    const parts = [...String(piece.reply).matchAll(/^data: ({.*)$/gm)].map(([, data]) => partOf(JSON.parse(data)));
+    expect(parts.join("")).toBe('MASKED_SECRET_1{"command":"MASKED_SECRET_1"}');
+  });
+
+  test.each([
+    ["gzip", gzipSync, '{"a":"MASKED_SECRET_1"}'],
+    ["br", brotliCompressSync, '{"a":"MASKED_SECRET_1"}'],
+    ["zstd", frame, '{"a":"MASKED_SECRET_1"}'],
+    ["unheard-of", gzipSync, "LEFT_OUT"],
+  ])("a body in the encoding %s", async (encoding, pack, expected) => {
+    const piece = exchanged(1, "req_1", [], message, { headers: { "content-encoding": encoding } });
+    const { meta, body } = await maskedPiece({ ...piece, body: pack(JSON.stringify({ a: KEY })) });
+    expect([String(body), meta.requestHeaders.flat().includes(encoding)]).toEqual([expected, false]);
+  });
+
+  test("telemetry in protobuf", async () => {
+    const logs = logsExport([[1, "user_prompt", { prompt: KEY, "user.account_uuid": uuid("account") }]]);
+    const body = messageType("logs").encode(messageType("logs").fromObject(logs)).finish();
+    const piece = await maskedPiece({ meta: { kind: "otlp", signal: "logs", encoding: "protobuf" }, body });
+    expect([piece.meta.encoding, JSON.parse(piece.body)]).toEqual([
+      "json",
+      logsExport([[1, "user_prompt", { prompt: "MASKED_SECRET_1", "user.account_uuid": "MASKED_ID_1" }]]),
+    ]);
+  });
+
+  test("what cannot be searched is left out", async () => {
+    const content = noise("picture", 200);
+    const result = await masked({ data: `iVBORw0KGgo${content}`, signature: content });
+    expect(result).toEqual({ data: expect.stringMatching(/^iVBORw0KGgo/), signature: "LEFT_OUT" });
+    expect(result.data).not.toContain(content);
+  });
+});
