@@ -7,7 +7,7 @@ import { type Store, writing } from "../db/connection";
 import { catchUp } from "../db/derive";
 import { storeEvidence } from "../db/evidence";
 import { readmit } from "../db/prune/gate";
-import { sessionTouchedBy } from "../db/share";
+import { sessionInTheWay } from "../db/share";
 import { tell } from "./terminal";
 
 const GZIP = Buffer.of(0x1f, 0x8b);
@@ -35,9 +35,15 @@ export function takeBundle(store: Store, path: string, { warn, fail }: { warn: R
     if (statSync(path).size > MAX_BUNDLE_BYTES) throw new Error(TOO_LARGE);
     const { pieces, masked } = readBundle(readFileSync(path));
     catchUp(store);
-    const own = sessionTouchedBy(store, pieces());
-    if (own !== undefined) {
-      warn(`${path} was not imported: it has records of session ${own}, which was recorded here and stays as it is.`);
+    const stored = sessionInTheWay(store, pieces());
+    if (stored?.isImported)
+      throw new Error(
+        `another version of its session came in an earlier bundle. Erase that first, with reins prune --session ${stored.id}`,
+      );
+    if (stored) {
+      warn(
+        `${path} was not imported: it has records of session ${stored.id}, which was recorded here and stays as it is.`,
+      );
       return true;
     }
     const left = writing(store, () => {

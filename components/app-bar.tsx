@@ -1,12 +1,12 @@
 "use client";
 
-import { SunMoon } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { PageProgress } from "./page-progress";
 import { SearchDialog, type Searcher } from "./search/search-dialog";
 import { REPLAY_SHORTCUTS, ShortcutSheet, type Shortcuts } from "./shortcut-sheet";
+import { ThemeSwitch } from "./theme-switch";
 import { Badge } from "./ui/status";
 import { useKeys } from "./ui/use-keys";
 
@@ -39,15 +39,6 @@ const SHORTCUTS: Shortcuts[] = [
   },
 ];
 
-/** The choice goes in a cookie, so that the server renders the next page in it and nothing flashes. */
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
-  // biome-ignore lint/suspicious/noDocumentCookie: not every browser has the Cookie Store API on plain HTTP
-  document.cookie = `reins_theme=${dataset.theme}; Path=/; Max-Age=31536000; SameSite=Lax`;
-}
-
 export function AppBar({
   isConnected,
   search,
@@ -59,7 +50,7 @@ export function AppBar({
 }): ReactNode {
   const path = usePathname();
   const router = useRouter();
-  useKeys({ ...Object.fromEntries(PAGES.map(({ key, href }) => [key, () => router.push(href)])), T: switchTheme });
+  useKeys(Object.fromEntries(PAGES.map(({ key, href }) => [key, () => router.push(href)])));
   return (
     <header className="relative flex h-10 shrink-0 items-center gap-4 border-b bg-panel pr-2.5 pl-4">
       <Link href="/" className="flex items-center gap-2 font-semibold text-sm">
@@ -90,15 +81,7 @@ export function AppBar({
       </output>
       <div className="flex">
         <ShortcutSheet groups={SHORTCUTS} className="icon-button" />
-        <button
-          type="button"
-          onClick={switchTheme}
-          aria-label="Switch between light and dark"
-          title="Light or dark"
-          className="icon-button"
-        >
-          <SunMoon size={16} />
-        </button>
+        <ThemeSwitch />
       </div>
       <PageProgress />
     </header>

@@ -34,7 +34,7 @@ const statements = perStore((store) => {
   };
 });
 
-function digestOf({ meta, body, reply }: Evidence): Buffer {
+export function digestOf({ meta, body, reply }: Evidence): Buffer {
   return createHash("sha256")
     .update(`${JSON.stringify(meta)}\n${body.length}\n`)
     .update(body)

@@ -1,12 +1,12 @@
 // A session's evidence on its way out of one store, and into another.
 
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
 import type { Evidence } from "../core/evidence";
 import { recordsOf, withoutRecords } from "../core/prune/records";
 import { readEvidence } from "../core/read-evidence";
 import { isMeetingKey } from "../core/ties";
 import { among, type Store } from "./connection";
-import { loadEvidence } from "./evidence";
+import { digestOf, loadEvidence } from "./evidence";
 import { namesOfSessions, piecesAround } from "./prune/belongings";
 import { evidence, facts } from "./schema";
 import { sessionFor } from "./ties";
@@ -52,19 +52,30 @@ export function belongingsOf(store: Store, session: string): Belongings {
   };
 }
 
-/** A session that was recorded here, and that these pieces would add to or change. */
-export function sessionTouchedBy(store: Store, pieces: Iterable<Evidence>): string | undefined {
-  const names = new Set<string>();
-  for (const piece of pieces)
+/**
+ * A stored session that these pieces are of, and that has evidence besides them. Mixing the two would change a session
+ * that was recorded here, or count each round of an imported one twice, masked and unmasked.
+ */
+export function sessionInTheWay(
+  store: Store,
+  pieces: Iterable<Evidence>,
+): { id: string; isImported: boolean } | undefined {
+  const [names, digests] = [new Set<string>(), new Set<string>()];
+  for (const piece of pieces) {
+    digests.add(digestOf(piece).toString("hex"));
     for (const reading of readEvidence(piece).readings) {
       names.add(reading.session);
       if (reading.type === "tie") names.add(reading.name).add(reading.to);
     }
+  }
   const sessions = [...names].map((name) => sessionFor(store, name)).filter((name) => !isMeetingKey(name));
+  const isImported = sql`${evidence.meta} ->> 'imported' is not null`.mapWith(Boolean);
+  const digest = sql`lower(hex(${evidence.digest}))`;
   return store
-    .select({ session: facts.session })
+    .select({ id: facts.session, isImported })
     .from(facts)
     .innerJoin(evidence, eq(evidence.id, facts.evidence))
-    .where(and(inArray(facts.session, among(sessions)), sql`${evidence.meta} ->> 'imported' is null`))
-    .get()?.session;
+    .where(and(inArray(facts.session, among(sessions)), notInArray(digest, among([...digests]))))
+    .orderBy(isImported)
+    .get();
 }

@@ -29,5 +29,9 @@ try {
     </SourceContext>,
   );
 } catch (error) {
-  root.render(<Placeholder title="This file is damaged">{errorMessage(error)}</Placeholder>);
+  root.render(
+    <Placeholder isPage title="This file is damaged">
+      {errorMessage(error)}
+    </Placeholder>,
+  );
 }

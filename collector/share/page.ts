@@ -62,6 +62,7 @@ export function writePage(store: Store, contexts: SessionContexts, masked: Maske
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:image/svg+xml,${encodeURIComponent(built("icon.svg"))}">
 <style>${built("page.css")}</style>

@@ -19,7 +19,7 @@ import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { factLoader, sessionFacts } from "../../db/facts";
 import { openStore } from "../../db/open";
-import { listSessions } from "../../db/sessions";
+import { listSessions, loadSession } from "../../db/sessions";
 import { belongingsOf } from "../../db/share";
 
 export interface SharedCopy {
@@ -66,7 +66,8 @@ export function plainCopy(store: Store, session: string): SharedCopy {
 export async function maskedCopy(store: Store, session: string): Promise<SharedCopy> {
   const { names, pieces } = belongingsOf(store, session);
   const facts = sessionFacts(store, session);
-  const masker = new Masker(names);
+  const steps = (loadSession(store, session)?.rounds ?? []).flatMap((round) => [round, ...round.toolCalls]);
+  const masker = new Masker(new Set([...names, ...steps.map(({ id }) => id)]));
   for (const home of [homedir(), ...factsOf(facts, "snapshot").flatMap(({ home }) => home ?? [])])
     masker.homes.add(home);
   for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);

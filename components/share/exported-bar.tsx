@@ -1,12 +1,8 @@
-import { ShieldCheck, ShieldOff, SunMoon } from "lucide-react";
+import { ShieldCheck, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeMasking, type Masked } from "@/core/share/vocabulary";
-
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
-}
+import { REPLAY_SHORTCUTS, ShortcutSheet } from "../shortcut-sheet";
+import { ThemeSwitch } from "../theme-switch";
 
 /** Stands where the dashboard has its own bar. */
 export function ExportedBar({
@@ -20,7 +16,7 @@ export function ExportedBar({
 }): ReactNode {
   const note = describeMasking(masked);
   return (
-    <header className="flex h-10 shrink-0 items-center gap-5 border-b bg-panel px-4">
+    <header className="flex h-10 shrink-0 items-center gap-4 border-b bg-panel pr-2.5 pl-4">
       <span title={`Exported by Reins ${version}`} className="flex shrink-0 items-center gap-2">
         <span aria-hidden style={{ backgroundImage: `url("${icon}")` }} className="size-5 bg-contain" />
         <span className="font-semibold text-sm">Reins</span>
@@ -34,15 +30,10 @@ export function ExportedBar({
         )}
         <span className="truncate">{note}</span>
       </p>
-      <button
-        type="button"
-        onClick={switchTheme}
-        aria-label="Switch between light and dark"
-        title="Light or dark"
-        className="text-faint hover:text-ink"
-      >
-        <SunMoon size={16} />
-      </button>
+      <div className="flex">
+        <ShortcutSheet groups={[REPLAY_SHORTCUTS]} className="icon-button" />
+        <ThemeSwitch />
+      </div>
     </header>
   );
 }

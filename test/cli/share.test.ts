@@ -113,12 +113,19 @@ describe("a bundle", () => {
     expect(bytesIn(sandbox)).toEqual(bytesIn(sender));
   });
 
-  test("that is masked still joins its channels, and doubles nothing when the plain one follows", async ({ sandbox }) => {
+  test("that is masked still joins its channels, and must be erased before another version is taken", async ({
+    sandbox,
+  }) => {
     await sandbox.json("import", pathOf("a.reins"));
     const [own, theirs] = await Promise.all([sender.json("show", SESSION), sandbox.json("show", SESSION)]);
     expect([outline(theirs), theirs.project]).toEqual([outline(own), "/home/USER/shop"]);
+    expect(await sandbox.reins(["import", pathOf("plain.reins")])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`reins prune --session ${SESSION}`),
+    });
+    await sandbox.json("prune", "--session", SESSION, "--yes");
     await sandbox.json("import", pathOf("plain.reins"));
-    expect(outline(await sandbox.json("show", SESSION))).toEqual(outline(own));
+    expect(await sandbox.json("sessions")).toMatchObject([{ project: own.project, usage: own.usage }]);
   });
 
   test("never changes a session that was recorded here", async () => {

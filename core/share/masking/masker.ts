@@ -51,7 +51,7 @@ export class Masker {
   private readonly fields = new Map<string, boolean>();
   private readonly searched: string[] = [];
 
-  /** `kept` are the session's own names, by which its records are joined. */
+  /** `kept` are the names of the session, its rounds and its calls, by which its records are joined. */
   constructor(private readonly kept: Set<string>) {}
 
   /** For the first pass. */

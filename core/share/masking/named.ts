@@ -10,7 +10,7 @@ const ABOUT_A_SECRET = /_(FILE|PATH|DIR|URL|URI|NAME|HEADER|PREFIX|TYPE|MODE|TTL
 const ID =
   /((account|(^|[^a-z])org|organi[sz]ation|device|installation|machine|user|tenant|anonymous|subscription|workspace)[_.-]?(uu)?id|safety_identifier|openai-(organization|project))$/i;
 /** Fields of telemetry that name a person or a machine, in however plain a word. */
-const IDENTITY = /^(host\.(name|id)|user\.(name|full_name)|process\.owner)$/;
+const IDENTITY = /^(host\.(name|id)|user\.(name|full_name|id|account_id)|process\.owner)$/;
 
 const VARIABLE = /^[A-Z][A-Z0-9_]+$/;
 const STAND_IN = /^([$%<{[(]|MASKED_|\*+$|x+$|\.\.\.|…|(true|false|null|none|nil|undefined|yes|no|on|off)$)/i;
