@@ -5,6 +5,7 @@ import { SessionsScreen } from "@/components/sessions/sessions-screen";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { DEMO_ROUTE } from "@/core/paths";
 import { queryOf, SESSIONS_PER_PAGE, type SessionQuery, type StartPage } from "@/core/session-filter";
+import { errorMessage } from "@/core/text";
 import { getJson, postJson } from "./get-json";
 import { useFollowing } from "./live";
 
@@ -19,18 +20,37 @@ function pathOf(query: Required<SessionQuery>, rows: number): string {
 export function LiveSessions({ initial }: { initial: StartPage }): ReactNode {
   const [filter, changeFilter] = useUrlState();
   const [rows, setRows] = useState(0);
-  const [shown, setShown] = useState(initial);
-  const path = pathOf(queryOf(filter), rows);
+  const query = queryOf(filter);
+  const [asked, path] = [JSON.stringify(query), pathOf(query, rows)];
+  const [shown, setShown] = useState({ page: initial, asked });
+  const [problem, setProblem] = useState<string>();
+  // Each attempt makes a new `loadListing`, which is then run.
+  const [attempt, setAttempt] = useState(0);
   const loadListing = useCallback(
-    async (signal: AbortSignal) => {
-      const loaded = await getJson<StartPage>(path, signal);
-      setShown(loaded);
-      return loaded.listing.revision;
+    async (signal: AbortSignal, since: number) => {
+      try {
+        const page = await getJson<StartPage>(path, signal);
+        setShown({ page, asked });
+        setProblem(undefined);
+        return page.listing.revision;
+      } catch (error) {
+        if (!signal.aborted) setProblem(errorMessage(error));
+        return since;
+      }
     },
-    [path],
+    [asked, path, attempt],
   );
   useFollowing(loadListing);
   return (
-    <SessionsScreen page={shown} filter={filter} onFilter={changeFilter} onReach={setRows} startDemo={startDemo} />
+    <SessionsScreen
+      page={shown.page}
+      isLoading={shown.asked !== asked}
+      problem={problem}
+      onRetry={() => setAttempt(attempt + 1)}
+      filter={filter}
+      onFilter={changeFilter}
+      onReach={setRows}
+      startDemo={startDemo}
+    />
   );
 }

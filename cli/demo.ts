@@ -12,11 +12,12 @@ interface DemoOptions extends JsonOption {
 
 export async function demo({ port, open, json }: DemoOptions): Promise<void> {
   const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
+  if (!json) tell("Playing the scripted sessions…");
   const { link, ended, close } = await startDemo({ port, ownDashboard: runningServer(reinsHome())?.dashboard });
   if (json) printJson({ dashboard: link });
   else {
     tell(`Demo  ${link}`);
-    tell("Its sessions are scripted, and are removed when you stop it with Ctrl-C. To see your own, run: reins");
+    tell("Ctrl-C stops it and removes its sessions. To see your own, run: reins");
   }
   if (open) openBrowser(link);
   await Promise.race([stopped, ended]);

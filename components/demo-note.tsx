@@ -1,18 +1,37 @@
 import { Drama } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { DEMO_SCENES, demoPrefix } from "@/core/demo";
+import { sessionPath } from "@/core/paths";
+
+const TOUR = [
+  ...Object.entries(DEMO_SCENES).map(([scene, name]) => ({ name, path: sessionPath(demoPrefix(scene)) })),
+  { name: "a broken link", path: "/health" },
+];
 
 /** `ownDashboard` is empty where the user's own was not running when the demo started. */
 export function DemoNote({ ownDashboard }: { ownDashboard: string }): ReactNode {
   return (
     <aside
       aria-label="Demo"
-      className="flex shrink-0 items-center gap-2 border-b bg-selected px-4 py-1 text-soft text-xs"
+      className="flex shrink-0 flex-wrap items-center gap-x-4 border-b bg-selected px-4 text-soft text-xs leading-6"
     >
-      <Drama size={13} className="shrink-0 text-accent" />
-      <p className="min-w-0 flex-1 truncate">
-        <strong className="font-medium text-ink">These sessions are scripted.</strong> No model was asked, and nothing
-        that you do here touches your own data.
+      <p className="flex items-center gap-2 font-medium text-ink">
+        <Drama size={13} className="text-accent" /> These sessions are scripted.
       </p>
+      <nav aria-label="Tour" className="flex grow flex-wrap gap-x-3">
+        Look at
+        {TOUR.map(({ name, path }) => (
+          <Link
+            key={path}
+            href={path}
+            prefetch={false}
+            className="text-ink underline decoration-faint/60 underline-offset-2 hover:text-accent"
+          >
+            {name}
+          </Link>
+        ))}
+      </nav>
       {ownDashboard ? (
         <a href={ownDashboard} className="text-accent underline">
           Back to your own sessions

@@ -26,17 +26,20 @@ function ConcernRow({ concern, now }: { concern: Concern; now: number }): ReactN
         href={path}
         prefetch={false}
         title={`${message}\n${place}`}
-        className="flex h-6.5 items-center gap-2 whitespace-nowrap px-3 hover:bg-hover"
+        className="flex items-start gap-2 whitespace-nowrap px-3 py-0.75 leading-5 hover:bg-hover min-[112rem]:py-1.5"
       >
-        <Icon size={13} role="img" aria-label={`${noun}:`} aria-hidden={false} className={`shrink-0 ${tone}`} />
-        <span className="min-w-0 truncate">
-          <Ticked text={message} />
+        <Icon size={13} role="img" aria-label={`${noun}:`} aria-hidden={false} className={`mt-1 shrink-0 ${tone}`} />
+        <span className="min-w-0">
+          <span className="block truncate min-[112rem]:line-clamp-2 min-[112rem]:whitespace-normal">
+            <Ticked text={message} />
+          </span>
+          <span className="block truncate text-faint text-xs max-[112rem]:hidden">{place}</span>
         </span>
-        {times > 1 && <span className="text-soft text-xs">×{times}</span>}
-        <span className="ml-auto max-w-28 shrink-0 truncate pl-2 text-faint text-xs">
+        {times > 1 && <span className="text-soft text-xs/5">×{times}</span>}
+        <span className="ml-auto max-w-28 shrink-0 truncate pl-2 text-faint text-xs/5">
           {project && baseName(project)}
         </span>
-        <span suppressHydrationWarning className="min-w-19 shrink-0 text-right text-faint text-xs tabular-nums">
+        <span suppressHydrationWarning className="min-w-19 shrink-0 text-right text-faint text-xs/5 tabular-nums">
           {formatWhen(at, now)}
         </span>
       </Link>
@@ -61,7 +64,7 @@ export function Attention({
       <Panel title="Needs attention" note={period}>
         <div className="m-auto space-y-1 px-6 pb-4 text-center">
           <p className="flex items-center justify-center gap-1.5 font-medium">
-            <CircleCheck size={15} className="text-good" /> Nothing does
+            <CircleCheck size={15} className="text-good" /> All quiet
           </p>
           <p className="text-faint text-xs">No open alert, denial, failing hook, recording gap or new health error.</p>
         </div>

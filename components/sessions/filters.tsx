@@ -1,20 +1,20 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import type { SessionFilter, SessionListing } from "@/core/session-filter";
+import { projectNamer, type SessionFilter, type SessionListing } from "@/core/session-filter";
 import { useKeys } from "../ui/use-keys";
 
 interface FiltersProps {
   listing: SessionListing;
-  nameOf(project: string): string;
   filter: SessionFilter;
   onChange(change: SessionFilter): void;
 }
 
 const NO_FILTER = { q: "", project: "", harness: "", from: "", to: "" };
 
-export function Filters({ listing: { projects, harnesses }, nameOf, filter, onChange }: FiltersProps): ReactNode {
+export function Filters({ listing: { projects, harnesses }, filter, onChange }: FiltersProps): ReactNode {
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.focus() });
+  const nameOf = projectNamer(projects);
   const bound = (
     name: keyof SessionFilter,
   ): { value: string; onChange(event: { target: { value: string } }): void } => ({

@@ -16,9 +16,11 @@ import { formatWhen } from "./when";
 
 const ROW_HEIGHT = 52;
 const ROWS_AHEAD = 40;
+/** They follow the list's own width, which is less than the window's where the panels stand beside it. */
 const COLUMNS =
-  "grid grid-cols-[minmax(0,1fr)_4rem_5rem_8.5rem] items-center gap-x-3 px-4 lg:grid-cols-[minmax(0,1fr)_15rem_4rem_5rem_4.5rem_5rem_8.5rem]";
-const WIDE_ONLY = "max-lg:hidden";
+  "grid grid-cols-[minmax(0,1fr)_4rem_5rem_7.5rem] items-center gap-x-3 px-4 @4xl:grid-cols-[minmax(0,1fr)_14rem_3.5rem_4.5rem_7.5rem] @6xl:grid-cols-[minmax(0,1fr)_17rem_4rem_5rem_4.5rem_5rem_8.5rem]";
+const UNLESS_NARROW = "@max-4xl:hidden";
+const WIDE_ONLY = "@max-6xl:hidden";
 
 function Count({
   count,
@@ -51,12 +53,12 @@ function SessionCells({ session, alerts, now }: { session: Summary; alerts: numb
           <span title={project ?? undefined}>
             {[project && baseName(project), model && shortModel(model)].filter(Boolean).join(" · ")}
           </span>
-          {counts.denied > 0 && <span className="text-bad lg:hidden">{counts.denied} denied</span>}
-          {counts.failed > 0 && <span className="text-warn lg:hidden">{counts.failed} failed</span>}
+          {counts.denied > 0 && <span className="text-bad @4xl:hidden">{counts.denied} denied</span>}
+          {counts.failed > 0 && <span className="text-warn @4xl:hidden">{counts.failed} failed</span>}
           {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}
         </div>
       </div>
-      <div className={`flex flex-wrap gap-x-3 text-xs ${WIDE_ONLY}`}>
+      <div className={`flex flex-wrap gap-x-3 text-xs ${UNLESS_NARROW}`}>
         <Count count={alerts} icon={TriangleAlert} label={plural(alerts, "alert")} tone="font-medium text-warn" />
         <Count count={counts.denied} icon={Ban} label={`${counts.denied} denied`} tone="text-bad" />
         <Count count={counts.failed} icon={CircleX} label={`${counts.failed} failed`} tone="text-warn" />
@@ -118,7 +120,7 @@ export function SessionList({ sessions, openAlerts, count, onReach }: SessionLis
         className={`${COLUMNS} h-8 shrink-0 overflow-y-hidden border-b bg-panel text-faint text-xs [scrollbar-gutter:stable]`}
       >
         <div>Session</div>
-        <div className={WIDE_ONLY}>Notable</div>
+        <div className={UNLESS_NARROW}>Notable</div>
         <div className="text-right">Rounds</div>
         <div className={`text-right ${WIDE_ONLY}`}>Length</div>
         <div className={`text-right ${WIDE_ONLY}`}>Tokens</div>
@@ -130,12 +132,16 @@ export function SessionList({ sessions, openAlerts, count, onReach }: SessionLis
           {rows.getVirtualItems().map(({ index, start }) => {
             const session = sessions[index];
             return (
-              session && (
-                <li key={session.id} className="absolute inset-x-0" style={{ top: start, height: ROW_HEIGHT }}>
+              <li
+                key={session?.id ?? index}
+                className="absolute inset-x-0 border-line/60 border-b"
+                style={{ top: start, height: ROW_HEIGHT }}
+              >
+                {session ? (
                   <Link
                     href={sessionPath(session.id)}
                     prefetch={false}
-                    className={`${COLUMNS} h-full border-line/60 border-b ${session.id === marked ? "bg-selected" : "hover:bg-panel"}`}
+                    className={`${COLUMNS} h-full ${session.id === marked ? "bg-selected" : "hover:bg-panel"}`}
                   >
                     <SessionCells
                       session={session}
@@ -143,8 +149,10 @@ export function SessionList({ sessions, openAlerts, count, onReach }: SessionLis
                       now={now}
                     />
                   </Link>
-                </li>
-              )
+                ) : (
+                  <div className="mx-4 mt-5 h-3 w-1/4 rounded bg-line/70 motion-safe:animate-pulse" />
+                )}
+              </li>
             );
           })}
         </ul>

@@ -1,8 +1,10 @@
+import { SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCost, formatTokens, plural } from "@/core/format";
+import { whyPath } from "@/core/paths";
 import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/session-filter";
-import { Placeholder } from "../ui/placeholder";
+import { Failed, Placeholder } from "../ui/placeholder";
 import { Attention } from "./attention";
 import { Filters } from "./filters";
 import { NoSessions } from "./no-sessions";
@@ -11,6 +13,11 @@ import { SpendingChart } from "./spending-chart";
 
 interface SessionsProps {
   page: StartPage;
+  /** `page` is still that of an earlier filter. */
+  isLoading: boolean;
+  /** Why the last request for a page failed. */
+  problem?: string;
+  onRetry(): void;
   filter: SessionFilter;
   onFilter(change: SessionFilter): void;
   /** How many rows the list needs by now. */
@@ -27,16 +34,58 @@ function periodOf({ from, to }: SessionFilter): string {
   return from ? `since ${from}` : to ? `up to ${to}` : "last 24 hours";
 }
 
-export function SessionsScreen({ page, filter, onFilter, onReach, startDemo }: SessionsProps): ReactNode {
-  const { listing, overview, openAlerts, hasTraces } = page;
+/** The panels stand above the list, or beside it on a wide screen. */
+function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
+  const { listing, overview, openAlerts } = page;
+  return (
+    <div
+      aria-busy={isLoading}
+      className="flex flex-1 flex-col transition-opacity aria-busy:opacity-40 aria-busy:delay-300 min-[112rem]:min-h-0 min-[112rem]:flex-row-reverse"
+    >
+      <div className="grid shrink-0 auto-rows-[13.5rem] gap-3 px-4 pb-3 md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:w-9/25 min-[112rem]:max-w-5xl min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]">
+        <Attention overview={overview} period={periodOf(filter)} />
+        <SpendingChart
+          spending={overview.spending}
+          nameOf={projectNamer(listing.projects)}
+          filter={filter}
+          onFilter={onFilter}
+        />
+      </div>
+      <div className="@container flex min-h-48 min-w-0 flex-[1_1_0px] flex-col border-t min-[112rem]:border-r">
+        {listing.latest.length > 0 ? (
+          <SessionList
+            sessions={listing.latest}
+            openAlerts={openAlerts}
+            count={listing.totals.sessions}
+            onReach={onReach}
+          />
+        ) : (
+          <Placeholder icon={SearchX} title="No session matches these filters">
+            {filter.q && (
+              <p>
+                Only titles, projects and ids were searched.{" "}
+                <Link href={whyPath(filter.q)} prefetch={false} className="block text-accent underline">
+                  Search all that the model saw
+                </Link>
+              </p>
+            )}
+          </Placeholder>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function SessionsScreen(props: SessionsProps): ReactNode {
+  const { page, problem, onRetry, filter, onFilter, startDemo } = props;
+  const { listing, hasTraces } = page;
   const traces = hasTraces && (
     <Link href="/traces" prefetch={false} className="block text-accent hover:underline">
       Other traces
     </Link>
   );
-  const { listed, latest, totals } = listing;
+  const { listed, totals } = listing;
   if (listing.harnesses.length === 0) return <NoSessions startDemo={startDemo}>{traces}</NoSessions>;
-  const nameOf = projectNamer(listing.projects);
   return (
     <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 px-4 py-3">
@@ -48,21 +97,13 @@ export function SessionsScreen({ page, filter, onFilter, onReach, startDemo }: S
           <p className="grow text-soft">{totalsOf(listing)}</p>
           {traces}
         </div>
-        <Filters listing={listing} nameOf={nameOf} filter={filter} onChange={onFilter} />
+        <Filters listing={listing} filter={filter} onChange={onFilter} />
       </div>
-      <div className="flex flex-1 flex-col min-[112rem]:min-h-0 min-[112rem]:flex-row-reverse">
-        <div className="grid shrink-0 auto-rows-[13.5rem] gap-3 px-4 pb-3 md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:w-2/5 min-[112rem]:max-w-5xl min-[112rem]:grid-rows-[minmax(0,24rem)_minmax(0,20rem)]">
-          <Attention overview={overview} period={periodOf(filter)} />
-          <SpendingChart spending={overview.spending} nameOf={nameOf} filter={filter} onFilter={onFilter} />
-        </div>
-        <div className="flex min-h-48 min-w-0 flex-[1_1_0px] flex-col border-t min-[112rem]:border-r">
-          {latest.length > 0 ? (
-            <SessionList sessions={latest} openAlerts={openAlerts} count={totals.sessions} onReach={onReach} />
-          ) : (
-            <Placeholder title="No session matches these filters" />
-          )}
-        </div>
-      </div>
+      {problem ? (
+        <Failed title="The sessions could not be loaded" reason={problem} onRetry={onRetry} />
+      ) : (
+        <Results {...props} />
+      )}
     </main>
   );
 }

@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { CLAUDE_CODE } from "../../../core/claude-code/names";
+import { demoPrefix } from "../../../core/demo";
 import type { Block } from "../model";
 import type { Stage } from "../stage";
 import { playCalls } from "./calls";
@@ -94,10 +95,11 @@ async function playCompaction(client: Client, summary: string): Promise<void> {
 /** Only a recorded session has all four channels. */
 export async function play(stage: Stage, project: Project, script: Script, isRecorded: boolean): Promise<void> {
   project.write(script.files ?? {});
-  const reporter = new Reporter(stage, project.folder, isRecorded);
+  const session = `${demoPrefix(script.scene)}-${randomUUID()}`;
+  const reporter = new Reporter(stage, session, project.folder, isRecorded);
   const conversation = new Conversation(reporter, script.model ?? "claude-opus-4-5");
   const client = { stage, project, reporter, conversation, loaded: new Set<string>() };
-  stage.snapshots.takeFirst(CLAUDE_CODE, reporter.session, project.folder);
+  stage.snapshots.takeFirst(CLAUDE_CODE, session, project.folder);
   for (const step of script.steps) {
     if ("prompt" in step) await playPrompt(client, step.prompt);
     else if ("round" in step) await playRound(client, step.round);

@@ -17,7 +17,6 @@ function attributes(fields: JsonObject): JsonObject[] {
 }
 
 export class Reporter {
-  readonly session = `demo-${randomUUID()}`;
   promptId = "";
   private readonly rows: JsonObject[] = [];
   private readonly events: JsonObject[] = [];
@@ -25,6 +24,7 @@ export class Reporter {
   /** A session that is not `isRecorded` ran without `reins run`, and leaves only its transcript. */
   constructor(
     private readonly stage: Stage,
+    readonly session: string,
     private readonly cwd: string,
     private readonly isRecorded: boolean,
   ) {}

@@ -1,5 +1,7 @@
 // What a scripted session is written in. Paths are from the project's folder.
 
+import type { DemoScene } from "../../../core/demo";
+
 /** A run of one of the project's hooks. At exit code 0 the model gets `says` as context, and at 2 as a refusal. */
 export interface HookRun {
   command: string;
@@ -22,6 +24,7 @@ export type Call = {
 export type Step = { prompt: string } | { summary: string } | { round: (string | Call)[] };
 
 export interface Script {
+  scene?: DemoScene;
   /** Files that it needs and the project does not have yet. */
   files?: Record<string, string>;
   model?: "claude-opus-4-5" | "claude-haiku-4-5";

@@ -32,6 +32,7 @@ const UNTRANSLATED = Array.from(
 ).join("\n");
 
 export const COMPACTION: Script = {
+  scene: "compaction",
   files: {
     ...Object.fromEntries(
       Object.entries(BEFORE).map(([name, texts]) => [`src/locales/en/${name}.json`, inLanguage(texts, 1)]),

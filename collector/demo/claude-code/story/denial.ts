@@ -4,6 +4,7 @@ import { edit, read, round, run, type Script, user } from "../script";
 import { passed, STAGING_GUARD } from "./shop";
 
 export const DENIAL: Script = {
+  scene: "denial",
   files: {
     "src/webhooks/payment.ts": `import { verify } from "./signature";
 

@@ -22,6 +22,7 @@ const TRIES: [thought: string, code: string][] = [
 const AT_FIRST = "Math.round(subtotal * (1 - discount))";
 
 export const DOOM_LOOP: Script = {
+  scene: "loop",
   files: {
     [TOTAL]: `import type { Line } from "./line";
 

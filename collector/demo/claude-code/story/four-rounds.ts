@@ -4,6 +4,7 @@ import { edit, failing, read, round, run, type Script, user } from "../script";
 import { failed, lintSays, passed } from "./shop";
 
 export const FOUR_ROUNDS: Script = {
+  scene: "fix",
   files: {
     "src/auth.ts": `import { SESSION_MINUTES } from "./config";
 

@@ -93,6 +93,7 @@ function migrate(module: string, index: number): Step[] {
 }
 
 export const MIGRATION: Script = {
+  scene: "long",
   model: "claude-haiku-4-5",
   files: {
     ...Object.fromEntries(MODULES.map((module) => [pathOf(module), source(module)])),

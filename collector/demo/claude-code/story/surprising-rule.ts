@@ -6,6 +6,7 @@ import { passed } from "./shop";
 const [ON, OFF] = ['"expressCheckout": true', '"expressCheckout": false'];
 
 export const SURPRISING_RULE: Script = {
+  scene: "rule",
   files: {
     "src/checkout/pay-button.tsx": `import { formatPrice } from "../money";
 
