@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import { expect } from "vitest";
 import { openStore } from "../../db/open";
+import { loadStartPage } from "../../db/start-page";
 import { requestBody, SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { ROOT } from "../support/sandbox";
@@ -23,6 +24,10 @@ test.for(readdirSync(RELEASES).filter((name) => name.endsWith(".br")))("%s opens
   const raw = await sandbox.reins(["context", "req_1", "--raw"]);
   expect(raw.stdout).toBe(requestBody([{ role: "user", content: "Fix the tests" }]));
   expect((await sandbox.json("why", "auth.test.ts")).hits[0].session).toBe(SESSION);
+  const store = openStore(sandbox.data);
+  const { listing, overview } = loadStartPage(store, { earliest: "1" }, 1);
+  store.$client.close();
+  expect(overview.spending.series).toMatchObject([{ total: { requests: 5, tokens: listing.totals.tokens } }]);
   expect(await sandbox.json("prune", "--session", SESSION, "--yes")).toMatchObject({ sessions: [{ id: SESSION }] });
   const { $client } = openStore(sandbox.data);
   expect([$client.pragma("integrity_check", { simple: true }), $client.prepare("select * from chunks").all()]).toEqual([

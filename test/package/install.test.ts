@@ -4,12 +4,13 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openPage, see } from "../support/browser";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { scriptedModel } from "../support/model";
-import { ROOT } from "../support/sandbox";
+import { ROOT, Sandbox } from "../support/sandbox";
 import { ANSWER, CLAUDE, FOUR_ROUNDS, fourRounds, makeShop, outline, PROMPT } from "../support/shop";
+import { WALKS } from "./walks";
 
 /** npm keeps the real environment, which says where packages come from. It never runs Reins. */
 function npm(args, env = {}) {
@@ -31,10 +32,13 @@ function prebuiltSqlite(sandbox) {
   return { npm_config_better_sqlite3_local_prebuilds: folder };
 }
 
-async function installAndRecord(sandbox, ...spec) {
+function install(sandbox, ...spec) {
   const prefix = join(sandbox.root, "installed here");
   npm(["install", "--global", "--prefix", prefix, "--no-audit", ...spec], prebuiltSqlite(sandbox));
   sandbox.reinsCommand = [join(prefix, "bin", "reins")];
+}
+
+async function record(sandbox) {
   makeShop(sandbox);
   const model = await closedAfter(scriptedModel(fourRounds(sandbox)));
   const { dashboard } = await sandbox.serve();
@@ -48,11 +52,22 @@ async function installAndRecord(sandbox, ...spec) {
   await see(page.locator("body")).toHaveCSS("font-size", "13px");
 }
 
-posixTest("from a tarball", async ({ sandbox }) => {
-  const name = npm(["pack", "--silent", "--pack-destination", sandbox.root]).trim().split("\n").at(-1);
-  await installAndRecord(sandbox, join(sandbox.root, name));
+describe.skipIf(process.platform === "win32")("from a tarball", () => {
+  let sandbox: Sandbox;
+  let demo: { dashboard: string };
+  beforeAll(async () => {
+    sandbox = new Sandbox();
+    const name = npm(["pack", "--silent", "--pack-destination", sandbox.root]).trim().split("\n").at(-1);
+    install(sandbox, join(sandbox.root, name));
+    demo = await sandbox.demo();
+  }, 900_000);
+  afterAll(() => sandbox.dispose());
+
+  test("a session is recorded, apart from the demo's", () => record(sandbox));
+  for (const [name, walk] of Object.entries(WALKS)) test(name, () => walk(sandbox, demo.dashboard));
 });
 
 posixTest("from a git URL, at the last commit", async ({ sandbox }) => {
-  await installAndRecord(sandbox, "--install-links", `git+${pathToFileURL(ROOT)}`);
+  install(sandbox, "--install-links", `git+${pathToFileURL(ROOT)}`);
+  await record(sandbox);
 });

@@ -97,12 +97,17 @@ export class Sandbox {
     return this.json("show", sessions[0].id);
   }
 
-  async serve(args = [], env = {}) {
-    const { child, done, stderr } = this.start(
-      ["serve", "--json", "--no-open", "--port", "0", "--proxy-port", "0", "--otlp-port", "0", ...args],
-      env,
-    );
-    const failed = done.then((result) => Promise.reject(new Error(`reins serve exited: ${result.stderr}`)));
+  serve(args = [], env = {}) {
+    return this.untilReady(["serve", "--port", "0", "--proxy-port", "0", "--otlp-port", "0", ...args], env);
+  }
+
+  demo(env = {}) {
+    return this.untilReady(["demo"], env);
+  }
+
+  async untilReady([command, ...args], env) {
+    const { child, done, stderr } = this.start([command, "--json", "--no-open", ...args], env);
+    const failed = done.then((result) => Promise.reject(new Error(`reins ${command} exited: ${result.stderr}`)));
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
     const stop = () => {
       child.kill("SIGTERM");

@@ -1,0 +1,71 @@
+import { readdirSync } from "node:fs";
+import axe from "axe-core";
+import { expect } from "vitest";
+import { openPage, see } from "../support/browser";
+import { test } from "../support/fixtures";
+
+const LISTING = /\/api\/sessions\?/;
+
+async function seriousFindings(page) {
+  await page.evaluate(axe.source);
+  const found = [];
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+    found.push(...violations.filter(({ impact }) => impact === "serious" || impact === "critical"));
+  }
+  return found.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+test("the empty dashboard opens the demo, whose start page filters, waits, fails and leads back", async ({
+  sandbox,
+}) => {
+  const own = await sandbox.serve();
+  const { page, sessions, tolerate } = await openPage(sandbox, own.dashboard, {
+    viewport: { width: 1024, height: 700 },
+  });
+  const button = (name) => page.getByRole("button", { name });
+  const concerns = page.getByRole("region", { name: "Needs attention" }).getByRole("link");
+  const chart = page.getByRole("region", { name: "Use and cost" });
+  expect(await seriousFindings(page)).toEqual([]);
+
+  const started = page.waitForRequest("**/api/events", { timeout: 90_000 });
+  await button("Open the demo").click();
+  const demo = new URL((await started).url()).origin;
+  await see(page.getByRole("complementary", { name: "Demo" })).toContainText("These sessions are scripted");
+  await see(sessions.first()).toContainText("Fix the failing tests in auth.ts");
+  expect(await seriousFindings(page)).toEqual([]);
+  expect(await page.getByRole("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+
+  await button("2 denials").click();
+  await see(concerns).toHaveText([/the hook guard-staging\.mjs/, /the rule Read\(\.\/\.env\)/]);
+  await chart.getByRole("button", { name: /^help-centre/ }).click();
+  await see(sessions).toHaveCount(6);
+  await see(page.getByText("All quiet")).toBeVisible();
+  await button(/^Requests$/).click();
+  await see(chart).toContainText("Total 266");
+  await chart.getByRole("button", { name: /, 69 requests$/ }).click();
+  await see(sessions).toHaveText([/Give every article a review date/]);
+
+  tolerate(/status of 500/);
+  const held = new Promise((resolve) => page.route(LISTING, resolve, { times: 1 }));
+  await page.getByLabel("Search titles").fill("guard-staging");
+  await see(page.locator("[aria-busy=true]")).toContainText("Give every article a review date");
+  await (await held).fulfill({ status: 500, body: "The database is locked." });
+  await see(page.getByRole("main").getByRole("alert")).toHaveText("The database is locked.");
+  await button("Try again").click();
+  await see(page.getByText("No session matches these filters")).toBeVisible();
+
+  await page.getByRole("link", { name: "a denial" }).click();
+  await see(page.getByRole("heading", { name: "Why do payment webhooks fail on staging?" })).toBeVisible();
+  const returned = page.waitForRequest(new URL("/api/events", own.dashboard).href);
+  await page.getByRole("link", { name: "Back to your own sessions" }).click();
+  await returned;
+  await see(page.getByText("No sessions yet")).toBeVisible();
+  await button("Open the demo").click();
+  await see(page).toHaveURL(`${demo}/`);
+
+  await page.close();
+  await own.stop();
+  await expect.poll(() => readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith("reins-demo"))).toEqual([]);
+});

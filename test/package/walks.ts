@@ -1,0 +1,55 @@
+// From the demo's start page to the answer of each of the three questions.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { openPage, see } from "../support/browser";
+
+const MOST_CLICKS = 3;
+
+/** Whatever is clicked has to be in sight, without scrolling. */
+async function clickThrough(...targets) {
+  expect(targets.length).toBeLessThanOrEqual(MOST_CLICKS);
+  for (const target of targets) {
+    await see(target).toBeInViewport();
+    await target.click();
+  }
+}
+
+export const WALKS = {
+  async "from an odd action to the line behind it"(sandbox, link) {
+    const { sessions, steps, detail } = await openPage(sandbox, link);
+    await clickThrough(
+      sessions.filter({ hasText: "Fix the typo on the pay button" }),
+      steps.filter({ hasText: /Edit\s*config\/flags\.json/ }).first(),
+      detail.getByRole("button", { name: "Why did it do this?" }),
+    );
+    const likeliest = detail.getByTitle("Show it in the request").first();
+    await see(likeliest).toContainText(/\.claude\/rules\/checkout\.md:8.*set `?expressCheckout`? to false/);
+    await see(likeliest).toBeInViewport();
+  },
+
+  async "from a 300-round session to the round where it went wrong"(sandbox, link) {
+    const { page, sessions, selected, detail } = await openPage(sandbox, link);
+    await clickThrough(
+      sessions.filter({ has: page.getByText("300", { exact: true }) }),
+      page.getByRole("button", { name: "Next notable" }),
+    );
+    await see(detail.getByRole("heading", { name: "Round 207", exact: true })).toBeVisible();
+    await see(detail).toContainText("FAILED test_rounds_each_line");
+    await see(selected).toBeInViewport();
+    await see(page.getByRole("navigation", { name: "Alerts of this session" })).toContainText("tax/by_country.py");
+  },
+
+  async "from Health to a mended finding"(sandbox, link) {
+    const { page } = await openPage(sandbox, link);
+    await clickThrough(
+      page.getByRole("link", { name: "Health", exact: true }),
+      page.getByRole("button", { name: "Mend it" }),
+      page.getByRole("dialog").getByRole("button", { name: "Write it" }),
+    );
+    await see(page.getByRole("region", { name: "Mended" })).toContainText("docs/money-rules.md leads nowhere");
+    const project = await page.getByLabel("Project").inputValue();
+    expect(readFileSync(join(project, "CLAUDE.md"), "utf8")).toContain("(docs/guides/money-rules.md)");
+  },
+};
