@@ -1,7 +1,7 @@
 import { desc, eq, gt, type SQL, sql } from "drizzle-orm";
 import type { Alert, ListedAlert } from "../core/vocabulary";
 import { type Store, writing } from "./connection";
-import { currentRevision, setCounter } from "./counters";
+import { raiseRevision } from "./counters";
 import { alerts, sessions, silenced } from "./schema";
 
 export function silencedNames(store: Store): Set<string> {
@@ -54,8 +54,7 @@ export function setSilenced(store: Store, name: string, isSilenced: boolean): vo
   writing(store, () => {
     if (isSilenced) store.insert(silenced).values({ name }).onConflictDoNothing().run();
     else store.delete(silenced).where(eq(silenced.name, name)).run();
-    const revision = currentRevision(store) + 1;
-    setCounter(store, "revision", revision);
+    const revision = raiseRevision(store);
     const affected = sql`${sessions.id} in (select ${alerts.session} from ${alerts} where ${name} in (${alerts.id}, ${alerts.kind}))`;
     store.update(sessions).set({ revision }).where(affected).run();
   });

@@ -25,3 +25,10 @@ export function setCounter(store: Store, name: Name, value: number): void {
 export function currentRevision(store: Store): number {
   return counter(store, "revision");
 }
+
+/** Has open pages look again. Returns the new revision. The caller holds the write lock. */
+export function raiseRevision(store: Store): number {
+  const revision = currentRevision(store) + 1;
+  setCounter(store, "revision", revision);
+  return revision;
+}

@@ -9,25 +9,11 @@ import { errorMessage } from "../core/text";
 import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
 import { loadConfig } from "./config";
 import { isDatabaseFault, reading, type Store, writing } from "./connection";
-import { counter, setCounter } from "./counters";
+import { counter, raiseRevision, setCounter } from "./counters";
 import { factLoader, sessionFacts } from "./facts";
 import { readBacklogBatch, readBatch } from "./read-facts";
 import { saveSession } from "./save-session";
-import {
-  alerts,
-  evidence,
-  facts,
-  problems,
-  retries,
-  rounds,
-  rulings,
-  sessionHealth,
-  sessions,
-  spending,
-  stale,
-  ties,
-  traces,
-} from "./schema";
+import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "./schema";
 import { clearIndex, indexBatch } from "./search-index";
 import { keepForSketches, sketch } from "./sketches";
 
@@ -45,23 +31,9 @@ function discardOutdated(store: Store): void {
   writing(store, () => {
     if (counter(store, "derivation") === DERIVATION) return;
     fillBacklog(store);
-    for (const table of [
-      facts,
-      ties,
-      traces,
-      stale,
-      problems,
-      sessions,
-      rounds,
-      retries,
-      rulings,
-      alerts,
-      sessionHealth,
-      spending,
-    ])
-      store.delete(table).run();
+    for (const table of [facts, ties, traces, problems, sessions, ...SESSION_TABLES]) store.delete(table).run();
     clearIndex(store);
-    if (hasBacklog(store)) setCounter(store, "revision", counter(store, "revision") + 1);
+    if (hasBacklog(store)) raiseRevision(store);
     setCounter(store, "derivation", DERIVATION);
   });
 }

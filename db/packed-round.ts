@@ -23,7 +23,7 @@ const dictionary = Buffer.from(
 /** Small buffers, as setting them up is most of the cost. */
 const OPTIONS = { dictionary, windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
-/** The column once held plain JSON, which SQLite lets it go on doing. */
+/** A row that an earlier release wrote holds plain JSON. */
 export const packedRound = customType<{ data: Round; driverData: Buffer | string }>({
   dataType: () => "text",
   toDriver: (round) => deflateRawSync(JSON.stringify(round), OPTIONS),

@@ -7,9 +7,9 @@ import { denialsOf } from "../core/overview/attention";
 import { allTokens, roundUsage } from "../core/usage";
 import type { Round, Summary } from "../core/vocabulary";
 import { perStore, type Store } from "./connection";
-import { currentRevision, setCounter } from "./counters";
+import { raiseRevision } from "./counters";
 import { forgetRulings, saveRulings } from "./rulings";
-import { alerts, retries, rounds, rulings, sessionHealth, sessions, spending, stale } from "./schema";
+import { alerts, retries, rounds, SESSION_TABLES, sessions } from "./schema";
 import { listedAs } from "./session-list";
 import { saveSpending } from "./spending";
 
@@ -147,8 +147,7 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
 /** Writes what changed. The caller holds the write lock. */
 export function saveSession(store: Store, assembled: Assembled): void {
   const { rounds: _rounds, turns, threads, alerts: raised, ...summary } = assembled.session;
-  const revision = currentRevision(store) + 1;
-  setCounter(store, "revision", revision);
+  const revision = raiseRevision(store);
   const rivalsBefore = rivalsOf(store, summary.id);
   saveRounds(store, assembled, revision);
   for (const turn of turns) saveRulings(store, summary.id, turn);
@@ -174,11 +173,9 @@ export function saveSession(store: Store, assembled: Assembled): void {
 
 /** Removes all that was assembled of a session. Its copied rounds then count in another. The caller holds the write lock. */
 export function forgetSession(store: Store, session: string): void {
-  const revision = currentRevision(store) + 1;
-  setCounter(store, "revision", revision);
+  const revision = raiseRevision(store);
   const rivals = new Set(contenders(rivalsOf(store, session)));
   store.delete(sessions).where(eq(sessions.id, session)).run();
-  for (const table of [rounds, retries, rulings, alerts, sessionHealth, spending, stale])
-    store.delete(table).where(eq(table.session, session)).run();
+  for (const table of SESSION_TABLES) store.delete(table).where(eq(table.session, session)).run();
   for (const rival of rivals) updateTotals(store, rival, revision);
 }

@@ -3,7 +3,7 @@ import { compareText } from "../core/collections";
 import { scoreOf } from "../core/health/score";
 import type { Finding, Scan } from "../core/health/vocabulary";
 import { homeOf, type Store, writing } from "./connection";
-import { currentRevision, setCounter } from "./counters";
+import { raiseRevision } from "./counters";
 import { whyExcluded } from "./exclusions";
 import { scans, sessions } from "./schema";
 
@@ -33,7 +33,7 @@ export function keepScan(store: Store, scan: Scan): void {
     else {
       store.insert(scans).values({ project: scan.project, since: scan.at, scan }).run();
       // Open pages show its new errors.
-      setCounter(store, "revision", currentRevision(store) + 1);
+      raiseRevision(store);
     }
   });
 }

@@ -1,0 +1,2 @@
+export * from "./derived";
+export * from "./kept";
