@@ -54,6 +54,18 @@ test("a half-written last line waits until it is whole", async ({ sandbox }) => 
   expect((await sandbox.json("import", path)).sessions).toBe(0);
 });
 
+test("a result that is read later than its call is paired with it", async ({ sandbox }) => {
+  const rows = sample().split(/(?<=\n)/);
+  const path = sandbox.write("a.jsonl", rows.slice(0, 2).join(""));
+  const outcome = async () => {
+    await sandbox.json("import", path);
+    return (await sandbox.onlySession()).rounds[0].toolCalls.map((call) => call.outcome);
+  };
+  expect(await outcome()).toEqual(["pending"]);
+  appendFileSync(path, rows.slice(2).join(""));
+  expect(await outcome()).toEqual(["ran"]);
+});
+
 test("a file of another kind fails with the cause, each time", async ({ sandbox }) => {
   const path = sandbox.write("a.jsonl", Buffer.from(`\ufeff${sample()}`, "utf16le"));
   for (const _time of [1, 2])
