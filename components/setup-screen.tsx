@@ -31,7 +31,7 @@ function ChannelRow({ name, gives, arriving, summary, advice, command }: Channel
       )}
       <div className="min-w-0 flex-1 space-y-1.5">
         <div className="flex justify-between gap-4">
-          <h3 className="font-medium">{name}</h3>
+          <h2 className="font-medium">{name}</h2>
           <span className={arriving ? "text-faint" : "text-warn"}>{summary}</span>
         </div>
         <p className="text-soft">{gives}</p>

@@ -68,6 +68,12 @@ export function shortTarget(project: string | null, target: string): string {
   return isLongPath ? shown.replace(/^.+?(?=[\\/].{0,52}$)/, "…") : shown;
 }
 
+/** A command for one line, in which the project's folder would crowd out all that follows it. */
+export function shortCommand(project: string | null, command: string): string {
+  if (!project || !/\s/.test(command) || command.startsWith(project)) return shortTarget(project, command);
+  return command.replace(/[^\s"'=;&|()]+/g, (word) => (word === project ? "." : relativeTo(project, word)));
+}
+
 /** Enough of a session's id to name it. A word that it opens with, as in `session-…`, tells nothing. */
 export function shortId(id: string): string {
   return id.slice(0, (id.match(/^(?![a-f]+-)[a-z]{1,12}-/)?.[0].length ?? 0) + 8);

@@ -33,9 +33,9 @@ export function askWhy(store: Store, query: Query, { session, limit, among = () 
 
 /** Titles, prompts, answers, commands and files. */
 export function searchEverything(store: Store, query: Query): SearchResult[] {
-  const titles = listSessions(store).flatMap(({ id, title }): SearchResult[] => {
+  const titles = listSessions(store).flatMap(({ id, title, project, startedAt }): SearchResult[] => {
     const [match] = query.matches(title);
-    return match ? [{ kind: "session", session: id, title, ...excerptOf(title, match) }] : [];
+    return match ? [{ kind: "session", session: id, title, project, startedAt, ...excerptOf(title, match) }] : [];
   });
   const results = new Map<string, SearchResult>();
   const sessions = new Map<string, Session | undefined>();
@@ -53,6 +53,8 @@ export function searchEverything(store: Store, query: Query): SearchResult[] {
         kind,
         session: session.id,
         title: session.title,
+        project: session.project,
+        startedAt: session.startedAt,
         tool,
         step,
         ...excerptOf(text, match),

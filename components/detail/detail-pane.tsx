@@ -47,11 +47,11 @@ function RoundPane({
   const Panel = PANELS[tab];
   return (
     <>
-      <div className="flex h-10 shrink-0 items-center gap-3 border-b px-4">
+      <div className="flex shrink-0 @max-3xl:flex-wrap items-center gap-x-3 border-b px-4">
         <h2 className="min-w-17 shrink-0 font-semibold">
           {label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request"}
         </h2>
-        <div role="tablist" className="flex h-full">
+        <div role="tablist" className="relative flex h-9.75">
           {TABS.map((name) => (
             <button
               key={name}
@@ -68,8 +68,10 @@ function RoundPane({
             </button>
           ))}
         </div>
-        <span className="ml-auto truncate text-faint text-xs tabular-nums">{figuresOf(round)}</span>
-        <CopyButton text={round.id} label="Copy the round's id" />
+        <CopyButton text={round.id} label="Copy the round's id" className="@3xl:order-last ml-auto @3xl:ml-0" />
+        <span className="@max-3xl:-mx-4 @3xl:flex-1 @max-3xl:grow @max-3xl:basis-full truncate @max-3xl:border-t @max-3xl:bg-panel @max-3xl:px-4 @max-3xl:py-0.5 @3xl:text-right text-faint text-xs tabular-nums empty:hidden">
+          {figuresOf(round)}
+        </span>
       </div>
       <div role="tabpanel" className="flex min-h-0 flex-1 flex-col">
         <Panel round={round} project={project} />
@@ -85,7 +87,7 @@ export function DetailPane({
   onTab,
 }: TabProps & { player: Player; session: Session }): ReactNode {
   return (
-    <section aria-label="Detail" className="flex min-h-0 min-w-0 flex-col">
+    <section aria-label="Detail" className="@container flex min-h-0 min-w-0 flex-col">
       {current?.kind === "round" && <RoundPane step={current} project={session.project} tab={tab} onTab={onTab} />}
       {current?.kind === "turn" && <TurnPane turn={current.turn} session={session} />}
       {current?.kind === "thread" && <ThreadPane thread={current.thread} rounds={current.rounds} session={session} />}

@@ -9,6 +9,9 @@ import { Fold } from "../ui/fold";
 import { languageOfOutput } from "../ui/languages";
 import { LongText } from "../ui/long-text";
 
+/** More than these are easier to choose from as a list. */
+const FEW_RECORDS = 2;
+
 function RecordText({ head, text }: Pick<RawRecord, "head" | "text">): ReactNode {
   const indented = useMemo(() => indentJson(text), [text]);
   return (
@@ -25,7 +28,8 @@ function RecordText({ head, text }: Pick<RawRecord, "head" | "text">): ReactNode
   );
 }
 
-function RecordRow({ record: { channel, title, head, text } }: { record: RawRecord }): ReactNode {
+function RecordRow({ record, startsOpen }: { record: RawRecord; startsOpen: boolean }): ReactNode {
+  const { channel, title, head, text } = record;
   const summary = (
     <>
       <span className="w-19 shrink-0">
@@ -35,7 +39,11 @@ function RecordRow({ record: { channel, title, head, text } }: { record: RawReco
       <span className="shrink-0 text-faint text-xs tabular-nums">{formatTokens(text.length)} characters</span>
     </>
   );
-  return <Fold head={summary}>{() => <RecordText head={head} text={text} />}</Fold>;
+  return (
+    <Fold head={summary} startsOpen={startsOpen}>
+      {() => <RecordText head={head} text={text} />}
+    </Fold>
+  );
 }
 
 export function RawTab({ round }: { round: Round }): ReactNode {
@@ -49,7 +57,7 @@ export function RawTab({ round }: { round: Round }): ReactNode {
           </p>
           <div className="divide-y overflow-hidden rounded-lg border">
             {records.map((record, index) => (
-              <RecordRow key={index} record={record} />
+              <RecordRow key={index} record={record} startsOpen={records.length <= FEW_RECORDS} />
             ))}
           </div>
         </>

@@ -51,7 +51,7 @@ function PartCard({
         <span className="truncate font-medium text-[13px]">{title}</span>
         <span className="shrink-0 text-faint">
           {scope !== "project" && `${scope} `}
-          {kind.replace("_", " ")}
+          {kind !== "permissions" && kind.replace("_", " ")}
         </span>
         {gravest && (
           <Link
@@ -72,8 +72,8 @@ function PartCard({
           · {loads}
         </span>
       </div>
-      <div className="flex justify-between gap-2 text-faint">
-        <span className="truncate">{costOf(part)}</span>
+      <div className="flex flex-wrap justify-between gap-x-2 text-faint">
+        <span>{costOf(part)}</span>
         {lastUse ? (
           <Link
             suppressHydrationWarning

@@ -35,15 +35,17 @@ export function SessionHeader({
   ];
   return (
     <div className="space-y-1.5 px-4 pt-3">
-      <div className="flex items-baseline gap-x-6 max-lg:flex-wrap">
-        <h1 title={title} className="min-w-40 flex-1 truncate font-semibold text-base">
+      <div className="flex flex-wrap items-baseline gap-x-6 gap-y-0.5">
+        <h1 title={title} className="grow basis-96 truncate font-semibold text-base">
           {title}
         </h1>
-        <p suppressHydrationWarning title={project ?? undefined} className="text-soft tabular-nums">
-          {facts.filter(Boolean).join(" · ")}
-        </p>
-        <ChannelTags channels={channels} />
-        {links}
+        <div className="flex flex-wrap items-baseline gap-x-4">
+          <p suppressHydrationWarning title={project ?? undefined} className="text-soft tabular-nums">
+            {facts.filter(Boolean).join(" · ")}
+          </p>
+          <ChannelTags channels={channels} />
+          {links}
+        </div>
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">

@@ -23,7 +23,7 @@ import {
   ORIGIN_NAMES,
   roundTitle,
 } from "@/core/describe";
-import { formatDate, formatDuration, plural, shortTarget, shortTool } from "@/core/format";
+import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/format";
 import type { RoundStep, Step } from "@/core/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
 import { AlertLine } from "../alerts/alert-line";
@@ -63,7 +63,9 @@ function CallLine({ call, project }: { call: ToolCall; project: string | null })
     <div className="flex h-5 items-center gap-2">
       {call.parent && <CornerDownRight size={12} aria-label="Made by the call above" className="shrink-0 text-faint" />}
       <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
-      <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, call.target)}</span>
+      <span title={call.target} className="min-w-0 flex-1 truncate font-mono text-soft text-xs">
+        {shortCommand(project, call.target)}
+      </span>
       {!isQuiet && (
         <DeciderTag by={call.decision.by}>
           {call.decision.mechanism === "hook" ? "hook" : DECIDER_NAMES[call.decision.by]}

@@ -1,8 +1,9 @@
 import { CircleHelp, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
-import { shortId, shortTool } from "@/core/format";
+import { formatDate, shortTool } from "@/core/format";
 import { sessionPath, whyPath } from "@/core/paths";
+import { baseName } from "@/core/text";
 import type { SearchResult } from "@/core/why/search";
 import { Marked } from "../ui/marked";
 import { useLoading } from "../ui/use-loading";
@@ -22,14 +23,21 @@ interface Choice {
 
 function choicesFor(text: string, results: SearchResult[]): Choice[] {
   if (text.trim() === "") return [];
-  const found = results.map(
-    ({ kind, session, step, tool, title, excerpt, match }): Choice => ({
-      href: sessionPath(session, step),
-      icon: ICONS[kind],
-      kind: tool ? shortTool(tool) : kind,
-      text: <Marked text={excerpt} matches={[match]} />,
-      aside: kind === "session" ? shortId(session) : title,
-    }),
+  const listed = new Set(results.flatMap(({ kind, session }) => (kind === "session" ? session : [])));
+  const found = results.flatMap(
+    ({ kind, session, step, tool, title, project, startedAt, excerpt, match }): Choice[] => {
+      const isTitle = kind === "session" || excerpt === title;
+      if (isTitle && kind === "prompt" && listed.has(session)) return [];
+      return [
+        {
+          href: sessionPath(session, step),
+          icon: ICONS[kind],
+          kind: tool ? shortTool(tool) : kind,
+          text: <Marked text={excerpt} matches={[match]} />,
+          aside: isTitle ? [project && baseName(project), formatDate(startedAt)].filter(Boolean).join(" · ") : title,
+        },
+      ];
+    },
   );
   return [
     { href: whyPath(text), icon: CircleHelp, kind: "why", text: `Where did “${text.trim()}” come from?` },
@@ -104,7 +112,7 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
             <choice.icon size={13} className="mt-0.75 shrink-0 text-faint" />
             <span className="w-16 shrink-0 truncate text-faint capitalize">{choice.kind}</span>
             <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{choice.text}</span>
-            <span className="max-w-48 truncate text-faint text-xs leading-5">{choice.aside}</span>
+            <span className="max-w-56 truncate text-faint text-xs leading-5">{choice.aside}</span>
           </button>
         ))}
       </div>

@@ -17,12 +17,14 @@ function Fields({ title, fields }: { title: string; fields: JsonObject }): React
   );
   return (
     <Section title={title}>
-      {entries.map(({ name, text }) => (
-        <div key={name} className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)] gap-x-3 px-3 py-1">
-          <span className="code text-soft">{name}</span>
-          <LongText text={text} lines={6} language={languageOfOutput(text)} />
-        </div>
-      ))}
+      <div className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-4 divide-y divide-line/60 empty:hidden">
+        {entries.map(({ name, text }) => (
+          <div key={name} className="col-span-2 grid grid-cols-subgrid px-3 py-1">
+            <span className="code text-soft">{name}</span>
+            <LongText text={text} lines={6} language={languageOfOutput(text)} />
+          </div>
+        ))}
+      </div>
       {entries.length === 0 && <p className="px-3 py-1 text-faint">None</p>}
     </Section>
   );

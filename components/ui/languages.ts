@@ -20,9 +20,15 @@ import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
 import { baseName } from "@/core/text";
 
+/** The grammar takes any `log`, `type` or `test` for a command, in the middle of a path or a flag too. */
+const plainerBash: typeof bash = (highlighter) => ({
+  ...bash(highlighter),
+  keywords: { $pattern: "[\\w./-]+", keyword: "if then else elif fi for while until do done case esac function" },
+});
+
 /** With the file endings and fence names that stand for each, besides its own name. */
 export const LANGUAGES = [
-  { name: "bash", grammar: bash, also: ["sh", "zsh", "shell", "bashrc", "zshrc"] },
+  { name: "bash", grammar: plainerBash, also: ["sh", "zsh", "shell", "bashrc", "zshrc"] },
   { name: "c", grammar: c, also: ["h", "cc", "cpp", "cxx", "hpp"] },
   { name: "csharp", grammar: csharp, also: ["cs"] },
   { name: "css", grammar: css, also: ["scss", "less"] },

@@ -9,6 +9,8 @@ export interface SearchResult extends Excerpt {
   kind: Exclude<TextKind, "given"> | "session";
   session: string;
   title: string;
+  project: string | null;
+  startedAt: number;
   tool?: string;
   step?: { turn: string } | { round: string };
 }

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { maskRequestHeaders } from "../../core/credentials";
+import { turnDetail } from "../../core/inspect/detail";
 import { parseQuery } from "../../core/why/query";
 import { loadContexts } from "../../db/contexts";
 import { catchUp, indexSteps } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
+import { factLoader } from "../../db/facts";
 import { candidateSessions } from "../../db/search-index";
 import { listSessions, loadSession } from "../../db/sessions";
 import { scratchStore, storeOf } from "../support/evidence";
@@ -116,6 +118,20 @@ describe.each(Object.keys(CONVERSATIONS))("%s", (path) => {
     expect(pieces.map(({ source }) => source.kind).sort()).toEqual(
       ["system_prompt", "tool_definition", "user", "model", "model", "model", "tool_result", "tool_result"].sort(),
     );
+  });
+
+  test("a prompt's image is shown where the request holds it, and never from an address", () => {
+    const held = "data:image/png;base64,AAAA";
+    const urls = [held, "https://site.example/a.png", "data:image/svg+xml;base64,AAAA"];
+    const body = CONVERSATIONS[path]("Look");
+    if (body.input) body.input[0].content.push(...urls.map((url) => ({ type: "input_image", image_url: url })));
+    else
+      body.messages[1].content = [
+        { type: "text", text: "Look" },
+        ...urls.map((url) => ({ type: "image_url", image_url: { url } })),
+      ];
+    const store = storeOf([exchange(path, 1, body, REPLIES[path](modelMessage(1, [say("Seen.")]), false))]);
+    expect(turnDetail(onlySession(store).turns[0], factLoader(store)).images).toEqual([held]);
   });
 
   test("a stream that breaks off keeps what it had, and its last call never ran", () => {
