@@ -30,10 +30,16 @@ export interface StartPage {
   hasTraces: boolean;
 }
 
-/** A project is named by its folder, or by its whole path where another has the same. */
+/** A project is named by its folder. Where another has the same, what tells their paths apart follows it. */
 export function projectNamer(projects: string[]): (project: string) => string {
   const namesakes = groupBy(projects, baseName);
-  return (project) => (namesakes.get(baseName(project))?.length === 1 ? baseName(project) : project);
+  const foldersOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
+  return (project) => {
+    const name = baseName(project);
+    const others = (namesakes.get(name) ?? []).filter((other) => other !== project).flatMap(foldersOf);
+    if (others.length === 0) return name;
+    return `${name} (${foldersOf(project).findLast((folder) => !others.includes(folder)) ?? project})`;
+  };
 }
 
 export function foldCase(text: string): string {

@@ -2,7 +2,9 @@ import { Ban, CircleCheck, HeartPulse, type LucideIcon, TriangleAlert, Unplug, W
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { plural } from "@/core/format";
+import { formatDay } from "@/core/overview/days";
 import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/overview/vocabulary";
+import type { SessionFilter } from "@/core/session-filter";
 import { baseName } from "@/core/text";
 import { Ticked } from "../ui/ticked";
 import { useNow } from "../ui/use-now";
@@ -47,14 +49,19 @@ function ConcernRow({ concern, now }: { concern: Concern; now: number }): ReactN
   );
 }
 
-/** `period` is a phrase such as "last 24 hours". */
-export function Attention({
-  overview: { counts, concerns },
-  period,
-}: {
+function periodOf({ from, to }: SessionFilter): string {
+  if (from && to) return from === to ? `on ${from}` : `${from} to ${to}`;
+  return from ? `since ${from}` : to ? `up to ${to}` : "last 24 hours";
+}
+
+interface AttentionProps {
   overview: Overview;
-  period: string;
-}): ReactNode {
+  filter: SessionFilter;
+  onFilter(change: SessionFilter): void;
+}
+
+export function Attention({ overview: { counts, concerns, spending }, filter, onFilter }: AttentionProps): ReactNode {
+  const period = periodOf(filter);
   const now = useNow();
   const [chosen, setChosen] = useState<ConcernKind>();
   const present = CONCERN_KINDS.filter((kind) => counts[kind] > 0);
@@ -67,6 +74,15 @@ export function Attention({
             <CircleCheck size={15} className="text-good" /> All quiet
           </p>
           <p className="text-faint text-xs">No open alert, denial, failing hook, recording gap or new health error.</p>
+          {spending && !filter.from && !filter.to && (
+            <button
+              type="button"
+              onClick={() => onFilter({ from: spending.first })}
+              className="text-accent text-xs hover:underline"
+            >
+              Look back to {formatDay(spending.first, true)}
+            </button>
+          )}
         </div>
       </Panel>
     );

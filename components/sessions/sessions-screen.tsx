@@ -29,11 +29,6 @@ function totalsOf({ totals: { projects, rounds, tokens, cost, unpriced } }: Sess
   return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${formatTokens(tokens)} tokens · ${formatCost(cost, unpriced)} at list prices`;
 }
 
-function periodOf({ from, to }: SessionFilter): string {
-  if (from && to) return from === to ? `on ${from}` : `${from} to ${to}`;
-  return from ? `since ${from}` : to ? `up to ${to}` : "last 24 hours";
-}
-
 /** The panels stand above the list, or beside it on a wide screen. */
 function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
   const { listing, overview, openAlerts } = page;
@@ -43,7 +38,7 @@ function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps):
       className="flex flex-1 flex-col transition-opacity aria-busy:opacity-40 aria-busy:delay-300 min-[112rem]:min-h-0 min-[112rem]:flex-row-reverse"
     >
       <div className="grid shrink-0 auto-rows-[13.5rem] gap-3 px-4 pb-3 md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:w-9/25 min-[112rem]:max-w-5xl min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]">
-        <Attention overview={overview} period={periodOf(filter)} />
+        <Attention overview={overview} filter={filter} onFilter={onFilter} />
         <SpendingChart
           spending={overview.spending}
           nameOf={projectNamer(listing.projects)}

@@ -86,7 +86,7 @@ export function SpendingChart(props: ChartProps): ReactNode {
     <Panel title={TITLE} note={first <= last ? formatDays(first, last) : undefined} controls={controls}>
       <div className="flex min-h-0 flex-1 gap-3 pr-1.5 pb-1 pl-3">
         <DayBars bars={bars} measure={measure} onPoint={(bar) => setPointedDay(bar?.first)} onChoose={choose} />
-        <ul aria-label="Projects" className="w-1/3 max-w-52 shrink-0 text-xs tabular-nums">
+        <ul aria-label="Projects" className="w-2/5 max-w-56 shrink-0 text-xs tabular-nums">
           <li className={`${ROW} justify-between font-medium`}>
             Total <span>{format(totalOf(parts))}</span>
           </li>

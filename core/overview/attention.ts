@@ -51,7 +51,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
     })),
     ...denials.map(({ tool, target, by, session, round, at }) => ({
       kind: "denial" as const,
-      message: `${shortTool(tool)}${target && ` “${shortTarget(session.project, target)}”`} was stopped by ${by}.`,
+      message: `Stopped by ${by}: ${shortTool(tool)}${target && ` “${shortTarget(session.project, target)}”`}`,
       place: session.title,
       project: session.project,
       at,

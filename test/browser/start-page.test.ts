@@ -44,6 +44,8 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   await see(page.getByText("All quiet")).toBeVisible();
   await button(/^Requests$/).click();
   await see(chart).toContainText("Total 266");
+  await button(/^Look back to/).click();
+  await see(page.getByRole("region", { name: "Needs attention" })).toContainText("since");
   await chart.getByRole("button", { name: /, 69 requests$/ }).click();
   await see(sessions).toHaveText([/Give every article a review date/]);
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sum } from "../../core/collections";
+import { projectNamer } from "../../core/session-filter";
 import { listAlerts, setSilenced } from "../../db/alerts";
 import { erase } from "../../db/prune";
 import { choose } from "../../db/prune/choose";
@@ -113,4 +114,9 @@ test("a loop that began long ago needs attention while it goes on, until it is d
   });
   for (const { id } of listAlerts(store)) setSilenced(store, id, true);
   expect(loadStartPage(store, {}, 100)).toMatchObject({ openAlerts: [], overview: { concerns: [] } });
+});
+
+test("projects of one name are told apart", () => {
+  const projects = ["/me/blog", "/me/work/shop", "C:\\play\\shop", "/me/shop"];
+  expect(projects.map(projectNamer(projects))).toEqual(["blog", "shop (work)", "shop (play)", "shop (/me/shop)"]);
 });
