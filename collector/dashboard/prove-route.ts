@@ -18,6 +18,9 @@ import { experimentsOn } from "../../db/experiments";
 import { locateRequest } from "../../db/sessions";
 import { prepare, runExperiment } from "../prove/experiment";
 
+const NO_MODEL_IN_DEMO =
+  "The demo has no model to ask. In a session of your own, you would see the price here, and could send the calls.";
+
 let connection: Store | undefined;
 /** By round. */
 const running = new Map<string, AbortController>();
@@ -64,7 +67,7 @@ async function answer(store: Store, body: JsonObject, response: ServerResponse):
     running.get(question.round)?.abort();
     return {};
   }
-  const problem = questionProblem(question);
+  const problem = process.env.REINS_DEMO === undefined ? questionProblem(question) : NO_MODEL_IN_DEMO;
   if (problem) return { problem };
   const prepared = prepare(store, question, process.env);
   const plan = {

@@ -21,7 +21,7 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   sandbox,
 }) => {
   const own = await sandbox.serve();
-  const { page, sessions, tolerate } = await openPage(sandbox, own.dashboard, {
+  const { page, sessions, steps, press, tolerate } = await openPage(sandbox, own.dashboard, {
     viewport: { width: 1024, height: 700 },
   });
   const button = (name) => page.getByRole("button", { name });
@@ -46,20 +46,30 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   await see(chart).toContainText("Total 266");
   await button(/^Look back to/).click();
   await see(page.getByRole("region", { name: "Needs attention" })).toContainText("since");
-  await chart.getByRole("button", { name: /, 69 requests$/ }).click();
-  await see(sessions).toHaveText([/Give every article a review date/]);
+  await chart
+    .getByRole("button", { name: /\d requests?$/ })
+    .first()
+    .click();
+  await see(sessions).toHaveText([/Support now answers until 8 pm/]);
 
   tolerate(/status of 500/);
   const held = new Promise((resolve) => page.route(LISTING, resolve, { times: 1 }));
   await page.getByLabel("Search titles").fill("guard-staging");
-  await see(page.locator("[aria-busy=true]")).toContainText("Give every article a review date");
+  await see(page.locator("[aria-busy=true]")).toContainText("Support now answers until 8 pm");
   await (await held).fulfill({ status: 500, body: "The database is locked." });
   await see(page.getByRole("main").getByRole("alert")).toHaveText("The database is locked.");
   await button("Try again").click();
   await see(page.getByText("No session matches these filters")).toBeVisible();
 
-  await page.getByRole("link", { name: "a denial" }).click();
-  await see(page.getByRole("heading", { name: "Why do payment webhooks fail on staging?" })).toBeVisible();
+  await page.getByRole("link", { name: "an odd edit" }).click();
+  await steps
+    .filter({ hasText: /Edit\s*config/ })
+    .first()
+    .click();
+  await button("Why did it do this?").click();
+  await button("Test this").click();
+  await see(page.getByRole("dialog")).toContainText("The demo has no model to ask");
+  await press("Escape");
   const returned = page.waitForRequest(new URL("/api/events", own.dashboard).href);
   await page.getByRole("link", { name: "Back to your own sessions" }).click();
   await returned;
