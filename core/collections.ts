@@ -14,6 +14,27 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** The first item with each key. */
+export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => {
+    const key = keyOf(item);
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/** Splits a list between the neighbours that are `apart`. */
+export function splitWhere<Item>(items: Item[], apart: (previous: Item, next: Item) => boolean): Item[][] {
+  const parts: Item[][] = [];
+  for (const item of items) {
+    const part = parts.at(-1);
+    const previous = part?.at(-1);
+    if (part && previous !== undefined && !apart(previous, item)) part.push(item);
+    else parts.push([item]);
+  }
+  return parts;
+}
+
 /** The first value that is defined. */
 export function firstOf<Item, Value>(
   items: Iterable<Item>,
@@ -40,6 +61,11 @@ export function sum<Item>(items: Iterable<Item>, amount: (item: Item) => number)
   let total = 0;
   for (const item of items) total += amount(item);
   return total;
+}
+
+/** Of an even number of values, the lower of the middle two. */
+export function median(values: readonly number[]): number | undefined {
+  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
 }
 
 /** Orders by code unit, which unlike `localeCompare` is the same on every machine. */

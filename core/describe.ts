@@ -140,6 +140,15 @@ export function isRoutine({ outcome, decision }: ToolCall): boolean {
   return outcome === "ran" && decision.by === "rule" && decision.mechanism !== "hook";
 }
 
+export function succeeded({ outcome, failed }: ToolCall): boolean {
+  return outcome === "ran" && !failed;
+}
+
+/** An interruption cancels the hooks that are running, which is logged like a timeout. `end` is that of its round or turn. */
+export function hookBroke({ outcome }: HookRun, end: Decision | undefined): boolean {
+  return outcome === "failed" || (outcome === "timed_out" && end?.by !== "human");
+}
+
 export function hookWentWrong({ outcome }: HookRun): boolean {
   return outcome === "blocked" || outcome === "failed" || outcome === "timed_out";
 }

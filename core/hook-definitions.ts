@@ -5,6 +5,7 @@ import type { HarnessFile } from "./evidence";
 import type { Moment } from "./harness";
 import { type JsonObject, list, object, parseJson, text } from "./json";
 import { lineAt } from "./markdown-file";
+import { remembered } from "./memo";
 import { baseName } from "./text";
 import type { Source } from "./vocabulary";
 
@@ -72,9 +73,7 @@ export function hookDefinitions(files: HarnessFile[]): HookDefinition[] {
 const byMoment = new WeakMap<Moment, HookDefinition[]>();
 
 export function hooksAt(moment: Moment): HookDefinition[] {
-  const hooks = byMoment.get(moment) ?? hookDefinitions(moment.files);
-  byMoment.set(moment, hooks);
-  return hooks;
+  return remembered(byMoment, moment, () => hookDefinitions(moment.files));
 }
 
 /** A matcher of plain names is a list of tools. Any other is a regular expression, which is not run here. */
@@ -83,6 +82,11 @@ export function matchesTool({ matcher = "*" }: HookDefinition, tool: string): bo
   if (names.every((name) => /^[\w-]*$/.test(name))) return names.includes(tool);
   const prefixes = names.map((name) => name.match(/^\^?([\w-]*)(?:\.\*|\$)?$/)?.[1]);
   return prefixes.some((prefix) => prefix === undefined || tool.includes(prefix));
+}
+
+/** Whether the words stand in its command or in one of its scripts. */
+export function hookHolds({ command, scripts }: HookDefinition, words: string): boolean {
+  return command.includes(words) || scripts.some((script) => script.text.includes(words));
 }
 
 export function definitionSource({ command, settings, line }: HookDefinition): Source {

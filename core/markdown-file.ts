@@ -9,6 +9,11 @@ export function bodyStart(source: string): number {
   return source.match(FRONT_MATTER)?.[0].length ?? 0;
 }
 
+/** With the lines of the front matter left empty, so that the others keep their numbers. */
+export function blankFrontMatter(source: string): string {
+  return source.replace(FRONT_MATTER, (found) => found.replace(/[^\n]/g, ""));
+}
+
 /** With every character of a comment made a NUL, so that all else stays in its place. */
 export function blankComments(source: string): string {
   return source.replace(CODE_OR_COMMENT, (found) => (found.startsWith("<!--") ? found.replace(/[^\n]/g, "\0") : found));

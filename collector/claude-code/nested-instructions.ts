@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
+import { remembered } from "../../core/memo";
 import { entriesOf } from "../home";
 
 export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
@@ -11,13 +12,8 @@ const NOT_SOURCE = /^(\.|(node_modules|vendor|target|dist|build|venv|__pycache__
 
 const recent = new LRUCache<string, string[]>({ max: 100, ttl: 60_000 });
 
-/**
- * The instruction files of a project's subfolders, the shallowest first, so that one that never loaded can be named.
- * Only what looks like a project is searched: an agent may have been started in a home folder, which is no place to rummage in.
- */
-export function nestedInstructions(project: string): string[] {
-  const known = recent.get(project);
-  if (known) return known;
+/** Only what looks like a project is searched: an agent may have been started in a home folder, which is no place to rummage in. */
+function search(project: string): string[] {
   const found: string[] = [];
   const folders =
     [".git", "CLAUDE.md", "AGENTS.md"].some((name) => existsSync(join(project, name))) && project !== homedir()
@@ -30,6 +26,10 @@ export function nestedInstructions(project: string): string[] {
         folders.push(join(folder, entry.name));
     }
   }
-  recent.set(project, found);
   return found;
+}
+
+/** The instruction files of a project's subfolders, the shallowest first, so that one that never loaded can be named. */
+export function nestedInstructions(project: string): string[] {
+  return remembered(recent, project, () => search(project));
 }

@@ -6,8 +6,8 @@ import { dirname, join, resolve } from "node:path";
 import { clientFrontMatter } from "../../core/claude-code/front-matter";
 import { memoryFolder } from "../../core/claude-code/lesson-places";
 import { type JsonObject, list, object, parseJson, text } from "../../core/json";
-import { escapeRegex } from "../../core/lessons/python-regex";
 import { isWithin, withSlashes } from "../../core/recorded-paths";
+import { escapeRegExp } from "../../core/text";
 import { rulePath } from "../claude-code/command-line";
 import { configFolder, settingsLayers } from "../claude-code/settings";
 import { entriesOf, readText } from "../home";
@@ -61,7 +61,7 @@ function repoint(path: string, from: string, to: string): void {
   const source = readText(path);
   const spellings = [withSlashes, (folder: string) => JSON.stringify(folder).slice(1, -1)];
   const moved = spellings.reduce(
-    (json, spell) => json?.replace(new RegExp(`${escapeRegex(spell(from))}(?=[/\\\\"')\\s])`, "g"), () => spell(to)),
+    (json, spell) => json?.replace(new RegExp(`${escapeRegExp(spell(from))}(?=[/\\\\"')\\s])`, "g"), () => spell(to)),
     source,
   );
   if (moved !== undefined && moved !== source) replaceFile(path, moved);

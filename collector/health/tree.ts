@@ -4,11 +4,11 @@ import { accessSync, constants, type Stats, statSync } from "node:fs";
 import { maskSecrets } from "../../core/credentials";
 import type { Tree } from "../../core/health/check";
 import { isWithin } from "../../core/recorded-paths";
+import { MAX_FILE_BYTES } from "../harness-files";
 import { entriesOf, readText } from "../home";
 import { GitIgnores } from "./git-ignores";
 
-export const MAX_ENTRIES = 300_000;
-const MAX_FILE_BYTES = 512 * 1024;
+const MAX_ENTRIES = 300_000;
 /** Installed packages, and the client's copies of this same project. */
 const FOREIGN = /(^|\/)(\.git|node_modules|__pycache__|\.venv|\.claude\/worktrees)$/;
 

@@ -1,13 +1,10 @@
 // What the client adds to the conversation says how the response before it fared, and how much may still be spent.
 
+import { interruption } from "../decisions";
 import type { Claim } from "../facts";
 import { preview } from "../text";
 import type { Certainty, Decision } from "../vocabulary";
 import { INTERRUPTED } from "./prompts";
-
-export function interruption(certainty: Certainty): Decision {
-  return { by: "human", mechanism: "interrupt", certainty, detail: "The user interrupted." };
-}
 
 export function stopFeedback(text: string, certainty: Certainty): Claim[] {
   const [found, hook, reason = ""] =

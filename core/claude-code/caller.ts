@@ -1,5 +1,6 @@
 // Which session a request on the wire belongs to, and what it is for.
 
+import { compactionStart } from "../decisions";
 import { type ExchangeMeta, header } from "../evidence";
 import type { Claim } from "../facts";
 import type { Caller } from "../harness";
@@ -8,7 +9,6 @@ import { MAIN_THREAD, type RoundKind } from "../vocabulary";
 import { isMessagesPath, newMessages, textsOf } from "../wire/anthropic-messages";
 import { promptDigest } from "../wire/claims";
 import { aftermathIn } from "./aftermath";
-import { compactionStart } from "./deciding/starts";
 import { findPrompt } from "./prompts";
 import { systemPromptClaims } from "./system-prompt";
 

@@ -4,7 +4,7 @@ import { getNodeValue } from "jsonc-parser";
 import type { Denials, Forbidden } from "../harness";
 import { list, object } from "../json";
 import { appendJson, jsonTree } from "../lessons/file-edits";
-import { evaluate, readPermissions } from "./permissions";
+import { denying, evaluate } from "./permissions";
 
 const FILE = ".claude/settings.json";
 const RULE = /^[\w-]+(?:\(.+\))?$/;
@@ -34,8 +34,7 @@ function add(settings: string, pattern: string): string {
 }
 
 function matcher(pattern: string, project: string): ReturnType<Denials["matcher"]> {
-  const text = JSON.stringify({ permissions: { deny: rulesIn(pattern) } });
-  const permissions = readPermissions([{ role: "settings", scope: "project", path: FILE, text }]);
+  const permissions = denying(rulesIn(pattern));
   return (tool, input) => evaluate(tool, input(), permissions, { project }).verdict === "deny";
 }
 

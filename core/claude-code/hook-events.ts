@@ -1,6 +1,7 @@
 // What the events that reach Reins' own hook say.
 
 import { inputText, valueText } from "../actions";
+import { apiError } from "../decisions";
 import { digest } from "../digest";
 import { type Claim, type Reading, readings, type Signals } from "../facts";
 import { relativeTo } from "../format";
@@ -141,7 +142,7 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
       return answerClaims(payload);
     case "StopFailure": {
       const detail = text(payload.last_assistant_message) ?? text(payload.error);
-      return [{ type: "end", decision: { by: "api", mechanism: "api_error", certainty: "reported", detail } }];
+      return [{ type: "end", decision: apiError("reported", detail) }];
     }
     default:
       return [];

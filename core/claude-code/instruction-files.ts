@@ -4,7 +4,7 @@ import ignore from "ignore";
 import type { HarnessFile } from "../evidence";
 import { text } from "../json";
 import { withoutCode } from "../markdown-file";
-import { folderOf } from "../recorded-paths";
+import { folderOf, resolveFrom, withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
 import { clientFrontMatter } from "./front-matter";
 
@@ -20,6 +20,15 @@ export function loadedImportsOf(source: string): string[] {
 /** The paths that its writer meant to import. */
 export function importsOf(source: string): string[] {
   return loadedImportsOf(source).map((path) => path.replace(/[.,;:)]+$/, ""));
+}
+
+/** Whether a file with this path and text imports the other. The home folder is not known, so `~` stands for any. */
+export function importsFile(importer: Pick<HarnessFile, "path" | "text">, path: string): boolean {
+  return importsOf(importer.text).some((written) =>
+    written.startsWith("~/")
+      ? withSlashes(path).endsWith(written.slice(1))
+      : resolveFrom(folderOf(importer.path), written) === withSlashes(path),
+  );
 }
 
 /** A rule with none is loaded at the start. */

@@ -1,7 +1,7 @@
+import { compactionStart } from "../decisions";
 import { formatTokens } from "../format";
 import { number, text } from "../json";
 import type { Mark } from "../vocabulary";
-import { compactionStart } from "./deciding/starts";
 
 export function compactionMark(trigger: unknown, tokensBefore: unknown, tokensAfter: unknown): Mark {
   const [before, after] = [number(tokensBefore), number(tokensAfter)];

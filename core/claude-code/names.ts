@@ -4,7 +4,7 @@ export const CLAUDE_CODE = "claude-code";
 export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;
 
 /** Both kinds of hook that Reins installs name its path. They are no part of the user's harness. */
-export function isOwnHook(command: string | undefined): boolean {
+export function isReinsHook(command: string | undefined): boolean {
   return command?.includes(HOOK_PATH) ?? false;
 }
 
@@ -15,6 +15,10 @@ export function hookTiming(event: string): Pick<HookRun, "occasion" | "leads" | 
     leads: /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded)/.test(event),
     followsCall: event.startsWith("Post") || undefined,
   };
+}
+
+export function changesFiles(tool: string): boolean {
+  return /Edit$|^Write$/.test(tool);
 }
 
 const PURPOSES: Record<string, string> = {

@@ -1,5 +1,6 @@
 // The telemetry about requests to the model.
 
+import { apiError } from "../decisions";
 import type { TelemetryRecord } from "../evidence";
 import type { Claim, ClaimOf } from "../facts";
 import type { Harness } from "../harness";
@@ -78,7 +79,7 @@ export function requestEventClaims(harness: Harness, name: string, record: Telem
     case "api_request":
       return [{ ...timed, ...outcomeOf(fields) }];
     case "api_error": {
-      const end = { by: "api", mechanism: "api_error", certainty: "reported", detail: text(fields.error) } as const;
+      const end = apiError("reported", text(fields.error));
       return [{ ...timed, ...outcomeOf(fields), end }];
     }
     case "llm_request": {

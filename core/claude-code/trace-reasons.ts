@@ -2,24 +2,15 @@
 
 import { relativeTo } from "../format";
 import type { Setting } from "../harness";
-import { folderOf, isWithin, resolveFrom, withSlashes } from "../recorded-paths";
+import { folderOf, isWithin, withSlashes } from "../recorded-paths";
 import type { Piece } from "../vocabulary";
-import { globsOf, importsOf, matchesGlob } from "./instruction-files";
+import { globsOf, importsFile, matchesGlob } from "./instruction-files";
 import { LOAD_REASONS } from "./load-reasons";
-
-function imports(importer: Piece, path: string): boolean {
-  const folder = folderOf(importer.source.path ?? "");
-  return importsOf(importer.text).some((written) =>
-    written.startsWith("~/")
-      ? withSlashes(path).endsWith(written.slice(1))
-      : resolveFrom(folder, written) === withSlashes(path),
-  );
-}
 
 /** `touched` are the files that the round before read or wrote. */
 function reasonFor(path: string, loaded: Piece[], touched: string[], { project, files }: Setting): string | undefined {
   const short = (file: string): string => withSlashes(relativeTo(project, file));
-  const importer = loaded.findLast((other) => imports(other, path));
+  const importer = loaded.findLast(({ source, text }) => importsFile({ path: source.path ?? "", text }, path));
   if (importer?.source.path) return LOAD_REASONS.imported(short(importer.source.path));
   const globs = globsOf(files.find((file) => file.path === path)?.text ?? "");
   for (const file of touched) {

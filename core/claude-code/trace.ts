@@ -5,7 +5,7 @@ import { once } from "../collections";
 import { locateLines, splitOutBodies } from "../context/file-lines";
 import type { HarnessFile } from "../evidence";
 import type { Setting } from "../harness";
-import { type HookDefinition, hookDefinitions } from "../hook-definitions";
+import { type HookDefinition, hookDefinitions, hookHolds } from "../hook-definitions";
 import { lineAt } from "../markdown-file";
 import { withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
@@ -47,14 +47,10 @@ function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
     .slice(0, 60);
   const known = piece.source.hook;
   const possible = hooks.filter((hook) => (known ? hook.command === known : hook.event === event));
-  const writers = possible.filter((hook) =>
-    [hook.command, ...hook.scripts.map((script) => script.text)].some((text) => text.includes(words)),
-  );
+  const writers = possible.filter((hook) => hookHolds(hook, words));
   // A plugin's hooks are not on record, so the only known hook need not be the one.
-  const couldOffer = ({ command, scripts }: HookDefinition): boolean =>
-    known !== undefined ||
-    !heading.includes("additional context") ||
-    [command, ...scripts.map((script) => script.text)].some((text) => text.includes("additionalContext"));
+  const couldOffer = (hook: HookDefinition): boolean =>
+    known !== undefined || !heading.includes("additional context") || hookHolds(hook, "additionalContext");
   const candidates = writers.length > 0 ? writers : possible.filter(couldOffer);
   const [hook] = candidates;
   if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;

@@ -13,7 +13,7 @@ import { effectClaims, effectsOf } from "./hook-effects";
 import { offerOf } from "./hook-offers";
 import { attachmentInjection, unrenderedTexts } from "./injections";
 import { compactionMark } from "./marks";
-import { hookTiming, isOwnHook } from "./names";
+import { hookTiming, isReinsHook } from "./names";
 import { readPrompt } from "./prompts";
 import { MINIMAL_PROMPT } from "./system-prompt";
 import { notice, type RowReading, typedClaims } from "./transcript-messages";
@@ -33,7 +33,7 @@ const HOOK_OUTCOMES: Record<string, HookOutcome> = {
 type HookFields = Pick<ClaimOf<"hook">, "event" | "outcome" | "command" | "call" | "exitCode" | "durationMs">;
 
 export function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
-  if (isOwnHook(fields.command)) return [];
+  if (isReinsHook(fields.command)) return [];
   const offer = offerOf(fields, { stdout, stderr });
   const offered = "text" in offer ? digest(offer.text) : undefined;
   return [

@@ -1,5 +1,6 @@
 // The rows that hold what the user and the model said.
 
+import { apiError, interruption } from "../decisions";
 import type { Claim, ClaimOf, Signals } from "../facts";
 import type { Harness } from "../harness";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../json";
@@ -8,7 +9,7 @@ import type { TurnOrigin } from "../vocabulary";
 import { blocksOf, contentText, textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../wire/claims";
 import { imagesIn } from "../wire/images";
-import { interruption, stopFeedback } from "./aftermath";
+import { stopFeedback } from "./aftermath";
 import { userInjections } from "./injections";
 import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "./prompts";
 
@@ -107,7 +108,7 @@ function syntheticRow(row: JsonObject, message: JsonObject): RowReading {
   if (!flag(row.isApiErrorMessage))
     return { claims: [], entry: { role: "assistant", content: blocksOf(message.content) } };
   const error = preview(contentText(message.content));
-  const end = { by: "api", mechanism: "api_error", certainty: "reported", detail: error } as const;
+  const end = apiError("reported", error);
   const request = text(row.requestId);
   if (!request) return { claims: [{ type: "end", decision: end }], entry: {} };
   const ids = { request, link: text(row.requestRef) };

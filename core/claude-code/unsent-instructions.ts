@@ -5,10 +5,10 @@ import type { HarnessFile } from "../evidence";
 import { relativeTo } from "../format";
 import type { Setting } from "../harness";
 import { list, object, parseJson } from "../json";
-import { folderOf, isWithin, resolveFrom, withSlashes } from "../recorded-paths";
+import { folderOf, isWithin, withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
 import type { Session } from "../vocabulary";
-import { globsOf, importsOf, matchesGlob } from "./instruction-files";
+import { globsOf, importsFile, matchesGlob } from "./instruction-files";
 
 const MAX_IMPORT_DEPTH = 4;
 const LOADED_BY_NAME = /^(CLAUDE|AGENTS)\./;
@@ -21,7 +21,7 @@ function touchedFiles({ rounds }: Session): string[] {
     .map(({ target }) => target);
 }
 
-export function ofExclusion({ path }: HarnessFile, { project, files }: Setting): string | undefined {
+export function whyExcluded({ path }: HarnessFile, { project, files }: Setting): string | undefined {
   for (const settings of files.filter(({ role }) => role === "settings")) {
     const globs = list(object(parseJson(settings.text)).claudeMdExcludes).map(String);
     const glob = globs.find(
@@ -34,15 +34,8 @@ export function ofExclusion({ path }: HarnessFile, { project, files }: Setting):
 
 /** The files that lead to it by imports, the nearest first. */
 function importersOf(file: HarnessFile, files: HarnessFile[], chain: HarnessFile[] = []): HarnessFile[] {
-  const names =
-    (other: HarnessFile) =>
-    (written: string): boolean =>
-      written.startsWith("~/")
-        ? withSlashes(file.path).endsWith(written.slice(1))
-        : resolveFrom(folderOf(other.path), written) === withSlashes(file.path);
   const importer = files.find(
-    (other) =>
-      /^(instructions|rule)$/.test(other.role) && !chain.includes(other) && importsOf(other.text).some(names(other)),
+    (other) => /^(instructions|rule)$/.test(other.role) && !chain.includes(other) && importsFile(other, file.path),
   );
   if (!importer) return chain;
   const isRoot = importer.role === "rule" || LOADED_BY_NAME.test(baseName(importer.path));
@@ -82,7 +75,7 @@ export function whyNotLoaded(file: HarnessFile, setting: Setting, session: Sessi
   const { path, role } = file;
   const folder = folderOf(path);
   const touched = touchedFiles(session);
-  const excluded = ofExclusion(file, setting);
+  const excluded = whyExcluded(file, setting);
   if (excluded || role === "rule") return excluded ?? ofRule(file, setting, touched);
   if (!LOADED_BY_NAME.test(baseName(path))) return ofImport(file, setting, session);
   const isClaudeMd = (other: HarnessFile): boolean =>

@@ -1,5 +1,6 @@
 // Whose request this is, by its headers and metadata.
 
+import { compactionStart } from "../decisions";
 import { type ExchangeMeta, header } from "../evidence";
 import type { Caller } from "../harness";
 import { type JsonObject, object, objects, parseJson, text } from "../json";
@@ -7,7 +8,7 @@ import { tagged } from "../text";
 import { MAIN_THREAD } from "../vocabulary";
 import { newMessages, textsOf } from "../wire/anthropic-messages";
 import { openAiResponses } from "../wire/openai-responses";
-import { compactionStart, isHeadless } from "./deciding";
+import { isHeadless } from "./deciding";
 import { aftermathOf } from "./sources";
 import { threadClaims } from "./threads";
 

@@ -1,9 +1,10 @@
 // Who let a call run or stopped it, and who started a turn.
 
+import { decided } from "../decisions";
 import type { Signals } from "../facts";
 import type { CallRecord, Moment, Verdict } from "../harness";
 import { text } from "../json";
-import { type Certainty, type Decider, type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../vocabulary";
+import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../vocabulary";
 import { isShell } from "./actions";
 import { hookThatSaid } from "./hooks";
 import { PATCH_TOOL, SCRIPT_TOOL } from "./names";
@@ -12,10 +13,6 @@ import { forbiddingRules } from "./rules";
 
 const NEVER_ASKED = /^(wait|update_plan|view_image|tool_search|\w+_agents?|send_message|followup_task)$/;
 const BLOCKED_BY_SYSTEM = /: (Read-only file system|Operation not permitted)\s*$/i;
-
-function decided(by: Decider, mechanism: string, certainty: Certainty, detail?: string): Decision {
-  return { by, mechanism, certainty, detail };
-}
 
 /** Telemetry names the user also where `codex exec` had nobody to ask. */
 function reported({ source, decision, isHeadless }: Signals): Decision | undefined {
@@ -117,9 +114,4 @@ export function isHeadless(originator: unknown): boolean | undefined {
 
 export function decideStart(origin: TurnOrigin): Decision {
   return origin === "host" || origin === "human" ? decided(origin, "prompt", "inferred") : UNKNOWN_DECISION;
-}
-
-export function compactionStart(trigger: unknown): Decision | undefined {
-  if (trigger === "auto") return decided("rule", "auto_compact", "reported");
-  return trigger === "manual" ? decided("human", "slash_command", "reported") : undefined;
 }

@@ -1,13 +1,13 @@
 // What the events that a hook passes on to Reins say.
 
 import { valueText } from "../actions";
+import { compactionStart } from "../decisions";
 import { digest } from "../digest";
 import { type Claim, type Reading, readings } from "../facts";
 import type { Harness } from "../harness";
 import { type JsonObject, object, text } from "../json";
 import { preview } from "../text";
 import { callClaim } from "../wire/claims";
-import { compactionStart } from "./deciding";
 import { CODEX, PATCH_TOOL, SHELL_TOOL } from "./names";
 import { readResult } from "./results";
 import { threadClaims } from "./threads";

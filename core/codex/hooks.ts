@@ -1,7 +1,7 @@
 // Codex does not say which hook wrote a text. Its hooks.json has the shape of Claude Code's settings.
 
 import type { HarnessFile } from "../evidence";
-import { definitionSource, hookDefinitions } from "../hook-definitions";
+import { definitionSource, hookDefinitions, hookHolds } from "../hook-definitions";
 import { lineAt } from "../markdown-file";
 import type { Source } from "../vocabulary";
 
@@ -18,11 +18,7 @@ export function hookThatSaid(
     .split(/\n|\. Command: /, 1)
     .join()
     .slice(0, TELLING_CHARS);
-  const writers = hookDefinitions(files).filter(
-    (hook) =>
-      (!event || hook.event === event) &&
-      [hook.command, ...hook.scripts.map(({ text }) => text)].some((text) => text.includes(words)),
-  );
+  const writers = hookDefinitions(files).filter((hook) => (!event || hook.event === event) && hookHolds(hook, words));
   const [hook] = writers;
   if (!hook || words === "" || writers.some(({ command }) => command !== hook.command)) return undefined;
   const definition = definitionSource(hook);

@@ -1,6 +1,6 @@
 // Completes the facts of a session from one another, thread by thread.
 
-import { firstOf, groupBy, indexAtTime } from "../collections";
+import { extended, firstOf, groupBy, indexAtTime } from "../collections";
 import { type Fact, type FactOf, factsOf, type RequestIds } from "../facts";
 import { text } from "../json";
 import { MAIN_THREAD, type TurnOrigin } from "../vocabulary";
@@ -12,13 +12,13 @@ import { telemetryRounds } from "./telemetry-rounds";
 const nameOf = ({ keptAs, session }: Fact): string => keptAs ?? session;
 const byTime = (a: Fact, b: Fact): number => (a.at ?? 0) - (b.at ?? 0);
 
-/** Copies, which the steps that follow may change. */
+/** Copies: the given facts are shared, and the steps that follow complete these in place. */
 function withThreads(facts: Fact[]): Fact[] {
   const headings = factsOf(facts, "session").filter(({ signals }) => signals?.thread);
   const threads = new Map(headings.reverse().map((fact) => [nameOf(fact), text(fact.signals?.thread)]));
   return facts.map((fact) => {
     const thread = threads.get(nameOf(fact)) ?? nameOf(fact);
-    return { ...fact, thread: thread === fact.session ? MAIN_THREAD : thread };
+    return extended(fact, { thread: thread === fact.session ? MAIN_THREAD : thread });
   });
 }
 
@@ -107,9 +107,7 @@ function completeSession(facts: Fact[]): void {
 
 export function relate(given: Fact[]): Fact[] {
   const isTimed = factsOf(given, "request").some(({ facet }) => facet === COMPLETED);
-  // What follows completes facts in place, and the given ones are shared.
-  const copies = given.map((fact) => Object.assign({}, fact));
-  const threads = groupBy(withThreads(copies), ({ thread }) => thread);
+  const threads = groupBy(withThreads(given), ({ thread }) => thread);
   const facts = [...threads.values()].flatMap((own) => relateThread(own, isTimed));
   completeSession(facts);
   // A prompt whose text telemetry withholds cannot be matched with another channel's.

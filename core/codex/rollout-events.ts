@@ -1,5 +1,6 @@
 // The rows of a rollout that tell what Codex did. Newer versions write `item_completed` where older ones had an event each.
 
+import { apiError, interruption } from "../decisions";
 import type { Claim } from "../facts";
 import type { Harness } from "../harness";
 import { type JsonObject, list, number, object, objects, parseJson, text } from "../json";
@@ -13,7 +14,6 @@ import { commandText } from "./actions";
 import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "./names";
 import { patchOf } from "./patches";
 import { commandOutput, readResult, resultClaim } from "./results";
-import { interruption } from "./sources";
 import { usageOf } from "./usage";
 
 /** A count of tokens with no id, which may repeat the one before. Its `link` is the thread's running total. */
@@ -81,7 +81,7 @@ function endClaims(decision: Decision | undefined): Claim[] {
 
 function failure(message: string): Decision {
   const detail = preview(errorText(object(parseJson(message))) ?? message);
-  return { by: "api", mechanism: "api_error", certainty: "reported", detail };
+  return apiError("reported", detail);
 }
 
 export function eventClaims(harness: Harness, event: JsonObject): Claim[] {

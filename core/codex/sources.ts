@@ -1,9 +1,10 @@
 // Where each text of a request came from: by Codex's own label, or by its markers where the label is left out.
 
+import { interruption } from "../decisions";
 import type { Claim, Prompt } from "../facts";
 import type { TextPiece } from "../harness";
 import { preview } from "../text";
-import type { Certainty, Decision, SourceKind } from "../vocabulary";
+import type { SourceKind } from "../vocabulary";
 
 export const BASE_LABEL = "model.base_instructions";
 export const HOOK_LABEL = "hooks.additional_context";
@@ -55,10 +56,6 @@ export function findPrompt(texts: string[]): (Prompt & { text: string }) | undef
     !/^<\/?image\b/.test(text) && !KNOWN.some(([, , , marker]) => marker?.test(text));
   const text = texts.findLast(isTyped);
   return text === undefined ? undefined : { text, preview: preview(text), origin: "unknown" };
-}
-
-export function interruption(certainty: Certainty): Decision {
-  return { by: "human", mechanism: "interrupt", certainty, detail: "The user interrupted." };
 }
 
 /** What a text that follows a response says of how that response fared. */

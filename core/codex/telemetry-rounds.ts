@@ -1,5 +1,6 @@
 // Telemetry logs the sending of a request and the end of its response apart, with nothing but their order to join them.
 
+import { apiError } from "../decisions";
 import { type Fact, type FactOf, factsOf } from "../facts";
 import { COMPLETED, SENT } from "./telemetry";
 
@@ -17,9 +18,7 @@ export function telemetryRounds(own: Fact[], isTimed: boolean): Request[] {
     if (fact.facet === SENT) {
       if (!fact.error || isProxied) return [];
       const retried = after && !prompts.some(({ at = 0 }) => at > (fact.at ?? 0) && at <= (after.at ?? 0));
-      return [
-        { ...fact, retried, end: { by: "api", mechanism: "api_error", certainty: "inferred", detail: fact.error } },
-      ];
+      return [{ ...fact, retried, end: apiError("inferred", fact.error) }];
     }
     if (fact.facet !== COMPLETED && (isTimed || fact.usage?.output === 0)) return [];
     return [{ ...fact, facet: COMPLETED, startedAt: before?.facet === SENT ? before.startedAt : undefined }];

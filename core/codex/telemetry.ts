@@ -17,7 +17,7 @@ import { usageOf } from "./usage";
 export const SENT = "sent";
 export const COMPLETED = "completed";
 /** A response with no time to its first token: a warm-up, or any response of an older version. */
-export const UNTIMED = "untimed";
+const UNTIMED = "untimed";
 
 function requestClaims(event: string, fields: JsonObject, at: number, link: string): Claim[] {
   const request = { type: "request", ids: { link }, model: text(fields.model), endedAt: at } as const;

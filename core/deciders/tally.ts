@@ -5,7 +5,7 @@ import { formatDuration, plural } from "../format";
 import type { Step } from "../timeline";
 import type { Decider, Decision, Mark, Session } from "../vocabulary";
 
-export const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api", "unknown"];
+const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api", "unknown"];
 
 export function decisionsOf(step: Step): Decision[] {
   if (step.kind === "thread") return [step.thread.start];

@@ -1,5 +1,6 @@
 // What one event of a session's log says by itself. replay.ts supplies what depends on the events before it.
 
+import { apiError, decided, interruption } from "../decisions";
 import type { Claim, Signals } from "../facts";
 import type { Harness } from "../harness";
 import { flag, type JsonObject, number, object, objects, parseJson, text } from "../json";
@@ -31,18 +32,14 @@ const TITLE_RANKS = new Map<unknown, number>([
 ]);
 
 function endOf({ kind, reason, error }: JsonObject): Decision | undefined {
-  const reported = (by: Decision["by"], mechanism: string, detail: string | undefined): Decision => ({
-    by,
-    mechanism,
-    certainty: "reported",
-    detail,
-  });
+  const reported = (by: Decision["by"], mechanism: string, detail: string | undefined): Decision =>
+    decided(by, mechanism, "reported", detail);
   const cause = kind === "aborted" ? object(reason) : {};
   if (kind === "completed") return undefined;
-  if (kind === "error") return reported("api", "api_error", text(object(error).message));
+  if (kind === "error") return apiError("reported", text(object(error).message));
   if (kind === "max-tokens") return reported("api", "max_tokens", "The response reached its limit of tokens.");
   if (kind === "blocked") return reported("rule", "plugin", "A plugin or hook refused the next step.");
-  if (cause.kind === "user") return reported("human", "interrupt", "The user interrupted.");
+  if (cause.kind === "user") return interruption("reported");
   if (cause.kind === "hook") return reported("rule", "hook", text(cause.reason));
   if (cause.kind === "parent") return reported("model", "parent_agent", "The agent that started it stopped it.");
   return { ...UNKNOWN_DECISION, detail: `The client gives the turn as ${text(kind) ?? "ended"}, and no cause.` };

@@ -2,7 +2,7 @@
 
 const LOG_NAME = /(?:^|[\\/])session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/;
 
-export function generationOf(path: string): number | undefined {
+function generationOf(path: string): number | undefined {
   const match = path.match(LOG_NAME);
   return match ? Number(match[1] ?? 0) : undefined;
 }

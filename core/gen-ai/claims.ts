@@ -1,5 +1,6 @@
 // What an operation says, as facts.
 
+import { apiError } from "../decisions";
 import { digest } from "../digest";
 import type { TelemetryRecord } from "../evidence";
 import type { Claim } from "../facts";
@@ -57,7 +58,7 @@ function modelClaims(call: ModelCall, record: TelemetryRecord, name: string, har
       answered: error === undefined && record.endedAt !== undefined,
       stopReason: stop === "end_turn" && output?.some(({ type }) => type === "tool_use") ? "tool_use" : stop,
       error,
-      end: error ? { by: "api", mechanism: "api_error", certainty: "inferred", detail: error } : undefined,
+      end: error ? apiError("inferred", error) : undefined,
       ...(body && { body: "redacted", lacks: LACKS, content: { ...sent?.fields.content, body: JSON.stringify(body) } }),
     },
     ...responseClaims(output, { ids, quality: 2, whole: true }, harness),

@@ -1,6 +1,6 @@
 // Finds two records of one model call, where they need share neither an id nor a clock.
 
-import { append, groupBy, maxBy } from "../collections";
+import { append, groupBy, maxBy, median } from "../collections";
 import { type Fact, type FactOf, factsOf } from "../facts";
 import { usageMarks } from "../ties";
 
@@ -19,10 +19,9 @@ const MIN_SKEW_MS = 250;
 const endOf = ({ endedAt, at = 0 }: Request): number => endedAt ?? at;
 
 function skewOf(twins: Map<Request, Request>): number {
-  const gaps = [...twins].map(([one, other]) => endOf(one) - endOf(other)).sort((a, b) => a - b);
-  const median = gaps[(gaps.length - 1) >> 1] ?? 0;
+  const gap = median([...twins].map(([one, other]) => endOf(one) - endOf(other))) ?? 0;
   const areNested = [...twins].every(([one, other]) => (one.at ?? 0) <= endOf(other) && endOf(other) <= endOf(one));
-  return areNested || Math.abs(median) < MIN_SKEW_MS ? 0 : median;
+  return areNested || Math.abs(gap) < MIN_SKEW_MS ? 0 : gap;
 }
 
 /** Both lists are in order of time. */

@@ -8,7 +8,7 @@ export type Span = FactOf<"span">;
 /** A span's start is read from a coarser clock than its length. */
 const SLACK_MS = 2;
 
-export function isWithin({ at = 0, endedAt }: Span, outer: Span): boolean {
+function isWithin({ at = 0, endedAt }: Span, outer: Span): boolean {
   return at >= (outer.at ?? 0) - SLACK_MS && endedAt <= outer.endedAt + SLACK_MS;
 }
 

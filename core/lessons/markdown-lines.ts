@@ -2,7 +2,7 @@
 
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
-import { bodyStart } from "../markdown-file";
+import { blankFrontMatter } from "../markdown-file";
 
 export interface MarkdownLine {
   kind: "heading" | "prose" | "code";
@@ -16,9 +16,7 @@ export interface MarkdownLine {
 const INLINE = ["attention", "autolink", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd"];
 
 export function markdownLines(source: string): MarkdownLine[] {
-  const whole = source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const start = bodyStart(whole);
-  const body = whole.slice(0, start).replace(/[^\n]/g, "") + whole.slice(start);
+  const body = blankFrontMatter(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
   const lines = body.split("\n");
   const found: MarkdownLine[] = [];
   visit(fromMarkdown(body, { extensions: [{ disable: { null: INLINE } }] }), (node) => {

@@ -2,6 +2,7 @@
 
 import stripAnsi from "strip-ansi";
 import { once } from "../collections";
+import { succeeded } from "../describe";
 import type { LoadFact } from "../facts";
 import { callDetail } from "../inspect/detail";
 import { memo, remembered } from "../memo";
@@ -12,7 +13,7 @@ import { type LintRule, patternsOf } from "./lint-rules";
 import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
 import type { Pitfall } from "./pitfalls";
 import type { ProjectLessons, Sourced } from "./project-lessons";
-import { actionOf, changeOf, type Step, stepsOf, succeeded } from "./steps";
+import { actionOf, changeOf, type Step, stepsOf } from "./steps";
 import type { TriggerKind } from "./triggers";
 
 /** A call that broke a rule or set off a trigger, with the first few lines that did. */

@@ -1,6 +1,7 @@
 // A session's tool calls in order, each knowing the calls on the same file before it. Texts are loaded only on demand.
 
 import { sum } from "../collections";
+import { succeeded } from "../describe";
 import { digest } from "../digest";
 import { type LoadFact, loadAs } from "../facts";
 import { harnessNamed } from "../harnesses";
@@ -30,10 +31,6 @@ const knownFiles = memo<KnownFile>({
 
 export function actionOf(call: ToolCall, load: LoadFact): Action | undefined {
   return callDetail({ ...call, refs: { input: call.refs.input } }, load).action;
-}
-
-export function succeeded({ outcome, failed }: ToolCall): boolean {
-  return outcome === "ran" && !failed;
 }
 
 export function pathWithin(project: string | null, path: string): string | undefined {

@@ -1,7 +1,7 @@
-import { indexAtTime } from "../../collections";
+import { indexAtTime, splitWhere } from "../../collections";
 import type { Detector } from "../detector";
 import { callEvidence, callName, distinctCalls, loopAlert } from "./report";
-import { type Series, splitWhere } from "./series";
+import type { Series } from "./series";
 import { type Move, type Stint, stintsOf } from "./stints";
 
 /** After this many rounds it is fair to look at something again. */

@@ -1,6 +1,6 @@
 // Turns a series into an alert. Texts are read only here, once a loop has been found.
 
-import { indexAtTime, sum } from "../../collections";
+import { indexAtTime, sum, uniqueBy } from "../../collections";
 import { digest } from "../../digest";
 import { loadAs } from "../../facts";
 import { relativeTo, shortTarget, shortTool } from "../../format";
@@ -104,8 +104,7 @@ export function resultEvidence({ load }: Activity, { call, failed }: Step, label
 
 /** The first of each different call. */
 export function distinctCalls<Item extends Step>(steps: Item[]): Item[] {
-  const seen = new Set<string>();
-  return steps.filter(({ input }) => !seen.has(input.digest) && seen.add(input.digest));
+  return uniqueBy(steps, ({ input }) => input.digest);
 }
 
 /** All that the model said in a round, without its thinking. */

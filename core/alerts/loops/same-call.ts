@@ -1,6 +1,7 @@
+import { splitWhere } from "../../collections";
 import type { Detector } from "../detector";
 import { callEvidence, callName, loopAlert, resultEvidence } from "./report";
-import { seriesIn, splitWhere } from "./series";
+import { seriesIn } from "./series";
 import { stintsOf } from "./stints";
 
 export const sameCall: Detector<"times"> = {

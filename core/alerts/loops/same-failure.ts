@@ -1,8 +1,8 @@
-import { groupBy } from "../../collections";
+import { groupBy, splitWhere } from "../../collections";
 import { plural } from "../../format";
 import type { Detector } from "../detector";
 import { callEvidence, callName, fileName, loopAlert, movesDuring, resultEvidence } from "./report";
-import { learnedBetween, seriesIn, splitWhere } from "./series";
+import { learnedBetween, seriesIn } from "./series";
 import { type Move, type Stint, stintsOf } from "./stints";
 
 /** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */

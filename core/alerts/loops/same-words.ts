@@ -1,8 +1,9 @@
+import { splitWhere } from "../../collections";
 import { preview } from "../../text";
 import type { Detector } from "../detector";
 import { plainText, steadyText } from "./prints/steady-text";
 import { EXCERPT, loopAlert, saidIn } from "./report";
-import { seriesIn, splitWhere } from "./series";
+import { seriesIn } from "./series";
 import { type Beat, stintsOf } from "./stints";
 
 /** Runs of rounds with the same key. A round with none ends a run. */

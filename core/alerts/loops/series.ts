@@ -1,5 +1,6 @@
 // Counts how often one thing comes back. It only looks backwards, so what it has raised stays raised as a session grows.
 
+import { splitWhere } from "../../collections";
 import type { Moment } from "./stints";
 
 /** A loop as far as it has got. */
@@ -24,18 +25,6 @@ const STANDARD_GAP = 15;
 
 export function learnedBetween(previous: Moment, next: Moment & { isNews?: boolean }): boolean {
   return next.news - Number(next.isNews ?? false) > previous.news;
-}
-
-/** Splits a list between the neighbours that are `apart`. */
-export function splitWhere<Item>(items: Item[], apart: (previous: Item, next: Item) => boolean): Item[][] {
-  const parts: Item[][] = [];
-  for (const item of items) {
-    const part = parts.at(-1);
-    const previous = part?.at(-1);
-    if (part && previous !== undefined && !apart(previous, item)) part.push(item);
-    else parts.push([item]);
-  }
-  return parts;
 }
 
 function raise<Item extends Moment>(items: Item[], patience: Patience<Item>): Series<Item>[] {

@@ -1,6 +1,7 @@
 // A stint is what one thread does between two words from a person. No loop reaches beyond its stint.
 
 import { groupBy } from "../../collections";
+import { remembered } from "../../memo";
 import { MAIN_THREAD, type Round, type Session } from "../../vocabulary";
 import type { Activity } from "../detector";
 import { type Step, stepReader } from "./steps";
@@ -137,7 +138,5 @@ const known = new WeakMap<Activity, Stint[]>();
 
 /** Worked out once for all the detectors. */
 export function stintsOf(activity: Activity): Stint[] {
-  const stints = known.get(activity) ?? readStints(activity);
-  known.set(activity, stints);
-  return stints;
+  return remembered(known, activity, () => readStints(activity));
 }

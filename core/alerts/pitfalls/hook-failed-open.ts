@@ -1,3 +1,4 @@
+import { hookBroke } from "../../describe";
 import { hookOutput } from "../../inspect/detail";
 import { preview } from "../../text";
 import type { HookRun } from "../../vocabulary";
@@ -25,11 +26,7 @@ export const hookFailedOpen: Detector<never> = {
   description: "A hook crashed, was missing, exited with 1 or timed out, and the agent went on as if it had passed.",
   thresholds: {},
   detect(activity) {
-    // An interruption cancels the hooks that are running, which is logged like a timeout.
-    const broken = runsByHook(
-      activity,
-      ({ run, round }) => run.outcome === "failed" || (run.outcome === "timed_out" && round.end?.by !== "human"),
-    );
+    const broken = runsByHook(activity, ({ run, round }) => hookBroke(run, round.end));
     return [...broken].flatMap(([key, runs]) => {
       const [first] = runs;
       if (!first) return [];

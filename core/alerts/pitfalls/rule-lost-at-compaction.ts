@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../collections";
 import { compareRounds } from "../../context/changes";
 import { gistOf } from "../../context/passages";
 import { pieceKey } from "../../context/stretches";
@@ -48,6 +49,6 @@ export const ruleLostAtCompaction: Detector<never> = {
           [previous, round].every(({ fidelity }) => fidelity !== "partial"),
       )
       .flatMap((pair) => remembered(activity, pair, () => lostIn(activity, ...pair)));
-    return found.filter(({ key }, index) => found.findIndex((other) => other.key === key) === index);
+    return uniqueBy(found, ({ key }) => key);
   },
 };

@@ -35,9 +35,7 @@ function findRecurrences({ session, load, setting }: Activity): Recurrence[] {
 }
 
 export function recurrencesIn(activity: Activity): Recurrence[] {
-  const recurrences = found.get(activity) ?? findRecurrences(activity);
-  found.set(activity, recurrences);
-  return recurrences;
+  return remembered(found, activity, () => findRecurrences(activity));
 }
 
 /** Single lines, as a file that was read has numbers between its lines. A title alone teaches nothing. */

@@ -1,7 +1,7 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
 import type { CallRecord, Moment, Verdict } from "../../harness";
-import { definitionSource, type HookDefinition, hooksAt, matchesTool } from "../../hook-definitions";
+import { definitionSource, type HookDefinition, hookHolds, hooksAt, matchesTool } from "../../hook-definitions";
 import { text } from "../../json";
 import type { Decision } from "../../vocabulary";
 import { evaluate, readPermissions } from "../permissions";
@@ -12,10 +12,6 @@ import { LATER_FILES } from "./by-rules";
 const TELLING_CHARS = 30;
 /** A shorter one, such as "Blocked", may stand in any script. */
 const MIN_TELLING_CHARS = 12;
-
-function holds({ command, scripts }: HookDefinition, words: string): boolean {
-  return [command, ...scripts.map((script) => script.text)].some((source) => source.includes(words));
-}
 
 function appliesTo(hook: HookDefinition, { tool, checked }: CallRecord, { project, home }: Moment): boolean {
   if (!matchesTool(hook, tool)) return false;
@@ -60,7 +56,7 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
     };
   }
   const words = reason.trim().split("\n", 1).join().slice(0, TELLING_CHARS);
-  const writers = words.length < MIN_TELLING_CHARS ? [] : possible.filter((hook) => holds(hook, words));
+  const writers = words.length < MIN_TELLING_CHARS ? [] : possible.filter((hook) => hookHolds(hook, words));
   const candidates = writers.length > 0 ? writers : possible;
   const [only, ...others] = candidates;
   // A program's callbacks are hooks too, and are in no file.

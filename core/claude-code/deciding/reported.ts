@@ -2,9 +2,11 @@
 // "permission-rule" a rule, and "user_permanent" is also a rule that someone once saved.
 
 import { extended } from "../../collections";
+import { decided } from "../../decisions";
 import type { Signals } from "../../facts";
 import type { CallRecord, Verdict } from "../../harness";
-import { type Certainty, type Decider, type Decision, UNKNOWN_DECISION } from "../../vocabulary";
+import { type Certainty, type Decision, UNKNOWN_DECISION } from "../../vocabulary";
+import { changesFiles } from "../names";
 import { isHosted } from "../prompts";
 import { inLayer } from "./layers";
 import { REFUSALS, type Refusal, refusalIn } from "./refusals";
@@ -26,10 +28,6 @@ const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
 const DENIED_SUBAGENT = /^Agent type '[^']*' has been denied by permission rule/;
 /** From this version on, a refusal is marked as coming before the run. */
 const MARKS_EARLY_REFUSALS = "2.1.328";
-
-function decided(by: Decider, mechanism: string, certainty: Certainty, detail: string): Decision {
-  return { by, mechanism, certainty, detail };
-}
 
 /** The client reports an answer to its prompt, but not whether a person gave it or the program that embeds it. */
 function answerer({ entrypoint, headless }: Signals): { isHost: boolean; certainty: Certainty } {
@@ -117,7 +115,7 @@ function wasStoppedRunning({ denialKind, complete, refusedEarly, version, decisi
 }
 
 function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: CallRecord): Verdict {
-  const signals: Signals = extended(given, { edits: /Edit$|^Write$/.test(tool) });
+  const signals: Signals = extended(given, { edits: changesFiles(tool) });
   const worded = refusalIn(errorHead);
   // The client reports such a call as allowed, and only then looks for a rule against the subagent.
   if (DENIED_SUBAGENT.test(errorHead)) return refused(REFUSALS.rule, "reported");

@@ -4,6 +4,7 @@ import { LRUCache } from "lru-cache";
 import { digest } from "../../digest";
 import type { CallRecord, Moment } from "../../harness";
 import { text } from "../../json";
+import { remembered } from "../../memo";
 import { type Evaluation, evaluate, type Layer, type Permissions, type Problem, readPermissions } from "../permissions";
 
 const byMoment = new WeakMap<Moment, Rulebook>();
@@ -21,19 +22,12 @@ export class Rulebook {
   ) {}
 
   static at(moment: Moment): Rulebook {
-    const known = byMoment.get(moment);
-    if (known) return known;
-    const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
-    const key = digest(JSON.stringify(files.map(({ path, scope, text }) => [path, scope, text])));
-    const book =
-      byText.get(key) ??
-      new Rulebook(
-        readPermissions(files),
-        files.some(({ role }) => role === "settings"),
-      );
-    byText.set(key, book);
-    byMoment.set(moment, book);
-    return book;
+    return remembered(byMoment, moment, () => {
+      const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
+      const key = digest(JSON.stringify(files.map(({ path, scope, text }) => [path, scope, text])));
+      const hasFiles = files.some(({ role }) => role === "settings");
+      return remembered(byText, key, () => new Rulebook(readPermissions(files), hasFiles));
+    });
   }
 
   get problems(): Problem[] {
@@ -66,8 +60,6 @@ export class Rulebook {
             ),
           }
         : permissions;
-    const result = this.results.get(key) ?? evaluate(tool, checked, chosen(), place);
-    this.results.set(key, result);
-    return result;
+    return remembered(this.results, key, () => evaluate(tool, checked, chosen(), place));
   }
 }

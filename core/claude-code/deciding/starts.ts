@@ -1,4 +1,4 @@
-// Who started a turn or a compaction.
+// Who started a turn.
 
 import type { Signals } from "../../facts";
 import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../../vocabulary";
@@ -11,9 +11,4 @@ export function decideStart(origin: TurnOrigin, { entrypoint, headless, originRe
   if (origin === "command") return { by: isHost ? "host" : "human", mechanism: "slash_command", certainty };
   if (origin === "unknown" && !entrypoint && !isHost) return UNKNOWN_DECISION;
   return { by: isHost ? "host" : "human", mechanism: "prompt", certainty };
-}
-
-export function compactionStart(trigger: unknown): Decision | undefined {
-  if (trigger === "auto") return { by: "rule", mechanism: "auto_compact", certainty: "reported" };
-  return trigger === "manual" ? { by: "human", mechanism: "slash_command", certainty: "reported" } : undefined;
 }

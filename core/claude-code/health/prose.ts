@@ -2,7 +2,7 @@
 // large harness, and all that is wanted here is to leave out front matter, comments and fenced code.
 
 import { LRUCache } from "lru-cache";
-import { blankComments, bodyStart } from "../../markdown-file";
+import { blankComments, blankFrontMatter } from "../../markdown-file";
 import { remembered } from "../../memo";
 
 export interface ProseLine {
@@ -25,9 +25,7 @@ export function withoutBullet(text: string): string {
 }
 
 function read(source: string): ProseLine[] {
-  const whole = source.replace(/^\ufeff/, "");
-  const start = bodyStart(whole);
-  const body = whole.slice(0, start).replace(/[^\n]/g, "") + whole.slice(start);
+  const body = blankFrontMatter(source.replace(/^\ufeff/, ""));
   const lines = (body.includes("<!--") ? blankComments(body).replaceAll("\0", "") : body).split(/\r?\n/);
   const found: ProseLine[] = [];
   let [fence, headings]: [string, string[]] = ["", []];

@@ -53,7 +53,7 @@ export function isInWorkingDirectory(path: string, situation: Situation): boolea
   return workingDirectories(situation).some((folder) => isAtOrUnder(folder, path));
 }
 
-export function isProtected(path: string): boolean {
+function isProtected(path: string): boolean {
   return PROTECTED_FOLDER.test(path) || PROTECTED_FILES.has(path.slice(path.lastIndexOf("/") + 1).toLowerCase());
 }
 

@@ -49,6 +49,11 @@ export function restriction(matches: Match[]): Finding | undefined {
   return byRule(matches, "deny") ?? byRule(matches, "ask");
 }
 
+/** A deny or an ask rule settled it. */
+export function isRestricted({ verdict, by }: Finding): boolean {
+  return by === "rule" && verdict !== "allow";
+}
+
 const STRICTEST_FIRST = ["deny", "ask rule", "unknown", "ask guard", "ask", "allow rule", "allow mode", "allow"];
 
 function rank({ verdict, by }: Finding): number {

@@ -8,6 +8,7 @@ import {
   byRule,
   type Evaluation,
   type Finding,
+  isRestricted,
   type Match,
   type Place,
   restriction,
@@ -21,14 +22,8 @@ import { checkShell, commandMatches } from "./shell";
 import { checkTool, toolMatches } from "./tools";
 
 export { COMMAND_LINE, INLINE_SETTINGS } from "../names";
-export type { Evaluation, Place } from "./finding";
-export {
-  type Layer,
-  type PermissionRule,
-  type Permissions,
-  type Problem,
-  readPermissions,
-} from "./rules";
+export { type Evaluation, isRestricted, type Place } from "./finding";
+export { denying, type Layer, type PermissionRule, type Permissions, type Problem, readPermissions } from "./rules";
 
 const READERS = ["Read", "Grep", "Glob", "LS", "NotebookRead"];
 const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
@@ -52,7 +47,7 @@ function check(tool: string, input: unknown, situation: Situation): Finding {
   const subject = isObject(input) ? checkSubject(tool, input, situation) : unknown(NO_INPUT);
   const restricted = restriction(wide);
   if (restricted) return restricted.verdict === "deny" ? restricted : strictest([subject, restricted]);
-  if (subject.by === "rule" && subject.verdict !== "allow") return subject;
+  if (isRestricted(subject)) return subject;
   if (subject.verdict === "unknown") return subject;
   if (situation.mode === "bypassPermissions") return ALLOWED_BY_MODE;
   if (subject.by === "guard" || (subject.by === "mode" && subject.verdict === "ask")) return subject;

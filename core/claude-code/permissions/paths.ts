@@ -1,6 +1,7 @@
 // Paths in rules, which are written as in .gitignore.
 
 import ignore, { type Ignore } from "ignore";
+import { remembered } from "../../memo";
 import { resolveFrom, withSlashes } from "../../recorded-paths";
 import type { Situation } from "./finding";
 import type { PermissionRule } from "./rules";
@@ -43,8 +44,7 @@ function asIgnored(pattern: string, { behavior }: PermissionRule): string {
 
 export function fitsPath(rule: PermissionRule, path: string, situation: Situation): boolean {
   const [starts, pattern] = anchored(rule, situation);
-  const matcher = compiled.get(rule) ?? ignore({ allowRelativePaths: true }).add(asIgnored(pattern, rule));
-  compiled.set(rule, matcher);
+  const matcher = remembered(compiled, rule, () => ignore({ allowRelativePaths: true }).add(asIgnored(pattern, rule)));
   return starts
     .map((start) => rulePath(start, situation))
     .some((root) => path.startsWith(`${root}/`) && matcher.ignores(path.slice(root.length + 1)));

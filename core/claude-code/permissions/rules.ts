@@ -116,3 +116,9 @@ export function readPermissions(files: HarnessFile[]): Permissions {
     directories: sections.flatMap((section) => list(section.additionalDirectories).flatMap((one) => text(one) ?? [])),
   };
 }
+
+/** As if the project's settings held these deny rules and nothing else. */
+export function denying(rules: string[]): Permissions {
+  const text = JSON.stringify({ permissions: { deny: rules } });
+  return readPermissions([{ role: "settings", scope: "project", path: "settings.json", text }]);
+}

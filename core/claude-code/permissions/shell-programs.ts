@@ -77,7 +77,7 @@ export function printsLines([name, flag, script = "", ...files]: string[]): bool
 }
 
 /** The files that a command of a known program reads or writes. */
-export function filesNamed(words: Word[]): { reads: Word[]; writes: Word[] } {
+export function filesTouched(words: Word[]): { reads: Word[]; writes: Word[] } {
   const [name = "", ...args] = words.map(({ value }) => value);
   const operands = words.slice(1).filter(({ value }) => !value.startsWith("-"));
   const firstOption = args.findIndex((arg) => arg.startsWith("-"));

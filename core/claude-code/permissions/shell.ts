@@ -9,6 +9,7 @@ import {
   type Finding,
   guard,
   HARMLESS,
+  isRestricted,
   type Match,
   restriction,
   type Situation,
@@ -19,7 +20,7 @@ import { isAtOrUnder, rulePath } from "./paths";
 import { isReadOnly } from "./read-only";
 import type { PermissionRule } from "./rules";
 import { hasGlob, isLiteral, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
-import { FILE_EDITORS, filesNamed, HARMLESS_VARIABLES, launched, needsExactRule, unwrapped } from "./shell-programs";
+import { FILE_EDITORS, filesTouched, HARMLESS_VARIABLES, launched, needsExactRule, unwrapped } from "./shell-programs";
 import { fitsCommand, isExact } from "./wildcards";
 
 /** The client does not take a longer command apart. */
@@ -113,7 +114,7 @@ function checkPart(part: ShellPart, line: ShellLine, rules: PermissionRule[], si
   // A file that may be touched does not allow the command that touches it.
   const blocking = line.isOpaque
     ? []
-    : checkFiles(filesNamed(words), situation).filter(({ verdict }) => verdict !== "allow");
+    : checkFiles(filesTouched(words), situation).filter(({ verdict }) => verdict !== "allow");
   // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a wildcard.
   const spellsOut = ({ pattern = "" }: Match): boolean => isExact(pattern) || pattern === `${spelt(words)}:*`;
   const restricted = restriction(matches.filter(spellsOut)) ?? restriction(matches);
@@ -134,12 +135,8 @@ function afterCd({ parts, writes }: ShellLine, situation: Situation): Finding[] 
     ([name, target]) => name?.value === "cd" && rulePath(target?.value ?? "~", situation) !== here,
   );
   const isRisky =
-    writes.length > 0 || commands.some((words) => words[0]?.value === "git" || filesNamed(words).writes.length > 0);
+    writes.length > 0 || commands.some((words) => words[0]?.value === "git" || filesTouched(words).writes.length > 0);
   return moves && isRisky ? [guard("It changes folder, then writes or runs git.")] : [];
-}
-
-function isRestricted({ verdict, by }: Finding): boolean {
-  return by === "rule" && verdict !== "allow";
 }
 
 export function checkShell(command: string, situation: Situation): Finding {

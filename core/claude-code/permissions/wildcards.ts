@@ -1,5 +1,5 @@
 /** Whether the text is these pieces with anything between them. It never backtracks, whatever a rule holds. */
-export function fitsPieces(pieces: string[], text: string): boolean {
+function fitsPieces(pieces: string[], text: string): boolean {
   const [first = "", ...middle] = pieces;
   const last = middle.pop();
   if (last === undefined) return text === first;

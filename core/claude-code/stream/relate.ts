@@ -1,6 +1,6 @@
 // A stream's rows name no parent, most have no time, and its prompts are left out. Their order makes up for that.
 
-import { compareText, firstOf, groupBy } from "../../collections";
+import { compareText, firstOf, groupBy, splitWhere, uniqueBy } from "../../collections";
 import { type Fact, type FactOf, factsOf, type Signals } from "../../facts";
 import { MAIN_THREAD } from "../../vocabulary";
 import { STREAM_KEY } from "./rows";
@@ -61,21 +61,19 @@ function rowsOf(streamed: Fact[], seen: Seen): Row[] {
   const files = [...groupBy(rows, ({ hints }) => `${hints.file}`)]
     .sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b))
     .map(([, own]) => own.sort((a, b) => a.line - b.line));
-  const taken = new Set<unknown>();
-  const isNew = ({ hints }: Row): boolean => !taken.has(hints.id) && !!taken.add(hints.id);
-  return files.flatMap((own) => dated(own, seen).filter(isNew));
+  return uniqueBy(
+    files.flatMap((own) => dated(own, seen)),
+    ({ hints }) => hints.id,
+  );
 }
 
 /** Each stretch ends with one result, or with several where a turn was followed by a background task's. */
 function stretchesOf(rows: Row[]): Row[][] {
-  const stretches: Row[][] = [];
-  for (const row of rows) {
-    const last = stretches.at(-1);
-    const before = last?.at(-1)?.hints;
-    const goesOn = before?.file === row.hints.file && (before?.kind !== "result" || row.hints.kind === "result");
-    if (last && goesOn) last.push(row);
-    else stretches.push([row]);
-  }
+  const stretches = splitWhere(
+    rows,
+    ({ hints: before }, { hints }) =>
+      before.file !== hints.file || (before.kind === "result" && hints.kind !== "result"),
+  );
   return stretches.sort((a, b) => (a[0]?.at ?? 0) - (b[0]?.at ?? 0));
 }
 

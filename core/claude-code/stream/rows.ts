@@ -1,6 +1,7 @@
 // One row of `stream-json` output, or one message of the Agent SDK. Most are a transcript's rows under other names.
 // Each row's first fact holds the hints that relate.ts needs.
 
+import { interruption } from "../../decisions";
 import { digest } from "../../digest";
 import { type Claim, type Origin, type Reading, readings, type Signals } from "../../facts";
 import type { Harness } from "../../harness";
@@ -8,7 +9,6 @@ import { flag, isObject, type JsonObject, number, object, objects, text, time } 
 import { preview } from "../../text";
 import { type Decision, type HookOutcome, MAIN_THREAD } from "../../vocabulary";
 import { readUsage } from "../../wire/anthropic-messages";
-import { interruption } from "../aftermath";
 import { effectsOf } from "../hook-effects";
 import { CLAUDE_CODE } from "../names";
 import { chainClaims } from "../transcript";

@@ -12,7 +12,7 @@ export type BareChange = Omit<Change, "before" | "after">;
 /** Of each kind. */
 const MAX_CHANGES = 30;
 
-export function differences(before: Map<string, string>, after: Map<string, string>): Change["changed"] {
+function differences(before: Map<string, string>, after: Map<string, string>): Change["changed"] {
   return [...new Set([...after.keys(), ...before.keys()])]
     .filter((name) => before.get(name) !== after.get(name))
     .map((name) => ({ name, how: !before.has(name) ? "added" : after.has(name) ? "edited" : "removed" }));

@@ -2,6 +2,7 @@
 
 import { append, sum } from "../../collections";
 import type { SessionContexts } from "../../context/session-contexts";
+import { hookBroke } from "../../describe";
 import { digest } from "../../digest";
 import type { HarnessFile } from "../../evidence";
 import { type Fact, factsOf, loadAs } from "../../facts";
@@ -62,10 +63,7 @@ function filesOf({ session, load }: SessionContexts, facts: readonly Fact[]): Vi
 
 export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vitals {
   const { id, startedAt, counts, cost, alerts, rounds, turns, channels } = contexts.session;
-  // Interrupting the agent cancels its hooks, which is logged like a timeout.
-  const failures = [...rounds, ...turns].flatMap(({ hooks, end }) =>
-    hooks.filter(({ outcome }) => outcome === "failed" || (outcome === "timed_out" && end?.by !== "human")),
-  );
+  const failures = [...rounds, ...turns].flatMap(({ hooks, end }) => hooks.filter((run) => hookBroke(run, end)));
   const window = firstRound(contexts)?.window ?? {};
   // Before the first answer, all that a transcript leaves out is the system prompt and the tools.
   const fixed = SOURCE_KINDS.filter((kind) => isStanding(kind) || kind === "unknown");

@@ -3,7 +3,7 @@
 import { maskSecrets } from "../../credentials";
 import type { LoadFact } from "../../facts";
 import { type CallDetail, callDetail } from "../../inspect/detail";
-import { preview } from "../../text";
+import { CONTROLS, preview } from "../../text";
 import type { Alert, Session, ToolCall } from "../../vocabulary";
 
 export type Involved = ToolCall & CallDetail;
@@ -33,7 +33,5 @@ export function incidentOf(alert: Alert, session: Session, project: string, load
 
 /** Recorded text on one line, fit for a file that may be committed. */
 export function quotable(text: string, limit: number): string {
-  return preview(maskSecrets(text), limit)
-    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "")
-    .toWellFormed();
+  return preview(maskSecrets(text), limit).replace(CONTROLS, "").toWellFormed();
 }

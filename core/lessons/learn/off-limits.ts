@@ -4,6 +4,7 @@
 import { commandPurpose } from "../../alerts/loops/prints/commands";
 import { maskSecrets } from "../../credentials";
 import type { Forbidden } from "../../harness";
+import { withSlashes } from "../../recorded-paths";
 import { pathWithin } from "../steps";
 import type { Incident, Involved } from "./incident";
 
@@ -32,7 +33,7 @@ function isOrdinary(command: string): boolean {
 export function isOrdinaryCall(call: Involved): boolean {
   const { action } = call;
   if (action?.kind === "shell") return partsOf(call).every(isOrdinary);
-  return !GUARDED_FILE.test(call.target.replaceAll("\\", "/"));
+  return !GUARDED_FILE.test(withSlashes(call.target));
 }
 
 export function offLimits({ calls, project, culprit, alert }: Incident): Forbidden[] {

@@ -3,8 +3,8 @@
 import { plainText, steadyText } from "../../alerts/loops/prints/steady-text";
 import { maxBy } from "../../collections";
 import { MASK, maskSecrets } from "../../credentials";
+import { escapeRegExp } from "../../text";
 import { linesToMatch } from "../patterns";
-import { escapeRegex } from "../python-regex";
 import { pathWithin } from "../steps";
 import type { TriggerKind } from "../triggers";
 import type { Incident, Involved } from "./incident";
@@ -44,7 +44,7 @@ export function lintSign({ alert, culprit }: Incident): Sign | undefined {
   const sample = alert.evidence[0]?.text.match(BREAKPOINT)?.[0];
   if (sample === undefined) return undefined;
   const end = sample === "debugger" ? "\\s*(?:[;}]|//|$)" : sample.endsWith("(") ? "" : "\\b";
-  return { pattern: STATEMENT_START + escapeRegex(sample) + end, sample: sample.replace(/\($/, "()") };
+  return { pattern: STATEMENT_START + escapeRegExp(sample) + end, sample: sample.replace(/\($/, "()") };
 }
 
 /** The extensions of the files that the incident changed, and of their language. */
@@ -69,7 +69,7 @@ function lineSign(line: string, isLasting: (word: string) => boolean): Sign | un
   if (stretches.length === 0) return undefined;
   const space = /\s\s|[^\S ]/.test(line.trim()) ? "\\s+" : " ";
   const spell = (stretch: string): string =>
-    escapeRegex(stretch)
+    escapeRegExp(stretch)
       .replace(/(?<=[:(,])\d+/g, "\\d+")
       .replaceAll(" ", space);
   return { pattern: stretches.map(spell).join(".*"), sample: stretches.join(" … ") };

@@ -181,8 +181,3 @@ class Translation {
 export function pythonRegex(pattern: string): RegExp {
   return new Translation(pattern).toRegExp();
 }
-
-/** A Python regex that matches just this text. */
-export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

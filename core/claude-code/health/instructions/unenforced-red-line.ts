@@ -2,7 +2,7 @@ import type { HarnessFile } from "../../../evidence";
 import type { Check, Detection, Subject } from "../../../health/check";
 import { type HookDefinition, hookDefinitions, matchesTool } from "../../../hook-definitions";
 import { preview } from "../../../text";
-import { evaluate, readPermissions } from "../../permissions";
+import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { askedLinesOf, redLinesOf } from "../red-lines";
 import { unenforcedSteps } from "./required-steps";
 
@@ -36,8 +36,8 @@ function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject
   const offered = new Set<string>();
   const isOpen = (rule: string): boolean => {
     const { tool, input, words } = breachOf(rule, project);
-    const { verdict, by } = evaluate(tool, input, { ...permissions, problems: [] }, { project, home });
-    return !(by === "rule" && verdict !== "allow") && !hooks.some((hook) => mayGuard(hook, tool, words));
+    const found = evaluate(tool, input, { ...permissions, problems: [] }, { project, home });
+    return !isRestricted(found) && !hooks.some((hook) => mayGuard(hook, tool, words));
   };
   return redLines.flatMap(({ path, line, text, rules, behavior }): Detection[] => {
     const open = rules.filter((rule) => !offered.has(rule) && isOpen(rule));

@@ -5,6 +5,7 @@ import type { HarnessFile } from "../../../evidence";
 import type { Subject } from "../../../health/check";
 import { hookGroups } from "../../../hook-definitions";
 import { type JsonObject, text } from "../../../json";
+import { remembered } from "../../../memo";
 import { folderOf } from "../../../recorded-paths";
 import { type Code, codeOf } from "./code";
 import { declarationsOf } from "./declarations";
@@ -62,9 +63,7 @@ function readHooks(subject: Subject): Hook[] {
 }
 
 export function hooksOf(subject: Subject): Hook[] {
-  const hooks = bySubject.get(subject) ?? readHooks(subject);
-  bySubject.set(subject, hooks);
-  return hooks;
+  return remembered(bySubject, subject, () => readHooks(subject));
 }
 
 /** Each piece of code once, with all the hooks that run it. */

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../collections";
 import { plural } from "../../../format";
 import type { Detection } from "../../../health/check";
-import { evaluate, readPermissions } from "../../permissions";
-import { denying, redLinesIn } from "./breaches";
+import { denying, evaluate, readPermissions } from "../../permissions";
+import { redLinesIn } from "./breaches";
 import type { Answer } from "./prompt-use";
 import { across, countSessions, inSessions, recordedCheck, seenIn } from "./sightings";
 

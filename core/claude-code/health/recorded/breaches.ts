@@ -5,10 +5,12 @@ import type { SessionContexts } from "../../../context/session-contexts";
 import { maskSecrets } from "../../../credentials";
 import type { HarnessFile } from "../../../evidence";
 import type { JsonObject } from "../../../json";
+import { remembered } from "../../../memo";
 import { withSlashes } from "../../../recorded-paths";
 import { preview } from "../../../text";
 import type { Round } from "../../../vocabulary";
-import { evaluate, type Permissions, type Place, readPermissions } from "../../permissions";
+import { changesFiles } from "../../names";
+import { denying, evaluate, type Permissions, type Place } from "../../permissions";
 import { type RedLine, redLinesOf } from "../red-lines";
 import { type MadeCall, wasPrompted } from "./calls";
 import { fingerprint, type Sighting } from "./sightings";
@@ -31,22 +33,14 @@ const MAX_INPUT_CHARS = 1000;
 const known = new LRUCache<string, RedLine[]>({ max: 2000 });
 
 export function redLinesIn(files: HarnessFile[]): RedLine[] {
-  return files.flatMap((file) => {
-    const key = fingerprint(file.path, file.role, file.text);
-    const lines = known.get(key) ?? redLinesOf([file]);
-    known.set(key, lines);
-    return lines;
-  });
-}
-
-export function denying(rules: string[]): Permissions {
-  const text = JSON.stringify({ permissions: { deny: rules } });
-  return readPermissions([{ role: "settings", scope: "project", path: "settings.json", text }]);
+  return files.flatMap((file) =>
+    remembered(known, fingerprint(file.path, file.role, file.text), () => redLinesOf([file])),
+  );
 }
 
 /** Reading a file is forbidden by a Read rule only, and changing one by an Edit rule only. */
 function ruleAgainst({ tool, input, cwd }: MadeCall, permissions: Permissions, place: Place): string | undefined {
-  const rules = permissions.rules.filter((rule) => rule.tool !== "Read" || !/Edit$|^Write$/.test(tool));
+  const rules = permissions.rules.filter((rule) => rule.tool !== "Read" || !changesFiles(tool));
   const found = evaluate(tool, input, { ...permissions, rules }, { ...place, cwd });
   return found.verdict === "deny" ? found.rules[0]?.text : undefined;
 }

@@ -28,10 +28,6 @@ export function callsOf({ rounds }: Session, facts: readonly Fact[]): MadeCall[]
   );
 }
 
-export function succeeded({ outcome, failed }: ToolCall): boolean {
-  return outcome === "ran" && !failed;
-}
-
 export function wasPrompted({ decision }: ToolCall): boolean {
   return decision.by === "human" && decision.mechanism === "permission_prompt";
 }

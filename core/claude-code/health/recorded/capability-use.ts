@@ -8,6 +8,7 @@ import { object, parseJson, text } from "../../../json";
 import { baseName } from "../../../text";
 import { estimateTokens } from "../../../tokens";
 import { MAIN_THREAD, type Piece, type Session } from "../../../vocabulary";
+import { changesFiles } from "../../names";
 import type { MadeCall } from "./calls";
 
 type Entry = [key: string, text: string];
@@ -79,7 +80,7 @@ function keysOf({ tool, input = {}, target }: MadeCall): string[] {
   const folders = [...(text(input.command) ?? target).matchAll(/\.claude[\\/]skills[\\/]([^\\/]+)[\\/]/g)];
   return [
     ...serverOf(tool),
-    ...(/Edit$|^Write$/.test(tool) ? [] : folders.map(([, name]) => `skill:${name}`)),
+    ...(changesFiles(tool) ? [] : folders.map(([, name]) => `skill:${name}`)),
     ...(tool === "Skill" ? [`skill:${(text(input.skill) ?? text(input.command) ?? target).replace(/^\//, "")}`] : []),
     ...(tool === "SlashCommand" ? typedKeys(target) : []),
     ...(text(input.subagent_type) ? [`agent:${input.subagent_type}`] : []),

@@ -1,3 +1,4 @@
+import { median } from "../../../collections";
 import { formatDuration, plural } from "../../../format";
 import type { Detection } from "../../../health/check";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
@@ -10,7 +11,7 @@ const FREQUENT = /^(PreToolUse|PostTool|PermissionRequest|UserPromptSubmit)/;
 const SLOW_MS = { frequent: 2000, rare: 20_000 };
 
 function medianTime(runs: { durationMs: number }[]): number {
-  return runs.map(({ durationMs }) => durationMs).sort((a, b) => a - b)[(runs.length - 1) >> 1] ?? 0;
+  return median(runs.map(({ durationMs }) => durationMs)) ?? 0;
 }
 
 export const hookSlow = recordedCheck(

@@ -7,12 +7,12 @@ import { append, groupBy } from "../../../collections";
 import { snapshotsOf } from "../../../context/harness-files";
 import type { SessionContexts } from "../../../context/session-contexts";
 import { maskSecrets } from "../../../credentials";
+import { succeeded } from "../../../describe";
 import { type Fact, factsOf } from "../../../facts";
 import type { Moment } from "../../../harness";
 import { hookOutput } from "../../../inspect/detail";
 import { preview } from "../../../text";
 import type { HookOutcome, HookRun, Round, Session, Turn } from "../../../vocabulary";
-import { succeeded } from "./calls";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
 import type { Sighting } from "./sightings";
 

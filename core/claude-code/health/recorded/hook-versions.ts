@@ -1,12 +1,14 @@
 // Which of today's hooks a logged run belongs to. A run from before the hook was changed says nothing about it.
 
+import { uniqueBy } from "../../../collections";
 import type { HarnessFile } from "../../../evidence";
 import type { Detection } from "../../../health/check";
 import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../hook-definitions";
 import { type JsonObject, list, parseJson } from "../../../json";
+import { remembered } from "../../../memo";
 import { withSlashes } from "../../../recorded-paths";
 import { baseName, preview } from "../../../text";
-import { isOwnHook } from "../../names";
+import { isReinsHook } from "../../names";
 import type { HookUse } from "./hook-use";
 import { fingerprint, isUntouchedSince } from "./sightings";
 import type { SessionUse } from "./use";
@@ -35,12 +37,10 @@ function withEntry(hook: HookDefinition, known: HarnessFile[]): OwnHook {
 
 /** The user's hooks, without those of Reins. */
 export function ownHooks(files: HarnessFile[]): OwnHook[] {
-  const scripts = files.filter(({ role }) => role === "hook_script");
-  const hooks =
-    byFiles.get(files) ??
-    hookDefinitions(files).flatMap((hook) => (isOwnHook(hook.command) ? [] : withEntry(hook, scripts)));
-  byFiles.set(files, hooks);
-  return hooks;
+  return remembered(byFiles, files, () => {
+    const scripts = files.filter(({ role }) => role === "hook_script");
+    return hookDefinitions(files).flatMap((hook) => (isReinsHook(hook.command) ? [] : withEntry(hook, scripts)));
+  });
 }
 
 /** The client logs a hook that has a status message under that message. */
@@ -89,8 +89,7 @@ export function occasionsFor(hook: OwnHook, { occasions }: SessionUse): number[]
 
 /** Each hook once, though it may be written for several matchers or in several files. */
 export function distinctHooks(files: HarnessFile[]): OwnHook[] {
-  const keyOf = ({ event, command, entry }: OwnHook): string => fingerprint(event, command, entry.args);
-  return ownHooks(files).filter((hook, index, all) => all.findIndex((one) => keyOf(one) === keyOf(hook)) === index);
+  return uniqueBy(ownHooks(files), ({ event, command, entry }) => fingerprint(event, command, entry.args));
 }
 
 export function aboutHook({ settings, line, event, command }: OwnHook): Pick<Detection, "path" | "line" | "about"> {

@@ -3,6 +3,7 @@
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../evidence";
 import { text } from "../../../json";
+import { remembered } from "../../../memo";
 import { withSlashes } from "../../../recorded-paths";
 import { type PermissionRule, type Permissions, type Place, readPermissions } from "../../permissions";
 import { pathMatches } from "../../permissions/files";
@@ -11,7 +12,7 @@ import { rulePath } from "../../permissions/paths";
 import { currentName } from "../../permissions/rules";
 import { commandMatches } from "../../permissions/shell";
 import { readShellLine } from "../../permissions/shell-parts";
-import { filesNamed, unwrapped } from "../../permissions/shell-programs";
+import { filesTouched, unwrapped } from "../../permissions/shell-programs";
 import { checkTool, toolMatches } from "../../permissions/tools";
 import { fitsCommand } from "../../permissions/wildcards";
 import type { MadeCall } from "./calls";
@@ -23,8 +24,7 @@ const known = new LRUCache<string, Permissions>({ max: 8 });
 export function judgedRules(files: HarnessFile[]): Permissions {
   const settings = files.filter(({ role }) => role === "settings");
   const key = fingerprint(settings.map(({ path, scope, text }) => [path, scope, text]));
-  const permissions = known.get(key) ?? readPermissions(settings);
-  known.set(key, permissions);
+  const permissions = remembered(known, key, () => readPermissions(settings));
   return { ...permissions, rules: permissions.rules.filter(isJudged) };
 }
 
@@ -34,7 +34,7 @@ export function rulePrint({ path, text }: PermissionRule): string {
 
 function filesOfCommand(command: string): string[] {
   const line = readShellLine(command);
-  const named = [line, ...line.parts.map(({ words }) => filesNamed(unwrapped(words)))];
+  const named = [line, ...line.parts.map(({ words }) => filesTouched(unwrapped(words)))];
   return named.flatMap(({ reads, writes }) => [...reads, ...writes].map(({ value }) => value));
 }
 

@@ -2,7 +2,7 @@ import { relativeTo } from "../../../format";
 import type { Detection, Subject } from "../../../health/check";
 import { matchesTool } from "../../../hook-definitions";
 import { preview } from "../../../text";
-import { evaluate, readPermissions } from "../../permissions";
+import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { type Breach, redLinesIn } from "./breaches";
 import { entryPrint, ownHooks } from "./hook-versions";
 import { across, inSessions, isUntouchedSince, recordedCheck, type Seen, seenIn, wasInPlace } from "./sightings";
@@ -10,9 +10,8 @@ import { across, inSessions, isUntouchedSince, recordedCheck, type Seen, seenIn,
 /** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */
 function isGuardedNow({ tool, input, rule, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
   const permissions = readPermissions(files);
-  const { verdict, by } = evaluate(tool, input, permissions, { project, home });
   return (
-    (by === "rule" && verdict !== "allow") ||
+    isRestricted(evaluate(tool, input, permissions, { project, home })) ||
     permissions.rules.some(({ text, behavior }) => text === rule && behavior !== "allow") ||
     ownHooks(files)
       .filter((hook) => hook.event === "PreToolUse" && matchesTool(hook, tool))

@@ -4,7 +4,7 @@ import { lineAt } from "../../../markdown-file";
 import { withSlashes } from "../../../recorded-paths";
 import { baseName } from "../../../text";
 import { globsOf, matchesGlob } from "../../instruction-files";
-import { ofExclusion } from "../../unsent-instructions";
+import { whyExcluded } from "../../unsent-instructions";
 import { across, countSessions, fingerprint, inSessions, recordedCheck, seenIn, wasInPlace } from "./sightings";
 
 const MIN_SESSIONS = 2;
@@ -23,7 +23,7 @@ export const ruleNeverLoaded = recordedCheck(
     const paths = new Set(files.map(({ path }) => path));
     return files.flatMap((rule): Detection[] => {
       const globs = rule.role === "rule" ? globsOf(rule.text) : [];
-      if (globs.length === 0 || ofExclusion(rule, { project, files })) return [];
+      if (globs.length === 0 || whyExcluded(rule, { project, files })) return [];
       const print = globsPrint(rule);
       const sessions = history.sessions.filter((use) => wasInPlace(use, rule, print));
       // A rule behind a link may be logged under the path that the link leads to.

@@ -2,13 +2,14 @@
 
 import { maxBy } from "../../../collections";
 import type { SessionContexts } from "../../../context/session-contexts";
+import { succeeded } from "../../../describe";
 import type { HarnessFile } from "../../../evidence";
 import { type Fact, factsOf } from "../../../facts";
 import { text } from "../../../json";
 import { isWithin, withSlashes } from "../../../recorded-paths";
 import { MAIN_THREAD, type Session } from "../../../vocabulary";
 import { type Breach, breachesOf } from "./breaches";
-import { callsOf, type MadeCall, succeeded } from "./calls";
+import { callsOf, type MadeCall } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
 import { type HookUse, hooksUsed, occasionsOf } from "./hook-use";
 import { entryPrint, ownHooks } from "./hook-versions";
