@@ -1,13 +1,12 @@
-// The client obeys only the last --settings, so Reins' own must be merged with the user's.
+// Whether a command starts the client, and with which settings.
 
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { INLINE_SETTINGS } from "../../core/claude-code/names";
-import { isObject, type JsonObject, list, object } from "../../core/json";
+import { isObject, type JsonObject } from "../../core/json";
 import { baseName, decodeText, errorMessage } from "../../core/text";
 import { permissionFlags } from "./permission-flags";
 import type { SettingsLayer } from "./settings";
-import type { Variables } from "./switches";
 
 export interface ClientCommand {
   /** The words that start the client, such as `npx @anthropic-ai/claude-code`. */
@@ -67,49 +66,5 @@ export function parseClientCommand(words: string[]): ClientCommand | undefined {
       .value?.split(",")
       .map((source) => source.trim()),
     permissions: permissionFlags(rest),
-  };
-}
-
-/** A folder as a permission rule spells it, from the root of the file system. */
-export function rulePath(folder: string): string {
-  const posix = folder
-    .replaceAll("\\", "/")
-    .replace(/^([A-Z]):/i, (_drive, letter: string) => `/${letter.toLowerCase()}`);
-  return `/${posix.replace(/\/$/, "").replace(/[[\]*?]/g, "\\$&")}`;
-}
-
-/** In a rule, `/path` starts at the folder of its settings file. The merged file lies elsewhere, so it is spelt out. */
-function anchoredPermissions(permissions: JsonObject, folder: string): JsonObject {
-  const root = rulePath(folder);
-  const anchor = (rule: unknown): unknown =>
-    typeof rule === "string"
-      ? rule.replace(
-          /^(Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\(\/(?!\/)/,
-          (_start, tool) => `${tool}(${root}/`,
-        )
-      : rule;
-  return Object.fromEntries(
-    Object.entries(permissions).map(([key, value]) => [key, Array.isArray(value) ? value.map(anchor) : value]),
-  );
-}
-
-export function mergeSettings(
-  own: ClientCommand["settings"],
-  env: Variables,
-  hooks: Record<string, JsonObject[]>,
-): JsonObject {
-  const values = own?.values ?? {};
-  const ownHooks = object(values.hooks);
-  const mergedHooks = Object.entries(hooks).map(([event, matchers]) => [
-    event,
-    [...list(ownHooks[event]), ...matchers],
-  ]);
-  // The client puts inline settings in a temporary folder, as Reins does, so their paths need no anchor.
-  const folder = own && own.path !== INLINE_SETTINGS ? dirname(own.path) : undefined;
-  return {
-    ...values,
-    ...(folder && isObject(values.permissions) && { permissions: anchoredPermissions(values.permissions, folder) }),
-    env: { ...object(values.env), ...env },
-    hooks: { ...ownHooks, ...Object.fromEntries(mergedHooks) },
   };
 }

@@ -45,7 +45,8 @@ function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[
   ];
 }
 
-export function lessons(project: string): HarnessFile[] {
+/** The project's lint rules and pitfalls, which hold whatever the harness. */
+export function readLessons(project: string): HarnessFile[] {
   return lessonFiles(project, LESSON_HOME.folders).flatMap((path): HarnessFile[] => {
     const found = readSmall(path);
     const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
@@ -98,7 +99,7 @@ export function findHarnessFiles(
     );
   }
   // One that the client loads keeps the role in which it is loaded.
-  for (const file of lessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
+  for (const file of readLessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
   return {
     found: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
     missed: [...new Set(candidates.flatMap(({ path }) => (files.has(path) ? [] : path)))],

@@ -5,7 +5,7 @@ import { isAbsolute, join } from "node:path";
 import { maskSecrets, maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, parseJson } from "../../core/json";
-import { lessons } from "../claude-code/harness-files";
+import { readLessons } from "../claude-code/harness-files";
 import { type Candidate, hookScripts, readSmall, withAncestors } from "../harness-files";
 import { entriesOf, readText } from "../home";
 import { codexHome } from "./config";
@@ -40,7 +40,7 @@ export function codexFiles(project: string): HarnessFile[] {
       ...mechanismsIn(join(folder, ".codex"), "project", project),
     ]),
   ];
-  const files = new Map(lessons(project).map((file) => [file.path, file]));
+  const files = new Map(readLessons(project).map((file) => [file.path, file]));
   for (const file of candidates) {
     const found = readSmall(file.path);
     const mask = file.path.endsWith(".json") ? maskSettings : maskSecrets;

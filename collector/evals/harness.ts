@@ -8,7 +8,7 @@ import { memoryFolder } from "../../core/claude-code/lesson-places";
 import { type JsonObject, list, object, parseJson, text } from "../../core/json";
 import { isWithin, withSlashes } from "../../core/recorded-paths";
 import { escapeRegExp } from "../../core/text";
-import { rulePath } from "../claude-code/command-line";
+import { asRuleRoot } from "../claude-code/merge-settings";
 import { configFolder, settingsLayers } from "../claude-code/settings";
 import { entriesOf, readText } from "../home";
 
@@ -50,7 +50,7 @@ export function caveatsOf(original: Original): string[] {
 }
 
 /** It may be a link, which must not be written through. */
-function replaceFile(path: string, content: string): void {
+function writeAnew(path: string, content: string): void {
   mkdirSync(dirname(path), { recursive: true });
   rmSync(path, { force: true });
   writeFileSync(path, content);
@@ -64,7 +64,7 @@ function repoint(path: string, from: string, to: string): void {
     (json, spell) => json?.replace(new RegExp(`${escapeRegExp(spell(from))}(?=[/\\\\"')\\s])`, "g"), () => spell(to)),
     source,
   );
-  if (moved !== undefined && moved !== source) replaceFile(path, moved);
+  if (moved !== undefined && moved !== source) writeAnew(path, moved);
 }
 
 /** `copy` mirrors `original`. `memory` is a free path outside it. */
@@ -77,7 +77,7 @@ export function carryHarness(original: Original, copy: Omit<Original, "key">, me
   // With edits accepted, the agent could change these folders for real.
   const readable = [shared, own]
     .flatMap(({ additionalDirectories }) => list(additionalDirectories).flatMap((path) => text(path) ?? []))
-    .map((path) => expanded(path))
+    .map(expanded)
     .map((path) => (isWithin(original.root, path) ? copy.root + path.slice(original.root.length) : path));
   const isCopied = (path: string): boolean => isWithin(copy.root, path);
 
@@ -91,13 +91,10 @@ export function carryHarness(original: Original, copy: Omit<Original, "key">, me
     allow: [
       ...list(shared.allow),
       ...list(own.allow),
-      ...readable.flatMap((path) => (isCopied(path) ? [] : `Read(${rulePath(path)}/**)`)),
+      ...readable.flatMap((path) => (isCopied(path) ? [] : `Read(${asRuleRoot(path)}/**)`)),
     ],
-    deny: [...list(own.deny), ...(isWithin(original.root, copy.root) ? [] : [`Edit(${rulePath(original.root)}/**)`])],
+    deny: [...list(own.deny), ...(isWithin(original.root, copy.root) ? [] : [`Edit(${asRuleRoot(original.root)}/**)`])],
     additionalDirectories: readable.filter(isCopied),
   };
-  replaceFile(
-    join(copy.project, LOCAL),
-    JSON.stringify({ ...local, autoMemoryDirectory: memory, permissions }, null, 2),
-  );
+  writeAnew(join(copy.project, LOCAL), JSON.stringify({ ...local, autoMemoryDirectory: memory, permissions }, null, 2));
 }

@@ -1,9 +1,10 @@
 // Deny rules as Claude Code spells them, and their place in its settings.
 
 import { getNodeValue } from "jsonc-parser";
+import { appendJson } from "../file-edits";
 import type { Denials, Forbidden } from "../harness";
 import { list, object } from "../json";
-import { appendJson, jsonTree } from "../lessons/file-edits";
+import { jsonTree } from "../json-file";
 import { denying, evaluate } from "./permissions";
 
 const FILE = ".claude/settings.json";

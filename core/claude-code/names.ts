@@ -3,6 +3,9 @@ import type { HookRun, RoundKind } from "../vocabulary";
 export const CLAUDE_CODE = "claude-code";
 export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;
 
+/** The exit code with which a hook blocks. */
+export const BLOCKING_EXIT = 2;
+
 /** Both kinds of hook that Reins installs name its path. They are no part of the user's harness. */
 export function isReinsHook(command: string | undefined): boolean {
   return command?.includes(HOOK_PATH) ?? false;

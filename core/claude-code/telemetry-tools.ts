@@ -12,17 +12,12 @@ function callOf(harness: Harness, call: string, fields: JsonObject): Claim {
   const tool = server && name ? `mcp__${server}__${name}` : (text(fields.tool_name) ?? "tool");
   const request = text(fields.request_id);
   const input = parseJson(text(fields.tool_input));
-  const sketch = {
-    command: text(parameters.full_command) ?? text(fields.full_command),
-    file_path: text(fields.file_path),
-  };
+  const command = text(parameters.full_command) ?? text(fields.full_command);
+  const path = text(fields.file_path);
+  const sketch = { ...(command && { command }), ...(path && { file_path: path }) };
   const known = { call, tool, ids: request ? { request } : undefined };
   if (input !== undefined) return callClaim(harness, { ...known, quality: 1 }, input);
-  return callClaim(
-    harness,
-    { ...known, quality: 0 },
-    sketch.command || sketch.file_path ? JSON.parse(JSON.stringify(sketch)) : undefined,
-  );
+  return callClaim(harness, { ...known, quality: 0 }, command || path ? sketch : undefined);
 }
 
 export function toolEventClaims(

@@ -1,45 +1,14 @@
-// Who let a call run, or stopped it. Approvals and hooks are logged; the sandbox and plugins leave only the result's text.
-
-import { extentOf } from "../digest";
-import type { Claim } from "../facts";
 import type { CallRecord, Verdict } from "../harness";
 import { text } from "../json";
 import { type Certainty, type Decision, type Outcome, type TurnOrigin, UNKNOWN_DECISION } from "../vocabulary";
 import { isShell } from "./actions";
 
-const ERROR_HEAD = 400;
-const MARKER_CHARS = 600;
-const SANDBOX_DENIAL = /^(?:Error: )?\[sandbox: file access denied under (\S+) mode\]$/m;
-const BAD_EXIT = /^\[exit code: -?[1-9]\d*\](?![\s\S])/m;
 const NO_APPROVER = /^Error: .*requires approval, but (?:no approval|the call has no agent)/;
 const REJECTED = /^Error: the user rejected (?:tool|escalating)/;
 const CANCELLED = /^Error: approval for .* was cancelled/;
 const INVALID = /^Error: (?:invalid \w+|unknown tool|sandbox escalation to \S+ is not strictly wider)/;
 /** The shell tool's own failures. */
 const NOT_STARTED = /\b(?:spawn|ENOENT|EACCES|aborted|timed out|PTY|background job|workdir)\b/i;
-
-export function loggedResult(call: string, content: string, isError: boolean): Claim[] {
-  const errorHead = isError ? content.slice(0, ERROR_HEAD) : undefined;
-  const deniedUnder = content.slice(-MARKER_CHARS).match(SANDBOX_DENIAL)?.[1];
-  const exitedBadly = !isError && BAD_EXIT.test(content.slice(-MARKER_CHARS));
-  return [
-    {
-      type: "result",
-      call,
-      isError: isError || exitedBadly,
-      errorHead,
-      asSent: true,
-      extent: extentOf(content.trim()),
-      content,
-    },
-    ...(deniedUnder || exitedBadly ? [{ type: "gate", call, signals: { deniedUnder, exitedBadly } } as const] : []),
-  ];
-}
-
-/** Chat Completions has no mark for an error. A command's own output ends with a line end or with a marker. */
-export function readResult(call: string, content: string, isError: boolean): Claim[] {
-  return loggedResult(call, content, isError || (content.startsWith("Error: ") && !/\n(\[.*\])?$/.test(content)));
-}
 
 function verdict(
   outcome: Outcome | undefined,

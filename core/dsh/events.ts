@@ -8,7 +8,6 @@ import { preview } from "../text";
 import { type Decision, type HookOutcome, UNKNOWN_DECISION } from "../vocabulary";
 import { contentText } from "../wire/anthropic-messages";
 import { callClaim, responseClaims } from "../wire/claims";
-import { loggedResult } from "./deciding";
 import {
   assistantClaims,
   finishOf,
@@ -19,6 +18,7 @@ import {
   systemClaims,
   userClaims,
 } from "./messages";
+import { loggedResult } from "./results";
 
 export interface EventReading {
   claims?: Claim[];

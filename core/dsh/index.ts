@@ -1,9 +1,10 @@
 import type { Harness } from "../harness";
 import { describeCall } from "./actions";
 import { identifyCaller } from "./caller";
-import { decideCall, decideStart, readResult } from "./deciding";
+import { decideCall, decideStart } from "./deciding";
 import { DSH, SERVICE } from "./names";
 import { relate } from "./relate";
+import { readResult } from "./results";
 import { readRow, readTelemetry } from "./rows";
 import { findPrompt, splitText } from "./sources";
 

@@ -9,7 +9,7 @@ import { textsOf } from "../wire/anthropic-messages";
 import { promptDigest, responseClaims } from "../wire/claims";
 import { chatMessage, openAiChat } from "../wire/openai-chat";
 import { requestSizes } from "../wire/pieces";
-import { loggedResult } from "./deciding";
+import { loggedResult } from "./results";
 import { isContext, piecesFrom, sourceName } from "./sources";
 
 const STOP_REASONS = new Map<unknown, string>([

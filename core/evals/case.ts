@@ -2,7 +2,7 @@
 
 import { getNodeValue } from "jsonc-parser";
 import { isObject, type JsonObject } from "../json";
-import { readJson } from "../lessons/lint-rules";
+import { readJson } from "../json-file";
 import { globPattern, isPattern, type Pattern, regexPattern } from "../lessons/patterns";
 import { withSlashes } from "../recorded-paths";
 import { baseName, errorMessage } from "../text";

@@ -2,8 +2,9 @@
 
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import picomatch from "picomatch";
+import { appendJson } from "../file-edits";
 import { object, text } from "../json";
-import { appendJson, jsonTree } from "../lessons/file-edits";
+import { jsonTree } from "../json-file";
 import { lineAt } from "../markdown-file";
 import type { Finding, Scan } from "./vocabulary";
 

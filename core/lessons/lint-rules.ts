@@ -1,11 +1,11 @@
 // Reads `rules.json`, a project's own lint rules.
 
-import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
-import { indexAtTime } from "../collections";
+import { findNodeAtLocation, type Node, parse } from "jsonc-parser";
 import { type JsonObject, object, objects } from "../json";
+import { isTooDeep, type LineOf, lineFinder, type Problem, readJson } from "../json-file";
 import { folderOf, withSlashes } from "../recorded-paths";
 import { baseName, preview } from "../text";
-import { globPattern, isPattern, type Parsed, type Pattern, type Problem, regexPattern } from "./patterns";
+import { globPattern, isPattern, type Parsed, type Pattern, regexPattern } from "./patterns";
 
 export interface LintRule {
   id: string;
@@ -25,21 +25,8 @@ export interface LintRule {
   ref?: string;
 }
 
-type LineOf = (node: { offset: number }) => number;
-
 const TELLING_KEY = /"(violation_tpl|path_contains|file_context(_absent)?|(exclude|confirm)_patterns)"\s{0,9}:/;
 const COMMON_KEYS = /^(_.*|id|rule|files|pattern|fix|ref|message|description|severity)$/;
-const MAX_NESTING = 200;
-
-/** The parser recurses. */
-function isTooDeep(source: string): boolean {
-  let depth = 0;
-  for (const character of source.replace(/"(?:[^"\\\n]|\\.)*"?/g, "")) {
-    depth += Number("[{".includes(character)) - Number("]}".includes(character));
-    if (depth > MAX_NESTING) return true;
-  }
-  return false;
-}
 
 /** Firewalls, databases and other linters have files of that name too. A malformed file of ours still counts. */
 export function isLintRuleFile(path: string, source: string): boolean {
@@ -55,22 +42,6 @@ export function isLintRuleFile(path: string, source: string): boolean {
     isInLintFolder &&
     (Array.isArray(rules) || Object.keys(object(value)).length === 0 || "message" in object(readJson(source)))
   );
-}
-
-function lineFinder(source: string): LineOf {
-  const breaks = [...source.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
-  return ({ offset }) => indexAtTime(breaks, offset - 1, (index) => index) + 2;
-}
-
-/** Comments and trailing commas are let pass. Undefined where the file is empty. */
-export function readJson(source: string): Node | Problem | undefined {
-  if (isTooDeep(source)) return { line: 1, message: "It is nested too deeply." };
-  const errors: ParseError[] = [];
-  const root = parseTree(source.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return root;
-  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  return { line: lineFinder(source)(first), message: `It is not valid JSON: ${cause.toLowerCase()}.` };
 }
 
 function readRule(node: Node, lineOf: LineOf): LintRule | Problem[] {

@@ -5,6 +5,7 @@ import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
 import { once } from "../collections";
 import { MASK } from "../credentials";
+import type { Problem } from "../json-file";
 import { errorMessage, preview } from "../text";
 import { pythonRegex } from "./python-regex";
 
@@ -13,12 +14,6 @@ export interface Pattern {
   source: string;
   line: number;
   regex: RegExp;
-}
-
-export interface Problem {
-  line: number;
-  /** A sentence. */
-  message: string;
 }
 
 /** What a reader makes of a file. */

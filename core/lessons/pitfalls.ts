@@ -1,8 +1,9 @@
 // Reads `pitfalls.md`: a heading for each pitfall, and under it labelled lines or plain prose.
 
+import type { Problem } from "../json-file";
 import { baseName, preview } from "../text";
 import { type MarkdownLine, markdownLines } from "./markdown-lines";
-import { inTime, type Parsed, type Problem } from "./patterns";
+import { inTime, type Parsed } from "./patterns";
 import { type Field, fieldNamed, labelOf, withoutMarker } from "./pitfall-fields";
 import { readTriggers, type Trigger } from "./triggers";
 

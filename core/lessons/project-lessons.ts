@@ -4,10 +4,11 @@ import { LRUCache } from "lru-cache";
 import { groupBy } from "../collections";
 import { digest } from "../digest";
 import type { HarnessFile } from "../evidence";
+import type { Problem } from "../json-file";
 import { remembered } from "../memo";
 import type { Source } from "../vocabulary";
 import { type LintRule, patternsOf, readLintRules } from "./lint-rules";
-import { isRunaway, type Problem, runawayProblem } from "./patterns";
+import { isRunaway, runawayProblem } from "./patterns";
 import { isPitfallsPath, type Pitfall, readPitfalls } from "./pitfalls";
 
 export type Sourced<Entry> = Entry & { source: Source & { path: string } };

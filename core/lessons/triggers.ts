@@ -1,6 +1,7 @@
 // A pitfall's trigger: the word command, output or path, and then a pattern between backticks.
 
-import { globPattern, isPattern, type Pattern, type Problem, regexPattern } from "./patterns";
+import type { Problem } from "../json-file";
+import { globPattern, isPattern, type Pattern, regexPattern } from "./patterns";
 
 export const TRIGGER_KINDS = ["command", "output", "path"] as const;
 export type TriggerKind = (typeof TRIGGER_KINDS)[number];

@@ -6,9 +6,9 @@ import type { Activity, Detection, Detector } from "../detector";
 import { plainText, steadyFailure } from "./prints/steady-text";
 import { EXCERPT, fileName, loopAlert } from "./report";
 import { type Series, seriesIn } from "./series";
-import { type Moment, type Stint, stintsOf } from "./stints";
+import { type Position, type Stint, stintsOf } from "./stints";
 
-interface Objection extends Moment {
+interface Objection extends Position {
   /** Left out where the channel shows only that the agent was sent back. */
   hook?: HookRun;
   /** What the call was aimed at. Left out where the hook objected to the agent's stopping. */

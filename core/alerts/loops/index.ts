@@ -30,7 +30,7 @@ export const LOOP_DETECTORS: readonly Detector[] = [
 
 type Sighting = Alert & Itemised;
 
-function isLoop({ family, level }: Alert): boolean {
+function isLoopAlert({ family, level }: Alert): boolean {
   return family === "loop" && level === "alert";
 }
 
@@ -56,12 +56,15 @@ function joined({ loopId, byRound, ...sighting }: Sighting, later: Sighting[]): 
 export function oneAlertPerLoop(alerts: Sighting[]): Alert[] {
   const loops = new Map<Sighting, Sighting[]>();
   const loopOfRound = new Map<string, Sighting>();
-  for (const alert of alerts.filter(isLoop).sort((a, b) => a.at - b.at)) {
+  for (const alert of alerts.filter(isLoopAlert).sort((a, b) => a.at - b.at)) {
     const soFar = alert.rounds.slice(0, alert.rounds.indexOf(alert.round) + 1);
     const first = firstOf(soFar, (round) => loopOfRound.get(round));
     if (first) loops.get(first)?.push(alert);
     else loops.set(alert, []);
     for (const round of alert.rounds) if (!loopOfRound.has(round)) loopOfRound.set(round, first ?? alert);
   }
-  return [...[...loops].map(([first, later]) => joined(first, later)), ...alerts.filter((alert) => !isLoop(alert))];
+  return [
+    ...[...loops].map(([first, later]) => joined(first, later)),
+    ...alerts.filter((alert) => !isLoopAlert(alert)),
+  ];
 }

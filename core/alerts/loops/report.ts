@@ -12,7 +12,7 @@ import type { Activity, Detection } from "../detector";
 import { tellingPart } from "./prints/result";
 import type { Series } from "./series";
 import type { Step } from "./steps";
-import type { Moment, Move, Stint } from "./stints";
+import type { Move, Position, Stint } from "./stints";
 
 export type Spent = NonNullable<Alert["spent"]>;
 type Evidence = Alert["evidence"][number];
@@ -39,7 +39,7 @@ export function totalSpent(all: Spent[]): Spent {
   return { tokens: sum(all, ({ tokens }) => tokens), cost: priced ? sum(all, ({ cost }) => cost ?? 0) : null };
 }
 
-export function hasEnded({ beats, isLatest }: Stint, last: Moment): boolean {
+export function hasEnded({ beats, isLatest }: Stint, last: Position): boolean {
   const latest = beats.at(-1);
   if (!isLatest || !latest) return true;
   if (latest.index === last.index) return false;
@@ -48,14 +48,14 @@ export function hasEnded({ beats, isLatest }: Stint, last: Moment): boolean {
 }
 
 /** The moves in the rounds from a series' first member to its last. */
-export function movesDuring({ moves }: Stint, { members, raisedAt }: Series<Moment>): Move[] {
+export function movesDuring({ moves }: Stint, { members, raisedAt }: Series<Position>): Move[] {
   const upTo = (index: number): number => indexAtTime(moves, index, (move) => move.index) + 1;
   return moves.slice(upTo((members[0] ?? raisedAt).index - 1), upTo((members.at(-1) ?? raisedAt).index));
 }
 
 export function loopAlert(
   stint: Stint,
-  series: Series<Moment & Partial<Step>>,
+  series: Series<Position & Partial<Step>>,
   words: Pick<Detection, "message" | "advice" | "evidence" | "source">,
 ): Detection & Itemised {
   const { members, raisedAt } = series;

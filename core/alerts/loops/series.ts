@@ -1,10 +1,10 @@
 // Counts how often one thing comes back. It only looks backwards, so what it has raised stays raised as a session grows.
 
 import { splitWhere } from "../../collections";
-import type { Moment } from "./stints";
+import type { Position } from "./stints";
 
 /** A loop as far as it has got. */
-export interface Series<Item extends Moment> {
+export interface Series<Item extends Position> {
   members: Item[];
   /** The member at which there were enough. */
   raisedAt: Item;
@@ -23,11 +23,11 @@ export interface Patience<Item> {
 
 const STANDARD_GAP = 15;
 
-export function learnedBetween(previous: Moment, next: Moment & { isNews?: boolean }): boolean {
+export function learnedBetween(previous: Position, next: Position & { isNews?: boolean }): boolean {
   return next.news - Number(next.isNews ?? false) > previous.news;
 }
 
-function raise<Item extends Moment>(items: Item[], patience: Patience<Item>): Series<Item>[] {
+function raise<Item extends Position>(items: Item[], patience: Patience<Item>): Series<Item>[] {
   const { inARow, inAll = Number.POSITIVE_INFINITY, progressed = learnedBetween } = patience;
   let [start, streak, total] = [0, 0, 0];
   for (const [position, item] of items.entries()) {
@@ -42,7 +42,7 @@ function raise<Item extends Moment>(items: Item[], patience: Patience<Item>): Se
 }
 
 /** The loops among things that are alike, given in order. */
-export function seriesIn<Item extends Moment>(alike: Item[], patience: Patience<Item>): Series<Item>[] {
+export function seriesIn<Item extends Position>(alike: Item[], patience: Patience<Item>): Series<Item>[] {
   const { gap = STANDARD_GAP } = patience;
   return splitWhere(alike, (previous, next) => next.index - previous.index > gap).flatMap((items) =>
     raise(items, patience),

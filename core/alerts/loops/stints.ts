@@ -7,15 +7,15 @@ import type { Activity } from "../detector";
 import { type Step, stepReader } from "./steps";
 
 /** A place in a stint. */
-export interface Moment {
+export interface Position {
   round: Round;
-  /** The round's position in the stint. */
+  /** Of the round, in the stint. */
   index: number;
   /** How many steps had brought news by then, this one included. */
   news: number;
 }
 
-export interface Move extends Step, Moment {
+export interface Move extends Step, Position {
   /** It told the agent something that it had not seen in this stint. */
   isNews: boolean;
   /** It looks again at something that is expected to change by itself. */
@@ -24,7 +24,7 @@ export interface Move extends Step, Moment {
   isNewFile: boolean;
 }
 
-export interface Beat extends Moment {
+export interface Beat extends Position {
   /** The conversation was compacted after it. */
   compacted: boolean;
 }

@@ -10,12 +10,11 @@ import { preview } from "../../text";
 import { type Decision, type HookOutcome, MAIN_THREAD } from "../../vocabulary";
 import { readUsage } from "../../wire/anthropic-messages";
 import { effectsOf } from "../hook-effects";
-import { CLAUDE_CODE } from "../names";
+import { BLOCKING_EXIT, CLAUDE_CODE } from "../names";
 import { chainClaims } from "../transcript";
-import { hookClaim } from "../transcript-events";
+import { hookClaim } from "../transcript-hooks";
 
 export const STREAM_KEY = "stream:";
-const BLOCKING_EXIT = 2;
 
 const ENDS = new Map<unknown, Pick<Decision, "by" | "mechanism">>([
   ["max_turns", { by: "rule", mechanism: "max_turns" }],

@@ -1,7 +1,8 @@
 // A lesson as a rule in `rules.json`.
 
 import { digest } from "../../digest";
-import { appendJson, jsonTree } from "../file-edits";
+import { appendJson } from "../../file-edits";
+import { jsonTree } from "../../json-file";
 import { readLintRules } from "../lint-rules";
 import type { Wording } from "./wording";
 

@@ -1,7 +1,7 @@
 // A lesson as an entry in `pitfalls.md`, laid out as the file's own entries are.
 
 import { maxBy } from "../../collections";
-import { appendLines } from "../file-edits";
+import { appendLines } from "../../file-edits";
 import { FIELDS, type Field, labelOf } from "../pitfall-fields";
 import { type Pitfall, readPitfalls } from "../pitfalls";
 import { codeSpan, type TriggerKind } from "../triggers";

@@ -2,12 +2,12 @@
 
 import type { HarnessFile } from "../../evidence";
 import type { LoadFact } from "../../facts";
+import { appendLines } from "../../file-edits";
 import type { LessonHome } from "../../harness";
 import { callDetail } from "../../inspect/detail";
 import { lineAt } from "../../markdown-file";
 import { preview } from "../../text";
 import type { Session } from "../../vocabulary";
-import { appendLines } from "../file-edits";
 import { occurrencesIn } from "../occurrences";
 import { type ProjectLessons, projectLessons, runawaysOf } from "../project-lessons";
 import { TRIGGER_KINDS } from "../triggers";

@@ -2,7 +2,8 @@ import { plural } from "../../../format";
 import type { Detection, Subject } from "../../../health/check";
 import { resolveFrom } from "../../../recorded-paths";
 import { preview } from "../../../text";
-import { BLOCKS, type HookUse, isFailure, type LoggedRun } from "./hook-use";
+import { BLOCKING_EXIT } from "../../names";
+import { type HookUse, isFailure, type LoggedRun } from "./hook-use";
 import {
   aboutHook,
   distinctHooks,
@@ -49,7 +50,7 @@ function faultOf(run: Run): { fault: string; fix: string; cannotStart?: boolean 
   if (outcome === "timed_out") return { fault: "times out", fix: "Make it faster, or raise its timeout." };
   if (exitCode === NOT_EXECUTABLE)
     return { fault: "cannot be started", fix: "Make its script executable.", cannotStart: true };
-  if (exitCode === NOT_FOUND || exitCode === BLOCKS || logged.complaint?.includes("Cannot find module")) {
+  if (exitCode === NOT_FOUND || exitCode === BLOCKING_EXIT || logged.complaint?.includes("Cannot find module")) {
     const fix = 'Install what is missing, or mend the path. Start paths in the project with "$CLAUDE_PROJECT_DIR".';
     return { fault: "cannot find its script or a program", fix, cannotStart: true };
   }
@@ -92,7 +93,7 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
     {
       ...aboutHook(hook),
       severity: cannotStart ? "error" : "warning",
-      message: `${nameOfHook(hook)} ${fault}, and ${last.exitCode === BLOCKS ? "so it blocks the agent" : "the agent goes on without it"}.`,
+      message: `${nameOfHook(hook)} ${fault}, and ${last.exitCode === BLOCKING_EXIT ? "so it blocks the agent" : "the agent goes on without it"}.`,
       evidence: `It failed ${failures.length === 1 ? "once" : `at least ${plural(failures.length, "time")}`} ${inSessions(failures, history)}.${said ?? ""}`,
       fix,
       seenIn: seenIn(last),

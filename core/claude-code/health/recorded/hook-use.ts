@@ -13,6 +13,7 @@ import type { Moment } from "../../../harness";
 import { hookOutput } from "../../../inspect/detail";
 import { preview } from "../../../text";
 import type { HookOutcome, HookRun, Round, Session, Turn } from "../../../vocabulary";
+import { BLOCKING_EXIT } from "../../names";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
 import type { Sighting } from "./sightings";
 
@@ -38,7 +39,6 @@ export interface HookUse {
 
 const KEPT = 30;
 const COMPLAINT_CHARS = 600;
-export const BLOCKS = 2;
 /** Python and dash exit with 2 when their script is missing, which the client takes for a refusal. */
 const NO_SCRIPT = /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/;
 
@@ -85,7 +85,7 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
     return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
       const block = own.findLast(({ run }) => run.outcome === "blocked");
       if (block && NO_SCRIPT.test(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
-        block.run = { ...block.run, outcome: "failed", exitCode: BLOCKS };
+        block.run = { ...block.run, outcome: "failed", exitCode: BLOCKING_EXIT };
       const failure = own.findLast(({ run }) => isFailure(run));
       const lost = own.find(({ round, run }) => round === alert?.round && run.call !== undefined);
       return {

@@ -31,7 +31,11 @@ function isTurnedOff({ kind, name }: Part, { files, project }: Subject, permissi
   if (kind === "skill" && settings.some((values) => (object(values.skillOverrides)[name] ?? "on") !== "on"))
     return true;
   const tool =
-    kind === "mcp" ? `mcp__${capabilityKey({ kind, name }).slice(4)}__any` : kind === "skill" ? "Skill" : "Agent";
+    kind === "mcp"
+      ? `mcp__${capabilityKey({ kind, name }).slice("mcp:".length)}__any`
+      : kind === "skill"
+        ? "Skill"
+        : "Agent";
   return evaluate(tool, { skill: name, subagent_type: name }, permissions, { project }).verdict === "deny";
 }
 

@@ -2,7 +2,7 @@
 
 import { visit } from "jsonc-parser";
 import type { Detection, Subject, Tree } from "../../../../health/check";
-import { readJson } from "../../../../lessons/lint-rules";
+import { readJson } from "../../../../json-file";
 import { folderOf } from "../../../../recorded-paths";
 import { preview } from "../../../../text";
 import { isPlaceholder } from "./wording";

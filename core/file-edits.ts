@@ -1,7 +1,7 @@
 // Adds to a user's file and leaves the rest of it as it is, byte for byte.
 
-import { applyEdits, findNodeAtLocation, type JSONPath, modify, type Node } from "jsonc-parser";
-import { readJson } from "./lint-rules";
+import { applyEdits, findNodeAtLocation, type JSONPath, modify } from "jsonc-parser";
+import { jsonTree } from "./json-file";
 
 function lineEndOf(source: string): string {
   return source.match(/\r\n?|\n/)?.[0] ?? "\n";
@@ -12,13 +12,6 @@ export function appendLines(source: string, lines: string, gap: number): string 
   const present = source.slice(source.trimEnd().length).match(/\r\n?|\n/g)?.length ?? 0;
   const breaks = source.trim() === "" ? 0 : Math.max(gap - present, /[\r\n]$/.test(source) ? 0 : 1);
   return source + `${"\n".repeat(breaks)}${lines}\n`.replaceAll("\n", lineEndOf(source));
-}
-
-/** Throws where the text is malformed. */
-export function jsonTree(source: string): Node | undefined {
-  const root = readJson(source);
-  if (root && "message" in root) throw new Error(`Line ${root.line}: ${root.message}`);
-  return root;
 }
 
 function nested(path: string[], value: unknown): unknown {
