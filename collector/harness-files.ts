@@ -6,6 +6,7 @@ import { dirname, resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../core/evidence";
 import { type JsonObject, object, objects, text } from "../core/json";
+import { withHome } from "../core/recorded-paths";
 import { readText } from "./home";
 
 export type Candidate = Omit<HarnessFile, "text">;
@@ -20,9 +21,7 @@ export function withAncestors(folder: string): string[] {
 function commandWords(command: string, project: string): string[] {
   try {
     const words = parse(command, { CLAUDE_PROJECT_DIR: project, HOME: homedir() });
-    return words
-      .filter((word) => typeof word === "string")
-      .map((word) => resolve(project, word.replace(/^~(?=\/)/, homedir())));
+    return words.filter((word) => typeof word === "string").map((word) => resolve(project, withHome(word, homedir())));
   } catch {
     return [];
   }

@@ -21,3 +21,8 @@ export function resolveFrom(folder: string, path: string): string {
   }
   return parts.join("/");
 }
+
+/** With a leading `~` spelt out. */
+export function withHome(path: string, home: string): string {
+  return path.replace(/^~(?=\/|$)/, () => home);
+}

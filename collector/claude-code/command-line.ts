@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { INLINE_SETTINGS } from "../../core/claude-code/names";
 import { isObject, type JsonObject } from "../../core/json";
 import { baseName, decodeText, errorMessage } from "../../core/text";
+import { takeOption } from "./options";
 import { permissionFlags } from "./permission-flags";
 import type { SettingsLayer } from "./settings";
 
@@ -21,20 +22,6 @@ export interface ClientCommand {
 
 const CLIENT_NAME = /^claude(\.(exe|cmd|bat|ps1))?$/i;
 const CLIENT_PACKAGE = /@anthropic-ai[\\/]claude-code(@[^\\/]+|[\\/]cli[\w-]*\.c?js)?$/;
-
-/** The last value of an option, and the arguments without it. */
-function takeOption(args: string[], name: string): { value?: string; rest: string[] } {
-  const rest: string[] = [];
-  let value: string | undefined;
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] ?? "";
-    if (arg === "--") return { value, rest: [...rest, ...args.slice(index)] };
-    if (arg === name && index + 1 < args.length) value = args[++index];
-    else if (arg.startsWith(`${name}=`)) value = arg.slice(name.length + 1);
-    else rest.push(arg);
-  }
-  return { value, rest };
-}
 
 function readFlagSettings(value: string): ClientCommand["settings"] {
   const path = value.trimStart().startsWith("{") ? INLINE_SETTINGS : resolve(value);

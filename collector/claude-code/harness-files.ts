@@ -9,6 +9,7 @@ import { maskSecrets, maskSecretsAmongPatterns, maskSettings } from "../../core/
 import type { HarnessFile } from "../../core/evidence";
 import { isLintRuleFile } from "../../core/lessons/lint-rules";
 import { isPitfallsPath } from "../../core/lessons/pitfalls";
+import { withHome } from "../../core/recorded-paths";
 import { lessonFiles } from "../../db/lesson-files";
 import { type Candidate, hookScripts, readSmall, SCRIPT, withAncestors } from "../harness-files";
 import { entriesOf } from "../home";
@@ -89,9 +90,7 @@ export function findHarnessFiles(
       text: file.role === "settings" ? maskSettings(found.text) : maskSecrets(found.text),
     });
     if (file.role !== "instructions" && file.role !== "rule") continue;
-    const imported = importsOf(found.text).map((path) =>
-      resolve(dirname(file.path), path.replace(/^~(?=\/)/, homedir())),
-    );
+    const imported = importsOf(found.text).map((path) => resolve(dirname(file.path), withHome(path, homedir())));
     candidates.push(
       ...imported
         .filter((path) => PROSE.test(path))

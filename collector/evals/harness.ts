@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import { clientFrontMatter } from "../../core/claude-code/front-matter";
 import { memoryFolder } from "../../core/claude-code/lesson-places";
 import { type JsonObject, list, object, parseJson, text } from "../../core/json";
-import { isWithin, withSlashes } from "../../core/recorded-paths";
+import { isWithin, withHome, withSlashes } from "../../core/recorded-paths";
 import { escapeRegExp } from "../../core/text";
 import { asRuleRoot } from "../claude-code/merge-settings";
 import { configFolder, settingsLayers } from "../claude-code/settings";
@@ -73,7 +73,7 @@ export function carryHarness(original: Original, copy: Omit<Original, "key">, me
   const local = jsonAt(join(copy.project, LOCAL));
   const own = object(local.permissions);
   const shared = stateOf(original).hasTrustDialogAccepted ? object(jsonAt(join(copy.project, SHARED)).permissions) : {};
-  const expanded = (path: string): string => resolve(original.project, path.replace(/^~(?=\/|$)/, homedir()));
+  const expanded = (path: string): string => resolve(original.project, withHome(path, homedir()));
   // With edits accepted, the agent could change these folders for real.
   const readable = [shared, own]
     .flatMap(({ additionalDirectories }) => list(additionalDirectories).flatMap((path) => text(path) ?? []))

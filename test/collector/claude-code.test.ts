@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { join } from "node:path";
+import { expect, vi } from "vitest";
 import { parseClientCommand } from "../../collector/claude-code/command-line";
 import { harnessFiles } from "../../collector/claude-code/harness-files";
 import { planChannels } from "../../collector/claude-code/plan";
@@ -34,6 +35,11 @@ test("the last --settings is taken out, wherever the client stands in the comman
   });
   expect(parseClientCommand(["C:\\bin\\claude.cmd"]).args).toEqual([]);
   expect(parseClientCommand(["node", "agent.js", "claude"])).toBeUndefined();
+});
+
+test("the last --permission-mode is the one that counts", () => {
+  const words = ["claude", "--permission-mode", "plan", "--permission-mode=acceptEdits", "Go"];
+  expect(parseClientCommand(words).permissions).toEqual({ defaultMode: "acceptEdits" });
 });
 
 test("settings beat the environment, but a project cannot set telemetry", () => {
@@ -110,4 +116,14 @@ test("settings that an organisation manages on the server keep the proxy and the
   const plan = planChannels({}, [{ scope: "managed", path: "/config/remote-settings.json", values: { env } }]);
   expect(plan.obstacles.wire).toContain("organisation");
   expect(variablesFor(plan, { ...ADDRESSES, proxy: undefined })).toEqual({});
+});
+
+test("an import from the home folder is found, whatever that folder is called", ({ sandbox, onTestFinished }) => {
+  const home = join(sandbox.root, "ca$$h");
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+  onTestFinished(() => vi.unstubAllEnvs());
+  sandbox.write("ca$$h/style.md", "Use tabs.");
+  sandbox.write("shop/CLAUDE.md", "@~/style.md");
+  const files = harnessFiles(sandbox.config, sandbox.project, []);
+  expect(files.map(({ path }) => path)).toContain(join(home, "style.md"));
 });

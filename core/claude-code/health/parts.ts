@@ -10,7 +10,7 @@ import { type HookDefinition, hookDefinitions } from "../../hook-definitions";
 import { object, parseJson, text } from "../../json";
 import { isPitfallsPath } from "../../lessons/pitfalls";
 import { blankComments, bodyStart, lineAt } from "../../markdown-file";
-import { folderOf, isWithin, resolveFrom } from "../../recorded-paths";
+import { folderOf, isWithin, resolveFrom, withHome } from "../../recorded-paths";
 import { baseName, preview, scriptNameIn } from "../../text";
 import { estimateTokens } from "../../tokens";
 import { clientFrontMatter } from "../front-matter";
@@ -54,7 +54,7 @@ function loadings(place: Place): Map<string, string> {
     if (!file || found.has(file.path)) return;
     found.set(file.path, loads);
     for (const written of loadedImportsOf(file.text)) {
-      const path = resolveFrom(folderOf(file.path), written.replace(/^~(?=\/)/, place.home));
+      const path = resolveFrom(folderOf(file.path), withHome(written, place.home));
       follow(
         prose.find((other) => other.path === path),
         loads,

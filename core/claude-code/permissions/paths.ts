@@ -2,7 +2,7 @@
 
 import ignore, { type Ignore } from "ignore";
 import { remembered } from "../../memo";
-import { resolveFrom, withSlashes } from "../../recorded-paths";
+import { resolveFrom, withHome, withSlashes } from "../../recorded-paths";
 import type { Situation } from "./finding";
 import type { PermissionRule } from "./rules";
 
@@ -10,10 +10,7 @@ const compiled = new WeakMap<PermissionRule, Ignore>();
 
 /** As rules see it: whole, with slashes, and `/c/` for `C:\`. */
 export function rulePath(path: string, { cwd, home = "~" }: Pick<Situation, "cwd" | "home">): string {
-  const whole = resolveFrom(
-    cwd,
-    withSlashes(path).replace(/^~(?=\/|$)/, () => home),
-  );
+  const whole = resolveFrom(cwd, withHome(withSlashes(path), home));
   return whole
     .replace(/^(\w):/, (_drive, letter: string) => `/${letter.toLowerCase()}`)
     .replace(/\/{2,}/g, "/")

@@ -3,7 +3,7 @@
 import { once } from "../../../../collections";
 import type { HarnessFile } from "../../../../evidence";
 import type { Subject } from "../../../../health/check";
-import { folderOf, isWithin, resolveFrom } from "../../../../recorded-paths";
+import { folderOf, isWithin, resolveFrom, withHome } from "../../../../recorded-paths";
 import { baseName } from "../../../../text";
 import { type ProseLine, proseLines } from "../../prose";
 import { type Mention, mentionsIn } from "./mentions";
@@ -65,7 +65,7 @@ function mayBeAbsent(path: string, { project, config, isOfProject, tree }: Searc
 
 function ofImport(written: string, search: Search): Absence | undefined {
   const { file, home, tree } = search;
-  const whole = written.replaceAll("\\ ", " ").replace(/^~(?=\/)/, home);
+  const whole = withHome(written.replaceAll("\\ ", " "), home);
   const target = whole.replace(PUNCTUATION, "");
   const path = resolveFrom(folderOf(file.path), target);
   const kind = tree.kindOf(path);
