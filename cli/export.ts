@@ -4,9 +4,8 @@ import { displayUrl } from "../collector/http/upstream";
 import { runningServer } from "../collector/running-server";
 import { plural } from "../core/format";
 import { loadExportable } from "../db/export";
-import { matchSessions } from "../db/sessions";
 import { chooseBackend, refuseOwnAddress } from "./backend";
-import { onlyMatch, openCaughtUp } from "./reading";
+import { onlySession, openCaughtUp } from "./reading";
 import { type JsonOption, printJson, tell } from "./terminal";
 
 interface ExportOptions extends BackendOptions, JsonOption {
@@ -18,7 +17,7 @@ export async function exportSession(prefix: string, options: ExportOptions): Pro
   const running = runningServer(reinsHome());
   if (running) await refuseOwnAddress(backend, "--otlp", [running.otlp, running.proxy, running.dashboard]);
   const store = openCaughtUp();
-  const id = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  const id = onlySession(store, prefix);
   const from = loadExportable(store, id, backend.withContent);
   if (!from) throw new Error(`Session ${id} is gone.`);
 

@@ -7,6 +7,7 @@ import { loadConfig } from "../db/config";
 import type { Store } from "../db/connection";
 import { catchUp, indexSteps } from "../db/derive";
 import { openStore } from "../db/open";
+import { matchSessions } from "../db/sessions";
 import { ProgressLine } from "./progress";
 import { tell, UsageError } from "./terminal";
 
@@ -35,4 +36,8 @@ export function onlyMatch(noun: string, prefix: string, match: (prefix: string) 
   if (others.length > 0)
     throw new Error(`"${prefix}" is ambiguous. It could mean the ${noun} ${[first, ...others].join(", or ")}.`);
   return first;
+}
+
+export function onlySession(store: Store, prefix: string): string {
+  return onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
 }

@@ -1,14 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { ANTHROPIC_API, upstreamIn } from "../collector/claude-code/plan";
 import { configFolder, effectiveEnvironment, settingsLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import type { BackendOptions } from "../collector/export/backend";
-import { type Environment, reinsHome } from "../collector/home";
-import { isLoopbackHost } from "../collector/http/loopback";
-import { connectAsClient, connectEach, displayUrl, isHttpUrl, parseHttpUrl } from "../collector/http/upstream";
-import { providerUpstreams } from "../collector/providers";
+import { reinsHome } from "../collector/home";
+import { connectAsClient, connectEach, displayUrl } from "../collector/http/upstream";
 import { routeTo, type Service, startProxy } from "../collector/proxy";
 import { startReceiver } from "../collector/receiver";
 import { Recorder } from "../collector/recorder/recorder";
@@ -24,6 +21,7 @@ import { openStore } from "../db/open";
 import { chooseBackend, refuseOwnAddress } from "./backend";
 import { openBrowser } from "./browser";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
+import { chooseUpstreams } from "./upstreams";
 
 interface ServeOptions extends JsonOption, BackendOptions {
   port: number;
@@ -35,29 +33,6 @@ interface ServeOptions extends JsonOption, BackendOptions {
   otelBodies?: string[];
   watch: boolean;
   open: boolean;
-}
-
-/** The usual upstream has no name. One that is not given is where the user's own requests would go. */
-function chooseUpstreams(
-  { upstream: given = [], proxyPort }: ServeOptions,
-  env: Environment,
-): { usual: URL; named: Record<string, string> } {
-  const isOwnProxy = (url: URL): boolean => isLoopbackHost(url.host) && Number(url.port || 80) === proxyPort;
-  const chosen = new Map(
-    given.map((value) => {
-      const [, name = "", address = value] = value.match(/^([\w.-]+)=(.*)$/) ?? [];
-      if (!isHttpUrl(address)) throw new UsageError(`--upstream must be an http:// or https:// URL, not "${address}".`);
-      if (isOwnProxy(new URL(address))) throw new UsageError("--upstream is the proxy's own address.");
-      return [name, address];
-    }),
-  );
-  const usual = parseHttpUrl(chosen.get("") ?? upstreamIn(env), "ANTHROPIC_BASE_URL");
-  chosen.delete("");
-  const own = Object.entries(providerUpstreams(env)).filter(([, url]) => isHttpUrl(url) && !isOwnProxy(new URL(url)));
-  return {
-    usual: isOwnProxy(usual) ? new URL(ANTHROPIC_API) : usual,
-    named: { ...providerUpstreams({}), ...Object.fromEntries([...own, ...chosen]) },
-  };
 }
 
 /** Another collector may have the standard OTLP port, which should keep nobody from seeing their sessions. */
@@ -88,7 +63,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     process.env,
     settingsLayers(configFolder(), home).filter(({ scope }) => scope !== "project"),
   );
-  const { usual: upstream, named } = chooseUpstreams(options, env);
+  const { usual: upstream, named } = chooseUpstreams(options.upstream ?? [], options.proxyPort, env);
   const backend = options.forward === undefined ? undefined : chooseBackend(options.forward, "--forward", options);
   if (!backend && (options.content || options.header || options.protocol))
     throw new UsageError("--content, --header and --protocol go with --forward.");

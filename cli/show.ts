@@ -2,8 +2,8 @@ import type { LoadFact } from "../core/facts";
 import { callDetail } from "../core/inspect/detail";
 import type { Session } from "../core/vocabulary";
 import { factLoader } from "../db/facts";
-import { loadSession, matchSessions } from "../db/sessions";
-import { onlyMatch, openCaughtUp } from "./reading";
+import { loadSession } from "../db/sessions";
+import { onlySession, openCaughtUp } from "./reading";
 import { replayLines } from "./replay-text";
 import { type JsonOption, print, printJson } from "./terminal";
 
@@ -27,7 +27,7 @@ function publicForm(session: Session, load: LoadFact): object {
 }
 
 export function show(prefix: string, { json }: JsonOption, store = openCaughtUp()): void {
-  const id = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  const id = onlySession(store, prefix);
   const session = loadSession(store, id);
   if (!session) throw new Error(`Session ${id} is gone.`);
   if (json) printJson(publicForm(session, factLoader(store)));

@@ -6,8 +6,7 @@ import type { Why } from "../core/why";
 import { roundsOf } from "../core/why/answer";
 import { type Excerpt, parseQuery } from "../core/why/query";
 import { askWhy } from "../db/search";
-import { matchSessions } from "../db/sessions";
-import { onlyMatch, openCaughtUp } from "./reading";
+import { onlySession, openCaughtUp } from "./reading";
 import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "./terminal";
 
 const LATEST_SESSIONS = 10;
@@ -59,10 +58,7 @@ export function why(
   const query = parseQuery(words.join(" "));
   if ("problem" in query) throw new UsageError(query.problem);
   const store = openCaughtUp({ search: prefix === undefined });
-  const session =
-    prefix === undefined
-      ? undefined
-      : onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  const session = prefix === undefined ? undefined : onlySession(store, prefix);
   const found = askWhy(store, query, { session, limit: json || all ? Number.POSITIVE_INFINITY : LATEST_SESSIONS });
   if (json) return printJson(found);
   print(whyLines(found, all));

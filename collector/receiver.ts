@@ -17,12 +17,14 @@ import type { Service } from "./proxy";
 import { tooLarge } from "./recorder/losses";
 import type { Arrival, Receipt } from "./recorder/messages";
 
-type Recorder = (arrival: Arrival) => Promise<Receipt>;
+type Take = (arrival: Arrival) => Promise<Receipt>;
 
 /** The endpoints that the client would export to without Reins. They still get every export, and answer it. */
 export type Tees = Partial<Record<OtlpSignal, Upstream>>;
 
 const SIGNALS: readonly OtlpSignal[] = ["logs", "traces", "metrics"];
+const PATHS = [...SIGNALS.map((name) => `/v1/${name}`), ...HOOK_SENDERS.map((name) => `/hooks/${name}`)];
+const NO_SUCH_PATH = `Reins takes ${PATHS.slice(0, -1).join(", ")} and ${PATHS.at(-1)}.`;
 const CONTENT_TYPES: Record<OtlpEncoding, string> = { json: "application/json", protobuf: "application/x-protobuf" };
 /** After this the exporter is told to try again, so that it never waits on a locked database. */
 const STORE_TIMEOUT_MS = 3000;
@@ -56,7 +58,7 @@ async function takeExport(
   request: IncomingMessage,
   response: ServerResponse,
   signal: OtlpSignal,
-  record: Recorder,
+  record: Take,
   tee?: Upstream,
 ): Promise<void> {
   const encoding = encodingOf(request);
@@ -100,7 +102,7 @@ async function takeHook(
   request: IncomingMessage,
   response: ServerResponse,
   harness: string,
-  record: Recorder,
+  record: Take,
   guard?: Guard,
 ): Promise<void> {
   const meta = { kind: "hook", harness, at: Date.now() } as const;
@@ -115,18 +117,13 @@ async function takeHook(
   response.end(reply && JSON.stringify(reply));
 }
 
-export async function startReceiver(port: Port, record: Recorder, tees: Tees = {}, guard?: Guard): Promise<Service> {
+export async function startReceiver(port: Port, record: Take, tees: Tees = {}, guard?: Guard): Promise<Service> {
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     if (isFromWebPage(request)) return refuse(response, 403, WEB_PAGE_REFUSAL);
     const path = request.url?.split("?")[0];
     const signal = SIGNALS.find((name) => path === `/v1/${name}`);
     const harness = HOOK_SENDERS.find((name) => path === `/hooks/${name}`);
-    if (!signal && !harness)
-      return refuse(
-        response,
-        404,
-        "Reins takes /v1/logs, /v1/traces, /v1/metrics, /hooks/claude-code and /hooks/codex.",
-      );
+    if (!signal && !harness) return refuse(response, 404, NO_SUCH_PATH);
     if (request.method !== "POST") return refuse(response, 405, "Only POST is allowed.");
     if (signal) takeExport(request, response, signal, record, tees[signal]);
     else if (harness) takeHook(request, response, harness, record, guard);

@@ -10,7 +10,6 @@ import type {
   Channel,
   Decision,
   Gap,
-  HookOutcome,
   HookRun,
   Mark,
   Ref,
@@ -201,28 +200,14 @@ export type Claim =
       waitedMs?: number;
       waits?: boolean;
     }
-  | {
+  | (Omit<HookRun, "ref"> & {
       type: "hook";
-      event: string;
-      occasion?: string;
-      followsCall?: boolean;
-      command?: string;
-      call?: string;
-      outcome: HookOutcome;
-      exitCode?: number;
-      durationMs?: number;
-      count?: number;
-      verdict?: HookRun["verdict"];
-      rewrites?: HookRun["rewrites"];
-      halts?: boolean;
       /** It printed nothing. */
       silent: boolean;
       /** The digest of what it gave the client for the model. */
       offered?: string;
-      /** It ran ahead of the request that it bears on. */
-      leads: boolean;
       content?: { stdout: string; stderr: string };
-    }
+    })
   /** How the subagent that a call started came to its end. */
   | { type: "delegated"; call: string; end: Decision }
   | {
@@ -310,7 +295,7 @@ export type ClaimOf<Type extends Claim["type"]> = Extract<Claim, { type: Type }>
 /** Reads a fact from its evidence again, content and all. */
 export type LoadFact = (ref: Ref) => Fact | undefined;
 
-export function isFact<Type extends Claim["type"]>(fact: Fact | undefined, type: Type): fact is FactOf<Type> {
+function isFact<Type extends Claim["type"]>(fact: Fact | undefined, type: Type): fact is FactOf<Type> {
   return fact?.type === type;
 }
 

@@ -1,7 +1,15 @@
 // The order in which a session is replayed: turns, their rounds, and under a round the subagents that it started.
 
 import { groupBy } from "./collections";
-import { MAIN_THREAD, type Round, type Session, type Thread, type ToolCall, type Turn } from "./vocabulary";
+import {
+  inAgentLoop,
+  MAIN_THREAD,
+  type Round,
+  type Session,
+  type Thread,
+  type ToolCall,
+  type Turn,
+} from "./vocabulary";
 
 export type Step =
   | { kind: "turn"; id: string; turn: Turn }
@@ -19,7 +27,7 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
   const steps: Step[] = [];
 
   const addRound = (round: Round, depth: number, prefix: string): void => {
-    const isNumbered = round.kind === "main" || round.kind === "subagent";
+    const isNumbered = inAgentLoop(round);
     const number = (counts.get(round.thread) ?? 0) + Number(isNumbered);
     counts.set(round.thread, number);
     const label = isNumbered ? `${prefix}${number}` : "";

@@ -162,6 +162,11 @@ export interface Retry {
 }
 
 export type RoundKind = "main" | "subagent" | "compaction" | "auxiliary";
+/** As opposed to a compaction or a side request. */
+export function inAgentLoop({ kind }: { kind: RoundKind }): boolean {
+  return kind === "main" || kind === "subagent";
+}
+
 export type Fidelity = "exact" | "verified" | "partial";
 
 export interface Round {

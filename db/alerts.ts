@@ -31,7 +31,7 @@ export function latestAlerts(store: Store, where: SQL | undefined, limit = -1): 
   const session = {
     id: sessions.id,
     title: sql<string>`${sessions.summary} ->> 'title'`,
-    project: sql<string | null>`${sessions.summary} ->> 'project'`,
+    project: sessions.project,
   };
   return store
     .select({ alert: alerts.alert, session })

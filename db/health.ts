@@ -20,7 +20,7 @@ import { factLoader } from "./facts";
 import { scanBefore, scoresOf } from "./scans";
 import { healthOfSession, healthOfSessions } from "./session-health";
 
-export const TREND_DAYS = 90;
+const TREND_DAYS = 90;
 
 function filesAt(store: Store, project: string, ref: Ref | undefined): HarnessFile[] {
   const snapshot = loadAs(factLoader(store), "snapshot", ref);

@@ -1,6 +1,6 @@
 // What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
 
-import { and, asc, eq, gte, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, gte, type SQL } from "drizzle-orm";
 import { type SessionUse, useOf } from "../core/claude-code/health/recorded/use";
 import { CLAUDE_CODE } from "../core/claude-code/names";
 import { sum } from "../core/collections";
@@ -46,7 +46,7 @@ function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
     .from(sessions)
     .leftJoin(sessionHealth, isCurrent)
     .where(wanted)
-    .orderBy(asc(sql`${sessions.summary} ->> 'startedAt'`))
+    .orderBy(asc(sessions.startedAt))
     .all()
     .flatMap(({ id, revision, health }) => health ?? workOut(store, id, revision) ?? []);
 }
@@ -57,7 +57,7 @@ export function healthOfSession(store: Store, id: string): SessionHealth | undef
 
 /** The earliest first. `project` has slashes. */
 export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
-  const isOfClient = sql`${sessions.summary} ->> 'harness' = ${CLAUDE_CODE}`;
+  const isOfClient = eq(sessions.harness, CLAUDE_CODE);
   return healthWhere(store, and(gte(sessions.endedAt, from), eq(PROJECT_OF_SESSION, project), isOfClient));
 }
 

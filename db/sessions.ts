@@ -127,7 +127,7 @@ export function sessionsChangedSince(store: Store, revision: number, activeAfter
     .map((row) => row.summary);
 }
 
-export function sessionIdsOfRun(store: Store, run: string): string[] {
+function sessionIdsOfRun(store: Store, run: string): string[] {
   const recorded = store
     .selectDistinct({ id: facts.session })
     .from(evidence)
@@ -151,14 +151,7 @@ export function namesOfRun(store: Store, run: string): string[] {
 
 /** The sessions that one `reins run` recorded, the latest first. */
 export function sessionsOfRun(store: Store, run: string): Summary[] {
-  const rows = store
-    .select({ summary: sessions.summary })
-    .from(sessions)
-    .where(inArray(sessions.id, sessionIdsOfRun(store, run)));
-  return rows
-    .orderBy(desc(sessions.endedAt))
-    .all()
-    .map((row) => row.summary);
+  return listSessions(store, undefined, inArray(sessions.id, sessionIdsOfRun(store, run)));
 }
 
 /** The `reins run` that last recorded something of a session, if one did after a time. */

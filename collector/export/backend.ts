@@ -7,7 +7,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
 import { digest } from "../../core/digest";
 import type { Environment } from "../home";
-import { displayUrl } from "../http/upstream";
+import { displayUrl, isHttpUrl } from "../http/upstream";
 
 /** Plain data, for a worker. It may hold secrets, so it is never stored or printed. */
 export interface Backend {
@@ -44,8 +44,8 @@ function parseHeader(pair: string, from: string, decode = (value: string): strin
 
 /** Throws where something is malformed, without repeating it. */
 export function backendAt(address: string, flag: string, options: BackendOptions, env: Environment): Backend {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`${flag} must be an http:// or https:// URL.`);
+  if (!isHttpUrl(address)) throw new Error(`${flag} must be an http:// or https:// URL.`);
+  const url = new URL(address);
   if (!/\/(traces?(\/otlp)?)\/?$/.test(url.pathname)) url.pathname = `${url.pathname.replace(/\/$/, "")}/v1/traces`;
   const given = ["OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"].flatMap((name) =>
     (env[name] ?? "")

@@ -44,7 +44,8 @@ function callFinder(facts: Placed[]): (fact: Placed) => string | undefined {
   const named = groupBy(factsOf(facts, "gate"), (gate) => (gate.call ? gate.alias : undefined));
   return (fact) => {
     if (fact.type === "call" || fact.type === "result") return fact.call;
-    if (fact.type !== "gate" || fact.call) return fact.type === "gate" ? fact.call : undefined;
+    if (fact.type !== "gate") return undefined;
+    if (fact.call) return fact.call;
     const alike = named.get(fact.alias ?? "")?.filter(({ promptId }) => promptId === fact.promptId);
     return (alike?.findLast(({ at = 0 }) => at <= (fact.at ?? 0)) ?? alike?.[0])?.call;
   };

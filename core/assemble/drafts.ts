@@ -5,7 +5,7 @@ import { digest } from "../digest";
 import { type FactOf, factsOf } from "../facts";
 import { priceOf } from "../pricing";
 import { allTokens } from "../usage";
-import { MAIN_THREAD, type Retry, type Round } from "../vocabulary";
+import { inAgentLoop, MAIN_THREAD, type Retry, type Round } from "../vocabulary";
 import { mostTrusted, type Placed } from "./order";
 import { billed, hasFailed, type Request, said } from "./requests";
 
@@ -20,10 +20,6 @@ export interface Draft {
 }
 
 const BODY_RANK = { exact: 3, redacted: 2, cut: 1 };
-
-export function isLoop({ kind }: Pick<Round, "kind">): boolean {
-  return kind === "main" || kind === "subagent";
-}
 
 function blankRound(id: string, thread: string, startedAt: number): Round {
   return {
@@ -154,7 +150,7 @@ export class Lanes {
 
   /** `drafts` are in order of time. */
   constructor(drafts: Draft[]) {
-    this.lanes = groupBy(drafts, ({ round }) => (isLoop(round) ? round.thread : undefined));
+    this.lanes = groupBy(drafts, ({ round }) => (inAgentLoop(round) ? round.thread : undefined));
   }
 
   all(): Iterable<Draft[]> {

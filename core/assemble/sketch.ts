@@ -2,9 +2,8 @@
 
 import { sum } from "../collections";
 import type { Fact, LoadFact } from "../facts";
-import type { Round } from "../vocabulary";
+import { inAgentLoop, type Round } from "../vocabulary";
 import { type Assembled, assembleSession } from ".";
-import { isLoop } from "./drafts";
 import { countsOf } from "./summary";
 import { scaled } from "./windows";
 
@@ -25,7 +24,7 @@ function withPast(round: Round, known: Round | undefined, before: Round | undefi
 /** Undefined where the latest facts alone do not give the rounds that are known to be there. Alerts stay as they were. */
 export function sketchSession(whole: Assembled, facts: Fact[], load: LoadFact): Assembled | undefined {
   const { session } = whole;
-  const overlap = session.rounds.filter(isLoop).slice(-OVERLAP);
+  const overlap = session.rounds.filter(inAgentLoop).slice(-OVERLAP);
   const [since = 0, from = 0] = [overlap[0]?.startedAt, overlap[OVERLAP / 2]?.startedAt];
   const latest = facts.filter(({ at = 0, type }) => at >= since || LASTING.includes(type));
   const tail = assembleSession(latest, load, {}, () => []);
@@ -39,7 +38,7 @@ export function sketchSession(whole: Assembled, facts: Fact[], load: LoadFact): 
   });
   for (const round of fresh.values()) {
     if (round.startedAt < from) continue;
-    const before = rounds.findLast((other) => other.thread === round.thread && isLoop(other));
+    const before = rounds.findLast((other) => other.thread === round.thread && inAgentLoop(other));
     rounds.push(withPast({ ...round, turn: round.turn ?? before?.turn }, undefined, before));
   }
   const withNew = <Step extends { id: string }>(known: Step[], found: Step[]): Step[] => {

@@ -2,8 +2,16 @@ import { firstOf, groupBy, maxBy, once } from "../collections";
 import { factsOf } from "../facts";
 import { harnessOf } from "../harnesses";
 import { roundUsage } from "../usage";
-import { CHANNELS, type Channel, type Counts, type Round, type Summary, type Thread, type Turn } from "../vocabulary";
-import { isLoop } from "./drafts";
+import {
+  CHANNELS,
+  type Channel,
+  type Counts,
+  inAgentLoop,
+  type Round,
+  type Summary,
+  type Thread,
+  type Turn,
+} from "../vocabulary";
 import { mostTrusted, type Placed } from "./order";
 import { sessionTotals } from "./totals";
 
@@ -22,12 +30,12 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
   const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
   const unprompted =
-    firstOf(working, (thread) => thread.description) ?? rounds.find((round) => isLoop(round) && round.text)?.text;
+    firstOf(working, (thread) => thread.description) ?? rounds.find((round) => inAgentLoop(round) && round.text)?.text;
   return (
     given ??
     opening?.prompt ??
     unprompted ??
-    (rounds.length === 0 || rounds.some(isLoop) ? "Untitled session" : "Side requests only")
+    (rounds.length === 0 || rounds.some(inAgentLoop) ? "Untitled session" : "Side requests only")
   );
 }
 
@@ -36,7 +44,7 @@ export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced
   const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
   return {
     turns: turns.length,
-    rounds: rounds.filter(isLoop).length,
+    rounds: rounds.filter(inAgentLoop).length,
     toolCalls: calls.length,
     denied: calls.filter((call) => call.outcome === "denied").length,
     failed: calls.filter((call) => call.failed || call.outcome === "invalid").length,

@@ -6,8 +6,8 @@ import { Listings } from "../context/listing";
 import type { LoadFact } from "../facts";
 import { CHARS_PER_TOKEN } from "../tokens";
 import { windowTokens } from "../usage";
-import type { SourceSizes } from "../vocabulary";
-import { type Draft, isLoop } from "./drafts";
+import { inAgentLoop, type SourceSizes } from "../vocabulary";
+import type { Draft } from "./drafts";
 import { historyOf } from "./history";
 import type { Placed } from "./order";
 import { said } from "./requests";
@@ -43,8 +43,8 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     }
 
     const logged = conversation.measure(parent);
-    round.history = historyOf(draft, isLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
-    if (isLoop(round)) previous.set(round.thread, draft);
+    round.history = historyOf(draft, inAgentLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
+    if (inAgentLoop(round)) previous.set(round.thread, draft);
 
     const shape = listings.shape(listed);
     const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, logged.sizes]));

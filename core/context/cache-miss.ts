@@ -3,8 +3,7 @@
 import { priceOf } from "../pricing";
 import { lostFromCache } from "../usage";
 import type { Round } from "../vocabulary";
-import type { Passage } from "./passages";
-import { pieceKey } from "./passages";
+import { type Passage, pieceKey } from "./passages";
 
 const SHORT_LIFE_MS = 5 * 60_000;
 const LONG_LIFE_MS = 60 * 60_000;

@@ -4,7 +4,7 @@ import { type CacheMiss, cacheMiss } from "./cache-miss";
 import { type Comparison, comparable, compareWindows } from "./differences";
 import type { SessionContexts } from "./session-contexts";
 
-export { type Change, type Comparison, changesBetween } from "./differences";
+export type { Change, Comparison } from "./differences";
 
 export function cacheMissOf(
   contexts: SessionContexts,

@@ -2,8 +2,7 @@
 
 import { firstOf, groupBy } from "../collections";
 import { type Fact, type FactOf, factsOf } from "../facts";
-import type { SourceKind, SourceSizes } from "../vocabulary";
-import { SOURCE_KINDS } from "../vocabulary";
+import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "../vocabulary";
 
 export type Entry = FactOf<"entry">;
 

@@ -55,7 +55,7 @@ function takeFirst(passages: Set<Passage>, test: (passage: Passage) => boolean):
   return found;
 }
 
-export function changesBetween(before: Passage[], after: Passage[]): Change[] {
+function changesBetween(before: Passage[], after: Passage[]): Change[] {
   const keys = new Map([...before, ...after].map((passage) => [passage, pieceKey(passage)]));
   const parts = diffArrays(before, after, { comparator: (a, b) => keys.get(a) === keys.get(b) });
   const gone = new Set(parts.flatMap(({ removed, value }) => (removed ? value : [])));

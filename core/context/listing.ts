@@ -1,16 +1,16 @@
 // Current clients log the hash of every message of every request. A request whose messages can all be found among
 // the transcript's rows is rebuilt, and proved right, with no proxy.
 
-import { LRUCache } from "lru-cache";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../facts";
 import { type JsonObject, object } from "../json";
+import { memo, remembered } from "../memo";
 import { messageHash } from "../wire/anthropic-messages";
 import type { Conversation, Entry } from "./conversation";
 
 type Listed = FactOf<"request">;
 
 /** A live session is assembled again for each round, and its older messages need not be read and hashed again. */
-const hashCaches = new WeakMap<LoadFact, LRUCache<string, string>>();
+const hashesOf = memo<string>({ max: 100_000 });
 
 export function messageOf(entries: Entry[], load: LoadFact): JsonObject {
   return { role: entries[0]?.role, content: entries.flatMap(({ ref }) => loadAs(load, "entry", ref)?.content ?? []) };
@@ -88,13 +88,11 @@ export class Listings {
       results,
       [...results, ...this.conversation.textsAfter(results)],
     ]);
-    const cache = hashCaches.get(this.load) ?? new LRUCache<string, string>({ max: 100_000 });
-    hashCaches.set(this.load, cache);
+    const hashes = hashesOf(this.load);
     this.rebuilt = new Map();
     for (const entries of [...exchanges, ...plain.map((entry) => [entry])]) {
       const key = entries.map(({ ref }) => ref).join(";");
-      const hash = cache.get(key) ?? messageHash(messageOf(entries, this.load));
-      cache.set(key, hash);
+      const hash = remembered(hashes, key, () => messageHash(messageOf(entries, this.load)));
       this.rebuilt.set(hash, entries);
     }
     return this.rebuilt;

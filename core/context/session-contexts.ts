@@ -1,13 +1,21 @@
 // What the model saw in each round of a session, with the source of every piece.
 
 import { LRUCache } from "lru-cache";
-import { isLoop } from "../assemble/drafts";
 import { inOrder } from "../assemble/order";
 import { groupBy } from "../collections";
 import type { Fact, LoadFact } from "../facts";
 import type { Harness, Setting } from "../harness";
 import { harnessNamed } from "../harnesses";
-import type { Context, Piece, Ref, Round, Session, SourceKind } from "../vocabulary";
+import { remembered } from "../memo";
+import {
+  type Context,
+  inAgentLoop,
+  type Piece,
+  type Ref,
+  type Round,
+  type Session,
+  type SourceKind,
+} from "../vocabulary";
 import { anthropicMessages } from "../wire/anthropic-messages";
 import { requestPieces } from "../wire/pieces";
 import { harnessFilesOf } from "./harness-files";
@@ -38,7 +46,7 @@ export class SessionContexts {
     this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
     this.bodies = new RequestBodies(facts, load);
     this.splitter = new RecordedSplitter(facts, this.harness);
-    this.lanes = groupBy(session.rounds, (round) => (isLoop(round) ? round.thread : undefined));
+    this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
   }
 
   /** The rounds of the agent loop in a thread. */
@@ -50,15 +58,12 @@ export class SessionContexts {
   neighbours({ id, thread }: Round): { previous?: Round; next?: Round } {
     const { rounds } = this.session;
     const index = rounds.findIndex((round) => round.id === id);
-    const isOwn = (round: Round): boolean => isLoop(round) && round.thread === thread;
+    const isOwn = (round: Round): boolean => inAgentLoop(round) && round.thread === thread;
     return { previous: rounds.slice(0, index).findLast(isOwn), next: rounds.slice(index + 1).find(isOwn) };
   }
 
   of(round: Round, attempt?: Ref): TracedContext {
-    const key = `${round.id}:${attempt}`;
-    const context = this.cache.get(key) ?? this.build(round, attempt);
-    this.cache.set(key, context);
-    return context;
+    return remembered(this.cache, `${round.id}:${attempt}`, () => this.build(round, attempt));
   }
 
   private build(round: Round, attempt: Ref | undefined): TracedContext {

@@ -1,12 +1,9 @@
 // A stretch is a run of rounds whose requests each only add to the one before. Its last request holds them all.
 
-import { isLoop } from "../assemble/drafts";
 import { groupBy, indexAtTime } from "../collections";
-import type { Piece, Round } from "../vocabulary";
+import { inAgentLoop, type Piece, type Round } from "../vocabulary";
 import { pieceKey } from "./passages";
 import type { SessionContexts } from "./session-contexts";
-
-export { pieceKey };
 
 export interface Stretch {
   rounds: Round[];
@@ -31,7 +28,7 @@ export function firstWith({ message = -1 }: Piece, { rounds, last }: Stretch): R
 
 /** A round's pieces, each with the round since which it has been in the window without a break. */
 export function withEntries(contexts: SessionContexts, round: Round): Piece[] {
-  const lane = isLoop(round) ? contexts.lane(round.thread) : [round];
+  const lane = inAgentLoop(round) ? contexts.lane(round.thread) : [round];
   const stretches = stretchesOf(lane.slice(0, lane.findIndex(({ id }) => id === round.id) + 1));
   const pieces = contexts.of(round).pieces.map((piece) => ({ ...piece, entered: round.id }));
   let open: { piece: Piece; copy: Piece }[] = pieces.map((piece) => ({ piece, copy: piece }));

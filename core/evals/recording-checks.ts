@@ -1,7 +1,6 @@
 // Judges what was recorded while an agent did a case's task.
 
 import { inputText } from "../actions";
-import { isLoop } from "../assemble/drafts";
 import { once } from "../collections";
 import { passagesOf } from "../context/passages";
 import type { SessionContexts } from "../context/session-contexts";
@@ -9,6 +8,7 @@ import { relativeTo } from "../format";
 import { callDetail } from "../inspect/detail";
 import { withSlashes } from "../recorded-paths";
 import { preview } from "../text";
+import { inAgentLoop } from "../vocabulary";
 import { foldText } from "../why/query";
 import type { RecordingCheck } from "./case";
 import { fewOf, matchInTime } from "./file-checks";
@@ -24,7 +24,7 @@ export class Recorded {
     const texts = new Set<string>();
     let isWhole = this.sessions.length > 0;
     for (const contexts of this.sessions)
-      for (const round of contexts.session.rounds.filter(isLoop)) {
+      for (const round of contexts.session.rounds.filter(inAgentLoop)) {
         const context = contexts.of(round);
         isWhole &&= context.isWhole;
         for (const { source, text } of passagesOf(context.pieces))

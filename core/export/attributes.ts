@@ -2,6 +2,7 @@
 
 import { maskSecrets } from "../credentials";
 import { digest } from "../digest";
+import { windowTokens } from "../usage";
 import {
   type Alert,
   type CitedRule,
@@ -34,7 +35,7 @@ export function under(prefix: string, attributes: Attributes | undefined): Attri
 const masked = (setting: string | undefined): string | undefined => setting && maskSecrets(setting);
 
 /** An attribute cannot hold objects. */
-export const listed = (items: Attributes[] | undefined): string | undefined =>
+const listed = (items: Attributes[] | undefined): string | undefined =>
   items?.length ? JSON.stringify(items) : undefined;
 
 /** A hook may be a prompt, or print a text that is written into its command. It is then named by its script, if any. */
@@ -102,7 +103,7 @@ export function usageAttributes(usage: Usage | undefined): Attributes {
   return under(
     "gen_ai.usage",
     usage && {
-      input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
+      input_tokens: windowTokens(usage),
       output_tokens: usage.output,
       "cache_read.input_tokens": usage.cacheRead,
       "cache_creation.input_tokens": usage.cacheWrite,

@@ -3,6 +3,7 @@
 import { groupBy } from "../collections";
 import type { RoundDetail } from "../inspect/detail";
 import type { JsonObject } from "../json";
+import { startOf } from "../text";
 import type { Piece, Round } from "../vocabulary";
 import { type Attributes, sourceAttributes, under } from "./attributes";
 
@@ -20,7 +21,7 @@ const FINISH_REASONS = new Map([
 
 export function cut(text: string, limit = MAX_TEXT): string {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}… [${text.length - limit} more characters]`;
+  return `${startOf(text, limit)}… [${text.length - limit} more characters]`;
 }
 
 /** Valid JSON of a bounded size: its texts are cut, and shorter each time, until it fits. Undefined if it never does. */

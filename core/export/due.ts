@@ -1,7 +1,6 @@
 // When a turn is forwarded. Backends keep a span as it first came, so it must have settled by then.
 
-import { isLoop } from "../assemble/drafts";
-import { MAIN_THREAD, type Session } from "../vocabulary";
+import { inAgentLoop, MAIN_THREAD, type Session } from "../vocabulary";
 import type { Trace } from "./traces";
 
 /** The other channels' records of a turn come within this time of one another. */
@@ -12,7 +11,7 @@ const AGED_MS = 60_000;
 const ABANDONED_MS = { idle: 10 * 60_000, open: 60 * 60_000 };
 
 function isOver({ turn, rounds }: Trace, { turns }: Session): boolean {
-  const lasts = [...new Map(rounds.filter(isLoop).map((round) => [round.thread, round])).values()];
+  const lasts = [...new Map(rounds.filter(inAgentLoop).map((round) => [round.thread, round])).values()];
   const wasFollowed = turn !== turns.at(-1);
   if (lasts.length === 0) return wasFollowed || turn?.end !== undefined || turn?.origin === "command";
   return lasts.every(({ end, thread }) => (end && !end.overruledBy) || (thread === MAIN_THREAD && wasFollowed));

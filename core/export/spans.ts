@@ -1,11 +1,10 @@
 // Each step of a trace as a span in the GenAI conventions, with what Reins knows besides. See docs/export.md.
 
-import { isLoop } from "../assemble/drafts";
 import { groupBy } from "../collections";
 import type { SessionContexts } from "../context/session-contexts";
 import { callDetail, roundDetail, turnDetail } from "../inspect/detail";
 import { roundUsage } from "../usage";
-import type { Alert, Round, Session } from "../vocabulary";
+import { type Alert, inAgentLoop, type Round, type Session } from "../vocabulary";
 import {
   type Attributes,
   alertEvent,
@@ -98,7 +97,7 @@ export class SessionSpans {
   /** It has no usage of its own, as backends add up that of all spans. */
   private agent(name: string, rounds: Round[], prompt: () => string, own: Attributes): Body {
     const { withContent, contexts } = this.exporting;
-    const last = rounds.findLast(isLoop);
+    const last = rounds.findLast(inAgentLoop);
     const answer = withContent && last ? roundDetail(last, contexts.load).output : [];
     const asked = withContent ? prompt() : "";
     const said = answer.flatMap(({ type, text }) => (type === "text" ? text : [])).join("\n");
@@ -160,7 +159,8 @@ export class SessionSpans {
     const { pieces } = contexts.of(round);
     const isCopied = copied.has(id);
     const isBilled = !isCopied && [round, ...round.retries].some(({ usage }) => usage);
-    const isOpening = !isLoop(round) || contexts.lane(round.thread).find(({ turn }) => turn === round.turn) === round;
+    const isOpening =
+      !inAgentLoop(round) || contexts.lane(round.thread).find(({ turn }) => turn === round.turn) === round;
     return {
       name: model ? `chat ${model}` : "chat",
       error: state === "failed" ? String(status !== undefined && status >= 400 ? status : "api_error") : undefined,

@@ -1,11 +1,11 @@
 // Where a text stood in the requests of one session.
 
-import { isLoop } from "../assemble/drafts";
+import { pieceKey } from "../context/passages";
 import type { SessionContexts } from "../context/session-contexts";
-import { firstWith, pieceKey, type Stretch, stretchesOf } from "../context/stretches";
+import { firstWith, type Stretch, stretchesOf } from "../context/stretches";
 import { lineAt } from "../markdown-file";
 import { roundLabels } from "../timeline";
-import { type Certainty, isStanding, type Piece, type Round, type Source } from "../vocabulary";
+import { type Certainty, inAgentLoop, isStanding, type Piece, type Round, type Source } from "../vocabulary";
 import { withoutOwnAnswers } from "./own-answers";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
@@ -46,7 +46,7 @@ function sourceAt({ source, text }: Piece, offset: number): Source {
 export function allStretches(contexts: SessionContexts): Stretch[] {
   const { rounds } = contexts.session;
   const threads = new Set(rounds.map((round) => round.thread));
-  const side = rounds.filter((round) => !isLoop(round) && round.purpose !== "token count");
+  const side = rounds.filter((round) => !inAgentLoop(round) && round.purpose !== "token count");
   return [
     ...[...threads].flatMap((thread) => stretchesOf(contexts.lane(thread))),
     ...side.map((last) => ({ rounds: [last], last })),
@@ -85,7 +85,7 @@ export function hitsIn(contexts: SessionContexts, query: Query): Hit[] {
         const first = firstWith(piece, stretch);
         const sighting = found.get(key) ?? { piece, match, first, last: first, seen: new Map(), threads: new Set() };
         found.set(key, sighting);
-        if (!isLoop(first)) continue;
+        if (!inAgentLoop(first)) continue;
         sighting.threads.add(first.thread);
         if (first.thread !== sighting.first.thread) continue;
         sighting.last = stretch.last;

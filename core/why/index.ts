@@ -29,7 +29,7 @@ function rankOf({ source }: Hit): number {
   return source.path || source.hook ? 0 : source.kind === "tool_definition" ? 2 : 1;
 }
 
-function gapIn(contexts: SessionContexts, wasFound: boolean): string | undefined {
+function missingIn(contexts: SessionContexts, wasFound: boolean): string | undefined {
   const last = contexts.lane(MAIN_THREAD).at(-1);
   const context = last && contexts.of(last);
   if (context && !context.isWhole) return context.missing;
@@ -49,7 +49,7 @@ export function why(query: Query, candidates: Iterable<SessionContexts>, limit: 
       const key = [path, hook, reason].join("\0");
       return !told.has(key) && told.add(key);
     });
-    if (result.sessions.length === 0) result.missing = gapIn(contexts, hits.length + notSent.length > 0);
+    if (result.sessions.length === 0) result.missing = missingIn(contexts, hits.length + notSent.length > 0);
     if (hits.length + notSent.length === 0) continue;
     const { id, title, project, endedAt } = contexts.session;
     result.sessions.push({ id, title, project, endedAt });

@@ -100,7 +100,7 @@ function inHookOutput(contexts: SessionContexts, query: Query): Found[] {
 }
 
 /** A standing instruction that some rounds had, and others lacked. */
-function gapsOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
+function lapsesOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
   const { source, excerpt, match } = hit;
   const { session } = contexts;
   const about = { path: source.path, line: source.line, hook: source.hook, excerpt, match };
@@ -108,13 +108,13 @@ function gapsOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
     (other) =>
       other.source.kind === source.kind && other.source.path === source.path && other.source.hook === source.hook,
   );
-  const gaps: Found[] = [];
+  const lapses: Found[] = [];
 
   const last = session.rounds.find(({ id }) => id === hit.lastRound);
   const next = last && contexts.neighbours(last).next;
   const hasSummary = next && contexts.of(next).pieces.some((piece) => piece.source.kind === "summary");
   if (next && hasSummary && contexts.of(next).isWhole && !twins.some((twin) => twin.lasted)) {
-    gaps.push({
+    lapses.push({
       ...about,
       round: next.id,
       reason: `It was dropped at the compaction before round ${roundLabels(session).get(next.id)}, and not sent again.`,
@@ -122,18 +122,18 @@ function gapsOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
   }
   // A file that loads on demand is not expected in a subagent that never touched its paths.
   const wasThereFromStart = hit.firstRound === contexts.lane(MAIN_THREAD)[0]?.id;
-  if (!wasThereFromStart || (source.kind !== "instructions" && source.kind !== "memory")) return gaps;
+  if (!wasThereFromStart || (source.kind !== "instructions" && source.kind !== "memory")) return lapses;
   const without = session.threads.filter(({ id }) => !twins.some((twin) => twin.threads.includes(id)));
   for (const [agent, [thread]] of groupBy(without, (thread) => thread.agent ?? "")) {
     const [first] = contexts.lane(thread?.id ?? "");
     if (first && contexts.of(first).isWhole)
-      gaps.push({
+      lapses.push({
         ...about,
         round: first.id,
         reason: `The main thread had it, but the subagent ${agent} did not get it.`.replace("  ", " "),
       });
   }
-  return gaps;
+  return lapses;
 }
 
 export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]): NotSent[] {
@@ -156,7 +156,7 @@ export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]):
   const found = [
     ...byFiles.filter(({ hook }) => !hook || !byHooks.some((run) => run.hook === hook)),
     ...withScript,
-    ...standing.flatMap((hit) => gapsOf(hit, contexts, standing)),
+    ...standing.flatMap((hit) => lapsesOf(hit, contexts, standing)),
   ];
   return found.map((entry) => ({ session: contexts.session.id, ...entry }));
 }

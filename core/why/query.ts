@@ -1,5 +1,7 @@
 // A query is plain text. Case, and how it is spaced or wrapped, do not count; no character is special.
 
+import { escapeRegExp } from "../text";
+
 const MAX_QUERY_CHARS = 2000;
 const EXCERPT_MARGIN = 90;
 
@@ -24,11 +26,7 @@ export class Query {
 
   constructor(given: string) {
     this.text = given.trim();
-    const literal = (form: string): string =>
-      this.text
-        .normalize(form)
-        .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-        .replace(/\s+/g, "\\s+");
+    const literal = (form: string): string => escapeRegExp(this.text.normalize(form)).replace(/\s+/g, "\\s+");
     this.pattern = new RegExp([...new Set([literal("NFC"), literal("NFD")])].join("|"), "giu");
   }
 

@@ -110,7 +110,7 @@ function readStream(stream: string): Reply {
   return { message: { ...message, content }, cutCall: text(cut?.block.id), error };
 }
 
-export function readReply(body: string, contentType: string | undefined): Reply {
+function readReply(body: string, contentType: string | undefined): Reply {
   if (isStream(body, contentType)) return readStream(body);
   const json = object(parseJson(body));
   return Array.isArray(json.content) ? { message: json } : { message: {}, error: errorText(json) };

@@ -8,6 +8,7 @@ import type { Harness } from "../harness";
 import { type JsonObject, object, parseJson, text } from "../json";
 import { decodeText, errorMessage, preview } from "../text";
 import { conversationOf, fallbackTies, likenessKeys, meetingKey, returnKey, type Tie, tie } from "../ties";
+import { inAgentLoop } from "../vocabulary";
 import { anthropicMessages, readUsage } from "./anthropic-messages";
 import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
@@ -100,7 +101,7 @@ export function readExchange(
   const name = `${request}:${message}:${digest(`${request ?? message ?? meta.startedAt}:${requestText}`)}`;
   const ids = { request, message, link: `wire:${name}` };
   const sent = readRequestBody(body, harness);
-  const inLoop = caller.kind === "main" || caller.kind === "subagent";
+
   const isLoose = caller.session === undefined || caller.isNamedOnWireOnly;
   const conversation = isLoose ? conversationOf(body) : undefined;
 
@@ -131,7 +132,7 @@ export function readExchange(
     },
     ...responseClaims(reply.message.content, { ids, quality: 3, whole: true, cutCall: reply.cutCall }, harness),
     // A side request may quote the conversation in any form, so its copy of a result proves nothing.
-    ...(inLoop ? sent.claims : []),
+    ...(inAgentLoop(caller) ? sent.claims : []),
     ...caller.claims,
     ...unread,
   ];

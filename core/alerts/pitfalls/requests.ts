@@ -1,18 +1,17 @@
 // What the detectors that look into requests share. Rebuilding a request is costly, so what they find is remembered.
 
-import { isLoop } from "../../assemble/drafts";
 import { groupBy } from "../../collections";
 import { relativeTo } from "../../format";
 import { memo, remembered } from "../../memo";
 import { preview } from "../../text";
-import type { Piece, Round } from "../../vocabulary";
+import { inAgentLoop, type Piece, type Round } from "../../vocabulary";
 import type { Activity } from "../detector";
 
 const REMEMBERED = 500;
 const NAME_CHARS = 80;
 
 export function lanesOf({ session }: Activity): Round[][] {
-  return [...groupBy(session.rounds, (round) => (isLoop(round) ? round.thread : undefined)).values()];
+  return [...groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined)).values()];
 }
 
 /** Each round with the one before it in its thread. */

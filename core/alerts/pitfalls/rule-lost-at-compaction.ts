@@ -1,7 +1,6 @@
 import { uniqueBy } from "../../collections";
 import { compareRounds } from "../../context/changes";
-import { gistOf } from "../../context/passages";
-import { pieceKey } from "../../context/stretches";
+import { gistOf, pieceKey } from "../../context/passages";
 import type { Round, SourceKind } from "../../vocabulary";
 import type { Activity, Detection, Detector } from "../detector";
 import { pairsOf, pieceName, remembering } from "./requests";
