@@ -3,7 +3,7 @@
 import type { GapMeta } from "./evidence";
 import { type FactOf, type Reading, readings } from "./facts";
 import { plural } from "./format";
-import type { Channel, Gap, Round } from "./vocabulary";
+import { type Channel, type Gap, inAgentLoop, type Round } from "./vocabulary";
 
 const NOUNS: Record<Channel, string> = {
   wire: "model request",
@@ -40,6 +40,6 @@ export function gapsOf(facts: FactOf<"gap">[], rounds: Round[]): Gap[] {
     .map(({ gap, at }) => ({
       ...gap,
       at,
-      after: rounds.findLast(({ kind, startedAt }) => kind !== "auxiliary" && startedAt < (at ?? 0))?.id,
+      after: rounds.findLast((round) => inAgentLoop(round) && round.startedAt < (at ?? 0))?.id,
     }));
 }

@@ -1,5 +1,5 @@
 import { firstOf } from "./collections";
-import type { Evidence, HarnessFile, TelemetryRecord, TranscriptMeta } from "./evidence";
+import type { Evidence, HarnessFile, OtlpMeta, TelemetryRecord, TranscriptMeta } from "./evidence";
 import { readExported, storesOf } from "./export/read";
 import { type Reading, readings } from "./facts";
 import { gapMessage, readGap } from "./gaps";
@@ -45,21 +45,23 @@ function firstReadings(record: TelemetryRecord, part: number, file?: string): Re
   return found ?? [];
 }
 
+function readExport({ meta, body, run }: Evidence<OtlpMeta>, note: (traces: TracePart[]) => void): Reading[] {
+  // A record's `part` is its place in the whole export, by which it is shown and pruned.
+  const records = withLogEvents(decodeTelemetry(meta, body)).flatMap((record, part) => {
+    if (storesOf(record).some((id) => id === meta.echoOf)) return [];
+    const found = readExported(record, part) ?? firstReadings({ ...record, run }, part);
+    return { record, found, name: found.find(({ type }) => type !== "tie")?.session };
+  });
+  note(traceParts(records));
+  return records.flatMap(({ found }) => found);
+}
+
 function read({ meta, body, reply, run }: Evidence, report: Report, note: (traces: TracePart[]) => void): Reading[] {
   switch (meta.kind) {
     case "exchange":
       return readExchange({ meta, body, reply, run }, HARNESSES, report);
-    case "otlp": {
-      const records = withLogEvents(decodeTelemetry(meta, body)).filter(
-        (record) => !storesOf(record).some((id) => id === meta.echoOf),
-      );
-      const found = records.map(
-        (record, part) => readExported(record, part) ?? firstReadings({ ...record, run }, part),
-      );
-      const nameOf = (part: number): string | undefined => found[part]?.find(({ type }) => type !== "tie")?.session;
-      note(traceParts(records.map((record, part) => ({ record, name: nameOf(part) }))));
-      return found.flat();
-    }
+    case "otlp":
+      return readExport({ meta, body, run }, note);
     case "otlp_file":
       return firstReadings(meta.record, 0, decodeText(body));
     case "hook": {

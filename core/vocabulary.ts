@@ -296,7 +296,7 @@ export interface Gap {
   /** Of its being this session's. */
   certainty: Certainty;
   at?: number;
-  /** The last round that started before it. */
+  /** The last numbered round that started before it. */
   after?: string;
 }
 

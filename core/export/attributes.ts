@@ -122,6 +122,8 @@ export function hookEvent(run: HookRun, at: number, quote: Quote): SpanEvent {
   const command = hookName(run.command, quote);
   return event("hook", at, {
     event: run.event,
+    occasion: run.occasion,
+    follows_call: run.followsCall,
     command,
     call,
     outcome,

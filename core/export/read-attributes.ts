@@ -95,6 +95,8 @@ export function readUsage(attributes: JsonObject, less?: Usage): Usage | undefin
 export function readHook(fields: JsonObject): Omit<HookRun, "ref"> {
   return {
     event: text(fields.event) ?? "",
+    occasion: text(fields.occasion),
+    followsCall: oneOf(fields.follows_call, [true, false]),
     command: text(fields.command),
     call: text(fields.call),
     outcome: oneOf(fields.outcome, ["passed", "blocked", "failed", "timed_out"]) ?? "unknown",
@@ -109,7 +111,7 @@ export function readHook(fields: JsonObject): Omit<HookRun, "ref"> {
 }
 
 export function readMark(fields: JsonObject): Mark {
-  const kind = oneOf(fields.kind, ["compaction", "steer", "mode"]) ?? "notice";
+  const kind = oneOf(fields.kind, ["compaction", "steer", "mode", "step"]) ?? "notice";
   return { kind, text: text(fields.text) ?? "Its text was not exported.", start: readDecision(fields, "start") };
 }
 

@@ -128,6 +128,7 @@ function callClaims({ attributes }: TelemetryRecord, round: string): Claim[] {
       target: text(own.target) ?? "",
       ids: { request: round },
       position: number(own.position),
+      parent: text(own.parent),
       quality: input === undefined ? 0 : 1,
       content: input,
     },

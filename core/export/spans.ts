@@ -201,7 +201,7 @@ export class SessionSpans {
   }
 
   private call({ call, round, endedAt }: StepOf<"call">): Body {
-    const { id, tool, outcome, failed } = call;
+    const { id, tool, outcome, failed, parent } = call;
     const detail = this.exporting.withContent ? callDetail(call, this.exporting.contexts.load) : undefined;
     const isStopped = outcome === "denied" || outcome === "invalid";
     return {
@@ -217,7 +217,7 @@ export class SessionSpans {
         "gen_ai.tool.call.result": this.quote(detail?.result),
         ...placeOf(round),
         ...under("reins.call", {
-          ...{ outcome, failed },
+          ...{ outcome, failed, parent },
           position: round.toolCalls.indexOf(call),
           target: this.quote(call.target),
           duration_ms: call.durationMs,
