@@ -23,9 +23,15 @@ const dictionary = Buffer.from(
 /** Small buffers, as setting them up is most of the cost. */
 const OPTIONS = { dictionary, windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
+export type PackedRound = Buffer | string;
+
 /** A row that an earlier release wrote holds plain JSON. */
-export const packedRound = customType<{ data: Round; driverData: Buffer | string }>({
+export function roundJson(stored: PackedRound): string {
+  return typeof stored === "string" ? stored : inflateRawSync(stored, OPTIONS).toString();
+}
+
+export const packedRound = customType<{ data: Round; driverData: PackedRound }>({
   dataType: () => "text",
   toDriver: (round) => deflateRawSync(JSON.stringify(round), OPTIONS),
-  fromDriver: (stored) => JSON.parse(typeof stored === "string" ? stored : inflateRawSync(stored, OPTIONS).toString()),
+  fromDriver: (stored) => JSON.parse(roundJson(stored)),
 });

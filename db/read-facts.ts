@@ -8,7 +8,7 @@ import type { Tie } from "../core/ties";
 import type { TracePart } from "../core/traces/parts";
 import { nextOfBacklog, takeFromBacklog } from "./backlog";
 import { perStore, type Store, writing } from "./connection";
-import { counter, setCounter } from "./counters";
+import { counter, raiseRevision, setCounter } from "./counters";
 import { packFacts, readFacts } from "./facts";
 import { evidence, facts, problems, stale, traces } from "./schema";
 import { indexAgain } from "./search-index";
@@ -89,6 +89,8 @@ function saveRead(store: Store, read: Read): void {
       .insert(traces)
       .values({ ...part, ...latest })
       .run();
+  // No session will be saved for these, so nothing else would tell the open pages.
+  if (read.traces.length > 0 && changed.size === 0) raiseRevision(store);
   for (const message of read.problems)
     store
       .insert(problems)

@@ -1,13 +1,16 @@
-import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL } from "drizzle-orm";
+import { setImmediate } from "node:timers/promises";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { SessionUpdate } from "../core/session-update";
 import type { Round, Session, Summary, Turn } from "../core/vocabulary";
 import { alertsOfSession } from "./alerts";
 import { reading, type Store } from "./connection";
+import { type PackedRound, roundJson } from "./packed-round";
 import { evidence, facts, retries, rounds, sessions } from "./schema";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
 export const MAX_MATCHES = 6;
+const ROUNDS_AT_A_TIME = 25;
 
 export function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
   return and(gte(column, prefix), lt(column, `${prefix}\u{10ffff}`));
@@ -58,27 +61,44 @@ export function matchRequests(store: Store, prefix: string): string[] {
   return narrow([...new Set(matches.map((row) => row.id))], prefix);
 }
 
-/** The session with only the rounds that changed after revision `since`. */
-export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdate | undefined {
+type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: PackedRound[] };
+
+function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
   return reading(store, () => {
     const row = store.select().from(sessions).where(eq(sessions.id, id)).get();
     if (!row) return undefined;
-    const ofSession = eq(rounds.session, id);
-    const order = store.select({ id: rounds.id }).from(rounds).where(ofSession).orderBy(asc(rounds.position));
-    const changed = store
-      .select({ round: rounds.round })
+    const own = store
+      .select({
+        id: rounds.id,
+        packed: sql<PackedRound | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`,
+      })
       .from(rounds)
-      .where(and(ofSession, gt(rounds.revision, since)));
+      .where(eq(rounds.session, id))
+      .orderBy(asc(rounds.position))
+      .all();
     return {
       revision: row.revision,
       head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: alertsOfSession(store, id) },
-      order: order.all().map((entry) => entry.id),
-      changed: changed
-        .orderBy(asc(rounds.position))
-        .all()
-        .map((entry) => entry.round),
+      order: own.map((entry) => entry.id),
+      changed: own.flatMap(({ packed }) => (packed === null ? [] : [packed])),
     };
   });
+}
+
+/** The session with only the rounds that changed after revision `since`. */
+export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdate | undefined {
+  const update = packedUpdate(store, id, since);
+  return update && { ...update, changed: update.changed.map((packed) => JSON.parse(roundJson(packed))) };
+}
+
+/** The same as JSON. It parses no round, and pauses so that a page's scripts are served while a long one is unpacked. */
+export async function sessionUpdateJson(store: Store, id: string, since: number): Promise<string> {
+  const update = packedUpdate(store, id, since);
+  if (!update) return "null";
+  const { changed, ...rest } = update;
+  const texts: string[] = [];
+  for (const packed of changed) if (texts.push(roundJson(packed)) % ROUNDS_AT_A_TIME === 0) await setImmediate();
+  return `{"changed":[${texts.join(",")}],${JSON.stringify(rest).slice(1)}`;
 }
 
 export function loadSummary(store: Store, id: string): Summary | undefined {

@@ -1,7 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TraceList } from "@/components/traces/trace-list";
+import { currentRevision } from "@/db/counters";
 import { looseTraces } from "@/db/traces";
+import { RefreshAfter } from "../live";
 import { store } from "../store";
 
 export const metadata: Metadata = { title: "Other traces" };
@@ -9,6 +11,12 @@ export const metadata: Metadata = { title: "Other traces" };
 const SHOWN = 500;
 
 export default function TracesPage(): ReactNode {
+  const revision = currentRevision(store());
   const traces = looseTraces(store(), SHOWN);
-  return <TraceList traces={traces} hasMore={traces.length === SHOWN} />;
+  return (
+    <>
+      <RefreshAfter revision={revision} />
+      <TraceList traces={traces} hasMore={traces.length === SHOWN} />
+    </>
+  );
 }

@@ -6,6 +6,7 @@ import { pieceTitle } from "@/core/describe";
 import { formatCost, formatDuration, formatTokens, plural } from "@/core/format";
 import type { Round } from "@/core/vocabulary";
 import { useReplay } from "../replay/replay-context";
+import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
@@ -128,6 +129,22 @@ function BasePicker({ round }: { round: Round }): ReactNode {
   );
 }
 
+/** A compaction is marked on the round before it, but changes only the request after it. */
+function CompactionAhead({ round }: { round: Round }): ReactNode {
+  const { session, labels } = useReplay();
+  if (round.kind !== "compaction" && !round.marks.some(({ kind }) => kind === "compaction")) return null;
+  const own = session.rounds.filter(({ thread }) => thread === round.thread);
+  const next = own.slice(own.findIndex(({ id }) => id === round.id) + 1).find(({ id }) => labels.get(id));
+  return (
+    next && (
+      <p className="text-soft">
+        The context was compacted after this request. What that dropped shows in{" "}
+        <RoundLink id={next.id} also={{ base: undefined }} />.
+      </p>
+    )
+  );
+}
+
 /** What entered the window, left it or was rewritten. */
 export function ChangedTab({ round }: { round: Round }): ReactNode {
   const { query } = useReplay();
@@ -144,6 +161,7 @@ export function ChangedTab({ round }: { round: Round }): ReactNode {
             </span>
           </div>
           {missing && <p className="text-soft">{missing}</p>}
+          <CompactionAhead round={shown} />
           {cacheMiss && <CacheMissNote miss={cacheMiss} />}
           {fates && fates.length > 0 && (
             <Section title={`Instructions across the compaction: ${tally(fates.map(({ fate }) => fate))}`}>

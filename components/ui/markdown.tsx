@@ -9,6 +9,14 @@ import { useUnfolding } from "./unfolding";
 
 /** Parsing more would hold the page up. */
 const MAX_CHARS = 30_000;
+/** Nesting takes the parser quadratic time, and in the end more stack than there is. */
+const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){20}/m;
+const MAX_MARKS_IN_PARAGRAPH = 1000;
+
+function isAffordable(source: string): boolean {
+  if (source.length > MAX_CHARS || DEEP_NESTING.test(source)) return false;
+  return source.split(/\n\n+/).every((paragraph) => paragraph.replace(/[^*_~[]/g, "").length <= MAX_MARKS_IN_PARAGRAPH);
+}
 
 // HTML stays text, and an image is never fetched: its address may have been written to carry data away.
 const COMPONENTS: Components = {
@@ -47,7 +55,7 @@ export const Markdown = memo(function Markdown({ text, lines = 80 }: { text: str
   const source = shown.map((line) => line.text).join("\n");
   return (
     <Copyable text={text} label="Copy as Markdown">
-      {source.length > MAX_CHARS ? (
+      {!isAffordable(source) ? (
         <pre className="code">{source}</pre>
       ) : (
         <div className="markdown">

@@ -45,8 +45,8 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
 
   await check("the empty start page");
   for (const path of ["/setup", "/health", "/runs/not-begun"]) await visit(path);
-  await postJson(`${empty.otlp}/v1/traces`, JSON.parse(spansOf(span("ping", [0, 1], {}, { error: "No" })).body));
   await go("/");
+  await postJson(`${empty.otlp}/v1/traces`, JSON.parse(spansOf(span("ping", [0, 1], {}, { error: "No" })).body));
   await follow(link("Other traces"), "**/traces");
   await check("other traces");
   await follow(link(/ping/), "**/traces/*");
@@ -59,7 +59,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await check("the start page");
   await press("?");
   await checkDialog("the shortcuts", "Next or previous notable round");
-  await follow(sessions.filter({ hasText: "Payment webhooks" }), "**/sessions/*");
+  await follow(sessions.filter({ hasText: "payment webhooks" }), "**/sessions/*");
   const replay = new URL(page.url()).pathname;
   await page.getByRole("button", { name: "Next notable" }).click();
   for (const name of ["Did", "Saw", "Changed", "Hooks", "Raw", "Decided"]) {

@@ -35,7 +35,7 @@ function session() {
     ])
     .response(1, [say(ANSWER), use("Edit", edit, "edit")])
     .result("edit", "Done.")
-    .response(2, [use("Bash", { command: "cat /work/shop/build.log" }, "log")])
+    .response(2, [say(`${">".repeat(9000)} tief`), use("Bash", { command: "cat /work/shop/build.log" }, "log")])
     .result("log", LOG)
     .response(3, [use("Read", { file_path: "/work/shop/shot.png" }, "shot")])
     .result("shot", [image({ type: "base64", media_type: "image/png", data: PIXEL })]);
@@ -71,6 +71,7 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
   await see(detail.getByRole("figure")).toHaveText([/1 × 1/]);
 
   await steps.filter({ hasText: "cat build.log" }).click();
+  await see(detail).toContainText(">>> tief");
   await see(detail).toContainText("cat /work/shop/build.log");
   await see(detail).not.toContainText("第15行");
   expect((await copied(detail.getByRole("button", { name: "Copy", exact: true }).last())).split("\r\n")).toHaveLength(

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { setCounter } from "../../db/counters";
 import { catchUp } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
-import { listSessions, loadSession, sessionUpdate } from "../../db/sessions";
+import { listSessions, loadSession, sessionUpdate, sessionUpdateJson } from "../../db/sessions";
 import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
 import { say } from "../support/model";
 import { seededBytes } from "../support/random";
@@ -45,7 +45,7 @@ test("sessions are derived again from the evidence when the readers change", () 
   expect(loadSession(store, SESSION)).toEqual(before);
 });
 
-test("an update holds only the rounds that changed", () => {
+test("an update holds only the rounds that changed", async () => {
   const transcript = new Transcript().prompt("Hi").response(1, [say("Hello")]);
   const store = storeOf([logged(transcript)]);
   const { revision } = sessionUpdate(store, SESSION);
@@ -56,6 +56,8 @@ test("an update holds only the rounds that changed", () => {
     order: ["req_1", "req_2"],
     changed: [{ id: "req_2" }],
   });
+  for (const since of [0, revision, revision + 9])
+    expect(JSON.parse(await sessionUpdateJson(store, SESSION, since))).toEqual(sessionUpdate(store, SESSION, since));
 });
 
 test.for([1, -1])("a request copied into a fork counts once, whichever is read first (%i)", (direction) => {

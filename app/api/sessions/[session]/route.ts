@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
 import { store } from "@/app/store";
-import { sessionRevision, sessionUpdate } from "@/db/sessions";
+import { sessionRevision, sessionUpdateJson } from "@/db/sessions";
 
 /** Answers null where nothing has changed after revision `since`. */
 export async function GET(
@@ -11,5 +11,6 @@ export async function GET(
   const { session } = await params;
   const revision = sessionRevision(store(), session);
   if (revision === undefined) return new Response("No such session", { status: 404 });
-  return Response.json((revision > since && sessionUpdate(store(), session, since)) || null);
+  const json = revision > since ? await sessionUpdateJson(store(), session, since) : "null";
+  return new Response(json, { headers: { "content-type": "application/json" } });
 }
