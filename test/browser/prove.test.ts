@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { barriersOn } from "../support/accessibility";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 import { postJson } from "../support/http";
@@ -34,6 +35,7 @@ test("a rule is tested from the Why page, after its cost is shown", async ({ san
   await see(dialog).toContainText("10 of 10 did it; without, 0 of 10.");
   await dialog.getByRole("button", { name: "Responses" }).click();
   await see(dialog).toContainText("git commit -m done× 10");
+  expect(await barriersOn(page)).toEqual([]);
 
   await dialog.getByRole("button", { name: "Search all instructions" }).click();
   await dialog.getByRole("button", { name: "Send about" }).click();
