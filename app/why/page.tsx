@@ -5,7 +5,7 @@ import { WhyScreen } from "@/components/why/why-screen";
 import { parseQuery } from "@/core/why/query";
 import { askWhy } from "@/db/search";
 import { isIndexBehind } from "@/db/search-index";
-import { loadSummary } from "@/db/sessions";
+import { loadSummary, matchSessions } from "@/db/sessions";
 import { firstValues, type SearchParams } from "../search-params";
 import { store } from "../store";
 
@@ -14,9 +14,11 @@ export const metadata: Metadata = { title: "Why" };
 const LATEST_SESSIONS = 10;
 
 export default async function WhyPage({ searchParams }: SearchParams): Promise<ReactNode> {
-  const { q: text = "", session: id, limit: given } = await firstValues(searchParams);
-  const session = id ? loadSummary(store(), id) : undefined;
-  if (id && !session) notFound();
+  const { q: text = "", session: prefix, limit: given } = await firstValues(searchParams);
+  // A replay that was opened by the start of its id passes that on.
+  const [id, ...others] = prefix ? matchSessions(store(), prefix) : [];
+  const session = id !== undefined && others.length === 0 ? loadSummary(store(), id) : undefined;
+  if (prefix && !session) notFound();
   const limit = Number(given) || LATEST_SESSIONS;
   const query = parseQuery(text);
   const result = "problem" in query ? undefined : askWhy(store(), query, { session: session?.id, limit });

@@ -21,7 +21,7 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   sandbox,
 }) => {
   const own = await sandbox.serve();
-  const { page, sessions, steps, press, tolerate } = await openPage(sandbox, own.dashboard, {
+  const { page, sessions, steps, go, tolerate } = await openPage(sandbox, own.dashboard, {
     viewport: { width: 1024, height: 700 },
   });
   const button = (name) => page.getByRole("button", { name });
@@ -69,7 +69,8 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   await button("Why did it do this?").click();
   await button("Test this").click();
   await see(page.getByRole("dialog")).toContainText("The demo has no model to ask");
-  await press("Escape");
+  await go(`${demo}/why?q=payment+migration&session=demo-rule`);
+  await see(page.getByRole("main")).toContainText("checkout.md:8");
   const returned = page.waitForRequest(new URL("/api/events", own.dashboard).href);
   await page.getByRole("link", { name: "Back to your own sessions" }).click();
   await returned;
