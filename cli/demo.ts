@@ -11,9 +11,10 @@ interface DemoOptions extends JsonOption {
 }
 
 export async function demo({ port, open, json }: DemoOptions): Promise<void> {
-  const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
   if (!json) tell("Playing the scripted sessions…");
   const { link, ended, close } = await startDemo({ port, ownDashboard: runningServer(reinsHome())?.dashboard });
+  // Until now a signal ends this process at once, and the demo tidies up after it.
+  const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
   if (json) printJson({ dashboard: link });
   else {
     tell(`Demo  ${link}`);

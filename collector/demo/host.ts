@@ -29,7 +29,7 @@ if (dashboard.status === "rejected") report({ error: errorMessage(dashboard.reas
 else if (played.status === "rejected") report({ error: errorMessage(played.reason) });
 else report({ url: dashboardLink(dashboard.value.url, token) });
 
-await stopped;
+if (process.connected) await stopped;
 if (dashboard.status === "fulfilled") dashboard.value.close();
 // Windows keeps the database until the dashboard's process has ended.
 rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
