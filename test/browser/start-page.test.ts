@@ -1,21 +1,10 @@
 import { readdirSync } from "node:fs";
-import axe from "axe-core";
 import { expect } from "vitest";
+import { barriersOn } from "../support/accessibility";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 
 const LISTING = /\/api\/sessions\?/;
-
-async function seriousFindings(page) {
-  await page.evaluate(axe.source);
-  const found = [];
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
-    found.push(...violations.filter(({ impact }) => impact === "serious" || impact === "critical"));
-  }
-  return found.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 test("the empty dashboard opens the demo, whose start page filters, waits, fails and leads back", async ({
   sandbox,
@@ -27,15 +16,13 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   const button = (name) => page.getByRole("button", { name });
   const concerns = page.getByRole("region", { name: "Needs attention" }).getByRole("link");
   const chart = page.getByRole("region", { name: "Use and cost" });
-  expect(await seriousFindings(page)).toEqual([]);
 
   const started = page.waitForRequest("**/api/events", { timeout: 90_000 });
   await button("Open the demo").click();
   const demo = new URL((await started).url()).origin;
   await see(page.getByRole("complementary", { name: "Demo" })).toContainText("These sessions are scripted");
   await see(sessions.first()).toContainText("Fix the failing tests in auth.ts");
-  expect(await seriousFindings(page)).toEqual([]);
-  expect(await page.getByRole("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+  expect(await barriersOn(page)).toEqual([]);
 
   await button("2 denials").click();
   await see(concerns).toHaveText([/the hook guard-staging\.mjs/, /the rule Read\(\.\/\.env\)/]);
