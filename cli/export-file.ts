@@ -10,6 +10,7 @@ import {
   type ExportReport,
   FORMAT_NAMES,
   type Format,
+  MIN_HIDDEN,
   NO_TRAFFIC,
 } from "../core/share/vocabulary";
 import { errorMessage } from "../core/text";
@@ -21,6 +22,7 @@ interface FileOptions extends JsonOption {
   out?: string;
   format?: Format;
   mask: boolean;
+  hide?: string[];
   force?: boolean;
   dryRun?: boolean;
 }
@@ -43,12 +45,16 @@ function tellOf({ path, bytes, masked }: ExportReport): void {
     one.clues.length > 0 ? `  ${countOf(one)}: ${one.clues.join(", ")}` : [],
   );
   const advice = masked
-    ? ["Masking goes by patterns, and can miss things. Look through it before you pass it on."]
+    ? ["Masking goes by patterns, and can miss things. Look through the file, and name the rest with --hide."]
     : [];
   tell([`${outcome} ${describeMasking(masked)}`, ...details, ...advice].join("\n"));
 }
 
 export async function exportFile(prefix: string, options: FileOptions): Promise<void> {
+  const { hide = [] } = options;
+  if (hide.length > 0 && !options.mask) throw new UsageError("--hide masks a text, so it cannot go with --no-mask.");
+  if (hide.some((text) => text.trim().length < MIN_HIDDEN))
+    throw new UsageError(`A text to hide needs at least ${MIN_HIDDEN} characters.`);
   const target = options.dryRun ? undefined : targetOf(options);
   const store = openCaughtUp();
   const session = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
@@ -56,7 +62,7 @@ export async function exportFile(prefix: string, options: FileOptions): Promise<
 
   // One state of the database, or what a live session adds between the two passes would go unmasked.
   store.$client.exec("begin");
-  const copy = options.mask ? await maskedCopy(store, session) : plainCopy(store, session);
+  const copy = options.mask ? await maskedCopy(store, session, hide) : plainCopy(store, session);
   let bytes: number | undefined;
   try {
     const how = { mayReplace: options.force ?? false, isPrivate: !options.mask };

@@ -38,7 +38,7 @@ export function takeBundle(store: Store, path: string, { warn, fail }: { warn: R
     const stored = sessionInTheWay(store, pieces());
     if (stored?.isImported)
       throw new Error(
-        `another version of its session came in an earlier bundle. Erase that first, with reins prune --session ${stored.id}`,
+        `it overlaps with a session from another bundle. To replace that, erase it first, with reins prune --session ${stored.id}`,
       );
     if (stored) {
       warn(

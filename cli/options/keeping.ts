@@ -16,6 +16,7 @@ export function addKeepingCommands(program: Command): void {
       )
       .addOption(forFiles("--format <name>", "the format, whatever the extension").choices(FORMAT_NAMES))
       .addOption(forFiles("--no-mask", "keep secrets, addresses, ids, the home folder and images"))
+      .addOption(forFiles("--hide <text>", "also mask this text, such as a name; may be given again").argParser(each))
       .addOption(forFiles("--force", "replace the file if there is one"))
       .addOption(forFiles("--dry-run", "say what would be masked, and write nothing"))
       .option("--json", "print JSON")

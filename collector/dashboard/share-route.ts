@@ -20,11 +20,12 @@ const REINS = fileURLToPath(new URL("reins.js", import.meta.url));
 export async function answerShare(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const asked = object(parseJson(await textOf(request)));
   const format = FORMAT_NAMES.find((name) => name === asked.format);
+  const hidden = Array.isArray(asked.hide) ? asked.hide : [];
   const folder = await mkdtemp(join(tmpdir(), "reins-export-"));
   const file = join(folder, "export");
   const flags = [
     ...(format ? ["--format", format, "--out", file] : ["--dry-run"]),
-    ...(asked.isMasked === false ? ["--no-mask"] : []),
+    ...(asked.isMasked === false ? ["--no-mask"] : hidden.map((one) => `--hide=${one}`)),
   ];
   const wanted = new AbortController();
   response.once("close", () => wanted.abort());

@@ -63,11 +63,11 @@ export function plainCopy(store: Store, session: string): SharedCopy {
   };
 }
 
-export async function maskedCopy(store: Store, session: string): Promise<SharedCopy> {
+export async function maskedCopy(store: Store, session: string, hidden: string[] = []): Promise<SharedCopy> {
   const { names, pieces } = belongingsOf(store, session);
   const facts = sessionFacts(store, session);
   const steps = (loadSession(store, session)?.rounds ?? []).flatMap((round) => [round, ...round.toolCalls]);
-  const masker = new Masker(new Set([...names, ...steps.map(({ id }) => id)]));
+  const masker = new Masker(new Set([...names, ...steps.map(({ id }) => id)]), hidden);
   for (const home of [homedir(), ...factsOf(facts, "snapshot").flatMap(({ home }) => home ?? [])])
     masker.homes.add(home);
   for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);

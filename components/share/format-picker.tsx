@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { EXTENSIONS, FORMAT_NAMES, type Format } from "@/core/share/vocabulary";
 
 const FORMATS: Record<Format, [icon: LucideIcon, name: string, use: string]> = {
-  html: [MonitorPlay, "Page", "This replay as one file. It opens in any browser, offline."],
+  html: [MonitorPlay, "Page", "This replay as one file. It opens in a browser, offline."],
   markdown: [FileText, "Report", "Prompts, calls, results and alerts, for a bug report."],
   har: [ArrowLeftRight, "Traffic", "The HTTP requests and responses, for developer tools."],
   bundle: [Package, "Bundle", "All the evidence, for reins import on another machine."],

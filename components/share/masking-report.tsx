@@ -1,4 +1,4 @@
-import { AtSign, Fingerprint, House, ImageOff, KeyRound, LockKeyhole, type LucideIcon } from "lucide-react";
+import { AtSign, EyeOff, Fingerprint, House, ImageOff, KeyRound, LockKeyhole, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { countOf, type ExportReport, type MaskedKind } from "@/core/share/vocabulary";
 
@@ -7,6 +7,7 @@ const KINDS: Record<MaskedKind, [icon: LucideIcon, fate: string]> = {
   email: [AtSign, "MASKED_EMAIL_1"],
   id: [Fingerprint, "MASKED_ID_1"],
   home: [House, "/home/USER"],
+  text: [EyeOff, "MASKED_TEXT_1"],
   image: [ImageOff, "left out"],
   opaque: [LockKeyhole, "left out"],
 };

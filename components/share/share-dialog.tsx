@@ -1,4 +1,4 @@
-import { Download, Share2, TriangleAlert } from "lucide-react";
+import { Download, Plus, Share2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { type ExportReport, type Format, fileNameOf, type ShareRequest } from "@/core/share/vocabulary";
 import { errorMessage } from "@/core/text";
@@ -14,6 +14,9 @@ interface Props {
 }
 
 const KEEP_FILE_MS = 60_000;
+const TYPING_PAUSE_MS = 700;
+
+const textsIn = (words: string): string[] => words.split(",").flatMap((word) => word.trim() || []);
 
 function save(file: Blob, download: string): void {
   const href = URL.createObjectURL(file);
@@ -26,18 +29,34 @@ function ShareDialog({ session: { id, channels }, ask, onClose }: Props & { onCl
   const [wanted] = useState(() => new AbortController());
   const [format, setFormat] = useState<Format>("html");
   const [isMasked, setMasked] = useState(true);
+  const [words, setWords] = useState("");
   const [report, setReport] = useState<ExportReport>();
   const [state, setState] = useState<{ isWriting?: boolean; problem?: string }>({});
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
-    ask({ session: id, isMasked: true }, wanted.signal)
-      .then((response) => response.json())
-      .then(setReport, (error) => setState({ problem: errorMessage(error) }));
-  }, [ask, id, wanted]);
+    const search = new AbortController();
+    const look = (): Promise<void> =>
+      ask({ session: id, isMasked: true, hide: textsIn(words) }, search.signal)
+        .then((response) => response.json())
+        .then(
+          (found) => {
+            setReport(found);
+            setState(({ isWriting }) => ({ isWriting }));
+          },
+          (error) => {
+            if (!search.signal.aborted) setState({ problem: errorMessage(error) });
+          },
+        );
+    const timer = setTimeout(look, words ? TYPING_PAUSE_MS : 0);
+    return () => {
+      clearTimeout(timer);
+      search.abort();
+    };
+  }, [ask, id, words]);
   const download = async (): Promise<void> => {
     setState({ isWriting: true });
     try {
-      const response = await ask({ session: id, format, isMasked }, wanted.signal);
+      const response = await ask({ session: id, format, isMasked, hide: textsIn(words) }, wanted.signal);
       save(await response.blob(), fileNameOf(id, format));
       dialog.current?.close();
     } catch (error) {
@@ -73,6 +92,19 @@ function ShareDialog({ session: { id, channels }, ask, onClose }: Props & { onCl
           <p className="px-3 py-2 text-faint">
             {state.problem ? "The session was not searched." : "Looking through the session…"}
           </p>
+        )}
+        {isMasked && (
+          <label className="flex items-center gap-2 border-t px-3 py-1.5">
+            <Plus size={14} className="shrink-0 text-faint" />
+            <span className="shrink-0 font-medium">Also mask</span>
+            <input
+              value={words}
+              onChange={({ target }) => setWords(target.value)}
+              placeholder="Names, hosts or customers, with commas between"
+              spellCheck={false}
+              className="control min-w-0 flex-1"
+            />
+          </label>
         )}
       </div>
       <p className="text-soft text-xs">

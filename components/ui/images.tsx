@@ -1,13 +1,15 @@
 import { ImageOff, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { NO_IMAGE } from "@/core/share/vocabulary";
 
 function Picture({ url, name }: { url: string; name: string }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [size, setSize] = useState<string | null>();
-  if (size === null)
+  const isLeftOut = url.endsWith(NO_IMAGE);
+  if (size === null || isLeftOut)
     return (
       <p className="flex items-center gap-1.5 rounded-md border border-dashed px-3 py-2 text-faint text-xs">
-        <ImageOff size={13} /> {name} cannot be read
+        <ImageOff size={13} /> {name} {isLeftOut ? "was left out of the export" : "cannot be read"}
       </p>
     );
   return (

@@ -16,8 +16,8 @@ export const EXTENSIONS: Record<Format, string[]> = {
 export const NO_TRAFFIC =
   "A HAR holds HTTP traffic, and this session did not pass the proxy. Sessions that are started with reins run do.";
 
-/** The first four are replaced by placeholders. The rest cannot be searched, and are left out. */
-export const MASKED_KINDS = ["secret", "email", "id", "home", "image", "opaque"] as const;
+/** The first five are replaced by placeholders. The rest cannot be searched, and are left out. */
+export const MASKED_KINDS = ["secret", "email", "id", "home", "text", "image", "opaque"] as const;
 export type MaskedKind = (typeof MASKED_KINDS)[number];
 
 /** `count` is of distinct values, however often each occurs. */
@@ -41,6 +41,7 @@ const NOUNS: Record<MaskedKind, [one: string, many: string]> = {
   email: ["e-mail address", "e-mail addresses"],
   id: ["account or device id", "account or device ids"],
   home: ["home folder", "home folders"],
+  text: ["chosen text", "chosen texts"],
   image: ["image or PDF", "images or PDFs"],
   opaque: ["encrypted or binary block", "encrypted or binary blocks"],
 };
@@ -67,6 +68,13 @@ export function fileNameOf(session: string, format: Format): string {
   return `session-${shortId(session).replace(/[^\w-]/g, "_")}${EXTENSIONS[format][0]}`;
 }
 
+/** Anything shorter would be found all over a session. */
+export const MIN_HIDDEN = 3;
+
+/** A small hatched PNG, in base64, that stands for each image that was left out. */
+export const NO_IMAGE =
+  "iVBORw0KGgoAAAANSUhEUgAAAGAAAAAwAQMAAADU2O2MAAAABlBMVEXV2eCjrcDu/YtuAAAALElEQVR42mM4gAQYGpEAAzMSYGBDAgw8SIBBAgkwGCABhgQkwDBqz6g9QAAAEFqPcfkQItoAAAAASUVORK5CYII=";
+
 export const SHARE_ROUTE = "/api/share";
 
 /** Without a format, the answer is the report of what would be masked. */
@@ -74,4 +82,6 @@ export interface ShareRequest {
   session: string;
   format?: Format;
   isMasked: boolean;
+  /** Further texts to mask. */
+  hide?: string[];
 }

@@ -44,6 +44,7 @@ test("Share gives a page that replays offline, as the dashboard does and without
   };
   await page.getByRole("button", { name: "Share" }).click();
   await see(dialog.getByRole("listitem").first()).toContainText(/6 secrets.*DB_PASSWORD/);
+  await dialog.getByLabel("Also mask").fill("deploy the, nowhere");
   const masked = await download("masked.html");
   await page.getByRole("button", { name: "Share" }).click();
   await dialog.getByRole("checkbox").uncheck();
@@ -66,10 +67,12 @@ test("Share gives a page that replays offline, as the dashboard does and without
   await see(page.getByRole("note")).toContainText("Masked 6 secrets");
   await steps.first().click();
   await see(detail).toContainText("</script><script>document.title = 'ran'</script>");
+  await steps.filter({ hasText: "shot.png" }).click();
+  await see(detail).toContainText("Image was left out of the export");
   await press("End");
   await see(detail).toContainText(/I used MASKED_SECRET_\d/);
   await see(detail).toContainText("修复测试 Größe");
-  await see(page).toHaveTitle(/^Deploy the shop/);
+  await see(page).toHaveTitle(/^MASKED_TEXT_1 shop/);
   await see(page.locator("body")).toHaveCSS("font-size", "13px");
   expect(leaksIn((await tabTexts(view)).join())).toEqual([]);
   expect(requested.filter((url) => !url.startsWith("data:"))).toEqual([plain.href, masked.href]);

@@ -50,6 +50,11 @@ async function record(sandbox) {
   await sessions.click();
   await see(detail).toContainText(ANSWER);
   await see(page.locator("body")).toHaveCSS("font-size", "13px");
+  const { path } = await sandbox.json("export", session.id, "--out", "session.html");
+  await page.goto(pathToFileURL(path).href);
+  await see(page.getByRole("note")).toContainText("account or device id");
+  await page.keyboard.press("End");
+  await see(detail).toContainText(ANSWER);
 }
 
 describe.skipIf(process.platform === "win32")("from a tarball", () => {

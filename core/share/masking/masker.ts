@@ -3,7 +3,8 @@
 
 import stripAnsi from "strip-ansi";
 import { digest } from "../../digest";
-import { type ExportReport, MASKED_KINDS, type MaskedKind } from "../vocabulary";
+import { type ExportReport, MASKED_KINDS, type MaskedKind, MIN_HIDDEN } from "../vocabulary";
+import { Chosen } from "./chosen";
 import { Homes } from "./homes";
 import { isTellingName, namedValue, namedValuesIn } from "./named";
 import { Needles, unescaped } from "./needles";
@@ -28,21 +29,22 @@ function placeholderOf({ kind, value }: Find, number: number): string {
     : `MASKED_${kind.toUpperCase()}_${number}`;
 }
 
+/** An edit that runs on from within another makes that one longer, so that nothing of either is left. */
 function inOrder(edits: Edit[]): Edit[] {
-  let position = 0;
-  return edits
-    .sort((a, b) => a.start - b.start || b.end - a.end)
-    .filter(({ start, end }) => {
-      if (start < position) return false;
-      position = end;
-      return true;
-    });
+  const merged: Edit[] = [];
+  for (const edit of edits.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (last && edit.start < last.end) last.end = Math.max(last.end, edit.end);
+    else merged.push(edit);
+  }
+  return merged;
 }
 
 export class Masker {
   readonly homes = new Homes();
   /** Whole texts, such as hashes of what has changed, and what they are to be instead. */
   readonly renamed = new Map<string, string>();
+  private readonly chosen: Chosen;
   private readonly needles = new Needles();
   private readonly finds: Find[] = [];
   private readonly placeholders = new Map<string, string>();
@@ -52,7 +54,12 @@ export class Masker {
   private readonly searched: string[] = [];
 
   /** `kept` are the names of the session, its rounds and its calls, by which its records are joined. */
-  constructor(private readonly kept: Set<string>) {}
+  constructor(
+    private readonly kept: Set<string>,
+    hidden: string[] = [],
+  ) {
+    this.chosen = new Chosen(hidden);
+  }
 
   /** For the first pass. */
   readonly survey: Editor = (text, field) => {
@@ -91,7 +98,7 @@ export class Masker {
     const value = this.isTelling(field) ? namedValue(field, text, true)?.value : undefined;
     const whole = value === undefined ? this.renamed.get(text) : this.placeholders.get(value);
     if (whole) return [{ start: text.length - (value ?? text).length, end: text.length, text: whole }];
-    if (text.length < 6) return [];
+    if (text.length < MIN_HIDDEN) return [];
     if (isOpaqueField(field)) return this.editsIn(text, field);
     const edits = this.texts.get(text) ?? this.editsIn(text, field);
     this.texts.set(text, edits);
@@ -105,7 +112,7 @@ export class Masker {
   /** After the second pass. */
   report(): NonNullable<ExportReport["masked"]> {
     return [...this.clues].flatMap(([kind, own]) => {
-      const all = kind === "home" ? this.homes.found : [...own.values()];
+      const all = [...(kind === "home" ? this.homes.found : kind === "text" ? this.chosen.found : own.values())];
       return all.length > 0
         ? { kind, count: all.length, clues: [...new Set(all)].filter(Boolean).slice(0, MAX_CLUES) }
         : [];
@@ -115,7 +122,12 @@ export class Masker {
   private editsIn(text: string, field: string): Edit[] {
     const unsearchable = unsearchableIn(text, field);
     for (const { kind, start, end } of unsearchable) this.leaveOut(kind, text.slice(start, end));
-    return inOrder([...unsearchable, ...this.needles.editsIn(text), ...this.homes.editsIn(text)]);
+    return inOrder([
+      ...unsearchable,
+      ...this.needles.editsIn(text),
+      ...this.homes.editsIn(text),
+      ...this.chosen.editsIn(text),
+    ]);
   }
 
   private isTelling(field: string): boolean {

@@ -17,7 +17,7 @@ const JSON_STYLES = [
 ];
 
 /** Each pair is a way to write the text, and its replacement written in the same way. */
-function spellings(text: string, replacement: string): Map<string, string> {
+export function spellings(text: string, replacement: string): Map<string, string> {
   const all = new Map([[text, replacement]]);
   for (let level = 0; level < ESCAPE_LEVELS; level++)
     for (const [known, its] of [...all])

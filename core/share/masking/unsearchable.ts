@@ -1,11 +1,8 @@
 // What may hold anything, and cannot be searched.
 
-import type { MaskedKind } from "../vocabulary";
+import { type MaskedKind, NO_IMAGE } from "../vocabulary";
 import type { Edit } from "./vocabulary";
 
-/** A small hatched PNG. */
-const NO_IMAGE =
-  "iVBORw0KGgoAAAANSUhEUgAAAGAAAAAwAQMAAADU2O2MAAAABlBMVEXV2eCjrcDu/YtuAAAALElEQVR42mM4gAQYGpEAAzMSYGBDAgw8SIBBAgkwGCABhgQkwDBqz6g9QAAAEFqPcfkQItoAAAAASUVORK5CYII=";
 export const LEFT_OUT = "LEFT_OUT";
 
 /** PNG, JPEG, GIF, WebP and PDF in base64, or anything in a data URL. */

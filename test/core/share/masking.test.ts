@@ -117,6 +117,19 @@ test("addresses and ids each keep one placeholder", async () => {
   ]);
 });
 
+test("a chosen text is masked in any case and spelling, and nothing is left of one that overlaps a home", () => {
+  const masker = new Masker(new Set(), ["Müller & Co.", "Ada", "ann/plans"]);
+  masker.homes.add("/home/ann");
+  const given = ["MÜLLER & co. or Müller & Cox", String.raw`"M\u00fcller & Co."`, { ada: "Ada" }, "/home/ann/plans/a", "01ada2345678"];
+  expect(editJson(given, masker.mask)).toEqual([
+    "MASKED_TEXT_1 or Müller & Cox",
+    '"MASKED_TEXT_1"',
+    { MASKED_TEXT_2: "MASKED_TEXT_2" },
+    "/home/USER/a",
+    "01ada2345678",
+  ]);
+});
+
 describe("a home folder", () => {
   test.each([
     ["/home/ann.lee", "cd /home/ann.lee", "cd /home/USER"],
