@@ -23,11 +23,26 @@ function spelled(name: string): string {
   return name.replace(/[^A-Za-z0-9-]/g, spell);
 }
 
+const STEP = `(?:${SLASH}|-)`;
+const USUAL_PLACE = new RegExp(`^${STEP}(?:home|Users)${STEP}`, "i");
+
+/** After its first group, the pattern has one for each home. */
+interface Search {
+  homes: [name: string, parts: string[]][];
+  pattern: RegExp;
+}
+
+function searchFor(known: Map<string, string[]>): Search {
+  const homes = [...known].sort(([a], [b]) => b.length - a.length);
+  const groups = homes.map(([, parts]) => `(${[...(parts.length > 1 ? [] : ["(?:home|Users)"]), ...parts.map(spelled)].join(STEP)})`);
+  return { homes, pattern: new RegExp(`(${STEP})(?:${groups.join("|")})(?![A-Za-z0-9])`, "gi") };
+}
+
 export class Homes {
   /** By the folders that lead to each, of which the last is the user's name. */
   private readonly known = new Map<string, string[]>();
-  private readonly seen = new Set<string>();
-  private pattern?: RegExp;
+  private readonly numbers = new Map<string, number>();
+  private search?: Search;
 
   /** A folder that is known to be a home, wherever it is. */
   add(folder: string): void {
@@ -44,25 +59,20 @@ export class Homes {
 
   /** Those that were met in a text. */
   get found(): string[] {
-    return [...this.seen];
+    return [...this.numbers.keys()];
   }
 
   editsIn(text: string): Edit[] {
     if (this.known.size === 0) return [];
-    const homes = [...this.known].sort(([a], [b]) => b.length - a.length);
-    const step = `(?:${SLASH}|-)`;
-    const sources = (): string[] =>
-      homes.map(
-        ([, parts]) => `(${[...(parts.length > 1 ? [] : ["(?:home|Users)"]), ...parts.map(spelled)].join(step)})`,
-      );
-    this.pattern ??= new RegExp(`(${step})(?:${sources().join("|")})(?![A-Za-z0-9])`, "gi");
-    return [...text.matchAll(this.pattern)].map(({ 0: whole, 1: slash = "", index, ...groups }) => {
-      const [name = "", parts = []] = homes.find((_home, order) => groups[order + 2] !== undefined) ?? [];
-      this.seen.add(name);
-      const number = this.found.indexOf(name);
-      const usual = parts.length > 1 ? null : whole.match(new RegExp(`^${step}(?:home|Users)${step}`, "i"));
-      const lead = usual?.[0] ?? `${slash}home${slash}`;
-      return { start: index, end: index + whole.length, text: `${lead}USER${number > 0 ? number + 1 : ""}` };
+    this.search ??= searchFor(this.known);
+    const { homes, pattern } = this.search;
+    return Array.from(text.matchAll(pattern), (match) => {
+      const { 0: whole, 1: slash = "", index } = match;
+      const [name = "", parts = []] = homes[match.findLastIndex(Boolean) - 2] ?? [];
+      const number = this.numbers.get(name) ?? this.numbers.size + 1;
+      this.numbers.set(name, number);
+      const lead = (parts.length === 1 && whole.match(USUAL_PLACE)?.[0]) || `${slash}home${slash}`;
+      return { start: index, end: index + whole.length, text: `${lead}USER${number > 1 ? number : ""}` };
     });
   }
 }
