@@ -34,7 +34,9 @@ interface Search {
 
 function searchFor(known: Map<string, string[]>): Search {
   const homes = [...known].sort(([a], [b]) => b.length - a.length);
-  const groups = homes.map(([, parts]) => `(${[...(parts.length > 1 ? [] : ["(?:home|Users)"]), ...parts.map(spelled)].join(STEP)})`);
+  const groups = homes.map(
+    ([, parts]) => `(${[...(parts.length > 1 ? [] : ["(?:home|Users)"]), ...parts.map(spelled)].join(STEP)})`,
+  );
   return { homes, pattern: new RegExp(`(${STEP})(?:${groups.join("|")})(?![A-Za-z0-9])`, "gi") };
 }
 

@@ -36,7 +36,8 @@ export function namedValue(name: string, given: string, isLiteral: boolean): Omi
   if (IDENTITY.test(name)) return find("id");
   if (ID.test(name)) return /^(?=.*\d)[\w-]{8,}$/.test(value) && !/_session_/.test(value) ? find("id") : undefined;
   const isVariable = VARIABLE.test(name);
-  if (isVariable && isRandom(value)) return find("secret");
+  // After a colon, it may be a line of a log, such as `FAIL: TestName`. Such names have few numbers in them.
+  if (isVariable && isRandom(value) && (isLiteral || value.split(/\d+/).length > 3)) return find("secret");
   const isPassword = PASSWORD.test(name);
   const isSecret = isVariable && SECRET_VARIABLE.test(name) && !ABOUT_A_SECRET.test(name);
   if (!(isPassword || isSecret || SECRET.test(name)) || VARIABLE.test(value.replace(/^[^_]*$/, ""))) return undefined;

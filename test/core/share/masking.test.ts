@@ -42,6 +42,7 @@ describe("secrets", () => {
     ["STRIPE_KEY=%s", WORD],
     ["DEPLOY_TOKEN=%s", hex("deploy", 40)],
     ["ANYTHING=%s", noise("anything", 40)],
+    ["  ANYTHING: %s", noise("anything", 40)],
     ["  password: %s\n", "corr#ect&horse"],
     ['{"client_secret": "%s"}', WORD],
     ["const apiKey = '%s';", WORD],
@@ -89,6 +90,7 @@ describe("secrets", () => {
 
   test.each([
     "--- PASS: TestFetchV2MalformedStream (0.01s)",
+    "--- FAIL: TestRunV2AllRefsWarnsOnNg (0.01s)",
     `HEAD: ${hex("commit", 40)}`,
     `BUG_ID: ${uuid("bug")}`,
     'send("password=" + password + "&next")',
@@ -120,7 +122,13 @@ test("addresses and ids each keep one placeholder", async () => {
 test("a chosen text is masked in any case and spelling, and nothing is left of one that overlaps a home", () => {
   const masker = new Masker(new Set(), ["Müller & Co.", "Ada", "ann/plans"]);
   masker.homes.add("/home/ann");
-  const given = ["MÜLLER & co. or Müller & Cox", String.raw`"M\u00fcller & Co."`, { ada: "Ada" }, "/home/ann/plans/a", "01ada2345678"];
+  const given = [
+    "MÜLLER & co. or Müller & Cox",
+    String.raw`"M\u00fcller & Co."`,
+    { ada: "Ada" },
+    "/home/ann/plans/a",
+    "01ada2345678",
+  ];
   expect(editJson(given, masker.mask)).toEqual([
     "MASKED_TEXT_1 or Müller & Cox",
     '"MASKED_TEXT_1"',
