@@ -66,7 +66,11 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
 
 /** Each round's number in the replay. */
 export function roundLabels(session: Pick<Session, "turns" | "threads" | "rounds">): Map<string, string> {
-  return new Map(timelineOf(session).flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
+  return labelsOf(timelineOf(session));
+}
+
+export function labelsOf(steps: Step[]): Map<string, string> {
+  return new Map(steps.flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
 }
 
 /** A script stands for the calls that it makes. */

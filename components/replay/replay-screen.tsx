@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import { roundLabels } from "@/core/timeline";
+import { labelsOf } from "@/core/timeline";
 import type { Session } from "@/core/vocabulary";
 import { DetailPane, TABS } from "../detail/detail-pane";
 import { Split } from "../ui/split";
@@ -26,7 +26,7 @@ export function ReplayScreen({
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
-  const labels = useMemo(() => roundLabels(session), [session]);
+  const labels = useMemo(() => labelsOf(player.steps), [player.steps]);
   return (
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>
       <main className="flex min-h-0 flex-1 flex-col">

@@ -1,10 +1,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useId, useRef } from "react";
+import { sum } from "@/core/collections";
 import type { Step } from "@/core/timeline";
 import { RoundRow, ThreadRow, TurnRow } from "./timeline-rows";
 import type { Player } from "./use-player";
 
 const LINE_PX = 20;
+/** No window is so tall that a step this far down is in view without scrolling. */
+const FAR_ROWS = 200;
+const ROWS_ABOVE = 3;
 
 function estimatedHeight(step: Step | undefined): number {
   if (step?.kind !== "round") return 38;
@@ -19,18 +23,21 @@ export function Timeline({ player, project }: { player: Player; project: string 
   const { visible, current } = player;
   const scroller = useRef<HTMLDivElement>(null);
   const idPrefix = useId();
+  const position = current ? visible.indexOf(current) : -1;
   const rows = useVirtualizer({
     count: visible.length,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => estimatedHeight(visible[index]),
     getItemKey: useCallback((index: number) => `${visible[index]?.kind}:${visible[index]?.id}`, [visible]),
     initialRect: { width: 0, height: 900 },
+    // A link to a late step draws the rows around it at once, and not first those at the top.
+    initialOffset:
+      position < FAR_ROWS ? undefined : () => sum(visible.slice(0, position - ROWS_ABOVE), estimatedHeight),
     overscan: 10,
     scrollPaddingStart: 80,
     scrollPaddingEnd: 120,
   });
   const drawn = rows.getVirtualItems();
-  const position = current ? visible.indexOf(current) : -1;
   useEffect(() => {
     if (position >= 0) rows.scrollToIndex(position);
   }, [position, rows]);
