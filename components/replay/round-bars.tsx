@@ -3,7 +3,7 @@
 import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
 import { isOpen } from "@/core/alerts/describe";
-import { groupBy, maxBy } from "@/core/collections";
+import { groupBy } from "@/core/collections";
 import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
 import { formatTokens } from "@/core/format";
 import type { RoundStep } from "@/core/timeline";
@@ -14,7 +14,8 @@ import { useReplay } from "./replay-context";
 import type { Player } from "./use-player";
 
 const MAX_BAR_PX = 28;
-const MAX_MARKS = 140;
+/** As many as fit side by side in the narrowest window. */
+const MAX_MARKS = 95;
 
 function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string } | undefined {
   if (alert) return { icon: alert.family === "loop" ? Repeat : TriangleAlert, tone: "text-warn" };
@@ -25,16 +26,17 @@ function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string }
   return isNotable(round) ? { icon: CircleX, tone: "text-warn" } : undefined;
 }
 
-/** Of marks that would cover each other, only one is drawn: an alert's, if there is one. */
+/** Of marks that would cover each other, only one is drawn: an alert's, or else a denial's. */
 const Marks = memo(function Marks({ rounds, alerts }: { rounds: Round[]; alerts: Alert[] }): ReactNode {
   const raised = groupBy(alerts.filter(isOpen), (alert) => alert.round);
   const marks = rounds.flatMap((round, index) => {
     const mark = markOf(round, raised.get(round.id)?.[0]);
-    return mark ? { mark, id: round.id, place: (index + 0.5) / rounds.length } : [];
+    const rank = raised.has(round.id) ? 2 : Number(mark?.icon === Ban);
+    return mark ? { mark, rank, id: round.id, place: (index + 0.5) / rounds.length } : [];
   });
-  const drawn = [...groupBy(marks, ({ place }) => Math.floor(place * MAX_MARKS)).values()].flatMap(
-    (together) => maxBy(together, ({ id }) => Number(raised.has(id))) ?? [],
-  );
+  const drawn: typeof marks = [];
+  for (const own of marks.sort((a, b) => b.rank - a.rank))
+    if (drawn.every(({ place }) => Math.abs(place - own.place) > 1 / MAX_MARKS)) drawn.push(own);
   return (
     <div className="relative h-3.5">
       {drawn.map(({ mark, id, place }) => (

@@ -26,6 +26,13 @@ const plainerBash: typeof bash = (highlighter) => ({
   keywords: { $pattern: "[\\w./-]+", keyword: "if then else elif fi for while until do done case esac function" },
 });
 
+/** Rules and skills open with front matter, whose last line the grammar takes for a heading. */
+const markdownWithFrontMatter: typeof markdown = (highlighter) => {
+  const grammar = markdown(highlighter);
+  const frontMatter = { begin: /(?<![\s\S])---\n/, end: /^---$/, subLanguage: "yaml" };
+  return { ...grammar, contains: [frontMatter, ...grammar.contains] };
+};
+
 /** With the file endings and fence names that stand for each, besides its own name. */
 export const LANGUAGES = [
   { name: "bash", grammar: plainerBash, also: ["sh", "zsh", "shell", "bashrc", "zshrc"] },
@@ -38,7 +45,7 @@ export const LANGUAGES = [
   { name: "java", grammar: java, also: [] },
   { name: "json", grammar: json, also: ["jsonc", "jsonl", "ipynb"] },
   { name: "kotlin", grammar: kotlin, also: ["kt", "kts"] },
-  { name: "markdown", grammar: markdown, also: ["md", "mdx", "mdc"] },
+  { name: "markdown", grammar: markdownWithFrontMatter, also: ["md", "mdx", "mdc"] },
   { name: "python", grammar: python, also: ["py", "pyi"] },
   { name: "ruby", grammar: ruby, also: ["rb", "gemfile"] },
   { name: "rust", grammar: rust, also: ["rs"] },

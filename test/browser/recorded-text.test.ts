@@ -37,7 +37,11 @@ function session() {
     .result("edit", "Done.")
     .response(2, [say(`${">".repeat(9000)} tief`), use("Bash", { command: "cat /work/shop/build.log" }, "log")])
     .result("log", LOG)
-    .response(3, [use("Read", { file_path: "/work/shop/shot.png" }, "shot")])
+    .response(3, [
+      use("Read", { file_path: "/work/shop/shot.png" }, "shot"),
+      use("Read", { file_path: "a.md" }, "rule"),
+    ])
+    .result("rule", "1\t---\n2\tpaths: src\n3\t---\n4\t# Regeln")
     .result("shot", [image({ type: "base64", media_type: "image/png", data: PIXEL })]);
 }
 
@@ -86,6 +90,8 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
   await press("j");
   await see(detail.getByRole("alert")).toContainText("Reins answered 500");
   await detail.getByRole("button", { name: "Try again" }).click();
+  await see(detail.locator(".hljs-section")).toHaveText(["# Regeln"]);
+  await see(detail.locator(".hljs-attr")).toHaveText(["paths:"]);
   await detail.getByRole("img", { name: "Image" }).click();
   await see(page.getByRole("dialog", { name: "Image" })).toContainText("1 × 1");
   await press("Escape");

@@ -1,8 +1,13 @@
+import { Hourglass } from "lucide-react";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { preload } from "react-dom";
+import { Placeholder } from "@/components/ui/placeholder";
 import { sessionPath } from "@/core/paths";
+import { backlogPercent } from "@/db/backlog";
+import { currentRevision } from "@/db/counters";
 import { loadSummary, matchSessions, sessionUpdate } from "@/db/sessions";
+import { RefreshAfter } from "../../live";
 import { store } from "../../store";
 import { LiveReplay } from "./live-replay";
 
@@ -10,8 +15,18 @@ import { LiveReplay } from "./live-replay";
 const MAX_INLINE_ROUNDS = 150;
 
 export default async function ReplayPage({ params }: { params: Promise<{ session: string }> }): Promise<ReactNode> {
+  const revision = currentRevision(store());
   const [id, ...others] = matchSessions(store(), decodeURIComponent((await params).session));
   const summary = id !== undefined && others.length === 0 ? loadSummary(store(), id) : undefined;
+  if (!summary && backlogPercent(store()) !== null)
+    return (
+      <>
+        <RefreshAfter revision={revision} />
+        <Placeholder isPage icon={Hourglass} title="Earlier sessions are being read again">
+          Reins does that once after an upgrade. This one opens here when its turn has come.
+        </Placeholder>
+      </>
+    );
   if (!summary) notFound();
   const api = `/api${sessionPath(summary.id)}`;
   const isLong = summary.counts.rounds > MAX_INLINE_ROUNDS;
