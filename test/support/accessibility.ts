@@ -5,7 +5,13 @@ const GRAVE = ["serious", "critical"];
 async function findings(page, theme, only?) {
   await page.emulateMedia({ colorScheme: theme });
   const { violations } = await page.evaluate(
-    (runOnly) => globalThis.axe.run({ ...(runOnly && { runOnly }), resultTypes: ["violations"] }),
+    (runOnly) =>
+      globalThis.axe.run({
+        ...(runOnly && { runOnly }),
+        resultTypes: ["violations"],
+        preload: false,
+        selectors: false,
+      }),
     only,
   );
   return violations
