@@ -15,6 +15,8 @@ import { Diff } from "./diff";
 import { PassageRow } from "./passage-list";
 
 const FIRST_CHANGES = 150;
+/** A longer list of rounds would slow every step, so it is filled only once it is reached for. */
+const FEW_ROUNDS = 100;
 
 const BADGES: Record<Exclude<Change["kind"], "kept"> | Fate["fate"], [Tone, string]> = {
   entered: ["good", "entered"],
@@ -109,15 +111,19 @@ function ChangeList({ changes, tokensPerChar }: { changes: Change[]; tokensPerCh
 
 function BasePicker({ round }: { round: Round }): ReactNode {
   const { labels, query, change } = useReplay();
+  const [isWanted, setWanted] = useState(false);
+  const offered = [...labels].filter(([id]) => isWanted || labels.size <= FEW_ROUNDS || id === query.base);
   return (
     <select
+      onFocus={() => setWanted(true)}
+      onPointerDown={() => setWanted(true)}
       aria-label="Compare with"
       value={query.base ?? ""}
       onChange={({ target }) => change({ base: target.value })}
       className="control shrink-0"
     >
       <option value="">the round before</option>
-      {[...labels].map(
+      {offered.map(
         ([id, label]) =>
           label && (
             <option key={id} value={id} disabled={id === round.id}>

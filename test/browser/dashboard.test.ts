@@ -86,6 +86,12 @@ test("a long replay has deep links, jumps to what is notable, and plays", async 
   await see(page.getByRole("button", { name: "Play" })).toBeVisible();
   await page.getByRole("slider").click({ position: { x: 1, y: 40 } });
   await see(detail.getByRole("heading", { name: "Round 1", exact: true })).toBeVisible();
+  await page.goto(new URL("?round=req_290&tab=changed", page.url()).href);
+  await see(selected).toBeInViewport();
+  const base = detail.getByLabel("Compare with");
+  await base.focus();
+  await base.selectOption("round 287");
+  await see(detail).toContainText("6 entered");
 });
 
 test("a live session is followed at its end, but a reader further up is left in peace", async ({ sandbox }) => {
