@@ -5,7 +5,8 @@ import { onTestFinished, expect as vitestExpect } from "vitest";
 export const see = expect.configure({ timeout: 20_000 });
 
 /** The browser itself logs this when a test stops its server. */
-const STOPPED = /^Failed to load resource: net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE)/;
+const STOPPED =
+  /^Failed to load resource: net::ERR_(CONNECTION_|SOCKET_|INCOMPLETE_CHUNKED|CONTENT_LENGTH|EMPTY_RESPONSE)/;
 
 /** Opens a link, and fails the test if the page throws, logs an error or reaches for anything but Reins. */
 export async function openPage(sandbox, link, options = {}) {

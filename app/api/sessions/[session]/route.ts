@@ -10,7 +10,8 @@ export async function GET(
   const since = Number(request.nextUrl.searchParams.get("since")) || 0;
   const { session } = await params;
   const revision = sessionRevision(store(), session);
-  if (revision === undefined) return new Response("No such session", { status: 404 });
-  const json = revision > since ? await sessionUpdateJson(store(), session, since) : "null";
+  // A page that deletes its session still follows it for a moment, which is no error.
+  if (revision === undefined && since === 0) return new Response("No such session", { status: 404 });
+  const json = (revision ?? 0) > since ? await sessionUpdateJson(store(), session, since) : "null";
   return new Response(json, { headers: { "content-type": "application/json" } });
 }
