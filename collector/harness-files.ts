@@ -43,8 +43,9 @@ export function hookScripts(
 
 export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
   try {
-    const stats = statSync(path);
-    const text = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+    const text = readText(path);
     return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
   } catch {
     return undefined;

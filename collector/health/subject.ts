@@ -39,7 +39,9 @@ function whyUnreadable(path: string): string | undefined {
 /** Of the names of one file, the one that the client looks for is kept, and of those the shortest. */
 function distinct(files: HarnessFile[]): HarnessFile[] {
   const rank = ({ path }: HarnessFile): number => path.length + (/CLAUDE\.md$/.test(path) ? 0 : 1e4);
-  const byTarget = new Map(files.toSorted((a, b) => rank(b) - rank(a)).map((file) => [realpathSync(file.path), file]));
+  const byTarget = new Map(
+    files.toSorted((a, b) => rank(b) - rank(a)).map((file) => [realpathSync.native(file.path), file]),
+  );
   const kept = new Set(byTarget.values());
   return files.filter((file) => kept.has(file));
 }
@@ -48,7 +50,9 @@ export function subjectOf(folder: string, history: Subject["history"]): Subject 
   const [project = "", home = "", config = ""] = [folder, homedir(), configFolder()].map(withSlashes);
   // A home folder is no place to rummage in.
   const tree = treeOf(project, project === home);
-  const nested = tree.files.filter((path) => INSTRUCTION_FILE.test(path) && !SAMPLES.test(path));
+  const nested = tree.files.filter(
+    (path) => path.endsWith(".md") && INSTRUCTION_FILE.test(path) && !SAMPLES.test(path),
+  );
   const { found, missed } = findHarnessFiles(
     configFolder(),
     folder,
