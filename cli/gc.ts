@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import which from "which";
 import { draftCommand, draftIgnore, draftRepairs, makeEdit } from "../collector/health/edits";
+import type { Listing } from "../collector/health/listing";
 import { scanProject } from "../collector/health/scan-project";
 import type { FileEdit } from "../core/health/edits";
 import { toMarkdown } from "../core/health/formats/markdown";
@@ -91,15 +92,15 @@ function keptReport(store: Store | undefined, scan: Scan, days: number): Report 
   return reportOf(scan, undefined, { points: [], changes: [] });
 }
 
-export async function gc(folder: string, options: Options): Promise<void> {
+export async function gc(folder: string, options: Options, ahead?: Promise<Listing | undefined>): Promise<void> {
   const { format, failOn, days, all = false, ignore, reason } = options;
   if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
   const project = projectAt(folder);
   if (options.installCommand) return installCommand(project, options.installCommand, options);
 
   const store = storeIfAny();
-  const scanned = (): Report => keptReport(store, scanProject(project, store, days), days);
-  const first = scanned();
+  const scanned = (listing?: Listing): Report => keptReport(store, scanProject(project, store, days, listing), days);
+  const first = scanned(await ahead);
   const edits = editsFor(project, first, options);
   const report = edits.length > 0 && (await offer(edits, options)) ? scanned() : first;
 

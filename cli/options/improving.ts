@@ -61,7 +61,11 @@ export function addImprovingCommands(program: Command): void {
         .conflicts(["fix", "ignore"]),
     )
     .option("-y, --yes", "write without asking")
-    .action(async (folder, options) => (await import("../gc")).gc(folder, options));
+    .action(async (folder, options) => {
+      const { listAhead } = await import("../../collector/health/list-ahead");
+      const listing = options.installCommand ? undefined : listAhead(folder);
+      return (await import("../gc")).gc(folder, options, listing);
+    });
 
   program
     .command("eval")

@@ -4,6 +4,7 @@ import { copyFileSync, lstatSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Work } from "../../core/evals/file-checks";
 import { withSlashes } from "../../core/recorded-paths";
+import { listProject } from "../health/listing";
 import { treeOf } from "../health/tree";
 import { CASE_FOLDERS, readTextFile } from "./cases";
 import { type CopyPlan, makeCopy, planCopy } from "./copy";
@@ -59,7 +60,7 @@ export function watchFiles(project: string): () => Work {
     const stats = lstatSync(join(project, path), { throwIfNoEntry: false });
     return stats && `${stats.size} ${stats.mtimeMs}`;
   };
-  const before = new Map(treeOf(withSlashes(project)).files.map((path) => [path, stampOf(path)]));
+  const before = new Map(listProject(withSlashes(project)).files.map((path) => [path, stampOf(path)]));
   return () => {
     const { files, isIgnored } = treeOf(withSlashes(project));
     // What git ignores, such as a hook's log, is not the agent's work.

@@ -12,6 +12,7 @@ import { findHarnessFiles } from "../claude-code/harness-files";
 import { INSTRUCTION_FILE } from "../claude-code/nested-instructions";
 import { configFolder } from "../claude-code/settings";
 import { MAX_FILE_BYTES } from "../harness-files";
+import type { Listing } from "./listing";
 import { treeOf } from "./tree";
 
 /** Instructions in these belong to other projects. */
@@ -46,10 +47,9 @@ function distinct(files: HarnessFile[]): HarnessFile[] {
   return files.filter((file) => kept.has(file));
 }
 
-export function subjectOf(folder: string, history: Subject["history"]): Subject {
+export function subjectOf(folder: string, history: Subject["history"], listing?: Listing): Subject {
   const [project = "", home = "", config = ""] = [folder, homedir(), configFolder()].map(withSlashes);
-  // A home folder is no place to rummage in.
-  const tree = treeOf(project, project === home);
+  const tree = treeOf(project, listing);
   const nested = tree.files.filter(
     (path) => path.endsWith(".md") && INSTRUCTION_FILE.test(path) && !SAMPLES.test(path),
   );
