@@ -6,7 +6,7 @@ const SLASH = String.raw`(?:\\{0,8}/|\\{1,16}|%2[Ff]|%5[Cc])`;
 const NAME = String.raw`[\p{L}\d_][\p{L}\d_.-]{0,39}`;
 /** Not within a longer path or an address. Only Windows has names with spaces. */
 const HOME = new RegExp(
-  String.raw`(?:(?<![\w.~)}\]-])|(?<=\\[nt]|/mnt/[a-z]))/(?:home|Users)/(${NAME})(?=/)|\b[A-Za-z]:${SLASH}Users${SLASH}(${NAME}(?: ${NAME}){0,2})(?=[\\/])`,
+  String.raw`(?:(?<![\w.~)}\]-])|(?<=\\[nt]|/mnt/[a-z]))/(?:home|Users)/(${NAME})(?:(?=/)|(?<=HOME=/\w+/${NAME}))|\b[A-Za-z]:${SLASH}Users${SLASH}(${NAME}(?: ${NAME}){0,2})(?=[\\/])`,
   "gu",
 );
 /** The folder that a client names after a project, in which the first word is at least the start of the user's name. */

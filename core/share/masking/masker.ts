@@ -7,7 +7,9 @@ import { type ExportReport, MASKED_KINDS, type MaskedKind, MIN_HIDDEN } from "..
 import { Chosen } from "./chosen";
 import { Homes } from "./homes";
 import { isTellingName, namedValue, namedValuesIn } from "./named";
+import { nearbyValuesIn } from "./nearby";
 import { Needles, unescaped } from "./needles";
+import { randomRunsIn } from "./random";
 import { secretlintFinds } from "./secretlint";
 import { shapesIn } from "./shapes";
 import { isOpaqueField, unsearchableIn } from "./unsearchable";
@@ -70,7 +72,8 @@ export class Masker {
     const readable = edited(text, inOrder(unsearchableIn(text, field)));
     const plain = stripAnsi(unescaped(readable));
     this.homes.addThoseIn(readable);
-    for (const finds of [shapesIn(plain), namedValuesIn(plain)]) for (const find of finds) this.finds.push(find);
+    for (const finds of [shapesIn(plain), namedValuesIn(plain), nearbyValuesIn(plain)])
+      for (const find of finds) this.finds.push(find);
     if (plain.length >= 20) this.searched.push(plain);
     return [];
   };
@@ -122,12 +125,29 @@ export class Masker {
   private editsIn(text: string, field: string): Edit[] {
     const unsearchable = unsearchableIn(text, field);
     for (const { kind, start, end } of unsearchable) this.leaveOut(kind, text.slice(start, end));
+    const known = inOrder([...unsearchable, ...this.needles.editsIn(text)]);
     return inOrder([
-      ...unsearchable,
-      ...this.needles.editsIn(text),
+      ...known,
+      ...this.randomIn(text, known),
       ...this.homes.editsIn(text),
       ...this.chosen.editsIn(text),
     ]);
+  }
+
+  /** These need no first pass, as they look the same everywhere. Only what lies between the known values is searched. */
+  private *randomIn(text: string, known: Edit[]): Generator<Edit> {
+    const own = this.clues.get("secret") ?? new Map();
+    for (let order = 0; order <= known.length; order++) {
+      const from = known[order - 1]?.end ?? 0;
+      for (const { start, value } of randomRunsIn(text.slice(from, known[order]?.start))) {
+        if (this.kept.has(value)) continue;
+        const find: Find = { kind: "secret", value, clue: "random text" };
+        const placeholder = this.placeholders.get(value) ?? placeholderOf(find, own.size + 1);
+        if (!this.placeholders.has(value)) own.set(placeholder, find.clue);
+        this.placeholders.set(value, placeholder);
+        yield { start: from + start, end: from + start + value.length, text: placeholder };
+      }
+    }
   }
 
   private isTelling(field: string): boolean {

@@ -11,6 +11,16 @@ const SHAPES: [kind: Find["kind"], clue: string, pattern: RegExp][] = [
   ["secret", "password of curl", /\bcurl\b[^\n]{0,300}? (?:-u|--user) ?["']?[^\s:"']{1,100}:(?!\$)([^\s"']{3,200})/g],
   ["secret", "password of mysql", /\bmysql\w{0,10} [^\n]{0,200}?(?<= )-p["']?(?!\$)([^\s"']{3,200})/g],
   ["secret", "password of sshpass", /\bsshpass -p ?["']?(?!\$)([^\s"']{3,200})/g],
+  [
+    "secret",
+    "password of a login",
+    /\b(?:redis-cli\b[^\n]{0,200}? -a| login\b[^\n]{0,200}? -p) ["']?(?![$<-])([^\s"']{3,200})/g,
+  ],
+  ["secret", "password of a database", /(?<![\w-])[\w-]{1,60}:(?![$%{<])([^\s:"'`]{3,200})(?=@(?:tcp|unix)\()/g],
+  ["secret", "password in .pgpass", /:(?:5432|6432):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"']{3,200})/g],
+  ["secret", "password hash", /(\$(?:2[aby]|[156y]|apr1|argon2id?)\$[\w$./=,+]{20,200})/g],
+  ["secret", "one-time password seed", /\botpauth:\/\/\S{1,300}?[?&]secret=(\w{16,200})/g],
+  ["secret", "key in a URL", /[?&](?:key|appid)=((?=[a-z]{0,60}\d)\w{20,200})/gi],
   ["secret", "password in .netrc", /\blogin[ \t]+\S{1,100}\s{1,20}password[ \t]+(\S{3,200})/g],
   ["secret", "cookie", /\b(?:Set-)?Cookie: ?[\w.-]{1,60}=([^\s"'`]{8,4000}(?:(?<=;) [^\s"'`]{1,4000}){0,50})/gi],
   ["secret", "webhook", /(?:hooks\.slack\.com\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/g],
@@ -19,6 +29,8 @@ const SHAPES: [kind: Find["kind"], clue: string, pattern: RegExp][] = [
     "API key",
     /(?<![A-Za-z0-9])((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|xox[a-z]-|xapp-|npm_|pypi-|hf_|gsk_|xai-|pplx-|r8_|do[opr]_v1_|dckr_pat_|hvs\.|sbp_|sntry[su]_|ya29\.|GOCSPX-|AIza|AGE-SECRET-KEY-|ATATT|tskey-|lsv2_|ntn_|figd_)(?=[\w-]{0,60}?(?:\d|[a-z][A-Z]))(?=[\w-]{0,60}?[A-Za-z0-9]{10})[\w-]{16,})/g,
   ],
+  // Keys in hexadecimal do not look random, as checksums are written in the same way.
+  ["secret", "API key", /(?<![A-Za-z0-9])((?:key-|SK|dapi|PMAK-[\da-f]{24}-)[\da-f]{32,64}|[\da-f]{32}-us\d{1,2})\b/g],
   ["secret", "AWS access key", /(?<![A-Za-z0-9])(A[KS]IA[A-Z0-9]{16})\b/g],
   ["secret", "Telegram token", /(?<!\d)(\d{8,10}:AA[\w-]{33})/g],
   ["id", "user id", /\buser_([0-9a-f]{64})/g],
@@ -65,7 +77,7 @@ export function* shapesIn(text: string): Generator<Find> {
   if (!text.includes("@") && !text.includes("%40")) return;
   for (const { 0: found, index } of text.matchAll(EMAIL)) {
     const value = found.replace("%40", "@");
-    const isInUrl = /:\/\/[^\s/"']*$/.test(text.slice(Math.max(0, index - 300), index));
+    const isInUrl = /:\/\/[^\s/?"']*$/.test(text.slice(Math.max(0, index - 300), index));
     if (!isInUrl && !NOBODY.test(value)) yield { kind: "email", value, clue: value.replace(/(?<=^.).*(?=@)/, "…") };
   }
 }

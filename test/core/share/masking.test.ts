@@ -49,8 +49,33 @@ describe("secrets", () => {
     ["deploy --token %s --now", WORD],
     ["<password>%s</password>", "swordfish"],
     ["https://files.test/a?sig=%s&x=1", WORD],
+    // Nothing but their looks gives these away.
+    ["%s", `acme_tkn_${noise("unknown provider", 40)}`],
+    ["echo %s | base64 -d", Buffer.from(`ann:${KEY}`).toString("base64")],
+    ["cat /run/keys/%s.txt", noise("file", 32)],
+    [String.raw`"first\n%s"`, noise("escaped", 32)],
+    ["\x1b[01;31m%s\x1b[m", noise("painted", 32)],
+    // The name is not joined to the value.
+    ["password: >-\r\n  %s\r\n", WORD],
+    ["- name: DB_PASSWORD\n     7→  value: %s", WORD],
+    ['<add key="ApiKey" value="%s" />', hex("attribute", 32)],
+    ["define('DB_PASSWORD', '%s');", WORD],
+    ["ENV API_TOKEN %s", noise("image", 20)],
+    ["CREATE USER app IDENTIFIED BY '%s';", WORD],
+    ["My password is %s, thanks", "Sommer2024!"],
+    ["密码：%s。", "hunter22"],
+    // They start like a reference or a variable's name, or hold what ends other values.
+    ["DB_PASSWORD='%s'", `$${WORD}`],
+    ["DB_PASSWORD=%s\r\n", `(${WORD}`],
+    ["DB_PASSWORD=%s\r\n", "WINTER_2024_XQ"],
+    ["DB_PASSWORD=%s\r\n", "correct horse battery"],
+    ['APP_SECRET="v2\n%s"\n', WORD],
+    ['password = "%s"', `ab\\"${WORD}`],
+    ["%s", `${hex("mail", 32)}-us12`],
+    ["app:%s@tcp(db:3306)/shop", "letmein"],
+    ["docker login -u ann -p %s registry.test", "letmein"],
   ])("in %j (%#)", async (around, value) => {
-    expect(await masked(around.replace("%s", value))).toBe(around.replace("%s", "MASKED_SECRET_1"));
+    expect(await masked(around.replace("%s", () => value))).toBe(around.replace("%s", "MASKED_SECRET_1"));
   });
 
   test("a private key goes line by line, also where it is numbered and cut off", async () => {
@@ -103,6 +128,12 @@ describe("secrets", () => {
     '{"max_tokens": 32000}',
     "git@github.com:shop/shop.git, logo@2x.png and react@19.3.1",
     "src/pages/home/index/view.ts",
+    "TestRun_IntegrationUsesGitCredentialHelperFallback and HTTP2ServerConnectionIDs",
+    `tool-results/toolu_01${noise("call", 22)}.txt`,
+    `"integrity": "sha512-${noise("checksum", 86)}=="`,
+    `cache key: ${hex("cache", 64)}`,
+    "The password is base64-encoded, and the token is short-lived.",
+    `PASSWORD="$\{DB_PASSWORD}" TOKEN=%TOKEN% SECRET=<yours> API_KEY=$apiKey`,
   ])("%j is left as it is", async (text) => {
     expect(await masked(text)).toBe(text);
   });
@@ -117,6 +148,12 @@ test("addresses and ids each keep one placeholder", async () => {
     "MASKED_ID_2",
     "MASKED_EMAIL_1, MASKED_EMAIL_2, MASKED_EMAIL_1",
   ]);
+});
+
+test("an address is masked in a URL's query, and a home folder with nothing after it in HOME", async () => {
+  expect(await masked("https://shop.test?to=ann@shop.test HOME=/home/ann")).toBe(
+    "https://shop.test?to=MASKED_EMAIL_1 HOME=/home/USER",
+  );
 });
 
 test("a chosen text is masked in any case and spelling, and nothing is left of one that overlaps a home", () => {
