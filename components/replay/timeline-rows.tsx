@@ -121,7 +121,7 @@ export function ThreadRow({
   const [first, last] = [rounds[0], rounds.at(-1)];
   return (
     <div
-      className="flex h-7 cursor-pointer items-center gap-2 pr-3 text-soft"
+      className="@container flex h-7 cursor-pointer items-center gap-2 pr-3 text-soft"
       style={{ paddingLeft: LABEL_PX + (depth - 1) * INDENT_PX }}
     >
       <ChevronRight
@@ -130,8 +130,12 @@ export function ThreadRow({
         className={`shrink-0 text-faint ${isFolded ? "" : "rotate-90"}`}
       />
       <Bot size={14} className="shrink-0 text-source-agent" />
-      <span className="shrink-0 font-medium text-ink">{thread.agent ?? "Subagent"}</span>
-      <span className="min-w-0 flex-1 truncate">{thread.description}</span>
+      <span className={`shrink-0 font-medium text-ink ${thread.description ? "@max-lg:sr-only" : ""}`}>
+        {thread.agent ?? "Subagent"}
+      </span>
+      <span className="min-w-0 flex-1 truncate" title={thread.agent}>
+        {thread.description}
+      </span>
       {notable > 0 && <span className="shrink-0 text-warn text-xs">{notable} notable</span>}
       <span className="shrink-0 text-faint text-xs">{plural(rounds.length, "round")}</span>
       <Duration ms={first && last && last.startedAt + (last.durationMs ?? 0) - first.startedAt} />
