@@ -1,3 +1,4 @@
+import { channelName } from "../core/channels";
 import { sharesOf } from "../core/deciders/tally";
 import {
   callStatus,
@@ -105,7 +106,7 @@ export function replayLines(session: Session, steps = timelineOf(session)): stri
     model && shortModel(model),
     plural(counts.rounds, "round"),
     formatCost(cost, counts.unpriced),
-    channels.join(" "),
+    channels.map(channelName).join(", "),
   ];
   return [
     shown(title, "bold"),

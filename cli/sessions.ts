@@ -12,7 +12,9 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
   const shown = listSessions(store, json || all ? undefined : LATEST);
   if (json) return printJson(shown);
   if (shown.length === 0)
-    return tell("No sessions yet. Record one with reins run -- claude, or read old ones with reins import PATH.");
+    return tell(
+      "No sessions yet. Start reins to read your past ones, record one with reins run -- claude, or try reins demo.",
+    );
   const idWidth = shown.reduce((width, { id }) => Math.max(width, shortId(id).length), 8);
   const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 58 - idWidth);
   const row = (id: string, date: string, project: string, rounds: string, cost: string, title: string): string =>

@@ -70,6 +70,9 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
   },
 };
 
+/** What a channel is called within a line of text. */
+export const channelName = (channel: Channel): string => CHANNEL_GUIDES[channel].name.toLowerCase();
+
 export function channelStatus(activity: ChannelActivity, now: number): ChannelStatus {
   const { channel, records, lastAt } = activity;
   return {

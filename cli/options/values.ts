@@ -15,9 +15,12 @@ export const each = (value: string, earlier: string[] = []): string[] => [...ear
 
 export function withBackendOptions(command: Command): Command {
   return command
-    .option("--content", "also send prompts, answers, and tools' input and output")
+    .option("--content", "also send the backend prompts, answers, and tools' input and output, unmasked")
     .option("--header <name=value>", "a header for the backend; may be given again", each)
     .addOption(
-      new Option("--protocol <name>", "the encoding (default: http/protobuf)").choices(["http/protobuf", "http/json"]),
+      new Option("--protocol <name>", "the backend's encoding (default: http/protobuf)").choices([
+        "http/protobuf",
+        "http/json",
+      ]),
     );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CHANNEL_GUIDES } from "@/core/channels";
+import { CHANNEL_GUIDES, channelName } from "@/core/channels";
 import type { Channel } from "@/core/vocabulary";
 
 export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {
@@ -11,7 +11,7 @@ export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {
           title={CHANNEL_GUIDES[channel].gives}
           className="rounded border px-1 text-[11px] text-faint leading-4"
         >
-          {CHANNEL_GUIDES[channel].name.toLowerCase()}
+          {channelName(channel)}
         </span>
       ))}
     </span>

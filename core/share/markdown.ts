@@ -3,6 +3,7 @@
 import { diffLines } from "diff";
 import { inputText } from "../actions";
 import { isOpen } from "../alerts/describe";
+import { channelName } from "../channels";
 import {
   callStatus,
   DECIDER_NAMES,
@@ -101,7 +102,7 @@ export function writeMarkdown(session: Session, load: LoadFact, note: string): s
     project && `Project: ${inline(project)}`,
     `Started: ${new Date(startedAt).toISOString().slice(0, 16).replace("T", " ")} UTC, for ${formatDuration(endedAt - startedAt)}`,
     `Used: ${joined([plural(counts.rounds, "round"), tokensOf(usage), formatCost(cost, counts.unpriced)])}`,
-    `Recorded by: ${channels.join(", ")}`,
+    `Recorded by: ${channels.map(channelName).join(", ")}`,
     ...(session.gaps ?? []).map(({ message }) => `Gap: ${inline(message)}`),
   ];
   const alerts = session.alerts
