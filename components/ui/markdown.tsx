@@ -1,6 +1,7 @@
 import { ImageOff } from "lucide-react";
 import { memo, type ReactNode, useMemo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
+import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
 import remarkGfm from "remark-gfm";
 import { Copyable } from "./copy-button";
 import { languageOf } from "./languages";
@@ -47,7 +48,8 @@ const COMPONENTS: Components = {
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
 };
 
-const PLUGINS = [remarkGfm];
+/** CommonMark alone does not close `**` between Chinese punctuation and the next word. */
+const PLUGINS = [remarkGfm, remarkCjkFriendly];
 
 export const Markdown = memo(function Markdown({ text, lines = 80 }: { text: string; lines?: number }): ReactNode {
   const all = useMemo(() => linesOf(text), [text]);

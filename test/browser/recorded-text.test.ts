@@ -10,7 +10,7 @@ const image = (source) => ({ type: "image", source });
 const PROMPT = "Größenprüfung für „Straße“: 请修复登录页面 𠮷";
 const ANSWER = `## Änderungen
 
-请**注意**这里。 ![chart](https://site.example/chart.png) <img src="https://site.example/raw.png">
+**注意：**这里。 ![chart](https://site.example/chart.png) <img src="https://site.example/raw.png">
 
 | Datei | 状态 |
 | ----- | ---- |
@@ -61,7 +61,7 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
   await go("/sessions/session-a");
 
   await see(detail.getByRole("heading", { name: "Änderungen" })).toBeVisible();
-  await see(detail.locator("strong")).toHaveText("注意");
+  await see(detail.locator("strong")).toHaveText("注意：");
   await see(detail.getByRole("cell", { name: "完成" })).toBeVisible();
   await see(detail).toContainText('<img src="https://site.example/raw.png">');
   await see(detail.locator("img")).toHaveCount(0);
