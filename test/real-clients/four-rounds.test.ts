@@ -84,6 +84,10 @@ test("Claude Code is recorded on every channel and replayed in the browser", asy
   await see(replay.detail.getByRole("button", { name: /^Tools Bash/ })).toBeVisible();
   await replay.press("6");
   await replay.detail.getByRole("button", { name: /POST \/v1\/messages/ }).click();
+  await replay.detail
+    .getByRole("button", { name: /^Show all \d+ lines/ })
+    .first()
+    .click();
   await see(replay.detail).toContainText("x-api-key: [masked]");
 });
 

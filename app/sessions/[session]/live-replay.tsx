@@ -4,7 +4,7 @@ import { type ReactNode, startTransition, useCallback, useMemo, useState } from 
 import { DeleteSession } from "@/components/replay/delete-session";
 import { ReplayScreen } from "@/components/replay/replay-screen";
 import { SessionLinks } from "@/components/replay/session-links";
-import { type ReplaySource, SourceContext } from "@/components/replay/source";
+import { type ReplaySource, SourceContext, type Views } from "@/components/replay/source";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { Failed, Loading } from "@/components/ui/placeholder";
 import { applyUpdate, type SessionUpdate } from "@/core/session-update";
@@ -14,10 +14,17 @@ import type { Session } from "@/core/vocabulary";
 import { getJson } from "../../get-json";
 import { useFollowing } from "../../live";
 
+/** A live step is replaced when a later record tells its id. The page hears of that within this time. */
+const REPLACED_MS = 2000;
+
 function sourceAt(api: string): ReplaySource {
-  return (view, id, about, signal) => {
+  return async <View extends keyof Views>(view: View, id: string, about: string | undefined, signal: AbortSignal) => {
     const path = view === "turn" ? `turns/${encodeURIComponent(id)}` : `rounds/${encodeURIComponent(id)}/${view}`;
-    return getJson(`${api}/${path}${about ? `?${new URLSearchParams({ about })}` : ""}`, signal);
+    const query = new URLSearchParams({ orNull: "", ...(about && { about }) });
+    const found = await getJson<Views[View] | null>(`${api}/${path}?${query}`, signal);
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, REPLACED_MS));
+    throw new Error("This step is no longer on record.");
   };
 }
 

@@ -1,12 +1,13 @@
+import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
 import { loadTurnDetail } from "@/db/inspect";
 import { loadTurn } from "@/db/sessions";
 
 export async function GET(
-  _request: Request,
+  request: Request,
   { params }: { params: Promise<{ session: string; turn: string }> },
 ): Promise<Response> {
   const { session, turn: id } = await params;
   const turn = loadTurn(store(), session, id);
-  return turn ? Response.json(loadTurnDetail(store(), turn)) : new Response("No such turn", { status: 404 });
+  return turn ? Response.json(loadTurnDetail(store(), turn)) : notThere(request, "No such turn");
 }

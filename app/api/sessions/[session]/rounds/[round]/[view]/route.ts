@@ -1,4 +1,5 @@
 import type { NextRequest } from "next/server";
+import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
 import { compareRounds } from "@/core/context/changes";
 import { candidatesView, hooksView, sawView, tokenScale } from "@/core/inspect/views";
@@ -37,5 +38,5 @@ export async function GET(request: NextRequest, { params }: { params: Params }):
   const { session, round: id, view } = await params;
   const round = loadRound(store(), session, id);
   const found = round && viewOf(view, session, round, request.nextUrl.searchParams.get("about"));
-  return found ? Response.json(found) : new Response("No such round or view", { status: 404 });
+  return found ? Response.json(found) : notThere(request, "No such round or view");
 }
