@@ -86,7 +86,7 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
   await see(detail).toContainText("第1499行 第1500行");
 
   tolerate(/status of 500/);
-  await page.route("**/detail", (route) => route.fulfill({ status: 500 }), { times: 1 });
+  await page.route("**/detail?*", (route) => route.fulfill({ status: 500 }), { times: 1 });
   await press("j");
   await see(detail.getByRole("alert")).toContainText("Reins answered 500");
   await detail.getByRole("button", { name: "Try again" }).click();

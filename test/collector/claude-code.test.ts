@@ -77,7 +77,7 @@ test("a run inside a shell that reins env has set up goes to the real upstream",
 });
 
 test("a snapshot has the harness files, line for line, without their secrets", ({ sandbox }) => {
-  process.env.REINS_MANAGED_SETTINGS_DIR = sandbox.env.REINS_MANAGED_SETTINGS_DIR;
+  vi.stubEnv("REINS_MANAGED_SETTINGS_DIR", sandbox.env.REINS_MANAGED_SETTINGS_DIR);
   const hooks = {
     Stop: [{ hooks: [{ type: "command", command: '"$CLAUDE_PROJECT_DIR"/tools/check.sh --env .env' }] }],
   };
