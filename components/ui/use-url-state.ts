@@ -11,10 +11,13 @@ export function useUrlState(): [Query, (change: Query) => void] {
   const params = useSearchParams();
   const [query, setQuery] = useState<Query>(() => Object.fromEntries(params));
   const written = useRef(params.toString());
+  // The router hands each address back some time later, when a busy page may have moved on from it.
+  const unechoed = useRef<string[]>([]);
   // A link to this same page changes its address without making it anew.
   useEffect(() => {
     const search = params.toString();
-    if (search === written.current || search !== new URLSearchParams(location.search).toString()) return;
+    const isEcho = unechoed.current.splice(0, unechoed.current.indexOf(search) + 1).length > 0;
+    if (isEcho || search === written.current || search !== new URLSearchParams(location.search).toString()) return;
     written.current = search;
     setQuery(Object.fromEntries(params));
   }, [params]);
@@ -26,6 +29,7 @@ export function useUrlState(): [Query, (change: Query) => void] {
     const write = (): void => {
       if (location.pathname !== pathname || search === written.current) return;
       written.current = search;
+      unechoed.current.push(search);
       history.replaceState(null, "", search ? `?${search}` : pathname);
     };
     const timer = setTimeout(write, WRITE_DELAY_MS);
