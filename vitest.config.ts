@@ -1,12 +1,11 @@
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000, interval: 100 } } };
 
 export default defineConfig({
   test: {
-    // The tests often wait for other processes, so there are more of them than cores.
-    maxWorkers: availableParallelism() + 1,
+    // The tests mostly wait for other processes, so no core needs to be kept free.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
