@@ -2,7 +2,6 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { context } from "../../cli/context";
-import { importTranscripts } from "../../cli/import";
 import { openCaughtUp } from "../../cli/reading";
 import { sessions } from "../../cli/sessions";
 import { show } from "../../cli/show";
@@ -14,7 +13,6 @@ const storeOf = (sandbox) => stores.get(sandbox) ?? stores.set(sandbox, openCaug
 
 const COMMANDS = {
   context: ([id], options, sandbox) => context(id, options, storeOf(sandbox)),
-  import: importTranscripts,
   sessions: (_words, options) => sessions(options),
   show: ([id], options, sandbox) => show(id, options, storeOf(sandbox)),
   why,

@@ -46,7 +46,7 @@ export async function play(sandbox, captures, { channels, seed, bodyFolder }) {
     hooks: async ({ payload }) =>
       (await send(`${server.otlp}/hooks/claude-code`, { headers: JSON_TYPE, body: JSON.stringify(payload) })).text ===
       "",
-    transcript: async ({ path }) => json(sandbox, "import", path).files > 0,
+    transcript: async ({ path }) => (await sandbox.json("import", path)).files > 0,
   };
   const inOrder = captures.flatMap((capture) =>
     channels
