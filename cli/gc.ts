@@ -1,7 +1,6 @@
-import { realpathSync, statSync } from "node:fs";
 import which from "which";
+import type { CheckedFiles } from "../collector/health/check-files";
 import { draftCommand, draftIgnore, draftRepairs, makeEdit } from "../collector/health/edits";
-import type { Listing } from "../collector/health/listing";
 import { scanProject } from "../collector/health/scan-project";
 import type { FileEdit } from "../core/health/edits";
 import { toMarkdown } from "../core/health/formats/markdown";
@@ -28,11 +27,6 @@ interface Options {
   reason?: string;
   installCommand?: "project" | "user";
   yes?: boolean;
-}
-
-function projectAt(folder: string): string {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
-  return realpathSync.native(folder);
 }
 
 /** The files can be checked where no data can be kept, as on a build server. */
@@ -92,14 +86,14 @@ function keptReport(store: Store | undefined, scan: Scan, days: number): Report 
   return reportOf(scan, undefined, { points: [], changes: [] });
 }
 
-export async function gc(folder: string, options: Options, ahead?: Promise<Listing | undefined>): Promise<void> {
+export async function gc(project: string, options: Options, ahead?: Promise<CheckedFiles | undefined>): Promise<void> {
   const { format, failOn, days, all = false, ignore, reason } = options;
   if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
-  const project = projectAt(folder);
   if (options.installCommand) return installCommand(project, options.installCommand, options);
 
   const store = storeIfAny();
-  const scanned = (listing?: Listing): Report => keptReport(store, scanProject(project, store, days, listing), days);
+  const scanned = (checked?: CheckedFiles): Report =>
+    keptReport(store, scanProject(project, store, days, checked), days);
   const first = scanned(await ahead);
   const edits = editsFor(project, first, options);
   const report = edits.length > 0 && (await offer(edits, options)) ? scanned() : first;

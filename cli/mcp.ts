@@ -1,16 +1,15 @@
-import { statSync } from "node:fs";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { mcpCaller } from "../collector/claude-code/mcp-caller";
 import { reinsHome } from "../collector/home";
 import { once } from "../core/collections";
 import { openStore } from "../db/open";
 import { mcpServer } from "./mcp/server";
-import { tell, UsageError } from "./terminal";
+import { projectAt } from "./project-folder";
+import { tell } from "./terminal";
 
 export function mcp({ project, allProjects = false }: { project?: string; allProjects?: boolean }): void {
   const { env, stdin } = process;
-  const folder = project ?? mcpCaller(env).folder ?? ".";
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
+  const folder = projectAt(project ?? mcpCaller(env).folder ?? ".");
   if (stdin.isTTY) tell("This is a server for an agent. Add it with: claude mcp add reins -- reins mcp");
   const store = once(() => openStore(reinsHome()));
   serveStdio(() => mcpServer({ store, folder, allProjects, env }), { onerror: ({ message }) => tell(message) });

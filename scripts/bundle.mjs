@@ -15,7 +15,7 @@ async function buildCommand() {
       reins: "cli/main.ts",
       "recorder-worker": "collector/recorder/worker.ts",
       "forwarding-worker": "collector/export/worker.ts",
-      "listing-worker": "collector/health/listing-worker.ts",
+      "checking-worker": "collector/health/checking-worker.ts",
       dashboard: "collector/dashboard/server.ts",
       "import-worker": "collector/import-worker.ts",
       demo: "collector/demo/host.ts",

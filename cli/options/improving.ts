@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { SEVERITIES, STANDARD_DAYS } from "../../core/health/vocabulary";
 import { FORMS } from "../../core/lessons/learn/lesson";
 import { DEFAULT_SAMPLES } from "../../core/prove/vocabulary";
+import { projectAt } from "../project-folder";
 import { each, wholeNumber } from "./values";
 
 export function addImprovingCommands(program: Command): void {
@@ -62,9 +63,10 @@ export function addImprovingCommands(program: Command): void {
     )
     .option("-y, --yes", "write without asking")
     .action(async (folder, options) => {
-      const { listAhead } = await import("../../collector/health/list-ahead");
-      const listing = options.installCommand ? undefined : listAhead(folder);
-      return (await import("../gc")).gc(folder, options, listing);
+      const project = projectAt(folder);
+      const { checkAhead } = await import("../../collector/health/check-ahead");
+      const ahead = options.installCommand ? undefined : checkAhead(project);
+      return (await import("../gc")).gc(project, options, ahead);
     });
 
   program

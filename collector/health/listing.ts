@@ -1,4 +1,4 @@
-// Walks a project. It imports little, as a thread of its own may run it.
+// Walks a project. It imports little, as it runs before the rest of a scan is loaded.
 
 import { homedir } from "node:os";
 import { withSlashes } from "../../core/recorded-paths";

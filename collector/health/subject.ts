@@ -1,9 +1,8 @@
-// Gathers what the checks look at.
+// Gathers what the checks look at on disk.
 
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { partsOf } from "../../core/claude-code/health/parts";
-import { withUse } from "../../core/claude-code/health/recorded/with-use";
 import type { HarnessFile } from "../../core/evidence";
 import type { Subject } from "../../core/health/check";
 import { withSlashes } from "../../core/recorded-paths";
@@ -47,7 +46,7 @@ function distinct(files: HarnessFile[]): HarnessFile[] {
   return files.filter((file) => kept.has(file));
 }
 
-export function subjectOf(folder: string, history: Subject["history"], listing?: Listing): Subject {
+export function subjectOf(folder: string, listing?: Listing): Subject {
   const [project = "", home = "", config = ""] = [folder, homedir(), configFolder()].map(withSlashes);
   const tree = treeOf(project, listing);
   const nested = tree.files.filter(
@@ -69,5 +68,5 @@ export function subjectOf(folder: string, history: Subject["history"], listing?:
     }),
   ];
   const place = { project, home, config, files, tree };
-  return { ...place, unreadable, history, parts: withUse(partsOf(place), history?.sessions ?? [], files) };
+  return { ...place, unreadable, parts: partsOf(place) };
 }

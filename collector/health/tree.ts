@@ -1,13 +1,14 @@
-// A project's files, listed once and only ever read.
+// A project's files, listed when first asked for and only ever read.
 
 import { accessSync, constants } from "node:fs";
+import { once } from "../../core/collections";
 import { maskSecrets } from "../../core/credentials";
 import type { Tree } from "../../core/health/check";
 import { isWithin } from "../../core/recorded-paths";
 import { MAX_FILE_BYTES } from "../harness-files";
 import { readText, statsOf } from "../home";
 import { GitIgnores } from "./git-ignores";
-import { listProject } from "./listing";
+import { type Listing, listProject } from "./listing";
 
 function isExecutable(path: string): boolean {
   try {
@@ -24,13 +25,23 @@ function read(path: string): string | undefined {
   return text === undefined || text.includes("\0") ? undefined : maskSecrets(text);
 }
 
-export function treeOf(project: string, { files, folders, isWhole, gitIgnores } = listProject(project)): Tree {
-  const ignores = new GitIgnores();
-  for (const [folder, source] of gitIgnores) ignores.add(folder, source);
+export function treeOf(project: string, listed?: Listing): Tree {
+  const listing = once(() => listed ?? listProject(project));
+  const ignores = once(() => {
+    const all = new GitIgnores();
+    for (const [folder, source] of listing().gitIgnores) all.add(folder, source);
+    return all;
+  });
   return {
-    files,
-    folders,
-    isWhole,
+    get files() {
+      return listing().files;
+    },
+    get folders() {
+      return listing().folders;
+    },
+    get isWhole() {
+      return listing().isWhole;
+    },
     kindOf: (path) => {
       const stats = statsOf(path);
       return stats && (stats.isDirectory() ? "folder" : "file");
@@ -38,7 +49,7 @@ export function treeOf(project: string, { files, folders, isWhole, gitIgnores } 
     isExecutable,
     isIgnored: (path) => {
       const inner = isWithin(project, path) ? path.slice(project.length + 1).replace(/\/+$/, "") : "";
-      return inner !== "" && (ignores.has(inner) || ignores.has(`${inner}/`));
+      return inner !== "" && (ignores().has(inner) || ignores().has(`${inner}/`));
     },
     read,
   };

@@ -44,6 +44,7 @@ export interface Check {
   title: string;
   /** When it fires, and when it keeps silent, for the manual. */
   description: string;
+  /** One that reads files runs before the sessions are known, so it sees no history and no part's use. */
   reads: "files" | "sessions";
   run(subject: Subject): Detection[];
 }

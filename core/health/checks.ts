@@ -1,14 +1,5 @@
-import { INSTRUCTION_CHECKS } from "../claude-code/health/instructions";
-import { MECHANISM_CHECKS } from "../claude-code/health/mechanisms";
 import { RECORDED_CHECKS } from "../claude-code/health/recorded";
 import type { Check } from "./check";
-import { malformedConfig } from "./malformed-config";
-import { unreadableFile } from "./unreadable-file";
+import { FILE_CHECKS } from "./file-checks";
 
-export const CHECKS: readonly Check[] = [
-  unreadableFile,
-  malformedConfig,
-  ...MECHANISM_CHECKS,
-  ...INSTRUCTION_CHECKS,
-  ...RECORDED_CHECKS,
-];
+export const CHECKS: readonly Check[] = [...FILE_CHECKS, ...RECORDED_CHECKS];

@@ -1,10 +1,9 @@
-// Runs every check on a project.
+// Runs checks on a project, and makes a scan of what they find.
 
 import { compareText } from "../collections";
 import { digest } from "../digest";
 import { errorMessage } from "../text";
 import type { Check, Subject } from "./check";
-import { CHECKS } from "./checks";
 import { shownPath } from "./shown-path";
 import { type Finding, type Scan, SEVERITIES } from "./vocabulary";
 
@@ -28,10 +27,12 @@ function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
+export type Checked = Pick<Scan, "findings" | "gaps">;
+
 /** A check that throws costs only its own findings. */
-export function scanSubject(subject: Subject, at: number): Scan {
-  const gaps = subject.tree.isWhole ? [] : ["The folder was not listed in full, so some checks kept silent."];
-  const findings = CHECKS.flatMap((check) => {
+export function runChecks(checks: readonly Check[], subject: Subject): Checked {
+  const gaps: string[] = [];
+  const findings = checks.flatMap((check) => {
     try {
       return findingsOf(check, subject);
     } catch (error) {
@@ -39,11 +40,17 @@ export function scanSubject(subject: Subject, at: number): Scan {
       return [];
     }
   });
+  return { findings, gaps };
+}
+
+export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
+  const gaps = checked.flatMap((own) => own.gaps);
+  const findings = checked.flatMap((own) => own.findings).sort(compareFindings);
   const parts = subject.parts.map((part) => ({
     ...part,
     path: shownPath(part.path, subject),
     files: part.files?.map((path) => shownPath(path, subject)),
   }));
   const { project, history } = subject;
-  return { project, at, findings: findings.sort(compareFindings), ignored: [], parts, window: history?.window, gaps };
+  return { project, at, findings, ignored: [], parts, window: history?.window, gaps };
 }

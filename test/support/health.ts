@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from "vitest";
-import { subjectOf } from "../../collector/health/subject";
-import { scanSubject } from "../../core/health/scan";
+import { checkFiles } from "../../collector/health/check-files";
+import { withSessions } from "../../collector/health/scan-project";
 
 /** Scans the sandbox's project in this process, after writing `files` into it. Scripts are made executable. */
 export function scanOf(sandbox, files = {}, history?) {
@@ -8,7 +8,7 @@ export function scanOf(sandbox, files = {}, history?) {
     sandbox.write(`shop/${name}`, content, String(content).startsWith("#!") ? 0o755 : undefined);
   for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
   onTestFinished(() => vi.unstubAllEnvs());
-  const scan = scanSubject(subjectOf(sandbox.project, history), Date.now());
+  const scan = withSessions(checkFiles(sandbox.project), history, Date.now());
   if (scan.gaps.length > 0) throw new Error(scan.gaps.join("\n"));
   return scan;
 }
