@@ -20,7 +20,6 @@ export class BodyCopy {
     else if (this.chunks.length > 0) this.head = new Uint8Array(Buffer.concat(this.chunks.splice(0), HEAD_BYTES));
   };
 
-  /** In a buffer of its own: another thread is sent the whole buffer that bytes lie in. */
   bytes(): Uint8Array<ArrayBuffer> {
     const bytes = new Uint8Array(this.isOversized ? 0 : this.size);
     let offset = 0;

@@ -1,4 +1,5 @@
-import { Worker } from "node:worker_threads";
+import { type ChildProcess, fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import type { FromWorker, ToWorker, WorkerData } from "./messages";
 
 const FIRST_PAUSE_MS = 50;
@@ -13,9 +14,12 @@ interface Listener {
   onRestart(): void;
 }
 
-/** The recording worker, started again whenever it ends. It pauses longer each time that it has stored nothing. */
+/**
+ * The recording worker, started again whenever it ends. It pauses longer each time that it has stored nothing.
+ * It is a process, because a thread that runs out of memory or crashes in SQLite would take the proxy with it.
+ */
 export class LastingWorker {
-  private worker?: Worker;
+  private worker?: ChildProcess;
   private timer?: NodeJS.Timeout;
   private pauseMs = FIRST_PAUSE_MS;
   private isStopped = false;
@@ -31,8 +35,9 @@ export class LastingWorker {
     return this.worker !== undefined;
   }
 
-  send(message: ToWorker): void {
-    this.worker?.postMessage(message);
+  /** A message to a worker that has just died is sent again to the next. */
+  send(message: ToWorker | WorkerData): void {
+    if (this.worker?.connected) this.worker.send(message, () => undefined);
   }
 
   /** Ends a pause now. */
@@ -43,7 +48,7 @@ export class LastingWorker {
     this.listener.onRestart();
   };
 
-  /** It is asked to end, as a thread that is cut off inside SQLite aborts the whole process. */
+  /** It is asked to end, so that it closes the database. */
   async stop(): Promise<void> {
     const { worker } = this;
     this.send({ type: "quit" });
@@ -51,27 +56,34 @@ export class LastingWorker {
     this.isStopped = true;
     clearTimeout(this.timer);
     if (!worker) return;
-    const timer = setTimeout(() => worker.terminate(), QUIT_TIMEOUT_MS);
-    await new Promise((resolve) => worker.once("exit", resolve));
+    const timer = setTimeout(() => worker.kill("SIGKILL"), QUIT_TIMEOUT_MS);
+    await new Promise((resolve) => worker.once("close", resolve));
     clearTimeout(timer);
   }
 
   private start(): void {
     try {
-      this.worker = new Worker(new URL("recorder-worker.js", import.meta.url), { workerData: this.data });
+      this.worker = fork(fileURLToPath(new URL("recorder-worker.js", import.meta.url)), {
+        serialization: "advanced",
+        stdio: ["ignore", "ignore", "ignore", "ipc"],
+        // A Ctrl-C goes to the terminal's whole process group, and there is still saving to do after it.
+        detached: true,
+      });
     } catch (error) {
       this.listener.onError(error);
       this.pause();
       return;
     }
+    this.send(this.data);
     this.worker.on("message", (message: FromWorker) => {
       if (message.type === "receipt") this.pauseMs = FIRST_PAUSE_MS;
       this.listener.onMessage(message);
     });
     this.worker.on("error", this.listener.onError);
-    this.worker.on("exit", () => {
+    this.worker.on("close", (_code, signal) => {
       this.worker = undefined;
       if (this.isStopped) return;
+      if (signal) this.listener.onError(`the recorder was ended by ${signal}, and is started again.`);
       this.pause();
       this.listener.onExit();
     });

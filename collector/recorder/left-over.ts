@@ -6,6 +6,7 @@ import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
 import { isAlive } from "../running-server";
 import { takeIn } from "./intake";
+import type { WorkerData } from "./messages";
 import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
 
 /** By then its writer has stored a file itself, if it still means to. */
@@ -20,19 +21,25 @@ function unpack(path: string): Spooled | undefined {
 }
 
 /** In a container, a new process often has the id of the last. */
-function hasEnded(pid: number, wroteAt: number): boolean {
-  return pid === process.pid ? wroteAt < Date.now() - process.uptime() * 1000 : !isAlive(pid);
+function hasEnded(pid: number, wroteAt: number, owner: WorkerData["owner"]): boolean {
+  if (pid === owner.pid) return wroteAt < owner.startedAt;
+  return pid === process.pid || !isAlive(pid);
 }
 
 /** Yields after each file. Throws where the database cannot take it now. */
-export function* takeLeftOver(store: Store, home: string, warn: (message: string) => void): Generator<void> {
+export function* takeLeftOver(
+  store: Store,
+  home: string,
+  warn: (message: string) => void,
+  owner: WorkerData["owner"] = { pid: process.pid, startedAt: performance.timeOrigin },
+): Generator<void> {
   const folder = spoolFolder(home);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = join(folder, name);
     const [, pid] = name.match(/^(\d+)-/) ?? [];
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!pid || !stats?.isFile()) continue;
-    const isOrphan = hasEnded(Number(pid), stats.mtimeMs);
+    const isOrphan = hasEnded(Number(pid), stats.mtimeMs, owner);
     if (!isOrphan && (name.endsWith(RESERVE_SUFFIX) || Date.now() - stats.mtimeMs < WRITER_MS)) continue;
     // A file that is not whole was never acknowledged.
     const spooled = unpack(path);

@@ -1,4 +1,4 @@
-// What passes between the thread that moves bytes and the worker that records them.
+// What passes between the process that moves bytes and the worker that records them.
 
 import type { ExchangeMeta, GapMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
 import type { Alert } from "../../core/vocabulary";
@@ -33,9 +33,10 @@ export interface RecorderOptions {
 
 export type IntakeOptions = Pick<RecorderOptions, "run" | "bodyFolders" | "ownBodyFolder">;
 
+/** The worker's first message. */
 export interface WorkerData extends RecorderOptions {
-  /** Shared memory with the id of the arrival that the worker is storing, which tells what it died of. */
-  storing: Float64Array;
+  /** The process that it records for. */
+  owner: { pid: number; startedAt: number };
 }
 
 export type ToWorker =
@@ -46,6 +47,8 @@ export type ToWorker =
   | { type: "quit" };
 
 export type FromWorker =
+  /** Should the worker die before its next word on this arrival, that is what it died of. */
+  | { type: "storing"; id: number }
   | { type: "receipt"; id: number; receipt: Receipt }
   | { type: "loops"; id: number; loops: Alert[] }
   /** The database cannot take what is waiting. The worker tries again by itself. */

@@ -1,4 +1,4 @@
-// The proxy thread's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
+// The proxy's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
 import type { HeaderList } from "../../core/evidence";
 import { gapMessage } from "../../core/gaps";
@@ -15,7 +15,7 @@ const MAX_CRASHES = 3;
 const CLOSE_TIMEOUT_MS = 15_000;
 /** The agent waits no longer than this for a disk that has stalled. */
 const SPOOL_TIMEOUT_MS = 1000;
-/** What a kill would lose is noted this soon, which keeps the writing away from a response's first byte. */
+/** What a kill would lose is noted this soon. */
 const NOTE_DELAY_MS = 100;
 const MAX_WARNINGS = 1000;
 const NO_ROOM = "The recorder fell too far behind, so some traffic passed unrecorded.";
@@ -24,7 +24,7 @@ export class Recorder {
   private readonly queue = new Queue();
   private readonly spool: Spool;
   private readonly worker: LastingWorker;
-  private readonly storing = new Float64Array(new SharedArrayBuffer(8));
+  private storing = 0;
   /** The receipt of the latest arrival, which comes after all the others. */
   private latest: Promise<unknown> = Promise.resolve();
   private nextQuestion = 0;
@@ -39,7 +39,7 @@ export class Recorder {
   ) {
     this.spool = new Spool(options.home, options);
     this.worker = new LastingWorker(
-      { ...options, storing: this.storing },
+      { ...options, owner: { pid: process.pid, startedAt: performance.timeOrigin } },
       {
         onMessage: (message) => this.take(message),
         onError: (error) => this.warn(`Recording failed: ${errorMessage(error)}`),
@@ -68,7 +68,8 @@ export class Recorder {
   readonly expect = (headers: HeaderList): (() => void) => {
     const gap = lostRequest(headers, Date.now(), "killed");
     this.queue.underWay.add(gap);
-    this.noteSoon();
+    // At once, as the request may be answered sooner than a later note is written.
+    this.note();
     return () => this.queue.underWay.delete(gap);
   };
 
@@ -155,7 +156,9 @@ export class Recorder {
   }
 
   private take(message: FromWorker): void {
-    if (message.type === "receipt") {
+    if (message.type === "receipt" || message.type === "held_up") this.storing = 0;
+    if (message.type === "storing") this.storing = message.id;
+    else if (message.type === "receipt") {
       const item = this.queue.get(message.id);
       if (item) this.queue.settle(item, message.receipt);
       this.advance();
@@ -167,8 +170,8 @@ export class Recorder {
 
   private recover(): void {
     const { queue, closing } = this;
-    const suspect = queue.get(this.storing[0] ?? 0);
-    this.storing.fill(0);
+    const suspect = queue.get(this.storing);
+    this.storing = 0;
     if (suspect && ++suspect.crashes >= MAX_CRASHES) {
       if (suspect.arrival.meta.kind !== "gap") queue.lose(lossOf(suspect.arrival, "crashed"));
       queue.settle(suspect, { refused: "invalid", message: "The recorder failed on this record." });

@@ -1,7 +1,7 @@
-// The thread that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
+// The process that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
 
+import { once } from "node:events";
 import { setPriority } from "node:os";
-import { parentPort, workerData } from "node:worker_threads";
 import { loopsAt } from "../../core/alerts/guard";
 import type { Evidence } from "../../core/evidence";
 import { readEvidence } from "../../core/read-evidence";
@@ -27,23 +27,30 @@ const TICK_MS = 500;
 const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
 /** A run takes longer to end only where it meets much that others left underived. */
 const RUN_END_MS = 12_000;
-/** Whatever meets a lock is tried again, and a thread that waits for one keeps its process from ending. */
+/** Whatever meets a lock is tried again, and a worker that waits for one keeps Reins from ending. */
 const BUSY_TIMEOUT_MS = 3000;
 /** A shorter lock is another Reins at work. */
 const NOTABLE_LOCK_MS = 10_000;
 
-// Only on Linux does this apply to the thread alone.
-if (process.platform === "linux") {
-  try {
-    setPriority(8);
-  } catch {
-    // The process already runs at a lower priority than that.
-  }
+try {
+  setPriority(8);
+} catch {
+  // The process already runs at a lower priority than that.
 }
 
-const options: WorkerData = workerData;
-const post = (message: FromWorker): void => parentPort?.postMessage(message);
+const post = (message: FromWorker): void => void process.send?.(message, () => undefined);
 const warn = (message: string): void => post({ type: "warning", message });
+process.on("uncaughtException", (error) => {
+  warn(`Recording failed: ${errorMessage(error)}`);
+  process.exit(1);
+});
+// A service manager signals every process. This one ends with its owner, which may have more to save.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => undefined);
+
+// Messages that were sent during the start come in one go, so none may find the process without a listener.
+const early: ToWorker[] = [];
+const keepEarly = (message: ToWorker): number => early.push(message);
+const options: WorkerData = (await once(process.on("message", keepEarly), "message"))[0];
 let lock = { since: 0, lastMetAt: 0 };
 
 function onError(error: unknown): void {
@@ -80,7 +87,7 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
 }
 
 function* read(): Generator<void> {
-  for (const _file of takeLeftOver(store, options.home, warn)) yield deriving.request();
+  for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield deriving.request();
   if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) yield deriving.request();
 }
@@ -97,16 +104,14 @@ function noticeSessions(evidence: Evidence): void {
 function drain(): void {
   try {
     for (let next = backlog[0]; next; next = backlog[0]) {
-      options.storing[0] = next.id;
+      post({ type: "storing", id: next.id });
       const receipt = takeIn(store, next.arrival, options, warn);
-      options.storing[0] = 0;
       post({ type: "receipt", id: next.id, receipt });
       backlog.shift();
       deriving.request();
       if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
     }
   } catch (error) {
-    options.storing[0] = 0;
     onError(error);
     if (backlog.length > 0) post({ type: "held_up" });
   }
@@ -162,13 +167,13 @@ function quit(): void {
   process.exit();
 }
 
-parentPort?.on("message", (message: ToWorker) => {
+function obey(message: ToWorker): void {
   if (message.type === "close") return close();
   if (message.type === "quit") return quit();
   if (message.type === "loops")
     return post({ type: "loops", id: message.id, loops: currentLoops(message.session, message.calls) });
   if (backlog.push(message) === 1) drain();
-});
+}
 
 function tick(): void {
   drain();
@@ -178,4 +183,8 @@ function tick(): void {
   // Another process may have stored evidence and stopped before deriving it.
   deriving.request();
 }
+
+process.off("message", keepEarly).on("message", obey).on("disconnect", quit);
 tick();
+for (const message of early.slice(1)) obey(message);
+if (!process.connected) quit();

@@ -19,7 +19,7 @@ test("a worker that dies again and again comes back, and only a record that kill
     sandbox,
     `const [crypto, fs] = [require("node:crypto"), require("node:fs")];
     const { update } = crypto.Hash.prototype;
-    if (!require("node:worker_threads").isMainThread) crypto.Hash.prototype.update = function (data, ...rest) {
+    if (process.argv[1].endsWith("worker.js")) crypto.Hash.prototype.update = function (data, ...rest) {
       const [word] = Buffer.from(data).toString().match(/poison|mishap-\\d/) ?? [];
       if (word && (word === "poison" || !fs.existsSync(word))) { fs.writeFileSync(word, ""); process.exit(1); }
       return update.call(this, data, ...rest);
@@ -43,7 +43,7 @@ posixTest("a killed dashboard fails no call, and comes back at its address", asy
   const notice = join(sandbox.root, "dashboard.pid");
   const env = preloading(
     sandbox,
-    `if (process.send) require("node:fs").writeFileSync(${JSON.stringify(notice)}, String(process.pid));`,
+    `if (process.argv[1].endsWith("dashboard.js")) require("node:fs").writeFileSync(${JSON.stringify(notice)}, String(process.pid));`,
   );
   const { proxy, dashboard, stop } = await sandbox.serve(["--upstream", (await forgetfulModel()).url], env);
   const status = async () => (await send(new URL(dashboard).origin, { method: "GET" }).catch(() => ({}))).status;
@@ -101,13 +101,15 @@ test("a server that stops with much left to derive still copies a live session's
   // In the worker the clock runs a thousand times as fast, as it seems to on a machine under load.
   const env = preloading(
     sandbox,
-    `if (!require("node:worker_threads").isMainThread) {
+    `if (process.argv[1].endsWith("worker.js")) {
       const [now, start] = [Date.now, performance.now.bind(performance)];
       let looks = 0;
       performance.now = () => start() * 1000;
-      require("node:worker_threads").parentPort.on("message", ({ type }) => {
-        if (type === "close") Date.now = () => now() + Math.min(looks++, 3) * 1500;
-      });
+      const { emit } = process;
+      process.emit = function (event, message, ...rest) {
+        if (message?.type === "close") Date.now = () => now() + Math.min(looks++, 3) * 1500;
+        return emit.call(this, event, message, ...rest);
+      };
     }`,
   );
   const { proxy, stop } = await sandbox.serve(["--upstream", (await forgetfulModel()).url], env);
