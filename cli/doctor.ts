@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { planChannels } from "../collector/claude-code/plan";
-import { configFolder, settingsLayers } from "../collector/claude-code/settings";
+import { configFolder, launchLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { reinsHome } from "../collector/home";
 import { runningServer } from "../collector/running-server";
@@ -30,7 +30,7 @@ export function doctor({ json }: JsonOption): void {
   const server = runningServer(home);
   const folders = logFolders().map(({ root }) => root);
   const obstacles = {
-    ...planChannels(process.env, settingsLayers(configFolder(), process.cwd())).obstacles,
+    ...planChannels(process.env, launchLayers(configFolder(), process.cwd())).obstacles,
     transcript: folders.some((folder) => existsSync(folder))
       ? undefined
       : `No agent's folder of logs was found, such as ${folders[0]}. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME, or use reins import PATH.`,

@@ -1,40 +1,78 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { planChannels } from "../collector/claude-code/plan";
-import { configFolder, settingsLayers } from "../collector/claude-code/settings";
-import { hooksFor, variablesFor } from "../collector/claude-code/switches";
+import { type Plan, planChannels } from "../collector/claude-code/plan";
+import { configFolder, launchLayers } from "../collector/claude-code/settings";
+import { hooksFor, proxyVariables, type Variables, variablesFor } from "../collector/claude-code/switches";
+import { front } from "../collector/fronting";
 import { reinsHome } from "../collector/home";
-import { displayUrl, parseHttpUrl } from "../collector/http/upstream";
-import { DEFAULT_ADDRESSES, runningServer, sharedBodyFolder } from "../collector/running-server";
+import { addressDigest } from "../collector/http/upstream";
+import { ANTHROPIC, exportedAddress } from "../collector/providers";
+import { routeTo } from "../collector/proxy";
+import {
+  bodyInlet,
+  DEFAULT_ADDRESSES,
+  runningServers,
+  type ServerAddresses,
+  shutBodyInlet,
+} from "../collector/running-server";
+import { channelName } from "../core/channels";
+import { object } from "../core/json";
 import { refuseNewer } from "../db/open";
 import { SHELLS } from "./shells";
 import { type JsonOption, print, printJson, tell } from "./terminal";
 
-export function env({ shell, json }: JsonOption & { shell: keyof typeof SHELLS }): void {
+/** The address names its upstream, so a server that is later started with another refuses the requests. */
+async function throughProxy({ env, obstacles }: Plan, servers: ServerAddresses[]): Promise<Variables> {
+  const address = exportedAddress(env, ANTHROPIC);
+  if (!address)
+    throw new Error(
+      `--proxy replaces only an address that you have exported, as in ANTHROPIC_BASE_URL=${ANTHROPIC.url}.`,
+    );
+  const { upstream, obstacle, addressVia } = await front(address, { env, useProxy: true }, obstacles.wire);
+  if (!upstream) throw new Error(`The proxy cannot be used: ${obstacle}`);
+  const digest = addressDigest(new URL(upstream));
+  const server = servers.length > 0 ? servers.find(({ upstream }) => upstream?.digest === digest) : DEFAULT_ADDRESSES;
+  if (!server)
+    throw new Error(
+      `Reins' proxy does not send requests where yours go, to ${new URL(upstream).origin}. Start reins again from this shell, or with --upstream.`,
+    );
+  const route = routeTo(server.proxy, digest);
+  tell("With --proxy, the agent's requests fail while Reins is not running.");
+  return { ANTHROPIC_BASE_URL: addressVia(route), ...proxyVariables(route, upstream) };
+}
+
+export async function env({
+  shell,
+  proxy,
+  json,
+}: JsonOption & { shell: keyof typeof SHELLS; proxy?: boolean }): Promise<void> {
   const home = reinsHome();
   refuseNewer(home);
-  const server = runningServer(home);
-  const { proxy, otlp } = server ?? DEFAULT_ADDRESSES;
-  const plan = planChannels(process.env, settingsLayers(configFolder(), process.cwd()));
-  const bodyFolder = sharedBodyFolder(home);
-  const variables = variablesFor(
-    { ...plan, upstream: server?.upstream ?? plan.upstream },
-    { proxy: plan.obstacles.wire ? undefined : proxy, receiver: otlp, bodyFolder, relaysExports: false },
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const servers = runningServers(home);
+  if (servers.length === 0) shutBodyInlet(home);
+  const { otlp } = servers[0] ?? DEFAULT_ADDRESSES;
+  const layers = launchLayers(configFolder(), process.cwd()).filter(
+    // The set-up is for every project, and may be meant to replace an earlier one in the settings.
+    ({ scope, values }) => scope !== "project" && !object(values.env).REINS_RECEIVER,
   );
-  const settings = { env: variables, hooks: hooksFor(otlp, "command") };
+  const plan = planChannels(process.env, layers);
+  const bodyFolder = proxy && !plan.mayPassProxy ? undefined : bodyInlet(home);
+  const variables = {
+    ...(proxy && (await throughProxy(plan, servers))),
+    ...variablesFor(plan, { receiver: otlp, bodyFolder, relaysExports: false }),
+  };
+  const hooks = hooksFor(otlp, "command");
 
-  for (const [channel, obstacle] of Object.entries(plan.obstacles))
-    if (obstacle) tell(`The ${channel} channel is off: ${obstacle}`);
+  for (const channel of ["otel", "hooks"] as const)
+    if (plan.obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${plan.obstacles[channel]}`);
   if (plan.exports.logs.to === "http") tell("Telemetry stays with your own endpoint. Only reins run can share it.");
-  const gateway = displayUrl(parseHttpUrl(plan.upstream, "ANTHROPIC_BASE_URL"));
-  if (!server) tell("Start reins before the agent: with this set-up, its requests fail while Reins is not running.");
-  else if (![server.upstream, proxy].includes(gateway))
-    tell(`The proxy sends requests to ${server.upstream}, where yours would go to ${gateway}. See --upstream.`);
+  if (servers.length === 0) tell("Reins is not running. Start it to record with this set-up.");
 
-  if (json) return printJson(settings);
+  if (json) return printJson({ env: variables, hooks });
+  // Variables in this file would beat a project's own.
   const path = join(home, "claude-settings.json");
-  mkdirSync(bodyFolder, { recursive: true, mode: 0o700 });
-  writeFileSync(path, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+  writeFileSync(path, `${JSON.stringify({ hooks }, null, 2)}\n`, { mode: 0o600 });
   print(Object.entries({ ...variables, REINS_SETTINGS: path }).map(([name, value]) => SHELLS[shell](name, value)));
   tell(
     "For hook events too, give the file in REINS_SETTINGS to claude --settings, or as the Agent SDK's settings option.",

@@ -3,8 +3,12 @@
 // Each command is loaded only when it is run, so that `reins run` starts its agent without waiting for the rest.
 
 import { Command, CommanderError } from "commander";
+import { reinsHome } from "../collector/home";
+import { removeEndedRuns } from "../collector/run/folder";
+import { forgetEndedServers } from "../collector/running-server";
 import { errorMessage } from "../core/text";
 import { description, version } from "../package.json";
+import "./descriptors";
 import { addImprovingCommands } from "./options/improving";
 import { addKeepingCommands } from "./options/keeping";
 import { addReadingCommands } from "./options/reading";
@@ -26,6 +30,14 @@ addKeepingCommands(program.commandsGroup("Share and erase:"));
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 process.stderr.on("error", () => undefined);
+
+for (const tidy of [removeEndedRuns, forgetEndedServers]) {
+  try {
+    tidy(reinsHome());
+  } catch {
+    // What cannot be removed now is tried again by the next command.
+  }
+}
 
 try {
   await program.parseAsync();

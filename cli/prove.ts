@@ -33,9 +33,11 @@ function listed(lines: Line[], project: string | null): string[] {
   ];
 }
 
-function tellPlan({ lines, project, estimate, upstream, notes }: Plan, { replace }: Question): void {
+function tellPlan({ lines, project, estimate, upstream, doubt, notes }: Plan, { replace }: Question): void {
   if (lines.length > 0) tell([replace ? "To be reworded:" : "To be left out:", ...listed(lines, project)].join("\n"));
-  for (const sentence of [...notes, estimate, `The calls go to ${upstream}, with your key.`]) tell(sentence);
+  for (const sentence of [...notes, estimate]) tell(sentence);
+  if (doubt) tell(doubt);
+  if (upstream) tell(`The calls go to ${upstream}, with your key.`);
 }
 
 function resultLines(experiment: Experiment, project: string | null): string[] {
@@ -72,6 +74,7 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   const { plan } = prepared;
   tellPlan(plan, asked);
   if (plan.obstacle) throw new Error(`Nothing was sent. ${plan.obstacle}`);
+  if (yes && plan.doubt) throw new Error("Nothing was sent. Name the address with --upstream URL, or leave out --yes.");
   const asks = process.stdin.isTTY && process.stderr.isTTY;
   if (!yes && !(asks && (await confirmed("Send them?"))))
     throw new Error(`Nothing was sent.${asks ? "" : " Add --yes to send them."}`);

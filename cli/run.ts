@@ -1,20 +1,25 @@
 import { mkdirSync } from "node:fs";
-import { exitAs, runAgent } from "../collector/agent-process";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import { reinsHome } from "../collector/home";
-import { type Recording, startRecording } from "../collector/recording";
+import { shareUpstreams } from "../collector/prove/destination";
+import { exitAs, runAgent } from "../collector/run/agent-process";
+import { mayBeUnderNohup } from "../collector/run/inherited";
+import { type Recording, startRecording } from "../collector/run/recording";
 import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
+import { channelName } from "../core/channels";
 import { runPath, sessionPath } from "../core/paths";
 import { errorMessage } from "../core/text";
 import { whyExcluded } from "../db/exclusions";
 import { refuseNewer } from "../db/open";
+import { INHERITED } from "./descriptors";
 import { tell } from "./terminal";
+import { parseUpstreams } from "./upstreams";
 
 /** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
 async function announce(home: string, token: string, { run, obstacles, guardObstacle }: Recording): Promise<void> {
-  for (const [channel, obstacle] of Object.entries(obstacles))
-    if (obstacle) tell(`The ${channel} channel is off: ${obstacle}`);
+  for (const channel of ["wire", "otel", "hooks"] as const)
+    if (obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${obstacles[channel]}`);
   if (guardObstacle) tell(`The guard is off: ${guardObstacle}`);
   try {
     const port = { number: 0, name: "dashboard" };
@@ -36,8 +41,10 @@ function tellSessions(home: string, token: string, sessions: string[]): void {
 
 export async function run(
   command: string[],
-  { proxy, guard = false }: { proxy: boolean; guard?: boolean },
+  { proxy, upstream, guard = false }: { proxy: boolean; upstream?: string[]; guard?: boolean },
 ): Promise<void> {
+  if (mayBeUnderNohup()) process.on("SIGHUP", () => undefined);
+  const chosen = parseUpstreams(upstream);
   // The terminal is the agent's while it runs, so warnings wait.
   const warnings: string[] = [];
   const home = reinsHome();
@@ -49,14 +56,22 @@ export async function run(
     refuseNewer(home);
     mkdirSync(home, { recursive: true, mode: 0o700 });
     token = dashboardToken(home);
-    recording = await startRecording(command, { home, useProxy: proxy, isGuarded: guard }, (warning) =>
+    recording = await startRecording(command, { home, useProxy: proxy, isGuarded: guard, chosen }, (warning) =>
       warnings.push(warning),
     );
+    shareUpstreams(chosen);
     await announce(home, token, recording);
   } catch (error) {
+    // Started as it is, the agent would send its requests somewhere else than the user has said.
+    if (chosen.size > 0) throw new Error(`Not started, as --upstream cannot be set: ${errorMessage(error)}`);
     tell(`Not recording: ${errorMessage(error)}`);
   }
-  const exit = await runAgent(recording?.command ?? command, recording?.env ?? process.env);
+  const exit = await runAgent(
+    recording?.command ?? command,
+    recording?.env ?? process.env,
+    INHERITED,
+    recording?.follow,
+  );
   if ("code" in exit && exit.error) tell(exit.error);
   try {
     tellSessions(home, token, (await recording?.finish()) ?? []);

@@ -5,23 +5,26 @@ import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import type { BackendOptions } from "../collector/export/backend";
 import { reinsHome } from "../collector/home";
-import { connectAsClient, connectEach, displayUrl } from "../collector/http/upstream";
+import { addressDigest, connectAsClient, connectEach, displayUrl } from "../collector/http/upstream";
+import { shareUpstreams } from "../collector/prove/destination";
 import { routeTo, type Service, startProxy } from "../collector/proxy";
 import { startReceiver } from "../collector/receiver";
 import { Recorder } from "../collector/recorder/recorder";
 import {
   announceServer,
+  bodyInlet,
   DEFAULT_PORTS,
-  runningServer,
+  runningServers,
   sharedBodyFolder,
   userBodyFolders,
 } from "../collector/running-server";
+import { MASK, maskQuery } from "../core/credentials";
 import { errorMessage } from "../core/text";
 import { openStore } from "../db/open";
 import { chooseBackend, refuseOwnAddress } from "./backend";
 import { openBrowser } from "./browser";
 import { type JsonOption, printJson, tell, UsageError } from "./terminal";
-import { chooseUpstreams } from "./upstreams";
+import { chooseUpstreams, parseUpstreams } from "./upstreams";
 
 interface ServeOptions extends JsonOption, BackendOptions {
   port: number;
@@ -33,6 +36,20 @@ interface ServeOptions extends JsonOption, BackendOptions {
   otelBodies?: string[];
   watch: boolean;
   open: boolean;
+}
+
+const NO_USUAL = "nowhere, as your environment and your settings name different addresses. Choose with --upstream.";
+
+/** Anybody on this machine can reach the proxy, so the agent has to send its own password. */
+function withoutSecrets(url: URL): URL {
+  const plain = new URL(displayUrl(url));
+  const pairs = maskQuery(url.search).slice(1).split("&");
+  plain.search = pairs.filter((pair) => pair.includes("=") && !pair.endsWith(MASK)).join("&");
+  if (plain.href !== url.href)
+    tell(
+      `The proxy adds no password or key to requests for ${url.origin}. Keep it in the agent's base URL, as reins env --proxy does.`,
+    );
+  return plain;
 }
 
 /** Another collector may have the standard OTLP port, which should keep nobody from seeing their sessions. */
@@ -63,15 +80,23 @@ export async function serve(options: ServeOptions): Promise<void> {
     process.env,
     settingsLayers(configFolder(), home).filter(({ scope }) => scope !== "project"),
   );
-  const { usual: upstream, named } = chooseUpstreams(options.upstream ?? [], options.proxyPort, env);
+  for (const [name, value] of Object.entries(env)) if (/^(https?|all|no)_proxy$/i.test(name)) process.env[name] = value;
+  const upstreams = chooseUpstreams(options.upstream, options.proxyPort, process.env, env);
+  const upstream = upstreams.usual && withoutSecrets(upstreams.usual);
+  const named = Object.fromEntries(
+    Object.entries(upstreams.named).map(([name, address]) => [name, withoutSecrets(new URL(address)).href]),
+  );
+  // The route of `reins env --proxy`, whose address has its own query.
+  const pinned = upstream && { [addressDigest(upstream)]: displayUrl(upstream) };
+  shareUpstreams(parseUpstreams(options.upstream));
   const backend = options.forward === undefined ? undefined : chooseBackend(options.forward, "--forward", options);
   if (!backend && (options.content || options.header || options.protocol))
     throw new UsageError("--content, --header and --protocol go with --forward.");
   const startedAt = Date.now();
   openStore(home).$client.close();
   const token = dashboardToken(home);
-  const running = runningServer(home);
-  if (running && Number(new URL(running.dashboard).port) === options.port) {
+  const running = runningServers(home).find(({ dashboard }) => Number(new URL(dashboard).port) === options.port);
+  if (running) {
     throw new Error(
       `Port ${options.port} is already in use: Reins is running at ${dashboardLink(running.dashboard, token)}`,
     );
@@ -81,6 +106,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   mkdirSync(ownBodyFolder, { recursive: true, mode: 0o700 });
   const bodyFolders = [
     ownBodyFolder,
+    bodyInlet(home),
     ...userBodyFolders(env.OTEL_LOG_RAW_API_BODIES),
     ...(options.otelBodies ?? []),
   ].map((folder) => resolve(folder));
@@ -103,9 +129,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     const proxy = started(
       await startProxy(
         proxyPort,
-        connectAsClient(env, upstream),
+        upstream && connectAsClient(env, upstream),
         recorder.record,
-        connectEach(env, named),
+        connectEach(env, { ...named, ...pinned }),
         recorder.expect,
       ),
     );
@@ -120,13 +146,14 @@ export async function serve(options: ServeOptions): Promise<void> {
       await refuseOwnAddress(backend, "--forward", [otlp, grpc, proxy, dashboard]);
       stopForwarding = (await import("../collector/export/start")).startForwarding(home, backend, startedAt, tell);
     }
-    cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: displayUrl(upstream) }));
+    const leadsTo = upstream && { origin: upstream.origin, digest: addressDigest(upstream) };
+    cleanUps.push(announceServer(home, { dashboard, proxy, otlp, upstream: leadsTo }));
 
     const link = dashboardLink(dashboard, token);
     if (options.json) printJson({ dashboard: link, proxy, otlp, grpc });
     else {
       tell(`Dashboard  ${link}`);
-      tell(`Proxy      ${proxy} → ${displayUrl(upstream)}`);
+      tell(`Proxy      ${proxy} → ${upstream ? displayUrl(upstream) : NO_USUAL}`);
       for (const [name, url] of Object.entries(named))
         tell(`           ${routeTo(proxy, name)} → ${displayUrl(new URL(url))}`);
       tell(`Receiver   ${otlp}${second ? `, gRPC also ${grpc}` : ""}`);

@@ -4,11 +4,19 @@ import type { HarnessFile, OtlpSignal } from "../core/evidence";
 import type { Channel } from "../core/vocabulary";
 import type { Environment } from "./home";
 
-/** What the run's channels must do. Plain data, so that another process can take the run over. */
-export interface Needs {
-  /** The agent's variables, of which the proxy takes on the network settings. */
+export interface Invocation {
+  words: string[];
   env: Environment;
-  /** Where requests would go without Reins: those to the proxy's own address, and those to each named one. */
+  /** The folder in which it will be started. */
+  project: string;
+  useProxy: boolean;
+  /** The addresses that the user gave with --upstream, by provider. One given with no name is under "". */
+  chosen: ReadonlyMap<string, string>;
+}
+
+/** What the run's channels must do. Plain data, as they run in another process. */
+export interface Needs {
+  /** Where the proxy sends the requests to its own address, and those to each named one. With none, it is not started. */
   upstream?: string;
   upstreams: Record<string, string>;
   /** The OTLP/HTTP endpoints that must still get every export. */
@@ -19,7 +27,7 @@ export interface Needs {
 }
 
 export interface RunAddresses {
-  /** Left out where the proxy is not used. `routeTo` gives a named upstream's address at it. */
+  /** `routeTo` gives a named upstream's address at it. */
   proxy?: string;
   receiver: string;
   /** The run's temporary folder, and the one in it from which raw bodies are read. */
@@ -27,11 +35,18 @@ export interface RunAddresses {
   bodyFolder: string;
 }
 
+/** For an agent that can move into the background. */
+export interface Background {
+  hadDaemon: boolean;
+  /** The run's settings file, and what it is to hold once nobody records. */
+  path: string;
+  withoutReins: string;
+}
+
 export interface Started {
   command: string[];
   variables: Record<string, string>;
-  /** Set where the agent has moved into the background: a file, and what it is to hold once nobody records. */
-  lingers?(): { path: string; withoutReins: string } | undefined;
+  background?: Background;
 }
 
 export interface Launch {
@@ -43,5 +58,5 @@ export interface Launch {
   start(addresses: RunAddresses): Started;
 }
 
-/** Undefined where the command is another agent's. `project` is the folder in which it will be started. */
-export type Launcher = (words: string[], env: Environment, project: string) => Launch | undefined;
+/** Undefined where the command is another agent's. */
+export type Launcher = (invocation: Invocation) => Promise<Launch> | undefined;

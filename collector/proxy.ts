@@ -1,6 +1,5 @@
 import type { EventEmitter } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import { firstOf } from "../core/collections";
 import type { HeaderList } from "../core/evidence";
 import { PROTOCOLS } from "../core/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
@@ -23,11 +22,6 @@ export function routeTo(proxy: string, name: string): string {
   return `${proxy}/to/${name}`;
 }
 
-/** The name of the upstream that gets, in place of `name`, the requests that have this header. */
-export function whenHeader(name: string, header: string): string {
-  return `${name}?${header}`;
-}
-
 /** The request's path under the upstream's own, with the queries of both. */
 function pathAt({ pathname, search }: URL, path: string): string {
   const joined = (pathname.replace(/\/+$/, "") + path).replace(/^(?!\/)/, "/");
@@ -42,12 +36,9 @@ export async function startProxy(
   named = new Map<string, Upstream>(),
   expect?: (headers: HeaderList) => () => void,
 ): Promise<Service> {
-  const targetOf = ({ url = "/", headers }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
+  const targetOf = ({ url = "/" }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
     const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
-    const upstream =
-      name === undefined
-        ? usual
-        : (firstOf(Object.keys(headers), (header) => named.get(whenHeader(name, header))) ?? named.get(name));
+    const upstream = name === undefined ? usual : named.get(name);
     return upstream && { upstream, path: pathAt(upstream.url, rest) };
   };
   const underWay = new Set<() => void>();

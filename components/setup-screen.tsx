@@ -17,7 +17,7 @@ const WAYS = [
   {
     title: "An IDE",
     command: "reins env --json",
-    note: "Merge this into your Claude Code settings. Reins must then be running whenever the agent is.",
+    note: "Merge this into your Claude Code settings. The agent works as ever while Reins is not running.",
   },
 ];
 

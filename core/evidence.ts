@@ -7,6 +7,8 @@ export type HeaderList = [name: string, value: string][];
 /** One request through the proxy. The request's bytes are the evidence's `body`, the response's its `reply`. */
 export interface ExchangeMeta {
   kind: "exchange";
+  /** Where the proxy sent it. The digest is of the whole base URL, whose path may hold a key. */
+  upstream?: { origin: string; digest: string };
   method: string;
   path: string;
   requestHeaders: HeaderList;

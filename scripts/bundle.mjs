@@ -19,7 +19,7 @@ async function buildCommand() {
       dashboard: "collector/dashboard/server.ts",
       "import-worker": "collector/import-worker.ts",
       demo: "collector/demo/host.ts",
-      keeper: "collector/keeper.ts",
+      keeper: "collector/run/keeper.ts",
       hook: "collector/claude-code/hook.ts",
     },
     outdir: DIST,

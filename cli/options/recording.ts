@@ -43,8 +43,13 @@ export function addRecordingCommands(program: Command): void {
 
   program
     .command("run")
-    .description("run an agent with every channel on, as in: reins run -- claude")
+    .description("run an agent and record it, as in: reins run -- claude")
     .argument("<command...>")
+    .option(
+      "--upstream <[name=]url>",
+      "send the requests through the proxy to this address, or to a provider by name: anthropic, openai or deepseek",
+      each,
+    )
     .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
     .option("--guard", "tell the agent, once for each loop, that it is looping")
     .passThroughOptions()
@@ -58,6 +63,7 @@ export function addRecordingCommands(program: Command): void {
         .choices(Object.keys(SHELLS))
         .default(process.platform === "win32" ? "powershell" : "sh"),
     )
+    .option("--proxy", "also send requests through the proxy, so that they fail while Reins is not running")
     .option("--json", "print it as Claude Code settings: {env, hooks}")
     .action(async (options) => (await import("../env")).env(options));
 

@@ -3,7 +3,7 @@
 import { basename, join } from "node:path";
 import { number, object, parseJson } from "../../core/json";
 import { entriesOf, readText } from "../home";
-import { isAlive } from "../running-server";
+import { isAlive } from "../processes";
 import { configFolder } from "./settings";
 
 /** Whether any background job was started with the settings in this folder. It is given them again on each restart. */

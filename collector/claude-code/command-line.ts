@@ -29,6 +29,10 @@ function readFlagSettings(value: string): ClientCommand["settings"] {
     const text = path === INLINE_SETTINGS ? value : decodeText(readFileSync(path));
     const values: unknown = text.trim() === "" ? {} : JSON.parse(text);
     if (!isObject(values)) throw new Error("it is not a JSON object");
+    // The client skips such a file. Merged with Reins' own, it would be whole again.
+    const { env = {}, hooks = {} } = values;
+    if (!isObject(env) || !isObject(hooks) || !Object.values(hooks).every(Array.isArray))
+      throw new Error("its env or hooks have the wrong shape");
     return { scope: "flag", path, text, values };
   } catch (error) {
     throw new Error(

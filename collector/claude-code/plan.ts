@@ -1,33 +1,45 @@
 // Which channels can be switched on without taking anything from the user's own set-up.
+//
+// Reins sets variables in the environment only, which every settings file beats. What it reads of those files decides
+// which channels it tries, and never where anything is sent.
 
 import type { OtlpSignal } from "../../core/evidence";
+import { object } from "../../core/json";
 import type { Channel } from "../../core/vocabulary";
 import type { Environment } from "../home";
-import { effectiveEnvironment, isOn, SERVER_MANAGED, type SettingsLayer } from "./settings";
+import { NETWORK_VARIABLE } from "../http/reach";
+import { hasCredentials, isHttpUrl } from "../http/upstream";
+import { effectiveEnvironment, isOn, type SettingsLayer } from "./settings";
 
-export const ANTHROPIC_API = "https://api.anthropic.com";
 export const RECORDED_SIGNALS: readonly OtlpSignal[] = ["logs", "traces"];
 
 /** Where a signal goes without Reins: nowhere, to an OTLP/HTTP endpoint, or somewhere that Reins cannot relay to. */
 export type OwnExport = { to: "none" } | { to: "http"; url: string } | { to: "other" };
 
 export interface Plan {
-  /** The variables that the client would see without Reins. */
+  /** Reins' own variables, and those that the client will probably see. */
   env: Environment;
-  /** Where its requests would go. */
-  upstream: string;
+  clientEnv: Environment;
   exports: Record<OtlpSignal, OwnExport>;
-  /** Why a channel cannot be used. */
+  /** Why a channel cannot be used, whatever the address. */
   obstacles: Partial<Record<Channel, string>>;
+  /** The settings file whose address beats the environment's. */
+  addressedIn?: SettingsLayer;
+  /** The client may well take an address from its settings. */
+  mayPassProxy: boolean;
   /** The user limits where HTTP hooks may post to. */
   limitsHttpHooks: boolean;
 }
 
-/** Reins' own address in the environment, left by `reins env` or an outer run, stands for the upstream behind it. */
-export function upstreamIn(env: Environment): string {
-  const base = env.ANTHROPIC_BASE_URL?.trim();
-  return (base && base === env.REINS_PROXY ? env.REINS_UPSTREAM : base) || ANTHROPIC_API;
-}
+const OTHER_PROVIDER = /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|GATEWAY|ANTHROPIC_\w+)$/;
+const TELEMETRY_ROUTE = /^(OTEL_EXPORTER_OTLP_|OTEL_\w+_EXPORTER$|CLAUDE_CODE_ENABLE_TELEMETRY$)/;
+
+/** The receiver would add a password in the address to anybody's export. */
+export const relayTo = (url: string): OwnExport =>
+  isHttpUrl(url) && !hasCredentials(url) ? { to: "http", url } : { to: "other" };
+
+export const isOwnReceiver = ({ REINS_RECEIVER }: Environment, url = ""): boolean =>
+  REINS_RECEIVER !== undefined && `${url}/`.startsWith(`${REINS_RECEIVER}/`);
 
 function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
   const name = signal.toUpperCase();
@@ -38,29 +50,29 @@ function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
     return { to: "none" };
   const base = (env.OTEL_EXPORTER_OTLP_ENDPOINT || "http://localhost:4318").replace(/\/$/, "");
   const url = env[`OTEL_EXPORTER_OTLP_${name}_ENDPOINT`] || `${base}/v1/${signal}`;
-  if (env.REINS_RECEIVER && url.startsWith(`${env.REINS_RECEIVER}/`)) return { to: "none" };
+  if (isOwnReceiver(env, url)) return { to: "none" };
   const isPlainHttp =
     exporters.includes("otlp") &&
     setting("PROTOCOL")?.startsWith("http/") &&
     !setting("CLIENT_KEY") &&
     !setting("CERTIFICATE");
-  return isPlainHttp && !env.CLAUDE_CODE_CLIENT_CERT && URL.canParse(url) ? { to: "http", url } : { to: "other" };
+  return isPlainHttp && !env.CLAUDE_CODE_CLIENT_CERT ? relayTo(url) : { to: "other" };
 }
 
-function wireObstacle(env: Environment, managed: Environment, layers: SettingsLayer[]): string | undefined {
-  if (
-    upstreamIn(env) === ANTHROPIC_API &&
-    layers.some(({ path, values }) => path.endsWith(SERVER_MANAGED) && Object.keys(values).length > 0)
-  ) {
-    return "Your organisation manages settings on Anthropic's servers, and behind a proxy the client would not fetch them.";
-  }
-  const provider = Object.keys(env).find(
-    (name) => /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_AWS)$/.test(name) && isOn(env[name]),
+function setting(layers: SettingsLayer[], names: RegExp): (SettingsLayer & { name: string }) | undefined {
+  const found = layers.flatMap((layer) =>
+    Object.keys(object(layer.values.env)).flatMap((name) => (names.test(name) ? { ...layer, name } : [])),
   );
+  return found.at(-1);
+}
+
+function wireObstacle(env: Environment, layers: SettingsLayer[]): string | undefined {
+  const provider = Object.keys(env).find((name) => OTHER_PROVIDER.test(name) && isOn(env[name]));
   if (provider) return `${provider} is set, and that provider's requests cannot pass a proxy.`;
   if (env.CLAUDE_CODE_CLIENT_CERT)
     return "CLAUDE_CODE_CLIENT_CERT is set, and a client certificate cannot pass a proxy.";
-  return managed.ANTHROPIC_BASE_URL ? "Managed settings fix ANTHROPIC_BASE_URL." : undefined;
+  const network = setting(layers, NETWORK_VARIABLE);
+  return network && `${network.path} sets ${network.name}, so the client makes its own connections.`;
 }
 
 function hooksObstacle(layers: SettingsLayer[]): string | undefined {
@@ -71,33 +83,32 @@ function hooksObstacle(layers: SettingsLayer[]): string | undefined {
     : undefined;
 }
 
-export function planChannels(processEnv: Environment, layers: SettingsLayer[]): Plan {
-  const env = effectiveEnvironment(processEnv, layers);
-  const managed = effectiveEnvironment(
-    {},
-    layers.filter(({ scope }) => scope === "managed"),
+export function planChannels(env: Environment, layers: SettingsLayer[]): Plan {
+  const clientEnv = effectiveEnvironment(env, layers);
+  // The client takes no telemetry variables from a project.
+  const telemetry = setting(
+    layers.filter(({ scope }) => scope !== "project"),
+    TELEMETRY_ROUTE,
   );
-  const exports = {
-    logs: ownExport(env, "logs"),
-    traces: ownExport(env, "traces"),
-    metrics: ownExport(env, "metrics"),
-  };
-  const isManaged = Object.keys(managed).some((name) =>
-    /^OTEL_EXPORTER_OTLP_|^CLAUDE_CODE_ENABLE_TELEMETRY/.test(name),
-  );
-  if (isManaged) for (const signal of RECORDED_SIGNALS) exports[signal] = { to: "other" };
-  const otel = isManaged
-    ? "Managed settings decide where telemetry goes."
-    : "Telemetry already goes to an exporter that is not plain OTLP/HTTP, and is left alone.";
+  const exportOf = (signal: OtlpSignal): OwnExport => (telemetry ? { to: "other" } : ownExport(env, signal));
+  const exports = { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") };
+  const otel = telemetry
+    ? `${telemetry.path} decides where telemetry goes.`
+    : "Telemetry already goes somewhere that Reins cannot relay to, and is left alone.";
+  // What `reins env --json` put in the settings leads to `reins serve`.
+  const goesToServer = telemetry && isOwnReceiver(clientEnv, clientEnv.OTEL_EXPORTER_OTLP_ENDPOINT);
+  const addressedIn = setting(layers, /^ANTHROPIC_BASE_URL$/);
   return {
     env,
-    upstream: upstreamIn(env),
+    clientEnv,
     exports,
     obstacles: {
-      wire: wireObstacle(env, managed, layers),
-      otel: exports.logs.to === "other" ? otel : undefined,
+      wire: wireObstacle(clientEnv, layers),
+      otel: exports.logs.to === "other" && !goesToServer ? otel : undefined,
       hooks: hooksObstacle(layers),
     },
+    addressedIn,
+    mayPassProxy: addressedIn !== undefined || layers.some(({ isUnread }) => isUnread),
     limitsHttpHooks: layers.some(({ values }) => values.allowedHttpHookUrls !== undefined),
   };
 }

@@ -3,8 +3,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { HarnessFile } from "../../core/evidence";
-import { type JsonObject, object, parseJson } from "../../core/json";
-import { type Environment, readText } from "../home";
+import { isObject, type JsonObject, object, parseJson } from "../../core/json";
+import { type Environment, entriesOf, readText } from "../home";
 
 export interface SettingsLayer {
   scope: HarnessFile["scope"];
@@ -12,6 +12,8 @@ export interface SettingsLayer {
   source?: string;
   path: string;
   values: JsonObject;
+  /** Reins could make nothing of it, though the client may. */
+  isUnread?: boolean;
 }
 
 /** The client's copy of the settings that an organisation manages on Anthropic's servers. */
@@ -31,14 +33,14 @@ export function configFolder(env: Environment = process.env): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 }
 
+function layer(scope: SettingsLayer["scope"], path: string, source?: string): SettingsLayer {
+  const written = readText(path)?.trim();
+  const values = parseJson(written);
+  return { scope, source, path, values: object(values), isUnread: Boolean(written) && !isObject(values) };
+}
+
 /** The weakest first. A file that is missing or broken has no values, as the client skips it too. */
 export function settingsLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
-  const layer = (scope: SettingsLayer["scope"], path: string, source?: string): SettingsLayer => ({
-    scope,
-    source,
-    path,
-    values: object(parseJson(readText(path))),
-  });
   return [
     layer("user", join(config, "settings.json"), "user"),
     layer("project", join(project, ".claude", "settings.json"), "project"),
@@ -46,6 +48,18 @@ export function settingsLayers(config: string, project: string, flag?: SettingsL
     ...(flag ? [flag] : []),
     layer("managed", join(managedFolder(), "managed-settings.json")),
     layer("managed", join(config, SERVER_MANAGED)),
+  ];
+}
+
+/** The same with the further files that can set variables. The client may know more still. */
+export function launchLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+  const state = layer("user", join(process.env.CLAUDE_CONFIG_DIR ? config : homedir(), ".claude.json"));
+  const dropIns = join(managedFolder(), "managed-settings.d");
+  const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
+  return [
+    { ...state, values: { env: state.values.env } },
+    ...settingsLayers(config, project, flag),
+    ...names.sort().map((name) => layer("managed", join(dropIns, name))),
   ];
 }
 

@@ -4,17 +4,19 @@ import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import { HOOK_PATH } from "../../core/claude-code/names";
 import type { JsonObject } from "../../core/json";
-import { bypassVariables } from "../http/bypass";
-import { ANTHROPIC_API, type Plan, RECORDED_SIGNALS } from "./plan";
+import { bypassVariables, hasNetworkProxy } from "../http/bypass";
+import { isOwnReceiver, type Plan, RECORDED_SIGNALS } from "./plan";
+
+const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
+/** Left by `reins env` or an outer run. */
+const OWN_BODY_FOLDER = /[\\/](otel-inlet|reins-run-\w+[\\/]bodies)$/;
 
 export type Variables = Record<string, string>;
 
 export interface Addresses {
-  /** Left out where the proxy is not used. */
-  proxy?: string;
   receiver: string;
-  /** Where the client writes raw bodies when there is no proxy to see them. */
-  bodyFolder: string;
+  /** Where the client is to write raw bodies. Left out where the proxy sees them. */
+  bodyFolder?: string;
   /** Whether the receiver passes exports on to the user's own endpoint. */
   relaysExports: boolean;
 }
@@ -40,62 +42,48 @@ const OBSERVED_EVENTS = [
   "SessionEnd",
 ];
 
-const CONTENT_SWITCHES = [
-  "OTEL_LOG_USER_PROMPTS",
-  "OTEL_LOG_ASSISTANT_RESPONSES",
-  "OTEL_LOG_TOOL_DETAILS",
-  "OTEL_LOG_TOOL_CONTENT",
-];
-
-function proxyVariables({ env, upstream }: Plan, proxy: string): Variables {
-  const variables = {
-    ANTHROPIC_BASE_URL: proxy,
-    REINS_PROXY: proxy,
-    REINS_UPSTREAM: upstream,
-    CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1",
-  };
-  if (upstream.replace(/\/+$/, "") !== ANTHROPIC_API) return variables;
-  // Behind any other address the client gives up some caching, and older versions also tool search.
-  return {
-    ...variables,
-    _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1",
-    ENABLE_TOOL_SEARCH: env.ENABLE_TOOL_SEARCH ?? "true",
-  };
+/** What goes with an `ANTHROPIC_BASE_URL` that leads to the proxy. */
+export function proxyVariables(proxy: string, upstream: string): Variables {
+  return { REINS_PROXY: proxy, REINS_UPSTREAM: upstream, CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1" };
 }
 
-function telemetryVariables(
-  { exports, env }: Plan,
-  { proxy, receiver, bodyFolder, relaysExports }: Addresses,
-): Variables {
+/**
+ * No switch for content is set. A settings file that Reins does not know could send the exports elsewhere, and the
+ * switch would still hold. Raw bodies are files, and an export has only their names.
+ */
+function telemetryVariables({ exports, env }: Plan, { receiver, bodyFolder, relaysExports }: Addresses): Variables {
   const variables: Variables = {};
+  // A name for one signal would beat a general one in the settings.
+  const isGeneral =
+    Object.entries(env).every(
+      ([name, value]) =>
+        !/^OTEL_EXPORTER_OTLP_(\w+_)?ENDPOINT$/.test(name) || (name === ENDPOINT && isOwnReceiver(env, value)),
+    ) && Object.values(exports).every(({ to }) => to === "none");
   for (const signal of RECORDED_SIGNALS) {
     const name = signal.toUpperCase();
     const { to } = exports[signal];
     if (to === "other" || (to === "http" && !relaysExports)) continue;
-    variables[`OTEL_EXPORTER_OTLP_${name}_ENDPOINT`] = `${receiver}/v1/${signal}`;
+    if (isGeneral) variables[ENDPOINT] = receiver;
+    else variables[`OTEL_EXPORTER_OTLP_${name}_ENDPOINT`] = `${receiver}/v1/${signal}`;
     if (to === "http") continue;
     variables.REINS_RECEIVER = receiver;
     variables.CLAUDE_CODE_ENABLE_TELEMETRY = "1";
     variables[`OTEL_${name}_EXPORTER`] = "otlp";
-    variables[`OTEL_EXPORTER_OTLP_${name}_PROTOCOL`] = "http/json";
+    variables[`OTEL_EXPORTER_OTLP_${isGeneral ? "" : `${name}_`}PROTOCOL`] = "http/json";
     variables[`OTEL_${name}_EXPORT_INTERVAL`] = "1000";
     if (signal === "traces") variables.CLAUDE_CODE_ENHANCED_TELEMETRY_BETA = "1";
   }
   // Switching telemetry on must not wake an exporter that was set for some other program.
   if (exports.metrics.to === "none" && variables.CLAUDE_CODE_ENABLE_TELEMETRY) variables.OTEL_METRICS_EXPORTER = "none";
-  // Content is asked for only where Reins is the sole reader, so that the user's backend gets no more than before.
-  if (RECORDED_SIGNALS.some((signal) => exports[signal].to !== "none")) return variables;
-  for (const name of CONTENT_SWITCHES) variables[name] = "1";
-  if (!proxy && !env.OTEL_LOG_RAW_API_BODIES) variables.OTEL_LOG_RAW_API_BODIES = `file:${bodyFolder}`;
+  const isSoleReader = RECORDED_SIGNALS.every((signal) => exports[signal].to === "none");
+  const bodies = env.OTEL_LOG_RAW_API_BODIES;
+  if (isSoleReader && (bodies ? OWN_BODY_FOLDER.test(bodies) : bodyFolder))
+    variables.OTEL_LOG_RAW_API_BODIES = bodyFolder ? `file:${bodyFolder}` : "0";
   return variables;
 }
 
 export function variablesFor(plan: Plan, addresses: Addresses): Variables {
-  return {
-    ...(addresses.proxy && proxyVariables(plan, addresses.proxy)),
-    ...telemetryVariables(plan, addresses),
-    ...bypassVariables(plan.env),
-  };
+  return { ...telemetryVariables(plan, addresses), ...(hasNetworkProxy(plan.clientEnv) && bypassVariables(plan.env)) };
 }
 
 /**

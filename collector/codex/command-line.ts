@@ -1,12 +1,16 @@
 import { baseName } from "../../core/text";
 
 export interface CodexCommand {
+  /** The words that start the client, such as `npx @openai/codex`. */
+  launcher: string[];
   /** The words before and after the place for Reins' overrides, which is behind the user's, as the last one wins. */
   before: string[];
   after: string[];
   /** The values of `-c`. */
   overrides: string[];
   profile?: string;
+  /** The value of `--cd`. */
+  folder?: string;
   ignoresUserConfig: boolean;
   /** The flag that sends its requests somewhere that the configuration does not show. */
   elsewhere?: string;
@@ -35,6 +39,8 @@ export function parseCodexCommand(words: string[]): CodexCommand | undefined {
   const overrides = valuesOf(options, "-c", "--config");
   const place = client + 1 + (overrides.at(-1)?.end ?? 0);
   return {
+    launcher: words.slice(0, client + 1),
+    folder: valuesOf(options, "-C", "--cd").at(-1)?.value,
     before: words.slice(0, place),
     after: words.slice(place),
     overrides: overrides.map(({ value }) => value),

@@ -1,20 +1,31 @@
-// Codex's configuration, as far as it says where requests and telemetry go. A project's own file has no say in that.
+// Codex's configuration, as far as it says where requests and telemetry go.
+//
+// An override on the command line beats every file, so Reins asks Codex itself what it would replace.
 
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import spawn from "cross-spawn";
 import { parse } from "smol-toml";
-import { isObject, type JsonObject, object, text } from "../../core/json";
+import { isObject, type JsonObject, object, parseJson } from "../../core/json";
+import { version } from "../../package.json";
 import { type Environment, readText } from "../home";
 import type { CodexCommand } from "./command-line";
 
-export function codexHome(env: Environment = process.env): string {
-  return resolve(env.CODEX_HOME || join(homedir(), ".codex"));
+/** The agent's start waits for this. */
+const TIMEOUT_MS = 5000;
+
+export interface CodexConfig {
+  /** Undefined where Codex did not say. */
+  values?: JsonObject;
+  /** The user's `-c` alone. */
+  flags: JsonObject;
+  /** What Codex cannot be asked about. Undefined where it may hold anything. */
+  profile?: JsonObject;
 }
 
-function systemFolder(env: Environment): string {
-  if (env.REINS_MANAGED_SETTINGS_DIR) return join(env.REINS_MANAGED_SETTINGS_DIR, "codex");
-  return process.platform === "win32" ? join(env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+export function codexHome(env: Environment = process.env): string {
+  return resolve(env.CODEX_HOME || join(homedir(), ".codex"));
 }
 
 function merged(base: JsonObject, over: JsonObject): JsonObject {
@@ -25,44 +36,62 @@ function merged(base: JsonObject, over: JsonObject): JsonObject {
   return { ...base, ...Object.fromEntries(own) };
 }
 
-function readLayer(path: string): JsonObject {
-  if (!existsSync(path)) return {};
+function parseToml(source: string): JsonObject | undefined {
   try {
-    return parse(readText(path) ?? "[", { integersAsBigInt: "asNeeded" });
+    return parse(source, { integersAsBigInt: "asNeeded" });
   } catch {
-    // The parser's message quotes the file, which may hold a key.
-    throw new Error(`Cannot read ${path} as TOML.`);
+    return undefined;
   }
 }
 
 /** A value that is not TOML is a string. */
 function overrideLayer(override: string): JsonObject {
   const [, key = "", written = ""] = override.match(/^([^=]*)=(.*)$/s) ?? [];
-  let value: unknown;
-  try {
-    value = parse(`value = ${written}`).value;
-  } catch {
-    value = written.trim().replace(/^["']|["']$/g, "");
-  }
+  const value = parseToml(`value = ${written}`)?.value ?? written.trim().replace(/^["']|["']$/g, "");
   return object(
     key
       .trim()
       .split(".")
-      .reduceRight((inner, name) => ({ [name]: inner }), value),
+      .reduceRight<unknown>((inner, name) => ({ [name]: inner }), value),
   );
 }
 
-/** Throws where a file cannot be read, as it may name another provider. */
-export function readConfig({ overrides, profile, ignoresUserConfig }: CodexCommand, env: Environment): JsonObject {
-  const home = codexHome(env);
-  const paths = [
-    join(systemFolder(env), "config.toml"),
-    ...(ignoresUserConfig ? [] : [join(home, "config.toml")]),
-    ...(profile ? [join(home, `${profile}.config.toml`)] : []),
-  ];
-  const files = paths.map(readLayer).reduce(merged);
-  const flags = overrides.map(overrideLayer).reduce(merged, {});
-  // Older versions keep their profiles in the one file.
-  const table = object(object(files.profiles)[profile ?? text(flags.profile ?? files.profile) ?? ""]);
-  return [files, table, flags].reduce(merged);
+/** Its app server ends when its input does. That is awaited, as both it and the agent may have to set up their folder. */
+function askCodex({ launcher, overrides, folder }: CodexCommand, env: Environment, project: string): Promise<unknown> {
+  const [program = "", ...args] = [...launcher, ...overrides.flatMap((value) => ["-c", value]), "app-server"];
+  const server = spawn(program, args, {
+    cwd: project,
+    env: { ...env, NODE_ENV: process.env.NODE_ENV },
+    stdio: ["pipe", "pipe", "ignore"],
+    timeout: TIMEOUT_MS,
+  });
+  const send = (message: JsonObject): unknown => server.stdin?.write(`${JSON.stringify(message)}\n`);
+  let config: unknown;
+  server.stdin?.on("error", () => undefined);
+  send({ id: 1, method: "initialize", params: { clientInfo: { name: "reins", version } } });
+  if (server.stdout)
+    createInterface(server.stdout).on("line", (line) => {
+      const { id, result } = object(parseJson(line));
+      if (id === 1) send({ id: 2, method: "config/read", params: { cwd: resolve(project, folder ?? ".") } });
+      if (id !== 2) return;
+      config = object(result).config;
+      server.stdin?.end();
+    });
+  return new Promise((done) => {
+    for (const ending of ["exit", "error"]) server.once(ending, () => done(config));
+    setTimeout(done, TIMEOUT_MS).unref();
+  });
+}
+
+export async function readConfig(command: CodexCommand, env: Environment, project: string): Promise<CodexConfig> {
+  const values = await askCodex(command, env, project);
+  const profile = command.profile
+    ? parseToml(readText(join(codexHome(env), `${command.profile}.config.toml`)) ?? "[")
+    : {};
+  return {
+    values: isObject(values) ? values : undefined,
+    flags: command.overrides.map(overrideLayer).reduce(merged, {}),
+    // Older versions choose a profile in the file itself.
+    profile: object(values).profile ? undefined : profile,
+  };
 }

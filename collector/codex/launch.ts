@@ -1,78 +1,98 @@
 // Starts Codex with `-c` overrides. It gets no hooks: Codex runs only those that the user has trusted.
 
 import { type JsonObject, object, text } from "../../core/json";
-import type { Environment } from "../home";
-import { bypassVariables } from "../http/bypass";
-import { isHttpUrl } from "../http/upstream";
-import type { Launch } from "../launch";
-import { routeTo, whenHeader } from "../proxy";
+import { front, onlyChoice } from "../fronting";
+import { bypassVariables, hasNetworkProxy } from "../http/bypass";
+import { whyUnreachable } from "../http/reach";
+import { hasCredentials } from "../http/upstream";
+import type { Invocation, Launch } from "../launch";
+import { OPENAI } from "../providers";
+import { routeTo } from "../proxy";
 import { type CodexCommand, parseCodexCommand } from "./command-line";
-import { readConfig } from "./config";
+import { type CodexConfig, readConfig } from "./config";
 
 const ROUTE = "codex";
+const ADVICE = "To record its requests, name their address with --upstream.";
+const IN_THE_OPEN = "The address holds a password or a query, which a command line would show to other users.";
 
-/** The key that points Codex at the proxy and where its requests then go, or why they cannot be recorded. */
-type Wire = { key: string; upstreams: Record<string, string> } | { obstacle: string };
+/** The provider's key in the configuration, its address where that is certain, and why the proxy cannot be used. */
+interface Wire {
+  key?: string;
+  address?: string;
+  obstacle?: string;
+}
 
-function wireOf(config: JsonObject, { elsewhere }: CodexCommand, env: Environment): Wire {
+function wireOf({ values, flags, profile }: CodexConfig, { elsewhere, ignoresUserConfig }: CodexCommand): Wire {
   if (elsewhere) return { obstacle: `With ${elsewhere}, Codex's requests do not pass this machine's settings.` };
-  const name = text(config.model_provider) ?? "openai";
-  const provider = object(object(config.model_providers)[name]);
+  const files = ignoresUserConfig ? undefined : values;
+  // A wrong name replaces an address that is not used, which costs the channel and nothing else.
+  const name = text(flags.model_provider ?? profile?.model_provider ?? files?.model_provider) ?? "openai";
+  const providerIn = (config?: JsonObject): JsonObject => object(object(config?.model_providers)[name]);
+  const addressIn = (config?: JsonObject): string | undefined =>
+    text(name === "openai" ? config?.openai_base_url : providerIn(config).base_url);
+  const provider = { ...providerIn(files), ...providerIn(profile), ...providerIn(flags) };
+  if (name.includes(".") || (name !== "openai" && (provider.aws || !provider.name)))
+    return { obstacle: `Reins cannot stand in front of the provider ${name}.` };
+
   const key = name === "openai" ? "openai_base_url" : `model_providers.${name}.base_url`;
-  const url = text(name === "openai" ? config.openai_base_url : provider.base_url);
-  if (name === "openai" && !url) {
-    // Only older versions read the variable, so there is no telling where the requests would go.
-    if (env.OPENAI_BASE_URL)
-      return { obstacle: "OPENAI_BASE_URL is set. Unset it, or set openai_base_url in config.toml." };
-    // Codex chooses by its login, which may be in a keyring. Each request shows it.
-    const login = { [whenHeader(ROUTE, "chatgpt-account-id")]: "https://chatgpt.com/backend-api/codex" };
-    return { key, upstreams: { [ROUTE]: "https://api.openai.com/v1", ...login } };
-  }
-  // Codex signs requests to AWS, and knows Azure by its address unless the provider has that name.
-  const needsItsAddress =
-    provider.aws !== undefined ||
-    (/azure|windows\.net/i.test(url ?? "") && text(provider.name)?.toLowerCase() !== "azure");
-  return url && isHttpUrl(url) && !needsItsAddress && !name.includes(".")
-    ? { key, upstreams: { [ROUTE]: url } }
-    : { obstacle: `Reins cannot stand in front of the provider ${name}.` };
+  const address = addressIn(flags) ?? (profile && !addressIn(profile) ? addressIn(files) : undefined);
+  // With no address of the user's, Codex chooses one by the login and its workspace.
+  if (!address) return { key, obstacle: `Codex chooses its address itself. ${ADVICE}` };
+  // Codex knows Azure by its address, unless the provider has that name.
+  const isAzure = /azure|windows\.net/i.test(address) && text(provider.name)?.toLowerCase() !== "azure";
+  if (isAzure) return { key, obstacle: `Reins cannot stand in front of the provider ${name}.` };
+  return hasCredentials(address) ? { key, obstacle: IN_THE_OPEN } : { key, address };
 }
 
 /** Where the user's own logs go: nowhere, to an address that Reins can relay to, or somewhere else. */
-function ownLogs(config: JsonObject): { isSet: boolean; tee?: string } {
-  const { exporter = "none" } = object(config.otel);
+async function ownLogs(
+  { values, profile }: CodexConfig,
+  { env }: Invocation,
+): Promise<{ isSet: boolean; tee?: string }> {
+  if (!values || !profile || profile.otel) return { isSet: true };
+  const exporter = object(values.otel).exporter ?? "none";
   const { endpoint, tls } = object(object(exporter)["otlp-http"]);
-  return { isSet: exporter !== "none", tee: !tls && isHttpUrl(text(endpoint)) ? text(endpoint) : undefined };
+  const url = tls ? undefined : text(endpoint);
+  const canRelay = url && !hasCredentials(url) && !(await whyUnreachable(url, env));
+  return { isSet: exporter !== "none", tee: canRelay ? url : undefined };
 }
 
-export function launchCodex(words: string[], env: Environment): Launch | undefined {
-  const command = parseCodexCommand(words);
-  if (!command) return undefined;
-  const config = readConfig(command, env);
-  const [wire, { isSet, tee }] = [wireOf(config, command, env), ownLogs(config)];
-  const certificates = env.CODEX_CA_CERTIFICATE || env.SSL_CERT_FILE || env.NODE_EXTRA_CA_CERTS;
+async function launch(invocation: Invocation, command: CodexCommand): Promise<Launch> {
+  const { env, project, useProxy } = invocation;
+  const chosen = onlyChoice(invocation, OPENAI);
+  const config = await readConfig(command, env, project);
+  const { key, address: own, obstacle } = wireOf(config, command);
+  if (chosen && (!key || hasCredentials(chosen))) throw new Error(key ? IN_THE_OPEN : obstacle);
+  const address = chosen ?? own;
+  const [wire, logs] = await Promise.all([
+    address ? front(address, invocation) : undefined,
+    ownLogs(config, invocation),
+  ]);
+  // The exporter that Codex named is in the file that it is now told to ignore.
+  const { isSet, tee } = command.ignoresUserConfig ? { isSet: logs.isSet, tee: undefined } : logs;
   return {
-    needs: {
-      env: { ...env, NODE_EXTRA_CA_CERTS: certificates },
-      upstreams: "key" in wire ? wire.upstreams : {},
-      tees: tee ? { logs: tee } : {},
-    },
+    needs: { upstreams: wire?.upstream ? { [ROUTE]: wire.upstream } : {}, tees: tee ? { logs: tee } : {} },
     obstacles: {
-      wire: "obstacle" in wire ? wire.obstacle : undefined,
-      otel:
-        isSet && !tee ? "Codex's logs already go somewhere that Reins cannot relay to, and are left alone." : undefined,
+      wire: wire || !useProxy ? wire?.obstacle : obstacle,
+      otel: isSet && !tee ? "Codex's logs may go somewhere that Reins cannot relay to, and are left alone." : undefined,
     },
     guardObstacle: "It does not support Codex.",
     start({ proxy, receiver }) {
       // Bare values are taken as strings, and need no quotes that a Windows shim could lose.
       const overrides = [
-        proxy && "key" in wire && `${wire.key}=${routeTo(proxy, ROUTE)}`,
+        (wire?.upstream || chosen) && `${key}=${wire?.addressVia(proxy && routeTo(proxy, ROUTE))}`,
         (tee || !isSet) && `otel.exporter.otlp-http.endpoint=${receiver}/v1/logs`,
         ...(isSet ? [] : ["otel.exporter.otlp-http.protocol=binary", "otel.log_user_prompt=true"]),
       ];
       return {
         command: [...command.before, ...overrides.flatMap((value) => (value ? ["-c", value] : [])), ...command.after],
-        variables: { ...bypassVariables(env), REINS_RECEIVER: receiver },
+        variables: { ...(hasNetworkProxy(env) && bypassVariables(env)), REINS_RECEIVER: receiver },
       };
     },
   };
+}
+
+export function launchCodex(invocation: Invocation): Promise<Launch> | undefined {
+  const command = parseCodexCommand(invocation.words);
+  return command && launch(invocation, command);
 }

@@ -13,7 +13,7 @@ import type { Store } from "../../db/connection";
 import { loadContexts } from "../../db/contexts";
 import { catchUp } from "../../db/derive";
 import { reinsHome } from "../home";
-import { startRecording } from "../recording";
+import { startRecording } from "../run/recording";
 import { runUnattended } from "./agent";
 import { type Blueprint, buildScratch, watchFiles } from "./scratch";
 

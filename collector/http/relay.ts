@@ -7,7 +7,7 @@ import type { ExchangeMeta, HeaderList } from "../../core/evidence";
 import { errorMessage } from "../../core/text";
 import { PROTOCOLS } from "../../core/wire/protocols";
 import { BodyCopy } from "./body-copy";
-import { displayUrl, type Upstream } from "./upstream";
+import { addressDigest, type Upstream } from "./upstream";
 
 export interface Exchange {
   meta: ExchangeMeta;
@@ -44,7 +44,7 @@ function unreachable(upstream: Upstream, error: unknown): string {
   const advice = /certificate/i.test(cause)
     ? " Name your network's CA in NODE_EXTRA_CA_CERTS, or use reins run --no-proxy."
     : "";
-  return `Reins could not reach ${displayUrl(upstream.url)}: ${cause}.${advice}`;
+  return `Reins could not reach ${upstream.url.origin}: ${cause}.${advice}`;
 }
 
 /** Calls `onEnd` once, however it ends. Returns a function that ends the record early, for a shutdown. */
@@ -67,6 +67,7 @@ export function relay(
     ended = true;
     const meta: ExchangeMeta = {
       kind: "exchange",
+      upstream: { origin: target.upstream.url.origin, digest: addressDigest(target.upstream.url) },
       method: request.method ?? "GET",
       path: maskQuery(request.url ?? "/"),
       requestHeaders: maskRequestHeaders(requestHeaders),

@@ -1,10 +1,11 @@
 import http from "node:http";
 import https from "node:https";
-import { rootCertificates } from "node:tls";
+import { createSecureContext, rootCertificates } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
+import { digest } from "../../core/digest";
 import { type Environment, readText } from "../home";
 import { isLoopbackHost } from "./loopback";
 
@@ -23,7 +24,7 @@ export function isHttpUrl(value = ""): boolean {
 
 export function parseHttpUrl(value: string, what: string): URL {
   if (isHttpUrl(value)) return new URL(value);
-  throw new Error(`${what} must be an http:// or https:// URL, not "${value}".`);
+  throw new Error(`${what} must be an http:// or https:// URL.`);
 }
 
 /** Without the credentials that a URL may hold. */
@@ -31,14 +32,37 @@ export function displayUrl(url: URL): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-export function agentFor(url: URL): http.Agent {
-  const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
+/** A query may hold a key under any name. */
+export function hasCredentials(address: string): boolean {
+  const { username, password, search } = URL.canParse(address) ? new URL(address) : new URL("none:");
+  return `${username}${password}${search}` !== "";
+}
+
+/** The address `target`, with the user name, password and query of `source`. */
+export function withCredentialsOf(source: string, target: string): string {
+  const { username, password, search } = new URL(source);
+  const login = username || password ? `${username}${password && `:${password}`}@` : "";
+  return displayUrl(new URL(target)).replace("://", () => `://${login}`) + search;
+}
+
+/** Names an address without giving away a key in its path. */
+export function addressDigest(url: URL): string {
+  return digest(displayUrl(url));
+}
+
+/** Empty where the connection is direct. */
+export function networkProxyFor(url: URL): string {
   // The client takes either proxy variable for either scheme.
   const otherScheme =
     url.protocol === "https:"
       ? `http://${url.hostname}:${url.port || 443}`
       : `https://${url.hostname}:${url.port || 80}`;
-  const proxy = getProxyForUrl(url.href) || getProxyForUrl(otherScheme);
+  return getProxyForUrl(url.href) || getProxyForUrl(otherScheme);
+}
+
+export function agentFor(url: URL): http.Agent {
+  const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
+  const proxy = networkProxyFor(url);
   if (url.protocol === "https:") return proxy ? new HttpsProxyAgent(proxy, options) : new https.Agent(options);
   return proxy && !isLoopbackHost(url.host) ? new HttpProxyAgent(proxy, options) : new http.Agent(options);
 }
@@ -47,20 +71,22 @@ export function agentFor(url: URL): http.Agent {
 export function connectUpstream(url: URL, ca?: string[]): Upstream {
   const agent = agentFor(url);
   const { protocol, hostname, port, auth } = urlToHttpOptions(url);
+  // Made once, as it takes longer than a connection.
+  const trust = ca && { secureContext: createSecureContext({ ca }) };
   const client = protocol === "https:" ? https : http;
   return {
     url,
     request: (method, path, headers) =>
-      client.request({ protocol, hostname, port, auth, agent, ca, method, path, headers }),
+      client.request({ protocol, hostname, port, auth, agent, ...trust, method, path, headers }),
     close: () => agent.destroy(),
   };
 }
 
-/** Reins makes the client's connections for it, so it takes on the client's network settings. */
+/** Reins makes the client's connections for it, so it trusts the certificates that the client is told to. */
 export function connectAsClient(env: Environment, url: URL): Upstream {
-  for (const [name, value] of Object.entries(env)) if (/^(https?|all|no)_proxy$/i.test(name)) process.env[name] = value;
-  const extraCa = env.NODE_EXTRA_CA_CERTS && readText(env.NODE_EXTRA_CA_CERTS);
-  return connectUpstream(url, extraCa ? [...rootCertificates, extraCa] : undefined);
+  const paths = url.protocol === "https:" ? [env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE, env.CODEX_CA_CERTIFICATE] : [];
+  const extra = [...new Set(paths)].flatMap((path) => (path && readText(path)) || []);
+  return connectUpstream(url, extra.length > 0 ? [...rootCertificates, ...extra] : undefined);
 }
 
 export function connectEach(env: Environment, urls: Record<string, string>): Map<string, Upstream> {

@@ -42,9 +42,13 @@ export function prepare(store: Store, question: Question, env: Environment, upst
   const { request } = found.round.refs;
   const meta = request && loadEvidence(store, request[0])?.meta;
   const design = designExperiment(question, contexts, found.round, meta?.kind === "exchange" ? meta : undefined);
-  const destination = destinationOf(design.request, env, upstream);
-  const obstacle = keyIn(env, destination) ? undefined : `${destination.keyVariables.at(-1)} is not set.`;
-  return { design, destination, plan: { ...design.plan, upstream: displayUrl(destination.url), obstacle } };
+  const destination = destinationOf(design.request, env, design.plan.project, upstream);
+  const { url, doubt, keyVariables } = destination;
+  const noKey = keyIn(env, destination) ? undefined : `${keyVariables.at(-1)} is not set.`;
+  const plan = destination.obstacle
+    ? { obstacle: `${destination.obstacle} Name the address with --upstream URL.` }
+    : { upstream: displayUrl(url), doubt, obstacle: noKey };
+  return { design, destination, plan: { ...design.plan, ...plan } };
 }
 
 class Run implements Bench<Passage> {
@@ -105,7 +109,7 @@ class Run implements Bench<Passage> {
       session,
       question,
       model: plan.model,
-      upstream: plan.upstream,
+      upstream: this.prepared.destination.url.origin,
       notes: plan.notes,
       arms: this.sampler.arms.map(({ removed, ...tally }) => ({ ...tally, removed: new Set(removed.flat()).size })),
       trials: this.sampler.trials,
@@ -140,7 +144,7 @@ export async function runExperiment(
   { env, signal, onProgress }: { env: Environment; signal: AbortSignal; onProgress(soFar: Experiment): void },
 ): Promise<Experiment> {
   const key = keyIn(env, prepared.destination);
-  if (!key) throw new Error(prepared.plan.obstacle);
+  if (!key || prepared.plan.obstacle) throw new Error(prepared.plan.obstacle);
   const caller = await connectCaller(prepared.design.request, prepared.destination, key);
   let failure: string | undefined;
   const sampler: Sampler = new Sampler(prepared.design, caller, () => {

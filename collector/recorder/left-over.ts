@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
-import { isAlive } from "../running-server";
+import { isAlive } from "../processes";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
 import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";

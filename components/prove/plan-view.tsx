@@ -20,9 +20,14 @@ export function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): 
           {note}
         </p>
       ))}
+      {plan.doubt && (
+        <p className="text-warn">
+          {plan.doubt} Run this only if your key and this conversation may go to {plan.upstream}.
+        </p>
+      )}
       {plan.obstacle && (
         <>
-          <p className="text-warn">{plan.obstacle} Start Reins with it, or run this where it is set:</p>
+          <p className="text-warn">{plan.obstacle} Start Reins with it, or run this with it:</p>
           <CommandLine command={plan.command} />
         </>
       )}

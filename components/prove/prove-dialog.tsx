@@ -111,7 +111,7 @@ export function ProveDialog({
       <div className="sticky bottom-0 -mx-5 flex items-center gap-2 border-t bg-page px-5 py-3">
         <output className="min-w-0 flex-1 pr-3 wrap-anywhere">
           <span className={form.expect ? "text-bad" : "text-soft"}>{run?.problem ?? problem}</span> {plan?.estimate}{" "}
-          {plan && <span className="text-soft">They go to {plan.upstream}, with your key.</span>}
+          {plan?.upstream && <span className="text-soft">They go to {plan.upstream}, with your key.</span>}
         </output>
         <button type="button" className="control" onClick={() => dialog.current?.close()}>
           Close

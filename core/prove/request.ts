@@ -17,6 +17,7 @@ export interface Request {
   headers: Record<string, string>;
   /** Where the client sent it, if it passed the proxy. */
   path?: string;
+  upstream?: ExchangeMeta["upstream"];
 }
 
 const MEANINGFUL_HEADERS = ["anthropic-beta", "anthropic-version"];
@@ -31,7 +32,7 @@ function recorded(contexts: SessionContexts, round: Round, meta: ExchangeMeta): 
     const value = header(meta.requestHeaders, name);
     return value ? [[name, value]] : [];
   });
-  return { protocol, body, headers: Object.fromEntries(headers), path: meta.path };
+  return { protocol, body, headers: Object.fromEntries(headers), path: meta.path, upstream: meta.upstream };
 }
 
 function rebuilt(contexts: SessionContexts, round: Round): Request {

@@ -91,7 +91,10 @@ export interface Experiment extends Comparison {
 export interface Plan {
   project: string | null;
   model: string;
-  upstream: string;
+  /** Left out where Reins has no address that it may use. */
+  upstream?: string;
+  /** Why that address is only a guess. */
+  doubt?: string;
   /** The lines to be left out. A search has none yet. */
   lines: Line[];
   calls: number;

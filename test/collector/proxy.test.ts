@@ -1,10 +1,5 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { request } from "node:http";
-import { createServer as createTlsServer } from "node:https";
-import { connect } from "node:net";
-import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { connectUpstream } from "../../collector/http/upstream";
@@ -15,6 +10,7 @@ import { requestBody, SESSION } from "../support/evidence";
 import { closedAfter, posixTest, test } from "../support/fixtures";
 import { listening, recordingServer, send } from "../support/http";
 import { eventStream, modelMessage, say, scriptedModel } from "../support/model";
+import { corporateProxy, withTls } from "../support/network";
 import { seededBytes } from "../support/random";
 
 async function proxyTo(upstream, suffix = "") {
@@ -186,30 +182,13 @@ test("a locked database holds up no request, and loses none", async ({ sandbox }
 });
 
 posixTest("an https upstream is reached through HTTPS_PROXY", async ({ sandbox }) => {
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(sandbox.root, name));
-  const subject = ["-subj", "/CN=model.test", "-addext", "subjectAltName=DNS:model.test"];
-  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", cert, ...subject], {
-    stdio: "ignore",
-  });
-  const tls = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (incoming, response) =>
-    response.end(incoming.headers.host),
-  );
-  const upstream = await closedAfter(listening(undefined, tls));
-  const corporate = await closedAfter(listening(() => {}));
-  const tunnels = [];
-  corporate.server.on("connect", ({ url }, socket) => {
-    tunnels.push(url);
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket
-      .on("error", () => {})
-      .pipe(connect(upstream.port, "127.0.0.1"))
-      .on("error", () => {})
-      .pipe(socket);
-  });
+  const echo = await closedAfter(listening((incoming, response) => response.end(incoming.headers.host)));
+  const { port, authority } = await withTls(sandbox, echo, ["model.test"]);
+  const corporate = await corporateProxy(port);
   const server = await sandbox.serve(["--upstream", "https://model.test"], {
     HTTPS_PROXY: corporate.url,
-    NODE_EXTRA_CA_CERTS: cert,
+    NODE_EXTRA_CA_CERTS: authority,
   });
   expect([(await ask(server.proxy)).text, (await ask(server.proxy)).text]).toEqual(["model.test", "model.test"]);
-  expect(tunnels).toEqual(["model.test:443"]);
+  expect(corporate.tunnels).toEqual(["model.test:443"]);
 });

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { offlineCodex } from "../support/codex";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer } from "../support/http";
 import { say, use } from "../support/model";
@@ -11,22 +12,6 @@ import { storedText } from "../support/stored";
 const CODEX = join(ROOT, "test", "clients", "node_modules", ".bin", "codex");
 const script = (source) => use("exec", source);
 const shell = (cmd) => script(`text(await tools.exec_command(${JSON.stringify({ cmd })}))`);
-
-/** Nothing in it reaches beyond loopback. */
-function offline(url, settings) {
-  const features = ["plugins", "remote_plugin", "apps", "daemon_auto_start", "daemon_updates"];
-  return [
-    `chatgpt_base_url = "${url}/backend-api"`,
-    "check_for_update_on_startup = false",
-    "analytics.enabled = false",
-    "feedback.enabled = false",
-    'otel.metrics_exporter = "none"',
-    // Not every machine that runs the tests can start Codex's sandbox.
-    'sandbox_mode = "danger-full-access"',
-    ...features.map((name) => `features.${name} = false`),
-    ...settings,
-  ].join("\n");
-}
 
 async function runCodex(sandbox, ...args) {
   mkdirSync(join(sandbox.project, ".git"), { recursive: true });
@@ -53,7 +38,7 @@ posixTest("Codex is recorded on three channels, with its nested calls, rules and
       [say("Noted.")],
     ]),
   );
-  const settings = offline(model.url, [`openai_base_url = "${model.url}/v1"`, 'otel.exporter = "none"']);
+  const settings = offlineCodex(model.url, [`openai_base_url = "${model.url}/v1"`, 'otel.exporter = "none"']);
   const config = sandbox.write("home/.codex/config.toml", settings);
   const global = sandbox.write("home/.codex/AGENTS.md", "\nAnswer in one line.\n");
   const local = sandbox.write("shop/AGENTS.md", "\ufeff# 商店\r\n\r\n- Prices are whole cents.\r\n");
@@ -97,7 +82,7 @@ posixTest("the user's own provider and log exporter still get everything", async
   const backend = await closedAfter(recordingServer((_request, response) => response.end("{}")));
   sandbox.write(
     "home/.codex/config.toml",
-    offline(model.url, [
+    offlineCodex(model.url, [
       'model = "gpt-5.5"',
       'model_providers.ours = { name = "Ours", base_url = "http://127.0.0.1:9", env_key = "CODEX_API_KEY" }',
       `otel.exporter.otlp-http = { endpoint = "${backend.url}/own/logs", protocol = "json", headers = { team = "shop" } }`,

@@ -1,0 +1,89 @@
+// The process that holds a run's ports. It stays for as long as the agent does, whatever becomes of `reins run`.
+
+import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorMessage } from "../../core/text";
+import { hasBackgroundJob, isDaemonRunning } from "../claude-code/background";
+import { isAlive } from "../processes";
+import { openChannels, type RunChannels } from "./channels";
+import { noteRun, removeRun } from "./folder";
+import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
+
+const POLL_MS = 250;
+/** The daemon may be starting, or restarting after an update. */
+const DAEMON_PATIENCE_MS = 6000;
+/** For an agent that `reins run` was starting as it was killed, and whose id is therefore unknown. */
+const SILENCE_MS = 10 * 60_000;
+/** The client's last requests may be in the sockets still. */
+const DRAIN_MS = 20;
+
+const parent = process.ppid;
+let agent: AgentState | undefined;
+let isFinishing = false;
+let isTerminated = false;
+
+const post = (message: FromKeeper): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
+
+async function until(condition: () => boolean): Promise<void> {
+  while (!isTerminated && !condition()) await sleep(POLL_MS);
+}
+
+function daemonEnd(): Promise<void> {
+  let seenAt = Date.now();
+  return until(() => {
+    if (isDaemonRunning()) seenAt = Date.now();
+    return Date.now() - seenAt > DAEMON_PATIENCE_MS;
+  });
+}
+
+async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
+  if (isFinishing) return;
+  isFinishing = true;
+  await sleep(DRAIN_MS);
+  const background = agent?.background;
+  // A daemon that the agent started has the run's variables, and hands them to every session in it.
+  if (background && (hasBackgroundJob(setup.folder) || (!background.hadDaemon && isDaemonRunning()))) {
+    await post({ type: "warning", message: "The session goes on in the background, and so does its recording." });
+    await post({ type: "finished", sessions: [] });
+    await daemonEnd();
+  }
+  const sessions = await channels.close();
+  if (background && hasBackgroundJob(setup.folder)) writeFileSync(background.path, background.withoutReins);
+  else removeRun(setup);
+  await post({ type: "finished", sessions });
+  process.exit();
+}
+
+async function keep(setup: RunSetup): Promise<void> {
+  const note = (): void => noteRun(setup, [parent, process.pid, agent?.pid]);
+  const channels = await openChannels(setup, (message) => post({ type: "warning", message }));
+  const agentEnd = (): Promise<void> =>
+    until(() => !agent || (agent.pid === undefined ? channels.silentMs() > SILENCE_MS : !isAlive(agent.pid)));
+  const orphaned = (): Promise<void> => agentEnd().then(() => finish(setup, channels));
+  process.on("message", (message: ToKeeper) => {
+    if (message.type === "finish") finish(setup, channels);
+    else if (message.type === "agent") {
+      agent = message.agent;
+      note();
+    }
+  });
+  if (process.connected) process.on("disconnect", orphaned);
+  else orphaned();
+  note();
+  await post({ type: "opened", proxy: channels.proxy, receiver: channels.receiver });
+}
+
+// A signal for all of Reins' processes reaches the agent too, and the run ends when that does.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+  process.on(signal, () => {
+    isTerminated ||= signal === "SIGTERM" && !process.connected;
+  });
+
+process.once("message", (message: ToKeeper) => {
+  if (message.type !== "open") return;
+  agent = message.agent;
+  keep(message.setup).catch(async (error) => {
+    await post({ type: "failed", message: errorMessage(error) });
+    process.exit(1);
+  });
+});

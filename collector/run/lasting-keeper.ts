@@ -1,0 +1,112 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
+
+/** The agent's start waits no longer. */
+const OPEN_TIMEOUT_MS = 20_000;
+const FINISH_TIMEOUT_MS = 40_000;
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 5000;
+const MAX_ATTEMPTS_AT_END = 3;
+
+type Addresses = { proxy?: string; receiver: string };
+
+const portOf = (url: string): number => Number(new URL(url).port);
+
+function startProcess(): ChildProcess {
+  const script = fileURLToPath(new URL("keeper.js", import.meta.url));
+  return spawn(process.execPath, [script], {
+    // Out of reach of the terminal's signals, and holding none of the agent's streams open.
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  }).on("error", () => undefined);
+}
+
+/** A run's keeper, started again on the same ports whenever it ends before the run does. */
+export class LastingKeeper {
+  /** Started at once, so that it loads while the run is planned. */
+  private keeper = startProcess();
+  private agent?: AgentState;
+  private isFinishing = false;
+  private sessions: Promise<string[] | undefined> = Promise.resolve(undefined);
+
+  constructor(private readonly warn: (message: string) => void) {}
+
+  async open(setup: RunSetup): Promise<Addresses> {
+    const addresses = await this.opened(setup);
+    const { proxy, receiver } = addresses;
+    const ports = { proxy: proxy === undefined ? undefined : portOf(proxy), receiver: portOf(receiver) };
+    this.sessions = this.keepUp({ ...setup, ports });
+    return addresses;
+  }
+
+  /** Tells the keeper whom to wait for, should this process be killed. */
+  follow(agent: AgentState): void {
+    this.agent = agent;
+    this.send({ type: "agent", agent });
+  }
+
+  /** Resolves, when all is saved, to the run's sessions. Undefined where no keeper lived to clear up. */
+  async finish(): Promise<string[] | undefined> {
+    this.isFinishing = true;
+    this.send({ type: "finish" });
+    const sessions = await Promise.race([this.sessions, sleep(FINISH_TIMEOUT_MS, [], { ref: false })]);
+    this.release();
+    return sessions;
+  }
+
+  /** The keeper ends by itself once it has nobody to wait for. */
+  release(): void {
+    if (this.keeper.connected) this.keeper.disconnect();
+    this.keeper.unref();
+  }
+
+  private send(message: ToKeeper): void {
+    if (this.keeper.connected) this.keeper.send(message, () => undefined);
+  }
+
+  private opened(setup: RunSetup): Promise<Addresses> {
+    const { keeper } = this;
+    const timer = setTimeout(() => keeper.kill("SIGKILL"), OPEN_TIMEOUT_MS);
+    return new Promise<Addresses>((resolve, reject) => {
+      const fail = (): void => reject(new Error("The process that records has stopped."));
+      if (!keeper.connected) return fail();
+      keeper.once("disconnect", fail).on("message", (message: FromKeeper) => {
+        if (message.type === "opened") resolve(message);
+        else if (message.type === "failed") reject(new Error(message.message));
+        else if (message.type === "warning") this.warn(message.message);
+      });
+      this.send({ type: "open", setup, agent: this.agent });
+    }).finally(() => clearTimeout(timer));
+  }
+
+  /** Resolves to undefined if the keeper dies first. */
+  private finished(): Promise<string[] | undefined> {
+    const { keeper } = this;
+    return new Promise((resolve) => {
+      if (!keeper.connected) return resolve(undefined);
+      keeper.on("message", (message: FromKeeper) => message.type === "finished" && resolve(message.sessions));
+      keeper.once("disconnect", () => resolve(undefined));
+    });
+  }
+
+  private async keepUp(setup: RunSetup): Promise<string[] | undefined> {
+    let [pauseMs, attemptsAtEnd] = [FIRST_PAUSE_MS, 0];
+    for (;;) {
+      const sessions = await this.finished();
+      if (sessions || (this.isFinishing && ++attemptsAtEnd > MAX_ATTEMPTS_AT_END)) return sessions;
+      try {
+        this.keeper = startProcess();
+        await this.opened(setup);
+        pauseMs = FIRST_PAUSE_MS;
+        if (this.agent) this.follow(this.agent);
+        if (this.isFinishing) this.send({ type: "finish" });
+      } catch {
+        await sleep(this.isFinishing ? FIRST_PAUSE_MS : pauseMs);
+        pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS);
+      }
+    }
+  }
+}

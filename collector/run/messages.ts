@@ -1,0 +1,29 @@
+// What passes between `reins run` and its keeper.
+
+import type { Background, Needs } from "../launch";
+
+export interface RunSetup {
+  home: string;
+  run: string;
+  /** Its temporary folder. */
+  folder: string;
+  needs: Needs;
+  isGuarded: boolean;
+  /** With no port for the proxy, there is none. */
+  ports: { proxy?: number; receiver: number };
+}
+
+/** Of an agent that is being started, or has been. */
+export interface AgentState {
+  pid?: number;
+  background?: Background;
+}
+
+export type ToKeeper =
+  { type: "open"; setup: RunSetup; agent?: AgentState } | { type: "agent"; agent: AgentState } | { type: "finish" };
+
+export type FromKeeper =
+  | { type: "opened"; proxy?: string; receiver: string }
+  | { type: "failed" | "warning"; message: string }
+  /** The sessions that were recorded, the latest first. */
+  | { type: "finished"; sessions: string[] };

@@ -1,0 +1,63 @@
+// All the channels, switched on for one run of one command.
+
+import { randomBytes } from "node:crypto";
+import type { Environment } from "../home";
+import type { Invocation, Launch } from "../launch";
+import { launchOf } from "../launchers";
+import { bodyFolderIn, makeRunFolder, removeRun } from "./folder";
+import { LastingKeeper } from "./lasting-keeper";
+
+export interface Recording {
+  run: string;
+  /** The command and the environment to start it with. */
+  command: string[];
+  env: Environment;
+  obstacles: Launch["obstacles"];
+  /** Why the guard, if asked for, cannot reach the agent. */
+  guardObstacle?: string;
+  /** To be called just before the agent is started, and then with its id. The channels stay open while it lives. */
+  follow(pid?: number): void;
+  /** Saves everything. Resolves to the sessions that were recorded, the latest first. */
+  finish(): Promise<string[]>;
+}
+
+interface RecordingOptions extends Partial<Pick<Invocation, "project" | "chosen">> {
+  home: string;
+  useProxy: boolean;
+  isGuarded: boolean;
+}
+
+export async function startRecording(
+  words: string[],
+  { home, useProxy, isGuarded, project = process.cwd(), chosen = new Map() }: RecordingOptions,
+  warn: (message: string) => void,
+): Promise<Recording> {
+  const env = { ...process.env };
+  const run = randomBytes(6).toString("hex");
+  const folder = makeRunFolder(home, run);
+  const keeper = new LastingKeeper(warn);
+  const finish = async (): Promise<string[]> => {
+    const sessions = await keeper.finish();
+    if (!sessions) removeRun({ home, run, folder });
+    return sessions ?? [];
+  };
+  try {
+    const { needs, obstacles, guardObstacle, start } = await launchOf({ words, env, project, useProxy, chosen });
+    const hasUpstream = needs.upstream !== undefined || Object.keys(needs.upstreams).length > 0;
+    const ports = { proxy: hasUpstream ? 0 : undefined, receiver: 0 };
+    const { proxy, receiver } = await keeper.open({ home, run, folder, needs, isGuarded, ports });
+    const { command, variables, background } = start({ proxy, receiver, folder, bodyFolder: bodyFolderIn(folder) });
+    return {
+      run,
+      command,
+      env: { ...env, ...variables },
+      obstacles,
+      guardObstacle: isGuarded ? guardObstacle : undefined,
+      follow: (pid) => keeper.follow({ pid, background }),
+      finish,
+    };
+  } catch (error) {
+    await finish();
+    throw error;
+  }
+}
