@@ -1,40 +1,189 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
-import { expect } from "vitest";
+import Database from "better-sqlite3";
+import { describe, expect } from "vitest";
+import { sum } from "../../core/collections";
+import { evalRunsOf } from "../../db/evals";
+import { experimentsOn } from "../../db/experiments";
+import { acknowledgedSpans, forwardedSince, loadExportable } from "../../db/export";
+import { filePosition } from "../../db/files";
+import { storeId } from "../../db/identity";
+import { loadDetail } from "../../db/inspect";
 import { openStore } from "../../db/open";
+import { latestScan } from "../../db/scans";
+import { loadSession } from "../../db/sessions";
 import { loadStartPage } from "../../db/start-page";
 import { requestBody, SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { ROOT } from "../support/sandbox";
+import { storedEvidence, storedText } from "../support/stored";
+import { repeat } from "../support/work";
+import { aside, EXCLUDED, RULE, writeHarness } from "./releases/story";
 
 const RELEASES = join(ROOT, "test", "db", "releases");
+/** All but the first, which has one session and a dismissal only. */
+const FOLDERS = readdirSync(RELEASES).filter((name) => existsSync(join(RELEASES, name, "config.json")));
+const fixture = (...path) => readFileSync(join(RELEASES, ...path));
+const sessionIds = async (sandbox) => (await sandbox.json("sessions")).map(({ id }) => id).sort();
 
-test.for(readdirSync(RELEASES).filter((name) => name.endsWith(".br")))("%s opens whole", async (name, { sandbox }) => {
-  sandbox.write("data/reins.db", brotliDecompressSync(readFileSync(join(RELEASES, name))));
-  const session = await sandbox.onlySession();
+/** Puts a release's data folder in place, and returns the path of its database. */
+function install(sandbox, folder) {
+  if (existsSync(join(RELEASES, folder, "config.json")))
+    sandbox.write("data/config.json", fixture(folder, "config.json"));
+  return sandbox.write("data/reins.db", brotliDecompressSync(fixture(folder, "reins.db.br")));
+}
+
+async function expectFirstSession(sandbox) {
+  const session = await sandbox.json("show", SESSION);
   expect(session).toMatchObject({
-    id: SESSION,
     title: "Fix the tests",
     channels: ["wire", "otel", "hooks", "transcript"],
     usage: { output: 100 },
     counts: { rounds: 5, failed: 5 },
   });
-  expect(session.alerts.filter(({ silenced }) => silenced === "dismissed")).toHaveLength(1);
   const raw = await sandbox.reins(["context", "req_1", "--raw"]);
   expect(raw.stdout).toBe(requestBody([{ role: "user", content: "Fix the tests" }]));
   expect((await sandbox.json("why", "auth.test.ts")).hits[0].session).toBe(SESSION);
-  const store = openStore(sandbox.data);
-  const { listing, overview } = loadStartPage(store, { earliest: "1" }, 1);
-  store.$client.close();
-  expect(overview.spending.series).toMatchObject([{ total: { requests: 5, tokens: listing.totals.tokens } }]);
-  expect(await sandbox.json("prune", "--session", SESSION, "--yes")).toMatchObject({ sessions: [{ id: SESSION }] });
-  const { $client } = openStore(sandbox.data);
-  expect([$client.pragma("integrity_check", { simple: true }), $client.prepare("select * from chunks").all()]).toEqual([
-    "ok",
-    [],
-  ]);
-  $client.close();
+  return session;
+}
+
+test.for([["schema-5", [SESSION], 5], ...FOLDERS.map((folder) => [folder, [SESSION, "session-b"], 11])])(
+  "%s opens, and can be pruned to nothing",
+  async ([folder, ids, requests], { sandbox }) => {
+    install(sandbox, folder);
+    expect(await sessionIds(sandbox)).toEqual(ids);
+    const { alerts } = await expectFirstSession(sandbox);
+    expect(alerts.filter(({ silenced }) => silenced === "dismissed")).toHaveLength(1);
+    const store = openStore(sandbox.data);
+    const { listing, overview } = loadStartPage(store, { earliest: "1" }, 1);
+    store.$client.close();
+    const totals = overview.spending.series.map(({ total }) => total);
+    expect([sum(totals, (total) => total.requests), sum(totals, (total) => total.tokens)]).toEqual([
+      requests,
+      listing.totals.tokens,
+    ]);
+    const { sessions } = await sandbox.json("prune", ...ids.flatMap((id) => ["--session", id]), "--yes");
+    expect(sessions.map(({ id }) => id).sort()).toEqual(ids);
+    const { $client } = openStore(sandbox.data);
+    expect([
+      $client.pragma("integrity_check", { simple: true }),
+      $client.prepare("select * from chunks").all(),
+    ]).toEqual(["ok", []]);
+    $client.close();
+  },
+);
+
+describe.for(FOLDERS)("of the release with %s", (folder) => {
+  /** Opens its database. `written` has the rows whose values are random, as they were before any migration. */
+  async function upgrade(sandbox) {
+    const before = new Database(install(sandbox, folder));
+    const written = Object.fromEntries(
+      ["identity", "backends", "files"].map((table) => [table, before.prepare(`select * from ${table}`).all()]),
+    );
+    before.close();
+    const { project } = await sandbox.json("show", SESSION);
+    const store = openStore(sandbox.data);
+    return { store, written, project };
+  }
+
+  test("each kind of evidence is read", async ({ sandbox }) => {
+    install(sandbox, folder);
+    expect(new Set(storedEvidence(sandbox).map(({ meta }) => meta.kind))).toEqual(
+      new Set(["exchange", "otlp", "otlp_file", "hook", "transcript", "side_file", "snapshot", "gap"]),
+    );
+    expect((await sandbox.json("show", SESSION)).gaps).toMatchObject([{ channel: "hooks", cause: "too_large" }]);
+    expect((await sandbox.json("why", RULE, "--session", SESSION)).notSent).toMatchObject([
+      { session: SESSION, path: expect.stringMatching(/shop\/CLAUDE\.md$/), line: 1 },
+    ]);
+    expect(await sandbox.json("context", "req_11")).toMatchObject({
+      system: "Be useful.",
+      messages: [{ role: "user", content: "Count the files" }],
+    });
+    const store = openStore(sandbox.data);
+    const [round] = loadSession(store, "session-b").rounds;
+    expect(loadDetail(store, round).calls).toMatchObject([{ fullOutput: "The whole listing" }]);
+    store.$client.close();
+  });
+
+  test("the dismissal and the mute hold, and silence nothing else", async ({ sandbox }) => {
+    install(sandbox, folder);
+    const silences = async (id) =>
+      Object.fromEntries(
+        (await sandbox.json("show", id)).alerts.map(({ kind, silenced = "open" }) => [kind, silenced]),
+      );
+    expect(await silences(SESSION)).toMatchObject({ "same-call": "dismissed" });
+    expect(await silences("session-b")).toMatchObject({ "same-call": "open", "output-truncated": "muted" });
+  });
+
+  test("the scan, the eval run and the experiment are there", async ({ sandbox }) => {
+    const { store, project } = await upgrade(sandbox);
+    expect(latestScan(store, project)).toMatchObject({
+      findings: [{ check: "dead-reference", path: "CLAUDE.md", line: 1, evidence: RULE }],
+      ignored: [{ path: ".claude/rules/old.md" }],
+    });
+    expect(evalRunsOf(store, project)).toMatchObject([
+      { cases: [{ id: "greet", outcome: "passed", changed: ["out.txt"] }] },
+    ]);
+    expect(experimentsOn(store, "req_1")).toMatchObject([
+      {
+        verdict: "cause",
+        with: { hits: 5, samples: 5 },
+        without: { hits: 0, samples: 5 },
+        causes: [{ lines: [{ text: "Be useful." }] }],
+        trials: { length: 10 },
+      },
+    ]);
+    store.$client.close();
+  });
+
+  test("no transcript would be read again, and no span forwarded again", async ({ sandbox }) => {
+    const { store, written } = await upgrade(sandbox);
+    const file = written.files.find(({ path }) => path.endsWith(`${SESSION}.jsonl`));
+    expect(filePosition(store, file.path)).toMatchObject({ ...file, lines: 11 });
+    expect(storeId(store)).toBe(written.identity[0].id);
+    const [backend] = written.backends;
+    expect(forwardedSince(store, backend.id, 0)).toBe(backend.since);
+    const spans = loadExportable(store, "session-b", false).traces.flatMap(({ steps }) => steps.map(({ id }) => id));
+    expect(spans).toHaveLength(12);
+    expect(acknowledgedSpans(store, backend.id, "session-b").sort()).toEqual(spans.sort());
+    store.$client.close();
+  });
+
+  test("the pruned session and the excluded one stay out", async ({ sandbox }) => {
+    install(sandbox, folder);
+    // None of these names the excluded folder, so only the database can know them.
+    for (const id of ["pruned", "excluded", "welcome"]) sandbox.write(`logs/${id}.jsonl`, aside(id));
+    await sandbox.reins(["import", join(sandbox.root, "logs")]);
+    expect(await sessionIds(sandbox)).toEqual([SESSION, "session-b", "welcome"]);
+    expect(storedText(sandbox)).not.toMatch(/The answer of (pruned|excluded)/);
+  });
+
+  test("the bundle is imported", async ({ sandbox }) => {
+    await sandbox.json("import", join(RELEASES, folder, "session.reins"));
+    expect((await expectFirstSession(sandbox)).gaps).toMatchObject([{ channel: "hooks", cause: "too_large" }]);
+  });
+
+  test("config.json sets its threshold and its exclusion", async ({ sandbox }) => {
+    sandbox.write(`logs/${SESSION}.jsonl`, String(repeat(3, (work) => work.run("ls", "a.ts"))));
+    await sandbox.json("import", join(sandbox.root, "logs"));
+    expect(await sandbox.json("alerts")).toMatchObject([{ kind: "same-call" }]);
+    sandbox.write("data/config.json", fixture(folder, "config.json"));
+    expect(await sandbox.json("alerts")).toEqual([]);
+    sandbox.write("logs/secret.jsonl", aside("secret", EXCLUDED));
+    sandbox.write("logs/welcome.jsonl", aside("welcome"));
+    await sandbox.reins(["import", join(sandbox.root, "logs")]);
+    expect(await sessionIds(sandbox)).toEqual([SESSION, "welcome"]);
+  });
+
+  test("reins.json ignores its finding", async ({ sandbox }) => {
+    writeHarness(sandbox);
+    sandbox.write("shop/reins.json", fixture(folder, "reins.json"));
+    expect(JSON.parse((await sandbox.reins(["gc", "--json"])).stdout)).toMatchObject({
+      findings: [{ check: "dead-reference", path: "CLAUDE.md" }],
+      ignored: [{ path: ".claude/rules/old.md", reason: "Kept as a record" }],
+    });
+  });
 });
 
 test.for(["delete", "wal", "wal, not folded in"])(
