@@ -1,5 +1,7 @@
 "use client";
 
+// The browser's own EventSource cannot send the header that holds the key. This one goes through fetch.
+import { EventSource } from "eventsource";
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { type AlertActions, AlertActionsContext } from "@/components/alerts/actions";

@@ -1,13 +1,13 @@
 // Who may see the dashboard: whoever has the token, which only the owner of the data folder can read.
+// Nothing is kept in a cookie, since a browser sends its cookies to every port of a host.
 
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { linkSync, rmSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { readText } from "../home";
 import { isLoopbackHost } from "../http/loopback";
-
-const COOKIE_SECONDS = 365 * 24 * 3600;
+import { entryPage, KEY_HEADER } from "./entry-page";
 
 const HEADERS = new Map([
   // Next.js starts a page with inline scripts. Nothing may be loaded from, or sent to, anywhere else.
@@ -43,7 +43,7 @@ export function dashboardLink(base: string, token: string, path = "/"): string {
   return `${base}${path}?token=${token}`;
 }
 
-function matches(given: string | null | undefined, token: string): boolean {
+function matches(given: unknown, token: string): boolean {
   const hash = (value: string): Buffer => createHash("sha256").update(value).digest();
   return typeof given === "string" && timingSafeEqual(hash(given), hash(token));
 }
@@ -53,28 +53,37 @@ function refuse(response: ServerResponse, status: number, message: string): fals
   return false;
 }
 
-/** Returns false where it has answered the request itself. */
-export function admit(request: IncomingMessage, response: ServerResponse, token: string): boolean {
+/** What a browser keeps in place of the token. It fits one port, as another program may have that port later. */
+function browserKey(token: string, port: number | undefined): string {
+  return createHmac("sha256", token).update(String(port)).digest("base64url");
+}
+
+/** Such a cookie holds the token, and would go to other servers for a year. */
+function expireTokenCookies(request: IncomingMessage, response: ServerResponse): void {
+  for (const name of request.headers.cookie?.match(/(?<=^|; )reins_\d+(?==)/g) ?? [])
+    response.appendHeader("set-cookie", `${name}=; Path=/; Max-Age=0`);
+}
+
+/** Returns false where it has answered the request itself. `assets` are the paths that need no token. */
+export function admit(request: IncomingMessage, response: ServerResponse, token: string, assets: Set<string>): boolean {
   response.setHeaders(HEADERS);
-  const { host, origin, cookie = "", authorization, accept = "" } = request.headers;
-  const address = `http://${host}${request.url}`;
-  if (!isLoopbackHost(host) || !request.url?.startsWith("/") || !URL.canParse(address))
+  const { method, url: target = "", headers } = request;
+  const { host, origin, authorization } = headers;
+  const address = `http://${host}${target}`;
+  if (!isLoopbackHost(host) || !target.startsWith("/") || !URL.canParse(address))
     return refuse(response, 403, "Reins answers only at localhost.");
-  // A page on another port of this machine is sent the cookie too.
-  if (request.method !== "GET" && origin !== undefined && origin !== `http://${host}`)
+  expireTokenCookies(request, response);
+  if (method !== "GET" && origin !== undefined && origin !== `http://${host}`)
     return refuse(response, 403, "Only the dashboard's own pages may change anything.");
-  const url = new URL(address);
-  // Cookies do not tell ports apart.
-  const name = `reins_${request.socket.localPort}`;
-  if (matches(url.searchParams.get("token"), token)) {
-    response.setHeader("set-cookie", `${name}=${token}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${COOKIE_SECONDS}`);
-    if (!accept.includes("text/html")) return true;
-    url.searchParams.delete("token");
-    response.writeHead(303, { location: url.href }).end();
+  const key = browserKey(token, request.socket.localPort);
+  if (matches(headers[KEY_HEADER], key) || matches(authorization?.replace(/^Bearer /, ""), token)) return true;
+  const isByLink = matches(new URL(address).searchParams.get("token"), token);
+  if (method === "GET" && headers["sec-fetch-dest"] === "document") {
+    response.writeHead(200, { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" });
+    response.end(entryPage(isByLink ? key : null));
     return false;
   }
-  const offered = [cookie.match(new RegExp(`(?:^|; *)${name}=([^;]*)`))?.[1], authorization?.replace(/^Bearer /, "")];
-  if (offered.some((given) => matches(given, token))) return true;
+  if (isByLink || (method === "GET" && assets.has(target.replace(/\?.*/, "")))) return true;
   return refuse(
     response,
     401,

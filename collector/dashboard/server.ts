@@ -1,9 +1,9 @@
 // The dashboard's own process, so that a slow page never holds up the proxy. It guards the prebuilt Next.js app.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type next from "next";
 import { HEALTH_ROUTE } from "../../core/health/requests";
@@ -28,12 +28,20 @@ async function loadApp(port: number): Promise<RequestListener> {
   return app.getRequestHandler();
 }
 
+/** The scripts, styles and icon. A browser asks for them without the key, and they hold nothing of the user's. */
+function assetPaths(): Set<string> {
+  const names = readdirSync(join(APP, ".next", "static"), { recursive: true, encoding: "utf8" });
+  const files = names.filter((name) => /\.(js|css)$/.test(name));
+  return new Set(["/icon.svg", ...files.map((name) => `/_next/static/${name.replaceAll(sep, "/")}`)]);
+}
+
 async function serve({ home, port, preload }: DashboardOptions): Promise<string> {
-  const token = dashboardToken(home);
+  const assets = assetPaths();
   let app: Promise<RequestListener> | undefined;
   const server = createServer(async (request, response) => {
-    if (!admit(request, response, token)) return;
     try {
+      // The token is read each time, so that deleting its file shuts everyone out at once.
+      if (!admit(request, response, dashboardToken(home), assets)) return;
       if (request.method === "POST" && request.url?.split("?")[0] === HEALTH_ROUTE)
         return await (await import("./health-route")).answerHealth(home, request, response);
       const deleted = request.method === "DELETE" && sessionIn(request.url?.replace(/^\/api|\?.*/g, "") ?? "");

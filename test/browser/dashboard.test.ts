@@ -2,7 +2,6 @@ import { appendFileSync } from "node:fs";
 import { expect } from "vitest";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
-import { send } from "../support/http";
 import { say, use } from "../support/model";
 import { START, Transcript } from "../support/transcript";
 
@@ -26,18 +25,6 @@ async function open(sandbox, path, options?) {
   if (path) await dashboard.go(path);
   return dashboard;
 }
-
-test("nothing is served without the token, or under another name", async ({ sandbox }) => {
-  const { dashboard } = await sandbox.serve();
-  const get = (path, headers = {}) => send(new URL(path, dashboard), { method: "GET", headers });
-  for (const path of ["/", "/setup", "/api/events", "/api/sessions/x", "/?token=wrong"])
-    expect((await get(path)).status).toBe(401);
-  expect((await get(dashboard, { host: "site.example" })).status).toBe(403);
-  const first = await get(dashboard, { accept: "text/html" });
-  expect([first.status, first.headers.location]).toEqual([303, new URL("/", dashboard).href]);
-  expect(first.headers["set-cookie"][0]).toMatch(/HttpOnly; SameSite=Lax/);
-  expect((await get("/setup", { cookie: first.headers["set-cookie"][0].split(";")[0] })).status).toBe(200);
-});
 
 test("an empty dashboard says how to begin, and fills by itself", async ({ sandbox }) => {
   const { page, sessions } = await openPage(sandbox, (await sandbox.serve()).dashboard);

@@ -30,7 +30,7 @@ test("a finding is mended or ignored from the page, after its change is shown", 
     { check: "dead-reference", path: "CLAUDE.md", reason: "It is written next week" },
   ]);
 
-  const answer = await page.request.post(new URL("/api/health", server.dashboard).href, {
+  const answer = await page.request.post(Object.assign(new URL(server.dashboard), { pathname: "/api/health" }).href, {
     data: { action: "scan", project: sandbox.home },
   });
   expect(await answer.json()).toEqual({ problem: expect.stringContaining("does not know that project") });

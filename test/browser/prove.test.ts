@@ -20,16 +20,14 @@ test("a rule is tested from the Why page, after its cost is shown", async ({ san
   const drafting = page.waitForResponse((response) => response.request().postData()?.includes("git commit"));
   await dialog.getByLabel("Count").fill("git commit");
   await see(dialog).toContainText("20 calls to claude-sonnet-4-5");
-  // A page on another port is sent the cookie too. Even with the plan's digest, it can start nothing.
+  // A page on another port can start nothing, even with the key and the plan's digest.
   const draft = await drafting;
-  const cookie = await draft.request().headerValue("cookie");
+  const key = { "reins-key": await draft.request().headerValue("reins-key") };
   const question = draft.request().postDataJSON();
-  const { digest } = JSON.parse((await postJson(draft.url(), question, { cookie })).text).plan;
+  const { digest } = JSON.parse((await postJson(draft.url(), question, key)).text).plan;
   for (const origin of [model.url, "null"])
-    expect((await postJson(draft.url(), { ...question, digest }, { cookie, origin })).status).toBe(403);
-  expect((await postJson(draft.url(), { ...question, samples: 200, digest }, { cookie })).text).toContain(
-    "Nothing was sent",
-  );
+    expect((await postJson(draft.url(), { ...question, digest }, { ...key, origin })).status).toBe(403);
+  expect((await postJson(draft.url(), { ...question, samples: 200, digest }, key)).text).toContain("Nothing was sent");
   expect(model.requests).toEqual([]);
   await dialog.getByRole("button", { name: "Send 20 calls" }).click();
   await see(dialog).toContainText("10 of 10 did it; without, 0 of 10.");

@@ -14,7 +14,7 @@ export async function openPage(sandbox, link, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const faults = [];
   await context.route(
-    (url) => url.hostname !== "127.0.0.1" && url.protocol !== "file:",
+    (url) => !["127.0.0.1", "localhost"].includes(url.hostname) && url.protocol !== "file:",
     (route) => {
       faults.push(`requested ${route.request().url()}`);
       return route.abort();
