@@ -1,6 +1,8 @@
+import { takeEarlyFetch } from "./early-fetch";
+
 /** Fails with a sentence for the reader. */
 async function ask<Body>(path: string, options: RequestInit): Promise<Body> {
-  const response = await fetch(path, options).catch((cause) => {
+  const response = await (takeEarlyFetch(path) ?? fetch(path, options)).catch((cause) => {
     throw new Error("Reins does not answer. It may have been stopped.", { cause });
   });
   if (response.ok) return response.json();

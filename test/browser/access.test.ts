@@ -8,6 +8,7 @@ import { closedAfter, test } from "../support/fixtures";
 import { recordingServer, send } from "../support/http";
 import { say } from "../support/model";
 import { Transcript } from "../support/transcript";
+import { repeat } from "../support/work";
 
 const PROMPT = "A private prompt";
 const REFUSAL = "This dashboard needs its token";
@@ -105,6 +106,7 @@ test("a browser that had the link once gets in by any address, until the token i
   await see(title(page)).toBeVisible();
   await page.goForward();
   await see(sessions).toContainText([PROMPT]);
+  await go("/");
 
   await first.stop();
   await sandbox.serve(["--no-watch", "--port", port]);
@@ -139,6 +141,18 @@ test("cookies that hold the token are taken from the browser, and no others", as
   await page.context().addCookies(["reins_4747", "reins_50123", "my_reins_1"].map(cookie));
   await go("/");
   expect((await page.context().cookies()).map(({ name }) => name)).toEqual(["my_reins_1"]);
+});
+
+test("a long session is fetched once, ahead of the page's scripts", async ({ sandbox }) => {
+  await sandbox.json("import", sandbox.write("long.jsonl", String(repeat(200, (work, n) => work.run(`echo ${n}`)))));
+  const { page, steps } = await openPage(sandbox, (await sandbox.serve(["--no-watch"])).dashboard);
+  const fetches = [];
+  page.on("request", (request) => request.url().endsWith("?since=0") && fetches.push(request));
+  const fetched = page.waitForResponse("**/*?since=0");
+  await page.route("**/*.js", (route) => fetched.then(() => route.continue()));
+  await page.goto(new URL("/sessions/session-a", page.url()).href, { waitUntil: "commit" });
+  await see(steps.first()).toBeVisible();
+  expect(fetches).toHaveLength(1);
 });
 
 test("JSON at its own address is shown as text", async ({ sandbox }) => {

@@ -1,12 +1,12 @@
 import { Hourglass } from "lucide-react";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { preload } from "react-dom";
 import { Placeholder } from "@/components/ui/placeholder";
 import { sessionPath } from "@/core/paths";
 import { backlogPercent } from "@/db/backlog";
 import { currentRevision } from "@/db/counters";
 import { loadSummary, matchSessions, sessionUpdate } from "@/db/sessions";
+import { EarlyFetch } from "../../early-fetch";
 import { RefreshAfter } from "../../live";
 import { store } from "../../store";
 import { LiveReplay } from "./live-replay";
@@ -30,6 +30,10 @@ export default async function ReplayPage({ params }: { params: Promise<{ session
   if (!summary) notFound();
   const api = `/api${sessionPath(summary.id)}`;
   const isLong = summary.counts.rounds > MAX_INLINE_ROUNDS;
-  if (isLong) preload(`${api}?since=0`, { as: "fetch", crossOrigin: "anonymous" });
-  return <LiveReplay key={id} api={api} initial={isLong ? undefined : sessionUpdate(store(), summary.id)} />;
+  return (
+    <>
+      {isLong && <EarlyFetch path={`${api}?since=0`} />}
+      <LiveReplay key={id} api={api} initial={isLong ? undefined : sessionUpdate(store(), summary.id)} />
+    </>
+  );
 }
