@@ -77,6 +77,7 @@ export interface GapMeta {
   kind: "gap";
   cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed";
   channel: Channel;
+  /** Zero where nobody was there to count. */
   count: number;
   /** When the first of them arrived, or else where in a file it is. */
   at?: number;

@@ -21,6 +21,7 @@ const CAUSES: Record<GapMeta["cause"], string> = {
 };
 
 export function gapMessage({ cause, channel, count, place }: GapMeta): string {
+  if (count === 0) return `Some hook events and telemetry may be missing: ${CAUSES[cause]}.`;
   return `${plural(count, NOUNS[channel])} not recorded${place ? ` (${place})` : ""}: ${CAUSES[cause]}.`;
 }
 

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
+import { hasSession } from "../../db/gaps";
 import { isAlive } from "../processes";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
@@ -11,6 +12,8 @@ import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
 
 /** By then its writer has stored a file itself, if it still means to. */
 const WRITER_MS = 5000;
+/** The gaps of a run wait this long for a session in which to be shown. */
+const FIRST_SESSION_MS = 10 * 60_000;
 
 function unpack(path: string): Spooled | undefined {
   try {
@@ -43,6 +46,8 @@ export function* takeLeftOver(
     if (!isOrphan && (name.endsWith(RESERVE_SUFFIX) || Date.now() - stats.mtimeMs < WRITER_MS)) continue;
     // A file that is not whole was never acknowledged.
     const spooled = unpack(path);
+    const run = name.endsWith(RESERVE_SUFFIX) && spooled?.options.run;
+    if (run && Date.now() - stats.mtimeMs < FIRST_SESSION_MS && !hasSession(store, run)) continue;
     if (spooled) for (const arrival of spooled.arrivals) takeIn(store, arrival, spooled.options, warn);
     if (spooled || isOrphan) rmSync(path, { force: true });
     yield;

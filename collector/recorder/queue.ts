@@ -24,7 +24,7 @@ export interface Waiting {
 
 export class Queue {
   private readonly waiting = new Map<number, Waiting>();
-  /** The requests that the proxy is passing on, as the gaps that they would leave. */
+  /** What is on its way, such as the requests that the proxy is passing on, as the gaps that it would leave. */
   readonly underWay = new Set<GapMeta>();
   private losses = new Losses();
   private bytes = 0;

@@ -1,6 +1,6 @@
 // The proxy's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
-import type { HeaderList } from "../../core/evidence";
+import type { GapMeta, HeaderList } from "../../core/evidence";
 import { gapMessage } from "../../core/gaps";
 import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
@@ -31,6 +31,8 @@ export class Recorder {
   private readonly asked = new Map<number, (loops: Alert[]) => void>();
   private readonly warned = new Set<string>();
   private noting?: NodeJS.Timeout;
+  /** A run's agent goes on if this process is killed, and nobody can count what it sends meanwhile. */
+  private readonly outage: GapMeta = { kind: "gap", cause: "killed", channel: "hooks", count: 0, sessions: [] };
   private closing?: { finish(sessions: string[]): void; crashes: number; isSent?: boolean };
 
   constructor(
@@ -47,6 +49,8 @@ export class Recorder {
         onRestart: () => this.advance(),
       },
     );
+    if (options.run) this.queue.underWay.add(this.outage);
+    this.note();
   }
 
   /** Resolves once it is stored. A hook event's sender is the agent, so for that it is enough to be in the spool. */
@@ -95,6 +99,7 @@ export class Recorder {
     for (const item of this.queue.all()) item.isSpooled ||= this.spool.keepNow(item.arrival);
     if (this.queue.all().some(({ isSpooled }) => isSpooled))
       this.warn("The database could not take the last records. The next reins command adds them.");
+    this.queue.underWay.delete(this.outage);
     const gaps = this.queue.gapsIfStopped("unsaved");
     for (const gap of gaps) this.warn(gapMessage(gap));
     await this.spool.close(gaps);
@@ -130,6 +135,7 @@ export class Recorder {
   private note(): void {
     clearTimeout(this.noting);
     this.noting = undefined;
+    this.outage.at = Date.now();
     this.spool.noteGaps(this.queue.gapsIfStopped("killed"));
   }
 

@@ -12,8 +12,9 @@ const FOLDERS = ["shop", "shop/sub", "worktree"];
 function layOut(seed, places, encodings) {
   const choose = chooser(seed);
   const own = places[seed % places.length];
+  // The environment is the level that Reins sets, so it is in most cases. Few others are, or it would never win.
   const used = places.filter(
-    (place) => place === own || choose([place === "environment", place === "environment", true, false, false]),
+    (place) => place === own || choose([...Array(4).fill(place === "environment"), true, false, false]),
   );
   return {
     choose,
@@ -69,7 +70,7 @@ const CODEX_FILES = {
 
 export async function codexCase(seed, sandbox, { addressOf }) {
   const places = [...Object.keys(CODEX_FILES), "flag", "environment"];
-  const { folder, settings, choose } = layOut(seed, places, ["plain", "plain", "plain", ...Object.keys(ENCODINGS)]);
+  const { folder, settings, choose } = layOut(seed, places, [...Array(10).fill("plain"), ...Object.keys(ENCODINGS)]);
   const isCustom = choose([true, false]);
   const words = [join(CLIENTS, "node_modules", ".bin", "codex"), "exec", "--skip-git-repo-check"];
   const trusted = FOLDERS.map((name) => `projects."${join(sandbox.root, name)}".trust_level = "trusted"`);

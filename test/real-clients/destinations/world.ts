@@ -87,11 +87,8 @@ export async function makeWorld(sandbox) {
       requests.flatMap(({ method, url, headers }) => {
         const key = [headers["x-api-key"], headers.authorization].filter(Boolean).join(" and ");
         const host = place === "provider" ? headers.host : place;
-        return method === "POST" && /\/(messages|responses)/.test(url)
-          ? `${host} ${url} ${key}`
-          : key
-            ? `${host} ${method} ${url} ${key}`
-            : [];
+        const isModelCall = method === "POST" && /\/(messages|responses)/.test(url);
+        return [key ? `${host} ${key}` : [], isModelCall ? `${host} ${url} ${key}` : []].flat();
       }),
     );
     return { outcome: { code, seen: [...new Set(seen)].sort(), inTheClear: network.plain.splice(0) }, stderr };
