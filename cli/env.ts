@@ -67,6 +67,9 @@ export async function env({
   for (const channel of ["otel", "hooks"] as const)
     if (plan.obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${plan.obstacles[channel]}`);
   if (plan.exports.logs.to === "http") tell("Telemetry stays with your own endpoint. Only reins run can share it.");
+  const served = servers[0]?.upstream?.origin;
+  if (!proxy && served && !(exportedAddress(plan.clientEnv, ANTHROPIC) ?? ANTHROPIC.url).includes(new URL(served).host))
+    tell(`Requests go where they would without Reins. To send them to ${served}, export that as ANTHROPIC_BASE_URL.`);
   if (servers.length === 0) tell("Reins is not running. Start it to record with this set-up.");
 
   if (json) return printJson({ env: variables, hooks });

@@ -44,8 +44,9 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
   wire: {
     name: "Proxy",
     gives: "The exact bytes of every request and response, side requests and failed attempts included.",
-    advice: "Start the agent through Reins. Bedrock and Vertex cannot use the proxy; telemetry stands in for it.",
-    command: RUN,
+    advice:
+      "The proxy is used only for an address that you have exported, or name with --upstream. Telemetry and transcripts stand in for it.",
+    command: "reins run --upstream anthropic -- claude",
   },
   otel: {
     name: "Telemetry",

@@ -1,5 +1,8 @@
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
+import { isAlive } from "../../collector/processes";
 import { posixTest, test } from "../support/fixtures";
 
 const node = (script) => ["run", "--", process.execPath, "-e", script];
@@ -51,5 +54,53 @@ test("the agent runs even where nothing can be recorded", async ({ sandbox }) =>
     code: 0,
     stdout: "ran\n",
     stderr: expect.stringContaining("not a database"),
+  });
+});
+
+posixTest("under nohup, a hang-up ends neither the agent nor Reins", async ({ sandbox }) => {
+  const script = `nohup "$@" sh -c 'echo $$; read line; echo finished' <&0 & echo $! >&2; wait $!`;
+  const { child, done, stderr } = sandbox.spawn(["bash", "-c", script, "bash", ...sandbox.reinsCommand, "run", "--"]);
+  const [agent] = await once(child.stdout, "data");
+  for (const pid of [agent, stderr()]) process.kill(Number.parseInt(pid, 10), "SIGHUP");
+  child.stdin.end("\n");
+  expect(await done).toMatchObject({ code: 0, stdout: `${agent}finished\n` });
+});
+
+posixTest("the agent has the descriptors that Reins was started with, under their numbers", async ({ sandbox }) => {
+  const [input, output] = [sandbox.write("in", "from a file\n"), sandbox.write("out", "")];
+  const agent = `sh -c 'cat <&3; cat "$0"; echo written >&7; ls /dev/fd' <(echo from a pipe) 3<"$IN" 7>"$OUT"`;
+  const start = (...words) =>
+    sandbox.spawn(["bash", "-c", `"$@" ${agent}`, "bash", ...words], { IN: input, OUT: output }).done;
+  const bare = await start();
+  expect(bare.stdout).toMatch(/^from a file\nfrom a pipe\n/);
+  sandbox.write("out", "");
+  expect([(await start(...sandbox.reinsCommand, "run", "--")).stdout, readFileSync(output, "utf8")]).toEqual([
+    bare.stdout,
+    "written\n",
+  ]);
+});
+
+posixTest("the settings of a run whose processes were all killed go with the next command", async ({ sandbox }) => {
+  const folders = () => readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith("reins-run"));
+  const { child, done } = sandbox.start(node('console.log("ready"); setInterval(() => {}, 1000)'));
+  await once(child.stdout, "data");
+  await sandbox.reins(["sessions"]);
+  expect(folders()).toHaveLength(1);
+  const notes = join(sandbox.data, "runs");
+  const { pids } = JSON.parse(readFileSync(join(notes, readdirSync(notes)[0])));
+  for (const pid of pids) process.kill(pid, "SIGKILL");
+  await done;
+  await expect.poll(() => pids.filter(isAlive)).toEqual([]);
+  await sandbox.reins(["sessions"]);
+  expect([folders(), readdirSync(notes)]).toEqual([[], []]);
+});
+
+test("with --upstream, an agent that would go elsewhere is not started", async ({ sandbox }) => {
+  const [, ...agent] = node("console.log('ran')");
+  const env = { REINS_HOME: sandbox.write("a-file", "") };
+  expect(await sandbox.reins(["run", "--upstream", "http://127.0.0.1:3", ...agent], { env })).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("Not started"),
   });
 });

@@ -3,11 +3,11 @@ import { expect, vi } from "vitest";
 import { parseClientCommand } from "../../collector/claude-code/command-line";
 import { harnessFiles } from "../../collector/claude-code/harness-files";
 import { planChannels } from "../../collector/claude-code/plan";
-import { variablesFor } from "../../collector/claude-code/switches";
+import { proxyVariables, variablesFor } from "../../collector/claude-code/switches";
+import { ANTHROPIC, exportedAddress } from "../../collector/providers";
 import { test } from "../support/fixtures";
 
 const ADDRESSES = {
-  proxy: "http://127.0.0.1:1",
   receiver: "http://127.0.0.1:2",
   bodyFolder: "/bodies",
   relaysExports: true,
@@ -48,14 +48,13 @@ test("settings beat the environment, but a project cannot set telemetry", () => 
     layer("user", { ANTHROPIC_BASE_URL: "http://user" }),
     layer("project", { ANTHROPIC_BASE_URL: "http://project", ...telemetry }),
   ]);
-  expect([plan.upstream, plan.exports.logs]).toEqual(["http://project", { to: "none" }]);
+  expect([plan.addressedIn.path, plan.mayPassProxy, plan.exports.logs]).toEqual(["project", true, { to: "none" }]);
 });
 
 test("Bedrock gets raw bodies in place of the proxy", () => {
   const plan = planChannels({ CLAUDE_CODE_USE_BEDROCK: "1" }, []);
   expect(plan.obstacles.wire).toContain("CLAUDE_CODE_USE_BEDROCK");
-  const variables = variablesFor(plan, { ...ADDRESSES, proxy: undefined });
-  expect([variables.OTEL_LOG_RAW_API_BODIES, variables.ANTHROPIC_BASE_URL]).toEqual(["file:/bodies", undefined]);
+  expect(variablesFor(plan, ADDRESSES).OTEL_LOG_RAW_API_BODIES).toBe("file:/bodies");
 });
 
 test("a gRPC exporter is left alone, and gets no content that it did not get before", () => {
@@ -72,8 +71,14 @@ test("an exporter meant for another program is not woken, and loopback bypasses 
 });
 
 test("a run inside a shell that reins env has set up goes to the real upstream", () => {
-  const outer = variablesFor(planChannels({ ANTHROPIC_BASE_URL: "http://gateway" }, []), ADDRESSES);
-  expect(planChannels(outer, [])).toMatchObject({ upstream: "http://gateway", exports: { logs: { to: "none" } } });
+  const outer = {
+    ...variablesFor(planChannels({}, []), ADDRESSES),
+    ...proxyVariables("http://127.0.0.1:1/to/a", "http://gateway/team"),
+    ANTHROPIC_BASE_URL: "http://ann:pass@127.0.0.1:1/to/a",
+  };
+  expect(exportedAddress(outer, ANTHROPIC)).toBe("http://ann:pass@gateway/team");
+  expect(exportedAddress({ ...outer, ANTHROPIC_BASE_URL: "http://other" }, ANTHROPIC)).toBe("http://other");
+  expect(planChannels(outer, []).exports.logs).toEqual({ to: "none" });
 });
 
 test("a snapshot has the harness files, line for line, without their secrets", ({ sandbox }) => {
@@ -111,11 +116,11 @@ test("a snapshot has the harness files, line for line, without their secrets", (
   expect(files[2].text).toBe(settings.replace(/hush1|echo hush2/g, "[masked]"));
 });
 
-test("settings that an organisation manages on the server keep the proxy and the telemetry as they are", () => {
+test("settings that an organisation manages on the server keep the telemetry as it is", () => {
   const env = { CLAUDE_CODE_ENABLE_TELEMETRY: "1", OTEL_EXPORTER_OTLP_ENDPOINT: "https://org" };
   const plan = planChannels({}, [{ scope: "managed", path: "/config/remote-settings.json", values: { env } }]);
-  expect(plan.obstacles.wire).toContain("organisation");
-  expect(variablesFor(plan, { ...ADDRESSES, proxy: undefined })).toEqual({});
+  expect(plan.obstacles.otel).toContain("remote-settings.json");
+  expect(variablesFor(plan, ADDRESSES)).toEqual({});
 });
 
 test("an import from the home folder is found, whatever that folder is called", ({ sandbox, onTestFinished }) => {

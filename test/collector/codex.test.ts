@@ -1,57 +1,60 @@
+// Reins asks the real Codex for its configuration here. No agent is started.
+
+import { join } from "node:path";
 import { expect } from "vitest";
 import { launchCodex } from "../../collector/codex/launch";
-import { connectEach } from "../../collector/http/upstream";
-import { routeTo, startProxy } from "../../collector/proxy";
-import { closedAfter, test } from "../support/fixtures";
-import { recordingServer, send } from "../support/http";
+import { offlineCodex } from "../support/codex";
+import { posixTest } from "../support/fixtures";
+import { CLIENTS } from "../support/shop";
 
+const CODEX = join(CLIENTS, "node_modules", ".bin", "codex");
 const ADDRESSES = { proxy: "http://127.0.0.1:1", receiver: "http://127.0.0.1:2" };
+const GRPC = 'otel.exporter.otlp-grpc.endpoint = "http://127.0.0.1:9"';
 
-function launch(sandbox, config, words = ["codex"], env = { OPENAI_BASE_URL: undefined }) {
-  sandbox.write("home/.codex/config.toml", config);
-  const { start, ...rest } = launchCodex(words, { ...sandbox.env, ...env });
-  return { ...rest, command: start(ADDRESSES).command };
+async function launch(sandbox, settings, args = [], chosen = []) {
+  sandbox.write("home/.codex/config.toml", offlineCodex("http://127.0.0.1:9", settings));
+  const { env, project } = sandbox;
+  const { start, ...rest } = await launchCodex({
+    words: [CODEX, ...args],
+    env,
+    project,
+    useProxy: true,
+    chosen: new Map(chosen),
+  });
+  return { ...rest, args: start(ADDRESSES).command.slice(1) };
 }
 
-test("with no address of the user's, each request goes where its login belongs", async ({ sandbox }) => {
-  const server = await closedAfter(recordingServer((_request, response) => response.end()));
-  const onLoopback = Object.entries(launch(sandbox, "").needs.upstreams).map(([name, url]) => [
-    name,
-    url.replace("https:/", server.url),
-  ]);
-  const named = connectEach({}, Object.fromEntries(onLoopback));
-  const proxy = await closedAfter(startProxy({ number: 0, name: "proxy" }, undefined, () => {}, named));
-  for (const headers of [{}, { "ChatGPT-Account-Id": "a" }])
-    await send(`${routeTo(proxy.url, "codex")}/responses`, { headers });
-  expect(server.requests.map(({ url }) => url)).toEqual([
-    "/api.openai.com/v1/responses",
-    "/chatgpt.com/backend-api/codex/responses",
-  ]);
-});
-
-test("the overrides follow the user's last, and touch no hook", ({ sandbox }) => {
-  const own = ["npx", "-y", "@openai/codex@1", "exec", "--config=openai_base_url=http://127.0.0.1:3/v1"];
-  const { command, needs } = launch(sandbox, '\ufeffopenai_base_url = "http://127.0.0.1:4"\r\n', [
-    ...own,
-    "--",
-    "-c x",
-  ]);
+posixTest("the overrides follow the user's last, and touch no hook", async ({ sandbox }) => {
+  const own = ["exec", "--config=openai_base_url=http://127.0.0.1:3/v1"];
+  const { args, needs } = await launch(sandbox, ['openai_base_url = "http://127.0.0.1:9"'], [...own, "--", "-c x"]);
   expect(needs.upstreams).toEqual({ codex: "http://127.0.0.1:3/v1" });
-  expect(command.slice(0, 7)).toEqual([...own, "-c", "openai_base_url=http://127.0.0.1:1/to/codex"]);
-  expect(command.slice(-2)).toEqual(["--", "-c x"]);
-  expect(command.join(" ")).not.toContain("hook");
+  expect(args.slice(0, 4)).toEqual([...own, "-c", "openai_base_url=http://127.0.0.1:1/to/codex"]);
+  expect(args.slice(-2)).toEqual(["--", "-c x"]);
+  expect(args.join(" ")).not.toContain("hook");
 });
 
-test("what Reins cannot relay is left alone", ({ sandbox }) => {
-  const grpc = 'otel.exporter.otlp-grpc.endpoint = "http://127.0.0.1:3"\n';
-  for (const [config, words, env] of [
-    ['model_provider = "amazon-bedrock"', ["codex"]],
-    ["", ["codex", "--oss"]],
-    ["", ["codex"], { OPENAI_BASE_URL: "http://127.0.0.1:4" }],
+posixTest("an address that Codex would choose itself is replaced only by --upstream", async ({ sandbox }) => {
+  expect(await launch(sandbox, [GRPC])).toMatchObject({
+    args: [],
+    obstacles: { wire: expect.stringContaining("--upstream") },
+  });
+  expect(await launch(sandbox, [GRPC], [], [["", "http://127.0.0.1:3/v1"]])).toMatchObject({
+    args: ["-c", "openai_base_url=http://127.0.0.1:1/to/codex"],
+    needs: { upstreams: { codex: "http://127.0.0.1:3/v1" } },
+  });
+});
+
+posixTest("what Reins cannot relay or know is left alone", async ({ sandbox }) => {
+  const address = 'openai_base_url = "http://127.0.0.1:9/v1"';
+  for (const [setting, own] of [
+    ['model_provider = "amazon-bedrock"', []],
+    [address, ["--oss"]],
+    [address, ["--profile", "missing"]],
+    [address.replace("//", "//ann:pass@"), []],
+    ["key = ", []],
   ]) {
-    const { command, obstacles } = launch(sandbox, grpc + config, words, env);
-    expect([command, obstacles]).toEqual([words, { wire: expect.any(String), otel: expect.any(String) }]);
+    const { args, obstacles } = await launch(sandbox, [GRPC, setting], own);
+    expect([args, obstacles], setting).toEqual([own, { wire: expect.any(String), otel: expect.any(String) }]);
   }
-  expect(() => launch(sandbox, "key = ")).toThrow(/^Cannot read .*config\.toml as TOML\.$/);
-  expect(launchCodex(["node", "agent.js", "codex"], sandbox.env)).toBeUndefined();
+  expect(launchCodex({ words: ["node", "agent.js", "codex"] })).toBeUndefined();
 });

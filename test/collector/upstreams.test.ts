@@ -1,10 +1,13 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { closedAfter, test } from "../support/fixtures";
 import { listening, postJson, recordingServer, send } from "../support/http";
 import { say } from "../support/model";
 import { anyProtocolModel } from "../support/openai";
+import { storedText } from "../support/stored";
 
 const ASK = { model: "gpt-4o", messages: [{ role: "user", content: "Hello" }] };
 const WEBSOCKET = { connection: "Upgrade", upgrade: "websocket" };
@@ -79,3 +82,64 @@ test("a run takes neither an address in .env nor a telemetry endpoint from its p
     undefined,
   ]);
 });
+
+test("--upstream puts the proxy before an address that the program would load itself", async ({ sandbox }) => {
+  const model = await closedAfter(anyProtocolModel([[say("1")], [say("2")]]));
+  const words = [
+    "run",
+    "--upstream",
+    `openai=${model.url}/v1`,
+    "--",
+    process.execPath,
+    sandbox.write("agent.mjs", AGENT),
+  ];
+  await sandbox.reins(words, { env: { OPENAI_BASE_URL: undefined } });
+  expect((await sandbox.onlySession()).rounds).toMatchObject([{ text: "1", fidelity: "exact" }, { text: "2" }]);
+});
+
+test("a password in the address goes with the user's requests only, and is not stored", async ({ sandbox }) => {
+  const gateway = await closedAfter(anyProtocolModel([]));
+  sandbox.env.ANTHROPIC_BASE_URL = `${gateway.url.replace("//", "//ann:open%40sesame@")}/team`;
+  const server = await sandbox.serve(["--no-watch"]);
+  const { env } = await sandbox.json("env", "--proxy");
+  const { origin, pathname } = new URL(env.ANTHROPIC_BASE_URL);
+  for (const base of [env.ANTHROPIC_BASE_URL, origin + pathname, origin]) await postJson(`${base}/v1/messages`, ASK);
+  const { stderr } = await server.stop();
+  expect(gateway.requests.map(({ url, headers }) => [url, headers.authorization])).toEqual([
+    ["/team/v1/messages", `Basic ${btoa("ann:open@sesame")}`],
+    ["/team/v1/messages", undefined],
+    ["/team/v1/messages", undefined],
+  ]);
+  const kept = [storedText(sandbox), stderr, readFileSync(join(sandbox.data, "reins.db"), "latin1")].join();
+  expect(kept).not.toMatch(new RegExp(`sesame|${btoa("ann:open@sesame")}`));
+});
+
+test("the address from env --proxy never leads to another upstream", async ({ sandbox }) => {
+  const [own, other] = await Promise.all([recordingServer(), recordingServer()].map(closedAfter));
+  sandbox.env.ANTHROPIC_BASE_URL = own.url;
+  const first = await sandbox.serve(["--no-watch"]);
+  const { env } = await sandbox.json("env", "--proxy");
+  await first.stop();
+  await sandbox.serve(["--no-watch", "--upstream", other.url, "--proxy-port", new URL(first.proxy).port]);
+  expect((await postJson(`${env.ANTHROPIC_BASE_URL}/v1/messages`, ASK)).status).toBe(404);
+  expect(await sandbox.reins(["env", "--proxy"])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining(own.url),
+  });
+  const { stdout, stderr } = await sandbox.reins(["env"]);
+  expect([stdout.includes("BASE_URL"), stderr.includes(other.url), other.requests]).toEqual([false, true, []]);
+});
+
+test.for(["SIGTERM", "SIGKILL"])(
+  "a second server hides the first neither while it runs nor after %s",
+  async (signal, { sandbox }) => {
+    const [first, second] = [await sandbox.serve(["--no-watch"]), await sandbox.serve(["--no-watch"])];
+    const found = async () => (await sandbox.json("env")).env.OTEL_EXPORTER_OTLP_ENDPOINT;
+    expect(await found()).toBe(first.otlp);
+    process.kill(second.pid, signal);
+    await second.stop();
+    expect(await found()).toBe(first.otlp);
+    expect((await sandbox.reins(["doctor"])).stdout).toContain(first.dashboard);
+  },
+);

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import { isAlive } from "../../collector/processes";
 import { preloading } from "../support/faults";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer } from "../support/http";
@@ -31,14 +32,6 @@ function slowModel(file) {
     await sleep(ROUND_MS);
     response.end(text.slice(text.length / 2));
   });
-}
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 const kills = Array.from({ length: Number(process.env.KILLS ?? 6) }, (_, seed) => ({

@@ -39,6 +39,36 @@ test("a worker that dies again and again comes back, and only a record that kill
   expect([1, 2, 3, 4, 7].filter((round) => !existsSync(join(sandbox.project, `mishap-${round}`)))).toEqual([]);
 });
 
+test("a recorder that runs out of memory fails no call of a run", async ({ sandbox }) => {
+  const env = preloading(
+    sandbox,
+    `const crypto = require("node:crypto");
+    const { update } = crypto.Hash.prototype;
+    if (process.argv[1].endsWith("worker.js")) crypto.Hash.prototype.update = function (data, ...rest) {
+      if (Buffer.from(data).includes("Question 2")) for (const kept = []; ; ) kept.push(Array(1e6).fill(0.5));
+      return update.call(this, data, ...rest);
+    };`,
+  );
+  const agent = sandbox.write(
+    "agent.mjs",
+    `for (const round of [1, 2, 3]) {
+      const body = JSON.stringify({ messages: [{ role: "user", content: "Question " + round }] });
+      const headers = { "x-round": round, "x-claude-code-session-id": "${SESSION}" };
+      const response = await fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { method: "POST", headers, body });
+      console.log((await response.text()).match(/Answer \\d/)[0]);
+    }`,
+  );
+  const run = await sandbox.reins(["run", "--", process.execPath, agent], {
+    env: {
+      ANTHROPIC_BASE_URL: (await forgetfulModel()).url,
+      NODE_OPTIONS: `${env.NODE_OPTIONS} --max-old-space-size=128`,
+    },
+  });
+  expect(run).toMatchObject({ code: 0, stdout: "Answer 1\nAnswer 2\nAnswer 3\n" });
+  const session = await sandbox.onlySession();
+  expect([roundIds(session), session.gaps]).toMatchObject([["req_1", "req_3"], [{ cause: "crashed", after: "req_1" }]]);
+});
+
 posixTest("a killed dashboard fails no call, and comes back at its address", async ({ sandbox }) => {
   const notice = join(sandbox.root, "dashboard.pid");
   const env = preloading(

@@ -16,7 +16,7 @@ import {
   outline,
   PROMPT,
 } from "../support/shop";
-import { storedText } from "../support/stored";
+import { storedEvidence, storedText } from "../support/stored";
 
 const linkIn = (stderr) => stderr.match(/http:\S+\/sessions\/\S+/)[0];
 
@@ -132,26 +132,53 @@ test("with no server running, rounds appear at the printed link while the agent 
   expect((await run.done).code).toBe(0);
 });
 
-posixTest("the set-up from reins env records through a running server", async ({ sandbox }) => {
+posixTest.for([[], ["--proxy"]])(
+  "the set-up from reins env %j records through a running server",
+  async (flags, { sandbox }) => {
+    makeShop(sandbox);
+    const model = await closedAfter(scriptedModel(fourRounds(sandbox)));
+    sandbox.env.ANTHROPIC_BASE_URL = model.url;
+    const server = await sandbox.serve();
+    const { stdout: exports } = await sandbox.reins(["env", ...flags]);
+    const hasProxy = flags.length > 0;
+    const shell = sandbox.spawn([
+      "sh",
+      "-c",
+      `${exports}\n"$0" --settings "$REINS_SETTINGS" -p "$1" </dev/null`,
+      CLAUDE,
+      PROMPT,
+    ]);
+    expect((await shell.done).stdout).toBe(`${ANSWER}\n`);
+    await expect
+      .poll(async () => (await sandbox.onlySession()).channels)
+      .toEqual([...(hasProxy ? ["wire"] : []), "otel", "hooks", "transcript"]);
+    await server.stop();
+    expect(storedEvidence(sandbox, "otlp_file").length > 0).toBe(!hasProxy);
+    expect(outline(await sandbox.onlySession())).toEqual(FOUR_ROUNDS);
+    expect((await sandbox.json("doctor")).channels.map((channel) => channel.arriving)).toEqual([
+      hasProxy,
+      true,
+      true,
+      true,
+    ]);
+    for (const name of ["", ...readdirSync(sandbox.data)])
+      expect([name, statSync(join(sandbox.data, name)).mode & 0o077]).toEqual([name, 0]);
+    expect(readFileSync(join(sandbox.project, "auth.ts"), "utf8")).toContain(">=");
+  },
+);
+
+posixTest("with Reins stopped, that set-up troubles no client and piles up no bodies", async ({ sandbox }) => {
   makeShop(sandbox);
-  const model = await closedAfter(scriptedModel(fourRounds(sandbox)));
-  const server = await sandbox.serve(["--upstream", model.url]);
+  sandbox.env.ANTHROPIC_BASE_URL = (await closedAfter(scriptedModel(fourRounds(sandbox)))).url;
+  const server = await sandbox.serve();
   const { stdout: exports } = await sandbox.reins(["env"]);
-  const shell = sandbox.spawn([
-    "sh",
-    "-c",
-    `${exports}\n"$0" --settings "$REINS_SETTINGS" -p "$1" </dev/null`,
-    CLAUDE,
-    PROMPT,
-  ]);
-  expect((await shell.done).stdout).toBe(`${ANSWER}\n`);
-  await expect
-    .poll(async () => (await sandbox.onlySession()).channels)
-    .toEqual(["wire", "otel", "hooks", "transcript"]);
   await server.stop();
-  expect(outline(await sandbox.onlySession())).toEqual(FOUR_ROUNDS);
-  expect((await sandbox.json("doctor")).channels.map((channel) => channel.arriving)).toEqual([true, true, true, true]);
-  for (const name of ["", ...readdirSync(sandbox.data)])
-    expect([name, statSync(join(sandbox.data, name)).mode & 0o077]).toEqual([name, 0]);
-  expect(readFileSync(join(sandbox.project, "auth.ts"), "utf8")).toContain(">=");
+  const before = readdirSync(sandbox.data, { recursive: true });
+  const script = `${exports}\n"$0" --settings "$REINS_SETTINGS" -p "$1" </dev/null`;
+  expect(await sandbox.spawn(["sh", "-c", script, CLAUDE, PROMPT]).done).toMatchObject({
+    code: 0,
+    stdout: `${ANSWER}\n`,
+    stderr: "",
+  });
+  expect(readdirSync(sandbox.data, { recursive: true })).toEqual(before);
 });

@@ -11,8 +11,9 @@ test.for(["pruned", "excluded"])("a server holds nothing of a real session that 
   makeShop(sandbox);
   if (how === "excluded") sandbox.write("data/config.json", { exclude: [sandbox.project] });
   const model = await closedAfter(scriptedModel([[say(`Noted: ${SECRET}`)]]));
-  const server = await sandbox.serve(["--upstream", model.url]);
-  const settings = sandbox.write("settings.json", await sandbox.json("env"));
+  sandbox.env.ANTHROPIC_BASE_URL = model.url;
+  const server = await sandbox.serve();
+  const settings = sandbox.write("settings.json", await sandbox.json("env", "--proxy"));
   const id = "0b9f6c1e-7a52-4c3d-9e18-5d2a4f6b8c70";
   const client = sandbox.spawn([CLAUDE, "-p", SECRET, "--settings", settings, "--session-id", id]);
   client.child.stdin.end();

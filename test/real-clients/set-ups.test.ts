@@ -33,21 +33,25 @@ test("the model is sent the same request as without Reins", async ({ sandbox }) 
   expect(through).toEqual(without);
 });
 
-test("a gateway in the user's settings is chained to, path and all, and the settings stay as they were", async ({
-  sandbox,
-}) => {
-  makeShop(sandbox);
-  const gateway = await closedAfter(scriptedModel([[say("Hello.")]]));
-  const settings = JSON.stringify({
-    env: { ANTHROPIC_BASE_URL: `${gateway.url}/team/a/`, GATEWAY_PASS: "open-sesame" },
-  });
-  const path = sandbox.write("home/.claude/settings.json", settings);
-  const { model } = await runClaude(sandbox, []);
-  expect([gateway.requests.map(({ url }) => url), model.requests]).toEqual([["/team/a/v1/messages?beta=true"], []]);
-  expect((await sandbox.onlySession()).rounds).toMatchObject([{ fidelity: "exact", text: "Hello." }]);
-  expect(readFileSync(path, "utf8")).toBe(settings);
-  expect(storedText(sandbox)).not.toContain("open-sesame");
-});
+test.for([false, true])(
+  "a gateway in the settings gets its requests, by the proxy if named: %s",
+  async (isNamed, { sandbox }) => {
+    makeShop(sandbox);
+    const gateway = await closedAfter(scriptedModel([[say("Hello.")]]));
+    const settings = JSON.stringify({
+      env: { ANTHROPIC_BASE_URL: `${gateway.url}/team/a/`, GATEWAY_PASS: "open-sesame" },
+    });
+    const path = sandbox.write("home/.claude/settings.json", settings);
+    const { model } = await runClaude(sandbox, [], { flags: isNamed ? ["--upstream", `${gateway.url}/team/a/`] : [] });
+    expect([gateway.requests.map(({ url }) => url), model.requests]).toEqual([["/team/a/v1/messages?beta=true"], []]);
+    expect((await sandbox.onlySession()).rounds).toMatchObject([
+      { fidelity: isNamed ? "exact" : "verified", text: "Hello." },
+    ]);
+    expect((await sandbox.json("context", "req_1")).system).toEqual(JSON.parse(gateway.requests[0].body).system);
+    expect(readFileSync(path, "utf8")).toBe(settings);
+    expect(storedText(sandbox)).not.toContain("open-sesame");
+  },
+);
 
 posixTest("the user's own --settings keep their hooks and the meaning of their paths", async ({ sandbox }) => {
   makeShop(sandbox);
@@ -190,5 +194,5 @@ posixTest("a session that moves into the background goes on, and is recorded", a
   const folder = readdirSync(sandbox.env.TMPDIR).find((name) => name.startsWith("reins-run"));
   await expect
     .poll(() => JSON.parse(readFileSync(join(sandbox.env.TMPDIR, folder, "settings.json"))))
-    .toMatchObject({ env, hooks: expect.not.objectContaining({ Stop: expect.anything() }) });
+    .toEqual({ env: {}, hooks: {} });
 });
