@@ -3,9 +3,12 @@ import { planChannels } from "../collector/claude-code/plan";
 import { configFolder, settingsLayers } from "../collector/claude-code/settings";
 import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { reinsHome } from "../collector/home";
+import { heldFiles } from "../collector/recorder/held";
 import { runningServer } from "../collector/running-server";
 import { logFolders } from "../collector/transcripts/log-folders";
 import { type ChannelStatus, channelStatus, unreadLine } from "../core/channels";
+import { plural } from "../core/format";
+import { loadConfig } from "../db/config";
 import { channelActivity, recentProblems } from "../db/status";
 import { unreadRequests } from "../db/unread";
 import { openCaughtUp } from "./reading";
@@ -40,14 +43,20 @@ export function doctor({ json }: JsonOption): void {
     obstacle: obstacles[activity.channel],
   }));
   const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
+  const held = heldFiles(home).length;
+  const faults = [
+    loadConfig(store).problem,
+    held > 0 ? `Held on disk and not yet stored: ${plural(held, "record")}.` : undefined,
+  ].filter((fault) => fault !== undefined);
   const problems = recentProblems(store, 5);
   const unread = unreadRequests(store, 5);
-  if (json) return printJson({ home, dashboard, channels, problems, unread });
+  if (json) return printJson({ home, dashboard, channels, problems: [...faults, ...problems], unread });
   print([
     `Data        ${home}`,
     `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
     "",
     ...channels.flatMap(channelLines),
+    ...(faults.length > 0 ? ["", "To fix:", ...faults.map((fault) => `  ${harmless(fault)}`)] : []),
     ...(problems.length > 0 ? ["", "Could not be read:", ...problems.map((problem) => `  ${harmless(problem)}`)] : []),
     ...(unread.length > 0
       ? [

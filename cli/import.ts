@@ -10,6 +10,7 @@ import { plural } from "../core/format";
 import type { Store } from "../db/connection";
 import { currentRevision } from "../db/counters";
 import { catchUp, indexSteps } from "../db/derive";
+import { excludedFolders } from "../db/exclusions";
 import { isHiddenFile, unhideFile } from "../db/files";
 import { openStore } from "../db/open";
 import { sessionsChangedSince } from "../db/sessions";
@@ -65,6 +66,8 @@ export async function importTranscripts(paths: string[], { json }: JsonOption): 
     paths.filter((path) => !bundles.includes(path)),
     fail,
   );
+  // Throws where config.json is broken, before anything is read.
+  excludedFolders(reinsHome());
   const store = openStore(reinsHome());
   const revision = currentRevision(store);
   const snapshots = new Snapshots(store, { configFolder: configFolder() });

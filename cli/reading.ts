@@ -1,6 +1,7 @@
 // What the commands that read sessions share.
 
 import { reinsHome } from "../collector/home";
+import { sweep } from "../collector/prune";
 import { takeLeftOver } from "../collector/recorder/left-over";
 import { errorMessage } from "../core/text";
 import { loadConfig } from "../db/config";
@@ -15,8 +16,10 @@ export function openCaughtUp({ search = false } = {}): Store {
   const store = openStore(reinsHome());
   const progress = new ProgressLine();
   try {
-    Array.from(takeLeftOver(store, reinsHome(), tell));
+    const leftOver = Array.from(takeLeftOver(store, reinsHome(), tell));
     catchUp(store, progress.showDeriving);
+    // They may have shown that earlier records are of an excluded project.
+    if (leftOver.length > 0) sweep(store);
     if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
     progress.clear();
   } catch (error) {

@@ -1,7 +1,8 @@
 // Reads the logs of sessions that are going on, for a command that cannot count on a running watcher.
 
-import type { Store } from "../db/connection";
+import { homeOf, type Store } from "../db/connection";
 import { catchUp } from "../db/derive";
+import { areExclusionsKnown } from "../db/exclusions";
 import { configFolder } from "./claude-code/settings";
 import type { Environment } from "./home";
 import { Snapshots } from "./snapshots";
@@ -16,6 +17,7 @@ export function followLiveLogs(store: Store, env: Environment, report: (problem:
   const since = Date.now() - LIVE_MS;
   const snapshots = new Snapshots(store, { configFolder: configFolder(env) });
   return () => {
+    if (!areExclusionsKnown(homeOf(store))) return catchUp(store);
     const live = logFolders(env)
       .flatMap(({ root }) => findFiles(root, report))
       .filter(({ modifiedAt }) => modifiedAt > since);

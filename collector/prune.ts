@@ -4,6 +4,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { homeOf, type Store } from "../db/connection";
 import { counter } from "../db/counters";
+import { areExclusionsKnown } from "../db/exclusions";
 import { erase, eraseLatecomers } from "../db/prune";
 import type { Choice } from "../db/prune/choose";
 import { markOf } from "../db/prune/marks";
@@ -46,6 +47,7 @@ export function pruneChoice(store: Store, choice: Choice, isForGood: boolean): v
 
 /** Erases what came too early to be kept out, and finishes a prune that was stopped. */
 export function sweep(store: Store): void {
+  if (!areExclusionsKnown(homeOf(store))) return;
   const since = counter(store, "unscrubbed_since");
   if (!eraseLatecomers(store) && (since === 0 || Date.now() - since < ABANDONED_MS)) return;
   dropBodyFiles(store, []);

@@ -14,7 +14,7 @@ const NOUNS: Record<Channel, string> = {
 
 const CAUSES: Record<GapMeta["cause"], string> = {
   too_large: "over the size limit",
-  dropped: "the database was locked or the disk was full for too long",
+  dropped: "the database was locked, the disk was full or config.json was unreadable for too long",
   crashed: "the recorder failed on it",
   unsaved: "Reins stopped while the database could not be written",
   killed: "Reins was killed",

@@ -29,15 +29,32 @@ export function lineFinder(source: string): LineOf {
   return ({ offset }) => indexAtTime(breaks, offset - 1, (index) => index) + 2;
 }
 
-/** Comments and trailing commas are let pass. Undefined where the file is empty. */
-export function readJson(source: string): Node | Problem | undefined {
-  if (isTooDeep(source)) return { line: 1, message: "It is nested too deeply." };
+/** As much of the tree as can be made out, and every syntax error. Comments and trailing commas are let pass. */
+export function readDamagedJson(source: string): { root?: Node; errors: { offset: number; message: string }[] } {
+  if (isTooDeep(source)) return { errors: [{ offset: 0, message: "It is nested too deeply." }] };
   const errors: ParseError[] = [];
   const root = parseTree(source.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  return {
+    root,
+    errors: errors.map(({ error, offset }) => {
+      const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
+      return { offset, message: `It is not valid JSON: ${cause.toLowerCase()}.` };
+    }),
+  };
+}
+
+/** Undefined where the file is empty. */
+export function readJson(source: string): Node | Problem | undefined {
+  const { root, errors } = readDamagedJson(source);
   const [first] = errors;
-  if (!first) return root;
-  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  return { line: lineFinder(source)(first), message: `It is not valid JSON: ${cause.toLowerCase()}.` };
+  return first ? { line: lineFinder(source)(first), message: first.message } : root;
+}
+
+/** The keys that their object already has, at any depth. */
+export function repeatedKeys({ type, children = [] }: Node): Node[] {
+  const keys = type === "object" ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const seen = new Set<unknown>();
+  return [...keys.filter(({ value }) => seen.has(value) || !seen.add(value)), ...children.flatMap(repeatedKeys)];
 }
 
 /** Throws where the text is malformed. */

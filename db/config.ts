@@ -1,22 +1,20 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Limits } from "../core/alerts";
-import { limitsIn } from "../core/alerts/config";
-import { decodeText, errorMessage } from "../core/text";
+import { DETECTORS, type Limits } from "../core/alerts";
+import { ConfigError, configReader, describeProblem } from "./config-file";
 import { homeOf, type Store } from "./connection";
-import { excludedFolders } from "./exclusions";
+
+const readConfig = configReader(DETECTORS);
 
 /** A config that cannot be read gives the standard thresholds and its problem. */
 export function loadConfig(store: Store): { limits: Limits; problem?: string } {
-  const path = join(homeOf(store), "config.json");
+  const home = homeOf(store);
   try {
-    excludedFolders(homeOf(store));
+    const { limits, problems } = readConfig(home);
+    const [first] = problems;
+    if (!first) return { limits };
+    const outcome = Object.keys(limits).length === 0 ? " The standard thresholds hold." : "";
+    return { limits, problem: describeProblem(home, first) + outcome };
   } catch (error) {
-    return { limits: {}, problem: errorMessage(error) };
-  }
-  try {
-    return { limits: existsSync(path) ? limitsIn(decodeText(readFileSync(path))) : {} };
-  } catch (error) {
-    return { limits: {}, problem: `${path} is not used for thresholds: ${errorMessage(error)}` };
+    if (!(error instanceof ConfigError)) throw error;
+    return { limits: {}, problem: error.message };
   }
 }

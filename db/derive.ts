@@ -8,10 +8,11 @@ import { assembleSession } from "../core/assemble";
 import { errorMessage } from "../core/text";
 import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
 import { loadConfig } from "./config";
-import { isDatabaseFault, reading, type Store, writing } from "./connection";
+import { homeOf, isDatabaseFault, reading, type Store, writing } from "./connection";
 import { counter, raiseRevision, setCounter } from "./counters";
 import { factLoader, sessionFacts } from "./facts";
 import { readBacklogBatch, readBatch } from "./read-facts";
+import { checkoutsOf } from "./repository";
 import { saveSession } from "./save-session";
 import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "./schema";
 import { clearIndex, indexBatch } from "./search-index";
@@ -64,6 +65,9 @@ function assemble(store: Store, session: string, limits: Limits): void {
     const assembled = assembleSession(known, factLoader(store), limits);
     // All its facts may have moved to another session.
     assembled.session.id = session;
+    // Its worktree is noted while it is there, for a later prune of the repository.
+    const { project, imported } = assembled.session;
+    if (project && !imported) checkoutsOf(homeOf(store), project);
     settle(() => {
       saveSession(store, assembled);
       keepForSketches(store, assembled);

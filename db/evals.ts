@@ -2,11 +2,14 @@
 
 import { asc, eq } from "drizzle-orm";
 import type { EvalRun } from "../core/evals/vocabulary";
-import type { Store } from "./connection";
+import { homeOf, type Store, writing } from "./connection";
+import { whyExcluded } from "./exclusions";
 import { evalRuns } from "./schema";
 
 export function saveEvalRun(store: Store, run: EvalRun): void {
-  store.insert(evalRuns).values({ project: run.project, run }).run();
+  const exclusion = whyExcluded(homeOf(store), run.project);
+  if (exclusion) throw new Error(`These results are not kept: ${exclusion}`);
+  writing(store, () => store.insert(evalRuns).values({ project: run.project, run }).run());
 }
 
 /** The earliest first. `project` has slashes. */

@@ -9,11 +9,10 @@ import { HARNESSES } from "../../core/harnesses";
 import { decodeTelemetry } from "../../core/otlp/decode";
 import { errorMessage } from "../../core/text";
 import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/wire/encoding";
-import { isDatabaseFault, type Store } from "../../db/connection";
-import { storeEvidence } from "../../db/evidence";
-import { storeGap } from "../../db/gaps";
+import type { Store } from "../../db/connection";
 import { storeId } from "../../db/identity";
-import { asArrival, lossOf } from "./losses";
+import { mustWait, storeOrHold } from "./held";
+import { asArrival, lossOf, tooLarge } from "./losses";
 import type { Arrival, IntakeOptions, Receipt } from "./messages";
 
 type Warn = (message: string) => void;
@@ -40,7 +39,7 @@ function storeBodyFile(store: Store, record: TelemetryRecord, options: IntakeOpt
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MAX_BODY_BYTES)
     return warn(`${path} was not read: it is too large, or not a file.`);
-  storeEvidence(store, { meta: { kind: "otlp_file", path, record }, body: readFileSync(path) }, options.run);
+  storeOrHold(store, { meta: { kind: "otlp_file", path, record }, body: readFileSync(path), run: options.run }, warn);
   if (isFolderOf(options.ownBodyFolder, path)) rmSync(path, { force: true });
 }
 
@@ -60,7 +59,7 @@ function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: Int
   if (echoes.length > 0) warn("Sessions that this Reins exported have come back to it. They are not counted again.");
   if (echoes.length > 0 && echoes.length === records.length) return undefined;
   const echoOf = echoes.length > 0 ? storeId(store) : undefined;
-  if (body.length > 0) storeEvidence(store, { meta: { ...meta, echoOf }, body }, options.run);
+  if (body.length > 0) storeOrHold(store, { meta: { ...meta, echoOf }, body, run: options.run }, warn);
   for (const record of records) {
     try {
       storeBodyFile(store, record, options, warn);
@@ -75,19 +74,18 @@ function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: Int
 function take(store: Store, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
   const { meta, body, reply } = arrival;
   if (meta.kind === "otlp") return takeExport(store, meta, arrival, options, warn);
-  if (meta.kind === "gap") storeGap(store, meta, options.run);
-  else storeEvidence(store, { meta, body, reply }, options.run);
+  storeOrHold(store, { meta, body, reply, run: options.run }, warn);
   return undefined;
 }
 
-/** Throws where the database cannot take it now. One that could never be stored leaves a gap, and holds up no other. */
+/** Throws where it can be neither stored nor held now. One that could never be stored leaves a gap, and holds up no other. */
 export function takeIn(store: Store, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
   try {
     const receipt = take(store, arrival, options, warn);
-    if (receipt?.refused === "too_large") storeGap(store, lossOf(arrival, "too_large"), options.run);
+    if (receipt?.refused === "too_large") take(store, tooLarge(arrival), options, warn);
     return receipt;
   } catch (error) {
-    if (isDatabaseFault(error)) throw error;
+    if (mustWait(error)) throw error;
     const message = `A record could not be stored: ${errorMessage(error)}`;
     warn(message);
     if (arrival.meta.kind !== "gap") takeIn(store, asArrival(lossOf(arrival, "crashed")), options, warn);

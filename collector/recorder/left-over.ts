@@ -1,10 +1,12 @@
-// Stores what a process left in the spool. Evidence is kept once, so two processes may well take the same file.
+// Stores what a process held, or left in the spool. Evidence is kept once, so two processes may well take the same file.
 
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
+import { areExclusionsKnown } from "../../db/exclusions";
 import { isAlive } from "../running-server";
+import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
 import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
@@ -33,6 +35,8 @@ export function* takeLeftOver(
   warn: (message: string) => void,
   owner: WorkerData["owner"] = { pid: process.pid, startedAt: performance.timeOrigin },
 ): Generator<void> {
+  if (!areExclusionsKnown(home)) return;
+  yield* takeHeld(store, warn);
   const folder = spoolFolder(home);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = join(folder, name);

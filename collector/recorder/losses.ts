@@ -2,7 +2,7 @@
 
 import type { GapMeta, HeaderList } from "../../core/evidence";
 import { decodeText } from "../../core/text";
-import type { Arrival } from "./messages";
+import type { Arrival, LiveEvidence } from "./messages";
 
 const SESSION_HEADER = /(session|^thread)-id$/i;
 const SESSION_FIELD = /"session_id"\s*:\s*"([^"\\]{1,128})"/;
@@ -12,10 +12,11 @@ const HEAD_BYTES = 4096;
 const MAX_GAPS = 64;
 
 /** Of a hook event, the start of the body is enough. */
-export function lossOf({ meta, body }: Arrival, cause: GapMeta["cause"]): GapMeta {
+export function lossOf({ meta, body }: LiveEvidence, cause: GapMeta["cause"]): GapMeta {
   if (meta.kind === "gap") return meta;
   const gap = { kind: "gap", cause, count: 1 } as const;
-  if (meta.kind === "otlp") return { ...gap, channel: "otel", at: Date.now(), sessions: [] };
+  if (meta.kind === "otlp" || meta.kind === "otlp_file")
+    return { ...gap, channel: "otel", at: Date.now(), sessions: [] };
   if (meta.kind === "hook") {
     const sessions = decodeText(body.subarray(0, HEAD_BYTES)).match(SESSION_FIELD)?.slice(1) ?? [];
     return { ...gap, channel: "hooks", at: meta.at, sessions };

@@ -1,6 +1,14 @@
 // What passes between the process that moves bytes and the worker that records them.
 
-import type { ExchangeMeta, GapMeta, HarnessFile, HookMeta, OtlpMeta } from "../../core/evidence";
+import type {
+  Evidence,
+  ExchangeMeta,
+  GapMeta,
+  HarnessFile,
+  HookMeta,
+  OtlpFileMeta,
+  OtlpMeta,
+} from "../../core/evidence";
 import type { Alert } from "../../core/vocabulary";
 
 export interface Arrival {
@@ -11,7 +19,10 @@ export interface Arrival {
   contentEncoding?: string;
 }
 
-/** Undefined where the arrival was stored. */
+/** What an arrival is stored as. */
+export type LiveEvidence = Evidence<Arrival["meta"] | OtlpFileMeta>;
+
+/** Undefined where the arrival was stored, or is held on disk. */
 export type Receipt = { refused: "invalid" | "too_large" | "unavailable"; message: string } | undefined;
 
 export interface RecorderOptions {

@@ -9,7 +9,9 @@ import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
 import { hasBacklog } from "../../db/backlog";
 import { loadConfig } from "../../db/config";
+import { ConfigError } from "../../db/config-file";
 import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
@@ -54,6 +56,7 @@ const options: WorkerData = (await once(process.on("message", keepEarly), "messa
 let lock = { since: 0, lastMetAt: 0 };
 
 function onError(error: unknown): void {
+  if (error instanceof ConfigError) return warn(error.message);
   const now = Date.now();
   if (errorMessage(error).includes("locked")) {
     lock = { since: now - lock.lastMetAt < 2 * BUSY_TIMEOUT_MS ? lock.since : now, lastMetAt: now };
@@ -87,6 +90,8 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
 }
 
 function* read(): Generator<void> {
+  // Throws where they cannot be read, so that this is said at once and no transcript is touched.
+  excludedFolders(options.home);
   for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield deriving.request();
   if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) yield deriving.request();
@@ -94,6 +99,7 @@ function* read(): Generator<void> {
 
 /** A session's files are copied at its first sign of life, before the agent can change them. */
 function noticeSessions(evidence: Evidence): void {
+  if (!areExclusionsKnown(options.home)) return;
   for (const reading of readEvidence(evidence).readings) {
     if (reading.type === "session" && reading.project)
       snapshots.takeFirst(reading.harness, reading.session, reading.project);
@@ -156,7 +162,8 @@ function close(): void {
     else finishServing();
     sweep(store);
   } catch (error) {
-    warn(`The transcripts' last lines may be unread (${errorMessage(error)}). reins serve or reins import reads them.`);
+    warn(errorMessage(error));
+    warn("The transcripts' last lines may be unread. reins serve or reins import reads them.");
   }
   const sessions = options.run ? sessionsOfRun(store, options.run).map(({ id }) => id) : [];
   post({ type: "closed", sessions });

@@ -51,6 +51,16 @@ export class Watcher {
 
   /** Yields after each batch that it stores. */
   *readChanges(): Generator<number> {
+    try {
+      yield* this.readChanged();
+    } catch (error) {
+      // The files that were found and not yet read would otherwise wait for the next rescan.
+      this.scannedAt = 0;
+      throw error;
+    }
+  }
+
+  private *readChanged(): Generator<number> {
     if (this.options.transcripts === "all") yield* this.readFiles(this.scan());
     for (const [path, changedAt] of this.active) {
       // A new folder of many sessions is watched, not polled.

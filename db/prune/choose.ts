@@ -4,9 +4,9 @@ import { eq, max, notInArray, sql } from "drizzle-orm";
 import { firstOf, sum } from "../../core/collections";
 import { factsOf } from "../../core/facts";
 import type { Summary } from "../../core/vocabulary";
-import type { Store } from "../connection";
-import { isInFolder } from "../exclusions";
+import { homeOf, type Store } from "../connection";
 import { sessionFacts } from "../facts";
+import { coveringFolder } from "../project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
 import { listSessions } from "../sessions";
 import { chunkUses } from "./scrub";
@@ -87,8 +87,12 @@ export function projectOf(store: Store, session: string): string | undefined {
 
 export function choose(store: Store, { sessions: named, projects, before, maxBytes }: Selection): Choice {
   const summaries = new Map(listSessions(store).map((summary) => [summary.id, summary]));
-  const isInProject = (path: string | null | undefined): boolean =>
-    !projects || projects.some((folder) => path && isInFolder(folder, path));
+  const covered = new Map<string, boolean>();
+  const isInProject = (path: string | null | undefined): boolean => {
+    if (!projects || !path) return !projects;
+    if (!covered.has(path)) covered.set(path, coveringFolder(homeOf(store), projects, path) !== undefined);
+    return covered.get(path) === true;
+  };
   const runs = store.select().from(evalRuns).all();
   // An eval's sessions ran in copies of its project.
   const ofEvals = new Set(

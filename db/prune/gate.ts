@@ -7,7 +7,8 @@ import type { Evidence } from "../../core/evidence";
 import { fileName, type OwnedRecord, recordsOf, traceName, withoutRecords } from "../../core/prune/records";
 import { isConversation, isExact, isMeetingKey, sessionOfName, type Tie } from "../../core/ties";
 import { homeOf, type Store } from "../connection";
-import { excludedFolders, isInFolder } from "../exclusions";
+import { excludedFolders } from "../exclusions";
+import { coveringFolder } from "../project-folders";
 import { sessions } from "../schema";
 import { tiesFrom } from "../ties";
 import { hasMarks, liftMark, type Mark, markOf, setMark } from "./marks";
@@ -36,7 +37,7 @@ function exclusionOf(store: Store, folders: string[], session: string, records: 
     projectOf(store, session),
     ...records.flatMap(({ readings }) => readings.map(({ reading }) => reading.type === "session" && reading.project)),
   ]);
-  const folder = firstOf(projects, (path) => (path ? folders.find((one) => isInFolder(one, path)) : undefined));
+  const folder = firstOf(projects, (path) => (path ? coveringFolder(homeOf(store), folders, path) : undefined));
   return folder === undefined ? undefined : { until: null, exclusion: digest(folder), sweepFrom: null };
 }
 
