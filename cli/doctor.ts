@@ -9,6 +9,7 @@ import { logFolders } from "../collector/transcripts/log-folders";
 import { type ChannelStatus, channelStatus, unreadLine } from "../core/channels";
 import { plural } from "../core/format";
 import { loadConfig } from "../db/config";
+import { DiskFullError, isFull } from "../db/disk";
 import { channelActivity, recentProblems } from "../db/status";
 import { unreadRequests } from "../db/unread";
 import { openCaughtUp } from "./reading";
@@ -46,6 +47,7 @@ export function doctor({ json }: JsonOption): void {
   const held = heldFiles(home).length;
   const faults = [
     loadConfig(store).problem,
+    isFull(home) ? new DiskFullError(home).message : undefined,
     held > 0 ? `Held on disk and not yet stored: ${plural(held, "record")}.` : undefined,
   ].filter((fault) => fault !== undefined);
   const problems = recentProblems(store, 5);

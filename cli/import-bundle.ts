@@ -58,7 +58,7 @@ export function takeBundle(store: Store, path: string, { warn, fail }: { warn: R
     else tell(`${path} is a bundle. Its sender's export says: ${describeMasking(masked())}`);
     return true;
   } catch (error) {
-    fail(`Cannot import ${path}: ${errorMessage(error)}.`);
+    fail(`Cannot import ${path}: ${errorMessage(error).replace(/\.$/, "")}.`);
     return false;
   }
 }

@@ -13,6 +13,7 @@ import { catchUp, indexSteps } from "../db/derive";
 import { excludedFolders } from "../db/exclusions";
 import { isHiddenFile, unhideFile } from "../db/files";
 import { openStore } from "../db/open";
+import { keepReserve } from "../db/reserve";
 import { sessionsChangedSince } from "../db/sessions";
 import { problemsByFile } from "../db/status";
 import { isBundleFile, takeBundle } from "./import-bundle";
@@ -69,6 +70,7 @@ export async function importTranscripts(paths: string[], { json }: JsonOption): 
   // Throws where config.json is broken, before anything is read.
   excludedFolders(reinsHome());
   const store = openStore(reinsHome());
+  keepReserve(reinsHome());
   const revision = currentRevision(store);
   const snapshots = new Snapshots(store, { configFolder: configFolder() });
   const restores = restore(store, paths);

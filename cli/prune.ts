@@ -1,16 +1,22 @@
 import { resolve } from "node:path";
-import { reinsHome } from "../collector/home";
+import { reinsHome, statsOf } from "../collector/home";
 import { pruneChoice } from "../collector/prune";
 import { sum } from "../core/collections";
 import { formatBytes, formatDate, plural, shortId } from "../core/format";
 import { baseName, preview } from "../core/text";
 import type { Summary } from "../core/vocabulary";
-import { reading, type Store } from "../db/connection";
+import { databasePath, reading, type Store } from "../db/connection";
 import { counter } from "../db/counters";
+import { catchUp } from "../db/derive";
+import { DiskFullError, freeBytes, namingFullDisk } from "../db/disk";
 import { excludedFolders } from "../db/exclusions";
+import { openEvenIfFull } from "../db/open";
 import { withHome } from "../db/project-folders";
-import { type Choice, choose, type Selection, usedBytes } from "../db/prune/choose";
-import { diskBytes, scrub } from "../db/prune/scrub";
+import { type Choice, choose, type Selection } from "../db/prune/choose";
+import { markOf } from "../db/prune/marks";
+import { dropIndex, foldLog, howToMakeRoom, isShortOfRoom, usedBytes } from "../db/prune/room";
+import { diskBytes, NoRoomToRewrite, scrub } from "../db/prune/scrub";
+import { isReserveTaken, keepReserve, RESERVE_BYTES, takeReserve } from "../db/reserve";
 import { matchSessions } from "../db/sessions";
 import { canAsk, confirmed } from "./changes";
 import { onlyMatch, openCaughtUp } from "./reading";
@@ -30,6 +36,8 @@ const AGES = { h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS, y: 365 * 24 * H
 const SIZES = { KB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
 const LISTED = 20;
 const MAX_ROUNDS = 20;
+/** Enough to erase from a database of any size, though not to rewrite it. */
+const WORKING_BYTES = 64e6;
 
 function amount(flag: string, given: string | undefined, units: Record<string, number>): number | undefined {
   if (given === undefined) return undefined;
@@ -74,37 +82,69 @@ async function agreed(choice: Choice, { yes, json }: Options): Promise<boolean> 
   return false;
 }
 
+/** A lack of room to rewrite the database must not keep more from being erased. The last scrub reports it. */
+function evenWithoutRoom(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof NoRoomToRewrite)) throw error;
+  }
+}
+
+/** The little room that a full disk has goes to the prune, and not to waiting records or the search index. */
+function openToErase(home: string, search: boolean): Store {
+  if (freeBytes(home) >= 2 * RESERVE_BYTES) return openCaughtUp({ search });
+  const store = openEvenIfFull(home);
+  foldLog(store);
+  try {
+    catchUp(store, () => foldLog(store));
+  } catch (error) {
+    if (!(error instanceof DiskFullError)) throw error;
+    foldLog(store);
+    dropIndex(store);
+    catchUp(store, () => foldLog(store));
+  }
+  return store;
+}
+
 /** Sizes are estimates, so a limit may take another round. */
 async function eraseAll(store: Store, selection: Selection, options: Options): Promise<Choice[]> {
   const isForGood = selection.before === undefined && selection.maxBytes === undefined;
   const done: Choice[] = [];
-  if (selection.maxBytes !== undefined && diskBytes(store) > selection.maxBytes && (options.yes || canAsk()))
-    scrub(store);
+  const isTooLarge = diskBytes(store) > (selection.maxBytes ?? Infinity);
+  if (isTooLarge && !isShortOfRoom(store) && (options.yes || canAsk())) evenWithoutRoom(() => scrub(store));
   while (done.length < MAX_ROUNDS) {
     const choice = reading(store, () => choose(store, selection));
     if (describe([choice]) === "" || !(await agreed(choice, options))) break;
-    pruneChoice(store, choice, isForGood);
+    evenWithoutRoom(() => pruneChoice(store, choice, isForGood));
     done.push(choice);
     if (usedBytes(store) <= (selection.maxBytes ?? Infinity)) break;
   }
   return done;
 }
 
-export async function prune(options: Options): Promise<void> {
+async function pruneIn(home: string, options: Options): Promise<void> {
   const { olderThan, maxSize, project, session, dryRun = false, json } = options;
   const [age, maxBytes] = [amount("--older-than", olderThan, AGES), amount("--max-size", maxSize, SIZES)];
   if (age === undefined && maxBytes === undefined && !project && !session)
     throw new UsageError("Say what to erase: --older-than, --max-size, --project or --session.");
   if (project?.some((path) => path.trim() === "")) throw new UsageError("--project takes a folder.");
   // Throws where config.json is broken, which would stop the prune halfway.
-  if (!dryRun) excludedFolders(reinsHome());
-  const store = openCaughtUp({ search: maxBytes !== undefined });
+  if (!dryRun) excludedFolders(home);
+  const search = maxBytes !== undefined;
+  const store = dryRun ? openCaughtUp({ search }) : openToErase(home, search);
   const bytesBefore = diskBytes(store);
-  if (!dryRun && counter(store, "unscrubbed_since") > 0) scrub(store);
+  const isUnfinished = (): boolean => !dryRun && counter(store, "unscrubbed_since") > 0;
+  const isResumed = isUnfinished();
+  if (isResumed) evenWithoutRoom(() => scrub(store));
+  const match = (prefix: string): string[] => matchSessions(store, prefix);
+  // A prune that is run again must not take an erased session's id for the start of another's.
+  const isErased = (id: string): boolean =>
+    match(id).length === 0 ? isResumed : markOf(store, id) !== undefined && !match(id).includes(id);
   const selection = {
-    sessions: session?.map((id) =>
-      onlyMatch("session", id, (prefix) => matchSessions(store, prefix), "reins sessions lists them."),
-    ),
+    sessions: session
+      ?.filter((id) => !isErased(id))
+      .map((id) => onlyMatch("session", id, match, "reins sessions lists them.")),
     projects: project?.map((path) => (/^\w:[\\/]/.test(path) ? path : resolve(withHome(path)))),
     before: age === undefined ? undefined : Date.now() - age,
     maxBytes,
@@ -126,7 +166,24 @@ export async function prune(options: Options): Promise<void> {
     tell(
       dryRun ? `Would erase ${what}, and shrink the database ${sizes}.` : `Erased ${what}. The database went ${sizes}.`,
     );
-  else if (!json && !process.exitCode) tell("Nothing to erase.");
+  else if (!json && !process.exitCode)
+    tell(isResumed ? `Nothing more to erase. The database went ${sizes}.` : "Nothing to erase.");
+  if (isUnfinished()) scrub(store);
   if (!dryRun && !process.exitCode && usedBytes(store) > (maxBytes ?? Infinity))
     tell(`The database is still over ${maxSize}, and holds nothing more that these flags may erase.`);
+}
+
+export async function prune(options: Options): Promise<void> {
+  const home = reinsHome();
+  if (options.dryRun) return pruneIn(home, options);
+  takeReserve(home);
+  try {
+    await pruneIn(home, options);
+  } catch (error) {
+    if (!(namingFullDisk(home, error) instanceof DiskFullError) || isReserveTaken(home)) throw error;
+    const size = sum(["", "-wal"], (suffix) => statsOf(databasePath(home) + suffix)?.size ?? 0);
+    throw new DiskFullError(home, `A prune needs room to work. ${howToMakeRoom(Math.min(2 * size, WORKING_BYTES))}`);
+  } finally {
+    keepReserve(home);
+  }
 }

@@ -3,17 +3,17 @@
 import { reinsHome } from "../collector/home";
 import { sweep } from "../collector/prune";
 import { takeLeftOver } from "../collector/recorder/left-over";
-import { errorMessage } from "../core/text";
 import { loadConfig } from "../db/config";
 import type { Store } from "../db/connection";
 import { catchUp, indexSteps } from "../db/derive";
-import { openStore } from "../db/open";
+import { explainFault } from "../db/disk";
+import { openEvenIfFull } from "../db/open";
 import { matchSessions } from "../db/sessions";
 import { ProgressLine } from "./progress";
 import { tell, UsageError } from "./terminal";
 
 export function openCaughtUp({ search = false } = {}): Store {
-  const store = openStore(reinsHome());
+  const store = openEvenIfFull(reinsHome());
   const progress = new ProgressLine();
   try {
     const leftOver = Array.from(takeLeftOver(store, reinsHome(), tell));
@@ -24,7 +24,7 @@ export function openCaughtUp({ search = false } = {}): Store {
     progress.clear();
   } catch (error) {
     progress.clear();
-    tell(`The latest records are not included: ${errorMessage(error)}`);
+    tell(`The latest records are not included: ${explainFault(reinsHome(), error)}`);
   }
   const { problem } = loadConfig(store);
   if (problem) tell(problem);

@@ -4,11 +4,13 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { homeOf, type Store } from "../db/connection";
 import { counter } from "../db/counters";
+import { DiskFullError } from "../db/disk";
 import { areExclusionsKnown } from "../db/exclusions";
 import { erase, eraseLatecomers } from "../db/prune";
 import type { Choice } from "../db/prune/choose";
 import { markOf } from "../db/prune/marks";
-import { scrub } from "../db/prune/scrub";
+import { isShortOfRoom } from "../db/prune/room";
+import { freeSpace, scrub } from "../db/prune/scrub";
 import { requestIdsOf } from "../db/sessions";
 import { entriesOf, readText } from "./home";
 import { takeLeftOver } from "./recorder/left-over";
@@ -38,10 +40,16 @@ function dropBodyFiles(store: Store, ids: string[]): void {
 export function pruneChoice(store: Store, choice: Choice, isForGood: boolean): void {
   const ids = choice.sessions.flatMap(({ id }) => [id, ...requestIdsOf(store, id)]);
   erase(store, choice, isForGood);
-  // What waits there is stored now, unless it is of these sessions.
-  Array.from(takeLeftOver(store, homeOf(store), () => undefined));
-  eraseLatecomers(store);
-  dropBodyFiles(store, ids);
+  try {
+    if (isShortOfRoom(store)) freeSpace(store);
+    // What waits there is stored now, unless it is of these sessions.
+    Array.from(takeLeftOver(store, homeOf(store), () => undefined));
+    eraseLatecomers(store);
+    dropBodyFiles(store, ids);
+  } catch (error) {
+    // The rest goes on waiting, and the scrub says what to do.
+    if (!(error instanceof DiskFullError)) throw error;
+  }
   scrub(store);
 }
 
@@ -49,7 +57,8 @@ export function pruneChoice(store: Store, choice: Choice, isForGood: boolean): v
 export function sweep(store: Store): void {
   if (!areExclusionsKnown(homeOf(store))) return;
   const since = counter(store, "unscrubbed_since");
-  if (!eraseLatecomers(store) && (since === 0 || Date.now() - since < ABANDONED_MS)) return;
+  const isAbandoned = since > 0 && Date.now() - since >= ABANDONED_MS && !isShortOfRoom(store);
+  if (!eraseLatecomers(store) && !isAbandoned) return;
   dropBodyFiles(store, []);
   scrub(store, 0);
 }

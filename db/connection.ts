@@ -2,6 +2,8 @@ import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { type SQL, sql } from "drizzle-orm";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+import { DiskFullError, namingFullDisk } from "./disk";
+import { isReserveTaken } from "./reserve";
 
 export type Store = BetterSQLite3Database & { $client: Database.Database };
 
@@ -27,11 +29,18 @@ export function connect(home: string): Store {
 
 /** Takes the write lock at once: one that is asked for halfway fails instead of waiting for other processes. */
 export function writing<Result>(store: Store, work: () => Result): Result {
-  return store.$client.transaction(work).immediate();
+  const home = homeOf(store);
+  if (!store.$client.inTransaction && isReserveTaken(home)) throw new DiskFullError(home, "A prune is making room.");
+  try {
+    return store.$client.transaction(work).immediate();
+  } catch (error) {
+    throw namingFullDisk(home, error);
+  }
 }
 
 /** The database is locked, full or damaged, as opposed to something being wrong with what was to be written. */
 export function isDatabaseFault(error: unknown): boolean {
+  if (error instanceof DiskFullError) return true;
   if (error instanceof Database.SqliteError) return !/^SQLITE_(CONSTRAINT|TOOBIG|MISMATCH)/.test(error.code);
   return error instanceof Error && isDatabaseFault(error.cause);
 }

@@ -4,6 +4,7 @@ import Database from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { errorMessage } from "../core/text";
 import { connect, databasePath, pause, type Store, writing } from "./connection";
+import { DiskFullError, namingFullDisk } from "./disk";
 
 // The build copies the folder next to the bundle.
 const MIGRATIONS = fileURLToPath(new URL("migrations", import.meta.url));
@@ -41,39 +42,65 @@ function migrate(store: Store): void {
 }
 
 /** Switching to WAL needs the database to itself, and SQLite does not wait for that as it does for other locks. */
-function switchToWal(store: Store, attemptsLeft = 100): void {
+function connectInWal(home: string, isAlone: boolean, attemptsLeft = 100): Store {
+  const store = connect(home);
+  const { $client: client } = store;
   try {
-    store.$client.pragma("journal_mode = WAL");
+    if (isAlone) client.pragma("locking_mode = EXCLUSIVE");
+    // So that a prune can shrink the file with no room for a copy. It has to be set before anything is written.
+    if (client.pragma("page_count", { simple: true }) === 0) client.pragma("auto_vacuum = INCREMENTAL");
+    client.pragma("journal_mode = WAL");
+    client.pragma("synchronous = NORMAL");
+    return store;
   } catch (error) {
+    client.close();
     if (attemptsLeft === 0 || !errorMessage(error).includes("locked")) throw error;
     pause(20);
-    switchToWal(store, attemptsLeft - 1);
+    return connectInWal(home, isAlone, attemptsLeft - 1);
   }
 }
 
-/** Opens the database in `home`, making or upgrading it as needed. */
-export function openStore(home: string): Store {
+function open(home: string, isAlone: boolean): Store {
   refuseNewer(home);
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // SQLite gives its journal files the mode of the database.
     closeSync(openSync(databasePath(home), "wx", 0o600));
   } catch (error) {
+    const fault = namingFullDisk(home, error);
+    if (fault instanceof DiskFullError) throw fault;
     const exists =
       error instanceof Error && "syscall" in error && error.syscall === "open" && /^EEXIST/.test(error.message);
     if (!exists)
       throw new Error(`Cannot keep data in ${home}: ${errorMessage(error)}. Set REINS_HOME to another folder.`);
   }
+  let store: Store | undefined;
   try {
-    const store = connect(home);
-    switchToWal(store);
-    store.$client.pragma("synchronous = NORMAL");
+    store = connectInWal(home, isAlone);
     migrate(store);
     return store;
   } catch (error) {
+    const fault = namingFullDisk(home, error);
+    store?.$client.close();
+    if (fault instanceof DiskFullError) throw fault;
     const cause = errorMessage(error).includes("NODE_MODULE_VERSION")
       ? "Reins was installed with another version of Node. Install it again"
       : errorMessage(error);
     throw new Error(`Cannot open ${databasePath(home)}: ${cause}.`);
+  }
+}
+
+/** Opens the database in `home`, making or upgrading it as needed. */
+export function openStore(home: string): Store {
+  return open(home, false);
+}
+
+/** For a command that soon ends. Sharing the database takes a small file, so on a full disk it has it to itself. */
+export function openEvenIfFull(home: string): Store {
+  try {
+    return open(home, false);
+  } catch (error) {
+    if (!(error instanceof DiskFullError)) throw error;
+    return open(home, true);
   }
 }

@@ -44,11 +44,11 @@ function subfoldersOf(folder: string): string[] {
 }
 
 /** A worktree that was deleted by hand is known only to its repository, which may be above the folder or below it. */
-function noteWorktreesAround(home: string, folder: string): void {
-  const key = `${home}\0${folder}`;
+function noteWorktreesAround(home: string, folder: string, looksBelow: boolean): void {
+  const key = [home, folder, looksBelow].join("\0");
   if (!isAbsolute(folder) || Date.now() - (searchedAt.get(key) ?? 0) < SEARCH.holdsMs) return;
   for (const { root } of checkoutsOf(home, folder)) noteWorktreesOf(home, root);
-  const found = [realPath(folder)];
+  const found = looksBelow ? [realPath(folder)] : [];
   for (const one of found) {
     noteWorktreesOf(home, one);
     if (!existsSync(join(one, ".git")) || one === found[0])
@@ -60,7 +60,8 @@ function noteWorktreesAround(home: string, folder: string): void {
 /** The first of the folders that covers the project. A worktree, or a folder in one, covers only itself. */
 export function coveringFolder(home: string, folders: string[], project: string): string | undefined {
   if (folders.length === 0) return undefined;
-  if (isAbsolute(project) && !existsSync(project)) for (const folder of folders) noteWorktreesAround(home, folder);
+  const isGone = isAbsolute(project) && !existsSync(project);
+  for (const folder of folders) noteWorktreesAround(home, folder, isGone);
   const places = spellings(home, project, ({ isWorktree }) => isWorktree);
   return folders.find((folder) =>
     spellings(home, folder, ({ isWorktree }) => !isWorktree).some((own) =>

@@ -11,9 +11,11 @@ import { hasBacklog } from "../../db/backlog";
 import { loadConfig } from "../../db/config";
 import { ConfigError } from "../../db/config-file";
 import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { explainFault } from "../../db/disk";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
+import { keepReserve } from "../../db/reserve";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { sweep, sweeper } from "../prune";
 import { Snapshots } from "../snapshots";
@@ -62,11 +64,12 @@ function onError(error: unknown): void {
     lock = { since: now - lock.lastMetAt < 2 * BUSY_TIMEOUT_MS ? lock.since : now, lastMetAt: now };
     if (now - lock.since < NOTABLE_LOCK_MS) return;
   }
-  warn(`Recording is held up: ${errorMessage(error)}`);
+  warn(`Recording is held up: ${explainFault(options.home, error)}`);
 }
 
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);
 const snapshots = new Snapshots(store, options);

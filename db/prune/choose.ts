@@ -9,6 +9,7 @@ import { sessionFacts } from "../facts";
 import { coveringFolder } from "../project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
 import { listSessions } from "../sessions";
+import { usedBytes } from "./room";
 import { chunkUses } from "./scrub";
 
 /** Projects and sessions narrow the choice. Within it, each of the two limits is made to hold. */
@@ -35,12 +36,6 @@ type Unit = { at: number; bytes: number } & ({ session: string } | { piece: numb
 
 /** What the tables take when they are empty. */
 const EMPTY_BYTES = 256 * 1024;
-
-/** The size that the file has once its free pages are gone. */
-export function usedBytes(store: Store): number {
-  const pragma = (name: string): number => Number(store.$client.pragma(name, { simple: true }));
-  return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
-}
 
 /** The oldest first. */
 function unitsOf(store: Store): Unit[] {

@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
 import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/prune/records";
 import { readEvidence } from "../../core/read-evidence";
-import { among, pause, type Store, writing } from "../connection";
+import { among, type Store } from "../connection";
 import { counter, setCounter } from "../counters";
 import { readSteps } from "../derive";
 import { loadEvidence, putBody } from "../evidence";
@@ -13,21 +13,17 @@ import { forgetSession } from "../save-session";
 import { evidence, facts, problems, ties, traces } from "../schema";
 import { unindex } from "../search-index";
 import { forgetQuotes } from "./quotes";
+import { dropIndex, inBatches, isShortOfRoom } from "./room";
 
 const SESSIONS_AT_ONCE = 20;
 const PIECES_AT_ONCE = 500;
-/** A process that waits for the lock tries again within this time. */
-const TURN_MS = 110;
 
-/** Short transactions, so that recording goes on between them. Other processes drop the work that one overtakes. */
-function inBatches<Item>(store: Store, items: Item[], size: number, work: (batch: Item[]) => void): void {
-  for (let start = 0; start < items.length; start += size) {
-    if (start > 0) pause(TURN_MS);
-    writing(store, () => {
-      Array.from(readSteps(store));
-      work(items.slice(start, start + size));
-    });
-  }
+/** Other processes drop the work that a batch overtakes. */
+function erasing<Item>(store: Store, items: Item[], size: number, work: (batch: Item[]) => void): void {
+  inBatches(store, items, size, (batch) => {
+    Array.from(readSteps(store));
+    work(batch);
+  });
 }
 
 function noteErasure(store: Store): void {
@@ -92,14 +88,14 @@ export function eraseUnread(store: Store, ids: number[], isGone: (record: OwnedR
     const records = item ? recordsOf(item) : [];
     return records.length > 0 ? records.some(goes) : goes({ position: 0, readings: [] });
   });
-  inBatches(store, affected, PIECES_AT_ONCE, (batch) => {
+  erasing(store, affected, PIECES_AT_ONCE, (batch) => {
     if (batch.filter((id) => eraseRecords(store, id, goes)).length > 0) noteErasure(store);
   });
 }
 
 /** `namesOf` gives all that a session goes by. */
 export function eraseSessions(store: Store, sessions: string[], namesOf: (session: string) => string[]): void {
-  inBatches(store, sessions, SESSIONS_AT_ONCE, (batch) => {
+  erasing(store, sessions, SESSIONS_AT_ONCE, (batch) => {
     const isOwn = inArray(facts.session, batch);
     const own = store.select({ name: facts.name, id: facts.evidence }).from(facts).where(isOwn).all();
     const names = new Set([...batch.flatMap(namesOf), ...own.map(({ name }) => name)]);
@@ -114,6 +110,7 @@ export function eraseSessions(store: Store, sessions: string[], namesOf: (sessio
       .groupBy(evidence.id)
       .all();
     forgetQuotes(store, batch);
+    if (isShortOfRoom(store)) dropIndex(store);
     unindex(
       store,
       pieces.map(({ id }) => id),

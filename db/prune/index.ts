@@ -11,6 +11,9 @@ import { namesOfSessions, piecesAround, piecesWithUnread, restOfRuns } from "./b
 import { type Choice, projectOf } from "./choose";
 import { eraseSessions, eraseUnread } from "./erase";
 import { setMark } from "./marks";
+import { inBatches } from "./room";
+
+const MARKED_AT_ONCE = 5000;
 
 function hasFacts(store: Store, name: string): boolean {
   return (
@@ -42,13 +45,15 @@ function ownedNames(store: Store): Set<string> {
 export function erase(store: Store, choice: Choice, isForGood: boolean): void {
   const sessions = choice.sessions.map(({ id }) => id);
   const names = namesOfSessions(store, sessions);
-  writing(store, () => {
-    for (const { id, summary } of choice.sessions) {
+  inBatches(store, choice.sessions, MARKED_AT_ONCE, (batch) => {
+    for (const { id, summary } of batch) {
       // The next conversation that opens with the same words will go by the same name.
       const until = isForGood && !isConversation(id) ? null : Math.max(Date.now(), summary?.endedAt ?? 0);
       for (const name of names.get(id) ?? [])
         if (!isMeetingKey(name)) setMark(store, name, { until, exclusion: null, sweepFrom: null });
     }
+  });
+  writing(store, () => {
     store
       .delete(scans)
       .where(inArray(scans.id, among(choice.scans)))

@@ -1,17 +1,32 @@
 // Deleted rows linger in free pages, in the log and in the search index, and their chunks are still there.
 
 import { statSync } from "node:fs";
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, gt, inArray } from "drizzle-orm";
 import { sum } from "../../core/collections";
+import { formatBytes } from "../../core/format";
 import { errorMessage } from "../../core/text";
 import { chunksOf } from "../chunks";
-import { among, pause, type Store, writing } from "../connection";
+import { among, homeOf, pause, reading, type Store, writing } from "../connection";
 import { counter } from "../counters";
+import { DiskFullError, namingFullDisk } from "../disk";
+import { latestEvidence } from "../evidence";
 import { chunks, counters, evidence } from "../schema";
 import { compactIndex } from "../search-index";
+import { dropIndex, foldLog, howToMakeRoom, inBatches, isShortOfRoom, shrink, usedBytes } from "./room";
 
 const READERS_MS = 30_000;
 const PAGE = 5000;
+const IN_MEMORY_BYTES = 1024 ** 3;
+
+export class NoRoomToRewrite extends Error {
+  constructor(store: Store) {
+    const used = usedBytes(store);
+    const temporary = used > IN_MEMORY_BYTES ? ` The temporary folder needs ${formatBytes(used)} too.` : "";
+    super(
+      `The records are deleted, but some of their bytes stay until the database is rewritten. The disk that holds ${homeOf(store)} is too full for that. ${howToMakeRoom(2 * used)}${temporary}`,
+    );
+  }
+}
 
 export function diskBytes(store: Store): number {
   return sum(["", "-wal"], (suffix) => statSync(store.$client.name + suffix, { throwIfNoEntry: false })?.size ?? 0);
@@ -46,20 +61,63 @@ export function* chunkUses(store: Store, order?: number[]): Generator<[id: numbe
   }
 }
 
-/** All under the write lock, as a new request may find any chunk and make it its own. */
-function dropUnusedChunks(store: Store): void {
-  const unused = new Set(
-    store
-      .select({ id: chunks.id })
-      .from(chunks)
-      .all()
-      .map(({ id }) => id),
-  );
+function unusedChunks(store: Store): Set<number> {
+  const all = store.select({ id: chunks.id }).from(chunks).all();
+  const unused = new Set(all.map(({ id }) => id));
   for (const [, used] of chunkUses(store)) for (const id of used) unused.delete(id);
-  store
-    .delete(chunks)
-    .where(inArray(chunks.id, among([...unused])))
-    .run();
+  return unused;
+}
+
+/** A new request may find any chunk and make it its own, so each batch looks at what has been stored since. */
+function dropUnusedChunks(store: Store): void {
+  const look = (): { unused: Set<number>; upTo: number; erasures: number } => ({
+    unused: unusedChunks(store),
+    upTo: latestEvidence(store),
+    erasures: counter(store, "erasures"),
+  });
+  let seen = reading(store, look);
+  inBatches(store, [...seen.unused], seen.unused.size, (batch) => {
+    // Another prune has changed pieces in place.
+    if (counter(store, "erasures") !== seen.erasures) seen = look();
+    const newer = store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, seen.upTo)).all();
+    for (const [, used] of chunkUses(
+      store,
+      newer.map(({ id }) => id),
+    ))
+      for (const id of used) seen.unused.delete(id);
+    const gone = batch.filter((id) => seen.unused.has(id));
+    store
+      .delete(chunks)
+      .where(inArray(chunks.id, among(gone)))
+      .run();
+  });
+}
+
+/** Frees what can be freed with no room to rewrite the database. */
+export function freeSpace(store: Store): void {
+  dropIndex(store);
+  dropUnusedChunks(store);
+  shrink(store);
+}
+
+/** Even with secure_delete, SQLite leaves copies of rows in pages that it has rearranged. */
+function rewrite(store: Store): void {
+  const { $client: client } = store;
+  const vacuum = (): unknown => client.exec("pragma auto_vacuum = incremental; vacuum");
+  try {
+    vacuum();
+  } catch (error) {
+    const isFull = namingFullDisk(homeOf(store), error) instanceof DiskFullError;
+    if (!isFull || usedBytes(store) > IN_MEMORY_BYTES) throw error;
+    // SQLite's own copy goes to the temporary folder, which may be on the same disk.
+    foldLog(store);
+    client.pragma("temp_store = memory");
+    try {
+      vacuum();
+    } finally {
+      client.pragma("temp_store = default");
+    }
+  }
 }
 
 /** The log can be emptied only when nobody reads from it. */
@@ -71,20 +129,26 @@ function emptyLog(store: Store, deadline: number): void {
 }
 
 export function scrub(store: Store, patienceMs = READERS_MS): void {
+  const home = homeOf(store);
   try {
-    const since = writing(store, () => {
-      dropUnusedChunks(store);
-      compactIndex(store);
-      return counter(store, "unscrubbed_since");
-    });
-    // Even with secure_delete, SQLite leaves copies of rows in pages that it has rearranged.
-    store.$client.exec("vacuum");
+    const since = counter(store, "unscrubbed_since");
+    if (isShortOfRoom(store)) freeSpace(store);
+    else dropUnusedChunks(store);
+    // An attempt would only fill the disk.
+    if (isShortOfRoom(store)) throw new DiskFullError(home);
+    writing(store, () => compactIndex(store));
+    if (isShortOfRoom(store)) foldLog(store);
+    rewrite(store);
     emptyLog(store, Date.now() + patienceMs);
     store
       .delete(counters)
       .where(and(eq(counters.name, "unscrubbed_since"), eq(counters.value, since)))
       .run();
   } catch (error) {
+    if (namingFullDisk(home, error) instanceof DiskFullError) {
+      foldLog(store);
+      throw new NoRoomToRewrite(store);
+    }
     const cause = errorMessage(error);
     throw new Error(
       `The records are deleted, but their bytes are still in ${store.$client.name}: ${cause}. Run the same reins prune again.`,

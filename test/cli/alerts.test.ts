@@ -27,7 +27,7 @@ test("a threshold in config.json applies to sessions that are already recorded",
 });
 
 test.for([
-  ["{", "config.json is not used"],
+  ['{"alerts": {"same-call": {times: 4}}}', "config.json, line 1: It is not valid JSON"],
   ['{"same-call": {}}', 'go under "alerts"'],
   ['{"alerts": {"same-cal": {}}}', '"same-cal" is no kind of alert'],
   ['{"alerts": {"same-call": {"time": 4}}}', "It has: times"],

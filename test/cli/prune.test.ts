@@ -110,7 +110,7 @@ test("a server keeps nothing of an excluded project, though its first records na
 
 posixTest.for([
   ["is excluded", (link) => JSON.stringify({ exclude: [link] })],
-  ["cannot say what is excluded", () => '{"exclude": ["/elsewhere"'],
+  ["cannot tell what is excluded", () => '{"exclude": ["/elsewhere"'],
 ])("a run whose project %s starts its agent, and says that it is not recording", async ([why, config], { sandbox }) => {
   symlinkSync(sandbox.project, join(sandbox.root, "link"));
   sandbox.write("data/config.json", config(join(sandbox.root, "link")));

@@ -342,12 +342,12 @@ describe("an excluded project", () => {
     expect(loadSession(add(store, later.wire), "one").rounds).toHaveLength(2);
   });
 
-  test.for(['{"exclude": ["/work"],}', '{"exclude": "/work"}', '{"exclude": ["work"]}', '{"excludes": ["/work"]}'])(
+  test.for(['{"exclude": ["/work"]', '{"exclude": "/work"}', '{"exclude": ["work"]}', '{"excludes": ["/work"]}'])(
     "stops all recording where the list cannot be read: %s",
     (config) => {
       const store = scratchStore();
       writeFileSync(join(store.home, "config.json"), config);
-      expect(() => storeEvidence(store, hooked(0, "Stop"))).toThrow("Nothing is recorded until it is mended");
+      expect(() => storeEvidence(store, hooked(0, "Stop"))).toThrow("stores nothing until that is fixed");
     },
   );
 
@@ -355,7 +355,7 @@ describe("an excluded project", () => {
     const store = scratchStore();
     writeFileSync(join(store.home, "config.json"), '\ufeff{"alerts": 3, "exclude": ["C:\\\\Work"]}\r\n');
     add(store, ...fourChannels("hidden", "Hi", { cwd: "c:\\work\\shop" }).all.reverse());
-    writeFileSync(join(store.home, "config.json"), '{"alerts": ');
+    writeFileSync(join(store.home, "config.json"), '{"alerts": {"same-call": 4 4}}');
     expect(idsIn(add(store, ...fourChannels("kept", "Hi").all))).toContain("kept");
     expect(pieces(store).length).toBeGreaterThan(3);
     expect(pieces(store).map(({ meta }) => meta.path)).not.toContain("/logs/hidden.jsonl");
