@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
 import { areExclusionsKnown } from "../../db/exclusions";
-import { isAlive } from "../running-server";
+import { isAlive } from "../processes";
 import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
