@@ -6,7 +6,7 @@ import { Command, CommanderError } from "commander";
 import { reinsHome } from "../collector/home";
 import { removeEndedRuns } from "../collector/run/folder";
 import { forgetEndedServers } from "../collector/running-server";
-import { errorMessage } from "../core/text";
+import { explainFault } from "../db/disk";
 import { description, version } from "../package.json";
 import "./descriptors";
 import { addImprovingCommands } from "./options/improving";
@@ -44,7 +44,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    tell(errorMessage(error));
+    tell(explainFault(reinsHome(), error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }
 }

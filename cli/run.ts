@@ -10,6 +10,7 @@ import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
 import { channelName } from "../core/channels";
 import { runPath, sessionPath } from "../core/paths";
 import { errorMessage } from "../core/text";
+import { explainFault } from "../db/disk";
 import { whyExcluded } from "../db/exclusions";
 import { refuseNewer } from "../db/open";
 import { INHERITED } from "./descriptors";
@@ -64,7 +65,7 @@ export async function run(
   } catch (error) {
     // Started as it is, the agent would send its requests somewhere else than the user has said.
     if (chosen.size > 0) throw new Error(`Not started, as --upstream cannot be set: ${errorMessage(error)}`);
-    tell(`Not recording: ${errorMessage(error)}`);
+    tell(`Not recording: ${explainFault(home, error)}`);
   }
   const exit = await runAgent(
     recording?.command ?? command,

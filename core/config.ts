@@ -28,10 +28,10 @@ const BACKSLASHES = "In a Windows path, write each \\ as \\\\ or as /.";
 const quoted = ({ input }: { input?: unknown }): string => `${JSON.stringify(input)} in "exclude"`;
 
 const folder = z.string({ error: (issue) => `${quoted(issue)} must be a folder in quotes.` }).check(
-  z.regex(WHOLE_PATH, { error: (issue) => `${quoted(issue)} must be a whole path, or start with ~.` }),
-  z.regex(/^[^*]*$/, { error: (issue) => `${quoted(issue)} has a *. Name the folder: all below it is excluded too.` }),
   // "C:\temp" is valid JSON, with a tab in it.
   z.regex(/^\P{Cc}*$/u, { error: (issue) => `${quoted(issue)} has a control character. ${BACKSLASHES}` }),
+  z.regex(WHOLE_PATH, { error: (issue) => `${quoted(issue)} must be a whole path, or start with ~.` }),
+  z.regex(/^[^*]*$/, { error: (issue) => `${quoted(issue)} has a *. Name the folder: all below it is excluded too.` }),
 );
 
 function settings<Shape extends z.core.$ZodShape>(

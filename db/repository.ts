@@ -47,10 +47,10 @@ function gitFolderOf(root: string): string | undefined {
 function checkoutAt(home: string, root: string): Checkout | undefined {
   const own = gitFolderOf(root);
   if (own === undefined) {
-    // Removing a worktree that is in use leaves its folder behind, empty. One with files is something else by now.
-    if (attempt(() => readdirSync(root))?.length) return undefined;
     const repository = recallWorktree(home, root) ?? ownerOfWorktree(root);
-    return repository === undefined ? undefined : { root, repository, isWorktree: true };
+    // Removing a worktree that is in use leaves its folder behind, empty. One with files is something else by now.
+    if (repository === undefined || attempt(() => readdirSync(root))?.length) return undefined;
+    return { root, repository, isWorktree: true };
   }
   const isPruned = !existsSync(own) && basename(dirname(own)) === "worktrees";
   const shared = isPruned ? dirname(dirname(own)) : pathIn(join(own, "commondir"));

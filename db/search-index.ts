@@ -188,6 +188,7 @@ const BALLAST = Array.from({ length: 2000 }, (_, number) => number).join(" ");
  * makes one large segment, and the second meets it a level above a tiny one. No text has the ids that are used for it.
  */
 export function compactIndex(store: Store): void {
+  if (!store.select({ id: texts.id }).from(texts).limit(1).get()) return clearIndex(store);
   const { index } = statements(store);
   const drop = store.$client.prepare(DROP_TERMS);
   const optimize = store.$client.prepare("insert into text_index (text_index) values ('optimize')");

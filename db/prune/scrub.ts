@@ -144,6 +144,7 @@ export function scrub(store: Store, patienceMs = READERS_MS): void {
       .delete(counters)
       .where(and(eq(counters.name, "unscrubbed_since"), eq(counters.value, since)))
       .run();
+    foldLog(store);
   } catch (error) {
     if (namingFullDisk(home, error) instanceof DiskFullError) {
       foldLog(store);

@@ -51,6 +51,20 @@ test("a file that is cut off anywhere stops recording", () => {
   expect(starts.filter((source) => !stopping(source))).toEqual([]);
 });
 
+test("one wrong, missing or extra character never loses a folder unnoticed", () => {
+  const list = '"exclude": ["/a", "/b"]';
+  const alerts = `"alerts": ${JSON.stringify(LIMITS)}`;
+  const damaged = [`{${alerts}, ${list}}`, `{${list}, ${alerts}}`].flatMap((source) =>
+    [...source].flatMap((_character, at) =>
+      ["", ...'{}[]",:/\\x'].flatMap((typed) =>
+        [0, 1].map((cut) => source.slice(0, at) + typed + source.slice(at + cut)),
+      ),
+    ),
+  );
+  const lost = damaged.filter((source) => !stopping(source, []) && parseConfig(source, []).exclude.length !== 2);
+  expect(lost).toEqual([]);
+});
+
 test.for([
   ['"alerts": 3', {}],
   ['"alerts": {"same-cal": {}}', {}],

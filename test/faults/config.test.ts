@@ -10,6 +10,7 @@ import { SECRET, watchFor } from "../support/remains";
 import { storedEvidence } from "../support/stored";
 
 const HALF_WRITTEN = '{\n  "exclude": [';
+const NOBODY = 65534;
 const FIXED = { exclude: ["/work/private"] };
 const listed = async (sandbox) => (await sandbox.json("sessions")).map(({ id }) => id).sort();
 const logOf = (sandbox, { transcript }) =>
@@ -38,9 +39,17 @@ posixTest.for([
   expect(connection(sandbox).$client.prepare("select * from scans").all()).toEqual([]);
 });
 
-test.skipIf(!process.getuid?.())("a config.json that may not be read excludes everything", ({ sandbox }) => {
+posixTest("a config.json that may not be read excludes everything", ({ sandbox }) => {
   chmodSync(sandbox.write("data/config.json", {}), 0);
-  expect(whyExcluded(sandbox.data, sandbox.project)).toContain("permission denied");
+  chmodSync(sandbox.root, 0o755);
+  const user = process.geteuid();
+  // Root may read any file.
+  process.seteuid(user || NOBODY);
+  try {
+    expect(whyExcluded(sandbox.data, sandbox.project)).toContain("permission denied");
+  } finally {
+    process.seteuid(user);
+  }
 });
 
 test("a list that an editor has emptied or moved away is not taken for none", async ({ sandbox }) => {
@@ -121,10 +130,11 @@ test("a run whose config.json breaks midway holds its raw bodies too", async ({ 
     const attributes = Object.entries({ "event.name": "api_request_body", "session.id": "s", body_ref: path })
       .map(([key, stringValue]) => ({ key, value: { stringValue } }));
     const record = { body: { stringValue: "claude_code.api_request_body" }, attributes };
+    const resource = { attributes: [{ key: "service.name", value: { stringValue: "claude-code" } }] };
     await fetch(env.REINS_RECEIVER + "/v1/logs", {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords: [record] }] }] }),
+      body: JSON.stringify({ resourceLogs: [{ resource, scopeLogs: [{ logRecords: [record] }] }] }),
     });`,
   );
   expect((await sandbox.reins(["run", "--no-proxy", "--", process.execPath, agent])).stderr).toContain(

@@ -68,7 +68,7 @@ diskTest("on a full disk commands that read work, and the others name it", async
   ])
     expect(await sandbox.reins(command), `${command}`).toMatchObject({ code: 1, stderr: expect.stringMatching(FULL) });
   const run = await sandbox.reins(["run", "--", process.execPath, "-p", "6 * 7"]);
-  expect(run).toMatchObject({ code: 0, stdout: "42\n", stderr: expect.stringMatching(/is full|no space left/) });
+  expect(run).toMatchObject({ code: 0, stdout: "42\n", stderr: expect.stringMatching(FULL) });
 });
 
 diskTest("a prune frees space on a full disk, and can do so again", async ({ sandbox }) => {

@@ -11,7 +11,17 @@ const MOUNT = 'mount -t tmpfs -o "size=$1" none "$2" && echo mounted && exec cat
 const unshare = (size, folder) => ["unshare", "-rm", "sh", "-c", MOUNT, "sh", size, folder];
 const canMount = () => spawnSync("unshare", unshare("1m", tmpdir()).slice(1), { input: "" }).status === 0;
 
-export const diskTest = test.skipIf(!canMount() || spawnSync("nsenter", ["--version"]).status !== 0);
+const hasSmallDisks = canMount() && spawnSync("nsenter", ["--version"]).status === 0;
+
+export const diskTest = test.extend({
+  mounting: [
+    ({ skip }, use) => {
+      skip(!hasSmallDisks, "A disk of its own takes unshare, nsenter and the right to mount.");
+      return use(undefined);
+    },
+    { auto: true },
+  ],
+});
 
 /** From now on the sandbox's commands keep their data there, and SQLite its temporary files. */
 export async function smallDisk(sandbox, megabytes) {
