@@ -33,7 +33,7 @@ export function addKeepingCommands(program: Command): void {
     .description("erase sessions, and free their space")
     .option("--older-than <age>", "those last active longer ago, such as 12h, 30d, 8w or 1y")
     .option("--max-size <size>", "the oldest, until the database is within a size such as 500MB or 2GB")
-    .option("--project <path>", "only those in this folder or below it; may be given again", each)
+    .option("--project <path>", "only those in this folder, below it or in its worktrees; may be given again", each)
     .option("--session <id>", "only this one; may be given again", each)
     .option("--dry-run", "list them, and erase nothing")
     .option("-y, --yes", "erase without asking")
