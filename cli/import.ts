@@ -10,8 +10,10 @@ import { plural } from "../core/format";
 import type { Store } from "../db/connection";
 import { currentRevision } from "../db/counters";
 import { catchUp, indexSteps } from "../db/derive";
+import { excludedFolders } from "../db/exclusions";
 import { isHiddenFile, unhideFile } from "../db/files";
 import { openStore } from "../db/open";
+import { keepReserve } from "../db/reserve";
 import { sessionsChangedSince } from "../db/sessions";
 import { problemsByFile } from "../db/status";
 import { isBundleFile, takeBundle } from "./import-bundle";
@@ -65,7 +67,10 @@ export async function importTranscripts(paths: string[], { json }: JsonOption): 
     paths.filter((path) => !bundles.includes(path)),
     fail,
   );
+  // Throws where config.json is broken, before anything is read.
+  excludedFolders(reinsHome());
   const store = openStore(reinsHome());
+  keepReserve(reinsHome());
   const revision = currentRevision(store);
   const snapshots = new Snapshots(store, { configFolder: configFolder() });
   const restores = restore(store, paths);

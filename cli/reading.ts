@@ -1,27 +1,30 @@
 // What the commands that read sessions share.
 
 import { reinsHome } from "../collector/home";
+import { sweep } from "../collector/prune";
 import { takeLeftOver } from "../collector/recorder/left-over";
-import { errorMessage } from "../core/text";
 import { loadConfig } from "../db/config";
 import type { Store } from "../db/connection";
 import { catchUp, indexSteps } from "../db/derive";
-import { openStore } from "../db/open";
+import { explainFault } from "../db/disk";
+import { openEvenIfFull } from "../db/open";
 import { matchSessions } from "../db/sessions";
 import { ProgressLine } from "./progress";
 import { tell, UsageError } from "./terminal";
 
 export function openCaughtUp({ search = false } = {}): Store {
-  const store = openStore(reinsHome());
+  const store = openEvenIfFull(reinsHome());
   const progress = new ProgressLine();
   try {
-    Array.from(takeLeftOver(store, reinsHome(), tell));
+    const leftOver = Array.from(takeLeftOver(store, reinsHome(), tell));
     catchUp(store, progress.showDeriving);
+    // They may have shown that earlier records are of an excluded project.
+    if (leftOver.length > 0) sweep(store);
     if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
     progress.clear();
   } catch (error) {
     progress.clear();
-    tell(`The latest records are not included: ${errorMessage(error)}`);
+    tell(`The latest records are not included: ${explainFault(reinsHome(), error)}`);
   }
   const { problem } = loadConfig(store);
   if (problem) tell(problem);

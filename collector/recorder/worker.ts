@@ -9,9 +9,13 @@ import { errorMessage } from "../../core/text";
 import type { Alert } from "../../core/vocabulary";
 import { hasBacklog } from "../../db/backlog";
 import { loadConfig } from "../../db/config";
+import { ConfigError } from "../../db/config-file";
 import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { explainFault } from "../../db/disk";
+import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { latestLiveEvidence } from "../../db/live-evidence";
 import { openStore } from "../../db/open";
+import { keepReserve } from "../../db/reserve";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { sweep, sweeper } from "../prune";
 import { Snapshots } from "../snapshots";
@@ -54,16 +58,18 @@ const options: WorkerData = (await once(process.on("message", keepEarly), "messa
 let lock = { since: 0, lastMetAt: 0 };
 
 function onError(error: unknown): void {
+  if (error instanceof ConfigError) return warn(error.message);
   const now = Date.now();
   if (errorMessage(error).includes("locked")) {
     lock = { since: now - lock.lastMetAt < 2 * BUSY_TIMEOUT_MS ? lock.since : now, lastMetAt: now };
     if (now - lock.since < NOTABLE_LOCK_MS) return;
   }
-  warn(`Recording is held up: ${errorMessage(error)}`);
+  warn(`Recording is held up: ${explainFault(options.home, error)}`);
 }
 
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);
 const snapshots = new Snapshots(store, options);
@@ -87,6 +93,8 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
 }
 
 function* read(): Generator<void> {
+  // Throws where they cannot be read, so that this is said at once and no transcript is touched.
+  excludedFolders(options.home);
   for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield deriving.request();
   if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) yield deriving.request();
@@ -94,6 +102,7 @@ function* read(): Generator<void> {
 
 /** A session's files are copied at its first sign of life, before the agent can change them. */
 function noticeSessions(evidence: Evidence): void {
+  if (!areExclusionsKnown(options.home)) return;
   for (const reading of readEvidence(evidence).readings) {
     if (reading.type === "session" && reading.project)
       snapshots.takeFirst(reading.harness, reading.session, reading.project);
@@ -156,7 +165,8 @@ function close(): void {
     else finishServing();
     sweep(store);
   } catch (error) {
-    warn(`The transcripts' last lines may be unread (${errorMessage(error)}). reins serve or reins import reads them.`);
+    warn(errorMessage(error));
+    warn("The transcripts' last lines may be unread. reins serve or reins import reads them.");
   }
   const sessions = options.run ? sessionsOfRun(store, options.run).map(({ id }) => id) : [];
   post({ type: "closed", sessions });

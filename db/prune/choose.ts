@@ -4,11 +4,12 @@ import { eq, max, notInArray, sql } from "drizzle-orm";
 import { firstOf, sum } from "../../core/collections";
 import { factsOf } from "../../core/facts";
 import type { Summary } from "../../core/vocabulary";
-import type { Store } from "../connection";
-import { isInFolder } from "../exclusions";
+import { homeOf, type Store } from "../connection";
 import { sessionFacts } from "../facts";
+import { coveringFolder } from "../project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
 import { listSessions } from "../sessions";
+import { usedBytes } from "./room";
 import { chunkUses } from "./scrub";
 
 /** Projects and sessions narrow the choice. Within it, each of the two limits is made to hold. */
@@ -35,12 +36,6 @@ type Unit = { at: number; bytes: number } & ({ session: string } | { piece: numb
 
 /** What the tables take when they are empty. */
 const EMPTY_BYTES = 256 * 1024;
-
-/** The size that the file has once its free pages are gone. */
-export function usedBytes(store: Store): number {
-  const pragma = (name: string): number => Number(store.$client.pragma(name, { simple: true }));
-  return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
-}
 
 /** The oldest first. */
 function unitsOf(store: Store): Unit[] {
@@ -87,8 +82,12 @@ export function projectOf(store: Store, session: string): string | undefined {
 
 export function choose(store: Store, { sessions: named, projects, before, maxBytes }: Selection): Choice {
   const summaries = new Map(listSessions(store).map((summary) => [summary.id, summary]));
-  const isInProject = (path: string | null | undefined): boolean =>
-    !projects || projects.some((folder) => path && isInFolder(folder, path));
+  const covered = new Map<string, boolean>();
+  const isInProject = (path: string | null | undefined): boolean => {
+    if (!projects || !path) return !projects;
+    if (!covered.has(path)) covered.set(path, coveringFolder(homeOf(store), projects, path) !== undefined);
+    return covered.get(path) === true;
+  };
   const runs = store.select().from(evalRuns).all();
   // An eval's sessions ran in copies of its project.
   const ofEvals = new Set(
