@@ -5,7 +5,7 @@ import { reinsHome } from "../collector/home";
 import { shareUpstreams } from "../collector/prove/destination";
 import { exitAs, runAgent } from "../collector/run/agent-process";
 import { mayBeUnderNohup } from "../collector/run/inherited";
-import { type Recording, startRecording } from "../collector/run/recording";
+import { type Recording, startRecording, startRedirected } from "../collector/run/recording";
 import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
 import { channelName } from "../core/channels";
 import { runPath, sessionPath } from "../core/paths";
@@ -63,8 +63,7 @@ export async function run(
     shareUpstreams(chosen);
     await announce(home, token, recording);
   } catch (error) {
-    // Started as it is, the agent would send its requests somewhere else than the user has said.
-    if (chosen.size > 0) throw new Error(`Not started, as --upstream cannot be set: ${errorMessage(error)}`);
+    if (chosen.size > 0) recording = await startRedirected(command, home, chosen);
     tell(`Not recording: ${explainFault(home, error)}`);
   }
   const exit = await runAgent(

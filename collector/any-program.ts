@@ -106,25 +106,22 @@ export async function launchAnyProgram(invocation: Invocation): Promise<Launch> 
   const launch = launchBy(checked, invocation.words, anthropic);
   const upstreams = others.flatMap(({ route, upstream }) => (upstream ? [[route, upstream]] : []));
   const obstacle = wires.length === 0 ? NO_ADDRESS : wires.find((wire) => wire.obstacle)?.obstacle;
+  const basesVia = (proxy?: string): Record<string, string> =>
+    Object.fromEntries(
+      others.map(({ variable, route, addressVia }) => [variable, addressVia(proxy && routeTo(proxy, route))]),
+    );
   return {
     ...launch,
     needs: { ...launch.needs, upstreams: Object.fromEntries(upstreams) },
     obstacles: { ...launch.obstacles, wire: invocation.useProxy ? obstacle : undefined },
     start(addresses) {
-      const { proxy, receiver } = addresses;
       const started = launch.start(addresses);
-      const bases = others.map(({ variable, route, addressVia }) => [
-        variable,
-        addressVia(proxy && routeTo(proxy, route)),
-      ]);
-      return {
-        ...started,
-        variables: {
-          ...started.variables,
-          ...Object.fromEntries(bases),
-          ...telemetryVariables(checked, own, receiver),
-        },
-      };
+      const telemetry = telemetryVariables(checked, own, addresses.receiver);
+      return { ...started, variables: { ...started.variables, ...basesVia(addresses.proxy), ...telemetry } };
+    },
+    redirect(folder) {
+      const started = launch.redirect(folder);
+      return { ...started, variables: { ...started.variables, ...basesVia() } };
     },
   };
 }

@@ -56,6 +56,8 @@ export interface Launch {
   /** Why the guard could not reach the agent. */
   guardObstacle?: string;
   start(addresses: RunAddresses): Started;
+  /** With nothing but --upstream set, for a run that is not recorded. */
+  redirect(folder: string): Started;
 }
 
 /** Undefined where the command is another agent's. */

@@ -88,7 +88,7 @@ export function bodyInlet(home: string): string {
 
 export function shutBodyInlet(home: string): void {
   rmSync(bodyInlet(home), { recursive: true, force: true });
-  writeFileSync(bodyInlet(home), "");
+  writeFileSync(bodyInlet(home), "", { mode: 0o600 });
 }
 
 /** The folder that the user has told the client to write raw bodies to. */

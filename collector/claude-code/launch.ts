@@ -65,6 +65,13 @@ export function launchBy(
   });
   const upstream = wire?.upstream;
   const hadDaemon = isDaemonRunning();
+  const direct: Variables = wire?.isChosen ? { ANTHROPIC_BASE_URL: wire.addressVia(undefined) } : {};
+  const withoutReins = JSON.stringify(mergeSettings(own, direct, {}));
+  const startWith = (folder: string, settings: string): { command: string[]; path: string } => {
+    const path = join(folder, "settings.json");
+    writeFileSync(path, settings, { mode: 0o600 });
+    return { command: client ? [...client.launcher, "--settings", path, ...client.args] : words, path };
+  };
   return {
     needs: {
       upstream,
@@ -93,14 +100,16 @@ export function launchBy(
         ...((NO_PROXY !== plan.env.NO_PROXY || no_proxy !== plan.env.no_proxy) && bypassVariables(plan.clientEnv)),
       };
       const hooks = hooksFor(receiver, plan.limitsHttpHooks ? "command" : "http");
-      const path = join(folder, "settings.json");
-      writeFileSync(path, JSON.stringify(mergeSettings(own, aboveSettings, hooks)), { mode: 0o600 });
-      const direct: Variables = wire?.isChosen ? { ANTHROPIC_BASE_URL: wire.addressVia(undefined) } : {};
+      const { command, path } = startWith(folder, JSON.stringify(mergeSettings(own, aboveSettings, hooks)));
       return {
-        command: client ? [...client.launcher, "--settings", path, ...client.args] : words,
+        command,
         variables: { ...variables, REINS_SETTINGS: path },
-        background: { hadDaemon, path, withoutReins: JSON.stringify(mergeSettings(own, direct, {})) },
+        background: { hadDaemon, path, withoutReins },
       };
+    },
+    redirect(folder) {
+      const { command, path } = startWith(folder, withoutReins);
+      return { command, variables: { ...direct, REINS_SETTINGS: path } };
     },
   };
 }

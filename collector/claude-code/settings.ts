@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { HarnessFile } from "../../core/evidence";
 import { isObject, type JsonObject, object, parseJson } from "../../core/json";
-import { type Environment, entriesOf, readText } from "../home";
+import { checkoutsOf } from "../../db/repository";
+import { type Environment, entriesOf, readText, reinsHome } from "../home";
 
 export interface SettingsLayer {
   scope: HarnessFile["scope"];
@@ -56,9 +57,14 @@ export function launchLayers(config: string, project: string, flag?: SettingsLay
   const state = layer("user", join(process.env.CLAUDE_CONFIG_DIR ? config : homedir(), ".claude.json"));
   const dropIns = join(managedFolder(), "managed-settings.d");
   const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
+  const [checkout] = checkoutsOf(reinsHome(), project);
+  const roots = new Set(
+    [checkout?.repository, checkout?.root].flatMap((root) => (root && root !== project ? root : [])),
+  );
+  const shared = [...roots].map((root) => layer("project", join(root, ".claude", "settings.local.json"), "local"));
   return [
     { ...state, values: { env: state.values.env } },
-    ...settingsLayers(config, project, flag),
+    ...settingsLayers(config, project, flag).toSpliced(2, 0, ...shared),
     ...names.sort().map((name) => layer("managed", join(dropIns, name))),
   ];
 }

@@ -89,6 +89,7 @@ async function launch(invocation: Invocation, command: CodexCommand): Promise<La
         variables: { ...(hasNetworkProxy(env) && bypassVariables(env)), REINS_RECEIVER: receiver },
       };
     },
+    redirect: () => ({ command: [...command.before, "-c", `${key}=${chosen}`, ...command.after], variables: {} }),
   };
 }
 

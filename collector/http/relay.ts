@@ -41,9 +41,7 @@ export function sendError(response: ServerResponse, status: number, message: str
 
 function unreachable(upstream: Upstream, error: unknown): string {
   const cause = errorMessage(error);
-  const advice = /certificate/i.test(cause)
-    ? " Name your network's CA in NODE_EXTRA_CA_CERTS, or use reins run --no-proxy."
-    : "";
+  const advice = /certificate/i.test(cause) ? " Start Reins with your network's CA in NODE_EXTRA_CA_CERTS." : "";
   return `Reins could not reach ${upstream.url.origin}: ${cause}.${advice}`;
 }
 

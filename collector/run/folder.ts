@@ -41,7 +41,8 @@ export function noteRun({ home, run, folder }: Run, pids: (number | undefined)[]
 
 export function removeRun({ home, run, folder }: Run): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  for (const name of [run, `${run}.new`]) rmSync(join(notesIn(home), name), { force: true });
+  if (statsOf(notesIn(home)))
+    for (const name of [run, `${run}.new`]) rmSync(join(notesIn(home), name), { force: true });
 }
 
 /** Removes what runs left behind that were killed, or whose background session has since been deleted. */

@@ -1,13 +1,12 @@
 // What a program inherits from its parent, and Node does not pass on.
 
-import { fstatSync, readdirSync, type Stats } from "node:fs";
+import { existsSync, fstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { isatty } from "node:tty";
-import { statsOf } from "../home";
 
-/** The descriptor that lists the others is closed again by now. */
-function openFile(descriptor: number): Stats | undefined {
+/** The descriptor that lists the others is closed again by now, and another process's may be hidden. */
+function openFile(descriptor: number, pid?: number): Stats | undefined {
   try {
-    return fstatSync(descriptor);
+    return pid ? statSync(`/proc/${pid}/fd/${descriptor}`) : fstatSync(descriptor);
   } catch {
     return undefined;
   }
@@ -18,14 +17,14 @@ function openFile(descriptor: number): Stats | undefined {
  * pipes of which it alone holds both ends. Call this before any stream is used, as Node then opens devices too.
  */
 export function inheritedDescriptors(): number[] {
-  if (process.platform === "win32" || !statsOf("/dev/fd")) return [];
+  if (process.platform === "win32" || !existsSync("/dev/fd")) return [];
   const open = readdirSync("/dev/fd").flatMap((name) => {
     const stats = Number(name) > 2 ? openFile(Number(name)) : undefined;
     return stats ? { descriptor: Number(name), stats } : [];
   });
   const isOwnPipe = ({ descriptor, stats }: (typeof open)[number]): boolean =>
     open.some((other) => other.descriptor !== descriptor && other.stats.ino === stats.ino) &&
-    statsOf(`/proc/${process.ppid}/fd/${descriptor}`)?.ino !== stats.ino;
+    openFile(descriptor, process.ppid)?.ino !== stats.ino;
   return open
     .filter((one) => {
       const { stats } = one;

@@ -1,10 +1,11 @@
 // All the channels, switched on for one run of one command.
 
 import { randomBytes } from "node:crypto";
+import { hasBackgroundJob } from "../claude-code/background";
 import type { Environment } from "../home";
 import type { Invocation, Launch } from "../launch";
 import { launchOf } from "../launchers";
-import { bodyFolderIn, makeRunFolder, removeRun } from "./folder";
+import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
 import { LastingKeeper } from "./lasting-keeper";
 
 export interface Recording {
@@ -27,13 +28,15 @@ interface RecordingOptions extends Partial<Pick<Invocation, "project" | "chosen"
   isGuarded: boolean;
 }
 
+const newRunId = (): string => randomBytes(6).toString("hex");
+
 export async function startRecording(
   words: string[],
   { home, useProxy, isGuarded, project = process.cwd(), chosen = new Map() }: RecordingOptions,
   warn: (message: string) => void,
 ): Promise<Recording> {
   const env = { ...process.env };
-  const run = randomBytes(6).toString("hex");
+  const run = newRunId();
   const folder = makeRunFolder(home, run);
   const keeper = new LastingKeeper(warn);
   const finish = async (): Promise<string[]> => {
@@ -60,4 +63,23 @@ export async function startRecording(
     await finish();
     throw error;
   }
+}
+
+/** A run that is not recorded must still go where --upstream says. */
+export async function startRedirected(words: string[], home: string, chosen: Invocation["chosen"]): Promise<Recording> {
+  const { redirect } = await launchOf({ words, env: process.env, project: process.cwd(), useProxy: false, chosen });
+  const run = newRunId();
+  const folder = makeRunFolder(home, run);
+  const { command, variables } = redirect(folder);
+  return {
+    run,
+    command,
+    env: { ...process.env, ...variables },
+    obstacles: {},
+    follow: (pid) => noteRun({ home, run, folder }, [process.pid, pid]),
+    async finish() {
+      if (!hasBackgroundJob(folder)) removeRun({ home, run, folder });
+      return [];
+    },
+  };
 }

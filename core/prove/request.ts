@@ -38,7 +38,9 @@ function recorded(contexts: SessionContexts, round: Round, meta: ExchangeMeta): 
 function rebuilt(contexts: SessionContexts, round: Round): Request {
   const logged = firstOf(round.refs.logged, (ref) => loadAs(contexts.load, "request", ref)?.content?.envelope);
   if (!logged?.parameters.model || !logged.parameters.max_tokens)
-    throw new Error(`The transcript lacks the model and parameters of round ${round.id}. Record it with reins run.`);
+    throw new Error(
+      `The transcript lacks the model and parameters of round ${round.id}. Record it with reins run --upstream.`,
+    );
   const { system, tools, messages } = contexts.of(round);
   const body: JsonObject = structuredClone({
     ...logged.parameters,
@@ -62,6 +64,6 @@ export function requestOfRound(contexts: SessionContexts, round: Round, meta: Ex
   if (fidelity === "exact" && meta) return recorded(contexts, round, meta);
   if (fidelity === "verified") return rebuilt(contexts, round);
   throw new Error(
-    `An experiment needs an exact or verified round, and ${round.id} is partial. ${missing} reins run records exact ones.`,
+    `An experiment needs an exact or verified round, and ${round.id} is partial. ${missing} reins run --upstream records exact ones.`,
   );
 }

@@ -14,7 +14,7 @@ export const EXTENSIONS: Record<Format, string[]> = {
 };
 
 export const NO_TRAFFIC =
-  "A HAR holds HTTP traffic, and this session did not pass the proxy. Sessions that are started with reins run do.";
+  "A HAR holds HTTP traffic, and this session did not pass the proxy. Record one with reins run --upstream.";
 
 /** The first five are replaced by placeholders. The rest cannot be searched, and are left out. */
 export const MASKED_KINDS = ["secret", "email", "id", "home", "text", "image", "opaque"] as const;

@@ -1,8 +1,10 @@
 import { expect } from "vitest";
+import { PROVE_ROUTE } from "../../core/prove/requests";
 import { experimentsOn } from "../../db/experiments";
 import { openStore } from "../../db/open";
 import { connection } from "../support/faults";
 import { test } from "../support/fixtures";
+import { postJson } from "../support/http";
 import { BODIES, obedientModel, plant, recordedRound, rule } from "../support/planted";
 import { seededBytes } from "../support/random";
 import { DUMMY_KEY } from "../support/sandbox";
@@ -127,4 +129,41 @@ test("Ctrl-C keeps what was sampled", async ({ sandbox, skip }) => {
   child.kill("SIGINT");
   const { code, stdout } = await done;
   expect([code, JSON.parse(stdout)]).toMatchObject([130, { with: { samples: 1 }, stopped: { reason: "cancelled" } }]);
+});
+
+test("an experiment goes where its round went, and the key for another server goes nowhere", async ({ sandbox }) => {
+  const [gateway, other] = [await obedientModel((has) => has(12)), await obedientModel(() => true)];
+  sandbox.env.ANTHROPIC_BASE_URL = other.url;
+  const { proxy, dashboard, stop } = await sandbox.serve(["--no-watch", "--upstream", gateway.url]);
+  await postJson(`${proxy}/v1/messages`, BODIES["/messages"], { "x-claude-code-session-id": "session-a" });
+  const rounds = async () => (await sandbox.onlySession()).rounds;
+  await expect.poll(rounds).toHaveLength(1);
+  const [{ id }] = await rounds();
+  const question = { round: id, without: ["rule 12 closely"], withoutSource: [], expect: "commit", samples: 5 };
+  const { plan } = JSON.parse((await postJson(dashboard.replace("/?", `${PROVE_ROUTE}?`), question)).text);
+  expect([plan.upstream, plan.obstacle, plan.doubt]).toEqual([
+    expect.stringContaining(gateway.url),
+    undefined,
+    undefined,
+  ]);
+  await stop();
+
+  const words = ["prove", id, "--expect", "commit", "--without", "rule 12 closely", "--samples", "5", "--yes"];
+  expect(await sandbox.reins(words)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`went to ${gateway.url}`),
+  });
+  expect((await sandbox.reins(words, { env: { ANTHROPIC_BASE_URL: gateway.url } })).code).toBe(0);
+  expect([gateway.requests.length, other.requests.length]).toEqual([11, 0]);
+});
+
+test("--yes sends nothing to an address that is only a guess", async ({ sandbox }) => {
+  const model = await setUp(sandbox);
+  sandbox.write("home/.claude/settings.json", { env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:9" } });
+  expect(await sandbox.reins([...WITHOUT, "--yes"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--upstream"),
+  });
+  expect(model.requests).toEqual([]);
+  expect((await sandbox.reins([...WITHOUT, "--yes", "--upstream", model.url])).code).toBe(0);
 });

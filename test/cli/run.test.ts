@@ -95,12 +95,19 @@ posixTest("the settings of a run whose processes were all killed go with the nex
   expect([folders(), readdirSync(notes)]).toEqual([[], []]);
 });
 
-test("with --upstream, an agent that would go elsewhere is not started", async ({ sandbox }) => {
-  const [, ...agent] = node("console.log('ran')");
-  const env = { REINS_HOME: sandbox.write("a-file", "") };
-  expect(await sandbox.reins(["run", "--upstream", "http://127.0.0.1:3", ...agent], { env })).toMatchObject({
+test("--upstream holds where nothing is recorded, and one that cannot be set starts no agent", async ({ sandbox }) => {
+  const [, ...agent] = node("console.log(process.env.ANTHROPIC_BASE_URL, process.env.OPENAI_BASE_URL)");
+  const flags = ["--upstream", "http://127.0.0.1:3", "--upstream", "openai=http://127.0.0.1:4/v1"];
+  sandbox.write("data/config.json", { exclude: [sandbox.project] });
+  for (const REINS_HOME of [sandbox.data, sandbox.write("a-file", "")])
+    expect(await sandbox.reins(["run", ...flags, ...agent], { env: { REINS_HOME } })).toMatchObject({
+      code: 0,
+      stdout: "http://127.0.0.1:3 http://127.0.0.1:4/v1\n",
+      stderr: expect.stringMatching(/^reins: Not recording.*\n$/),
+    });
+  expect(readdirSync(sandbox.env.TMPDIR)).toEqual([]);
+  expect(await sandbox.reins(["run", "--upstream", "other=http://127.0.0.1:3", ...agent])).toMatchObject({
     code: 1,
     stdout: "",
-    stderr: expect.stringContaining("Not started"),
   });
 });

@@ -66,7 +66,7 @@ test("a recorder that runs out of memory fails no call of a run", async ({ sandb
   });
   expect(run).toMatchObject({ code: 0, stdout: "Answer 1\nAnswer 2\nAnswer 3\n" });
   const session = await sandbox.onlySession();
-  expect([roundIds(session), session.gaps]).toMatchObject([["req_1", "req_3"], [{ cause: "crashed", after: "req_1" }]]);
+  expect([roundIds(session), session.gaps]).toMatchObject([["req_1", "req_3"], [{ cause: "crashed", count: 1 }]]);
 });
 
 posixTest("a killed dashboard fails no call, and comes back at its address", async ({ sandbox }) => {

@@ -132,9 +132,9 @@ test("with no server running, rounds appear at the printed link while the agent 
   expect((await run.done).code).toBe(0);
 });
 
-posixTest.for([[], ["--proxy"]])(
+posixTest.for([[[]], [["--proxy"]]])(
   "the set-up from reins env %j records through a running server",
-  async (flags, { sandbox }) => {
+  async ([flags], { sandbox }) => {
     makeShop(sandbox);
     const model = await closedAfter(scriptedModel(fourRounds(sandbox)));
     sandbox.env.ANTHROPIC_BASE_URL = model.url;

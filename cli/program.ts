@@ -1,0 +1,47 @@
+// Each command is loaded only when it is run, so that `reins run` starts its agent without waiting for the rest.
+
+import { Command, CommanderError } from "commander";
+import { reinsHome } from "../collector/home";
+import { removeEndedRuns } from "../collector/run/folder";
+import { forgetEndedServers } from "../collector/running-server";
+import { explainFault } from "../db/disk";
+import { description, version } from "../package.json";
+import { addImprovingCommands } from "./options/improving";
+import { addKeepingCommands } from "./options/keeping";
+import { addReadingCommands } from "./options/reading";
+import { addRecordingCommands } from "./options/recording";
+import { tell, UsageError } from "./terminal";
+
+const program = new Command("reins")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("(see reins --help)")
+  .exitOverride();
+
+addRecordingCommands(program.commandsGroup("Record:"));
+addReadingCommands(program.commandsGroup("Look:"));
+addImprovingCommands(program.commandsGroup("Improve:"));
+addKeepingCommands(program.commandsGroup("Share and erase:"));
+
+// A reader such as `head` closes the pipe once it has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+process.stderr.on("error", () => undefined);
+
+for (const tidy of [removeEndedRuns, forgetEndedServers]) {
+  try {
+    tidy(reinsHome());
+  } catch {
+    // What cannot be removed now is tried again by the next command.
+  }
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    tell(explainFault(reinsHome(), error));
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}
