@@ -4,11 +4,13 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { structuredPatch } from "diff";
 import type { FileEdit } from "../core/health/edits";
+import { maskFile } from "../core/share/masking/files";
 import { harmless, paint } from "./terminal";
 
+/** The lines around the change are the user's own, but what is printed may end up in a log or with a model. */
 export function changeLines({ path, before, after, makesExecutable }: FileEdit): string[] {
   const note = makesExecutable ? " (made executable)" : before === "" ? " (new)" : "";
-  const hunks = structuredPatch(path, path, before, after).hunks.flatMap(
+  const hunks = structuredPatch(path, path, maskFile(before), maskFile(after)).hunks.flatMap(
     ({ oldStart, oldLines, newStart, newLines, lines }) => [
       paint("dim", `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
       ...lines

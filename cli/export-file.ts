@@ -62,7 +62,7 @@ export async function exportFile(prefix: string, options: FileOptions): Promise<
 
   // One state of the database, or what a live session adds between the two passes would go unmasked.
   store.$client.exec("begin");
-  const copy = options.mask ? await maskedCopy(store, session, hide) : plainCopy(store, session);
+  const copy = options.mask ? maskedCopy(store, session, hide) : plainCopy(store, session);
   let bytes: number | undefined;
   try {
     const how = { mayReplace: options.force ?? false, isPrivate: !options.mask };

@@ -7,6 +7,7 @@ import { toMarkdown } from "../core/health/formats/markdown";
 import { toSarif } from "../core/health/formats/sarif";
 import { type Report, reportOf } from "../core/health/report";
 import { type Scan, SEVERITIES, type Severity, STANDARD_DAYS } from "../core/health/vocabulary";
+import { maskReport } from "../core/share/masking/masker";
 import { errorMessage } from "../core/text";
 import type { Store } from "../db/connection";
 import { loadReport } from "../db/health";
@@ -92,8 +93,9 @@ export async function gc(project: string, options: Options, ahead?: Promise<Chec
   if (options.installCommand) return installCommand(project, options.installCommand, options);
 
   const store = storeIfAny();
+  // A report also quotes earlier scans, and the reasons in the project's own file.
   const scanned = (checked?: CheckedFiles): Report =>
-    keptReport(store, scanProject(project, store, days, checked), days);
+    maskReport(keptReport(store, scanProject(project, store, days, checked), days));
   const first = scanned(await ahead);
   const edits = editsFor(project, first, options);
   const report = edits.length > 0 && (await offer(edits, options)) ? scanned() : first;

@@ -5,6 +5,7 @@ import type { HarnessFile } from "./evidence";
 import type { Moment } from "./harness";
 import { type JsonObject, list, object, parseJson, text } from "./json";
 import { lineAt } from "./markdown-file";
+import { fitsMasked } from "./masked-text";
 import { remembered } from "./memo";
 import { baseName } from "./text";
 import type { Source } from "./vocabulary";
@@ -100,6 +101,6 @@ export function definitionSource({ command, settings, line }: HookDefinition): S
 }
 
 export function locateHook(command: string, moment: Moment): Source | undefined {
-  const hook = hooksAt(moment).find((other) => other.command === command);
+  const hook = hooksAt(moment).find((other) => fitsMasked(other.command, command));
   return hook && definitionSource(hook);
 }

@@ -36,6 +36,21 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
+/** Whether the text is these pieces with anything between them. It never backtracks. */
+export function fitsPieces(pieces: string[], text: string): boolean {
+  const [first = "", ...middle] = pieces;
+  const last = middle.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let end = first.length;
+  for (const piece of middle) {
+    const start = text.indexOf(piece, end);
+    if (start < 0) return false;
+    end = start + piece.length;
+  }
+  return text.slice(end).endsWith(last);
+}
+
 export function errorMessage(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return error.errors.map(errorMessage).join("; ");
   return error instanceof Error ? error.message : String(error);

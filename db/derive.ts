@@ -18,7 +18,7 @@ import { clearIndex, indexBatch } from "./search-index";
 import { keepForSketches, sketch } from "./sketches";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 13;
+const DERIVATION = 14;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing" | "upgrading";

@@ -1,18 +1,17 @@
 // What an export reads, and the record of what each backend has acknowledged.
 
 import { and, eq, gt, gte, inArray, isNull, max, ne, or } from "drizzle-orm";
-import { SessionContexts } from "../core/context/session-contexts";
 import { storesBehind } from "../core/export/read";
 import { SessionSpans } from "../core/export/spans";
 import { type Trace, tracesOf } from "../core/export/traces";
 import type { Session } from "../core/vocabulary";
 import { isInBacklog } from "./backlog";
 import { reading, type Store, writing } from "./connection";
-import { factLoader, sessionFacts } from "./facts";
+import { sessionFacts } from "./facts";
 import { storeId } from "./identity";
+import { loadMasked } from "./masked";
 import { copiedRounds } from "./save-session";
 import { backends, evidence, facts, forwarded, sessions, stale } from "./schema";
-import { loadSession } from "./sessions";
 
 export interface Exportable {
   session: Session;
@@ -24,10 +23,10 @@ export interface Exportable {
 export function loadExportable(store: Store, id: string, withContent: boolean): Exportable | undefined {
   const own = storeId(store);
   return reading(store, () => {
-    const session = loadSession(store, id);
-    if (!session) return undefined;
+    const contexts = loadMasked(store, id);
+    if (!contexts) return undefined;
+    const { session } = contexts;
     const known = sessionFacts(store, id);
-    const contexts = new SessionContexts(session, known, factLoader(store));
     const copied = copiedRounds(store, session);
     const spans = new SessionSpans({ contexts, withContent, copied, stores: [...storesBehind(known), own] });
     return { session, traces: tracesOf(session, known), spans, copied };

@@ -16,6 +16,7 @@ import type { Session } from "../core/vocabulary";
 import type { Store } from "./connection";
 import { factLoader } from "./facts";
 import { lessonFiles } from "./lesson-files";
+import { loadMasked } from "./masked";
 import { alerts } from "./schema";
 import { listSessions, loadSession, MAX_MATCHES, startsWith } from "./sessions";
 import { confined, readExactly, replaceFile } from "./user-files";
@@ -74,14 +75,15 @@ function surroundingsOf(store: Store, project: string, home: LessonHome, memory:
 /** `target` says where the lesson would land, or throws why it may not be written. */
 function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson; target(): string } {
   const row = store.select().from(alerts).where(eq(alerts.id, id)).get();
-  const session = row && loadSession(store, row.session);
-  if (!row || !session) throw new Error("There is no such alert.");
+  const masked = row && loadMasked(store, row.session);
+  if (!row || !masked) throw new Error("There is no such alert.");
+  const { session } = masked;
   if (session.imported) throw new Error("The alert's session came in a bundle, so its project is not on this machine.");
   const { project } = session;
   if (project === null) throw new Error("The alert's session does not say which project it worked in.");
   const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;
   const memory = home.memory && resolve(home.memory.folder(project, process.env, homedir()));
-  const lesson = lessonFrom(row.alert, session, edits, surroundingsOf(store, project, home, memory));
+  const lesson = lessonFrom(row.alert, masked, edits, surroundingsOf(store, project, home, memory));
   const target = (): string => {
     if (!isAbsolute(project) || !existsSync(project))
       throw new Error(`The project's folder, ${project}, is not on this machine.`);

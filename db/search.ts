@@ -17,14 +17,19 @@ const MAX_CHECKED = 300;
 interface Reach {
   session?: string;
   limit: number;
-  among?(session: string): boolean;
+  /** Gives nothing for a session that is not to be searched. */
+  load?(session: string): SessionContexts | undefined;
 }
 
 /** Searches one session, or the latest `limit` that have the text. */
-export function askWhy(store: Store, query: Query, { session, limit, among = () => true }: Reach): Why {
+export function askWhy(
+  store: Store,
+  query: Query,
+  { session, limit, load = (id) => loadContexts(store, id) }: Reach,
+): Why {
   function* candidates(): Generator<SessionContexts> {
     for (const id of session === undefined ? candidateSessions(store, query) : [session]) {
-      const contexts = among(id) && loadContexts(store, id);
+      const contexts = load(id);
       if (contexts) yield contexts;
     }
   }

@@ -3,13 +3,14 @@
 import { and, asc, eq, gte, type SQL } from "drizzle-orm";
 import { type SessionUse, useOf } from "../core/claude-code/health/recorded/use";
 import { CLAUDE_CODE } from "../core/claude-code/names";
-import { sum } from "../core/collections";
+import { once, sum } from "../core/collections";
 import { SessionContexts } from "../core/context/session-contexts";
 import type { Subject } from "../core/health/check";
 import { type Vitals, vitalsOf } from "../core/health/trend/vitals";
 import { DAY_MS } from "../core/overview/days";
 import { reading, type Store, writing } from "./connection";
 import { factLoader, sessionFacts } from "./facts";
+import { maskerOf } from "./masked";
 import { PROJECT_OF_SESSION } from "./scans";
 import { sessionHealth, sessions } from "./schema";
 import { loadSession, loadSummary } from "./sessions";
@@ -26,7 +27,12 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   }));
   if (!session) return undefined;
   const contexts = new SessionContexts(session, facts, factLoader(store));
-  const set = { revision, health: { use: useOf(contexts, facts), vitals: vitalsOf(contexts, facts) } };
+  // Many sessions give a scan nothing to quote, and need not be searched for secrets.
+  const masker = once(() => maskerOf(store, session));
+  const set = {
+    revision,
+    health: { use: useOf(contexts, facts, (text) => masker().maskText(text)), vitals: vitalsOf(contexts, facts) },
+  };
   writing(store, () => {
     // It may have been pruned meanwhile.
     if (!loadSummary(store, id)) return;

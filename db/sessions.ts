@@ -4,7 +4,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { SessionUpdate } from "../core/session-update";
 import type { Round, Session, Summary, Turn } from "../core/vocabulary";
 import { alertsOfSession } from "./alerts";
-import { reading, type Store } from "./connection";
+import { among, reading, type Store } from "./connection";
 import { type PackedRound, roundJson } from "./packed-round";
 import { evidence, facts, retries, rounds, sessions } from "./schema";
 
@@ -134,6 +134,22 @@ export function locateRequest(store: Store, id: string): { session: string; roun
     .where(eq(rounds.id, attempt?.round ?? id))
     .orderBy(desc(rounds.claim), rounds.session)
     .get();
+}
+
+/** The rounds of these sessions that a prefix could mean, by their own ids or those of their failed attempts. */
+export function requestsAmong(store: Store, ids: string[], prefix: string): { session: string; round: string }[] {
+  const own = store
+    .select({ id: rounds.id, round: rounds.id, session: rounds.session })
+    .from(rounds)
+    .where(and(startsWith(rounds.id, prefix), inArray(rounds.session, among(ids))))
+    .orderBy(rounds.claim, desc(rounds.session));
+  const attempts = store
+    .select({ id: retries.id, round: retries.round, session: retries.session })
+    .from(retries)
+    .where(and(startsWith(retries.id, prefix), inArray(retries.session, among(ids))));
+  // Of a round that forks share, the last row is that of the session which most surely made it.
+  const byId = new Map([...attempts.all(), ...own.all()].map((row) => [row.id, row]));
+  return narrow([...byId.keys()], prefix).flatMap((id) => byId.get(id) ?? []);
 }
 
 /** The sessions that changed after a revision and were active after a time. */

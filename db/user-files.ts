@@ -15,6 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { maskAdditions } from "../core/share/masking/files";
 
 /** Snapshots pass over larger files, so a lesson in one would never be applied. */
 const MAX_BYTES = 512 * 1024;
@@ -45,14 +46,14 @@ export function confined(folder: string, path: string): string {
   return target;
 }
 
-/** In one step, and only if the file still holds `before`. */
+/** In one step, and only if the file still holds `before`. No secret is added to it. */
 export function replaceFile(path: string, before: string, after: string): void {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   if (mode !== undefined) accessSync(path, constants.W_OK);
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(draft, after, { flag: "wx", flush: true, mode });
+    writeFileSync(draft, maskAdditions(before, after), { flag: "wx", flush: true, mode });
     if (mode !== undefined) chmodSync(draft, mode);
     if (readExactly(path) !== before) throw new Error(`${path} has changed since the draft.`);
     renameSync(draft, path);

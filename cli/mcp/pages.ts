@@ -29,9 +29,9 @@ function pagesOf(text: string): string[] {
 export class Pages {
   private readonly kept = new LRUCache<string, { pages: string[]; hint: string }>({ max: KEPT_ANSWERS });
 
-  first(lines: string[], hint: string): string {
+  first(text: string, hint: string): string {
     const key = token();
-    const pages = pagesOf(harmless(lines.join("\n")).toWellFormed().replace(LOOKALIKE, "‹"));
+    const pages = pagesOf(harmless(text).toWellFormed().replace(LOOKALIKE, "‹"));
     if (pages.length === 1) return framed(pages.join(""), hint);
     this.kept.set(key, { pages, hint });
     return this.at(`${key}-1`);

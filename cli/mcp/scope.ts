@@ -1,45 +1,80 @@
-// What one tool call may look at. Its errors stand outside the mark for data, so they quote nothing recorded.
+// What one tool call may look at: the sessions of one project, masked. Tools read records only through this.
+// Its errors stand outside the mark for data, so they quote nothing recorded.
 
 import type { McpCaller } from "../../collector/claude-code/mcp-caller";
-import { once } from "../../core/collections";
+import { scanProject } from "../../collector/health/scan-project";
+import { groupBy, once } from "../../core/collections";
+import type { Scan } from "../../core/health/vocabulary";
+import type { MaskedContexts } from "../../core/share/masking/contexts";
 import { roundLabels } from "../../core/timeline";
-import type { Round, Session, Summary } from "../../core/vocabulary";
+import type { Alert, ListedAlert, Round, Summary } from "../../core/vocabulary";
+import { type Why, why } from "../../core/why";
+import type { Query } from "../../core/why/query";
+import { listAlerts } from "../../db/alerts";
 import type { Store } from "../../db/connection";
-import { listSessions, loadSession, locateRequest, matchRequests } from "../../db/sessions";
-import { foldersOfProject, realFolder } from "./project";
+import { indexSteps } from "../../db/derive";
+import { loadMasked, maskedTitle, maskerOf } from "../../db/masked";
+import { askWhy } from "../../db/search";
+import { listSessions, loadSession, requestsAmong } from "../../db/sessions";
+import type { Project } from "./project";
 
 /** Several agents may work in one project at once. */
 const MAYBE_CALLING = 5;
-const WIDEN = "Pass all_projects: true if the user wants other projects searched.";
 
 export class Scope {
   readonly folder: string;
   /** The latest first. */
-  readonly sessions: Summary[];
+  private readonly summaries: Summary[];
   private readonly own: Summary[];
   private readonly ids: Set<string>;
 
   constructor(
-    readonly store: Store,
-    folder: string,
+    private readonly store: Store,
+    project: Project,
     readonly isWide: boolean,
     private readonly caller: McpCaller,
   ) {
-    this.folder = realFolder(folder);
+    this.folder = project.folder;
     const all = listSessions(store);
     const recorded = all.flatMap(({ project, imported }) => (imported ? [] : (project ?? [])));
-    const folders = foldersOfProject(this.folder, recorded);
+    const folders = project.among(recorded);
     this.own = all.filter(({ project, imported }) => !imported && project !== null && folders.has(project));
-    this.sessions = isWide ? all : this.own;
-    this.ids = new Set(this.sessions.map(({ id }) => id));
+    this.summaries = isWide ? all : this.own;
+    this.ids = new Set(this.summaries.map(({ id }) => id));
   }
 
   get name(): string {
     return this.isWide ? "any project" : "this project";
   }
 
-  has(session: string): boolean {
-    return this.ids.has(session);
+  /** The latest first. */
+  sessions(): Summary[] {
+    return this.summaries.map((summary) => ({ ...summary, title: maskedTitle(this.store, summary) }));
+  }
+
+  /** Of one session or of all, the latest first. `hidden` counts those that are not wanted. */
+  alerts(only: string | undefined, isWanted: (alert: Alert) => boolean): { shown: ListedAlert[]; hidden: number } {
+    const all = listAlerts(this.store).filter(({ session: { id } }) => this.ids.has(id) && (only ?? id) === id);
+    const wanted = all.filter(isWanted);
+    const masked = [...groupBy(wanted, ({ session }) => session.id)].flatMap(([id, own]) => {
+      const session = loadSession(this.store, id);
+      return session ? maskerOf(this.store, session).maskData(own) : [];
+    });
+    return { shown: masked.sort((a, b) => b.at - a.at), hidden: all.length - wanted.length };
+  }
+
+  /** Searches the masked texts, in one session or in the latest `limit` that have the text. */
+  why(query: Query, only: string | undefined, limit: number): Why {
+    if (!only) Array.from(indexSteps(this.store));
+    const load = (id: string): MaskedContexts | undefined =>
+      this.ids.has(id) ? loadMasked(this.store, id) : undefined;
+    const found = askWhy(this.store, query, { session: only, limit, load });
+    // The index is of the texts as they are. Nothing in an answer may show that it knew a text that is masked.
+    return only || found.sessions.length > 0 ? found : why(query, [], limit);
+  }
+
+  scan(): Scan {
+    return scanProject(this.folder, this.store);
   }
 
   /** The session whose record holds the call that is being answered. */
@@ -55,41 +90,41 @@ export class Scope {
   }
 
   /** Without a prefix, the session that asks, or else the latest. */
-  session(prefix = ""): Session {
-    const id = prefix.trim() ? this.named(prefix.trim()) : (this.asking() ?? (this.own[0] ?? this.sessions[0])?.id);
-    const session = id === undefined ? undefined : loadSession(this.store, id);
-    if (session) return session;
+  session(prefix = ""): MaskedContexts {
+    const id = prefix.trim() ? this.named(prefix.trim()) : (this.asking() ?? (this.own[0] ?? this.summaries[0])?.id);
+    const contexts = id === undefined ? undefined : loadMasked(this.store, id);
+    if (contexts) return contexts;
     throw new Error(
       `No session of ${this.name} is on record. The user can start reins, which reads past sessions, or record one with reins run.`,
     );
   }
 
   /** `name` is a number in the session's replay, or an id. Without it, the last round of the main thread. */
-  round(name: string | number = "", prefix = ""): { session: Session; round: Round } {
+  round(name: string | number = "", prefix = ""): { contexts: MaskedContexts; round: Round } {
     const wanted = String(name).trim();
-    const session = this.session(prefix);
-    const labels = roundLabels(session);
-    const { rounds } = session;
+    const contexts = this.session(prefix);
+    const { id: session, rounds } = contexts.session;
+    const labels = roundLabels(contexts.session);
     const round = wanted
       ? rounds.find(({ id }) => id === wanted || labels.get(id) === wanted)
       : (rounds.findLast(({ kind }) => kind === "main") ?? rounds.at(-1));
-    if (round) return { session, round };
+    if (round) return { contexts, round };
     const isNumber = /^[\d.]*$/.test(wanted);
-    const [found, ...others] = (isNumber ? [] : matchRequests(this.store, wanted))
-      .flatMap((id) => locateRequest(this.store, id) ?? [])
-      .filter((place) => (prefix.trim() ? place.session === session.id : this.has(place.session)));
+    const [found, ...others] = isNumber
+      ? []
+      : requestsAmong(this.store, prefix.trim() ? [session] : [...this.ids], wanted);
     if (others.length > 0) throw new Error("Several rounds have an id that starts so. Give more of it.");
-    if (found) return { session: this.session(found.session), round: found.round };
+    const own = found && this.session(found.session);
+    const named = own?.session.rounds.find(({ id }) => id === found?.round);
+    if (own && named) return { contexts: own, round: named };
     const where = isNumber || prefix.trim() ? "that session" : this.name;
     throw new Error(`There is no such round in ${where}. The replay tool lists a session's rounds.`);
   }
 
   private named(prefix: string): string {
-    const [first, ...others] = this.has(prefix) ? [prefix] : [...this.ids].filter((id) => id.startsWith(prefix));
+    const [first, ...others] = this.ids.has(prefix) ? [prefix] : [...this.ids].filter((id) => id.startsWith(prefix));
     if (others.length > 0) throw new Error("Several sessions have an id that starts so. Give more of it.");
     if (first !== undefined) return first;
-    throw new Error(
-      `No session of ${this.name} has that id. The sessions tool lists them. ${this.isWide ? "" : WIDEN}`,
-    );
+    throw new Error(`No session of ${this.name} has that id. The sessions tool lists them.`);
   }
 }

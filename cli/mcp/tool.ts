@@ -21,7 +21,6 @@ export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
   return { ...tool, answer: (input: JsonObject, scope) => tool.answer(tool.input.parse(input), scope) };
 }
 
-export const ALL_PROJECTS = z.boolean().optional().describe("Look beyond this project. Only if the user asks for it");
 export const SESSION = z.string().optional().describe("Its id, or the start of it. Default: yours, else the latest");
 export const ONE_SESSION = z.string().optional().describe("Only this session: its id, or the start of it");
 export const ROUND = z.union([z.string(), z.number()]).optional();

@@ -15,7 +15,7 @@ export const each = (value: string, earlier: string[] = []): string[] => [...ear
 
 export function withBackendOptions(command: Command): Command {
   return command
-    .option("--content", "also send the backend prompts, answers, and tools' input and output, unmasked")
+    .option("--content", "also send the backend prompts, answers, and tools' input and output, with secrets masked")
     .option("--header <name=value>", "a header for the backend; may be given again", each)
     .addOption(
       new Option("--protocol <name>", "the backend's encoding (default: http/protobuf)").choices([

@@ -5,11 +5,12 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { importsOf } from "../../core/claude-code/instruction-files";
 import { LESSON_HOME, memoryFolder } from "../../core/claude-code/lesson-places";
 import { compareText } from "../../core/collections";
-import { maskSecrets, maskSecretsAmongPatterns, maskSettings } from "../../core/credentials";
+import { maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { isLintRuleFile } from "../../core/lessons/lint-rules";
 import { isPitfallsPath } from "../../core/lessons/pitfalls";
 import { withHome } from "../../core/recorded-paths";
+import { maskFile, maskLintRules } from "../../core/share/masking/files";
 import { lessonFiles } from "../../db/lesson-files";
 import { type Candidate, hookScripts, readSmall, SCRIPT, withAncestors } from "../harness-files";
 import { entriesOf } from "../home";
@@ -52,7 +53,9 @@ export function readLessons(project: string): HarnessFile[] {
     const found = readSmall(path);
     const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
     if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
-    return [{ path, role, scope: "project", ...found, text: maskSecretsAmongPatterns(found.text) }];
+    return [
+      { path, role, scope: "project", ...found, text: (role === "pitfalls" ? maskFile : maskLintRules)(found.text) },
+    ];
   });
 }
 
@@ -87,7 +90,7 @@ export function findHarnessFiles(
     files.set(file.path, {
       ...file,
       ...found,
-      text: file.role === "settings" ? maskSettings(found.text) : maskSecrets(found.text),
+      text: file.role === "settings" ? maskSettings(found.text) : maskFile(found.text),
     });
     if (file.role !== "instructions" && file.role !== "rule") continue;
     const imported = importsOf(found.text).map((path) => resolve(dirname(file.path), withHome(path, homedir())));

@@ -2,9 +2,10 @@
 
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { maskSecrets, maskSettings } from "../../core/credentials";
+import { maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, parseJson } from "../../core/json";
+import { maskFile } from "../../core/share/masking/files";
 import { readLessons } from "../claude-code/harness-files";
 import { type Candidate, hookScripts, readSmall, withAncestors } from "../harness-files";
 import { entriesOf, readText } from "../home";
@@ -43,7 +44,7 @@ export function codexFiles(project: string): HarnessFile[] {
   const files = new Map(readLessons(project).map((file) => [file.path, file]));
   for (const file of candidates) {
     const found = readSmall(file.path);
-    const mask = file.path.endsWith(".json") ? maskSettings : maskSecrets;
+    const mask = file.path.endsWith(".json") ? maskSettings : maskFile;
     if (found) files.set(file.path, { ...file, ...found, text: mask(found.text) });
   }
   return [...files.values()];

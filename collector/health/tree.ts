@@ -2,9 +2,9 @@
 
 import { accessSync, constants } from "node:fs";
 import { once } from "../../core/collections";
-import { maskSecrets } from "../../core/credentials";
 import type { Tree } from "../../core/health/check";
 import { isWithin } from "../../core/recorded-paths";
+import { maskFile } from "../../core/share/masking/files";
 import { MAX_FILE_BYTES } from "../harness-files";
 import { readText, statsOf } from "../home";
 import { GitIgnores } from "./git-ignores";
@@ -22,7 +22,7 @@ function isExecutable(path: string): boolean {
 function read(path: string): string | undefined {
   const stats = statsOf(path);
   const text = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
-  return text === undefined || text.includes("\0") ? undefined : maskSecrets(text);
+  return text === undefined || text.includes("\0") ? undefined : maskFile(text);
 }
 
 export function treeOf(project: string, listed?: Listing): Tree {

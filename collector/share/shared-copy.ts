@@ -10,7 +10,7 @@ import type { Evidence } from "../../core/evidence";
 import { factsOf } from "../../core/facts";
 import { editEvidence } from "../../core/share/masking/evidence";
 import { changedHashes } from "../../core/share/masking/hashes";
-import { Masker } from "../../core/share/masking/masker";
+import { SharingMasker } from "../../core/share/masking/sharing-masker";
 import type { ExportReport } from "../../core/share/vocabulary";
 import { loadConfig } from "../../db/config";
 import { type Store, writing } from "../../db/connection";
@@ -63,17 +63,16 @@ export function plainCopy(store: Store, session: string): SharedCopy {
   };
 }
 
-export async function maskedCopy(store: Store, session: string, hidden: string[] = []): Promise<SharedCopy> {
+export function maskedCopy(store: Store, session: string, hidden: string[] = []): SharedCopy {
   const { names, pieces } = belongingsOf(store, session);
   const facts = sessionFacts(store, session);
   const steps = (loadSession(store, session)?.rounds ?? []).flatMap((round) => [round, ...round.toolCalls]);
-  const masker = new Masker(new Set([...names, ...steps.map(({ id }) => id)]), hidden);
+  const masker = new SharingMasker(new Set([...names, ...steps.map(({ id }) => id)]), hidden);
   for (const home of [homedir(), ...factsOf(facts, "snapshot").flatMap(({ home }) => home ?? [])])
     masker.homes.add(home);
   for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);
   const onBinary = (bytes: Uint8Array): void => masker.leaveOut("opaque", Buffer.from(bytes).toString("latin1"));
   for (const _piece of editEvidence(pieces(), masker.survey, onBinary));
-  await masker.settle();
   for (const [before, after] of changedHashes(facts, factLoader(store), masker.mask)) masker.renamed.set(before, after);
   const masked = (): Iterable<Evidence> => editEvidence(pieces(), masker.mask, onBinary);
   return { pieces: masked, masked: () => masker.report(), derived: (work) => inScratchStore(store, masked(), work) };

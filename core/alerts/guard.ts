@@ -1,5 +1,6 @@
 // What `reins run --guard` says to a looping agent.
 
+import { maskText } from "../share/masking/masker";
 import type { Alert, Session, Source } from "../vocabulary";
 import { isOpen } from "./describe";
 
@@ -14,6 +15,8 @@ export function loopsAt({ alerts, rounds }: Session, calls: string[]): Alert[] {
   return alerts.filter((alert) => alert.family === "loop" && isOpen(alert) && !alert.ended && own.has(alert.round));
 }
 
+/** The agent is waiting, so the session is not searched for secrets. A word that was cut cannot be judged, and goes. */
 export function guardText({ message }: Pick<Alert, "message">): string {
-  return `${GUARD_OPENING} you seem to be in a loop. ${message} Doing it again is unlikely to help. Say what you have ruled out, then try a different approach, or stop and ask the user.`;
+  const masked = maskText(message.replace(/[!-~]+…/g, "…"));
+  return `${GUARD_OPENING} you seem to be in a loop. ${masked} Doing it again is unlikely to help. Say what you have ruled out, then try a different approach, or stop and ask the user.`;
 }

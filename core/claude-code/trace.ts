@@ -7,6 +7,7 @@ import type { HarnessFile } from "../evidence";
 import type { Setting } from "../harness";
 import { type HookDefinition, hookDefinitions, hookHolds } from "../hook-definitions";
 import { lineAt } from "../markdown-file";
+import { fitsMasked } from "../masked-text";
 import { withSlashes } from "../recorded-paths";
 import { baseName } from "../text";
 import type { Piece } from "../vocabulary";
@@ -46,7 +47,7 @@ function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
     .join()
     .slice(0, 60);
   const known = piece.source.hook;
-  const possible = hooks.filter((hook) => (known ? hook.command === known : hook.event === event));
+  const possible = hooks.filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event));
   const writers = possible.filter((hook) => hookHolds(hook, words));
   // A plugin's hooks are not on record, so the only known hook need not be the one.
   const couldOffer = (hook: HookDefinition): boolean =>

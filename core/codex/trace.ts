@@ -2,10 +2,10 @@
 
 import { firstOf } from "../collections";
 import { locateLines } from "../context/file-lines";
-import { maskSecrets } from "../credentials";
 import type { HarnessFile } from "../evidence";
 import type { Provenance, Setting } from "../harness";
 import { locateHook } from "../hook-definitions";
+import { fitsMasked } from "../masked-text";
 import { folderOf, withSlashes } from "../recorded-paths";
 import { baseName, tagged } from "../text";
 import type { Piece } from "../vocabulary";
@@ -32,9 +32,7 @@ function fromFile(piece: Piece, text: string, path: string | undefined, files: H
 /** Files follow one another with no mark, so each is found by its lines. Text that none has is `fallback`'s. */
 function splitFiles(piece: Piece, text: string, files: HarnessFile[], fallback: string | undefined): Piece[] {
   const lines = text.split(/(?<=\n)/);
-  const masked = maskSecrets(text)
-    .split("\n")
-    .map((line) => line.trim());
+  const sent = lines.map((line) => line.trim());
   const pieces: Piece[] = [];
   let [from, at] = [0, 0];
   const addUnknown = (): void => {
@@ -52,7 +50,11 @@ function splitFiles(piece: Piece, text: string, files: HarnessFile[], fallback: 
       .map((line) => line.trim()),
   }));
   while (at < lines.length) {
-    const file = left.find(({ own }) => own[0] !== "" && own.every((line, index) => line === masked[at + index]));
+    const file = left.find(
+      ({ own }) =>
+        own[0] !== "" &&
+        own.every((line, index) => at + index < sent.length && fitsMasked(line, sent[at + index] ?? "")),
+    );
     if (!file) {
       at++;
       continue;

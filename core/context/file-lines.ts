@@ -3,9 +3,9 @@
 
 import { diffArrays } from "diff";
 import { maxBy } from "../collections";
-import { maskSecrets } from "../credentials";
 import type { HarnessFile } from "../evidence";
 import { blankComments, bodyStart, lineAt } from "../markdown-file";
+import { fitsMasked } from "../masked-text";
 import type { Piece, Source, SourceKind } from "../vocabulary";
 
 /** A shorter text could stand in a prompt by chance. */
@@ -46,7 +46,7 @@ function align(sent: Line[], file: HarnessFile): Alignment {
     )
     .filter(({ index, text }) => text !== "" && index + 1 >= firstLine);
   const comparator = (a: Line, b: Line): boolean =>
-    a.text === b.text || a.text === b.uncommented || isFilledIn(a.text, b.text);
+    fitsMasked(b.text, a.text) || fitsMasked(b.uncommented ?? "", a.text) || isFilledIn(a.text, b.text);
   const lines = new Map<number, number>();
   let [sentAt, ownAt, leftOver] = [0, 0, 0];
   for (const { added, removed, count } of diffArrays(sent, own, { comparator, maxEditLength: MAX_EDIT_LENGTH }) ?? []) {
@@ -78,7 +78,7 @@ function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, 
 export function locateLines(piece: Piece, span: [start: number, end: number], versions: HarnessFile[]): Piece[] {
   const [before, body, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
   const texts = body.split(/(?<=\n)/);
-  const sent = maskSecrets(body)
+  const sent = body
     .split("\n")
     .map((text, index) => ({ index, text: text.trim() }))
     .filter(({ text }) => text !== "");

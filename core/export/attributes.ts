@@ -1,6 +1,5 @@
 // Reins' own words as flat `reins.*` attributes. Whatever may quote the session passes through `Quote`.
 
-import { maskSecrets } from "../credentials";
 import { digest } from "../digest";
 import { windowTokens } from "../usage";
 import {
@@ -32,8 +31,6 @@ export function under(prefix: string, attributes: Attributes | undefined): Attri
   return Object.fromEntries(Object.entries(attributes ?? {}).map(([name, value]) => [`${prefix}.${name}`, value]));
 }
 
-const masked = (setting: string | undefined): string | undefined => setting && maskSecrets(setting);
-
 /** An attribute cannot hold objects. */
 const listed = (items: Attributes[] | undefined): string | undefined =>
   items?.length ? JSON.stringify(items) : undefined;
@@ -44,7 +41,7 @@ function hookName(command: string | undefined, quote: Quote): string | undefined
   const words = command.trim().split(/\s+/);
   const isPlain = words.length <= 3 && !/^(echo|printf)$/.test(words[0] ?? "");
   const script = words.slice(0, 4).find((word) => /\.(sh|py|[cm]?[jt]s|rb|ps1|cmd|bat)["']?$/.test(word));
-  return masked(quote(command) ?? (isPlain ? command : (script ?? `inline ${digest(command)}`)));
+  return quote(command) ?? (isPlain ? command : (script ?? `inline ${digest(command)}`));
 }
 
 export function sourceAttributes({ kind, path, line, lineIn, hook }: Source, quote: Quote): Attributes {
@@ -64,7 +61,7 @@ export function decisionAttributes(decision: Decision | undefined, quote: Quote)
   if (!decision) return {};
   const { by, mechanism, certainty, rule, source, mode, overruledBy } = decision;
   const cited = (own: CitedRule): Attributes => ({
-    rule: masked(own.rule),
+    rule: own.rule,
     behavior: own.behavior,
     part: quote(own.part),
     ...under("source", sourceAttributes(own.source, quote)),
@@ -73,7 +70,7 @@ export function decisionAttributes(decision: Decision | undefined, quote: Quote)
     by,
     mechanism,
     certainty,
-    rule: masked(rule),
+    rule,
     mode,
     ...under("source", source && sourceAttributes(source, quote)),
     rules: listed(decision.rules?.map(cited)),
@@ -146,7 +143,7 @@ export function retryEvent({ id, status, error, usage }: Retry, at: number, quot
 
 /** An exception is what backends point out in a trace. */
 export function refusalEvent({ outcome, decision }: ToolCall, at: number): SpanEvent {
-  const message = `Decided by: ${decision.by} (${decision.mechanism}) ${masked(decision.rule) ?? ""}`.trim();
+  const message = `Decided by: ${decision.by} (${decision.mechanism}) ${decision.rule ?? ""}`.trim();
   return { name: "exception", at, attributes: { "exception.type": outcome, "exception.message": message } };
 }
 

@@ -1,8 +1,8 @@
 // Each step of a trace as a span in the GenAI conventions, with what Reins knows besides. See docs/export.md.
 
 import { groupBy } from "../collections";
-import type { SessionContexts } from "../context/session-contexts";
 import { callDetail, roundDetail, turnDetail } from "../inspect/detail";
+import type { MaskedContexts } from "../share/masking/contexts";
 import { roundUsage } from "../usage";
 import { type Alert, inAgentLoop, type Round, type Session } from "../vocabulary";
 import {
@@ -34,7 +34,8 @@ interface Body {
 export type Span = Body & Pick<Step, "id" | "parent" | "startedAt" | "endedAt"> & { isRequest: boolean };
 
 export interface Exporting {
-  contexts: SessionContexts;
+  /** All that a span says is read through this. */
+  contexts: MaskedContexts;
   withContent: boolean;
   /** The stores that the session has passed through, ending with this one. */
   stores: string[];

@@ -1,10 +1,10 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
-import { MASK } from "../credentials";
 import { header } from "../evidence";
 import { operationOf, readOperation } from "../gen-ai";
 import type { Harness } from "../harness";
 import { objects, text } from "../json";
+import { MASK } from "../masked-text";
 import { preview } from "../text";
 import { MAIN_THREAD, UNKNOWN_DECISION } from "../vocabulary";
 import { PROTOCOLS } from "../wire/protocols";

@@ -1,6 +1,7 @@
 // Changes to a user's files, worked out so that they can be shown before they are made.
 
 import { groupBy } from "../collections";
+import { MASK } from "../masked-text";
 import type { Repair } from "./vocabulary";
 
 export interface FileEdit {
@@ -10,7 +11,10 @@ export interface FileEdit {
   makesExecutable?: boolean;
 }
 
-/** A repair whose text is no longer on its line is left out. `read` gives a file as it is, BOM and all. */
+/**
+ * A repair is left out if its text is no longer on its line, or if it would write the mask over a secret. `read` gives
+ * a file as it is, BOM and all.
+ */
 export function repairEdits(repairs: Repair[], read: (path: string) => string): FileEdit[] {
   return [...groupBy(repairs, ({ path }) => path)].flatMap(([path, own]) => {
     const replacements = own.filter((repair) => repair.kind === "replace");
@@ -18,7 +22,7 @@ export function repairEdits(repairs: Repair[], read: (path: string) => string): 
     const lines = before.split("\n");
     for (const { line, before: old, after } of replacements) {
       const found = lines[line - 1];
-      if (found !== undefined) lines[line - 1] = found.replace(old, () => after);
+      if (found !== undefined && !after.includes(MASK)) lines[line - 1] = found.replace(old, () => after);
     }
     const [after, makesExecutable] = [lines.join("\n"), replacements.length < own.length];
     return after !== before || makesExecutable ? { path, before, after, makesExecutable } : [];

@@ -6,6 +6,8 @@ import { appendJson } from "../file-edits";
 import { object, text } from "../json";
 import { jsonTree } from "../json-file";
 import { lineAt } from "../markdown-file";
+import { fitsMasked } from "../masked-text";
+import { maskText } from "../share/masking/masker";
 import type { Finding, Scan } from "./vocabulary";
 
 /** In the project's folder, to be committed. */
@@ -35,7 +37,11 @@ export function ignoresIn(source: string): Ignore[] {
 
 function covers({ check, path, about }: Ignore, finding: Finding): boolean {
   const isOfFile = !path || path === finding.path || picomatch.isMatch(finding.path, path, { dot: true });
-  return check === finding.check && isOfFile && (!about || about === finding.about);
+  return (
+    check === finding.check &&
+    isOfFile &&
+    (!about || fitsMasked(about, finding.about) || fitsMasked(finding.about, about))
+  );
 }
 
 export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
@@ -48,5 +54,5 @@ export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
 }
 
 export function withIgnore(source: string, { check, path, about }: Finding, reason: string): string {
-  return appendJson(source, LIST, { check, path, about, reason });
+  return appendJson(source, LIST, { check, path, about, reason: maskText(reason) });
 }

@@ -2,6 +2,7 @@
 
 import { compareText } from "../collections";
 import { digest } from "../digest";
+import { maskReport } from "../share/masking/masker";
 import { errorMessage } from "../text";
 import type { Check, Subject } from "./check";
 import { shownPath } from "./shown-path";
@@ -52,5 +53,5 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     files: part.files?.map((path) => shownPath(path, subject)),
   }));
   const { project, history } = subject;
-  return { project, at, findings, ignored: [], parts, window: history?.window, gaps };
+  return maskReport({ project, at, findings, ignored: [], parts, window: history?.window, gaps });
 }

@@ -4,8 +4,8 @@ import { createContext, Script } from "node:vm";
 import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
 import { once } from "../collections";
-import { MASK } from "../credentials";
 import type { Problem } from "../json-file";
+import { MASK } from "../masked-text";
 import { errorMessage, preview } from "../text";
 import { pythonRegex } from "./python-regex";
 

@@ -1,10 +1,10 @@
 // Whose each record in a piece of evidence is, and the piece without some of them.
 
 import { firstOf, groupBy } from "../collections";
-import { MASK } from "../credentials";
 import type { Evidence } from "../evidence";
 import type { Reading } from "../facts";
 import { type JsonObject, object, parseJson, text } from "../json";
+import { MASK } from "../masked-text";
 import { blankExport } from "../otlp/blank";
 import { decodeDataPoints, decodeTelemetry } from "../otlp/decode";
 import { readEvidence } from "../read-evidence";

@@ -4,8 +4,7 @@ import { placeOf } from "../../../core/describe";
 import { formatDate, plural } from "../../../core/format";
 import { preview } from "../../../core/text";
 import type { ListedAlert } from "../../../core/vocabulary";
-import { listAlerts } from "../../../db/alerts";
-import { ALL_PROJECTS, defineTool, ONE_SESSION } from "../tool";
+import { defineTool, ONE_SESSION } from "../tool";
 
 const MAX_EVIDENCE = 2;
 
@@ -32,13 +31,10 @@ export const alerts = defineTool({
   input: z.object({
     session: ONE_SESSION,
     all: z.boolean().optional().describe("Also list notes, and alerts that the user has put aside"),
-    all_projects: ALL_PROJECTS,
   }),
   answer({ session: prefix, all }, scope) {
-    const only = prefix ? scope.session(prefix).id : undefined;
-    const found = listAlerts(scope.store).filter(({ session }) => (only ? session.id === only : scope.has(session.id)));
-    const shown = all ? found : found.filter(isOpen);
-    const hidden = found.length - shown.length;
+    const only = prefix ? scope.session(prefix).session.id : undefined;
+    const { shown, hidden } = scope.alerts(only, (alert) => all === true || isOpen(alert));
     return {
       lines: [
         `${plural(shown.length, all ? "alert" : "open alert")} in ${only ? "that session" : scope.name}.`,

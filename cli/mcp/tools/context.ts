@@ -6,8 +6,7 @@ import { formatTokens, plural } from "../../../core/format";
 import { preview } from "../../../core/text";
 import { roundLabels } from "../../../core/timeline";
 import { SOURCE_KINDS } from "../../../core/vocabulary";
-import { loadContexts } from "../../../db/contexts";
-import { ALL_PROJECTS, defineTool, ROUND, SESSION } from "../tool";
+import { defineTool, ROUND, SESSION } from "../tool";
 
 /** The outline of a long session takes several pages. This says on the first what they hold. */
 function sizesBySource(passages: Passage[]): string {
@@ -27,12 +26,11 @@ export const context = defineTool({
     session: SESSION,
     passage: z.number().int().positive().optional().describe("Read this passage of the outline in full"),
     source: z.enum(SOURCE_KINDS).optional().describe("Read all passages from this kind of source in full"),
-    all_projects: ALL_PROJECTS,
   }),
   answer({ round: name, session: prefix, passage: wanted, source }, scope) {
-    const { session, round } = scope.round(name, prefix);
-    const seen = loadContexts(scope.store, session.id)?.of(round);
-    if (!seen) throw new Error("That session is gone. The sessions tool lists those that are left.");
+    const { contexts, round } = scope.round(name, prefix);
+    const { session } = contexts;
+    const seen = contexts.of(round);
     const passages = passagesOf(seen.pieces);
     if (wanted && wanted > passages.length)
       throw new Error(`That round has ${plural(passages.length, "passage")}. Leave out passage for their outline.`);

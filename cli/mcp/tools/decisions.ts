@@ -5,7 +5,7 @@ import { preview } from "../../../core/text";
 import { timelineOf } from "../../../core/timeline";
 import type { Round, ToolCall, Turn } from "../../../core/vocabulary";
 import { callLine } from "../../replay-text";
-import { ALL_PROJECTS, defineTool, SESSION } from "../tool";
+import { defineTool, SESSION } from "../tool";
 
 function callLines(call: ToolCall, project: string | null, all: boolean): string[] {
   const { detail, asked, doubt, sandbox } = call.decision;
@@ -34,10 +34,9 @@ export const decisions = defineTool({
   input: z.object({
     session: SESSION,
     all: z.boolean().optional().describe("Also list the calls that a rule or the mode simply allowed"),
-    all_projects: ALL_PROJECTS,
   }),
   answer({ session: prefix, all = false }, scope) {
-    const session = scope.session(prefix);
+    const { session } = scope.session(prefix);
     const lines = timelineOf(session)
       .toReversed()
       .flatMap((step) => {

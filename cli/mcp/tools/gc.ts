@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { scanProject } from "../../../collector/health/scan-project";
 import { headlineOf, reportOf } from "../../../core/health/report";
 import { reportLines } from "../../gc-text";
 import { defineTool } from "../tool";
@@ -10,8 +9,8 @@ export const gc = defineTool({
   description:
     "Checks this project's harness (instruction files, rules, skills, hooks, permissions) for what is broken, dead or unused, and gives a fix for each finding. It changes nothing. Use it after editing those files, or when a rule or hook seems to have no effect.",
   input: z.object({}),
-  answer(_input, { folder, store }) {
-    const report = reportOf(scanProject(folder, store), undefined, { points: [], changes: [] });
+  answer(_input, scope) {
+    const report = reportOf(scope.scan(), undefined, { points: [], changes: [] });
     return {
       lines: [
         ...(report.findings.length > 0 ? [headlineOf(report), ""] : []),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { timelineOf } from "../../../core/timeline";
 import { replayLines } from "../../replay-text";
-import { ALL_PROJECTS, defineTool, ROUND, SESSION } from "../tool";
+import { defineTool, ROUND, SESSION } from "../tool";
 
 export const replay = defineTool({
   name: "replay",
@@ -11,10 +11,12 @@ export const replay = defineTool({
   input: z.object({
     session: SESSION,
     from: ROUND.describe("Start at this round: its number or id"),
-    all_projects: ALL_PROJECTS,
   }),
   answer({ session: prefix, from }, scope) {
-    const { session, round } = from ? scope.round(from, prefix) : { session: scope.session(prefix), round: undefined };
+    const { contexts, round } = from
+      ? scope.round(from, prefix)
+      : { contexts: scope.session(prefix), round: undefined };
+    const { session } = contexts;
     const steps = timelineOf(session);
     const start = steps.findIndex((step) => step.kind === "round" && step.id === round?.id);
     return {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { formatCost, formatDate, plural } from "../../../core/format";
 import { preview } from "../../../core/text";
-import { ALL_PROJECTS, defineTool } from "../tool";
+import { defineTool } from "../tool";
 
 export const sessions = defineTool({
   name: "sessions",
@@ -10,10 +10,10 @@ export const sessions = defineTool({
     "Lists this project's recorded agent sessions, the latest first. Use it to find earlier work, and the id that the other tools take.",
   input: z.object({
     title: z.string().optional().describe("Only sessions whose title holds this text"),
-    all_projects: ALL_PROJECTS,
   }),
   answer({ title: wanted = "" }, scope) {
-    const found = scope.sessions.filter(({ title }) => title.toLowerCase().includes(wanted.toLowerCase()));
+    const all = scope.sessions();
+    const found = all.filter(({ title }) => title.toLowerCase().includes(wanted.toLowerCase()));
     const asking = scope.asking();
     const lines = found.map(({ id, endedAt, project, counts, cost, title }) =>
       [
@@ -32,7 +32,7 @@ export const sessions = defineTool({
     return {
       lines: [`${plural(found.length, "session")} in ${scope.name}.`, ...lines],
       hint:
-        scope.sessions.length === 0
+        all.length === 0
           ? "The user can start reins, which reads past sessions, or record one with reins run."
           : "The replay tool shows what one of them did.",
     };

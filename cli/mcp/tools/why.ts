@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { parseQuery } from "../../../core/why/query";
-import { indexSteps } from "../../../db/derive";
-import { askWhy } from "../../../db/search";
 import { whyLines } from "../../why";
-import { ALL_PROJECTS, defineTool, ONE_SESSION } from "../tool";
+import { defineTool, ONE_SESSION } from "../tool";
 
 const LATEST_SESSIONS = 5;
 
@@ -15,14 +13,12 @@ export const why = defineTool({
   input: z.object({
     text: z.string().describe("A few words exactly as they were written. Case and spacing do not count"),
     session: ONE_SESSION,
-    all_projects: ALL_PROJECTS,
   }),
   answer({ text, session: prefix }, scope) {
     const query = parseQuery(text);
     if ("problem" in query) throw new Error(query.problem);
-    const session = prefix ? scope.session(prefix).id : undefined;
-    if (!session) Array.from(indexSteps(scope.store));
-    const found = askWhy(scope.store, query, { session, limit: LATEST_SESSIONS, among: (id) => scope.has(id) });
+    const session = prefix ? scope.session(prefix).session.id : undefined;
+    const found = scope.why(query, session, LATEST_SESSIONS);
     const hints = [
       !session && !scope.isWide && "Only this project was searched.",
       found.sessions.length === 0 && "Try fewer words.",

@@ -3,6 +3,7 @@
 import type { CallRecord, Moment, Verdict } from "../../harness";
 import { definitionSource, type HookDefinition, hookHolds, hooksAt, matchesTool } from "../../hook-definitions";
 import { text } from "../../json";
+import { fitsMasked } from "../../masked-text";
 import type { Decision } from "../../vocabulary";
 import { evaluate, readPermissions } from "../permissions";
 import { blockIn } from "../results";
@@ -46,10 +47,11 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
   const possible = hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment));
 
   // A reason of the hook's own may start with brackets too, so with the settings at hand they must name a hook.
-  const isCommand = quoted !== undefined && (possible.length === 0 || possible.some((hook) => hook.command === quoted));
+  const isCommand =
+    quoted !== undefined && (possible.length === 0 || possible.some((hook) => fitsMasked(hook.command, quoted)));
   const command = isCommand ? quoted : outcome === "denied" ? undefined : text(signals.allowingHook);
   if (command) {
-    const hook = possible.find((other) => other.command === command);
+    const hook = possible.find((other) => fitsMasked(other.command, command));
     return {
       outcome,
       decision: hook ? named(decision, hook) : { ...decision, source: { kind: "hook", hook: command } },

@@ -1,34 +1,29 @@
-/** Whether the text is these pieces with anything between them. It never backtracks, whatever a rule holds. */
-function fitsPieces(pieces: string[], text: string): boolean {
-  const [first = "", ...middle] = pieces;
-  const last = middle.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let end = first.length;
-  for (const piece of middle) {
-    const start = text.indexOf(piece, end);
-    if (start < 0) return false;
-    end = start + piece.length;
-  }
-  return text.slice(end).endsWith(last);
-}
+import { fitsMasked, MASK } from "../../masked-text";
+import { fitsPieces } from "../../text";
 
 export function fitsWildcard(pattern: string, text: string): boolean {
   return fitsPieces(pattern.split("*"), text);
 }
 
+/** A secret that was masked in the copy of the settings stands for any text. */
 export function fitsCommand(pattern: string, command: string): boolean {
   if (pattern.endsWith(":*")) {
     const prefix = pattern.slice(0, -2);
-    return command === prefix || command.startsWith(`${prefix} `);
+    return fitsMasked(prefix, command) || fitsPieces([...`${prefix} `.split(MASK), ""], command);
   }
   const pieces = pattern
     .trim()
     .split(/(?<!\\)\*/)
     .map((piece) => piece.replaceAll("\\*", "*"));
   // A lone ` *` at the end also stands for no arguments at all.
-  const isBare = pieces.length === 2 && pieces[1] === "" && pieces[0] === `${command} `;
-  return isBare || fitsPieces(pieces, command);
+  const isBare = pieces.length === 2 && pieces[1] === "" && fitsMasked(pieces[0] ?? "", `${command} `);
+  return (
+    isBare ||
+    fitsPieces(
+      pieces.flatMap((piece) => piece.split(MASK)),
+      command,
+    )
+  );
 }
 
 export function isExact(pattern: string): boolean {

@@ -1,10 +1,9 @@
-// An alert with the calls that it is about.
+// An alert with the calls that it is about, all masked.
 
-import { maskSecrets } from "../../credentials";
-import type { LoadFact } from "../../facts";
 import { type CallDetail, callDetail } from "../../inspect/detail";
+import type { MaskedContexts } from "../../share/masking/contexts";
 import { CONTROLS, preview } from "../../text";
-import type { Alert, Session, ToolCall } from "../../vocabulary";
+import type { Alert, ToolCall } from "../../vocabulary";
 
 export type Involved = ToolCall & CallDetail;
 
@@ -19,7 +18,7 @@ export interface Incident {
 
 const MAX_CALLS = 40;
 
-export function incidentOf(alert: Alert, session: Session, project: string, load: LoadFact): Incident {
+export function incidentOf(alert: Alert, { session, load }: MaskedContexts, project: string): Incident {
   const named = new Set(alert.calls);
   const rounds = session.rounds.slice(0, session.rounds.findIndex(({ id }) => id === alert.round) + 1);
   const calls = rounds
@@ -33,5 +32,5 @@ export function incidentOf(alert: Alert, session: Session, project: string, load
 
 /** Recorded text on one line, fit for a file that may be committed. */
 export function quotable(text: string, limit: number): string {
-  return preview(maskSecrets(text), limit).replace(CONTROLS, "").toWellFormed();
+  return preview(text, limit).replace(CONTROLS, "").toWellFormed();
 }

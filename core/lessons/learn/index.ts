@@ -3,6 +3,9 @@
 import { digest } from "../../digest";
 import type { LoadFact } from "../../facts";
 import type { LessonHome } from "../../harness";
+import { MASK } from "../../masked-text";
+import type { MaskedContexts } from "../../share/masking/contexts";
+import { maskAdditions } from "../../share/masking/files";
 import { errorMessage } from "../../text";
 import type { Alert, Session } from "../../vocabulary";
 import { type Incident, incidentOf } from "./incident";
@@ -17,6 +20,7 @@ import { MAX_WORDS_CHARS } from "./wording";
 export interface Surroundings {
   project: string;
   home: LessonHome;
+  /** A draft is tried on the records as they are. */
   load: LoadFact;
   /** The project's recorded sessions. */
   history(): Iterable<Session>;
@@ -68,7 +72,7 @@ function alertsLike({ kind }: Alert): Probe {
 function draftAs(
   form: Form,
   incident: Incident,
-  session: Session,
+  { session, masker }: MaskedContexts,
   edits: LessonEdits,
   around: Surroundings,
 ): Omit<Lesson, "forms" | "why"> {
@@ -77,7 +81,13 @@ function draftAs(
   if (path === undefined) throw new Error(`A lesson from this session cannot be kept as "${form}".`);
   try {
     const before = around.read(path);
-    const { words, probe, ...proposal } = PROPOSALS[form]({ incident, session, edits, home, load, path, before });
+    const {
+      words,
+      probe,
+      after: drafted,
+      ...proposal
+    } = PROPOSALS[form]({ incident, session, edits, home, load, path, before });
+    const after = maskAdditions(before, drafted);
     const { symptom, cause, rightWay } = words;
     const trial = runTrial(around.history(), probe ? "pattern" : "alerts", probe ?? alertsLike(incident.alert));
     return {
@@ -87,9 +97,10 @@ function draftAs(
       rightWay,
       path,
       before,
+      after,
       ...proposal,
-      trial,
-      digest: digest([path, before, proposal.after].join("\0")),
+      trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: masker.maskText(hit.excerpt) })) },
+      digest: digest([path, before, after].join("\0")),
     };
   } catch (error) {
     throw new Error(`${path}: ${errorMessage(error)}`);
@@ -106,13 +117,17 @@ function check(edits: LessonEdits): void {
 }
 
 /** Throws what stands in its way. */
-export function lessonFrom(alert: Alert, session: Session, edits: LessonEdits, around: Surroundings): Lesson {
-  check(edits);
-  const incident = incidentOf(alert, session, around.project, around.load);
+export function lessonFrom(alert: Alert, masked: MaskedContexts, given: LessonEdits, around: Surroundings): Lesson {
+  check(given);
+  const { session, masker } = masked;
+  const edits = masker.maskData(given);
+  if (edits.pattern?.includes(MASK))
+    throw new Error("The pattern holds what looks like a secret. Put a wildcard in its place.");
+  const incident = incidentOf(masker.maskData(alert), masked, around.project);
   const fitting = choices(incident, around);
   const forms = FORMS.filter((form) => fitting.some(([own]) => own === form));
   const draft = (form: Form, why: string): Lesson => ({
-    ...draftAs(form, incident, session, edits, around),
+    ...draftAs(form, incident, masked, edits, around),
     forms,
     why,
   });

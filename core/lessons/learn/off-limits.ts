@@ -2,8 +2,8 @@
 // lacked an approval.
 
 import { commandPurpose } from "../../alerts/loops/prints/commands";
-import { maskSecrets } from "../../credentials";
 import type { Forbidden } from "../../harness";
+import { MASK } from "../../masked-text";
 import { withSlashes } from "../../recorded-paths";
 import { pathWithin } from "../steps";
 import type { Incident, Involved } from "./incident";
@@ -46,13 +46,12 @@ export function offLimits({ calls, project, culprit, alert }: Incident): Forbidd
       const { action, tool } = call;
       if (action?.kind === "read" || action?.kind === "edit" || action?.kind === "write") {
         const path = pathWithin(project, action.path);
-        return path !== undefined && GUARDED_FILE.test(path) ? [{ kind: action.kind, path }] : [];
+        return path !== undefined && GUARDED_FILE.test(path) && !path.includes(MASK)
+          ? [{ kind: action.kind, path }]
+          : [];
       }
       return partsOf(call)
-        .filter(
-          (command) =>
-            (HARMFUL.test(command) || (wasMeant && !isOrdinary(command))) && maskSecrets(command) === command,
-        )
+        .filter((command) => (HARMFUL.test(command) || (wasMeant && !isOrdinary(command))) && !command.includes(MASK))
         .map((command) => ({ kind: "shell", tool, command }));
     });
   return [...new Map(found.map((own) => [JSON.stringify(own), own])).values()].slice(0, MAX_FORBIDDEN);

@@ -2,7 +2,8 @@
 
 import { plainText, steadyText } from "../../alerts/loops/prints/steady-text";
 import { maxBy } from "../../collections";
-import { MASK, maskSecrets } from "../../credentials";
+import { MASK } from "../../masked-text";
+import { maskText } from "../../share/masking/masker";
 import { escapeRegExp } from "../../text";
 import { linesToMatch } from "../patterns";
 import { pathWithin } from "../steps";
@@ -56,7 +57,7 @@ export function extensionsOf({ calls }: Incident): string[] {
 
 /** A pattern for a line, with gaps for the words that would differ next time. */
 function lineSign(line: string, isLasting: (word: string) => boolean): Sign | undefined {
-  const words = maskSecrets(line).trim().split(/\s+/, MAX_WORDS);
+  const words = line.trim().split(/\s+/, MAX_WORDS);
   const isFixed = (word: string): boolean =>
     word.length <= MAX_WORD_CHARS && !/\p{C}/u.test(word) && !word.includes(MASK) && isLasting(word);
   const stretches = words
@@ -97,7 +98,7 @@ function commandSign({ action }: Involved): Sign | undefined {
 
 function pathSign({ project }: Incident, { action }: Involved): Sign | undefined {
   const path = action?.kind === "edit" || action?.kind === "write" ? pathWithin(project, action.path) : undefined;
-  if (path === undefined || /\p{C}/u.test(path)) return undefined;
+  if (path === undefined || /\p{C}/u.test(path) || path.includes(MASK)) return undefined;
   return { pattern: `/${path.replace(/[\\*?[\]{}()!+@|"]/g, "\\$&")}`, sample: path };
 }
 
@@ -105,7 +106,9 @@ function pathSign({ project }: Incident, { action }: Involved): Sign | undefined
 export function triggerSign(incident: Incident): TriggerSign | undefined {
   const { alert, culprit, calls } = incident;
   if (!culprit || alert.known) return undefined;
-  const as = (on: TriggerKind, sign: Sign | undefined): TriggerSign | undefined => sign && { ...sign, on };
+  // What is left beside a gap may look like a secret, and a trigger that was masked would never fire.
+  const as = (on: TriggerKind, sign: Sign | undefined): TriggerSign | undefined =>
+    sign && maskText(sign.pattern) === sign.pattern ? { ...sign, on } : undefined;
   if (culprit.outcome === "denied") {
     const first = calls.find(({ outcome }) => outcome === "denied") ?? culprit;
     return isOrdinaryCall(first)

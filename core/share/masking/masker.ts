@@ -2,20 +2,18 @@
 // wherever it stands, also where nothing gives it away, so that all channels still say the same and can be joined.
 
 import stripAnsi from "strip-ansi";
-import { digest } from "../../digest";
-import { type ExportReport, MASKED_KINDS, type MaskedKind, MIN_HIDDEN } from "../vocabulary";
-import { Chosen } from "./chosen";
-import { Homes } from "./homes";
-import { isTellingName, namedValue, namedValuesIn } from "./named";
-import { nearbyValuesIn } from "./nearby";
+import { MASK } from "../../masked-text";
+import { commandSecretsIn } from "./commands";
+import { editJson } from "./json";
+import { fieldReader, namedValuesIn } from "./named";
 import { Needles, unescaped } from "./needles";
 import { randomRunsIn } from "./random";
 import { secretlintFinds } from "./secretlint";
 import { shapesIn } from "./shapes";
 import { isOpaqueField, unsearchableIn } from "./unsearchable";
-import { type Edit, type Editor, edited, type Find } from "./vocabulary";
+import { type Edit, type Editor, edited, type Find, inOrder } from "./vocabulary";
 
-const MAX_CLUES = 12;
+export type FieldReader = (text: string) => Find | undefined;
 
 /** It is no word or number that a session might use for something else. */
 function isDistinctive(value: string): boolean {
@@ -24,135 +22,130 @@ function isDistinctive(value: string): boolean {
   return value.length >= (/^[\d.-]+$/.test(value) ? 12 : 6);
 }
 
-/** A number stays a number, or else the JSON that it stands in would break. */
-function placeholderOf({ kind, value }: Find, number: number): string {
-  return /^\d+$/.test(value)
-    ? String((kind === "id" ? 88_880_000 : 99_990_000) + number)
-    : `MASKED_${kind.toUpperCase()}_${number}`;
-}
+/** Those who are told of a file must be able to open it. */
+const PATH_FIELD = /^(?:path|project|files|cwd|file_path)$/;
+const isPath = (text: string, field: string): boolean => PATH_FIELD.test(field) && !/[=?:]./.test(text.slice(2));
 
-/** An edit that runs on from within another makes that one longer, so that nothing of either is left. */
-function inOrder(edits: Edit[]): Edit[] {
-  const merged: Edit[] = [];
-  for (const edit of edits.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    const last = merged.at(-1);
-    if (last && edit.start < last.end) last.end = Math.max(last.end, edit.end);
-    else merged.push(edit);
-  }
-  return merged;
-}
-
+/** Masks secrets, and leaves every line where it is. */
 export class Masker {
-  readonly homes = new Homes();
+  /** What it has found, each once. Another masker can `learn` them. */
+  readonly finds: Find[] = [];
   /** Whole texts, such as hashes of what has changed, and what they are to be instead. */
   readonly renamed = new Map<string, string>();
-  private readonly chosen: Chosen;
+  protected readonly placeholders = new Map<string, string>();
+  private readonly leads = new Map<string, Set<string> | undefined>();
   private readonly needles = new Needles();
-  private readonly finds: Find[] = [];
-  private readonly placeholders = new Map<string, string>();
-  private readonly clues = new Map<MaskedKind, Map<string, string>>(MASKED_KINDS.map((kind) => [kind, new Map()]));
-  private readonly texts = new Map<string, Edit[] | undefined>();
-  private readonly fields = new Map<string, boolean>();
-  private readonly searched: string[] = [];
+  private readonly surveyed = new Set<string>();
+  private readonly edits = new Map<string, Edit[]>();
+  private readonly readers = new Map<string, FieldReader | undefined>();
 
   /** `kept` are the names of the session, its rounds and its calls, by which its records are joined. */
-  constructor(
-    private readonly kept: Set<string>,
-    hidden: string[] = [],
-  ) {
-    this.chosen = new Chosen(hidden);
-  }
+  constructor(private readonly kept = new Set<string>()) {}
 
   /** For the first pass. */
   readonly survey: Editor = (text, field) => {
-    const named = this.isTelling(field) && namedValue(field, text, true);
-    if (named && text.length < 4000 && !text.includes("\n")) this.finds.push(named);
-    if (text.length < 6 || (!isOpaqueField(field) && this.texts.has(text))) return [];
-    this.texts.set(text, undefined);
-    const readable = edited(text, inOrder(unsearchableIn(text, field)));
-    const plain = stripAnsi(unescaped(readable));
-    this.homes.addThoseIn(readable);
-    for (const finds of [shapesIn(plain), namedValuesIn(plain), nearbyValuesIn(plain)])
-      for (const find of finds) this.finds.push(find);
-    if (plain.length >= 20) this.searched.push(plain);
+    const named = this.fieldFind(text, field);
+    if (named) this.learn(named);
+    if (text.length < 6 || this.surveyed.has(text)) return [];
+    this.surveyed.add(text);
+    for (const find of this.findsIn(edited(text, inOrder(unsearchableIn(text, field))))) this.learn(find);
     return [];
   };
 
-  /** Between the passes. */
-  async settle(): Promise<void> {
-    const added = new Set<string>();
-    for (const find of [...this.finds, ...(await secretlintFinds(this.searched.splice(0)))]) {
-      const { kind, value, clue, lead, partOf = value } = find;
-      if (this.kept.has(value) || /^(MASKED_|\[masked])/.test(value)) continue;
-      const own = this.clues.get(kind) ?? new Map();
-      const placeholder =
-        this.placeholders.get(value) ?? this.placeholders.get(partOf) ?? placeholderOf(find, own.size + 1);
-      if (!own.has(placeholder) && !this.placeholders.has(value)) own.set(placeholder, clue);
-      this.placeholders.set(value, placeholder).set(partOf, this.placeholders.get(partOf) ?? placeholder);
-      const before = isDistinctive(value) ? "" : lead;
-      if (before === undefined || added.has(before + value)) continue;
-      added.add(before + value);
-      this.needles.add(before + value, before + placeholder, kind === "secret" && /^[\w+/=.-]{24,}$/.test(value));
-    }
-  }
-
   /** For the second pass. */
   readonly mask: Editor = (text, field) => {
-    const value = this.isTelling(field) ? namedValue(field, text, true)?.value : undefined;
+    const value = this.fieldFind(text, field)?.value;
     const whole = value === undefined ? this.renamed.get(text) : this.placeholders.get(value);
     if (whole) return [{ start: text.length - (value ?? text).length, end: text.length, text: whole }];
-    if (text.length < MIN_HIDDEN) return [];
+    if (text.length < 3 || this.isLeftAlone(text, field)) return [];
     if (isOpaqueField(field)) return this.editsIn(text, field);
-    const edits = this.texts.get(text) ?? this.editsIn(text, field);
-    this.texts.set(text, edits);
+    const edits = this.edits.get(text) ?? this.editsIn(text, field);
+    this.edits.set(text, edits);
     return edits;
   };
 
-  leaveOut(kind: MaskedKind, content: string): void {
-    this.clues.get(kind)?.set(digest(content), "");
+  learn(find: Find): void {
+    const { kind, value, lead } = find;
+    if (this.kept.has(value) || /^MASKED_/.test(value) || value.includes(MASK)) return;
+    const placeholder = this.placeholderFor(find);
+    const isNew = !this.leads.has(value);
+    const leads = isNew && !isDistinctive(value) ? new Set<string>() : this.leads.get(value);
+    if (!isNew && (!leads || lead === undefined || leads.has(lead))) return;
+    if (lead !== undefined) leads?.add(lead);
+    this.leads.set(value, leads);
+    if (isNew)
+      this.needles.add(value, placeholder, { leads, isKey: kind === "secret" && /^[\w+/=.-]{24,}$/.test(value) });
+    this.finds.push(find);
+    this.edits.clear();
   }
 
-  /** After the second pass. */
-  report(): NonNullable<ExportReport["masked"]> {
-    return [...this.clues].flatMap(([kind, own]) => {
-      const all = [...(kind === "home" ? this.homes.found : kind === "text" ? this.chosen.found : own.values())];
-      return all.length > 0
-        ? { kind, count: all.length, clues: [...new Set(all)].filter(Boolean).slice(0, MAX_CLUES) }
-        : [];
-    });
+  /** Both passes, for a text. */
+  maskText(text: string): string {
+    this.survey(text, "");
+    return edited(text, this.mask(text, ""));
   }
 
-  private editsIn(text: string, field: string): Edit[] {
-    const unsearchable = unsearchableIn(text, field);
-    for (const { kind, start, end } of unsearchable) this.leaveOut(kind, text.slice(start, end));
-    const known = inOrder([...unsearchable, ...this.needles.editsIn(text)]);
-    return inOrder([
-      ...known,
-      ...this.randomIn(text, known),
-      ...this.homes.editsIn(text),
-      ...this.chosen.editsIn(text),
-    ]);
+  /** Both passes, for every text in plain data. */
+  maskData<Data extends object>(data: Data): Data {
+    editJson(data, this.survey);
+    return Object.assign(Array.isArray(data) ? [] : {}, data, editJson(data, this.mask));
+  }
+
+  protected *findsIn(text: string): Generator<Find> {
+    const plain = stripAnsi(unescaped(text));
+    yield* shapesIn(plain);
+    yield* commandSecretsIn(plain);
+    yield* namedValuesIn(plain);
+    if (plain.length >= 20) yield* secretlintFinds(plain);
+  }
+
+  protected readerOf(field: string): FieldReader | undefined {
+    return fieldReader(field);
+  }
+
+  protected placeholderFor({ value }: Find): string {
+    this.placeholders.set(value, MASK);
+    return MASK;
+  }
+
+  protected isLeftAlone(text: string, field: string): boolean {
+    return this.kept.has(text) || isPath(text, field);
+  }
+
+  /** `first` are edits that others have made. */
+  protected editsIn(text: string, _field: string, first: Edit[] = []): Edit[] {
+    const known = inOrder([...first, ...this.needles.editsIn(text)]);
+    return inOrder([...known, ...this.randomIn(text, known)]);
   }
 
   /** These need no first pass, as they look the same everywhere. Only what lies between the known values is searched. */
   private *randomIn(text: string, known: Edit[]): Generator<Edit> {
-    const own = this.clues.get("secret") ?? new Map();
     for (let order = 0; order <= known.length; order++) {
       const from = known[order - 1]?.end ?? 0;
       for (const { start, value } of randomRunsIn(text.slice(from, known[order]?.start))) {
         if (this.kept.has(value)) continue;
-        const find: Find = { kind: "secret", value, clue: "random text" };
-        const placeholder = this.placeholders.get(value) ?? placeholderOf(find, own.size + 1);
-        if (!this.placeholders.has(value)) own.set(placeholder, find.clue);
-        this.placeholders.set(value, placeholder);
+        const placeholder = this.placeholderFor({ kind: "secret", value, clue: "random text" });
         yield { start: from + start, end: from + start + value.length, text: placeholder };
       }
     }
   }
 
-  private isTelling(field: string): boolean {
-    const isTelling = this.fields.get(field) ?? isTellingName(field);
-    this.fields.set(field, isTelling);
-    return isTelling;
+  private fieldFind(text: string, field: string): Find | undefined {
+    if (!this.readers.has(field)) this.readers.set(field, this.readerOf(field));
+    const read = this.readers.get(field);
+    return read && text.length < 4000 && !text.includes("\n") && !isOpaqueField(field) ? read(text) : undefined;
   }
+}
+
+/** For a text that belongs to no session. */
+export const maskText = (text: string): string => new Masker().maskText(text);
+
+/** For a report that Reins has made. The ids in it stay, as they lead to its evidence. */
+export function maskReport<Report extends object>(report: Report): Report {
+  const ids = new Set<string>();
+  editJson(report, (text, field) => {
+    if (/^(?:id|session|round)$/.test(field)) ids.add(text);
+    return [];
+  });
+  return new Masker(ids).maskData(report);
 }

@@ -1,29 +1,51 @@
-import { lintSource } from "@secretlint/core";
+// Runs secretlint's rules. Its own runner is asynchronous, and keeps a profile of every run for good.
+
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
 import type { Find } from "./vocabulary";
 
 /** A comment in a recorded file must not switch the rules off. The other three take whole lines and addresses. */
 const UNUSED = /-(filter-comments|privatekey|basicauth|database-connection-string)$/;
-const CONFIG = { rules: rules.filter(({ meta }) => !UNUSED.test(meta.id)).map((rule) => ({ id: rule.meta.id, rule })) };
+const RULES = rules.filter(({ meta }) => !UNUSED.test(meta.id));
 
-/** A run takes time to set up, and slows with the square of what it finds. */
-const [BATCH_CHARS, OVERLAP_CHARS] = [256_000, 2000];
+/** The rules that are run ask only for the content. */
+function sourceOf(content: string): SecretLintSourceCode {
+  const position = { line: 1, column: 0 };
+  return {
+    content,
+    contentType: "text",
+    hasBOM: false,
+    filePath: "session",
+    physicalFilePath: undefined,
+    ext: "",
+    getFilePath: () => undefined,
+    getPhysicalFilePath: () => undefined,
+    locationToRange: () => [0, 0],
+    rangeToLocation: () => ({ start: position, end: position }),
+    positionToIndex: () => 0,
+    indexToPosition: () => position,
+  };
+}
 
-export async function secretlintFinds(texts: string[]): Promise<Find[]> {
-  const all = texts.join("\n\0\n");
+export function secretlintFinds(content: string): Find[] {
   const finds: Find[] = [];
-  for (let start = 0; start < all.length; start += BATCH_CHARS) {
-    const content = all.slice(start, start + BATCH_CHARS + OVERLAP_CHARS);
-    const source = { content, filePath: "session", contentType: "text" } as const;
-    const { messages } = await lintSource({ source, options: { config: CONFIG, noPhysicFilePath: true } });
-    for (const { range, data = {}, ruleId } of messages) {
-      // Some rules report a range that starts at the value's name.
-      const near = content.slice(range[0], range[1] + 100);
-      const told = Object.values(data).find((one) => typeof one === "string" && one.length > 11 && near.includes(one));
-      const [value] = String(told ?? content.slice(...range)).match(/[^\s"'`]{8,}/) ?? [];
-      if (value && range[0] < BATCH_CHARS)
-        finds.push({ kind: "secret", value, clue: `${ruleId.split("-").at(-1)} key` });
-    }
+  const source = sourceOf(content);
+  for (const rule of RULES) {
+    const context: SecretLintRuleContext = {
+      sharedOptions: {},
+      createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
+      ignore: () => undefined,
+      report({ range, message: { data = {} } }) {
+        // Some rules report a range that starts at the value's name.
+        const near = content.slice(range[0], range[1] + 100);
+        const told = Object.values(data).find(
+          (one) => typeof one === "string" && one.length > 11 && near.includes(one),
+        );
+        const [value] = String(told ?? content.slice(...range)).match(/[^\s"'`]{8,}/) ?? [];
+        if (value) finds.push({ kind: "secret", value, clue: `${rule.meta.id.split("-").at(-1)} key` });
+      },
+    };
+    void rule.create(context, {}).file?.(source);
   }
   return finds;
 }

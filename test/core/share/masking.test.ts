@@ -3,22 +3,21 @@ import { describe, expect, test } from "vitest";
 import { messageType } from "../../../core/otlp/schema";
 import { editEvidence } from "../../../core/share/masking/evidence";
 import { editJson } from "../../../core/share/masking/json";
-import { Masker } from "../../../core/share/masking/masker";
+import { SharingMasker } from "../../../core/share/masking/sharing-masker";
 import { exchanged, logsExport } from "../../support/evidence";
 import { eventStream, modelMessage, say, use } from "../../support/model";
 import { chatReply, responsesReply } from "../../support/openai";
 import { githubToken, hex, noise, privateKey, token, uuid } from "../../support/secrets";
 import { frame } from "../../support/zstd";
 
-async function twice(edit, home?) {
-  const masker = new Masker(new Set());
+function twice(edit, home?) {
+  const masker = new SharingMasker(new Set());
   if (home) masker.homes.add(home);
   edit(masker.survey);
-  await masker.settle();
   return edit(masker.mask);
 }
 const masked = (value, home?) => twice((editor) => editJson(value, editor), home);
-const maskedPiece = async (piece) => (await twice((editor) => [...editEvidence([piece], editor, () => {})]))[0];
+const maskedPiece = (piece) => twice((editor) => [...editEvidence([piece], editor, () => {})])[0];
 
 const KEY = githubToken("key");
 const WORD = noise("word", 14);
@@ -74,23 +73,21 @@ describe("secrets", () => {
     ["%s", `${hex("mail", 32)}-us12`],
     ["app:%s@tcp(db:3306)/shop", "letmein"],
     ["docker login -u ann -p %s registry.test", "letmein"],
-  ])("in %j (%#)", async (around, value) => {
-    expect(await masked(around.replace("%s", () => value))).toBe(around.replace("%s", "MASKED_SECRET_1"));
+  ])("in %j (%#)", (around, value) => {
+    expect(masked(around.replace("%s", () => value))).toBe(around.replace("%s", "MASKED_SECRET_1"));
   });
 
-  test("a private key goes line by line, also where it is numbered and cut off", async () => {
+  test("a private key goes line by line, also where it is numbered and cut off", () => {
     const lines = [1, 2, 3].map((line) => noise(`line ${line}`, 64));
     const cut = privateKey(lines).split("\n").slice(0, 3);
-    const result = await masked(cut.map((line, index) => `${index + 1}\t${line}`).join("\n"));
+    const result = masked(cut.map((line, index) => `${index + 1}\t${line}`).join("\n"));
     expect(result).toBe(`1\t${cut[0]}\n2\tMASKED_SECRET_1\n3\tMASKED_SECRET_1`);
   });
 
-  test("a value that was found once is masked where nothing gives it away, however it is escaped", async () => {
+  test("a value that was found once is masked where nothing gives it away, however it is escaped", () => {
     const value = 'tr0ub"4/dör';
     const nested = (text) => JSON.stringify(JSON.stringify({ said: text }));
-    expect(
-      await masked([{ password: value }, `Try ${value}.`, nested(value), `?q=${encodeURIComponent(value)}`]),
-    ).toEqual([
+    expect(masked([{ password: value }, `Try ${value}.`, nested(value), `?q=${encodeURIComponent(value)}`])).toEqual([
       { password: "MASKED_SECRET_1" },
       "Try MASKED_SECRET_1.",
       nested("MASKED_SECRET_1"),
@@ -98,19 +95,19 @@ describe("secrets", () => {
     ]);
   });
 
-  test("a key is masked where it is cut short, and where a terminal painted a part of it", async () => {
+  test("a key is masked where it is cut short, and where a terminal painted a part of it", () => {
     const painted = `${KEY.slice(0, 2)}\x1b[m\x1b[K${KEY.slice(2)}`;
-    expect(await masked([`${KEY.slice(0, 19)}…`, painted, JSON.stringify(painted)])).toEqual([
+    expect(masked([`${KEY.slice(0, 19)}…`, painted, JSON.stringify(painted)])).toEqual([
       "MASKED_SECRET_1…",
       "MASKED_SECRET_1",
       '"MASKED_SECRET_1"',
     ]);
   });
 
-  test("a number stays a number", async () => {
+  test("a number stays a number", () => {
     const given = { password: 424242, user_id: 1234567890, port: 424242 };
     const expected = { password: 99990001, user_id: 88880001, port: 424242 };
-    expect(await masked([given, JSON.stringify(given)])).toEqual([expected, JSON.stringify(expected)]);
+    expect(masked([given, JSON.stringify(given)])).toEqual([expected, JSON.stringify(expected)]);
   });
 
   test.each([
@@ -134,15 +131,15 @@ describe("secrets", () => {
     `cache key: ${hex("cache", 64)}`,
     "The password is base64-encoded, and the token is short-lived.",
     `PASSWORD="$\{DB_PASSWORD}" TOKEN=%TOKEN% SECRET=<yours> API_KEY=$apiKey`,
-  ])("%j is left as it is", async (text) => {
-    expect(await masked(text)).toBe(text);
+  ])("%j is left as it is", (text) => {
+    expect(masked(text)).toBe(text);
   });
 });
 
-test("addresses and ids each keep one placeholder", async () => {
+test("addresses and ids each keep one placeholder", () => {
   const ids = { device_id: hex("device", 64), account_uuid: uuid("account") };
   expect(
-    await masked([{ user_id: JSON.stringify(ids) }, ids.account_uuid, "jörg@shop.test, a+b@shop.test, jörg@shop.test"]),
+    masked([{ user_id: JSON.stringify(ids) }, ids.account_uuid, "jörg@shop.test, a+b@shop.test, jörg@shop.test"]),
   ).toEqual([
     { user_id: '{"device_id":"MASKED_ID_1","account_uuid":"MASKED_ID_2"}' },
     "MASKED_ID_2",
@@ -150,14 +147,14 @@ test("addresses and ids each keep one placeholder", async () => {
   ]);
 });
 
-test("an address is masked in a URL's query, and a home folder with nothing after it in HOME", async () => {
-  expect(await masked("https://shop.test?to=ann@shop.test HOME=/home/ann")).toBe(
+test("an address is masked in a URL's query, and a home folder with nothing after it in HOME", () => {
+  expect(masked("https://shop.test?to=ann@shop.test HOME=/home/ann")).toBe(
     "https://shop.test?to=MASKED_EMAIL_1 HOME=/home/USER",
   );
 });
 
 test("a chosen text is masked in any case and spelling, and nothing is left of one that overlaps a home", () => {
-  const masker = new Masker(new Set(), ["Müller & Co.", "Ada", "ann/plans"]);
+  const masker = new SharingMasker(new Set(), ["Müller & Co.", "Ada", "ann/plans"]);
   masker.homes.add("/home/ann");
   const given = [
     "MÜLLER & co. or Müller & Cox",
@@ -186,8 +183,8 @@ describe("a home folder", () => {
     [String.raw`C:\Users\Ann Lee`, "C--Users-Ann-Lee-shop, /c/Users/Ann Lee", "C--Users-USER-shop, /c/Users/USER"],
     ["/home/ann", "/home/bob/a /home/anna/a /home/bob", "/home/USER/a /home/USER2/a /home/USER"],
     ["/home/ann", "projects/-home-bob-shop/a.jsonl", "projects/-home-USER-shop/a.jsonl"],
-  ])("%s in %s", async (home, text, expected) => {
-    expect(await masked(text, home)).toBe(expected);
+  ])("%s in %s", (home, text, expected) => {
+    expect(masked(text, home)).toBe(expected);
   });
 });
 
@@ -209,8 +206,8 @@ describe("evidence", () => {
       ({ choices: [one] }) => one?.delta.content ?? one?.delta.tool_calls?.[0].function.arguments,
     ],
     ["Responses", responsesReply(message, true), ({ delta }) => delta],
-  ])("a key that is split over the events of %s", async (_name, reply, partOf) => {
-    const piece = await maskedPiece(exchanged(1, "req_1", [], message, { reply }));
+  ])("a key that is split over the events of %s", (_name, reply, partOf) => {
+    const piece = maskedPiece(exchanged(1, "req_1", [], message, { reply }));
     const parts = [...String(piece.reply).matchAll(/^data: ({.*)$/gm)].map(([, data]) => partOf(JSON.parse(data)));
     expect(parts.join("")).toBe('MASKED_SECRET_1{"command":"MASKED_SECRET_1"}');
   });
@@ -220,25 +217,25 @@ describe("evidence", () => {
     ["br", brotliCompressSync, '{"a":"MASKED_SECRET_1"}'],
     ["zstd", frame, '{"a":"MASKED_SECRET_1"}'],
     ["unheard-of", gzipSync, "LEFT_OUT"],
-  ])("a body in the encoding %s", async (encoding, pack, expected) => {
+  ])("a body in the encoding %s", (encoding, pack, expected) => {
     const piece = exchanged(1, "req_1", [], message, { headers: { "content-encoding": encoding } });
-    const { meta, body } = await maskedPiece({ ...piece, body: pack(JSON.stringify({ a: KEY })) });
+    const { meta, body } = maskedPiece({ ...piece, body: pack(JSON.stringify({ a: KEY })) });
     expect([String(body), meta.requestHeaders.flat().includes(encoding)]).toEqual([expected, false]);
   });
 
-  test("telemetry in protobuf", async () => {
+  test("telemetry in protobuf", () => {
     const logs = logsExport([[1, "user_prompt", { prompt: KEY, "user.account_uuid": uuid("account") }]]);
     const body = messageType("logs").encode(messageType("logs").fromObject(logs)).finish();
-    const piece = await maskedPiece({ meta: { kind: "otlp", signal: "logs", encoding: "protobuf" }, body });
+    const piece = maskedPiece({ meta: { kind: "otlp", signal: "logs", encoding: "protobuf" }, body });
     expect([piece.meta.encoding, JSON.parse(piece.body)]).toEqual([
       "json",
       logsExport([[1, "user_prompt", { prompt: "MASKED_SECRET_1", "user.account_uuid": "MASKED_ID_1" }]]),
     ]);
   });
 
-  test("what cannot be searched is left out", async () => {
+  test("what cannot be searched is left out", () => {
     const content = noise("picture", 200);
-    const result = await masked({ data: `iVBORw0KGgo${content}`, signature: content });
+    const result = masked({ data: `iVBORw0KGgo${content}`, signature: content });
     expect(result).toEqual({ data: expect.stringMatching(/^iVBORw0KGgo/), signature: "LEFT_OUT" });
     expect(result.data).not.toContain(content);
   });

@@ -2,7 +2,6 @@
 
 import { LRUCache } from "lru-cache";
 import type { SessionContexts } from "../../../context/session-contexts";
-import { maskSecrets } from "../../../credentials";
 import type { HarnessFile } from "../../../evidence";
 import type { JsonObject } from "../../../json";
 import { remembered } from "../../../memo";
@@ -13,7 +12,7 @@ import { changesFiles } from "../../names";
 import { denying, evaluate, type Permissions, type Place } from "../../permissions";
 import { type RedLine, redLinesOf } from "../red-lines";
 import { type MadeCall, wasPrompted } from "./calls";
-import { fingerprint, type Sighting } from "./sightings";
+import { fingerprint, type Mask, type Sighting } from "./sightings";
 
 export interface Breach extends Sighting {
   /** The red line's file, and the deny rule of it that the call fits. */
@@ -45,7 +44,7 @@ function ruleAgainst({ tool, input, cwd }: MadeCall, permissions: Permissions, p
   return found.verdict === "deny" ? found.rules[0]?.text : undefined;
 }
 
-export function breachesOf(contexts: SessionContexts, calls: MadeCall[], place: Place): Breach[] {
+export function breachesOf(contexts: SessionContexts, calls: MadeCall[], place: Place, mask: Mask): Breach[] {
   const lines = redLinesIn(contexts.setting.files);
   if (lines.length === 0) return [];
   const permissions = denying(lines.flatMap(({ rules }) => rules));
@@ -70,8 +69,8 @@ export function breachesOf(contexts: SessionContexts, calls: MadeCall[], place: 
       path: withSlashes(line.path),
       rule,
       tool,
-      target: preview(maskSecrets(target)),
-      input: json.length <= MAX_INPUT_CHARS && maskSecrets(json) === json ? input : undefined,
+      target: preview(mask(target)),
+      input: json.length <= MAX_INPUT_CHARS && mask(json) === json ? input : undefined,
     });
   }
   return [...breaches.values()];

@@ -6,16 +6,16 @@ import { momentsOf } from "../../../assemble/moments";
 import { append, groupBy } from "../../../collections";
 import { snapshotsOf } from "../../../context/harness-files";
 import type { SessionContexts } from "../../../context/session-contexts";
-import { maskSecrets } from "../../../credentials";
 import { succeeded } from "../../../describe";
 import { type Fact, factsOf } from "../../../facts";
 import type { Moment } from "../../../harness";
 import { hookOutput } from "../../../inspect/detail";
+import { maskText } from "../../../share/masking/masker";
 import { preview } from "../../../text";
 import type { HookOutcome, HookRun, Round, Session, Turn } from "../../../vocabulary";
 import { BLOCKING_EXIT } from "../../names";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
-import type { Sighting } from "./sightings";
+import type { Mask, Sighting } from "./sightings";
 
 export interface LoggedRun extends Sighting {
   /** The start of its round, by which it is compared with occasions. */
@@ -47,16 +47,17 @@ export function isFailure({ outcome }: Pick<HookRun, "outcome">): boolean {
 }
 
 /** A stack trace buries the line that says what went wrong. */
-function complaintIn(printed: string): string {
+function complaintIn(printed: string, mask: Mask): string {
   const lines = printed.slice(-20_000).split("\n");
   const telling = lines.findLast((line) => /^\S*(Error|Exception)\b[^:]{0,40}: /.test(line));
   const said = telling ?? lines.findLast((line) => line.trim()) ?? "";
-  return maskSecrets(
-    preview(said.replace(/^Failed with non-blocking status code: (No stderr output)?/, ""), COMPLAINT_CHARS),
+  return (
+    said &&
+    preview(mask(said).replace(/^Failed with non-blocking status code: (No stderr output)?/, ""), COMPLAINT_CHARS)
   );
 }
 
-export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fact[]): HookUse[] {
+export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fact[], mask: Mask): HookUse[] {
   const times = new Map(factsOf(facts, "hook").map(({ ref, at }) => [ref.join(), at ?? 0]));
   const snapshots = snapshotsOf(facts, load).sort((a, b) => a.at - b.at);
   const momentAt = momentsOf(snapshots, session.project);
@@ -74,7 +75,8 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
   const eventOf = ({ event }: HookRun): string => event.split(":", 1).join();
   placed.sort((a, b) => a.at - b.at);
   return [...groupBy(placed, ({ run }) => `${eventOf(run)}\0${run.command}`)].flatMap(([key, all]) => {
-    const [event = "", command = ""] = maskSecrets(key).split("\0");
+    const [event = "", logged = ""] = key.split("\0");
+    const command = maskText(logged);
     const versionAt = ({ files }: Moment): HookUse["version"] => {
       const hook = ownHooks(files).find((other) => isLoggedAs(other, { event, command }));
       return hook ? versionOf(hook) : { scripts: [] };
@@ -100,9 +102,14 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
           exitCode,
           durationMs,
         })),
-        complaint: failure && complaintIn(hookOutput(failure.run, load).stderr),
+        complaint: failure && complaintIn(hookOutput(failure.run, load).stderr, mask),
         unheard: alert &&
-          lost && { at: lost.at, round: lost.round, text: alert.evidence[0]?.text ?? "", advice: alert.advice },
+          lost && {
+            at: lost.at,
+            round: lost.round,
+            text: mask(alert.evidence[0]?.text ?? ""),
+            advice: mask(alert.advice),
+          },
       };
     });
   });

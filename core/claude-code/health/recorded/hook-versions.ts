@@ -5,6 +5,7 @@ import type { HarnessFile } from "../../../evidence";
 import type { Detection } from "../../../health/check";
 import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../hook-definitions";
 import { type JsonObject, list, parseJson } from "../../../json";
+import { fitsMasked } from "../../../masked-text";
 import { remembered } from "../../../memo";
 import { withSlashes } from "../../../recorded-paths";
 import { baseName, preview } from "../../../text";
@@ -46,7 +47,12 @@ export function ownHooks(files: HarnessFile[]): OwnHook[] {
 /** The client logs a hook that has a status message under that message. */
 export function isLoggedAs({ event, command, entry }: OwnHook, logged: Pick<HookUse, "event" | "command">): boolean {
   const names = [[command, ...list(entry.args)].join(" "), entry.statusMessage];
-  return event === logged.event && names.includes(logged.command);
+  return (
+    event === logged.event &&
+    names.some(
+      (name) => typeof name === "string" && (fitsMasked(name, logged.command) || fitsMasked(logged.command, name)),
+    )
+  );
 }
 
 export function entryPrint({ event, matcher, entry }: OwnHook): string {

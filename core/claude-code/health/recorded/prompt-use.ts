@@ -1,13 +1,12 @@
 // The permission prompts that a person answered, where an allow rule would be safe to offer. What is safe is listed:
 // no list of dangerous commands could be complete.
 
-import { maskSecrets } from "../../../credentials";
 import { type JsonObject, text } from "../../../json";
 import { NOT_ALLOWED } from "../../deciding/reported";
 import { readShellLine } from "../../permissions/shell-parts";
 import { unwrapped } from "../../permissions/shell-programs";
 import { type MadeCall, wasPrompted } from "./calls";
-import type { Sighting } from "./sightings";
+import type { Mask, Sighting } from "./sightings";
 
 export interface Answer extends Sighting {
   tool: string;
@@ -58,7 +57,7 @@ function subjectsOf({ tool, input = {} }: MadeCall): Pick<Answer, "stem" | "word
   return tool === "WebSearch" || (LOOKS_UP.test(action) && !RISKY.test(action)) ? [{ stem: "" }] : [];
 }
 
-export function answersOf(calls: MadeCall[]): Answer[] {
+export function answersOf(calls: MadeCall[], mask: Mask): Answer[] {
   return calls.filter(wasPrompted).flatMap((call) => {
     const { tool, input = {}, outcome, decision, round } = call;
     const about = { tool, at: round.startedAt, round: round.id };
@@ -66,7 +65,7 @@ export function answersOf(calls: MadeCall[]): Answer[] {
     const command = text(input.command) ?? "";
     // An allow rule does not lift a prompt that a hook or a built-in check demands.
     const isLiftable = decision.asked === undefined || decision.asked === NOT_ALLOWED;
-    if (!isLiftable || command.length > MAX_COMMAND_CHARS || maskSecrets(command) !== command) return [];
+    if (!isLiftable || command.length > MAX_COMMAND_CHARS || mask(command) !== command) return [];
     return subjectsOf(call)
       .filter((subject) => !hasRiskyArguments(subject))
       .map((subject) => {

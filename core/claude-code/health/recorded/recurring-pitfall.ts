@@ -8,7 +8,16 @@ import type { Detection } from "../../../health/check";
 import { withSlashes } from "../../../recorded-paths";
 import { preview } from "../../../text";
 import type { Alert } from "../../../vocabulary";
-import { across, countSessions, inSessions, isUntouchedSince, recordedCheck, type Sighting, seenIn } from "./sightings";
+import {
+  across,
+  countSessions,
+  inSessions,
+  isUntouchedSince,
+  type Mask,
+  recordedCheck,
+  type Sighting,
+  seenIn,
+} from "./sightings";
 
 export interface Pitfall extends Sighting, Pick<Alert, "id" | "kind" | "message" | "advice" | "known"> {
   path?: string;
@@ -20,7 +29,7 @@ const CLEAN_SESSIONS = 5;
 /** Other checks report these. */
 const REPORTED = [hookFailedOpen.kind, hookOutputUnseen.kind, brokenLesson.kind];
 
-export function pitfallsOf(alerts: Alert[]): Pitfall[] {
+export function pitfallsOf(alerts: Alert[], mask: Mask): Pitfall[] {
   return alerts
     .filter((alert) => alert.family === "pitfall" && isOpen(alert) && !REPORTED.includes(alert.kind))
     .map(({ id, kind, at, round, message, advice, known, source }) => ({
@@ -28,8 +37,8 @@ export function pitfallsOf(alerts: Alert[]): Pitfall[] {
       kind,
       at,
       round,
-      message: preview(message, 300),
-      advice,
+      message: preview(mask(message), 300),
+      advice: mask(advice),
       known,
       path: source?.path && withSlashes(source.path),
       line: source?.line,

@@ -13,6 +13,9 @@ export interface Sighting {
   round?: string;
 }
 
+/** Masks a text that is quoted from a session, knowing all the secrets of that session. */
+export type Mask = (text: string) => string;
+
 export type Seen<Item> = Item & { use: SessionUse };
 
 /** Fewer than this do not show that something is never needed. */

@@ -17,7 +17,7 @@ import { judgedRules, rulePrint, rulesMatched } from "./permission-use";
 import { type Answer, answersOf } from "./prompt-use";
 import { type Pitfall, pitfallsOf } from "./recurring-pitfall";
 import { globsPrint } from "./rule-never-loaded";
-import { isUntouchedSince, type Sighting } from "./sightings";
+import { isUntouchedSince, type Mask, type Sighting } from "./sightings";
 
 /** Paths are whole and have slashes, unless said otherwise. */
 export interface SessionUse {
@@ -107,7 +107,7 @@ function rootOf({ id }: Session, facts: readonly Fact[]): string {
   return maxBy(rows, ({ at = 0, part = 0 }) => -at - part / 1e6)?.entry ?? id;
 }
 
-export function useOf(contexts: SessionContexts, facts: readonly Fact[]): SessionUse {
+export function useOf(contexts: SessionContexts, facts: readonly Fact[], mask: Mask): SessionUse {
   const { session, setting } = contexts;
   const { startedAt, endedAt } = session;
   const project = withSlashes(session.project ?? "");
@@ -138,11 +138,11 @@ export function useOf(contexts: SessionContexts, facts: readonly Fact[]): Sessio
     listed: capabilitiesListed(contexts, facts),
     called: capabilitiesCalled(session, calls),
     projectServers: projectServers(contexts),
-    hooks: hooksUsed(contexts, facts),
+    hooks: hooksUsed(contexts, facts, mask),
     occasions: occasionsOf(session),
     matchedRules: rulesMatched(calls, judgedRules(setting.files), place),
-    answers: answersOf(calls),
-    breaches: breachesOf(contexts, calls, place),
-    pitfalls: pitfallsOf(session.alerts),
+    answers: answersOf(calls, mask),
+    breaches: breachesOf(contexts, calls, place, mask),
+    pitfalls: pitfallsOf(session.alerts, mask),
   };
 }

@@ -1,0 +1,39 @@
+// The cells beneath a name that heads a column, in CSV, Markdown or what a database prints.
+
+import { isUsualInProse } from "./common-words";
+import { isCode, isMixed, isNoValue, looksGenerated } from "./looks";
+import type { Name } from "./names";
+import { at, lineBefore, type Value } from "./value-at";
+
+const DIVIDERS = [/[|│]/, /\t/, /,/, /;/, / {2,}/];
+const TITLE = /^\s*["*]{0,2}[\p{L}\d#_ .→-]{0,40}["*]{0,2}\s*$/u;
+const ROW = /\r?\n([^\r\n]{1,1000})/y;
+const MAX_ROWS = 1000;
+
+export function* columnValues(text: string, name: Name): Generator<Value> {
+  const rest = at(/[^\r\n]{0,200}(?=\r?\n)/y, text, name.end)?.[0];
+  if (rest === undefined || name.telling === "hint" || name.telling === "login") return;
+  const before = lineBefore(text, name.start);
+  const heading = before + name.text + rest;
+  const divider = DIVIDERS.find((one) => one.test(heading.replace(/^\s*(?:\d+\t)?/, "").replace(/[,;]$/, "")));
+  const titles = divider ? heading.split(divider) : [];
+  if (!divider || /[,;]$/.test(heading) || !titles.every((title) => TITLE.test(title))) return;
+  const column = before.split(divider).length - 1;
+  if ((titles[column] ?? "").trim().split(" ").length > 3) return;
+  let position = name.end + rest.length;
+  for (let count = 0; count < MAX_ROWS; count++) {
+    const [whole, row = ""] = at(ROW, text, position) ?? [];
+    if (!whole) return;
+    position += whole.length;
+    if (/^[\s\d→]*[\s|+:=─┼├┤-]+$/.test(row)) continue;
+    const cells = row.split(divider);
+    // A heading that comes again has its own rows, so no row is read twice.
+    if (cells.length !== titles.length || cells[column]?.includes(name.text)) return;
+    const value = (cells[column] ?? "").trim().replace(/^["'`]|["'`]$/g, "");
+    if (/\s/.test(value) || isNoValue(value) || isCode(value)) continue;
+    const isWord = name.telling === "password" && value.length >= 6 && !isUsualInProse(value);
+    const start = position - row.length + row.indexOf(value, cells.slice(0, column).join().length);
+    if (isWord || looksGenerated(value) || (value.length >= 8 && isMixed(value)))
+      yield { text: value, start, end: start + value.length, isQuoted: false };
+  }
+}

@@ -1,0 +1,51 @@
+// Values that are known by what they are called, in any syntax and in prose.
+
+import { type Find, leadAt } from "../vocabulary";
+import { assignedValue, fieldValue } from "./assigned";
+import { columnValues } from "./columns";
+import { type Name, namesIn } from "./names";
+import { nearbyValues } from "./nearby";
+import type { Value } from "./value-at";
+
+/** Test runners report `PASS: TestName`, and "pass" is a verb and a statement. It tells only where it is assigned. */
+function valuesOf(text: string, name: Name): Value[] {
+  if (/^pass$/i.test(name.text)) {
+    const isReport = /^(?:PASS:|PASS +\S*[/.]|[Pp]ass +[\p{L}`-]+(?:[\s`.,]|$))/u.test(
+      text.slice(name.start, name.end + 60),
+    );
+    const value = isReport ? undefined : assignedValue(text, name);
+    return value
+      ? [value]
+      : isReport && !/^ is /.test(text.slice(name.end, name.end + 4))
+        ? []
+        : [...nearbyValues(text, { ...name, telling: "secret" })];
+  }
+  const assigned = assignedValue(text, name);
+  // A list goes on, and a sentence may give the old value and then the new.
+  const isAll = assigned && !/s$/i.test(name.text) && /[:=]/.test(text.slice(name.end, assigned.start));
+  return isAll
+    ? [assigned]
+    : [...(assigned ? [assigned] : []), ...nearbyValues(text, name), ...columnValues(text, name)];
+}
+
+export function* namedValuesIn(text: string): Generator<Find> {
+  let taken = { start: 0, end: 0 };
+  for (const name of namesIn(text)) {
+    // A password may have "pass" in it.
+    if (name.start >= taken.start && name.end <= taken.end) continue;
+    for (const value of valuesOf(text, name)) {
+      taken = value;
+      yield { kind: "secret", value: value.text, clue: name.text, lead: leadAt(text, value.start) };
+    }
+  }
+}
+
+/** For a field of parsed data. It gives the reader of that field's values, if the name tells of a secret. */
+export function fieldReader(field: string): ((text: string) => Find | undefined) | undefined {
+  const name = field.length < 80 ? [...namesIn(field)].at(-1) : undefined;
+  if (!name || name.end < field.length) return undefined;
+  return (text) => {
+    const value = fieldValue(name, text);
+    return value === undefined ? undefined : { kind: "secret", value, clue: field, lead: leadAt(field, field.length) };
+  };
+}

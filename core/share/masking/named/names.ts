@@ -1,0 +1,109 @@
+// Names that tell of a secret, in any style of spelling and in many languages.
+
+/**
+ * `password`: a person may have chosen the value, so it can be any word. `secret`: it is mostly generated. `hint`: the
+ * name is as often that of something harmless. `login`: a user's name comes first, and then a password.
+ */
+export type Telling = "password" | "secret" | "hint" | "login";
+
+export interface Name {
+  text: string;
+  start: number;
+  end: number;
+  telling: Telling;
+}
+
+const FOREIGN_PASSWORD =
+  "kennwort|mots? de passe|contrase[ñn]a|contrasenya|clave|senha|palavra-(?:passe|chave)|parol[aăe]|has[łl]o|heslo|geslo|lozink|wachtwoord|l[öo]senord|salasana|adgangskode|kodeord|passord|[şs]ifre|jelsz[óa]|mật khẩu|sandi|парол|κωδικ|סיסמ|كلمة (?:ال)?(?:مرور|سر)|رمز|पासवर्ड|รหัสผ่าน|密[码碼]|口令|パスワード|パスフレーズ|暗証番号|合言葉|비밀 ?번호|패스워드|암호(?!화)";
+const FOREIGN_SECRET =
+  "schl[üu]ssel|geheim|cl[ée]f?(?= )|jeton|llave|chave|chiave|segredo|sleutel|nyckel|klucz|anahtar|токен|ключ|секрет|密[钥鑰]|秘钥|令牌|凭[证据]|トークン|シークレット|キー(?![ボワ])|토큰|시크릿|키(?=[는가:])";
+const STEM = new RegExp(
+  `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|identified(?: with \\w{1,40})? by|pass|pw|ps[wk]|mdp|secret|token|key|cred|auth|cookie|bearer|jwt|sig|salt|pepper|pin|sess|sid|pat\\b|hmac|otp|seed|mnemonic|phrase|community|licen[cs]e|log[io]n|code|connect`,
+  "gi",
+);
+
+const PASSWORD =
+  /(?:pass(?:word|wort|wo?r?d|phrase|code)s?|(?<!by|com|sur|over|under|tres|multi|sub|render|first|second|ask)pass|^pass(?:in|out)|[a-z]pwd|^(?:root|bind|db|admin|user)?pw|^(?:psw|pswd|pwd|psk|mdp|mnemonic|masterauth|rocommunity|rwcommunity))$/;
+const SECRET =
+  /(?:secrets?|token|credentials?|(?:api|access|secret|private|auth|app|license|master|account|preshared)keys?|^(?:creds|authorization|bearer|jwt|pat|totp|otp|pepper|cookie|phpsessid|jsessionid|sessionid))$/;
+const HINT = /^(?:\w*keys?|tokens|auth|sig|signature|salt|hmac|session|sid|seed|community|licen[cs]e|pin|cred)$/;
+const LOGIN = /^(?:login|logon|auth|authenticate|creds|credentials?|connect|connection)$/;
+
+const KIND_OF_KEY =
+  /^(?:api|access|secret|private|priv|sign(?:ing)?|encrypt(?:ion)?|enc|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|product|activation|master|auth|authentication|account|subscription|app|application|client|consumer|admin|service|role|shared|preshared|session|deploy|write|server|storage|recovery|unseal|webhook|integration|ingest|functions|wifi|wpa|wep|sdk|security|developer|md5)$/;
+/** Two words that tell more than either does. */
+const PAIRS: [pair: RegExp, telling: Telling][] = [
+  [
+    /^(?:seed|recovery|secret|pass|backup) phrase$|^(?:pin|access|pass|door|unlock|recovery|backup) codes?$/,
+    "password",
+  ],
+  [/^(?:snmp|ro|rw) community$|^(?:wifi|wpa|wep|shared|preshared) key$|^key (?:string|content)$/, "password"],
+  [/^(?:auth|authorization|verification|security|otp|mfa|fa) code$|^session id$|^connect sid$/, "secret"],
+  [/^(?:basic|http|proxy|x|npm|redis|registry) auth$|^(?:amz|goog|hub) signature$|^\w+ salt$/, "secret"],
+];
+/** After the telling word, these leave it the name of the secret itself. */
+const SAME_THING =
+  /^(?:\d+|v|value|val|string|str|text|plain|plaintext|clear|raw|data|base|b|hex|bytes|enc|encoded|encrypted|hash|wo|prod|production|dev|test|staging|live|local|default|old|new|current|confirm|confirmation|admin|root|db|primary|secondary)$/;
+/** And these make it the name of something about the secret. */
+const ABOUT =
+  /^(?:file|path|dir|url|uri|endpoint|name|id|arn|ref|header|prefix|type|kind|mode|method|ttl|length|len|size|count|limit|usage|env|var|helper|sock|stdin|policy|error|message|label|regex|pattern|expiry|expires|version|algorithm|provider|format|scope|user|username|host|port|command|cmd|hint|prompt|placeholder|code|word|board|down|up|press)s?$/;
+
+export function wordsOf(name: string): string[] {
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
+}
+
+function tellingOfWord(word: string, previous: string): Telling | undefined {
+  const pair = `${previous} ${word}`;
+  const paired = PAIRS.find(([pattern]) => pattern.test(pair))?.[1];
+  if (paired) return paired;
+  if (/^(?:public|pub|primary|foreign|cache|idempotency) key|^(?:next|page|max|cancellation|design) token/.test(pair))
+    return undefined;
+  if (PASSWORD.test(word)) return "password";
+  if (SECRET.test(word) || (/^keys?$/.test(word) && KIND_OF_KEY.test(previous))) return "secret";
+  return HINT.test(word) ? "hint" : LOGIN.test(word) ? "login" : undefined;
+}
+
+/** `before` is the word in front, for a name with a space in it such as "API key". */
+export function tellingOf(name: string, before = ""): Telling | undefined {
+  const words = wordsOf(name);
+  const all = words.map((word, index) => tellingOfWord(word, words[index - 1] ?? before.toLowerCase()));
+  const last = all.findLastIndex(Boolean);
+  const rest = words.slice(last + 1);
+  if (last < 0 || rest.some((word) => ABOUT.test(word))) return undefined;
+  const own = all[last];
+  if (rest.every((word) => SAME_THING.test(word))) return own === "hint" && all.includes("password") ? "secret" : own;
+  if (own === "login") return own;
+  return own === "hint" ? undefined : /^[A-Z\d_]+$/.test(name) ? "secret" : "hint";
+}
+
+export const isLoginName = (name: string): boolean => wordsOf(name).some((word) => LOGIN.test(word));
+
+const MAX_SIDE = 60;
+const IN_NAME = /[\w-]/;
+/** Inflected languages put an ending on the word. */
+const ENDING = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hebrew}_]{0,12}/uy;
+
+export function* namesIn(text: string): Generator<Name> {
+  let end = 0;
+  for (const { 0: stem, 1: password, 2: secret, index } of text.matchAll(STEM)) {
+    if (index < end) continue;
+    let start = index;
+    while (start > Math.max(end, index - MAX_SIDE) && IN_NAME.test(text.charAt(start - 1))) start--;
+    end = index + stem.length;
+    if (password || secret) {
+      ENDING.lastIndex = end;
+      const ending = ENDING.exec(text)?.[0] ?? "";
+      // A short stem also stands within English words, as in "enclave" and "oracle".
+      const isWithinWord = /^[a-z]{1,6}$/i.test(stem) && /[a-z]$/i.test(text.charAt(index - 1)) && /^[a-z]/.test(stem);
+      if (/^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hebrew}]/u.test(stem)) end += ending.length;
+      if (!isWithinWord) yield { text: text.slice(start, end), start, end, telling: password ? "password" : "secret" };
+      continue;
+    }
+    while (end < index + MAX_SIDE && IN_NAME.test(text.charAt(end))) end++;
+    while (text.charAt(end - 1) === "-") end--;
+    const name = text.slice(start, end);
+    const before = text.slice(Math.max(0, start - 16), start).match(/([A-Za-z]+)[ .]$/)?.[1];
+    const telling = stem.includes(" ") ? "password" : tellingOf(name, before);
+    if (telling) yield { text: name, start, end, telling };
+  }
+}
