@@ -6,6 +6,7 @@ import { scanProject } from "../../collector/health/scan-project";
 import { groupBy, once } from "../../core/collections";
 import type { Scan } from "../../core/health/vocabulary";
 import type { MaskedContexts } from "../../core/share/masking/contexts";
+import { Masker } from "../../core/share/masking/masker";
 import { roundLabels } from "../../core/timeline";
 import type { Alert, ListedAlert, Round, Summary } from "../../core/vocabulary";
 import { type Why, why } from "../../core/why";
@@ -71,6 +72,11 @@ export class Scope {
     const found = askWhy(this.store, query, { session: only, limit, load });
     // The index is of the texts as they are. Nothing in an answer may show that it knew a text that is masked.
     return only || found.sessions.length > 0 ? found : why(query, [], limit);
+  }
+
+  /** For a whole answer. It uses no session's secrets, as it would then confirm a guess that the answer repeats. */
+  masked(answer: string): string {
+    return new Masker(this.ids).maskText(answer);
   }
 
   scan(): Scan {

@@ -71,8 +71,7 @@ export function mcpServer({ store, folder, allProjects, env }: Options): McpServ
     });
     const { lines, hint } = tool.answer(input, scope);
     const refusal = input.all_projects === true && !allProjects && NOT_WIDENED;
-    // This masker knows no session's secrets. One that did would confirm a guess that the answer repeats.
-    return pages.first(maskText(lines.join("\n")), [gap, refusal, hint].filter(Boolean).join(" "));
+    return pages.first(scope.masked(lines.join("\n")), [gap, refusal, hint].filter(Boolean).join(" "));
   };
 
   for (const tool of TOOLS) {

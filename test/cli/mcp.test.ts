@@ -10,6 +10,7 @@ import { logged, storeOf } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { say, use } from "../support/model";
 import { REINS } from "../support/sandbox";
+import { uuid } from "../support/secrets";
 import { START, Transcript } from "../support/transcript";
 
 let rounds = 0;
@@ -70,7 +71,9 @@ function storedScan({ data, project }) {
   return latestScan(store, project.replaceAll("\\", "/"));
 }
 
-test("every tool keeps to the project, with its subfolders and links, until it is widened", async ({ sandbox }) => {
+test("every tool keeps to the project, with its subfolders and links, until the user widens it", async ({
+  sandbox,
+}) => {
   const { root, project } = sandbox;
   symlinkSync(project, join(root, "link"), "junction");
   const other = session("other", `${project}-2`, "The secret plan", failing("make secret"), START + 9e6);
@@ -90,19 +93,25 @@ test("every tool keeps to the project, with its subfolders and links, until it i
   expect(await call("context")).toMatch(/^By source, in chars: tool_result 130, model 85, user 13$/m);
   expect(await call("alerts")).toMatch(/2 open alerts in this project.*session own.*npm test/s);
   expect(await call("why", { text: "secret" })).toContain("No recorded request holds");
+  const wide = (await serving(sandbox, logs, { allProjects: true })).call;
+  const asking = (name, input = {}) => call(name, { ...input, all_projects: true });
   for (const name of ["replay", "context", "why", "decisions", "alerts"]) {
     const input = { session: "other", ...(name === "why" && { text: "secret plan" }) };
-    expect(await call(name, input)).toMatch(/^ERROR .*No session of this project.*all_projects/);
-    expect(dataOf(await call(name, { ...input, all_projects: true }))).toContain("other");
+    expect(await asking(name, input)).toMatch(/^ERROR .*No session of this project/);
+    expect(dataOf(await wide(name, input))).toContain("other");
   }
-  expect(await call("context", { round: foreignRound })).toMatch(/^ERROR .*no such round in this project/);
-  expect(await call("context", { round: foreignRound, all_projects: true })).toContain("The secret plan");
-  expect(await listed((await serving(sandbox, logs, { allProjects: true })).call)).toHaveLength(5);
+  expect(await asking("context", { round: foreignRound })).toMatch(/^ERROR .*no such round in this project/);
+  expect(await wide("context", { round: foreignRound })).toContain("The secret plan");
+  expect(await asking("why", { text: "secret plan" })).toMatch(/No recorded request holds.*--all-projects/s);
+  expect(await listed(asking)).toEqual(["own", "below", "linked"]);
+  expect(await listed(wide)).toHaveLength(5);
 
   const folder = join(root, "link", "src");
   mkdirSync(folder);
-  expect(await listed((await serving(sandbox, logs, { folder })).call)).toEqual(["own", "linked"]);
+  const narrow = (await serving(sandbox, logs, { folder })).call;
+  expect(await listed(narrow)).toEqual(["own", "linked"]);
   mkdirSync(join(project, ".git"));
+  expect(await listed(narrow)).toEqual(["own", "linked"]);
   expect(await listed((await serving(sandbox, logs, { folder })).call)).toEqual(["own", "below", "linked"]);
 });
 
@@ -162,4 +171,20 @@ test("questions to Reins and its answers are no hits, but a text that imitates o
   ]);
   expect(await call("why", { text: "blue moon", session: "asked" })).toMatch(/>\nNo recorded request holds/);
   expect((await call("why", { text: "blue moon" })).match(/session \w+(?=,)/g)).toEqual(["session fetched"]);
+});
+
+test("answers keep their ids and lose their secrets, and no question confirms a guess at one", async ({ sandbox }) => {
+  const id = uuid("session");
+  const calls = [["Bash", { command: "cat .env" }, "DB_PASSWORD=greymouse42"], ...failing("unlock-it greymouse42")];
+  const { call } = await serving(sandbox, [session(id, sandbox.project, "My password is bluefalcon77", calls)]);
+  const asked = [["sessions"], ["replay"], ["decisions", { all: true }], ["alerts"], ["why", { text: "unlock-it" }]];
+  for (const [name, input] of [...asked, ["context", { source: "tool_result" }]]) {
+    const answer = await call(name, input);
+    expect(answer).toContain("[masked]");
+    expect(answer).not.toMatch(/greymouse|bluefalcon|session \[masked/i);
+    expect(answer).toContain(id.slice(0, 8));
+  }
+  const guess = async (text) => dataOf(await call("why", { text })).replace(text, "");
+  expect(await guess("greymouse")).toBe(await guess("greyhorse"));
+  expect(await call("sessions", { title: "bluefalc" })).toContain("0 sessions");
 });

@@ -33,7 +33,10 @@ function maskJson(source: string, isSecret: IsSecret): string {
       else if (literal.isString) masker.survey(value, "");
     },
   });
-  masker.survey(source, "");
+  // A name may stand in another string than its value, but no value runs on from one string into the next.
+  const across = new Masker();
+  across.survey(source, "");
+  for (const find of across.finds) if (!find.value.includes('"')) masker.learn(find);
   let next = 0;
   const found = masker.mask(source, "").map((edit): Edit => {
     while ((literals[next]?.end ?? Infinity) <= edit.start) next++;

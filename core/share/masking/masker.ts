@@ -6,10 +6,11 @@ import { MASK } from "../../masked-text";
 import { commandSecretsIn } from "./commands";
 import { editJson } from "./json";
 import { fieldReader, namedValuesIn } from "./named";
-import { Needles, unescaped } from "./needles";
+import { Needles, stringsIn, unescaped, withUrlsDecoded } from "./needles";
 import { randomRunsIn } from "./random";
 import { secretlintFinds } from "./secretlint";
 import { shapesIn } from "./shapes";
+import { unnamedSecretsIn } from "./unnamed";
 import { isOpaqueField, unsearchableIn } from "./unsearchable";
 import { type Edit, type Editor, edited, type Find, inOrder } from "./vocabulary";
 
@@ -92,10 +93,12 @@ export class Masker {
   }
 
   protected *findsIn(text: string): Generator<Find> {
-    const plain = stripAnsi(unescaped(text));
+    const plain = withUrlsDecoded(stripAnsi(unescaped(text)));
     yield* shapesIn(plain);
     yield* commandSecretsIn(plain);
     yield* namedValuesIn(plain);
+    for (const string of stringsIn(text)) yield* namedValuesIn(stripAnsi(unescaped(string)));
+    yield* unnamedSecretsIn(plain);
     if (plain.length >= 20) yield* secretlintFinds(plain);
   }
 

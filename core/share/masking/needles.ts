@@ -40,6 +40,24 @@ export function unescaped(text: string): string {
   );
 }
 
+/** The texts in JSON, each set on lines of its own after what leads up to it, as it was before it became a string. */
+export function* stringsIn(text: string): Generator<string> {
+  for (const { 1: string = "", index } of text.matchAll(/": ?"([^"\\\n]*(?:\\.[^"\\\n]*)*)/g))
+    if (/ |\\n/.test(string)) yield `${text.slice(Math.max(0, index - 40), index)}\0\n${string}`;
+}
+
+/** Adds what an address or a form within another one says, in which even `=` and `:` are encoded. */
+export function withUrlsDecoded(text: string): string {
+  if (!/%3[AD]/i.test(text)) return text;
+  const encoded = text.split(/[\s"']/).filter((word) => /%3[AD]/i.test(word));
+  return [
+    text,
+    ...encoded.map((word) =>
+      word.replace(/%([2-7][\dA-F])/gi, (_escape, code) => String.fromCharCode(Number.parseInt(code, 16))),
+    ),
+  ].join("\n\0\n");
+}
+
 interface Needle {
   replacement: string;
   /** It is masked only after one of these. */

@@ -8,6 +8,9 @@ import type { Find } from "./vocabulary";
 const UNUSED = /-(filter-comments|privatekey|basicauth|database-connection-string)$/;
 const RULES = rules.filter(({ meta }) => !UNUSED.test(meta.id));
 
+const PIECE = 8000;
+const OVERLAP = 1000;
+
 /** The rules that are run ask only for the content. */
 function sourceOf(content: string): SecretLintSourceCode {
   const position = { line: 1, column: 0 };
@@ -27,7 +30,7 @@ function sourceOf(content: string): SecretLintSourceCode {
   };
 }
 
-export function secretlintFinds(content: string): Find[] {
+function findsIn(content: string): Find[] {
   const finds: Find[] = [];
   const source = sourceOf(content);
   for (const rule of RULES) {
@@ -48,4 +51,13 @@ export function secretlintFinds(content: string): Find[] {
     void rule.create(context, {}).file?.(source);
   }
   return finds;
+}
+
+/** Some rules take quadratic time, so they get a long text in pieces, which overlap by more than the length of a key. */
+export function* secretlintFinds(text: string): Generator<Find> {
+  for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE - OVERLAP) {
+    const piece = text.slice(start, start + PIECE);
+    const isCut = ({ value }: Find): boolean => start + PIECE < text.length && piece.endsWith(value);
+    yield* findsIn(piece).filter((find) => !isCut(find));
+  }
 }

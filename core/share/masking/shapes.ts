@@ -11,7 +11,7 @@ const SHAPES: [clue: string, pattern: RegExp][] = [
     "password in a URL",
     /:\/\/[^\s/:"'<>[]{0,100}:(?!\d{1,5}(?:[/?#,"'`)]|\s|$))((?:(?!:\/\/|["'`][,:;)\]}])\S){1,200})(?=@[\w[${/-])/g,
   ],
-  ["token in a URL", /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{20,200})(?=:?@\w|:x-oauth-basic@)/gi],
+  ["token in a URL", /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{16,200})(?=:?@\w|:x-oauth-basic@)/gi],
   ["password of a database", /(?<![\w-])[\w-]{1,60}:([^\s:"'`]{3,200})(?=@(?:tcp|unix)\()/g],
   ["password in .pgpass", /:(?:[56]43\d|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"']{3,200})/g],
   ["password hash", /((?:\$(?:2[abxy]|[156y]|apr1|argon2id?)\$|\{S?SHA\}|pbkdf2_sha256\$)[\w$./=,+]{20,200})/g],
@@ -29,7 +29,10 @@ const SHAPES: [clue: string, pattern: RegExp][] = [
     "API key",
     /(?<![\w-])([a-z]{2,10}_(?:live|prod|sk|secret|key|token|pat|api)_(?=[a-zA-Z]{0,30}\d)[a-zA-Z\d]{16,200})/g,
   ],
+  ["key as a user", / (?:-u|--user) ["']?((?=[\w-]{0,60}\d)[\w-]{16,200}):["']?(?!\S)/g],
+  ["password", /"([^\s"]{4,200})(?="\.toCharArray\(\))/g],
   ["AWS access key", /(?<![A-Za-z0-9])(A[KS]IA[A-Z0-9]{16})\b/g],
+  ["key in a JWK", /"(?:k|d|dp|dq|qi)": ?"((?=[\w-]{0,60}\d)[\w-]{16,2000})(?=")/g],
   ["Telegram token", /(?<!\d)(\d{8,10}:AA[\w-]{30,40})/g],
 ];
 

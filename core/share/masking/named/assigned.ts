@@ -16,7 +16,7 @@ const NAME_END = /(?:\[\]|\?(?=:)|\$(?= ?=))?["'`]?(?:[\])]{1,2}|\*\*|<\/[\w:-]{
 const TYPE = String.raw`(?::? {1,4}(?:As )?&?(?:'static )?[\w.]{2,20}(?:[[<(][\w ,.]{0,30}[\]>)])?\??(?: \| \w{1,10})?|\[\w{0,10}\])`;
 const OPERATOR = String.raw`[!=]={1,2}(?= ?["'])|=>|[:?+]?=(?![=~])|:-(?=\S)|:(?!:|\/\/)(?:\*\*(?= ))?|：|＝|<-(?= )|->(?= )|→|\|\|=?|\?\?=?|\?:|or(?= ["'])`;
 const LINKS: [Link, RegExp][] = [
-  ["assignment", new RegExp(`${TYPE} ?= ?(?=\\S{0,30}["'\`])`, "y")],
+  ["assignment", new RegExp(`(?<!<[\\w:-]{1,60})${TYPE} ?= ?(?=\\S{0,30}["'\`])`, "y")],
   ["assignment", new RegExp(`[ \\t.]{0,60}(?:${OPERATOR})[ \\t]{0,60}`, "y")],
   // An element, and a call that takes the value or supplies a default.
   ["setting", /(?: [\w:-]{1,30}="[^"\n]{0,60}"){0,4}>(?:\s{0,40}<!\[CDATA\[)?(?!<)\s{0,40}/y],
@@ -24,11 +24,13 @@ const LINKS: [Link, RegExp][] = [
     "argument",
     /(?:\.(?:type|fill|send_?keys|set\w{0,8}|equals|unwrap_or\w{0,5}|(?:get)?orElse|default))?\( ?(?:\|_?\| )?|, ?\n? {0,40}|\) ?\?\? ?| ?\| ?default\(/iy,
   ],
+  // A block that supplies a default.
+  ["setting", /(?<=["']\)) ?\{ ?(?=["'][^\n:]{1,200}\})/y],
   ["space", /[ \t]{1,60}/y],
 ];
 /** A constructor, a tag or an anchor, a scheme, a block's opening, or the number of a router's cipher. */
 const WRAPPING =
-  /(?:new )?(?:\[\])?[\w.:]{0,30}(?:[Ss]tr(?:ing)?|Some|Secret|[Bb]ytes?|from|of|new|sensitive|encode|Text|Value)!?\((?=b?["'`])|ConvertTo-SecureString (?:-String )?|!!?[a-z]{1,10} |&[a-z_-]{1,30} |(?:Bearer|Basic|Token|Bot|ApiKey|SSWS|pass:) ?(?<=[ :])(?=\S{3})|\[ ?(?=["'])|(?:[|>][+-]?|<<[-~]?['"]?\w{1,10}['"]?|\\|\(|"""|''')[ \t]{0,9}\r?\n[ \t]{0,40}(?:\d{1,6}[→\t] {0,40})?|\r?\n[ \t]{1,40}(?=["'][^\n:]{1,200}\n)|[05789] (?=\S{5})/y;
+  /(?:new )?(?:\[\])?[\w.:]{0,30}(?:[Ss]tr(?:ing)?|Some|Secret|[Bb]ytes?|from|of|new|sensitive|encode|Text|Value|crypt|hash|md5|MD5|sha1|SHA2)!?\((?=b?["'`])|ConvertTo-SecureString (?:-\w{1,20} ){0,3}|!!?[a-z]{1,10} |&[a-z_-]{1,30} |(?:Bearer|Basic|Token|Bot|ApiKey|SSWS|pass:) ?(?<=[ :])(?=\S{3})|\[ ?(?=["'])|qq?[{(]|(?:[|>][+-]?|<<[-~]?['"]?\w{1,10}['"]?|\\|\(|"""|''')[ \t]{0,9}\r?\n[ \t]{0,40}(?:\d{1,6}[→\t] {0,40})?|\r?\n[ \t]{1,40}(?=["'][^\n:]{1,200}\n)|[05789] (?=\S{5})/y;
 /** The field that holds the value, where the name is itself the value of a field or the title of a block. */
 const VALUE_FIELD =
   /(?<![\w-])(?:--|-)?(?:(?:default|string|parameter|secret)[_-]?)?(?:value|default|(?<=secret-)string|(?<=--)body|secret_data)["']?(?: ?[:=] {0,30}|[ \t]{1,30}= | (?=["'])|(?<=-\w+) |>)|<(?:string|value)>|^ {0,9}<td>/i;
@@ -51,8 +53,10 @@ function fits({ telling, text: name }: Pick<Name, "telling" | "text">, value: st
   if (isNoValue(value) || value.toLowerCase() === name.toLowerCase() || isSentence(value)) return false;
   if (/^\d+$/.test(value))
     return value.length >= (telling === "password" || /pin|otp/i.test(name) ? 4 : telling === "secret" ? 6 : 16);
-  if (telling === "login") return false;
+  if (telling === "login")
+    return /log[io]n$/i.test(name) && value.length >= 16 && (isHex(value) || looksGenerated(value));
   if (telling === "hint") {
+    if (/session$/i.test(name) && isHex(value) && value.includes("-")) return false;
     const isVariable = /^[A-Z_]+$/.test(name) && isLiteral;
     return !/\s/.test(value) && value.length >= 8 && (isHex(value) || isMixed(value, isVariable ? 1 : 2));
   }
@@ -78,6 +82,7 @@ function isLiteral(text: string, name: Name, link: Link, value: Value): boolean 
     const isLookup = /^(?:get|read|fetch|load|find|has|is|require|ask)/.test(name.text);
     return isFlag || (isLast && !isLookup && !isIdentifier(own.replace(/[./-]/g, "_")));
   }
+  if (text.charAt(value.start - 1) === "`" && isCode(own)) return false;
   if (value.isQuoted) return link !== "space" || !(isIdentifier(own) || isCode(own));
   if (link === "setting") return !own.startsWith("$") || !isIdentifier(own);
   if (link === "space") {
@@ -110,7 +115,7 @@ function valueAfter(text: string, name: Name, link: Link, position: number): Val
   const isBlock = text.slice(position, start).includes("\n") && /[|>]|<</.test(text.slice(position, start));
   const value = wordsAt(text, name, link, start) ?? valueAt(text, start);
   if (!value) return undefined;
-  const scheme = value.text.match(/^(?:Bearer|Basic|Token|Bot|ApiKey|SSWS) +|^pass:/i)?.[0].length ?? 0;
+  const scheme = value.text.match(/^(?:Bearer|Basic|Token|Bot|ApiKey|SSWS) +|^pass:|^\{noop\}/i)?.[0].length ?? 0;
   const own = { ...value, text: value.text.slice(scheme), start: value.start + scheme };
   if (!own.isQuoted) {
     if (link === "argument" || own.text.startsWith("--")) return undefined;
@@ -119,7 +124,8 @@ function valueAfter(text: string, name: Name, link: Link, position: number): Val
     if (link === "space" && (/^[([]|^[\w-]+=\w/.test(own.text) || text.charAt(own.end) === ":")) return undefined;
   }
   const isData = isLiteral(text, name, isBlock ? "setting" : link, own);
-  const isLoose = link === "space" || link === "argument";
+  // A router's settings put the number of a cipher between the two.
+  const isLoose = (link === "space" && start === position) || link === "argument";
   if (isLoose && !isData && name.telling !== "password" && !looksGenerated(own.text) && !isMixed(own.text, 2))
     if (!/^-|^[A-Z_]+$|[_.-]/.test(name.text) || !isMixed(own.text)) return undefined;
   return fits(name, own.text, isData) ? own : undefined;
@@ -139,14 +145,21 @@ export function assignedValue(text: string, name: Name): Value | undefined {
   for (const [link, pattern] of LINKS) {
     const signs = at(pattern, text, position)?.[0];
     // A `>` links only the name of an element, or of one that an attribute names.
-    if (signs === undefined || (link === "setting" && !/<[^<>/]*$/.test(lineBefore(text, name.start)))) continue;
+    if (
+      signs === undefined ||
+      (signs.includes(">") && link === "setting" && !/<[^<>/]*$/.test(lineBefore(text, name.start)))
+    )
+      continue;
     const value = valueAfter(text, name, isSetting(text, name, signs) ? "setting" : link, position + signs.length);
     if (value) return value;
     if (link === "assignment" && !at(/[{(]|\r?\n|\w{1,20}\(/y, text, position + signs.length)) return undefined;
   }
   const [entry = ""] = text.slice(position, position + 240).split(NEXT_ENTRY, 1);
   const field = entry.match(VALUE_FIELD);
-  if (field?.index === undefined || (closing === "" && !/^[:, ]{0,2}(?:[{\r\n-]|value|\w{1,20}\()/i.test(entry)))
+  if (
+    field?.index === undefined ||
+    (closing === "" && !/^[:, ]{0,2}(?:[{\r\n-]|\w{0,10}value|\w{1,20}\()/i.test(entry))
+  )
     return undefined;
   return valueAfter(text, name, "setting", position + field.index + field[0].length);
 }

@@ -1,4 +1,4 @@
-// The cells beneath a name that heads a column, in CSV, Markdown or what a database prints.
+// The cells beneath a name that heads a column, in CSV, Markdown, SQL or what a database prints.
 
 import { isUsualInProse } from "./common-words";
 import { isCode, isMixed, isNoValue, looksGenerated } from "./looks";
@@ -35,5 +35,25 @@ export function* columnValues(text: string, name: Name): Generator<Value> {
     const start = position - row.length + row.indexOf(value, cells.slice(0, column).join().length);
     if (isWord || looksGenerated(value) || (value.length >= 8 && isMixed(value)))
       yield { text: value, start, end: start + value.length, isQuoted: false };
+  }
+}
+
+const ROWS_START = /[\w"`\], ]{0,200}\)\s{0,20}VALUES\s{0,20}(?=\()/iy;
+const CELL = /[(,]\s{0,20}(?:(?:\w{1,20}\()?'((?:[^'\n]|''){0,300})'\)?|[^,()']{1,60}(?:\(\))?)\s{0,20}/dy;
+
+/** In `INSERT INTO users (name, password) VALUES (…), (…)`. */
+export function* insertedValues(text: string, name: Name): Generator<Value> {
+  const rest = name.telling === "hint" || name.telling === "login" ? undefined : at(ROWS_START, text, name.end)?.[0];
+  if (!rest) return;
+  const before = lineBefore(text, name.start);
+  const wanted = before.slice(before.lastIndexOf("(")).split(",").length - 1;
+  let position = name.end + rest.length;
+  for (let column = 0, cell = at(CELL, text, position); cell; cell = at(CELL, text, position)) {
+    const [start, end] = cell.indices?.[1] ?? [0, 0];
+    const value = text.slice(start, end);
+    if (column++ === wanted && !isNoValue(value)) yield { text: value, start, end, isQuoted: true };
+    position += cell[0].length;
+    const nextRow = at(/\),\s{0,20}(?=\()/y, text, position)?.[0];
+    if (nextRow) [column, position] = [0, position + nextRow.length];
   }
 }

@@ -2,7 +2,8 @@
 
 import { type Find, leadAt } from "../vocabulary";
 import { assignedValue, fieldValue } from "./assigned";
-import { columnValues } from "./columns";
+import { blockValues } from "./blocks";
+import { columnValues, insertedValues } from "./columns";
 import { type Name, namesIn } from "./names";
 import { nearbyValues } from "./nearby";
 import type { Value } from "./value-at";
@@ -20,12 +21,20 @@ function valuesOf(text: string, name: Name): Value[] {
         ? []
         : [...nearbyValues(text, { ...name, telling: "secret" })];
   }
+  // In a sentence, the id after "session" is that of an agent's session.
+  if (/^sessions?$/i.test(name.text) && /^(?:'s| \w)/.test(text.slice(name.end, name.end + 2))) return [];
   const assigned = assignedValue(text, name);
   // A list goes on, and a sentence may give the old value and then the new.
   const isAll = assigned && !/s$/i.test(name.text) && /[:=]/.test(text.slice(name.end, assigned.start));
-  return isAll
+  return isAll && !/^, ?["']\S{1,80}["'](?! ?[:=])|^ ?->/.test(text.slice(assigned.end, assigned.end + 90))
     ? [assigned]
-    : [...(assigned ? [assigned] : []), ...nearbyValues(text, name), ...columnValues(text, name)];
+    : [
+        ...(assigned ? [assigned] : []),
+        ...nearbyValues(text, name),
+        ...columnValues(text, name),
+        ...insertedValues(text, name),
+        ...blockValues(text, name),
+      ];
 }
 
 export function* namedValuesIn(text: string): Generator<Find> {
@@ -43,7 +52,8 @@ export function* namedValuesIn(text: string): Generator<Find> {
 /** For a field of parsed data. It gives the reader of that field's values, if the name tells of a secret. */
 export function fieldReader(field: string): ((text: string) => Find | undefined) | undefined {
   const name = field.length < 80 ? [...namesIn(field)].at(-1) : undefined;
-  if (!name || name.end < field.length) return undefined;
+  // In an agent's records a session's id is what joins them, and no cookie.
+  if (!name || name.end < field.length || /session(?:[_.-]?id)?$/i.test(field)) return undefined;
   return (text) => {
     const value = fieldValue(name, text);
     return value === undefined ? undefined : { kind: "secret", value, clue: field, lead: leadAt(field, field.length) };

@@ -18,16 +18,18 @@ const FOREIGN_PASSWORD =
 const FOREIGN_SECRET =
   "schl[üu]ssel|geheim|cl[ée]f?(?= )|jeton|llave|chave|chiave|segredo|sleutel|nyckel|klucz|anahtar|токен|ключ|секрет|密[钥鑰]|秘钥|令牌|凭[证据]|トークン|シークレット|キー(?![ボワ])|토큰|시크릿|키(?=[는가:])";
 const STEM = new RegExp(
-  `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|identified(?: with \\w{1,40})? by|pass|pw|ps[wk]|mdp|secret|token|key|cred|auth|cookie|bearer|jwt|sig|salt|pepper|pin|sess|sid|pat\\b|hmac|otp|seed|mnemonic|phrase|community|licen[cs]e|log[io]n|code|connect`,
+  `(${FOREIGN_PASSWORD})|(${FOREIGN_SECRET})|identified(?: with \\w{1,40})? by|pass|pw|ps[wk]|mdp|secret|token|key|cred|auth|cookie|bearer|jwt|sig|salt|pepper|pin|sess|sid|pat\\b|hmac|otp|seed|mnemonic|phrase|community|licen[cs]e|log[io]n|(?:log|sign) ?in\\b|code|connect|crypt|secure|wifi|superuser|unlock`,
   "gi",
 );
 
 const PASSWORD =
-  /(?:pass(?:word|wort|wo?r?d|phrase|code)s?|(?<!by|com|sur|over|under|tres|multi|sub|render|first|second|ask)pass|^pass(?:in|out)|[a-z]pwd|^(?:root|bind|db|admin|user)?pw|^(?:psw|pswd|pwd|psk|mdp|mnemonic|masterauth|rocommunity|rwcommunity))$/;
+  /(?:pass(?:word|wort|wo?r?d|phrase|code)s?|(?<!by|com|sur|over|under|tres|multi|sub|render|first|second|ask|band|low|high|all)pass|^pass(?:in|out)|[a-z]pwd|^(?:root|bind|db|admin|user)?pw|^(?:psw|pswd|pwd|psk|mdp|mnemonic|masterauth|rocommunity|rwcommunity))$/;
 const SECRET =
-  /(?:secrets?|token|credentials?|(?:api|access|secret|private|auth|app|license|master|account|preshared)keys?|^(?:creds|authorization|bearer|jwt|pat|totp|otp|pepper|cookie|phpsessid|jsessionid|sessionid))$/;
-const HINT = /^(?:\w*keys?|tokens|auth|sig|signature|salt|hmac|session|sid|seed|community|licen[cs]e|pin|cred)$/;
-const LOGIN = /^(?:login|logon|auth|authenticate|creds|credentials?|connect|connection)$/;
+  /(?:secrets?|token|credentials?|(?:api|access|secret|private|auth|app|license|master|account|preshared)keys?|^(?:creds|authorization|oauth|bearer|jwt|pat|totp|otp|pepper|cookie|phpsessid|jsessionid|sessionid))$/;
+const HINT =
+  /^(?:\w*keys?|[bs]?crypt|(?:en|de)crypt|secure|sign|tokens|auth|sig|signature|salt|hmac|session|sid|seed|community|licen[cs]e|pin|cred)$/;
+const LOGIN =
+  /^(?:(?:add)?login|logon|signin|unlock|auth|authenticate|creds|credentials?|connect|connection|wifi|superuser)$/;
 
 const KIND_OF_KEY =
   /^(?:api|access|secret|private|priv|sign(?:ing)?|encrypt(?:ion)?|enc|decryption|crypto|cipher|aes|hmac|jwt|licen[cs]e|product|activation|master|auth|authentication|account|subscription|app|application|client|consumer|admin|service|role|shared|preshared|session|deploy|write|server|storage|recovery|unseal|webhook|integration|ingest|functions|wifi|wpa|wep|sdk|security|developer|md5)$/;
@@ -39,6 +41,8 @@ const PAIRS: [pair: RegExp, telling: Telling][] = [
   ],
   [/^(?:snmp|ro|rw) community$|^(?:wifi|wpa|wep|shared|preshared) key$|^key (?:string|content)$/, "password"],
   [/^(?:auth|authorization|verification|security|otp|mfa|fa) code$|^session id$|^connect sid$/, "secret"],
+  [/^secure string$/, "password"],
+  [/^(?:log|sign) in$/, "login"],
   [/^(?:basic|http|proxy|x|npm|redis|registry) auth$|^(?:amz|goog|hub) signature$|^\w+ salt$/, "secret"],
 ];
 /** After the telling word, these leave it the name of the secret itself. */
@@ -46,7 +50,7 @@ const SAME_THING =
   /^(?:\d+|v|value|val|string|str|text|plain|plaintext|clear|raw|data|base|b|hex|bytes|enc|encoded|encrypted|hash|wo|prod|production|dev|test|staging|live|local|default|old|new|current|confirm|confirmation|admin|root|db|primary|secondary)$/;
 /** And these make it the name of something about the secret. */
 const ABOUT =
-  /^(?:file|path|dir|url|uri|endpoint|name|id|arn|ref|header|prefix|type|kind|mode|method|ttl|length|len|size|count|limit|usage|env|var|helper|sock|stdin|policy|error|message|label|regex|pattern|expiry|expires|version|algorithm|provider|format|scope|user|username|host|port|command|cmd|hint|prompt|placeholder|code|word|board|down|up|press)s?$/;
+  /^(?:file|path|dir|url|uri|endpoint|name|id|arn|ref|header|prefix|type|kind|mode|method|ttl|length|len|size|count|limit|usage|env|var|helper|sock|stdin|policy|error|message|label|regex|pattern|expiry|expires|version|algorithm|provider|format|scope|commit|sha|user|username|host|port|command|cmd|hint|prompt|placeholder|code|word|board|down|up|press)s?$/;
 
 export function wordsOf(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
@@ -76,7 +80,10 @@ export function tellingOf(name: string, before = ""): Telling | undefined {
   return own === "hint" ? undefined : /^[A-Z\d_]+$/.test(name) ? "secret" : "hint";
 }
 
-export const isLoginName = (name: string): boolean => wordsOf(name).some((word) => LOGIN.test(word));
+export const isAboutSecret = (name: string): boolean => wordsOf(name).some((word) => ABOUT.test(word));
+
+export const isLoginName = (name: string): boolean =>
+  /(?:log|sign) ?in$/i.test(name) || wordsOf(name).some((word) => LOGIN.test(word));
 
 const MAX_SIDE = 60;
 const IN_NAME = /[\w-]/;
@@ -103,7 +110,7 @@ export function* namesIn(text: string): Generator<Name> {
     while (text.charAt(end - 1) === "-") end--;
     const name = text.slice(start, end);
     const before = text.slice(Math.max(0, start - 16), start).match(/([A-Za-z]+)[ .]$/)?.[1];
-    const telling = stem.includes(" ") ? "password" : tellingOf(name, before);
+    const telling = /^identified/i.test(stem) ? "password" : tellingOf(name, before);
     if (telling) yield { text: name, start, end, telling };
   }
 }

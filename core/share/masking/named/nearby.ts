@@ -3,24 +3,26 @@
 
 import { isGrammar, isUsualInProse } from "./common-words";
 import { hasTellingWord, isCode, isHex, isMixed, isNoValue, isPhrase, isSentence, looksGenerated } from "./looks";
-import { isLoginName, type Name } from "./names";
+import { isAboutSecret, isLoginName, type Name } from "./names";
 import { at, lineBefore, type Value, valueAt } from "./value-at";
 
 const MAX_CHARS = 200;
 const MAX_WORDS = 14;
+const NEAR_CHARS = 24;
 
 /** What says that the value comes next: "is", "set to", a colon, and the like in other languages. */
 const INTRODUCES =
-  /(?:(?<!\p{L})(?:is|was|are|be|to|as|now|it's|ist|lautet|war|auf|est|c'est|es|era|é|è|jest|je|är|er|là|adalah|это|теперь|на|—|–|-)|'s|[:：=→是为為はが는은]|[成到]|->)(?: (?:just|now|still|simply|literally|actually|currently|always))?[\s:：*「]*$/iu;
+  /(?:(?<!\p{L})(?:is|was|are|be|to|as|now|it's|ist|lautet|war|auf|est|c'est|es|era|é|è|jest|je|är|er|là|adalah|это|теперь|на|—|–|-)|^'s|[:：=→是为為はが는은]|[成到]|->)(?: (?:just|now|still|simply|literally|actually|currently|always))?[\s:：*「]*$/iu;
 const NAMED_AFTER =
-  /^["'`*”]{0,2}(?: +(?:as|is|for|was|als|ist|comme|como|come|est|es|как)(?: +[\p{L}']{1,12}){0,4} +| ?[作为是をが这個个就]{1,4}|[;,]? +(?:#|\/\/|\(|<-+|←) ?(?:\w{1,12} ){0,3})$/iu;
+  /^["'`*”]{0,2}(?: +(?:as|is|for|was|als|ist|comme|como|come|est|es|как)(?: +[\p{L}']{1,12}){0,4} +| ?[作为是をが这個个就]{1,4}| ?(?:>>?|\| ?tee) ?[\w./~-]{0,60}|[;,]? +(?:#|\/\/|\(|<-+|←) ?(?:\w{1,12} ){0,3})$/iu;
 const CLAUSE_END =
   /["'`*]{0,2}(?:[.,;!?)]*(?:\s*$|\s*\n|\0)|[.,;!?)] | (?:and|but|so|if|for|on|then|please|und|et|y|и|-|—|\()| ?[\u3000-\ud7af\uff00-\uffef])/y;
 const SEPARATORS =
   /(?:[\s,;:|=()[\]{}<>*/\\\0\u2013\u2014\u2190-\u21ff\u2500-\u257f\u0e00-\u0e7f\u3000-\u300b\u3010-\ud7af\uff00-\uffef]){0,200}/y;
 /** A word of a program, whose arguments are looked at one by one, or another name with its value. */
-const CALLED = /[.\w$:>-]{1,60}[([](?=["'`\w])(?![^\s"']*[!@#%^&~])/y;
+const CALLED = /[.\w$:>-]{1,60}(?:[([](?=["'`\w)])(?![^\s"']{0,200}[!@#%^&~])|\(b(?=["']))/y;
 const OTHER_PAIR = /(?:--?)?[A-Za-z][A-Za-z_.-]{1,40}=(?![=\s])/y;
+const OTHER_NAME = /[,{] ?["']?([\w-]{1,40})["']?: ?$/;
 const USER =
   /\b(?:user(?:name)?|login|account|host|server|database|db|ssid|for|on|at|of|in|from|commit|branch|id|-[uhUH])["']?:? +["'`]?$/i;
 
@@ -35,17 +37,22 @@ function* wordsFrom(text: string, from: number, to: number): Generator<Value> {
   }
 }
 
-function looksThePart({ telling }: Name, value: string, isIntroduced: boolean): boolean {
-  if (value.length < 6 || /\s|^[.$-]?[\w-]*\/[\w./-]*[a-z]{3}\/|^--|^[\w.+-]+@[\w-]+\.[a-z.]+$/.test(value))
+function looksThePart({ telling, text: name }: Name, value: string, isIntroduced: boolean): boolean {
+  if (value.length < 6 || /\s|:\/\/|=%|^[.$-]?[\w-]*\/[\w./-]*[a-z]{3}\/|^--|^[\w.+-]+@[\w-]+\.[a-z.]+$/.test(value))
     return false;
   if (isNoValue(value) || isCode(value) || /^(?:toolu|msg|req|call|sha\d+)[_:-]/.test(value)) return false;
-  if (isHex(value)) return telling !== "hint" && telling !== "login" && (isIntroduced || /^\w{20,38}$/.test(value));
+  // Sessions and signatures are mostly named for what is public, but a key seldom is.
+  const isOfKey = /key|hmac|crypt|sign$|auth$|secure|cookie/i.test(name);
+  if (isHex(value)) return telling === "hint" ? isOfKey : telling !== "login";
   // A short commit.
   if (/^[\da-f]{6,12}$/.test(value) && !isIntroduced) return false;
   const hasSign = /[!@#$%^&*]/.test(value) && isMixed(value, 2);
+  if (telling === "hint" && isOfKey && isIntroduced && /^[^.:/_]{8,}$/.test(value) && /\d\d|\d[a-z]/.test(value))
+    return isMixed(value);
   if (telling === "hint")
     return (value.length >= 16 || isIntroduced) && /^[^.:]+$/.test(value) && looksGenerated(value);
-  if (telling === "login") return hasSign;
+  if (telling === "login")
+    return hasSign || (isIntroduced && !/connect/i.test(name) && /^[^.:/_]{8,}$/.test(value) && isMixed(value));
   if (telling === "secret" && !isIntroduced) return hasSign || (value.length >= 12 && looksGenerated(value));
   return isMixed(value) && (isIntroduced || isMixed(value, 2) || /\d\d|[!@#$%^&*]|\d[a-z]|^\p{L}{5,}\d$/u.test(value));
 }
@@ -63,9 +70,9 @@ function statedAt(text: string, name: Name, value: Value, gap: string): Value | 
     return name.telling === "secret" && isPhrase(value.text) && gap.length < 8 ? value : undefined;
   if (value.isQuoted)
     return isSentence(value.text) || isUsualInProse(value.text) || hasTellingWord(value.text) ? undefined : value;
-  // "To" and "as" introduce a value only after a verb such as "set".
-  if (/\b(?:to|as|be|-)\s*$/.test(gap) && !/\b(?:set|reset|chang|updat|rotat)/i.test(lineBefore(text, value.start)))
-    return undefined;
+  // "To" and "as" introduce a value only in a clause with a verb such as "set".
+  const isSet = /\b(?:set|reset|chang|updat|rotat)[^,;]*$/i.test(lineBefore(text, value.start));
+  if (/\b(?:to|as|be|-)\s*$/.test(gap) && !isSet) return undefined;
   const phrase = at(
     /\p{Ll}{3,12}(?: \p{Ll}{3,12}){2,23}?(?=[.,;!]|\s*$|\s*\n| and | but | -| \()/uy,
     text,
@@ -88,9 +95,16 @@ function reachOf(text: string, { end }: Name): number {
   const ahead = text.slice(end, end + MAX_CHARS);
   const reach =
     ahead.match(
-      /^(?:[^\n]{0,80}[:：(]|["'*]{0,2}| is)[ \t*]{0,9}\r?\n\s{0,9}(?:```\w{0,10}\s{1,9})?(?![\s\d→]*["\w.-]+ ?[:=] )[^\n]*|^[^\n]*/,
+      /^(?:[^\n]{0,80}[:：(]["']?|["'*]{0,2}| is| ?= ?"[^"\n]{0,80})[ \t*]{0,9}\r?\n\s{0,9}(?:```\w{0,10}\s{1,9})?(?![\s\d→]*["\w.-]+ ?[:=] )[^\n]*|^[^\n]*/,
     )?.[0] ?? "";
   return end + reach.length;
+}
+
+/** An argument of the call or the command that the name is part of, or what a sentence says to log in with. */
+function isPassed({ telling }: Name, { text, isQuoted }: Value, gap: string): boolean {
+  if (!/\d\d$|\d[a-z]/.test(text) || /[:/]|\.\w+$/.test(text)) return false;
+  if (telling === "login" && /\b(?:with|using|and) ["'`]?$/.test(gap)) return true;
+  return isQuoted && /^[\w.]{0,30}\([^)]*$|^ ["'][^"']*["'], $|value $/.test(gap);
 }
 
 function* after(text: string, name: Name): Generator<Value> {
@@ -98,17 +112,21 @@ function* after(text: string, name: Name): Generator<Value> {
   for (const value of wordsFrom(text, from, reachOf(text, name))) {
     const gap = text.slice(name.end, value.start - (value.isQuoted ? 1 : 0));
     const isIntroduced = INTRODUCES.test(gap) || gap.trim() === "";
-    if (!isIntroduced && USER.test(gap) && !isMixed(value.text, 2)) continue;
+    if (!isIntroduced && USER.test(gap) && (isHex(value.text) || !isMixed(value.text, 2))) continue;
+    if (isAboutSecret(gap.match(OTHER_NAME)?.[1] ?? "")) continue;
+    // Further off, it is more likely a commit or a checksum.
+    if (!isIntroduced && gap.length > NEAR_CHARS && isHex(value.text) && !/^\w{20,38}$/.test(value.text)) continue;
     // In a program only a string is a value.
     if (!value.isQuoted && /^[\w.]*\(|[{;]/.test(gap) && !looksGenerated(value.text)) continue;
-    const found = looksThePart(name, value.text, isIntroduced) ? value : statedAt(text, name, value, gap);
+    const isGiven = isIntroduced || isPassed(name, value, gap);
+    const found = looksThePart(name, value.text, isGiven) ? value : statedAt(text, name, value, gap);
     if (found) yield found;
   }
 }
 
 /** As in "use hunter2 as the password", or where a value's field comes before its name's. */
 function* before(text: string, name: Name): Generator<Value> {
-  if (name.telling !== "password" && name.telling !== "secret") return;
+  if (name.telling === "login") return;
   const from = Math.max(0, name.start - 120);
   const behind = text.slice(from, name.start);
   const field = behind.match(
@@ -116,6 +134,7 @@ function* before(text: string, name: Name): Generator<Value> {
   );
   const [start, end] = field?.indices?.[1] ?? [];
   if (
+    name.telling !== "hint" &&
     start !== undefined &&
     end !== undefined &&
     !isNoValue(behind.slice(start, end)) &&
@@ -155,7 +174,8 @@ function* ofLogin(text: string, name: Name): Generator<Value> {
   const pair = isConnection ? undefined : at(PAIR, text, name.end)?.[0];
   const value = pair && valueAt(text, name.end + pair.length);
   if (!value || isNoValue(value.text) || isCode(value.text) || /\/\w+\//.test(value.text)) return;
-  const isWord = /(?::| \/ )$/.test(pair) && /^\p{L}{6,}$/u.test(value.text) && !isUsualInProse(value.text);
+  const isWord =
+    !value.isQuoted && /(?::| \/ )$/.test(pair) && /^\p{L}{6,}$/u.test(value.text) && !isUsualInProse(value.text);
   if ((value.text.length >= 6 && isMixed(value.text)) || (isWord && at(CLAUSE_END, text, value.end))) yield value;
 }
 

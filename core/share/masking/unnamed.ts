@@ -1,0 +1,67 @@
+// Values with no telling name beside them, which their look gives away, alone or together with their place.
+
+import { isCode, isHex, isMixed, isNoValue, looksGenerated } from "./named/looks";
+import { valueAt } from "./named/value-at";
+import { type Find, leadAt } from "./vocabulary";
+
+const isWord = (value: string): boolean => value.length >= 6 && !/[\s/\\]/.test(value) && !isCode(value);
+const isChosen = (value: string): boolean => isWord(value) && isMixed(value) && !isHex(value) && !/[:.=]/.test(value);
+/** A commit has 40 hexadecimal digits and a checksum 64, and so these need more of a clue. */
+const isKey = (value: string): boolean =>
+  /^[\w-]{16,}$/.test(value) && !ID.test(value) && (isHex(value) ? value.length === 32 : looksGenerated(value));
+const isAnyKey = (value: string): boolean => isKey(value) || isHex(value);
+
+/** What rules for passwords demand: both cases, a digit and a sign. Or else digits that stand for letters. */
+function isComposed(value: string): boolean {
+  if (![/\d/, /[A-Z]/, /[a-z]/, /^[A-Za-z\d]/].every((kind) => kind.test(value)) || !isMixed(value)) return false;
+  if (/%[\dA-F]{2}|[@#]v?\d+$|#L\d|^\w+\$(?:\d$|[A-Z$])/.test(value)) return false;
+  const spelled = value.match(/[A-Z][a-z]*[013457][a-z]{2,}|[a-z]{2}[013457][a-z]{2,}/g) ?? [];
+  return /[!@#$%^&*]/.test(value) || (spelled.length > 0 && /-/.test(value) && /^[A-Z]/.test(value));
+}
+
+const ID = /^(?:(?:srv|mcp)?toolu|msg|req|call|resp|chatcmpl|sha\d+)[_-]/;
+const HARMLESS_VARIABLE = String.raw`\w{0,60}(?:ID|IDS|SHA\d*|HASH|SUM|MD5|DIGEST|COMMIT|REV|REVISION|REF|HEAD|TAG|VERSION|NAME|BRANCH|DIR|PATH|HOST|BUCKET|SESSION|FINGERPRINT|ADDRESS)\b`;
+const USER = String.raw`(?:root|admin|administrator|sa|postgres|ubuntu|[\w.+-]{1,60}@[\w-]{1,60}(?:\.[a-z]{2,20}){1,4})`;
+const DATA_SOURCE = String.raw`(?:jdbc|mysql|pgsql|sqlsrv|oci|dbi):[^"'\n]{1,200}["'], ?["'][^"'\n]{1,60}`;
+
+/** The value follows each pattern. */
+const PLACES: [clue: string, before: RegExp, fits: (value: string) => boolean][] = [
+  [
+    "password of a user",
+    new RegExp(String.raw`(?<![\w.+@/-])${USER}(?:["'], ?(?=["'])|:| ?\/ ?| and | (?=["']))`, "g"),
+    isChosen,
+  ],
+  ["password of a database", new RegExp(`["']${DATA_SOURCE}["'], ?(?=["'])`, "gi"), isWord],
+  [
+    "variable",
+    new RegExp(String.raw`(?<![\w$])(?!${HARMLESS_VARIABLE})[A-Z][A-Z\d_]{2,60}(?:=| = |: )`, "g"),
+    isAnyKey,
+  ],
+  [
+    "password of a host",
+    /["'](?:localhost|[\w-]{1,60}(?:\.[\w-]{1,60}){1,5})["'], ?(?:\d{1,5}, ?)?["'][a-z][\w-]{1,30}["'], ?(?=["'])/g,
+    isChosen,
+  ],
+  ["key in a call", /(?:\w\(b?|["'], ?)(?=["'][\w-]{16,80}["'][,)])/g, isKey],
+];
+const WORD = /(?<=^|[\s"'`(>:=,])[\w!@#$%^&*?+-]{8,40}(?=$|[\s"'`),;<\\]|\.(?!\S))/g;
+/** Services that take the key as the last part of their address. */
+const IN_PATH =
+  /(?:hooks?|\/v\d|\/ping|\/token|\/keys?|\/trigger)\/(?:[\w-]{1,40}\/){0,2}?([\w-]{16,200})(?![\w./-])/gi;
+const ADDRESS = /:\/\/[^\s"']{1,200}$/;
+
+export function* unnamedSecretsIn(text: string): Generator<Find> {
+  for (const { 0: value } of text.matchAll(WORD))
+    if (isComposed(value) && !isNoValue(value)) yield { kind: "secret", value, clue: "password" };
+  for (const [clue, before, fits] of PLACES)
+    for (const { 0: lead, index } of text.matchAll(before)) {
+      const value = valueAt(text, index + lead.length);
+      if (value && fits(value.text) && !isNoValue(value.text))
+        yield { kind: "secret", value: value.text, clue, lead: leadAt(text, value.start) };
+    }
+  for (const { 0: whole, 1: value = "", index } of text.matchAll(IN_PATH)) {
+    const isOfResource = /^\/v\d\/[\w-]+s\//.test(whole);
+    if (!isOfResource && isAnyKey(value) && ADDRESS.test(text.slice(Math.max(0, index - 200), index)))
+      yield { kind: "secret", value, clue: "key in a URL" };
+  }
+}
