@@ -3,6 +3,7 @@
 
 import stripAnsi from "strip-ansi";
 import { MASK } from "../../masked-text";
+import { remembered } from "../../memo";
 import { commandSecretsIn } from "./commands";
 import { editJson } from "./json";
 import { fieldReader, namedValuesIn } from "./named";
@@ -38,6 +39,7 @@ export class Masker {
   private readonly needles = new Needles();
   private readonly surveyed = new Set<string>();
   private readonly edits = new Map<string, Edit[]>();
+  private readonly opaqueEdits = new Map<string, Edit[]>();
   private readonly readers = new Map<string, FieldReader | undefined>();
 
   /** `kept` are the names of the session, its rounds and its calls, by which its records are joined. */
@@ -59,10 +61,7 @@ export class Masker {
     const whole = value === undefined ? this.renamed.get(text) : this.placeholders.get(value);
     if (whole) return [{ start: text.length - (value ?? text).length, end: text.length, text: whole }];
     if (text.length < 3 || this.isLeftAlone(text, field)) return [];
-    if (isOpaqueField(field)) return this.editsIn(text, field);
-    const edits = this.edits.get(text) ?? this.editsIn(text, field);
-    this.edits.set(text, edits);
-    return edits;
+    return remembered(isOpaqueField(field) ? this.opaqueEdits : this.edits, text, () => this.editsIn(text, field));
   };
 
   learn(find: Find): void {
@@ -78,6 +77,7 @@ export class Masker {
       this.needles.add(value, placeholder, { leads, isKey: kind === "secret" && /^[\w+/=.-]{24,}$/.test(value) });
     this.finds.push(find);
     this.edits.clear();
+    this.opaqueEdits.clear();
   }
 
   /** Both passes, for a text. */
@@ -86,9 +86,9 @@ export class Masker {
     return edited(text, this.mask(text, ""));
   }
 
-  /** Both passes, for every text in plain data. */
+  /** Both passes, for every text in what Reins has derived. Its own names for fields, such as `key`, tell of no secret. */
   maskData<Data extends object>(data: Data): Data {
-    editJson(data, this.survey);
+    editJson(data, (text, field) => this.survey(text, isOpaqueField(field) ? field : ""));
     return Object.assign(Array.isArray(data) ? [] : {}, data, editJson(data, this.mask));
   }
 

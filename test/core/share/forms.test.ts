@@ -49,7 +49,7 @@ test.each(["password ", "xoxb-", "npm_", "://a:", "curl -u ", "secrets:\n", "pas
 );
 
 test("a report keeps the ids that lead to its evidence", () => {
-  const seenIn = { session: uuid("session"), round: "Zk3mQ9vX2pLw7RtY5nBc8HdJ" };
+  const seenIn = { session: uuid("session"), round: "Zk3mQ9vX2pLw7RtY5nBc8HdJ", key: hex("fact", 32) };
   expect(maskReport({ seenIn, evidence: "mysql -pgreymouse42" })).toEqual({ seenIn, evidence: "mysql -p[masked]" });
 });
 
