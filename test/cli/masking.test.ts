@@ -36,7 +36,7 @@ test(
 test("a finding and a lesson still lead to their session, and a repair leaves a secret in its file", async ({
   sandbox,
 }) => {
-  await plant(sandbox, "mysql -u root -pgreymouse42 shop");
+  await plant(sandbox, { text: "mysql -u root -pgreymouse42 shop", secret: "greymouse42" });
   const rule = sandbox.write("shop/.claude/rules/a.md", "---\nglobs: src/** # password=bluefalcon77\n---\nBe kind.\n");
   const { stdout } = await sandbox.reins(["gc", "--fix", "--yes"]);
   expect(stdout).not.toContain("bluefalcon77");

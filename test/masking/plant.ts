@@ -24,10 +24,11 @@ function transcriptWith(text, cwd) {
 }
 
 /** Each has a fault that makes `gc` quote it. */
-function writeHarness(sandbox, text) {
-  const lines = text.split("\n").map((line) => line && `${line} See \`src/gone.ts\`.`);
+function writeHarness(sandbox, { text, secret }) {
+  // A dead path on the secret's line would change the form, so the file also has it unchanged.
+  const lines = text.split("\n").map((line) => (line.includes(secret) ? `${line} See \`src/gone.ts\`.` : line));
   sandbox.write("shop/src/index.ts", "");
-  sandbox.write("shop/CLAUDE.md", `# Shop\n\n${lines.join("\n")}\n`);
+  sandbox.write("shop/CLAUDE.md", `# Shop\n\n${text}\n\n# Shop\n\n${lines.join("\n")}\n`);
   const settings = sandbox.write("shop/.claude/settings.json", {
     permissions: { allow: [`Bash(${text})`], deny: [`Bash(${text})`] },
     hooks: { Stop: [{ hooks: [{ type: "command", command: `./gone.sh\n${text}` }] }] },
@@ -37,9 +38,9 @@ function writeHarness(sandbox, text) {
   utimesSync(settings, before, before);
 }
 
-export async function plant(sandbox, text) {
-  writeHarness(sandbox, text);
-  await sandbox.json("import", sandbox.write("planted.jsonl", String(transcriptWith(text, sandbox.project))));
+export async function plant(sandbox, form) {
+  writeHarness(sandbox, form);
+  await sandbox.json("import", sandbox.write("planted.jsonl", String(transcriptWith(form.text, sandbox.project))));
 }
 
 /** As it would be in JSON, Markdown, a pattern or a wrapped line. */

@@ -97,7 +97,7 @@ const PLACEHOLDER = /\[masked\\?]|MASKED_SECRET_|\b9999000\d\b/;
 export async function tryForm(form, ways = Object.keys(WAYS)) {
   const sandbox = new Sandbox();
   try {
-    await plant(sandbox, form.text);
+    await plant(sandbox, form);
     const results = {};
     for (const [way, run] of Object.entries(WAYS).filter(([way]) => ways.includes(way))) {
       const output = await run(sandbox);
