@@ -47,7 +47,7 @@ test.for([false, true])(
     expect((await sandbox.onlySession()).rounds).toMatchObject([
       { fidelity: isNamed ? "exact" : "verified", text: "Hello." },
     ]);
-    expect((await sandbox.json("context", "req_1")).system).toEqual(JSON.parse(gateway.requests[0].body).system);
+    expect(storedEvidence(sandbox, "otlp_file").length > 0).toBe(!isNamed);
     expect(readFileSync(path, "utf8")).toBe(settings);
     expect(storedText(sandbox)).not.toContain("open-sesame");
   },
