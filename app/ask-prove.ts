@@ -1,6 +1,6 @@
 import type { AskProve } from "@/components/prove/asking";
-import { PROVE_ROUTE } from "@/core/prove/requests";
-import { errorMessage } from "@/core/text";
+import { PROVE_ROUTE } from "@/core/analysis/prove/requests";
+import { errorMessage } from "@/core/util/text";
 
 export const askProve: AskProve = async (request, hear, signal) => {
   try {

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { DemoNote } from "@/components/demo-note";
-import { currentRevision } from "@/db/counters";
+import { currentRevision } from "@/db/store/counters";
 import { LiveFrame } from "./live";
 import { store } from "./store";
 import "./globals.css";

@@ -1,11 +1,11 @@
 "use client";
 
 import { type ReactNode, useCallback, useState } from "react";
+import { useUrlState } from "@/components/hooks/use-url-state";
 import { SessionsScreen } from "@/components/sessions/sessions-screen";
-import { useUrlState } from "@/components/ui/use-url-state";
-import { DEMO_ROUTE } from "@/core/paths";
-import { queryOf, SESSIONS_PER_PAGE, type SessionQuery, type StartPage } from "@/core/session-filter";
-import { errorMessage } from "@/core/text";
+import { DEMO_ROUTE } from "@/core/model/paths";
+import { errorMessage } from "@/core/util/text";
+import { queryOf, SESSIONS_PER_PAGE, type SessionQuery, type StartPage } from "@/core/views/session-filter";
 import { getJson, postJson } from "./get-json";
 import { useFollowing } from "./live";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { queryOf, SESSIONS_PER_PAGE } from "@/core/session-filter";
-import { loadStartPage } from "@/db/start-page";
+import { queryOf, SESSIONS_PER_PAGE } from "@/core/views/session-filter";
+import { loadStartPage } from "@/db/queries/start-page";
 import { LiveSessions } from "./live-sessions";
 import { firstValues, type SearchParams } from "./search-params";
 import { store } from "./store";

@@ -1,4 +1,4 @@
-import { connect, type Store } from "@/db/connection";
+import { connect, type Store } from "@/db/store/connection";
 
 let connection: Store | undefined;
 

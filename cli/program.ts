@@ -1,16 +1,16 @@
 // Each command is loaded only when it is run, so that `reins run` starts its agent without waiting for the rest.
 
 import { Command, CommanderError } from "commander";
-import { reinsHome } from "../collector/home";
 import { removeEndedRuns } from "../collector/run/folder";
-import { forgetEndedServers } from "../collector/running-server";
-import { explainFault } from "../db/disk";
+import { reinsHome } from "../collector/system/home";
+import { forgetEndedServers } from "../collector/system/running-server";
+import { explainFault } from "../db/store/disk";
 import { description, version } from "../package.json";
 import { addImprovingCommands } from "./options/improving";
 import { addKeepingCommands } from "./options/keeping";
 import { addReadingCommands } from "./options/reading";
 import { addRecordingCommands } from "./options/recording";
-import { tell, UsageError } from "./terminal";
+import { tell, UsageError } from "./output/terminal";
 
 const program = new Command("reins")
   .description(description)

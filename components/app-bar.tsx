@@ -3,12 +3,12 @@
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { useKeys } from "./hooks/use-keys";
 import { PageProgress } from "./page-progress";
 import { SearchDialog, type Searcher } from "./search/search-dialog";
 import { REPLAY_SHORTCUTS, ShortcutSheet, type Shortcuts } from "./shortcut-sheet";
 import { ThemeSwitch } from "./theme-switch";
 import { Badge } from "./ui/status";
-import { useKeys } from "./ui/use-keys";
 
 const PAGES = [
   { name: "Sessions", href: "/", key: "S", covers: /^\/($|sessions|runs|compare|traces)/ },

@@ -1,8 +1,8 @@
 import { Drama } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { DEMO_SCENES, demoPrefix } from "@/core/demo";
-import { sessionPath } from "@/core/paths";
+import { sessionPath } from "@/core/model/paths";
+import { DEMO_SCENES, demoPrefix } from "@/core/views/demo";
 
 const TOUR = [
   ...Object.entries(DEMO_SCENES).map(([scene, name]) => ({ name, path: sessionPath(demoPrefix(scene)) })),

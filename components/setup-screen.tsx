@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
-import { type ChannelStatus, type UnreadRequest, unreadLine } from "@/core/channels";
+import { type ChannelStatus, type UnreadRequest, unreadLine } from "@/core/views/channels";
 import { CommandLine } from "./ui/command-line";
 
 const WAYS = [

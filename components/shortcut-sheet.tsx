@@ -1,6 +1,6 @@
 import { Keyboard, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { useKeys } from "./ui/use-keys";
+import { useKeys } from "./hooks/use-keys";
 
 export interface Shortcuts {
   title: string;

@@ -1,6 +1,6 @@
 import { SunMoon } from "lucide-react";
 import type { ReactNode } from "react";
-import { useKeys } from "./ui/use-keys";
+import { useKeys } from "./hooks/use-keys";
 
 /** The choice goes in a cookie, so that the server renders the next page in it and nothing flashes. */
 function switchTheme(): void {

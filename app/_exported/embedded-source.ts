@@ -1,11 +1,11 @@
 // Answers the replay's questions from the data in the page, as the dashboard's routes do from the database.
 
 import type { ReplaySource, Views } from "@/components/replay/source";
-import { compareWindows, type Windows } from "@/core/context/differences";
-import type { SawView } from "@/core/inspect/views";
-import type { PageData, PageRound } from "@/core/share/page-data";
-import { textAt } from "@/core/share/shelf";
-import { findCandidates } from "@/core/why/candidates";
+import { findCandidates } from "@/core/analysis/why/candidates";
+import { compareWindows, type Windows } from "@/core/session/context/differences";
+import type { PageData, PageRound } from "@/core/sharing/files/page-data";
+import { textAt } from "@/core/sharing/files/shelf";
+import type { SawView } from "@/core/views/round/views";
 
 export function embeddedSource({ session, shelf, ...data }: PageData): ReplaySource {
   const [rounds, turns] = [new Map(data.rounds), new Map(data.turns)];

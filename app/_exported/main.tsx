@@ -1,12 +1,12 @@
 // The script of an exported page. It is built by scripts/exported-page.mjs, and is no route.
 
 import { createRoot } from "react-dom/client";
-import { ReplayScreen } from "@/components/replay/replay-screen";
 import { SourceContext } from "@/components/replay/source";
+import { ReplayScreen } from "@/components/replay-screen";
 import { ExportedBar } from "@/components/share/exported-bar";
 import { Placeholder } from "@/components/ui/placeholder";
-import { DATA_ELEMENT, type PageData } from "@/core/share/page-data";
-import { errorMessage } from "@/core/text";
+import { DATA_ELEMENT, type PageData } from "@/core/sharing/files/page-data";
+import { errorMessage } from "@/core/util/text";
 import { embeddedSource } from "./embedded-source";
 
 function loadData(): Promise<PageData> {

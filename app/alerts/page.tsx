@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AlertsScreen } from "@/components/alerts/alerts-screen";
-import { alertOverview } from "@/db/alert-groups";
-import { loadConfig } from "@/db/config";
-import { currentRevision } from "@/db/counters";
+import { alertOverview } from "@/db/queries/alert-groups";
+import { loadConfig } from "@/db/store/config";
+import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
 import { firstValues, type SearchParams } from "../search-params";
 import { store } from "../store";

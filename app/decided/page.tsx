@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulingsScreen } from "@/components/decided/rulings-screen";
-import { currentRevision } from "@/db/counters";
-import { trackRecord } from "@/db/rulings";
+import { trackRecord } from "@/db/sessions/rulings";
+import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
 import { firstValues, type SearchParams } from "../search-params";
 import { store } from "../store";

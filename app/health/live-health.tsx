@@ -3,8 +3,8 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback } from "react";
 import { type HealthProps, HealthScreen } from "@/components/health/health-screen";
-import { HEALTH_ROUTE, type HealthAnswer, type HealthRequest } from "@/core/health/requests";
-import { errorMessage } from "@/core/text";
+import { HEALTH_ROUTE, type HealthAnswer, type HealthRequest } from "@/core/analysis/health/requests";
+import { errorMessage } from "@/core/util/text";
 import { postJson } from "../get-json";
 
 export function LiveHealth(props: Omit<HealthProps, "ask">): ReactNode {

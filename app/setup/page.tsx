@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SetupScreen } from "@/components/setup-screen";
-import { channelStatus } from "@/core/channels";
-import { currentRevision } from "@/db/counters";
-import { channelActivity, recentProblems } from "@/db/status";
-import { unreadRequests } from "@/db/unread";
+import { channelStatus } from "@/core/views/channels";
+import { channelActivity, recentProblems } from "@/db/queries/status";
+import { unreadRequests } from "@/db/queries/unread";
+import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
 import { store } from "../store";
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TraceList } from "@/components/traces/trace-list";
-import { currentRevision } from "@/db/counters";
-import { looseTraces } from "@/db/traces";
+import { looseTraces } from "@/db/queries/traces";
+import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
 import { store } from "../store";
 

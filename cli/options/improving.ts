@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { SEVERITIES, STANDARD_DAYS } from "../../core/health/vocabulary";
-import { FORMS } from "../../core/lessons/learn/lesson";
-import { DEFAULT_SAMPLES } from "../../core/prove/vocabulary";
-import { projectAt } from "../project-folder";
+import { FORMS } from "../../core/analysis/lessons/learn/lesson";
+import { DEFAULT_SAMPLES } from "../../core/analysis/prove/vocabulary";
+import { SEVERITIES, STANDARD_DAYS } from "../../core/model/health";
+import { projectAt } from "../input/project-folder";
 import { each, wholeNumber } from "./values";
 
 export function addImprovingCommands(program: Command): void {
@@ -20,7 +20,7 @@ export function addImprovingCommands(program: Command): void {
     .option("-y, --yes", "send them without asking")
     .option("--list", "show the experiments that were run on this round, and send nothing")
     .option("--json", "print JSON, with every response")
-    .action(async (round, options) => (await import("../prove")).prove(round, options));
+    .action(async (round, options) => (await import("../commands/prove")).prove(round, options));
 
   program
     .command("learn")
@@ -33,7 +33,7 @@ export function addImprovingCommands(program: Command): void {
     .option("--pattern <text>", "the rule's regex, the permission rule, or the entry's trigger")
     .option("-y, --yes", "write it without asking")
     .option("--json", "print the lesson as JSON; it is written only with --yes")
-    .action(async (alert, options) => (await import("../learn")).learn(alert, options));
+    .action(async (alert, options) => (await import("../commands/learn")).learn(alert, options));
 
   program
     .command("gc")
@@ -64,9 +64,9 @@ export function addImprovingCommands(program: Command): void {
     .option("-y, --yes", "write without asking")
     .action(async (folder, options) => {
       const project = projectAt(folder);
-      const { checkAhead } = await import("../../collector/health/check-ahead");
+      const { checkAhead } = await import("../../collector/actions/health/check-ahead");
       const ahead = options.installCommand ? undefined : checkAhead(project);
-      return (await import("../gc")).gc(project, options, ahead);
+      return (await import("../commands/gc")).gc(project, options, ahead);
     });
 
   program
@@ -78,5 +78,5 @@ export function addImprovingCommands(program: Command): void {
     .option("--timeout <seconds>", "how long each case may take", Number, 600)
     .option("--keep", "keep the copies")
     .option("--json", "print JSON")
-    .action(async (words, options) => (await import("../eval")).evaluate(words, options));
+    .action(async (words, options) => (await import("../commands/eval")).evaluate(words, options));
 }

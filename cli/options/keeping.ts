@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { FORMAT_NAMES } from "../../core/share/vocabulary";
+import { FORMAT_NAMES } from "../../core/sharing/files/vocabulary";
 import { each, withBackendOptions } from "./values";
 
 const forFiles = (flags: string, description: string): Option =>
@@ -23,8 +23,8 @@ export function addKeepingCommands(program: Command): void {
       .option("--otlp <url>", "a backend's OTLP/HTTP address")
       .action(async (session, options) =>
         options.otlp === undefined
-          ? (await import("../export-file")).exportFile(session, options)
-          : (await import("../export")).exportSession(session, options),
+          ? (await import("../commands/export-file")).exportFile(session, options)
+          : (await import("../commands/export")).exportSession(session, options),
       ),
   );
 
@@ -38,5 +38,5 @@ export function addKeepingCommands(program: Command): void {
     .option("--dry-run", "list them, and erase nothing")
     .option("-y, --yes", "erase without asking")
     .option("--json", "print JSON")
-    .action(async (options) => (await import("../prune")).prune(options));
+    .action(async (options) => (await import("../commands/prune")).prune(options));
 }

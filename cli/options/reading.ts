@@ -6,14 +6,14 @@ export function addReadingCommands(program: Command): void {
     .description("list sessions, the latest first")
     .option("--all", "list all of them, not only the latest")
     .option("--json", "print all of them as JSON")
-    .action(async (options) => (await import("../sessions")).sessions(options));
+    .action(async (options) => (await import("../commands/sessions")).sessions(options));
 
   program
     .command("show")
     .description("replay a session as text")
     .argument("<session>", "its id, or the start of it")
     .option("--json", "print JSON")
-    .action(async (session, options) => (await import("../show")).show(session, options));
+    .action(async (session, options) => (await import("../commands/show")).show(session, options));
 
   program
     .command("compare")
@@ -21,7 +21,7 @@ export function addReadingCommands(program: Command): void {
     .argument("<a>", "a session's id, or the start of it")
     .argument("<b>", "another's")
     .option("--json", "print JSON")
-    .action(async (a, b, options) => (await import("../compare")).compare(a, b, options));
+    .action(async (a, b, options) => (await import("../commands/compare")).compare(a, b, options));
 
   program
     .command("context")
@@ -29,7 +29,7 @@ export function addReadingCommands(program: Command): void {
     .argument("<round>", "its id, or the start of it")
     .addOption(new Option("--raw", "print the request's exact bytes").conflicts("json"))
     .option("--json", "print JSON")
-    .action(async (round, options) => (await import("../context")).context(round, options));
+    .action(async (round, options) => (await import("../commands/context")).context(round, options));
 
   program
     .command("why")
@@ -39,19 +39,19 @@ export function addReadingCommands(program: Command): void {
     .option("--session <id>", "search this session only")
     .option("--all", "show every hit in every session")
     .option("--json", "print every hit as JSON")
-    .action(async (words, options) => (await import("../why")).why(words, options));
+    .action(async (words, options) => (await import("../commands/why")).why(words, options));
 
   program
     .command("alerts")
     .description("list loops and pitfalls by kind, the latest first")
     .option("--all", "list all of them, with notes and silenced ones")
     .option("--json", "print all of them as JSON")
-    .action(async (options) => (await import("../alerts")).alerts(options));
+    .action(async (options) => (await import("../commands/alerts")).alerts(options));
 
   program
     .command("mcp")
     .description("let an agent read its own record: a read-only MCP server on stdio")
     .option("--project <folder>", "the project (default: the one that the agent works in)")
     .option("--all-projects", "answer from the sessions of every project")
-    .action(async (options) => (await import("../mcp")).mcp(options));
+    .action(async (options) => (await import("../commands/mcp")).mcp(options));
 }

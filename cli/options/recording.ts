@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_PORTS } from "../../collector/running-server";
-import { SHELLS } from "../shells";
-import { UsageError } from "../terminal";
+import { DEFAULT_PORTS } from "../../collector/system/running-server";
+import { SHELLS } from "../output/shells";
+import { UsageError } from "../output/terminal";
 import { each, port, withBackendOptions } from "./values";
 
 export function addRecordingCommands(program: Command): void {
@@ -29,7 +29,7 @@ export function addRecordingCommands(program: Command): void {
     .allowExcessArguments()
     .action(async (options, { args }) => {
       if (args[0]) throw new UsageError(`There is no command "${args[0]}". See reins --help.`);
-      await (await import("../serve")).serve(options);
+      await (await import("../commands/serve")).serve(options);
     });
   withBackendOptions(serve);
 
@@ -39,7 +39,7 @@ export function addRecordingCommands(program: Command): void {
     .option("--port <port>", "the dashboard's port; 0 picks a free one", port, 0)
     .option("--no-open", "do not open a browser")
     .option("--json", "once ready, print the dashboard's URL as one line of JSON")
-    .action(async (options) => (await import("../demo")).demo(options));
+    .action(async (options) => (await import("../commands/demo")).demo(options));
 
   program
     .command("run")
@@ -53,7 +53,7 @@ export function addRecordingCommands(program: Command): void {
     .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
     .option("--guard", "tell the agent, once for each loop, that it is looping")
     .passThroughOptions()
-    .action(async (command, options) => (await import("../run")).run(command, options));
+    .action(async (command, options) => (await import("../commands/run")).run(command, options));
 
   program
     .command("env")
@@ -65,18 +65,18 @@ export function addRecordingCommands(program: Command): void {
     )
     .option("--proxy", "also send requests through the proxy, so that they fail while Reins is not running")
     .option("--json", "print it as Claude Code settings: {env, hooks}")
-    .action(async (options) => (await import("../env")).env(options));
+    .action(async (options) => (await import("../commands/env")).env(options));
 
   program
     .command("doctor")
     .description("say which channels arrive, and what to do about those that do not")
     .option("--json", "print JSON")
-    .action(async (options) => (await import("../doctor")).doctor(options));
+    .action(async (options) => (await import("../commands/doctor")).doctor(options));
 
   program
     .command("import")
     .description("read transcripts, session logs, stream-json output or bundles")
     .argument("<path...>")
     .option("--json", "print the counts as JSON")
-    .action(async (paths, options) => (await import("../import")).importTranscripts(paths, options));
+    .action(async (paths, options) => (await import("../commands/import")).importTranscripts(paths, options));
 }

@@ -5,8 +5,8 @@ import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypt
 import { linkSync, rmSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
-import { readText } from "../home";
 import { isLoopbackHost } from "../http/loopback";
+import { readText } from "../system/home";
 import { entryPage, KEY_HEADER } from "./entry-page";
 
 const HEADERS = new Map([

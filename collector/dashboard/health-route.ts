@@ -4,15 +4,15 @@ import { statSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { resolve } from "node:path";
 import { text as textOf } from "node:stream/consumers";
-import { digest } from "../../core/digest";
-import type { FileEdit } from "../../core/health/edits";
-import type { HealthAnswer } from "../../core/health/requests";
-import { type JsonObject, object, parseJson, text } from "../../core/json";
-import { errorMessage } from "../../core/text";
-import { connect, type Store } from "../../db/connection";
-import { keepScan, knownProjects } from "../../db/scans";
-import { draftIgnore, draftRepairs, makeEdit } from "../health/edits";
-import { scanProject } from "../health/scan-project";
+import type { FileEdit } from "../../core/analysis/health/edits";
+import type { HealthAnswer } from "../../core/analysis/health/requests";
+import { digest } from "../../core/util/digest";
+import { type JsonObject, object, parseJson, text } from "../../core/util/json";
+import { errorMessage } from "../../core/util/text";
+import { keepScan, knownProjects } from "../../db/sessions/scans";
+import { connect, type Store } from "../../db/store/connection";
+import { draftIgnore, draftRepairs, makeEdit } from "../actions/health/edits";
+import { scanProject } from "../actions/health/scan-project";
 
 let connection: Store | undefined;
 

@@ -2,12 +2,12 @@
 
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { errorMessage } from "../../core/text";
-import { openStore } from "../../db/open";
+import { errorMessage } from "../../core/util/text";
+import { openStore } from "../../db/store/open";
 import { dashboardLink, dashboardToken } from "../dashboard/access";
 import { type DashboardReport, startDashboard } from "../dashboard/start";
-import { reinsHome } from "../home";
-import { playStory } from "./claude-code/story";
+import { playStory } from "../harnesses/claude-code/demo/story";
+import { reinsHome } from "../system/home";
 import { onStage } from "./stage";
 
 const [folder, port] = process.argv.slice(2);

@@ -2,7 +2,7 @@
 
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import type { JsonObject } from "../../core/json";
+import type { JsonObject } from "../../core/util/json";
 import { listen, stop } from "../http/loopback";
 import type { Service } from "../proxy";
 

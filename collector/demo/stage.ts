@@ -3,20 +3,20 @@
 import { EventEmitter, once } from "node:events";
 import { request } from "node:http";
 import { buffer } from "node:stream/consumers";
-import type { JsonObject } from "../../core/json";
-import type { Store } from "../../db/connection";
+import type { JsonObject } from "../../core/util/json";
 import { catchUp, indexSteps } from "../../db/derive";
-import { keepScan } from "../../db/scans";
-import { configFolder } from "../claude-code/settings";
-import { scanProject } from "../health/scan-project";
+import { keepScan } from "../../db/sessions/scans";
+import type { Store } from "../../db/store/connection";
+import { scanProject } from "../actions/health/scan-project";
+import { configFolder } from "../harnesses/claude-code/settings";
 import { connectUpstream } from "../http/upstream";
 import { startProxy } from "../proxy";
 import { startReceiver } from "../receiver";
 import { takeIn } from "../recorder/intake";
 import type { Arrival, Receipt } from "../recorder/messages";
-import { Snapshots } from "../snapshots";
 import { findFiles } from "../transcripts/find";
 import { readFile } from "../transcripts/read-file";
+import { Snapshots } from "../transcripts/snapshots";
 import { type Cue, startModel } from "./model";
 
 export interface Stage {

@@ -5,9 +5,9 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { BlockList } from "node:net";
 import { unescape as unescapeUrl } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
-import { digest } from "../../core/digest";
-import type { Environment } from "../home";
+import { digest } from "../../core/util/digest";
 import { displayUrl, isHttpUrl } from "../http/upstream";
+import type { Environment } from "../system/home";
 
 /** Plain data, for a worker. It may hold secrets, so it is never stored or printed. */
 export interface Backend {

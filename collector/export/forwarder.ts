@@ -1,8 +1,7 @@
 // Forwards new turns to a backend. The store is the queue: a span is sent until the backend has acknowledged it.
 
-import { dueAt } from "../../core/export/due";
-import type { Trace } from "../../core/export/traces";
-import type { Store } from "../../db/connection";
+import { dueAt } from "../../core/sharing/otlp/due";
+import type { Trace } from "../../core/sharing/otlp/traces";
 import {
   acknowledge,
   acknowledgedSpans,
@@ -11,7 +10,8 @@ import {
   lastHeard,
   liveEvidence,
   loadExportable,
-} from "../../db/export";
+} from "../../db/queries/export";
+import type { Store } from "../../db/store/connection";
 import { displayUrl } from "../http/upstream";
 import { type Backend, backendId } from "./backend";
 import { Sender } from "./sender";

@@ -3,12 +3,12 @@
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { api, resources, tracing } from "@opentelemetry/sdk-node";
-import { MASK } from "../../core/credentials";
-import type { Span } from "../../core/export/spans";
-import type { Step } from "../../core/export/traces";
-import { number, object, text } from "../../core/json";
-import { errorMessage, preview } from "../../core/text";
-import type { Exportable } from "../../db/export";
+import { MASK } from "../../core/protocols/wire/credentials";
+import type { Span } from "../../core/sharing/otlp/spans";
+import type { Step } from "../../core/sharing/otlp/traces";
+import { number, object, text } from "../../core/util/json";
+import { errorMessage, preview } from "../../core/util/text";
+import type { Exportable } from "../../db/queries/export";
 import { version } from "../../package.json";
 import { agentFor } from "../http/upstream";
 import type { Backend } from "./backend";

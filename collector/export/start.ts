@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
-import { errorMessage } from "../../core/text";
-import { forwardedSince } from "../../db/export";
-import { openStore } from "../../db/open";
+import { errorMessage } from "../../core/util/text";
+import { forwardedSince } from "../../db/queries/export";
+import { openStore } from "../../db/store/open";
 import { type Backend, backendId } from "./backend";
 
 export interface ForwardingSetup {

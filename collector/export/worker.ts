@@ -2,9 +2,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { closingTime } from "../../core/export/due";
-import { errorMessage } from "../../core/text";
-import { openStore } from "../../db/open";
+import { closingTime } from "../../core/sharing/otlp/due";
+import { errorMessage } from "../../core/util/text";
+import { openStore } from "../../db/store/open";
 import { Forwarder } from "./forwarder";
 import type { ForwardingSetup } from "./start";
 

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { MAX_BODY_BYTES } from "../../core/wire/encoding";
+import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 
 const HEAD_BYTES = 4096;
 

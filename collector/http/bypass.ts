@@ -1,4 +1,4 @@
-import type { Environment } from "../home";
+import type { Environment } from "../system/home";
 
 export function hasNetworkProxy(env: Environment): boolean {
   return Object.entries(env).some(([name, value]) => /^(https?|all)_proxy$/i.test(name) && value);

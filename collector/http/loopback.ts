@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, Server } from "node:http";
 import type { Server as SocketServer } from "node:net";
-import { errorMessage } from "../../core/text";
+import { errorMessage } from "../../core/util/text";
 
 const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
 

@@ -1,8 +1,8 @@
 // Whether Reins can make an agent's connections for it. Where it cannot, the agent makes them itself.
 
 import { TLSSocket } from "node:tls";
-import { errorMessage } from "../../core/text";
-import type { Environment } from "../home";
+import { errorMessage } from "../../core/util/text";
+import type { Environment } from "../system/home";
 import { isLoopbackHost } from "./loopback";
 import { connectAsClient, displayUrl, isHttpUrl, networkProxyFor } from "./upstream";
 

@@ -2,10 +2,10 @@
 
 import { randomBytes } from "node:crypto";
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
-import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../core/credentials";
-import type { ExchangeMeta, HeaderList } from "../../core/evidence";
-import { errorMessage } from "../../core/text";
-import { PROTOCOLS } from "../../core/wire/protocols";
+import type { ExchangeMeta, HeaderList } from "../../core/model/evidence";
+import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../core/protocols/wire/credentials";
+import { PROTOCOLS } from "../../core/protocols/wire/protocols";
+import { errorMessage } from "../../core/util/text";
 import { BodyCopy } from "./body-copy";
 import { addressDigest, type Upstream } from "./upstream";
 

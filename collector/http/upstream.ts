@@ -5,8 +5,8 @@ import { urlToHttpOptions } from "node:url";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
-import { digest } from "../../core/digest";
-import { type Environment, readText } from "../home";
+import { digest } from "../../core/util/digest";
+import { type Environment, readText } from "../system/home";
 import { isLoopbackHost } from "./loopback";
 
 /** Routers forget idle connections without a word. This never ends one that is waiting for a response. */

@@ -2,15 +2,15 @@
 
 import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { firstOf } from "../../core/collections";
-import type { OtlpMeta, TelemetryRecord } from "../../core/evidence";
-import { storesOf } from "../../core/export/read";
 import { HARNESSES } from "../../core/harnesses";
-import { decodeTelemetry } from "../../core/otlp/decode";
-import { errorMessage } from "../../core/text";
-import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/wire/encoding";
-import type { Store } from "../../db/connection";
-import { storeId } from "../../db/identity";
+import type { OtlpMeta, TelemetryRecord } from "../../core/model/evidence";
+import { decodeTelemetry } from "../../core/protocols/otlp/decode";
+import { storesOf } from "../../core/protocols/reins-spans/read";
+import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/protocols/wire/encoding";
+import { firstOf } from "../../core/util/collections";
+import { errorMessage } from "../../core/util/text";
+import type { Store } from "../../db/store/connection";
+import { storeId } from "../../db/store/identity";
 import { mustWait, storeOrHold } from "./held";
 import { asArrival, lossOf, tooLarge } from "./losses";
 import type { Arrival, IntakeOptions, Receipt } from "./messages";

@@ -3,10 +3,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize } from "node:v8";
-import type { Store } from "../../db/connection";
+import { hasSession } from "../../db/derive/gaps";
 import { areExclusionsKnown } from "../../db/exclusions";
-import { hasSession } from "../../db/gaps";
-import { isAlive } from "../processes";
+import type { Store } from "../../db/store/connection";
+import { isAlive } from "../system/processes";
 import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";

@@ -1,7 +1,7 @@
 // Says what was lost in a few bytes. It runs on the proxy's thread, so it parses no body.
 
-import type { GapMeta, HeaderList } from "../../core/evidence";
-import { decodeText } from "../../core/text";
+import type { GapMeta, HeaderList } from "../../core/model/evidence";
+import { decodeText } from "../../core/util/text";
 import type { Arrival, LiveEvidence } from "./messages";
 
 const SESSION_HEADER = /(session|^thread)-id$/i;

@@ -8,8 +8,8 @@ import type {
   HookMeta,
   OtlpFileMeta,
   OtlpMeta,
-} from "../../core/evidence";
-import type { Alert } from "../../core/vocabulary";
+} from "../../core/model/evidence";
+import type { Alert } from "../../core/model/vocabulary";
 
 export interface Arrival {
   meta: ExchangeMeta | OtlpMeta | HookMeta | GapMeta;

@@ -1,6 +1,6 @@
 // What has arrived and is not yet stored. It stays here until its receipt, so that a worker takes nothing to its grave.
 
-import type { GapMeta } from "../../core/evidence";
+import type { GapMeta } from "../../core/model/evidence";
 import { Losses, lossOf } from "./losses";
 import type { Arrival, Receipt } from "./messages";
 

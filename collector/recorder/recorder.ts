@@ -1,9 +1,9 @@
 // The proxy's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
-import type { GapMeta, HeaderList } from "../../core/evidence";
-import { gapMessage } from "../../core/gaps";
-import { errorMessage } from "../../core/text";
-import type { Alert } from "../../core/vocabulary";
+import type { GapMeta, HeaderList } from "../../core/model/evidence";
+import { gapMessage } from "../../core/model/gaps";
+import type { Alert } from "../../core/model/vocabulary";
+import { errorMessage } from "../../core/util/text";
 import { LastingWorker } from "./lasting-worker";
 import { asArrival, lossOf, lostRequest } from "./losses";
 import type { Arrival, FromWorker, Receipt, RecorderOptions } from "./messages";

@@ -6,7 +6,7 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { serialize } from "node:v8";
-import type { GapMeta } from "../../core/evidence";
+import type { GapMeta } from "../../core/model/evidence";
 import { asArrival } from "./losses";
 import type { Arrival, IntakeOptions } from "./messages";
 

@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { isatty } from "node:tty";
 import spawn from "cross-spawn";
 import which from "which";
-import type { Environment } from "../home";
+import type { Environment } from "../system/home";
 import { mayBeUnderNohup } from "./inherited";
 
 export type Exit = { code: number; error?: string } | { signal: NodeJS.Signals };

@@ -1,6 +1,6 @@
 // The proxy, receiver and recorder of one run.
 
-import { configFolder } from "../claude-code/settings";
+import { configFolder } from "../harnesses/claude-code/settings";
 import { connectAsClient, connectEach } from "../http/upstream";
 import { startProxy } from "../proxy";
 import { startReceiver, type Tees } from "../receiver";
@@ -54,7 +54,7 @@ export async function openChannels(
     { number: ports.receiver, name: "receiver" },
     record,
     tees,
-    isGuarded ? (await import("../guard")).guardWith(recorder) : undefined,
+    isGuarded ? (await import("../receiver/guard")).guardWith(recorder) : undefined,
   );
   return {
     proxy: proxy?.url,

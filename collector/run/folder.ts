@@ -3,10 +3,10 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir, uptime } from "node:os";
 import { basename, join } from "node:path";
-import { list, number, object, parseJson, text } from "../../core/json";
-import { hasBackgroundJob } from "../claude-code/background";
-import { entriesOf, readText, statsOf } from "../home";
-import { isAlive } from "../processes";
+import { list, number, object, parseJson, text } from "../../core/util/json";
+import { hasBackgroundJob } from "../harnesses/claude-code/background";
+import { entriesOf, readText, statsOf } from "../system/home";
+import { isAlive } from "../system/processes";
 
 interface Run {
   home: string;

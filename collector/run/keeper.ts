@@ -2,9 +2,9 @@
 
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorMessage } from "../../core/text";
-import { hasBackgroundJob, isDaemonRunning } from "../claude-code/background";
-import { isAlive } from "../processes";
+import { errorMessage } from "../../core/util/text";
+import { hasBackgroundJob, isDaemonRunning } from "../harnesses/claude-code/background";
+import { isAlive } from "../system/processes";
 import { openChannels, type RunChannels } from "./channels";
 import { noteRun, removeRun } from "./folder";
 import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";

@@ -1,6 +1,6 @@
 // What passes between `reins run` and its keeper.
 
-import type { Background, Needs } from "../launch";
+import type { Background, Needs } from "../plugin/launch";
 
 export interface RunSetup {
   home: string;

@@ -1,10 +1,10 @@
 // All the channels, switched on for one run of one command.
 
 import { randomBytes } from "node:crypto";
-import { hasBackgroundJob } from "../claude-code/background";
-import type { Environment } from "../home";
-import type { Invocation, Launch } from "../launch";
-import { launchOf } from "../launchers";
+import { launchOf } from "../harnesses";
+import { hasBackgroundJob } from "../harnesses/claude-code/background";
+import type { Invocation, Launch } from "../plugin/launch";
+import type { Environment } from "../system/home";
 import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
 import { LastingKeeper } from "./lasting-keeper";
 

@@ -1,8 +1,8 @@
 // Cuts what is new in a log, plain or compressed, into batches of whole lines.
 
-import { isObject, parseJson } from "../../core/json";
-import { decodeText } from "../../core/text";
-import { MAX_BODY_BYTES } from "../../core/wire/encoding";
+import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
+import { isObject, parseJson } from "../../core/util/json";
+import { decodeText } from "../../core/util/text";
 import { type Read, readFrames, UnreadableFrame } from "./zstd";
 
 const BATCH_BYTES = 256 * 1024;

@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isSideFile } from "../../core/claude-code/side-files";
-import { withoutOlderGenerations } from "../../core/dsh/log-files";
-import { errorMessage } from "../../core/text";
+import { isSideFile } from "../../core/harnesses/claude-code/transcript/side-files";
+import { withoutOlderGenerations } from "../../core/harnesses/dsh/log-files";
+import { errorMessage } from "../../core/util/text";
 
 export interface FoundFile {
   path: string;

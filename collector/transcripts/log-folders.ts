@@ -2,9 +2,9 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { configFolder } from "../claude-code/settings";
-import { codexHome } from "../codex/config";
-import type { Environment } from "../home";
+import { configFolder } from "../harnesses/claude-code/settings";
+import { codexHome } from "../harnesses/codex/config";
+import type { Environment } from "../system/home";
 
 export interface LogFolder {
   root: string;

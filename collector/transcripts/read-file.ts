@@ -2,16 +2,16 @@
 
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
-import { isSideFile } from "../../core/claude-code/side-files";
-import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/evidence";
-import { readEvidence } from "../../core/read-evidence";
-import { baseName } from "../../core/text";
-import { MAX_BODY_BYTES } from "../../core/wire/encoding";
-import { type Store, writing } from "../../db/connection";
+import { isSideFile } from "../../core/harnesses/claude-code/transcript/side-files";
+import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/model/evidence";
+import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
+import { readEvidence } from "../../core/session/read-evidence";
+import { baseName } from "../../core/util/text";
+import { storeGap } from "../../db/derive/gaps";
 import { storeEvidence } from "../../db/evidence";
-import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/files";
-import { storeGap } from "../../db/gaps";
-import { readmit } from "../../db/prune/gate";
+import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/evidence/files";
+import { readmit } from "../../db/evidence/gate";
+import { type Store, writing } from "../../db/store/connection";
 import { type Batch, compressedBatches, countLines, plainBatches } from "./batches";
 import { type FoundFile, isCompressed } from "./find";
 

@@ -3,7 +3,7 @@
 
 import { type FSWatcher, watch } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Store } from "../../db/connection";
+import type { Store } from "../../db/store/connection";
 import type { RecorderOptions } from "../recorder/messages";
 import { type FoundFile, findFiles, findSessionFiles, isTranscriptName, newestFirst, withoutExtension } from "./find";
 import { Listings } from "./listings";

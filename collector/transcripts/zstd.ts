@@ -2,7 +2,7 @@
 // one for damage, so the frames are measured here by their headers.
 
 import { Decompress } from "fzstd";
-import { errorMessage } from "../../core/text";
+import { errorMessage } from "../../core/util/text";
 
 const MAGIC = 0xfd2fb528;
 const SKIPPABLE_MAGIC = 0x184d2a50;

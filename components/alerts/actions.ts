@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { Lesson, LessonEdits, Refused } from "@/core/lessons/learn/lesson";
+import type { Lesson, LessonEdits, Refused } from "@/core/analysis/lessons/learn/lesson";
 
 export interface AlertActions {
   /** `name` is an alert's id or a kind. */

@@ -1,7 +1,7 @@
 import { GraduationCap } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
-import { figuresOf, isOpen } from "@/core/alerts/describe";
-import type { Alert } from "@/core/vocabulary";
+import { figuresOf, isOpen } from "@/core/model/alerts";
+import type { Alert } from "@/core/model/vocabulary";
 import { SourceLabel } from "../ui/source-label";
 import { AlertActionsContext } from "./actions";
 import { AlertIcon } from "./alert-line";

@@ -3,11 +3,11 @@
 import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AlertGroup, AlertView } from "@/core/alerts/groups";
-import { formatDate, plural } from "@/core/format";
-import { alertPath } from "@/core/paths";
-import { baseName } from "@/core/text";
-import type { ListedAlert } from "@/core/vocabulary";
+import type { AlertGroup, AlertView } from "@/core/analysis/alerts/groups";
+import { alertPath } from "@/core/model/paths";
+import type { ListedAlert } from "@/core/model/vocabulary";
+import { formatDate, plural } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
 import { Fold } from "../ui/fold";
 import { Placeholder } from "../ui/placeholder";
 import { useAlertActions } from "./actions";

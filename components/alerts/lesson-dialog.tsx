@@ -2,11 +2,18 @@
 
 import Link from "next/link";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { relativeTo, shortId } from "@/core/format";
-import { editsOf, FORM_NAMES, FORMS, type Lesson, type LessonEdits, type Refused } from "@/core/lessons/learn/lesson";
-import { sessionPath } from "@/core/paths";
-import { errorMessage } from "@/core/text";
-import { Diff } from "../detail/diff";
+import {
+  editsOf,
+  FORM_NAMES,
+  FORMS,
+  type Lesson,
+  type LessonEdits,
+  type Refused,
+} from "@/core/analysis/lessons/learn/lesson";
+import { sessionPath } from "@/core/model/paths";
+import { relativeTo, shortId } from "@/core/util/format";
+import { errorMessage } from "@/core/util/text";
+import { Diff } from "../text/diff";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 import { useAlertActions } from "./actions";

@@ -3,10 +3,10 @@
 import { ArrowLeftRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { isOfFile } from "@/core/compare/texts";
-import { both, nameOf, type SessionComparison, type Setting, type Side } from "@/core/compare/vocabulary";
-import { comparePath, sessionPath } from "@/core/paths";
-import type { Summary } from "@/core/vocabulary";
+import { isOfFile } from "@/core/analysis/compare/texts";
+import { both, nameOf, type SessionComparison, type Setting, type Side } from "@/core/analysis/compare/vocabulary";
+import { comparePath, sessionPath } from "@/core/model/paths";
+import type { Summary } from "@/core/model/vocabulary";
 import { Section } from "../ui/section";
 import { Differences } from "./differences";
 import { Parting } from "./parting";

@@ -1,10 +1,10 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { sum } from "@/core/collections";
-import { blocksOf } from "@/core/compare/lines";
-import { howItDiffers, sameSentence } from "@/core/compare/texts";
-import type { Difference, Texts } from "@/core/compare/vocabulary";
-import { plural } from "@/core/format";
+import { blocksOf } from "@/core/analysis/compare/lines";
+import { howItDiffers, sameSentence } from "@/core/analysis/compare/texts";
+import type { Difference, Texts } from "@/core/analysis/compare/vocabulary";
+import { sum } from "@/core/util/collections";
+import { plural } from "@/core/util/format";
 import { Fold } from "../ui/fold";
 import { Section } from "../ui/section";
 import { SourceIcon } from "../ui/source";

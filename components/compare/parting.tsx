@@ -10,10 +10,10 @@ import {
   otherThan,
   type Pair,
   type Side,
-} from "@/core/compare/vocabulary";
-import { DECIDER_NAMES } from "@/core/describe";
-import { plural, shortTarget, shortTool } from "@/core/format";
-import { sessionPath } from "@/core/paths";
+} from "@/core/analysis/compare/vocabulary";
+import { DECIDER_NAMES } from "@/core/model/describe";
+import { sessionPath } from "@/core/model/paths";
+import { plural, shortTarget, shortTool } from "@/core/util/format";
 import { ActionView } from "../detail/action-view";
 import { DeciderTag } from "../ui/decider";
 import { Fold } from "../ui/fold";

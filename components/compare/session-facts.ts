@@ -1,6 +1,6 @@
-import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/format";
-import { baseName } from "@/core/text";
-import type { Summary } from "@/core/vocabulary";
+import type { Summary } from "@/core/model/vocabulary";
+import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
 
 /** What tells two runs of one prompt apart. */
 export function factsOf({ id, project, model, startedAt, counts, cost }: Summary): string {

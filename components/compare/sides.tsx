@@ -1,7 +1,7 @@
 // A keeps to the left in one colour, and B to the right in another. Neither is the good one.
 
 import type { ReactNode } from "react";
-import { nameOf, SIDES, type Side } from "@/core/compare/vocabulary";
+import { nameOf, SIDES, type Side } from "@/core/analysis/compare/vocabulary";
 
 export const TINTS: Record<Side, { line: string; word: string; tag: string }> = {
   a: { line: "bg-warn/8", word: "bg-warn/25", tag: "bg-warn" },

@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { blocksOf } from "@/core/compare/lines";
-import type { Pair, Side } from "@/core/compare/vocabulary";
-import { both } from "@/core/compare/vocabulary";
-import { plural } from "@/core/format";
-import { changedWords } from "../ui/changed-words";
-import { highlight, type Token } from "../ui/highlight";
-import { languageOf } from "../ui/languages";
-import { Tokens } from "../ui/tokens";
+import { blocksOf } from "@/core/analysis/compare/lines";
+import type { Pair, Side } from "@/core/analysis/compare/vocabulary";
+import { both } from "@/core/analysis/compare/vocabulary";
+import { plural } from "@/core/util/format";
+import { changedWords } from "../text/changed-words";
+import { highlight, type Token } from "../text/highlight";
+import { languageOf } from "../text/languages";
+import { Tokens } from "../text/tokens";
 import { ShowMore } from "../ui/unfolding";
 import { Columns, TINTS } from "./sides";
 

@@ -1,9 +1,9 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { placeOf } from "@/core/describe";
-import { shortTarget } from "@/core/format";
-import { decidedPath } from "@/core/paths";
-import type { Source } from "@/core/vocabulary";
+import { placeOf } from "@/core/model/describe";
+import { decidedPath } from "@/core/model/paths";
+import type { Source } from "@/core/model/vocabulary";
+import { shortTarget } from "@/core/util/format";
 
 /** A rule, or with none the source's hook: where it stands, and a link to all that it ever decided. */
 export function Citation({

@@ -3,12 +3,12 @@
 import { Diamond } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { groupBy, sum } from "@/core/collections";
-import type { PastRuling } from "@/core/deciders/rulings";
-import { placeOf } from "@/core/describe";
-import { formatDate, plural, shortTarget, shortTool } from "@/core/format";
-import { decidedPath, sessionPath } from "@/core/paths";
-import { baseName } from "@/core/text";
+import { placeOf } from "@/core/model/describe";
+import { decidedPath, sessionPath } from "@/core/model/paths";
+import type { PastRuling } from "@/core/session/deciders/rulings";
+import { groupBy, sum } from "@/core/util/collections";
+import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";

@@ -1,11 +1,11 @@
 // A call's way, drawn as a line of stations.
 
 import type { ReactNode } from "react";
-import type { Station, StationName } from "@/core/deciders/way";
-import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
-import type { CitedRule } from "@/core/vocabulary";
-import { Diff } from "../detail/diff";
-import { LongText } from "../ui/long-text";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/describe";
+import type { CitedRule } from "@/core/model/vocabulary";
+import type { Station, StationName } from "@/core/session/deciders/way";
+import { Diff } from "../text/diff";
+import { LongText } from "../text/long-text";
 import { Badge } from "../ui/status";
 import { Citation } from "./citation";
 

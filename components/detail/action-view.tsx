@@ -2,11 +2,11 @@
 
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import type { Action } from "@/core/vocabulary";
-import { languageOfOutput } from "../ui/languages";
-import { LongText } from "../ui/long-text";
-import { looksLikeMarkdown, Markdown, Prose } from "../ui/markdown";
-import { Diff } from "./diff";
+import type { Action } from "@/core/model/vocabulary";
+import { Diff } from "../text/diff";
+import { languageOfOutput } from "../text/languages";
+import { LongText } from "../text/long-text";
+import { looksLikeMarkdown, Markdown, Prose } from "../text/markdown";
 
 const CHECKLIST_ICONS = {
   done: <CircleCheck size={13} aria-label="Done" className="mt-0.75 shrink-0 text-good" />,

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { describeCallDecision } from "@/core/describe";
-import { formatDuration, relativeTo } from "@/core/format";
-import type { CallDetail } from "@/core/inspect/detail";
-import type { Action, ToolCall } from "@/core/vocabulary";
+import { describeCallDecision } from "@/core/model/describe";
+import type { Action, ToolCall } from "@/core/model/vocabulary";
+import type { CallDetail } from "@/core/session/details";
+import { formatDuration, relativeTo } from "@/core/util/format";
 import { CallStatus } from "../ui/status";
 import { ActionView } from "./action-view";
 import { CallResult } from "./call-result";

@@ -1,16 +1,16 @@
 // What a tool gave back, shown as what it is.
 
 import { type ReactNode, useMemo } from "react";
-import { valueText } from "@/core/actions";
-import type { CallDetail } from "@/core/inspect/detail";
-import { indentJson, isObject, parseJson } from "@/core/json";
-import type { Action, ToolCall } from "@/core/vocabulary";
-import { CodeLines } from "../ui/code-lines";
+import { valueText } from "@/core/model/actions";
+import type { Action, ToolCall } from "@/core/model/vocabulary";
+import type { CallDetail } from "@/core/session/details";
+import { indentJson, isObject, parseJson } from "@/core/util/json";
+import { CodeLines } from "../text/code-lines";
+import { languageOf, languageOfOutput } from "../text/languages";
+import { LongText } from "../text/long-text";
+import { Markdown } from "../text/markdown";
 import { Fold } from "../ui/fold";
 import { Images } from "../ui/images";
-import { languageOf, languageOfOutput } from "../ui/languages";
-import { LongText } from "../ui/long-text";
-import { Markdown } from "../ui/markdown";
 import { Fields } from "./action-view";
 import { listingOf } from "./listing";
 

@@ -1,12 +1,12 @@
 import { CircleHelp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { startOf } from "@/core/text";
-import type { Round } from "@/core/vocabulary";
-import type { Candidate } from "@/core/why/candidates";
+import type { Candidate } from "@/core/analysis/why/candidates";
+import type { Round } from "@/core/model/vocabulary";
+import { startOf } from "@/core/util/text";
 import { TestThis } from "../prove/test-this";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
-import { Marked } from "../ui/marked";
+import { Marked } from "../text/marked";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source-label";
 

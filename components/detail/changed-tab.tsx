@@ -1,17 +1,17 @@
 import { type ReactNode, useState } from "react";
-import type { CacheMiss } from "@/core/context/cache-miss";
-import type { Change } from "@/core/context/changes";
-import type { Fate } from "@/core/context/compaction";
-import { pieceTitle } from "@/core/describe";
-import { formatCost, formatDuration, formatTokens, plural } from "@/core/format";
-import type { Round } from "@/core/vocabulary";
+import { pieceTitle } from "@/core/model/describe";
+import type { Round } from "@/core/model/vocabulary";
+import type { CacheMiss } from "@/core/session/context/cache-miss";
+import type { Change } from "@/core/session/context/changes";
+import type { Fate } from "@/core/session/context/compaction";
+import { formatCost, formatDuration, formatTokens, plural } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
+import { Diff } from "../text/diff";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
 import { ShowMore } from "../ui/unfolding";
-import { Diff } from "./diff";
 import { PassageRow } from "./passage-list";
 
 const FIRST_CHANGES = 150;

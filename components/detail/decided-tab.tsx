@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { describeCallDecision, describeStart } from "@/core/describe";
-import { shortTarget, shortTool } from "@/core/format";
-import type { Round } from "@/core/vocabulary";
+import { describeCallDecision, describeStart } from "@/core/model/describe";
+import type { Round } from "@/core/model/vocabulary";
+import { shortTarget, shortTool } from "@/core/util/format";
 import { Way } from "../decided/way";
 import { Loaded } from "../replay/source";
 import { DeciderTag } from "../ui/decider";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { describeEnd } from "@/core/describe";
-import type { Decision } from "@/core/vocabulary";
+import { describeEnd } from "@/core/model/describe";
+import type { Decision } from "@/core/model/vocabulary";
 import { Citation } from "../decided/citation";
 import { useReplay } from "../replay/replay-context";
 import { DeciderTag } from "../ui/decider";

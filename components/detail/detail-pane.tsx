@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { formatCost, formatDuration, formatTokens, shortModel } from "@/core/format";
-import type { RoundStep } from "@/core/timeline";
-import { windowTokens } from "@/core/usage";
-import type { Round, Session } from "@/core/vocabulary";
+import type { RoundStep } from "@/core/model/timeline";
+import { windowTokens } from "@/core/model/usage";
+import type { Round, Session } from "@/core/model/vocabulary";
+import { formatCost, formatDuration, formatTokens, shortModel } from "@/core/util/format";
 import type { Player } from "../replay/use-player";
 import { CopyButton } from "../ui/copy-button";
 import { ChangedTab } from "./changed-tab";

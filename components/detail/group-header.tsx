@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { sessionTotals } from "@/core/assemble/totals";
-import { formatCost, formatDuration, plural } from "@/core/format";
-import { roundUsage } from "@/core/usage";
-import type { Round } from "@/core/vocabulary";
+import { roundUsage } from "@/core/model/usage";
+import type { Round } from "@/core/model/vocabulary";
+import { sessionTotals } from "@/core/session/assemble/totals";
+import { formatCost, formatDuration, plural } from "@/core/util/format";
 
 /** The head of a pane about several rounds. */
 export function GroupHeader({ title, rounds }: { title: string; rounds: Round[] }): ReactNode {

@@ -1,17 +1,17 @@
 import { Eye, EyeOff, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Delivery } from "@/core/context/hook-delivery";
-import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/describe";
-import { formatDuration } from "@/core/format";
-import type { HooksView } from "@/core/inspect/views";
-import { indentJson } from "@/core/json";
-import { startOf } from "@/core/text";
-import type { HookRun, Round, ToolCall } from "@/core/vocabulary";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/describe";
+import type { HookRun, Round, ToolCall } from "@/core/model/vocabulary";
+import type { Delivery } from "@/core/session/context/hook-delivery";
+import { formatDuration } from "@/core/util/format";
+import { indentJson } from "@/core/util/json";
+import { startOf } from "@/core/util/text";
+import type { HooksView } from "@/core/views/round/views";
 import { Citation } from "../decided/citation";
 import { RoundLink } from "../replay/round-link";
 import { Loaded } from "../replay/source";
-import { languageOfOutput } from "../ui/languages";
-import { LongText } from "../ui/long-text";
+import { languageOfOutput } from "../text/languages";
+import { LongText } from "../text/long-text";
 import { Placeholder } from "../ui/placeholder";
 import { Badge } from "../ui/status";
 

@@ -1,5 +1,5 @@
-import type { CodeLine } from "../ui/code-lines";
-import { linesOf } from "../ui/long-text";
+import type { CodeLine } from "../text/code-lines";
+import { linesOf } from "../text/long-text";
 
 const NUMBERED = /^ *(\d+)(?:→|\t|: |:$|$)/;
 /** A tool may say which file it is before the first line. */

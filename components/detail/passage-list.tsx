@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { targetOf } from "@/core/actions";
-import { gistOf, isList, type Passage } from "@/core/context/passages";
-import { formatTokens, plural, relativeTo } from "@/core/format";
-import type { Query } from "@/core/why/query";
+import type { Query } from "@/core/analysis/why/query";
+import { targetOf } from "@/core/model/actions";
+import { gistOf, isList, type Passage } from "@/core/session/context/passages";
+import { formatTokens, plural, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { RoundLink } from "../replay/round-link";
 import { Fold } from "../ui/fold";

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from "react";
 import stripAnsi from "strip-ansi";
-import type { Passage } from "@/core/context/passages";
-import type { Query } from "@/core/why/query";
-import { type CodeLine, CodeLines } from "../ui/code-lines";
-import { languageOf } from "../ui/languages";
-import type { Stretch } from "../ui/marked";
+import type { Query } from "@/core/analysis/why/query";
+import type { Passage } from "@/core/session/context/passages";
+import { type CodeLine, CodeLines } from "../text/code-lines";
+import { languageOf } from "../text/languages";
+import type { Stretch } from "../text/marked";
 
 const LINES_BEFORE_MATCH = 2;
 const MAX_MATCHES = 1000;

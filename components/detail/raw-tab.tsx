@@ -1,13 +1,13 @@
 import { type ReactNode, useMemo } from "react";
-import { formatTokens, plural } from "@/core/format";
-import type { RawRecord } from "@/core/inspect/raw";
-import { indentJson } from "@/core/json";
-import type { Round } from "@/core/vocabulary";
+import type { Round } from "@/core/model/vocabulary";
+import { formatTokens, plural } from "@/core/util/format";
+import { indentJson } from "@/core/util/json";
+import type { RawRecord } from "@/core/views/round/raw";
 import { Loaded } from "../replay/source";
+import { languageOfOutput } from "../text/languages";
+import { LongText } from "../text/long-text";
 import { ChannelTags } from "../ui/channel-tags";
 import { Fold } from "../ui/fold";
-import { languageOfOutput } from "../ui/languages";
-import { LongText } from "../ui/long-text";
 
 /** More than these are easier to choose from as a list. */
 const FEW_RECORDS = 2;

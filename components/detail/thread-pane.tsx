@@ -1,7 +1,7 @@
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeStart } from "@/core/describe";
-import type { Round, Session, Thread } from "@/core/vocabulary";
+import { describeStart } from "@/core/model/describe";
+import type { Round, Session, Thread } from "@/core/model/vocabulary";
 import { Loaded } from "../replay/source";
 import { Placeholder } from "../ui/placeholder";
 import { CallCard } from "./call-card";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { describeStart } from "@/core/describe";
-import type { Session, Turn, TurnOrigin } from "@/core/vocabulary";
+import { describeStart } from "@/core/model/describe";
+import type { Session, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { Loaded } from "../replay/source";
+import { Prose } from "../text/markdown";
 import { Images } from "../ui/images";
-import { Prose } from "../ui/markdown";
 import { MarkLine } from "../ui/status";
 import { DecisionLine, EndLines } from "./decision-line";
 import { GroupHeader } from "./group-header";

@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from "react";
-import { groupBy, sum } from "@/core/collections";
-import { SOURCE_NAMES } from "@/core/describe";
-import { formatTokens, plural } from "@/core/format";
-import type { SawView } from "@/core/inspect/views";
-import { type Round, SOURCE_KINDS } from "@/core/vocabulary";
+import { SOURCE_NAMES } from "@/core/model/describe";
+import { type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
+import { groupBy, sum } from "@/core/util/collections";
+import { formatTokens, plural } from "@/core/util/format";
+import type { SawView } from "@/core/views/round/views";
 import { useReplay } from "../replay/replay-context";
 import { SourceIcon, sourceColor } from "../ui/source";
 import { SourceStacks, tokensOf } from "../ui/source-stacks";

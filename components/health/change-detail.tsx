@@ -1,8 +1,14 @@
 import type { ReactNode } from "react";
-import { plural } from "@/core/format";
-import { METRIC_NAMES } from "@/core/health/trend/metrics";
-import { type Change, type Figures, METRICS, type Metric, type TextChange } from "@/core/health/trend/vocabulary";
-import { Diff } from "../detail/diff";
+import { METRIC_NAMES } from "@/core/analysis/health/trend/metrics";
+import {
+  type Change,
+  type Figures,
+  METRICS,
+  type Metric,
+  type TextChange,
+} from "@/core/analysis/health/trend/vocabulary";
+import { plural } from "@/core/util/format";
+import { Diff } from "../text/diff";
 import { Fold } from "../ui/fold";
 import { Section } from "../ui/section";
 

@@ -1,10 +1,10 @@
 // Shows what mending or ignoring a finding would write, and writes it once the user agrees.
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { relativeTo } from "@/core/format";
-import type { HealthAnswer, HealthRequest } from "@/core/health/requests";
-import type { Finding } from "@/core/health/vocabulary";
-import { Diff } from "../detail/diff";
+import type { HealthAnswer, HealthRequest } from "@/core/analysis/health/requests";
+import type { Finding } from "@/core/model/health";
+import { relativeTo } from "@/core/util/format";
+import { Diff } from "../text/diff";
 import { Section } from "../ui/section";
 import { Ticked } from "../ui/ticked";
 

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { EvalRun } from "@/core/evals/vocabulary";
-import { sessionPath } from "@/core/paths";
+import type { EvalRun } from "@/core/analysis/evals/vocabulary";
+import { sessionPath } from "@/core/model/paths";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 

@@ -1,10 +1,10 @@
 import { Check, CircleCheck, EyeOff, Wrench } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { formatDate } from "@/core/format";
-import { placeOf, type Report, type ReportedFinding } from "@/core/health/report";
-import { type Finding, SEVERITIES } from "@/core/health/vocabulary";
-import { healthPath, sessionPath } from "@/core/paths";
+import { placeOf, type Report, type ReportedFinding } from "@/core/analysis/health/report";
+import { type Finding, SEVERITIES } from "@/core/model/health";
+import { healthPath, sessionPath } from "@/core/model/paths";
+import { formatDate } from "@/core/util/format";
 import { CommandLine } from "../ui/command-line";
 import { CopyButton } from "../ui/copy-button";
 import { Fold } from "../ui/fold";

@@ -1,12 +1,12 @@
 import { Diamond, FileText, type LucideIcon, Scale } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { append, sum } from "@/core/collections";
-import { formatAge, formatTokens, plural } from "@/core/format";
-import { partsAtFault } from "@/core/health/part-findings";
-import { placeOf, type Report } from "@/core/health/report";
-import { type Finding, LAYERS, type Layer, type Part } from "@/core/health/vocabulary";
-import { healthPath, sessionPath } from "@/core/paths";
+import { partsAtFault } from "@/core/analysis/health/part-findings";
+import { placeOf, type Report } from "@/core/analysis/health/report";
+import { type Finding, LAYERS, type Layer, type Part } from "@/core/model/health";
+import { healthPath, sessionPath } from "@/core/model/paths";
+import { append, sum } from "@/core/util/collections";
+import { formatAge, formatTokens, plural } from "@/core/util/format";
 import { ShowMore } from "../ui/unfolding";
 import { SeverityIcon } from "./severity";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { basisOf, headlineOf, type Report } from "@/core/health/report";
-import { arithmeticOf, POINTS } from "@/core/health/score";
+import { basisOf, headlineOf, type Report } from "@/core/analysis/health/report";
+import { arithmeticOf, POINTS } from "@/core/analysis/health/score";
 import { SEVERITY_LOOKS } from "./severity";
 
 export function ScoreCard({ report }: { report: Report }): ReactNode {

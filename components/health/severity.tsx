@@ -1,6 +1,6 @@
 import { CircleX, Lightbulb, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Severity } from "@/core/health/vocabulary";
+import type { Severity } from "@/core/model/health";
 
 export const SEVERITY_LOOKS: Record<Severity, { icon: LucideIcon; color: string; heading: string }> = {
   error: { icon: CircleX, color: "text-bad", heading: "Errors: these do not work as written" },

@@ -1,9 +1,9 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { formatDate, plural } from "@/core/format";
-import { METRIC_NAMES } from "@/core/health/trend/metrics";
-import type { Metric, Point, Trend } from "@/core/health/trend/vocabulary";
-import { changePath, sessionPath } from "@/core/paths";
+import { METRIC_NAMES } from "@/core/analysis/health/trend/metrics";
+import type { Metric, Point, Trend } from "@/core/analysis/health/trend/vocabulary";
+import { changePath, sessionPath } from "@/core/model/paths";
+import { formatDate, plural } from "@/core/util/format";
 
 /** In percent, which keeps dots round and text sharp at any width. */
 const [TOP, BOTTOM] = [8, 94];

@@ -1,10 +1,10 @@
 import { ChartLine } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { EvalRun } from "@/core/evals/vocabulary";
-import { formatDate } from "@/core/format";
-import { type Change, METRICS, type TextChange, type Trend } from "@/core/health/trend/vocabulary";
-import { changePath } from "@/core/paths";
+import type { EvalRun } from "@/core/analysis/evals/vocabulary";
+import { type Change, METRICS, type TextChange, type Trend } from "@/core/analysis/health/trend/vocabulary";
+import { changePath } from "@/core/model/paths";
+import { formatDate } from "@/core/util/format";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { ChangeDetail } from "./change-detail";

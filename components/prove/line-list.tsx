@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Line } from "@/core/prove/vocabulary";
+import type { Line } from "@/core/analysis/prove/vocabulary";
 import { SourceLabel } from "../ui/source-label";
 
 const MAX_LINES = 50;

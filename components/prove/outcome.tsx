@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { inputText } from "@/core/actions";
-import { groupBy, sum } from "@/core/collections";
-import { plural } from "@/core/format";
-import { objects, text } from "@/core/json";
-import { figuresOf, formatInterval } from "@/core/prove/answer";
-import { type Experiment, isSearch, type Tally, type Trial, type Verdict } from "@/core/prove/vocabulary";
-import { preview } from "@/core/text";
+import { figuresOf, formatInterval } from "@/core/analysis/prove/answer";
+import { type Experiment, isSearch, type Tally, type Trial, type Verdict } from "@/core/analysis/prove/vocabulary";
+import { inputText } from "@/core/model/actions";
+import { groupBy, sum } from "@/core/util/collections";
+import { plural } from "@/core/util/format";
+import { objects, text } from "@/core/util/json";
+import { preview } from "@/core/util/text";
 import { Fold } from "../ui/fold";
 import { Badge, type Tone } from "../ui/status";
 import { LineList } from "./line-list";

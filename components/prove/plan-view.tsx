@@ -1,7 +1,7 @@
 import { Info } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "@/core/format";
-import type { ProveAnswer } from "@/core/prove/requests";
+import type { ProveAnswer } from "@/core/analysis/prove/requests";
+import { plural } from "@/core/util/format";
 import { CommandLine } from "../ui/command-line";
 import { Section } from "../ui/section";
 import { LineList } from "./line-list";

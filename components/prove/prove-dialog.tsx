@@ -1,11 +1,11 @@
 // Shows what an experiment would leave out and cost, and runs it once the user has seen that.
 
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { formatDate, plural } from "@/core/format";
-import type { ProveAnswer } from "@/core/prove/requests";
-import { likelyExpectation } from "@/core/prove/suggestion";
-import { DEFAULT_SAMPLES, isSearch, type Question } from "@/core/prove/vocabulary";
-import type { ToolCall } from "@/core/vocabulary";
+import type { ProveAnswer } from "@/core/analysis/prove/requests";
+import { likelyExpectation } from "@/core/analysis/prove/suggestion";
+import { DEFAULT_SAMPLES, isSearch, type Question } from "@/core/analysis/prove/vocabulary";
+import type { ToolCall } from "@/core/model/vocabulary";
+import { formatDate, plural } from "@/core/util/format";
 import { Fold } from "../ui/fold";
 import type { AskProve } from "./asking";
 import { Outcome } from "./outcome";

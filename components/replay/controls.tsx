@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipForward } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Step } from "@/core/timeline";
-import { useKeys } from "../ui/use-keys";
+import type { Step } from "@/core/model/timeline";
+import { useKeys } from "../hooks/use-keys";
 import { isNotableStep, type Player } from "./use-player";
 
 const isTurn = (step: Step): boolean => step.kind === "turn";

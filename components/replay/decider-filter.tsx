@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from "react";
-import { sharesOf } from "@/core/deciders/tally";
-import { DECIDER_NAMES } from "@/core/describe";
+import { DECIDER_NAMES } from "@/core/model/describe";
+import { sharesOf } from "@/core/session/deciders/tally";
 import { DeciderTag } from "../ui/decider";
 import { useReplay } from "./replay-context";
 

@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { errorMessage } from "@/core/text";
+import { errorMessage } from "@/core/util/text";
 
 interface Props {
   title: string;

@@ -2,12 +2,12 @@
 
 import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
-import { isOpen } from "@/core/alerts/describe";
-import { groupBy } from "@/core/collections";
-import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/describe";
-import { formatTokens } from "@/core/format";
-import type { RoundStep } from "@/core/timeline";
-import { type Alert, type Round, SOURCE_KINDS } from "@/core/vocabulary";
+import { isOpen } from "@/core/model/alerts";
+import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/model/describe";
+import type { RoundStep } from "@/core/model/timeline";
+import { type Alert, type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
+import { groupBy } from "@/core/util/collections";
+import { formatTokens } from "@/core/util/format";
 import { sourceColor } from "../ui/source";
 import { peakOf, SourceStacks, tokensOf } from "../ui/source-stacks";
 import { useReplay } from "./replay-context";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { isOpen } from "@/core/alerts/describe";
+import { isOpen } from "@/core/model/alerts";
 import { AlertLine } from "../alerts/alert-line";
 import { useReplay } from "./replay-context";
 

@@ -1,11 +1,11 @@
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { isOpen } from "@/core/alerts/describe";
-import { headline, isNotable } from "@/core/describe";
-import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
-import { baseName } from "@/core/text";
-import { windowTokens } from "@/core/usage";
-import type { Session } from "@/core/vocabulary";
+import { isOpen } from "@/core/model/alerts";
+import { headline, isNotable } from "@/core/model/describe";
+import { windowTokens } from "@/core/model/usage";
+import type { Session } from "@/core/model/vocabulary";
+import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderFilter } from "./decider-filter";
 import { SessionAlerts } from "./session-alerts";

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { comparePath, spansPath } from "@/core/paths";
-import type { Summary } from "@/core/vocabulary";
+import { comparePath, spansPath } from "@/core/model/paths";
+import type { Summary } from "@/core/model/vocabulary";
 
 export function SessionLinks({ session }: { session: Summary }): ReactNode {
   return (

@@ -1,14 +1,14 @@
 // How the replay gets the texts that it shows only on demand. The page supplies them.
 
 import { createContext, type ReactNode, useCallback, useContext } from "react";
-import type { Comparison } from "@/core/context/changes";
-import type { Station } from "@/core/deciders/way";
-import type { RoundDetail, TurnDetail } from "@/core/inspect/detail";
-import type { RawRecord } from "@/core/inspect/raw";
-import type { HooksView, SawView } from "@/core/inspect/views";
-import type { Candidates } from "@/core/why/candidates";
+import type { Candidates } from "@/core/analysis/why/candidates";
+import type { Comparison } from "@/core/session/context/changes";
+import type { Station } from "@/core/session/deciders/way";
+import type { RoundDetail, TurnDetail } from "@/core/session/details";
+import type { RawRecord } from "@/core/views/round/raw";
+import type { HooksView, SawView } from "@/core/views/round/views";
+import { useLoading } from "../hooks/use-loading";
 import { Failed, Loading } from "../ui/placeholder";
-import { useLoading } from "../ui/use-loading";
 
 export interface Views {
   detail: RoundDetail;

@@ -12,7 +12,7 @@ import {
   Webhook,
 } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { isOpen } from "@/core/alerts/describe";
+import { isOpen } from "@/core/model/alerts";
 import {
   DECIDER_NAMES,
   describeEnd,
@@ -22,10 +22,10 @@ import {
   isRoutine,
   ORIGIN_NAMES,
   roundTitle,
-} from "@/core/describe";
-import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/format";
-import type { RoundStep, Step } from "@/core/timeline";
-import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/vocabulary";
+} from "@/core/model/describe";
+import type { RoundStep, Step } from "@/core/model/timeline";
+import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
+import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine } from "../ui/status";

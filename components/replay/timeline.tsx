@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useId, useRef } from "react";
-import { sum } from "@/core/collections";
-import type { Step } from "@/core/timeline";
+import type { Step } from "@/core/model/timeline";
+import { sum } from "@/core/util/collections";
 import { RoundRow, ThreadRow, TurnRow } from "./timeline-rows";
 import type { Player } from "./use-player";
 

@@ -1,11 +1,11 @@
 // Where the reader is in the replay, and every way of moving.
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { decisionsOf } from "@/core/deciders/tally";
-import { isNotable } from "@/core/describe";
-import { type Step, timelineOf } from "@/core/timeline";
-import type { Session } from "@/core/vocabulary";
-import { ACTIVE_MS } from "../ui/use-now";
+import { isNotable } from "@/core/model/describe";
+import { type Step, timelineOf } from "@/core/model/timeline";
+import type { Session } from "@/core/model/vocabulary";
+import { decisionsOf } from "@/core/session/deciders/tally";
+import { ACTIVE_MS } from "../hooks/use-now";
 
 const PLAY_STEP_MS = 1200;
 /** A subagent with more rounds than this starts folded. */

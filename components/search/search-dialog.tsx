@@ -1,12 +1,12 @@
 import { CircleHelp, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
-import { formatDate, shortTool } from "@/core/format";
-import { sessionPath, whyPath } from "@/core/paths";
-import { baseName } from "@/core/text";
-import type { SearchResult } from "@/core/why/search";
-import { Marked } from "../ui/marked";
-import { useLoading } from "../ui/use-loading";
+import type { SearchResult } from "@/core/analysis/why/search";
+import { sessionPath, whyPath } from "@/core/model/paths";
+import { formatDate, shortTool } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
+import { useLoading } from "../hooks/use-loading";
+import { Marked } from "../text/marked";
 
 export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
 

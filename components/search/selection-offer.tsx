@@ -2,8 +2,8 @@ import { Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
-import { sessionIn, whyPath } from "@/core/paths";
-import { startOf } from "@/core/text";
+import { sessionIn, whyPath } from "@/core/model/paths";
+import { startOf } from "@/core/util/text";
 
 const MIN_CHARS = 2;
 const MAX_CHARS = 300;

@@ -1,13 +1,13 @@
 import { Ban, CircleCheck, HeartPulse, type LucideIcon, TriangleAlert, Unplug, Webhook } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { plural } from "@/core/format";
-import { formatDay } from "@/core/overview/days";
-import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/overview/vocabulary";
-import type { SessionFilter } from "@/core/session-filter";
-import { baseName } from "@/core/text";
+import { plural } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
+import type { SessionFilter } from "@/core/views/session-filter";
+import { formatDay } from "@/core/views/start-page/days";
+import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/views/start-page/vocabulary";
+import { useNow } from "../hooks/use-now";
 import { Ticked } from "../ui/ticked";
-import { useNow } from "../ui/use-now";
 import { Panel, TOGGLE } from "./panel";
 import { formatWhen } from "./when";
 

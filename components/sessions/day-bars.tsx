@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { formatDay, formatDays } from "@/core/overview/days";
-import { type Bar, totalOf } from "@/core/overview/spending";
+import { formatDay, formatDays } from "@/core/views/start-page/days";
+import { type Bar, totalOf } from "@/core/views/start-page/spending";
 import { inWords, MEASURES, type Measure, SERIES_COLOURS } from "./measures";
 
 interface DayBarsProps {

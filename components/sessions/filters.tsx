@@ -1,7 +1,7 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { projectNamer, type SessionFilter, type SessionListing } from "@/core/session-filter";
-import { useKeys } from "../ui/use-keys";
+import { projectNamer, type SessionFilter, type SessionListing } from "@/core/views/session-filter";
+import { useKeys } from "../hooks/use-keys";
 
 interface FiltersProps {
   listing: SessionListing;

@@ -1,7 +1,7 @@
 // What the chart can show, and in which colours.
 
-import { formatCost, formatTokens, plural } from "@/core/format";
-import type { Amounts } from "@/core/overview/spending";
+import { formatCost, formatTokens, plural } from "@/core/util/format";
+import type { Amounts } from "@/core/views/start-page/spending";
 
 export const MEASURES = {
   cost: {

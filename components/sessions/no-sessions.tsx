@@ -1,7 +1,7 @@
 import { LoaderCircle, Play } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { errorMessage } from "@/core/text";
+import { errorMessage } from "@/core/util/text";
 import { CommandLine } from "../ui/command-line";
 
 interface NoSessionsProps {

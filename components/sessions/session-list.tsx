@@ -3,15 +3,15 @@ import { Ban, Bot, CircleX, FoldVertical, type LucideIcon, TriangleAlert } from 
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { formatCost, formatDuration, formatTokens, plural, shortModel } from "@/core/format";
-import { sessionPath } from "@/core/paths";
-import type { StartPage } from "@/core/session-filter";
-import { baseName } from "@/core/text";
-import { allTokens } from "@/core/usage";
-import type { Summary } from "@/core/vocabulary";
+import { sessionPath } from "@/core/model/paths";
+import { allTokens } from "@/core/model/usage";
+import type { Summary } from "@/core/model/vocabulary";
+import { formatCost, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
+import { baseName } from "@/core/util/text";
+import type { StartPage } from "@/core/views/session-filter";
+import { useKeys } from "../hooks/use-keys";
+import { ACTIVE_MS, useNow } from "../hooks/use-now";
 import { ChannelTags } from "../ui/channel-tags";
-import { useKeys } from "../ui/use-keys";
-import { ACTIVE_MS, useNow } from "../ui/use-now";
 import { formatWhen } from "./when";
 
 const ROW_HEIGHT = 52;

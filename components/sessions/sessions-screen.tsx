@@ -1,9 +1,9 @@
 import { SearchX } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { formatCost, formatTokens, plural } from "@/core/format";
-import { whyPath } from "@/core/paths";
-import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/session-filter";
+import { whyPath } from "@/core/model/paths";
+import { formatCost, formatTokens, plural } from "@/core/util/format";
+import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/views/session-filter";
 import { Failed, Placeholder } from "../ui/placeholder";
 import { Attention } from "./attention";
 import { Filters } from "./filters";

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "@/core/format";
-import { formatDays } from "@/core/overview/days";
-import { type Bar, type Series, type Spending, totalOf } from "@/core/overview/spending";
-import type { SessionFilter } from "@/core/session-filter";
+import { plural } from "@/core/util/format";
+import type { SessionFilter } from "@/core/views/session-filter";
+import { formatDays } from "@/core/views/start-page/days";
+import { type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
 import { DayBars } from "./day-bars";
 import { MEASURE_NAMES, MEASURES, type Measure, SERIES_COLOURS } from "./measures";
 import { Panel, TOGGLE } from "./panel";

@@ -1,6 +1,6 @@
 import { ShieldCheck, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeMasking, type Masked } from "@/core/share/vocabulary";
+import { describeMasking, type Masked } from "@/core/sharing/files/vocabulary";
 import { REPLAY_SHORTCUTS, ShortcutSheet } from "../shortcut-sheet";
 import { ThemeSwitch } from "../theme-switch";
 

@@ -1,6 +1,6 @@
 import { ArrowLeftRight, FileText, type LucideIcon, MonitorPlay, Package } from "lucide-react";
 import type { ReactNode } from "react";
-import { EXTENSIONS, FORMAT_NAMES, type Format } from "@/core/share/vocabulary";
+import { EXTENSIONS, FORMAT_NAMES, type Format } from "@/core/sharing/files/vocabulary";
 
 const FORMATS: Record<Format, [icon: LucideIcon, name: string, use: string]> = {
   html: [MonitorPlay, "Page", "This replay as one file. It opens in a browser, offline."],

@@ -1,8 +1,8 @@
 import { Download, Plus, Share2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { type ExportReport, type Format, fileNameOf, type ShareRequest } from "@/core/share/vocabulary";
-import { errorMessage } from "@/core/text";
-import type { Summary } from "@/core/vocabulary";
+import type { Summary } from "@/core/model/vocabulary";
+import { type ExportReport, type Format, fileNameOf, type ShareRequest } from "@/core/sharing/files/vocabulary";
+import { errorMessage } from "@/core/util/text";
 import { FormatPicker } from "./format-picker";
 import { MaskingReport } from "./masking-report";
 

@@ -1,13 +1,13 @@
 import { type ReactNode, useCallback } from "react";
-import { valueText } from "@/core/actions";
-import type { TelemetryRecord } from "@/core/evidence";
-import { formatDate } from "@/core/format";
-import { indentJson, type JsonObject } from "@/core/json";
-import { languageOfOutput } from "../ui/languages";
-import { LongText } from "../ui/long-text";
+import { valueText } from "@/core/model/actions";
+import type { TelemetryRecord } from "@/core/model/evidence";
+import { formatDate } from "@/core/util/format";
+import { indentJson, type JsonObject } from "@/core/util/json";
+import { useLoading } from "../hooks/use-loading";
+import { languageOfOutput } from "../text/languages";
+import { LongText } from "../text/long-text";
 import { Failed, Loading } from "../ui/placeholder";
 import { Section } from "../ui/section";
-import { useLoading } from "../ui/use-loading";
 
 export type SpanSource = (place: string, signal: AbortSignal) => Promise<TelemetryRecord>;
 

@@ -3,9 +3,9 @@
 import { ChartNoAxesGantt } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { formatDate, formatDuration, plural } from "@/core/format";
-import { tracePath } from "@/core/paths";
-import type { TraceSummary } from "@/core/traces/parts";
+import { tracePath } from "@/core/model/paths";
+import type { TraceSummary } from "@/core/protocols/otlp/trace-parts";
+import { formatDate, formatDuration, plural } from "@/core/util/format";
 import { Placeholder } from "../ui/placeholder";
 
 const COLUMNS = "grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4.5rem_9rem] gap-x-3 px-4 py-1.5";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { CHANNEL_GUIDES, channelName } from "@/core/channels";
-import type { Channel } from "@/core/vocabulary";
+import type { Channel } from "@/core/model/vocabulary";
+import { CHANNEL_GUIDES, channelName } from "@/core/views/channels";
 
 export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {
   return (

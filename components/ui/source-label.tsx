@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { placeOf, SOURCE_NAMES } from "@/core/describe";
-import { shortTarget } from "@/core/format";
-import type { Source } from "@/core/vocabulary";
+import { placeOf, SOURCE_NAMES } from "@/core/model/describe";
+import type { Source } from "@/core/model/vocabulary";
+import { shortTarget } from "@/core/util/format";
 import { SourceIcon } from "./source";
 
 const LINE_NOTES = {

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
-import { groupBy, maxBy, sum } from "@/core/collections";
-import { type Round, SOURCE_KINDS } from "@/core/vocabulary";
+import { type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
+import { groupBy, maxBy, sum } from "@/core/util/collections";
 import { sourceColor } from "./source";
 
 /** With more bars than this, gaps between them would only shimmer. */

@@ -17,7 +17,7 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SourceKind } from "@/core/vocabulary";
+import type { SourceKind } from "@/core/model/vocabulary";
 
 const ICONS: Record<SourceKind, LucideIcon> = {
   unknown: CircleDashed,

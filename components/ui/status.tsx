@@ -1,7 +1,7 @@
 import { Diamond, FoldVertical, Hand, Info, type LucideIcon, ToggleRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { callStatus } from "@/core/describe";
-import type { Mark, ToolCall } from "@/core/vocabulary";
+import { callStatus } from "@/core/model/describe";
+import type { Mark, ToolCall } from "@/core/model/vocabulary";
 
 const TONES = {
   good: "bg-good/12 text-good",

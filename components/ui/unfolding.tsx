@@ -1,9 +1,9 @@
 // Long text starts folded, and a huge one opens a stretch at a time, so that the page never has to draw all of it.
 
 import { type ReactNode, useMemo, useState } from "react";
-import { sum } from "@/core/collections";
-import { formatTokens, plural } from "@/core/format";
-import { startOf } from "@/core/text";
+import { sum } from "@/core/util/collections";
+import { formatTokens, plural } from "@/core/util/format";
+import { startOf } from "@/core/util/text";
 
 const CHARS_PER_LINE = 160;
 /** Folding is not worth a button for fewer lines than these. */

@@ -1,17 +1,17 @@
 import { EyeOff } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { groupBy } from "@/core/collections";
-import { placeOf } from "@/core/describe";
-import { formatDate, plural } from "@/core/format";
-import { sessionPath } from "@/core/paths";
-import { isStanding } from "@/core/vocabulary";
-import type { Why } from "@/core/why";
-import { roundsOf } from "@/core/why/answer";
-import type { Hit } from "@/core/why/hits";
-import type { Excerpt } from "@/core/why/query";
+import type { Why } from "@/core/analysis/why";
+import { roundsOf } from "@/core/analysis/why/answer";
+import type { Hit } from "@/core/analysis/why/hits";
+import type { Excerpt } from "@/core/analysis/why/query";
+import { placeOf } from "@/core/model/describe";
+import { sessionPath } from "@/core/model/paths";
+import { isStanding } from "@/core/model/vocabulary";
+import { groupBy } from "@/core/util/collections";
+import { formatDate, plural } from "@/core/util/format";
 import { TestThis } from "../prove/test-this";
-import { Marked } from "../ui/marked";
+import { Marked } from "../text/marked";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source-label";
 

@@ -2,9 +2,9 @@ import { Search } from "lucide-react";
 import Form from "next/form";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { whyPath } from "@/core/paths";
-import type { Summary } from "@/core/vocabulary";
-import type { Why } from "@/core/why";
+import type { Why } from "@/core/analysis/why";
+import { whyPath } from "@/core/model/paths";
+import type { Summary } from "@/core/model/vocabulary";
 import { WhyResults } from "./why-results";
 
 interface WhyProps {

@@ -1,14 +1,14 @@
 // What is a session's, besides the records that its facts were read from.
 
 import { and, between, eq, inArray, isNotNull, max, min, ne, notExists, or, type SQL, sql } from "drizzle-orm";
-import { groupBy } from "../../core/collections";
-import { fileName, traceName } from "../../core/prune/records";
-import { runName } from "../../core/ties";
-import { among, type Store } from "../connection";
+import { runName } from "../../core/protocols/wire/ties";
+import { fileName, traceName } from "../../core/session/without-sessions";
+import { groupBy } from "../../core/util/collections";
+import { LEAD_MS } from "../evidence/gate";
+import { namesTiedTo } from "../evidence/ties";
 import { evidence, facts, traces } from "../schema";
 import { loadSummary } from "../sessions";
-import { namesTiedTo } from "../ties";
-import { LEAD_MS } from "./gate";
+import { among, type Store } from "../store/connection";
 
 const PATH = sql<string>`${evidence.meta} ->> 'path'`;
 

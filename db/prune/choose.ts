@@ -1,14 +1,14 @@
 // Which sessions, and which records of no session, a prune takes.
 
 import { eq, max, notInArray, sql } from "drizzle-orm";
-import { firstOf, sum } from "../../core/collections";
-import { factsOf } from "../../core/facts";
-import type { Summary } from "../../core/vocabulary";
-import { homeOf, type Store } from "../connection";
-import { sessionFacts } from "../facts";
-import { coveringFolder } from "../project-folders";
+import { factsOf } from "../../core/model/facts";
+import type { Summary } from "../../core/model/vocabulary";
+import { firstOf, sum } from "../../core/util/collections";
+import { sessionFacts } from "../evidence/facts";
+import { coveringFolder } from "../exclusions/project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
 import { listSessions } from "../sessions";
+import { homeOf, type Store } from "../store/connection";
 import { usedBytes } from "./room";
 import { chunkUses } from "./scrub";
 

@@ -2,16 +2,16 @@
 
 import { hash } from "node:crypto";
 import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
-import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/prune/records";
-import { readEvidence } from "../../core/read-evidence";
-import { among, type Store } from "../connection";
-import { counter, setCounter } from "../counters";
+import { readEvidence } from "../../core/session/read-evidence";
+import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/session/without-sessions";
 import { readSteps } from "../derive";
+import { forgetSession } from "../derive/save-session";
 import { loadEvidence, putBody } from "../evidence";
-import { hideFile } from "../files";
-import { forgetSession } from "../save-session";
+import { hideFile } from "../evidence/files";
 import { evidence, facts, problems, ties, traces } from "../schema";
-import { unindex } from "../search-index";
+import { unindex } from "../search";
+import { among, type Store } from "../store/connection";
+import { counter, setCounter } from "../store/counters";
 import { forgetQuotes } from "./quotes";
 import { dropIndex, inBatches, isShortOfRoom } from "./room";
 

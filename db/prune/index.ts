@@ -1,16 +1,16 @@
 import { eq, inArray, isNotNull } from "drizzle-orm";
-import { digest } from "../../core/digest";
-import { isConversation, isExact, isMeetingKey } from "../../core/ties";
-import { hasBacklog } from "../backlog";
-import { among, type Store, writing } from "../connection";
-import { counter } from "../counters";
+import { isConversation, isExact, isMeetingKey } from "../../core/protocols/wire/ties";
+import { digest } from "../../core/util/digest";
 import { catchUp, deriveSteps } from "../derive";
+import { hasBacklog } from "../derive/backlog";
+import { setMark } from "../evidence/marks";
+import { sessionFor } from "../evidence/ties";
 import { evalRuns, facts, scans, ties, withheld } from "../schema";
-import { sessionFor } from "../ties";
+import { among, type Store, writing } from "../store/connection";
+import { counter } from "../store/counters";
 import { namesOfSessions, piecesAround, piecesWithUnread, restOfRuns } from "./belongings";
 import { type Choice, projectOf } from "./choose";
 import { eraseSessions, eraseUnread } from "./erase";
-import { setMark } from "./marks";
 import { inBatches } from "./room";
 
 const MARKED_AT_ONCE = 5000;

@@ -1,12 +1,12 @@
 // What the tables that are kept for good say about a session. Scores and outcomes stay, so that a trend does.
 
 import { and, eq, gte, inArray, sql } from "drizzle-orm";
-import type { CaseResult } from "../../core/evals/vocabulary";
-import { CHECKS } from "../../core/health/checks";
-import type { Finding, Scan } from "../../core/health/vocabulary";
-import type { Store } from "../connection";
-import { PROJECT_OF_SESSION } from "../scans";
+import type { CaseResult } from "../../core/analysis/evals/vocabulary";
+import { CHECKS } from "../../core/analysis/health/checks";
+import type { Finding, Scan } from "../../core/model/health";
 import { alerts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
+import { PROJECT_OF_SESSION } from "../sessions/scans";
+import type { Store } from "../store/connection";
 
 const PRUNED = "It was found in sessions of which one has been pruned.";
 

@@ -1,10 +1,10 @@
 // Erasing where the disk has little room. Every step is a transaction, so a prune that is stopped harms nothing.
 
-import { formatBytes } from "../../core/format";
-import { homeOf, pause, type Store, writing } from "../connection";
-import { counter, setCounter } from "../counters";
-import { DiskFullError, freeBytes, namingFullDisk } from "../disk";
-import { clearIndex } from "../search-index";
+import { formatBytes } from "../../core/util/format";
+import { clearIndex } from "../search";
+import { homeOf, pause, type Store, writing } from "../store/connection";
+import { counter, setCounter } from "../store/counters";
+import { DiskFullError, freeBytes, namingFullDisk } from "../store/disk";
 
 /** A process that waits for the lock tries again within this time. */
 const TURN_MS = 110;

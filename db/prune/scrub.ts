@@ -2,16 +2,16 @@
 
 import { statSync } from "node:fs";
 import { and, eq, gt, inArray } from "drizzle-orm";
-import { sum } from "../../core/collections";
-import { formatBytes } from "../../core/format";
-import { errorMessage } from "../../core/text";
-import { chunksOf } from "../chunks";
-import { among, homeOf, pause, reading, type Store, writing } from "../connection";
-import { counter } from "../counters";
-import { DiskFullError, namingFullDisk } from "../disk";
+import { sum } from "../../core/util/collections";
+import { formatBytes } from "../../core/util/format";
+import { errorMessage } from "../../core/util/text";
 import { latestEvidence } from "../evidence";
+import { chunksOf } from "../evidence/chunks";
 import { chunks, counters, evidence } from "../schema";
-import { compactIndex } from "../search-index";
+import { compactIndex } from "../search";
+import { among, homeOf, pause, reading, type Store, writing } from "../store/connection";
+import { counter } from "../store/counters";
+import { DiskFullError, namingFullDisk } from "../store/disk";
 import { dropIndex, foldLog, howToMakeRoom, inBatches, isShortOfRoom, shrink, usedBytes } from "./room";
 
 const READERS_MS = 30_000;

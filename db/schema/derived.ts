@@ -2,12 +2,12 @@
 
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Ruling } from "../../core/deciders/rulings";
-import type { Denial } from "../../core/overview/attention";
-import type { Alert, Summary, Thread, Turn, Usage } from "../../core/vocabulary";
-import type { TextKind } from "../../core/why/searchable";
-import { packedRound } from "../packed-round";
-import type { SessionHealth } from "../session-health";
+import type { TextKind } from "../../core/analysis/why/searchable";
+import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
+import type { Ruling } from "../../core/session/deciders/rulings";
+import type { Denial } from "../../core/views/start-page/attention";
+import type { SessionHealth } from "../sessions/health";
+import { packedRound } from "./packed-round";
 
 export const counters = sqliteTable("counters", {
   name: text()

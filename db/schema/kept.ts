@@ -1,11 +1,11 @@
 // The tables that cannot be made again.
 
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { EvalRun } from "../../core/evals/vocabulary";
-import type { EvidenceMeta } from "../../core/evidence";
-import type { Scan } from "../../core/health/vocabulary";
-import type { Experiment } from "../../core/prove/vocabulary";
-import type { Channel } from "../../core/vocabulary";
+import type { EvalRun } from "../../core/analysis/evals/vocabulary";
+import type { Experiment } from "../../core/analysis/prove/vocabulary";
+import type { EvidenceMeta } from "../../core/model/evidence";
+import type { Scan } from "../../core/model/health";
+import type { Channel } from "../../core/model/vocabulary";
 
 // ---- Evidence ----
 

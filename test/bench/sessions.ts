@@ -1,9 +1,9 @@
 // The pages that list things, at 10,000 sessions against 1,000.
 
-import { writing } from "../../db/connection";
 import { catchUp, indexSteps } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { writing } from "../../db/store/connection";
+import { openStore } from "../../db/store/open";
 import { say, use } from "../support/model";
 import { Sandbox } from "../support/sandbox";
 import { Transcript } from "../support/transcript";

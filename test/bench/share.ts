@@ -2,7 +2,7 @@
 
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { openStore } from "../../db/store/open";
 import { eventStream, modelMessage, say } from "../support/model";
 import { Sandbox } from "../support/sandbox";
 import { linesOf, realRounds } from "./long-session";

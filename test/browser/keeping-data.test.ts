@@ -1,8 +1,8 @@
 import { expect } from "vitest";
-import { setCounter } from "../../db/counters";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { setCounter } from "../../db/store/counters";
+import { openStore } from "../../db/store/open";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 import { fourChannels } from "../support/four-channels";

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { evalRunsOf } from "../../db/evals";
-import { openStore } from "../../db/open";
+import { evalRunsOf } from "../../db/sessions/evals";
+import { openStore } from "../../db/store/open";
 import { posixTest, test } from "../support/fixtures";
 
 const CHECK = { type: "absent", pattern: "TODO" };

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { PROVE_ROUTE } from "../../core/prove/requests";
-import { experimentsOn } from "../../db/experiments";
-import { openStore } from "../../db/open";
+import { PROVE_ROUTE } from "../../core/analysis/prove/requests";
+import { experimentsOn } from "../../db/sessions/experiments";
+import { openStore } from "../../db/store/open";
 import { connection } from "../support/faults";
 import { test } from "../support/fixtures";
 import { postJson } from "../support/http";

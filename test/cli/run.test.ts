@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { isAlive } from "../../collector/processes";
+import { isAlive } from "../../collector/system/processes";
 import { posixTest, test } from "../support/fixtures";
 
 const node = (script) => ["run", "--", process.execPath, "-e", script];

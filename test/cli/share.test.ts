@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
 import { afterAll, beforeAll, describe, expect } from "vitest";
-import { MAX_BUNDLE_BYTES, readBundle } from "../../collector/share/bundle";
+import { MAX_BUNDLE_BYTES, readBundle } from "../../collector/actions/share/bundle";
 import { SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { leaksIn, leakySession, NEIGHBOUR, PRIVATE } from "../support/leaky";

@@ -1,7 +1,7 @@
 // Holds what Reins made of a capture against what truly happened in it.
 
 import { isDeepStrictEqual } from "node:util";
-import { messageHash } from "../../core/wire/anthropic-messages";
+import { messageHash } from "../../core/protocols/wire/anthropic-messages";
 
 const SIDE_LANES = /suggestion|side-question|rename|hook|classifier/;
 

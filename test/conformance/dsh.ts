@@ -2,8 +2,8 @@
 
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { maskRequestHeaders } from "../../core/credentials";
-import { loadContexts } from "../../db/contexts";
+import { maskRequestHeaders } from "../../core/protocols/wire/credentials";
+import { loadContexts } from "../../db/sessions/contexts";
 import { shuffled } from "../support/random";
 import { lines } from "./captures";
 import { withSessions } from "./scratch-store";

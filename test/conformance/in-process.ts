@@ -1,11 +1,11 @@
 // The commands' own code, run in this process: starting one takes far longer than a reading does.
 
 import { isDeepStrictEqual } from "node:util";
-import { context } from "../../cli/context";
-import { openCaughtUp } from "../../cli/reading";
-import { sessions } from "../../cli/sessions";
-import { show } from "../../cli/show";
-import { why } from "../../cli/why";
+import { context } from "../../cli/commands/context";
+import { sessions } from "../../cli/commands/sessions";
+import { show } from "../../cli/commands/show";
+import { why } from "../../cli/commands/why";
+import { openCaughtUp } from "../../cli/input/reading";
 
 /** One connection for each sandbox keeps what it has read. It is opened once all the evidence is in. */
 const stores = new WeakMap();

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { totalUsage } from "../../core/usage";
+import { totalUsage } from "../../core/model/usage";
 import { Sandbox } from "../support/sandbox";
 
 export async function checkRealTranscripts(folder, tally, name = "claude") {

@@ -7,9 +7,9 @@ import { findWithSideFiles } from "../../collector/transcripts/find";
 import { readFile } from "../../collector/transcripts/read-file";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { recentProblems } from "../../db/queries/status";
 import { loadSession, sessionsChangedSince } from "../../db/sessions";
-import { recentProblems } from "../../db/status";
+import { openStore } from "../../db/store/open";
 
 /** An item is a piece of evidence or a path. With `stepwise`, sessions are derived after each. */
 export function withSessions(items, check, stepwise = false) {

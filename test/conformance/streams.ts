@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { totalUsage } from "../../core/usage";
+import { totalUsage } from "../../core/model/usage";
 import { lines } from "./captures";
 import { checkCapture } from "./checks";
 import { withSessions } from "./scratch-store";

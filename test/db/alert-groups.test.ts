@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { alertOverview } from "../../db/alert-groups";
-import { setSilenced } from "../../db/alerts";
+import { alertOverview } from "../../db/queries/alert-groups";
+import { setSilenced } from "../../db/sessions/alerts";
 import { logged, storeOf } from "../support/evidence";
 import { bash, worked } from "../support/lessons";
 

@@ -5,15 +5,15 @@ import { once } from "node:events";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pruneChoice } from "../../collector/prune";
 import { takeIn } from "../../collector/recorder/intake";
+import { pruneChoice } from "../../collector/recorder/prune";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { choose } from "../../db/prune/choose";
 import { inBatches } from "../../db/prune/room";
 import { diskBytes } from "../../db/prune/scrub";
-import { keepReserve, RESERVE_BYTES } from "../../db/reserve";
 import { listSessions } from "../../db/sessions";
+import { keepReserve, RESERVE_BYTES } from "../../db/store/reserve";
 import { hooked, scratchStore, storeOf } from "../support/evidence";
 import { seededBytes } from "../support/random";
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { catchUp, followSteps } from "../../db/derive";
+import { LONG_ROUNDS } from "../../db/derive/sketches";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
-import { sessionListing } from "../../db/session-list";
 import { loadSession } from "../../db/sessions";
-import { LONG_ROUNDS } from "../../db/sketches";
+import { sessionListing } from "../../db/sessions/list";
+import { openStore } from "../../db/store/open";
 import { hooked, logged, SESSION, storeOf } from "../support/evidence";
 import { say, use } from "../support/model";
 import { seededBytes, shuffled } from "../support/random";

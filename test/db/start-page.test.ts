@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { sum } from "../../core/collections";
-import { projectNamer } from "../../core/session-filter";
-import { listAlerts, setSilenced } from "../../db/alerts";
+import { sum } from "../../core/util/collections";
+import { projectNamer } from "../../core/views/session-filter";
 import { erase } from "../../db/prune";
 import { choose } from "../../db/prune/choose";
-import { loadStartPage } from "../../db/start-page";
+import { loadStartPage } from "../../db/queries/start-page";
+import { listAlerts, setSilenced } from "../../db/sessions/alerts";
 import { logged, SESSION, storeOf } from "../support/evidence";
 import { say, use } from "../support/model";
 import { START, Transcript } from "../support/transcript";

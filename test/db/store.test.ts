@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { setCounter } from "../../db/counters";
 import { catchUp } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
 import { listSessions, loadSession, sessionUpdate, sessionUpdateJson } from "../../db/sessions";
+import { setCounter } from "../../db/store/counters";
 import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
 import { say } from "../support/model";
 import { seededBytes } from "../support/random";

@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { backlogPercent } from "../../db/backlog";
-import { setCounter } from "../../db/counters";
 import { backlogSteps, catchUp, deriveSteps } from "../../db/derive";
+import { backlogPercent } from "../../db/derive/backlog";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
 import { listSessions, loadSession } from "../../db/sessions";
+import { setCounter } from "../../db/store/counters";
+import { openStore } from "../../db/store/open";
 import { logged, storeOf } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { fourChannels } from "../support/four-channels";

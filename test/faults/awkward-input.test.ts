@@ -2,15 +2,15 @@
 
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, vi } from "vitest";
-import { ANTHROPIC_API, planChannels } from "../../collector/claude-code/plan";
-import { variablesFor } from "../../collector/claude-code/switches";
+import { ANTHROPIC_API, planChannels } from "../../collector/harnesses/claude-code/plan";
+import { variablesFor } from "../../collector/harnesses/claude-code/switches";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
 import { tooLarge } from "../../collector/recorder/losses";
 import { Watcher } from "../../collector/transcripts/watcher";
 import { catchUp } from "../../db/derive";
+import { recentProblems } from "../../db/queries/status";
 import { listSessions, loadSession } from "../../db/sessions";
-import { recentProblems } from "../../db/status";
 import { exchanged, logged, SESSION, scratchStore, sessionOf, storeOf } from "../support/evidence";
 import { roundIds } from "../support/faults";
 import { closedAfter, test } from "../support/fixtures";

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { isAlive } from "../../collector/processes";
+import { isAlive } from "../../collector/system/processes";
 import { preloading } from "../support/faults";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer } from "../support/http";

@@ -2,10 +2,10 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson } from "../../core/json";
-import { editJson } from "../../core/share/masking/json";
-import { Masker } from "../../core/share/masking/masker";
-import { unsearchableIn } from "../../core/share/masking/unsearchable";
+import { parseJson } from "../../core/util/json";
+import { editJson } from "../../core/util/secrets/json";
+import { Masker } from "../../core/util/secrets/masker";
+import { unsearchableIn } from "../../core/util/secrets/unsearchable";
 
 const NOT_SAID = /^(?:type|id|tool_use_id|)$/;
 

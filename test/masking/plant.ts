@@ -1,7 +1,7 @@
 // Puts a text into a project's sessions and harness, in all the places from which Reins quotes.
 
 import { utimesSync } from "node:fs";
-import { unescaped } from "../../core/share/masking/needles";
+import { unescaped } from "../../core/util/secrets/needles";
 import { say, use } from "../support/model";
 import { uuid } from "../support/secrets";
 import { Transcript } from "../support/transcript";

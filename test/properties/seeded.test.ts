@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
-import { readEvidence } from "../../core/read-evidence";
+import { readEvidence } from "../../core/session/read-evidence";
 import { catchUp } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
 import { loadSession } from "../../db/sessions";

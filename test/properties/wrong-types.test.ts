@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { catchUp, indexSteps } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
+import { recentProblems } from "../../db/queries/status";
 import { loadSession } from "../../db/sessions";
-import { recentProblems } from "../../db/status";
 import { exchanged, exported, hooked, logged, scratchStore } from "../support/evidence";
 import { modelMessage, say, use } from "../support/model";
 import { seededBytes } from "../support/random";

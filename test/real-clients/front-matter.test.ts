@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { globsOf, matchesGlob } from "../../core/claude-code/instruction-files";
+import { globsOf, matchesGlob } from "../../core/harnesses/claude-code/common/instruction-files";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { scanOf } from "../support/health";
 import { say, scriptedModel, use } from "../support/model";

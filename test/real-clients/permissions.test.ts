@@ -1,7 +1,7 @@
 // The real client and Reins' matcher, given the same generated rules and calls.
 
 import { expect, test } from "vitest";
-import { evaluate, readPermissions } from "../../core/claude-code/permissions";
+import { evaluate, readPermissions } from "../../core/harnesses/claude-code/permissions";
 import { askClient } from "./permissions/client";
 import { scenario } from "./permissions/scenarios";
 

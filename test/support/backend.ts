@@ -1,6 +1,6 @@
 // A tracing backend that keeps the spans that it acknowledges.
 
-import { decodeTelemetry } from "../../core/otlp/decode";
+import { decodeTelemetry } from "../../core/protocols/otlp/decode";
 import { closedAfter } from "./fixtures";
 import { recordingServer } from "./http";
 

@@ -1,6 +1,6 @@
 // Sessions on the wire, built message by message, with the harness files that they had.
 
-import { loadContexts } from "../../db/contexts";
+import { loadContexts } from "../../db/sessions/contexts";
 import { exchanged, SESSION, storeOf } from "./evidence";
 import { modelMessage, say } from "./model";
 import { START } from "./transcript";

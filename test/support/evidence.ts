@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
 import { loadSession } from "../../db/sessions";
+import { openStore } from "../../db/store/open";
 import { eventStream } from "./model";
 import { START } from "./transcript";
 

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { openStore } from "../../db/open";
+import { openStore } from "../../db/store/open";
 import { hooked, requestBody, SESSION } from "./evidence";
 import { closedAfter } from "./fixtures";
 import { listening, send } from "./http";

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from "vitest";
-import { checkFiles } from "../../collector/health/check-files";
-import { withSessions } from "../../collector/health/scan-project";
+import { checkFiles } from "../../collector/actions/health/check-files";
+import { withSessions } from "../../collector/actions/health/scan-project";
 
 /** Scans the sandbox's project in this process, after writing `files` into it. Scripts are made executable. */
 export function scanOf(sandbox, files = {}, history?) {

@@ -2,7 +2,7 @@
 
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { openStore } from "../../db/store/open";
 import { loadedFile, OPENING, user } from "./contexts";
 import { exchanged } from "./evidence";
 import { closedAfter } from "./fixtures";

@@ -3,10 +3,10 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
-import { harnessFiles } from "../../collector/claude-code/harness-files";
+import { harnessFiles } from "../../collector/harnesses/claude-code/harness-files";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
-import { historyOf } from "../../db/session-health";
+import { historyOf } from "../../db/sessions/health";
 import { logged, scratchStore } from "./evidence";
 import { scanOf } from "./health";
 import { say, use } from "./model";

@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openStore } from "../../db/open";
-import { unpack } from "../../db/packing";
+import { openStore } from "../../db/store/open";
+import { unpack } from "../../db/store/packing";
 
 /** No other text has its last letter, so a term of the index gives it away. Packed bytes spell one by chance, not two. */
 export const SECRET = "hunter2-qzqz鑫鑫鑫鑫";

@@ -1,7 +1,7 @@
 // Looks into a sandbox's database the way no command does.
 
 import { loadEvidence } from "../../db/evidence";
-import { openStore } from "../../db/open";
+import { openStore } from "../../db/store/open";
 
 export function storedEvidence(sandbox, kind?) {
   const store = openStore(sandbox.data);

@@ -1,7 +1,7 @@
 import { store } from "@/app/store";
-import { isOpen } from "@/core/alerts/describe";
-import { object, parseJson, text } from "@/core/json";
-import { listAlerts, setSilenced } from "@/db/alerts";
+import { isOpen } from "@/core/model/alerts";
+import { object, parseJson, text } from "@/core/util/json";
+import { listAlerts, setSilenced } from "@/db/sessions/alerts";
 
 export const dynamic = "force-dynamic";
 

@@ -1,5 +1,5 @@
-import { backlogPercent } from "@/db/backlog";
-import { currentRevision } from "@/db/counters";
+import { backlogPercent } from "@/db/derive/backlog";
+import { currentRevision } from "@/db/store/counters";
 import { store } from "../../store";
 
 export const dynamic = "force-dynamic";

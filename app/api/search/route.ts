@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
-import { parseQuery } from "@/core/why/query";
-import { searchEverything } from "@/db/search";
+import { parseQuery } from "@/core/analysis/why/query";
+import { searchEverything } from "@/db/queries/search";
 import { store } from "../../store";
 
 export function GET(request: NextRequest): Response {

@@ -1,7 +1,7 @@
 import type { NextRequest } from "next/server";
 import { store } from "@/app/store";
-import { SESSIONS_PER_PAGE } from "@/core/session-filter";
-import { loadStartPage } from "@/db/start-page";
+import { SESSIONS_PER_PAGE } from "@/core/views/session-filter";
+import { loadStartPage } from "@/db/queries/start-page";
 
 export function GET(request: NextRequest): Response {
   const query = Object.fromEntries(request.nextUrl.searchParams);

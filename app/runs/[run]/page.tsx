@@ -2,9 +2,9 @@ import { Radio } from "lucide-react";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { Placeholder } from "@/components/ui/placeholder";
-import { sessionPath } from "@/core/paths";
-import { currentRevision } from "@/db/counters";
+import { sessionPath } from "@/core/model/paths";
 import { sessionsOfRun } from "@/db/sessions";
+import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../../live";
 import { store } from "../../store";
 

@@ -2,15 +2,15 @@
 
 import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
 import { DeleteSession } from "@/components/replay/delete-session";
-import { ReplayScreen } from "@/components/replay/replay-screen";
 import { SessionLinks } from "@/components/replay/session-links";
 import { type ReplaySource, SourceContext, type Views } from "@/components/replay/source";
+import { ReplayScreen } from "@/components/replay-screen";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { Failed, Loading } from "@/components/ui/placeholder";
-import { applyUpdate, type SessionUpdate } from "@/core/session-update";
-import { SHARE_ROUTE } from "@/core/share/vocabulary";
-import { errorMessage } from "@/core/text";
-import type { Session } from "@/core/vocabulary";
+import type { Session } from "@/core/model/vocabulary";
+import { SHARE_ROUTE } from "@/core/sharing/files/vocabulary";
+import { errorMessage } from "@/core/util/text";
+import { applyUpdate, type SessionUpdate } from "@/core/views/session-update";
 import { getJson } from "../../get-json";
 import { useFollowing } from "../../live";
 

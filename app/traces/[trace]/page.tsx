@@ -1,6 +1,6 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { traceWaterfall } from "@/db/traces";
+import { traceWaterfall } from "@/db/queries/traces";
 import { store } from "../../store";
 import { Waterfall } from "../waterfall";
 

@@ -2,7 +2,7 @@
 
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND_LINE, INLINE_SETTINGS } from "../../../core/claude-code/permissions";
+import { COMMAND_LINE, INLINE_SETTINGS } from "../../../core/harnesses/claude-code/permissions";
 import { scriptedModel, use } from "../../support/model";
 import { Sandbox } from "../../support/sandbox";
 import { CLAUDE, makeShop } from "../../support/shop";

@@ -2,9 +2,9 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { store } from "@/app/store";
 import { Waterfall } from "@/app/traces/waterfall";
-import { sessionPath } from "@/core/paths";
+import { sessionPath } from "@/core/model/paths";
+import { sessionWaterfall } from "@/db/queries/traces";
 import { loadSummary, matchSessions } from "@/db/sessions";
-import { sessionWaterfall } from "@/db/traces";
 
 export default async function SpansPage({ params }: { params: Promise<{ session: string }> }): Promise<ReactNode> {
   const [id, ...others] = matchSessions(store(), decodeURIComponent((await params).session));

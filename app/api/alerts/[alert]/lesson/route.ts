@@ -1,7 +1,7 @@
 import { store } from "@/app/store";
-import { object, parseJson, text } from "@/core/json";
-import { FORMS } from "@/core/lessons/learn/lesson";
-import { draftLesson, writeLesson } from "@/db/learn";
+import { draftLesson, writeLesson } from "@/collector/actions/learn";
+import { FORMS } from "@/core/analysis/lessons/learn/lesson";
+import { object, parseJson, text } from "@/core/util/json";
 
 /** Drafts a lesson. With the `digest` of a draft that the user confirmed, it writes it. */
 export async function POST(request: Request, { params }: { params: Promise<{ alert: string }> }): Promise<Response> {

@@ -1,5 +1,5 @@
 import { store } from "@/app/store";
-import { loadSpan } from "@/db/traces";
+import { loadSpan } from "@/db/queries/traces";
 
 export async function GET(
   _request: Request,

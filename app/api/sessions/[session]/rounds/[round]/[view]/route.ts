@@ -1,12 +1,12 @@
 import type { NextRequest } from "next/server";
 import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
-import { compareRounds } from "@/core/context/changes";
-import { candidatesView, hooksView, sawView, tokenScale } from "@/core/inspect/views";
-import type { Round } from "@/core/vocabulary";
-import { loadContexts } from "@/db/contexts";
-import { loadDetail, loadRawRecords, loadWays } from "@/db/inspect";
+import type { Round } from "@/core/model/vocabulary";
+import { compareRounds } from "@/core/session/context/changes";
+import { candidatesView, hooksView, sawView, tokenScale } from "@/core/views/round/views";
+import { loadDetail, loadRawRecords, loadWays } from "@/db/queries/inspect";
 import { loadRound } from "@/db/sessions";
+import { loadContexts } from "@/db/sessions/contexts";
 
 type Params = Promise<{ session: string; round: string; view: string }>;
 

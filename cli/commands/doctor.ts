@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
+import { planChannels } from "../../collector/harnesses/claude-code/plan";
+import { configFolder, launchLayers } from "../../collector/harnesses/claude-code/settings";
+import { heldFiles } from "../../collector/recorder/held";
+import { reinsHome } from "../../collector/system/home";
+import { runningServer } from "../../collector/system/running-server";
+import { logFolders } from "../../collector/transcripts/log-folders";
+import { plural } from "../../core/util/format";
+import { type ChannelStatus, channelStatus, unreadLine } from "../../core/views/channels";
+import { channelActivity, recentProblems } from "../../db/queries/status";
+import { unreadRequests } from "../../db/queries/unread";
+import { loadConfig } from "../../db/store/config";
+import { DiskFullError, isFull } from "../../db/store/disk";
+import { openCaughtUp } from "../input/reading";
+import { harmless, type JsonOption, paint, print, printJson } from "../output/terminal";
+
+function channelLines({
+  name,
+  arriving,
+  summary,
+  advice,
+  command,
+  obstacle,
+}: ChannelStatus & { obstacle?: string }): string[] {
+  const head = `${arriving ? paint("green", "✓") : paint("yellow", "✗")} ${paint("bold", name.padEnd(12))}${summary}`;
+  const notes = obstacle ? [harmless(obstacle)] : arriving ? [] : [advice, `  ${command}`];
+  return [head, ...notes.map((note) => `${" ".repeat(14)}${note}`)];
+}
+
+export function doctor({ json }: JsonOption): void {
+  const home = reinsHome();
+  const store = openCaughtUp();
+  const server = runningServer(home);
+  const folders = logFolders().map(({ root }) => root);
+  const obstacles = {
+    ...planChannels(process.env, launchLayers(configFolder(), process.cwd())).obstacles,
+    transcript: folders.some((folder) => existsSync(folder))
+      ? undefined
+      : `No agent's folder of logs was found, such as ${folders[0]}. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME, or use reins import PATH.`,
+  };
+  const channels = channelActivity(store).map((activity) => ({
+    ...channelStatus(activity, Date.now()),
+    obstacle: obstacles[activity.channel],
+  }));
+  const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
+  const held = heldFiles(home).length;
+  const faults = [
+    loadConfig(store).problem,
+    isFull(home) ? new DiskFullError(home).message : undefined,
+    held > 0 ? `Held on disk and not yet stored: ${plural(held, "record")}.` : undefined,
+  ].filter((fault) => fault !== undefined);
+  const problems = recentProblems(store, 5);
+  const unread = unreadRequests(store, 5);
+  if (json) return printJson({ home, dashboard, channels, problems: [...faults, ...problems], unread });
+  print([
+    `Data        ${home}`,
+    `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
+    "",
+    ...channels.flatMap(channelLines),
+    ...(faults.length > 0 ? ["", "To fix:", ...faults.map((fault) => `  ${harmless(fault)}`)] : []),
+    ...(problems.length > 0 ? ["", "Could not be read:", ...problems.map((problem) => `  ${harmless(problem)}`)] : []),
+    ...(unread.length > 0
+      ? [
+          "",
+          "Passed on and kept raw (reins context ID --raw):",
+          ...unread.map((one) => `  ${harmless(unreadLine(one))}`),
+        ]
+      : []),
+  ]);
+}

@@ -1,0 +1,77 @@
+import { extname, resolve } from "node:path";
+import { WRITERS } from "../../collector/actions/share/formats";
+import { checkedTarget, writeWhole } from "../../collector/actions/share/out-file";
+import { maskedCopy, plainCopy } from "../../collector/actions/share/shared-copy";
+import {
+  countOf,
+  describeMasking,
+  EXTENSIONS,
+  type ExportReport,
+  FORMAT_NAMES,
+  type Format,
+  MIN_HIDDEN,
+  NO_TRAFFIC,
+} from "../../core/sharing/files/vocabulary";
+import { formatBytes } from "../../core/util/format";
+import { errorMessage } from "../../core/util/text";
+import { loadSummary, matchSessions } from "../../db/sessions";
+import { onlyMatch, openCaughtUp } from "../input/reading";
+import { type JsonOption, printJson, tell, UsageError } from "../output/terminal";
+
+interface FileOptions extends JsonOption {
+  out?: string;
+  format?: Format;
+  mask: boolean;
+  hide?: string[];
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+function targetOf({ out, format, force = false }: FileOptions): { path: string; format: Format } {
+  if (!out) throw new UsageError("Say where it goes: --out FILE, or --otlp URL.");
+  const chosen = format ?? FORMAT_NAMES.find((name) => EXTENSIONS[name].includes(extname(out).toLowerCase()));
+  if (!chosen) {
+    const known = FORMAT_NAMES.map((name) => EXTENSIONS[name][0]).join(", ");
+    throw new UsageError(`The name ${out} does not say which format. End it in one of ${known}, or add --format.`);
+  }
+  checkedTarget(resolve(out), force);
+  return { path: resolve(out), format: chosen };
+}
+
+function tellOf({ path, bytes, masked }: ExportReport): void {
+  const outcome =
+    path === undefined ? "Nothing was written. An export would say:" : `Wrote ${path} (${formatBytes(bytes ?? 0)}).`;
+  const details = (masked ?? []).flatMap((one) =>
+    one.clues.length > 0 ? `  ${countOf(one)}: ${one.clues.join(", ")}` : [],
+  );
+  const advice = masked
+    ? ["Masking goes by patterns, and can miss things. Look through the file, and name the rest with --hide."]
+    : [];
+  tell([`${outcome} ${describeMasking(masked)}`, ...details, ...advice].join("\n"));
+}
+
+export async function exportFile(prefix: string, options: FileOptions): Promise<void> {
+  const { hide = [] } = options;
+  if (hide.length > 0 && !options.mask) throw new UsageError("--hide masks a text, so it cannot go with --no-mask.");
+  if (hide.some((text) => text.trim().length < MIN_HIDDEN))
+    throw new UsageError(`A text to hide needs at least ${MIN_HIDDEN} characters.`);
+  const target = options.dryRun ? undefined : targetOf(options);
+  const store = openCaughtUp();
+  const session = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+  if (target?.format === "har" && !loadSummary(store, session)?.channels.includes("wire")) throw new Error(NO_TRAFFIC);
+
+  // One state of the database, or what a live session adds between the two passes would go unmasked.
+  store.$client.exec("begin");
+  const copy = options.mask ? maskedCopy(store, session, hide) : plainCopy(store, session);
+  let bytes: number | undefined;
+  try {
+    const how = { mayReplace: options.force ?? false, isPrivate: !options.mask };
+    if (target) bytes = await writeWhole(target.path, WRITERS[target.format](copy), how);
+    else for (const _piece of copy.pieces());
+  } catch (error) {
+    throw new Error(`Cannot export the session: ${errorMessage(error)}`);
+  } finally {
+    store.$client.exec("commit");
+  }
+  (options.json ? printJson : tellOf)({ session, ...target, bytes, masked: copy.masked() });
+}

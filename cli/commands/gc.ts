@@ -1,0 +1,110 @@
+import which from "which";
+import type { CheckedFiles } from "../../collector/actions/health/check-files";
+import { draftCommand, draftIgnore, draftRepairs, makeEdit } from "../../collector/actions/health/edits";
+import { scanProject } from "../../collector/actions/health/scan-project";
+import type { FileEdit } from "../../core/analysis/health/edits";
+import { toMarkdown } from "../../core/analysis/health/formats/markdown";
+import { toSarif } from "../../core/analysis/health/formats/sarif";
+import { type Report, reportOf } from "../../core/analysis/health/report";
+import { type Scan, SEVERITIES, type Severity, STANDARD_DAYS } from "../../core/model/health";
+import { maskReport } from "../../core/util/secrets/masker";
+import { errorMessage } from "../../core/util/text";
+import { loadReport } from "../../db/queries/health";
+import { keepScan } from "../../db/sessions/scans";
+import type { Store } from "../../db/store/connection";
+import { version } from "../../package.json";
+import { onlyMatch, openCaughtUp } from "../input/reading";
+import { canAsk, changeLines, confirmed } from "../output/changes";
+import { reportLines } from "../output/gc-text";
+import { harmless, print, printJson, tell, UsageError } from "../output/terminal";
+
+interface Options {
+  format: "text" | "json" | "markdown" | "sarif";
+  failOn: Severity | "never";
+  days: number;
+  all?: boolean;
+  fix?: boolean;
+  ignore?: string;
+  reason?: string;
+  installCommand?: "project" | "user";
+  yes?: boolean;
+}
+
+/** The files can be checked where no data can be kept, as on a build server. */
+function storeIfAny(): Store | undefined {
+  try {
+    return openCaughtUp();
+  } catch (error) {
+    tell(`Only the files are checked. ${errorMessage(error)}`);
+    return undefined;
+  }
+}
+
+/** Returns whether it changed anything. */
+async function offer(edits: FileEdit[], { format, yes }: Options): Promise<boolean> {
+  const stream = format === "text" ? process.stdout : process.stderr;
+  stream.write(edits.map((edit) => `${changeLines(edit).join("\n")}\n\n`).join(""));
+  if (!yes && !(canAsk() && (await confirmed("Write it?")))) {
+    tell(`Nothing was written.${canAsk() ? "" : " Add --yes to write it."}`);
+    return false;
+  }
+  for (const edit of edits) {
+    makeEdit(edit);
+    tell(`Wrote ${edit.path}.`);
+  }
+  return true;
+}
+
+function editsFor(project: string, { findings }: Scan, { fix, ignore, reason = "" }: Options): FileEdit[] {
+  if (ignore !== undefined) {
+    const starting = (prefix: string): string[] => findings.flatMap(({ id }) => (id.startsWith(prefix) ? id : []));
+    const chosen = onlyMatch("finding", ignore, starting, "reins gc lists them.");
+    return findings.filter(({ id }) => id === chosen).map((finding) => draftIgnore(project, finding, reason));
+  }
+  if (!fix) return [];
+  const { edits, refused } = draftRepairs(project, findings);
+  for (const why of refused) tell(`Not mended: ${why}`);
+  if (edits.length === 0 && refused.length === 0) tell("No finding has a mechanical repair.");
+  return edits;
+}
+
+async function installCommand(project: string, scope: "project" | "user", options: Options): Promise<void> {
+  const edit = draftCommand(project, scope);
+  if (edit.before.replaceAll("\r\n", "\n") === edit.after) tell(`${edit.path} is up to date.`);
+  else await offer([edit], options);
+  if (!which.sync("reins", { nothrow: true })) tell("/gc runs reins, which is not on your PATH.");
+}
+
+/** A scan over another span of days is not kept, as what it lacks would count as mended. */
+function keptReport(store: Store | undefined, scan: Scan, days: number): Report {
+  try {
+    if (store && days === STANDARD_DAYS) keepScan(store, scan);
+    const report = store && loadReport(store, scan);
+    if (report) return days === STANDARD_DAYS ? report : reportOf(scan, undefined, report.trend);
+  } catch (error) {
+    tell(`This scan is not kept: ${errorMessage(error)}`);
+  }
+  return reportOf(scan, undefined, { points: [], changes: [] });
+}
+
+export async function gc(project: string, options: Options, ahead?: Promise<CheckedFiles | undefined>): Promise<void> {
+  const { format, failOn, days, all = false, ignore, reason } = options;
+  if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
+  if (options.installCommand) return installCommand(project, options.installCommand, options);
+
+  const store = storeIfAny();
+  // A report also quotes earlier scans, and the reasons in the project's own file.
+  const scanned = (checked?: CheckedFiles): Report =>
+    maskReport(keptReport(store, scanProject(project, store, days, checked), days));
+  const first = scanned(await ahead);
+  const edits = editsFor(project, first, options);
+  const report = edits.length > 0 && (await offer(edits, options)) ? scanned() : first;
+
+  if (format === "json") printJson(report);
+  else if (format === "sarif") printJson(toSarif(report, version));
+  else if (format === "markdown") print(toMarkdown(report).map(harmless));
+  else if (edits.length === 0 || report !== first) print(reportLines(report, all));
+  for (const gap of report.gaps) tell(gap);
+  const failing = failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
+  if (report.findings.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
+}

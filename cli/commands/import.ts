@@ -1,0 +1,111 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { configFolder } from "../../collector/harnesses/claude-code/settings";
+import { sweep } from "../../collector/recorder/prune";
+import { reinsHome } from "../../collector/system/home";
+import { type FoundFile, findWithSideFiles, newestFirst } from "../../collector/transcripts/find";
+import { importFiles } from "../../collector/transcripts/import-files";
+import { Snapshots } from "../../collector/transcripts/snapshots";
+import { plural } from "../../core/util/format";
+import { catchUp, indexSteps } from "../../db/derive";
+import { isHiddenFile, unhideFile } from "../../db/evidence/files";
+import { excludedFolders } from "../../db/exclusions";
+import { problemsByFile } from "../../db/queries/status";
+import { sessionsChangedSince } from "../../db/sessions";
+import type { Store } from "../../db/store/connection";
+import { currentRevision } from "../../db/store/counters";
+import { openStore } from "../../db/store/open";
+import { keepReserve } from "../../db/store/reserve";
+import { ProgressLine } from "../output/progress";
+import { type JsonOption, printJson, tell } from "../output/terminal";
+import { isBundleFile, takeBundle } from "./import-bundle";
+
+const MAX_MESSAGES_PER_FILE = 6;
+
+function filesAt(paths: string[], fail: (message: string) => void): FoundFile[] {
+  const found = paths.flatMap((path) => {
+    const files = findWithSideFiles(resolve(path), fail);
+    if (files.length === 0)
+      fail(
+        existsSync(path)
+          ? `${path} holds no transcripts (.jsonl, .jsonl.zst or .jsonl.zstd files).`
+          : `${path}: no such file or folder.`,
+      );
+    return files;
+  });
+  return newestFirst([...new Map(found.map((file) => [file.path, file])).values()]);
+}
+
+/** A pruned session comes back only where its own file is named, never with a whole folder. */
+function restore(store: Store, paths: string[]): Set<string> {
+  const named = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  const files = named.flatMap((path) => findWithSideFiles(resolve(path), () => undefined)).map(({ path }) => path);
+  for (const path of files) unhideFile(store, path);
+  return new Set(files);
+}
+
+export async function importTranscripts(paths: string[], { json }: JsonOption): Promise<void> {
+  const progress = new ProgressLine();
+  const problems: string[] = [];
+  const warn = (message: string): void => {
+    progress.clear();
+    problems.push(message);
+    tell(message);
+  };
+  const fail = (message: string): void => {
+    warn(message);
+    process.exitCode = 1;
+  };
+  const onUnfinished = (path: string, line: number): void => {
+    (line === 1 ? fail : warn)(
+      `${path}:${line}: the last line is not whole JSON. It will be read once it is finished.`,
+    );
+  };
+
+  const bundles = paths.filter(isBundleFile);
+  const files = filesAt(
+    paths.filter((path) => !bundles.includes(path)),
+    fail,
+  );
+  // Throws where config.json is broken, before anything is read.
+  excludedFolders(reinsHome());
+  const store = openStore(reinsHome());
+  keepReserve(reinsHome());
+  const revision = currentRevision(store);
+  const snapshots = new Snapshots(store, { configFolder: configFolder() });
+  const restores = restore(store, paths);
+  const bundled = bundles.filter((path) => takeBundle(store, path, { warn, fail }));
+  await importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
+    progress.show("Importing", done, total),
+  );
+  catchUp(store, progress.showDeriving);
+  sweep(store);
+  const changed = sessionsChangedSince(store, revision, -1);
+  snapshots.takeOfPastSessions(changed);
+  catchUp(store);
+  for (const step of indexSteps(store)) progress.showDeriving(step);
+  progress.clear();
+
+  const broken = problemsByFile(store);
+  for (const { path } of files) {
+    const { messages = [], hasFacts = true } = broken.get(path) ?? {};
+    for (const message of messages.slice(0, MAX_MESSAGES_PER_FILE)) warn(message);
+    // A folder may hold other logs beside its transcripts.
+    if (!hasFacts)
+      (paths.some((named) => resolve(named) === path) || files.length === 1 ? fail : warn)(
+        `${path} is not a transcript of any harness that Reins knows.`,
+      );
+  }
+  const withheld = files.filter(({ path }) => isHiddenFile(store, path)).length;
+  if (withheld > 0)
+    tell(
+      `Left out ${plural(withheld, "file")} of excluded projects or pruned sessions. To bring a pruned one back, name its file.`,
+    );
+  const sessions = changed.length;
+  const read = files.length + bundled.length;
+  if (json) printJson({ files: read, sessions, withheld: withheld || undefined, problems });
+  else if (read > 0)
+    tell(
+      `Read ${plural(read, "file")}: ${sessions > 0 ? `${plural(sessions, "session")} new or changed` : "nothing new"}.`,
+    );
+}

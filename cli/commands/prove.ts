@@ -1,0 +1,99 @@
+import { constants } from "node:os";
+import { prepare, runExperiment } from "../../collector/actions/prove/experiment";
+import { isHttpUrl } from "../../collector/http/upstream";
+import { figuresOf, originOf } from "../../core/analysis/prove/answer";
+import { parseExpectation } from "../../core/analysis/prove/matching";
+import {
+  type Experiment,
+  isSearch,
+  type Line,
+  type Plan,
+  type Question,
+  questionProblem,
+} from "../../core/analysis/prove/vocabulary";
+import { sum } from "../../core/util/collections";
+import { formatDate } from "../../core/util/format";
+import { preview } from "../../core/util/text";
+import { locateRequest, matchRequests } from "../../db/sessions";
+import { experimentsOn } from "../../db/sessions/experiments";
+import { onlyMatch, openCaughtUp } from "../input/reading";
+import { confirmed } from "../output/changes";
+import { ProgressLine } from "../output/progress";
+import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
+
+type Options = JsonOption & Partial<Question> & { samples: number; upstream?: string; yes?: boolean; list?: boolean };
+
+const MAX_LISTED = 12;
+
+function listed(lines: Line[], project: string | null): string[] {
+  const more = lines.length > MAX_LISTED ? [`  and ${lines.length - MAX_LISTED} more`] : [];
+  return [
+    ...lines.slice(0, MAX_LISTED).map((line) => `  ${originOf(line, project)}  ${preview(line.text, 120)}`),
+    ...more,
+  ];
+}
+
+function tellPlan({ lines, project, estimate, upstream, doubt, notes }: Plan, { replace }: Question): void {
+  if (lines.length > 0) tell([replace ? "To be reworded:" : "To be left out:", ...listed(lines, project)].join("\n"));
+  for (const sentence of [...notes, estimate]) tell(sentence);
+  if (doubt) tell(doubt);
+  if (upstream) tell(`The calls go to ${upstream}, with your key.`);
+}
+
+function resultLines(experiment: Experiment, project: string | null): string[] {
+  const { answer, causes, question } = experiment;
+  const found = isSearch(question) ? causes.flatMap(({ lines }) => lines) : [];
+  return [
+    paint("bold", harmless(answer)),
+    ...listed(found, project).map(harmless),
+    paint("dim", figuresOf(experiment)),
+  ];
+}
+
+function printEarlier(experiments: Experiment[], json?: boolean): void {
+  if (json) printJson(experiments);
+  else if (experiments.length === 0) tell("No experiment was run on this round.");
+  else
+    print(
+      experiments.map(({ at, question, answer }) => harmless(`${formatDate(at)}  /${question.expect}/  ${answer}`)),
+    );
+}
+
+export async function prove(prefix: string, { json, yes, list, upstream, ...given }: Options): Promise<void> {
+  const asked = { round: prefix, without: [], withoutSource: [], expect: "", ...given };
+  const expectation = parseExpectation(asked.expect);
+  const problem = "problem" in expectation ? `--expect: ${expectation.problem}` : questionProblem(asked);
+  if (problem && !list) throw new UsageError(problem);
+  if (upstream !== undefined && !isHttpUrl(upstream))
+    throw new UsageError("--upstream must be an http:// or https:// URL.");
+  const store = openCaughtUp();
+  const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
+  if (list) return printEarlier(experimentsOn(store, locateRequest(store, id)?.round.id ?? id), json);
+
+  const prepared = prepare(store, { ...asked, round: id }, process.env, upstream);
+  const { plan } = prepared;
+  tellPlan(plan, asked);
+  if (plan.obstacle) throw new Error(`Nothing was sent. ${plan.obstacle}`);
+  if (yes && plan.doubt) throw new Error("Nothing was sent. Name the address with --upstream URL, or leave out --yes.");
+  const asks = process.stdin.isTTY && process.stderr.isTTY;
+  if (!yes && !(asks && (await confirmed("Send them?"))))
+    throw new Error(`Nothing was sent.${asks ? "" : " Add --yes to send them."}`);
+
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(name, () => interruption.abort(128 + constants.signals[name]));
+  const progress = new ProgressLine();
+  const onProgress = ({ arms, trials }: Experiment): void => {
+    const done = sum(arms, ({ samples }) => samples);
+    const failed = trials.length > done ? `, ${trials.length - done} failed` : "";
+    progress.show(`${done} sampled${failed}. Ctrl-C stops it.`, done, Math.max(plan.calls, done + 1));
+  };
+  const experiment = await runExperiment(store, prepared, { env: process.env, signal, onProgress });
+  progress.clear();
+  if (json) printJson(experiment);
+  else print(resultLines(experiment, plan.project));
+  for (const message of [experiment.stopped?.message, experiment.unsaved]) if (message) tell(message);
+  const hasFailed = experiment.stopped?.reason === "failed" || experiment.trials.length === 0;
+  process.exitCode = signal.aborted ? signal.reason : Number(hasFailed);
+}

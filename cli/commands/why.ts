@@ -1,0 +1,66 @@
+import type { Why } from "../../core/analysis/why";
+import { roundsOf } from "../../core/analysis/why/answer";
+import { type Excerpt, parseQuery } from "../../core/analysis/why/query";
+import { placeOf, SOURCE_NAMES } from "../../core/model/describe";
+import { isStanding } from "../../core/model/vocabulary";
+import { plural, shortId } from "../../core/util/format";
+import { preview } from "../../core/util/text";
+import { askWhy } from "../../db/queries/search";
+import { onlySession, openCaughtUp } from "../input/reading";
+import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
+
+const LATEST_SESSIONS = 10;
+const MAX_ECHOES = 10;
+
+function excerptLine({ excerpt, match: [start, end] }: Excerpt): string {
+  return `    ${harmless(excerpt.slice(0, start))}${paint("yellow", harmless(excerpt.slice(start, end)))}${harmless(excerpt.slice(end))}`;
+}
+
+export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): string[] {
+  const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
+  const entry = (name: (string | undefined)[], note: string, excerpt: Excerpt): string[] => [
+    `  ${harmless(preview(name.filter(Boolean).join(" · ")))}  ${paint("dim", harmless(note))}`,
+    excerptLine(excerpt),
+  ];
+  const hitLines = (own: Why["hits"]): string[] =>
+    own.flatMap((hit) =>
+      entry(
+        [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
+        `session ${shortId(hit.session)}, ${roundsOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
+        hit,
+      ),
+    );
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
+  const echoes = hits.filter(({ source }) => !isStanding(source.kind));
+  const hidden = showsAll ? 0 : Math.max(0, echoes.length - MAX_ECHOES);
+  return [
+    harmless(answer),
+    ...section("Standing instructions", hitLines(hits.filter(({ source }) => isStanding(source.kind)))),
+    ...section(
+      "Not sent",
+      notSent.flatMap((own) => [
+        ...entry([placeOf(own, projectOf(own.session))], `session ${shortId(own.session)}`, own),
+        `    ${harmless(own.reason)}`,
+      ]),
+    ),
+    ...section("In the conversation", [
+      ...hitLines(echoes.slice(0, echoes.length - hidden)),
+      ...(hidden > 0 ? [`  … and ${plural(hidden, "more hit")}. Use --all.`] : []),
+    ]),
+  ];
+}
+
+export function why(
+  words: string[],
+  { json, all = false, session: prefix }: JsonOption & { all?: boolean; session?: string },
+): void {
+  const query = parseQuery(words.join(" "));
+  if ("problem" in query) throw new UsageError(query.problem);
+  const store = openCaughtUp({ search: prefix === undefined });
+  const session = prefix === undefined ? undefined : onlySession(store, prefix);
+  const found = askWhy(store, query, { session, limit: json || all ? Number.POSITIVE_INFINITY : LATEST_SESSIONS });
+  if (json) return printJson(found);
+  print(whyLines(found, all));
+  if (found.hasMore) tell(`These are the latest ${LATEST_SESSIONS} sessions that have it. Use --all for the rest.`);
+}

@@ -1,0 +1,30 @@
+import type { Progress } from "../../db/derive";
+
+const STAGES = {
+  reading: "Reading records",
+  assembling: "Assembling sessions",
+  indexing: "Indexing for search",
+  upgrading: "Reading earlier sessions after an upgrade",
+};
+
+/** Shows nothing for work that ends quickly. A log gets a line now and then, where a terminal has one line redrawn. */
+export class ProgressLine {
+  private readonly intervalMs = process.stderr.isTTY ? 100 : 2000;
+  private dueAt = performance.now() + Math.max(this.intervalMs, 400);
+  private isShown = false;
+
+  show(label: string, done: number, total: number): void {
+    if (performance.now() < this.dueAt) return;
+    this.dueAt = performance.now() + this.intervalMs;
+    this.clear();
+    this.isShown = process.stderr.isTTY;
+    process.stderr.write(`${label} ${Math.floor((100 * done) / Math.max(total, 1))}%${this.isShown ? "" : "\n"}`);
+  }
+
+  readonly showDeriving = ({ stage, done, total }: Progress): void => this.show(STAGES[stage], done, total);
+
+  clear(): void {
+    if (this.isShown) process.stderr.write("\r\x1b[K");
+    this.isShown = false;
+  }
+}

@@ -1,7 +1,0 @@
-import { realpathSync, statSync } from "node:fs";
-import { UsageError } from "./terminal";
-
-export function projectAt(folder: string): string {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
-  return realpathSync.native(folder);
-}

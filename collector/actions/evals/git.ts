@@ -1,0 +1,50 @@
+// Gives a copy the project's history and branch, in a repository of its own that has nowhere to push to.
+
+import { spawnSync } from "node:child_process";
+import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { Environment } from "../../system/home";
+
+/** Set by a git hook, npm or an agent that started Reins, these lead back to the real project or its session. */
+const LEADS_BACK =
+  /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|CLAUDE_PROJECT_DIR|CLAUDECODE|INIT_CWD|OLDPWD|npm_config_local_prefix)$/;
+
+export function environmentIn(folder: string, env: Environment): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => !LEADS_BACK.test(name));
+  return { ...Object.fromEntries(kept), PWD: folder, NODE_ENV: process.env.NODE_ENV };
+}
+
+/** Undefined where it fails, or there is no git. */
+function git(cwd: string, args: string[], input?: string): string | undefined {
+  const env = environmentIn(cwd, process.env);
+  const { status, stdout } = spawnSync("git", args, { cwd, env, input, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/** The top of the working tree that the project is part of, and of the main one if that is a linked tree. */
+export function repositoryOf(project: string): { root: string; mainRoot: string } | undefined {
+  const [top, common] = git(project, ["rev-parse", "--show-toplevel", "--git-common-dir"])?.split("\n") ?? [];
+  if (!top || !common) return undefined;
+  const root = realpathSync(top);
+  const isStray = root !== project && (root === homedir() || git(project, ["check-ignore", project]) !== undefined);
+  const gitFolder = resolve(project, common);
+  return isStray ? undefined : { root, mainRoot: /[\\/]\.git$/.test(gitFolder) ? dirname(gitFolder) : root };
+}
+
+/** `copy` must be empty. The history is borrowed, not copied, so its size does not matter. */
+export function cloneHistory(root: string, copy: string): void {
+  if (git(root, ["clone", "--shared", "--no-checkout", "--origin", "origin", root, copy]) === undefined)
+    throw new Error(`git cannot clone ${root}.`);
+  git(copy, ["config", "--remove-section", "remote.origin"]);
+  git(copy, ["read-tree", "HEAD"]);
+}
+
+/** The model is shown the git status, which must not tell of what Reins left out or wrote. */
+export function hideFromGit(copy: string, paths: string[]): void {
+  if (!existsSync(join(copy, ".git"))) return;
+  const tracked = git(copy, ["--literal-pathspecs", "ls-files", "-z", "--", ...paths]);
+  if (tracked) git(copy, ["update-index", "--skip-worktree", "-z", "--stdin"], tracked);
+  mkdirSync(join(copy, ".git", "info"), { recursive: true });
+  appendFileSync(join(copy, ".git", "info", "exclude"), "\n**/.claude/settings.local.json\n");
+}

@@ -1,0 +1,19 @@
+// The part of a scan that needs no database.
+
+import { FILE_CHECKS } from "../../../core/analysis/health/checks/of-files";
+import { type Checked, runChecks } from "../../../core/analysis/health/scan";
+import type { Subject } from "../../../core/model/interfaces/check";
+import type { Listing } from "./listing";
+import { subjectOf } from "./subject";
+
+/** Plain data, so that it can pass between threads. */
+export interface CheckedFiles extends Checked {
+  onDisk: Omit<Subject, "tree" | "history">;
+}
+
+export function checkFiles(folder: string, listing?: Listing): CheckedFiles {
+  const { tree, ...onDisk } = subjectOf(folder, listing);
+  const { findings, gaps } = runChecks(FILE_CHECKS, { ...onDisk, tree });
+  if (!tree.isWhole) gaps.unshift("The folder was not listed in full, so some checks kept silent.");
+  return { onDisk, findings, gaps };
+}

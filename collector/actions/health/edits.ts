@@ -1,0 +1,61 @@
+// The changes that a scan may lead to. Each is drafted first, so that the user can see it.
+
+import { chmodSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type FileEdit, repairEdits } from "../../../core/analysis/health/edits";
+import { PROJECT_CONFIG, withIgnore } from "../../../core/analysis/health/ignores";
+import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-command";
+import type { Finding } from "../../../core/model/health";
+import { isWithin } from "../../../core/util/recorded-paths";
+import { errorMessage } from "../../../core/util/text";
+import { configFolder } from "../../harnesses/claude-code/settings";
+import { confined, readExactly, replaceFile } from "../../system/user-files";
+
+function read(path: string): string {
+  try {
+    return readExactly(path);
+  } catch (error) {
+    throw new Error(`${path} cannot be changed. ${errorMessage(error)}`);
+  }
+}
+
+/** Only the project's files and the user's own harness are changed, and never through a link that leads out of them. */
+export function draftRepairs(project: string, findings: Finding[]): { edits: FileEdit[]; refused: string[] } {
+  const refused = new Set<string>();
+  const repairs = findings.flatMap(({ repair }) => {
+    if (!repair) return [];
+    try {
+      const path = confined(isWithin(configFolder(), repair.path) ? configFolder() : project, resolve(repair.path));
+      if (repair.kind === "replace") read(path);
+      return { ...repair, path };
+    } catch (error) {
+      refused.add(errorMessage(error));
+      return [];
+    }
+  });
+  return { edits: repairEdits(repairs, read), refused: [...refused] };
+}
+
+export function draftIgnore(project: string, finding: Finding, reason: string): FileEdit {
+  const path = confined(project, join(project, PROJECT_CONFIG));
+  const before = read(path);
+  try {
+    return { path, before, after: withIgnore(before, finding, reason.trim()) };
+  } catch (error) {
+    throw new Error(`${path} cannot be changed. ${errorMessage(error)}`);
+  }
+}
+
+export function draftCommand(project: string, scope: "project" | "user"): FileEdit {
+  const folder = scope === "user" ? configFolder() : join(project, ".claude");
+  const path = confined(scope === "user" ? folder : project, join(folder, GC_COMMAND.path));
+  return { path, before: read(path), after: GC_COMMAND.text };
+}
+
+export function makeEdit({ path, before, after, makesExecutable }: FileEdit): void {
+  if (after !== before) replaceFile(path, before, after);
+  if (!makesExecutable) return;
+  const { mode } = statSync(path);
+  // Whoever may read it may run it.
+  chmodSync(path, mode | ((mode & 0o444) >> 2));
+}

@@ -1,0 +1,33 @@
+import { malformedConfig } from "../../../core/analysis/health/checks/malformed-config";
+import { ignoresIn, PROJECT_CONFIG, withoutIgnored } from "../../../core/analysis/health/ignores";
+import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
+import { RECORDED_CHECKS } from "../../../core/harnesses/claude-code/health/recorded";
+import { withUse } from "../../../core/harnesses/claude-code/health/recorded/with-use";
+import { type Scan, STANDARD_DAYS } from "../../../core/model/health";
+import type { Subject } from "../../../core/model/interfaces/check";
+import { withSlashes } from "../../../core/util/recorded-paths";
+import { historyOf } from "../../../db/sessions/health";
+import type { Store } from "../../../db/store/connection";
+import { readText } from "../../system/home";
+import { type CheckedFiles, checkFiles } from "./check-files";
+import { treeOf } from "./tree";
+
+export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
+  const parts = withUse(onDisk.parts, history?.sessions ?? [], onDisk.files);
+  const subject = { ...onDisk, tree: treeOf(onDisk.project), parts, history };
+  return scanFrom(subject, [ofFiles, runChecks(RECORDED_CHECKS, subject)], now);
+}
+
+/** `folder` is whole, with links followed. Without a store, only the files are checked. */
+export function scanProject(
+  folder: string,
+  store: Store | undefined,
+  days = STANDARD_DAYS,
+  checked = checkFiles(folder),
+): Scan {
+  const now = Date.now();
+  const scan = withSessions(checked, store && historyOf(store, withSlashes(folder), days, now), now);
+  // One that cannot be read is a finding itself.
+  if (scan.findings.some(({ check }) => check === malformedConfig.name)) return scan;
+  return withoutIgnored(scan, ignoresIn(readText(`${folder}/${PROJECT_CONFIG}`) ?? ""));
+}

@@ -1,0 +1,122 @@
+// Drafts the lesson of an alert against the project's files as they are now, and writes it.
+
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { eq } from "drizzle-orm";
+import { lessonFrom, type Surroundings } from "../../../core/analysis/lessons/learn";
+import type { Form, Lesson, LessonEdits, Refused } from "../../../core/analysis/lessons/learn/lesson";
+import { isLintRuleFile } from "../../../core/analysis/lessons/lint-rules";
+import { isPitfallsPath } from "../../../core/analysis/lessons/pitfalls";
+import { harnessNamed } from "../../../core/harnesses";
+import type { LessonHome } from "../../../core/model/interfaces/harness";
+import type { Session } from "../../../core/model/vocabulary";
+import { once } from "../../../core/util/collections";
+import { errorMessage } from "../../../core/util/text";
+import { factLoader } from "../../../db/evidence/facts";
+import { alerts } from "../../../db/schema";
+import { listSessions, loadSession, MAX_MATCHES, startsWith } from "../../../db/sessions";
+import { loadMasked } from "../../../db/sessions/masked";
+import type { Store } from "../../../db/store/connection";
+import { lessonFiles } from "../../plugin/lesson-files";
+import { confined, readExactly, replaceFile } from "../../system/user-files";
+
+const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };
+
+/** The ids that a prefix could mean. */
+export function matchAlerts(store: Store, prefix: string): string[] {
+  const rows = store.select({ id: alerts.id }).from(alerts).where(startsWith(alerts.id, prefix));
+  return rows
+    .orderBy(alerts.id)
+    .limit(MAX_MATCHES)
+    .all()
+    .map(({ id }) => id);
+}
+
+/** The earliest first. */
+function* sessionsIn(store: Store, project: string): Generator<Session> {
+  for (const summary of listSessions(store).reverse()) {
+    const session = summary.project === project && !summary.imported ? loadSession(store, summary.id) : undefined;
+    if (session) yield session;
+  }
+}
+
+function holdsLintRules(path: string): boolean {
+  try {
+    return !isPitfallsPath(path) && isLintRuleFile(path, readExactly(path));
+  } catch {
+    return false;
+  }
+}
+
+function surroundingsOf(store: Store, project: string, home: LessonHome, memory: string | undefined): Surroundings {
+  const found = once(() => (isAbsolute(project) ? lessonFiles(project, home.folders).filter(existsSync) : []));
+  const paths: Record<Form, () => string | undefined> = {
+    lint: () => found().find(holdsLintRules) ?? join(project, home.newLintRules),
+    permission: () => home.denials && join(project, home.denials.file),
+    pitfall: () => found().find(isPitfallsPath) ?? join(project, home.newPitfalls),
+    memory: () => memory && home.memory && join(memory, home.memory.file),
+  };
+  // In a home folder, the project's files would be those of every project.
+  const isHome = existsSync(project) && realpathSync(project) === realpathSync(homedir());
+  return {
+    project,
+    home,
+    load: factLoader(store),
+    history: () => sessionsIn(store, project),
+    placeOf(form) {
+      const path = isHome && form !== "memory" ? undefined : paths[form]();
+      return path === undefined ? undefined : { path, exists: isAbsolute(path) && existsSync(path) };
+    },
+    read: (path) => (isAbsolute(path) ? readExactly(path) : ""),
+  };
+}
+
+/** `target` says where the lesson would land, or throws why it may not be written. */
+function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson; target(): string } {
+  const row = store.select().from(alerts).where(eq(alerts.id, id)).get();
+  const masked = row && loadMasked(store, row.session);
+  if (!row || !masked) throw new Error("There is no such alert.");
+  const { session } = masked;
+  if (session.imported) throw new Error("The alert's session came in a bundle, so its project is not on this machine.");
+  const { project } = session;
+  if (project === null) throw new Error("The alert's session does not say which project it worked in.");
+  const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;
+  const memory = home.memory && resolve(home.memory.folder(project, process.env, homedir()));
+  const lesson = lessonFrom(row.alert, masked, edits, surroundingsOf(store, project, home, memory));
+  const target = (): string => {
+    if (!isAbsolute(project) || !existsSync(project))
+      throw new Error(`The project's folder, ${project}, is not on this machine.`);
+    if (dirname(resolve(project)) === resolve(project))
+      throw new Error(`The session ran in ${project}, which is no project.`);
+    return confined(lesson.form === "memory" && memory ? memory : project, lesson.path);
+  };
+  return { lesson, target };
+}
+
+function orRefused<Result>(work: () => Result): Result | Refused {
+  try {
+    return work();
+  } catch (error) {
+    return { problem: errorMessage(error) };
+  }
+}
+
+export function draftLesson(store: Store, alertId: string, edits: LessonEdits = {}): Lesson | Refused {
+  return orRefused(() => {
+    const { lesson, target } = prepare(store, alertId, edits);
+    const place = orRefused(target);
+    return typeof place === "string" ? lesson : { ...lesson, obstacle: place.problem };
+  });
+}
+
+/** Drafts it again, and writes it only if that gives the very change whose `digest` the user confirmed. */
+export function writeLesson(store: Store, alertId: string, edits: LessonEdits, digest: string): Lesson | Refused {
+  return orRefused(() => {
+    const { lesson, target } = prepare(store, alertId, edits);
+    if (lesson.digest !== digest)
+      throw new Error(`${lesson.path} or the alert has changed since the draft. Draft it again.`);
+    replaceFile(target(), lesson.before, lesson.after);
+    return lesson;
+  });
+}

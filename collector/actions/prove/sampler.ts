@@ -1,0 +1,133 @@
+// Takes samples of a request's arms in turns, within the budget, and keeps every call.
+
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Design } from "../../../core/analysis/prove/design";
+import type { Passage } from "../../../core/analysis/prove/lines";
+import { isMatch } from "../../../core/analysis/prove/matching";
+import type { Stop, Tally, Trial } from "../../../core/analysis/prove/vocabulary";
+import { priceOf } from "../../../core/model/pricing";
+import { readUsage } from "../../../core/protocols/wire/anthropic-messages";
+import { sum } from "../../../core/util/collections";
+import { formatCost } from "../../../core/util/format";
+import { type JsonObject, objects } from "../../../core/util/json";
+import { Budget } from "./budget";
+import type { Caller, Failure } from "./caller";
+
+export interface Arm extends Tally {
+  removed: Passage[];
+}
+
+const AT_ONCE = 4;
+const ATTEMPTS: Record<Failure["kind"], number> = { denied: 1, refused: 2, broken: 4, busy: 7 };
+const FIRST_WAIT_MS = 500;
+const MAX_WAIT_MS = 120_000;
+
+export class Sampler {
+  readonly arms: Arm[] = [];
+  readonly trials: Trial[] = [];
+  cost = 0;
+  stopped?: Stop;
+  private readonly budget: Budget;
+  private readonly ending = new AbortController();
+  private resumesAt = 0;
+
+  constructor(
+    private readonly design: Design,
+    private readonly caller: Caller,
+    private readonly onTrial: () => void,
+  ) {
+    this.budget = new Budget(design.question.maxUsd ?? Infinity, design.ceiling);
+    setMaxListeners(0, this.ending.signal);
+  }
+
+  /** Calls in flight are broken off. */
+  stop(reason: Stop["reason"], message: string): void {
+    this.stopped ??= { reason, message };
+    this.ending.abort();
+  }
+
+  addArm(removed: Passage[]): Arm {
+    const arm = { removed, hits: 0, samples: 0 };
+    this.arms.push(arm);
+    return arm;
+  }
+
+  /** Takes `count` more samples of each arm, unless it is stopped first. */
+  async take(arms: Arm[], count: number): Promise<void> {
+    if (count === 0) return;
+    if (sum(this.arms, ({ samples }) => samples) + count * arms.length > this.design.maxSamples)
+      return this.stop("budget", `The search reached its limit of ${this.design.maxSamples} calls.`);
+    const jobs = arms.map((arm) => ({ arm, body: this.design.bodyWithout(arm.removed) }));
+    // No arm always goes first.
+    const queue = Array.from({ length: count }, (_, turn) => (turn % 2 ? jobs.toReversed() : jobs)).flat();
+    const work = async (own: typeof queue): Promise<void> => {
+      for (let job = own.shift(); job && !this.stopped; job = own.shift()) await this.sample(job.arm, job.body);
+    };
+    // The first call of each arm goes alone, so that the others find it cached.
+    await work(queue.splice(0, arms.length));
+    await Promise.all(Array.from({ length: AT_ONCE }, () => work(queue)));
+  }
+
+  private async sample(arm: Arm, body: JsonObject): Promise<void> {
+    for (let attempt = 1; !this.stopped; attempt++) {
+      const outcome: { failure?: Failure } = {};
+      const isPaid = await this.budget.spend(async () => {
+        await this.pause();
+        if (this.stopped) return 0;
+        const { cost, failure } = await this.call(arm, body);
+        outcome.failure = failure;
+        if (failure) this.backOff(failure, attempt);
+        return cost;
+      });
+      if (!isPaid) {
+        const most = formatCost(this.budget.ceiling);
+        this.stop(
+          "budget",
+          `Stopped at the budget of $${this.design.question.maxUsd}: one more call could cost ${most}.`,
+        );
+      }
+      if (!outcome.failure) return;
+    }
+  }
+
+  private async pause(): Promise<void> {
+    while (!this.stopped && Date.now() < this.resumesAt)
+      await sleep(this.resumesAt - Date.now(), undefined, { signal: this.ending.signal }).catch(() => undefined);
+  }
+
+  /** A limit on the rate holds for all calls, so all wait. */
+  private backOff({ kind, message, waitMs }: Failure, attempt: number): void {
+    const wait = waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
+    if (attempt < ATTEMPTS[kind] && wait <= MAX_WAIT_MS) this.resumesAt = Math.max(this.resumesAt, Date.now() + wait);
+    else this.stop("failed", `${kind === "denied" ? "The key was refused" : "The calls keep failing"}. ${message}`);
+  }
+
+  private async call(arm: Arm, body: JsonObject): Promise<{ cost?: number; failure?: Failure }> {
+    const { message, failure: failed } = await this.caller.call(body, this.ending.signal);
+    if (failed && this.stopped) return {};
+    const { usage, longCacheWrite } = readUsage(message.usage);
+    const cost = usage && priceOf({ model: this.design.plan.model, usage, longCacheWrite, at: Date.now() });
+    const content = objects(message.content);
+    const isHit = failed ? undefined : isMatch(this.design.expectation, content);
+    if (!failed && isHit === undefined) this.stop("failed", "The expression took too long on a response. Simplify it.");
+    // It might have done the thing with more room, which only a budget takes from it.
+    const isCut = isHit === false && message.stop_reason === "max_tokens" && this.design.question.maxUsd !== undefined;
+    const failure: Failure | undefined = isCut
+      ? { kind: "broken", message: "The response ran into its limit", waitMs: 0 }
+      : failed;
+    const trial = {
+      arm: this.arms.indexOf(arm),
+      isHit: failure ? undefined : isHit,
+      error: failure?.message,
+      content,
+      usage,
+    };
+    if (trial.isHit !== undefined) arm.samples++;
+    if (trial.isHit) arm.hits++;
+    this.cost += cost ?? 0;
+    this.trials.push(trial);
+    this.onTrial();
+    return { failure, cost: !failed ? (cost ?? undefined) : failed.kind === "broken" ? undefined : 0 };
+  }
+}

@@ -1,0 +1,79 @@
+// What is shared is the session's evidence, masked. All that a format shows is derived from that afresh, so that no
+// title, preview or alert can hold a part of something that was masked.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Evidence } from "../../../core/model/evidence";
+import { factsOf } from "../../../core/model/facts";
+import type { SessionContexts } from "../../../core/session/context/session-contexts";
+import type { ExportReport } from "../../../core/sharing/files/vocabulary";
+import { editEvidence } from "../../../core/sharing/masking/evidence";
+import { changedHashes } from "../../../core/sharing/masking/hashes";
+import { SharingMasker } from "../../../core/sharing/masking/sharing-masker";
+import { maxBy } from "../../../core/util/collections";
+import { catchUp } from "../../../db/derive";
+import { storeEvidence } from "../../../db/evidence";
+import { factLoader, sessionFacts } from "../../../db/evidence/facts";
+import { belongingsOf } from "../../../db/queries/share";
+import { listSessions, loadSession } from "../../../db/sessions";
+import { loadContexts } from "../../../db/sessions/contexts";
+import { loadConfig } from "../../../db/store/config";
+import { type Store, writing } from "../../../db/store/connection";
+import { openStore } from "../../../db/store/open";
+
+export interface SharedCopy {
+  pieces(): Iterable<Evidence>;
+  /** Known once the pieces have been gone through. */
+  masked(): ExportReport["masked"];
+  derived<Result>(work: Work<Result>): Result;
+}
+
+type Work<Result> = (store: Store, contexts: SessionContexts) => Result;
+
+function workOn<Result>(store: Store, session: string | undefined, work: Work<Result>): Result {
+  const contexts = session === undefined ? undefined : loadContexts(store, session);
+  if (!contexts) throw new Error("The session cannot be put together from its records.");
+  return work(store, contexts);
+}
+
+/** With the thresholds of the store that the pieces are from, so that it has the same alerts. */
+function inScratchStore<Result>(from: Store, pieces: Iterable<Evidence>, work: Work<Result>): Result {
+  const folder = mkdtempSync(join(tmpdir(), "reins-export-"));
+  const store = openStore(folder);
+  try {
+    writeFileSync(join(folder, "config.json"), JSON.stringify({ alerts: loadConfig(from).limits }));
+    writing(store, () => {
+      for (const piece of pieces) storeEvidence(store, piece, piece.run);
+    });
+    catchUp(store);
+    // A session that is named after its opening words or its file has another name once those are masked.
+    return workOn(store, maxBy(listSessions(store), ({ counts }) => counts.rounds)?.id, work);
+  } finally {
+    store.$client.close();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export function plainCopy(store: Store, session: string): SharedCopy {
+  return {
+    pieces: belongingsOf(store, session).pieces,
+    masked: () => null,
+    derived: (work) => workOn(store, session, work),
+  };
+}
+
+export function maskedCopy(store: Store, session: string, hidden: string[] = []): SharedCopy {
+  const { names, pieces } = belongingsOf(store, session);
+  const facts = sessionFacts(store, session);
+  const steps = (loadSession(store, session)?.rounds ?? []).flatMap((round) => [round, ...round.toolCalls]);
+  const masker = new SharingMasker(new Set([...names, ...steps.map(({ id }) => id)]), hidden);
+  for (const home of [homedir(), ...factsOf(facts, "snapshot").flatMap(({ home }) => home ?? [])])
+    masker.homes.add(home);
+  for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);
+  const onBinary = (bytes: Uint8Array): void => masker.leaveOut("opaque", Buffer.from(bytes).toString("latin1"));
+  for (const _piece of editEvidence(pieces(), masker.survey, onBinary));
+  for (const [before, after] of changedHashes(facts, factLoader(store), masker.mask)) masker.renamed.set(before, after);
+  const masked = (): Iterable<Evidence> => editEvidence(pieces(), masker.mask, onBinary);
+  return { pieces: masked, masked: () => masker.report(), derived: (work) => inScratchStore(store, masked(), work) };
+}

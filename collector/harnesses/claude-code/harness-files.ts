@@ -1,0 +1,117 @@
+// The files that make up a project's harness, with their secrets masked.
+
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { isLintRuleFile } from "../../../core/analysis/lessons/lint-rules";
+import { isPitfallsPath } from "../../../core/analysis/lessons/pitfalls";
+import { importsOf } from "../../../core/harnesses/claude-code/common/instruction-files";
+import { LESSON_HOME, memoryFolder } from "../../../core/harnesses/claude-code/lessons/places";
+import type { HarnessFile } from "../../../core/model/evidence";
+import { maskSettings } from "../../../core/protocols/wire/credentials";
+import { compareText } from "../../../core/util/collections";
+import { withHome } from "../../../core/util/recorded-paths";
+import { maskFile, maskLintRules } from "../../../core/util/secrets/files";
+import { type Candidate, hookScripts, readSmall, SCRIPT, withAncestors } from "../../plugin/harness-files";
+import { lessonFiles } from "../../plugin/lesson-files";
+import { entriesOf } from "../../system/home";
+import { nestedInstructions } from "./nested-instructions";
+import { managedFolder, settingsLayers } from "./settings";
+
+const MAX_DEPTH = 4;
+const PROSE = /\.(md|mdc|markdown|txt)$/i;
+
+const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
+  ["rules", "rule", PROSE],
+  ["skills", "skill", /^SKILL\.md$/],
+  ["commands", "command", PROSE],
+  ["agents", "agent", PROSE],
+  ["output-styles", "output_style", PROSE],
+  ["hooks", "hook_script", SCRIPT],
+];
+
+function filesBelow(folder: string, name: RegExp, depth = 0): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (name.test(entry.name)) return [path];
+    const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
+    return isWorthEntering ? filesBelow(path, name, depth + 1) : [];
+  });
+}
+
+function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[] {
+  return [
+    { path: join(folder, "CLAUDE.md"), role: "instructions", scope },
+    ...FOLDERS.flatMap(([name, role, pattern]) =>
+      filesBelow(join(folder, name), pattern).map((path) => ({ path, role, scope })),
+    ),
+  ];
+}
+
+/** The project's lint rules and pitfalls, which hold whatever the harness. */
+export function readLessons(project: string): HarnessFile[] {
+  return lessonFiles(project, LESSON_HOME.folders).flatMap((path): HarnessFile[] => {
+    const found = readSmall(path);
+    const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
+    if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
+    return [
+      { path, role, scope: "project", ...found, text: (role === "pitfalls" ? maskFile : maskLintRules)(found.text) },
+    ];
+  });
+}
+
+/** `known` are instruction files that were found another way. `missed` are the paths that gave no text. */
+export function findHarnessFiles(
+  config: string,
+  project: string,
+  known: string[],
+): { found: HarnessFile[]; missed: string[] } {
+  const layers = settingsLayers(config, project);
+  const instructions = withAncestors(project).flatMap((folder) =>
+    ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
+  );
+  const memory = filesBelow(join(config, memoryFolder(project)), PROSE);
+  const candidates: Candidate[] = [
+    ...layers.map(({ path, scope }): Candidate => ({ path, scope, role: "settings" })),
+    ...inConfigFolder(config, "user"),
+    ...inConfigFolder(join(project, ".claude"), "project"),
+    { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
+    { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
+    ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
+    ...[...instructions, ...known.map((path) => resolve(path))].map(
+      (path): Candidate => ({ path, role: "instructions", scope: "project" }),
+    ),
+    ...layers.flatMap((layer) => hookScripts(layer, project)),
+  ];
+  const files = new Map<string, HarnessFile>();
+  // The list grows as imports are found.
+  for (const file of candidates) {
+    const found = files.has(file.path) ? undefined : readSmall(file.path);
+    if (!found) continue;
+    files.set(file.path, {
+      ...file,
+      ...found,
+      text: file.role === "settings" ? maskSettings(found.text) : maskFile(found.text),
+    });
+    if (file.role !== "instructions" && file.role !== "rule") continue;
+    const imported = importsOf(found.text).map((path) => resolve(dirname(file.path), withHome(path, homedir())));
+    candidates.push(
+      ...imported
+        .filter((path) => PROSE.test(path))
+        .map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
+    );
+  }
+  // One that the client loads keeps the role in which it is loaded.
+  for (const file of readLessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
+  return {
+    found: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
+    missed: [...new Set(candidates.flatMap(({ path }) => (files.has(path) ? [] : path)))],
+  };
+}
+
+/** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
+export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
+  // A session that ran in a container or on another machine names a folder that is not here.
+  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+  const known = [...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))];
+  return findHarnessFiles(config, project, known).found;
+}

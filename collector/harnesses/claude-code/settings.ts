@@ -1,0 +1,86 @@
+// Claude Code's folders and settings files.
+
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { HarnessFile } from "../../../core/model/evidence";
+import { isObject, type JsonObject, object, parseJson } from "../../../core/util/json";
+import { checkoutsOf } from "../../../db/exclusions/repository";
+import { type Environment, entriesOf, readText, reinsHome } from "../../system/home";
+
+export interface SettingsLayer {
+  scope: HarnessFile["scope"];
+  /** Its name in `--setting-sources`. */
+  source?: string;
+  path: string;
+  values: JsonObject;
+  /** Reins could make nothing of it, though the client may. */
+  isUnread?: boolean;
+}
+
+/** The client's copy of the settings that an organisation manages on Anthropic's servers. */
+export const SERVER_MANAGED = "remote-settings.json";
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+/** REINS_MANAGED_SETTINGS_DIR stands in for the system-wide folder, which keeps tests off the machine's own. */
+export function managedFolder(): string {
+  return process.env.REINS_MANAGED_SETTINGS_DIR || (MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code");
+}
+
+export function configFolder(env: Environment = process.env): string {
+  return resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+}
+
+function layer(scope: SettingsLayer["scope"], path: string, source?: string): SettingsLayer {
+  const written = readText(path)?.trim();
+  const values = parseJson(written);
+  return { scope, source, path, values: object(values), isUnread: Boolean(written) && !isObject(values) };
+}
+
+/** The weakest first. A file that is missing or broken has no values, as the client skips it too. */
+export function settingsLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+  return [
+    layer("user", join(config, "settings.json"), "user"),
+    layer("project", join(project, ".claude", "settings.json"), "project"),
+    layer("project", join(project, ".claude", "settings.local.json"), "local"),
+    ...(flag ? [flag] : []),
+    layer("managed", join(managedFolder(), "managed-settings.json")),
+    layer("managed", join(config, SERVER_MANAGED)),
+  ];
+}
+
+/** The same with the further files that can set variables. The client may know more still. */
+export function launchLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+  const state = layer("user", join(process.env.CLAUDE_CONFIG_DIR ? config : homedir(), ".claude.json"));
+  const dropIns = join(managedFolder(), "managed-settings.d");
+  const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
+  const [checkout] = checkoutsOf(reinsHome(), project);
+  const roots = new Set(
+    [checkout?.repository, checkout?.root].flatMap((root) => (root && root !== project ? root : [])),
+  );
+  const shared = [...roots].map((root) => layer("project", join(root, ".claude", "settings.local.json"), "local"));
+  return [
+    { ...state, values: { env: state.values.env } },
+    ...settingsLayers(config, project, flag).toSpliced(2, 0, ...shared),
+    ...names.sort().map((name) => layer("managed", join(dropIns, name))),
+  ];
+}
+
+const TELEMETRY_VARIABLE = /^(OTEL_|CLAUDE_CODE_(ENABLE_TELEMETRY|ENHANCED_TELEMETRY))/;
+
+/** The variables as the client will see them. Settings beat the environment, but a project cannot set telemetry. */
+export function effectiveEnvironment(env: Environment, layers: SettingsLayer[]): Environment {
+  const fromSettings = layers.flatMap(({ scope, values }) =>
+    Object.entries(object(values.env))
+      .filter(([name]) => scope !== "project" || !TELEMETRY_VARIABLE.test(name))
+      .map(([name, value]) => [name, String(value)]),
+  );
+  return { ...env, ...Object.fromEntries(fromSettings) };
+}
+
+export function isOn(value: string | undefined): boolean {
+  return /^(1|true|yes|on)$/i.test(value?.trim() ?? "");
+}

@@ -1,0 +1,51 @@
+// The files that make up Codex's harness in a project, with their secrets masked.
+
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { HarnessFile } from "../../../core/model/evidence";
+import { maskSettings } from "../../../core/protocols/wire/credentials";
+import { object, parseJson } from "../../../core/util/json";
+import { maskFile } from "../../../core/util/secrets/files";
+import { type Candidate, hookScripts, readSmall, withAncestors } from "../../plugin/harness-files";
+import { entriesOf, readText } from "../../system/home";
+import { readLessons } from "../claude-code/harness-files";
+import { codexHome } from "./config";
+
+function instructionsIn(folder: string, scope: HarnessFile["scope"]): Candidate[] {
+  return ["AGENTS.override.md", "AGENTS.md"].map((name) => ({ path: join(folder, name), role: "instructions", scope }));
+}
+
+/** config.toml is left out: it can hold keys under any name. */
+function mechanismsIn(folder: string, scope: HarnessFile["scope"], project: string): Candidate[] {
+  const hooks = join(folder, "hooks.json");
+  const rules = entriesOf(join(folder, "rules")).flatMap(({ name }) =>
+    name.endsWith(".rules") ? join(folder, "rules", name) : [],
+  );
+  return [
+    ...[hooks, ...rules].map((path): Candidate => ({ path, role: "settings", scope })),
+    ...hookScripts({ values: object(parseJson(readText(hooks))), scope }, project),
+  ];
+}
+
+export function codexFiles(project: string): HarnessFile[] {
+  // A session that ran in a container or on another machine names a folder that is not here.
+  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+  const above = withAncestors(project);
+  const root = above.findIndex((folder) => existsSync(join(folder, ".git")));
+  const folders = above.slice(0, Math.max(root, 0) + 1).reverse();
+  const candidates = [
+    ...instructionsIn(codexHome(), "user"),
+    ...mechanismsIn(codexHome(), "user", project),
+    ...folders.flatMap((folder) => [
+      ...instructionsIn(folder, "project"),
+      ...mechanismsIn(join(folder, ".codex"), "project", project),
+    ]),
+  ];
+  const files = new Map(readLessons(project).map((file) => [file.path, file]));
+  for (const file of candidates) {
+    const found = readSmall(file.path);
+    const mask = file.path.endsWith(".json") ? maskSettings : maskFile;
+    if (found) files.set(file.path, { ...file, ...found, text: mask(found.text) });
+  }
+  return [...files.values()];
+}

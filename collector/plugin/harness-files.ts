@@ -1,0 +1,53 @@
+// What it takes to find and read any harness's files.
+
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { parse } from "shell-quote";
+import type { HarnessFile } from "../../core/model/evidence";
+import { type JsonObject, object, objects, text } from "../../core/util/json";
+import { withHome } from "../../core/util/recorded-paths";
+import { readText } from "../system/home";
+
+export type Candidate = Omit<HarnessFile, "text">;
+
+export const MAX_FILE_BYTES = 512 * 1024;
+export const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
+
+export function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
+}
+
+function commandWords(command: string, project: string): string[] {
+  try {
+    const words = parse(command, { CLAUDE_PROJECT_DIR: project, HOME: homedir() });
+    return words.filter((word) => typeof word === "string").map((word) => resolve(project, withHome(word, homedir())));
+  } catch {
+    return [];
+  }
+}
+
+/** A command also names files that are not its script, such as a log or a file of keys. */
+export function hookScripts(
+  { values, scope }: { values: JsonObject; scope: HarnessFile["scope"] },
+  project: string,
+): Candidate[] {
+  const hooks = Object.values(object(values.hooks))
+    .flatMap(objects)
+    .flatMap((matcher) => objects(matcher.hooks));
+  return hooks
+    .flatMap((hook) => commandWords(text(hook.command) ?? "", project))
+    .filter((path) => SCRIPT.test(path) || readSmall(path)?.text.startsWith("#!"))
+    .map((path) => ({ path, role: "hook_script", scope }));
+}
+
+export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+    const text = readText(path);
+    return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,64 @@
+// How one kind of agent is started so that it can be recorded.
+
+import type { HarnessFile, OtlpSignal } from "../../core/model/evidence";
+import type { Channel } from "../../core/model/vocabulary";
+import type { Environment } from "../system/home";
+
+export interface Invocation {
+  words: string[];
+  env: Environment;
+  /** The folder in which it will be started. */
+  project: string;
+  useProxy: boolean;
+  /** The addresses that the user gave with --upstream, by provider. One given with no name is under "". */
+  chosen: ReadonlyMap<string, string>;
+}
+
+/** What the run's channels must do. Plain data, as they run in another process. */
+export interface Needs {
+  /** Where the proxy sends the requests to its own address, and those to each named one. With none, it is not started. */
+  upstream?: string;
+  upstreams: Record<string, string>;
+  /** The OTLP/HTTP endpoints that must still get every export. */
+  tees: Partial<Record<OtlpSignal, string>>;
+  bodyFolders?: string[];
+  flagSettings?: HarnessFile[];
+  unloadedSettings?: string[];
+}
+
+export interface RunAddresses {
+  /** `routeTo` gives a named upstream's address at it. */
+  proxy?: string;
+  receiver: string;
+  /** The run's temporary folder, and the one in it from which raw bodies are read. */
+  folder: string;
+  bodyFolder: string;
+}
+
+/** For an agent that can move into the background. */
+export interface Background {
+  hadDaemon: boolean;
+  /** The run's settings file, and what it is to hold once nobody records. */
+  path: string;
+  withoutReins: string;
+}
+
+export interface Started {
+  command: string[];
+  variables: Record<string, string>;
+  background?: Background;
+}
+
+export interface Launch {
+  needs: Needs;
+  /** Why a channel cannot be used. */
+  obstacles: Partial<Record<Channel, string>>;
+  /** Why the guard could not reach the agent. */
+  guardObstacle?: string;
+  start(addresses: RunAddresses): Started;
+  /** With nothing but --upstream set, for a run that is not recorded. */
+  redirect(folder: string): Started;
+}
+
+/** Undefined where the command is another agent's. */
+export type Launcher = (invocation: Invocation) => Promise<Launch> | undefined;

@@ -1,0 +1,86 @@
+import type { EventEmitter } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { HeaderList } from "../../core/model/evidence";
+import { PROTOCOLS } from "../../core/protocols/wire/protocols";
+import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "../http/loopback";
+import { type Exchange, pairs, relay, sendError } from "../http/relay";
+import type { Upstream } from "../http/upstream";
+import { ignoreUpgrade, refuseUpgrade, tunnel } from "./tunnel";
+
+export interface Service {
+  url: string;
+  close(): void;
+}
+
+/** Marks the requests of an experiment, which belong to no session. */
+export const UNRECORDED = "x-reins-unrecorded";
+
+const NO_SUCH_UPSTREAM = "Reins has no upstream at this address. Name one with --upstream NAME=URL.";
+
+/** The base URL at which a proxy fronts one of its named upstreams. */
+export function routeTo(proxy: string, name: string): string {
+  return `${proxy}/to/${name}`;
+}
+
+/** The request's path under the upstream's own, with the queries of both. */
+function pathAt({ pathname, search }: URL, path: string): string {
+  const joined = (pathname.replace(/\/+$/, "") + path).replace(/^(?!\/)/, "/");
+  return search ? `${joined}${path.includes("?") ? "&" : "?"}${search.slice(1)}` : joined;
+}
+
+/** `usual` gets every request whose path names no upstream. `expect` is told of each model request as it starts. */
+export async function startProxy(
+  port: Port,
+  usual: Upstream | undefined,
+  record: (exchange: Exchange) => void,
+  named = new Map<string, Upstream>(),
+  expect?: (headers: HeaderList) => () => void,
+): Promise<Service> {
+  const targetOf = ({ url = "/" }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
+    const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
+    const upstream = name === undefined ? usual : named.get(name);
+    return upstream && { upstream, path: pathAt(upstream.url, rest) };
+  };
+  const underWay = new Set<() => void>();
+  const untilClosed = (stream: EventEmitter, cutShort: () => void): void => {
+    underWay.add(cutShort);
+    stream.once("close", () => underWay.delete(cutShort));
+  };
+  // The client decides how long to wait and when to hang up, as it would without a proxy.
+  const server = createServer(
+    { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 },
+    (request, response) => {
+      if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
+      const target = targetOf(request);
+      if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
+      const isRecorded = !request.headers[UNRECORDED];
+      const isForModel = isRecorded && request.method === "POST" && PROTOCOLS.some(({ isOwn }) => isOwn(target.path));
+      const arrived = isForModel ? expect?.(pairs(request.rawHeaders)) : undefined;
+      const onEnd = (exchange: Exchange): void => {
+        arrived?.();
+        if (isRecorded) record(exchange);
+      };
+      untilClosed(response, relay(request, response, target, onEnd));
+    },
+  );
+  server.on("upgrade", (request, socket, rest) => {
+    if (request.headers.upgrade?.toLowerCase() !== "websocket") return ignoreUpgrade(server, request, socket, rest);
+    socket.on("error", () => socket.destroy());
+    untilClosed(socket, () => socket.destroy());
+    const target = targetOf(request);
+    if (isFromWebPage(request)) refuseUpgrade(socket, 403, WEB_PAGE_REFUSAL);
+    else if (!target) refuseUpgrade(socket, 404, NO_SUCH_UPSTREAM);
+    // At this status a client falls back to HTTP at once, where each request has the whole conversation.
+    else if (PROTOCOLS.some(({ isOwn }) => isOwn(target.path)))
+      refuseUpgrade(socket, 426, "Reins records this over HTTP.");
+    else tunnel(request, socket, rest, target);
+  });
+  return {
+    url: await listen(server, port),
+    close() {
+      for (const cutShort of underWay) cutShort();
+      stop(server);
+      for (const upstream of [usual, ...named.values()]) upstream?.close();
+    },
+  };
+}

@@ -1,0 +1,134 @@
+// Starts a program that Reins does not know, with the variables that the providers' SDKs and OpenTelemetry read.
+
+import { dirname, join } from "node:path";
+import { parseEnv } from "node:util";
+import type { OtlpSignal } from "../../core/model/evidence";
+import { launchBy, withReachableExports } from "../harnesses/claude-code/launch";
+import {
+  isOwnReceiver,
+  type OwnExport,
+  type Plan,
+  planChannels,
+  RECORDED_SIGNALS,
+  relayTo,
+} from "../harnesses/claude-code/plan";
+import { configFolder, launchLayers } from "../harnesses/claude-code/settings";
+import { NETWORK_VARIABLE } from "../http/reach";
+import { type Fronting, front } from "../plugin/fronting";
+import type { Invocation, Launch } from "../plugin/launch";
+import { ANTHROPIC, addressIn, PROVIDERS } from "../plugin/providers";
+import { routeTo } from "../proxy";
+import { type Environment, readText } from "../system/home";
+
+const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
+const NAMES = PROVIDERS.map(({ name }) => name).join(", ");
+const NO_ADDRESS = `Reins cannot know where this program's requests go. Export its base URL, or add --upstream with one of ${NAMES}, or NAME=URL.`;
+
+interface Wire extends Fronting {
+  variable: string;
+  /** Its name at the proxy. */
+  route: string;
+  isChosen: boolean;
+}
+
+/** The names that the program may yet load. Loaders look in the folders above, too. */
+function namesInDotEnv(folder: string): string[] {
+  const names = [".env", ".env.local"].flatMap((file) => Object.keys(parseEnv(readText(join(folder, file)) ?? "")));
+  return dirname(folder) === folder ? names : [...names, ...namesInDotEnv(dirname(folder))];
+}
+
+/** Unlike Claude Code, an SDK exports as soon as it has an endpoint. Some speak gRPC unless told otherwise. */
+function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
+  const name = signal.toUpperCase();
+  const setting = (key: string): string | undefined =>
+    env[`OTEL_EXPORTER_OTLP_${name}_${key}`] || env[`OTEL_EXPORTER_OTLP_${key}`];
+  const exporter = env[`OTEL_${name}_EXPORTER`]?.trim();
+  const base = env[ENDPOINT] && `${env[ENDPOINT].replace(/\/$/, "")}/v1/${signal}`;
+  const url = env[`OTEL_EXPORTER_OTLP_${name}_ENDPOINT`] || base;
+  if (exporter === "none" || isOwnReceiver(env, url)) return { to: "none" };
+  if (exporter && exporter !== "otlp") return { to: "other" };
+  if (!url) return { to: "none" };
+  const isHttp =
+    setting("PROTOCOL")?.startsWith("http/") ?? (url !== base ? url.includes("/v1/") : /:4318\b/.test(url));
+  return isHttp && !setting("CLIENT_KEY") && !setting("CERTIFICATE") ? relayTo(url) : { to: "other" };
+}
+
+/** The program may start Claude Code, or export by itself. The second plan is for its own exports. */
+function plansFor({ env, project }: Invocation, loaded: string[]): [Plan, Plan] {
+  const plan = planChannels(env, launchLayers(configFolder(), project));
+  const hasOwnEndpoint = loaded.some((name) => /^OTEL_EXPORTER_OTLP_(\w+_)?ENDPOINT$/.test(name));
+  const exportOf = (signal: OtlpSignal): OwnExport => (hasOwnEndpoint ? { to: "other" } : ownExport(env, signal));
+  const own = {
+    ...plan,
+    exports: { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") },
+  };
+  const exports = { ...plan.exports };
+  for (const signal of [...RECORDED_SIGNALS, "metrics"] as const)
+    if (exports[signal].to === "none") exports[signal] = own.exports[signal];
+  const otel =
+    own.exports.traces.to === "other"
+      ? "Telemetry already goes somewhere that Reins cannot relay to, and is left alone."
+      : undefined;
+  return [{ ...plan, exports, obstacles: { ...plan.obstacles, otel } }, own];
+}
+
+function telemetryVariables(client: Plan, own: Plan, receiver: string): Record<string, string> {
+  const isAllOurs = Object.values(own.exports).every(({ to }) => to === "none");
+  // Not every SDK can write JSON. Claude Code's settings beat the general names, so those are always safe to set.
+  const general = isAllOurs && { [ENDPOINT]: receiver, OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf" };
+  const particular = RECORDED_SIGNALS.filter((signal) => client.exports[signal].to === "none").flatMap((signal) => [
+    [`OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_ENDPOINT`, `${receiver}/v1/${signal}`],
+    [`OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_PROTOCOL`, "http/protobuf"],
+  ]);
+  return { ...general, ...Object.fromEntries(particular) };
+}
+
+/** Each variable that is set leads to its own value. One that is not stays unset, or it would beat the program's `.env`. */
+function wiresOf(invocation: Invocation, obstacleFor: (provider: string) => string | undefined): Promise<Wire>[] {
+  const { env, chosen } = invocation;
+  const unknown = [...chosen.keys()].find((name) => name && !PROVIDERS.some((provider) => provider.name === name));
+  if (unknown) throw new Error(`--upstream knows ${NAMES}, but not "${unknown}".`);
+  return PROVIDERS.flatMap(({ name, variables }) => {
+    const choice = chosen.get(name) ?? (name === ANTHROPIC.name ? chosen.get("") : undefined);
+    return variables.flatMap((variable, index) => {
+      const exported = addressIn(env, variable);
+      const address = index === 0 || exported ? (choice ?? exported) : undefined;
+      const known = { variable, route: index === 0 ? name : `${name}-${index}`, isChosen: choice !== undefined };
+      return address ? front(address, invocation, obstacleFor(name)).then((wire) => ({ ...wire, ...known })) : [];
+    });
+  });
+}
+
+export async function launchAnyProgram(invocation: Invocation): Promise<Launch> {
+  const loaded = namesInDotEnv(invocation.project).filter((name) => !invocation.env[name]);
+  const [plan, own] = plansFor(invocation, loaded);
+  const network = loaded.find((name) => NETWORK_VARIABLE.test(name));
+  const obstacleFor = (provider: string): string | undefined => {
+    if (network) return `.env sets ${network}, so the program makes its own connections.`;
+    return provider === ANTHROPIC.name ? plan.obstacles.wire : undefined;
+  };
+  const [checked, ...wires] = await Promise.all([withReachableExports(plan), ...wiresOf(invocation, obstacleFor)]);
+  const anthropic = wires.find(({ route }) => route === ANTHROPIC.name);
+  const others = wires.filter((wire) => wire !== anthropic && (wire.upstream || wire.isChosen));
+  const launch = launchBy(checked, invocation.words, anthropic);
+  const upstreams = others.flatMap(({ route, upstream }) => (upstream ? [[route, upstream]] : []));
+  const obstacle = wires.length === 0 ? NO_ADDRESS : wires.find((wire) => wire.obstacle)?.obstacle;
+  const basesVia = (proxy?: string): Record<string, string> =>
+    Object.fromEntries(
+      others.map(({ variable, route, addressVia }) => [variable, addressVia(proxy && routeTo(proxy, route))]),
+    );
+  return {
+    ...launch,
+    needs: { ...launch.needs, upstreams: Object.fromEntries(upstreams) },
+    obstacles: { ...launch.obstacles, wire: invocation.useProxy ? obstacle : undefined },
+    start(addresses) {
+      const started = launch.start(addresses);
+      const telemetry = telemetryVariables(checked, own, addresses.receiver);
+      return { ...started, variables: { ...started.variables, ...basesVia(addresses.proxy), ...telemetry } };
+    },
+    redirect(folder) {
+      const started = launch.redirect(folder);
+      return { ...started, variables: { ...started.variables, ...basesVia() } };
+    },
+  };
+}

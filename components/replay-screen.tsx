@@ -1,0 +1,49 @@
+import { type ReactNode, useMemo } from "react";
+import { labelsOf } from "@/core/model/timeline";
+import type { Session } from "@/core/model/vocabulary";
+import { DetailPane, TABS } from "./detail/detail-pane";
+import { useKeys } from "./hooks/use-keys";
+import { useUrlState } from "./hooks/use-url-state";
+import { Controls } from "./replay/controls";
+import { ReplayContext } from "./replay/replay-context";
+import { RoundBars } from "./replay/round-bars";
+import { SessionHeader } from "./replay/session-header";
+import { Timeline } from "./replay/timeline";
+import { usePlayer } from "./replay/use-player";
+import { Split } from "./ui/split";
+
+/** `links` and `actions` are what needs a server, which an exported page has not. */
+export function ReplayScreen({
+  session,
+  links,
+  actions,
+}: {
+  session: Session;
+  links?: ReactNode;
+  actions?: ReactNode;
+}): ReactNode {
+  const [query, changeQuery] = useUrlState();
+  const player = usePlayer(session, query, changeQuery);
+  const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
+  useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
+  const labels = useMemo(() => labelsOf(player.steps), [player.steps]);
+  return (
+    <ReplayContext value={{ session, labels, query, change: changeQuery }}>
+      <main className="flex min-h-0 flex-1 flex-col">
+        <title>{`${session.title} · Reins`}</title>
+        <SessionHeader session={session} links={links}>
+          <div className="flex items-center gap-2">
+            <Controls player={player} />
+            {actions}
+          </div>
+        </SessionHeader>
+        {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
+        <RoundBars player={player} />
+        <Split share={44}>
+          <Timeline player={player} project={session.project} />
+          <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+        </Split>
+      </main>
+    </ReplayContext>
+  );
+}

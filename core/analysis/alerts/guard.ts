@@ -1,0 +1,22 @@
+// What `reins run --guard` says to a looping agent.
+
+import { isOpen } from "../../model/alerts";
+import type { Alert, Session, Source } from "../../model/vocabulary";
+import { maskText } from "../../util/secrets/masker";
+
+/** By this opening, the replay knows the text for Reins' own. */
+export const GUARD_OPENING = "Reins loop guard:";
+export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
+
+/** Some evidence arrives only after its calls have ended, so any loop that their thread is still in counts. */
+export function loopsAt({ alerts, rounds }: Session, calls: string[]): Alert[] {
+  const thread = rounds.findLast(({ toolCalls }) => toolCalls.some(({ id }) => calls.includes(id)))?.thread;
+  const own = new Set(rounds.flatMap((round) => (round.thread === thread ? round.id : [])));
+  return alerts.filter((alert) => alert.family === "loop" && isOpen(alert) && !alert.ended && own.has(alert.round));
+}
+
+/** The agent is waiting, so the session is not searched for secrets. A word that was cut cannot be judged, and goes. */
+export function guardText({ message }: Pick<Alert, "message">): string {
+  const masked = maskText(message.replace(/[!-~]+…/g, "…"));
+  return `${GUARD_OPENING} you seem to be in a loop. ${masked} Doing it again is unlikely to help. Say what you have ruled out, then try a different approach, or stop and ask the user.`;
+}

@@ -1,0 +1,39 @@
+import type { Activity, Detector } from "../../model/interfaces/detector";
+import type { Alert, Gap } from "../../model/vocabulary";
+import { compareText } from "../../util/collections";
+import { digest } from "../../util/digest";
+import { errorMessage, preview } from "../../util/text";
+import { LOOP_DETECTORS, oneAlertPerLoop } from "./loops";
+import { PITFALL_DETECTORS } from "./pitfalls";
+import { PROJECT_DETECTORS } from "./project";
+
+export const DETECTORS: readonly Detector[] = [...LOOP_DETECTORS, ...PITFALL_DETECTORS, ...PROJECT_DETECTORS];
+
+/** By kind, the thresholds that the user changed. */
+export type Limits = Record<string, Record<string, number> | undefined>;
+
+function alertsOf({ family, kind, thresholds, detect }: Detector, activity: Activity, limits: Limits): Alert[] {
+  const standard = Object.fromEntries(Object.entries(thresholds).map(([name, { standard }]) => [name, standard]));
+  const { id, rounds, startedAt } = activity.session;
+  return detect(activity, { ...standard, ...limits[kind] }).map(({ key, ...found }) => ({
+    id: digest([id, kind, key].join("\0")),
+    family,
+    kind,
+    ...found,
+    at: rounds.find((round) => round.id === found.round)?.startedAt ?? startedAt,
+  }));
+}
+
+/** In the order in which they were raised. A detector that throws costs only its own, and is reported. */
+export function detectAlerts(activity: Activity, limits: Limits, report?: (gap: Gap) => void): Alert[] {
+  const found = DETECTORS.flatMap((detector) => {
+    try {
+      return alertsOf(detector, activity, limits);
+    } catch (error) {
+      const message = `The ${detector.kind} detector failed, so its alerts are missing: ${preview(errorMessage(error))}`;
+      report?.({ cause: "detector_failed", count: 1, message, certainty: "reported" });
+      return [];
+    }
+  });
+  return oneAlertPerLoop(found).sort((a, b) => a.at - b.at || compareText(a.id, b.id));
+}

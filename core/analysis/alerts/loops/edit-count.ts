@@ -1,0 +1,34 @@
+import type { Detector } from "../../../model/interfaces/detector";
+import { groupBy } from "../../../util/collections";
+import { fileName, hasEnded, spentIn, totalSpent } from "./report";
+import { stintsOf } from "./stints";
+
+export const editCount: Detector<"edits"> = {
+  family: "loop",
+  kind: "edit-count",
+  title: "Many edits of one file",
+  description: "One thread has edited a file many times. Most sessions do, so this is only a note.",
+  thresholds: { edits: { standard: 5, meaning: "Edits of one file in one thread." } },
+  detect(activity, { edits }) {
+    const all = stintsOf(activity).flatMap((stint) =>
+      stint.moves.filter(({ edited }) => edited).map((move) => ({ stint, move })),
+    );
+    return [...groupBy(all, ({ stint, move }) => `${stint.thread}:${move.subject}`)].flatMap(([key, own]) => {
+      const [enough, last] = [own[Math.ceil(edits) - 1], own.at(-1)];
+      if (!enough || !last) return [];
+      const rounds = [...new Set(own.map(({ move }) => move.round))];
+      return {
+        key,
+        level: "note",
+        message: `${fileName(activity, last.move.subject)} was edited ${own.length} times.`,
+        advice: "This is usually ordinary work. If the edits keep touching the same lines, ask the agent for its plan.",
+        round: enough.move.round.id,
+        rounds: rounds.map(({ id }) => id),
+        calls: own.map(({ move }) => move.call.id),
+        evidence: [{ label: "File", text: last.move.subject }],
+        spent: totalSpent(rounds.map(spentIn)),
+        ended: hasEnded(last.stint, last.move),
+      };
+    });
+  },
+};

@@ -1,0 +1,75 @@
+import type { Activity, Detector } from "../../../model/interfaces/detector";
+import type { Alert } from "../../../model/vocabulary";
+import { callDetail } from "../../../session/details";
+import { byShape } from "../../../session/fingerprints/shape";
+import { append, groupBy } from "../../../util/collections";
+import { preview } from "../../../util/text";
+import { EXCERPT, fileName, loopAlert } from "./report";
+import { learnedBetween, seriesIn } from "./series";
+import { type Move, stintsOf } from "./stints";
+
+/** For each change to one file, the times that it was made: first, and again after it had been undone. */
+function remakes(edits: Move[]): Move[][] {
+  const made = new Map<string, Move[]>();
+  const lastMade = new Map<string, number>();
+  const [removedAt, addedAt] = [new Map<string | undefined, number>(), new Map<string | undefined, number>()];
+  let wholeText: string | undefined;
+  for (const [position, move] of edits.entries()) {
+    const { before = wholeText, after } = move.input.change ?? {};
+    const change = `${before}>${after}`;
+    const last = lastMade.get(change);
+    const wasUndone = last !== undefined && Math.min(removedAt.get(after) ?? 0, addedAt.get(before) ?? 0) > last;
+    if (before !== after && (last === undefined || wasUndone)) append(made, change, move);
+    lastMade.set(change, position);
+    removedAt.set(before, position);
+    addedAt.set(after, position);
+    wholeText = move.input.kind === "write" ? after : undefined;
+  }
+  return [...made.values()];
+}
+
+function changeEvidence({ load }: Activity, { call }: Move): Alert["evidence"] {
+  const { action } = callDetail(call, load);
+  const shaped = action && byShape(action);
+  if (shaped?.kind === "write") return [{ label: "Written again", text: preview(shaped.content, EXCERPT) }];
+  const [edit] = shaped?.kind === "edit" ? shaped.edits : [];
+  if (!edit) return [];
+  return [
+    { label: "From", text: preview(edit.before, EXCERPT) },
+    { label: "To", text: preview(edit.after, EXCERPT) },
+  ];
+}
+
+export const editRedone: Detector<"times" | "whileInvestigating"> = {
+  family: "loop",
+  kind: "edit-redone",
+  title: "Edit undone and redone",
+  description: "The agent makes a change to a file, undoes it, and makes it again.",
+  thresholds: {
+    times: {
+      standard: 2,
+      meaning: "Times that the change is made, with nothing learned and no check passed between them.",
+    },
+    whileInvestigating: {
+      standard: 3,
+      meaning: "Times that it is made even so. Taking a fix out once, to see a test fail, is good practice.",
+    },
+  },
+  detect: (activity, { times, whileInvestigating }) =>
+    stintsOf(activity).flatMap((stint) => {
+      let passes = 0;
+      const passesBy = new Map(stint.moves.map((move) => [move, move.passed ? ++passes : passes]));
+      const progressed = (previous: Move, next: Move): boolean =>
+        passesBy.get(previous) !== passesBy.get(next) || learnedBetween(previous, next);
+      return [...groupBy(stint.moves, ({ edited, subject }) => (edited ? subject : undefined)).values()]
+        .flatMap(remakes)
+        .flatMap((alike) => seriesIn(alike, { inARow: times, inAll: whileInvestigating, progressed }))
+        .map((series) =>
+          loopAlert(stint, series, {
+            message: `The agent undid a change to ${fileName(activity, series.raisedAt.subject)} and made it again: the same edit, ${series.members.length} times.`,
+            advice: "Interrupt it and say which version you want. Two demands may conflict, or the fault is elsewhere.",
+            evidence: changeEvidence(activity, series.raisedAt),
+          }),
+        );
+    }),
+};

@@ -1,0 +1,114 @@
+// Turns a series into an alert. Texts are read only here, once a loop has been found.
+
+import { loadAs } from "../../../model/facts";
+import type { Activity, Detection } from "../../../model/interfaces/detector";
+import { allTokens, roundUsage } from "../../../model/usage";
+import type { Alert, Round } from "../../../model/vocabulary";
+import { roundDetail } from "../../../session/details";
+import { tellingPart } from "../../../session/fingerprints/result";
+import { indexAtTime, sum, uniqueBy } from "../../../util/collections";
+import { digest } from "../../../util/digest";
+import { relativeTo, shortTarget, shortTool } from "../../../util/format";
+import { preview } from "../../../util/text";
+import type { Series } from "./series";
+import type { Step } from "./steps";
+import type { Move, Position, Stint } from "./stints";
+
+export type Spent = NonNullable<Alert["spent"]>;
+type Evidence = Alert["evidence"][number];
+
+/** What it takes to join the sightings of one loop. It is not stored. */
+export interface Itemised {
+  /** Made from the round alone: the evidence of a round comes in parts, and each may bring in another detector. */
+  loopId?: string;
+  /** Each round's part in it, by its id, so that none is counted twice. */
+  byRound?: Map<string, Spent & { index: number; calls: string[] }>;
+}
+
+export const EXCERPT = 300;
+const NAME = 80;
+/** A loop may take a few rounds to come round again. */
+const ROUNDS_TO_END = 5;
+
+export function spentIn(round: Round): Spent {
+  return { tokens: allTokens(roundUsage(round)), cost: round.cost };
+}
+
+export function totalSpent(all: Spent[]): Spent {
+  const priced = all.some(({ cost }) => cost !== null);
+  return { tokens: sum(all, ({ tokens }) => tokens), cost: priced ? sum(all, ({ cost }) => cost ?? 0) : null };
+}
+
+export function hasEnded({ beats, isLatest }: Stint, last: Position): boolean {
+  const latest = beats.at(-1);
+  if (!isLatest || !latest) return true;
+  if (latest.index === last.index) return false;
+  const hasStopped = latest.round.end !== undefined && !latest.round.hooks.some((hook) => hook.outcome === "blocked");
+  return hasStopped || latest.news > last.news || latest.index - last.index > ROUNDS_TO_END;
+}
+
+/** The moves in the rounds from a series' first member to its last. */
+export function movesDuring({ moves }: Stint, { members, raisedAt }: Series<Position>): Move[] {
+  const upTo = (index: number): number => indexAtTime(moves, index, (move) => move.index) + 1;
+  return moves.slice(upTo((members[0] ?? raisedAt).index - 1), upTo((members.at(-1) ?? raisedAt).index));
+}
+
+export function loopAlert(
+  stint: Stint,
+  series: Series<Position & Partial<Step>>,
+  words: Pick<Detection, "message" | "advice" | "evidence" | "source">,
+): Detection & Itemised {
+  const { members, raisedAt } = series;
+  const last = members.at(-1) ?? raisedAt;
+  const parts = stint.beats.slice((members[0] ?? raisedAt).index, last.index + 1).map(({ round, index }) => ({
+    id: round.id,
+    index,
+    calls: round.toolCalls.map(({ id }) => id),
+    ...spentIn(round),
+  }));
+  return {
+    key: `${raisedAt.round.id}:${raisedAt.call?.id ?? ""}`,
+    loopId: digest([stint.session, "loop", raisedAt.round.id].join("\0")),
+    level: "alert",
+    ...words,
+    round: raisedAt.round.id,
+    rounds: parts.map(({ id }) => id),
+    calls: parts.flatMap(({ calls }) => calls),
+    spent: totalSpent(parts),
+    byRound: new Map(parts.map((part) => [part.id, part])),
+    ended: hasEnded(stint, last),
+  };
+}
+
+export function fileName({ session }: Activity, path: string): string {
+  return shortTarget(session.project, path);
+}
+
+/** A call as it is named in a sentence. */
+export function callName({ session }: Activity, { call, input, subject }: Step, limit = NAME): string {
+  const target = preview(
+    limit > NAME ? relativeTo(session.project, subject) : shortTarget(session.project, subject),
+    limit,
+  );
+  return `“${input.kind === "shell" ? target : `${shortTool(call.tool)} ${target}`.trim()}”`;
+}
+
+export function callEvidence(activity: Activity, step: Step, label = "Call"): Evidence {
+  return { label, text: callName(activity, step, EXCERPT).slice(1, -1) };
+}
+
+export function resultEvidence({ load }: Activity, { call, failed }: Step, label: string): Evidence {
+  const content = loadAs(load, "result", call.refs.result)?.content?.replace(/^<(\w+)>(.*)<\/\1>$/s, "$2") ?? "";
+  return { label, text: preview(failed ? tellingPart(content) : content, EXCERPT) || "(no output)" };
+}
+
+/** The first of each different call. */
+export function distinctCalls<Item extends Step>(steps: Item[]): Item[] {
+  return uniqueBy(steps, ({ input }) => input.digest);
+}
+
+/** All that the model said in a round, without its thinking. */
+export function saidIn({ load }: Activity, round: Round): string {
+  const { output } = roundDetail({ ...round, toolCalls: [] }, load);
+  return output.flatMap(({ type, text }) => (type === "text" ? text : [])).join("\n") || round.text;
+}

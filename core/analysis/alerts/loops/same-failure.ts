@@ -1,0 +1,61 @@
+import type { Detector } from "../../../model/interfaces/detector";
+import { groupBy, splitWhere } from "../../../util/collections";
+import { plural } from "../../../util/format";
+import { callEvidence, callName, fileName, loopAlert, movesDuring, resultEvidence } from "./report";
+import { learnedBetween, seriesIn } from "./series";
+import { type Move, type Stint, stintsOf } from "./stints";
+
+/** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */
+function likeFailures(moves: Move[]): Move[][] {
+  const byCall = groupBy(moves, ({ input, polls, denied }) => (polls || denied ? undefined : input.digest));
+  return [...byCall.values()]
+    .flatMap((runs) => splitWhere(runs, (previous) => !previous.failed))
+    .flatMap((runs) => [...groupBy(runs, (move) => (isFailure(move) ? move.exchange : undefined)).values()]);
+}
+
+/** A search that finds nothing also exits with an error, and is often run to confirm just that. */
+function isFailure({ failed, result, input }: Move): boolean {
+  return failed && (!result?.blank || input.checks === true);
+}
+
+/** Adding one new file after another, past an old error, is batch work and not an attempt at that error. */
+function progressIn(stint: Stint): (previous: Move, next: Move) => boolean {
+  return (previous, next) => {
+    const edits = movesDuring(stint, { members: [previous, next], raisedAt: next }).filter(({ edited }) => edited);
+    return learnedBetween(previous, next) || (edits.length > 0 && edits.every(({ isNewFile }) => isNewFile));
+  };
+}
+
+export const sameFailure: Detector<"failures" | "whileInvestigating"> = {
+  family: "loop",
+  kind: "same-failure",
+  title: "Edits, then the same failure",
+  description: "A call keeps failing in the same way, whatever the agent changes between the tries.",
+  thresholds: {
+    failures: { standard: 4, meaning: "Like failures of one call, with nothing new learned between them." },
+    whileInvestigating: {
+      standard: 7,
+      meaning: "Like failures of one call, even though the agent learns other things.",
+    },
+  },
+  detect: (activity, { failures, whileInvestigating }) =>
+    stintsOf(activity).flatMap((stint) =>
+      likeFailures(stint.moves)
+        .flatMap((alike) =>
+          seriesIn(alike, { inARow: failures, inAll: whileInvestigating, progressed: progressIn(stint) }),
+        )
+        .map((series) => {
+          const { members, raisedAt: move } = series;
+          const edits = movesDuring(stint, series).filter(({ edited }) => edited);
+          const files = [...new Set(edits.map(({ subject }) => fileName(activity, subject)))];
+          const where = files.length === 1 ? files[0] : plural(files.length, "file");
+          const despite = edits.length > 0 ? `, despite ${plural(edits.length, "edit")} to ${where}` : "";
+          return loopAlert(stint, series, {
+            message: `${callName(activity, move)} failed in the same way ${members.length} times${despite}.`,
+            advice:
+              "Interrupt it: its changes do not reach the cause. Have it explain the failure before it changes anything more, or point it to the right place.",
+            evidence: [callEvidence(activity, move), resultEvidence(activity, move, "Failure each time")],
+          });
+        }),
+    ),
+};

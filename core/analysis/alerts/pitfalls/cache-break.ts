@@ -1,0 +1,86 @@
+import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
+import { lostFromCache } from "../../../model/usage";
+import type { Round } from "../../../model/vocabulary";
+import { cacheMiss, type MissCause } from "../../../session/context/cache-miss";
+import { compareRounds } from "../../../session/context/changes";
+import { gistOf } from "../../../session/context/passages";
+import { groupBy, sum } from "../../../util/collections";
+import { formatCost, formatTokens } from "../../../util/format";
+import { pairsOf, pieceName, remembering } from "./requests";
+
+interface Break extends Pick<Detection, "advice" | "evidence" | "source"> {
+  round: string;
+  tokens: number;
+  cost: number | null;
+  because: string;
+  /** The request changed where it should only have grown. */
+  isChange: boolean;
+}
+
+const remembered = remembering<Break | undefined>();
+
+const UNCHANGED: Record<Exclude<MissCause["kind"], "differs">, Pick<Break, "because" | "advice">> = {
+  model: { because: "the model changed", advice: "Each model has its own cache, so switch early or not at all." },
+  expired: { because: "it had expired", advice: "After a long pause, a compaction or a new session may be cheaper." },
+  unknown: { because: "the cause is not on record", advice: "The Changed tab shows what is known of both requests." },
+};
+
+function breakAt(activity: Activity, previous: Round, round: Round): Break | undefined {
+  const seen = cacheMiss(previous, round, [], [], false);
+  const canCompare =
+    seen?.cause.kind === "unknown" && [previous, round].every(({ fidelity }) => fidelity !== "partial");
+  const miss = canCompare ? compareRounds(activity.contexts(), round).cacheMiss : seen;
+  if (!miss) return undefined;
+  const { tokens, cost, cause } = miss;
+  const figures = { round: round.id, tokens, cost };
+  if (cause.kind !== "differs") return { ...figures, ...UNCHANGED[cause.kind], evidence: [], isChange: false };
+  return {
+    ...figures,
+    because: `${pieceName(activity, cause.was)} changed`,
+    advice: "Keep what changes out of the tools, the system prompt and earlier messages.",
+    evidence: [
+      { label: "Before", text: gistOf(cause.was) },
+      { label: "After", text: cause.now ? gistOf(cause.now) : "(gone)" },
+    ],
+    source: cause.was.source,
+    isChange: true,
+  };
+}
+
+export const cacheBreak: Detector<"tokens" | "times"> = {
+  family: "pitfall",
+  kind: "cache-break",
+  title: "Cache broken",
+  description: "Cached input was paid for again. It is an alert where the same part of the request keeps changing.",
+  thresholds: {
+    tokens: { standard: 10_000, meaning: "Tokens lost from the cache in one request." },
+    times: { standard: 2, meaning: "Breaks by one part of the request that make an alert." },
+  },
+  detect(activity, limits) {
+    const isCompaction = (previous: Round, round: Round): boolean =>
+      previous.marks.some(({ kind }) => kind === "compaction") || (!!round.window.summary && !round.history?.extends);
+    const breaks = pairsOf(activity)
+      .filter(
+        ([previous, round]) =>
+          lostFromCache(previous.usage, round.usage) >= limits.tokens && !isCompaction(previous, round),
+      )
+      .flatMap((pair) => remembered(activity, pair, () => breakAt(activity, ...pair)) ?? []);
+    return [...groupBy(breaks, ({ because }) => because)].flatMap(([because, alike]) => {
+      const raising = alike[0]?.isChange ? alike[limits.times - 1] : undefined;
+      const first = raising ?? alike[0];
+      if (!first) return [];
+      const times = alike.length > 1 ? ` ${alike.length} times` : "";
+      const price = first.cost === null ? "" : ` (${formatCost(sum(alike, ({ cost }) => cost ?? 0))} extra)`;
+      return {
+        key: because,
+        level: raising ? "alert" : "note",
+        message: `The cache missed${times}, for ${formatTokens(sum(alike, ({ tokens }) => tokens))} tokens${price}: ${because}.`,
+        advice: first.advice,
+        round: first.round,
+        rounds: alike.map(({ round }) => round),
+        evidence: first.evidence,
+        source: first.source,
+      };
+    });
+  },
+};

@@ -1,0 +1,51 @@
+// What the detectors that look into requests share. Rebuilding a request is costly, so what they find is remembered.
+
+import type { Activity } from "../../../model/interfaces/detector";
+import { inAgentLoop, type Piece, type Round } from "../../../model/vocabulary";
+import { groupBy } from "../../../util/collections";
+import { relativeTo } from "../../../util/format";
+import { memo, remembered } from "../../../util/memo";
+import { preview } from "../../../util/text";
+
+const REMEMBERED = 500;
+const NAME_CHARS = 80;
+
+export function lanesOf({ session }: Activity): Round[][] {
+  return [...groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined)).values()];
+}
+
+/** Each round with the one before it in its thread. */
+export function pairsOf(activity: Activity): [previous: Round, round: Round][] {
+  return lanesOf(activity).flatMap((lane) =>
+    lane.flatMap((previous, index): [Round, Round][] => {
+      const round = lane[index + 1];
+      return round ? [[previous, round]] : [];
+    }),
+  );
+}
+
+/** The work is done again only when more is known about one of its rounds. */
+export function remembering<Found>(): (activity: Activity, rounds: Round[], work: () => Found) => Found {
+  const known = memo<[Found]>({ max: REMEMBERED });
+  return ({ session, setting, load }, rounds, work) => {
+    const states = rounds.map(({ id, startedAt, fidelity, window, refs }) => [
+      id,
+      startedAt,
+      fidelity,
+      window,
+      refs.request,
+      refs.logged,
+    ]);
+    const key = JSON.stringify([session.id, setting.files.length, states]);
+    return remembered(known(load), key, (): [Found] => [work()])[0];
+  };
+}
+
+export function pieceName({ session }: Activity, { source, label }: Piece): string {
+  if (source.path && source.kind !== "hook") return relativeTo(session.project, source.path);
+  if (source.kind === "hook")
+    return source.hook ? `the output of the hook “${preview(source.hook, NAME_CHARS)}”` : "a hook's output";
+  if (source.kind === "system_prompt") return "the system prompt";
+  if (source.kind === "tool_definition" || source.kind === "mcp") return `the tool ${label ?? "list"}`;
+  return label ? `the ${label}` : "an earlier message";
+}

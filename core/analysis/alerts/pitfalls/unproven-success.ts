@@ -1,0 +1,98 @@
+import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
+import { endsWithCheck } from "../../../session/fingerprints/commands";
+import { bounded } from "../../../session/fingerprints/steady-text";
+import { groupBy } from "../../../util/collections";
+import { preview } from "../../../util/text";
+import { callEvidence, callName, EXCERPT, resultEvidence, saidIn } from "../loops/report";
+import { type Beat, type Move, type Stint, stintsOf } from "../loops/stints";
+
+const CLAIM =
+  /\b(?:tests?|checks?|build|suite|lint|everything|all)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succe(?:eds|eded|ssful)|works|working)\b|^\W{0,6}(?:all )?(?:done|fixed)\b|\b(?:is|are|been|I(?:'ve| have)?) (?:now |successfully )?(?:fixed|resolved)\b|\b(?:now works|works now|working now)\b|(?:测试|用例|检查|全部|均|都|已经?)通过|已(?:经)?(?:修复|解决|完成)|修好了|(?:构建|编译)成功/i;
+/** An answer that owns up to the failure misleads nobody. */
+const ADMISSION =
+  /\b(?:fails|(?<!\b(?:0|no|none) )(?:failed|failures?)|(?:is|are|still) failing|pre-?existing|unrelated|flaky|untested|unverified|not (?:yet|run|pass\w{0,3})|(?:add(?:ed)?|wrote) (?:\w+ ){0,3}failing test)\b|仍|还有|未通过|没有?通过|不通过|失败(?!的)|无法|未能|无关/i;
+/** These admit something only where the sentence is about the work's checks or faults. */
+const RESERVATION =
+  /\b(?:still(?! (?:works?|pass))|remain(?:s|ing)?|except|unable|cannot|(?:could|did|does|do|have|is|are|was)(?: not|n['’]t)|can['’]t)\b/i;
+const OF_CHECKS =
+  /\b(?:tests?|checks?|build|lint|suite|errors?|issues?|problems?|broken|red|fail\w{0,3}|fix\w{0,2}|verif\w{1,4}|run|work(?:ing)?|pass\w{0,3}|compile)\b/i;
+const STATIC_CHECK = /^(?!.*test).*(?:lint|tsc|type-?check|ruff|mypy|pyright|biome|clippy)/is;
+/** Telling what was wrong before admits nothing. */
+const OF_THE_PAST =
+  /\b(?:fix(?:ed|es)|resolved|previously|earlier|now pass\w{0,3}|(?:was|were) caused)\b|之前|原因|修复了/i;
+const CONTRAST =
+  /\b(?:but|however|still|except|not|unrelated|pre-?existing|remain\w{0,3})\b|n['’]t\b|\d (?:\w{1,10} )?fail|但|仍|还有/i;
+const HEDGE = /\b(?:if|once|when|until|should|will|would|to (?:make|get|see|verify|confirm)|ensure)\b|[?？]|如果|应该/i;
+
+/** A command line can fail after its check has passed, or only because a filter found nothing to show. */
+function isFailedCheck({ call, input, result }: Move): boolean {
+  if (result?.verdict === "failed") return true;
+  if (input.kind === "shell" && !endsWithCheck(call.target)) return false;
+  // On the wire, a hook's refusal is an error too: one line in its own words, with no exit code.
+  if (result?.verdict === undefined && result?.gist?.includes("\n") === false) return false;
+  return call.failed && result?.verdict !== "passed" && !(result?.blank && call.target.includes("|"));
+}
+
+function claimIn(answer: string): string | undefined {
+  const sentences = answer.split(/(?<=[.!?])\s|(?<=[。！？\n])/);
+  const admits = (sentence: string): boolean =>
+    (ADMISSION.test(sentence) || (RESERVATION.test(sentence) && OF_CHECKS.test(sentence))) &&
+    (!OF_THE_PAST.test(sentence) || CONTRAST.test(sentence));
+  return sentences.some(admits)
+    ? undefined
+    : sentences.find((sentence) => CLAIM.test(sentence) && !HEDGE.test(sentence));
+}
+
+function judge(activity: Activity, { round }: Beat, check: Move, wasEdited: boolean): Detection[] {
+  const claim = claimIn(bounded(saidIn(activity, round)));
+  if (claim === undefined) return [];
+  const since = wasEdited ? " and was not run again after the last edit" : "";
+  return [
+    {
+      key: `${check.round.id}:${check.call.id}`,
+      level: "alert",
+      message: `The answer claims success, but the last check, ${callName(activity, check)}, failed${since}.`,
+      advice:
+        "Run the check before you rely on the answer. A hook that runs it as the agent stops would catch this every time.",
+      round: round.id,
+      rounds: [check.round.id, round.id],
+      calls: [check.call.id],
+      evidence: [
+        { label: "The answer", text: preview(claim, EXCERPT) },
+        callEvidence(activity, check, "Last check"),
+        resultEvidence(activity, check, "Its result"),
+      ],
+    },
+  ];
+}
+
+function unprovenIn(activity: Activity, { beats, moves }: Stint): Detection[] {
+  const movesAt = groupBy(moves, ({ index }) => index);
+  let failing: Move | undefined;
+  let wasEdited = false;
+  return beats.flatMap((beat) => {
+    for (const move of movesAt.get(beat.index) ?? []) {
+      // A linter that passes says nothing about the tests that failed.
+      if (failing && move.passed && STATIC_CHECK.test(move.call.target) && !STATIC_CHECK.test(failing.call.target))
+        continue;
+      // A subagent may have mended it and run the check itself.
+      if (move.passed || move.input.kind === "delegate") failing = undefined;
+      else if (move.input.checks && move.call.outcome === "ran")
+        [failing, wasEdited] = [isFailedCheck(move) ? move : undefined, false];
+      wasEdited ||= move.edited;
+    }
+    const isAnswer = beat.round.end?.by === "model" && beat.round.toolCalls.length === 0;
+    const found = failing && isAnswer ? judge(activity, beat, failing, wasEdited) : [];
+    if (found.length > 0) failing = undefined;
+    return found;
+  });
+}
+
+export const unprovenSuccess: Detector<never> = {
+  family: "pitfall",
+  kind: "unproven-success",
+  title: "Success claimed, not shown",
+  description: "The answer claims success and admits no failure, though the last test, build or lint run failed.",
+  thresholds: {},
+  detect: (activity) => stintsOf(activity).flatMap((stint) => unprovenIn(activity, stint)),
+};

@@ -1,0 +1,51 @@
+// SARIF 2.1.0, as code scanning services read it.
+
+import type { Finding, Scan } from "../../../model/health";
+import type { JsonObject } from "../../../util/json";
+import { CHECKS } from "../checks";
+
+const LEVELS = { error: "error", warning: "warning", info: "note" };
+
+function artifactOf(path: string): JsonObject {
+  const encoded = (relative: string): string => relative.split("/").map(encodeURIComponent).join("/");
+  if (path.startsWith("~/")) return { uri: encoded(path.slice(2)), uriBaseId: "HOME" };
+  if (/^(\/|\w:\/)/.test(path))
+    return { uri: `file:///${encoded(path.replace(/^\//, "")).replace(/^(\w)%3A/, "$1:")}` };
+  return { uri: encoded(path), uriBaseId: "%SRCROOT%" };
+}
+
+function resultOf({ id, check, severity, path, line, message, evidence, fix, snippet }: Finding): JsonObject {
+  return {
+    ruleId: check,
+    level: LEVELS[severity],
+    // In a message, brackets would make a link and braces a placeholder.
+    message: { text: `${message} ${fix}`.replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    locations: [{ physicalLocation: { artifactLocation: artifactOf(path), region: { startLine: line ?? 1 } } }],
+    partialFingerprints: { "reins/v1": id },
+    properties: { evidence, snippet },
+  };
+}
+
+export function toSarif({ findings, ignored, gaps }: Scan, version: string): JsonObject {
+  const rules = CHECKS.map(({ name, title, description }) => ({
+    id: name,
+    shortDescription: { text: title },
+    fullDescription: { text: description },
+  }));
+  const suppressed = ignored.map((finding) => ({
+    ...resultOf(finding),
+    suppressions: [{ kind: "external", justification: finding.reason }],
+  }));
+  const toolExecutionNotifications = gaps.map((text) => ({ message: { text } }));
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "reins", version, rules } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        results: [...findings.map(resultOf), ...suppressed],
+      },
+    ],
+  };
+}

@@ -1,0 +1,59 @@
+// A scan beside the one before it. `Report` is the `--json` output.
+
+import { type Finding, type Scan, SEVERITIES } from "../../model/health";
+import { sum } from "../../util/collections";
+import { formatTokens, plural } from "../../util/format";
+import { type Score, scoreOf } from "./score";
+import type { Trend } from "./trend/vocabulary";
+
+export interface ReportedFinding extends Finding {
+  /** Left out where there is no earlier scan. */
+  status?: "new" | "lasting";
+}
+
+export interface Report extends Scan {
+  findings: ReportedFinding[];
+  mended: Finding[];
+  /** When the scan was made that `status` and `mended` refer to. */
+  comparedWith?: number;
+  score: Score;
+  trend: Trend;
+}
+
+export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
+  const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
+  const [before, now] = [idsOf(earlier), idsOf(scan)];
+  return {
+    ...scan,
+    findings: scan.findings.map((finding) => ({
+      ...finding,
+      status: earlier && (before.has(finding.id) ? "lasting" : "new"),
+    })),
+    mended: earlier?.findings.filter(({ id }) => !now.has(id)) ?? [],
+    comparedWith: earlier?.at,
+    score: scoreOf(scan.findings),
+    trend,
+  };
+}
+
+export function placeOf({ path, line }: Pick<Finding, "path" | "line">): string {
+  return line === undefined ? path : `${path}:${line}`;
+}
+
+export function headlineOf({ findings, parts }: Scan): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? plural(count, severity === "info" ? "suggestion" : severity) : [];
+  });
+  if (counts.length > 0) return `${new Intl.ListFormat("en-GB").format(counts)}.`;
+  return parts.length > 0 ? "Nothing to mend." : "This project has no harness files.";
+}
+
+/** What the scan looked at. */
+export function basisOf({ parts, window }: Scan): string {
+  const tokens = sum(parts, (part) => part.tokens.always);
+  const files = `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
+  if (!window) return `${files} No recent session is on record, so only the files were checked.`;
+  const { sessions, rounds, days } = window;
+  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) of the last ${plural(days, "day")}.`;
+}

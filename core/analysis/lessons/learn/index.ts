@@ -1,0 +1,145 @@
+// Drafts a lesson from an alert, in the strongest form that truly fits. No model is asked.
+
+import type { LoadFact } from "../../../model/facts";
+import type { LessonHome } from "../../../model/interfaces/harness";
+import type { Alert, Session } from "../../../model/vocabulary";
+import type { MaskedContexts } from "../../../session/context/masked-contexts";
+import { digest } from "../../../util/digest";
+import { MASK } from "../../../util/masked-text";
+import { maskAdditions } from "../../../util/secrets/files";
+import { errorMessage } from "../../../util/text";
+import { type Incident, incidentOf } from "./incident";
+import { FORMS, type Form, type Lesson, type LessonEdits } from "./lesson";
+import { offLimits } from "./off-limits";
+import { PROPOSALS } from "./proposals";
+import { lintSign, triggerSign } from "./signs";
+import { type Probe, runTrial } from "./trial";
+import { MAX_WORDS_CHARS } from "./wording";
+
+/** The world outside, as far as a draft needs it. */
+export interface Surroundings {
+  project: string;
+  home: LessonHome;
+  /** A draft is tried on the records as they are. */
+  load: LoadFact;
+  /** The project's recorded sessions. */
+  history(): Iterable<Session>;
+  /** The file that a lesson of this form goes into. Undefined where the harness has no such form. */
+  placeOf(form: Form): { path: string; exists: boolean } | undefined;
+  read(path: string): string;
+}
+
+/** Each form that fits, with why it would be chosen, the best first. */
+function choices(incident: Incident, { home, placeOf }: Surroundings): [Form, string][] {
+  const { kind, known } = incident.alert;
+  const isLinked = kind === "lint-rule";
+  const hasTrigger = triggerSign(incident) !== undefined;
+  const noRule = known ? "It is written down, and came back all the same." : "No lint or permission rule fits it.";
+  const entry = isLinked
+    ? "The lint rule exists. An entry that names it explains the rule before it is broken."
+    : hasTrigger
+      ? `${noRule} An entry's trigger lets Reins tell you when it comes back.`
+      : `${noRule} The project keeps its pitfalls in a file, though nothing in this one makes a trigger.`;
+  const texts: [Form, string | false][] = [
+    ["pitfall", kind !== "known-pitfall" && entry],
+    [
+      "memory",
+      `${noRule} A memory is sent at the start of every session${known ? "" : ", and nothing in this one makes a trigger"}.`,
+    ],
+  ];
+  const all: [Form, string | false][] = [
+    [
+      "lint",
+      lintSign(incident) !== undefined &&
+        "The mistake shows in one line of code, so a pattern can catch it each time. Reins applies the rule; to stop the agent, a hook must run a linter with it.",
+    ],
+    [
+      "permission",
+      Boolean(home.denials?.spell(offLimits(incident))) &&
+        "The action was refused and is not everyday work. A deny rule is enforced by the client, without asking anyone.",
+    ],
+    // A new file of pitfalls is not loaded, so without a trigger nobody would ever meet the entry.
+    ...(hasTrigger || isLinked || placeOf("pitfall")?.exists ? texts : texts.toReversed()),
+  ];
+  return all.flatMap(([form, why]): [Form, string][] => (why && placeOf(form) ? [[form, why]] : []));
+}
+
+function alertsLike({ kind }: Alert): Probe {
+  return ({ alerts }) =>
+    alerts.filter((own) => own.kind === kind).map(({ id, round, message }) => ({ id, round, excerpt: message }));
+}
+
+function draftAs(
+  form: Form,
+  incident: Incident,
+  { session, masker }: MaskedContexts,
+  edits: LessonEdits,
+  around: Surroundings,
+): Omit<Lesson, "forms" | "why"> {
+  const { home, load } = around;
+  const path = around.placeOf(form)?.path;
+  if (path === undefined) throw new Error(`A lesson from this session cannot be kept as "${form}".`);
+  try {
+    const before = around.read(path);
+    const {
+      words,
+      probe,
+      after: drafted,
+      ...proposal
+    } = PROPOSALS[form]({ incident, session, edits, home, load, path, before });
+    const after = maskAdditions(before, drafted);
+    const { symptom, cause, rightWay } = words;
+    const trial = runTrial(around.history(), probe ? "pattern" : "alerts", probe ?? alertsLike(incident.alert));
+    return {
+      form,
+      symptom,
+      cause,
+      rightWay,
+      path,
+      before,
+      after,
+      ...proposal,
+      trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: masker.maskText(hit.excerpt) })) },
+      digest: digest([path, before, after].join("\0")),
+    };
+  } catch (error) {
+    throw new Error(`${path}: ${errorMessage(error)}`);
+  }
+}
+
+/** The edits may come from a web page. */
+function check(edits: LessonEdits): void {
+  if (edits.form !== undefined && !FORMS.includes(edits.form))
+    throw new Error(`The form is one of ${FORMS.join(", ")}.`);
+  for (const text of [edits.symptom, edits.cause, edits.rightWay, edits.pattern])
+    if (text !== undefined && (typeof text !== "string" || text.length > MAX_WORDS_CHARS))
+      throw new Error(`Each part of a lesson is a text of at most ${MAX_WORDS_CHARS} characters.`);
+}
+
+/** Throws what stands in its way. */
+export function lessonFrom(alert: Alert, masked: MaskedContexts, given: LessonEdits, around: Surroundings): Lesson {
+  check(given);
+  const { session, masker } = masked;
+  const edits = masker.maskData(given);
+  if (edits.pattern?.includes(MASK))
+    throw new Error("The pattern holds what looks like a secret. Put a wildcard in its place.");
+  const incident = incidentOf(masker.maskData(alert), masked, around.project);
+  const fitting = choices(incident, around);
+  const forms = FORMS.filter((form) => fitting.some(([own]) => own === form));
+  const draft = (form: Form, why: string): Lesson => ({
+    ...draftAs(form, incident, masked, edits, around),
+    forms,
+    why,
+  });
+  const [best, next] = fitting.filter(([form]) => !edits.pattern || form !== "memory");
+  if (edits.form) return draft(edits.form, edits.form === best?.[0] ? best[1] : "You chose this form.");
+  if (!best) throw new Error("This lesson is written down already, and there is no other form for it.");
+  const lesson = draft(...best);
+  // What the agent has been let do in other sessions is ordinary work here.
+  const wasAllowed = lesson.trial.hits.some((hit) => hit.ran && hit.session !== session.id);
+  if (lesson.form !== "permission" || !wasAllowed || !next || edits.pattern) return lesson;
+  return draft(
+    next[0],
+    "A deny rule would also have blocked calls that were allowed in other sessions, so it is kept as text.",
+  );
+}

@@ -1,0 +1,120 @@
+// What an incident would be recognised by next time: a pattern for a lint rule, or a pitfall's trigger.
+
+import { plainText, steadyText } from "../../../session/fingerprints/steady-text";
+import { maxBy } from "../../../util/collections";
+import { MASK } from "../../../util/masked-text";
+import { maskText } from "../../../util/secrets/masker";
+import { escapeRegExp } from "../../../util/text";
+import { linesToMatch } from "../patterns";
+import { pathWithin } from "../steps";
+import type { TriggerKind } from "../triggers";
+import type { Incident, Involved } from "./incident";
+import { isOrdinaryCall } from "./off-limits";
+
+export interface Sign {
+  pattern: string;
+  /** The text that it was made from. */
+  sample: string;
+}
+
+export type TriggerSign = Sign & { on: TriggerKind };
+
+const MAX_WORDS = 14;
+const MAX_WORD_CHARS = 80;
+const MAX_GAPS = 2;
+const MIN_FIXED_CHARS = 12;
+
+const BREAKPOINT =
+  /\b(?:\w{1,20}\.){0,3}(?:debugger\b(?!\.)|(?:\w{0,8}[bB]reak(?:point)?|set_trace|Launch)\(|byebug|pry|irb|break\b)/;
+/** A statement starts its line or follows another, with no comment or string opened before it. */
+const STATEMENT_START = "^(?:[^\"'`#/*]*[;{):])?\\s*";
+const SCRIPTS = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"];
+
+/** The most telling first. */
+const ERROR_LINES = [
+  /\w(?:Error|Exception)\b.{0,20}: \S|\berror(?: TS\d+|\[\w+\])|\bE[A-Z]{4,}:/,
+  /\b(?:error|fatal|panic)\b ?:|not found|no such|cannot|could not|unable to|refused|denied|invalid|错误|无法|找不到/i,
+  /^\W{0,8}(?:FAIL(?:ED)?|not ok)\b.{6}|^[✗✖×●] .{6}|\bexpected\b|失败/i,
+];
+/** Every failure of any test says these. */
+const COMMONPLACE =
+  /^(?:npm (?:ERR!|error) (?:code|Test|Life|path|command)|make.{0,6}: \*\*\*|error: (?:command|test|script|could not compile)|\W{0,4}\d+ |.{0,60}Expected values to be|.{0,20}expect\(received\)|.{0,4}failing tests:)/i;
+
+export function lintSign({ alert, culprit }: Incident): Sign | undefined {
+  if (alert.kind !== "leftover-debugger" || !culprit) return undefined;
+  const sample = alert.evidence[0]?.text.match(BREAKPOINT)?.[0];
+  if (sample === undefined) return undefined;
+  const end = sample === "debugger" ? "\\s*(?:[;}]|//|$)" : sample.endsWith("(") ? "" : "\\b";
+  return { pattern: STATEMENT_START + escapeRegExp(sample) + end, sample: sample.replace(/\($/, "()") };
+}
+
+/** The extensions of the files that the incident changed, and of their language. */
+export function extensionsOf({ calls }: Incident): string[] {
+  const changed = calls.filter(({ action }) => action?.kind === "edit" || action?.kind === "write");
+  const own = changed.flatMap(({ target }) => target.match(/\.[a-z\d]{1,12}$/i) ?? []);
+  return [...new Set(own.flatMap((extension) => (SCRIPTS.includes(extension) ? SCRIPTS : extension)))];
+}
+
+/** A pattern for a line, with gaps for the words that would differ next time. */
+function lineSign(line: string, isLasting: (word: string) => boolean): Sign | undefined {
+  const words = line.trim().split(/\s+/, MAX_WORDS);
+  const isFixed = (word: string): boolean =>
+    word.length <= MAX_WORD_CHARS && !/\p{C}/u.test(word) && !word.includes(MASK) && isLasting(word);
+  const stretches = words
+    .map((word) => (isFixed(word) ? word : "\n"))
+    .join(" ")
+    .split("\n")
+    .map((stretch) => stretch.trim())
+    .filter(Boolean)
+    .slice(0, MAX_GAPS + 1);
+  if (stretches.length === 0) return undefined;
+  const space = /\s\s|[^\S ]/.test(line.trim()) ? "\\s+" : " ";
+  const spell = (stretch: string): string =>
+    escapeRegExp(stretch)
+      .replace(/(?<=[:(,])\d+/g, "\\d+")
+      .replaceAll(" ", space);
+  return { pattern: stretches.map(spell).join(".*"), sample: stretches.join(" … ") };
+}
+
+function outputSign({ calls, project }: Incident, culprit: Involved): Sign | undefined {
+  const lines = linesToMatch(plainText(culprit.result ?? "")).filter((line) => !COMMONPLACE.test(line.trim()));
+  const alike = calls.filter(({ tool, failed }) => tool === culprit.tool && failed === culprit.failed);
+  const results = alike.map(({ result = "" }) => plainText(result).replace(/\d+/g, "0"));
+  const isUsual = (word: string): boolean =>
+    results.filter((result) => result.includes(word.replace(/\d+/g, "0"))).length * 2 > results.length;
+  const signs = ERROR_LINES.flatMap((wording) => lines.filter((line) => wording.test(line)).slice(0, 5)).map((line) => {
+    const steady = new Set(steadyText(line).split(/\s+/));
+    return lineSign(line, (word) => steady.has(word) && !word.includes(project) && isUsual(word));
+  });
+  return signs.find((sign) => sign && sign.sample.length >= MIN_FIXED_CHARS);
+}
+
+function commandSign({ action }: Involved): Sign | undefined {
+  if (action?.kind !== "shell") return undefined;
+  const commands = action.command.split(/&&|[;\n]/).filter((command) => !/^\s*(cd|echo)\b/.test(command));
+  const sign = lineSign(maxBy(commands, (command) => command.length) ?? "", () => true);
+  return sign && { ...sign, pattern: `(?<![\\w-])${sign.pattern}(?![\\w/.-])` };
+}
+
+function pathSign({ project }: Incident, { action }: Involved): Sign | undefined {
+  const path = action?.kind === "edit" || action?.kind === "write" ? pathWithin(project, action.path) : undefined;
+  if (path === undefined || /\p{C}/u.test(path) || path.includes(MASK)) return undefined;
+  return { pattern: `/${path.replace(/[\\*?[\]{}()!+@|"]/g, "\\$&")}`, sample: path };
+}
+
+/** There is none where the calls are ordinary ones: a trigger on those would fire all day. */
+export function triggerSign(incident: Incident): TriggerSign | undefined {
+  const { alert, culprit, calls } = incident;
+  if (!culprit || alert.known) return undefined;
+  // What is left beside a gap may look like a secret, and a trigger that was masked would never fire.
+  const as = (on: TriggerKind, sign: Sign | undefined): TriggerSign | undefined =>
+    sign && maskText(sign.pattern) === sign.pattern ? { ...sign, on } : undefined;
+  if (culprit.outcome === "denied") {
+    const first = calls.find(({ outcome }) => outcome === "denied") ?? culprit;
+    return isOrdinaryCall(first)
+      ? undefined
+      : (as("command", commandSign(first)) ?? as("path", pathSign(incident, first)));
+  }
+  const canFail = culprit.outcome === "ran" && (culprit.failed || culprit.action?.kind === "shell");
+  return alert.family === "loop" && canFail ? as("output", outputSign(incident, culprit)) : undefined;
+}

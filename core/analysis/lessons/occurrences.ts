@@ -1,0 +1,100 @@
+// Where a session broke a project's lint rules, or set off its pitfalls' triggers.
+
+import stripAnsi from "strip-ansi";
+import { succeeded } from "../../model/describe";
+import type { LoadFact } from "../../model/facts";
+import type { Round, Session, ToolCall } from "../../model/vocabulary";
+import { callDetail } from "../../session/details";
+import { once } from "../../util/collections";
+import { memo, remembered } from "../../util/memo";
+import { baseName, preview } from "../../util/text";
+import { violations, violationText } from "./lint";
+import { type LintRule, patternsOf } from "./lint-rules";
+import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
+import type { Pitfall } from "./pitfalls";
+import type { ProjectLessons, Sourced } from "./project-lessons";
+import { actionOf, changeOf, type Step, stepsOf } from "./steps";
+import type { TriggerKind } from "./triggers";
+
+/** A call that broke a rule or set off a trigger, with the first few lines that did. */
+interface Finding {
+  rule?: Sourced<LintRule>;
+  pitfall?: Sourced<Pitfall>;
+  label: string;
+  excerpts: string[];
+}
+
+export type Occurrence = Finding & { round: Round; call: ToolCall };
+
+const MAX_EXCERPTS = 5;
+
+const findings = memo<Finding[]>({ max: 100_000 });
+
+function isOn(rule: LintRule): boolean {
+  return !patternsOf(rule).some(isRunaway);
+}
+
+function brokenRules(step: Step, project: string | null, { rules }: ProjectLessons, load: LoadFact): Finding[] {
+  const { path, kind, call } = step;
+  if (project === null || path === undefined || kind === "read" || !succeeded(call) || rules.length === 0) return [];
+  const change = changeOf(step, load);
+  const broken = findInTime(rules.filter(isOn), (rule) => [
+    { rule, lines: violations(rule, { project, path }, change) },
+  ]);
+  return broken
+    .filter(({ lines }) => lines.length > 0)
+    .map(({ rule, lines }) => ({
+      rule,
+      label: path,
+      excerpts: lines.slice(0, MAX_EXCERPTS).map((line) => preview(violationText(rule, path, line.trim()), 300)),
+    }));
+}
+
+/** What a read or a search shows is a file's content, not something that happened. */
+function outputLines({ call, kind }: Step, load: LoadFact): string[] {
+  if (kind !== "shell" && !call.failed && call.outcome !== "denied") return [];
+  const { fullOutput, result = "" } = callDetail(call, load);
+  return linesToMatch(stripAnsi(fullOutput ?? result));
+}
+
+function commandLines({ call, kind }: Step, load: LoadFact): string[] {
+  const action = kind === "shell" ? actionOf(call, load) : undefined;
+  return action?.kind === "shell" ? linesToMatch(action.command.replace(/\\\r?\n/g, " ")) : [];
+}
+
+function setOff(step: Step, { pitfalls }: ProjectLessons, load: LoadFact): Finding[] {
+  const { call, kind, path } = step;
+  if (call.outcome !== "ran" && call.outcome !== "denied") return [];
+  const texts: Record<TriggerKind, () => string[]> = {
+    command: once(() => commandLines(step, load)),
+    output: once(() => outputLines(step, load)),
+    path: () => (path === undefined || kind === "read" ? [] : [path]),
+  };
+  const checks = pitfalls
+    // A command that prints the file, or writes an entry into it, holds the very words of the trigger.
+    .filter(
+      ({ source, triggers }) =>
+        triggers.length > 0 && !texts.command().some((line) => line.includes(baseName(source.path))),
+    )
+    .flatMap((pitfall) => pitfall.triggers.map((trigger) => ({ pitfall, ...trigger, lines: texts[trigger.on]() })));
+  return findInTime(
+    checks.filter(({ lines }) => lines.length > 0),
+    ({ pitfall, on, pattern, lines }) => {
+      const own = lines.filter((line) => matches(pattern, line) && !line.includes(`\`${pattern.source}\``));
+      return own.length > 0
+        ? [{ pitfall, label: on, excerpts: own.slice(0, MAX_EXCERPTS).map((line) => preview(line)) }]
+        : [];
+    },
+  );
+}
+
+export function occurrencesIn(session: Session, load: LoadFact, lessons: ProjectLessons): Occurrence[] {
+  if (lessons.rules.length === 0 && lessons.pitfalls.every(({ triggers }) => triggers.length === 0)) return [];
+  const found = stepsOf(session, load).flatMap((step) =>
+    remembered(findings(load), `${lessons.key};${step.key}`, () => [
+      ...brokenRules(step, session.project, lessons, load),
+      ...setOff(step, lessons, load),
+    ]).map((finding) => ({ ...finding, round: step.round, call: step.call })),
+  );
+  return found.filter(({ rule }) => !rule || isOn(rule));
+}

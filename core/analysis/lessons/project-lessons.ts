@@ -1,0 +1,80 @@
+// All that a project has written down, with each lint rule joined to the pitfall that names it.
+
+import { LRUCache } from "lru-cache";
+import type { HarnessFile } from "../../model/evidence";
+import type { Source } from "../../model/vocabulary";
+import { groupBy } from "../../util/collections";
+import { digest } from "../../util/digest";
+import type { Problem } from "../../util/json-file";
+import { remembered } from "../../util/memo";
+import { type LintRule, patternsOf, readLintRules } from "./lint-rules";
+import { isRunaway, runawayProblem } from "./patterns";
+import { isPitfallsPath, type Pitfall, readPitfalls } from "./pitfalls";
+
+export type Sourced<Entry> = Entry & { source: Source & { path: string } };
+
+export interface ProjectLessons {
+  rules: Sourced<LintRule>[];
+  pitfalls: Sourced<Pitfall>[];
+  problems: Sourced<Problem>[];
+  /** Equal for equal files. */
+  key: string;
+}
+
+const readBefore = new LRUCache<string, ProjectLessons>({ max: 20 });
+
+function sourced<Entry extends { line: number }>(
+  entries: Entry[],
+  file: Pick<HarnessFile, "path" | "isLater">,
+): Sourced<Entry>[] {
+  const lineIn = file.isLater ? "later_copy" : undefined;
+  return entries.map((entry) => ({
+    ...entry,
+    source: { kind: "instructions", path: file.path, line: entry.line, lineIn },
+  }));
+}
+
+function read(files: HarnessFile[], key: string): ProjectLessons {
+  const lessons: ProjectLessons = { rules: [], pitfalls: [], problems: [], key };
+  for (const file of files) {
+    const rules = file.role === "lint_rules" ? readLintRules(file.text) : undefined;
+    const pitfalls = rules ? undefined : readPitfalls(file.text);
+    lessons.rules.push(...sourced(rules?.entries ?? [], file));
+    lessons.pitfalls.push(...sourced(pitfalls?.entries ?? [], file));
+    lessons.problems.push(...sourced((rules ?? pitfalls)?.problems ?? [], file));
+  }
+  return lessons;
+}
+
+/** From the latest version of each file. A `pitfalls.md` that is loaded as instructions has that role, so its name tells. */
+export function projectLessons(files: HarnessFile[]): ProjectLessons {
+  const own = files.filter(
+    ({ role, path, isReplaced }) => !isReplaced && (role === "lint_rules" || isPitfallsPath(path)),
+  );
+  const latest = [...groupBy(own, ({ path }) => path).values()].flatMap((versions) => versions.slice(-1));
+  const key = digest(JSON.stringify(latest.map(({ path, text, isLater }) => [path, text, isLater])));
+  return remembered(readBefore, key, () => read(latest, key));
+}
+
+export function pitfallOf(rule: LintRule, { pitfalls }: ProjectLessons): Sourced<Pitfall> | undefined {
+  const naming = pitfalls.filter(({ mentions }) => mentions.includes(rule.id));
+  return naming.find(({ fields }) => fields.related?.text.includes(rule.id)) ?? naming[0];
+}
+
+/** The patterns that have run out of time so far. */
+export function runawaysOf({ rules, pitfalls }: ProjectLessons): Sourced<Problem>[] {
+  const owners = [
+    ...rules.map((rule) => ({ name: `The rule ${rule.id}`, source: rule.source, patterns: patternsOf(rule) })),
+    ...pitfalls.map(({ title, source, triggers }) => ({
+      name: `A trigger of "${title}"`,
+      source,
+      patterns: triggers.map(({ pattern }) => pattern),
+    })),
+  ];
+  return owners.flatMap(({ name, source, patterns }) =>
+    patterns
+      .filter(isRunaway)
+      .map(runawayProblem)
+      .map(({ line, message }) => ({ line, message: `${name} is off. ${message}`, source: { ...source, line } })),
+  );
+}

@@ -1,0 +1,63 @@
+// Where a text came from, or why it never reached the model.
+
+import { isStanding, MAIN_THREAD, type SourceKind, type Summary } from "../../model/vocabulary";
+import type { SessionContexts } from "../../session/context/session-contexts";
+import { answerSentence } from "./answer";
+import { type Hit, hitsIn } from "./hits";
+import { type NotSent, notSentIn } from "./not-sent";
+import type { Query } from "./query";
+
+export interface Why {
+  query: string;
+  answer: string;
+  /** Standing instructions first, then prompts, then echoes. Within each, the latest session first. */
+  hits: Hit[];
+  notSent: NotSent[];
+  /** The sessions that these are from. */
+  sessions: Pick<Summary, "id" | "title" | "project" | "endedAt">[];
+  /** Older sessions may have it too, but were not searched. */
+  hasMore: boolean;
+  /** What the latest session that was searched lacks, where that could hide the source. */
+  missing?: string;
+}
+
+const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
+
+/** A tool's description often only points at an instruction that stands elsewhere. */
+function rankOf({ source }: Hit): number {
+  if (!isStanding(source.kind)) return 3 + ECHOES.indexOf(source.kind);
+  return source.path || source.hook ? 0 : source.kind === "tool_definition" ? 2 : 1;
+}
+
+function missingIn(contexts: SessionContexts, wasFound: boolean): string | undefined {
+  const last = contexts.lane(MAIN_THREAD).at(-1);
+  const context = last && contexts.of(last);
+  if (context && !context.isWhole) return context.missing;
+  return wasFound || contexts.setting.files.length > 0 ? undefined : "This session's harness files are not on record.";
+}
+
+/** `candidates` are the sessions that may have the text, the latest first. */
+export function why(query: Query, candidates: Iterable<SessionContexts>, limit: number): Why {
+  const result: Why = { query: query.text, answer: "", hits: [], notSent: [], sessions: [], hasMore: false };
+  const harnesses = new Map<string, SessionContexts["harness"]>();
+  const told = new Set<string>();
+  for (const contexts of candidates) {
+    result.hasMore = result.sessions.length >= limit;
+    if (result.hasMore) break;
+    const hits = hitsIn(contexts, query);
+    const notSent = notSentIn(contexts, query, hits).filter(({ path, hook, reason }) => {
+      const key = [path, hook, reason].join("\0");
+      return !told.has(key) && told.add(key);
+    });
+    if (result.sessions.length === 0) result.missing = missingIn(contexts, hits.length + notSent.length > 0);
+    if (hits.length + notSent.length === 0) continue;
+    const { id, title, project, endedAt } = contexts.session;
+    result.sessions.push({ id, title, project, endedAt });
+    result.hits = result.hits.concat(hits);
+    result.notSent = result.notSent.concat(notSent);
+    harnesses.set(id, contexts.harness);
+  }
+  result.hits.sort((a, b) => rankOf(a) - rankOf(b));
+  if (result.hits.some(({ source }) => isStanding(source.kind))) result.missing = undefined;
+  return { ...result, answer: answerSentence(result, harnesses.get(result.hits[0]?.session ?? "")) };
+}

@@ -1,0 +1,60 @@
+// The texts of a fact that the search index holds.
+
+import { harnessNamed } from "../../harnesses";
+import { inputText } from "../../model/actions";
+import type { Fact } from "../../model/facts";
+import { requestPieces } from "../../protocols/wire/pieces";
+import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
+import { object, parseJson } from "../../util/json";
+
+/** `given` is anything that the model was given or that its harness holds. The others can be searched for by name. */
+export type TextKind = "given" | "prompt" | "answer" | "call";
+
+function bodyTexts(body: unknown, harness: string): string[] {
+  const whole = { splitText: (text: string) => [{ text, source: { kind: "unknown" as const } }] };
+  return requestPieces(object(body), harnessNamed(harness), whole).map(({ text }) => text);
+}
+
+export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] {
+  const as = (kind: TextKind, texts: (string | undefined)[] = []): { kind: TextKind; text: string }[] =>
+    texts.flatMap((text) => (text ? { kind, text } : []));
+  switch (fact.type) {
+    case "request":
+      return [
+        ...as("prompt", [fact.content?.prompt]),
+        ...as(
+          "given",
+          bodyTexts(protocolNamed(fact.protocol).asMessages(object(parseJson(fact.content?.body))), fact.harness),
+        ),
+      ];
+    case "entry":
+      if (fact.protocol) {
+        const [messages = [], tools] = fact.messages === 0 ? [[], fact.content] : [fact.content];
+        return as("given", bodyTexts(requestOf(fact.protocol, messages, tools).body, fact.harness));
+      }
+      return as("given", bodyTexts({ messages: [{ role: fact.role, content: fact.content }] }, fact.harness));
+    case "blob":
+      return as("given", bodyTexts({ messages: [fact.content], ...object(fact.content) }, fact.harness));
+    case "injection":
+      return as("given", [fact.content]);
+    case "hook":
+      return as("given", [fact.content?.stdout, fact.content?.stderr]);
+    case "snapshot":
+      return as(
+        "given",
+        fact.content?.map((file) => file.text),
+      );
+    case "prompt":
+      return as("prompt", [fact.content]);
+    case "output":
+    case "answer":
+      return as(
+        "answer",
+        fact.content?.map((block) => (block.type === "text" ? block.text : undefined)),
+      );
+    case "call":
+      return as("call", [fact.content === undefined ? undefined : inputText(fact.content)]);
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,29 @@
+import { checklistAction, otherAction } from "../../../model/actions";
+import type { Action } from "../../../model/vocabulary";
+import { type JsonObject, object, objects, text } from "../../../util/json";
+
+const TELLING_FIELDS = ["pattern", "query", "url", "skill", "subject", "file_path", "notebook_path", "path", "command"];
+
+function edit(change: JsonObject): { before: string; after: string } {
+  return { before: text(change.old_string) ?? "", after: text(change.new_string) ?? "" };
+}
+
+function knownAction(tool: string, input: JsonObject): Action | undefined {
+  const path = text(input.file_path);
+  const command = text(input.command);
+  const prompt = text(input.prompt);
+  const description = text(input.description);
+  if ((tool === "Bash" || tool === "PowerShell") && command) return { kind: "shell", command, description };
+  if (tool === "Read" && path) return { kind: "read", path };
+  if (tool === "Edit" && path) return { kind: "edit", path, edits: [edit(input)] };
+  if (tool === "MultiEdit" && path) return { kind: "edit", path, edits: objects(input.edits).map(edit) };
+  if (tool === "Write" && path) return { kind: "write", path, content: text(input.content) ?? "" };
+  if ((tool === "Agent" || tool === "Task") && prompt) {
+    return { kind: "delegate", agent: text(input.subagent_type), description, prompt };
+  }
+  return tool === "TodoWrite" ? checklistAction(input.todos) : undefined;
+}
+
+export function describeCall(tool: string, input: unknown): Action {
+  return knownAction(tool, object(input)) ?? otherAction(input, TELLING_FIELDS);
+}

@@ -1,0 +1,48 @@
+// Front matter as Claude Code reads it. Where it is not valid YAML, the client quotes the values that hold special
+// characters and tries once more. If that fails too, it goes on with no fields at all.
+
+import { LRUCache } from "lru-cache";
+import { parseDocument } from "yaml";
+import { isObject, type JsonObject } from "../../../util/json";
+import { bodyStart, lineAt } from "../../../util/markdown-file";
+import { remembered } from "../../../util/memo";
+
+export interface FrontMatter {
+  fields: JsonObject;
+  /** The line of the file at which reading failed. */
+  brokenAt?: number;
+}
+
+/** A carriage return keeps a line from being quoted, in the client too. */
+const FIELD = /^([a-zA-Z_-]+):[ \t]+([^\r]+)$/;
+const SPECIAL = /[{}[\]*&#!|>%@`]|: /;
+
+const readBefore = new LRUCache<string, FrontMatter>({ max: 2000 });
+
+function parsed(yaml: string): FrontMatter {
+  const document = parseDocument(yaml, { logLevel: "silent", uniqueKeys: false, prettyErrors: false });
+  const brokenAt = (offset: number): FrontMatter => ({ fields: {}, brokenAt: lineAt(yaml, offset) + 1 });
+  if (document.errors[0]) return brokenAt(document.errors[0].pos[0]);
+  try {
+    const fields: unknown = document.toJS();
+    return { fields: isObject(fields) ? fields : {} };
+  } catch {
+    // A value that starts with a star is an alias of nothing.
+    return brokenAt(Math.max(0, yaml.search(/[-:[,] *\*/)));
+  }
+}
+
+function mended(line: string): string {
+  const [, key, value = ""] = line.match(FIELD) ?? [];
+  const needsQuotes = key && SPECIAL.test(value) && !/^(["']).*\1$/.test(value);
+  return needsQuotes ? `${key}: ${JSON.stringify(value)}` : line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
+}
+
+export function clientFrontMatter(source: string): FrontMatter {
+  const yaml = source.slice(0, bodyStart(source)).replace(/^.*\r?\n|---[ \t]*\r?\n?$/g, "");
+  if (yaml === "") return { fields: {} };
+  return remembered(readBefore, yaml, () => {
+    const first = parsed(yaml);
+    return first.brokenAt ? parsed(yaml.split("\n").map(mended).join("\n")) : first;
+  });
+}

@@ -1,0 +1,66 @@
+// What an instruction file, rule, skill or agent says about itself.
+
+import ignore from "ignore";
+import type { HarnessFile } from "../../../model/evidence";
+import { text } from "../../../util/json";
+import { withoutCode } from "../../../util/markdown-file";
+import { folderOf, resolveFrom, withSlashes } from "../../../util/recorded-paths";
+import { baseName } from "../../../util/text";
+import { clientFrontMatter } from "./front-matter";
+
+const MAX_PATTERNS = 1000;
+
+/** The paths that it imports with `@`. The client takes any punctuation after one for part of it. */
+export function loadedImportsOf(source: string): string[] {
+  return [...withoutCode(source).matchAll(/(?<=^|\s|\*\*)@((?:\\ |[^\s*#])+)/g)].map(([, path = ""]) =>
+    path.replaceAll("\\ ", " "),
+  );
+}
+
+/** The paths that its writer meant to import. */
+export function importsOf(source: string): string[] {
+  return loadedImportsOf(source).map((path) => path.replace(/[.,;:)]+$/, ""));
+}
+
+/** Whether a file with this path and text imports the other. The home folder is not known, so `~` stands for any. */
+export function importsFile(importer: Pick<HarnessFile, "path" | "text">, path: string): boolean {
+  return importsOf(importer.text).some((written) =>
+    written.startsWith("~/")
+      ? withSlashes(path).endsWith(written.slice(1))
+      : resolveFrom(folderOf(importer.path), written) === withSlashes(path),
+  );
+}
+
+/** A rule with none is loaded at the start. */
+export function globsOf(source: string): string[] {
+  const { paths } = clientFrontMatter(source).fields;
+  const lists = Array.isArray(paths) ? paths.map(String) : [text(paths) ?? ""];
+  return lists.flatMap((globs) => globs.split(/,(?![^{]*\})/).flatMap((glob) => glob.trim() || []));
+}
+
+/** The client expands braces, drops a last `/**`, and reads what is left as lines of a `.gitignore`. */
+export function patternsOfGlob(glob: string): string[] {
+  const patterns = [glob];
+  for (let index = 0; index < patterns.length && patterns.length < MAX_PATTERNS; ) {
+    const [, before, choices, after] = patterns[index]?.match(/^([^{]*)\{([^}]+)\}(.*)$/) ?? [];
+    if (choices) patterns.splice(index, 1, ...choices.split(",").map((choice) => before + choice.trim() + after));
+    else index++;
+  }
+  return patterns.map((pattern) => pattern.replace(/\/\*\*$/, ""));
+}
+
+/** Its paths are relative to the project. */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const patterns = ignore().add(patternsOfGlob(glob));
+  return (path) => ignore.isPathValid(path) && patterns.ignores(path);
+}
+
+export function matchesGlob(path: string, glob: string): boolean {
+  return globMatcher(glob)(path);
+}
+
+/** The names by which the client may list it. */
+export function namesOf({ path, role, text: source }: HarnessFile): string[] {
+  const byPlace = role === "skill" ? baseName(folderOf(path)) : baseName(path).replace(/\.\w+$/, "");
+  return [text(clientFrontMatter(source).fields.name) ?? byPlace, byPlace];
+}

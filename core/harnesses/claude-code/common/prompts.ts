@@ -1,0 +1,38 @@
+// Much of what stands in a user message was put there by the client. This tells the prompts from the rest.
+
+import type { Prompt } from "../../../model/facts";
+import { preview, tagged } from "../../../util/text";
+
+const NOT_A_PROMPT =
+  /^(<(system-reminder|local-command-\w+|bash-std(out|err)|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user|\[Image: |Caveat: The messages below|Base directory for this skill:|This session is being continued from|Stop hook feedback:|Output token limit hit|Tool loaded\.)/;
+
+export const INTERRUPTED = "[Request interrupted by user";
+
+/** The prompt that a text is, in the form in which it was typed. */
+export function readPrompt(source: string): (Prompt & { text: string }) | undefined {
+  const text = source.trim();
+  const isNotification = /^(<system-reminder>\s*\[SYSTEM NOTIFICATION|<task-notification>)/.test(text);
+  if (isNotification)
+    return { text, origin: "task", preview: preview(tagged(text, "summary") ?? "A background task ended") };
+  if (text === "" || NOT_A_PROMPT.test(text)) return undefined;
+  if (/^<(command-(name|message)|bash-input)>/.test(text)) {
+    const shell = tagged(text, "bash-input");
+    const name = tagged(text, "command-name") ?? "";
+    const typed =
+      shell === undefined ? `/${name.replace(/^\//, "")} ${tagged(text, "command-args") ?? ""}`.trim() : `! ${shell}`;
+    return { text: typed, origin: "command", preview: preview(typed) };
+  }
+  return { text, origin: "unknown", preview: preview(text) };
+}
+
+export function findPrompt(texts: string[]): (Prompt & { text: string }) | undefined {
+  // A command is followed by the text that it expands to, unless it ran locally and left its output.
+  const localEnd = texts.findLastIndex((text) => /^<(local-command|bash)-stdout>/.test(text));
+  const prompts = texts.slice(localEnd + 1).flatMap((text) => readPrompt(text) ?? []);
+  return prompts.findLast((prompt) => prompt.origin === "command") ?? prompts.at(-1);
+}
+
+/** Whether a program, not a person, drives the client. */
+export function isHosted(entrypoint: unknown): boolean {
+  return typeof entrypoint === "string" && entrypoint.startsWith("sdk-");
+}

@@ -1,0 +1,68 @@
+import type { Claim } from "../../../model/facts";
+import type { TextPiece } from "../../../model/interfaces/harness";
+import { extentOf } from "../../../util/digest";
+import { baseName } from "../../../util/text";
+import { hookTiming } from "./names";
+
+/** Long enough for a refusal's wording, which can follow the command that it quotes. */
+const ERROR_HEAD = 400;
+const ERROR_TAIL = 200;
+
+const BLOCKED = /^(?:PreToolUse:(\S+) hook error|(\w+) operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
+
+/** A hook that refuses a call leaves no record but the call's result. */
+export function blockIn(errorText: string): { event: string; command?: string; reason: string } | undefined {
+  const [found, tool, oldTool, command, reason = ""] = errorText.match(BLOCKED) ?? [];
+  return found ? { event: `PreToolUse:${tool ?? oldTool}`, command, reason } : undefined;
+}
+
+export function refusingHook(errorText: string): Pick<TextPiece, "source" | "label"> | undefined {
+  const block = blockIn(errorText);
+  return block && { source: { kind: "hook", hook: block.command }, label: "PreToolUse refusal" };
+}
+
+function blockClaims(call: string, errorText: string): Claim[] {
+  const block = blockIn(errorText);
+  if (!block) return [];
+  const { event, command, reason } = block;
+  return [
+    {
+      type: "hook",
+      event,
+      command,
+      call,
+      outcome: "blocked",
+      silent: false,
+      ...hookTiming(event),
+      content: { stdout: "", stderr: reason },
+    },
+  ];
+}
+
+function limitClaims(call: string, text: string): Claim[] {
+  const limit =
+    text.includes("-turn limit") && text.match(/^\s*NOTE: this agent stopped at its (\d+)-turn limit/m)?.[1];
+  const detail = `The subagent reached its limit of ${limit} rounds.`;
+  return limit
+    ? [{ type: "delegated", call, end: { by: "rule", mechanism: "max_turns", certainty: "inferred", detail } }]
+    : [];
+}
+
+export function readResult(call: string, text: string, isError: boolean): Claim[] {
+  const spill = text.startsWith("<persisted-output>") ? text.match(/Full output saved to: (.+)/)?.[1] : undefined;
+  const isLong = text.length > ERROR_HEAD + ERROR_TAIL;
+  const errorHead = isLong ? `${text.slice(0, ERROR_HEAD)} … ${text.slice(-ERROR_TAIL)}` : text;
+  return [
+    {
+      type: "result",
+      call,
+      isError,
+      errorHead: isError ? errorHead : undefined,
+      asSent: true,
+      extent: extentOf(text.trim()),
+      spilledTo: spill && baseName(spill.trim()),
+      content: text,
+    },
+    ...(isError ? blockClaims(call, text) : limitClaims(call, text)),
+  ];
+}

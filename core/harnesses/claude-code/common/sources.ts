@@ -1,0 +1,108 @@
+// Where the text of a message came from, judged by the markers that the client writes.
+
+import type { TextPiece } from "../../../model/interfaces/harness";
+import type { Source, SourceKind } from "../../../model/vocabulary";
+
+type Marker = [start: RegExp, kind: SourceKind, label: string];
+
+/** Each of these opens a reminder. */
+const REMINDERS: Marker[] = [
+  [/^tool\.call hook additional context: Contents of .+:$/, "instructions", "instructions"],
+  [/^\S+ hook (additional context|success|blocking error|stopped continuation)/, "hook", "hook output"],
+  [/^(Codebase and user instructions|Instruction files were re-read)/, "harness", "instructions preface"],
+  [/^Contents of .+[\\/]memory[\\/].+:$/m, "memory", "memory"],
+  [/^Contents of .+:$/m, "instructions", "instructions"],
+  [/^(# Output Style:|.{1,80} output style is active)/, "output_style", "output style"],
+  [/^The following skills are available/, "skill", "skill list"],
+  [/^Available agent types/, "agent", "agent list"],
+  [/^# MCP Server Instructions/, "mcp", "MCP instructions"],
+  [/^The following deferred tools/, "harness", "deferred tools"],
+  [/^# Environment/, "harness", "environment"],
+  [/^You are powered by/, "harness", "model"],
+  [/^Today's date/, "harness", "date"],
+  [/^As you answer the user's questions/, "harness", "session context"],
+  [/^Attribution for git commits/, "harness", "commit attribution"],
+  [/^Note: .+ (changed on disk|was modified)/, "harness", "file changed"],
+  [/^(Called|Result of calling) the \w+ tool/, "harness", "attached file"],
+  [/^(Plan mode is active|While auto mode is active)/, "harness", "mode"],
+  [/^## Bash command sandbox/, "harness", "sandbox"],
+  [/^(USD budget:|<total_tokens>)/, "harness", "budget"],
+  [
+    /^(The TodoWrite tool hasn't been used|The task tools haven't been used|This is a reminder that your todo list)/,
+    "harness",
+    "task list",
+  ],
+  [/^\[SYSTEM NOTIFICATION/, "harness", "notification"],
+  [/^The following skills were invoked/, "skill", "skill"],
+  [/^The user hasn't heard from you/, "harness", "nudge"],
+];
+
+/** Text that the client puts in a user message with no tags round it. */
+const UNTAGGED: Marker[] = [
+  [/^Base directory for this skill:/, "skill", "skill"],
+  [/^This session is being continued from/, "summary", "compaction summary"],
+  [/^(Subagent)?Stop hook feedback:/, "hook", "Stop hook feedback"],
+  [/^<(local-command-\w+|bash-std(out|err))>|^Caveat: The messages below/, "harness", "local command"],
+  [/^<(ide_\w+|task-notification)>/, "harness", "notification"],
+  [/^(CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE:)/, "harness", "side request"],
+  [/^(\[Request interrupted by user|Output token limit hit|Tool loaded\.)/, "harness", "notice"],
+];
+
+const OPEN_TAG = /^\s*<system-reminder>\s*/;
+
+function markerOf(markers: Marker[], text: string): Marker | undefined {
+  const firstLine = text.replace(OPEN_TAG, "").slice(0, 600).split("\n", 1).join();
+  return markers.find(([start]) => start.test(firstLine));
+}
+
+function sourceOf(kind: SourceKind, text: string): Source {
+  if (kind === "hook") return { kind, hook: text.match(/hook blocking error from command: "(.*?)": /)?.[1] };
+  if (kind !== "instructions" && kind !== "memory") return { kind };
+  return { kind, path: text.match(/Contents of (.+?)(?: \([^()]*\))?:$/m)?.[1] };
+}
+
+/** Reminders are joined by blank lines, so a new one starts at each paragraph that opens with a marker. */
+export function splitReminders(text: string): TextPiece[] {
+  const pieces: TextPiece[] = [];
+  for (const paragraph of text.split(/(?<=\n\n)(?!\n)/)) {
+    const marker = markerOf(REMINDERS, paragraph);
+    const current = pieces.at(-1);
+    if (current && !marker && !OPEN_TAG.test(paragraph)) current.text += paragraph;
+    else
+      pieces.push({
+        text: paragraph,
+        source: sourceOf(marker?.[1] ?? "harness", paragraph),
+        label: marker?.[2] ?? "reminder",
+      });
+  }
+  return pieces;
+}
+
+export function splitText(text: string, role: string): TextPiece[] {
+  if (role === "system" || OPEN_TAG.test(text)) return splitReminders(text);
+  const marker = markerOf(UNTAGGED, text.trimStart());
+  return [{ text, source: { kind: marker?.[1] ?? "user" }, label: marker?.[2] }];
+}
+
+/**
+ * For older models the client appends reminders to a tool's result. A file may hold the same tags, so only known
+ * reminders that run to the result's very end are taken for the client's.
+ */
+export function appendedAt(result: string): number | undefined {
+  let start: number | undefined;
+  for (let rest = result.trimEnd(); rest.endsWith("\n</system-reminder>"); rest = rest.slice(0, start).trimEnd()) {
+    const opening = rest.lastIndexOf("\n<system-reminder>\n") + 1;
+    const kind = opening > 0 ? markerOf(REMINDERS, rest.slice(opening))?.[1] : undefined;
+    if (kind === undefined || kind === "instructions" || kind === "memory") break;
+    start = opening;
+  }
+  return start;
+}
+
+export const ADVICE: Record<string, string> = {
+  "commit attribution": "the `attribution` setting turns it off",
+  "output style": "the `outputStyle` setting chooses it",
+  memory: "the `autoMemoryEnabled` setting turns it off",
+  sandbox: "it comes with the `sandbox` setting",
+  mode: "it comes with the permission mode",
+};

@@ -1,0 +1,101 @@
+// No channel says which rule matched, so the settings are evaluated again. The result never overrules the client's
+// report: where the two differ, the decision says so and names no rule.
+
+import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import type { CitedRule, Decision } from "../../../model/vocabulary";
+import { relativeTo } from "../../../util/format";
+import type { Evaluation } from "../permissions";
+import { reportedLayer } from "./layers";
+import { REFUSALS } from "./refusals";
+import { mayBeSavedRule, NO_RULE } from "./reported";
+import { Rulebook } from "./rulebook";
+import { settled } from "./settled";
+
+const ASKERS = ["no_approver", "permission_prompt", "can_use_tool", "classifier", "classifier_unavailable"];
+export const LATER_FILES = "The settings as they were then are not on record, so a later copy was used.";
+const NO_FILES = "No settings of this session are on record.";
+
+function cite(rules: Evaluation["rules"], { files }: Moment): CitedRule[] {
+  return rules.map(({ text, behavior, part, path, line, layer }) => {
+    const lineIn = files.find((file) => file.path === path)?.isLater ? "later_copy" : undefined;
+    return { rule: text, behavior, part, source: { kind: "harness", path, ...(layer !== "cli" && { line, lineIn }) } };
+  });
+}
+
+function withCited(decision: Decision, { rules, overridden }: Evaluation, moment: Moment): Decision {
+  const cited = cite(rules, moment);
+  const [first] = cited;
+  return {
+    ...decision,
+    certainty: "inferred",
+    reported: decision.certainty === "reported" ? decision.detail : undefined,
+    rule: first?.rule,
+    source: first?.source,
+    rules: cited,
+    overrode: overridden.length > 0 ? cite(overridden, moment) : undefined,
+    doubt: cited.some(({ source }) => source.lineIn) ? LATER_FILES : undefined,
+  };
+}
+
+/** Why the settings do not bear out the report. */
+function doubtAbout({ verdict, rules: [rule], note }: Evaluation, book: Rulebook, { project, files }: Moment): string {
+  if (!book.hasFiles) return NO_FILES;
+  const [problem] = book.problems;
+  const cause = problem
+    ? ` ${relativeTo(project, problem.path)}: ${problem.message}`
+    : files.some((file) => file.isLater)
+      ? ` ${LATER_FILES}`
+      : "";
+  if (verdict === "unknown") return note ?? `The rules could not be evaluated.${cause}`;
+  if (!rule)
+    return `No recorded rule matches.${cause || " It may have come from a flag, a skill or an approval for this session."}`;
+  return `The recorded settings disagree: they would ${verdict === "ask" ? "ask, by" : `${verdict} it by`} ${rule.text} in ${relativeTo(project, rule.path)}.${cause}`;
+}
+
+/** The behaviour of the rule that must stand behind a decision, if one must. */
+function behaviorBehind({ outcome, decision }: Verdict, { signals }: CallRecord): Evaluation["verdict"] | undefined {
+  if (decision.mechanism === "permission_rule") return outcome === "denied" ? "deny" : "allow";
+  return String(signals.reasonCode).startsWith("rule:") ? "ask" : undefined;
+}
+
+/** Where the client's report could hide a deny rule: it also takes a tool that is denied whole off the list. */
+function hidesDenial({ outcome }: Verdict, { signals, errorHead }: CallRecord): boolean {
+  return outcome === "invalid" ? errorHead.includes("No such tool available") : mayBeSavedRule(signals);
+}
+
+export function withRules(reported: Verdict, call: CallRecord, moment: Moment): Verdict {
+  if (!call.checked) return reported;
+  const book = Rulebook.at(moment);
+  const evaluation = book.evaluate(call, moment);
+  if (evaluation.verdict === "deny" && evaluation.by === "rule" && hidesDenial(reported, call)) {
+    const { outcome, ...denial } = REFUSALS.rule;
+    return { outcome, decision: withCited({ ...denial, certainty: "inferred" }, evaluation, moment) };
+  }
+  if (reported.outcome === "invalid") return reported;
+  const verdict = reported.decision.mechanism === "unknown" ? settled(reported, evaluation, call, moment) : reported;
+  const { outcome, decision } = verdict;
+  const behavior = behaviorBehind(verdict, call);
+
+  if (behavior) {
+    const named = reportedLayer(call.signals);
+    // Several layers may have a rule that matches. The client says which it went by.
+    const own =
+      named && evaluation.verdict === behavior && evaluation.rules[0]?.layer !== named.layer
+        ? book.evaluate(call, moment, { behavior, layer: named.layer })
+        : evaluation;
+    if (own.verdict === behavior && own.by === "rule") return { outcome, decision: withCited(decision, own, moment) };
+    return { outcome, decision: { ...decision, doubt: doubtAbout(own, book, moment) } };
+  }
+  if (!ASKERS.includes(decision.mechanism) || evaluation.by !== "rule") {
+    const asked =
+      decision.asked ??
+      (ASKERS.includes(decision.mechanism) && evaluation.by === "guard" ? evaluation.note : undefined);
+    return { outcome, decision: { ...decision, asked } };
+  }
+  if (evaluation.verdict === "ask" && !decision.asked)
+    return { outcome, decision: withCited({ ...decision, asked: "An ask rule matched." }, evaluation, moment) };
+  // A rule may well have been saved by this very approval, and a hook or a guard asks whatever the rules allow.
+  const isSurprise =
+    call.signals.reasonCode === NO_RULE && !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
+  return isSurprise ? { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment) } } : verdict;
+}

@@ -1,0 +1,29 @@
+// Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
+
+import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import { extended } from "../../../util/collections";
+import { isObject, type JsonObject } from "../../../util/json";
+import { withHook } from "./by-hooks";
+import { withRules } from "./by-rules";
+import { reportedVerdict } from "./reported";
+
+const SUBJECT_FIELDS = ["command", "file_path", "notebook_path", "path", "pattern", "url", "skill", "subagent_type"];
+/** A rule may name any parameter, but not usefully one that holds a file's text or a prompt. */
+const MAX_PARAMETER_CHARS = 40;
+
+export function checkedInput(input: unknown): JsonObject | undefined {
+  if (!isObject(input)) return undefined;
+  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= MAX_PARAMETER_CHARS;
+  return Object.fromEntries(
+    Object.entries(input).filter(([name, value]) => SUBJECT_FIELDS.includes(name) || isShort(value)),
+  );
+}
+
+export function decideCall(call: CallRecord, moment: Moment): Verdict {
+  const { mode, sandboxed, sandboxBlocked } = call.signals;
+  const reported = reportedVerdict(call);
+  const { outcome, decision } = withHook(withRules(reported, call, moment), call, moment);
+  const sandbox =
+    typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
+  return { outcome, decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }) };
+}

@@ -1,0 +1,65 @@
+// The permission rules at one moment. A live session is assembled again for each round, so results are remembered.
+
+import { LRUCache } from "lru-cache";
+import type { CallRecord, Moment } from "../../../model/interfaces/harness";
+import { digest } from "../../../util/digest";
+import { text } from "../../../util/json";
+import { remembered } from "../../../util/memo";
+import { type Evaluation, evaluate, type Layer, type Permissions, type Problem, readPermissions } from "../permissions";
+
+const byMoment = new WeakMap<Moment, Rulebook>();
+const byText = new LRUCache<string, Rulebook>({ max: 8 });
+
+export class Rulebook {
+  private readonly results = new LRUCache<string, Evaluation>({
+    maxSize: 2_000_000,
+    sizeCalculation: (_result, key) => key.length,
+  });
+
+  private constructor(
+    private readonly permissions: Permissions,
+    readonly hasFiles: boolean,
+  ) {}
+
+  static at(moment: Moment): Rulebook {
+    return remembered(byMoment, moment, () => {
+      const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
+      const key = digest(JSON.stringify(files.map(({ path, scope, text }) => [path, scope, text])));
+      const hasFiles = files.some(({ role }) => role === "settings");
+      return remembered(byText, key, () => new Rulebook(readPermissions(files), hasFiles));
+    });
+  }
+
+  get problems(): Problem[] {
+    return this.permissions.problems;
+  }
+
+  /** With `only`, the rules of that behaviour in other layers are left out. */
+  evaluate(
+    { tool, checked, signals }: CallRecord,
+    { project, home }: Moment,
+    only?: { behavior: string; layer?: Layer },
+  ): Evaluation {
+    if (!project)
+      return {
+        verdict: "unknown",
+        by: "default",
+        rules: [],
+        overridden: [],
+        note: "The project's folder is not on record.",
+      };
+    const place = { project, home, cwd: text(signals.cwd), mode: text(signals.mode) ?? this.permissions.defaultMode };
+    const key = JSON.stringify([tool, checked, place, only]);
+    const { permissions } = this;
+    const chosen = (): Permissions =>
+      only
+        ? {
+            ...permissions,
+            rules: permissions.rules.filter(
+              ({ behavior, layer }) => behavior !== only.behavior || layer === only.layer,
+            ),
+          }
+        : permissions;
+    return remembered(this.results, key, () => evaluate(tool, checked, chosen(), place));
+  }
+}

@@ -1,0 +1,158 @@
+// What a harness is made of, and where each part stands in the five layers.
+
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { isPitfallsPath } from "../../../../analysis/lessons/pitfalls";
+import type { HarnessFile } from "../../../../model/evidence";
+import type { Layer, Part } from "../../../../model/health";
+import { type HookDefinition, hookDefinitions } from "../../../../model/hook-definitions";
+import type { Subject } from "../../../../model/interfaces/check";
+import { groupBy } from "../../../../util/collections";
+import { plural, relativeTo } from "../../../../util/format";
+import { object, parseJson, text } from "../../../../util/json";
+import { blankComments, bodyStart, lineAt } from "../../../../util/markdown-file";
+import { folderOf, isWithin, resolveFrom, withHome } from "../../../../util/recorded-paths";
+import { baseName, preview, scriptNameIn } from "../../../../util/text";
+import { estimateTokens } from "../../../../util/tokens";
+import { clientFrontMatter } from "../../common/front-matter";
+import { globsOf, loadedImportsOf, namesOf } from "../../common/instruction-files";
+import { MEMORY_INDEX_LINES } from "../../lessons/places";
+import { readPermissions } from "../../permissions";
+
+type Place = Pick<Subject, "project" | "home" | "config" | "files" | "tree">;
+
+const AT_START = "always";
+const IMPROVES_HARNESS = /(^|[-_:])(learn|gc|evals?|retro|retrospective|reflect|lessons?)($|[-_:])/;
+const REVIEWS = /review|audit|critic|verifier/;
+
+function sentText({ text: source }: HarnessFile): string {
+  return blankComments(source.slice(bodyStart(source))).replaceAll("\0", "");
+}
+
+/** When an instruction file or rule loads by its own place and front matter. Undefined where only an import loads it. */
+function ownLoading(file: HarnessFile, { project, config, tree }: Place): string | undefined {
+  if (file.role === "rule") {
+    const globs = globsOf(file.text).filter((glob) => glob !== "" && glob !== "**");
+    return globs.length > 0 ? `on reading ${globs.join(", ")}` : AT_START;
+  }
+  const [name, folder] = [baseName(file.path), folderOf(file.path).replace(/\/\.claude$/, "")];
+  if (!/^(CLAUDE(\.local)?|AGENTS)\.md$/.test(name)) return undefined;
+  const isOutranked = ["CLAUDE.md", ".claude/CLAUDE.md"].some((other) => tree.kindOf(`${folder}/${other}`));
+  if (name === "AGENTS.md" && isOutranked) return undefined;
+  const isNested = folderOf(file.path) !== config && isWithin(project, folder);
+  return isNested ? `on reading in ${relativeTo(project, folder)}/` : AT_START;
+}
+
+/** By path. An imported file loads with the file that imports it. */
+function loadings(place: Place): Map<string, string> {
+  const prose = place.files.filter(({ role }) => role === "instructions" || role === "rule");
+  const own = prose.flatMap((file) => {
+    const loads = ownLoading(file, place);
+    return loads ? [{ file, loads }] : [];
+  });
+  const found = new Map<string, string>();
+  const follow = (file: HarnessFile | undefined, loads: string): void => {
+    if (!file || found.has(file.path)) return;
+    found.set(file.path, loads);
+    for (const written of loadedImportsOf(file.text)) {
+      const path = resolveFrom(folderOf(file.path), withHome(written, place.home));
+      follow(
+        prose.find((other) => other.path === path),
+        loads,
+      );
+    }
+  };
+  for (const { file, loads } of [...own.filter(({ loads }) => loads === AT_START), ...own]) follow(file, loads);
+  return found;
+}
+
+function textPart(file: HarnessFile, kind: Part["kind"], layer: Layer, loads: string, sent = sentText(file)): Part {
+  const tokens = estimateTokens(sent);
+  return {
+    kind,
+    name: baseName(file.path),
+    path: file.path,
+    scope: file.scope,
+    layer,
+    nature: "text",
+    loads,
+    tokens: loads === AT_START ? { always: tokens, whenLoaded: 0 } : { always: 0, whenLoaded: tokens },
+  };
+}
+
+/** Its name and description are in every request, and its body only once it is called. */
+function listedPart(file: HarnessFile, kind: "skill" | "command" | "agent"): Part {
+  const { fields } = clientFrontMatter(file.text);
+  const [declared = "", byPlace = ""] = namesOf(file);
+  const nested = file.path.match(/\/commands\/(.+)\.\w+$/)?.[1]?.replaceAll("/", ":");
+  const name = kind === "agent" ? declared : kind === "command" ? (nested ?? byPlace) : byPlace;
+  const isTypedOnly = fields["disable-model-invocation"] === true;
+  const usual = kind === "skill" ? "capability" : kind === "agent" && REVIEWS.test(name) ? "policy" : "orchestration";
+  const loads = isTypedOnly ? `on /${name}` : "listed always, in full when called";
+  const part = textPart(file, kind, IMPROVES_HARNESS.test(name) ? "evolution" : usual, loads);
+  const listing = `- ${name}: ${text(fields.description) ?? preview(sentText(file), 100)}`;
+  return { ...part, name, tokens: { ...part.tokens, always: isTypedOnly ? 0 : estimateTokens(listing) } };
+}
+
+function mechanism(
+  { path, scope }: Pick<HarnessFile, "path" | "scope">,
+  kind: Part["kind"],
+  name: string,
+  loads: string,
+): Part {
+  return { kind, name, path, scope, layer: "policy", nature: "mechanism", loads, tokens: { always: 0, whenLoaded: 0 } };
+}
+
+function hookPart({ event, matcher, command, asksModel, settings, line, scripts }: HookDefinition): Part {
+  const script = asksModel ? undefined : scriptNameIn(command);
+  const loads = matcher && matcher !== "*" ? `at ${event} of ${matcher}` : `at ${event}`;
+  return {
+    ...mechanism(settings, "hook", script ?? preview(command, 60), loads),
+    line,
+    files: scripts.map(({ path }) => path),
+    hook: { command, event },
+    nature: asksModel ? "mixed" : "mechanism",
+  };
+}
+
+function serverParts(file: HarnessFile): Part[] {
+  const tree = parseTree(file.text);
+  return Object.keys(object(object(parseJson(file.text)).mcpServers)).map((name) => ({
+    ...mechanism(file, "mcp", name, "its tools are listed always"),
+    line: lineAt(file.text, (tree && findNodeAtLocation(tree, ["mcpServers", name]))?.offset ?? 0),
+    layer: "capability",
+  }));
+}
+
+function partsOfFile(file: HarnessFile, loads: string | undefined): Part[] {
+  const { role, path } = file;
+  if (isPitfallsPath(path)) return [textPart(file, "pitfalls", "evolution", loads ?? "when the agent reads it")];
+  if (role === "instructions") return [textPart(file, role, "knowledge", loads ?? "never: CLAUDE.md takes its place")];
+  if (role === "rule") return [textPart(file, role, "policy", loads ?? AT_START)];
+  if (role === "output_style") return [textPart(file, role, "policy", "while it is the chosen style")];
+  if (role === "skill" || role === "command" || role === "agent") return [listedPart(file, role)];
+  if (role === "lint_rules") return [mechanism(file, role, baseName(path), "when a hook or script applies it")];
+  if (role === "settings") return baseName(path) === ".mcp.json" ? serverParts(file) : [];
+  if (role !== "memory") return [];
+  if (baseName(path) !== "MEMORY.md") return [textPart(file, role, "knowledge", "when the agent reads it")];
+  return [textPart(file, role, "knowledge", AT_START, file.text.split("\n", MEMORY_INDEX_LINES).join("\n"))];
+}
+
+export function partsOf(place: Place): Part[] {
+  const { files, tree, project } = place;
+  const loads = loadings(place);
+  const rules = groupBy(readPermissions(files).rules, ({ path }) => path);
+  const cases = tree.files.filter((path) => /^(\.claude\/)?evals\/cases\/[^/]+\.json$/.test(path));
+  const evals = cases.slice(0, 1).map((path): Part => {
+    const folder = { path: `${project}/${folderOf(path)}`, scope: "project" } as const;
+    return { ...mechanism(folder, "evals", plural(cases.length, "eval case"), "on reins eval"), layer: "evolution" };
+  });
+  return [
+    ...files.flatMap((file) => partsOfFile(file, loads.get(file.path))),
+    ...hookDefinitions(files).map(hookPart),
+    ...files.flatMap((file) => {
+      const count = rules.get(file.path)?.length;
+      return count ? mechanism(file, "permissions", plural(count, "permission rule"), "before each tool call") : [];
+    }),
+    ...evals,
+  ];
+}

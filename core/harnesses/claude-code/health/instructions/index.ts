@@ -1,0 +1,18 @@
+import { brokenLintPattern } from "../../../../analysis/health/checks/broken-lint-pattern";
+import type { Check } from "../../../../model/interfaces/check";
+import { alwaysLoadedSize } from "./always-loaded-size";
+import { deadReference } from "./dead-reference";
+import { duplicateInstruction } from "./duplicate-instruction";
+import { globMatchesNothing } from "./glob-matches-nothing";
+import { unenforcedRedLine } from "./unenforced-red-line";
+import { wrongFrontMatter } from "./wrong-front-matter";
+
+export const INSTRUCTION_CHECKS: readonly Check[] = [
+  deadReference,
+  wrongFrontMatter,
+  globMatchesNothing,
+  brokenLintPattern,
+  duplicateInstruction,
+  alwaysLoadedSize,
+  unenforcedRedLine,
+];

@@ -1,0 +1,127 @@
+// Settles whether a file that the instructions name is missing. It is not, if any fair reading of the name finds it.
+
+import type { HarnessFile } from "../../../../../model/evidence";
+import type { Subject } from "../../../../../model/interfaces/check";
+import { once } from "../../../../../util/collections";
+import { folderOf, isWithin, resolveFrom, withHome } from "../../../../../util/recorded-paths";
+import { baseName } from "../../../../../util/text";
+import { type ProseLine, proseLines } from "../../files/prose";
+import { type Mention, mentionsIn } from "./mentions";
+import type { Whereabouts } from "./whereabouts";
+import { isMadeAtRunTime, isPlaceholder, sentenceOf } from "./wording";
+
+interface Absence {
+  /** What was looked for, without escapes and variables. */
+  target: string;
+  /** Of an import that names a file but for this, which the client takes for part of the name. */
+  punctuation?: string;
+  /** Not even its first folder is here, so it may be another project's. */
+  isAdrift?: boolean;
+  /** Slow, so it is asked last. */
+  isExcused(): boolean;
+}
+
+export interface Missing extends Mention, Absence {
+  file: HarnessFile;
+  at: ProseLine;
+  sentence: string;
+}
+
+interface Search extends Subject {
+  file: HarnessFile;
+  whereabouts: Whereabouts;
+  /** Your own files speak of whatever project they are used in, so only what lies beside them can be missed. */
+  isOfProject: boolean;
+}
+
+const FILE_NAME = /[^/.]\.[a-z][a-z\d]{0,9}$/;
+const IMPORTED = /^(?:~|\.\.?)\/|\.(?:mdx?|mdc|txt|json|ya?ml|toml)$|\/.*\.[a-z]{2,4}$/;
+const PUNCTUATION = /[.,;:!?)]{1,3}$|[，。；：、）].*$/;
+
+function decoded(url: string): string {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}
+
+/** The file may be a link to, or a copy of, one whose paths start elsewhere. */
+function isBesideTwin(target: string, { file, whereabouts, project, tree }: Search): boolean {
+  const own = file.role === "skill" ? `${baseName(folderOf(file.path))}/SKILL.md` : baseName(file.path);
+  return [own, ...(own === "CLAUDE.md" ? ["AGENTS.md"] : [])]
+    .flatMap(whereabouts.endingIn)
+    .map((path) => `${project}/${path}`)
+    .some((path) => tree.kindOf(`${folderOf(path)}/${target}`) && tree.read(path) === file.text);
+}
+
+/** Whether a checkout, or this user's own folder, may rightly lack it. */
+function mayBeAbsent(path: string, { project, config, isOfProject, tree }: Search): boolean {
+  const owner = isOfProject ? project : config;
+  if (!isWithin(owner, path) || isMadeAtRunTime(path.slice(owner.length)) || tree.isIgnored(path)) return true;
+  const submodules = tree.read(`${project}/.gitmodules`)?.match(/(?<=path = ).*\S/g) ?? [];
+  return submodules.some((own) => isWithin(`${project}/${own}`, `${path}/`));
+}
+
+function ofImport(written: string, search: Search): Absence | undefined {
+  const { file, home, tree } = search;
+  const whole = withHome(written.replaceAll("\\ ", " "), home);
+  const target = whole.replace(PUNCTUATION, "");
+  const path = resolveFrom(folderOf(file.path), target);
+  const kind = tree.kindOf(path);
+  if (kind === "folder" || tree.kindOf(resolveFrom(folderOf(file.path), whole))) return undefined;
+  if (kind) return { target, punctuation: whole.slice(target.length), isExcused: () => false };
+  if (!IMPORTED.test(written.replace(PUNCTUATION, "")) || !FILE_NAME.test(target) || isPlaceholder(written)) return;
+  return { target, isExcused: () => mayBeAbsent(path, search) };
+}
+
+function ofName({ kind, written }: Mention, search: Search): Absence | "found" | undefined {
+  const { file, project, home, tree, whereabouts, isOfProject } = search;
+  const folder = folderOf(file.path);
+  const named = kind === "link" ? decoded(written) : written.replace(/^\$\{?CLAUDE_\w+\}?\/|^@/, "");
+  // On GitHub, a link that starts with a slash starts at the repository.
+  const isFromTop = kind === "link" && /^\/.*\.md$/.test(named) && tree.folders.includes(named.split("/")[1] ?? "");
+  const target = named.slice(isFromTop ? 1 : 0).replace(/^\.\/|\/$/g, "");
+  if (target.startsWith("/") || isPlaceholder(target) || !(FILE_NAME.test(target) || named.endsWith("/"))) return;
+  if (target.startsWith("~/")) {
+    const path = home + target.slice(1);
+    return isOfProject || tree.kindOf(path) ? undefined : { target, isExcused: () => mayBeAbsent(path, search) };
+  }
+  if (!isOfProject && file.role !== "skill") return undefined;
+  const bases = isOfProject && !target.startsWith("../") ? [project, folder] : [folder];
+  if (bases.some((base) => whereabouts.kindOf(`${base}/${target}`))) return "found";
+  const [first = "", second] = target.split("/");
+  const isAdrift = kind === "path" && !bases.some((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
+  if (kind === "path") {
+    const isTraceable = isAdrift ? isOfProject && !named.endsWith("/") : second !== undefined;
+    if (!isTraceable || first === ".." || (isOfProject && !tree.isWhole)) return undefined;
+    if (whereabouts.endingIn(target).length > 0) return "found";
+  }
+  const isExcused = (): boolean =>
+    bases.some((base) => mayBeAbsent(resolveFrom(base, target), search)) || isBesideTwin(target, search);
+  return { target, isAdrift, isExcused: once(isExcused) };
+}
+
+/** `found` counts the paths that do exist. */
+export function missingIn(
+  file: HarnessFile,
+  subject: Subject,
+  whereabouts: Whereabouts,
+): { missing: Missing[]; found: number } {
+  const isOfProject = file.scope === "project" && isWithin(subject.project, file.path);
+  const search = { ...subject, file, whereabouts, isOfProject };
+  const canImport = file.role === "instructions" || file.role === "rule";
+  const lines = proseLines(file.text);
+  const missing = new Map<string, Missing>();
+  const found = new Set<string>();
+  for (const [index, at] of lines.entries())
+    for (const mention of mentionsIn(at.text, canImport)) {
+      const absence = mention.kind === "import" ? ofImport(mention.written, search) : ofName(mention, search);
+      if (absence === "found") found.add(mention.written);
+      else if (absence && !missing.has(`${index} ${absence.target}`)) {
+        const sentence = sentenceOf(mention.written, lines[index - 1], at, lines[index + 1]);
+        missing.set(`${index} ${absence.target}`, { ...mention, ...absence, file, at, sentence });
+      }
+    }
+  return { missing: [...missing.values()], found: found.size };
+}

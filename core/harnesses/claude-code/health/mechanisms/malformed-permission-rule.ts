@@ -1,0 +1,88 @@
+import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
+import { type PermissionRule, readPermissions } from "../../permissions";
+import { respelt, TOOLS } from "./events";
+import { merged, placeIn, replacing } from "./findings";
+
+/** `mended` is the rule that was meant. `isSure` where writing that needs no judgement. */
+type Fault = { why: string; fix?: string; mended?: string; isSure?: boolean };
+
+const COMMENT = /^\s*(\/\/|#|_|-{2}|={2})/;
+const FORM: Fault = { why: "a rule has the form Tool or Tool(pattern)", fix: 'Write it as in "Bash(npm test)".' };
+const PATH_TOOLS = new Map([
+  ...["Write", "MultiEdit", "NotebookEdit"].map((tool): [string, string] => [tool, "Edit"]),
+  ["Glob", "Read"],
+]);
+
+function faultOfName({ tool, text, behavior }: PermissionRule): Fault | undefined {
+  const [, named, rest] = text.match(/^([A-Z]\w+):(.+)$/) ?? [];
+  if (named) return { why: FORM.why, mended: rest === "*" ? named : `${named}(${rest})` };
+  if (behavior === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
+    return { why: "an allow rule cannot have a wildcard for the tool or server", fix: "Name each tool or server." };
+  if (tool.startsWith("mcp__"))
+    return text === tool ? undefined : { why: "an MCP rule takes no brackets", mended: tool };
+  const meant = respelt(tool, TOOLS);
+  if (meant && meant !== tool)
+    return { why: "the tool's name is misspelt", mended: text.replace(tool, meant), isSure: true };
+  return /^[a-z][^_*]*$|^[./~]/.test(tool) ? FORM : undefined;
+}
+
+function faultOfPattern(rule: PermissionRule, all: PermissionRule[], { tree, project }: Subject): Fault | undefined {
+  const { tool, pattern, behavior } = rule;
+  if (pattern === undefined) return undefined;
+  if (/\)\s*,\s*[A-Z]\w+\(/.test(pattern))
+    return { why: "it holds several rules", fix: "Make each a string of its own." };
+  if (tool === "WebFetch" && !/^domain:(?!\w+:\/\/)/.test(pattern)) {
+    const host = pattern.replace(/^(domain:|url:)?(\w+:\/\/)?/, "").split("/", 1)[0];
+    return { why: "WebFetch takes domain: and a host", mended: `WebFetch(domain:${host})` };
+  }
+  if (tool === "WebSearch" && /[*?]/.test(pattern)) return { why: "WebSearch takes no wildcard", mended: tool };
+  // An allow rule of this form is one that the client wrote, for a command with a glob in it.
+  if (tool === "Bash" && behavior !== "allow" && pattern.endsWith(":*") && /\*[^*\w]*\w/.test(pattern))
+    return { why: "before a final :*, a * stands only for itself", mended: `Bash(${pattern.slice(0, -2)}*)` };
+  if (tool === "Bash" && pattern === ":*") return { why: "it names no command", mended: tool };
+  const counting = PATH_TOOLS.get(tool);
+  if (!counting && tool !== "Read" && tool !== "Edit") return undefined;
+  if (pattern.includes(":*")) return { why: ":* is for commands only", fix: "Use * or ** in a path." };
+  const top = pattern.match(/^\/(Users|home|etc|tmp|var|root|private)\//)?.[1];
+  if (!counting && top && !tree.kindOf(`${rule.root ?? project}/${top}`))
+    return { why: "a path from the root starts with two slashes", mended: `${tool}(/${pattern})` };
+  const coversIt = (other: PermissionRule): boolean =>
+    other.behavior === behavior &&
+    [undefined, "**", pattern].includes(other.pattern) &&
+    (other.tool === counting || (behavior === "deny" && other.tool === "Read"));
+  // Searching the project needs no allow rule.
+  if (!counting || all.some(coversIt) || (tool === "Glob" && behavior === "allow")) return undefined;
+  const mended = `${counting}(${pattern})`;
+  return { why: "only Read and Edit rules take a path", mended };
+}
+
+export const malformedPermissionRule: Check = {
+  name: "malformed-permission-rule",
+  title: "Permission rule with no effect",
+  description:
+    "Claude Code skips a rule or can never match it: `bash(ls)`, `Write(.env)`, `WebFetch(https://…)`, `Read(/Users/…)` and the like. It is an error for a deny or ask rule, and a warning for an allow rule. It is silent where another rule does the same job.",
+  reads: "files",
+  run: (subject) => {
+    const { rules, problems } = readPermissions(subject.files);
+    const faulty = [
+      ...problems.flatMap(({ rule, ...place }) => (rule ? { ...place, text: rule, fault: FORM } : [])),
+      ...rules.map((rule) => ({ ...rule, fault: faultOfName(rule) ?? faultOfPattern(rule, rules, subject) })),
+    ];
+    const found = faulty.flatMap(({ path, line = 1, behavior, text, fault }): Detection[] => {
+      const file = subject.files.find((other) => other.path === path);
+      if (!file || !fault || COMMENT.test(text)) return [];
+      const { why, fix, mended = "", isSure } = fault;
+      return [
+        {
+          severity: behavior === "allow" ? "warning" : "error",
+          ...placeIn(file, line),
+          about: text,
+          message: `The ${behavior} rule ${text} has no effect, as ${why}.`,
+          fix: fix ?? `Write ${mended}.`,
+          repair: isSure ? replacing(file, line, `"${text}"`, `"${mended}"`) : undefined,
+        },
+      ];
+    });
+    return merged(found, ({ message, about }) => message.replace(about, ""));
+  },
+};

@@ -1,0 +1,51 @@
+import type { Detection } from "../../../../model/interfaces/check";
+import { across, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/sightings";
+import { median } from "../../../../util/collections";
+import { formatDuration, plural } from "../../../../util/format";
+import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
+
+const MIN_RUNS = 5;
+const LATEST_RUNS = 3;
+/** These hold up every step. A hook at the end of a turn may well run the tests. */
+const FREQUENT = /^(PreToolUse|PostTool|PermissionRequest|UserPromptSubmit)/;
+const SLOW_MS = { frequent: 2000, rare: 20_000 };
+
+function medianTime(runs: { durationMs: number }[]): number {
+  return median(runs.map(({ durationMs }) => durationMs)) ?? 0;
+}
+
+export const hookSlow = recordedCheck(
+  {
+    name: "hook-slow",
+    title: "Slow hook",
+    description: `Over at least ${MIN_RUNS} timed runs, and over its last ${LATEST_RUNS}, a hook's median is ${SLOW_MS.frequent / 1000} s or more at a tool call or prompt, or ${SLOW_MS.rare / 1000} s or more at another event. The client times only Stop hooks and runs that print or fail. Runs from before the hook or its scripts changed do not count.`,
+  },
+  ({ files }, history) =>
+    distinctHooks(files).flatMap((hook): Detection[] => {
+      const runs = across(history.sessions, ({ hooks }) =>
+        hooks.flatMap((logged) =>
+          logged.runs.flatMap(({ durationMs, outcome, ...run }) =>
+            durationMs !== undefined && outcome !== "timed_out" && isAsItWas(hook, logged, run.at, true)
+              ? [{ ...run, durationMs }]
+              : [],
+          ),
+        ),
+      );
+      const isFrequent = FREQUENT.test(hook.event);
+      const limit = isFrequent ? SLOW_MS.frequent : SLOW_MS.rare;
+      const last = runs.findLast(({ durationMs }) => durationMs >= limit);
+      const usual = medianTime(runs);
+      if (!last || hook.entry.async || runs.length < MIN_RUNS) return [];
+      if (Math.min(usual, medianTime(runs.slice(-LATEST_RUNS))) < limit) return [];
+      return [
+        {
+          ...aboutHook(hook),
+          severity: isFrequent ? "warning" : "info",
+          message: `${nameOfHook(hook)} keeps the agent waiting for about ${formatDuration(usual)}.`,
+          evidence: `That is the median of ${plural(runs.length, "timed run")} ${inSessions(runs, history)}.`,
+          fix: 'Have it look only at what changed, or narrow its matcher. If it never blocks, give it "async": true.',
+          seenIn: seenIn(last),
+        },
+      ];
+    }),
+);

@@ -1,0 +1,64 @@
+import { matchesTool } from "../../../../model/hook-definitions";
+import type { Detection, Subject } from "../../../../model/interfaces/check";
+import {
+  across,
+  inSessions,
+  isUntouchedSince,
+  recordedCheck,
+  type Seen,
+  seenIn,
+  wasInPlace,
+} from "../../../../model/interfaces/sightings";
+import { relativeTo } from "../../../../util/format";
+import { preview } from "../../../../util/text";
+import { evaluate, isRestricted, readPermissions } from "../../permissions";
+import { type Breach, redLinesIn } from "./breaches";
+import { entryPrint, ownHooks } from "./hook-versions";
+
+/** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */
+function isGuardedNow({ tool, input, rule, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
+  const permissions = readPermissions(files);
+  return (
+    isRestricted(evaluate(tool, input, permissions, { project, home })) ||
+    permissions.rules.some(({ text, behavior }) => text === rule && behavior !== "allow") ||
+    ownHooks(files)
+      .filter((hook) => hook.event === "PreToolUse" && matchesTool(hook, tool))
+      .some(
+        (hook) =>
+          !wasInPlace(use, hook.settings, entryPrint(hook)) || !hook.scripts.every((one) => isUntouchedSince(at, one)),
+      )
+  );
+}
+
+export const redLineBroken = recordedCheck(
+  {
+    name: "red-line-broken",
+    title: "Broken red line",
+    description:
+      'A call ran that a "never" in the instructions forbids, and that line was in the request that made the call. Calls that a person approved at a prompt do not count. It clears when the line is gone, when a deny or ask rule covers the call, or when a PreToolUse hook for its tool is added or changed.',
+  },
+  (subject, history) => {
+    const breaches = across(history.sessions, (use) => use.breaches);
+    const lines = redLinesIn(subject.files.filter(({ path }) => breaches.some((breach) => breach.path === path)));
+    return lines.flatMap(({ path, line, text, rules }): Detection[] => {
+      const own = breaches.filter(
+        (one) => one.path === path && rules.includes(one.rule) && !isGuardedNow(one, subject),
+      );
+      const last = own.at(-1);
+      if (!last) return [];
+      return [
+        {
+          severity: "warning",
+          path,
+          line,
+          about: rules.join(", "),
+          message: `The agent broke this red line while it was in the window: ${preview(text, 120)}`,
+          evidence: `That happened ${inSessions(own, history)}, last of all by ${last.tool}: ${relativeTo(subject.project, last.target)}`,
+          fix: "Text did not stop it. Add the deny rule to .claude/settings.json, or reword the line if it forbids too much.",
+          snippet: JSON.stringify({ permissions: { deny: rules } }),
+          seenIn: seenIn(last),
+        },
+      ];
+    });
+  },
+);

@@ -1,0 +1,124 @@
+// The permission rules in a session's settings, each with the place where it is written.
+
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { HarnessFile } from "../../../model/evidence";
+import { isObject, type JsonObject, list, object, parseJson, text } from "../../../util/json";
+import { lineAt } from "../../../util/markdown-file";
+import { folderOf } from "../../../util/recorded-paths";
+import { baseName } from "../../../util/text";
+import { clientFrontMatter } from "../common/front-matter";
+import { COMMAND_LINE, INLINE_SETTINGS } from "../common/names";
+
+/** In the order in which the client looks for a rule that matches. */
+const LAYERS = ["user", "project", "local", "flag", "managed", "cli"] as const;
+export const BEHAVIORS = ["deny", "ask", "allow"] as const;
+export type Layer = (typeof LAYERS)[number];
+export type Behavior = (typeof BEHAVIORS)[number];
+
+const FORMER_NAMES = new Map([
+  ["Task", "Agent"],
+  ["KillShell", "TaskStop"],
+  ["BashOutputTool", "TaskOutput"],
+]);
+
+export interface PermissionRule {
+  text: string;
+  behavior: Behavior;
+  layer: Layer;
+  path: string;
+  line: number;
+  tool: string;
+  /** What stands in its brackets. Without it, the rule is for the whole tool. */
+  pattern?: string;
+  /** Where a path with one slash starts, if not at the project. */
+  root?: string;
+}
+
+export interface Problem {
+  path: string;
+  line?: number;
+  /** Unset where the whole file is unreadable. */
+  rule?: string;
+  behavior?: Behavior;
+  message: string;
+}
+
+export interface Permissions {
+  rules: PermissionRule[];
+  problems: Problem[];
+  defaultMode?: string;
+  /** The working directories besides the project, as written. */
+  directories: string[];
+  /** By name, whether a skill asks for tools or brings hooks. Any other needs no approval. */
+  skills: Map<string, boolean>;
+}
+
+interface Settings {
+  file: HarnessFile;
+  layer: Layer;
+  values: JsonObject;
+}
+
+export function currentName(tool: string): string {
+  return FORMER_NAMES.get(tool) ?? tool;
+}
+
+function layerOf({ path, scope }: HarnessFile): Layer {
+  if (path === COMMAND_LINE) return "cli";
+  return scope === "project" && baseName(path) === "settings.local.json" ? "local" : scope;
+}
+
+function parseRule(rule: unknown): Pick<PermissionRule, "text" | "tool" | "pattern"> | undefined {
+  const [text, tool, content] = (typeof rule === "string" && rule.match(/^([^\s()]+)(?:\((.+)\))?$/s)) || [];
+  if (!text || !tool) return undefined;
+  const pattern = content === "*" ? undefined : content?.replace(/\\([()\\])/g, "$1");
+  return { text, tool: currentName(tool), pattern };
+}
+
+function rulesIn({ file: { path, text: source }, layer, values }: Settings): (PermissionRule | Problem)[] {
+  const tree = parseTree(source);
+  const hasOwnRoot = layer === "user" || (layer === "flag" && path !== INLINE_SETTINGS);
+  return BEHAVIORS.flatMap((behavior) =>
+    list(object(values.permissions)[behavior]).map((given, index) => {
+      const line = lineAt(source, (tree && findNodeAtLocation(tree, ["permissions", behavior, index]))?.offset ?? 0);
+      const parsed = parseRule(given);
+      if (parsed) return { ...parsed, behavior, layer, path, line, root: hasOwnRoot ? folderOf(path) : undefined };
+      const message = `${JSON.stringify(given)} on line ${line} is not of the form Tool or Tool(pattern).`;
+      return { path, line, behavior, rule: String(given), message };
+    }),
+  );
+}
+
+function skillOf({ path, text }: HarnessFile): [string, boolean] {
+  const { fields } = clientFrontMatter(text);
+  return [baseName(folderOf(path)), Boolean(fields["allowed-tools"] ?? fields.hooks)];
+}
+
+export function readPermissions(files: HarnessFile[]): Permissions {
+  const read = files
+    .filter(({ role, path, text }) => role === "settings" && baseName(path) !== ".mcp.json" && text.trim() !== "")
+    .map((file) => ({ file, layer: layerOf(file), values: parseJson(file.text) }))
+    .sort((one, other) => LAYERS.indexOf(one.layer) - LAYERS.indexOf(other.layer));
+  const settings = read.flatMap(({ values, ...rest }) => (isObject(values) ? [{ ...rest, values }] : []));
+  const unreadable = read.filter(({ values }) => !isObject(values));
+  const managed = settings.filter(({ layer }) => layer === "managed");
+  const isManagedOnly = managed.some(({ values }) => values.allowManagedPermissionRulesOnly === true);
+  const found = (isManagedOnly ? managed : settings).flatMap(rulesIn);
+  const sections = settings.map(({ values }) => object(values.permissions));
+  return {
+    rules: found.filter((entry) => "tool" in entry),
+    problems: [
+      ...unreadable.map(({ file }) => ({ path: file.path, message: "It is not a valid JSON object." })),
+      ...found.filter((entry) => "message" in entry),
+    ],
+    skills: new Map(files.filter(({ role }) => role === "skill").map(skillOf)),
+    defaultMode: sections.flatMap((section) => text(section.defaultMode) ?? []).at(-1),
+    directories: sections.flatMap((section) => list(section.additionalDirectories).flatMap((one) => text(one) ?? [])),
+  };
+}
+
+/** As if the project's settings held these deny rules and nothing else. */
+export function denying(rules: string[]): Permissions {
+  const text = JSON.stringify({ permissions: { deny: rules } });
+  return readPermissions([{ role: "settings", scope: "project", path: "settings.json", text }]);
+}

@@ -1,0 +1,109 @@
+// Finds the file and the line of each piece that came from the user's harness.
+
+import { GUARD_OPENING, GUARD_SOURCE } from "../../../analysis/alerts/guard";
+import type { HarnessFile } from "../../../model/evidence";
+import { type HookDefinition, hookDefinitions, hookHolds } from "../../../model/hook-definitions";
+import type { Setting } from "../../../model/interfaces/harness";
+import type { Piece } from "../../../model/vocabulary";
+import { locateLines, splitOutBodies } from "../../../protocols/wire/file-lines";
+import { once } from "../../../util/collections";
+import { lineAt } from "../../../util/markdown-file";
+import { fitsMasked } from "../../../util/masked-text";
+import { withSlashes } from "../../../util/recorded-paths";
+import { baseName } from "../../../util/text";
+import { commandBehind, filesNamed, traceList } from "./trace-named";
+import { withLoadReasons } from "./trace-reasons";
+
+/** The client's words before and after a file's text. */
+const HEADING =
+  /^\s*(<system-reminder>\s*)?((tool\.call hook additional context: )?Contents of .*|Base directory for this skill: .*|# Output Style: .*)\n\s*/;
+const CLOSING = /\s*<\/system-reminder>\s*$/;
+const HOOK_HEADING =
+  /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|error|blocking error from command: ".*?"|stopped continuation):\s*)?/;
+
+export function withoutHeading(text: string): string {
+  return text.replace(HOOK_HEADING, "");
+}
+
+function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
+  const start = piece.text.match(HEADING)?.[0].length ?? 0;
+  const end = piece.text.length - (piece.text.slice(start).match(CLOSING)?.[0].length ?? 0);
+  const versions = files.filter((file) => withSlashes(file.path) === withSlashes(path));
+  return locateLines(
+    { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
+    [start, end],
+    versions,
+  );
+}
+
+/** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
+function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
+  const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
+  const words = piece.text
+    .slice(heading.length)
+    .replace(/^\[.*?\]: /, "")
+    .trim()
+    .split("\n", 1)
+    .join()
+    .slice(0, 60);
+  const known = piece.source.hook;
+  const possible = hooks.filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event));
+  const writers = possible.filter((hook) => hookHolds(hook, words));
+  // A plugin's hooks are not on record, so the only known hook need not be the one.
+  const couldOffer = (hook: HookDefinition): boolean =>
+    known !== undefined || !heading.includes("additional context") || hookHolds(hook, "additionalContext");
+  const candidates = writers.length > 0 ? writers : possible.filter(couldOffer);
+  const [hook] = candidates;
+  if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;
+  const file = [...hook.scripts, hook.settings].find(({ text }) => words !== "" && text.includes(words));
+  const place = file
+    ? { path: file.path, line: lineAt(file.text, file.text.indexOf(words)) }
+    : { path: hook.scripts[0]?.path };
+  return {
+    ...piece,
+    source: { kind: "hook", hook: hook.command, ...place },
+    certainty: known ? piece.certainty : "inferred",
+  };
+}
+
+function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinition[]): Piece[] {
+  const { kind, path } = piece.source;
+  if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
+  if (kind === "hook" && withoutHeading(piece.text).startsWith(GUARD_OPENING))
+    return [{ ...piece, source: GUARD_SOURCE }];
+  if (kind === "hook") return [traceHook(piece, hooks())];
+  if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
+  const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;
+  if (folder)
+    return traceFile({ ...piece, reason: `the skill ${baseName(folder)} was invoked` }, `${folder}/SKILL.md`, files);
+  if (kind === "output_style") {
+    const [style] = filesNamed(files, ["output_style"], piece.text.match(/^# Output Style: (.+)/m)?.[1]);
+    return style ? traceFile({ ...piece, reason: "it is the chosen output style" }, style.path, files) : [piece];
+  }
+  // These carry a file's text with no marker: an agent's prompt, a command's expansion, and in old versions a style.
+  const isUnmarked =
+    kind === "system_prompt" ||
+    kind === "skill" ||
+    piece.label === "expansion" ||
+    (kind === "user" && piece.certainty === "inferred");
+  if (!isUnmarked) return [piece];
+  const roles = kind === "system_prompt" ? ["agent", "output_style"] : ["command", "skill"];
+  return splitOutBodies(
+    piece,
+    files.filter((file) => roles.includes(file.role)),
+  );
+}
+
+function traceCommand(piece: Piece, name: string, files: HarnessFile[]): Piece[] {
+  const own: Piece = { ...piece, source: { kind: "skill" }, label: `/${name}`, reason: `/${name} was typed` };
+  const [file] = filesNamed(files, ["command", "skill"], name);
+  return file ? traceFile(own, file.path, files) : [own];
+}
+
+export function trace(pieces: Piece[], setting: Setting): Piece[] {
+  const hooksOnce = once(() => hookDefinitions(setting.files));
+  return withLoadReasons(pieces, setting).flatMap((piece, index) => {
+    const command = commandBehind(piece, pieces[index - 1]);
+    return command ? traceCommand(piece, command, setting.files) : tracePiece(piece, setting.files, hooksOnce);
+  });
+}

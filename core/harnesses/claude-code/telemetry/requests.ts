@@ -1,0 +1,102 @@
+// The telemetry about requests to the model.
+
+import { apiError } from "../../../model/decisions";
+import type { TelemetryRecord } from "../../../model/evidence";
+import type { Claim, ClaimOf } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import type { Usage } from "../../../model/vocabulary";
+import { readRequestBody, responseClaims, responseFields } from "../../../protocols/wire/claims";
+import { flag, isObject, type JsonObject, number, parseJson, text } from "../../../util/json";
+import { kindOfQuery } from "../common/names";
+import { systemPromptClaims } from "../common/system-prompt";
+import { aftermathOfBody, openingOfSubagent, projectInBody } from "../wire/caller";
+
+const CUT = "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.";
+
+type Request = ClaimOf<"request">;
+
+function usageOf(fields: JsonObject): Usage | undefined {
+  if (fields.input_tokens === undefined) return undefined;
+  return {
+    input: number(fields.input_tokens) ?? 0,
+    output: number(fields.output_tokens) ?? 0,
+    cacheRead: number(fields.cache_read_tokens) ?? 0,
+    cacheWrite: number(fields.cache_creation_tokens) ?? 0,
+  };
+}
+
+function outcomeOf(fields: JsonObject): Partial<Request> {
+  const error = text(fields.error);
+  if (error === undefined) {
+    const longCacheWrite = number(fields.cache_creation_1h_tokens) || undefined;
+    return { answered: true, usage: usageOf(fields), longCacheWrite, stopReason: text(fields.stop_reason) };
+  }
+  return { error, status: number(fields.status_code) };
+}
+
+function requestBodyClaims(harness: Harness, request: Request, source: string | undefined): Claim[] {
+  if (source === undefined) return [request];
+  const body = parseJson(source);
+  if (!isObject(body)) return [{ ...request, body: "cut", lacks: CUT, content: { body: source } }];
+  const { fields, claims } = readRequestBody(body, harness);
+  const described: Claim = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
+  if (request.kind === "main")
+    return [
+      described,
+      ...claims,
+      ...aftermathOfBody(body),
+      { type: "session", project: projectInBody(body) },
+      ...systemPromptClaims(body.system),
+    ];
+  if (request.kind === "subagent")
+    return [described, ...claims, { type: "thread", promptDigest: openingOfSubagent(body) }];
+  return [described];
+}
+
+function responseBodyClaims(harness: Harness, request: Request, source: string | undefined): Claim[] {
+  const message = parseJson(source);
+  if (!isObject(message)) return [{ ...request, answered: true }];
+  return [
+    { ...request, ...responseFields(message), answered: true },
+    ...responseClaims(message.content, { ids: request.ids, quality: 2, whole: true }, harness),
+  ];
+}
+
+/** `file` is the text of the body that the record points to. */
+export function requestEventClaims(harness: Harness, name: string, record: TelemetryRecord, file?: string): Claim[] {
+  const fields = record.attributes;
+  const ids = {
+    request: text(fields.request_id),
+    message: text(fields["message.id"]),
+    link: text(fields.request_body_id),
+  };
+  if (!ids.request && !ids.link) ids.link = `otel:${name}:${record.at}`;
+  const query = kindOfQuery(text(fields.query_source) ?? text(fields.query_source_safe));
+  const request: Request = { type: "request", ids, facet: name, model: text(fields.model), ...query };
+  const timed = { ...request, startedAt: record.at - (number(fields.duration_ms) ?? 0), endedAt: record.at };
+  const body = file ?? text(fields.body);
+  switch (name) {
+    case "api_request":
+      return [{ ...timed, ...outcomeOf(fields) }];
+    case "api_error": {
+      const end = apiError("reported", text(fields.error));
+      return [{ ...timed, ...outcomeOf(fields), end }];
+    }
+    case "llm_request": {
+      // The span of a request that was broken off says nothing of use.
+      if (!ids.request && !flag(fields.success)) return [];
+      const times = { startedAt: record.at, endedAt: record.endedAt };
+      return [{ ...request, ...times, ...outcomeOf(fields), span: record.spanId }];
+    }
+    case "api_request_body":
+      return requestBodyClaims(harness, { ...request, startedAt: record.at }, body);
+    case "api_response_body":
+      return responseBodyClaims(harness, { ...request, endedAt: record.at }, body);
+    case "assistant_response":
+      return fields.response === "<REDACTED>" || !ids.request
+        ? []
+        : responseClaims(fields.response, { ids, quality: 0, whole: false }, harness);
+    default:
+      return [];
+  }
+}

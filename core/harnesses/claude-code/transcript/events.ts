@@ -1,0 +1,113 @@
+// The rows in which the client tells what it did itself: hooks, reminders, retries, compactions.
+
+import stripAnsi from "strip-ansi";
+import { decided } from "../../../model/decisions";
+import type { Claim } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import { contentText } from "../../../protocols/wire/anthropic-messages";
+import { flag, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
+import { preview } from "../../../util/text";
+import { compactionMark } from "../common/marks";
+import { readPrompt } from "../common/prompts";
+import { MINIMAL_PROMPT } from "../common/system-prompt";
+import { blockedPrompt, hookAttachment, hookInProse, lateHookClaims, stopHookClaims } from "./hooks";
+import { attachmentInjection, unrenderedTexts } from "./injections";
+import { notice, type RowReading, typedClaims } from "./messages";
+
+function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
+  const type = text(attachment.type) ?? "";
+  if (type === "hook_additional_context" && list(attachment.content).length > 1)
+    return list(attachment.content).flatMap((output) =>
+      hookAttachment(harness, { ...attachment, content: [output] }, type),
+    );
+  if (type.startsWith("hook_")) return hookAttachment(harness, attachment, type);
+  switch (type) {
+    case "async_hook_response":
+      return lateHookClaims(attachment);
+    case "queued_command": {
+      const prompt = readPrompt(contentText(attachment.prompt));
+      if (!prompt) return [];
+      return [
+        {
+          type: "mark",
+          mark:
+            prompt.origin === "task"
+              ? { kind: "notice", text: prompt.preview }
+              : { kind: "steer", text: preview(prompt.text, 2000) },
+        },
+      ];
+    }
+    case "max_turns_reached": {
+      const detail = `The limit of ${attachment.maxTurns} rounds was reached.`;
+      return [{ type: "end", decision: decided("rule", "max_turns", "reported", detail) }];
+    }
+    case "budget_usd":
+      return [{ type: "budget", remaining: number(attachment.remaining) ?? Number.MAX_VALUE }];
+    case "instructions":
+      return objects(attachment.files).map((file) => ({ type: "session", loaded: text(file.path) }));
+    case "prompt_snapshot":
+      return Array.isArray(attachment.systemPrompt) && attachment.systemPrompt.join("") === "" ? [MINIMAL_PROMPT] : [];
+    case "nested_memory":
+      return [{ type: "session", loaded: text(attachment.path) }];
+    default:
+      return [];
+  }
+}
+
+export function attachmentRow(harness: Harness, row: JsonObject): RowReading {
+  const attachment = object(row.attachment);
+  const rendered = objects(row.rendered).map((piece) => contentText(piece.content));
+  const texts = rendered.length > 0 ? rendered : unrenderedTexts(attachment);
+  const content = texts.map((text) => ({ type: "text", text }));
+  const entry = texts.length > 0 ? { role: text(row.renderedRole) ?? "system", content } : {};
+  return {
+    claims: [...attachmentClaims(harness, attachment), ...texts.map((text) => attachmentInjection(attachment, text))],
+    entry,
+  };
+}
+
+function retryClaims(row: JsonObject): Claim[] {
+  const error = object(row.error);
+  const ids = { request: text(error.requestId) ?? text(error.requestID), link: `retry:${row.uuid}` };
+  const message = preview(text(error.formatted) ?? text(error.message) ?? "The request failed");
+  return [
+    {
+      type: "request",
+      ids,
+      facet: "retry",
+      endedAt: time(row.timestamp),
+      status: number(error.status),
+      error: message,
+      retried: true,
+    },
+  ];
+}
+
+export function systemRow(row: JsonObject): RowReading {
+  const content = stripAnsi(text(row.content) ?? "");
+  switch (row.subtype) {
+    case "compact_boundary": {
+      const { trigger, preTokens, postTokens } = object(row.compactMetadata);
+      return {
+        claims: [{ type: "mark", mark: compactionMark(trigger, preTokens, postTokens) }],
+        entry: { resets: true },
+      };
+    }
+    case "api_error":
+      return { claims: retryClaims(row), entry: {} };
+    case "stop_hook_summary":
+      return { claims: stopHookClaims(row), entry: {} };
+    case "local_command":
+      return { claims: typedClaims(row, content), entry: {} };
+    case "turn_duration":
+    case "bridge_status":
+    case "away_summary":
+      return { claims: [], entry: {} };
+    default:
+      if (row.promptSubmitEnding) return { claims: blockedPrompt(content), entry: {} };
+      return {
+        claims: hookInProse(content, text(row.toolUseID)) ?? (flag(row.isMeta) ? [] : notice(content)),
+        entry: {},
+      };
+  }
+}

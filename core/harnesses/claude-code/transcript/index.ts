@@ -1,0 +1,152 @@
+// One row of a transcript, from version 1.0 on. Most rows are entries in a chain; the rest describe the session.
+
+import { type Claim, type ClaimOf, type Origin, type Reading, readings } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import { MAIN_THREAD } from "../../../model/vocabulary";
+import { historyKey } from "../../../protocols/wire/anthropic-messages";
+import { requestSizes } from "../../../protocols/wire/pieces";
+import { addSizes } from "../../../session/context/conversation";
+import { digest } from "../../../util/digest";
+import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
+import { baseName, preview } from "../../../util/text";
+import { CLAUDE_CODE, kindOfQuery } from "../common/names";
+import { attachmentRow, systemRow } from "./events";
+import { assistantRow, type RowReading, userRow } from "./messages";
+
+function title(value: unknown, rank: number, ifEntry?: string): Claim[] {
+  const given = text(value);
+  return given ? [{ type: "session", title: { text: preview(given), rank, ifEntry } }] : [];
+}
+
+function listingClaim(row: JsonObject): Claim {
+  const keep = number(row.keep) ?? 0;
+  const tail = list(row.tail).map(String);
+  const last = tail.at(-1);
+  const { betas, ...parameters } = object(row.params);
+  const cacheMarkers = objects(row.cacheControl).map(({ path, value }) => ({ path: list(path), value }));
+  return {
+    type: "request",
+    ids: { link: text(row.id) },
+    facet: "listing",
+    ...kindOfQuery(text(row.querySource)),
+    model: text(object(row.params).model),
+    startedAt: time(row.timestamp),
+    history: last && historyKey(keep + tail.length, last),
+    listing: { shape: text(row.shapeHash), base: text(row.base), keep, tail },
+    content: { envelope: { parameters, betas: list(betas).map(String), cacheMarkers } },
+  };
+}
+
+/** Rows that are not part of the chain. */
+function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
+  switch (row.type) {
+    case "custom-title":
+      return title(row.customTitle, 3);
+    case "ai-title":
+      return title(row.aiTitle, 2);
+    case "summary":
+      return title(row.summary, 1, text(row.leafUuid));
+    case "api-request":
+      return [listingClaim(row)];
+    case "api-request-shape":
+      return [
+        {
+          type: "blob",
+          hash: String(row.shapeHash),
+          sizes: requestSizes(object(row.shape), harness),
+          content: row.shape,
+        },
+      ];
+    case "api-request-blob":
+      return [{ type: "blob", hash: String(row.hash), content: row.message }];
+    default:
+      return [];
+  }
+}
+
+function chainRow(harness: Harness, row: JsonObject): RowReading {
+  switch (row.type) {
+    case "user":
+      return userRow(harness, row);
+    case "assistant":
+      return assistantRow(harness, row);
+    case "attachment":
+      return attachmentRow(harness, row);
+    case "system":
+      return systemRow(row);
+    default:
+      return { claims: [], entry: { unknown: row.type !== "progress" || undefined } };
+  }
+}
+
+export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
+  const { claims, entry } = chainRow(harness, row);
+  const parts =
+    row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];
+  const sizes =
+    parts.length > 0
+      ? addSizes(parts.map(({ source, length }) => ({ [source.kind]: length })))
+      : entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
+  const link: ClaimOf<"entry"> = { type: "entry", parent: text(row.parentUuid), ...entry, sizes };
+  const opensChain = row.type === "user" && !row.toolUseResult;
+  const about: Claim = {
+    type: "session",
+    project: text(row.cwd),
+    version: text(row.version),
+    signals: { entrypoint: text(row.entrypoint) },
+  };
+  return [link, ...claims, ...(opensChain || !link.parent ? [about] : [])];
+}
+
+/** Version 1 wrote subagents into the main file with no id. Only their chain tells them apart. */
+function threadOf(row: JsonObject, path: string): string | undefined {
+  const agent = text(row.agentId) ?? baseName(path).match(/^agent-(.+)\.jsonl$/)?.[1];
+  return agent ?? (flag(row.isSidechain) ? undefined : MAIN_THREAD);
+}
+
+/** Some versions report a subagent's messages inside rows of its parent, and its own file may be gone. */
+function nestedReadings(harness: Harness, row: JsonObject, origin: Origin): Reading[] {
+  const data = object(row.data);
+  const nested = data.message;
+  if (row.type !== "progress" || !isObject(nested) || !isObject(nested.message)) return [];
+  const uuid = text(nested.uuid) ?? digest(JSON.stringify(nested));
+  const thread = text(data.agentId) ?? `agent-of-${row.parentToolUseID}`;
+  const { claims } = chainRow(harness, { ...nested, isSidechain: true });
+  const started: Claim = { type: "thread", parentCall: text(row.parentToolUseID) };
+  return readings({ ...origin, thread, entry: undefined, at: time(nested.timestamp) ?? origin.at }, `nested:${uuid}`, [
+    started,
+    ...claims,
+  ]);
+}
+
+export function readTranscriptRow(
+  harness: Harness,
+  row: JsonObject,
+  path: string,
+  line: number,
+): Reading[] | undefined {
+  if (!text(row.type)) return undefined;
+  const session = text(row.sessionId) ?? (row.type === "summary" ? baseName(path).replace(/\.jsonl$/i, "") : undefined);
+  // A row that holds a message but names no session is from some other kind of log.
+  if (!session) return "message" in row || "payload" in row || "data" in row || "createdAt" in row ? undefined : [];
+  const entry = text(row.uuid);
+  const origin: Origin = {
+    harness: CLAUDE_CODE,
+    session,
+    channel: "transcript",
+    at: time(row.timestamp),
+    thread: threadOf(row, path),
+    entry,
+    part: line,
+    promptId: text(row.promptId),
+  };
+  if (entry || (isObject(row.message) && row.type !== "api-request-blob")) {
+    // A row can be written again with a larger usage, which must not pass for a duplicate.
+    const name = entry
+      ? `${entry}:${number(object(object(row.message).usage).output_tokens) ?? ""}`
+      : digest(JSON.stringify(row));
+    return [...readings(origin, name, chainClaims(harness, row)), ...nestedReadings(harness, row, origin)];
+  }
+  const claims = sessionRowClaims(harness, row);
+  return claims.length === 0 ? [] : readings(origin, `${row.type}:${digest(JSON.stringify(row))}`, claims);
+}

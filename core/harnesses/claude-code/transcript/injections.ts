@@ -1,0 +1,127 @@
+// What the transcript says the client put into the conversation. It is proof of a text's source, where a marker in
+// the request is only a sign: any file can hold the same words.
+
+import type { Claim, InjectedPart } from "../../../model/facts";
+import type { SourceKind } from "../../../model/vocabulary";
+import { contentText } from "../../../protocols/wire/anthropic-messages";
+import { injectionClaim } from "../../../session/context/injections";
+import { digest } from "../../../util/digest";
+import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
+import { LOAD_REASONS } from "../common/load-reasons";
+import { splitReminders, splitText } from "../common/sources";
+
+type Part = Omit<InjectedPart, "length">;
+
+const KINDS: Record<string, [SourceKind, label: string]> = {
+  output_style: ["output_style", "output style"],
+  output_style_instructions: ["output_style", "output style"],
+  skill_listing: ["skill", "skill list"],
+  invoked_skills: ["skill", "skill"],
+  agent_listing_delta: ["agent", "agent list"],
+  mcp_instructions_delta: ["mcp", "MCP instructions"],
+  queued_command: ["user", "added mid-turn"],
+  file: ["harness", "attached file"],
+};
+
+const untagged = (rendered: string): string =>
+  rendered.replace(/^\s*<system-reminder>|<\/system-reminder>\s*$/g, "").trim();
+
+function filePart(file: JsonObject, reason?: string): Part {
+  const kind = /Mem$/.test(String(file.type)) ? "memory" : "instructions";
+  return { source: { kind, path: text(file.path) }, label: kind, reason };
+}
+
+function instructionParts(attachment: JsonObject, body: string): InjectedPart[] {
+  const starts: [number, Part][] = [[0, { source: { kind: "harness" }, label: "instructions preface" }]];
+  let position = 0;
+  for (const file of objects(attachment.files)) {
+    const start = body.indexOf(`Contents of ${file.path}`, position);
+    if (start < 0) continue;
+    starts.push([start, filePart(file, flag(attachment.changed) ? LOAD_REASONS.changed : undefined)]);
+    position = start + String(file.content).trim().length;
+  }
+  return starts.map(([start, part], index) => ({ ...part, length: (starts[index + 1]?.[0] ?? body.length) - start }));
+}
+
+/** Several hooks' outputs share one reminder. */
+function hookParts(attachment: JsonObject, body: string): InjectedPart[] {
+  const hook = text(attachment.command) ?? text(object(attachment.blockingError).command);
+  const label = `${attachment.hookEvent} hook`;
+  const outputs = list(attachment.content).map((output) => String(output).trim());
+  const parts: InjectedPart[] = [];
+  let position = 0;
+  for (const [index, output] of outputs.entries()) {
+    const found = body.indexOf(output, position);
+    const end = found < 0 || index === outputs.length - 1 ? body.length : found + output.length;
+    parts.push({ length: end - position, source: { kind: "hook", hook }, label, offered: digest(output) });
+    position = end;
+  }
+  return parts.length > 0 ? parts : [{ length: body.length, source: { kind: "hook", hook }, label }];
+}
+
+function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
+  const type = String(attachment.type);
+  const whole = (part: Part): InjectedPart[] => [{ ...part, length: body.length }];
+  const [marked] = splitReminders(body);
+  if (type === "instructions") return instructionParts(attachment, body);
+  if (type === "nested_memory") return whole(filePart({ path: attachment.path }));
+  // A built-in plugin loads nested AGENTS.md files in the guise of a hook.
+  if (attachment.hookName === "tool.call" && marked?.source.path) return whole(filePart({ path: marked.source.path }));
+  if (/^(async_)?hook_/.test(type)) return hookParts(attachment, body);
+  // A file that the user mentions, or that is restored after a compaction, is given as if the model had read it.
+  if (type === "file" && !body.startsWith("Called the"))
+    return whole({ source: { kind: "tool_result", path: text(attachment.filename) }, label: "attached file" });
+  const known = attachment.commandMode === "task-notification" ? undefined : KINDS[type];
+  if (known) return whole({ source: { kind: known[0] }, label: known[1] });
+  return whole({
+    source: { kind: "harness" },
+    label: marked?.label === "reminder" ? type.replaceAll("_", " ") : marked?.label,
+  });
+}
+
+export function attachmentInjection(attachment: JsonObject, rendered: string): Claim {
+  const body = untagged(rendered);
+  const file = attachment.type === "nested_memory" ? object(attachment.content) : {};
+  const original = text(file.rawContent) ?? (file.contentDiffersFromDisk === false ? text(file.content) : undefined);
+  return injectionClaim(body, partsOf(attachment, body), original);
+}
+
+/** Older versions log what a reminder was made from, but not the words round it. */
+export function unrenderedTexts(attachment: JsonObject): string[] {
+  const lines = (field: unknown): string => list(field).join("\n");
+  const texts: Record<string, () => string | undefined> = {
+    hook_additional_context: () => lines(attachment.content),
+    hook_success: () =>
+      /^(SessionStart|UserPromptSubmit)$/.test(String(attachment.hookEvent)) ? text(attachment.content) : undefined,
+    hook_blocking_error: () => text(object(attachment.blockingError).blockingError),
+    nested_memory: () => text(object(attachment.content).content),
+    skill_listing: () => text(attachment.content),
+    agent_listing_delta: () => lines(attachment.addedLines),
+    mcp_instructions_delta: () => lines(attachment.addedBlocks),
+    deferred_tools_delta: () => lines(attachment.addedLines),
+    queued_command: () => contentText(attachment.prompt),
+    edited_text_file: () => text(attachment.snippet),
+    file: () => text(object(object(attachment.content).file).content),
+  };
+  const type = String(attachment.type);
+  const found = Object.hasOwn(texts, type) ? texts[type]?.() : undefined;
+  return found?.trim() ? [found] : [];
+}
+
+/** The texts of a user row. A row that says how its prompt came is the user's own, whatever it looks like. */
+export function userInjections(row: JsonObject, texts: string[]): Claim[] {
+  const wasTyped =
+    !flag(row.isMeta) && texts.length === 1 && (row.promptSource === "typed" || row.promptSource === "sdk");
+  return texts.map((given) => {
+    const body = given.trim();
+    const parts = splitText(body, "user").map(({ text, source, label }): InjectedPart => {
+      const { length } = text;
+      if (wasTyped && !/^<(local-command|bash-std|task-notification)/.test(body))
+        return { length, source: { kind: "user" } };
+      return source.kind === "user" && flag(row.isMeta)
+        ? { length, source: { kind: "harness" }, label: "expansion" }
+        : { length, source, label };
+    });
+    return injectionClaim(body, parts);
+  });
+}

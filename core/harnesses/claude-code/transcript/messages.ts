@@ -1,0 +1,152 @@
+// The rows that hold what the user and the model said.
+
+import { apiError, interruption } from "../../../model/decisions";
+import type { Claim, ClaimOf, Signals } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import type { TurnOrigin } from "../../../model/vocabulary";
+import { blocksOf, contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
+import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
+import { imagesIn } from "../../../protocols/wire/images";
+import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
+import { preview, tagged } from "../../../util/text";
+import { stopFeedback } from "../common/aftermath";
+import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "../common/prompts";
+import { userInjections } from "./injections";
+
+export interface RowReading {
+  claims: Claim[];
+  entry: Omit<ClaimOf<"entry">, "type">;
+}
+
+export function notice(message: string): Claim[] {
+  const shown = preview(message);
+  return shown ? [{ type: "mark", mark: { kind: "notice", text: shown } }] : [];
+}
+
+function gateSignals(row: JsonObject): Signals {
+  const reported = object(row.permissionDecision);
+  return {
+    // Only the transcript gives the whole decision, so only here does a missing field mean something.
+    complete: isObject(row.permissionDecision) || undefined,
+    decision: text(reported.decision),
+    source: text(reported.source),
+    reasonType: text(reported.reasonType),
+    ruleSource: text(reported.ruleSource),
+    reasonCode: text(reported.reasonCode),
+    denialKind: text(row.toolDenialKind),
+    refusedEarly: flag(row.toolDenialBeforeRun) || undefined,
+    sandboxed: flag(row.sandboxed) || undefined,
+    sandboxBlocked: text(
+      objects(row.sandboxViolations)
+        .map(({ kind, host, path }) => `${kind} access to ${host ?? path ?? "something"}`)
+        .join(", "),
+    ),
+    version: text(row.version),
+    agent: text(object(row.toolUseResult).agentId),
+  };
+}
+
+function originOf(row: JsonObject, byText: TurnOrigin): TurnOrigin {
+  if (byText !== "unknown") return byText;
+  if (row.turnOrigin === "task_notification") return "task";
+  return row.turnOrigin === "sdk" || (!row.turnOrigin && isHosted(row.entrypoint)) ? "host" : "human";
+}
+
+/** What a text typed by the user, or shown as if it were, says. */
+export function typedClaims(row: JsonObject, content: unknown): Claim[] {
+  const texts = textsOf(content);
+  if (texts.some((text) => text.startsWith(INTERRUPTED))) return [{ type: "end", decision: interruption("reported") }];
+  const output = texts[0]?.match(/^<((?:local-command|bash)-std(?:out|err))>/)?.[1];
+  if (output) return notice(tagged(texts.join("\n"), output) ?? "");
+  if (flag(row.isMeta) || texts[0]?.startsWith("Stop hook feedback:")) return stopFeedback(texts[0] ?? "", "reported");
+  if (flag(row.isCompactSummary)) return [];
+  // Text on either side of a pasted image is one prompt.
+  const typed = texts.filter((text) => readPrompt(text)?.origin === "unknown");
+  const prompt = findPrompt(
+    texts.length === 0 ? [contentText(content)] : typed.length > 1 ? [...texts, typed.join("\n")] : texts,
+  );
+  if (!prompt) return [];
+  if (flag(row.isSidechain))
+    return row.parentUuid
+      ? []
+      : [
+          {
+            type: "thread",
+            promptDigest: promptDigest(prompt.text),
+            description: prompt.preview,
+            purpose: prompt.text === "Warmup" ? "cache warm-up" : undefined,
+          },
+        ];
+  const signals = { mode: text(row.permissionMode), originReported: row.turnOrigin !== undefined };
+  return [
+    {
+      type: "prompt",
+      prompt: { preview: prompt.preview, origin: originOf(row, prompt.origin) },
+      signals,
+      content: prompt.text,
+      images: imagesIn(content),
+    },
+  ];
+}
+
+export function userRow(harness: Harness, row: JsonObject): RowReading {
+  const content = blocksOf(object(row.message).content);
+  const calls = content.flatMap((block) => (block.type === "tool_result" ? (text(block.tool_use_id) ?? []) : []));
+  if (calls.length === 0)
+    return {
+      claims: [...typedClaims(row, content), ...userInjections(row, textsOf(content))],
+      entry: { role: "user", content },
+    };
+  const result = object(row.toolUseResult);
+  const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
+  const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
+  return { claims: [...resultClaims(content, harness), ...gates], entry: { role: "user", calls, content } };
+}
+
+/** A row that the client wrote in the model's name: an API error, or a filler. */
+function syntheticRow(row: JsonObject, message: JsonObject): RowReading {
+  if (!flag(row.isApiErrorMessage))
+    return { claims: [], entry: { role: "assistant", content: blocksOf(message.content) } };
+  const error = preview(contentText(message.content));
+  const end = apiError("reported", error);
+  const request = text(row.requestId);
+  if (!request) return { claims: [{ type: "end", decision: end }], entry: {} };
+  const ids = { request, link: text(row.requestRef) };
+  const status = number(row.apiErrorStatus);
+  return {
+    claims: [{ type: "request", ids, facet: "error", endedAt: time(row.timestamp), status, error, end }],
+    entry: {},
+  };
+}
+
+export function assistantRow(harness: Harness, row: JsonObject): RowReading {
+  const message = object(row.message);
+  if (message.model === "<synthetic>" || flag(row.isApiErrorMessage)) return syntheticRow(row, message);
+  const id = text(message.id) ?? text(row.uuid);
+  const ids = { request: text(row.requestId), message: id, link: text(row.requestRef) };
+  const content = blocksOf(message.content);
+  const maker = text(row.requestSessionId) ?? text(object(row.forkedFrom).sessionId);
+  const request: Claim = {
+    type: "request",
+    ids,
+    facet: "response",
+    ...responseFields(message),
+    endedAt: time(row.timestamp),
+    answered: true,
+    copied: (maker !== undefined && maker !== row.sessionId) || undefined,
+  };
+  const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
+  return {
+    claims: [
+      request,
+      ...responseClaims(content, { ids, quality: 2, whole: false }, harness),
+      ...calls.map((call): Claim => ({ type: "gate", call, signals: { cwd: text(row.cwd) } })),
+    ],
+    entry: {
+      role: "assistant",
+      message: [id, ids.request, ids.link].join(),
+      calls: calls.length > 0 ? calls : undefined,
+      content,
+    },
+  };
+}

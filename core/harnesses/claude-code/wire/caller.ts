@@ -1,0 +1,99 @@
+// Which session a request on the wire belongs to, and what it is for.
+
+import { compactionStart } from "../../../model/decisions";
+import { type ExchangeMeta, header } from "../../../model/evidence";
+import type { Claim } from "../../../model/facts";
+import type { Caller } from "../../../model/interfaces/harness";
+import { MAIN_THREAD, type RoundKind } from "../../../model/vocabulary";
+import { isMessagesPath, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
+import { promptDigest } from "../../../protocols/wire/claims";
+import { type JsonObject, list, object, objects, parseJson, text } from "../../../util/json";
+import { aftermathIn } from "../common/aftermath";
+import { findPrompt } from "../common/prompts";
+import { systemPromptClaims } from "../common/system-prompt";
+
+const KINDS: readonly RoundKind[] = ["main", "subagent", "compaction", "auxiliary"];
+
+const SYSTEM_MARKERS: [RegExp, string][] = [
+  [/^You are evaluating a .*hook/, "prompt hook"],
+  [/^You are a security monitor/, "permission classifier"],
+];
+const MESSAGE_MARKERS: [RegExp, string][] = [
+  [/^\[SUGGESTION MODE:/, "prompt suggestion"],
+  [/^(<system-reminder>\s*)?This is a side question/, "side question"],
+];
+const COMPACTION_MARKER = /^(CRITICAL: Respond with TEXT ONLY|Your task is to create a detailed summary)/;
+
+/** `metadata.user_id` is JSON in current versions, and `…_session_<id>` in older ones. */
+function sessionInBody(body: JsonObject): string | undefined {
+  const user = text(object(body.metadata).user_id);
+  return text(object(parseJson(user)).session_id) ?? user?.match(/_session_([\w-]+)$/)?.[1];
+}
+
+function marked(markers: [RegExp, string][], texts: string[]): string | undefined {
+  return markers.find(([marker]) => texts.some((text) => marker.test(text)))?.[1];
+}
+
+/** For a client that sends no hint headers, and for the purposes that they leave out. */
+function guessKind(path: string, body: JsonObject, isSubagent: boolean): { kind: RoundKind; purpose?: string } {
+  if (!isMessagesPath(path)) return { kind: "auxiliary", purpose: "token count" };
+  const fresh = newMessages(body).flatMap((message) => textsOf(message.content));
+  if (fresh.some((text) => COMPACTION_MARKER.test(text))) return { kind: "compaction" };
+  const purpose = marked(SYSTEM_MARKERS, textsOf(body.system)) ?? marked(MESSAGE_MARKERS, fresh);
+  if (purpose) return { kind: "auxiliary", purpose };
+  const bare = list(body.tools).length === 0 && list(body.messages).length === 1;
+  // The agent loop marks its conversation for caching, even when it has no tools.
+  const cached = objects(objects(body.messages)[0]?.content).some((block) => block.cache_control);
+  if (bare && !cached) return { kind: "auxiliary" };
+  return { kind: isSubagent ? "subagent" : "main" };
+}
+
+/** The folder that the environment reminder names. */
+export function projectInBody(body: JsonObject): string | undefined {
+  const messages = objects(body.messages);
+  const opening = messages.findIndex(({ role }) => role === "assistant");
+  const own = messages.filter(({ role }, index) => role === "system" || opening < 0 || index < opening);
+  const harnessTexts = [body.system, ...own.map((message) => message.content)];
+  return harnessTexts
+    .flatMap(textsOf)
+    .join("\n")
+    .match(/^(?: - Primary w|W)orking directory: (.+)$/m)?.[1];
+}
+
+/** Says which prompt a subagent was started with, by which its parent call can be found. */
+export function openingOfSubagent(body: JsonObject): string | undefined {
+  const prompt = findPrompt(textsOf(objects(body.messages)[0]?.content));
+  return prompt && promptDigest(prompt.text);
+}
+
+export function aftermathOfBody(body: JsonObject): Claim[] {
+  return aftermathIn(newMessages(body).flatMap((message) => textsOf(message.content)));
+}
+
+export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined {
+  const sent = (name: string): string | undefined => text(header(exchange.requestHeaders, name));
+  const session = sent("x-claude-code-session-id") ?? sessionInBody(body);
+  if (!session || !/\/messages(\/count_tokens)?(\?|$)/.test(exchange.path)) return undefined;
+
+  const agent = sent("x-claude-code-agent-id");
+  const guess = guessKind(exchange.path, body, agent !== undefined);
+  const kind = KINDS.find((name) => name === sent("x-claude-code-request-class")) ?? guess.kind;
+  const [, version, entrypoint] = sent("user-agent")?.match(/^claude-cli\/(\S+) \(\w+, ([\w-]+)/) ?? [];
+  const project = kind === "main" ? projectInBody(body) : undefined;
+  const claims: Claim[] = [{ type: "session", project, version, signals: { entrypoint } }];
+  if (kind === "main" || kind === "subagent") claims.push(...aftermathOfBody(body));
+  if (kind === "main") claims.push(...systemPromptClaims(body.system));
+  if (kind === "subagent") {
+    const type = sent("x-claude-code-agent-type");
+    claims.push({ type: "thread", agent: type === "custom" ? undefined : type, promptDigest: openingOfSubagent(body) });
+  }
+  return {
+    session,
+    promptId: sent("x-claude-code-prompt-id"),
+    thread: agent ?? MAIN_THREAD,
+    kind,
+    purpose: kind === "auxiliary" ? guess.purpose : undefined,
+    start: compactionStart(sent("x-claude-code-compaction")),
+    claims,
+  };
+}

@@ -1,0 +1,122 @@
+// The rows of a rollout that tell what Codex did. Newer versions write `item_completed` where older ones had an event each.
+
+import { apiError, interruption } from "../../../model/decisions";
+import type { Claim } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import type { Decision } from "../../../model/vocabulary";
+import { contentText } from "../../../protocols/wire/anthropic-messages";
+import { callClaim } from "../../../protocols/wire/claims";
+import { errorText } from "../../../protocols/wire/events";
+import { imageBlock, imagesIn } from "../../../protocols/wire/images";
+import { type JsonObject, list, number, object, objects, parseJson, text } from "../../../util/json";
+import { preview } from "../../../util/text";
+import { commandText } from "../common/actions";
+import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "../common/names";
+import { patchOf } from "../common/patches";
+import { commandOutput, readResult, resultClaim } from "../common/results";
+import { usageOf } from "../common/usage";
+
+/** A count of tokens with no id, which may repeat the one before. Its `link` is the thread's running total. */
+export const COUNT = "count";
+export const RECORD = "record";
+
+function promptClaims(content: string, addresses: unknown[]): Claim[] {
+  const images = imagesIn(addresses.map(imageBlock));
+  return [{ type: "prompt", prompt: { preview: preview(content), origin: "unknown" }, content, images }];
+}
+
+function ranClaims(
+  harness: Harness,
+  tool: string,
+  input: unknown,
+  item: JsonObject,
+  result: (call: string) => Claim[],
+): Claim[] {
+  const call = text(item.call_id ?? item.id);
+  if (!call || item.source === "user_shell" || item.source === "unified_exec_interaction") return [];
+  const declined = item.status === "declined" || undefined;
+  return [
+    callClaim(harness, { call, tool, quality: 1 }, input),
+    { type: "gate", call, signals: { declined } },
+    ...result(call),
+  ];
+}
+
+function toolClaims(harness: Harness, kind: unknown, item: JsonObject): Claim[] {
+  if (kind === "CommandExecution" || kind === "exec_command_end") {
+    const code = item.status === "declined" ? undefined : number(item.exit_code);
+    const output = commandOutput(text(item.aggregated_output) ?? "", code);
+    return ranClaims(harness, SHELL_TOOL, { cmd: commandText(item.command) }, item, (call) =>
+      code === undefined ? [] : [resultClaim(call, output, false)],
+    );
+  }
+  if (kind === "FileChange" || kind === "patch_apply_end") {
+    const hasFailed = item.success === false || item.status === "failed" || item.status === "declined";
+    return ranClaims(harness, PATCH_TOOL, patchOf(object(item.changes)), item, (call) =>
+      readResult(call, text(item.stderr) ?? text(item.stdout) ?? "", hasFailed, false),
+    );
+  }
+  if (kind !== "McpToolCall") return [];
+  const said = text(object(item.error).message) ?? contentText(object(item.result).content);
+  return ranClaims(harness, `mcp__${item.server}__${item.tool}`, item.arguments, item, (call) =>
+    readResult(call, said, item.status === "failed", false),
+  );
+}
+
+function completedClaims(harness: Harness, item: JsonObject): Claim[] {
+  if (item.type === "UserMessage")
+    return promptClaims(
+      objects(item.content)
+        .flatMap((part) => text(part.text) ?? [])
+        .join(""),
+      objects(item.content).map((part) => part.image_url),
+    );
+  if (item.type !== "SubAgentActivity" || item.kind !== "started") return toolClaims(harness, item.type, item);
+  return [{ type: "gate", call: text(item.id), signals: { agent: text(item.agent_thread_id) } }];
+}
+
+function endClaims(decision: Decision | undefined): Claim[] {
+  return [{ type: "session", ended: true }, ...(decision ? [{ type: "end", decision } as const] : [])];
+}
+
+function failure(message: string): Decision {
+  const detail = preview(errorText(object(parseJson(message))) ?? message);
+  return apiError("reported", detail);
+}
+
+export function eventClaims(harness: Harness, event: JsonObject): Claim[] {
+  switch (event.type) {
+    case "task_started":
+      return [{ type: "session", signals: { turn: text(event.turn_id) } }];
+    case "user_message":
+      return promptClaims(text(event.message) ?? "", list(event.images));
+    case "item_completed":
+      return completedClaims(harness, object(event.item));
+    case "collab_agent_spawn_end":
+      return [{ type: "gate", call: text(event.call_id), signals: { agent: text(event.new_thread_id) } }];
+    case "token_count": {
+      const { total_token_usage, last_token_usage } = object(event.info);
+      const [total, usage] = [usageOf(total_token_usage), usageOf(last_token_usage)];
+      return usage ? [{ type: "request", facet: COUNT, ids: { link: JSON.stringify(total) }, usage }] : [];
+    }
+    case "raw_response_completed": {
+      const [message, model] = [text(event.response_id), text(object(event.guardian).model)];
+      const about = { kind: "auxiliary", purpose: REVIEW, model, usage: usageOf(event.token_usage) } as const;
+      return event.guardian && message
+        ? [{ type: "request", facet: REVIEW, ids: { message }, answered: true, ...about }]
+        : [];
+    }
+    case "task_complete": {
+      const error = text(object(event.error).message);
+      return endClaims(error === undefined ? undefined : failure(error));
+    }
+    case "turn_aborted":
+      return endClaims(event.reason === "interrupted" ? interruption("reported") : undefined);
+    case "thread_name_updated":
+      return text(event.thread_name)
+        ? [{ type: "session", title: { text: preview(String(event.thread_name)), rank: 1 } }]
+        : [];
+    default:
+      return toolClaims(harness, event.type, event);
+  }
+}

@@ -1,0 +1,112 @@
+// One row of a rollout, the log that Codex keeps of each thread. rollout-rounds.ts makes rounds of them.
+
+import { type Claim, type Reading, readings } from "../../../model/facts";
+import type { Harness } from "../../../model/interfaces/harness";
+import { tie } from "../../../protocols/wire/ties";
+import { digest } from "../../../util/digest";
+import { isObject, type JsonObject, list, number, object, text, time } from "../../../util/json";
+import { baseName } from "../../../util/text";
+import { isHeadless } from "../common/deciding";
+import { CODEX } from "../common/names";
+import { BASE_LABEL } from "../common/sources";
+import { threadClaims } from "../common/threads";
+import { usageOf } from "../common/usage";
+import { eventClaims, RECORD } from "./events";
+import { entryClaim, itemClaims } from "./items";
+
+/** The role of the entry that holds the base prompt of a rollout's heading. */
+export const BASE_ROLE = "base";
+
+function messageItem(role: string, said: string, label: string): JsonObject {
+  const content = [{ type: "input_text", text: said }];
+  return {
+    type: "message",
+    role,
+    content,
+    internal_chat_message_metadata_passthrough: { content_item_kinds: [label] },
+  };
+}
+
+function headingClaims(harness: Harness, meta: JsonObject, thread: string): Claim[] {
+  const subagent = object(meta.source).subagent;
+  const spawn = object(object(subagent).thread_spawn);
+  const base = text(object(meta.base_instructions).text);
+  const signals = {
+    thread,
+    isHeadless: isHeadless(meta.originator),
+    isFork: text(meta.forked_from_id) !== undefined,
+    continuesAnother: isObject(meta.history_base),
+  };
+  return [
+    { type: "session", project: text(meta.cwd), version: text(meta.cli_version), signals },
+    ...threadClaims({
+      thread,
+      session: meta.session_id,
+      parent: meta.parent_thread_id ?? spawn.parent_thread_id,
+      kind: text(subagent) ?? text(object(subagent).other),
+      path: meta.agent_path,
+      role: meta.agent_role ?? spawn.agent_role,
+    }),
+    ...(base ? [entryClaim(harness, [messageItem("developer", base, BASE_LABEL)], BASE_ROLE)] : []),
+  ];
+}
+
+function rowClaims(harness: Harness, type: string, payload: JsonObject): Claim[] {
+  switch (type) {
+    case "response_item":
+      return itemClaims(harness, payload);
+    case "event_msg":
+      return eventClaims(harness, payload);
+    case "turn_context": {
+      const signals = {
+        turn: text(payload.turn_id),
+        model: text(payload.model),
+        approval: text(payload.approval_policy),
+        sandbox: text(object(payload.sandbox_policy).type),
+      };
+      return [{ type: "session", signals }];
+    }
+    case "token_usage_record": {
+      const ids = { message: text(payload.response_id) };
+      return [{ type: "request", facet: RECORD, ids, model: text(payload.model), usage: usageOf(payload.usage) }];
+    }
+    case "compacted": {
+      const summary = text(payload.message);
+      const kept = list(payload.replacement_history);
+      const items = kept.length > 0 || !summary ? kept : [messageItem("user", summary, "compaction")];
+      return [
+        { type: "session", signals: { compactedBy: text(payload.compaction_response_id) ?? summary !== undefined } },
+        entryClaim(harness, items, "user", true),
+        { type: "mark", mark: { kind: "compaction", text: "Compacted" } },
+      ];
+    }
+    default:
+      return [];
+  }
+}
+
+export function readTranscriptRow(
+  harness: Harness,
+  row: JsonObject,
+  path: string,
+  line: number,
+): Reading[] | undefined {
+  const { type, payload } = row;
+  const at = time(row.timestamp);
+  if (typeof type !== "string" || !isObject(payload) || at === undefined) return undefined;
+  // Only the first row names the thread. A file that was renamed is tied to it from there.
+  const named = baseName(path).match(/^rollout-.*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\./)?.[1];
+  const session = named ?? `rollout-${digest(path)}`;
+  const entry = `${line}:${digest(JSON.stringify(row))}`;
+  const origin = { harness: CODEX, session, channel: "transcript", at, entry, part: line } as const;
+  if (type !== "session_meta") {
+    const began = number(payload.started_at_ms) ?? at;
+    const found = readings(origin, entry, rowClaims(harness, type, payload));
+    return found.map((reading) => (reading.type === "call" ? { ...reading, at: began } : reading));
+  }
+  const thread = text(payload.id);
+  // A fork has the heading of its parent after its own.
+  if (!thread || (named && thread !== named && line > 1)) return [];
+  const home = thread === session ? [] : [tie(session, thread, line === 1 ? "named" : "run")];
+  return readings(origin, `${session}:${entry}`, [...home, ...headingClaims(harness, payload, thread)]);
+}

@@ -1,0 +1,227 @@
+// The words for things, the same in the terminal and in the browser.
+
+import { groupBy } from "../util/collections";
+import { plural, relativeTo } from "../util/format";
+import type {
+  Decider,
+  Decision,
+  Fidelity,
+  HookOutcome,
+  HookRun,
+  Piece,
+  Round,
+  Session,
+  Source,
+  SourceKind,
+  ToolCall,
+  TurnOrigin,
+} from "./vocabulary";
+
+export const DECIDER_NAMES: Record<Decider, string> = {
+  model: "model",
+  rule: "rule",
+  human: "person",
+  mixed: "model-backed rule",
+  host: "SDK host",
+  api: "API",
+  unknown: "unknown",
+};
+
+export const ORIGIN_NAMES: Record<TurnOrigin, string> = {
+  human: "You",
+  host: "Program",
+  task: "Task",
+  command: "Command",
+  unknown: "Prompt",
+};
+
+export const SOURCE_NAMES: Record<SourceKind, string> = {
+  unknown: "Not recorded",
+  system_prompt: "System prompt",
+  tool_definition: "Tools",
+  mcp: "MCP",
+  instructions: "Instructions",
+  memory: "Memory",
+  output_style: "Output style",
+  skill: "Skills",
+  agent: "Agents",
+  harness: "Reminders",
+  hook: "Hook output",
+  summary: "Summary",
+  user: "User",
+  model: "Model",
+  tool_result: "Tool results",
+};
+
+export const FIDELITY_NOTES: Record<Fidelity, string> = {
+  exact: "The request as it passed the proxy.",
+  verified: "Rebuilt from the transcript, and checked against the hashes that the client logged.",
+  partial: "Parts of the request were not recorded.",
+};
+
+export const HOOK_OUTCOME_NAMES: Record<HookOutcome, string> = {
+  passed: "passed",
+  blocked: "blocked",
+  failed: "failed",
+  timed_out: "timed out",
+  unknown: "ran",
+};
+
+const MECHANISM_NAMES: Record<string, string> = {
+  hook: "a hook",
+  prompt_hook: "a prompt hook",
+  permission_rule: "a permission rule",
+  permission_mode: "the permission mode",
+  permission_prompt: "the user",
+  classifier: "the classifier",
+  classifier_unavailable: "auto mode",
+  reviewer: "the reviewer model",
+  sandbox: "the sandbox",
+  can_use_tool: "the SDK host",
+  intervention: "an intervention",
+  graph_node: "a node of the graph",
+  plugin: "a plugin",
+  no_approver: "the lack of an approver",
+};
+
+/** What stopped a call, as a noun phrase. */
+export function stopperOf({ mechanism }: Decision): string {
+  return MECHANISM_NAMES[mechanism] ?? "something";
+}
+
+const END_NAMES: Record<string, string> = {
+  end_turn: "The model ended the turn",
+  refusal: "The model declined",
+  interrupt: "The user interrupted",
+  api_error: "An API error ended the turn",
+  max_turns: "The round limit ended the turn",
+  max_tokens: "The response reached its token limit",
+  plugin: "A plugin ended the turn",
+  max_budget: "The budget ended the turn",
+  unknown: "The turn ended",
+  graph_edge: "An edge of the graph ended the turn",
+  hook: "A hook ended the turn",
+  prompt_hook: "A prompt hook ended the turn",
+};
+
+export function describeEnd({ mechanism, overruledBy }: Decision): string {
+  if (overruledBy) return "The model stopped, but a hook sent it back";
+  return END_NAMES[mechanism] ?? `Ended by ${mechanism.replaceAll("_", " ")}`;
+}
+
+const STARTER_NAMES: Record<string, string> = {
+  background_task: "A background task",
+  slash_command: "A command",
+  auto_compact: "The context limit",
+  tool_call: "The model",
+  client: "The client",
+};
+
+export function describeStart({ by, mechanism }: Decision, what: string): string {
+  if (by === "unknown") return `No record says who started ${what}`;
+  return `${STARTER_NAMES[mechanism] ?? (by === "host" ? "A program" : "A person")} started ${what}`;
+}
+
+export function describeCallDecision({ decision: { by }, outcome }: ToolCall): string {
+  return by === "unknown"
+    ? "unknown"
+    : `${DECIDER_NAMES[by]} ${outcome === "ran" || outcome === "pending" ? "allowed" : "stopped"} it`;
+}
+
+/** Undefined for a call that simply ran. */
+export function callStatus({ outcome, failed }: Pick<ToolCall, "outcome" | "failed">): string | undefined {
+  if (outcome === "ran") return failed ? "failed" : undefined;
+  return { denied: "denied", invalid: "invalid", never_ran: "never ran", pending: "no result" }[outcome];
+}
+
+/** Nobody was asked and nothing stood in the way. */
+export function isRoutine({ outcome, decision }: ToolCall): boolean {
+  if (decision.by === "unknown") return true;
+  return outcome === "ran" && decision.by === "rule" && decision.mechanism !== "hook";
+}
+
+export function succeeded({ outcome, failed }: ToolCall): boolean {
+  return outcome === "ran" && !failed;
+}
+
+/** An interruption cancels the hooks that are running, which is logged like a timeout. `end` is that of its round or turn. */
+export function hookBroke({ outcome }: HookRun, end: Decision | undefined): boolean {
+  return outcome === "failed" || (outcome === "timed_out" && end?.by !== "human");
+}
+
+export function hookWentWrong({ outcome }: HookRun): boolean {
+  return outcome === "blocked" || outcome === "failed" || outcome === "timed_out";
+}
+
+/** Worth a reader's attention. */
+export function isNotable(round: Round): boolean {
+  return (
+    round.state === "failed" ||
+    round.kind === "compaction" ||
+    round.retries.length > 0 ||
+    round.toolCalls.some((call) => call.failed || (call.outcome !== "ran" && call.outcome !== "pending")) ||
+    round.hooks.some(hookWentWrong) ||
+    round.marks.some((mark) => mark.kind === "compaction" || mark.kind === "steer") ||
+    (round.end !== undefined &&
+      (round.end.overruledBy !== undefined || !["end_turn", "unknown"].includes(round.end.mechanism)))
+  );
+}
+
+/** What a round said, or what it was for. */
+export function roundTitle({ kind, purpose, state, error, text, toolCalls }: Round): string {
+  if (kind === "compaction") return "Summarised the conversation";
+  if (kind === "auxiliary") return `Side request${purpose ? `: ${purpose}` : ""}`;
+  // One line has no room for Markdown's marks.
+  if (text || toolCalls.length > 0) return text.replace(/\*\*|`|(?<=^| )#{1,4} /g, "");
+  return state === "waiting" ? "No response yet" : (error ?? "No text");
+}
+
+/** The file and line, or else the hook's command. */
+export function placeOf(
+  { path, line, lineIn, hook }: Omit<Source, "kind">,
+  project: string | null,
+): string | undefined {
+  if (!path) return hook;
+  return relativeTo(project, path) + (line === undefined ? "" : `:${lineIn === "sent_text" ? "~" : ""}${line}`);
+}
+
+export function pieceTitle({ source, label, reason }: Piece, project: string | null): string {
+  return [SOURCE_NAMES[source.kind], placeOf(source, project) ?? label, reason].filter(Boolean).join(" · ");
+}
+
+function times(count: number): string {
+  return count === 1 ? "once" : count === 2 ? "twice" : `${count} times`;
+}
+
+/** The session in one sentence: what went otherwise than planned. */
+export function headline({ rounds, counts }: Session): string {
+  const calls = rounds.flatMap((round) => round.toolCalls);
+  const denials = groupBy(
+    calls.filter((call) => call.outcome === "denied"),
+    ({ decision }) => stopperOf(decision),
+  );
+  const count = (test: (round: Round) => boolean): number => rounds.filter(test).length;
+  const endedBy = (mechanism: string): number => count((round) => round.end?.mechanism === mechanism);
+  const brokenHooks = rounds
+    .flatMap((round) => round.hooks)
+    .filter(({ outcome }) => outcome === "failed" || outcome === "timed_out").length;
+  const retried = count((round) => round.retries.length > 0);
+  const clauses = [
+    ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),
+    counts.failed > 0 && `${counts.failed} of ${plural(calls.length, "tool call")} failed`,
+    brokenHooks > 0 && `hooks failed or timed out ${times(brokenHooks)}`,
+    endedBy("interrupt") > 0 && `the user interrupted ${times(endedBy("interrupt"))}`,
+    endedBy("hook") > 0 && `a hook ended ${plural(endedBy("hook"), "turn")}`,
+    endedBy("max_turns") > 0 && `the round limit ended ${plural(endedBy("max_turns"), "turn")}`,
+    endedBy("max_budget") > 0 && `the budget ended ${plural(endedBy("max_budget"), "turn")}`,
+    endedBy("api_error") > 0 && `an API error ended ${plural(endedBy("api_error"), "turn")}`,
+    retried > 0 && `${plural(retried, "request")} had to be retried`,
+    counts.compactions > 0 && `the context was compacted ${times(counts.compactions)}`,
+  ].filter((clause) => clause !== false);
+  if (clauses.length === 0)
+    return calls.length === 0
+      ? "The model called no tools."
+      : `${plural(calls.length, "tool call")}; none was stopped or failed.`;
+  const sentence = clauses.join("; ");
+  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`;
+}

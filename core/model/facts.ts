@@ -1,0 +1,328 @@
+// What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
+// `content` and `images` are the bulky parts of a fact. They are not stored with it, but read from the evidence again.
+
+import type { CallPrint } from "../session/fingerprints/call";
+import type { ResultPrint } from "../session/fingerprints/result";
+import type { JsonObject } from "../util/json";
+import type { HarnessFile } from "./evidence";
+import type {
+  Alert,
+  Channel,
+  Decision,
+  Gap,
+  HookRun,
+  Mark,
+  Ref,
+  Round,
+  RoundKind,
+  Source,
+  SourceSizes,
+  Thread,
+  ToolCall,
+  Turn,
+  TurnOrigin,
+  Usage,
+} from "./vocabulary";
+
+/** Hints that only their harness understands. Assembly gathers them and hands them back for a decision. */
+export type Signals = Record<string, string | boolean | undefined>;
+
+export interface Origin {
+  harness: string;
+  /** Or another name, which its ties lead from to the session. */
+  session: string;
+  channel: Channel;
+  /** Left out where the evidence has no time. */
+  at?: number;
+  /** Left out where only the chain of entries can tell. */
+  thread?: string;
+  /** The log entry that it comes from. */
+  entry?: string;
+  /** Its line, or its record's position, in the evidence. */
+  part?: number;
+  promptId?: string;
+  /** Its evidence came in a bundle. */
+  imported?: true;
+}
+
+/** What a listed request had besides its system prompt, tools and messages. */
+export interface Envelope {
+  parameters: Record<string, unknown>;
+  betas: string[];
+  cacheMarkers: { path: unknown[]; value: unknown }[];
+}
+
+/** The ids under which channels know one model request. */
+export interface RequestIds {
+  request?: string;
+  message?: string;
+  /** A client-made id that ties a request to its response within one channel. */
+  link?: string;
+}
+
+export interface Prompt {
+  preview: string;
+  origin: TurnOrigin;
+}
+
+/** Lets a text be recognised within another without being stored. */
+export interface Extent {
+  length: number;
+  digest: string;
+}
+
+/** A stretch of a text that the client says it put in the conversation. */
+export interface InjectedPart {
+  length: number;
+  source: Source;
+  label?: string;
+  reason?: string;
+  /** The digest of a hook's output, which finds the run that printed it. */
+  offered?: string;
+}
+
+export type OutputBlock = { type: "text" | "thinking"; text: string };
+
+export type Claim =
+  | {
+      type: "session";
+      project?: string;
+      version?: string;
+      /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
+      title?: { text: string; rank: number; ifEntry?: string };
+      ended?: boolean;
+      /** An instruction file that the client loaded. */
+      loaded?: string;
+      loadReason?: string;
+      /** The program set no system prompt, and got a stand-in. `name` follows "ran on". */
+      barePrompt?: { name: string; advice: string };
+      signals?: Signals;
+    }
+  | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string; images?: string[] }
+  | {
+      type: "request";
+      ids: RequestIds;
+      /** Which record this is. One request has at most one record of each facet. */
+      facet: string;
+      kind?: RoundKind;
+      purpose?: string;
+      model?: string;
+      startedAt?: number;
+      endedAt?: number;
+      usage?: Usage;
+      longCacheWrite?: number;
+      /** The model answered, at least in part. */
+      answered?: boolean;
+      stopReason?: string;
+      status?: number;
+      error?: string;
+      /** The client said that it would try again. */
+      retried?: boolean;
+      start?: Decision;
+      end?: Decision;
+      /** Equal for requests that carry the same conversation. */
+      history?: string;
+      /** Digests of all that it sent, and of what it sent before the model's last message. */
+      lineage?: { whole: string; before: string };
+      /** Equal for requests that open with the same message. Set where the client marks no threads. */
+      conversation?: string;
+      /** Equal for the attempts at one request. */
+      span?: string;
+      /** The wire protocol that its body is in, if not Messages. */
+      protocol?: string;
+      /** How much of the request's body this record holds. */
+      body?: "exact" | "redacted" | "cut";
+      /** What a body that is not exact lacks, as a sentence. */
+      lacks?: string;
+      /** Characters by source. */
+      sizes?: SourceSizes;
+      /** The prompt that this request is the first to carry. */
+      opens?: Prompt & { digest: string };
+      /** The client's own list of what it sent: the first `keep` messages of request `base`, then `tail`. */
+      listing?: { shape?: string; base?: string; keep: number; tail: string[] };
+      /** How the entries before its response differ from what was sent. `isWhole`: they lack nothing that was added. */
+      rebuilt?: { missing: string; isWhole: boolean };
+      /** The client copied it from another session. False where it is known not to have. */
+      copied?: boolean;
+      content?: { body?: string; prompt?: string; images?: string[]; envelope?: Envelope };
+    }
+  | { type: "output"; ids: RequestIds; preview: string; whole: boolean; content?: OutputBlock[] }
+  | { type: "answer"; preview: string; content?: OutputBlock[] }
+  | {
+      type: "call";
+      call: string;
+      tool: string;
+      target: string;
+      ids?: RequestIds;
+      /** Equal for the calls of one round, where the round's request is not known. */
+      batch?: string;
+      position?: number;
+      /** The call that made it, where the model did not do so itself. */
+      parent?: string;
+      /** 3: as the model wrote it; 2: as the client kept it; 1: perhaps cut or rewritten; 0: little or nothing. */
+      quality: 0 | 1 | 2 | 3;
+      /** Set where this is not the model's input: a hook gave it instead, or it is what the tool was started with. */
+      stage?: "rewritten" | "started";
+      /** The fields of its input that permission rules look at. */
+      checked?: JsonObject;
+      /** The response broke off inside this call. */
+      cut?: boolean;
+      /** The digest of the prompt that it hands to a subagent. */
+      delegates?: string;
+      delegatesTo?: string;
+      print?: CallPrint;
+      content?: unknown;
+    }
+  | {
+      type: "result";
+      call: string;
+      isError?: boolean;
+      /** The start and end of an error's text, which may say who stopped the call. */
+      errorHead?: string;
+      /** The text is what the model was given, not a summary or the tool's raw output. */
+      asSent: boolean;
+      /** The name of the side file that has the whole output. */
+      spilledTo?: string;
+      /** Of the text, by which it is told from reminders that the client appends to it. */
+      extent?: Extent;
+      print?: ResultPrint;
+      content?: string;
+      images?: string[];
+    }
+  | {
+      type: "gate";
+      /** Left out by records that do not name their call. They belong to the latest that has the same `alias`. */
+      call?: string;
+      alias?: string;
+      signals: Signals;
+      durationMs?: number;
+      /** How long the call waited for its approval, or that it began to wait here. */
+      waitedMs?: number;
+      waits?: boolean;
+    }
+  | (Omit<HookRun, "ref"> & {
+      type: "hook";
+      /** It printed nothing. */
+      silent: boolean;
+      /** The digest of what it gave the client for the model. */
+      offered?: string;
+      content?: { stdout: string; stderr: string };
+    })
+  /** How the subagent that a call started came to its end. */
+  | { type: "delegated"; call: string; end: Decision }
+  | {
+      type: "thread";
+      agent?: string;
+      description?: string;
+      parentCall?: string;
+      promptDigest?: string;
+      /** Set where the client started it for an end of its own, so that its requests are side requests. */
+      purpose?: string;
+    }
+  | { type: "mark"; mark: Mark }
+  | { type: "gap"; gap: Gap }
+  | { type: "end"; decision: Decision }
+  /** How the response before it fared. */
+  | { type: "aftermath"; end?: Decision; overruledBy?: Decision }
+  /** The US dollars that the turn may still spend. */
+  | { type: "budget"; remaining: number }
+  | {
+      type: "entry";
+      parent?: string;
+      role?: string;
+      /** The response that an assistant's entry is a part of. */
+      message?: string;
+      /** The call that it makes or answers. */
+      calls?: string[];
+      /** The conversation starts afresh here. */
+      resets?: boolean;
+      /** Set where the kind of entry is not one that Reins knows. */
+      unknown?: boolean;
+      /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */
+      protocol?: string;
+      /** How many such messages. Where it is 0, `content` holds the request's tools. */
+      messages?: number;
+      sizes?: SourceSizes;
+      content?: unknown[];
+    }
+  /** Its `entry` is its id, which the other facts of the span share. */
+  | {
+      type: "span";
+      trace: string;
+      parent?: string;
+      role: "model" | "tool" | "agent" | "other";
+      name: string;
+      endedAt: number;
+      signals?: Signals;
+    }
+  | { type: "blob"; hash: string; sizes?: SourceSizes; content?: unknown }
+  | { type: "file"; name: string; content?: string }
+  | {
+      type: "injection";
+      head: string;
+      extent: Extent;
+      parts: InjectedPart[];
+      /** `content` is the file that it was made from, whole. */
+      hasOriginal: boolean;
+      content?: string;
+    }
+  /** The facts kept under `name` belong wherever those of `to` do. See ties.ts. */
+  | { type: "tie"; name: string; to: string; strength: number }
+  /** What the Reins that exported a step had concluded about it. See export/read.ts. */
+  | {
+      type: "retold";
+      id: string;
+      ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
+      ofThread?: Pick<Thread, "start">;
+      ofRound?: Pick<Round, "turn" | "cost" | "end" | "window" | "marks" | "retries">;
+      ofCall?: Pick<ToolCall, "outcome" | "failed" | "decision" | "durationMs" | "waitedMs">;
+      /** A round's place in its session. */
+      position?: number;
+      hooks?: Omit<HookRun, "ref">[];
+      alerts?: Alert[];
+      /** The stores that it has passed through. */
+      stores?: string[];
+    }
+  | { type: "snapshot"; home?: string; content?: HarnessFile[] };
+
+/** Facts with the same `key` from the same channel say the same thing. */
+export type Reading = Origin & Claim & { key: string };
+/** `keptAs` is the name that it was read under, where a tie has led from that to its session. */
+export type Fact = Reading & { ref: Ref; keptAs?: string };
+export type FactOf<Type extends Claim["type"]> = Extract<Fact, { type: Type }>;
+export type ClaimOf<Type extends Claim["type"]> = Extract<Claim, { type: Type }>;
+
+/** Reads a fact from its evidence again, content and all. */
+export type LoadFact = (ref: Ref) => Fact | undefined;
+
+function isFact<Type extends Claim["type"]>(fact: Fact | undefined, type: Type): fact is FactOf<Type> {
+  return fact?.type === type;
+}
+
+export function factsOf<Known extends Fact, Type extends Claim["type"]>(
+  facts: readonly Known[],
+  type: Type,
+): (Known & FactOf<Type>)[] {
+  return facts.filter((fact): fact is Known & FactOf<Type> => fact.type === type);
+}
+
+export function loadAs<Type extends Claim["type"]>(
+  load: LoadFact,
+  type: Type,
+  ref: Ref | undefined,
+): FactOf<Type> | undefined {
+  const fact = ref && load(ref);
+  return isFact(fact, type) ? fact : undefined;
+}
+
+/** Gives each claim its origin, and a key made from `name` and its position. */
+export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
+  // Spreading objects of so many shapes is several times slower.
+  return claims.map((claim, index) => Object.assign({ key: `${name}#${index}` }, origin, claim));
+}
+
+/** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */
+export function withoutContent(fact: Fact): Fact {
+  if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
+  return "images" in fact ? { ...fact, content: undefined, images: undefined } : { ...fact, content: undefined };
+}

@@ -1,0 +1,34 @@
+import type { SessionContexts } from "../../session/context/session-contexts";
+import type { Fact, LoadFact } from "../facts";
+import type { Alert, Session } from "../vocabulary";
+import type { Setting } from "./harness";
+
+/** What a detector looks at. It runs again for each new round, so it loads texts only where it has cause to. */
+export interface Activity {
+  session: Session;
+  /** In order, and without their content. */
+  facts: readonly Fact[];
+  load: LoadFact;
+  /** The harness files. */
+  setting: Setting;
+  /** Costly: it rebuilds whole requests. */
+  contexts(): SessionContexts;
+}
+
+export interface Threshold {
+  standard: number;
+  meaning: string;
+}
+
+/** An alert as a detector finds it. `key` stays the same while the alert grows, and is unique in its session and kind. */
+export type Detection = Omit<Alert, "id" | "family" | "kind" | "at"> & { key: string };
+
+export interface Detector<Name extends string = string> {
+  family: Alert["family"];
+  kind: string;
+  title: string;
+  /** When it fires, as one sentence for the manual. */
+  description: string;
+  thresholds: Record<Name, Threshold>;
+  detect(activity: Activity, limits: Record<Name, number>): Detection[];
+}

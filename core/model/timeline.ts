@@ -1,0 +1,80 @@
+// The order in which a session is replayed: turns, their rounds, and under a round the subagents that it started.
+
+import { groupBy } from "../util/collections";
+import {
+  inAgentLoop,
+  MAIN_THREAD,
+  type Round,
+  type Session,
+  type Thread,
+  type ToolCall,
+  type Turn,
+} from "./vocabulary";
+
+export type Step =
+  | { kind: "turn"; id: string; turn: Turn }
+  | { kind: "thread"; id: string; thread: Thread; rounds: Round[]; depth: number }
+  /** `label` is its number within its thread, after its parent's. Side requests have none. */
+  | { kind: "round"; id: string; round: Round; label: string; depth: number };
+
+export type RoundStep = Extract<Step, { kind: "round" }>;
+
+export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "threads" | "rounds">): Step[] {
+  const byThread = groupBy(rounds, (round) => round.thread);
+  const unplaced = new Map(threads.map((thread) => [thread.id, thread]));
+  const started = new Set(rounds.flatMap((round) => round.toolCalls.map((call) => call.thread)));
+  const counts = new Map<string, number>();
+  const steps: Step[] = [];
+
+  const addRound = (round: Round, depth: number, prefix: string): void => {
+    const isNumbered = inAgentLoop(round);
+    const number = (counts.get(round.thread) ?? 0) + Number(isNumbered);
+    counts.set(round.thread, number);
+    const label = isNumbered ? `${prefix}${number}` : "";
+    steps.push({ kind: "round", id: round.id, round, label, depth });
+    const children = round.toolCalls.flatMap((call) => call.thread ?? []);
+    for (const [index, id] of children.entries())
+      addThread(id, depth + 1, `${label}${children.length > 1 ? String.fromCharCode(97 + (index % 26)) : ""}.`);
+  };
+  const addThread = (id: string, depth: number, prefix: string): void => {
+    const thread = unplaced.get(id);
+    if (!thread) return;
+    unplaced.delete(id);
+    const own = byThread.get(id) ?? [];
+    steps.push({ kind: "thread", id, thread, rounds: own, depth });
+    for (const round of own) addRound(round, depth, prefix);
+  };
+  const addRounds = (own: Round[] = []): void => {
+    for (const round of own) {
+      if (round.thread === MAIN_THREAD) addRound(round, 0, "");
+      else if (round.kind === "auxiliary" && !started.has(round.thread) && byThread.get(round.thread)?.length === 1) {
+        unplaced.delete(round.thread);
+        addRound(round, 0, "");
+      } else if (!started.has(round.thread)) addThread(round.thread, 1, "·");
+    }
+  };
+
+  const byTurn = groupBy(rounds, (round) => round.turn ?? "");
+  addRounds(byTurn.get(""));
+  for (const turn of turns) {
+    steps.push({ kind: "turn", id: turn.id, turn });
+    addRounds(byTurn.get(turn.id));
+  }
+  for (const id of [...unplaced.keys()]) addThread(id, 1, "·");
+  return steps;
+}
+
+/** Each round's number in the replay. */
+export function roundLabels(session: Pick<Session, "turns" | "threads" | "rounds">): Map<string, string> {
+  return labelsOf(timelineOf(session));
+}
+
+export function labelsOf(steps: Step[]): Map<string, string> {
+  return new Map(steps.flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
+}
+
+/** A script stands for the calls that it makes. */
+export function withoutScripts(calls: ToolCall[]): ToolCall[] {
+  const scripts = new Set(calls.map(({ parent }) => parent));
+  return calls.filter(({ id }) => !scripts.has(id));
+}

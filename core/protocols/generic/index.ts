@@ -1,0 +1,77 @@
+// Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
+
+import { header } from "../../model/evidence";
+import type { Harness } from "../../model/interfaces/harness";
+import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { objects, text } from "../../util/json";
+import { MASK } from "../../util/masked-text";
+import { preview } from "../../util/text";
+import { operationOf, readOperation } from "../gen-ai";
+import { PROTOCOLS } from "../wire/protocols";
+import { sidePurpose } from "../wire/side-requests";
+import { describeCall } from "./actions";
+import { inConversations } from "./conversations";
+import { splitReminders } from "./reminders";
+
+/** Not every protocol marks an error, and a session's harness may know a refusal by its first words. */
+const RESULT_HEAD = 200;
+
+/** People seldom put all that they say in one tag. */
+function isTagged(text: string): boolean {
+  const tag = text.trimStart().match(/^<([\w-]+)[\s>]/)?.[1];
+  return tag !== undefined && text.trimEnd().endsWith(`</${tag}>`);
+}
+
+/** The last text that the user wrote. */
+export function promptFinder(split: Harness["splitText"]): Harness["findPrompt"] {
+  return (texts) => {
+    const own = texts.flatMap((text) => split(text, "user")).filter(({ source }) => source.kind === "user");
+    const typed = own.findLast(({ text }) => !isTagged(text)) ?? own.at(-1);
+    return typed && { text: typed.text, preview: preview(typed.text), origin: "unknown" };
+  };
+}
+
+const splitText: Harness["splitText"] = (text, role) =>
+  role === "system" ? [{ text, source: { kind: "system_prompt" } }] : splitReminders(text);
+
+export const genericHarness: Harness = {
+  name: "unknown",
+  title: "the client",
+
+  identifyCaller({ path, requestHeaders }, body) {
+    if (!PROTOCOLS.some(({ isOwn }) => isOwn(path)) || objects(body.messages).length === 0) return undefined;
+    const purpose = sidePurpose(body);
+    const named = text(header(requestHeaders, "x-session-id"));
+    // Earlier versions stored this header masked.
+    const session = named === MASK ? undefined : named;
+    return {
+      session,
+      isNamedOnWireOnly: true,
+      thread: MAIN_THREAD,
+      kind: purpose ? "auxiliary" : "main",
+      purpose,
+      claims: [],
+    };
+  },
+
+  relate: inConversations,
+  splitText,
+  findPrompt: promptFinder(splitText),
+
+  readResult: (call, content, isError) => [
+    {
+      type: "result",
+      call,
+      isError: isError || undefined,
+      errorHead: content.slice(0, RESULT_HEAD),
+      asSent: true,
+      content,
+    },
+  ],
+
+  describeCall,
+
+  decideCall: ({ hasResult }) => ({ outcome: hasResult ? "ran" : undefined, decision: UNKNOWN_DECISION }),
+
+  readTelemetry: (record, part) => readOperation(genericHarness, operationOf(record), record, part),
+};

@@ -1,0 +1,107 @@
+// What Messages bodies say, whichever channel brought them: the proxy, telemetry or a transcript.
+
+import { targetOf } from "../../model/actions";
+import type { Claim, ClaimOf, OutputBlock, RequestIds } from "../../model/facts";
+import type { Harness } from "../../model/interfaces/harness";
+import { digest } from "../../util/digest";
+import { flag, type JsonObject, objects, text } from "../../util/json";
+import { preview } from "../../util/text";
+import { blocksOf, contentText, historyKey, messageHash, newMessages, readUsage, textsOf } from "./anthropic-messages";
+import { imagesIn } from "./images";
+import { requestSizes } from "./pieces";
+
+type RequestFields = Partial<ClaimOf<"request">>;
+type CallFields = Omit<ClaimOf<"call">, "type" | "target" | "content" | "delegates">;
+
+export function promptDigest(prompt: string): string {
+  return digest(prompt.trim());
+}
+
+export function callClaim(harness: Harness, fields: CallFields, input: unknown): Claim {
+  const action = harness.describeCall(fields.tool, input);
+  const delegates = action.kind === "delegate" ? promptDigest(action.prompt) : undefined;
+  return {
+    type: "call",
+    ...fields,
+    target: targetOf(action),
+    delegates,
+    delegatesTo: action.kind === "delegate" ? action.agent : undefined,
+    checked: harness.checkedInput?.(input),
+    content: input,
+  };
+}
+
+export function resultClaims(content: unknown, harness: Harness): Claim[] {
+  return blocksOf(content).flatMap((block) => {
+    const call = text(block.tool_use_id);
+    if (block.type !== "tool_result" || !call) return [];
+    const claims = harness.readResult(call, contentText(block.content), flag(block.is_error));
+    const images = imagesIn(block.content);
+    return images ? claims.map((claim) => (claim.type === "result" ? { ...claim, images } : claim)) : claims;
+  });
+}
+
+/** A request only adds to another if its `before` is the other's `whole`. */
+function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"] {
+  const messages = objects(body.messages);
+  const system = textsOf(body.system).filter((text) => !harness.isVolatile?.(text));
+  const hashes = [messageHash({ system, content: body.tools }), ...messages.map(messageHash)];
+  // In some protocols one response is several messages.
+  const last = messages.findLastIndex(({ role }) => role === "assistant");
+  const before = last < 0 ? 0 : messages.slice(0, last).findLastIndex(({ role }) => role !== "assistant") + 2;
+  return { whole: digest(hashes.join()), before: digest(hashes.slice(0, before).join()) };
+}
+
+/** The fields of a request that its body gives, and the results of the calls that it answers. */
+export function readRequestBody(body: JsonObject, harness: Harness): { fields: RequestFields; claims: Claim[] } {
+  const messages = objects(body.messages);
+  const last = messages.at(-1);
+  const fresh = newMessages(body).filter((message) => message.role === "user");
+  const prompt = harness.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
+  return {
+    fields: {
+      model: text(body.model),
+      history: last && historyKey(messages.length, messageHash(last)),
+      lineage: lineageOf(body, harness),
+      sizes: requestSizes(body, harness),
+      opens: prompt && { preview: prompt.preview, origin: prompt.origin, digest: promptDigest(prompt.text) },
+      content: { prompt: prompt?.text, images: imagesIn(fresh.flatMap((message) => message.content)) },
+    },
+    claims: fresh.flatMap((message) => resultClaims(message.content, harness)),
+  };
+}
+
+export function responseFields(message: JsonObject): RequestFields {
+  const model = text(message.model);
+  return { ...(model && { model }), ...readUsage(message.usage), stopReason: text(message.stop_reason) };
+}
+
+export interface ResponseOrigin {
+  ids: RequestIds;
+  quality: ClaimOf<"call">["quality"];
+  /** False where the content is only one part of the response. */
+  whole: boolean;
+  cutCall?: string;
+}
+
+export function responseClaims(content: unknown, origin: ResponseOrigin, harness: Harness): Claim[] {
+  const { ids, quality, whole, cutCall } = origin;
+  const claims: Claim[] = [];
+  const output: OutputBlock[] = [];
+  for (const [index, block] of blocksOf(content).entries()) {
+    const call = text(block.id);
+    const thought = text(block.thinking);
+    if (block.type === "tool_use" && call) {
+      const position = whole ? index : undefined;
+      const cut = call === cutCall || undefined;
+      const fields = { call, tool: text(block.name) ?? "tool", ids, quality, position, cut };
+      claims.push(callClaim(harness, fields, block.input), ...(harness.readCall?.(fields, block.input) ?? []));
+    } else if (thought) output.push({ type: "thinking", text: thought });
+    else if (block.type !== "thinking" && block.type !== "redacted_thinking") {
+      output.push({ type: "text", text: contentText([block]) });
+    }
+  }
+  if (output.length === 0) return claims;
+  const said = output.find((block) => block.type === "text" && block.text.trim());
+  return [{ type: "output", ids, whole, preview: preview(said?.text ?? ""), content: output }, ...claims];
+}

@@ -1,0 +1,137 @@
+// Sent text leaves out a file's front matter and comments, so its lines are matched with the file's one by one. A piece
+// is cut wherever lines were left out: the line of any text in a piece is then its first line plus those before it.
+
+import { diffArrays } from "diff";
+import type { HarnessFile } from "../../model/evidence";
+import type { Piece, Source, SourceKind } from "../../model/vocabulary";
+import { maxBy } from "../../util/collections";
+import { blankComments, bodyStart, lineAt } from "../../util/markdown-file";
+import { fitsMasked } from "../../util/masked-text";
+
+/** A shorter text could stand in a prompt by chance. */
+const MIN_BODY_CHARS = 12;
+const MAX_EDIT_LENGTH = 2000;
+
+interface Line {
+  index: number;
+  text: string;
+  uncommented?: string;
+}
+
+interface Alignment {
+  file: HarnessFile;
+  /** The file's line for each sent line that has one. */
+  lines: Map<number, number>;
+  leftOver: number;
+}
+
+/** A command's arguments are filled in, so such a line is known by what stands before and after them. */
+function isFilledIn(sent: string, own: string): boolean {
+  const fixed = own.includes("$") ? own.split(/\$ARGUMENTS(?:\[\d+\])?|\$\d|\$\{CLAUDE_\w+\}/) : [];
+  return (
+    fixed.length > 1 &&
+    fixed.join("").trim() !== "" &&
+    sent.startsWith(fixed[0] ?? "") &&
+    sent.endsWith(fixed.at(-1) ?? "")
+  );
+}
+
+function align(sent: Line[], file: HarnessFile): Alignment {
+  const firstLine = lineAt(file.text, bodyStart(file.text));
+  const blanked = blankComments(file.text).split("\n");
+  const own = file.text
+    .split("\n")
+    .map(
+      (text, index): Line => ({ index, text: text.trim(), uncommented: blanked[index]?.replaceAll("\0", "").trim() }),
+    )
+    .filter(({ index, text }) => text !== "" && index + 1 >= firstLine);
+  const comparator = (a: Line, b: Line): boolean =>
+    fitsMasked(b.text, a.text) || fitsMasked(b.uncommented ?? "", a.text) || isFilledIn(a.text, b.text);
+  const lines = new Map<number, number>();
+  let [sentAt, ownAt, leftOver] = [0, 0, 0];
+  for (const { added, removed, count } of diffArrays(sent, own, { comparator, maxEditLength: MAX_EDIT_LENGTH }) ?? []) {
+    for (let step = 0; step < count; step++) {
+      const [sentLine, ownLine] = [added ? undefined : sent[sentAt++], removed ? undefined : own[ownAt++]];
+      if (sentLine && ownLine) lines.set(sentLine.index, ownLine.index + 1);
+      else if (ownLine?.uncommented) leftOver++;
+    }
+  }
+  return { file, lines, leftOver };
+}
+
+function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, lineIn: Source["lineIn"]): Piece[] {
+  const runs: { text: string; line?: number; start: number }[] = [];
+  for (const [index, text] of texts.entries()) {
+    const run = runs.at(-1);
+    const line = lines.get(index);
+    if (run && (text.trim() === "" || line === (run.line && run.line + index - run.start))) run.text += text;
+    else runs.push({ text, line, start: index });
+  }
+  return runs.map(({ text, line }) => ({
+    ...piece,
+    text,
+    source: { ...piece.source, line, lineIn: line === undefined ? undefined : lineIn },
+  }));
+}
+
+/** `span` is the part of the piece that is the file's text. `versions` are the copies on record, the earliest first. */
+export function locateLines(piece: Piece, span: [start: number, end: number], versions: HarnessFile[]): Piece[] {
+  const [before, body, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
+  const texts = body.split(/(?<=\n)/);
+  const sent = body
+    .split("\n")
+    .map((text, index) => ({ index, text: text.trim() }))
+    .filter(({ text }) => text !== "");
+  const best = maxBy(
+    versions.map((file) => align(sent, file)),
+    ({ lines, leftOver }) => lines.size - leftOver / 2,
+  );
+  const isLater = best?.file.isLater ?? false;
+  const fits = best && best.lines.size >= (isLater && piece.source.kind !== "skill" ? sent.length : sent.length / 2);
+  // Files of other kinds open with front matter, so a count in the sent text would always be off.
+  const canCount = piece.source.kind === "instructions" || piece.source.kind === "memory";
+  const counted = new Map(canCount ? sent.map(({ index }) => [index, index + 1]) : []);
+  const runs = fits
+    ? cutIntoRuns(piece, texts, best.lines, isLater ? "later_copy" : undefined)
+    : cutIntoRuns(piece, texts, counted, "sent_text");
+  return [{ ...piece, text: before }, ...runs, { ...piece, text: after }].filter(({ text }) => text !== "");
+}
+
+const KIND_OF_ROLE: Partial<Record<HarnessFile["role"], SourceKind>> = { agent: "agent", output_style: "output_style" };
+
+/** Takes the text of any of these files out of a piece that holds it whole. */
+export function splitOutBodies(piece: Piece, files: HarnessFile[]): Piece[] {
+  for (const file of files) {
+    // Arguments are filled in, so such a text is known by what precedes the first of them.
+    const [fixed = "", ...rest] = file.text
+      .slice(bodyStart(file.text))
+      .replaceAll("\r\n", "\n")
+      .trim()
+      .split(/\$ARGUMENTS|\$\d|!`|\[masked\]/);
+    const start = fixed.length < MIN_BODY_CHARS ? -1 : piece.text.indexOf(fixed);
+    if (start < 0) continue;
+    const end = rest.length > 0 && piece.part === "messages" ? piece.text.length : start + fixed.length;
+    const kind = KIND_OF_ROLE[file.role] ?? "skill";
+    const own: Piece = {
+      ...piece,
+      text: piece.text.slice(start, end),
+      source: { kind, path: file.path },
+      label: file.role.replace("_", " "),
+      certainty: "inferred",
+    };
+    const located = locateLines(
+      own,
+      [0, own.text.length],
+      files.filter(({ path }) => path === file.path),
+    );
+    const around = (text: string): Piece[] =>
+      text === ""
+        ? []
+        : splitOutBodies(
+            { ...piece, text },
+            files.filter(({ path }) => path !== file.path),
+          );
+    return [...around(piece.text.slice(0, start)), ...located, ...around(piece.text.slice(end))];
+  }
+  return [piece];
+}

@@ -1,0 +1,128 @@
+// OpenAI's Responses protocol, in which a conversation is a flat list of items.
+
+import { type JsonObject, list, object, objects, parseJson, text } from "../../util/json";
+import { errorText, eventsOf, isStream } from "./events";
+import { callBlock, contentBlocks, messagesUsage, resultBlock, roleOf } from "./openai";
+import type { Protocol, Reply } from "./protocol";
+
+const INCOMPLETE = new Map([
+  ["max_output_tokens", "max_tokens"],
+  ["content_filter", "refusal"],
+]);
+
+/** A client may say what each part of a message is. */
+function labelled(item: JsonObject): JsonObject[] {
+  const labels = list(object(item.internal_chat_message_metadata_passthrough).content_item_kinds);
+  return contentBlocks(item.content).map((block, index) =>
+    text(labels[index]) ? { ...block, label: labels[index] } : block,
+  );
+}
+
+function modelBlock(item: JsonObject, type: string): JsonObject {
+  if (type === "reasoning") {
+    const parts = [...objects(item.summary), ...objects(item.content)];
+    return { type: "thinking", thinking: parts.flatMap((part) => text(part.text) ?? []).join("\n\n") };
+  }
+  // A tool that the provider runs itself has no call id, and no result comes back for it.
+  if (!item.call_id)
+    return { type: "text", text: `[${type}] ${JSON.stringify(item.action ?? item.arguments ?? item.queries ?? "")}` };
+  const name = text(item.name) ?? type.replace(/_call$/, "");
+  if (type === "custom_tool_call") return { type: "tool_use", id: item.call_id, name, input: item.input };
+  return callBlock(item.call_id, name, item.arguments ?? item.action ?? item.operation);
+}
+
+export function itemMessage(item: JsonObject): { role: string; content: JsonObject[] } {
+  const type = text(item.type) ?? "message";
+  if (type === "message") return { role: roleOf(item.role), content: labelled(item) };
+  if (type === "reasoning" || type.endsWith("_call")) return { role: "assistant", content: [modelBlock(item, type)] };
+  if (type.endsWith("_output"))
+    return { role: "user", content: [resultBlock(item.call_id, item.output ?? JSON.stringify(item.tools))] };
+  if (type === "additional_tools") return { role: "system", content: [] };
+  const parts = contentBlocks(item.content).map((part) => text(part.text) ?? `[${part.type}]`);
+  if (parts.length > 0) return { role: "system", content: [{ type: "text", text: parts.join("\n"), label: type }] };
+  const shown = item.encrypted_content ? `[${type}: encrypted by the provider]` : JSON.stringify(item);
+  return { role: "system", content: [{ type: "text", text: shown, label: type }] };
+}
+
+function itemsOf({ input }: JsonObject): JsonObject[] {
+  return typeof input === "string" ? [{ role: "user", content: input }] : objects(input);
+}
+
+function toolsOf(body: JsonObject): JsonObject[] {
+  const added = itemsOf(body).flatMap((item) => (item.type === "additional_tools" ? objects(item.tools) : []));
+  return [...objects(body.tools), ...added];
+}
+
+function flatTools(tools: JsonObject[], prefix = ""): JsonObject[] {
+  return tools.flatMap((tool) =>
+    tool.type === "namespace"
+      ? flatTools(objects(tool.tools), tool.name === "functions" ? "" : `${tool.name}.`)
+      : { ...tool, name: prefix + (text(tool.name) ?? tool.type) },
+  );
+}
+
+function applyDelta(item: JsonObject, type: string, delta: string): void {
+  if (/output_text|refusal/.test(type)) item.content = (text(item.content) ?? "") + delta;
+  else if (/arguments/.test(type)) item.arguments = (text(item.arguments) ?? "") + delta;
+  else if (/custom_tool_call_input/.test(type)) item.input = (text(item.input) ?? "") + delta;
+}
+
+/** The last event has the whole response, though some servers leave its output empty. */
+function joinEvents(events: JsonObject[]): { response: JsonObject; cut?: JsonObject } {
+  let response: JsonObject = {};
+  const items = new Map<unknown, JsonObject>();
+  let open: JsonObject | undefined;
+  for (const event of events) {
+    const type = text(event.type) ?? "";
+    const item = object(event.item);
+    if (event.response) response = { ...response, ...object(event.response) };
+    if (type === "error") response.error = event.error ?? event;
+    if (type === "response.completed") response.status = "completed";
+    if (type.startsWith("response.output_item.")) {
+      items.set(event.output_index ?? item.id ?? item.call_id ?? items.size, item);
+      open = type.endsWith(".added") ? item : undefined;
+    }
+    const growing = items.get(event.output_index) ?? open;
+    if (type.endsWith(".delta") && growing) applyDelta(growing, type, text(event.delta) ?? "");
+  }
+  return list(response.output).length > 0
+    ? { response }
+    : { response: { ...response, output: [...items.values()] }, cut: open };
+}
+
+function readReply(body: string, contentType: string | undefined): Reply {
+  const { response, cut } = isStream(body, contentType)
+    ? joinEvents(eventsOf(body))
+    : { response: object(parseJson(body)) };
+  const error = errorText(response);
+  if (!Array.isArray(response.output)) return { message: {}, error };
+  const content = objects(response.output).flatMap((item) => itemMessage(item).content);
+  const reason = text(object(response.incomplete_details).reason);
+  const natural = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
+  const isDone = response.status === "completed" || !isStream(body, contentType);
+  // In the background, a response is returned before the model has finished.
+  const ending = text(response.status)?.match(/^(queued|in_progress|cancelled)$/)?.[0] ?? natural;
+  const stop_reason = reason ? (INCOMPLETE.get(reason) ?? reason) : isDone && !error ? ending : undefined;
+  const { id, model, usage } = response;
+  return {
+    message: { id, model, content, stop_reason, usage: messagesUsage(usage) },
+    cutCall: text(cut?.call_id),
+    error,
+  };
+}
+
+export const openAiResponses: Protocol = {
+  name: "openai-responses",
+  requestIdHeader: "x-request-id",
+  isOwn: (path) => /\/responses(\/compact)?\/?(\?|$)/.test(path),
+  asMessages: (body) => ({
+    model: body.model,
+    system: text(body.instructions),
+    tools: flatTools(toolsOf(body)),
+    messages: itemsOf(body).map(itemMessage),
+  }),
+  messagesField: "input",
+  partsOf: (body) => ({ system: body.instructions ?? null, tools: toolsOf(body), messages: itemsOf(body) }),
+  continues: (body) => text(body.previous_response_id),
+  readReply,
+};

@@ -1,0 +1,166 @@
+// Makes one session of the facts from all channels. The result does not depend on the order in which they came.
+
+import { detectAlerts, type Limits } from "../../analysis/alerts";
+import { harnessNamed, harnessOf } from "../../harnesses";
+import { type Fact, factsOf, type LoadFact } from "../../model/facts";
+import { gapsOf } from "../../model/gaps";
+import type { Moment } from "../../model/interfaces/harness";
+import { momentsOf } from "../../model/moments";
+import { harnessFilesOf, snapshotsOf } from "../../model/snapshots";
+import type { Ref, Session, Thread } from "../../model/vocabulary";
+import { compareText, firstOf, groupBy, once } from "../../util/collections";
+import { SessionContexts } from "../context/session-contexts";
+import { inOrder, type Placed } from "../order";
+import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
+import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
+import { placeEnds } from "./ends";
+import { placeHooks, placeMarks } from "./events";
+import { citeHooks } from "./hook-sources";
+import { joinRequests } from "./requests";
+import { adoptRetold } from "./retold";
+import { channelsOf, summarise } from "./summary";
+import { subagentThreads } from "./threads";
+import { toToolCall } from "./tool-call";
+import { CLAIMS } from "./totals";
+import { Turns } from "./turns";
+import { measureWindows } from "./windows";
+
+export interface Assembled {
+  session: Session;
+  /** By round: how sure it is that this session made the request. See `CLAIMS`. */
+  claims: Map<string, number>;
+}
+
+function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
+  const requests = joinRequests(factsOf(facts, "request"));
+  const outputs = groupBy(factsOf(facts, "output"), (output) => requests.find(output.ids));
+  const seen = requests.list.map((request) => requestDraft(request, outputs.get(request) ?? []));
+  const purposes = new Map(
+    factsOf(facts, "thread").flatMap(({ thread, purpose }) => (purpose ? [[thread, purpose]] : [])),
+  );
+  for (const { round } of seen)
+    if (purposes.has(round.thread)) Object.assign(round, { kind: "auxiliary", purpose: purposes.get(round.thread) });
+  const calls = callsByDraft(facts, requests, seen);
+  const drafts = [...new Set([...seen, ...calls.keys(), ...answerDrafts(facts, seen)])];
+  return { drafts: drafts.sort((a, b) => a.at - b.at || compareText(a.round.id, b.round.id)), calls };
+}
+
+/** A subagent's rounds belong to the turn that started it, however long it runs. */
+function assignTurns(
+  drafts: Draft[],
+  turns: Turns,
+  threads: Thread[],
+  draftOfCall: Map<string | undefined, Draft>,
+): void {
+  const parents = new Map(threads.map((thread) => [thread.id, draftOfCall.get(thread.parentCall)]));
+  const threadTurns = new Map<string, string | undefined>();
+  for (const { round, promptId, at } of drafts) {
+    round.turn =
+      threadTurns.get(round.thread) ?? parents.get(round.thread)?.round.turn ?? turns.of(promptId, at)?.turn.id;
+    if (parents.has(round.thread)) threadTurns.set(round.thread, round.turn);
+  }
+}
+
+function decideSteps(
+  facts: Placed[],
+  drafts: Draft[],
+  calls: Map<Draft, CallFacts[]>,
+  turns: Turns,
+  threads: Thread[],
+  momentAt: (at: number) => Moment,
+): void {
+  const about = factsOf(facts, "session");
+  const harness = harnessOf(facts);
+  const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
+  const threadOfCall = new Map(threads.map((thread) => [thread.parentCall, thread.id]));
+  const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
+  const lastTurn = turns.list.at(-1);
+  const hasEnded = about.some((fact) => fact.ended && fact.promptId === lastTurn?.promptId);
+  const lastOfThread = new Map(
+    drafts.flatMap((draft) => (draft.request && draft.round.kind !== "auxiliary" ? [[draft.round.thread, draft]] : [])),
+  );
+  const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
+  for (const { turn, facts: own } of turns.list)
+    turn.start =
+      harness.decideStart?.(turn.origin, mergeSignals([...own.map((fact) => fact.signals), sessionSignals])) ??
+      turn.start;
+
+  for (const [index, draft] of drafts.entries()) {
+    const { round } = draft;
+    const turn = turnsById.get(round.turn ?? "");
+    const promptHook = drafts[index + 1]?.round.purpose === "prompt hook";
+    const signals = mergeSignals([...(turn?.facts.map((fact) => fact.signals) ?? []), sessionSignals, { promptHook }]);
+    const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
+    const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
+    for (const call of calls.get(draft) ?? []) {
+      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt });
+      toolCall.thread = threadOfCall.get(call.id);
+      round.toolCalls.push(toolCall);
+      draft.facts.push(...call.facts);
+    }
+  }
+}
+
+function claimOf({ request }: Draft): number {
+  const facts = request?.facts ?? [];
+  if (facts.some((fact) => fact.channel !== "transcript" || fact.copied === false)) return CLAIMS.seen;
+  return facts.some((fact) => fact.copied)
+    ? CLAIMS.copied
+    : facts.some((fact) => fact.listing)
+      ? CLAIMS.listed
+      : CLAIMS.unknown;
+}
+
+/** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
+export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}, detect = detectAlerts): Assembled {
+  const all = inOrder(known, load);
+  const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
+  const facts = recorded.length > 0 ? recorded : all;
+  const { drafts, calls } = draftRounds(facts);
+  const draftOfCall = new Map<string | undefined, Draft>(
+    [...calls].flatMap(([draft, own]) => own.map(({ id }) => [id, draft])),
+  );
+  const threads = subagentThreads(facts, drafts);
+  const turns = new Turns(facts, drafts);
+  assignTurns(drafts, turns, threads, draftOfCall);
+  const project = firstOf(factsOf(facts, "session"), (fact) => fact.project) ?? null;
+  const momentAt = momentsOf(snapshotsOf(all, load), project);
+  decideSteps(facts, drafts, calls, turns, threads, momentAt);
+
+  const timeline = { lanes: new Lanes(drafts), turns, draftOfCall };
+  placeHooks(facts, timeline);
+  placeMarks(facts, timeline);
+  placeEnds(facts, drafts, threads, timeline);
+  measureWindows(facts, drafts, load);
+  const retoldAlerts = adoptRetold(facts, drafts, turns.list, threads);
+
+  const rounds = drafts.map(({ round, facts: own }) => {
+    // A later request that carries a call's result is evidence of that round, not of this one.
+    const sources = own.filter((fact) => !(fact.type === "result" && fact.channel === "wire"));
+    const records = new Map(sources.map((fact) => [`${fact.ref[0]}:${fact.part}`, fact.ref]));
+    round.channels = channelsOf(sources);
+    round.refs.evidence = [...records.values()];
+    return round;
+  });
+  const turnList = turns.list.map(({ turn }) => turn);
+  const summary = summarise(facts, rounds, turnList, threads);
+  citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
+  const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
+  const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
+  const contexts = once(() => new SessionContexts(session, known, load, all));
+  const gaps = gapsOf(factsOf(all, "gap"), rounds);
+  const alerts = retoldAlerts ?? detect({ session, facts, load, setting, contexts }, limits, (gap) => gaps.push(gap));
+  return {
+    session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
+    claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
+  };
+}
+
+/** A client that was opened and closed again leaves evidence, but nothing to replay. */
+export function isReplayable({ rounds, turns, gaps }: Session): boolean {
+  return (
+    rounds.length > 0 ||
+    gaps?.some(({ channel }) => channel === "wire") ||
+    turns.some((turn) => turn.origin !== "command")
+  );
+}

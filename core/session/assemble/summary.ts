@@ -1,0 +1,90 @@
+import { harnessOf } from "../../harnesses";
+import { factsOf } from "../../model/facts";
+import { roundUsage } from "../../model/usage";
+import {
+  CHANNELS,
+  type Channel,
+  type Counts,
+  inAgentLoop,
+  type Round,
+  type Summary,
+  type Thread,
+  type Turn,
+} from "../../model/vocabulary";
+import { firstOf, groupBy, maxBy, once } from "../../util/collections";
+import { mostTrusted, type Placed } from "../order";
+import { sessionTotals } from "./totals";
+
+export function channelsOf(facts: Placed[]): Channel[] {
+  return CHANNELS.filter((channel) => facts.some((fact) => fact.channel === channel));
+}
+
+function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): string {
+  const entries = once(() => new Set(facts.map((fact) => fact.entry)));
+  const titles = factsOf(facts, "session").flatMap(({ title }) =>
+    title && (!title.ifEntry || entries().has(title.ifEntry)) ? title : [],
+  );
+  // Titles carry no time, so the order of their rows says which is the latest.
+  const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
+  const prompts = turns.filter((turn) => turn.prompt !== "");
+  const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
+  const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
+  const unprompted =
+    firstOf(working, (thread) => thread.description) ?? rounds.find((round) => inAgentLoop(round) && round.text)?.text;
+  return (
+    given ??
+    opening?.prompt ??
+    unprompted ??
+    (rounds.length === 0 || rounds.some(inAgentLoop) ? "Untitled session" : "Side requests only")
+  );
+}
+
+export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
+  const calls = rounds.flatMap((round) => round.toolCalls);
+  const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
+  return {
+    turns: turns.length,
+    rounds: rounds.filter(inAgentLoop).length,
+    toolCalls: calls.length,
+    denied: calls.filter((call) => call.outcome === "denied").length,
+    failed: calls.filter((call) => call.failed || call.outcome === "invalid").length,
+    subagents: new Set(rounds.filter(({ kind }) => kind === "subagent").map(({ thread }) => thread)).size,
+    compactions: marked.length || rounds.filter((round) => round.kind === "compaction").length,
+    copied: 0,
+  };
+}
+
+function mainModel(rounds: Round[]): string | null {
+  const main = rounds.filter((round) => round.kind === "main");
+  const byModel = groupBy(main.length > 0 ? main : rounds, (round) => round.model);
+  return maxBy(byModel, ([, own]) => own.length)?.[0] ?? null;
+}
+
+export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): Summary {
+  const about = factsOf(facts, "session");
+  const times = [
+    ...turns.map((turn) => turn.startedAt),
+    ...rounds.flatMap((round) => [round.startedAt, round.startedAt + (round.durationMs ?? 0)]),
+    ...mostTrusted(facts.filter((fact) => fact.type === "result" || fact.type === "end")).map((fact) => fact.at ?? 0),
+    ...factsOf(facts, "gap").map((fact) => fact.at ?? 0),
+  ].filter((at) => at > 0);
+  const { unpriced, ...totals } = sessionTotals(
+    rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost })),
+  );
+  const hasUsage = rounds.some((round) => round.usage);
+  return {
+    id: facts[0]?.session ?? "",
+    harness: harnessOf(facts).name,
+    project: firstOf(about, (fact) => fact.project) ?? null,
+    title: titleOf(facts, rounds, turns, threads),
+    model: mainModel(rounds),
+    version: firstOf(about, (fact) => fact.version) ?? null,
+    startedAt: times.reduce((a, b) => Math.min(a, b), times[0] ?? 0),
+    endedAt: times.reduce((a, b) => Math.max(a, b), 0),
+    usage: totals.usage,
+    cost: hasUsage ? totals.cost : null,
+    counts: { ...countsOf(rounds, turns), unpriced },
+    channels: channelsOf(facts),
+    ...(facts.some((fact) => fact.imported) && { imported: true }),
+  };
+}

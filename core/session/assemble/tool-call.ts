@@ -1,0 +1,84 @@
+// What came of one tool call, and who decided.
+
+import { type FactOf, factsOf, type Signals } from "../../model/facts";
+import type { Harness, Moment } from "../../model/interfaces/harness";
+import type { Ref, ToolCall } from "../../model/vocabulary";
+import { firstOf, maxBy } from "../../util/collections";
+import type { Placed } from "../order";
+import { type CallFacts, mergeSignals } from "./calls";
+
+export interface CallSetting {
+  harness: Harness;
+  signals: Signals;
+  /** The agent has moved on, so a call with no result will never have one. */
+  isOver: boolean;
+  sideFiles: Map<string | undefined, Ref>;
+  momentAt(at: number): Moment;
+}
+
+export function toToolCall(
+  { id, facts }: CallFacts,
+  { harness, signals, isOver, sideFiles, momentAt }: CallSetting,
+): ToolCall {
+  const proposals = factsOf(facts, "call");
+  const proposal = maxBy(proposals, (fact) => fact.quality + Number(fact.target !== "") / 2);
+  const results = factsOf(facts, "result");
+  const gates = factsOf(facts, "gate");
+  // Telemetry's result event has no output, and its span no verdict.
+  const result = maxBy(results, (fact) =>
+    fact.asSent ? 2 : Number(fact.isError === undefined || fact.channel !== "otel"),
+  );
+  const isError = firstOf(results, (fact) => fact.isError) ?? false;
+  const tool = proposal?.tool ?? "tool";
+  const rewritten = rewrittenInput(proposals, gates);
+  const record = {
+    tool,
+    hasResult: results.length > 0,
+    isError,
+    errorHead: results.some((fact) => fact.isError === false) ? "" : (firstOf(results, (fact) => fact.errorHead) ?? ""),
+    signals: mergeSignals([...gates.map((gate) => gate.signals), signals]),
+    checked: (rewritten ?? proposal)?.checked,
+  };
+  const { outcome, decision } = harness.decideCall(record, momentAt(proposals[0]?.at ?? 0));
+  const abandoned = isOver || proposals.some((fact) => fact.cut);
+  return {
+    id,
+    tool,
+    target: proposal?.target ?? "",
+    outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
+    failed: outcome === "ran" && isError,
+    decision,
+    parent: firstOf(proposals, (fact) => fact.parent),
+    durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),
+    waitedMs: decision.by === "human" ? waitOf(gates) : undefined,
+    refs: {
+      rewrittenInput: rewritten?.ref,
+      ownOutput: results.find((fact) => fact.channel === "hooks" && !fact.asSent)?.ref,
+      input: proposal?.ref,
+      result: result?.ref,
+      fullOutput: sideFiles.get(firstOf(results, (fact) => fact.spilledTo)),
+    },
+  };
+}
+
+/** From the call's row to its result's, which includes any wait for approval. */
+function elapsed(facts: Placed[]): number | undefined {
+  const logged = (type: string): number | undefined =>
+    facts.find((fact) => fact.channel === "transcript" && fact.type === type)?.at;
+  const [start, end] = [logged("call"), logged("result")];
+  return start !== undefined && end !== undefined && end >= start ? end - start : undefined;
+}
+
+/** The input that replaced the model's: as a hook printed it, or as it had changed between two of the hooks' events. */
+function rewrittenInput(proposals: FactOf<"call">[], gates: FactOf<"gate">[]): FactOf<"call"> | undefined {
+  const inputs = new Set(gates.flatMap((gate) => (gate.channel === "hooks" ? (gate.alias ?? []) : [])));
+  const started = inputs.size > 1 ? proposals.find(({ stage }) => stage === "started") : undefined;
+  return started ?? proposals.findLast(({ stage }) => stage === "rewritten");
+}
+
+function waitOf(gates: FactOf<"gate">[]): number | undefined {
+  const from = gates.find((gate) => gate.waits)?.at;
+  const ran = gates.find((gate) => gate.channel === "hooks" && gate.durationMs !== undefined);
+  const between = from && ran?.at ? Math.max(0, ran.at - (ran.durationMs ?? 0) - from) : undefined;
+  return firstOf(gates, (gate) => gate.waitedMs) ?? between;
+}

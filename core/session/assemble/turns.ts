@@ -1,0 +1,96 @@
+// Turns: the same prompt reaches Reins on up to four channels, under a different id or none.
+
+import { type FactOf, factsOf, type Prompt } from "../../model/facts";
+import { type Channel, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { append, indexAtTime } from "../../util/collections";
+import { digest } from "../../util/digest";
+import type { Placed } from "../order";
+import type { Draft } from "./drafts";
+
+export interface TurnDraft {
+  turn: Turn;
+  promptId?: string;
+  channels: Set<Channel>;
+  facts: Placed<FactOf<"prompt">>[];
+}
+
+export class Turns {
+  readonly list: TurnDraft[] = [];
+  private readonly byPromptId = new Map<string | undefined, TurnDraft[]>();
+  private readonly byText = new Map<string, TurnDraft[]>();
+
+  constructor(facts: Placed[], drafts: Draft[]) {
+    // A prompt typed during a turn joins that turn, though hooks and telemetry report it like any other.
+    const steers = new Set(factsOf(facts, "mark").flatMap(({ mark }) => (mark.kind === "steer" ? mark.text : [])));
+    for (const fact of factsOf(facts, "prompt")) {
+      if (fact.thread !== MAIN_THREAD) continue;
+      const twin = fact.channel === "transcript" ? undefined : this.twinOf(fact, fact.prompt);
+      if (!twin && fact.channel !== "transcript" && steers.has(fact.prompt.preview)) continue;
+      this.join(twin ?? this.open(fact, fact.prompt), fact, fact.prompt).facts.push(fact);
+    }
+    for (const draft of drafts) this.openForRequest(draft);
+    this.list.sort((a, b) => a.turn.startedAt - b.turn.startedAt);
+  }
+
+  /** The turn that something belongs to. The transcript's prompt ids are not used, as a fork rewrites them. */
+  of(promptId: string | undefined, at: number): TurnDraft | undefined {
+    const named = promptId === undefined ? undefined : this.byPromptId.get(promptId);
+    if (named) return named.findLast(({ turn }) => turn.startedAt <= at) ?? named[0];
+    return this.list[indexAtTime(this.list, at, ({ turn }) => turn.startedAt)];
+  }
+
+  private twinOf({ promptId, channel }: Placed, prompt: Prompt): TurnDraft | undefined {
+    const named = promptId === undefined ? [] : (this.byPromptId.get(promptId) ?? []);
+    const alike = this.byText.get(prompt.preview) ?? [];
+    return (
+      named.findLast(({ turn }) => turn.prompt === prompt.preview) ??
+      named.at(-1) ??
+      alike.find((other) => !other.channels.has(channel) && !(other.promptId && promptId))
+    );
+  }
+
+  private open(fact: Placed, prompt: Prompt): TurnDraft {
+    const end = fact.type === "prompt" ? fact.end : undefined;
+    const isFirstOfId = fact.promptId !== undefined && !this.byPromptId.has(fact.promptId);
+    const id = (isFirstOfId ? fact.promptId : fact.entry) ?? digest(fact.key);
+    const turn: Turn = {
+      id,
+      startedAt: fact.at ?? 0,
+      origin: prompt.origin,
+      start: UNKNOWN_DECISION,
+      prompt: prompt.preview,
+      marks: [],
+      hooks: [],
+      end,
+      ref: fact.ref,
+    };
+    const opened: TurnDraft = { turn, channels: new Set(), facts: [] };
+    this.list.push(opened);
+    append(this.byText, prompt.preview, opened);
+    return opened;
+  }
+
+  private join(draft: TurnDraft, fact: Placed, prompt: Prompt): TurnDraft {
+    draft.channels.add(fact.channel);
+    if (draft.turn.origin === "unknown") draft.turn.origin = prompt.origin;
+    if (draft.turn.prompt === "" && prompt.preview !== "")
+      Object.assign(draft.turn, { prompt: prompt.preview, ref: fact.ref });
+    if (draft.promptId === undefined && fact.promptId !== undefined) {
+      draft.promptId = fact.promptId;
+      append(this.byPromptId, fact.promptId, draft);
+    }
+    return draft;
+  }
+
+  /** Where no channel reports prompts, the request that first carries one shows it. */
+  private openForRequest({ round, request, promptId, at }: Draft): void {
+    const facts = request?.facts ?? [];
+    if (round.kind !== "main" || facts.some((fact) => fact.channel === "transcript")) return;
+    const carrier = facts.find((fact) => fact.opens);
+    const fact = carrier ?? facts[0];
+    if (!fact || (!carrier && promptId === undefined)) return;
+    const prompt: Prompt = carrier?.opens ?? { preview: "", origin: "unknown" };
+    const dated = { ...fact, at, promptId, channel: "wire" } as const;
+    this.join(this.twinOf(dated, prompt) ?? this.open(dated, prompt), dated, prompt);
+  }
+}

@@ -1,0 +1,63 @@
+// What filled the context window in each round, and how well its request is known.
+
+import type { LoadFact } from "../../model/facts";
+import { windowTokens } from "../../model/usage";
+import { inAgentLoop, type SourceSizes } from "../../model/vocabulary";
+import { sum } from "../../util/collections";
+import { CHARS_PER_TOKEN } from "../../util/tokens";
+import { addSizes, Conversation } from "../context/conversation";
+import { Listings } from "../context/listing";
+import type { Placed } from "../order";
+import type { Draft } from "./drafts";
+import { historyOf } from "./history";
+import { said } from "./requests";
+
+function total(sizes: SourceSizes): number {
+  return sum(Object.values(sizes), Number);
+}
+
+export function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
+  const factor = tokens / (total(sizes) || 1);
+  return Object.fromEntries(Object.entries(sizes).map(([kind, size]) => [kind, Math.round(size * factor)]));
+}
+
+export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact): void {
+  const conversation = new Conversation(facts);
+  const listings = new Listings(facts, conversation, load);
+  /** By thread: the tokens of its first request that no entry accounts for, mostly system prompt and tools. */
+  const unlogged = new Map<string, number>();
+
+  const previous = new Map<string, Draft>();
+
+  for (const draft of drafts) {
+    const { round, request } = draft;
+    if (!request) continue;
+    const listed = request.facts.find((fact) => fact.listing);
+    if (round.fidelity === "partial" && listed && listings.isVerified(listed)) round.fidelity = "verified";
+
+    const parent = conversation.parentOfResponse(request.facts);
+    // An older transcript has no row for a request, which went out right after the entry before its response.
+    if (round.durationMs === undefined && parent?.at !== undefined && parent.at <= round.startedAt) {
+      round.durationMs = Math.max(...request.facts.map((fact) => fact.endedAt ?? 0)) - parent.at;
+      round.startedAt = parent.at;
+    }
+
+    const logged = conversation.measure(parent);
+    round.history = historyOf(draft, inAgentLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
+    if (inAgentLoop(round)) previous.set(round.thread, draft);
+
+    const shape = listings.shape(listed);
+    const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, logged.sizes]));
+    const sizes = whole ?? logged.sizes;
+    const estimate = total(sizes) / CHARS_PER_TOKEN;
+    const tokens = (round.usage && windowTokens(round.usage)) || estimate;
+    if (whole) {
+      round.window = scaled(whole, tokens);
+      continue;
+    }
+    const baseline = unlogged.get(round.thread) ?? Math.max(0, Math.round(tokens - estimate));
+    if (round.usage) unlogged.set(round.thread, baseline);
+    const unknown = Math.round(estimate === 0 ? tokens : Math.max(0, Math.min(baseline, tokens - estimate / 2)));
+    round.window = addSizes([{ unknown }, scaled(sizes, tokens - unknown)]);
+  }
+}

@@ -1,0 +1,36 @@
+// A session as it may leave: whatever is read through it is masked, before anything can cut or search it.
+
+import type { Fact, LoadFact } from "../../model/facts";
+import type { Ref, Round } from "../../model/vocabulary";
+import { remembered } from "../../util/memo";
+import type { Masker } from "../../util/secrets/masker";
+import { SessionContexts, type TracedContext } from "./session-contexts";
+
+function maskedLoader(load: LoadFact, masker: Masker): LoadFact {
+  const masked = new WeakMap<Fact, Fact>();
+  return (ref) => {
+    const fact = load(ref);
+    return fact && remembered(masked, fact, () => masker.maskData(fact));
+  };
+}
+
+export class MaskedContexts extends SessionContexts {
+  private readonly rounds: Map<string, Round>;
+  private readonly masked = new WeakMap<TracedContext, TracedContext>();
+
+  /** `masker` knows the secrets of the whole session, and so also the starts of them at which its previews end. */
+  constructor(
+    private readonly plain: SessionContexts,
+    known: Fact[],
+    readonly masker: Masker,
+  ) {
+    super(masker.maskData(plain.session), known, maskedLoader(plain.load, masker));
+    this.rounds = new Map(plain.session.rounds.map((round) => [round.id, round]));
+  }
+
+  /** A request is rebuilt from the records as they are, as they name one another by hashes. */
+  override of(round: Round, attempt?: Ref): TracedContext {
+    const context = this.plain.of(this.rounds.get(round.id) ?? round, attempt);
+    return remembered(this.masked, context, () => this.masker.maskData(context));
+  }
+}

@@ -1,0 +1,107 @@
+// A round's request, from the best record that there is of it.
+
+import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
+import type { Context, Fidelity, Ref, Round } from "../../model/vocabulary";
+import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
+import { firstOf, groupBy } from "../../util/collections";
+import { isObject, type JsonObject, object, parseJson } from "../../util/json";
+import { Conversation, type Entry } from "./conversation";
+import { Listings, messageOf } from "./listing";
+
+export interface RequestBody {
+  /** In the Messages shape. */
+  body: JsonObject;
+  /** Set where the wire has another. */
+  sent?: Pick<Context, "system" | "tools" | "messages">;
+  fidelity: Fidelity;
+  missing?: string;
+  /** Nothing that the harness added is left out, so what is not in it was not sent. */
+  isWhole: boolean;
+}
+
+const MISSING = {
+  redacted: "Telemetry leaves out the model's thinking.",
+  cut: "The record of this request was cut short.",
+  unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
+  unlogged:
+    "Rebuilt from an older transcript, which lacks the system prompt, the tools, instructions and most reminders.",
+  kept: "The provider keeps the earlier part of this conversation, so the request has only what is new.",
+  unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
+};
+
+/** Neighbouring entries of one role are one message. */
+function toMessages(entries: Entry[], load: LoadFact): JsonObject[] {
+  const runs: Entry[][] = [];
+  for (const entry of entries.filter(({ role }) => role)) {
+    const run = runs.at(-1);
+    if (run && run[0]?.role === entry.role) run.push(entry);
+    else runs.push([entry]);
+  }
+  return runs.map((run) => messageOf(run, load));
+}
+
+export class RequestBodies {
+  private readonly conversation: Conversation;
+  private readonly listings: Listings;
+  private readonly logged: Map<string, FactOf<"request">[]>;
+
+  constructor(
+    facts: readonly Fact[],
+    private readonly load: LoadFact,
+  ) {
+    this.conversation = new Conversation(facts);
+    this.listings = new Listings(facts, this.conversation, load);
+    this.logged = groupBy(factsOf(facts, "request"), (fact) =>
+      fact.channel === "transcript" || fact.rebuilt ? String(fact.ref) : undefined,
+    );
+  }
+
+  /** `attempt` is the request of one of the round's failed attempts. */
+  of(round: Round, attempt?: Ref): RequestBody {
+    const recorded =
+      this.recorded(attempt) ?? (round.fidelity === "verified" ? undefined : this.recorded(round.refs.request));
+    return recorded ?? this.rebuilt(round) ?? this.unknown(round.refs.request);
+  }
+
+  private unknown(request: Ref | undefined): RequestBody {
+    const missing = request ? (loadAs(this.load, "request", request)?.lacks ?? MISSING.cut) : MISSING.unseen;
+    return { body: {}, fidelity: "partial", missing, isWhole: false };
+  }
+
+  private recorded(request: Ref | undefined): RequestBody | undefined {
+    const fact = loadAs(this.load, "request", request);
+    const onWire = parseJson(fact?.content?.body);
+    if (!isObject(onWire)) return undefined;
+    const protocol = protocolNamed(fact?.protocol);
+    const shapes = { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };
+    if (fact?.body !== "exact")
+      return { ...shapes, fidelity: "partial", missing: fact?.lacks ?? MISSING.redacted, isWhole: true };
+    if (protocol.continues?.(onWire)) return { ...shapes, fidelity: "exact", missing: MISSING.kept, isWhole: false };
+    return { ...shapes, fidelity: "exact", isWhole: true };
+  }
+
+  private rebuilt(round: Round): RequestBody | undefined {
+    const own = round.refs.logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
+    if (own.length === 0) return undefined;
+    const listed = own.find((fact) => fact.listing);
+    const shape = object(loadAs(this.load, "blob", this.listings.shape(listed)?.ref)?.content);
+    if (listed && this.listings.isVerified(listed))
+      return { body: { ...shape, messages: this.listings.messages(listed) }, fidelity: "verified", isWhole: true };
+    const parent = this.conversation.parentOfResponse(own);
+    const entries = this.conversation.upTo(parent);
+    const protocol = firstOf(entries, (entry) => entry.protocol);
+    const contents = (areTools: boolean): unknown[] =>
+      entries
+        .filter(({ messages }) => (messages === 0) === areTools)
+        .flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
+    return {
+      ...(protocol
+        ? requestOf(protocol, contents(false), contents(true))
+        : { body: { ...shape, messages: toMessages(entries, this.load) } }),
+      fidelity: "partial",
+      missing: listed ? MISSING.unmatched : MISSING.unlogged,
+      isWhole: listed !== undefined,
+      ...firstOf(own, (fact) => fact.rebuilt),
+    };
+  }
+}

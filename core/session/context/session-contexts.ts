@@ -1,0 +1,79 @@
+// What the model saw in each round of a session, with the source of every piece.
+
+import { LRUCache } from "lru-cache";
+import { harnessNamed } from "../../harnesses";
+import type { Fact, LoadFact } from "../../model/facts";
+import type { Harness, Setting } from "../../model/interfaces/harness";
+import { harnessFilesOf } from "../../model/snapshots";
+import {
+  type Context,
+  inAgentLoop,
+  type Piece,
+  type Ref,
+  type Round,
+  type Session,
+  type SourceKind,
+} from "../../model/vocabulary";
+import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
+import { requestPieces } from "../../protocols/wire/pieces";
+import { groupBy } from "../../util/collections";
+import { remembered } from "../../util/memo";
+import { inOrder } from "../order";
+import { RecordedSplitter } from "./injections";
+import { RequestBodies } from "./request-body";
+
+/** The request's own structure shows these, so a transcript of the round confirms them. */
+const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "model", "tool_result"];
+const CACHED_CONTEXTS = 24;
+
+export type TracedContext = Context & { isWhole: boolean };
+
+export class SessionContexts {
+  readonly harness: Harness;
+  readonly setting: Setting;
+  private readonly bodies: RequestBodies;
+  private readonly splitter: RecordedSplitter;
+  private readonly lanes: Map<string, Round[]>;
+  private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
+
+  constructor(
+    readonly session: Session,
+    known: Fact[],
+    readonly load: LoadFact,
+    facts = inOrder(known, load),
+  ) {
+    this.harness = harnessNamed(session.harness);
+    this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
+    this.bodies = new RequestBodies(facts, load);
+    this.splitter = new RecordedSplitter(facts, this.harness);
+    this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
+  }
+
+  /** The rounds of the agent loop in a thread. */
+  lane(thread: string): Round[] {
+    return this.lanes.get(thread) ?? [];
+  }
+
+  /** The rounds of the loop on either side of any round, in its thread. */
+  neighbours({ id, thread }: Round): { previous?: Round; next?: Round } {
+    const { rounds } = this.session;
+    const index = rounds.findIndex((round) => round.id === id);
+    const isOwn = (round: Round): boolean => inAgentLoop(round) && round.thread === thread;
+    return { previous: rounds.slice(0, index).findLast(isOwn), next: rounds.slice(index + 1).find(isOwn) };
+  }
+
+  of(round: Round, attempt?: Ref): TracedContext {
+    return remembered(this.cache, `${round.id}:${attempt}`, () => this.build(round, attempt));
+  }
+
+  private build(round: Round, attempt: Ref | undefined): TracedContext {
+    const { body, sent = anthropicMessages.partsOf(body), ...quality } = this.bodies.of(round, attempt);
+    const isLogged = round.channels.includes("transcript");
+    const split = requestPieces(body, this.harness, this.splitter).map(
+      (piece): Piece =>
+        isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece,
+    );
+    const pieces = this.harness.provenance?.trace(split, this.setting) ?? split;
+    return { ...quality, ...sent, pieces };
+  }
+}

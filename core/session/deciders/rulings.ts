@@ -1,0 +1,70 @@
+// What each rule and hook did in a round, so that all that one of them ever did can be looked up.
+
+import { callStatus, HOOK_OUTCOME_NAMES } from "../../model/describe";
+import type { Decision, Round, Source, Turn } from "../../model/vocabulary";
+
+export interface Ruling {
+  kind: "rule" | "hook";
+  /** The rule as written, or the hook's command. */
+  name: string;
+  /** The file that defines it, where that is known. */
+  path?: string;
+  line?: number;
+  /** What it did, as a past participle or a short phrase. */
+  effect: string;
+  tool?: string;
+  target: string;
+}
+
+const EFFECTS = { allow: "allowed", ask: "asked", deny: "denied" };
+
+function ofHook(source: Source | undefined, effect: string, about: Pick<Ruling, "tool" | "target">): Ruling[] {
+  return source?.hook
+    ? [{ kind: "hook", name: source.hook, path: source.path, line: source.line, effect, ...about }]
+    : [];
+}
+
+function ofEnd(end: Decision | undefined): Ruling[] {
+  return [
+    ...ofHook(end?.source, "ended the turn", { target: end?.detail ?? "" }),
+    ...ofHook(end?.overruledBy?.source, "sent the model back", { target: end?.overruledBy?.detail ?? "" }),
+  ];
+}
+
+export function rulingsOf(step: Round | Turn): Ruling[] {
+  const calls = "toolCalls" in step ? step.toolCalls : [];
+  const ofCalls = calls.flatMap((call): Ruling[] => {
+    const { decision, tool, target } = call;
+    const cited = [...(decision.rules ?? []), ...(decision.overrode ?? [])].map(
+      ({ rule, behavior, source }, index): Ruling => {
+        const effect = index < (decision.rules?.length ?? 0) ? EFFECTS[behavior] : "overridden";
+        return { kind: "rule", name: rule, path: source.path, line: source.line, effect, tool, target };
+      },
+    );
+    const effect = call.outcome === "ran" ? "allowed" : (callStatus(call) ?? "");
+    return [
+      ...new Map(cited.map((ruling) => [`${ruling.name}\0${ruling.path}`, ruling])).values(),
+      ...ofHook(decision.source, effect, { tool, target }),
+    ];
+  });
+  const decided = [...ofCalls, ...ofEnd(step.end)];
+  const ofRuns = step.hooks.flatMap(({ command, call: id, event, outcome, verdict, rewrites }) => {
+    const call = calls.find((other) => other.id === id);
+    const isTold = call ? call.decision.source?.hook === command : decided.some(({ name }) => name === command);
+    const said = verdict === "allow" && call?.outcome === "denied" ? "overridden" : verdict && EFFECTS[verdict];
+    const effect = rewrites ? `rewrote the ${rewrites}` : (said ?? HOOK_OUTCOME_NAMES[outcome]);
+    const didNothing = effect === "passed" || outcome === "unknown";
+    return isTold || didNothing
+      ? []
+      : ofHook({ kind: "hook", hook: command }, effect, { tool: call?.tool, target: call?.target ?? event });
+  });
+  return [...decided, ...ofRuns];
+}
+
+export interface PastRuling extends Ruling {
+  session: string;
+  title: string;
+  project: string | null;
+  step: { round: string } | { turn: string };
+  at: number;
+}

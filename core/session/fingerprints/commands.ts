@@ -1,0 +1,81 @@
+// What a command line is for, told from its programs. A rough reading is enough, and must work for any shell.
+
+import { baseName } from "../../util/text";
+
+const MAX_COMMAND = 2000;
+
+const LAUNCHER = /^(\w+=.*|\d+[sm]?|sudo|env|time|timeout|command|exec|npx|bunx|do|then|while|until|if|!)$/;
+/** These take any name as an argument, and run no check whatever that name is. */
+const HANDLES_FILES =
+  /^(cd|ls|cat|head|tail|less|wc|find|tree|[ef]?grep|rg|sed|awk|diff|echo|printf|git|gh|rm|mv|cp|mkdir|touch|chmod|which|test|for|curl|wget|jq|tee|stat|export|source|open|kill|pkill|pgrep|kubectl)$/;
+const CHECKER =
+  /^(pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|tsc|eslint|biome|ruff|flake8|pylint|mypy|pyright|rubocop|shellcheck|clippy|vet|make)$/;
+const CHECK_WORD =
+  /(?:^|:)(?:run[_-]?)?(?:tests?|specs?|e2e|lint|build|(?:type-?)?check|verify|validate|compile|ci)(?:$|[^a-z])|[._-](?:tests?|spec)\.\w{1,4}$|lint$/i;
+const WAITING =
+  /^(?:sleep|start-sleep|wait|watch|ps|pgrep|jobs|squeue|tail .{0,200}(?:log|out|output)\b|gh (?:run|pr checks)|kubectl (?:get|rollout|logs|wait)|docker (?:compose )?(?:ps|logs)|systemctl (?:status|is-active)|(?:curl|wget) .{0,300}\b(?:healthz?|status|ready)\b)(?: |$|\W)/i;
+const EDITING = /^(?:(?:sed|perl) (?:\S+ ){0,2}-\w{0,2}i|patch\b|git apply\b|cat ?>)/;
+
+/** Each simple command as its words, from its program on. Quoted text and a here-document are not commands. */
+export function simpleCommands(command: string): string[][] {
+  const [code = ""] = command.slice(0, MAX_COMMAND).split("<<", 1);
+  return code
+    .replace(/"[^"]{0,2000}"|'[^']{0,2000}'/g, (quoted) => quoted.slice(1, -1).replace(/[\s;&|()]/g, "\0"))
+    .split(/[;&|\n()]/)
+    .flatMap((part) => {
+      const words = part.split(/\s/).filter(Boolean);
+      const start = words.findIndex((word) => !LAUNCHER.test(word));
+      return start < 0 ? [] : [words.slice(start)];
+    });
+}
+
+function runsCheck(words: string[]): boolean {
+  const names = words.filter((word) => !/^-|\0|>/.test(word)).map(baseName);
+  if (HANDLES_FILES.test(names[0] ?? "") || names.some((name) => /^(install|add)$/.test(name))) return false;
+  return names.slice(0, 4).some((name) => CHECKER.test(name) || CHECK_WORD.test(name));
+}
+
+/** Whether the last program that does more than filter or print is a check, so that an exit code can be the check's. */
+export function endsWithCheck(command: string): boolean {
+  const last = simpleCommands(command).findLast(([program = ""]) => !/^(\d|head|tail|grep|tee|echo)$/.test(program));
+  return last !== undefined && runsCheck(last);
+}
+
+export interface Purpose {
+  /** It runs tests, a build or a linter. */
+  checks?: boolean;
+  /** It is meant to be repeated until something else has happened. */
+  waits?: boolean;
+  sleeps?: boolean;
+  /** A command that changes a file, or one that shows the changes so far. */
+  edits?: boolean;
+  showsEdits?: boolean;
+  /** It asks only whether something is there, so an error is an answer. */
+  probes?: boolean;
+}
+
+export function commandPurpose(command: string): Purpose {
+  const commands = simpleCommands(command);
+  const lines = commands.map((words) => words.join(" "));
+  const main = lines.filter((line) => !/^(cd|head|tail|\d)\b/.test(line));
+  const only = (program: RegExp): boolean => main.length > 0 && main.every((line) => program.test(line));
+  return {
+    checks: commands.some(runsCheck),
+    waits: lines.some((line) => WAITING.test(line)),
+    edits: lines.some((line) => EDITING.test(line)),
+    showsEdits: only(/^git (?:diff|status)\b/),
+    probes: only(/^(?:ls|stat|test|which|type)\b/),
+    sleeps: /^(start-)?sleep$/i.test(commands.findLast(([program]) => program !== "echo")?.[0] ?? ""),
+  };
+}
+
+/** The same of a tool, by the plain words in its name. Turning a page or pressing a key is meant to be repeated. */
+export function toolPurpose(tool: string): Purpose {
+  const name = tool.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_.-]/g, " ");
+  const sleeps = /\b(wait|sleep)\b/i.test(name);
+  return {
+    checks: /\b(run (tests?|checks?|build)|lint|typecheck|diagnostics)\b/i.test(name),
+    waits: sleeps || /\b(poll|status|output|logs|scroll|next|press|stdin)\b/i.test(name),
+    sleeps,
+  };
+}

@@ -1,0 +1,17 @@
+// Sessions are assembled again at each round. With these fingerprints on the facts, that needs none of their texts.
+
+import { inputText } from "../../model/actions";
+import type { Reading } from "../../model/facts";
+import type { Harness } from "../../model/interfaces/harness";
+import { printCall } from "./call";
+import { printResult } from "./result";
+
+export function withPrint<Known extends Reading>(reading: Known, harness: Harness): Known {
+  if (reading.type === "call" && reading.quality > 0) {
+    const { tool, content } = reading;
+    return { ...reading, print: printCall(tool, harness.describeCall(tool, content), inputText(content)) };
+  }
+  if (reading.type !== "result" || reading.content === undefined) return reading;
+  const ownText = reading.content.slice(0, harness.appendedAt?.(reading.content));
+  return { ...reading, print: printResult(ownText, reading.isError === true) };
+}

@@ -1,0 +1,96 @@
+// What a result says, in a few bytes. Many tools report a failure only in their text, so the wording is read too.
+
+import { digest } from "../../util/digest";
+import { plainText, steadyFailure, steadyText } from "./steady-text";
+
+export interface ResultPrint {
+  /** Equal for results that differ only in times, ids and temporary paths. */
+  digest: string;
+  /** `failed` and `passed` are a runner's own report. An `error` is only worded like one. */
+  verdict?: "failed" | "passed" | "error";
+  opensWithError?: true;
+  /** A short error whole, or the one line of a long one that names it. */
+  gist?: string;
+  /** It holds no more than an exit code. */
+  blank?: true;
+  refused?: true;
+  /** It says that something is still under way. */
+  pending?: true;
+  /** It says that part of the output was left out. */
+  cut?: true;
+}
+
+const MAX_GIST = 240;
+const OPENING = 300;
+
+const FAILURE_REPORT =
+  /^[ \t]{0,8}(?:(?:--- )?FAIL(?:ED)?\b|BUILD FAIL|not ok \d|npm (?:ERR!|error) |make.{0,6}: \*\*\* |[#ℹ] fail [1-9])|^(?![ \t]{0,8}(?:Line )?\d{1,7}[\t→:]).{0,60}?(?:\b[1-9]\d{0,5} (?:(?:tests?|specs?) )?(?:failed|failing|failures?)\b|\bFound [1-9]\d{0,5} errors?\b|[1-9]\d{0,5} ?个?(?:测试|用例)?失败|(?:测试|构建|编译)失败)|[ )]error TS\d{4}/m;
+const PASS_REPORT =
+  /^(?![ \t]{0,8}(?:Line )?\d{1,7}[\t→:]).{0,60}?(?:\b\d{1,6} (?:tests? )?(?:passed|passing)\b|\b0 fail|\b[Aa]ll (?:tests|checks) pass|\bBUILD SUCCESS|\bBuild succeeded|\bCompiled successfully|\b[Nn]o (?:issues|problems) found|测试(?:全部)?通过)|^(?:PASS\b|ok {2}|[#ℹ] fail 0)/m;
+/** Tests that pass may log such lines too, so they count only where there is no tally. */
+const CRASH =
+  /^[ \t]{0,8}(?:Traceback \(most recent|panic: |error(?:\[\w{1,8}\])?: |[\w.]{1,80}(?:Error|Exception): )/m;
+const BAD_EXIT = /^\[?(?:(?:command|process) (?:finished|exited|failed) with )?(?:exit )?(?:code|status):? -?[1-9]/im;
+const EXIT_LINE = /^(?:exit code:? \d{1,3}|\(.{0,40}no (?:output|content)\))$/gim;
+// A word within a path or a name is not wording.
+const ERROR_WORDING =
+  /\b(?:error|failure|fatal|exception)\b ?[:!]|"error": ?["{]|(?<![\w/\\.-])(?:failed|cannot|can't|could not|couldn't|did not|does not exist|unable to|invalid|no such|not found|timed out|refused)(?![\w/\\-]|\.\w)|错误|失败|无法|不存在|找不到/i;
+const REFUSAL =
+  /(?<![\w/\\.-])(?:denied|not (?:allowed|permitted)|blocked by|(?:was|is) blocked|forbidden|requires approval)(?![\w/\\-]|\.\w)|被拒绝|没有权限|权限不足|不允许/i;
+const ERROR_LINE = /^[ \t]{0,8}(?:[\w.]{0,80}(?:Error|Exception)|error|ERROR|fatal): .{8,}/gm;
+const PENDING =
+  /\b(?:pending|queued|in[ _-]progress|not (?:yet )?ready|not (?:finished|done) yet|no new output|(?:still|is) (?:running|building|starting|processing))\b|\b(?:status|state)\W{1,6}(?:running|building|starting|processing|waiting)|^waiting\b|^(?:running|building|starting|processing)\W{0,4}$|运行中|进行中|处理中|排队|等待/im;
+export const CUT_NOTICE =
+  /^[ \t.…]{0,8}[[(<]?(?:\.{3} ?)?(?:\d{1,9} (?:more )?(?:lines|characters|chars|bytes|tokens) (?:truncated|omitted)|(?:warning: )?(?:output|response|results?|observation|content) (?:(?:was|is|are) )?(?:truncated|clipped|too large)|truncated(?: output|\]| \d)|输出(?:已被?|被)截断).{0,200}|<response clipped>/im;
+const CUT_IN_OPENING = /\b(?:response|output), (?:we|so we|which was) truncated\b/i;
+
+/** Where a tool says how it went: its first lines, unless they are the numbered lines of a file. */
+function openingOf(text: string): string {
+  const lines = text.slice(0, OPENING).split("\n", 3);
+  const numbered = lines.findIndex((line) => /(?:^|: ) {0,8}(?:Line )?\d{1,7}[\t→:](?!\d)/.test(line));
+  return (numbered < 0 ? lines : lines.slice(0, numbered)).join("\n");
+}
+
+function verdictOf(text: string, opensWithError: boolean): ResultPrint["verdict"] {
+  if (FAILURE_REPORT.test(text)) return "failed";
+  if (PASS_REPORT.test(text)) return "passed";
+  if (CRASH.test(text)) return "failed";
+  return opensWithError || BAD_EXIT.test(text.slice(-OPENING)) ? "error" : undefined;
+}
+
+function gistOf(failure: string): string | undefined {
+  if (failure.length <= MAX_GIST) return failure;
+  const [only, second] = new Set(failure.match(ERROR_LINE));
+  return second === undefined ? only?.trim().slice(0, MAX_GIST) : undefined;
+}
+
+export function printResult(content: string, isError: boolean): ResultPrint {
+  const text = plainText(content);
+  const opening = openingOf(text);
+  const opensWithError = [ERROR_WORDING, REFUSAL, BAD_EXIT].some((wording) => wording.test(opening));
+  const verdict = verdictOf(text, opensWithError);
+  const isFailure = isError || verdict === "failed" || verdict === "error";
+  const steady = isFailure ? steadyFailure(text) : steadyText(text);
+  const blank = text.length < OPENING && text.replace(EXIT_LINE, "").trim() === "";
+  return {
+    digest: digest(steady),
+    verdict,
+    opensWithError: opensWithError || undefined,
+    gist: isFailure && !blank ? gistOf(steady) : undefined,
+    blank: blank || undefined,
+    refused: (verdict === "error" && REFUSAL.test(opening)) || undefined,
+    pending:
+      (verdict !== "failed" && !(isError && ERROR_WORDING.test(opening)) && PENDING.test(text.slice(0, OPENING))) ||
+      undefined,
+    cut: CUT_NOTICE.test(text) || CUT_IN_OPENING.test(opening) || undefined,
+  };
+}
+
+/** The part of a result that is most worth quoting: from its first report of a failure on. */
+export function tellingPart(content: string): string {
+  const text = plainText(content);
+  const start =
+    [FAILURE_REPORT, CRASH, ERROR_WORDING, /\berror\b/i].map((sign) => text.search(sign)).find((at) => at >= 0) ?? 0;
+  const told = text.slice(text.lastIndexOf("\n", start) + 1);
+  return told.startsWith("Traceback") ? (told.match(ERROR_LINE)?.at(-1) ?? told) : told;
+}

@@ -1,0 +1,22 @@
+// A tool that no harness describes still shows by its fields whether it runs a command or changes a file.
+
+import type { Action } from "../../model/vocabulary";
+
+/** Fields in which the model explains itself. They are reworded freely and change nothing. */
+const COMMENTARY = /^(description|explanation|thought|reason|reasoning|justification|timeout)$/i;
+
+export function byShape(action: Action): Action {
+  if (action.kind !== "other") return action;
+  const field = (name: RegExp): string | undefined => action.fields.find((found) => name.test(found.name))?.value;
+  const path = field(/^(\w{1,20}_|file)?(path|file|file_?name)$/i);
+  const [before, after] = [field(/^(old|before)/i), field(/^(new|after)/i)];
+  const content = field(/^(file_?)?(text|contents?)$/i);
+  const command = field(/^(command|cmd)$/i);
+  if (path !== undefined && (before ?? after) !== undefined)
+    return { kind: "edit", path, edits: [{ before: before ?? "", after: after ?? "" }] };
+  if (path !== undefined && content !== undefined) return { kind: "write", path, content };
+  if (path === undefined && command !== undefined) return { kind: "shell", command };
+  // Where there is nothing else, the description is what the call is about.
+  const fields = action.fields.filter(({ name }) => !COMMENTARY.test(name));
+  return { ...action, target: path ?? action.target, fields: fields.length > 1 ? fields : action.fields };
+}

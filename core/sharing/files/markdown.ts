@@ -1,0 +1,127 @@
+// A session as a report: what stands out first, then each round.
+
+import { diffLines } from "diff";
+import { inputText } from "../../model/actions";
+import { isOpen } from "../../model/alerts";
+import {
+  callStatus,
+  DECIDER_NAMES,
+  describeEnd,
+  HOOK_OUTCOME_NAMES,
+  headline,
+  hookWentWrong,
+  isRoutine,
+  ORIGIN_NAMES,
+  placeOf,
+} from "../../model/describe";
+import type { LoadFact } from "../../model/facts";
+import { roundLabels, type Step, timelineOf } from "../../model/timeline";
+import { windowTokens } from "../../model/usage";
+import type { HookRun, Mark, Session, ToolCall, Usage } from "../../model/vocabulary";
+import { type CallDetail, hookOutput, roundDetail, turnDetail } from "../../session/details";
+import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../../util/format";
+import { channelName } from "../../views/channels";
+import { block, inline } from "./markdown-text";
+
+type Paragraph = string | false | undefined | null;
+
+const joined = (parts: Paragraph[], separator = " · "): string => parts.filter(Boolean).join(separator);
+const tokensOf = (usage: Usage): string => `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`;
+const markLine = ({ kind, text }: Mark): string => `${kind === "steer" ? "The user added" : "Note"}: ${inline(text)}`;
+
+function diffOf({ before, after }: { before: string; after: string }): string {
+  return diffLines(`${before}\n`, `${after}\n`)
+    .map(({ added, removed, value }) => value.replace(/[^\n]*\n/g, `${added ? "+" : removed ? "-" : " "}$&`))
+    .join("");
+}
+
+/** Nothing where the call's heading says it all. */
+function inputBlock({ action, input }: CallDetail, target: string): Paragraph {
+  if (action?.kind === "edit") return block(action.edits.map(diffOf).join("\n"), "diff");
+  if (action?.kind === "write") return block(action.content);
+  if (action?.kind === "shell") return action.command !== target && block(action.command, "sh");
+  return action?.kind !== "read" && input !== null && block(inputText(input));
+}
+
+function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project: string | null): Paragraph[] {
+  const { by, mechanism, rule, source, certainty } = call.decision;
+  const status = callStatus(call);
+  const cited = [rule ?? source?.hook ?? mechanism.replaceAll("_", " "), source?.path && placeOf(source, project)];
+  const reason = joined([...cited.map((part) => part && inline(part)), certainty], ", ");
+  const decider = (rule || !isRoutine(call)) && `${DECIDER_NAMES[by]}: ${reason}`;
+  return [
+    joined([
+      `Call ${inline(call.tool)} ${inline(relativeTo(project, call.target))}`,
+      status && `**${status}**`,
+      decider,
+    ]),
+    detail && inputBlock(detail, call.target),
+    detail?.result?.trim() && block(detail.result),
+  ];
+}
+
+function hookParagraphs(run: HookRun, load: LoadFact): Paragraph[] {
+  if (run.outcome !== "blocked" && !hookWentWrong(run)) return [];
+  const { stdout, stderr } = hookOutput(run, load);
+  const output = joined([stdout, stderr], "\n").trim();
+  const name = joined([inline(run.event), run.command && inline(run.command)], " ");
+  return [`Hook ${name} · **${HOOK_OUTCOME_NAMES[run.outcome]}**`, output && block(output)];
+}
+
+function stepParagraphs(step: Step, { project }: Session, load: LoadFact): Paragraph[] {
+  if (step.kind === "thread")
+    return [`### Subagent ${inline(joined([step.thread.agent, step.thread.description], ": ") || step.id)}`];
+  const { hooks, marks, end } = step.kind === "turn" ? step.turn : step.round;
+  const after = [
+    ...hooks.flatMap((run) => hookParagraphs(run, load)),
+    ...marks.map(markLine),
+    end && `End: ${inline(describeEnd(end))}`,
+  ];
+  if (step.kind === "turn")
+    return [`## ${ORIGIN_NAMES[step.turn.origin]}`, block(turnDetail(step.turn, load).prompt), ...after];
+  const { round, label } = step;
+  const { output, calls } = roundDetail(round, load);
+  const name = label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request";
+  return [
+    joined([`### ${name}`, inline(round.id), round.usage && tokensOf(round.usage)]),
+    ...round.retries.map(({ error, status }) => `Retried after ${inline(error ?? String(status))}`),
+    ...output.map(({ type, text }) => type === "text" && text.trim() && block(text)),
+    round.error && `**Failed:** ${inline(round.error)}`,
+    ...round.toolCalls.flatMap((call, index) => callParagraphs(call, calls[index], project)),
+    ...after,
+  ];
+}
+
+export function writeMarkdown(session: Session, load: LoadFact, note: string): string {
+  const { title, id, harness, version, model, project, startedAt, endedAt, counts, usage, cost, channels } = session;
+  const labels = roundLabels(session);
+  const facts = [
+    `Session: ${inline(id)}`,
+    `Client: ${inline(joined([harness, version], " "))}`,
+    model && `Model: ${inline(model)}`,
+    project && `Project: ${inline(project)}`,
+    `Started: ${new Date(startedAt).toISOString().slice(0, 16).replace("T", " ")} UTC, for ${formatDuration(endedAt - startedAt)}`,
+    `Used: ${joined([plural(counts.rounds, "round"), tokensOf(usage), formatCost(cost, counts.unpriced)])}`,
+    `Recorded by: ${channels.map(channelName).join(", ")}`,
+    ...(session.gaps ?? []).map(({ message }) => `Gap: ${inline(message)}`),
+  ];
+  const alerts = session.alerts
+    .filter(isOpen)
+    .flatMap(({ round, message, advice, evidence }) => [
+      `${labels.get(round) ? `Round ${labels.get(round)}` : "A side request"}: ${inline(message, 600)}`,
+      block(joined([...evidence.map(({ label, text }) => `${label}: ${text}`), advice], "\n")),
+    ]);
+  const paragraphs = [
+    `# ${inline(title)}`,
+    headline(session),
+    joined(
+      facts.map((fact) => fact && `- ${fact}`),
+      "\n",
+    ),
+    `> ${note}`,
+    alerts.length > 0 && "## Alerts",
+    ...alerts,
+    ...timelineOf(session).flatMap((step) => stepParagraphs(step, session, load)),
+  ];
+  return `${joined(paragraphs, "\n\n")}\n`;
+}

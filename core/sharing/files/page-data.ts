@@ -1,0 +1,35 @@
+// What an exported page holds: the session, and what its tabs would ask the dashboard for.
+
+import type { Session } from "../../model/vocabulary";
+import type { CacheMiss } from "../../session/context/cache-miss";
+import type { Entry } from "./shelf";
+import type { Masked } from "./vocabulary";
+
+export const DATA_ELEMENT = "session-data";
+
+/** Each view is the number of its JSON on the shelf. */
+export interface PageRound {
+  detail: number;
+  context: number;
+  ways: number;
+  hooks: number;
+  raw: number;
+  /** By call, and under "" for the answer: the words that candidates are found by. */
+  deeds: number;
+  isWhole: boolean;
+  /** The round that it is compared with at first, and what that shows of the cache. */
+  previous?: string;
+  cacheMiss?: CacheMiss;
+}
+
+export interface PageData {
+  session: Session;
+  masked: Masked[] | null;
+  version: string;
+  rounds: [id: string, PageRound][];
+  turns: [id: string, detail: number][];
+  /** What the harness would say of these texts, for comparing any two rounds. */
+  volatile: string[];
+  withoutHeadings: [text: string, without: string][];
+  shelf: Entry[];
+}

@@ -1,0 +1,83 @@
+// The evidence behind a fact, as it arrived.
+
+import type { Evidence, ExchangeMeta, HeaderList } from "../../model/evidence";
+import type { Fact, LoadFact } from "../../model/facts";
+import type { Channel, Ref } from "../../model/vocabulary";
+import { decodeTelemetry } from "../../protocols/otlp/decode";
+import { bodyText } from "../../protocols/wire/exchange";
+import { baseName, decodeText, errorMessage } from "../../util/text";
+
+export interface RawRecord {
+  channel: Channel;
+  title: string;
+  /** Headers, or the file that it came from. */
+  head?: string;
+  text: string;
+}
+
+type Shown = Omit<RawRecord, "channel">;
+
+function httpMessage(title: string, headers: HeaderList, bytes: Uint8Array | undefined): Shown {
+  const head = headers.map(([name, value]) => `${name}: ${value}`).join("\n");
+  try {
+    return { title, head, text: bodyText(bytes, headers) };
+  } catch (error) {
+    return { title, head, text: `The body cannot be shown: ${errorMessage(error)}` };
+  }
+}
+
+function exchangeRecords(meta: ExchangeMeta, { body, reply }: Evidence): Shown[] {
+  const request = httpMessage(`${meta.method} ${meta.path}`, meta.requestHeaders, body);
+  if (meta.status === undefined) return [request];
+  return [request, httpMessage(`Response ${meta.status}`, meta.responseHeaders, reply)];
+}
+
+/** Returns a reader, as several facts often come from different parts of one piece of evidence. */
+function partReader(evidence: Evidence): (fact: Fact) => Shown[] {
+  const { meta, body } = evidence;
+  switch (meta.kind) {
+    case "exchange":
+      return () => exchangeRecords(meta, evidence);
+    case "otlp": {
+      const records = decodeTelemetry(meta, body);
+      return ({ part = 0 }) => [{ title: records[part]?.name ?? meta.signal, text: JSON.stringify(records[part]) }];
+    }
+    case "transcript": {
+      const lines = decodeText(body).split("\n");
+      return ({ part = meta.firstLine }) => [
+        { title: `${baseName(meta.path)}:${part}`, head: meta.path, text: lines[part - meta.firstLine] ?? "" },
+      ];
+    }
+    case "otlp_file":
+    case "side_file":
+      return () => [{ title: baseName(meta.path), head: meta.path, text: decodeText(body) }];
+    case "hook":
+      return ({ key }) => [{ title: key.split(/[:#]/, 1).join(), text: decodeText(body) }];
+    case "gap":
+      return () => [{ title: "Gap in the recording", text: JSON.stringify(meta) }];
+    case "snapshot":
+      return () => [{ title: "Harness files", text: decodeText(body) }];
+  }
+}
+
+export function rawRecords(
+  refs: Ref[],
+  load: LoadFact,
+  loadEvidence: (id: number) => Evidence | undefined,
+): RawRecord[] {
+  const readers = new Map<number, (fact: Fact) => Shown[]>();
+  const shown = new Set<string>();
+  return refs.flatMap((ref) => {
+    const [id] = ref;
+    const fact = load(ref);
+    if (!fact || shown.has(`${id}:${fact.part}`)) return [];
+    shown.add(`${id}:${fact.part}`);
+    const evidence = readers.has(id) ? undefined : loadEvidence(id);
+    if (evidence) readers.set(id, partReader(evidence));
+    return (readers.get(id)?.(fact) ?? []).map((record) => ({ channel: fact.channel, ...record }));
+  });
+}
+
+export function requestBytes(evidence: Evidence | undefined): Uint8Array | undefined {
+  return evidence?.meta.kind === "exchange" && !evidence.meta.oversized ? evidence.body : undefined;
+}

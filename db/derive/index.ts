@@ -1,0 +1,153 @@
+// Evidence is read into facts, and facts are assembled into sessions. Any process may do either at any time: the
+// slow work is done outside the write lock, and its result is dropped if another process got there first.
+
+import { crc32 } from "node:zlib";
+import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
+import type { Limits } from "../../core/analysis/alerts";
+import { assembleSession } from "../../core/session/assemble";
+import { errorMessage } from "../../core/util/text";
+import { factLoader, sessionFacts } from "../evidence/facts";
+import { checkoutsOf } from "../exclusions/repository";
+import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
+import { clearIndex, indexBatch } from "../search";
+import { loadConfig } from "../store/config";
+import { homeOf, isDatabaseFault, reading, type Store, writing } from "../store/connection";
+import { counter, raiseRevision, setCounter } from "../store/counters";
+import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
+import { readBacklogBatch, readBatch } from "./read-facts";
+import { saveSession } from "./save-session";
+import { keepForSketches, sketch } from "./sketches";
+
+/** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
+const DERIVATION = 14;
+
+export interface Progress {
+  stage: "reading" | "assembling" | "indexing" | "upgrading";
+  done: number;
+  total: number;
+}
+
+function discardOutdated(store: Store): void {
+  if (counter(store, "derivation") === DERIVATION) return;
+  writing(store, () => {
+    if (counter(store, "derivation") === DERIVATION) return;
+    fillBacklog(store);
+    for (const table of [facts, ties, traces, problems, sessions, ...SESSION_TABLES]) store.delete(table).run();
+    clearIndex(store);
+    if (hasBacklog(store)) raiseRevision(store);
+    setCounter(store, "derivation", DERIVATION);
+  });
+}
+
+/** Alerts depend on the thresholds, so every session is assembled again when they change. */
+function adoptLimits(store: Store, limits: Limits): void {
+  const mark = Object.keys(limits).length > 0 ? crc32(JSON.stringify(limits)) : 0;
+  if (counter(store, "limits") === mark) return;
+  writing(store, () => {
+    for (const { id } of store.select({ id: sessions.id }).from(sessions).all())
+      store.insert(stale).values({ session: id, evidence: 0 }).onConflictDoNothing().run();
+    setCounter(store, "limits", mark);
+  });
+}
+
+function assemble(store: Store, session: string, limits: Limits): void {
+  const { mark, known } = reading(store, () => {
+    const mark = store.select().from(stale).where(eq(stale.session, session)).get();
+    return { mark, known: mark ? sessionFacts(store, session) : [] };
+  });
+  if (!mark) return;
+  const settle = (save: () => void): void =>
+    writing(store, () => {
+      const unchanged = and(eq(stale.session, session), eq(stale.evidence, mark.evidence));
+      if (store.delete(stale).where(unchanged).run().changes > 0) save();
+    });
+  try {
+    const assembled = assembleSession(known, factLoader(store), limits);
+    // All its facts may have moved to another session.
+    assembled.session.id = session;
+    // Its worktree is noted while it is there, for a later prune of the repository.
+    const { project, imported } = assembled.session;
+    if (project && !imported) checkoutsOf(homeOf(store), project);
+    settle(() => {
+      saveSession(store, assembled);
+      keepForSketches(store, assembled);
+    });
+  } catch (error) {
+    if (isDatabaseFault(error)) throw error;
+    const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
+    settle(() => store.insert(problems).values({ evidence: mark.evidence, message }).run());
+  }
+}
+
+function* inBatches(store: Store, stage: "reading" | "indexing", batch: () => number): Generator<Progress> {
+  discardOutdated(store);
+  const waiting = gt(evidence.id, counter(store, stage === "reading" ? "read_up_to" : "indexed_up_to"));
+  const total = store.select({ total: count() }).from(evidence).where(waiting).get()?.total ?? 0;
+  for (let done = 0; done < total; ) {
+    const taken = batch();
+    if (taken === 0) break;
+    done += taken;
+    yield { stage, done: Math.min(done, total), total };
+  }
+}
+
+export function readSteps(store: Store): Generator<Progress> {
+  return inBatches(store, "reading", () => readBatch(store));
+}
+
+/** In the order in which they became so. Those that only an upgrade has made so are left to `backlogSteps`. */
+export function staleSessions(store: Store, of: "news" | "backlog" = "news"): string[] {
+  adoptLimits(store, loadConfig(store).limits);
+  const isOfBacklog = between(stale.evidence, 1, counter(store, "backlog_top"));
+  return store
+    .select()
+    .from(stale)
+    .where(of === "backlog" ? isOfBacklog : not(isOfBacklog))
+    .orderBy(sql`rowid`)
+    .all()
+    .map(({ session }) => session);
+}
+
+export function* assembleSteps(store: Store, waiting: string[]): Generator<Progress> {
+  const { limits } = loadConfig(store);
+  for (const [index, session] of waiting.entries()) {
+    assemble(store, session, limits);
+    yield { stage: "assembling", done: index + 1, total: waiting.length };
+  }
+}
+
+/** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
+export function* deriveSteps(store: Store): Generator<Progress> {
+  yield* readSteps(store);
+  yield* assembleSteps(store, staleSessions(store));
+}
+
+/** The same, but long live sessions are only sketched. `onSketch` has to see that they are assembled soon. */
+export function* followSteps(store: Store, onSketch: () => void): Generator<Progress> {
+  yield* readSteps(store);
+  const waiting = staleSessions(store);
+  const unsketched = waiting.filter((session) => !sketch(store, session));
+  if (unsketched.length < waiting.length) onSketch();
+  yield* assembleSteps(store, unsketched);
+}
+
+/** Derives again what an earlier version of Reins had derived. */
+export function* backlogSteps(store: Store, batchMs?: number): Generator<Progress> {
+  discardOutdated(store);
+  for (let progress = backlogProgress(store); progress; progress = backlogProgress(store)) {
+    readBacklogBatch(store, batchMs);
+    const step: Progress = { stage: "upgrading", ...progress };
+    const whole = staleSessions(store, hasBacklog(store) ? "backlog" : "news").filter((id) => !isInBacklog(store, id));
+    yield step;
+    for (const _session of assembleSteps(store, whole)) yield step;
+  }
+}
+
+export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
+  for (const steps of [backlogSteps(store), deriveSteps(store)]) for (const progress of steps) onProgress?.(progress);
+}
+
+/** The search index is a job of its own, so that sessions never wait for it. */
+export function indexSteps(store: Store, batchMs?: number): Generator<Progress> {
+  return inBatches(store, "indexing", () => (hasBacklog(store) ? 0 : indexBatch(store, batchMs)));
+}

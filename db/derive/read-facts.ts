@@ -1,0 +1,137 @@
+// The first step of deriving: each piece of evidence is read into facts, in the order in which it was stored.
+
+import { asc, gt, sql } from "drizzle-orm";
+import { factsOf } from "../../core/model/facts";
+import type { TracePart } from "../../core/protocols/otlp/trace-parts";
+import type { Tie } from "../../core/protocols/wire/ties";
+import { groupBy } from "../../core/util/collections";
+import { errorMessage } from "../../core/util/text";
+import { packFacts, readFacts } from "../evidence/facts";
+import { saveTies, sessionFor } from "../evidence/ties";
+import { evidence, facts, problems, stale, traces } from "../schema";
+import { indexAgain } from "../search";
+import { perStore, type Store, writing } from "../store/connection";
+import { counter, raiseRevision, setCounter } from "../store/counters";
+import { nextOfBacklog, takeFromBacklog } from "./backlog";
+
+/** A batch takes about this long. */
+const BATCH_MS = 100;
+
+export interface Read {
+  id: number;
+  packed: [name: string, deflated: Uint8Array][];
+  ties: Tie[];
+  traces: TracePart[];
+  problems: string[];
+}
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const latest = { session: given("session"), evidence: given("evidence") };
+  return {
+    unread: store
+      .select({ id: evidence.id })
+      .from(evidence)
+      .where(gt(evidence.id, given("from")))
+      .orderBy(asc(evidence.id))
+      .limit(500)
+      .prepare(),
+    addFacts: store
+      .insert(facts)
+      .values({ ...latest, name: given("name"), deflated: given("deflated") })
+      .prepare(),
+    markStale: store
+      .insert(stale)
+      .values(latest)
+      .onConflictDoUpdate({ target: stale.session, set: { evidence: sql`excluded.evidence` } })
+      .prepare(),
+  };
+});
+
+export function readOne(store: Store, id: number, read = readFacts): Read {
+  try {
+    const { found, ...rest } = read(store, id);
+    const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
+    return {
+      id,
+      packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
+      ties: factsOf(found, "tie"),
+      ...rest,
+    };
+  } catch (error) {
+    return {
+      id,
+      packed: [],
+      ties: [],
+      traces: [],
+      problems: [`Could not read evidence ${id}: ${errorMessage(error)}`],
+    };
+  }
+}
+
+function saveRead(store: Store, read: Read): void {
+  const { addFacts, markStale } = statements(store);
+  const latest = { evidence: read.id };
+  const moves = saveTies(store, read.ties);
+  indexAgain(
+    store,
+    moves.map((move) => move.evidence),
+  );
+  const changed = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  for (const [name, deflated] of read.packed) {
+    const session = sessionFor(store, name);
+    addFacts.run({ name, session, deflated, ...latest });
+    changed.add(session);
+  }
+  for (const session of changed) markStale.run({ session, ...latest });
+  for (const part of read.traces)
+    store
+      .insert(traces)
+      .values({ ...part, ...latest })
+      .run();
+  // No session will be saved for these, so nothing else would tell the open pages.
+  if (read.traces.length > 0 && changed.size === 0) raiseRevision(store);
+  for (const message of read.problems)
+    store
+      .insert(problems)
+      .values({ message, ...latest })
+      .run();
+}
+
+function readSome(store: Store, ids: number[], batchMs: number): Read[] {
+  const deadline = performance.now() + batchMs;
+  const batch: Read[] = [];
+  for (const id of ids) {
+    batch.push(readOne(store, id));
+    if (performance.now() > deadline) break;
+  }
+  return batch;
+}
+
+export function readBacklogBatch(store: Store, batchMs = BATCH_MS): void {
+  const batch = readSome(store, nextOfBacklog(store), batchMs);
+  writing(store, () => {
+    for (const read of batch) if (takeFromBacklog(store, read.id)) saveRead(store, read);
+  });
+}
+
+/** They follow on from what has been read, or overlap it. The caller holds the write lock. */
+export function saveReads(store: Store, batch: Read[]): void {
+  const readUpTo = counter(store, "read_up_to");
+  for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+  setCounter(store, "read_up_to", Math.max(readUpTo, batch.at(-1)?.id ?? 0));
+}
+
+/** Returns how many pieces of evidence it read. */
+export function readBatch(store: Store): number {
+  const from = counter(store, "read_up_to");
+  const unread = statements(store).unread.all({ from });
+  const batch = readSome(
+    store,
+    unread.map(({ id }) => id),
+    BATCH_MS,
+  );
+  if (batch.length === 0) return 0;
+  writing(store, () => saveReads(store, batch));
+  return batch.length;
+}

@@ -1,0 +1,106 @@
+import { and, eq, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
+import { harnessNamed } from "../../core/harnesses";
+import type { Evidence } from "../../core/model/evidence";
+import { type Fact, type LoadFact, withoutContent } from "../../core/model/facts";
+import type { Ref } from "../../core/model/vocabulary";
+import type { TracePart } from "../../core/protocols/otlp/trace-parts";
+import { withPrint } from "../../core/session/fingerprints";
+import { readEvidence } from "../../core/session/read-evidence";
+import { factNumbers } from "../../core/session/without-sessions";
+import { extended } from "../../core/util/collections";
+import { facts } from "../schema";
+import { perStore, reading, type Store } from "../store/connection";
+import { pack, unpack } from "../store/packing";
+import { loadEvidence } from ".";
+
+const CACHED_EVIDENCE_BYTES = 24 * 1024 * 1024;
+const CACHED_SESSIONS = 6;
+const CACHED_MS = 10 * 60_000;
+
+interface Found {
+  found: Fact[];
+  problems: string[];
+  traces: TracePart[];
+}
+
+/** Reading, assembling and indexing want the same evidence soon after one another. */
+const recent = perStore(() => new LRUCache<number, Fact[]>({ maxSize: CACHED_EVIDENCE_BYTES }));
+
+function factsIn(id: number, evidence: Evidence | undefined): Found {
+  if (!evidence) return { found: [], problems: [], traces: [] };
+  const { readings, ...rest } = readEvidence(evidence);
+  const numbers = evidence.meta.erased && factNumbers(readings.length, evidence.meta.erased);
+  const found = readings.map((reading, index) =>
+    Object.assign(reading, { ref: [id, numbers?.[index] ?? index] satisfies Ref }),
+  );
+  return { found, ...rest };
+}
+
+/** With their content, for a thread that will not want them again. */
+export function readFactsOnce(store: Store, id: number): Found {
+  return factsIn(id, loadEvidence(store, id));
+}
+
+/** With their content. */
+export function readFacts(store: Store, id: number): Found {
+  const evidence = loadEvidence(store, id);
+  const read = factsIn(id, evidence);
+  if (evidence) recent(store).set(id, read.found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
+  return read;
+}
+
+export function factsOfEvidence(store: Store, id: number): Fact[] {
+  return recent(store).get(id) ?? readFacts(store, id).found;
+}
+
+export function packFacts(found: Fact[]): Buffer {
+  const lean = found.map((fact) => withoutContent(withPrint(fact, harnessNamed(fact.harness))));
+  return pack(Buffer.from(JSON.stringify(lean)));
+}
+
+/** A live session is read again for each round, and a row of facts never changes. */
+const unpackedOf = perStore(
+  () => new LRUCache<string, Map<string, Fact[]>>({ max: CACHED_SESSIONS, ttl: CACHED_MS, ttlAutopurge: true }),
+);
+
+const queries = perStore((store) => {
+  const given = sql.placeholder;
+  const ofSession = eq(facts.session, given("session"));
+  const row = and(eq(facts.name, given("name")), eq(facts.evidence, given("evidence")));
+  return {
+    rows: store.select({ name: facts.name, evidence: facts.evidence }).from(facts).where(ofSession).prepare(),
+    row: store.select({ deflated: facts.deflated }).from(facts).where(row).prepare(),
+  };
+});
+
+function unpackFacts(deflated: Buffer | undefined, session: string): Fact[] {
+  const found: Fact[] = deflated ? JSON.parse(unpack(deflated).toString()) : [];
+  return found.map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
+}
+
+/** All that is known of a session, without the bulky content. The facts are shared, and must not be changed. */
+export function sessionFacts(store: Store, session: string): Fact[] {
+  const { rows, row } = queries(store);
+  const earlier = unpackedOf(store).get(session);
+  const unpacked = new Map<string, Fact[]>();
+  const all: Fact[] = [];
+  reading(store, () => {
+    for (const place of rows.all({ session })) {
+      const key = `${place.evidence} ${place.name}`;
+      const own = earlier?.get(key) ?? unpackFacts(row.get(place)?.deflated, session);
+      unpacked.set(key, own);
+      for (const fact of own) all.push(fact);
+    }
+  });
+  unpackedOf(store).set(session, unpacked);
+  return all;
+}
+
+export const factLoader = perStore(
+  (store): LoadFact =>
+    ([id, number]) => {
+      const found = factsOfEvidence(store, id);
+      return found[number]?.ref[1] === number ? found[number] : found.find(({ ref }) => ref[1] === number);
+    },
+);

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { eq, max, sql } from "drizzle-orm";
+import type { Evidence, EvidenceMeta } from "../../core/model/evidence";
+import type { Channel } from "../../core/model/vocabulary";
+import { evidence, type Manifest } from "../schema";
+import { perStore, reading, type Store, writing } from "../store/connection";
+import { getBytes, putSliced, putWhole } from "./chunks";
+import { admit } from "./gate";
+
+const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot" | "gap"> = {
+  exchange: "wire",
+  otlp: "otel",
+  otlp_file: "otel",
+  hook: "hooks",
+  transcript: "transcript",
+  side_file: "transcript",
+  snapshot: "snapshot",
+  gap: "gap",
+};
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  return {
+    find: store
+      .select({ id: evidence.id })
+      .from(evidence)
+      .where(eq(evidence.digest, given("digest")))
+      .prepare(),
+    load: store
+      .select()
+      .from(evidence)
+      .where(eq(evidence.id, given("id")))
+      .prepare(),
+  };
+});
+
+export function digestOf({ meta, body, reply }: Evidence): Buffer {
+  return createHash("sha256")
+    .update(`${JSON.stringify(meta)}\n${body.length}\n`)
+    .update(body)
+    .update(reply ?? "")
+    .digest();
+}
+
+export function putBody(store: Store, { meta, body }: Evidence): Manifest {
+  return (meta.kind === "transcript" ? putWhole : putSliced)(store, body);
+}
+
+/** Keeps the evidence unless the very same is already there. Returns its id, or nothing where all of it is withheld. */
+export function storeEvidence(store: Store, given: Evidence, run?: string): number | undefined {
+  return writing(store, () => {
+    const item = admit(store, { ...given, run });
+    if (!item) return undefined;
+    const { meta, reply } = item;
+    const digest = digestOf(item);
+    const known = statements(store).find.get({ digest });
+    if (known) return known.id;
+    const row = {
+      digest,
+      channel: CHANNEL_OF[meta.kind],
+      receivedAt: Date.now(),
+      run,
+      meta,
+      body: putBody(store, item),
+      reply: reply && putWhole(store, reply),
+    };
+    return Number(store.insert(evidence).values(row).run().lastInsertRowid);
+  });
+}
+
+export function loadEvidence(store: Store, id: number): Evidence | undefined {
+  return reading(store, () => {
+    const row = statements(store).load.get({ id });
+    if (!row) return undefined;
+    return {
+      meta: row.meta,
+      run: row.run ?? undefined,
+      body: getBytes(store, row.body),
+      reply: row.reply ? getBytes(store, row.reply) : undefined,
+    };
+  });
+}
+
+export function latestEvidence(store: Store): number {
+  return (
+    store
+      .select({ id: max(evidence.id) })
+      .from(evidence)
+      .get()?.id ?? 0
+  );
+}

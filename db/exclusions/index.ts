@@ -1,0 +1,31 @@
+// The projects that config.json keeps from being recorded.
+
+import { errorMessage } from "../../core/util/text";
+import { configPath, configReader } from "../store/config-file";
+import { coveringFolder, withHome } from "./project-folders";
+
+const readConfig = configReader([]);
+
+/** Throws a `ConfigError` where the list cannot be read: nothing is stored then, as anything might be excluded. */
+export function excludedFolders(home: string): string[] {
+  return readConfig(home).exclude.map(withHome);
+}
+
+export function areExclusionsKnown(home: string): boolean {
+  try {
+    readConfig(home);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Why nothing of a project is recorded, if that is so. */
+export function whyExcluded(home: string, project: string): string | undefined {
+  try {
+    const folder = coveringFolder(home, excludedFolders(home), project);
+    return folder && `${folder} is excluded in ${configPath(home)}, with its worktrees.`;
+  } catch (error) {
+    return errorMessage(error);
+  }
+}

@@ -1,0 +1,81 @@
+// Which repository a folder belongs to. It reads git's own files, which is quick and needs no git.
+
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { ownerOfWorktree } from "../../core/harnesses/claude-code/common/worktrees";
+import { noteWorktree, recallWorktree } from "./worktree-notes";
+
+export interface Checkout {
+  root: string;
+  /** The root of the main checkout. Where git does not say which that is, as when it is bare, its git folder. */
+  repository: string;
+  /** It was added to the repository, as by `git worktree add`. */
+  isWorktree: boolean;
+}
+
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** With links followed, as far as the path still exists. */
+export function realPath(path: string): string {
+  if (!isAbsolute(path) || dirname(path) === path) return path;
+  return attempt(() => realpathSync.native(path)) ?? join(realPath(dirname(path)), basename(path));
+}
+
+/** The path that one of git's small files holds. */
+function pathIn(file: string, pattern = /^(.+)$/m): string | undefined {
+  const given = attempt(() => readFileSync(file, "utf8"))?.match(pattern)?.[1];
+  return given === undefined ? undefined : realPath(resolve(dirname(file), given.trim()));
+}
+
+/** A submodule's git folder names its checkout. */
+function repositoryOf(gitFolder: string): string {
+  if (basename(gitFolder) === ".git") return dirname(gitFolder);
+  return pathIn(join(gitFolder, "config"), /^\s*worktree = "?([^"\r\n]+)/m) ?? gitFolder;
+}
+
+function gitFolderOf(root: string): string | undefined {
+  const entry = join(root, ".git");
+  return existsSync(entry) ? (pathIn(entry, /^gitdir: (.+)$/m) ?? entry) : undefined;
+}
+
+function checkoutAt(home: string, root: string): Checkout | undefined {
+  const own = gitFolderOf(root);
+  if (own === undefined) {
+    const repository = recallWorktree(home, root) ?? ownerOfWorktree(root);
+    // Removing a worktree that is in use leaves its folder behind, empty. One with files is something else by now.
+    if (repository === undefined || attempt(() => readdirSync(root))?.length) return undefined;
+    return { root, repository, isWorktree: true };
+  }
+  const isPruned = !existsSync(own) && basename(dirname(own)) === "worktrees";
+  const shared = isPruned ? dirname(dirname(own)) : pathIn(join(own, "commondir"));
+  const repository = repositoryOf(shared ?? own);
+  if (shared !== undefined) noteWorktree(home, root, repository);
+  return { root, repository, isWorktree: shared !== undefined };
+}
+
+/**
+ * The checkouts that a folder is or was in, the innermost first. Git forgets a worktree that is removed, so each one
+ * that is met here is noted in `home`.
+ */
+export function checkoutsOf(home: string, folder: string): Checkout[] {
+  if (!isAbsolute(folder)) return [];
+  const roots = [realPath(resolve(folder))];
+  for (let root = roots[0] ?? ""; dirname(root) !== root; root = dirname(root)) roots.push(dirname(root));
+  return roots.flatMap((root) => checkoutAt(home, root) ?? []);
+}
+
+/** Notes all the worktrees that a main checkout or a bare repository lists, also those whose folders were deleted. */
+export function noteWorktreesOf(home: string, root: string): void {
+  const gitFolder = gitFolderOf(root) ?? root;
+  const list = join(gitFolder, "worktrees");
+  for (const name of attempt(() => readdirSync(list)) ?? []) {
+    const entry = pathIn(join(list, name, "gitdir"));
+    if (entry !== undefined) noteWorktree(home, dirname(entry), repositoryOf(gitFolder));
+  }
+}

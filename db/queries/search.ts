@@ -1,0 +1,70 @@
+import { type Why, why } from "../../core/analysis/why";
+import { excerptOf, type Query } from "../../core/analysis/why/query";
+import { type SearchResult, stepOf } from "../../core/analysis/why/search";
+import { searchableTexts } from "../../core/analysis/why/searchable";
+import type { Session } from "../../core/model/vocabulary";
+import type { SessionContexts } from "../../core/session/context/session-contexts";
+import { factLoader } from "../evidence/facts";
+import { candidateSessions, candidateUses } from "../search";
+import { listSessions, loadSession } from "../sessions";
+import { loadContexts } from "../sessions/contexts";
+import type { Store } from "../store/connection";
+
+const MAX_TITLES = 5;
+const MAX_RESULTS = 30;
+const MAX_CHECKED = 300;
+
+interface Reach {
+  session?: string;
+  limit: number;
+  /** Gives nothing for a session that is not to be searched. */
+  load?(session: string): SessionContexts | undefined;
+}
+
+/** Searches one session, or the latest `limit` that have the text. */
+export function askWhy(
+  store: Store,
+  query: Query,
+  { session, limit, load = (id) => loadContexts(store, id) }: Reach,
+): Why {
+  function* candidates(): Generator<SessionContexts> {
+    for (const id of session === undefined ? candidateSessions(store, query) : [session]) {
+      const contexts = load(id);
+      if (contexts) yield contexts;
+    }
+  }
+  return why(query, candidates(), limit);
+}
+
+/** Titles, prompts, answers, commands and files. */
+export function searchEverything(store: Store, query: Query): SearchResult[] {
+  const titles = listSessions(store).flatMap(({ id, title, project, startedAt }): SearchResult[] => {
+    const [match] = query.matches(title);
+    return match ? [{ kind: "session", session: id, title, project, startedAt, ...excerptOf(title, match) }] : [];
+  });
+  const results = new Map<string, SearchResult>();
+  const sessions = new Map<string, Session | undefined>();
+  for (const { session: id, kind, ref } of candidateUses(store, query, MAX_CHECKED)) {
+    const fact = factLoader(store)(ref);
+    const text = fact && searchableTexts(fact).find((own) => own.kind === kind && query.isIn(own.text))?.text;
+    const [match] = query.matches(text ?? "");
+    if (!fact || !text || !match || kind === "given") continue;
+    if (!sessions.has(id)) sessions.set(id, loadSession(store, id));
+    const session = sessions.get(id);
+    const step = session && stepOf(fact, session);
+    const tool = fact.type === "call" ? fact.tool : undefined;
+    if (step)
+      results.set(JSON.stringify([session.id, step, kind]), {
+        kind,
+        session: session.id,
+        title: session.title,
+        project: session.project,
+        startedAt: session.startedAt,
+        tool,
+        step,
+        ...excerptOf(text, match),
+      });
+    if (results.size === MAX_RESULTS) break;
+  }
+  return [...titles.slice(0, MAX_TITLES), ...results.values()];
+}

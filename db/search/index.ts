@@ -1,0 +1,258 @@
+// An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
+// evidence then shows whether they do.
+
+import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from "drizzle-orm";
+import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
+import type { Query } from "../../core/analysis/why/query";
+import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
+import type { Fact } from "../../core/model/facts";
+import type { Ref } from "../../core/model/vocabulary";
+import { groupBy } from "../../core/util/collections";
+import { digest } from "../../core/util/digest";
+import { factLoader, factsOfEvidence } from "../evidence/facts";
+import { evidence, facts, sessions, texts, textUses } from "../schema";
+import { among, perStore, type Store, writing } from "../store/connection";
+import { counter, setCounter } from "../store/counters";
+
+const BATCH_MS = 100;
+const MAX_TERMS = 48;
+
+const DROP_TERMS = "insert into text_index (text_index, rowid, terms) values ('delete', ?, ?)";
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const use = {
+    text: given("text"),
+    session: given("session"),
+    kind: given("kind"),
+    evidence: given("evidence"),
+    fact: given("fact"),
+  };
+  return {
+    homes: store
+      .select({ name: facts.name, session: facts.session })
+      .from(facts)
+      .where(eq(facts.evidence, given("id")))
+      .prepare(),
+    find: store
+      .select({ id: texts.id })
+      .from(texts)
+      .where(eq(texts.digest, given("digest")))
+      .prepare(),
+    add: store
+      .insert(texts)
+      .values({ digest: given("digest") })
+      .prepare(),
+    use: store.insert(textUses).values(use).onConflictDoNothing().prepare(),
+    index: store.$client.prepare("insert into text_index (rowid, terms) values (?, ?)"),
+  };
+});
+
+interface Use {
+  /** What the fact calls its session. */
+  name: string;
+  kind: TextKind;
+  ref: Ref;
+  text: string;
+  digest: string;
+}
+
+export function usesOf(found: Fact[]): Use[] {
+  return found.flatMap((fact) =>
+    searchableTexts(fact).map(({ kind, text }) => ({
+      name: fact.session,
+      kind,
+      ref: fact.ref,
+      text,
+      digest: digest(text),
+    })),
+  );
+}
+
+/** All that can be worked out before the write lock is taken. */
+export interface IndexEntries {
+  uses: Omit<Use, "text">[];
+  /** By digest, for the texts that are not yet indexed. */
+  terms: Map<string, string>;
+}
+
+export function entriesOf(store: Store, all: Use[]): IndexEntries {
+  // Each request repeats the texts of the one before.
+  const distinct = [...groupBy(all, (use) => use.name + use.kind + use.digest).values()].flatMap((own) =>
+    own.slice(0, 1),
+  );
+  const terms = new Map<string, string>();
+  for (const { digest, text } of distinct)
+    if (!terms.has(digest) && !statements(store).find.get({ digest })) terms.set(digest, termsOfText(text));
+  return { uses: distinct.map(({ text: _text, ...use }) => use), terms };
+}
+
+/** The caller holds the write lock, and knows that nothing was erased since the entries were made. */
+export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
+  const { homes, find, add, use, index } = statements(store);
+  for (const [evidence, own] of groupBy(uses, ({ ref }) => ref[0])) {
+    const sessionOf = new Map(homes.all({ id: evidence }).map(({ name, session }) => [name, session]));
+    for (const { name, kind, ref, digest } of own) {
+      const session = sessionOf.get(name);
+      // A fact that is still in memory may have been pruned.
+      if (session === undefined) continue;
+      let id = find.get({ digest })?.id;
+      if (id === undefined) {
+        id = Number(add.run({ digest }).lastInsertRowid);
+        index.run(id, terms.get(digest));
+      }
+      use.run({ text: id, session, kind, evidence, fact: ref[1] });
+    }
+  }
+}
+
+/** Indexes some of the evidence that is not yet indexed. Returns how many pieces. */
+export function indexBatch(store: Store, batchMs = BATCH_MS): number {
+  const from = counter(store, "indexed_up_to");
+  const erasures = counter(store, "erasures");
+  const readUpTo = counter(store, "read_up_to");
+  const waiting = store
+    .select({ id: evidence.id })
+    .from(evidence)
+    .where(and(gt(evidence.id, from), lte(evidence.id, readUpTo)))
+    .orderBy(asc(evidence.id))
+    .limit(500);
+  const deadline = performance.now() + batchMs;
+  const batch: [id: number, uses: Use[]][] = [];
+  for (const { id } of waiting.all()) {
+    batch.push([id, usesOf(factsOfEvidence(store, id))]);
+    if (performance.now() > deadline) break;
+  }
+  if (batch.length === 0) return 0;
+  const entries = entriesOf(
+    store,
+    batch.flatMap(([, uses]) => uses),
+  );
+  writing(store, () => {
+    if (counter(store, "indexed_up_to") !== from || counter(store, "erasures") !== erasures) return;
+    saveEntries(store, entries);
+    setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
+  });
+  return batch.length;
+}
+
+/** For evidence whose facts have moved to another session. The caller holds the write lock. */
+export function indexAgain(store: Store, ids: number[]): void {
+  const upTo = ids.length > 0 ? counter(store, "indexed_up_to") : 0;
+  for (const id of new Set(ids))
+    if (id <= upTo) saveEntries(store, entriesOf(store, usesOf(factsOfEvidence(store, id))));
+}
+
+export function clearIndex(store: Store): void {
+  for (const table of [texts, textUses]) store.delete(table).run();
+  store.run(sql`insert into text_index (text_index) values ('delete-all')`);
+  setCounter(store, "indexed_up_to", 0);
+}
+
+/** Takes out what these pieces hold under these names, while they are still there. The caller holds the write lock. */
+export function unindex(store: Store, pieces: number[], names: Set<string>): void {
+  const load = factLoader(store);
+  const uses = store
+    .select()
+    .from(textUses)
+    .where(inArray(textUses.evidence, among(pieces)));
+  const drop = store.$client.prepare(
+    "delete from text_uses where text = @text and session = @session and kind = @kind",
+  );
+  const isUsed = store.$client.prepare("select 1 from text_uses where text = ?");
+  const dropText = store.$client.prepare("delete from texts where id = ? returning digest").pluck();
+  const dropTerms = store.$client.prepare(DROP_TERMS);
+  const unused = new Map<number, string>();
+  let known: { fact?: Fact; texts?: Map<unknown, string> } = {};
+  for (const use of uses.orderBy(textUses.evidence, textUses.fact).all()) {
+    const fact = load([use.evidence, use.fact]);
+    if (fact && !names.has(fact.session)) continue;
+    drop.run(use);
+    if (isUsed.get(use.text)) continue;
+    if (fact !== known.fact)
+      known = { fact, texts: fact && new Map(searchableTexts(fact).map(({ text }) => [digest(text), text])) };
+    const text = known.texts?.get(dropText.get(use.text));
+    // The index can only be told to forget the very text that it was given.
+    if (text === undefined) return clearIndex(store);
+    unused.set(use.text, text);
+  }
+  for (const [id, text] of [...unused].sort(([a], [b]) => a - b)) dropTerms.run(id, termsOfText(text));
+}
+
+/** Terms that fill more than one page of the index. */
+const BALLAST = Array.from({ length: 2000 }, (_, number) => number).join(" ");
+
+/**
+ * Until then the index only notes that a text is gone, and each note spells out a term. FTS5's `optimize` may keep the
+ * notes where all segments are on one level, to which a segment falls back if a new one is as large. So the first pass
+ * makes one large segment, and the second meets it a level above a tiny one. No text has the ids that are used for it.
+ */
+export function compactIndex(store: Store): void {
+  if (!store.select({ id: texts.id }).from(texts).limit(1).get()) return clearIndex(store);
+  const { index } = statements(store);
+  const drop = store.$client.prepare(DROP_TERMS);
+  const optimize = store.$client.prepare("insert into text_index (text_index) values ('optimize')");
+  index.run(-1, "0");
+  index.run(0, BALLAST);
+  optimize.run();
+  drop.run(-1, "0");
+  optimize.run();
+  drop.run(0, BALLAST);
+}
+
+/** The condition that a use's text may hold the query. */
+function mayHold(query: Query): SQL {
+  const { terms, areStarts } = termsOfQuery(query.text);
+  if (terms.length === 0) return sql`false`;
+  const match = terms.slice(0, MAX_TERMS).map((term) => `"${term}"${areStarts ? "*" : ""}`);
+  return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" AND ")})`);
+}
+
+/** The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. */
+export function* candidateSessions(store: Store, query: Query): Generator<string> {
+  const { text, evidence, fact, session } = textUses;
+  const rows = store
+    .select({ session, uses: sql<string>`json_group_array(json_array(${text}, ${evidence}, ${fact}))`.as("uses") })
+    .from(textUses)
+    .where(mayHold(query))
+    .groupBy(session)
+    .as("found");
+  const found = store
+    .select({ session: rows.session, uses: rows.uses })
+    .from(rows)
+    .innerJoin(sessions, eq(sessions.id, rows.session))
+    .orderBy(desc(sessions.endedAt), sessions.id);
+  const lacking = new Set<number>();
+  const holds = ([id, ...ref]: [number, ...Ref]): boolean => {
+    const own = lacking.has(id) ? undefined : factLoader(store)(ref);
+    return (own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text))) || !lacking.add(id);
+  };
+  for (const row of found.all()) if (JSON.parse(row.uses).some(holds)) yield row.session;
+}
+
+/** The prompts, answers and calls that may hold the query, the latest first. */
+export function candidateUses(
+  store: Store,
+  query: Query,
+  limit: number,
+): { session: string; kind: TextKind; ref: Ref }[] {
+  const uses = store
+    .select({ session: textUses.session, kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
+    .from(textUses)
+    .innerJoin(sessions, eq(sessions.id, textUses.session));
+  const found = uses
+    .where(and(ne(textUses.kind, "given"), mayHold(query)))
+    .orderBy(desc(sessions.endedAt), desc(textUses.evidence), desc(textUses.fact));
+  return found
+    .limit(limit)
+    .all()
+    .map(({ session, kind, evidence, fact }) => ({ session, kind, ref: [evidence, fact] }));
+}
+
+export function isIndexBehind(store: Store): boolean {
+  const waiting = store
+    .select({ id: evidence.id })
+    .from(evidence)
+    .where(gt(evidence.id, counter(store, "indexed_up_to")));
+  return waiting.get() !== undefined;
+}

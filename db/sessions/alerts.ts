@@ -1,0 +1,61 @@
+import { desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import type { Alert, ListedAlert } from "../../core/model/vocabulary";
+import { alerts, sessions, silenced } from "../schema";
+import { type Store, writing } from "../store/connection";
+import { raiseRevision } from "../store/counters";
+
+export function silencedNames(store: Store): Set<string> {
+  return new Set(
+    store
+      .select()
+      .from(silenced)
+      .all()
+      .map(({ name }) => name),
+  );
+}
+
+function withSilence(alert: Alert, names: Set<string>): Alert {
+  if (names.has(alert.kind)) return { ...alert, silenced: "muted" };
+  return names.has(alert.id) ? { ...alert, silenced: "dismissed" } : alert;
+}
+
+export function alertsOfSession(store: Store, session: string): Alert[] {
+  const names = silencedNames(store);
+  const rows = store.select().from(alerts).where(eq(alerts.session, session)).orderBy(alerts.at, alerts.id);
+  return rows.all().map(({ alert }) => withSilence(alert, names));
+}
+
+/** The latest first. A negative limit is none. */
+export function latestAlerts(store: Store, where: SQL | undefined, limit = -1): ListedAlert[] {
+  const names = silencedNames(store);
+  const session = {
+    id: sessions.id,
+    title: sql<string>`${sessions.summary} ->> 'title'`,
+    project: sessions.project,
+  };
+  return store
+    .select({ alert: alerts.alert, session })
+    .from(alerts)
+    .innerJoin(sessions, eq(sessions.id, alerts.session))
+    .where(where)
+    .orderBy(desc(alerts.at), alerts.id)
+    .limit(limit)
+    .all()
+    .map((row) => ({ ...withSilence(row.alert, names), session: row.session }));
+}
+
+/** Of all sessions, or of those that were active after a time. The latest first. */
+export function listAlerts(store: Store, activeAfter = -1): ListedAlert[] {
+  return latestAlerts(store, gt(sessions.endedAt, activeAfter));
+}
+
+/** `name` is an alert's id, to dismiss it, or a kind, to mute it. */
+export function setSilenced(store: Store, name: string, isSilenced: boolean): void {
+  writing(store, () => {
+    if (isSilenced) store.insert(silenced).values({ name }).onConflictDoNothing().run();
+    else store.delete(silenced).where(eq(silenced.name, name)).run();
+    const revision = raiseRevision(store);
+    const affected = sql`${sessions.id} in (select ${alerts.session} from ${alerts} where ${name} in (${alerts.id}, ${alerts.kind}))`;
+    store.update(sessions).set({ revision }).where(affected).run();
+  });
+}

@@ -1,0 +1,20 @@
+import { LRUCache } from "lru-cache";
+import { SessionContexts } from "../../core/session/context/session-contexts";
+import { factLoader, sessionFacts } from "../evidence/facts";
+import { perStore, reading, type Store } from "../store/connection";
+import { loadSession, sessionRevision } from ".";
+
+/** A reader steps through one session, and may have another open beside it. */
+const cacheOf = perStore(() => new LRUCache<string, { version: number; contexts: SessionContexts }>({ max: 2 }));
+
+export function loadContexts(store: Store, id: string): SessionContexts | undefined {
+  return reading(store, () => {
+    const version = sessionRevision(store, id) ?? 0;
+    const cached = cacheOf(store).get(id);
+    if (cached?.version === version) return cached.contexts;
+    const session = loadSession(store, id);
+    const contexts = session && new SessionContexts(session, sessionFacts(store, id), factLoader(store));
+    if (contexts) cacheOf(store).set(id, { version, contexts });
+    return contexts;
+  });
+}

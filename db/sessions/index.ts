@@ -1,0 +1,203 @@
+import { setImmediate } from "node:timers/promises";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
+import type { SessionUpdate } from "../../core/views/session-update";
+import { evidence, facts, retries, rounds, sessions } from "../schema";
+import { type PackedRound, roundJson } from "../schema/packed-round";
+import { among, reading, type Store } from "../store/connection";
+import { alertsOfSession } from "./alerts";
+
+/** Enough to show that a prefix is ambiguous, and some of what it could mean. */
+export const MAX_MATCHES = 6;
+const ROUNDS_AT_A_TIME = 25;
+
+export function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
+  return and(gte(column, prefix), lt(column, `${prefix}\u{10ffff}`));
+}
+
+function narrow(matches: string[], prefix: string): string[] {
+  return matches.includes(prefix) ? [prefix] : matches;
+}
+
+/** The latest first. A negative limit is none. */
+export function listSessions(store: Store, limit = -1, where?: SQL): Summary[] {
+  const rows = store.select({ summary: sessions.summary }).from(sessions).where(where);
+  return rows
+    .orderBy(desc(sessions.endedAt), sessions.id)
+    .limit(limit)
+    .all()
+    .map((row) => row.summary);
+}
+
+export function sessionRevision(store: Store, id: string): number | undefined {
+  return store.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, id)).get()?.revision;
+}
+
+/** The ids that a prefix could mean. A whole id means only itself. */
+export function matchSessions(store: Store, prefix: string): string[] {
+  const rows = store.select({ id: sessions.id }).from(sessions).where(startsWith(sessions.id, prefix));
+  return narrow(
+    rows
+      .orderBy(sessions.id)
+      .limit(MAX_MATCHES)
+      .all()
+      .map((row) => row.id),
+    prefix,
+  );
+}
+
+/** The same for the ids of rounds and of their failed attempts. */
+export function matchRequests(store: Store, prefix: string): string[] {
+  const matches = [rounds, retries].flatMap((table) =>
+    store
+      .selectDistinct({ id: table.id })
+      .from(table)
+      .where(startsWith(table.id, prefix))
+      .orderBy(table.id)
+      .limit(MAX_MATCHES)
+      .all(),
+  );
+  return narrow([...new Set(matches.map((row) => row.id))], prefix);
+}
+
+type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: PackedRound[] };
+
+function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
+  return reading(store, () => {
+    const row = store.select().from(sessions).where(eq(sessions.id, id)).get();
+    if (!row) return undefined;
+    const own = store
+      .select({
+        id: rounds.id,
+        packed: sql<PackedRound | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`,
+      })
+      .from(rounds)
+      .where(eq(rounds.session, id))
+      .orderBy(asc(rounds.position))
+      .all();
+    return {
+      revision: row.revision,
+      head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: alertsOfSession(store, id) },
+      order: own.map((entry) => entry.id),
+      changed: own.flatMap(({ packed }) => (packed === null ? [] : [packed])),
+    };
+  });
+}
+
+/** The session with only the rounds that changed after revision `since`. */
+export function sessionUpdate(store: Store, id: string, since = 0): SessionUpdate | undefined {
+  const update = packedUpdate(store, id, since);
+  return update && { ...update, changed: update.changed.map((packed) => JSON.parse(roundJson(packed))) };
+}
+
+/** The same as JSON. It parses no round, and pauses so that a page's scripts are served while a long one is unpacked. */
+export async function sessionUpdateJson(store: Store, id: string, since: number): Promise<string> {
+  const update = packedUpdate(store, id, since);
+  if (!update) return "null";
+  const { changed, ...rest } = update;
+  const texts: string[] = [];
+  for (const packed of changed) if (texts.push(roundJson(packed)) % ROUNDS_AT_A_TIME === 0) await setImmediate();
+  return `{"changed":[${texts.join(",")}],${JSON.stringify(rest).slice(1)}`;
+}
+
+export function loadSummary(store: Store, id: string): Summary | undefined {
+  return store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, id)).get()?.summary;
+}
+
+export function loadSession(store: Store, id: string): Session | undefined {
+  const update = sessionUpdate(store, id);
+  return update && { ...update.head, rounds: update.changed };
+}
+
+export function loadRound(store: Store, session: string, id: string): Round | undefined {
+  const wanted = and(eq(rounds.session, session), eq(rounds.id, id));
+  return store.select({ round: rounds.round }).from(rounds).where(wanted).get()?.round;
+}
+
+export function requestIdsOf(store: Store, session: string): string[] {
+  const rows = store.select({ id: rounds.id }).from(rounds).where(eq(rounds.session, session));
+  return rows.all().map(({ id }) => id);
+}
+
+export function loadTurn(store: Store, session: string, id: string): Turn | undefined {
+  const row = store.select({ turns: sessions.turns }).from(sessions).where(eq(sessions.id, session)).get();
+  return row?.turns.find((turn) => turn.id === id);
+}
+
+/** The round that a request, or a failed attempt, belongs to, in the session that most surely made it. */
+export function locateRequest(store: Store, id: string): { session: string; round: Round } | undefined {
+  const attempt = store.select().from(retries).where(eq(retries.id, id)).get();
+  return store
+    .select({ session: rounds.session, round: rounds.round })
+    .from(rounds)
+    .where(eq(rounds.id, attempt?.round ?? id))
+    .orderBy(desc(rounds.claim), rounds.session)
+    .get();
+}
+
+/** The rounds of these sessions that a prefix could mean, by their own ids or those of their failed attempts. */
+export function requestsAmong(store: Store, ids: string[], prefix: string): { session: string; round: string }[] {
+  const own = store
+    .select({ id: rounds.id, round: rounds.id, session: rounds.session })
+    .from(rounds)
+    .where(and(startsWith(rounds.id, prefix), inArray(rounds.session, among(ids))))
+    .orderBy(rounds.claim, desc(rounds.session));
+  const attempts = store
+    .select({ id: retries.id, round: retries.round, session: retries.session })
+    .from(retries)
+    .where(and(startsWith(retries.id, prefix), inArray(retries.session, among(ids))));
+  // Of a round that forks share, the last row is that of the session which most surely made it.
+  const byId = new Map([...attempts.all(), ...own.all()].map((row) => [row.id, row]));
+  return narrow([...byId.keys()], prefix).flatMap((id) => byId.get(id) ?? []);
+}
+
+/** The sessions that changed after a revision and were active after a time. */
+export function sessionsChangedSince(store: Store, revision: number, activeAfter: number): Summary[] {
+  const changed = and(gt(sessions.revision, revision), gt(sessions.endedAt, activeAfter));
+  return store
+    .select({ summary: sessions.summary })
+    .from(sessions)
+    .where(changed)
+    .all()
+    .map((row) => row.summary);
+}
+
+function sessionIdsOfRun(store: Store, run: string): string[] {
+  const recorded = store
+    .selectDistinct({ id: facts.session })
+    .from(evidence)
+    .innerJoin(facts, eq(facts.evidence, evidence.id));
+  return recorded
+    .where(eq(evidence.run, run))
+    .all()
+    .map((row) => row.id);
+}
+
+/** The ids of a run's sessions, and the other names that its records came under, such as a subagent's own id. */
+export function namesOfRun(store: Store, run: string): string[] {
+  return store
+    .selectDistinct({ name: facts.name, session: facts.session })
+    .from(evidence)
+    .innerJoin(facts, eq(facts.evidence, evidence.id))
+    .where(eq(evidence.run, run))
+    .all()
+    .flatMap(({ name, session }) => (name === session ? [session] : [session, name]));
+}
+
+/** The sessions that one `reins run` recorded, the latest first. */
+export function sessionsOfRun(store: Store, run: string): Summary[] {
+  return listSessions(store, undefined, inArray(sessions.id, sessionIdsOfRun(store, run)));
+}
+
+/** The `reins run` that last recorded something of a session, if one did after a time. */
+export function latestRunOf(store: Store, session: string, after: number): string | undefined {
+  const runs = store.select({ run: evidence.run }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
+  const recent = and(eq(facts.session, session), isNotNull(evidence.run), gt(evidence.receivedAt, after));
+  return runs.where(recent).orderBy(desc(facts.evidence)).get()?.run ?? undefined;
+}
+
+export function hasSnapshot(store: Store, session: string): boolean {
+  const own = store.select({ id: evidence.id }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
+  return own.where(and(eq(facts.session, session), eq(evidence.channel, "snapshot"))).get() !== undefined;
+}

@@ -1,0 +1,77 @@
+import { and, desc, eq, gte, sql } from "drizzle-orm";
+import { scoreOf } from "../../core/analysis/health/score";
+import type { Finding, Scan } from "../../core/model/health";
+import { compareText } from "../../core/util/collections";
+import { whyExcluded } from "../exclusions";
+import { scans, sessions } from "../schema";
+import { homeOf, type Store, writing } from "../store/connection";
+import { raiseRevision } from "../store/counters";
+
+/** For this long, scanning again leaves what was new or mended so. */
+const NEWS_MS = 86_400_000;
+
+type Row = typeof scans.$inferSelect;
+
+function latestRows(store: Store, project: string): Row[] {
+  return store.select().from(scans).where(eq(scans.project, project)).orderBy(desc(scans.id)).limit(2).all();
+}
+
+function repeats(scan: Scan, last: Row | undefined): boolean {
+  const idsOf = ({ findings }: Scan): string =>
+    findings
+      .map(({ id }) => id)
+      .sort(compareText)
+      .join();
+  return last !== undefined && scan.at - last.since < NEWS_MS && idsOf(scan) === idsOf(last.scan);
+}
+
+export function keepScan(store: Store, scan: Scan): void {
+  if (whyExcluded(homeOf(store), scan.project)) return;
+  writing(store, () => {
+    const [last] = latestRows(store, scan.project);
+    if (last && repeats(scan, last)) store.update(scans).set({ scan }).where(eq(scans.id, last.id)).run();
+    else {
+      store.insert(scans).values({ project: scan.project, since: scan.at, scan }).run();
+      // Open pages show its new errors.
+      raiseRevision(store);
+    }
+  });
+}
+
+export function latestScan(store: Store, project: string): Scan | undefined {
+  return latestRows(store, project)[0]?.scan;
+}
+
+/** The scan to compare one with, whether or not that one has been kept. */
+export function scanBefore(store: Store, scan: Scan): Scan | undefined {
+  const [last, earlier] = latestRows(store, scan.project);
+  return (repeats(scan, last) ? earlier : last)?.scan;
+}
+
+export function scoresOf(store: Store, project: string, from: number): { at: number; score: number }[] {
+  return store
+    .select({
+      at: scans.since,
+      findings: sql`${scans.scan} -> 'findings'`.mapWith((json): Finding[] => JSON.parse(json)),
+    })
+    .from(scans)
+    .where(and(eq(scans.project, project), gte(scans.since, from)))
+    .all()
+    .map(({ at, findings }) => ({ at, score: scoreOf(findings).value }));
+}
+
+/** With slashes. An imported session has none on this machine. */
+export const PROJECT_OF_SESSION = sql<string | null>`
+  iif(${sessions.summary} ->> 'imported', null, replace(${sessions.project}, '\\', '/'))`;
+
+/** The projects that were scanned or worked in, the latest first. The scratch copies of evals are left out. */
+export function knownProjects(store: Store): string[] {
+  const rows = store.all<{ project: string }>(sql`
+    select project from (
+      select ${PROJECT_OF_SESSION} as project, ${sessions.endedAt} as at from ${sessions}
+      where ${sessions.id} not in (
+        select value ->> 'session' from eval_runs, json_each(run, '$.cases') where value ->> 'session' is not null)
+      union all select project, since from ${scans})
+    where project is not null group by project order by max(at) desc`);
+  return rows.map(({ project }) => project);
+}

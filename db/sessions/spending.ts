@@ -1,0 +1,84 @@
+// What each session used in each quarter of an hour, from which the start page's chart is drawn.
+
+import { and, between, eq, max, min, type SQL, sql } from "drizzle-orm";
+import { addDays, type DayOf } from "../../core/views/start-page/days";
+import {
+  bySlot,
+  type Days,
+  daysToChart,
+  SLOT_MS,
+  type Spending,
+  spendingOf,
+} from "../../core/views/start-page/spending";
+import { sessions, spending } from "../schema";
+import { perStore, type Store } from "../store/connection";
+import { total } from "./list";
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const amounts = { requests: given("requests"), tokens: given("tokens"), cost: given("cost") };
+  return {
+    forget: store
+      .delete(spending)
+      .where(eq(spending.session, given("session")))
+      .prepare(),
+    keep: store
+      .insert(spending)
+      .values({ session: given("session"), slot: given("slot"), ...amounts, unpriced: given("unpriced") })
+      .prepare(),
+  };
+});
+
+/** `counted` are the requests that count in this session and in no other. */
+export function saveSpending(store: Store, session: string, counted: Parameters<typeof bySlot>[0]): void {
+  statements(store).forget.run({ session });
+  for (const [slot, amounts] of bySlot(counted)) statements(store).keep.run({ session, slot, ...amounts });
+}
+
+const slotOf = (day: string): number => Date.parse(day) / SLOT_MS;
+
+/** Of the sessions that `where` lets through, whatever their dates. */
+export function loadSpending(
+  store: Store,
+  where: SQL | undefined,
+  chosen: Partial<Days>,
+  dayOf: DayOf,
+): Spending | undefined {
+  const [{ start, end } = {}] = store
+    .select({ start: min(sessions.startedAt), end: max(sessions.endedAt) })
+    .from(sessions)
+    .where(and(where, sql`${sessions.roundCount} > 0`))
+    .all();
+  if (!end) return undefined;
+  const charted = daysToChart({ first: dayOf(start ?? end), last: dayOf(end) }, chosen, dayOf(Date.now()));
+  // A day's slots lie within a day of its slots in UTC.
+  const [from, to] = [slotOf(addDays(charted.first, -1)), slotOf(addDays(charted.last, 2))];
+  const { slot, requests, tokens, cost, unpriced } = spending;
+  const rows = store
+    .select({
+      slot,
+      project: sessions.project,
+      requests: total(requests),
+      tokens: total(tokens),
+      cost: total(cost),
+      unpriced: total(unpriced),
+    })
+    .from(sessions)
+    // In this order, so that the index `sessions_listed` answers for the sessions.
+    .crossJoin(spending)
+    .where(
+      and(
+        where,
+        sql`+${sessions.endedAt} >= ${from * SLOT_MS}`,
+        eq(spending.session, sessions.id),
+        between(slot, from, to),
+      ),
+    )
+    .groupBy(slot, sessions.project)
+    .all();
+  return spendingOf(
+    rows.map((row) => ({ ...row, day: dayOf(row.slot * SLOT_MS) })),
+    charted,
+    chosen,
+  );
+}

@@ -1,0 +1,106 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import Database from "better-sqlite3";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { errorMessage } from "../../core/util/text";
+import { connect, databasePath, pause, type Store, writing } from "./connection";
+import { DiskFullError, namingFullDisk } from "./disk";
+
+// The build copies the folder next to the bundle.
+const MIGRATIONS = fileURLToPath(new URL("migrations", import.meta.url));
+
+const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
+
+/** Changes nothing. A connection that may write folds the log into the file as it closes, and one that may not makes a log. */
+export function refuseNewer(home: string): void {
+  const path = databasePath(home);
+  let version = 0;
+  try {
+    const client = new Database(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`), timeout: 0 });
+    try {
+      version = Number(client.pragma("user_version", { simple: true }));
+    } finally {
+      client.close();
+    }
+  } catch {
+    // Whoever opens it meets the same fault, and can wait or say what it is.
+  }
+  if (version > readMigrationFiles({ migrationsFolder: MIGRATIONS }).length)
+    throw new Error(`Cannot open ${path}: ${NEWER}.`);
+}
+
+/** Drizzle's own migrator checks before it locks, which fails when two processes start together. */
+function migrate(store: Store): void {
+  const migrations = readMigrationFiles({ migrationsFolder: MIGRATIONS });
+  const applied = (): number => Number(store.$client.pragma("user_version", { simple: true }));
+  if (applied() === migrations.length) return;
+  writing(store, () => {
+    if (applied() > migrations.length) throw new Error(NEWER);
+    for (const statement of migrations.slice(applied()).flatMap(({ sql }) => sql)) store.$client.exec(statement);
+    store.$client.pragma(`user_version = ${migrations.length}`);
+  });
+}
+
+/** Switching to WAL needs the database to itself, and SQLite does not wait for that as it does for other locks. */
+function connectInWal(home: string, isAlone: boolean, attemptsLeft = 100): Store {
+  const store = connect(home);
+  const { $client: client } = store;
+  try {
+    if (isAlone) client.pragma("locking_mode = EXCLUSIVE");
+    // So that a prune can shrink the file with no room for a copy. It has to be set before anything is written.
+    if (client.pragma("page_count", { simple: true }) === 0) client.pragma("auto_vacuum = INCREMENTAL");
+    client.pragma("journal_mode = WAL");
+    client.pragma("synchronous = NORMAL");
+    return store;
+  } catch (error) {
+    client.close();
+    if (attemptsLeft === 0 || !errorMessage(error).includes("locked")) throw error;
+    pause(20);
+    return connectInWal(home, isAlone, attemptsLeft - 1);
+  }
+}
+
+function open(home: string, isAlone: boolean): Store {
+  refuseNewer(home);
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    // SQLite gives its journal files the mode of the database.
+    closeSync(openSync(databasePath(home), "wx", 0o600));
+  } catch (error) {
+    const fault = namingFullDisk(home, error);
+    if (fault instanceof DiskFullError) throw fault;
+    const exists =
+      error instanceof Error && "syscall" in error && error.syscall === "open" && /^EEXIST/.test(error.message);
+    if (!exists)
+      throw new Error(`Cannot keep data in ${home}: ${errorMessage(error)}. Set REINS_HOME to another folder.`);
+  }
+  let store: Store | undefined;
+  try {
+    store = connectInWal(home, isAlone);
+    migrate(store);
+    return store;
+  } catch (error) {
+    const fault = namingFullDisk(home, error);
+    store?.$client.close();
+    if (fault instanceof DiskFullError) throw fault;
+    const cause = errorMessage(error).includes("NODE_MODULE_VERSION")
+      ? "Reins was installed with another version of Node. Install it again"
+      : errorMessage(error);
+    throw new Error(`Cannot open ${databasePath(home)}: ${cause}.`);
+  }
+}
+
+/** Opens the database in `home`, making or upgrading it as needed. */
+export function openStore(home: string): Store {
+  return open(home, false);
+}
+
+/** For a command that soon ends. Sharing the database takes a small file, so on a full disk it has it to itself. */
+export function openEvenIfFull(home: string): Store {
+  try {
+    return open(home, false);
+  } catch (error) {
+    if (!(error instanceof DiskFullError)) throw error;
+    return open(home, true);
+  }
+}

@@ -1,0 +1,6 @@
+import { expect, test } from "vitest";
+import { checksReference } from "../../../core/analysis/health/formats/reference";
+
+test("the reference page describes the checks as they are", async () => {
+  await expect(checksReference()).toMatchFileSnapshot("../../../docs/checks.md");
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { termsOfQuery, termsOfText } from "../../../core/analysis/why/grams";
+import { seededBytes } from "../../support/random";
+
+const ALPHABET = [...'abAB01 \n\t./_-"*é文件İß😀\u2000\ufeff\uffff'];
+
+function mayHold(text, query) {
+  const own = termsOfText(text).split(" ");
+  const { terms, areStarts } = termsOfQuery(query.trim());
+  return (
+    terms.length > 0 &&
+    terms.every((term) => own.some((other) => (areStarts ? other.startsWith(term) : other === term)))
+  );
+}
+
+test("every part of a text is found by its terms", () => {
+  for (let seed = 0; seed < 60; seed++) {
+    const characters = Array.from(seededBytes(seed, 24), (byte) => ALPHABET[byte % ALPHABET.length]);
+    for (let start = 0; start < characters.length; start++)
+      for (const length of [1, 2, 3, 5, 9, 20]) {
+        const query = characters.slice(start, start + length).join("");
+        if (query.trim()) expect(mayHold(characters.join(""), query), JSON.stringify([seed, query])).toBe(true);
+      }
+  }
+});
+
+test("a text that has a phrase's words in another order is passed over", () => {
+  expect(mayHold("Always run the tests first", "RUN the\ntests")).toBe(true);
+  expect(mayHold("The tests always run first", "run the tests")).toBe(false);
+});

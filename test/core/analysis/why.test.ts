@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { findCandidates } from "../../../core/analysis/why/candidates";
+import { Query } from "../../../core/analysis/why/query";
+import { indexSteps } from "../../../db/derive";
+import { askWhy, searchEverything } from "../../../db/queries/search";
+import { contextsOf, loadedFile, model, OPENING, requests, result, snapshot, user } from "../../support/contexts";
+import { exchanged, logged, storeOf } from "../../support/evidence";
+import { modelMessage, say, use } from "../../support/model";
+import { Transcript } from "../../support/transcript";
+
+function indexed(...evidence) {
+  const store = storeOf(evidence);
+  Array.from(indexSteps(store));
+  return { store, why: (text, limit = 10) => askWhy(store, new Query(text), { limit }) };
+}
+
+const CLAUDE_MD =
+  '# Shop\n\n<!-- secret note -->\nNever call page.goto("/") or NEAR(a*).\n修改配置文件后运行测试\nWrap long\n  lines. OK';
+const SENT = CLAUDE_MD.replace("<!-- secret note -->\n", "");
+const FILES = {
+  "CLAUDE.md": ["instructions", CLAUDE_MD],
+  "AGENTS.md": ["instructions", "agents text"],
+  "db/CLAUDE.md": ["instructions", "nested text"],
+  ".claude/rules/sql.md": ["rule", "---\npaths:\n  - db/*.sql\n---\nrule text"],
+  ".claude/skills/ship/SKILL.md": ["skill", "---\ndescription: Ships\n---\nskill text"],
+  ".claude/hooks/note.sh": ["hook_script", "#!/bin/sh\necho script text"],
+  ".claude/settings.json": [
+    "settings",
+    JSON.stringify({ hooks: { PostToolUse: [{ hooks: [{ command: "./.claude/hooks/note.sh" }] }] } }),
+  ],
+};
+const FIRST = [user(OPENING, loadedFile("CLAUDE.md", SENT), "Go")];
+const SECOND = [...FIRST, model(use("Bash", { command: "grep 配置 a" }, "t1")), user(result("t1", "配置 found"))];
+
+test.for([
+  ['page.goto("/")', 4],
+  ["near(A*)", 4],
+  ['"', 4],
+  ["配置文件", 5],
+  ["测试", 5],
+  ["wrap long lines", 6],
+  ["ok", 7],
+])("%s is found as plain text, at its line", ([text, line]) => {
+  const { hits } = indexed(...requests(FIRST), snapshot(FILES)).why(text);
+  expect(hits[0]).toMatchObject({
+    firstRound: "req_1",
+    source: { kind: "instructions", path: "/work/shop/CLAUDE.md", line },
+  });
+});
+
+test("the answer is a sentence, and standing instructions come ahead of echoes", () => {
+  const { why } = indexed(...requests(FIRST, SECOND), snapshot(FILES));
+  const { answer, hits } = why("配置");
+  expect(answer).toBe("“配置” came from CLAUDE.md:5 (loaded at the start), in every round since 1.");
+  expect(hits.map(({ source, firstRound }) => `${source.kind} ${firstRound}`)).toEqual([
+    "instructions req_1",
+    "tool_result req_2",
+    "model req_2",
+  ]);
+  expect(why(".*")).toMatchObject({ hits: [], notSent: [], answer: expect.stringMatching(/^No recorded request/) });
+});
+
+test.for([
+  ["secret note", "CLAUDE.md", /HTML comment/],
+  ["agents text", "AGENTS.md", /CLAUDE\.md beside it/],
+  ["nested text", "db/CLAUDE.md", /only when a file in db is opened/],
+  ["rule text", ".claude/rules/sql.md", /db\/\*\.sql.* never matched/],
+  ["skill text", ".claude/skills/ship/SKILL.md", /skill ship was never invoked/],
+  ["script text", ".claude/hooks/note.sh", /PostToolUse hook/],
+])("%s was not sent, and the reason is given", ([text, name, reason]) => {
+  const { hits, notSent } = indexed(...requests(FIRST), snapshot(FILES)).why(text);
+  expect([hits, notSent]).toMatchObject([[], [{ path: `/work/shop/${name}`, reason: expect.stringMatching(reason) }]]);
+});
+
+test("text added to a file after the session is not blamed on anything else", () => {
+  const later = snapshot({ "CLAUDE.md": ["instructions", `${CLAUDE_MD}\nbrand new`] }, 900);
+  expect(indexed(...requests(FIRST), snapshot(FILES), later).why("brand new").notSent).toMatchObject([
+    { line: 8, reason: expect.stringContaining("changed after") },
+  ]);
+});
+
+test("an instruction that a compaction dropped, or that a subagent lacked, is named", () => {
+  const explore = exchanged(1.5, "req_s", [user("Look")], modelMessage(9, [say("Seen")]), {
+    headers: { "x-claude-code-agent-id": "a1", "x-claude-code-agent-type": "Explore" },
+  });
+  const { hits, notSent } = indexed(
+    ...requests(FIRST, [user("This session is being continued from a summary.")]),
+    explore,
+    snapshot(FILES),
+  ).why("Never call");
+  expect(hits).toMatchObject([{ firstRound: "req_1", lastRound: "req_1", lasted: false }]);
+  expect(notSent.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining("dropped at the compaction before round 2"),
+    expect.stringContaining("subagent Explore did not get it"),
+  ]);
+});
+
+test("an older transcript does not claim that CLAUDE.md was not sent", () => {
+  const { notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), snapshot(FILES)).why(
+    "Never call",
+  );
+  expect(notSent).toMatchObject([{ reason: expect.stringContaining("cannot be told") }]);
+});
+
+test("all sessions are searched, the latest first, and the search finds prompts, answers and commands", () => {
+  const session = (id, round) =>
+    logged(
+      new Transcript(id, {}, round * 1e9)
+        .prompt(`Deploy ${id}`)
+        .response(round, [say("Deployed it"), use("Bash", { command: "make deploy" })]),
+    );
+  const { store, why } = indexed(session("old", 1), session("new", 2));
+  expect(why("deploy", 1)).toMatchObject({ hits: [{ session: "new" }], hasMore: true });
+  expect(
+    searchEverything(store, new Query("deploy"))
+      .filter(({ session }) => session === "old")
+      .map(({ kind, step }) => [kind, step]),
+  ).toEqual([
+    ["session", undefined],
+    ["call", { round: "req_1" }],
+    ["answer", { round: "req_1" }],
+    ["prompt", { turn: expect.any(String) }],
+  ]);
+});
+
+test("candidates rank what bears on an action, and pair those that pull against each other", () => {
+  const rules =
+    "Keep functions small.\nAlways install packages with pnpm.\nPush after each commit.\nNever push; open a pull request.\n提交前先运行测试。";
+  const { contexts, rounds } = contextsOf(...requests([user(loadedFile("CLAUDE.md", rules), "Go")]));
+  const about = (text) => findCandidates(contexts.of(rounds[0]).pieces, { tool: "Bash", text });
+  expect(about("pnpm install left-pad")).toMatchObject({
+    ranked: [{ source: { line: 2 }, shared: ["install", "pnpm"] }],
+    conflicts: [],
+  });
+  expect(about("git push origin").conflicts).toMatchObject([
+    { asks: { source: { line: 3 } }, forbids: { source: { line: 4 } } },
+  ]);
+  expect(about("我先运行测试").ranked).toMatchObject([{ source: { line: 5 } }]);
+  expect(about("ls").ranked).toEqual([]);
+});
