@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Plan, planChannels } from "../collector/claude-code/plan";
 import { configFolder, launchLayers } from "../collector/claude-code/settings";
-import { hooksFor, proxyVariables, type Variables, variablesFor } from "../collector/claude-code/switches";
+import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "../collector/claude-code/switches";
 import { front } from "../collector/fronting";
 import { reinsHome } from "../collector/home";
+import { originAt } from "../collector/http/routes";
 import { addressDigest } from "../collector/http/upstream";
-import { ANTHROPIC, exportedAddress } from "../collector/providers";
-import { routeTo } from "../collector/proxy";
+import { ANTHROPIC, exportedAddress, proxyVariables } from "../collector/providers";
 import {
   bodyInlet,
   DEFAULT_ADDRESSES,
@@ -36,9 +36,9 @@ async function throughProxy({ env, obstacles }: Plan, servers: ServerAddresses[]
     throw new Error(
       `Reins' proxy does not send requests where yours go, to ${new URL(upstream).origin}. Start reins again from this shell, or with --upstream.`,
     );
-  const route = routeTo(server.proxy, digest);
+  const route = originAt(server.proxy, new URL(upstream));
   tell("With --proxy, the agent's requests fail while Reins is not running.");
-  return { ANTHROPIC_BASE_URL: addressVia(route), ...proxyVariables(route, upstream) };
+  return { ANTHROPIC_BASE_URL: addressVia(route), ...proxyVariables([{ proxy: route, upstream }]), ...REQUEST_HINTS };
 }
 
 export async function env({

@@ -5,6 +5,7 @@ import { reinsHome } from "../collector/home";
 import { shareUpstreams } from "../collector/prove/destination";
 import { exitAs, runAgent } from "../collector/run/agent-process";
 import { mayBeUnderNohup } from "../collector/run/inherited";
+import { withoutOuterReins } from "../collector/run/outer-reins";
 import { type Recording, startRecording, startRedirected } from "../collector/run/recording";
 import { DEFAULT_ADDRESSES, runningServer } from "../collector/running-server";
 import { channelName } from "../core/channels";
@@ -18,9 +19,14 @@ import { tell } from "./terminal";
 import { parseUpstreams } from "./upstreams";
 
 /** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
-async function announce(home: string, token: string, { run, obstacles, guardObstacle }: Recording): Promise<void> {
+async function announce(
+  home: string,
+  token: string,
+  { run, obstacles, guardObstacle, notice }: Recording,
+): Promise<void> {
   for (const channel of ["wire", "otel", "hooks"] as const)
     if (obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${obstacles[channel]}`);
+  if (notice) tell(notice);
   if (guardObstacle) tell(`The guard is off: ${guardObstacle}`);
   try {
     const port = { number: 0, name: "dashboard" };
@@ -68,7 +74,7 @@ export async function run(
   }
   const exit = await runAgent(
     recording?.command ?? command,
-    recording?.env ?? process.env,
+    recording?.env ?? withoutOuterReins(process.env),
     INHERITED,
     recording?.follow,
   );

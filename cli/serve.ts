@@ -5,9 +5,10 @@ import { dashboardLink, dashboardToken } from "../collector/dashboard/access";
 import { startDashboard } from "../collector/dashboard/start";
 import type { BackendOptions } from "../collector/export/backend";
 import { reinsHome } from "../collector/home";
-import { addressDigest, connectAsClient, connectEach, displayUrl } from "../collector/http/upstream";
+import { byName, routeTo } from "../collector/http/routes";
+import { addressDigest, connectEach, displayUrl } from "../collector/http/upstream";
 import { shareUpstreams } from "../collector/prove/destination";
-import { routeTo, type Service, startProxy } from "../collector/proxy";
+import { type Service, startProxy } from "../collector/proxy";
 import { startReceiver } from "../collector/receiver";
 import { Recorder } from "../collector/recorder/recorder";
 import {
@@ -86,8 +87,6 @@ export async function serve(options: ServeOptions): Promise<void> {
   const named = Object.fromEntries(
     Object.entries(upstreams.named).map(([name, address]) => [name, withoutSecrets(new URL(address)).href]),
   );
-  // The route of `reins env --proxy`, whose address has its own query.
-  const pinned = upstream && { [addressDigest(upstream)]: displayUrl(upstream) };
   shareUpstreams(parseUpstreams(options.upstream));
   const backend = options.forward === undefined ? undefined : chooseBackend(options.forward, "--forward", options);
   if (!backend && (options.content || options.header || options.protocol))
@@ -126,15 +125,9 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   try {
     const proxyPort = { number: options.proxyPort, name: "proxy", flag: "--proxy-port" };
-    const proxy = started(
-      await startProxy(
-        proxyPort,
-        upstream && connectAsClient(env, upstream),
-        recorder.record,
-        connectEach(env, { ...named, ...pinned }),
-        recorder.expect,
-      ),
-    );
+    const connections = connectEach(env, { ...(upstream && { "": upstream.href }), ...named });
+    const proxy = started(await startProxy(proxyPort, byName(connections), recorder.record, recorder.expect));
+    cleanUps.push(...[...connections.values()].map(({ close }) => close));
     const otlp = started(await startReceiverAt(options.otlpPort, recorder));
     const second = await startGrpcAt(options, recorder);
     const grpc = second ? started(second) : otlp;

@@ -11,11 +11,12 @@ import { type Environment, readText } from "./home";
 import { NETWORK_VARIABLE } from "./http/reach";
 import type { Invocation, Launch } from "./launch";
 import { ANTHROPIC, addressIn, PROVIDERS } from "./providers";
-import { routeTo } from "./proxy";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const NAMES = PROVIDERS.map(({ name }) => name).join(", ");
 const NO_ADDRESS = `Reins cannot know where this program's requests go. Export its base URL, or add --upstream with one of ${NAMES}, or NAME=URL.`;
+
+const UNNAMED = "--upstream URL sets ANTHROPIC_BASE_URL only. For another provider, give its name, as in openai=URL.";
 
 interface Wire extends Fronting {
   variable: string;
@@ -105,23 +106,30 @@ export async function launchAnyProgram(invocation: Invocation): Promise<Launch> 
   const others = wires.filter((wire) => wire !== anthropic && (wire.upstream || wire.isChosen));
   const launch = launchBy(checked, invocation.words, anthropic);
   const upstreams = others.flatMap(({ route, upstream }) => (upstream ? [[route, upstream]] : []));
-  const obstacle = wires.length === 0 ? NO_ADDRESS : wires.find((wire) => wire.obstacle)?.obstacle;
-  const basesVia = (proxy?: string): Record<string, string> =>
-    Object.fromEntries(
-      others.map(({ variable, route, addressVia }) => [variable, addressVia(proxy && routeTo(proxy, route))]),
-    );
+  const reasons = wires.flatMap(({ variable, obstacle }) => (obstacle ? `For ${variable}: ${obstacle}` : [])).join(" ");
+  const isPartlyOn = reasons !== "" && wires.some(({ upstream }) => upstream);
+  const obstacle = wires.length === 0 ? NO_ADDRESS : (!isPartlyOn && reasons) || undefined;
+  const basesVia = (proxies: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(others.map(({ variable, route, addressVia }) => [variable, addressVia(proxies[route])]));
   return {
     ...launch,
-    needs: { ...launch.needs, upstreams: Object.fromEntries(upstreams) },
+    needs: {
+      ...launch.needs,
+      upstreams: { ...launch.needs.upstreams, ...Object.fromEntries(upstreams) },
+      startedIn: invocation.project,
+    },
+    notice: [isPartlyOn && `Some requests do not pass the proxy. ${reasons}`, invocation.chosen.has("") && UNNAMED]
+      .filter(Boolean)
+      .join(" "),
     obstacles: { ...launch.obstacles, wire: invocation.useProxy ? obstacle : undefined },
     start(addresses) {
       const started = launch.start(addresses);
       const telemetry = telemetryVariables(checked, own, addresses.receiver);
-      return { ...started, variables: { ...started.variables, ...basesVia(addresses.proxy), ...telemetry } };
+      return { ...started, variables: { ...started.variables, ...basesVia(addresses.proxies), ...telemetry } };
     },
     redirect(folder) {
       const started = launch.redirect(folder);
-      return { ...started, variables: { ...started.variables, ...basesVia() } };
+      return { ...started, variables: { ...started.variables, ...basesVia({}) } };
     },
   };
 }

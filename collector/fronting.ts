@@ -3,7 +3,7 @@
 
 import type { Environment } from "./home";
 import { whyUnreachable } from "./http/reach";
-import { displayUrl, withCredentialsOf } from "./http/upstream";
+import { displayUrl, rebased } from "./http/upstream";
 import type { Invocation } from "./launch";
 import type { Provider } from "./providers";
 
@@ -11,11 +11,11 @@ export interface Fronting {
   /** Where the proxy is to send the requests. Left out where they go there directly. */
   upstream?: string;
   obstacle?: string;
-  /** The address for the agent, given the upstream's at the proxy. */
-  addressVia(route: string | undefined): string;
+  /** The address for the agent, given what stands for the upstream's origin at the proxy. */
+  addressVia(proxy: string | undefined): string;
 }
 
-/** A password or a query stays in the agent's address, so that the agent sends it as ever and the proxy has none. */
+/** Only the origin is replaced. The agent sends a path, password or query as ever, and the proxy adds none. */
 export async function front(
   address: string,
   { env, useProxy }: { env: Environment; useProxy: boolean },
@@ -23,10 +23,11 @@ export async function front(
 ): Promise<Fronting> {
   const obstacle = useProxy ? (known ?? (await whyUnreachable(address, env))) : undefined;
   const upstream = useProxy && !obstacle ? displayUrl(new URL(address)) : undefined;
+  const typedOrigin = address.replace(/^(\w+:\/\/)(?:[^/?#]*@)?([^/?#]*).*/s, "$1$2");
   return {
     upstream,
     obstacle,
-    addressVia: (route) => (upstream && route ? withCredentialsOf(address, route) : address),
+    addressVia: (proxy) => (upstream && proxy && rebased(address, typedOrigin, proxy)) || address,
   };
 }
 

@@ -16,19 +16,20 @@ export interface Invocation {
 
 /** What the run's channels must do. Plain data, as they run in another process. */
 export interface Needs {
-  /** Where the proxy sends the requests to its own address, and those to each named one. With none, it is not started. */
-  upstream?: string;
+  /** The base URLs that get a proxy each, by name. Claude Code's is "". */
   upstreams: Record<string, string>;
   /** The OTLP/HTTP endpoints that must still get every export. */
   tees: Partial<Record<OtlpSignal, string>>;
   bodyFolders?: string[];
+  /** The folder in which the program is started, where its records may not say. */
+  startedIn?: string;
   flagSettings?: HarnessFile[];
   unloadedSettings?: string[];
 }
 
 export interface RunAddresses {
-  /** `routeTo` gives a named upstream's address at it. */
-  proxy?: string;
+  /** By the names of the upstreams. */
+  proxies: Record<string, string>;
   receiver: string;
   /** The run's temporary folder, and the one in it from which raw bodies are read. */
   folder: string;
@@ -53,6 +54,8 @@ export interface Launch {
   needs: Needs;
   /** Why a channel cannot be used. */
   obstacles: Partial<Record<Channel, string>>;
+  /** What else the user should know. */
+  notice?: string;
   /** Why the guard could not reach the agent. */
   guardObstacle?: string;
   start(addresses: RunAddresses): Started;

@@ -12,3 +12,6 @@ export function isAlive(pid: number | undefined): boolean {
     return false;
   }
 }
+
+/** Whether any process is left in the group that this one led. Windows has no groups. */
+export const hasMembers = (leader: number): boolean => process.platform !== "win32" && leader > 1 && isAlive(-leader);

@@ -1,7 +1,7 @@
 // The providers whose SDKs take their address from a variable.
 
 import type { Environment } from "./home";
-import { displayUrl, isHttpUrl, withCredentialsOf } from "./http/upstream";
+import { rebased } from "./http/upstream";
 
 export interface Provider {
   name: string;
@@ -35,11 +35,21 @@ export const DEEPSEEK: Provider = {
 
 export const PROVIDERS: readonly Provider[] = [ANTHROPIC, OPENAI, DEEPSEEK];
 
+/** By these, a later Reins knows its own addresses. Each of `proxies` stands for the origin of its upstream. */
+export function proxyVariables(proxies: { proxy: string; upstream: string }[]): Record<string, string> {
+  if (proxies.length === 0) return {};
+  return {
+    REINS_PROXY: proxies.map(({ proxy }) => proxy).join(" "),
+    REINS_UPSTREAM: proxies.map(({ upstream }) => new URL(upstream).origin).join(" "),
+  };
+}
+
 /** Reins' own address, left by `reins env` or an outer run, stands for the upstream behind it. */
 export function addressIn(env: Environment, variable: string): string | undefined {
   const address = env[variable]?.trim();
-  const isOwn = address && isHttpUrl(address) && displayUrl(new URL(address)) === env.REINS_PROXY;
-  return isOwn && env.REINS_UPSTREAM ? withCredentialsOf(address, env.REINS_UPSTREAM) : address || undefined;
+  if (!address) return undefined;
+  const [proxies = [], upstreams = []] = [env.REINS_PROXY, env.REINS_UPSTREAM].map((list) => list?.split(" "));
+  return proxies.map((proxy, at) => upstreams[at] && rebased(address, proxy, upstreams[at])).find(Boolean) || address;
 }
 
 /** Undefined where the environment names none. */

@@ -1,15 +1,20 @@
 import type { EventEmitter } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer } from "node:http";
 import type { HeaderList } from "../core/evidence";
 import { PROTOCOLS } from "../core/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "./http/loopback";
 import { type Exchange, pairs, relay, sendError } from "./http/relay";
+import type { Router } from "./http/routes";
 import { ignoreUpgrade, refuseUpgrade, tunnel } from "./http/tunnel";
-import type { Upstream } from "./http/upstream";
 
 export interface Service {
   url: string;
   close(): void;
+}
+
+export interface ProxyService extends Service {
+  /** Records the responses that are under way as far as they have come. They go on all the same. */
+  endRecords(): void;
 }
 
 /** Marks the requests of an experiment, which belong to no session. */
@@ -17,30 +22,13 @@ export const UNRECORDED = "x-reins-unrecorded";
 
 const NO_SUCH_UPSTREAM = "Reins has no upstream at this address. Name one with --upstream NAME=URL.";
 
-/** The base URL at which a proxy fronts one of its named upstreams. */
-export function routeTo(proxy: string, name: string): string {
-  return `${proxy}/to/${name}`;
-}
-
-/** The request's path under the upstream's own, with the queries of both. */
-function pathAt({ pathname, search }: URL, path: string): string {
-  const joined = (pathname.replace(/\/+$/, "") + path).replace(/^(?!\/)/, "/");
-  return search ? `${joined}${path.includes("?") ? "&" : "?"}${search.slice(1)}` : joined;
-}
-
-/** `usual` gets every request whose path names no upstream. `expect` is told of each model request as it starts. */
+/** `expect` is told of each model request as it starts. */
 export async function startProxy(
   port: Port,
-  usual: Upstream | undefined,
+  targetOf: Router,
   record: (exchange: Exchange) => void,
-  named = new Map<string, Upstream>(),
   expect?: (headers: HeaderList) => () => void,
-): Promise<Service> {
-  const targetOf = ({ url = "/" }: IncomingMessage): { upstream: Upstream; path: string } | undefined => {
-    const [, name, rest = url] = url.match(/^\/to\/([^/?]+)(.*)$/) ?? [];
-    const upstream = name === undefined ? usual : named.get(name);
-    return upstream && { upstream, path: pathAt(upstream.url, rest) };
-  };
+): Promise<ProxyService> {
   const underWay = new Set<() => void>();
   const untilClosed = (stream: EventEmitter, cutShort: () => void): void => {
     underWay.add(cutShort);
@@ -51,7 +39,7 @@ export async function startProxy(
     { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 },
     (request, response) => {
       if (isFromWebPage(request)) return sendError(response, 403, WEB_PAGE_REFUSAL);
-      const target = targetOf(request);
+      const target = targetOf(request.url ?? "/");
       if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
       const isRecorded = !request.headers[UNRECORDED];
       const isForModel = isRecorded && request.method === "POST" && PROTOCOLS.some(({ isOwn }) => isOwn(target.path));
@@ -67,7 +55,7 @@ export async function startProxy(
     if (request.headers.upgrade?.toLowerCase() !== "websocket") return ignoreUpgrade(server, request, socket, rest);
     socket.on("error", () => socket.destroy());
     untilClosed(socket, () => socket.destroy());
-    const target = targetOf(request);
+    const target = targetOf(request.url ?? "/");
     if (isFromWebPage(request)) refuseUpgrade(socket, 403, WEB_PAGE_REFUSAL);
     else if (!target) refuseUpgrade(socket, 404, NO_SUCH_UPSTREAM);
     // At this status a client falls back to HTTP at once, where each request has the whole conversation.
@@ -75,12 +63,15 @@ export async function startProxy(
       refuseUpgrade(socket, 426, "Reins records this over HTTP.");
     else tunnel(request, socket, rest, target);
   });
+  const endRecords = (): void => {
+    for (const cutShort of underWay) cutShort();
+  };
   return {
     url: await listen(server, port),
+    endRecords,
     close() {
-      for (const cutShort of underWay) cutShort();
+      endRecords();
       stop(server);
-      for (const upstream of [usual, ...named.values()]) upstream?.close();
     },
   };
 }

@@ -36,10 +36,7 @@ export function announceServer(home: string, addresses: ServerAddresses): () => 
   } catch {
     // Another server has just made it, or the file system has no links. The transcripts have the requests too.
   }
-  return () => {
-    rmSync(path, { force: true });
-    forgetEndedServers(home);
-  };
+  return () => forgetEndedServers(home, process.pid);
 }
 
 function notices(home: string): { path: string; since: number; addresses?: ServerAddresses }[] {
@@ -68,7 +65,8 @@ export function runningServer(home: string): ServerAddresses | undefined {
 }
 
 /** Takes down the notices of servers that were killed, and shuts the inlet if none is left. */
-export function forgetEndedServers(home: string): void {
+export function forgetEndedServers(home: string, ending?: number): void {
+  if (ending) rmSync(join(noticesIn(home), String(ending)), { force: true });
   for (const { path, since, addresses } of notices(home)) if (since > 0 && !addresses) rmSync(path, { force: true });
   if (statsOf(bodyInlet(home))?.isDirectory() && !runningServer(home)) shutBodyInlet(home);
 }

@@ -1,8 +1,7 @@
-// Places that are made for credentials, where a value is masked whatever it looks like: headers, queries and settings.
+// Places that are made for credentials, where a value is masked whatever it looks like: headers and queries.
 
 import type { HeaderList } from "./evidence";
 import { MASK } from "./masked-text";
-import { jsonMasker } from "./share/masking/files";
 
 export { MASK };
 
@@ -17,7 +16,7 @@ const PLAIN_HEADER =
 
 const PLAIN_QUERY_KEY = /^(beta|alt|api-version|limit|page|(after|before)(_id)?)$/i;
 
-function isSecretName(name: string): boolean {
+export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
@@ -42,11 +41,3 @@ export function maskQuery(path: string): string {
     .map((pair) => (PLAIN_QUERY_KEY.test(pair.split("=", 1).join()) ? pair : pair.replace(/=.*/s, `=${MASK}`)));
   return path.slice(0, start) + pairs.join("&");
 }
-
-const PLAIN_VARIABLE = /^(\d{1,9}|true|false|)$/;
-
-/** Masks a JSON settings file. A variable or a header may hold a secret under any name, so only switches are kept. */
-export const maskSettings = jsonMasker((value, path) => {
-  const isVariable = path.some((key) => /^(env|headers)$/i.test(String(key))) && !PLAIN_VARIABLE.test(value);
-  return isVariable || isSecretName(String(path.at(-1) ?? ""));
-});

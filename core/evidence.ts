@@ -99,6 +99,8 @@ export type EvidenceMeta = (
 ) & {
   /** The numbers of the facts that were pruned from a piece that other sessions share. */
   erased?: number[];
+  /** The folder in which `reins run` started a program that may not name its own. */
+  startedIn?: string;
   /** It came in a bundle, so the paths that it names are not this machine's. */
   imported?: true;
 };

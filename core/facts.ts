@@ -87,6 +87,8 @@ export type Claim =
   | {
       type: "session";
       project?: string;
+      /** Stands for the project where no record names one. */
+      startedIn?: string;
       version?: string;
       /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
       title?: { text: string; rank: number; ifEntry?: string };
@@ -319,6 +321,10 @@ export function loadAs<Type extends Claim["type"]>(
 export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
   // Spreading objects of so many shapes is several times slower.
   return claims.map((claim, index) => Object.assign({ key: `${name}#${index}` }, origin, claim));
+}
+
+export function projectIn(facts: readonly FactOf<"session">[]): string | undefined {
+  return facts.find(({ project }) => project)?.project ?? facts.find(({ startedIn }) => startedIn)?.startedIn;
 }
 
 /** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */

@@ -86,6 +86,13 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
   }
 }
 
+function folderReadings(found: Reading[], startedIn: string): Reading[] {
+  const bySession = new Map(found.flatMap((reading) => (reading.type === "tie" ? [] : [[reading.session, reading]])));
+  return [...bySession.values()].flatMap(({ harness, session, channel, at, part }) =>
+    readings({ harness, session, channel, at, part }, "started-in", [{ type: "session", startedIn }]),
+  );
+}
+
 /** The facts in one piece of evidence. Never throws: what cannot be read is named among the problems. */
 export function readEvidence(evidence: Evidence): { readings: Reading[]; problems: string[]; traces: TracePart[] } {
   let traces: TracePart[] = [];
@@ -99,6 +106,7 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   } catch (error) {
     problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
   }
+  if (evidence.meta.startedIn) found.push(...folderReadings(found, evidence.meta.startedIn));
   if (evidence.meta.imported) for (const reading of found) reading.imported = true;
   const more = problems.splice(MAX_PROBLEMS).length;
   if (more > 0) problems.push(`… and ${more} more lines after that`);

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "../../core/claude-code/names";
-import { maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
+import { maskSettings } from "../../core/share/masking/settings";
 import { type Fronting, front, onlyChoice } from "../fronting";
 import { bypassVariables } from "../http/bypass";
 import { whyUnreachable } from "../http/reach";
@@ -15,7 +15,7 @@ import { type ClientCommand, parseClientCommand } from "./command-line";
 import { mergeSettings } from "./merge-settings";
 import { type Plan, planChannels, RECORDED_SIGNALS } from "./plan";
 import { configFolder, launchLayers, SERVER_MANAGED } from "./settings";
-import { hooksFor, proxyVariables, type Variables, variablesFor } from "./switches";
+import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "./switches";
 
 /**
  * Behind any other address the client gives up some caching and its organisation's policy, and older versions also
@@ -74,21 +74,20 @@ export function launchBy(
   };
   return {
     needs: {
-      upstream,
-      upstreams: {},
+      upstreams: upstream ? { "": upstream } : {},
       tees: Object.fromEntries(tees),
       bodyFolders: userBodyFolders(plan.clientEnv.OTEL_LOG_RAW_API_BODIES),
       flagSettings: flagSettingsOf(client),
     },
     obstacles: { ...plan.obstacles, wire: wire?.obstacle },
     guardObstacle: plan.obstacles.hooks ?? (plan.limitsHttpHooks ? "Your settings limit HTTP hooks." : undefined),
-    start({ proxy, receiver, folder, bodyFolder }) {
+    start({ proxies, receiver, folder, bodyFolder }) {
       const isInPath = upstream !== undefined && (wire?.isChosen || !plan.mayPassProxy);
       const address: Variables =
-        wire && (upstream || wire.isChosen) ? { ANTHROPIC_BASE_URL: wire.addressVia(proxy) } : {};
+        wire && (upstream || wire.isChosen) ? { ANTHROPIC_BASE_URL: wire.addressVia(proxies[""]) } : {};
       const variables = {
         ...address,
-        ...(proxy && upstream && proxyVariables(proxy, upstream)),
+        ...(upstream && REQUEST_HINTS),
         ...variablesFor(plan, { receiver, bodyFolder: isInPath ? undefined : bodyFolder, relaysExports: true }),
         // A settings file that Reins does not know may name a network proxy.
         ...(client && upstream && bypassVariables(plan.env)),

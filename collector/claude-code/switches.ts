@@ -9,7 +9,7 @@ import { isOwnReceiver, type Plan, RECORDED_SIGNALS } from "./plan";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
 /** Left by `reins env` or an outer run. */
-const OWN_BODY_FOLDER = /[\\/](otel-inlet|reins-run-\w+[\\/]bodies)$/;
+export const OWN_BODY_FOLDER = /[\\/](otel-inlet|reins-run-\w+[\\/]bodies)$/;
 
 export type Variables = Record<string, string>;
 
@@ -42,10 +42,8 @@ const OBSERVED_EVENTS = [
   "SessionEnd",
 ];
 
-/** What goes with an `ANTHROPIC_BASE_URL` that leads to the proxy. */
-export function proxyVariables(proxy: string, upstream: string): Variables {
-  return { REINS_PROXY: proxy, REINS_UPSTREAM: upstream, CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1" };
-}
+/** Goes with an `ANTHROPIC_BASE_URL` that leads to the proxy. It has the client say what each request is for. */
+export const REQUEST_HINTS: Variables = { CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1" };
 
 /**
  * No switch for content is set. A settings file that Reins does not know could send the exports elsewhere, and the

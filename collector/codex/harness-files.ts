@@ -2,10 +2,10 @@
 
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { maskSettings } from "../../core/credentials";
 import type { HarnessFile } from "../../core/evidence";
 import { object, parseJson } from "../../core/json";
 import { maskFile } from "../../core/share/masking/files";
+import { maskSettings } from "../../core/share/masking/settings";
 import { readLessons } from "../claude-code/harness-files";
 import { type Candidate, hookScripts, readSmall, withAncestors } from "../harness-files";
 import { entriesOf, readText } from "../home";

@@ -7,7 +7,6 @@ import { whyUnreachable } from "../http/reach";
 import { hasCredentials } from "../http/upstream";
 import type { Invocation, Launch } from "../launch";
 import { OPENAI } from "../providers";
-import { routeTo } from "../proxy";
 import { type CodexCommand, parseCodexCommand } from "./command-line";
 import { type CodexConfig, readConfig } from "./config";
 
@@ -77,10 +76,10 @@ async function launch(invocation: Invocation, command: CodexCommand): Promise<La
       otel: isSet && !tee ? "Codex's logs may go somewhere that Reins cannot relay to, and are left alone." : undefined,
     },
     guardObstacle: "It does not support Codex.",
-    start({ proxy, receiver }) {
+    start({ proxies, receiver }) {
       // Bare values are taken as strings, and need no quotes that a Windows shim could lose.
       const overrides = [
-        (wire?.upstream || chosen) && `${key}=${wire?.addressVia(proxy && routeTo(proxy, ROUTE))}`,
+        (wire?.upstream || chosen) && `${key}=${wire?.addressVia(proxies[ROUTE])}`,
         (tee || !isSet) && `otel.exporter.otlp-http.endpoint=${receiver}/v1/logs`,
         ...(isSet ? [] : ["otel.exporter.otlp-http.protocol=binary", "otel.log_user_prompt=true"]),
       ];

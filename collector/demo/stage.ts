@@ -9,6 +9,7 @@ import { catchUp, indexSteps } from "../../db/derive";
 import { keepScan } from "../../db/scans";
 import { configFolder } from "../claude-code/settings";
 import { scanProject } from "../health/scan-project";
+import { mirror } from "../http/routes";
 import { connectUpstream } from "../http/upstream";
 import { startProxy } from "../proxy";
 import { startReceiver } from "../receiver";
@@ -62,7 +63,7 @@ export async function onStage(store: Store, play: (stage: Stage) => Promise<void
     stage.clock += cued?.takesMs ?? 0;
     return cued;
   });
-  const proxy = await startProxy({ number: 0, name: "proxy" }, connectUpstream(new URL(model.url)), record);
+  const proxy = await startProxy({ number: 0, name: "proxy" }, mirror("", connectUpstream(new URL(model.url))), record);
   const receiver = await startReceiver({ number: 0, name: "receiver" }, record);
   const realNow = Date.now;
   const stage: Stage = {

@@ -7,6 +7,7 @@ import type { ExchangeMeta, HeaderList } from "../../core/evidence";
 import { errorMessage } from "../../core/text";
 import { PROTOCOLS } from "../../core/wire/protocols";
 import { BodyCopy } from "./body-copy";
+import type { Target } from "./routes";
 import { addressDigest, type Upstream } from "./upstream";
 
 export interface Exchange {
@@ -45,29 +46,39 @@ function unreachable(upstream: Upstream, error: unknown): string {
   return `Reins could not reach ${upstream.url.origin}: ${cause}.${advice}`;
 }
 
+/** A redirect within the upstream's origin stays within the proxy's. A client drops its key on the way to another. */
+function redirection(location: string, { upstream, path, pathFor }: Target): string {
+  const from = upstream.url.origin + path;
+  const to = URL.canParse(location, from) ? new URL(location, from) : undefined;
+  if (!pathFor || to?.origin !== upstream.url.origin) return location;
+  // Two slashes would start a host.
+  return pathFor(to.pathname + to.search + to.hash).replace(/^(?=\/\/)/, "/.");
+}
+
 /** Calls `onEnd` once, however it ends. Returns a function that ends the record early, for a shutdown. */
 export function relay(
   request: IncomingMessage,
   response: ServerResponse,
-  target: { upstream: Upstream; path: string },
+  target: Target,
   onEnd: (exchange: Exchange) => void,
 ): () => void {
   const startedAt = Date.now();
+  const { base, path } = target.recorded ?? { base: target.upstream.url, path: request.url ?? "/" };
   const requestHeaders = pairs(request.rawHeaders);
   const [body, reply] = [new BodyCopy(), new BodyCopy()];
   let answer: IncomingMessage | undefined;
   let firstByteAt: number | undefined;
   let ownHeaders: HeaderList = [];
-  let ended = false;
+  let [ended, hasFailed] = [false, false];
 
   const finish = (end: ExchangeMeta["end"], error?: string): void => {
     if (ended) return;
     ended = true;
     const meta: ExchangeMeta = {
       kind: "exchange",
-      upstream: { origin: target.upstream.url.origin, digest: addressDigest(target.upstream.url) },
+      upstream: { origin: base.origin, digest: addressDigest(base) },
       method: request.method ?? "GET",
-      path: maskQuery(request.url ?? "/"),
+      path: maskQuery(path),
       requestHeaders: maskRequestHeaders(requestHeaders),
       status: answer?.statusCode,
       responseHeaders: answer ? maskResponseHeaders(pairs(answer.rawHeaders)) : ownHeaders,
@@ -82,7 +93,8 @@ export function relay(
   };
 
   const fail = (error: unknown): void => {
-    if (ended) return;
+    if (hasFailed || response.closed) return;
+    hasFailed = true;
     if (answer) {
       if (answer.complete) return;
       finish("upstream_closed", errorMessage(error));
@@ -116,7 +128,16 @@ export function relay(
     answer = incoming;
     firstByteAt = Date.now();
     response.sendDate = false;
-    response.writeHead(incoming.statusCode ?? 502, incoming.statusMessage, passedOn(pairs(incoming.rawHeaders)));
+    response.writeHead(
+      incoming.statusCode ?? 502,
+      incoming.statusMessage,
+      passedOn(
+        pairs(incoming.rawHeaders).map(([name, value]) => [
+          name,
+          /^location$/i.test(name) ? redirection(value, target) : value,
+        ]),
+      ),
+    );
     incoming.pipe(response);
     incoming.on("data", reply.add).on("error", fail);
     // Headers go out with the first chunk, unless a silence comes first.

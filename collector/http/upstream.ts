@@ -38,11 +38,12 @@ export function hasCredentials(address: string): boolean {
   return `${username}${password}${search}` !== "";
 }
 
-/** The address `target`, with the user name, password and query of `source`. */
-export function withCredentialsOf(source: string, target: string): string {
-  const { username, password, search } = new URL(source);
-  const login = username || password ? `${username}${password && `:${password}`}@` : "";
-  return displayUrl(new URL(target)).replace("://", () => `://${login}`) + search;
+/** The address with another start. A user name and password, and all that follows the start, stay as they were typed. */
+export function rebased(address: string, start: string, newStart: string): string | undefined {
+  const [, scheme = "", login = "", rest = ""] = address.match(/^(\w+:\/\/)([^/?#]*@)?(.*)$/s) ?? [];
+  const tail = (scheme + rest).slice(start.length);
+  const isUnder = (scheme + rest).startsWith(start) && /^([/?#]|$)/.test(tail);
+  return isUnder ? newStart.replace("://", () => `://${login}`) + tail : undefined;
 }
 
 /** Names an address without giving away a key in its path. */

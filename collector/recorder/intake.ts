@@ -1,7 +1,7 @@
 // Turns an arrival into stored evidence.
 
 import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { firstOf } from "../../core/collections";
 import type { OtlpMeta, TelemetryRecord } from "../../core/evidence";
 import { storesOf } from "../../core/export/read";
@@ -40,7 +40,9 @@ function storeBodyFile(store: Store, record: TelemetryRecord, options: IntakeOpt
   if (!stats.isFile() || stats.size > MAX_BODY_BYTES)
     return warn(`${path} was not read: it is too large, or not a file.`);
   storeOrHold(store, { meta: { kind: "otlp_file", path, record }, body: readFileSync(path), run: options.run }, warn);
-  if (isFolderOf(options.ownBodyFolder, path)) rmSync(path, { force: true });
+  // The client also lists each body, with its session, in an index that nobody reads.
+  if (isFolderOf(options.ownBodyFolder, path))
+    for (const own of [path, join(dirname(path), "index.jsonl")]) rmSync(own, { force: true });
 }
 
 function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
@@ -72,7 +74,8 @@ function takeExport(store: Store, meta: OtlpMeta, arrival: Arrival, options: Int
 }
 
 function take(store: Store, arrival: Arrival, options: IntakeOptions, warn: Warn): Receipt {
-  const { meta, body, reply } = arrival;
+  const { body, reply } = arrival;
+  const meta = arrival.meta.kind === "gap" ? arrival.meta : { ...arrival.meta, startedIn: options.startedIn };
   if (meta.kind === "otlp") return takeExport(store, meta, arrival, options, warn);
   storeOrHold(store, { meta, body, reply, run: options.run }, warn);
   return undefined;

@@ -6,7 +6,9 @@ import { deserialize } from "node:v8";
 import type { Store } from "../../db/connection";
 import { areExclusionsKnown } from "../../db/exclusions";
 import { hasSession } from "../../db/gaps";
+import { entriesOf, statsOf } from "../home";
 import { isAlive } from "../processes";
+import { runningServer, sharedBodyFolder } from "../running-server";
 import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
@@ -14,6 +16,8 @@ import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
 
 /** By then its writer has stored a file itself, if it still means to. */
 const WRITER_MS = 5000;
+/** The client exports its telemetry within seconds. */
+const UNCLAIMED_MS = 5 * 60_000;
 /** The gaps of a run wait this long for a session in which to be shown. */
 const FIRST_SESSION_MS = 10 * 60_000;
 
@@ -29,6 +33,17 @@ function unpack(path: string): Spooled | undefined {
 function hasEnded(pid: number, wroteAt: number, owner: WorkerData["owner"]): boolean {
   if (pid === owner.pid) return wroteAt < owner.startedAt;
   return pid === process.pid || !isAlive(pid);
+}
+
+/** The telemetry that pointed to these raw bodies found no server. They may be of an excluded project. */
+function dropUnclaimedBodies(home: string): void {
+  const paths = entriesOf(sharedBodyFolder(home)).map(({ name }) => join(sharedBodyFolder(home), name));
+  // A server that is stopping has no notice any more, and may yet store some.
+  const isRecording =
+    runningServer(home) || entriesOf(spoolFolder(home)).some(({ name }) => name.endsWith(RESERVE_SUFFIX));
+  for (const path of paths)
+    if (!isRecording || Date.now() - (statsOf(path)?.mtimeMs ?? 0) > UNCLAIMED_MS)
+      rmSync(path, { force: true, recursive: true });
 }
 
 /** Yields after each file. Throws where the database cannot take it now. */
@@ -56,4 +71,5 @@ export function* takeLeftOver(
     if (spooled || isOrphan) rmSync(path, { force: true });
     yield;
   }
+  dropUnclaimedBodies(home);
 }

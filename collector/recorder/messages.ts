@@ -40,9 +40,11 @@ export interface RecorderOptions {
   /** The settings given on the client's command line, and the files that it was told not to load. */
   flagSettings?: HarnessFile[];
   unloadedSettings?: string[];
+  /** Noted on each request and export. */
+  startedIn?: string;
 }
 
-export type IntakeOptions = Pick<RecorderOptions, "run" | "bodyFolders" | "ownBodyFolder">;
+export type IntakeOptions = Pick<RecorderOptions, "run" | "bodyFolders" | "ownBodyFolder" | "startedIn">;
 
 /** The worker's first message. */
 export interface WorkerData extends RecorderOptions {

@@ -44,9 +44,9 @@ export class Spool {
   private isClosed = false;
   hasGaps = false;
 
-  constructor(home: string, { run, bodyFolders, ownBodyFolder }: IntakeOptions) {
+  constructor(home: string, { run, bodyFolders, ownBodyFolder, startedIn }: IntakeOptions) {
     this.stem = join(spoolFolder(home), `${process.pid}-${randomBytes(4).toString("hex")}`);
-    this.options = { run, bodyFolders, ownBodyFolder };
+    this.options = { run, bodyFolders, ownBodyFolder, startedIn };
     attempt(() => {
       mkdirSync(spoolFolder(home), { recursive: true, mode: 0o700 });
       this.reserve = openSync(this.stem + RESERVE_SUFFIX, "w", OWNER_ONLY.mode);

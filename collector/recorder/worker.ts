@@ -18,6 +18,7 @@ import { openStore } from "../../db/open";
 import { keepReserve } from "../../db/reserve";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { sweep, sweeper } from "../prune";
+import { forgetEndedServers } from "../running-server";
 import { Snapshots } from "../snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -194,7 +195,13 @@ function tick(): void {
   deriving.request();
 }
 
-process.off("message", keepEarly).on("message", obey).on("disconnect", quit);
+/** A server that was killed has left its inlet open, and clients would go on writing their requests to it. */
+function orphaned(): void {
+  if (!options.run) forgetEndedServers(options.home, options.owner.pid);
+  quit();
+}
+
+process.off("message", keepEarly).on("message", obey).on("disconnect", orphaned);
 tick();
 for (const message of early.slice(1)) obey(message);
-if (!process.connected) quit();
+if (!process.connected) orphaned();

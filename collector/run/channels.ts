@@ -1,31 +1,33 @@
 // The proxy, receiver and recorder of one run.
 
 import { configFolder } from "../claude-code/settings";
-import { connectAsClient, connectEach } from "../http/upstream";
-import { startProxy } from "../proxy";
+import type { Port } from "../http/loopback";
+import type { Exchange } from "../http/relay";
+import { mirror } from "../http/routes";
+import { connectEach } from "../http/upstream";
+import { type ProxyService, startProxy } from "../proxy";
 import { startReceiver, type Tees } from "../receiver";
 import { Recorder } from "../recorder/recorder";
 import { bodyFolderIn } from "./folder";
-import type { RunSetup } from "./messages";
+import type { Addresses, RunSetup } from "./messages";
 
 export interface RunChannels {
-  proxy?: string;
-  receiver: string;
+  addresses: Addresses;
   /** How long ago something last arrived. */
   silentMs(): number;
-  /** Frees the ports at once. Resolves, when all is saved, to the sessions that were recorded, the latest first. */
+  /** Resolves, when all is saved, to the sessions that were recorded, the latest first. The proxies go on, unrecorded. */
   close(): Promise<string[]>;
 }
 
+const portOf = (url: string | undefined, name: string): Port => ({ number: url ? Number(new URL(url).port) : 0, name });
+
 export async function openChannels(
-  { home, run, folder, needs, isGuarded, ports }: RunSetup,
+  { home, run, folder, needs, isGuarded, addresses }: RunSetup,
   warn: (message: string) => void,
 ): Promise<RunChannels> {
   const { env } = process;
-  const { flagSettings, unloadedSettings } = needs;
-  const hasProxy = ports.proxy !== undefined;
-  const upstream = needs.upstream ? connectAsClient(env, new URL(needs.upstream)) : undefined;
-  const named = connectEach(env, needs.upstreams);
+  const { flagSettings, unloadedSettings, startedIn } = needs;
+  const upstreams = connectEach(env, needs.upstreams);
   const tees: Tees = Object.fromEntries(connectEach(env, needs.tees));
   const ownBodyFolder = bodyFolderIn(folder);
   const bodyFolders = [ownBodyFolder, ...(needs.bodyFolders ?? [])];
@@ -39,6 +41,7 @@ export async function openChannels(
       ownBodyFolder,
       flagSettings,
       unloadedSettings,
+      startedIn,
     },
     warn,
   );
@@ -47,21 +50,28 @@ export async function openChannels(
     heardAt = Date.now();
     return recorder.record(arrival);
   };
-  const proxy = hasProxy
-    ? await startProxy({ number: ports.proxy ?? 0, name: "proxy" }, upstream, record, named, recorder.expect)
-    : undefined;
+  let isRecording = true;
+  const started: ProxyService[] = [];
+  const proxies: Addresses["proxies"] = {};
+  for (const [name, upstream] of upstreams) {
+    const port = portOf(addresses?.proxies[name], "proxy");
+    const passed = (exchange: Exchange): unknown => isRecording && record(exchange);
+    const proxy = await startProxy(port, mirror(name, upstream), passed, recorder.expect);
+    started.push(proxy);
+    proxies[name] = proxy.url;
+  }
   const receiver = await startReceiver(
-    { number: ports.receiver, name: "receiver" },
+    portOf(addresses?.receiver, "receiver"),
     record,
     tees,
     isGuarded ? (await import("../guard")).guardWith(recorder) : undefined,
   );
   return {
-    proxy: proxy?.url,
-    receiver: receiver.url,
+    addresses: { proxies, receiver: receiver.url },
     silentMs: () => Date.now() - heardAt,
     close() {
-      proxy?.close();
+      for (const proxy of started) proxy.endRecords();
+      isRecording = false;
       receiver.close();
       return recorder.close();
     },

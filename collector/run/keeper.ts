@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage } from "../../core/text";
 import { hasBackgroundJob, isDaemonRunning } from "../claude-code/background";
-import { isAlive } from "../processes";
+import { hasMembers, isAlive } from "../processes";
 import { openChannels, type RunChannels } from "./channels";
 import { noteRun, removeRun } from "./folder";
 import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
@@ -17,7 +17,8 @@ const SILENCE_MS = 10 * 60_000;
 /** The client's last requests may be in the sockets still. */
 const DRAIN_MS = 20;
 
-const parent = process.ppid;
+/** `reins run`, which may have been killed by now. */
+const parent = Number(process.argv[2]);
 let agent: AgentState | undefined;
 let isFinishing = false;
 let isTerminated = false;
@@ -51,6 +52,8 @@ async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
   if (background && hasBackgroundJob(setup.folder)) writeFileSync(background.path, background.withoutReins);
   else removeRun(setup);
   await post({ type: "finished", sessions });
+  // What the agent left running in the shell's job has the proxies' addresses, and must not find others at them.
+  if (Object.keys(channels.addresses.proxies).length > 0) await until(() => !hasMembers(parent));
   process.exit();
 }
 
@@ -70,7 +73,7 @@ async function keep(setup: RunSetup): Promise<void> {
   if (process.connected) process.on("disconnect", orphaned);
   else orphaned();
   note();
-  await post({ type: "opened", proxy: channels.proxy, receiver: channels.receiver });
+  await post({ type: "opened", addresses: channels.addresses });
 }
 
 // A signal for all of Reins' processes reaches the agent too, and the run ends when that does.

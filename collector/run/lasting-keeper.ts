@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
+import type { Addresses, AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
 
 /** The agent's start waits no longer. */
 const OPEN_TIMEOUT_MS = 20_000;
@@ -10,13 +10,9 @@ const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 5000;
 const MAX_ATTEMPTS_AT_END = 3;
 
-type Addresses = { proxy?: string; receiver: string };
-
-const portOf = (url: string): number => Number(new URL(url).port);
-
 function startProcess(): ChildProcess {
   const script = fileURLToPath(new URL("keeper.js", import.meta.url));
-  return spawn(process.execPath, [script], {
+  return spawn(process.execPath, [script, String(process.pid)], {
     // Out of reach of the terminal's signals, and holding none of the agent's streams open.
     detached: true,
     windowsHide: true,
@@ -36,9 +32,7 @@ export class LastingKeeper {
 
   async open(setup: RunSetup): Promise<Addresses> {
     const addresses = await this.opened(setup);
-    const { proxy, receiver } = addresses;
-    const ports = { proxy: proxy === undefined ? undefined : portOf(proxy), receiver: portOf(receiver) };
-    this.sessions = this.keepUp({ ...setup, ports });
+    this.sessions = this.keepUp({ ...setup, addresses });
     return addresses;
   }
 
@@ -74,7 +68,7 @@ export class LastingKeeper {
       const fail = (): void => reject(new Error("The process that records has stopped."));
       if (!keeper.connected) return fail();
       keeper.once("disconnect", fail).on("message", (message: FromKeeper) => {
-        if (message.type === "opened") resolve(message);
+        if (message.type === "opened") resolve(message.addresses);
         else if (message.type === "failed") reject(new Error(message.message));
         else if (message.type === "warning") this.warn(message.message);
       });

@@ -1,6 +1,6 @@
 // What passes between `reins run` and its keeper.
 
-import type { Background, Needs } from "../launch";
+import type { Background, Needs, RunAddresses } from "../launch";
 
 export interface RunSetup {
   home: string;
@@ -9,9 +9,11 @@ export interface RunSetup {
   folder: string;
   needs: Needs;
   isGuarded: boolean;
-  /** With no port for the proxy, there is none. */
-  ports: { proxy?: number; receiver: number };
+  /** Those of an earlier keeper of this run. */
+  addresses?: Addresses;
 }
+
+export type Addresses = Pick<RunAddresses, "proxies" | "receiver">;
 
 /** Of an agent that is being started, or has been. */
 export interface AgentState {
@@ -23,7 +25,7 @@ export type ToKeeper =
   { type: "open"; setup: RunSetup; agent?: AgentState } | { type: "agent"; agent: AgentState } | { type: "finish" };
 
 export type FromKeeper =
-  | { type: "opened"; proxy?: string; receiver: string }
+  | { type: "opened"; addresses: Addresses }
   | { type: "failed" | "warning"; message: string }
   /** The sessions that were recorded, the latest first. */
   | { type: "finished"; sessions: string[] };

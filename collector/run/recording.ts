@@ -5,8 +5,10 @@ import { hasBackgroundJob } from "../claude-code/background";
 import type { Environment } from "../home";
 import type { Invocation, Launch } from "../launch";
 import { launchOf } from "../launchers";
+import { proxyVariables } from "../providers";
 import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
 import { LastingKeeper } from "./lasting-keeper";
+import { withoutOuterProxy, withoutOuterReins } from "./outer-reins";
 
 export interface Recording {
   run: string;
@@ -14,6 +16,7 @@ export interface Recording {
   command: string[];
   env: Environment;
   obstacles: Launch["obstacles"];
+  notice?: string;
   /** Why the guard, if asked for, cannot reach the agent. */
   guardObstacle?: string;
   /** To be called just before the agent is started, and then with its id. The channels stay open while it lives. */
@@ -35,7 +38,7 @@ export async function startRecording(
   { home, useProxy, isGuarded, project = process.cwd(), chosen = new Map() }: RecordingOptions,
   warn: (message: string) => void,
 ): Promise<Recording> {
-  const env = { ...process.env };
+  const env = withoutOuterProxy(process.env);
   const run = newRunId();
   const folder = makeRunFolder(home, run);
   const keeper = new LastingKeeper(warn);
@@ -45,16 +48,25 @@ export async function startRecording(
     return sessions ?? [];
   };
   try {
-    const { needs, obstacles, guardObstacle, start } = await launchOf({ words, env, project, useProxy, chosen });
-    const hasUpstream = needs.upstream !== undefined || Object.keys(needs.upstreams).length > 0;
-    const ports = { proxy: hasUpstream ? 0 : undefined, receiver: 0 };
-    const { proxy, receiver } = await keeper.open({ home, run, folder, needs, isGuarded, ports });
-    const { command, variables, background } = start({ proxy, receiver, folder, bodyFolder: bodyFolderIn(folder) });
+    const { needs, obstacles, guardObstacle, notice, start } = await launchOf({
+      words,
+      env,
+      project,
+      useProxy,
+      chosen,
+    });
+    const addresses = await keeper.open({ home, run, folder, needs, isGuarded });
+    const { command, variables, background } = start({ ...addresses, folder, bodyFolder: bodyFolderIn(folder) });
+    const proxies = Object.entries(needs.upstreams).map(([name, upstream]) => ({
+      proxy: addresses.proxies[name] ?? "",
+      upstream,
+    }));
     return {
       run,
       command,
-      env: { ...env, ...variables },
+      env: { ...env, ...variables, ...proxyVariables(proxies) },
       obstacles,
+      notice,
       guardObstacle: isGuarded ? guardObstacle : undefined,
       follow: (pid) => keeper.follow({ pid, background }),
       finish,
@@ -67,14 +79,15 @@ export async function startRecording(
 
 /** A run that is not recorded must still go where --upstream says. */
 export async function startRedirected(words: string[], home: string, chosen: Invocation["chosen"]): Promise<Recording> {
-  const { redirect } = await launchOf({ words, env: process.env, project: process.cwd(), useProxy: false, chosen });
+  const env = withoutOuterReins(process.env);
+  const { redirect } = await launchOf({ words, env, project: process.cwd(), useProxy: false, chosen });
   const run = newRunId();
   const folder = makeRunFolder(home, run);
   const { command, variables } = redirect(folder);
   return {
     run,
     command,
-    env: { ...process.env, ...variables },
+    env: { ...env, ...variables },
     obstacles: {},
     follow: (pid) => noteRun({ home, run, folder }, [process.pid, pid]),
     async finish() {

@@ -1,5 +1,5 @@
 import { firstOf, groupBy, maxBy, once } from "../collections";
-import { factsOf } from "../facts";
+import { factsOf, projectIn } from "../facts";
 import { harnessOf } from "../harnesses";
 import { roundUsage } from "../usage";
 import {
@@ -75,7 +75,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
   return {
     id: facts[0]?.session ?? "",
     harness: harnessOf(facts).name,
-    project: firstOf(about, (fact) => fact.project) ?? null,
+    project: projectIn(about) ?? null,
     title: titleOf(facts, rounds, turns, threads),
     model: mainModel(rounds),
     version: firstOf(about, (fact) => fact.version) ?? null,

@@ -1,8 +1,8 @@
 // Which sessions, and which records of no session, a prune takes.
 
 import { eq, max, notInArray, sql } from "drizzle-orm";
-import { firstOf, sum } from "../../core/collections";
-import { factsOf } from "../../core/facts";
+import { sum } from "../../core/collections";
+import { factsOf, projectIn } from "../../core/facts";
 import type { Summary } from "../../core/vocabulary";
 import { homeOf, type Store } from "../connection";
 import { sessionFacts } from "../facts";
@@ -77,7 +77,7 @@ function weigh(store: Store, units: Unit[]): void {
 }
 
 export function projectOf(store: Store, session: string): string | undefined {
-  return firstOf(factsOf(sessionFacts(store, session), "session"), ({ project }) => project);
+  return projectIn(factsOf(sessionFacts(store, session), "session"));
 }
 
 export function choose(store: Store, { sessions: named, projects, before, maxBytes }: Selection): Choice {

@@ -35,7 +35,9 @@ function exclusionOf(store: Store, folders: string[], session: string, records: 
   if (folders.length === 0) return undefined;
   const projects = new Set([
     projectOf(store, session),
-    ...records.flatMap(({ readings }) => readings.map(({ reading }) => reading.type === "session" && reading.project)),
+    ...records.flatMap(({ readings }) =>
+      readings.map(({ reading }) => reading.type === "session" && (reading.project ?? reading.startedIn)),
+    ),
   ]);
   const folder = firstOf(projects, (path) => (path ? coveringFolder(homeOf(store), folders, path) : undefined));
   return folder === undefined ? undefined : { until: null, exclusion: digest(folder), sweepFrom: null };

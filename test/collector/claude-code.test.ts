@@ -3,8 +3,8 @@ import { expect, vi } from "vitest";
 import { parseClientCommand } from "../../collector/claude-code/command-line";
 import { harnessFiles } from "../../collector/claude-code/harness-files";
 import { planChannels } from "../../collector/claude-code/plan";
-import { proxyVariables, variablesFor } from "../../collector/claude-code/switches";
-import { ANTHROPIC, exportedAddress } from "../../collector/providers";
+import { variablesFor } from "../../collector/claude-code/switches";
+import { ANTHROPIC, exportedAddress, proxyVariables } from "../../collector/providers";
 import { test } from "../support/fixtures";
 
 const ADDRESSES = {
@@ -73,8 +73,8 @@ test("an exporter meant for another program is not woken, and loopback bypasses 
 test("a run inside a shell that reins env has set up goes to the real upstream", () => {
   const outer = {
     ...variablesFor(planChannels({}, []), ADDRESSES),
-    ...proxyVariables("http://127.0.0.1:1/to/a", "http://gateway/team"),
-    ANTHROPIC_BASE_URL: "http://ann:pass@127.0.0.1:1/to/a",
+    ...proxyVariables([{ proxy: "http://127.0.0.1:1", upstream: "http://gateway/team" }]),
+    ANTHROPIC_BASE_URL: "http://ann:pass@127.0.0.1:1/team",
   };
   expect(exportedAddress(outer, ANTHROPIC)).toBe("http://ann:pass@gateway/team");
   expect(exportedAddress({ ...outer, ANTHROPIC_BASE_URL: "http://other" }, ANTHROPIC)).toBe("http://other");

@@ -8,7 +8,7 @@ import { posixTest } from "../support/fixtures";
 import { CLIENTS } from "../support/shop";
 
 const CODEX = join(CLIENTS, "node_modules", ".bin", "codex");
-const ADDRESSES = { proxy: "http://127.0.0.1:1", receiver: "http://127.0.0.1:2" };
+const ADDRESSES = { proxies: { codex: "http://127.0.0.1:1" }, receiver: "http://127.0.0.1:2" };
 const GRPC = 'otel.exporter.otlp-grpc.endpoint = "http://127.0.0.1:9"';
 
 async function launch(sandbox, settings, args = [], chosen = []) {
@@ -28,7 +28,7 @@ posixTest("the overrides follow the user's last, and touch no hook", async ({ sa
   const own = ["exec", "--config=openai_base_url=http://127.0.0.1:3/v1"];
   const { args, needs } = await launch(sandbox, ['openai_base_url = "http://127.0.0.1:9"'], [...own, "--", "-c x"]);
   expect(needs.upstreams).toEqual({ codex: "http://127.0.0.1:3/v1" });
-  expect(args.slice(0, 4)).toEqual([...own, "-c", "openai_base_url=http://127.0.0.1:1/to/codex"]);
+  expect(args.slice(0, 4)).toEqual([...own, "-c", "openai_base_url=http://127.0.0.1:1/v1"]);
   expect(args.slice(-2)).toEqual(["--", "-c x"]);
   expect(args.join(" ")).not.toContain("hook");
 });
@@ -39,7 +39,7 @@ posixTest("an address that Codex would choose itself is replaced only by --upstr
     obstacles: { wire: expect.stringContaining("--upstream") },
   });
   expect(await launch(sandbox, [GRPC], [], [["", "http://127.0.0.1:3/v1"]])).toMatchObject({
-    args: ["-c", "openai_base_url=http://127.0.0.1:1/to/codex"],
+    args: ["-c", "openai_base_url=http://127.0.0.1:1/v1"],
     needs: { upstreams: { codex: "http://127.0.0.1:3/v1" } },
   });
 });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
+import { byName } from "../../collector/http/routes";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
 import { MAX_BODY_BYTES } from "../../core/wire/encoding";
@@ -17,8 +18,10 @@ async function proxyTo(upstream, suffix = "") {
   const { url } = await closedAfter(upstream);
   const recorded = [];
   const proxy = await closedAfter(
-    startProxy({ number: 0, name: "proxy" }, connectUpstream(new URL(url + suffix)), (exchange) =>
-      recorded.push(exchange),
+    startProxy(
+      { number: 0, name: "proxy" },
+      byName(new Map([["", connectUpstream(new URL(url + suffix))]])),
+      (exchange) => recorded.push(exchange),
     ),
   );
   const first = async () => {

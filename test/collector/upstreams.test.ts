@@ -1,13 +1,13 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { closedAfter, test } from "../support/fixtures";
+import { closedAfter, posixTest, test } from "../support/fixtures";
 import { listening, postJson, recordingServer, send } from "../support/http";
 import { say } from "../support/model";
 import { anyProtocolModel } from "../support/openai";
-import { storedText } from "../support/stored";
+import { storedEvidence, storedText } from "../support/stored";
 
 const ASK = { model: "gpt-4o", messages: [{ role: "user", content: "Hello" }] };
 const WEBSOCKET = { connection: "Upgrade", upgrade: "websocket" };
@@ -58,7 +58,7 @@ for (const content of ["One", "Two"])
 test("any program's requests under one run are one session", async ({ sandbox }) => {
   const model = await closedAfter(anyProtocolModel([[say("1")], [say("2")]]));
   await sandbox.reins(["run", "--", process.execPath, sandbox.write("agent.mjs", AGENT)], {
-    env: { OPENAI_BASE_URL: `${model.url}/v1/` },
+    env: { OPENAI_BASE_URL: `${model.url}/v1` },
   });
   expect(model.requests.map(({ url }) => url)).toEqual(["/v1/responses", "/v1/responses"]);
   expect(await sandbox.onlySession()).toMatchObject({ turns: [{ prompt: "One" }, { prompt: "Two" }] });
@@ -70,7 +70,7 @@ test("a run takes neither an address in .env nor a telemetry endpoint from its p
       (await sandbox.reins(["run", "--", process.execPath, "-p", "JSON.stringify(process.env)"], { env })).stdout,
     );
   expect(await seen({})).toMatchObject({
-    OPENAI_BASE_URL: expect.stringMatching(/\/to\/openai$/),
+    OPENAI_BASE_URL: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d{4,}$/),
     OTEL_EXPORTER_OTLP_ENDPOINT: expect.stringContaining("127.0.0.1"),
     OTEL_TRACES_EXPORTER: "otlp",
   });
@@ -141,5 +141,100 @@ test.for(["SIGTERM", "SIGKILL"])(
     await second.stop();
     expect(await found()).toBe(first.otlp);
     expect((await sandbox.reins(["doctor"])).stdout).toContain(first.dashboard);
+  },
+);
+
+const SDK_LIKE = `
+const base = process.env.OPENAI_BASE_URL;
+const post = (url) => fetch(url, { method: "POST", headers: { authorization: "Bearer key" }, body: '{"model":"m","messages":[]}' });
+for (const url of [new URL("/v1/chat/completions", base), base + "relative", base + "absolute", base + "inside"])
+  console.log((await post(url)).status);`;
+
+async function redirectingGateway() {
+  const gateway = await closedAfter(
+    recordingServer(({ url }, response) => {
+      const location = { relative: "/moved", absolute: `${gateway.url}/moved?a=1`, inside: "within" }[
+        url.split("/").at(-1)
+      ];
+      response.writeHead(location ? 307 : 200, location && { location }).end("{}");
+    }),
+  );
+  return {
+    ...gateway,
+    seen: () => gateway.requests.splice(0).map(({ url, headers }) => `${url} ${headers.authorization}`),
+  };
+}
+
+test("a program may take its base URL apart, and follow redirects, as it does alone", async ({ sandbox }) => {
+  const [gateway, other] = [await redirectingGateway(), await closedAfter(recordingServer())];
+  const env = { OPENAI_BASE_URL: `${gateway.url}/key-in-path/v1/`, ANTHROPIC_BASE_URL: other.url };
+  const words = [process.execPath, sandbox.write("agent.mjs", SDK_LIKE)];
+  expect((await sandbox.spawn(words, env).done).stdout).toBe("200\n".repeat(4));
+  const bare = gateway.seen();
+  expect((await sandbox.reins(["run", "--", ...words], { env })).stdout).toBe("200\n".repeat(4));
+  expect([gateway.seen(), other.requests]).toEqual([bare, []]);
+  expect(storedEvidence(sandbox, "exchange")).toHaveLength(7);
+  expect(storedText(sandbox)).not.toContain("key-in-path");
+});
+
+test("a redirect from a server's named upstream stays with that upstream, and keeps its key", async ({ sandbox }) => {
+  const [gateway, other] = [await redirectingGateway(), await closedAfter(recordingServer())];
+  const { proxy } = await sandbox.serve(["--no-watch", "--upstream", other.url, "--upstream", `own=${gateway.url}/v1`]);
+  for (const name of ["relative", "absolute", "inside"])
+    await fetch(`${proxy}/to/own/${name}`, { method: "POST", headers: { authorization: "key" } });
+  const followed = gateway.seen().filter((_seen, index) => index % 2);
+  expect([followed, other.requests]).toEqual([["/moved key", "/moved?a=1 key", "/v1/within key"], []]);
+});
+
+test("a plain program's session is its folder's, to exclude and to prune, also inside another run", async ({
+  sandbox,
+}) => {
+  const model = await closedAfter(anyProtocolModel([]));
+  const [agent, env] = [sandbox.write("agent.mjs", AGENT), { OPENAI_BASE_URL: `${model.url}/v1` }];
+  const run = [...sandbox.reinsCommand, "run", "--"];
+  await sandbox.spawn([...run, process.execPath, agent], env).done;
+  expect((await sandbox.onlySession()).project).toBe(sandbox.project);
+  await sandbox.json("prune", "--project", ".", "--yes");
+  expect(storedEvidence(sandbox)).toEqual([]);
+
+  const secret = dirname(sandbox.write("secret/file", ""));
+  sandbox.write("data/config.json", { exclude: [secret] });
+  const enter = `require("child_process").spawnSync(process.argv[1], process.argv.slice(2), { cwd: ${JSON.stringify(secret)} })`;
+  await sandbox.spawn([...run, process.execPath, "-e", enter, ...run, process.execPath, agent], env).done;
+  expect([model.requests.length, storedEvidence(sandbox)]).toEqual([4, []]);
+});
+
+posixTest("what a command leaves running in its job still reaches its upstream", async ({ sandbox }) => {
+  const model = await closedAfter(anyProtocolModel([]));
+  const late = `(while [ ! -e go ]; do sleep 0.1; done; "$0" "$1") >/dev/null 2>&1 &`;
+  const words = [
+    ...sandbox.reinsCommand,
+    "run",
+    "--",
+    "sh",
+    "-c",
+    late,
+    process.execPath,
+    sandbox.write("agent.mjs", AGENT),
+  ];
+  await sandbox.spawn(["bash", "-c", 'set -m; "$@" & wait', "bash", ...words], { OPENAI_BASE_URL: `${model.url}/v1` })
+    .done;
+  sandbox.write("shop/go", "");
+  await expect.poll(() => model.requests.length).toBe(2);
+});
+
+posixTest(
+  "a killed server takes no more raw bodies, and the next command removes those that nobody took",
+  async ({ sandbox }) => {
+    const { pid, stop } = await sandbox.serve(["--no-watch"]);
+    await expect.poll(async () => (await sandbox.json("doctor")).dashboard).not.toBeNull();
+    sandbox.write("data/otel-inlet/a.request.json", "{}");
+    await sandbox.json("sessions");
+    expect(readdirSync(join(sandbox.data, "otel-bodies"))).toHaveLength(1);
+    process.kill(pid, "SIGKILL");
+    await stop();
+    await expect.poll(() => statSync(join(sandbox.data, "otel-inlet")).isFile()).toBe(true);
+    await sandbox.json("sessions");
+    expect(readdirSync(join(sandbox.data, "otel-bodies"))).toEqual([]);
   },
 );

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, vi } from "vitest";
 import { ANTHROPIC_API, planChannels } from "../../collector/claude-code/plan";
 import { variablesFor } from "../../collector/claude-code/switches";
+import { byName } from "../../collector/http/routes";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
 import { tooLarge } from "../../collector/recorder/losses";
@@ -133,7 +134,9 @@ test.for([
 ])("%s", async ([, headers, bytes]) => {
   const upstream = await closedAfter(recordingServer((_seen, response) => response.writeHead(200, headers).end(bytes)));
   const port = { number: 0, name: "proxy" };
-  const proxy = await closedAfter(startProxy(port, connectUpstream(new URL(upstream.url)), () => {}));
+  const proxy = await closedAfter(
+    startProxy(port, byName(new Map([["", connectUpstream(new URL(upstream.url))]])), () => {}),
+  );
   expect(await send(`${proxy.url}/v1/messages`, { body: "{}" })).toMatchObject({ headers, bytes });
 });
 

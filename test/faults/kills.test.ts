@@ -82,6 +82,11 @@ posixTest(
     expect((await sandbox.json("show", SESSION)).gaps).toMatchObject([
       { cause: "killed", after: "req_1", message: "1 model request not recorded: Reins was killed." },
     ]);
+    const bundle = join(sandbox.root, "session.reins");
+    await sandbox.json("export", SESSION, "--out", bundle);
+    expect((await sandbox.reins(["import", bundle], { env: { REINS_HOME: join(sandbox.root, "other") } })).code).toBe(
+      0,
+    );
     const bystander = loadSession(store, "bystander");
     expect([roundIds(bystander), bystander.gaps]).toEqual([["req_3"], undefined]);
   },

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { byName } from "../../collector/http/routes";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
 import { readEvidence } from "../../core/read-evidence";
@@ -139,7 +140,11 @@ test.for(Object.keys(REPLIES))("any chunking of a %s stream gives the same respo
   );
   let onRecord = (_exchange) => {};
   const proxy = await closedAfter(
-    startProxy({ number: 0, name: "proxy" }, connectUpstream(new URL(upstream.url)), (exchange) => onRecord(exchange)),
+    startProxy(
+      { number: 0, name: "proxy" },
+      byName(new Map([["", connectUpstream(new URL(upstream.url))]])),
+      (exchange) => onRecord(exchange),
+    ),
   );
   for (const seed of seeds(12)) {
     const text = seed & 1 ? stream.replaceAll("\n", "\r\n") : stream;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { guardText } from "../../../core/alerts/guard";
-import { maskSettings } from "../../../core/credentials";
 import { maskAdditions } from "../../../core/share/masking/files";
 import { maskReport, maskText } from "../../../core/share/masking/masker";
+import { maskSettings } from "../../../core/share/masking/settings";
 import { FORMS } from "../../masking/forms";
 import { shows } from "../../masking/plant";
 import { shuffled } from "../../support/random";
