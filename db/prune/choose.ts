@@ -1,9 +1,9 @@
 // Which sessions, and which records of no session, a prune takes.
 
 import { eq, max, notInArray, sql } from "drizzle-orm";
-import { factsOf } from "../../core/model/facts";
+import { factsOf, projectIn } from "../../core/model/facts";
 import type { Summary } from "../../core/model/vocabulary";
-import { firstOf, sum } from "../../core/util/collections";
+import { sum } from "../../core/util/collections";
 import { sessionFacts } from "../evidence/facts";
 import { coveringFolder } from "../exclusions/project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
@@ -77,7 +77,7 @@ function weigh(store: Store, units: Unit[]): void {
 }
 
 export function projectOf(store: Store, session: string): string | undefined {
-  return firstOf(factsOf(sessionFacts(store, session), "session"), ({ project }) => project);
+  return projectIn(factsOf(sessionFacts(store, session), "session"));
 }
 
 export function choose(store: Store, { sessions: named, projects, before, maxBytes }: Selection): Choice {

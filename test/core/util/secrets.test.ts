@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { guardText } from "../../../core/analysis/alerts/guard";
-import { maskSettings } from "../../../core/protocols/wire/credentials";
 import { maskAdditions } from "../../../core/util/secrets/files";
 import { maskReport, maskText } from "../../../core/util/secrets/masker";
+import { maskSettings } from "../../../core/util/secrets/settings";
 import { FORMS } from "../../masking/forms";
 import { shows } from "../../masking/plant";
 import { shuffled } from "../../support/random";
