@@ -9,6 +9,7 @@ import { keepScan } from "../../db/sessions/scans";
 import type { Store } from "../../db/store/connection";
 import { scanProject } from "../actions/health/scan-project";
 import { configFolder } from "../harnesses/claude-code/settings";
+import { mirror } from "../http/routes";
 import { connectUpstream } from "../http/upstream";
 import { startProxy } from "../proxy";
 import { startReceiver } from "../receiver";
@@ -62,7 +63,7 @@ export async function onStage(store: Store, play: (stage: Stage) => Promise<void
     stage.clock += cued?.takesMs ?? 0;
     return cued;
   });
-  const proxy = await startProxy({ number: 0, name: "proxy" }, connectUpstream(new URL(model.url)), record);
+  const proxy = await startProxy({ number: 0, name: "proxy" }, mirror("", connectUpstream(new URL(model.url))), record);
   const receiver = await startReceiver({ number: 0, name: "receiver" }, record);
   const realNow = Date.now;
   const stage: Stage = {

@@ -17,6 +17,7 @@ import { ConfigError } from "../../db/store/config-file";
 import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
 import { keepReserve } from "../../db/store/reserve";
+import { forgetEndedServers } from "../system/running-server";
 import { Snapshots } from "../transcripts/snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -194,7 +195,13 @@ function tick(): void {
   deriving.request();
 }
 
-process.off("message", keepEarly).on("message", obey).on("disconnect", quit);
+/** A server that was killed has left its inlet open, and clients would go on writing their requests to it. */
+function orphaned(): void {
+  if (!options.run) forgetEndedServers(options.home, options.owner.pid);
+  quit();
+}
+
+process.off("message", keepEarly).on("message", obey).on("disconnect", orphaned);
 tick();
 for (const message of early.slice(1)) obey(message);
-if (!process.connected) quit();
+if (!process.connected) orphaned();

@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { HarnessFile } from "../../../core/model/evidence";
-import { maskSettings } from "../../../core/protocols/wire/credentials";
 import { object, parseJson } from "../../../core/util/json";
 import { maskFile } from "../../../core/util/secrets/files";
+import { maskSettings } from "../../../core/util/secrets/settings";
 import { type Candidate, hookScripts, readSmall, withAncestors } from "../../plugin/harness-files";
 import { entriesOf, readText } from "../../system/home";
 import { readLessons } from "../claude-code/harness-files";
