@@ -30,7 +30,7 @@ process.stderr.on("error", () => undefined);
 
 for (const tidy of [removeEndedRuns, forgetEndedServers]) {
   try {
-    tidy(reinsHome());
+    await tidy(reinsHome());
   } catch {
     // What cannot be removed now is tried again by the next command.
   }

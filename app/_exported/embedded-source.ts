@@ -19,7 +19,7 @@ export function embeddedSource({ session, shelf, ...data }: PageData): ReplaySou
   const sawIn = (id: string): SawView => read(viewsOf(id).context);
   const windows: Windows = {
     harness: {
-      isVolatile: (text) => volatile.has(text),
+      messages: { isVolatile: (text) => volatile.has(text) },
       provenance: { withoutHeading: (text) => withoutHeadings.get(text) ?? text },
     },
     of({ id }) {

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
-import { planChannels } from "../../collector/harnesses/claude-code/plan";
-import { configFolder, launchLayers } from "../../collector/harnesses/claude-code/settings";
+import { CLIENTS } from "../../collector/harnesses";
+import type { Launch } from "../../collector/plugin/launch";
 import { heldFiles } from "../../collector/recorder/held";
 import { reinsHome } from "../../collector/system/home";
 import { runningServer } from "../../collector/system/running-server";
-import { logFolders } from "../../collector/transcripts/log-folders";
+import { logFolders } from "../../collector/transcripts/find";
+import { firstOf } from "../../core/util/collections";
 import { plural } from "../../core/util/format";
 import { type ChannelStatus, channelStatus, unreadLine } from "../../core/views/channels";
 import { channelActivity, recentProblems } from "../../db/queries/status";
@@ -33,15 +34,15 @@ export function doctor({ json }: JsonOption): void {
   const store = openCaughtUp();
   const server = runningServer(home);
   const folders = logFolders().map(({ root }) => root);
-  const obstacles = {
-    ...planChannels(process.env, launchLayers(configFolder(), process.cwd())).obstacles,
-    transcript: folders.some((folder) => existsSync(folder))
-      ? undefined
-      : `No agent's folder of logs was found, such as ${folders[0]}. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME, or use reins import PATH.`,
-  };
+  const variables = CLIENTS.flatMap(({ logs }) => logs?.variable ?? []);
+  const noLogs = `No agent's folder of logs was found, such as ${folders[0]}. Set one of ${variables.join(", ")}, or use reins import PATH.`;
+  const obstacles = [
+    ...CLIENTS.flatMap((client) => client.obstacles?.(process.cwd()) ?? []),
+    { transcript: folders.some((folder) => existsSync(folder)) ? undefined : noLogs },
+  ];
   const channels = channelActivity(store).map((activity) => ({
     ...channelStatus(activity, Date.now()),
-    obstacle: obstacles[activity.channel],
+    obstacle: firstOf(obstacles, (own: Launch["obstacles"]) => own[activity.channel]),
   }));
   const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
   const held = heldFiles(home).length;

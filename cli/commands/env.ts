@@ -1,10 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Plan, planChannels } from "../../collector/harnesses/claude-code/plan";
-import { configFolder, launchLayers } from "../../collector/harnesses/claude-code/settings";
-import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "../../collector/harnesses/claude-code/switches";
+import { firstClientWith } from "../../collector/harnesses";
 import { originAt } from "../../collector/http/routes";
 import { addressDigest } from "../../collector/http/upstream";
+import type { SetUp } from "../../collector/plugin/client";
 import { front } from "../../collector/plugin/fronting";
 import { ANTHROPIC, exportedAddress, proxyVariables } from "../../collector/plugin/providers";
 import { reinsHome } from "../../collector/system/home";
@@ -15,14 +14,14 @@ import {
   type ServerAddresses,
   shutBodyInlet,
 } from "../../collector/system/running-server";
-import { object } from "../../core/util/json";
-import { channelName } from "../../core/views/channels";
+import { channelName } from "../../core/model/describe";
 import { refuseNewer } from "../../db/store/open";
 import { SHELLS } from "../output/shells";
 import { type JsonOption, print, printJson, tell } from "../output/terminal";
 
 /** The address names its upstream, so a server that is later started with another refuses the requests. */
-async function throughProxy({ env, obstacles }: Plan, servers: ServerAddresses[]): Promise<Variables> {
+async function throughProxy({ obstacles }: SetUp, servers: ServerAddresses[]): Promise<SetUp["variables"]> {
+  const { env } = process;
   const address = exportedAddress(env, ANTHROPIC);
   if (!address)
     throw new Error(
@@ -38,7 +37,7 @@ async function throughProxy({ env, obstacles }: Plan, servers: ServerAddresses[]
     );
   const route = originAt(server.proxy, new URL(upstream));
   tell("With --proxy, the agent's requests fail while Reins is not running.");
-  return { ANTHROPIC_BASE_URL: addressVia(route), ...proxyVariables([{ proxy: route, upstream }]), ...REQUEST_HINTS };
+  return { ANTHROPIC_BASE_URL: addressVia(route), ...proxyVariables([{ proxy: route, upstream }]) };
 }
 
 export async function env({
@@ -52,32 +51,27 @@ export async function env({
   const servers = runningServers(home);
   if (servers.length === 0) shutBodyInlet(home);
   const { otlp } = servers[0] ?? DEFAULT_ADDRESSES;
-  const layers = launchLayers(configFolder(), process.cwd()).filter(
-    // The set-up is for every project, and may be meant to replace an earlier one in the settings.
-    ({ scope, values }) => scope !== "project" && !object(values.env).REINS_RECEIVER,
-  );
-  const plan = planChannels(process.env, layers);
-  const bodyFolder = proxy && !plan.mayPassProxy ? undefined : bodyInlet(home);
-  const variables = {
-    ...(proxy && (await throughProxy(plan, servers))),
-    ...variablesFor(plan, { receiver: otlp, bodyFolder, relaysExports: false }),
-  };
-  const hooks = hooksFor(otlp, "command");
+  const settings = firstClientWith("settings");
+  const setUp = settings.setUp({ receiver: otlp, bodyFolder: bodyInlet(home), hasProxy: proxy === true });
+  const { hooks, obstacles } = setUp;
+  const variables = { ...(proxy && (await throughProxy(setUp, servers))), ...setUp.variables };
 
   for (const channel of ["otel", "hooks"] as const)
-    if (plan.obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${plan.obstacles[channel]}`);
-  if (plan.exports.logs.to === "http") tell("Telemetry stays with your own endpoint. Only reins run can share it.");
+    if (obstacles[channel]) tell(`The ${channelName(channel)} channel is off: ${obstacles[channel]}`);
+  if (setUp.hasOwnExports) tell("Telemetry stays with your own endpoint. Only reins run can share it.");
   const served = servers[0]?.upstream?.origin;
-  if (!proxy && served && !(exportedAddress(plan.clientEnv, ANTHROPIC) ?? ANTHROPIC.url).includes(new URL(served).host))
+  if (
+    !proxy &&
+    served &&
+    !(exportedAddress(settings.environment(process.env), ANTHROPIC) ?? ANTHROPIC.url).includes(new URL(served).host)
+  )
     tell(`Requests go where they would without Reins. To send them to ${served}, export that as ANTHROPIC_BASE_URL.`);
   if (servers.length === 0) tell("Reins is not running. Start it to record with this set-up.");
 
   if (json) return printJson({ env: variables, hooks });
   // Variables in this file would beat a project's own.
-  const path = join(home, "claude-settings.json");
+  const path = join(home, settings.hooksFile.name);
   writeFileSync(path, `${JSON.stringify({ hooks }, null, 2)}\n`, { mode: 0o600 });
   print(Object.entries({ ...variables, REINS_SETTINGS: path }).map(([name, value]) => SHELLS[shell](name, value)));
-  tell(
-    "For hook events too, give the file in REINS_SETTINGS to claude --settings, or as the Agent SDK's settings option.",
-  );
+  tell(settings.hooksFile.advice);
 }

@@ -1,12 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { resolve } from "node:path";
-import { CASE_FOLDERS, findCases } from "../../collector/actions/evals/cases";
+import { CASE_FOLDERS, CLIENT, findCases } from "../../collector/actions/evals/cases";
 import { MAX_EXTRA_GB } from "../../collector/actions/evals/copy";
 import { runCase } from "../../collector/actions/evals/run-case";
 import { blueprintOf } from "../../collector/actions/evals/scratch";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
-import { caveatsOf } from "../../collector/harnesses/claude-code/eval-copy";
 import { reinsHome } from "../../collector/system/home";
 import { DEFAULT_ADDRESSES, runningServer } from "../../collector/system/running-server";
 import type { EvalCase } from "../../core/analysis/evals/case";
@@ -26,7 +25,6 @@ interface Options extends JsonOption {
   keep?: boolean;
 }
 
-const DEFAULT_AGENT = ["claude", "-p", "--permission-mode", "acceptEdits"];
 const MAX_SECONDS = 86_400;
 const COLOURS = { passed: "green", failed: "red", error: "yellow" } as const;
 
@@ -36,7 +34,7 @@ function parseWords(words: string[]): { project: string; command: string[] } {
   const [folder = ".", extra] = words.slice(0, words.length - agent.length);
   if (extra !== undefined) throw new UsageError("Name one folder. An agent's command goes after --.");
   if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new UsageError(`There is no folder ${folder}.`);
-  const [program = "", ...args] = agent.length > 0 ? agent : DEFAULT_AGENT;
+  const [program = "", ...args] = agent.length > 0 ? agent : CLIENT.command;
   return { project: realpathSync(folder), command: [/[\\/]/.test(program) ? resolve(program) : program, ...args] };
 }
 
@@ -93,7 +91,7 @@ export async function evaluate(words: string[], { case: ids, timeout, keep = fal
   if (exclusion) throw new Error(`Cases are judged by their recording, and ${exclusion}`);
   const [store, blueprint] = [openCaughtUp(), blueprintOf(project)];
   for (const path of blueprint.plan.tooLarge) tell(`${path} holds over ${MAX_EXTRA_GB} GB, and is not copied.`);
-  for (const caveat of caveatsOf(blueprint)) tell(caveat);
+  for (const caveat of CLIENT.caveatsOf(blueprint)) tell(caveat);
   tell(`Running ${plural(chosen.length, "case")} with ${command.join(" ")}. This uses your account. Ctrl-C stops it.`);
 
   const interruption = new AbortController();

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { configFolder } from "../../collector/harnesses/claude-code/settings";
 import { sweep } from "../../collector/recorder/prune";
 import { reinsHome } from "../../collector/system/home";
 import { type FoundFile, findWithSideFiles, newestFirst } from "../../collector/transcripts/find";
@@ -72,7 +71,7 @@ export async function importTranscripts(paths: string[], { json }: JsonOption): 
   const store = openStore(reinsHome());
   keepReserve(reinsHome());
   const revision = currentRevision(store);
-  const snapshots = new Snapshots(store, { configFolder: configFolder() });
+  const snapshots = new Snapshots(store);
   const restores = restore(store, paths);
   const bundled = bundles.filter((path) => takeBundle(store, path, { warn, fail }));
   await importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>

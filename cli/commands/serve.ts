@@ -4,10 +4,11 @@ import { shareUpstreams } from "../../collector/actions/prove/destination";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
 import { startDashboard } from "../../collector/dashboard/start";
 import type { BackendOptions } from "../../collector/export/backend";
-import { configFolder, effectiveEnvironment, settingsLayers } from "../../collector/harnesses/claude-code/settings";
+import { firstClientWith } from "../../collector/harnesses";
 import { byName, routeTo } from "../../collector/http/routes";
 import { addressDigest, connectEach, displayUrl } from "../../collector/http/upstream";
 import { type Service, startProxy } from "../../collector/proxy";
+import { maskQuery } from "../../collector/proxy/headers";
 import { startReceiver } from "../../collector/receiver";
 import { Recorder } from "../../collector/recorder/recorder";
 import { reinsHome } from "../../collector/system/home";
@@ -17,9 +18,8 @@ import {
   DEFAULT_PORTS,
   runningServers,
   sharedBodyFolder,
-  userBodyFolders,
 } from "../../collector/system/running-server";
-import { MASK, maskQuery } from "../../core/protocols/wire/credentials";
+import { MASK } from "../../core/util/masked-text";
 import { errorMessage } from "../../core/util/text";
 import { openStore } from "../../db/store/open";
 import { chooseBackend, refuseOwnAddress } from "../input/backend";
@@ -77,10 +77,8 @@ async function startGrpcAt({ grpcPort, otlpPort }: ServeOptions, recorder: Recor
 export async function serve(options: ServeOptions): Promise<void> {
   const home = reinsHome();
   // One server fronts every project, so no project's own settings apply.
-  const env = effectiveEnvironment(
-    process.env,
-    settingsLayers(configFolder(), home).filter(({ scope }) => scope !== "project"),
-  );
+  const settings = firstClientWith("settings");
+  const env = settings.environment(process.env);
   for (const [name, value] of Object.entries(env)) if (/^(https?|all|no)_proxy$/i.test(name)) process.env[name] = value;
   const upstreams = chooseUpstreams(options.upstream, options.proxyPort, process.env, env);
   const upstream = upstreams.usual && withoutSecrets(upstreams.usual);
@@ -103,14 +101,11 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   const ownBodyFolder = sharedBodyFolder(home);
   mkdirSync(ownBodyFolder, { recursive: true, mode: 0o700 });
-  const bodyFolders = [
-    ownBodyFolder,
-    bodyInlet(home),
-    ...userBodyFolders(env.OTEL_LOG_RAW_API_BODIES),
-    ...(options.otelBodies ?? []),
-  ].map((folder) => resolve(folder));
+  const bodyFolders = [ownBodyFolder, bodyInlet(home), ...settings.bodyFolders(env), ...(options.otelBodies ?? [])].map(
+    (folder) => resolve(folder),
+  );
   const recorder = new Recorder(
-    { home, configFolder: configFolder(), transcripts: options.watch ? "all" : "none", bodyFolders, ownBodyFolder },
+    { home, transcripts: options.watch ? "all" : "none", bodyFolders, ownBodyFolder },
     tell,
   );
   const stopped = new Promise((resolve) => {

@@ -1,5 +1,6 @@
 import {
   callStatus,
+  channelName,
   DECIDER_NAMES,
   describeEnd,
   headline,
@@ -14,7 +15,6 @@ import type { Alert, Mark, Session, ToolCall } from "../../core/model/vocabulary
 import { sharesOf } from "../../core/session/deciders/tally";
 import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
-import { channelName } from "../../core/views/channels";
 import { harmless, paint, type Style } from "./terminal";
 
 /** One line of recorded text. */

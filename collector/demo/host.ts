@@ -6,7 +6,7 @@ import { errorMessage } from "../../core/util/text";
 import { openStore } from "../../db/store/open";
 import { dashboardLink, dashboardToken } from "../dashboard/access";
 import { type DashboardReport, startDashboard } from "../dashboard/start";
-import { playStory } from "../harnesses/claude-code/demo/story";
+import { firstClientWith } from "../harnesses";
 import { reinsHome } from "../system/home";
 import { onStage } from "./stage";
 
@@ -22,7 +22,7 @@ const starting = startDashboard(
   { home, port: { number: Number(port), name: "demo", flag: "--port" }, preload: true },
   "shown",
 );
-const playing = onStage(store, (stage) => playStory(stage, folder));
+const playing = onStage(store, (stage) => firstClientWith("demo")(stage, folder));
 const [dashboard, played] = await Promise.allSettled([starting, playing]);
 store.$client.close();
 if (dashboard.status === "rejected") report({ error: errorMessage(dashboard.reason) });

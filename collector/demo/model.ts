@@ -2,27 +2,9 @@
 
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import type { JsonObject } from "../../core/util/json";
 import { listen, stop } from "../http/loopback";
+import type { Cue, ModelMessage } from "../plugin/stage";
 import type { Service } from "../proxy";
-
-export type Block = { type: "text"; text: string } | { type: "tool_use"; id: string; name: string; input: JsonObject };
-
-export interface ModelMessage {
-  id: string;
-  type: "message";
-  role: "assistant";
-  model: string;
-  content: Block[];
-  stop_reason: "tool_use" | "end_turn";
-  usage: Record<`${"input" | "output" | "cache_creation_input" | "cache_read_input"}_tokens`, number>;
-}
-
-export interface Cue {
-  requestId: string;
-  message: ModelMessage;
-  takesMs: number;
-}
 
 export function eventStream({ content, stop_reason, usage, ...message }: ModelMessage): string {
   const events = [

@@ -8,9 +8,9 @@ import { catchUp, indexSteps } from "../../db/derive";
 import { keepScan } from "../../db/sessions/scans";
 import type { Store } from "../../db/store/connection";
 import { scanProject } from "../actions/health/scan-project";
-import { configFolder } from "../harnesses/claude-code/settings";
 import { mirror } from "../http/routes";
 import { connectUpstream } from "../http/upstream";
+import type { Cue, Stage } from "../plugin/stage";
 import { startProxy } from "../proxy";
 import { startReceiver } from "../receiver";
 import { takeIn } from "../recorder/intake";
@@ -18,21 +18,7 @@ import type { Arrival, Receipt } from "../recorder/messages";
 import { findFiles } from "../transcripts/find";
 import { readFile } from "../transcripts/read-file";
 import { Snapshots } from "../transcripts/snapshots";
-import { type Cue, startModel } from "./model";
-
-export interface Stage {
-  /** When the demo was started. */
-  present: number;
-  /** What `Date.now()` says. */
-  clock: number;
-  /** Sends a request through the proxy, for the model to answer as cued. */
-  askModel(headers: Record<string, string>, body: JsonObject, cue: Cue): Promise<void>;
-  tellReceiver(path: string, body: JsonObject): Promise<void>;
-  readTranscript(path: string): void;
-  snapshots: Snapshots;
-  /** As `reins gc` does. */
-  scan(project: string): void;
-}
+import { startModel } from "./model";
 
 function fail(message: string): never {
   throw new Error(message);
@@ -77,7 +63,7 @@ export async function onStage(store: Store, play: (stage: Stage) => Promise<void
     readTranscript(path) {
       for (const file of findFiles(path, fail)) Array.from(readFile(file, { store, report: fail }));
     },
-    snapshots: new Snapshots(store, { configFolder: configFolder() }),
+    snapshots: new Snapshots(store),
     scan(project) {
       catchUp(store);
       keepScan(store, scanProject(project, store));

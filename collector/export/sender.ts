@@ -3,10 +3,10 @@
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { api, resources, tracing } from "@opentelemetry/sdk-node";
-import { MASK } from "../../core/protocols/wire/credentials";
 import type { Span } from "../../core/sharing/otlp/spans";
 import type { Step } from "../../core/sharing/otlp/traces";
 import { number, object, text } from "../../core/util/json";
+import { MASK } from "../../core/util/masked-text";
 import { errorMessage, preview } from "../../core/util/text";
 import type { Exportable } from "../../db/queries/export";
 import { version } from "../../package.json";

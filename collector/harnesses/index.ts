@@ -1,11 +1,13 @@
-import { firstOf } from "../../core/util/collections";
-import type { Invocation, Launch, Launcher } from "../plugin/launch";
-import { launchAnyProgram } from "../run/any-program";
-import { launchClaudeCode } from "./claude-code/launch";
-import { launchCodex } from "./codex/launch";
+import type { Client } from "../plugin/client";
+import { claudeCode } from "./claude-code";
+import { codex } from "./codex";
+import { dsh } from "./dsh";
 
-const LAUNCHERS: readonly Launcher[] = [launchClaudeCode, launchCodex];
+export const CLIENTS: readonly Client[] = [claudeCode, codex, dsh];
 
-export function launchOf(invocation: Invocation): Promise<Launch> {
-  return firstOf(LAUNCHERS, (launcher) => launcher(invocation)) ?? launchAnyProgram(invocation);
+/** For the commands that know only one client so far. */
+export function firstClientWith<Role extends keyof Client>(role: Role): NonNullable<Client[Role]> {
+  const found = CLIENTS.find((client) => client[role] !== undefined)?.[role];
+  if (!found) throw new Error(`No harness has ${role}.`);
+  return found;
 }

@@ -10,8 +10,7 @@ import { connectAsClient, displayUrl, isHttpUrl, networkProxyFor } from "./upstr
 const TIMEOUT_MS = 2000;
 
 /** The variables that decide how a connection is made, and whom it trusts. */
-export const NETWORK_VARIABLE =
-  /^((https?|all)_proxy|NODE_EXTRA_CA_CERTS|NODE_TLS_\w+|SSL_CERT_\w+|\w+_CA_BUNDLE|CLAUDE_CODE_(CLIENT_|CERT_|PROXY_)\w+)$/i;
+export const NETWORK_VARIABLE = /^((https?|all)_proxy|NODE_EXTRA_CA_CERTS|NODE_TLS_\w+|SSL_CERT_\w+|\w+_CA_BUNDLE)$/i;
 
 /** Any answer will do. The request has no path, key or password. */
 function knock(url: URL, env: Environment): Promise<void> {

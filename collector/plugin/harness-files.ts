@@ -18,9 +18,9 @@ export function withAncestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
-function commandWords(command: string, project: string): string[] {
+function commandWords(command: string, project: string, variables: Record<string, string>): string[] {
   try {
-    const words = parse(command, { CLAUDE_PROJECT_DIR: project, HOME: homedir() });
+    const words = parse(command, { ...variables, HOME: homedir() });
     return words.filter((word) => typeof word === "string").map((word) => resolve(project, withHome(word, homedir())));
   } catch {
     return [];
@@ -31,12 +31,13 @@ function commandWords(command: string, project: string): string[] {
 export function hookScripts(
   { values, scope }: { values: JsonObject; scope: HarnessFile["scope"] },
   project: string,
+  variables: Record<string, string> = {},
 ): Candidate[] {
   const hooks = Object.values(object(values.hooks))
     .flatMap(objects)
     .flatMap((matcher) => objects(matcher.hooks));
   return hooks
-    .flatMap((hook) => commandWords(text(hook.command) ?? "", project))
+    .flatMap((hook) => commandWords(text(hook.command) ?? "", project, variables))
     .filter((path) => SCRIPT.test(path) || readSmall(path)?.text.startsWith("#!"))
     .map((path) => ({ path, role: "hook_script", scope }));
 }

@@ -3,6 +3,8 @@
 import type { HarnessFile, OtlpSignal } from "../../core/model/evidence";
 import type { Channel } from "../../core/model/vocabulary";
 import type { Environment } from "../system/home";
+import type { Fronting } from "./fronting";
+import type { OwnExports } from "./telemetry";
 
 export interface Invocation {
   words: string[];
@@ -65,3 +67,14 @@ export interface Launch {
 
 /** Undefined where the command is another agent's. */
 export type Launcher = (invocation: Invocation) => Promise<Launch> | undefined;
+
+export type Wire = Fronting & { isChosen: boolean };
+
+/** For a program that may start a client through its SDK. */
+export interface SdkLaunch {
+  /** Why requests to Anthropic's API cannot pass the proxy. */
+  obstacle?: string;
+  /** Where telemetry goes without Reins, whether from the client or from the program. */
+  exports: OwnExports;
+  launch(wire: Wire | undefined): Launch;
+}

@@ -1,10 +1,14 @@
 // Where a project keeps its lint rules and its pitfalls.
 
-import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { LRUCache } from "lru-cache";
-import { isPitfallsPath } from "../../core/analysis/lessons/pitfalls";
+import { isLintRuleFile } from "../../core/analysis/lessons/lint-rules";
+import type { HarnessFile } from "../../core/model/evidence";
+import { isPitfallsPath } from "../../core/model/snapshots";
+import { maskFile, maskLintRules } from "../../core/util/secrets/files";
+import { entriesOf } from "../system/home";
+import { readSmall } from "./harness-files";
 
 const MAX_FOLDERS = 400;
 const LIKELY =
@@ -14,14 +18,6 @@ const FOREIGN =
   /^(\.|(node_modules|worktrees|plugins|vendor|dist|build|venv|__pycache__|fixtures|examples?|templates?)$)/;
 
 const searched = new LRUCache<string, string[]>({ max: 100, ttl: 60_000 });
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 function filesIn(folder: string, entries = entriesOf(folder)): string[] {
   return entries.flatMap(({ name }) =>
@@ -51,4 +47,16 @@ export function lessonFiles(project: string, usual: string[]): string[] {
   const deeper = searched.get(project) ?? (project === homedir() ? [] : search(project));
   if (!searched.has(project)) searched.set(project, deeper);
   return [...new Set([...usual.flatMap((folder) => filesIn(join(project, folder))), ...deeper])];
+}
+
+/** The project's lint rules and pitfalls, which hold whatever the harness. */
+export function readLessons(project: string, usual = [".", "docs"]): HarnessFile[] {
+  return lessonFiles(project, usual).flatMap((path): HarnessFile[] => {
+    const found = readSmall(path);
+    const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
+    if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
+    return [
+      { path, role, scope: "project", ...found, text: (role === "pitfalls" ? maskFile : maskLintRules)(found.text) },
+    ];
+  });
 }

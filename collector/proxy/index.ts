@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import type { HeaderList } from "../../core/model/evidence";
 import { PROTOCOLS } from "../../core/protocols/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "../http/loopback";
-import { type Exchange, pairs, relay, sendError } from "../http/relay";
 import type { Router } from "../http/routes";
+import { type Exchange, pairs, relay, sendError } from "./relay";
 import { ignoreUpgrade, refuseUpgrade, tunnel } from "./tunnel";
 
 export interface Service {

@@ -15,7 +15,7 @@ export type Guard = (harness: string, body: Uint8Array) => (() => Promise<JsonOb
 export function guardWith(recorder: Recorder): Guard {
   const told = new Set<string>();
   return (harness, body) => {
-    const point = harnessNamed(harness).guardPoint?.(object(parseJson(decodeText(body))));
+    const point = harnessNamed(harness).hooks?.guardPoint?.(object(parseJson(decodeText(body))));
     if (!point) return undefined;
     return async () => {
       const loops = await recorder.loopsAt(point.session, point.calls, TIMEOUT_MS);

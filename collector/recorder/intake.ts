@@ -27,7 +27,7 @@ function isFolderOf(folder: string | undefined, file: string): boolean {
 
 /** Anyone on this machine can send telemetry, so a path in it is followed only into a folder named for the purpose. */
 function storeBodyFile(store: Store, record: TelemetryRecord, options: IntakeOptions, warn: Warn): void {
-  const named = firstOf(HARNESSES, (harness) => harness.telemetryFile?.(record));
+  const named = firstOf(HARNESSES, (harness) => harness.telemetry?.fileOf?.(record));
   if (!named) return;
   const outside = `Telemetry points to files in ${dirname(named)}. To have them read, pass that folder as --otel-bodies.`;
   if (!isAbsolute(named) || !statSync(named, { throwIfNoEntry: false })) {

@@ -1,15 +1,9 @@
 // What passes between the process that moves bytes and the worker that records them.
 
-import type {
-  Evidence,
-  ExchangeMeta,
-  GapMeta,
-  HarnessFile,
-  HookMeta,
-  OtlpFileMeta,
-  OtlpMeta,
-} from "../../core/model/evidence";
+import type { Evidence, ExchangeMeta, GapMeta, HookMeta, OtlpFileMeta, OtlpMeta } from "../../core/model/evidence";
 import type { Alert } from "../../core/model/vocabulary";
+import type { SnapshotOptions } from "../transcripts/snapshots";
+import type { WatchOptions } from "../transcripts/watcher";
 
 export interface Arrival {
   meta: ExchangeMeta | OtlpMeta | HookMeta | GapMeta;
@@ -25,21 +19,12 @@ export type LiveEvidence = Evidence<Arrival["meta"] | OtlpFileMeta>;
 /** Undefined where the arrival was stored, or is held on disk. */
 export type Receipt = { refused: "invalid" | "too_large" | "unavailable"; message: string } | undefined;
 
-export interface RecorderOptions {
+export interface RecorderOptions extends WatchOptions, SnapshotOptions {
   home: string;
-  /** Claude Code's own folder. */
-  configFolder: string;
-  /** Which transcripts to read. */
-  transcripts: "all" | "recorded" | "none";
-  /** Set under `reins run`. */
-  run?: string;
   /** The only folders from which a file that telemetry points to is read. */
   bodyFolders: string[];
   /** The one among them that Reins made. Its files are deleted once stored. */
   ownBodyFolder?: string;
-  /** The settings given on the client's command line, and the files that it was told not to load. */
-  flagSettings?: HarnessFile[];
-  unloadedSettings?: string[];
   /** Noted on each request and export. */
   startedIn?: string;
 }

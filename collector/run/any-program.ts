@@ -3,20 +3,20 @@
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import type { OtlpSignal } from "../../core/model/evidence";
-import { launchBy, withReachableExports } from "../harnesses/claude-code/launch";
+import { firstOf } from "../../core/util/collections";
+import { CLIENTS, firstClientWith } from "../harnesses";
+import { NETWORK_VARIABLE } from "../http/reach";
+import { front } from "../plugin/fronting";
+import type { Invocation, Launch, Wire } from "../plugin/launch";
+import { ANTHROPIC, addressIn, PROVIDERS } from "../plugin/providers";
 import {
   isOwnReceiver,
+  LEFT_ALONE,
   type OwnExport,
-  type Plan,
-  planChannels,
+  type OwnExports,
   RECORDED_SIGNALS,
   relayTo,
-} from "../harnesses/claude-code/plan";
-import { configFolder, launchLayers } from "../harnesses/claude-code/settings";
-import { NETWORK_VARIABLE } from "../http/reach";
-import { type Fronting, front } from "../plugin/fronting";
-import type { Invocation, Launch } from "../plugin/launch";
-import { ANTHROPIC, addressIn, PROVIDERS } from "../plugin/providers";
+} from "../plugin/telemetry";
 import { type Environment, readText } from "../system/home";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
@@ -25,11 +25,10 @@ const NO_ADDRESS = `Reins cannot know where this program's requests go. Export i
 
 const UNNAMED = "--upstream URL sets ANTHROPIC_BASE_URL only. For another provider, give its name, as in openai=URL.";
 
-interface Wire extends Fronting {
+interface NamedWire extends Wire {
   variable: string;
   /** Its name at the proxy. */
   route: string;
-  isChosen: boolean;
 }
 
 /** The names that the program may yet load. Loaders look in the folders above, too. */
@@ -38,7 +37,7 @@ function namesInDotEnv(folder: string): string[] {
   return dirname(folder) === folder ? names : [...names, ...namesInDotEnv(dirname(folder))];
 }
 
-/** Unlike Claude Code, an SDK exports as soon as it has an endpoint. Some speak gRPC unless told otherwise. */
+/** An SDK exports as soon as it has an endpoint. Some speak gRPC unless told otherwise. */
 function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
   const name = signal.toUpperCase();
   const setting = (key: string): string | undefined =>
@@ -54,30 +53,18 @@ function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
   return isHttp && !setting("CLIENT_KEY") && !setting("CERTIFICATE") ? relayTo(url) : { to: "other" };
 }
 
-/** The program may start Claude Code, or export by itself. The second plan is for its own exports. */
-function plansFor({ env, project }: Invocation, loaded: string[]): [Plan, Plan] {
-  const plan = planChannels(env, launchLayers(configFolder(), project));
+function ownExports(env: Environment, loaded: string[]): OwnExports {
   const hasOwnEndpoint = loaded.some((name) => /^OTEL_EXPORTER_OTLP_(\w+_)?ENDPOINT$/.test(name));
   const exportOf = (signal: OtlpSignal): OwnExport => (hasOwnEndpoint ? { to: "other" } : ownExport(env, signal));
-  const own = {
-    ...plan,
-    exports: { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") },
-  };
-  const exports = { ...plan.exports };
-  for (const signal of [...RECORDED_SIGNALS, "metrics"] as const)
-    if (exports[signal].to === "none") exports[signal] = own.exports[signal];
-  const otel =
-    own.exports.traces.to === "other"
-      ? "Telemetry already goes somewhere that Reins cannot relay to, and is left alone."
-      : undefined;
-  return [{ ...plan, exports, obstacles: { ...plan.obstacles, otel } }, own];
+  return { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") };
 }
 
-function telemetryVariables(client: Plan, own: Plan, receiver: string): Record<string, string> {
-  const isAllOurs = Object.values(own.exports).every(({ to }) => to === "none");
-  // Not every SDK can write JSON. Claude Code's settings beat the general names, so those are always safe to set.
+/** `all` takes in the exports of a client that the program may start. */
+function telemetryVariables(all: OwnExports, own: OwnExports, receiver: string): Record<string, string> {
+  const isAllOurs = Object.values(own).every(({ to }) => to === "none");
+  // Not every SDK can write JSON. A client's settings beat the general names, so those are always safe to set.
   const general = isAllOurs && { [ENDPOINT]: receiver, OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf" };
-  const particular = RECORDED_SIGNALS.filter((signal) => client.exports[signal].to === "none").flatMap((signal) => [
+  const particular = RECORDED_SIGNALS.filter((signal) => all[signal].to === "none").flatMap((signal) => [
     [`OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_ENDPOINT`, `${receiver}/v1/${signal}`],
     [`OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_PROTOCOL`, "http/protobuf"],
   ]);
@@ -85,7 +72,7 @@ function telemetryVariables(client: Plan, own: Plan, receiver: string): Record<s
 }
 
 /** Each variable that is set leads to its own value. One that is not stays unset, or it would beat the program's `.env`. */
-function wiresOf(invocation: Invocation, obstacleFor: (provider: string) => string | undefined): Promise<Wire>[] {
+function wiresOf(invocation: Invocation, obstacleFor: (provider: string) => string | undefined): Promise<NamedWire>[] {
   const { env, chosen } = invocation;
   const unknown = [...chosen.keys()].find((name) => name && !PROVIDERS.some((provider) => provider.name === name));
   if (unknown) throw new Error(`--upstream knows ${NAMES}, but not "${unknown}".`);
@@ -100,18 +87,19 @@ function wiresOf(invocation: Invocation, obstacleFor: (provider: string) => stri
   });
 }
 
-export async function launchAnyProgram(invocation: Invocation): Promise<Launch> {
+async function launchAnyProgram(invocation: Invocation): Promise<Launch> {
   const loaded = namesInDotEnv(invocation.project).filter((name) => !invocation.env[name]);
-  const [plan, own] = plansFor(invocation, loaded);
+  const own = ownExports(invocation.env, loaded);
+  const sdk = await firstClientWith("sdk")(invocation, own);
   const network = loaded.find((name) => NETWORK_VARIABLE.test(name));
   const obstacleFor = (provider: string): string | undefined => {
     if (network) return `.env sets ${network}, so the program makes its own connections.`;
-    return provider === ANTHROPIC.name ? plan.obstacles.wire : undefined;
+    return provider === ANTHROPIC.name ? sdk.obstacle : undefined;
   };
-  const [checked, ...wires] = await Promise.all([withReachableExports(plan), ...wiresOf(invocation, obstacleFor)]);
+  const wires = await Promise.all(wiresOf(invocation, obstacleFor));
   const anthropic = wires.find(({ route }) => route === ANTHROPIC.name);
   const others = wires.filter((wire) => wire !== anthropic && (wire.upstream || wire.isChosen));
-  const launch = launchBy(checked, invocation.words, anthropic);
+  const launch = sdk.launch(anthropic);
   const upstreams = others.flatMap(({ route, upstream }) => (upstream ? [[route, upstream]] : []));
   const reasons = wires.flatMap(({ variable, obstacle }) => (obstacle ? `For ${variable}: ${obstacle}` : [])).join(" ");
   const isPartlyOn = reasons !== "" && wires.some(({ upstream }) => upstream);
@@ -128,10 +116,14 @@ export async function launchAnyProgram(invocation: Invocation): Promise<Launch> 
     notice: [isPartlyOn && `Some requests do not pass the proxy. ${reasons}`, invocation.chosen.has("") && UNNAMED]
       .filter(Boolean)
       .join(" "),
-    obstacles: { ...launch.obstacles, wire: invocation.useProxy ? obstacle : undefined },
+    obstacles: {
+      ...launch.obstacles,
+      otel: launch.obstacles.otel ?? (own.traces.to === "other" ? LEFT_ALONE : undefined),
+      wire: invocation.useProxy ? obstacle : undefined,
+    },
     start(addresses) {
       const started = launch.start(addresses);
-      const telemetry = telemetryVariables(checked, own, addresses.receiver);
+      const telemetry = telemetryVariables(sdk.exports, own, addresses.receiver);
       return { ...started, variables: { ...started.variables, ...basesVia(addresses.proxies), ...telemetry } };
     },
     redirect(folder) {
@@ -139,4 +131,8 @@ export async function launchAnyProgram(invocation: Invocation): Promise<Launch> 
       return { ...started, variables: { ...started.variables, ...basesVia({}) } };
     },
   };
+}
+
+export function launchOf(invocation: Invocation): Promise<Launch> {
+  return firstOf(CLIENTS, ({ launch }) => launch?.(invocation)) ?? launchAnyProgram(invocation);
 }

@@ -1,11 +1,10 @@
 // The proxy, receiver and recorder of one run.
 
-import { configFolder } from "../harnesses/claude-code/settings";
 import type { Port } from "../http/loopback";
-import type { Exchange } from "../http/relay";
 import { mirror } from "../http/routes";
 import { connectEach } from "../http/upstream";
 import { type ProxyService, startProxy } from "../proxy";
+import type { Exchange } from "../proxy/relay";
 import { startReceiver, type Tees } from "../receiver";
 import { Recorder } from "../recorder/recorder";
 import { bodyFolderIn } from "./folder";
@@ -35,7 +34,6 @@ export async function openChannels(
     {
       home,
       run,
-      configFolder: configFolder(),
       transcripts: "recorded",
       bodyFolders,
       ownBodyFolder,

@@ -4,7 +4,6 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:
 import { tmpdir, uptime } from "node:os";
 import { basename, join } from "node:path";
 import { list, number, object, parseJson, text } from "../../core/util/json";
-import { hasBackgroundJob } from "../harnesses/claude-code/background";
 import { entriesOf, readText, statsOf } from "../system/home";
 import { isAlive } from "../system/processes";
 
@@ -46,7 +45,7 @@ export function removeRun({ home, run, folder }: Run): void {
 }
 
 /** Removes what runs left behind that were killed, or whose background session has since been deleted. */
-export function removeEndedRuns(home: string): void {
+export async function removeEndedRuns(home: string): Promise<void> {
   const bootedAt = Date.now() - uptime() * 1000;
   for (const { name: run } of entriesOf(notesIn(home)).filter(({ name }) => !name.endsWith(".new"))) {
     const path = join(notesIn(home), run);
@@ -54,7 +53,8 @@ export function removeEndedRuns(home: string): void {
     const folder = text(note.folder) ?? "";
     const isOfThisBoot = (statsOf(path)?.mtimeMs ?? 0) > bootedAt;
     const isRunning = isOfThisBoot && list(note.pids).some((pid) => isAlive(number(pid)));
-    if (basename(folder).startsWith(PREFIX) && !isRunning && !hasBackgroundJob(folder))
-      removeRun({ home, run, folder });
+    if (!basename(folder).startsWith(PREFIX) || isRunning) continue;
+    // Every command comes here, and few need the harnesses.
+    if (!(await import("./background")).hasBackgroundJob(folder)) removeRun({ home, run, folder });
   }
 }

@@ -3,8 +3,8 @@
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage } from "../../core/util/text";
-import { hasBackgroundJob, isDaemonRunning } from "../harnesses/claude-code/background";
 import { hasMembers, isAlive } from "../system/processes";
+import { hasBackgroundJob, isDaemonRunning } from "./background";
 import { openChannels, type RunChannels } from "./channels";
 import { noteRun, removeRun } from "./folder";
 import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";

@@ -1,11 +1,11 @@
 // All the channels, switched on for one run of one command.
 
 import { randomBytes } from "node:crypto";
-import { launchOf } from "../harnesses";
-import { hasBackgroundJob } from "../harnesses/claude-code/background";
 import type { Invocation, Launch } from "../plugin/launch";
 import { proxyVariables } from "../plugin/providers";
 import type { Environment } from "../system/home";
+import { launchOf } from "./any-program";
+import { hasBackgroundJob } from "./background";
 import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
 import { LastingKeeper } from "./lasting-keeper";
 import { withoutOuterProxy, withoutOuterReins } from "./outer-reins";

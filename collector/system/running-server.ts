@@ -88,8 +88,3 @@ export function shutBodyInlet(home: string): void {
   rmSync(bodyInlet(home), { recursive: true, force: true });
   writeFileSync(bodyInlet(home), "", { mode: 0o600 });
 }
-
-/** The folder that the user has told the client to write raw bodies to. */
-export function userBodyFolders(rawBodies: string | undefined): string[] {
-  return rawBodies?.startsWith("file:") ? [rawBodies.slice("file:".length)] : [];
-}

@@ -1,8 +1,10 @@
+import type { Dirent } from "node:fs";
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isSideFile } from "../../core/harnesses/claude-code/transcript/side-files";
-import { withoutOlderGenerations } from "../../core/harnesses/dsh/log-files";
 import { errorMessage } from "../../core/util/text";
+import { CLIENTS } from "../harnesses";
+import type { LogFolder } from "../plugin/client";
+import type { Environment } from "../system/home";
 
 export interface FoundFile {
   path: string;
@@ -14,6 +16,19 @@ export interface FoundFile {
 
 const EXTENSIONS = [".jsonl", ".jsonl.zst", ".jsonl.zstd"];
 const EXTENSION = /\.jsonl(?:\.zstd?)?$/i;
+
+const LOGS = CLIENTS.flatMap(({ logs }) => logs ?? []);
+
+export const logFolders = (env: Environment = process.env): LogFolder[] => LOGS.flatMap(({ folders }) => folders(env));
+
+export const isSideFile = (path: string): boolean => LOGS.some((logs) => logs.isSideFile?.(path));
+
+function currentIn(folder: string): Dirent[] {
+  return LOGS.reduce(
+    (entries, { current }) => current?.(entries) ?? entries,
+    readdirSync(folder, { withFileTypes: true }),
+  );
+}
 
 export function isTranscriptName(path: string): boolean {
   return EXTENSION.test(path);
@@ -46,7 +61,7 @@ export function findFiles(root: string, report: (problem: string) => void): Foun
       const real = realpathSync(path);
       if (visited.has(real)) return;
       visited.add(real);
-      for (const entry of withoutOlderGenerations(readdirSync(path, { withFileTypes: true }))) {
+      for (const entry of currentIn(path)) {
         const child = join(path, entry.name);
         const isFolder = entry.isSymbolicLink()
           ? statSync(child, { throwIfNoEntry: false })?.isDirectory()

@@ -3,10 +3,8 @@
 import { catchUp } from "../../db/derive";
 import { areExclusionsKnown } from "../../db/exclusions";
 import { homeOf, type Store } from "../../db/store/connection";
-import { configFolder } from "../harnesses/claude-code/settings";
 import type { Environment } from "../system/home";
-import { findFiles, findWithSideFiles } from "./find";
-import { logFolders } from "./log-folders";
+import { findFiles, findWithSideFiles, logFolders } from "./find";
 import { readFile } from "./read-file";
 import { Snapshots } from "./snapshots";
 
@@ -15,7 +13,7 @@ const LIVE_MS = 10 * 60_000;
 /** Returns a function that brings the store up to date with the logs written since shortly before now. */
 export function followLiveLogs(store: Store, env: Environment, report: (problem: string) => void): () => void {
   const since = Date.now() - LIVE_MS;
-  const snapshots = new Snapshots(store, { configFolder: configFolder(env) });
+  const snapshots = new Snapshots(store);
   return () => {
     if (!areExclusionsKnown(homeOf(store))) return catchUp(store);
     const live = logFolders(env)

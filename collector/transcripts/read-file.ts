@@ -2,18 +2,18 @@
 
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
-import { isSideFile } from "../../core/harnesses/claude-code/transcript/side-files";
+import { LRUCache } from "lru-cache";
 import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
-import { readEvidence } from "../../core/session/read-evidence";
-import { baseName } from "../../core/util/text";
+import { harnessOfLog, readEvidence } from "../../core/session/read-evidence";
+import { baseName, decodeText } from "../../core/util/text";
 import { storeGap } from "../../db/derive/gaps";
 import { storeEvidence } from "../../db/evidence";
 import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/evidence/files";
 import { readmit } from "../../db/evidence/gate";
 import { type Store, writing } from "../../db/store/connection";
 import { type Batch, compressedBatches, countLines, plainBatches } from "./batches";
-import { type FoundFile, isCompressed } from "./find";
+import { type FoundFile, isCompressed, isSideFile } from "./find";
 
 const FINGERPRINT_BYTES = 4096;
 const LIMIT = `${MAX_BODY_BYTES / 1024 / 1024} MiB`;
@@ -56,6 +56,16 @@ function resumePoint(
   return hasGrown ? known : { offset: 0, lines: 0 };
 }
 
+/** By path. A live log is looked at again for each new line. */
+const readers = new LRUCache<string, string>({ max: 1000 });
+
+/** It is noted on each piece, as a later one may hold no row that tells. */
+function harnessOf(batches: Iterable<Batch>): string | undefined {
+  for (const batch of batches)
+    if (batch.type === "lines") return harnessOfLog(decodeText(batch.body).split("\n"))?.name;
+  return undefined;
+}
+
 /** Whose log this is, by its first lines that can be read. */
 function sessionsOf(path: string, batches: Iterable<Batch>): string[] {
   for (const batch of batches) {
@@ -81,6 +91,9 @@ function* readLines(
 
   const batches = isCompressed(path) ? compressedBatches : plainBatches;
   const read = (offset: number, length: number): Buffer => readAt(file, offset, length);
+  if (position.offset === 0) readers.delete(path);
+  const harness = readers.get(path) ?? harnessOf(batches(read, 0, size));
+  readers.set(path, harness);
   for (const batch of batches(read, position.offset, size)) {
     const firstLine = lines + 1;
     if (batch.type === "unfinished" || batch.type === "unreadable") {
@@ -103,7 +116,7 @@ function* readLines(
       );
     } else if (batch.body.length > 0) {
       writing(store, () => {
-        keep({ meta: { kind: "transcript", path, firstLine }, body: batch.body }, reader);
+        keep({ meta: { kind: "transcript", path, firstLine, harness }, body: batch.body }, reader);
         save("");
       });
       yield position.offset - before;

@@ -2,8 +2,7 @@
 // as they were.
 
 import { homedir } from "node:os";
-import { CLAUDE_CODE } from "../../core/harnesses/claude-code/common/names";
-import { CODEX } from "../../core/harnesses/codex/common/names";
+import { isAbsolute } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
 import { factsOf } from "../../core/model/facts";
 import type { Summary } from "../../core/model/vocabulary";
@@ -15,18 +14,21 @@ import { sessionFacts } from "../../db/evidence/facts";
 import { hasSnapshot, latestRunOf, sessionsChangedSince } from "../../db/sessions";
 import type { Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
-import { harnessFiles } from "../harnesses/claude-code/harness-files";
-import { codexFiles } from "../harnesses/codex/harness-files";
-import type { RecorderOptions } from "../recorder/messages";
+import { CLIENTS } from "../harnesses";
+import { entriesOf } from "../system/home";
 
 /** A session that was last active longer ago than this is a past one. */
 const LIVE_MS = 60_000;
 
-/** By harness. `loaded` are the instruction files that the client reported. */
-const FINDERS = new Map<string, (configFolder: string, project: string, loaded: string[]) => HarnessFile[]>([
-  [CLAUDE_CODE, harnessFiles],
-  [CODEX, (_configFolder, project) => codexFiles(project)],
-]);
+const FINDERS = new Map(CLIENTS.flatMap(({ name, harnessFiles }) => (harnessFiles ? [[name, harnessFiles]] : [])));
+
+export interface SnapshotOptions {
+  /** Set under `reins run`. */
+  run?: string;
+  /** The settings given on the client's command line, and the files that it was told not to load. */
+  flagSettings?: HarnessFile[];
+  unloadedSettings?: string[];
+}
 
 export class Snapshots {
   private readonly lastTaken = new Map<string, string>();
@@ -34,7 +36,7 @@ export class Snapshots {
 
   constructor(
     private readonly store: Store,
-    private readonly options: Pick<RecorderOptions, "configFolder" | "flagSettings" | "unloadedSettings" | "run">,
+    private readonly options: SnapshotOptions = {},
   ) {
     this.revision = currentRevision(store);
   }
@@ -83,7 +85,9 @@ export class Snapshots {
   }
 
   private filesOf(harness: string, project: string, loaded: string[] = []): HarnessFile[] {
-    return FINDERS.get(harness)?.(this.options.configFolder, project, loaded) ?? [];
+    // A session that ran in a container or on another machine names a folder that is not here.
+    const isHere = isAbsolute(project) && entriesOf(project).length > 0;
+    return (isHere && FINDERS.get(harness)?.(project, loaded)) || [];
   }
 
   private take(harness: string, session: string, found: HarnessFile[]): void {

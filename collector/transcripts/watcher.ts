@@ -4,15 +4,28 @@
 import { type FSWatcher, watch } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Store } from "../../db/store/connection";
-import type { RecorderOptions } from "../recorder/messages";
-import { type FoundFile, findFiles, findSessionFiles, isTranscriptName, newestFirst, withoutExtension } from "./find";
+import {
+  type FoundFile,
+  findFiles,
+  findSessionFiles,
+  isTranscriptName,
+  logFolders,
+  newestFirst,
+  withoutExtension,
+} from "./find";
 import { Listings } from "./listings";
-import { logFolders } from "./log-folders";
 import { type Reader, readFile } from "./read-file";
 
 /** Catches whatever the system's notifications missed. It is due sooner where some folder has none. */
 const RESCAN_MS = { watched: 5 * 60_000, unwatched: 60_000 };
 const ACTIVE_MS = 10 * 60_000;
+
+export interface WatchOptions {
+  /** Which transcripts to read. */
+  transcripts: "all" | "recorded" | "none";
+  /** Set under `reins run`. */
+  run?: string;
+}
 
 export class Watcher {
   private readonly logFolders = logFolders();
@@ -27,7 +40,7 @@ export class Watcher {
 
   constructor(
     store: Store,
-    private readonly options: Pick<RecorderOptions, "run" | "transcripts">,
+    private readonly options: WatchOptions,
     report: (problem: string) => void,
   ) {
     this.reader = { store, run: options.run, report };
@@ -37,7 +50,7 @@ export class Watcher {
   follow(sessions: string[]): void {
     const sought = new Set(sessions.filter((session) => !this.followed.has(session)));
     if (sought.size === 0) return;
-    for (const { root, depth, sessionOf } of this.logFolders) {
+    for (const { root, depth, sessionOf = String } of this.logFolders) {
       for (const folder of this.listings.down(root, depth)) {
         for (const name of this.listings.of(folder)?.names ?? []) {
           const session = sessionOf(name);

@@ -1,6 +1,7 @@
 import { AtSign, EyeOff, Fingerprint, House, ImageOff, KeyRound, LockKeyhole, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { countOf, type ExportReport, type MaskedKind } from "@/core/sharing/files/vocabulary";
+import { countOf, type ExportReport } from "@/core/sharing/files/vocabulary";
+import type { MaskedKind } from "@/core/util/secrets/vocabulary";
 
 const KINDS: Record<MaskedKind, [icon: LucideIcon, fate: string]> = {
   secret: [KeyRound, "MASKED_SECRET_1"],

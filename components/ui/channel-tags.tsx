@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { channelName } from "@/core/model/describe";
 import type { Channel } from "@/core/model/vocabulary";
-import { CHANNEL_GUIDES, channelName } from "@/core/views/channels";
+import { CHANNEL_GUIDES } from "@/core/views/channels";
 
 export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {
   return (

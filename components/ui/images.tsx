@@ -1,6 +1,6 @@
 import { ImageOff, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { NO_IMAGE } from "@/core/sharing/files/vocabulary";
+import { NO_IMAGE } from "@/core/util/secrets/unsearchable";
 
 function Picture({ url, name }: { url: string; name: string }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);

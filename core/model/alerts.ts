@@ -1,7 +1,7 @@
 // Alerts in words, for the terminal and the dashboard alike.
 
 import { formatCost, formatTokens, plural } from "../util/format";
-import type { Alert } from "./vocabulary";
+import type { Alert, Source } from "./vocabulary";
 
 /** The label of evidence that is only another detector's account of the same loop. */
 export const ALSO = "Also";
@@ -20,3 +20,11 @@ export function figuresOf({ rounds, spent, ended, known }: Alert): string[] {
     known?.wasInWindow !== undefined && `its text was ${known.wasInWindow ? "" : "not "}in the window`,
   ].filter((phrase) => typeof phrase === "string");
 }
+
+/** By this opening, the replay knows the text for Reins' own. */
+export const GUARD_OPENING = "Reins loop guard:";
+
+export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
+
+/** The kind of alert that health checks take up too. */
+export const HOOK_OUTPUT_UNSEEN = "hook-output-unseen";

@@ -3,6 +3,7 @@
 import { groupBy } from "../util/collections";
 import { plural, relativeTo } from "../util/format";
 import type {
+  Channel,
   Decider,
   Decision,
   Fidelity,
@@ -225,3 +226,13 @@ export function headline({ rounds, counts }: Session): string {
   const sentence = clauses.join("; ");
   return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`;
 }
+
+const CHANNEL_NAMES: Record<Channel, string> = {
+  wire: "proxy",
+  otel: "telemetry",
+  hooks: "hooks",
+  transcript: "transcripts",
+};
+
+/** What a channel is called within a line of text. */
+export const channelName = (channel: Channel): string => CHANNEL_NAMES[channel];

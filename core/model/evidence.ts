@@ -54,6 +54,8 @@ export interface TranscriptMeta {
   kind: "transcript";
   path: string;
   firstLine: number;
+  /** The harness that the file's first rows showed it to be of. */
+  harness?: string;
 }
 
 /** A file that the client keeps beside a transcript. */

@@ -1,10 +1,10 @@
 // What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
 // `content` and `images` are the bulky parts of a fact. They are not stored with it, but read from the evidence again.
 
-import type { CallPrint } from "../session/fingerprints/call";
-import type { ResultPrint } from "../session/fingerprints/result";
+import { digest } from "../util/digest";
 import type { JsonObject } from "../util/json";
 import type { HarnessFile } from "./evidence";
+import type { CallPrint, ResultPrint } from "./fingerprints";
 import type {
   Alert,
   Channel,
@@ -331,4 +331,19 @@ export function projectIn(facts: readonly FactOf<"session">[]): string | undefin
 export function withoutContent(fact: Fact): Fact {
   if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
   return "images" in fact ? { ...fact, content: undefined, images: undefined } : { ...fact, content: undefined };
+}
+
+export function extentOf(source: string): Extent {
+  return { length: source.length, digest: digest(source) };
+}
+
+export type Entry = FactOf<"entry">;
+
+export interface HookOutput {
+  stdout: string;
+  stderr: string;
+}
+
+export function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
+  return loadAs(load, "hook", ref)?.content ?? { stdout: "", stderr: "" };
 }

@@ -7,7 +7,7 @@ import { fitsMasked } from "../util/masked-text";
 import { remembered } from "../util/memo";
 import { baseName } from "../util/text";
 import type { HarnessFile } from "./evidence";
-import type { Moment } from "./interfaces/harness";
+import type { Moment } from "./snapshots";
 import type { Source } from "./vocabulary";
 
 export interface HookDefinition {

@@ -1,6 +1,7 @@
 // The harness files that are on record for a session.
 
-import { groupBy } from "../util/collections";
+import { groupBy, indexAtTime } from "../util/collections";
+import { baseName } from "../util/text";
 import type { HarnessFile } from "./evidence";
 import { type Fact, factsOf, type LoadFact, loadAs } from "./facts";
 
@@ -38,4 +39,53 @@ export function harnessFilesOf(facts: readonly Fact[], endedAt: number, load: Lo
     const isReplaced = !copies.some((copy) => last.has(copy));
     return file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt, isReplaced } : [];
   });
+}
+
+/** What is known of a session when its pieces are traced to files. */
+export interface Setting {
+  project: string | null;
+  /** Every recorded version of its harness files, the earliest first. */
+  files: HarnessFile[];
+}
+
+/** The settings and hook scripts as they were when a call was made. One marked `isLater` is from after that. */
+export interface Moment extends Setting {
+  home?: string;
+}
+
+/** A file in the next snapshot that was last changed before the moment is as it was then, whenever it was copied. */
+function filesAt(at: number, earlier: Snapshot | undefined, later: Snapshot | undefined): HarnessFile[] {
+  const files = new Map(earlier?.files.map((file) => [file.path, file]));
+  for (const file of later?.files ?? []) {
+    const isLater = (file.modifiedAt ?? 0) > at;
+    if (!isLater || !earlier) files.set(file.path, { ...file, isLater });
+  }
+  return [...files.values()];
+}
+
+/** Moments between the same changes are one object, so that what is worked out from it can be kept. */
+export function momentsOf(all: Snapshot[], project: string | null): (at: number) => Moment {
+  const snapshots = all.map((snapshot) => ({
+    ...snapshot,
+    files: snapshot.files.filter(({ role }) => ["settings", "hook_script", "skill"].includes(role)),
+  }));
+  const changes = snapshots
+    .flatMap(({ at, files }) => [at, ...files.map((file) => file.modifiedAt ?? 0)])
+    .sort((a, b) => a - b);
+  const moments = new Map<number, Moment>();
+  return (at) => {
+    const span = indexAtTime(changes, at, Number);
+    const index = indexAtTime(snapshots, at, (snapshot) => snapshot.at);
+    const moment = moments.get(span) ?? {
+      project,
+      home: snapshots[0]?.home,
+      files: filesAt(at, snapshots[index], snapshots[index + 1]),
+    };
+    moments.set(span, moment);
+    return moment;
+  };
+}
+
+export function isPitfallsPath(path: string): boolean {
+  return /^((known|common)[-_])?pitfalls\.md$/i.test(baseName(path));
 }

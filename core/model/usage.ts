@@ -1,4 +1,5 @@
 import type { Round, Usage } from "./vocabulary";
+import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "./vocabulary";
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -35,4 +36,13 @@ export function lostFromCache(previous: Usage | undefined, next: Usage | undefin
   const cached = previous.cacheRead + previous.cacheWrite;
   const lost = Math.min(cached - next.cacheRead, next.cacheWrite + next.input);
   return lost >= Math.max(MIN_CACHED_TOKENS, cached / 10) ? lost : 0;
+}
+
+export function addSizes(all: (SourceSizes | undefined)[]): SourceSizes {
+  const total: SourceSizes = {};
+  const add = (kind: SourceKind, size: number | undefined): void => {
+    if (size) total[kind] = (total[kind] ?? 0) + size;
+  };
+  for (const sizes of all) if (sizes) for (const kind of SOURCE_KINDS) add(kind, sizes[kind]);
+  return total;
 }

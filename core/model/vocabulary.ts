@@ -370,3 +370,5 @@ export type Action =
   | { kind: "delegate"; agent?: string; description?: string; prompt: string }
   | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }
   | { kind: "other"; target: string; fields: { name: string; value: string }[] };
+
+export type TracedContext = Context & { isWhole: boolean };

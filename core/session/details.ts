@@ -1,6 +1,6 @@
 import { harnessNamed } from "../harnesses";
-import { type LoadFact, loadAs, type OutputBlock } from "../model/facts";
-import type { Action, HookRun, Round, ToolCall, Turn } from "../model/vocabulary";
+import { type HookOutput, hookOutput, type LoadFact, loadAs, type OutputBlock } from "../model/facts";
+import type { Action, Round, ToolCall, Turn } from "../model/vocabulary";
 
 export interface CallDetail {
   id: string;
@@ -16,11 +16,6 @@ export interface CallDetail {
   fullOutput?: string;
 }
 
-export interface HookOutput {
-  stdout: string;
-  stderr: string;
-}
-
 /** The texts of a round. `calls` follows the round's own list. */
 export interface RoundDetail {
   output: OutputBlock[];
@@ -33,16 +28,12 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
   return {
     id,
     input: call?.content ?? null,
-    action: call && harnessNamed(call.harness).describeCall(tool, call.content),
+    action: call && harnessNamed(call.harness).tools.describeCall(tool, call.content),
     result: result?.content,
     images: result?.images,
     resultAsSent: result?.asSent ?? false,
     fullOutput: loadAs(load, "file", refs.fullOutput)?.content,
   };
-}
-
-export function hookOutput({ ref }: HookRun, load: LoadFact): HookOutput {
-  return loadAs(load, "hook", ref)?.content ?? { stdout: "", stderr: "" };
 }
 
 function roundOutput(round: Round, load: LoadFact): OutputBlock[] {

@@ -2,6 +2,7 @@ import { HARNESSES, harnessNamed } from "../harnesses";
 import type { Evidence, HarnessFile, OtlpMeta, TelemetryRecord, TranscriptMeta } from "../model/evidence";
 import { type Reading, readings } from "../model/facts";
 import { gapMessage, readGap } from "../model/gaps";
+import type { Harness } from "../model/interfaces/harness";
 import { withLogEvents } from "../protocols/gen-ai/log-events";
 import { decodeTelemetry } from "../protocols/otlp/decode";
 import { type TracePart, traceParts } from "../protocols/otlp/trace-parts";
@@ -17,30 +18,38 @@ type Report = (problem: string) => void;
 /** A file that is no transcript at all would otherwise give a message for each of its lines. */
 const MAX_PROBLEMS = 5;
 
-function readTranscript({ path, firstLine }: TranscriptMeta, body: Uint8Array, report: Report): Reading[] {
-  return decodeText(body)
-    .split("\n")
-    .flatMap((source, index) => {
-      if (source.trim() === "") return [];
-      const line = firstLine + index;
-      try {
-        const row: unknown = JSON.parse(withinDepth(source));
-        const found = isObject(row) && firstOf(HARNESSES, (harness) => harness.readTranscriptRow?.(row, path, line));
-        if (!found) report(`${path}:${line}: not a transcript row, so it was skipped`);
-        return found || [];
-      } catch (error) {
-        const cause = source.includes("\0") ? "it has NUL bytes, as binary and UTF-16 files do" : errorMessage(error);
-        report(`${path}:${line}: not valid JSON (${cause}), so it was skipped`);
-        return [];
-      }
-    });
+/** The harness of the first row that any recognises. */
+export function harnessOfLog(lines: string[]): Harness | undefined {
+  return firstOf(lines, (source) => {
+    const row = parseJson(source);
+    return isObject(row) ? HARNESSES.find(({ logs }) => logs?.recognises(row)) : undefined;
+  });
+}
+
+function readTranscript({ path, firstLine, harness }: TranscriptMeta, body: Uint8Array, report: Report): Reading[] {
+  const lines = decodeText(body).split("\n");
+  const reader = (harness ? harnessNamed(harness) : harnessOfLog(lines))?.logs;
+  return lines.flatMap((source, index) => {
+    if (source.trim() === "") return [];
+    const line = firstLine + index;
+    try {
+      const row: unknown = JSON.parse(withinDepth(source));
+      const found = isObject(row) && reader?.readRow(row, path, line);
+      if (!found) report(`${path}:${line}: not a transcript row, so it was skipped`);
+      return found || [];
+    } catch (error) {
+      const cause = source.includes("\0") ? "it has NUL bytes, as binary and UTF-16 files do" : errorMessage(error);
+      report(`${path}:${line}: not valid JSON (${cause}), so it was skipped`);
+      return [];
+    }
+  });
 }
 
 /** A record is read by the first harness that makes something of it. */
 function firstReadings(record: TelemetryRecord, part: number, file?: string): Reading[] {
   const found = firstOf(HARNESSES, (harness) => {
-    const own = harness.readTelemetry?.(record, part, file);
-    return own?.length || harness.ownsTelemetry?.(record) ? own : undefined;
+    const own = harness.telemetry?.read(record, part, file);
+    return own?.length || harness.telemetry?.owns?.(record) ? own : undefined;
   });
   return found ?? [];
 }
@@ -67,12 +76,12 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
     case "hook": {
       const payload = parseJson(decodeText(body));
       if (!isObject(payload)) report(`A ${meta.harness} hook sent something that is not a JSON object`);
-      return harnessNamed(meta.harness).readHook?.(object(payload), meta.at) ?? [];
+      return harnessNamed(meta.harness).hooks?.read(object(payload), meta.at) ?? [];
     }
     case "transcript":
       return readTranscript(meta, body, report);
     case "side_file":
-      return HARNESSES.flatMap((harness) => harness.readSideFile?.(meta.path, decodeText(body)) ?? []);
+      return HARNESSES.flatMap((harness) => harness.logs?.readSideFile?.(meta.path, decodeText(body)) ?? []);
     case "gap":
       report(gapMessage(meta));
       return readGap(meta);

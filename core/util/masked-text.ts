@@ -8,3 +8,9 @@ export const MASK = "[masked]";
 export function fitsMasked(masked: string, text: string): boolean {
   return masked === text || (masked.includes(MASK) && fitsPieces(masked.split(MASK), text));
 }
+
+const SECRET_NAME = /auth|key|token|secret|passw|credential|cookie|signature|assertion|bearer|jwt|^(sig|code|pwd)$/i;
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
+}

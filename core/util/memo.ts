@@ -1,5 +1,4 @@
 import { LRUCache } from "lru-cache";
-import type { LoadFact } from "../model/facts";
 
 /** An LRU cache, a Map or a WeakMap. */
 interface Cache<Key, Value> {
@@ -7,11 +6,11 @@ interface Cache<Key, Value> {
   set(key: Key, value: NoInfer<Value>): unknown;
 }
 
-type Memo<Value extends {}> = (load: LoadFact) => LRUCache<string, Value>;
+type Memo<Value extends {}> = (load: object) => LRUCache<string, Value>;
 
 /** A live session is assembled again for each round. Keys hold refs, which mean something only to one `load`. */
 export function memo<Value extends {}>(options: LRUCache.Options<string, Value, unknown>): Memo<Value> {
-  const caches = new WeakMap<LoadFact, LRUCache<string, Value>>();
+  const caches = new WeakMap<object, LRUCache<string, Value>>();
   return (load) => remembered(caches, load, () => new LRUCache<string, Value>(options));
 }
 

@@ -26,3 +26,8 @@ export function resolveFrom(folder: string, path: string): string {
 export function withHome(path: string, home: string): string {
   return path.replace(/^~(?=\/|$)/, () => home);
 }
+
+/** The main checkout, if a folder is where agents put their worktrees: `.NAME/worktrees/BRANCH` below it. */
+export function ownerOfWorktree(folder: string): string | undefined {
+  return folder.match(/^(.+)[\\/]\.(?!git\b)[\w-]+[\\/]worktrees[\\/][^\\/]+$/)?.[1];
+}

@@ -66,13 +66,10 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
     name: "Transcripts",
     gives: "Past sessions with no set-up, who allowed each call, and what your own hooks printed.",
     advice:
-      "Reins reads the agents' own folders while it runs. Set CLAUDE_CONFIG_DIR, CODEX_HOME or DSH_HOME if one is elsewhere, or import a folder.",
+      "Reins reads the agents' own folders while it runs. If one is elsewhere, start Reins with the variable that moves it, or import it.",
     command: "reins import ~/.claude/projects",
   },
 };
-
-/** What a channel is called within a line of text. */
-export const channelName = (channel: Channel): string => CHANNEL_GUIDES[channel].name.toLowerCase();
 
 export function channelStatus(activity: ChannelActivity, now: number): ChannelStatus {
   const { channel, records, lastAt } = activity;

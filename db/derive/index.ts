@@ -4,6 +4,7 @@
 import { crc32 } from "node:zlib";
 import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
 import type { Limits } from "../../core/analysis/alerts";
+import { detectAlerts } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
 import { factLoader, sessionFacts } from "../evidence/facts";
@@ -62,7 +63,9 @@ function assemble(store: Store, session: string, limits: Limits): void {
       if (store.delete(stale).where(unchanged).run().changes > 0) save();
     });
   try {
-    const assembled = assembleSession(known, factLoader(store), limits);
+    const assembled = assembleSession(known, factLoader(store), (activity, report) =>
+      detectAlerts(activity, limits, report),
+    );
     // All its facts may have moved to another session.
     assembled.session.id = session;
     // Its worktree is noted while it is there, for a later prune of the repository.

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { ownerOfWorktree } from "../../core/harnesses/claude-code/common/worktrees";
+import { ownerOfWorktree } from "../../core/util/recorded-paths";
 import { noteWorktree, recallWorktree } from "./worktree-notes";
 
 export interface Checkout {

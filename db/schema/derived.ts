@@ -3,10 +3,10 @@
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { TextKind } from "../../core/analysis/why/searchable";
+import type { SessionHealth } from "../../core/model/session-use";
 import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
 import type { Ruling } from "../../core/session/deciders/rulings";
 import type { Denial } from "../../core/views/start-page/attention";
-import type { SessionHealth } from "../sessions/health";
 import { packedRound } from "./packed-round";
 
 export const counters = sqliteTable("counters", {

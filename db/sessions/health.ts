@@ -1,10 +1,11 @@
 // What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
 
-import { and, asc, eq, gte, type SQL } from "drizzle-orm";
-import { type Vitals, vitalsOf } from "../../core/analysis/health/trend/vitals";
-import { CLAUDE_CODE } from "../../core/harnesses/claude-code/common/names";
-import { type SessionUse, useOf } from "../../core/harnesses/claude-code/health/recorded/use";
+import { and, asc, eq, gte, inArray, type SQL } from "drizzle-orm";
+import { pitfallsOf } from "../../core/analysis/health/checks/recurring-pitfall";
+import { vitalsOf } from "../../core/analysis/health/trend/vitals";
+import { HARNESSES } from "../../core/harnesses";
 import type { Subject } from "../../core/model/interfaces/check";
+import type { SessionHealth } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
 import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/views/start-page/days";
@@ -15,11 +16,6 @@ import { loadSession, loadSummary } from ".";
 import { maskerOf } from "./masked";
 import { PROJECT_OF_SESSION } from "./scans";
 
-export interface SessionHealth {
-  use: SessionUse;
-  vitals: Vitals;
-}
-
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
   const { session, facts } = reading(store, () => ({
     session: loadSession(store, id),
@@ -29,10 +25,13 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const contexts = new SessionContexts(session, facts, factLoader(store));
   // Many sessions give a scan nothing to quote, and need not be searched for secrets.
   const masker = once(() => maskerOf(store, session));
-  const set = {
-    revision,
-    health: { use: useOf(contexts, facts, (text) => masker().maskText(text)), vitals: vitalsOf(contexts, facts) },
+  const mask = (text: string): string => masker().maskText(text);
+  const use = contexts.harness.health?.useOf(contexts, facts, mask);
+  const health = {
+    use: use && { ...use, pitfalls: pitfallsOf(session.alerts, mask) },
+    vitals: vitalsOf(contexts, facts),
   };
+  const set = { revision, health };
   writing(store, () => {
     // It may have been pruned meanwhile.
     if (!loadSummary(store, id)) return;
@@ -63,13 +62,16 @@ export function healthOfSession(store: Store, id: string): SessionHealth | undef
 
 /** The earliest first. `project` has slashes. */
 export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
-  const isOfClient = eq(sessions.harness, CLAUDE_CODE);
+  const isOfClient = inArray(
+    sessions.harness,
+    HARNESSES.flatMap(({ name, health }) => (health ? name : [])),
+  );
   return healthWhere(store, and(gte(sessions.endedAt, from), eq(PROJECT_OF_SESSION, project), isOfClient));
 }
 
 export function historyOf(store: Store, project: string, days: number, now: number): Subject["history"] {
   const from = now - days * DAY_MS;
-  const own = healthOfSessions(store, project, from).map(({ use }) => use);
+  const own = healthOfSessions(store, project, from).flatMap(({ use }) => use ?? []);
   const window = { days, from, to: now, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
   return own.length > 0 ? { window, sessions: own } : undefined;
 }

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { maskRequestHeaders } from "../../core/protocols/wire/credentials";
+import { maskRequestHeaders } from "../../collector/proxy/headers";
 import { loadContexts } from "../../db/sessions/contexts";
 import { shuffled } from "../support/random";
 import { lines } from "./captures";

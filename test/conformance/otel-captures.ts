@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { maskRequestHeaders } from "../../core/protocols/wire/credentials";
+import { maskRequestHeaders } from "../../collector/proxy/headers";
 import { otlpEvidence } from "../support/spans";
 
 function rowsOf(path) {

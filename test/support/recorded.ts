@@ -100,7 +100,7 @@ export class Recording {
 
   snapshot({ id }, at) {
     const { config, project, home } = this.sandbox;
-    const body = Buffer.from(JSON.stringify(harnessFiles(config, project, [])));
+    const body = Buffer.from(JSON.stringify(harnessFiles(project, [], config)));
     storeEvidence(this.store, { meta: { kind: "snapshot", harness: "claude-code", session: id, at, home }, body });
   }
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { type McpCaller, mcpCaller } from "../../../collector/harnesses/claude-code/mcp-caller";
+import { firstClientWith } from "../../../collector/harnesses";
+import type { McpCaller } from "../../../collector/plugin/client";
 import type { Environment } from "../../../collector/system/home";
 import { followLiveLogs } from "../../../collector/transcripts/live-logs";
 import { ANSWER_MARK } from "../../../core/analysis/why/own-answers";
@@ -61,7 +62,7 @@ export function mcpServer({ store, folder, allProjects, env }: Options): McpServ
 
   const answer = async (tool: Tool, input: JsonObject, meta?: JsonObject): Promise<string> => {
     if (typeof input.cursor === "string" && input.cursor !== "") return pages.at(input.cursor);
-    const caller = mcpCaller(env, meta);
+    const caller = firstClientWith("mcpCaller")(env, meta);
     let gap: string | undefined;
     const scope = await freshScope(caller).catch((error) => {
       // The error may name a log of any project.

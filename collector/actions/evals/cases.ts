@@ -2,9 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type EvalCase, type ProjectFiles, readCase } from "../../../core/analysis/evals/case";
 import { compareText } from "../../../core/util/collections";
+import { firstClientWith } from "../../harnesses";
 import { entriesOf, readText } from "../../system/home";
 
-export const CASE_FOLDERS = ["evals/cases", ".claude/evals/cases"];
+export const CLIENT = firstClientWith("evals");
+export const CASE_FOLDERS = ["evals/cases", CLIENT.caseFolder];
 const MAX_TEXT_BYTES = 32 * 2 ** 20;
 
 /** Undefined for what is missing, huge, binary or no plain file. */
@@ -17,6 +19,7 @@ export function readTextFile(path: string): string | undefined {
 export function findCases(project: string): { cases: EvalCase[]; problems: string[] } {
   const files: ProjectFiles = {
     read: (path) => readTextFile(resolve(project, path)),
+    ruleFolders: CLIENT.ruleFolders,
     has: (path) => existsSync(resolve(project, path)),
   };
   const paths = CASE_FOLDERS.flatMap((folder) =>

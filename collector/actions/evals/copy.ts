@@ -23,7 +23,7 @@ const BLOCK_BYTES = 4096;
 /** For a folder that git ignores, such as node_modules, or that lies outside and is linked to. */
 export const MAX_EXTRA_GB = 1;
 const MAX_GB = 8;
-const FOREIGN = /(^|\/)(\.git|\.claude\/worktrees)$/;
+const FOREIGN = /(^|\/)(\.git|\.[\w-]+\/worktrees)$/;
 const AT_ONCE = 64;
 
 /** `hidden` are folders to leave out. Throws where the rest is too large. */

@@ -5,13 +5,14 @@ import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "../../system/home";
+import { CLIENT } from "./cases";
 
-/** Set by a git hook, npm or an agent that started Reins, these lead back to the real project or its session. */
+/** Set by a git hook or npm, these lead back to the real project. */
 const LEADS_BACK =
-  /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|CLAUDE_PROJECT_DIR|CLAUDECODE|INIT_CWD|OLDPWD|npm_config_local_prefix)$/;
+  /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|INIT_CWD|OLDPWD|npm_config_local_prefix)$/;
 
 export function environmentIn(folder: string, env: Environment): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).filter(([name]) => !LEADS_BACK.test(name));
+  const kept = Object.entries(env).filter(([name]) => !LEADS_BACK.test(name) && !CLIENT.inherited.test(name));
   return { ...Object.fromEntries(kept), PWD: folder, NODE_ENV: process.env.NODE_ENV };
 }
 
@@ -46,5 +47,5 @@ export function hideFromGit(copy: string, paths: string[]): void {
   const tracked = git(copy, ["--literal-pathspecs", "ls-files", "-z", "--", ...paths]);
   if (tracked) git(copy, ["update-index", "--skip-worktree", "-z", "--stdin"], tracked);
   mkdirSync(join(copy, ".git", "info"), { recursive: true });
-  appendFileSync(join(copy, ".git", "info", "exclude"), "\n**/.claude/settings.local.json\n");
+  appendFileSync(join(copy, ".git", "info", "exclude"), `\n**/${CLIENT.added}\n`);
 }

@@ -4,10 +4,10 @@ import { copyFileSync, lstatSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Work } from "../../../core/analysis/evals/file-checks";
 import { withSlashes } from "../../../core/util/recorded-paths";
-import { carryHarness, type Original, REWRITTEN } from "../../harnesses/claude-code/eval-copy";
+import type { Original } from "../../plugin/client";
 import { listProject } from "../health/listing";
 import { treeOf } from "../health/tree";
-import { CASE_FOLDERS, readTextFile } from "./cases";
+import { CASE_FOLDERS, CLIENT, readTextFile } from "./cases";
 import { type CopyPlan, makeCopy, planCopy } from "./copy";
 import { cloneHistory, hideFromGit, repositoryOf } from "./git";
 
@@ -15,8 +15,6 @@ export interface Blueprint extends Original {
   hasHistory: boolean;
   plan: CopyPlan;
 }
-
-const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md"];
 
 function fromRoot({ root, project }: Original, paths: string[]): string[] {
   return paths.map((path) => withSlashes(relative(root, join(project, path))));
@@ -34,7 +32,7 @@ export function blueprintOf(project: string): Blueprint {
 function mirrorAncestors(folder: string, scratch: string): string {
   if (dirname(folder) === folder) return scratch;
   const above = mirrorAncestors(dirname(folder), scratch);
-  const found = INSTRUCTIONS.filter((name) => readTextFile(join(folder, name)) !== undefined);
+  const found = CLIENT.instructions.filter((name) => readTextFile(join(folder, name)) !== undefined);
   if (found.length === 0) return above;
   const mirror = join(above, basename(folder));
   mkdirSync(mirror);
@@ -49,8 +47,8 @@ export async function buildScratch(blueprint: Blueprint, scratch: string, signal
   mkdirSync(root);
   if (blueprint.hasHistory) cloneHistory(blueprint.root, root);
   await makeCopy(blueprint.plan, root, signal);
-  carryHarness(blueprint, { root, project }, join(scratch, ".memory"));
-  hideFromGit(root, fromRoot(blueprint, [...CASE_FOLDERS, ...REWRITTEN]));
+  CLIENT.carry(blueprint, { root, project }, join(scratch, ".memory"));
+  hideFromGit(root, fromRoot(blueprint, [...CASE_FOLDERS, ...CLIENT.rewritten]));
   return project;
 }
 

@@ -1,6 +1,6 @@
 // The part of a scan that needs no database.
 
-import { FILE_CHECKS } from "../../../core/analysis/health/checks/of-files";
+import { checksReading } from "../../../core/analysis/health/checks";
 import { type Checked, runChecks } from "../../../core/analysis/health/scan";
 import type { Subject } from "../../../core/model/interfaces/check";
 import type { Listing } from "./listing";
@@ -13,7 +13,7 @@ export interface CheckedFiles extends Checked {
 
 export function checkFiles(folder: string, listing?: Listing): CheckedFiles {
   const { tree, ...onDisk } = subjectOf(folder, listing);
-  const { findings, gaps } = runChecks(FILE_CHECKS, { ...onDisk, tree });
+  const { findings, gaps } = runChecks(checksReading("files"), { ...onDisk, tree });
   if (!tree.isWhole) gaps.unshift("The folder was not listed in full, so some checks kept silent.");
   return { onDisk, findings, gaps };
 }

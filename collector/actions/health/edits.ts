@@ -4,12 +4,13 @@ import { chmodSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type FileEdit, repairEdits } from "../../../core/analysis/health/edits";
 import { PROJECT_CONFIG, withIgnore } from "../../../core/analysis/health/ignores";
-import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-command";
 import type { Finding } from "../../../core/model/health";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
-import { configFolder } from "../../harnesses/claude-code/settings";
+import { firstClientWith } from "../../harnesses";
 import { confined, readExactly, replaceFile } from "../../system/user-files";
+
+const FOLDERS = firstClientWith("folders");
 
 function read(path: string): string {
   try {
@@ -25,7 +26,7 @@ export function draftRepairs(project: string, findings: Finding[]): { edits: Fil
   const repairs = findings.flatMap(({ repair }) => {
     if (!repair) return [];
     try {
-      const path = confined(isWithin(configFolder(), repair.path) ? configFolder() : project, resolve(repair.path));
+      const path = confined(isWithin(FOLDERS.config(), repair.path) ? FOLDERS.config() : project, resolve(repair.path));
       if (repair.kind === "replace") read(path);
       return { ...repair, path };
     } catch (error) {
@@ -47,9 +48,9 @@ export function draftIgnore(project: string, finding: Finding, reason: string): 
 }
 
 export function draftCommand(project: string, scope: "project" | "user"): FileEdit {
-  const folder = scope === "user" ? configFolder() : join(project, ".claude");
-  const path = confined(scope === "user" ? folder : project, join(folder, GC_COMMAND.path));
-  return { path, before: read(path), after: GC_COMMAND.text };
+  const folder = scope === "user" ? FOLDERS.config() : join(project, FOLDERS.project);
+  const path = confined(scope === "user" ? folder : project, join(folder, FOLDERS.gcCommand.path));
+  return { path, before: read(path), after: FOLDERS.gcCommand.text };
 }
 
 export function makeEdit({ path, before, after, makesExecutable }: FileEdit): void {

@@ -1,13 +1,16 @@
-// Walks a project. It imports little, as it runs before the rest of a scan is loaded.
+// Walks a project. It runs before the checks are loaded.
 
 import { homedir } from "node:os";
 import { withSlashes } from "../../../core/util/recorded-paths";
+import { firstClientWith } from "../../harnesses";
 import { entriesOf, readText, statsOf } from "../../system/home";
 import { GitIgnores } from "./git-ignores";
 
+/** It counts even where git ignores it. */
+const HARNESS_FOLDER = firstClientWith("folders").project;
 const MAX_ENTRIES = 300_000;
-/** Installed packages, and the client's copies of this same project. */
-const FOREIGN = /(^|\/)(\.git|node_modules|__pycache__|\.venv|\.claude\/worktrees)$/;
+/** Installed packages, and agents' copies of this same project. */
+const FOREIGN = /(^|\/)(\.git|node_modules|__pycache__|\.venv|\.[\w-]+\/worktrees)$/;
 
 export interface Listing {
   files: string[];
@@ -36,7 +39,7 @@ export function listProject(project: string): Listing {
       const path = prefix + entry.name;
       const isFolder = entry.isSymbolicLink() ? statsOf(`${project}/${path}`)?.isDirectory() : entry.isDirectory();
       if (!isFolder) files.push(path);
-      else if (!FOREIGN.test(path) && (path.startsWith(".claude") || !ignores.skips(prefix, entry.name))) {
+      else if (!FOREIGN.test(path) && (path.startsWith(HARNESS_FOLDER) || !ignores.skips(prefix, entry.name))) {
         folders.push(path);
         if (entry.isDirectory() && !isShallow) waiting.push(`${path}/`);
       }

@@ -1,8 +1,8 @@
+import { checksReading } from "../../../core/analysis/health/checks";
 import { malformedConfig } from "../../../core/analysis/health/checks/malformed-config";
 import { ignoresIn, PROJECT_CONFIG, withoutIgnored } from "../../../core/analysis/health/ignores";
 import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
-import { RECORDED_CHECKS } from "../../../core/harnesses/claude-code/health/recorded";
-import { withUse } from "../../../core/harnesses/claude-code/health/recorded/with-use";
+import { HARNESSES } from "../../../core/harnesses";
 import { type Scan, STANDARD_DAYS } from "../../../core/model/health";
 import type { Subject } from "../../../core/model/interfaces/check";
 import { withSlashes } from "../../../core/util/recorded-paths";
@@ -13,9 +13,12 @@ import { type CheckedFiles, checkFiles } from "./check-files";
 import { treeOf } from "./tree";
 
 export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
-  const parts = withUse(onDisk.parts, history?.sessions ?? [], onDisk.files);
+  const parts = HARNESSES.reduce(
+    (all, { health }) => health?.withUse(all, history?.sessions ?? [], onDisk.files) ?? all,
+    onDisk.parts,
+  );
   const subject = { ...onDisk, tree: treeOf(onDisk.project), parts, history };
-  return scanFrom(subject, [ofFiles, runChecks(RECORDED_CHECKS, subject)], now);
+  return scanFrom(subject, [ofFiles, runChecks(checksReading("sessions"), subject)], now);
 }
 
 /** `folder` is whole, with links followed. Without a store, only the files are checked. */

@@ -2,17 +2,17 @@
 
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { partsOf } from "../../../core/harnesses/claude-code/health/files/parts";
+import { HARNESSES } from "../../../core/harnesses";
 import type { HarnessFile } from "../../../core/model/evidence";
 import type { Subject } from "../../../core/model/interfaces/check";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
-import { findHarnessFiles } from "../../harnesses/claude-code/harness-files";
-import { INSTRUCTION_FILE } from "../../harnesses/claude-code/nested-instructions";
-import { configFolder } from "../../harnesses/claude-code/settings";
+import { firstClientWith } from "../../harnesses";
 import { MAX_FILE_BYTES } from "../../plugin/harness-files";
 import type { Listing } from "./listing";
 import { treeOf } from "./tree";
+
+const FOLDERS = firstClientWith("folders");
 
 /** Instructions in these belong to other projects. */
 const SAMPLES = /(^|\/)(vendor|third[-_]party|(__)?fixtures(__)?|testdata|templates?|examples?)\//;
@@ -38,7 +38,7 @@ function whyUnreadable(path: string): string | undefined {
 
 /** Of the names of one file, the one that the client looks for is kept, and of those the shortest. */
 function distinct(files: HarnessFile[]): HarnessFile[] {
-  const rank = ({ path }: HarnessFile): number => path.length + (/CLAUDE\.md$/.test(path) ? 0 : 1e4);
+  const rank = ({ path }: HarnessFile): number => path.length + (FOLDERS.instructions.preferred.test(path) ? 0 : 1e4);
   const byTarget = new Map(
     files.toSorted((a, b) => rank(b) - rank(a)).map((file) => [realpathSync.native(file.path), file]),
   );
@@ -47,13 +47,12 @@ function distinct(files: HarnessFile[]): HarnessFile[] {
 }
 
 export function subjectOf(folder: string, listing?: Listing): Subject {
-  const [project = "", home = "", config = ""] = [folder, homedir(), configFolder()].map(withSlashes);
+  const [project = "", home = "", config = ""] = [folder, homedir(), FOLDERS.config()].map(withSlashes);
   const tree = treeOf(project, listing);
   const nested = tree.files.filter(
-    (path) => path.endsWith(".md") && INSTRUCTION_FILE.test(path) && !SAMPLES.test(path),
+    (path) => path.endsWith(".md") && FOLDERS.instructions.any.test(path) && !SAMPLES.test(path),
   );
-  const { found, missed } = findHarnessFiles(
-    configFolder(),
+  const { found, missed } = FOLDERS.find(
     folder,
     nested.map((path) => `${project}/${path}`),
   );
@@ -68,5 +67,5 @@ export function subjectOf(folder: string, listing?: Listing): Subject {
     }),
   ];
   const place = { project, home, config, files, tree };
-  return { ...place, unreadable, parts: partsOf(place) };
+  return { ...place, unreadable, parts: HARNESSES.flatMap(({ health }) => health?.partsOf(place) ?? []) };
 }

@@ -7,10 +7,10 @@ import type { Request } from "../../../core/analysis/prove/request";
 import { anthropicMessages } from "../../../core/protocols/wire/anthropic-messages";
 import { openAiChat } from "../../../core/protocols/wire/openai-chat";
 import { object, parseJson, text } from "../../../core/util/json";
-import { configFolder, effectiveEnvironment, launchLayers } from "../../harnesses/claude-code/settings";
+import { firstClientWith } from "../../harnesses";
 import { addressDigest, isHttpUrl } from "../../http/upstream";
 import { ANTHROPIC, DEEPSEEK, exportedAddress, OPENAI, type Provider } from "../../plugin/providers";
-import { type Environment, reinsHome } from "../../system/home";
+import type { Environment } from "../../system/home";
 
 export interface Destination {
   url: URL;
@@ -45,12 +45,12 @@ function likelyAddress(provider: Provider, env: Environment, project: string | n
   const given = object(parseJson(env[GIVEN]));
   const chosen = text(given[provider.name] ?? (provider === ANTHROPIC ? given[""] : undefined));
   const named = chosen ?? exportedAddress(env, provider);
-  const layers = provider === ANTHROPIC ? launchLayers(configFolder(env), project ?? reinsHome(env)) : [];
-  const inSettings = exportedAddress(effectiveEnvironment({}, layers), provider);
+  const fromSettings = provider === ANTHROPIC ? firstClientWith("settings").environment({}, project ?? undefined) : {};
+  const inSettings = exportedAddress(fromSettings, provider);
   const url = new URL(named ?? provider.url);
   const unseen = "Reins did not see where this round went";
   if (inSettings && inSettings !== named)
-    return { url, doubt: `${unseen}, and Claude Code's settings name another address.` };
+    return { url, doubt: `${unseen}, and the agent's settings name another address.` };
   return { url, doubt: named ? undefined : `${unseen}, so it assumes the provider's own API.` };
 }
 

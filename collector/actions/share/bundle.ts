@@ -7,9 +7,10 @@ import type { Evidence } from "../../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../../core/protocols/wire/encoding";
 import { HARNESS_FILES, META } from "../../../core/sharing/files/evidence-shapes";
 import { type Entry, Shelf, sizesOf, textAt } from "../../../core/sharing/files/shelf";
-import { MASKED_KINDS, type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
+import { type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { sum } from "../../../core/util/collections";
 import { object, parseJson } from "../../../core/util/json";
+import { MASKED_KINDS } from "../../../core/util/secrets/vocabulary";
 
 const FORMAT = "reins-bundle";
 /** Raise it when an older Reins would misread a bundle, as with a new kind of evidence. */

@@ -3,9 +3,9 @@
 import { STATUS_CODES } from "node:http";
 import type { Content, Entry, Header } from "har-format";
 import { type Evidence, type ExchangeMeta, type HeaderList, header } from "../../../core/model/evidence";
-import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../../core/protocols/wire/credentials";
 import { bodyText } from "../../../core/protocols/wire/exchange";
 import { errorMessage } from "../../../core/util/text";
+import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../proxy/headers";
 
 const listed = (pairs: Iterable<[string, string]>): Header[] => Array.from(pairs, ([name, value]) => ({ name, value }));
 

@@ -24,7 +24,8 @@ function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | nu
   const [volatile, ofHooks] = [new Set<string>(), new Set<string>()];
   const viewsOf = (round: Round): PageRound => {
     const { pieces, isWhole } = contexts.of(round);
-    for (const { part, text } of pieces) if (part === "system" && harness.isVolatile?.(text)) volatile.add(text);
+    for (const { part, text } of pieces)
+      if (part === "system" && harness.messages.isVolatile?.(text)) volatile.add(text);
     for (const passage of passagesOf(pieces.filter(({ source }) => source.kind === "hook")))
       ofHooks.add(substanceOf(passage));
     const { previous } = contexts.neighbours(round);

@@ -8,20 +8,13 @@ import { memoryFolder } from "../../../core/harnesses/claude-code/lessons/places
 import { type JsonObject, list, object, parseJson, text } from "../../../core/util/json";
 import { isWithin, withHome, withSlashes } from "../../../core/util/recorded-paths";
 import { escapeRegExp } from "../../../core/util/text";
+import type { EvalSupport, Original } from "../../plugin/client";
 import { entriesOf, readText } from "../../system/home";
 import { asRuleRoot } from "./merge-settings";
 import { configFolder, settingsLayers } from "./settings";
 
-export interface Original {
-  project: string;
-  /** What is copied: the project's repository, or else the project. */
-  root: string;
-  /** The path by which the client knows it. */
-  key: string;
-}
-
 const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
-export const REWRITTEN = [SHARED, LOCAL, ".mcp.json"];
+const REWRITTEN = [SHARED, LOCAL, ".mcp.json"];
 
 const jsonAt = (path: string): JsonObject => object(parseJson(readText(path)));
 
@@ -30,8 +23,7 @@ function stateOf({ key }: Original): JsonObject {
   return object(object(projects)[withSlashes(key)]);
 }
 
-/** What the user should know about how the harness will behave. */
-export function caveatsOf(original: Original): string[] {
+function caveatsOf(original: Original): string[] {
   const { hasTrustDialogAccepted, mcpServers } = stateOf(original);
   const { allow } = object(jsonAt(join(original.project, SHARED)).permissions);
   const agents = join(original.project, ".claude", "agents");
@@ -67,8 +59,7 @@ function repoint(path: string, from: string, to: string): void {
   if (moved !== undefined && moved !== source) writeAnew(path, moved);
 }
 
-/** `copy` mirrors `original`. `memory` is a free path outside it. */
-export function carryHarness(original: Original, copy: Omit<Original, "key">, memory: string): void {
+function carry(original: Original, copy: Omit<Original, "key">, memory: string): void {
   for (const name of REWRITTEN) repoint(join(copy.project, name), original.root, copy.root);
   const local = jsonAt(join(copy.project, LOCAL));
   const own = object(local.permissions);
@@ -98,3 +89,15 @@ export function carryHarness(original: Original, copy: Omit<Original, "key">, me
   };
   writeAnew(join(copy.project, LOCAL), JSON.stringify({ ...local, autoMemoryDirectory: memory, permissions }, null, 2));
 }
+
+export const EVALS: EvalSupport = {
+  command: ["claude", "-p", "--permission-mode", "acceptEdits"],
+  caseFolder: ".claude/evals/cases",
+  ruleFolders: [".claude/", ".claude/rules/"],
+  instructions: ["CLAUDE.md", "CLAUDE.local.md"],
+  inherited: /^(CLAUDE_PROJECT_DIR|CLAUDECODE)$/,
+  rewritten: REWRITTEN,
+  added: LOCAL,
+  carry,
+  caveatsOf,
+};

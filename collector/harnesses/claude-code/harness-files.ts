@@ -1,21 +1,19 @@
 // The files that make up a project's harness, with their secrets masked.
 
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { isLintRuleFile } from "../../../core/analysis/lessons/lint-rules";
-import { isPitfallsPath } from "../../../core/analysis/lessons/pitfalls";
+import { dirname, join, resolve } from "node:path";
 import { importsOf } from "../../../core/harnesses/claude-code/common/instruction-files";
 import { LESSON_HOME, memoryFolder } from "../../../core/harnesses/claude-code/lessons/places";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { compareText } from "../../../core/util/collections";
 import { withHome } from "../../../core/util/recorded-paths";
-import { maskFile, maskLintRules } from "../../../core/util/secrets/files";
+import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { type Candidate, hookScripts, readSmall, SCRIPT, withAncestors } from "../../plugin/harness-files";
-import { lessonFiles } from "../../plugin/lesson-files";
+import { readLessons } from "../../plugin/lesson-files";
 import { entriesOf } from "../../system/home";
 import { nestedInstructions } from "./nested-instructions";
-import { managedFolder, settingsLayers } from "./settings";
+import { configFolder, managedFolder, settingsLayers } from "./settings";
 
 const MAX_DEPTH = 4;
 const PROSE = /\.(md|mdc|markdown|txt)$/i;
@@ -47,23 +45,10 @@ function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[
   ];
 }
 
-/** The project's lint rules and pitfalls, which hold whatever the harness. */
-export function readLessons(project: string): HarnessFile[] {
-  return lessonFiles(project, LESSON_HOME.folders).flatMap((path): HarnessFile[] => {
-    const found = readSmall(path);
-    const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
-    if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
-    return [
-      { path, role, scope: "project", ...found, text: (role === "pitfalls" ? maskFile : maskLintRules)(found.text) },
-    ];
-  });
-}
-
-/** `known` are instruction files that were found another way. `missed` are the paths that gave no text. */
 export function findHarnessFiles(
-  config: string,
   project: string,
   known: string[],
+  config = configFolder(),
 ): { found: HarnessFile[]; missed: string[] } {
   const layers = settingsLayers(config, project);
   const instructions = withAncestors(project).flatMap((folder) =>
@@ -80,7 +65,7 @@ export function findHarnessFiles(
     ...[...instructions, ...known.map((path) => resolve(path))].map(
       (path): Candidate => ({ path, role: "instructions", scope: "project" }),
     ),
-    ...layers.flatMap((layer) => hookScripts(layer, project)),
+    ...layers.flatMap((layer) => hookScripts(layer, project, { CLAUDE_PROJECT_DIR: project })),
   ];
   const files = new Map<string, HarnessFile>();
   // The list grows as imports are found.
@@ -101,7 +86,8 @@ export function findHarnessFiles(
     );
   }
   // One that the client loads keeps the role in which it is loaded.
-  for (const file of readLessons(project)) files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
+  for (const file of readLessons(project, LESSON_HOME.folders))
+    files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
   return {
     found: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
     missed: [...new Set(candidates.flatMap(({ path }) => (files.has(path) ? [] : path)))],
@@ -109,9 +95,7 @@ export function findHarnessFiles(
 }
 
 /** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
-export function harnessFiles(config: string, project: string, loaded: string[]): HarnessFile[] {
-  // A session that ran in a container or on another machine names a folder that is not here.
-  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
+export function harnessFiles(project: string, loaded: string[], config = configFolder()): HarnessFile[] {
   const known = [...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))];
-  return findHarnessFiles(config, project, known).found;
+  return findHarnessFiles(project, known, config).found;
 }

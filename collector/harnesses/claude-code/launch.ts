@@ -1,20 +1,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "../../../core/harnesses/claude-code/common/names";
-import type { HarnessFile } from "../../../core/model/evidence";
+import type { HarnessFile, OtlpSignal } from "../../../core/model/evidence";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { bypassVariables } from "../../http/bypass";
-import { whyUnreachable } from "../../http/reach";
 import { isHttpUrl } from "../../http/upstream";
-import { type Fronting, front, onlyChoice } from "../../plugin/fronting";
-import type { Invocation, Launch } from "../../plugin/launch";
+import { front, onlyChoice } from "../../plugin/fronting";
+import type { Invocation, Launch, SdkLaunch, Wire } from "../../plugin/launch";
 import { ANTHROPIC, exportedAddress } from "../../plugin/providers";
-import { userBodyFolders } from "../../system/running-server";
+import type { OwnExport } from "../../plugin/telemetry";
+import { type OwnExports, RECORDED_SIGNALS, reachable } from "../../plugin/telemetry";
 import { isDaemonRunning } from "./background";
 import { type ClientCommand, parseClientCommand } from "./command-line";
 import { mergeSettings } from "./merge-settings";
-import { type Plan, planChannels, RECORDED_SIGNALS } from "./plan";
-import { configFolder, launchLayers, SERVER_MANAGED } from "./settings";
+import { type Plan, planChannels } from "./plan";
+import { configFolder, launchLayers, SERVER_MANAGED, userBodyFolders } from "./settings";
 import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "./switches";
 
 /**
@@ -39,25 +39,13 @@ function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
     .map(({ path, text }) => ({ path, role: "settings", scope: "flag", text: maskSettings(text) }));
 }
 
-/** An endpoint that Reins cannot reach keeps its exports. */
-export async function withReachableExports(plan: Plan): Promise<Plan> {
-  const [exports, obstacles] = [{ ...plan.exports }, { ...plan.obstacles }];
-  const check = async (signal: keyof Plan["exports"]): Promise<void> => {
-    const own = exports[signal];
-    const obstacle = own.to === "http" && (await whyUnreachable(own.url, plan.env));
-    if (obstacle) [exports[signal], obstacles.otel] = [{ to: "other" }, obstacle];
-  };
-  await Promise.all(RECORDED_SIGNALS.map(check));
-  return { ...plan, exports, obstacles };
+async function withReachableExports(plan: Plan): Promise<Plan> {
+  const { exports, obstacle } = await reachable(plan.exports, plan.env);
+  return { ...plan, exports, obstacles: { ...plan.obstacles, otel: obstacle ?? plan.obstacles.otel } };
 }
 
 /** With no `client`, the words are a program that may start one through the Agent SDK. */
-export function launchBy(
-  plan: Plan,
-  words: string[],
-  wire: (Fronting & { isChosen: boolean }) | undefined,
-  client?: ClientCommand,
-): Launch {
+function launchBy(plan: Plan, words: string[], wire: Wire | undefined, client?: ClientCommand): Launch {
   const own = client?.settings;
   const tees = RECORDED_SIGNALS.flatMap((signal) => {
     const exported = plan.exports[signal];
@@ -140,4 +128,12 @@ async function launch(invocation: Invocation, client: ClientCommand): Promise<La
 export function launchClaudeCode(invocation: Invocation): Promise<Launch> | undefined {
   const client = parseClientCommand(invocation.words);
   return client && launch(invocation, client);
+}
+
+export async function launchThroughSdk({ words, env, project }: Invocation, own: OwnExports): Promise<SdkLaunch> {
+  const plan = planChannels(env, launchLayers(configFolder(), project));
+  const exportOf = (signal: OtlpSignal): OwnExport => (plan.exports[signal].to === "none" ? own : plan.exports)[signal];
+  const exports = { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") };
+  const checked = await withReachableExports({ ...plan, exports, obstacles: { ...plan.obstacles, otel: undefined } });
+  return { obstacle: plan.obstacles.wire, exports: checked.exports, launch: (wire) => launchBy(checked, words, wire) };
 }

@@ -7,20 +7,16 @@ import type { OtlpSignal } from "../../../core/model/evidence";
 import type { Channel } from "../../../core/model/vocabulary";
 import { object } from "../../../core/util/json";
 import { NETWORK_VARIABLE } from "../../http/reach";
-import { hasCredentials, isHttpUrl } from "../../http/upstream";
+import type { OwnExports } from "../../plugin/telemetry";
+import { isOwnReceiver, LEFT_ALONE, type OwnExport, relayTo } from "../../plugin/telemetry";
 import type { Environment } from "../../system/home";
 import { effectiveEnvironment, isOn, type SettingsLayer } from "./settings";
-
-export const RECORDED_SIGNALS: readonly OtlpSignal[] = ["logs", "traces"];
-
-/** Where a signal goes without Reins: nowhere, to an OTLP/HTTP endpoint, or somewhere that Reins cannot relay to. */
-export type OwnExport = { to: "none" } | { to: "http"; url: string } | { to: "other" };
 
 export interface Plan {
   /** Reins' own variables, and those that the client will probably see. */
   env: Environment;
   clientEnv: Environment;
-  exports: Record<OtlpSignal, OwnExport>;
+  exports: OwnExports;
   /** Why a channel cannot be used, whatever the address. */
   obstacles: Partial<Record<Channel, string>>;
   /** The settings file whose address beats the environment's. */
@@ -33,13 +29,6 @@ export interface Plan {
 
 const OTHER_PROVIDER = /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|GATEWAY|ANTHROPIC_\w+)$/;
 const TELEMETRY_ROUTE = /^(OTEL_EXPORTER_OTLP_|OTEL_\w+_EXPORTER$|CLAUDE_CODE_ENABLE_TELEMETRY$)/;
-
-/** The receiver would add a password in the address to anybody's export. */
-export const relayTo = (url: string): OwnExport =>
-  isHttpUrl(url) && !hasCredentials(url) ? { to: "http", url } : { to: "other" };
-
-export const isOwnReceiver = ({ REINS_RECEIVER }: Environment, url = ""): boolean =>
-  REINS_RECEIVER !== undefined && `${url}/`.startsWith(`${REINS_RECEIVER}/`);
 
 function ownExport(env: Environment, signal: OtlpSignal): OwnExport {
   const name = signal.toUpperCase();
@@ -71,7 +60,7 @@ function wireObstacle(env: Environment, layers: SettingsLayer[]): string | undef
   if (provider) return `${provider} is set, and that provider's requests cannot pass a proxy.`;
   if (env.CLAUDE_CODE_CLIENT_CERT)
     return "CLAUDE_CODE_CLIENT_CERT is set, and a client certificate cannot pass a proxy.";
-  const network = setting(layers, NETWORK_VARIABLE);
+  const network = setting(layers, NETWORK_VARIABLE) ?? setting(layers, /^CLAUDE_CODE_(CLIENT|CERT|PROXY)_/);
   return network && `${network.path} sets ${network.name}, so the client makes its own connections.`;
 }
 
@@ -92,9 +81,7 @@ export function planChannels(env: Environment, layers: SettingsLayer[]): Plan {
   );
   const exportOf = (signal: OtlpSignal): OwnExport => (telemetry ? { to: "other" } : ownExport(env, signal));
   const exports = { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") };
-  const otel = telemetry
-    ? `${telemetry.path} decides where telemetry goes.`
-    : "Telemetry already goes somewhere that Reins cannot relay to, and is left alone.";
+  const otel = telemetry ? `${telemetry.path} decides where telemetry goes.` : LEFT_ALONE;
   // What `reins env --json` put in the settings leads to `reins serve`.
   const goesToServer = telemetry && isOwnReceiver(clientEnv, clientEnv.OTEL_EXPORTER_OTLP_ENDPOINT);
   const addressedIn = setting(layers, /^ANTHROPIC_BASE_URL$/);

@@ -84,3 +84,8 @@ export function effectiveEnvironment(env: Environment, layers: SettingsLayer[]):
 export function isOn(value: string | undefined): boolean {
   return /^(1|true|yes|on)$/i.test(value?.trim() ?? "");
 }
+
+/** The folder that the user has told the client to write raw bodies to. */
+export function userBodyFolders(rawBodies: string | undefined): string[] {
+  return rawBodies?.startsWith("file:") ? [rawBodies.slice("file:".length)] : [];
+}

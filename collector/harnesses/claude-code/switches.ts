@@ -5,11 +5,10 @@ import { quote } from "shell-quote";
 import { HOOK_PATH } from "../../../core/harnesses/claude-code/common/names";
 import type { JsonObject } from "../../../core/util/json";
 import { bypassVariables, hasNetworkProxy } from "../../http/bypass";
-import { isOwnReceiver, type Plan, RECORDED_SIGNALS } from "./plan";
+import { isOwnReceiver, OWN_BODY_FOLDER, RECORDED_SIGNALS } from "../../plugin/telemetry";
+import type { Plan } from "./plan";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
-/** Left by `reins env` or an outer run. */
-export const OWN_BODY_FOLDER = /[\\/](otel-inlet|reins-run-\w+[\\/]bodies)$/;
 
 export type Variables = Record<string, string>;
 

@@ -1,14 +1,14 @@
 // The files that make up Codex's harness in a project, with their secrets masked.
 
 import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { object, parseJson } from "../../../core/util/json";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { type Candidate, hookScripts, readSmall, withAncestors } from "../../plugin/harness-files";
+import { readLessons } from "../../plugin/lesson-files";
 import { entriesOf, readText } from "../../system/home";
-import { readLessons } from "../claude-code/harness-files";
 import { codexHome } from "./config";
 
 function instructionsIn(folder: string, scope: HarnessFile["scope"]): Candidate[] {
@@ -28,8 +28,6 @@ function mechanismsIn(folder: string, scope: HarnessFile["scope"], project: stri
 }
 
 export function codexFiles(project: string): HarnessFile[] {
-  // A session that ran in a container or on another machine names a folder that is not here.
-  if (!isAbsolute(project) || entriesOf(project).length === 0) return [];
   const above = withAncestors(project);
   const root = above.findIndex((folder) => existsSync(join(folder, ".git")));
   const folders = above.slice(0, Math.max(root, 0) + 1).reverse();

@@ -1,12 +1,8 @@
 // What `reins run --guard` says to a looping agent.
 
-import { isOpen } from "../../model/alerts";
-import type { Alert, Session, Source } from "../../model/vocabulary";
+import { GUARD_OPENING, isOpen } from "../../model/alerts";
+import type { Alert, Session } from "../../model/vocabulary";
 import { maskText } from "../../util/secrets/masker";
-
-/** By this opening, the replay knows the text for Reins' own. */
-export const GUARD_OPENING = "Reins loop guard:";
-export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
 
 /** Some evidence arrives only after its calls have ended, so any loop that their thread is still in counts. */
 export function loopsAt({ alerts, rounds }: Session, calls: string[]): Alert[] {

@@ -32,7 +32,8 @@ function named(subject: Subject, { source: { kind, path, hook }, part, label, te
 function passages(subject: Subject, areTools: boolean): Named[] {
   const { contexts, first } = subject;
   const pieces = (first ? contexts.of(first).pieces : []).filter(
-    ({ part, text }) => (part === "tools") === areTools && !(part === "system" && contexts.harness.isVolatile?.(text)),
+    ({ part, text }) =>
+      (part === "tools") === areTools && !(part === "system" && contexts.harness.messages.isVolatile?.(text)),
   );
   return passagesOf(pieces).map((passage) => named(subject, passage));
 }

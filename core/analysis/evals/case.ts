@@ -39,6 +39,8 @@ export interface EvalCase {
 
 /** Paths are from the project's folder. */
 export interface ProjectFiles {
+  /** Where else a rule's file may be, besides the project's folder. */
+  ruleFolders?: string[];
   read(path: string): string | undefined;
   has(path: string): boolean;
 }
@@ -107,7 +109,12 @@ function recordingCheck(entry: JsonObject, project: ProjectFiles): RecordingChec
   const [file, text] = [textAt(entry, "file"), textAt(entry, "text")];
   if (text && !file) return { type, why, name: `"${text}"`, lines: [text] };
   if (text || !file) fail('It must have either "file" or "text".');
-  return { type, why, name: file, lines: ruleLines(file, project.read) ?? fail(`${file} is missing or has no text.`) };
+  return {
+    type,
+    why,
+    name: file,
+    lines: ruleLines(file, project.read, project.ruleFolders ?? []) ?? fail(`${file} is missing or has no text.`),
+  };
 }
 
 function checksAt<Check>(entry: JsonObject, key: string, read: (check: JsonObject) => Check): Check[] {
@@ -134,7 +141,7 @@ function caseOf(path: string, entry: unknown, project: ProjectFiles): EvalCase {
     id,
     name: textAt(entry, "name") ?? id,
     prompt: context.length > 0 ? `${task}\n\nRelevant files: ${context.join(", ")}` : task,
-    rule: ref === undefined ? undefined : { ref, lines: ruleLines(ref, project.read) },
+    rule: ref === undefined ? undefined : { ref, lines: ruleLines(ref, project.read, project.ruleFolders ?? []) },
     fileChecks,
     recordingChecks,
   };

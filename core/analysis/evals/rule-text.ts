@@ -7,16 +7,19 @@ import { foldText } from "../why/query";
 
 /** A shorter line could be there by chance. */
 const TELLING_CHARS = 10;
-const FOLDERS = ["", ".claude/", ".claude/rules/"];
 
 const letters = (text: string): string => foldText(text).replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The lines of the section that `file#heading` names, or else of the whole file. */
-export function ruleLines(ref: string, read: (path: string) => string | undefined): string[] | undefined {
+export function ruleLines(
+  ref: string,
+  read: (path: string) => string | undefined,
+  folders: string[],
+): string[] | undefined {
   const [path = "", anchor = ""] = withSlashes(ref).split("#");
   // People write a line number or a remark after the path.
   const names = [path.trim(), path.match(/^.*?\.\w+(?=[\s:(（：§])/)?.[0] ?? []].flat();
-  const source = names.flatMap((name) => FOLDERS.flatMap((folder) => read(folder + name) ?? []))[0];
+  const source = names.flatMap((name) => ["", ...folders].flatMap((folder) => read(folder + name) ?? []))[0];
   if (source === undefined) return undefined;
   const lines = markdownLines(blankComments(source.slice(bodyStart(source))));
   const head = anchor

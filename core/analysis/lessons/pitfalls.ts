@@ -1,7 +1,7 @@
 // Reads `pitfalls.md`: a heading for each pitfall, and under it labelled lines or plain prose.
 
 import type { Problem } from "../../util/json-file";
-import { baseName, preview } from "../../util/text";
+import { preview } from "../../util/text";
 import { type MarkdownLine, markdownLines } from "./markdown-lines";
 import { inTime, type Parsed } from "./patterns";
 import { type Field, fieldNamed, labelOf, withoutMarker } from "./pitfall-fields";
@@ -28,10 +28,6 @@ interface Section {
 
 const READING_MS = 5000;
 const BOLD_LINE = /^(\*\*|__)(.+)\1[:：]?$/;
-
-export function isPitfallsPath(path: string): boolean {
-  return /^((known|common)[-_])?pitfalls\.md$/i.test(baseName(path));
-}
 
 function fieldOf(line: MarkdownLine | undefined): Field | undefined {
   if (!line || line.kind === "code") return undefined;

@@ -2,6 +2,7 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
+import { isPitfallsPath } from "../../model/snapshots";
 import type { Source } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -9,7 +10,7 @@ import type { Problem } from "../../util/json-file";
 import { remembered } from "../../util/memo";
 import { type LintRule, patternsOf, readLintRules } from "./lint-rules";
 import { isRunaway, runawayProblem } from "./patterns";
-import { isPitfallsPath, type Pitfall, readPitfalls } from "./pitfalls";
+import { type Pitfall, readPitfalls } from "./pitfalls";
 
 export type Sourced<Entry> = Entry & { source: Source & { path: string } };
 

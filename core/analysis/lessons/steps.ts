@@ -59,7 +59,7 @@ function apply(file: KnownFile, { call, kind }: Step, load: LoadFact): Change {
   if (kind !== "read") return afterAction(file, actionOf(call, load));
   const { input, result } = callDetail(call, load);
   const harness = harnessNamed(loadAs(load, "call", call.refs.input)?.harness ?? "");
-  const shown = result === undefined ? undefined : harness.fileShown?.(input, result);
+  const shown = result === undefined ? undefined : harness.tools.fileShown?.(input, result);
   return { file: shown ? afterRead(file, shown) : file, added: [] };
 }
 

@@ -1,12 +1,12 @@
 // Where a text stands in a session's harness without having reached the model, or all of its threads, and why.
 
 import type { HarnessFile } from "../../model/evidence";
+import { hookOutput } from "../../model/facts";
 import { roundLabels } from "../../model/timeline";
 import { isStanding, MAIN_THREAD } from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
 import { isList } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
-import { hookOutput } from "../../session/details";
 import { groupBy } from "../../util/collections";
 import { bodyStart, lineAt } from "../../util/markdown-file";
 import { allStretches, type Hit } from "./hits";

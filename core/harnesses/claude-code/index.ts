@@ -10,6 +10,12 @@ import { ADVICE, appendedAt, splitText } from "./common/sources";
 import { isVolatile } from "./common/system-prompt";
 import { checkedInput, decideCall } from "./deciding";
 import { decideStart } from "./deciding/starts";
+import { partsOf } from "./health/files/parts";
+import { INSTRUCTION_CHECKS } from "./health/instructions";
+import { MECHANISM_CHECKS } from "./health/mechanisms";
+import { RECORDED_CHECKS } from "./health/recorded";
+import { useOf } from "./health/recorded/use";
+import { withUse } from "./health/recorded/with-use";
 import { readHook } from "./hooks/events";
 import { guardPoint } from "./hooks/guard";
 import { LESSON_HOME } from "./lessons/places";
@@ -18,34 +24,31 @@ import { explainUnsent } from "./sources/unsent";
 import { relateStreams } from "./stream/relate";
 import { readStreamRow } from "./stream/rows";
 import { isOurs, readTelemetry, telemetryFile } from "./telemetry";
-import { readTranscriptRow } from "./transcript";
+import { isOwnRow, readTranscriptRow } from "./transcript";
 import { readSideFile } from "./transcript/side-files";
 import { identifyCaller } from "./wire/caller";
 
 export const claudeCode: Harness = {
   name: CLAUDE_CODE,
   title: "Claude Code",
+  wire: { identifyCaller },
+  telemetry: {
+    read: (record, part, body) => readTelemetry(claudeCode, record, part, body),
+    owns: isOurs,
+    fileOf: telemetryFile,
+  },
+  hooks: { read: (payload, at) => readHook(claudeCode, payload, at), guardPoint },
+  logs: {
+    recognises: isOwnRow,
+    readRow: (row, path, line) =>
+      readStreamRow(claudeCode, row, path, line) ?? readTranscriptRow(claudeCode, row, path, line),
+    readSideFile,
+  },
+  messages: { splitText, findPrompt, refusingHook, appendedAt, isVolatile },
+  tools: { describeCall, readResult, fileShown },
+  deciding: { decideCall, decideStart, checkedInput },
+  relate: relateStreams,
   provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE },
   lessons: LESSON_HOME,
-  identifyCaller,
-  refusingHook,
-  appendedAt,
-  isVolatile,
-  relate: relateStreams,
-  splitText,
-  findPrompt,
-  readResult,
-  describeCall,
-  checkedInput,
-  fileShown,
-  decideCall,
-  decideStart,
-  readTelemetry: (record, part, body) => readTelemetry(claudeCode, record, part, body),
-  ownsTelemetry: isOurs,
-  telemetryFile,
-  readHook: (payload, at) => readHook(claudeCode, payload, at),
-  readTranscriptRow: (row, path, line) =>
-    readStreamRow(claudeCode, row, path, line) ?? readTranscriptRow(claudeCode, row, path, line),
-  readSideFile,
-  guardPoint,
+  health: { checks: [...MECHANISM_CHECKS, ...INSTRUCTION_CHECKS, ...RECORDED_CHECKS], partsOf, useOf, withUse },
 };

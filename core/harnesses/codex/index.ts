@@ -1,4 +1,5 @@
 import type { Harness } from "../../model/interfaces/harness";
+import { isObject, time } from "../../util/json";
 import { identifyCaller } from "./caller";
 import { describeCall } from "./common/actions";
 import { decideCall, decideStart } from "./common/deciding";
@@ -15,18 +16,20 @@ import { readTelemetry } from "./telemetry";
 export const codex: Harness = {
   name: CODEX,
   title: "Codex",
-  provenance,
-  identifyCaller,
-  splitText,
+  wire: { identifyCaller },
+  telemetry: {
+    read: (record, part) => readTelemetry(codex, record, part),
+    owns: ({ service = "" }) => /^codex([-_ ]|$)/i.test(service),
+  },
+  hooks: { read: (payload, at) => readHook(codex, payload, at) },
+  logs: {
+    recognises: ({ type, payload, timestamp }) =>
+      typeof type === "string" && isObject(payload) && time(timestamp) !== undefined,
+    readRow: (row, path, line) => readTranscriptRow(codex, row, path, line),
+  },
+  messages: { splitText, findPrompt },
+  tools: { describeCall, readResult, readCall: (call, input) => scriptClaims(codex, call, input) },
+  deciding: { decideCall, decideStart },
   relate,
-  findPrompt,
-  readResult,
-  readCall: (call, input) => scriptClaims(codex, call, input),
-  describeCall,
-  decideCall,
-  decideStart,
-  ownsTelemetry: ({ service = "" }) => /^codex([-_ ]|$)/i.test(service),
-  readTelemetry: (record, part) => readTelemetry(codex, record, part),
-  readHook: (payload, at) => readHook(codex, payload, at),
-  readTranscriptRow: (row, path, line) => readTranscriptRow(codex, row, path, line),
+  provenance,
 };

@@ -5,21 +5,17 @@ import { decideCall, decideStart } from "./deciding";
 import { DSH, SERVICE } from "./names";
 import { relate } from "./relate";
 import { readResult } from "./results";
-import { readRow, readTelemetry } from "./rows";
+import { isLogRow, readRow, readTelemetry } from "./rows";
 import { findPrompt, splitText } from "./sources";
 
 export const dsh: Harness = {
   name: DSH,
   title: "DeepSeek Harness",
-  identifyCaller,
-  splitText,
+  wire: { identifyCaller },
+  telemetry: { read: (record, part) => readTelemetry(dsh, record, part), owns: ({ service }) => service === SERVICE },
+  logs: { recognises: isLogRow, readRow: (row, path, line) => readRow(dsh, row, path, line) },
+  messages: { splitText, findPrompt },
+  tools: { describeCall, readResult },
+  deciding: { decideCall, decideStart },
   relate,
-  findPrompt,
-  readResult,
-  describeCall,
-  decideCall,
-  decideStart,
-  ownsTelemetry: ({ service }) => service === SERVICE,
-  readTelemetry: (record, part) => readTelemetry(dsh, record, part),
-  readTranscriptRow: (row, path, line) => readRow(dsh, row, path, line),
 };

@@ -3,10 +3,9 @@
 import type { Claim, ClaimOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { textsOf } from "../../protocols/wire/anthropic-messages";
-import { promptDigest, responseClaims } from "../../protocols/wire/claims";
+import { injectionClaim, promptDigest, responseClaims } from "../../protocols/wire/claims";
 import { chatMessage, openAiChat } from "../../protocols/wire/openai-chat";
 import { requestSizes } from "../../protocols/wire/pieces";
-import { injectionClaim } from "../../session/context/injections";
 import { flag, isObject, type JsonObject, number, object, objects, text } from "../../util/json";
 import { preview } from "../../util/text";
 import { loggedResult } from "./results";
@@ -73,7 +72,11 @@ export function userClaims(harness: Harness, message: JsonObject): Claim[] {
     ),
   );
   const splitText = (whole: string) => piecesFrom(name, whole, listed);
-  return [entryOf({ ...harness, splitText }, { role: "user", content }), ...injections, ...promptClaims(message)];
+  return [
+    entryOf({ ...harness, messages: { ...harness.messages, splitText } }, { role: "user", content }),
+    ...injections,
+    ...promptClaims(message),
+  ];
 }
 
 export function resultClaims(harness: Harness, { message, error }: JsonObject): Claim[] {

@@ -1,8 +1,8 @@
 // Goes through one agent's events in order, and gives their facts what only the events before them can tell.
 
+import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
 import { type Decision, MAIN_THREAD } from "../../model/vocabulary";
-import type { Entry } from "../../session/context/conversation";
 import { digest } from "../../util/digest";
 import { text } from "../../util/json";
 import { resolveFrom } from "../../util/recorded-paths";

@@ -37,13 +37,19 @@ function headerReadings(row: JsonObject, id: string, origin: Origin): Reading[] 
   ]);
 }
 
+const idInHeader = (row: JsonObject): string | undefined =>
+  row.type === "session" && number(row.createdAt) !== undefined ? text(row.id) : undefined;
+
+export function isLogRow(row: JsonObject): boolean {
+  return idInHeader(row) !== undefined || (EVENT_TYPE.test(text(row.type) ?? "") && isObject(row.data));
+}
+
 export function readRow(harness: Harness, row: JsonObject, path: string, line: number): Reading[] | undefined {
-  const [event = "", id] = [text(row.type), text(row.id)];
-  const isHeader = event === "session" && id && number(row.createdAt) !== undefined;
-  if (!isHeader && !(EVENT_TYPE.test(event) && isObject(row.data))) return undefined;
+  if (!isLogRow(row)) return undefined;
+  const [event = "", id] = [text(row.type), idInHeader(row)];
   const session = `dsh-log-${digest(path)}`;
   const origin: Origin = { harness: DSH, session, channel: "transcript", at: number(row.time), part: line };
-  if (isHeader) return headerReadings(row, id, origin);
+  if (id) return headerReadings(row, id, origin);
   const found = readEvent(harness, event, object(row.data));
   if (!found) return [];
   const signals = { event, ...found.hints, ...replacement(row.surfaceOp) };

@@ -1,6 +1,6 @@
 // The messages that the model is sent. Most events add one; a compaction or a new system prompt replaces a range.
 
-import type { Entry } from "../../session/context/conversation";
+import type { Entry } from "../../model/facts";
 
 export class Surface {
   /** Each follows the one before it in some request. */

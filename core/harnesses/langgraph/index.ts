@@ -10,8 +10,8 @@ export const langGraph: Harness = {
   ...genericHarness,
   name: "langgraph",
   title: "LangGraph",
-  identifyCaller: () => undefined,
+  wire: undefined,
+  telemetry: { read: (record, part) => readTelemetry(langGraph, record, part) },
+  deciding: { decideCall },
   relate: withSteps,
-  decideCall,
-  readTelemetry: (record, part) => readTelemetry(langGraph, record, part),
 };

@@ -4,7 +4,7 @@ import type { TelemetryRecord } from "../../model/evidence";
 import type { Fact, Reading } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { operationOf, readOperation } from "../../protocols/gen-ai";
-import { genericHarness, promptFinder } from "../../protocols/generic";
+import { genericHarness, identifyAnyCaller, promptFinder } from "../../protocols/generic";
 import { inConversations } from "../../protocols/generic/conversations";
 import { decideCall, ERROR_MARK } from "./deciding";
 import { reminderClaims, splitText } from "./injections";
@@ -29,14 +29,15 @@ export const strands: Harness = {
   ...genericHarness,
   name: "strands",
   title: "Strands",
-  identifyCaller(exchange, body, sent) {
-    const claims = reminderClaims(body);
-    const caller = claims && genericHarness.identifyCaller(exchange, body, sent);
-    return caller && { ...caller, claims };
+  wire: {
+    identifyCaller(exchange, body) {
+      const claims = reminderClaims(body);
+      const caller = claims && identifyAnyCaller(exchange, body);
+      return caller && { ...caller, claims };
+    },
   },
-  splitText,
-  findPrompt: promptFinder(splitText),
+  telemetry: { read: readTelemetry },
+  messages: { splitText, findPrompt: promptFinder(splitText) },
+  deciding: { decideCall },
   relate: (facts) => inConversations(facts.map(withMarkedError)),
-  decideCall,
-  readTelemetry,
 };

@@ -1,6 +1,6 @@
-import type { SessionUse } from "../../harnesses/claude-code/health/recorded/use";
 import type { HarnessFile } from "../evidence";
 import type { Finding, Part, Window } from "../health";
+import type { SessionUse } from "../session-use";
 
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
 export interface Tree {

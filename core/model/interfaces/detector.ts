@@ -1,7 +1,7 @@
-import type { SessionContexts } from "../../session/context/session-contexts";
 import type { Fact, LoadFact } from "../facts";
+import type { Setting } from "../snapshots";
 import type { Alert, Session } from "../vocabulary";
-import type { Setting } from "./harness";
+import type { Contexts } from "./contexts";
 
 /** What a detector looks at. It runs again for each new round, so it loads texts only where it has cause to. */
 export interface Activity {
@@ -12,7 +12,7 @@ export interface Activity {
   /** The harness files. */
   setting: Setting;
   /** Costly: it rebuilds whole requests. */
-  contexts(): SessionContexts;
+  contexts(): Contexts;
 }
 
 export interface Threshold {

@@ -1,6 +1,9 @@
 import type { JsonObject } from "../../util/json";
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "../evidence";
 import type { Claim, ClaimOf, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "../facts";
+import type { Part } from "../health";
+import type { SessionUse } from "../session-use";
+import type { Moment, Setting } from "../snapshots";
 import type {
   Action,
   Certainty,
@@ -13,6 +16,9 @@ import type {
   Source,
   TurnOrigin,
 } from "../vocabulary";
+import type { Check, Subject } from "./check";
+import type { Contexts } from "./contexts";
+import type { LessonHome } from "./lesson-home";
 
 /** Whose request this is, and what for. */
 export interface Caller extends Pick<Origin, "promptId"> {
@@ -43,22 +49,10 @@ export interface Verdict {
   decision: Decision;
 }
 
-/** The settings and hook scripts as they were when a call was made. One marked `isLater` is from after that. */
-export interface Moment extends Setting {
-  home?: string;
-}
-
 export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { certainty?: Certainty };
 
 /** What a hook's run gave the client for the model, or why what it printed is not for the model. */
 export type HookOffer = { text: string } | { withheld: string };
-
-/** What is known of a session when its pieces are traced to files. */
-export interface Setting {
-  project: string | null;
-  /** Every recorded version of its harness files, the earliest first. */
-  files: HarnessFile[];
-}
 
 export interface Unsent {
   reason: string;
@@ -82,36 +76,6 @@ export interface Provenance {
   advice: Record<string, string>;
 }
 
-/** An action that a rule could deny. A path is from the project's folder. */
-export type Forbidden =
-  { kind: "shell"; tool: string; command: string } | { kind: "read" | "edit" | "write"; path: string };
-
-/** A harness's deny rules. `rules` is one or more of them as one text. */
-export interface Denials {
-  file: string;
-  /** Leaves out an action that no rule can name exactly. */
-  spell(actions: Forbidden[]): string;
-  /** The file's text with those of the rules that it lacks. Throws where either is malformed. */
-  add(text: string, rules: string): string;
-  matcher(rules: string, project: string): (tool: string, input: () => unknown) => boolean;
-}
-
-/** Where a harness's projects keep what they have learned. Paths are from the project's folder. */
-export interface LessonHome {
-  newLintRules: string;
-  newPitfalls: string;
-  /** Where such files usually are. */
-  folders: string[];
-  denials?: Denials;
-  memory?: {
-    /** A whole path. `home` is the user's folder. */
-    folder(project: string, env: Record<string, string | undefined>, home: string): string;
-    file: string;
-    /** Later lines are not sent. */
-    maxLines: number;
-  };
-}
-
 /** A hook event whose answer the model will see. */
 export interface GuardPoint {
   session: string;
@@ -120,50 +84,91 @@ export interface GuardPoint {
   reply(text: string): JsonObject;
 }
 
-/** What Reins must know to read one kind of agent. Only its own folder knows its field names. */
-export interface Harness {
-  name: string;
-  /** As it is called in a sentence. */
-  title: string;
-  provenance?: Provenance;
-  lessons?: LessonHome;
+export interface WireReader {
   /** Undefined where the request is another harness's. `body` is in the Messages shape, and `sent` as on the wire. */
   identifyCaller(exchange: ExchangeMeta, body: JsonObject, sent: JsonObject): Caller | undefined;
+}
+
+export interface TelemetryReader {
+  /** `body` is the text of the file that the record pointed to. */
+  read(record: TelemetryRecord, part: number, body?: string): Reading[];
+  /** Whether the record is its own even where it makes nothing of it, so that no other harness reads it. */
+  owns?(record: TelemetryRecord): boolean;
+  /** The file that a record points to, if any. */
+  fileOf?(record: TelemetryRecord): string | undefined;
+}
+
+export interface HookReader {
+  read(payload: JsonObject, at: number): Reading[];
+  guardPoint?(payload: JsonObject): GuardPoint | undefined;
+}
+
+export interface LogReader {
+  /** Whether this row shows that its file is one of the harness's logs. The first such row settles it for the file. */
+  recognises(row: JsonObject): boolean;
+  /** Undefined where the row does not belong in such a log. */
+  readRow(row: JsonObject, path: string, line: number): Reading[] | undefined;
+  readSideFile?(path: string, text: string): Reading[];
+}
+
+/** Tells apart what the user wrote and what the client added, whichever channel brought the messages. */
+export interface MessageReader {
   /** Splits the text of a message by where each part came from. `label` is what the client called it. */
   splitText(text: string, role: string, label?: string): TextPiece[];
-  /**
-   * Completes a session's facts from one another, for records that say little by themselves. They come in order, each
-   * once. A fact that is changed or made keeps the `ref` of one that has its content.
-   */
-  relate?(facts: Fact[], load: LoadFact): Fact[];
+  /** The prompt among the texts that follow the model's last message. */
+  findPrompt(texts: string[]): (Prompt & { text: string }) | undefined;
   /** Set where a failed call's result is not the tool's, but a hook's refusal. */
   refusingHook?(errorText: string): Pick<TextPiece, "source" | "label"> | undefined;
   /** Where reminders that were appended to a tool's result seem to begin. */
   appendedAt?(result: string): number | undefined;
   /** Whether a part of the system prompt is bookkeeping that changes from request to request. */
   isVolatile?(systemText: string): boolean;
-  /** The prompt among the texts that follow the model's last message. */
-  findPrompt(texts: string[]): (Prompt & { text: string }) | undefined;
-  /** What else those texts, and the tool results beside them, reveal. */
+}
+
+export interface ToolReader {
+  describeCall(tool: string, input: unknown): Action;
   readResult(call: string, text: string, isError: boolean): Claim[];
   /** What else a call in a response says, such as the calls that its script makes. */
   readCall?(call: Pick<ClaimOf<"call">, "call" | "tool" | "ids" | "quality">, input: unknown): Claim[];
-  describeCall(tool: string, input: unknown): Action;
-  /** The fields of a call's input that its permission rules look at. */
-  checkedInput?(input: unknown): JsonObject | undefined;
-  decideCall(call: CallRecord, moment: Moment): Verdict;
-  decideStart?(origin: TurnOrigin, signals: Signals): Decision;
   /** The text of the file in the result of a `read`. */
   fileShown?(input: unknown, result: string): { text: string; isWhole: boolean } | undefined;
-  /** Whether the record is its own even where it makes nothing of it, so that no other harness reads it. */
-  ownsTelemetry?(record: TelemetryRecord): boolean;
-  /** `body` is the text of the file that the record pointed to. */
-  readTelemetry?(record: TelemetryRecord, part: number, body?: string): Reading[];
-  /** The file that a record points to, if any. */
-  telemetryFile?(record: TelemetryRecord): string | undefined;
-  readHook?(payload: JsonObject, at: number): Reading[];
-  guardPoint?(payload: JsonObject): GuardPoint | undefined;
-  /** Undefined where the row is not from this harness's transcripts. */
-  readTranscriptRow?(row: JsonObject, path: string, line: number): Reading[] | undefined;
-  readSideFile?(path: string, text: string): Reading[];
+}
+
+export interface Deciding {
+  decideCall(call: CallRecord, moment: Moment): Verdict;
+  decideStart?(origin: TurnOrigin, signals: Signals): Decision;
+  /** The fields of a call's input that its permission rules look at. */
+  checkedInput?(input: unknown): JsonObject | undefined;
+}
+
+/** What `reins gc` needs. */
+export interface HealthChecks {
+  checks: readonly Check[];
+  partsOf(place: Omit<Subject, "parts" | "unreadable" | "history">): Part[];
+  /** `mask` is for whatever is quoted from the session. */
+  useOf(contexts: Contexts, facts: readonly Fact[], mask: (text: string) => string): Omit<SessionUse, "pitfalls">;
+  /** The parts with their last use, and with their measured cost where the files do not tell it. */
+  withUse(parts: Part[], sessions: SessionUse[], files: HarnessFile[]): Part[];
+}
+
+/** What Reins must know to read one kind of agent. Only its own folder knows its field names. */
+export interface Harness {
+  name: string;
+  /** As it is called in a sentence. */
+  title: string;
+  wire?: WireReader;
+  telemetry?: TelemetryReader;
+  hooks?: HookReader;
+  logs?: LogReader;
+  messages: MessageReader;
+  tools: ToolReader;
+  deciding: Deciding;
+  /**
+   * Completes a session's facts from one another, for records that say little by themselves. They come in order, each
+   * once. A fact that is changed or made keeps the `ref` of one that has its content.
+   */
+  relate?(facts: Fact[], load: LoadFact): Fact[];
+  provenance?: Provenance;
+  lessons?: LessonHome;
+  health?: HealthChecks;
 }

@@ -1,17 +1,12 @@
 // Counting what sessions did, where a fork repeats the rounds of the session that it came from.
 
-import type { SessionUse } from "../../harnesses/claude-code/health/recorded/use";
 import { digest } from "../../util/digest";
 import { plural } from "../../util/format";
 import type { HarnessFile } from "../evidence";
+import type { SessionUse, Sighting } from "../session-use";
 import type { Check, Detection, Subject } from "./check";
 
 export type History = NonNullable<Subject["history"]>;
-
-export interface Sighting {
-  at: number;
-  round?: string;
-}
 
 /** Masks a text that is quoted from a session, knowing all the secrets of that session. */
 export type Mask = (text: string) => string;

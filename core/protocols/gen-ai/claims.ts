@@ -78,7 +78,7 @@ function toolClaims(run: ToolRun, record: TelemetryRecord, name: string, harness
 
 function agentClaims({ input }: AgentRun, harness: Harness): Claim[] {
   const fresh = newMessages({ messages: input }).filter(({ role }) => role === "user");
-  const prompt = harness.findPrompt(fresh.flatMap(({ content }) => textsOf(content)));
+  const prompt = harness.messages.findPrompt(fresh.flatMap(({ content }) => textsOf(content)));
   return [{ type: "prompt", prompt: { preview: prompt?.preview ?? "", origin: "unknown" }, content: prompt?.text }];
 }
 

@@ -1,8 +1,10 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
+import type { ExchangeMeta } from "../../model/evidence";
 import { header } from "../../model/evidence";
-import type { Harness } from "../../model/interfaces/harness";
+import type { Caller, Harness, MessageReader } from "../../model/interfaces/harness";
 import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { JsonObject } from "../../util/json";
 import { objects, text } from "../../util/json";
 import { MASK } from "../../util/masked-text";
 import { preview } from "../../util/text";
@@ -23,7 +25,7 @@ function isTagged(text: string): boolean {
 }
 
 /** The last text that the user wrote. */
-export function promptFinder(split: Harness["splitText"]): Harness["findPrompt"] {
+export function promptFinder(split: MessageReader["splitText"]): MessageReader["findPrompt"] {
   return (texts) => {
     const own = texts.flatMap((text) => split(text, "user")).filter(({ source }) => source.kind === "user");
     const typed = own.findLast(({ text }) => !isTagged(text)) ?? own.at(-1);
@@ -31,47 +33,44 @@ export function promptFinder(split: Harness["splitText"]): Harness["findPrompt"]
   };
 }
 
-const splitText: Harness["splitText"] = (text, role) =>
+const splitText: MessageReader["splitText"] = (text, role) =>
   role === "system" ? [{ text, source: { kind: "system_prompt" } }] : splitReminders(text);
+
+export function identifyAnyCaller({ path, requestHeaders }: ExchangeMeta, body: JsonObject): Caller | undefined {
+  if (!PROTOCOLS.some(({ isOwn }) => isOwn(path)) || objects(body.messages).length === 0) return undefined;
+  const purpose = sidePurpose(body);
+  const named = text(header(requestHeaders, "x-session-id"));
+  // Earlier versions stored this header masked.
+  const session = named === MASK ? undefined : named;
+  return {
+    session,
+    isNamedOnWireOnly: true,
+    thread: MAIN_THREAD,
+    kind: purpose ? "auxiliary" : "main",
+    purpose,
+    claims: [],
+  };
+}
 
 export const genericHarness: Harness = {
   name: "unknown",
   title: "the client",
-
-  identifyCaller({ path, requestHeaders }, body) {
-    if (!PROTOCOLS.some(({ isOwn }) => isOwn(path)) || objects(body.messages).length === 0) return undefined;
-    const purpose = sidePurpose(body);
-    const named = text(header(requestHeaders, "x-session-id"));
-    // Earlier versions stored this header masked.
-    const session = named === MASK ? undefined : named;
-    return {
-      session,
-      isNamedOnWireOnly: true,
-      thread: MAIN_THREAD,
-      kind: purpose ? "auxiliary" : "main",
-      purpose,
-      claims: [],
-    };
+  wire: { identifyCaller: identifyAnyCaller },
+  telemetry: { read: (record, part) => readOperation(genericHarness, operationOf(record), record, part) },
+  messages: { splitText, findPrompt: promptFinder(splitText) },
+  tools: {
+    describeCall,
+    readResult: (call, content, isError) => [
+      {
+        type: "result",
+        call,
+        isError: isError || undefined,
+        errorHead: content.slice(0, RESULT_HEAD),
+        asSent: true,
+        content,
+      },
+    ],
   },
-
+  deciding: { decideCall: ({ hasResult }) => ({ outcome: hasResult ? "ran" : undefined, decision: UNKNOWN_DECISION }) },
   relate: inConversations,
-  splitText,
-  findPrompt: promptFinder(splitText),
-
-  readResult: (call, content, isError) => [
-    {
-      type: "result",
-      call,
-      isError: isError || undefined,
-      errorHead: content.slice(0, RESULT_HEAD),
-      asSent: true,
-      content,
-    },
-  ],
-
-  describeCall,
-
-  decideCall: ({ hasResult }) => ({ outcome: hasResult ? "ran" : undefined, decision: UNKNOWN_DECISION }),
-
-  readTelemetry: (record, part) => readOperation(genericHarness, operationOf(record), record, part),
 };

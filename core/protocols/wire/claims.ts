@@ -1,7 +1,8 @@
 // What Messages bodies say, whichever channel brought them: the proxy, telemetry or a transcript.
 
 import { targetOf } from "../../model/actions";
-import type { Claim, ClaimOf, OutputBlock, RequestIds } from "../../model/facts";
+import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/facts";
+import { extentOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
@@ -18,7 +19,7 @@ export function promptDigest(prompt: string): string {
 }
 
 export function callClaim(harness: Harness, fields: CallFields, input: unknown): Claim {
-  const action = harness.describeCall(fields.tool, input);
+  const action = harness.tools.describeCall(fields.tool, input);
   const delegates = action.kind === "delegate" ? promptDigest(action.prompt) : undefined;
   return {
     type: "call",
@@ -26,7 +27,7 @@ export function callClaim(harness: Harness, fields: CallFields, input: unknown):
     target: targetOf(action),
     delegates,
     delegatesTo: action.kind === "delegate" ? action.agent : undefined,
-    checked: harness.checkedInput?.(input),
+    checked: harness.deciding.checkedInput?.(input),
     content: input,
   };
 }
@@ -35,7 +36,7 @@ export function resultClaims(content: unknown, harness: Harness): Claim[] {
   return blocksOf(content).flatMap((block) => {
     const call = text(block.tool_use_id);
     if (block.type !== "tool_result" || !call) return [];
-    const claims = harness.readResult(call, contentText(block.content), flag(block.is_error));
+    const claims = harness.tools.readResult(call, contentText(block.content), flag(block.is_error));
     const images = imagesIn(block.content);
     return images ? claims.map((claim) => (claim.type === "result" ? { ...claim, images } : claim)) : claims;
   });
@@ -44,7 +45,7 @@ export function resultClaims(content: unknown, harness: Harness): Claim[] {
 /** A request only adds to another if its `before` is the other's `whole`. */
 function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"] {
   const messages = objects(body.messages);
-  const system = textsOf(body.system).filter((text) => !harness.isVolatile?.(text));
+  const system = textsOf(body.system).filter((text) => !harness.messages.isVolatile?.(text));
   const hashes = [messageHash({ system, content: body.tools }), ...messages.map(messageHash)];
   // In some protocols one response is several messages.
   const last = messages.findLastIndex(({ role }) => role === "assistant");
@@ -57,7 +58,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
   const messages = objects(body.messages);
   const last = messages.at(-1);
   const fresh = newMessages(body).filter((message) => message.role === "user");
-  const prompt = harness.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
+  const prompt = harness.messages.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
   return {
     fields: {
       model: text(body.model),
@@ -95,7 +96,7 @@ export function responseClaims(content: unknown, origin: ResponseOrigin, harness
       const position = whole ? index : undefined;
       const cut = call === cutCall || undefined;
       const fields = { call, tool: text(block.name) ?? "tool", ids, quality, position, cut };
-      claims.push(callClaim(harness, fields, block.input), ...(harness.readCall?.(fields, block.input) ?? []));
+      claims.push(callClaim(harness, fields, block.input), ...(harness.tools.readCall?.(fields, block.input) ?? []));
     } else if (thought) output.push({ type: "thinking", text: thought });
     else if (block.type !== "thinking" && block.type !== "redacted_thinking") {
       output.push({ type: "text", text: contentText([block]) });
@@ -104,4 +105,25 @@ export function responseClaims(content: unknown, origin: ResponseOrigin, harness
   if (output.length === 0) return claims;
   const said = output.find((block) => block.type === "text" && block.text.trim());
   return [{ type: "output", ids, whole, preview: preview(said?.text ?? ""), content: output }, ...claims];
+}
+
+const HEAD_CHARS = 24;
+
+export function headAt(text: string, offset: number): string {
+  return text
+    .slice(offset, offset + HEAD_CHARS)
+    .split("\n", 1)
+    .join()
+    .trimEnd();
+}
+
+export function injectionClaim(body: string, parts: InjectedPart[], original?: string): Claim {
+  return {
+    type: "injection",
+    head: headAt(body, 0),
+    extent: extentOf(body),
+    parts,
+    hasOriginal: original !== undefined,
+    content: original,
+  };
 }

@@ -86,7 +86,7 @@ export function readExchange(
   const onWire = object(parseJson(requestText));
   const body = protocol.asMessages(onWire);
   const found = firstOf(harnesses, (harness) => {
-    const caller = harness.identifyCaller(meta, body, onWire);
+    const caller = harness.wire?.identifyCaller(meta, body, onWire);
     return caller && { harness, caller };
   });
   if (!found) return [];

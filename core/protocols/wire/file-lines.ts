@@ -3,13 +3,11 @@
 
 import { diffArrays } from "diff";
 import type { HarnessFile } from "../../model/evidence";
-import type { Piece, Source, SourceKind } from "../../model/vocabulary";
+import type { Piece, Source } from "../../model/vocabulary";
 import { maxBy } from "../../util/collections";
 import { blankComments, bodyStart, lineAt } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";
 
-/** A shorter text could stand in a prompt by chance. */
-const MIN_BODY_CHARS = 12;
 const MAX_EDIT_LENGTH = 2000;
 
 interface Line {
@@ -26,8 +24,8 @@ interface Alignment {
 }
 
 /** A command's arguments are filled in, so such a line is known by what stands before and after them. */
-function isFilledIn(sent: string, own: string): boolean {
-  const fixed = own.includes("$") ? own.split(/\$ARGUMENTS(?:\[\d+\])?|\$\d|\$\{CLAUDE_\w+\}/) : [];
+function isFilledIn(sent: string, own: string, placeholder?: RegExp): boolean {
+  const fixed = placeholder && own.includes("$") ? own.split(placeholder) : [];
   return (
     fixed.length > 1 &&
     fixed.join("").trim() !== "" &&
@@ -36,7 +34,7 @@ function isFilledIn(sent: string, own: string): boolean {
   );
 }
 
-function align(sent: Line[], file: HarnessFile): Alignment {
+function align(sent: Line[], file: HarnessFile, placeholder?: RegExp): Alignment {
   const firstLine = lineAt(file.text, bodyStart(file.text));
   const blanked = blankComments(file.text).split("\n");
   const own = file.text
@@ -46,7 +44,7 @@ function align(sent: Line[], file: HarnessFile): Alignment {
     )
     .filter(({ index, text }) => text !== "" && index + 1 >= firstLine);
   const comparator = (a: Line, b: Line): boolean =>
-    fitsMasked(b.text, a.text) || fitsMasked(b.uncommented ?? "", a.text) || isFilledIn(a.text, b.text);
+    fitsMasked(b.text, a.text) || fitsMasked(b.uncommented ?? "", a.text) || isFilledIn(a.text, b.text, placeholder);
   const lines = new Map<number, number>();
   let [sentAt, ownAt, leftOver] = [0, 0, 0];
   for (const { added, removed, count } of diffArrays(sent, own, { comparator, maxEditLength: MAX_EDIT_LENGTH }) ?? []) {
@@ -75,7 +73,12 @@ function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, 
 }
 
 /** `span` is the part of the piece that is the file's text. `versions` are the copies on record, the earliest first. */
-export function locateLines(piece: Piece, span: [start: number, end: number], versions: HarnessFile[]): Piece[] {
+export function locateLines(
+  piece: Piece,
+  span: [start: number, end: number],
+  versions: HarnessFile[],
+  placeholder?: RegExp,
+): Piece[] {
   const [before, body, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
   const texts = body.split(/(?<=\n)/);
   const sent = body
@@ -83,7 +86,7 @@ export function locateLines(piece: Piece, span: [start: number, end: number], ve
     .map((text, index) => ({ index, text: text.trim() }))
     .filter(({ text }) => text !== "");
   const best = maxBy(
-    versions.map((file) => align(sent, file)),
+    versions.map((file) => align(sent, file, placeholder)),
     ({ lines, leftOver }) => lines.size - leftOver / 2,
   );
   const isLater = best?.file.isLater ?? false;
@@ -95,43 +98,4 @@ export function locateLines(piece: Piece, span: [start: number, end: number], ve
     ? cutIntoRuns(piece, texts, best.lines, isLater ? "later_copy" : undefined)
     : cutIntoRuns(piece, texts, counted, "sent_text");
   return [{ ...piece, text: before }, ...runs, { ...piece, text: after }].filter(({ text }) => text !== "");
-}
-
-const KIND_OF_ROLE: Partial<Record<HarnessFile["role"], SourceKind>> = { agent: "agent", output_style: "output_style" };
-
-/** Takes the text of any of these files out of a piece that holds it whole. */
-export function splitOutBodies(piece: Piece, files: HarnessFile[]): Piece[] {
-  for (const file of files) {
-    // Arguments are filled in, so such a text is known by what precedes the first of them.
-    const [fixed = "", ...rest] = file.text
-      .slice(bodyStart(file.text))
-      .replaceAll("\r\n", "\n")
-      .trim()
-      .split(/\$ARGUMENTS|\$\d|!`|\[masked\]/);
-    const start = fixed.length < MIN_BODY_CHARS ? -1 : piece.text.indexOf(fixed);
-    if (start < 0) continue;
-    const end = rest.length > 0 && piece.part === "messages" ? piece.text.length : start + fixed.length;
-    const kind = KIND_OF_ROLE[file.role] ?? "skill";
-    const own: Piece = {
-      ...piece,
-      text: piece.text.slice(start, end),
-      source: { kind, path: file.path },
-      label: file.role.replace("_", " "),
-      certainty: "inferred",
-    };
-    const located = locateLines(
-      own,
-      [0, own.text.length],
-      files.filter(({ path }) => path === file.path),
-    );
-    const around = (text: string): Piece[] =>
-      text === ""
-        ? []
-        : splitOutBodies(
-            { ...piece, text },
-            files.filter(({ path }) => path !== file.path),
-          );
-    return [...around(piece.text.slice(0, start)), ...located, ...around(piece.text.slice(end))];
-  }
-  return [piece];
 }

@@ -37,7 +37,7 @@ class BlockReader {
     const end = (this.hasSystemMessages ? undefined : this.splitter.appendedAt?.(whole, call)) ?? whole.length;
     const { action, label } = this.calls.get(call) ?? {};
     const source = { kind: "tool_result", path: action?.kind === "read" ? action.path : undefined } as const;
-    const refusal = flag(block.is_error) ? this.harness.refusingHook?.(whole) : undefined;
+    const refusal = flag(block.is_error) ? this.harness.messages.refusingHook?.(whole) : undefined;
     const appended = end < whole.length ? this.splitter.splitText(whole.slice(end), "system") : [];
     return [{ text: whole.slice(0, end), source, label, ...refusal }, ...appended].map((piece) => ({ ...piece, call }));
   }
@@ -53,7 +53,7 @@ class BlockReader {
       source,
       label: tool,
       call: text(block.id),
-      action: this.harness.describeCall(tool, block.input),
+      action: this.harness.tools.describeCall(tool, block.input),
     };
     this.calls.set(piece.call, piece);
     return piece;
@@ -67,7 +67,7 @@ function toolPiece(tool: JsonObject): Draft {
   return { text: `${label}: ${text(description) ?? ""}\n\n${JSON.stringify(definition)}`, source: { kind }, label };
 }
 
-export function requestPieces(body: JsonObject, harness: Harness, splitter: Splitter = harness): Piece[] {
+export function requestPieces(body: JsonObject, harness: Harness, splitter: Splitter = harness.messages): Piece[] {
   const messages = objects(body.messages);
   const reader = new BlockReader(
     harness,

@@ -1,4 +1,5 @@
-import type { Harness, Moment } from "../../model/interfaces/harness";
+import type { Harness } from "../../model/interfaces/harness";
+import type { Moment } from "../../model/snapshots";
 import type { Decision, Round, Turn } from "../../model/vocabulary";
 
 /** Gives each end that a hook brought about the place where that hook is defined. */

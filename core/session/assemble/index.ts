@@ -1,13 +1,12 @@
 // Makes one session of the facts from all channels. The result does not depend on the order in which they came.
 
-import { detectAlerts, type Limits } from "../../analysis/alerts";
 import { harnessNamed, harnessOf } from "../../harnesses";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import { gapsOf } from "../../model/gaps";
-import type { Moment } from "../../model/interfaces/harness";
-import { momentsOf } from "../../model/moments";
-import { harnessFilesOf, snapshotsOf } from "../../model/snapshots";
-import type { Ref, Session, Thread } from "../../model/vocabulary";
+import type { Activity } from "../../model/interfaces/detector";
+import type { Moment } from "../../model/snapshots";
+import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
+import type { Alert, Gap, Ref, Session, Thread } from "../../model/vocabulary";
 import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
 import { inOrder, type Placed } from "../order";
@@ -24,6 +23,9 @@ import { toToolCall } from "./tool-call";
 import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
 import { measureWindows } from "./windows";
+
+/** Finds a session's alerts. A detector that fails is reported as a gap. */
+export type Detect = (activity: Activity, report: (gap: Gap) => void) => Alert[];
 
 export interface Assembled {
   session: Session;
@@ -82,7 +84,7 @@ function decideSteps(
   const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
   for (const { turn, facts: own } of turns.list)
     turn.start =
-      harness.decideStart?.(turn.origin, mergeSignals([...own.map((fact) => fact.signals), sessionSignals])) ??
+      harness.deciding.decideStart?.(turn.origin, mergeSignals([...own.map((fact) => fact.signals), sessionSignals])) ??
       turn.start;
 
   for (const [index, draft] of drafts.entries()) {
@@ -112,7 +114,7 @@ function claimOf({ request }: Draft): number {
 }
 
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
-export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = {}, detect = detectAlerts): Assembled {
+export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): Assembled {
   const all = inOrder(known, load);
   const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
   const facts = recorded.length > 0 ? recorded : all;
@@ -149,7 +151,7 @@ export function assembleSession(known: Fact[], load: LoadFact, limits: Limits = 
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
-  const alerts = retoldAlerts ?? detect({ session, facts, load, setting, contexts }, limits, (gap) => gaps.push(gap));
+  const alerts = retoldAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),

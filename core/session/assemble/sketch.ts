@@ -27,7 +27,7 @@ export function sketchSession(whole: Assembled, facts: Fact[], load: LoadFact): 
   const overlap = session.rounds.filter(inAgentLoop).slice(-OVERLAP);
   const [since = 0, from = 0] = [overlap[0]?.startedAt, overlap[OVERLAP / 2]?.startedAt];
   const latest = facts.filter(({ at = 0, type }) => at >= since || LASTING.includes(type));
-  const tail = assembleSession(latest, load, {}, () => []);
+  const tail = assembleSession(latest, load, () => []);
   const fresh = new Map(tail.session.rounds.map((round) => [round.id, round]));
   if (!overlap.slice(OVERLAP / 2).every(({ id }) => fresh.has(id))) return undefined;
 

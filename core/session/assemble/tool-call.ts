@@ -1,7 +1,8 @@
 // What came of one tool call, and who decided.
 
 import { type FactOf, factsOf, type Signals } from "../../model/facts";
-import type { Harness, Moment } from "../../model/interfaces/harness";
+import type { Harness } from "../../model/interfaces/harness";
+import type { Moment } from "../../model/snapshots";
 import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
 import type { Placed } from "../order";
@@ -39,7 +40,7 @@ export function toToolCall(
     signals: mergeSignals([...gates.map((gate) => gate.signals), signals]),
     checked: (rewritten ?? proposal)?.checked,
   };
-  const { outcome, decision } = harness.decideCall(record, momentAt(proposals[0]?.at ?? 0));
+  const { outcome, decision } = harness.deciding.decideCall(record, momentAt(proposals[0]?.at ?? 0));
   const abandoned = isOver || proposals.some((fact) => fact.cut);
   return {
     id,

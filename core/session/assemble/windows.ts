@@ -1,11 +1,11 @@
 // What filled the context window in each round, and how well its request is known.
 
 import type { LoadFact } from "../../model/facts";
-import { windowTokens } from "../../model/usage";
+import { addSizes, windowTokens } from "../../model/usage";
 import { inAgentLoop, type SourceSizes } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { CHARS_PER_TOKEN } from "../../util/tokens";
-import { addSizes, Conversation } from "../context/conversation";
+import { Conversation } from "../context/conversation";
 import { Listings } from "../context/listing";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";

@@ -1,23 +1,19 @@
+import type { Contexts } from "../../model/interfaces/contexts";
 import { lostFromCache } from "../../model/usage";
 import type { Round } from "../../model/vocabulary";
 import { type CacheMiss, cacheMiss } from "./cache-miss";
 import { type Comparison, comparable, compareWindows } from "./differences";
-import type { SessionContexts } from "./session-contexts";
 
 export type { Change, Comparison } from "./differences";
 
-export function cacheMissOf(
-  contexts: SessionContexts,
-  round: Round,
-  previous: Round | undefined,
-): CacheMiss | undefined {
+export function cacheMissOf(contexts: Contexts, round: Round, previous: Round | undefined): CacheMiss | undefined {
   if (!previous || lostFromCache(previous.usage, round.usage) === 0) return undefined;
   const [before, after] = [comparable(contexts, previous), comparable(contexts, round)];
   return cacheMiss(previous, round, before, after, contexts.of(round).isWhole);
 }
 
 /** Compares a round with another, by default the one before it in its thread. */
-export function compareRounds(contexts: SessionContexts, round: Round, other?: Round): Comparison {
+export function compareRounds(contexts: Contexts, round: Round, other?: Round): Comparison {
   const { previous } = contexts.neighbours(round);
   const base = other ?? previous;
   const missed = base?.id === previous?.id ? cacheMissOf(contexts, round, previous) : undefined;

@@ -1,19 +1,10 @@
 // A transcript is a tree of entries. The path from a request up to the root is the conversation that it carried.
 
-import { type Fact, type FactOf, factsOf } from "../../model/facts";
-import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "../../model/vocabulary";
+import type { Entry } from "../../model/facts";
+import { type Fact, factsOf } from "../../model/facts";
+import { addSizes } from "../../model/usage";
+import type { SourceSizes } from "../../model/vocabulary";
 import { firstOf, groupBy } from "../../util/collections";
-
-export type Entry = FactOf<"entry">;
-
-export function addSizes(all: (SourceSizes | undefined)[]): SourceSizes {
-  const total: SourceSizes = {};
-  const add = (kind: SourceKind, size: number | undefined): void => {
-    if (size) total[kind] = (total[kind] ?? 0) + size;
-  };
-  for (const sizes of all) if (sizes) for (const kind of SOURCE_KINDS) add(kind, sizes[kind]);
-  return total;
-}
 
 export interface Measure {
   /** Characters by source. */

@@ -1,11 +1,11 @@
 // What entered, left or was rewritten between two requests. Cache markers are in no piece, so their moves never show.
 
 import { diffArrays } from "diff";
-import type { Piece, Round } from "../../model/vocabulary";
+import type { MessageReader } from "../../model/interfaces/harness";
+import type { Piece, Round, TracedContext } from "../../model/vocabulary";
 import type { CacheMiss } from "./cache-miss";
 import { type Fate, fatesAtCompaction, type Headings } from "./compaction";
 import { type Passage, passagesOf, pieceKey } from "./passages";
-import type { SessionContexts, TracedContext } from "./session-contexts";
 
 export type Change =
   | { kind: "kept"; count: number; characters: number }
@@ -25,14 +25,14 @@ export interface Comparison {
 
 /** What a comparison needs of a session's contexts, which an exported page has too. */
 export interface Windows {
-  harness: Pick<SessionContexts["harness"], "isVolatile"> & Headings;
+  harness: { messages: Pick<MessageReader, "isVolatile"> } & Headings;
   of(round: Round): Pick<TracedContext, "pieces" | "isWhole" | "missing">;
 }
 
 /** In the order in which the provider caches them. */
 export function comparable(contexts: Windows, round: Round | undefined): Passage[] {
   const pieces = round ? contexts.of(round).pieces : [];
-  const steady = pieces.filter(({ part, text }) => part !== "system" || !contexts.harness.isVolatile?.(text));
+  const steady = pieces.filter(({ part, text }) => part !== "system" || !contexts.harness.messages.isVolatile?.(text));
   return passagesOf([
     ...steady.filter(({ part }) => part === "tools"),
     ...steady.filter(({ part }) => part !== "tools"),

@@ -1,9 +1,9 @@
 // Whether, where and when the model got what a hook printed.
 
+import type { HookOutput } from "../../model/facts";
+import type { Contexts } from "../../model/interfaces/contexts";
 import type { HookRun, Piece, Round } from "../../model/vocabulary";
 import { object } from "../../util/json";
-import type { HookOutput } from "../details";
-import type { SessionContexts } from "./session-contexts";
 
 export type Delivery =
   | { state: "delivered"; round: string; place: string; text: string; isCut: boolean }
@@ -20,12 +20,7 @@ function placeOf({ source, call, message }: Piece, run: HookRun, messages: unkno
 }
 
 /** Undefined for a hook that printed nothing. */
-export function deliveryOf(
-  contexts: SessionContexts,
-  round: Round,
-  run: HookRun,
-  output: HookOutput,
-): Delivery | undefined {
+export function deliveryOf(contexts: Contexts, round: Round, run: HookRun, output: HookOutput): Delivery | undefined {
   const offer = output.stdout || output.stderr ? contexts.harness.provenance?.offerOf(run, output) : undefined;
   if (!offer) return undefined;
   const text = "text" in offer ? offer.text : output.stdout.trim() || output.stderr.trim();

@@ -1,35 +1,16 @@
 // Splits a request's texts by what the session's own records say was put in, and by markers only where they are silent.
 
-import { type Claim, type Extent, type Fact, type FactOf, factsOf, type InjectedPart } from "../../model/facts";
+import { type Extent, type Fact, type FactOf, factsOf } from "../../model/facts";
 import type { Harness, TextPiece } from "../../model/interfaces/harness";
+import { headAt } from "../../protocols/wire/claims";
 import type { Splitter } from "../../protocols/wire/pieces";
-import { digest, extentOf } from "../../util/digest";
+import { digest } from "../../util/digest";
 
 type Injection = FactOf<"injection">;
 
-const HEAD_CHARS = 24;
 /** An injected text starts a block, a paragraph, or a line after a tag. */
 const STARTS = /(?<=^\s*|\n\n|>\n)\S/g;
 const ONLY_TAGS = /^\s*(<\/?[\w-]+>\s*)*$/;
-
-function headAt(text: string, offset: number): string {
-  return text
-    .slice(offset, offset + HEAD_CHARS)
-    .split("\n", 1)
-    .join()
-    .trimEnd();
-}
-
-export function injectionClaim(body: string, parts: InjectedPart[], original?: string): Claim {
-  return {
-    type: "injection",
-    head: headAt(body, 0),
-    extent: extentOf(body),
-    parts,
-    hasOriginal: original !== undefined,
-    content: original,
-  };
-}
 
 export class RecordedSplitter implements Splitter {
   private readonly lengths = new Map<string, Set<number>>();
@@ -60,7 +41,7 @@ export class RecordedSplitter implements Splitter {
     const own = this.results.get(call);
     const start = result.length - result.trimStart().length;
     if (!own || digest(result.slice(start, start + own.length)) !== own.digest)
-      return this.harness.appendedAt?.(result);
+      return this.harness.messages.appendedAt?.(result);
     const next = result.slice(start + own.length).search(/\S/);
     return next < 0 ? undefined : start + own.length + next;
   }
@@ -87,7 +68,7 @@ export class RecordedSplitter implements Splitter {
         position += length;
       }
     }
-    if (pieces.length === 0) pieces.push(...this.harness.splitText(text, role, label));
+    if (pieces.length === 0) pieces.push(...this.harness.messages.splitText(text, role, label));
     else this.addGap(pieces, text.slice(position), role);
     return pieces.map((piece) => ({ ...piece, reason: piece.reason ?? this.reasons.get(piece.source.path) }));
   }
@@ -95,7 +76,7 @@ export class RecordedSplitter implements Splitter {
   /** Tags and blank lines stay with their neighbour. Returns them where there is none before. */
   private addGap(pieces: TextPiece[], gap: string, role: string): string {
     const last = pieces.at(-1);
-    if (!ONLY_TAGS.test(gap)) pieces.push(...this.harness.splitText(gap, last ? "system" : role));
+    if (!ONLY_TAGS.test(gap)) pieces.push(...this.harness.messages.splitText(gap, last ? "system" : role));
     else if (last) last.text += gap;
     else return gap;
     return "";

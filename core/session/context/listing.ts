@@ -1,11 +1,12 @@
 // Current clients log the hash of every message of every request. A request whose messages can all be found among
 // the transcript's rows is rebuilt, and proved right, with no proxy.
 
+import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
 import { messageHash } from "../../protocols/wire/anthropic-messages";
 import { type JsonObject, object } from "../../util/json";
 import { memo, remembered } from "../../util/memo";
-import type { Conversation, Entry } from "./conversation";
+import type { Conversation } from "./conversation";
 
 type Listed = FactOf<"request">;
 

@@ -1,10 +1,10 @@
 // A session as it may leave: whatever is read through it is masked, before anything can cut or search it.
 
 import type { Fact, LoadFact } from "../../model/facts";
-import type { Ref, Round } from "../../model/vocabulary";
+import type { Ref, Round, TracedContext } from "../../model/vocabulary";
 import { remembered } from "../../util/memo";
 import type { Masker } from "../../util/secrets/masker";
-import { SessionContexts, type TracedContext } from "./session-contexts";
+import { SessionContexts } from "./session-contexts";
 
 function maskedLoader(load: LoadFact, masker: Masker): LoadFact {
   const masked = new WeakMap<Fact, Fact>();

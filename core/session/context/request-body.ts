@@ -1,11 +1,12 @@
 // A round's request, from the best record that there is of it.
 
+import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
 import type { Context, Fidelity, Ref, Round } from "../../model/vocabulary";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { firstOf, groupBy } from "../../util/collections";
 import { isObject, type JsonObject, object, parseJson } from "../../util/json";
-import { Conversation, type Entry } from "./conversation";
+import { Conversation } from "./conversation";
 import { Listings, messageOf } from "./listing";
 
 export interface RequestBody {

@@ -1,19 +1,14 @@
-// What the model saw in each round of a session, with the source of every piece.
+// Rebuilds requests when they are asked for, and traces their pieces.
 
 import { LRUCache } from "lru-cache";
 import { harnessNamed } from "../../harnesses";
 import type { Fact, LoadFact } from "../../model/facts";
-import type { Harness, Setting } from "../../model/interfaces/harness";
+import type { Contexts } from "../../model/interfaces/contexts";
+import type { Harness } from "../../model/interfaces/harness";
+import type { Setting } from "../../model/snapshots";
 import { harnessFilesOf } from "../../model/snapshots";
-import {
-  type Context,
-  inAgentLoop,
-  type Piece,
-  type Ref,
-  type Round,
-  type Session,
-  type SourceKind,
-} from "../../model/vocabulary";
+import type { TracedContext } from "../../model/vocabulary";
+import { inAgentLoop, type Piece, type Ref, type Round, type Session, type SourceKind } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import { groupBy } from "../../util/collections";
@@ -26,9 +21,7 @@ import { RequestBodies } from "./request-body";
 const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "model", "tool_result"];
 const CACHED_CONTEXTS = 24;
 
-export type TracedContext = Context & { isWhole: boolean };
-
-export class SessionContexts {
+export class SessionContexts implements Contexts {
   readonly harness: Harness;
   readonly setting: Setting;
   private readonly bodies: RequestBodies;
@@ -49,12 +42,10 @@ export class SessionContexts {
     this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
   }
 
-  /** The rounds of the agent loop in a thread. */
   lane(thread: string): Round[] {
     return this.lanes.get(thread) ?? [];
   }
 
-  /** The rounds of the loop on either side of any round, in its thread. */
   neighbours({ id, thread }: Round): { previous?: Round; next?: Round } {
     const { rounds } = this.session;
     const index = rounds.findIndex((round) => round.id === id);

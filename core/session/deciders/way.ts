@@ -1,10 +1,10 @@
 // The way that a tool call took, station by station. It is drawn from the vocabulary, so it is the same for every harness.
 
 import { inputText } from "../../model/actions";
-import { type LoadFact, loadAs } from "../../model/facts";
+import { hookOutput, type LoadFact, loadAs } from "../../model/facts";
 import type { CitedRule, Decider, HookRun, Round, Source, ToolCall } from "../../model/vocabulary";
 import { formatDuration } from "../../util/format";
-import { callDetail, hookOutput } from "../details";
+import { callDetail } from "../details";
 
 export const STATIONS = [
   "proposed",

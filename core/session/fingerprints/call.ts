@@ -1,23 +1,12 @@
 // What a call does, in a few bytes.
 
+import type { CallPrint } from "../../model/fingerprints";
 import type { Action } from "../../model/vocabulary";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { breakpointsIn } from "./breakpoints";
-import { commandPurpose, type Purpose, toolPurpose } from "./commands";
+import { commandPurpose, toolPurpose } from "./commands";
 import { byShape } from "./shape";
-
-export interface CallPrint extends Purpose {
-  /** Equal for calls that ask for the same thing. */
-  digest: string;
-  kind: Action["kind"];
-  /** The file that it reads or changes, where that is not the call's target. */
-  path?: string;
-  /** Digests of the text that it takes out and puts in. A whole file's text replaces whatever was there. */
-  change?: { before?: string; after: string };
-  /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
-  breakpoints?: number;
-}
 
 /** What the call asks for, without the model's comments on it. */
 function requestOf(action: Action): unknown {

@@ -1,5 +1,6 @@
 // What a command line is for, told from its programs. A rough reading is enough, and must work for any shell.
 
+import type { Purpose } from "../../model/fingerprints";
 import { baseName } from "../../util/text";
 
 const MAX_COMMAND = 2000;
@@ -39,19 +40,6 @@ function runsCheck(words: string[]): boolean {
 export function endsWithCheck(command: string): boolean {
   const last = simpleCommands(command).findLast(([program = ""]) => !/^(\d|head|tail|grep|tee|echo)$/.test(program));
   return last !== undefined && runsCheck(last);
-}
-
-export interface Purpose {
-  /** It runs tests, a build or a linter. */
-  checks?: boolean;
-  /** It is meant to be repeated until something else has happened. */
-  waits?: boolean;
-  sleeps?: boolean;
-  /** A command that changes a file, or one that shows the changes so far. */
-  edits?: boolean;
-  showsEdits?: boolean;
-  /** It asks only whether something is there, so an error is an answer. */
-  probes?: boolean;
 }
 
 export function commandPurpose(command: string): Purpose {

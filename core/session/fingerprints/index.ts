@@ -9,9 +9,9 @@ import { printResult } from "./result";
 export function withPrint<Known extends Reading>(reading: Known, harness: Harness): Known {
   if (reading.type === "call" && reading.quality > 0) {
     const { tool, content } = reading;
-    return { ...reading, print: printCall(tool, harness.describeCall(tool, content), inputText(content)) };
+    return { ...reading, print: printCall(tool, harness.tools.describeCall(tool, content), inputText(content)) };
   }
   if (reading.type !== "result" || reading.content === undefined) return reading;
-  const ownText = reading.content.slice(0, harness.appendedAt?.(reading.content));
+  const ownText = reading.content.slice(0, harness.messages.appendedAt?.(reading.content));
   return { ...reading, print: printResult(ownText, reading.isError === true) };
 }

@@ -1,24 +1,8 @@
 // What a result says, in a few bytes. Many tools report a failure only in their text, so the wording is read too.
 
+import type { ResultPrint } from "../../model/fingerprints";
 import { digest } from "../../util/digest";
 import { plainText, steadyFailure, steadyText } from "./steady-text";
-
-export interface ResultPrint {
-  /** Equal for results that differ only in times, ids and temporary paths. */
-  digest: string;
-  /** `failed` and `passed` are a runner's own report. An `error` is only worded like one. */
-  verdict?: "failed" | "passed" | "error";
-  opensWithError?: true;
-  /** A short error whole, or the one line of a long one that names it. */
-  gist?: string;
-  /** It holds no more than an exit code. */
-  blank?: true;
-  refused?: true;
-  /** It says that something is still under way. */
-  pending?: true;
-  /** It says that part of the output was left out. */
-  cut?: true;
-}
 
 const MAX_GIST = 240;
 const OPENING = 300;

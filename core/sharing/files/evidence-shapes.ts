@@ -53,7 +53,7 @@ export const META: z.ZodType<EvidenceMeta> = z.discriminatedUnion("kind", [
   }),
   z.object({ kind: z.literal("otlp_file"), path: text, record: RECORD }),
   z.object({ kind: z.literal("hook"), harness: text, at: time }),
-  z.object({ kind: z.literal("transcript"), path: text, firstLine: z.int() }),
+  z.object({ kind: z.literal("transcript"), path: text, firstLine: z.int(), harness: maybeText }),
   z.object({ kind: z.literal("side_file"), path: text }),
   z.object({ kind: z.literal("snapshot"), harness: text, session: text, at: time, home: maybeText }),
   z.object({

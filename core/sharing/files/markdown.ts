@@ -5,6 +5,7 @@ import { inputText } from "../../model/actions";
 import { isOpen } from "../../model/alerts";
 import {
   callStatus,
+  channelName,
   DECIDER_NAMES,
   describeEnd,
   HOOK_OUTCOME_NAMES,
@@ -15,12 +16,12 @@ import {
   placeOf,
 } from "../../model/describe";
 import type { LoadFact } from "../../model/facts";
+import { hookOutput } from "../../model/facts";
 import { roundLabels, type Step, timelineOf } from "../../model/timeline";
 import { windowTokens } from "../../model/usage";
 import type { HookRun, Mark, Session, ToolCall, Usage } from "../../model/vocabulary";
-import { type CallDetail, hookOutput, roundDetail, turnDetail } from "../../session/details";
+import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
 import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../../util/format";
-import { channelName } from "../../views/channels";
 import { block, inline } from "./markdown-text";
 
 type Paragraph = string | false | undefined | null;

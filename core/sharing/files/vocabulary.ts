@@ -1,6 +1,7 @@
 // The files that a session can be shared as, and what is said about their masking.
 
 import { shortId } from "../../util/format";
+import type { MaskedKind } from "../../util/secrets/vocabulary";
 
 export const FORMAT_NAMES = ["html", "markdown", "har", "bundle"] as const;
 export type Format = (typeof FORMAT_NAMES)[number];
@@ -15,10 +16,6 @@ export const EXTENSIONS: Record<Format, string[]> = {
 
 export const NO_TRAFFIC =
   "A HAR holds HTTP traffic, and this session did not pass the proxy. Record one with reins run --upstream.";
-
-/** The first five are replaced by placeholders. The rest cannot be searched, and are left out. */
-export const MASKED_KINDS = ["secret", "email", "id", "home", "text", "image", "opaque"] as const;
-export type MaskedKind = (typeof MASKED_KINDS)[number];
 
 /** `count` is of distinct values, however often each occurs. */
 export interface Masked {
@@ -70,10 +67,6 @@ export function fileNameOf(session: string, format: Format): string {
 
 /** Anything shorter would be found all over a session. */
 export const MIN_HIDDEN = 3;
-
-/** A small hatched PNG, in base64, that stands for each image that was left out. */
-export const NO_IMAGE =
-  "iVBORw0KGgoAAAANSUhEUgAAAGAAAAAwAQMAAADU2O2MAAAABlBMVEXV2eCjrcDu/YtuAAAALElEQVR42mM4gAQYGpEAAzMSYGBDAgw8SIBBAgkwGCABhgQkwDBqz6g9QAAAEFqPcfkQItoAAAAASUVORK5CYII=";
 
 export const SHARE_ROUTE = "/api/share";
 

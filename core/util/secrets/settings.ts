@@ -1,4 +1,4 @@
-import { isSecretName } from "../../protocols/wire/credentials";
+import { isSecretName } from "../masked-text";
 import { jsonMasker } from "./files";
 
 const PLAIN_VARIABLE = /^(\d{1,9}|true|false|)$/;

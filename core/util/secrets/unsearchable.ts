@@ -1,7 +1,6 @@
 // What may hold anything, and cannot be searched.
 
-import { type MaskedKind, NO_IMAGE } from "../../sharing/files/vocabulary";
-import type { Edit } from "./vocabulary";
+import type { Edit, MaskedKind } from "./vocabulary";
 
 export const LEFT_OUT = "LEFT_OUT";
 
@@ -28,3 +27,7 @@ export function unsearchableIn(text: string, field: string): (Edit & { kind: Mas
       }));
   return text.length < 40 ? [] : [...spans(IMAGE, "image", NO_IMAGE), ...spans(OPAQUE, "opaque", LEFT_OUT)];
 }
+
+/** A small hatched PNG, in base64, that stands for each image that was left out. */
+export const NO_IMAGE =
+  "iVBORw0KGgoAAAANSUhEUgAAAGAAAAAwAQMAAADU2O2MAAAABlBMVEXV2eCjrcDu/YtuAAAALElEQVR42mM4gAQYGpEAAzMSYGBDAgw8SIBBAgkwGCABhgQkwDBqz6g9QAAAEFqPcfkQItoAAAAASUVORK5CYII=";

@@ -1,5 +1,3 @@
-import type { MaskedKind } from "../../sharing/files/vocabulary";
-
 const LEAD_LETTERS = 8;
 
 /** A value to hide. */
@@ -52,3 +50,8 @@ export function leadAt(text: string, position: number): string {
     .slice(-LEAD_LETTERS)
     .toLowerCase();
 }
+
+/** The first five are replaced by placeholders. The rest cannot be searched, and are left out. */
+export const MASKED_KINDS = ["secret", "email", "id", "home", "text", "image", "opaque"] as const;
+
+export type MaskedKind = (typeof MASKED_KINDS)[number];

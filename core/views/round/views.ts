@@ -2,12 +2,13 @@
 
 import { type Candidates, findCandidates } from "../../analysis/why/candidates";
 import { inputText } from "../../model/actions";
+import { type HookOutput, hookOutput } from "../../model/facts";
 import { windowTokens } from "../../model/usage";
 import type { Context, Round } from "../../model/vocabulary";
 import { type Delivery, deliveryOf } from "../../session/context/hook-delivery";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { withEntries } from "../../session/context/stretches";
-import { callDetail, type HookOutput, hookOutput, roundDetail } from "../../session/details";
+import { callDetail, roundDetail } from "../../session/details";
 import { sum } from "../../util/collections";
 import { CHARS_PER_TOKEN } from "../../util/tokens";
 

@@ -101,7 +101,7 @@ test("a snapshot has the harness files, line for line, without their secrets", (
     "home/.claude/agents/r.md",
   ])
     sandbox.write(name, "text");
-  const files = harnessFiles(sandbox.config, sandbox.project, [`${sandbox.project}/.env`]).filter(({ path }) =>
+  const files = harnessFiles(sandbox.project, [`${sandbox.project}/.env`], sandbox.config).filter(({ path }) =>
     path.startsWith(sandbox.root),
   );
   expect(files.map(({ role, scope }) => `${scope} ${role}`)).toEqual([
@@ -129,6 +129,6 @@ test("an import from the home folder is found, whatever that folder is called", 
   onTestFinished(() => vi.unstubAllEnvs());
   sandbox.write("ca$$h/style.md", "Use tabs.");
   sandbox.write("shop/CLAUDE.md", "@~/style.md");
-  const files = harnessFiles(sandbox.config, sandbox.project, []);
+  const files = harnessFiles(sandbox.project, [], sandbox.config);
   expect(files.map(({ path }) => path)).toContain(join(home, "style.md"));
 });

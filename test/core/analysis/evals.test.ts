@@ -60,7 +60,11 @@ test("a rule's reference names a file or one section of it", () => {
   const text =
     "---\npaths: [src]\n---\n# A\nKeep it all small.\n## 反模式 Traps\nNever poll in a loop.\n<!-- a long private note -->\n## B\nName things plainly.";
   const read = (path) => (path === ".claude/rules/a.md" ? text : undefined);
-  expect(ruleLines(".claude/rules/a.md#反模式", read)).toEqual(["Never poll in a loop."]);
-  expect(ruleLines("a.md:4", read)).toEqual(["Keep it all small.", "Never poll in a loop.", "Name things plainly."]);
-  expect(ruleLines("no-polling", read)).toBeUndefined();
+  expect(ruleLines(".claude/rules/a.md#反模式", read, [])).toEqual(["Never poll in a loop."]);
+  expect(ruleLines("a.md:4", read, [".claude/rules/"])).toEqual([
+    "Keep it all small.",
+    "Never poll in a loop.",
+    "Name things plainly.",
+  ]);
+  expect(ruleLines("no-polling", read, [])).toBeUndefined();
 });

@@ -166,7 +166,7 @@ describe("scripts", () => {
 
 test("patches are edits and writes", () => {
   const action = (...lines) =>
-    codex.describeCall("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\r\n"));
+    codex.tools.describeCall("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\r\n"));
   const update = ["*** Update File: a b.js", "@@ total", " keep", "-old", "+new"];
   expect(action("*** Add File: n.md", "+one", "+")).toEqual({ kind: "write", path: "n.md", content: "one\n\n" });
   expect(action(...update)).toEqual({
@@ -212,7 +212,7 @@ test("each AGENTS.md of one message has its own lines, and a user's quotation of
     "# AGENTS.md instructions for /work/shop/api\n\n<INSTRUCTIONS>\n# Shop\nUse cents.\n\n\nNo SQL.\n\n</INSTRUCTIONS>";
   const file = (path, text) => ({ path, text, role: "instructions", scope: "project" });
   const files = [file("/work/shop/AGENTS.md", "\n# Shop\nUse cents.\n"), file("/work/shop/api/AGENTS.md", "No SQL.\n")];
-  const pieces = codex.provenance.trace(codex.splitText(said, "user"), { project: "/work/shop/api", files });
+  const pieces = codex.provenance.trace(codex.messages.splitText(said, "user"), { project: "/work/shop/api", files });
   expect(pieces.map(({ text }) => text).join("")).toBe(said);
   expect(
     pieces.filter(({ source }) => source.path).map(({ source, text }) => [source.path, source.line, text.trim()]),
@@ -220,7 +220,7 @@ test("each AGENTS.md of one message has its own lines, and a user's quotation of
     ["/work/shop/AGENTS.md", 2, "# Shop\nUse cents."],
     ["/work/shop/api/AGENTS.md", 1, "No SQL."],
   ]);
-  expect(codex.splitText(said, "user", "user.text")).toMatchObject([
+  expect(codex.messages.splitText(said, "user", "user.text")).toMatchObject([
     { source: { kind: "user" }, certainty: "reported" },
   ]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { maskRequestHeaders } from "../../../collector/proxy/headers";
 import { parseQuery } from "../../../core/analysis/why/query";
-import { maskRequestHeaders } from "../../../core/protocols/wire/credentials";
 import { turnDetail } from "../../../core/session/details";
 import { catchUp, indexSteps } from "../../../db/derive";
 import { storeEvidence } from "../../../db/evidence";

@@ -5,8 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLAUDE_CODE, HOOK_PATH } from "../../../../core/harnesses/claude-code/common/names";
 import type { JsonObject } from "../../../../core/util/json";
-import type { Cue } from "../../../demo/model";
-import type { Stage } from "../../../demo/stage";
+import type { Cue, Stage } from "../../../plugin/stage";
 import { configFolder } from "../settings";
 
 export const VERSION = "scripted";

@@ -1,9 +1,8 @@
 // A finished call as the detectors see it.
 
 import type { Fact, FactOf } from "../../../model/facts";
+import type { CallPrint, ResultPrint } from "../../../model/fingerprints";
 import type { Ref, Round, ToolCall } from "../../../model/vocabulary";
-import type { CallPrint } from "../../../session/fingerprints/call";
-import type { ResultPrint } from "../../../session/fingerprints/result";
 
 export interface Step {
   call: ToolCall;

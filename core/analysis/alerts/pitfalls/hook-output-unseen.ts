@@ -1,7 +1,7 @@
 import { harnessNamed } from "../../../harnesses";
-import { factsOf } from "../../../model/facts";
+import { HOOK_OUTPUT_UNSEEN } from "../../../model/alerts";
+import { factsOf, type HookOutput, hookOutput } from "../../../model/facts";
 import type { Detector } from "../../../model/interfaces/detector";
-import { type HookOutput, hookOutput } from "../../../session/details";
 import { isObject, parseJson } from "../../../util/json";
 import { preview } from "../../../util/text";
 import { EXCERPT } from "../loops/report";
@@ -26,7 +26,7 @@ function unseenIn({ stdout, stderr }: HookOutput): { unseen: string; isAdvice: b
 
 export const hookOutputUnseen: Detector<never> = {
   family: "pitfall",
-  kind: "hook-output-unseen",
+  kind: HOOK_OUTPUT_UNSEEN,
   title: "Hook output unseen",
   description: "A hook printed text that the model never got. It is an alert where the text reads like advice.",
   thresholds: {},

@@ -7,9 +7,9 @@ import {
   isUntouchedSince,
   type Mask,
   recordedCheck,
-  type Sighting,
   seenIn,
 } from "../../../model/interfaces/sightings";
+import type { Pitfall } from "../../../model/session-use";
 import type { Alert } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
@@ -18,11 +18,6 @@ import { DETECTORS } from "../../alerts";
 import { hookFailedOpen } from "../../alerts/pitfalls/hook-failed-open";
 import { hookOutputUnseen } from "../../alerts/pitfalls/hook-output-unseen";
 import { brokenLesson } from "../../alerts/project/broken-lesson";
-
-export interface Pitfall extends Sighting, Pick<Alert, "id" | "kind" | "message" | "advice" | "known"> {
-  path?: string;
-  line?: number;
-}
 
 const MIN_SESSIONS = 3;
 const CLEAN_SESSIONS = 5;

@@ -9,6 +9,6 @@ export function checksReference(): string {
     ...CHECKS.filter((check) => check.reads === reads).map(({ name, description }) => `### ${name}\n\n${description}`),
   ]);
   const intro =
-    "What [`reins gc`](health.md) looks for. This page is made from the checks themselves: `npm test -- reference -u` writes it.";
+    "What [`reins gc`](health.md) looks for. This page is made from the checks themselves: `npm test -- checks-page -u` writes it.";
   return `${["# Health checks", intro, ...sections].join("\n\n")}\n`;
 }

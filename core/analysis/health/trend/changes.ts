@@ -1,10 +1,10 @@
 // What changed in a harness from one session to the next.
 
 import type { HarnessFile } from "../../../model/evidence";
+import type { Vitals } from "../../../model/session-use";
 import type { Ref } from "../../../model/vocabulary";
 import { plural } from "../../../util/format";
 import { baseName } from "../../../util/text";
-import type { Vitals } from "./vitals";
 import type { Change } from "./vocabulary";
 
 export type BareChange = Omit<Change, "before" | "after">;

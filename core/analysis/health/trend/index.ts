@@ -1,8 +1,8 @@
+import type { Vitals } from "../../../model/session-use";
 import { groupBy, sum } from "../../../util/collections";
 import { formatDate } from "../../../util/format";
 import type { EvalRun } from "../../evals/vocabulary";
 import type { BareChange } from "./changes";
-import type { Vitals } from "./vitals";
 import { type Figures, METRICS, type Metric, type Trend } from "./vocabulary";
 
 /** A figure is its amounts over its bases, so that a long session weighs more than a short one. */

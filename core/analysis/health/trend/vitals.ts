@@ -3,27 +3,11 @@
 import { hookBroke } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
 import { type Fact, factsOf, loadAs } from "../../../model/facts";
-import { isStanding, type Ref, type Round, SOURCE_KINDS } from "../../../model/vocabulary";
+import type { Vitals } from "../../../model/session-use";
+import { isStanding, type Round, SOURCE_KINDS } from "../../../model/vocabulary";
 import type { SessionContexts } from "../../../session/context/session-contexts";
 import { append, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
-
-export interface Vitals {
-  session: string;
-  startedAt: number;
-  rounds: number;
-  turns: number;
-  cost: number | null;
-  loops: number;
-  denials: number;
-  /** Left out where no channel would have shown one. */
-  hookFailures?: number;
-  fixedTokens?: number;
-  /** The harness files that it started with. */
-  files?: { digest: string; ref: Ref };
-  /** What the client itself sent. Two sessions can be compared if their `setUp` is the same. */
-  client?: { title: string; version: string; setUp: string; digests: Record<string, string> };
-}
 
 /** Memory is the agent's own, and flags are for one run. */
 export function lastingFiles(files: HarnessFile[]): HarnessFile[] {
@@ -40,7 +24,8 @@ export function clientTexts(contexts: SessionContexts): Map<string, string> {
   const texts = new Map<string, string[]>();
   for (const { text, source, label } of round && round.fidelity !== "partial" ? contexts.of(round).pieces : []) {
     if (source.kind === "tool_definition") append(texts, `Tool ${label}`, text);
-    if (source.kind === "system_prompt" && !contexts.harness.isVolatile?.(text)) append(texts, "System prompt", text);
+    if (source.kind === "system_prompt" && !contexts.harness.messages.isVolatile?.(text))
+      append(texts, "System prompt", text);
   }
   return new Map([...texts].map(([name, own]) => [name, own.join("\n").replaceAll(contexts.session.id, "SESSION")]));
 }

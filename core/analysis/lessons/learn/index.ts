@@ -1,7 +1,7 @@
 // Drafts a lesson from an alert, in the strongest form that truly fits. No model is asked.
 
 import type { LoadFact } from "../../../model/facts";
-import type { LessonHome } from "../../../model/interfaces/harness";
+import type { LessonHome } from "../../../model/interfaces/lesson-home";
 import type { Alert, Session } from "../../../model/vocabulary";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { digest } from "../../../util/digest";

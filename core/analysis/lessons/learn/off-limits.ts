@@ -1,7 +1,7 @@
 // Which of an incident's denied actions are worth forbidding for good. Most denials are of ordinary work that only
 // lacked an approval.
 
-import type { Forbidden } from "../../../model/interfaces/harness";
+import type { Forbidden } from "../../../model/interfaces/lesson-home";
 import { commandPurpose } from "../../../session/fingerprints/commands";
 import { MASK } from "../../../util/masked-text";
 import { withSlashes } from "../../../util/recorded-paths";

@@ -2,7 +2,7 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import type { LoadFact } from "../../../model/facts";
-import type { LessonHome } from "../../../model/interfaces/harness";
+import type { LessonHome } from "../../../model/interfaces/lesson-home";
 import type { Session } from "../../../model/vocabulary";
 import { callDetail } from "../../../session/details";
 import { appendLines } from "../../../util/file-edits";

@@ -7,7 +7,8 @@ import {
   hooksAt,
   matchesTool,
 } from "../../../model/hook-definitions";
-import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { Moment } from "../../../model/snapshots";
 import type { Decision } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { fitsMasked } from "../../../util/masked-text";

@@ -1,7 +1,8 @@
 // No channel says which rule matched, so the settings are evaluated again. The result never overrules the client's
 // report: where the two differ, the decision says so and names no rule.
 
-import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { Moment } from "../../../model/snapshots";
 import type { CitedRule, Decision } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import type { Evaluation } from "../permissions";

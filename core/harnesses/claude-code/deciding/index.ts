@@ -1,6 +1,7 @@
 // Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
 
-import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { Moment } from "../../../model/snapshots";
 import { extended } from "../../../util/collections";
 import { isObject, type JsonObject } from "../../../util/json";
 import { withHook } from "./by-hooks";

@@ -1,7 +1,8 @@
 // The permission rules at one moment. A live session is assembled again for each round, so results are remembered.
 
 import { LRUCache } from "lru-cache";
-import type { CallRecord, Moment } from "../../../model/interfaces/harness";
+import type { CallRecord } from "../../../model/interfaces/harness";
+import type { Moment } from "../../../model/snapshots";
 import { digest } from "../../../util/digest";
 import { text } from "../../../util/json";
 import { remembered } from "../../../util/memo";

@@ -1,7 +1,7 @@
 // Deny rules as Claude Code spells them, and their place in its settings.
 
 import { getNodeValue } from "jsonc-parser";
-import type { Denials, Forbidden } from "../../../model/interfaces/harness";
+import type { Denials, Forbidden } from "../../../model/interfaces/lesson-home";
 import { appendJson } from "../../../util/file-edits";
 import { list, object } from "../../../util/json";
 import { jsonTree } from "../../../util/json-file";

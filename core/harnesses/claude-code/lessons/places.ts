@@ -1,6 +1,6 @@
 // Where Claude Code projects keep what they have learned.
 
-import type { LessonHome } from "../../../model/interfaces/harness";
+import type { LessonHome } from "../../../model/interfaces/lesson-home";
 import { folderOf } from "../../../util/recorded-paths";
 import { DENIALS } from "./deny-rules";
 

@@ -1,6 +1,6 @@
 // Why each instruction file was loaded, where no hook reported it.
 
-import type { Setting } from "../../../model/interfaces/harness";
+import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";

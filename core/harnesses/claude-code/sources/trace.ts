@@ -1,16 +1,17 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
-import { GUARD_OPENING, GUARD_SOURCE } from "../../../analysis/alerts/guard";
+import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/alerts";
 import type { HarnessFile } from "../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookHolds } from "../../../model/hook-definitions";
-import type { Setting } from "../../../model/interfaces/harness";
+import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
-import { locateLines, splitOutBodies } from "../../../protocols/wire/file-lines";
+import { locateLines } from "../../../protocols/wire/file-lines";
 import { once } from "../../../util/collections";
 import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
 import { withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
+import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { commandBehind, filesNamed, traceList } from "./trace-named";
 import { withLoadReasons } from "./trace-reasons";
 
@@ -33,6 +34,7 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
     { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
     [start, end],
     versions,
+    PLACEHOLDER,
   );
 }
 

@@ -2,7 +2,7 @@
 
 import picomatch from "picomatch";
 import type { HarnessFile } from "../../../model/evidence";
-import type { Setting } from "../../../model/interfaces/harness";
+import type { Setting } from "../../../model/snapshots";
 import type { Session } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import { list, object, parseJson } from "../../../util/json";

@@ -2,7 +2,8 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import { hookDefinitions } from "../../../model/hook-definitions";
-import type { Setting, Unsent } from "../../../model/interfaces/harness";
+import type { Unsent } from "../../../model/interfaces/harness";
+import type { Setting } from "../../../model/snapshots";
 import type { Session } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import { blankComments, bodyStart, lineAt } from "../../../util/markdown-file";

@@ -1,6 +1,6 @@
 // The runs of hooks, in each of the forms in which a transcript tells of them.
 
-import { GUARD_OPENING } from "../../../analysis/alerts/guard";
+import { GUARD_OPENING } from "../../../model/alerts";
 import { decided } from "../../../model/decisions";
 import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";

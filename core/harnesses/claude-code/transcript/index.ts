@@ -2,10 +2,10 @@
 
 import { type Claim, type ClaimOf, type Origin, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
+import { addSizes } from "../../../model/usage";
 import { MAIN_THREAD } from "../../../model/vocabulary";
 import { historyKey } from "../../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../../protocols/wire/pieces";
-import { addSizes } from "../../../session/context/conversation";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { baseName, preview } from "../../../util/text";
@@ -117,6 +117,11 @@ function nestedReadings(harness: Harness, row: JsonObject, origin: Origin): Read
     started,
     ...claims,
   ]);
+}
+
+/** Of a transcript or a stream. Two kinds of row name no session, and a file may hold nothing else. */
+export function isOwnRow({ type, sessionId, session_id }: JsonObject): boolean {
+  return type === "summary" || type === "file-history-snapshot" || Boolean(text(type) && text(sessionId ?? session_id));
 }
 
 export function readTranscriptRow(

@@ -4,7 +4,7 @@
 import type { Claim, InjectedPart } from "../../../model/facts";
 import type { SourceKind } from "../../../model/vocabulary";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
-import { injectionClaim } from "../../../session/context/injections";
+import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/load-reasons";

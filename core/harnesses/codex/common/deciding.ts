@@ -2,7 +2,8 @@
 
 import { decided } from "../../../model/decisions";
 import type { Signals } from "../../../model/facts";
-import type { CallRecord, Moment, Verdict } from "../../../model/interfaces/harness";
+import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { Moment } from "../../../model/snapshots";
 import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { isShell } from "./actions";

@@ -2,7 +2,7 @@
 
 import { type AnyNode, parse } from "acorn";
 import type { Claim } from "../../../model/facts";
-import type { Harness } from "../../../model/interfaces/harness";
+import type { Harness, ToolReader } from "../../../model/interfaces/harness";
 import { callClaim } from "../../../protocols/wire/claims";
 import { isObject } from "../../../util/json";
 import { inScript, SCRIPT_TOOL } from "./names";
@@ -79,7 +79,7 @@ function readScript(source: string): ScriptReader | undefined {
 
 export function scriptClaims(
   harness: Harness,
-  { call, tool, ids, quality }: Parameters<NonNullable<Harness["readCall"]>>[0],
+  { call, tool, ids, quality }: Parameters<NonNullable<ToolReader["readCall"]>>[0],
   input: unknown,
 ): Claim[] {
   const script = tool === SCRIPT_TOOL && typeof input === "string" ? readScript(input) : undefined;

@@ -2,7 +2,8 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import { locateHook } from "../../../model/hook-definitions";
-import type { Provenance, Setting } from "../../../model/interfaces/harness";
+import type { Provenance } from "../../../model/interfaces/harness";
+import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
 import { firstOf } from "../../../util/collections";

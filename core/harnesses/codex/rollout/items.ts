@@ -3,11 +3,10 @@
 import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { textsOf } from "../../../protocols/wire/anthropic-messages";
-import { responseClaims, resultClaims } from "../../../protocols/wire/claims";
+import { injectionClaim, responseClaims, resultClaims } from "../../../protocols/wire/claims";
 import { itemMessage, openAiResponses } from "../../../protocols/wire/openai-responses";
 import { requestSizes } from "../../../protocols/wire/pieces";
 import { requestOf } from "../../../protocols/wire/protocols";
-import { injectionClaim } from "../../../session/context/injections";
 import { type JsonObject, text } from "../../../util/json";
 import { aftermathOf, HOOK_LABEL } from "../common/sources";
 

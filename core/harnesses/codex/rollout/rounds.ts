@@ -1,8 +1,8 @@
 // Walks the rows of one thread's rollout, and gives each its turn, its response and the entry before it.
 
 import type { Fact, FactOf, RequestIds, Signals } from "../../../model/facts";
+import { addSizes } from "../../../model/usage";
 import type { SourceSizes } from "../../../model/vocabulary";
-import { addSizes } from "../../../session/context/conversation";
 import { text } from "../../../util/json";
 import { BASE_ROLE } from ".";
 import { COUNT, RECORD } from "./events";

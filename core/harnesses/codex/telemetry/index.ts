@@ -44,7 +44,7 @@ function resultClaims(harness: Harness, call: string, fields: JsonObject): Claim
   const proposal = { call, tool, quality: 1 } as const;
   return [
     callClaim(harness, proposal, input),
-    ...(harness.readCall?.(proposal, input) ?? []),
+    ...(harness.tools.readCall?.(proposal, input) ?? []),
     ...readResult(call, text(fields.output) ?? "", !flag(fields.success), asSent),
     { type: "gate", call, signals: {}, durationMs: number(fields.duration_ms) },
   ];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { detectAlerts } from "../../../../core/analysis/alerts";
 import { assembleSession } from "../../../../core/session/assemble";
 import { factLoader, sessionFacts } from "../../../../db/evidence/facts";
 import { user } from "../../../support/contexts";
@@ -132,11 +133,15 @@ describe("one channel alone", () => {
 test("no call or result is read again where nothing is wrong", () => {
   const store = storeOf([logged(repeat(30, (work, n) => work.edit("a", "b", `${n}.ts`).run("npm test", SUCCESS)))]);
   const loaded = [];
-  const { session } = assembleSession(sessionFacts(store, SESSION), (ref) => {
-    const fact = factLoader(store)(ref);
-    loaded.push(fact.type);
-    return fact;
-  });
+  const { session } = assembleSession(
+    sessionFacts(store, SESSION),
+    (ref) => {
+      const fact = factLoader(store)(ref);
+      loaded.push(fact.type);
+      return fact;
+    },
+    (activity) => detectAlerts(activity, {}),
+  );
   expect(session.counts.toolCalls).toBe(60);
   expect(loaded.filter((type) => type === "call" || type === "result")).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { harnessFiles } from "../../../../collector/harnesses/claude-code/harness-files";
+import { detectAlerts } from "../../../../core/analysis/alerts";
 import { parseQuery } from "../../../../core/analysis/why/query";
 import { assembleSession } from "../../../../core/session/assemble";
 import { relativeTo } from "../../../../core/util/format";
@@ -156,9 +157,9 @@ test("assembling again reads no call anew", () => {
       reads++;
       return factLoader(store)(ref);
     };
-    assembleSession(sessionFacts(store, SESSION), load);
+    assembleSession(sessionFacts(store, SESSION), load, (activity) => detectAlerts(activity, {}));
     reads = 0;
-    assembleSession(sessionFacts(store, SESSION), load);
+    assembleSession(sessionFacts(store, SESSION), load, (activity) => detectAlerts(activity, {}));
     return reads;
   };
   expect(readsOfSecondPass({ ...rules(PRINT), ...pitfalls(FORCE) })).toBe(readsOfSecondPass({}));
@@ -180,7 +181,7 @@ test("snapshots find both files where projects keep them, and no namesakes", () 
   sandbox.write("shop/rules.json", { rules: { ".read": true } });
   sandbox.write("shop/ai-docs/agents/PITFALLS.md", FORCE);
   sandbox.write("shop/.claude/rules/pitfalls.md", FORCE);
-  const files = harnessFiles(sandbox.config, sandbox.project, []).filter(({ path }) =>
+  const files = harnessFiles(sandbox.project, [], sandbox.config).filter(({ path }) =>
     path.startsWith(sandbox.project),
   );
   expect(

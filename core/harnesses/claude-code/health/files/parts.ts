@@ -1,11 +1,11 @@
 // What a harness is made of, and where each part stands in the five layers.
 
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { isPitfallsPath } from "../../../../analysis/lessons/pitfalls";
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Layer, Part } from "../../../../model/health";
 import { type HookDefinition, hookDefinitions } from "../../../../model/hook-definitions";
 import type { Subject } from "../../../../model/interfaces/check";
+import { isPitfallsPath } from "../../../../model/snapshots";
 import { groupBy } from "../../../../util/collections";
 import { plural, relativeTo } from "../../../../util/format";
 import { object, parseJson, text } from "../../../../util/json";

@@ -1,4 +1,3 @@
-import { brokenLintPattern } from "../../../../analysis/health/checks/broken-lint-pattern";
 import type { Check } from "../../../../model/interfaces/check";
 import { alwaysLoadedSize } from "./always-loaded-size";
 import { deadReference } from "./dead-reference";
@@ -11,7 +10,6 @@ export const INSTRUCTION_CHECKS: readonly Check[] = [
   deadReference,
   wrongFrontMatter,
   globMatchesNothing,
-  brokenLintPattern,
   duplicateInstruction,
   alwaysLoadedSize,
   unenforcedRedLine,

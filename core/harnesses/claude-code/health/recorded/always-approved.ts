@@ -1,10 +1,10 @@
 import type { Detection } from "../../../../model/interfaces/check";
 import { across, countSessions, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/sightings";
+import type { Answer } from "../../../../model/session-use";
 import { groupBy } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { denying, evaluate, readPermissions } from "../../permissions";
 import { redLinesIn } from "./breaches";
-import type { Answer } from "./prompt-use";
 
 const MIN_APPROVALS = 5;
 const MIN_SESSIONS = 2;

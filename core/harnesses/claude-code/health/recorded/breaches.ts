@@ -2,10 +2,10 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../../model/evidence";
-import { fingerprint, type Mask, type Sighting } from "../../../../model/interfaces/sightings";
+import type { Contexts } from "../../../../model/interfaces/contexts";
+import { fingerprint, type Mask } from "../../../../model/interfaces/sightings";
+import type { Breach } from "../../../../model/session-use";
 import type { Round } from "../../../../model/vocabulary";
-import type { SessionContexts } from "../../../../session/context/session-contexts";
-import type { JsonObject } from "../../../../util/json";
 import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { preview } from "../../../../util/text";
@@ -13,16 +13,6 @@ import { changesFiles } from "../../common/names";
 import { denying, evaluate, type Permissions, type Place } from "../../permissions";
 import { type RedLine, redLinesOf } from "../files/red-lines";
 import { type MadeCall, wasPrompted } from "./calls";
-
-export interface Breach extends Sighting {
-  /** The red line's file, and the deny rule of it that the call fits. */
-  path: string;
-  rule: string;
-  tool: string;
-  target: string;
-  /** What rules look at, where it is short and holds no secret. */
-  input?: JsonObject;
-}
 
 /** Each costs the rebuilding of a request. */
 const MAX_ROUNDS = 3;
@@ -44,7 +34,7 @@ function ruleAgainst({ tool, input, cwd }: MadeCall, permissions: Permissions, p
   return found.verdict === "deny" ? found.rules[0]?.text : undefined;
 }
 
-export function breachesOf(contexts: SessionContexts, calls: MadeCall[], place: Place, mask: Mask): Breach[] {
+export function breachesOf(contexts: Contexts, calls: MadeCall[], place: Place, mask: Mask): Breach[] {
   const lines = redLinesIn(contexts.setting.files);
   if (lines.length === 0) return [];
   const permissions = denying(lines.flatMap(({ rules }) => rules));

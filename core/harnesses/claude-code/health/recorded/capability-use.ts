@@ -2,8 +2,8 @@
 
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Part } from "../../../../model/health";
+import type { Contexts } from "../../../../model/interfaces/contexts";
 import { MAIN_THREAD, type Piece, type Session } from "../../../../model/vocabulary";
-import type { SessionContexts } from "../../../../session/context/session-contexts";
 import { maxBy } from "../../../../util/collections";
 import { object, parseJson, text } from "../../../../util/json";
 import { baseName } from "../../../../util/text";
@@ -61,7 +61,7 @@ function tokensByKey(pieces: Piece[]): [key: string, tokens: number][] {
 }
 
 /** Tokens by key. Servers may connect late, so the request after the last change of a list is read as well as the first. */
-export function capabilitiesListed(contexts: SessionContexts, facts: readonly Fact[]): Record<string, number> {
+export function capabilitiesListed(contexts: Contexts, facts: readonly Fact[]): Record<string, number> {
   const lane = contexts.lane(MAIN_THREAD);
   const lists = factsOf(facts, "injection").filter(
     ({ thread, parts }) => thread === MAIN_THREAD && parts.some(({ label = "" }) => LISTS.test(label)),
@@ -106,7 +106,7 @@ export function capabilitiesCalled({ turns, threads, rounds }: Session, calls: M
   return Object.fromEntries(uses.sort((a, b) => a.at - b.at).flatMap(({ keys, at }) => keys.map((key) => [key, at])));
 }
 
-export function projectServers({ setting }: SessionContexts): string[] {
+export function projectServers({ setting }: Contexts): string[] {
   return setting.files
     .filter(({ path }) => baseName(path) === ".mcp.json")
     .flatMap((file) => Object.keys(object(object(parseJson(file.text)).mcpServers)).map(serverKey));

@@ -1,10 +1,11 @@
 import type { Detection, Subject } from "../../../../model/interfaces/check";
 import { across, type History, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/sightings";
+import type { HookUse, LoggedRun } from "../../../../model/session-use";
 import { plural } from "../../../../util/format";
 import { resolveFrom } from "../../../../util/recorded-paths";
 import { preview } from "../../../../util/text";
 import { BLOCKING_EXIT } from "../../common/names";
-import { type HookUse, isFailure, type LoggedRun } from "./hook-use";
+import { isFailure } from "./hook-use";
 import {
   aboutHook,
   distinctHooks,

@@ -9,8 +9,8 @@ import {
   seenIn,
   wasInPlace,
 } from "../../../../model/interfaces/sightings";
+import type { SessionUse } from "../../../../model/session-use";
 import { aboutHook, entryPrint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
-import type { SessionUse } from "./use";
 
 const MIN_PASSED_OVER = 3;
 const AT_TOOLS = /^(PreToolUse|PostToolUse|PostToolUseFailure|PermissionRequest)$/;

@@ -1,41 +1,19 @@
 // What a session shows of its hooks. One that passes in silence is not logged, so its occasions are kept as well.
 
-import { hookOutputUnseen } from "../../../../analysis/alerts/pitfalls/hook-output-unseen";
-import { isOpen } from "../../../../model/alerts";
+import { HOOK_OUTPUT_UNSEEN, isOpen } from "../../../../model/alerts";
 import { succeeded } from "../../../../model/describe";
-import { type Fact, factsOf } from "../../../../model/facts";
-import type { Moment } from "../../../../model/interfaces/harness";
-import type { Mask, Sighting } from "../../../../model/interfaces/sightings";
-import { momentsOf } from "../../../../model/moments";
-import { snapshotsOf } from "../../../../model/snapshots";
-import type { HookOutcome, HookRun, Round, Session, Turn } from "../../../../model/vocabulary";
-import type { SessionContexts } from "../../../../session/context/session-contexts";
-import { hookOutput } from "../../../../session/details";
+import { type Fact, factsOf, hookOutput } from "../../../../model/facts";
+import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { Mask } from "../../../../model/interfaces/sightings";
+import type { HookUse } from "../../../../model/session-use";
+import type { Moment } from "../../../../model/snapshots";
+import { momentsOf, snapshotsOf } from "../../../../model/snapshots";
+import type { HookRun, Round, Session, Turn } from "../../../../model/vocabulary";
 import { append, groupBy } from "../../../../util/collections";
 import { maskText } from "../../../../util/secrets/masker";
 import { preview } from "../../../../util/text";
 import { BLOCKING_EXIT } from "../../common/names";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
-
-export interface LoggedRun extends Sighting {
-  /** The start of its round, by which it is compared with occasions. */
-  stepAt: number;
-  outcome: HookOutcome;
-  exitCode?: number;
-  durationMs?: number;
-}
-
-/** The latest runs of one version of a hook. */
-export interface HookUse {
-  event: string;
-  command: string;
-  /** The fingerprints of its entry in the settings and of its scripts, as far as they are on record as they were. */
-  version: { entry?: string; scripts: string[] };
-  runs: LoggedRun[];
-  /** The end of what it printed when it last failed. */
-  complaint?: string;
-  unheard?: Sighting & { text: string; advice: string };
-}
 
 const KEPT = 30;
 const COMPLAINT_CHARS = 600;
@@ -57,7 +35,7 @@ function complaintIn(printed: string, mask: Mask): string {
   );
 }
 
-export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fact[], mask: Mask): HookUse[] {
+export function hooksUsed({ session, load }: Contexts, facts: readonly Fact[], mask: Mask): HookUse[] {
   const times = new Map(factsOf(facts, "hook").map(({ ref, at }) => [ref.join(), at ?? 0]));
   const snapshots = snapshotsOf(facts, load).sort((a, b) => a.at - b.at);
   const momentAt = momentsOf(snapshots, session.project);
@@ -82,7 +60,7 @@ export function hooksUsed({ session, load }: SessionContexts, facts: readonly Fa
       return hook ? versionOf(hook) : { scripts: [] };
     };
     const alert = session.alerts.find(
-      (one) => one.kind === hookOutputUnseen.kind && isOpen(one) && one.source?.hook === all[0]?.run.command,
+      (one) => one.kind === HOOK_OUTPUT_UNSEEN && isOpen(one) && one.source?.hook === all[0]?.run.command,
     );
     return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
       const block = own.findLast(({ run }) => run.outcome === "blocked");

@@ -4,6 +4,7 @@ import type { HarnessFile } from "../../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../../model/hook-definitions";
 import type { Detection } from "../../../../model/interfaces/check";
 import { fingerprint, isUntouchedSince } from "../../../../model/interfaces/sightings";
+import type { HookUse, SessionUse } from "../../../../model/session-use";
 import { uniqueBy } from "../../../../util/collections";
 import { type JsonObject, list, parseJson } from "../../../../util/json";
 import { fitsMasked } from "../../../../util/masked-text";
@@ -11,8 +12,6 @@ import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName, preview } from "../../../../util/text";
 import { isReinsHook } from "../../common/names";
-import type { HookUse } from "./hook-use";
-import type { SessionUse } from "./use";
 
 /** Its `scripts` include those that its scripts name. */
 export interface OwnHook extends HookDefinition {

@@ -1,4 +1,3 @@
-import { recurringPitfall } from "../../../../analysis/health/checks/recurring-pitfall";
 import type { Check } from "../../../../model/interfaces/check";
 import { alwaysApproved } from "./always-approved";
 import { hookFailing } from "./hook-failing";
@@ -17,7 +16,6 @@ export const RECORDED_CHECKS: readonly Check[] = [
   hookNeverFired,
   redLineBroken,
   ruleNeverLoaded,
-  recurringPitfall,
   unusedCapability,
   permissionRuleUnused,
   alwaysApproved,

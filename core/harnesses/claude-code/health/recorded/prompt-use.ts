@@ -1,22 +1,13 @@
 // The permission prompts that a person answered, where an allow rule would be safe to offer. What is safe is listed:
 // no list of dangerous commands could be complete.
 
-import type { Mask, Sighting } from "../../../../model/interfaces/sightings";
-import { type JsonObject, text } from "../../../../util/json";
+import type { Mask } from "../../../../model/interfaces/sightings";
+import type { Answer } from "../../../../model/session-use";
+import { text } from "../../../../util/json";
 import { NOT_ALLOWED } from "../../deciding/reported";
 import { readShellLine } from "../../permissions/shell-parts";
 import { unwrapped } from "../../permissions/shell-programs";
 import { type MadeCall, wasPrompted } from "./calls";
-
-export interface Answer extends Sighting {
-  tool: string;
-  /** The widest subject that a rule may have: the start of a command, a host, or nothing for a whole tool. */
-  stem: string;
-  /** The command within the line, word by word. */
-  words?: string[];
-  /** Left out where the person refused. */
-  approved?: JsonObject;
-}
 
 const MAX_COMMAND_CHARS = 500;
 const TASK = String.raw`(?:test|tests|lint|build|check|typecheck|type-check|format|fmt|compile|verify)(?:[:_-][\w:-]+)?`;

@@ -9,10 +9,11 @@ import {
   seenIn,
   wasInPlace,
 } from "../../../../model/interfaces/sightings";
+import type { Breach } from "../../../../model/session-use";
 import { relativeTo } from "../../../../util/format";
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
-import { type Breach, redLinesIn } from "./breaches";
+import { redLinesIn } from "./breaches";
 import { entryPrint, ownHooks } from "./hook-versions";
 
 /** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */

@@ -8,6 +8,7 @@ import {
   isUntouchedSince,
   recordedCheck,
 } from "../../../../model/interfaces/sightings";
+import type { SessionUse } from "../../../../model/session-use";
 import { sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
 import { list, object, parseJson, text } from "../../../../util/json";
@@ -15,7 +16,6 @@ import { folderOf, isWithin } from "../../../../util/recorded-paths";
 import { clientFrontMatter } from "../../common/front-matter";
 import { evaluate, type Permissions, readPermissions } from "../../permissions";
 import { capabilityKey } from "./capability-use";
-import type { SessionUse } from "./use";
 import { listsKindOf } from "./with-use";
 
 const NAMED = 5;

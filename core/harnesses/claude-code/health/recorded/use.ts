@@ -1,60 +1,23 @@
-// What one session did with its harness. It is kept as JSON, so that a scan need not open the session again.
+// Works out what one session did with its harness.
 
-import { type Pitfall, pitfallsOf } from "../../../../analysis/health/checks/recurring-pitfall";
 import { succeeded } from "../../../../model/describe";
 import type { HarnessFile } from "../../../../model/evidence";
 import { type Fact, factsOf } from "../../../../model/facts";
-import { isUntouchedSince, type Mask, type Sighting } from "../../../../model/interfaces/sightings";
+import type { Contexts } from "../../../../model/interfaces/contexts";
+import { isUntouchedSince, type Mask } from "../../../../model/interfaces/sightings";
+import type { SessionUse } from "../../../../model/session-use";
 import { MAIN_THREAD, type Session } from "../../../../model/vocabulary";
-import type { SessionContexts } from "../../../../session/context/session-contexts";
 import { maxBy } from "../../../../util/collections";
 import { text } from "../../../../util/json";
 import { isWithin, withSlashes } from "../../../../util/recorded-paths";
-import { type Breach, breachesOf } from "./breaches";
+import { breachesOf } from "./breaches";
 import { callsOf, type MadeCall } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
-import { type HookUse, hooksUsed, occasionsOf } from "./hook-use";
+import { hooksUsed, occasionsOf } from "./hook-use";
 import { entryPrint, ownHooks } from "./hook-versions";
 import { judgedRules, rulePrint, rulesMatched } from "./permission-use";
-import { type Answer, answersOf } from "./prompt-use";
+import { answersOf } from "./prompt-use";
 import { globsPrint } from "./rule-never-loaded";
-
-/** Paths are whole and have slashes, unless said otherwise. */
-export interface SessionUse {
-  session: string;
-  /** Equal for a session and its forks. */
-  root: string;
-  project: string;
-  startedAt: number;
-  endedAt: number;
-  rounds: number;
-  calls: number;
-  tools: string[];
-
-  /** What its channels could have shown. */
-  hasTranscript: boolean;
-  hasAllInputs: boolean;
-  logsLoads: boolean;
-  listsServers: boolean;
-  /** The fingerprints of the hooks, allow rules and rules' globs that it is known to have begun with. */
-  inPlace: string[];
-
-  /** By path, when a text was last loaded or read, and when a settings file's rule last decided a call. */
-  loaded: Record<string, number>;
-  ruledAt: Record<string, number>;
-  /** From the project's folder. */
-  edited: (Sighting & { path: string })[];
-  /** By `capabilityKey`: the tokens of its entry in a request, and when it was last called. */
-  listed: Record<string, number>;
-  called: Record<string, number>;
-  projectServers: string[];
-  hooks: HookUse[];
-  occasions: Record<string, number[]>;
-  matchedRules: string[];
-  answers: Answer[];
-  breaches: Breach[];
-  pitfalls: Pitfall[];
-}
 
 const MAX_EDITED = 200;
 
@@ -65,7 +28,7 @@ function lastTimes(times: [path: string | undefined, at: number][]): Record<stri
 }
 
 /** The client does not load a file that the agent has already opened. */
-function textsLoaded(contexts: SessionContexts, facts: readonly Fact[], calls: MadeCall[]): SessionUse["loaded"] {
+function textsLoaded(contexts: Contexts, facts: readonly Fact[], calls: MadeCall[]): SessionUse["loaded"] {
   const [first] = contexts.lane(MAIN_THREAD);
   const sent = first ? contexts.of(first).pieces.filter(({ source }) => source.kind !== "tool_result") : [];
   const { startedAt } = contexts.session;
@@ -107,7 +70,7 @@ function rootOf({ id }: Session, facts: readonly Fact[]): string {
   return maxBy(rows, ({ at = 0, part = 0 }) => -at - part / 1e6)?.entry ?? id;
 }
 
-export function useOf(contexts: SessionContexts, facts: readonly Fact[], mask: Mask): SessionUse {
+export function useOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): Omit<SessionUse, "pitfalls"> {
   const { session, setting } = contexts;
   const { startedAt, endedAt } = session;
   const project = withSlashes(session.project ?? "");
@@ -143,6 +106,5 @@ export function useOf(contexts: SessionContexts, facts: readonly Fact[], mask: M
     matchedRules: rulesMatched(calls, judgedRules(setting.files), place),
     answers: answersOf(calls, mask),
     breaches: breachesOf(contexts, calls, place, mask),
-    pitfalls: pitfallsOf(session.alerts, mask),
   };
 }

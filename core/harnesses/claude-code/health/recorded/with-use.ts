@@ -3,10 +3,10 @@
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Part } from "../../../../model/health";
 import { wasInPlace } from "../../../../model/interfaces/sightings";
+import type { SessionUse } from "../../../../model/session-use";
 import { maxBy } from "../../../../util/collections";
 import { capabilityKey } from "./capability-use";
 import { entryPrint, isLoggedAs, occasionsFor, ownHooks } from "./hook-versions";
-import type { SessionUse } from "./use";
 
 const LISTED: Part["kind"][] = ["skill", "command", "agent", "mcp"];
 /** The editor's own server, which nobody configured. */
@@ -49,7 +49,6 @@ function otherServers(parts: Part[], sessions: SessionUse[]): Part[] {
     }));
 }
 
-/** The parts with their last use, and with their measured cost where the files do not tell it. */
 export function withUse(parts: Part[], sessions: SessionUse[], files: HarnessFile[]): Part[] {
   return [...parts, ...otherServers(parts, sessions)].map((part) => {
     const uses = sessions.flatMap((use) =>

@@ -3,12 +3,12 @@
 import { randomBytes } from "node:crypto";
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
 import type { ExchangeMeta, HeaderList } from "../../core/model/evidence";
-import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "../../core/protocols/wire/credentials";
 import { PROTOCOLS } from "../../core/protocols/wire/protocols";
 import { errorMessage } from "../../core/util/text";
-import { BodyCopy } from "./body-copy";
-import type { Target } from "./routes";
-import { addressDigest, type Upstream } from "./upstream";
+import { BodyCopy } from "../http/body-copy";
+import type { Target } from "../http/routes";
+import { addressDigest, type Upstream } from "../http/upstream";
+import { maskQuery, maskRequestHeaders, maskResponseHeaders } from "./headers";
 
 export interface Exchange {
   meta: ExchangeMeta;

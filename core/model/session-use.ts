@@ -1,0 +1,114 @@
+// What one session did with its harness. It is kept as JSON, so that a scan need not open the session again.
+
+import type { JsonObject } from "../util/json";
+import type { Alert, HookOutcome, Ref } from "./vocabulary";
+
+export interface Sighting {
+  at: number;
+  round?: string;
+}
+
+export interface LoggedRun extends Sighting {
+  /** The start of its round, by which it is compared with occasions. */
+  stepAt: number;
+  outcome: HookOutcome;
+  exitCode?: number;
+  durationMs?: number;
+}
+
+/** The latest runs of one version of a hook. */
+export interface HookUse {
+  event: string;
+  command: string;
+  /** The fingerprints of its entry in the settings and of its scripts, as far as they are on record as they were. */
+  version: { entry?: string; scripts: string[] };
+  runs: LoggedRun[];
+  /** The end of what it printed when it last failed. */
+  complaint?: string;
+  unheard?: Sighting & { text: string; advice: string };
+}
+
+export interface Answer extends Sighting {
+  tool: string;
+  /** The widest subject that a rule may have: the start of a command, a host, or nothing for a whole tool. */
+  stem: string;
+  /** The command within the line, word by word. */
+  words?: string[];
+  /** Left out where the person refused. */
+  approved?: JsonObject;
+}
+
+export interface Breach extends Sighting {
+  /** The red line's file, and the deny rule of it that the call fits. */
+  path: string;
+  rule: string;
+  tool: string;
+  target: string;
+  /** What rules look at, where it is short and holds no secret. */
+  input?: JsonObject;
+}
+
+export interface Pitfall extends Sighting, Pick<Alert, "id" | "kind" | "message" | "advice" | "known"> {
+  path?: string;
+  line?: number;
+}
+
+/** Paths are whole and have slashes, unless said otherwise. */
+export interface SessionUse {
+  session: string;
+  /** Equal for a session and its forks. */
+  root: string;
+  project: string;
+  startedAt: number;
+  endedAt: number;
+  rounds: number;
+  calls: number;
+  tools: string[];
+
+  /** What its channels could have shown. */
+  hasTranscript: boolean;
+  hasAllInputs: boolean;
+  logsLoads: boolean;
+  listsServers: boolean;
+  /** The fingerprints of the hooks, allow rules and rules' globs that it is known to have begun with. */
+  inPlace: string[];
+
+  /** By path, when a text was last loaded or read, and when a settings file's rule last decided a call. */
+  loaded: Record<string, number>;
+  ruledAt: Record<string, number>;
+  /** From the project's folder. */
+  edited: (Sighting & { path: string })[];
+  /** By `capabilityKey`: the tokens of its entry in a request, and when it was last called. */
+  listed: Record<string, number>;
+  called: Record<string, number>;
+  projectServers: string[];
+  hooks: HookUse[];
+  occasions: Record<string, number[]>;
+  matchedRules: string[];
+  answers: Answer[];
+  breaches: Breach[];
+  pitfalls: Pitfall[];
+}
+
+export interface Vitals {
+  session: string;
+  startedAt: number;
+  rounds: number;
+  turns: number;
+  cost: number | null;
+  loops: number;
+  denials: number;
+  /** Left out where no channel would have shown one. */
+  hookFailures?: number;
+  fixedTokens?: number;
+  /** The harness files that it started with. */
+  files?: { digest: string; ref: Ref };
+  /** What the client itself sent. Two sessions can be compared if their `setUp` is the same. */
+  client?: { title: string; version: string; setUp: string; digests: Record<string, string> };
+}
+
+export interface SessionHealth {
+  /** Left out where its harness has no checks. */
+  use?: SessionUse;
+  vitals: Vitals;
+}
