@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import type { Launch } from "../../collector/clients/launch";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
 import { CLIENTS } from "../../collector/harnesses";
-import type { Launch } from "../../collector/plugin/launch";
 import { heldFiles } from "../../collector/recorder/held";
 import { reinsHome } from "../../collector/system/home";
 import { runningServer } from "../../collector/system/running-server";

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { SetUp } from "../../collector/clients/client";
+import { front } from "../../collector/clients/fronting";
+import { ANTHROPIC, exportedAddress, proxyVariables } from "../../collector/clients/providers";
 import { firstClientWith } from "../../collector/harnesses";
 import { originAt } from "../../collector/http/routes";
 import { addressDigest } from "../../collector/http/upstream";
-import type { SetUp } from "../../collector/plugin/client";
-import { front } from "../../collector/plugin/fronting";
-import { ANTHROPIC, exportedAddress, proxyVariables } from "../../collector/plugin/providers";
 import { reinsHome } from "../../collector/system/home";
 import {
   bodyInlet,

@@ -1,8 +1,8 @@
 // Reads --upstream, and says where the proxy of `reins serve` sends requests.
 
+import { ANTHROPIC, exportedAddress, PROVIDERS } from "../../collector/clients/providers";
 import { isLoopbackHost } from "../../collector/http/loopback";
 import { displayUrl, isHttpUrl, parseHttpUrl } from "../../collector/http/upstream";
-import { ANTHROPIC, exportedAddress, PROVIDERS } from "../../collector/plugin/providers";
 import type { Environment } from "../../collector/system/home";
 import { UsageError } from "../output/terminal";
 

@@ -2,8 +2,8 @@
 
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import type { Cue, ModelMessage } from "../clients/stage";
 import { listen, stop } from "../http/loopback";
-import type { Cue, ModelMessage } from "../plugin/stage";
 import type { Service } from "../proxy";
 
 export function eventStream({ content, stop_reason, usage, ...message }: ModelMessage): string {

@@ -1,4 +1,4 @@
-import type { Client } from "../plugin/client";
+import type { Client } from "../clients/client";
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
 import { dsh } from "./dsh";

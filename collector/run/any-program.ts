@@ -4,11 +4,9 @@ import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import type { OtlpSignal } from "../../core/model/evidence";
 import { firstOf } from "../../core/util/collections";
-import { CLIENTS, firstClientWith } from "../harnesses";
-import { NETWORK_VARIABLE } from "../http/reach";
-import { front } from "../plugin/fronting";
-import type { Invocation, Launch, Wire } from "../plugin/launch";
-import { ANTHROPIC, addressIn, PROVIDERS } from "../plugin/providers";
+import { front } from "../clients/fronting";
+import type { Invocation, Launch, Wire } from "../clients/launch";
+import { ANTHROPIC, addressIn, PROVIDERS } from "../clients/providers";
 import {
   isOwnReceiver,
   LEFT_ALONE,
@@ -16,7 +14,9 @@ import {
   type OwnExports,
   RECORDED_SIGNALS,
   relayTo,
-} from "../plugin/telemetry";
+} from "../clients/telemetry";
+import { CLIENTS, firstClientWith } from "../harnesses";
+import { NETWORK_VARIABLE } from "../http/reach";
 import { type Environment, readText } from "../system/home";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";

@@ -1,6 +1,6 @@
 // What passes between `reins run` and its keeper.
 
-import type { Background, Needs, RunAddresses } from "../plugin/launch";
+import type { Background, Needs, RunAddresses } from "../clients/launch";
 
 export interface RunSetup {
   home: string;

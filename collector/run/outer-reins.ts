@@ -1,7 +1,7 @@
 // A run may be started inside another, or in a shell that `reins env` has set up.
 
-import { addressIn, PROVIDERS } from "../plugin/providers";
-import { isOwnReceiver, OWN_BODY_FOLDER } from "../plugin/telemetry";
+import { addressIn, PROVIDERS } from "../clients/providers";
+import { isOwnReceiver, OWN_BODY_FOLDER } from "../clients/telemetry";
 import type { Environment } from "../system/home";
 
 /** With the user's own addresses back in their variables. */

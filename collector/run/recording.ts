@@ -1,8 +1,8 @@
 // All the channels, switched on for one run of one command.
 
 import { randomBytes } from "node:crypto";
-import type { Invocation, Launch } from "../plugin/launch";
-import { proxyVariables } from "../plugin/providers";
+import type { Invocation, Launch } from "../clients/launch";
+import { proxyVariables } from "../clients/providers";
 import type { Environment } from "../system/home";
 import { launchOf } from "./any-program";
 import { hasBackgroundJob } from "./background";

@@ -2,8 +2,8 @@ import type { Dirent } from "node:fs";
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../../core/util/text";
+import type { LogFolder } from "../clients/client";
 import { CLIENTS } from "../harnesses";
-import type { LogFolder } from "../plugin/client";
 import type { Environment } from "../system/home";
 
 export interface FoundFile {

@@ -2,8 +2,8 @@
 
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, vi } from "vitest";
-import { ANTHROPIC_API, planChannels } from "../../collector/harnesses/claude-code/plan";
-import { variablesFor } from "../../collector/harnesses/claude-code/switches";
+import { ANTHROPIC_API, planChannels } from "../../collector/harnesses/claude-code/settings/plan";
+import { variablesFor } from "../../collector/harnesses/claude-code/settings/switches";
 import { byName } from "../../collector/http/routes";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";

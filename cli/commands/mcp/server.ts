@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import type { McpCaller } from "../../../collector/clients/client";
 import { firstClientWith } from "../../../collector/harnesses";
-import type { McpCaller } from "../../../collector/plugin/client";
 import type { Environment } from "../../../collector/system/home";
 import { followLiveLogs } from "../../../collector/transcripts/live-logs";
 import { ANSWER_MARK } from "../../../core/analysis/why/own-answers";

@@ -4,7 +4,7 @@ import { copyFileSync, lstatSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Work } from "../../../core/analysis/evals/file-checks";
 import { withSlashes } from "../../../core/util/recorded-paths";
-import type { Original } from "../../plugin/client";
+import type { Original } from "../../clients/client";
 import { listProject } from "../health/listing";
 import { treeOf } from "../health/tree";
 import { CASE_FOLDERS, CLIENT, readTextFile } from "./cases";

@@ -7,8 +7,8 @@ import type { HarnessFile } from "../../../core/model/evidence";
 import type { Subject } from "../../../core/model/interfaces/check";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
+import { MAX_FILE_BYTES } from "../../clients/harness-files";
 import { firstClientWith } from "../../harnesses";
-import { MAX_FILE_BYTES } from "../../plugin/harness-files";
 import type { Listing } from "./listing";
 import { treeOf } from "./tree";
 

@@ -5,7 +5,7 @@ import type { Tree } from "../../../core/model/interfaces/check";
 import { once } from "../../../core/util/collections";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
-import { MAX_FILE_BYTES } from "../../plugin/harness-files";
+import { MAX_FILE_BYTES } from "../../clients/harness-files";
 import { readText, statsOf } from "../../system/home";
 import { GitIgnores } from "./git-ignores";
 import { type Listing, listProject } from "./listing";

@@ -18,7 +18,7 @@ import { alerts } from "../../../db/schema";
 import { listSessions, loadSession, MAX_MATCHES, startsWith } from "../../../db/sessions";
 import { loadMasked } from "../../../db/sessions/masked";
 import type { Store } from "../../../db/store/connection";
-import { lessonFiles } from "../../plugin/lesson-files";
+import { lessonFiles } from "../../clients/lesson-files";
 import { confined, readExactly, replaceFile } from "../../system/user-files";
 
 const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };

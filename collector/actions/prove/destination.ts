@@ -7,9 +7,9 @@ import type { Request } from "../../../core/analysis/prove/request";
 import { anthropicMessages } from "../../../core/protocols/wire/anthropic-messages";
 import { openAiChat } from "../../../core/protocols/wire/openai-chat";
 import { object, parseJson, text } from "../../../core/util/json";
+import { ANTHROPIC, DEEPSEEK, exportedAddress, OPENAI, type Provider } from "../../clients/providers";
 import { firstClientWith } from "../../harnesses";
 import { addressDigest, isHttpUrl } from "../../http/upstream";
-import { ANTHROPIC, DEEPSEEK, exportedAddress, OPENAI, type Provider } from "../../plugin/providers";
 import type { Environment } from "../../system/home";
 
 export interface Destination {

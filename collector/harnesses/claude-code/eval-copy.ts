@@ -8,9 +8,9 @@ import { memoryFolder } from "../../../core/harnesses/claude-code/lessons/places
 import { type JsonObject, list, object, parseJson, text } from "../../../core/util/json";
 import { isWithin, withHome, withSlashes } from "../../../core/util/recorded-paths";
 import { escapeRegExp } from "../../../core/util/text";
-import type { EvalSupport, Original } from "../../plugin/client";
+import type { EvalSupport, Original } from "../../clients/client";
 import { entriesOf, readText } from "../../system/home";
-import { asRuleRoot } from "./merge-settings";
+import { asRuleRoot } from "./launch/merge-settings";
 import { configFolder, settingsLayers } from "./settings";
 
 const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];

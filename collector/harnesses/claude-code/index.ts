@@ -2,16 +2,16 @@ import { join } from "node:path";
 import { CLAUDE_CODE } from "../../../core/harnesses/claude-code/common/names";
 import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-command";
 import { isSideFile } from "../../../core/harnesses/claude-code/transcript/side-files";
-import type { Client } from "../../plugin/client";
-import { hasBackgroundJob, isDaemonRunning } from "./background";
+import type { Client } from "../../clients/client";
 import { EVALS } from "./eval-copy";
 import { findHarnessFiles, harnessFiles } from "./harness-files";
 import { launchClaudeCode, launchThroughSdk } from "./launch";
+import { hasBackgroundJob, isDaemonRunning } from "./launch/background";
 import { mcpCaller } from "./mcp-caller";
 import { INSTRUCTION_FILE } from "./nested-instructions";
-import { planChannels } from "./plan";
-import { SETTINGS } from "./set-up";
 import { configFolder, launchLayers } from "./settings";
+import { planChannels } from "./settings/plan";
+import { SETTINGS } from "./settings/set-up";
 
 export const claudeCode: Client = {
   name: CLAUDE_CODE,

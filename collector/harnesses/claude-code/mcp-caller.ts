@@ -1,7 +1,7 @@
 // What Claude Code tells an MCP server about who is calling.
 
 import { type JsonObject, text } from "../../../core/util/json";
-import type { McpCaller } from "../../plugin/client";
+import type { McpCaller } from "../../clients/client";
 import type { Environment } from "../../system/home";
 
 export function mcpCaller(env: Environment, meta: JsonObject = {}): McpCaller {

@@ -6,8 +6,8 @@ import type { HarnessFile } from "../../../core/model/evidence";
 import { object, parseJson } from "../../../core/util/json";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
-import { type Candidate, hookScripts, readSmall, withAncestors } from "../../plugin/harness-files";
-import { readLessons } from "../../plugin/lesson-files";
+import { type Candidate, hookScripts, readSmall, withAncestors } from "../../clients/harness-files";
+import { readLessons } from "../../clients/lesson-files";
 import { entriesOf, readText } from "../../system/home";
 import { codexHome } from "./config";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { CODEX } from "../../../core/harnesses/codex/common/names";
-import type { Client } from "../../plugin/client";
+import type { Client } from "../../clients/client";
 import { codexHome } from "./config";
 import { codexFiles } from "./harness-files";
 import { launchCodex } from "./launch";

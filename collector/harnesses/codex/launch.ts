@@ -1,12 +1,12 @@
 // Starts Codex with `-c` overrides. It gets no hooks: Codex runs only those that the user has trusted.
 
 import { type JsonObject, object, text } from "../../../core/util/json";
+import { front, onlyChoice } from "../../clients/fronting";
+import type { Invocation, Launch } from "../../clients/launch";
+import { OPENAI } from "../../clients/providers";
 import { bypassVariables, hasNetworkProxy } from "../../http/bypass";
 import { whyUnreachable } from "../../http/reach";
 import { hasCredentials } from "../../http/upstream";
-import { front, onlyChoice } from "../../plugin/fronting";
-import type { Invocation, Launch } from "../../plugin/launch";
-import { OPENAI } from "../../plugin/providers";
 import { type CodexCommand, parseCodexCommand } from "./command-line";
 import { type CodexConfig, readConfig } from "./config";
 

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { withoutOlderGenerations } from "../../../core/harnesses/dsh/log-files";
 import { DSH } from "../../../core/harnesses/dsh/names";
-import type { Client } from "../../plugin/client";
+import type { Client } from "../../clients/client";
+import { withoutOlderGenerations } from "./log-files";
 
 export const dsh: Client = {
   name: DSH,

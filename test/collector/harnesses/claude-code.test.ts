@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { parseClientCommand } from "../../../collector/harnesses/claude-code/command-line";
+import { ANTHROPIC, exportedAddress, proxyVariables } from "../../../collector/clients/providers";
 import { harnessFiles } from "../../../collector/harnesses/claude-code/harness-files";
-import { planChannels } from "../../../collector/harnesses/claude-code/plan";
-import { variablesFor } from "../../../collector/harnesses/claude-code/switches";
-import { ANTHROPIC, exportedAddress, proxyVariables } from "../../../collector/plugin/providers";
+import { parseClientCommand } from "../../../collector/harnesses/claude-code/launch/command-line";
+import { planChannels } from "../../../collector/harnesses/claude-code/settings/plan";
+import { variablesFor } from "../../../collector/harnesses/claude-code/settings/switches";
 import { test } from "../../support/fixtures";
 
 const ADDRESSES = {

@@ -2,7 +2,7 @@
 // Its errors stand outside the mark for data, so they quote nothing recorded.
 
 import { scanProject } from "../../../../collector/actions/health/scan-project";
-import type { McpCaller } from "../../../../collector/plugin/client";
+import type { McpCaller } from "../../../../collector/clients/client";
 import { type Why, why } from "../../../../core/analysis/why";
 import type { Query } from "../../../../core/analysis/why/query";
 import type { Scan } from "../../../../core/model/health";

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { CLAUDE_CODE } from "../../../../core/harnesses/claude-code/common/names";
 import { demoPrefix } from "../../../../core/views/demo";
-import type { Block, Stage } from "../../../plugin/stage";
+import type { Block, Stage } from "../../../clients/stage";
 import { playCalls } from "./calls";
 import { Conversation, newId } from "./conversation";
 import type { Project } from "./project";

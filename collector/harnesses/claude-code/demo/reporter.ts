@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLAUDE_CODE, HOOK_PATH } from "../../../../core/harnesses/claude-code/common/names";
 import type { JsonObject } from "../../../../core/util/json";
-import type { Cue, Stage } from "../../../plugin/stage";
+import type { Cue, Stage } from "../../../clients/stage";
 import { configFolder } from "../settings";
 
 export const VERSION = "scripted";

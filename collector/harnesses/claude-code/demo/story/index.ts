@@ -1,7 +1,7 @@
 // Two weeks of a small team's work, up to a few minutes ago.
 
 import { join } from "node:path";
-import type { Stage } from "../../../../plugin/stage";
+import type { Stage } from "../../../../clients/stage";
 import { play } from "../client";
 import { Project } from "../project";
 import { chore, LEDGER_CHORES, LEDGER_TESTS, PREPARED, SHOP_CHORES, SHOP_TESTS, STUMBLING } from "./chores";

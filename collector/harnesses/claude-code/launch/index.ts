@@ -1,21 +1,21 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND_LINE } from "../../../core/harnesses/claude-code/common/names";
-import type { HarnessFile, OtlpSignal } from "../../../core/model/evidence";
-import { maskSettings } from "../../../core/util/secrets/settings";
-import { bypassVariables } from "../../http/bypass";
-import { isHttpUrl } from "../../http/upstream";
-import { front, onlyChoice } from "../../plugin/fronting";
-import type { Invocation, Launch, SdkLaunch, Wire } from "../../plugin/launch";
-import { ANTHROPIC, exportedAddress } from "../../plugin/providers";
-import type { OwnExport } from "../../plugin/telemetry";
-import { type OwnExports, RECORDED_SIGNALS, reachable } from "../../plugin/telemetry";
+import { COMMAND_LINE } from "../../../../core/harnesses/claude-code/common/names";
+import type { HarnessFile, OtlpSignal } from "../../../../core/model/evidence";
+import { maskSettings } from "../../../../core/util/secrets/settings";
+import { front, onlyChoice } from "../../../clients/fronting";
+import type { Invocation, Launch, SdkLaunch, Wire } from "../../../clients/launch";
+import { ANTHROPIC, exportedAddress } from "../../../clients/providers";
+import type { OwnExport } from "../../../clients/telemetry";
+import { type OwnExports, RECORDED_SIGNALS, reachable } from "../../../clients/telemetry";
+import { bypassVariables } from "../../../http/bypass";
+import { isHttpUrl } from "../../../http/upstream";
+import { configFolder, launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
+import { type Plan, planChannels } from "../settings/plan";
+import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "../settings/switches";
 import { isDaemonRunning } from "./background";
 import { type ClientCommand, parseClientCommand } from "./command-line";
 import { mergeSettings } from "./merge-settings";
-import { type Plan, planChannels } from "./plan";
-import { configFolder, launchLayers, SERVER_MANAGED, userBodyFolders } from "./settings";
-import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "./switches";
 
 /**
  * Behind any other address the client gives up some caching and its organisation's policy, and older versions also

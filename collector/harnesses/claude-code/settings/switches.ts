@@ -2,10 +2,10 @@
 
 import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
-import { HOOK_PATH } from "../../../core/harnesses/claude-code/common/names";
-import type { JsonObject } from "../../../core/util/json";
-import { bypassVariables, hasNetworkProxy } from "../../http/bypass";
-import { isOwnReceiver, OWN_BODY_FOLDER, RECORDED_SIGNALS } from "../../plugin/telemetry";
+import { HOOK_PATH } from "../../../../core/harnesses/claude-code/common/names";
+import type { JsonObject } from "../../../../core/util/json";
+import { isOwnReceiver, OWN_BODY_FOLDER, RECORDED_SIGNALS } from "../../../clients/telemetry";
+import { bypassVariables, hasNetworkProxy } from "../../../http/bypass";
 import type { Plan } from "./plan";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";

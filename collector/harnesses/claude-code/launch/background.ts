@@ -1,10 +1,10 @@
 // The client can hand a session to a daemon (`--bg`, `/bg`), which goes on with the run's settings after the run ends.
 
 import { basename, join } from "node:path";
-import { number, object, parseJson } from "../../../core/util/json";
-import { entriesOf, readText } from "../../system/home";
-import { isAlive } from "../../system/processes";
-import { configFolder } from "./settings";
+import { number, object, parseJson } from "../../../../core/util/json";
+import { entriesOf, readText } from "../../../system/home";
+import { isAlive } from "../../../system/processes";
+import { configFolder } from "../settings";
 
 /** Whether any background job was started with the settings in this folder. It is given them again on each restart. */
 export function hasBackgroundJob(runFolder: string): boolean {

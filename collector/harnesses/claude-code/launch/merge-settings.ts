@@ -1,11 +1,11 @@
 // The client obeys only the last --settings, so Reins' own must be merged with the user's.
 
 import { dirname } from "node:path";
-import { INLINE_SETTINGS } from "../../../core/harnesses/claude-code/common/names";
-import { isObject, type JsonObject, list, object } from "../../../core/util/json";
-import { withSlashes } from "../../../core/util/recorded-paths";
+import { INLINE_SETTINGS } from "../../../../core/harnesses/claude-code/common/names";
+import { isObject, type JsonObject, list, object } from "../../../../core/util/json";
+import { withSlashes } from "../../../../core/util/recorded-paths";
+import type { Variables } from "../settings/switches";
 import type { ClientCommand } from "./command-line";
-import type { Variables } from "./switches";
 
 /** A folder as a permission rule spells it, from the root of the file system. */
 export function asRuleRoot(folder: string): string {

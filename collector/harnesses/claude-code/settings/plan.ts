@@ -3,14 +3,14 @@
 // Reins sets variables in the environment only, which every settings file beats. What it reads of those files decides
 // which channels it tries, and never where anything is sent.
 
-import type { OtlpSignal } from "../../../core/model/evidence";
-import type { Channel } from "../../../core/model/vocabulary";
-import { object } from "../../../core/util/json";
-import { NETWORK_VARIABLE } from "../../http/reach";
-import type { OwnExports } from "../../plugin/telemetry";
-import { isOwnReceiver, LEFT_ALONE, type OwnExport, relayTo } from "../../plugin/telemetry";
-import type { Environment } from "../../system/home";
-import { effectiveEnvironment, isOn, type SettingsLayer } from "./settings";
+import type { OtlpSignal } from "../../../../core/model/evidence";
+import type { Channel } from "../../../../core/model/vocabulary";
+import { object } from "../../../../core/util/json";
+import type { OwnExports } from "../../../clients/telemetry";
+import { isOwnReceiver, LEFT_ALONE, type OwnExport, relayTo } from "../../../clients/telemetry";
+import { NETWORK_VARIABLE } from "../../../http/reach";
+import type { Environment } from "../../../system/home";
+import { effectiveEnvironment, isOn, type SettingsLayer } from ".";
 
 export interface Plan {
   /** Reins' own variables, and those that the client will probably see. */

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { JsonObject } from "../../../core/util/json";
+import type { JsonObject } from "../../../../core/util/json";
 import { takeOption, valuesOf } from "./options";
 
 /** Commas and spaces part rules, except within a rule's brackets. */

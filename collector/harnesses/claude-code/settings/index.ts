@@ -2,10 +2,10 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { HarnessFile } from "../../../core/model/evidence";
-import { isObject, type JsonObject, object, parseJson } from "../../../core/util/json";
-import { checkoutsOf } from "../../../db/exclusions/repository";
-import { type Environment, entriesOf, readText, reinsHome } from "../../system/home";
+import type { HarnessFile } from "../../../../core/model/evidence";
+import { isObject, type JsonObject, object, parseJson } from "../../../../core/util/json";
+import { checkoutsOf } from "../../../../db/exclusions/repository";
+import { type Environment, entriesOf, readText, reinsHome } from "../../../system/home";
 
 export interface SettingsLayer {
   scope: HarnessFile["scope"];

@@ -1,10 +1,10 @@
 // The settings, for the commands that do not start the client themselves.
 
-import { object } from "../../../core/util/json";
-import type { Settings } from "../../plugin/client";
-import { reinsHome } from "../../system/home";
+import { object } from "../../../../core/util/json";
+import type { Settings } from "../../../clients/client";
+import { reinsHome } from "../../../system/home";
+import { configFolder, effectiveEnvironment, launchLayers, userBodyFolders } from ".";
 import { planChannels } from "./plan";
-import { configFolder, effectiveEnvironment, launchLayers, userBodyFolders } from "./settings";
 import { hooksFor, REQUEST_HINTS, variablesFor } from "./switches";
 
 export const SETTINGS: Settings = {

@@ -2,12 +2,12 @@
 
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { INLINE_SETTINGS } from "../../../core/harnesses/claude-code/common/names";
-import { isObject, type JsonObject } from "../../../core/util/json";
-import { baseName, decodeText, errorMessage } from "../../../core/util/text";
+import { INLINE_SETTINGS } from "../../../../core/harnesses/claude-code/common/names";
+import { isObject, type JsonObject } from "../../../../core/util/json";
+import { baseName, decodeText, errorMessage } from "../../../../core/util/text";
+import type { SettingsLayer } from "../settings";
 import { takeOption } from "./options";
 import { permissionFlags } from "./permission-flags";
-import type { SettingsLayer } from "./settings";
 
 export interface ClientCommand {
   /** The words that start the client, such as `npx @anthropic-ai/claude-code`. */
