@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { startDemo } from "../../collector/demo/start";
+import { startDemo } from "../../collector/actions/demo/start";
 import { reinsHome } from "../../collector/system/home";
 import { runningServer } from "../../collector/system/running-server";
 import { openBrowser } from "../output/browser";

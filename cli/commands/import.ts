@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { configFolder } from "../../collector/harnesses/claude-code/settings";
-import { sweep } from "../../collector/recorder/prune";
+import { sweep } from "../../collector/recorder/sweep";
 import { reinsHome } from "../../collector/system/home";
 import { type FoundFile, findWithSideFiles, newestFirst } from "../../collector/transcripts/find";
 import { importFiles } from "../../collector/transcripts/import-files";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { pruneChoice } from "../../collector/recorder/prune";
+import { pruneChoice } from "../../collector/recorder/sweep";
 import { reinsHome, statsOf } from "../../collector/system/home";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";

@@ -1,7 +1,7 @@
 // What the commands that read sessions share.
 
 import { takeLeftOver } from "../../collector/recorder/left-over";
-import { sweep } from "../../collector/recorder/prune";
+import { sweep } from "../../collector/recorder/sweep";
 import { reinsHome } from "../../collector/system/home";
 import { catchUp, indexSteps } from "../../db/derive";
 import { matchSessions } from "../../db/sessions";

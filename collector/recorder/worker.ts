@@ -23,7 +23,7 @@ import { Chore } from "./chore";
 import { takeIn } from "./intake";
 import { takeLeftOver } from "./left-over";
 import type { Arrival, FromWorker, ToWorker, WorkerData } from "./messages";
-import { sweep, sweeper } from "./prune";
+import { sweep, sweeper } from "./sweep";
 
 const DERIVE_DELAY_MS = 150;
 const TICK_MS = 500;

@@ -6,7 +6,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { takeIn } from "../../collector/recorder/intake";
-import { pruneChoice } from "../../collector/recorder/prune";
+import { pruneChoice } from "../../collector/recorder/sweep";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { choose } from "../../db/prune/choose";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import protobuf from "protobufjs";
 import { describe, expect, test } from "vitest";
-import { pruneChoice, sweep } from "../../collector/recorder/prune";
+import { pruneChoice, sweep } from "../../collector/recorder/sweep";
 import { parseQuery } from "../../core/analysis/why/query";
 import { messageType } from "../../core/protocols/otlp/schema";
 import { catchUp, indexSteps } from "../../db/derive";

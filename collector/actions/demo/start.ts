@@ -4,7 +4,7 @@ import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { DashboardReport } from "../dashboard/start";
+import type { DashboardReport } from "../../dashboard/start";
 
 export interface DemoOptions {
   port: number;
