@@ -43,15 +43,15 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
       // The token is read each time, so that deleting its file shuts everyone out at once.
       if (!admit(request, response, dashboardToken(home), assets)) return;
       if (request.method === "POST" && request.url?.split("?")[0] === HEALTH_ROUTE)
-        return await (await import("./health-route")).answerHealth(home, request, response);
+        return await (await import("../../app/api/health/route")).answerHealth(home, request, response);
       const deleted = request.method === "DELETE" && sessionIn(request.url?.replace(/^\/api|\?.*/g, "") ?? "");
-      if (deleted) return (await import("./delete-route")).deleteSession(home, deleted, response);
+      if (deleted) return (await import("../actions/prune/delete-session")).deleteSession(home, deleted, response);
       if (request.method === "POST" && request.url?.split("?")[0] === PROVE_ROUTE)
-        return await (await import("./prove-route")).answerProve(home, request, response);
+        return await (await import("../../app/api/prove/route")).answerProve(home, request, response);
       if (request.method === "POST" && request.url === DEMO_ROUTE)
-        return await (await import("./demo-route")).answerDemo(request, response);
+        return await (await import("../../app/api/demo/route")).answerDemo(request, response);
       if (request.method === "POST" && request.url?.split("?")[0] === SHARE_ROUTE)
-        return await (await import("./share-route")).answerShare(request, response);
+        return await (await import("../../app/api/share/route")).answerShare(request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

@@ -3,20 +3,20 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text as textOf } from "node:stream/consumers";
 import { quote } from "shell-quote";
-import type { ProveAnswer } from "../../core/analysis/prove/requests";
-import { likelyExpectation } from "../../core/analysis/prove/suggestion";
-import { type Question, questionProblem } from "../../core/analysis/prove/vocabulary";
-import { roundTitle } from "../../core/model/describe";
-import { roundLabels, withoutScripts } from "../../core/model/timeline";
-import { digest } from "../../core/util/digest";
-import { relativeTo } from "../../core/util/format";
-import { type JsonObject, list, object, parseJson, text } from "../../core/util/json";
-import { errorMessage, preview } from "../../core/util/text";
-import { locateRequest } from "../../db/sessions";
-import { loadContexts } from "../../db/sessions/contexts";
-import { experimentsOn } from "../../db/sessions/experiments";
-import { connect, type Store } from "../../db/store/connection";
-import { prepare, runExperiment } from "../actions/prove/experiment";
+import type { ProveAnswer } from "@/core/analysis/prove/requests";
+import { likelyExpectation } from "@/core/analysis/prove/suggestion";
+import { type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
+import { roundTitle } from "@/core/model/describe";
+import { roundLabels, withoutScripts } from "@/core/model/timeline";
+import { digest } from "@/core/util/digest";
+import { relativeTo } from "@/core/util/format";
+import { type JsonObject, list, object, parseJson, text } from "@/core/util/json";
+import { errorMessage, preview } from "@/core/util/text";
+import { locateRequest } from "@/db/sessions";
+import { loadContexts } from "@/db/sessions/contexts";
+import { experimentsOn } from "@/db/sessions/experiments";
+import { connect, type Store } from "@/db/store/connection";
+import { prepare, runExperiment } from "@/collector/actions/prove/experiment";
 
 const NO_MODEL_IN_DEMO =
   "The demo has no model to ask. In a session of your own, you would see the price here, and could send the calls.";

@@ -10,9 +10,9 @@ import { text as textOf } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { FORMAT_NAMES } from "../../core/sharing/files/vocabulary";
-import { object, parseJson, text } from "../../core/util/json";
-import { errorMessage } from "../../core/util/text";
+import { FORMAT_NAMES } from "@/core/sharing/files/vocabulary";
+import { object, parseJson, text } from "@/core/util/json";
+import { errorMessage } from "@/core/util/text";
 
 const REINS = fileURLToPath(new URL("reins.js", import.meta.url));
 

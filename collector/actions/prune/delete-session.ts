@@ -3,8 +3,8 @@
 import { execFile } from "node:child_process";
 import type { ServerResponse } from "node:http";
 import { fileURLToPath } from "node:url";
-import { loadSummary } from "../../db/sessions";
-import { connect } from "../../db/store/connection";
+import { loadSummary } from "../../../db/sessions";
+import { connect } from "../../../db/store/connection";
 
 const REINS = fileURLToPath(new URL("reins.js", import.meta.url));
 

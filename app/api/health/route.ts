@@ -4,15 +4,15 @@ import { statSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { resolve } from "node:path";
 import { text as textOf } from "node:stream/consumers";
-import type { FileEdit } from "../../core/analysis/health/edits";
-import type { HealthAnswer } from "../../core/analysis/health/requests";
-import { digest } from "../../core/util/digest";
-import { type JsonObject, object, parseJson, text } from "../../core/util/json";
-import { errorMessage } from "../../core/util/text";
-import { keepScan, knownProjects } from "../../db/sessions/scans";
-import { connect, type Store } from "../../db/store/connection";
-import { draftIgnore, draftRepairs, makeEdit } from "../actions/health/edits";
-import { scanProject } from "../actions/health/scan-project";
+import type { FileEdit } from "@/core/analysis/health/edits";
+import type { HealthAnswer } from "@/core/analysis/health/requests";
+import { digest } from "@/core/util/digest";
+import { type JsonObject, object, parseJson, text } from "@/core/util/json";
+import { errorMessage } from "@/core/util/text";
+import { keepScan, knownProjects } from "@/db/sessions/scans";
+import { connect, type Store } from "@/db/store/connection";
+import { draftIgnore, draftRepairs, makeEdit } from "@/collector/actions/health/edits";
+import { scanProject } from "@/collector/actions/health/scan-project";
 
 let connection: Store | undefined;
 

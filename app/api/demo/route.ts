@@ -1,7 +1,7 @@
 // The empty dashboard's button. One demo serves every click, and ends with this dashboard.
 
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type Demo, startDemo } from "../actions/demo/start";
+import { type Demo, startDemo } from "@/collector/actions/demo/start";
 
 let running: Promise<Demo> | undefined;
 
