@@ -48,7 +48,13 @@ function buildDashboard() {
   const standalone = join(ROOT, ".next", "standalone");
   // Binaries are for the machine that built them. SQLite is installed with the package, and no image is optimised.
   const isLeftOut = (path) => /node_modules[\\/](better-sqlite3|sharp|@img)/.test(path.slice(standalone.length));
-  cpSync(standalone, WEB, { recursive: true, dereference: true, filter: (path) => !isLeftOut(path) });
+  // Next.js adds the whole repository to these wherever it cannot follow a path in the code.
+  for (const name of [".next", "node_modules"])
+    cpSync(join(standalone, name), join(WEB, name), {
+      recursive: true,
+      dereference: true,
+      filter: (path) => !isLeftOut(path),
+    });
   cpSync(join(ROOT, ".next", "static"), join(WEB, ".next", "static"), { recursive: true });
   node([join(ROOT, "scripts", "exported-page.mjs")]);
   writeFileSync(join(WEB, "package.json"), '{"type":"module"}\n');

@@ -1,7 +1,6 @@
 import { extname, resolve } from "node:path";
-import { WRITERS } from "../../collector/actions/share/formats";
-import { checkedTarget, writeWhole } from "../../collector/actions/share/out-file";
-import { maskedCopy, plainCopy } from "../../collector/actions/share/shared-copy";
+import { type ExportOptions, exportSession } from "../../collector/actions/share";
+import { checkedTarget } from "../../collector/actions/share/out-file";
 import {
   countOf,
   describeMasking,
@@ -10,20 +9,14 @@ import {
   FORMAT_NAMES,
   type Format,
   MIN_HIDDEN,
-  NO_TRAFFIC,
 } from "../../core/sharing/files/vocabulary";
 import { formatBytes } from "../../core/util/format";
-import { errorMessage } from "../../core/util/text";
-import { loadSummary, matchSessions } from "../../db/sessions";
-import { onlyMatch, openCaughtUp } from "../input/reading";
+import { onlySession, openCaughtUp } from "../input/reading";
 import { type JsonOption, printJson, tell, UsageError } from "../output/terminal";
 
-interface FileOptions extends JsonOption {
+interface FileOptions extends JsonOption, ExportOptions {
   out?: string;
   format?: Format;
-  mask: boolean;
-  hide?: string[];
-  force?: boolean;
   dryRun?: boolean;
 }
 
@@ -57,21 +50,6 @@ export async function exportFile(prefix: string, options: FileOptions): Promise<
     throw new UsageError(`A text to hide needs at least ${MIN_HIDDEN} characters.`);
   const target = options.dryRun ? undefined : targetOf(options);
   const store = openCaughtUp();
-  const session = onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
-  if (target?.format === "har" && !loadSummary(store, session)?.channels.includes("wire")) throw new Error(NO_TRAFFIC);
-
-  // One state of the database, or what a live session adds between the two passes would go unmasked.
-  store.$client.exec("begin");
-  const copy = options.mask ? maskedCopy(store, session, hide) : plainCopy(store, session);
-  let bytes: number | undefined;
-  try {
-    const how = { mayReplace: options.force ?? false, isPrivate: !options.mask };
-    if (target) bytes = await writeWhole(target.path, WRITERS[target.format](copy), how);
-    else for (const _piece of copy.pieces());
-  } catch (error) {
-    throw new Error(`Cannot export the session: ${errorMessage(error)}`);
-  } finally {
-    store.$client.exec("commit");
-  }
-  (options.json ? printJson : tellOf)({ session, ...target, bytes, masked: copy.masked() });
+  const report = await exportSession(store, onlySession(store, prefix), target, options);
+  (options.json ? printJson : tellOf)(report);
 }

@@ -1,16 +1,14 @@
 import which from "which";
+import { draftChange, makeEdit, scanAndKeep } from "../../collector/actions/health";
 import type { CheckedFiles } from "../../collector/actions/health/check-files";
-import { draftCommand, draftIgnore, draftRepairs, makeEdit } from "../../collector/actions/health/edits";
-import { scanProject } from "../../collector/actions/health/scan-project";
+import { draftCommand } from "../../collector/actions/health/edits";
 import type { FileEdit } from "../../core/analysis/health/edits";
 import { toMarkdown } from "../../core/analysis/health/formats/markdown";
 import { toSarif } from "../../core/analysis/health/formats/sarif";
-import { type Report, reportOf } from "../../core/analysis/health/report";
-import { type Scan, SEVERITIES, type Severity, STANDARD_DAYS } from "../../core/model/health";
+import type { Report } from "../../core/analysis/health/report";
+import { type Scan, SEVERITIES, type Severity } from "../../core/model/health";
 import { maskReport } from "../../core/util/secrets/masker";
 import { errorMessage } from "../../core/util/text";
-import { loadReport } from "../../db/queries/health";
-import { keepScan } from "../../db/sessions/scans";
 import type { Store } from "../../db/store/connection";
 import { version } from "../../package.json";
 import { onlyMatch, openCaughtUp } from "../input/reading";
@@ -55,14 +53,15 @@ async function offer(edits: FileEdit[], { format, yes }: Options): Promise<boole
   return true;
 }
 
-function editsFor(project: string, { findings }: Scan, { fix, ignore, reason = "" }: Options): FileEdit[] {
-  if (ignore !== undefined) {
-    const starting = (prefix: string): string[] => findings.flatMap(({ id }) => (id.startsWith(prefix) ? id : []));
-    const chosen = onlyMatch("finding", ignore, starting, "reins gc lists them.");
-    return findings.filter(({ id }) => id === chosen).map((finding) => draftIgnore(project, finding, reason));
-  }
-  if (!fix) return [];
-  const { edits, refused } = draftRepairs(project, findings);
+function editsFor(project: string, { findings }: Scan, { fix, ignore, reason }: Options): FileEdit[] {
+  if (ignore === undefined && !fix) return [];
+  const starting = (prefix: string): string[] => findings.flatMap(({ id }) => (id.startsWith(prefix) ? id : []));
+  const ignored = ignore === undefined ? undefined : onlyMatch("finding", ignore, starting, "reins gc lists them.");
+  const { edits, refused } = draftChange(
+    project,
+    ignored ? findings.filter(({ id }) => id === ignored) : findings,
+    reason,
+  );
   for (const why of refused) tell(`Not mended: ${why}`);
   if (edits.length === 0 && refused.length === 0) tell("No finding has a mechanical repair.");
   return edits;
@@ -75,27 +74,18 @@ async function installCommand(project: string, scope: "project" | "user", option
   if (!which.sync("reins", { nothrow: true })) tell("/gc runs reins, which is not on your PATH.");
 }
 
-/** A scan over another span of days is not kept, as what it lacks would count as mended. */
-function keptReport(store: Store | undefined, scan: Scan, days: number): Report {
-  try {
-    if (store && days === STANDARD_DAYS) keepScan(store, scan);
-    const report = store && loadReport(store, scan);
-    if (report) return days === STANDARD_DAYS ? report : reportOf(scan, undefined, report.trend);
-  } catch (error) {
-    tell(`This scan is not kept: ${errorMessage(error)}`);
-  }
-  return reportOf(scan, undefined, { points: [], changes: [] });
-}
-
 export async function gc(project: string, options: Options, ahead?: Promise<CheckedFiles | undefined>): Promise<void> {
   const { format, failOn, days, all = false, ignore, reason } = options;
   if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
   if (options.installCommand) return installCommand(project, options.installCommand, options);
 
   const store = storeIfAny();
-  // A report also quotes earlier scans, and the reasons in the project's own file.
-  const scanned = (checked?: CheckedFiles): Report =>
-    maskReport(keptReport(store, scanProject(project, store, days, checked), days));
+  const scanned = (checked?: CheckedFiles): Report => {
+    const { report, unkept } = scanAndKeep(project, store, days, checked);
+    if (unkept) tell(`This scan is not kept: ${unkept}`);
+    // A report also quotes earlier scans, and the reasons in the project's own file.
+    return maskReport(report);
+  };
   const first = scanned(await ahead);
   const edits = editsFor(project, first, options);
   const report = edits.length > 0 && (await offer(edits, options)) ? scanned() : first;

@@ -3,26 +3,23 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import { createRequire } from "node:module";
-import { join, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join, sep } from "node:path";
 import type next from "next";
-import { HEALTH_ROUTE } from "../../core/analysis/health/requests";
-import { PROVE_ROUTE } from "../../core/analysis/prove/requests";
-import { DEMO_ROUTE, sessionIn } from "../../core/model/paths";
-import { SHARE_ROUTE } from "../../core/sharing/files/vocabulary";
 import { errorMessage } from "../../core/util/text";
 import { listen } from "../http/loopback";
+import { builtFile } from "../system/built-file";
 import { admit, dashboardToken } from "./access";
 import type { DashboardOptions, DashboardReport } from "./start";
 
-const APP = fileURLToPath(new URL("web", import.meta.url));
+const APP = builtFile("web");
 
 async function loadApp(port: number): Promise<RequestListener> {
   const { config } = JSON.parse(readFileSync(join(APP, ".next", "required-server-files.json"), "utf8"));
   // A standalone build has no next.config to load, and takes its configuration from here.
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+  process.env.REINS_DIST = dirname(APP);
   process.chdir(APP);
-  const createApp: typeof next = createRequire(join(APP, "server.js"))("next");
+  const createApp: typeof next = createRequire(join(APP, "package.json"))("next");
   const app = createApp({ dir: APP, hostname: "127.0.0.1", port, quiet: true });
   await app.prepare();
   return app.getRequestHandler();
@@ -42,16 +39,6 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
     try {
       // The token is read each time, so that deleting its file shuts everyone out at once.
       if (!admit(request, response, dashboardToken(home), assets)) return;
-      if (request.method === "POST" && request.url?.split("?")[0] === HEALTH_ROUTE)
-        return await (await import("../../app/api/health/route")).answerHealth(home, request, response);
-      const deleted = request.method === "DELETE" && sessionIn(request.url?.replace(/^\/api|\?.*/g, "") ?? "");
-      if (deleted) return (await import("../actions/prune/delete-session")).deleteSession(home, deleted, response);
-      if (request.method === "POST" && request.url?.split("?")[0] === PROVE_ROUTE)
-        return await (await import("../../app/api/prove/route")).answerProve(home, request, response);
-      if (request.method === "POST" && request.url === DEMO_ROUTE)
-        return await (await import("../../app/api/demo/route")).answerDemo(request, response);
-      if (request.method === "POST" && request.url?.split("?")[0] === SHARE_ROUTE)
-        return await (await import("../../app/api/share/route")).answerShare(request, response);
       app ??= loadApp(request.socket.localPort ?? port.number);
       await (await app)(request, response);
     } catch (error) {

@@ -1,20 +1,16 @@
-// Erasing, with the files beside the database.
+// Erases what a prune or an exclusion left behind, in the database and beside it.
 
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { markOf } from "../../db/evidence/marks";
 import { areExclusionsKnown } from "../../db/exclusions";
-import { erase, eraseLatecomers } from "../../db/prune";
-import type { Choice } from "../../db/prune/choose";
+import { eraseLatecomers } from "../../db/prune";
 import { isShortOfRoom } from "../../db/prune/room";
-import { freeSpace, scrub } from "../../db/prune/scrub";
-import { requestIdsOf } from "../../db/sessions";
+import { scrub } from "../../db/prune/scrub";
 import { homeOf, type Store } from "../../db/store/connection";
 import { counter } from "../../db/store/counters";
-import { DiskFullError } from "../../db/store/disk";
 import { entriesOf, readText } from "../system/home";
 import { runningServer, sharedBodyFolder } from "../system/running-server";
-import { takeLeftOver } from "./left-over";
 
 /** A raw body is claimed within seconds, by the telemetry that points to it. A prune is over by then too. */
 const ABANDONED_MS = 5 * 60_000;
@@ -23,7 +19,7 @@ const REST = 20;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 
 /** Nothing will read the raw bodies that no server took. Of those that one may yet take, only these sessions' go. */
-function dropBodyFiles(store: Store, ids: string[]): void {
+export function dropBodyFiles(store: Store, ids: string[]): void {
   const folder = sharedBodyFolder(homeOf(store));
   const isServing = runningServer(homeOf(store)) !== undefined;
   for (const { name } of entriesOf(folder).filter((entry) => entry.isFile())) {
@@ -35,22 +31,6 @@ function dropBodyFiles(store: Store, ids: string[]): void {
       ids.some((id) => text.includes(id)) || text.match(UUID)?.some((id) => markOf(store, id)?.until === null);
     if (!isAwaited || isTheirs) rmSync(path, { force: true });
   }
-}
-
-export function pruneChoice(store: Store, choice: Choice, isForGood: boolean): void {
-  const ids = choice.sessions.flatMap(({ id }) => [id, ...requestIdsOf(store, id)]);
-  erase(store, choice, isForGood);
-  try {
-    if (isShortOfRoom(store)) freeSpace(store);
-    // What waits there is stored now, unless it is of these sessions.
-    Array.from(takeLeftOver(store, homeOf(store), () => undefined));
-    eraseLatecomers(store);
-    dropBodyFiles(store, ids);
-  } catch (error) {
-    // The rest goes on waiting, and the scrub says what to do.
-    if (!(error instanceof DiskFullError)) throw error;
-  }
-  scrub(store);
 }
 
 /** Erases what came too early to be kept out, and finishes a prune that was stopped. */

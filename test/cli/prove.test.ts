@@ -131,6 +131,23 @@ test("Ctrl-C keeps what was sampled", async ({ sandbox, skip }) => {
   expect([code, JSON.parse(stdout)]).toMatchObject([130, { with: { samples: 1 }, stopped: { reason: "cancelled" } }]);
 });
 
+test("the dashboard reports each sample as it comes, and stops when the browser goes", async ({ sandbox }) => {
+  const model = await setUp(sandbox, undefined, (number) => number > 2);
+  const { dashboard } = await sandbox.serve(["--no-watch"]);
+  const url = dashboard.replace("/?", `${PROVE_ROUTE}?`);
+  const question = { round: "req_1", without: ["rule 12 closely"], expect: "^git commit", samples: 10 };
+  const ask = async (more) => JSON.parse((await postJson(url, { ...question, ...more })).text);
+  const { digest } = (await ask({})).plan;
+  const lines = (await fetch(url, { method: "POST", body: JSON.stringify({ ...question, digest }) })).body.getReader();
+  expect(Buffer.from((await lines.read()).value).toString()).toMatch(/^{"soFar":/);
+  await expect.poll(() => model.requests.length).toBe(6);
+  expect((await ask({ digest })).problem).toContain("already running");
+  await lines.cancel();
+  const stopped = async () => (await sandbox.json("prove", "req_1", "--list"))[0].stopped.message;
+  await expect.poll(stopped).toBe("Stopped. What was sampled is kept.");
+  expect(model.requests).toHaveLength(6);
+});
+
 test("an experiment goes where its round went, and the key for another server goes nowhere", async ({ sandbox }) => {
   const [gateway, other] = [await obedientModel((has) => has(12)), await obedientModel(() => true)];
   sandbox.env.ANTHROPIC_BASE_URL = other.url;

@@ -5,6 +5,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import { MAX_BUNDLE_BYTES, readBundle } from "../../collector/actions/share/bundle";
+import { SHARE_ROUTE } from "../../core/sharing/files/vocabulary";
 import { SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";
 import { leaksIn, leakySession, NEIGHBOUR, PRIVATE } from "../support/leaky";
@@ -42,6 +43,24 @@ test("it says what it masked without repeating it, and leaves no copy behind", (
   expect(stderr).toContain("DB_PASSWORD");
   expect(leaksIn(stderr)).toEqual(["user"]);
   expect(readdirSync(sender.env.TMPDIR)).toEqual([]);
+});
+
+test("the dashboard gives the same file, and leaves no copy behind however the download ends", async ({ sandbox }) => {
+  plant(sandbox, ...leakySession());
+  const url = (await sandbox.serve(["--no-watch"])).dashboard.replace("/?", `${SHARE_ROUTE}?`);
+  const ask = (wanted, signal?) => fetch(url, { method: "POST", body: JSON.stringify(wanted), signal });
+  const copies = () => readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith("reins-export-"));
+  expect(await (await ask({ session: SESSION, format: "har" })).text()).toBe(read("a.har"));
+  const refused = await ask({ session: "nobody", format: "har" });
+  expect([refused.status, await refused.text()]).toEqual([400, expect.stringMatching(/^No session has an id/)]);
+  await expect.poll(copies).toEqual([]);
+
+  const leaving = new AbortController();
+  const abandoned = ask({ session: SESSION, format: "html" }, leaving.signal).catch(() => undefined);
+  await expect.poll(copies, { interval: 5 }).toHaveLength(1);
+  leaving.abort();
+  await abandoned;
+  await expect.poll(copies).toEqual([]);
 });
 
 test("--no-mask keeps everything of the session, in a file that only its owner may read", () => {

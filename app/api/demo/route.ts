@@ -1,18 +1,20 @@
 // The empty dashboard's button. One demo serves every click, and ends with this dashboard.
 
-import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Demo, startDemo } from "@/collector/actions/demo/start";
+import { errorMessage } from "@/core/util/text";
 
 let running: Promise<Demo> | undefined;
 
-export async function answerDemo(request: IncomingMessage, response: ServerResponse): Promise<void> {
+export function POST(request: Request): Promise<Response> {
   if (!running) {
     const forget = (): void => {
       running = undefined;
     };
-    running = startDemo({ port: 0, ownDashboard: `http://${request.headers.host}` });
+    running = startDemo({ port: 0, ownDashboard: `http://${request.headers.get("host")}` });
     running.then(({ ended }) => ended).then(forget, forget);
   }
-  const { link } = await running;
-  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ link }));
+  return running.then(
+    ({ link }) => Response.json({ link }),
+    (error) => new Response(`The dashboard failed: ${errorMessage(error)}\n`, { status: 500 }),
+  );
 }

@@ -1,55 +1,44 @@
-// Scans read the project's folder, which the app itself may not, so the Health page's requests are answered here.
-
 import { statSync } from "node:fs";
-import type { IncomingMessage, ServerResponse } from "node:http";
 import { resolve } from "node:path";
-import { text as textOf } from "node:stream/consumers";
+import { store } from "@/app/store";
 import type { FileEdit } from "@/core/analysis/health/edits";
 import type { HealthAnswer } from "@/core/analysis/health/requests";
 import { digest } from "@/core/util/digest";
 import { type JsonObject, object, parseJson, text } from "@/core/util/json";
 import { errorMessage } from "@/core/util/text";
-import { keepScan, knownProjects } from "@/db/sessions/scans";
-import { connect, type Store } from "@/db/store/connection";
-import { draftIgnore, draftRepairs, makeEdit } from "@/collector/actions/health/edits";
-import { scanProject } from "@/collector/actions/health/scan-project";
+import { knownProjects } from "@/db/sessions/scans";
 
-let connection: Store | undefined;
+/** Next.js loads every route as it starts, and the checks are large. */
+const actions = (): Promise<typeof import("@/collector/actions/health")> => import("@/collector/actions/health");
 
-function draft(store: Store, folder: string, request: JsonObject): FileEdit[] {
+async function draft(project: string, request: JsonObject): Promise<FileEdit[]> {
   if (request.action === "scan") return [];
-  const finding = scanProject(folder, store).findings.find(({ id }) => id === request.finding);
+  const { draftChange, scanProject } = await actions();
+  const finding = scanProject(project, store()).findings.find(({ id }) => id === request.finding);
   if (!finding) throw new Error("That finding is no longer there. Scan again.");
-  const reason = text(request.reason)?.trim();
-  if (request.action === "ignore" && reason) return [draftIgnore(folder, finding, reason)];
-  if (request.action !== "fix") throw new Error("Say why it is ignored.");
-  const { edits, refused } = draftRepairs(folder, [finding]);
+  const reason = request.action === "ignore" ? text(request.reason)?.trim() : undefined;
+  if (request.action !== "fix" && !reason) throw new Error("Say why it is ignored.");
+  const { edits, refused } = draftChange(project, [finding], reason);
   if (edits.length === 0) throw new Error(refused[0] ?? "It has no mechanical repair.");
   return edits;
 }
 
-function answer(store: Store, request: JsonObject): HealthAnswer {
-  const project = knownProjects(store).find((known) => known === request.project);
+async function answer(request: JsonObject): Promise<HealthAnswer> {
+  const project = knownProjects(store()).find((known) => known === request.project);
   if (!project) throw new Error("Reins does not know that project. Run reins gc in it once.");
   if (!statSync(project, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`${project} is not on this machine, so its files cannot be checked.`);
-  const edits = draft(store, resolve(project), request);
+  const edits = await draft(resolve(project), request);
   const drafted = { edits, digest: digest(JSON.stringify(edits)) };
   if (request.action !== "scan" && request.digest === undefined) return drafted;
   if (edits.length > 0 && request.digest !== drafted.digest) throw new Error("The file has changed since the draft.");
+  const { makeEdit, scanAndKeep } = await actions();
   for (const edit of edits) makeEdit(edit);
-  keepScan(store, scanProject(resolve(project), store));
-  return drafted;
+  const { unkept } = scanAndKeep(resolve(project), store());
+  return unkept === undefined ? drafted : { problem: unkept };
 }
 
-export async function answerHealth(home: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const body = object(parseJson(await textOf(request)));
-  let result: HealthAnswer;
-  try {
-    connection ??= connect(home);
-    result = answer(connection, body);
-  } catch (error) {
-    result = { problem: errorMessage(error) };
-  }
-  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(result));
+export async function POST(request: Request): Promise<Response> {
+  const body = object(parseJson(await request.text()));
+  return Response.json(await answer(body).catch((error) => ({ problem: errorMessage(error) })));
 }

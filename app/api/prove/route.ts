@@ -1,8 +1,7 @@
-// Experiments call a provider, which the app itself may not. A page chooses neither where the calls go nor the key.
+// A page chooses neither where the calls go nor the key.
 
-import type { IncomingMessage, ServerResponse } from "node:http";
-import { text as textOf } from "node:stream/consumers";
 import { quote } from "shell-quote";
+import { store } from "@/app/store";
 import type { ProveAnswer } from "@/core/analysis/prove/requests";
 import { likelyExpectation } from "@/core/analysis/prove/suggestion";
 import { type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
@@ -15,13 +14,10 @@ import { errorMessage, preview } from "@/core/util/text";
 import { locateRequest } from "@/db/sessions";
 import { loadContexts } from "@/db/sessions/contexts";
 import { experimentsOn } from "@/db/sessions/experiments";
-import { connect, type Store } from "@/db/store/connection";
-import { prepare, runExperiment } from "@/collector/actions/prove/experiment";
 
 const NO_MODEL_IN_DEMO =
   "The demo has no model to ask. In a session of your own, you would see the price here, and could send the calls.";
 
-let connection: Store | undefined;
 /** By round. */
 const running = new Map<string, AbortController>();
 
@@ -43,9 +39,9 @@ function commandFor({ round, without, replace, expect, samples, maxUsd }: Questi
   return quote(["reins", "prove", round, ...words]);
 }
 
-function surroundings(store: Store, id: string): ProveAnswer {
-  const found = locateRequest(store, id);
-  const contexts = found && loadContexts(store, found.session);
+function surroundings(id: string): ProveAnswer {
+  const found = locateRequest(store(), id);
+  const contexts = found && loadContexts(store(), found.session);
   if (!found || !contexts) return {};
   const { project } = contexts.session;
   const labels = roundLabels(contexts.session);
@@ -57,11 +53,11 @@ function surroundings(store: Store, id: string): ProveAnswer {
   });
   return {
     rounds,
-    earlier: experimentsOn(store, id).map(({ id, at, answer, question }) => ({ id, at, answer, question })),
+    earlier: experimentsOn(store(), id).map(({ id, at, answer, question }) => ({ id, at, answer, question })),
   };
 }
 
-async function answer(store: Store, body: JsonObject, response: ServerResponse): Promise<ProveAnswer> {
+async function answer(body: JsonObject, gone: AbortSignal, send: (line: ProveAnswer) => void): Promise<ProveAnswer> {
   const question = questionIn(body);
   if (body.stop) {
     running.get(question.round)?.abort();
@@ -69,7 +65,9 @@ async function answer(store: Store, body: JsonObject, response: ServerResponse):
   }
   const problem = process.env.REINS_DEMO === undefined ? questionProblem(question) : NO_MODEL_IN_DEMO;
   if (problem) return { problem };
-  const prepared = prepare(store, question, process.env);
+  // Next.js loads every route as it starts, and most dashboards never need this.
+  const { prepare, runExperiment } = await import("@/collector/actions/prove/experiment");
+  const prepared = prepare(store(), question, process.env);
   const plan = {
     ...prepared.plan,
     digest: digest(JSON.stringify([question, prepared.plan])),
@@ -80,19 +78,26 @@ async function answer(store: Store, body: JsonObject, response: ServerResponse):
   if (running.has(question.round)) return { problem: "An experiment on this round is already running." };
   const stopping = new AbortController();
   running.set(question.round, stopping);
-  response.once("close", () => stopping.abort());
-  const result = await runExperiment(store, prepared, {
+  const result = await runExperiment(store(), prepared, {
     env: process.env,
-    signal: stopping.signal,
-    onProgress: (soFar) => response.write(`${JSON.stringify({ soFar: { ...soFar, trials: [] } })}\n`),
+    signal: AbortSignal.any([stopping.signal, gone]),
+    onProgress: (soFar) => send({ soFar: { ...soFar, trials: [] } }),
   }).finally(() => running.delete(question.round));
   return { result };
 }
 
-export async function answerProve(home: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const body = object(parseJson(await textOf(request)));
-  connection ??= connect(home);
-  response.writeHead(200, { "content-type": "application/x-ndjson" });
-  const last = await answer(connection, body, response).catch((error) => ({ problem: errorMessage(error) }));
-  response.end(`${JSON.stringify({ ...surroundings(connection, text(body.round) ?? ""), ...last })}\n`);
+export async function POST(request: Request): Promise<Response> {
+  const body = object(parseJson(await request.text()));
+  const lines = new ReadableStream<string>({
+    async start(stream) {
+      const send = (line: ProveAnswer): void => {
+        if (!request.signal.aborted) stream.enqueue(`${JSON.stringify(line)}\n`);
+      };
+      const last = await answer(body, request.signal, send).catch((error) => ({ problem: errorMessage(error) }));
+      send({ ...surroundings(text(body.round) ?? ""), ...last });
+      stream.close();
+    },
+  });
+  const headers = { "content-type": "application/x-ndjson" };
+  return new Response(lines.pipeThrough(new TextEncoderStream()), { headers });
 }

@@ -1,10 +1,10 @@
-import { fork } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { DashboardReport } from "../../dashboard/start";
+import { builtFile } from "../../system/built-file";
 
 export interface DemoOptions {
   port: number;
@@ -26,7 +26,8 @@ const INHERITED = ["PATH", "TZ", "LANG", "SystemRoot", "ComSpec", "PATHEXT"];
 /** The demo is a process with a home folder of its own, so nothing in it can find the user's files. It ends with this one. */
 export async function startDemo({ port, ownDashboard = "" }: DemoOptions): Promise<Demo> {
   const home = realpathSync.native(mkdtempSync(join(tmpdir(), "reins-demo-")));
-  const child = fork(fileURLToPath(new URL("demo.js", import.meta.url)), [home, String(port)], {
+  // Next.js would try to bundle the script that a `fork` names.
+  const child = spawn(process.execPath, [builtFile("demo.js"), home, String(port)], {
     env: {
       ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
       NODE_ENV: "production",
@@ -36,7 +37,6 @@ export async function startDemo({ port, ownDashboard = "" }: DemoOptions): Promi
       REINS_MANAGED_SETTINGS_DIR: join(home, ".managed"),
       REINS_DEMO: ownDashboard,
     },
-    execArgv: [],
     stdio: ["ignore", "ignore", "inherit", "ipc"],
     // It has to outlive a Ctrl-C for long enough to remove its folder.
     detached: true,

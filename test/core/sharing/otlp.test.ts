@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { pruneChoice } from "../../../collector/actions/prune";
 import { backendAt } from "../../../collector/export/backend";
 import { Sender } from "../../../collector/export/sender";
-import { pruneChoice } from "../../../collector/recorder/sweep";
 import { loadEvidence } from "../../../db/evidence";
 import { choose } from "../../../db/prune/choose";
 import { loadExportable } from "../../../db/queries/export";

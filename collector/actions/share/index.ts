@@ -1,0 +1,52 @@
+import { writeMarkdown } from "../../../core/sharing/files/markdown";
+import { describeMasking, type ExportReport, type Format, NO_TRAFFIC } from "../../../core/sharing/files/vocabulary";
+import { errorMessage } from "../../../core/util/text";
+import { loadSummary } from "../../../db/sessions";
+import type { Store } from "../../../db/store/connection";
+import { version } from "../../../package.json";
+import { writeBundle } from "./bundle";
+import { writeHar } from "./har";
+import { writeWhole } from "./out-file";
+import { writePage } from "./page";
+import { maskedCopy, plainCopy, type SharedCopy } from "./shared-copy";
+
+export interface ExportOptions {
+  mask: boolean;
+  hide?: string[];
+  force?: boolean;
+}
+
+type Parts = Iterable<string | Uint8Array>;
+
+const noteOn = (copy: SharedCopy): string => `Exported by Reins ${version}. ${describeMasking(copy.masked())}`;
+
+const WRITERS: Record<Format, (copy: SharedCopy) => Parts> = {
+  html: (copy) => copy.derived((store, contexts) => [writePage(store, contexts, copy.masked())]),
+  markdown: (copy) => copy.derived((_store, { session, load }) => [writeMarkdown(session, load, noteOn(copy))]),
+  har: (copy) => writeHar(copy.pieces(), version, () => noteOn(copy)),
+  bundle: (copy) => [writeBundle(copy)],
+};
+
+/** Without a target, it only finds what would be masked. */
+export async function exportSession(
+  store: Store,
+  session: string,
+  target: { path: string; format: Format } | undefined,
+  { mask, hide, force = false }: ExportOptions,
+): Promise<ExportReport> {
+  if (target?.format === "har" && !loadSummary(store, session)?.channels.includes("wire")) throw new Error(NO_TRAFFIC);
+  // One state of the database, or what a live session adds between the two passes would go unmasked.
+  store.$client.exec("begin");
+  const copy = mask ? maskedCopy(store, session, hide) : plainCopy(store, session);
+  let bytes: number | undefined;
+  try {
+    const how = { mayReplace: force, isPrivate: !mask };
+    if (target) bytes = await writeWhole(target.path, WRITERS[target.format](copy), how);
+    else for (const _piece of copy.pieces());
+  } catch (error) {
+    throw new Error(`Cannot export the session: ${errorMessage(error)}`);
+  } finally {
+    store.$client.exec("commit");
+  }
+  return { session, ...target, bytes, masked: copy.masked() };
+}
