@@ -4,19 +4,12 @@ import { createReadStream } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Format } from "../../../core/sharing/files/vocabulary";
+import type { ShareRequest } from "../../../core/sharing/files/vocabulary";
 import { runReins } from "../../system/run-reins";
-
-interface Wanted {
-  session: string;
-  format?: Format;
-  isMasked: boolean;
-  hide: string[];
-}
 
 /** The file's bytes, or where no format is asked for, the report of what would be masked. */
 export async function download(
-  { session, format, isMasked, hide }: Wanted,
+  { session, format, isMasked, hide = [] }: ShareRequest,
   signal: AbortSignal,
 ): Promise<ReadableStream<Uint8Array> | string> {
   const folder = await mkdtemp(join(tmpdir(), "reins-export-"));
