@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { sweep } from "../../collector/recorder/prune";
+import { sweep } from "../../collector/recorder/sweep";
 import { reinsHome } from "../../collector/system/home";
 import { type FoundFile, findWithSideFiles, newestFirst } from "../../collector/transcripts/find";
 import { importFiles } from "../../collector/transcripts/import-files";
