@@ -4,7 +4,7 @@ import type { ReplaySource, Views } from "@/components/replay/source";
 import { findCandidates } from "@/core/analysis/why/candidates";
 import { compareWindows, type Windows } from "@/core/session/context/differences";
 import type { PageData, PageRound } from "@/core/sharing/files/page-data";
-import { textAt } from "@/core/sharing/files/shelf";
+import { textAt } from "@/core/sharing/files/text-pool";
 import type { SawView } from "@/core/views/round/views";
 
 export function embeddedSource({ session, shelf, ...data }: PageData): ReplaySource {

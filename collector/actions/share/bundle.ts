@@ -6,7 +6,7 @@ import { z } from "zod";
 import type { Evidence } from "../../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../../core/protocols/wire/encoding";
 import { HARNESS_FILES, META } from "../../../core/sharing/files/evidence-shapes";
-import { type Entry, Shelf, sizesOf, textAt } from "../../../core/sharing/files/shelf";
+import { type Entry, Shelf, sizesOf, textAt } from "../../../core/sharing/files/text-pool";
 import { MASKED_KINDS, type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { sum } from "../../../core/util/collections";
 import { object, parseJson } from "../../../core/util/json";

@@ -8,7 +8,7 @@ import { cacheMissOf } from "../../../core/session/context/changes";
 import { passagesOf, substanceOf } from "../../../core/session/context/passages";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import { DATA_ELEMENT, type PageData, type PageRound } from "../../../core/sharing/files/page-data";
-import { Shelf } from "../../../core/sharing/files/shelf";
+import { Shelf } from "../../../core/sharing/files/text-pool";
 import { type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { deedOf, hooksView, sawView } from "../../../core/views/round/views";
 import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/inspect";

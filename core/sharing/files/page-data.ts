@@ -2,7 +2,7 @@
 
 import type { Session } from "../../model/vocabulary";
 import type { CacheMiss } from "../../session/context/cache-miss";
-import type { Entry } from "./shelf";
+import type { Entry } from "./text-pool";
 import type { Masked } from "./vocabulary";
 
 export const DATA_ELEMENT = "session-data";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Shelf, textAt } from "../../../core/sharing/files/shelf";
+import { Shelf, textAt } from "../../../core/sharing/files/text-pool";
 import { noise } from "../../support/secrets";
 
 /** Each request has a head of its own, and repeats all the messages before it. */
