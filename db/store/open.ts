@@ -6,8 +6,9 @@ import { errorMessage } from "../../core/util/text";
 import { connect, databasePath, pause, type Store, writing } from "./connection";
 import { DiskFullError, namingFullDisk } from "./disk";
 
-// The build copies the folder next to the bundle.
-const MIGRATIONS = fileURLToPath(new URL("migrations", import.meta.url));
+// The build copies the folder next to the bundle. In the source it is one level up.
+const BUNDLED = new URL("migrations", import.meta.url);
+const MIGRATIONS = fileURLToPath(existsSync(BUNDLED) ? BUNDLED : new URL("../migrations", import.meta.url));
 
 const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
 
