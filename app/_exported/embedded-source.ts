@@ -7,10 +7,10 @@ import type { PageData, PageRound } from "@/core/sharing/files/page-data";
 import { textAt } from "@/core/sharing/files/text-pool";
 import type { SawView } from "@/core/views/round/views";
 
-export function embeddedSource({ session, shelf, ...data }: PageData): ReplaySource {
+export function embeddedSource({ session, pool, ...data }: PageData): ReplaySource {
   const [rounds, turns] = [new Map(data.rounds), new Map(data.turns)];
   const [volatile, withoutHeadings] = [new Set(data.volatile), new Map(data.withoutHeadings)];
-  const read = <View>(number = -1): View => JSON.parse(textAt(shelf, number));
+  const read = <View>(number = -1): View => JSON.parse(textAt(pool, number));
   const viewsOf = (id: string): PageRound => {
     const views = rounds.get(id);
     if (!views) throw new Error("No such round");

@@ -1,24 +1,16 @@
-// Every request repeats the conversation before it. Bodies are therefore cut where their content says so, which
-// gives the same chunks for the same text wherever it stands, and each chunk is kept once. A prune frees chunks and
-// their ids are used again, so an id is good only within a transaction.
+// Every request repeats the conversation before it. Bodies are therefore cut into chunks by content, and each chunk is
+// kept once. A prune frees chunks and their ids are used again, so an id is good only within a transaction.
 
 import { hash as hashOf } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
+import { type ChunkSize, closesGroup, cutIntoChunks } from "../../core/util/chunking";
 import { list } from "../../core/util/json";
 import { chunks, type Manifest } from "../schema";
 import { perStore, type Store } from "../store/connection";
 import { pack, unpack } from "../store/packing";
 
-const MIN_CHUNK = 512;
-const MAX_CHUNK = 32 * 1024;
-/** A cut needs this many zero bits in the rolling hash: one position in 2,048. */
-const CUT_BITS = 11;
-/** One chunk in 32 closes a group. Without groups the lists alone would grow with the square of a session's length. */
+const CHUNK_SIZE: ChunkSize = { min: 512, max: 32 * 1024, bits: 11 };
 const GROUP_BITS = 5;
-
-const GEAR = Int32Array.from({ length: 256 }, (_, byte) =>
-  hashOf("sha256", Uint8Array.of(byte), "buffer").readInt32LE(),
-);
 
 const statements = perStore((store) => ({
   find: store
@@ -36,16 +28,6 @@ const statements = perStore((store) => ({
     .where(eq(chunks.id, sql.placeholder("id")))
     .prepare(),
 }));
-
-function chunkEnd(bytes: Uint8Array, start: number): number {
-  const limit = Math.min(bytes.length, start + MAX_CHUNK);
-  let hash = 0;
-  for (let at = start + MIN_CHUNK; at < limit; at++) {
-    hash = ((hash << 1) + (GEAR[bytes[at] ?? 0] ?? 0)) | 0;
-    if (hash >>> (32 - CUT_BITS) === 0) return at + 1;
-  }
-  return limit;
-}
 
 function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
@@ -66,14 +48,11 @@ export function putWhole(store: Store, bytes: Uint8Array): Manifest {
 
 export function putSliced(store: Store, bytes: Uint8Array): Manifest {
   const manifest: Manifest = { groups: [], tail: [] };
-  for (let start = 0; start < bytes.length; ) {
-    const end = chunkEnd(bytes, start);
-    const id = putChunk(store, bytes.subarray(start, end));
+  for (const chunk of cutIntoChunks(bytes, CHUNK_SIZE)) {
+    const id = putChunk(store, chunk);
     manifest.tail.push(id);
-    if (Math.imul(id, 0x9e3779b1) >>> (32 - GROUP_BITS) === 0) {
+    if (closesGroup(id, GROUP_BITS))
       manifest.groups.push(putChunk(store, Buffer.from(JSON.stringify(manifest.tail.splice(0)))));
-    }
-    start = end;
   }
   return manifest;
 }

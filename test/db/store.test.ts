@@ -25,10 +25,14 @@ test("any bytes come back as they went in, and are kept once", () => {
 test("a conversation that every request repeats takes disk in step with its length", () => {
   const store = scratchStore();
   const messages = [];
+  // What comes before the conversation changes in length, so cuts at fixed places would share nothing.
   const sizeAfter = (rounds) => {
     while (messages.length < rounds) {
       messages.push(seededBytes(messages.length, 2000).toString("hex"));
-      storeEvidence(store, { meta, body: Buffer.from(JSON.stringify({ changing: messages.length, messages })) });
+      storeEvidence(store, {
+        meta,
+        body: Buffer.from(JSON.stringify({ changing: "#".repeat(messages.length), messages })),
+      });
     }
     return store.$client.pragma("page_count", { simple: true });
   };

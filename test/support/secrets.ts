@@ -19,13 +19,13 @@ export function privateKey(lines) {
   return [rule("BEGIN"), ...lines, rule("END")].join("\n");
 }
 
-/** All that a file holds, with what is zipped, in base64 or cut into slices written out. */
+/** All that a file holds, with what is zipped, in base64 or cut into chunks written out. */
 export function unpacked(bytes, name) {
   const embedded = name.endsWith(".html") && String(bytes).match(/application\/gzip[^>]*>([^<]*)/)[1];
   if (!embedded && !name.endsWith(".reins")) return String(bytes);
-  const { shelf, ...rest } = JSON.parse(gunzipSync(embedded ? Buffer.from(embedded, "base64") : bytes));
+  const { shelf, pool = shelf, ...rest } = JSON.parse(gunzipSync(embedded ? Buffer.from(embedded, "base64") : bytes));
   const texts = [];
-  for (const entry of shelf) texts.push(typeof entry === "string" ? entry : entry.map((part) => texts[part]).join(""));
+  for (const entry of pool) texts.push(typeof entry === "string" ? entry : entry.map((part) => texts[part]).join(""));
   const binary = (rest.pieces ?? [])
     .flatMap(({ body, reply }) => [body, reply])
     .filter((one) => one?.encoding === "base64");

@@ -6,7 +6,8 @@ import { z } from "zod";
 import type { Evidence } from "../../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../../core/protocols/wire/encoding";
 import { HARNESS_FILES, META } from "../../../core/sharing/files/evidence-shapes";
-import { type Entry, Shelf, sizesOf, textAt } from "../../../core/sharing/files/text-pool";
+import { type Entry, sizesOf, textAt } from "../../../core/sharing/files/text-pool";
+import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
 import { MASKED_KINDS, type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { sum } from "../../../core/util/collections";
 import { object, parseJson } from "../../../core/util/json";
@@ -27,6 +28,7 @@ type Body = z.infer<typeof BODY>;
 const BUNDLE = z.object({
   masked: z.array(z.object({ kind: z.enum(MASKED_KINDS), count: z.int() })).nullable(),
   pieces: z.array(z.object({ meta: META, run: z.string().optional(), body: BODY, reply: BODY.optional() })),
+  /** The text pool, under the name that the format gives it. */
   shelf: z.array(z.union([z.string(), z.array(z.int())])),
 });
 
@@ -35,8 +37,8 @@ export interface Bundle {
   masked(): Masked[] | null;
 }
 
-function checkSize(pieces: { body: Body; reply?: Body }[], shelf: Entry[]): void {
-  const known = sizesOf(shelf);
+function checkSize(pieces: { body: Body; reply?: Body }[], pool: Entry[]): void {
+  const known = sizesOf(pool);
   const sizes = pieces
     .flatMap(({ body, reply }) => (reply ? [body, reply] : [body]))
     .map(({ entry, encoding }) => (known[entry] ?? Infinity) * (encoding === "base64" ? 0.75 : 1));
@@ -50,10 +52,10 @@ function checkSize(pieces: { body: Body; reply?: Body }[], shelf: Entry[]): void
 }
 
 export function writeBundle({ pieces, masked }: Bundle): Uint8Array {
-  const shelf = new Shelf();
+  const pool = new TextPoolWriter();
   const put = (bytes: Uint8Array): Body => {
-    const encoding = isUtf8(bytes) ? "utf8" : "base64";
-    return { entry: shelf.put(Buffer.from(bytes).toString(encoding)), encoding };
+    if (isUtf8(bytes)) return { entry: pool.put(bytes), encoding: "utf8" };
+    return { entry: pool.put(Buffer.from(Buffer.from(bytes).toString("base64"))), encoding: "base64" };
   };
   const listed = Array.from(pieces(), ({ meta, run, body, reply }) => ({
     meta,
@@ -61,13 +63,13 @@ export function writeBundle({ pieces, masked }: Bundle): Uint8Array {
     body: put(body),
     reply: reply && put(reply),
   }));
-  checkSize(listed, shelf.entries);
+  checkSize(listed, pool.entries);
   const json = JSON.stringify({
     format: FORMAT,
     version: VERSION,
     masked: withoutClues(masked()),
     pieces: listed,
-    shelf: shelf.entries,
+    shelf: pool.entries,
   });
   if (Buffer.byteLength(json) > MAX_BUNDLE_BYTES) throw new Error(TOO_LARGE);
   return gzipSync(json);
@@ -90,11 +92,11 @@ export function readBundle(bytes: Uint8Array): Bundle {
   if (Array.isArray(given.pieces) && given.pieces.length > MAX_PIECES) throw new Error(TOO_LARGE);
   const { data, error } = BUNDLE.safeParse(given);
   if (!data) throw new Error(`it is damaged at ${error.issues[0]?.path.join(".")}`);
-  const { masked, pieces, shelf } = data;
-  checkSize(pieces, shelf);
-  const bytesOf = ({ entry, encoding }: Body): Uint8Array => Buffer.from(textAt(shelf, entry), encoding);
+  const { masked, pieces, shelf: pool } = data;
+  checkSize(pieces, pool);
+  const bytesOf = ({ entry, encoding }: Body): Uint8Array => Buffer.from(textAt(pool, entry), encoding);
   for (const { meta, body } of pieces)
-    if (meta.kind === "snapshot" && !HARNESS_FILES.safeParse(parseJson(textAt(shelf, body.entry))).success)
+    if (meta.kind === "snapshot" && !HARNESS_FILES.safeParse(parseJson(textAt(pool, body.entry))).success)
       throw new Error("it is damaged in its harness files");
   return {
     masked: () => masked,

@@ -8,7 +8,7 @@ import { cacheMissOf } from "../../../core/session/context/changes";
 import { passagesOf, substanceOf } from "../../../core/session/context/passages";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import { DATA_ELEMENT, type PageData, type PageRound } from "../../../core/sharing/files/page-data";
-import { Shelf } from "../../../core/sharing/files/text-pool";
+import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
 import { type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { deedOf, hooksView, sawView } from "../../../core/views/round/views";
 import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/inspect";
@@ -19,8 +19,8 @@ const built = (name: string): string => readFileSync(new URL(`web/exported/${nam
 
 function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | null): PageData {
   const { session, harness } = contexts;
-  const shelf = new Shelf();
-  const put = (view: unknown): number => shelf.put(JSON.stringify(view));
+  const pool = new TextPoolWriter();
+  const put = (view: unknown): number => pool.put(Buffer.from(JSON.stringify(view)));
   const [volatile, ofHooks] = [new Set<string>(), new Set<string>()];
   const viewsOf = (round: Round): PageRound => {
     const { pieces, isWhole } = contexts.of(round);
@@ -48,7 +48,7 @@ function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | nu
     turns: session.turns.map((turn) => [turn.id, put(loadTurnDetail(store, turn))]),
     volatile: [...volatile],
     withoutHeadings: [...ofHooks].map((text) => [text, harness.provenance?.withoutHeading(text) ?? text]),
-    shelf: shelf.entries,
+    pool: pool.entries,
   };
 }
 

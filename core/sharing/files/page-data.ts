@@ -7,7 +7,7 @@ import type { Masked } from "./vocabulary";
 
 export const DATA_ELEMENT = "session-data";
 
-/** Each view is the number of its JSON on the shelf. */
+/** Each view is the number of its JSON in the text pool. */
 export interface PageRound {
   detail: number;
   context: number;
@@ -31,5 +31,5 @@ export interface PageData {
   /** What the harness would say of these texts, for comparing any two rounds. */
   volatile: string[];
   withoutHeadings: [text: string, without: string][];
-  shelf: Entry[];
+  pool: Entry[];
 }

@@ -1,25 +1,31 @@
 import { expect, test } from "vitest";
-import { Shelf, textAt } from "../../../core/sharing/files/text-pool";
+import { textAt } from "../../../core/sharing/files/text-pool";
+import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
 import { noise } from "../../support/secrets";
 
-/** Each request has a head of its own, and repeats all the messages before it. */
-function shelved(rounds) {
-  const shelf = new Shelf();
+/** Each request repeats all the messages before it, behind a head that shifts them. */
+function pooledSize(rounds) {
+  const pool = new TextPoolWriter();
   let history = "";
   for (let round = 0; round < rounds; round++) {
     history += `${noise(`message ${round}`, 1000)}😀`;
-    const request = `${round}${history}]}`;
-    expect(textAt(shelf.entries, shelf.put(request)) === request).toBe(true);
+    const request = `${"#".repeat(round)}${history}]}`;
+    expect(textAt(pool.entries, pool.put(Buffer.from(request))) === request).toBe(true);
   }
-  return JSON.stringify(shelf.entries).length;
+  return JSON.stringify(pool.entries).length;
 }
 
 test("requests that repeat the conversation come back whole, and take space in proportion to their number", () => {
-  expect(shelved(200) / shelved(50)).toBeLessThan(5);
+  expect(pooledSize(200) / pooledSize(50)).toBeLessThan(5);
 });
 
-test("a character that is cut in two survives a file", () => {
-  const [shelf, text] = [new Shelf(), `x${"😀".repeat(20_000)}`];
-  const number = shelf.put(text);
-  expect(textAt(JSON.parse(Buffer.from(JSON.stringify(shelf.entries)).toString()), number)).toBe(text);
+test.for([
+  ["with a character that is cut in two", `x${"😀".repeat(20_000)}`],
+  ["with a byte order mark", "\ufeffHello"],
+  ["that is empty", ""],
+])("a text %s survives a file", ([, text]) => {
+  const pool = new TextPoolWriter();
+  const numbers = ["first", text].map((one) => pool.put(Buffer.from(one)));
+  const entries = JSON.parse(Buffer.from(JSON.stringify(pool.entries)).toString());
+  expect(numbers.map((number) => textAt(entries, number))).toEqual(["first", text]);
 });

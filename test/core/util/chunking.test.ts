@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { cutIntoChunks } from "../../../core/util/chunking";
+import { seededBytes } from "../../support/random";
+
+const SIZE = { min: 512, max: 32 * 1024, bits: 11 };
+const chunksOf = (...parts) => Array.from(cutIntoChunks(Buffer.concat(parts), SIZE), (chunk) => chunk.toString("hex"));
+
+test.for([1, 2, 3, 4, 5])("bytes that are put into a body change only the chunks around them (seed %i)", (seed) => {
+  const [head, tail] = [seededBytes(`head ${seed}`, 100_000), seededBytes(`tail ${seed}`, 100_000)];
+  const before = chunksOf(head, tail);
+  const after = chunksOf(head, seededBytes(seed, 7 * seed), tail);
+  expect(before.join("")).toBe(Buffer.concat([head, tail]).toString("hex"));
+  // 512 bytes, and then 2,048 on average.
+  expect(before.length).toBeGreaterThan(55);
+  expect(before.length).toBeLessThan(105);
+  expect(after.filter((chunk) => !before.includes(chunk)).length).toBeLessThanOrEqual(3);
+});
+
+test("bytes that offer no place to cut are cut at the largest size", () => {
+  expect(chunksOf(Buffer.alloc(70_000)).map(({ length }) => length / 2)).toEqual([32_768, 32_768, 4464]);
+});
