@@ -38,7 +38,7 @@ export function foldLog(store: Store): void {
   }
 }
 
-/** Taking sessions out of the search index makes it larger first. Dropping it takes no room, and it is built again. */
+/** Taking sessions out of the search index means writing it anew. Dropping it takes no room, and it is built again. */
 export function dropIndex(store: Store): void {
   writing(store, () => {
     clearIndex(store);

@@ -23,15 +23,12 @@ const dictionary = Buffer.from(
 /** Small buffers, as setting them up is most of the cost. */
 const OPTIONS = { dictionary, windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
-export type PackedRound = Buffer | string;
-
-/** A row that an earlier release wrote holds plain JSON. */
-export function roundJson(stored: PackedRound): string {
-  return typeof stored === "string" ? stored : inflateRawSync(stored, OPTIONS).toString();
+export function roundJson(packed: Buffer): string {
+  return inflateRawSync(packed, OPTIONS).toString();
 }
 
-export const packedRound = customType<{ data: Round; driverData: PackedRound }>({
+export const packedRound = customType<{ data: Round; driverData: Buffer }>({
   dataType: () => "text",
   toDriver: (round) => deflateRawSync(JSON.stringify(round), OPTIONS),
-  fromDriver: (stored) => JSON.parse(roundJson(stored)),
+  fromDriver: (packed) => JSON.parse(roundJson(packed)),
 });

@@ -17,8 +17,6 @@ import { counter, setCounter } from "../store/counters";
 const BATCH_MS = 100;
 const MAX_TERMS = 48;
 
-const DROP_TERMS = "insert into text_index (text_index, rowid, terms) values ('delete', ?, ?)";
-
 const statements = perStore((store) => {
   const given = sql.placeholder;
   const use = {
@@ -160,44 +158,24 @@ export function unindex(store: Store, pieces: number[], names: Set<string>): voi
     "delete from text_uses where text = @text and session = @session and kind = @kind",
   );
   const isUsed = store.$client.prepare("select 1 from text_uses where text = ?");
-  const dropText = store.$client.prepare("delete from texts where id = ? returning digest").pluck();
-  const dropTerms = store.$client.prepare(DROP_TERMS);
-  const unused = new Map<number, string>();
-  let known: { fact?: Fact; texts?: Map<unknown, string> } = {};
-  for (const use of uses.orderBy(textUses.evidence, textUses.fact).all()) {
+  const dropText = store.$client.prepare("delete from texts where id = ?");
+  const dropTerms = store.$client.prepare("delete from text_index where rowid = ?");
+  for (const use of uses.orderBy(textUses.evidence).all()) {
     const fact = load([use.evidence, use.fact]);
     if (fact && !names.has(fact.session)) continue;
     drop.run(use);
     if (isUsed.get(use.text)) continue;
-    if (fact !== known.fact)
-      known = { fact, texts: fact && new Map(searchableTexts(fact).map(({ text }) => [digest(text), text])) };
-    const text = known.texts?.get(dropText.get(use.text));
-    // The index can only be told to forget the very text that it was given.
-    if (text === undefined) return clearIndex(store);
-    unused.set(use.text, text);
+    dropText.run(use.text);
+    dropTerms.run(use.text);
   }
-  for (const [id, text] of [...unused].sort(([a], [b]) => a - b)) dropTerms.run(id, termsOfText(text));
 }
 
-/** Terms that fill more than one page of the index. */
-const BALLAST = Array.from({ length: 2000 }, (_, number) => number).join(" ");
-
 /**
- * Until then the index only notes that a text is gone, and each note spells out a term. FTS5's `optimize` may keep the
- * notes where all segments are on one level, to which a segment falls back if a new one is as large. So the first pass
- * makes one large segment, and the second meets it a level above a tiny one. No text has the ids that are used for it.
+ * Until then a deleted text's terms are still in the index. FTS5's `secure-delete` would take them out at once, but it
+ * holds the write lock some twenty times as long, as most terms are in thousands of texts.
  */
 export function compactIndex(store: Store): void {
-  if (!store.select({ id: texts.id }).from(texts).limit(1).get()) return clearIndex(store);
-  const { index } = statements(store);
-  const drop = store.$client.prepare(DROP_TERMS);
-  const optimize = store.$client.prepare("insert into text_index (text_index) values ('optimize')");
-  index.run(-1, "0");
-  index.run(0, BALLAST);
-  optimize.run();
-  drop.run(-1, "0");
-  optimize.run();
-  drop.run(0, BALLAST);
+  store.run(sql`insert into text_index (text_index) values ('optimize')`);
 }
 
 /** The condition that a use's text may hold the query. */

@@ -4,7 +4,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
-import { type PackedRound, roundJson } from "../schema/packed-round";
+import { roundJson } from "../schema/packed-round";
 import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
 
@@ -61,7 +61,7 @@ export function matchRequests(store: Store, prefix: string): string[] {
   return narrow([...new Set(matches.map((row) => row.id))], prefix);
 }
 
-type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: PackedRound[] };
+type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: Buffer[] };
 
 function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
   return reading(store, () => {
@@ -70,7 +70,7 @@ function packedUpdate(store: Store, id: string, since: number): PackedUpdate | u
     const own = store
       .select({
         id: rounds.id,
-        packed: sql<PackedRound | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`,
+        packed: sql<Buffer | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`,
       })
       .from(rounds)
       .where(eq(rounds.session, id))

@@ -8,6 +8,7 @@ import { messageType } from "../../core/protocols/otlp/schema";
 import { catchUp, indexSteps } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
 import { factLoader, sessionFacts } from "../../db/evidence/facts";
+import { erase } from "../../db/prune";
 import { choose } from "../../db/prune/choose";
 import { diskBytes, scrub } from "../../db/prune/scrub";
 import { candidateSessions } from "../../db/search";
@@ -109,6 +110,18 @@ test("a large session that is pruned after small ones leaves no term in the inde
   for (const id of ["a", "b", "large"]) prune(store, { sessions: [id] });
   expect(remains()).toEqual([]);
   expect([...candidateSessions(store, parseQuery("marzipan"))]).toEqual(["kept"]);
+});
+
+test("a text that is given the id of a pruned one is found by its own words alone", () => {
+  const prompted = (id, prompt) => logged(new Transcript(id).prompt(prompt));
+  const store = filled(prompted("kept", "marzipan"), prompted("gone", SECRET));
+  const remains = watchFor(store.home);
+  // The index is not yet compacted when the next text comes.
+  erase(store, choose(store, { sessions: ["gone"] }), true);
+  scrub(add(store, prompted("later", "nougat")));
+  expect(store.$client.prepare("select id from texts order by id").pluck().all()).toEqual([1, 2]);
+  expect([...candidateSessions(store, parseQuery("nougat"))]).toEqual(["later"]);
+  expect(remains()).toEqual([]);
 });
 
 test("once every session is pruned, no table has a row of one", () => {

@@ -4,11 +4,12 @@ import { brotliDecompressSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { describe, expect } from "vitest";
 import { sum } from "../../core/util/collections";
+import { catchUp } from "../../db/derive";
 import { filePosition } from "../../db/evidence/files";
 import { acknowledgedSpans, forwardedSince, loadExportable } from "../../db/queries/export";
 import { loadDetail } from "../../db/queries/inspect";
 import { loadStartPage } from "../../db/queries/start-page";
-import { loadSession } from "../../db/sessions";
+import { loadSession, locateRequest } from "../../db/sessions";
 import { evalRunsOf } from "../../db/sessions/evals";
 import { experimentsOn } from "../../db/sessions/experiments";
 import { latestScan } from "../../db/sessions/scans";
@@ -73,6 +74,15 @@ test.for([["schema-5", [SESSION], 5], ...FOLDERS.map((folder) => [folder, [SESSI
     $client.close();
   },
 );
+
+test("rounds in an earlier format are gone before anything reads them, and are derived again", ({ sandbox }) => {
+  install(sandbox, "schema-5");
+  const store = openStore(sandbox.data);
+  expect([loadSession(store, SESSION), locateRequest(store, "req_1")]).toEqual([undefined, undefined]);
+  catchUp(store);
+  expect(loadSession(store, SESSION).rounds).toHaveLength(5);
+  store.$client.close();
+});
 
 describe.for(FOLDERS)("of the release with %s", (folder) => {
   /** Opens its database. `written` has the rows whose values are random, as they were before any migration. */
