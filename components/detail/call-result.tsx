@@ -5,18 +5,37 @@ import { valueText } from "@/core/model/actions";
 import type { Action, ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { indentJson, isObject, parseJson } from "@/core/util/json";
-import { CodeLines } from "../text/code-lines";
+import { type CodeLine, CodeLines } from "../text/code-lines";
 import { languageOf, languageOfOutput } from "../text/languages";
-import { LongText } from "../text/long-text";
+import { LongText, linesOf } from "../text/long-text";
 import { Markdown } from "../text/markdown";
 import { Fold } from "../ui/fold";
 import { Images } from "../ui/images";
 import { Fields } from "./action-view";
-import { listingOf } from "./listing";
 
 const FIRST_LINES = 14;
 const MAX_PARSED_CHARS = 1_000_000;
 const MAX_FIELDS = 20;
+
+const NUMBERED = /^ *(\d+)(?:→|\t|: |:$|$)/;
+/** A tool may say which file it is before the first line. */
+const MAX_HEADING_LINES = 4;
+
+/** A file as a tool printed it, with its line numbers moved to the margin. Undefined where it has none. */
+function listingOf(output: string): CodeLine[] | undefined {
+  const lines = linesOf(output);
+  let next: number | undefined;
+  const listed = lines.map(({ text }, index): CodeLine => {
+    const [margin, digits] = text.match(NUMBERED) ?? [];
+    const number = Number(digits);
+    const isInTurn = next === undefined ? index < MAX_HEADING_LINES && margin !== text : number === next;
+    if (margin === undefined || !isInTurn) return { text, isAside: true };
+    next = number + 1;
+    return { text: text.slice(margin.length), number };
+  });
+  const numbered = listed.filter(({ isAside }) => !isAside).length;
+  return numbered > 1 || listed[0]?.number === 1 ? listed : undefined;
+}
 
 export function FileText({ text, path }: { text: string; path: string }): ReactNode {
   const lines = useMemo(() => listingOf(text), [text]);

@@ -3,17 +3,50 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { EvalRun } from "@/core/analysis/evals/vocabulary";
 import { type Change, METRICS, type TextChange, type Trend } from "@/core/analysis/health/trend/vocabulary";
-import { changePath } from "@/core/model/paths";
+import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
+import { Badge } from "../ui/status";
 import { ChangeDetail } from "./change-detail";
-import { EvalResults } from "./eval-results";
 import { TrendChart } from "./trend-chart";
 
 export interface ChosenChange {
   change: Change;
   texts: TextChange[];
+}
+
+const EVAL_TONES = { passed: "good", failed: "bad", error: "warn" } as const;
+
+function EvalResults({ run }: { run: EvalRun }): ReactNode {
+  return (
+    <Section title="The latest eval run">
+      {run.cases.map(({ id, name, outcome, error, checks, session }) => (
+        <div key={id} className="flex items-baseline gap-3 px-3 py-1.5">
+          <Badge tone={EVAL_TONES[outcome]}>{outcome}</Badge>
+          <div className="min-w-0 flex-1 wrap-anywhere">
+            {name}
+            {[
+              error,
+              ...checks.map(({ passed, label, detail }) => !passed && [label, detail].filter(Boolean).join(": ")),
+            ].map(
+              (text, index) =>
+                text && (
+                  <p key={index} className="text-soft text-xs">
+                    {text}
+                  </p>
+                ),
+            )}
+          </div>
+          {session && (
+            <Link href={sessionPath(session)} prefetch={false} className="shrink-0 text-accent text-xs hover:underline">
+              Open the replay
+            </Link>
+          )}
+        </div>
+      ))}
+    </Section>
+  );
 }
 
 export function TrendTab({

@@ -1,15 +1,18 @@
 // Shows what an experiment would leave out and cost, and runs it once the user has seen that.
 
+import { Info } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { ProveAnswer } from "@/core/analysis/prove/requests";
 import { likelyExpectation } from "@/core/analysis/prove/suggestion";
 import { DEFAULT_SAMPLES, isSearch, type Question } from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
+import { CommandLine } from "../ui/command-line";
 import { Fold } from "../ui/fold";
+import { Section } from "../ui/section";
 import type { AskProve } from "./asking";
+import { LineList } from "./line-list";
 import { Outcome } from "./outcome";
-import { PlanView } from "./plan-view";
 import { type Form, QuestionForm, questionOf } from "./question-form";
 
 export interface Suspect {
@@ -20,6 +23,35 @@ export interface Suspect {
 }
 
 const TYPING_PAUSE_MS = 300;
+
+function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNode {
+  return (
+    <>
+      {plan.lines.length > 0 && (
+        <Section title={`${plural(plan.lines.length, "line")} will differ`}>
+          <LineList lines={plan.lines} project={plan.project} />
+        </Section>
+      )}
+      {plan.notes.map((note) => (
+        <p key={note} className="flex gap-1.5 text-soft text-xs">
+          <Info size={12} className="mt-0.5 shrink-0" />
+          {note}
+        </p>
+      ))}
+      {plan.doubt && (
+        <p className="text-warn">
+          {plan.doubt} Run this only if your key and this conversation may go to {plan.upstream}.
+        </p>
+      )}
+      {plan.obstacle && (
+        <>
+          <p className="text-warn">{plan.obstacle} Start Reins with it, or run this with it:</p>
+          <CommandLine command={plan.command} />
+        </>
+      )}
+    </>
+  );
+}
 
 /** The plan for a question, which sends nothing. Until it is there, that of the question before. */
 function useDraft(ask: AskProve, question: Question): ProveAnswer & { isCurrent: boolean } {

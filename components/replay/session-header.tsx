@@ -1,15 +1,87 @@
-import { CircleCheck, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleSlash, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { isOpen } from "@/core/model/alerts";
-import { headline, isNotable } from "@/core/model/describe";
+import { DECIDER_NAMES, headline, isNotable } from "@/core/model/describe";
 import { windowTokens } from "@/core/model/usage";
 import type { Session } from "@/core/model/vocabulary";
+import { sharesOf } from "@/core/session/deciders/tally";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
+import { AlertLine } from "../alerts/alert-line";
 import { ChannelTags } from "../ui/channel-tags";
-import { DeciderFilter } from "./decider-filter";
-import { SessionAlerts } from "./session-alerts";
-import { SessionGaps } from "./session-gaps";
+import { DeciderTag } from "../ui/decider";
+import { useReplay } from "./replay-context";
+import { RoundLink } from "./round-link";
+
+const LATEST_ALERTS = 3;
+
+/** Sums up who decided what. Each part filters the timeline. */
+function DeciderFilter(): ReactNode {
+  const { session, query, change } = useReplay();
+  const shares = useMemo(() => sharesOf(session), [session]);
+  return (
+    <fieldset aria-label="Who decided" className="-ml-1.5 flex flex-wrap gap-x-1.5">
+      {shares.map(({ by, phrase }) => (
+        <button
+          key={by}
+          type="button"
+          aria-pressed={query.by === by}
+          title={query.by === by ? "Show every step again" : "Show only these steps"}
+          onClick={() => change({ by: query.by === by ? undefined : by })}
+          className="flex items-center gap-1.5 rounded-md border border-transparent px-1.5 py-0.5 text-soft text-xs hover:bg-hover aria-pressed:border-accent aria-pressed:bg-selected"
+        >
+          <DeciderTag by={by}>{DECIDER_NAMES[by]}</DeciderTag> {phrase}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** The session's latest open alerts. Each leads to its round. */
+function SessionAlerts(): ReactNode {
+  const { session, change } = useReplay();
+  const open = session.alerts.filter(isOpen);
+  if (open.length === 0) return null;
+  return (
+    <nav aria-label="Alerts of this session" className="flex items-center gap-2">
+      {open.slice(-LATEST_ALERTS).map((alert) => (
+        <button
+          key={alert.id}
+          type="button"
+          className="min-w-0"
+          onClick={() =>
+            change({ round: alert.round, turn: undefined, thread: undefined, tab: undefined, by: undefined })
+          }
+        >
+          <AlertLine alert={alert} />
+        </button>
+      ))}
+      {open.length > LATEST_ALERTS && (
+        <span className="shrink-0 text-faint text-xs">and {open.length - LATEST_ALERTS} earlier</span>
+      )}
+    </nav>
+  );
+}
+
+/** What the replay lacks. Unlike an alert, this cannot be dismissed. */
+function SessionGaps(): ReactNode {
+  const { gaps } = useReplay().session;
+  if (!gaps) return null;
+  return (
+    <ul aria-label="Gaps in the recording" className="max-h-16 overflow-y-auto">
+      {gaps.map(({ message, after }, index) => (
+        <li key={index} className="flex items-center gap-2">
+          <CircleSlash size={14} className="shrink-0 text-warn" />
+          <span>
+            <span className="font-medium text-warn">Gap</span>
+            {after && " after "}
+            {after && <RoundLink id={after} />}: {message}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 export function SessionHeader({
   session,

@@ -1,10 +1,29 @@
-import { Download, Plus, Share2, TriangleAlert } from "lucide-react";
+import {
+  AtSign,
+  Download,
+  EyeOff,
+  Fingerprint,
+  House,
+  ImageOff,
+  KeyRound,
+  LockKeyhole,
+  type LucideIcon,
+  Plus,
+  Share2,
+  TriangleAlert,
+} from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Summary } from "@/core/model/vocabulary";
-import { type ExportReport, type Format, fileNameOf, type ShareRequest } from "@/core/sharing/files/vocabulary";
+import {
+  countOf,
+  type ExportReport,
+  type Format,
+  fileNameOf,
+  type MaskedKind,
+  type ShareRequest,
+} from "@/core/sharing/files/vocabulary";
 import { errorMessage } from "@/core/util/text";
 import { FormatPicker } from "./format-picker";
-import { MaskingReport } from "./masking-report";
 
 export type AskShare = (request: ShareRequest, signal: AbortSignal) => Promise<Response>;
 
@@ -17,6 +36,35 @@ const KEEP_FILE_MS = 60_000;
 const TYPING_PAUSE_MS = 700;
 
 const textsIn = (words: string): string[] => words.split(",").flatMap((word) => word.trim() || []);
+
+const KINDS: Record<MaskedKind, [icon: LucideIcon, fate: string]> = {
+  secret: [KeyRound, "MASKED_SECRET_1"],
+  email: [AtSign, "MASKED_EMAIL_1"],
+  id: [Fingerprint, "MASKED_ID_1"],
+  home: [House, "/home/USER"],
+  text: [EyeOff, "MASKED_TEXT_1"],
+  image: [ImageOff, "left out"],
+  opaque: [LockKeyhole, "left out"],
+};
+
+function MaskingReport({ masked }: { masked: NonNullable<ExportReport["masked"]> }): ReactNode {
+  if (masked.length === 0) return <p className="px-3 py-2 text-soft">Nothing to mask was found.</p>;
+  return (
+    <ul aria-label="What will be masked" className="divide-y">
+      {masked.map((one) => {
+        const [Icon, fate] = KINDS[one.kind];
+        return (
+          <li key={one.kind} className="flex items-baseline gap-2 px-3 py-1.5">
+            <Icon size={14} className="shrink-0 translate-y-0.5 text-faint" />
+            <span className="shrink-0 font-medium">{countOf(one)}</span>
+            <span className="min-w-0 flex-1 text-faint text-xs wrap-anywhere">{one.clues.join(", ")}</span>
+            <span className="shrink-0 font-mono text-soft text-xs">{fate}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
 
 function save(file: Blob, download: string): void {
   const href = URL.createObjectURL(file);

@@ -14,7 +14,7 @@ import { looseTraces } from "./traces";
 const CONCERNS_PER_KIND = 30;
 
 /** Without dates in the filter, what needs attention is of the last 24 hours. */
-export function loadOverview(store: Store, { earliest, latest, zone, ...rest }: SessionQuery): Overview {
+function loadOverview(store: Store, { earliest, latest, zone, ...rest }: SessionQuery): Overview {
   const where = matching(rest);
   const [from, to] = [earliest, latest].map((time) => new Date(Number(time || Number.NaN)).getTime() || undefined);
   const period = { from: from ?? (to ? 0 : Date.now() - DAY_MS), to: to ?? Number.MAX_SAFE_INTEGER };

@@ -1,22 +1,24 @@
 // From a question about a round to the requests that answer it, and what they will cost. Throws where it cannot be asked.
 
 import type { ExchangeMeta } from "../../model/evidence";
-import type { Round } from "../../model/vocabulary";
+import { isStanding, type Round } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { roundDetail } from "../../session/details";
-import { plural } from "../../util/format";
+import { groupBy } from "../../util/collections";
+import { plural, relativeTo } from "../../util/format";
 import { type JsonObject, list, text } from "../../util/json";
+import { withSlashes } from "../../util/recorded-paths";
 import { preview } from "../../util/text";
-import { Query } from "../why/query";
-import { passagesFromSource, passagesWithText, suspectsOf } from "./choosing";
+import { parseQuery, Query } from "../why/query";
 import { limitOutput, settleThinking, withoutSideEffects } from "./control";
 import { ceilingOf, estimate } from "./cost";
-import { linesOf, type Passage, shownLine, withoutPassages } from "./lines";
+import { linesOf, type Passage, type PlacedLine, shownLine, withoutPassages } from "./lines";
 import { isMatch, parseExpectation } from "./matching";
 import { type Request, requestOfRound } from "./request";
 import { searchSize } from "./search";
+import { slotsOf } from "./slots";
 import { couldShowDrop } from "./statistics";
 import type { Plan, Question } from "./vocabulary";
 
@@ -39,6 +41,57 @@ export interface Design {
 const OUTPUT_ROOM = { factor: 4, least: 2048 };
 /** A search in noise, or for several lines, takes more than one for a clear cause. */
 const SEARCH_ROOM = 4;
+
+/** The client's tags stay, so that what remains is framed as it was. */
+const isTag = ({ text }: PlacedLine): boolean => /^<\/?[\w -]+>$/.test(text);
+
+/** Every line that a match touches. The text is found as `reins why` finds it. */
+function passagesWithText(body: JsonObject, lines: PlacedLine[], given: string): Passage[] {
+  const query = parseQuery(given);
+  if ("problem" in query) throw new Error(query.problem);
+  const bySlot = groupBy(lines, ({ slot }) => slot);
+  const passages = slotsOf(body).flatMap(({ text }, slot) =>
+    query
+      .matches(text)
+      .map(([from, to]) => (bySlot.get(slot) ?? []).filter(({ start, end }) => start < to && end > from)),
+  );
+  if (passages.length > 0) return passages;
+  throw new Error(
+    `No line that can be left out of this request holds “${preview(given, 60)}”. reins why shows where it stands, or why it was not sent.`,
+  );
+}
+
+/** `given` is a whole path, one within the project, the end of one, or a hook's command. */
+function passagesFromSource(lines: PlacedLine[], given: string, project: string | null): Passage[] {
+  const wanted = withSlashes(given).replace(/^(\.|~)\//, "");
+  const paths = [...new Set(lines.flatMap(({ source }) => source.path ?? []))];
+  const shown = (path: string): string => withSlashes(relativeTo(project, path));
+  const exact = given.startsWith("~") ? [] : paths.filter((path) => [withSlashes(path), shown(path)].includes(wanted));
+  const found = exact.length > 0 ? exact : paths.filter((path) => shown(path).endsWith(`/${wanted}`));
+  if (found.length > 1) throw new Error(`"${given}" could mean ${found.map(shown).join(", or ")}.`);
+  const own = lines.filter((line) => {
+    const { path, hook } = line.source;
+    return ((path !== undefined && path === found[0]) || hook === given) && !isTag(line);
+  });
+  if (own.length > 0) return [...groupBy(own, ({ group }) => group).values()];
+  const known = paths.length > 0 ? ` It has text from ${preview(paths.map(shown).join(", "), 600)}.` : "";
+  throw new Error(`Nothing in this request came from "${given}".${known}`);
+}
+
+/**
+ * What a search tries: first the lines of the user's own files and hooks, then all instructions. The copies of one line
+ * go together. The last lines come first, so that most arms share the start of the request, which is cached.
+ */
+function suspectsOf(lines: PlacedLine[]): Passage[][] {
+  const standing = lines.filter(
+    (line) => (isStanding(line.source.kind) || line.source.kind === "unknown") && !isTag(line),
+  );
+  const all = [
+    ...groupBy(standing, ({ source, label, text }) => JSON.stringify([source, label, text])).values(),
+  ].reverse();
+  const own = all.filter(([line]) => line?.source.path || /^(hook|instructions|memory)$/.test(line?.source.kind ?? ""));
+  return [own.length < all.length ? own : [], all].filter((circle) => circle.length > 0);
+}
 
 function recordedContent(contexts: SessionContexts, round: Round): JsonObject[] {
   const { output, calls } = roundDetail(round, contexts.load);

@@ -3,7 +3,7 @@
 import type { Source, Usage } from "../../model/vocabulary";
 
 export const DEFAULT_SAMPLES = 10;
-export const MAX_SAMPLES = 200;
+const MAX_SAMPLES = 200;
 
 /** With nothing to leave out, it asks for a search. */
 export interface Question {

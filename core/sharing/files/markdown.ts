@@ -1,4 +1,5 @@
 // A session as a report: what stands out first, then each round.
+// Recorded text goes into Markdown only as code, in which no markup, link or mention is live.
 
 import { diffLines } from "diff";
 import { inputText } from "../../model/actions";
@@ -20,14 +21,40 @@ import { windowTokens } from "../../model/usage";
 import type { HookRun, Mark, Session, ToolCall, Usage } from "../../model/vocabulary";
 import { type CallDetail, hookOutput, roundDetail, turnDetail } from "../../session/details";
 import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../../util/format";
+import { harmless, preview } from "../../util/text";
 import { channelName } from "../../views/channels";
-import { block, inline } from "./markdown-text";
 
 type Paragraph = string | false | undefined | null;
 
 const joined = (parts: Paragraph[], separator = " · "): string => parts.filter(Boolean).join(separator);
 const tokensOf = (usage: Usage): string => `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`;
 const markLine = ({ kind, text }: Mark): string => `${kind === "steer" ? "The user added" : "Note"}: ${inline(text)}`;
+
+const [HEAD_LINES, TAIL_LINES, MAX_LINE] = [30, 15, 2000];
+
+function ticksAround(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return "`".repeat(Math.max(least, longest + 1));
+}
+
+/** On one line. It must not start a line, where three backticks would open a block. */
+function inline(recorded: string, limit = 300): string {
+  const text = harmless(preview(recorded, limit)) || " ";
+  const [ticks, space] = [ticksAround(text, 1), /^`|`$/.test(text) ? " " : ""];
+  return ticks + space + text + space + ticks;
+}
+
+/** The start and the end of a long text. It must stand by itself, in no list or quotation. */
+function block(recorded: string, language: "text" | "diff" | "sh" = "text"): string {
+  const lines = harmless(recorded).trimEnd().split("\n");
+  const hidden = lines.length - HEAD_LINES - TAIL_LINES;
+  if (hidden > 1) lines.splice(HEAD_LINES, hidden, `… ${plural(hidden, "line")} left out …`);
+  const text = lines
+    .map((line) => (line.length > MAX_LINE ? `${line.slice(0, MAX_LINE).toWellFormed()}…` : line))
+    .join("\n");
+  const fence = ticksAround(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
 
 function diffOf({ before, after }: { before: string; after: string }): string {
   return diffLines(`${before}\n`, `${after}\n`)

@@ -46,7 +46,7 @@ const NOUNS: Record<MaskedKind, [one: string, many: string]> = {
   opaque: ["encrypted or binary block", "encrypted or binary blocks"],
 };
 
-export const isLeftOut = ({ kind }: Pick<Masked, "kind">): boolean => kind === "image" || kind === "opaque";
+const isLeftOut = ({ kind }: Pick<Masked, "kind">): boolean => kind === "image" || kind === "opaque";
 
 export function withoutClues(masked: Masked[] | null): Masked[] | null {
   return masked?.map(({ kind, count }) => ({ kind, count })) ?? null;

@@ -3,15 +3,45 @@
 
 import { digest } from "../../util/digest";
 import { type FieldReader, Masker } from "../../util/secrets/masker";
-import { unescaped } from "../../util/secrets/needles";
+import { spellings, unescaped } from "../../util/secrets/needles";
 import { unsearchableIn } from "../../util/secrets/unsearchable";
 import { type Edit, type Find, inOrder } from "../../util/secrets/vocabulary";
 import { type ExportReport, MASKED_KINDS, type MaskedKind } from "../files/vocabulary";
-import { Chosen } from "./chosen";
 import { Homes } from "./homes";
 import { identitiesIn, identityReader } from "./identities";
 
 const MAX_CLUES = 12;
+
+const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+
+/** A short name such as Ada also occurs by chance in the hashes that join a session's records. */
+const SHORT_HEX = /^[\da-f]{1,7}$/i;
+const notInAHash = (text: string): string => String.raw`(?<![\da-f]{6})${text}(?![\da-f]{6})`;
+
+/** Texts that the user has asked to hide. Each is found in any case of letters, also within a word. */
+class Chosen {
+  /** Those that were met in a text. */
+  readonly found = new Set<string>();
+  private readonly patterns: [text: string, pattern: RegExp][];
+
+  constructor(texts: string[]) {
+    this.patterns = [...new Set(texts)].map((text) => {
+      const cases = [text, text.toLowerCase(), text.toUpperCase()];
+      const all = new Set(cases.flatMap((one) => [...spellings(one, "").keys()]));
+      const source = [...all].map(literal).join("|");
+      return [text, new RegExp(SHORT_HEX.test(text) ? notInAHash(text) : source, "gi")];
+    });
+  }
+
+  editsIn(text: string): Edit[] {
+    return this.patterns.flatMap(([own, pattern], order) =>
+      Array.from(text.matchAll(pattern), ({ 0: { length }, index }) => {
+        this.found.add(own);
+        return { start: index, end: index + length, text: `MASKED_TEXT_${order + 1}` };
+      }),
+    );
+  }
+}
 
 /** A number stays a number, or else the JSON that it stands in would break. */
 function placeholderOf({ kind, value }: Find, number: number): string {
