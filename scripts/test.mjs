@@ -4,8 +4,13 @@ import { join } from "node:path";
 import { ensureChromium } from "./browser.mjs";
 import { ensureBuilt, ensureInstalled, node, ROOT } from "./workspace.mjs";
 
+const args = process.argv.slice(2);
+const env = {};
 ensureInstalled();
-ensureInstalled(join(ROOT, "test", "clients"));
-ensureBuilt();
+if (args[args.indexOf("--project") + 1] !== "fast") {
+  ensureInstalled(join(ROOT, "test", "clients"));
+  ensureBuilt();
+  env.TEST_CHROMIUM = await ensureChromium();
+}
 const vitest = join(ROOT, "node_modules", "vitest", "vitest.mjs");
-node([vitest, "run", ...process.argv.slice(2)], { env: { TEST_CHROMIUM: await ensureChromium() }, stdout: "inherit" });
+node([vitest, "run", ...args], { env, stdout: "inherit" });

@@ -1,20 +1,29 @@
 // Evidence of each channel, and a real database to put it in.
 
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { loadSession } from "../../db/sessions";
+import { databasePath } from "../../db/store/connection";
 import { openStore } from "../../db/store/open";
 import { eventStream } from "./model";
 import { START } from "./transcript";
 
 export const SESSION = "session-a";
 
+/** Copying an empty database is several times faster than running the migrations. */
+let emptyDatabase: Buffer;
+
 export function scratchStore() {
   const home = mkdtempSync(join(tmpdir(), "reins-test-"));
+  if (emptyDatabase) writeFileSync(databasePath(home), emptyDatabase, { mode: 0o600 });
+  else {
+    openStore(home).$client.close();
+    emptyDatabase = readFileSync(databasePath(home));
+  }
   const store = openStore(home);
   onTestFinished(() => {
     store.$client.close();

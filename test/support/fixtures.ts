@@ -4,9 +4,9 @@ import { test as base, onTestFinished } from "vitest";
 import { Sandbox } from "./sandbox";
 
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
-  sandbox: async ({}, use) => {
+  sandbox: async ({ skip }, use) => {
     const sandbox = new Sandbox();
+    if (process.env.TEST_IN_PROCESS) sandbox.spawn = () => skip("It starts a program.");
     await use(sandbox);
     await sandbox.dispose();
   },
