@@ -2,12 +2,12 @@
 
 import type { Session } from "../../model/vocabulary";
 import type { CacheMiss } from "../../session/context/cache-miss";
-import type { Entry } from "./shelf";
+import type { Entry } from "./text-pool";
 import type { Masked } from "./vocabulary";
 
 export const DATA_ELEMENT = "session-data";
 
-/** Each view is the number of its JSON on the shelf. */
+/** Each view is the number of its JSON in the text pool. */
 export interface PageRound {
   detail: number;
   context: number;
@@ -31,5 +31,5 @@ export interface PageData {
   /** What the harness would say of these texts, for comparing any two rounds. */
   volatile: string[];
   withoutHeadings: [text: string, without: string][];
-  shelf: Entry[];
+  pool: Entry[];
 }
