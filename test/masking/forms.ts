@@ -9,6 +9,9 @@ const KEYS = [hex("form", 32), noise("form", 20), uuid("form"), noise("other", 2
 
 /** Here even plain words can be told from what is around them. */
 const ANY_PASSWORD = [
+  "JWT.encode(claims, '§', 'HS256')",
+  'jwt.verify(token, "§")',
+  "crypto.createHmac('sha256', '§').update(body)",
   "spring.datasource.password=§",
   "<password>§</password>",
   '<add key="SmtpPassword" value="§" />',
@@ -411,4 +414,7 @@ export const FORMS = [
   ...filled(ANY_PASSWORD, [...PASSWORDS, ...WORDS]),
   ...filled(MIXED_PASSWORD, PASSWORDS),
   ...filled(ANY_KEY, KEYS),
+  ...filled(["Account.from_key('§')", 'new Wallet("0x§", rpc)'], [hex("wallet", 64)]),
+  ...filled(["Driver={SQL Server};Uid=app;Pwd={§};Encrypt=yes"], ["two;Parts=7", "k7#Qz m2"]),
+  ...filled(["Login(user=ann, password=§, remember=true)"], ["Harb0ur.Light", "blu3bird.sings"]),
 ];

@@ -31,6 +31,12 @@ const SHAPES: [clue: string, pattern: RegExp][] = [
   ],
   ["key as a user", / (?:-u|--user) ["']?((?=[\w-]{0,60}\d)[\w-]{16,200}):["']?(?!\S)/g],
   ["password", /"([^\s"]{4,200})(?="\.toCharArray\(\))/g],
+  [
+    "signing key",
+    /\b(?:(?:jwt|jws|jose|jsonwebtoken)(?:\.|::)(?:sign|verify|encode|decode)|createHmac)\(\s{0,40}(?:\{[^()]{0,300}?\}|[^,(){}\n]{1,80}),\s{0,40}b?["'`]([^\n"'`]{6,200})(?=["'`]\s{0,40}[,)])/gi,
+  ],
+  // Elsewhere, the same digits are a transaction's hash.
+  ["wallet key", /(?:Wallet|ToAccount|from_key)\(\s{0,40}["'`]((?:0x)?[\da-f]{64})\b/g],
   ["AWS access key", /(?<![A-Za-z0-9])(A[KS]IA[A-Z0-9]{16})\b/g],
   ["key in a JWK", /"(?:k|d|dp|dq|qi)": ?"((?=[\w-]{0,60}\d)[\w-]{16,2000})(?=")/g],
   ["Telegram token", /(?<!\d)(\d{8,10}:AA[\w-]{30,40})/g],

@@ -26,6 +26,8 @@ test.each([
   "Fix token usage ([#1021](https://git.shop.test/shop/pull/1021))",
   'addFallback(cmd, "source-token", &auth.Token, "SHOP_TOKEN")',
   "filter.type = BANDPASS;\nfilter.frequency.value = freq;",
+  'connect(f"Server={host};Uid={user};Pwd={settings.password};")',
+  "jwt.sign({ id }, process.env.JWT_SECRET, { expiresIn: '12 hours' })",
   "It links the session's transcript to the commit.",
   't.Errorf("wrong creds: user=%q pass=%q", user, pass)',
   `GIT_COMMIT=${hex("commit", 40)} BUILD_ID=${uuid("build")}`,

@@ -31,7 +31,8 @@ export function hasTellingWord(value: string): boolean {
 /** A call, an index or a member. Random punctuation may start like one, but does not go on like one. */
 export function isCode(value: string): boolean {
   if (/^\w+\.\(|\]\(\w+:/.test(value)) return true;
-  if (/^[*&!@$:(]{0,2}[a-z_][\w$]*(?:(?:[?!]?\.|::|->)[a-z_$][\w$]*)+[!?]?$/i.test(value)) return !isMixed(value, 2);
+  if (/^[*&!@$:(]{0,2}[a-z_][\w$]*(?:(?:[?!]?\.|::|->)[a-z_$][\w$]*)+[!?]?$/i.test(value))
+    return !isMixed(value, /[a-z]\d[a-z]/.test(value) ? 1 : 2);
   const head = value.match(/^[*&!@$(]{0,2}([a-z_][\w$]*(?:(?:\??\.|::|->)[\w$]+)*)!?[([<{](?![^"'`]*[@#%^~])/i)?.[1];
   return head !== undefined && /[a-z]{3}|^[a-z]\w?(?:\.|$)|^[A-Z_]{3,}$/.test(head) && !isMixed(head);
 }

@@ -24,6 +24,8 @@ const QUOTED =
   /(?:[bruLN@$]|br|rb)?("""|'''|["'`])((?:(?!\1)[^\n]|\1(?=[\w!@#$%^*~-])|\1\1(?=\w)){1,1000})\1|[“„‘«「『] ?([^\n“”‘’«»「」『』]{1,200}?) ?[”“’»」』]/y;
 /** What lies between two strings of a program or two quotations, as in `"password=" + password + "&"`. */
 const BETWEEN_QUOTES = /^\s|^[),;+.\]}:]+(?:\s|$)|^[+.].*[+.]$|^\/?>.*</;
+/** A connection string quotes with braces. Around a name or an expression, they are a template's. */
+const BRACED = /(?<=; ?\w{1,20}=)\{(?![\w.()[\]'"]{1,200}(?:![rs])?\})((?:[^}\n]|\}\}){1,200})\}(?![^;"'`\s\\])/y;
 /** Scripts that are written without spaces end a value. */
 const RUN = /[^\s\0\u2013-\u201f\u2192\u2500-\u257f\u0e00-\u0e7f\u3000-\ud7af\uff00-\uffef]{1,1000}/y;
 /** The end of a string or an element around it, or the next pair of a query or a connection string. */
@@ -53,6 +55,8 @@ export function valueAt(text: string, position: number): Value | undefined {
     const start = position + whole.lastIndexOf(own, whole.length - own.length - 1);
     return { text: own, start, end: position + whole.length, isQuoted: true };
   }
+  const [braces, braced] = at(BRACED, text, position) ?? [];
+  if (braces && braced) return { text: braced, start: position + 1, end: position + braces.length, isQuoted: true };
   // A quote that is never closed, as in a line that was cut short.
   const start = position + (at(/["'`](?=\w)/y, text, position) ? 1 : 0);
   const own = trimmed(at(RUN, text, start)?.[0] ?? "");
