@@ -1,5 +1,5 @@
 import type { AskProve } from "@/components/prove/asking";
-import { PROVE_ROUTE } from "@/core/analysis/prove/requests";
+import { PROVE_ROUTE } from "@/core/analysis/prove/vocabulary";
 import { errorMessage } from "@/core/util/text";
 
 export const askProve: AskProve = async (request, hear, signal) => {

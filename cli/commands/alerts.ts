@@ -1,5 +1,5 @@
 import { groupAlerts } from "../../core/analysis/alerts/groups";
-import { figuresOf, isOpen } from "../../core/model/alerts";
+import { figuresOf, isOpen } from "../../core/model/describe";
 import type { ListedAlert } from "../../core/model/vocabulary";
 import { formatDate, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";

@@ -1,5 +1,4 @@
-import { blocksOf } from "../../core/analysis/compare/lines";
-import { howItDiffers, isOfFile, sameSentence } from "../../core/analysis/compare/texts";
+import { blocksOf, howItDiffers, isOfFile, sameSentence } from "../../core/analysis/compare/texts";
 import {
   type Actions,
   both,

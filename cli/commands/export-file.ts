@@ -1,6 +1,5 @@
 import { extname, resolve } from "node:path";
-import { type ExportOptions, exportSession } from "../../collector/actions/share";
-import { checkedTarget } from "../../collector/actions/share/out-file";
+import { checkedTarget, type ExportOptions, exportSession } from "../../collector/actions/share";
 import {
   countOf,
   describeMasking,

@@ -5,7 +5,7 @@ import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
 import { formatBytes, formatDate, plural, shortId } from "../../core/util/format";
 import { baseName, preview } from "../../core/util/text";
-import { markOf } from "../../db/evidence/marks";
+import { markOf } from "../../db/evidence/gate";
 import { withHome } from "../../db/exclusions/project-folders";
 import { type Choice, choose } from "../../db/prune/choose";
 import { usedBytes } from "../../db/prune/room";

@@ -1,5 +1,11 @@
-import { basisOf, headlineOf, placeOf, type Report, type ReportedFinding } from "../../core/analysis/health/report";
-import { arithmeticOf } from "../../core/analysis/health/score";
+import {
+  arithmeticOf,
+  basisOf,
+  headlineOf,
+  placeOf,
+  type Report,
+  type ReportedFinding,
+} from "../../core/analysis/health/report";
 import type { Severity } from "../../core/model/health";
 import { groupBy } from "../../core/util/collections";
 import { formatDate, plural } from "../../core/util/format";

@@ -10,7 +10,7 @@ import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/protocols/
 import { firstOf } from "../../core/util/collections";
 import { errorMessage } from "../../core/util/text";
 import type { Store } from "../../db/store/connection";
-import { storeId } from "../../db/store/identity";
+import { storeId } from "../../db/store/counters";
 import { mustWait, storeOrHold } from "./held";
 import { asArrival, lossOf, tooLarge } from "./losses";
 import type { Arrival, IntakeOptions, Receipt } from "./messages";

@@ -2,7 +2,7 @@
 
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { markOf } from "../../db/evidence/marks";
+import { markOf } from "../../db/evidence/gate";
 import { areExclusionsKnown } from "../../db/exclusions";
 import { eraseLatecomers } from "../../db/prune";
 import { isShortOfRoom } from "../../db/prune/room";

@@ -9,7 +9,7 @@ import { readEvidence } from "../../core/session/read-evidence";
 import { errorMessage } from "../../core/util/text";
 import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { hasBacklog } from "../../db/derive/backlog";
-import { latestLiveEvidence } from "../../db/evidence/live-evidence";
+import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { loadConfig } from "../../db/store/config";

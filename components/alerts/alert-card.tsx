@@ -1,6 +1,6 @@
 import { GraduationCap } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
-import { figuresOf, isOpen } from "@/core/model/alerts";
+import { figuresOf, isOpen } from "@/core/model/describe";
 import type { Alert } from "@/core/model/vocabulary";
 import { SourceLabel } from "../ui/source-label";
 import { AlertActionsContext } from "./actions";

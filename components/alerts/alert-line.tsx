@@ -1,6 +1,6 @@
 import { Info, Repeat, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isOpen } from "@/core/model/alerts";
+import { isOpen } from "@/core/model/describe";
 import type { Alert } from "@/core/model/vocabulary";
 
 export function AlertIcon({ alert, size = 13 }: { alert: Alert; size?: number }): ReactNode {

@@ -1,7 +1,6 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { blocksOf } from "@/core/analysis/compare/lines";
-import { howItDiffers, sameSentence } from "@/core/analysis/compare/texts";
+import { blocksOf, howItDiffers, sameSentence } from "@/core/analysis/compare/texts";
 import type { Difference, Texts } from "@/core/analysis/compare/vocabulary";
 import { sum } from "@/core/util/collections";
 import { plural } from "@/core/util/format";

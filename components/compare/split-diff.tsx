@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { blocksOf } from "@/core/analysis/compare/lines";
+import { blocksOf } from "@/core/analysis/compare/texts";
 import type { Pair, Side } from "@/core/analysis/compare/vocabulary";
 import { both } from "@/core/analysis/compare/vocabulary";
 import { plural } from "@/core/util/format";

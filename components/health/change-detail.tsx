@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { METRIC_NAMES } from "@/core/analysis/health/trend/metrics";
 import {
   type Change,
   type Figures,
+  METRIC_NAMES,
   METRICS,
   type Metric,
   type TextChange,

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { METRIC_NAMES } from "@/core/analysis/health/trend/metrics";
 import type { Metric, Point, Trend } from "@/core/analysis/health/trend/vocabulary";
+import { METRIC_NAMES } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate, plural } from "@/core/util/format";
 

@@ -2,9 +2,8 @@
 
 import { Info } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { ProveAnswer } from "@/core/analysis/prove/requests";
-import { likelyExpectation } from "@/core/analysis/prove/suggestion";
-import { DEFAULT_SAMPLES, isSearch, type Question } from "@/core/analysis/prove/vocabulary";
+import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
+import { DEFAULT_SAMPLES, isSearch, likelyExpectation, type Question } from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
 import { CommandLine } from "../ui/command-line";

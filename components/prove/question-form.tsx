@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { ProveAnswer } from "@/core/analysis/prove/requests";
-import type { Question } from "@/core/analysis/prove/vocabulary";
+import type { ProveAnswer, Question } from "@/core/analysis/prove/vocabulary";
 
 const CHANGES = { remove: "Leave out", reword: "Reword", search: "Search all instructions" } as const;
 const CHANGE_NAMES = ["remove", "reword", "search"] as const;

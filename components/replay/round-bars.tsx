@@ -2,8 +2,7 @@
 
 import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
-import { isOpen } from "@/core/model/alerts";
-import { isNotable, roundTitle, SOURCE_NAMES } from "@/core/model/describe";
+import { isNotable, isOpen, roundTitle, SOURCE_NAMES } from "@/core/model/describe";
 import type { RoundStep } from "@/core/model/timeline";
 import { type Alert, type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
 import { groupBy } from "@/core/util/collections";

@@ -1,7 +1,6 @@
 import { CircleCheck, CircleSlash, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { isOpen } from "@/core/model/alerts";
-import { DECIDER_NAMES, headline, isNotable } from "@/core/model/describe";
+import { DECIDER_NAMES, headline, isNotable, isOpen } from "@/core/model/describe";
 import { windowTokens } from "@/core/model/usage";
 import type { Session } from "@/core/model/vocabulary";
 import { sharesOf } from "@/core/session/deciders/tally";

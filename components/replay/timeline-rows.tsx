@@ -12,13 +12,13 @@ import {
   Webhook,
 } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { isOpen } from "@/core/model/alerts";
 import {
   DECIDER_NAMES,
   describeEnd,
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isNotable,
+  isOpen,
   isRoutine,
   ORIGIN_NAMES,
   roundTitle,

@@ -9,8 +9,7 @@ import { type TracePart, traceParts } from "../protocols/otlp/trace-parts";
 import { readExported, storesOf } from "../protocols/reins-spans/read";
 import { readExchange } from "../protocols/wire/exchange";
 import { firstOf } from "../util/collections";
-import { isObject, object, parseJson } from "../util/json";
-import { withinDepth } from "../util/nesting";
+import { isObject, object, parseJson, withinDepth } from "../util/json";
 import { decodeText, errorMessage } from "../util/text";
 
 type Report = (problem: string) => void;

@@ -67,3 +67,13 @@ export const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 export function harmless(text: string): string {
   return stripAnsi(text).replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
 }
+
+export const CHARS_PER_TOKEN = 3.5;
+
+const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+
+/** In Chinese, Japanese and Korean a character is about one token. */
+export function estimateTokens(text: string): number {
+  const dense = text.match(DENSE_SCRIPT)?.length ?? 0;
+  return Math.round(dense + (text.replaceAll("\r", "").length - dense) / CHARS_PER_TOKEN);
+}

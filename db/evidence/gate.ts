@@ -1,6 +1,6 @@
 // Keeps the records of pruned sessions and excluded projects out of the store.
 
-import { eq, sql } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Evidence } from "../../core/model/evidence";
 import { isConversation, isExact, isMeetingKey, sessionOfName, type Tie } from "../../core/protocols/wire/ties";
 import { fileName, type OwnedRecord, recordsOf, traceName, withoutRecords } from "../../core/session/without-sessions";
@@ -8,10 +8,47 @@ import { firstOf, groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
 import { excludedFolders } from "../exclusions";
 import { coveringFolder } from "../exclusions/project-folders";
-import { sessions } from "../schema";
-import { homeOf, type Store } from "../store/connection";
-import { hasMarks, liftMark, type Mark, markOf, setMark } from "./marks";
+import { sessions, withheld } from "../schema";
+import { homeOf, perStore, type Store } from "../store/connection";
 import { tiesFrom } from "./ties";
+
+// The names under which nothing is stored any more. Only their digests are kept.
+
+export type Mark = Omit<typeof withheld.$inferSelect, "name">;
+
+const statements = perStore((store) => ({
+  any: store.select().from(withheld).limit(1).prepare(),
+  find: store
+    .select()
+    .from(withheld)
+    .where(eq(withheld.name, sql.placeholder("name")))
+    .prepare(),
+}));
+
+function hasMarks(store: Store): boolean {
+  return statements(store).any.get() !== undefined;
+}
+
+export function markOf(store: Store, name: string): Mark | undefined {
+  return statements(store).find.get({ name: digest(name) });
+}
+
+export function setMark(store: Store, name: string, { until, exclusion, sweepFrom }: Mark): void {
+  const set = { until, exclusion, sweepFrom };
+  store
+    .insert(withheld)
+    .values({ name: digest(name), ...set })
+    .onConflictDoUpdate({ target: withheld.name, set })
+    .run();
+}
+
+/** Only config.json lifts an exclusion. */
+function liftMark(store: Store, name: string): void {
+  store
+    .delete(withheld)
+    .where(and(eq(withheld.name, digest(name)), isNull(withheld.exclusion)))
+    .run();
+}
 
 /** How long before the record that gives it away a session, or one trace or request of it, may have sent others. */
 export const LEAD_MS = { session: 86_400_000, step: 3_600_000 };

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { eq, max, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, max, sql } from "drizzle-orm";
 import type { Evidence, EvidenceMeta } from "../../core/model/evidence";
 import type { Channel } from "../../core/model/vocabulary";
 import { evidence, type Manifest } from "../schema";
@@ -88,4 +88,20 @@ export function latestEvidence(store: Store): number {
       .from(evidence)
       .get()?.id ?? 0
   );
+}
+
+const LIVE_MS = 60_000;
+const LATEST = 20;
+
+/** The last requests and exports that a server took, derived or not. */
+export function* latestLiveEvidence(store: Store): Generator<Evidence> {
+  const isLive = and(inArray(evidence.channel, ["wire", "otel"]), gt(evidence.receivedAt, Date.now() - LIVE_MS));
+  const live = store
+    .select({ id: evidence.id })
+    .from(evidence)
+    .where(and(isLive, isNull(evidence.run)));
+  for (const { id } of live.orderBy(desc(evidence.id)).limit(LATEST).all()) {
+    const item = loadEvidence(store, id);
+    if (item) yield item;
+  }
 }

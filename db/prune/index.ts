@@ -3,7 +3,7 @@ import { isConversation, isExact, isMeetingKey } from "../../core/protocols/wire
 import { digest } from "../../core/util/digest";
 import { catchUp, deriveSteps } from "../derive";
 import { hasBacklog } from "../derive/backlog";
-import { setMark } from "../evidence/marks";
+import { setMark } from "../evidence/gate";
 import { sessionFor } from "../evidence/ties";
 import { evalRuns, facts, scans, ties, withheld } from "../schema";
 import { among, type Store, writing } from "../store/connection";

@@ -11,7 +11,7 @@ import { sessionFacts } from "../evidence/facts";
 import { backends, evidence, facts, forwarded, sessions, stale } from "../schema";
 import { loadMasked } from "../sessions/masked";
 import { reading, type Store, writing } from "../store/connection";
-import { storeId } from "../store/identity";
+import { storeId } from "../store/counters";
 
 export interface Exportable {
   session: Session;

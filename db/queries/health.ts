@@ -2,14 +2,13 @@
 
 import { homedir } from "node:os";
 import { type Report, reportOf } from "../../core/analysis/health/report";
-import { trendOf } from "../../core/analysis/health/trend";
-import { clientChanges, fileChanges, textsOf } from "../../core/analysis/health/trend/changes";
+import { clientChanges, fileChanges, textsOf, trendOf } from "../../core/analysis/health/trend";
 import { clientTexts, lastingFiles } from "../../core/analysis/health/trend/vitals";
 import type { Change, TextChange, Trend } from "../../core/analysis/health/trend/vocabulary";
 import type { HarnessFile } from "../../core/model/evidence";
 import { loadAs } from "../../core/model/facts";
 import type { Scan } from "../../core/model/health";
-import { shownPath } from "../../core/model/interfaces/shown-path";
+import { shownPath } from "../../core/model/interfaces/check";
 import type { Ref } from "../../core/model/vocabulary";
 import { withSlashes } from "../../core/util/recorded-paths";
 import { DAY_MS } from "../../core/views/start-page/days";

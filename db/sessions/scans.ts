@@ -1,5 +1,5 @@
 import { and, desc, eq, gte, sql } from "drizzle-orm";
-import { scoreOf } from "../../core/analysis/health/score";
+import { scoreOf } from "../../core/analysis/health/report";
 import type { Finding, Scan } from "../../core/model/health";
 import { compareText } from "../../core/util/collections";
 import { whyExcluded } from "../exclusions";

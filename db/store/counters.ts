@@ -1,6 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
-import { counters } from "../schema";
-import { perStore, type Store } from "./connection";
+import { counters, identity } from "../schema";
+import { perStore, type Store, writing } from "./connection";
 
 type Name = (typeof counters.$inferSelect)["name"];
 
@@ -32,3 +33,15 @@ export function raiseRevision(store: Store): number {
   setCounter(store, "revision", revision);
   return revision;
 }
+
+/** The name that marks this store's exports. */
+export const storeId = perStore((store): string => {
+  const known = (): string | undefined => store.select().from(identity).get()?.id;
+  const make = (): string =>
+    store
+      .insert(identity)
+      .values({ id: randomBytes(8).toString("hex") })
+      .returning()
+      .get().id;
+  return known() ?? writing(store, () => known() ?? make());
+});

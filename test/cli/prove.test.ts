@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { PROVE_ROUTE } from "../../core/analysis/prove/requests";
+import { PROVE_ROUTE } from "../../core/analysis/prove/vocabulary";
 import { experimentsOn } from "../../db/sessions/experiments";
 import { openStore } from "../../db/store/open";
 import { connection } from "../support/faults";

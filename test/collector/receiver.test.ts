@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { messageType } from "../../core/protocols/otlp/schema";
+import { messageType } from "../../core/protocols/otlp/decode";
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 import { openStore } from "../../db/store/open";
 import { logsExport, requestBody } from "../support/evidence";

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { pruneChoice } from "../../collector/actions/prune";
 import { sweep } from "../../collector/recorder/sweep";
 import { parseQuery } from "../../core/analysis/why/query";
-import { messageType } from "../../core/protocols/otlp/schema";
+import { messageType } from "../../core/protocols/otlp/decode";
 import { catchUp, indexSteps } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
 import { factLoader, sessionFacts } from "../../db/evidence/facts";

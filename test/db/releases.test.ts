@@ -13,7 +13,7 @@ import { loadSession, locateRequest } from "../../db/sessions";
 import { evalRunsOf } from "../../db/sessions/evals";
 import { experimentsOn } from "../../db/sessions/experiments";
 import { latestScan } from "../../db/sessions/scans";
-import { storeId } from "../../db/store/identity";
+import { storeId } from "../../db/store/counters";
 import { openStore } from "../../db/store/open";
 import { requestBody, SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";

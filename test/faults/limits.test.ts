@@ -4,7 +4,7 @@ import protobuf from "protobufjs";
 import { expect, onTestFinished, vi } from "vitest";
 import { DETECTORS } from "../../core/analysis/alerts";
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
-import { MAX_DEPTH, withinDepth } from "../../core/util/nesting";
+import { MAX_DEPTH, withinDepth } from "../../core/util/json";
 import { indexSteps } from "../../db/derive";
 import { recentProblems } from "../../db/queries/status";
 import { loadSession } from "../../db/sessions";

@@ -1,7 +1,7 @@
 // A session on all four channels that is full of what must not be passed on, and of text that wants to be markup.
 
 import { gzipSync } from "node:zlib";
-import { messageType } from "../../core/protocols/otlp/schema";
+import { messageType } from "../../core/protocols/otlp/decode";
 import { exchanged, hooked, logged, logsExport, SESSION } from "./evidence";
 import { eventStream, modelMessage, say, use } from "./model";
 import { githubToken, hex, noise, privateKey, token, uuid } from "./secrets";

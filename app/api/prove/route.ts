@@ -2,9 +2,8 @@
 
 import { quote } from "shell-quote";
 import { store } from "@/app/store";
-import type { ProveAnswer } from "@/core/analysis/prove/requests";
-import { likelyExpectation } from "@/core/analysis/prove/suggestion";
-import { type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
+import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
+import { likelyExpectation, type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
 import { roundTitle } from "@/core/model/describe";
 import { roundLabels, withoutScripts } from "@/core/model/timeline";
 import { digest } from "@/core/util/digest";

@@ -7,8 +7,7 @@ import { isWithin } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
 import { MAX_FILE_BYTES } from "../../clients/harness-files";
 import { readText, statsOf } from "../../system/home";
-import { GitIgnores } from "./git-ignores";
-import { type Listing, listProject } from "./listing";
+import { GitIgnores, type Listing, listProject } from "./listing";
 
 function isExecutable(path: string): boolean {
   try {

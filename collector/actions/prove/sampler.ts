@@ -11,8 +11,36 @@ import { readUsage } from "../../../core/protocols/wire/anthropic-messages";
 import { sum } from "../../../core/util/collections";
 import { formatCost } from "../../../core/util/format";
 import { type JsonObject, objects } from "../../../core/util/json";
-import { Budget } from "./budget";
 import type { Caller, Failure } from "./caller";
+
+/** Money is set aside for a call before it is made, so that calls in flight cannot together pass the limit. */
+class Budget {
+  private spent = 0;
+  private readonly inFlight = new Set<Promise<void>>();
+
+  constructor(
+    private readonly limit: number,
+    /** The most that a call can cost. */
+    public ceiling: number,
+  ) {}
+
+  /** Waits for room. `call` gives its cost, or undefined where that is not known. False where no room will come. */
+  async spend(call: () => Promise<number | undefined>): Promise<boolean> {
+    while (this.spent + (this.inFlight.size + 1) * this.ceiling > this.limit) {
+      if (this.inFlight.size === 0) return false;
+      await Promise.race(this.inFlight);
+    }
+    const made: Promise<void> = call().then((cost = this.ceiling) => {
+      this.spent += cost;
+      // Another provider may count the same request otherwise.
+      this.ceiling = Math.max(this.ceiling, cost);
+      this.inFlight.delete(made);
+    });
+    this.inFlight.add(made);
+    await made;
+    return true;
+  }
+}
 
 export interface Arm extends Tally {
   removed: Passage[];

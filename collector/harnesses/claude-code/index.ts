@@ -2,16 +2,24 @@ import { join } from "node:path";
 import { CLAUDE_CODE } from "../../../core/harnesses/claude-code/common/names";
 import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-command";
 import { isSideFile } from "../../../core/harnesses/claude-code/transcript/side-files";
-import type { Client } from "../../clients/client";
+import { type JsonObject, text } from "../../../core/util/json";
+import type { Client, McpCaller } from "../../clients/client";
+import type { Environment } from "../../system/home";
 import { EVALS } from "./eval-copy";
-import { findHarnessFiles, harnessFiles } from "./harness-files";
+import { findHarnessFiles, harnessFiles, INSTRUCTION_FILE } from "./harness-files";
 import { launchClaudeCode, launchThroughSdk } from "./launch";
 import { hasBackgroundJob, isDaemonRunning } from "./launch/background";
-import { mcpCaller } from "./mcp-caller";
-import { INSTRUCTION_FILE } from "./nested-instructions";
 import { configFolder, launchLayers } from "./settings";
 import { planChannels } from "./settings/plan";
 import { SETTINGS } from "./settings/set-up";
+
+function mcpCaller(env: Environment, meta: JsonObject = {}): McpCaller {
+  return {
+    folder: env.CLAUDE_PROJECT_DIR || undefined,
+    session: env.CLAUDE_CODE_SESSION_ID || undefined,
+    call: text(meta["claudecode/toolUseId"]),
+  };
+}
 
 export const claudeCode: Client = {
   name: CLAUDE_CODE,

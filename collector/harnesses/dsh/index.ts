@@ -2,7 +2,19 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { DSH } from "../../../core/harnesses/dsh/names";
 import type { Client } from "../../clients/client";
-import { withoutOlderGenerations } from "./log-files";
+
+const LOG_NAME = /(?:^|[\\/])session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/;
+
+function generationOf(path: string): number | undefined {
+  const match = path.match(LOG_NAME);
+  return match ? Number(match[1] ?? 0) : undefined;
+}
+
+/** The names in one folder, without the logs that a later generation replaces. */
+function withoutOlderGenerations<Entry extends { name: string }>(entries: Entry[]): Entry[] {
+  const latest = entries.reduce((highest, { name }) => Math.max(highest, generationOf(name) ?? 0), 0);
+  return entries.filter(({ name }) => (generationOf(name) ?? latest) === latest);
+}
 
 export const dsh: Client = {
   name: DSH,

@@ -1,4 +1,4 @@
-import { isOpen } from "../../model/alerts";
+import { isOpen } from "../../model/describe";
 import type { ListedAlert } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { DETECTORS } from ".";

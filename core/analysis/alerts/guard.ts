@@ -1,6 +1,6 @@
 // What `reins run --guard` says to a looping agent.
 
-import { GUARD_OPENING, isOpen } from "../../model/alerts";
+import { GUARD_OPENING, isOpen } from "../../model/describe";
 import type { Alert, Session } from "../../model/vocabulary";
 import { maskText } from "../../util/secrets/masker";
 

@@ -1,7 +1,7 @@
 // What the two sessions were set up with: client, model and files.
 
 import type { HarnessFile } from "../../model/evidence";
-import { shownPath } from "../../model/interfaces/shown-path";
+import { shownPath } from "../../model/interfaces/check";
 import { firstOf } from "../../util/collections";
 import { plural } from "../../util/format";
 import { withSlashes } from "../../util/recorded-paths";

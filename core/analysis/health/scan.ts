@@ -2,7 +2,7 @@
 
 import { type Finding, type Scan, SEVERITIES } from "../../model/health";
 import type { Check, Subject } from "../../model/interfaces/check";
-import { shownPath } from "../../model/interfaces/shown-path";
+import { shownPath } from "../../model/interfaces/check";
 import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { maskReport } from "../../util/secrets/masker";

@@ -4,8 +4,7 @@ import type { Problem } from "../../util/json-file";
 import { preview } from "../../util/text";
 import { type MarkdownLine, markdownLines } from "./markdown-lines";
 import { inTime, type Parsed } from "./patterns";
-import { type Field, fieldNamed, labelOf, withoutMarker } from "./pitfall-fields";
-import { readTriggers, type Trigger } from "./triggers";
+import { type Field, fieldNamed, labelOf, readTriggers, type Trigger, withoutMarker } from "./triggers";
 
 export interface Pitfall {
   title: string;

@@ -5,7 +5,7 @@ import { totalUsage, windowTokens } from "../../model/usage";
 import type { Usage } from "../../model/vocabulary";
 import { formatCost, formatTokens } from "../../util/format";
 import type { JsonObject } from "../../util/json";
-import { estimateTokens } from "../../util/tokens";
+import { estimateTokens } from "../../util/text";
 import type { Plan } from "./vocabulary";
 
 interface Load {

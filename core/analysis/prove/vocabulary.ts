@@ -1,6 +1,7 @@
 // What an experiment asks and finds. The command's JSON and the dashboard both have these shapes.
 
-import type { Source, Usage } from "../../model/vocabulary";
+import type { Source, ToolCall, Usage } from "../../model/vocabulary";
+import { baseName, escapeRegExp } from "../../util/text";
 
 export const DEFAULT_SAMPLES = 10;
 const MAX_SAMPLES = 200;
@@ -115,4 +116,30 @@ export function questionProblem(question: Question): string | undefined {
   return maxUsd === undefined || (maxUsd > 0 && maxUsd < Infinity)
     ? undefined
     : "The budget is a number of dollars above 0.";
+}
+
+/** A start for what to count. A model seldom repeats a call to the letter, so it names only the command or the file. */
+export function likelyExpectation({ tool, target }: Pick<ToolCall, "tool" | "target">): string {
+  const [first = "", second = ""] = target.replace(/^cd \S+ && |\S*….*/g, "").split(/\s+/);
+  const words = /^[a-z][\w:-]*$/.test(second) ? `${first} ${second}` : baseName(first);
+  return escapeRegExp(words || tool);
+}
+
+// What the dashboard's pages ask its process about experiments. Each answer is a line of JSON.
+
+export const PROVE_ROUTE = "/api/prove";
+
+/** Only with the digest of a plan is anything sent. */
+export type ProveRequest = Question & { digest?: string; stop?: boolean };
+
+export interface ProveAnswer {
+  problem?: string;
+  /** The rounds of the same thread, any of which may be tested, each with an expression for what it did. */
+  rounds?: { id: string; title: string; expect: string }[];
+  earlier?: Pick<Experiment, "id" | "at" | "answer" | "question">[];
+  /** `command` asks the same in a terminal. */
+  plan?: Plan & { digest: string; command: string };
+  /** Without its responses. */
+  soFar?: Experiment;
+  result?: Experiment;
 }

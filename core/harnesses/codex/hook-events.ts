@@ -1,9 +1,9 @@
 // What the events that a hook passes on to Reins say.
 
 import { valueText } from "../../model/actions";
-import { compactionStart } from "../../model/decisions";
 import { type Claim, type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
+import { compactionStart } from "../../model/vocabulary";
 import { callClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";
 import { type JsonObject, object, text } from "../../util/json";

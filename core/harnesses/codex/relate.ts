@@ -1,13 +1,33 @@
 // Completes the facts of a session from one another, thread by thread.
 
 import { type Fact, type FactOf, factsOf, type RequestIds } from "../../model/facts";
-import { MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
+import { apiError, MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
 import { extended, firstOf, groupBy, indexAtTime } from "../../util/collections";
 import { text } from "../../util/json";
 import { withInnerCalls } from "./inner-calls";
 import { withRounds } from "./rollout/rounds";
-import { COMPLETED } from "./telemetry";
-import { telemetryRounds } from "./telemetry/rounds";
+import { COMPLETED, SENT } from "./telemetry";
+
+type Request = FactOf<"request">;
+
+/** `own` are the facts of one thread, from all channels. `isTimed`: this version times each response but a warm-up's. */
+function telemetryRounds(own: Fact[], isTimed: boolean): Request[] {
+  const all = factsOf(own, "request");
+  // A failed attempt has no id or usage by which it could be joined to the proxy's record of it.
+  const isProxied = all.some(({ channel }) => channel === "wire");
+  const logged = all.filter(({ channel }) => channel === "otel");
+  const prompts = factsOf(own, "prompt").filter(({ channel }) => channel === "otel");
+  return logged.flatMap((fact, index): Request[] => {
+    const [before, after] = [logged[index - 1], logged[index + 1]];
+    if (fact.facet === SENT) {
+      if (!fact.error || isProxied) return [];
+      const retried = after && !prompts.some(({ at = 0 }) => at > (fact.at ?? 0) && at <= (after.at ?? 0));
+      return [{ ...fact, retried, end: apiError("inferred", fact.error) }];
+    }
+    if (fact.facet !== COMPLETED && (isTimed || fact.usage?.output === 0)) return [];
+    return [{ ...fact, facet: COMPLETED, startedAt: before?.facet === SENT ? before.startedAt : undefined }];
+  });
+}
 
 const nameOf = ({ keptAs, session }: Fact): string => keptAs ?? session;
 const byTime = (a: Fact, b: Fact): number => (a.at ?? 0) - (b.at ?? 0);

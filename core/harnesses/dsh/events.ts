@@ -1,9 +1,15 @@
 // What one event of a session's log says by itself. replay.ts supplies what depends on the events before it.
 
-import { apiError, decided, interruption } from "../../model/decisions";
 import type { Claim, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { type Decision, type HookOutcome, UNKNOWN_DECISION } from "../../model/vocabulary";
+import {
+  apiError,
+  type Decision,
+  decided,
+  type HookOutcome,
+  interruption,
+  UNKNOWN_DECISION,
+} from "../../model/vocabulary";
 import { contentText } from "../../protocols/wire/anthropic-messages";
 import { callClaim, responseClaims } from "../../protocols/wire/claims";
 import { flag, type JsonObject, number, object, objects, parseJson, text } from "../../util/json";

@@ -4,15 +4,54 @@ import type { TelemetryRecord } from "../../model/evidence";
 import type { Claim, Reading, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { operationOf, readOperation } from "../../protocols/gen-ai";
-import { structured } from "../../protocols/gen-ai/messages";
+import { structured, toMessage } from "../../protocols/gen-ai/messages";
 import type { ModelCall, Operation, ToolRun } from "../../protocols/gen-ai/operation";
 import { conversationTie } from "../../protocols/gen-ai/ties";
 import { genericHarness } from "../../protocols/generic";
 import { contentText, newMessages } from "../../protocols/wire/anthropic-messages";
 import { callClaim, resultClaims } from "../../protocols/wire/claims";
 import { conversationOf, meetingKey, tie } from "../../protocols/wire/ties";
-import { type JsonObject, list, number, object, objects, text } from "../../util/json";
-import { generationIn, langChainMessage, stateMessages } from "./messages";
+import { isObject, type JsonObject, list, number, object, objects, text } from "../../util/json";
+
+// LangChain's messages, as its instrumentations serialise them. Only these have the ids of calls and responses.
+
+const ROLE_IN_NAME = /^(system|ai|assistant|tool)/i;
+
+function fieldsOf(message: unknown): JsonObject {
+  if (Array.isArray(message)) return { role: message[0], content: message[1] };
+  if (!isObject(message)) return { role: "user", content: message };
+  const fields = object(message.kwargs ?? message.data ?? message);
+  const name = text(fields.role ?? list(message.id).at(-1) ?? message.type) ?? "";
+  return { ...fields, role: name.match(ROLE_IN_NAME)?.[0].toLowerCase() ?? "user" };
+}
+
+/** In the Messages shape. */
+function langChainMessage(message: unknown): JsonObject {
+  return toMessage(fieldsOf(message));
+}
+
+/** The messages of a graph's state, of an update to it, or of a model's batch of one. */
+function stateMessages(value: unknown): JsonObject[] {
+  const state = object(structured(value));
+  const { messages = [] } = object(state.update ?? state);
+  const all = Array.isArray(messages) ? messages : [messages];
+  const isBatch = Array.isArray(all[0]) && isObject(all[0][0]);
+  return (isBatch ? list(all[0]) : all).map(langChainMessage);
+}
+
+function generationIn(value: unknown): { message: JsonObject; response?: string; finish?: string } | undefined {
+  const { message } = object(list(list(object(structured(value)).generations)[0])[0]);
+  if (!message) return undefined;
+  const { id, response_metadata } = fieldsOf(message);
+  const about = object(response_metadata);
+  const response = text(about.id ?? id);
+  return {
+    message: langChainMessage(message),
+    // LangChain makes up an id where the provider's did not reach it.
+    response: /^(lc_)?run-/.test(response ?? "") ? undefined : response,
+    finish: text(about.finish_reason ?? about.stop_reason),
+  };
+}
 
 const ASSOCIATED = "traceloop.association.properties.";
 const GRAPH = /\b(LangGraph|Compiled(State)?Graph)\b/;

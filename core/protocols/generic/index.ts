@@ -1,19 +1,49 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
+import { otherAction } from "../../model/actions";
 import type { ExchangeMeta } from "../../model/evidence";
 import { header } from "../../model/evidence";
 import type { Caller, Harness, MessageReader } from "../../model/interfaces/harness";
+import type { Action } from "../../model/vocabulary";
 import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { firstOf } from "../../util/collections";
 import type { JsonObject } from "../../util/json";
-import { objects, text } from "../../util/json";
+import { object, objects, text } from "../../util/json";
 import { MASK } from "../../util/masked-text";
 import { preview } from "../../util/text";
 import { operationOf, readOperation } from "../gen-ai";
 import { PROTOCOLS } from "../wire/protocols";
 import { sidePurpose } from "../wire/side-requests";
-import { describeCall } from "./actions";
 import { inConversations } from "./conversations";
 import { splitReminders } from "./reminders";
+
+const SHELLS = /\b(bash|sh|shell|powershell|terminal|exec|cmd)\b|^(run|execute) command$/;
+const TELLING = ["command", "file_path", "path", "url", "query", "pattern"];
+
+export function describeCall(tool: string, input: unknown): Action {
+  const fields = new Map(
+    Object.entries(object(input)).map(([key, value]) => [key.replaceAll("_", "").toLowerCase(), value]),
+  );
+  const field = (...names: string[]): string | undefined =>
+    firstOf(names, (name) => {
+      const value = fields.get(name);
+      return typeof value === "string" ? value : undefined;
+    });
+  const words = tool.replace(/(?<=[a-z])(?=[A-Z])|[\W_]+/g, " ").toLowerCase();
+  const command = text(field("command", "cmd"));
+  if (command && SHELLS.test(words)) return { kind: "shell", command, description: field("description") };
+
+  const path = text(field("filepath", "path", "absolutepath", "filename"));
+  // An editor tool names what it is to do in a field.
+  const verbs = `${words} ${command ?? field("mode") ?? ""}`;
+  const [before, after] = [field("oldstring", "oldstr", "oldtext"), field("newstring", "newstr", "newtext")];
+  const content = field("content", "filetext", "contents");
+  if (path && before !== undefined && after !== undefined) return { kind: "edit", path, edits: [{ before, after }] };
+  if (path && content !== undefined && /\b(write|create|save)\b/.test(verbs) && !/append/.test(verbs))
+    return { kind: "write", path, content };
+  if (path && /\b(read|view|cat)\b/.test(verbs) && !/\bdir/.test(words)) return { kind: "read", path };
+  return otherAction(input, TELLING);
+}
 
 /** Not every protocol marks an error, and a session's harness may know a refusal by its first words. */
 const RESULT_HEAD = 200;

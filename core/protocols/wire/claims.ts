@@ -7,8 +7,16 @@ import type { Harness } from "../../model/interfaces/harness";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { preview } from "../../util/text";
-import { blocksOf, contentText, historyKey, messageHash, newMessages, readUsage, textsOf } from "./anthropic-messages";
-import { imagesIn } from "./images";
+import {
+  blocksOf,
+  contentText,
+  historyKey,
+  imagesIn,
+  messageHash,
+  newMessages,
+  readUsage,
+  textsOf,
+} from "./anthropic-messages";
 import { requestSizes } from "./pieces";
 
 type RequestFields = Partial<ClaimOf<"request">>;

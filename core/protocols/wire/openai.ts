@@ -1,7 +1,7 @@
 // What OpenAI's two protocols share.
 
 import { isObject, type JsonObject, number, object, objects, parseJson, text } from "../../util/json";
-import { imageBlock } from "./images";
+import { imageBlock } from "./anthropic-messages";
 
 export function roleOf(role: unknown): string {
   return role === "developer" || role === "system" ? "system" : role === "assistant" ? role : "user";

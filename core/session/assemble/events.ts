@@ -1,6 +1,9 @@
 // Puts what happens between requests (hook runs and marks) at the round that it belongs to.
 
 import { type FactOf, factsOf } from "../../model/facts";
+import type { Harness } from "../../model/interfaces/harness";
+import type { Moment } from "../../model/snapshots";
+import type { Decision, Round, Turn } from "../../model/vocabulary";
 import { type HookRun, MAIN_THREAD } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
@@ -81,5 +84,23 @@ export function placeMarks(facts: Placed[], timeline: Timeline): void {
     const { before, turn } = locate(fact, timeline);
     before?.facts.push(fact);
     (before?.round ?? (turn ?? timeline.turns.list[0])?.turn)?.marks.push(fact.mark);
+  }
+}
+
+/** Gives each end that a hook brought about the place where that hook is defined. */
+export function citeHooks(steps: (Round | Turn)[], { provenance }: Harness, momentAt: (at: number) => Moment): void {
+  for (const step of steps) {
+    const cited = (decision: Decision): Decision => {
+      const command =
+        decision.source?.hook ??
+        step.hooks.find((run) => (run.halts || run.outcome === "blocked") && run.command)?.command;
+      if (decision.mechanism !== "hook" || !command) return decision;
+      return {
+        ...decision,
+        source: provenance?.locateHook(command, momentAt(step.startedAt)) ?? { kind: "hook", hook: command },
+      };
+    };
+    const { end } = step;
+    if (end) step.end = { ...cited(end), overruledBy: end.overruledBy && cited(end.overruledBy) };
   }
 }

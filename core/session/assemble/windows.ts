@@ -2,15 +2,64 @@
 
 import type { LoadFact } from "../../model/facts";
 import { addSizes, windowTokens } from "../../model/usage";
+import type { Round } from "../../model/vocabulary";
 import { inAgentLoop, type SourceSizes } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
-import { CHARS_PER_TOKEN } from "../../util/tokens";
+import { CHARS_PER_TOKEN } from "../../util/text";
+import type { Measure } from "../context/conversation";
 import { Conversation } from "../context/conversation";
 import { Listings } from "../context/listing";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";
-import { historyOf } from "./history";
 import { said } from "./requests";
+
+// Most requests only add to the one before. Of such a run of rounds the last request holds all that any of them did,
+// which is what makes searching a long session cheap.
+
+/** Which record a round's context is built from. */
+function basisOf({ round, request }: Draft): "listing" | "body" | "entries" {
+  if (round.fidelity === "verified") return "listing";
+  return request && said(request, "lineage") ? "body" : "entries";
+}
+
+function historyOf(
+  draft: Draft,
+  previous: Draft | undefined,
+  logged: Measure,
+  conversation: Conversation,
+): Round["history"] {
+  const { request } = draft;
+  if (!request) return undefined;
+  const earlier = previous && basisOf(previous) === basisOf(draft) ? previous.request : undefined;
+  const listing = said(request, "listing");
+  const earlierListing = earlier?.facts.findLast((fact) => fact.listing)?.listing;
+  const hasSameShape = listing?.shape === earlierListing?.shape;
+  switch (basisOf(draft)) {
+    case "body": {
+      const length = Number.parseInt(request.facts.find((fact) => fact.lineage)?.history ?? "0", 10);
+      return {
+        length,
+        extends: earlier !== undefined && said(request, "lineage")?.before === said(earlier, "lineage")?.whole,
+      };
+    }
+    case "listing": {
+      const listed = request.facts.filter((fact) => fact.listing);
+      const buildsOnIt = listed.some(
+        (fact) =>
+          earlier?.facts.some(({ ids }) => ids.link === fact.listing?.base) &&
+          fact.listing?.keep === previous?.round.history?.length,
+      );
+      return { length: (listing?.keep ?? 0) + (listing?.tail.length ?? 0), extends: buildsOnIt && hasSameShape };
+    }
+    case "entries": {
+      const response = earlier && conversation.responseOf(earlier.facts);
+      return {
+        length: logged.messages,
+        extends: response !== undefined && response === logged.lastResponse && hasSameShape,
+      };
+    }
+  }
+}
 
 function total(sizes: SourceSizes): number {
   return sum(Object.values(sizes), Number);

@@ -4,9 +4,8 @@ import type { CallPrint } from "../../model/fingerprints";
 import type { Action } from "../../model/vocabulary";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
-import { breakpointsIn } from "./breakpoints";
 import { commandPurpose, toolPurpose } from "./commands";
-import { byShape } from "./shape";
+import { breakpointsIn, byShape } from "./shape";
 
 /** What the call asks for, without the model's comments on it. */
 function requestOf(action: Action): unknown {

@@ -1,14 +1,83 @@
 // Evidence comes in any order and more than once. After this step neither shows.
 
 import { harnessOf } from "../../harnesses";
+import type { FactOf, RequestIds } from "../../model/facts";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import { type Channel, MAIN_THREAD } from "../../model/vocabulary";
 import { relateSpans } from "../../protocols/gen-ai/relate";
 import { isExported } from "../../protocols/reins-spans/read";
-import { compareText, extended } from "../../util/collections";
+import { compareText, extended, groupBy } from "../../util/collections";
 
-import { withoutReusedIds } from "./reused-ids";
-import { threadsByChain, threadsByPrompt } from "./unmarked-threads";
+/** By entry. Each thread that has no id is named after the first entry of its chain. */
+function threadsByChain(facts: Fact[]): Map<string | undefined, string> {
+  const entries = new Map(factsOf(facts, "entry").map((entry) => [entry.entry, entry]));
+  const threads = new Map<string | undefined, string>();
+  for (const start of entries.values()) {
+    const walked = new Set<string | undefined>();
+    let entry = start;
+    while (entry.thread === undefined && !threads.has(entry.entry) && !walked.has(entry.entry)) {
+      walked.add(entry.entry);
+      const parent = entries.get(entry.parent);
+      if (!parent || parent.thread !== undefined) break;
+      entry = parent;
+    }
+    for (const id of walked) threads.set(id, threads.get(entry.entry) ?? `agent-${entry.entry?.slice(0, 8)}`);
+  }
+  return threads;
+}
+
+/** By evidence. On the wire, a subagent is a conversation that opens with a prompt which some call handed out. */
+function threadsByPrompt(facts: Fact[]): Map<number, string> {
+  const delegated = new Set(factsOf(facts, "call").flatMap((call) => call.delegates ?? []));
+  const byLineage = new Map<string | undefined, string>();
+  const threads = new Map<number, string>();
+  if (factsOf(facts, "thread").length > 0) return threads;
+  for (const { channel, opens, lineage, ref } of factsOf(facts, "request")) {
+    const thread =
+      opens && delegated.has(opens.digest) ? `agent-${opens.digest.slice(0, 8)}` : byLineage.get(lineage?.before);
+    if (channel !== "wire" || !thread || !lineage) continue;
+    byLineage.set(lineage.whole, thread);
+    threads.set(ref[0], thread);
+  }
+  return threads;
+}
+
+// Some gateways give every response the same id, and number each response's tool calls from zero. An id that is seen to
+// stand for different things identifies nothing, so it is not used.
+
+function reused(
+  answers: FactOf<"request">[],
+  idOf: (ids: RequestIds) => string | undefined,
+  markOf: (ids: RequestIds) => string | undefined,
+): Set<string | undefined> {
+  const uses = groupBy(answers, (fact) => idOf(fact.ids) && `${fact.channel}:${idOf(fact.ids)}`);
+  const isAmbiguous = (own: typeof answers): boolean => groupBy(own, ({ ids }) => markOf(ids)).size > 1;
+  return new Set([...uses.values()].filter(isAmbiguous).map(([first]) => first && idOf(first.ids)));
+}
+
+function withoutReusedIds<Known extends Fact>(facts: Known[]): Known[] {
+  const answers = factsOf(facts, "request").filter((fact) => fact.answered);
+  const byLink = ({ link }: RequestIds): string | undefined => link;
+  const requests = new Set([
+    ...reused(
+      answers,
+      (ids) => ids.request,
+      (ids) => ids.message,
+    ),
+    ...reused(answers, (ids) => ids.request, byLink),
+  ]);
+  const messages = reused(answers, (ids) => ids.message, byLink);
+  if (requests.size + messages.size === 0) return facts;
+  return facts.map((fact) => {
+    if (!("ids" in fact) || !fact.ids) return fact;
+    const { request, message, link } = fact.ids;
+    const kept = {
+      request: requests.has(request) ? undefined : request,
+      message: messages.has(message) ? undefined : message,
+    };
+    return { ...fact, ids: { ...kept, link: link ?? ((kept.request ?? kept.message) ? undefined : fact.key) } };
+  });
+}
 
 /** Most trusted first. The first two carry the client's own clock; the others, the time at which they reached Reins. */
 export const TRUST: readonly Channel[] = ["transcript", "otel", "wire", "hooks"];

@@ -3,7 +3,6 @@
 
 import { diffLines } from "diff";
 import { inputText } from "../../model/actions";
-import { isOpen } from "../../model/alerts";
 import {
   callStatus,
   channelName,
@@ -12,6 +11,7 @@ import {
   HOOK_OUTCOME_NAMES,
   headline,
   hookWentWrong,
+  isOpen,
   isRoutine,
   ORIGIN_NAMES,
   placeOf,

@@ -2,9 +2,9 @@
 
 import { type JSONPath, visit } from "jsonc-parser";
 import { LRUCache } from "lru-cache";
+import { MAX_DEPTH, withinDepth } from "../json";
 import { MASK } from "../masked-text";
 import { remembered } from "../memo";
-import { MAX_DEPTH, withinDepth } from "../nesting";
 import { Masker, maskText } from "./masker";
 import { type Edit, edited, inOrder } from "./vocabulary";
 

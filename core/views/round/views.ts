@@ -10,7 +10,7 @@ import type { SessionContexts } from "../../session/context/session-contexts";
 import { withEntries } from "../../session/context/stretches";
 import { callDetail, roundDetail } from "../../session/details";
 import { sum } from "../../util/collections";
-import { CHARS_PER_TOKEN } from "../../util/tokens";
+import { CHARS_PER_TOKEN } from "../../util/text";
 
 export interface SawView extends Pick<Context, "fidelity" | "missing" | "pieces"> {
   /** Scales the length of a text to the usage that was reported. */

@@ -3,7 +3,7 @@ import { designExperiment } from "../../../core/analysis/prove/design";
 import { isMatch } from "../../../core/analysis/prove/matching";
 import { searchCauses } from "../../../core/analysis/prove/search";
 import { compare, fisher, intervalOf } from "../../../core/analysis/prove/statistics";
-import { likelyExpectation } from "../../../core/analysis/prove/suggestion";
+import { likelyExpectation } from "../../../core/analysis/prove/vocabulary";
 import { messageHash } from "../../../core/protocols/wire/anthropic-messages";
 import { contextsOf, loadedFile, model, OPENING, result, user } from "../../support/contexts";
 import { logged, SESSION } from "../../support/evidence";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { usageOf } from "../../../core/protocols/gen-ai/usage";
-import { describeCall } from "../../../core/protocols/generic/actions";
+import { describeCall } from "../../../core/protocols/generic";
 import { compareRounds } from "../../../core/session/context/changes";
 import { sharesOf } from "../../../core/session/deciders/tally";
 import { looseTraces, sessionWaterfall, traceWaterfall } from "../../../db/queries/traces";

@@ -1,6 +1,6 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { messageType } from "../../../core/protocols/otlp/schema";
+import { messageType } from "../../../core/protocols/otlp/decode";
 import { editEvidence } from "../../../core/sharing/masking/evidence";
 import { SharingMasker } from "../../../core/sharing/masking/sharing-masker";
 import { editJson } from "../../../core/util/secrets/json";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { figuresOf, isOpen } from "../../../../core/model/alerts";
-import { placeOf } from "../../../../core/model/describe";
+import { figuresOf, isOpen, placeOf } from "../../../../core/model/describe";
 import type { ListedAlert } from "../../../../core/model/vocabulary";
 import { formatDate, plural } from "../../../../core/util/format";
 import { preview } from "../../../../core/util/text";

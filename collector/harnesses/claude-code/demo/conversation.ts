@@ -2,7 +2,7 @@
 
 import { randomBytes } from "node:crypto";
 import type { JsonObject } from "../../../../core/util/json";
-import { estimateTokens } from "../../../../core/util/tokens";
+import { estimateTokens } from "../../../../core/util/text";
 import type { Block, Cue } from "../../../clients/stage";
 import { SYSTEM_PROMPT, TOOLS } from "./prompt";
 import type { Reporter } from "./reporter";

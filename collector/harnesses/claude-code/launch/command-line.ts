@@ -6,8 +6,51 @@ import { INLINE_SETTINGS } from "../../../../core/harnesses/claude-code/common/n
 import { isObject, type JsonObject } from "../../../../core/util/json";
 import { baseName, decodeText, errorMessage } from "../../../../core/util/text";
 import type { SettingsLayer } from "../settings";
-import { takeOption } from "./options";
-import { permissionFlags } from "./permission-flags";
+
+/** The last value of an option, and the arguments without it. */
+function takeOption(args: string[], name: string): { value?: string; rest: string[] } {
+  const rest: string[] = [];
+  let value: string | undefined;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (arg === "--") return { value, rest: [...rest, ...args.slice(index)] };
+    if (arg === name && index + 1 < args.length) value = args[++index];
+    else if (arg.startsWith(`${name}=`)) value = arg.slice(name.length + 1);
+    else rest.push(arg);
+  }
+  return { value, rest };
+}
+
+/** The values of a flag that takes any number of them, and may be given again. */
+function valuesOf(args: string[], names: string[]): string[] {
+  let isTaking = false;
+  return args.flatMap((arg) => {
+    if (!arg.startsWith("-")) return isTaking ? [arg] : [];
+    const [name = "", ...value] = arg.split("=");
+    isTaking = names.includes(name) && value.length === 0;
+    return names.includes(name) && value.length > 0 ? [value.join("=")] : [];
+  });
+}
+
+/** Commas and spaces part rules, except within a rule's brackets. */
+function rulesIn(values: string[]): string[] {
+  return values.flatMap((value) => value.match(/[^\s,(]+(?:\([^)]*\))?/g) ?? []);
+}
+
+/** What the client's flags say about permissions, in the form of settings. Undefined where they say nothing. */
+function permissionFlags(words: string[]): JsonObject | undefined {
+  const args = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  const mode = args.includes("--dangerously-skip-permissions")
+    ? "bypassPermissions"
+    : takeOption(args, "--permission-mode").value;
+  const given = Object.entries({
+    allow: rulesIn(valuesOf(args, ["--allowedTools", "--allowed-tools"])),
+    deny: rulesIn(valuesOf(args, ["--disallowedTools", "--disallowed-tools"])),
+    additionalDirectories: valuesOf(args, ["--add-dir"]).map((folder) => resolve(folder)),
+    defaultMode: mode === "manual" ? "default" : mode,
+  }).filter(([, value]) => value?.length);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
 
 export interface ClientCommand {
   /** The words that start the client, such as `npx @anthropic-ai/claude-code`. */

@@ -1,4 +1,4 @@
-import { ALSO } from "../../../model/alerts";
+import { ALSO } from "../../../model/describe";
 import type { Detector } from "../../../model/interfaces/detector";
 import type { Alert } from "../../../model/vocabulary";
 import { firstOf } from "../../../util/collections";

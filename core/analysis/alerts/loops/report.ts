@@ -11,8 +11,7 @@ import { digest } from "../../../util/digest";
 import { relativeTo, shortTarget, shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
 import type { Series } from "./series";
-import type { Step } from "./steps";
-import type { Move, Position, Stint } from "./stints";
+import type { Move, Position, Step, Stint } from "./stints";
 
 export type Spent = NonNullable<Alert["spent"]>;
 type Evidence = Alert["evidence"][number];

@@ -1,12 +1,11 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
 import type { Round } from "../../../model/vocabulary";
 import { callDetail } from "../../../session/details";
-import { breakpointsIn } from "../../../session/fingerprints/breakpoints";
-import { byShape } from "../../../session/fingerprints/shape";
+import { breakpointsIn, byShape } from "../../../session/fingerprints/shape";
 import { groupBy } from "../../../util/collections";
 import { baseName } from "../../../util/text";
 import { fileName } from "../loops/report";
-import type { Step } from "../loops/steps";
+import type { Step } from "../loops/stints";
 import { stintsOf } from "../loops/stints";
 
 interface Leftover {

@@ -5,7 +5,7 @@ import { plainText } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT } from "../loops/report";
-import type { Step } from "../loops/steps";
+import type { Step } from "../loops/stints";
 import { stintsOf } from "../loops/stints";
 
 /** A channel's own copy of an output may be cut where the model's was not. */

@@ -5,7 +5,7 @@ import { firstWith, type Stretch, stretchesOf } from "../../../session/context/s
 import { groupBy, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { formatTokens } from "../../../util/format";
-import { CHARS_PER_TOKEN } from "../../../util/tokens";
+import { CHARS_PER_TOKEN } from "../../../util/text";
 import { lanesOf, pieceName, remembering } from "./requests";
 
 const INJECTED: SourceKind[] = ["instructions", "memory", "skill", "hook"];

@@ -1,4 +1,4 @@
-import { isOpen } from "../../../model/alerts";
+import { isOpen } from "../../../model/describe";
 import type { Detection } from "../../../model/interfaces/check";
 import {
   across,
@@ -8,7 +8,7 @@ import {
   type Mask,
   recordedCheck,
   seenIn,
-} from "../../../model/interfaces/sightings";
+} from "../../../model/interfaces/check";
 import type { Pitfall } from "../../../model/session-use";
 import type { Alert } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";

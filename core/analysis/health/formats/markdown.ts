@@ -1,7 +1,6 @@
 import { SEVERITIES } from "../../../model/health";
 import { formatDate } from "../../../util/format";
-import { basisOf, headlineOf, placeOf, type Report, type ReportedFinding } from "../report";
-import { arithmeticOf } from "../score";
+import { arithmeticOf, basisOf, headlineOf, placeOf, type Report, type ReportedFinding } from "../report";
 
 const HEADINGS = { error: "Errors", warning: "Warnings", info: "Suggestions" };
 

@@ -10,9 +10,8 @@ import { maskAdditions } from "../../../util/secrets/files";
 import { errorMessage } from "../../../util/text";
 import { type Incident, incidentOf } from "./incident";
 import { FORMS, type Form, type Lesson, type LessonEdits } from "./lesson";
-import { offLimits } from "./off-limits";
 import { PROPOSALS } from "./proposals";
-import { lintSign, triggerSign } from "./signs";
+import { lintSign, offLimits, triggerSign } from "./signs";
 import { type Probe, runTrial } from "./trial";
 import { MAX_WORDS_CHARS } from "./wording";
 

@@ -2,9 +2,8 @@
 
 import { maxBy } from "../../../util/collections";
 import { appendLines } from "../../../util/file-edits";
-import { FIELDS, type Field, labelOf } from "../pitfall-fields";
 import { type Pitfall, readPitfalls } from "../pitfalls";
-import { codeSpan, type TriggerKind } from "../triggers";
+import { codeSpan, FIELDS, type Field, labelOf, type TriggerKind } from "../triggers";
 import type { Language } from "./morals";
 import { languageOf, markdownText, type Wording } from "./wording";
 

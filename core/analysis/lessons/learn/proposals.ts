@@ -14,9 +14,8 @@ import { TRIGGER_KINDS } from "../triggers";
 import type { Incident } from "./incident";
 import type { Form, Lesson, LessonEdits } from "./lesson";
 import { withLintRule } from "./lint-entry";
-import { offLimits } from "./off-limits";
 import { pitfallsLanguage, withoutNumber, withPitfall } from "./pitfall-entry";
-import { extensionsOf, lintSign, type TriggerSign, triggerSign } from "./signs";
+import { extensionsOf, lintSign, offLimits, type TriggerSign, triggerSign } from "./signs";
 import type { Probe } from "./trial";
 import { languageOf, markdownText, type Wording, wordingOf } from "./wording";
 

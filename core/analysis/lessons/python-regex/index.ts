@@ -1,8 +1,7 @@
 // Translates a regex of Python 3.11 into one of JavaScript that matches the same texts, and rejects what Python rejects.
 
 import { sum } from "../../../util/collections";
-import { type CharacterMode, category, literal, readCharacter, readSet } from "./characters";
-import { Scanner } from "./scanner";
+import { type CharacterMode, category, literal, readCharacter, readSet, Scanner } from "./characters";
 
 /** A translated part, with the least and the most characters that it can match. */
 interface Part {

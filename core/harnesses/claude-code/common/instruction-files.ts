@@ -64,3 +64,12 @@ export function namesOf({ path, role, text: source }: HarnessFile): string[] {
   const byPlace = role === "skill" ? baseName(folderOf(path)) : baseName(path).replace(/\.\w+$/, "");
   return [text(clientFrontMatter(source).fields.name) ?? byPlace, byPlace];
 }
+
+/** Why an instruction file was loaded, whether a hook reported it or it was worked out. */
+export const LOAD_REASONS = {
+  start: "loaded at the start",
+  changed: "loaded again because it had changed",
+  imported: (by: string): string => `imported by ${by}`,
+  nested: (trigger: string): string => `loaded with ${trigger}, which lies in its folder`,
+  glob: (glob: string, trigger: string): string => `${glob} matched ${trigger}`,
+};

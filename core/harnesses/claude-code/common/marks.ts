@@ -1,5 +1,5 @@
-import { compactionStart } from "../../../model/decisions";
 import type { Mark } from "../../../model/vocabulary";
+import { compactionStart } from "../../../model/vocabulary";
 import { formatTokens } from "../../../util/format";
 import { number, text } from "../../../util/json";
 

@@ -1,6 +1,8 @@
 // Much of what stands in a user message was put there by the client. This tells the prompts from the rest.
 
-import type { Prompt } from "../../../model/facts";
+import type { Claim, Prompt } from "../../../model/facts";
+import type { Certainty, Decision } from "../../../model/vocabulary";
+import { interruption } from "../../../model/vocabulary";
 import { preview, tagged } from "../../../util/text";
 
 const NOT_A_PROMPT =
@@ -35,4 +37,26 @@ export function findPrompt(texts: string[]): (Prompt & { text: string }) | undef
 /** Whether a program, not a person, drives the client. */
 export function isHosted(entrypoint: unknown): boolean {
   return typeof entrypoint === "string" && entrypoint.startsWith("sdk-");
+}
+
+export function stopFeedback(text: string, certainty: Certainty): Claim[] {
+  const [found, hook, reason = ""] =
+    text.match(/^(?:Subagent)?Stop hook feedback:\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s) ?? [];
+  const overruledBy: Decision = {
+    by: "rule",
+    mechanism: "hook",
+    certainty,
+    source: { kind: "hook", hook },
+    detail: preview(reason),
+  };
+  return found ? [{ type: "aftermath", overruledBy }] : [];
+}
+
+/** `texts` are those that follow the model's last message in a request. */
+export function aftermathIn(texts: string[]): Claim[] {
+  return texts.flatMap((text): Claim[] => {
+    if (text.startsWith(INTERRUPTED)) return [{ type: "aftermath", end: interruption("inferred") }];
+    const remaining = text.match(/^USD budget: \S+; \$(-?[\d.]+) remaining$/m)?.[1];
+    return remaining ? [{ type: "budget", remaining: Number(remaining) }] : stopFeedback(text, "inferred");
+  });
 }

@@ -1,9 +1,12 @@
 // Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
 
+import type { Signals } from "../../../model/facts";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
+import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { extended } from "../../../util/collections";
 import { isObject, type JsonObject } from "../../../util/json";
+import { isHosted } from "../common/prompts";
 import { withHook } from "./by-hooks";
 import { withRules } from "./by-rules";
 import { reportedVerdict } from "./reported";
@@ -27,4 +30,13 @@ export function decideCall(call: CallRecord, moment: Moment): Verdict {
   const sandbox =
     typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
   return { outcome, decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }) };
+}
+
+export function decideStart(origin: TurnOrigin, { entrypoint, headless, originReported }: Signals): Decision {
+  const certainty = originReported ? "reported" : "inferred";
+  const isHost = origin === "host" || (origin !== "human" && (entrypoint ? isHosted(entrypoint) : headless === true));
+  if (origin === "task") return { by: "rule", mechanism: "background_task", certainty };
+  if (origin === "command") return { by: isHost ? "host" : "human", mechanism: "slash_command", certainty };
+  if (origin === "unknown" && !entrypoint && !isHost) return UNKNOWN_DECISION;
+  return { by: isHost ? "host" : "human", mechanism: "prompt", certainty };
 }

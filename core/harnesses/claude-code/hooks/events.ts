@@ -1,17 +1,16 @@
 // What the events that reach Reins' own hook say.
 
 import { inputText, valueText } from "../../../model/actions";
-import { apiError } from "../../../model/decisions";
 import { type Claim, type Reading, readings, type Signals } from "../../../model/facts";
-import type { Harness } from "../../../model/interfaces/harness";
-import { MAIN_THREAD } from "../../../model/vocabulary";
+import type { GuardPoint, Harness } from "../../../model/interfaces/harness";
+import { apiError, MAIN_THREAD } from "../../../model/vocabulary";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { callClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { LOAD_REASONS } from "../common/load-reasons";
+import { LOAD_REASONS } from "../common/instruction-files";
 import { CLAUDE_CODE } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { readResult } from "../common/results";
@@ -167,4 +166,16 @@ export function readHook(harness: Harness, payload: JsonObject, at: number): Rea
   // With no prompt id, only their time tells a prompt or an answer from an earlier one in the same words.
   const occasion = !origin.promptId && /^(UserPromptSubmit|Stop)$/.test(event) ? at : "";
   return readings(origin, `${event}:${digest(JSON.stringify(payload))}${occasion}`, claims);
+}
+
+const EVENT = "PostToolBatch";
+
+export function guardPoint(payload: JsonObject): GuardPoint | undefined {
+  const session = text(payload.session_id);
+  if (!session || payload.hook_event_name !== EVENT) return undefined;
+  return {
+    session,
+    calls: objects(payload.tool_calls).flatMap((call) => text(call.tool_use_id) ?? []),
+    reply: (additionalContext) => ({ hookSpecificOutput: { hookEventName: EVENT, additionalContext } }),
+  };
 }

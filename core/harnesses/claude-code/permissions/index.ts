@@ -2,7 +2,7 @@
 
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, object, text } from "../../../util/json";
-import { checkRead, checkWrite, pathMatches } from "./files";
+import { checkRead, checkWrite, pathMatches, rulePath } from "./files";
 import {
   ALLOWED_BY_MODE,
   byRule,
@@ -16,7 +16,6 @@ import {
   strictest,
   unknown,
 } from "./finding";
-import { rulePath } from "./paths";
 import { BEHAVIORS, currentName, type Permissions, type Problem } from "./rules";
 import { checkShell, commandMatches } from "./shell";
 import { checkTool, toolMatches } from "./tools";

@@ -2,7 +2,7 @@
 
 import type { Word } from "unbash";
 import { baseName } from "../../../util/text";
-import { checkRead, checkWrite, isInWorkingDirectory, workingDirectories } from "./files";
+import { checkRead, checkWrite, isAtOrUnder, isInWorkingDirectory, rulePath, workingDirectories } from "./files";
 import {
   ALLOWED_BY_MODE,
   byRule,
@@ -16,12 +16,11 @@ import {
   strictest,
   UNMATCHED,
 } from "./finding";
-import { isAtOrUnder, rulePath } from "./paths";
 import { isReadOnly } from "./read-only";
 import type { PermissionRule } from "./rules";
+import { fitsCommand, isExact } from "./rules";
 import { hasGlob, isLiteral, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
 import { FILE_EDITORS, filesTouched, HARMLESS_VARIABLES, launched, needsExactRule, unwrapped } from "./shell-programs";
-import { fitsCommand, isExact } from "./wildcards";
 
 /** The client does not take a longer command apart. */
 const MAX_PARSED_CHARS = 10_000;

@@ -1,19 +1,53 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
-import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/alerts";
+import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookHolds } from "../../../model/hook-definitions";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
 import { once } from "../../../util/collections";
+import { relativeTo } from "../../../util/format";
 import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
-import { withSlashes } from "../../../util/recorded-paths";
+import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
+import { globsOf, importsFile, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { commandBehind, filesNamed, traceList } from "./trace-named";
-import { withLoadReasons } from "./trace-reasons";
+
+/** `touched` are the files that the round before read or wrote. */
+function reasonFor(path: string, loaded: Piece[], touched: string[], { project, files }: Setting): string | undefined {
+  const short = (file: string): string => withSlashes(relativeTo(project, file));
+  const importer = loaded.findLast(({ source, text }) => importsFile({ path: source.path ?? "", text }, path));
+  if (importer?.source.path) return LOAD_REASONS.imported(short(importer.source.path));
+  const globs = globsOf(files.find((file) => file.path === path)?.text ?? "");
+  for (const file of touched) {
+    const glob = globs.find((pattern) => matchesGlob(short(file), pattern));
+    if (glob) return LOAD_REASONS.glob(glob, short(file));
+  }
+  if (globs.length > 0) return LOAD_REASONS.glob(globs.join(", "), "a file");
+  const isNested =
+    project !== null && isWithin(project, folderOf(path)) && !/[\\/]\.claude[\\/]/.test(path.slice(project.length));
+  if (isNested) return LOAD_REASONS.nested(short(touched.find((file) => isWithin(folderOf(path), file)) ?? "a file"));
+  return /[\\/]rules[\\/]/.test(path) && touched.length > 0 && !files.some((file) => file.path === path)
+    ? undefined
+    : LOAD_REASONS.start;
+}
+
+function withLoadReasons(pieces: Piece[], setting: Setting): Piece[] {
+  const loaded: Piece[] = [];
+  let touched: { message?: number; paths: string[] } = { paths: [] };
+  return pieces.map((piece) => {
+    const { source, action, message } = piece;
+    if (source.kind === "model" && touched.message !== message) touched = { message, paths: [] };
+    if (action && "path" in action) touched.paths.push(action.path);
+    if ((source.kind !== "instructions" && source.kind !== "memory") || !source.path) return piece;
+    const reason = piece.reason ?? reasonFor(source.path, loaded, touched.paths, setting);
+    loaded.push(piece);
+    return { ...piece, reason };
+  });
+}
 
 /** The client's words before and after a file's text. */
 const HEADING =

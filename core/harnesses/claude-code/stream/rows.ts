@@ -1,15 +1,14 @@
 // One row of `stream-json` output, or one message of the Agent SDK. Most are a transcript's rows under other names.
 // Each row's first fact holds the hints that relate.ts needs.
 
-import { interruption } from "../../../model/decisions";
 import { type Claim, type Origin, type Reading, readings, type Signals } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import { type Decision, type HookOutcome, MAIN_THREAD } from "../../../model/vocabulary";
+import { type Decision, type HookOutcome, interruption, MAIN_THREAD } from "../../../model/vocabulary";
 import { readUsage } from "../../../protocols/wire/anthropic-messages";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { effectsOf } from "../common/hook-effects";
+import { effectsOf } from "../common/hook-offers";
 import { BLOCKING_EXIT, CLAUDE_CODE } from "../common/names";
 import { chainClaims } from "../transcript";
 import { hookClaim } from "../transcript/hooks";

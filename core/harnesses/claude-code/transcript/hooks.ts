@@ -1,15 +1,14 @@
 // The runs of hooks, in each of the forms in which a transcript tells of them.
 
-import { GUARD_OPENING } from "../../../model/alerts";
-import { decided } from "../../../model/decisions";
+import { GUARD_OPENING } from "../../../model/describe";
 import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import type { Certainty, HookOutcome } from "../../../model/vocabulary";
+import { decided } from "../../../model/vocabulary";
 import { digest } from "../../../util/digest";
 import { type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { effectClaims, effectsOf } from "../common/hook-effects";
-import { offerOf } from "../common/hook-offers";
+import { effectClaims, effectsOf, offerOf } from "../common/hook-offers";
 import { hookTiming, isReinsHook } from "../common/names";
 
 const HOOK_OUTCOMES: Record<string, HookOutcome> = {

@@ -7,7 +7,7 @@ import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
-import { LOAD_REASONS } from "../common/load-reasons";
+import { LOAD_REASONS } from "../common/instruction-files";
 import { splitReminders, splitText } from "../common/sources";
 
 type Part = Omit<InjectedPart, "length">;

@@ -1,16 +1,14 @@
 // The rows that hold what the user and the model said.
 
-import { apiError, interruption } from "../../../model/decisions";
 import type { Claim, ClaimOf, Signals } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import type { TurnOrigin } from "../../../model/vocabulary";
-import { blocksOf, contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
+import { apiError, interruption } from "../../../model/vocabulary";
+import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
-import { imagesIn } from "../../../protocols/wire/images";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
 import { preview, tagged } from "../../../util/text";
-import { stopFeedback } from "../common/aftermath";
-import { findPrompt, INTERRUPTED, isHosted, readPrompt } from "../common/prompts";
+import { findPrompt, INTERRUPTED, isHosted, readPrompt, stopFeedback } from "../common/prompts";
 import { userInjections } from "./injections";
 
 export interface RowReading {

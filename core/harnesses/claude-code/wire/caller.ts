@@ -1,15 +1,13 @@
 // Which session a request on the wire belongs to, and what it is for.
 
-import { compactionStart } from "../../../model/decisions";
 import { type ExchangeMeta, header } from "../../../model/evidence";
 import type { Claim } from "../../../model/facts";
 import type { Caller } from "../../../model/interfaces/harness";
-import { MAIN_THREAD, type RoundKind } from "../../../model/vocabulary";
+import { compactionStart, MAIN_THREAD, type RoundKind } from "../../../model/vocabulary";
 import { isMessagesPath, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest } from "../../../protocols/wire/claims";
 import { type JsonObject, list, object, objects, parseJson, text } from "../../../util/json";
-import { aftermathIn } from "../common/aftermath";
-import { findPrompt } from "../common/prompts";
+import { aftermathIn, findPrompt } from "../common/prompts";
 import { systemPromptClaims } from "../common/system-prompt";
 
 const KINDS: readonly RoundKind[] = ["main", "subagent", "compaction", "auxiliary"];

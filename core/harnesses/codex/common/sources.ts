@@ -1,9 +1,9 @@
 // Where each text of a request came from: by Codex's own label, or by its markers where the label is left out.
 
-import { interruption } from "../../../model/decisions";
 import type { Claim, Prompt } from "../../../model/facts";
 import type { TextPiece } from "../../../model/interfaces/harness";
 import type { SourceKind } from "../../../model/vocabulary";
+import { interruption } from "../../../model/vocabulary";
 import { preview } from "../../../util/text";
 
 export const BASE_LABEL = "model.base_instructions";

@@ -1,17 +1,41 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
 import type { HarnessFile } from "../../../model/evidence";
-import { locateHook } from "../../../model/hook-definitions";
+import { definitionSource, hookDefinitions, hookHolds, locateHook } from "../../../model/hook-definitions";
 import type { Provenance } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
-import type { Piece } from "../../../model/vocabulary";
+import type { Piece, Source } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
 import { firstOf } from "../../../util/collections";
+import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
 import { folderOf, withSlashes } from "../../../util/recorded-paths";
 import { baseName, tagged } from "../../../util/text";
-import { hookThatSaid } from "./hooks";
 import { withoutHeading } from "./sources";
+
+// Codex does not say which hook wrote a text. Its hooks.json has the shape of Claude Code's settings.
+
+const TELLING_CHARS = 60;
+
+/** The one hook whose command or script has the words: where it is defined, and where the words stand. */
+export function hookThatSaid(
+  said: string,
+  files: HarnessFile[],
+  event?: string,
+): { definition: Source; words: Source } | undefined {
+  const words = said
+    .trim()
+    .split(/\n|\. Command: /, 1)
+    .join()
+    .slice(0, TELLING_CHARS);
+  const writers = hookDefinitions(files).filter((hook) => (!event || hook.event === event) && hookHolds(hook, words));
+  const [hook] = writers;
+  if (!hook || words === "" || writers.some(({ command }) => command !== hook.command)) return undefined;
+  const definition = definitionSource(hook);
+  const script = hook.scripts.find(({ text }) => text.includes(words));
+  const place = script && { path: script.path, line: lineAt(script.text, script.text.indexOf(words)) };
+  return { definition, words: { ...definition, ...place } };
+}
 
 const OPENING = /^(?:# AGENTS\.md instructions(?: for (.+))?\s+<INSTRUCTIONS>|<user_instructions>\n?)\n/;
 const CLOSING = /<\/(INSTRUCTIONS|user_instructions)>$/;

@@ -1,18 +1,16 @@
 // The rows of a rollout that tell what Codex did. Newer versions write `item_completed` where older ones had an event each.
 
-import { apiError, interruption } from "../../../model/decisions";
 import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import type { Decision } from "../../../model/vocabulary";
-import { contentText } from "../../../protocols/wire/anthropic-messages";
+import { apiError, interruption } from "../../../model/vocabulary";
+import { contentText, imageBlock, imagesIn } from "../../../protocols/wire/anthropic-messages";
 import { callClaim } from "../../../protocols/wire/claims";
 import { errorText } from "../../../protocols/wire/events";
-import { imageBlock, imagesIn } from "../../../protocols/wire/images";
 import { type JsonObject, list, number, object, objects, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { commandText } from "../common/actions";
+import { commandText, patchOf } from "../common/actions";
 import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "../common/names";
-import { patchOf } from "../common/patches";
 import { commandOutput, readResult, resultClaim } from "../common/results";
 import { usageOf } from "../common/usage";
 

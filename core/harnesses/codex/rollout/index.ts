@@ -2,17 +2,44 @@
 
 import { type Claim, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
+import { textsOf } from "../../../protocols/wire/anthropic-messages";
+import { injectionClaim, responseClaims, resultClaims } from "../../../protocols/wire/claims";
+import { itemMessage, openAiResponses } from "../../../protocols/wire/openai-responses";
+import { requestSizes } from "../../../protocols/wire/pieces";
+import { requestOf } from "../../../protocols/wire/protocols";
 import { tie } from "../../../protocols/wire/ties";
 import { digest } from "../../../util/digest";
 import { isObject, type JsonObject, list, number, object, text, time } from "../../../util/json";
 import { baseName } from "../../../util/text";
 import { isHeadless } from "../common/deciding";
 import { CODEX } from "../common/names";
-import { BASE_LABEL } from "../common/sources";
+import { aftermathOf, BASE_LABEL, HOOK_LABEL } from "../common/sources";
 import { threadClaims } from "../common/threads";
 import { usageOf } from "../common/usage";
 import { eventClaims, RECORD } from "./events";
-import { entryClaim, itemClaims } from "./items";
+
+function entryClaim(harness: Harness, items: unknown[], role: string, resets?: true): Claim {
+  const protocol = openAiResponses.name;
+  const sizes = requestSizes(requestOf(protocol, items).body, harness);
+  return { type: "entry", role, resets, protocol, messages: items.length, sizes, content: items };
+}
+
+function itemClaims(harness: Harness, item: JsonObject): Claim[] {
+  const { role, content } = itemMessage(item);
+  const entry = entryClaim(harness, [item], role);
+  // Which response it is a part of, only the rows around it tell.
+  if (role === "assistant") return [entry, ...responseClaims(content, { ids: {}, quality: 2, whole: false }, harness)];
+  // Another provider's requests have no labels, and a hook's context has no marker.
+  const hooked = content.flatMap((block) => (block.label === HOOK_LABEL ? (text(block.text) ?? []) : []));
+  return [
+    entry,
+    ...resultClaims(content, harness),
+    ...textsOf(content).flatMap(aftermathOf),
+    ...hooked.map((said) =>
+      injectionClaim(said, [{ length: said.length, source: { kind: "hook" }, label: "hook context" }]),
+    ),
+  ];
+}
 
 /** The role of the entry that holds the base prompt of a rollout's heading. */
 export const BASE_ROLE = "base";

@@ -1,9 +1,8 @@
 // The value that a name is given by the syntax of a file, a program or a command. Syntaxes differ in their signs, but
 // all have the same parts: the name's end, a link, perhaps some wrapping, and the value.
 
-import { isUsual, isUsualInProse } from "./common-words";
 import { hasTellingWord, isCode, isHex, isMixed, isNoValue, isPhrase, isSentence, looksGenerated } from "./looks";
-import { type Name, wordsOf } from "./names";
+import { isUsual, isUsualInProse, type Name, wordsOf } from "./names";
 import { at, lineBefore, type Value, valueAt } from "./value-at";
 
 /**

@@ -1,7 +1,6 @@
 // What a value looks like by itself, whatever stands around it.
 
-import { isGrammar, isUsual } from "./common-words";
-import { tellingOf, wordsOf } from "./names";
+import { isGrammar, isUsual, tellingOf, wordsOf } from "./names";
 import { looksRandom } from "./random";
 
 /** `$NAME`, `%s`, `{{ name }}` or `<your key>`. A password may merely start with such a sign. */

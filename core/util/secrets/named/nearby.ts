@@ -1,9 +1,8 @@
 // Values that stand near a name without being assigned to it: in a sentence, a call, a comment or the next line. So much
 // else stands there that the value itself must look the part, unless the sentence says that it is the one.
 
-import { isGrammar, isUsualInProse } from "./common-words";
 import { hasTellingWord, isCode, isHex, isMixed, isNoValue, isPhrase, isSentence, looksGenerated } from "./looks";
-import { isAboutSecret, isLoginName, type Name } from "./names";
+import { isAboutSecret, isGrammar, isLoginName, isUsualInProse, type Name } from "./names";
 import { at, lineBefore, type Value, valueAt } from "./value-at";
 
 const MAX_CHARS = 200;

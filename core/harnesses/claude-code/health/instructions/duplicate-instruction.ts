@@ -1,9 +1,8 @@
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/shown-path";
+import { shownPath } from "../../../../model/interfaces/check";
 import { groupBy, sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
-import { preview } from "../../../../util/text";
-import { estimateTokens } from "../../../../util/tokens";
+import { estimateTokens, preview } from "../../../../util/text";
 import { proseLines, withoutBullet } from "../files/prose";
 
 /** Shorter sentences, such as labels and commands, repeat with good reason. */

@@ -1,5 +1,5 @@
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/shown-path";
+import { shownPath } from "../../../../model/interfaces/check";
 import { folderOf, isWithin } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import { merged, placeIn } from "./findings";

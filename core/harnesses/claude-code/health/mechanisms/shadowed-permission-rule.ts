@@ -1,8 +1,8 @@
 import type { Check, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/shown-path";
+import { shownPath } from "../../../../model/interfaces/check";
 import type { JsonObject } from "../../../../util/json";
 import { evaluate, type PermissionRule, type Permissions, readPermissions } from "../../permissions";
-import { rulePath } from "../../permissions/paths";
+import { rulePath } from "../../permissions/files";
 import { BEHAVIORS } from "../../permissions/rules";
 import { toolMatches } from "../../permissions/tools";
 import { merged, placeIn } from "./findings";

@@ -2,8 +2,8 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../../model/evidence";
+import { fingerprint, type Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { fingerprint, type Mask } from "../../../../model/interfaces/sightings";
 import type { Breach } from "../../../../model/session-use";
 import type { Round } from "../../../../model/vocabulary";
 import { remembered } from "../../../../util/memo";

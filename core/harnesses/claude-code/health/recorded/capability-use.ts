@@ -6,8 +6,7 @@ import type { Contexts } from "../../../../model/interfaces/contexts";
 import { MAIN_THREAD, type Piece, type Session } from "../../../../model/vocabulary";
 import { maxBy } from "../../../../util/collections";
 import { object, parseJson, text } from "../../../../util/json";
-import { baseName } from "../../../../util/text";
-import { estimateTokens } from "../../../../util/tokens";
+import { baseName, estimateTokens } from "../../../../util/text";
 import { changesFiles } from "../../common/names";
 import type { MadeCall } from "./calls";
 

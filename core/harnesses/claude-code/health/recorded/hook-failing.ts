@@ -1,5 +1,5 @@
 import type { Detection, Subject } from "../../../../model/interfaces/check";
-import { across, type History, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/sightings";
+import { across, type History, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
 import type { HookUse, LoggedRun } from "../../../../model/session-use";
 import { plural } from "../../../../util/format";
 import { resolveFrom } from "../../../../util/recorded-paths";

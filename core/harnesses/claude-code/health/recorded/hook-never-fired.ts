@@ -8,7 +8,7 @@ import {
   recordedCheck,
   seenIn,
   wasInPlace,
-} from "../../../../model/interfaces/sightings";
+} from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { aboutHook, entryPrint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
 

@@ -1,5 +1,5 @@
 import type { Detection } from "../../../../model/interfaces/check";
-import { across, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/sightings";
+import { across, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
 
 export const hookUnheard = recordedCheck(

@@ -1,10 +1,9 @@
 // What a session shows of its hooks. One that passes in silence is not logged, so its occasions are kept as well.
 
-import { HOOK_OUTPUT_UNSEEN, isOpen } from "../../../../model/alerts";
-import { succeeded } from "../../../../model/describe";
+import { HOOK_OUTPUT_UNSEEN, isOpen, succeeded } from "../../../../model/describe";
 import { type Fact, factsOf, hookOutput } from "../../../../model/facts";
+import type { Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import type { Mask } from "../../../../model/interfaces/sightings";
 import type { HookUse } from "../../../../model/session-use";
 import type { Moment } from "../../../../model/snapshots";
 import { momentsOf, snapshotsOf } from "../../../../model/snapshots";

@@ -3,7 +3,7 @@
 import type { HarnessFile } from "../../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../../model/hook-definitions";
 import type { Detection } from "../../../../model/interfaces/check";
-import { fingerprint, isUntouchedSince } from "../../../../model/interfaces/sightings";
+import { fingerprint, isUntouchedSince } from "../../../../model/interfaces/check";
 import type { HookUse, SessionUse } from "../../../../model/session-use";
 import { uniqueBy } from "../../../../util/collections";
 import { type JsonObject, list, parseJson } from "../../../../util/json";

@@ -1,5 +1,5 @@
 import type { Detection } from "../../../../model/interfaces/check";
-import { countSessions, ENOUGH_SESSIONS, inSessions, recordedCheck } from "../../../../model/interfaces/sightings";
+import { countSessions, ENOUGH_SESSIONS, inSessions, recordedCheck } from "../../../../model/interfaces/check";
 import { groupBy, sum } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { preview } from "../../../../util/text";

@@ -2,20 +2,18 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../../model/evidence";
-import { fingerprint } from "../../../../model/interfaces/sightings";
+import { fingerprint } from "../../../../model/interfaces/check";
 import { text } from "../../../../util/json";
 import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { type PermissionRule, type Permissions, type Place, readPermissions } from "../../permissions";
-import { pathMatches } from "../../permissions/files";
+import { pathMatches, rulePath } from "../../permissions/files";
 import type { Situation } from "../../permissions/finding";
-import { rulePath } from "../../permissions/paths";
-import { currentName } from "../../permissions/rules";
+import { currentName, fitsCommand } from "../../permissions/rules";
 import { commandMatches } from "../../permissions/shell";
 import { readShellLine } from "../../permissions/shell-parts";
 import { filesTouched, unwrapped } from "../../permissions/shell-programs";
 import { checkTool, toolMatches } from "../../permissions/tools";
-import { fitsCommand } from "../../permissions/wildcards";
 import type { MadeCall } from "./calls";
 
 /** A project's sessions have much the same settings. */

@@ -1,7 +1,7 @@
 // The permission prompts that a person answered, where an allow rule would be safe to offer. What is safe is listed:
 // no list of dangerous commands could be complete.
 
-import type { Mask } from "../../../../model/interfaces/sightings";
+import type { Mask } from "../../../../model/interfaces/check";
 import type { Answer } from "../../../../model/session-use";
 import { text } from "../../../../util/json";
 import { NOT_ALLOWED } from "../../deciding/reported";

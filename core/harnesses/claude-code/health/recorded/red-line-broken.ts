@@ -8,7 +8,7 @@ import {
   type Seen,
   seenIn,
   wasInPlace,
-} from "../../../../model/interfaces/sightings";
+} from "../../../../model/interfaces/check";
 import type { Breach } from "../../../../model/session-use";
 import { relativeTo } from "../../../../util/format";
 import { preview } from "../../../../util/text";

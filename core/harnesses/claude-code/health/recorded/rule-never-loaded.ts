@@ -8,7 +8,7 @@ import {
   recordedCheck,
   seenIn,
   wasInPlace,
-} from "../../../../model/interfaces/sightings";
+} from "../../../../model/interfaces/check";
 import { lineAt } from "../../../../util/markdown-file";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";

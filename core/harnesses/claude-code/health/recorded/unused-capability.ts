@@ -7,7 +7,7 @@ import {
   inSessions,
   isUntouchedSince,
   recordedCheck,
-} from "../../../../model/interfaces/sightings";
+} from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";

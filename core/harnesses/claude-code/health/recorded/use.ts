@@ -3,8 +3,8 @@
 import { succeeded } from "../../../../model/describe";
 import type { HarnessFile } from "../../../../model/evidence";
 import { type Fact, factsOf } from "../../../../model/facts";
+import { isUntouchedSince, type Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { isUntouchedSince, type Mask } from "../../../../model/interfaces/sightings";
 import type { SessionUse } from "../../../../model/session-use";
 import { MAIN_THREAD, type Session } from "../../../../model/vocabulary";
 import { maxBy } from "../../../../util/collections";

@@ -2,7 +2,7 @@
 
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Part } from "../../../../model/health";
-import { wasInPlace } from "../../../../model/interfaces/sightings";
+import { wasInPlace } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { maxBy } from "../../../../util/collections";
 import { capabilityKey } from "./capability-use";
