@@ -2,7 +2,7 @@ import { FIDELITY_NOTES, pieceTitle } from "../../core/model/describe";
 import type { Context } from "../../core/model/vocabulary";
 import { passagesOf } from "../../core/session/context/passages";
 import { withEntries } from "../../core/session/context/stretches";
-import { loadRequestBytes } from "../../db/queries/inspect";
+import { loadRequestBytes } from "../../db/queries/round";
 import { unreadBytes } from "../../db/queries/unread";
 import { locateRequest, matchRequests } from "../../db/sessions";
 import { loadContexts } from "../../db/sessions/contexts";

@@ -7,7 +7,7 @@ import type { Environment } from "../system/home";
 import { launchOf } from "./any-program";
 import { hasBackgroundJob } from "./background";
 import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
-import { LastingKeeper } from "./lasting-keeper";
+import { LastingKeeper } from "./lasting-server";
 import { withoutOuterProxy, withoutOuterReins } from "./outer-reins";
 
 export interface Recording {

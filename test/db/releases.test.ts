@@ -7,7 +7,7 @@ import { sum } from "../../core/util/collections";
 import { catchUp } from "../../db/derive";
 import { filePosition } from "../../db/evidence/files";
 import { acknowledgedSpans, forwardedSince, loadExportable } from "../../db/queries/export";
-import { loadDetail } from "../../db/queries/inspect";
+import { loadDetail } from "../../db/queries/round";
 import { loadStartPage } from "../../db/queries/start-page";
 import { loadSession, locateRequest } from "../../db/sessions";
 import { evalRunsOf } from "../../db/sessions/evals";

@@ -11,7 +11,7 @@ import { DATA_ELEMENT, type PageData, type PageRound } from "../../../core/shari
 import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
 import { type Masked, withoutClues } from "../../../core/sharing/files/vocabulary";
 import { deedOf, hooksView, sawView } from "../../../core/views/round/views";
-import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/inspect";
+import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/round";
 import type { Store } from "../../../db/store/connection";
 import { version } from "../../../package.json";
 

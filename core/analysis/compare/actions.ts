@@ -4,7 +4,7 @@ import { callStatus } from "../../model/describe";
 import { roundLabels } from "../../model/timeline";
 import { MAIN_THREAD, type Round } from "../../model/vocabulary";
 import { relativeTo } from "../../util/format";
-import { type Deed, deedsOf, matchDeeds } from "./deeds";
+import { type Deed, deedsOf, matchDeeds } from "./calls";
 import type { Subject } from "./subject";
 import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, SIDES, type Side } from "./vocabulary";
 

@@ -8,12 +8,12 @@ import { callDetail } from "../../session/details";
 import { once } from "../../util/collections";
 import { memo, remembered } from "../../util/memo";
 import { baseName, preview } from "../../util/text";
+import { actionOf, changeOf, type Step, stepsOf } from "./calls";
 import { violations, violationText } from "./lint";
 import { type LintRule, patternsOf } from "./lint-rules";
 import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
 import type { Pitfall } from "./pitfalls";
 import type { ProjectLessons, Sourced } from "./project-lessons";
-import { actionOf, changeOf, type Step, stepsOf } from "./steps";
 import type { TriggerKind } from "./triggers";
 
 /** A call that broke a rule or set off a trigger, with the first few lines that did. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadDetail } from "../../../db/queries/inspect";
+import { loadDetail } from "../../../db/queries/round";
 import { loadSession } from "../../../db/sessions";
 import { loadContexts } from "../../../db/sessions/contexts";
 import { exchanged, exported, hooked, logged, requestBody, SESSION, sessionOf, storeOf } from "../../support/evidence";

@@ -5,7 +5,7 @@ import { Sender } from "../../../collector/export/sender";
 import { loadEvidence } from "../../../db/evidence";
 import { choose } from "../../../db/prune/choose";
 import { loadExportable } from "../../../db/queries/export";
-import { loadRawRecords } from "../../../db/queries/inspect";
+import { loadRawRecords } from "../../../db/queries/round";
 import { listSessions, loadSession } from "../../../db/sessions";
 import { tracingBackend } from "../../support/backend";
 import { logged, storeOf } from "../../support/evidence";

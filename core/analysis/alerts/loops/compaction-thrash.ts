@@ -1,7 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { callEvidence, distinctCalls, loopAlert, movesDuring } from "./report";
+import { stintsOf } from "./segments";
 import { seriesIn } from "./series";
-import { stintsOf } from "./stints";
 
 const SHOWN = 3;
 

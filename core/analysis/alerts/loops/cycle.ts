@@ -1,8 +1,8 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { indexAtTime, splitWhere } from "../../../util/collections";
 import { callEvidence, callName, distinctCalls, loopAlert } from "./report";
+import { type Move, type Stint, stintsOf } from "./segments";
 import type { Series } from "./series";
-import { type Move, type Stint, stintsOf } from "./stints";
 
 /** After this many rounds it is fair to look at something again. */
 const MEMORY_ROUNDS = 30;

@@ -4,8 +4,8 @@ import { append } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { withSlashes } from "../../../util/recorded-paths";
 import { callEvidence, callName, distinctCalls, loopAlert, resultEvidence } from "./report";
+import { type Move, stintsOf } from "./segments";
 import { seriesIn } from "./series";
-import { type Move, stintsOf } from "./stints";
 
 const SHOWN_CALLS = 4;
 /** Words that commands share without being about the same thing. */

@@ -1,7 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { groupBy } from "../../../util/collections";
 import { fileName, hasEnded, spentIn, totalSpent } from "./report";
-import { stintsOf } from "./stints";
+import { stintsOf } from "./segments";
 
 export const editCount: Detector<"edits"> = {
   family: "loop",

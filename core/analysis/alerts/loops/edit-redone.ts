@@ -5,8 +5,8 @@ import { byShape } from "../../../session/fingerprints/shape";
 import { append, groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, fileName, loopAlert } from "./report";
+import { type Move, stintsOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
-import { type Move, stintsOf } from "./stints";
 
 /** For each change to one file, the times that it was made: first, and again after it had been undone. */
 function remakes(edits: Move[]): Move[][] {

@@ -5,8 +5,8 @@ import { plainText, steadyFailure } from "../../../session/fingerprints/steady-t
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, fileName, loopAlert } from "./report";
+import { type Position, type Stint, stintsOf } from "./segments";
 import { type Series, seriesIn } from "./series";
-import { type Position, type Stint, stintsOf } from "./stints";
 
 interface Objection extends Position {
   /** Left out where the channel shows only that the agent was sent back. */

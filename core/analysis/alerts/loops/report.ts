@@ -10,8 +10,8 @@ import { indexAtTime, sum, uniqueBy } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { relativeTo, shortTarget, shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
+import type { Move, Position, Step, Stint } from "./segments";
 import type { Series } from "./series";
-import type { Move, Position, Step, Stint } from "./stints";
 
 export type Spent = NonNullable<Alert["spent"]>;
 type Evidence = Alert["evidence"][number];

@@ -1,8 +1,8 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { splitWhere } from "../../../util/collections";
 import { callEvidence, callName, loopAlert, resultEvidence } from "./report";
+import { stintsOf } from "./segments";
 import { seriesIn } from "./series";
-import { stintsOf } from "./stints";
 
 export const sameCall: Detector<"times"> = {
   family: "loop",

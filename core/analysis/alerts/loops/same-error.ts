@@ -3,8 +3,8 @@ import { groupBy } from "../../../util/collections";
 import { shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
 import { callEvidence, distinctCalls, loopAlert, resultEvidence } from "./report";
+import { type Move, stintsOf } from "./segments";
 import { seriesIn } from "./series";
-import { type Move, stintsOf } from "./stints";
 
 const WORD = /[\p{L}\p{N}_](?:[\p{L}\p{N}_./\\@-]{0,200}[\p{L}\p{N}_])?/gu;
 const SHOWN_CALLS = 3;

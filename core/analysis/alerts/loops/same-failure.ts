@@ -2,8 +2,8 @@ import type { Detector } from "../../../model/interfaces/detector";
 import { groupBy, splitWhere } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { callEvidence, callName, fileName, loopAlert, movesDuring, resultEvidence } from "./report";
+import { type Move, type Stint, stintsOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
-import { type Move, type Stint, stintsOf } from "./stints";
 
 /** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */
 function likeFailures(moves: Move[]): Move[][] {

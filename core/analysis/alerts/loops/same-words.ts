@@ -3,8 +3,8 @@ import { plainText, steadyText } from "../../../session/fingerprints/steady-text
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, loopAlert, saidIn } from "./report";
+import { type Beat, stintsOf } from "./segments";
 import { seriesIn } from "./series";
-import { type Beat, stintsOf } from "./stints";
 
 /** Runs of rounds with the same key. A round with none ends a run. */
 function runsBy(beats: Beat[], keyOf: (beat: Beat) => string | undefined): Beat[][] {

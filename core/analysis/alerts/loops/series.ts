@@ -1,7 +1,7 @@
 // Counts how often one thing comes back. It only looks backwards, so what it has raised stays raised as a session grows.
 
 import { splitWhere } from "../../../util/collections";
-import type { Position } from "./stints";
+import type { Position } from "./segments";
 
 /** A loop as far as it has got. */
 export interface Series<Item extends Position> {

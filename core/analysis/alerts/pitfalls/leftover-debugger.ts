@@ -5,8 +5,8 @@ import { breakpointsIn, byShape } from "../../../session/fingerprints/shape";
 import { groupBy } from "../../../util/collections";
 import { baseName } from "../../../util/text";
 import { fileName } from "../loops/report";
-import type { Step } from "../loops/stints";
-import { stintsOf } from "../loops/stints";
+import type { Step } from "../loops/segments";
+import { stintsOf } from "../loops/segments";
 
 interface Leftover {
   added: Step;

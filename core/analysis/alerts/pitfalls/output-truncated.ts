@@ -5,8 +5,8 @@ import { plainText } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT } from "../loops/report";
-import type { Step } from "../loops/stints";
-import { stintsOf } from "../loops/stints";
+import type { Step } from "../loops/segments";
+import { stintsOf } from "../loops/segments";
 
 /** A channel's own copy of an output may be cut where the model's was not. */
 function wasCut({ call, result, asSent, input }: Step): boolean {

@@ -3,7 +3,7 @@ import { MAIN_THREAD } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { callEvidence } from "../loops/report";
-import { stintsOf } from "../loops/stints";
+import { stintsOf } from "../loops/segments";
 import { lanesOf } from "./requests";
 
 export const subagentWithoutInstructions: Detector<never> = {

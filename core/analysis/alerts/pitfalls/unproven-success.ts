@@ -4,7 +4,7 @@ import { bounded } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT, resultEvidence, saidIn } from "../loops/report";
-import { type Beat, type Move, type Stint, stintsOf } from "../loops/stints";
+import { type Beat, type Move, type Stint, stintsOf } from "../loops/segments";
 
 const CLAIM =
   /\b(?:tests?|checks?|build|suite|lint|everything|all)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succe(?:eds|eded|ssful)|works|working)\b|^\W{0,6}(?:all )?(?:done|fixed)\b|\b(?:is|are|been|I(?:'ve| have)?) (?:now |successfully )?(?:fixed|resolved)\b|\b(?:now works|works now|working now)\b|(?:测试|用例|检查|全部|均|都|已经?)通过|已(?:经)?(?:修复|解决|完成)|修好了|(?:构建|编译)成功/i;

@@ -4,7 +4,7 @@ import { maxBy } from "../../../util/collections";
 import { appendLines } from "../../../util/file-edits";
 import { type Pitfall, readPitfalls } from "../pitfalls";
 import { codeSpan, FIELDS, type Field, labelOf, type TriggerKind } from "../triggers";
-import type { Language } from "./morals";
+import type { Language } from "./standard-lessons";
 import { languageOf, markdownText, type Wording } from "./wording";
 
 export interface PitfallDraft extends Wording {

@@ -8,8 +8,8 @@ import { MASK } from "../../../util/masked-text";
 import { withSlashes } from "../../../util/recorded-paths";
 import { maskText } from "../../../util/secrets/masker";
 import { escapeRegExp } from "../../../util/text";
+import { pathWithin } from "../calls";
 import { linesToMatch } from "../patterns";
-import { pathWithin } from "../steps";
 import type { TriggerKind } from "../triggers";
 import type { Incident, Involved } from "./incident";
 

@@ -5,7 +5,7 @@ import { relativeTo } from "../../../util/format";
 import { withSlashes } from "../../../util/recorded-paths";
 import { type Incident, quotable } from "./incident";
 import type { LessonEdits, Words } from "./lesson";
-import { type Language, MORALS } from "./morals";
+import { type Language, MORALS } from "./standard-lessons";
 
 export type Wording = Words & { title: string };
 

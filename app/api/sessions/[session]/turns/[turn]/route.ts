@@ -1,6 +1,6 @@
 import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
-import { loadTurnDetail } from "@/db/queries/inspect";
+import { loadTurnDetail } from "@/db/queries/round";
 import { loadTurn } from "@/db/sessions";
 
 export async function GET(

@@ -4,7 +4,7 @@ import { store } from "@/app/store";
 import type { Round } from "@/core/model/vocabulary";
 import { compareRounds } from "@/core/session/context/changes";
 import { candidatesView, hooksView, sawView, tokenScale } from "@/core/views/round/views";
-import { loadDetail, loadRawRecords, loadWays } from "@/db/queries/inspect";
+import { loadDetail, loadRawRecords, loadWays } from "@/db/queries/round";
 import { loadRound } from "@/db/sessions";
 import { loadContexts } from "@/db/sessions/contexts";
 

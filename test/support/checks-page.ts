@@ -1,4 +1,4 @@
-import { CHECKS } from "../checks";
+import { CHECKS } from "../../core/analysis/health/checks";
 
 const SECTIONS = { files: "From files", sessions: "From recorded sessions" };
 
