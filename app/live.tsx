@@ -23,7 +23,7 @@ const learn: AlertActions["learn"] = (id, edits, digest) =>
 const Revision = createContext(0);
 
 /** Rises whenever any session changes. */
-export function useRevision(): number {
+function useRevision(): number {
   return useContext(Revision);
 }
 

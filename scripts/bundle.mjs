@@ -19,7 +19,7 @@ async function buildCommand() {
       dashboard: "collector/dashboard/server.ts",
       "import-worker": "collector/transcripts/import-worker.ts",
       demo: "collector/demo/host.ts",
-      keeper: "collector/run/server.ts",
+      "run-server": "collector/run/server.ts",
       hook: "collector/harnesses/claude-code/hook.ts",
     },
     outdir: DIST,

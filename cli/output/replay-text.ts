@@ -9,7 +9,7 @@ import {
   placeOf,
   roundTitle,
 } from "../../core/model/describe";
-import { roundLabels, type Step, timelineOf } from "../../core/model/timeline";
+import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
 import { windowTokens } from "../../core/model/usage";
 import type { Alert, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
@@ -52,7 +52,7 @@ function alertLine({ id, level, message }: Alert): string {
   return paint(level === "alert" ? "yellow" : "dim", harmless(`${level} ${id.slice(0, 8)}: ${preview(message, 300)}`));
 }
 
-function stepLines(step: Step, { project, alerts }: Session): string[] {
+function stepLines(step: ReplayStep, { project, alerts }: Session): string[] {
   if (step.kind === "turn") {
     const { origin, prompt, marks, end } = step.turn;
     const notes = [...marks.map(markLine), ...(end ? [shown(describeEnd(end), "cyan")] : [])];

@@ -4,7 +4,7 @@ import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { api, resources, tracing } from "@opentelemetry/sdk-node";
 import type { Span } from "../../core/sharing/otlp/spans";
-import type { Step } from "../../core/sharing/otlp/traces";
+import type { PlannedSpan } from "../../core/sharing/otlp/traces";
 import { number, object, text } from "../../core/util/json";
 import { MASK } from "../../core/util/masked-text";
 import { errorMessage, preview } from "../../core/util/text";
@@ -62,7 +62,7 @@ function recordSpans(spans: Span[], traceId: string, service: string): tracing.R
   return ended.getFinishedSpans();
 }
 
-function* inBatches(steps: Step[], { spans }: Exportable): Generator<Span[]> {
+function* inBatches(steps: PlannedSpan[], { spans }: Exportable): Generator<Span[]> {
   let batch: Span[] = [];
   let bytes = 0;
   for (const step of steps) {
@@ -100,7 +100,7 @@ export class Sender {
   async send(
     from: Exportable,
     trace: string,
-    steps: Step[],
+    steps: PlannedSpan[],
     onTaken: (spans: string[]) => void,
   ): Promise<Failure | undefined> {
     const service = from.session.harness;

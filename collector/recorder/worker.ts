@@ -81,7 +81,7 @@ const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
 const upgrading = new Chore(() => backlogSteps(store), 0, onError);
 const sweepAtTimes = sweeper(store);
-const backlog: { id: number; arrival: Arrival }[] = [];
+const unstored: { id: number; arrival: Arrival }[] = [];
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {
   yield* steps;
@@ -110,20 +110,20 @@ function noticeSessions(evidence: Evidence): void {
   }
 }
 
-/** What the database cannot take now stays in the backlog for the next tick. */
+/** What the database cannot take now stays in this list for the next tick. */
 function drain(): void {
   try {
-    for (let next = backlog[0]; next; next = backlog[0]) {
+    for (let next = unstored[0]; next; next = unstored[0]) {
       post({ type: "storing", id: next.id });
       const receipt = takeIn(store, next.arrival, options, warn);
       post({ type: "receipt", id: next.id, receipt });
-      backlog.shift();
+      unstored.shift();
       deriving.request();
       if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
     }
   } catch (error) {
     onError(error);
-    if (backlog.length > 0) post({ type: "held_up" });
+    if (unstored.length > 0) post({ type: "held_up" });
   }
 }
 
@@ -183,13 +183,13 @@ function obey(message: ToWorker): void {
   if (message.type === "quit") return quit();
   if (message.type === "loops")
     return post({ type: "loops", id: message.id, loops: currentLoops(message.session, message.calls) });
-  if (backlog.push(message) === 1) drain();
+  if (unstored.push(message) === 1) drain();
 }
 
 function tick(): void {
   drain();
   setTimeout(tick, TICK_MS);
-  if (backlog.length > 0) return;
+  if (unstored.length > 0) return;
   reading.request();
   // Another process may have stored evidence and stopped before deriving it.
   deriving.request();

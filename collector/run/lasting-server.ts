@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import type { Addresses, AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
+import type { Addresses, AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
 /** The agent's start waits no longer. */
 const OPEN_TIMEOUT_MS = 20_000;
@@ -11,7 +11,7 @@ const LONGEST_PAUSE_MS = 5000;
 const MAX_ATTEMPTS_AT_END = 3;
 
 function startProcess(): ChildProcess {
-  const script = fileURLToPath(new URL("keeper.js", import.meta.url));
+  const script = fileURLToPath(new URL("run-server.js", import.meta.url));
   return spawn(process.execPath, [script, String(process.pid)], {
     // Out of reach of the terminal's signals, and holding none of the agent's streams open.
     detached: true,
@@ -20,10 +20,10 @@ function startProcess(): ChildProcess {
   }).on("error", () => undefined);
 }
 
-/** A run's keeper, started again on the same ports whenever it ends before the run does. */
-export class LastingKeeper {
+/** A run's server, started again on the same ports whenever it ends before the run does. */
+export class LastingServer {
   /** Started at once, so that it loads while the run is planned. */
-  private keeper = startProcess();
+  private server = startProcess();
   private agent?: AgentState;
   private isFinishing = false;
   private sessions: Promise<string[] | undefined> = Promise.resolve(undefined);
@@ -36,13 +36,13 @@ export class LastingKeeper {
     return addresses;
   }
 
-  /** Tells the keeper whom to wait for, should this process be killed. */
+  /** Tells the server whom to wait for, should this process be killed. */
   follow(agent: AgentState): void {
     this.agent = agent;
     this.send({ type: "agent", agent });
   }
 
-  /** Resolves, when all is saved, to the run's sessions. Undefined where no keeper lived to clear up. */
+  /** Resolves, when all is saved, to the run's sessions. Undefined where no server lived to clear up. */
   async finish(): Promise<string[] | undefined> {
     this.isFinishing = true;
     this.send({ type: "finish" });
@@ -51,23 +51,23 @@ export class LastingKeeper {
     return sessions;
   }
 
-  /** The keeper ends by itself once it has nobody to wait for. */
+  /** The server ends by itself once it has nobody to wait for. */
   release(): void {
-    if (this.keeper.connected) this.keeper.disconnect();
-    this.keeper.unref();
+    if (this.server.connected) this.server.disconnect();
+    this.server.unref();
   }
 
-  private send(message: ToKeeper): void {
-    if (this.keeper.connected) this.keeper.send(message, () => undefined);
+  private send(message: ToServer): void {
+    if (this.server.connected) this.server.send(message, () => undefined);
   }
 
   private opened(setup: RunSetup): Promise<Addresses> {
-    const { keeper } = this;
-    const timer = setTimeout(() => keeper.kill("SIGKILL"), OPEN_TIMEOUT_MS);
+    const { server } = this;
+    const timer = setTimeout(() => server.kill("SIGKILL"), OPEN_TIMEOUT_MS);
     return new Promise<Addresses>((resolve, reject) => {
       const fail = (): void => reject(new Error("The process that records has stopped."));
-      if (!keeper.connected) return fail();
-      keeper.once("disconnect", fail).on("message", (message: FromKeeper) => {
+      if (!server.connected) return fail();
+      server.once("disconnect", fail).on("message", (message: FromServer) => {
         if (message.type === "opened") resolve(message.addresses);
         else if (message.type === "failed") reject(new Error(message.message));
         else if (message.type === "warning") this.warn(message.message);
@@ -76,13 +76,13 @@ export class LastingKeeper {
     }).finally(() => clearTimeout(timer));
   }
 
-  /** Resolves to undefined if the keeper dies first. */
+  /** Resolves to undefined if the server dies first. */
   private finished(): Promise<string[] | undefined> {
-    const { keeper } = this;
+    const { server } = this;
     return new Promise((resolve) => {
-      if (!keeper.connected) return resolve(undefined);
-      keeper.on("message", (message: FromKeeper) => message.type === "finished" && resolve(message.sessions));
-      keeper.once("disconnect", () => resolve(undefined));
+      if (!server.connected) return resolve(undefined);
+      server.on("message", (message: FromServer) => message.type === "finished" && resolve(message.sessions));
+      server.once("disconnect", () => resolve(undefined));
     });
   }
 
@@ -92,7 +92,7 @@ export class LastingKeeper {
       const sessions = await this.finished();
       if (sessions || (this.isFinishing && ++attemptsAtEnd > MAX_ATTEMPTS_AT_END)) return sessions;
       try {
-        this.keeper = startProcess();
+        this.server = startProcess();
         await this.opened(setup);
         pauseMs = FIRST_PAUSE_MS;
         if (this.agent) this.follow(this.agent);

@@ -1,4 +1,4 @@
-// What passes between `reins run` and its keeper.
+// What passes between `reins run` and its server.
 
 import type { Background, Needs, RunAddresses } from "../clients/launch";
 
@@ -9,7 +9,7 @@ export interface RunSetup {
   folder: string;
   needs: Needs;
   isGuarded: boolean;
-  /** Those of an earlier keeper of this run. */
+  /** Those of an earlier server of this run. */
   addresses?: Addresses;
 }
 
@@ -21,10 +21,10 @@ export interface AgentState {
   background?: Background;
 }
 
-export type ToKeeper =
+export type ToServer =
   { type: "open"; setup: RunSetup; agent?: AgentState } | { type: "agent"; agent: AgentState } | { type: "finish" };
 
-export type FromKeeper =
+export type FromServer =
   | { type: "opened"; addresses: Addresses }
   | { type: "failed" | "warning"; message: string }
   /** The sessions that were recorded, the latest first. */

@@ -7,7 +7,7 @@ import type { Environment } from "../system/home";
 import { launchOf } from "./any-program";
 import { hasBackgroundJob } from "./background";
 import { bodyFolderIn, makeRunFolder, noteRun, removeRun } from "./folder";
-import { LastingKeeper } from "./lasting-server";
+import { LastingServer } from "./lasting-server";
 import { withoutOuterProxy, withoutOuterReins } from "./outer-reins";
 
 export interface Recording {
@@ -41,9 +41,9 @@ export async function startRecording(
   const env = withoutOuterProxy(process.env);
   const run = newRunId();
   const folder = makeRunFolder(home, run);
-  const keeper = new LastingKeeper(warn);
+  const server = new LastingServer(warn);
   const finish = async (): Promise<string[]> => {
-    const sessions = await keeper.finish();
+    const sessions = await server.finish();
     if (!sessions) removeRun({ home, run, folder });
     return sessions ?? [];
   };
@@ -55,7 +55,7 @@ export async function startRecording(
       useProxy,
       chosen,
     });
-    const addresses = await keeper.open({ home, run, folder, needs, isGuarded });
+    const addresses = await server.open({ home, run, folder, needs, isGuarded });
     const { command, variables, background } = start({ ...addresses, folder, bodyFolder: bodyFolderIn(folder) });
     const proxies = Object.entries(needs.upstreams).map(([name, upstream]) => ({
       proxy: addresses.proxies[name] ?? "",
@@ -68,7 +68,7 @@ export async function startRecording(
       obstacles,
       notice,
       guardObstacle: isGuarded ? guardObstacle : undefined,
-      follow: (pid) => keeper.follow({ pid, background }),
+      follow: (pid) => server.follow({ pid, background }),
       finish,
     };
   } catch (error) {

@@ -7,7 +7,7 @@ import { hasMembers, isAlive } from "../system/processes";
 import { hasBackgroundJob, isDaemonRunning } from "./background";
 import { openChannels, type RunChannels } from "./channels";
 import { noteRun, removeRun } from "./folder";
-import type { AgentState, FromKeeper, RunSetup, ToKeeper } from "./messages";
+import type { AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
 const POLL_MS = 250;
 /** The daemon may be starting, or restarting after an update. */
@@ -23,7 +23,7 @@ let agent: AgentState | undefined;
 let isFinishing = false;
 let isTerminated = false;
 
-const post = (message: FromKeeper): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
+const post = (message: FromServer): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
 
 async function until(condition: () => boolean): Promise<void> {
   while (!isTerminated && !condition()) await sleep(POLL_MS);
@@ -57,13 +57,13 @@ async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
   process.exit();
 }
 
-async function keep(setup: RunSetup): Promise<void> {
+async function serve(setup: RunSetup): Promise<void> {
   const note = (): void => noteRun(setup, [parent, process.pid, agent?.pid]);
   const channels = await openChannels(setup, (message) => post({ type: "warning", message }));
   const agentEnd = (): Promise<void> =>
     until(() => !agent || (agent.pid === undefined ? channels.silentMs() > SILENCE_MS : !isAlive(agent.pid)));
   const orphaned = (): Promise<void> => agentEnd().then(() => finish(setup, channels));
-  process.on("message", (message: ToKeeper) => {
+  process.on("message", (message: ToServer) => {
     if (message.type === "finish") finish(setup, channels);
     else if (message.type === "agent") {
       agent = message.agent;
@@ -82,10 +82,10 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     isTerminated ||= signal === "SIGTERM" && !process.connected;
   });
 
-process.once("message", (message: ToKeeper) => {
+process.once("message", (message: ToServer) => {
   if (message.type !== "open") return;
   agent = message.agent;
-  keep(message.setup).catch(async (error) => {
+  serve(message.setup).catch(async (error) => {
     await post({ type: "failed", message: errorMessage(error) });
     process.exit(1);
   });

@@ -1,4 +1,4 @@
-// Reads transcripts in waves, the newest first, so that the first sessions show while the rest are still being read.
+// Reads transcripts in batches, the newest first, so that the first sessions show while the rest are still being read.
 
 import { on } from "node:events";
 import { dirname } from "node:path";
@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { groupBy, sum } from "../../core/util/collections";
 import { assembleSteps, indexSteps, readSteps, staleSessions } from "../../db/derive";
-import { type ReadWave, saveWave, type Wave } from "../../db/derive/read-ahead";
+import { type EvidenceBatch, type ReadBatch, saveBatch } from "../../db/derive/read-ahead";
 import { latestEvidence } from "../../db/evidence";
 import { filePosition } from "../../db/evidence/files";
 import { homeOf, type Store } from "../../db/store/connection";
@@ -15,11 +15,11 @@ import { type FoundFile, newestFirst, withoutExtension } from "./find";
 import { type Reader, readFile } from "./read-file";
 import type { Snapshots } from "./snapshots";
 
-/** The first waves are small, and each is as large as all before it, up to this. */
-const WAVE_BYTES = 4 * 1024 * 1024;
-const WORTH_A_THREAD_BYTES = 2 * WAVE_BYTES;
-/** The reading thread has the next waves at hand while this one saves and assembles. */
-const WAVES_AHEAD = 2;
+/** The first batches are small, and each is as large as all before it, up to this. */
+const BATCH_BYTES = 4 * 1024 * 1024;
+const WORTH_A_THREAD_BYTES = 2 * BATCH_BYTES;
+/** The reading thread has the next batches at hand while this one saves and assembles. */
+const BATCHES_AHEAD = 2;
 
 /** Each transcript, followed by the files in the folder beside it, which are of the same session. */
 function bySession(files: FoundFile[]): FoundFile[][] {
@@ -30,49 +30,53 @@ function bySession(files: FoundFile[]): FoundFile[][] {
   return [...groups.values()].map((own) => own.sort((a, b) => a.path.length - b.path.length));
 }
 
-/** Stores the files, and yields whenever that makes a wave. */
-function* storeInWaves(files: FoundFile[], reader: Reader, onStored: (bytes: number) => void): Generator<Wave> {
+/** Stores the files, and yields whenever that makes a batch. */
+function* storeInBatches(
+  files: FoundFile[],
+  reader: Reader,
+  onStored: (bytes: number) => void,
+): Generator<EvidenceBatch> {
   const { store } = reader;
-  let [after, done, inWaves] = [counter(store, "read_up_to"), 0, 0];
-  const nextWave = (): Wave => {
-    const wave = { after, upTo: latestEvidence(store) };
-    [after, inWaves] = [wave.upTo, done];
-    return wave;
+  let [after, done, inBatches] = [counter(store, "read_up_to"), 0, 0];
+  const nextBatch = (): EvidenceBatch => {
+    const batch = { after, upTo: latestEvidence(store) };
+    [after, inBatches] = [batch.upTo, done];
+    return batch;
   };
   for (const file of bySession(files).flat())
     for (const size of readFile(file, reader)) {
       done += size;
       onStored(done);
-      if (done - inWaves >= Math.min(inWaves, WAVE_BYTES)) yield nextWave();
+      if (done - inBatches >= Math.min(inBatches, BATCH_BYTES)) yield nextBatch();
     }
-  yield nextWave();
+  yield nextBatch();
 }
 
 /** Leaves the last sessions stale, and all else that the thread could not do. */
-async function deriveWaves(store: Store, waves: Iterable<Wave>, snapshots: Snapshots): Promise<void> {
+async function deriveBatches(store: Store, batches: Iterable<EvidenceBatch>, snapshots: Snapshots): Promise<void> {
   // V8 would let the heap grow to four times what is in use.
   setFlagsFromString("--heap-growing-percent=70");
   const worker = new Worker(new URL("import-worker.js", import.meta.url), { workerData: homeOf(store) });
-  const answers: AsyncIterator<ReadWave[]> = on(worker, "message");
-  /** Sessions, by the wave in which they were last heard of. */
+  const answers: AsyncIterator<ReadBatch[]> = on(worker, "message");
+  /** Sessions, by the batch in which they were last heard of. */
   const recent: Set<string>[] = [];
   const finishOne = async (): Promise<void> => {
     const answer = await answers.next().catch(() => undefined);
-    const [wave] = answer && !answer.done ? answer.value : [];
-    if (!wave) return;
-    saveWave(store, wave);
-    snapshots.takeOfPastSessions(wave.sessions);
-    // A session waits for the rest of its files, and for the wave that holds its snapshot.
-    recent.unshift(new Set(wave.reads.flatMap(({ packed }) => packed.map(([name]) => name))));
-    recent.splice(WAVES_AHEAD + 1);
+    const [batch] = answer && !answer.done ? answer.value : [];
+    if (!batch) return;
+    saveBatch(store, batch);
+    snapshots.takeOfPastSessions(batch.sessions);
+    // A session waits for the rest of its files, and for the batch that holds its snapshot.
+    recent.unshift(new Set(batch.reads.flatMap(({ packed }) => packed.map(([name]) => name))));
+    recent.splice(BATCHES_AHEAD + 1);
     const whole = staleSessions(store).filter((session) => !recent.some((heard) => heard.has(session)));
     Array.from(assembleSteps(store, whole));
   };
   let waiting = 0;
   try {
-    for (const wave of waves) {
-      worker.postMessage(wave);
-      if (waiting < WAVES_AHEAD) waiting++;
+    for (const batch of batches) {
+      worker.postMessage(batch);
+      if (waiting < BATCHES_AHEAD) waiting++;
       else await finishOne();
     }
     while (waiting-- > 0) await finishOne();
@@ -91,9 +95,9 @@ export async function importFiles(
   const { store } = reader;
   const changed = files.filter(({ path, stamp }) => filePosition(store, path)?.stamp !== stamp);
   const total = sum(changed, ({ size }) => size);
-  const waves = storeInWaves(changed, reader, (done) => onProgress(done, total));
-  if (total <= WORTH_A_THREAD_BYTES) return void Array.from(waves);
-  // Waves can only follow on from what is derived.
+  const batches = storeInBatches(changed, reader, (done) => onProgress(done, total));
+  if (total <= WORTH_A_THREAD_BYTES) return void Array.from(batches);
+  // Batches can only follow on from what is derived.
   for (const steps of [readSteps(store), indexSteps(store)]) Array.from(steps);
-  await deriveWaves(store, waves, snapshots);
+  await deriveBatches(store, batches, snapshots);
 }

@@ -1,10 +1,10 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipForward } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Step } from "@/core/model/timeline";
+import type { ReplayStep } from "@/core/model/timeline";
 import { useKeys } from "../hooks/use-keys";
 import { isNotableStep, type Player } from "./use-player";
 
-const isTurn = (step: Step): boolean => step.kind === "turn";
+const isTurn = (step: ReplayStep): boolean => step.kind === "turn";
 
 export function Controls({ player }: { player: Player }): ReactNode {
   const next = (): void => player.move(1);

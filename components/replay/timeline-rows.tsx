@@ -23,7 +23,7 @@ import {
   ORIGIN_NAMES,
   roundTitle,
 } from "@/core/model/describe";
-import type { RoundStep, Step } from "@/core/model/timeline";
+import type { ReplayStep, RoundStep } from "@/core/model/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { AlertLine } from "../alerts/alert-line";
@@ -113,7 +113,7 @@ export function ThreadRow({
   step,
   isFolded,
 }: {
-  step: Extract<Step, { kind: "thread" }>;
+  step: Extract<ReplayStep, { kind: "thread" }>;
   isFolded: boolean;
 }): ReactNode {
   const { thread, rounds, depth } = step;

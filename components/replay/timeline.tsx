@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useId, useRef } from "react";
-import type { Step } from "@/core/model/timeline";
+import type { ReplayStep } from "@/core/model/timeline";
 import { sum } from "@/core/util/collections";
 import { RoundRow, ThreadRow, TurnRow } from "./timeline-rows";
 import type { Player } from "./use-player";
@@ -10,7 +10,7 @@ const LINE_PX = 20;
 const FAR_ROWS = 200;
 const ROWS_ABOVE = 3;
 
-function estimatedHeight(step: Step | undefined): number {
+function estimatedHeight(step: ReplayStep | undefined): number {
   if (step?.kind !== "round") return 38;
   return (
     8 +

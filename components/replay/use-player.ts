@@ -2,7 +2,7 @@
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { isNotable } from "@/core/model/describe";
-import { type Step, timelineOf } from "@/core/model/timeline";
+import { type ReplayStep, timelineOf } from "@/core/model/timeline";
 import type { Session } from "@/core/model/vocabulary";
 import { decisionsOf } from "@/core/session/deciders/tally";
 import { ACTIVE_MS } from "../hooks/use-now";
@@ -12,27 +12,27 @@ const PLAY_STEP_MS = 1200;
 const SHORT_THREAD = 6;
 
 export interface Player {
-  steps: Step[];
+  steps: ReplayStep[];
   /** Those of the chosen decider, or else all but the rounds of folded subagents. */
-  visible: Step[];
-  current?: Step;
+  visible: ReplayStep[];
+  current?: ReplayStep;
   /** The address names a step that is not there. */
   isLost: boolean;
   isPlaying: boolean;
   hasNotable: boolean;
-  select(step: Step | undefined): void;
+  select(step: ReplayStep | undefined): void;
   move(by: number): void;
-  seek(test: (step: Step) => boolean, direction: 1 | -1): void;
+  seek(test: (step: ReplayStep) => boolean, direction: 1 | -1): void;
   togglePlay(): void;
-  isFolded(step: Step): boolean;
-  toggleFold(step: Step | undefined): void;
+  isFolded(step: ReplayStep): boolean;
+  toggleFold(step: ReplayStep | undefined): void;
 }
 
-export const isNotableStep = (step: Step): boolean =>
+export const isNotableStep = (step: ReplayStep): boolean =>
   step.kind === "round" ? isNotable(step.round) : step.kind === "turn" && step.turn.end !== undefined;
 
 /** The subagents that a step lies within. */
-function enclosingThreads(steps: Step[], step: Step | undefined): Set<string> {
+function enclosingThreads(steps: ReplayStep[], step: ReplayStep | undefined): Set<string> {
   const ids = new Set<string>();
   if (!step || step.kind === "turn") return ids;
   let depth = step.kind === "round" ? step.depth : step.depth - 1;
@@ -45,7 +45,7 @@ function enclosingThreads(steps: Step[], step: Step | undefined): Set<string> {
   return ids;
 }
 
-function withoutFolded(steps: Step[], folded: Set<string>): Step[] {
+function withoutFolded(steps: ReplayStep[], folded: Set<string>): ReplayStep[] {
   let foldedAt = Number.POSITIVE_INFINITY;
   return steps.filter((step) => {
     if (step.kind !== "turn" && step.depth >= foldedAt + Number(step.kind === "thread")) return false;
@@ -54,7 +54,7 @@ function withoutFolded(steps: Step[], folded: Set<string>): Step[] {
   });
 }
 
-type Selection = Partial<Record<Step["kind"] | "by", string>>;
+type Selection = Partial<Record<ReplayStep["kind"] | "by", string>>;
 
 export function usePlayer(session: Session, selection: Selection, onSelect: (selection: Selection) => void): Player {
   const steps = useMemo(() => timelineOf(session), [session]);
@@ -72,7 +72,7 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
   const openIds = useMemo(() => [...enclosingThreads(steps, current)].join("\n"), [steps, current]);
   const folded = useMemo(() => {
     const open = new Set(openIds.split("\n"));
-    const isFolded = (step: Step): boolean =>
+    const isFolded = (step: ReplayStep): boolean =>
       step.kind === "thread" && !open.has(step.id) && (choices.get(step.id) ?? step.rounds.length > SHORT_THREAD);
     return new Set(steps.filter(isFolded).map((step) => step.id));
   }, [steps, openIds, choices]);
@@ -84,7 +84,7 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
     [steps, folded, selection.by],
   );
 
-  const select = (step: Step | undefined): void => {
+  const select = (step: ReplayStep | undefined): void => {
     if (!step) return;
     const opened = [...enclosingThreads(steps, step)].map((id) => [id, false] as const);
     if (opened.length > 0) setChoices(new Map([...choices, ...opened]));

@@ -4,7 +4,7 @@
 import { digest } from "../util/digest";
 import type { JsonObject } from "../util/json";
 import type { HarnessFile } from "./evidence";
-import type { CallPrint, ResultPrint } from "./fingerprints";
+import type { CallFingerprint, ResultFingerprint } from "./fingerprints";
 import type {
   Alert,
   Channel,
@@ -172,7 +172,7 @@ export type Claim =
       /** The digest of the prompt that it hands to a subagent. */
       delegates?: string;
       delegatesTo?: string;
-      print?: CallPrint;
+      fingerprint?: CallFingerprint;
       content?: unknown;
     }
   | {
@@ -187,7 +187,7 @@ export type Claim =
       spilledTo?: string;
       /** Of the text, by which it is told from reminders that the client appends to it. */
       extent?: Extent;
-      print?: ResultPrint;
+      fingerprint?: ResultFingerprint;
       content?: string;
       images?: string[];
     }
@@ -272,7 +272,7 @@ export type Claim =
   | { type: "tie"; name: string; to: string; strength: number }
   /** What the Reins that exported a step had concluded about it. See export/read.ts. */
   | {
-      type: "retold";
+      type: "exported";
       id: string;
       ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
       ofThread?: Pick<Thread, "start">;

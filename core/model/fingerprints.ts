@@ -15,7 +15,7 @@ export interface Purpose {
   probes?: boolean;
 }
 
-export interface CallPrint extends Purpose {
+export interface CallFingerprint extends Purpose {
   /** Equal for calls that ask for the same thing. */
   digest: string;
   kind: Action["kind"];
@@ -27,7 +27,7 @@ export interface CallPrint extends Purpose {
   breakpoints?: number;
 }
 
-export interface ResultPrint {
+export interface ResultFingerprint {
   /** Equal for results that differ only in times, ids and temporary paths. */
   digest: string;
   /** `failed` and `passed` are a runner's own report. An `error` is only worded like one. */

@@ -11,20 +11,20 @@ import {
   type Turn,
 } from "./vocabulary";
 
-export type Step =
+export type ReplayStep =
   | { kind: "turn"; id: string; turn: Turn }
   | { kind: "thread"; id: string; thread: Thread; rounds: Round[]; depth: number }
   /** `label` is its number within its thread, after its parent's. Side requests have none. */
   | { kind: "round"; id: string; round: Round; label: string; depth: number };
 
-export type RoundStep = Extract<Step, { kind: "round" }>;
+export type RoundStep = Extract<ReplayStep, { kind: "round" }>;
 
-export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "threads" | "rounds">): Step[] {
+export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "threads" | "rounds">): ReplayStep[] {
   const byThread = groupBy(rounds, (round) => round.thread);
   const unplaced = new Map(threads.map((thread) => [thread.id, thread]));
   const started = new Set(rounds.flatMap((round) => round.toolCalls.map((call) => call.thread)));
   const counts = new Map<string, number>();
-  const steps: Step[] = [];
+  const steps: ReplayStep[] = [];
 
   const addRound = (round: Round, depth: number, prefix: string): void => {
     const isNumbered = inAgentLoop(round);
@@ -69,7 +69,7 @@ export function roundLabels(session: Pick<Session, "turns" | "threads" | "rounds
   return labelsOf(timelineOf(session));
 }
 
-export function labelsOf(steps: Step[]): Map<string, string> {
+export function labelsOf(steps: ReplayStep[]): Map<string, string> {
   return new Map(steps.flatMap((step) => (step.kind === "round" ? [[step.id, step.label]] : [])));
 }
 

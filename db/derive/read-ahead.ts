@@ -13,19 +13,19 @@ import { hasBacklog } from "./backlog";
 import { type Read, readOne, saveReads } from "./read-facts";
 
 /** Evidence, by its ids. */
-export interface Wave {
+export interface EvidenceBatch {
   after: number;
   upTo: number;
 }
 
-export interface ReadWave extends Wave {
+export interface ReadBatch extends EvidenceBatch {
   erasures: number;
   reads: Read[];
   entries: IndexEntries;
   sessions: Pick<Summary, "id" | "harness" | "project" | "imported">[];
 }
 
-export function readWave(store: Store, { after, upTo }: Wave): ReadWave {
+export function readBatch(store: Store, { after, upTo }: EvidenceBatch): ReadBatch {
   const erasures = counter(store, "erasures");
   const within = and(gt(evidence.id, after), lte(evidence.id, upTo));
   const ids = store.select({ id: evidence.id }).from(evidence).where(within).orderBy(asc(evidence.id)).all();
@@ -45,7 +45,7 @@ export function readWave(store: Store, { after, upTo }: Wave): ReadWave {
 }
 
 /** What another process has overtaken or undone meanwhile is dropped, and left to the next catching up. */
-export function saveWave(store: Store, { after, upTo, erasures, reads, entries }: ReadWave): void {
+export function saveBatch(store: Store, { after, upTo, erasures, reads, entries }: ReadBatch): void {
   writing(store, () => {
     if (counter(store, "erasures") !== erasures || counter(store, "read_up_to") < after) return;
     saveReads(store, reads);

@@ -5,7 +5,7 @@ import type { Evidence } from "../../core/model/evidence";
 import { type Fact, type LoadFact, withoutContent } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import type { TracePart } from "../../core/protocols/otlp/trace-parts";
-import { withPrint } from "../../core/session/fingerprints";
+import { withFingerprint } from "../../core/session/fingerprints";
 import { readEvidence } from "../../core/session/read-evidence";
 import { factNumbers } from "../../core/session/without-sessions";
 import { extended } from "../../core/util/collections";
@@ -55,7 +55,7 @@ export function factsOfEvidence(store: Store, id: number): Fact[] {
 }
 
 export function packFacts(found: Fact[]): Buffer {
-  const lean = found.map((fact) => withoutContent(withPrint(fact, harnessNamed(fact.harness))));
+  const lean = found.map((fact) => withoutContent(withFingerprint(fact, harnessNamed(fact.harness))));
   return pack(Buffer.from(JSON.stringify(lean)));
 }
 

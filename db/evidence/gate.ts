@@ -2,7 +2,7 @@
 
 import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Evidence } from "../../core/model/evidence";
-import { isConversation, isExact, isMeetingKey, sessionOfName, type Tie } from "../../core/protocols/wire/ties";
+import { isConversation, isExact, isJoinKey, sessionOfName, type Tie } from "../../core/protocols/wire/ties";
 import { fileName, type OwnedRecord, recordsOf, traceName, withoutRecords } from "../../core/session/without-sessions";
 import { firstOf, groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
@@ -97,7 +97,7 @@ export function admit(store: Store, item: Evidence): Evidence | undefined {
     const own = named.flatMap((one) => one.own);
     const names = [session, ...named.map(({ name }) => name)];
     // A request that names no session meets the telemetry of its response at a key.
-    const keys = tiesIn(own).flatMap((tie) => (isExact(tie) && isMeetingKey(tie.to) ? tie.to : []));
+    const keys = tiesIn(own).flatMap((tie) => (isExact(tie) && isJoinKey(tie.to) ? tie.to : []));
     const pruned = firstOf(projectOf(store, session) === undefined ? [...names, ...keys] : names, inForce);
     const mark = pruned?.until === null ? pruned : (exclusionOf(store, folders, session, own) ?? pruned);
     if (!mark) continue;
@@ -120,7 +120,7 @@ export function admit(store: Store, item: Evidence): Evidence | undefined {
   for (const [name, mark] of others) {
     const known = inForce(name);
     if (known && (known.until === null || mark.until !== null)) continue;
-    const lead = isMeetingKey(name) || /^(trace|request)-/.test(name) ? LEAD_MS.step : LEAD_MS.session;
+    const lead = isJoinKey(name) || /^(trace|request)-/.test(name) ? LEAD_MS.step : LEAD_MS.session;
     setMark(store, name, { ...mark, sweepFrom: mark.until === null ? Date.now() - lead : null });
   }
   if (gone.size === 0) return item;

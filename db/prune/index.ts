@@ -1,5 +1,5 @@
 import { eq, inArray, isNotNull } from "drizzle-orm";
-import { isConversation, isExact, isMeetingKey } from "../../core/protocols/wire/ties";
+import { isConversation, isExact, isJoinKey } from "../../core/protocols/wire/ties";
 import { digest } from "../../core/util/digest";
 import { catchUp, deriveSteps } from "../derive";
 import { hasBacklog } from "../derive/backlog";
@@ -50,7 +50,7 @@ export function erase(store: Store, choice: Choice, isForGood: boolean): void {
       // The next conversation that opens with the same words will go by the same name.
       const until = isForGood && !isConversation(id) ? null : Math.max(Date.now(), summary?.endedAt ?? 0);
       for (const name of names.get(id) ?? [])
-        if (!isMeetingKey(name)) setMark(store, name, { until, exclusion: null, sweepFrom: null });
+        if (!isJoinKey(name)) setMark(store, name, { until, exclusion: null, sweepFrom: null });
     }
   });
   writing(store, () => {
@@ -91,7 +91,7 @@ export function eraseLatecomers(store: Store): boolean {
     .select()
     .from(ties)
     .all()
-    .filter((tie) => isExact(tie) && isMeetingKey(tie.to) && isDue(tie.to));
+    .filter((tie) => isExact(tie) && isJoinKey(tie.to) && isDue(tie.to));
   const found = new Set([
     ...named.flatMap(({ name, session }) => (isDue(name) || isDue(session) ? session : [])),
     ...met.map(({ name }) => sessionFor(store, name)).filter((session) => hasFacts(store, session)),

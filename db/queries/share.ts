@@ -2,7 +2,7 @@
 
 import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
 import type { Evidence } from "../../core/model/evidence";
-import { isMeetingKey } from "../../core/protocols/wire/ties";
+import { isJoinKey } from "../../core/protocols/wire/ties";
 import { readEvidence } from "../../core/session/read-evidence";
 import { recordsOf, withoutRecords } from "../../core/session/without-sessions";
 import { digestOf, loadEvidence } from "../evidence";
@@ -68,7 +68,7 @@ export function sessionInTheWay(
       if (reading.type === "tie") names.add(reading.name).add(reading.to);
     }
   }
-  const sessions = [...names].map((name) => sessionFor(store, name)).filter((name) => !isMeetingKey(name));
+  const sessions = [...names].map((name) => sessionFor(store, name)).filter((name) => !isJoinKey(name));
   const isImported = sql`${evidence.meta} ->> 'imported' is not null`.mapWith(Boolean);
   const digest = sql`lower(hex(${evidence.digest}))`;
   return store

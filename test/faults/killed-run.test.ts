@@ -12,7 +12,7 @@ import { seededBytes } from "../support/random";
 import { CLAUDE, trustProject } from "../support/shop";
 import { storedEvidence } from "../support/stored";
 
-const VICTIMS = ["reins.js", "keeper.js", "recorder-worker.js"];
+const VICTIMS = ["reins.js", "run-server.js", "recorder-worker.js"];
 const ROUNDS = 4;
 const ROUND_MS = 150;
 
@@ -70,7 +70,7 @@ posixTest.for(kills)("kill $seed, of $victim", async ({ seed, victim, hasProxy }
 
   const { stdout, code } = await done;
   expect([stdout, code]).toEqual(["All done.\n", victim === "reins.js" && pid ? null : 0]);
-  await expect.poll(() => [...pids("keeper.js"), ...pids("worker.js")].filter(isAlive)).toEqual([]);
+  await expect.poll(() => [...pids("run-server.js"), ...pids("worker.js")].filter(isAlive)).toEqual([]);
   const { rounds, gaps = [] } = await sandbox.onlySession();
   const hooks = storedEvidence(sandbox, "hook").map(({ body }) => JSON.parse(body).hook_event_name);
   const count = (event) => hooks.filter((name) => name === event).length;
@@ -88,6 +88,6 @@ posixTest.for(kills)("kill $seed, of $victim", async ({ seed, victim, hasProxy }
   await annotate(JSON.stringify({ victim, isHit: pid !== undefined, missing, gaps: gaps.length }));
   expect(rounds.map(({ id }) => id)).toEqual(["req_1", "req_2", "req_3", "req_4"]);
   // Only the process that holds the ports can lose anything.
-  if (victim !== "keeper.js") expect([missing, gaps]).toEqual([[], []]);
+  if (victim !== "run-server.js") expect([missing, gaps]).toEqual([[], []]);
   else if (missing.length > 0) expect(gaps).toContainEqual(expect.objectContaining({ cause: "killed" }));
 });

@@ -4,7 +4,7 @@ import { callStatus } from "../../model/describe";
 import { roundLabels } from "../../model/timeline";
 import { MAIN_THREAD, type Round } from "../../model/vocabulary";
 import { relativeTo } from "../../util/format";
-import { type Deed, deedsOf, matchDeeds } from "./calls";
+import { type ComparedCall, comparedCalls, matchCalls } from "./calls";
 import type { Subject } from "./subject";
 import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, SIDES, type Side } from "./vocabulary";
 
@@ -31,14 +31,15 @@ export function compareActions(subjects: Pair<Subject>): Actions {
     }
     for (let index = 0; index < Math.max(lanes.a.length, lanes.b.length); index++) {
       const rounds = both(lanes, (lane) => lane[index]);
-      const deeds = both(rounds, (round, side) => (round ? deedsOf(subjects[side], round) : []));
-      const pairs = matchDeeds(deeds.a, deeds.b);
-      const shared = new Set<Deed>([...pairs].flat());
-      const isAlike = shared.size === deeds.a.length + deeds.b.length;
-      const laterIn = (deed: Deed, side: Side): string | undefined => {
+      const compared = both(rounds, (round, side) => (round ? comparedCalls(subjects[side], round) : []));
+      const pairs = matchCalls(compared.a, compared.b);
+      const shared = new Set<ComparedCall>([...pairs].flat());
+      const isAlike = shared.size === compared.a.length + compared.b.length;
+      const laterIn = (one: ComparedCall, side: Side): string | undefined => {
         const other = otherThan(side);
-        const repeats = (round: Round): boolean => deedsOf(subjects[other], round).some(({ key }) => key === deed.key);
-        const found = deed.action && lanes[other].slice(index + 1, index + 1 + ROUNDS_AHEAD).find(repeats);
+        const repeats = (round: Round): boolean =>
+          comparedCalls(subjects[other], round).some(({ key }) => key === one.key);
+        const found = one.action && lanes[other].slice(index + 1, index + 1 + ROUNDS_AHEAD).find(repeats);
         return found && labels[other].get(found.id);
       };
       const shown = (round: Round, side: Side): ComparedRound => {
@@ -49,9 +50,9 @@ export function compareActions(subjects: Pair<Subject>): Actions {
           label: labels[side].get(round.id) ?? "",
           prompt: opensTurn ? turns.find(({ id }) => id === round.turn)?.prompt : undefined,
           text: round.text,
-          calls: deeds[side].map((deed) => {
-            const { tool, target, outcome, failed, decision } = deed.call;
-            const [isShared, action] = [shared.has(deed), isAlike ? undefined : deed.action];
+          calls: compared[side].map((one) => {
+            const { tool, target, outcome, failed, decision } = one.call;
+            const [isShared, action] = [shared.has(one), isAlike ? undefined : one.action];
             const aim = subjects[side].placeless(relativeTo(project, target)).replaceAll("<project>", ".");
             return {
               tool,
@@ -61,13 +62,13 @@ export function compareActions(subjects: Pair<Subject>): Actions {
               decision,
               isShared,
               action,
-              laterIn: isShared ? undefined : laterIn(deed, side),
+              laterIn: isShared ? undefined : laterIn(one, side),
             };
           }),
         };
       };
       for (const side of SIDES)
-        if (deeds[side].some(({ action }) => !action))
+        if (compared[side].some(({ action }) => !action))
           gaps.add(`The input of some of ${nameOf(side)}'s calls is not on record, so only their tools are compared.`);
       const { a, b } = both(rounds, (round, side) => (round ? shown(round, side) : null));
       if (!a || !b || !isAlike) return { a, b };

@@ -38,7 +38,7 @@ function ownCalls(round: ComparedRound | null): ComparedCall[] {
   return round?.calls.filter(({ isShared }) => !isShared) ?? [];
 }
 
-function callPhrase({ tool, target, action, outcome }: ComparedCall, other?: ComparedCall): string {
+function roundPhrase({ tool, target, action, outcome }: ComparedCall, other?: ComparedCall): string {
   const verbs = VERBS[action?.kind ?? ""];
   const [did, tried] = verbs ?? [`called ${shortTool(tool)}`, `call ${shortTool(tool)}`];
   const aim = tellingPart(shortTarget(null, target), other?.target);
@@ -46,11 +46,11 @@ function callPhrase({ tool, target, action, outcome }: ComparedCall, other?: Com
   return `${outcome === "ran" || outcome === "pending" ? did : `tried to ${tried}`} ${object}`.trim();
 }
 
-function deedPhrase(round: ComparedRound | null, other: ComparedRound | null): string {
+function callPhrase(round: ComparedRound | null, other: ComparedRound | null): string {
   if (!round) return "had no more rounds";
   const [first, ...rest] = ownCalls(round);
   if (!first) return round.calls.length > 0 ? "did not" : "answered without a call";
-  return `${callPhrase(first, ownCalls(other)[0])}${rest.length > 0 ? ` (and ${plural(rest.length, "more call")})` : ""}`;
+  return `${roundPhrase(first, ownCalls(other)[0])}${rest.length > 0 ? ` (and ${plural(rest.length, "more call")})` : ""}`;
 }
 
 function actionsSentence({ alike, parting, gaps }: Actions): string {
@@ -61,7 +61,7 @@ function actionsSentence({ alike, parting, gaps }: Actions): string {
     const rounds = alike.length === 1 ? "their one round" : `all ${alike.length} rounds`;
     return `They took the same actions in ${rounds}${gaps.length > 0 ? ", as far as is on record" : ""}.${note}`;
   }
-  const [a, b] = [deedPhrase(parting.a, parting.b), deedPhrase(parting.b, parting.a)];
+  const [a, b] = [callPhrase(parting.a, parting.b), callPhrase(parting.b, parting.a)];
   const contrast =
     a === b ? `both ${a}, but not in the same way` : a === "did not" ? `B ${b}, while A ${a}` : `A ${a}, while B ${b}`;
   const prompts = [parting.a?.prompt, parting.b?.prompt];

@@ -9,7 +9,7 @@ import { object } from "../../util/json";
 import { resolveFrom, withSlashes } from "../../util/recorded-paths";
 import type { Subject } from "./subject";
 
-export interface Deed {
+export interface ComparedCall {
   call: ToolCall;
   /** Left out where the call's input is not on record. */
   action?: Action;
@@ -52,7 +52,7 @@ function essenceOf(subject: Subject, tool: string, action: Action, input: unknow
 }
 
 /** The model's comments on a call do not count. */
-export function deedsOf(subject: Subject, { toolCalls }: Round): Deed[] {
+export function comparedCalls(subject: Subject, { toolCalls }: Round): ComparedCall[] {
   return withoutScripts(toolCalls).map((call) => {
     const { action, input } = callDetail({ ...call, refs: { input: call.refs.input } }, subject.contexts.load);
     if (!action || input === null) return { call, key: call.tool };
@@ -61,14 +61,14 @@ export function deedsOf(subject: Subject, { toolCalls }: Round): Deed[] {
 }
 
 /** Pairs the calls that do the same. Those of one round are made together, so their order does not count. */
-export function matchDeeds(a: Deed[], b: Deed[]): Map<Deed, Deed> {
+export function matchCalls(a: ComparedCall[], b: ComparedCall[]): Map<ComparedCall, ComparedCall> {
   const open = new Set(b);
-  const pairs = new Map<Deed, Deed>();
-  for (const deed of a) {
+  const pairs = new Map<ComparedCall, ComparedCall>();
+  for (const one of a) {
     const twin = [...open].find((other) =>
-      deed.action && other.action ? other.key === deed.key : other.call.tool === deed.call.tool,
+      one.action && other.action ? other.key === one.key : other.call.tool === one.call.tool,
     );
-    if (twin && open.delete(twin)) pairs.set(deed, twin);
+    if (twin && open.delete(twin)) pairs.set(one, twin);
   }
   return pairs;
 }

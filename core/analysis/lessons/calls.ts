@@ -11,14 +11,14 @@ import { memo, remembered } from "../../util/memo";
 import { isWithin, resolveFrom } from "../../util/recorded-paths";
 import { afterAction, afterRead, type Change, type KnownFile, UNKNOWN_FILE } from "./changes";
 
-export interface Step {
+export interface LessonCall {
   round: Round;
   call: ToolCall;
   kind: Action["kind"];
   /** The file that it is about, from the project's folder. Left out for files elsewhere. */
   path?: string;
   /** The last call before it that read or changed that file. */
-  previous?: Step;
+  previous?: LessonCall;
   /** It changes whenever more becomes known of this call or of those before it on its file. */
   key: string;
 }
@@ -39,10 +39,10 @@ export function pathWithin(project: string | null, path: string): string | undef
   return isWithin(folder, whole) ? whole.slice(folder.length + 1) : undefined;
 }
 
-export function stepsOf({ rounds, project }: Session, load: LoadFact): Step[] {
-  const lastOnFile = new Map<string | undefined, Step>();
+export function stepsOf({ rounds, project }: Session, load: LoadFact): LessonCall[] {
+  const lastOnFile = new Map<string | undefined, LessonCall>();
   return rounds.flatMap((round) =>
-    round.toolCalls.map((call): Step => {
+    round.toolCalls.map((call): LessonCall => {
       const { input, result, fullOutput } = call.refs;
       const kind = remembered(kinds(load), String(input), () => actionOf(call, load)?.kind ?? "other");
       const path = ["read", "edit", "write"].includes(kind) ? pathWithin(project, call.target) : undefined;
@@ -55,7 +55,7 @@ export function stepsOf({ rounds, project }: Session, load: LoadFact): Step[] {
   );
 }
 
-function apply(file: KnownFile, { call, kind }: Step, load: LoadFact): Change {
+function apply(file: KnownFile, { call, kind }: LessonCall, load: LoadFact): Change {
   if (kind !== "read") return afterAction(file, actionOf(call, load));
   const { input, result } = callDetail(call, load);
   const harness = harnessNamed(loadAs(load, "call", call.refs.input)?.harness ?? "");
@@ -63,7 +63,7 @@ function apply(file: KnownFile, { call, kind }: Step, load: LoadFact): Change {
   return { file: shown ? afterRead(file, shown) : file, added: [] };
 }
 
-export function changeOf(step: Step, load: LoadFact): Change {
+export function changeOf(step: LessonCall, load: LoadFact): Change {
   const cache = knownFiles(load);
   const unknown = [step];
   let known = step.previous;

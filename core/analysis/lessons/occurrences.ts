@@ -8,7 +8,7 @@ import { callDetail } from "../../session/details";
 import { once } from "../../util/collections";
 import { memo, remembered } from "../../util/memo";
 import { baseName, preview } from "../../util/text";
-import { actionOf, changeOf, type Step, stepsOf } from "./calls";
+import { actionOf, changeOf, type LessonCall, stepsOf } from "./calls";
 import { violations, violationText } from "./lint";
 import { type LintRule, patternsOf } from "./lint-rules";
 import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
@@ -34,7 +34,7 @@ function isOn(rule: LintRule): boolean {
   return !patternsOf(rule).some(isRunaway);
 }
 
-function brokenRules(step: Step, project: string | null, { rules }: ProjectLessons, load: LoadFact): Finding[] {
+function brokenRules(step: LessonCall, project: string | null, { rules }: ProjectLessons, load: LoadFact): Finding[] {
   const { path, kind, call } = step;
   if (project === null || path === undefined || kind === "read" || !succeeded(call) || rules.length === 0) return [];
   const change = changeOf(step, load);
@@ -51,18 +51,18 @@ function brokenRules(step: Step, project: string | null, { rules }: ProjectLesso
 }
 
 /** What a read or a search shows is a file's content, not something that happened. */
-function outputLines({ call, kind }: Step, load: LoadFact): string[] {
+function outputLines({ call, kind }: LessonCall, load: LoadFact): string[] {
   if (kind !== "shell" && !call.failed && call.outcome !== "denied") return [];
   const { fullOutput, result = "" } = callDetail(call, load);
   return linesToMatch(stripAnsi(fullOutput ?? result));
 }
 
-function commandLines({ call, kind }: Step, load: LoadFact): string[] {
+function commandLines({ call, kind }: LessonCall, load: LoadFact): string[] {
   const action = kind === "shell" ? actionOf(call, load) : undefined;
   return action?.kind === "shell" ? linesToMatch(action.command.replace(/\\\r?\n/g, " ")) : [];
 }
 
-function setOff(step: Step, { pitfalls }: ProjectLessons, load: LoadFact): Finding[] {
+function setOff(step: LessonCall, { pitfalls }: ProjectLessons, load: LoadFact): Finding[] {
   const { call, kind, path } = step;
   if (call.outcome !== "ran" && call.outcome !== "denied") return [];
   const texts: Record<TriggerKind, () => string[]> = {

@@ -10,7 +10,7 @@ import { conversationTie } from "../../protocols/gen-ai/ties";
 import { genericHarness } from "../../protocols/generic";
 import { contentText, newMessages } from "../../protocols/wire/anthropic-messages";
 import { callClaim, resultClaims } from "../../protocols/wire/claims";
-import { conversationOf, meetingKey, tie } from "../../protocols/wire/ties";
+import { conversationOf, joinKey, tie } from "../../protocols/wire/ties";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../util/json";
 
 // LangChain's messages, as its instrumentations serialise them. Only these have the ids of calls and responses.
@@ -99,7 +99,7 @@ function answersIn(output: JsonObject[], input: JsonObject[]): JsonObject[] {
 
 /** OpenLLMetry may put each span in a trace of its own. A tool's span meets the step that passed on its result. */
 function resultKey(call: unknown, result: string | undefined): string {
-  return meetingKey("result", text(call), result);
+  return joinKey("result", text(call), result);
 }
 
 function stepClaims(harness: Harness, name: string, node: string, before: JsonObject[], after: JsonObject[]): Claim[] {

@@ -116,6 +116,6 @@ export function isUntouchedSince(at: number, { modifiedAt }: HarnessFile): boole
 }
 
 /** Whether something that `file` holds today was already there when the session began. */
-export function wasInPlace({ inPlace, startedAt }: SessionUse, file: HarnessFile, print: string): boolean {
-  return inPlace.includes(print) || isUntouchedSince(startedAt, file);
+export function wasInPlace({ inPlace, startedAt }: SessionUse, file: HarnessFile, key: string): boolean {
+  return inPlace.includes(key) || isUntouchedSince(startedAt, file);
 }

@@ -3,7 +3,7 @@
 import type { TelemetryRecord } from "../../model/evidence";
 import { firstOf } from "../../util/collections";
 import { text } from "../../util/json";
-import { conversationOf, fallbackTies, likenessKeys, meetingKey, returnKey, type Tie, tie } from "../wire/ties";
+import { conversationOf, fallbackTies, joinKey, likenessKeys, returnKey, type Tie, tie } from "../wire/ties";
 import type { ModelCall } from "./operation";
 
 const NAMING = [
@@ -22,7 +22,7 @@ export function namedSession({ attributes }: TelemetryRecord): string | undefine
 /** The name that a record is kept under, and where that leads: to its root's session, its own, or its trace's. */
 export function traceTies(record: TelemetryRecord, own: string, session: string | undefined): [string, Tie[]] {
   const { traceId = own, type, parentSpanId, run } = record;
-  const [trace, root] = [`trace-${traceId}`, meetingKey("root", traceId)];
+  const [trace, root] = [`trace-${traceId}`, joinKey("root", traceId)];
   const ties = [tie(trace, root, "named", 1), ...fallbackTies(trace, run, undefined)];
   if (session === undefined) return [trace, ties];
   const name = `${trace}:${session}`;
@@ -47,8 +47,8 @@ export function conversationTie(name: string, conversation: string | undefined, 
 export function callTies(name: string, { body, response, usage }: ModelCall, { run, at }: TelemetryRecord): Tie[] {
   const conversation = body && conversationOf(body);
   const keys = [
-    ...(response && conversation ? [meetingKey(response, conversation)] : []),
-    ...(response && (!conversation || response.length >= MIN_UNIQUE_ID) ? [meetingKey(response)] : []),
+    ...(response && conversation ? [joinKey(response, conversation)] : []),
+    ...(response && (!conversation || response.length >= MIN_UNIQUE_ID) ? [joinKey(response)] : []),
     ...likenessKeys(run, conversation, response ? undefined : usage),
   ];
   return [

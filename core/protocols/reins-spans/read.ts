@@ -56,7 +56,7 @@ function turnClaims(record: TelemetryRecord): Claim[] {
   return [
     about,
     { type: "prompt", prompt: { preview: preview(content ?? ""), origin }, content },
-    { type: "retold", id, ofTurn: told, hooks: eventsOf(record, "hook").map(readHook) },
+    { type: "exported", id, ofTurn: told, hooks: eventsOf(record, "hook").map(readHook) },
   ];
 }
 
@@ -65,7 +65,7 @@ function threadClaims({ attributes }: TelemetryRecord): Claim[] {
   const thread = { start: readDecision(attributes, "reins.start") ?? UNKNOWN_DECISION };
   return [
     { type: "thread", agent: text(agent), description: text(description), parentCall: text(parent_call) },
-    { type: "retold", id: text(id) ?? "", ofThread: thread },
+    { type: "exported", id: text(id) ?? "", ofThread: thread },
   ];
 }
 
@@ -96,7 +96,7 @@ function roundClaims(record: TelemetryRecord, id: string): Claim[] {
       start: readDecision(attributes, "reins.start"),
     },
     {
-      type: "retold",
+      type: "exported",
       id,
       ofRound: {
         turn: text(attributes["reins.turn.id"]),
@@ -133,7 +133,7 @@ function callClaims({ attributes }: TelemetryRecord, round: string): Claim[] {
       content: input,
     },
     {
-      type: "retold",
+      type: "exported",
       id: `${round}:${call}`,
       ofCall: {
         outcome,
@@ -154,7 +154,7 @@ export const storesOf = ({ attributes }: TelemetryRecord): string[] => texts(att
 
 /** The same of a whole session. */
 export function storesBehind(facts: readonly Fact[]): string[] {
-  return [...new Set(factsOf(facts, "retold").flatMap(({ stores }) => stores ?? []))];
+  return [...new Set(factsOf(facts, "exported").flatMap(({ stores }) => stores ?? []))];
 }
 
 /** Undefined where the record is not from a Reins. */
@@ -177,6 +177,6 @@ export function readExported(record: TelemetryRecord, part: number): Reading[] |
   const version = digest(JSON.stringify([attributes, record.events]));
   return readings(origin, `${KEY}${record.spanId}:${version}`, claims).map((reading) => {
     if (reading.type === "result") return { ...reading, at: record.endedAt };
-    return reading.type === "retold" ? { ...reading, stores: storesOf(record) } : reading;
+    return reading.type === "exported" ? { ...reading, stores: storesOf(record) } : reading;
   });
 }

@@ -13,7 +13,7 @@ import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
 import type { Protocol, Reply } from "./protocol";
 import { PROTOCOLS } from "./protocols";
-import { conversationOf, fallbackTies, likenessKeys, meetingKey, returnKey, type Tie, tie } from "./ties";
+import { conversationOf, fallbackTies, joinKey, likenessKeys, returnKey, type Tie, tie } from "./ties";
 
 type Keys = Record<"shared" | "alike", string[]>;
 
@@ -43,7 +43,7 @@ function keysOf(run: string | undefined, conversation: string | undefined, reply
   const response = text(reply.id);
   const { usage } = readUsage(reply.usage);
   return {
-    shared: response ? [meetingKey(response, conversation), meetingKey(response)] : [],
+    shared: response ? [joinKey(response, conversation), joinKey(response)] : [],
     // Telemetry without content knows no conversation.
     alike: [...likenessKeys(run, conversation, usage), ...likenessKeys(run, undefined, usage)],
   };
@@ -54,8 +54,8 @@ function tiesOf(name: string, { shared, alike }: Keys, continued?: string, conti
   return [
     ...shared.map((key, index) => tie(name, key, "shared", -index)),
     ...alike.map((key, index) => tie(name, key, "alike", -index)),
-    ...(continued ? [tie(name, meetingKey("after", continued), "shared")] : []),
-    ...(continuable ? [tie(meetingKey("after", continuable), name, "shared")] : []),
+    ...(continued ? [tie(name, joinKey("after", continued), "shared")] : []),
+    ...(continuable ? [tie(joinKey("after", continuable), name, "shared")] : []),
   ];
 }
 

@@ -20,11 +20,11 @@ export function tie(name: string, to: string, by: keyof typeof STRENGTHS, rank =
 }
 
 /** A name at which the records of two channels can meet. It is never a session: a tie to it holds only if it leads on. */
-export function meetingKey(...parts: (string | undefined)[]): string {
+export function joinKey(...parts: (string | undefined)[]): string {
   return KEY + digest(parts.join("\0"));
 }
 
-export const isMeetingKey = (name: string): boolean => name.startsWith(KEY);
+export const isJoinKey = (name: string): boolean => name.startsWith(KEY);
 
 export const runName = (run: string): string => `run-${run}`;
 
@@ -49,12 +49,12 @@ export function usageMarks(usage: Usage | undefined): string[] {
 /** Where two records of a request that share no id can meet, the most telling first. */
 export function likenessKeys(run: string | undefined, conversation: string | undefined, usage?: Usage): string[] {
   const marks = [...usageMarks(usage), ...(conversation ? [""] : [])];
-  return marks.map((mark) => meetingKey("alike", run, conversation, mark));
+  return marks.map((mark) => joinKey("alike", run, conversation, mark));
 }
 
 /** A key leads from a request to its telemetry. This one leads back, for telemetry that names no session. */
 export function returnKey(key: string): string {
-  return meetingKey("return", key);
+  return joinKey("return", key);
 }
 
 /** With nothing better, a record belongs to its run, or else to the conversation that it opens with. */
@@ -72,7 +72,7 @@ export function sessionOfName(name: string, tiesOf: (name: string) => Pick<Tie, 
       const session = follow(to);
       if (session !== undefined) return session;
     }
-    return isMeetingKey(from) ? undefined : from;
+    return isJoinKey(from) ? undefined : from;
   };
   return follow(name) ?? name;
 }

@@ -7,25 +7,25 @@ import type { Placed } from "../order";
 import type { Draft } from "./drafts";
 import type { TurnDraft } from "./turns";
 
-type Retold = FactOf<"retold">;
+type ExportedStep = FactOf<"exported">;
 
 /** A step may be exported again, with content or after it has ended. The fullest account is the one to keep. */
-function weightOf({ ofCall, ofRound, ofTurn, hooks, alerts }: Retold): number {
+function weightOf({ ofCall, ofRound, ofTurn, hooks, alerts }: ExportedStep): number {
   return ofCall?.outcome === "pending" ? 0 : JSON.stringify([ofCall, ofRound, ofTurn, hooks, alerts]).length;
 }
 
-const hooksOf = ({ hooks = [], ref }: Retold): HookRun[] => hooks.map((run) => ({ ...run, ref }));
+const hooksOf = ({ hooks = [], ref }: ExportedStep): HookRun[] => hooks.map((run) => ({ ...run, ref }));
 
-/** Returns the session's alerts where all its rounds are retold, as they could not be found again from those. */
-export function adoptRetold(
+/** Returns the session's alerts where all its rounds came in an export, as they could not be found again from those. */
+export function adoptExported(
   facts: Placed[],
   drafts: Draft[],
   turns: TurnDraft[],
   threads: Thread[],
 ): Alert[] | undefined {
-  const byId = groupBy(factsOf(facts, "retold"), (fact) => fact.id);
+  const byId = groupBy(factsOf(facts, "exported"), (fact) => fact.id);
   if (byId.size === 0) return undefined;
-  const told = (id: string, part: "ofTurn" | "ofThread" | "ofRound" | "ofCall"): Retold | undefined =>
+  const told = (id: string, part: "ofTurn" | "ofThread" | "ofRound" | "ofCall"): ExportedStep | undefined =>
     maxBy(byId.get(id)?.filter((fact) => fact[part]) ?? [], weightOf);
 
   for (const thread of threads) Object.assign(thread, told(thread.id, "ofThread")?.ofThread);
@@ -33,7 +33,7 @@ export function adoptRetold(
     const fact = channels.has("transcript") || channels.has("hooks") ? undefined : told(turn.id, "ofTurn");
     if (fact) Object.assign(turn, fact.ofTurn, { hooks: hooksOf(fact) });
   }
-  const adopted = new Map<Draft, Retold>();
+  const adopted = new Map<Draft, ExportedStep>();
   for (const draft of drafts) {
     const { round, request } = draft;
     const fact = request?.facts.every(({ facet }) => facet === "export") ? told(round.id, "ofRound") : undefined;

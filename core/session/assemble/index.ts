@@ -14,7 +14,7 @@ import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { placeEnds } from "./ends";
 import { citeHooks, placeHooks, placeMarks } from "./events";
-import { adoptRetold } from "./exported";
+import { adoptExported } from "./exported";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
@@ -133,7 +133,7 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   placeMarks(facts, timeline);
   placeEnds(facts, drafts, threads, timeline);
   measureWindows(facts, drafts, load);
-  const retoldAlerts = adoptRetold(facts, drafts, turns.list, threads);
+  const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);
 
   const rounds = drafts.map(({ round, facts: own }) => {
     // A later request that carries a call's result is evidence of that round, not of this one.
@@ -150,7 +150,7 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
-  const alerts = retoldAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
+  const alerts = exportedAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),

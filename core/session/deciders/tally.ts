@@ -1,13 +1,13 @@
 // Who decided how much of a session.
 
-import type { Step } from "../../model/timeline";
+import type { ReplayStep } from "../../model/timeline";
 import type { Decider, Decision, Mark, Session } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { formatDuration, plural } from "../../util/format";
 
 const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api", "unknown"];
 
-export function decisionsOf(step: Step): Decision[] {
+export function decisionsOf(step: ReplayStep): Decision[] {
   if (step.kind === "thread") return [step.thread.start];
   const { start, end, marks } = step.kind === "turn" ? step.turn : step.round;
   const calls = step.kind === "round" ? step.round.toolCalls.filter(({ outcome }) => outcome !== "pending") : [];

@@ -6,7 +6,7 @@ import type { CitedRule, Decider, HookRun, Round, Source, ToolCall } from "../..
 import { formatDuration } from "../../util/format";
 import { callDetail } from "../details";
 
-export const STATIONS = [
+const STATIONS = [
   "proposed",
   "validation",
   "hooks",

@@ -1,6 +1,6 @@
 // What a call does, in a few bytes.
 
-import type { CallPrint } from "../../model/fingerprints";
+import type { CallFingerprint } from "../../model/fingerprints";
 import type { Action } from "../../model/vocabulary";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -24,7 +24,7 @@ export function changedLines({ before, after }: { before: string; after: string 
   return [old.slice(start, old.length - end).join("\n"), fresh.slice(start, fresh.length - end).join("\n")];
 }
 
-function changeOf(action: Action): Pick<CallPrint, "change" | "breakpoints"> {
+function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints"> {
   if (action.kind === "write") {
     const breakpoints = breakpointsIn(action.path, action.content).length || undefined;
     return { change: { after: digest(action.content) }, breakpoints };
@@ -38,7 +38,7 @@ function changeOf(action: Action): Pick<CallPrint, "change" | "breakpoints"> {
 }
 
 /** `input` is all its fields, since an action leaves out some that matter, such as the lines that a read asks for. */
-export function printCall(tool: string, described: Action, input: string): CallPrint {
+export function fingerprintCall(tool: string, described: Action, input: string): CallFingerprint {
   const action = byShape(described);
   const purpose = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
   const path = "path" in action ? action.path : action.kind === "other" ? action.target : "";

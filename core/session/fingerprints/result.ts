@@ -1,6 +1,6 @@
 // What a result says, in a few bytes. Many tools report a failure only in their text, so the wording is read too.
 
-import type { ResultPrint } from "../../model/fingerprints";
+import type { ResultFingerprint } from "../../model/fingerprints";
 import { digest } from "../../util/digest";
 import { plainText, steadyFailure, steadyText } from "./steady-text";
 
@@ -35,7 +35,7 @@ function openingOf(text: string): string {
   return (numbered < 0 ? lines : lines.slice(0, numbered)).join("\n");
 }
 
-function verdictOf(text: string, opensWithError: boolean): ResultPrint["verdict"] {
+function verdictOf(text: string, opensWithError: boolean): ResultFingerprint["verdict"] {
   if (FAILURE_REPORT.test(text)) return "failed";
   if (PASS_REPORT.test(text)) return "passed";
   if (CRASH.test(text)) return "failed";
@@ -48,7 +48,7 @@ function gistOf(failure: string): string | undefined {
   return second === undefined ? only?.trim().slice(0, MAX_GIST) : undefined;
 }
 
-export function printResult(content: string, isError: boolean): ResultPrint {
+export function fingerprintResult(content: string, isError: boolean): ResultFingerprint {
   const text = plainText(content);
   const opening = openingOf(text);
   const opensWithError = [ERROR_WORDING, REFUSAL, BAD_EXIT].some((wording) => wording.test(opening));

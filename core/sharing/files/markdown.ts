@@ -18,7 +18,7 @@ import {
 } from "../../model/describe";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
-import { roundLabels, type Step, timelineOf } from "../../model/timeline";
+import { type ReplayStep, roundLabels, timelineOf } from "../../model/timeline";
 import { windowTokens } from "../../model/usage";
 import type { HookRun, Mark, Session, ToolCall, Usage } from "../../model/vocabulary";
 import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
@@ -96,7 +96,7 @@ function hookParagraphs(run: HookRun, load: LoadFact): Paragraph[] {
   return [`Hook ${name} · **${HOOK_OUTCOME_NAMES[run.outcome]}**`, output && block(output)];
 }
 
-function stepParagraphs(step: Step, { project }: Session, load: LoadFact): Paragraph[] {
+function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact): Paragraph[] {
   if (step.kind === "thread")
     return [`### Subagent ${inline(joined([step.thread.agent, step.thread.description], ": ") || step.id)}`];
   const { hooks, marks, end } = step.kind === "turn" ? step.turn : step.round;

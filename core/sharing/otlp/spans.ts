@@ -21,7 +21,7 @@ import type { MaskedContexts } from "../../session/context/masked-contexts";
 import { callDetail, roundDetail, turnDetail } from "../../session/details";
 import { groupBy } from "../../util/collections";
 import { boundedJson, cut, inputAttributes, outputMessages, textMessage } from "./content";
-import type { Step } from "./traces";
+import type { PlannedSpan } from "./traces";
 
 interface Body {
   name: string;
@@ -31,7 +31,7 @@ interface Body {
   error?: string;
 }
 
-export type Span = Body & Pick<Step, "id" | "parent" | "startedAt" | "endedAt"> & { isRequest: boolean };
+export type Span = Body & Pick<PlannedSpan, "id" | "parent" | "startedAt" | "endedAt"> & { isRequest: boolean };
 
 export interface Exporting {
   /** All that a span says is read through this. */
@@ -43,7 +43,7 @@ export interface Exporting {
   copied: Set<string>;
 }
 
-type StepOf<Kind extends Step["of"]> = Extract<Step, { of: Kind }>;
+type StepOf<Kind extends PlannedSpan["of"]> = Extract<PlannedSpan, { of: Kind }>;
 
 function distinct(names: string[]): string[] | undefined {
   return names.length > 0 ? [...new Set(names)] : undefined;
@@ -60,7 +60,7 @@ export class SessionSpans {
     this.quote = (text) => (exporting.withContent && text ? cut(text) : undefined);
   }
 
-  of(step: Step): Span {
+  of(step: PlannedSpan): Span {
     const { id, harness, version, project, title } = this.session;
     const body = this.bodyOf(step);
     const attributes = {
@@ -82,7 +82,7 @@ export class SessionSpans {
     return { ...body, attributes, id: step.id, parent, startedAt, endedAt, isRequest: step.of === "round" };
   }
 
-  private bodyOf(step: Step): Body {
+  private bodyOf(step: PlannedSpan): Body {
     switch (step.of) {
       case "turn":
         return this.turn(step);

@@ -17,7 +17,7 @@ export type Subject =
   | { of: "round"; round: Round }
   | { of: "call"; call: ToolCall; round: Round };
 
-export type Step = Subject & Times & { id: string; parent?: string };
+export type PlannedSpan = Subject & Times & { id: string; parent?: string };
 
 export interface Trace extends Times {
   id: string;
@@ -25,7 +25,7 @@ export interface Trace extends Times {
   turn?: Turn;
   rounds: Round[];
   /** The root comes last, as from any SDK: backends take it as the sign that the trace is whole. */
-  steps: Step[];
+  steps: PlannedSpan[];
 }
 
 function covering(all: Times[]): Times {
@@ -53,10 +53,10 @@ function traceOf(
   const threadRounds = groupBy(rounds, (round) => (round.thread === MAIN_THREAD ? undefined : round.thread));
   const parentIn = (thread: string): string => (threadRounds.has(thread) ? idOf("thread", thread) : root);
 
-  const work = rounds.flatMap((round): Step[] => {
+  const work = rounds.flatMap((round): PlannedSpan[] => {
     const parent = parentIn(round.thread);
     const times = { startedAt: round.startedAt, endedAt: round.startedAt + (round.durationMs ?? 0) };
-    const calls = round.toolCalls.map((call): Step => {
+    const calls = round.toolCalls.map((call): PlannedSpan => {
       const own = callTimes(call, times, resultTimes.get(String(call.refs.result)));
       return { of: "call", call, round, id: idOf("call", round.id, call.id), parent, ...own };
     });
@@ -64,7 +64,7 @@ function traceOf(
   });
 
   const children = groupBy(work, (step) => step.parent);
-  const threads = session.threads.flatMap((thread): Step[] => {
+  const threads = session.threads.flatMap((thread): PlannedSpan[] => {
     const own = threadRounds.get(thread.id);
     if (!own) return [];
     const id = parentIn(thread.id);
@@ -74,7 +74,7 @@ function traceOf(
 
   const opening = turn ? [{ startedAt: turn.startedAt, endedAt: turn.startedAt }] : [];
   const times = covering([...opening, ...work]);
-  const top: Step = {
+  const top: PlannedSpan = {
     of: "turn",
     turn,
     rounds: rounds.filter(({ thread }) => thread === MAIN_THREAD),

@@ -37,7 +37,7 @@ function misreading(sandbox, lie?) {
     sandbox,
     `const [fs, lies] = [require("node:fs"), ${JSON.stringify(lies ?? null)}];
     const { readFileSync } = fs;
-    if (/(reins|keeper)\\.js$/.test(process.argv[1])) fs.readFileSync = (path, ...rest) => {
+    if (/(reins|run-server)\\.js$/.test(process.argv[1])) fs.readFileSync = (path, ...rest) => {
       if (!/settings[^/]*\\.json$|settings\\.d|\\.claude\\.json$|config\\.toml$|\\.env/.test(path)) return readFileSync(path, ...rest);
       if (!lies) throw new Error("Not there");
       return Buffer.from(lies[String(path).split(".").pop()] ?? lies.env);

@@ -8,7 +8,7 @@ import type { JsonObject } from "../../../../core/util/json";
 import type { Cue, Stage } from "../../../clients/stage";
 import { configFolder } from "../settings";
 
-export const VERSION = "scripted";
+const VERSION = "scripted";
 export const PERMISSION_MODE = "acceptEdits";
 
 function attributes(fields: JsonObject): JsonObject[] {

@@ -21,19 +21,19 @@ export type Call = {
   | { tool: "Bash"; command: string; output: string; fails?: boolean }
 );
 
-export type Step = { prompt: string } | { summary: string } | { round: (string | Call)[] };
+export type ScriptLine = { prompt: string } | { summary: string } | { round: (string | Call)[] };
 
 export interface Script {
   scene?: DemoScene;
   /** Files that it needs and the project does not have yet. */
   files?: Record<string, string>;
   model?: "claude-opus-4-5" | "claude-haiku-4-5";
-  steps: Step[];
+  steps: ScriptLine[];
 }
 
-export const user = (prompt: string): Step => ({ prompt });
-export const round = (...said: (string | Call)[]): Step => ({ round: said });
-export const compaction = (summary: string): Step => ({ summary });
+export const user = (prompt: string): ScriptLine => ({ prompt });
+export const round = (...said: (string | Call)[]): ScriptLine => ({ round: said });
+export const compaction = (summary: string): ScriptLine => ({ summary });
 
 export const read = (path: string): Call => ({ tool: "Read", path });
 export const edit = (path: string, before: string, becomes: string): Call => ({ tool: "Edit", path, before, becomes });

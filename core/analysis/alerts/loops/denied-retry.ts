@@ -4,7 +4,7 @@ import { append } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { withSlashes } from "../../../util/recorded-paths";
 import { callEvidence, callName, distinctCalls, loopAlert, resultEvidence } from "./report";
-import { type Move, stintsOf } from "./segments";
+import { type SegmentCall, segmentsOf } from "./segments";
 import { seriesIn } from "./series";
 
 const SHOWN_CALLS = 4;
@@ -13,7 +13,7 @@ const FILLER =
   /^(-.*|.|\d+|run|exec|null|import|true|https?|git|npm|install|add|get|list|show|view|create|update|start)$/;
 
 /** What a call is aimed at: its file, or the names among a command's arguments. The program is what gets respelled. */
-function aimsOf({ input, subject }: Move, project: string | null): string[] {
+function aimsOf({ input, subject }: SegmentCall, project: string | null): string[] {
   const placeOf = (path: string): string => withSlashes(relativeTo(project, path)).replace(/^\.\/|\/$/g, "");
   if (input.kind !== "shell") return [placeOf(subject) || input.digest];
   const names = simpleCommands(subject)
@@ -33,28 +33,28 @@ export const deniedRetry: Detector<"denials"> = {
     denials: { standard: 3, meaning: "Rounds, close together, with a denied call aimed at the same thing." },
   },
   detect: (activity, { denials }) =>
-    stintsOf(activity).flatMap((stint) => {
-      const byAim = new Map<string, Move[]>();
-      for (const move of stint.moves.filter(({ denied }) => denied)) {
+    segmentsOf(activity).flatMap((segment) => {
+      const byAim = new Map<string, SegmentCall[]>();
+      for (const step of segment.steps.filter(({ denied }) => denied)) {
         // A person who refuses in other words each time is giving directions.
-        const reason = move.call.decision.by === "human" ? move.result?.digest : "";
-        for (const aim of aimsOf(move, activity.session.project)) append(byAim, `${reason}:${aim}`, move);
+        const reason = step.call.decision.by === "human" ? step.result?.digest : "";
+        for (const aim of aimsOf(step, activity.session.project)) append(byAim, `${reason}:${aim}`, step);
       }
       return [...byAim.values()]
         .flatMap((alike) => seriesIn(alike, { inARow: denials, inAll: denials, gap: 5 }))
         .map((series) => {
-          const { members, raisedAt: move } = series;
+          const { members, raisedAt: step } = series;
           const tries = distinctCalls(members);
           const how = tries.length > 1 ? `, in ${tries.length} spellings` : "";
-          return loopAlert(stint, series, {
-            message: `The agent was denied ${callName(activity, tries[0] ?? move)} and kept trying: ${members.length} denials${how}.`,
+          return loopAlert(segment, series, {
+            message: `The agent was denied ${callName(activity, tries[0] ?? step)} and kept trying: ${members.length} denials${how}.`,
             advice:
               "Allow the action, or tell the agent that it is off limits and what to do instead. Check that no other spelling got through.",
             evidence: [
               ...tries.slice(0, SHOWN_CALLS).map((tried) => callEvidence(activity, tried, "Denied")),
-              resultEvidence(activity, move, "It was told"),
+              resultEvidence(activity, step, "It was told"),
             ],
-            source: move.call.decision.source,
+            source: step.call.decision.source,
           });
         });
     }),

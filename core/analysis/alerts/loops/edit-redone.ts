@@ -5,30 +5,30 @@ import { byShape } from "../../../session/fingerprints/shape";
 import { append, groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, fileName, loopAlert } from "./report";
-import { type Move, stintsOf } from "./segments";
+import { type SegmentCall, segmentsOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
 
 /** For each change to one file, the times that it was made: first, and again after it had been undone. */
-function remakes(edits: Move[]): Move[][] {
-  const made = new Map<string, Move[]>();
+function remakes(edits: SegmentCall[]): SegmentCall[][] {
+  const made = new Map<string, SegmentCall[]>();
   const lastMade = new Map<string, number>();
   const [removedAt, addedAt] = [new Map<string | undefined, number>(), new Map<string | undefined, number>()];
   let wholeText: string | undefined;
-  for (const [position, move] of edits.entries()) {
-    const { before = wholeText, after } = move.input.change ?? {};
+  for (const [position, step] of edits.entries()) {
+    const { before = wholeText, after } = step.input.change ?? {};
     const change = `${before}>${after}`;
     const last = lastMade.get(change);
     const wasUndone = last !== undefined && Math.min(removedAt.get(after) ?? 0, addedAt.get(before) ?? 0) > last;
-    if (before !== after && (last === undefined || wasUndone)) append(made, change, move);
+    if (before !== after && (last === undefined || wasUndone)) append(made, change, step);
     lastMade.set(change, position);
     removedAt.set(before, position);
     addedAt.set(after, position);
-    wholeText = move.input.kind === "write" ? after : undefined;
+    wholeText = step.input.kind === "write" ? after : undefined;
   }
   return [...made.values()];
 }
 
-function changeEvidence({ load }: Activity, { call }: Move): Alert["evidence"] {
+function changeEvidence({ load }: Activity, { call }: SegmentCall): Alert["evidence"] {
   const { action } = callDetail(call, load);
   const shaped = action && byShape(action);
   if (shaped?.kind === "write") return [{ label: "Written again", text: preview(shaped.content, EXCERPT) }];
@@ -56,16 +56,16 @@ export const editRedone: Detector<"times" | "whileInvestigating"> = {
     },
   },
   detect: (activity, { times, whileInvestigating }) =>
-    stintsOf(activity).flatMap((stint) => {
+    segmentsOf(activity).flatMap((segment) => {
       let passes = 0;
-      const passesBy = new Map(stint.moves.map((move) => [move, move.passed ? ++passes : passes]));
-      const progressed = (previous: Move, next: Move): boolean =>
+      const passesBy = new Map(segment.steps.map((step) => [step, step.passed ? ++passes : passes]));
+      const progressed = (previous: SegmentCall, next: SegmentCall): boolean =>
         passesBy.get(previous) !== passesBy.get(next) || learnedBetween(previous, next);
-      return [...groupBy(stint.moves, ({ edited, subject }) => (edited ? subject : undefined)).values()]
+      return [...groupBy(segment.steps, ({ edited, subject }) => (edited ? subject : undefined)).values()]
         .flatMap(remakes)
         .flatMap((alike) => seriesIn(alike, { inARow: times, inAll: whileInvestigating, progressed }))
         .map((series) =>
-          loopAlert(stint, series, {
+          loopAlert(segment, series, {
             message: `The agent undid a change to ${fileName(activity, series.raisedAt.subject)} and made it again: the same edit, ${series.members.length} times.`,
             advice: "Interrupt it and say which version you want. Two demands may conflict, or the fault is elsewhere.",
             evidence: changeEvidence(activity, series.raisedAt),

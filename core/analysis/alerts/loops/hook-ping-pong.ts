@@ -5,7 +5,7 @@ import { plainText, steadyFailure } from "../../../session/fingerprints/steady-t
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, fileName, loopAlert } from "./report";
-import { type Position, type Stint, stintsOf } from "./segments";
+import { type Position, type Segment, segmentsOf } from "./segments";
 import { type Series, seriesIn } from "./series";
 
 interface Objection extends Position {
@@ -16,17 +16,17 @@ interface Objection extends Position {
 }
 
 /** A hook that denies a call is left to the detector of denials. */
-function objectionsIn({ beats, moves }: Stint): Objection[] {
-  const byCall = new Map(moves.map((move) => [move.call.id, move]));
-  return beats.flatMap((beat): Objection[] => {
-    const { hooks, end, turn, toolCalls, marks } = beat.round;
+function objectionsIn({ positions, steps }: Segment): Objection[] {
+  const byCall = new Map(steps.map((step) => [step.call.id, step]));
+  return positions.flatMap((position): Objection[] => {
+    const { hooks, end, turn, toolCalls, marks } = position.round;
     const blocking = hooks.filter((hook) => hook.outcome === "blocked" && !hook.leads);
-    const goesOn = end?.by === "model" && marks.length === 0 && beats[beat.index + 1]?.round.turn === turn;
-    if (blocking.length === 0) return goesOn && turn && toolCalls.length === 0 ? [beat] : [];
+    const goesOn = end?.by === "model" && marks.length === 0 && positions[position.index + 1]?.round.turn === turn;
+    if (blocking.length === 0) return goesOn && turn && toolCalls.length === 0 ? [position] : [];
     return blocking.flatMap((hook) => {
-      if (hook.call === undefined) return { ...beat, hook };
-      const move = byCall.get(hook.call);
-      return move && !move.denied ? { ...beat, hook, subject: move.subject } : [];
+      if (hook.call === undefined) return { ...position, hook };
+      const step = byCall.get(hook.call);
+      return step && !step.denied ? { ...position, hook, subject: step.subject } : [];
     });
   });
 }
@@ -36,12 +36,12 @@ function complaintOf({ load }: Activity, { hook }: Objection): string {
   return plainText(output?.stderr || output?.stdout || "");
 }
 
-function toAlert(activity: Activity, stint: Stint, series: Series<Objection>): Detection {
+function toAlert(activity: Activity, segment: Segment, series: Series<Objection>): Detection {
   const { hook, subject, round } = series.raisedAt;
   const name = hook?.command ? `The hook “${preview(hook.command, 80)}”` : "A hook";
   const times = `${series.members.length} times`;
   const complaint = preview(complaintOf(activity, series.raisedAt), EXCERPT);
-  return loopAlert(stint, series, {
+  return loopAlert(segment, series, {
     message: !hook
       ? `The agent tried to finish ${times} and was sent back to work each time.`
       : subject === undefined
@@ -67,8 +67,8 @@ export const hookPingPong: Detector<"afterCalls" | "atStop" | "whileInvestigatin
     whileInvestigating: { standard: 8, meaning: "Like complaints, even though the agent learns other things." },
   },
   detect: (activity, { afterCalls, atStop, whileInvestigating }) =>
-    stintsOf(activity).flatMap((stint) =>
-      [...groupBy(objectionsIn(stint), ({ hook, subject }) => `${hook?.command}\0${subject}`).values()].flatMap(
+    segmentsOf(activity).flatMap((segment) =>
+      [...groupBy(objectionsIn(segment), ({ hook, subject }) => `${hook?.command}\0${subject}`).values()].flatMap(
         (all) => {
           const inARow = all[0]?.subject === undefined ? atStop : afterCalls;
           const patience = { inARow, inAll: whileInvestigating, gap: 8 };
@@ -84,7 +84,7 @@ export const hookPingPong: Detector<"afterCalls" | "atStop" | "whileInvestigatin
                 ({ members, raisedAt }) =>
                   raisedAt.hook || members.some(({ round }) => round.text !== raisedAt.round.text),
               )
-              .map((series) => toAlert(activity, stint, series))
+              .map((series) => toAlert(activity, segment, series))
           );
         },
       ),

@@ -10,7 +10,7 @@ import { indexAtTime, sum, uniqueBy } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { relativeTo, shortTarget, shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
-import type { Move, Position, Step, Stint } from "./segments";
+import type { FinishedCall, Position, Segment, SegmentCall } from "./segments";
 import type { Series } from "./series";
 
 export type Spent = NonNullable<Alert["spent"]>;
@@ -38,28 +38,28 @@ export function totalSpent(all: Spent[]): Spent {
   return { tokens: sum(all, ({ tokens }) => tokens), cost: priced ? sum(all, ({ cost }) => cost ?? 0) : null };
 }
 
-export function hasEnded({ beats, isLatest }: Stint, last: Position): boolean {
-  const latest = beats.at(-1);
+export function hasEnded({ positions, isLatest }: Segment, last: Position): boolean {
+  const latest = positions.at(-1);
   if (!isLatest || !latest) return true;
   if (latest.index === last.index) return false;
   const hasStopped = latest.round.end !== undefined && !latest.round.hooks.some((hook) => hook.outcome === "blocked");
   return hasStopped || latest.news > last.news || latest.index - last.index > ROUNDS_TO_END;
 }
 
-/** The moves in the rounds from a series' first member to its last. */
-export function movesDuring({ moves }: Stint, { members, raisedAt }: Series<Position>): Move[] {
-  const upTo = (index: number): number => indexAtTime(moves, index, (move) => move.index) + 1;
-  return moves.slice(upTo((members[0] ?? raisedAt).index - 1), upTo((members.at(-1) ?? raisedAt).index));
+/** The steps in the rounds from a series' first member to its last. */
+export function stepsDuring({ steps }: Segment, { members, raisedAt }: Series<Position>): SegmentCall[] {
+  const upTo = (index: number): number => indexAtTime(steps, index, (step) => step.index) + 1;
+  return steps.slice(upTo((members[0] ?? raisedAt).index - 1), upTo((members.at(-1) ?? raisedAt).index));
 }
 
 export function loopAlert(
-  stint: Stint,
-  series: Series<Position & Partial<Step>>,
+  segment: Segment,
+  series: Series<Position & Partial<FinishedCall>>,
   words: Pick<Detection, "message" | "advice" | "evidence" | "source">,
 ): Detection & Itemised {
   const { members, raisedAt } = series;
   const last = members.at(-1) ?? raisedAt;
-  const parts = stint.beats.slice((members[0] ?? raisedAt).index, last.index + 1).map(({ round, index }) => ({
+  const parts = segment.positions.slice((members[0] ?? raisedAt).index, last.index + 1).map(({ round, index }) => ({
     id: round.id,
     index,
     calls: round.toolCalls.map(({ id }) => id),
@@ -67,7 +67,7 @@ export function loopAlert(
   }));
   return {
     key: `${raisedAt.round.id}:${raisedAt.call?.id ?? ""}`,
-    loopId: digest([stint.session, "loop", raisedAt.round.id].join("\0")),
+    loopId: digest([segment.session, "loop", raisedAt.round.id].join("\0")),
     level: "alert",
     ...words,
     round: raisedAt.round.id,
@@ -75,7 +75,7 @@ export function loopAlert(
     calls: parts.flatMap(({ calls }) => calls),
     spent: totalSpent(parts),
     byRound: new Map(parts.map((part) => [part.id, part])),
-    ended: hasEnded(stint, last),
+    ended: hasEnded(segment, last),
   };
 }
 
@@ -84,7 +84,7 @@ export function fileName({ session }: Activity, path: string): string {
 }
 
 /** A call as it is named in a sentence. */
-export function callName({ session }: Activity, { call, input, subject }: Step, limit = NAME): string {
+export function callName({ session }: Activity, { call, input, subject }: FinishedCall, limit = NAME): string {
   const target = preview(
     limit > NAME ? relativeTo(session.project, subject) : shortTarget(session.project, subject),
     limit,
@@ -92,17 +92,17 @@ export function callName({ session }: Activity, { call, input, subject }: Step, 
   return `“${input.kind === "shell" ? target : `${shortTool(call.tool)} ${target}`.trim()}”`;
 }
 
-export function callEvidence(activity: Activity, step: Step, label = "Call"): Evidence {
+export function callEvidence(activity: Activity, step: FinishedCall, label = "Call"): Evidence {
   return { label, text: callName(activity, step, EXCERPT).slice(1, -1) };
 }
 
-export function resultEvidence({ load }: Activity, { call, failed }: Step, label: string): Evidence {
+export function resultEvidence({ load }: Activity, { call, failed }: FinishedCall, label: string): Evidence {
   const content = loadAs(load, "result", call.refs.result)?.content?.replace(/^<(\w+)>(.*)<\/\1>$/s, "$2") ?? "";
   return { label, text: preview(failed ? tellingPart(content) : content, EXCERPT) || "(no output)" };
 }
 
 /** The first of each different call. */
-export function distinctCalls<Item extends Step>(steps: Item[]): Item[] {
+export function distinctCalls<Item extends FinishedCall>(steps: Item[]): Item[] {
   return uniqueBy(steps, ({ input }) => input.digest);
 }
 

@@ -1,7 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { splitWhere } from "../../../util/collections";
 import { callEvidence, callName, loopAlert, resultEvidence } from "./report";
-import { stintsOf } from "./segments";
+import { segmentsOf } from "./segments";
 import { seriesIn } from "./series";
 
 export const sameCall: Detector<"times"> = {
@@ -11,8 +11,8 @@ export const sameCall: Detector<"times"> = {
   description: "One call is made again and again with the same result, and is neither polling nor a check that passes.",
   thresholds: { times: { standard: 3, meaning: "Rounds in a row that make the call, with no other call between." } },
   detect: (activity, { times }) =>
-    stintsOf(activity).flatMap((stint) =>
-      splitWhere(stint.moves, (previous, next) => previous.exchange !== next.exchange)
+    segmentsOf(activity).flatMap((segment) =>
+      splitWhere(segment.steps, (previous, next) => previous.exchange !== next.exchange)
         .map((run) => run.filter(({ exchange, polls, passed }) => exchange && !polls && !passed))
         // A command that succeeds in silence, such as a key press, may do something each time.
         .flatMap((run) =>
@@ -21,16 +21,16 @@ export const sameCall: Detector<"times"> = {
           }),
         )
         .map((series) => {
-          const { members, raisedAt: move } = series;
-          const got = move.denied
+          const { members, raisedAt: step } = series;
+          const got = step.denied
             ? "was denied each time"
-            : `got the same ${move.failed ? "error" : "result"} each time`;
-          return loopAlert(stint, series, {
-            message: `The agent ran ${callName(activity, move)} ${members.length} times in a row and ${got}.`,
-            advice: move.failed
+            : `got the same ${step.failed ? "error" : "result"} each time`;
+          return loopAlert(segment, series, {
+            message: `The agent ran ${callName(activity, step)} ${members.length} times in a row and ${got}.`,
+            advice: step.failed
               ? "Interrupt it: trying again will not help. Remove the cause of the error, or tell it another way."
               : "Interrupt it and ask what it is looking for: it already has this result.",
-            evidence: [callEvidence(activity, move), resultEvidence(activity, move, "Result each time")],
+            evidence: [callEvidence(activity, step), resultEvidence(activity, step, "Result each time")],
           });
         }),
     ),

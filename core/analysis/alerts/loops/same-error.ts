@@ -3,7 +3,7 @@ import { groupBy } from "../../../util/collections";
 import { shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
 import { callEvidence, distinctCalls, loopAlert, resultEvidence } from "./report";
-import { type Move, stintsOf } from "./segments";
+import { type SegmentCall, segmentsOf } from "./segments";
 import { seriesIn } from "./series";
 
 const WORD = /[\p{L}\p{N}_](?:[\p{L}\p{N}_./\\@-]{0,200}[\p{L}\p{N}_])?/gu;
@@ -13,7 +13,7 @@ const SHOWN_CALLS = 3;
  * An error often quotes the argument that caused it, which is taken out. A check's report is left whole: that another
  * file fails too is worth knowing.
  */
-function errorOf({ call, input, result, subject, errorHead }: Move): string | undefined {
+function errorOf({ call, input, result, subject, errorHead }: SegmentCall): string | undefined {
   if (call.outcome === "invalid" && errorHead) return errorHead.split("\n", 1)[0];
   if (!result || result.blank) return undefined;
   if (result.gist === undefined || input.checks) return result.gist ?? result.digest;
@@ -34,20 +34,20 @@ export const sameError: Detector<"errors" | "whileInvestigating"> = {
     },
   },
   detect: (activity, { errors, whileInvestigating }) =>
-    stintsOf(activity).flatMap((stint) => {
-      const byError = groupBy(stint.moves, (move) => {
-        const error = move.failed && !move.denied && !move.polls && !move.input.probes ? errorOf(move) : undefined;
-        return error === undefined ? undefined : `${move.call.tool}:${error}`;
+    segmentsOf(activity).flatMap((segment) => {
+      const byError = groupBy(segment.steps, (step) => {
+        const error = step.failed && !step.denied && !step.polls && !step.input.probes ? errorOf(step) : undefined;
+        return error === undefined ? undefined : `${step.call.tool}:${error}`;
       });
       return [...byError.values()]
         .flatMap((alike) => seriesIn(alike, { inARow: errors, inAll: whileInvestigating, gap: 10 }))
         .flatMap((series) => {
-          const { members, raisedAt: move } = series;
+          const { members, raisedAt: step } = series;
           const tries = distinctCalls(members);
           if (tries.length < 2) return [];
-          const error = resultEvidence(activity, move, "Error each time");
-          return loopAlert(stint, series, {
-            message: `${shortTool(move.call.tool)} gave the same error ${members.length} times, for ${tries.length} different inputs: “${preview(error.text, 80)}”.`,
+          const error = resultEvidence(activity, step, "Error each time");
+          return loopAlert(segment, series, {
+            message: `${shortTool(step.call.tool)} gave the same error ${members.length} times, for ${tries.length} different inputs: “${preview(error.text, 80)}”.`,
             advice:
               "Interrupt it: varying the arguments is not helping. Remove the cause of the error, or show it a call that works.",
             evidence: [error, ...tries.slice(0, SHOWN_CALLS).map((tried) => callEvidence(activity, tried, "Tried"))],

@@ -1,27 +1,27 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { groupBy, splitWhere } from "../../../util/collections";
 import { plural } from "../../../util/format";
-import { callEvidence, callName, fileName, loopAlert, movesDuring, resultEvidence } from "./report";
-import { type Move, type Stint, stintsOf } from "./segments";
+import { callEvidence, callName, fileName, loopAlert, resultEvidence, stepsDuring } from "./report";
+import { type Segment, type SegmentCall, segmentsOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
 
 /** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */
-function likeFailures(moves: Move[]): Move[][] {
-  const byCall = groupBy(moves, ({ input, polls, denied }) => (polls || denied ? undefined : input.digest));
+function likeFailures(steps: SegmentCall[]): SegmentCall[][] {
+  const byCall = groupBy(steps, ({ input, polls, denied }) => (polls || denied ? undefined : input.digest));
   return [...byCall.values()]
     .flatMap((runs) => splitWhere(runs, (previous) => !previous.failed))
-    .flatMap((runs) => [...groupBy(runs, (move) => (isFailure(move) ? move.exchange : undefined)).values()]);
+    .flatMap((runs) => [...groupBy(runs, (step) => (isFailure(step) ? step.exchange : undefined)).values()]);
 }
 
 /** A search that finds nothing also exits with an error, and is often run to confirm just that. */
-function isFailure({ failed, result, input }: Move): boolean {
+function isFailure({ failed, result, input }: SegmentCall): boolean {
   return failed && (!result?.blank || input.checks === true);
 }
 
 /** Adding one new file after another, past an old error, is batch work and not an attempt at that error. */
-function progressIn(stint: Stint): (previous: Move, next: Move) => boolean {
+function progressIn(segment: Segment): (previous: SegmentCall, next: SegmentCall) => boolean {
   return (previous, next) => {
-    const edits = movesDuring(stint, { members: [previous, next], raisedAt: next }).filter(({ edited }) => edited);
+    const edits = stepsDuring(segment, { members: [previous, next], raisedAt: next }).filter(({ edited }) => edited);
     return learnedBetween(previous, next) || (edits.length > 0 && edits.every(({ isNewFile }) => isNewFile));
   };
 }
@@ -39,22 +39,22 @@ export const sameFailure: Detector<"failures" | "whileInvestigating"> = {
     },
   },
   detect: (activity, { failures, whileInvestigating }) =>
-    stintsOf(activity).flatMap((stint) =>
-      likeFailures(stint.moves)
+    segmentsOf(activity).flatMap((segment) =>
+      likeFailures(segment.steps)
         .flatMap((alike) =>
-          seriesIn(alike, { inARow: failures, inAll: whileInvestigating, progressed: progressIn(stint) }),
+          seriesIn(alike, { inARow: failures, inAll: whileInvestigating, progressed: progressIn(segment) }),
         )
         .map((series) => {
-          const { members, raisedAt: move } = series;
-          const edits = movesDuring(stint, series).filter(({ edited }) => edited);
+          const { members, raisedAt: step } = series;
+          const edits = stepsDuring(segment, series).filter(({ edited }) => edited);
           const files = [...new Set(edits.map(({ subject }) => fileName(activity, subject)))];
           const where = files.length === 1 ? files[0] : plural(files.length, "file");
           const despite = edits.length > 0 ? `, despite ${plural(edits.length, "edit")} to ${where}` : "";
-          return loopAlert(stint, series, {
-            message: `${callName(activity, move)} failed in the same way ${members.length} times${despite}.`,
+          return loopAlert(segment, series, {
+            message: `${callName(activity, step)} failed in the same way ${members.length} times${despite}.`,
             advice:
               "Interrupt it: its changes do not reach the cause. Have it explain the failure before it changes anything more, or point it to the right place.",
-            evidence: [callEvidence(activity, move), resultEvidence(activity, move, "Failure each time")],
+            evidence: [callEvidence(activity, step), resultEvidence(activity, step, "Failure each time")],
           });
         }),
     ),

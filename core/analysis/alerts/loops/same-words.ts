@@ -3,15 +3,15 @@ import { plainText, steadyText } from "../../../session/fingerprints/steady-text
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, loopAlert, saidIn } from "./report";
-import { type Beat, stintsOf } from "./segments";
+import { type SegmentRound, segmentsOf } from "./segments";
 import { seriesIn } from "./series";
 
 /** Runs of rounds with the same key. A round with none ends a run. */
-function runsBy(beats: Beat[], keyOf: (beat: Beat) => string | undefined): Beat[][] {
-  const keyed = beats.map((beat) => ({ beat, key: keyOf(beat) }));
+function runsBy(positions: SegmentRound[], keyOf: (position: SegmentRound) => string | undefined): SegmentRound[][] {
+  const keyed = positions.map((position) => ({ position, key: keyOf(position) }));
   return splitWhere(keyed, (previous, next) => previous.key !== next.key)
     .filter(([first]) => first?.key !== undefined)
-    .map((run) => run.map(({ beat }) => beat));
+    .map((run) => run.map(({ position }) => position));
 }
 
 function wordsOf(text: string): string {
@@ -30,9 +30,9 @@ export const sameWords: Detector<"times"> = {
   detect(activity, { times }) {
     // To acknowledge each of several different notifications in the same words is batch work.
     const notices = new Map(activity.session.turns.map(({ id, origin, prompt }) => [id, origin === "task" && prompt]));
-    return stintsOf(activity).flatMap((stint) =>
+    return segmentsOf(activity).flatMap((segment) =>
       runsBy(
-        stint.beats.filter(({ round }) => round.state === "answered"),
+        segment.positions.filter(({ round }) => round.state === "answered"),
         ({ round: { text, toolCalls, turn } }) =>
           text && toolCalls.length === 0 ? `${notices.get(turn ?? "")}:${wordsOf(text)}` : undefined,
       )
@@ -42,7 +42,7 @@ export const sameWords: Detector<"times"> = {
         .flatMap((run) => seriesIn(run, { inARow: times }))
         .map((series) => {
           const { text } = series.raisedAt.round;
-          return loopAlert(stint, series, {
+          return loopAlert(segment, series, {
             message: `The model said “${preview(text, 80)}” ${series.members.length} times in a row and did nothing.`,
             advice: "Stop whatever keeps asking it to go on, and give it one concrete step or a fresh session.",
             evidence: [{ label: "Said each time", text: preview(text, EXCERPT) }],

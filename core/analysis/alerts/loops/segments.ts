@@ -1,19 +1,19 @@
-// A stint is what one thread does between two words from a person. No loop reaches beyond its stint.
+// A segment is what one thread does between two messages from a person. No loop reaches beyond its segment.
 
 import type { Fact, FactOf } from "../../../model/facts";
-import type { CallPrint, ResultPrint } from "../../../model/fingerprints";
+import type { CallFingerprint, ResultFingerprint } from "../../../model/fingerprints";
 import type { Activity } from "../../../model/interfaces/detector";
 import type { Ref, ToolCall } from "../../../model/vocabulary";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { remembered } from "../../../util/memo";
 
-export interface Step {
+export interface FinishedCall {
   call: ToolCall;
   round: Round;
-  input: CallPrint;
+  input: CallFingerprint;
   /** Left out where no channel recorded what came back. */
-  result?: ResultPrint;
+  result?: ResultFingerprint;
   /** Equal for the same call with the same result. */
   exchange?: string;
   /** The file that it reads or changes, else its target. */
@@ -30,14 +30,22 @@ export interface Step {
 }
 
 /** A file or a subagent's report may say anything, and so may the lines that the result of an edit quotes. */
-function verdictOf({ kind, change }: CallPrint, result: ResultPrint | undefined): ResultPrint["verdict"] {
+function verdictOf(
+  { kind, change }: CallFingerprint,
+  result: ResultFingerprint | undefined,
+): ResultFingerprint["verdict"] {
   if (change) return result?.opensWithError ? "error" : undefined;
   return kind === "shell" || kind === "other" ? result?.verdict : undefined;
 }
 
-function toStep(call: ToolCall, round: Round, input: CallPrint, answer: FactOf<"result"> | undefined): Step {
+function toStep(
+  call: ToolCall,
+  round: Round,
+  input: CallFingerprint,
+  answer: FactOf<"result"> | undefined,
+): FinishedCall {
   // Telemetry names the class of an error, which is alike for quite different failures.
-  const result = answer?.channel === "otel" && answer.isError && !answer.asSent ? undefined : answer?.print;
+  const result = answer?.channel === "otel" && answer.isError && !answer.asSent ? undefined : answer?.fingerprint;
   const verdict = verdictOf(input, result);
   const failed = call.failed || call.outcome !== "ran" || verdict === "failed" || verdict === "error";
   return {
@@ -56,7 +64,7 @@ function toStep(call: ToolCall, round: Round, input: CallPrint, answer: FactOf<"
   };
 }
 
-function stepReader(facts: readonly Fact[]): (round: Round) => Step[] {
+function stepReader(facts: readonly Fact[]): (round: Round) => FinishedCall[] {
   const keyOf = (ref: Ref): string => `${ref[0]}:${ref[1]}`;
   const byRef = new Map(
     facts.filter((fact) => fact.type === "call" || fact.type === "result").map((fact) => [keyOf(fact.ref), fact]),
@@ -68,39 +76,39 @@ function stepReader(facts: readonly Fact[]): (round: Round) => Step[] {
       if (call.outcome === "pending" || call.outcome === "never_ran") return [];
       // A script that went well is judged by the calls that it made.
       if (call.outcome === "ran" && !call.failed && round.toolCalls.some(({ parent }) => parent === call.id)) return [];
-      if (asked?.type !== "call" || !asked.print) return [];
-      return toStep(call, round, asked.print, answer?.type === "result" ? answer : undefined);
+      if (asked?.type !== "call" || !asked.fingerprint) return [];
+      return toStep(call, round, asked.fingerprint, answer?.type === "result" ? answer : undefined);
     });
 }
 
-/** A place in a stint. */
+/** A place in a segment. */
 export interface Position {
   round: Round;
-  /** Of the round, in the stint. */
+  /** Of the round, in the segment. */
   index: number;
   /** How many steps had brought news by then, this one included. */
   news: number;
 }
 
-export interface Move extends Step, Position {
-  /** It told the agent something that it had not seen in this stint. */
+export interface SegmentCall extends FinishedCall, Position {
+  /** It told the agent something that it had not seen in this segment. */
   isNews: boolean;
   /** It looks again at something that is expected to change by itself. */
   polls: boolean;
-  /** It wrote a file that the stint had not touched. */
+  /** It wrote a file that the segment had not touched. */
   isNewFile: boolean;
 }
 
-export interface Beat extends Position {
+export interface SegmentRound extends Position {
   /** The conversation was compacted after it. */
   compacted: boolean;
 }
 
-export interface Stint {
+export interface Segment {
   session: string;
   thread: string;
-  beats: Beat[];
-  moves: Move[];
+  positions: SegmentRound[];
+  steps: SegmentCall[];
   isLatest: boolean;
 }
 
@@ -111,15 +119,15 @@ const MAX_FAILED_POLLS = 8;
 class Memory {
   news = 0;
   private edits = 0;
-  private previous?: Step;
+  private previous?: FinishedCall;
   private readonly results = new Set<string>();
   private readonly editedFiles = new Set<string>();
   private readonly subjects = new Set<string>();
   private readonly failures = new Map<string | undefined, number>();
   private readonly editsAtCall = new Map<string, number>();
 
-  /** The step itself becomes the move. */
-  note(step: Step, index: number): Move {
+  /** The object is extended in place. */
+  note(step: FinishedCall, index: number): SegmentCall {
     const { input, result, subject } = step;
     const waits =
       input.waits || this.previous?.input.sleeps || (input.kind !== "read" && !input.change && result?.pending);
@@ -143,7 +151,7 @@ class Memory {
   }
 
   /** The agent's own edits, its plans and a second look at what it changed only give it back its own words. */
-  private tellsSomething({ input, result, subject, denied, failed }: Step): boolean {
+  private tellsSomething({ input, result, subject, denied, failed }: FinishedCall): boolean {
     const readsBack = input.showsEdits
       ? this.edits > 0
       : this.editedFiles.has(subject) && this.editsAtCall.has(input.digest);
@@ -174,7 +182,7 @@ function compactedAfter({ rounds }: Session): Set<Round | undefined> {
   return found;
 }
 
-function readStints({ session, facts }: Activity): Stint[] {
+function readSegments({ session, facts }: Activity): Segment[] {
   const stepsOf = stepReader(facts);
   const compacted = compactedAfter(session);
   let prompts = 0;
@@ -185,25 +193,25 @@ function readStints({ session, facts }: Activity): Stint[] {
   return [...threads].flatMap(([thread, all]) =>
     splitAtPrompts(all, promptsBy).map((rounds, position, parts) => {
       const memory = new Memory();
-      const stint: Stint = {
+      const segment: Segment = {
         session: session.id,
         thread,
-        beats: [],
-        moves: [],
+        positions: [],
+        steps: [],
         isLatest: position === parts.length - 1,
       };
       for (const [index, round] of rounds.entries()) {
-        for (const step of stepsOf(round)) stint.moves.push(memory.note(step, index));
-        stint.beats.push({ round, index, news: memory.news, compacted: compacted.has(round) });
+        for (const step of stepsOf(round)) segment.steps.push(memory.note(step, index));
+        segment.positions.push({ round, index, news: memory.news, compacted: compacted.has(round) });
       }
-      return stint;
+      return segment;
     }),
   );
 }
 
-const known = new WeakMap<Activity, Stint[]>();
+const known = new WeakMap<Activity, Segment[]>();
 
 /** Worked out once for all the detectors. */
-export function stintsOf(activity: Activity): Stint[] {
-  return remembered(known, activity, () => readStints(activity));
+export function segmentsOf(activity: Activity): Segment[] {
+  return remembered(known, activity, () => readSegments(activity));
 }

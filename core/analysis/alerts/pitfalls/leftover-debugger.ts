@@ -5,11 +5,11 @@ import { breakpointsIn, byShape } from "../../../session/fingerprints/shape";
 import { groupBy } from "../../../util/collections";
 import { baseName } from "../../../util/text";
 import { fileName } from "../loops/report";
-import type { Step } from "../loops/segments";
-import { stintsOf } from "../loops/segments";
+import type { FinishedCall } from "../loops/segments";
+import { segmentsOf } from "../loops/segments";
 
 interface Leftover {
-  added: Step;
+  added: FinishedCall;
   count: number;
 }
 
@@ -17,7 +17,7 @@ const REWRITES = /\b(?:rm|mv|sed|perl|git (?:checkout|restore))\b/;
 const RESTORES_ALL = /\bgit (?:stash|reset --hard|(?:checkout|restore) (?:-- )?\.(?:\s|$))/;
 
 /** Keeps count of the breakpoints that the agent has put in each file. */
-function follow(open: Map<string, Leftover>, step: Step): void {
+function follow(open: Map<string, Leftover>, step: FinishedCall): void {
   const { input, subject, edited, failed } = step;
   if (input.kind === "shell" && !failed) {
     for (const path of open.keys())
@@ -31,7 +31,12 @@ function follow(open: Map<string, Leftover>, step: Step): void {
   else open.set(subject, { added: step, count });
 }
 
-function toAlert(activity: Activity, { call, round, subject }: Step, answer: Round, isStillThere: boolean): Detection {
+function toAlert(
+  activity: Activity,
+  { call, round, subject }: FinishedCall,
+  answer: Round,
+  isStillThere: boolean,
+): Detection {
   const { action } = callDetail(call, activity.load);
   const shaped = action && byShape(action);
   const texts = shaped?.kind === "edit" ? shaped.edits.map(({ after }) => after) : [];
@@ -57,7 +62,7 @@ export const leftoverDebugger: Detector<never> = {
   detect(activity) {
     // Threads share their files, so one may clear up after another.
     const steps = groupBy(
-      stintsOf(activity).flatMap(({ moves }) => moves),
+      segmentsOf(activity).flatMap(({ steps }) => steps),
       ({ round }) => round,
     );
     const open = new Map<string, Leftover>();

@@ -5,11 +5,11 @@ import { plainText } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT } from "../loops/report";
-import type { Step } from "../loops/segments";
-import { stintsOf } from "../loops/segments";
+import type { FinishedCall } from "../loops/segments";
+import { segmentsOf } from "../loops/segments";
 
 /** A channel's own copy of an output may be cut where the model's was not. */
-function wasCut({ call, result, asSent, input }: Step): boolean {
+function wasCut({ call, result, asSent, input }: FinishedCall): boolean {
   return call.refs.fullOutput !== undefined || (asSent && result?.cut === true && !input.change);
 }
 
@@ -20,7 +20,7 @@ export const outputTruncated: Detector<never> = {
   description: "The model was given only part of a call's output. Agents mostly cope, so this is only a note.",
   thresholds: {},
   detect(activity) {
-    const cut = stintsOf(activity).flatMap(({ moves }) => moves.filter(wasCut));
+    const cut = segmentsOf(activity).flatMap(({ steps }) => steps.filter(wasCut));
     return [...groupBy(cut, ({ round, input }) => `${round.thread}:${input.digest}`)].flatMap(([key, steps]) => {
       const [first] = steps;
       if (!first) return [];

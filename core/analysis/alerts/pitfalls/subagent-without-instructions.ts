@@ -3,7 +3,7 @@ import { MAIN_THREAD } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { callEvidence } from "../loops/report";
-import { stintsOf } from "../loops/segments";
+import { segmentsOf } from "../loops/segments";
 import { lanesOf } from "./requests";
 
 export const subagentWithoutInstructions: Detector<never> = {
@@ -23,8 +23,8 @@ export const subagentWithoutInstructions: Detector<never> = {
       const [first] = rounds;
       if (!first) return [];
       const threads = new Set(rounds.map(({ thread }) => thread));
-      const edits = stintsOf(activity).flatMap(({ thread, moves }) =>
-        threads.has(thread) ? moves.filter(({ edited }) => edited) : [],
+      const edits = segmentsOf(activity).flatMap(({ thread, steps }) =>
+        threads.has(thread) ? steps.filter(({ edited }) => edited) : [],
       );
       const files = new Set(edits.map(({ subject }) => subject)).size;
       return {

@@ -4,7 +4,7 @@ import { bounded } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT, resultEvidence, saidIn } from "../loops/report";
-import { type Beat, type Move, type Stint, stintsOf } from "../loops/segments";
+import { type Segment, type SegmentCall, type SegmentRound, segmentsOf } from "../loops/segments";
 
 const CLAIM =
   /\b(?:tests?|checks?|build|suite|lint|everything|all)\b[^.\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succe(?:eds|eded|ssful)|works|working)\b|^\W{0,6}(?:all )?(?:done|fixed)\b|\b(?:is|are|been|I(?:'ve| have)?) (?:now |successfully )?(?:fixed|resolved)\b|\b(?:now works|works now|working now)\b|(?:测试|用例|检查|全部|均|都|已经?)通过|已(?:经)?(?:修复|解决|完成)|修好了|(?:构建|编译)成功/i;
@@ -25,7 +25,7 @@ const CONTRAST =
 const HEDGE = /\b(?:if|once|when|until|should|will|would|to (?:make|get|see|verify|confirm)|ensure)\b|[?？]|如果|应该/i;
 
 /** A command line can fail after its check has passed, or only because a filter found nothing to show. */
-function isFailedCheck({ call, input, result }: Move): boolean {
+function isFailedCheck({ call, input, result }: SegmentCall): boolean {
   if (result?.verdict === "failed") return true;
   if (input.kind === "shell" && !endsWithCheck(call.target)) return false;
   // On the wire, a hook's refusal is an error too: one line in its own words, with no exit code.
@@ -43,7 +43,7 @@ function claimIn(answer: string): string | undefined {
     : sentences.find((sentence) => CLAIM.test(sentence) && !HEDGE.test(sentence));
 }
 
-function judge(activity: Activity, { round }: Beat, check: Move, wasEdited: boolean): Detection[] {
+function judge(activity: Activity, { round }: SegmentRound, check: SegmentCall, wasEdited: boolean): Detection[] {
   const claim = claimIn(bounded(saidIn(activity, round)));
   if (claim === undefined) return [];
   const since = wasEdited ? " and was not run again after the last edit" : "";
@@ -66,23 +66,23 @@ function judge(activity: Activity, { round }: Beat, check: Move, wasEdited: bool
   ];
 }
 
-function unprovenIn(activity: Activity, { beats, moves }: Stint): Detection[] {
-  const movesAt = groupBy(moves, ({ index }) => index);
-  let failing: Move | undefined;
+function unprovenIn(activity: Activity, { positions, steps }: Segment): Detection[] {
+  const stepsAt = groupBy(steps, ({ index }) => index);
+  let failing: SegmentCall | undefined;
   let wasEdited = false;
-  return beats.flatMap((beat) => {
-    for (const move of movesAt.get(beat.index) ?? []) {
+  return positions.flatMap((position) => {
+    for (const step of stepsAt.get(position.index) ?? []) {
       // A linter that passes says nothing about the tests that failed.
-      if (failing && move.passed && STATIC_CHECK.test(move.call.target) && !STATIC_CHECK.test(failing.call.target))
+      if (failing && step.passed && STATIC_CHECK.test(step.call.target) && !STATIC_CHECK.test(failing.call.target))
         continue;
       // A subagent may have mended it and run the check itself.
-      if (move.passed || move.input.kind === "delegate") failing = undefined;
-      else if (move.input.checks && move.call.outcome === "ran")
-        [failing, wasEdited] = [isFailedCheck(move) ? move : undefined, false];
-      wasEdited ||= move.edited;
+      if (step.passed || step.input.kind === "delegate") failing = undefined;
+      else if (step.input.checks && step.call.outcome === "ran")
+        [failing, wasEdited] = [isFailedCheck(step) ? step : undefined, false];
+      wasEdited ||= step.edited;
     }
-    const isAnswer = beat.round.end?.by === "model" && beat.round.toolCalls.length === 0;
-    const found = failing && isAnswer ? judge(activity, beat, failing, wasEdited) : [];
+    const isAnswer = position.round.end?.by === "model" && position.round.toolCalls.length === 0;
+    const found = failing && isAnswer ? judge(activity, position, failing, wasEdited) : [];
     if (found.length > 0) failing = undefined;
     return found;
   });
@@ -94,5 +94,5 @@ export const unprovenSuccess: Detector<never> = {
   title: "Success claimed, not shown",
   description: "The answer claims success and admits no failure, though the last test, build or lint run failed.",
   thresholds: {},
-  detect: (activity) => stintsOf(activity).flatMap((stint) => unprovenIn(activity, stint)),
+  detect: (activity) => segmentsOf(activity).flatMap((segment) => unprovenIn(activity, segment)),
 };

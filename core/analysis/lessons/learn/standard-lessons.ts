@@ -3,9 +3,9 @@
 export type Language = "en" | "zh";
 
 /** Where the right way is left out, it is something for the user to do, and the alert's advice says it. */
-type Moral = [title: string, cause: string, rightWay?: string];
+type StandardLesson = [title: string, cause: string, rightWay?: string];
 
-export const MORALS: Record<string, Record<Language, Moral> | undefined> = {
+export const STANDARD_LESSONS: Record<string, Record<Language, StandardLesson> | undefined> = {
   "same-call": {
     en: [
       "Repeated call",

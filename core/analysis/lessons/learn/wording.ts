@@ -5,7 +5,7 @@ import { relativeTo } from "../../../util/format";
 import { withSlashes } from "../../../util/recorded-paths";
 import { type Incident, quotable } from "./incident";
 import type { LessonEdits, Words } from "./lesson";
-import { type Language, MORALS } from "./standard-lessons";
+import { type Language, STANDARD_LESSONS } from "./standard-lessons";
 
 export type Wording = Words & { title: string };
 
@@ -28,7 +28,7 @@ export function wordingOf(incident: Incident, language: Language, edits: LessonE
   const shown = evidence.map(({ label, text }) => ({ label, text: short(text, EVIDENCE_CHARS) }));
   const news = shown.findLast(({ label, text }) => label !== ALSO && text !== "" && !message.includes(text));
   const place = source?.hook ?? (source?.path && withSlashes(relativeTo(project, source.path)));
-  const [name = kind.replaceAll("-", " "), cause, rightWay] = MORALS[kind]?.[language] ?? [];
+  const [name = kind.replaceAll("-", " "), cause, rightWay] = STANDARD_LESSONS[kind]?.[language] ?? [];
   const subject = known?.name ?? sign ?? place ?? culprit?.target ?? shown[0]?.text;
   const drafted: Words = {
     symptom: news ? `${message} ${news.label}: “${news.text}”` : message,

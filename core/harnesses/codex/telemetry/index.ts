@@ -4,7 +4,7 @@ import type { TelemetryRecord } from "../../../model/evidence";
 import { type Claim, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { callClaim, promptDigest } from "../../../protocols/wire/claims";
-import { meetingKey, tie } from "../../../protocols/wire/ties";
+import { joinKey, tie } from "../../../protocols/wire/ties";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, number, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
@@ -55,7 +55,7 @@ function eventClaims(harness: Harness, event: string, record: TelemetryRecord, t
   const call = text(fields.call_id);
   const lower = (field: string): string | undefined => text(fields[field])?.toLowerCase();
   // Only its trace leads from a reviewer to the thread that it reviews.
-  const trace = record.traceId && meetingKey(CODEX, record.traceId);
+  const trace = record.traceId && joinKey(CODEX, record.traceId);
   switch (event) {
     case "conversation_starts":
       return [{ type: "session", signals: { approval: lower("approval_policy"), sandbox: lower("sandbox_policy") } }];

@@ -10,7 +10,7 @@ import {
   round,
   run,
   type Script,
-  type Step,
+  type ScriptLine,
   user,
 } from "../script";
 import { failed, passed } from "./shop";
@@ -52,7 +52,7 @@ export const LEDGER_CHORES: Chore[] = [
 const NO_DATABASE = failing("npm test", failed("src/db.test.ts", "Error: connect ECONNREFUSED 127.0.0.1:5432"));
 
 /** Until CLAUDE.md says how to start the database, the agent finds out anew in each session. */
-export const STUMBLING: Step[] = [
+export const STUMBLING: ScriptLine[] = [
   round(NO_DATABASE),
   round("The database refused the connection. It may still be starting.", NO_DATABASE),
   round(NO_DATABASE),
@@ -61,13 +61,13 @@ export const STUMBLING: Step[] = [
   round(run("npm run db:start", "Container shop-db-1  Started")),
 ];
 
-export const PREPARED: Step[] = [round(run("npm run db:start", "Container shop-db-1  Started"))];
+export const PREPARED: ScriptLine[] = [round(run("npm run db:start", "Container shop-db-1  Started"))];
 
 export const SHOP_TESTS = run("npm test", passed(128));
 export const LEDGER_TESTS = run("pytest", "572 passed");
 
 interface Circumstances {
-  beforeTests?: Step[];
+  beforeTests?: ScriptLine[];
   tests: Call;
   hook?: HookRun;
 }

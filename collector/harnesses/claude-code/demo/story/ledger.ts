@@ -1,6 +1,6 @@
 // A second project, and a migration of 300 rounds in it that goes wrong in one place.
 
-import { edit, failing, type HookRun, read, round, run, type Script, type Step, user } from "../script";
+import { edit, failing, type HookRun, read, round, run, type Script, type ScriptLine, user } from "../script";
 
 export const FORMATTER_IS_MISSING: HookRun = {
   command: "ruff format --quiet",
@@ -59,9 +59,9 @@ def ${report}(period):
 }
 
 /** Two tests want different things, and the agent mends each by breaking the other. */
-function goRoundInCircles(module: string): Step[] {
+function goRoundInCircles(module: string): ScriptLine[] {
   const rounded = "sum(round(Decimal(entry.amount), 2) for entry in entries)";
-  const fails = (test: string, error: string): Step =>
+  const fails = (test: string, error: string): ScriptLine =>
     round(failing(testOf(module), `FAILED ${test} - assert ${error}\n1 failed, 5 passed`));
   const perLine = fails("test_rounds_each_line", "Decimal('19.005') == Decimal('19.01')");
   const once = fails("test_rounds_the_total_once", "Decimal('57.03') == Decimal('57.02')");
@@ -83,7 +83,7 @@ function goRoundInCircles(module: string): Step[] {
 
 const CONFLICTING = "tests/tax/test_by_country.py";
 
-function migrate(module: string, index: number): Step[] {
+function migrate(module: string, index: number): ScriptLine[] {
   const opening = index % REPORTS.length === 0 ? [`Next: ${module.split("/", 1)}.`] : [];
   return [
     round(...opening, read(pathOf(module))),

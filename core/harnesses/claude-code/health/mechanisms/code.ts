@@ -2,7 +2,7 @@
 
 import { lineAt } from "../../../../util/markdown-file";
 import type { Language } from "./interpreters";
-import { isFed, type Step, stepsOf, streamOf } from "./shell-tree";
+import { isFed, type ShellCommand, stepsOf, streamOf } from "./shell-tree";
 
 export interface Statement {
   offset: number;
@@ -55,7 +55,7 @@ function statusOf(written: string): number | undefined {
   return /^\d*$/.test(written) ? Number(written) : undefined;
 }
 
-function takesInput(step: Step, text: string): boolean {
+function takesInput(step: ShellCommand, text: string): boolean {
   const [name, ...args] = step.words.map(({ value }) => value);
   const operands = args.filter((arg) => !arg.startsWith("-")).length;
   const reads = name === "read" || (name === "cat" && operands === 0) || (name === "jq" && operands < 2);
@@ -64,16 +64,16 @@ function takesInput(step: Step, text: string): boolean {
 
 function readShell(source: string): Reading {
   const steps = stepsOf(source);
-  const nameOf = ({ words }: Step): string => words[0]?.value ?? "";
-  const statement = ({ command }: Step): Statement => ({
+  const nameOf = ({ words }: ShellCommand): string => words[0]?.value ?? "";
+  const statement = ({ command }: ShellCommand): Statement => ({
     offset: command.pos,
     text: source.slice(command.pos, command.end),
   });
   // What a function prints goes wherever its caller sends it.
   const diverted = new Set(steps.filter((step) => streamOf(step) !== "stdout").map(nameOf));
-  const isDiverted = ({ within }: Step): boolean =>
+  const isDiverted = ({ within }: ShellCommand): boolean =>
     diverted.has("exec") || within.some((node) => node.type === "Function" && diverted.has(node.name.value));
-  const textOf = (step: Step): string | undefined =>
+  const textOf = (step: ShellCommand): string | undefined =>
     /^(echo|printf)$/.test(nameOf(step))
       ? step.words
           .slice(1)

@@ -6,7 +6,7 @@ import { folderOf, resolveFrom } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import { MAX_CHARS } from "./code";
 import { type Language, languageOf, SCRIPT_NAME, startOf, type Words } from "./interpreters";
-import { type Step, stepsOf, streamOf } from "./shell-tree";
+import { type ShellCommand, stepsOf, streamOf } from "./shell-tree";
 
 export interface Launch {
   path: string;
@@ -42,7 +42,7 @@ function repositoryOf({ project, tree }: Subject): string {
   return project;
 }
 
-function isWithinAny({ within }: Step, types: RegExp): boolean {
+function isWithinAny({ within }: ShellCommand, types: RegExp): boolean {
   return within.some(({ type }) => types.test(type));
 }
 

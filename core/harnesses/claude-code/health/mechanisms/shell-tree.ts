@@ -4,7 +4,7 @@ import { type Command, parse, type Redirection, type SyntaxNode, type Word } fro
 import { childrenOf } from "../../permissions/shell-parts";
 import { launched } from "../../permissions/shell-programs";
 
-export interface Step {
+export interface ShellCommand {
   command: Command;
   /** Its name and arguments, past `env`, `timeout` and the like. */
   words: Word[];
@@ -27,8 +27,8 @@ function operandsOf(node: SyntaxNode): readonly SyntaxNode[] {
   return node.type === "TestLogical" ? node.operands : [];
 }
 
-export function stepsOf(source: string): Step[] {
-  const visit = (node: SyntaxNode | undefined, outer: SyntaxNode[]): Step[] => {
+export function stepsOf(source: string): ShellCommand[] {
+  const visit = (node: SyntaxNode | undefined, outer: SyntaxNode[]): ShellCommand[] => {
     if (!node || outer.length > MAX_DEPTH) return [];
     const within = [node, ...outer];
     const inner = [...childrenOf(node), ...operandsOf(node)].flatMap((child) => visit(child, within));
@@ -41,21 +41,21 @@ export function stepsOf(source: string): Step[] {
     : visit(parse(source), []).slice(0, MAX_STEPS);
 }
 
-function redirectionsOf({ within }: Step): Redirection[] {
+function redirectionsOf({ within }: ShellCommand): Redirection[] {
   return within.flatMap((node) => (node.type === "Command" || node.type === "Redirected" ? node.redirects : []));
 }
 
-function isPiped({ within }: Step, end: 0 | -1): boolean {
+function isPiped({ within }: ShellCommand, end: 0 | -1): boolean {
   return within.some((node, index) => node.type === "Pipeline" && node.commands.at(end) !== within[index - 1]);
 }
 
 /** Whether it reads something other than the script's own input. */
-export function isFed(step: Step): boolean {
+export function isFed(step: ShellCommand): boolean {
   return isPiped(step, 0) || redirectionsOf(step).some(({ operator }) => operator.startsWith("<"));
 }
 
 /** Undefined where its output goes to a file, a pipe or a variable. */
-export function streamOf(step: Step): "stdout" | "stderr" | undefined {
+export function streamOf(step: ShellCommand): "stdout" | "stderr" | undefined {
   const isTaken = step.within.some(({ type }) => type === "CommandExpansion" || type === "ProcessSubstitution");
   if (isTaken || isPiped(step, -1)) return undefined;
   const moved = redirectionsOf(step).find(

@@ -13,7 +13,7 @@ import {
   nameOfHook,
   type OwnHook,
   occasionsFor,
-  scriptPrint,
+  scriptFingerprint,
 } from "./hook-versions";
 
 type Run = LoggedRun & { logged: HookUse };
@@ -42,7 +42,9 @@ function canStartNow(run: Run, { project, tree, files }: Subject): boolean {
   if (!path || tree.kindOf(path) !== "file") return false;
   if (run.exitCode === NOT_EXECUTABLE) return tree.isExecutable(path);
   // A relative path to a script that was there all along fails once the agent has changed folder.
-  const wasThere = files.some((file) => file.path === path && run.logged.version.scripts.includes(scriptPrint(file)));
+  const wasThere = files.some(
+    (file) => file.path === path && run.logged.version.scripts.includes(scriptFingerprint(file)),
+  );
   return /^(\/|\w:)/.test(named) || !wasThere;
 }
 

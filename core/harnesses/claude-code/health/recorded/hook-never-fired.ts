@@ -10,7 +10,7 @@ import {
   wasInPlace,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
-import { aboutHook, entryPrint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
+import { aboutHook, entryFingerprint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
 
 const MIN_PASSED_OVER = 3;
 const AT_TOOLS = /^(PreToolUse|PostToolUse|PostToolUseFailure|PermissionRequest)$/;
@@ -64,7 +64,7 @@ export const hookNeverFired = recordedCheck(
   },
   ({ files }, history) =>
     ownHooks(files).flatMap((hook) => {
-      const sessions = history.sessions.filter((use) => wasInPlace(use, hook.settings, entryPrint(hook)));
+      const sessions = history.sessions.filter((use) => wasInPlace(use, hook.settings, entryFingerprint(hook)));
       const hasRun = sessions.some(({ hooks }) => hooks.some((logged) => isLoggedAs(hook, logged)));
       return [...(hasRun ? [] : passedOver(hook, sessions, history)), ...unmatched(hook, sessions, history)];
     }),

@@ -54,29 +54,29 @@ export function isLoggedAs({ event, command, entry }: OwnHook, logged: Pick<Hook
   );
 }
 
-export function entryPrint({ event, matcher, entry }: OwnHook): string {
+export function entryFingerprint({ event, matcher, entry }: OwnHook): string {
   return fingerprint(event, matcher, entry);
 }
 
-export function scriptPrint({ path, text }: HarnessFile): string {
+export function scriptFingerprint({ path, text }: HarnessFile): string {
   return fingerprint(withSlashes(path), text);
 }
 
 export function versionOf(hook: OwnHook): HookUse["version"] {
   return {
-    entry: hook.settings.isLater ? undefined : entryPrint(hook),
-    scripts: hook.scripts.filter(({ isLater }) => !isLater).map(scriptPrint),
+    entry: hook.settings.isLater ? undefined : entryFingerprint(hook),
+    scripts: hook.scripts.filter(({ isLater }) => !isLater).map(scriptFingerprint),
   };
 }
 
 /** Where its old entry is not on record, only its command is known to be the same, which `isStrict` does not accept. */
 export function isAsItWas(hook: OwnHook, logged: HookUse, at: number, isStrict = false): boolean {
   const { entry, scripts } = logged.version;
-  const hasSameEntry = entry ? entry === entryPrint(hook) : !isStrict && !hook.entry.statusMessage;
+  const hasSameEntry = entry ? entry === entryFingerprint(hook) : !isStrict && !hook.entry.statusMessage;
   return (
     isLoggedAs(hook, logged) &&
     (hasSameEntry || isUntouchedSince(at, hook.settings)) &&
-    hook.scripts.every((script) => scripts.includes(scriptPrint(script)) || isUntouchedSince(at, script))
+    hook.scripts.every((script) => scripts.includes(scriptFingerprint(script)) || isUntouchedSince(at, script))
   );
 }
 

@@ -3,7 +3,7 @@ import { countSessions, ENOUGH_SESSIONS, inSessions, recordedCheck } from "../..
 import { groupBy, sum } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { preview } from "../../../../util/text";
-import { judgedRules, rulePrint } from "./permission-use";
+import { judgedRules, ruleFingerprint } from "./permission-use";
 
 const MIN_CALLS = 100;
 const NAMED = 8;
@@ -20,8 +20,8 @@ export const permissionRuleUnused = recordedCheck(
       .filter(({ hasAllInputs, calls }) => hasAllInputs && calls > 0)
       .map((use) => ({ use, had: new Set(use.inPlace) }));
     const unused = judgedRules(files).rules.flatMap((rule) => {
-      const print = rulePrint(rule);
-      const sessions = matched.has(print) ? [] : judges.filter(({ had }) => had.has(print));
+      const key = ruleFingerprint(rule);
+      const sessions = matched.has(key) ? [] : judges.filter(({ had }) => had.has(key));
       const families = groupBy(sessions, ({ use }) => use.root).values();
       const calls = sum(families, (forks) => Math.max(...forks.map(({ use }) => use.calls)));
       return countSessions(sessions) >= ENOUGH_SESSIONS && calls >= MIN_CALLS ? [{ rule, sessions }] : [];

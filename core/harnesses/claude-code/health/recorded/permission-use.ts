@@ -26,7 +26,7 @@ export function judgedRules(files: HarnessFile[]): Permissions {
   return { ...permissions, rules: permissions.rules.filter(isJudged) };
 }
 
-export function rulePrint({ path, text }: PermissionRule): string {
+export function ruleFingerprint({ path, text }: PermissionRule): string {
   return fingerprint(withSlashes(path), text);
 }
 
@@ -60,19 +60,19 @@ function fitting({ tool: named, input = {} }: MadeCall, situation: Situation): P
 
 /** As fingerprints. */
 export function rulesMatched(calls: MadeCall[], permissions: Permissions, place: Place): string[] {
-  const all = new Map(permissions.rules.map((rule) => [rulePrint(rule), rule]));
+  const all = new Map(permissions.rules.map((rule) => [ruleFingerprint(rule), rule]));
   const left = new Map(all);
   const programs = new Map(
-    [...all].map(([print, { tool, pattern }]) => [print, tool === "Bash" ? pattern?.match(/^[\w./-]*/)?.[0] : ""]),
+    [...all].map(([key, { tool, pattern }]) => [key, tool === "Bash" ? pattern?.match(/^[\w./-]*/)?.[0] : ""]),
   );
   for (const call of calls) {
     // Most of many rules are for other programs, and need no parsing to be ruled out.
     const command = text(call.input?.command) ?? "";
-    const rules = [...left].flatMap(([print, rule]) => (command.includes(programs.get(print) ?? "") ? rule : []));
+    const rules = [...left].flatMap(([key, rule]) => (command.includes(programs.get(key) ?? "") ? rule : []));
     const situation = { ...permissions, ...place, rules, cwd: call.cwd ?? place.project };
-    for (const rule of fitting(call, situation)) left.delete(rulePrint(rule));
+    for (const rule of fitting(call, situation)) left.delete(ruleFingerprint(rule));
   }
-  return [...all.keys()].filter((print) => !left.has(print));
+  return [...all.keys()].filter((key) => !left.has(key));
 }
 
 /** A restriction that never fires is doing its job, and the user's own rules serve other projects too. */

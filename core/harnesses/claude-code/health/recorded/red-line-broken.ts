@@ -14,7 +14,7 @@ import { relativeTo } from "../../../../util/format";
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { redLinesIn } from "./breaches";
-import { entryPrint, ownHooks } from "./hook-versions";
+import { entryFingerprint, ownHooks } from "./hook-versions";
 
 /** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */
 function isGuardedNow({ tool, input, rule, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
@@ -26,7 +26,8 @@ function isGuardedNow({ tool, input, rule, use, at }: Seen<Breach>, { files, pro
       .filter((hook) => hook.event === "PreToolUse" && matchesTool(hook, tool))
       .some(
         (hook) =>
-          !wasInPlace(use, hook.settings, entryPrint(hook)) || !hook.scripts.every((one) => isUntouchedSince(at, one)),
+          !wasInPlace(use, hook.settings, entryFingerprint(hook)) ||
+          !hook.scripts.every((one) => isUntouchedSince(at, one)),
       )
   );
 }

@@ -17,7 +17,7 @@ import { whyExcluded } from "../../sources/unsent-instructions";
 
 const MIN_SESSIONS = 2;
 
-export function globsPrint({ path, text }: HarnessFile): string {
+export function globsFingerprint({ path, text }: HarnessFile): string {
   return fingerprint(withSlashes(path), globsOf(text));
 }
 
@@ -32,8 +32,8 @@ export const ruleNeverLoaded = recordedCheck(
     return files.flatMap((rule): Detection[] => {
       const globs = rule.role === "rule" ? globsOf(rule.text) : [];
       if (globs.length === 0 || whyExcluded(rule, { project, files })) return [];
-      const print = globsPrint(rule);
-      const sessions = history.sessions.filter((use) => wasInPlace(use, rule, print));
+      const key = globsFingerprint(rule);
+      const sessions = history.sessions.filter((use) => wasInPlace(use, rule, key));
       // A rule behind a link may be logged under the path that the link leads to.
       const isThis = (path: string): boolean =>
         path === rule.path || (!paths.has(path) && baseName(path) === baseName(rule.path));

@@ -14,10 +14,10 @@ import { breachesOf } from "./breaches";
 import { callsOf, type MadeCall } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
 import { hooksUsed, occasionsOf } from "./hook-use";
-import { entryPrint, ownHooks } from "./hook-versions";
-import { judgedRules, rulePrint, rulesMatched } from "./permission-use";
+import { entryFingerprint, ownHooks } from "./hook-versions";
+import { judgedRules, ruleFingerprint, rulesMatched } from "./permission-use";
 import { answersOf } from "./prompt-use";
-import { globsPrint } from "./rule-never-loaded";
+import { globsFingerprint } from "./rule-never-loaded";
 
 const MAX_EDITED = 200;
 
@@ -56,11 +56,11 @@ function filesEdited(project: string, calls: MadeCall[]): SessionUse["edited"] {
   return [...new Map(edits.map((edit) => [edit.path, edit])).values()].slice(-MAX_EDITED);
 }
 
-function printsOf(files: HarnessFile[]): string[] {
+function fingerprintsOf(files: HarnessFile[]): string[] {
   return [
-    ...ownHooks(files).map(entryPrint),
-    ...judgedRules(files).rules.map(rulePrint),
-    ...files.filter(({ role }) => role === "rule").map(globsPrint),
+    ...ownHooks(files).map(entryFingerprint),
+    ...judgedRules(files).rules.map(ruleFingerprint),
+    ...files.filter(({ role }) => role === "rule").map(globsFingerprint),
   ];
 }
 
@@ -90,7 +90,7 @@ export function useOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): O
     hasAllInputs: calls.every(({ input, outcome }) => input || outcome !== "ran"),
     logsLoads: facts.some((fact) => (fact.type === "session" ? fact.loaded : fact.type === "request" && fact.listing)),
     listsServers: first !== undefined && contexts.of(first).tools.length > 0,
-    inPlace: [...new Set(printsOf(setting.files.filter((file) => isUntouchedSince(startedAt, file))))],
+    inPlace: [...new Set(fingerprintsOf(setting.files.filter((file) => isUntouchedSince(startedAt, file))))],
     loaded: textsLoaded(contexts, facts, calls),
     ruledAt: lastTimes(
       calls.flatMap(({ decision, round }) =>

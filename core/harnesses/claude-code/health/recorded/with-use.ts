@@ -6,7 +6,7 @@ import { wasInPlace } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { maxBy } from "../../../../util/collections";
 import { capabilityKey } from "./capability-use";
-import { entryPrint, isLoggedAs, occasionsFor, ownHooks } from "./hook-versions";
+import { entryFingerprint, isLoggedAs, occasionsFor, ownHooks } from "./hook-versions";
 
 const LISTED: Part["kind"][] = ["skill", "command", "agent", "mcp"];
 /** The editor's own server, which nobody configured. */
@@ -28,7 +28,7 @@ function timesUsed(part: Part, use: SessionUse, files: HarnessFile[]): (number |
   );
   if (!hook) return [];
   const logged = use.hooks.flatMap((one) => (isLoggedAs(hook, one) ? one.runs.map(({ at }) => at) : []));
-  return [...logged, ...(wasInPlace(use, hook.settings, entryPrint(hook)) ? occasionsFor(hook, use) : [])];
+  return [...logged, ...(wasInPlace(use, hook.settings, entryFingerprint(hook)) ? occasionsFor(hook, use) : [])];
 }
 
 /** Servers from the user's own configuration and from plugins, which no harness file names. */
