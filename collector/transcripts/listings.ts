@@ -40,8 +40,8 @@ export class Listings {
 
   /** The folder, if it exists, and those up to `depth` levels below it. */
   down(folder: string, depth: number): string[] {
-    if (depth === 0) return [folder];
-    const below = this.of(folder)?.folders.flatMap((child) => this.down(child, depth - 1));
+    const children = this.of(folder)?.folders;
+    const below = children?.flatMap((child) => (depth > 1 ? this.down(child, depth - 1) : depth === 1 ? child : []));
     return below ? [folder, ...below] : [];
   }
 }
