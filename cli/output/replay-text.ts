@@ -9,8 +9,9 @@ import {
   placeOf,
   roundTitle,
 } from "../../core/model/describe";
-import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
-import { windowTokens } from "../../core/model/usage";
+import type { ReplayStep } from "../../core/model/timeline";
+import { roundLabels, timelineOf } from "../../core/model/timeline";
+import { describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
 import type { Alert, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
 import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
@@ -68,7 +69,8 @@ function stepLines(step: ReplayStep, { project, alerts }: Session): string[] {
   const { round, label } = step;
   const figures = [
     round.id,
-    round.usage && `${formatTokens(windowTokens(round.usage))} in`,
+    round.usage &&
+      (isOutputOnly(round.usage) ? describeUsage(round.usage) : `${formatTokens(windowTokens(round.usage))} in`),
     round.durationMs && formatDuration(round.durationMs),
   ];
   const lines = [

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { RoundStep } from "@/core/model/timeline";
-import { windowTokens } from "@/core/model/usage";
+import { describeUsage } from "@/core/model/usage";
 import type { Round, Session } from "@/core/model/vocabulary";
-import { formatCost, formatDuration, formatTokens, shortModel } from "@/core/util/format";
+import { formatCost, formatDuration, shortModel } from "@/core/util/format";
 import type { Player } from "../replay/use-player";
 import { CopyButton } from "../ui/copy-button";
 import { ChangedTab } from "./changed-tab";
@@ -32,7 +32,7 @@ interface TabProps {
 }
 
 function figuresOf({ model, usage, cost, durationMs }: Round): string {
-  const tokens = usage && `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`;
+  const tokens = usage && describeUsage(usage);
   return [model && shortModel(model), tokens, usage && formatCost(cost), durationMs && formatDuration(durationMs)]
     .filter(Boolean)
     .join(" · ");

@@ -113,6 +113,10 @@ export type Claim =
       endedAt?: number;
       usage?: Usage;
       longCacheWrite?: number;
+      /** No record counts its input, so it has no price. */
+      lacksInput?: boolean;
+      /** How many requests `usage` is the total of, where the client does not count them one by one. */
+      totalOf?: number;
       /** The model answered, at least in part. */
       answered?: boolean;
       stopReason?: string;

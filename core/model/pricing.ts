@@ -22,6 +22,16 @@ export function priceOf(billable: Billable): number | null {
   return remembered(prices, key, (): [number | null] => [lookUp(billable)])[0];
 }
 
+/** Some models cost more above a size of request, which a total must not be taken for. So the mean request is priced. */
+export function priceOfTotal(total: Billable, requests: number): number | null {
+  if (requests <= 1) return priceOf(total);
+  const mean = (tokens = 0): number => tokens / requests;
+  const { input, output, cacheRead, cacheWrite } = total.usage;
+  const usage = { input: mean(input), output: mean(output), cacheRead: mean(cacheRead), cacheWrite: mean(cacheWrite) };
+  const price = priceOf({ ...total, usage, longCacheWrite: mean(total.longCacheWrite) });
+  return price === null ? null : price * requests;
+}
+
 function lookUp({ model, usage, longCacheWrite = 0, at }: Billable): number | null {
   if (!model) return null;
   const tokens = {

@@ -1,3 +1,4 @@
+import { formatTokens } from "../util/format";
 import type { Round, Usage } from "./vocabulary";
 import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "./vocabulary";
 
@@ -20,6 +21,16 @@ export function windowTokens(usage: Usage): number {
 
 export function allTokens(usage: Usage): number {
   return windowTokens(usage) + usage.output;
+}
+
+/** Every request has some input, so here it was not counted. */
+export function isOutputOnly(usage: Usage): boolean {
+  return usage.output > 0 && windowTokens(usage) === 0;
+}
+
+export function describeUsage(usage: Usage): string {
+  const output = `${formatTokens(usage.output)} out`;
+  return isOutputOnly(usage) ? output : `${formatTokens(windowTokens(usage))} in, ${output}`;
 }
 
 /** What the round used, failed attempts included. */

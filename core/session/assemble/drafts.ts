@@ -1,8 +1,8 @@
 // A round while it is put together: from a request, or from what hooks saw where no channel saw the request.
 
 import { type FactOf, factsOf } from "../../model/facts";
-import { priceOf } from "../../model/pricing";
-import { allTokens } from "../../model/usage";
+import { priceOfTotal } from "../../model/pricing";
+import { allTokens, isOutputOnly } from "../../model/usage";
 import { inAgentLoop, MAIN_THREAD, type Retry, type Round } from "../../model/vocabulary";
 import { firstOf, groupBy, indexAtTime, maxBy, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -61,7 +61,9 @@ function costOf(request: Request): number | null {
   const prices = [request, ...request.attempts].map((attempt) => {
     const { usage, longCacheWrite } = billed(attempt);
     if (!usage || allTokens(usage) === 0) return 0;
-    return priceOf({ model: said(attempt, "model"), usage, longCacheWrite, at: request.at });
+    if (said(attempt, "lacksInput") && isOutputOnly(usage)) return null;
+    const billable = { model: said(attempt, "model"), usage, longCacheWrite, at: request.at };
+    return priceOfTotal(billable, said(attempt, "totalOf") ?? 1);
   });
   return prices.includes(null) ? null : sum(prices, Number);
 }

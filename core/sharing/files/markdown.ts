@@ -18,17 +18,17 @@ import {
 } from "../../model/describe";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
-import { type ReplayStep, roundLabels, timelineOf } from "../../model/timeline";
-import { windowTokens } from "../../model/usage";
-import type { HookRun, Mark, Session, ToolCall, Usage } from "../../model/vocabulary";
+import type { ReplayStep } from "../../model/timeline";
+import { roundLabels, timelineOf } from "../../model/timeline";
+import { describeUsage } from "../../model/usage";
+import type { HookRun, Mark, Session, ToolCall } from "../../model/vocabulary";
 import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
-import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../../util/format";
+import { formatCost, formatDuration, plural, relativeTo } from "../../util/format";
 import { harmless, preview } from "../../util/text";
 
 type Paragraph = string | false | undefined | null;
 
 const joined = (parts: Paragraph[], separator = " · "): string => parts.filter(Boolean).join(separator);
-const tokensOf = (usage: Usage): string => `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`;
 const markLine = ({ kind, text }: Mark): string => `${kind === "steer" ? "The user added" : "Note"}: ${inline(text)}`;
 
 const [HEAD_LINES, TAIL_LINES, MAX_LINE] = [30, 15, 2000];
@@ -111,7 +111,7 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
   const { output, calls } = roundDetail(round, load);
   const name = label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request";
   return [
-    joined([`### ${name}`, inline(round.id), round.usage && tokensOf(round.usage)]),
+    joined([`### ${name}`, inline(round.id), round.usage && describeUsage(round.usage)]),
     ...round.retries.map(({ error, status }) => `Retried after ${inline(error ?? String(status))}`),
     ...output.map(({ type, text }) => type === "text" && text.trim() && block(text)),
     round.error && `**Failed:** ${inline(round.error)}`,
@@ -129,7 +129,7 @@ export function writeMarkdown(session: Session, load: LoadFact, note: string): s
     model && `Model: ${inline(model)}`,
     project && `Project: ${inline(project)}`,
     `Started: ${new Date(startedAt).toISOString().slice(0, 16).replace("T", " ")} UTC, for ${formatDuration(endedAt - startedAt)}`,
-    `Used: ${joined([plural(counts.rounds, "round"), tokensOf(usage), formatCost(cost, counts.unpriced)])}`,
+    `Used: ${joined([plural(counts.rounds, "round"), describeUsage(usage), formatCost(cost, counts.unpriced)])}`,
     `Recorded by: ${channels.map(channelName).join(", ")}`,
     ...(session.gaps ?? []).map(({ message }) => `Gap: ${inline(message)}`),
   ];
