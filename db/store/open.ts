@@ -1,4 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
@@ -7,8 +8,8 @@ import { connect, databasePath, pause, type Store, writing } from "./connection"
 import { DiskFullError, namingFullDisk } from "./disk";
 
 // The build copies the folder next to the bundle. In the source it is one level up.
-const BUNDLED = new URL("migrations", import.meta.url);
-const MIGRATIONS = fileURLToPath(existsSync(BUNDLED) ? BUNDLED : new URL("../migrations", import.meta.url));
+const HERE = dirname(fileURLToPath(import.meta.url));
+const MIGRATIONS = join(/*turbopackIgnore: true*/ HERE, basename(HERE) === "store" ? ".." : ".", "migrations");
 
 const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
 

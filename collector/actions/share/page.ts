@@ -14,8 +14,9 @@ import { deedOf, hooksView, sawView } from "../../../core/views/round/views";
 import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/round";
 import type { Store } from "../../../db/store/connection";
 import { version } from "../../../package.json";
+import { builtFile } from "../../system/built-file";
 
-const built = (name: string): string => readFileSync(new URL(`web/exported/${name}`, import.meta.url), "utf8");
+const built = (name: string): string => readFileSync(builtFile(`web/exported/${name}`), "utf8");
 
 function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | null): PageData {
   const { session, harness } = contexts;

@@ -9,8 +9,9 @@ import { callClaim } from "../../../protocols/wire/claims";
 import { errorText } from "../../../protocols/wire/events";
 import { type JsonObject, list, number, object, objects, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { commandText, patchOf } from "../common/actions";
+import { commandText } from "../common/actions";
 import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "../common/names";
+import { patchOf } from "../common/patches";
 import { commandOutput, readResult, resultClaim } from "../common/results";
 import { usageOf } from "../common/usage";
 
