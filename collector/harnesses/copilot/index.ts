@@ -1,0 +1,21 @@
+import type { Dirent } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { COPILOT } from "../../../core/harnesses/copilot/rows";
+import type { Client } from "../../clients/client";
+
+/** A session's folder also holds the agent's own files, which may be JSON lines of any kind. */
+function onlyTheLog(entries: Dirent[]): Dirent[] {
+  const log = entries.filter(({ name }) => name === "events.jsonl");
+  return log.length > 0 && entries.some(({ name }) => name === "workspace.yaml") ? log : entries;
+}
+
+export const copilot: Client = {
+  name: COPILOT,
+  logs: {
+    variable: "COPILOT_HOME",
+    // ID/events.jsonl, or ID.jsonl in older versions
+    folders: (env) => [{ root: resolve(env.COPILOT_HOME || join(homedir(), ".copilot"), "session-state"), depth: 0 }],
+    current: onlyTheLog,
+  },
+};

@@ -1,0 +1,20 @@
+import type { Harness } from "../../model/interfaces/harness";
+import { promptFinder } from "../../protocols/generic";
+import { decideCall, decideStart } from "./deciding";
+import { relate } from "./relate";
+import { COPILOT, isEvent, readRow } from "./rows";
+import { appendedAt, splitText } from "./sources";
+import { describeCall, readResult } from "./tools";
+
+export const copilot: Harness = {
+  name: COPILOT,
+  title: "GitHub Copilot CLI",
+  logs: {
+    recognises: (row) => isEvent(row) && "parentId" in row,
+    readRow: (row, path, line) => readRow(copilot, row, path, line),
+  },
+  messages: { splitText, findPrompt: promptFinder(splitText), appendedAt },
+  tools: { describeCall, readResult },
+  deciding: { decideCall, decideStart },
+  relate,
+};

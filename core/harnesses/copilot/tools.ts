@@ -1,0 +1,36 @@
+import { otherAction } from "../../model/actions";
+import { type Claim, extentOf } from "../../model/facts";
+import type { Action } from "../../model/vocabulary";
+import { describeCall as describeAnyCall } from "../../protocols/generic";
+import { patchAction } from "../../protocols/generic/patches";
+import { object, text } from "../../util/json";
+
+const PLAIN_TOOLS = ["bash", "powershell", "view", "create", "edit", "str_replace", "str_replace_editor"];
+const TELLING_FIELDS = ["pattern", "query", "url", "skill", "question", "intent", "path", "shellId"];
+const ERROR_HEAD = 400;
+/** A command that fails is a success to the client, which ends its output with a marker. */
+const BAD_EXIT = /<(?:exited|shellId: \S+ completed) with exit code -?[1-9]\d*>\s*$/;
+
+export function describeCall(tool: string, input: unknown): Action {
+  const fields = object(input);
+  const prompt = text(fields.prompt);
+  if (PLAIN_TOOLS.includes(tool)) return describeAnyCall(tool, input);
+  if (tool === "task" && prompt)
+    return { kind: "delegate", agent: text(fields.agent_type), description: text(fields.description), prompt };
+  const patch = tool === "apply_patch" ? patchAction(text(input) ?? text(fields.input) ?? "") : undefined;
+  return patch ?? otherAction(input, TELLING_FIELDS);
+}
+
+export function readResult(call: string, content: string, isError: boolean): Claim[] {
+  return [
+    {
+      type: "result",
+      call,
+      isError: isError || BAD_EXIT.test(content.slice(-ERROR_HEAD)),
+      errorHead: isError ? content.slice(0, ERROR_HEAD) : undefined,
+      asSent: true,
+      extent: extentOf(content.trim()),
+      content,
+    },
+  ];
+}
