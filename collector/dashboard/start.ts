@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import type { Port } from "../http/loopback";
 import type { Service } from "../proxy";
+import { builtFile } from "../system/built-file";
 
 export interface DashboardOptions {
   home: string;
@@ -20,7 +20,7 @@ const LONGEST_PAUSE_MS = 10_000;
 
 /** The process ends when this one does, however that happens. */
 function launch(options: DashboardOptions, output: Output): { child: ChildProcess; ready: Promise<string> } {
-  const child = fork(fileURLToPath(new URL("dashboard.js", import.meta.url)), {
+  const child = fork(builtFile("dashboard.js"), {
     env: { ...process.env, REINS_HOME: options.home, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
     // A page's garbage is collected sooner, so that an idle dashboard holds less memory.
     execArgv: ["--max-semi-space-size=4"],

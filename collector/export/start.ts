@@ -2,6 +2,7 @@ import { Worker } from "node:worker_threads";
 import { errorMessage } from "../../core/util/text";
 import { forwardedSince } from "../../db/queries/export";
 import { openStore } from "../../db/store/open";
+import { builtFile } from "../system/built-file";
 import { type Backend, backendId } from "./backend";
 
 export interface ForwardingSetup {
@@ -21,7 +22,7 @@ export function startForwarding(
   const store = openStore(home);
   const setup: ForwardingSetup = { home, backend, since: forwardedSince(store, backendId(backend), since) };
   store.$client.close();
-  const worker = new Worker(new URL("forwarding-worker.js", import.meta.url), { workerData: setup });
+  const worker = new Worker(builtFile("forwarding-worker.js"), { workerData: setup });
   worker.on("message", tell);
   worker.on("error", (error) => tell(`Forwarding has stopped until the next start: ${errorMessage(error)}`));
   const exited = new Promise((resolve) => worker.on("exit", resolve));

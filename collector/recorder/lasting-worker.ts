@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { builtFile } from "../system/built-file";
 import type { FromWorker, ToWorker, WorkerData } from "./messages";
 
 const FIRST_PAUSE_MS = 50;
@@ -63,7 +63,7 @@ export class LastingWorker {
 
   private start(): void {
     try {
-      this.worker = fork(fileURLToPath(new URL("recorder-worker.js", import.meta.url)), {
+      this.worker = fork(builtFile("recorder-worker.js"), {
         serialization: "advanced",
         stdio: ["ignore", "ignore", "ignore", "ipc"],
         // A Ctrl-C goes to the terminal's whole process group, and there is still saving to do after it.

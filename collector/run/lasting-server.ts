@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { builtFile } from "../system/built-file";
 import type { Addresses, AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
 /** The agent's start waits no longer. */
@@ -11,7 +11,7 @@ const LONGEST_PAUSE_MS = 5000;
 const MAX_ATTEMPTS_AT_END = 3;
 
 function startProcess(): ChildProcess {
-  const script = fileURLToPath(new URL("run-server.js", import.meta.url));
+  const script = builtFile("run-server.js");
   return spawn(process.execPath, [script, String(process.pid)], {
     // Out of reach of the terminal's signals, and holding none of the agent's streams open.
     detached: true,

@@ -11,6 +11,7 @@ import { latestEvidence } from "../../db/evidence";
 import { filePosition } from "../../db/evidence/files";
 import { homeOf, type Store } from "../../db/store/connection";
 import { counter } from "../../db/store/counters";
+import { builtFile } from "../system/built-file";
 import { type FoundFile, newestFirst, withoutExtension } from "./find";
 import { type Reader, readFile } from "./read-file";
 import type { Snapshots } from "./snapshots";
@@ -56,7 +57,7 @@ function* storeInBatches(
 async function deriveBatches(store: Store, batches: Iterable<EvidenceBatch>, snapshots: Snapshots): Promise<void> {
   // V8 would let the heap grow to four times what is in use.
   setFlagsFromString("--heap-growing-percent=70");
-  const worker = new Worker(new URL("import-worker.js", import.meta.url), { workerData: homeOf(store) });
+  const worker = new Worker(builtFile("import-worker.js"), { workerData: homeOf(store) });
   const answers: AsyncIterator<ReadBatch[]> = on(worker, "message");
   /** Sessions, by the batch in which they were last heard of. */
   const recent: Set<string>[] = [];

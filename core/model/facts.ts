@@ -1,7 +1,7 @@
 // What one piece of evidence says, in shared words. A session is assembled from the facts of all its evidence.
 // `content` and `images` are the bulky parts of a fact. They are not stored with it, but read from the evidence again.
 
-import { digest } from "../util/digest";
+import type { Extent } from "../util/digest";
 import type { JsonObject } from "../util/json";
 import type { HarnessFile } from "./evidence";
 import type { CallFingerprint, ResultFingerprint } from "./fingerprints";
@@ -63,12 +63,6 @@ export interface RequestIds {
 export interface Prompt {
   preview: string;
   origin: TurnOrigin;
-}
-
-/** Lets a text be recognised within another without being stored. */
-export interface Extent {
-  length: number;
-  digest: string;
 }
 
 /** A stretch of a text that the client says it put in the conversation. */
@@ -335,10 +329,6 @@ export function projectIn(facts: readonly FactOf<"session">[]): string | undefin
 export function withoutContent(fact: Fact): Fact {
   if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
   return "images" in fact ? { ...fact, content: undefined, images: undefined } : { ...fact, content: undefined };
-}
-
-export function extentOf(source: string): Extent {
-  return { length: source.length, digest: digest(source) };
 }
 
 export type Entry = FactOf<"entry">;

@@ -72,9 +72,7 @@ function attempt<Result>(work: () => Result): Result | undefined {
 /** With links followed, as far as the path still exists. */
 export function realPath(path: string): string {
   if (!isAbsolute(path) || dirname(path) === path) return path;
-  return (
-    attempt(() => realpathSync.native(path)) ?? join(/*turbopackIgnore: true*/ realPath(dirname(path)), basename(path))
-  );
+  return attempt(() => realpathSync.native(path)) ?? join(realPath(dirname(path)), basename(path));
 }
 
 /** The path that one of git's small files holds. */

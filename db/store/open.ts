@@ -9,7 +9,7 @@ import { DiskFullError, namingFullDisk } from "./disk";
 
 // The build copies the folder next to the bundle. In the source it is one level up.
 const HERE = dirname(fileURLToPath(import.meta.url));
-const MIGRATIONS = join(/*turbopackIgnore: true*/ HERE, basename(HERE) === "store" ? ".." : ".", "migrations");
+const MIGRATIONS = join(HERE, basename(HERE) === "store" ? ".." : ".", "migrations");
 
 const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { withSlashes } from "../../../core/util/recorded-paths";
+import { builtFile } from "../../system/built-file";
 import type { CheckedFiles } from "./check-files";
 import { listProject } from "./listing";
 
@@ -9,7 +10,7 @@ import { listProject } from "./listing";
  * database. Undefined where the thread fails.
  */
 export function checkAhead(project: string): Promise<CheckedFiles | undefined> {
-  const worker = new Worker(new URL("checking-worker.js", import.meta.url), { workerData: project });
+  const worker = new Worker(builtFile("checking-worker.js"), { workerData: project });
   worker.postMessage(listProject(withSlashes(project)));
   return once(worker, "message").then(
     ([checked]) => checked,

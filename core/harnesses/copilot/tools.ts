@@ -1,8 +1,9 @@
 import { otherAction } from "../../model/actions";
-import { type Claim, extentOf } from "../../model/facts";
+import type { Claim } from "../../model/facts";
 import type { Action } from "../../model/vocabulary";
 import { describeCall as describeAnyCall } from "../../protocols/generic";
 import { patchAction } from "../../protocols/generic/patches";
+import { extentOf } from "../../util/digest";
 import { object, text } from "../../util/json";
 
 const PLAIN_TOOLS = ["bash", "powershell", "view", "create", "edit", "str_replace", "str_replace_editor"];

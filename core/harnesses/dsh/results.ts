@@ -1,7 +1,7 @@
 // What came back from a call. A bad exit code and the sandbox's denial are markers at the end of its text.
 
 import type { Claim } from "../../model/facts";
-import { extentOf } from "../../model/facts";
+import { extentOf } from "../../util/digest";
 
 const ERROR_HEAD = 400;
 const MARKER_CHARS = 600;

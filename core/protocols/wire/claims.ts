@@ -2,9 +2,8 @@
 
 import { targetOf } from "../../model/actions";
 import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/facts";
-import { extentOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { digest } from "../../util/digest";
+import { digest, extentOf } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { preview } from "../../util/text";
 import {

@@ -1,9 +1,10 @@
 // Splits a request's texts by what the session's own records say was put in, and by markers only where they are silent.
 
-import { type Extent, type Fact, type FactOf, factsOf } from "../../model/facts";
+import { type Fact, type FactOf, factsOf } from "../../model/facts";
 import type { Harness, TextPiece } from "../../model/interfaces/harness";
 import { headAt } from "../../protocols/wire/claims";
 import type { Splitter } from "../../protocols/wire/pieces";
+import type { Extent } from "../../util/digest";
 import { digest } from "../../util/digest";
 
 type Injection = FactOf<"injection">;

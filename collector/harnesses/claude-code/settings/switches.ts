@@ -1,11 +1,11 @@
 // The variables and hooks that point Claude Code at Reins.
 
-import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import { HOOK_PATH } from "../../../../core/harnesses/claude-code/common/names";
 import type { JsonObject } from "../../../../core/util/json";
 import { isOwnReceiver, OWN_BODY_FOLDER, RECORDED_SIGNALS } from "../../../clients/telemetry";
 import { bypassVariables, hasNetworkProxy } from "../../../http/bypass";
+import { builtFile } from "../../../system/built-file";
 import type { Plan } from "./plan";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
@@ -89,7 +89,7 @@ export function variablesFor(plan: Plan, addresses: Addresses): Variables {
  */
 export function hooksFor(receiver: string, transport: "http" | "command"): Record<string, JsonObject[]> {
   const url = receiver + HOOK_PATH;
-  const script = fileURLToPath(new URL("hook.js", import.meta.url));
+  const script = builtFile("hook.js");
   const command = { type: "command", command: `${quote([process.execPath, script])} ${url}`, async: true };
   // The client skips HTTP hooks at SessionStart.
   const hookAt = (event: string): JsonObject =>

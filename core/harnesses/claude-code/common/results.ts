@@ -1,6 +1,6 @@
 import type { Claim } from "../../../model/facts";
-import { extentOf } from "../../../model/facts";
 import type { TextPiece } from "../../../model/interfaces/harness";
+import { extentOf } from "../../../util/digest";
 import { baseName } from "../../../util/text";
 import { hookTiming } from "./names";
 
