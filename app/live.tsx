@@ -20,19 +20,15 @@ const silence: AlertActions["silence"] = (name, isSilenced) => postJson("/api/al
 const learn: AlertActions["learn"] = (id, edits, digest) =>
   postJson(`/api/alerts/${encodeURIComponent(id)}/lesson`, { ...edits, digest });
 
-const Revision = createContext(0);
-
 /** Rises whenever any session changes. */
-function useRevision(): number {
-  return useContext(Revision);
-}
+const Revision = createContext(0);
 
 /**
  * Loads whenever there is something newer than `initial`. `load` gets the revision that it last returned.
  * No request is given up for a newer revision, since during an import those come faster than the answers.
  */
 export function useFollowing(load: (signal: AbortSignal, since: number) => Promise<number>, initial = 0): void {
-  const latest = useRevision();
+  const latest = useContext(Revision);
   const wake = useRef<(latest: number) => void>(undefined);
   const [start] = useState(initial);
   useEffect(() => {
@@ -98,7 +94,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
 /** Renders the page again on the server whenever there is something newer than it shows. */
 export function RefreshAfter({ revision }: { revision: number }): null {
   const router = useRouter();
-  const latest = useRevision();
+  const latest = useContext(Revision);
   useEffect(() => {
     if (latest > revision) router.refresh();
   }, [latest, revision, router]);

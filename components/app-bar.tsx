@@ -81,7 +81,7 @@ export function AppBar({
         {isConnected ? "Live" : "Reins has stopped"}
       </output>
       <div className="flex">
-        <ShortcutSheet groups={SHORTCUTS} className="icon-button" />
+        <ShortcutSheet groups={SHORTCUTS} />
         <ThemeSwitch />
       </div>
       <PageProgress />

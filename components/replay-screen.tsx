@@ -31,7 +31,7 @@ export function ReplayScreen({
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>
       <main className="flex min-h-0 flex-1 flex-col">
         <title>{`${session.title} · Reins`}</title>
-        <SessionHeader session={session} links={links}>
+        <SessionHeader links={links}>
           <div className="flex items-center gap-2">
             <Controls player={player} />
             {actions}
@@ -40,8 +40,8 @@ export function ReplayScreen({
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
         <RoundBars player={player} />
         <Split share={44}>
-          <Timeline player={player} project={session.project} />
-          <DetailPane player={player} session={session} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+          <Timeline player={player} />
+          <DetailPane player={player} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
         </Split>
       </main>
     </ReplayContext>

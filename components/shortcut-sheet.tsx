@@ -22,7 +22,7 @@ export const REPLAY_SHORTCUTS: Shortcuts = {
 };
 
 /** The list of keys, and the button that opens it. */
-export function ShortcutSheet({ groups, className }: { groups: Shortcuts[]; className: string }): ReactNode {
+export function ShortcutSheet({ groups }: { groups: Shortcuts[] }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const open = (): void => dialog.current?.showModal();
   useKeys({ "?": open });
@@ -33,7 +33,7 @@ export function ShortcutSheet({ groups, className }: { groups: Shortcuts[]; clas
         onClick={open}
         aria-label="Keyboard shortcuts"
         title="Keyboard shortcuts (?)"
-        className={className}
+        className="icon-button"
       >
         <Keyboard size={16} />
       </button>

@@ -11,7 +11,7 @@ import { Section } from "../ui/section";
 import { Differences } from "./differences";
 import { Parting } from "./parting";
 import { factsOf } from "./session-facts";
-import { Columns, SideTag, TINTS } from "./sides";
+import { Columns, Notes, SideTag, TINTS } from "./sides";
 
 function SessionCard({ side, session, other }: { side: Side; session: Summary; other: string }): ReactNode {
   return (
@@ -91,11 +91,7 @@ export function CompareScreen({ answer, sessions, harness, request, actions }: S
           {differing.map((setting) => (
             <SettingRow key={setting.name} setting={setting} />
           ))}
-          {same.length > 0 && (
-            <p className="bg-panel px-3 py-1.5 text-faint text-xs">
-              The same {new Intl.ListFormat("en-GB").format(same)}.
-            </p>
-          )}
+          {same.length > 0 && <Notes same={`The same ${new Intl.ListFormat("en-GB").format(same)}.`} />}
         </Section>
         <Differences title="Harness files" texts={harness.files} opens={() => true} />
         <Differences title="First request" texts={request} opens={(difference) => !isOfFile(difference, harness.files)}>

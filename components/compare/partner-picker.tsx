@@ -61,7 +61,7 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
               </Link>
             ))}
             {sessions.length > MAX_IN_GROUP && (
-              <Notes same={`Search to find the other ${sessions.length - MAX_IN_GROUP}.`} gaps={[]} />
+              <Notes same={`Search to find the other ${sessions.length - MAX_IN_GROUP}.`} />
             )}
           </Section>
         ))}

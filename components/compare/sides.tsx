@@ -30,7 +30,7 @@ export function Columns({ children }: { children(side: Side): ReactNode }): Reac
   );
 }
 
-export function Notes({ same, gaps }: { same?: string; gaps: string[] }): ReactNode {
+export function Notes({ same, gaps = [] }: { same?: string; gaps?: string[] }): ReactNode {
   return (
     <>
       {same && <p className="bg-panel px-3 py-1.5 text-faint text-xs">{same}</p>}

@@ -4,17 +4,11 @@ import { placeOf } from "@/core/model/describe";
 import { decidedPath } from "@/core/model/paths";
 import type { Source } from "@/core/model/vocabulary";
 import { shortTarget } from "@/core/util/format";
+import { useReplay } from "../replay/replay-context";
 
 /** A rule, or with none the source's hook: where it stands, and a link to all that it ever decided. */
-export function Citation({
-  rule,
-  source,
-  project,
-}: {
-  rule?: string;
-  source: Source;
-  project: string | null;
-}): ReactNode {
+export function Citation({ rule, source }: { rule?: string; source: Source }): ReactNode {
+  const { project } = useReplay().session;
   const name = rule ?? source.hook;
   if (!name) return null;
   const place = source.path && placeOf(source, project);

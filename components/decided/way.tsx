@@ -22,24 +22,12 @@ const NAMES: Record<StationName, string> = {
 };
 const RULE_TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
 
-interface StationProps {
-  station: Station;
-  project: string | null;
-}
-
-function RuleLine({
-  cited: { rule, behavior, source, part },
-  lost,
-  project,
-}: {
-  cited: CitedRule;
-  lost?: boolean;
-  project: string | null;
-}): ReactNode {
+function RuleLine({ cited, lost }: { cited: CitedRule; lost?: boolean }): ReactNode {
+  const { rule, behavior, source, part } = cited;
   return (
     <div className="flex flex-wrap items-baseline gap-x-2">
       <Badge tone={lost ? "quiet" : RULE_TONES[behavior]}>{lost ? `overridden ${behavior}` : behavior}</Badge>
-      <Citation rule={rule} source={source} project={project} />
+      <Citation rule={rule} source={source} />
       {part && <span className="min-w-0 truncate text-faint text-xs">for {part}</span>}
     </div>
   );
@@ -54,20 +42,20 @@ function Quote({ title, children }: { title: string; children: ReactNode }): Rea
   );
 }
 
-function Findings({ station: { rules, overrode, sources, hooks, rewrite, told }, project }: StationProps): ReactNode {
+function Findings({ station: { rules, overrode, sources, hooks, rewrite, told } }: { station: Station }): ReactNode {
   const others = hooks?.filter((run) => !sources || (run.command && !sources.some(({ hook }) => hook === run.command)));
   return (
     <>
       {rules?.map((cited, index) => (
-        <RuleLine key={index} cited={cited} project={project} />
+        <RuleLine key={index} cited={cited} />
       ))}
       {overrode?.map((cited, index) => (
-        <RuleLine key={index} cited={cited} project={project} lost />
+        <RuleLine key={index} cited={cited} lost />
       ))}
       {sources?.map((source, index) => (
         <div key={index} className="flex items-baseline gap-2">
           {source.hook && sources.length > 1 && <Badge tone="quiet">perhaps</Badge>}
-          <Citation source={source} project={project} />
+          <Citation source={source} />
         </div>
       ))}
       {others?.map((run, index) => (
@@ -78,7 +66,7 @@ function Findings({ station: { rules, overrode, sources, hooks, rewrite, told },
               {run.exitCode ? `, exit ${run.exitCode}` : ""}
             </Badge>
             {run.command ? (
-              <Citation source={{ kind: "hook", hook: run.command }} project={project} />
+              <Citation source={{ kind: "hook", hook: run.command }} />
             ) : (
               <span className="text-soft">{run.event}</span>
             )}
@@ -108,7 +96,7 @@ function Findings({ station: { rules, overrode, sources, hooks, rewrite, told },
   );
 }
 
-function StationRow({ station, project }: StationProps): ReactNode {
+function StationRow({ station }: { station: Station }): ReactNode {
   const { name, state, by, summary } = station;
   const isSettled = state === "settled";
   const isFaint = state === "quiet" || state === "unreached";
@@ -134,17 +122,17 @@ function StationRow({ station, project }: StationProps): ReactNode {
         <p className={isSettled ? "font-medium" : isFaint ? "text-faint text-xs leading-5" : "text-soft"}>
           {state === "unreached" ? "not reached" : summary || "–"}
         </p>
-        <Findings station={station} project={project} />
+        <Findings station={station} />
       </div>
     </li>
   );
 }
 
-export function Way({ stations, project }: { stations: Station[]; project: string | null }): ReactNode {
+export function Way({ stations }: { stations: Station[] }): ReactNode {
   return (
     <ol aria-label="Way" className="py-1.5">
       {stations.map((station) => (
-        <StationRow key={station.name} station={station} project={project} />
+        <StationRow key={station.name} station={station} />
       ))}
     </ol>
   );

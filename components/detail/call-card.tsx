@@ -3,6 +3,7 @@ import { describeCallDecision } from "@/core/model/describe";
 import type { Action, ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
+import { useReplay } from "../replay/replay-context";
 import { CallStatus } from "../ui/status";
 import { ActionView } from "./action-view";
 import { CallResult } from "./call-result";
@@ -17,14 +18,13 @@ function subtitleOf(action: Action | undefined, project: string | null): string 
 export function CallCard({
   call,
   detail,
-  project,
   children,
 }: {
   children?: ReactNode;
   call: ToolCall;
   detail: CallDetail | undefined;
-  project: string | null;
 }): ReactNode {
+  const { project } = useReplay().session;
   const { tool, decision, durationMs } = call;
   return (
     <article

@@ -3,13 +3,15 @@ import { describeCallDecision, describeStart } from "@/core/model/describe";
 import type { Round } from "@/core/model/vocabulary";
 import { shortTarget, shortTool } from "@/core/util/format";
 import { Way } from "../decided/way";
+import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus } from "../ui/status";
 import { CertaintyNote, DecisionLine, EndLines } from "./decision-line";
 
 /** The way of each call, and who ended the turn. */
-export function DecidedTab({ round, project }: { round: Round; project: string | null }): ReactNode {
+export function DecidedTab({ round }: { round: Round }): ReactNode {
+  const { project } = useReplay().session;
   return (
     <Loaded view="ways" of={round}>
       {(ways, { toolCalls, start, marks, end }) => (
@@ -29,7 +31,7 @@ export function DecidedTab({ round, project }: { round: Round; project: string |
                 <DeciderTag by={call.decision.by}>{describeCallDecision(call)}</DeciderTag>
                 <CallStatus call={call} />
               </header>
-              <Way stations={ways[index] ?? []} project={project} />
+              <Way stations={ways[index] ?? []} />
               <footer className="px-3 py-1.5 text-faint text-xs leading-5">
                 <CertaintyNote decision={call.decision} />
               </footer>

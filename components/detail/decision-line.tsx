@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { describeEnd } from "@/core/model/describe";
 import type { Decision } from "@/core/model/vocabulary";
 import { Citation } from "../decided/citation";
-import { useReplay } from "../replay/replay-context";
 import { DeciderTag } from "../ui/decider";
 
 const CERTAINTY_NOTES = {
@@ -27,13 +26,12 @@ export function CertaintyNote({ decision }: { decision: Decision }): ReactNode {
 
 export function DecisionLine({ decision, label }: { decision: Decision; label: string }): ReactNode {
   const { by, certainty, detail, rule, source, doubt } = decision;
-  const { project } = useReplay().session;
   return (
     <div className="flex items-baseline gap-2 text-xs leading-5">
       <DeciderTag by={by}>{label}</DeciderTag>
       <span className="flex min-w-0 flex-wrap gap-x-2 text-soft wrap-anywhere">
         {!(rule && decision.mechanism === "permission_rule") && detail}
-        {source && <Citation rule={rule} source={source} project={project} />}
+        {source && <Citation rule={rule} source={source} />}
       </span>
       <span title={doubt ?? CERTAINTY_NOTES[certainty]} className="ml-auto shrink-0 text-faint">
         {by !== "unknown" && certainty}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { RoundStep } from "@/core/model/timeline";
 import { describeUsage } from "@/core/model/usage";
-import type { Round, Session } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/vocabulary";
 import { formatCost, formatDuration, shortModel } from "@/core/util/format";
 import type { Player } from "../replay/use-player";
 import { CopyButton } from "../ui/copy-button";
@@ -17,7 +17,7 @@ import { TurnPane } from "./turn-pane";
 export const TABS = ["did", "saw", "changed", "decided", "hooks", "raw"] as const;
 type Tab = (typeof TABS)[number];
 
-const PANELS: Record<Tab, (props: { round: Round; project: string | null }) => ReactNode> = {
+const PANELS: Record<Tab, (props: { round: Round }) => ReactNode> = {
   did: DidTab,
   saw: SawTab,
   changed: ChangedTab,
@@ -38,12 +38,7 @@ function figuresOf({ model, usage, cost, durationMs }: Round): string {
     .join(" · ");
 }
 
-function RoundPane({
-  step: { round, label },
-  project,
-  tab,
-  onTab,
-}: TabProps & { step: RoundStep; project: string | null }): ReactNode {
+function RoundPane({ step: { round, label }, tab, onTab }: TabProps & { step: RoundStep }): ReactNode {
   const Panel = PANELS[tab];
   return (
     <>
@@ -74,23 +69,18 @@ function RoundPane({
         </span>
       </div>
       <div role="tabpanel" className="flex min-h-0 flex-1 flex-col">
-        <Panel round={round} project={project} />
+        <Panel round={round} />
       </div>
     </>
   );
 }
 
-export function DetailPane({
-  player: { current },
-  session,
-  tab,
-  onTab,
-}: TabProps & { player: Player; session: Session }): ReactNode {
+export function DetailPane({ player: { current }, tab, onTab }: TabProps & { player: Player }): ReactNode {
   return (
     <section aria-label="Detail" className="@container flex min-h-0 min-w-0 flex-col">
-      {current?.kind === "round" && <RoundPane step={current} project={session.project} tab={tab} onTab={onTab} />}
-      {current?.kind === "turn" && <TurnPane turn={current.turn} session={session} />}
-      {current?.kind === "thread" && <ThreadPane thread={current.thread} rounds={current.rounds} session={session} />}
+      {current?.kind === "round" && <RoundPane step={current} tab={tab} onTab={onTab} />}
+      {current?.kind === "turn" && <TurnPane turn={current.turn} />}
+      {current?.kind === "thread" && <ThreadPane thread={current.thread} rounds={current.rounds} />}
     </section>
   );
 }

@@ -49,8 +49,8 @@ function Failure({ label, status, error }: { label: string; status?: number; err
 }
 
 /** What the model answered, the calls that it asked for, and what came of them. */
-export function DidTab({ round, project }: { round: Round; project: string | null }): ReactNode {
-  const { alerts } = useReplay().session;
+export function DidTab({ round }: { round: Round }): ReactNode {
+  const { alerts, project } = useReplay().session;
   return (
     <Loaded view="detail" of={round}>
       {({ output, calls }, shown) => (
@@ -70,7 +70,7 @@ export function DidTab({ round, project }: { round: Round; project: string | nul
           {output.length + calls.length === 0 && !shown.error && <p className="text-faint">{roundTitle(shown)}</p>}
           {shown.error && <Failure label="failed" status={shown.status} error={shown.error} />}
           {shown.toolCalls.map((call, index) => (
-            <CallCard key={call.id} call={call} detail={calls[index]} project={project}>
+            <CallCard key={call.id} call={call} detail={calls[index]}>
               <WhyThis round={shown} call={call.id} />
             </CallCard>
           ))}

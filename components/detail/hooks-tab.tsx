@@ -77,7 +77,7 @@ export function HookCard({
       {command && (
         <div className="grid grid-cols-[4.5rem_minmax(0,1fr)] px-3 py-1.5">
           <span className="text-faint text-xs leading-5">command</span>
-          <Citation source={{ kind: "hook", hook: command }} project={null} />
+          <Citation source={{ kind: "hook", hook: command }} />
         </div>
       )}
       <Stream name="output" text={output?.stdout} />

@@ -1,7 +1,8 @@
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeStart } from "@/core/model/describe";
-import type { Round, Session, Thread } from "@/core/model/vocabulary";
+import type { Round, Thread } from "@/core/model/vocabulary";
+import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Placeholder } from "../ui/placeholder";
 import { CallCard } from "./call-card";
@@ -9,15 +10,8 @@ import { DecisionLine } from "./decision-line";
 import { GroupHeader } from "./group-header";
 
 /** A subagent from outside: the call that started it, and what it reported back. */
-export function ThreadPane({
-  thread,
-  rounds,
-  session,
-}: {
-  thread: Thread;
-  rounds: Round[];
-  session: Session;
-}): ReactNode {
+export function ThreadPane({ thread, rounds }: { thread: Thread; rounds: Round[] }): ReactNode {
+  const { session } = useReplay();
   const parent = session.rounds.find((round) => round.toolCalls.some((call) => call.thread === thread.id));
   return (
     <>
@@ -30,9 +24,7 @@ export function ThreadPane({
           {({ calls }, shown) =>
             shown.toolCalls.map(
               (call, index) =>
-                call.thread === thread.id && (
-                  <CallCard key={call.id} call={call} detail={calls[index]} project={session.project} />
-                ),
+                call.thread === thread.id && <CallCard key={call.id} call={call} detail={calls[index]} />,
             )
           }
         </Loaded>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { describeStart } from "@/core/model/describe";
-import type { Session, Turn, TurnOrigin } from "@/core/model/vocabulary";
+import type { Turn, TurnOrigin } from "@/core/model/vocabulary";
+import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Prose } from "../text/markdown";
 import { Images } from "../ui/images";
@@ -17,7 +18,8 @@ const TITLES: Record<TurnOrigin, string> = {
   unknown: "Prompt",
 };
 
-export function TurnPane({ turn, session }: { turn: Turn; session: Session }): ReactNode {
+export function TurnPane({ turn }: { turn: Turn }): ReactNode {
+  const { session } = useReplay();
   return (
     <>
       <GroupHeader title={TITLES[turn.origin]} rounds={session.rounds.filter((round) => round.turn === turn.id)} />

@@ -2,7 +2,6 @@ import { CircleCheck, CircleSlash, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { DECIDER_NAMES, headline, isNotable, isOpen } from "@/core/model/describe";
 import { windowTokens } from "@/core/model/usage";
-import type { Session } from "@/core/model/vocabulary";
 import { sharesOf } from "@/core/session/deciders/tally";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
@@ -82,15 +81,8 @@ function SessionGaps(): ReactNode {
   );
 }
 
-export function SessionHeader({
-  session,
-  links,
-  children,
-}: {
-  session: Session;
-  links: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+export function SessionHeader({ links, children }: { links: ReactNode; children: ReactNode }): ReactNode {
+  const { session } = useReplay();
   const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
   const sentence = useMemo(() => headline(session), [session]);
   const facts = [

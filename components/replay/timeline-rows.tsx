@@ -57,14 +57,15 @@ function EndLine({ end }: { end: Decision }): ReactNode {
   );
 }
 
-function CallLine({ call, project }: { call: ToolCall; project: string | null }): ReactNode {
-  const isQuiet = useReplay().query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
+function CallLine({ call }: { call: ToolCall }): ReactNode {
+  const { session, query } = useReplay();
+  const isQuiet = query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
   return (
     <div className="flex h-5 items-center gap-2">
       {call.parent && <CornerDownRight size={12} aria-label="Made by the call above" className="shrink-0 text-faint" />}
       <span className="max-w-[45%] shrink-0 truncate font-medium">{shortTool(call.tool)}</span>
       <span title={call.target} className="min-w-0 flex-1 truncate font-mono text-soft text-xs">
-        {shortCommand(project, call.target)}
+        {shortCommand(session.project, call.target)}
       </span>
       {!isQuiet && (
         <DeciderTag by={call.decision.by}>
@@ -143,13 +144,7 @@ export function ThreadRow({
   );
 }
 
-export const RoundRow = memo(function RoundRow({
-  step,
-  project,
-}: {
-  step: RoundStep;
-  project: string | null;
-}): ReactNode {
+export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): ReactNode {
   const { round, label, depth } = step;
   const alerts = useReplay().session.alerts.filter(({ silenced }) => !silenced);
   const isInLoop = alerts.some((alert) => alert.family === "loop" && isOpen(alert) && alert.rounds.includes(round.id));
@@ -180,7 +175,7 @@ export const RoundRow = memo(function RoundRow({
           </div>
         )}
         {round.toolCalls.map((call) => (
-          <CallLine key={call.id} call={call} project={project} />
+          <CallLine key={call.id} call={call} />
         ))}
         {round.hooks.filter(hookWentWrong).map((hook, index) => (
           <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">

@@ -19,7 +19,7 @@ function estimatedHeight(step: ReplayStep | undefined): number {
   );
 }
 
-export function Timeline({ player, project }: { player: Player; project: string | null }): ReactNode {
+export function Timeline({ player }: { player: Player }): ReactNode {
   const { visible, current } = player;
   const scroller = useRef<HTMLDivElement>(null);
   const idPrefix = useId();
@@ -71,7 +71,7 @@ export function Timeline({ player, project }: { player: Player; project: string 
             >
               {step.kind === "turn" && <TurnRow turn={step.turn} />}
               {step.kind === "thread" && <ThreadRow step={step} isFolded={player.isFolded(step)} />}
-              {step.kind === "round" && <RoundRow step={step} project={project} />}
+              {step.kind === "round" && <RoundRow step={step} />}
             </div>
           );
         })}

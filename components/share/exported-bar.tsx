@@ -31,7 +31,7 @@ export function ExportedBar({
         <span className="truncate">{note}</span>
       </p>
       <div className="flex">
-        <ShortcutSheet groups={[REPLAY_SHORTCUTS]} className="icon-button" />
+        <ShortcutSheet groups={[REPLAY_SHORTCUTS]} />
         <ThemeSwitch />
       </div>
     </header>
