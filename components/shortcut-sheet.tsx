@@ -1,6 +1,7 @@
 import { Keyboard, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { useKeys } from "./hooks/use-keys";
+import { Button } from "./ui/button";
 
 export interface Shortcuts {
   title: string;
@@ -28,15 +29,9 @@ export function ShortcutSheet({ groups }: { groups: Shortcuts[] }): ReactNode {
   useKeys({ "?": open });
   return (
     <>
-      <button
-        type="button"
-        onClick={open}
-        aria-label="Keyboard shortcuts"
-        title="Keyboard shortcuts (?)"
-        className="icon-button"
-      >
+      <Button onClick={open} aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" className="icon-button">
         <Keyboard size={16} />
-      </button>
+      </Button>
       <dialog ref={dialog} closedby="any" aria-label="Keyboard shortcuts" className="dialog w-fit">
         <form method="dialog" className="flex items-center justify-between gap-6">
           <h2 className="font-semibold text-sm">Keyboard shortcuts</h2>

@@ -1,6 +1,7 @@
 import { SunMoon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useKeys } from "./hooks/use-keys";
+import { Button } from "./ui/button";
 
 /** The choice goes in a cookie, so that the server renders the next page in it and nothing flashes. */
 function switchTheme(): void {
@@ -14,14 +15,13 @@ function switchTheme(): void {
 export function ThemeSwitch(): ReactNode {
   useKeys({ T: switchTheme });
   return (
-    <button
-      type="button"
+    <Button
       onClick={switchTheme}
       aria-label="Switch between light and dark"
       title="Light or dark"
       className="icon-button"
     >
       <SunMoon size={16} />
-    </button>
+    </Button>
   );
 }

@@ -2,6 +2,7 @@ import { GraduationCap } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
 import { figuresOf, isOpen } from "@/core/model/describe";
 import type { Alert } from "@/core/model/vocabulary";
+import { Button } from "../ui/button";
 import { SourceLabel } from "../ui/source-label";
 import { AlertActionsContext } from "./actions";
 import { AlertIcon } from "./alert-line";
@@ -32,14 +33,12 @@ export function AlertBody({ alert, project, children }: AlertProps & { children?
       <div className="flex flex-wrap items-center gap-2">
         {children}
         {actions && (
-          <button type="button" className="control" onClick={() => setLearning(true)}>
+          <Button onClick={() => setLearning(true)}>
             <GraduationCap size={14} /> Learn from it
-          </button>
+          </Button>
         )}
         {actions && silenced !== "muted" && (
-          <button type="button" className="control" onClick={() => actions.silence(id, !silenced)}>
-            {silenced ? "Restore" : "Dismiss"}
-          </button>
+          <Button onClick={() => actions.silence(id, !silenced)}>{silenced ? "Restore" : "Dismiss"}</Button>
         )}
         <span className="ml-auto text-faint text-xs">{figuresOf(alert).join(" · ")}</span>
       </div>

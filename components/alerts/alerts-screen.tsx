@@ -8,6 +8,7 @@ import { alertPath } from "@/core/model/paths";
 import type { ListedAlert } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
+import { Button } from "../ui/button";
 import { Fold } from "../ui/fold";
 import { Placeholder } from "../ui/placeholder";
 import { useAlertActions } from "./actions";
@@ -66,9 +67,9 @@ function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNo
           </h2>
           <p className="text-soft">{description}</p>
         </div>
-        <button type="button" className="control" onClick={() => silence(kind, !isMuted)}>
+        <Button onClick={() => silence(kind, !isMuted)}>
           {isMuted ? <Bell size={13} /> : <BellOff size={13} />} {isMuted ? "Unmute" : "Mute"}
-        </button>
+        </Button>
       </div>
       {comebacks.map(({ name, times, sessions: within, inWindow }) => (
         <p key={name} className="text-soft wrap-anywhere">
@@ -121,15 +122,14 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem }: Alert
               {title} <span className="text-faint text-xs tabular-nums">{counts[name].toLocaleString("en-US")}</span>
             </Link>
           ))}
-          <button
-            type="button"
+          <Button
             aria-pressed={isNotifying}
             onClick={toggleNotifying}
             title="Your browser must allow notifications from this page"
             className="control ml-auto"
           >
             {isNotifying ? <BellRing size={13} /> : <Bell size={13} />} Notify me
-          </button>
+          </Button>
         </div>
         {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
         {isOneKind && (

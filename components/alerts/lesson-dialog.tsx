@@ -14,6 +14,7 @@ import { sessionPath } from "@/core/model/paths";
 import { relativeTo, shortId } from "@/core/util/format";
 import { errorMessage } from "@/core/util/text";
 import { Diff } from "../text/diff";
+import { Button } from "../ui/button";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 import { useAlertActions } from "./actions";
@@ -107,15 +108,13 @@ export function LessonDialog({
         <div className="flex flex-wrap items-center gap-2">
           <h2 className="mr-1 font-semibold text-sm">Keep this lesson as a</h2>
           {FORMS.map((name) => (
-            <button
+            <Button
               key={name}
-              type="button"
               aria-pressed={name === form}
               onClick={() => setEdits({ ...edits, form: name, pattern: undefined })}
-              className="control"
             >
               {FORM_NAMES[name]}
-            </button>
+            </Button>
           ))}
         </div>
         <p className="text-soft">{drafted ? !problem && lesson?.why : "Drafting…"}</p>
@@ -135,18 +134,15 @@ export function LessonDialog({
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
           {isWritten ? "Written." : obstacle}
         </output>
-        <button type="button" className="control" onClick={() => dialog.current?.close()}>
-          {isWritten ? "Close" : "Cancel"}
-        </button>
+        <Button onClick={() => dialog.current?.close()}>{isWritten ? "Close" : "Cancel"}</Button>
         {!isWritten && (
-          <button
-            type="button"
+          <Button
             disabled={!lesson || obstacle !== undefined || drafted?.edits !== edits}
             onClick={() => lesson && write(lesson)}
             className="control primary"
           >
             Write it
-          </button>
+          </Button>
         )}
       </div>
     </dialog>

@@ -7,6 +7,7 @@ import { TestThis } from "../prove/test-this";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Marked } from "../text/marked";
+import { Button } from "../ui/button";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source-label";
 
@@ -28,8 +29,7 @@ function sharedWords({ text, shared }: Candidate): [number, number][] {
 function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {
   const { session, change } = useReplay();
   return (
-    <button
-      type="button"
+    <Button
       title="Show it in the request"
       onClick={() => change({ tab: "saw", find: startOf(candidate.text, 200) })}
       className="flex w-full min-w-0 flex-col gap-0.5 px-3 py-1.5 text-left hover:bg-hover"
@@ -40,7 +40,7 @@ function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {
       <span className="line-clamp-3 wrap-anywhere">
         <Marked text={candidate.text} matches={sharedWords(candidate)} />
       </span>
-    </button>
+    </Button>
   );
 }
 
@@ -49,15 +49,14 @@ export function WhyThis({ round, call }: { round: Round; call?: string }): React
   const [isOpen, setOpen] = useState(false);
   return (
     <div>
-      <button
-        type="button"
+      <Button
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
         className="flex items-center gap-1 text-faint text-xs hover:text-accent"
       >
         <CircleHelp size={12} />
         {call ? "Why did it do this?" : "Why did it say this?"}
-      </button>
+      </Button>
       {isOpen && (
         <Loaded view="candidates" of={round} about={call} className="space-y-2 py-2">
           {({ ranked, conflicts, missing }) => (

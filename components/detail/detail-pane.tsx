@@ -4,6 +4,7 @@ import { describeUsage } from "@/core/model/usage";
 import type { Round } from "@/core/model/vocabulary";
 import { formatCost, formatDuration, shortModel } from "@/core/util/format";
 import type { Player } from "../replay/use-player";
+import { Button } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
 import { ChangedTab } from "./changed-tab";
 import { DecidedTab } from "./decided-tab";
@@ -48,9 +49,8 @@ function RoundPane({ step: { round, label }, tab, onTab }: TabProps & { step: Ro
         </h2>
         <div role="tablist" className="relative flex h-9.75">
           {TABS.map((name) => (
-            <button
+            <Button
               key={name}
-              type="button"
               role="tab"
               aria-selected={name === tab}
               onClick={() => onTab(name)}
@@ -60,7 +60,7 @@ function RoundPane({ step: { round, label }, tab, onTab }: TabProps & { step: Ro
               {name === "hooks" && round.hooks.length > 0 && (
                 <span className="ml-1 text-faint text-xs">{round.hooks.length}</span>
               )}
-            </button>
+            </Button>
           ))}
         </div>
         <CopyButton text={round.id} label="Copy the round's id" className="@3xl:order-last ml-auto @3xl:ml-0" />

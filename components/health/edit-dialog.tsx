@@ -5,6 +5,7 @@ import type { HealthAnswer, HealthRequest } from "@/core/analysis/health/request
 import type { Finding } from "@/core/model/health";
 import { relativeTo } from "@/core/util/format";
 import { Diff } from "../text/diff";
+import { Button } from "../ui/button";
 import { Section } from "../ui/section";
 import { Ticked } from "../ui/ticked";
 
@@ -77,12 +78,10 @@ export function EditDialog({
         <output className="min-w-0 flex-1 text-bad wrap-anywhere">
           {drafted && "problem" in drafted && drafted.problem}
         </output>
-        <button type="button" className="control" onClick={() => dialog.current?.close()}>
-          Cancel
-        </button>
-        <button type="button" disabled={draft?.reason !== reason} onClick={write} className="control primary">
+        <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+        <Button disabled={draft?.reason !== reason} onClick={write} className="control primary">
           Write it
-        </button>
+        </Button>
       </div>
     </dialog>
   );

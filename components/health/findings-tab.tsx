@@ -5,6 +5,7 @@ import { placeOf, type Report, type ReportedFinding } from "@/core/analysis/heal
 import { type Finding, SEVERITIES } from "@/core/model/health";
 import { healthPath, sessionPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
+import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { CopyButton } from "../ui/copy-button";
 import { Fold } from "../ui/fold";
@@ -59,9 +60,9 @@ function FindingRow({
           {snippet && <CommandLine command={snippet} />}
           <div className="flex items-center gap-2">
             {repair && (
-              <button type="button" className="control" onClick={() => onEdit({ action: "fix", finding })}>
+              <Button onClick={() => onEdit({ action: "fix", finding })}>
                 <Wrench size={13} /> Mend it
-              </button>
+              </Button>
             )}
             {seenIn && (
               <Link
@@ -72,9 +73,9 @@ function FindingRow({
                 Open the replay
               </Link>
             )}
-            <button type="button" className="control" onClick={() => onEdit({ action: "ignore", finding })}>
+            <Button onClick={() => onEdit({ action: "ignore", finding })}>
               <EyeOff size={13} /> Ignore
-            </button>
+            </Button>
             <CopyButton text={placeOf(finding)} label="Copy its path and line" />
           </div>
         </div>

@@ -9,6 +9,7 @@ import { healthPath } from "@/core/model/paths";
 import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useNow } from "../hooks/use-now";
+import { Button } from "../ui/button";
 import { Loading, Placeholder } from "../ui/placeholder";
 import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
@@ -133,9 +134,9 @@ export function HealthScreen({
           <output suppressHydrationWarning className="shrink-0 text-faint text-xs">
             {isScanning ? "Scanning…" : report && `Scanned ${formatAge(now - report.at)}`}
           </output>
-          <button type="button" className="control shrink-0" disabled={isScanning} onClick={scan}>
+          <Button className="control shrink-0" disabled={isScanning} onClick={scan}>
             <RefreshCw size={13} className={isScanning ? "motion-safe:animate-spin" : ""} /> Scan again
-          </button>
+          </Button>
         </div>
         {[problem, ...(report?.gaps ?? [])].map(
           (text) =>

@@ -6,6 +6,7 @@ import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
 import { DEFAULT_SAMPLES, isSearch, likelyExpectation, type Question } from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
+import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { Fold } from "../ui/fold";
 import { Section } from "../ui/section";
@@ -144,22 +145,19 @@ export function ProveDialog({
           <span className={form.expect ? "text-bad" : "text-soft"}>{run?.problem ?? problem}</span> {plan?.estimate}{" "}
           {plan?.upstream && <span className="text-soft">They go to {plan.upstream}, with your key.</span>}
         </output>
-        <button type="button" className="control" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
+        <Button onClick={() => dialog.current?.close()}>Close</Button>
         {isRunning ? (
-          <button key="stop" type="button" className="control" onClick={stop}>
+          <Button key="stop" onClick={stop}>
             Stop
-          </button>
+          </Button>
         ) : (
-          <button
-            type="button"
+          <Button
             disabled={!plan || plan.obstacle !== undefined || !isCurrent}
             onClick={start}
             className={`control shrink-0 ${run ? "" : "primary"}`}
           >
             {run ? "Send again" : (sending ?? "Send")}
-          </button>
+          </Button>
         )}
       </div>
     </dialog>

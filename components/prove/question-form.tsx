@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { ProveAnswer, Question } from "@/core/analysis/prove/vocabulary";
+import { Button } from "../ui/button";
 
 const CHANGES = { remove: "Leave out", reword: "Reword", search: "Search all instructions" } as const;
 const CHANGE_NAMES = ["remove", "reword", "search"] as const;
@@ -68,15 +69,14 @@ export function QuestionForm({
         <div className="grid gap-2">
           <div className="flex flex-wrap gap-1.5">
             {CHANGE_NAMES.map((change) => (
-              <button
+              <Button
                 key={change}
-                type="button"
                 aria-pressed={change === form.change}
                 onClick={() => onChange({ change })}
                 className="control aria-pressed:border-accent aria-pressed:bg-selected aria-pressed:text-ink"
               >
                 {CHANGES[change]}
-              </button>
+              </Button>
             ))}
           </div>
           {form.change !== "search" && (

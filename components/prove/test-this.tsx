@@ -2,6 +2,7 @@
 
 import { FlaskConical } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
+import { Button } from "../ui/button";
 import { AskProveContext } from "./asking";
 import { ProveDialog, type Suspect } from "./prove-dialog";
 
@@ -11,10 +12,10 @@ export function TestThis({ className, ...suspect }: Suspect & { className: strin
   return (
     ask && (
       <>
-        <button type="button" onClick={() => setOpen(true)} className={`control h-6 text-xs ${className}`}>
+        <Button onClick={() => setOpen(true)} className={`control h-6 text-xs ${className}`}>
           <FlaskConical size={12} />
           Test this
-        </button>
+        </Button>
         {isOpen && <ProveDialog suspect={suspect} ask={ask} onClose={() => setOpen(false)} />}
       </>
     )

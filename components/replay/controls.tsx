@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight, Pause, Play, SkipForward } from "lucide-reac
 import type { ReactNode } from "react";
 import type { ReplayStep } from "@/core/model/timeline";
 import { useKeys } from "../hooks/use-keys";
+import { Button } from "../ui/button";
 import { isNotableStep, type Player } from "./use-player";
 
 const isTurn = (step: ReplayStep): boolean => step.kind === "turn";
@@ -28,25 +29,23 @@ export function Controls({ player }: { player: Player }): ReactNode {
   });
   return (
     <div className="flex gap-1.5">
-      <button type="button" onClick={previous} aria-label="Previous step" title="Previous step (k)" className="control">
+      <Button onClick={previous} aria-label="Previous step" title="Previous step (k)">
         <ChevronLeft size={14} />
-      </button>
-      <button type="button" onClick={player.togglePlay} title="Space" className="control w-18 justify-center">
+      </Button>
+      <Button onClick={player.togglePlay} title="Space" className="control w-18 justify-center">
         {player.isPlaying ? <Pause size={13} /> : <Play size={13} />}
         {player.isPlaying ? "Pause" : "Play"}
-      </button>
-      <button type="button" onClick={next} aria-label="Next step" title="Next step (j)" className="control">
+      </Button>
+      <Button onClick={next} aria-label="Next step" title="Next step (j)">
         <ChevronRight size={14} />
-      </button>
-      <button
-        type="button"
+      </Button>
+      <Button
         onClick={nextNotable}
         disabled={!player.hasNotable}
         title="The next denial, failure, interruption or compaction (n)"
-        className="control"
       >
         Next notable <SkipForward size={13} />
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { errorMessage } from "@/core/util/text";
+import { Button } from "../ui/button";
 
 interface Props {
   title: string;
@@ -25,12 +26,12 @@ function Confirmation({ title, onDelete, onClose }: Props & { onClose(): void })
       </p>
       <div className="dialog-foot">
         <output className="min-w-0 flex-1 text-bad wrap-anywhere">{state.problem}</output>
-        <button type="button" disabled={state.isErasing} className="control" onClick={() => dialog.current?.close()}>
+        <Button disabled={state.isErasing} onClick={() => dialog.current?.close()}>
           Cancel
-        </button>
-        <button type="button" disabled={state.isErasing} onClick={erase} className="control border-bad text-bad">
+        </Button>
+        <Button disabled={state.isErasing} onClick={erase} className="control border-bad text-bad">
           {state.isErasing ? "Erasing…" : "Delete for good"}
-        </button>
+        </Button>
       </div>
     </dialog>
   );
@@ -40,10 +41,10 @@ export function DeleteSession(props: Props): ReactNode {
   const [isAsking, setAsking] = useState(false);
   return (
     <>
-      <button type="button" className="control" onClick={() => setAsking(true)}>
+      <Button onClick={() => setAsking(true)}>
         <Trash2 size={14} />
         Delete
-      </button>
+      </Button>
       {isAsking && <Confirmation {...props} onClose={() => setAsking(false)} />}
     </>
   );

@@ -6,6 +6,7 @@ import { sharesOf } from "@/core/session/deciders/tally";
 import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
+import { Button } from "../ui/button";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderTag } from "../ui/decider";
 import { useReplay } from "./replay-context";
@@ -20,16 +21,15 @@ function DeciderFilter(): ReactNode {
   return (
     <fieldset aria-label="Who decided" className="-ml-1.5 flex flex-wrap gap-x-1.5">
       {shares.map(({ by, phrase }) => (
-        <button
+        <Button
           key={by}
-          type="button"
           aria-pressed={query.by === by}
           title={query.by === by ? "Show every step again" : "Show only these steps"}
           onClick={() => change({ by: query.by === by ? undefined : by })}
           className="flex items-center gap-1.5 rounded-md border border-transparent px-1.5 py-0.5 text-soft text-xs hover:bg-hover aria-pressed:border-accent aria-pressed:bg-selected"
         >
           <DeciderTag by={by}>{DECIDER_NAMES[by]}</DeciderTag> {phrase}
-        </button>
+        </Button>
       ))}
     </fieldset>
   );
@@ -43,16 +43,15 @@ function SessionAlerts(): ReactNode {
   return (
     <nav aria-label="Alerts of this session" className="flex items-center gap-2">
       {open.slice(-LATEST_ALERTS).map((alert) => (
-        <button
+        <Button
           key={alert.id}
-          type="button"
           className="min-w-0"
           onClick={() =>
             change({ round: alert.round, turn: undefined, thread: undefined, tab: undefined, by: undefined })
           }
         >
           <AlertLine alert={alert} />
-        </button>
+        </Button>
       ))}
       {open.length > LATEST_ALERTS && (
         <span className="shrink-0 text-faint text-xs">and {open.length - LATEST_ALERTS} earlier</span>

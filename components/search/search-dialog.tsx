@@ -7,6 +7,7 @@ import { formatDate, shortTool } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useLoading } from "../hooks/use-loading";
 import { Marked } from "../text/marked";
+import { Button } from "../ui/button";
 
 export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
 
@@ -99,10 +100,9 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
       </label>
       <div id={id} role="listbox" aria-label="Results" className="max-h-[60dvh] overflow-y-auto border-t empty:hidden">
         {choices.map((choice, index) => (
-          <button
+          <Button
             key={index}
             id={`${id}${index}`}
-            type="button"
             role="option"
             tabIndex={-1}
             aria-selected={index === active}
@@ -113,7 +113,7 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
             <span className="w-16 shrink-0 truncate text-faint capitalize">{choice.kind}</span>
             <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{choice.text}</span>
             <span className="max-w-56 truncate text-faint text-xs leading-5">{choice.aside}</span>
-          </button>
+          </Button>
         ))}
       </div>
       <div className="flex items-center gap-1.5 border-t bg-panel px-4 py-2 text-faint text-xs">
@@ -144,9 +144,9 @@ export function SearchDialog({ search }: { search: Searcher }): ReactNode {
   useEffect(() => (isOpen ? dialog.current?.showModal() : dialog.current?.close()), [isOpen]);
   return (
     <>
-      <button type="button" onClick={() => setOpen(true)} className="control ml-auto h-6.5 text-xs">
+      <Button onClick={() => setOpen(true)} className="control ml-auto h-6.5 text-xs">
         <Search size={12} /> Search <kbd className="font-sans text-faint max-sm:hidden">Ctrl K</kbd>
-      </button>
+      </Button>
       <dialog
         ref={dialog}
         closedby="any"

@@ -7,6 +7,7 @@ import type { SessionFilter } from "@/core/views/session-filter";
 import { formatDay } from "@/core/views/start-page/days";
 import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/views/start-page/vocabulary";
 import { useNow } from "../hooks/use-now";
+import { Button } from "../ui/button";
 import { Ticked } from "../ui/ticked";
 import { Panel, TOGGLE } from "./panel";
 import { formatWhen } from "./when";
@@ -75,13 +76,9 @@ export function Attention({ overview: { counts, concerns, spending }, filter, on
           </p>
           <p className="text-faint text-xs">No open alert, denial, failing hook, recording gap or new health error.</p>
           {spending && !filter.from && !filter.to && (
-            <button
-              type="button"
-              onClick={() => onFilter({ from: spending.first })}
-              className="text-accent text-xs hover:underline"
-            >
+            <Button onClick={() => onFilter({ from: spending.first })} className="text-accent text-xs hover:underline">
               Look back to {formatDay(spending.first, true)}
-            </button>
+            </Button>
           )}
         </div>
       </Panel>
@@ -92,16 +89,15 @@ export function Attention({ overview: { counts, concerns, spending }, filter, on
         {present.map((kind) => {
           const { noun, icon: Icon, tone } = LOOKS[kind];
           return (
-            <button
+            <Button
               key={kind}
-              type="button"
               aria-pressed={kind === only}
               onClick={() => setChosen(kind === only ? undefined : kind)}
               className={TOGGLE}
             >
               <Icon size={12} className={tone} />
               {plural(counts[kind], noun)}
-            </button>
+            </Button>
           );
         })}
       </div>

@@ -2,6 +2,7 @@ import { Search } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { projectNamer, type SessionFilter, type SessionListing } from "@/core/views/session-filter";
 import { useKeys } from "../hooks/use-keys";
+import { Button } from "../ui/button";
 
 interface FiltersProps {
   listing: SessionListing;
@@ -54,9 +55,9 @@ export function Filters({ listing: { projects, harnesses }, filter, onChange }: 
       <span className="text-faint">to</span>
       <input type="date" aria-label="To" className="control" {...bound("to")} />
       {Object.values(filter).some(Boolean) && (
-        <button type="button" onClick={() => onChange(NO_FILTER)} className="px-1 text-accent hover:underline">
+        <Button onClick={() => onChange(NO_FILTER)} className="px-1 text-accent hover:underline">
           Clear
-        </button>
+        </Button>
       )}
     </search>
   );

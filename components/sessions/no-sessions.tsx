@@ -2,6 +2,7 @@ import { LoaderCircle, Play } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { errorMessage } from "@/core/util/text";
+import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 
 interface NoSessionsProps {
@@ -23,10 +24,10 @@ function DemoButton({ startDemo }: Pick<NoSessionsProps, "startDemo">): ReactNod
   };
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-      <button type="button" className="control primary h-8 px-3" disabled={state.isStarting} onClick={start}>
+      <Button className="control primary h-8 px-3" disabled={state.isStarting} onClick={start}>
         {state.isStarting ? <LoaderCircle size={14} className="motion-safe:animate-spin" /> : <Play size={14} />}
         Open the demo
-      </button>
+      </Button>
       <output className={state.problem ? "text-bad wrap-anywhere" : "text-faint"}>
         {state.problem ?? (state.isStarting && "Playing the sessions…")}
       </output>

@@ -3,6 +3,7 @@ import { plural } from "@/core/util/format";
 import type { SessionFilter } from "@/core/views/session-filter";
 import { formatDay, formatDays } from "@/core/views/start-page/days";
 import { type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
+import { Button } from "../ui/button";
 import { inWords, MEASURE_NAMES, MEASURES, type Measure, SERIES_COLOURS } from "./measures";
 import { Panel, TOGGLE } from "./panel";
 
@@ -37,9 +38,8 @@ function DayBars({ bars, measure, onPoint, onChoose }: DayBarsProps): ReactNode 
           const total = totals[index];
           if (!total?.requests) return <div key={bar.first} className="min-w-0 flex-1" />;
           return (
-            <button
+            <Button
               key={bar.first}
-              type="button"
               aria-label={`${formatDays(bar.first, bar.last)}: ${inWords(total)}`}
               onPointerEnter={() => onPoint(bar)}
               onPointerLeave={() => onPoint(undefined)}
@@ -58,7 +58,7 @@ function DayBars({ bars, measure, onPoint, onChoose }: DayBarsProps): ReactNode 
                     />
                   ),
               )}
-            </button>
+            </Button>
           );
         })}
       </div>
@@ -83,8 +83,7 @@ function LegendRow({
   const name = project ? nameOf(project) : project === null ? "no project" : plural(projects.length, "other");
   return (
     <li>
-      <button
-        type="button"
+      <Button
         title={project ?? undefined}
         disabled={!project}
         onClick={() => onFilter({ project: filter.project ? "" : (project ?? "") })}
@@ -93,7 +92,7 @@ function LegendRow({
         <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
         <span className="min-w-0 flex-1 truncate text-soft">{name}</span>
         <span className="shrink-0">{figure}</span>
-      </button>
+      </Button>
     </li>
   );
 }
@@ -124,15 +123,9 @@ export function SpendingChart(props: ChartProps): ReactNode {
   const controls = (
     <div className="flex">
       {MEASURE_NAMES.map((name) => (
-        <button
-          key={name}
-          type="button"
-          aria-pressed={name === measure}
-          onClick={() => setChosen(name)}
-          className={TOGGLE}
-        >
+        <Button key={name} aria-pressed={name === measure} onClick={() => setChosen(name)} className={TOGGLE}>
           {MEASURES[name].title}
-        </button>
+        </Button>
       ))}
     </div>
   );

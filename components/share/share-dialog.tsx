@@ -23,6 +23,7 @@ import {
 } from "@/core/sharing/files/vocabulary";
 import type { MaskedKind } from "@/core/util/secrets/vocabulary";
 import { errorMessage } from "@/core/util/text";
+import { Button } from "../ui/button";
 import { FormatPicker } from "./format-picker";
 
 export type AskShare = (request: ShareRequest, signal: AbortSignal) => Promise<Response>;
@@ -165,13 +166,11 @@ function ShareDialog({ session: { id, channels }, ask, onClose }: Props & { onCl
         >
           {state.problem ?? fileNameOf(id, format)}
         </output>
-        <button type="button" className="control" onClick={() => dialog.current?.close()}>
-          Cancel
-        </button>
-        <button type="button" disabled={state.isWriting} onClick={download} className="control primary">
+        <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+        <Button disabled={state.isWriting} onClick={download} className="control primary">
           <Download size={14} />
           {state.isWriting ? "Writing…" : "Download"}
-        </button>
+        </Button>
       </div>
     </dialog>
   );
@@ -181,10 +180,10 @@ export function ShareSession(props: Props): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" className="control" onClick={() => setOpen(true)}>
+      <Button onClick={() => setOpen(true)}>
         <Share2 size={14} />
         Share
-      </button>
+      </Button>
       {isOpen && <ShareDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );

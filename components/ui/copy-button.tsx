@@ -2,6 +2,7 @@
 
 import { Check, Copy, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { Button } from "./button";
 
 const SHOWN_MS = 1500;
 const ICONS = {
@@ -30,15 +31,14 @@ export function CopyButton({ text, label, className = "" }: CopyProps): ReactNod
     );
   const title = { ready: label, copied: "Copied", refused: "The browser did not allow the copy" }[state];
   return (
-    <button
-      type="button"
+    <Button
       onClick={copy}
       aria-label={title}
       title={title}
       className={`grid size-6 shrink-0 place-items-center rounded-md text-faint hover:text-ink ${className}`}
     >
       {ICONS[state]}
-    </button>
+    </Button>
   );
 }
 

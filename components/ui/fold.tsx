@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Button } from "./button";
 
 interface FoldProps {
   head: ReactNode;
@@ -12,15 +13,14 @@ export function Fold({ head, startsOpen = false, children }: FoldProps): ReactNo
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <div>
-      <button
-        type="button"
+      <Button
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
         className="flex w-full items-center gap-2 px-2.5 py-1.5 text-left hover:bg-hover"
       >
         <ChevronRight size={13} className={`shrink-0 text-faint ${isOpen ? "rotate-90" : ""}`} />
         {head}
-      </button>
+      </Button>
       {isOpen && children()}
     </div>
   );

@@ -1,6 +1,7 @@
 import { ImageOff, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { NO_IMAGE } from "@/core/util/secrets/unsearchable";
+import { Button } from "./button";
 
 function Picture({ url, name }: { url: string; name: string }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -14,8 +15,7 @@ function Picture({ url, name }: { url: string; name: string }): ReactNode {
     );
   return (
     <figure className="min-w-0">
-      <button
-        type="button"
+      <Button
         title="Show it in full size"
         onClick={() => dialog.current?.showModal()}
         className="grid min-h-16 min-w-16 cursor-zoom-in place-items-center overflow-hidden rounded-md border bg-panel"
@@ -27,7 +27,7 @@ function Picture({ url, name }: { url: string; name: string }): ReactNode {
           onError={() => setSize(null)}
           className="max-h-64"
         />
-      </button>
+      </Button>
       <figcaption className="h-5 pt-1 text-[11px] text-faint tabular-nums">{size}</figcaption>
       <dialog
         ref={dialog}

@@ -1,5 +1,6 @@
 import { CloudOff, type LucideIcon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "./button";
 
 interface PlaceholderProps {
   title: string;
@@ -34,9 +35,9 @@ export function Failed({ reason, onRetry, ...heading }: FailedProps): ReactNode 
   return (
     <Placeholder {...heading} icon={CloudOff}>
       <p role="alert">{reason}</p>
-      <button type="button" onClick={onRetry} className="control">
+      <Button onClick={onRetry}>
         <RotateCw size={13} /> Try again
-      </button>
+      </Button>
     </Placeholder>
   );
 }

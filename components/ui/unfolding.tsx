@@ -4,6 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { sum } from "@/core/util/collections";
 import { formatTokens, plural } from "@/core/util/format";
 import { startOf } from "@/core/util/text";
+import { Button } from "./button";
 
 const CHARS_PER_LINE = 160;
 /** Folding is not worth a button for fewer lines than these. */
@@ -12,13 +13,9 @@ const LINES_AT_A_TIME = 1000;
 
 export function ShowMore({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
   return (
-    <button
-      type="button"
-      onClick={onClick}
-      className="mt-1 mr-3 select-none font-sans text-accent text-xs hover:underline"
-    >
+    <Button onClick={onClick} className="mt-1 mr-3 select-none font-sans text-accent text-xs hover:underline">
       {children}
-    </button>
+    </Button>
   );
 }
 
