@@ -1,6 +1,6 @@
 import { SearchX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Placeholder } from "@/components/ui/placeholder";
 
 export default function NotFound(): ReactNode {

@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useKeys } from "./hooks/use-keys";
@@ -8,6 +7,7 @@ import { PageProgress } from "./page-progress";
 import { SearchDialog, type Searcher } from "./search/search-dialog";
 import { REPLAY_SHORTCUTS, ShortcutSheet, type Shortcuts } from "./shortcut-sheet";
 import { ThemeSwitch } from "./theme-switch";
+import { Link } from "./ui/link";
 import { Badge } from "./ui/status";
 
 const PAGES = [
@@ -53,7 +53,7 @@ export function AppBar({
   useKeys(Object.fromEntries(PAGES.map(({ key, href }) => [key, () => router.push(href)])));
   return (
     <header className="relative flex h-10 shrink-0 items-center gap-4 border-b bg-panel pr-2.5 pl-4">
-      <Link href="/" prefetch={false} className="flex items-center gap-2 font-semibold text-sm">
+      <Link href="/" className="flex items-center gap-2 font-semibold text-sm">
         <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
         Reins
       </Link>
@@ -62,7 +62,6 @@ export function AppBar({
           <Link
             key={name}
             href={href}
-            prefetch={false}
             aria-current={covers.test(path) ? "page" : undefined}
             className="rounded-md px-2 py-1 text-soft hover:text-ink aria-[current]:bg-line/60 aria-[current]:font-medium aria-[current]:text-ink"
           >

@@ -1,8 +1,8 @@
 import { Drama } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/core/model/paths";
 import { DEMO_SCENES, demoPrefix } from "@/core/views/demo";
+import { Link } from "./ui/link";
 
 const TOUR = [
   ...Object.entries(DEMO_SCENES).map(([scene, name]) => ({ name, path: sessionPath(demoPrefix(scene)) })),
@@ -25,7 +25,6 @@ export function DemoNote({ ownDashboard }: { ownDashboard: string }): ReactNode 
           <Link
             key={path}
             href={path}
-            prefetch={false}
             className="text-ink underline decoration-faint/60 underline-offset-2 hover:text-accent"
           >
             {name}

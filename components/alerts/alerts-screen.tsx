@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { AlertGroup, AlertView } from "@/core/analysis/alerts/groups";
 import { alertPath } from "@/core/model/paths";
@@ -10,6 +9,7 @@ import { formatDate, plural } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { Button } from "../ui/button";
 import { Fold } from "../ui/fold";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { useAlertActions } from "./actions";
 import { AlertBody } from "./alert-card";
@@ -42,7 +42,7 @@ function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
       {() => (
         <div className="pt-1 pr-3 pb-3 pl-13">
           <AlertBody alert={alert} project={session.project}>
-            <Link href={alertPath(alert)} prefetch={false} className="control">
+            <Link href={alertPath(alert)} className="control">
               Open the replay
             </Link>
           </AlertBody>
@@ -85,7 +85,6 @@ function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNo
           <Link
             href={`/alerts?${new URLSearchParams({ show: view, kind, limit: String(latest.length * 4) })}`}
             scroll={false}
-            prefetch={false}
             className="block px-3 py-1.5 text-accent text-xs hover:bg-hover"
           >
             {(total - latest.length).toLocaleString("en-US")} more
@@ -116,6 +115,7 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem }: Alert
             <Link
               key={name}
               href={`/alerts?show=${name}`}
+              prefetch="auto"
               aria-current={name === view ? "page" : undefined}
               className="control"
             >

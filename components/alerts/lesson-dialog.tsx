@@ -1,6 +1,5 @@
 // Drafts the lesson of an alert, tries it on history, and writes it once the user has seen the change.
 
-import Link from "next/link";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import {
   editsOf,
@@ -15,6 +14,7 @@ import { relativeTo, shortId } from "@/core/util/format";
 import { errorMessage } from "@/core/util/text";
 import { Diff } from "../text/diff";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 import { useAlertActions } from "./actions";
@@ -45,7 +45,6 @@ function Preview({
               key={index}
               href={sessionPath(session, { round })}
               target="_blank"
-              prefetch={false}
               className="flex items-center gap-2 px-3 py-1 hover:bg-hover"
             >
               <span className="shrink-0 text-faint text-xs">

@@ -1,12 +1,12 @@
 "use client";
 
 import { ArrowLeftRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { isOfFile } from "@/core/analysis/compare/texts";
 import { both, nameOf, type SessionComparison, type Setting, type Side } from "@/core/analysis/compare/vocabulary";
 import { comparePath, sessionPath } from "@/core/model/paths";
 import type { Summary } from "@/core/model/vocabulary";
+import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Differences } from "./differences";
 import { Parting } from "./parting";
@@ -18,12 +18,11 @@ function SessionCard({ side, session, other }: { side: Side; session: Summary; o
     <div className="space-y-0.5 px-3 py-2">
       <div className="flex items-center gap-2">
         <SideTag side={side} />
-        <Link href={sessionPath(session.id)} prefetch={false} className="truncate font-medium hover:underline">
+        <Link href={sessionPath(session.id)} className="truncate font-medium hover:underline">
           {session.title}
         </Link>
         <Link
           href={comparePath(other)}
-          prefetch={false}
           aria-label={`Change ${nameOf(side)}`}
           className="ml-auto text-accent text-xs hover:underline"
         >
@@ -61,7 +60,6 @@ export function CompareScreen({ answer, sessions, harness, request, actions }: S
       round && (
         <Link
           href={sessionPath(ids[side], { round, tab: "saw" })}
-          prefetch={false}
           className="px-3 py-1.5 text-accent text-xs hover:underline"
         >
           Open {nameOf(side)}'s request in the replay
@@ -77,7 +75,7 @@ export function CompareScreen({ answer, sessions, harness, request, actions }: S
             <h1 className="font-semibold text-base">{lead}</h1>
             <p className="text-soft">{rest.join(" ")}</p>
           </div>
-          <Link href={comparePath(ids.b, ids.a)} prefetch={false} className="control shrink-0">
+          <Link href={comparePath(ids.b, ids.a)} className="control shrink-0">
             <ArrowLeftRight size={13} /> Swap
           </Link>
         </div>

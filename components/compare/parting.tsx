@@ -1,6 +1,5 @@
 // The rounds in which two sessions did the same, folded, and the round in which they did not.
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import {
   type Actions,
@@ -17,6 +16,7 @@ import { plural, shortTarget, shortTool } from "@/core/util/format";
 import { ActionView } from "../detail/action-view";
 import { DeciderTag } from "../ui/decider";
 import { Fold } from "../ui/fold";
+import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Badge, CallStatus } from "../ui/status";
 import { Columns, Notes, SideTag, TINTS } from "./sides";
@@ -51,11 +51,7 @@ function Prompt({ round }: { round: ComparedRound }): ReactNode {
 
 function AlikeRound({ session, round }: RoundProps): ReactNode {
   return (
-    <Link
-      href={sessionPath(session, { round: round.id })}
-      prefetch={false}
-      className="flex gap-3 px-3 py-1 hover:bg-hover"
-    >
+    <Link href={sessionPath(session, { round: round.id })} className="flex gap-3 px-3 py-1 hover:bg-hover">
       <span className="min-w-5 shrink-0 text-right text-faint tabular-nums">{round.label}</span>
       <span className="min-w-0 flex-1">
         <Prompt round={round} />
@@ -74,7 +70,7 @@ function PartingRound({ side, session, round }: RoundProps): ReactNode {
       <div className="flex items-center gap-2">
         <SideTag side={side} />
         <span className="flex-1 font-medium">Round {round.label}</span>
-        <Link href={sessionPath(session, { round: round.id })} prefetch={false} className="text-accent hover:underline">
+        <Link href={sessionPath(session, { round: round.id })} className="text-accent hover:underline">
           Open in the replay
         </Link>
       </div>

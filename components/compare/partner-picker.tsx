@@ -1,9 +1,9 @@
 import { SearchX } from "lucide-react";
 import Form from "next/form";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Candidate, Partners } from "@/core/analysis/compare/partners";
 import { comparePath } from "@/core/model/paths";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { factsOf } from "./session-facts";
@@ -53,7 +53,6 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
               <Link
                 key={session.id}
                 href={own ? comparePath(own.id, session.id) : comparePath(session.id)}
-                prefetch={false}
                 className="block px-3 py-1.5 hover:bg-hover"
               >
                 <span className="block truncate font-medium">{session.title}</span>

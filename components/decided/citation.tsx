@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { placeOf } from "@/core/model/describe";
 import { decidedPath } from "@/core/model/paths";
 import type { Source } from "@/core/model/vocabulary";
 import { shortTarget } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
+import { Link } from "../ui/link";
 
 /** A rule, or with none the source's hook: where it stands, and a link to all that it ever decided. */
 export function Citation({ rule, source }: { rule?: string; source: Source }): ReactNode {
@@ -16,7 +16,6 @@ export function Citation({ rule, source }: { rule?: string; source: Source }): R
     <span className="inline-flex min-w-0 flex-wrap items-baseline gap-x-2">
       <Link
         href={decidedPath(name, rule && source.path)}
-        prefetch={false}
         title="Everything it ever decided"
         className="code text-accent hover:underline"
       >

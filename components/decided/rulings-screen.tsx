@@ -1,7 +1,6 @@
 // Everything that one rule or hook ever decided.
 
 import { Diamond } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { placeOf } from "@/core/model/describe";
 import { decidedPath, sessionPath } from "@/core/model/paths";
@@ -9,6 +8,7 @@ import type { PastRuling } from "@/core/session/deciders/rulings";
 import { groupBy, sum } from "@/core/util/collections";
 import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
@@ -28,7 +28,6 @@ function Row({ ruling: { session, step, effect, tool, target, project, at } }: {
   return (
     <Link
       href={sessionPath(session, { ...step, tab: "decided" })}
-      prefetch={false}
       className="flex items-center gap-2 px-3 py-1.5 hover:bg-hover"
     >
       <Badge tone={TONES[effect] ?? "warn"}>{effect}</Badge>
@@ -74,7 +73,12 @@ export function RulingsScreen({ name, path, limit, effects, sessions, latest }: 
           </Section>
         ))}
         {total > limit && (
-          <Link href={`${decidedPath(name, path)}&limit=${limit * 4}`} scroll={false} className="control">
+          <Link
+            href={`${decidedPath(name, path)}&limit=${limit * 4}`}
+            prefetch="auto"
+            scroll={false}
+            className="control"
+          >
             Show older decisions
           </Link>
         )}

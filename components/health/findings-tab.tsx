@@ -1,5 +1,4 @@
 import { Check, CircleCheck, EyeOff, Wrench } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { placeOf, type Report, type ReportedFinding } from "@/core/analysis/health/report";
 import { type Finding, SEVERITIES } from "@/core/model/health";
@@ -9,6 +8,7 @@ import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { CopyButton } from "../ui/copy-button";
 import { Fold } from "../ui/fold";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
@@ -65,11 +65,7 @@ function FindingRow({
               </Button>
             )}
             {seenIn && (
-              <Link
-                href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})}
-                prefetch={false}
-                className="control"
-              >
+              <Link href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})} className="control">
                 Open the replay
               </Link>
             )}
@@ -119,6 +115,7 @@ export function FindingsTab({
           <Link
             key={title}
             href={healthPath(project, { show: title.toLowerCase() })}
+            prefetch="auto"
             aria-current={title.toLowerCase() === show ? "true" : undefined}
             className="control"
           >

@@ -1,5 +1,4 @@
 import { FolderX, RefreshCw } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { EvalRun } from "@/core/analysis/evals/vocabulary";
@@ -10,6 +9,7 @@ import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useNow } from "../hooks/use-now";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Loading, Placeholder } from "../ui/placeholder";
 import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
@@ -152,6 +152,7 @@ export function HealthScreen({
             <Link
               key={name}
               href={healthPath(project, { tab: name })}
+              prefetch="auto"
               aria-current={name === tab ? "page" : undefined}
               className="-mb-px border-transparent border-b-2 py-1.5 text-soft hover:text-ink aria-[current]:border-accent aria-[current]:font-medium aria-[current]:text-ink"
             >

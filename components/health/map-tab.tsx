@@ -1,5 +1,4 @@
 import { Diamond, FileText, type LucideIcon, Scale } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { partsAtFault } from "@/core/analysis/health/part-findings";
 import { placeOf, type Report } from "@/core/analysis/health/report";
@@ -7,6 +6,7 @@ import { type Finding, LAYERS, type Layer, type Part } from "@/core/model/health
 import { healthPath, sessionPath } from "@/core/model/paths";
 import { append, sum } from "@/core/util/collections";
 import { formatAge, formatTokens, plural } from "@/core/util/format";
+import { Link } from "../ui/link";
 import { ShowMore } from "../ui/unfolding";
 import { SeverityIcon } from "./severity";
 
@@ -56,7 +56,6 @@ function PartCard({
         {gravest && (
           <Link
             href={`${healthPath(report.project, { finding: gravest.id })}#${gravest.id}`}
-            prefetch={false}
             title={plural(findings.length, "finding")}
             className="ml-auto flex shrink-0 items-center gap-1 hover:underline"
           >
@@ -78,7 +77,6 @@ function PartCard({
           <Link
             suppressHydrationWarning
             href={sessionPath(lastUse.session)}
-            prefetch={false}
             className="shrink-0 hover:text-accent hover:underline"
           >
             used {formatAge(now - lastUse.at)}

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import type { Metric, Point, Trend } from "@/core/analysis/health/trend/vocabulary";
 import { METRIC_NAMES } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate, plural } from "@/core/util/format";
+import { Link } from "../ui/link";
 
 /** In percent, which keeps dots round and text sharp at any width. */
 const [TOP, BOTTOM] = [8, 94];
@@ -63,7 +63,6 @@ export function TrendChart({
             key={id}
             href={changePath(project, id)}
             scroll={false}
-            prefetch={false}
             tabIndex={-1}
             title={name}
             aria-label={`Change ${index + 1}: ${name}`}
@@ -88,7 +87,6 @@ export function TrendChart({
             <Link
               key={x}
               href={sessionPath(session)}
-              prefetch={false}
               tabIndex={-1}
               aria-label={`A session with ${format(value)}`}
               {...look}

@@ -1,10 +1,10 @@
 import { ChartLine } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { EvalRun } from "@/core/analysis/evals/vocabulary";
 import { type Change, METRICS, type TextChange, type Trend } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
@@ -39,7 +39,7 @@ function EvalResults({ run }: { run: EvalRun }): ReactNode {
             )}
           </div>
           {session && (
-            <Link href={sessionPath(session)} prefetch={false} className="shrink-0 text-accent text-xs hover:underline">
+            <Link href={sessionPath(session)} className="shrink-0 text-accent text-xs hover:underline">
               Open the replay
             </Link>
           )}
@@ -83,7 +83,6 @@ export function TrendTab({
                 key={id}
                 href={changePath(project, id)}
                 scroll={false}
-                prefetch={false}
                 aria-current={id === chosen.change.id ? "true" : undefined}
                 className="flex items-baseline gap-2 px-3 py-1.5 hover:bg-hover aria-[current]:bg-selected"
               >

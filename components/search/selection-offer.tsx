@@ -1,9 +1,9 @@
 import { Search } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { sessionIn, whyPath } from "@/core/model/paths";
 import { startOf } from "@/core/util/text";
+import { Link } from "../ui/link";
 
 const MIN_CHARS = 2;
 const MAX_CHARS = 300;
@@ -54,7 +54,6 @@ export function SelectionOffer(): ReactNode {
   return (
     <Link
       href={whyPath(offer.text, sessionIn(path))}
-      prefetch={false}
       onMouseDown={(event) => event.preventDefault()}
       onClick={leave}
       className="control fixed z-10 select-none text-ink shadow-lg"

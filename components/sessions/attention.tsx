@@ -1,5 +1,4 @@
 import { Ban, CircleCheck, HeartPulse, type LucideIcon, TriangleAlert, Unplug, Webhook } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { plural } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
@@ -8,6 +7,7 @@ import { formatDay } from "@/core/views/start-page/days";
 import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/views/start-page/vocabulary";
 import { useNow } from "../hooks/use-now";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Ticked } from "../ui/ticked";
 import { Panel, TOGGLE } from "./panel";
 import { formatWhen } from "./when";
@@ -27,7 +27,6 @@ function ConcernRow({ concern, now }: { concern: Concern; now: number }): ReactN
     <li>
       <Link
         href={path}
-        prefetch={false}
         title={`${message}\n${place}`}
         className="flex items-start gap-2 whitespace-nowrap px-3 py-0.75 leading-5 hover:bg-hover min-[112rem]:py-1.5"
       >

@@ -1,9 +1,9 @@
 import { LoaderCircle, Play } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { errorMessage } from "@/core/util/text";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
+import { Link } from "../ui/link";
 
 interface NoSessionsProps {
   /** Resolves to the demo's link. */

@@ -1,6 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Ban, Bot, CircleX, FoldVertical, type LucideIcon, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { sessionPath } from "@/core/model/paths";
@@ -12,6 +11,7 @@ import type { StartPage } from "@/core/views/session-filter";
 import { useKeys } from "../hooks/use-keys";
 import { ACTIVE_MS, useNow } from "../hooks/use-now";
 import { ChannelTags } from "../ui/channel-tags";
+import { Link } from "../ui/link";
 import { formatWhen } from "./when";
 
 const ROW_HEIGHT = 52;
@@ -140,7 +140,6 @@ export function SessionList({ sessions, openAlerts, count, onReach }: SessionLis
                 {session ? (
                   <Link
                     href={sessionPath(session.id)}
-                    prefetch={false}
                     className={`${COLUMNS} h-full ${session.id === marked ? "bg-selected" : "hover:bg-panel"}`}
                   >
                     <SessionCells

@@ -1,9 +1,9 @@
 import { SearchX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { whyPath } from "@/core/model/paths";
 import { formatCost, formatTokens, plural } from "@/core/util/format";
 import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/views/session-filter";
+import { Link } from "../ui/link";
 import { Failed, Placeholder } from "../ui/placeholder";
 import { Attention } from "./attention";
 import { Filters } from "./filters";
@@ -59,7 +59,7 @@ function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps):
             {filter.q && (
               <p>
                 Only titles, projects and ids were searched.{" "}
-                <Link href={whyPath(filter.q)} prefetch={false} className="block text-accent underline">
+                <Link href={whyPath(filter.q)} className="block text-accent underline">
                   Search all that the model saw
                 </Link>
               </p>
@@ -75,7 +75,7 @@ export function SessionsScreen(props: SessionsProps): ReactNode {
   const { page, problem, onRetry, filter, onFilter, startDemo } = props;
   const { listing, hasTraces } = page;
   const traces = hasTraces && (
-    <Link href="/traces" prefetch={false} className="block text-accent hover:underline">
+    <Link href="/traces" className="block text-accent hover:underline">
       Other traces
     </Link>
   );

@@ -1,11 +1,11 @@
 "use client";
 
 import { ChartNoAxesGantt } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { tracePath } from "@/core/model/paths";
 import type { TraceSummary } from "@/core/protocols/otlp/trace-parts";
 import { formatDate, formatDuration, plural } from "@/core/util/format";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 
 const COLUMNS = "grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4.5rem_9rem] gap-x-3 px-4 py-1.5";
@@ -35,7 +35,7 @@ export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore
       </div>
       <div className="divide-y divide-line/60 border-b">
         {traces.map(({ trace, title, service, spans, startedAt, endedAt }) => (
-          <Link key={trace} href={tracePath(trace)} prefetch={false} className={`${COLUMNS} hover:bg-panel`}>
+          <Link key={trace} href={tracePath(trace)} className={`${COLUMNS} hover:bg-panel`}>
             <span className="truncate font-medium">{title || trace}</span>
             <span className="truncate text-soft">{service}</span>
             <span className="text-right text-soft tabular-nums">{spans}</span>

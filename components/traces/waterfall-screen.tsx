@@ -1,11 +1,11 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChartNoAxesGantt, CircleX } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { formatDuration, plural } from "@/core/util/format";
 import type { SpanRow } from "@/core/views/waterfall";
 import { useKeys } from "../hooks/use-keys";
 import { useUrlState } from "../hooks/use-url-state";
+import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Split } from "../ui/split";
 import { SpanDetail, type SpanSource } from "./span-detail";

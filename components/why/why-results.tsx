@@ -1,5 +1,4 @@
 import { EyeOff } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
 import { roundsOf } from "@/core/analysis/why/answer";
@@ -12,6 +11,7 @@ import { groupBy } from "@/core/util/collections";
 import { formatDate, plural } from "@/core/util/format";
 import { TestThis } from "../prove/test-this";
 import { Marked } from "../text/marked";
+import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source-label";
 
@@ -31,7 +31,7 @@ function Row({
   children: ReactNode;
 }): ReactNode {
   return (
-    <Link href={href} prefetch={false} className="block space-y-1 px-3 py-2 hover:bg-panel">
+    <Link href={href} className="block space-y-1 px-3 py-2 hover:bg-panel">
       <span className="flex items-center gap-3">
         {head}
         <span className="ml-auto shrink-0 text-soft text-xs">{aside}</span>

@@ -1,10 +1,10 @@
 import { Search } from "lucide-react";
 import Form from "next/form";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
 import { whyPath } from "@/core/model/paths";
 import type { Summary } from "@/core/model/vocabulary";
+import { Link } from "../ui/link";
 import { WhyResults } from "./why-results";
 
 interface WhyProps {
@@ -70,7 +70,7 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
             </h1>
             <WhyResults result={result} />
             {result.hasMore && (
-              <Link href={`${whyPath(text)}&limit=${limit * 4}`} scroll={false} className="control">
+              <Link href={`${whyPath(text)}&limit=${limit * 4}`} prefetch="auto" scroll={false} className="control">
                 Search older sessions too
               </Link>
             )}
@@ -85,7 +85,7 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
             <p className="flex gap-3">
               Try{" "}
               {EXAMPLES.map((example) => (
-                <Link key={example} href={whyPath(example)} prefetch={false} className="text-accent hover:underline">
+                <Link key={example} href={whyPath(example)} className="text-accent hover:underline">
                   {example}
                 </Link>
               ))}
