@@ -2,6 +2,7 @@ import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { type ChannelStatus, type UnreadRequest, unreadLine } from "@/core/views/channels";
 import { CommandLine } from "./ui/command-line";
+import { Page } from "./ui/page";
 
 const WAYS = [
   {
@@ -59,52 +60,50 @@ export function SetupScreen({
 }): ReactNode {
   const arriving = channels.filter((channel) => channel.arriving).length;
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-3xl space-y-8 px-4 py-8">
-        <section className="space-y-3">
-          <h1 className="font-semibold text-lg">
-            {arriving === channels.length
-              ? "Every channel is arriving"
-              : `${arriving} of ${channels.length} channels ${arriving === 1 ? "is" : "are"} arriving`}
-          </h1>
-          <p className="text-soft">Any one channel gives a replay. Together they give the whole story.</p>
-          <ul aria-label="Channels" className="divide-y rounded-lg border">
-            {channels.map((channel) => (
-              <ChannelRow key={channel.channel} {...channel} />
-            ))}
-          </ul>
-        </section>
-        <section className="space-y-3">
-          <h2 className="font-semibold text-sm">Ways to record</h2>
-          {WAYS.map(({ title, command, note }) => (
-            <div key={title} className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[11rem_1fr]">
-              <h3>{title}</h3>
-              <CommandLine command={command} />
-              <p className="text-faint text-xs sm:col-start-2">{note}</p>
-            </div>
+    <Page className="max-w-3xl space-y-8 px-4 py-8">
+      <section className="space-y-3">
+        <h1 className="font-semibold text-lg">
+          {arriving === channels.length
+            ? "Every channel is arriving"
+            : `${arriving} of ${channels.length} channels ${arriving === 1 ? "is" : "are"} arriving`}
+        </h1>
+        <p className="text-soft">Any one channel gives a replay. Together they give the whole story.</p>
+        <ul aria-label="Channels" className="divide-y rounded-lg border">
+          {channels.map((channel) => (
+            <ChannelRow key={channel.channel} {...channel} />
           ))}
+        </ul>
+      </section>
+      <section className="space-y-3">
+        <h2 className="font-semibold text-sm">Ways to record</h2>
+        {WAYS.map(({ title, command, note }) => (
+          <div key={title} className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[11rem_1fr]">
+            <h3>{title}</h3>
+            <CommandLine command={command} />
+            <p className="text-faint text-xs sm:col-start-2">{note}</p>
+          </div>
+        ))}
+      </section>
+      {problems.length > 0 && (
+        <section className="space-y-3">
+          <h2 className="font-semibold text-sm">Could not be read</h2>
+          <pre className="code rounded-lg border bg-panel p-3">{problems.join("\n")}</pre>
         </section>
-        {problems.length > 0 && (
-          <section className="space-y-3">
-            <h2 className="font-semibold text-sm">Could not be read</h2>
-            <pre className="code rounded-lg border bg-panel p-3">{problems.join("\n")}</pre>
-          </section>
-        )}
-        {unread.length > 0 && (
-          <section className="space-y-3">
-            <h2 className="font-semibold text-sm">Passed on and kept raw</h2>
-            <p className="text-soft">
-              These are no model calls that Reins can read. <code className="code">reins context ID --raw</code> prints
-              one.
-            </p>
-            <pre className="code rounded-lg border bg-panel p-3">{unread.map(unreadLine).join("\n")}</pre>
-          </section>
-        )}
-        <p className="text-faint">
-          Everything stays on this machine, in <code className="code">{home}</code>.{" "}
-          <code className="code">reins doctor</code> also checks a project's settings for what silences a channel.
-        </p>
-      </div>
-    </main>
+      )}
+      {unread.length > 0 && (
+        <section className="space-y-3">
+          <h2 className="font-semibold text-sm">Passed on and kept raw</h2>
+          <p className="text-soft">
+            These are no model calls that Reins can read. <code className="code">reins context ID --raw</code> prints
+            one.
+          </p>
+          <pre className="code rounded-lg border bg-panel p-3">{unread.map(unreadLine).join("\n")}</pre>
+        </section>
+      )}
+      <p className="text-faint">
+        Everything stays on this machine, in <code className="code">{home}</code>.{" "}
+        <code className="code">reins doctor</code> also checks a project's settings for what silences a channel.
+      </p>
+    </Page>
   );
 }

@@ -10,6 +10,7 @@ import { baseName } from "@/core/util/text";
 import { Button } from "../ui/button";
 import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
+import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { useAlertActions } from "./actions";
 import { AlertBody } from "./alert-card";
@@ -107,45 +108,43 @@ interface AlertsProps {
 export function AlertsScreen({ view, isOneKind, counts, groups, problem }: AlertsProps): ReactNode {
   const { isNotifying, toggleNotifying } = useAlertActions();
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-4xl space-y-6 px-4 py-6">
-        <div className="flex flex-wrap items-center gap-2">
-          <h1 className="mr-3 font-semibold text-base">Alerts</h1>
-          {VIEWS.map(({ name, title }) => (
-            <Link
-              key={name}
-              href={`/alerts?show=${name}`}
-              prefetch="auto"
-              aria-current={name === view ? "page" : undefined}
-              className="control"
-            >
-              {title} <span className="text-faint text-xs tabular-nums">{counts[name].toLocaleString("en-US")}</span>
-            </Link>
-          ))}
-          <Button
-            aria-pressed={isNotifying}
-            onClick={toggleNotifying}
-            title="Your browser must allow notifications from this page"
-            className="control ml-auto"
+    <Page className="max-w-4xl space-y-6 px-4 py-6">
+      <div className="flex flex-wrap items-center gap-2">
+        <h1 className="mr-3 font-semibold text-base">Alerts</h1>
+        {VIEWS.map(({ name, title }) => (
+          <Link
+            key={name}
+            href={`/alerts?show=${name}`}
+            prefetch="auto"
+            aria-current={name === view ? "page" : undefined}
+            className="control"
           >
-            {isNotifying ? <BellRing size={13} /> : <Bell size={13} />} Notify me
-          </Button>
-        </div>
-        {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
-        {isOneKind && (
-          <Link href={`/alerts?show=${view}`} className="flex w-fit items-center gap-1 text-accent hover:underline">
-            <ArrowLeft size={13} /> All kinds
+            {title} <span className="text-faint text-xs tabular-nums">{counts[name].toLocaleString("en-US")}</span>
           </Link>
-        )}
-        {groups.map((group) => (
-          <Group key={group.kind} group={group} view={view} />
         ))}
-        {groups.length === 0 && (
-          <Placeholder icon={CircleCheck} title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
-            {view === "open" && "When an agent loops, or its harness fails it, that shows here as it happens."}
-          </Placeholder>
-        )}
+        <Button
+          aria-pressed={isNotifying}
+          onClick={toggleNotifying}
+          title="Your browser must allow notifications from this page"
+          className="control ml-auto"
+        >
+          {isNotifying ? <BellRing size={13} /> : <Bell size={13} />} Notify me
+        </Button>
       </div>
-    </main>
+      {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
+      {isOneKind && (
+        <Link href={`/alerts?show=${view}`} className="flex w-fit items-center gap-1 text-accent hover:underline">
+          <ArrowLeft size={13} /> All kinds
+        </Link>
+      )}
+      {groups.map((group) => (
+        <Group key={group.kind} group={group} view={view} />
+      ))}
+      {groups.length === 0 && (
+        <Placeholder icon={CircleCheck} title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
+          {view === "open" && "When an agent loops, or its harness fails it, that shows here as it happens."}
+        </Placeholder>
+      )}
+    </Page>
   );
 }

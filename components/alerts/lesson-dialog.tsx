@@ -12,6 +12,7 @@ import {
 import { sessionPath } from "@/core/model/paths";
 import { relativeTo, shortId } from "@/core/util/format";
 import { errorMessage } from "@/core/util/text";
+import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";
 import { Diff } from "../text/diff";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
@@ -25,7 +26,6 @@ const FIELDS = [
   ["rightWay", "Right way"],
   ["pattern", "Pattern"],
 ] as const;
-const TYPING_PAUSE_MS = 300;
 
 const refusal = (error: unknown): Refused => ({ problem: errorMessage(error) });
 
@@ -79,17 +79,12 @@ export function LessonDialog({
   const [isWritten, setWritten] = useState(false);
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
-    let isCurrent = true;
-    const draft = async (): Promise<void> => {
+    const draft = async (signal: AbortSignal): Promise<void> => {
       const result = await learn(alert, edits).catch(refusal);
-      if (isCurrent)
+      if (!signal.aborted)
         setDrafted((last) => ("problem" in result ? { ...last, edits, ...result } : { edits, lesson: result }));
     };
-    const timer = setTimeout(draft, TYPING_PAUSE_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
+    return afterPause(TYPING_PAUSE_MS, draft);
   }, [learn, alert, edits]);
 
   const { lesson, problem } = drafted ?? {};

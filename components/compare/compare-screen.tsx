@@ -7,6 +7,7 @@ import { both, nameOf, type SessionComparison, type Setting, type Side } from "@
 import { comparePath, sessionPath } from "@/core/model/paths";
 import type { Summary } from "@/core/model/vocabulary";
 import { Link } from "../ui/link";
+import { Page } from "../ui/page";
 import { Section } from "../ui/section";
 import { Differences } from "./differences";
 import { Parting } from "./parting";
@@ -68,35 +69,33 @@ export function CompareScreen({ answer, sessions, harness, request, actions }: S
     );
   };
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-6xl space-y-4 px-4 py-6">
-        <div className="flex items-start gap-6">
-          <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
-            <h1 className="font-semibold text-base">{lead}</h1>
-            <p className="text-soft">{rest.join(" ")}</p>
-          </div>
-          <Link href={comparePath(ids.b, ids.a)} className="control shrink-0">
-            <ArrowLeftRight size={13} /> Swap
-          </Link>
+    <Page className="max-w-6xl space-y-4 px-4 py-6">
+      <div className="flex items-start gap-6">
+        <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
+          <h1 className="font-semibold text-base">{lead}</h1>
+          <p className="text-soft">{rest.join(" ")}</p>
         </div>
-        <div className="sticky top-0 z-10 rounded-lg border bg-panel">
-          <Columns>
-            {(side) => <SessionCard side={side} session={sessions[side]} other={side === "a" ? ids.b : ids.a} />}
-          </Columns>
-        </div>
-        <Parting actions={actions} ids={ids} />
-        <Section title="Client and model">
-          {differing.map((setting) => (
-            <SettingRow key={setting.name} setting={setting} />
-          ))}
-          {same.length > 0 && <Notes same={`The same ${new Intl.ListFormat("en-GB").format(same)}.`} />}
-        </Section>
-        <Differences title="Harness files" texts={harness.files} opens={() => true} />
-        <Differences title="First request" texts={request} opens={(difference) => !isOfFile(difference, harness.files)}>
-          <Columns>{requestLink}</Columns>
-        </Differences>
-        <Differences title="Tools" texts={harness.tools} />
+        <Link href={comparePath(ids.b, ids.a)} className="control shrink-0">
+          <ArrowLeftRight size={13} /> Swap
+        </Link>
       </div>
-    </main>
+      <div className="sticky top-0 z-10 rounded-lg border bg-panel">
+        <Columns>
+          {(side) => <SessionCard side={side} session={sessions[side]} other={side === "a" ? ids.b : ids.a} />}
+        </Columns>
+      </div>
+      <Parting actions={actions} ids={ids} />
+      <Section title="Client and model">
+        {differing.map((setting) => (
+          <SettingRow key={setting.name} setting={setting} />
+        ))}
+        {same.length > 0 && <Notes same={`The same ${new Intl.ListFormat("en-GB").format(same)}.`} />}
+      </Section>
+      <Differences title="Harness files" texts={harness.files} opens={() => true} />
+      <Differences title="First request" texts={request} opens={(difference) => !isOfFile(difference, harness.files)}>
+        <Columns>{requestLink}</Columns>
+      </Differences>
+      <Differences title="Tools" texts={harness.tools} />
+    </Page>
   );
 }

@@ -9,6 +9,7 @@ import { groupBy, sum } from "@/core/util/collections";
 import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { Link } from "../ui/link";
+import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
@@ -49,40 +50,33 @@ export function RulingsScreen({ name, path, limit, effects, sessions, latest }: 
   const defined = latest.find((ruling) => ruling.path);
   const total = sum(effects, ({ times }) => times);
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-4xl space-y-4 px-4 py-8">
-        <div className="space-y-1">
-          <p className="text-faint text-xs">
-            {last.kind === "rule" ? "Permission rule" : "Hook"}
-            {defined && ` · ${placeOf(defined, defined.project)}`}
-          </p>
-          <h1 className="font-mono font-semibold text-base wrap-anywhere">{name}</h1>
-          <p className="text-soft">
-            It acted {total === 1 ? "once" : `${total} times`} in {plural(sessions, "session")}:{" "}
-            {effects.map(({ effect, times }) => `${effect} ${times}`).join(", ")}.
-          </p>
-        </div>
-        {[...groupBy(latest, (ruling) => ruling.session)].map(([session, own]) => (
-          <Section
-            key={session}
-            title={[own[0]?.title, own[0]?.project && baseName(own[0].project)].filter(Boolean).join(" · ")}
-          >
-            {own.map((ruling, index) => (
-              <Row key={index} ruling={ruling} />
-            ))}
-          </Section>
-        ))}
-        {total > limit && (
-          <Link
-            href={`${decidedPath(name, path)}&limit=${limit * 4}`}
-            prefetch="auto"
-            scroll={false}
-            className="control"
-          >
-            Show older decisions
-          </Link>
-        )}
+    <Page className="max-w-4xl space-y-4 px-4 py-8">
+      <div className="space-y-1">
+        <p className="text-faint text-xs">
+          {last.kind === "rule" ? "Permission rule" : "Hook"}
+          {defined && ` · ${placeOf(defined, defined.project)}`}
+        </p>
+        <h1 className="font-mono font-semibold text-base wrap-anywhere">{name}</h1>
+        <p className="text-soft">
+          It acted {total === 1 ? "once" : `${total} times`} in {plural(sessions, "session")}:{" "}
+          {effects.map(({ effect, times }) => `${effect} ${times}`).join(", ")}.
+        </p>
       </div>
-    </main>
+      {[...groupBy(latest, (ruling) => ruling.session)].map(([session, own]) => (
+        <Section
+          key={session}
+          title={[own[0]?.title, own[0]?.project && baseName(own[0].project)].filter(Boolean).join(" · ")}
+        >
+          {own.map((ruling, index) => (
+            <Row key={index} ruling={ruling} />
+          ))}
+        </Section>
+      ))}
+      {total > limit && (
+        <Link href={`${decidedPath(name, path)}&limit=${limit * 4}`} prefetch="auto" scroll={false} className="control">
+          Show older decisions
+        </Link>
+      )}
+    </Page>
   );
 }

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { HealthAnswer, HealthRequest } from "@/core/analysis/health/requests";
 import type { Finding } from "@/core/model/health";
 import { relativeTo } from "@/core/util/format";
+import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";
 import { Diff } from "../text/diff";
 import { Button } from "../ui/button";
 import { Section } from "../ui/section";
@@ -15,8 +16,6 @@ export interface Editing {
   action: "fix" | "ignore";
   finding: Finding;
 }
-
-const TYPING_PAUSE_MS = 300;
 
 export function EditDialog({
   action,
@@ -32,16 +31,10 @@ export function EditDialog({
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     if (action === "ignore" && reason.trim() === "") return setDrafted(undefined);
-    let isCurrent = true;
-    const draft = async (): Promise<void> => {
+    return afterPause(action === "ignore" ? TYPING_PAUSE_MS : 0, async (signal) => {
       const answer = await ask({ action, finding: id, reason });
-      if (isCurrent) setDrafted({ ...answer, reason });
-    };
-    const timer = setTimeout(draft, action === "ignore" ? TYPING_PAUSE_MS : 0);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
+      if (!signal.aborted) setDrafted({ ...answer, reason });
+    });
   }, [ask, action, id, reason]);
 
   const draft = drafted && "edits" in drafted ? drafted : undefined;

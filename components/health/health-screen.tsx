@@ -10,6 +10,7 @@ import { baseName } from "@/core/util/text";
 import { useNow } from "../hooks/use-now";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
+import { Page } from "../ui/page";
 import { Loading, Placeholder } from "../ui/placeholder";
 import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
@@ -114,64 +115,62 @@ export function HealthScreen({
       ? `${baseName(path)} (${path})`
       : baseName(path);
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-6xl space-y-4 px-4 py-6">
-        <div className="flex items-center gap-3">
-          <h1 className="font-semibold text-base">Health</h1>
-          <select
-            aria-label="Project"
-            value={project}
-            onChange={({ target }) => router.push(healthPath(target.value, { tab }))}
-            className="control max-w-64 text-ink"
-          >
-            {projects.map((path) => (
-              <option key={path} value={path}>
-                {labelOf(path)}
-              </option>
-            ))}
-          </select>
-          <span className="min-w-0 flex-1 truncate text-faint text-xs">{project}</span>
-          <output suppressHydrationWarning className="shrink-0 text-faint text-xs">
-            {isScanning ? "Scanning…" : report && `Scanned ${formatAge(now - report.at)}`}
-          </output>
-          <Button className="control shrink-0" disabled={isScanning} onClick={scan}>
-            <RefreshCw size={13} className={isScanning ? "motion-safe:animate-spin" : ""} /> Scan again
-          </Button>
-        </div>
-        {[problem, ...(report?.gaps ?? [])].map(
-          (text) =>
-            text && (
-              <p key={text} className="rounded-lg bg-warn/12 px-3 py-2 text-warn wrap-anywhere">
-                {text}
-              </p>
-            ),
-        )}
-        {report && <ScoreCard report={report} />}
-        <nav aria-label="Health" className="flex gap-4 border-b">
-          {Object.entries(TABS).map(([name, title]) => (
-            <Link
-              key={name}
-              href={healthPath(project, { tab: name })}
-              prefetch="auto"
-              aria-current={name === tab ? "page" : undefined}
-              className="-mb-px border-transparent border-b-2 py-1.5 text-soft hover:text-ink aria-[current]:border-accent aria-[current]:font-medium aria-[current]:text-ink"
-            >
-              {title} <span className="text-faint text-xs tabular-nums">{counts[name]}</span>
-            </Link>
+    <Page className="max-w-6xl space-y-4 px-4 py-6">
+      <div className="flex items-center gap-3">
+        <h1 className="font-semibold text-base">Health</h1>
+        <select
+          aria-label="Project"
+          value={project}
+          onChange={({ target }) => router.push(healthPath(target.value, { tab }))}
+          className="control max-w-64 text-ink"
+        >
+          {projects.map((path) => (
+            <option key={path} value={path}>
+              {labelOf(path)}
+            </option>
           ))}
-        </nav>
-        {tab === "trend" && <TrendTab project={project} trend={trend} chosen={chosen} evalRun={evalRun} />}
-        {tab === "map" && report && <MapTab report={report} now={now} />}
-        {tab === "findings" && report && (
-          <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />
-        )}
-        {tab !== "trend" && !report && !problem && <Loading className="" />}
-        {tab !== "trend" && !report && problem && (
-          <Placeholder icon={FolderX} title="Not scanned">
-            Choose another project above, or see this one's Trend, which is drawn from its sessions.
-          </Placeholder>
-        )}
+        </select>
+        <span className="min-w-0 flex-1 truncate text-faint text-xs">{project}</span>
+        <output suppressHydrationWarning className="shrink-0 text-faint text-xs">
+          {isScanning ? "Scanning…" : report && `Scanned ${formatAge(now - report.at)}`}
+        </output>
+        <Button className="control shrink-0" disabled={isScanning} onClick={scan}>
+          <RefreshCw size={13} className={isScanning ? "motion-safe:animate-spin" : ""} /> Scan again
+        </Button>
       </div>
-    </main>
+      {[problem, ...(report?.gaps ?? [])].map(
+        (text) =>
+          text && (
+            <p key={text} className="rounded-lg bg-warn/12 px-3 py-2 text-warn wrap-anywhere">
+              {text}
+            </p>
+          ),
+      )}
+      {report && <ScoreCard report={report} />}
+      <nav aria-label="Health" className="flex gap-4 border-b">
+        {Object.entries(TABS).map(([name, title]) => (
+          <Link
+            key={name}
+            href={healthPath(project, { tab: name })}
+            prefetch="auto"
+            aria-current={name === tab ? "page" : undefined}
+            className="-mb-px border-transparent border-b-2 py-1.5 text-soft hover:text-ink aria-[current]:border-accent aria-[current]:font-medium aria-[current]:text-ink"
+          >
+            {title} <span className="text-faint text-xs tabular-nums">{counts[name]}</span>
+          </Link>
+        ))}
+      </nav>
+      {tab === "trend" && <TrendTab project={project} trend={trend} chosen={chosen} evalRun={evalRun} />}
+      {tab === "map" && report && <MapTab report={report} now={now} />}
+      {tab === "findings" && report && (
+        <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />
+      )}
+      {tab !== "trend" && !report && !problem && <Loading className="" />}
+      {tab !== "trend" && !report && problem && (
+        <Placeholder icon={FolderX} title="Not scanned">
+          Choose another project above, or see this one's Trend, which is drawn from its sessions.
+        </Placeholder>
+      )}
+    </Page>
   );
 }

@@ -6,6 +6,7 @@ import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
 import { DEFAULT_SAMPLES, isSearch, likelyExpectation, type Question } from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
+import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { Fold } from "../ui/fold";
@@ -21,8 +22,6 @@ export interface Suspect {
   /** What is to be explained. */
   call?: ToolCall;
 }
-
-const TYPING_PAUSE_MS = 300;
 
 function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNode {
   return (
@@ -57,13 +56,8 @@ function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNo
 function useDraft(ask: AskProve, question: Question): ProveAnswer & { isCurrent: boolean } {
   const [draft, setDraft] = useState<ProveAnswer & { question?: Question }>({});
   useEffect(() => {
-    const request = new AbortController();
-    const update = (): void => ask(question, (answer) => setDraft({ ...answer, question }), request.signal);
-    const timer = setTimeout(update, TYPING_PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      request.abort();
-    };
+    const update = (signal: AbortSignal): void => ask(question, (answer) => setDraft({ ...answer, question }), signal);
+    return afterPause(TYPING_PAUSE_MS, update);
   }, [ask, question]);
   return { ...draft, isCurrent: draft.question === question };
 }

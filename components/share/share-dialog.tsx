@@ -23,6 +23,7 @@ import {
 } from "@/core/sharing/files/vocabulary";
 import type { MaskedKind } from "@/core/util/secrets/vocabulary";
 import { errorMessage } from "@/core/util/text";
+import { afterPause } from "../hooks/after-pause";
 import { Button } from "../ui/button";
 import { FormatPicker } from "./format-picker";
 
@@ -83,9 +84,8 @@ function ShareDialog({ session: { id, channels }, ask, onClose }: Props & { onCl
   const [state, setState] = useState<{ isWriting?: boolean; problem?: string }>({});
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
-    const search = new AbortController();
-    const look = (): Promise<void> =>
-      ask({ session: id, isMasked: true, hide: textsIn(words) }, search.signal)
+    const look = (signal: AbortSignal): Promise<void> =>
+      ask({ session: id, isMasked: true, hide: textsIn(words) }, signal)
         .then((response) => response.json())
         .then(
           (found) => {
@@ -93,14 +93,10 @@ function ShareDialog({ session: { id, channels }, ask, onClose }: Props & { onCl
             setState(({ isWriting }) => ({ isWriting }));
           },
           (error) => {
-            if (!search.signal.aborted) setState({ problem: errorMessage(error) });
+            if (!signal.aborted) setState({ problem: errorMessage(error) });
           },
         );
-    const timer = setTimeout(look, words ? TYPING_PAUSE_MS : 0);
-    return () => {
-      clearTimeout(timer);
-      search.abort();
-    };
+    return afterPause(words ? TYPING_PAUSE_MS : 0, look);
   }, [ask, id, words]);
   const download = async (): Promise<void> => {
     setState({ isWriting: true });

@@ -5,6 +5,7 @@ import type { Why } from "@/core/analysis/why";
 import { whyPath } from "@/core/model/paths";
 import type { Summary } from "@/core/model/vocabulary";
 import { Link } from "../ui/link";
+import { Page } from "../ui/page";
 import { WhyResults } from "./why-results";
 
 interface WhyProps {
@@ -33,66 +34,64 @@ function Sentence({ text }: { text: string }): ReactNode {
 
 export function WhyScreen({ text, session, limit, result, note }: WhyProps): ReactNode {
   return (
-    <main className="overflow-y-auto">
-      <div className="mx-auto max-w-4xl space-y-4 px-4 py-8">
-        <Form action="/why" className="flex gap-2">
-          <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
-            <Search size={15} />
-            <input
-              type="search"
-              name="q"
-              defaultValue={text}
-              // biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page
-              autoFocus={text === ""}
-              aria-label="Text to trace"
-              placeholder="A rule, a phrase, a file name…"
-              className="min-w-0 flex-1 text-ink outline-none"
-            />
-          </label>
-          {session && <input type="hidden" name="session" value={session.id} />}
-          <button type="submit" className="control h-9 px-4">
-            Trace it
-          </button>
-        </Form>
-        {session && (
-          <p className="flex gap-2 text-soft">
-            <span className="truncate">In the session “{session.title}”.</span>
-            <Link href={whyPath(text)} className="shrink-0 text-accent hover:underline">
-              Search all sessions
+    <Page className="max-w-4xl space-y-4 px-4 py-8">
+      <Form action="/why" className="flex gap-2">
+        <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
+          <Search size={15} />
+          <input
+            type="search"
+            name="q"
+            defaultValue={text}
+            // biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page
+            autoFocus={text === ""}
+            aria-label="Text to trace"
+            placeholder="A rule, a phrase, a file name…"
+            className="min-w-0 flex-1 text-ink outline-none"
+          />
+        </label>
+        {session && <input type="hidden" name="session" value={session.id} />}
+        <button type="submit" className="control h-9 px-4">
+          Trace it
+        </button>
+      </Form>
+      {session && (
+        <p className="flex gap-2 text-soft">
+          <span className="truncate">In the session “{session.title}”.</span>
+          <Link href={whyPath(text)} className="shrink-0 text-accent hover:underline">
+            Search all sessions
+          </Link>
+        </p>
+      )}
+      {note && <p className="text-warn">{note}</p>}
+      {result ? (
+        <>
+          <h1 className="py-1 font-medium text-base leading-relaxed wrap-anywhere">
+            <Sentence text={result.answer} />
+          </h1>
+          <WhyResults result={result} />
+          {result.hasMore && (
+            <Link href={`${whyPath(text)}&limit=${limit * 4}`} prefetch="auto" scroll={false} className="control">
+              Search older sessions too
             </Link>
+          )}
+        </>
+      ) : (
+        <div className="space-y-2 pt-6 text-soft">
+          <h1 className="font-semibold text-ink text-lg">Why did it follow that rule, or ignore it?</h1>
+          <p>
+            Give any text. Reins finds the file and line, hook or built-in reminder that put it before the model. If it
+            is in your harness but was never sent, Reins says why.
           </p>
-        )}
-        {note && <p className="text-warn">{note}</p>}
-        {result ? (
-          <>
-            <h1 className="py-1 font-medium text-base leading-relaxed wrap-anywhere">
-              <Sentence text={result.answer} />
-            </h1>
-            <WhyResults result={result} />
-            {result.hasMore && (
-              <Link href={`${whyPath(text)}&limit=${limit * 4}`} prefetch="auto" scroll={false} className="control">
-                Search older sessions too
+          <p className="flex gap-3">
+            Try{" "}
+            {EXAMPLES.map((example) => (
+              <Link key={example} href={whyPath(example)} className="text-accent hover:underline">
+                {example}
               </Link>
-            )}
-          </>
-        ) : (
-          <div className="space-y-2 pt-6 text-soft">
-            <h1 className="font-semibold text-ink text-lg">Why did it follow that rule, or ignore it?</h1>
-            <p>
-              Give any text. Reins finds the file and line, hook or built-in reminder that put it before the model. If
-              it is in your harness but was never sent, Reins says why.
-            </p>
-            <p className="flex gap-3">
-              Try{" "}
-              {EXAMPLES.map((example) => (
-                <Link key={example} href={whyPath(example)} className="text-accent hover:underline">
-                  {example}
-                </Link>
-              ))}
-            </p>
-          </div>
-        )}
-      </div>
-    </main>
+            ))}
+          </p>
+        </div>
+      )}
+    </Page>
   );
 }
