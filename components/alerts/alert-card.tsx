@@ -3,7 +3,7 @@ import { type ReactNode, useContext, useState } from "react";
 import { figuresOf, isOpen } from "@/core/model/describe";
 import type { Alert } from "@/core/model/vocabulary";
 import { Button } from "../ui/button";
-import { SourceLabel } from "../ui/source-label";
+import { SourceLabel } from "../ui/source";
 import { AlertActionsContext } from "./actions";
 import { AlertIcon } from "./alert-line";
 import { LessonDialog } from "./lesson-dialog";

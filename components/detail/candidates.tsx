@@ -9,7 +9,7 @@ import { Loaded } from "../replay/source";
 import { Marked } from "../text/marked";
 import { Button } from "../ui/button";
 import { Section } from "../ui/section";
-import { SourceLabel } from "../ui/source-label";
+import { SourceLabel } from "../ui/source";
 
 function sharedWords({ text, shared }: Candidate): [number, number][] {
   // The words are made of letters and digits only, so they need no escaping.

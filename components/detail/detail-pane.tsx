@@ -9,11 +9,10 @@ import { CopyButton } from "../ui/copy-button";
 import { ChangedTab } from "./changed-tab";
 import { DecidedTab } from "./decided-tab";
 import { DidTab } from "./did-tab";
+import { ThreadPane, TurnPane } from "./group-panes";
 import { HooksTab } from "./hooks-tab";
 import { RawTab } from "./raw-tab";
 import { SawTab } from "./saw-tab";
-import { ThreadPane } from "./thread-pane";
-import { TurnPane } from "./turn-pane";
 
 export const TABS = ["did", "saw", "changed", "decided", "hooks", "raw"] as const;
 type Tab = (typeof TABS)[number];

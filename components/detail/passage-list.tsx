@@ -8,9 +8,9 @@ import { useReplay } from "../replay/replay-context";
 import { RoundLink } from "../replay/round-link";
 import { type CodeLine, CodeLines } from "../text/code-lines";
 import { languageOf } from "../text/languages";
-import type { Stretch } from "../text/marked";
+import { stretchesIn } from "../text/marked";
 import { Fold } from "../ui/fold";
-import { SourceLabel } from "../ui/source-label";
+import { SourceLabel } from "../ui/source";
 import { ShowMore } from "../ui/unfolding";
 import { ActionView } from "./action-view";
 import { FileText } from "./call-result";
@@ -57,12 +57,11 @@ function linesOf(passage: Passage, query: Query | undefined): CodeLine[] {
   return plain.split("\n").map((text, index) => {
     const start = offset;
     offset += text.length + 1;
-    const within = matches.filter(([from, to]) => from < offset - 1 && to > start);
     return {
       text,
       number: numbers.get(index),
       isAside: numbers.size > 0 && !numbers.has(index),
-      matches: within.map(([from, to]): Stretch => [Math.max(0, from - start), Math.min(text.length, to - start)]),
+      matches: stretchesIn(matches, start, text.length),
     };
   });
 }

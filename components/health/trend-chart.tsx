@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Metric, Point, Trend } from "@/core/analysis/health/trend/vocabulary";
-import { METRIC_NAMES } from "@/core/analysis/health/trend/vocabulary";
+import { METRIC_NAMES, type Metric, type Point, type Trend } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate, plural } from "@/core/util/format";
 import { Link } from "../ui/link";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Line } from "@/core/analysis/prove/vocabulary";
-import { SourceLabel } from "../ui/source-label";
+import { SourceLabel } from "../ui/source";
 
 const MAX_LINES = 50;
 

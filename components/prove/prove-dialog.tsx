@@ -2,8 +2,13 @@
 
 import { Info } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
-import { DEFAULT_SAMPLES, isSearch, likelyExpectation, type Question } from "@/core/analysis/prove/vocabulary";
+import {
+  DEFAULT_SAMPLES,
+  isSearch,
+  likelyExpectation,
+  type ProveAnswer,
+  type Question,
+} from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
 import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";

@@ -1,11 +1,36 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "@/core/util/format";
+import { formatCost, formatTokens, plural } from "@/core/util/format";
 import type { SessionFilter } from "@/core/views/session-filter";
 import { formatDay, formatDays } from "@/core/views/start-page/days";
-import { type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
+import { type Amounts, type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
 import { Button } from "../ui/button";
-import { inWords, MEASURE_NAMES, MEASURES, type Measure, SERIES_COLOURS } from "./measures";
 import { Panel, TOGGLE } from "./panel";
+
+const MEASURES = {
+  cost: {
+    title: "Cost",
+    format: ({ cost, unpriced }) => formatCost(cost === 0 && unpriced > 0 ? null : cost, unpriced),
+  },
+  tokens: { title: "Tokens", format: ({ tokens }) => formatTokens(tokens) },
+  requests: { title: "Requests", format: ({ requests }) => requests.toLocaleString("en-US") },
+} satisfies Record<string, { title: string; format(amounts: Amounts): string }>;
+
+type Measure = keyof typeof MEASURES;
+const MEASURE_NAMES: Measure[] = ["cost", "tokens", "requests"];
+
+function inWords(amounts: Amounts): string {
+  return `${MEASURES.cost.format(amounts)}, ${formatTokens(amounts.tokens)} tokens, ${plural(amounts.requests, "request")}`;
+}
+
+/** By a project's rank. The last is for all the rest. */
+const SERIES_COLOURS = [
+  "light-dark(#4c6ef5, #7c97ff)",
+  "light-dark(#2aa9a0, #45c4b8)",
+  "light-dark(#e9a23b, #e8b45e)",
+  "light-dark(#c2599b, #e08ac0)",
+  "light-dark(#86a83c, #a6c65e)",
+  "light-dark(#aab2c0, #5b6476)",
+];
 
 interface ChartProps {
   spending?: Spending;

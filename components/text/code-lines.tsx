@@ -5,8 +5,7 @@ import { Copyable } from "../ui/copy-button";
 import { useUnfolding } from "../ui/unfolding";
 import { changedWords } from "./changed-words";
 import { highlight } from "./highlight";
-import type { Stretch } from "./marked";
-import { Tokens } from "./tokens";
+import { type Stretch, Tokens } from "./marked";
 
 export interface CodeLine {
   text: string;

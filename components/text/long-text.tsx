@@ -3,7 +3,7 @@ import stripAnsi from "strip-ansi";
 import { Copyable } from "../ui/copy-button";
 import { useUnfolding } from "../ui/unfolding";
 import { highlight } from "./highlight";
-import { Tokens } from "./tokens";
+import { Tokens } from "./marked";
 
 export function linesOf(text: string): { text: string }[] {
   return stripAnsi(text)

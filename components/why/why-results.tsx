@@ -13,7 +13,7 @@ import { TestThis } from "../prove/test-this";
 import { Marked } from "../text/marked";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
-import { SourceLabel } from "../ui/source-label";
+import { SourceLabel } from "../ui/source";
 
 const MAX_ECHOES = 50;
 

@@ -2,8 +2,7 @@
 
 import { quote } from "shell-quote";
 import { store } from "@/app/store";
-import type { ProveAnswer } from "@/core/analysis/prove/vocabulary";
-import { likelyExpectation, type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
+import { likelyExpectation, type ProveAnswer, type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
 import { roundTitle } from "@/core/model/describe";
 import { roundLabels, withoutScripts } from "@/core/model/timeline";
 import { digest } from "@/core/util/digest";
