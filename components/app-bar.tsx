@@ -39,15 +39,13 @@ const SHORTCUTS: Shortcuts[] = [
   },
 ];
 
-export function AppBar({
-  isConnected,
-  search,
-  recentAlerts,
-}: {
+interface AppBarProps {
   isConnected: boolean;
   search: Searcher;
   recentAlerts: number;
-}): ReactNode {
+}
+
+export function AppBar({ isConnected, search, recentAlerts }: AppBarProps): ReactNode {
   const path = usePathname();
   const router = useRouter();
   useKeys(Object.fromEntries(PAGES.map(({ key, href }) => [key, () => router.push(href)])));

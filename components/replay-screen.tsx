@@ -12,16 +12,14 @@ import { Timeline } from "./replay/timeline";
 import { usePlayer } from "./replay/use-player";
 import { Split } from "./ui/split";
 
-/** `links` and `actions` are what needs a server, which an exported page has not. */
-export function ReplayScreen({
-  session,
-  links,
-  actions,
-}: {
+interface ReplayScreenProps {
   session: Session;
   links?: ReactNode;
   actions?: ReactNode;
-}): ReactNode {
+}
+
+/** `links` and `actions` are what needs a server, which an exported page has not. */
+export function ReplayScreen({ session, links, actions }: ReplayScreenProps): ReactNode {
   const [query, changeQuery] = useUrlState();
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];

@@ -47,17 +47,14 @@ function ChannelRow({ name, gives, arriving, summary, advice, command }: Channel
   );
 }
 
-export function SetupScreen({
-  channels,
-  problems,
-  unread,
-  home,
-}: {
+interface SetupScreenProps {
   channels: ChannelStatus[];
   problems: string[];
   unread: UnreadRequest[];
   home: string;
-}): ReactNode {
+}
+
+export function SetupScreen({ channels, problems, unread, home }: SetupScreenProps): ReactNode {
   const arriving = channels.filter((channel) => channel.arriving).length;
   return (
     <Page className="max-w-3xl space-y-8 px-4 py-8">

@@ -29,13 +29,12 @@ const FIELDS = [
 
 const refusal = (error: unknown): Refused => ({ problem: errorMessage(error) });
 
-function Preview({
-  lesson: { trial, path, before, after },
-  project,
-}: {
+interface PreviewProps {
   lesson: Lesson;
   project: string | null;
-}): ReactNode {
+}
+
+function Preview({ lesson: { trial, path, before, after }, project }: PreviewProps): ReactNode {
   return (
     <>
       <Section title={trial.summary}>
@@ -63,15 +62,13 @@ function Preview({
   );
 }
 
-export function LessonDialog({
-  alert,
-  project,
-  onClose,
-}: {
+interface LessonDialogProps {
   alert: string;
   project: string | null;
   onClose(): void;
-}): ReactNode {
+}
+
+export function LessonDialog({ alert, project, onClose }: LessonDialogProps): ReactNode {
   const { learn } = useAlertActions();
   const dialog = useRef<HTMLDialogElement>(null);
   const [edits, setEdits] = useState<LessonEdits>({});

@@ -15,15 +15,13 @@ function subtitleOf(action: Action | undefined, project: string | null): string 
   return "description" in action ? action.description : undefined;
 }
 
-export function CallCard({
-  call,
-  detail,
-  children,
-}: {
+interface CallCardProps {
   children?: ReactNode;
   call: ToolCall;
   detail: CallDetail | undefined;
-}): ReactNode {
+}
+
+export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
   const { project } = useReplay().session;
   const { tool, decision, durationMs } = call;
   return (

@@ -49,15 +49,13 @@ function DeliveryLine({ delivery }: { delivery: Delivery }): ReactNode {
   );
 }
 
-export function HookCard({
-  run,
-  output,
-  call,
-}: {
+interface HookCardProps {
   run: HookRun;
   output?: HooksView[number];
   call?: ToolCall;
-}): ReactNode {
+}
+
+export function HookCard({ run, output, call }: HookCardProps): ReactNode {
   const { event, command, outcome, exitCode, durationMs, count } = run;
   const figures = [
     count !== undefined && `one result for ${count} hooks`,

@@ -31,15 +31,13 @@ function sizeSentence({ usage }: Round): string {
   return `${tokens.toLocaleString("en-US")} tokens, ${Math.floor((100 * usage.cacheRead) / tokens)}% read from cache.`;
 }
 
-function Found({
-  passages,
-  query,
-  tokensPerChar,
-}: {
+interface FoundProps {
   passages: Passage[];
   query: Query;
   tokensPerChar: number;
-}): ReactNode {
+}
+
+function Found({ passages, query, tokensPerChar }: FoundProps): ReactNode {
   const found = passages.filter(({ text }) => query.isIn(text));
   if (found.length === 0) return <p className="text-soft">This request does not hold that text.</p>;
   return (

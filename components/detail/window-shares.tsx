@@ -30,14 +30,13 @@ function Growth({ round }: { round: Round }): ReactNode {
   );
 }
 
-/** The window by source, and how it grew to this. */
-export function WindowShares({
-  view: { pieces, tokensPerChar, unrecorded },
-  round,
-}: {
+interface WindowSharesProps {
   view: SawView;
   round: Round;
-}): ReactNode {
+}
+
+/** The window by source, and how it grew to this. */
+export function WindowShares({ view: { pieces, tokensPerChar, unrecorded }, round }: WindowSharesProps): ReactNode {
   const byKind = groupBy(pieces, ({ source }) => source.kind);
   const shares = SOURCE_KINDS.map((kind) => ({
     kind,

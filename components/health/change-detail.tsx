@@ -26,13 +26,12 @@ function FigureCell({ metric, figures }: { metric: Metric; figures: Figures }): 
   );
 }
 
-export function ChangeDetail({
-  change: { before, after, changed },
-  texts,
-}: {
+interface ChangeDetailProps {
   change: Change;
   texts: TextChange[];
-}): ReactNode {
+}
+
+export function ChangeDetail({ change: { before, after, changed }, texts }: ChangeDetailProps): ReactNode {
   const isThin = [before, after].some(({ loops }) => (loops?.samples ?? 0) < ENOUGH_SESSIONS);
   return (
     <div className="min-w-0 space-y-3">

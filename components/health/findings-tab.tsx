@@ -32,15 +32,13 @@ function Heading({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-function FindingRow({
-  finding,
-  startsOpen,
-  onEdit,
-}: {
+interface FindingRowProps {
   finding: ReportedFinding;
   startsOpen: boolean;
   onEdit(editing: Editing): void;
-}): ReactNode {
+}
+
+function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): ReactNode {
   const { severity, status, evidence, fix, snippet, repair, seenIn } = finding;
   const head = (
     <>
@@ -80,17 +78,14 @@ function FindingRow({
   );
 }
 
-export function FindingsTab({
-  report,
-  show = "all",
-  opened,
-  ask,
-}: {
+interface FindingsTabProps {
   report: Report;
   show?: string;
   opened?: string;
   ask: Ask;
-}): ReactNode {
+}
+
+export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabProps): ReactNode {
   const { project, findings, mended, ignored, comparedWith } = report;
   const [editing, setEditing] = useState<Editing>();
   const withStatus = (wanted: string): ReportedFinding[] =>

@@ -29,17 +29,14 @@ function costOf({ tokens: { always, whenLoaded } }: Part): string {
   return `${formatTokens(always)} tokens a request${whenLoaded > 0 ? `, +${formatTokens(whenLoaded)}` : ""}`;
 }
 
-function PartCard({
-  part,
-  findings,
-  report,
-  now,
-}: {
+interface PartCardProps {
   part: Part;
   findings: Finding[];
   report: Report;
   now: number;
-}): ReactNode {
+}
+
+function PartCard({ part, findings, report, now }: PartCardProps): ReactNode {
   const { kind, name, path, scope, nature, loads, lastUse } = part;
   const { icon: Icon, color } = NATURES[nature];
   const [gravest] = findings;

@@ -15,17 +15,14 @@ function placeOfTime(points: Point[], at: number): number {
   return (100 * (index + 0.5 + share)) / points.length;
 }
 
-export function TrendChart({
-  metric,
-  trend: { points, changes },
-  project,
-  chosen,
-}: {
+interface TrendChartProps {
   metric: Metric;
   trend: Trend;
   project: string;
   chosen?: string;
-}): ReactNode {
+}
+
+export function TrendChart({ metric, trend: { points, changes }, project, chosen }: TrendChartProps): ReactNode {
   const { title, unit, sample, format, best } = METRIC_NAMES[metric];
   const [hovered, setHovered] = useState<number>();
   const known = points.flatMap(({ figures, ...point }, index) => {

@@ -49,17 +49,14 @@ function EvalResults({ run }: { run: EvalRun }): ReactNode {
   );
 }
 
-export function TrendTab({
-  project,
-  trend,
-  chosen,
-  evalRun,
-}: {
+interface TrendTabProps {
   project: string;
   trend: Trend;
   chosen?: ChosenChange;
   evalRun?: EvalRun;
-}): ReactNode {
+}
+
+export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): ReactNode {
   if (trend.points.length === 0)
     return (
       <Placeholder icon={ChartLine} title="No trend yet">

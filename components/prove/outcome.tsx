@@ -17,17 +17,14 @@ const TONES: Record<Verdict, Tone> = {
   inconclusive: "warn",
 };
 
-function ArmRow({
-  name,
-  arm,
-  interval,
-  planned,
-}: {
+interface ArmRowProps {
   name: string;
   arm: Tally;
   interval: [number, number];
   planned: number;
-}): ReactNode {
+}
+
+function ArmRow({ name, arm, interval, planned }: ArmRowProps): ReactNode {
   const markOf = (index: number): string =>
     index < arm.hits ? "border-accent bg-accent" : index < arm.samples ? "border-faint" : "border-dashed";
   return (
@@ -53,15 +50,13 @@ function saidIn({ content, error }: Trial): string {
   return preview(error ?? blocks.join(" "), 600);
 }
 
-export function Outcome({
-  experiment,
-  project,
-  isDone,
-}: {
+interface OutcomeProps {
   experiment: Experiment;
   project: string | null;
   isDone: boolean;
-}): ReactNode {
+}
+
+export function Outcome({ experiment, project, isDone }: OutcomeProps): ReactNode {
   const { question, verdict, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
   const changed = question.replace ? "Reworded" : "Without";
   const removedIn = ({ arm }: Trial): number => arms[arm]?.removed ?? 0;

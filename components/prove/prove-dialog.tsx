@@ -86,15 +86,13 @@ function Earlier({ experiments }: { experiments: NonNullable<ProveAnswer["earlie
   );
 }
 
-export function ProveDialog({
-  suspect: { round, without, call },
-  ask,
-  onClose,
-}: {
+interface ProveDialogProps {
   suspect: Suspect;
   ask: AskProve;
   onClose(): void;
-}): ReactNode {
+}
+
+export function ProveDialog({ suspect: { round, without, call }, ask, onClose }: ProveDialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const sampling = useRef<AbortController>(undefined);
   const [form, setForm] = useState<Form>({

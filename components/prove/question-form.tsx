@@ -25,15 +25,13 @@ export function questionOf({ round, expect, change, without, replace, samples, m
   };
 }
 
-export function QuestionForm({
-  form,
-  rounds = [],
-  onChange,
-}: {
+interface QuestionFormProps {
   form: Form;
   rounds: ProveAnswer["rounds"];
   onChange(changed: Partial<Form>): void;
-}): ReactNode {
+}
+
+export function QuestionForm({ form, rounds = [], onChange }: QuestionFormProps): ReactNode {
   const field = (name: keyof Form) => ({
     value: form[name],
     onChange: ({ target }: { target: { value: string } }): void => onChange({ [name]: target.value }),

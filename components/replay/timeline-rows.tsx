@@ -110,13 +110,12 @@ export function TurnRow({ turn }: { turn: Turn }): ReactNode {
   );
 }
 
-export function ThreadRow({
-  step,
-  isFolded,
-}: {
+interface ThreadRowProps {
   step: Extract<ReplayStep, { kind: "thread" }>;
   isFolded: boolean;
-}): ReactNode {
+}
+
+export function ThreadRow({ step, isFolded }: ThreadRowProps): ReactNode {
   const { thread, rounds, depth } = step;
   const notable = rounds.filter(isNotable).length;
   const [first, last] = [rounds[0], rounds.at(-1)];

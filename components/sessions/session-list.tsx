@@ -22,17 +22,14 @@ const COLUMNS =
 const UNLESS_NARROW = "@max-4xl:hidden";
 const WIDE_ONLY = "@max-6xl:hidden";
 
-function Count({
-  count,
-  icon: Icon,
-  label,
-  tone,
-}: {
+interface CountProps {
   count: number;
   icon: LucideIcon;
   label: string;
   tone: string;
-}): ReactNode {
+}
+
+function Count({ count, icon: Icon, label, tone }: CountProps): ReactNode {
   if (count === 0) return null;
   return (
     <span className={`inline-flex items-center gap-1 ${tone}`}>

@@ -4,16 +4,14 @@ import { describeMasking, type Masked } from "@/core/sharing/files/vocabulary";
 import { REPLAY_SHORTCUTS, ShortcutSheet } from "../shortcut-sheet";
 import { ThemeSwitch } from "../theme-switch";
 
-/** Stands where the dashboard has its own bar. */
-export function ExportedBar({
-  masked,
-  version,
-  icon,
-}: {
+interface ExportedBarProps {
   masked: Masked[] | null;
   version: string;
   icon?: string;
-}): ReactNode {
+}
+
+/** Stands where the dashboard has its own bar. */
+export function ExportedBar({ masked, version, icon }: ExportedBarProps): ReactNode {
   const note = describeMasking(masked);
   return (
     <header className="flex h-10 shrink-0 items-center gap-4 border-b bg-panel pr-2.5 pl-4">

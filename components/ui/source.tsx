@@ -60,16 +60,14 @@ const LINE_NOTES = {
   sent_text: "The file is not on record, so the line is counted in the text that was sent.",
 };
 
-/** Where a text came from: its kind, then its file and line, hook or name. */
-export function SourceLabel({
-  source,
-  label,
-  project,
-}: {
+interface SourceLabelProps {
   source: Source;
   label?: string;
   project: string | null;
-}): ReactNode {
+}
+
+/** Where a text came from: its kind, then its file and line, hook or name. */
+export function SourceLabel({ source, label, project }: SourceLabelProps): ReactNode {
   const place = placeOf(source, project);
   const name = place
     ? shortTarget(null, place)

@@ -17,19 +17,15 @@ import { SourceLabel } from "../ui/source";
 
 const MAX_ECHOES = 50;
 
-function Row({
-  href,
-  head,
-  aside,
-  excerpt,
-  children,
-}: {
+interface RowProps {
   href: string;
   head: ReactNode;
   aside: string;
   excerpt: Excerpt;
   children: ReactNode;
-}): ReactNode {
+}
+
+function Row({ href, head, aside, excerpt, children }: RowProps): ReactNode {
   return (
     <Link href={href} className="block space-y-1 px-3 py-2 hover:bg-panel">
       <span className="flex items-center gap-3">
