@@ -8,7 +8,7 @@ export default function NotFound(): ReactNode {
     <Placeholder isPage icon={SearchX} title="There is nothing at this address">
       <title>Not found · Reins</title>
       <p>It may have been deleted, or belong to another data folder.</p>
-      <Link href="/" className="control">
+      <Link href="/" prefetch="auto" className="control">
         See all sessions
       </Link>
     </Placeholder>

@@ -133,7 +133,11 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem }: Alert
       </div>
       {problem && <p className="rounded-lg bg-bad/12 px-3 py-2 text-bad wrap-anywhere">{problem}</p>}
       {isOneKind && (
-        <Link href={`/alerts?show=${view}`} className="flex w-fit items-center gap-1 text-accent hover:underline">
+        <Link
+          href={`/alerts?show=${view}`}
+          prefetch="auto"
+          className="flex w-fit items-center gap-1 text-accent hover:underline"
+        >
           <ArrowLeft size={13} /> All kinds
         </Link>
       )}

@@ -60,7 +60,7 @@ export function NoSessions({ startDemo, children }: NoSessionsProps): ReactNode 
           <h2 className="font-semibold text-sm">Record your own</h2>
           <p className="flex-1 text-soft">
             Start your agent through Reins to keep all that the model saw. There are{" "}
-            <Link href="/setup" className="text-accent underline">
+            <Link href="/setup" prefetch="auto" className="text-accent underline">
               other ways to record
             </Link>{" "}
             from an IDE or an SDK.

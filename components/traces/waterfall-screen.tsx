@@ -79,7 +79,7 @@ export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & 
           onChange={({ target }) => change({ q: target.value })}
           className="control"
         />
-        <Link href={back.href} className="text-accent hover:underline">
+        <Link href={back.href} prefetch="auto" className="text-accent hover:underline">
           {back.label}
         </Link>
       </div>

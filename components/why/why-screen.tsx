@@ -57,7 +57,7 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
       {session && (
         <p className="flex gap-2 text-soft">
           <span className="truncate">In the session “{session.title}”.</span>
-          <Link href={whyPath(text)} className="shrink-0 text-accent hover:underline">
+          <Link href={whyPath(text)} prefetch="auto" className="shrink-0 text-accent hover:underline">
             Search all sessions
           </Link>
         </p>
