@@ -13,17 +13,9 @@ import { SourceLabel } from "../ui/source";
 
 function sharedWords({ text, shared }: Candidate): [number, number][] {
   // The words are made of letters and digits only, so they need no escaping.
-  return [
-    ...text.matchAll(
-      new RegExp(
-        shared
-          .toSorted((a, b) => b.length - a.length)
-          .map((word) => (/^\w/.test(word) ? `\\b${word}` : word))
-          .join("|"),
-        "giu",
-      ),
-    ),
-  ].map(({ index, 0: word }) => [index, index + word.length]);
+  const words = shared.toSorted((a, b) => b.length - a.length).map((word) => (/^\w/.test(word) ? `\\b${word}` : word));
+  const matches = text.matchAll(new RegExp(words.join("|"), "giu"));
+  return [...matches].map(({ index, 0: word }) => [index, index + word.length]);
 }
 
 function CandidateRow({ candidate }: { candidate: Candidate }): ReactNode {

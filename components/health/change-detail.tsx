@@ -26,12 +26,12 @@ function FigureCell({ metric, figures }: { metric: Metric; figures: Figures }): 
   );
 }
 
-interface ChangeDetailProps {
+export interface ChosenChange {
   change: Change;
   texts: TextChange[];
 }
 
-export function ChangeDetail({ change: { before, after, changed }, texts }: ChangeDetailProps): ReactNode {
+export function ChangeDetail({ change: { before, after, changed }, texts }: ChosenChange): ReactNode {
   const isThin = [before, after].some(({ loops }) => (loops?.samples ?? 0) < ENOUGH_SESSIONS);
   return (
     <div className="min-w-0 space-y-3">

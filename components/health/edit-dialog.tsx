@@ -17,13 +17,13 @@ export interface Editing {
   finding: Finding;
 }
 
-export function EditDialog({
-  action,
-  finding,
-  project,
-  ask,
-  onClose,
-}: Editing & { project: string; ask: Ask; onClose(): void }): ReactNode {
+interface EditDialogProps extends Editing {
+  project: string;
+  ask: Ask;
+  onClose(): void;
+}
+
+export function EditDialog({ action, finding, project, ask, onClose }: EditDialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [reason, setReason] = useState("");
   const [drafted, setDrafted] = useState<HealthAnswer & { reason?: string }>();

@@ -1,9 +1,7 @@
 import { FolderX, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import type { EvalRun } from "@/core/analysis/evals/vocabulary";
 import { arithmeticOf, basisOf, headlineOf, POINTS, type Report } from "@/core/analysis/health/report";
-import type { Trend } from "@/core/analysis/health/trend/vocabulary";
 import { healthPath } from "@/core/model/paths";
 import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
@@ -16,19 +14,15 @@ import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
 import { MapTab } from "./map-tab";
 import { SEVERITY_LOOKS } from "./severity";
-import { type ChosenChange, TrendTab } from "./trend-tab";
+import { TrendTab, type TrendTabProps } from "./trend-tab";
 
 const TABS = { findings: "Findings", map: "Map", trend: "Trend" };
 
-export interface HealthProps {
+export interface HealthProps extends TrendTabProps {
   query: Record<string, string | undefined>;
   projects: string[];
-  project: string;
   /** Left out until the project has been scanned. */
   report?: Report;
-  trend: Trend;
-  chosen?: ChosenChange;
-  evalRun?: EvalRun;
   ask: Ask;
 }
 
@@ -95,16 +89,7 @@ function useScanning(ask: Ask): { isScanning: boolean; problem?: string; scan():
   return { ...state, scan };
 }
 
-export function HealthScreen({
-  query,
-  projects,
-  project,
-  report,
-  trend,
-  chosen,
-  evalRun,
-  ask,
-}: HealthProps): ReactNode {
+export function HealthScreen({ query, projects, project, report, ask, ...overTime }: HealthProps): ReactNode {
   const router = useRouter();
   const now = useNow();
   const { isScanning, problem, scan } = useScanning(ask);
@@ -160,7 +145,7 @@ export function HealthScreen({
           </Link>
         ))}
       </nav>
-      {tab === "trend" && <TrendTab project={project} trend={trend} chosen={chosen} evalRun={evalRun} />}
+      {tab === "trend" && <TrendTab project={project} {...overTime} />}
       {tab === "map" && report && <MapTab report={report} now={now} />}
       {tab === "findings" && report && (
         <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />

@@ -1,20 +1,15 @@
 import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EvalRun } from "@/core/analysis/evals/vocabulary";
-import { type Change, METRICS, type TextChange, type Trend } from "@/core/analysis/health/trend/vocabulary";
+import { METRICS, type Trend } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
-import { ChangeDetail } from "./change-detail";
+import { ChangeDetail, type ChosenChange } from "./change-detail";
 import { TrendChart } from "./trend-chart";
-
-export interface ChosenChange {
-  change: Change;
-  texts: TextChange[];
-}
 
 const EVAL_TONES = { passed: "good", failed: "bad", error: "warn" } as const;
 
@@ -49,7 +44,7 @@ function EvalResults({ run }: { run: EvalRun }): ReactNode {
   );
 }
 
-interface TrendTabProps {
+export interface TrendTabProps {
   project: string;
   trend: Trend;
   chosen?: ChosenChange;

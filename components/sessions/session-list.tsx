@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Ban, Bot, CircleX, FoldVertical, type LucideIcon, TriangleAlert } from "lucide-react";
+import { Ban, Bot, CircleX, FoldVertical, TriangleAlert } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { sessionPath } from "@/core/model/paths";
@@ -22,21 +22,22 @@ const COLUMNS =
 const UNLESS_NARROW = "@max-4xl:hidden";
 const WIDE_ONLY = "@max-6xl:hidden";
 
-interface CountProps {
-  count: number;
-  icon: LucideIcon;
-  label: string;
-  tone: string;
-}
-
-function Count({ count, icon: Icon, label, tone }: CountProps): ReactNode {
-  if (count === 0) return null;
-  return (
-    <span className={`inline-flex items-center gap-1 ${tone}`}>
+function NotableCounts({ counts, alerts }: { counts: Summary["counts"]; alerts: number }): ReactNode {
+  const { denied, failed, subagents, compactions } = counts;
+  const all = [
+    { count: alerts, icon: TriangleAlert, label: plural(alerts, "alert"), tone: "font-medium text-warn" },
+    { count: denied, icon: Ban, label: `${denied} denied`, tone: "text-bad" },
+    { count: failed, icon: CircleX, label: `${failed} failed`, tone: "text-warn" },
+    { count: subagents, icon: Bot, label: plural(subagents, "subagent"), tone: "text-faint" },
+    { count: compactions, icon: FoldVertical, label: plural(compactions, "compaction"), tone: "text-faint" },
+  ];
+  const present = all.filter(({ count }) => count !== 0);
+  return present.map(({ icon: Icon, label, tone }) => (
+    <span key={label} className={`inline-flex items-center gap-1 ${tone}`}>
       <Icon size={12} />
       {label}
     </span>
-  );
+  ));
 }
 
 function SessionCells({ session, alerts, now }: { session: Summary; alerts: number; now: number }): ReactNode {
@@ -56,16 +57,7 @@ function SessionCells({ session, alerts, now }: { session: Summary; alerts: numb
         </div>
       </div>
       <div className={`flex flex-wrap gap-x-3 text-xs ${UNLESS_NARROW}`}>
-        <Count count={alerts} icon={TriangleAlert} label={plural(alerts, "alert")} tone="font-medium text-warn" />
-        <Count count={counts.denied} icon={Ban} label={`${counts.denied} denied`} tone="text-bad" />
-        <Count count={counts.failed} icon={CircleX} label={`${counts.failed} failed`} tone="text-warn" />
-        <Count count={counts.subagents} icon={Bot} label={plural(counts.subagents, "subagent")} tone="text-faint" />
-        <Count
-          count={counts.compactions}
-          icon={FoldVertical}
-          label={plural(counts.compactions, "compaction")}
-          tone="text-faint"
-        />
+        <NotableCounts counts={counts} alerts={alerts} />
       </div>
       <div className="text-right">{counts.rounds}</div>
       <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatDuration(endedAt - startedAt)}</div>
