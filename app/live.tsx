@@ -91,11 +91,11 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
 }
 
 /** Renders the page again on the server whenever there is something newer than it shows. */
-export function RefreshAfter({ revision }: { revision: number }): null {
+export function RefreshAfter({ revision, children }: { revision: number; children: ReactNode }): ReactNode {
   const router = useRouter();
   const latest = useContext(Revision);
   useEffect(() => {
     if (latest > revision) router.refresh();
   }, [latest, revision, router]);
-  return null;
+  return children;
 }

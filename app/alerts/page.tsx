@@ -18,14 +18,13 @@ export default async function AlertsPage({ searchParams }: SearchParams): Promis
   const view = show === "notes" || show === "silenced" ? show : "open";
   const limit = kind ? Math.max(LIMITS.oneKind, Number.parseInt(given ?? "", 10) || 0) : LIMITS.eachKind;
   return (
-    <>
-      <RefreshAfter revision={revision} />
+    <RefreshAfter revision={revision}>
       <AlertsScreen
         view={view}
         isOneKind={Boolean(kind)}
         {...alertOverview(store(), view, Math.min(limit, Number.MAX_SAFE_INTEGER), kind)}
         problem={loadConfig(store()).problem}
       />
-    </>
+    </RefreshAfter>
   );
 }

@@ -30,9 +30,8 @@ export default async function ComparePage({ searchParams }: SearchParams): Promi
   const [a, b] = [sessionAt(query.a), sessionAt(query.b)];
   const comparison = a && b && a !== b ? loadComparison(store(), { a, b }) : undefined;
   return (
-    <>
-      <RefreshAfter revision={currentRevision(store())} />
+    <RefreshAfter revision={currentRevision(store())}>
       {comparison ? <CompareScreen key={`${a} ${b}`} {...comparison} /> : picker(a ?? b, query.q ?? "")}
-    </>
+    </RefreshAfter>
   );
 }

@@ -15,9 +15,8 @@ export default async function DecidedPage({ searchParams }: SearchParams): Promi
   const { name = "", path, limit: given } = await firstValues(searchParams);
   const limit = Math.max(FIRST_ROWS, Number.parseInt(given ?? "", 10) || 0);
   return (
-    <>
-      <RefreshAfter revision={currentRevision(store())} />
+    <RefreshAfter revision={currentRevision(store())}>
       <RulingsScreen name={name} path={path} limit={limit} {...trackRecord(store(), { name, path }, limit)} />
-    </>
+    </RefreshAfter>
   );
 }

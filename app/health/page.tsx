@@ -22,8 +22,7 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
   const project = query.project ? projects.find((known) => known === query.project) : projects[0];
   if (!project)
     return (
-      <>
-        <RefreshAfter revision={revision} />
+      <RefreshAfter revision={revision}>
         <Placeholder
           isPage
           icon={HeartPulse}
@@ -32,14 +31,13 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
           <p>Scan one from its folder. It needs no recorded sessions, and nothing in it is run or changed.</p>
           <CommandLine command="reins gc" />
         </Placeholder>
-      </>
+      </RefreshAfter>
     );
   const scan = latestScan(store(), project);
   const trend = loadTrend(store(), project, Date.now());
   const change = query.tab === "trend" && (trend.changes.find(({ id }) => id === query.change) ?? trend.changes.at(-1));
   return (
-    <>
-      <RefreshAfter revision={revision} />
+    <RefreshAfter revision={revision}>
       <LiveHealth
         key={project}
         query={query}
@@ -50,6 +48,6 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         chosen={change ? { change, texts: textsOfChange(store(), project, change) } : undefined}
         evalRun={evalRunsOf(store(), project).at(-1)}
       />
-    </>
+    </RefreshAfter>
   );
 }

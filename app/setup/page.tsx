@@ -14,14 +14,13 @@ export default function SetupPage(): ReactNode {
   const revision = currentRevision(store());
   const channels = channelActivity(store()).map((activity) => channelStatus(activity, Date.now()));
   return (
-    <>
-      <RefreshAfter revision={revision} />
+    <RefreshAfter revision={revision}>
       <SetupScreen
         channels={channels}
         problems={recentProblems(store(), 20)}
         unread={unreadRequests(store(), 10)}
         home={process.env.REINS_HOME ?? ""}
       />
-    </>
+    </RefreshAfter>
   );
 }

@@ -14,9 +14,8 @@ export default function TracesPage(): ReactNode {
   const revision = currentRevision(store());
   const traces = looseTraces(store(), SHOWN);
   return (
-    <>
-      <RefreshAfter revision={revision} />
+    <RefreshAfter revision={revision}>
       <TraceList traces={traces} hasMore={traces.length === SHOWN} />
-    </>
+    </RefreshAfter>
   );
 }

@@ -14,11 +14,10 @@ export default async function RunPage({ params }: { params: Promise<{ run: strin
   const [latest] = sessionsOfRun(store(), (await params).run);
   if (latest) redirect(sessionPath(latest.id));
   return (
-    <>
-      <RefreshAfter revision={revision} />
+    <RefreshAfter revision={revision}>
       <Placeholder isPage icon={Radio} title="Waiting for the first prompt">
         The session opens here as soon as the agent gets to work.
       </Placeholder>
-    </>
+    </RefreshAfter>
   );
 }

@@ -20,12 +20,11 @@ export default async function ReplayPage({ params }: { params: Promise<{ session
   const summary = id !== undefined && others.length === 0 ? loadSummary(store(), id) : undefined;
   if (!summary && backlogPercent(store()) !== null)
     return (
-      <>
-        <RefreshAfter revision={revision} />
+      <RefreshAfter revision={revision}>
         <Placeholder isPage icon={Hourglass} title="Earlier sessions are being read again">
           Reins does that once after an upgrade. This one opens here when its turn has come.
         </Placeholder>
-      </>
+      </RefreshAfter>
     );
   if (!summary) notFound();
   const api = `/api${sessionPath(summary.id)}`;
