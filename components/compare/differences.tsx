@@ -18,7 +18,6 @@ import { Columns, Notes, TINTS } from "./sides";
 const MAX_UNFOLDED = 3;
 /** A rewritten system prompt would push all the smaller differences off the screen. */
 const MAX_UNFOLDED_LINES = 20;
-
 const FIRST_ROWS = 16;
 
 type Row = Pair<string | undefined> | { skipped: number };

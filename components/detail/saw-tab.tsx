@@ -1,22 +1,24 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { parseQuery, type Query } from "@/core/analysis/why/query";
-import { FIDELITY_NOTES } from "@/core/model/describe";
+import { FIDELITY_NOTES, SOURCE_NAMES } from "@/core/model/describe";
 import { windowTokens } from "@/core/model/usage";
-import { isStanding, type Round } from "@/core/model/vocabulary";
+import { isStanding, type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
 import { type Passage, passagesOf } from "@/core/session/context/passages";
-import { sum } from "@/core/util/collections";
+import { groupBy, sum } from "@/core/util/collections";
 import { formatTokens, plural } from "@/core/util/format";
 import type { SawView } from "@/core/views/round/views";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Fold } from "../ui/fold";
 import { Section } from "../ui/section";
+import { SourceIcon, sourceColor } from "../ui/source";
+import { SourceStacks, tokensOf } from "../ui/source-stacks";
 import { Badge } from "../ui/status";
 import { PassageList } from "./passage-list";
-import { WindowShares } from "./window-shares";
 
 const MAX_OPEN = 3;
+const MAX_BAR_PX = 16;
 
 const PARTS: [title: string, holds: (passage: Passage) => boolean][] = [
   ["System prompt", ({ part }) => part === "system"],
@@ -25,10 +27,77 @@ const PARTS: [title: string, holds: (passage: Passage) => boolean][] = [
   ["Messages", ({ part, source }) => part === "messages" && !isStanding(source.kind)],
 ];
 
+interface WindowProps {
+  view: SawView;
+  round: Round;
+}
+
 function sizeSentence({ usage }: Round): string {
   const tokens = usage && windowTokens(usage);
   if (!usage || !tokens) return "";
   return `${tokens.toLocaleString("en-US")} tokens, ${Math.floor((100 * usage.cacheRead) / tokens)}% read from cache.`;
+}
+
+function Growth({ round }: { round: Round }): ReactNode {
+  const { session, labels } = useReplay();
+  const rounds = useMemo(() => {
+    const lane = session.rounds.filter(({ id, thread }) => thread === round.thread && labels.get(id));
+    return lane.slice(0, lane.findIndex(({ id }) => id === round.id) + 1);
+  }, [session, labels, round]);
+  const [first] = rounds;
+  if (!first || rounds.length < 2) return null;
+  return (
+    <figure className="w-40 shrink-0 max-lg:hidden">
+      <div className="ml-auto" style={{ maxWidth: rounds.length * MAX_BAR_PX }}>
+        <SourceStacks rounds={rounds} className="h-12 w-full" />
+      </div>
+      <figcaption className="mt-1 text-right text-[11px] text-faint">
+        {formatTokens(tokensOf(first))} to {formatTokens(tokensOf(round))} in {plural(rounds.length, "round")}
+      </figcaption>
+    </figure>
+  );
+}
+
+/** The window by source, and how it grew to this. */
+function WindowShares({ view: { pieces, tokensPerChar, unrecorded }, round }: WindowProps): ReactNode {
+  const byKind = groupBy(pieces, ({ source }) => source.kind);
+  const shares = SOURCE_KINDS.map((kind) => ({
+    kind,
+    tokens:
+      sum(byKind.get(kind) ?? [], ({ text }) => text.length) * tokensPerChar + (kind === "unknown" ? unrecorded : 0),
+  })).filter(({ tokens }) => tokens > 0);
+  const total = sum(shares, ({ tokens }) => tokens);
+  if (total === 0) return null;
+  return (
+    <div className="flex items-start gap-5">
+      <div className="min-w-0 flex-1 space-y-2">
+        <div className="flex h-2.5 gap-px overflow-hidden rounded-sm">
+          {shares.map(({ kind, tokens }) => (
+            <div
+              key={kind}
+              title={SOURCE_NAMES[kind]}
+              className="min-w-0.5"
+              style={{ flex: tokens, background: sourceColor(kind) }}
+            />
+          ))}
+        </div>
+        <ul aria-label="Estimated tokens by source" className="flex flex-wrap gap-x-4 gap-y-1 text-soft text-xs">
+          {shares.map(({ kind, tokens }) => (
+            <li key={kind} className="flex items-center gap-1">
+              <SourceIcon kind={kind} />
+              {SOURCE_NAMES[kind]}
+              <span className="text-faint tabular-nums">
+                ~{formatTokens(tokens)}
+                {tokens >= total / 50 && ` · ${Math.round((100 * tokens) / total)}%`}
+              </span>
+            </li>
+          ))}
+          <li className="text-faint">~ estimated from length</li>
+        </ul>
+      </div>
+      <Growth round={round} />
+    </div>
+  );
 }
 
 interface FoundProps {
@@ -53,7 +122,7 @@ function Found({ passages, query, tokensPerChar }: FoundProps): ReactNode {
   );
 }
 
-function Passages({ view: { pieces, tokensPerChar }, round }: { view: SawView; round: Round }): ReactNode {
+function Passages({ view: { pieces, tokensPerChar }, round }: WindowProps): ReactNode {
   const passages = useMemo(() => passagesOf(pieces), [pieces]);
   const query = parseQuery(useReplay().query.find ?? "");
   if (!("problem" in query)) return <Found passages={passages} query={query} tokensPerChar={tokensPerChar} />;
