@@ -58,11 +58,8 @@ function DataText({ text }: { text: string }): ReactNode {
     if (!hasLines || fields.length > MAX_FIELDS) return indentJson(text);
     return fields.map(([name, value]) => ({ name, value: valueText(value) }));
   }, [text]);
-  return typeof shown === "string" ? (
-    <LongText text={shown} original={text} language="json" />
-  ) : (
-    <Fields fields={shown} />
-  );
+  if (typeof shown === "string") return <LongText text={shown} original={text} language="json" />;
+  return <Fields fields={shown} />;
 }
 
 function Output({ text, action, succeeded }: { text: string; action?: Action; succeeded: boolean }): ReactNode {

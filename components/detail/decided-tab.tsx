@@ -37,16 +37,11 @@ export function DecidedTab({ round }: { round: Round }): ReactNode {
               </footer>
             </article>
           ))}
-          {marks.map(
-            ({ kind, text, start: by }, index) =>
-              by && (
-                <DecisionLine
-                  key={index}
-                  decision={by}
-                  label={kind === "step" ? text : describeStart(by, "a compaction")}
-                />
-              ),
-          )}
+          {marks.map(({ kind, text, start: by }, index) => {
+            if (!by) return null;
+            const label = kind === "step" ? text : describeStart(by, "a compaction");
+            return <DecisionLine key={index} decision={by} label={label} />;
+          })}
           {end && <EndLines end={end} />}
           {toolCalls.length === 0 && !start && !end && !marks.some((mark) => mark.start) && (
             <p className="text-faint">Nothing was decided in this round.</p>

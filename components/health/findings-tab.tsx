@@ -99,10 +99,8 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
   };
   const shown = withStatus(show);
   const hasFew = shown.filter(({ severity }) => severity !== "info").length <= FEW;
-  const [shownMended, shownIgnored] = [
-    show === "all" || show === "mended" ? mended : [],
-    show === "ignored" ? ignored : [],
-  ];
+  const shownMended = show === "all" || show === "mended" ? mended : [];
+  const shownIgnored = show === "ignored" ? ignored : [];
   return (
     <div className="space-y-3">
       <div className="flex items-center gap-2">

@@ -12,11 +12,9 @@ const ROWS_ABOVE = 3;
 
 function estimatedHeight(step: ReplayStep | undefined): number {
   if (step?.kind !== "round") return 38;
-  return (
-    8 +
-    LINE_PX *
-      Math.max(1, step.round.toolCalls.length + Number(step.round.text !== "") + Number(step.round.end !== undefined))
-  );
+  const { toolCalls, text, end } = step.round;
+  const lines = toolCalls.length + Number(text !== "") + Number(end !== undefined);
+  return 8 + LINE_PX * Math.max(1, lines);
 }
 
 export function Timeline({ player }: { player: Player }): ReactNode {

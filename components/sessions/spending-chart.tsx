@@ -96,14 +96,13 @@ function DayBars({ bars, measure, onPoint, onChoose }: DayBarsProps): ReactNode 
   );
 }
 
-function LegendRow({
-  series: { projects },
-  colour,
-  figure,
-  nameOf,
-  filter,
-  onFilter,
-}: ChartProps & { series: Series; colour?: string; figure: string }): ReactNode {
+interface LegendRowProps extends ChartProps {
+  series: Series;
+  colour?: string;
+  figure: string;
+}
+
+function LegendRow({ series: { projects }, colour, figure, nameOf, filter, onFilter }: LegendRowProps): ReactNode {
   const project = projects.length === 1 ? projects[0] : undefined;
   const name = project ? nameOf(project) : project === null ? "no project" : plural(projects.length, "other");
   return (

@@ -78,9 +78,6 @@ export function looksLikeMarkdown(text: string): boolean {
 
 /** What a person or a model wrote for a model to read. */
 export function Prose({ text, lines }: { text: string; lines: number }): ReactNode {
-  return looksLikeMarkdown(text) ? (
-    <Markdown text={text} lines={lines} />
-  ) : (
-    <LongText text={text} lines={lines} isProse />
-  );
+  if (looksLikeMarkdown(text)) return <Markdown text={text} lines={lines} />;
+  return <LongText text={text} lines={lines} isProse />;
 }

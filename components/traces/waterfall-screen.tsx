@@ -44,10 +44,8 @@ function SpanCells({ row: { name, depth, ms, left, width, failed } }: { row: Spa
 export function WaterfallScreen({ title, back, rows, source }: WaterfallProps & { source: SpanSource }): ReactNode {
   const [{ span, q = "" }, change] = useUrlState();
   const shown = useMemo(() => rows.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase())), [rows, q]);
-  const position = Math.max(
-    0,
-    shown.findIndex(({ id }) => id === span),
-  );
+  const named = shown.findIndex(({ id }) => id === span);
+  const position = Math.max(0, named);
   const current = shown[position];
   const filter = useRef<HTMLInputElement>(null);
   const scroller = useRef<HTMLDivElement>(null);

@@ -85,6 +85,7 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
       {notSent.length > 0 && (
         <Section title="Not sent">
           {notSent.map((entry, index) => {
+            const step = entry.round ? { round: entry.round, tab: entry.hook ? "hooks" : "changed" } : undefined;
             const head = (
               <span className="flex min-w-0 items-center gap-2">
                 <EyeOff size={13} className="shrink-0 text-warn" />
@@ -92,16 +93,7 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
               </span>
             );
             return (
-              <Row
-                key={index}
-                href={sessionPath(
-                  entry.session,
-                  entry.round ? { round: entry.round, tab: entry.hook ? "hooks" : "changed" } : {},
-                )}
-                head={head}
-                aside=""
-                excerpt={entry}
-              >
+              <Row key={index} href={sessionPath(entry.session, step)} head={head} aside="" excerpt={entry}>
                 <span className="block">{entry.reason}</span>
                 {sessionLine(entry.session, 0)}
               </Row>
