@@ -123,3 +123,16 @@ test("an import large enough for a second thread gives what its parts give one b
   for (const path of [paths[0], paths[5]]) await sandbox.json("import", dirname(path));
   expect(await record()).toEqual(together);
 });
+
+test("each row of an unknown agent's log is reported, though a known log's odd row is not", async ({ sandbox }) => {
+  const odd = `${JSON.stringify({ id: "1", type: "user", content: [{ text: "Hi" }] })}\n`;
+  const { stderr } = await sandbox.reins(["import", sandbox.write("other/chat.jsonl", odd.repeat(8))]);
+  expect([stderr.match(/not a transcript row/g).length, stderr.includes("3 more lines")]).toEqual([5, true]);
+
+  sandbox.env.REINS_HOME += "-second";
+  const path = sandbox.write("own/a.jsonl", sample());
+  await sandbox.json("import", path);
+  appendFileSync(path, odd);
+  expect(await sandbox.json("import", path)).toMatchObject({ problems: [] });
+  expect((await sandbox.json("doctor")).problems).toEqual([]);
+});

@@ -31,6 +31,7 @@ export class Sandbox {
     REINS_MANAGED_SETTINGS_DIR: join(this.root, "managed"),
     CLAUDE_CONFIG_DIR: this.config,
     CODEX_HOME: join(this.home, ".codex"),
+    COPILOT_HOME: join(this.home, ".copilot"),
     DSH_HOME: join(this.home, ".dsh"),
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: NOWHERE,
