@@ -9,8 +9,7 @@ import {
   placeOf,
   roundTitle,
 } from "../../core/model/describe";
-import type { ReplayStep } from "../../core/model/timeline";
-import { roundLabels, timelineOf } from "../../core/model/timeline";
+import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
 import { describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
 import type { Alert, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";

@@ -1,5 +1,4 @@
-import type { Dirent } from "node:fs";
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../../core/util/text";
 import type { LogFolder } from "../clients/client";

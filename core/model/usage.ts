@@ -1,6 +1,5 @@
 import { formatTokens } from "../util/format";
-import type { Round, Usage } from "./vocabulary";
-import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "./vocabulary";
+import { type Round, SOURCE_KINDS, type SourceKind, type SourceSizes, type Usage } from "./vocabulary";
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

@@ -3,8 +3,7 @@
 
 import { crc32 } from "node:zlib";
 import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
-import type { Limits } from "../../core/analysis/alerts";
-import { detectAlerts } from "../../core/analysis/alerts";
+import { detectAlerts, type Limits } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
 import { factLoader, sessionFacts } from "../evidence/facts";

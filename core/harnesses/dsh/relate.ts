@@ -1,7 +1,6 @@
 // Makes one account of each agent from its log, its telemetry and its requests.
 
-import type { FactOf, RequestIds } from "../../model/facts";
-import { type Fact, factsOf } from "../../model/facts";
+import { type Fact, type FactOf, factsOf, type RequestIds } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/vocabulary";
 import { firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { number, text } from "../../util/json";

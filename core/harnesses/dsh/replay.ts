@@ -1,7 +1,6 @@
 // Goes through one agent's events in order, and gives their facts what only the events before them can tell.
 
-import type { Entry } from "../../model/facts";
-import { type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
+import { type Entry, type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
 import { type Decision, MAIN_THREAD } from "../../model/vocabulary";
 import { digest } from "../../util/digest";
 import { text } from "../../util/json";

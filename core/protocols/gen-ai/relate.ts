@@ -1,11 +1,9 @@
 // Spans are read one by one, children first. Only together do they show threads, turns and which records are one call.
 
-import type { Fact } from "../../model/facts";
-import { factsOf } from "../../model/facts";
+import { type Fact, factsOf } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/vocabulary";
 import { joinLogs, joinWire, withoutWrappers } from "./one-request";
-import type { Span } from "./span-tree";
-import { SpanTree } from "./span-tree";
+import { type Span, SpanTree } from "./span-tree";
 import { withNamedCalls } from "./unnamed-calls";
 
 const idOf = ({ entry = "" }: Span): string => entry.slice(entry.indexOf(":") + 1);

@@ -1,14 +1,11 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
 import { otherAction } from "../../model/actions";
-import type { ExchangeMeta } from "../../model/evidence";
-import { header } from "../../model/evidence";
+import { type ExchangeMeta, header } from "../../model/evidence";
 import type { Caller, Harness, MessageReader } from "../../model/interfaces/harness";
-import type { Action } from "../../model/vocabulary";
-import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { type Action, MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { firstOf } from "../../util/collections";
-import type { JsonObject } from "../../util/json";
-import { object, objects, text } from "../../util/json";
+import { type JsonObject, object, objects, text } from "../../util/json";
 import { MASK } from "../../util/masked-text";
 import { preview } from "../../util/text";
 import { operationOf, readOperation } from "../gen-ai";

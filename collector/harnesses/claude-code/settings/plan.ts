@@ -6,8 +6,7 @@
 import type { OtlpSignal } from "../../../../core/model/evidence";
 import type { Channel } from "../../../../core/model/vocabulary";
 import { object } from "../../../../core/util/json";
-import type { OwnExports } from "../../../clients/telemetry";
-import { isOwnReceiver, LEFT_ALONE, type OwnExport, relayTo } from "../../../clients/telemetry";
+import { isOwnReceiver, LEFT_ALONE, type OwnExport, type OwnExports, relayTo } from "../../../clients/telemetry";
 import { NETWORK_VARIABLE } from "../../../http/reach";
 import type { Environment } from "../../../system/home";
 import { effectiveEnvironment, isOn, type SettingsLayer } from ".";

@@ -1,5 +1,4 @@
-import type { Mark } from "../../../model/vocabulary";
-import { compactionStart } from "../../../model/vocabulary";
+import { compactionStart, type Mark } from "../../../model/vocabulary";
 import { formatTokens } from "../../../util/format";
 import { number, text } from "../../../util/json";
 

@@ -1,8 +1,7 @@
 // Much of what stands in a user message was put there by the client. This tells the prompts from the rest.
 
 import type { Claim, Prompt } from "../../../model/facts";
-import type { Certainty, Decision } from "../../../model/vocabulary";
-import { interruption } from "../../../model/vocabulary";
+import { type Certainty, type Decision, interruption } from "../../../model/vocabulary";
 import { preview, tagged } from "../../../util/text";
 
 const NOT_A_PROMPT =

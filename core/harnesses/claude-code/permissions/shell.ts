@@ -17,8 +17,7 @@ import {
   UNMATCHED,
 } from "./finding";
 import { isReadOnly } from "./read-only";
-import type { PermissionRule } from "./rules";
-import { fitsCommand, isExact } from "./rules";
+import { fitsCommand, isExact, type PermissionRule } from "./rules";
 import { hasGlob, isLiteral, readShellLine, type ShellLine, type ShellPart } from "./shell-parts";
 import { FILE_EDITORS, filesTouched, HARMLESS_VARIABLES, launched, needsExactRule, unwrapped } from "./shell-programs";
 

@@ -2,8 +2,7 @@
 
 import { type JsonObject, text } from "../../../util/json";
 import { byRule, type Finding, HARMLESS, UNMATCHED, unknown } from "./finding";
-import type { PermissionRule, Permissions } from "./rules";
-import { fitsHost, fitsWildcard } from "./rules";
+import { fitsHost, fitsWildcard, type PermissionRule, type Permissions } from "./rules";
 
 const NEED_NO_PERMISSION =
   /^(Agent|TodoWrite|TodoRead|Task(Create|Get|List|Update|Output|Stop)|ToolSearch|EnterPlanMode|BashOutput|LSP|(List|Read)McpResources?Tool)$/;

@@ -3,8 +3,7 @@
 import type { TelemetryRecord } from "../../../model/evidence";
 import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import type { Usage } from "../../../model/vocabulary";
-import { apiError } from "../../../model/vocabulary";
+import { apiError, type Usage } from "../../../model/vocabulary";
 import { readRequestBody, responseClaims, responseFields } from "../../../protocols/wire/claims";
 import { flag, isObject, type JsonObject, number, parseJson, text } from "../../../util/json";
 import { kindOfQuery } from "../common/names";

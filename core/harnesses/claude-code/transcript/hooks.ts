@@ -3,8 +3,7 @@
 import { GUARD_OPENING } from "../../../model/describe";
 import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import type { Certainty, HookOutcome } from "../../../model/vocabulary";
-import { decided } from "../../../model/vocabulary";
+import { type Certainty, decided, type HookOutcome } from "../../../model/vocabulary";
 import { digest } from "../../../util/digest";
 import { type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { preview } from "../../../util/text";

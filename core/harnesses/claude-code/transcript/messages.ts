@@ -2,8 +2,7 @@
 
 import type { Claim, ClaimOf, Signals } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import type { TurnOrigin } from "../../../model/vocabulary";
-import { apiError, interruption } from "../../../model/vocabulary";
+import { apiError, interruption, type TurnOrigin } from "../../../model/vocabulary";
 import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";

@@ -2,8 +2,7 @@
 
 import type { Claim, Prompt } from "../../../model/facts";
 import type { TextPiece } from "../../../model/interfaces/harness";
-import type { SourceKind } from "../../../model/vocabulary";
-import { interruption } from "../../../model/vocabulary";
+import { interruption, type SourceKind } from "../../../model/vocabulary";
 import { preview } from "../../../util/text";
 
 export const BASE_LABEL = "model.base_instructions";

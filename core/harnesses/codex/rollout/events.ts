@@ -2,8 +2,7 @@
 
 import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import type { Decision } from "../../../model/vocabulary";
-import { apiError, interruption } from "../../../model/vocabulary";
+import { apiError, type Decision, interruption } from "../../../model/vocabulary";
 import { contentText, imageBlock, imagesIn } from "../../../protocols/wire/anthropic-messages";
 import { callClaim } from "../../../protocols/wire/claims";
 import { errorText } from "../../../protocols/wire/events";

@@ -1,8 +1,7 @@
 // The cells beneath a name that heads a column, in CSV, Markdown, SQL or what a database prints.
 
 import { isCode, isMixed, isNoValue, looksGenerated } from "./looks";
-import type { Name } from "./names";
-import { isUsualInProse } from "./names";
+import { isUsualInProse, type Name } from "./names";
 import { at, lineBefore, type Value } from "./value-at";
 
 const DIVIDERS = [/[|│]/, /\t/, /,/, /;/, / {2,}/];

@@ -1,5 +1,4 @@
-import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/check";
+import { type Check, type Detection, type Subject, shownPath } from "../../../../model/interfaces/check";
 import { groupBy, sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
 import { estimateTokens, preview } from "../../../../util/text";

@@ -1,5 +1,4 @@
-import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/check";
+import { type Check, type Detection, type Subject, shownPath } from "../../../../model/interfaces/check";
 import { folderOf, isWithin } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import { merged, placeIn } from "./findings";

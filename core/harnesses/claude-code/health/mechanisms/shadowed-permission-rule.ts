@@ -1,5 +1,4 @@
-import type { Check, Subject } from "../../../../model/interfaces/check";
-import { shownPath } from "../../../../model/interfaces/check";
+import { type Check, type Subject, shownPath } from "../../../../model/interfaces/check";
 import type { JsonObject } from "../../../../util/json";
 import { evaluate, type PermissionRule, type Permissions, readPermissions } from "../../permissions";
 import { rulePath } from "../../permissions/files";

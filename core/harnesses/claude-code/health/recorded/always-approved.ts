@@ -1,5 +1,11 @@
-import type { Detection } from "../../../../model/interfaces/check";
-import { across, countSessions, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
+import {
+  across,
+  countSessions,
+  type Detection,
+  inSessions,
+  recordedCheck,
+  seenIn,
+} from "../../../../model/interfaces/check";
 import type { Answer } from "../../../../model/session-use";
 import { groupBy } from "../../../../util/collections";
 import { plural } from "../../../../util/format";

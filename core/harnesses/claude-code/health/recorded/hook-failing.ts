@@ -1,5 +1,12 @@
-import type { Detection, Subject } from "../../../../model/interfaces/check";
-import { across, type History, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
+import {
+  across,
+  type Detection,
+  type History,
+  inSessions,
+  recordedCheck,
+  type Subject,
+  seenIn,
+} from "../../../../model/interfaces/check";
 import type { HookUse, LoggedRun } from "../../../../model/session-use";
 import { plural } from "../../../../util/format";
 import { resolveFrom } from "../../../../util/recorded-paths";

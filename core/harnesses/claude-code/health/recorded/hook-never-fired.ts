@@ -1,7 +1,7 @@
 import { matchesTool } from "../../../../model/hook-definitions";
-import type { Detection } from "../../../../model/interfaces/check";
 import {
   countSessions,
+  type Detection,
   ENOUGH_SESSIONS,
   type History,
   inSessions,

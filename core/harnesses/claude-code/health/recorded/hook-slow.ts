@@ -1,5 +1,4 @@
-import type { Detection } from "../../../../model/interfaces/check";
-import { across, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
+import { across, type Detection, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
 import { median } from "../../../../util/collections";
 import { formatDuration, plural } from "../../../../util/format";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";

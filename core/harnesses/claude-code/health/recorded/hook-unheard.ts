@@ -1,5 +1,4 @@
-import type { Detection } from "../../../../model/interfaces/check";
-import { across, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
+import { across, type Detection, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
 
 export const hookUnheard = recordedCheck(

@@ -2,8 +2,7 @@
 
 import type { HarnessFile } from "../../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../../model/hook-definitions";
-import type { Detection } from "../../../../model/interfaces/check";
-import { fingerprint, isUntouchedSince } from "../../../../model/interfaces/check";
+import { type Detection, fingerprint, isUntouchedSince } from "../../../../model/interfaces/check";
 import type { HookUse, SessionUse } from "../../../../model/session-use";
 import { uniqueBy } from "../../../../util/collections";
 import { type JsonObject, list, parseJson } from "../../../../util/json";

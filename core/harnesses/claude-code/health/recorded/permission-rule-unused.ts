@@ -1,5 +1,10 @@
-import type { Detection } from "../../../../model/interfaces/check";
-import { countSessions, ENOUGH_SESSIONS, inSessions, recordedCheck } from "../../../../model/interfaces/check";
+import {
+  countSessions,
+  type Detection,
+  ENOUGH_SESSIONS,
+  inSessions,
+  recordedCheck,
+} from "../../../../model/interfaces/check";
 import { groupBy, sum } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { preview } from "../../../../util/text";

@@ -1,11 +1,12 @@
 import { matchesTool } from "../../../../model/hook-definitions";
-import type { Detection, Subject } from "../../../../model/interfaces/check";
 import {
   across,
+  type Detection,
   inSessions,
   isUntouchedSince,
   recordedCheck,
   type Seen,
+  type Subject,
   seenIn,
   wasInPlace,
 } from "../../../../model/interfaces/check";

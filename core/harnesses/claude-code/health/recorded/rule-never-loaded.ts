@@ -1,8 +1,8 @@
 import type { HarnessFile } from "../../../../model/evidence";
-import type { Detection } from "../../../../model/interfaces/check";
 import {
   across,
   countSessions,
+  type Detection,
   fingerprint,
   inSessions,
   recordedCheck,

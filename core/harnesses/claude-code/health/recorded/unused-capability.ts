@@ -1,12 +1,13 @@
 import type { Part } from "../../../../model/health";
-import type { Detection, Subject } from "../../../../model/interfaces/check";
 import {
   countSessions,
+  type Detection,
   ENOUGH_SESSIONS,
   type History,
   inSessions,
   isUntouchedSince,
   recordedCheck,
+  type Subject,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { sum } from "../../../../util/collections";
