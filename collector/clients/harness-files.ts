@@ -1,13 +1,13 @@
 // What it takes to find and read any harness's files.
 
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../../core/model/evidence";
+import { attempt } from "../../core/util/attempt";
 import { type JsonObject, object, objects, text } from "../../core/util/json";
 import { withHome } from "../../core/util/recorded-paths";
-import { readText } from "../system/home";
+import { readText, statsOf } from "../system/home";
 
 export type Candidate = Omit<HarnessFile, "text">;
 
@@ -19,12 +19,8 @@ export function withAncestors(folder: string): string[] {
 }
 
 function commandWords(command: string, project: string, variables: Record<string, string>): string[] {
-  try {
-    const words = parse(command, { ...variables, HOME: homedir() });
-    return words.filter((word) => typeof word === "string").map((word) => resolve(project, withHome(word, homedir())));
-  } catch {
-    return [];
-  }
+  const words = attempt(() => parse(command, { ...variables, HOME: homedir() })) ?? [];
+  return words.filter((word) => typeof word === "string").map((word) => resolve(project, withHome(word, homedir())));
 }
 
 /** A command also names files that are not its script, such as a log or a file of keys. */
@@ -43,12 +39,8 @@ export function hookScripts(
 }
 
 export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-    const text = readText(path);
-    return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
-  } catch {
-    return undefined;
-  }
+  const stats = statsOf(path);
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  const text = readText(path);
+  return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
 }

@@ -7,6 +7,7 @@ import type { OtlpMeta, TelemetryRecord } from "../../core/model/evidence";
 import { decodeTelemetry } from "../../core/protocols/otlp/decode";
 import { storesOf } from "../../core/protocols/reins-spans/read";
 import { decompress, MAX_BODY_BYTES, TooLargeError } from "../../core/protocols/wire/encoding";
+import { attempt } from "../../core/util/attempt";
 import { firstOf } from "../../core/util/collections";
 import { errorMessage } from "../../core/util/text";
 import type { Store } from "../../db/store/connection";
@@ -18,11 +19,7 @@ import type { Arrival, IntakeOptions, Receipt } from "./messages";
 type Warn = (message: string) => void;
 
 function isFolderOf(folder: string | undefined, file: string): boolean {
-  try {
-    return folder !== undefined && realpathSync(folder) === dirname(file);
-  } catch {
-    return false;
-  }
+  return folder !== undefined && attempt(() => realpathSync(folder)) === dirname(file);
 }
 
 /** Anyone on this machine can send telemetry, so a path in it is followed only into a folder named for the purpose. */

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize } from "node:v8";
+import { attempt } from "../../core/util/attempt";
 import { hasSession } from "../../db/derive/gaps";
 import { areExclusionsKnown } from "../../db/exclusions";
 import type { Store } from "../../db/store/connection";
@@ -22,11 +23,7 @@ const UNCLAIMED_MS = 5 * 60_000;
 const FIRST_SESSION_MS = 10 * 60_000;
 
 function unpack(path: string): Spooled | undefined {
-  try {
-    return deserialize(readFileSync(path));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => deserialize(readFileSync(path)));
 }
 
 /** In a container, a new process often has the id of the last. */

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { serialize } from "node:v8";
 import type { GapMeta } from "../../core/model/evidence";
+import { attempt } from "../../core/util/attempt";
 import { asArrival } from "./losses";
 import type { Arrival, IntakeOptions } from "./messages";
 
@@ -21,15 +22,6 @@ export const RESERVE_SUFFIX = ".gaps";
 
 const RESERVE_BYTES = 64 * 1024;
 const OWNER_ONLY = { mode: 0o600 };
-
-function attempt(work: () => unknown): boolean {
-  try {
-    work();
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Nothing here throws: the disk may be full. */
 export class Spool {
@@ -70,9 +62,13 @@ export class Spool {
   /** Returns whether there was room. */
   keepNow(arrival: Arrival): boolean {
     const path = this.nextPath();
-    const isKept = attempt(() => writeFileSync(path, this.pack([arrival]), OWNER_ONLY));
-    if (!isKept) attempt(() => rmSync(path));
-    return isKept;
+    try {
+      writeFileSync(path, this.pack([arrival]), OWNER_ONLY);
+      return true;
+    } catch {
+      attempt(() => rmSync(path));
+      return false;
+    }
   }
 
   /** The gaps that there will be if this process ends now. It does not wait for the disk, which may have stalled. */

@@ -2,14 +2,11 @@
 
 import { existsSync, fstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { isatty } from "node:tty";
+import { attempt } from "../../core/util/attempt";
 
 /** The descriptor that lists the others is closed again by now, and another process's may be hidden. */
 function openFile(descriptor: number, pid?: number): Stats | undefined {
-  try {
-    return pid ? statSync(`/proc/${pid}/fd/${descriptor}`) : fstatSync(descriptor);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (pid ? statSync(`/proc/${pid}/fd/${descriptor}`) : fstatSync(descriptor)));
 }
 
 /**

@@ -1,3 +1,4 @@
+import { attempt } from "../../core/util/attempt";
 import { readText } from "./home";
 
 /** In a container, nobody may collect a process that has ended, and a signal still finds it. */
@@ -6,11 +7,7 @@ function isZombie(pid: number): boolean {
 }
 
 export function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0) && !isZombie(pid);
-  } catch {
-    return false;
-  }
+  return pid !== undefined && attempt(() => process.kill(pid, 0)) === true && !isZombie(pid);
 }
 
 /** Whether any process is left in the group that this one led. Windows has no groups. */

@@ -4,6 +4,7 @@ import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Assembled } from "../../core/session/assemble";
 import { sketchSession } from "../../core/session/assemble/sketch";
+import { attempt } from "../../core/util/attempt";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { stale } from "../schema";
 import { sessionRevision } from "../sessions";
@@ -34,22 +35,14 @@ export function keepForSketches(store: Store, whole: Assembled): void {
   if (rounds.length >= LONG_ROUNDS) bases(store).set(id, { whole, revision: sessionRevision(store, id) });
 }
 
-function trySketch(store: Store, whole: Assembled): Assembled | undefined {
-  try {
-    return sketchSession(whole, sessionFacts(store, whole.session.id), factLoader(store));
-  } catch {
-    // Assembling it whole reports the fault, if it is not one of the sketch alone.
-    return undefined;
-  }
-}
-
 /** Whether a stale session now shows its latest rounds. */
 export function sketch(store: Store, session: string): boolean {
   const basis = bases(store).get(session);
   if (!basis || basis.revision !== sessionRevision(store, session)) return false;
   const evidence = markOf(store, session);
   if (evidence === basis.evidence) return true;
-  const sketched = trySketch(store, basis.whole);
+  // Assembling it whole reports a fault, if it is not one of the sketch alone.
+  const sketched = attempt(() => sketchSession(basis.whole, sessionFacts(store, session), factLoader(store)));
   if (!sketched) return false;
   return writing(store, () => {
     if (basis.revision !== sessionRevision(store, session) || markOf(store, session) === undefined) return false;

@@ -1,5 +1,6 @@
 // The projects that config.json keeps from being recorded.
 
+import { attempt } from "../../core/util/attempt";
 import { errorMessage } from "../../core/util/text";
 import { configPath, configReader } from "../store/config-file";
 import { coveringFolder, withHome } from "./project-folders";
@@ -12,12 +13,7 @@ export function excludedFolders(home: string): string[] {
 }
 
 export function areExclusionsKnown(home: string): boolean {
-  try {
-    readConfig(home);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => readConfig(home)) !== undefined;
 }
 
 /** Why nothing of a project is recorded, if that is so. */

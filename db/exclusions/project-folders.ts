@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
+import { attempt } from "../../core/util/attempt";
 import { isWithin, resolveFrom } from "../../core/util/recorded-paths";
 import { type Checkout, checkoutsOf, noteWorktreesOf, realPath } from "./repository";
 
@@ -34,13 +35,10 @@ function spellings(home: string, path: string, counts: (checkout: Checkout) => b
 }
 
 function subfoldersOf(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory() && !["node_modules", ".git"].includes(entry.name))
-      .map(({ name }) => join(folder, name));
-  } catch {
-    return [];
-  }
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries
+    .filter((entry) => entry.isDirectory() && !["node_modules", ".git"].includes(entry.name))
+    .map(({ name }) => join(folder, name));
 }
 
 /** A worktree that was deleted by hand is known only to its repository, which may be above the folder or below it. */

@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt } from "../../core/util/attempt";
 import { digest } from "../../core/util/digest";
 import { ownerOfWorktree } from "../../core/util/recorded-paths";
 
@@ -25,13 +26,11 @@ const notePath = (home: string, worktree: string): string => join(home, "worktre
 const keyOf = (worktree: string): Buffer => hash("sha256", `key of ${worktree}`, "buffer");
 
 function recallWorktree(home: string, worktree: string): string | undefined {
-  try {
+  return attempt(() => {
     const note = readFileSync(notePath(home, worktree));
     const decipher = createDecipheriv(CIPHER, keyOf(worktree), note.subarray(0, IV_BYTES));
     return Buffer.concat([decipher.update(note.subarray(IV_BYTES)), decipher.final()]).toString();
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function noteWorktree(home: string, worktree: string, repository: string): void {
@@ -59,14 +58,6 @@ export interface Checkout {
   repository: string;
   /** It was added to the repository, as by `git worktree add`. */
   isWorktree: boolean;
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 /** With links followed, as far as the path still exists. */

@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { HARNESSES } from "../../../core/harnesses";
 import type { HarnessFile } from "../../../core/model/evidence";
 import type { Subject } from "../../../core/model/interfaces/check";
+import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
 import { MAX_FILE_BYTES } from "../../clients/harness-files";
@@ -19,11 +20,7 @@ const SAMPLES = /(^|\/)(vendor|third[-_]party|(__)?fixtures(__)?|testdata|templa
 
 /** Undefined where there is simply no such file. */
 function whyUnreadable(path: string): string | undefined {
-  try {
-    if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
-  } catch {
-    return undefined;
-  }
+  if (!attempt(() => lstatSync(path, { throwIfNoEntry: false }))) return undefined;
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return "it is a link that leads nowhere";

@@ -5,8 +5,8 @@ import type { Tree } from "../../../core/model/interfaces/check";
 import { once } from "../../../core/util/collections";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
-import { MAX_FILE_BYTES } from "../../clients/harness-files";
-import { readText, statsOf } from "../../system/home";
+import { readSmall } from "../../clients/harness-files";
+import { statsOf } from "../../system/home";
 import { GitIgnores, type Listing, listProject } from "./listing";
 
 function isExecutable(path: string): boolean {
@@ -19,8 +19,7 @@ function isExecutable(path: string): boolean {
 }
 
 function read(path: string): string | undefined {
-  const stats = statsOf(path);
-  const text = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readText(path) : undefined;
+  const text = readSmall(path)?.text;
   return text === undefined || text.includes("\0") ? undefined : maskFile(text);
 }
 

@@ -11,6 +11,7 @@ import { harnessNamed } from "../../../core/harnesses";
 import type { LessonHome } from "../../../core/model/interfaces/lesson-home";
 import { isPitfallsPath } from "../../../core/model/snapshots";
 import type { Session } from "../../../core/model/vocabulary";
+import { attempt } from "../../../core/util/attempt";
 import { once } from "../../../core/util/collections";
 import { errorMessage } from "../../../core/util/text";
 import { factLoader } from "../../../db/evidence/facts";
@@ -42,11 +43,7 @@ function* sessionsIn(store: Store, project: string): Generator<Session> {
 }
 
 function holdsLintRules(path: string): boolean {
-  try {
-    return !isPitfallsPath(path) && isLintRuleFile(path, readExactly(path));
-  } catch {
-    return false;
-  }
+  return !isPitfallsPath(path) && attempt(() => isLintRuleFile(path, readExactly(path))) === true;
 }
 
 function surroundingsOf(store: Store, project: string, home: LessonHome, memory: string | undefined): Surroundings {

@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import spawn from "cross-spawn";
 import { parse } from "smol-toml";
+import { attempt } from "../../../core/util/attempt";
 import { isObject, type JsonObject, object, parseJson } from "../../../core/util/json";
 import { version } from "../../../package.json";
 import { type Environment, readText } from "../../system/home";
@@ -37,11 +38,7 @@ function merged(base: JsonObject, over: JsonObject): JsonObject {
 }
 
 function parseToml(source: string): JsonObject | undefined {
-  try {
-    return parse(source, { integersAsBigInt: "asNeeded" });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parse(source, { integersAsBigInt: "asNeeded" }));
 }
 
 /** A value that is not TOML is a string. */

@@ -3,17 +3,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt } from "../../../../core/util/attempt";
 import { remembered } from "../../../../core/util/memo";
 import { isWithin } from "../../../../core/util/recorded-paths";
 
 /** With links followed, as far as the folder still exists. */
 function realFolder(folder: string): string {
   const whole = resolve(folder);
-  try {
-    return realpathSync.native(whole);
-  } catch {
-    return dirname(whole) === whole ? whole : join(realFolder(dirname(whole)), basename(whole));
-  }
+  const real = attempt(() => realpathSync.native(whole));
+  return real ?? (dirname(whole) === whole ? whole : join(realFolder(dirname(whole)), basename(whole)));
 }
 
 /** The folder and those above it, the nearest first. The home folder and what holds it are no project. */

@@ -1,5 +1,6 @@
 import { hookGroups } from "../../../../model/hook-definitions";
 import type { Check, Detection } from "../../../../model/interfaces/check";
+import { attempt } from "../../../../util/attempt";
 import { text } from "../../../../util/json";
 import { declarationsOf } from "./declarations";
 import { EVENTS, respelt, TOOL_EVENTS, TOOLS } from "./events";
@@ -23,11 +24,7 @@ const BEYOND_A_NAME = /^[A-Z]\w+(\(|\.[*+]\w)|[ /="]|\\[.(s]|(?<!\?):/;
 const BY_NAME = 'A matcher sees only the tool\'s name. Give each hook an "if" such as "Bash(git *)" for the rest.';
 
 function compile(pattern: string): RegExp | undefined {
-  try {
-    return new RegExp(pattern);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new RegExp(pattern));
 }
 
 function never(part: string, event: string, fix: string, mended?: string): Fault {

@@ -2,6 +2,7 @@
 
 import type { HarnessFile } from "../../../../../model/evidence";
 import type { Subject } from "../../../../../model/interfaces/check";
+import { attempt } from "../../../../../util/attempt";
 import { once } from "../../../../../util/collections";
 import { folderOf, isWithin, resolveFrom, withHome } from "../../../../../util/recorded-paths";
 import { baseName } from "../../../../../util/text";
@@ -39,11 +40,7 @@ const IMPORTED = /^(?:~|\.\.?)\/|\.(?:mdx?|mdc|txt|json|ya?ml|toml)$|\/.*\.[a-z]
 const PUNCTUATION = /[.,;:!?)]{1,3}$|[，。；：、）].*$/;
 
 function decoded(url: string): string {
-  try {
-    return decodeURIComponent(url);
-  } catch {
-    return url;
-  }
+  return attempt(() => decodeURIComponent(url)) ?? url;
 }
 
 /** The file may be a link to, or a copy of, one whose paths start elsewhere. */
