@@ -332,6 +332,9 @@ export function withoutContent(fact: Fact): Fact {
 }
 
 export type Entry = FactOf<"entry">;
+export type Request = FactOf<"request">;
+
+export const timeOf = ({ at = 0 }: Fact): number => at;
 
 export interface HookOutput {
   stdout: string;

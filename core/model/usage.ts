@@ -13,6 +13,12 @@ export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   return total;
 }
 
+/** No count goes below zero. */
+export function usageLess(whole: Usage, part: Usage): Usage {
+  const left = (field: keyof Usage): number => Math.max(0, whole[field] - part[field]);
+  return { input: left("input"), output: left("output"), cacheRead: left("cacheRead"), cacheWrite: left("cacheWrite") };
+}
+
 /** Every token that the model was given, cached or not. */
 export function windowTokens(usage: Usage): number {
   return usage.input + usage.cacheRead + usage.cacheWrite;

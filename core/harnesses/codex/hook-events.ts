@@ -4,7 +4,7 @@ import { valueText } from "../../model/actions";
 import { type Claim, type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { compactionStart } from "../../model/vocabulary";
-import { callClaim } from "../../protocols/wire/claims";
+import { answerClaim, callClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";
 import { type JsonObject, object, text } from "../../util/json";
 import { preview } from "../../util/text";
@@ -43,10 +43,8 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
         { type: "mark", mark: { kind: "compaction", text: "Compacted", start: compactionStart(payload.trigger) } },
       ];
     case "Stop":
-    case "SubagentStop": {
-      const said = text(payload.last_assistant_message) ?? "";
-      return [{ type: "answer", preview: preview(said), content: [{ type: "text", text: said }] }];
-    }
+    case "SubagentStop":
+      return [answerClaim(text(payload.last_assistant_message))];
     default:
       return [];
   }

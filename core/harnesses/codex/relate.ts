@@ -1,14 +1,12 @@
 // Completes the facts of a session from one another, thread by thread.
 
-import { type Fact, type FactOf, factsOf, type RequestIds } from "../../model/facts";
+import { type Fact, type FactOf, factsOf, type Request, type RequestIds, timeOf } from "../../model/facts";
 import { apiError, MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
 import { extended, firstOf, groupBy, indexAtTime } from "../../util/collections";
 import { text } from "../../util/json";
 import { withInnerCalls } from "./inner-calls";
 import { withRounds } from "./rollout/rounds";
 import { COMPLETED, SENT } from "./telemetry";
-
-type Request = FactOf<"request">;
 
 /** `own` are the facts of one thread, from all channels. `isTimed`: this version times each response but a warm-up's. */
 function telemetryRounds(own: Fact[], isTimed: boolean): Request[] {
@@ -30,7 +28,7 @@ function telemetryRounds(own: Fact[], isTimed: boolean): Request[] {
 }
 
 const nameOf = ({ keptAs, session }: Fact): string => keptAs ?? session;
-const byTime = (a: Fact, b: Fact): number => (a.at ?? 0) - (b.at ?? 0);
+const byTime = (a: Fact, b: Fact): number => timeOf(a) - timeOf(b);
 
 /** Copies: the given facts are shared, and the steps that follow complete these in place. */
 function withThreads(facts: Fact[]): Fact[] {
@@ -43,8 +41,8 @@ function withThreads(facts: Fact[]): Fact[] {
 }
 
 /** Finds the last request of the loop before a fact, within its turn. */
-function requestFinder(own: Fact[]): (fact: Fact) => FactOf<"request"> | undefined {
-  const start = ({ startedAt, at = 0 }: FactOf<"request">): number => startedAt ?? at;
+function requestFinder(own: Fact[]): (fact: Fact) => Request | undefined {
+  const start = ({ startedAt, at = 0 }: Request): number => startedAt ?? at;
   const requests = factsOf(own, "request")
     .filter(({ error, kind }) => !error && (kind ?? "main") === "main")
     .sort((a, b) => start(a) - start(b));
@@ -82,7 +80,7 @@ function settingGates(own: Fact[]): Fact[] {
   const known = fullest.length > 0 ? fullest : settings;
   const calls = new Map(factsOf(own, "call").map((fact) => [fact.call, fact]));
   return [...calls.values()].map((fact) => {
-    const { approval, sandbox } = known[indexAtTime(known, fact.at ?? 0, ({ at = 0 }) => at)]?.signals ?? {};
+    const { approval, sandbox } = known[indexAtTime(known, timeOf(fact), timeOf)]?.signals ?? {};
     return { ...fact, type: "gate", key: `${fact.key}+settings`, signals: { approval, sandbox } };
   });
 }
@@ -115,8 +113,7 @@ function completeSession(facts: Fact[]): void {
   const turns = factsOf(facts, "prompt")
     .filter(({ promptId, thread }) => promptId && thread === MAIN_THREAD)
     .sort(byTime);
-  for (const fact of about)
-    if (fact.ended) fact.promptId ??= turns[indexAtTime(turns, fact.at ?? 0, ({ at = 0 }) => at)]?.promptId;
+  for (const fact of about) if (fact.ended) fact.promptId ??= turns[indexAtTime(turns, timeOf(fact), timeOf)]?.promptId;
 
   const isHeadless = firstOf(about, ({ signals }) => signals?.isHeadless);
   const origin: TurnOrigin = isHeadless === undefined ? "unknown" : isHeadless ? "host" : "human";

@@ -4,20 +4,12 @@ import { inputText } from "../../model/actions";
 import type { Claim, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { apiError, type Decision, decided, interruption, type Mark, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { EventReading } from "../../protocols/generic/logged-events";
 import { callClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, number, object, objects, parseJson, text } from "../../util/json";
 import { preview } from "../../util/text";
-import {
-  answerEvent,
-  type EventReading,
-  entryOf,
-  resultEvent,
-  skillEvent,
-  summaryEvent,
-  systemEvent,
-  userEvent,
-} from "./messages";
+import { answerEvent, entryOf, resultEvent, skillEvent, summaryEvent, systemEvent, userEvent } from "./messages";
 import { totalClaims } from "./usage";
 
 /** These add nothing to a replay. */

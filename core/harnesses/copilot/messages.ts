@@ -1,8 +1,9 @@
 // The events that hold the conversation. The log keeps it in no provider's shape, and it is rebuilt as Messages.
 
-import type { Claim, ClaimOf, Signals } from "../../model/facts";
+import type { Claim, ClaimOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import type { Source } from "../../model/vocabulary";
+import type { EventReading } from "../../protocols/generic/logged-events";
 import { injectionClaim, responseClaims } from "../../protocols/wire/claims";
 import { requestSizes } from "../../protocols/wire/pieces";
 import { digest } from "../../util/digest";
@@ -10,12 +11,6 @@ import { flag, isObject, type JsonObject, number, object, objects, text } from "
 import { preview } from "../../util/text";
 import { readResult } from "./tools";
 import { usageOf } from "./usage";
-
-export interface EventReading {
-  claims?: Claim[];
-  /** For the replay. */
-  hints?: Signals;
-}
 
 const RESPONSE = { type: "request", facet: "response", ids: {}, answered: true } as const;
 /** A response may be logged in several events, which only the replay can join. */

@@ -1,10 +1,11 @@
 // Gathers a session's facts into its events again, for the replay.
 
 import type { Claim, Fact, Signals } from "../../model/facts";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { groupBy } from "../../util/collections";
 import { plural } from "../../util/format";
 import { text } from "../../util/json";
-import { type LoggedEvent, madeFrom, Replay } from "./replay";
+import { Replay } from "./replay";
 import { COPILOT } from "./rows";
 
 /** A thread is named after the call that started it, which some of its events give and others only an agent's id. */

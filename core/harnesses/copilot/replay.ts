@@ -1,19 +1,11 @@
 // Goes through a session's events in order, and gives their facts what only the events before them can tell.
 
-import { type Claim, type Entry, type Fact, type FactOf, factsOf, type Signals } from "../../model/facts";
+import { type Entry, type Fact, type FactOf, factsOf, type Request, type Signals } from "../../model/facts";
 import { compactionStart, MAIN_THREAD } from "../../model/vocabulary";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
 import { Totals } from "./usage";
 import { Window } from "./window";
-
-type Request = FactOf<"request">;
-
-/** `head` is the fact that held the hints. */
-export interface LoggedEvent {
-  head: Fact;
-  hints: Signals;
-  facts: Fact[];
-}
 
 interface Agent {
   window: Window;
@@ -37,10 +29,6 @@ const MISSING = {
 };
 /** No person answers a request for permission faster. */
 const REACTION_MS = 500;
-
-export function madeFrom({ harness, session, channel, at, thread, part, ref, key }: Fact, claim: Claim): Fact {
-  return { harness, session, channel, at, thread, part, ref, key: `${key}:${claim.type}`, ...claim };
-}
 
 export class Replay {
   private readonly facts: Fact[] = [];

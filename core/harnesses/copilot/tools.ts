@@ -2,13 +2,13 @@ import { otherAction } from "../../model/actions";
 import type { Claim } from "../../model/facts";
 import type { Action } from "../../model/vocabulary";
 import { describeCall as describeAnyCall } from "../../protocols/generic";
+import { sentResult } from "../../protocols/generic/logged-events";
 import { patchAction } from "../../protocols/generic/patches";
-import { extentOf } from "../../util/digest";
 import { object, text } from "../../util/json";
 
 const PLAIN_TOOLS = ["bash", "powershell", "view", "create", "edit", "str_replace", "str_replace_editor"];
 const TELLING_FIELDS = ["pattern", "query", "url", "skill", "question", "intent", "path", "shellId"];
-const ERROR_HEAD = 400;
+const MARKER_CHARS = 400;
 /** A command that fails is a success to the client, which ends its output with a marker. */
 const BAD_EXIT = /<(?:exited|shellId: \S+ completed) with exit code -?[1-9]\d*>\s*$/;
 
@@ -23,15 +23,5 @@ export function describeCall(tool: string, input: unknown): Action {
 }
 
 export function readResult(call: string, content: string, isError: boolean): Claim[] {
-  return [
-    {
-      type: "result",
-      call,
-      isError: isError || BAD_EXIT.test(content.slice(-ERROR_HEAD)),
-      errorHead: isError ? content.slice(0, ERROR_HEAD) : undefined,
-      asSent: true,
-      extent: extentOf(content.trim()),
-      content,
-    },
-  ];
+  return [sentResult(call, content, isError, BAD_EXIT.test(content.slice(-MARKER_CHARS)))];
 }

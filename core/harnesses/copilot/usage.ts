@@ -1,12 +1,10 @@
 // A response is logged with its output tokens only. The input is logged when the client exits, as a total by model.
 
-import type { Claim, FactOf } from "../../model/facts";
-import { allTokens, totalUsage, windowTokens } from "../../model/usage";
+import type { Claim, Request } from "../../model/facts";
+import { allTokens, totalUsage, usageLess, windowTokens } from "../../model/usage";
 import type { Usage } from "../../model/vocabulary";
 import { plural } from "../../util/format";
 import { type JsonObject, number, object } from "../../util/json";
-
-type Request = FactOf<"request">;
 
 /** The client counts cached tokens among the input. */
 export function usageOf(counts: JsonObject): Usage {
@@ -30,11 +28,6 @@ export function totalClaims(modelMetrics: JsonObject): Claim[] {
       totalOf,
     };
   });
-}
-
-function less(whole: Usage, part: Usage): Usage {
-  const left = (field: keyof Usage): number => Math.max(0, whole[field] - part[field]);
-  return { input: left("input"), output: left("output"), cacheRead: left("cacheRead"), cacheWrite: left("cacheWrite") };
 }
 
 export class Totals {
@@ -62,7 +55,7 @@ export class Totals {
       only.usage = usage;
       return [];
     }
-    const rest = less(usage, totalUsage(own.map((request) => request.usage)));
+    const rest = usageLess(usage, totalUsage(own.map((request) => request.usage)));
     const purpose = `usage of ${count > 0 ? plural(count, "request") : "requests"}, logged only as a total`;
     const ids = { message: `${total.entry}-${total.model}` };
     return allTokens(rest) > 0 ? [{ ...total, ids, purpose, usage: rest, totalOf: count, answered: true }] : [];
@@ -73,7 +66,7 @@ export class Totals {
     const now = { usage: totalUsage([total.usage]), count: total.totalOf ?? logged };
     const before = this.latest.get(total.model);
     this.latest.set(total.model, now);
-    if (!before || now.count < before.count + logged || allTokens(less(before.usage, now.usage)) > 0) return now;
-    return { usage: less(now.usage, before.usage), count: now.count - before.count };
+    if (!before || now.count < before.count + logged || allTokens(usageLess(before.usage, now.usage)) > 0) return now;
+    return { usage: usageLess(now.usage, before.usage), count: now.count - before.count };
   }
 }

@@ -1,6 +1,6 @@
 // What one event of a session's log says by itself. replay.ts supplies what depends on the events before it.
 
-import type { Claim, Signals } from "../../model/facts";
+import type { Claim } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import {
   apiError,
@@ -10,6 +10,7 @@ import {
   interruption,
   UNKNOWN_DECISION,
 } from "../../model/vocabulary";
+import type { EventReading } from "../../protocols/generic/logged-events";
 import { contentText } from "../../protocols/wire/anthropic-messages";
 import { callClaim, responseClaims } from "../../protocols/wire/claims";
 import { flag, type JsonObject, number, object, objects, parseJson, text } from "../../util/json";
@@ -25,12 +26,6 @@ import {
   userClaims,
 } from "./messages";
 import { loggedResult } from "./results";
-
-export interface EventReading {
-  claims?: Claim[];
-  /** For the replay. */
-  hints?: Signals;
-}
 
 const TITLE_RANKS = new Map<unknown, number>([
   ["fallback", 0],

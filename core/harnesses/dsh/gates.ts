@@ -3,8 +3,8 @@
 
 import type { Fact, FactOf, Signals } from "../../model/facts";
 import type { Decision } from "../../model/vocabulary";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
-import { type LoggedEvent, madeFrom } from "./logged-event";
 
 export class Gates {
   /** The calls that have no result yet, each with the script that made it. */

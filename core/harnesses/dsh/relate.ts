@@ -1,14 +1,12 @@
 // Makes one account of each agent from its log, its telemetry and its requests.
 
-import { type Fact, type FactOf, factsOf, type RequestIds } from "../../model/facts";
+import { type Fact, factsOf, type Request, type RequestIds } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/vocabulary";
+import type { LoggedEvent } from "../../protocols/generic/logged-events";
 import { firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { number, text } from "../../util/json";
-import type { LoggedEvent } from "./logged-event";
 import { DSH } from "./names";
 import { Replay } from "./replay";
-
-type Request = FactOf<"request">;
 
 /** How far the log's times may be from the proxy's. Usage that is the same allows for more. */
 const SLACK_MS = 50;

@@ -2,11 +2,11 @@
 
 import { type Entry, type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
 import { type Decision, MAIN_THREAD } from "../../model/vocabulary";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { digest } from "../../util/digest";
 import { text } from "../../util/json";
 import { resolveFrom } from "../../util/recorded-paths";
 import { Gates } from "./gates";
-import { type LoggedEvent, madeFrom } from "./logged-event";
 
 // The messages that the model is sent. Most events add one; a compaction or a new system prompt replaces a range.
 

@@ -1,27 +1,17 @@
 // What came back from a call. A bad exit code and the sandbox's denial are markers at the end of its text.
 
 import type { Claim } from "../../model/facts";
-import { extentOf } from "../../util/digest";
+import { sentResult } from "../../protocols/generic/logged-events";
 
-const ERROR_HEAD = 400;
 const MARKER_CHARS = 600;
 const SANDBOX_DENIAL = /^(?:Error: )?\[sandbox: file access denied under (\S+) mode\]$/m;
 const BAD_EXIT = /^\[exit code: -?[1-9]\d*\](?![\s\S])/m;
 
 export function loggedResult(call: string, content: string, isError: boolean): Claim[] {
-  const errorHead = isError ? content.slice(0, ERROR_HEAD) : undefined;
   const deniedUnder = content.slice(-MARKER_CHARS).match(SANDBOX_DENIAL)?.[1];
   const exitedBadly = !isError && BAD_EXIT.test(content.slice(-MARKER_CHARS));
   return [
-    {
-      type: "result",
-      call,
-      isError: isError || exitedBadly,
-      errorHead,
-      asSent: true,
-      extent: extentOf(content.trim()),
-      content,
-    },
+    sentResult(call, content, isError, exitedBadly),
     ...(deniedUnder || exitedBadly ? [{ type: "gate", call, signals: { deniedUnder, exitedBadly } } as const] : []),
   ];
 }

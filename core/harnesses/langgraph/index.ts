@@ -1,6 +1,6 @@
 // LangGraph. Its requests look like any other client's, so only its spans name it.
 
-import { type Fact, factsOf } from "../../model/facts";
+import { type Fact, factsOf, timeOf } from "../../model/facts";
 import type { CallRecord, Harness, Verdict } from "../../model/interfaces/harness";
 import { type Decision, MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { type Span, SpanTree } from "../../protocols/gen-ai/span-tree";
@@ -13,7 +13,6 @@ const [START, END] = ["__start__", "__end__"];
 /** These too may give a single word at the end of a node. */
 const NOT_AN_EDGE = /Parser|Prompt/;
 
-const timeOf = ({ at = 0 }: Fact): number => at;
 const byCode = (mechanism: string): Decision => ({ by: "rule", mechanism, certainty: "inferred" });
 
 /** Steps often share a millisecond, with one another and with the next request. Their keys keep them in order. */

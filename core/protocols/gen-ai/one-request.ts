@@ -1,8 +1,8 @@
 // One model call may be on record as a span, a span within that, log records and an exchange through the proxy.
 
-import { type Fact, factsOf } from "../../model/facts";
+import { type Fact, factsOf, type Request } from "../../model/facts";
 import { allTokens } from "../../model/usage";
-import { pairRequests, type Request } from "./pairing";
+import { pairRequests } from "./pairing";
 import type { SpanTree } from "./span-tree";
 
 const linkOf = (fact: Fact): string | undefined => ("ids" in fact ? fact.ids?.link : undefined);

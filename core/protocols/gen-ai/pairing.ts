@@ -1,10 +1,8 @@
 // Finds two records of one model call, where they need share neither an id nor a clock.
 
-import { type Fact, type FactOf, factsOf } from "../../model/facts";
+import { type Fact, factsOf, type Request } from "../../model/facts";
 import { append, groupBy, maxBy, median } from "../../util/collections";
 import { usageMarks } from "../wire/ties";
-
-export type Request = FactOf<"request">;
 
 export interface Pairs {
   /** The other record of each of the first kind that has one. */

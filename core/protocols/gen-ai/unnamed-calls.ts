@@ -1,11 +1,10 @@
 // Telemetry may not say which of the model's calls a tool's span, or a result in the next request, belongs to.
 
-import { type Fact, type FactOf, factsOf } from "../../model/facts";
+import { type Fact, type FactOf, factsOf, timeOf } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/vocabulary";
 import { groupBy, indexAtTime } from "../../util/collections";
 import { UNNAMED_CALL } from "./claims";
 
-const timeOf = ({ at = 0 }: Fact): number => at;
 const recordOf = ({ ref, part }: Fact): string => `${ref[0]}:${part}`;
 const isUnnamed = (call: string): boolean => call.startsWith(UNNAMED_CALL);
 

@@ -1,8 +1,6 @@
 // A program may hold several conversations at once, as when a tool asks a model. On the wire only their openings differ.
 
-import { type Fact, type FactOf, factsOf } from "../../model/facts";
-
-type Request = FactOf<"request">;
+import { type Fact, factsOf, type Request } from "../../model/facts";
 
 /** For each request that its turn goes on from, the time of the next. */
 function resumptions(requests: Request[]): Map<Request, number> {

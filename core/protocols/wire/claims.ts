@@ -114,6 +114,11 @@ export function responseClaims(content: unknown, origin: ResponseOrigin, harness
   return [{ type: "output", ids, whole, preview: preview(said?.text ?? ""), content: output }, ...claims];
 }
 
+/** A turn's last text, from a record that does not say which response it was in. */
+export function answerClaim(said = ""): Claim {
+  return { type: "answer", preview: preview(said), content: [{ type: "text", text: said }] };
+}
+
 const HEAD_CHARS = 24;
 
 export function headAt(text: string, offset: number): string {

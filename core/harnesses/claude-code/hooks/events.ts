@@ -5,11 +5,10 @@ import { type Claim, type Reading, readings, type Signals } from "../../../model
 import type { GuardPoint, Harness } from "../../../model/interfaces/harness";
 import { apiError, MAIN_THREAD } from "../../../model/vocabulary";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
-import { callClaim } from "../../../protocols/wire/claims";
+import { answerClaim, callClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../../util/json";
-import { preview } from "../../../util/text";
 import { LOAD_REASONS } from "../common/instruction-files";
 import { CLAUDE_CODE } from "../common/names";
 import { readPrompt } from "../common/prompts";
@@ -93,11 +92,6 @@ function batchClaims(harness: Harness, payload: JsonObject): Claim[] {
   });
 }
 
-function answerClaims(payload: JsonObject): Claim[] {
-  const said = text(payload.last_assistant_message) ?? "";
-  return [{ type: "answer", preview: preview(said), content: [{ type: "text", text: said }] }];
-}
-
 function loadReason(payload: JsonObject): string | undefined {
   const file = (field: unknown): string => relativeTo(text(payload.cwd) ?? null, text(field) ?? "a file");
   const reasons: Record<string, string> = {
@@ -138,7 +132,7 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
       return [{ type: "thread", agent: text(payload.agent_type) }];
     case "Stop":
     case "SubagentStop":
-      return answerClaims(payload);
+      return [answerClaim(text(payload.last_assistant_message))];
     case "StopFailure": {
       const detail = text(payload.last_assistant_message) ?? text(payload.error);
       return [{ type: "end", decision: apiError("reported", detail) }];

@@ -1,12 +1,10 @@
 // A stream gives each response only the usage that it opened with, and the true totals at the end of the turn.
 
-import { type Fact, type FactOf, factsOf } from "../../../model/facts";
-import { allTokens, totalUsage, windowTokens } from "../../../model/usage";
+import { type Fact, factsOf, type Request } from "../../../model/facts";
+import { allTokens, totalUsage, usageLess, windowTokens } from "../../../model/usage";
 import { MAIN_THREAD, type Usage } from "../../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
-
-type Request = FactOf<"request">;
 
 interface Response {
   /** Its last row. */
@@ -18,11 +16,6 @@ interface Response {
 }
 
 const usageOf = (own: { usage?: Usage }[]): Usage => totalUsage(own.map(({ usage }) => usage));
-
-function less(whole: Usage, part: Usage): Usage {
-  const left = (field: keyof Usage): number => Math.max(0, whole[field] - part[field]);
-  return { input: left("input"), output: left("output"), cacheRead: left("cacheRead"), cacheWrite: left("cacheWrite") };
-}
 
 function responsesIn(facts: Fact[]): Response[] {
   const responses = new Map<string | undefined, Response>();
@@ -64,8 +57,8 @@ export function closingUsage(facts: Fact[]): Request[] {
   const loop = byFacet.get("loop") ?? [];
   const totals = byFacet.get("total") ?? [];
   const main = responses.filter(({ fact }) => fact.thread === MAIN_THREAD);
-  const unseen = (): Usage => (totals.length > 0 ? less(usageOf(totals), usageOf(responses)) : unseenInLoop());
-  const unseenInLoop = (): Usage => less(usageOf(loop), usageOf(main));
+  const unseen = (): Usage => (totals.length > 0 ? usageLess(usageOf(totals), usageOf(responses)) : unseenInLoop());
+  const unseenInLoop = (): Usage => usageLess(usageOf(loop), usageOf(main));
 
   shareOutput(Math.min(unseenInLoop().output, unseen().output), main);
   if (windowTokens(unseen()) === 0) shareOutput(unseen().output, responses);
@@ -74,7 +67,7 @@ export function closingUsage(facts: Fact[]): Request[] {
   const [result] = loop;
   if (!result || allTokens(unseen()) === 0) return records;
   const shown = (model: string | undefined): Usage => usageOf(responses.filter(({ fact }) => fact.model === model));
-  const mostUnseen = maxBy(totals, (total) => allTokens(less(usageOf([total]), shown(total.model))));
+  const mostUnseen = maxBy(totals, (total) => allTokens(usageLess(usageOf([total]), shown(total.model))));
   const rest: Request = {
     ...result,
     ids: { message: `reins_${digest(`${result.session}:${result.at}:${result.part}`)}` },

@@ -83,31 +83,29 @@ function retryClaims(row: JsonObject): Claim[] {
   ];
 }
 
-export function systemRow(row: JsonObject): RowReading {
+function systemClaims(row: JsonObject): Claim[] {
   const content = stripAnsi(text(row.content) ?? "");
   switch (row.subtype) {
     case "compact_boundary": {
       const { trigger, preTokens, postTokens } = object(row.compactMetadata);
-      return {
-        claims: [{ type: "mark", mark: compactionMark(trigger, preTokens, postTokens) }],
-        entry: { resets: true },
-      };
+      return [{ type: "mark", mark: compactionMark(trigger, preTokens, postTokens) }];
     }
     case "api_error":
-      return { claims: retryClaims(row), entry: {} };
+      return retryClaims(row);
     case "stop_hook_summary":
-      return { claims: stopHookClaims(row), entry: {} };
+      return stopHookClaims(row);
     case "local_command":
-      return { claims: typedClaims(row, content), entry: {} };
+      return typedClaims(row, content);
     case "turn_duration":
     case "bridge_status":
     case "away_summary":
-      return { claims: [], entry: {} };
+      return [];
     default:
-      if (row.promptSubmitEnding) return { claims: blockedPrompt(content), entry: {} };
-      return {
-        claims: hookInProse(content, text(row.toolUseID)) ?? (flag(row.isMeta) ? [] : notice(content)),
-        entry: {},
-      };
+      if (row.promptSubmitEnding) return blockedPrompt(content);
+      return hookInProse(content, text(row.toolUseID)) ?? (flag(row.isMeta) ? [] : notice(content));
   }
+}
+
+export function systemRow(row: JsonObject): RowReading {
+  return { claims: systemClaims(row), entry: row.subtype === "compact_boundary" ? { resets: true } : {} };
 }

@@ -10,7 +10,6 @@ import { type JsonObject, list, number, object, objects, parseJson, text } from 
 import { preview } from "../../../util/text";
 import { commandText } from "../common/actions";
 import { PATCH_TOOL, REVIEW, SHELL_TOOL } from "../common/names";
-import { patchOf } from "../common/patches";
 import { commandOutput, readResult, resultClaim } from "../common/results";
 import { usageOf } from "../common/usage";
 
@@ -38,6 +37,17 @@ function ranClaims(
     { type: "gate", call, signals: { declined } },
     ...result(call),
   ];
+}
+
+/** The patch behind a rollout's record of changed files. */
+function patchOf(changes: JsonObject): string {
+  const files = Object.entries(changes).map(([path, change]) => {
+    const { type, content, unified_diff } = object(change);
+    if (type === "delete") return `*** Delete File: ${path}`;
+    if (type !== "add") return `*** Update File: ${path}\n${text(unified_diff)?.replace(/\n$/, "") ?? ""}`;
+    return `*** Add File: ${path}\n+${(text(content) ?? "").replace(/\n$/, "").replaceAll("\n", "\n+")}`;
+  });
+  return ["*** Begin Patch", ...files, "*** End Patch"].join("\n");
 }
 
 function toolClaims(harness: Harness, kind: unknown, item: JsonObject): Claim[] {

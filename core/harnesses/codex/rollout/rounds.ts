@@ -1,14 +1,11 @@
 // Walks the rows of one thread's rollout, and gives each its turn, its response and the entry before it.
 
-import type { Fact, FactOf, RequestIds, Signals } from "../../../model/facts";
+import type { Entry, Fact, FactOf, Request, RequestIds, Signals } from "../../../model/facts";
 import { addSizes } from "../../../model/usage";
 import type { SourceSizes } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { BASE_ROLE } from ".";
 import { COUNT, RECORD } from "./events";
-
-type Entry = FactOf<"entry">;
-type Request = FactOf<"request">;
 
 const MISSING = {
   proof: "Rebuilt from the rollout, which has each item of the request but nothing to check them against.",
