@@ -1,11 +1,10 @@
 // A large import has one thread read evidence and work out its search terms, while another saves the results.
 // Only the second writes, so neither waits for the lock.
 
-import { and, asc, gt, lte } from "drizzle-orm";
 import { type Fact, factsOf } from "../../core/model/facts";
 import type { Summary } from "../../core/model/vocabulary";
+import { evidenceAfter } from "../evidence";
 import { readFactsOnce } from "../evidence/facts";
-import { evidence } from "../schema";
 import { entriesOf, type IndexEntries, saveEntries, usesOf } from "../search";
 import { type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
@@ -27,10 +26,8 @@ export interface ReadBatch extends EvidenceBatch {
 
 export function readBatch(store: Store, { after, upTo }: EvidenceBatch): ReadBatch {
   const erasures = counter(store, "erasures");
-  const within = and(gt(evidence.id, after), lte(evidence.id, upTo));
-  const ids = store.select({ id: evidence.id }).from(evidence).where(within).orderBy(asc(evidence.id)).all();
   const pieces: Fact[][] = [];
-  const reads = ids.map(({ id }) =>
+  const reads = evidenceAfter(store, after, { upTo }).map((id) =>
     readOne(store, id, () => {
       const read = readFactsOnce(store, id);
       pieces.push(read.found);

@@ -1,14 +1,15 @@
 // The first step of deriving: each piece of evidence is read into facts, in the order in which it was stored.
 
-import { asc, gt, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { factsOf } from "../../core/model/facts";
 import type { TracePart } from "../../core/protocols/otlp/trace-parts";
 import type { Tie } from "../../core/protocols/wire/ties";
 import { groupBy } from "../../core/util/collections";
 import { errorMessage } from "../../core/util/text";
+import { evidenceAfter } from "../evidence";
 import { packFacts, readFacts } from "../evidence/facts";
 import { saveTies, sessionFor } from "../evidence/ties";
-import { evidence, facts, problems, stale, traces } from "../schema";
+import { facts, problems, stale, traces } from "../schema";
 import { indexAgain } from "../search";
 import { perStore, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
@@ -29,13 +30,6 @@ const statements = perStore((store) => {
   const given = sql.placeholder;
   const latest = { session: given("session"), evidence: given("evidence") };
   return {
-    unread: store
-      .select({ id: evidence.id })
-      .from(evidence)
-      .where(gt(evidence.id, given("from")))
-      .orderBy(asc(evidence.id))
-      .limit(500)
-      .prepare(),
     addFacts: store
       .insert(facts)
       .values({ ...latest, name: given("name"), deflated: given("deflated") })
@@ -69,6 +63,15 @@ export function readOne(store: Store, id: number, read = readFacts): Read {
   }
 }
 
+export function saveTracesAndProblems(store: Store, id: number, read: Pick<Read, "traces" | "problems">): void {
+  for (const part of read.traces)
+    store
+      .insert(traces)
+      .values({ ...part, evidence: id })
+      .run();
+  for (const message of read.problems) store.insert(problems).values({ evidence: id, message }).run();
+}
+
 function saveRead(store: Store, read: Read): void {
   const { addFacts, markStale } = statements(store);
   const latest = { evidence: read.id };
@@ -84,18 +87,9 @@ function saveRead(store: Store, read: Read): void {
     changed.add(session);
   }
   for (const session of changed) markStale.run({ session, ...latest });
-  for (const part of read.traces)
-    store
-      .insert(traces)
-      .values({ ...part, ...latest })
-      .run();
+  saveTracesAndProblems(store, read.id, read);
   // No session will be saved for these, so nothing else would tell the open pages.
   if (read.traces.length > 0 && changed.size === 0) raiseRevision(store);
-  for (const message of read.problems)
-    store
-      .insert(problems)
-      .values({ message, ...latest })
-      .run();
 }
 
 function readSome(store: Store, ids: number[], batchMs: number): Read[] {
@@ -125,12 +119,7 @@ export function saveReads(store: Store, batch: Read[]): void {
 /** Returns how many pieces of evidence it read. */
 export function readBatch(store: Store): number {
   const from = counter(store, "read_up_to");
-  const unread = statements(store).unread.all({ from });
-  const batch = readSome(
-    store,
-    unread.map(({ id }) => id),
-    BATCH_MS,
-  );
+  const batch = readSome(store, evidenceAfter(store, from, { limit: 500 }), BATCH_MS);
   if (batch.length === 0) return 0;
   writing(store, () => saveReads(store, batch));
   return batch.length;

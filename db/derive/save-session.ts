@@ -5,6 +5,7 @@ import type { Round, Summary } from "../../core/model/vocabulary";
 import { type Assembled, isReplayable } from "../../core/session/assemble";
 import { contenders, type Holder, outranks, sessionTotals } from "../../core/session/assemble/totals";
 import { digest } from "../../core/util/digest";
+import { remembered } from "../../core/util/memo";
 import { denialsOf } from "../../core/views/start-page/attention";
 import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
 import { listedAs } from "../sessions/list";
@@ -101,9 +102,7 @@ function updateTotals(store: Store, session: string, revision: number): void {
 const digests = new WeakMap<Round, string>();
 
 function digestOf(round: Round): string {
-  const known = digests.get(round) ?? digest(JSON.stringify(round));
-  digests.set(round, known);
-  return known;
+  return remembered(digests, round, () => digest(JSON.stringify(round)));
 }
 
 function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {

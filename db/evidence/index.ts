@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { and, desc, eq, gt, inArray, isNull, max, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, lte, max, sql } from "drizzle-orm";
 import type { Evidence, EvidenceMeta } from "../../core/model/evidence";
 import type { Channel } from "../../core/model/vocabulary";
 import { evidence, type Manifest } from "../schema";
@@ -79,6 +79,17 @@ export function loadEvidence(store: Store, id: number): Evidence | undefined {
       reply: row.reply ? getBytes(store, row.reply) : undefined,
     };
   });
+}
+
+/** The ids after one and up to another, in order. A negative limit is none. */
+export function evidenceAfter(
+  store: Store,
+  after: number,
+  { upTo = Number.MAX_SAFE_INTEGER, limit = -1 } = {},
+): number[] {
+  const within = and(gt(evidence.id, after), lte(evidence.id, upTo));
+  const rows = store.select({ id: evidence.id }).from(evidence).where(within).orderBy(evidence.id).limit(limit).all();
+  return rows.map(({ id }) => id);
 }
 
 export function latestEvidence(store: Store): number {

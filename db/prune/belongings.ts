@@ -42,7 +42,7 @@ export function namesOfSessions(store: Store, sessions: string[]): Map<string, s
   );
 }
 
-const hasNoFacts = (store: Store): SQL =>
+export const hasNoFacts = (store: Store): SQL =>
   notExists(store.select({ id: facts.evidence }).from(facts).where(eq(facts.evidence, evidence.id)));
 
 function piecesWhere(store: Store, condition: SQL | undefined): number[] {

@@ -4,6 +4,7 @@ import { eq, max, notInArray, sql } from "drizzle-orm";
 import { factsOf, projectIn } from "../../core/model/facts";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
+import { remembered } from "../../core/util/memo";
 import { sessionFacts } from "../evidence/facts";
 import { coveringFolder } from "../exclusions/project-folders";
 import { chunks, evalRuns, evidence, facts, scans, sessions } from "../schema";
@@ -85,8 +86,7 @@ export function choose(store: Store, { sessions: named, projects, before, maxByt
   const covered = new Map<string, boolean>();
   const isInProject = (path: string | null | undefined): boolean => {
     if (!projects || !path) return !projects;
-    if (!covered.has(path)) covered.set(path, coveringFolder(homeOf(store), projects, path) !== undefined);
-    return covered.get(path) === true;
+    return remembered(covered, path, () => coveringFolder(homeOf(store), projects, path) !== undefined);
   };
   const runs = store.select().from(evalRuns).all();
   // An eval's sessions ran in copies of its project.

@@ -5,13 +5,14 @@ import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
 import { readEvidence } from "../../core/session/read-evidence";
 import { factNumbers, type OwnedRecord, recordsOf, withoutRecords } from "../../core/session/without-sessions";
 import { readSteps } from "../derive";
+import { saveTracesAndProblems } from "../derive/read-facts";
 import { forgetSession } from "../derive/save-session";
 import { loadEvidence, putBody } from "../evidence";
 import { hideFile } from "../evidence/files";
 import { evidence, facts, problems, ties, traces } from "../schema";
 import { unindex } from "../search";
 import { among, type Store } from "../store/connection";
-import { counter, setCounter } from "../store/counters";
+import { counter, raiseRevision, setCounter } from "../store/counters";
 import { forgetQuotes } from "./quotes";
 import { dropIndex, inBatches, isShortOfRoom } from "./room";
 
@@ -29,7 +30,7 @@ function erasing<Item>(store: Store, items: Item[], size: number, work: (batch: 
 function noteErasure(store: Store): void {
   setCounter(store, "erasures", counter(store, "erasures") + 1);
   setCounter(store, "unscrubbed_since", Date.now());
-  setCounter(store, "revision", counter(store, "revision") + 1);
+  raiseRevision(store);
 }
 
 function erasePiece(store: Store, id: number): void {
@@ -69,12 +70,7 @@ function eraseRecords(store: Store, id: number, isGone: (record: OwnedRecord) =>
     .where(and(eq(facts.evidence, id), notInArray(facts.name, names)))
     .run();
   for (const table of [traces, problems]) store.delete(table).where(eq(table.evidence, id)).run();
-  for (const part of left.traces)
-    store
-      .insert(traces)
-      .values({ ...part, evidence: id })
-      .run();
-  for (const message of left.problems) store.insert(problems).values({ evidence: id, message }).run();
+  saveTracesAndProblems(store, id, left);
   return true;
 }
 

@@ -1,11 +1,11 @@
 // Deleted rows linger in free pages, in the log and in the search index, and their chunks are still there.
 
 import { statSync } from "node:fs";
-import { and, eq, gt, inArray } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { sum } from "../../core/util/collections";
 import { formatBytes } from "../../core/util/format";
 import { errorMessage } from "../../core/util/text";
-import { latestEvidence } from "../evidence";
+import { evidenceAfter, latestEvidence } from "../evidence";
 import { chunksOf } from "../evidence/chunks";
 import { chunks, counters, evidence } from "../schema";
 import { compactIndex } from "../search";
@@ -33,15 +33,8 @@ export function diskBytes(store: Store): number {
 }
 
 /** Each piece with the chunks that it is made of. Those of a group are given only once. */
-export function* chunkUses(store: Store, order?: number[]): Generator<[id: number, chunks: number[]]> {
+export function* chunkUses(store: Store, ids: number[]): Generator<[id: number, chunks: number[]]> {
   const { id, body, reply } = evidence;
-  const ids =
-    order ??
-    store
-      .select({ id })
-      .from(evidence)
-      .all()
-      .map((row) => row.id);
   const opened = new Set<number>();
   for (let start = 0; start < ids.length; start += PAGE) {
     const page = ids.slice(start, start + PAGE);
@@ -64,7 +57,7 @@ export function* chunkUses(store: Store, order?: number[]): Generator<[id: numbe
 function unusedChunks(store: Store): Set<number> {
   const all = store.select({ id: chunks.id }).from(chunks).all();
   const unused = new Set(all.map(({ id }) => id));
-  for (const [, used] of chunkUses(store)) for (const id of used) unused.delete(id);
+  for (const [, used] of chunkUses(store, evidenceAfter(store, 0))) for (const id of used) unused.delete(id);
   return unused;
 }
 
@@ -79,12 +72,8 @@ function dropUnusedChunks(store: Store): void {
   inBatches(store, [...seen.unused], seen.unused.size, (batch) => {
     // Another prune has changed pieces in place.
     if (counter(store, "erasures") !== seen.erasures) seen = look();
-    const newer = store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, seen.upTo)).all();
-    for (const [, used] of chunkUses(
-      store,
-      newer.map(({ id }) => id),
-    ))
-      for (const id of used) seen.unused.delete(id);
+    const newer = evidenceAfter(store, seen.upTo);
+    for (const [, used] of chunkUses(store, newer)) for (const id of used) seen.unused.delete(id);
     const gone = batch.filter((id) => seen.unused.has(id));
     store
       .delete(chunks)

@@ -4,6 +4,7 @@ import { and, between, desc, eq, gte, isNotNull, lt, lte, notInArray, type SQL, 
 import type { Gap } from "../../core/model/vocabulary";
 import type { Findings } from "../../core/views/start-page/attention";
 import { alerts, rounds, scans, sessions, silenced } from "../schema";
+import { SESSION_LABEL } from "../sessions/alerts";
 import { PROJECT_OF_SESSION } from "../sessions/scans";
 import type { Store } from "../store/connection";
 
@@ -11,8 +12,6 @@ export interface Period {
   from: number;
   to: number;
 }
-
-const session = { id: sessions.id, title: sql<string>`${sessions.summary} ->> 'title'`, project: sessions.project };
 
 export function isOpenAlert(store: Store): SQL | undefined {
   const names = store.select().from(silenced);
@@ -26,7 +25,7 @@ function openAlerts(store: Store, where: SQL | undefined, { from, to }: Period):
     where ${rounds.session} = ${alerts.session} and ${rounds.id} = covered.value and ${rounds.startedAt} >= ${from})`;
   const isInPeriod = and(lte(alerts.at, to), sql`(${alerts.at} >= ${from} or ${goesOn})`);
   return store
-    .select({ alert: alerts.alert, session })
+    .select({ alert: alerts.alert, session: SESSION_LABEL })
     .from(sessions)
     .crossJoin(alerts)
     .where(and(where, eq(alerts.session, sessions.id), isOpenAlert(store), isInPeriod))
@@ -36,7 +35,7 @@ function openAlerts(store: Store, where: SQL | undefined, { from, to }: Period):
 
 function denials(store: Store, where: SQL | undefined, { from, to }: Period): Findings["denials"] {
   const rows = store
-    .select({ round: rounds.id, at: rounds.startedAt, denials: rounds.denials, session })
+    .select({ round: rounds.id, at: rounds.startedAt, denials: rounds.denials, session: SESSION_LABEL })
     .from(rounds)
     .crossJoin(sessions)
     .where(and(isNotNull(rounds.denials), between(rounds.startedAt, from, to), eq(sessions.id, rounds.session), where))
@@ -52,7 +51,7 @@ function denials(store: Store, where: SQL | undefined, { from, to }: Period): Fi
 function gaps(store: Store, where: SQL | undefined, { from, to }: Period): Findings["gaps"] {
   const own = sql`${sessions.summary} -> 'gaps'`;
   return store
-    .select({ gaps: own.mapWith((json): Gap[] => JSON.parse(json)), endedAt: sessions.endedAt, session })
+    .select({ gaps: own.mapWith((json): Gap[] => JSON.parse(json)), endedAt: sessions.endedAt, session: SESSION_LABEL })
     .from(sessions)
     .where(and(where, isNotNull(own)))
     .all()

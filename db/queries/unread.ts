@@ -1,22 +1,22 @@
 // Requests that passed the proxy and belong to no session: those in other protocols, and a client's side calls.
 
-import { and, desc, eq, lte, notExists } from "drizzle-orm";
+import { and, desc, eq, lte } from "drizzle-orm";
 import type { UnreadRequest } from "../../core/views/channels";
 import { requestBytes } from "../../core/views/round/raw";
 import { hasBacklog } from "../derive/backlog";
 import { loadEvidence } from "../evidence";
-import { evidence, facts } from "../schema";
+import { hasNoFacts } from "../prune/belongings";
+import { evidence } from "../schema";
 import type { Store } from "../store/connection";
 import { counter } from "../store/counters";
 
 /** The latest first. */
 export function unreadRequests(store: Store, limit: number): UnreadRequest[] {
   if (hasBacklog(store)) return [];
-  const hasNoFacts = notExists(store.select({ id: facts.evidence }).from(facts).where(eq(facts.evidence, evidence.id)));
   return store
     .select({ id: evidence.id, meta: evidence.meta })
     .from(evidence)
-    .where(and(eq(evidence.channel, "wire"), lte(evidence.id, counter(store, "read_up_to")), hasNoFacts))
+    .where(and(eq(evidence.channel, "wire"), lte(evidence.id, counter(store, "read_up_to")), hasNoFacts(store)))
     .orderBy(desc(evidence.receivedAt))
     .limit(limit)
     .all()

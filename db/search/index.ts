@@ -1,7 +1,7 @@
 // An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
 import type { Query } from "../../core/analysis/why/query";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
@@ -9,8 +9,9 @@ import type { Fact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
+import { evidenceAfter } from "../evidence";
 import { factLoader, factsOfEvidence } from "../evidence/facts";
-import { evidence, facts, sessions, texts, textUses } from "../schema";
+import { facts, sessions, texts, textUses } from "../schema";
 import { among, perStore, type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
 
@@ -109,15 +110,10 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const from = counter(store, "indexed_up_to");
   const erasures = counter(store, "erasures");
   const readUpTo = counter(store, "read_up_to");
-  const waiting = store
-    .select({ id: evidence.id })
-    .from(evidence)
-    .where(and(gt(evidence.id, from), lte(evidence.id, readUpTo)))
-    .orderBy(asc(evidence.id))
-    .limit(500);
+  const waiting = evidenceAfter(store, from, { upTo: readUpTo, limit: 500 });
   const deadline = performance.now() + batchMs;
   const batch: [id: number, uses: Use[]][] = [];
-  for (const { id } of waiting.all()) {
+  for (const id of waiting) {
     batch.push([id, usesOf(factsOfEvidence(store, id))]);
     if (performance.now() > deadline) break;
   }
@@ -228,9 +224,5 @@ export function candidateUses(
 }
 
 export function isIndexBehind(store: Store): boolean {
-  const waiting = store
-    .select({ id: evidence.id })
-    .from(evidence)
-    .where(gt(evidence.id, counter(store, "indexed_up_to")));
-  return waiting.get() !== undefined;
+  return evidenceAfter(store, counter(store, "indexed_up_to"), { limit: 1 }).length > 0;
 }

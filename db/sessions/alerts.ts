@@ -4,6 +4,13 @@ import { alerts, sessions, silenced } from "../schema";
 import { type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 
+/** What a list shows of the session that a row is from. */
+export const SESSION_LABEL = {
+  id: sessions.id,
+  title: sql<string>`${sessions.summary} ->> 'title'`,
+  project: sessions.project,
+};
+
 export function silencedNames(store: Store): Set<string> {
   return new Set(
     store
@@ -28,13 +35,8 @@ export function alertsOfSession(store: Store, session: string): Alert[] {
 /** The latest first. A negative limit is none. */
 export function latestAlerts(store: Store, where: SQL | undefined, limit = -1): ListedAlert[] {
   const names = silencedNames(store);
-  const session = {
-    id: sessions.id,
-    title: sql<string>`${sessions.summary} ->> 'title'`,
-    project: sessions.project,
-  };
   return store
-    .select({ alert: alerts.alert, session })
+    .select({ alert: alerts.alert, session: SESSION_LABEL })
     .from(alerts)
     .innerJoin(sessions, eq(sessions.id, alerts.session))
     .where(where)

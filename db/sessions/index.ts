@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
-import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
@@ -9,10 +9,10 @@ import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
-export const MAX_MATCHES = 6;
+const MAX_MATCHES = 6;
 const ROUNDS_AT_A_TIME = 25;
 
-export function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
+function startsWith(column: SQLiteColumn, prefix: string): SQL | undefined {
   return and(gte(column, prefix), lt(column, `${prefix}\u{10ffff}`));
 }
 
@@ -34,31 +34,31 @@ export function sessionRevision(store: Store, id: string): number | undefined {
   return store.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, id)).get()?.revision;
 }
 
+/** The first few, in order. */
+export function idsStartingWith(
+  store: Store,
+  id: AnySQLiteColumn<{ data: string; notNull: true }>,
+  prefix: string,
+): string[] {
+  const rows = store
+    .selectDistinct({ id })
+    .from(id.table)
+    .where(startsWith(id, prefix))
+    .orderBy(id)
+    .limit(MAX_MATCHES)
+    .all();
+  return rows.map((row) => row.id);
+}
+
 /** The ids that a prefix could mean. A whole id means only itself. */
 export function matchSessions(store: Store, prefix: string): string[] {
-  const rows = store.select({ id: sessions.id }).from(sessions).where(startsWith(sessions.id, prefix));
-  return narrow(
-    rows
-      .orderBy(sessions.id)
-      .limit(MAX_MATCHES)
-      .all()
-      .map((row) => row.id),
-    prefix,
-  );
+  return narrow(idsStartingWith(store, sessions.id, prefix), prefix);
 }
 
 /** The same for the ids of rounds and of their failed attempts. */
 export function matchRequests(store: Store, prefix: string): string[] {
-  const matches = [rounds, retries].flatMap((table) =>
-    store
-      .selectDistinct({ id: table.id })
-      .from(table)
-      .where(startsWith(table.id, prefix))
-      .orderBy(table.id)
-      .limit(MAX_MATCHES)
-      .all(),
-  );
-  return narrow([...new Set(matches.map((row) => row.id))], prefix);
+  const matches = [rounds, retries].flatMap(({ id }) => idsStartingWith(store, id, prefix));
+  return narrow([...new Set(matches)], prefix);
 }
 
 type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: Buffer[] };
@@ -163,31 +163,24 @@ export function sessionsChangedSince(store: Store, revision: number, activeAfter
     .map((row) => row.summary);
 }
 
-function sessionIdsOfRun(store: Store, run: string): string[] {
-  const recorded = store
-    .selectDistinct({ id: facts.session })
-    .from(evidence)
-    .innerJoin(facts, eq(facts.evidence, evidence.id));
-  return recorded
-    .where(eq(evidence.run, run))
-    .all()
-    .map((row) => row.id);
-}
-
-/** The ids of a run's sessions, and the other names that its records came under, such as a subagent's own id. */
-export function namesOfRun(store: Store, run: string): string[] {
+function recordedInRun(store: Store, run: string): { name: string; session: string }[] {
   return store
     .selectDistinct({ name: facts.name, session: facts.session })
     .from(evidence)
     .innerJoin(facts, eq(facts.evidence, evidence.id))
     .where(eq(evidence.run, run))
-    .all()
-    .flatMap(({ name, session }) => (name === session ? [session] : [session, name]));
+    .all();
+}
+
+/** The ids of a run's sessions, and the other names that its records came under, such as a subagent's own id. */
+export function namesOfRun(store: Store, run: string): string[] {
+  return recordedInRun(store, run).flatMap(({ name, session }) => (name === session ? [session] : [session, name]));
 }
 
 /** The sessions that one `reins run` recorded, the latest first. */
 export function sessionsOfRun(store: Store, run: string): Summary[] {
-  return listSessions(store, undefined, inArray(sessions.id, sessionIdsOfRun(store, run)));
+  const ids = new Set(recordedInRun(store, run).map(({ session }) => session));
+  return listSessions(store, undefined, inArray(sessions.id, [...ids]));
 }
 
 /** The `reins run` that last recorded something of a session, if one did after a time. */

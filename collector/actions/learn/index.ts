@@ -16,7 +16,7 @@ import { once } from "../../../core/util/collections";
 import { errorMessage } from "../../../core/util/text";
 import { factLoader } from "../../../db/evidence/facts";
 import { alerts } from "../../../db/schema";
-import { listSessions, loadSession, MAX_MATCHES, startsWith } from "../../../db/sessions";
+import { idsStartingWith, listSessions, loadSession } from "../../../db/sessions";
 import { loadMasked } from "../../../db/sessions/masked";
 import type { Store } from "../../../db/store/connection";
 import { lessonFiles } from "../../clients/lesson-files";
@@ -26,12 +26,7 @@ const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfa
 
 /** The ids that a prefix could mean. */
 export function matchAlerts(store: Store, prefix: string): string[] {
-  const rows = store.select({ id: alerts.id }).from(alerts).where(startsWith(alerts.id, prefix));
-  return rows
-    .orderBy(alerts.id)
-    .limit(MAX_MATCHES)
-    .all()
-    .map(({ id }) => id);
+  return idsStartingWith(store, alerts.id, prefix);
 }
 
 /** The earliest first. */
