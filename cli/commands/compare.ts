@@ -14,8 +14,7 @@ import { callStatus } from "../../core/model/describe";
 import { formatCost, formatDate, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { loadComparison } from "../../db/queries/compare";
-import { matchSessions } from "../../db/sessions";
-import { onlyMatch, openCaughtUp } from "../input/reading";
+import { onlySession, openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, type Style, UsageError } from "../output/terminal";
 
 const MAX_DIFF_LINES = 12;
@@ -98,9 +97,7 @@ export function comparisonLines({ answer, sessions, harness, request, actions }:
 
 export function compare(a: string, b: string, { json }: JsonOption): void {
   const store = openCaughtUp();
-  const ids = both({ a, b }, (prefix) =>
-    onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them."),
-  );
+  const ids = both({ a, b }, (prefix) => onlySession(store, prefix));
   if (ids.a === ids.b) throw new UsageError("Those are the same session. Name two different ones.");
   const comparison = loadComparison(store, ids);
   if (!comparison) throw new Error("One of the sessions is gone.");

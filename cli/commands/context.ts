@@ -4,9 +4,9 @@ import { passagesOf } from "../../core/session/context/passages";
 import { withEntries } from "../../core/session/context/stretches";
 import { loadRequestBytes } from "../../db/queries/round";
 import { unreadBytes } from "../../db/queries/unread";
-import { locateRequest, matchRequests } from "../../db/sessions";
+import { locateRequest } from "../../db/sessions";
 import { loadContexts } from "../../db/sessions/contexts";
-import { onlyMatch, openCaughtUp } from "../input/reading";
+import { onlyRound, openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson } from "../output/terminal";
 
 function contextLines({ fidelity, missing, pieces }: Context, project: string | null): string[] {
@@ -28,7 +28,7 @@ function printBytes(bytes: Uint8Array): void {
 export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }, store = openCaughtUp()): void {
   const unread = raw ? unreadBytes(store, prefix) : undefined;
   if (unread) return printBytes(unread);
-  const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
+  const id = onlyRound(store, prefix);
   const found = locateRequest(store, id);
   if (!found) throw new Error(`Round ${id} is gone.`);
   const { session, round } = found;

@@ -29,6 +29,10 @@ function channelLines({
   return [head, ...notes.map((note) => `${" ".repeat(14)}${note}`)];
 }
 
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${harmless(line)}`)] : [];
+}
+
 export function doctor({ json }: JsonOption): void {
   const home = reinsHome();
   const store = openCaughtUp();
@@ -59,14 +63,8 @@ export function doctor({ json }: JsonOption): void {
     `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
     "",
     ...channels.flatMap(channelLines),
-    ...(faults.length > 0 ? ["", "To fix:", ...faults.map((fault) => `  ${harmless(fault)}`)] : []),
-    ...(problems.length > 0 ? ["", "Could not be read:", ...problems.map((problem) => `  ${harmless(problem)}`)] : []),
-    ...(unread.length > 0
-      ? [
-          "",
-          "Passed on and kept raw (reins context ID --raw):",
-          ...unread.map((one) => `  ${harmless(unreadLine(one))}`),
-        ]
-      : []),
+    ...section("To fix:", faults),
+    ...section("Could not be read:", problems),
+    ...section("Passed on and kept raw (reins context ID --raw):", unread.map(unreadLine)),
   ]);
 }

@@ -1,5 +1,4 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { constants } from "node:os";
 import { resolve } from "node:path";
 import { CASE_FOLDERS, CLIENT, findCases } from "../../collector/actions/evals/cases";
 import { MAX_EXTRA_GB } from "../../collector/actions/evals/copy";
@@ -7,6 +6,7 @@ import { runCase } from "../../collector/actions/evals/run-case";
 import { blueprintOf } from "../../collector/actions/evals/scratch";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
 import { reinsHome } from "../../collector/system/home";
+import { abortOnStop } from "../../collector/system/processes";
 import { DEFAULT_ADDRESSES, runningServer } from "../../collector/system/running-server";
 import type { EvalCase } from "../../core/analysis/evals/case";
 import type { CaseResult, EvalRun } from "../../core/analysis/evals/vocabulary";
@@ -94,10 +94,7 @@ export async function evaluate(words: string[], { case: ids, timeout, keep = fal
   for (const caveat of CLIENT.caveatsOf(blueprint)) tell(caveat);
   tell(`Running ${plural(chosen.length, "case")} with ${command.join(" ")}. This uses your account. Ctrl-C stops it.`);
 
-  const interruption = new AbortController();
-  const { signal } = interruption;
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.on(name, () => interruption.abort(128 + constants.signals[name]));
+  const signal = abortOnStop();
   const run: EvalRun = { project: withSlashes(project), at: Date.now(), cases: [] };
   for (const [index, own] of chosen.entries()) {
     tell(`Case ${index + 1} of ${chosen.length}: ${own.id}`);

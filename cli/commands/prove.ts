@@ -1,6 +1,6 @@
-import { constants } from "node:os";
 import { prepare, runExperiment } from "../../collector/actions/prove/experiment";
 import { isHttpUrl } from "../../collector/http/upstream";
+import { abortOnStop } from "../../collector/system/processes";
 import { figuresOf, originOf } from "../../core/analysis/prove/answer";
 import { parseExpectation } from "../../core/analysis/prove/matching";
 import {
@@ -14,9 +14,9 @@ import {
 import { sum } from "../../core/util/collections";
 import { formatDate } from "../../core/util/format";
 import { preview } from "../../core/util/text";
-import { locateRequest, matchRequests } from "../../db/sessions";
+import { locateRequest } from "../../db/sessions";
 import { experimentsOn } from "../../db/sessions/experiments";
-import { onlyMatch, openCaughtUp } from "../input/reading";
+import { onlyRound, openCaughtUp } from "../input/reading";
 import { confirmed } from "../output/changes";
 import { ProgressLine } from "../output/progress";
 import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
@@ -67,7 +67,7 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   if (upstream !== undefined && !isHttpUrl(upstream))
     throw new UsageError("--upstream must be an http:// or https:// URL.");
   const store = openCaughtUp();
-  const id = onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
+  const id = onlyRound(store, prefix);
   if (list) return printEarlier(experimentsOn(store, locateRequest(store, id)?.round.id ?? id), json);
 
   const prepared = prepare(store, { ...asked, round: id }, process.env, upstream);
@@ -79,10 +79,7 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   if (!yes && !(asks && (await confirmed("Send them?"))))
     throw new Error(`Nothing was sent.${asks ? "" : " Add --yes to send them."}`);
 
-  const interruption = new AbortController();
-  const { signal } = interruption;
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.on(name, () => interruption.abort(128 + constants.signals[name]));
+  const signal = abortOnStop();
   const progress = new ProgressLine();
   const onProgress = ({ arms, trials }: Experiment): void => {
     const done = sum(arms, ({ samples }) => samples);

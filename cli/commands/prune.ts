@@ -12,7 +12,7 @@ import { usedBytes } from "../../db/prune/room";
 import { diskBytes, scrub } from "../../db/prune/scrub";
 import { matchSessions } from "../../db/sessions";
 import { reading, type Store } from "../../db/store/connection";
-import { onlyMatch, openCaughtUp } from "../input/reading";
+import { onlySession, openCaughtUp } from "../input/reading";
 import { canAsk, confirmed } from "../output/changes";
 import { harmless, type JsonOption, print, printJson, tell, UsageError } from "../output/terminal";
 
@@ -89,9 +89,7 @@ async function pruneIn(home: string, options: Options): Promise<void> {
   const isErased = (id: string): boolean =>
     match(id).length === 0 ? isResumed : markOf(store, id) !== undefined && !match(id).includes(id);
   const selection = {
-    sessions: session
-      ?.filter((id) => !isErased(id))
-      .map((id) => onlyMatch("session", id, match, "reins sessions lists them.")),
+    sessions: session?.filter((id) => !isErased(id)).map((id) => onlySession(store, id)),
     projects: project?.map((path) => (/^\w:[\\/]/.test(path) ? path : resolve(withHome(path)))),
     before: age === undefined ? undefined : Date.now() - age,
     maxBytes,

@@ -13,11 +13,7 @@ export function chooseBackend(address: string, flag: string, options: BackendOpt
 }
 
 export async function refuseOwnAddress(backend: Backend, flag: string, own: string[]): Promise<void> {
-  if (
-    await isOwnAddress(
-      backend,
-      own.map((url) => Number(new URL(url).port || 80)),
-    )
-  )
+  const ports = own.map((url) => Number(new URL(url).port || 80));
+  if (await isOwnAddress(backend, ports))
     throw new UsageError(`${flag} is this Reins' own address. Name your tracing backend instead.`);
 }

@@ -4,7 +4,7 @@ import { takeLeftOver } from "../../collector/recorder/left-over";
 import { sweep } from "../../collector/recorder/sweep";
 import { reinsHome } from "../../collector/system/home";
 import { catchUp, indexSteps } from "../../db/derive";
-import { matchSessions } from "../../db/sessions";
+import { matchRequests, matchSessions } from "../../db/sessions";
 import { loadConfig } from "../../db/store/config";
 import type { Store } from "../../db/store/connection";
 import { explainFault } from "../../db/store/disk";
@@ -43,4 +43,8 @@ export function onlyMatch(noun: string, prefix: string, match: (prefix: string) 
 
 export function onlySession(store: Store, prefix: string): string {
   return onlyMatch("session", prefix, (start) => matchSessions(store, start), "reins sessions lists them.");
+}
+
+export function onlyRound(store: Store, prefix: string): string {
+  return onlyMatch("round", prefix, (start) => matchRequests(store, start), "reins show SESSION lists them.");
 }

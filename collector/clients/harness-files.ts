@@ -1,7 +1,7 @@
 // What it takes to find and read any harness's files.
 
 import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../../core/model/evidence";
 import { attempt } from "../../core/util/attempt";
@@ -13,10 +13,6 @@ export type Candidate = Omit<HarnessFile, "text">;
 
 export const MAX_FILE_BYTES = 512 * 1024;
 export const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
-
-export function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
-}
 
 function commandWords(command: string, project: string, variables: Record<string, string>): string[] {
   const words = attempt(() => parse(command, { ...variables, HOME: homedir() })) ?? [];

@@ -6,7 +6,7 @@ import { BlockList } from "node:net";
 import { unescape as unescapeUrl } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
 import { digest } from "../../core/util/digest";
-import { displayUrl, isHttpUrl } from "../http/upstream";
+import { displayUrl, parseHttpUrl } from "../http/upstream";
 import type { Environment } from "../system/home";
 
 /** Plain data, for a worker. It may hold secrets, so it is never stored or printed. */
@@ -44,8 +44,7 @@ function parseHeader(pair: string, from: string, decode = (value: string): strin
 
 /** Throws where something is malformed, without repeating it. */
 export function backendAt(address: string, flag: string, options: BackendOptions, env: Environment): Backend {
-  if (!isHttpUrl(address)) throw new Error(`${flag} must be an http:// or https:// URL.`);
-  const url = new URL(address);
+  const url = parseHttpUrl(address, flag);
   if (!/\/(traces?(\/otlp)?)\/?$/.test(url.pathname)) url.pathname = `${url.pathname.replace(/\/$/, "")}/v1/traces`;
   const given = ["OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"].flatMap((name) =>
     (env[name] ?? "")

@@ -60,6 +60,11 @@ export interface Checkout {
   isWorktree: boolean;
 }
 
+/** The nearest first. */
+export function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
+}
+
 /** With links followed, as far as the path still exists. */
 export function realPath(path: string): string {
   if (!isAbsolute(path) || dirname(path) === path) return path;
@@ -104,9 +109,7 @@ function checkoutAt(home: string, root: string): Checkout | undefined {
  */
 export function checkoutsOf(home: string, folder: string): Checkout[] {
   if (!isAbsolute(folder)) return [];
-  const roots = [realPath(resolve(folder))];
-  for (let root = roots[0] ?? ""; dirname(root) !== root; root = dirname(root)) roots.push(dirname(root));
-  return roots.flatMap((root) => checkoutAt(home, root) ?? []);
+  return withAncestors(realPath(resolve(folder))).flatMap((root) => checkoutAt(home, root) ?? []);
 }
 
 /** Notes all the worktrees that a main checkout or a bare repository lists, also those whose folders were deleted. */

@@ -35,7 +35,7 @@ export const claudeCode: Client = {
   launch: launchClaudeCode,
   sdk: launchThroughSdk,
   daemon: { isRunning: isDaemonRunning, hasJob: hasBackgroundJob },
-  obstacles: (project) => planChannels(process.env, launchLayers(configFolder(), project)).obstacles,
+  obstacles: (project) => planChannels(process.env, launchLayers(project)).obstacles,
   settings: SETTINGS,
   folders: {
     config: configFolder,

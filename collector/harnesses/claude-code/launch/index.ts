@@ -9,7 +9,7 @@ import { ANTHROPIC, exportedAddress } from "../../../clients/providers";
 import { type OwnExport, type OwnExports, RECORDED_SIGNALS, reachable } from "../../../clients/telemetry";
 import { bypassVariables } from "../../../http/bypass";
 import { isHttpUrl } from "../../../http/upstream";
-import { configFolder, launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
+import { launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
 import { type Plan, planChannels } from "../settings/plan";
 import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "../settings/switches";
 import { isDaemonRunning } from "./background";
@@ -102,7 +102,7 @@ function launchBy(plan: Plan, words: string[], wire: Wire | undefined, client?: 
 
 async function launch(invocation: Invocation, client: ClientCommand): Promise<Launch> {
   const { words, env, project } = invocation;
-  const layers = launchLayers(configFolder(), project, client.settings);
+  const layers = launchLayers(project, client.settings);
   const loaded = layers.filter(({ source }) => !source || (client.settingSources?.includes(source) ?? true));
   const plan = planChannels(env, loaded);
   const chosen = onlyChoice(invocation, ANTHROPIC);
@@ -130,7 +130,7 @@ export function launchClaudeCode(invocation: Invocation): Promise<Launch> | unde
 }
 
 export async function launchThroughSdk({ words, env, project }: Invocation, own: OwnExports): Promise<SdkLaunch> {
-  const plan = planChannels(env, launchLayers(configFolder(), project));
+  const plan = planChannels(env, launchLayers(project));
   const exportOf = (signal: OtlpSignal): OwnExport => (plan.exports[signal].to === "none" ? own : plan.exports)[signal];
   const exports = { logs: exportOf("logs"), traces: exportOf("traces"), metrics: exportOf("metrics") };
   const checked = await withReachableExports({ ...plan, exports, obstacles: { ...plan.obstacles, otel: undefined } });

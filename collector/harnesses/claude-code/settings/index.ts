@@ -53,7 +53,8 @@ export function settingsLayers(config: string, project: string, flag?: SettingsL
 }
 
 /** The same with the further files that can set variables. The client may know more still. */
-export function launchLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+export function launchLayers(project: string, flag?: SettingsLayer): SettingsLayer[] {
+  const config = configFolder();
   const state = layer("user", join(process.env.CLAUDE_CONFIG_DIR ? config : homedir(), ".claude.json"));
   const dropIns = join(managedFolder(), "managed-settings.d");
   const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));

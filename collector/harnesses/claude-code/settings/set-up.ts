@@ -3,13 +3,13 @@
 import { object } from "../../../../core/util/json";
 import type { Settings } from "../../../clients/client";
 import { reinsHome } from "../../../system/home";
-import { configFolder, effectiveEnvironment, launchLayers, userBodyFolders } from ".";
+import { effectiveEnvironment, launchLayers, userBodyFolders } from ".";
 import { planChannels } from "./plan";
 import { hooksFor, REQUEST_HINTS, variablesFor } from "./switches";
 
 export const SETTINGS: Settings = {
   environment(env, project) {
-    const layers = launchLayers(configFolder(), project ?? reinsHome());
+    const layers = launchLayers(project ?? reinsHome());
     return effectiveEnvironment(
       env,
       layers.filter(({ scope }) => project !== undefined || scope !== "project"),
@@ -17,7 +17,7 @@ export const SETTINGS: Settings = {
   },
   bodyFolders: (env) => userBodyFolders(env.OTEL_LOG_RAW_API_BODIES),
   setUp({ receiver, bodyFolder, hasProxy }) {
-    const layers = launchLayers(configFolder(), process.cwd()).filter(
+    const layers = launchLayers(process.cwd()).filter(
       // The set-up is for every project, and may be meant to replace an earlier one in the settings.
       ({ scope, values }) => scope !== "project" && !object(values.env).REINS_RECEIVER,
     );
