@@ -11,6 +11,10 @@ export function startOf(source: string, limit: number): string {
   return source.length <= limit ? source : source.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
 }
 
+export function firstLine(source: string): string {
+  return source.split("\n", 1).join();
+}
+
 /** The start of a text on one line, for lists and timelines. */
 export function preview(source: string, limit = 200): string {
   const line = stripAnsi(startOf(source.trimStart(), limit * 4))

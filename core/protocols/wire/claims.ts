@@ -5,7 +5,7 @@ import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../.
 import type { Harness } from "../../model/interfaces/harness";
 import { digest, extentOf } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
-import { preview } from "../../util/text";
+import { firstLine, preview } from "../../util/text";
 import {
   blocksOf,
   contentText,
@@ -122,11 +122,7 @@ export function answerClaim(said = ""): Claim {
 const HEAD_CHARS = 24;
 
 export function headAt(text: string, offset: number): string {
-  return text
-    .slice(offset, offset + HEAD_CHARS)
-    .split("\n", 1)
-    .join()
-    .trimEnd();
+  return firstLine(text.slice(offset, offset + HEAD_CHARS)).trimEnd();
 }
 
 export function injectionClaim(body: string, parts: InjectedPart[], original?: string): Claim {

@@ -2,6 +2,7 @@
 
 import type { TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
+import { firstLine } from "../../../util/text";
 
 type Marker = [start: RegExp, kind: SourceKind, label: string];
 
@@ -51,8 +52,8 @@ const UNTAGGED: Marker[] = [
 const OPEN_TAG = /^\s*<system-reminder>\s*/;
 
 function markerOf(markers: Marker[], text: string): Marker | undefined {
-  const firstLine = text.replace(OPEN_TAG, "").slice(0, 600).split("\n", 1).join();
-  return markers.find(([start]) => start.test(firstLine));
+  const opening = firstLine(text.replace(OPEN_TAG, "").slice(0, 600));
+  return markers.find(([start]) => start.test(opening));
 }
 
 function sourceOf(kind: SourceKind, text: string): Source {

@@ -12,6 +12,7 @@ import type { Moment } from "../../../model/snapshots";
 import type { Decision } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { fitsMasked } from "../../../util/masked-text";
+import { firstLine } from "../../../util/text";
 import { blockIn } from "../common/results";
 import { evaluate, readPermissions } from "../permissions";
 import { LATER_FILES } from "./by-rules";
@@ -64,7 +65,7 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
       decision: hook ? named(decision, hook) : { ...decision, source: { kind: "hook", hook: command } },
     };
   }
-  const words = reason.trim().split("\n", 1).join().slice(0, TELLING_CHARS);
+  const words = firstLine(reason.trim()).slice(0, TELLING_CHARS);
   const writers = words.length < MIN_TELLING_CHARS ? [] : possible.filter((hook) => hookHolds(hook, words));
   const candidates = writers.length > 0 ? writers : possible;
   const [only, ...others] = candidates;

@@ -23,6 +23,7 @@ export const REFUSALS = {
   noApprover: denial("rule", "no_approver", "It needed approval, and nobody was there to ask."),
   person: denial("human", "permission_prompt", "The user said no."),
   host: denial("host", "can_use_tool", "The program around the SDK said no."),
+  unexplained: denial("rule", "unknown", "The client refused it without asking."),
   invalid: { outcome: "invalid", by: "rule", mechanism: "input_validation", detail: "The client rejected the input." },
   cancelled: {
     outcome: "never_ran",

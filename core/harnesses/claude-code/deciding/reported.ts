@@ -132,12 +132,7 @@ function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: Call
   if (worded) return refused(worded, "inferred");
   // The client refuses by itself after a prompt only where nobody can answer.
   if (signals.decision === "reject" && signals.prompted) return refused(REFUSALS.noApprover, "inferred");
-  if (signals.decision === "reject") {
-    return refused(
-      { outcome: "denied", by: "rule", mechanism: "unknown", detail: "The client refused it without asking." },
-      "inferred",
-    );
-  }
+  if (signals.decision === "reject") return refused(REFUSALS.unexplained, "inferred");
   // Hooks see every call that runs, so one that was proposed and has a result but did not run was stopped.
   if (signals.denialKind || (signals.proposed && signals.batched))
     return { outcome: "denied", decision: UNKNOWN_DECISION };

@@ -11,7 +11,7 @@ import { relativeTo } from "../../../util/format";
 import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
-import { baseName } from "../../../util/text";
+import { baseName, firstLine } from "../../../util/text";
 import { globsOf, importsFile, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { commandBehind, filesNamed, traceList } from "./trace-named";
@@ -75,13 +75,8 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
 /** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
 function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
   const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
-  const words = piece.text
-    .slice(heading.length)
-    .replace(/^\[.*?\]: /, "")
-    .trim()
-    .split("\n", 1)
-    .join()
-    .slice(0, 60);
+  const said = piece.text.slice(heading.length).replace(/^\[.*?\]: /, "");
+  const words = firstLine(said.trim()).slice(0, 60);
   const known = piece.source.hook;
   const possible = hooks.filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event));
   const writers = possible.filter((hook) => hookHolds(hook, words));

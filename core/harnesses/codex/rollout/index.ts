@@ -1,4 +1,4 @@
-// One row of a rollout, the log that Codex keeps of each thread. rollout-rounds.ts makes rounds of them.
+// One row of a rollout, the log that Codex keeps of each thread. rounds.ts makes rounds of them.
 
 import { type Claim, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";

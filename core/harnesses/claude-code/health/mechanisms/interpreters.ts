@@ -1,6 +1,6 @@
 // Which argument of an interpreter is its script.
 
-import { baseName } from "../../../../util/text";
+import { baseName, firstLine } from "../../../../util/text";
 
 export type Language = "shell" | "python" | "javascript" | "other";
 
@@ -28,7 +28,7 @@ function programOf(word: string): string {
 }
 
 export function languageOf(path: string, text: string): Language {
-  const named = text.startsWith("#!") ? (text.split("\n", 1)[0] ?? "").trim().split(/[\s/]/) : [];
+  const named = text.startsWith("#!") ? firstLine(text).trim().split(/[\s/]/) : [];
   const found = LANGUAGES.find(
     ([, program, extension]) => extension.test(path) || named.some((one) => program.test(one)),
   );
