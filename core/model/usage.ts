@@ -1,6 +1,5 @@
 import { formatTokens } from "../util/format";
-import type { Round, Usage } from "./vocabulary";
-import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "./vocabulary";
+import { type Round, SOURCE_KINDS, type SourceKind, type SourceSizes, type Usage } from "./vocabulary";
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -12,6 +11,12 @@ export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
     total.cacheWrite += usage.cacheWrite;
   }
   return total;
+}
+
+/** No count goes below zero. */
+export function usageLess(whole: Usage, part: Usage): Usage {
+  const left = (field: keyof Usage): number => Math.max(0, whole[field] - part[field]);
+  return { input: left("input"), output: left("output"), cacheRead: left("cacheRead"), cacheWrite: left("cacheWrite") };
 }
 
 /** Every token that the model was given, cached or not. */

@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt } from "../../core/util/attempt";
 import { digest } from "../../core/util/digest";
 import { ownerOfWorktree } from "../../core/util/recorded-paths";
 
@@ -25,13 +26,11 @@ const notePath = (home: string, worktree: string): string => join(home, "worktre
 const keyOf = (worktree: string): Buffer => hash("sha256", `key of ${worktree}`, "buffer");
 
 function recallWorktree(home: string, worktree: string): string | undefined {
-  try {
+  return attempt(() => {
     const note = readFileSync(notePath(home, worktree));
     const decipher = createDecipheriv(CIPHER, keyOf(worktree), note.subarray(0, IV_BYTES));
     return Buffer.concat([decipher.update(note.subarray(IV_BYTES)), decipher.final()]).toString();
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function noteWorktree(home: string, worktree: string, repository: string): void {
@@ -61,12 +60,9 @@ export interface Checkout {
   isWorktree: boolean;
 }
 
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+/** The nearest first. */
+export function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
 /** With links followed, as far as the path still exists. */
@@ -113,9 +109,7 @@ function checkoutAt(home: string, root: string): Checkout | undefined {
  */
 export function checkoutsOf(home: string, folder: string): Checkout[] {
   if (!isAbsolute(folder)) return [];
-  const roots = [realPath(resolve(folder))];
-  for (let root = roots[0] ?? ""; dirname(root) !== root; root = dirname(root)) roots.push(dirname(root));
-  return roots.flatMap((root) => checkoutAt(home, root) ?? []);
+  return withAncestors(realPath(resolve(folder))).flatMap((root) => checkoutAt(home, root) ?? []);
 }
 
 /** Notes all the worktrees that a main checkout or a bare repository lists, also those whose folders were deleted. */

@@ -1,18 +1,44 @@
 // Goes through a session's events in order, and gives their facts what only the events before them can tell.
 
-import { type Claim, type Entry, type Fact, type FactOf, factsOf, type Signals } from "../../model/facts";
+import { type Entry, type Fact, type FactOf, factsOf, type Request, type Signals } from "../../model/facts";
 import { compactionStart, MAIN_THREAD } from "../../model/vocabulary";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
 import { Totals } from "./usage";
-import { Window } from "./window";
 
-type Request = FactOf<"request">;
+/** One agent's conversation as a chain of entries. An event's own `parentId` only names the event before it. */
+class Window {
+  /** All that were ever in it. */
+  readonly entries: Entry[] = [];
+  private system?: { entry: Entry; digest: Signals[string] };
+  private messages: Entry[] = [];
 
-/** `head` is the fact that held the hints. */
-export interface LoggedEvent {
-  head: Fact;
-  hints: Signals;
-  facts: Fact[];
+  get length(): number {
+    return this.messages.length;
+  }
+
+  add(entry: Entry): void {
+    const chained = { ...entry, parent: (this.messages.at(-1) ?? this.system?.entry)?.entry };
+    this.messages.push(chained);
+    this.entries.push(chained);
+  }
+
+  /** The client logs its system prompt again for each prompt, and sends only the latest. */
+  setSystem(entry: Entry, digest: Signals[string]): void {
+    if (digest === this.system?.digest) return;
+    this.system = { entry, digest };
+    this.entries.push(entry);
+    this.replace(0, undefined, entry.key);
+  }
+
+  /** Puts a summary in place of the first `count` messages. Earlier rounds keep their chain, so the rest are copied. */
+  replace(count: number, summary: Entry | undefined, cause: string): void {
+    const kept = this.messages.slice(count);
+    this.messages = [];
+    if (summary) this.add(summary);
+    for (const [index, entry] of kept.entries())
+      this.add({ ...entry, entry: `${cause}+${index}`, key: `${cause}+${index}`, message: undefined });
+  }
 }
 
 interface Agent {
@@ -37,10 +63,6 @@ const MISSING = {
 };
 /** No person answers a request for permission faster. */
 const REACTION_MS = 500;
-
-export function madeFrom({ harness, session, channel, at, thread, part, ref, key }: Fact, claim: Claim): Fact {
-  return { harness, session, channel, at, thread, part, ref, key: `${key}:${claim.type}`, ...claim };
-}
 
 export class Replay {
   private readonly facts: Fact[] = [];

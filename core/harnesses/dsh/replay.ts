@@ -1,13 +1,12 @@
 // Goes through one agent's events in order, and gives their facts what only the events before them can tell.
 
-import type { Entry } from "../../model/facts";
-import { type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
+import { type Entry, type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
 import { type Decision, MAIN_THREAD } from "../../model/vocabulary";
+import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { digest } from "../../util/digest";
 import { text } from "../../util/json";
 import { resolveFrom } from "../../util/recorded-paths";
 import { Gates } from "./gates";
-import { type LoggedEvent, madeFrom } from "./logged-event";
 
 // The messages that the model is sent. Most events add one; a compaction or a new system prompt replaces a range.
 
