@@ -2,8 +2,6 @@
 
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, vi } from "vitest";
-import { ANTHROPIC_API, planChannels } from "../../collector/harnesses/claude-code/settings/plan";
-import { variablesFor } from "../../collector/harnesses/claude-code/settings/switches";
 import { byName } from "../../collector/http/routes";
 import { connectUpstream } from "../../collector/http/upstream";
 import { startProxy } from "../../collector/proxy";
@@ -138,15 +136,4 @@ test.for([
     startProxy(port, byName(new Map([["", connectUpstream(new URL(upstream.url))]])), () => {}),
   );
   expect(await send(`${proxy.url}/v1/messages`, { body: "{}" })).toMatchObject({ headers, bytes });
-});
-
-test("the proxy's address turns off neither tool search nor the long window, and overrules no user", () => {
-  const addresses = { proxy: "http://127.0.0.1:1", receiver: "http://127.0.0.1:2", bodyFolder: "/bodies" };
-  const variables = (env) => variablesFor(planChannels(env, []), addresses);
-  expect(variables({ ANTHROPIC_BASE_URL: ANTHROPIC_API })).toMatchObject({
-    ENABLE_TOOL_SEARCH: "true",
-    _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1",
-  });
-  expect(variables({ ENABLE_TOOL_SEARCH: "false" }).ENABLE_TOOL_SEARCH).toBe("false");
-  expect(variables({ ANTHROPIC_BASE_URL: "http://gateway.test" })).not.toHaveProperty("ENABLE_TOOL_SEARCH");
 });

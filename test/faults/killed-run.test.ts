@@ -14,6 +14,7 @@ import { storedEvidence } from "../support/stored";
 
 const VICTIMS = ["reins.js", "run-server.js", "recorder-worker.js"];
 const ROUNDS = 4;
+const HOOK_EVENTS = { SessionStart: 1, UserPromptSubmit: 1, PreToolUse: ROUNDS - 1, PostToolUse: ROUNDS - 1, Stop: 1 };
 const ROUND_MS = 150;
 
 /** It answers by the conversation so far, so that a request that is sent again gets the same answer. */
@@ -79,9 +80,7 @@ posixTest.for(kills)("kill $seed, of $victim", async ({ seed, victim, hasProxy }
     .join();
   const stored = {
     requests: storedEvidence(sandbox, hasProxy ? "exchange" : "otlp_file").length >= ROUNDS * (hasProxy ? 1 : 2),
-    hooks:
-      ["SessionStart", "UserPromptSubmit", "Stop"].every(count) &&
-      ["PreToolUse", "PostToolUse"].every((event) => count(event) === ROUNDS - 1),
+    ...Object.fromEntries(Object.entries(HOOK_EVENTS).map(([event, times]) => [event, count(event) === times])),
     telemetry: rounds.every(({ id }) => exports.includes(id)),
   };
   const missing = Object.keys(stored).filter((name) => !stored[name]);

@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { say, scriptedModel } from "../support/model";
-import { withTls } from "../support/network";
+import { corporateProxy, withTls } from "../support/network";
 import { CLAUDE } from "../support/shop";
 
 /** It hangs up on everyone. */
@@ -38,3 +38,28 @@ posixTest.for(Object.keys(NETWORKS))("a gateway is reached and recorded with %s"
   const fidelity = name === "NODE_EXTRA_CA_CERTS" ? "exact" : expect.stringMatching(/exact|verified/);
   expect((await sandbox.onlySession()).rounds).toMatchObject([{ text: "Hello.", fidelity }]);
 });
+
+posixTest(
+  "only --upstream puts the proxy before Anthropic, and then the client keeps its features",
+  async ({ sandbox }) => {
+    const { port, authority } = await withTls(sandbox, await closedAfter(scriptedModel([])), ["api.anthropic.com"]);
+    const network = {
+      HTTPS_PROXY: (await corporateProxy(port)).url,
+      NODE_EXTRA_CA_CERTS: authority,
+      ANTHROPIC_BASE_URL: undefined,
+    };
+    const client = sandbox.write("bin/claude", '#!/bin/sh\ncat "$2"', 0o755);
+    const setBy = async (flags, env = {}) =>
+      JSON.parse((await sandbox.reins(["run", ...flags, "--", client], { env: { ...network, ...env } })).stdout).env;
+    expect(await setBy([])).toEqual({});
+    expect(await setBy(["--upstream", "anthropic"])).toEqual({
+      ANTHROPIC_BASE_URL: expect.stringContaining("127.0.0.1"),
+      ENABLE_TOOL_SEARCH: "true",
+      _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1",
+    });
+    expect(await setBy(["--upstream", "anthropic"], { ENABLE_TOOL_SEARCH: "false" })).toMatchObject({
+      ENABLE_TOOL_SEARCH: "false",
+    });
+    expect(Object.keys(await setBy(["--upstream", "http://127.0.0.1:3"]))).toEqual(["ANTHROPIC_BASE_URL"]);
+  },
+);
