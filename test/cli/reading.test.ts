@@ -84,6 +84,6 @@ test("what cannot be done exits 1, wrong usage 2, each with its reason", async (
 test("doctor says what to do about each silent channel", async ({ sandbox }) => {
   sandbox.write("shop/.claude/settings.json", { disableAllHooks: true });
   const { stdout } = await sandbox.reins(["doctor"]);
-  expect(stdout).toMatch(/✗ Proxy +Nothing has arrived\.\n.*\n +reins run -- claude/);
+  expect(stdout).toMatch(/✗ Proxy +Nothing has arrived\.\n.*\n +reins run --upstream anthropic -- claude/);
   expect(stdout).toMatch(/✗ Hooks.*\n +disableAllHooks is set in .*settings\.json/);
 });

@@ -106,7 +106,9 @@ export const REPLIES = {
 /** Like `scriptedModel`, in whichever protocol it is asked. A step that is a function is given the request. */
 export function anyProtocolModel(script) {
   let round = 0;
-  return recordingServer(async ({ url, body }, response) => {
+  return recordingServer(async ({ url, body, headers }, response) => {
+    // At any other status, Codex goes on trying its WebSocket for seconds.
+    if (headers.upgrade) return response.writeHead(426).end();
     const reply = Object.entries(REPLIES).find(([path]) => url.split("?")[0].endsWith(path))?.[1];
     if (!reply || body.length === 0) return response.writeHead(404).end();
     const number = ++round;

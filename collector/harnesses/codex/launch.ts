@@ -6,12 +6,13 @@ import type { Invocation, Launch } from "../../clients/launch";
 import { OPENAI } from "../../clients/providers";
 import { bypassVariables, hasNetworkProxy } from "../../http/bypass";
 import { whyUnreachable } from "../../http/reach";
-import { hasCredentials } from "../../http/upstream";
+import { hasCredentials, isHttpUrl } from "../../http/upstream";
 import { type CodexCommand, parseCodexCommand } from "./command-line";
 import { type CodexConfig, readConfig } from "./config";
 
 const ROUTE = "codex";
 const ADVICE = "To record its requests, name their address with --upstream.";
+const WOULD_SHOW_KEY = "With its logs on, Codex might show your gateway's key to OpenAI.";
 const IN_THE_OPEN = "The address holds a password or a query, which a command line would show to other users.";
 
 /** The provider's key in the configuration, its address where that is certain, and why the proxy cannot be used. */
@@ -43,6 +44,21 @@ function wireOf({ values, flags, profile }: CodexConfig, { elsewhere, ignoresUse
   return hasCredentials(address) ? { key, obstacle: IN_THE_OPEN } : { key, address };
 }
 
+const operatorOf = (address: unknown): string => {
+  const origin = isHttpUrl(text(address)) ? new URL(String(address)).origin : undefined;
+  return !address || origin === "https://api.openai.com" || origin === "https://chatgpt.com" ? "OpenAI" : `${origin}`;
+};
+
+/** Once it exports logs, Codex asks OpenAI's backend for each turn's cost, with an API key that may be a gateway's. */
+function wouldShowKey({ values }: CodexConfig, command: CodexCommand, chosen: string | undefined): boolean {
+  if (!values || command.profile || command.ignoresUserConfig) return true;
+  const name = text(values.model_provider) ?? "openai";
+  const provider = object(object(values.model_providers)[name]);
+  if (name !== "openai" && provider.name !== "OpenAI") return false;
+  const own = name === "openai" ? values.openai_base_url : provider.base_url;
+  return [own, chosen ?? own].some((address) => operatorOf(address) !== operatorOf(values.chatgpt_base_url));
+}
+
 /** Where the user's own logs go: nowhere, to an address that Reins can relay to, or somewhere else. */
 async function ownLogs(
   { values, profile }: CodexConfig,
@@ -69,19 +85,23 @@ async function launch(invocation: Invocation, command: CodexCommand): Promise<La
   ]);
   // The exporter that Codex named is in the file that it is now told to ignore.
   const { isSet, tee } = command.ignoresUserConfig ? { isSet: logs.isSet, tee: undefined } : logs;
+  const isSwitchedOn = !isSet && !wouldShowKey(config, command, chosen);
+  const whyNoLogs = isSet
+    ? "Codex's logs may go somewhere that Reins cannot relay to, and are left alone."
+    : WOULD_SHOW_KEY;
   return {
     needs: { upstreams: wire?.upstream ? { [ROUTE]: wire.upstream } : {}, tees: tee ? { logs: tee } : {} },
     obstacles: {
       wire: wire || !useProxy ? wire?.obstacle : obstacle,
-      otel: isSet && !tee ? "Codex's logs may go somewhere that Reins cannot relay to, and are left alone." : undefined,
+      otel: tee || isSwitchedOn ? undefined : whyNoLogs,
     },
     guardObstacle: "It does not support Codex.",
     start({ proxies, receiver }) {
       // Bare values are taken as strings, and need no quotes that a Windows shim could lose.
       const overrides = [
         (wire?.upstream || chosen) && `${key}=${wire?.addressVia(proxies[ROUTE])}`,
-        (tee || !isSet) && `otel.exporter.otlp-http.endpoint=${receiver}/v1/logs`,
-        ...(isSet ? [] : ["otel.exporter.otlp-http.protocol=binary", "otel.log_user_prompt=true"]),
+        (tee || isSwitchedOn) && `otel.exporter.otlp-http.endpoint=${receiver}/v1/logs`,
+        ...(isSwitchedOn ? ["otel.exporter.otlp-http.protocol=binary", "otel.log_user_prompt=true"] : []),
       ];
       return {
         command: [...command.before, ...overrides.flatMap((value) => (value ? ["-c", value] : [])), ...command.after],

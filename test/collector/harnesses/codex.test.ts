@@ -58,3 +58,22 @@ posixTest("what Reins cannot relay or know is left alone", async ({ sandbox }) =
   }
   expect(launchCodex({ words: ["node", "agent.js", "codex"] })).toBeUndefined();
 });
+
+posixTest(
+  "logs are switched on only where Codex's question about costs goes to the key's own server",
+  async ({ sandbox }) => {
+    const own = [
+      'model_provider = "ours"',
+      'model_providers.ours = { name = "Ours", base_url = "http://127.0.0.1:3/v1" }',
+    ];
+    for (const [settings, isOn] of [
+      [['openai_base_url = "http://127.0.0.1:3/v1"'], false],
+      [['openai_base_url = "http://127.0.0.1:9/v1"'], true],
+      [own, true],
+      [own.map((line) => line.replace("Ours", "OpenAI")), false],
+    ]) {
+      const { args, obstacles } = await launch(sandbox, settings);
+      expect([args.join().includes("otel"), obstacles.otel === undefined], settings.join()).toEqual([isOn, isOn]);
+    }
+  },
+);
