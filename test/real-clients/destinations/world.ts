@@ -88,7 +88,8 @@ export async function makeWorld(sandbox) {
         const key = [headers["x-api-key"], headers.authorization].filter(Boolean).join(" and ");
         const host = place === "provider" ? headers.host : place;
         const isModelCall = method === "POST" && /\/(messages|responses)/.test(url);
-        return [key ? `${host} ${key}` : [], isModelCall ? `${host} ${url} ${key}` : []].flat();
+        // A client that refuses to start may or may not get a side request out first.
+        return [key && code === 0 ? `${host} ${key}` : [], isModelCall ? `${host} ${url} ${key}` : []].flat();
       }),
     );
     return { outcome: { code, seen: [...new Set(seen)].sort(), inTheClear: network.plain.splice(0) }, stderr };
