@@ -86,7 +86,7 @@ test("a session's log is found, and its project named, whatever became of the fo
   const cwd = "C:\\Users\\李 明\\my_shop.v2";
   const log = new Transcript(SESSION, { cwd }).prompt("Hi").response(1, [say("one")]);
   sandbox.write(`home/.claude/projects/C--Users-----my-shop-v2/${SESSION}.jsonl`, String(log));
-  for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
+  for (const [name, value] of Object.entries(sandbox.env)) if (/(HOME|_DIR)$/.test(name)) vi.stubEnv(name, value);
   onTestFinished(() => vi.unstubAllEnvs());
   const store = scratchStore();
   const watcher = new Watcher(store, { run: "r", transcripts: "recorded" }, expect.unreachable);
