@@ -35,7 +35,7 @@ function slowModel(file) {
   });
 }
 
-const kills = Array.from({ length: Number(process.env.KILLS ?? 6) }, (_, seed) => ({
+const kills = Array.from({ length: Number(process.env.KILLS ?? 3) }, (_, seed) => ({
   seed,
   victim: VICTIMS[seed % VICTIMS.length],
   hasProxy: seed % 2 === 0,

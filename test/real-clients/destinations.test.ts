@@ -1,5 +1,5 @@
 // Wherever an address and a key are set, the same server gets the same key with and without Reins.
-// DESTINATION_SEEDS=FIRST-LAST tries other set-ups.
+// DESTINATION_SEEDS=FIRST-LAST tries other set-ups, each in every way.
 
 import { expect } from "vitest";
 import { posixTest } from "../support/fixtures";
@@ -20,7 +20,9 @@ posixTest.for(cases)("$agent, set-up $seed", async ({ make, seed }, { sandbox, a
   await annotate(JSON.stringify({ folder, settings, bare }));
   // A client may refuse to start on a broken file. Then it must do so under Reins too.
   expect(bare.seen.length > 0 || bare.code !== 0).toBe(true);
-  for (const [way, start] of Object.entries(world.ways)) {
+  // To save time, the usual set-ups take turns at the ways that come in pairs.
+  const isTried = (_way, index) => process.env.DESTINATION_SEEDS || index === 0 || (index + seed) % 2 === 0;
+  for (const [way, start] of Object.entries(world.ways).filter(isTried)) {
     const { outcome, stderr } = await start(words, folder, takesSettings);
     expect.soft(outcome, `${way}: ${stderr}`).toEqual(bare);
   }
