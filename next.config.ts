@@ -4,7 +4,7 @@ const config: NextConfig = {
   output: "standalone",
   outputFileTracingRoot: import.meta.dirname,
   // The actions read the user's files, and Next.js takes each such path for one in this repository.
-  outputFileTracingExcludes: { "**": ["./{test,dist,docs,examples}/**"] },
+  outputFileTracingExcludes: { "**": ["./test/clients/**"] },
   turbopack: { ignoreIssue: [{ path: /\.ts$/, title: /Dynamic filesystem access/ }] },
   images: { unoptimized: true },
   // Over loopback, compression only costs time, and it would hold back the event stream.

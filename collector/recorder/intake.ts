@@ -22,11 +22,21 @@ function isFolderOf(folder: string | undefined, file: string): boolean {
   return folder !== undefined && attempt(() => realpathSync(folder)) === dirname(file);
 }
 
+const WRITING_MS = 1500;
+const pause = new Int32Array(new SharedArrayBuffer(4));
+
+/** The client logs a body's name before it has written the file, and the export can overtake that. */
+function awaitWritten(path: string, loggedAt: number): void {
+  const deadline = Math.min(loggedAt, Date.now()) + WRITING_MS;
+  while (Date.now() < deadline && !statSync(path, { throwIfNoEntry: false })?.size) Atomics.wait(pause, 0, 0, 20);
+}
+
 /** Anyone on this machine can send telemetry, so a path in it is followed only into a folder named for the purpose. */
 function storeBodyFile(store: Store, record: TelemetryRecord, options: IntakeOptions, warn: Warn): void {
   const named = firstOf(HARNESSES, (harness) => harness.telemetry?.fileOf?.(record));
   if (!named) return;
   const outside = `Telemetry points to files in ${dirname(named)}. To have them read, pass that folder as --otel-bodies.`;
+  if (options.bodyFolders.includes(dirname(named))) awaitWritten(named, record.at);
   if (!isAbsolute(named) || !statSync(named, { throwIfNoEntry: false })) {
     if (!options.bodyFolders.includes(dirname(named))) warn(outside);
     return;
