@@ -2,7 +2,7 @@
 
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import type { Action } from "@/core/model/vocabulary";
+import type { Action } from "@/core/model/actions";
 import { Diff } from "../text/diff";
 import { languageOfOutput } from "../text/languages";
 import { LongText } from "../text/long-text";

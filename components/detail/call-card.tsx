@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import type { Action } from "@/core/model/actions";
 import { describeCallDecision } from "@/core/model/describe";
-import type { Action, ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";

@@ -1,8 +1,9 @@
 // What a tool gave back, shown as what it is.
 
 import { type ReactNode, useMemo } from "react";
+import type { Action } from "@/core/model/actions";
 import { valueText } from "@/core/model/actions";
-import type { Action, ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { indentJson, isObject, parseJson } from "@/core/util/json";
 import { type CodeLine, CodeLines } from "../text/code-lines";

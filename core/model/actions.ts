@@ -1,6 +1,5 @@
 import { isObject, objects, text } from "../util/json";
 import { preview } from "../util/text";
-import type { Action } from "./vocabulary";
 
 export function valueText(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
@@ -55,4 +54,22 @@ export function targetOf(action: Action): string {
     case "other":
       return preview(action.target);
   }
+}
+
+/** A tool call by what it does, so that screens need not know any harness's tools. */
+export type Action =
+  | { kind: "shell"; command: string; description?: string }
+  | { kind: "read"; path: string }
+  /** An edit has a `path` of its own where the call changes several files. */
+  | { kind: "edit"; path: string; edits: { before: string; after: string; path?: string }[] }
+  | { kind: "write"; path: string; content: string }
+  | { kind: "delegate"; agent?: string; description?: string; prompt: string }
+  | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }
+  | { kind: "other"; target: string; fields: { name: string; value: string }[] };
+
+/** A part of a unified diff. Each line starts with a space, `+` or `-`. */
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  lines: string[];
 }

@@ -3,6 +3,7 @@
 
 import type { Extent } from "../util/digest";
 import type { JsonObject } from "../util/json";
+import type { Hunk } from "./actions";
 import type { HarnessFile } from "./evidence";
 import type { CallFingerprint, ResultFingerprint } from "./fingerprints";
 import type {
@@ -189,6 +190,8 @@ export type Claim =
       content?: string;
       images?: string[];
     }
+  /** What a call changed in its file, as the client worked it out. */
+  | { type: "patch"; call: string; content?: Hunk[] }
   | {
       type: "gate";
       /** Left out by records that do not name their call. They belong to the latest that has the same `alias`. */
@@ -275,7 +278,7 @@ export type Claim =
       ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
       ofThread?: Pick<Thread, "start">;
       ofRound?: Pick<Round, "turn" | "cost" | "end" | "window" | "marks" | "retries">;
-      ofCall?: Pick<ToolCall, "outcome" | "failed" | "decision" | "durationMs" | "waitedMs">;
+      ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs">;
       /** A round's place in its session. */
       position?: number;
       hooks?: Omit<HookRun, "ref">[];

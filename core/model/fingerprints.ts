@@ -1,6 +1,6 @@
 // What a call does and what its result says, in a few bytes. Detectors compare these, and need none of the texts.
 
-import type { Action } from "./vocabulary";
+import type { Action } from "./actions";
 
 export interface Purpose {
   /** It runs tests, a build or a linter. */

@@ -1,5 +1,7 @@
 // The words that every harness is translated into. Screens, queries and the `--json` output know only these.
 
+import type { Action } from "./actions";
+
 export const CHANNELS = ["wire", "otel", "hooks", "transcript"] as const;
 export type Channel = (typeof CHANNELS)[number];
 
@@ -81,6 +83,8 @@ export interface Decision {
   overrode?: CitedRule[];
   /** The hooks of which it was one. */
   candidates?: Source[];
+  /** What a person typed when refusing or approving the call. */
+  said?: string;
   /** Why approval was needed. */
   asked?: string;
   /** The permission mode at the time. */
@@ -106,6 +110,8 @@ export interface ToolCall {
   outcome: Outcome;
   /** It ran and reported an error. */
   failed: boolean;
+  /** Of a test, build or lint run, whatever its exit code. Left out where that cannot be told. */
+  check?: "passed" | "failed";
   decision: Decision;
   durationMs?: number;
   /** The call that made it, such as a script. It follows that call in its round's list. */
@@ -115,7 +121,7 @@ export interface ToolCall {
   /** How long it waited for a person. */
   waitedMs?: number;
   /** `rewrittenInput` is set where it ran with other input than the model's, `ownOutput` where a hook saw its output. */
-  refs: { input?: Ref; result?: Ref; fullOutput?: Ref; rewrittenInput?: Ref; ownOutput?: Ref };
+  refs: { input?: Ref; result?: Ref; fullOutput?: Ref; rewrittenInput?: Ref; ownOutput?: Ref; patch?: Ref };
 }
 
 export type HookOutcome = "passed" | "blocked" | "failed" | "timed_out" | "unknown";
@@ -359,17 +365,6 @@ export interface Context {
   messages: unknown[];
   pieces: Piece[];
 }
-
-/** A tool call by what it does, so that screens need not know any harness's tools. */
-export type Action =
-  | { kind: "shell"; command: string; description?: string }
-  | { kind: "read"; path: string }
-  /** An edit has a `path` of its own where the call changes several files. */
-  | { kind: "edit"; path: string; edits: { before: string; after: string; path?: string }[] }
-  | { kind: "write"; path: string; content: string }
-  | { kind: "delegate"; agent?: string; description?: string; prompt: string }
-  | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }
-  | { kind: "other"; target: string; fields: { name: string; value: string }[] };
 
 export type TracedContext = Context & { isWhole: boolean };
 

@@ -1,6 +1,7 @@
 import { harnessNamed } from "../harnesses";
+import type { Action } from "../model/actions";
 import { type HookOutput, hookOutput, type LoadFact, loadAs, type OutputBlock } from "../model/facts";
-import type { Action, Round, ToolCall, Turn } from "../model/vocabulary";
+import type { Round, ToolCall, Turn } from "../model/vocabulary";
 
 export interface CallDetail {
   id: string;

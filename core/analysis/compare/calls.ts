@@ -1,7 +1,8 @@
 // What a call does, in a form that is equal for two calls that do the same, each in its own project.
 
+import type { Action } from "../../model/actions";
 import { withoutScripts } from "../../model/timeline";
-import type { Action, Round, ToolCall } from "../../model/vocabulary";
+import type { Round, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
 import { changedLines } from "../../session/fingerprints/call";
 import { compareText } from "../../util/collections";

@@ -1,6 +1,7 @@
 // Two sessions beside each other. `SessionComparison` is the `--json` output.
 
-import type { Action, Source, Summary, ToolCall } from "../../model/vocabulary";
+import type { Action } from "../../model/actions";
+import type { Source, Summary, ToolCall } from "../../model/vocabulary";
 
 export const SIDES = ["a", "b"] as const;
 export type Side = (typeof SIDES)[number];

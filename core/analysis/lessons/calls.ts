@@ -1,9 +1,10 @@
 // A session's tool calls in order, each knowing the calls on the same file before it. Texts are loaded only on demand.
 
 import { harnessNamed } from "../../harnesses";
+import type { Action } from "../../model/actions";
 import { succeeded } from "../../model/describe";
 import { type LoadFact, loadAs } from "../../model/facts";
-import type { Action, Round, Session, ToolCall } from "../../model/vocabulary";
+import type { Round, Session, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
 import { sum } from "../../util/collections";
 import { digest } from "../../util/digest";

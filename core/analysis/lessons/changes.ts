@@ -1,6 +1,6 @@
 // What a call added to a file, and what the session shows of the file after it.
 
-import type { Action } from "../../model/vocabulary";
+import type { Action } from "../../model/actions";
 import { groupBy } from "../../util/collections";
 import { linesToMatch } from "./patterns";
 

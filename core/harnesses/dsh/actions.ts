@@ -1,5 +1,5 @@
+import type { Action } from "../../model/actions";
 import { checklistAction, otherAction } from "../../model/actions";
-import type { Action } from "../../model/vocabulary";
 import { type JsonObject, object, text } from "../../util/json";
 
 const TELLING_FIELDS = ["pattern", "name", "url", "objective", "file_path", "path", "code", "message"];

@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../util/json";
+import type { Action } from "../actions";
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "../evidence";
 import type { Claim, ClaimOf, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "../facts";
 import type { Part } from "../health";
 import type { SessionUse } from "../session-use";
 import type { Moment, Setting } from "../snapshots";
 import type {
-  Action,
   Certainty,
   Decision,
   HookRun,

@@ -1,9 +1,10 @@
 // Any other program: one that talks to a model through the proxy, or whose telemetry follows a convention.
 
+import type { Action } from "../../model/actions";
 import { otherAction } from "../../model/actions";
 import { type ExchangeMeta, header } from "../../model/evidence";
 import type { Caller, Harness, MessageReader } from "../../model/interfaces/harness";
-import { type Action, MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { firstOf } from "../../util/collections";
 import { type JsonObject, object, objects, text } from "../../util/json";
 import { MASK } from "../../util/masked-text";

@@ -1,6 +1,6 @@
 // The format in which OpenAI's models write their changes to files, under any harness.
 
-import type { Action } from "../../model/vocabulary";
+import type { Action } from "../../model/actions";
 
 interface FileChange {
   verb: string;

@@ -43,7 +43,7 @@ function inNestedOrder(calls: CallFacts[]): CallFacts[] {
 function callFinder(facts: Placed[]): (fact: Placed) => string | undefined {
   const named = groupBy(factsOf(facts, "gate"), (gate) => (gate.call ? gate.alias : undefined));
   return (fact) => {
-    if (fact.type === "call" || fact.type === "result") return fact.call;
+    if (fact.type === "call" || fact.type === "result" || fact.type === "patch") return fact.call;
     if (fact.type !== "gate") return undefined;
     if (fact.call) return fact.call;
     const alike = named.get(fact.alias ?? "")?.filter(({ promptId }) => promptId === fact.promptId);

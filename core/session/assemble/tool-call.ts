@@ -5,6 +5,7 @@ import type { Harness } from "../../model/interfaces/harness";
 import type { Moment } from "../../model/snapshots";
 import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
+import { checkOf } from "../fingerprints/check";
 import type { Placed } from "../order";
 import { type CallFacts, mergeSignals } from "./calls";
 
@@ -48,6 +49,7 @@ export function toToolCall(
     target: proposal?.target ?? "",
     outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
     failed: outcome === "ran" && isError,
+    check: outcome === "ran" ? checkOf(proposal?.fingerprint, result?.fingerprint, isError) : undefined,
     decision,
     parent: firstOf(proposals, (fact) => fact.parent),
     durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),
@@ -57,6 +59,7 @@ export function toToolCall(
       ownOutput: results.find((fact) => fact.channel === "hooks" && !fact.asSent)?.ref,
       input: proposal?.ref,
       result: result?.ref,
+      patch: factsOf(facts, "patch")[0]?.ref,
       fullOutput: sideFiles.get(firstOf(results, (fact) => fact.spilledTo)),
     },
   };

@@ -1,7 +1,7 @@
 // What a call does, in a few bytes.
 
+import type { Action } from "../../model/actions";
 import type { CallFingerprint } from "../../model/fingerprints";
-import type { Action } from "../../model/vocabulary";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { commandPurpose, toolPurpose } from "./commands";

@@ -1,6 +1,6 @@
 // A tool that no harness describes still shows by its fields whether it runs a command or changes a file.
 
-import type { Action } from "../../model/vocabulary";
+import type { Action } from "../../model/actions";
 
 /** Fields in which the model explains itself. They are reworded freely and change nothing. */
 const COMMENTARY = /^(description|explanation|thought|reason|reasoning|justification|timeout)$/i;

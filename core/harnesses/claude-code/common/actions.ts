@@ -1,5 +1,5 @@
+import type { Action } from "../../../model/actions";
 import { checklistAction, otherAction } from "../../../model/actions";
-import type { Action } from "../../../model/vocabulary";
 import { type JsonObject, object, objects, text } from "../../../util/json";
 
 const TELLING_FIELDS = ["pattern", "query", "url", "skill", "subject", "file_path", "notebook_path", "path", "command"];

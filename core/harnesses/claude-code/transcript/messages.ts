@@ -9,6 +9,7 @@ import { flag, isObject, type JsonObject, number, object, objects, text, time } 
 import { preview, tagged } from "../../../util/text";
 import { findPrompt, INTERRUPTED, isHosted, readPrompt, stopFeedback } from "../common/prompts";
 import { userInjections } from "./injections";
+import { patchClaims } from "./patches";
 
 export interface RowReading {
   claims: Claim[];
@@ -97,7 +98,10 @@ export function userRow(harness: Harness, row: JsonObject): RowReading {
   const result = object(row.toolUseResult);
   const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
   const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
-  return { claims: [...resultClaims(content, harness), ...gates], entry: { role: "user", calls, content } };
+  return {
+    claims: [...resultClaims(content, harness), ...gates, ...patchClaims(result, calls)],
+    entry: { role: "user", calls, content },
+  };
 }
 
 /** A row that the client wrote in the model's name: an API error, or a filler. */

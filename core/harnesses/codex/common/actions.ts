@@ -1,5 +1,5 @@
+import type { Action } from "../../../model/actions";
 import { otherAction } from "../../../model/actions";
-import type { Action } from "../../../model/vocabulary";
 import { patchAction } from "../../../protocols/generic/patches";
 import { list, object, objects, text } from "../../../util/json";
 import { PATCH_TOOL, SCRIPT_TOOL, SHELL_TOOL } from "./names";
