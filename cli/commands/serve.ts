@@ -5,7 +5,7 @@ import { dashboardLink, dashboardToken } from "../../collector/dashboard/access"
 import { startDashboard } from "../../collector/dashboard/start";
 import type { BackendOptions } from "../../collector/export/backend";
 import { firstClientWith } from "../../collector/harnesses";
-import { byName, routeTo } from "../../collector/http/routes";
+import { byName, isPlainPath, routeTo } from "../../collector/http/routes";
 import { addressDigest, connectEach, displayUrl } from "../../collector/http/upstream";
 import { type Service, startProxy } from "../../collector/proxy";
 import { maskQuery } from "../../collector/proxy/headers";
@@ -46,7 +46,11 @@ function withoutSecrets(url: URL): URL {
   const plain = new URL(displayUrl(url));
   const pairs = maskQuery(url.search).slice(1).split("&");
   plain.search = pairs.filter((pair) => pair.includes("=") && !pair.endsWith(MASK)).join("&");
-  if (plain.href !== url.href)
+  if (!isPlainPath(url))
+    tell(
+      `The path after ${url.origin} may hold a key, so the proxy does not add it. End the agent's base URL with it.`,
+    );
+  else if (plain.href !== url.href)
     tell(
       `The proxy adds no password or key to requests for ${url.origin}. Keep it in the agent's base URL, as reins env --proxy does.`,
     );

@@ -5,7 +5,11 @@ import { whyUnreachable } from "../http/reach";
 import { displayUrl, rebased } from "../http/upstream";
 import type { Environment } from "../system/home";
 import type { Invocation } from "./launch";
+import { proxiesLoopback } from "./network-proxy";
 import type { Provider } from "./providers";
+
+const THROUGH_NETWORK_PROXY =
+  "Agents differ in whether they reach a local address through the network's proxy. If yours need not, list the address in NO_PROXY.";
 
 export interface Fronting {
   /** Where the proxy is to send the requests. Left out where they go there directly. */
@@ -21,7 +25,8 @@ export async function front(
   { env, useProxy }: { env: Environment; useProxy: boolean },
   known?: string,
 ): Promise<Fronting> {
-  const obstacle = useProxy ? (known ?? (await whyUnreachable(address, env))) : undefined;
+  const detour = proxiesLoopback(env, address) ? THROUGH_NETWORK_PROXY : undefined;
+  const obstacle = useProxy ? (known ?? detour ?? (await whyUnreachable(address, env))) : undefined;
   const upstream = useProxy && !obstacle ? displayUrl(new URL(address)) : undefined;
   const typedOrigin = address.replace(/^(\w+:\/\/)(?:[^/?#]*@)?([^/?#]*).*/s, "$1$2");
   return {

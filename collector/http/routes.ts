@@ -40,6 +40,17 @@ export function mirror(name: string, upstream: Upstream, prefix = ""): Router {
   };
 }
 
+const PLAIN_WORD = /^([a-z]{1,12}|[a-z]?\d{1,4}|v\d(alpha|beta)\d?|\d{1,3}[a-z])$/;
+const TELLING_WORD = /^(sk|pk|(api)?keys?|tokens?|secrets?|auth|pass(word)?)$/;
+
+/** A gateway may take a key or an account as a part of its path. Only short words and versions are surely neither. */
+export function isPlainPath({ pathname }: URL): boolean {
+  return pathname.split("/").every((part) => {
+    const words = part.split(/[-_.]/).filter(Boolean);
+    return words.length <= 3 && words.every((word) => PLAIN_WORD.test(word) && !TELLING_WORD.test(word));
+  });
+}
+
 /** The upstream with the name "" gets every request whose path names none. */
 export function byName(upstreams: ReadonlyMap<string, Upstream>): Router {
   const origins = [...upstreams].map(([name, upstream]) => ({ name, upstream, prefix: originAt("", upstream.url) }));
@@ -52,6 +63,9 @@ export function byName(upstreams: ReadonlyMap<string, Upstream>): Router {
     const upstream = upstreams.get(name);
     if (!upstream) return undefined;
     const { url } = upstream;
+    // Anybody on this machine can reach the proxy, so a caller has to know such a path itself.
+    if (!isPlainPath(url))
+      return under(url, rest) === undefined ? undefined : mirror(name, upstream, originAt("", url))(rest);
     const joined = (basePath(url) + rest).replace(/^(?!\/)/, "/");
     return {
       upstream,

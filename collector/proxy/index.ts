@@ -20,7 +20,8 @@ export interface ProxyService extends Service {
 /** Marks the requests of an experiment, which belong to no session. */
 export const UNRECORDED = "x-reins-unrecorded";
 
-const NO_SUCH_UPSTREAM = "Reins has no upstream at this address. Name one with --upstream NAME=URL.";
+const NO_SUCH_UPSTREAM =
+  "Reins has no upstream at this address. Name one with --upstream NAME=URL. If its path may hold a key, put that path in your base URL too.";
 
 /** `expect` is told of each model request as it starts. */
 export async function startProxy(

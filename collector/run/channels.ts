@@ -53,7 +53,10 @@ export async function openChannels(
   const proxies: Addresses["proxies"] = {};
   for (const [name, upstream] of upstreams) {
     const port = portOf(addresses?.proxies[name], "proxy");
-    const passed = (exchange: Exchange): unknown => isRecording && record(exchange);
+    const passed = (exchange: Exchange): void => {
+      heardAt = Date.now();
+      if (isRecording) record(exchange);
+    };
     const proxy = await startProxy(port, mirror(name, upstream), passed, recorder.expect);
     started.push(proxy);
     proxies[name] = proxy.url;

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../system/built-file";
+import { SERVER_SCRIPT } from "./leftovers";
 import type { Addresses, AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
 /** The agent's start waits no longer. */
@@ -11,7 +12,7 @@ const LONGEST_PAUSE_MS = 5000;
 const MAX_ATTEMPTS_AT_END = 3;
 
 function startProcess(): ChildProcess {
-  const script = builtFile("run-server.js");
+  const script = builtFile(SERVER_SCRIPT);
   return spawn(process.execPath, [script, String(process.pid)], {
     // Out of reach of the terminal's signals, and holding none of the agent's streams open.
     detached: true,

@@ -5,6 +5,7 @@ import type { Background, Needs, RunAddresses } from "../clients/launch";
 export interface RunSetup {
   home: string;
   run: string;
+  startedAt: number;
   /** Its temporary folder. */
   folder: string;
   needs: Needs;

@@ -55,7 +55,7 @@ export async function startRecording(
       useProxy,
       chosen,
     });
-    const addresses = await server.open({ home, run, folder, needs, isGuarded });
+    const addresses = await server.open({ home, run, startedAt: Date.now(), folder, needs, isGuarded });
     const { command, variables, background } = start({ ...addresses, folder, bodyFolder: bodyFolderIn(folder) });
     const proxies = Object.entries(needs.upstreams).map(([name, upstream]) => ({
       proxy: addresses.proxies[name] ?? "",

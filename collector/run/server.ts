@@ -1,18 +1,23 @@
 // The process that holds a run's ports. It stays for as long as the agent does, whatever becomes of `reins run`.
 
 import { writeFileSync } from "node:fs";
+import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage } from "../../core/util/text";
-import { hasMembers, isAlive } from "../system/processes";
+import { isAlive } from "../system/processes";
 import { hasBackgroundJob, isDaemonRunning } from "./background";
 import { openChannels, type RunChannels } from "./channels";
 import { noteRun, removeRun } from "./folder";
+import { orphansSince } from "./leftovers";
 import type { AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
 const POLL_MS = 250;
+const PARENT_EXIT_MS = 3000;
+/** A launcher may start a daemon and end, and that may restart itself. Bystanders could follow each other for ever. */
+const GENERATIONS = 4;
 /** The daemon may be starting, or restarting after an update. */
 const DAEMON_PATIENCE_MS = 6000;
-/** For an agent that `reins run` was starting as it was killed, and whose id is therefore unknown. */
+/** For processes whose ids are unknown, such as an agent that `reins run` was starting as it was killed. */
 const SILENCE_MS = 10 * 60_000;
 /** The client's last requests may be in the sockets still. */
 const DRAIN_MS = 20;
@@ -37,6 +42,21 @@ function daemonEnd(): Promise<void> {
   });
 }
 
+/** What the agent left running has the proxies' addresses, and must find neither nothing nor others at them. */
+async function leftoversEnd({ startedAt }: RunSetup, channels: RunChannels): Promise<void> {
+  // A folder that a process is in cannot be unmounted, or on Windows deleted.
+  process.chdir(parse(process.execPath).root);
+  // Whoever adopts this process has adopted those too. A parent that makes many runs, as for an eval, is not waited for.
+  const deadline = Date.now() + PARENT_EXIT_MS;
+  await until(() => process.ppid !== parent || Date.now() > deadline);
+  for (let generation = 0; generation < GENERATIONS; generation++) {
+    const left = await orphansSince(startedAt);
+    if (!left) return until(() => channels.silentMs() > SILENCE_MS);
+    if (left.length === 0) return;
+    await until(() => !left.some(isAlive));
+  }
+}
+
 async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
   if (isFinishing) return;
   isFinishing = true;
@@ -52,8 +72,7 @@ async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
   if (background && hasBackgroundJob(setup.folder)) writeFileSync(background.path, background.withoutReins);
   else removeRun(setup);
   await post({ type: "finished", sessions });
-  // What the agent left running in the shell's job has the proxies' addresses, and must not find others at them.
-  if (Object.keys(channels.addresses.proxies).length > 0) await until(() => !hasMembers(parent));
+  if (Object.keys(channels.addresses.proxies).length > 0) await leftoversEnd(setup, channels);
   process.exit();
 }
 

@@ -20,6 +20,3 @@ function isZombie(pid: number): boolean {
 export function isAlive(pid: number | undefined): boolean {
   return pid !== undefined && attempt(() => process.kill(pid, 0)) === true && !isZombie(pid);
 }
-
-/** Whether any process is left in the group that this one led. Windows has no groups. */
-export const hasMembers = (leader: number): boolean => process.platform !== "win32" && leader > 1 && isAlive(-leader);

@@ -77,7 +77,7 @@ export interface SnapshotMeta {
 /** Records that arrived and were not kept. It has no body. */
 export interface GapMeta {
   kind: "gap";
-  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed";
+  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed" | "unreadable";
   channel: Channel;
   /** Zero where nobody was there to count. */
   count: number;

@@ -18,11 +18,12 @@ const CAUSES: Record<GapMeta["cause"], string> = {
   crashed: "the recorder failed on it",
   unsaved: "Reins stopped while the database could not be written",
   killed: "Reins was killed",
+  unreadable: "its file was missing or could not be read",
 };
 
 export function gapMessage({ cause, channel, count, place }: GapMeta): string {
   if (count === 0) return `Some hook events and telemetry may be missing: ${CAUSES[cause]}.`;
-  return `${plural(count, NOUNS[channel])} not recorded${place ? ` (${place})` : ""}: ${CAUSES[cause]}.`;
+  return `${plural(count, cause === "unreadable" ? "raw body" : NOUNS[channel])} not recorded${place ? ` (${place})` : ""}: ${CAUSES[cause]}.`;
 }
 
 export function readGap(meta: GapMeta): Reading[] {

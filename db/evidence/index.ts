@@ -42,6 +42,10 @@ export function digestOf({ meta, body, reply }: Evidence): Buffer {
     .digest();
 }
 
+export function hasEvidence(store: Store, item: Evidence): boolean {
+  return statements(store).find.get({ digest: digestOf(item) }) !== undefined;
+}
+
 export function putBody(store: Store, { meta, body }: Evidence): Manifest {
   return (meta.kind === "transcript" ? putWhole : putSliced)(store, body);
 }

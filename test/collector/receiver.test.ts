@@ -9,6 +9,7 @@ import { logsExport, requestBody } from "../support/evidence";
 import { posixTest, test } from "../support/fixtures";
 import { postJson, send } from "../support/http";
 import { storedText } from "../support/stored";
+import { START } from "../support/transcript";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const PROTOBUF = { "content-type": "application/x-protobuf" };
@@ -99,6 +100,26 @@ posixTest("a body file is read only from a folder that was named", async ({ sand
     { role: "user", content: "from the named folder" },
   ]);
   expect(storedText(sandbox)).not.toContain("from elsewhere");
+});
+
+test("a body file is waited for until it is whole, and one that never comes is a gap", async ({ sandbox }) => {
+  const body = JSON.stringify(requestBody([{ role: "user", content: "written late" }]));
+  const { otlp, stop } = await sandbox.serve(["--no-watch"]);
+  const late = sandbox.write("data/otel-bodies/late.json", body.slice(0, 20));
+  const pointing = (body_ref, index) => [
+    Math.ceil((Date.now() - START) / 1000),
+    "api_request_body",
+    { body_ref, request_body_id: `b${index}`, query_source: "sdk", "event.sequence": index },
+  ];
+  const logs = logsExport([...[late, late.replace(/late\.json$/, "never.json")].map(pointing), answered("req_1")]);
+  setTimeout(() => sandbox.write("data/otel-bodies/late.json", body), 500);
+  await postJson(`${otlp}/v1/logs`, logs);
+  await postJson(`${otlp}/v1/logs`, logs);
+  await stop();
+  expect(storedText(sandbox)).toContain("written late");
+  expect((await sandbox.onlySession()).gaps).toMatchObject([
+    { cause: "unreadable", certainty: "reported", message: expect.stringContaining("never.json") },
+  ]);
 });
 
 test("the command hook is silent and succeeds with nobody listening", async ({ sandbox }) => {

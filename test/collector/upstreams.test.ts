@@ -2,7 +2,11 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect } from "vitest";
+import { isPlainPath } from "../../collector/http/routes";
+import { orphansSince } from "../../collector/run/leftovers";
+import { isAlive } from "../../collector/system/processes";
 import { closedAfter, posixTest, test } from "../support/fixtures";
 import { listening, postJson, recordingServer, send } from "../support/http";
 import { say } from "../support/model";
@@ -204,23 +208,52 @@ test("a plain program's session is its folder's, to exclude and to prune, also i
   expect([model.requests.length, storedEvidence(sandbox)]).toEqual([4, []]);
 });
 
-posixTest("what a command leaves running in its job still reaches its upstream", async ({ sandbox }) => {
-  const model = await closedAfter(anyProtocolModel([]));
-  const late = `(while [ ! -e go ]; do sleep 0.1; done; "$0" "$1") >/dev/null 2>&1 &`;
-  const words = [
-    ...sandbox.reinsCommand,
-    "run",
-    "--",
-    "sh",
-    "-c",
-    late,
-    process.execPath,
-    sandbox.write("agent.mjs", AGENT),
-  ];
-  await sandbox.spawn(["bash", "-c", 'set -m; "$@" & wait', "bash", ...words], { OPENAI_BASE_URL: `${model.url}/v1` })
-    .done;
-  sandbox.write("shop/go", "");
-  await expect.poll(() => model.requests.length).toBe(2);
+posixTest(
+  "a daemon that a command started still reaches its upstream, and the proxy ends with it",
+  async ({ sandbox }) => {
+    const model = await closedAfter(anyProtocolModel([]));
+    const startedAt = Date.now();
+    const late = 'echo $OPENAI_BASE_URL $$ >address; while [ -d "$PWD" -a ! -e go ]; do sleep 0.1; done; "$0" "$1"';
+    const args = JSON.stringify(["-c", late, process.execPath, sandbox.write("agent.mjs", AGENT)]);
+    const launcher = `child_process.spawn("sh", ${args}, { detached: true, stdio: "ignore" }).unref()`;
+    await sandbox.reins(["run", "--", process.execPath, "-e", launcher], {
+      env: { OPENAI_BASE_URL: `${model.url}/v1` },
+    });
+    await setTimeout(1000);
+    sandbox.write("shop/go", "");
+    await expect.poll(() => model.requests.length).toBe(2);
+    const [proxy, daemon] = readFileSync(join(sandbox.project, "address"), "utf8").split(" ");
+    await expect.poll(() => isAlive(Number(daemon))).toBe(false);
+    const isClosed = () =>
+      send(proxy).then(
+        () => false,
+        ({ code }) => code === "ECONNREFUSED",
+      );
+    // Another test's daemon may keep it open.
+    await expect.poll(async () => (await isClosed()) || (await orphansSince(startedAt)).length > 0).toBe(true);
+  },
+);
+
+test("a key in the path of an address goes only with requests that have it, and is not stored", async ({ sandbox }) => {
+  const gateway = await closedAfter(anyProtocolModel([]));
+  const path = "/gw/3fa85f64c0de/v1";
+  const env = { ANTHROPIC_BASE_URL: gateway.url + path, OPENAI_BASE_URL: gateway.url + path };
+  const { proxy, stop } = await sandbox.serve(["--no-watch"], env);
+  const statuses = [];
+  for (const base of ["", "/to/openai", path, `/to/openai${path}`])
+    statuses.push((await postJson(`${proxy}${base}/chat/completions`, ASK)).status);
+  await stop();
+  expect(statuses).toEqual([404, 404, 200, 200]);
+  expect(gateway.requests.map(({ url }) => url)).toEqual(Array(2).fill(`${path}/chat/completions`));
+  expect(storedEvidence(sandbox)).toHaveLength(2);
+  expect(JSON.stringify(storedEvidence(sandbox))).not.toContain("3fa85f64c0de");
+});
+
+test("only a path of short words and versions is added for a caller", () => {
+  const isPlain = (path) => isPlainPath(new URL(path, "https://gateway.example"));
+  const plain = ["/", "/v1/", "/api/paas/v4", "/v1beta/openai", "/compatible-mode/v1", "/openai/deployments/gpt-4o"];
+  const doubtful = ["/sk-1234", "/key/sesame/v1", "/AbCdEf", "/t/8f2a91c7", "/abcdefghijklmnop", "/1-2-3-4"];
+  expect([plain.filter(isPlain), doubtful.filter(isPlain)]).toEqual([plain, []]);
 });
 
 posixTest(

@@ -1,6 +1,7 @@
 // Kills one of a run's processes at a random moment, under the real client. KILLS=200 makes it the long test.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { isAlive } from "../../collector/system/processes";
@@ -71,7 +72,10 @@ posixTest.for(kills)("kill $seed, of $victim", async ({ seed, victim, hasProxy }
 
   const { stdout, code } = await done;
   expect([stdout, code]).toEqual(["All done.\n", victim === "reins.js" && pid ? null : 0]);
-  await expect.poll(() => [...pids("run-server.js"), ...pids("worker.js")].filter(isAlive)).toEqual([]);
+  // The server removes its note when all is saved.
+  await expect
+    .poll(() => [...readdirSync(join(sandbox.data, "runs")), ...pids("worker.js").filter(isAlive)])
+    .toEqual([]);
   const { rounds, gaps = [] } = await sandbox.onlySession();
   const hooks = storedEvidence(sandbox, "hook").map(({ body }) => JSON.parse(body).hook_event_name);
   const count = (event) => hooks.filter((name) => name === event).length;

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { closedAfter, posixTest } from "../support/fixtures";
+import { listening } from "../support/http";
 import { say, scriptedModel } from "../support/model";
 import { corporateProxy, withTls } from "../support/network";
 import { CLAUDE } from "../support/shop";
@@ -37,6 +38,22 @@ posixTest.for(Object.keys(NETWORKS))("a gateway is reached and recorded with %s"
   });
   const fidelity = name === "NODE_EXTRA_CA_CERTS" ? "exact" : expect.stringMatching(/exact|verified/);
   expect((await sandbox.onlySession()).rounds).toMatchObject([{ text: "Hello.", fidelity }]);
+});
+
+posixTest("a local gateway is reached through the network's proxy, as it is without Reins", async ({ sandbox }) => {
+  const model = await closedAfter(scriptedModel([[say("Hello.")], [say("Hello.")]]));
+  const asked = [];
+  const inspector = await closedAfter(
+    listening((request, response) => {
+      asked.push(new URL(request.url).origin);
+      request.url = new URL(request.url).pathname;
+      model.server.emit("request", request, response);
+    }),
+  );
+  const env = { http_proxy: inspector.url, CLAUDE_CODE_MAX_RETRIES: "0" };
+  expect(await sandbox.reins(["run", "--", CLAUDE, "-p", "Hi"], { env })).toMatchObject({ stdout: "Hello.\n" });
+  expect(new Set(asked)).toEqual(new Set([sandbox.env.ANTHROPIC_BASE_URL]));
+  expect((await sandbox.onlySession()).channels).toEqual(["otel", "hooks", "transcript"]);
 });
 
 posixTest(

@@ -3,8 +3,8 @@
 import { type JsonObject, object, text } from "../../../core/util/json";
 import { front, onlyChoice } from "../../clients/fronting";
 import type { Invocation, Launch } from "../../clients/launch";
+import { bypassVariables, hasNetworkProxy, hostToExempt } from "../../clients/network-proxy";
 import { OPENAI } from "../../clients/providers";
-import { bypassVariables, hasNetworkProxy } from "../../http/bypass";
 import { whyUnreachable } from "../../http/reach";
 import { hasCredentials, isHttpUrl } from "../../http/upstream";
 import { type CodexCommand, parseCodexCommand } from "./command-line";
@@ -105,7 +105,10 @@ async function launch(invocation: Invocation, command: CodexCommand): Promise<La
       ];
       return {
         command: [...command.before, ...overrides.flatMap((value) => (value ? ["-c", value] : [])), ...command.after],
-        variables: { ...(hasNetworkProxy(env) && bypassVariables(env)), REINS_RECEIVER: receiver },
+        variables: {
+          ...(hasNetworkProxy(env) && bypassVariables(env, hostToExempt(env, receiver, address))),
+          REINS_RECEIVER: receiver,
+        },
       };
     },
     redirect: () => ({ command: [...command.before, "-c", `${key}=${chosen}`, ...command.after], variables: {} }),

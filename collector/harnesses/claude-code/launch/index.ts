@@ -5,9 +5,9 @@ import type { HarnessFile, OtlpSignal } from "../../../../core/model/evidence";
 import { maskSettings } from "../../../../core/util/secrets/settings";
 import { front, onlyChoice } from "../../../clients/fronting";
 import type { Invocation, Launch, SdkLaunch, Wire } from "../../../clients/launch";
+import { bypassVariables, hostToExempt } from "../../../clients/network-proxy";
 import { ANTHROPIC, exportedAddress } from "../../../clients/providers";
 import { type OwnExport, type OwnExports, RECORDED_SIGNALS, reachable } from "../../../clients/telemetry";
-import { bypassVariables } from "../../../http/bypass";
 import { isHttpUrl } from "../../../http/upstream";
 import { launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
 import { type Plan, planChannels } from "../settings/plan";
@@ -72,18 +72,22 @@ function launchBy(plan: Plan, words: string[], wire: Wire | undefined, client?: 
       const isInPath = upstream !== undefined && (wire?.isChosen || !plan.mayPassProxy);
       const address: Variables =
         wire && (upstream || wire.isChosen) ? { ANTHROPIC_BASE_URL: wire.addressVia(proxies[""]) } : {};
+      const exempt = upstream
+        ? new URL(receiver).hostname
+        : hostToExempt(plan.clientEnv, receiver, direct.ANTHROPIC_BASE_URL);
       const variables = {
         ...address,
         ...(upstream && REQUEST_HINTS),
-        ...variablesFor(plan, { receiver, bodyFolder: isInPath ? undefined : bodyFolder, relaysExports: true }),
+        ...variablesFor(plan, { receiver, bodyFolder: isInPath ? undefined : bodyFolder, relaysExports: true, exempt }),
         // A settings file that Reins does not know may name a network proxy.
-        ...(client && upstream && bypassVariables(plan.env)),
+        ...(client && upstream && bypassVariables(plan.env, exempt)),
       };
       const { NO_PROXY, no_proxy } = plan.clientEnv;
       const aboveSettings = {
         ...(wire?.isChosen && address),
         ...(client && wire?.isChosen && isAnthropic(upstream) && asIfAtAnthropic(plan)),
-        ...((NO_PROXY !== plan.env.NO_PROXY || no_proxy !== plan.env.no_proxy) && bypassVariables(plan.clientEnv)),
+        ...((NO_PROXY !== plan.env.NO_PROXY || no_proxy !== plan.env.no_proxy) &&
+          bypassVariables(plan.clientEnv, exempt)),
       };
       const hooks = hooksFor(receiver, plan.limitsHttpHooks ? "command" : "http");
       const { command, path } = startWith(folder, JSON.stringify(mergeSettings(own, aboveSettings, hooks)));

@@ -3,8 +3,8 @@
 import { quote } from "shell-quote";
 import { HOOK_PATH } from "../../../../core/harnesses/claude-code/common/names";
 import type { JsonObject } from "../../../../core/util/json";
+import { bypassVariables, hasNetworkProxy, hostToExempt } from "../../../clients/network-proxy";
 import { isOwnReceiver, OWN_BODY_FOLDER, RECORDED_SIGNALS } from "../../../clients/telemetry";
-import { bypassVariables, hasNetworkProxy } from "../../../http/bypass";
 import { builtFile } from "../../../system/built-file";
 import type { Plan } from "./plan";
 
@@ -18,6 +18,8 @@ export interface Addresses {
   bodyFolder?: string;
   /** Whether the receiver passes exports on to the user's own endpoint. */
   relaysExports: boolean;
+  /** What is to be added to NO_PROXY, where that does not follow from the client's variables. */
+  exempt?: string;
 }
 
 /**
@@ -80,7 +82,11 @@ function telemetryVariables({ exports, env }: Plan, { receiver, bodyFolder, rela
 }
 
 export function variablesFor(plan: Plan, addresses: Addresses): Variables {
-  return { ...telemetryVariables(plan, addresses), ...(hasNetworkProxy(plan.clientEnv) && bypassVariables(plan.env)) };
+  const exempt = addresses.exempt ?? hostToExempt(plan.clientEnv, addresses.receiver);
+  return {
+    ...telemetryVariables(plan, addresses),
+    ...(hasNetworkProxy(plan.clientEnv) && bypassVariables(plan.env, exempt)),
+  };
 }
 
 /**
