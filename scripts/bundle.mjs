@@ -3,6 +3,7 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { lazyLibraries } from "./lazy-libraries.mjs";
 import { BUILD_STAMP, node, ROOT, sourcesDigest } from "./workspace.mjs";
 
 const DIST = join(ROOT, "dist");
@@ -34,6 +35,7 @@ async function buildCommand() {
     // The ES build of jsonc-parser can be bundled; its UMD build cannot.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     external: ["better-sqlite3"],
+    plugins: [lazyLibraries],
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
