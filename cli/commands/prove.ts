@@ -1,7 +1,7 @@
 import { prepare, runExperiment } from "../../collector/actions/prove/experiment";
 import { isHttpUrl } from "../../collector/http/upstream";
 import { abortOnStop } from "../../collector/system/processes";
-import { figuresOf, originOf } from "../../core/analysis/prove/answer";
+import { describeWait, figuresOf, originOf } from "../../core/analysis/prove/answer";
 import { parseExpectation } from "../../core/analysis/prove/matching";
 import {
   type Experiment,
@@ -10,6 +10,7 @@ import {
   type Plan,
   type Question,
   questionProblem,
+  type Wait,
 } from "../../core/analysis/prove/vocabulary";
 import { sum } from "../../core/util/collections";
 import { formatDate } from "../../core/util/format";
@@ -55,8 +56,15 @@ function printEarlier(experiments: Experiment[], json?: boolean): void {
   else if (experiments.length === 0) tell("No experiment was run on this round.");
   else
     print(
-      experiments.map(({ at, question, answer }) => harmless(`${formatDate(at)}  /${question.expect}/  ${answer}`)),
+      experiments.map(({ at, question, answer, stopped }) =>
+        harmless(`${formatDate(at)}  /${question.expect}/  ${answer}${stopped ? ` ${stopped.message}` : ""}`),
+      ),
     );
+}
+
+/** Equal for as long as there is nothing new to say: a silence is told again each time that it has doubled. */
+function newsIn(wait: Wait): string {
+  return wait.kind === "retry" ? `${wait.attempt} ${wait.error}` : `${Math.floor(Math.log2(wait.silentMs / 3000))}`;
 }
 
 export async function prove(prefix: string, { json, yes, list, upstream, ...given }: Options): Promise<void> {
@@ -81,7 +89,14 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
 
   const signal = abortOnStop();
   const progress = new ProgressLine();
-  const onProgress = ({ arms, trials }: Experiment): void => {
+  let told: string | undefined;
+  const onProgress = ({ arms, trials }: Experiment, wait: Wait | undefined): void => {
+    if (wait && newsIn(wait) !== told) {
+      progress.clear();
+      tell(describeWait(wait));
+    }
+    told = wait && newsIn(wait);
+    if (wait) return;
     const done = sum(arms, ({ samples }) => samples);
     const failed = trials.length > done ? `, ${trials.length - done} failed` : "";
     progress.show(`${done} sampled${failed}. Ctrl-C stops it.`, done, Math.max(plan.calls, done + 1));

@@ -1,6 +1,13 @@
 import type { ReactNode } from "react";
 import { figuresOf, formatInterval } from "@/core/analysis/prove/answer";
-import { type Experiment, isSearch, type Tally, type Trial, type Verdict } from "@/core/analysis/prove/vocabulary";
+import {
+  type Experiment,
+  isSearch,
+  type Tally,
+  type Trial,
+  type Verdict,
+  type Wait,
+} from "@/core/analysis/prove/vocabulary";
 import { inputText } from "@/core/model/actions";
 import { groupBy, sum } from "@/core/util/collections";
 import { plural } from "@/core/util/format";
@@ -9,6 +16,7 @@ import { preview } from "@/core/util/text";
 import { Fold } from "../ui/fold";
 import { Badge, type Tone } from "../ui/status";
 import { LineList } from "./line-list";
+import { Waiting } from "./waiting";
 
 const TONES: Record<Verdict, Tone> = {
   cause: "good",
@@ -53,10 +61,11 @@ function saidIn({ content, error }: Trial): string {
 interface OutcomeProps {
   experiment: Experiment;
   project: string | null;
+  wait?: Wait;
   isDone: boolean;
 }
 
-export function Outcome({ experiment, project, isDone }: OutcomeProps): ReactNode {
+export function Outcome({ experiment, project, wait, isDone }: OutcomeProps): ReactNode {
   const { question, verdict, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
   const changed = question.replace ? "Reworded" : "Without";
   const removedIn = ({ arm }: Trial): number => arms[arm]?.removed ?? 0;
@@ -75,6 +84,7 @@ export function Outcome({ experiment, project, isDone }: OutcomeProps): ReactNod
         </p>
         <ArmRow name="With" arm={experiment.with} interval={intervals.with} planned={question.samples} />
         <ArmRow name={changed} arm={experiment.without} interval={intervals.without} planned={question.samples} />
+        {wait && <Waiting wait={wait} />}
         {isDone && (stopped || unsaved) && (
           <p className="text-warn wrap-anywhere">
             {stopped?.message} {unsaved}

@@ -7,7 +7,7 @@ import {
   isSearch,
   likelyExpectation,
   type ProveAnswer,
-  type Question,
+  type ProveRequest,
 } from "@/core/analysis/prove/vocabulary";
 import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
@@ -24,7 +24,10 @@ import { type Form, QuestionForm, questionOf } from "./question-form";
 export interface Suspect {
   round: string;
   without: string;
-  /** What is to be explained. */
+  /**
+   * What is to be explained, or undefined for the round's answer. Where it is not given at all, `round` only had the
+   * text, and one in which the model acted on it is looked for.
+   */
   call?: ToolCall;
 }
 
@@ -58,8 +61,8 @@ function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNo
 }
 
 /** The plan for a question, which sends nothing. Until it is there, that of the question before. */
-function useDraft(ask: AskProve, question: Question): ProveAnswer & { isCurrent: boolean } {
-  const [draft, setDraft] = useState<ProveAnswer & { question?: Question }>({});
+function useDraft(ask: AskProve, question: ProveRequest): ProveAnswer & { isCurrent: boolean } {
+  const [draft, setDraft] = useState<ProveAnswer & { question?: ProveRequest }>({});
   useEffect(() => {
     const update = (signal: AbortSignal): void => ask(question, (answer) => setDraft({ ...answer, question }), signal);
     return afterPause(TYPING_PAUSE_MS, update);
@@ -72,9 +75,12 @@ function Earlier({ experiments }: { experiments: NonNullable<ProveAnswer["earlie
     <div className="overflow-hidden rounded-lg border">
       <Fold head={<span className="text-soft">{plural(experiments.length, "earlier experiment")} on this round</span>}>
         {() =>
-          experiments.map(({ id, at, answer, question }) => (
+          experiments.map(({ id, at, answer, question, stopped }) => (
             <p key={id} className="px-3 py-1.5 wrap-anywhere">
               {answer}{" "}
+              {stopped && (
+                <span className={stopped.reason === "failed" ? "text-bad" : "text-soft"}>{stopped.message} </span>
+              )}
               <span className="text-faint text-xs">
                 /{question.expect}/ · {formatDate(at)}
               </span>
@@ -92,7 +98,18 @@ interface ProveDialogProps {
   onClose(): void;
 }
 
-export function ProveDialog({ suspect: { round, without, call }, ask, onClose }: ProveDialogProps): ReactNode {
+function roundNote(occurrence: ProveAnswer["occurrence"], expect: string): string {
+  if (!occurrence)
+    return expect
+      ? "No recorded response with this text in its window matches."
+      : "Reins cannot tell in which round the model acted on this. Choose one, or say what to count.";
+  return occurrence.times === 1
+    ? "The one round whose response matches."
+    : `The first with this text, of ${occurrence.times} rounds whose response matches.`;
+}
+
+export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactNode {
+  const { round, without, call } = suspect;
   const dialog = useRef<HTMLDialogElement>(null);
   const sampling = useRef<AbortController>(undefined);
   const [form, setForm] = useState<Form>({
@@ -104,9 +121,15 @@ export function ProveDialog({ suspect: { round, without, call }, ask, onClose }:
     samples: `${DEFAULT_SAMPLES}`,
     maxUsd: "",
   });
+  const [seek, setSeek] = useState(!("call" in suspect));
   const question = useMemo(() => questionOf(form), [form]);
-  const { plan, rounds, earlier = [], problem, isCurrent } = useDraft(ask, question);
+  const request = useMemo(() => ({ ...question, seek }), [question, seek]);
+  const draft = useDraft(ask, request);
+  const { plan, rounds, occurrence, problem, isCurrent } = draft;
   const [run, setRun] = useState<ProveAnswer>();
+  const [isRoundChosen, setRoundChosen] = useState(!seek);
+  if (isCurrent && occurrence && (occurrence.round !== form.round || occurrence.expect !== form.expect))
+    setForm({ ...form, round: occurrence.round, expect: occurrence.expect });
   useEffect(() => {
     dialog.current?.showModal();
     return () => sampling.current?.abort();
@@ -114,14 +137,20 @@ export function ProveDialog({ suspect: { round, without, call }, ask, onClose }:
 
   const isRunning = run !== undefined && !run.result && !run.problem;
   const experiment = run?.result ?? run?.soFar;
+  const earlier = (run?.earlier ?? draft.earlier ?? []).filter(({ id }) => id !== experiment?.id);
   const edit = (changed: Partial<Form>): void => {
     setForm({ ...form, ...changed });
+    if (changed.round) setRoundChosen(true);
+    // A field that the user has emptied is not filled in again.
+    if (changed.expect !== undefined) setSeek(!isRoundChosen && !changed.round && changed.expect !== "");
     setRun(undefined);
   };
   const start = (): void => {
     sampling.current = new AbortController();
     setRun({});
-    ask({ ...question, digest: plan?.digest }, setRun, sampling.current.signal);
+    // What was sampled stays in view if the connection breaks.
+    const hear = (answer: ProveAnswer): void => setRun((before) => ({ soFar: before?.soFar, ...answer }));
+    ask({ ...question, digest: plan?.digest }, hear, sampling.current.signal);
   };
   const stop = (): void => ask({ ...question, stop: true }, () => undefined);
   const sending = plan && `Send ${isSearch(question) ? "about " : ""}${plural(plan.calls, "call")}`;
@@ -132,10 +161,17 @@ export function ProveDialog({ suspect: { round, without, call }, ask, onClose }:
         <p className="text-soft">Reins sends a round's request again, as it was and changed. No tool is run.</p>
       </div>
       <fieldset disabled={isRunning} className="min-w-0 space-y-2">
-        <QuestionForm form={form} rounds={rounds} onChange={edit} />
+        <QuestionForm
+          form={form}
+          rounds={rounds}
+          roundNote={seek && rounds ? roundNote(occurrence, form.expect) : undefined}
+          onChange={edit}
+        />
       </fieldset>
       {plan && !experiment && <PlanView plan={plan} />}
-      {experiment && <Outcome experiment={experiment} project={plan?.project ?? null} isDone={!isRunning} />}
+      {experiment && (
+        <Outcome experiment={experiment} project={plan?.project ?? null} wait={run?.wait} isDone={!isRunning} />
+      )}
       {earlier.length > 0 && <Earlier experiments={earlier} />}
       <div className="sticky bottom-0 -mx-5 flex items-center gap-2 border-t bg-page px-5 py-3">
         <output className="min-w-0 flex-1 pr-3 wrap-anywhere">

@@ -28,10 +28,12 @@ export function questionOf({ round, expect, change, without, replace, samples, m
 interface QuestionFormProps {
   form: Form;
   rounds: ProveAnswer["rounds"];
+  /** Why that round was chosen. */
+  roundNote?: string;
   onChange(changed: Partial<Form>): void;
 }
 
-export function QuestionForm({ form, rounds = [], onChange }: QuestionFormProps): ReactNode {
+export function QuestionForm({ form, rounds = [], roundNote, onChange }: QuestionFormProps): ReactNode {
   const field = (name: keyof Form) => ({
     value: form[name],
     onChange: ({ target }: { target: { value: string } }): void => onChange({ [name]: target.value }),
@@ -54,6 +56,11 @@ export function QuestionForm({ form, rounds = [], onChange }: QuestionFormProps)
           ))}
         </select>
       </label>
+      {roundNote && (
+        <div className={`${ROW} -mt-1`}>
+          <p className="col-start-2 text-soft text-xs">{roundNote}</p>
+        </div>
+      )}
       <label className={ROW}>
         <span className={NAME}>Count</span>
         <input

@@ -2,7 +2,13 @@
 
 import { quote } from "shell-quote";
 import { store } from "@/app/store";
-import { likelyExpectation, type ProveAnswer, type Question, questionProblem } from "@/core/analysis/prove/vocabulary";
+import {
+  likelyExpectation,
+  type Occurrence,
+  type ProveAnswer,
+  type Question,
+  questionProblem,
+} from "@/core/analysis/prove/vocabulary";
 import { roundTitle } from "@/core/model/describe";
 import { roundLabels, withoutScripts } from "@/core/model/timeline";
 import { digest } from "@/core/util/digest";
@@ -51,8 +57,21 @@ function surroundings(id: string): ProveAnswer {
   });
   return {
     rounds,
-    earlier: experimentsOn(store(), id).map(({ id, at, answer, question }) => ({ id, at, answer, question })),
+    earlier: experimentsOn(store(), id).map(({ id, at, answer, question, stopped }) => ({
+      id,
+      at,
+      answer,
+      question,
+      stopped,
+    })),
   };
+}
+
+async function seek(question: Question): Promise<Occurrence | undefined> {
+  const { findOccurrence } = await import("@/core/analysis/prove/occurrence");
+  const found = locateRequest(store(), question.round);
+  const contexts = found && loadContexts(store(), found.session);
+  return found && contexts ? findOccurrence(question, contexts, found.round) : undefined;
 }
 
 async function answer(body: JsonObject, gone: AbortSignal, send: (line: ProveAnswer) => void): Promise<ProveAnswer> {
@@ -79,20 +98,22 @@ async function answer(body: JsonObject, gone: AbortSignal, send: (line: ProveAns
   const result = await runExperiment(store(), prepared, {
     env: process.env,
     signal: AbortSignal.any([stopping.signal, gone]),
-    onProgress: (soFar) => send({ soFar: { ...soFar, trials: [] } }),
+    onProgress: (soFar, wait) => send({ soFar: { ...soFar, trials: [] }, wait }),
   }).finally(() => running.delete(question.round));
   return { result };
 }
 
 export async function POST(request: Request): Promise<Response> {
-  const body = object(parseJson(await request.text()));
+  const given = object(parseJson(await request.text()));
+  const occurrence = given.seek ? await seek(questionIn(given)) : undefined;
+  const body: JsonObject = { ...given, ...occurrence };
   const lines = new ReadableStream<string>({
     async start(stream) {
       const send = (line: ProveAnswer): void => {
         if (!request.signal.aborted) stream.enqueue(`${JSON.stringify(line)}\n`);
       };
       const last = await answer(body, request.signal, send).catch((error) => ({ problem: errorMessage(error) }));
-      send({ ...surroundings(text(body.round) ?? ""), ...last });
+      send({ ...surroundings(text(body.round) ?? ""), occurrence, ...last });
       stream.close();
     },
   });

@@ -1,7 +1,6 @@
 // One call to a model, through its provider's own SDK. The SDKs are loaded only here, and retry nothing by themselves.
 
 import type { IncomingMessage } from "node:http";
-import { buffer } from "node:stream/consumers";
 import type { Request } from "../../../core/analysis/prove/request";
 import { anthropicMessages } from "../../../core/protocols/wire/anthropic-messages";
 import { errorText } from "../../../core/protocols/wire/events";
@@ -22,13 +21,17 @@ export interface Failure {
 
 export interface Caller {
   call(body: JsonObject, signal: AbortSignal): Promise<{ message: JsonObject; failure?: Failure }>;
+  /** Where the calls go. */
+  origin: string;
+  /** When the provider last sent anything, if only a part of a response. */
+  heardAt(): number;
   close(): void;
 }
 
 const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ERR_INVALID_CHAR|certificate/i;
 
 /** Unlike Node's own, this goes through the user's network proxy, and never follows a redirect with the key. */
-function fetchFrom(upstream: Upstream): typeof fetch {
+function fetchFrom(upstream: Upstream, onHeard: () => void): typeof fetch {
   return async (input, { method, headers, body, signal } = {}) => {
     const { pathname, search } = new URL(String(input));
     const sent = upstream.request(method, pathname + search, Object.fromEntries(new Headers(headers)));
@@ -36,8 +39,14 @@ function fetchFrom(upstream: Upstream): typeof fetch {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>
       sent.on("response", resolve).on("error", reject).end(body),
     );
+    onHeard();
+    const chunks: Buffer[] = [];
+    for await (const chunk of response) {
+      chunks.push(chunk);
+      onHeard();
+    }
     const received = Object.entries(response.headers).map(([name, value]): [string, string] => [name, `${value}`]);
-    return new Response(new Uint8Array(await buffer(response)), { status: response.statusCode, headers: received });
+    return new Response(new Uint8Array(Buffer.concat(chunks)), { status: response.statusCode, headers: received });
   };
 }
 
@@ -66,7 +75,11 @@ export async function connectCaller(
   { variable, key }: { variable: string; key: string },
 ): Promise<Caller> {
   const upstream = connectUpstream(url);
-  const options = { baseURL: displayUrl(url), maxRetries: 0, logLevel: "off", fetch: fetchFrom(upstream) } as const;
+  let heardAt = 0;
+  const fetch = fetchFrom(upstream, () => {
+    heardAt = Date.now();
+  });
+  const options = { baseURL: displayUrl(url), maxRetries: 0, logLevel: "off", fetch } as const;
   // The SDK would send a key as a bearer token, and a gateway may know only the header that Claude Code uses.
   const credential = variable.endsWith("_TOKEN")
     ? { authToken: key }
@@ -92,6 +105,8 @@ export async function connectCaller(
         return { message: {}, failure: { ...failure, message: preview(masked(failure.message), 400) } };
       }
     },
+    origin: url.origin,
+    heardAt: () => heardAt,
     close: upstream.close,
   };
 }

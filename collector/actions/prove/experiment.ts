@@ -1,7 +1,7 @@
 // Plans an experiment on a recorded round, and runs it.
 
 import { randomUUID } from "node:crypto";
-import { answerOf } from "../../../core/analysis/prove/answer";
+import { answerOf, describeLastWait } from "../../../core/analysis/prove/answer";
 import { type Design, designExperiment } from "../../../core/analysis/prove/design";
 import { type Passage, shownLine } from "../../../core/analysis/prove/lines";
 import { type Bench, searchCauses } from "../../../core/analysis/prove/search";
@@ -13,6 +13,7 @@ import {
   type Line,
   type Plan,
   type Question,
+  type Wait,
 } from "../../../core/analysis/prove/vocabulary";
 import { errorMessage } from "../../../core/util/text";
 import { loadEvidence } from "../../../db/evidence";
@@ -32,6 +33,7 @@ export interface Prepared {
   plan: Plan;
 }
 
+const REPORT_MS = 1000;
 const NOTHING = { hits: 0, samples: 0, removed: [] };
 
 /** Sends nothing. Throws where the question cannot be asked. */
@@ -137,28 +139,50 @@ function failureToSave(store: Store, experiment: Experiment): string | undefined
   }
 }
 
-/** It is saved after each call, so that nothing that was paid for is lost. A failure to save does not end it. */
+interface RunOptions {
+  env: Environment;
+  signal: AbortSignal;
+  /** After each call, and every second of a wait. */
+  onProgress(soFar: Experiment, wait: Wait | undefined): void;
+}
+
+/**
+ * It is saved after each call and when a wait begins, so that neither what was paid for nor what went wrong is lost
+ * with the process. A failure to save does not end it.
+ */
 export async function runExperiment(
   store: Store,
   prepared: Prepared,
-  { env, signal, onProgress }: { env: Environment; signal: AbortSignal; onProgress(soFar: Experiment): void },
+  { env, signal, onProgress }: RunOptions,
 ): Promise<Experiment> {
   const key = keyIn(env, prepared.destination);
   if (!key || prepared.plan.obstacle) throw new Error(prepared.plan.obstacle);
   const caller = await connectCaller(prepared.design.request, prepared.destination, key);
   let failure: string | undefined;
-  const sampler: Sampler = new Sampler(prepared.design, caller, () => {
-    const soFar = run.result({ reason: "cancelled", message: "It did not run to its end." });
+  let reported: Wait | undefined;
+  const withWait = (message: string): string => {
+    const { wait } = sampler;
+    return wait ? `${message} ${describeLastWait(wait)}` : message;
+  };
+  const report = (isAfterCall: boolean): void => {
+    const { wait, stopped } = sampler;
+    if (!isAfterCall && !wait && !reported) return;
+    const soFar = run.result(stopped ?? { reason: "cancelled", message: withWait("It did not run to its end.") });
     // Each further attempt might wait for a lock again.
-    if (!failure) failure = failureToSave(store, soFar);
-    onProgress(soFar);
-  });
+    if (!failure && (isAfterCall || wait?.kind !== reported?.kind)) failure = failureToSave(store, soFar);
+    reported = wait;
+    onProgress(soFar, stopped ? undefined : wait);
+  };
+  const sampler: Sampler = new Sampler(prepared.design, caller, () => report(true));
   const run = new Run(prepared, sampler);
-  const cancel = (): void => sampler.stop("cancelled", "Stopped. What was sampled is kept.");
+  const cancel = (): void =>
+    sampler.stop("cancelled", withWait(sampler.trials.length > 0 ? "Stopped. What was sampled is kept." : "Stopped."));
   signal.addEventListener("abort", cancel);
   if (signal.aborted) cancel();
+  const timer = setInterval(() => report(false), REPORT_MS);
   await run.toEnd().catch((error) => sampler.stop("failed", errorMessage(error)));
+  clearInterval(timer);
   caller.close();
   const experiment = run.result();
-  return { ...experiment, unsaved: experiment.trials.length > 0 ? failureToSave(store, experiment) : undefined };
+  return { ...experiment, unsaved: failureToSave(store, experiment) };
 }

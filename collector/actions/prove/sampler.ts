@@ -5,11 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Design } from "../../../core/analysis/prove/design";
 import type { Passage } from "../../../core/analysis/prove/lines";
 import { isMatch } from "../../../core/analysis/prove/matching";
-import type { Stop, Tally, Trial } from "../../../core/analysis/prove/vocabulary";
+import type { Stop, Tally, Trial, Wait } from "../../../core/analysis/prove/vocabulary";
 import { priceOf } from "../../../core/model/pricing";
 import { readUsage } from "../../../core/protocols/wire/anthropic-messages";
 import { sum } from "../../../core/util/collections";
-import { formatCost } from "../../../core/util/format";
+import { formatCost, formatDuration } from "../../../core/util/format";
 import { type JsonObject, objects } from "../../../core/util/json";
 import type { Caller, Failure } from "./caller";
 
@@ -50,6 +50,8 @@ const AT_ONCE = 4;
 const ATTEMPTS: Record<Failure["kind"], number> = { denied: 1, refused: 2, broken: 4, busy: 7 };
 const FIRST_WAIT_MS = 500;
 const MAX_WAIT_MS = 120_000;
+/** A provider that works starts to answer sooner. */
+const SILENT_MS = 3000;
 
 export class Sampler {
   readonly arms: Arm[] = [];
@@ -59,6 +61,10 @@ export class Sampler {
   private readonly budget: Budget;
   private readonly ending = new AbortController();
   private resumesAt = 0;
+  /** When each call in flight was sent. */
+  private readonly inFlight = new Set<{ sentAt: number }>();
+  /** The samples whose last attempt failed. */
+  private readonly retries = new Map<symbol, { error: string; attempt: number; attempts: number }>();
 
   constructor(
     private readonly design: Design,
@@ -67,6 +73,16 @@ export class Sampler {
   ) {
     this.budget = new Budget(design.question.maxUsd ?? Infinity, design.ceiling);
     setMaxListeners(0, this.ending.signal);
+  }
+
+  get wait(): Wait | undefined {
+    const now = Date.now();
+    const [oldest] = this.inFlight;
+    const silentMs = oldest ? now - Math.max(oldest.sentAt, this.caller.heardAt()) : 0;
+    const retry = [...this.retries.values()].at(-1);
+    const inMs = Math.max(0, this.resumesAt - now);
+    if (silentMs >= SILENT_MS && inMs === 0) return { kind: "silence", upstream: this.caller.origin, silentMs };
+    return retry && { kind: "retry", inMs, ...retry };
   }
 
   /** Calls in flight are broken off. */
@@ -98,6 +114,7 @@ export class Sampler {
   }
 
   private async sample(arm: Arm, body: JsonObject): Promise<void> {
+    const id = Symbol();
     for (let attempt = 1; !this.stopped; attempt++) {
       const outcome: { failure?: Failure } = {};
       const isPaid = await this.budget.spend(async () => {
@@ -105,7 +122,9 @@ export class Sampler {
         if (this.stopped) return 0;
         const { cost, failure } = await this.call(arm, body);
         outcome.failure = failure;
-        if (failure) this.backOff(failure, attempt);
+        this.retries.delete(id);
+        if (failure) this.backOff(id, failure, attempt);
+        this.onTrial();
         return cost;
       });
       if (!isPaid) {
@@ -125,14 +144,23 @@ export class Sampler {
   }
 
   /** A limit on the rate holds for all calls, so all wait. */
-  private backOff({ kind, message, waitMs }: Failure, attempt: number): void {
+  private backOff(sample: symbol, { kind, message, waitMs }: Failure, attempt: number): void {
     const wait = waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
-    if (attempt < ATTEMPTS[kind] && wait <= MAX_WAIT_MS) this.resumesAt = Math.max(this.resumesAt, Date.now() + wait);
-    else this.stop("failed", `${kind === "denied" ? "The key was refused" : "The calls keep failing"}. ${message}`);
+    if (attempt >= ATTEMPTS[kind])
+      this.stop("failed", `${kind === "denied" ? "The key was refused" : "The calls keep failing"}. ${message}`);
+    else if (wait > MAX_WAIT_MS)
+      this.stop("failed", `The provider asks for a wait of ${formatDuration(wait)}. ${message}`);
+    else {
+      this.resumesAt = Math.max(this.resumesAt, Date.now() + wait);
+      this.retries.set(sample, { error: message, attempt: attempt + 1, attempts: ATTEMPTS[kind] });
+    }
   }
 
   private async call(arm: Arm, body: JsonObject): Promise<{ cost?: number; failure?: Failure }> {
+    const sent = { sentAt: Date.now() };
+    this.inFlight.add(sent);
     const { message, failure: failed } = await this.caller.call(body, this.ending.signal);
+    this.inFlight.delete(sent);
     if (failed && this.stopped) return {};
     const { usage, longCacheWrite } = readUsage(message.usage);
     const cost = usage && priceOf({ model: this.design.plan.model, usage, longCacheWrite, at: Date.now() });
@@ -155,7 +183,6 @@ export class Sampler {
     if (trial.isHit) arm.hits++;
     this.cost += cost ?? 0;
     this.trials.push(trial);
-    this.onTrial();
     return { failure, cost: !failed ? (cost ?? undefined) : failed.kind === "broken" ? undefined : 0 };
   }
 }

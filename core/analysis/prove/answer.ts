@@ -1,10 +1,10 @@
 // An experiment's result in words.
 
 import { placeOf, SOURCE_NAMES } from "../../model/describe";
-import { formatCost, plural } from "../../util/format";
+import { formatCost, formatDuration, plural } from "../../util/format";
 import { preview } from "../../util/text";
 import { couldShowDrop, shareOf } from "./statistics";
-import type { Cause, Comparison, Experiment, Line, Question } from "./vocabulary";
+import type { Cause, Comparison, Experiment, Line, Question, Wait } from "./vocabulary";
 
 const MAX_NAMED = 3;
 
@@ -60,6 +60,22 @@ export function answerOf(
         `It also needs ${cause.lines.map((line) => nameOf(line, project)).join(" or ")}: without, ${cause.without.hits} of ${cause.without.samples}.`,
     ),
   ].join(" ");
+}
+
+function sentence(text: string): string {
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
+}
+
+export function describeWait(wait: Wait): string {
+  const seconds = (ms: number): string => formatDuration(Math.round(ms / 1000) * 1000).replace(".0", "");
+  if (wait.kind === "silence") return `${wait.upstream} has sent nothing for ${seconds(wait.silentMs)}.`;
+  const when = wait.inMs > 0 ? `follows in ${seconds(Math.max(wait.inMs, 1000))}` : "is under way";
+  return `${sentence(wait.error)} Attempt ${wait.attempt} of ${wait.attempts} ${when}.`;
+}
+
+/** What held it up, for an experiment that ends in a wait. */
+export function describeLastWait(wait: Wait): string {
+  return wait.kind === "silence" ? describeWait(wait) : `The last call failed. ${sentence(wait.error)}`;
 }
 
 export function formatInterval([low, high]: [number, number]): string {

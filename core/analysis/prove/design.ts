@@ -5,7 +5,6 @@ import { isStanding, type Round } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import type { SessionContexts } from "../../session/context/session-contexts";
-import { roundDetail } from "../../session/details";
 import { groupBy } from "../../util/collections";
 import { plural, relativeTo } from "../../util/format";
 import { type JsonObject, list, text } from "../../util/json";
@@ -16,6 +15,7 @@ import { limitOutput, settleThinking, withoutSideEffects } from "./control";
 import { ceilingOf, estimate } from "./cost";
 import { linesOf, type Passage, type PlacedLine, shownLine, withoutPassages } from "./lines";
 import { isMatch, parseExpectation } from "./matching";
+import { recordedContent } from "./occurrence";
 import { type Request, requestOfRound } from "./request";
 import { searchSize } from "./search";
 import { slotsOf } from "./slots";
@@ -91,12 +91,6 @@ function suspectsOf(lines: PlacedLine[]): Passage[][] {
   ].reverse();
   const own = all.filter(([line]) => line?.source.path || /^(hook|instructions|memory)$/.test(line?.source.kind ?? ""));
   return [own.length < all.length ? own : [], all].filter((circle) => circle.length > 0);
-}
-
-function recordedContent(contexts: SessionContexts, round: Round): JsonObject[] {
-  const { output, calls } = roundDetail(round, contexts.load);
-  const used = calls.map(({ input }, index) => ({ type: "tool_use", name: round.toolCalls[index]?.tool, input }));
-  return [...output.map((block) => ({ ...block })), ...used];
 }
 
 export function designExperiment(

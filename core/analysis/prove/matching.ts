@@ -35,3 +35,9 @@ export function isMatch(expectation: RegExp, content: JsonObject[]): boolean | u
   const texts = content.flatMap(textsOf);
   return inTime(MATCH_MS, () => texts.some((own) => expectation.test(own)));
 }
+
+/** Whether each response matches. None does where the expression ran out of time. */
+export function matchingResponses(expectation: RegExp, responses: JsonObject[][]): boolean[] {
+  const texts = responses.map((content) => content.flatMap(textsOf));
+  return inTime(MATCH_MS, () => texts.map((all) => all.some((own) => expectation.test(own)))) ?? [];
+}

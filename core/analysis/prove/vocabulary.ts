@@ -68,6 +68,11 @@ export interface Stop {
   message: string;
 }
 
+/** Why a running experiment is not moving. */
+export type Wait =
+  | { kind: "silence"; upstream: string; silentMs: number }
+  | { kind: "retry"; error: string; inMs: number; attempt: number; attempts: number };
+
 export interface Experiment extends Comparison {
   id: string;
   at: number;
@@ -129,17 +134,27 @@ export function likelyExpectation({ tool, target }: Pick<ToolCall, "tool" | "tar
 
 export const PROVE_ROUTE = "/api/prove";
 
-/** Only with the digest of a plan is anything sent. */
-export type ProveRequest = Question & { digest?: string; stop?: boolean };
+/** Only with the digest of a plan is anything sent. `seek` moves the question to a round in which it happened. */
+export type ProveRequest = Question & { digest?: string; stop?: boolean; seek?: boolean };
+
+/** A round whose response matches an expression, as those of `times` rounds in its thread do. */
+export interface Occurrence {
+  round: string;
+  expect: string;
+  times: number;
+}
 
 export interface ProveAnswer {
   problem?: string;
   /** The rounds of the same thread, any of which may be tested, each with an expression for what it did. */
   rounds?: { id: string; title: string; expect: string }[];
-  earlier?: Pick<Experiment, "id" | "at" | "answer" | "question">[];
+  earlier?: Pick<Experiment, "id" | "at" | "answer" | "question" | "stopped">[];
+  /** What `seek` found. The rest of the answer is then about that. */
+  occurrence?: Occurrence;
   /** `command` asks the same in a terminal. */
   plan?: Plan & { digest: string; command: string };
   /** Without its responses. */
   soFar?: Experiment;
+  wait?: Wait;
   result?: Experiment;
 }
