@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulingsScreen } from "@/components/decided/rulings-screen";
-import { trackRecord } from "@/db/sessions/rulings";
+import { decidedBy } from "@/db/queries/decided";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
 import { firstValues, type SearchParams } from "../search-params";
@@ -12,11 +12,11 @@ export const metadata: Metadata = { title: "Decisions" };
 const FIRST_ROWS = 200;
 
 export default async function DecidedPage({ searchParams }: SearchParams): Promise<ReactNode> {
-  const { name = "", path, limit: given } = await firstValues(searchParams);
+  const { name = "", path, project, limit: given } = await firstValues(searchParams);
   const limit = Math.max(FIRST_ROWS, Number.parseInt(given ?? "", 10) || 0);
   return (
     <RefreshAfter revision={currentRevision(store())}>
-      <RulingsScreen name={name} path={path} limit={limit} {...trackRecord(store(), { name, path }, limit)} />
+      <RulingsScreen name={name} limit={limit} {...decidedBy(store(), { name, path, project }, limit)} />
     </RefreshAfter>
   );
 }

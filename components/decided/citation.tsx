@@ -15,7 +15,7 @@ export function Citation({ rule, source }: { rule?: string; source: Source }): R
   return (
     <span className="inline-flex min-w-0 flex-wrap items-baseline gap-x-2">
       <Link
-        href={decidedPath(name, rule && source.path)}
+        href={decidedPath({ name, path: source.path, project })}
         title="Everything it ever decided"
         className="code text-accent hover:underline"
       >

@@ -4,7 +4,13 @@ import { Diamond } from "lucide-react";
 import type { ReactNode } from "react";
 import { placeOf } from "@/core/model/describe";
 import { decidedPath, sessionPath } from "@/core/model/paths";
-import type { PastRuling } from "@/core/session/deciders/rulings";
+import {
+  type Definition,
+  IDLE_EFFECTS,
+  type PastRuling,
+  PERHAPS,
+  type TrackRecord,
+} from "@/core/session/deciders/rulings";
 import { groupBy, sum } from "@/core/util/collections";
 import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
@@ -14,16 +20,19 @@ import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
 
-interface RulingsProps {
-  name: string;
-  path?: string;
-  limit: number;
-  effects: { effect: string; times: number }[];
-  sessions: number;
-  latest: PastRuling[];
+const TONES: Record<string, Tone> = { allowed: "good", denied: "bad", blocked: "bad", overridden: "quiet" };
+
+function toneOf(effect: string): Tone {
+  return TONES[effect] ?? (IDLE_EFFECTS.includes(effect) || effect.startsWith(PERHAPS) ? "quiet" : "warn");
 }
 
-const TONES: Record<string, Tone> = { allowed: "good", denied: "bad", blocked: "bad", overridden: "quiet" };
+function ownerOf({ isShared, project }: Definition): string {
+  return isShared ? "All projects" : project ? baseName(project) : "No known project";
+}
+
+function times(count: number): string {
+  return count === 1 ? "once" : `${count} times`;
+}
 
 function Row({ ruling: { session, step, effect, tool, target, project, at } }: { ruling: PastRuling }): ReactNode {
   return (
@@ -31,7 +40,7 @@ function Row({ ruling: { session, step, effect, tool, target, project, at } }: {
       href={sessionPath(session, { ...step, tab: "decided" })}
       className="flex items-center gap-2 px-3 py-1.5 hover:bg-hover"
     >
-      <Badge tone={TONES[effect] ?? "warn"}>{effect}</Badge>
+      <Badge tone={toneOf(effect)}>{effect}</Badge>
       {tool && <span className="shrink-0 font-medium">{shortTool(tool)}</span>}
       <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, target)}</span>
       <time className="shrink-0 text-faint text-xs tabular-nums">{formatDate(at)}</time>
@@ -39,30 +48,63 @@ function Row({ ruling: { session, step, effect, tool, target, project, at } }: {
   );
 }
 
-export function RulingsScreen({ name, path, limit, effects, sessions, latest }: RulingsProps): ReactNode {
-  const [last] = latest;
-  if (!last)
+function Namesakes({ title, name, all }: { title: string; name: string; all: Definition[] }): ReactNode {
+  return (
+    <Section title={title}>
+      {all.map((one, index) => (
+        <Link
+          key={index}
+          href={decidedPath({ ...one, name })}
+          className="flex items-baseline gap-2 px-3 py-1.5 hover:bg-hover"
+        >
+          <span className="shrink-0 font-medium">{ownerOf(one)}</span>
+          <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">
+            {placeOf(one, null) ?? one.project}
+          </span>
+          <span className="shrink-0 text-faint text-xs tabular-nums">{times(one.times)}</span>
+        </Link>
+      ))}
+    </Section>
+  );
+}
+
+function summaryOf({ definition, effects, sessions }: TrackRecord): string {
+  const counts = effects.map(({ effect, times }) => `${effect} ${times}`).join(", ");
+  const doubtful = sum(effects, ({ effect, times }) => (effect.startsWith(PERHAPS) ? times : 0));
+  const isActive = doubtful === 0 && !effects.some(({ effect }) => [...IDLE_EFFECTS, "ignored"].includes(effect));
+  const doubt = doubtful > 0 ? " Where it says “perhaps”, nothing on record shows which hook it was." : "";
+  return `It ${isActive ? "acted" : "came up"} ${times(definition.times)} in ${plural(sessions, "session")}: ${counts}.${doubt}`;
+}
+
+interface RulingsProps {
+  name: string;
+  limit: number;
+  record?: TrackRecord;
+  namesakes: Definition[];
+}
+
+export function RulingsScreen({ name, limit, record, namesakes }: RulingsProps): ReactNode {
+  const kind = (record?.definition ?? namesakes[0])?.kind;
+  if (!kind)
     return (
       <Placeholder isPage icon={Diamond} title="No recorded decision names this rule or hook">
         <code className="code">{name}</code>
       </Placeholder>
     );
-  const defined = latest.find((ruling) => ruling.path);
-  const total = sum(effects, ({ times }) => times);
+  const defined = record?.definition;
+  const place = defined && [ownerOf(defined), placeOf(defined, defined.isShared ? null : defined.project)];
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-8">
       <div className="space-y-1">
-        <p className="text-faint text-xs">
-          {last.kind === "rule" ? "Permission rule" : "Hook"}
-          {defined && ` · ${placeOf(defined, defined.project)}`}
+        <p className="text-faint text-xs wrap-anywhere">
+          {[kind === "rule" ? "Permission rule" : "Hook", ...(place ?? [])].filter(Boolean).join(" · ")}
         </p>
         <h1 className="font-mono font-semibold text-base wrap-anywhere">{name}</h1>
         <p className="text-soft">
-          It acted {total === 1 ? "once" : `${total} times`} in {plural(sessions, "session")}:{" "}
-          {effects.map(({ effect, times }) => `${effect} ${times}`).join(", ")}.
+          {record ? summaryOf(record) : `Each ${kind} that is written like this has a record of its own. Choose one.`}
         </p>
       </div>
-      {[...groupBy(latest, (ruling) => ruling.session)].map(([session, own]) => (
+      {[...groupBy(record?.latest ?? [], (ruling) => ruling.session)].map(([session, own]) => (
         <Section
           key={session}
           title={[own[0]?.title, own[0]?.project && baseName(own[0].project)].filter(Boolean).join(" · ")}
@@ -72,10 +114,18 @@ export function RulingsScreen({ name, path, limit, effects, sessions, latest }: 
           ))}
         </Section>
       ))}
-      {total > limit && (
-        <Link href={`${decidedPath(name, path)}&limit=${limit * 4}`} prefetch="auto" scroll={false} className="control">
+      {record?.hasOlder && (
+        <Link
+          href={`${decidedPath({ ...defined, name })}&limit=${limit * 4}`}
+          prefetch="auto"
+          scroll={false}
+          className="control"
+        >
           Show older decisions
         </Link>
+      )}
+      {namesakes.length > 0 && (
+        <Namesakes title={record ? "Written alike elsewhere" : "Where it is written"} name={name} all={namesakes} />
       )}
     </Page>
   );

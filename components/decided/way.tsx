@@ -22,11 +22,11 @@ const NAMES: Record<StationName, string> = {
 };
 const RULE_TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
 
-function RuleLine({ cited, lost }: { cited: CitedRule; lost?: boolean }): ReactNode {
+function RuleLine({ cited, lost }: { cited: CitedRule; lost?: string }): ReactNode {
   const { rule, behavior, source, part } = cited;
   return (
     <div className="flex flex-wrap items-baseline gap-x-2">
-      <Badge tone={lost ? "quiet" : RULE_TONES[behavior]}>{lost ? `overridden ${behavior}` : behavior}</Badge>
+      <Badge tone={lost ? "quiet" : RULE_TONES[behavior]}>{lost ? `${lost} ${behavior}` : behavior}</Badge>
       <Citation rule={rule} source={source} />
       {part && <span className="min-w-0 truncate text-faint text-xs">for {part}</span>}
     </div>
@@ -42,19 +42,24 @@ function Quote({ title, children }: { title: string; children: ReactNode }): Rea
   );
 }
 
-function Findings({ station: { rules, overrode, sources, hooks, rewrite, told } }: { station: Station }): ReactNode {
-  const others = hooks?.filter((run) => !sources || (run.command && !sources.some(({ hook }) => hook === run.command)));
+function Findings({ station }: { station: Station }): ReactNode {
+  const { rules, overrode, sources, areCandidates, hooks, rewrite, told } = station;
+  // The run that refused is the one that `sources` stand for.
+  const others = hooks?.filter(
+    ({ command, outcome }) =>
+      !sources || (command && outcome !== "blocked" && !sources.some(({ hook }) => hook === command)),
+  );
   return (
     <>
       {rules?.map((cited, index) => (
         <RuleLine key={index} cited={cited} />
       ))}
       {overrode?.map((cited, index) => (
-        <RuleLine key={index} cited={cited} lost />
+        <RuleLine key={index} cited={cited} lost={rules ? "overridden" : "ignored"} />
       ))}
       {sources?.map((source, index) => (
         <div key={index} className="flex items-baseline gap-2">
-          {source.hook && sources.length > 1 && <Badge tone="quiet">perhaps</Badge>}
+          {areCandidates && <Badge tone="quiet">perhaps</Badge>}
           <Citation source={source} />
         </div>
       ))}

@@ -154,6 +154,8 @@ export interface HarnessFile {
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;
+  /** Of a project's settings: whether the user has told the client to trust that project, if that could be seen. */
+  isTrusted?: boolean;
   /** It was changed after the session ended. Set when it is read, never stored. */
   isLater?: boolean;
   /** The last snapshot does not have this version. Set when it is read, never stored. */

@@ -5,7 +5,7 @@ import { type JsonObject, list, object, parseJson, text } from "../util/json";
 import { lineAt } from "../util/markdown-file";
 import { fitsMasked } from "../util/masked-text";
 import { remembered } from "../util/memo";
-import { baseName } from "../util/text";
+import { withSlashes } from "../util/recorded-paths";
 import type { HarnessFile } from "./evidence";
 import type { Moment } from "./snapshots";
 import type { Source } from "./vocabulary";
@@ -44,12 +44,23 @@ export function hookGroups(values: unknown): HookGroup[] {
   );
 }
 
+const IN_HOME = /^(~|\$\{?(HOME|CLAUDE_CONFIG_DIR|env:USERPROFILE)\b|%USERPROFILE%)/i;
+
+/** The user and a project may each have a guard.sh, so all of the path counts that is spelt out. */
+function scriptsNamed(word: string, scripts: HarnessFile[]): HarnessFile[] {
+  const parts = withSlashes(word).split("/");
+  const spelt = parts.slice(parts.findLastIndex((part) => /^\.{0,2}$|^~$|[$%)`=]/.test(part)) + 1).join("/");
+  const fitting = scripts.filter(({ path }) => `/${withSlashes(path)}`.endsWith(`/${spelt}`));
+  const likely = fitting.filter(({ scope }) => (scope === "user") === IN_HOME.test(word));
+  return likely.length > 0 ? likely : fitting;
+}
+
 function definedIn(settings: HarnessFile, scripts: HarnessFile[]): HookDefinition[] {
   const tree = parseTree(settings.text);
   const define = ({ event, matcher, at }: HookGroup, hook: JsonObject, index: number): HookDefinition => {
     const field = ["command", "url", "prompt"].find((name) => text(hook[name])) ?? "type";
     const command = text(hook[field]) ?? "";
-    const names = new Set(command.split(/[\s"';|&]+/).map(baseName));
+    const words = command.replace(/["']/g, "").split(/[\s;|&<>]+/);
     return {
       event,
       matcher,
@@ -58,7 +69,7 @@ function definedIn(settings: HarnessFile, scripts: HarnessFile[]): HookDefinitio
       asksModel: hook.type === "prompt" || hook.type === "agent",
       settings,
       line: lineAt(settings.text, (tree && findNodeAtLocation(tree, [...at, "hooks", index, field]))?.offset ?? 0),
-      scripts: scripts.filter((script) => names.has(baseName(script.path))),
+      scripts: [...new Set(words.flatMap((word) => scriptsNamed(word, scripts)))],
     };
   };
   return hookGroups(parseJson(settings.text)).flatMap((group) =>

@@ -35,9 +35,16 @@ export function runPath(id: string): string {
   return `/runs/${encodeURIComponent(id)}`;
 }
 
+/** A rule as written or a hook's command, with the file that defines it and a project in which it acted. */
+export interface DecidedQuery {
+  name: string;
+  path?: string;
+  project?: string | null;
+}
+
 /** Everything that a rule or a hook decided. */
-export function decidedPath(name: string, path?: string): string {
-  return `/decided?${new URLSearchParams({ name, ...(path && { path }) })}`;
+export function decidedPath({ name, path, project }: DecidedQuery): string {
+  return `/decided?${new URLSearchParams({ name, ...(path && { path }), ...(project && { project }) })}`;
 }
 
 export function alertPath({ session, round }: { session: { id: string }; round: string }): string {

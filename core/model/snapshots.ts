@@ -14,11 +14,9 @@ export interface Snapshot {
 
 /** The earliest first. */
 export function snapshotsOf(facts: readonly Fact[], load: LoadFact): Snapshot[] {
-  return factsOf(facts, "snapshot").map(({ at = 0, home, ref }) => ({
-    at,
-    home,
-    files: loadAs(load, "snapshot", ref)?.content ?? [],
-  }));
+  return factsOf(facts, "snapshot")
+    .map(({ at = 0, home, ref }) => ({ at, home, files: loadAs(load, "snapshot", ref)?.content ?? [] }))
+    .sort((one, other) => one.at - other.at);
 }
 
 /** Every version, the earliest first: those that the client logged, and those of the snapshots. */
@@ -58,7 +56,9 @@ function filesAt(at: number, earlier: Snapshot | undefined, later: Snapshot | un
   const files = new Map(earlier?.files.map((file) => [file.path, file]));
   for (const file of later?.files ?? []) {
     const isLater = (file.modifiedAt ?? 0) > at;
-    if (!isLater || !earlier) files.set(file.path, { ...file, isLater });
+    // Trust has no date, but is given and not taken back: only its lack says anything about the time before.
+    const isTrusted = files.get(file.path)?.isTrusted ?? (file.isTrusted === false ? false : undefined);
+    if (!isLater || !earlier) files.set(file.path, { ...file, isLater, isTrusted });
   }
   return [...files.values()];
 }

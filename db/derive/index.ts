@@ -10,6 +10,7 @@ import { factLoader, sessionFacts } from "../evidence/facts";
 import { checkoutsOf } from "../exclusions/repository";
 import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
+import { placeRulings } from "../sessions/rulings";
 import { loadConfig } from "../store/config";
 import { homeOf, isDatabaseFault, reading, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
@@ -62,9 +63,8 @@ function assemble(store: Store, session: string, limits: Limits): void {
       if (store.delete(stale).where(unchanged).run().changes > 0) save();
     });
   try {
-    const assembled = assembleSession(known, factLoader(store), (activity, report) =>
-      detectAlerts(activity, limits, report),
-    );
+    const load = factLoader(store);
+    const assembled = assembleSession(known, load, (activity, report) => detectAlerts(activity, limits, report));
     // All its facts may have moved to another session.
     assembled.session.id = session;
     // Its worktree is noted while it is there, for a later prune of the repository.
@@ -72,6 +72,7 @@ function assemble(store: Store, session: string, limits: Limits): void {
     if (project && !imported) checkoutsOf(homeOf(store), project);
     settle(() => {
       saveSession(store, assembled);
+      placeRulings(store, assembled.session, known, load);
       keepForSketches(store, assembled);
     });
   } catch (error) {

@@ -1,7 +1,9 @@
-import { and, count, countDistinct, desc, eq, sql } from "drizzle-orm";
-import type { Round, Turn } from "../../core/model/vocabulary";
-import { type PastRuling, type Ruling, rulingsOf } from "../../core/session/deciders/rulings";
-import { rulings, sessions } from "../schema";
+import { and, eq, sql } from "drizzle-orm";
+import type { Fact, LoadFact } from "../../core/model/facts";
+import { momentsOf, snapshotsOf } from "../../core/model/snapshots";
+import type { Round, Summary, Turn } from "../../core/model/vocabulary";
+import { placed, rulingsOf } from "../../core/session/deciders/rulings";
+import { rulings } from "../schema";
 import { perStore, type Store } from "../store/connection";
 
 const forget = perStore((store) =>
@@ -19,6 +21,16 @@ const keep = perStore((store) => {
     .values({ ...place, name: given("name"), path: given("path"), effect: given("effect"), ruling: given("ruling") })
     .prepare();
 });
+
+const ROWID = sql<number>`rowid`;
+
+const amend = perStore((store) =>
+  store
+    .update(rulings)
+    .set({ path: sql`${sql.placeholder("path")}`, ruling: sql`${sql.placeholder("ruling")}` })
+    .where(eq(ROWID, sql.placeholder("rowid")))
+    .prepare(),
+);
 
 export function forgetRulings(store: Store, session: string, step: string): void {
   forget(store).run({ session, step });
@@ -41,47 +53,18 @@ export function saveRulings(store: Store, session: string, step: Round | Turn): 
   }
 }
 
-export interface TrackRecord {
-  /** How often it had each effect. */
-  effects: { effect: string; times: number }[];
-  sessions: number;
-  /** The latest first. */
-  latest: PastRuling[];
-}
-
-/** With `path`, only what it did as a rule of that file. */
-export function trackRecord(store: Store, { name, path }: Pick<Ruling, "name" | "path">, limit: number): TrackRecord {
-  const wanted = and(eq(rulings.name, name), path === undefined ? undefined : eq(rulings.path, path));
+/** The settings may come on record long after a round was saved, so this looks at all of a session's rulings. */
+export function placeRulings(store: Store, { id, project }: Summary, facts: Fact[], load: LoadFact): void {
   const rows = store
-    .select({ row: rulings, summary: sessions.summary })
+    .select({ rowid: ROWID, at: rulings.at, ruling: rulings.ruling })
     .from(rulings)
-    .innerJoin(sessions, eq(sessions.id, rulings.session));
-  return {
-    effects: store
-      .select({ effect: rulings.effect, times: count() })
-      .from(rulings)
-      .where(wanted)
-      .groupBy(rulings.effect)
-      .orderBy(desc(count()))
-      .all(),
-    sessions:
-      store
-        .select({ total: countDistinct(rulings.session) })
-        .from(rulings)
-        .where(wanted)
-        .get()?.total ?? 0,
-    latest: rows
-      .where(wanted)
-      .orderBy(desc(rulings.at))
-      .limit(limit)
-      .all()
-      .map(({ row: { ruling, session, step, isTurn, at }, summary: { title, project } }) => ({
-        ...ruling,
-        session,
-        title,
-        project,
-        at,
-        step: isTurn ? { turn: step } : { round: step },
-      })),
-  };
+    .where(eq(rulings.session, id))
+    .all();
+  if (rows.length === 0) return;
+  const momentAt = momentsOf(snapshotsOf(facts, load), project);
+  for (const { rowid, at, ruling: before } of rows) {
+    const ruling = placed(before, momentAt(at));
+    if (ruling.path !== before.path || ruling.line !== before.line || ruling.isShared !== before.isShared)
+      amend(store).run({ rowid, path: ruling.path, ruling: JSON.stringify(ruling) });
+  }
 }

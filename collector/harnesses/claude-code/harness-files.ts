@@ -17,6 +17,7 @@ import { type Candidate, hookScripts, readSmall, SCRIPT } from "../../clients/ha
 import { readLessons } from "../../clients/lesson-files";
 import { entriesOf } from "../../system/home";
 import { configFolder, managedFolder, settingsLayers } from "./settings";
+import { isTrusted } from "./settings/trust";
 
 export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
 
@@ -129,5 +130,9 @@ export function findHarnessFiles(
 /** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
 export function harnessFiles(project: string, loaded: string[], config = configFolder()): HarnessFile[] {
   const known = [...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))];
-  return findHarnessFiles(project, known, config).found;
+  const needsTrust = ({ role, scope, text }: HarnessFile): boolean =>
+    role === "settings" && scope === "project" && text.includes('"permissions"');
+  return findHarnessFiles(project, known, config).found.map((file) =>
+    needsTrust(file) ? { ...file, isTrusted: isTrusted(project, config) } : file,
+  );
 }

@@ -29,6 +29,8 @@ export interface Station {
   overrode?: CitedRule[];
   /** The hook that decided, or those that may have. */
   sources?: Source[];
+  /** Nothing shows that it was any one of `sources`. */
+  areCandidates?: boolean;
   hooks?: (HookRun & { said: string })[];
   rewrite?: { before?: string; after: string };
   /** The reason that the model was given. */
@@ -133,6 +135,7 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
         by: decision.by,
         summary: `${context} ${decision.detail ?? ""}${waited}`.trim(),
         sources,
+        areCandidates: decision.candidates !== undefined,
         told,
       };
     }

@@ -69,5 +69,12 @@ export const META: z.ZodType<EvidenceMeta> = z.discriminatedUnion("kind", [
 ]);
 
 export const HARNESS_FILES = z.array(
-  z.object({ path: text, role: text, scope: text, text, modifiedAt: time.optional() }),
+  z.object({
+    path: text,
+    role: text,
+    scope: text,
+    text,
+    modifiedAt: time.optional(),
+    isTrusted: z.boolean().optional(),
+  }),
 );

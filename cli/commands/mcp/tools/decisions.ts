@@ -5,30 +5,49 @@ import {
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isRoutine,
+  placeOf,
 } from "../../../../core/model/describe";
 import { timelineOf } from "../../../../core/model/timeline";
-import type { Round, ToolCall, Turn } from "../../../../core/model/vocabulary";
+import type { Round, Source, ToolCall, Turn } from "../../../../core/model/vocabulary";
 import { sharesOf } from "../../../../core/session/deciders/tally";
 import { preview } from "../../../../core/util/text";
 import { callLine } from "../../../output/replay-text";
 import { defineTool, SESSION } from "./tool";
 
-function callLines(call: ToolCall, project: string | null, all: boolean): string[] {
-  const { detail, asked, doubt, sandbox } = call.decision;
-  const wentAhead = call.outcome === "pending" || (call.outcome === "ran" && isRoutine(call));
-  if (!all && wentAhead && !sandbox) return [];
-  const notes = [detail, asked, sandbox, doubt].filter(Boolean).join(" ");
-  return [`${callLine(call, project)}${notes && `\n    ${preview(notes, 500)}`}`];
+/** The command alone does not say whose hook it is. */
+function hookAt(source: Source, project: string | null): string | undefined {
+  return source.path ? `${source.hook} in ${placeOf(source, project)}` : source.hook;
 }
 
-function otherLines({ hooks, end }: Round | Turn): string[] {
+function callLines(call: ToolCall, project: string | null, all: boolean): string[] {
+  const { detail, asked, doubt, sandbox, candidates, overrode } = call.decision;
+  const wentAhead = call.outcome === "pending" || (call.outcome === "ran" && isRoutine(call));
+  if (!all && wentAhead && !sandbox) return [];
+  const perhaps = candidates?.map((source) => hookAt(source, project)).join(", or ");
+  const ignored = overrode?.map(({ rule, source }) => `${rule} in ${placeOf(source, project)}`).join(", ");
+  const notes = [
+    detail,
+    perhaps && `Perhaps ${perhaps}.`,
+    asked,
+    ignored && `It also matched ${ignored}.`,
+    sandbox,
+    doubt,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return [`${callLine(call, project)}${notes && `\n    ${preview(notes, 800)}`}`];
+}
+
+function otherLines({ hooks, end }: Round | Turn, project: string | null): string[] {
   const isOrdinary = !end || (!end.overruledBy && ["end_turn", "unknown"].includes(end.mechanism));
   const { source, detail } = end?.overruledBy ?? end ?? {};
   return [
     ...hooks
       .filter(hookWentWrong)
       .map(({ event, command = "", outcome }) => preview(`${event} hook ${HOOK_OUTCOME_NAMES[outcome]} ${command}`)),
-    ...(isOrdinary ? [] : [preview([describeEnd(end), source?.hook, detail].filter(Boolean).join(": "), 500)]),
+    ...(isOrdinary
+      ? []
+      : [preview([describeEnd(end), source && hookAt(source, project), detail].filter(Boolean).join(": "), 500)]),
   ];
 }
 
@@ -47,9 +66,11 @@ export const decisions = defineTool({
       .toReversed()
       .flatMap((step) => {
         if (step.kind === "thread") return [];
-        if (step.kind === "turn") return otherLines(step.turn).map((line) => `At a prompt: ${line}`);
+        if (step.kind === "turn") return otherLines(step.turn, session.project).map((line) => `At a prompt: ${line}`);
         const calls = step.round.toolCalls.flatMap((call) => callLines(call, session.project, all));
-        return [...calls, ...otherLines(step.round)].map((line) => `Round ${step.label || step.id}: ${line}`);
+        return [...calls, ...otherLines(step.round, session.project)].map(
+          (line) => `Round ${step.label || step.id}: ${line}`,
+        );
       });
     return {
       lines: [

@@ -7,20 +7,20 @@ import {
   hooksAt,
   matchesTool,
 } from "../../../model/hook-definitions";
+import { writersOf } from "../../../model/hook-reasons";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
 import type { Decision } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { fitsMasked } from "../../../util/masked-text";
-import { firstLine } from "../../../util/text";
 import { blockIn } from "../common/results";
 import { evaluate, readPermissions } from "../permissions";
 import { LATER_FILES } from "./by-rules";
 
-/** Enough of a reason to find it in a script, which may fill in the rest. */
-const TELLING_CHARS = 30;
-/** A shorter one, such as "Blocked", may stand in any script. */
-const MIN_TELLING_CHARS = 12;
+/** What the client says where the hook gave no reason. */
+const NO_REASON = /^(Blocked by hook|Permission denied by hook|Hook PreToolUse:\S+ denied this tool)\s*$/;
+/** A path, a variable, a file's name, or a program with its arguments. A reason's own tag, such as [policy], is none. */
+const LIKE_COMMAND = /[\\/$]|\.[a-z]|^[a-z][\w-]* +\S/;
 
 function appliesTo(hook: HookDefinition, { tool, checked }: CallRecord, { project, home }: Moment): boolean {
   if (!matchesTool(hook, tool)) return false;
@@ -44,37 +44,43 @@ function named(decision: Decision, hook: HookDefinition): Decision {
   return { ...decision, ...(asksModel && mixed), source: definitionSource(hook) };
 }
 
+/** A hook that is defined twice runs once. */
+function distinct(hooks: HookDefinition[]): HookDefinition[] {
+  return hooks.filter((hook) => hook === hooks.find(({ command }) => command === hook.command));
+}
+
 export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Verdict {
   const { outcome, decision } = verdict;
   if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
-  const { signals, errorHead } = call;
+  const { tool, checked, signals, errorHead } = call;
   const blocked = blockIn(errorHead);
   const { command: quoted, reason = errorHead } = blocked ?? {};
   const event = text(signals.decidingEvent) ?? (blocked ? "PreToolUse" : undefined);
   const events = event ? [event] : ["PreToolUse", "PermissionRequest"];
-  const possible = hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment));
+  const possible = distinct(
+    hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment)),
+  );
 
-  // A reason of the hook's own may start with brackets too, so with the settings at hand they must name a hook.
-  const isCommand =
-    quoted !== undefined && (possible.length === 0 || possible.some((hook) => fitsMasked(hook.command, quoted)));
-  const command = isCommand ? quoted : outcome === "denied" ? undefined : text(signals.allowingHook);
-  if (command) {
-    const hook = possible.find((other) => fitsMasked(other.command, command));
-    return {
-      outcome,
-      decision: hook ? named(decision, hook) : { ...decision, source: { kind: "hook", hook: command } },
-    };
+  const command = quoted ?? (outcome === "denied" ? undefined : text(signals.allowingHook));
+  const reportedHook = command && possible.find((hook) => fitsMasked(hook.command, command));
+  if (reportedHook) return { outcome, decision: named(decision, reportedHook) };
+
+  // A reason of the hook's own may start with brackets too.
+  const given = [tool, ...Object.values(checked ?? {})].join("\n");
+  const said = outcome === "denied" && !NO_REASON.test(reason) ? (quoted ? `[${quoted}]: ${reason}` : reason) : "";
+  const writers = writersOf(said, given, possible, moment.files);
+  const isTag = quoted !== undefined && writers.some((hook) => hookHolds(hook, `[${quoted}]`));
+  const isCommand = !isTag && (!quoted || decision.mechanism === "prompt_hook" || LIKE_COMMAND.test(quoted));
+  if (command && isCommand) return { outcome, decision: { ...decision, source: { kind: "hook", hook: command } } };
+
+  const [writer, rival] = writers;
+  if (writer && !rival) {
+    const reported = decision.certainty === "reported" ? decision.detail : undefined;
+    return { outcome, decision: named({ ...decision, certainty: "inferred", reported }, writer) };
   }
-  const words = firstLine(reason.trim()).slice(0, TELLING_CHARS);
-  const writers = words.length < MIN_TELLING_CHARS ? [] : possible.filter((hook) => hookHolds(hook, words));
-  const candidates = writers.length > 0 ? writers : possible;
-  const [only, ...others] = candidates;
-  // A program's callbacks are hooks too, and are in no file.
-  const mayBeCallback = writers.length === 0 && /^sdk-(?!cli)/.test(String(signals.entrypoint));
-  if (!only) return verdict;
-  const doubt = writers.length === 0 && only.settings.isLater ? LATER_FILES : undefined;
-  if (others.length > 0 || mayBeCallback || doubt)
-    return { outcome, decision: { ...decision, doubt, candidates: candidates.map(definitionSource) } };
-  const reported = decision.certainty === "reported" ? decision.detail : undefined;
-  return { outcome, decision: named({ ...decision, certainty: "inferred", reported }, only) };
+  // The hooks of plugins, skills and programs are in no settings file, so even the only known hook need not be the one.
+  const candidates = writer ? writers : possible.filter((hook) => hook.asksModel || decision.mechanism === "hook");
+  if (candidates.length === 0) return verdict;
+  const doubt = !writer && candidates.some(({ settings }) => settings.isLater) ? LATER_FILES : undefined;
+  return { outcome, decision: { ...decision, doubt, candidates: candidates.map(definitionSource) } };
 }

@@ -9,10 +9,12 @@ import type { Evaluation } from "../permissions";
 import { reportedLayer } from "./layers";
 import { REFUSALS } from "./refusals";
 import { mayBeSavedRule, NO_RULE } from "./reported";
-import { Rulebook } from "./rulebook";
+import type { Rulebook } from "./rulebook";
 import { settled } from "./settled";
+import { bookFor, grantsNeedingTrust, TRUST_ADVICE, trustAt } from "./trust";
 
 const ASKERS = ["no_approver", "permission_prompt", "can_use_tool", "classifier", "classifier_unavailable"];
+const UNGRANTED = [NO_RULE, "workingDir"];
 export const LATER_FILES = "The settings as they were then are not on record, so a later copy was used.";
 const NO_FILES = "No settings of this session are on record.";
 
@@ -64,9 +66,35 @@ function hidesDenial({ outcome }: Verdict, { signals, errorHead }: CallRecord): 
   return outcome === "invalid" ? errorHead.includes("No such tool available") : mayBeSavedRule(signals);
 }
 
+/** Whether the client asked, or refused in dontAsk mode, for want of an allow rule and for no reason of its own. */
+function lackedGrant({ outcome, decision: { mechanism } }: Verdict, { signals }: CallRecord): boolean {
+  const { reasonCode, mode } = signals;
+  if (mechanism === "permission_mode") return outcome === "denied" && mode === "dontAsk";
+  if (!ASKERS.includes(mechanism)) return false;
+  return reasonCode === undefined ? mode !== "auto" : UNGRANTED.includes(String(reasonCode));
+}
+
+function withTrust(decision: Decision, evaluation: Evaluation, call: CallRecord, moment: Moment): Decision | undefined {
+  const grants = grantsNeedingTrust(evaluation, call, moment);
+  if (!grants) return undefined;
+  if (trustAt(moment) === false) {
+    const ignored = evaluation.rules.filter(({ layer }) => layer === "project" || layer === "local");
+    return {
+      ...decision,
+      asked: "What the project's settings allow was ignored.",
+      overrode: ignored.length > 0 ? cite(ignored, moment) : undefined,
+      doubt: `The workspace was not trusted, so Claude Code ignored ${grants}. ${TRUST_ADVICE}`,
+    };
+  }
+  // In a terminal, the client does not start until the workspace is trusted.
+  if (call.signals.entrypoint === "cli" || !call.signals.complete) return undefined;
+  const doubt = `By ${grants}, it needed no approval. Claude Code ignores those in a workspace that is not trusted, and whether this one was is not on record.`;
+  return { ...decision, doubt };
+}
+
 export function withRules(reported: Verdict, call: CallRecord, moment: Moment): Verdict {
   if (!call.checked) return reported;
-  const book = Rulebook.at(moment);
+  const book = bookFor(call, moment);
   const evaluation = book.evaluate(call, moment);
   if (evaluation.verdict === "deny" && evaluation.by === "rule" && hidesDenial(reported, call)) {
     const { outcome, ...denial } = REFUSALS.rule;
@@ -87,6 +115,8 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
     if (own.verdict === behavior && own.by === "rule") return { outcome, decision: withCited(decision, own, moment) };
     return { outcome, decision: { ...decision, doubt: doubtAbout(own, book, moment) } };
   }
+  const untrusted = lackedGrant(verdict, call) && withTrust(decision, evaluation, call, moment);
+  if (untrusted) return { outcome, decision: untrusted };
   if (!ASKERS.includes(decision.mechanism) || evaluation.by !== "rule") {
     const asked =
       decision.asked ??

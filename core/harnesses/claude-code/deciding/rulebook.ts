@@ -8,7 +8,7 @@ import { text } from "../../../util/json";
 import { remembered } from "../../../util/memo";
 import { type Evaluation, evaluate, type Layer, type Permissions, type Problem, readPermissions } from "../permissions";
 
-const byMoment = new WeakMap<Moment, Rulebook>();
+const byMoment = new WeakMap<Moment, Map<string, Rulebook>>();
 const byText = new LRUCache<string, Rulebook>({ max: 8 });
 
 export class Rulebook {
@@ -22,12 +22,14 @@ export class Rulebook {
     readonly hasFiles: boolean,
   ) {}
 
-  static at(moment: Moment): Rulebook {
-    return remembered(byMoment, moment, () => {
+  /** The `untrusted` layers grant nothing. */
+  static at(moment: Moment, untrusted: Layer[] = []): Rulebook {
+    const books = remembered(byMoment, moment, () => new Map<string, Rulebook>());
+    return remembered(books, untrusted.join(), () => {
       const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
-      const key = digest(JSON.stringify(files.map(({ path, scope, text }) => [path, scope, text])));
+      const key = digest(JSON.stringify([untrusted, files.map(({ path, scope, text }) => [path, scope, text])]));
       const hasFiles = files.some(({ role }) => role === "settings");
-      return remembered(byText, key, () => new Rulebook(readPermissions(files), hasFiles));
+      return remembered(byText, key, () => new Rulebook(readPermissions(files, untrusted), hasFiles));
     });
   }
 

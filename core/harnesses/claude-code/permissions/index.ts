@@ -22,7 +22,15 @@ import { checkTool, toolMatches } from "./tools";
 
 export { COMMAND_LINE, INLINE_SETTINGS } from "../common/names";
 export { type Evaluation, isRestricted, type Place } from "./finding";
-export { denying, type Layer, type PermissionRule, type Permissions, type Problem, readPermissions } from "./rules";
+export {
+  denying,
+  type Layer,
+  layerOf,
+  type PermissionRule,
+  type Permissions,
+  type Problem,
+  readPermissions,
+} from "./rules";
 
 const READERS = ["Read", "Grep", "Glob", "LS", "NotebookRead"];
 const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

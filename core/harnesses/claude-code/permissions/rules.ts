@@ -64,7 +64,7 @@ export function currentName(tool: string): string {
   return FORMER_NAMES.get(tool) ?? tool;
 }
 
-function layerOf({ path, scope }: HarnessFile): Layer {
+export function layerOf({ path, scope }: HarnessFile): Layer {
   if (path === COMMAND_LINE) return "cli";
   return scope === "project" && baseName(path) === "settings.local.json" ? "local" : scope;
 }
@@ -95,7 +95,8 @@ function skillOf({ path, text }: HarnessFile): [string, boolean] {
   return [baseName(folderOf(path)), Boolean(fields["allowed-tools"] ?? fields.hooks)];
 }
 
-export function readPermissions(files: HarnessFile[]): Permissions {
+/** The `untrusted` layers grant nothing: their allow rules and their additional directories are left out. */
+export function readPermissions(files: HarnessFile[], untrusted: Layer[] = []): Permissions {
   const read = files
     .filter(({ role, path, text }) => role === "settings" && baseName(path) !== ".mcp.json" && text.trim() !== "")
     .map((file) => ({ file, layer: layerOf(file), values: parseJson(file.text) }))
@@ -106,15 +107,20 @@ export function readPermissions(files: HarnessFile[]): Permissions {
   const isManagedOnly = managed.some(({ values }) => values.allowManagedPermissionRulesOnly === true);
   const found = (isManagedOnly ? managed : settings).flatMap(rulesIn);
   const sections = settings.map(({ values }) => object(values.permissions));
+  const directories = settings.flatMap(({ layer, values }) =>
+    untrusted.includes(layer) ? [] : list(object(values.permissions).additionalDirectories),
+  );
   return {
-    rules: found.filter((entry) => "tool" in entry),
+    rules: found
+      .filter((entry) => "tool" in entry)
+      .filter(({ behavior, layer }) => behavior !== "allow" || !untrusted.includes(layer)),
     problems: [
       ...unreadable.map(({ file }) => ({ path: file.path, message: "It is not a valid JSON object." })),
       ...found.filter((entry) => "message" in entry),
     ],
     skills: new Map(files.filter(({ role }) => role === "skill").map(skillOf)),
     defaultMode: sections.flatMap((section) => text(section.defaultMode) ?? []).at(-1),
-    directories: sections.flatMap((section) => list(section.additionalDirectories).flatMap((one) => text(one) ?? [])),
+    directories: directories.flatMap((one) => text(one) ?? []),
   };
 }
 
