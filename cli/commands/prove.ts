@@ -81,7 +81,10 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   const prepared = prepare(store, { ...asked, round: id }, process.env, upstream);
   const { plan } = prepared;
   tellPlan(plan, asked);
-  if (plan.obstacle) throw new Error(`Nothing was sent. ${plan.obstacle}`);
+  if (plan.obstacle)
+    throw new Error(
+      `Nothing was sent. ${plan.obstacle}${plan.upstream ? "" : " Name the address with --upstream URL."}`,
+    );
   if (yes && plan.doubt) throw new Error("Nothing was sent. Name the address with --upstream URL, or leave out --yes.");
   const asks = process.stdin.isTTY && process.stderr.isTTY;
   if (!yes && !(asks && (await confirmed("Send them?"))))

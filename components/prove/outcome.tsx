@@ -45,7 +45,9 @@ function ArmRow({ name, arm, interval, planned }: ArmRowProps): ReactNode {
       </span>
       <span className="tabular-nums">
         {arm.hits} of {arm.samples}
-        <span className="inline-block w-20 text-right text-faint text-xs">{formatInterval(interval)}</span>
+        <span className="inline-block w-20 text-right text-faint text-xs">
+          {arm.samples > 0 && formatInterval(interval)}
+        </span>
       </span>
     </div>
   );
@@ -58,6 +60,11 @@ function saidIn({ content, error }: Trial): string {
   return preview(error ?? blocks.join(" "), 600);
 }
 
+function badgeOf({ verdict, stopped }: Experiment, isEmpty: boolean): [string, Tone] {
+  if (stopped?.reason === "failed" && verdict !== "cause") return ["failed", "bad"];
+  return isEmpty ? ["stopped", "quiet"] : [verdict.replaceAll("_", " "), TONES[verdict]];
+}
+
 interface OutcomeProps {
   experiment: Experiment;
   project: string | null;
@@ -68,6 +75,10 @@ interface OutcomeProps {
 export function Outcome({ experiment, project, wait, isDone }: OutcomeProps): ReactNode {
   const { question, verdict, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
   const changed = question.replace ? "Reworded" : "Without";
+  const sampled = sum(arms, ({ samples }) => samples);
+  const isEmpty = sampled === 0;
+  const progress = isSearch(question) ? `${sampled} sampled…` : `${sampled} of ${2 * question.samples} sampled…`;
+  const [badge, tone] = badgeOf(experiment, isEmpty);
   const removedIn = ({ arm }: Trial): number => arms[arm]?.removed ?? 0;
   const nameOf = (trial: Trial): string =>
     removedIn(trial) === 0 ? "With" : isSearch(question) ? `Less ${plural(removedIn(trial), "line")}` : changed;
@@ -79,15 +90,19 @@ export function Outcome({ experiment, project, wait, isDone }: OutcomeProps): Re
     <section aria-label="Result" className="overflow-hidden rounded-lg border">
       <div className="space-y-2 p-3">
         <p className="flex items-start justify-between gap-3 font-medium text-sm wrap-anywhere">
-          {isDone ? answer : `${sum(arms, ({ samples }) => samples)} sampled…`}
-          {isDone && <Badge tone={TONES[verdict]}>{verdict.replaceAll("_", " ")}</Badge>}
+          {!isDone ? progress : isEmpty && stopped ? stopped.message : answer}
+          {isDone && <Badge tone={tone}>{badge}</Badge>}
         </p>
-        <ArmRow name="With" arm={experiment.with} interval={intervals.with} planned={question.samples} />
-        <ArmRow name={changed} arm={experiment.without} interval={intervals.without} planned={question.samples} />
+        {!(isDone && isEmpty) && (
+          <>
+            <ArmRow name="With" arm={experiment.with} interval={intervals.with} planned={question.samples} />
+            <ArmRow name={changed} arm={experiment.without} interval={intervals.without} planned={question.samples} />
+          </>
+        )}
         {wait && <Waiting wait={wait} />}
         {isDone && (stopped || unsaved) && (
-          <p className="text-warn wrap-anywhere">
-            {stopped?.message} {unsaved}
+          <p className={`wrap-anywhere ${isEmpty ? "text-soft" : "text-warn"}`}>
+            {isEmpty ? answer : stopped?.message} {unsaved}
           </p>
         )}
       </div>
@@ -96,7 +111,7 @@ export function Outcome({ experiment, project, wait, isDone }: OutcomeProps): Re
           <LineList lines={causes.flatMap(({ lines }) => lines)} project={project} />
         </div>
       )}
-      {isDone && (
+      {isDone && trials.length > 0 && (
         <div className="border-t">
           <Fold
             head={

@@ -1,6 +1,5 @@
 // Shows what an experiment would leave out and cost, and runs it once the user has seen that.
 
-import { Info } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import {
   DEFAULT_SAMPLES,
@@ -13,12 +12,10 @@ import type { ToolCall } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
 import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";
 import { Button } from "../ui/button";
-import { CommandLine } from "../ui/command-line";
 import { Fold } from "../ui/fold";
-import { Section } from "../ui/section";
 import type { AskProve } from "./asking";
-import { LineList } from "./line-list";
 import { Outcome } from "./outcome";
+import { PlanView } from "./plan-view";
 import { type Form, QuestionForm, questionOf } from "./question-form";
 
 export interface Suspect {
@@ -29,35 +26,6 @@ export interface Suspect {
    * text, and one in which the model acted on it is looked for.
    */
   call?: ToolCall;
-}
-
-function PlanView({ plan }: { plan: NonNullable<ProveAnswer["plan"]> }): ReactNode {
-  return (
-    <>
-      {plan.lines.length > 0 && (
-        <Section title={`${plural(plan.lines.length, "line")} will differ`}>
-          <LineList lines={plan.lines} project={plan.project} />
-        </Section>
-      )}
-      {plan.notes.map((note) => (
-        <p key={note} className="flex gap-1.5 text-soft text-xs">
-          <Info size={12} className="mt-0.5 shrink-0" />
-          {note}
-        </p>
-      ))}
-      {plan.doubt && (
-        <p className="text-warn">
-          {plan.doubt} Run this only if your key and this conversation may go to {plan.upstream}.
-        </p>
-      )}
-      {plan.obstacle && (
-        <>
-          <p className="text-warn">{plan.obstacle} Start Reins with it, or run this with it:</p>
-          <CommandLine command={plan.command} />
-        </>
-      )}
-    </>
-  );
 }
 
 /** The plan for a question, which sends nothing. Until it is there, that of the question before. */
@@ -73,7 +41,10 @@ function useDraft(ask: AskProve, question: ProveRequest): ProveAnswer & { isCurr
 function Earlier({ experiments }: { experiments: NonNullable<ProveAnswer["earlier"]> }): ReactNode {
   return (
     <div className="overflow-hidden rounded-lg border">
-      <Fold head={<span className="text-soft">{plural(experiments.length, "earlier experiment")} on this round</span>}>
+      <Fold
+        startsOpen={experiments[0]?.stopped?.reason === "failed"}
+        head={<span className="text-soft">{plural(experiments.length, "earlier experiment")} on this round</span>}
+      >
         {() =>
           experiments.map(({ id, at, answer, question, stopped }) => (
             <p key={id} className="px-3 py-1.5 wrap-anywhere">
@@ -104,8 +75,8 @@ function roundNote(occurrence: ProveAnswer["occurrence"], expect: string): strin
       ? "No recorded response with this text in its window matches."
       : "Reins cannot tell in which round the model acted on this. Choose one, or say what to count.";
   return occurrence.times === 1
-    ? "The one round whose response matches."
-    : `The first with this text, of ${occurrence.times} rounds whose response matches.`;
+    ? "The model did it in this round, and in no other."
+    : `The model did it in ${occurrence.times} rounds. This is the first that had the text.`;
 }
 
 export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactNode {
@@ -127,6 +98,8 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
   const draft = useDraft(ask, request);
   const { plan, rounds, occurrence, problem, isCurrent } = draft;
   const [run, setRun] = useState<ProveAnswer>();
+  const [accepted, setAccepted] = useState<string>();
+  const isAccepted = !plan?.doubt || accepted === plan.upstream;
   const [isRoundChosen, setRoundChosen] = useState(!seek);
   if (isCurrent && occurrence && (occurrence.round !== form.round || occurrence.expect !== form.expect))
     setForm({ ...form, round: occurrence.round, expect: occurrence.expect });
@@ -147,9 +120,10 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
   };
   const start = (): void => {
     sampling.current = new AbortController();
-    setRun({});
+    setRun({ earlier: run?.earlier });
     // What was sampled stays in view if the connection breaks.
-    const hear = (answer: ProveAnswer): void => setRun((before) => ({ soFar: before?.soFar, ...answer }));
+    const hear = (answer: ProveAnswer): void =>
+      setRun((before) => ({ soFar: before?.soFar, earlier: before?.earlier, ...answer }));
     ask({ ...question, digest: plan?.digest }, hear, sampling.current.signal);
   };
   const stop = (): void => ask({ ...question, stop: true }, () => undefined);
@@ -160,7 +134,7 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
         <h2 className="font-semibold text-sm">Would the model have done it anyway?</h2>
         <p className="text-soft">Reins sends a round's request again, as it was and changed. No tool is run.</p>
       </div>
-      <fieldset disabled={isRunning} className="min-w-0 space-y-2">
+      <fieldset disabled={isRunning} className="min-w-0 space-y-2 [&_:is(input,select,textarea):disabled]:text-faint">
         <QuestionForm
           form={form}
           rounds={rounds}
@@ -168,15 +142,24 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
           onChange={edit}
         />
       </fieldset>
-      {plan && !experiment && <PlanView plan={plan} />}
+      {plan && !experiment && (
+        <PlanView
+          plan={plan}
+          isAccepted={isAccepted}
+          onAccept={(isGiven) => setAccepted(isGiven ? plan.upstream : undefined)}
+        />
+      )}
       {experiment && (
         <Outcome experiment={experiment} project={plan?.project ?? null} wait={run?.wait} isDone={!isRunning} />
       )}
       {earlier.length > 0 && <Earlier experiments={earlier} />}
       <div className="sticky bottom-0 -mx-5 flex items-center gap-2 border-t bg-page px-5 py-3">
         <output className="min-w-0 flex-1 pr-3 wrap-anywhere">
-          <span className={form.expect ? "text-bad" : "text-soft"}>{run?.problem ?? problem}</span> {plan?.estimate}{" "}
-          {plan?.upstream && <span className="text-soft">They go to {plan.upstream}, with your key.</span>}
+          <span className={`block ${form.expect ? "text-bad" : "text-soft"}`}>{run?.problem ?? problem}</span>
+          {plan?.estimate}
+          {plan?.upstream && !plan.obstacle && (
+            <span className="block text-soft text-xs">They go to {plan.upstream}, with your key.</span>
+          )}
         </output>
         <Button onClick={() => dialog.current?.close()}>Close</Button>
         {isRunning ? (
@@ -185,7 +168,7 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
           </Button>
         ) : (
           <Button
-            disabled={!plan || plan.obstacle !== undefined || !isCurrent}
+            disabled={!plan || plan.obstacle !== undefined || !isCurrent || !isAccepted}
             onClick={start}
             className={`control shrink-0 ${run ? "" : "primary"}`}
           >

@@ -119,6 +119,19 @@ test("a refused key stops it at once, and is not repeated", async ({ sandbox }) 
   expect([code, model.requests.length]).toEqual([1, 1]);
   expect(stderr).toContain("The key was refused. HTTP 401: Bad key [masked]");
   expect(stdout).not.toContain(DUMMY_KEY);
+  expect((await sandbox.reins(["prove", "req_1", "--list"])).stdout).toContain("HTTP 401: Bad key [masked]");
+});
+
+test("a 5xx and a silence are told at once, and are on record after a kill", async ({ sandbox }) => {
+  await setUp(sandbox, undefined, (number, response) => number > 1 || fails(response, 503, "Down"));
+  const { child, done, stderr } = sandbox.start([...WITHOUT, "--yes"]);
+  await expect.poll(stderr, { timeout: 20_000 }).toMatch(/HTTP 503: Down\. Attempt 2 of 7.*has sent nothing for \ds/s);
+  child.kill("SIGKILL");
+  await done;
+  const store = connection(sandbox);
+  expect(experimentsOn(store, "req_1")).toMatchObject([
+    { stopped: { message: expect.stringContaining("has sent nothing") }, trials: [{ error: "HTTP 503: Down" }] },
+  ]);
 });
 
 test("Ctrl-C keeps what was sampled", async ({ sandbox, skip }) => {

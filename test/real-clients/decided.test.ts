@@ -9,6 +9,7 @@ const GUARD = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh';
 const GUARD_SCRIPT = `#!/bin/sh
 case "$(cat)" in
   *"echo secret"*) echo "No secrets in the log" >&2; exit 2;;
+  *"make"*) printf '{"decision":"block","reason":"禁止 %s"}' make;;
   *"echo crash"*) echo "jq: not found" >&2; exit 1;;
   *"echo before"*) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"command":"echo after"}}}';;
 esac
@@ -24,11 +25,19 @@ async function record(sandbox) {
     "home/.claude/settings.json",
     indented({ permissions: { deny: ["Agent(Explore)", "Bash(git push:*)"] } }),
   );
-  const commands = ["ls && git push origin main", "npm test", "echo secret", "echo crash", "echo before", "make"];
+  const commands = [
+    "ls && git push origin main",
+    "npm test",
+    "echo secret",
+    "echo crash",
+    "echo before",
+    "make",
+    "rake",
+  ];
   const explore = use("Agent", { subagent_type: "Explore", description: "Look", prompt: "Look" });
   const script = [...commands.map((command) => [use("Bash", { command })]), [explore], [say("Done.")]];
   const model = await closedAfter(scriptedModel(script));
-  const flags = ["--permission-mode", "default", "--max-turns", "7", "--allowedTools", "Bash(npm test)"];
+  const flags = ["--permission-mode", "default", "--max-turns", "8", "--allowedTools", "Bash(npm test)"];
   await sandbox.reins(["run", "--", CLAUDE, "-p", PROMPT, ...flags], { env: { ANTHROPIC_BASE_URL: model.url } });
 }
 
@@ -53,6 +62,7 @@ posixTest("each step names its rule or hook as it was then, and the dashboard dr
     { outcome: "denied", decision: { mechanism: "hook", source: { hook: GUARD, path: project } } },
     { outcome: "ran", decision: { mechanism: "builtin_default" } },
     { outcome: "ran", decision: { mechanism: "builtin_default" } },
+    { outcome: "denied", decision: { certainty: "inferred", source: { hook: GUARD, path: project } } },
     { outcome: "denied", decision: { mechanism: "no_approver" } },
     { outcome: "denied", decision: { rule: "Agent(Explore)", source: { path: user, line: 4 } } },
   ]);
@@ -88,6 +98,8 @@ posixTest(
     });
     sandbox.write("shop/.claude/agents/brief.md", "---\nname: brief\ndescription: Brief\nmaxTurns: 1\n---\nLook.\n");
     sandbox.write("shop/lib/a.ts", "");
+    // Nobody has trusted the workspace, so the allow rule of the project's settings does not count.
+    sandbox.write("home/.claude/.claude.json", { projects: { [sandbox.root]: { hasTrustDialogAccepted: true } } });
     const [secret, auth] = [sandbox.write("shop/.env", "x"), join(sandbox.project, "auth.ts")];
     const calls = [
       use("Bash", { command: "make x" }),
@@ -98,6 +110,7 @@ posixTest(
       use("Read", { file_path: auth }),
       use("Bash", { command: "cd lib" }),
       use("Read", { file_path: secret }),
+      use("Bash", { command: "npm test" }),
       use("Bash", { command: "echo last" }),
     ];
     const model = await closedAfter(scriptedModel(calls.map((call) => [call])));
@@ -111,6 +124,9 @@ posixTest(
       ["Bash(make x)", "Write", "Read(./.env)"].map((rule) => ({ by: "rule", rule })),
     );
     expect(decision(2).mechanism).toBe("builtin_default");
+    expect(decision(9).doubt).toContain(
+      "not trusted, so Claude Code ignored the allow rules in .claude/settings.json.",
+    );
     expect(rounds[4]).toMatchObject({ kind: "subagent", end: { mechanism: "max_turns" } });
     expect(rounds.at(-1).end).toMatchObject({ mechanism: "hook", source: { hook: halt } });
 

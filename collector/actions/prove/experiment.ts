@@ -48,7 +48,7 @@ export function prepare(store: Store, question: Question, env: Environment, upst
   const { url, doubt, keyVariables } = destination;
   const noKey = keyIn(env, destination) ? undefined : `${keyVariables.at(-1)} is not set.`;
   const plan = destination.obstacle
-    ? { obstacle: `${destination.obstacle} Name the address with --upstream URL.` }
+    ? { obstacle: destination.obstacle }
     : { upstream: displayUrl(url), doubt, obstacle: noKey };
   return { design, destination, plan: { ...design.plan, ...plan } };
 }
@@ -171,7 +171,7 @@ export async function runExperiment(
     // Each further attempt might wait for a lock again.
     if (!failure && (isAfterCall || wait?.kind !== reported?.kind)) failure = failureToSave(store, soFar);
     reported = wait;
-    onProgress(soFar, stopped ? undefined : wait);
+    if (!stopped) onProgress(soFar, wait);
   };
   const sampler: Sampler = new Sampler(prepared.design, caller, () => report(true));
   const run = new Run(prepared, sampler);

@@ -84,9 +84,12 @@ export function formatInterval([low, high]: [number, number]): string {
 
 export function figuresOf({ intervals, p, trials, cost }: Experiment): string {
   const failed = trials.filter(({ error }) => error).length;
-  return [
+  const statistics = [
     `95% intervals ${formatInterval(intervals.with)} and ${formatInterval(intervals.without)}`,
     p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(p < 0.1 ? 3 : 2)}`,
+  ];
+  return [
+    ...(trials.some(({ isHit }) => isHit !== undefined) ? statistics : []),
     plural(trials.length, "call") + (failed > 0 ? `, of which ${failed} failed` : ""),
     formatCost(cost),
   ].join(" · ");

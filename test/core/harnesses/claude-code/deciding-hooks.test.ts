@@ -55,7 +55,7 @@ test.for([
     'deny(f"{command!r} 不允许：请先运行 {len(tests)} 个测试")',
     "'git push -f' 不允许：请先运行 7 个测试",
   ],
-  ["a short template", "deny(`拒绝：${input.command}`)", "拒绝：git push -f"],
+  ["a short template", `deny(\`拒绝：\${input.command}\`)`, "拒绝：git push -f"],
   ["a concatenation", 'deny("Refused: " + command)', "Refused: git push -f"],
   ["jq", `jq -n '{reason: "\\(.tool_name) may not run on a Friday"}'`, "Bash may not run on a Friday"],
   ["JSON escapes", String.raw`echo '{"reason":"\u7981\u6b62 \"push\"\nAsk Ann\/Bo"}'`, '禁止 "push"\nAsk Ann/Bo'],
