@@ -73,7 +73,7 @@ interface OutcomeProps {
 }
 
 export function Outcome({ experiment, project, wait, isDone }: OutcomeProps): ReactNode {
-  const { question, verdict, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
+  const { question, answer, stopped, unsaved, trials, arms, causes, intervals } = experiment;
   const changed = question.replace ? "Reworded" : "Without";
   const sampled = sum(arms, ({ samples }) => samples);
   const isEmpty = sampled === 0;

@@ -10,7 +10,7 @@ import type { HookDefinition } from "./hook-definitions";
 const TELLING_WEIGHT = 12;
 /** A reason is on record only up to some length, so the start of a long string must do. */
 const MAX_STRING_CHARS = 120;
-const COMMENT = /^[ \t]*(?:#|\/\/|\/?\*).*/gm;
+const COMMENT = /^[ \t]*(?:#|\/\/|\/\*|\* ).*/gm;
 /** A quote, a line's end, or the place of a value: `%s`, `$name`, `${…}`, `$(…)`, `{name}`, and jq's `\(…)`. */
 const BREAK =
   /\\*["'`]|\\+[nrt]|[\r\n]|%(?:\(\w+\))?[-\d.]{0,6}[a-z]|\$\w+|[$\\]\([^()\n]{0,200}\)|[$#]?\{[^{}\n"]{0,200}\}|[\\{}]/;

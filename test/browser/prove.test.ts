@@ -44,6 +44,7 @@ test("a rule is tested from the Why page, after its cost is shown", async ({ san
   await dialog.getByRole("button", { name: "Send about" }).click();
   await see(dialog.getByRole("region", { name: "Result" })).toContainText("Follow rule 12 closely.");
 
+  await see(dialog.getByRole("button", { name: "Send again" })).toBeVisible();
   isStalled = true;
   await dialog.getByRole("button", { name: "Send again" }).click();
   await expect.poll(() => stalled).toBe(1);

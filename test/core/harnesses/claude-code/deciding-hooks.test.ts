@@ -47,7 +47,7 @@ const OTHER = `# Says 禁止删除 like the other one
 case "$command" in *"git push -f"*) deny "Blocked: use the script" "not allowed";; esac`;
 
 test.for([
-  ["a short Chinese reason", "deny '禁止删除'", "禁止删除"],
+  ["a short Chinese reason", "  *push*) deny '禁止删除';;", "禁止删除"],
   ["a word", 'deny("No")', "No"],
   ["printf", `printf '{"reason":"%s is not allowed on %-8s"}' "$a" "$b"`, "push is not allowed on main"],
   [
