@@ -34,6 +34,21 @@ export function hookScripts(
     .map((path) => ({ path, role: "hook_script", scope }));
 }
 
+/** Only Markdown is taken for text that a hook may print: any other file could hold keys or logs. */
+const NAMED_TEXT = /(?<![\w./~-])[\p{L}\d_./~-]{1,200}\.(?:md|mdc|markdown)\b/gu;
+const WRITTEN_TO = />>? ?\S+/g;
+const FOLDER_VARIABLE = /(?:\$\w+|[})])["']?\//g;
+const MAX_NAMED = 20;
+
+/** The paths that a hook's command or script may mean by the texts that it names. `folders` are where they may start. */
+export function textsNamedIn(code: string, folders: string[]): string[] {
+  const names = [...new Set(code.replace(WRITTEN_TO, " ").replace(FOLDER_VARIABLE, " ").match(NAMED_TEXT))].slice(
+    0,
+    MAX_NAMED,
+  );
+  return names.flatMap((name) => folders.map((folder) => resolve(folder, withHome(name, homedir()))));
+}
+
 export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
   const stats = statsOf(path);
   if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import stripAnsi from "strip-ansi";
 import type { Query } from "@/core/analysis/why/query";
 import { targetOf } from "@/core/model/actions";
-import { gistOf, isList, type Passage } from "@/core/session/context/passages";
+import { gistOf, isList, type Passage, placeIn } from "@/core/session/context/passages";
 import { formatTokens, plural, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { RoundLink } from "../replay/round-link";
@@ -83,13 +83,22 @@ function PassageText({ passage, query, limit }: { passage: Passage; query?: Quer
   );
 }
 
+/** That of the first match, or else of the whole. A list has no one file, and a hook's output no one line. */
+function citationOf(passage: Passage, query: Query | undefined): Pick<Passage, "source" | "reason"> {
+  const [match] = query?.matches(passage.text) ?? [];
+  if (match) {
+    const { piece, source } = placeIn(passage, match);
+    return { source, reason: piece.reason };
+  }
+  if (isList(passage)) return { source: { kind: passage.source.kind } };
+  const isSpread = passage.source.kind === "hook" && passage.pieces.filter(({ source }) => source.line).length > 1;
+  return isSpread ? { ...passage, source: { ...passage.source, line: undefined } } : passage;
+}
+
 export function PassageRow({ passage, tokensPerChar, startsOpen, query, badge, children }: RowProps): ReactNode {
   const { project } = useReplay().session;
   const { text, label, action, entered, certainty } = passage;
-  // Of a list, only an entry has a file.
-  const { source, reason } =
-    passage.pieces.find((piece) => piece.source.line && query?.isIn(piece.text)) ??
-    (isList(passage) ? { source: { kind: passage.source.kind } } : passage);
+  const { source, reason } = useMemo(() => citationOf(passage, query), [passage, query]);
   const head = (
     <>
       {badge}

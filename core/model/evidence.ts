@@ -149,13 +149,18 @@ export interface HarnessFile {
     | "settings"
     | "hook_script"
     | "lint_rules"
-    | "pitfalls";
+    | "pitfalls"
+    /** The client does not load these. A hook may print the second, or an import may have been meant to load it. */
+    | "misplaced_skill"
+    | "unloaded";
   scope: "managed" | "user" | "project" | "flag";
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;
   /** Of a project's settings: whether the user has told the client to trust that project, if that could be seen. */
   isTrusted?: boolean;
+  /** Set where its path leads through a link. */
+  realPath?: string;
   /** It was changed after the session ended. Set when it is read, never stored. */
   isLater?: boolean;
   /** The last snapshot does not have this version. Set when it is read, never stored. */

@@ -19,10 +19,6 @@ export function blankComments(source: string): string {
   return source.replace(CODE_OR_COMMENT, (found) => (found.startsWith("<!--") ? found.replace(/[^\n]/g, "\0") : found));
 }
 
-export function withoutCode(source: string): string {
-  return source.replace(CODE_OR_COMMENT, "");
-}
-
 export function lineAt(source: string, offset: number): number {
   return source.slice(0, offset).split("\n").length;
 }

@@ -40,6 +40,12 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
+/** Where a part starts in a text, each time after its last end. */
+export function* placesOf(part: string, text: string): Generator<number> {
+  if (part === "") return;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) yield at;
+}
+
 /** Whether the text is these pieces with anything between them. It never backtracks. */
 export function fitsPieces(pieces: string[], text: string): boolean {
   const [first = "", ...middle] = pieces;

@@ -1,10 +1,12 @@
+import { and, eq, gt } from "drizzle-orm";
 import { type Why, why } from "../../core/analysis/why";
 import { excerptOf, type Query } from "../../core/analysis/why/query";
 import { type SearchResult, stepOf } from "../../core/analysis/why/search";
 import { searchableTexts } from "../../core/analysis/why/searchable";
-import type { Session } from "../../core/model/vocabulary";
+import type { Session, Summary } from "../../core/model/vocabulary";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { factLoader } from "../evidence/facts";
+import { sessions } from "../schema";
 import { candidateSessions, candidateUses } from "../search";
 import { listSessions, loadSession } from "../sessions";
 import { loadContexts } from "../sessions/contexts";
@@ -33,7 +35,11 @@ export function askWhy(
       if (contexts) yield contexts;
     }
   }
-  return why(query, candidates(), limit);
+  const countLater = ({ project, endedAt }: Summary): number =>
+    project === null
+      ? 0
+      : listSessions(store, -1, and(eq(sessions.project, project), gt(sessions.endedAt, endedAt))).length;
+  return why(query, candidates(), limit, session === undefined ? countLater : undefined);
 }
 
 /** Titles, prompts, answers, commands and files. */
@@ -43,14 +49,14 @@ export function searchEverything(store: Store, query: Query): SearchResult[] {
     return match ? [{ kind: "session", session: id, title, project, startedAt, ...excerptOf(title, match) }] : [];
   });
   const results = new Map<string, SearchResult>();
-  const sessions = new Map<string, Session | undefined>();
+  const loaded = new Map<string, Session | undefined>();
   for (const { session: id, kind, ref } of candidateUses(store, query, MAX_CHECKED)) {
     const fact = factLoader(store)(ref);
     const text = fact && searchableTexts(fact).find((own) => own.kind === kind && query.isIn(own.text))?.text;
     const [match] = query.matches(text ?? "");
     if (!fact || !text || !match || kind === "given") continue;
-    if (!sessions.has(id)) sessions.set(id, loadSession(store, id));
-    const session = sessions.get(id);
+    if (!loaded.has(id)) loaded.set(id, loadSession(store, id));
+    const session = loaded.get(id);
     const step = session && stepOf(fact, session);
     const tool = fact.type === "call" ? fact.tool : undefined;
     if (step)

@@ -175,11 +175,14 @@ export function compactIndex(store: Store): void {
 }
 
 /** The condition that a use's text may hold the query. */
-function mayHold(query: Query): SQL {
-  const { terms, areStarts } = termsOfQuery(query.text);
-  if (terms.length === 0) return sql`false`;
-  const match = terms.slice(0, MAX_TERMS).map((term) => `"${term}"${areStarts ? "*" : ""}`);
-  return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" AND ")})`);
+function mayHold({ forms }: Query): SQL {
+  // Marks are not indexed, so any text may hold a query that has nothing else.
+  if (forms.length === 0) return sql`true`;
+  const match = forms.map(termsOfQuery).map(({ terms, areStarts }) => {
+    const quoted = terms.slice(0, MAX_TERMS).map((term) => `"${term}"${areStarts ? "*" : ""}`);
+    return `(${quoted.join(" AND ")})`;
+  });
+  return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" OR ")})`);
 }
 
 /** The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. */

@@ -1,5 +1,8 @@
 // Sessions on the wire, built message by message, with the harness files that they had.
 
+import { Query } from "../../core/analysis/why/query";
+import { indexSteps } from "../../db/derive";
+import { askWhy } from "../../db/queries/search";
 import { loadContexts } from "../../db/sessions/contexts";
 import { exchanged, SESSION, storeOf } from "./evidence";
 import { modelMessage, say } from "./model";
@@ -23,20 +26,28 @@ export function requests(...histories) {
   );
 }
 
-/** `files` maps a name within the project to its role and text. */
+/** `files` maps a name within the project to its role, its text and any other fields. */
 export function snapshot(files, second = 0) {
   const at = START + second * 1000;
-  const body = Object.entries(files).map(([name, [role, text]]) => ({
+  const body = Object.entries(files).map(([name, [role, text, more]]) => ({
     path: `/work/shop/${name}`,
     role,
     scope: "project",
     text,
     modifiedAt: at,
+    ...more,
   }));
   return {
     meta: { kind: "snapshot", harness: "claude-code", session: SESSION, at },
     body: Buffer.from(JSON.stringify(body)),
   };
+}
+
+/** A store with its search index, and `why` as it is asked of all sessions. */
+export function indexed(...evidence) {
+  const store = storeOf(evidence);
+  Array.from(indexSteps(store));
+  return { store, why: (text, limit = 10) => askWhy(store, new Query(text), { limit }) };
 }
 
 export function contextsOf(...evidence) {

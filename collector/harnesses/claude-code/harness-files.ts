@@ -1,19 +1,21 @@
 // The files that make up a project's harness, with their secrets masked.
 
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
-import { importsOf } from "../../../core/harnesses/claude-code/common/instruction-files";
+import { importsOf } from "../../../core/harnesses/claude-code/common/imports";
 import { LESSON_HOME, memoryFolder } from "../../../core/harnesses/claude-code/lessons/places";
 import type { HarnessFile } from "../../../core/model/evidence";
+import { hookDefinitions } from "../../../core/model/hook-definitions";
+import { attempt } from "../../../core/util/attempt";
 import { compareText } from "../../../core/util/collections";
 import { remembered } from "../../../core/util/memo";
 import { withHome } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { withAncestors } from "../../../db/exclusions/repository";
-import { type Candidate, hookScripts, readSmall, SCRIPT } from "../../clients/harness-files";
+import { type Candidate, hookScripts, readSmall, SCRIPT, textsNamedIn } from "../../clients/harness-files";
 import { readLessons } from "../../clients/lesson-files";
 import { entriesOf } from "../../system/home";
 import { configFolder, managedFolder, settingsLayers } from "./settings";
@@ -53,7 +55,6 @@ const PROSE = /\.(md|mdc|markdown|txt)$/i;
 
 const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["rules", "rule", PROSE],
-  ["skills", "skill", /^SKILL\.md$/],
   ["commands", "command", PROSE],
   ["agents", "agent", PROSE],
   ["output-styles", "output_style", PROSE],
@@ -69,9 +70,78 @@ function filesBelow(folder: string, name: RegExp, depth = 0): string[] {
   });
 }
 
+const SKILL_FILE = /^SKILL\.md$/;
+
+function skillsIn(folder: string): string[] {
+  return entriesOf(folder)
+    .map(({ name }) => join(folder, name, "SKILL.md"))
+    .filter((path) => existsSync(path));
+}
+
+/** A plugin that is kept among the skills has skills of its own. */
+function loadedSkills(folder: string): string[] {
+  const own = entriesOf(folder).map(({ name }) => join(folder, name));
+  const plugins = own.filter((path) => existsSync(join(path, ".claude-plugin")));
+  return [folder, ...plugins.map((path) => join(path, "skills"))].flatMap(skillsIn);
+}
+
+/** Where people put a skill by mistake. Those that are in their right place are among them. */
+function possibleSkills(config: string): string[] {
+  const skills = join(config, "skills");
+  const unfit = entriesOf(skills)
+    .map(({ name }) => join(skills, name))
+    .filter((path) => !existsSync(join(path, "SKILL.md")));
+  return [
+    ...filesBelow(skills, SKILL_FILE),
+    ...unfit.flatMap((path) => (PROSE.test(path) ? [path] : filesBelow(path, PROSE, MAX_DEPTH))),
+    ...filesBelow(join(config, "skill"), PROSE, MAX_DEPTH - 1),
+    ...skillsIn(config),
+  ].filter((path) => !/readme\.\w+$/i.test(path));
+}
+
+/** Files that the client does not load, though a person may expect it to. */
+function unloadedFiles(project: string, config: string, known: HarnessFile[]): Candidate[] {
+  const own = join(project, ".claude");
+  const as = (role: HarnessFile["role"], scope: HarnessFile["scope"], paths: string[]): Candidate[] =>
+    paths.map((path) => ({ path, role, scope }));
+  const elsewhere = [join(project, "skills"), join(project, ".agents", "skills")].flatMap(skillsIn);
+  return [
+    ...as("misplaced_skill", "user", possibleSkills(config)),
+    ...as("misplaced_skill", "project", [...possibleSkills(own), ...elsewhere]),
+    ...as(
+      "unloaded",
+      "project",
+      [project, own].flatMap((folder) => filesBelow(folder, /^claude\.md$/i, MAX_DEPTH)),
+    ),
+    ...known.flatMap((file) => as("unloaded", file.scope, importedBy(file, true))),
+    ...hookDefinitions(known).flatMap(({ command, scripts, settings }) =>
+      as("unloaded", settings.scope, [
+        ...textsNamedIn(command, [project]),
+        ...scripts.flatMap(({ path, text }) => textsNamedIn(text, [project, dirname(path), own])),
+      ]),
+    ),
+  ];
+}
+
+/** The files that it imports, or else those that it fails to. */
+function importedBy({ path, role, text }: HarnessFile, failing: boolean): string[] {
+  return (role === "instructions" || role === "rule" ? importsOf(text) : [])
+    .filter(({ target, fault }) => PROSE.test(target) && (fault !== undefined) === failing)
+    .map(({ target }) => resolve(dirname(path), withHome(target, homedir())));
+}
+
+function read(file: Candidate): HarnessFile | undefined {
+  const found = readSmall(file.path);
+  if (!found) return undefined;
+  const real = attempt(() => realpathSync.native(file.path));
+  const text = file.role === "settings" ? maskSettings(found.text) : maskFile(found.text);
+  return { ...file, ...found, text, realPath: real === file.path ? undefined : real };
+}
+
 function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[] {
   return [
     { path: join(folder, "CLAUDE.md"), role: "instructions", scope },
+    ...loadedSkills(join(folder, "skills")).map((path): Candidate => ({ path, role: "skill", scope })),
     ...FOLDERS.flatMap(([name, role, pattern]) =>
       filesBelow(join(folder, name), pattern).map((path) => ({ path, role, scope })),
     ),
@@ -102,25 +172,24 @@ export function findHarnessFiles(
   ];
   const files = new Map<string, HarnessFile>();
   // The list grows as imports are found.
-  for (const file of candidates) {
-    const found = files.has(file.path) ? undefined : readSmall(file.path);
-    if (!found) continue;
-    files.set(file.path, {
-      ...file,
-      ...found,
-      text: file.role === "settings" ? maskSettings(found.text) : maskFile(found.text),
-    });
-    if (file.role !== "instructions" && file.role !== "rule") continue;
-    const imported = importsOf(found.text).map((path) => resolve(dirname(file.path), withHome(path, homedir())));
+  for (const candidate of candidates) {
+    const file = files.has(candidate.path) ? undefined : read(candidate);
+    if (!file) continue;
+    files.set(file.path, file);
     candidates.push(
-      ...imported
-        .filter((path) => PROSE.test(path))
-        .map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
+      ...importedBy(file, false).map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
     );
   }
   // One that the client loads keeps the role in which it is loaded.
   for (const file of readLessons(project, LESSON_HOME.folders))
     files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
+  const targets = new Set([...files.values()].flatMap(({ path, realPath }) => [path, realPath]));
+  for (const candidate of unloadedFiles(project, config, [...files.values()])) {
+    const file = targets.has(candidate.path) ? undefined : read(candidate);
+    if (!file || targets.has(file.realPath ?? file.path)) continue;
+    files.set(file.path, file);
+    targets.add(file.path).add(file.realPath);
+  }
   return {
     found: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
     missed: [...new Set(candidates.flatMap(({ path }) => (files.has(path) ? [] : path)))],

@@ -1,7 +1,7 @@
 // The sessions that one is likely to be compared with.
 
 import type { Summary } from "../../model/vocabulary";
-import { foldText } from "../why/query";
+import { foldText } from "../../util/fold";
 
 export interface Candidate extends Summary {
   /** The start of its first prompt. */

@@ -1,9 +1,9 @@
 // A rule is sought by its text, so it counts however it got into the window: loaded, read or quoted by a hook.
 
+import { foldText } from "../../util/fold";
 import { blankComments, bodyStart } from "../../util/markdown-file";
 import { withSlashes } from "../../util/recorded-paths";
 import { markdownLines } from "../lessons/markdown-lines";
-import { foldText } from "../why/query";
 
 /** A shorter line could be there by chance. */
 const TELLING_CHARS = 10;

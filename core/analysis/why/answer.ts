@@ -1,11 +1,24 @@
 import { placeOf } from "../../model/describe";
-import type { Harness } from "../../model/interfaces/harness";
-import { plural } from "../../util/format";
-import { preview } from "../../util/text";
+import { type Harness, SUBAGENT_REPORT } from "../../model/interfaces/harness";
+import { isStanding, type Session } from "../../model/vocabulary";
+import { plural, shortId } from "../../util/format";
+import { estimateTokens, preview, scriptNameIn } from "../../util/text";
 import type { Why } from ".";
 import type { Hit } from "./hits";
+import type { NotSent } from "./not-sent";
+import { isWrittenDown, originAmong } from "./origin";
 
-function originOf({ source, label }: Hit, project: string | null, client: string): string {
+/** The latest session that has the text on record, and what it has. */
+export interface Latest {
+  session: Session;
+  harness: Harness;
+  hits: Hit[];
+  notSent: NotSent[];
+}
+
+const MIN_QUOTE_TOKENS = 3;
+
+function originOf({ source, label, subagent }: Hit, project: string | null, client: string): string {
   const place = placeOf(source, project);
   switch (source.kind) {
     case "system_prompt":
@@ -17,14 +30,17 @@ function originOf({ source, label }: Hit, project: string | null, client: string
     case "harness":
       return `${client}'s built-in ${label === "reminder" ? "" : `${label} `}reminder`;
     case "hook":
+      if (source.hook && /\.(md|mdc|markdown)$/i.test(source.path ?? ""))
+        return `${place}, which the hook ${scriptNameIn(source.hook) ?? preview(source.hook, 60)} printed`;
       return place ? `the output of the hook ${place}` : "a hook's output";
     case "summary":
       return "a compaction summary";
     case "user":
-      return "a prompt";
+      return subagent === undefined ? "a prompt" : "the task that it was given";
     case "model":
       return "the model itself";
     case "tool_result":
+      if (label === SUBAGENT_REPORT) return "a subagent's report";
       return place
         ? `${place}, which ${label === "attached file" ? "was attached" : "the model read"}`
         : `the result of a ${label ?? "tool"} call`;
@@ -49,28 +65,106 @@ export function roundsOf({ numbers: [first, last], lasted, onlyIn }: Hit): strin
   return first === last ? `in round ${first}` : `between rounds ${first} and ${last}`;
 }
 
-export function answerSentence(
-  { query, hits, notSent, sessions, hasMore, missing }: Why,
-  harness: Harness | undefined,
-): string {
-  const quoted = `“${preview(query, 60)}”`;
-  const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
-  const [hit] = hits;
-  const [unsent] = notSent;
-  if (!hit || !harness) {
-    if (!unsent)
-      return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
-    return `${quoted} is in ${placeOf(unsent, projectOf(unsent.session)) ?? "a hook's output"}, but in no recorded request. ${unsent.reason}`;
-  }
+function recipient({ subagent }: Hit): string {
+  return subagent ? `the subagent ${subagent}` : "a subagent";
+}
+
+/** Where it came from, why, and for how long it stayed. */
+function arrival(hit: Hit, project: string | null, harness: Harness): string {
+  return `${originOf(hit, project, harness.title)}${hit.reason ? ` (${hit.reason})` : ""}, ${roundsOf(hit)}`;
+}
+
+function placeOfUnsent(unsent: NotSent, project: string | null): string {
+  return `${placeOf(unsent, project) ?? "a hook's output"}${unsent.lineIn === "later_copy" ? " as the file is now" : ""}`;
+}
+
+function ofUnsent(quoted: string, unsent: NotSent, echo: Hit | undefined, { session, harness }: Latest): string[] {
+  const opening = `${quoted} is in ${placeOfUnsent(unsent, session.project)}`;
+  if (!echo)
+    return [unsent.doubt === "unrecorded" ? `${opening}.` : `${opening}, but in no recorded request.`, unsent.reason];
+  const seer =
+    echo.subagent === undefined ? "The model saw these words only" : `Only ${recipient(echo)} saw these words,`;
+  return [
+    `${opening}, but was not sent from there.`,
+    unsent.reason,
+    `${seer} by way of ${arrival(echo, session.project, harness)}.`,
+  ];
+}
+
+function ofHit(
+  quoted: string,
+  hit: Hit,
+  { session, harness, hits, notSent }: Latest,
+  missing: string | undefined,
+): string[] {
+  const { project } = session;
   const advice = hit.source.kind === "tool_result" ? undefined : harness.provenance?.advice[hit.label ?? ""];
   const isGuess = hit.source.hook !== undefined && hit.source.line === undefined && hit.certainty === "inferred";
-  const others = new Set(hits.map(({ session }) => session)).size - 1;
+  // What a person types is their own, whatever else the record lacks.
+  const isOpen = missing !== undefined && !(hit.source.kind === "user" && notSent.length === 0);
+  const came = isOpen ? "was first seen coming" : isGuess ? "probably came" : "came";
+  const whence = `from ${arrival(hit, project, harness)}${advice ? `; ${advice}` : ""}.`;
+  const below = hits.find((other) => other.subagent !== undefined && isStanding(other.source.kind));
+  const echo = hits.find((other) => other.subagent === undefined && other.threads.length > 0);
+  const lapse = notSent.find(({ round, path, hook }) => round && path === hit.source.path && hook === hit.source.hook);
+  const unsent = isStanding(hit.source.kind) ? undefined : notSent.find(({ doubt }) => doubt);
+  const hasGap = isOpen && !unsent && !below;
   return [
-    `${quoted} ${missing ? "was first seen coming" : isGuess ? "probably came" : "came"} from ${originOf(hit, projectOf(hit.session), harness.title)}`,
-    hit.reason ? ` (${hit.reason})` : "",
-    `, ${roundsOf(hit)}`,
-    advice ? `; ${advice}.` : ".",
-    others > 0 ? ` It is in ${hasMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
-    missing ? ` Its source may be in a part that is not on record. ${missing}` : "",
-  ].join("");
+    hit.subagent === undefined
+      ? `${quoted} ${came} ${whence}`
+      : `${quoted} reached only ${recipient(hit)}, where it ${came} ${whence}`,
+    hit.subagent !== undefined && echo
+      ? `The main thread saw the words by way of ${arrival(echo, project, harness)}.`
+      : "",
+    lapse?.reason ?? "",
+    unsent ? `It is also in ${placeOfUnsent(unsent, project)}. ${unsent.reason}` : "",
+    hasGap ? `Its source may be in a part that is not on record. ${missing}` : "",
+  ];
+}
+
+/** What earlier sessions show that the latest does not: that it was once an instruction, or what a summary repeats. */
+function ofEarlier({ hits, sessions }: Why, origin: Hit | undefined, { session, harness }: Latest): string {
+  if (origin && isStanding(origin.source.kind) && origin.subagent === undefined) return "";
+  const ids = new Set(
+    sessions.flatMap(({ id, project }) => (id !== session.id && project === session.project ? id : [])),
+  );
+  const earlier = hits.filter((hit) => ids.has(hit.session) && hit.subagent === undefined && hit.threads.length > 0);
+  const isSecondHand = !origin || origin.source.kind === "summary";
+  const hit =
+    earlier.find(isWrittenDown) ?? (isSecondHand ? earlier.find(({ source }) => source.kind !== "summary") : undefined);
+  return hit
+    ? `Earlier, in session ${shortId(hit.session)}, it came from ${arrival(hit, session.project, harness)}.`
+    : "";
+}
+
+/** It answers for the latest session that has the text on record, and for that session's main thread. */
+export function answerSentence(found: Why, latest: Latest | undefined): string {
+  const { query, hits, hasMore, missing, laterSessions } = found;
+  const quoted = `“${preview(query, 60)}”`;
+  if (!latest)
+    return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
+  const origin = originAmong(latest.hits, latest.session);
+  // A word or two can stand in a prompt and in an unsent file by chance.
+  const isQuote = origin !== undefined && !isStanding(origin.source.kind) && estimateTokens(query) >= MIN_QUOTE_TOKENS;
+  const sure = latest.notSent.find(({ doubt }) => !doubt);
+  const unsent = origin ? (isQuote && !origin.source.path ? sure : undefined) : (sure ?? latest.notSent[0]);
+  const others = new Set(hits.flatMap(({ session }) => (session === latest.session.id ? [] : session))).size;
+  const earlier = ofEarlier(found, origin, latest);
+  const lastOf = laterSessions === 1 ? "latest session has" : `latest ${laterSessions} sessions have`;
+  const [first = "", ...rest] = unsent
+    ? ofUnsent(quoted, unsent, origin, latest)
+    : origin
+      ? ofHit(quoted, origin, latest, missing)
+      : [];
+  const opening = laterSessions
+    ? `The project's ${lastOf} no record of it. In session ${shortId(latest.session.id)}, `
+    : earlier && "In the latest session, ";
+  return [
+    opening + first,
+    ...rest,
+    earlier,
+    others > (earlier ? 1 : 0) ? `It is in ${hasMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -3,7 +3,7 @@
 // Each character of a word gives a term of three. Those alone are in most long texts, so each space gives
 // another, from the characters on both sides of it. All are spelt outside ASCII, which SQLite takes for parts of words.
 
-import { foldText } from "./query";
+import { foldText, readingsOf } from "../../util/fold";
 
 const SPACE = 0x20;
 const [LEAD, TRAIL] = [3, 4];
@@ -21,8 +21,7 @@ function spelt(code: number): number {
 }
 
 /** Each term is three code units, and has a space after it. A word's last terms are padded with spaces. */
-export function termsOfText(text: string): string {
-  const folded = foldText(text);
+function termsOf(folded: string): string {
   const end = folded.length;
   const codes = new Uint16Array(end + 2).fill(SPACE, end);
   Buffer.from(codes.buffer).write(folded, "utf16le");
@@ -56,10 +55,14 @@ export function termsOfText(text: string): string {
   return units.toString("utf16le", 0, length * 2);
 }
 
-/** The most telling first. A query of words too short for a whole term gives the starts of terms. */
-export function termsOfQuery(query: string): { terms: string[]; areStarts: boolean } {
+export function termsOfText(text: string): string {
+  return termsOf([...new Set(readingsOf(text).map(foldText))].join(" "));
+}
+
+/** Of one of a query's forms, the most telling first. Words too short for a whole term give the starts of terms. */
+export function termsOfQuery(form: string): { terms: string[]; areStarts: boolean } {
   const [joints, whole, starts] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  for (const term of termsOfText(query).split(" ").slice(0, -1)) {
+  for (const term of termsOf(form).split(" ").slice(0, -1)) {
     const known = term.replaceAll(String.fromCharCode(spelt(SPACE)), "");
     if (term.charCodeAt(0) === JOINT_MARK) joints.add(term);
     else (known === term ? whole : starts).add(known);

@@ -2,9 +2,10 @@
 
 import { isStanding, MAIN_THREAD, type SourceKind, type Summary } from "../../model/vocabulary";
 import type { SessionContexts } from "../../session/context/session-contexts";
-import { answerSentence } from "./answer";
+import { answerSentence, type Latest } from "./answer";
 import { type Hit, hitsIn } from "./hits";
 import { type NotSent, notSentIn } from "./not-sent";
+import { originAmong } from "./origin";
 import type { Query } from "./query";
 
 export interface Why {
@@ -19,6 +20,8 @@ export interface Why {
   hasMore: boolean;
   /** What the latest session that was searched lacks, where that could hide the source. */
   missing?: string;
+  /** How many sessions of its project came after the latest that has it. */
+  laterSessions?: number;
 }
 
 const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
@@ -29,7 +32,9 @@ function rankOf({ source }: Hit): number {
   return source.path || source.hook ? 0 : source.kind === "tool_definition" ? 2 : 1;
 }
 
-function missingIn(contexts: SessionContexts, wasFound: boolean): string | undefined {
+function missingIn(contexts: SessionContexts, hits: Hit[], notSent: NotSent[]): string | undefined {
+  if (hits.some(({ source }) => isStanding(source.kind))) return undefined;
+  const wasFound = hits.length + notSent.length > 0;
   const last = contexts.lane(MAIN_THREAD).at(-1);
   const context = last && contexts.of(last);
   if (context && !context.isWhole) return context.missing;
@@ -37,27 +42,35 @@ function missingIn(contexts: SessionContexts, wasFound: boolean): string | undef
 }
 
 /** `candidates` are the sessions that may have the text, the latest first. */
-export function why(query: Query, candidates: Iterable<SessionContexts>, limit: number): Why {
+export function why(
+  query: Query,
+  candidates: Iterable<SessionContexts>,
+  limit: number,
+  countLater?: (session: Summary) => number,
+): Why {
   const result: Why = { query: query.text, answer: "", hits: [], notSent: [], sessions: [], hasMore: false };
-  const harnesses = new Map<string, SessionContexts["harness"]>();
   const told = new Set<string>();
+  let latest: Latest | undefined;
   for (const contexts of candidates) {
     result.hasMore = result.sessions.length >= limit;
     if (result.hasMore) break;
+    const { session, harness } = contexts;
     const hits = hitsIn(contexts, query);
     const notSent = notSentIn(contexts, query, hits).filter(({ path, hook, reason }) => {
       const key = [path, hook, reason].join("\0");
       return !told.has(key) && told.add(key);
     });
-    if (result.sessions.length === 0) result.missing = missingIn(contexts, hits.length + notSent.length > 0);
+    if (!latest) result.missing = missingIn(contexts, hits, notSent);
     if (hits.length + notSent.length === 0) continue;
-    const { id, title, project, endedAt } = contexts.session;
+    latest ??= { session, harness, hits, notSent };
+    const { id, title, project, endedAt } = session;
     result.sessions.push({ id, title, project, endedAt });
     result.hits = result.hits.concat(hits);
     result.notSent = result.notSent.concat(notSent);
-    harnesses.set(id, contexts.harness);
   }
-  result.hits.sort((a, b) => rankOf(a) - rankOf(b));
-  if (result.hits.some(({ source }) => isStanding(source.kind))) result.missing = undefined;
-  return { ...result, answer: answerSentence(result, harnesses.get(result.hits[0]?.session ?? "")) };
+  if (latest) result.laterSessions = countLater?.(latest.session);
+  const answer = answerSentence(result, latest);
+  const origin = latest && originAmong(latest.hits, latest.session);
+  const rank = (hit: Hit): number => rankOf(hit) - (hit === origin ? 0.5 : 0);
+  return { ...result, answer, hits: result.hits.toSorted((a, b) => rank(a) - rank(b)) };
 }

@@ -3,12 +3,13 @@
 import type { HarnessFile } from "../../model/evidence";
 import { hookOutput } from "../../model/facts";
 import { roundLabels } from "../../model/timeline";
-import { isStanding, MAIN_THREAD } from "../../model/vocabulary";
+import { isStanding, MAIN_THREAD, type Source } from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
 import { isList } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { groupBy } from "../../util/collections";
 import { bodyStart, lineAt } from "../../util/markdown-file";
+import { baseName } from "../../util/text";
 import { allStretches, type Hit } from "./hits";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
@@ -16,16 +17,22 @@ export interface NotSent extends Excerpt {
   session: string;
   path?: string;
   line?: number;
+  lineIn?: Source["lineIn"];
   hook?: string;
   reason: string;
   /** The round at which it shows. */
   round?: string;
+  /** Set where the record cannot show whether it was sent, or where the file may not have had it in time. */
+  doubt?: "unrecorded" | "changed";
 }
 
 type Found = Omit<NotSent, "session">;
 
 const MAX_PER_FILE = 3;
 const UNRECORDED = "The session's requests were not recorded in full, so whether it was sent cannot be told.";
+
+/** Not a link under another name, as a CLAUDE.md that leads to AGENTS.md is. */
+const hasOwnName = ({ path, realPath = path }: HarnessFile): boolean => baseName(path) === baseName(realPath);
 
 function inFile(
   versions: HarnessFile[],
@@ -38,19 +45,22 @@ function inFile(
   if (!file) return [];
   const { path, text, role } = file;
   // A skill's or an agent's entry in a list is no sign that the file itself was loaded.
-  const own = hits.filter(({ source }) => source.path === path);
+  const names = new Set(versions.flatMap((version) => [version.path, version.realPath ?? version.path]));
+  const isOwn = ({ path: other }: Source): boolean => other !== undefined && names.has(other);
+  const own = hits.filter(({ source }) => isOwn(source));
   const wasLoaded = allStretches(contexts).some(({ last }) =>
-    contexts
-      .of(last)
-      .pieces.some((piece) => piece.source.path === path && isStanding(piece.source.kind) && !isList(piece)),
+    contexts.of(last).pieces.some((piece) => isOwn(piece.source) && isStanding(piece.source.kind) && !isList(piece)),
   );
-  const wasChanged = file.isLater || file !== versions[0];
+  const wasChanged = file.isLater || file.text !== versions[0]?.text;
   const isFromUnknownFile = hits.some(({ source }) => isStanding(source.kind) && !source.path);
   // Settings and scripts hold many words that were never meant for the model, and a hook's refusal may be a bare result.
   const wasPrinted =
     own.length > 0 ||
     hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
   if (role === "settings" ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
+  // Such a file may be a plugin's, or the source of a copy that was sent.
+  if ((role === "misplaced_skill" || role === "unloaded") && hits.some(({ source }) => isStanding(source.kind)))
+    return [];
   const unsent = query.matches(text).flatMap((match): Found[] => {
     const line = lineAt(text, match[0]);
     const isListed = match[0] < bodyStart(text) && own.some(isList);
@@ -62,8 +72,11 @@ function inFile(
     const fallback = wasChanged
       ? "The file was changed after it would have been loaded."
       : "No request holds it, and the file does not show why.";
-    const reason = !isRecorded && !explained?.isOfLine ? UNRECORDED : holds ? explained.reason : fallback;
-    return [{ path, line, hook: explained?.hook, reason, ...excerptOf(text, match) }];
+    const isKnown = isRecorded || explained?.isOfLine || (holds && explained.isOfFile && !file.isLater);
+    const reason = !isKnown ? UNRECORDED : holds ? explained.reason : fallback;
+    const doubt = !isKnown ? "unrecorded" : wasChanged && !holds ? "changed" : undefined;
+    const lineIn = file.isLater ? "later_copy" : undefined;
+    return [{ path, line, lineIn, hook: explained?.hook, reason, doubt, ...excerptOf(text, match) }];
   });
   return [...new Map(unsent.map((entry) => [entry.reason, entry] as const).reverse()).values()]
     .reverse()
@@ -144,7 +157,9 @@ export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]):
   );
   // Where a hook printed the words, the settings hold them only as its command.
   const files = contexts.setting.files.filter(({ role }) => role !== "settings" || byHooks.length === 0);
-  const byFiles = [...groupBy(files, (file) => file.path).values()].flatMap((versions) =>
+  // A link and its target are one file, which the client knows by the link's name.
+  const linksFirst = files.toSorted((a, b) => Number(hasOwnName(a)) - Number(hasOwnName(b)));
+  const byFiles = [...groupBy(linksFirst, (file) => file.realPath ?? file.path).values()].flatMap((versions) =>
     inFile(versions, contexts, query, hits, isRecorded),
   );
   const standing = hits.filter(({ source }) => isStanding(source.kind) && source.kind !== "harness");

@@ -1,6 +1,8 @@
-// A query is plain text. Case, and how it is spaced or wrapped, do not count; no character is special.
+// A query is plain text, found however it is styled or wrapped. No character is special.
 
-import { escapeRegExp } from "../../util/text";
+import { once } from "../../util/collections";
+import { foldText, foldWithPlaces, readingsOf, type Span, withoutLayout } from "../../util/fold";
+import { estimateTokens, placesOf } from "../../util/text";
 
 const MAX_QUERY_CHARS = 2000;
 const EXCERPT_MARGIN = 90;
@@ -8,35 +10,92 @@ const EXCERPT_MARGIN = 90;
 export interface Excerpt {
   excerpt: string;
   /** Where the match starts and ends in it. */
-  match: [start: number, end: number];
+  match: Span;
 }
 
-/** The form in which texts are indexed. */
-export function foldText(text: string): string {
-  return text
-    .toWellFormed()
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s\0]{2,}|[^\S ]|\0/g, " ");
-}
+/** With fewer, what is left of a query without its bullet or its full stop would be found everywhere. */
+const MIN_TRIMMED_TOKENS = 3;
+const FULL_STOP = /(?<=[\p{L}\p{N}][*_`"”)]{0,3})[.!。！][*_`"”]{0,3}$/u;
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+const EMPHASIS = /(\*{1,3}|_{1,2}|~~)(?![\s/.*])(.{0,300}?[^\s/*])\1/gs;
+const BULLET = /^\s*\* (?=\S)/gm;
+const MARK = /[*_~`"'‘’“”「」]/;
+const MAX_MARKS = 2;
 
 export class Query {
   readonly text: string;
-  private readonly pattern: RegExp;
+  /** The folded texts to look for, the closest first. None where the query has only marks, and is looked for as it is. */
+  readonly forms: string[];
+  /** Marks that are no emphasis are meant, as in `*.ts` and `_id`. */
+  private readonly meant: string[];
+  /** The marks with which it starts and ends. */
+  private readonly edges: [string, string];
 
   constructor(given: string) {
     this.text = given.trim();
-    const literal = (form: string): string => escapeRegExp(this.text.normalize(form)).replace(/\s+/g, "\\s+");
-    this.pattern = new RegExp([...new Set([literal("NFC"), literal("NFD")])].join("|"), "giu");
+    const shown = withoutLayout(this.text);
+    // A wide full stop has no space after it, though one that is typed in its place may have.
+    const widened = WIDE.test(shown) ? [shown.replace(/\.\s+/g, "。")] : [];
+    const trimmed = [this.text, shown, ...widened]
+      .flatMap((form) => [form, form.replace(FULL_STOP, "")])
+      .map(foldText)
+      .filter((form) => estimateTokens(form) >= MIN_TRIMMED_TOKENS);
+    const { text, spanOf } = foldWithPlaces(this.text);
+    this.forms = text === "" ? [] : [...new Set([text, ...trimmed])];
+    const [start, end] = spanOf(0, text.length);
+    this.edges = [this.text.slice(0, start), this.text.slice(end)];
+    const bare = this.text.replace(BULLET, "").replace(EMPHASIS, "$2").replace(EMPHASIS, "$2");
+    this.meant = bare.match(/[*_~]/g) ?? [];
   }
 
-  /** Each match as its start and end. */
-  matches(source: string): [number, number][] {
-    return [...source.matchAll(this.pattern)].map(({ index, 0: found }) => [index, index + found.length]);
+  /** In order, and apart from one another. */
+  matches(source: string): Span[] {
+    const found = [...this.spansIn(source)].sort((a, b) => a[0] - b[0] || b[1] - a[1]);
+    const apart: Span[] = [];
+    for (const span of found) if (span[0] >= (apart.at(-1)?.[1] ?? 0)) apart.push(span);
+    return apart;
   }
 
   isIn(source: string): boolean {
-    return source.search(this.pattern) >= 0;
+    return !this.spansIn(source).next().done;
+  }
+
+  private *spansIn(source: string): Generator<Span> {
+    if (this.forms.length === 0) {
+      for (const at of placesOf(this.text, source)) yield [at, at + this.text.length];
+      return;
+    }
+    for (const reading of readingsOf(source)) {
+      const text = foldText(reading);
+      const placed = once(() => foldWithPlaces(reading));
+      for (const form of this.forms)
+        for (let at = text.indexOf(form); at >= 0; ) {
+          const span = this.withMarks(source, placed().spanOf(at, form.length));
+          if (span) yield span;
+          at = text.indexOf(form, at + (span ? form.length : 1));
+        }
+    }
+  }
+
+  /** The span with the marks at its edges, where the query has such. Undefined where it lacks one that is meant. */
+  private withMarks(source: string, [start, end]: Span): Span | undefined {
+    const reach = (edge: string, beside: number, step: 1 | -1): number => {
+      let length = 0;
+      for (let taken = 0; edge !== "" && taken < edge.length + MAX_MARKS; taken++) {
+        const character = source[beside + taken * step] ?? "a";
+        if (MARK.test(character)) length = taken + 1;
+        else if (taken >= edge.length || !edge.includes(character)) break;
+      }
+      return length;
+    };
+    const [from, to] = [start - reach(this.edges[0], start - 1, -1), end + reach(this.edges[1], end, 1)];
+    const found = source.slice(from, to);
+    let position = 0;
+    for (const mark of this.meant) {
+      position = found.indexOf(mark, position) + 1;
+      if (position === 0) return undefined;
+    }
+    return [from, to];
   }
 }
 
@@ -48,7 +107,7 @@ export function parseQuery(given: string): Query | { problem: string } {
 }
 
 /** The match within its line. */
-export function excerptOf(source: string, [start, end]: [number, number]): Excerpt {
+export function excerptOf(source: string, [start, end]: Span): Excerpt {
   const oneLine = (text: string): string => text.replace(/\s+/g, " ").toWellFormed();
   const before =
     source

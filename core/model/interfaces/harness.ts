@@ -51,6 +51,9 @@ export interface Verdict {
 
 export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { certainty?: Certainty };
 
+/** The label of a piece that holds what a subagent reported. */
+export const SUBAGENT_REPORT = "subagent report";
+
 /** What a hook's run gave the client for the model, or why what it printed is not for the model. */
 export type HookOffer = { text: string } | { withheld: string };
 
@@ -59,6 +62,8 @@ export interface Unsent {
   hook?: string;
   /** It holds for this place in the file even where the rest of the file was sent. */
   isOfLine?: boolean;
+  /** It holds for the file in any session, so no record of the requests is needed to show it. */
+  isOfFile?: boolean;
 }
 
 /** How a harness's files and hooks reach the model. */

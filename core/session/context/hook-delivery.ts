@@ -4,6 +4,7 @@ import type { HookOutput } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import type { HookRun, Piece, Round } from "../../model/vocabulary";
 import { object } from "../../util/json";
+import { passagesOf } from "./passages";
 
 export type Delivery =
   | { state: "delivered"; round: string; place: string; text: string; isCut: boolean }
@@ -26,7 +27,7 @@ export function deliveryOf(contexts: Contexts, round: Round, run: HookRun, outpu
   const text = "text" in offer ? offer.text : output.stdout.trim() || output.stderr.trim();
   const target = run.leads ? round : contexts.neighbours(round).next;
   const context = target && contexts.of(target);
-  const pieces = context?.pieces ?? [];
+  const pieces = passagesOf(context?.pieces ?? []);
   // The request is the proof, so it is looked at even where the rules say that nothing is sent.
   const fresh = pieces.slice(pieces.findLastIndex(({ source }) => source.kind === "model") + 1);
   const isCarrier = ({ source, call }: Piece): boolean =>

@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
 import { termsOfQuery, termsOfText } from "../../../core/analysis/why/grams";
+import { Query } from "../../../core/analysis/why/query";
 import { seededBytes } from "../../support/random";
 
-const ALPHABET = [...'abAB01 \n\t./_-"*é文件İß😀\u2000\ufeff\uffff'];
+const ALPHABET = [...'abAB01 \n\t./_-"*é文件İß😀\u2000\ufeff\uffff\\`，>[]()~𠀀'];
 
 function mayHold(text, query) {
   const own = termsOfText(text).split(" ");
-  const { terms, areStarts } = termsOfQuery(query.trim());
-  return (
+  const { forms } = new Query(query);
+  const hasAll = ({ terms, areStarts }) =>
     terms.length > 0 &&
-    terms.every((term) => own.some((other) => (areStarts ? other.startsWith(term) : other === term)))
-  );
+    terms.every((term) => own.some((other) => (areStarts ? other.startsWith(term) : other === term)));
+  return forms.length === 0 || forms.map(termsOfQuery).some(hasAll);
 }
 
 test("every part of a text is found by its terms", () => {
@@ -19,7 +20,8 @@ test("every part of a text is found by its terms", () => {
     for (let start = 0; start < characters.length; start++)
       for (const length of [1, 2, 3, 5, 9, 20]) {
         const query = characters.slice(start, start + length).join("");
-        if (query.trim()) expect(mayHold(characters.join(""), query), JSON.stringify([seed, query])).toBe(true);
+        const found = [mayHold(characters.join(""), query), new Query(query).isIn(characters.join(""))];
+        if (query.trim()) expect(found, JSON.stringify([characters.join(""), query])).toEqual([true, true]);
       }
   }
 });

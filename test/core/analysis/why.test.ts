@@ -1,18 +1,21 @@
 import { expect, test } from "vitest";
 import { findCandidates } from "../../../core/analysis/why/candidates";
 import { Query } from "../../../core/analysis/why/query";
-import { indexSteps } from "../../../db/derive";
-import { askWhy, searchEverything } from "../../../db/queries/search";
-import { contextsOf, loadedFile, model, OPENING, requests, result, snapshot, user } from "../../support/contexts";
-import { exchanged, logged, storeOf } from "../../support/evidence";
+import { searchEverything } from "../../../db/queries/search";
+import {
+  contextsOf,
+  indexed,
+  loadedFile,
+  model,
+  OPENING,
+  requests,
+  result,
+  snapshot,
+  user,
+} from "../../support/contexts";
+import { exchanged, logged } from "../../support/evidence";
 import { modelMessage, say, use } from "../../support/model";
 import { Transcript } from "../../support/transcript";
-
-function indexed(...evidence) {
-  const store = storeOf(evidence);
-  Array.from(indexSteps(store));
-  return { store, why: (text, limit = 10) => askWhy(store, new Query(text), { limit }) };
-}
 
 const CLAUDE_MD =
   '# Shop\n\n<!-- secret note -->\nNever call page.goto("/") or NEAR(a*).\n修改配置文件后运行测试\nWrap long\n  lines. OK';

@@ -3,33 +3,11 @@
 import ignore from "ignore";
 import type { HarnessFile } from "../../../model/evidence";
 import { text } from "../../../util/json";
-import { withoutCode } from "../../../util/markdown-file";
-import { folderOf, resolveFrom, withSlashes } from "../../../util/recorded-paths";
+import { folderOf } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
 import { clientFrontMatter } from "./front-matter";
 
 const MAX_PATTERNS = 1000;
-
-/** The paths that it imports with `@`. The client takes any punctuation after one for part of it. */
-export function loadedImportsOf(source: string): string[] {
-  return [...withoutCode(source).matchAll(/(?<=^|\s|\*\*)@((?:\\ |[^\s*#])+)/g)].map(([, path = ""]) =>
-    path.replaceAll("\\ ", " "),
-  );
-}
-
-/** The paths that its writer meant to import. */
-export function importsOf(source: string): string[] {
-  return loadedImportsOf(source).map((path) => path.replace(/[.,;:)]+$/, ""));
-}
-
-/** Whether a file with this path and text imports the other. The home folder is not known, so `~` stands for any. */
-export function importsFile(importer: Pick<HarnessFile, "path" | "text">, path: string): boolean {
-  return importsOf(importer.text).some((written) =>
-    written.startsWith("~/")
-      ? withSlashes(path).endsWith(written.slice(1))
-      : resolveFrom(folderOf(importer.path), written) === withSlashes(path),
-  );
-}
 
 /** A rule with none is loaded at the start. */
 export function globsOf(source: string): string[] {

@@ -3,32 +3,43 @@
 import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
 import { type HookDefinition, hookDefinitions, hookHolds } from "../../../model/hook-definitions";
+import { SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
-import { once } from "../../../util/collections";
+import { locatePrinted } from "../../../protocols/wire/printed-lines";
+import { once, sum } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
-import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
-import { baseName, firstLine } from "../../../util/text";
-import { globsOf, importsFile, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
+import { baseName } from "../../../util/text";
+import { importsNaming } from "../common/imports";
+import { globsOf, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
+import { isLoadedByName } from "../common/loading";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
+import { pathsInCommand } from "./touched";
 import { commandBehind, filesNamed, traceList } from "./trace-named";
 
-/** `touched` are the files that the round before read or wrote. */
+/** `touched` are the files that the round before read, wrote or named in a command. */
 function reasonFor(path: string, loaded: Piece[], touched: string[], { project, files }: Setting): string | undefined {
   const short = (file: string): string => withSlashes(relativeTo(project, file));
-  const importer = loaded.findLast(({ source, text }) => importsFile({ path: source.path ?? "", text }, path));
+  const importer = loaded.findLast(({ source, text }) =>
+    importsNaming({ path: source.path ?? "", text }, path).some(
+      ({ fault, isQuoted }) => !fault || (!isQuoted && !isLoadedByName(path)),
+    ),
+  );
   if (importer?.source.path) return LOAD_REASONS.imported(short(importer.source.path));
-  const globs = globsOf(files.find((file) => file.path === path)?.text ?? "");
+  const globs = globsOf(files.find((file) => file.path === path || file.realPath === path)?.text ?? "");
   for (const file of touched) {
     const glob = globs.find((pattern) => matchesGlob(short(file), pattern));
     if (glob) return LOAD_REASONS.glob(glob, short(file));
   }
   if (globs.length > 0) return LOAD_REASONS.glob(globs.join(", "), "a file");
   const isNested =
-    project !== null && isWithin(project, folderOf(path)) && !/[\\/]\.claude[\\/]/.test(path.slice(project.length));
+    project !== null &&
+    isWithin(project, folderOf(path)) &&
+    isLoadedByName(path) &&
+    !/[\\/]\.claude[\\/]/.test(path.slice(project.length));
   if (isNested) return LOAD_REASONS.nested(short(touched.find((file) => isWithin(folderOf(path), file)) ?? "a file"));
   return /[\\/]rules[\\/]/.test(path) && touched.length > 0 && !files.some((file) => file.path === path)
     ? undefined
@@ -37,13 +48,16 @@ function reasonFor(path: string, loaded: Piece[], touched: string[], { project, 
 
 function withLoadReasons(pieces: Piece[], setting: Setting): Piece[] {
   const loaded: Piece[] = [];
-  let touched: { message?: number; paths: string[] } = { paths: [] };
+  let touched: { message?: number; paths: string[]; commands: string[] } = { paths: [], commands: [] };
   return pieces.map((piece) => {
     const { source, action, message } = piece;
-    if (source.kind === "model" && touched.message !== message) touched = { message, paths: [] };
+    if (source.kind === "model" && touched.message !== message) touched = { message, paths: [], commands: [] };
     if (action && "path" in action) touched.paths.push(action.path);
+    if (action?.kind === "shell") touched.commands.push(action.command);
     if ((source.kind !== "instructions" && source.kind !== "memory") || !source.path) return piece;
-    const reason = piece.reason ?? reasonFor(source.path, loaded, touched.paths, setting);
+    const paths = [...touched.paths, ...touched.commands.flatMap((own) => pathsInCommand(own, setting.project))];
+    // The client gives paths from the shell's folder, which need not be the project's.
+    const reason = piece.reason?.replace(` ${setting.project}/`, " ") ?? reasonFor(source.path, loaded, paths, setting);
     loaded.push(piece);
     return { ...piece, reason };
   });
@@ -63,7 +77,9 @@ export function withoutHeading(text: string): string {
 function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
   const start = piece.text.match(HEADING)?.[0].length ?? 0;
   const end = piece.text.length - (piece.text.slice(start).match(CLOSING)?.[0].length ?? 0);
-  const versions = files.filter((file) => withSlashes(file.path) === withSlashes(path));
+  const named = files.filter((file) => withSlashes(file.path) === withSlashes(path));
+  // The client names a linked rule by the path that the link leads to.
+  const versions = named.length > 0 ? named : files.filter(({ realPath }) => realPath === path);
   return locateLines(
     { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
     [start, end],
@@ -73,28 +89,36 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
 }
 
 /** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
-function traceHook(piece: Piece, hooks: HookDefinition[]): Piece {
+function traceHook(piece: Piece, hooks: HookDefinition[], files: HarnessFile[]): Piece[] {
   const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
-  const said = piece.text.slice(heading.length).replace(/^\[.*?\]: /, "");
-  const words = firstLine(said.trim()).slice(0, 60);
+  const start = heading.length + (piece.text.slice(heading.length).match(/^\[.*?\]: /)?.[0].length ?? 0);
   const known = piece.source.hook;
-  const possible = hooks.filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event));
-  const writers = possible.filter((hook) => hookHolds(hook, words));
+  const own: Piece = { ...piece, certainty: known ? piece.certainty : "inferred" };
+  const possible = hooks
+    .filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event))
+    .map((hook) => {
+      const pieces = locatePrinted(own, start, hook, files);
+      return { hook, pieces, found: sum(pieces, ({ source, text }) => (source.line ? text.length : 0)) };
+    });
+  const most = Math.max(...possible.map(({ found }) => found));
   // A plugin's hooks are not on record, so the only known hook need not be the one.
   const couldOffer = (hook: HookDefinition): boolean =>
     known !== undefined || !heading.includes("additional context") || hookHolds(hook, "additionalContext");
-  const candidates = writers.length > 0 ? writers : possible.filter(couldOffer);
-  const [hook] = candidates;
-  if (!hook || candidates.some(({ command }) => command !== hook.command)) return piece;
-  const file = [...hook.scripts, hook.settings].find(({ text }) => words !== "" && text.includes(words));
-  const place = file
-    ? { path: file.path, line: lineAt(file.text, file.text.indexOf(words)) }
-    : { path: hook.scripts[0]?.path };
-  return {
-    ...piece,
-    source: { kind: "hook", hook: hook.command, ...place },
-    certainty: known ? piece.certainty : "inferred",
-  };
+  const [best, ...equal] = possible.filter(({ hook, found }) => (most > 0 ? found === most : couldOffer(hook)));
+  return best && equal.every(({ hook }) => hook.command === best.hook.command) ? best.pieces : [piece];
+}
+
+/** The client's notice that a subagent has ended holds that subagent's own words. */
+function splitOutReport(piece: Piece): Piece[] {
+  const { text } = piece;
+  const [opening, end] = [text.indexOf("<result>"), text.lastIndexOf("</result>")];
+  if (opening < 0 || end < opening) return [piece];
+  const start = opening + "<result>".length;
+  return [
+    { ...piece, text: text.slice(0, start) },
+    { ...piece, text: text.slice(start, end), source: { kind: "tool_result" }, label: SUBAGENT_REPORT },
+    { ...piece, text: text.slice(end) },
+  ];
 }
 
 function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinition[]): Piece[] {
@@ -102,7 +126,8 @@ function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinit
   if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
   if (kind === "hook" && withoutHeading(piece.text).startsWith(GUARD_OPENING))
     return [{ ...piece, source: GUARD_SOURCE }];
-  if (kind === "hook") return [traceHook(piece, hooks())];
+  if (kind === "hook") return traceHook(piece, hooks(), files);
+  if (kind === "harness" && piece.text.includes("<task-notification>")) return splitOutReport(piece);
   if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
   const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;
   if (folder)

@@ -5,25 +5,22 @@ import { hookDefinitions } from "../../../model/hook-definitions";
 import type { Unsent } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Session } from "../../../model/vocabulary";
+import { textsNamedBy } from "../../../protocols/wire/printed-lines";
 import { relativeTo } from "../../../util/format";
+import { object, parseJson } from "../../../util/json";
 import { blankComments, bodyStart, lineAt } from "../../../util/markdown-file";
 import { baseName } from "../../../util/text";
 import { clientFrontMatter } from "../common/front-matter";
 import { namesOf } from "../common/instruction-files";
+import { misplacement } from "../common/loading";
 import { MEMORY_INDEX_LINES } from "../lessons/places";
+import { frontMatterFault, hookFault, told } from "./known-faults";
 import { filesNamed } from "./trace-named";
 import { whyNotLoaded } from "./unsent-instructions";
 
-function ofInvocable(
-  file: HarnessFile,
-  { project, files }: Setting,
-  { rounds, turns, threads }: Session,
-): string | undefined {
+function ofInvocable(file: HarnessFile, { rounds, turns, threads }: Session): string | undefined {
   const { role, text } = file;
   const [name = ""] = namesOf(file);
-  const [preferred = file] = filesNamed(files, [role], name);
-  if (preferred.path !== file.path)
-    return `${relativeTo(project, preferred.path)} has the same name, and takes its place.`;
   if (role === "agent")
     return threads.some(({ agent }) => agent === name)
       ? undefined
@@ -52,29 +49,45 @@ function ofPlace({ role, path, text }: HarnessFile, offset: number): string | un
   return isTooFar ? `Only the first ${MEMORY_INDEX_LINES} lines of MEMORY.md are sent.` : undefined;
 }
 
-function ofFile(file: HarnessFile, offset: number, setting: Setting, session: Session): string | undefined {
-  const { role, path, text } = file;
-  const [name] = namesOf(file);
-  if (offset < bodyStart(text))
+/** Why a part of the front matter is not in the file's entry in a list. */
+function ofFrontMatter(file: HarnessFile, offset: number, { files }: Setting): string {
+  const { fields } = clientFrontMatter(file.text);
+  const key = [...file.text.slice(0, offset + 1).matchAll(/^([\w-]+):/gm)].at(-1)?.[1];
+  if (key !== "description" && key !== "when_to_use")
     return "It is in the front matter, of which at most the name and description are listed.";
-  switch (role) {
-    case "skill":
-    case "command":
-    case "agent":
-      return ofInvocable(file, setting, session);
-    case "output_style":
-      return `The output style ${name} was not the active one.`;
-    case "lint_rules":
-      return "It is in the project's lint rules, which the client does not load. The model gets a rule's words only if it reads the file, or if a hook runs the linter and reports a violation.";
-    case "pitfalls":
-      return `The client does not load this file by itself, and the model never read this part. To have it sent, import it in CLAUDE.md with @${relativeTo(setting.project, path)}.`;
-    case "memory":
-      return baseName(path) === "MEMORY.md"
-        ? undefined
-        : "Only MEMORY.md is sent. A memory topic file must be read by the model, and this one never was.";
-    default:
-      return whyNotLoaded(file, setting, session);
-  }
+  if (fields["disable-model-invocation"] === true)
+    return "It has disable-model-invocation, so not even its description is sent.";
+  const overrides = files.map(({ role, text }) => (role === "settings" ? object(parseJson(text)).skillOverrides : {}));
+  if (overrides.some((own) => namesOf(file).some((name) => (object(own)[name] ?? "on") !== "on")))
+    return "The skillOverrides setting keeps its description out of the list.";
+  if (fields.paths) return "It has paths, so it is listed only once a file that matches them is opened.";
+  return "It is in a description, but not in the list that was sent. The client cuts long descriptions short, and all of them where the list is long.";
+}
+
+function ofListed(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined {
+  if (!file.path.endsWith(".md")) return { reason: `Only .md files are loaded as ${file.role}s.`, isOfFile: true };
+  const isInHead = offset < bodyStart(file.text);
+  const fault = isInHead || file.role === "agent" ? frontMatterFault(file) : undefined;
+  if (fault) return { reason: fault, isOfFile: true };
+  const [preferred = file] = filesNamed(setting.files, [file.role], namesOf(file)[0]);
+  if (preferred.path !== file.path)
+    return { reason: `${relativeTo(setting.project, preferred.path)} has the same name, and takes its place.` };
+  if (isInHead) return { reason: ofFrontMatter(file, offset, setting) };
+  const reason = ofInvocable(file, session);
+  return reason ? { reason } : undefined;
+}
+
+/** `file` is a hook's script, or a text that one names. */
+function ofHook(file: HarnessFile, setting: Setting): Unsent | undefined {
+  const isScript = file.role === "hook_script";
+  const hook = hookDefinitions(setting.files).find((own) =>
+    (isScript ? own.scripts : textsNamedBy(own, [file])).some(({ path }) => path === file.path),
+  );
+  const fault = hookFault(isScript ? file : (hook?.scripts[0] ?? file), hook, setting);
+  if (!hook) return isScript ? { reason: fault ?? "It is in a hook script that no setting runs." } : undefined;
+  const place = isScript ? `the script of a ${hook.event} hook` : `a file that a ${hook.event} hook names`;
+  const reason = `It is in ${place}, but no such output was delivered to the model.`;
+  return { reason: fault ? `${reason} ${fault}` : reason, hook: hook.command };
 }
 
 export function explainUnsent(
@@ -83,19 +96,38 @@ export function explainUnsent(
   setting: Setting,
   session: Session,
 ): Unsent | undefined {
-  if (file.role === "settings")
-    return { reason: "It is in a settings file, which the client obeys but does not show to the model." };
-  if (file.role !== "hook_script") {
-    const ofLine = ofPlace(file, offset);
-    const reason = ofLine ?? ofFile(file, offset, setting, session);
-    return reason === undefined ? undefined : { reason, isOfLine: ofLine !== undefined };
+  const { role, path } = file;
+  const ofLine = ofPlace(file, offset);
+  if (ofLine) return { reason: ofLine, isOfLine: true };
+  switch (role) {
+    case "settings":
+      return { reason: "It is in a settings file, which the client obeys but does not show to the model." };
+    case "hook_script":
+      return ofHook(file, setting);
+    case "unloaded":
+      return whyNotLoaded(file, setting, session) ?? ofHook(file, setting);
+    case "misplaced_skill":
+      return { reason: told(misplacement(path)), isOfFile: true };
+    case "skill":
+    case "command":
+    case "agent":
+      return ofListed(file, offset, setting, session);
+    case "output_style":
+      return { reason: `The output style ${namesOf(file)[0]} was not the active one.` };
+    case "lint_rules":
+      return {
+        reason:
+          "It is in the project's lint rules, which the client does not load. The model gets a rule's words only if it reads the file, or if a hook runs the linter and reports a violation.",
+      };
+    case "pitfalls":
+      return {
+        reason: `The client does not load this file by itself, and the model never read this part. To have it sent, import it in CLAUDE.md with @${relativeTo(setting.project, path)}.`,
+      };
+    case "memory":
+      return baseName(path) === "MEMORY.md"
+        ? undefined
+        : { reason: "Only MEMORY.md is sent. A memory topic file must be read by the model, and this one never was." };
+    default:
+      return whyNotLoaded(file, setting, session);
   }
-  const hook = hookDefinitions(setting.files).find(({ scripts }) =>
-    scripts.some((script) => script.path === file.path),
-  );
-  if (!hook) return { reason: "It is in a hook script that no setting runs." };
-  return {
-    reason: `It is in the script of a ${hook.event} hook, but no such output was delivered to the model.`,
-    hook: hook.command,
-  };
 }

@@ -1,13 +1,19 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
 import type { HarnessFile } from "../../../model/evidence";
-import { definitionSource, hookDefinitions, hookHolds, locateHook } from "../../../model/hook-definitions";
+import {
+  definitionSource,
+  type HookDefinition,
+  hookDefinitions,
+  hookHolds,
+  locateHook,
+} from "../../../model/hook-definitions";
 import type { Provenance } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece, Source } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
+import { locatePrinted } from "../../../protocols/wire/printed-lines";
 import { firstOf } from "../../../util/collections";
-import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked } from "../../../util/masked-text";
 import { folderOf, withSlashes } from "../../../util/recorded-paths";
 import { baseName, tagged } from "../../../util/text";
@@ -17,12 +23,12 @@ import { withoutHeading } from "./sources";
 
 const TELLING_CHARS = 60;
 
-/** The one hook whose command or script has the words: where it is defined, and where the words stand. */
+/** The one hook whose command or script has the words: and where it is defined. */
 export function hookThatSaid(
   said: string,
   files: HarnessFile[],
   event?: string,
-): { definition: Source; words: Source } | undefined {
+): { hook: HookDefinition; definition: Source } | undefined {
   const words = said
     .trim()
     .split(/\n|\. Command: /, 1)
@@ -31,10 +37,7 @@ export function hookThatSaid(
   const writers = hookDefinitions(files).filter((hook) => (!event || hook.event === event) && hookHolds(hook, words));
   const [hook] = writers;
   if (!hook || words === "" || writers.some(({ command }) => command !== hook.command)) return undefined;
-  const definition = definitionSource(hook);
-  const script = hook.scripts.find(({ text }) => text.includes(words));
-  const place = script && { path: script.path, line: lineAt(script.text, script.text.indexOf(words)) };
-  return { definition, words: { ...definition, ...place } };
+  return { hook, definition: definitionSource(hook) };
 }
 
 const OPENING = /^(?:# AGENTS\.md instructions(?: for (.+))?\s+<INSTRUCTIONS>|<user_instructions>\n?)\n/;
@@ -129,8 +132,11 @@ function trace(pieces: Piece[], setting: Setting): Piece[] {
     if (kind === "skill" && piece.label === "skill")
       return { ...piece, source: { kind, path: tagged(piece.text, "path") } };
     const isUnmarked = kind === "unknown" && piece.part === "messages";
-    const hook = kind === "hook" || isUnmarked ? hookThatSaid(withoutHeading(piece.text), setting.files) : undefined;
-    return hook ? { ...piece, source: hook.words, certainty: "inferred" } : piece;
+    if (kind !== "hook" && !isUnmarked) return piece;
+    const said = withoutHeading(piece.text);
+    const hook = hookThatSaid(said, setting.files)?.hook;
+    const start = Math.max(0, piece.text.indexOf(said));
+    return hook ? locatePrinted({ ...piece, certainty: "inferred" }, start, hook, setting.files) : piece;
   });
 }
 

@@ -13,7 +13,9 @@ import { blankComments, bodyStart, lineAt } from "../../../../util/markdown-file
 import { folderOf, isWithin, resolveFrom, withHome } from "../../../../util/recorded-paths";
 import { baseName, estimateTokens, preview, scriptNameIn } from "../../../../util/text";
 import { clientFrontMatter } from "../../common/front-matter";
-import { globsOf, loadedImportsOf, namesOf } from "../../common/instruction-files";
+import { importsOf } from "../../common/imports";
+import { globsOf, namesOf } from "../../common/instruction-files";
+import { isLoadedByName, outrankedIn } from "../../common/loading";
 import { MEMORY_INDEX_LINES } from "../../lessons/places";
 import { readPermissions } from "../../permissions";
 
@@ -33,10 +35,8 @@ function ownLoading(file: HarnessFile, { project, config, tree }: Place): string
     const globs = globsOf(file.text).filter((glob) => glob !== "" && glob !== "**");
     return globs.length > 0 ? `on reading ${globs.join(", ")}` : AT_START;
   }
-  const [name, folder] = [baseName(file.path), folderOf(file.path).replace(/\/\.claude$/, "")];
-  if (!/^(CLAUDE(\.local)?|AGENTS)\.md$/.test(name)) return undefined;
-  const isOutranked = ["CLAUDE.md", ".claude/CLAUDE.md"].some((other) => tree.kindOf(`${folder}/${other}`));
-  if (name === "AGENTS.md" && isOutranked) return undefined;
+  const folder = folderOf(file.path).replace(/\/\.claude$/, "");
+  if (!isLoadedByName(file.path) || outrankedIn(file.path, project, (path) => !!tree.kindOf(path))) return undefined;
   const isNested = folderOf(file.path) !== config && isWithin(project, folder);
   return isNested ? `on reading in ${relativeTo(project, folder)}/` : AT_START;
 }
@@ -52,8 +52,8 @@ function loadings(place: Place): Map<string, string> {
   const follow = (file: HarnessFile | undefined, loads: string): void => {
     if (!file || found.has(file.path)) return;
     found.set(file.path, loads);
-    for (const written of loadedImportsOf(file.text)) {
-      const path = resolveFrom(folderOf(file.path), withHome(written, place.home));
+    for (const { target } of importsOf(file.text).filter(({ fault }) => !fault)) {
+      const path = resolveFrom(folderOf(file.path), withHome(target, place.home));
       follow(
         prose.find((other) => other.path === path),
         loads,

@@ -28,8 +28,8 @@ function pathFrom(folder: string, path: string): string {
 
 /** Undefined where it may well be meant not to exist. */
 function severityOf(missing: Missing, moved: Move | undefined): Severity | undefined {
-  const { kind, file, written, punctuation } = missing;
-  if (punctuation) return "warning";
+  const { kind, file, written, isMiswritten } = missing;
+  if (isMiswritten) return "warning";
   if (saysItMayBeAbsent(missing) && !(kind !== "path" && moved?.isCertain)) return undefined;
   if (kind !== "path") return "error";
   if (saysItIsNotHere(missing)) return undefined;
@@ -48,7 +48,7 @@ function isOfThisProject(missing: Missing): boolean {
 }
 
 function detectionOf(missing: Missing, { project }: Subject, whereabouts: Whereabouts): Detection[] {
-  const { kind, written, target, punctuation, file, at } = missing;
+  const { kind, written, target, isMiswritten, file, at } = missing;
   const [folder, place] = [folderOf(file.path), { path: file.path, line: at.line }];
   const sought = target.replace(/^(\.\.\/)+/, "");
   const moved = isWithin(project, file.path)
@@ -57,10 +57,7 @@ function detectionOf(missing: Missing, { project }: Subject, whereabouts: Wherea
   const severity = severityOf(missing, moved);
   if (!severity || (kind === "path" && whereabouts.hasTemplate(target)) || missing.isExcused()) return [];
   const found = { ...place, severity, about: written, evidence: preview(at.text) };
-  if (punctuation) {
-    const message = `@${target} is not imported, because Claude Code takes the "${preview(punctuation, 20)}" after it for part of the name.`;
-    return [{ ...found, message, fix: "Put a space after the name, or put it in backticks if it is no import." }];
-  }
+  if (isMiswritten && missing.fault) return [{ ...found, ...missing.fault }];
   const message = {
     import: `@${written} is not imported, because there is no such file.`,
     link: `The link to ${written} leads nowhere.`,
@@ -108,15 +105,12 @@ function run(subject: Subject): Detection[] {
   // What one file says to make, another may read.
   const paths = results.flatMap(({ missing }) => missing).filter((own) => own.kind === "path" && isOfThisProject(own));
   const made = new Set(paths.filter(saysItIsMade).map(({ target }) => target));
-  const references = results.flatMap(({ missing, found }) =>
-    summedUp(
-      missing
-        .filter(({ target, punctuation }) => punctuation || !made.has(target))
-        .filter(isOfThisProject)
-        .flatMap((own) => detectionOf(own, subject, whereabouts)),
-      found,
-    ),
-  );
+  const detections = (missing: Missing[]): Detection[] =>
+    missing.filter(isOfThisProject).flatMap((own) => detectionOf(own, subject, whereabouts));
+  const references = results.flatMap(({ missing, found }) => [
+    ...detections(missing.filter(({ isMiswritten }) => isMiswritten)),
+    ...summedUp(detections(missing.filter(({ target, isMiswritten }) => !isMiswritten && !made.has(target))), found),
+  ]);
   return [...folded(references), ...deadModuleFolders(subject)];
 }
 
@@ -124,7 +118,7 @@ export const deadReference: Check = {
   name: "dead-reference",
   title: "Dead reference",
   description:
-    "An instruction file, rule, skill, command, agent or `pitfalls.md` names a file that is not there: by an `@` import or a Markdown link (errors), or by a path in its text (a warning). So does a `modules.json` that names a module folder that is gone. The finding says where the file probably went, and `--fix` follows it where only one file can be meant. Not reported: fenced code, placeholders, examples, what the text says to create or says may be absent, what git ignores, and paths that exist below some other folder, such as a package's. A path whose first folder is not there either counts only in instructions and rules, and only if it starts like `src/` or `docs/` or is a document to read. A missing folder or bare name is info, and so is a file most of whose paths are missing. An import that fails because punctuation follows its name is a warning.",
+    "An instruction file, rule, skill, command, agent or `pitfalls.md` names a file that is not there: by an `@` import or a Markdown link (errors), or by a path in its text (a warning). So does a `modules.json` that names a module folder that is gone. The finding says where the file probably went, and `--fix` follows it where only one file can be meant. Not reported: fenced code, placeholders, examples, what the text says to create or says may be absent, what git ignores, and paths that exist below some other folder, such as a package's. A path whose first folder is not there either counts only in instructions and rules, and only if it starts like `src/` or `docs/` or is a document to read. A missing folder or bare name is info, and so is a file most of whose paths are missing. An import of a file that is there is a warning where it fails by how it is written: with punctuation or Chinese text against it, or in a table.",
   reads: "files",
   run,
 };

@@ -3,16 +3,8 @@ import type { Check, Detection, Subject } from "../../../../model/interfaces/che
 import { once } from "../../../../util/collections";
 import { preview } from "../../../../util/text";
 import { globMatcher, globsOf, patternsOfGlob } from "../../common/instruction-files";
+import { misspelling } from "../../common/loading";
 import { merged } from "../mechanisms/findings";
-
-/** Ways of writing a glob that other tools take and Claude Code does not, each with its right spelling. */
-const MISSPELLINGS: [wrong: RegExp, right: (glob: string) => string][] = [
-  [/^\.\//, (glob) => glob.slice(2)],
-  [/\\[\w*]/, (glob) => glob.replaceAll("\\", "/")],
-  [/@\([^()]+\)/, (glob) => glob.replace(/@\(([^()]+)\)/g, (_, names: string) => `{${names.replaceAll("|", ",")}}`)],
-  // In a glob, the folder `[id]` stands for one letter.
-  [/\/\[[\w.]{2,}\](\/|$)/, (glob) => glob.replace(/(?<=\/)\[[\w.]{2,}\](?=\/|$)/g, "*")],
-];
 
 function matchFinder({ tree }: Subject): (glob: string) => boolean {
   // One search of all paths is many times quicker than a search of each.
@@ -67,14 +59,14 @@ function run(subject: Subject): Detection[] {
   return rules.flatMap(({ file, globs, idle }): Detection[] => {
     const { path } = file;
     const misspelt = idle.flatMap((glob): Detection[] => {
-      const after = MISSPELLINGS.reduce((own, [wrong, right]) => (wrong.test(own) ? right(own) : own), glob);
-      if (after === glob || !hasMatch(after)) return [];
+      const fault = misspelling(glob);
+      if (!fault || !hasMatch(fault.right)) return [];
+      const { right: after, message, fix } = fault;
       const { line, evidence } = lineOf(file, glob);
-      const message = `Claude Code matches no file with \`${glob}\`, because of how it is written.`;
       const repair = evidence.includes(glob)
         ? ({ kind: "replace", path, line, before: glob, after } as const)
         : undefined;
-      return [{ severity: "error", path, line, evidence, about: glob, message, fix: `Write \`${after}\`.`, repair }];
+      return [{ severity: "error", path, line, evidence, about: glob, message, fix, repair }];
     });
     if (misspelt.length > 0) return misspelt;
     if (idle.length < globs.length)

@@ -3,12 +3,14 @@ import { alwaysLoadedSize } from "./always-loaded-size";
 import { deadReference } from "./dead-reference";
 import { duplicateInstruction } from "./duplicate-instruction";
 import { globMatchesNothing } from "./glob-matches-nothing";
+import { misplacedSkill } from "./misplaced-skill";
 import { unenforcedRedLine } from "./unenforced-red-line";
 import { wrongFrontMatter } from "./wrong-front-matter";
 
 export const INSTRUCTION_CHECKS: readonly Check[] = [
   deadReference,
   wrongFrontMatter,
+  misplacedSkill,
   globMatchesNothing,
   duplicateInstruction,
   alwaysLoadedSize,

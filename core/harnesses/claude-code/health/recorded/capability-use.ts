@@ -4,7 +4,7 @@ import { type Fact, factsOf } from "../../../../model/facts";
 import type { Part } from "../../../../model/health";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import { MAIN_THREAD, type Piece, type Session } from "../../../../model/vocabulary";
-import { maxBy } from "../../../../util/collections";
+import { groupBy, maxBy } from "../../../../util/collections";
 import { object, parseJson, text } from "../../../../util/json";
 import { baseName, estimateTokens } from "../../../../util/text";
 import { changesFiles } from "../../common/names";
@@ -45,7 +45,10 @@ function entriesIn({ part, label = "", source, text: sent }: Piece): Entry[] {
 }
 
 function tokensByKey(pieces: Piece[]): [key: string, tokens: number][] {
-  const entries = pieces.flatMap(entriesIn);
+  // An entry is cut into several pieces where its description has several lines.
+  const entries = [...groupBy(pieces, ({ group }) => group).values()].flatMap(([first, ...rest]) =>
+    first ? entriesIn({ ...first, text: first.text + rest.map((piece) => piece.text).join("") }) : [],
+  );
   const withTools = new Set(entries.filter(([, words]) => words.startsWith("mcp__")).map(([key]) => key));
   const tokens = new Map<string, number>();
   let server: string | undefined;

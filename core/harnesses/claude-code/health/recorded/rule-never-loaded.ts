@@ -13,7 +13,7 @@ import { lineAt } from "../../../../util/markdown-file";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import { globsOf, matchesGlob } from "../../common/instruction-files";
-import { whyExcluded } from "../../sources/unsent-instructions";
+import { whyExcluded } from "../../common/loading";
 
 const MIN_SESSIONS = 2;
 

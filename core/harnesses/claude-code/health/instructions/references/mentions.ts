@@ -2,11 +2,15 @@
 
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
+import { importsInLine } from "../../../common/imports";
+import type { LoadFault } from "../../../common/loading";
 
 export interface Mention {
   kind: "import" | "link" | "path";
   /** As it stands in the line, without an anchor or line number. */
   written: string;
+  /** Why the client would not follow an import, even if the file were there. */
+  fault?: LoadFault;
 }
 
 const CODE = /(`+)(.+?)\1(?!`)/g;
@@ -43,13 +47,13 @@ export function mentionsIn(text: string, canImport: boolean): Mention[] {
   const unlinked = text.replace(LINK, " ");
   const spans = [...unlinked.matchAll(CODE)].map(([, , code = ""]) => code.trim());
   const words = unlinked.replace(CODE, " ");
-  const imports = canImport ? [...words.matchAll(IMPORT)].map(([, path = ""]) => withoutPlace(path)) : [];
+  const imports = canImport ? importsInLine(text).filter(({ isQuoted }) => !isQuoted) : [];
   const plain = [...(canImport ? words.replace(IMPORT, " ") : words).matchAll(PLAIN_PATH)].map(([, path = ""]) => path);
   const coded = spans
     .map((code) => withoutPlace(code.match(RUNS_SCRIPT)?.[1] ?? code))
     .filter((code) => PATH.test(code) || DOCUMENT.test(code));
   return [
-    ...imports.map((written): Mention => ({ kind: "import", written })),
+    ...imports.map(({ target, fault }): Mention => ({ kind: "import", written: target.replaceAll(" ", "\\ "), fault })),
     ...linksIn(text).map((written): Mention => ({ kind: "link", written })),
     ...[...coded, ...plain].map((written): Mention => ({ kind: "path", written })),
   ];

@@ -6,6 +6,7 @@ import { attempt } from "../../../../../util/attempt";
 import { once } from "../../../../../util/collections";
 import { folderOf, isWithin, resolveFrom, withHome } from "../../../../../util/recorded-paths";
 import { baseName } from "../../../../../util/text";
+import { importsFile } from "../../../common/imports";
 import { type ProseLine, proseLines } from "../../files/prose";
 import { type Mention, mentionsIn } from "./mentions";
 import type { Whereabouts } from "./whereabouts";
@@ -14,8 +15,8 @@ import { isMadeAtRunTime, isPlaceholder, sentenceOf } from "./wording";
 interface Absence {
   /** What was looked for, without escapes and variables. */
   target: string;
-  /** Of an import that names a file but for this, which the client takes for part of the name. */
-  punctuation?: string;
+  /** Set where the file is there, and only the way in which its import is written keeps it from being loaded. */
+  isMiswritten?: boolean;
   /** Not even its first folder is here, so it may be another project's. */
   isAdrift?: boolean;
   /** Slow, so it is asked last. */
@@ -37,7 +38,6 @@ interface Search extends Subject {
 
 const FILE_NAME = /[^/.]\.[a-z][a-z\d]{0,9}$/;
 const IMPORTED = /^(?:~|\.\.?)\/|\.(?:mdx?|mdc|txt|json|ya?ml|toml)$|\/.*\.[a-z]{2,4}$/;
-const PUNCTUATION = /[.,;:!?)]{1,3}$|[，。；：、）].*$/;
 
 function decoded(url: string): string {
   return attempt(() => decodeURIComponent(url)) ?? url;
@@ -60,15 +60,15 @@ function mayBeAbsent(path: string, { project, config, isOfProject, tree }: Searc
   return submodules.some((own) => isWithin(`${project}/${own}`, `${path}/`));
 }
 
-function ofImport(written: string, search: Search): Absence | undefined {
+function ofImport({ written, fault }: Mention, search: Search): Absence | undefined {
   const { file, home, tree } = search;
-  const whole = withHome(written.replaceAll("\\ ", " "), home);
-  const target = whole.replace(PUNCTUATION, "");
+  const target = withHome(written.replaceAll("\\ ", " "), home);
   const path = resolveFrom(folderOf(file.path), target);
   const kind = tree.kindOf(path);
-  if (kind === "folder" || tree.kindOf(resolveFrom(folderOf(file.path), whole))) return undefined;
-  if (kind) return { target, punctuation: whole.slice(target.length), isExcused: () => false };
-  if (!IMPORTED.test(written.replace(PUNCTUATION, "")) || !FILE_NAME.test(target) || isPlaceholder(written)) return;
+  // Another line may import it rightly.
+  const isMiswritten = kind === "file" && fault !== undefined && !search.files.some((own) => importsFile(own, path));
+  if (kind) return isMiswritten ? { target, isMiswritten, isExcused: () => false } : undefined;
+  if (!IMPORTED.test(written) || !FILE_NAME.test(target) || isPlaceholder(written)) return;
   return { target, isExcused: () => mayBeAbsent(path, search) };
 }
 
@@ -113,7 +113,7 @@ export function missingIn(
   const found = new Set<string>();
   for (const [index, at] of lines.entries())
     for (const mention of mentionsIn(at.text, canImport)) {
-      const absence = mention.kind === "import" ? ofImport(mention.written, search) : ofName(mention, search);
+      const absence = mention.kind === "import" ? ofImport(mention, search) : ofName(mention, search);
       if (absence === "found") found.add(mention.written);
       else if (absence && !missing.has(`${index} ${absence.target}`)) {
         const sentence = sentenceOf(mention.written, lines[index - 1], at, lines[index + 1]);
