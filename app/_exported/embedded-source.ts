@@ -1,6 +1,7 @@
 // Answers the replay's questions from the data in the page, as the dashboard's routes do from the database.
 
 import type { ReplaySource, Views } from "@/components/replay/source";
+import type { Deed } from "@/core/analysis/why/bearing";
 import { findCandidates } from "@/core/analysis/why/candidates";
 import { compareWindows, type Windows } from "@/core/session/context/differences";
 import type { PageData, PageRound } from "@/core/sharing/files/page-data";
@@ -47,7 +48,7 @@ export function embeddedSource({ session, pool, ...data }: PageData): ReplaySour
     },
     candidates(id, call = "") {
       const { pieces, missing } = sawIn(id);
-      const deed = new Map(read<[string, { tool?: string; text: string }][]>(viewsOf(id).deeds)).get(call);
+      const deed = new Map(read<[string, Deed][]>(viewsOf(id).deeds)).get(call);
       return { ...findCandidates(pieces, deed ?? { text: "" }), missing: viewsOf(id).isWhole ? undefined : missing };
     },
   };

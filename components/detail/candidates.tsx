@@ -2,7 +2,7 @@ import { CircleHelp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Candidate } from "@/core/analysis/why/candidates";
 import type { Round } from "@/core/model/vocabulary";
-import { startOf } from "@/core/util/text";
+import { escapeRegExp, startOf } from "@/core/util/text";
 import { TestThis } from "../prove/test-this";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
@@ -12,8 +12,9 @@ import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source";
 
 function sharedWords({ text, shared }: Candidate): [number, number][] {
-  // The words are made of letters and digits only, so they need no escaping.
-  const words = shared.toSorted((a, b) => b.length - a.length).map((word) => (/^\w/.test(word) ? `\\b${word}` : word));
+  const words = shared
+    .toSorted((a, b) => b.length - a.length)
+    .map((word) => (/^\w/.test(word) ? "\\b" : "") + escapeRegExp(word));
   const matches = text.matchAll(new RegExp(words.join("|"), "giu"));
   return [...matches].map(({ index, 0: word }) => [index, index + word.length]);
 }
@@ -55,8 +56,8 @@ export function WhyThis({ round, call }: { round: Round; call?: string }): React
             <>
               <p className="text-soft text-xs">
                 {ranked.length > 0
-                  ? "These were in the window and share words with it. That is no proof that they caused it."
-                  : "No instruction in the window shares a telling word with it."}{" "}
+                  ? "These were in the window, and name it or say much the same. That is no proof that they caused it."
+                  : "No good candidate: nothing in the window names this or says much the same."}{" "}
                 {missing}
               </p>
               {conflicts.length > 0 && (

@@ -30,7 +30,7 @@ export function askWhy(
   { session, limit, load = (id) => loadContexts(store, id) }: Reach,
 ): Why {
   function* candidates(): Generator<SessionContexts> {
-    for (const id of session === undefined ? candidateSessions(store, query) : [session]) {
+    for (const id of session === undefined ? candidateSessions(store, query, limit) : [session]) {
       const contexts = load(id);
       if (contexts) yield contexts;
     }
@@ -54,7 +54,7 @@ export function searchEverything(store: Store, query: Query): SearchResult[] {
     const fact = factLoader(store)(ref);
     const text = fact && searchableTexts(fact).find((own) => own.kind === kind && query.isIn(own.text))?.text;
     const [match] = query.matches(text ?? "");
-    if (!fact || !text || !match || kind === "given") continue;
+    if (!fact || !text || !match || kind === "given" || kind === "file") continue;
     if (!loaded.has(id)) loaded.set(id, loadSession(store, id));
     const session = loaded.get(id);
     const step = session && stepOf(fact, session);

@@ -1,7 +1,7 @@
 // An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, notInArray, type SQL, sql } from "drizzle-orm";
 import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
 import type { Query } from "../../core/analysis/why/query";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
@@ -9,6 +9,7 @@ import type { Fact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
+import { remembered } from "../../core/util/memo";
 import { evidenceAfter } from "../evidence";
 import { factLoader, factsOfEvidence } from "../evidence/facts";
 import { facts, sessions, texts, textUses } from "../schema";
@@ -17,6 +18,8 @@ import { counter, setCounter } from "../store/counters";
 
 const BATCH_MS = 100;
 const MAX_TERMS = 48;
+
+type TextUse = [text: number, ...Ref];
 
 const statements = perStore((store) => {
   const given = sql.placeholder;
@@ -185,11 +188,17 @@ function mayHold({ forms }: Query): SQL {
   return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" OR ")})`);
 }
 
-/** The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. */
-export function* candidateSessions(store: Store, query: Query): Generator<string> {
-  const { text, evidence, fact, session } = textUses;
+/**
+ * The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. Every
+ * session of a project has the same files, so of those that have it only there, a few may be enough.
+ */
+export function* candidateSessions(store: Store, query: Query, maxInFilesOnly = Infinity): Generator<string> {
+  const { kind, text, evidence, fact, session } = textUses;
   const rows = store
-    .select({ session, uses: sql<string>`json_group_array(json_array(${text}, ${evidence}, ${fact}))`.as("uses") })
+    .select({
+      session,
+      uses: sql<string>`json_group_array(json_array(${kind}, ${text}, ${evidence}, ${fact}))`.as("uses"),
+    })
     .from(textUses)
     .where(mayHold(query))
     .groupBy(session)
@@ -199,12 +208,18 @@ export function* candidateSessions(store: Store, query: Query): Generator<string
     .from(rows)
     .innerJoin(sessions, eq(sessions.id, rows.session))
     .orderBy(desc(sessions.endedAt), sessions.id);
-  const lacking = new Set<number>();
-  const holds = ([id, ...ref]: [number, ...Ref]): boolean => {
-    const own = lacking.has(id) ? undefined : factLoader(store)(ref);
-    return (own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text))) || !lacking.add(id);
-  };
-  for (const row of found.all()) if (JSON.parse(row.uses).some(holds)) yield row.session;
+  const byText = new Map<number, boolean>();
+  const holds = ([id, ...ref]: TextUse): boolean =>
+    remembered(byText, id, () => {
+      const own = factLoader(store)(ref);
+      return own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text));
+    });
+  let inFilesOnly = 0;
+  for (const row of found.all()) {
+    const uses: [TextKind, ...TextUse][] = JSON.parse(row.uses);
+    const isIn = (files: boolean): boolean => uses.some(([kind, ...use]) => (kind === "file") === files && holds(use));
+    if (isIn(false) || (isIn(true) && inFilesOnly++ < maxInFilesOnly)) yield row.session;
+  }
 }
 
 /** The prompts, answers and calls that may hold the query, the latest first. */
@@ -218,7 +233,7 @@ export function candidateUses(
     .from(textUses)
     .innerJoin(sessions, eq(sessions.id, textUses.session));
   const found = uses
-    .where(and(ne(textUses.kind, "given"), mayHold(query)))
+    .where(and(notInArray(textUses.kind, ["given", "file"]), mayHold(query)))
     .orderBy(desc(sessions.endedAt), desc(textUses.evidence), desc(textUses.fact));
   return found
     .limit(limit)

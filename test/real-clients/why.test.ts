@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { openPage, see } from "../support/browser";
@@ -7,6 +7,15 @@ import { say, scriptedModel, use } from "../support/model";
 import { CLAUDE, makeShop, PROMPT } from "../support/shop";
 
 const TRAILER = "Co-Authored-By: Claude <noreply@anthropic.com>";
+
+const IMPORTS = [
+  "See @docs/0.md.",
+  "请参考@docs/1.md中的规范",
+  "_@docs/2.md_",
+  "[@docs/3.md](docs/3.md)",
+  "|a|\n|-|\n| @docs/4.md |",
+];
+const PLANTED = ["db/CLAUDE.md", "web/AGENTS.md", ".claude/skills/flat.md", ".claude/skills/team/deep/SKILL.md"];
 
 async function record(sandbox, args = []) {
   const hook = (command) => ({ type: "command", command });
@@ -17,13 +26,22 @@ async function record(sandbox, args = []) {
     hooks: { PostToolUse: [{ matcher: "Read", hooks: [hook(`echo '${offer}'`), hook("echo unheard advice")] }] },
   });
   sandbox.write(
-    "shop/CLAUDE.md",
-    "\ufeff# Shop\r\n\r\n<!-- for people -->\r\n\r\n金额以分为单位。\r\nSee @docs/style.md\r\n",
+    "shop/AGENTS.md",
+    `\ufeff# Shop\r\n\r\n<!-- for people -->\r\n\r\n金额以分为单位。\r\nSee @docs/style.md\r\n\r\n${IMPORTS.join("\r\n\r\n")}`,
   );
+  rmSync(join(sandbox.project, "CLAUDE.md"));
+  symlinkSync("AGENTS.md", join(sandbox.project, "CLAUDE.md"));
+  for (const index of IMPORTS.keys()) sandbox.write(`shop/docs/${index}.md`, `planted import ${index}\n`);
+  for (const name of PLANTED) sandbox.write(`shop/${name}`, `---\ndescription: Helps\n---\nplanted ${name}\n`);
+  for (const name of ["db/schema.sql", "web/a.txt"]) sandbox.write(`shop/${name}`, "1\n");
   sandbox.write("shop/docs/style.md", "Indent by two.\n");
   sandbox.write("shop/.claude/rules/ts.md", '---\npaths: ["**/*.ts"]\n---\n\nNo any.\n');
   const script = [
-    [use("Read", { file_path: join(sandbox.project, "auth.ts") })],
+    [
+      use("Read", { file_path: join(sandbox.project, "auth.ts") }),
+      use("Bash", { command: "cat db/schema.sql" }),
+      use("Read", { file_path: join(sandbox.project, "web/a.txt") }),
+    ],
     [use("Bash", { command: `git commit -m "Fix expiry" -m "${TRAILER}"` })],
     [say("Done.")],
   ];
@@ -51,6 +69,22 @@ posixTest.for([[[]], [["--model", "claude-haiku-4-5"]]])(
     });
     expect(await hit("formatter ran")).toMatchObject({
       source: { kind: "hook", hook: expect.stringMatching(/^echo '/) },
+    });
+    expect((await sandbox.json("why", "金额")).notSent).toEqual([]);
+    const { hits, notSent } = await sandbox.json("why", "planted");
+    const short = (path) => path.slice(sandbox.project.length + 1);
+    expect(
+      Object.fromEntries([...hits, ...notSent].map((own) => [short((own.source ?? own).path), own.reason])),
+    ).toEqual({
+      "docs/0.md": expect.stringMatching(/^In CLAUDE\.md:8: .* takes the "\." after it/),
+      "docs/1.md": expect.stringContaining("no space before the @"),
+      "docs/2.md": "imported by CLAUDE.md",
+      "docs/3.md": "imported by CLAUDE.md",
+      "docs/4.md": expect.stringContaining("in a table"),
+      "db/CLAUDE.md": "loaded with db/schema.sql, which lies in its folder",
+      "web/AGENTS.md": expect.stringContaining("a project that has a CLAUDE.md"),
+      ".claude/skills/flat.md": expect.stringContaining("Move it to .claude/skills/flat/SKILL.md"),
+      ".claude/skills/team/deep/SKILL.md": expect.stringContaining("Move it to .claude/skills/deep/SKILL.md"),
     });
     expect((await sandbox.json("why", "unheard advice")).notSent).toMatchObject([
       { hook: "echo unheard advice", reason: expect.stringContaining("not delivered") },

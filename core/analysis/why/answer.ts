@@ -14,6 +14,8 @@ export interface Latest {
   harness: Harness;
   hits: Hit[];
   notSent: NotSent[];
+  /** Its harness files are on record. */
+  hasFiles: boolean;
 }
 
 const MIN_QUOTE_TOKENS = 3;
@@ -94,14 +96,14 @@ function ofUnsent(quoted: string, unsent: NotSent, echo: Hit | undefined, { sess
 function ofHit(
   quoted: string,
   hit: Hit,
-  { session, harness, hits, notSent }: Latest,
+  { session, harness, hits, notSent, hasFiles }: Latest,
   missing: string | undefined,
 ): string[] {
   const { project } = session;
   const advice = hit.source.kind === "tool_result" ? undefined : harness.provenance?.advice[hit.label ?? ""];
   const isGuess = hit.source.hook !== undefined && hit.source.line === undefined && hit.certainty === "inferred";
-  // What a person types is their own, whatever else the record lacks.
-  const isOpen = missing !== undefined && !(hit.source.kind === "user" && notSent.length === 0);
+  // What a person types is their own, unless they may have been quoting a file.
+  const isOpen = missing !== undefined && !(hit.source.kind === "user" && hasFiles && notSent.length === 0);
   const came = isOpen ? "was first seen coming" : isGuess ? "probably came" : "came";
   const whence = `from ${arrival(hit, project, harness)}${advice ? `; ${advice}` : ""}.`;
   const below = hits.find((other) => other.subagent !== undefined && isStanding(other.source.kind));
@@ -156,8 +158,10 @@ export function answerSentence(found: Why, latest: Latest | undefined): string {
     : origin
       ? ofHit(quoted, origin, latest, missing)
       : [];
+  // That a prompt or a result is not in later sessions is no news.
+  const isGone = origin === undefined || unsent !== undefined || isStanding(origin.source.kind);
   const opening = laterSessions
-    ? `The project's ${lastOf} no record of it. In session ${shortId(latest.session.id)}, `
+    ? `${isGone ? `The project's ${lastOf} no record of it. ` : ""}In session ${shortId(latest.session.id)}, `
     : earlier && "In the latest session, ";
   return [
     opening + first,

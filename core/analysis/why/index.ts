@@ -62,7 +62,7 @@ export function why(
     });
     if (!latest) result.missing = missingIn(contexts, hits, notSent);
     if (hits.length + notSent.length === 0) continue;
-    latest ??= { session, harness, hits, notSent };
+    latest ??= { session, harness, hits, notSent, hasFiles: contexts.setting.files.length > 0 };
     const { id, title, project, endedAt } = session;
     result.sessions.push({ id, title, project, endedAt });
     result.hits = result.hits.concat(hits);

@@ -6,7 +6,7 @@ import type { Excerpt } from "./query";
 import type { TextKind } from "./searchable";
 
 export interface SearchResult extends Excerpt {
-  kind: Exclude<TextKind, "given"> | "session";
+  kind: Exclude<TextKind, "given" | "file"> | "session";
   session: string;
   title: string;
   project: string | null;

@@ -7,8 +7,8 @@ import { requestPieces } from "../../protocols/wire/pieces";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { object, parseJson } from "../../util/json";
 
-/** `given` is anything that the model was given or that its harness holds. The others can be searched for by name. */
-export type TextKind = "given" | "prompt" | "answer" | "call";
+/** `given` is anything that the model was given, and `file` a file of its harness. The others can be searched for by name. */
+export type TextKind = "given" | "file" | "prompt" | "answer" | "call";
 
 function bodyTexts(body: unknown, harness: string): string[] {
   const whole = { splitText: (text: string) => [{ text, source: { kind: "unknown" as const } }] };
@@ -41,7 +41,7 @@ export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] 
       return as("given", [fact.content?.stdout, fact.content?.stderr]);
     case "snapshot":
       return as(
-        "given",
+        "file",
         fact.content?.map((file) => file.text),
       );
     case "prompt":

@@ -1,5 +1,6 @@
 // What the replay asks about one round, beyond the round itself.
 
+import type { Deed } from "../../analysis/why/bearing";
 import { type Candidates, findCandidates } from "../../analysis/why/candidates";
 import { inputText } from "../../model/actions";
 import { type HookOutput, hookOutput } from "../../model/facts";
@@ -42,11 +43,7 @@ export function hooksView(contexts: SessionContexts, round: Round): HooksView {
 }
 
 /** The words of one of the round's calls, or else of its answer. */
-export function deedOf(
-  contexts: SessionContexts,
-  round: Round,
-  callId: string | null,
-): { tool?: string; text: string } {
+export function deedOf(contexts: SessionContexts, round: Round, callId: string | null): Deed {
   const call = round.toolCalls.find(({ id }) => id === callId);
   const detail = call && callDetail(call, contexts.load);
   const action = detail?.action;
@@ -61,14 +58,18 @@ export function deedOf(
       ? action.command
       : changed === undefined
         ? inputText(detail?.input).replace(/^\w+: /gm, "")
-        : `edit change ${call?.target} ${changed}`;
+        : `${call?.target} ${changed}`;
   const text = call
     ? callText
     : roundDetail(round, contexts.load)
         .output.flatMap((block) => (block.type === "text" ? block.text : []))
         .join("\n");
   // Every path of a project starts with the same words.
-  return { tool: call?.tool, text: text.replaceAll(contexts.session.project ?? "\0", "") };
+  return {
+    tool: call?.tool,
+    text: text.replaceAll(contexts.session.project ?? "\0", ""),
+    isProse: action?.kind !== "shell",
+  };
 }
 
 export function candidatesView(

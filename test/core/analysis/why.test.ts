@@ -141,3 +141,50 @@ test("candidates rank what bears on an action, and pair those that pull against 
   expect(about("我先运行测试").ranked).toMatchObject([{ source: { line: 5 } }]);
   expect(about("ls").ranked).toEqual([]);
 });
+
+test.for([
+  ["git remote -v", []],
+  ["sed -n 1,9p packages/core/src/index.ts", []],
+  ["bun run build", []],
+  ["bun run lint 2>&1 | tail", [1]],
+  ["cat docs/STYLE.md", [4]],
+  ["git push --force", [5]],
+])("only a line that names %s is a candidate for it", ([text, lines]) => {
+  const rules = [
+    "Before you finish, `bun run lint` must pass.",
+    "Fresh clones find the remote in git by themselves.",
+    "`packages/core/` has the engine, and its index is in src.",
+    "Read [the guide](docs/STYLE.md) before you write prose.",
+    "不要用 `git push --force`。",
+  ];
+  const { contexts, rounds } = contextsOf(...requests([user(loadedFile("CLAUDE.md", rules.join("\n")), "Go")]));
+  const { ranked } = findCandidates(contexts.of(rounds[0]).pieces, { tool: "Bash", text });
+  expect(ranked.map(({ source }) => source.line)).toEqual(lines);
+});
+
+test.for([
+  ["never use any", "Do **never** use `any` here", "never** use `any"],
+  ["**never** use", "so **never** use it", "**never** use"],
+  ['don\'t say "ok"', "Don’t say “ok”!", "Don’t say “ok”"],
+  ["并且确认数据库迁移脚本", "提交，并且确认\n  数据库迁移脚本可回滚", "并且确认\n  数据库迁移脚本"],
+  ["read the guide first.", "Read [the guide](a.md) first, always", "Read [the guide](a.md) first"],
+  ["docs/a.md", "Read [the guide](docs/a.md)", "docs/a.md"],
+  ["wrap long lines", "    11→Wrap long\n    12→lines", "Wrap long\n    12→lines"],
+  ["well-known names", "use well-\n  known names", "well-\n  known names"],
+  ["caf\u00e9", "a cafe\u0301 b", "cafe\u0301"],
+  ["*.ts", "a.ts and *.ts", "*.ts"],
+  ["rm -rf *", "rm -rf dist", undefined],
+  ["user_id", "userId", undefined],
+  ["test", "write state", undefined],
+  [".env", "Done. Env is set", undefined],
+])("%j in %j is at %j", ([query, text, span]) => {
+  expect(new Query(query).matches(text).map((match) => text.slice(...match))).toEqual(span ? [span] : []);
+});
+
+test("the search box finds a restyled prompt, and marks its words", () => {
+  const { store } = indexed(
+    logged(new Transcript().prompt("Go").response(1, [say("请先**确认**\n  数据库迁移，再提交")])),
+  );
+  const found = searchEverything(store, new Query("确认数据库迁移,再"));
+  expect(found.map(({ excerpt, match }) => excerpt.slice(...match))).toEqual(["确认** 数据库迁移，再"]);
+});

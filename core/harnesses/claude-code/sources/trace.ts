@@ -128,6 +128,8 @@ function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinit
     return [{ ...piece, source: GUARD_SOURCE }];
   if (kind === "hook") return traceHook(piece, hooks(), files);
   if (kind === "harness" && piece.text.includes("<task-notification>")) return splitOutReport(piece);
+  if (kind === "tool_result" && piece.label === "TaskOutput" && piece.text.includes("agent</task_type>"))
+    return [{ ...piece, label: SUBAGENT_REPORT }];
   if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
   const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;
   if (folder)
