@@ -65,16 +65,17 @@ export class Masker {
   };
 
   learn(find: Find): void {
-    const { kind, value, lead } = find;
+    const { kind, value, lead, isDoubtful } = find;
     if (this.kept.has(value) || /^MASKED_/.test(value) || value.includes(MASK)) return;
     const placeholder = this.placeholderFor(find);
     const isNew = !this.leads.has(value);
-    const leads = isNew && !isDistinctive(value) ? new Set<string>() : this.leads.get(value);
-    if (!isNew && (!leads || lead === undefined || leads.has(lead))) return;
+    const known = this.leads.get(value);
+    const leads = isDistinctive(value) && !isDoubtful ? undefined : (known ?? new Set<string>());
+    if (!isNew && (!known || (leads && (lead === undefined || leads.has(lead))))) return;
     if (lead !== undefined) leads?.add(lead);
     this.leads.set(value, leads);
-    if (isNew)
-      this.needles.add(value, placeholder, { leads, isKey: kind === "secret" && /^[\w+/=.-]{24,}$/.test(value) });
+    const isKey = kind === "secret" && !isDoubtful && /^[\w+/=.-]{24,}$/.test(value);
+    if (isNew || !leads) this.needles.add(value, placeholder, { leads, isKey });
     this.finds.push(find);
     this.edits.clear();
     this.opaqueEdits.clear();

@@ -8,6 +8,8 @@ export interface Find {
   clue: string;
   /** What stands before it, from `leadAt`. A value that could be an ordinary word is masked only after that. */
   lead?: string;
+  /** It may as well name a branch, a file or a model. It too is masked only after its lead. */
+  isDoubtful?: boolean;
   /** Equal for the lines of one key. */
   partOf?: string;
 }

@@ -34,6 +34,32 @@ test.each([
   `GET https://api.shop.test/v1/orders/${uuid("order")}`,
   "at com.shop.Cart$1.run(Cart.java:12) with Base64Url, X509Certificate and actions/checkout@v4",
   "The password field is required. Reset the password, then log in as admin and check the cart.",
+  "[fix/rotate-keys 4e1a9c07b] Rotate them weekly",
+  "77b0c1d2e Cache the signing keys\n4e1a9c07b Drop the old cart",
+  "  fix/rotate-keys    4e1a9c07b [origin/fix/rotate-keys] Rotate them",
+  "Build\tpass\t2m14s\thttps://ci.shop.test/1",
+  "We should pass `retries: 3` to the client, and then the tests pass → merge.",
+  "It is a single-pass mark-and-sweep",
+  "01-Q&A/notes/cart.md:12:  load the privateKey\n01-Q&A/notes/cart.md:40:  then sign",
+  "Look in 01-Plans-Q&A first.",
+  "function sign(\n  secretKey: Uint8Array\n)",
+  "api_secret: `Vec<u8>`",
+  "1. **Copy the Float32Array** before use",
+  "The token is passed to Web3Auth's client.",
+  "expect(order.accessToken.length).toBe(48);",
+  "It reads secrets.SHOP2CART_CLIENT_ID there.",
+  "const key = config.get<string>('MAIL_API_KEY');\nconst from = config.get<string>('MAIL_FROM');",
+  '"express-jwt": "^8.4.1",',
+  "license: BSL-1.1",
+  "image: postgres:15-alpine",
+  "- [ ] Show the recovery phrase\n- [ ] **CART-07**: Hide it again",
+  "run(url, user, password, `DROP TABLE IF EXISTS carts`)",
+  "if (token === '--keep-going') continue;",
+  "docker run -e DB_PASSWORD= \\\n  shop/cart-server:latest",
+  `Social login: userId=${uuid("user")}`,
+  `Her pubkey: ${hex("public", 66)}`,
+  `ORDER_ID_2 = '${uuid("order")}'\nTHREAD: PRRT_kwDOAb3Xy84k2mqz`,
+  '{"label":"Your password","fontFamily":"Fira Code"}',
 ])("%j is left as it is", (text) => {
   expect(maskText(text)).toBe(text);
 });
@@ -49,6 +75,34 @@ test.each(["password ", "xoxb-", "npm_", "://a:", "curl -u ", "secrets:\n", "pas
     expect(time(80_000)).toBeLessThan(24 * time(10_000) + 50_000);
   },
 );
+
+test("the fields after a secret in JSON stay", () => {
+  const fields = '"version":"3.0.1","gitBranch":"feat/step-12-new-cart"}';
+  expect(maskText(`{"token":"greymouse42",${fields}`)).toBe(`{"token":"[masked]",${fields}`);
+});
+
+test("a doubtful value is masked only where it stands, until something says that it is a secret", () => {
+  const [doubtful, elsewhere] = ["03-login-page\n04-cart-totals\n", "git checkout -b 04-cart-totals\n"];
+  expect(maskText(doubtful + elsewhere)).toBe(`03-login-page\n[masked]\n${elsewhere}`);
+  expect(maskText(`${doubtful + elsewhere}API_TOKEN=04-cart-totals`)).not.toContain("cart");
+  expect(maskText(`API_TOKEN=04-cart-totals\n${doubtful + elsewhere}`)).not.toContain("cart");
+});
+
+test.each([
+  ["Here is the api key\n§ use it for staging", "7be41c09a2f3"],
+  ["staging token   § expires next week", "e3a91f07cb62"],
+  ["[password §] was rejected", "4be7a1c93d"],
+  ["grep token\nkeys/token.txt:1:§", hex("grep", 32)],
+  ["you need to pass § to the prompt", "Quartz!River88"],
+  ["the admin password is §", "Sha256Key"],
+  ["it was § last time", "R&D-Lab2031x"],
+  ['PASSWORD="§"', "--open-sesame"],
+  ["password: §", "15-alpine"],
+  ['key = "§"', "Falcon12.75"],
+  ["key=§\n./connect.sh §", "amber-falcon-2031-77"],
+])("%j is masked, though %j resembles something harmless", (form, secret) => {
+  expect(maskText(form.replaceAll("§", secret))).toBe(form.replaceAll("§", "[masked]"));
+});
 
 test("a report keeps the ids that lead to its evidence", () => {
   const seenIn = { session: uuid("session"), round: "Zk3mQ9vX2pLw7RtY5nBc8HdJ", key: hex("fact", 32) };

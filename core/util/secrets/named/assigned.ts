@@ -2,7 +2,7 @@
 // all have the same parts: the name's end, a link, perhaps some wrapping, and the value.
 
 import { hasTellingWord, isCode, isHex, isMixed, isNoValue, isPhrase, isSentence, looksGenerated } from "./looks";
-import { isUsual, isUsualInProse, type Name, wordsOf } from "./names";
+import { isAboutSecret, isUsual, isUsualInProse, type Name, wordsOf } from "./names";
 import { at, lineBefore, type Value, valueAt } from "./value-at";
 
 /**
@@ -29,10 +29,10 @@ const LINKS: [Link, RegExp][] = [
 ];
 /** A constructor, a tag or an anchor, a scheme, a block's opening, or the number of a router's cipher. */
 const WRAPPING =
-  /(?:new )?(?:\[\])?[\w.:]{0,30}(?:[Ss]tr(?:ing)?|Some|Secret|[Bb]ytes?|from|of|new|sensitive|encode|Text|Value|crypt|hash|md5|MD5|sha1|SHA2)!?\((?=b?["'`])|ConvertTo-SecureString (?:-\w{1,20} ){0,3}|!!?[a-z]{1,10} |&[a-z_-]{1,30} |(?:Bearer|Basic|Token|Bot|ApiKey|SSWS|pass:) ?(?<=[ :])(?=\S{3})|\[ ?(?=["'])|qq?[{(]|(?:[|>][+-]?|<<[-~]?['"]?\w{1,10}['"]?|\\|\(|"""|''')[ \t]{0,9}\r?\n[ \t]{0,40}(?:\d{1,6}[→\t] {0,40})?|\r?\n[ \t]{1,40}(?=["'][^\n:]{1,200}\n)|[05789] (?=\S{5})/y;
+  /(?:new )?(?:\[\])?[\w.:]{0,30}(?:[Ss]tr(?:ing)?|Some|Secret|[Bb]ytes?|from|of|new|sensitive|encode|Text|Value|crypt|hash|md5|MD5|sha1|SHA2)!?\((?=b?["'`])|ConvertTo-SecureString (?:-\w{1,20} ){0,3}|!!?[a-z]{1,10} |&[a-z_-]{1,30} |(?:Bearer|Basic|Token|Bot|ApiKey|SSWS|pass:) ?(?<=[ :])(?=\S{3})|\[ ?(?=["'])|qq?[{(]|(?:[|>][+-]?|<<[-~]?['"]?\w{1,10}['"]?|(?<!\w= )\\|\(|"""|''')[ \t]{0,9}\r?\n[ \t]{0,40}(?:\d{1,6}[→\t] {0,40})?|\r?\n[ \t]{1,40}(?=["'][^\n:]{1,200}\n)|[05789] (?=\S{5})/y;
 /** The field that holds the value, where the name is itself the value of a field or the title of a block. */
 const VALUE_FIELD =
-  /(?<![\w-])(?:--|-)?(?:(?:default|string|parameter|secret)[_-]?)?(?:value|default|(?<=secret-)string|(?<=--)body|secret_data)["']?(?: ?[:=] {0,30}|[ \t]{1,30}= | (?=["'])|(?<=-\w+) |>)|<(?:string|value)>|^ {0,9}<td>/i;
+  /(?<![\w-])(?:--|-)?(?:(?:default|string|parameter|secret)[_-]?)?(?:value|default|(?<=secret-)string|(?<=--)body|secret_data)["']?(?: ?[:=] {0,30}|[ \t]{1,30}= | (?=["'])|(?<=-\w+) |>)|(?<!\w)<(?:string|value)>|^ {0,9}<td>/i;
 const NEXT_ENTRY = /\b(?:name|key|variable)["']?(?: ?[:=]| ")|[}]|\/>|\n[ \t]*\r?\n|valueFrom/i;
 
 const LINE_END = /[ \t]{0,40}(?:\r?\n|$| #|\0|\\\r?\n)/y;
@@ -56,6 +56,7 @@ function fits({ telling, text: name }: Pick<Name, "telling" | "text">, value: st
     return /log[io]n$/i.test(name) && value.length >= 16 && (isHex(value) || looksGenerated(value));
   if (telling === "hint") {
     if (/session$/i.test(name) && isHex(value) && value.includes("-")) return false;
+    if (/licen[cs]e$/i.test(name) && /-\d\.\d$/.test(value)) return false;
     const isVariable = /^[A-Z_]+$/.test(name) && isLiteral;
     return !/\s/.test(value) && value.length >= 8 && (isHex(value) || isMixed(value, isVariable ? 1 : 2));
   }
@@ -63,6 +64,7 @@ function fits({ telling, text: name }: Pick<Name, "telling" | "text">, value: st
   if (!isLiteral || isUsual(value)) return false;
   if (telling === "password") return true;
   // A parser has tokens too.
+  if (/^(?:token|--.*)$/.test(name) && /^--[a-z-]+$/.test(value)) return false;
   return value.length >= (/^tokens?$/i.test(name) ? 12 : 6) && (!/\s/.test(value) || isPhrase(value));
 }
 
@@ -118,6 +120,8 @@ function valueAfter(text: string, name: Name, link: Link, position: number): Val
   const own = { ...value, text: value.text.slice(scheme), start: value.start + scheme };
   if (!own.isQuoted) {
     if (link === "argument" || own.text.startsWith("--")) return undefined;
+    // A log's line goes on with other fields, as in `login: userId=…`.
+    if (name.telling === "login" && isAboutSecret(own.text.match(/^\w+(?==)/)?.[0] ?? "")) return undefined;
     if (isCode(own.text) && !(link === "setting" && isPhrase(own.text))) return undefined;
     // The next word of a sentence or the next key must be more than a word with a digit.
     if (link === "space" && (/^[([]|^[\w-]+=\w/.test(own.text) || text.charAt(own.end) === ":")) return undefined;

@@ -60,7 +60,11 @@ function tellingOfWord(word: string, previous: string): Telling | undefined {
   const pair = `${previous} ${word}`;
   const paired = PAIRS.find(([pattern]) => pattern.test(pair))?.[1];
   if (paired) return paired;
-  if (/^(?:public|pub|primary|foreign|cache|idempotency) key|^(?:next|page|max|cancellation|design) token/.test(pair))
+  if (
+    /^(?:public|pub|primary|foreign|cache|idempotency) key| pub(?:lic)?keys?$|^(?:next|page|max|cancellation|design) token|^(?:single|multi|two) pass$/.test(
+      pair,
+    )
+  )
     return undefined;
   if (PASSWORD.test(word)) return "password";
   if (SECRET.test(word) || (/^keys?$/.test(word) && KIND_OF_KEY.test(previous))) return "secret";

@@ -20,8 +20,11 @@ const SEPARATORS =
   /(?:[\s,;:|=()[\]{}<>*/\\\0\u2013\u2014\u2190-\u21ff\u2500-\u257f\u0e00-\u0e7f\u3000-\u300b\u3010-\ud7af\uff00-\uffef]){0,200}/y;
 /** A word of a program, whose arguments are looked at one by one, or another name with its value. */
 const CALLED = /[.\w$:>-]{1,60}(?:[([](?=["'`\w)])(?![^\s"']{0,200}[!@#%^&~])|\(b(?=["']))/y;
-const OTHER_PAIR = /(?:--?)?[A-Za-z][A-Za-z_.-]{1,40}=(?![=\s])/y;
+/** What `grep` puts before a line. */
+const FILE_AND_LINE = /[\w@&+.-]{0,60}\/[\w@&+./-]{1,200}\.[a-z]{1,5}([:-])\d{1,6}\1/y;
+const OTHER_PAIR = /(?:(?:--?)?[A-Za-z][A-Za-z_.-]{1,40}|[A-Z\d]{1,20}_[A-Z\d_]{1,40})=(?![=\s])/y;
 const OTHER_NAME = /[,{] ?["']?([\w-]{1,40})["']?: ?$/;
+const UNRELATED_NAME = /^font|(?:colou?r|style|branch|model)$/i;
 const USER =
   /\b(?:user(?:name)?|login|account|host|server|database|db|ssid|for|on|at|of|in|from|commit|branch|id|-[uhUH])["']?:? +["'`]?$/i;
 
@@ -29,10 +32,10 @@ function* wordsFrom(text: string, from: number, to: number): Generator<Value> {
   for (let [position, count] = [from, 0]; count < MAX_WORDS; count++) {
     position += at(SEPARATORS, text, position)?.[0].length ?? 0;
     if (position >= to) return;
-    const call = at(CALLED, text, position)?.[0];
-    const value = call ? undefined : valueAt(text, position);
+    const skipped = (at(FILE_AND_LINE, text, position) ?? at(CALLED, text, position))?.[0];
+    const value = skipped ? undefined : valueAt(text, position);
     if (value && !(!value.isQuoted && at(OTHER_PAIR, text, position))) yield value;
-    position = Math.max(position + 1, value?.end ?? position + (call?.length ?? 0));
+    position = Math.max(position + 1, value?.end ?? position + (skipped?.length ?? 0));
   }
 }
 
@@ -81,7 +84,7 @@ function statedAt(text: string, name: Name, value: Value, gap: string): Value | 
     return { ...value, text: phrase, end: value.start + phrase.length };
   const word = value.text.replace(/[!?]$/, "");
   const isWord =
-    /^\p{L}[\p{L}_-]{4,}$/u.test(word) &&
+    /^\p{L}[\p{L}_-]{4,}$|^\p{Lu}\p{Ll}+\d+\p{Lu}\p{Ll}+$/u.test(word) &&
     !word.split(/[_-]/).every(isUsualInProse) &&
     !isGrammar(word.split("-")[0] ?? "");
   return isWord && (isPhrase(word) || (!/^(?:[a-z]+[A-Z_]|[A-Z]+$)/.test(word) && at(CLAUSE_END, text, value.end)))
@@ -110,16 +113,19 @@ function* after(text: string, name: Name): Generator<Value> {
   const from = name.end + (at(/["'`](?!s )/y, text, name.end) ? 1 : 0);
   for (const value of wordsFrom(text, from, reachOf(text, name))) {
     const gap = text.slice(name.end, value.start - (value.isQuoted ? 1 : 0));
+    // The name goes on, to a member or a package's version.
+    if (gap === "" && /\w$/.test(name.text) && /^\.[a-z_]|^@\d+\./i.test(value.text)) continue;
     const isIntroduced = INTRODUCES.test(gap) || gap.trim() === "";
     if (!isIntroduced && USER.test(gap) && (isHex(value.text) || !isMixed(value.text, 2))) continue;
-    if (isAboutSecret(gap.match(OTHER_NAME)?.[1] ?? "")) continue;
+    const otherName = gap.match(OTHER_NAME)?.[1] ?? "";
+    if (isAboutSecret(otherName) || UNRELATED_NAME.test(otherName)) continue;
     // Further off, it is more likely a commit or a checksum.
     if (!isIntroduced && gap.length > NEAR_CHARS && isHex(value.text) && !/^\w{20,38}$/.test(value.text)) continue;
     // In a program only a string is a value.
     if (!value.isQuoted && /^[\w.]*\(|[{;]/.test(gap) && !looksGenerated(value.text)) continue;
     const isGiven = isIntroduced || isPassed(name, value, gap);
     const found = looksThePart(name, value.text, isGiven) ? value : statedAt(text, name, value, gap);
-    if (found) yield found;
+    if (found) yield { ...found, isLoose: !isGiven || /^\r?\n/.test(gap) };
   }
 }
 

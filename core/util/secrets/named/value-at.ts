@@ -6,6 +6,8 @@ export interface Value {
   /** After its closing quote, if it has one. */
   end: number;
   isQuoted: boolean;
+  /** It only stands near its name, and nothing says that it is the value. */
+  isLoose?: boolean;
 }
 
 export function at(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
@@ -30,7 +32,7 @@ const BRACED = /(?<=; ?\w{1,20}=)\{(?![\w.()[\]'"]{1,200}(?:![rs])?\})((?:[^}\n]
 const RUN = /[^\s\0\u2013-\u201f\u2192\u2500-\u257f\u0e00-\u0e7f\u3000-\ud7af\uff00-\uffef]{1,1000}/y;
 /** The end of a string or an element around it, or the next pair of a query or a connection string. */
 const ENCLOSING_END =
-  /["'`](?:$|[,;:)\]}>/]|\.$)|,["'][\w-]{1,40}["']|&[a-z]=|<\/|\]\]>|[;&,](?:[a-z][a-z_.-]{1,30}|(?:[A-Z][a-z]+){1,4}|[A-Z_]{3,30})=|;(?:User|Initial|Data|Integrated|Persist)$|:\*\)|\*\*$/;
+  /["'`](?:$|[,;:)\]}>/]|\.$)|,["'][\w-]{1,40}["']|&[a-z]=|<\/|\]\]>|[;&,](?:[a-z][a-z_.-]{1,30}|(?:[A-Z][a-z]+){1,4}|[A-Z_]{3,30})=|;(?:User|Initial|Data|Integrated|Persist)$|:\*\)|\*\*[:.,]?$/;
 
 const count = (text: string, part: string): number => text.split(part).length;
 
