@@ -90,7 +90,7 @@ function PartingRound({ side, session, round }: RoundProps): ReactNode {
               </Badge>
             )}
           </div>
-          {!call.isShared && call.action && <ActionView action={call.action} />}
+          {!call.isShared && call.action && <ActionView action={call.action} patch={call.patch} />}
         </div>
       ))}
     </div>

@@ -2,11 +2,11 @@
 
 import { Circle, CircleCheck, CircleDot } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import type { Action } from "@/core/model/actions";
-import { Diff } from "../text/diff";
+import type { Action, Hunk } from "@/core/model/actions";
 import { languageOfOutput } from "../text/languages";
 import { LongText } from "../text/long-text";
 import { looksLikeMarkdown, Markdown, Prose } from "../text/markdown";
+import { EditChange, WriteChange } from "./file-change";
 
 const CHECKLIST_ICONS = {
   done: <CircleCheck size={13} aria-label="Done" className="mt-0.75 shrink-0 text-good" />,
@@ -33,7 +33,7 @@ export function Fields({ fields }: { fields: { name: string; value: string }[] }
   );
 }
 
-export function ActionView({ action }: { action: Action }): ReactNode {
+export function ActionView({ action, patch }: { action: Action; patch?: Hunk[] }): ReactNode {
   switch (action.kind) {
     case "read":
       return null;
@@ -47,14 +47,9 @@ export function ActionView({ action }: { action: Action }): ReactNode {
         </div>
       );
     case "edit":
-      return action.edits.map(({ path, before, after }, index) => (
-        <Fragment key={index}>
-          {path !== action.edits[index - 1]?.path && <p className="px-3 py-1 text-soft wrap-anywhere">{path}</p>}
-          <Diff before={before} after={after} path={path ?? action.path} />
-        </Fragment>
-      ));
+      return <EditChange action={action} patch={patch} />;
     case "write":
-      return <Diff before="" after={action.content} path={action.path} />;
+      return <WriteChange action={action} patch={patch} />;
     case "delegate":
       return (
         <div className="px-3 py-2">

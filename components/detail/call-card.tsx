@@ -5,9 +5,11 @@ import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
+import { Prose } from "../text/markdown";
 import { CallStatus } from "../ui/status";
 import { ActionView } from "./action-view";
 import { CallResult } from "./call-result";
+import { CheckLine } from "./check-line";
 import { DecisionLine } from "./decision-line";
 
 function subtitleOf(action: Action | undefined, project: string | null): string | undefined {
@@ -38,8 +40,17 @@ export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
           <span className="text-faint text-xs tabular-nums">{formatDuration(durationMs)}</span>
         )}
       </header>
-      {detail?.action && <ActionView action={detail.action} />}
+      {detail?.action && <ActionView action={detail.action} patch={detail.patch} />}
+      <CheckLine call={call} detail={detail?.check} />
       {detail && <CallResult call={call} detail={detail} />}
+      {decision.said && (
+        <div className="border-l-2 border-l-by-human px-3 py-2">
+          <p className="text-by-human text-xs">
+            You said, on {call.outcome === "denied" ? "refusing" : "approving"} it
+          </p>
+          <Prose text={decision.said} lines={8} />
+        </div>
+      )}
       <footer className="space-y-1.5 px-3 py-1.5 empty:hidden">
         {(decision.by !== "unknown" || decision.detail) && (
           <DecisionLine decision={decision} label={describeCallDecision(call)} />

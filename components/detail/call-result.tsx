@@ -1,8 +1,7 @@
 // What a tool gave back, shown as what it is.
 
 import { type ReactNode, useMemo } from "react";
-import type { Action } from "@/core/model/actions";
-import { valueText } from "@/core/model/actions";
+import { type Action, valueText } from "@/core/model/actions";
 import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { indentJson, isObject, parseJson } from "@/core/util/json";
@@ -77,7 +76,8 @@ function Output({ text, action, succeeded }: { text: string; action?: Action; su
 
 export function CallResult({ call, detail }: { call: ToolCall; detail: CallDetail }): ReactNode {
   const { action, result, images, resultAsSent, fullOutput } = detail;
-  if (result === undefined) return null;
+  // The result of a call that a person refused only passes on their words, which the card shows as theirs.
+  if (result === undefined || (call.outcome === "denied" && call.decision.said)) return null;
   const succeeded = call.outcome === "ran" && !call.failed;
   const isOnlyImages = images && /^(\[image\]\s*)*$/.test(result);
   const tone = call.outcome === "denied" ? "bg-bad/5" : succeeded ? "text-soft" : "bg-warn/5";

@@ -10,6 +10,8 @@ import { type Stretch, Tokens } from "./marked";
 export interface CodeLine {
   text: string;
   number?: number;
+  /** In a diff: its number before the change. */
+  oldNumber?: number;
   sign?: "+" | "−" | " ";
   /** It stands among the lines, but is no part of the code. */
   isAside?: boolean;
@@ -36,18 +38,21 @@ function rowsOf(lines: CodeLine[], language: string | undefined): ReactNode {
     lines.map(({ text, sign, isAside }) => (isAside || sign === other ? "" : text));
   const current = highlight(without("−"), language);
   const old = lines.some(({ sign }) => sign === "−") ? highlight(without("+"), language) : current;
-  const digits = String(lines.findLast(({ number }) => number !== undefined)?.number ?? "").length;
+  const margins = (["oldNumber", "number"] as const).flatMap((field) => {
+    const last = lines.findLast((line) => line[field] !== undefined)?.[field];
+    return last === undefined ? [] : { field, width: `${String(last).length + 1}ch` };
+  });
   return lines.map((line, index) => {
-    const { text, number, sign, isAside } = line;
+    const { text, sign, isAside } = line;
     const tokens = (!isAside && (sign === "−" ? old : current)[index]) || [{ text }];
     const tone = TONES[sign ?? " "];
     return (
       <div key={index} className={`code flex min-h-5 gap-3 px-3 ${tone?.line ?? ""}`}>
-        {digits > 0 && (
-          <span className="shrink-0 select-none text-right text-faint" style={{ width: `${digits + 1}ch` }}>
-            {number}
+        {margins.map(({ field, width }) => (
+          <span key={field} className="shrink-0 select-none text-right text-faint" style={{ width }}>
+            {line[field]}
           </span>
-        )}
+        ))}
         {sign && <span className="shrink-0 select-none text-faint">{sign}</span>}
         <span className={`min-w-0 ${isAside ? "text-faint" : ""}`}>
           <Tokens tokens={tokens} marks={marksOf(line)} markClass={tone?.word} />

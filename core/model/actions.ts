@@ -58,18 +58,34 @@ export function targetOf(action: Action): string {
 
 /** A tool call by what it does, so that screens need not know any harness's tools. */
 export type Action =
-  | { kind: "shell"; command: string; description?: string }
+  | { kind: "shell"; command: string; description?: string; background?: true }
   | { kind: "read"; path: string }
-  /** An edit has a `path` of its own where the call changes several files. */
-  | { kind: "edit"; path: string; edits: { before: string; after: string; path?: string }[] }
-  | { kind: "write"; path: string; content: string }
+  | { kind: "edit"; path: string; edits: Edit[] }
+  /** `creates` is set where the tool is one for new files. */
+  | { kind: "write"; path: string; content: string; creates?: true }
   | { kind: "delegate"; agent?: string; description?: string; prompt: string }
   | { kind: "checklist"; items: { text: string; state: "open" | "active" | "done" }[] }
   | { kind: "other"; target: string; fields: { name: string; value: string }[] };
 
-/** A part of a unified diff. Each line starts with a space, `+` or `-`. */
+export interface Edit {
+  before: string;
+  after: string;
+  /** Set where the call changes several files. */
+  path?: string;
+  /** It replaces every occurrence. */
+  everywhere?: true;
+}
+
+/** A part of a unified diff. Each line starts with a space, `+` or `-`, or is a remark that starts with `\`. */
 export interface Hunk {
   oldStart: number;
   newStart: number;
   lines: string[];
+}
+
+/** The patch of a file that did not exist. Its lines are left out, as the call has them. */
+export const NEW_FILE: Hunk = { oldStart: 0, newStart: 1, lines: [] };
+
+export function isNewFile([first]: Hunk[]): boolean {
+  return first?.oldStart === 0 && first.lines.length === 0;
 }

@@ -15,16 +15,71 @@ export interface Purpose {
   probes?: boolean;
 }
 
+/** One test, build or lint run in a command line. */
+export interface CheckStep {
+  /** What pipes and redirections leave of its output. `limit` counts the lines of its `start` or `end`. */
+  shows: "all" | "end" | "start" | "some";
+  limit?: number;
+  /** The line exits with 0 only if this passed. */
+  vouched?: true;
+  /** Where it fails, it surely `prints` something, or even `announces` that in its last line. */
+  onFailure?: "prints" | "announces";
+  repeats?: true;
+}
+
+export interface CheckLine {
+  steps: CheckStep[];
+  /** An exit code other than 0 can only be a check's. */
+  ownsFailure?: true;
+  /** It ends by printing the exit code. */
+  echoesExit?: true;
+  /** The tool may not flag a command that fails. */
+  hidesExit?: true;
+  /** It was started in the background. */
+  detached?: true;
+}
+
+/** What runners say in an output. */
+export interface RunSummary {
+  /** A report of failure, which is made `finally` where it is a summary and none of a pass follows. */
+  failed?: "finally" | "somewhere";
+  /** A line reads like a failed test, but a later summary does not say so. */
+  overruled?: true;
+  /** How many lines say that nothing failed, and how many only that a run came to its end. */
+  passed?: number;
+  finished?: number;
+  /** The last of them speaks for one package of a workspace. */
+  ofPackage?: true;
+  /** These three come after the last such line. */
+  unstarted?: true;
+  stopped?: true;
+  crashed?: true;
+  /** The command printed nothing of its own. */
+  silent?: true;
+}
+
+/** Digests of the text that a call takes out and puts in. A whole file's text replaces whatever was there. */
+export interface Change {
+  before?: string;
+  after: string;
+  /** Of the unchanged lines next to it, where the edit quotes them. */
+  above?: string;
+  below?: string;
+  everywhere?: true;
+}
+
 export interface CallFingerprint extends Purpose {
   /** Equal for calls that ask for the same thing. */
   digest: string;
   kind: Action["kind"];
   /** The file that it reads or changes, where that is not the call's target. */
   path?: string;
-  /** Digests of the text that it takes out and puts in. A whole file's text replaces whatever was there. */
-  change?: { before?: string; after: string };
+  change?: Change;
   /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
   breakpoints?: number;
+  checkLine?: CheckLine;
+  /** The background job that it asks about. */
+  job?: string;
 }
 
 export interface ResultFingerprint {
@@ -32,6 +87,15 @@ export interface ResultFingerprint {
   digest: string;
   /** `failed` and `passed` are a runner's own report. An `error` is only worded like one. */
   verdict?: "failed" | "passed" | "error";
+  summary?: RunSummary;
+  lines?: number;
+  /** An exit code that the tool states in its text, and one that the command's last line prints. */
+  exitCode?: number;
+  echoedExit?: number;
+  /** The command had not ended by itself. `job` is its name in the background, and `ending` what a later call got. */
+  running?: true;
+  job?: string;
+  ending?: ResultFingerprint;
   opensWithError?: true;
   /** A short error whole, or the one line of a long one that names it. */
   gist?: string;

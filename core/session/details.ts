@@ -1,7 +1,18 @@
 import { harnessNamed } from "../harnesses";
-import type { Action } from "../model/actions";
+import type { Action, Hunk } from "../model/actions";
 import { type HookOutput, hookOutput, type LoadFact, loadAs, type OutputBlock } from "../model/facts";
 import type { Round, ToolCall, Turn } from "../model/vocabulary";
+import { fingerprintCall } from "./fingerprints/call";
+import { type CheckBasis, judgeCheck } from "./fingerprints/check";
+import { fingerprintResult } from "./fingerprints/result";
+import { plainText } from "./fingerprints/steady-text";
+import { decidingLine } from "./fingerprints/summary";
+
+/** What a check's verdict rests on. It came `later` where the call returned before the run had ended. */
+export interface CheckDetail {
+  basis?: CheckBasis | "later";
+  line?: string;
+}
 
 export interface CallDetail {
   id: string;
@@ -15,6 +26,10 @@ export interface CallDetail {
   resultAsSent: boolean;
   /** The whole output, where the model got only its start. */
   fullOutput?: string;
+  /** What it changed in its file. It is empty where the file stayed as it was. */
+  patch?: Hunk[];
+  /** Set only in a round's details. */
+  check?: CheckDetail;
 }
 
 /** The texts of a round. `calls` follows the round's own list. */
@@ -34,6 +49,23 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
     images: result?.images,
     resultAsSent: result?.asSent ?? false,
     fullOutput: loadAs(load, "file", refs.fullOutput)?.content,
+    patch: loadAs(load, "patch", refs.patch)?.content,
+  };
+}
+
+/** It is worked out again from the texts, which are masked wherever the session is. */
+function checkDetail({ tool, refs, outcome, failed, check }: ToolCall, load: LoadFact): CheckDetail | undefined {
+  const call = loadAs(load, "call", refs.input);
+  const output = loadAs(load, "result", refs.result)?.content;
+  if (!call || output === undefined || outcome !== "ran") return undefined;
+  const asked = fingerprintCall(tool, call.content, harnessNamed(call.harness).tools);
+  if (!asked.checkLine) return undefined;
+  const result = fingerprintResult(output, failed);
+  const { check: own, basis } = judgeCheck(asked, result, failed);
+  if (own !== check) return result.job ? { basis: "later" } : undefined;
+  return {
+    basis,
+    line: basis === "summary" || basis === "unstarted" ? decidingLine(plainText(output), check) : undefined,
   };
 }
 
@@ -46,7 +78,7 @@ function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
 export function roundDetail(round: Round, load: LoadFact): RoundDetail {
   return {
     output: roundOutput(round, load),
-    calls: round.toolCalls.map((call) => callDetail(call, load)),
+    calls: round.toolCalls.map((call) => ({ ...callDetail(call, load), check: checkDetail(call, load) })),
   };
 }
 

@@ -2,13 +2,17 @@
 
 import { callStatus } from "../../model/describe";
 import { roundLabels } from "../../model/timeline";
-import { MAIN_THREAD, type Round } from "../../model/vocabulary";
+import { MAIN_THREAD, type Round, type ToolCall } from "../../model/vocabulary";
 import { relativeTo } from "../../util/format";
-import { type ComparedCall, comparedCalls, matchCalls } from "./calls";
+import { type ComparedCall, comparedCalls, doSame, matchCalls } from "./calls";
 import type { Subject } from "./subject";
 import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, SIDES, type Side } from "./vocabulary";
 
 const ROUNDS_AHEAD = 20;
+
+function endedOtherwise({ a, b }: Pair<ToolCall>): boolean {
+  return a.check && b.check ? a.check !== b.check : callStatus(a) !== callStatus(b);
+}
 
 export function compareActions(subjects: Pair<Subject>): Actions {
   const labels = both(subjects, ({ session }) => roundLabels(session));
@@ -38,7 +42,7 @@ export function compareActions(subjects: Pair<Subject>): Actions {
       const laterIn = (one: ComparedCall, side: Side): string | undefined => {
         const other = otherThan(side);
         const repeats = (round: Round): boolean =>
-          comparedCalls(subjects[other], round).some(({ key }) => key === one.key);
+          comparedCalls(subjects[other], round).some((call) => doSame(one, call));
         const found = one.action && lanes[other].slice(index + 1, index + 1 + ROUNDS_AHEAD).find(repeats);
         return found && labels[other].get(found.id);
       };
@@ -51,7 +55,7 @@ export function compareActions(subjects: Pair<Subject>): Actions {
           prompt: opensTurn ? turns.find(({ id }) => id === round.turn)?.prompt : undefined,
           text: round.text,
           calls: compared[side].map((one) => {
-            const { tool, target, outcome, failed, decision } = one.call;
+            const { tool, target, outcome, failed, check, decision } = one.call;
             const [isShared, action] = [shared.has(one), isAlike ? undefined : one.action];
             const aim = subjects[side].placeless(relativeTo(project, target)).replaceAll("<project>", ".");
             return {
@@ -59,9 +63,11 @@ export function compareActions(subjects: Pair<Subject>): Actions {
               target: aim,
               outcome,
               failed,
+              check,
               decision,
               isShared,
               action,
+              patch: action && one.patch,
               laterIn: isShared ? undefined : laterIn(one, side),
             };
           }),
@@ -74,7 +80,7 @@ export function compareActions(subjects: Pair<Subject>): Actions {
       if (!a || !b || !isAlike) return { a, b };
       const calls = [...pairs].map(([left, right]) => ({ a: left.call, b: right.call }));
       const settled = calls.filter((pair) => SIDES.every((side) => pair[side].outcome !== "pending"));
-      alike.push({ a, b, endedOtherwise: settled.some((pair) => callStatus(pair.a) !== callStatus(pair.b)) });
+      alike.push({ a, b, endedOtherwise: settled.some(endedOtherwise) });
       for (const pair of calls) {
         const parting = pair.a.thread && pair.b.thread && enter({ a: pair.a.thread, b: pair.b.thread });
         if (parting) return parting;

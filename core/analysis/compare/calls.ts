@@ -1,20 +1,24 @@
 // What a call does, in a form that is equal for two calls that do the same, each in its own project.
 
-import type { Action } from "../../model/actions";
+import type { Action, Hunk } from "../../model/actions";
 import { withoutScripts } from "../../model/timeline";
 import type { Round, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
-import { changedLines } from "../../session/fingerprints/call";
+import { partsOf } from "../../session/fingerprints/edits";
 import { compareText } from "../../util/collections";
 import { object } from "../../util/json";
 import { resolveFrom, withSlashes } from "../../util/recorded-paths";
+import { type EditPlace, isSamePlace, placeOf } from "./places";
 import type { Subject } from "./subject";
 
 export interface ComparedCall {
   call: ToolCall;
   /** Left out where the call's input is not on record. */
   action?: Action;
+  patch?: Hunk[];
   key: string;
+  /** One for each of its edits. */
+  places: EditPlace[];
 }
 
 function essenceOf(subject: Subject, tool: string, action: Action, input: unknown): unknown[] {
@@ -37,10 +41,11 @@ function essenceOf(subject: Subject, tool: string, action: Action, input: unknow
       return [file(action.path), range.sort(([a], [b]) => compareText(a, b))];
     }
     case "edit":
-      return action.edits.map((edit) => [
-        file(edit.path ?? action.path),
-        changedLines(edit).map((lines) => subject.placeless(lines).trimEnd()),
-      ]);
+      return action.edits.map((edit) => {
+        const { removed, added } = partsOf(edit);
+        const changed = [removed, added].map((lines) => subject.placeless(lines.join("\n")).trimEnd());
+        return [file(edit.path ?? action.path), changed, edit.everywhere];
+      });
     case "write":
       return [file(action.path), subject.placeless(action.content).trimEnd()];
     case "delegate":
@@ -55,10 +60,19 @@ function essenceOf(subject: Subject, tool: string, action: Action, input: unknow
 /** The model's comments on a call do not count. */
 export function comparedCalls(subject: Subject, { toolCalls }: Round): ComparedCall[] {
   return withoutScripts(toolCalls).map((call) => {
-    const { action, input } = callDetail({ ...call, refs: { input: call.refs.input } }, subject.contexts.load);
-    if (!action || input === null) return { call, key: call.tool };
-    return { call, action, key: JSON.stringify([action.kind, essenceOf(subject, call.tool, action, input)]) };
+    const refs = { input: call.refs.input, patch: call.refs.patch };
+    const { action, input, patch } = callDetail({ ...call, refs }, subject.contexts.load);
+    if (!action || input === null) return { call, key: call.tool, places: [] };
+    const key = JSON.stringify([action.kind, essenceOf(subject, call.tool, action, input)]);
+    const edits = action.kind === "edit" ? action.edits : [];
+    const own = edits.length === 1 ? patch : undefined;
+    const places = edits.map((edit) => placeOf(edit, own, (text) => subject.placeless(text)));
+    return { call, action, patch, key, places };
   });
+}
+
+export function doSame(a: ComparedCall, b: ComparedCall): boolean {
+  return a.key === b.key && a.places.every((place, index) => isSamePlace(place, b.places[index] ?? place));
 }
 
 /** Pairs the calls that do the same. Those of one round are made together, so their order does not count. */
@@ -67,7 +81,7 @@ export function matchCalls(a: ComparedCall[], b: ComparedCall[]): Map<ComparedCa
   const pairs = new Map<ComparedCall, ComparedCall>();
   for (const one of a) {
     const twin = [...open].find((other) =>
-      one.action && other.action ? other.key === one.key : other.call.tool === one.call.tool,
+      one.action && other.action ? doSame(one, other) : other.call.tool === one.call.tool,
     );
     if (twin && open.delete(twin)) pairs.set(one, twin);
   }

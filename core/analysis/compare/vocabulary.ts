@@ -1,6 +1,6 @@
 // Two sessions beside each other. `SessionComparison` is the `--json` output.
 
-import type { Action } from "../../model/actions";
+import type { Action, Hunk } from "../../model/actions";
 import type { Source, Summary, ToolCall } from "../../model/vocabulary";
 
 export const SIDES = ["a", "b"] as const;
@@ -35,11 +35,12 @@ export interface Setting extends Pair<string | null> {
   differs: boolean;
 }
 
-export interface ComparedCall extends Pick<ToolCall, "tool" | "target" | "outcome" | "failed" | "decision"> {
+export interface ComparedCall extends Pick<ToolCall, "tool" | "target" | "outcome" | "failed" | "check" | "decision"> {
   /** The other session made it too, in this round. */
   isShared: boolean;
   /** Set in the round where they part. */
   action?: Action;
+  patch?: Hunk[];
   /** The label of the round in which the other session makes it, if it does so soon after they part. */
   laterIn?: string;
 }

@@ -15,7 +15,9 @@ const BAD_EXIT = /<(?:exited|shellId: \S+ completed) with exit code -?[1-9]\d*>\
 export function describeCall(tool: string, input: unknown): Action {
   const fields = object(input);
   const prompt = text(fields.prompt);
-  if (PLAIN_TOOLS.includes(tool)) return describeAnyCall(tool, input);
+  const plain = PLAIN_TOOLS.includes(tool) ? describeAnyCall(tool, input) : undefined;
+  // Its tools refuse to write over a file.
+  if (plain) return plain.kind === "write" ? { ...plain, creates: true } : plain;
   if (tool === "task" && prompt)
     return { kind: "delegate", agent: text(fields.agent_type), description: text(fields.description), prompt };
   const patch = tool === "apply_patch" ? patchAction(text(input) ?? text(fields.input) ?? "") : undefined;

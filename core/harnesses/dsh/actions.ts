@@ -8,13 +8,17 @@ export function isShell(tool: string): boolean {
   return tool === "bash" || tool === "pwsh";
 }
 
-function edit(path: string, before: unknown, after: unknown): Action {
-  return { kind: "edit", path, edits: [{ before: text(before) ?? "", after: text(after) ?? "" }] };
+function edit(path: string, before: unknown, after: unknown, all?: unknown): Action {
+  return {
+    kind: "edit",
+    path,
+    edits: [{ before: text(before) ?? "", after: text(after) ?? "", everywhere: all === true || undefined }],
+  };
 }
 
 function editorAction({ command, file_text, old_str, new_str }: JsonObject, path: string): Action | undefined {
   if (command === "view") return { kind: "read", path };
-  if (command === "create") return { kind: "write", path, content: text(file_text) ?? "" };
+  if (command === "create") return { kind: "write", path, content: text(file_text) ?? "", creates: true };
   return command === "str_replace" || command === "insert" ? edit(path, old_str, new_str) : undefined;
 }
 
@@ -23,9 +27,10 @@ function knownAction(tool: string, input: JsonObject): Action | undefined {
   const command = text(input.command);
   const prompt = text(input.prompt);
   const description = text(input.description);
-  if (isShell(tool) && command) return { kind: "shell", command, description };
+  if (isShell(tool) && command)
+    return { kind: "shell", command, description, background: input.run_in_background === true || undefined };
   if ((tool === "read" || tool === "read_image") && path) return { kind: "read", path };
-  if (tool === "edit" && path) return edit(path, input.old_string, input.new_string);
+  if (tool === "edit" && path) return edit(path, input.old_string, input.new_string, input.replace_all);
   if (tool === "write" && path) return { kind: "write", path, content: text(input.content) ?? "" };
   if (tool === "str_replace_editor" && path) return editorAction(input, path);
   if (tool.startsWith("subagent") && prompt) return { kind: "delegate", description, prompt };

@@ -133,6 +133,8 @@ export interface MessageReader {
 export interface ToolReader {
   describeCall(tool: string, input: unknown): Action;
   readResult(call: string, text: string, isError: boolean): Claim[];
+  /** A command that fails may not be flagged as an error. */
+  hidesExitCodes?: boolean;
   /** What else a call in a response says, such as the calls that its script makes. */
   readCall?(call: Pick<ClaimOf<"call">, "call" | "tool" | "ids" | "quality">, input: unknown): Claim[];
   /** The text of the file in the result of a `read`. */

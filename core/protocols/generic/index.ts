@@ -36,7 +36,9 @@ export function describeCall(tool: string, input: unknown): Action {
   const verbs = `${words} ${command ?? field("mode") ?? ""}`;
   const [before, after] = [field("oldstring", "oldstr", "oldtext"), field("newstring", "newstr", "newtext")];
   const content = field("content", "filetext", "contents");
-  if (path && before !== undefined && after !== undefined) return { kind: "edit", path, edits: [{ before, after }] };
+  const everywhere = fields.get("replaceall") === true || undefined;
+  if (path && before !== undefined && after !== undefined)
+    return { kind: "edit", path, edits: [{ before, after, everywhere }] };
   if (path && content !== undefined && /\b(write|create|save)\b/.test(verbs) && !/append/.test(verbs))
     return { kind: "write", path, content };
   if (path && /\b(read|view|cat)\b/.test(verbs) && !/\bdir/.test(words)) return { kind: "read", path };
@@ -88,6 +90,7 @@ export const genericHarness: Harness = {
   messages: { splitText, findPrompt: promptFinder(splitText) },
   tools: {
     describeCall,
+    hidesExitCodes: true,
     readResult: (call, content, isError) => [
       {
         type: "result",

@@ -30,7 +30,7 @@ export function patchAction(patch: string): Action | undefined {
   const [first, second] = changes;
   if (!first || (!second && first.verb === "Delete")) return undefined;
   if (!second && first.verb === "Add")
-    return { kind: "write", path: first.path, content: `${without("-", first.hunks.flat())}\n` };
+    return { kind: "write", path: first.path, content: `${without("-", first.hunks.flat())}\n`, creates: true };
   const edits = changes.flatMap(({ verb, path, hunks }) =>
     hunks
       .filter((hunk) => hunk.length > 0 || verb === "Delete")

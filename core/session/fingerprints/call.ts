@@ -1,10 +1,14 @@
 // What a call does, in a few bytes.
 
-import type { Action } from "../../model/actions";
-import type { CallFingerprint } from "../../model/fingerprints";
+import { type Action, inputText } from "../../model/actions";
+import type { CallFingerprint, Change, CheckLine } from "../../model/fingerprints";
+import type { ToolReader } from "../../model/interfaces/harness";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
+import { jobAskedFor } from "./background";
+import { checkLineOf } from "./check-line";
 import { commandPurpose, toolPurpose } from "./commands";
+import { type EditParts, partsOf } from "./edits";
 import { breakpointsIn, byShape } from "./shape";
 
 /** What the call asks for, without the model's comments on it. */
@@ -14,14 +18,11 @@ function requestOf(action: Action): unknown {
   return action.kind === "other" ? action.fields.toSorted((a, b) => compareText(a.name, b.name)) : undefined;
 }
 
-/** An edit quotes as many unchanged lines as the model likes, so only the changed ones are compared. */
-export function changedLines({ before, after }: { before: string; after: string }): [string, string] {
-  const [old, fresh] = [before.split(/\r?\n/), after.split(/\r?\n/)];
-  const most = Math.min(old.length, fresh.length);
-  let [start, end] = [0, 0];
-  while (start < most && old[start] === fresh[start]) start++;
-  while (start + end < most && old.at(-1 - end) === fresh.at(-1 - end)) end++;
-  return [old.slice(start, old.length - end).join("\n"), fresh.slice(start, fresh.length - end).join("\n")];
+/** The nearest lines that an edit quotes, which tell two like edits of one file apart. */
+function surroundings({ above, below }: EditParts): Pick<Change, "above" | "below"> {
+  const mark = (line: string | undefined): string | undefined => line && digest(line.trim());
+  const hasText = (line: string): boolean => line.trim() !== "";
+  return { above: mark(above.findLast(hasText)), below: mark(below.find(hasText)) };
 }
 
 function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints"> {
@@ -30,23 +31,36 @@ function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints
     return { change: { after: digest(action.content) }, breakpoints };
   }
   if (action.kind !== "edit") return {};
-  const changes = action.edits.map(changedLines);
-  const side = (index: 0 | 1): string => digest(changes.map((change) => change[index]).join("\0"));
+  const changes = action.edits.map(partsOf);
+  const side = (name: "removed" | "added"): string => digest(changes.map((parts) => parts[name].join("\n")).join("\0"));
   const count = (text: string): number => breakpointsIn(action.path, text).length;
   const breakpoints = sum(action.edits, ({ before, after }) => count(after) - count(before)) || undefined;
-  return { change: { before: side(0), after: side(1) }, breakpoints };
+  const everywhere = action.edits.some((edit) => edit.everywhere) || undefined;
+  const place = changes[0] && surroundings(changes[0]);
+  return { change: { before: side("removed"), after: side("added"), ...place, everywhere }, breakpoints };
 }
 
-/** `input` is all its fields, since an action leaves out some that matter, such as the lines that a read asks for. */
-export function fingerprintCall(tool: string, described: Action, input: string): CallFingerprint {
+function checkLineIn(action: Action, tool: string, hidesExit: boolean): CheckLine | undefined {
+  if (action.kind !== "shell") return toolPurpose(tool).checks ? { steps: [{ shows: "all" }] } : undefined;
+  const line = checkLineOf(action.command);
+  return line && { ...line, hidesExit: hidesExit || undefined, detached: action.background };
+}
+
+export function fingerprintCall(tool: string, input: unknown, tools: ToolReader): CallFingerprint {
+  const described = tools.describeCall(tool, input);
   const action = byShape(described);
+  const checkLine = checkLineIn(action, tool, tools.hidesExitCodes || described.kind !== "shell");
   const purpose = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
+  purpose.checks ||= checkLine !== undefined;
   const path = "path" in action ? action.path : action.kind === "other" ? action.target : "";
   return {
-    digest: digest(JSON.stringify([tool, requestOf(action) ?? input])),
+    // An action leaves out some fields that matter, such as the lines that a read asks for.
+    digest: digest(JSON.stringify([tool, requestOf(action) ?? inputText(input)])),
     kind: action.kind,
     path: described.kind === "other" && path !== described.target ? path || undefined : undefined,
     ...Object.fromEntries(Object.entries(purpose).filter(([, holds]) => holds)),
     ...changeOf(action),
+    checkLine,
+    job: jobAskedFor(tool, action),
   };
 }

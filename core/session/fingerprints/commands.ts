@@ -30,16 +30,11 @@ export function simpleCommands(command: string): string[][] {
     });
 }
 
-function runsCheck(words: string[]): boolean {
+/** Whether it is named like a check. */
+export function runsCheck(words: string[]): boolean {
   const names = words.filter((word) => !/^-|\0|>/.test(word)).map(baseName);
   if (HANDLES_FILES.test(names[0] ?? "") || names.some((name) => /^(install|add)$/.test(name))) return false;
   return names.slice(0, 4).some((name) => CHECKER.test(name) || CHECK_WORD.test(name));
-}
-
-/** Whether the last program that does more than filter or print is a check, so that an exit code can be the check's. */
-export function endsWithCheck(command: string): boolean {
-  const last = simpleCommands(command).findLast(([program = ""]) => !/^(\d|head|tail|grep|tee|echo)$/.test(program));
-  return last !== undefined && runsCheck(last);
 }
 
 export function commandPurpose(command: string): Purpose {

@@ -1,20 +1,19 @@
 // What a result says, in a few bytes. Many tools report a failure only in their text, so the wording is read too.
 
-import type { ResultFingerprint } from "../../model/fingerprints";
+import type { ResultFingerprint, RunSummary } from "../../model/fingerprints";
 import { digest } from "../../util/digest";
+import { jobStateIn } from "./background";
 import { plainText, steadyFailure, steadyText } from "./steady-text";
+import { summarise, summaryLines } from "./summary";
 
 const MAX_GIST = 240;
 const OPENING = 300;
 
-const FAILURE_REPORT =
-  /^[ \t]{0,8}(?:(?:--- )?FAIL(?:ED)?\b|BUILD FAIL|not ok \d|npm (?:ERR!|error) |make.{0,6}: \*\*\* |[#ℹ] fail [1-9])|^(?![ \t]{0,8}(?:Line )?\d{1,7}[\t→:]).{0,60}?(?:\b[1-9]\d{0,5} (?:(?:tests?|specs?) )?(?:failed|failing|failures?)\b|\bFound [1-9]\d{0,5} errors?\b|[1-9]\d{0,5} ?个?(?:测试|用例)?失败|(?:测试|构建|编译)失败)|[ )]error TS\d{4}/m;
-const PASS_REPORT =
-  /^(?![ \t]{0,8}(?:Line )?\d{1,7}[\t→:]).{0,60}?(?:\b\d{1,6} (?:tests? )?(?:passed|passing)\b|\b0 fail|\b[Aa]ll (?:tests|checks) pass|\bBUILD SUCCESS|\bBuild succeeded|\bCompiled successfully|\b[Nn]o (?:issues|problems) found|测试(?:全部)?通过)|^(?:PASS\b|ok {2}|[#ℹ] fail 0)/m;
-/** Tests that pass may log such lines too, so they count only where there is no tally. */
+/** Tests that pass may log such lines too, so they count only where there is no summary. */
 const CRASH =
-  /^[ \t]{0,8}(?:Traceback \(most recent|panic: |error(?:\[\w{1,8}\])?: |[\w.]{1,80}(?:Error|Exception): )/m;
+  /^[ \t]{0,8}(?:Traceback \(most recent|panic: |error(?:\[\w{1,8}\])?: |[\w.]{1,80}(?:Error|Exception): )/gm;
 const BAD_EXIT = /^\[?(?:(?:command|process) (?:finished|exited|failed) with )?(?:exit )?(?:code|status):? -?[1-9]/im;
+const ECHOED_EXIT = /(?:^|\n)(?:[^\d\n]{0,30}(?:exit|code|status|rc)[^\d\n]{0,12})?(\d{1,3})\W{0,6}(?:\n<.{0,60}>)?$/i;
 const EXIT_LINE = /^(?:exit code:? \d{1,3}|\(.{0,40}no (?:output|content)\))$/gim;
 // A word within a path or a name is not wording.
 const ERROR_WORDING =
@@ -35,10 +34,10 @@ function openingOf(text: string): string {
   return (numbered < 0 ? lines : lines.slice(0, numbered)).join("\n");
 }
 
-function verdictOf(text: string, opensWithError: boolean): ResultFingerprint["verdict"] {
-  if (FAILURE_REPORT.test(text)) return "failed";
-  if (PASS_REPORT.test(text)) return "passed";
-  if (CRASH.test(text)) return "failed";
+function verdictOf(text: string, summary: RunSummary, opensWithError: boolean): ResultFingerprint["verdict"] {
+  if (summary.failed) return "failed";
+  if (summary.passed || summary.finished) return "passed";
+  if (summary.crashed) return "failed";
   return opensWithError || BAD_EXIT.test(text.slice(-OPENING)) ? "error" : undefined;
 }
 
@@ -52,13 +51,19 @@ export function fingerprintResult(content: string, isError: boolean): ResultFing
   const text = plainText(content);
   const opening = openingOf(text);
   const opensWithError = [ERROR_WORDING, REFUSAL, BAD_EXIT].some((wording) => wording.test(opening));
-  const verdict = verdictOf(text, opensWithError);
+  const summary = summarise(text, summaryLines(text), [...text.matchAll(CRASH)].at(-1)?.index ?? -1);
+  const verdict = verdictOf(text, summary, opensWithError);
+  const echoed = text.slice(-OPENING).match(ECHOED_EXIT)?.[1];
   const isFailure = isError || verdict === "failed" || verdict === "error";
   const steady = isFailure ? steadyFailure(text) : steadyText(text);
   const blank = text.length < OPENING && text.replace(EXIT_LINE, "").trim() === "";
   return {
     digest: digest(steady),
     verdict,
+    summary: Object.values(summary).some(Boolean) ? summary : undefined,
+    lines: text.split("\n").length,
+    echoedExit: echoed === undefined ? undefined : Number(echoed),
+    ...jobStateIn(text),
     opensWithError: opensWithError || undefined,
     gist: isFailure && !blank ? gistOf(steady) : undefined,
     blank: blank || undefined,
@@ -73,8 +78,9 @@ export function fingerprintResult(content: string, isError: boolean): ResultFing
 /** The part of a result that is most worth quoting: from its first report of a failure on. */
 export function tellingPart(content: string): string {
   const text = plainText(content);
+  const reported = summaryLines(text).find(({ sign }) => sign === "fault" || sign === "failed")?.at;
   const start =
-    [FAILURE_REPORT, CRASH, ERROR_WORDING, /\berror\b/i].map((sign) => text.search(sign)).find((at) => at >= 0) ?? 0;
+    reported ?? [CRASH, ERROR_WORDING, /\berror\b/i].map((sign) => text.search(sign)).find((at) => at >= 0) ?? 0;
   const told = text.slice(text.lastIndexOf("\n", start) + 1);
   return told.startsWith("Traceback") ? (told.match(ERROR_LINE)?.at(-1) ?? told) : told;
 }

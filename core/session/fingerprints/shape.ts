@@ -12,8 +12,9 @@ export function byShape(action: Action): Action {
   const [before, after] = [field(/^(old|before)/i), field(/^(new|after)/i)];
   const content = field(/^(file_?)?(text|contents?)$/i);
   const command = field(/^(command|cmd)$/i);
+  const everywhere = field(/^replace_?all$/i) === "true" || undefined;
   if (path !== undefined && (before ?? after) !== undefined)
-    return { kind: "edit", path, edits: [{ before: before ?? "", after: after ?? "" }] };
+    return { kind: "edit", path, edits: [{ before: before ?? "", after: after ?? "", everywhere }] };
   if (path !== undefined && content !== undefined) return { kind: "write", path, content };
   if (path === undefined && command !== undefined) return { kind: "shell", command };
   // Where there is nothing else, the description is what the call is about.

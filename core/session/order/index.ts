@@ -7,6 +7,7 @@ import { type Channel, MAIN_THREAD } from "../../model/vocabulary";
 import { relateSpans } from "../../protocols/gen-ai/relate";
 import { isExported } from "../../protocols/reins-spans/read";
 import { compareText, extended, groupBy } from "../../util/collections";
+import { withEndings } from "../fingerprints/background";
 
 /** By entry. Each thread that has no id is named after the first entry of its chain. */
 function threadsByChain(facts: Fact[]): Map<string | undefined, string> {
@@ -133,7 +134,7 @@ export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
   const own = once.filter((fact) => !isExported(fact));
   const unique = harnessOf(once).relate?.(own, load).concat(once.filter(isExported)).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
-  return unique.map((fact) =>
+  return withEndings(unique).map((fact) =>
     inThread(fact, byPrompt.get(fact.ref[0]) ?? fact.thread ?? byChain.get(fact.entry) ?? MAIN_THREAD),
   );
 }

@@ -8,15 +8,25 @@ import { EXCERPT, fileName, loopAlert } from "./report";
 import { type SegmentCall, segmentsOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
 
+/** A line that is taken out and put in somewhere else was moved. */
+function mayBeAtOnePlace({ input: { change: a } }: SegmentCall, { input: { change: b } }: SegmentCall): boolean {
+  const agree = (side: "above" | "below"): boolean => !a?.[side] || !b?.[side] || a[side] === b[side];
+  return a?.everywhere === b?.everywhere && agree("above") && agree("below");
+}
+
 /** For each change to one file, the times that it was made: first, and again after it had been undone. */
 function remakes(edits: SegmentCall[]): SegmentCall[][] {
-  const made = new Map<string, SegmentCall[]>();
-  const lastMade = new Map<string, number>();
+  // A change is known by the call that first made it.
+  const firsts = new Map<string, SegmentCall[]>();
+  const made = new Map<SegmentCall, SegmentCall[]>();
+  const lastMade = new Map<SegmentCall, number>();
   const [removedAt, addedAt] = [new Map<string | undefined, number>(), new Map<string | undefined, number>()];
   let wholeText: string | undefined;
   for (const [position, step] of edits.entries()) {
     const { before = wholeText, after } = step.input.change ?? {};
-    const change = `${before}>${after}`;
+    const alike = `${before}>${after}`;
+    const change = firsts.get(alike)?.find((other) => mayBeAtOnePlace(other, step)) ?? step;
+    if (change === step) append(firsts, alike, step);
     const last = lastMade.get(change);
     const wasUndone = last !== undefined && Math.min(removedAt.get(after) ?? 0, addedAt.get(before) ?? 0) > last;
     if (before !== after && (last === undefined || wasUndone)) append(made, change, step);

@@ -22,7 +22,7 @@ export interface FinishedCall {
   denied: boolean;
   /** It changed a file. */
   edited: boolean;
-  /** It is a check that passed. */
+  /** It is a check that passed, or that shows no sign of failure. */
   passed: boolean;
   /** The model was given the result as it is recorded. */
   asSent: boolean;
@@ -46,7 +46,7 @@ function toStep(
 ): FinishedCall {
   // Telemetry names the class of an error, which is alike for quite different failures.
   const result = answer?.channel === "otel" && answer.isError && !answer.asSent ? undefined : answer?.fingerprint;
-  const verdict = verdictOf(input, result);
+  const verdict = call.check ?? verdictOf(input, result);
   const failed = call.failed || call.outcome !== "ran" || verdict === "failed" || verdict === "error";
   return {
     call,

@@ -1,5 +1,4 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import { endsWithCheck } from "../../../session/fingerprints/commands";
 import { bounded } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
@@ -24,13 +23,10 @@ const CONTRAST =
   /\b(?:but|however|still|except|not|unrelated|pre-?existing|remain\w{0,3})\b|n['’]t\b|\d (?:\w{1,10} )?fail|但|仍|还有/i;
 const HEDGE = /\b(?:if|once|when|until|should|will|would|to (?:make|get|see|verify|confirm)|ensure)\b|[?？]|如果|应该/i;
 
-/** A command line can fail after its check has passed, or only because a filter found nothing to show. */
-function isFailedCheck({ call, input, result }: SegmentCall): boolean {
-  if (result?.verdict === "failed") return true;
-  if (input.kind === "shell" && !endsWithCheck(call.target)) return false;
-  // On the wire, a hook's refusal is an error too: one line in its own words, with no exit code.
-  if (result?.verdict === undefined && result?.gist?.includes("\n") === false) return false;
-  return call.failed && result?.verdict !== "passed" && !(result?.blank && call.target.includes("|"));
+/** A subagent may have fixed the fault and run the check itself. A runner that never started shows nothing. */
+function mayHavePassed({ call, input, result, passed }: SegmentCall): boolean {
+  if (call.check === "passed" || input.kind === "delegate") return true;
+  return !result?.summary?.unstarted && (passed || (input.checks === true && call.outcome === "ran"));
 }
 
 function claimIn(answer: string): string | undefined {
@@ -75,10 +71,8 @@ function unprovenIn(activity: Activity, { positions, steps }: Segment): Detectio
       // A linter that passes says nothing about the tests that failed.
       if (failing && step.passed && STATIC_CHECK.test(step.call.target) && !STATIC_CHECK.test(failing.call.target))
         continue;
-      // A subagent may have mended it and run the check itself.
-      if (step.passed || step.input.kind === "delegate") failing = undefined;
-      else if (step.input.checks && step.call.outcome === "ran")
-        [failing, wasEdited] = [isFailedCheck(step) ? step : undefined, false];
+      if (step.call.check === "failed") [failing, wasEdited] = [step, false];
+      else if (mayHavePassed(step)) failing = undefined;
       wasEdited ||= step.edited;
     }
     const isAnswer = position.round.end?.by === "model" && position.round.toolCalls.length === 0;

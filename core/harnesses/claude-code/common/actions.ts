@@ -1,11 +1,13 @@
-import type { Action } from "../../../model/actions";
+import type { Action, Edit } from "../../../model/actions";
 import { checklistAction, otherAction } from "../../../model/actions";
 import { type JsonObject, object, objects, text } from "../../../util/json";
 
 const TELLING_FIELDS = ["pattern", "query", "url", "skill", "subject", "file_path", "notebook_path", "path", "command"];
 
-function edit(change: JsonObject): { before: string; after: string } {
-  return { before: text(change.old_string) ?? "", after: text(change.new_string) ?? "" };
+function edit(change: JsonObject): Edit {
+  // The client also takes the word in quotes.
+  const everywhere = String(change.replace_all) === "true" || undefined;
+  return { before: text(change.old_string) ?? "", after: text(change.new_string) ?? "", everywhere };
 }
 
 function knownAction(tool: string, input: JsonObject): Action | undefined {
@@ -13,7 +15,8 @@ function knownAction(tool: string, input: JsonObject): Action | undefined {
   const command = text(input.command);
   const prompt = text(input.prompt);
   const description = text(input.description);
-  if ((tool === "Bash" || tool === "PowerShell") && command) return { kind: "shell", command, description };
+  if ((tool === "Bash" || tool === "PowerShell") && command)
+    return { kind: "shell", command, description, background: input.run_in_background === true || undefined };
   if (tool === "Read" && path) return { kind: "read", path };
   if (tool === "Edit" && path) return { kind: "edit", path, edits: [edit(input)] };
   if (tool === "MultiEdit" && path) return { kind: "edit", path, edits: objects(input.edits).map(edit) };

@@ -1,13 +1,18 @@
 // The diff that the client logs beside the result of an edit or a write.
 
+import { NEW_FILE } from "../../../model/actions";
 import type { Claim } from "../../../model/facts";
-import { type JsonObject, number, objects } from "../../../util/json";
+import { type JsonObject, list, number, objects } from "../../../util/json";
 
 export function patchClaims(result: JsonObject, [call]: string[]): Claim[] {
+  if (!call || !Array.isArray(result.structuredPatch)) return [];
+  if (result.type === "create") return [{ type: "patch", call, content: [NEW_FILE] }];
   const content = objects(result.structuredPatch).map(({ oldStart, newStart, lines }) => ({
     oldStart: number(oldStart) ?? 1,
     newStart: number(newStart) ?? 1,
-    lines: Array.isArray(lines) ? lines.filter((line) => typeof line === "string") : [],
+    lines: list(lines).filter((line) => typeof line === "string"),
   }));
-  return call && content.length > 0 ? [{ type: "patch", call, content }] : [];
+  // The patch is empty too where the client could not work one out.
+  const isUnchanged = typeof result.originalFile === "string" && result.originalFile === result.content;
+  return content.length > 0 || isUnchanged ? [{ type: "patch", call, content }] : [];
 }

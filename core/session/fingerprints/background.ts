@@ -1,0 +1,68 @@
+// A command that outlasts its call. The call's result names a job, and a later call asks for that job's result.
+
+import type { Action } from "../../model/actions";
+import { type Fact, factsOf } from "../../model/facts";
+import type { ResultFingerprint } from "../../model/fingerprints";
+import { extended, groupBy } from "../../util/collections";
+
+const NOTICE_CHARS = 400;
+const JOB_FIELD = /^(?:session|task|bash|shell|job)_?id$/i;
+const RUNNING =
+  /^(?:Command (?:running in|was|did not complete).{0,80}?background.{0,60}?\bID: |Process running with session ID |<command (?:with|started in.{0,30} with) shellId: (?!\S+ (?:completed|stopped))|Script running with cell ID )([\w-]{1,60})|^<status>(?:running|pending|killed|stopped)<\/status>/m;
+const EXIT_FIRST = /^Exit code (-?\d{1,3})\b|\n<exit_code>(-?\d{1,3})<\/exit_code>/;
+const EXIT_LAST = /\bexit code:? (-?\d{1,3})[>\]]$/;
+
+export function jobAskedFor(tool: string, action: Action): string | undefined {
+  if (action.kind !== "other" || /stop|kill/i.test(tool)) return undefined;
+  return action.fields.find(({ name }) => JOB_FIELD.test(name))?.value;
+}
+
+/** What the harness says before or after the output. */
+export function jobStateIn(text: string): Pick<ResultFingerprint, "running" | "job" | "exitCode"> {
+  const [opening, closing] = [text.slice(0, NOTICE_CHARS), text.slice(-NOTICE_CHARS)];
+  const [, plain, tagged] = opening.match(EXIT_FIRST) ?? closing.match(EXIT_LAST) ?? [];
+  const code = plain ?? tagged;
+  const [notice, job] = opening.match(RUNNING) ?? closing.match(RUNNING) ?? [];
+  return { running: notice ? true : undefined, job, exitCode: code === undefined ? undefined : Number(code) };
+}
+
+/** The output came in parts, so the last shows its end at most. A failure in any part counts. */
+function endingOf(parts: ResultFingerprint[], last: ResultFingerprint): ResultFingerprint {
+  const failed = last.summary?.failed ?? (parts.some(({ summary }) => summary?.failed) ? "somewhere" : undefined);
+  const silent = parts.every(({ summary }) => summary?.silent) || undefined;
+  return {
+    ...last,
+    gist: undefined,
+    lines: undefined,
+    summary: { ...last.summary, failed, silent },
+  };
+}
+
+/** Gives the result of each check that went on in the background the ending that a later call fetched. */
+export function withEndings(facts: Fact[]): Fact[] {
+  const results = factsOf(facts, "result");
+  if (!results.some(({ fingerprint }) => fingerprint?.job)) return facts;
+  const asked = new Map(factsOf(facts, "call").flatMap(({ call, fingerprint: own }) => (own ? [[call, own]] : [])));
+  const ended = new Map<Fact, Fact>();
+  const byJob = groupBy(results, ({ call, channel, fingerprint }) => {
+    const job = asked.get(call)?.job ?? fingerprint?.job;
+    return job && `${channel} ${job}`;
+  });
+  for (const own of byJob.values()) {
+    // A job's name may be used again once it has ended.
+    let start: (typeof own)[number] | undefined;
+    let parts: ResultFingerprint[] = [];
+    for (const result of own) {
+      const { call, fingerprint, isError = false } = result;
+      if (!asked.get(call)?.job) [start, parts] = [asked.get(call)?.checkLine && result, []];
+      // An error with no exit code is that of the call which asked.
+      if (!start?.fingerprint || !fingerprint || (isError && fingerprint.exitCode === undefined)) continue;
+      parts.push(fingerprint);
+      if (fingerprint.running) continue;
+      const ending = endingOf(parts, fingerprint);
+      ended.set(start, extended(start, { fingerprint: { ...start.fingerprint, ending } }));
+      start = undefined;
+    }
+  }
+  return facts.map((fact) => ended.get(fact) ?? fact);
+}

@@ -1,0 +1,156 @@
+// The checks in a command line, and what its pipes and operators let through of their exit codes and their output.
+
+import { type Command, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
+import type { CheckLine, CheckStep } from "../../model/fingerprints";
+import { attempt } from "../../util/attempt";
+import { baseName } from "../../util/text";
+import { checkProgram } from "./check-programs";
+import { runsCheck } from "./commands";
+
+const MAX_COMMAND = 20_000;
+const MAX_WORDS = 40;
+const DEFAULT_LINES = 10;
+/** A runner's last words may take this many lines. */
+const MIN_TAIL = 3;
+/** These seldom fail, and a `cd` that does says so. */
+const HARMLESS = /^(?:cd|pushd|popd|echo|printf|export|set|source|\.|pwd|true|sleep|mkdir|rm|tail|head|tee|)$/;
+
+/** Where a command stands in its line. */
+interface Place extends Pick<CheckStep, "shows" | "limit"> {
+  /** The line exits with 0 only if this ran, and did so too. */
+  vouched: boolean;
+  /** Its failure may be the line's. */
+  decides: boolean;
+  /** It may run any number of times. */
+  repeats: boolean;
+}
+
+function wordsOf({ name, args }: Command): string[] {
+  return [
+    name?.value ?? "",
+    ...args.slice(0, MAX_WORDS).map((word) => (word.type === "Word" ? word.value : word.text)),
+  ];
+}
+
+function throughFilter(place: Place, filter: SyntaxNode): Place {
+  const [name, ...args] = filter.type === "Command" ? wordsOf(filter) : [];
+  if (name === "tee" || name === "cat") return place;
+  const [isCount, count = DEFAULT_LINES] = args.join(" ").match(/^(?:(?:-n ?|-|--lines=)(\d+))?$/) ?? [];
+  if (isCount === undefined || place.shows !== "all") return { ...place, shows: "some" };
+  if (name === "head") return { ...place, shows: "start", limit: Number(count) };
+  return { ...place, shows: name === "tail" && Number(count) >= MIN_TAIL ? "end" : "some", limit: Number(count) };
+}
+
+function redirected(place: Place, redirects: readonly Redirection[]): Place {
+  const hides = redirects.some((node) => node.type === "Redirect" && /^&?>[>|]?$/.test(node.operator));
+  return hides ? { ...place, shows: "some" } : place;
+}
+
+class Reader {
+  readonly known: CheckStep[] = [];
+  /** Commands that are only named like checks. */
+  readonly likely: CheckStep[] = [];
+  /** For each command whose failure may be the line's: whether it is a check. */
+  readonly deciders: boolean[] = [];
+  private errexit = false;
+  private pipefail = false;
+
+  list(statements: readonly Statement[], place: Place): void {
+    for (const [index, { command, background }] of statements.entries()) {
+      const counts = !background && (this.errexit || index === statements.length - 1);
+      const own = counts ? place : { ...place, vouched: false, decides: false };
+      this.node(command, background ? { ...own, shows: "some" } : own);
+    }
+  }
+
+  private node(node: SyntaxNode, place: Place): void {
+    if (node.type === "Command") this.command(node, redirected(place, node.redirects));
+    else if (node.type === "Redirected") this.node(node.command, redirected(place, node.redirects));
+    else if (node.type === "Subshell" || node.type === "BraceGroup") this.list(node.body.commands, place);
+    else if (node.type === "AndOr")
+      for (const [index, command] of node.commands.entries()) {
+        const isCaught = node.operators.includes("||", index);
+        const isFallback = node.operators[index - 1] === "||";
+        this.node(command, {
+          ...place,
+          vouched: place.vouched && !isCaught && !isFallback,
+          decides: place.decides && !isCaught,
+          shows: isFallback ? "some" : place.shows,
+        });
+      }
+    else if (node.type === "Pipeline")
+      for (const [index, command] of node.commands.entries()) {
+        const filters = node.commands.slice(index + 1);
+        const seen = filters.reduce(throughFilter, { ...place, shows: "all" });
+        const own = place.shows === "all" ? seen : seen.shows === "all" ? place : { ...place, shows: "some" as const };
+        const counts =
+          (filters.length === 0 || this.pipefail) && !node.prefixes.some(({ type }) => type === "Negation");
+        // A command that `head` cuts short fails for that alone.
+        const decides = counts && place.decides && seen.shows !== "start";
+        this.node(command, { ...own, vouched: counts && place.vouched, decides });
+      }
+    else {
+      if (place.decides) this.deciders.push(false);
+      const bodies = node.type === "If" ? [node.clause, node.then, node.else] : node.type === "For" ? [node.body] : [];
+      for (const body of bodies) this.list(body?.commands ?? [], { ...place, vouched: false, repeats: true });
+    }
+  }
+
+  private command(node: Command, place: Place): void {
+    const words = wordsOf(node);
+    const name = baseName(words[0] ?? "");
+    if (/^(?:ba|z)?sh$/.test(name) && /^-\w?c$/.test(words[1] ?? "")) {
+      this.list(parse(words[2] ?? "").commands, place);
+      return;
+    }
+    if (name === "set") {
+      this.errexit ||= words.some((word) => /^-\w*e/.test(word));
+      this.pipefail ||= words.includes("pipefail");
+    }
+    const program = checkProgram(words);
+    if (place.decides && !HARMLESS.test(name)) this.deciders.push(program !== undefined && !program.mayFailItself);
+    const { shows, limit, repeats } = place;
+    const isHeard = program !== undefined && !program.mayFallSilent && !repeats;
+    const step: CheckStep = {
+      shows,
+      limit,
+      repeats: repeats || undefined,
+      vouched: (program && place.vouched && !program.hidesFailure) || undefined,
+      onFailure: isHeard ? (program.announcesFailure ? "announces" : "prints") : undefined,
+    };
+    if (program) this.known.push(step);
+    else if (runsCheck(words.map((word) => word.replace(/\s/g, "\0")))) this.likely.push(step);
+  }
+}
+
+/** What a last `echo $?` prints stands for the exit code of all before it. */
+function echoesExit({ command }: Statement): boolean {
+  return (
+    command.type === "Command" && command.name?.value === "echo" && command.args.some(({ text }) => text.includes("$?"))
+  );
+}
+
+export function checkLineOf(command: string): CheckLine | undefined {
+  if (command.length > MAX_COMMAND) return undefined;
+  // A line may be nested too deeply for the stack.
+  return attempt(() => {
+    const { commands } = parse(command);
+    const last = commands.at(-1);
+    const echoes = last && echoesExit(last);
+    const reader = new Reader();
+    reader.list(echoes ? commands.slice(0, -1) : commands, {
+      shows: "all",
+      vouched: true,
+      decides: true,
+      repeats: false,
+    });
+    const { known, likely, deciders } = reader;
+    const steps = known.length > 0 ? known : likely;
+    if (steps.length === 0) return undefined;
+    return {
+      steps,
+      ownsFailure: (deciders.length > 0 && deciders.every(Boolean)) || undefined,
+      echoesExit: echoes || undefined,
+    };
+  });
+}
