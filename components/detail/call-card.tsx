@@ -41,7 +41,7 @@ export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
         )}
       </header>
       {detail?.action && <ActionView action={detail.action} patch={detail.patch} />}
-      <CheckLine call={call} detail={detail?.check} />
+      <CheckLine call={call} detail={detail?.grounds} />
       {detail && <CallResult call={call} detail={detail} />}
       {decision.said && (
         <div className="border-l-2 border-l-by-human px-3 py-2">

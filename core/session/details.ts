@@ -29,7 +29,7 @@ export interface CallDetail {
   /** What it changed in its file. It is empty where the file stayed as it was. */
   patch?: Hunk[];
   /** Set only in a round's details. */
-  check?: CheckDetail;
+  grounds?: CheckDetail;
 }
 
 /** The texts of a round. `calls` follows the round's own list. */
@@ -78,7 +78,7 @@ function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
 export function roundDetail(round: Round, load: LoadFact): RoundDetail {
   return {
     output: roundOutput(round, load),
-    calls: round.toolCalls.map((call) => ({ ...callDetail(call, load), check: checkDetail(call, load) })),
+    calls: round.toolCalls.map((call) => ({ ...callDetail(call, load), grounds: checkDetail(call, load) })),
   };
 }
 

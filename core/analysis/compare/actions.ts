@@ -11,7 +11,7 @@ import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, S
 const ROUNDS_AHEAD = 20;
 
 function endedOtherwise({ a, b }: Pair<ToolCall>): boolean {
-  return a.check && b.check ? a.check !== b.check : callStatus(a) !== callStatus(b);
+  return callStatus(a) !== callStatus(b) || Boolean(a.check && b.check && a.check !== b.check);
 }
 
 export function compareActions(subjects: Pair<Subject>): Actions {

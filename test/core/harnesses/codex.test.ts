@@ -168,7 +168,7 @@ test("patches are edits and writes", () => {
   const action = (...lines) =>
     codex.tools.describeCall("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\r\n"));
   const update = ["*** Update File: a b.js", "@@ total", " keep", "-old", "+new"];
-  expect(action("*** Add File: n.md", "+one", "+")).toEqual({ kind: "write", path: "n.md", content: "one\n\n" });
+  expect(action("*** Add File: n.md", "+one", "+")).toEqual({ kind: "write", path: "n.md", content: "one\n\n", creates: true });
   expect(action(...update)).toEqual({
     kind: "edit",
     path: "a b.js",
