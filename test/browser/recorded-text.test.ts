@@ -26,7 +26,9 @@ function session() {
     file_path: "/work/shop/a.ts",
     old_string: 'const size = "klein";',
     new_string: 'const size = "groß";',
+    replace_all: true,
   };
+  const lines = [`-${edit.old_string}`, `+${edit.new_string}`];
   return new Transcript()
     .prompt([
       { type: "text", text: PROMPT },
@@ -34,7 +36,7 @@ function session() {
       image({ type: "url", url: "https://site.example/prompt.png" }),
     ])
     .response(1, [say(ANSWER), use("Edit", edit, "edit")])
-    .result("edit", "Done.")
+    .result("edit", "Done.", { toolUseResult: { structuredPatch: [{ oldStart: 41, newStart: 41, lines }] } })
     .response(2, [say(`${">".repeat(9000)} tief`), use("Bash", { command: "cat /work/shop/build.log" }, "log")])
     .result("log", LOG)
     .response(3, [
@@ -67,6 +69,7 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
   await see(detail.locator("img")).toHaveCount(0);
   await see(detail.locator(".hljs-keyword")).toHaveText(["def", "return", "const", "const"]);
   await see(detail.locator("mark")).toHaveText(["klein", "groß"]);
+  await see(detail).toContainText(/Replaces every occurrence\..*41−const size = "klein";41\+const/);
   expect(await barriersOn(page)).toEqual([]);
   expect(await copied(detail.getByRole("button", { name: "Copy as Markdown" }))).toBe(ANSWER);
 

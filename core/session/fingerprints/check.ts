@@ -14,8 +14,8 @@ export interface Judgement {
 /** Blank lines at the ends of an output are not counted, and a runner may end with this many. */
 const BLANK_LINES = 3;
 
-function showsAll({ shows, limit = 0 }: CheckStep, { cut, lines = Infinity, summary }: ResultFingerprint): boolean {
-  return !cut && (shows === "all" || (shows !== "some" && (summary?.silent ? 0 : lines) + BLANK_LINES < limit));
+function showsAll({ shows, limit = 0 }: CheckStep, { cut, lines = Infinity }: ResultFingerprint): boolean {
+  return !cut && (shows === "all" || (shows !== "some" && lines + BLANK_LINES < limit));
 }
 
 function showsEnd(step: CheckStep, result: ResultFingerprint): boolean {
@@ -24,7 +24,7 @@ function showsEnd(step: CheckStep, result: ResultFingerprint): boolean {
 
 /** Whether the step would have shown a failure in this output. */
 function passedInSilence(step: CheckStep, result: ResultFingerprint): boolean {
-  if (step.onFailure && result.summary?.silent) return showsAll(step, result);
+  if (step.onFailure && result.summary?.silent && showsAll(step, result)) return true;
   return step.onFailure === "announces" && showsEnd(step, result) && !isWordedAsFailure(result);
 }
 

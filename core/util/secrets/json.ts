@@ -75,6 +75,25 @@ function fieldOf(holder: JsonObject, key: string, outer: string): string {
   return typeof name === "string" ? name : key;
 }
 
+function isHunk(value: JsonObject): value is JsonObject & { lines: string[] } {
+  return "oldStart" in value && Array.isArray(value.lines) && value.lines.every((line) => typeof line === "string");
+}
+
+/** Each side of a diff is edited as the text that it is, since a name may stand on the line above its secret. */
+function editHunkLines(lines: string[], editor: Editor): string[] {
+  const rows = lines.map((line) => {
+    const sign = line.match(/^[ +-]/)?.[0] ?? "";
+    return { sign, fragment: new Fragment(`${line.slice(sign.length)}\n`) };
+  });
+  for (const other of "+-")
+    editLane(
+      rows.flatMap(({ sign, fragment }) => (sign === other ? [] : fragment)),
+      "",
+      editor,
+    );
+  return rows.map(({ sign, fragment }) => sign + fragment.text.replace(/\n$/, ""));
+}
+
 export function editJson(value: unknown, editor: Editor, field = ""): unknown {
   if (typeof value === "string") return edited(value, editor(value, field));
   if (Number.isSafeInteger(value)) return Number(editJson(String(value), editor, field)) || 0;
@@ -84,7 +103,9 @@ export function editJson(value: unknown, editor: Editor, field = ""): unknown {
   return Object.fromEntries(
     Object.keys(value).map((key) => [
       edited(key, editor(key, "")),
-      editJson(value[key], editor, fieldOf(value, key, field)),
+      key === "lines" && isHunk(value)
+        ? editHunkLines(value.lines, editor)
+        : editJson(value[key], editor, fieldOf(value, key, field)),
     ]),
   );
 }

@@ -77,6 +77,21 @@ test("calls are the same if they do the same in their own projects, whatever the
 });
 
 test.for([
+  [["a()", "a()\nlog()"], ["b()", "b()\nlog()"], false],
+  [["a()", "a()\nlog()"], ["b()", "log()\nb()"], false],
+  [["f {\n}", "f {\n}\nlog()"], ["g {\n}", "g {\n}\nlog()"], false],
+  [["a()\nx", "a()\ny"], ["b()\nx", "b()\ny"], false],
+  [["x", "y"], ["x", "y", true], false],
+  [["x", "y"], ["x", "y", false], true],
+  [["go a()", "go a()\nlog()"], ["a()\nb()", "a()\nlog()\nb()"], true],
+])("edits are the same only at the same place: %j", ([a, b, isSame]) => {
+  const rounds = ([old_string, new_string, replace_all]) => [
+    [use("Edit", { file_path: "a.ts", old_string, new_string, replace_all })],
+  ];
+  expect(actionsOf(rounds(a), rounds(b)).actions.parting === null).toBe(isSame);
+});
+
+test.for([
   [[read("/work/shop2/a.ts")], [read("/tmp/copy 22/a.ts")], "A read /work/shop2/a.ts, while B read /tmp/copy 22/a.ts"],
   [[read("a.ts", { offset: 1 })], [read("a.ts", { offset: 90 })], "both read a.ts, but not in the same way"],
   [[bash("cat /tmp/notes")], [bash("cat /tmp/plans")], "while B ran “cat /tmp/plans”"],

@@ -164,11 +164,32 @@ describe("scripts", () => {
   });
 });
 
+test("a check goes by its exit code, also where a later call fetches that", () => {
+  const running = (id) => `Chunk ID: 1\nProcess running with session ID ${id}\nOutput:\nCompiling`;
+  const poll = (call_id, session_id) =>
+    item({ type: "function_call", name: "write_stdin", call_id, arguments: JSON.stringify({ session_id }) });
+  const steps = [
+    [command("a", "make"), output("a", exited(2, "No"))],
+    [command("b", "make"), output("b", running(7))],
+    [command("c", "make"), output("c", running(8))],
+    [poll("d", 7), output("d", running(7))],
+    [poll("e", 7), output("e", exited(0, ""))],
+  ];
+  const rows = [heading(THREAD), ...turn(11, "Build"), ...steps.flatMap((step, n) => [...step, count(1, n + 1)])];
+  const calls = loadSession(storeOf([rollout(rows)]), THREAD).rounds.flatMap((round) => round.toolCalls);
+  expect(calls.map(({ check }) => check)).toEqual(["failed", "passed", undefined, undefined, undefined]);
+});
+
 test("patches are edits and writes", () => {
   const action = (...lines) =>
     codex.tools.describeCall("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\r\n"));
   const update = ["*** Update File: a b.js", "@@ total", " keep", "-old", "+new"];
-  expect(action("*** Add File: n.md", "+one", "+")).toEqual({ kind: "write", path: "n.md", content: "one\n\n", creates: true });
+  expect(action("*** Add File: n.md", "+one", "+")).toEqual({
+    kind: "write",
+    path: "n.md",
+    content: "one\n\n",
+    creates: true,
+  });
   expect(action(...update)).toEqual({
     kind: "edit",
     path: "a b.js",

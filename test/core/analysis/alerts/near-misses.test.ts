@@ -93,3 +93,11 @@ test("the guard hears of a loop whose evidence came after its calls, but not of 
   expect(loopsAt(sessionOf(logged(work)), ["toolu_5_0"])).toMatchObject([{ kind: "hook-ping-pong" }]);
   expect(loopsAt(sessionOf(logged(work.read("rules.md", "Use let."))), ["toolu_6_0"])).toEqual([]);
 });
+
+test.for([
+  ["a();", ["edit-redone"]],
+  ["b();", []],
+])("a line that is taken out after a(); and put back after %s", ([place, kinds]) => {
+  const work = new Work().edit("a();", "a();\nlog();").edit("a();\nlog();", "a();").edit(place, `${place}\nlog();`);
+  expect(work.kinds()).toEqual(kinds);
+});

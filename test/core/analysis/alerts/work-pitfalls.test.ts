@@ -59,6 +59,13 @@ describe("unproven success", () => {
     expect(alerts(new Work().fail().answer(answer))).toEqual([]);
   });
 
+  test("spares a passing run that logs failures, but not a failure that no later run has cleared", () => {
+    const logs = "[api] 2 failed\nFAIL upload.ts\nError: Upload failed\n 9 pass\n 0 fail";
+    expect(alerts(new Work().run("bun test | tail", logs).answer("All tests pass."))).toEqual([]);
+    const unstarted = new Work().fail().run("jest | tail", "sh: jest: command not found");
+    expect(alerts(unstarted.answer("All tests pass."))).toHaveLength(1);
+  });
+
   test("spares a check that passed later, and a failure that is no check's", () => {
     expect(alerts(new Work().fail().run("npx vitest run", SUCCESS).answer("All tests pass."))).toEqual([]);
     expect(alerts(new Work().fail("go build && ./app --wrong", "Usage: app").answer("Done."))).toEqual([]);
