@@ -1,7 +1,9 @@
-import { formatCost, formatDate, plural, shortId } from "../../core/util/format";
+import { hasWork } from "../../core/model/describe";
+import { describeCost } from "../../core/model/usage";
+import { formatDate, plural, shortId } from "../../core/util/format";
 import { baseName, preview } from "../../core/util/text";
 import { listSessions } from "../../db/sessions";
-import { countSessions } from "../../db/sessions/list";
+import { countSessions, WITH_WORK } from "../../db/sessions/list";
 import { openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, tell } from "../output/terminal";
 
@@ -9,14 +11,18 @@ const LATEST = 30;
 
 export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
   const store = openCaughtUp();
-  const shown = listSessions(store, json || all ? undefined : LATEST);
-  if (json) return printJson(shown);
+  // What warm-ups used is part of the totals that programs add up.
+  if (json)
+    return printJson(
+      listSessions(store).map((summary) => (hasWork(summary) ? summary : { ...summary, sideRequestsOnly: true })),
+    );
+  const shown = listSessions(store, all ? undefined : LATEST, WITH_WORK);
   if (shown.length === 0)
     return tell(
       "No sessions yet. Start reins to read your past ones, record one with reins run -- claude, or try reins demo.",
     );
   const idWidth = shown.reduce((width, { id }) => Math.max(width, shortId(id).length), 8);
-  const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 58 - idWidth);
+  const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 59 - idWidth);
   const row = (id: string, date: string, project: string, rounds: string, cost: string, title: string): string =>
     harmless(
       [
@@ -24,7 +30,7 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
         date.padEnd(16),
         preview(project, 18).padEnd(18),
         rounds.padStart(6),
-        cost.padStart(8),
+        cost.padStart(9),
         preview(title, titleWidth),
       ].join("  "),
     );
@@ -36,7 +42,7 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
         formatDate(endedAt),
         baseName(project ?? "-"),
         String(counts.rounds),
-        formatCost(cost, counts.unpriced),
+        describeCost({ cost, counts }),
         title,
       ),
     ),

@@ -1,18 +1,23 @@
-import type { LoadFact } from "../../core/model/facts";
-import type { Session } from "../../core/model/vocabulary";
-import { callDetail } from "../../core/session/details";
+import { hookOutput, type LoadFact } from "../../core/model/facts";
+import type { HookRun, Session } from "../../core/model/vocabulary";
+import { callDetail, turnDetail } from "../../core/session/details";
 import { factLoader } from "../../db/evidence/facts";
 import { loadSession } from "../../db/sessions";
 import { onlySession, openCaughtUp } from "../input/reading";
 import { replayLines } from "../output/replay-text";
 import { type JsonOption, print, printJson } from "../output/terminal";
 
-/** With each call's input, and without references, which mean nothing outside this database. */
+/** With whole prompts, each call's input and each hook's output, and without references, which mean nothing outside this database. */
 function publicForm(session: Session, load: LoadFact): object {
-  const withoutRef = ({ ref: _ref, ...rest }: { ref?: unknown }): object => rest;
+  const withOutput = (run: HookRun): object => ({ ...run, ref: undefined, ...hookOutput(run, load) });
   return {
     ...session,
-    turns: session.turns.map(({ ref: _ref, ...turn }) => ({ ...turn, hooks: turn.hooks.map(withoutRef) })),
+    turns: session.turns.map((turn) => ({
+      ...turn,
+      ref: undefined,
+      prompt: turn.origin === "task" ? turn.prompt : turnDetail(turn, load).prompt,
+      hooks: turn.hooks.map(withOutput),
+    })),
     rounds: session.rounds.map(({ refs: _refs, ...round }) => ({
       ...round,
       toolCalls: round.toolCalls.map((call) => ({
@@ -20,7 +25,7 @@ function publicForm(session: Session, load: LoadFact): object {
         refs: undefined,
         input: callDetail({ ...call, refs: { input: call.refs.input } }, load).input,
       })),
-      hooks: round.hooks.map(withoutRef),
+      hooks: round.hooks.map(withOutput),
       retries: round.retries.map(({ refs: _attempt, ...retry }) => retry),
     })),
   };
@@ -31,5 +36,5 @@ export function show(prefix: string, { json }: JsonOption, store = openCaughtUp(
   const session = loadSession(store, id);
   if (!session) throw new Error(`Session ${id} is gone.`);
   if (json) printJson(publicForm(session, factLoader(store)));
-  else print(replayLines(session));
+  else print(replayLines(session, factLoader(store)));
 }

@@ -1,19 +1,26 @@
 import {
+  CHECK_FAILED,
   callStatus,
   channelName,
   DECIDER_NAMES,
   describeEnd,
+  failedQuietly,
+  HOOK_OUTCOME_NAMES,
   headline,
+  hookWentWrong,
   isRoutine,
+  MARK_LABELS,
   ORIGIN_NAMES,
   placeOf,
   roundTitle,
 } from "../../core/model/describe";
+import { hookOutput, type LoadFact } from "../../core/model/facts";
 import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
-import { describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
-import type { Alert, Mark, Session, ToolCall } from "../../core/model/vocabulary";
+import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
+import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
-import { formatCost, formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
+import { turnDetail } from "../../core/session/details";
+import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { harmless, paint, type Style } from "./terminal";
 
@@ -21,6 +28,13 @@ import { harmless, paint, type Style } from "./terminal";
 function shown(text: string, style?: Style): string {
   const line = harmless(preview(text, 160));
   return style ? paint(style, line) : line;
+}
+
+/** All of a recorded text. A bar marks its further lines, so that none of them can pass for a line of the replay. */
+function inFull(label: string, text: string, style?: Style): string[] {
+  const [first = "", ...rest] = harmless(text).trimEnd().split("\n");
+  const painted = (line: string): string => (style ? paint(style, line) : line);
+  return [`${label} ${painted(first)}`, ...rest.map((line) => `  ${paint("dim", "│")} ${painted(line)}`.trimEnd())];
 }
 
 export function callLine(call: ToolCall, project: string | null): string {
@@ -40,25 +54,45 @@ export function callLine(call: ToolCall, project: string | null): string {
     shown(`${call.parent ? "↳ " : ""}${call.tool}`, "bold"),
     shown(shortTarget(project, call.target)),
     shown(note, status ? "red" : "cyan"),
+    failedQuietly(call) && shown(CHECK_FAILED, "red"),
     shown(duration, "dim"),
   ]
     .filter(Boolean)
     .join("  ");
 }
 
-const markLine = (mark: Mark): string => shown(`· ${mark.kind === "steer" ? "You added: " : ""}${mark.text}`, "yellow");
+function markLines({ kind, text }: Mark): string[] {
+  const label = MARK_LABELS[kind];
+  return label ? inFull(paint("yellow", `· ${label}:`), text) : [shown(`· ${text}`, "yellow")];
+}
+
+/** A hook that stopped a call is named in that call's line. */
+function hookLines(hooks: HookRun[], load: LoadFact): string[] {
+  return hooks
+    .filter((run) => hookWentWrong(run) && !(run.outcome === "blocked" && run.call && !run.followsCall))
+    .flatMap((run) => {
+      const { stdout, stderr } = hookOutput(run, load);
+      const name = `${run.event} hook ${HOOK_OUTCOME_NAMES[run.outcome]}${run.command ? `: ${run.command}` : ""}`;
+      return [shown(name, "yellow"), ...(stderr || stdout ? [`  ${shown(stderr || stdout, "dim")}`] : [])];
+    });
+}
 
 function alertLine({ id, level, message }: Alert): string {
   return paint(level === "alert" ? "yellow" : "dim", harmless(`${level} ${id.slice(0, 8)}: ${preview(message, 300)}`));
 }
 
-function stepLines(step: ReplayStep, { project, alerts }: Session): string[] {
+function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFact): string[] {
   if (step.kind === "turn") {
-    const { origin, prompt, marks, end } = step.turn;
-    const notes = [...marks.map(markLine), ...(end ? [shown(describeEnd(end), "cyan")] : [])];
+    const { origin, prompt, marks, hooks, end } = step.turn;
+    const label = paint("bold", `${ORIGIN_NAMES[origin]} ›`);
+    const notes = [
+      ...marks.flatMap(markLines),
+      ...hookLines(hooks, load),
+      ...(end ? [shown(describeEnd(end), "cyan")] : []),
+    ];
     return [
       "",
-      `${paint("bold", `${ORIGIN_NAMES[origin]} ›`)} ${shown(prompt)}`,
+      ...(origin === "task" ? [`${label} ${shown(prompt)}`] : inFull(label, turnDetail(step.turn, load).prompt)),
       ...notes.map((note) => `      ${note}`),
     ];
   }
@@ -69,7 +103,9 @@ function stepLines(step: ReplayStep, { project, alerts }: Session): string[] {
   const figures = [
     round.id,
     round.usage &&
-      (isOutputOnly(round.usage) ? describeUsage(round.usage) : `${formatTokens(windowTokens(round.usage))} in`),
+      (isOutputOnly(round.usage)
+        ? describeUsage(round.usage, round.undercounted)
+        : `${formatTokens(windowTokens(round.usage))} in`),
     round.durationMs && formatDuration(round.durationMs),
   ];
   const lines = [
@@ -81,9 +117,11 @@ function stepLines(step: ReplayStep, { project, alerts }: Session): string[] {
       ...(call.decision.doubt && call.decision.mechanism !== "unknown"
         ? [shown(`  ${call.decision.doubt}`, "dim")]
         : []),
+      ...(call.decision.said ? inFull(paint("yellow", "  You said:"), call.decision.said) : []),
     ]),
+    ...hookLines(round.hooks, load),
     ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
-    ...round.marks.map(markLine),
+    ...round.marks.flatMap(markLines),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),
   ];
   return [
@@ -99,14 +137,14 @@ function gapLines(session: Session): string[] {
   );
 }
 
-export function replayLines(session: Session, steps = timelineOf(session)): string[] {
-  const { title, id, project, model, counts, cost, channels } = session;
+export function replayLines(session: Session, load: LoadFact, steps = timelineOf(session)): string[] {
+  const { title, id, project, model, counts, channels } = session;
   const facts = [
     id,
     project,
     model && shortModel(model),
     plural(counts.rounds, "round"),
-    formatCost(cost, counts.unpriced),
+    describeCost(session),
     channels.map(channelName).join(", "),
   ];
   return [
@@ -115,6 +153,6 @@ export function replayLines(session: Session, steps = timelineOf(session)): stri
     headline(session),
     ...gapLines(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
-    ...steps.flatMap((step) => stepLines(step, session)),
+    ...steps.flatMap((step) => stepLines(step, session, load)),
   ];
 }

@@ -3,6 +3,7 @@ import { describeEnd } from "@/core/model/describe";
 import type { Decision } from "@/core/model/vocabulary";
 import { Citation } from "../decided/citation";
 import { DeciderTag } from "../ui/decider";
+import { SaidLine } from "../ui/status";
 
 const CERTAINTY_NOTES = {
   reported: "The client or the provider said so.",
@@ -27,16 +28,19 @@ export function CertaintyNote({ decision }: { decision: Decision }): ReactNode {
 export function DecisionLine({ decision, label }: { decision: Decision; label: string }): ReactNode {
   const { by, certainty, detail, rule, source, doubt } = decision;
   return (
-    <div className="flex items-baseline gap-2 text-xs leading-5">
-      <DeciderTag by={by}>{label}</DeciderTag>
-      <span className="flex min-w-0 flex-wrap gap-x-2 text-soft wrap-anywhere">
-        {!(rule && decision.mechanism === "permission_rule") && detail}
-        {source && <Citation rule={rule} source={source} />}
-      </span>
-      <span title={doubt ?? CERTAINTY_NOTES[certainty]} className="ml-auto shrink-0 text-faint">
-        {by !== "unknown" && certainty}
-      </span>
-    </div>
+    <>
+      <div className="flex items-baseline gap-2 text-xs leading-5">
+        <DeciderTag by={by}>{label}</DeciderTag>
+        <span className="flex min-w-0 flex-wrap gap-x-2 text-soft wrap-anywhere">
+          {!(rule && decision.mechanism === "permission_rule") && detail}
+          {source && <Citation rule={rule} source={source} />}
+        </span>
+        <span title={doubt ?? CERTAINTY_NOTES[certainty]} className="ml-auto shrink-0 text-faint">
+          {by !== "unknown" && certainty}
+        </span>
+      </div>
+      <SaidLine said={decision.said} inFull />
+    </>
   );
 }
 

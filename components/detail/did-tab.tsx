@@ -9,10 +9,11 @@ import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Markdown } from "../text/markdown";
 import { Fold } from "../ui/fold";
-import { Badge, MarkLine } from "../ui/status";
+import { Badge } from "../ui/status";
 import { CallCard } from "./call-card";
 import { WhyThis } from "./candidates";
 import { EndLines } from "./decision-line";
+import { MarkDetail } from "./mark-detail";
 
 function Output({ block: { type, text } }: { block: OutputBlock }): ReactNode {
   if (type === "text") return <Markdown text={text} />;
@@ -75,7 +76,7 @@ export function DidTab({ round }: { round: Round }): ReactNode {
             </CallCard>
           ))}
           {shown.marks.map((mark, index) => (
-            <MarkLine key={index} mark={mark} inFull />
+            <MarkDetail key={index} mark={mark} />
           ))}
           {shown.end && (
             <div className="border-t pt-3">

@@ -3,28 +3,27 @@
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeStart } from "@/core/model/describe";
-import { roundUsage } from "@/core/model/usage";
+import { describeCost } from "@/core/model/usage";
 import type { Round, Thread, Turn, TurnOrigin } from "@/core/model/vocabulary";
-import { sessionTotals } from "@/core/session/assemble/totals";
-import { formatCost, formatDuration, plural } from "@/core/util/format";
+import { totalsOfRounds } from "@/core/session/assemble/totals";
+import { formatDuration, plural } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Prose } from "../text/markdown";
 import { Images } from "../ui/images";
 import { Placeholder } from "../ui/placeholder";
-import { MarkLine } from "../ui/status";
 import { CallCard } from "./call-card";
 import { DecisionLine, EndLines } from "./decision-line";
 import { HookCard } from "./hooks-tab";
+import { MarkDetail } from "./mark-detail";
 
 /** The head of a pane about several rounds. */
 function GroupHeader({ title, rounds }: { title: string; rounds: Round[] }): ReactNode {
-  const { cost, unpriced } = sessionTotals(rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost })));
   const [first, last] = [rounds[0], rounds.at(-1)];
   const figures = first &&
     last && [
       plural(rounds.length, "request"),
-      rounds.some((round) => round.usage) && formatCost(cost, unpriced),
+      rounds.some((round) => round.usage) && describeCost(totalsOfRounds(rounds)),
       formatDuration(last.startedAt + (last.durationMs ?? 0) - first.startedAt),
     ];
   return (
@@ -57,7 +56,7 @@ export function TurnPane({ turn }: { turn: Turn }): ReactNode {
             <Images urls={images} />
             <DecisionLine decision={shown.start} label={describeStart(shown.start, "the turn")} />
             {shown.marks.map((mark, index) => (
-              <MarkLine key={index} mark={mark} inFull />
+              <MarkDetail key={index} mark={mark} />
             ))}
             {shown.hooks.map((run, index) => (
               <HookCard key={index} run={run} output={hooks[index]} />
@@ -91,7 +90,7 @@ export function ThreadPane({ thread, rounds }: { thread: Thread; rounds: Round[]
         </Loaded>
       ) : (
         <Placeholder icon={Bot} title="No recorded call started this subagent">
-          The client may have started it by itself, as it does to warm its cache.
+          The client may have started it by itself.
         </Placeholder>
       )}
     </>

@@ -1,9 +1,9 @@
 import { CircleCheck, CircleSlash, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { DECIDER_NAMES, headline, isNotable, isOpen } from "@/core/model/describe";
-import { windowTokens } from "@/core/model/usage";
+import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";
-import { formatCost, formatDate, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
+import { formatDate, formatDuration, plural, shortModel } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
 import { Button } from "../ui/button";
@@ -82,7 +82,7 @@ function SessionGaps(): ReactNode {
 
 export function SessionHeader({ links, children }: { links: ReactNode; children: ReactNode }): ReactNode {
   const { session } = useReplay();
-  const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
+  const { title, project, model, counts, usage, startedAt, endedAt, channels } = session;
   const sentence = useMemo(() => headline(session), [session]);
   const facts = [
     session.imported && "imported",
@@ -91,8 +91,8 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
     formatDate(startedAt),
     formatDuration(endedAt - startedAt),
     plural(counts.rounds, "round"),
-    windowTokens(usage) > 0 && `${formatTokens(windowTokens(usage))} in, ${formatTokens(usage.output)} out`,
-    formatCost(cost, counts.unpriced),
+    windowTokens(usage) > 0 && describeUsage(usage, counts.undercounted),
+    describeCost(session),
     counts.copied > 0 && `${plural(counts.copied, "copied round")} counted elsewhere`,
   ];
   return (

@@ -11,10 +11,12 @@ import {
   User,
   Webhook,
 } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { Fragment, memo, type ReactNode } from "react";
 import {
+  CHECK_FAILED,
   DECIDER_NAMES,
   describeEnd,
+  failedQuietly,
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isNotable,
@@ -28,7 +30,7 @@ import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabula
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
-import { CallStatus, MarkLine } from "../ui/status";
+import { Badge, CallStatus, MarkLine, SaidLine } from "../ui/status";
 import { useReplay } from "./replay-context";
 
 const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
@@ -74,6 +76,7 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
         </DeciderTag>
       )}
       <CallStatus call={call} />
+      {failedQuietly(call) && <Badge tone="warn">{CHECK_FAILED}</Badge>}
       <Duration ms={call.durationMs} />
     </div>
   );
@@ -174,7 +177,10 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
           </div>
         )}
         {round.toolCalls.map((call) => (
-          <CallLine key={call.id} call={call} />
+          <Fragment key={call.id}>
+            <CallLine call={call} />
+            <SaidLine said={call.decision.said} />
+          </Fragment>
         ))}
         {round.hooks.filter(hookWentWrong).map((hook, index) => (
           <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">

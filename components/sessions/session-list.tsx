@@ -3,9 +3,9 @@ import { Ban, Bot, CircleX, FoldVertical, TriangleAlert } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { sessionPath } from "@/core/model/paths";
-import { allTokens } from "@/core/model/usage";
+import { allTokens, describeCost, describeTokens } from "@/core/model/usage";
 import type { Summary } from "@/core/model/vocabulary";
-import { formatCost, formatDuration, formatTokens, plural, shortModel } from "@/core/util/format";
+import { formatDuration, plural, shortModel } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import type { StartPage } from "@/core/views/session-filter";
 import { useKeys } from "../hooks/use-keys";
@@ -61,8 +61,8 @@ function SessionCells({ session, alerts, now }: { session: Summary; alerts: numb
       </div>
       <div className="text-right">{counts.rounds}</div>
       <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatDuration(endedAt - startedAt)}</div>
-      <div className={`text-right text-soft ${WIDE_ONLY}`}>{formatTokens(allTokens(usage))}</div>
-      <div className={`text-right ${cost === null ? "text-faint" : ""}`}>{formatCost(cost, counts.unpriced)}</div>
+      <div className={`text-right text-soft ${WIDE_ONLY}`}>{describeTokens(allTokens(usage), counts.undercounted)}</div>
+      <div className={`text-right ${cost === null ? "text-faint" : ""}`}>{describeCost({ cost, counts })}</div>
       <div suppressHydrationWarning className={`text-right ${age < ACTIVE_MS ? "font-medium text-good" : "text-soft"}`}>
         {age < ACTIVE_MS ? "● active" : formatWhen(endedAt, now)}
       </div>

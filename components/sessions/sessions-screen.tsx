@@ -1,7 +1,8 @@
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { whyPath } from "@/core/model/paths";
-import { formatCost, formatTokens, plural } from "@/core/util/format";
+import { describeCost, describeTokens } from "@/core/model/usage";
+import { plural } from "@/core/util/format";
 import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/views/session-filter";
 import { Link } from "../ui/link";
 import { Failed, Placeholder } from "../ui/placeholder";
@@ -25,8 +26,8 @@ interface SessionsProps {
   startDemo(): Promise<string>;
 }
 
-function totalsOf({ totals: { projects, rounds, tokens, cost, unpriced } }: SessionListing): string {
-  return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${formatTokens(tokens)} tokens · ${formatCost(cost, unpriced)} at list prices`;
+function totalsOf({ totals: { projects, rounds, tokens, cost, ...counts } }: SessionListing): string {
+  return `${plural(projects, "project")} · ${plural(rounds, "round")} · ${describeTokens(tokens, counts.undercounted)} tokens · ${describeCost({ cost, counts })} at list prices`;
 }
 
 /** The panels stand above the list, or beside it on a wide screen. */

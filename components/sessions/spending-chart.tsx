@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { formatCost, formatTokens, plural } from "@/core/util/format";
+import { describeCost, describeTokens } from "@/core/model/usage";
+import { plural } from "@/core/util/format";
 import type { SessionFilter } from "@/core/views/session-filter";
 import { formatDay, formatDays } from "@/core/views/start-page/days";
 import { type Amounts, type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
@@ -9,9 +10,9 @@ import { Panel, TOGGLE } from "./panel";
 const MEASURES = {
   cost: {
     title: "Cost",
-    format: ({ cost, unpriced }) => formatCost(cost === 0 && unpriced > 0 ? null : cost, unpriced),
+    format: (counts) => describeCost({ cost: counts.cost === 0 && counts.unpriced > 0 ? null : counts.cost, counts }),
   },
-  tokens: { title: "Tokens", format: ({ tokens }) => formatTokens(tokens) },
+  tokens: { title: "Tokens", format: ({ tokens, undercounted }) => describeTokens(tokens, undercounted) },
   requests: { title: "Requests", format: ({ requests }) => requests.toLocaleString("en-US") },
 } satisfies Record<string, { title: string; format(amounts: Amounts): string }>;
 
@@ -19,7 +20,7 @@ type Measure = keyof typeof MEASURES;
 const MEASURE_NAMES: Measure[] = ["cost", "tokens", "requests"];
 
 function inWords(amounts: Amounts): string {
-  return `${MEASURES.cost.format(amounts)}, ${formatTokens(amounts.tokens)} tokens, ${plural(amounts.requests, "request")}`;
+  return `${MEASURES.cost.format(amounts)}, ${MEASURES.tokens.format(amounts)} tokens, ${plural(amounts.requests, "request")}`;
 }
 
 /** By a project's rank. The last is for all the rest. */

@@ -1,7 +1,18 @@
-import { Diamond, FoldVertical, Hand, Info, type LucideIcon, ToggleRight } from "lucide-react";
+import {
+  CircleAlert,
+  Diamond,
+  FoldVertical,
+  Hand,
+  Hourglass,
+  Info,
+  type LucideIcon,
+  Terminal,
+  ToggleRight,
+} from "lucide-react";
 import type { ReactNode } from "react";
-import { callStatus } from "@/core/model/describe";
+import { callStatus, MARK_LABELS } from "@/core/model/describe";
 import type { Mark, ToolCall } from "@/core/model/vocabulary";
+import { preview } from "@/core/util/text";
 
 const TONES = {
   good: "bg-good/12 text-good",
@@ -30,20 +41,40 @@ export function CallStatus({ call }: { call: Pick<ToolCall, "outcome" | "failed"
 const MARKS: Record<Mark["kind"], { icon: LucideIcon; tone: string }> = {
   compaction: { icon: FoldVertical, tone: "text-accent" },
   steer: { icon: Hand, tone: "text-by-human" },
+  queued: { icon: Hourglass, tone: "text-soft" },
+  stdout: { icon: Terminal, tone: "text-soft" },
+  stderr: { icon: CircleAlert, tone: "text-warn" },
   mode: { icon: ToggleRight, tone: "text-faint" },
   step: { icon: Diamond, tone: "text-by-rule" },
   notice: { icon: Info, tone: "text-faint" },
 };
 
-export function MarkLine({ mark, inFull }: { mark: Mark; inFull?: boolean }): ReactNode {
+/** `label` replaces that of its kind. */
+export function MarkLine({
+  mark,
+  label = MARK_LABELS[mark.kind],
+  inFull,
+}: {
+  mark: Mark;
+  label?: string;
+  inFull?: boolean;
+}): ReactNode {
   const { icon: Icon, tone } = MARKS[mark.kind];
+  const isTyped = mark.kind === "steer" || mark.kind === "queued";
   return (
     <div className={`flex gap-1 text-xs leading-5 ${tone}`}>
       <Icon size={12} className="mt-1 shrink-0" />
-      <span className={inFull ? "wrap-anywhere" : "truncate"}>
-        {mark.kind === "steer" && "You added: "}
-        {mark.text}
+      <span
+        className={inFull ? "whitespace-pre-wrap wrap-anywhere" : isTyped ? "line-clamp-2 wrap-anywhere" : "truncate"}
+      >
+        {label && <span className="font-medium">{label}: </span>}
+        {inFull ? mark.text : preview(mark.text, 400)}
       </span>
     </div>
   );
+}
+
+/** What a person typed when refusing, approving or answering a call. */
+export function SaidLine({ said, inFull }: { said: string | undefined; inFull?: boolean }): ReactNode {
+  return said && <MarkLine mark={{ kind: "steer", text: said }} label="You said" inFull={inFull} />;
 }

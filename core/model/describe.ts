@@ -10,11 +10,13 @@ import type {
   Fidelity,
   HookOutcome,
   HookRun,
+  Mark,
   Piece,
   Round,
   Session,
   Source,
   SourceKind,
+  Summary,
   ToolCall,
   TurnOrigin,
 } from "./vocabulary";
@@ -125,6 +127,7 @@ export function describeStart({ by, mechanism }: Decision, what: string): string
 }
 
 export function describeCallDecision({ decision: { by }, outcome }: ToolCall): string {
+  if (outcome === "invalid") return "the client found it invalid";
   return by === "unknown"
     ? "unknown"
     : `${DECIDER_NAMES[by]} ${outcome === "ran" || outcome === "pending" ? "allowed" : "stopped"} it`;
@@ -134,6 +137,26 @@ export function describeCallDecision({ decision: { by }, outcome }: ToolCall): s
 export function callStatus({ outcome, failed }: Pick<ToolCall, "outcome" | "failed">): string | undefined {
   if (outcome === "ran") return failed ? "failed" : undefined;
   return { denied: "denied", invalid: "invalid", never_ran: "never ran", pending: "no result" }[outcome];
+}
+
+/** A test, build or lint run that failed, though its command reported no error. */
+export function failedQuietly({ check, failed }: ToolCall): boolean {
+  return check === "failed" && !failed;
+}
+
+export const CHECK_FAILED = "check failed";
+
+/** The marks that hold a person's words or their command's output, which are shown whole. */
+export const MARK_LABELS: Partial<Record<Mark["kind"], string>> = {
+  steer: "You added",
+  queued: "You queued (not seen to be sent)",
+  stdout: "Output",
+  stderr: "Errors",
+};
+
+/** Older clients warm their cache under a session id of its own. That counts in the totals, but is not listed. */
+export function hasWork({ counts }: Pick<Summary, "counts">): boolean {
+  return counts.turns + counts.rounds > 0;
 }
 
 /** Nobody was asked and nothing stood in the way. */
@@ -161,7 +184,13 @@ export function isNotable(round: Round): boolean {
     round.state === "failed" ||
     round.kind === "compaction" ||
     round.retries.length > 0 ||
-    round.toolCalls.some((call) => call.failed || (call.outcome !== "ran" && call.outcome !== "pending")) ||
+    round.toolCalls.some(
+      (call) =>
+        call.failed ||
+        call.check === "failed" ||
+        call.decision.said ||
+        (call.outcome !== "ran" && call.outcome !== "pending"),
+    ) ||
     round.hooks.some(hookWentWrong) ||
     round.marks.some((mark) => mark.kind === "compaction" || mark.kind === "steer") ||
     (round.end !== undefined &&
@@ -196,7 +225,7 @@ function times(count: number): string {
 }
 
 /** The session in one sentence: what went otherwise than planned. */
-export function headline({ rounds, counts }: Session): string {
+export function headline({ turns, rounds, counts }: Session): string {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const denials = groupBy(
     calls.filter((call) => call.outcome === "denied"),
@@ -204,13 +233,15 @@ export function headline({ rounds, counts }: Session): string {
   );
   const count = (test: (round: Round) => boolean): number => rounds.filter(test).length;
   const endedBy = (mechanism: string): number => count((round) => round.end?.mechanism === mechanism);
-  const brokenHooks = rounds
+  const brokenHooks = [...turns, ...rounds]
     .flatMap((round) => round.hooks)
     .filter(({ outcome }) => outcome === "failed" || outcome === "timed_out").length;
+  const failedChecks = calls.filter(failedQuietly).length;
   const retried = count((round) => round.retries.length > 0);
   const clauses = [
     ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),
     counts.failed > 0 && `${counts.failed} of ${plural(calls.length, "tool call")} failed`,
+    failedChecks > 0 && `${plural(failedChecks, "check")} failed with no error code`,
     brokenHooks > 0 && `hooks failed or timed out ${times(brokenHooks)}`,
     endedBy("interrupt") > 0 && `the user interrupted ${times(endedBy("interrupt"))}`,
     endedBy("hook") > 0 && `a hook ended ${plural(endedBy("hook"), "turn")}`,

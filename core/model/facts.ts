@@ -95,7 +95,21 @@ export type Claim =
       barePrompt?: { name: string; advice: string };
       signals?: Signals;
     }
-  | { type: "prompt"; prompt: Prompt; signals?: Signals; end?: Decision; content?: string; images?: string[] }
+  /** It opens a turn, unless it has `midTurn` or `call`. */
+  | {
+      type: "prompt";
+      prompt: Prompt;
+      /** It was typed during a turn. `queued`: no record shows that the model got it. */
+      midTurn?: "sent" | "queued";
+      /** It is what a person said when refusing, approving or answering this call. */
+      call?: string;
+      signals?: Signals;
+      end?: Decision;
+      content?: string;
+      images?: string[];
+    }
+  /** Something left the client's queue: to open a turn, for the running turn, or back to the person who typed `text`. */
+  | { type: "dequeued"; to: "next_turn" | "running_turn" | "person"; text?: string }
   | {
       type: "request";
       ids: RequestIds;
@@ -108,6 +122,8 @@ export type Claim =
       endedAt?: number;
       usage?: Usage;
       longCacheWrite?: number;
+      /** Set where `usage` may date from the start of the response: what this record shows of the output. */
+      written?: { characters: number; hasCall: boolean };
       /** No record counts its input, so it has no price. */
       lacksInput?: boolean;
       /** How many requests `usage` is the total of, where the client does not count them one by one. */
@@ -209,6 +225,10 @@ export type Claim =
       silent: boolean;
       /** The digest of what it gave the client for the model. */
       offered?: string;
+      /** It is an entry in a list of the hooks that ran, and the run may have a record of its own as well. */
+      listed?: boolean;
+      /** The start of its error, by which two records of one run are matched. */
+      complaint?: string;
       content?: { stdout: string; stderr: string };
     })
   /** How the subagent that a call started came to its end. */
@@ -222,7 +242,8 @@ export type Claim =
       /** Set where the client started it for an end of its own, so that its requests are side requests. */
       purpose?: string;
     }
-  | { type: "mark"; mark: Mark }
+  /** `spilledTo` is the side file that has all of its text. */
+  | { type: "mark"; mark: Mark; spilledTo?: string }
   | { type: "gap"; gap: Gap }
   | { type: "end"; decision: Decision }
   /** How the response before it fared. */
@@ -239,8 +260,6 @@ export type Claim =
       calls?: string[];
       /** The conversation starts afresh here. */
       resets?: boolean;
-      /** Set where the kind of entry is not one that Reins knows. */
-      unknown?: boolean;
       /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */
       protocol?: string;
       /** How many such messages. Where it is 0, `content` holds the request's tools. */
@@ -277,7 +296,7 @@ export type Claim =
       id: string;
       ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
       ofThread?: Pick<Thread, "start">;
-      ofRound?: Pick<Round, "turn" | "cost" | "end" | "window" | "marks" | "retries">;
+      ofRound?: Pick<Round, "turn" | "cost" | "undercounted" | "end" | "window" | "marks" | "retries">;
       ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs">;
       /** A round's place in its session. */
       position?: number;
@@ -322,6 +341,10 @@ export function loadAs<Type extends Claim["type"]>(
 export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
   // Spreading objects of so many shapes is several times slower.
   return claims.map((claim, index) => Object.assign({ key: `${name}#${index}` }, origin, claim));
+}
+
+export function opensTurn({ midTurn, call }: ClaimOf<"prompt">): boolean {
+  return !midTurn && !call;
 }
 
 export function projectIn(facts: readonly FactOf<"session">[]): string | undefined {

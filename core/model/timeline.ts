@@ -9,6 +9,7 @@ import {
   type Thread,
   type ToolCall,
   type Turn,
+  WARM_UP,
 } from "./vocabulary";
 
 export type ReplayStep =
@@ -46,7 +47,7 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
   };
   const addRounds = (own: Round[] = []): void => {
     for (const round of own) {
-      if (round.thread === MAIN_THREAD) addRound(round, 0, "");
+      if (round.thread === MAIN_THREAD || round.purpose === WARM_UP) addRound(round, 0, "");
       else if (round.kind === "auxiliary" && !started.has(round.thread) && byThread.get(round.thread)?.length === 1) {
         unplaced.delete(round.thread);
         addRound(round, 0, "");
@@ -77,4 +78,15 @@ export function labelsOf(steps: ReplayStep[]): Map<string, string> {
 export function withoutScripts(calls: ToolCall[]): ToolCall[] {
   const scripts = new Set(calls.map(({ parent }) => parent));
   return calls.filter(({ id }) => !scripts.has(id));
+}
+
+/** The turn or round that holds what a person typed during a turn, or said about a call. */
+export function stepOfTyped(
+  { call, content = "" }: { call?: string; content?: string },
+  { turns, rounds }: Pick<Session, "turns" | "rounds">,
+): { turn: string } | { round: string } | undefined {
+  const holds = ({ marks }: Round | Turn): boolean => marks.some(({ text }) => text === content);
+  const round = rounds.find((own) => (call ? own.toolCalls.some(({ id }) => id === call) : holds(own)));
+  const turn = round ? undefined : turns.find(holds);
+  return round ? { round: round.id } : turn && { turn: turn.id };
 }

@@ -1,5 +1,5 @@
-import { formatTokens } from "../util/format";
-import { type Round, SOURCE_KINDS, type SourceKind, type SourceSizes, type Usage } from "./vocabulary";
+import { formatCost, formatTokens } from "../util/format";
+import { type Counts, type Round, SOURCE_KINDS, type SourceKind, type SourceSizes, type Usage } from "./vocabulary";
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -33,8 +33,30 @@ export function isOutputOnly(usage: Usage): boolean {
   return usage.output > 0 && windowTokens(usage) === 0;
 }
 
-export function describeUsage(usage: Usage): string {
-  const output = `${formatTokens(usage.output)} out`;
+/** One round's, retries included. */
+export interface Billed {
+  usage: Usage;
+  cost: number | null;
+  undercounted?: boolean;
+}
+
+export interface Totals {
+  usage: Usage;
+  cost: number | null;
+  counts: Pick<Counts, "unpriced" | "undercounted">;
+}
+
+/** `undercounted`: some of its rounds' counts are placeholders. */
+export function describeTokens(tokens: number, undercounted?: number | boolean): string {
+  return `${undercounted ? "≥ " : ""}${formatTokens(tokens)}`;
+}
+
+export function describeCost({ cost, counts }: Omit<Totals, "usage">): string {
+  return formatCost(cost, counts.unpriced || counts.undercounted);
+}
+
+export function describeUsage(usage: Usage, undercounted?: number | boolean): string {
+  const output = `${describeTokens(usage.output, undercounted)} out`;
   return isOutputOnly(usage) ? output : `${formatTokens(windowTokens(usage))} in, ${output}`;
 }
 

@@ -83,7 +83,7 @@ export interface Decision {
   overrode?: CitedRule[];
   /** The hooks of which it was one. */
   candidates?: Source[];
-  /** What a person typed when refusing or approving the call. */
+  /** What a person typed when refusing, approving or answering the call. */
   said?: string;
   /** Why approval was needed. */
   asked?: string;
@@ -149,10 +149,16 @@ export interface HookRun {
   ref: Ref;
 }
 
+/**
+ * A `steer` was typed during the turn, and so was a `queued` one, but no record shows that the model got it. `stdout` and
+ * `stderr` are of a command that a person ran. A `step` is one that a program took, such as an edge in a graph.
+ */
+export const MARK_KINDS = ["compaction", "steer", "queued", "stdout", "stderr", "mode", "notice", "step"] as const;
+
 /** Something that happened between rounds. */
 export interface Mark {
-  /** A `step` is one that a program took between rounds, such as an edge in a graph. */
-  kind: "compaction" | "steer" | "mode" | "notice" | "step";
+  kind: (typeof MARK_KINDS)[number];
+  /** Whole, but for a notice. */
   text: string;
   /** Who started a compaction, or decided a step. */
   start?: Decision;
@@ -173,6 +179,9 @@ export function inAgentLoop({ kind }: { kind: RoundKind }): boolean {
   return kind === "main" || kind === "subagent";
 }
 
+/** The purpose of a request that only fills the cache. */
+export const WARM_UP = "cache warm-up";
+
 export type Fidelity = "exact" | "verified" | "partial";
 
 export interface Round {
@@ -191,6 +200,8 @@ export interface Round {
   status?: number;
   error?: string;
   usage?: Usage;
+  /** The client logged a placeholder for `usage.output`, so that and `cost` are lower bounds. */
+  undercounted?: true;
   /** US dollars, retries included. Null where the model has no known price. */
   cost: number | null;
   /** The part of `usage.cacheWrite` that is kept for an hour. */
@@ -288,6 +299,8 @@ export interface Counts {
   compactions: number;
   /** Rounds that used tokens of a model with no known price. */
   unpriced: number;
+  /** Rounds whose output count is a placeholder. With any, the output tokens and the cost are lower bounds. */
+  undercounted: number;
   /** Rounds that it shares with another session, such as the one it was forked from, and that count there. */
   copied: number;
 }

@@ -18,7 +18,7 @@ export interface SessionListing {
   projects: string[];
   harnesses: string[];
   /** Of those that match. */
-  totals: Record<"sessions" | "projects" | "rounds" | "tokens" | "cost" | "unpriced", number>;
+  totals: Record<"sessions" | "projects" | "rounds" | "tokens" | "cost" | "unpriced" | "undercounted", number>;
   latest: Summary[];
 }
 

@@ -26,6 +26,7 @@ const putRound = perStore((store) => {
     claim: given("claim"),
     usage: given("usage"),
     cost: given("cost"),
+    undercounted: given("undercounted"),
     digest: given("digest"),
     round: given("round"),
     startedAt: given("startedAt"),
@@ -42,12 +43,17 @@ const putRound = perStore((store) => {
 });
 
 const queries = perStore((store) => {
-  const { id, claim, usage, cost, digest, startedAt } = rounds;
+  const { id, claim, usage, cost, undercounted, digest, startedAt } = rounds;
   const ofSession = eq(rounds.session, sql.placeholder("session"));
   const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
   return {
     digests: store.select({ id, digest }).from(rounds).where(ofSession).prepare(),
-    held: store.select({ id, claim, usage, cost, startedAt }).from(rounds).where(ofSession).orderBy(id).prepare(),
+    held: store
+      .select({ id, claim, usage, cost, undercounted, startedAt })
+      .from(rounds)
+      .where(ofSession)
+      .orderBy(id)
+      .prepare(),
     rivals: store
       .select({ ...rival, endedAt: sessions.endedAt })
       .from(rounds)
@@ -63,7 +69,7 @@ function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
   return queries(store).rivals.all({ session });
 }
 
-type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost" | "startedAt">;
+type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost" | "undercounted" | "startedAt">;
 
 function countRounds(store: Store, session: string, endedAt: number): { held: Held[]; counted: Map<string, Held> } {
   const held = queries(store).held.all({ session });
@@ -86,11 +92,11 @@ function updateTotals(store: Store, session: string, revision: number): void {
   const row = store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, session)).get();
   if (!row) return;
   const { held, counted } = countRounds(store, session, row.summary.endedAt);
-  const { unpriced, ...totals } = sessionTotals([...counted.values()]);
+  const totals = sessionTotals([...counted.values()]);
   // With no usage on record, as from hooks alone, the cost is not known to be nothing.
   if (row.summary.cost === null && held.every((round) => allTokens(round.usage) === 0)) totals.cost = null;
   saveSpending(store, session, [...counted.values()]);
-  const counts = { ...row.summary.counts, unpriced, copied: held.length - counted.size };
+  const counts = { ...row.summary.counts, ...totals.counts, copied: held.length - counted.size };
   store
     .update(sessions)
     .set({ ...listedAs({ ...row.summary, ...totals, counts }), revision })
@@ -129,6 +135,7 @@ function saveRounds(store: Store, { session, claims }: Assembled, revision: numb
       claim,
       usage,
       cost: round.cost,
+      undercounted: round.undercounted ?? false,
       digest: current,
       round,
       startedAt: round.startedAt,

@@ -108,6 +108,7 @@ export const sessions = sqliteTable(
     tokens: integer().notNull().default(0),
     cost: real(),
     unpriced: integer().notNull().default(0),
+    undercounted: integer().notNull().default(0),
   },
   (table) => [
     index("sessions_by_end").on(table.endedAt),
@@ -123,6 +124,7 @@ export const sessions = sqliteTable(
       table.tokens,
       table.cost,
       table.unpriced,
+      table.undercounted,
       table.searched,
       table.id,
     ),
@@ -141,6 +143,7 @@ export const rounds = sqliteTable(
     /** Retries included. */
     usage: text({ mode: "json" }).$type<Usage>().notNull(),
     cost: real(),
+    undercounted: integer({ mode: "boolean" }).notNull().default(false),
     digest: text().notNull(),
     round: packedRound().notNull(),
     startedAt: integer("started_at").notNull().default(0),
@@ -164,6 +167,7 @@ export const spending = sqliteTable(
     tokens: integer().notNull(),
     cost: real().notNull(),
     unpriced: integer().notNull(),
+    undercounted: integer().notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.session, table.slot] })],
 );

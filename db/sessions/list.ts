@@ -2,6 +2,7 @@
 
 import { and, count, countDistinct, desc, eq, lte, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { hasWork } from "../../core/model/describe";
 import { allTokens } from "../../core/model/usage";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
@@ -23,12 +24,12 @@ export function listedAs(summary: Summary): Listed {
     startedAt,
     endedAt,
     searched: foldCase(`${title} ${project ?? ""} ${id}`),
-    // Older clients warm their cache in a session of its own. It counts in the totals, but there is nothing to see in it.
-    hasWork: counts.turns + counts.rounds > 0,
+    hasWork: hasWork(summary),
     roundCount: counts.rounds,
     tokens: allTokens(usage),
     cost,
     unpriced: counts.unpriced,
+    undercounted: counts.undercounted,
   };
 }
 
@@ -46,28 +47,31 @@ export function matching({ q = "", project, harness, earliest, latest }: Session
 
 export const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
 
+export const WITH_WORK = eq(sessions.hasWork, true);
+
 export function countSessions(store: Store): number {
-  return store.select({ all: count() }).from(sessions).get()?.all ?? 0;
+  return store.select({ all: count() }).from(sessions).where(WITH_WORK).get()?.all ?? 0;
 }
 
 export function sessionListing(store: Store, query: SessionQuery, limit: number): SessionListing {
-  const { project, harness, hasWork, roundCount, tokens, cost, unpriced } = sessions;
+  const { project, harness, roundCount, tokens, cost, unpriced, undercounted } = sessions;
   const where = matching(query);
   return reading(store, () => {
     const groups = store
-      .select({ project, harness, worked: total(hasWork) })
+      .select({ project, harness, worked: total(sessions.hasWork) })
       .from(sessions)
       .groupBy(project, harness)
       .orderBy(desc(max(sessions.endedAt)))
       .all();
-    const [totals = { sessions: 0, projects: 0, rounds: 0, tokens: 0, cost: 0, unpriced: 0 }] = store
+    const [totals = { sessions: 0, projects: 0, rounds: 0, tokens: 0, cost: 0, unpriced: 0, undercounted: 0 }] = store
       .select({
-        sessions: total(hasWork),
+        sessions: total(sessions.hasWork),
         projects: countDistinct(project),
         rounds: total(roundCount),
         tokens: total(tokens),
         cost: total(cost),
         unpriced: total(unpriced),
+        undercounted: total(undercounted),
       })
       .from(sessions)
       .where(where)
@@ -78,7 +82,7 @@ export function sessionListing(store: Store, query: SessionQuery, limit: number)
       projects: [...new Set(groups.flatMap((group) => group.project ?? []))],
       harnesses: [...new Set(groups.map((group) => group.harness))],
       totals,
-      latest: listSessions(store, limit, and(where, eq(hasWork, true))),
+      latest: listSessions(store, limit, and(where, WITH_WORK)),
     };
   });
 }

@@ -24,7 +24,13 @@ const statements = perStore((store) => {
       .prepare(),
     keep: store
       .insert(spending)
-      .values({ session: given("session"), slot: given("slot"), ...amounts, unpriced: given("unpriced") })
+      .values({
+        session: given("session"),
+        slot: given("slot"),
+        ...amounts,
+        unpriced: given("unpriced"),
+        undercounted: given("undercounted"),
+      })
       .prepare(),
   };
 });
@@ -53,7 +59,7 @@ export function loadSpending(
   const charted = daysToChart({ first: dayOf(start ?? end), last: dayOf(end) }, chosen, dayOf(Date.now()));
   // A day's slots lie within a day of its slots in UTC.
   const [from, to] = [slotOf(addDays(charted.first, -1)), slotOf(addDays(charted.last, 2))];
-  const { slot, requests, tokens, cost, unpriced } = spending;
+  const { slot, requests, tokens, cost, unpriced, undercounted } = spending;
   const rows = store
     .select({
       slot,
@@ -62,6 +68,7 @@ export function loadSpending(
       tokens: total(tokens),
       cost: total(cost),
       unpriced: total(unpriced),
+      undercounted: total(undercounted),
     })
     .from(sessions)
     // In this order, so that the index `sessions_listed` answers for the sessions.

@@ -11,6 +11,7 @@ import { loadCaptures, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
 import { checkDsh } from "./dsh";
+import { checkHistory, projectsIn } from "./history";
 import { checkCommand, json, printed } from "./in-process";
 import { checkOtelAgents } from "./otel";
 import { play } from "./play";
@@ -30,7 +31,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts"].join("|")}]…\nFOLDER holds captures/claude-code and real/.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "history"].join("|")}]…\nFOLDER holds captures/claude-code and real/. HISTORY names a folder of projects, laid out by real/corpus.py.`,
   );
   process.exit(2);
 }
@@ -124,7 +125,12 @@ const JOBS = {
   dsh: [(tally) => checkDsh(resolve(given), tally)],
   agents: [(tally) => checkOtelAgents(resolve(given), tally)],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
+  history: (process.env.HISTORY ? projectsIn(resolve(process.env.HISTORY)) : []).map(
+    (project) => (tally) => checkHistory(project, tally),
+  ),
 };
+if (JOBS.history.length === 0 && only.includes("history"))
+  console.error("Skipping history: HISTORY names no folder with claude/projects.");
 const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));
 const tallies = new Map(chosen.map((name) => [name, new Tally()]));
 const queue = chosen.flatMap((name) => JOBS[name].map((job) => () => job(tallies.get(name))));

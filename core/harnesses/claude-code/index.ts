@@ -7,6 +7,7 @@ import { findPrompt } from "./common/prompts";
 import { readResult, refusingHook } from "./common/results";
 import { ADVICE, appendedAt, splitText } from "./common/sources";
 import { isVolatile } from "./common/system-prompt";
+import { typedIn } from "./common/typed";
 import { checkedInput, decideCall, decideStart } from "./deciding";
 import { partsOf } from "./health/files/parts";
 import { INSTRUCTION_CHECKS } from "./health/instructions";
@@ -22,6 +23,7 @@ import { relateStreams } from "./stream/relate";
 import { readStreamRow } from "./stream/rows";
 import { isOurs, readTelemetry, telemetryFile } from "./telemetry";
 import { isOwnRow, readTranscriptRow } from "./transcript";
+import { relateQueue } from "./transcript/queue";
 import { readSideFile } from "./transcript/side-files";
 import { identifyCaller } from "./wire/caller";
 
@@ -41,10 +43,10 @@ export const claudeCode: Harness = {
       readStreamRow(claudeCode, row, path, line) ?? readTranscriptRow(claudeCode, row, path, line),
     readSideFile,
   },
-  messages: { splitText, findPrompt, refusingHook, appendedAt, isVolatile },
+  messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },
   tools: { describeCall, readResult, fileShown },
   deciding: { decideCall, decideStart, checkedInput },
-  relate: relateStreams,
+  relate: (facts, load) => relateQueue(relateStreams(facts), load),
   provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE },
   lessons: LESSON_HOME,
   health: { checks: [...MECHANISM_CHECKS, ...INSTRUCTION_CHECKS, ...RECORDED_CHECKS], partsOf, useOf, withUse },

@@ -1,6 +1,6 @@
 // Completes the facts of a session from one another, thread by thread.
 
-import { type Fact, type FactOf, factsOf, type Request, type RequestIds, timeOf } from "../../model/facts";
+import { type Fact, type FactOf, factsOf, opensTurn, type Request, type RequestIds, timeOf } from "../../model/facts";
 import { apiError, MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
 import { extended, firstOf, groupBy, indexAtTime } from "../../util/collections";
 import { text } from "../../util/json";
@@ -111,13 +111,14 @@ function completeSession(facts: Fact[]): void {
   }
   const about = factsOf(facts, "session");
   const turns = factsOf(facts, "prompt")
-    .filter(({ promptId, thread }) => promptId && thread === MAIN_THREAD)
+    .filter((fact) => fact.promptId && fact.thread === MAIN_THREAD && opensTurn(fact))
     .sort(byTime);
   for (const fact of about) if (fact.ended) fact.promptId ??= turns[indexAtTime(turns, timeOf(fact), timeOf)]?.promptId;
 
   const isHeadless = firstOf(about, ({ signals }) => signals?.isHeadless);
   const origin: TurnOrigin = isHeadless === undefined ? "unknown" : isHeadless ? "host" : "human";
-  for (const fact of factsOf(facts, "prompt")) fact.prompt = { ...fact.prompt, origin };
+  for (const fact of factsOf(facts, "prompt"))
+    if (fact.prompt.origin !== "command") fact.prompt = { ...fact.prompt, origin };
   for (const fact of factsOf(facts, "request")) fact.opens &&= { ...fact.opens, origin };
   for (const fact of about) fact.signals = { isHeadless };
 }

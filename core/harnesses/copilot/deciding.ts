@@ -18,7 +18,7 @@ const REFUSALS: { by: Decision["by"]; mechanism: string; answer: RegExp; words?:
 
 function refusal({ errorHead, signals }: CallRecord): Decision | undefined {
   const answer = text(signals.answer) ?? "";
-  const detail = text(signals.said) ?? text(preview(errorHead));
+  const detail = text(signals.message) ?? text(preview(errorHead));
   const reported = REFUSALS.find((known) => known.answer.test(answer));
   const found = reported ?? REFUSALS.find(({ words }) => words?.test(errorHead));
   if (found)

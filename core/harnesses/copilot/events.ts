@@ -5,7 +5,7 @@ import type { Claim, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { apiError, type Decision, decided, interruption, type Mark, UNKNOWN_DECISION } from "../../model/vocabulary";
 import type { EventReading } from "../../protocols/generic/logged-events";
-import { callClaim } from "../../protocols/wire/claims";
+import { callClaim, typedClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, number, object, objects, parseJson, text } from "../../util/json";
 import { preview } from "../../util/text";
@@ -53,9 +53,9 @@ function hookHints({ hookInvocationId, input }: JsonObject): Signals {
   return { run: text(hookInvocationId), call, likeness, stopReason: text(stopReason) };
 }
 
-function answerSignals({ kind, rules, feedback, message }: JsonObject): Signals {
+function answerSignals({ kind, rules, message }: JsonObject): Signals {
   const named = objects(rules).map((rule) => `${text(rule.kind) ?? "rule"}(${text(rule.argument) ?? ""})`);
-  return { answer: text(kind), rule: named[0], said: text(preview(text(feedback) ?? text(message) ?? "")) };
+  return { answer: text(kind), rule: named[0], message: text(preview(text(message) ?? "")) };
 }
 
 /** Undefined for an event that adds nothing to a replay. */
@@ -137,10 +137,11 @@ export function readEvent(harness: Harness, type: string, data: JsonObject): Eve
       const signals = { asked: `It needed the ${text(kind) ?? "tool"} permission.`, byHook: flag(data.resolvedByHook) };
       return { claims: [{ type: "gate", call: text(toolCallId), alias: text(data.requestId), signals, waits: true }] };
     }
-    case "permission.completed":
-      return {
-        claims: [{ type: "gate", call, alias: text(data.requestId), signals: answerSignals(object(data.result)) }],
-      };
+    case "permission.completed": {
+      const [result, feedback] = [object(data.result), text(object(data.result).feedback)];
+      const answer: Claim = { type: "gate", call, alias: text(data.requestId), signals: answerSignals(result) };
+      return { claims: feedback ? [answer, typedClaim(feedback, call ? { call } : { midTurn: "sent" })] : [answer] };
+    }
     case "hook.start":
       return { hints: hookHints(data) };
     case "hook.end":

@@ -4,7 +4,7 @@ import { decideCall, decideStart } from "./deciding";
 import { relate } from "./relate";
 import { COPILOT, isEvent, readRow } from "./rows";
 import { appendedAt, splitText } from "./sources";
-import { describeCall, readResult } from "./tools";
+import { describeCall, readResult, typedIn } from "./tools";
 
 export const copilot: Harness = {
   name: COPILOT,
@@ -13,7 +13,7 @@ export const copilot: Harness = {
     recognises: (row) => isEvent(row) && "parentId" in row,
     readRow: (row, path, line) => readRow(copilot, row, path, line),
   },
-  messages: { splitText, findPrompt: promptFinder(splitText), appendedAt },
+  messages: { splitText, findPrompt: promptFinder(splitText), typedIn, appendedAt },
   tools: { describeCall, readResult },
   deciding: { decideCall, decideStart },
   relate,

@@ -1,6 +1,6 @@
 // Goes through a session's events in order, and gives their facts what only the events before them can tell.
 
-import { type Entry, type Fact, type FactOf, factsOf, type Request, type Signals } from "../../model/facts";
+import { type Entry, type Fact, type FactOf, factsOf, opensTurn, type Request, type Signals } from "../../model/facts";
 import { compactionStart, MAIN_THREAD } from "../../model/vocabulary";
 import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
@@ -123,7 +123,7 @@ export class Replay {
     else if (fact.type === "entry") this.takeEntry(fact, hints, agent);
     else if (fact.type === "call") this.takeCall(fact, hints, agent);
     else if (fact.type === "output") this.facts.push({ ...fact, ids: this.idsOf(event, agent) });
-    else if (fact.type === "prompt") this.takePrompt(fact, hints, agent);
+    else if (fact.type === "prompt" && opensTurn(fact)) this.takePrompt(fact, hints, agent);
     else if (fact.type === "gate" && fact.alias) this.takePermission(fact);
     else if (fact.type === "hook") {
       const { at, call } = this.begun.get(hints.run) ?? {};
@@ -195,9 +195,7 @@ export class Replay {
 
   private takePrompt(fact: FactOf<"prompt">, { delivery }: Signals, { isBusy }: Agent): void {
     const steers = delivery ? delivery === "steering" : isBusy;
-    this.facts.push(
-      steers ? madeFrom(fact, { type: "mark", mark: { kind: "steer", text: fact.prompt.preview } }) : fact,
-    );
+    this.facts.push(steers ? { ...fact, midTurn: "sent" } : fact);
   }
 
   private takePermission(gate: FactOf<"gate">): void {

@@ -4,6 +4,7 @@ import type { Claim } from "../../model/facts";
 import { describeCall as describeAnyCall } from "../../protocols/generic";
 import { sentResult } from "../../protocols/generic/logged-events";
 import { patchAction } from "../../protocols/generic/patches";
+import { saidClaims } from "../../protocols/wire/claims";
 import { object, text } from "../../util/json";
 
 const PLAIN_TOOLS = ["bash", "powershell", "view", "create", "edit", "str_replace", "str_replace_editor"];
@@ -24,6 +25,15 @@ export function describeCall(tool: string, input: unknown): Action {
   return patch ?? otherAction(input, TELLING_FIELDS);
 }
 
+/** The answer to a question that the model asked. */
+export function typedIn(result: string): [start: number, end: number][] {
+  const start = result.match(/^User (responded|selected): (?=\S)/)?.[0].length;
+  return start ? [[start, result.length]] : [];
+}
+
 export function readResult(call: string, content: string, isError: boolean): Claim[] {
-  return [sentResult(call, content, isError, BAD_EXIT.test(content.slice(-MARKER_CHARS)))];
+  return [
+    sentResult(call, content, isError, BAD_EXIT.test(content.slice(-MARKER_CHARS))),
+    ...saidClaims(call, content, typedIn(content)),
+  ];
 }

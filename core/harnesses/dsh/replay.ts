@@ -124,8 +124,7 @@ export class Replay {
   private takePrompt(fact: FactOf<"prompt">, event: string): void {
     if (event !== "user/message") this.queued = fact;
     else if (this.opening) this.opening.prompts.push(fact);
-    else if (fact.prompt.origin !== "task")
-      this.facts.push(madeFrom(fact, { type: "mark", mark: { kind: "steer", text: fact.prompt.preview } }));
+    else if (fact.prompt.origin !== "task") this.facts.push({ ...fact, midTurn: "sent" });
   }
 
   /** `refused` is the prompt of a turn that ends before any message was let in. */
@@ -137,6 +136,9 @@ export class Replay {
       this.facts.push(
         this.thread === MAIN_THREAD ? { ...chosen, at } : madeFrom(chosen, { type: "thread", promptDigest }),
       );
+      // Messages that waited together open one turn.
+      for (const other of prompts)
+        if (other !== chosen && other.prompt.origin !== "task") this.facts.push({ ...other, at, midTurn: "sent" });
     }
     this.opening = undefined;
     this.queued = undefined;

@@ -124,6 +124,8 @@ export interface MessageReader {
   findPrompt(texts: string[]): (Prompt & { text: string }) | undefined;
   /** Set where a failed call's result is not the tool's, but a hook's refusal. */
   refusingHook?(errorText: string): Pick<TextPiece, "source" | "label"> | undefined;
+  /** The stretches of a call's result that a person typed, in order. */
+  typedIn?(result: string, isError: boolean): [start: number, end: number][];
   /** Where reminders that were appended to a tool's result seem to begin. */
   appendedAt?(result: string): number | undefined;
   /** Whether a part of the system prompt is bookkeeping that changes from request to request. */

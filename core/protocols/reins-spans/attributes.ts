@@ -79,6 +79,7 @@ export function decisionAttributes(decision: Decision | undefined, quote: Quote)
     detail: quote(decision.detail),
     reported: quote(decision.reported),
     doubt: quote(decision.doubt),
+    said: quote(decision.said),
     asked: quote(decision.asked),
     sandbox: quote(decision.sandbox),
     ...under("overruled", decisionAttributes(overruledBy, quote)),

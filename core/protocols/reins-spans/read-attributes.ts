@@ -5,6 +5,7 @@ import {
   type CitedRule,
   type Decision,
   type HookRun,
+  MARK_KINDS,
   type Mark,
   type Retry,
   SOURCE_KINDS,
@@ -69,6 +70,7 @@ export function readDecision(attributes: JsonObject, prefix: string): Decision |
       detail: text(fields.detail),
       reported: text(fields.reported),
       doubt: text(fields.doubt),
+      said: text(fields.said),
       asked: text(fields.asked),
       sandbox: text(fields.sandbox),
       overruledBy: readDecision(fields, "overruled"),
@@ -111,7 +113,7 @@ export function readHook(fields: JsonObject): Omit<HookRun, "ref"> {
 }
 
 export function readMark(fields: JsonObject): Mark {
-  const kind = oneOf(fields.kind, ["compaction", "steer", "mode", "step"]) ?? "notice";
+  const kind = oneOf(fields.kind, MARK_KINDS) ?? "notice";
   return { kind, text: text(fields.text) ?? "Its text was not exported.", start: readDecision(fields, "start") };
 }
 

@@ -101,6 +101,7 @@ function roundClaims(record: TelemetryRecord, id: string): Claim[] {
       ofRound: {
         turn: text(attributes["reins.turn.id"]),
         cost: number(own.cost_usd) ?? null,
+        undercounted: flag(own.undercounted) || undefined,
         end: readDecision(attributes, "reins.end"),
         window: Object.fromEntries(sizes.filter(([, size]) => size !== undefined)),
         marks: eventsOf(record, "mark").map(readMark),
@@ -138,6 +139,7 @@ function callClaims({ attributes }: TelemetryRecord, round: string): Claim[] {
       ofCall: {
         outcome,
         failed: flag(own.failed),
+        check: oneOf(own.check, ["passed", "failed"]),
         decision: readDecision(attributes, "reins.decision") ?? UNKNOWN_DECISION,
         durationMs: number(own.duration_ms),
         waitedMs: number(own.waited_ms),

@@ -39,6 +39,17 @@ export function callClaim(harness: Harness, fields: CallFields, input: unknown):
   };
 }
 
+/** What a person typed during a turn, or about one of its calls. */
+export function typedClaim(typed: string, place: Pick<ClaimOf<"prompt">, "midTurn" | "call">): ClaimOf<"prompt"> {
+  const content = typed.trim();
+  return { type: "prompt", prompt: { preview: preview(content), origin: "human" }, ...place, content };
+}
+
+/** `typed` are the stretches of the call's result that are a person's. */
+export function saidClaims(call: string, result: string, typed: [start: number, end: number][]): Claim[] {
+  return typed.length > 0 ? [typedClaim(typed.map((span) => result.slice(...span)).join("\n"), { call })] : [];
+}
+
 export function resultClaims(content: unknown, harness: Harness): Claim[] {
   return blocksOf(content).flatMap((block) => {
     const call = text(block.tool_use_id);

@@ -14,6 +14,21 @@ export interface Splitter {
 
 type Draft = TextPiece & Pick<Piece, "action" | "call">;
 
+/** A result, cut where it quotes a person. */
+function withTyped(result: Draft, typed: [start: number, end: number][]): Draft[] {
+  if (typed.length === 0) return [result];
+  const cuts = [0, ...typed.flat()];
+  return cuts.flatMap((start, index): Draft[] => {
+    const text = result.text.slice(start, cuts[index + 1]);
+    if (text === "") return [];
+    return [
+      index % 2
+        ? { text, source: { kind: "user" }, label: `reply to ${result.label ?? "a call"}` }
+        : { ...result, text },
+    ];
+  });
+}
+
 class BlockReader {
   private readonly calls = new Map<string | undefined, Draft>();
 
@@ -39,7 +54,9 @@ class BlockReader {
     const source = { kind: "tool_result", path: action?.kind === "read" ? action.path : undefined } as const;
     const refusal = flag(block.is_error) ? this.harness.messages.refusingHook?.(whole) : undefined;
     const appended = end < whole.length ? this.splitter.splitText(whole.slice(end), "system") : [];
-    return [{ text: whole.slice(0, end), source, label, ...refusal }, ...appended].map((piece) => ({ ...piece, call }));
+    const own = { text: whole.slice(0, end), source, label, ...refusal };
+    const typed = this.harness.messages.typedIn?.(own.text, flag(block.is_error)) ?? [];
+    return [...withTyped(own, typed), ...appended].map((piece) => ({ ...piece, call }));
   }
 
   private modelBlock(block: JsonObject): Draft {

@@ -7,7 +7,7 @@ import { inAgentLoop, MAIN_THREAD, type Retry, type Round } from "../../model/vo
 import { firstOf, groupBy, indexAtTime, maxBy, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";
-import { billed, hasFailed, type Request, said } from "./requests";
+import { billed, hasFailed, isUndercounted, type Request, said } from "./requests";
 
 export interface Draft {
   round: Round;
@@ -98,6 +98,7 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     status: said(request, "status"),
     error: said(request, "error"),
     usage,
+    undercounted: isUndercounted(request) || undefined,
     longCacheWrite,
     cost: costOf(request),
     text: spoken.find((part) => part.preview)?.preview ?? "",

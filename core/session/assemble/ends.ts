@@ -43,13 +43,8 @@ function settleEnd(draft: Draft, isLastOfTurn: boolean, aftermath: Aftermath[]):
 
 /** A request tells of the round before its own. A transcript's row follows the round that it tells of. */
 function aftermathByDraft(facts: Placed[], timeline: Timeline): Map<Draft, Aftermath[]> {
-  const recordOf = ({ ref, part }: Placed): string => `${ref[0]}:${part}`;
-  const before = new Map<string, Draft | undefined>();
-  for (const lane of timeline.lanes.all())
-    for (const [index, { request }] of lane.entries())
-      for (const fact of request?.facts ?? []) before.set(recordOf(fact), lane[index - 1]);
   return groupBy(factsOf(facts, "aftermath"), (fact) =>
-    fact.channel === "transcript" ? locate(fact, timeline).before : before.get(recordOf(fact)),
+    fact.channel === "transcript" ? locate(fact, timeline).before : timeline.carrierOf(fact)?.before,
   );
 }
 

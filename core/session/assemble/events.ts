@@ -1,11 +1,11 @@
 // Puts what happens between requests (hook runs and marks) at the round that it belongs to.
 
-import { type FactOf, factsOf } from "../../model/facts";
+import { type FactOf, factsOf, type LoadFact, loadAs, timeOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import type { Moment } from "../../model/snapshots";
-import type { Decision, Round, Turn } from "../../model/vocabulary";
-import { type HookRun, MAIN_THREAD } from "../../model/vocabulary";
-import { groupBy } from "../../util/collections";
+import type { Decision, Mark, Ref, Round, Turn } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/vocabulary";
+import { groupBy, once } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import type { Draft, Lanes } from "./drafts";
 import type { TurnDraft, Turns } from "./turns";
@@ -14,6 +14,13 @@ export interface Timeline {
   lanes: Lanes;
   turns: Turns;
   draftOfCall: Map<string | undefined, Draft>;
+  carrierOf(fact: Placed): Carrier | undefined;
+}
+
+export interface TypedMark {
+  fact: Placed;
+  mark: Mark;
+  call?: string;
 }
 
 /** The rounds on either side of a fact within its turn. */
@@ -41,49 +48,119 @@ function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] 
   return runs.filter((run) => !repeated.has(run));
 }
 
-export function placeHooks(facts: Placed[], timeline: Timeline): void {
-  const summaries: [HookRun[], HookRun][] = [];
-  for (const fact of distinctRuns(mostTrusted(factsOf(facts, "hook")))) {
-    const { event, command, outcome, exitCode, durationMs, count, verdict, rewrites, halts, leads, ref } = fact;
-    const ofCall = timeline.draftOfCall.get(fact.call);
-    const run: HookRun = {
-      event,
-      occasion: fact.occasion,
-      followsCall: fact.followsCall,
-      command,
-      call: ofCall && fact.call,
-      outcome,
-      exitCode,
-      durationMs,
-      count,
-      verdict,
-      rewrites,
-      halts,
-      leads,
-      ref,
-    };
-    const { before, after, turn } = locate(fact, timeline);
-    const draft = ofCall ?? (fact.leads ? (after ?? before) : (before ?? after));
-    draft?.facts.push(fact);
-    const runs = draft?.round.hooks ?? turn?.turn.hooks ?? [];
-    if (!fact.call && (fact.silent || (outcome === "blocked" && durationMs !== undefined))) summaries.push([runs, run]);
-    else runs.push(run);
-  }
-  for (const [runs, run] of summaries) {
-    const told = runs.find(
-      (other) => other.event === run.event && other.command === run.command && other.outcome !== "unknown",
-    );
-    if (told) told.durationMs ??= run.durationMs;
-    else runs.push(run);
-  }
+type HookFact = Placed<FactOf<"hook">>;
+
+/** Whether an entry in a list of runs tells of the same run as a record of its own. */
+function isSameRun(listed: HookFact, own: HookFact): boolean {
+  if (listed.event !== own.event) return false;
+  if (listed.command) return listed.command === own.command && (listed.silent || own.outcome !== "passed");
+  // The list has the exit code in place of an error that printed nothing.
+  return own.outcome !== "passed" && listed.complaint === (own.complaint ?? `Exit code ${own.exitCode}`);
 }
 
-export function placeMarks(facts: Placed[], timeline: Timeline): void {
-  const chosen = new Set([...groupBy(factsOf(facts, "mark"), ({ mark }) => mark.kind).values()].flatMap(mostTrusted));
-  for (const fact of [...chosen].sort((a, b) => (a.at ?? 0) - (b.at ?? 0))) {
-    const { before, turn } = locate(fact, timeline);
+/** The runs of one step, each once. A record stands for one named entry of a list at most, and for one error. */
+function withoutListedTwice(runs: HookFact[]): HookFact[] {
+  const own = runs.filter(({ listed }) => !listed);
+  const [byName, byError] = [new Map<HookFact, HookFact>(), new Map<HookFact, HookFact>()];
+  const unmatched = runs.filter((run) => {
+    if (!run.listed) return false;
+    const matched = run.command ? byName : byError;
+    const twin = own.find((other) => !matched.has(other) && isSameRun(run, other));
+    if (twin) matched.set(twin, run);
+    return !twin;
+  });
+  return [...own.map((run) => ({ ...run, durationMs: run.durationMs ?? byName.get(run)?.durationMs })), ...unmatched];
+}
+
+export function placeHooks(facts: Placed[], timeline: Timeline): void {
+  const feedback = new Set(factsOf(facts, "aftermath").flatMap(({ overruledBy }) => overruledBy?.detail ?? []));
+  const steps = groupBy(distinctRuns(mostTrusted(factsOf(facts, "hook"))), (fact) => {
+    const { before, after, turn } = locate(fact, timeline);
+    const draft = timeline.draftOfCall.get(fact.call) ?? (fact.leads ? (after ?? before) : (before ?? after));
+    draft?.facts.push(fact);
+    return draft?.round ?? (turn ?? timeline.turns.of(undefined, fact.at ?? 0) ?? timeline.turns.list[0])?.turn;
+  });
+  for (const [step, own] of steps)
+    for (const fact of withoutListedTwice(own)) {
+      const {
+        event,
+        occasion,
+        followsCall,
+        command,
+        exitCode,
+        durationMs,
+        count,
+        verdict,
+        rewrites,
+        halts,
+        leads,
+        ref,
+      } = fact;
+      // Older lists do not tell a failure from an objection, but only an objection is passed on to the model.
+      const outcome = fact.listed && fact.complaint && feedback.has(fact.complaint) ? "blocked" : fact.outcome;
+      const call = timeline.draftOfCall.has(fact.call) ? fact.call : undefined;
+      step.hooks.push({
+        event,
+        occasion,
+        followsCall,
+        command,
+        call,
+        outcome,
+        exitCode,
+        durationMs,
+        count,
+        verdict,
+        rewrites,
+        halts,
+        leads,
+        ref,
+      });
+    }
+}
+
+/** The round whose request a fact was read from, and the round before that. */
+export interface Carrier {
+  own: Draft;
+  before?: Draft;
+  /** What is new in the request was in one that failed, or is sent again in the attempt that follows. */
+  isRepeat: boolean;
+}
+
+export function carriersIn(lanes: Lanes): (fact: Placed) => Carrier | undefined {
+  const recordOf = ({ ref, part }: Placed): string => `${ref[0]}:${part}`;
+  const carriers = once(() => {
+    const found = new Map<string, Carrier>();
+    for (const lane of lanes.all())
+      for (const [index, own] of lane.entries()) {
+        const before = lane[index - 1];
+        const note = (facts: Placed[], isRepeat: boolean): void => {
+          for (const fact of facts) found.set(recordOf(fact), { own, before, isRepeat });
+        };
+        for (const attempt of own.request?.attempts ?? []) note(attempt.facts, true);
+        note(own.request?.facts ?? [], before?.round.state === "failed");
+      }
+    return found;
+  });
+  return (fact) => (fact.channel === "transcript" ? undefined : carriers().get(recordOf(fact)));
+}
+
+/** `typed` are those that were made from prompts. One that is about a call follows that call's round. */
+export function placeMarks(facts: Placed[], typed: TypedMark[], timeline: Timeline, load: LoadFact): void {
+  const files = new Map<string | undefined, Ref>(factsOf(facts, "file").map(({ name, ref }) => [name, ref]));
+  const logged = [...groupBy(factsOf(facts, "mark"), ({ mark }) => mark.kind).values()]
+    .flatMap(mostTrusted)
+    .map((fact): TypedMark => {
+      const text = loadAs(load, "file", files.get(fact.spilledTo))?.content;
+      return { fact, mark: text ? { ...fact.mark, text } : fact.mark };
+    });
+  for (const { fact, mark, call } of [...logged, ...typed].sort((a, b) => timeOf(a.fact) - timeOf(b.fact))) {
+    const carrier = timeline.carrierOf(fact);
+    if (carrier?.isRepeat && fact.type === "mark") continue;
+    const { before: earlier, turn } = locate(fact, timeline);
+    const carried = carrier?.before?.round.turn === carrier?.own.round.turn ? carrier?.before : undefined;
+    const before = timeline.draftOfCall.get(call) ?? (carrier ? carried : earlier);
     before?.facts.push(fact);
-    (before?.round ?? (turn ?? timeline.turns.list[0])?.turn)?.marks.push(fact.mark);
+    (before?.round ?? (turn ?? timeline.turns.list[0])?.turn)?.marks.push(mark);
   }
 }
 

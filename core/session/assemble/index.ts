@@ -13,7 +13,7 @@ import { inOrder, type Placed } from "../order";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { placeEnds } from "./ends";
-import { citeHooks, placeHooks, placeMarks } from "./events";
+import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
@@ -21,6 +21,7 @@ import { subagentThreads } from "./threads";
 import { toToolCall } from "./tool-call";
 import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
+import { placeTyped } from "./typed";
 import { measureWindows } from "./windows";
 
 /** Finds a session's alerts. A detector that fails is reported as a gap. */
@@ -128,9 +129,10 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   const momentAt = momentsOf(snapshotsOf(all, load), project);
   decideSteps(facts, drafts, calls, turns, threads, momentAt);
 
-  const timeline = { lanes: new Lanes(drafts), turns, draftOfCall };
+  const lanes = new Lanes(drafts);
+  const timeline = { lanes, turns, draftOfCall, carrierOf: carriersIn(lanes) };
   placeHooks(facts, timeline);
-  placeMarks(facts, timeline);
+  placeMarks(facts, placeTyped(facts, timeline, load), timeline, load);
   placeEnds(facts, drafts, threads, timeline);
   measureWindows(facts, drafts, load);
   const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);

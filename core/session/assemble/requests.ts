@@ -40,6 +40,21 @@ export function billed(request: Request): { usage?: Usage; longCacheWrite?: numb
   return { usage, longCacheWrite: said(request, "longCacheWrite") };
 }
 
+/** A response's stream opens with a count no higher than this. */
+const OPENING_TOKENS = 32;
+/** Prose and code have 3 to 5 characters to a token. */
+const CHARS_PER_TOKEN = { likely: 4, possible: 8 };
+
+/** Whether the only output count on record is the one that the response opened with. */
+export function isUndercounted(request: Request): boolean {
+  const counts = request.facts.filter(({ usage }) => usage);
+  const output = billed(request).usage?.output ?? 0;
+  if (counts.some(({ written }) => !written)) return false;
+  const mayBeOpening = output <= OPENING_TOKENS && said(request, "stopReason") === undefined;
+  const most = output * (mayBeOpening ? CHARS_PER_TOKEN.likely : CHARS_PER_TOKEN.possible);
+  return counts.some(({ written }) => written && (written.characters > most || (mayBeOpening && written.hasCall)));
+}
+
 export function hasFailed(request: Request): boolean {
   return said(request, "error") !== undefined;
 }

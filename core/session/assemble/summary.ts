@@ -1,6 +1,5 @@
 import { harnessOf } from "../../harnesses";
 import { factsOf, projectIn } from "../../model/facts";
-import { roundUsage } from "../../model/usage";
 import {
   CHANNELS,
   type Channel,
@@ -13,7 +12,7 @@ import {
 } from "../../model/vocabulary";
 import { firstOf, groupBy, maxBy, once } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
-import { sessionTotals } from "./totals";
+import { totalsOfRounds } from "./totals";
 
 export function channelsOf(facts: Placed[]): Channel[] {
   return CHANNELS.filter((channel) => facts.some((fact) => fact.channel === channel));
@@ -39,7 +38,7 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   );
 }
 
-export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced"> {
+export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced" | "undercounted"> {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
   return {
@@ -68,9 +67,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     ...mostTrusted(facts.filter((fact) => fact.type === "result" || fact.type === "end")).map((fact) => fact.at ?? 0),
     ...factsOf(facts, "gap").map((fact) => fact.at ?? 0),
   ].filter((at) => at > 0);
-  const { unpriced, ...totals } = sessionTotals(
-    rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost })),
-  );
+  const totals = totalsOfRounds(rounds);
   const hasUsage = rounds.some((round) => round.usage);
   return {
     id: facts[0]?.session ?? "",
@@ -83,7 +80,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     endedAt: times.reduce((a, b) => Math.max(a, b), 0),
     usage: totals.usage,
     cost: hasUsage ? totals.cost : null,
-    counts: { ...countsOf(rounds, turns), unpriced },
+    counts: { ...countsOf(rounds, turns), ...totals.counts },
     channels: channelsOf(facts),
     ...(facts.some((fact) => fact.imported) && { imported: true }),
   };

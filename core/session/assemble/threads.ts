@@ -1,7 +1,7 @@
 // Subagents, and the call that started each.
 
 import { type FactOf, factsOf } from "../../model/facts";
-import { MAIN_THREAD, type Thread, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD, type Thread, UNKNOWN_DECISION, WARM_UP } from "../../model/vocabulary";
 import { firstOf, groupBy } from "../../util/collections";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";
@@ -15,7 +15,7 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
       .reverse()
       .map((gate) => [gate.signals.agent, gate.call]),
   );
-  const ids = new Set(drafts.map(({ round }) => round.thread));
+  const ids = new Set(drafts.flatMap(({ round }) => (round.purpose === WARM_UP ? [] : round.thread)));
   ids.delete(MAIN_THREAD);
   const threads = [...ids].map((id): Thread => {
     const own = described.get(id) ?? [];

@@ -1,7 +1,7 @@
 // A forked session holds copies of its parent's requests. Each request counts in one session only.
 
-import { allTokens, totalUsage, windowTokens } from "../../model/usage";
-import type { Usage } from "../../model/vocabulary";
+import { allTokens, type Billed, roundUsage, type Totals, totalUsage, windowTokens } from "../../model/usage";
+import type { Round, Usage } from "../../model/vocabulary";
 import { compareText, groupBy, sum } from "../../util/collections";
 
 /** How sure it is that a session made a request itself. */
@@ -31,16 +31,18 @@ export function contenders(holders: (Holder & { id: string })[]): string[] {
   return [...alike.values()].map((own) => own.reduce((best, next) => (outranks(next, best) ? next : best)).session);
 }
 
-export function sessionTotals(rounds: { usage: Usage; cost: number | null }[]): {
-  usage: Usage;
-  cost: number | null;
-  unpriced: number;
-} {
+export function sessionTotals(rounds: Billed[]): Totals {
   const used = rounds.filter((round) => allTokens(round.usage) > 0);
   const unpriced = used.filter((round) => round.cost === null).length;
   return {
     usage: totalUsage(used.map((round) => round.usage)),
     cost: unpriced > 0 && unpriced === used.length ? null : sum(used, (round) => round.cost ?? 0),
-    unpriced,
+    counts: { unpriced, undercounted: used.filter((round) => round.undercounted).length },
   };
+}
+
+export function totalsOfRounds(rounds: Round[]): Totals {
+  return sessionTotals(
+    rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost, undercounted: round.undercounted })),
+  );
 }

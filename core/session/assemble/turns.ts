@@ -1,10 +1,10 @@
 // Turns: the same prompt reaches Reins on up to four channels, under a different id or none.
 
-import { type FactOf, factsOf, type Prompt } from "../../model/facts";
+import { type FactOf, factsOf, opensTurn, type Prompt } from "../../model/facts";
 import { type Channel, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { append, indexAtTime } from "../../util/collections";
 import { digest } from "../../util/digest";
-import type { Placed } from "../order";
+import { mostTrusted, type Placed } from "../order";
 import type { Draft } from "./drafts";
 
 export interface TurnDraft {
@@ -18,18 +18,34 @@ export class Turns {
   readonly list: TurnDraft[] = [];
   private readonly byPromptId = new Map<string | undefined, TurnDraft[]>();
   private readonly byText = new Map<string, TurnDraft[]>();
+  /** The turns whose prompt was seen in a request. */
+  private readonly carried = new Set<Turn>();
 
   constructor(facts: Placed[], drafts: Draft[]) {
+    const prompts = factsOf(facts, "prompt").filter(({ thread }) => thread === MAIN_THREAD);
     // A prompt typed during a turn joins that turn, though hooks and telemetry report it like any other.
-    const steers = new Set(factsOf(facts, "mark").flatMap(({ mark }) => (mark.kind === "steer" ? mark.text : [])));
-    for (const fact of factsOf(facts, "prompt")) {
-      if (fact.thread !== MAIN_THREAD) continue;
+    const steers = new Set(prompts.flatMap(({ midTurn, prompt }) => (midTurn ? prompt.preview : [])));
+    for (const fact of prompts.filter(opensTurn)) {
       const twin = fact.channel === "transcript" ? undefined : this.twinOf(fact, fact.prompt);
       if (!twin && fact.channel !== "transcript" && steers.has(fact.prompt.preview)) continue;
       this.join(twin ?? this.open(fact, fact.prompt), fact, fact.prompt).facts.push(fact);
     }
     for (const draft of drafts) this.openForRequest(draft);
     this.list.sort((a, b) => a.turn.startedAt - b.turn.startedAt);
+  }
+
+  has({ preview }: Prompt): boolean {
+    return this.byText.has(preview);
+  }
+
+  /** The further prompts of turns of which no channel shows what the model got. A person may have taken them back. */
+  unconfirmed(): Placed<FactOf<"prompt">>[] {
+    return this.list.flatMap(({ turn, channels, facts }) => {
+      if (channels.has("transcript") || this.carried.has(turn)) return [];
+      return mostTrusted(facts).filter(
+        ({ prompt }) => prompt.origin !== "task" && !["", turn.prompt].includes(prompt.preview) && !this.has(prompt),
+      );
+    });
   }
 
   /** The turn that something belongs to. The transcript's prompt ids are not used, as a fork rewrites them. */
@@ -91,6 +107,7 @@ export class Turns {
     if (!fact || (!carrier && promptId === undefined)) return;
     const prompt: Prompt = carrier?.opens ?? { preview: "", origin: "unknown" };
     const dated = { ...fact, at, promptId, channel: "wire" } as const;
-    this.join(this.twinOf(dated, prompt) ?? this.open(dated, prompt), dated, prompt);
+    const { turn } = this.join(this.twinOf(dated, prompt) ?? this.open(dated, prompt), dated, prompt);
+    if (carrier) this.carried.add(turn);
   }
 }

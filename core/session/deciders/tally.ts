@@ -32,6 +32,8 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
     const count = (decisions: (Decision | undefined)[]): number =>
       decisions.filter((decision) => decision?.by === by).length;
     const ran = own.filter(({ outcome }) => outcome === "ran").length;
+    const denied = own.filter(({ outcome }) => outcome === "denied").length;
+    const invalid = own.filter(({ outcome }) => outcome === "invalid").length;
     const waited = sum(own, (call) => call.waitedMs ?? 0);
     const parts: [number, (count: number) => string][] =
       by === "unknown"
@@ -40,7 +42,9 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
             [by === "model" ? calls.length : 0, (n) => `proposed ${plural(n, "call")}`],
             [count(turns.map(({ start }) => start)), (n) => `started ${plural(n, "turn")}`],
             [ran, (n) => `allowed ${n}`],
-            [own.length - ran, (n) => `stopped ${n}`],
+            [denied, (n) => `stopped ${n}`],
+            [invalid, (n) => `found ${n} invalid`],
+            [own.length - ran - denied - invalid, (n) => `cancelled ${n}`],
             [count(ends.filter((end) => !end.overruledBy)), (n) => `ended ${plural(n, "turn")}`],
             [count(ends.map((end) => end.overruledBy)), (n) => `overruled ${plural(n, "end")}`],
             [count(startsOf("step")), (n) => `decided ${plural(n, "step")}`],

@@ -4,15 +4,18 @@
 import { diffLines } from "diff";
 import { inputText } from "../../model/actions";
 import {
+  CHECK_FAILED,
   callStatus,
   channelName,
   DECIDER_NAMES,
   describeEnd,
+  failedQuietly,
   HOOK_OUTCOME_NAMES,
   headline,
   hookWentWrong,
   isOpen,
   isRoutine,
+  MARK_LABELS,
   ORIGIN_NAMES,
   placeOf,
 } from "../../model/describe";
@@ -20,16 +23,15 @@ import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
 import type { ReplayStep } from "../../model/timeline";
 import { roundLabels, timelineOf } from "../../model/timeline";
-import { describeUsage } from "../../model/usage";
+import { describeCost, describeUsage } from "../../model/usage";
 import type { HookRun, Mark, Session, ToolCall } from "../../model/vocabulary";
 import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
-import { formatCost, formatDuration, plural, relativeTo } from "../../util/format";
+import { formatDuration, plural, relativeTo } from "../../util/format";
 import { harmless, preview } from "../../util/text";
 
 type Paragraph = string | false | undefined | null;
 
 const joined = (parts: Paragraph[], separator = " · "): string => parts.filter(Boolean).join(separator);
-const markLine = ({ kind, text }: Mark): string => `${kind === "steer" ? "The user added" : "Note"}: ${inline(text)}`;
 
 const [HEAD_LINES, TAIL_LINES, MAX_LINE] = [30, 15, 2000];
 
@@ -57,6 +59,11 @@ function block(recorded: string, language: "text" | "diff" | "sh" = "text"): str
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
+function markParagraphs({ kind, text }: Mark): string[] {
+  const label = MARK_LABELS[kind]?.replace(/^You/, "The user");
+  return label ? [`${label}:`, block(text)] : [`Note: ${inline(text)}`];
+}
+
 function diffOf({ before, after }: { before: string; after: string }): string {
   return diffLines(`${before}\n`, `${after}\n`)
     .map(({ added, removed, value }) => value.replace(/[^\n]*\n/g, `${added ? "+" : removed ? "-" : " "}$&`))
@@ -72,8 +79,8 @@ function inputBlock({ action, input }: CallDetail, target: string): Paragraph {
 }
 
 function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project: string | null): Paragraph[] {
-  const { by, mechanism, rule, source, certainty } = call.decision;
-  const status = callStatus(call);
+  const { by, mechanism, rule, source, certainty, said } = call.decision;
+  const status = failedQuietly(call) ? CHECK_FAILED : callStatus(call);
   const cited = [rule ?? source?.hook ?? mechanism.replaceAll("_", " "), source?.path && placeOf(source, project)];
   const reason = joined([...cited.map((part) => part && inline(part)), certainty], ", ");
   const decider = (rule || !isRoutine(call)) && `${DECIDER_NAMES[by]}: ${reason}`;
@@ -85,6 +92,7 @@ function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project:
     ]),
     detail && inputBlock(detail, call.target),
     detail?.result?.trim() && block(detail.result),
+    ...(said ? ["The user said:", block(said)] : []),
   ];
 }
 
@@ -102,7 +110,7 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
   const { hooks, marks, end } = step.kind === "turn" ? step.turn : step.round;
   const after = [
     ...hooks.flatMap((run) => hookParagraphs(run, load)),
-    ...marks.map(markLine),
+    ...marks.flatMap(markParagraphs),
     end && `End: ${inline(describeEnd(end))}`,
   ];
   if (step.kind === "turn")
@@ -111,7 +119,7 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
   const { output, calls } = roundDetail(round, load);
   const name = label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request";
   return [
-    joined([`### ${name}`, inline(round.id), round.usage && describeUsage(round.usage)]),
+    joined([`### ${name}`, inline(round.id), round.usage && describeUsage(round.usage, round.undercounted)]),
     ...round.retries.map(({ error, status }) => `Retried after ${inline(error ?? String(status))}`),
     ...output.map(({ type, text }) => type === "text" && text.trim() && block(text)),
     round.error && `**Failed:** ${inline(round.error)}`,
@@ -121,7 +129,7 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
 }
 
 export function writeMarkdown(session: Session, load: LoadFact, note: string): string {
-  const { title, id, harness, version, model, project, startedAt, endedAt, counts, usage, cost, channels } = session;
+  const { title, id, harness, version, model, project, startedAt, endedAt, counts, usage, channels } = session;
   const labels = roundLabels(session);
   const facts = [
     `Session: ${inline(id)}`,
@@ -129,7 +137,7 @@ export function writeMarkdown(session: Session, load: LoadFact, note: string): s
     model && `Model: ${inline(model)}`,
     project && `Project: ${inline(project)}`,
     `Started: ${new Date(startedAt).toISOString().slice(0, 16).replace("T", " ")} UTC, for ${formatDuration(endedAt - startedAt)}`,
-    `Used: ${joined([plural(counts.rounds, "round"), describeUsage(usage), formatCost(cost, counts.unpriced)])}`,
+    `Used: ${joined([plural(counts.rounds, "round"), describeUsage(usage, counts.undercounted), describeCost(session)])}`,
     `Recorded by: ${channels.map(channelName).join(", ")}`,
     ...(session.gaps ?? []).map(({ message }) => `Gap: ${inline(message)}`),
   ];

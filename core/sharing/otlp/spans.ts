@@ -181,6 +181,7 @@ export class SessionSpans {
           position: this.session.rounds.indexOf(round),
           duration_ms: round.durationMs,
           cost_usd: isCopied ? undefined : (round.cost ?? undefined),
+          undercounted: round.undercounted,
           copied: isCopied || undefined,
           error: quote(round.error),
         }),
@@ -202,7 +203,7 @@ export class SessionSpans {
   }
 
   private call({ call, round, endedAt }: StepOf<"call">): Body {
-    const { id, tool, outcome, failed, parent } = call;
+    const { id, tool, outcome, failed, check, parent } = call;
     const detail = this.exporting.withContent ? callDetail(call, this.exporting.contexts.load) : undefined;
     const isStopped = outcome === "denied" || outcome === "invalid";
     return {
@@ -218,7 +219,7 @@ export class SessionSpans {
         "gen_ai.tool.call.result": this.quote(detail?.result),
         ...placeOf(round),
         ...under("reins.call", {
-          ...{ outcome, failed, parent },
+          ...{ outcome, failed, check, parent },
           position: round.toolCalls.indexOf(call),
           target: this.quote(call.target),
           duration_ms: call.durationMs,

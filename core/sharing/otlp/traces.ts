@@ -2,7 +2,15 @@
 // and are worked out only for those that are sent.
 
 import type { Fact } from "../../model/facts";
-import { MAIN_THREAD, type Round, type Session, type Thread, type ToolCall, type Turn } from "../../model/vocabulary";
+import {
+  MAIN_THREAD,
+  type Round,
+  type Session,
+  type Thread,
+  type ToolCall,
+  type Turn,
+  WARM_UP,
+} from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 
@@ -50,7 +58,9 @@ function traceOf(
 ): Trace {
   const idOf = (...names: (string | undefined)[]): string => digest(JSON.stringify([session.id, ...names]));
   const root = idOf("turn", turn?.id);
-  const threadRounds = groupBy(rounds, (round) => (round.thread === MAIN_THREAD ? undefined : round.thread));
+  const threadRounds = groupBy(rounds, ({ thread, purpose }) =>
+    thread === MAIN_THREAD || purpose === WARM_UP ? undefined : thread,
+  );
   const parentIn = (thread: string): string => (threadRounds.has(thread) ? idOf("thread", thread) : root);
 
   const work = rounds.flatMap((round): PlannedSpan[] => {

@@ -1,7 +1,6 @@
 // Use and cost by day and project.
 
-import { allTokens } from "../../model/usage";
-import type { Usage } from "../../model/vocabulary";
+import { allTokens, type Billed } from "../../model/usage";
 import { groupBy, sum } from "../../util/collections";
 import { addDays, daysBetween } from "./days";
 
@@ -11,8 +10,8 @@ export const SLOT_MS = 15 * 60_000;
 const [USUAL_DAYS, FEWEST_DAYS, MOST_BARS] = [30, 14, 92];
 const NAMED_PROJECTS = 5;
 
-/** `unpriced` counts the requests that `cost` leaves out. */
-export type Amounts = Record<"requests" | "tokens" | "cost" | "unpriced", number>;
+/** `unpriced` counts the requests that `cost` leaves out, and `undercounted` those whose output count is a placeholder. */
+export type Amounts = Record<"requests" | "tokens" | "cost" | "unpriced" | "undercounted", number>;
 
 /** Both days count. */
 export interface Days {
@@ -41,15 +40,27 @@ export interface Spending extends Days {
 
 export function totalOf(all: Amounts[]): Amounts {
   const of = (name: keyof Amounts): number => sum(all, (amounts) => amounts[name]);
-  return { requests: of("requests"), tokens: of("tokens"), cost: of("cost"), unpriced: of("unpriced") };
+  return {
+    requests: of("requests"),
+    tokens: of("tokens"),
+    cost: of("cost"),
+    unpriced: of("unpriced"),
+    undercounted: of("undercounted"),
+  };
 }
 
 /** A request counts when it was made, so a session that was taken up again is spread over its days. */
-export function bySlot(rounds: { startedAt: number; usage: Usage; cost: number | null }[]): Map<number, Amounts> {
+export function bySlot(rounds: (Billed & { startedAt: number })[]): Map<number, Amounts> {
   const slots = groupBy(rounds, ({ startedAt }) => Math.floor(startedAt / SLOT_MS));
-  const amountsOf = ({ usage, cost }: (typeof rounds)[number]): Amounts => {
+  const amountsOf = ({ usage, cost, undercounted = false }: (typeof rounds)[number]): Amounts => {
     const tokens = allTokens(usage);
-    return { requests: 1, tokens, cost: cost ?? 0, unpriced: Number(cost === null && tokens > 0) };
+    return {
+      requests: 1,
+      tokens,
+      cost: cost ?? 0,
+      unpriced: Number(cost === null && tokens > 0),
+      undercounted: Number(undercounted),
+    };
   };
   return new Map([...slots].map(([slot, own]) => [slot, totalOf(own.map(amountsOf))]));
 }

@@ -20,7 +20,7 @@ export const replay = defineTool({
     const steps = timelineOf(session);
     const start = steps.findIndex((step) => step.kind === "round" && step.id === round?.id);
     return {
-      lines: replayLines(session, steps.slice(Math.max(0, start))),
+      lines: replayLines(session, contexts.load, steps.slice(Math.max(0, start))),
       hint: "The context tool has the whole texts: a call's result is in the round after it.",
     };
   },

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { formatCost, formatDate, plural } from "../../../../core/util/format";
+import { hasWork } from "../../../../core/model/describe";
+import { describeCost } from "../../../../core/model/usage";
+import { formatDate, plural } from "../../../../core/util/format";
 import { preview } from "../../../../core/util/text";
 import { defineTool } from "./tool";
 
@@ -12,7 +14,7 @@ export const sessions = defineTool({
     title: z.string().optional().describe("Only sessions whose title holds this text"),
   }),
   answer({ title: wanted = "" }, scope) {
-    const all = scope.sessions();
+    const all = scope.sessions().filter(hasWork);
     const found = all.filter(({ title }) => title.toLowerCase().includes(wanted.toLowerCase()));
     const asking = scope.asking();
     const lines = found.map(({ id, endedAt, project, counts, cost, title }) =>
@@ -23,7 +25,7 @@ export const sessions = defineTool({
         plural(counts.rounds, "round"),
         counts.denied > 0 && `${counts.denied} denied`,
         counts.failed > 0 && `${counts.failed} failed`,
-        formatCost(cost, counts.unpriced),
+        describeCost({ cost, counts }),
         preview(title, 100),
       ]
         .filter(Boolean)

@@ -1,21 +1,39 @@
 // Much of what stands in a user message was put there by the client. This tells the prompts from the rest.
 
 import type { Claim, Prompt } from "../../../model/facts";
-import { type Certainty, type Decision, interruption } from "../../../model/vocabulary";
+import { type Certainty, type Decision, interruption, WARM_UP } from "../../../model/vocabulary";
+import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
+import { opensSteer } from "./typed";
 
 const NOT_A_PROMPT =
   /^(<(system-reminder|local-command-\w+|bash-std(out|err)|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user|\[Image: |Caveat: The messages below|Base directory for this skill:|This session is being continued from|Stop hook feedback:|Output token limit hit|Tool loaded\.)/;
 
 export const INTERRUPTED = "[Request interrupted by user";
 
+/** The client may put these before a prompt, in the same text. */
+const CLIENT_TAG = /^<(system-reminder|ide_\w+)>/;
+/** A program around the client wraps its own additions in tags such as `<system_instruction>`, which HTML has not. */
+const HOST_TAG = /^<([a-z]+[_-][\w-]+)>/;
+
+/** What follows the elements that a text opens with. */
+function afterElements(text: string, opening: RegExp): string {
+  let rest = text;
+  for (let tag = rest.match(opening)?.[1]; tag; tag = rest.match(opening)?.[1]) {
+    const end = rest.lastIndexOf(`</${tag}>`);
+    if (end < 0) break;
+    rest = rest.slice(end + tag.length + 3).trimStart();
+  }
+  return rest;
+}
+
 /** The prompt that a text is, in the form in which it was typed. */
 export function readPrompt(source: string): (Prompt & { text: string }) | undefined {
-  const text = source.trim();
-  const isNotification = /^(<system-reminder>\s*\[SYSTEM NOTIFICATION|<task-notification>)/.test(text);
-  if (isNotification)
-    return { text, origin: "task", preview: preview(tagged(text, "summary") ?? "A background task ended") };
-  if (text === "" || NOT_A_PROMPT.test(text)) return undefined;
+  const whole = source.trim();
+  if (/^(<system-reminder>\s*\[SYSTEM NOTIFICATION|<[a-z]+-notification>)/.test(whole))
+    return { text: whole, origin: "task", preview: preview(tagged(whole, "summary") ?? "A background task ended") };
+  const text = afterElements(whole, CLIENT_TAG);
+  if (text === "" || NOT_A_PROMPT.test(text) || opensSteer(text)) return undefined;
   if (/^<(command-(name|message)|bash-input)>/.test(text)) {
     const shell = tagged(text, "bash-input");
     const name = tagged(text, "command-name") ?? "";
@@ -23,14 +41,32 @@ export function readPrompt(source: string): (Prompt & { text: string }) | undefi
       shell === undefined ? `/${name.replace(/^\//, "")} ${tagged(text, "command-args") ?? ""}`.trim() : `! ${shell}`;
     return { text: typed, origin: "command", preview: preview(typed) };
   }
-  return { text, origin: "unknown", preview: preview(text) };
+  return { text, origin: "unknown", preview: preview(afterElements(text, HOST_TAG) || text) };
+}
+
+/** A message from another agent, or from a timer, comes by the same queue as a person's. */
+const RELAYED = /^<([a-z]+-message|channel|tick)[ >]/;
+
+/** What a person typed among texts that came during a turn. */
+export function midTurnClaims(texts: string[], place: Parameters<typeof typedClaim>[1]): Claim[] {
+  const typed = texts
+    .flatMap((given) => readPrompt(given) ?? [])
+    .filter(({ origin, text }) => origin === "unknown" && !RELAYED.test(text));
+  const prompt = readPrompt(typed.map(({ text }) => text).join("\n"));
+  return prompt ? [{ ...typedClaim(prompt.text, place), prompt: { preview: prompt.preview, origin: "human" } }] : [];
 }
 
 export function findPrompt(texts: string[]): (Prompt & { text: string }) | undefined {
   // A command is followed by the text that it expands to, unless it ran locally and left its output.
   const localEnd = texts.findLastIndex((text) => /^<(local-command|bash)-stdout>/.test(text));
+  const shell = texts[localEnd - 1]?.startsWith("<bash-input>") ? readPrompt(texts[localEnd - 1] ?? "") : undefined;
   const prompts = texts.slice(localEnd + 1).flatMap((text) => readPrompt(text) ?? []);
-  return prompts.findLast((prompt) => prompt.origin === "command") ?? prompts.at(-1);
+  return prompts.findLast((prompt) => prompt.origin === "command") ?? prompts.at(-1) ?? shell;
+}
+
+/** Some versions start each kind of subagent with this prompt, to fill the cache. */
+export function warmUpPurpose(prompt: string | undefined): string | undefined {
+  return prompt === "Warmup" ? WARM_UP : undefined;
 }
 
 /** Whether a program, not a person, drives the client. */

@@ -1,17 +1,22 @@
 import type { Claim } from "../../../model/facts";
 import type { TextPiece } from "../../../model/interfaces/harness";
+import { saidClaims } from "../../../protocols/wire/claims";
 import { extentOf } from "../../../util/digest";
 import { baseName } from "../../../util/text";
 import { hookTiming } from "./names";
+import { typedIn } from "./typed";
 
 /** Long enough for a refusal's wording, which can follow the command that it quotes. */
 const ERROR_HEAD = 400;
 const ERROR_TAIL = 200;
 
 const BLOCKED = /^(?:PreToolUse:(\S+) hook error|(\w+) operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
+const DENIED = /^Hook (PreToolUse:\S+) denied this tool/;
 
 /** A hook that refuses a call leaves no record but the call's result. */
 export function blockIn(errorText: string): { event: string; command?: string; reason: string } | undefined {
+  const event = errorText.match(DENIED)?.[1];
+  if (event) return { event, reason: errorText };
   const [found, tool, oldTool, command, reason = ""] = errorText.match(BLOCKED) ?? [];
   return found ? { event: `PreToolUse:${tool ?? oldTool}`, command, reason } : undefined;
 }
@@ -48,8 +53,13 @@ function limitClaims(call: string, text: string): Claim[] {
     : [];
 }
 
+/** The side file that has all of a long output. */
+export function spilledTo(output: string): string | undefined {
+  const path = output.startsWith("<persisted-output>") ? output.match(/Full output saved to: (.+)/)?.[1] : undefined;
+  return path && baseName(path.trim());
+}
+
 export function readResult(call: string, text: string, isError: boolean): Claim[] {
-  const spill = text.startsWith("<persisted-output>") ? text.match(/Full output saved to: (.+)/)?.[1] : undefined;
   const isLong = text.length > ERROR_HEAD + ERROR_TAIL;
   const errorHead = isLong ? `${text.slice(0, ERROR_HEAD)} … ${text.slice(-ERROR_TAIL)}` : text;
   return [
@@ -60,9 +70,10 @@ export function readResult(call: string, text: string, isError: boolean): Claim[
       errorHead: isError ? errorHead : undefined,
       asSent: true,
       extent: extentOf(text.trim()),
-      spilledTo: spill && baseName(spill.trim()),
+      spilledTo: spilledTo(text),
       content: text,
     },
     ...(isError ? blockClaims(call, text) : limitClaims(call, text)),
+    ...saidClaims(call, text, typedIn(text, isError)),
   ];
 }

@@ -3,8 +3,11 @@
 import type { TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
+import { opensSteer, steerSpan } from "./typed";
 
 type Marker = [start: RegExp, kind: SourceKind, label: string];
+
+export const STEER_LABEL = "added mid-turn";
 
 /** Each of these opens a reminder. */
 const REMINDERS: Marker[] = [
@@ -35,6 +38,7 @@ const REMINDERS: Marker[] = [
   ],
   [/^\[SYSTEM NOTIFICATION/, "harness", "notification"],
   [/^The following skills were invoked/, "skill", "skill"],
+  [/^The user sent (a new|the following) message/, "user", STEER_LABEL],
   [/^The user hasn't heard from you/, "harness", "nudge"],
 ];
 
@@ -76,11 +80,20 @@ export function splitReminders(text: string): TextPiece[] {
         label: marker?.[2] ?? "reminder",
       });
   }
-  return pieces;
+  return pieces.flatMap(withoutWrapping);
+}
+
+/** Of the reminder that passes on a prompt, only the prompt is the user's. */
+function withoutWrapping(piece: TextPiece): TextPiece[] {
+  const span = steerSpan(piece.text);
+  if (!span) return [piece];
+  const wrapping = (text: string): TextPiece => ({ text, source: { kind: "harness" }, label: "reminder" });
+  const [before, typed, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
+  return [wrapping(before), { ...piece, text: typed }, wrapping(after)].filter(({ text }) => text !== "");
 }
 
 export function splitText(text: string, role: string): TextPiece[] {
-  if (role === "system" || OPEN_TAG.test(text)) return splitReminders(text);
+  if (role === "system" || OPEN_TAG.test(text) || opensSteer(text)) return splitReminders(text);
   const marker = markerOf(UNTAGGED, text.trimStart());
   return [{ text, source: { kind: marker?.[1] ?? "user" }, label: marker?.[2] }];
 }

@@ -44,6 +44,7 @@ const WORDINGS: [RegExp, Refusal][] = [
   ],
   [/^(PreToolUse:\S+ hook error|\w+ operation blocked by hook|Hook PreToolUse:\S+ denied)/, REFUSALS.hook],
   [/^(The user doesn't want to (proceed|take this action)|\[Request interrupted by user)/, REFUSALS.person],
+  [/^Permission for this tool use was denied[^\n]*The user said:/, REFUSALS.person],
   [/^Permission .*denied by the Claude Code auto mode classifier/s, REFUSALS.classifier],
   [/^Auto mode is unavailable/, REFUSALS.noVerdict],
   [/^(Permission to use .*don't ask mode|Cannot .* while in plan mode)/s, REFUSALS.mode],
@@ -55,6 +56,11 @@ const WORDINGS: [RegExp, Refusal][] = [
   [/^(?!Exit code)[^\n]* was blocked\. For security/, REFUSALS.noApprover],
 ];
 
+/** The tool looked, and what it was asked for is not there or cannot be read. Some versions word that like bad input. */
+const NOT_READABLE =
+  /^<tool_use_error>((File|Path|Directory) does not exist|Path is not a|File content \(|This tool cannot read|E[A-Z]{4,}: |Error calling tool)/;
+
 export function refusalIn(errorText: string): Refusal | undefined {
+  if (NOT_READABLE.test(errorText)) return undefined;
   return WORDINGS.find(([wording]) => wording.test(errorText))?.[1];
 }

@@ -1,6 +1,6 @@
 // A stream's rows name no parent, most have no time, and its prompts are left out. Their order makes up for that.
 
-import { type Fact, type FactOf, factsOf, type Signals } from "../../../model/facts";
+import { type Fact, type FactOf, factsOf, opensTurn, type Signals } from "../../../model/facts";
 import { MAIN_THREAD } from "../../../model/vocabulary";
 import { compareText, firstOf, groupBy, splitWhere, uniqueBy } from "../../../util/collections";
 import { STREAM_KEY } from "./rows";
@@ -21,6 +21,7 @@ const REBUILT = {
   isWhole: false,
 };
 
+const openingsIn = (facts: Fact[]): FactOf<"prompt">[] => factsOf(facts, "prompt").filter(opensTurn);
 const isStreamed = ({ key }: Fact): boolean => key.startsWith(STREAM_KEY);
 
 function seenElsewhere(facts: Fact[], seen: Seen): FactOf<"request">[] {
@@ -82,11 +83,11 @@ function promptsOf(rows: Row[], others: Fact[], seen: Seen, since: number): Fact
   const results = rows.filter(({ hints }) => hints.kind === "result");
   const starts = rows.flatMap(({ hints }, index) => (hints.kind === "init" ? index : []));
   const until = rows.at(-1)?.at ?? 0;
-  if (factsOf(others, "prompt").some(({ at = 0 }) => at > since && at <= until)) return [];
-  if (starts.length === 0) return rows.flatMap(({ facts }) => factsOf(facts, "prompt"));
+  if (openingsIn(others).some(({ at = 0 }) => at > since && at <= until)) return [];
+  if (starts.length === 0) return rows.flatMap(({ facts }) => openingsIn(facts));
   return starts.flatMap((start, order): Fact[] => {
     const facts = rows.slice(start, starts[order + 1]).flatMap((row) => row.facts);
-    const [implied, ...written] = factsOf(facts, "prompt");
+    const [implied, ...written] = openingsIn(facts);
     if (!implied) return [];
     if (written.length > 0) return written.map((prompt) => ({ ...prompt, signals: implied.signals }));
     const carrier = seenElsewhere(facts, seen).find(({ opens, thread }) => opens && thread === MAIN_THREAD);
@@ -132,7 +133,7 @@ export function relateStreams(facts: Fact[]): Fact[] {
       return factsOf(own, "end").filter(({ decision }) => decision.mechanism === "max_budget");
     const isCounted = twins.length > 0 || (requests.length > 0 && !hasResponse);
     const kept = withHookCalls(own).flatMap((fact): Fact[] => {
-      if (fact.type === "prompt") return [];
+      if (fact.type === "prompt" && opensTurn(fact)) return [];
       if (fact.type === "request")
         return TALLIES.includes(fact.facet) || (isCounted && fact.retried) ? [] : [{ ...fact, rebuilt: REBUILT }];
       if (fact.type !== "entry") return [fact];

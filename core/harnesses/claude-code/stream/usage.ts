@@ -63,8 +63,13 @@ export function closingUsage(facts: Fact[]): Request[] {
   shareOutput(Math.min(unseenInLoop().output, unseen().output), main);
   if (windowTokens(unseen()) === 0) shareOutput(unseen().output, responses);
 
-  const records = responses.map(({ fact, usage }) => ({ ...fact, key: `${fact.key}:closed`, usage }));
   const [result] = loop;
+  const records = responses.map(({ fact, usage }) => ({
+    ...fact,
+    key: `${fact.key}:closed`,
+    usage,
+    written: result ? undefined : fact.written,
+  }));
   if (!result || allTokens(unseen()) === 0) return records;
   const shown = (model: string | undefined): Usage => usageOf(responses.filter(({ fact }) => fact.model === model));
   const mostUnseen = maxBy(totals, (total) => allTokens(usageLess(usageOf([total]), shown(total.model))));

@@ -9,6 +9,7 @@ import { flag, isObject, type JsonObject, number, parseJson, text } from "../../
 import { kindOfQuery } from "../common/names";
 import { systemPromptClaims } from "../common/system-prompt";
 import { aftermathOfBody, openingOfSubagent, projectInBody } from "../wire/caller";
+import { typedInBody } from "../wire/typed";
 
 const CUT = "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.";
 
@@ -44,6 +45,7 @@ function requestBodyClaims(harness: Harness, request: Request, source: string | 
       described,
       ...claims,
       ...aftermathOfBody(body),
+      ...typedInBody(body),
       { type: "session", project: projectInBody(body) },
       ...systemPromptClaims(body.system),
     ];

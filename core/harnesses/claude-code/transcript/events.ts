@@ -8,11 +8,12 @@ import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { preview } from "../../../util/text";
 import { compactionMark } from "../common/marks";
-import { readPrompt } from "../common/prompts";
+import { midTurnClaims, readPrompt } from "../common/prompts";
 import { MINIMAL_PROMPT } from "../common/system-prompt";
 import { blockedPrompt, hookAttachment, hookInProse, lateHookClaims, stopHookClaims } from "./hooks";
 import { attachmentInjection, unrenderedTexts } from "./injections";
 import { notice, type RowReading, typedClaims } from "./messages";
+import { isSteer } from "./queue";
 
 function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   const type = text(attachment.type) ?? "";
@@ -25,17 +26,8 @@ function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
     case "async_hook_response":
       return lateHookClaims(attachment);
     case "queued_command": {
-      const prompt = readPrompt(contentText(attachment.prompt));
-      if (!prompt) return [];
-      return [
-        {
-          type: "mark",
-          mark:
-            prompt.origin === "task"
-              ? { kind: "notice", text: prompt.preview }
-              : { kind: "steer", text: preview(prompt.text, 2000) },
-        },
-      ];
+      const said = contentText(attachment.prompt);
+      return isSteer(attachment) ? midTurnClaims([said], { midTurn: "sent" }) : notice(readPrompt(said)?.preview ?? "");
     }
     case "max_turns_reached": {
       const detail = `The limit of ${attachment.maxTurns} rounds was reached.`;

@@ -1,5 +1,6 @@
 // The runs of hooks, in each of the forms in which a transcript tells of them.
 
+import { valueText } from "../../../model/actions";
 import { GUARD_OPENING } from "../../../model/describe";
 import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
@@ -22,7 +23,10 @@ const HOOK_OUTCOMES: Record<string, HookOutcome> = {
   hook_cancelled: "timed_out",
 };
 
-type HookFields = Pick<ClaimOf<"hook">, "event" | "outcome" | "command" | "call" | "exitCode" | "durationMs">;
+type HookFields = Pick<
+  ClaimOf<"hook">,
+  "event" | "outcome" | "command" | "call" | "exitCode" | "durationMs" | "listed"
+>;
 
 export function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[] {
   if (isReinsHook(fields.command)) return [];
@@ -35,6 +39,7 @@ export function hookClaim(fields: HookFields, stdout = "", stderr = ""): Claim[]
       ...effectsOf(stdout),
       offered,
       silent: !stdout && !stderr,
+      complaint: fields.outcome === "passed" ? undefined : text(preview((stderr || stdout).replace(/^\[.+?\]: /, ""))),
       ...hookTiming(fields.event),
       content: { stdout, stderr },
     },
@@ -102,20 +107,29 @@ export function hookInProse(content: string, call: string | undefined): Claim[] 
   return code ? hookClaim(fields, "", output) : hookClaim(fields, output);
 }
 
-/** A Stop hook that failed, or blocked in JSON, has a row of its own as well. One that exited with 2 may not. */
+/** An error names its hook only where that exited with 2. One that failed, or blocked in JSON, may have a row of its own. */
 export function stopHookClaims(row: JsonObject): Claim[] {
-  const errors = list(row.hookErrors).map(String);
-  const complaints = errors.filter((_error, index) => !list(row.failedHookErrorIndexes).includes(index));
-  return objects(row.hookInfos).flatMap((hook) => {
-    const opening = `[${hook.command}]: `;
-    const complaint = complaints.find((error) => error.startsWith(opening))?.slice(opening.length);
-    const outcome = complaint !== undefined ? "blocked" : errors.length > 0 ? "unknown" : "passed";
-    return hookClaim(
-      { event: "Stop", command: text(hook.command), outcome, durationMs: number(hook.durationMs) },
-      "",
-      complaint,
-    );
+  const hooks = objects(row.hookInfos)
+    .filter(({ command }) => !isReinsHook(text(command)))
+    .map((hook) => ({ command: text(hook.command), durationMs: number(hook.durationMs) }));
+  const failures = Array.isArray(row.failedHookErrorIndexes) ? row.failedHookErrorIndexes : undefined;
+  const errors = list(row.hookErrors).map((given, index) => {
+    const error = valueText(given);
+    const named = hooks.find(({ command }) => error.startsWith(`[${command}]: `));
+    const hasFailed = failures ? failures.includes(index) : !named;
+    const said = named ? error.slice(`[${named.command}]: `.length) : error;
+    return { hook: named ?? (hooks.length === 1 ? hooks[0] : undefined), hasFailed, said };
   });
+  const run = { event: "Stop", listed: true } as const;
+  const outcome = errors.every(({ hook }) => hook) ? "passed" : "unknown";
+  return [
+    ...hooks
+      .filter((hook) => !errors.some((error) => error.hook === hook))
+      .flatMap((hook) => hookClaim({ ...run, ...hook, outcome })),
+    ...errors.flatMap(({ hook, hasFailed, said }) =>
+      hookClaim({ ...run, ...hook, outcome: hasFailed ? "failed" : "blocked" }, "", said),
+    ),
+  ];
 }
 
 export function blockedPrompt(content: string): Claim[] {

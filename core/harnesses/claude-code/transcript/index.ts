@@ -12,6 +12,7 @@ import { baseName, preview } from "../../../util/text";
 import { CLAUDE_CODE, kindOfQuery } from "../common/names";
 import { attachmentRow, systemRow } from "./events";
 import { assistantRow, type RowReading, userRow } from "./messages";
+import { QUEUE_ROW, queueClaims } from "./queue";
 
 function title(value: unknown, rank: number, ifEntry?: string): Claim[] {
   const given = text(value);
@@ -46,6 +47,8 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
       return title(row.aiTitle, 2);
     case "summary":
       return title(row.summary, 1, text(row.leafUuid));
+    case QUEUE_ROW:
+      return queueClaims(row);
     case "api-request":
       return [listingClaim(row)];
     case "api-request-shape":
@@ -75,7 +78,7 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
     case "system":
       return systemRow(row);
     default:
-      return { claims: [], entry: { unknown: row.type !== "progress" || undefined } };
+      return { claims: [], entry: {} };
   }
 }
 

@@ -8,7 +8,8 @@ import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
-import { splitReminders, splitText } from "../common/sources";
+import { STEER_LABEL, splitReminders, splitText } from "../common/sources";
+import { isSteer } from "./queue";
 
 type Part = Omit<InjectedPart, "length">;
 
@@ -19,7 +20,6 @@ const KINDS: Record<string, [SourceKind, label: string]> = {
   invoked_skills: ["skill", "skill"],
   agent_listing_delta: ["agent", "agent list"],
   mcp_instructions_delta: ["mcp", "MCP instructions"],
-  queued_command: ["user", "added mid-turn"],
   file: ["harness", "attached file"],
 };
 
@@ -59,6 +59,17 @@ function hookParts(attachment: JsonObject, body: string): InjectedPart[] {
   return parts.length > 0 ? parts : [{ length: body.length, source: { kind: "hook", hook }, label }];
 }
 
+function steerParts(typed: string, body: string): InjectedPart[] {
+  // The client's words before it may hold a short prompt too.
+  const start = body === typed ? 0 : body.indexOf(typed, body.indexOf("\n"));
+  const own: Part = { source: { kind: "user" }, label: STEER_LABEL };
+  if (start < 0) return [{ ...own, length: body.length }];
+  const wrapping = (length: number): InjectedPart => ({ length, source: { kind: "harness" }, label: "reminder" });
+  return [wrapping(start), { ...own, length: typed.length }, wrapping(body.length - start - typed.length)].filter(
+    ({ length }) => length > 0,
+  );
+}
+
 function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
   const type = String(attachment.type);
   const whole = (part: Part): InjectedPart[] => [{ ...part, length: body.length }];
@@ -71,7 +82,8 @@ function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
   // A file that the user mentions, or that is restored after a compaction, is given as if the model had read it.
   if (type === "file" && !body.startsWith("Called the"))
     return whole({ source: { kind: "tool_result", path: text(attachment.filename) }, label: "attached file" });
-  const known = attachment.commandMode === "task-notification" ? undefined : KINDS[type];
+  if (type === "queued_command" && isSteer(attachment)) return steerParts(contentText(attachment.prompt).trim(), body);
+  const known = KINDS[type];
   if (known) return whole({ source: { kind: known[0] }, label: known[1] });
   return whole({
     source: { kind: "harness" },

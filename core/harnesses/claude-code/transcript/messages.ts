@@ -5,9 +5,19 @@ import type { Harness } from "../../../model/interfaces/harness";
 import { apiError, interruption, type TurnOrigin } from "../../../model/vocabulary";
 import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
+import { sum } from "../../../util/collections";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
 import { preview, tagged } from "../../../util/text";
-import { findPrompt, INTERRUPTED, isHosted, readPrompt, stopFeedback } from "../common/prompts";
+import { shellMarks } from "../common/marks";
+import {
+  findPrompt,
+  INTERRUPTED,
+  isHosted,
+  midTurnClaims,
+  readPrompt,
+  stopFeedback,
+  warmUpPurpose,
+} from "../common/prompts";
 import { userInjections } from "./injections";
 import { patchClaims } from "./patches";
 
@@ -53,8 +63,15 @@ function originOf(row: JsonObject, byText: TurnOrigin): TurnOrigin {
 /** What a text typed by the user, or shown as if it were, says. */
 export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   const texts = textsOf(content);
-  if (texts.some((text) => text.startsWith(INTERRUPTED))) return [{ type: "end", decision: interruption("reported") }];
-  const output = texts[0]?.match(/^<((?:local-command|bash)-std(?:out|err))>/)?.[1];
+  if (texts.some((text) => text.startsWith(INTERRUPTED))) {
+    const rest = texts.filter((text) => !text.startsWith(INTERRUPTED));
+    return [
+      { type: "end", decision: interruption("reported") },
+      ...(rest.length > 0 ? typedClaims(row, rest.join("\n")) : []),
+    ];
+  }
+  if (texts[0]?.startsWith("<bash-std")) return shellMarks(texts.join("\n"));
+  const output = texts[0]?.match(/^<(local-command-std(?:out|err))>/)?.[1];
   if (output) return notice(tagged(texts.join("\n"), output) ?? "");
   if (flag(row.isMeta) || texts[0]?.startsWith("Stop hook feedback:")) return stopFeedback(texts[0] ?? "", "reported");
   if (flag(row.isCompactSummary)) return [];
@@ -72,7 +89,7 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
             type: "thread",
             promptDigest: promptDigest(prompt.text),
             description: prompt.preview,
-            purpose: prompt.text === "Warmup" ? "cache warm-up" : undefined,
+            purpose: warmUpPurpose(prompt.text),
           },
         ];
   const signals = { mode: text(row.permissionMode), originReported: row.turnOrigin !== undefined };
@@ -98,8 +115,15 @@ export function userRow(harness: Harness, row: JsonObject): RowReading {
   const result = object(row.toolUseResult);
   const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
   const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
+  const beside = flag(row.isMeta) ? [] : textsOf(content);
   return {
-    claims: [...resultClaims(content, harness), ...gates, ...patchClaims(result, calls)],
+    claims: [
+      ...resultClaims(content, harness),
+      ...gates,
+      ...patchClaims(result, calls),
+      ...midTurnClaims(beside, calls.length === 1 ? { call: calls[0] } : { midTurn: "sent" }),
+      ...userInjections(row, beside),
+    ],
     entry: { role: "user", calls, content },
   };
 }
@@ -127,16 +151,18 @@ export function assistantRow(harness: Harness, row: JsonObject): RowReading {
   const ids = { request: text(row.requestId), message: id, link: text(row.requestRef) };
   const content = blocksOf(message.content);
   const maker = text(row.requestSessionId) ?? text(object(row.forkedFrom).sessionId);
+  const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
+  const characters = sum(content, ({ text: said, input }) => (text(said) ?? JSON.stringify(input) ?? "").length);
   const request: Claim = {
     type: "request",
     ids,
     facet: "response",
     ...responseFields(message),
+    written: { characters, hasCall: calls.length > 0 },
     endedAt: time(row.timestamp),
     answered: true,
     copied: (maker !== undefined && maker !== row.sessionId) || undefined,
   };
-  const calls = content.flatMap((block) => (block.type === "tool_use" ? (text(block.id) ?? []) : []));
   return {
     claims: [
       request,

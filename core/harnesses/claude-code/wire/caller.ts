@@ -7,8 +7,9 @@ import { compactionStart, MAIN_THREAD, type RoundKind } from "../../../model/voc
 import { isMessagesPath, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest } from "../../../protocols/wire/claims";
 import { type JsonObject, list, object, objects, parseJson, text } from "../../../util/json";
-import { aftermathIn, findPrompt } from "../common/prompts";
+import { aftermathIn, findPrompt, warmUpPurpose } from "../common/prompts";
 import { systemPromptClaims } from "../common/system-prompt";
+import { typedInBody } from "./typed";
 
 const KINDS: readonly RoundKind[] = ["main", "subagent", "compaction", "auxiliary"];
 
@@ -37,7 +38,10 @@ function guessKind(path: string, body: JsonObject, isSubagent: boolean): { kind:
   if (!isMessagesPath(path)) return { kind: "auxiliary", purpose: "token count" };
   const fresh = newMessages(body).flatMap((message) => textsOf(message.content));
   if (fresh.some((text) => COMPACTION_MARKER.test(text))) return { kind: "compaction" };
-  const purpose = marked(SYSTEM_MARKERS, textsOf(body.system)) ?? marked(MESSAGE_MARKERS, fresh);
+  const purpose =
+    marked(SYSTEM_MARKERS, textsOf(body.system)) ??
+    marked(MESSAGE_MARKERS, fresh) ??
+    warmUpPurpose(textsOf(objects(body.messages)[0]?.content).at(-1));
   if (purpose) return { kind: "auxiliary", purpose };
   const bare = list(body.tools).length === 0 && list(body.messages).length === 1;
   // The agent loop marks its conversation for caching, even when it has no tools.
@@ -80,7 +84,7 @@ export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller
   const project = kind === "main" ? projectInBody(body) : undefined;
   const claims: Claim[] = [{ type: "session", project, version, signals: { entrypoint } }];
   if (kind === "main" || kind === "subagent") claims.push(...aftermathOfBody(body));
-  if (kind === "main") claims.push(...systemPromptClaims(body.system));
+  if (kind === "main") claims.push(...systemPromptClaims(body.system), ...typedInBody(body));
   if (kind === "subagent") {
     const type = sent("x-claude-code-agent-type");
     claims.push({ type: "thread", agent: type === "custom" ? undefined : type, promptDigest: openingOfSubagent(body) });

@@ -154,5 +154,6 @@ export function isHeadless(originator: unknown): boolean | undefined {
 }
 
 export function decideStart(origin: TurnOrigin): Decision {
+  if (origin === "command") return decided("human", "slash_command", "reported");
   return origin === "host" || origin === "human" ? decided(origin, "prompt", "inferred") : UNKNOWN_DECISION;
 }

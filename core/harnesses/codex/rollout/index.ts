@@ -10,7 +10,7 @@ import { requestOf } from "../../../protocols/wire/protocols";
 import { tie } from "../../../protocols/wire/ties";
 import { digest } from "../../../util/digest";
 import { isObject, type JsonObject, list, number, object, text, time } from "../../../util/json";
-import { baseName } from "../../../util/text";
+import { baseName, preview, tagged } from "../../../util/text";
 import { isHeadless } from "../common/deciding";
 import { CODEX } from "../common/names";
 import { aftermathOf, BASE_LABEL, HOOK_LABEL } from "../common/sources";
@@ -24,6 +24,21 @@ function entryClaim(harness: Harness, items: unknown[], role: string, resets?: t
   return { type: "entry", role, resets, protocol, messages: items.length, sizes, content: items };
 }
 
+/** A person's `!` command, as the model is told of it. */
+function shellClaims(said: string): Claim[] {
+  const command = said.startsWith("<user_shell_command>") ? tagged(said, "command")?.trim() : undefined;
+  if (!command) return [];
+  const content = `! ${command}`;
+  const output = said
+    .slice(said.indexOf("</command>"))
+    .match(/<result>(.*)<\/result>/s)?.[1]
+    ?.trim();
+  return [
+    { type: "prompt", prompt: { preview: preview(content), origin: "command" }, content },
+    ...(output ? [{ type: "mark", mark: { kind: "stdout", text: output } } as const] : []),
+  ];
+}
+
 function itemClaims(harness: Harness, item: JsonObject): Claim[] {
   const { role, content } = itemMessage(item);
   const entry = entryClaim(harness, [item], role);
@@ -35,6 +50,7 @@ function itemClaims(harness: Harness, item: JsonObject): Claim[] {
     entry,
     ...resultClaims(content, harness),
     ...textsOf(content).flatMap(aftermathOf),
+    ...textsOf(content).flatMap(shellClaims),
     ...hooked.map((said) =>
       injectionClaim(said, [{ length: said.length, source: { kind: "hook" }, label: "hook context" }]),
     ),

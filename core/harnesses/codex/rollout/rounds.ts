@@ -147,8 +147,7 @@ class RolloutWalk {
     const isRepeated = prompt?.prompt.preview === fact.prompt.preview && (prompt.at ?? 0) >= (this.last?.at ?? 0);
     if (isRepeated) return;
     this.prompt = fact;
-    const steer = { kind: "steer", text: fact.prompt.preview } as const;
-    this.facts.push(prompt && fact.promptId ? { ...fact, type: "mark", mark: steer } : fact);
+    this.facts.push(prompt && fact.promptId ? { ...fact, midTurn: "sent" } : fact);
   }
 
   private keep(fact: Fact): void {
