@@ -70,7 +70,7 @@ function isUsed(reader, row, path, line) {
 }
 
 export async function checkHistory(folder, tally) {
-  const folders = LOGS.map((name) => join(folder, name)).filter((path) => existsSync(path));
+  const folders = LOGS.map((name) => join(folder, name)).filter((path) => existsSync(path) && logsIn(path).length > 0);
   const [expected, kinds, counts] = [[], new Map(), {}];
   const count = (name, more = 1) => Object.assign(counts, { [name]: (counts[name] ?? 0) + more });
   for (const path of folders.flatMap(logsIn)) {

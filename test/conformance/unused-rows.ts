@@ -22,6 +22,7 @@ const REASONS = {
     "attribution-snapshot",
   ],
   "a total that Reins works out from the rounds": ["cost-state", "tools-used", "system/turn_duration"],
+  "the end of a round, which its response and results show": ["assistant.turn_end"],
   "a link that the result of the call which made it holds too": ["pr-link"],
   "progress of a call, whose result has all its output": [
     "progress/bash_progress",
@@ -49,6 +50,7 @@ const REASONS = {
     "event_msg/agent_reasoning",
     "event_msg/context_compacted",
     "event_msg/web_search_end",
+    "event_msg/mcp_tool_call_end",
   ],
 };
 

@@ -58,6 +58,14 @@ export class Transcript {
     return this.add({ type: "attachment", attachment, ...fields });
   }
 
+  /** A row of the client's queue, which is no part of the chain. */
+  queue(operation, content?, fields = {}) {
+    this.clock += 1000;
+    const timestamp = new Date(this.clock).toISOString();
+    this.rows.push({ type: "queue-operation", operation, timestamp, sessionId: this.id, content, ...fields });
+    return this;
+  }
+
   toString() {
     return this.rows.map((row) => `${JSON.stringify(row)}\n`).join("");
   }

@@ -85,7 +85,7 @@ test("each refusal and approval has its decider, or none", () => {
     .result("h", "ok");
   expect(callsOf(sessionOf(logged(log)))).toMatchObject([
     { outcome: "denied", decision: { mechanism: "permission_rule", rule: "shell(rm)", certainty: "reported" } },
-    { outcome: "denied", decision: { by: "human", detail: "Not now" } },
+    { outcome: "denied", decision: { by: "human", said: "Not now" } },
     { outcome: "denied", decision: { mechanism: "hook", certainty: "inferred" } },
     { outcome: "denied", decision: { by: "unknown" } },
     { outcome: "denied", decision: { mechanism: "no_approver" } },

@@ -13,5 +13,8 @@ test("a total is priced by its mean request, below the price of long ones", () =
 });
 
 test("input that was not counted is not shown as none", () => {
-  expect([usageOf(0, 12), usageOf(1500, 12)].map(describeUsage)).toEqual(["12 out", "1.5k in, 12 out"]);
+  expect([usageOf(0, 12), usageOf(1500, 12)].map((usage) => describeUsage(usage))).toEqual([
+    "12 out",
+    "1.5k in, 12 out",
+  ]);
 });

@@ -9,8 +9,9 @@ import { loadRawRecords } from "../../../db/queries/round";
 import { listSessions, loadSession } from "../../../db/sessions";
 import { tracingBackend } from "../../support/backend";
 import { logged, storeOf } from "../../support/evidence";
+import { use } from "../../support/model";
 import { span, spansOf } from "../../support/spans";
-import { START } from "../../support/transcript";
+import { START, Transcript } from "../../support/transcript";
 import { Work } from "../../support/work";
 
 const onlySession = (store) => loadSession(store, listSessions(store)[0].id);
@@ -32,6 +33,27 @@ test("a hook that ran after its call is still after it in another Reins", async 
   work.attach({ type: "hook_success", toolUseID: "toolu_1_0", exitCode: 0, ...hook });
   for (const { rounds } of await exportedFrom(logged(work.answer("Done"))))
     expect(rounds[0].hooks).toMatchObject([{ command: "lint.sh", occasion: "PostToolUse", followsCall: true }]);
+});
+
+test("what a person typed, a check's verdict and a lower bound reach another Reins, without secrets", async () => {
+  const key = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  const refusal = `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nUse ${key}`;
+  const transcript = new Transcript().prompt("Hi").response(1, [use("Bash", { command: "make ".repeat(99) }, "t1")]);
+  transcript.queue("enqueue", `Or ${key}`).result("t1", refusal, { isError: true }).queue("remove");
+  transcript
+    .response(2, [use("Bash", { command: "npm test" }, "t2")])
+    .result("t2", "Exit code 1\n1 failed", { isError: true });
+  const [original, copy] = await exportedFrom(logged(transcript));
+  expect(copy.rounds).toMatchObject([
+    {
+      undercounted: true,
+      toolCalls: [{ decision: { said: expect.stringMatching(/^Use \S/) } }],
+      marks: [{ kind: "steer", text: expect.stringMatching(/^Or \S/) }],
+    },
+    {},
+  ]);
+  expect(copy.rounds[1].toolCalls[0].check).toBe(original.rounds[1].toolCalls[0].check);
+  expect([original, copy].map((session) => JSON.stringify(session).includes(key))).toEqual([true, false]);
 });
 
 test("a graph's step is still a step in another Reins", async () => {

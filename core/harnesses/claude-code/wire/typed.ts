@@ -5,7 +5,7 @@ import { blocksOf, contentText, newMessages, textsOf } from "../../../protocols/
 import { typedClaim } from "../../../protocols/wire/claims";
 import { type JsonObject, text } from "../../../util/json";
 import { shellMarks } from "../common/marks";
-import { INTERRUPTED, midTurnClaims, readPrompt } from "../common/prompts";
+import { findPrompt, INTERRUPTED, midTurnClaims, readPrompt } from "../common/prompts";
 import { appendedAt, STEER_LABEL, splitText } from "../common/sources";
 
 const SENT = { midTurn: "sent" } as const;
@@ -19,10 +19,13 @@ function steersIn(texts: string[]): Claim[] {
 function openingsIn(texts: string[]): Claim[] {
   // Any text may follow a slash command, as its expansion or its output.
   const hasCommand = texts.some((given) => given.startsWith("<command-"));
+  const opening = findPrompt(texts)?.text;
   return texts.flatMap((given) => {
     if (given.startsWith("<bash-std")) return shellMarks(given);
-    if (given.startsWith("<bash-input>")) return [typedClaim(readPrompt(given)?.text ?? "", SENT)];
-    return hasCommand || texts.length < 2 ? [] : midTurnClaims([given], SENT);
+    const prompt = readPrompt(given);
+    if (!prompt || prompt.text === opening) return [];
+    if (given.startsWith("<bash-input>")) return [typedClaim(prompt.text, SENT)];
+    return hasCommand ? [] : midTurnClaims([given], SENT);
   });
 }
 
