@@ -56,6 +56,7 @@ export function SourceIcon({ kind }: { kind: SourceKind }): ReactNode {
 }
 
 const LINE_NOTES = {
+  git: "The line is that of the file as git had it then. Edits that were not committed are unknown.",
   later_copy: "The line is that of a later copy of the file, which has the same text.",
   sent_text: "The file is not on record, so the line is counted in the text that was sent.",
 };

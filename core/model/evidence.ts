@@ -157,6 +157,8 @@ export interface HarnessFile {
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;
+  /** Set where it was taken from git: the last commit to have changed it. `modifiedAt` is then that commit's time. */
+  commit?: string;
   /** Of a project's settings: whether the user has told the client to trust that project, if that could be seen. */
   isTrusted?: boolean;
   /** Set where its path leads through a link. */

@@ -84,6 +84,9 @@ export type Claim =
       project?: string;
       /** Stands for the project where no record names one. */
       startedIn?: string;
+      /** The git branch and commit at that moment. */
+      branch?: string;
+      head?: string;
       version?: string;
       /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
       title?: { text: string; rank: number; ifEntry?: string };

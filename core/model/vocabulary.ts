@@ -46,8 +46,10 @@ export interface Source {
   path?: string;
   /** In the file as it was then, unless `lineIn` says otherwise. */
   line?: number;
-  /** The file as it was is not on record: the line is counted in a later copy, or in the text that was sent. */
-  lineIn?: "later_copy" | "sent_text";
+  /** No copy was taken at the time: the line is counted in git's version, in a later copy, or in the text that was sent. */
+  lineIn?: "git" | "later_copy" | "sent_text";
+  /** With `git`: the last commit to have changed the file by then. */
+  commit?: string;
   /** The hook's command. */
   hook?: string;
 }
@@ -102,6 +104,14 @@ export type Ref = [evidence: number, fact: number];
 
 export type Outcome = "ran" | "denied" | "invalid" | "never_ran" | "pending";
 
+/** A commit that a call made, as its result tells of it. */
+export interface MadeCommit {
+  /** Or its start. */
+  hash: string;
+  branch?: string;
+  subject?: string;
+}
+
 export interface ToolCall {
   id: string;
   tool: string;
@@ -112,6 +122,7 @@ export interface ToolCall {
   failed: boolean;
   /** Of a test, build or lint run, whatever its exit code. Left out where that cannot be told. */
   check?: "passed" | "failed";
+  commits?: MadeCommit[];
   decision: Decision;
   durationMs?: number;
   /** The call that made it, such as a script. It follows that call in its round's list. */
@@ -234,6 +245,9 @@ export interface Turn {
   start: Decision;
   /** The start of the prompt. */
   prompt: string;
+  /** The git branch and commit that the client said it was on. */
+  branch?: string;
+  head?: string;
   /** What happened before its first round. */
   marks: Mark[];
   /** The hooks that ran in a turn with no request. Otherwise they are its first round's. */
@@ -322,7 +336,14 @@ export interface Gap {
 export interface Summary {
   id: string;
   harness: string;
+  /** The working folder. */
   project: string | null;
+  /** The root of the main checkout on this machine. Null where the folder is not known to be in a repository. */
+  repository: string | null;
+  /** The root of the checkout or worktree that the session ran in, spelt as its own paths are. */
+  root?: string;
+  /** The last git branch that it was on. */
+  branch?: string;
   title: string;
   model: string | null;
   version: string | null;

@@ -1,7 +1,7 @@
 // What one event says by itself. replay.ts supplies what depends on the events before it.
 
 import { inputText } from "../../model/actions";
-import type { Claim, Signals } from "../../model/facts";
+import type { Claim, ClaimOf, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { apiError, type Decision, decided, interruption, type Mark, UNKNOWN_DECISION } from "../../model/vocabulary";
 import type { EventReading } from "../../protocols/generic/logged-events";
@@ -59,17 +59,21 @@ function answerSignals({ kind, rules, message }: JsonObject): Signals {
 }
 
 /** Undefined for an event that adds nothing to a replay. */
+function placeIn({ cwd, branch, headCommit }: JsonObject): ClaimOf<"session"> {
+  return { type: "session", project: text(cwd), branch: text(branch), head: text(headCommit) };
+}
+
 export function readEvent(harness: Harness, type: string, data: JsonObject): EventReading | undefined {
   const [call, model, message] = [text(data.toolCallId), text(data.model), text(data.message)];
   switch (type) {
     case "session.start":
     case "session.resume":
       return {
-        claims: [{ type: "session", project: text(object(data.context).cwd), version: text(data.copilotVersion) }],
+        claims: [{ ...placeIn(object(data.context)), version: text(data.copilotVersion) }],
         hints: { model: text(data.selectedModel), stops: true },
       };
     case "session.context_changed":
-      return { claims: [{ type: "session", project: text(data.cwd) }] };
+      return { claims: [placeIn(data)] };
     case "session.info": {
       // Older versions name their folder nowhere else.
       const startedIn = data.infoType === "folder_trust" ? message?.match(/^Folder (.+) has been/)?.[1] : undefined;

@@ -34,7 +34,7 @@ function readSource(fields: JsonObject): Source {
     kind: oneOf(fields.kind, SOURCE_KINDS) ?? "unknown",
     path: text(fields.path),
     line: number(fields.line),
-    lineIn: oneOf(fields.line_in, ["later_copy", "sent_text"]),
+    lineIn: oneOf(fields.line_in, ["git", "later_copy", "sent_text"]),
     hook: text(fields.hook),
   };
 }

@@ -73,6 +73,8 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     id: facts[0]?.session ?? "",
     harness: harnessOf(facts).name,
     project: projectIn(about) ?? null,
+    repository: null,
+    branch: turns.findLast((turn) => turn.branch)?.branch,
     title: titleOf(facts, rounds, turns, threads),
     model: mainModel(rounds),
     version: firstOf(about, (fact) => fact.version) ?? null,

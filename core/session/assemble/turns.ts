@@ -1,6 +1,6 @@
 // Turns: the same prompt reaches Reins on up to four channels, under a different id or none.
 
-import { type FactOf, factsOf, opensTurn, type Prompt } from "../../model/facts";
+import { type FactOf, factsOf, opensTurn, type Prompt, timeOf } from "../../model/facts";
 import { type Channel, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { append, indexAtTime } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -32,6 +32,9 @@ export class Turns {
     }
     for (const draft of drafts) this.openForRequest(draft);
     this.list.sort((a, b) => a.turn.startedAt - b.turn.startedAt);
+    this.placeInGit(
+      factsOf(facts, "session").filter(({ thread, branch, head }) => thread === MAIN_THREAD && (branch || head)),
+    );
   }
 
   has({ preview }: Prompt): boolean {
@@ -53,6 +56,17 @@ export class Turns {
     const named = promptId === undefined ? undefined : this.byPromptId.get(promptId);
     if (named) return named.findLast(({ turn }) => turn.startedAt <= at) ?? named[0];
     return this.list[indexAtTime(this.list, at, ({ turn }) => turn.startedAt)];
+  }
+
+  /** A branch lasts until another is named. A commit holds only for the next turn, which may well move on from it. */
+  private placeInGit(reports: FactOf<"session">[]): void {
+    const inTime = reports.toSorted((a, b) => timeOf(a) - timeOf(b));
+    let before: FactOf<"session"> | undefined;
+    for (const { turn } of this.list) {
+      const latest = inTime[Math.max(0, indexAtTime(inTime, turn.startedAt, timeOf))];
+      Object.assign(turn, { branch: latest?.branch, head: latest === before ? undefined : latest?.head });
+      before = latest;
+    }
   }
 
   private twinOf({ promptId, channel }: Placed, prompt: Prompt): TurnDraft | undefined {

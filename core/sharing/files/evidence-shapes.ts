@@ -75,6 +75,7 @@ export const HARNESS_FILES = z.array(
     scope: text,
     text,
     modifiedAt: time.optional(),
+    commit: text.optional(),
     isTrusted: z.boolean().optional(),
   }),
 );

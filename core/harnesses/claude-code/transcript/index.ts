@@ -95,6 +95,7 @@ export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
   const about: Claim = {
     type: "session",
     project: text(row.cwd),
+    branch: row.gitBranch === "HEAD" ? undefined : text(row.gitBranch) || undefined,
     version: text(row.version),
     signals: { entrypoint: text(row.entrypoint) },
   };

@@ -74,6 +74,7 @@ function headingClaims(harness: Harness, meta: JsonObject, thread: string): Clai
   const subagent = object(meta.source).subagent;
   const spawn = object(object(subagent).thread_spawn);
   const base = text(object(meta.base_instructions).text);
+  const checkedOut = { branch: text(object(meta.git).branch), head: text(object(meta.git).commit_hash) };
   const signals = {
     thread,
     isHeadless: isHeadless(meta.originator),
@@ -81,7 +82,7 @@ function headingClaims(harness: Harness, meta: JsonObject, thread: string): Clai
     continuesAnother: isObject(meta.history_base),
   };
   return [
-    { type: "session", project: text(meta.cwd), version: text(meta.cli_version), signals },
+    { type: "session", project: text(meta.cwd), version: text(meta.cli_version), signals, ...checkedOut },
     ...threadClaims({
       thread,
       session: meta.session_id,
