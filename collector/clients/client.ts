@@ -3,6 +3,7 @@
 import type { Dirent } from "node:fs";
 import type { HarnessFile } from "../../core/model/evidence";
 import type { JsonObject } from "../../core/util/json";
+import type { Disk } from "../system/disk";
 import type { Environment } from "../system/home";
 import type { Invocation, Launch, Launcher, SdkLaunch } from "./launch";
 import type { Stage } from "./stage";
@@ -110,7 +111,7 @@ export interface Client {
   /** The receiver takes its hook events at `/hooks/NAME`. */
   sendsHooks?: boolean;
   /** With their secrets masked. `loaded` are the instruction files that the client reported. */
-  harnessFiles?(project: string, loaded: string[]): HarnessFile[];
+  harnessFiles?(disk: Disk, project: string, loaded: string[]): HarnessFile[];
   launch?: Launcher;
   /** `own` is where the program's own telemetry goes. */
   sdk?(invocation: Invocation, own: OwnExports): Promise<SdkLaunch>;

@@ -5,13 +5,12 @@ import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../../core/model/evidence";
 import { attempt } from "../../core/util/attempt";
-import { type JsonObject, object, objects, text } from "../../core/util/json";
+import { object, objects, parseJson, text } from "../../core/util/json";
 import { withHome } from "../../core/util/recorded-paths";
-import { readText, statsOf } from "../system/home";
+import type { Disk } from "../system/disk";
 
 export type Candidate = Omit<HarnessFile, "text">;
 
-export const MAX_FILE_BYTES = 512 * 1024;
 export const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 
 function commandWords(command: string, project: string, variables: Record<string, string>): string[] {
@@ -21,16 +20,17 @@ function commandWords(command: string, project: string, variables: Record<string
 
 /** A command also names files that are not its script, such as a log or a file of keys. */
 export function hookScripts(
-  { values, scope }: { values: JsonObject; scope: HarnessFile["scope"] },
+  disk: Disk,
+  { path: settings, scope }: Pick<HarnessFile, "path" | "scope">,
   project: string,
   variables: Record<string, string> = {},
 ): Candidate[] {
-  const hooks = Object.values(object(values.hooks))
+  const hooks = Object.values(object(object(parseJson(disk.read(settings)?.text)).hooks))
     .flatMap(objects)
     .flatMap((matcher) => objects(matcher.hooks));
   return hooks
     .flatMap((hook) => commandWords(text(hook.command) ?? "", project, variables))
-    .filter((path) => SCRIPT.test(path) || readSmall(path)?.text.startsWith("#!"))
+    .filter((path) => SCRIPT.test(path) || disk.read(path)?.text.startsWith("#!"))
     .map((path) => ({ path, role: "hook_script", scope }));
 }
 
@@ -47,11 +47,4 @@ export function textsNamedIn(code: string, folders: string[]): string[] {
     MAX_NAMED,
   );
   return names.flatMap((name) => folders.map((folder) => resolve(folder, withHome(name, homedir()))));
-}
-
-export function readSmall(path: string): Pick<HarnessFile, "text" | "modifiedAt"> | undefined {
-  const stats = statsOf(path);
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-  const text = readText(path);
-  return text === undefined ? undefined : { text, modifiedAt: Math.round(stats.mtimeMs) };
 }

@@ -6,9 +6,9 @@ import { LRUCache } from "lru-cache";
 import { isLintRuleFile } from "../../core/analysis/lessons/lint-rules";
 import type { HarnessFile } from "../../core/model/evidence";
 import { isPitfallsPath } from "../../core/model/snapshots";
+import { remembered } from "../../core/util/memo";
 import { maskFile, maskLintRules } from "../../core/util/secrets/files";
-import { entriesOf } from "../system/home";
-import { readSmall } from "./harness-files";
+import { type Disk, type Entry, THIS_DISK } from "../system/disk";
 
 const MAX_FOLDERS = 400;
 const LIKELY =
@@ -19,17 +19,17 @@ const FOREIGN =
 
 const searched = new LRUCache<string, string[]>({ max: 100, ttl: 60_000 });
 
-function filesIn(folder: string, entries = entriesOf(folder)): string[] {
+function filesIn(folder: string, entries: Entry[]): string[] {
   return entries.flatMap(({ name }) =>
     name.toLowerCase() === "rules.json" || isPitfallsPath(name) ? join(folder, name) : [],
   );
 }
 
-function search(project: string): string[] {
+function search(disk: Disk, project: string): string[] {
   const found: string[] = [];
   const folders = [project];
   for (const folder of folders) {
-    const entries = entriesOf(folder);
+    const entries = disk.entries(folder);
     found.push(...filesIn(folder, entries));
     for (const entry of entries) {
       const isWanted = folder === project ? LIKELY.test(entry.name) : !FOREIGN.test(entry.name);
@@ -43,16 +43,18 @@ function search(project: string): string[] {
  * The files that have either name, the shallowest first. Some may be gone, and a `rules.json` may be another tool's.
  * It is asked after every round, so beyond the `usual` folders a new file may go unseen for a minute.
  */
-export function lessonFiles(project: string, usual: string[]): string[] {
-  const deeper = searched.get(project) ?? (project === homedir() ? [] : search(project));
-  if (!searched.has(project)) searched.set(project, deeper);
-  return [...new Set([...usual.flatMap((folder) => filesIn(join(project, folder))), ...deeper])];
+export function lessonFiles(project: string, usual: string[], disk = THIS_DISK): string[] {
+  const deeper = remembered(searched, `${disk.name}\0${project}`, () =>
+    project === homedir() ? [] : search(disk, project),
+  );
+  const folders = usual.map((folder) => join(project, folder));
+  return [...new Set([...folders.flatMap((folder) => filesIn(folder, disk.entries(folder))), ...deeper])];
 }
 
 /** The project's lint rules and pitfalls, which hold whatever the harness. */
-export function readLessons(project: string, usual = [".", "docs"]): HarnessFile[] {
-  return lessonFiles(project, usual).flatMap((path): HarnessFile[] => {
-    const found = readSmall(path);
+export function readLessons(disk: Disk, project: string, usual = [".", "docs"]): HarnessFile[] {
+  return lessonFiles(project, usual, disk).flatMap((path): HarnessFile[] => {
+    const found = disk.read(path);
     const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
     if (!found || (role === "lint_rules" && !isLintRuleFile(relative(project, path), found.text))) return [];
     return [

@@ -15,6 +15,7 @@ import { hasSnapshot, latestRunOf, sessionsChangedSince } from "../../db/session
 import type { Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
 import { CLIENTS } from "../harnesses";
+import { THIS_DISK } from "../system/disk";
 import { entriesOf } from "../system/home";
 
 /** A session that was last active longer ago than this is a past one. */
@@ -87,7 +88,7 @@ export class Snapshots {
   private filesOf(harness: string, project: string, loaded: string[] = []): HarnessFile[] {
     // A session that ran in a container or on another machine names a folder that is not here.
     const isHere = isAbsolute(project) && entriesOf(project).length > 0;
-    return (isHere && FINDERS.get(harness)?.(project, loaded)) || [];
+    return (isHere && FINDERS.get(harness)?.(THIS_DISK, project, loaded)) || [];
   }
 
   private take(harness: string, session: string, found: HarnessFile[]): void {

@@ -4,6 +4,7 @@ import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { harnessFiles } from "../../collector/harnesses/claude-code/harness-files";
+import { THIS_DISK } from "../../collector/system/disk";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { historyOf } from "../../db/sessions/health";
@@ -100,7 +101,7 @@ export class Recording {
 
   snapshot({ id }, at) {
     const { config, project, home } = this.sandbox;
-    const body = Buffer.from(JSON.stringify(harnessFiles(project, [], config)));
+    const body = Buffer.from(JSON.stringify(harnessFiles(THIS_DISK, project, [], config)));
     storeEvidence(this.store, { meta: { kind: "snapshot", harness: "claude-code", session: id, at, home }, body });
   }
 

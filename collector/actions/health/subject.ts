@@ -8,8 +8,8 @@ import type { Subject } from "../../../core/model/interfaces/check";
 import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
-import { MAX_FILE_BYTES } from "../../clients/harness-files";
 import { firstClientWith } from "../../harnesses";
+import { MAX_FILE_BYTES } from "../../system/disk";
 import type { Listing } from "./listing";
 import { treeOf } from "./tree";
 

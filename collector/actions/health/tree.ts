@@ -5,7 +5,7 @@ import type { Tree } from "../../../core/model/interfaces/check";
 import { once } from "../../../core/util/collections";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
-import { readSmall } from "../../clients/harness-files";
+import { THIS_DISK } from "../../system/disk";
 import { statsOf } from "../../system/home";
 import { GitIgnores, type Listing, listProject } from "./listing";
 
@@ -19,7 +19,7 @@ function isExecutable(path: string): boolean {
 }
 
 function read(path: string): string | undefined {
-  const text = readSmall(path)?.text;
+  const text = THIS_DISK.read(path)?.text;
   return text === undefined || text.includes("\0") ? undefined : maskFile(text);
 }
 

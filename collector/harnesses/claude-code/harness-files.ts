@@ -1,6 +1,5 @@
 // The files that make up a project's harness, with their secrets masked.
 
-import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
@@ -8,16 +7,15 @@ import { importsOf } from "../../../core/harnesses/claude-code/common/imports";
 import { LESSON_HOME, memoryFolder } from "../../../core/harnesses/claude-code/lessons/places";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { hookDefinitions } from "../../../core/model/hook-definitions";
-import { attempt } from "../../../core/util/attempt";
 import { compareText } from "../../../core/util/collections";
 import { remembered } from "../../../core/util/memo";
 import { withHome } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { withAncestors } from "../../../db/exclusions/repository";
-import { type Candidate, hookScripts, readSmall, SCRIPT, textsNamedIn } from "../../clients/harness-files";
+import { type Candidate, hookScripts, SCRIPT, textsNamedIn } from "../../clients/harness-files";
 import { readLessons } from "../../clients/lesson-files";
-import { entriesOf } from "../../system/home";
+import type { Disk } from "../../system/disk";
 import { configFolder, managedFolder, settingsLayers } from "./settings";
 import { isTrusted } from "./settings/trust";
 
@@ -29,14 +27,14 @@ const NOT_SOURCE = /^(\.|(node_modules|vendor|target|dist|build|venv|__pycache__
 const recent = new LRUCache<string, string[]>({ max: 100, ttl: 60_000 });
 
 /** Only what looks like a project is searched: an agent may have been started in a home folder, which is no place to rummage in. */
-function search(project: string): string[] {
+function search(disk: Disk, project: string): string[] {
   const found: string[] = [];
   const folders =
-    [".git", "CLAUDE.md", "AGENTS.md"].some((name) => existsSync(join(project, name))) && project !== homedir()
+    [".git", "CLAUDE.md", "AGENTS.md"].some((name) => disk.exists(join(project, name))) && project !== homedir()
       ? [project]
       : [];
   for (const folder of folders) {
-    for (const entry of entriesOf(folder)) {
+    for (const entry of disk.entries(folder)) {
       if (INSTRUCTION_FILE.test(entry.name)) found.push(join(folder, entry.name));
       else if (entry.isDirectory() && !NOT_SOURCE.test(entry.name) && folders.length < MAX_FOLDERS)
         folders.push(join(folder, entry.name));
@@ -46,8 +44,8 @@ function search(project: string): string[] {
 }
 
 /** The instruction files of a project's subfolders, the shallowest first, so that one that never loaded can be named. */
-function nestedInstructions(project: string): string[] {
-  return remembered(recent, project, () => search(project));
+function nestedInstructions(disk: Disk, project: string): string[] {
+  return remembered(recent, `${disk.name}\0${project}`, () => search(disk, project));
 }
 
 const MAX_DEPTH = 4;
@@ -61,57 +59,59 @@ const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["hooks", "hook_script", SCRIPT],
 ];
 
-function filesBelow(folder: string, name: RegExp, depth = 0): string[] {
-  return entriesOf(folder).flatMap((entry) => {
+function filesBelow(disk: Disk, folder: string, name: RegExp, depth = 0): string[] {
+  return disk.entries(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (name.test(entry.name)) return [path];
     const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
-    return isWorthEntering ? filesBelow(path, name, depth + 1) : [];
+    return isWorthEntering ? filesBelow(disk, path, name, depth + 1) : [];
   });
 }
 
 const SKILL_FILE = /^SKILL\.md$/;
 
-function skillsIn(folder: string): string[] {
-  return entriesOf(folder)
+function skillsIn(disk: Disk, folder: string): string[] {
+  return disk
+    .entries(folder)
     .map(({ name }) => join(folder, name, "SKILL.md"))
-    .filter((path) => existsSync(path));
+    .filter((path) => disk.exists(path));
 }
 
 /** A plugin that is kept among the skills has skills of its own. */
-function loadedSkills(folder: string): string[] {
-  const own = entriesOf(folder).map(({ name }) => join(folder, name));
-  const plugins = own.filter((path) => existsSync(join(path, ".claude-plugin")));
-  return [folder, ...plugins.map((path) => join(path, "skills"))].flatMap(skillsIn);
+function loadedSkills(disk: Disk, folder: string): string[] {
+  const own = disk.entries(folder).map(({ name }) => join(folder, name));
+  const plugins = own.filter((path) => disk.exists(join(path, ".claude-plugin")));
+  return [folder, ...plugins.map((path) => join(path, "skills"))].flatMap((own) => skillsIn(disk, own));
 }
 
 /** Where people put a skill by mistake. Those that are in their right place are among them. */
-function possibleSkills(config: string): string[] {
+function possibleSkills(disk: Disk, config: string): string[] {
   const skills = join(config, "skills");
-  const unfit = entriesOf(skills)
+  const unfit = disk
+    .entries(skills)
     .map(({ name }) => join(skills, name))
-    .filter((path) => !existsSync(join(path, "SKILL.md")));
+    .filter((path) => !disk.exists(join(path, "SKILL.md")));
   return [
-    ...filesBelow(skills, SKILL_FILE),
-    ...unfit.flatMap((path) => (PROSE.test(path) ? [path] : filesBelow(path, PROSE, MAX_DEPTH))),
-    ...filesBelow(join(config, "skill"), PROSE, MAX_DEPTH - 1),
-    ...skillsIn(config),
+    ...filesBelow(disk, skills, SKILL_FILE),
+    ...unfit.flatMap((path) => (PROSE.test(path) ? [path] : filesBelow(disk, path, PROSE, MAX_DEPTH))),
+    ...filesBelow(disk, join(config, "skill"), PROSE, MAX_DEPTH - 1),
+    ...skillsIn(disk, config),
   ].filter((path) => !/readme\.\w+$/i.test(path));
 }
 
 /** Files that the client does not load, though a person may expect it to. */
-function unloadedFiles(project: string, config: string, known: HarnessFile[]): Candidate[] {
+function unloadedFiles(disk: Disk, project: string, config: string, known: HarnessFile[]): Candidate[] {
   const own = join(project, ".claude");
   const as = (role: HarnessFile["role"], scope: HarnessFile["scope"], paths: string[]): Candidate[] =>
     paths.map((path) => ({ path, role, scope }));
-  const elsewhere = [join(project, "skills"), join(project, ".agents", "skills")].flatMap(skillsIn);
+  const elsewhere = [join(project, "skills"), join(project, ".agents", "skills")].flatMap((own) => skillsIn(disk, own));
   return [
-    ...as("misplaced_skill", "user", possibleSkills(config)),
-    ...as("misplaced_skill", "project", [...possibleSkills(own), ...elsewhere]),
+    ...as("misplaced_skill", "user", possibleSkills(disk, config)),
+    ...as("misplaced_skill", "project", [...possibleSkills(disk, own), ...elsewhere]),
     ...as(
       "unloaded",
       "project",
-      [project, own].flatMap((folder) => filesBelow(folder, /^claude\.md$/i, MAX_DEPTH)),
+      [project, own].flatMap((folder) => filesBelow(disk, folder, /^claude\.md$/i, MAX_DEPTH)),
     ),
     ...known.flatMap((file) => as("unloaded", file.scope, importedBy(file, true))),
     ...hookDefinitions(known).flatMap(({ command, scripts, settings }) =>
@@ -130,25 +130,25 @@ function importedBy({ path, role, text }: HarnessFile, failing: boolean): string
     .map(({ target }) => resolve(dirname(path), withHome(target, homedir())));
 }
 
-function read(file: Candidate): HarnessFile | undefined {
-  const found = readSmall(file.path);
+function read(disk: Disk, file: Candidate): HarnessFile | undefined {
+  const found = disk.read(file.path);
   if (!found) return undefined;
-  const real = attempt(() => realpathSync.native(file.path));
   const text = file.role === "settings" ? maskSettings(found.text) : maskFile(found.text);
-  return { ...file, ...found, text, realPath: real === file.path ? undefined : real };
+  return { ...file, ...found, text };
 }
 
-function inConfigFolder(folder: string, scope: HarnessFile["scope"]): Candidate[] {
+function inConfigFolder(disk: Disk, folder: string, scope: HarnessFile["scope"]): Candidate[] {
   return [
     { path: join(folder, "CLAUDE.md"), role: "instructions", scope },
-    ...loadedSkills(join(folder, "skills")).map((path): Candidate => ({ path, role: "skill", scope })),
+    ...loadedSkills(disk, join(folder, "skills")).map((path): Candidate => ({ path, role: "skill", scope })),
     ...FOLDERS.flatMap(([name, role, pattern]) =>
-      filesBelow(join(folder, name), pattern).map((path) => ({ path, role, scope })),
+      filesBelow(disk, join(folder, name), pattern).map((path) => ({ path, role, scope })),
     ),
   ];
 }
 
 export function findHarnessFiles(
+  disk: Disk,
   project: string,
   known: string[],
   config = configFolder(),
@@ -157,23 +157,23 @@ export function findHarnessFiles(
   const instructions = withAncestors(project).flatMap((folder) =>
     ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
   );
-  const memory = filesBelow(join(config, memoryFolder(project)), PROSE);
+  const memory = filesBelow(disk, join(config, memoryFolder(project)), PROSE);
   const candidates: Candidate[] = [
     ...layers.map(({ path, scope }): Candidate => ({ path, scope, role: "settings" })),
-    ...inConfigFolder(config, "user"),
-    ...inConfigFolder(join(project, ".claude"), "project"),
+    ...inConfigFolder(disk, config, "user"),
+    ...inConfigFolder(disk, join(project, ".claude"), "project"),
     { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
     { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
     ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
     ...[...instructions, ...known.map((path) => resolve(path))].map(
       (path): Candidate => ({ path, role: "instructions", scope: "project" }),
     ),
-    ...layers.flatMap((layer) => hookScripts(layer, project, { CLAUDE_PROJECT_DIR: project })),
+    ...layers.flatMap((layer) => hookScripts(disk, layer, project, { CLAUDE_PROJECT_DIR: project })),
   ];
   const files = new Map<string, HarnessFile>();
   // The list grows as imports are found.
   for (const candidate of candidates) {
-    const file = files.has(candidate.path) ? undefined : read(candidate);
+    const file = files.has(candidate.path) ? undefined : read(disk, candidate);
     if (!file) continue;
     files.set(file.path, file);
     candidates.push(
@@ -181,11 +181,11 @@ export function findHarnessFiles(
     );
   }
   // One that the client loads keeps the role in which it is loaded.
-  for (const file of readLessons(project, LESSON_HOME.folders))
+  for (const file of readLessons(disk, project, LESSON_HOME.folders))
     files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
   const targets = new Set([...files.values()].flatMap(({ path, realPath }) => [path, realPath]));
-  for (const candidate of unloadedFiles(project, config, [...files.values()])) {
-    const file = targets.has(candidate.path) ? undefined : read(candidate);
+  for (const candidate of unloadedFiles(disk, project, config, [...files.values()])) {
+    const file = targets.has(candidate.path) ? undefined : read(disk, candidate);
     if (!file || targets.has(file.realPath ?? file.path)) continue;
     files.set(file.path, file);
     targets.add(file.path).add(file.realPath);
@@ -197,11 +197,11 @@ export function findHarnessFiles(
 }
 
 /** `loaded` are the instruction files that the client reported, which include imports and those of subfolders. */
-export function harnessFiles(project: string, loaded: string[], config = configFolder()): HarnessFile[] {
-  const known = [...nestedInstructions(project), ...loaded.filter((path) => PROSE.test(path))];
+export function harnessFiles(disk: Disk, project: string, loaded: string[], config = configFolder()): HarnessFile[] {
+  const known = [...nestedInstructions(disk, project), ...loaded.filter((path) => PROSE.test(path))];
   const needsTrust = ({ role, scope, text }: HarnessFile): boolean =>
     role === "settings" && scope === "project" && text.includes('"permissions"');
-  return findHarnessFiles(project, known, config).found.map((file) =>
+  return findHarnessFiles(disk, project, known, config).found.map((file) =>
     needsTrust(file) ? { ...file, isTrusted: isTrusted(project, config) } : file,
   );
 }

@@ -4,6 +4,7 @@ import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-
 import { isSideFile } from "../../../core/harnesses/claude-code/transcript/side-files";
 import { type JsonObject, text } from "../../../core/util/json";
 import type { Client, McpCaller } from "../../clients/client";
+import { THIS_DISK } from "../../system/disk";
 import type { Environment } from "../../system/home";
 import { EVALS } from "./eval-copy";
 import { findHarnessFiles, harnessFiles, INSTRUCTION_FILE } from "./harness-files";
@@ -41,7 +42,7 @@ export const claudeCode: Client = {
     config: configFolder,
     project: ".claude",
     instructions: { any: INSTRUCTION_FILE, preferred: /CLAUDE\.md$/ },
-    find: findHarnessFiles,
+    find: (project, known) => findHarnessFiles(THIS_DISK, project, known),
     gcCommand: GC_COMMAND,
   },
   evals: EVALS,

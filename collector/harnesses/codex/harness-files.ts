@@ -1,15 +1,13 @@
 // The files that make up Codex's harness in a project, with their secrets masked.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HarnessFile } from "../../../core/model/evidence";
-import { object, parseJson } from "../../../core/util/json";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
 import { withAncestors } from "../../../db/exclusions/repository";
-import { type Candidate, hookScripts, readSmall } from "../../clients/harness-files";
+import { type Candidate, hookScripts } from "../../clients/harness-files";
 import { readLessons } from "../../clients/lesson-files";
-import { entriesOf, readText } from "../../system/home";
+import type { Disk } from "../../system/disk";
 import { codexHome } from "./config";
 
 function instructionsIn(folder: string, scope: HarnessFile["scope"]): Candidate[] {
@@ -17,32 +15,32 @@ function instructionsIn(folder: string, scope: HarnessFile["scope"]): Candidate[
 }
 
 /** config.toml is left out: it can hold keys under any name. */
-function mechanismsIn(folder: string, scope: HarnessFile["scope"], project: string): Candidate[] {
+function mechanismsIn(disk: Disk, folder: string, scope: HarnessFile["scope"], project: string): Candidate[] {
   const hooks = join(folder, "hooks.json");
-  const rules = entriesOf(join(folder, "rules")).flatMap(({ name }) =>
-    name.endsWith(".rules") ? join(folder, "rules", name) : [],
-  );
+  const rules = disk
+    .entries(join(folder, "rules"))
+    .flatMap(({ name }) => (name.endsWith(".rules") ? join(folder, "rules", name) : []));
   return [
     ...[hooks, ...rules].map((path): Candidate => ({ path, role: "settings", scope })),
-    ...hookScripts({ values: object(parseJson(readText(hooks))), scope }, project),
+    ...hookScripts(disk, { path: hooks, scope }, project),
   ];
 }
 
-export function codexFiles(project: string): HarnessFile[] {
+export function codexFiles(disk: Disk, project: string): HarnessFile[] {
   const above = withAncestors(project);
-  const root = above.findIndex((folder) => existsSync(join(folder, ".git")));
+  const root = above.findIndex((folder) => disk.exists(join(folder, ".git")));
   const folders = above.slice(0, Math.max(root, 0) + 1).reverse();
   const candidates = [
     ...instructionsIn(codexHome(), "user"),
-    ...mechanismsIn(codexHome(), "user", project),
+    ...mechanismsIn(disk, codexHome(), "user", project),
     ...folders.flatMap((folder) => [
       ...instructionsIn(folder, "project"),
-      ...mechanismsIn(join(folder, ".codex"), "project", project),
+      ...mechanismsIn(disk, join(folder, ".codex"), "project", project),
     ]),
   ];
-  const files = new Map(readLessons(project).map((file) => [file.path, file]));
+  const files = new Map(readLessons(disk, project).map((file) => [file.path, file]));
   for (const file of candidates) {
-    const found = readSmall(file.path);
+    const found = disk.read(file.path);
     const mask = file.path.endsWith(".json") ? maskSettings : maskFile;
     if (found) files.set(file.path, { ...file, ...found, text: mask(found.text) });
   }

@@ -5,6 +5,7 @@ import { harnessFiles } from "../../../collector/harnesses/claude-code/harness-f
 import { parseClientCommand } from "../../../collector/harnesses/claude-code/launch/command-line";
 import { planChannels } from "../../../collector/harnesses/claude-code/settings/plan";
 import { variablesFor } from "../../../collector/harnesses/claude-code/settings/switches";
+import { THIS_DISK } from "../../../collector/system/disk";
 import { test } from "../../support/fixtures";
 
 const ADDRESSES = {
@@ -101,8 +102,8 @@ test("a snapshot has the harness files, line for line, without their secrets", (
     "home/.claude/agents/r.md",
   ])
     sandbox.write(name, "text");
-  const files = harnessFiles(sandbox.project, [`${sandbox.project}/.env`], sandbox.config).filter(({ path }) =>
-    path.startsWith(sandbox.root),
+  const files = harnessFiles(THIS_DISK, sandbox.project, [`${sandbox.project}/.env`], sandbox.config).filter(
+    ({ path }) => path.startsWith(sandbox.root),
   );
   expect(files.map(({ role, scope }) => `${scope} ${role}`)).toEqual([
     "user agent",
@@ -129,6 +130,6 @@ test("an import from the home folder is found, whatever that folder is called", 
   onTestFinished(() => vi.unstubAllEnvs());
   sandbox.write("ca$$h/style.md", "Use tabs.");
   sandbox.write("shop/CLAUDE.md", "@~/style.md");
-  const files = harnessFiles(sandbox.project, [], sandbox.config);
+  const files = harnessFiles(THIS_DISK, sandbox.project, [], sandbox.config);
   expect(files.map(({ path }) => path)).toContain(join(home, "style.md"));
 });

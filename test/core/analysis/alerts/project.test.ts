@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { harnessFiles } from "../../../../collector/harnesses/claude-code/harness-files";
+import { THIS_DISK } from "../../../../collector/system/disk";
 import { detectAlerts } from "../../../../core/analysis/alerts";
 import { parseQuery } from "../../../../core/analysis/why/query";
 import { assembleSession } from "../../../../core/session/assemble";
@@ -181,7 +182,7 @@ test("snapshots find both files where projects keep them, and no namesakes", () 
   sandbox.write("shop/rules.json", { rules: { ".read": true } });
   sandbox.write("shop/ai-docs/agents/PITFALLS.md", FORCE);
   sandbox.write("shop/.claude/rules/pitfalls.md", FORCE);
-  const files = harnessFiles(sandbox.project, [], sandbox.config).filter(({ path }) =>
+  const files = harnessFiles(THIS_DISK, sandbox.project, [], sandbox.config).filter(({ path }) =>
     path.startsWith(sandbox.project),
   );
   expect(
