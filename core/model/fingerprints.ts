@@ -1,6 +1,7 @@
 // What a call does and what its result says, in a few bytes. Detectors compare these, and need none of the texts.
 
 import type { Action } from "./actions";
+import type { MadeCommit } from "./vocabulary";
 
 export interface Purpose {
   /** It runs tests, a build or a linter. */
@@ -78,6 +79,8 @@ export interface CallFingerprint extends Purpose {
   /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
   breakpoints?: number;
   checkLine?: CheckLine;
+  /** It tells git to make a commit, or runs a script or an alias that may. */
+  commits?: "surely" | "perhaps";
   /** The background job that it asks about. */
   job?: string;
 }
@@ -96,6 +99,8 @@ export interface ResultFingerprint {
   running?: true;
   job?: string;
   ending?: ResultFingerprint;
+  /** The lines that read like git's report of a new commit, and whether an indented line follows. */
+  commits?: (MadeCommit & { hasDetails: boolean })[];
   opensWithError?: true;
   /** A short error whole, or the one line of a long one that names it. */
   gist?: string;

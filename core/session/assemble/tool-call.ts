@@ -6,6 +6,7 @@ import type { Moment } from "../../model/snapshots";
 import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
 import { checkOf } from "../fingerprints/check";
+import { commitsOf } from "../fingerprints/commits";
 import type { Placed } from "../order";
 import { type CallFacts, mergeSignals } from "./calls";
 
@@ -50,6 +51,10 @@ export function toToolCall(
     outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
     failed: outcome === "ran" && isError,
     check: outcome === "ran" ? checkOf(proposal?.fingerprint, result?.fingerprint, isError) : undefined,
+    commits:
+      outcome === "ran"
+        ? firstOf(results, (fact) => commitsOf((rewritten ?? proposal)?.fingerprint, fact.fingerprint))
+        : undefined,
     decision,
     parent: firstOf(proposals, (fact) => fact.parent),
     durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),

@@ -34,11 +34,12 @@ function endingOf(parts: ResultFingerprint[], last: ResultFingerprint): ResultFi
     ...last,
     gist: undefined,
     lines: undefined,
+    commits: parts.some(({ commits }) => commits) ? parts.flatMap(({ commits }) => commits ?? []) : undefined,
     summary: { ...last.summary, failed, silent },
   };
 }
 
-/** Gives the result of each check that went on in the background the ending that a later call fetched. */
+/** Gives the result of each check or commit that went on in the background the ending that a later call fetched. */
 export function withEndings(facts: Fact[]): Fact[] {
   const results = factsOf(facts, "result");
   if (!results.some(({ fingerprint }) => fingerprint?.job)) return facts;
@@ -54,7 +55,8 @@ export function withEndings(facts: Fact[]): Fact[] {
     let parts: ResultFingerprint[] = [];
     for (const result of own) {
       const { call, fingerprint, isError = false } = result;
-      if (!asked.get(call)?.job) [start, parts] = [asked.get(call)?.checkLine && result, []];
+      const { job, checkLine, commits } = asked.get(call) ?? {};
+      if (!job) [start, parts] = [checkLine || commits === "surely" ? result : undefined, []];
       // An error with no exit code is that of the call which asked.
       if (!start?.fingerprint || !fingerprint || (isError && fingerprint.exitCode === undefined)) continue;
       parts.push(fingerprint);

@@ -8,6 +8,7 @@ import { digest } from "../../util/digest";
 import { jobAskedFor } from "./background";
 import { checkLineOf } from "./check-line";
 import { commandPurpose, toolPurpose } from "./commands";
+import { commitPurpose } from "./commits";
 import { type EditParts, partsOf } from "./edits";
 import { breakpointsIn, byShape } from "./shape";
 
@@ -61,6 +62,7 @@ export function fingerprintCall(tool: string, input: unknown, tools: ToolReader)
     ...Object.fromEntries(Object.entries(purpose).filter(([, holds]) => holds)),
     ...changeOf(action),
     checkLine,
+    commits: action.kind === "shell" ? commitPurpose(action.command) : undefined,
     job: jobAskedFor(tool, action),
   };
 }

@@ -3,6 +3,7 @@
 import type { ResultFingerprint, RunSummary } from "../../model/fingerprints";
 import { digest } from "../../util/digest";
 import { jobStateIn } from "./background";
+import { commitLinesIn } from "./commits";
 import { plainText, steadyFailure, steadyText } from "./steady-text";
 import { summarise, summaryLines } from "./summary";
 
@@ -64,6 +65,7 @@ export function fingerprintResult(content: string, isError: boolean): ResultFing
     lines: text.split("\n").length,
     echoedExit: echoed === undefined ? undefined : Number(echoed),
     ...jobStateIn(text),
+    commits: commitLinesIn(content),
     opensWithError: opensWithError || undefined,
     gist: isFailure && !blank ? gistOf(steady) : undefined,
     blank: blank || undefined,
