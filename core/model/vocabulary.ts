@@ -299,7 +299,7 @@ export interface Alert {
 
 /** An alert as it is listed beside those of other sessions. */
 export interface ListedAlert extends Alert {
-  session: Pick<Summary, "id" | "title" | "project">;
+  session: Pick<Summary, "id" | "title" | "project" | "repository">;
 }
 
 export interface Counts {

@@ -5,7 +5,7 @@ import type { CaseResult } from "../../core/analysis/evals/vocabulary";
 import { CHECKS } from "../../core/analysis/health/checks";
 import type { Finding, Scan } from "../../core/model/health";
 import { alerts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
-import { PROJECT_OF_SESSION } from "../sessions/scans";
+import { PROJECT_OF_SESSION } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
 const PRUNED = "It was found in sessions of which one has been pruned.";

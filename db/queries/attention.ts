@@ -5,7 +5,7 @@ import type { Gap } from "../../core/model/vocabulary";
 import type { Findings } from "../../core/views/start-page/attention";
 import { alerts, rounds, scans, sessions, silenced } from "../schema";
 import { SESSION_LABEL } from "../sessions/alerts";
-import { PROJECT_OF_SESSION } from "../sessions/scans";
+import { PROJECT_OF_SESSION } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
 export interface Period {

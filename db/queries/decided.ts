@@ -10,6 +10,7 @@ import { remembered } from "../../core/util/memo";
 import { withSlashes } from "../../core/util/recorded-paths";
 import { checkoutsOf, realPath } from "../exclusions/repository";
 import { rulings, sessions } from "../schema";
+import { WORKING_FOLDER } from "../sessions/projects";
 import { homeOf, type Store } from "../store/connection";
 
 /** The rulings of one session, file and effect. */
@@ -27,7 +28,7 @@ function batchesOf(store: Store, name: string): Batch[] {
   const imported = sql<number | null>`${sessions.summary} ->> 'imported'`;
   // Beside max(), SQLite takes the other columns from the row that has it.
   return store
-    .select({ session, ruling, project: sessions.project, imported, times: count(), last: max(at) })
+    .select({ session, ruling, project: WORKING_FOLDER, imported, times: count(), last: max(at) })
     .from(rulings)
     .innerJoin(sessions, eq(sessions.id, session))
     .where(eq(rulings.name, name))

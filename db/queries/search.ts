@@ -3,6 +3,7 @@ import { type Why, why } from "../../core/analysis/why";
 import { excerptOf, type Query } from "../../core/analysis/why/query";
 import { type SearchResult, stepOf } from "../../core/analysis/why/search";
 import { searchableTexts } from "../../core/analysis/why/searchable";
+import { projectOf } from "../../core/model/projects";
 import type { Session, Summary } from "../../core/model/vocabulary";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { factLoader } from "../evidence/facts";
@@ -35,10 +36,11 @@ export function askWhy(
       if (contexts) yield contexts;
     }
   }
-  const countLater = ({ project, endedAt }: Summary): number =>
-    project === null
-      ? 0
-      : listSessions(store, -1, and(eq(sessions.project, project), gt(sessions.endedAt, endedAt))).length;
+  const countLater = (summary: Summary): number => {
+    const project = projectOf(summary);
+    if (project === null) return 0;
+    return listSessions(store, -1, and(eq(sessions.project, project), gt(sessions.endedAt, summary.endedAt))).length;
+  };
   return why(query, candidates(), limit, session === undefined ? countLater : undefined);
 }
 

@@ -99,6 +99,7 @@ export const sessions = sqliteTable(
     turns: text({ mode: "json" }).$type<Turn[]>().notNull(),
     threads: text({ mode: "json" }).$type<Thread[]>().notNull(),
     // The rest repeat the summary, to filter and add up by.
+    /** Its repository, else its working folder. */
     project: text(),
     harness: text().notNull().default(""),
     startedAt: integer("started_at").notNull().default(0),

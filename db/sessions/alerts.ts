@@ -3,12 +3,14 @@ import type { Alert, ListedAlert } from "../../core/model/vocabulary";
 import { alerts, sessions, silenced } from "../schema";
 import { type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";
+import { REPOSITORY, WORKING_FOLDER } from "./projects";
 
 /** What a list shows of the session that a row is from. */
 export const SESSION_LABEL = {
   id: sessions.id,
   title: sql<string>`${sessions.summary} ->> 'title'`,
-  project: sessions.project,
+  project: WORKING_FOLDER,
+  repository: REPOSITORY,
 };
 
 export function silencedNames(store: Store): Set<string> {

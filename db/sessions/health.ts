@@ -14,7 +14,7 @@ import { sessionHealth, sessions } from "../schema";
 import { reading, type Store, writing } from "../store/connection";
 import { loadSession, loadSummary } from ".";
 import { maskerOf } from "./masked";
-import { PROJECT_OF_SESSION } from "./scans";
+import { ofLocalProject } from "./projects";
 
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
   const { session, facts } = reading(store, () => ({
@@ -66,7 +66,7 @@ export function healthOfSessions(store: Store, project: string, from: number): S
     sessions.harness,
     HARNESSES.flatMap(({ name, health }) => (health ? name : [])),
   );
-  return healthWhere(store, and(gte(sessions.endedAt, from), eq(PROJECT_OF_SESSION, project), isOfClient));
+  return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project), isOfClient));
 }
 
 export function historyOf(store: Store, project: string, days: number, now: number): Subject["history"] {

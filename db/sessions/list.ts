@@ -3,6 +3,7 @@
 import { and, count, countDistinct, desc, eq, lte, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { hasWork } from "../../core/model/describe";
+import { projectOf } from "../../core/model/projects";
 import { allTokens } from "../../core/model/usage";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
@@ -11,19 +12,20 @@ import { sessions } from "../schema";
 import { reading, type Store } from "../store/connection";
 import { currentRevision } from "../store/counters";
 import { listSessions } from ".";
+import { ofProject } from "./projects";
 
 type Listed = Omit<typeof sessions.$inferSelect, "id" | "revision" | "turns" | "threads">;
 
 /** The summary, and the columns that repeat it for the list. */
 export function listedAs(summary: Summary): Listed {
-  const { id, title, project, harness, startedAt, endedAt, counts, usage, cost } = summary;
+  const { id, title, project, repository, branch, harness, startedAt, endedAt, counts, usage, cost } = summary;
   return {
     summary,
-    project,
+    project: projectOf(summary),
     harness,
     startedAt,
     endedAt,
-    searched: foldCase(`${title} ${project ?? ""} ${id}`),
+    searched: foldCase(`${title} ${project ?? ""} ${repository ?? ""} ${branch ?? ""} ${id}`),
     hasWork: hasWork(summary),
     roundCount: counts.rounds,
     tokens: allTokens(usage),
@@ -36,7 +38,7 @@ export function listedAs(summary: Summary): Listed {
 export function matching({ q = "", project, harness, earliest, latest }: SessionQuery): SQL | undefined {
   const words = JSON.stringify(foldCase(q).split(/\s+/));
   return and(
-    project ? eq(sessions.project, project) : undefined,
+    project ? ofProject(project) : undefined,
     harness ? eq(sessions.harness, harness) : undefined,
     // The plus keeps SQLite from `sessions_by_end`, by which it would read every row to add them up.
     earliest ? sql`+${sessions.endedAt} >= ${Number(earliest)}` : undefined,

@@ -6,6 +6,7 @@ import { whyExcluded } from "../exclusions";
 import { scans, sessions } from "../schema";
 import { homeOf, type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";
+import { PROJECT_OF_SESSION } from "./projects";
 
 /** For this long, scanning again leaves what was new or mended so. */
 const NEWS_MS = 86_400_000;
@@ -59,10 +60,6 @@ export function scoresOf(store: Store, project: string, from: number): { at: num
     .all()
     .map(({ at, findings }) => ({ at, score: scoreOf(findings).value }));
 }
-
-/** With slashes. An imported session has none on this machine. */
-export const PROJECT_OF_SESSION = sql<string | null>`
-  iif(${sessions.summary} ->> 'imported', null, replace(${sessions.project}, '\\', '/'))`;
 
 /** The projects that were scanned or worked in, the latest first. The scratch copies of evals are left out. */
 export function knownProjects(store: Store): string[] {

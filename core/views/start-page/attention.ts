@@ -11,7 +11,7 @@ import { shortTarget, shortTool } from "../../util/format";
 import { scriptNameIn } from "../../util/text";
 import type { Concern } from "./vocabulary";
 
-type Named = Pick<Summary, "id" | "title" | "project">;
+type Named = Pick<Summary, "id" | "title" | "project" | "repository">;
 
 export interface Denial {
   tool: string;

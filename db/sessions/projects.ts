@@ -1,0 +1,37 @@
+// Choosing sessions by their project.
+
+import { relative } from "node:path";
+import { eq, or, type SQL, sql } from "drizzle-orm";
+import { withSlashes } from "../../core/util/recorded-paths";
+import { checkoutsOf, realPath } from "../exclusions/repository";
+import { sessions } from "../schema";
+import { homeOf, type Store } from "../store/connection";
+
+export const WORKING_FOLDER = sql<string | null>`${sessions.summary} ->> 'project'`;
+export const REPOSITORY = sql<string | null>`${sessions.summary} ->> 'repository'`;
+
+const slashed = (path: SQL): SQL => sql`replace(${path}, '\\', '/')`;
+
+/** As `localProjectOf` gives it. */
+export const PROJECT_OF_SESSION = sql<string | null>`
+  iif(${sessions.summary} ->> 'imported', ${slashed(REPOSITORY)}, ${slashed(sql`${sessions.project}`)})`;
+
+/** For a project as the list names it. Any other folder stands for the sessions that were started in it. */
+export function ofProject(project: string): SQL {
+  const isListed = sql`exists (select 1 from ${sessions} as listed where listed.project = ${project})`;
+  return sql`iif(${isListed}, ${sessions.project}, ${WORKING_FOLDER}) = ${project}`;
+}
+
+/**
+ * For a folder of this machine, with slashes. Any checkout stands for its whole repository. A subfolder may have a
+ * harness of its own, so it stands for the sessions that were started at that place, in any checkout.
+ */
+export function ofLocalProject(store: Store, folder: string): SQL | undefined {
+  const [checkout] = checkoutsOf(homeOf(store), folder);
+  const startedHere = sql`${PROJECT_OF_SESSION} is not null and ${slashed(WORKING_FOLDER)} = ${folder}`;
+  if (!checkout) return or(eq(PROJECT_OF_SESSION, folder), startedHere);
+  const below = withSlashes(relative(checkout.root, realPath(folder)));
+  const ofRepository = eq(PROJECT_OF_SESSION, withSlashes(checkout.repository));
+  const isAtPlace = sql`${slashed(WORKING_FOLDER)} = ${slashed(sql`${sessions.summary} ->> 'root'`)} || ${`/${below}`}`;
+  return or(below ? sql`${ofRepository} and ${isAtPlace}` : ofRepository, startedHere);
+}
