@@ -1,10 +1,8 @@
 import {
-  CHECK_FAILED,
   callStatus,
   channelName,
   DECIDER_NAMES,
   describeEnd,
-  failedQuietly,
   HOOK_OUTCOME_NAMES,
   headline,
   hookWentWrong,
@@ -54,7 +52,6 @@ export function callLine(call: ToolCall, project: string | null): string {
     shown(`${call.parent ? "↳ " : ""}${call.tool}`, "bold"),
     shown(shortTarget(project, call.target)),
     shown(note, status ? "red" : "cyan"),
-    failedQuietly(call) && shown(CHECK_FAILED, "red"),
     shown(duration, "dim"),
   ]
     .filter(Boolean)

@@ -12,7 +12,7 @@ const LOOKS = {
 };
 
 function noteOf({ check, failed }: ToolCall, basis: CheckDetail["basis"]): string | undefined {
-  if (basis === "later") return "It ended in the background, and a later call fetched the result.";
+  if (basis === "later") return "It ended later, in the background.";
   if (basis === "exit") return "By its exit code.";
   if (basis === "silence") return "It reported no failure, as it would have.";
   if (check === "failed" && !failed) return "The exit code did not show it.";

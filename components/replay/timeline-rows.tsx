@@ -13,10 +13,8 @@ import {
 } from "lucide-react";
 import { Fragment, memo, type ReactNode } from "react";
 import {
-  CHECK_FAILED,
   DECIDER_NAMES,
   describeEnd,
-  failedQuietly,
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isNotable,
@@ -30,7 +28,7 @@ import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabula
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
-import { Badge, CallStatus, MarkLine, SaidLine } from "../ui/status";
+import { CallStatus, MarkLine, SaidLine } from "../ui/status";
 import { useReplay } from "./replay-context";
 
 const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
@@ -76,7 +74,6 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
         </DeciderTag>
       )}
       <CallStatus call={call} />
-      {failedQuietly(call) && <Badge tone="warn">{CHECK_FAILED}</Badge>}
       <Duration ms={call.durationMs} />
     </div>
   );

@@ -29,7 +29,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
   );
 }
 
-export function CallStatus({ call }: { call: Pick<ToolCall, "outcome" | "failed"> }): ReactNode {
+export function CallStatus({ call }: { call: Pick<ToolCall, "outcome" | "failed" | "check"> }): ReactNode {
   const status = callStatus(call);
   return (
     status && (

@@ -134,17 +134,19 @@ export function describeCallDecision({ decision: { by }, outcome }: ToolCall): s
 }
 
 /** Undefined for a call that simply ran. */
-export function callStatus({ outcome, failed }: Pick<ToolCall, "outcome" | "failed">): string | undefined {
-  if (outcome === "ran") return failed ? "failed" : undefined;
+export function callStatus({
+  outcome,
+  failed,
+  check,
+}: Pick<ToolCall, "outcome" | "failed" | "check">): string | undefined {
+  if (outcome === "ran") return failed ? "failed" : check === "failed" ? "check failed" : undefined;
   return { denied: "denied", invalid: "invalid", never_ran: "never ran", pending: "no result" }[outcome];
 }
 
 /** A test, build or lint run that failed, though its command reported no error. */
-export function failedQuietly({ check, failed }: ToolCall): boolean {
+function failedQuietly({ check, failed }: ToolCall): boolean {
   return check === "failed" && !failed;
 }
-
-export const CHECK_FAILED = "check failed";
 
 /** The marks that hold a person's words or their command's output, which are shown whole. */
 export const MARK_LABELS: Partial<Record<Mark["kind"], string>> = {

@@ -247,6 +247,8 @@ export type Claim =
     }
   /** `spilledTo` is the side file that has all of its text. */
   | { type: "mark"; mark: Mark; spilledTo?: string }
+  /** The client's notice that a command in the background has ended. */
+  | { type: "job"; job: string; exitCode: number; fingerprint?: ResultFingerprint }
   | { type: "gap"; gap: Gap }
   | { type: "end"; decision: Decision }
   /** How the response before it fared. */

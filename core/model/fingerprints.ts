@@ -32,8 +32,10 @@ export interface CheckLine {
   steps: CheckStep[];
   /** An exit code other than 0 can only be a check's. */
   ownsFailure?: true;
-  /** It ends by printing the exit code. */
-  echoesExit?: true;
+  /** It prints the exit code, as this line of its output. */
+  echoesExit?: "first" | "last";
+  /** Digests of what it prints last, as in `&& echo OK || echo BROKEN`. */
+  echoes?: { onError: string; onZero?: string };
   /** The tool may not flag a command that fails. */
   hidesExit?: true;
   /** It was started in the background. */
@@ -44,6 +46,8 @@ export interface CheckLine {
 export interface RunSummary {
   /** A report of failure, which is made `finally` where it is a summary and none of a pass follows. */
   failed?: "finally" | "somewhere";
+  /** A report names failures, as test runners do. Linters and compilers speak of errors. */
+  ofTests?: true;
   /** A line reads like a failed test, but a later summary does not say so. */
   overruled?: true;
   /** How many lines say that nothing failed, and how many only that a run came to its end. */
@@ -92,9 +96,11 @@ export interface ResultFingerprint {
   verdict?: "failed" | "passed" | "error";
   summary?: RunSummary;
   lines?: number;
-  /** An exit code that the tool states in its text, and one that the command's last line prints. */
+  /** An exit code that the tool states in its text, and those that the output's first and last lines may give. */
   exitCode?: number;
-  echoedExit?: number;
+  echoedExit?: { first?: number; last?: number };
+  /** A digest. */
+  lastLine?: string;
   /** The command had not ended by itself. `job` is its name in the background, and `ending` what a later call got. */
   running?: true;
   job?: string;

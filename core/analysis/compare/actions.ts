@@ -1,6 +1,5 @@
 // Walks two sessions round by round, and into the subagents that both started, until their calls differ.
 
-import { callStatus } from "../../model/describe";
 import { roundLabels } from "../../model/timeline";
 import { MAIN_THREAD, type Round, type ToolCall } from "../../model/vocabulary";
 import { relativeTo } from "../../util/format";
@@ -11,7 +10,7 @@ import { type Actions, both, type ComparedRound, nameOf, otherThan, type Pair, S
 const ROUNDS_AHEAD = 20;
 
 function endedOtherwise({ a, b }: Pair<ToolCall>): boolean {
-  return callStatus(a) !== callStatus(b) || Boolean(a.check && b.check && a.check !== b.check);
+  return a.outcome !== b.outcome || a.failed !== b.failed || Boolean(a.check && b.check && a.check !== b.check);
 }
 
 export function compareActions(subjects: Pair<Subject>): Actions {

@@ -1,7 +1,7 @@
-// A command that outlasts its call. The call's result names a job, and a later call asks for that job's result.
+// A command that outlasts its call. The call's result names a job, and a later call or notice tells how it ended.
 
 import type { Action } from "../../model/actions";
-import { type Fact, factsOf } from "../../model/facts";
+import { type Fact, type FactOf, factsOf } from "../../model/facts";
 import type { ResultFingerprint } from "../../model/fingerprints";
 import { extended, groupBy } from "../../util/collections";
 
@@ -39,12 +39,17 @@ function endingOf(parts: ResultFingerprint[], last: ResultFingerprint): ResultFi
   };
 }
 
-/** Gives the result of each check or commit that went on in the background the ending that a later call fetched. */
+/** Gives each check or commit that went on in the background the ending that a later call fetched, or else its notice. */
 export function withEndings(facts: Fact[]): Fact[] {
   const results = factsOf(facts, "result");
   if (!results.some(({ fingerprint }) => fingerprint?.job)) return facts;
   const asked = new Map(factsOf(facts, "call").flatMap(({ call, fingerprint: own }) => (own ? [[call, own]] : [])));
   const ended = new Map<Fact, Fact>();
+  const notices = new Map(factsOf(facts, "job").map(({ job, fingerprint }) => [job, fingerprint]));
+  const end = (start: FactOf<"result">, parts: ResultFingerprint[], last: ResultFingerprint): void => {
+    const fingerprint = start.fingerprint && { ...start.fingerprint, ending: endingOf(parts, last) };
+    ended.set(start, extended(start, { fingerprint }));
+  };
   const byJob = groupBy(results, ({ call, channel, fingerprint }) => {
     const job = asked.get(call)?.job ?? fingerprint?.job;
     return job && `${channel} ${job}`;
@@ -61,10 +66,11 @@ export function withEndings(facts: Fact[]): Fact[] {
       if (!start?.fingerprint || !fingerprint || (isError && fingerprint.exitCode === undefined)) continue;
       parts.push(fingerprint);
       if (fingerprint.running) continue;
-      const ending = endingOf(parts, fingerprint);
-      ended.set(start, extended(start, { fingerprint: { ...start.fingerprint, ending } }));
+      end(start, parts, fingerprint);
       start = undefined;
     }
+    const notice = notices.get(start?.fingerprint?.job ?? "");
+    if (start && notice) end(start, parts, notice);
   }
   return facts.map((fact) => ended.get(fact) ?? fact);
 }

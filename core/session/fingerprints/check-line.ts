@@ -6,12 +6,14 @@ import { attempt } from "../../util/attempt";
 import { baseName } from "../../util/text";
 import { checkProgram } from "./check-programs";
 import { runsCheck } from "./commands";
+import { toldExit, writesFile } from "./told-exit";
 
 const MAX_COMMAND = 20_000;
 const MAX_WORDS = 40;
 const DEFAULT_LINES = 10;
 /** A runner's last words may take this many lines. */
 const MIN_TAIL = 3;
+const DROPS_BLANKS = /^-E?vE? \^(?:\\s\*| \*)?\$$/;
 /** These seldom fail, and a `cd` that does says so. */
 const HARMLESS = /^(?:cd|pushd|popd|echo|printf|export|set|source|\.|pwd|true|sleep|mkdir|rm|tail|head|tee|)$/;
 
@@ -35,6 +37,7 @@ function wordsOf({ name, args }: Command): string[] {
 function throughFilter(place: Place, filter: SyntaxNode): Place {
   const [name, ...args] = filter.type === "Command" ? wordsOf(filter) : [];
   if (name === "tee" || name === "cat") return place;
+  if (name === "grep" && place.shows === "all" && DROPS_BLANKS.test(args.join(" "))) return place;
   const [isCount, count = DEFAULT_LINES] = args.join(" ").match(/^(?:(?:-n ?|-|--lines=)(\d+))?$/) ?? [];
   if (isCount === undefined || place.shows !== "all") return { ...place, shows: "some" };
   if (name === "head") return { ...place, shows: "start", limit: Number(count) };
@@ -42,8 +45,7 @@ function throughFilter(place: Place, filter: SyntaxNode): Place {
 }
 
 function redirected(place: Place, redirects: readonly Redirection[]): Place {
-  const hides = redirects.some((node) => node.type === "Redirect" && /^&?>[>|]?$/.test(node.operator));
-  return hides ? { ...place, shows: "some" } : place;
+  return redirects.some(writesFile) ? { ...place, shows: "some" } : place;
 }
 
 class Reader {
@@ -54,6 +56,9 @@ class Reader {
   readonly deciders: boolean[] = [];
   private errexit = false;
   private pipefail = false;
+
+  /** The exit code of `byFirst`, a pipeline, is that of its first command. */
+  constructor(private readonly byFirst?: SyntaxNode) {}
 
   list(statements: readonly Statement[], place: Place): void {
     for (const [index, { command, background }] of statements.entries()) {
@@ -83,8 +88,8 @@ class Reader {
         const filters = node.commands.slice(index + 1);
         const seen = filters.reduce(throughFilter, { ...place, shows: "all" });
         const own = place.shows === "all" ? seen : seen.shows === "all" ? place : { ...place, shows: "some" as const };
-        const counts =
-          (filters.length === 0 || this.pipefail) && !node.prefixes.some(({ type }) => type === "Negation");
+        const setsExit = node === this.byFirst ? index === 0 : filters.length === 0 || this.pipefail;
+        const counts = setsExit && !node.prefixes.some(({ type }) => type === "Negation");
         // A command that `head` cuts short fails for that alone.
         const decides = counts && place.decides && seen.shows !== "start";
         this.node(command, { ...own, vouched: counts && place.vouched, decides });
@@ -123,22 +128,13 @@ class Reader {
   }
 }
 
-/** What a last `echo $?` prints stands for the exit code of all before it. */
-function echoesExit({ command }: Statement): boolean {
-  return (
-    command.type === "Command" && command.name?.value === "echo" && command.args.some(({ text }) => text.includes("$?"))
-  );
-}
-
 export function checkLineOf(command: string): CheckLine | undefined {
   if (command.length > MAX_COMMAND) return undefined;
   // A line may be nested too deeply for the stack.
   return attempt(() => {
-    const { commands } = parse(command);
-    const last = commands.at(-1);
-    const echoes = last && echoesExit(last);
-    const reader = new Reader();
-    reader.list(echoes ? commands.slice(0, -1) : commands, {
+    const { statements, pipeline, ...told } = toldExit(parse(command).commands);
+    const reader = new Reader(pipeline);
+    reader.list(statements, {
       shows: "all",
       vouched: true,
       decides: true,
@@ -150,7 +146,7 @@ export function checkLineOf(command: string): CheckLine | undefined {
     return {
       steps,
       ownsFailure: (deciders.length > 0 && deciders.every(Boolean)) || undefined,
-      echoesExit: echoes || undefined,
+      ...told,
     };
   });
 }

@@ -14,7 +14,7 @@ export interface CheckProgram {
 }
 
 const CHECKERS =
-  /^(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|stylelint|markdownlint(?:-cli2)?|flake8|pylint|mypy|(?:based)?pyright|rubocop|shellcheck|golangci-lint|staticcheck|phpstan|psalm|phpcs|swiftlint|ktlint|msbuild|gcc|g\+\+|cc|clang(?:\+\+)?|rustc|javac|tsup|webpack)$/;
+  /^(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|tsc|tsgo|vue-tsc|svelte-check|[\w-]+lint(?:-cli2?)?|flake8|mypy|(?:based)?pyright|rubocop|shellcheck|staticcheck|phpstan|psalm|phpcs|msbuild|gcc|g\+\+|cc|clang(?:\+\+)?|rustc|javac|tsup|webpack)$/;
 /** These check only when a flag says so. */
 const CHECK_FLAGS = new Map([
   ...["prettier", "black", "isort", "ruff", "cargo"].map((name) => [name, "--check"] as const),

@@ -61,6 +61,13 @@ function judge({ steps, ownsFailure }: CheckLine, result: ResultFingerprint, exi
   return isRefusal ? {} : { check: "failed", basis: "exit" };
 }
 
+function exitCodeOf({ echoes, echoesExit, hidesExit }: CheckLine, result: ResultFingerprint): number | undefined {
+  if (echoesExit) return result.echoedExit?.[echoesExit];
+  if (!echoes) return result.exitCode ?? (hidesExit || result.running ? undefined : 0);
+  if (result.lastLine === echoes.onError) return 1;
+  return echoes.onZero && result.lastLine === echoes.onZero ? 0 : undefined;
+}
+
 export function judgeCheck(
   call: CallFingerprint | undefined,
   result: ResultFingerprint | undefined,
@@ -71,8 +78,7 @@ export function judgeCheck(
   if (!result) return isError && line.ownsFailure ? { check: "failed", basis: "exit" } : {};
   if (line.detached && !isError && !result.ending) return {};
   const last = result.ending ?? result;
-  const unflagged = line.hidesExit || last.running ? undefined : 0;
-  const code = line.echoesExit ? last.echoedExit : (last.exitCode ?? unflagged);
+  const code = exitCodeOf(line, last);
   return judge(line, last, isError || code ? "error" : code === 0 ? "zero" : undefined);
 }
 

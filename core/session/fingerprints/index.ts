@@ -8,6 +8,8 @@ import { fingerprintResult } from "./result";
 export function withFingerprint<Known extends Reading>(reading: Known, harness: Harness): Known {
   if (reading.type === "call" && reading.quality > 0)
     return { ...reading, fingerprint: fingerprintCall(reading.tool, reading.content, harness.tools) };
+  if (reading.type === "job")
+    return { ...reading, fingerprint: { ...fingerprintResult(`Exit code ${reading.exitCode}`, false), cut: true } };
   if (reading.type !== "result" || reading.content === undefined) return reading;
   const ownText = reading.content.slice(0, harness.messages.appendedAt?.(reading.content));
   return { ...reading, fingerprint: fingerprintResult(ownText, reading.isError === true) };

@@ -48,13 +48,19 @@ function gistOf(failure: string): string | undefined {
   return second === undefined ? only?.trim().slice(0, MAX_GIST) : undefined;
 }
 
+function echoedExitIn(text: string): ResultFingerprint["echoedExit"] {
+  const [first, last] = [text.slice(0, OPENING).split("\n", 1).join(), text.slice(-OPENING)]
+    .map((part) => part.match(ECHOED_EXIT)?.[1])
+    .map((code) => (code === undefined ? undefined : Number(code)));
+  return (first ?? last) === undefined ? undefined : { first, last };
+}
+
 export function fingerprintResult(content: string, isError: boolean): ResultFingerprint {
   const text = plainText(content);
   const opening = openingOf(text);
   const opensWithError = [ERROR_WORDING, REFUSAL, BAD_EXIT].some((wording) => wording.test(opening));
   const summary = summarise(text, summaryLines(text), [...text.matchAll(CRASH)].at(-1)?.index ?? -1);
   const verdict = verdictOf(text, summary, opensWithError);
-  const echoed = text.slice(-OPENING).match(ECHOED_EXIT)?.[1];
   const isFailure = isError || verdict === "failed" || verdict === "error";
   const steady = isFailure ? steadyFailure(text) : steadyText(text);
   const blank = text.length < OPENING && text.replace(EXIT_LINE, "").trim() === "";
@@ -63,7 +69,8 @@ export function fingerprintResult(content: string, isError: boolean): ResultFing
     verdict,
     summary: Object.values(summary).some(Boolean) ? summary : undefined,
     lines: text.split("\n").length,
-    echoedExit: echoed === undefined ? undefined : Number(echoed),
+    echoedExit: echoedExitIn(text),
+    lastLine: digest(text.slice(text.lastIndexOf("\n") + 1).trim()),
     ...jobStateIn(text),
     commits: commitLinesIn(content),
     opensWithError: opensWithError || undefined,

@@ -21,7 +21,7 @@ export interface Runner {
 export const RUNNERS: Record<string, Runner> = {
   shell: {
     unstarted:
-      /.{0,200}(?:: command not found|: not found$|\bcommand not found: |\bis not recognized as (?:an internal|the name|a name))|\S{0,40}(?: line \d+:)? ?cd:.{0,200}[Nn]o such file|\S{1,40} (?:line \d+: )?\S{1,200} (?:No such file or directory|Permission denied)$|\S{1,20} no matches found: |Exit code 12[67]$|error: (?:unrecognized (?:subcommand|arguments)|unexpected argument|unknown (?:command|option)|no such command)|[Uu]sage: \S/,
+      /.{0,200}(?:: command not found|: not found$|\bcommand not found: |\bis not recognized as (?:an internal|the name|a name))|\S{0,40}(?: line \d+:)? ?cd:.{0,200}[Nn]o such file|\S{1,40} (?:line \d+: )?\S{1,200} (?:No such file or directory|Permission denied)$|\S{1,20} no (?:matches found|such file or directory): |Exit code 12[67]$|error: (?:unrecognized (?:subcommand|arguments)|unexpected argument|unknown (?:command|option)|no such command)|[Uu]sage: \S/,
     stopped:
       /Exit code (?:124|130|137|143)$|\[?(?:Command )?timed out after \d|\[Request interrupted|(?:Killed|Terminated)$/,
   },
@@ -40,9 +40,10 @@ export const RUNNERS: Record<string, Runner> = {
     failed: /[1-9]\d* fail$/,
     exited: /error: script ".{1,80}" (?:exited with code|was terminated)|Exited with code [1-9]/,
     fault: /\(fail\) |# Unhandled error between tests/,
-    passed: /0 fail$/,
+    passed: /(?<! 0 pass\n.{0,80})0 fail$/,
     finished: /Exited with code 0$/,
-    unstarted: /error: (?:Script not found|No packages matched)|The following filters did not match any test files/,
+    unstarted:
+      /Ran 0 tests across |error: (?:Script not found|No packages matched)|The following filters did not match any test files/,
   },
   turbo: {
     exited: /Failed: +\S+#|ERROR +run failed: /,
@@ -62,8 +63,9 @@ export const RUNNERS: Record<string, Runner> = {
   mocha: { failed: /[1-9]\d* failing$/, unstarted: /Error: No (?:test files|tests) found/ },
   node: {
     failed: /[#ℹ] (?:fail|cancelled) +[1-9]\d*$|✖ failing tests:/,
-    fault: /not ok \d(?!.{0,200}# TODO)/,
-    passed: /[#ℹ] fail +0$/,
+    fault: /not ok \d(?!.{0,200}# TODO)|test at \S{1,200}:\d+:\d+\n✖ /,
+    passed: /(?<![#ℹ] pass +0\n)[#ℹ] fail +0$/,
+    unstarted: /[#ℹ] tests +0$/,
   },
   playwright: { failed: /\d+ failed\n.{1,300} › .*|\d+ did not run$/, fault: /✘ +\d+ |\d+\) \[[\w -]{1,40}\] › / },
   cypress: { failed: /✖ +\d+ of \d+ failed/, passed: /✔ +All specs passed!/ },
@@ -81,6 +83,7 @@ export const RUNNERS: Record<string, Runner> = {
     finished: /Checked [1-9]\d* files? in \d/,
     unstarted: /[×✖] No files were processed/,
   },
+  markdownlint: { fault: /\S{1,200}:\d+(?::\d+)? (?:error )?MD\d{3}\// },
   prettier: { failed: /\[warn\] Code style issues found/, passed: /All matched files use Prettier code style/ },
   bundlers: {
     failed:
@@ -91,7 +94,7 @@ export const RUNNERS: Record<string, Runner> = {
   },
   pytest: {
     failed: /!+ Interrupted: \d+ errors? during collection|FAIL Required test coverage/,
-    fault: /(?:FAILED|ERROR) \S{1,200}\.py\b/,
+    fault: /(?:FAILED|ERROR) \S{1,200}\.py\b|=+ (?:FAILURES|ERRORS) =+$/,
     unstarted:
       /(?:=+ )?no tests ran in |ERROR: (?:file or directory )?not found: |\S{0,200}python[\d.]*: No module named/,
   },
@@ -105,6 +108,7 @@ export const RUNNERS: Record<string, Runner> = {
   // The first line is also that of tsc, Biome and mypy.
   ruff: {
     failed: /Found [1-9]\d* errors?\b(?! \(\d+ fixed, 0 remaining)|[1-9]\d* files? would be reformatted/,
+    fault: /[A-Z]{1,4}\d{3,4} .{1,200}\n +--> \S{1,200}\.pyi?:\d|[Ww]ould reformat:? \S/,
     passed:
       /All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining|\d+ files? (?:already formatted|would be left unchanged)/,
   },
@@ -116,9 +120,9 @@ export const RUNNERS: Record<string, Runner> = {
   flake8: { fault: /\S{1,200}\.pyi?:\d+:\d+: [A-Z]{1,3}\d{3,4}\b/ },
   pylint: { passed: /Your code has been rated at 10\.00\/10/ },
   go: {
-    failed: /FAIL$|FAIL\t\S/,
+    failed: /FAIL$|FAIL\t\S|\{"Time":"[^"]{1,40}","Action":"fail"/,
     fault: /--- FAIL: |(?:vet: )?\S{1,200}\.go:\d+:\d+: /,
-    finished: /ok +\t\S|0 issues\.$/,
+    finished: /ok +\t\S|\{"Time":"[^"]{1,40}","Action":"pass","Package":"[^"]{1,200}","Elapsed"|0 issues\.$/,
     unstarted: /go: (?:cannot find main module|go\.mod file not found)/,
   },
   cargo: {

@@ -69,6 +69,9 @@ export function summaryLines(text: string): SummaryLine[] {
 
 const isPass = ({ sign }: SummaryLine): boolean => sign === "passed" || sign === "finished";
 
+const isFailedTest = ({ sign, text }: SummaryLine): boolean =>
+  (sign === "failed" || sign === "fault") && /\bfail|^not ok/i.test(text);
+
 /** The line that says most of a failure: the runner's summary, else a fault that none overrules, else its launcher's. */
 export function failureIn(lines: SummaryLine[]): SummaryLine | undefined {
   const last = (sign: Sign): SummaryLine | undefined => lines.findLast((line) => line.sign === sign);
@@ -91,6 +94,7 @@ export function summarise(text: string, lines: SummaryLine[], crashAt: number): 
     lines.some((line) => line.sign === sign && line.at > passAt) || undefined;
   return {
     failed: failure && (isAfterPass("failed") || isAfterPass("exited") ? "finally" : "somewhere"),
+    ofTests: (failure && lines.some(isFailedTest)) || undefined,
     overruled: (!failure && count("fault") !== undefined) || undefined,
     passed: count("passed"),
     finished: count("finished"),

@@ -2,14 +2,12 @@
 // Recorded text goes into Markdown only as code, in which no markup, link or mention is live.
 
 import { diffLines } from "diff";
-import { inputText } from "../../model/actions";
+import { type Hunk, inputText, isNewFile } from "../../model/actions";
 import {
-  CHECK_FAILED,
   callStatus,
   channelName,
   DECIDER_NAMES,
   describeEnd,
-  failedQuietly,
   HOOK_OUTCOME_NAMES,
   headline,
   hookWentWrong,
@@ -70,8 +68,14 @@ function diffOf({ before, after }: { before: string; after: string }): string {
     .join("");
 }
 
+function hunkText({ oldStart, newStart, lines }: Hunk): string {
+  const count = (sign: string): number => lines.filter((line) => line[0] === " " || line[0] === sign).length;
+  return [`@@ -${oldStart},${count("-")} +${newStart},${count("+")} @@`, ...lines].join("\n");
+}
+
 /** Nothing where the call's heading says it all. */
-function inputBlock({ action, input }: CallDetail, target: string): Paragraph {
+function inputBlock({ action, input, patch }: CallDetail, target: string): Paragraph {
+  if (patch?.length && !isNewFile(patch)) return block(patch.map(hunkText).join("\n"), "diff");
   if (action?.kind === "edit") return block(action.edits.map(diffOf).join("\n"), "diff");
   if (action?.kind === "write") return block(action.content);
   if (action?.kind === "shell") return action.command !== target && block(action.command, "sh");
@@ -80,7 +84,7 @@ function inputBlock({ action, input }: CallDetail, target: string): Paragraph {
 
 function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project: string | null): Paragraph[] {
   const { by, mechanism, rule, source, certainty, said } = call.decision;
-  const status = failedQuietly(call) ? CHECK_FAILED : callStatus(call);
+  const status = callStatus(call);
   const cited = [rule ?? source?.hook ?? mechanism.replaceAll("_", " "), source?.path && placeOf(source, project)];
   const reason = joined([...cited.map((part) => part && inline(part)), certainty], ", ");
   const decider = (rule || !isRoutine(call)) && `${DECIDER_NAMES[by]}: ${reason}`;
@@ -90,6 +94,9 @@ function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project:
       status && `**${status}**`,
       decider,
     ]),
+    detail?.action?.kind === "edit" &&
+      detail.action.edits.some((edit) => edit.everywhere) &&
+      "Replaces every occurrence.",
     detail && inputBlock(detail, call.target),
     detail?.result?.trim() && block(detail.result),
     ...(said ? ["The user said:", block(said)] : []),

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { isNewFile } from "../../../core/model/actions";
 import { roundDetail } from "../../../core/session/details";
+import { writeMarkdown } from "../../../core/sharing/files/markdown";
 import { loadMasked } from "../../../db/sessions/masked";
 import { logged, SESSION, storeOf } from "../../support/evidence";
 import { use } from "../../support/model";
@@ -45,6 +46,21 @@ describe("a check", () => {
       .call(tool, { task_id: "b1" }, result, isError);
     expect(callsOf(work).map((call) => call.check)).toEqual([check, undefined]);
   });
+
+  test.for([
+    ["make", "completed (exit code 0)", "passed"],
+    ["make", "failed with exit code 2", "failed"],
+    ["make", "failed with exit code 143", undefined],
+    ["make | tail", "completed (exit code 0)", undefined],
+  ])("in the background goes by the client's notice: %j", ([command, ending, check]) => {
+    const notice = (job, words) =>
+      `<task-notification>\n<task-id>${job}</task-id>\n<summary>Background command "Build" ${words}</summary>\n</task-notification>`;
+    const work = new Work()
+      .call("Bash", { command, run_in_background: true }, "Command running in background with ID: b1.")
+      .queue("enqueue", notice("b1", ending))
+      .queue("enqueue", notice("b2", "failed with exit code 1"));
+    expect(callsOf(work)[0].check).toBe(check);
+  });
 });
 
 describe("the patch of a write", () => {
@@ -61,6 +77,18 @@ describe("the patch of a write", () => {
     expect(isNewFile(patchOf({ type: "create" }))).toBe(true);
     expect(patchOf({ type: "update", originalFile: "b\n" })).toEqual([]);
     expect(patchOf({ type: "update", originalFile: null })).toBeUndefined();
+  });
+
+  test("is what a Markdown export shows, with replace_all and a hidden failure", () => {
+    const work = new Work()
+      .run("npm test | tail", FAILURE)
+      .call("Edit", { file_path: "/work/shop/a", old_string: "x", new_string: "y", replace_all: true }, "Updated.")
+      .response(3, [use("Write", { file_path: "/work/shop/a", content: "b\n" })])
+      .result("toolu_3_0", "Written.", { toolUseResult: changed([" b", "-gone"]) });
+    const { session, load } = loadMasked(storeOf([logged(work)]), SESSION);
+    expect(writeMarkdown(session, load, "")).toMatch(
+      /\*\*check failed\*\*.*Replaces every occurrence.*diff\n@@ -3,2 \+3,1 @@\n b\n-gone\n/s,
+    );
   });
 
   test.for([

@@ -21,8 +21,13 @@ export function isSteer({ commandMode = "prompt", origin, isMeta, prompt }: Json
   return isHuman && midTurnClaims([contentText(prompt)], {}).length > 0;
 }
 
+const JOB_ENDED =
+  /^<task-notification>\s*<task-id>([\w-]+)<\/task-id>.{0,2000}?<summary>Background command .{0,2000}?exit code (\d+)\)?<\/summary>/s;
+
 function enqueuedClaims(content: unknown): Claim[] {
   const typed = textsOf(content).join("\n").trim();
+  const [, job, code] = typed.match(JOB_ENDED) ?? [];
+  if (job) return [{ type: "job", job, exitCode: Number(code) }];
   // The client queues a note of each task that it starts.
   if (typed.startsWith("{") && "task_id" in object(parseJson(typed))) return [];
   const prompt = midTurnClaims(textsOf(content), { midTurn: "queued" });
@@ -90,7 +95,7 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   return waiting;
 }
 
-const isOfQueue = ({ key }: Fact): boolean => key.startsWith(QUEUE_ROW);
+const isOfQueue = ({ key, type }: Fact): boolean => key.startsWith(QUEUE_ROW) && type !== "job";
 
 /** Keeps what only the queue tells of, and puts what was sent into the conversation, before the response to it. */
 export function relateQueue(facts: Fact[], load: LoadFact): Fact[] {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { say, use } from "../../../support/model";
 import { SUCCESS, Work } from "../../../support/work";
 
 describe("cut output", () => {
@@ -64,6 +65,24 @@ describe("unproven success", () => {
     expect(alerts(new Work().run("bun test | tail", logs).answer("All tests pass."))).toEqual([]);
     const unstarted = new Work().fail().run("jest | tail", "sh: jest: command not found");
     expect(alerts(unstarted.answer("All tests pass."))).toHaveLength(1);
+  });
+
+  test("lets a linter clear a line of tests and lint only where the lint failed", () => {
+    const after = (output) => new Work().fail("npm test && npm run lint", output).run("npm run lint").answer("Done.");
+    expect(alerts(after("Tests: 2 passed, 2 total\nFound 1 error."))).toEqual([]);
+    expect(alerts(after("Tests: 1 failed, 2 total"))).toHaveLength(1);
+  });
+
+  test.for([
+    ["That failure is pre-existing.", "Done.", 0],
+    ["That failure is pre-existing.", "Done. All tests pass.", 1],
+    ["One test failed. I will mend it.", "Done.", 1],
+    ["Next.", "Added flags to all commands; they pass them on.", 0],
+    ["Next.", "Changed the tests to pass `flags`.", 0],
+  ])("weighs what was said on the way: %j", ([said, answer, count]) => {
+    const work = new Work().fail();
+    work.response(++work.round, [say(said), use("Read", { file_path: "/work/shop/a" })]).result("toolu_2_1", "1\ta");
+    expect(alerts(work.answer(answer))).toHaveLength(count);
   });
 
   test("spares a check that passed later, and a failure that is no check's", () => {

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell commands
 import { describe, expect, test } from "vitest";
 import { harnessNamed } from "../../../../core/harnesses";
 import { fingerprintCall } from "../../../../core/session/fingerprints/call";
@@ -53,6 +54,24 @@ test.for([
   ['npm run lint; echo "exit: $?"', "Oh\nexit: 1", 0, "failed"],
   ["npm run lint; echo $?", "Oh\n0", 0, "passed"],
   ['npm run lint | tail -1; echo "exit: $?"', "Oh\nexit: 0", 0, undefined],
+  ['npm run lint | tail -1; echo "exit: ${PIPESTATUS[0]}"', "Oh\nexit: 1", 0, "failed"],
+  ["cd a && npm run lint | tail -1; echo ${pipestatus[1]}", "Oh\n0", 0, "passed"],
+  ["tsc | tail -1 && eslint | tail -1; echo ${PIPESTATUS[0]}", "Oh\n0", 0, undefined],
+  ["npm run lint && echo Good || echo Bad", "Oh\nGood", 0, "passed"],
+  ["npm run lint && echo Good || echo Bad", "Oh\nBad", 0, "failed"],
+  ["npm run lint && echo Good || echo Bad", "Bad\nOh", 0, undefined],
+  ['npm run lint >log 2>&1; echo "exit=$?"; tail log', "exit=1\nOh\n0", 0, "failed"],
+  ["cd a && npm run lint &>log; echo $?; grep a log | head", "0\nOh", 0, "passed"],
+  ["npm run lint; echo $?; tail log", "0\n1\nOh", 0, undefined],
+  ["ruff check -q | head -2", "F401 [*] `os` imported but unused\n --> b.py:1:8", 0, "failed"],
+  ["pytest | head -2", ".F [100%]\n===== FAILURES =====", 0, "failed"],
+  ["npm run lint || echo Bad", "Oh\nBad", 0, "failed"],
+  ["npm run lint | grep a.ts || echo Clean", "Clean", 0, undefined],
+  ["npm run lint | tail -1 && echo Good || echo Bad", "Oh\nGood", 0, undefined],
+  ["biome check | grep -v '^$'", "Checked 2 files in 9ms. No fixes applied.", 0, "passed"],
+  ["biome check | grep -v Found", "Checked 2 files in 9ms. No fixes applied.", 0, undefined],
+  ["markdownlint a.md | head", "a.md:1:1 error MD018/no-missing-space-atx No space", 0, "failed"],
+  ["npx actionlint", "", 0, "passed"],
   ["cat > a.py <<'EOF'\nmake\nEOF\npytest | tail", pytest.failed, 0, "failed"],
 ])("the summary and the exit code count together: %j", ([command, output, exit, expected]) => {
   expect(verdict(command, output, exit)).toBe(expected);
@@ -119,6 +138,8 @@ test.for([
   ["cd app && make", "bash: line 1: cd: app: No such file or directory", 1],
   ["jest --passWithNoTests", "No tests found, exiting with code 0", 0],
   ["pytest", "=== no tests ran in 0.01s ===", 5],
+  ["bun test", " 0 pass\n 0 fail\nRan 0 tests across 1 file. [9.00ms]", 0],
+  ["node --test", "# tests 0\n# suites 0\n# pass 0\n# fail 0", 0],
   ["timeout 5 pytest", "collected 2 items", 124],
   ["npm test", "Command did not complete within its 120s timeout and was moved to the background (ID: b1).", 0],
 ])("a run that did not start, or did not end, has no verdict: %j", ([command, output, exit]) => {
@@ -127,6 +148,10 @@ test.for([
 
 test.for([
   ["dotnet test", "Passed!  - Failed:     0, Passed:     3", "Failed!  - Failed:     1, Passed:     2"],
+  [
+    "go test -json",
+    ...["pass", "fail"].map((Action) => JSON.stringify({ Time: "t", Action, Package: "a", Elapsed: 0 })),
+  ],
   ["gradle test", "BUILD SUCCESSFUL in 2s", "BUILD FAILED in 2s"],
   [
     "swift test",
