@@ -19,7 +19,7 @@ import { harmless, print, printJson, tell, UsageError } from "../output/terminal
 interface Options {
   format: "text" | "json" | "markdown" | "sarif";
   failOn: Severity | "never";
-  days: number;
+  days?: number;
   all?: boolean;
   fix?: boolean;
   ignore?: string;

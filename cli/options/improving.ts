@@ -51,7 +51,11 @@ export function addImprovingCommands(program: Command): void {
         .choices([...SEVERITIES, "never"])
         .default("error"),
     )
-    .option("--days <number>", "how far back to look at sessions", wholeNumber, STANDARD_DAYS)
+    .option(
+      "--days <number>",
+      `how far back from today to look at sessions (default: the ${STANDARD_DAYS} days up to the last one)`,
+      wholeNumber,
+    )
     .option("--fix", "make the mechanical repairs, after showing them")
     .addOption(new Option("--ignore <finding>", "put a finding aside in reins.json, by its id").conflicts("fix"))
     .option("--reason <text>", "why it is ignored")

@@ -49,7 +49,9 @@ function ScoreCard({ report }: { report: Report }): ReactNode {
       </div>
       <div className="min-w-64 flex-1">
         <p className="font-semibold text-sm">{headlineOf(report)}</p>
-        <p className="text-soft">{basisOf(report)}</p>
+        <p suppressHydrationWarning className="text-soft">
+          {basisOf(report)}
+        </p>
       </div>
       {score.deductions.length === 0 ? (
         <p className="text-faint text-xs">

@@ -1,9 +1,9 @@
 import { Ban, CircleCheck, HeartPulse, type LucideIcon, TriangleAlert, Unplug, Webhook } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { formatDay, formatDays } from "@/core/util/days";
 import { plural } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import type { SessionFilter } from "@/core/views/session-filter";
-import { formatDay } from "@/core/views/start-page/days";
 import { CONCERN_KINDS, type Concern, type ConcernKind, type Overview } from "@/core/views/start-page/vocabulary";
 import { useNow } from "../hooks/use-now";
 import { Button } from "../ui/button";
@@ -49,9 +49,9 @@ function ConcernRow({ concern, now }: { concern: Concern; now: number }): ReactN
   );
 }
 
-function periodOf({ from, to }: SessionFilter): string {
+function periodOf({ from, to }: SessionFilter, { first, last }: Overview["lastDay"]): string {
   if (from && to) return from === to ? `on ${from}` : `${from} to ${to}`;
-  return from ? `since ${from}` : to ? `up to ${to}` : "last 24 hours";
+  return from ? `since ${from}` : to ? `up to ${to}` : `last day of work, ${formatDays(first, last)}`;
 }
 
 interface AttentionProps {
@@ -60,8 +60,12 @@ interface AttentionProps {
   onFilter(change: SessionFilter): void;
 }
 
-export function Attention({ overview: { counts, concerns, spending }, filter, onFilter }: AttentionProps): ReactNode {
-  const period = periodOf(filter);
+export function Attention({
+  overview: { counts, concerns, spending, lastDay },
+  filter,
+  onFilter,
+}: AttentionProps): ReactNode {
+  const period = periodOf(filter, lastDay);
   const now = useNow();
   const [chosen, setChosen] = useState<ConcernKind>();
   const present = CONCERN_KINDS.filter((kind) => counts[kind] > 0);

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { describeCost, describeTokens } from "@/core/model/usage";
+import { formatDay, formatDays } from "@/core/util/days";
 import { plural } from "@/core/util/format";
 import type { SessionFilter } from "@/core/views/session-filter";
-import { formatDay, formatDays } from "@/core/views/start-page/days";
 import { type Amounts, type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
 import { Button } from "../ui/button";
 import { Panel, TOGGLE } from "./panel";

@@ -53,18 +53,8 @@ export interface Pitfall extends Sighting, Pick<Alert, "id" | "kind" | "message"
   line?: number;
 }
 
-/** Paths are whole and have slashes, unless said otherwise. */
-export interface SessionUse {
-  session: string;
-  /** Equal for a session and its forks. */
-  root: string;
-  project: string;
-  startedAt: number;
-  endedAt: number;
-  rounds: number;
-  calls: number;
-  tools: string[];
-
+/** What the checks of one harness need. Paths are whole and have slashes, unless said otherwise. */
+export interface HarnessUse {
   /** What its channels could have shown. */
   hasTranscript: boolean;
   hasAllInputs: boolean;
@@ -87,6 +77,20 @@ export interface SessionUse {
   matchedRules: string[];
   answers: Answer[];
   breaches: Breach[];
+}
+
+/** A harness that has no checks of its own leaves `HarnessUse` empty, but for the texts of its first request. */
+export interface SessionUse extends HarnessUse {
+  session: string;
+  harness: string;
+  /** Equal for a session and its forks. */
+  root: string;
+  project: string;
+  startedAt: number;
+  endedAt: number;
+  rounds: number;
+  calls: number;
+  tools: string[];
   pitfalls: Pitfall[];
 }
 
@@ -108,7 +112,6 @@ export interface Vitals {
 }
 
 export interface SessionHealth {
-  /** Left out where its harness has no checks. */
-  use?: SessionUse;
+  use: SessionUse;
   vitals: Vitals;
 }

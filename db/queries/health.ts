@@ -10,12 +10,12 @@ import { loadAs } from "../../core/model/facts";
 import type { Scan } from "../../core/model/health";
 import { shownPath } from "../../core/model/interfaces/check";
 import type { Ref } from "../../core/model/vocabulary";
+import { DAY_MS } from "../../core/util/days";
 import { withSlashes } from "../../core/util/recorded-paths";
-import { DAY_MS } from "../../core/views/start-page/days";
 import { factLoader } from "../evidence/facts";
 import { loadContexts } from "../sessions/contexts";
 import { evalRunsOf } from "../sessions/evals";
-import { healthOfSession, healthOfSessions } from "../sessions/health";
+import { healthOfSession, healthOfSessions, lastWorkIn } from "../sessions/health";
 import { scanBefore, scoresOf } from "../sessions/scans";
 import type { Store } from "../store/connection";
 
@@ -31,7 +31,7 @@ function filesAt(store: Store, project: string, ref: Ref | undefined): HarnessFi
 }
 
 export function loadTrend(store: Store, project: string, now: number): Trend {
-  const from = now - TREND_DAYS * DAY_MS;
+  const from = lastWorkIn(store, project, now) - TREND_DAYS * DAY_MS;
   const sessions = healthOfSessions(store, project, from).map(({ vitals }) => vitals);
   const changes = [...fileChanges(sessions, (ref) => filesAt(store, project, ref)), ...clientChanges(sessions)];
   const runs = evalRunsOf(store, project).filter(({ at }) => at >= from);

@@ -1,11 +1,11 @@
 import { and, count, inArray } from "drizzle-orm";
 import { sum } from "../../core/util/collections";
+import { DAY_MS, daysIn } from "../../core/util/days";
 import type { SessionQuery, StartPage } from "../../core/views/session-filter";
 import { concernsOf } from "../../core/views/start-page/attention";
-import { DAY_MS, daysIn } from "../../core/views/start-page/days";
 import { CONCERN_KINDS, type ConcernKind, type Overview } from "../../core/views/start-page/vocabulary";
 import { alerts } from "../schema";
-import { matching, sessionListing } from "../sessions/list";
+import { lastWork, matching, sessionListing } from "../sessions/list";
 import { loadSpending } from "../sessions/spending";
 import { among, reading, type Store } from "../store/connection";
 import { findingsIn, isOpenAlert } from "./attention";
@@ -13,17 +13,19 @@ import { looseTraces } from "./traces";
 
 const CONCERNS_PER_KIND = 30;
 
-/** Without dates in the filter, what needs attention is of the last 24 hours. */
+/** Without dates in the filter, what needs attention is of the 24 hours before the last session ended, and since. */
 function loadOverview(store: Store, { earliest, latest, zone, ...rest }: SessionQuery): Overview {
   const where = matching(rest);
   const [from, to] = [earliest, latest].map((time) => new Date(Number(time || Number.NaN)).getTime() || undefined);
-  const period = { from: from ?? (to ? 0 : Date.now() - DAY_MS), to: to ?? Number.MAX_SAFE_INTEGER };
+  const latestWork = lastWork(store, where, Date.now());
+  const period = { from: from ?? (to ? 0 : latestWork - DAY_MS), to: to ?? Number.MAX_SAFE_INTEGER };
   const concerns = concernsOf(findingsIn(store, where, period));
   const ofKind = (kind: ConcernKind): typeof concerns => concerns.filter((concern) => concern.kind === kind);
   const timesOf = (kind: ConcernKind): number => sum(ofKind(kind), ({ times }) => times);
   const dayOf = daysIn(zone);
   const [first, last] = [from, to].map((time) => (time === undefined ? undefined : dayOf(time)));
   return {
+    lastDay: { first: dayOf(latestWork - DAY_MS), last: dayOf(latestWork) },
     counts: {
       alert: timesOf("alert"),
       denial: timesOf("denial"),

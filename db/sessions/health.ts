@@ -1,18 +1,19 @@
 // What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
 
-import { and, asc, eq, gte, inArray, type SQL } from "drizzle-orm";
-import { pitfallsOf } from "../../core/analysis/health/checks/recurring-pitfall";
+import { and, asc, eq, gte, type SQL } from "drizzle-orm";
+import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { vitalsOf } from "../../core/analysis/health/trend/vitals";
-import { HARNESSES } from "../../core/harnesses";
+import { STANDARD_DAYS } from "../../core/model/health";
 import type { Subject } from "../../core/model/interfaces/check";
 import type { SessionHealth } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
 import { once, sum } from "../../core/util/collections";
-import { DAY_MS } from "../../core/views/start-page/days";
+import { DAY_MS } from "../../core/util/days";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
 import { reading, type Store, writing } from "../store/connection";
 import { loadSession, loadSummary } from ".";
+import { lastWork } from "./list";
 import { maskerOf } from "./masked";
 import { ofLocalProject } from "./projects";
 
@@ -26,11 +27,7 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   // Many sessions give a scan nothing to quote, and need not be searched for secrets.
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
-  const use = contexts.harness.health?.useOf(contexts, facts, mask);
-  const health = {
-    use: use && { ...use, pitfalls: pitfallsOf(session.alerts, mask) },
-    vitals: vitalsOf(contexts, facts),
-  };
+  const health = { use: sessionUseOf(contexts, facts, mask), vitals: vitalsOf(contexts, facts) };
   const set = { revision, health };
   writing(store, () => {
     // It may have been pruned meanwhile.
@@ -62,16 +59,19 @@ export function healthOfSession(store: Store, id: string): SessionHealth | undef
 
 /** The earliest first. `project` has slashes. */
 export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
-  const isOfClient = inArray(
-    sessions.harness,
-    HARNESSES.flatMap(({ name, health }) => (health ? name : [])),
-  );
-  return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project), isOfClient));
+  return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
 }
 
-export function historyOf(store: Store, project: string, days: number, now: number): Subject["history"] {
-  const from = now - days * DAY_MS;
-  const own = healthOfSessions(store, project, from).flatMap(({ use }) => use ?? []);
-  const window = { days, from, to: now, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
+/** When the project was last worked in. A pause does not make its history any less telling. */
+export function lastWorkIn(store: Store, project: string, now: number): number {
+  return lastWork(store, ofLocalProject(store, project), now);
+}
+
+/** The days that were `asked` for, up to now, or else the standard span up to the project's last session. */
+export function historyOf(store: Store, project: string, now: number, asked?: number): Subject["history"] {
+  const [days, to] = asked === undefined ? [STANDARD_DAYS, lastWorkIn(store, project, now)] : [asked, now];
+  const from = to - days * DAY_MS;
+  const own = healthOfSessions(store, project, from).map(({ use }) => use);
+  const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
   return own.length > 0 ? { window, sessions: own } : undefined;
 }

@@ -1,6 +1,6 @@
 // The Sessions page. All but the rows that are shown is answered by the index `sessions_listed`.
 
-import { and, count, countDistinct, desc, eq, lte, max, type SQL, sql } from "drizzle-orm";
+import { and, count, countDistinct, desc, eq, gt, lte, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { hasWork } from "../../core/model/describe";
 import { projectOf } from "../../core/model/projects";
@@ -50,6 +50,16 @@ export function matching({ q = "", project, harness, earliest, latest }: Session
 export const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
 
 export const WITH_WORK = eq(sessions.hasWork, true);
+
+/** The end of the latest such session that asked a model, or `now` if there is none. A clock that ran ahead is not believed. */
+export function lastWork(store: Store, where: SQL | undefined, now: number): number {
+  const latest = store
+    .select({ at: max(sessions.endedAt) })
+    .from(sessions)
+    .where(and(where, gt(sessions.roundCount, 0), lte(sessions.startedAt, now)))
+    .get();
+  return Math.min(latest?.at ?? now, now);
+}
 
 export function countSessions(store: Store): number {
   return store.select({ all: count() }).from(sessions).where(WITH_WORK).get()?.all ?? 0;

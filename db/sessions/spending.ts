@@ -1,7 +1,7 @@
 // What each session used in each quarter of an hour, from which the start page's chart is drawn.
 
 import { and, between, eq, max, min, type SQL, sql } from "drizzle-orm";
-import { addDays, type DayOf } from "../../core/views/start-page/days";
+import { addDays, type DayOf } from "../../core/util/days";
 import {
   bySlot,
   type Days,

@@ -103,9 +103,23 @@ test("what needs attention is of the last day or of the chosen days, and repeats
   expect(overviewOf(store, { project: "/work/blog" }).concerns).toEqual([]);
 });
 
+test("after a pause, what needs attention is of the last day of work among the filtered sessions", () => {
+  const store = storeWith(
+    denied("older", 1, START - 2 * DAY),
+    denied("last", 2, START),
+    asking("other", "blog", [START + 9 * DAY]),
+    asking("wrong-clock", "shop", [Date.now() + 400 * DAY]),
+  );
+  expect(overviewOf(store, { project: "/work/shop" })).toMatchObject({
+    lastDay: { first: "2026-03-08", last: "2026-03-09" },
+    concerns: [{ times: 1, path: "/sessions/last?round=req_2" }],
+  });
+  expect(overviewOf(store)).toMatchObject({ lastDay: { last: "2026-03-18" }, concerns: [] });
+});
+
 test("a loop that began long ago needs attention while it goes on, until it is dismissed", () => {
   const work = new Work().times(5, (one) => one.fail());
-  expect(overviewOf(storeWith(work)).counts.alert).toBe(0);
+  expect(overviewOf(storeWith(work, asking("later", "shop", [START + 2 * DAY]))).counts.alert).toBe(0);
   work.clock = Date.now() - HOUR;
   const store = storeWith(work.fail().fail());
   expect(loadStartPage(store, {}, 100)).toMatchObject({

@@ -15,6 +15,11 @@ import { Transcript } from "./transcript";
 
 const HOUR = 3_600_000;
 
+/** Long ago, as a scan goes by the last session and not by today. */
+const FIRST_HOUR = new Date(2025, 2, 9).getTime();
+/** How findings name their period, while the sessions take less than a day. */
+export const SPAN = "the 30 days up to 9 Mar 2025";
+
 class Sitting extends Transcript {
   round = 0;
 
@@ -61,7 +66,7 @@ class Sitting extends Transcript {
 
 export class Recording {
   store = scratchStore();
-  clock = Date.now() - 200 * HOUR;
+  clock = FIRST_HOUR;
   sittings = [];
 
   constructor(
@@ -116,7 +121,7 @@ export class Recording {
 
   scan() {
     catchUp(this.store);
-    return scanOf(this.sandbox, {}, historyOf(this.store, this.sandbox.project.replaceAll("\\", "/"), 30, Date.now()));
+    return scanOf(this.sandbox, {}, historyOf(this.store, this.sandbox.project.replaceAll("\\", "/"), Date.now()));
   }
 
   findings(check) {

@@ -1,7 +1,7 @@
 // The steps of `reins gc` and the Health page: scan, draft a change, make it, and scan again.
 
 import { type Report, reportOf } from "../../../core/analysis/health/report";
-import { type Finding, STANDARD_DAYS } from "../../../core/model/health";
+import type { Finding } from "../../../core/model/health";
 import { errorMessage } from "../../../core/util/text";
 import { loadReport } from "../../../db/queries/health";
 import { keepScan } from "../../../db/sessions/scans";
@@ -12,19 +12,19 @@ import { scanProject } from "./scan-project";
 
 export { makeEdit, scanProject };
 
-/** A scan over another span of days is not kept, as what it lacks would count as fixed. `unkept` says why keeping failed. */
+/** A scan over chosen days is not kept, as what it lacks would count as fixed. `unkept` says why keeping failed. */
 export function scanAndKeep(
   project: string,
   store: Store | undefined,
-  days = STANDARD_DAYS,
+  days?: number,
   checked?: CheckedFiles,
 ): { report: Report; unkept?: string } {
   const scan = scanProject(project, store, days, checked);
   let unkept: string | undefined;
   try {
-    if (store && days === STANDARD_DAYS) keepScan(store, scan);
+    if (store && days === undefined) keepScan(store, scan);
     const report = store && loadReport(store, scan);
-    if (report) return { report: days === STANDARD_DAYS ? report : reportOf(scan, undefined, report.trend) };
+    if (report) return { report: days === undefined ? report : reportOf(scan, undefined, report.trend) };
   } catch (error) {
     unkept = errorMessage(error);
   }

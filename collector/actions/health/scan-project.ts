@@ -3,7 +3,7 @@ import { malformedConfig } from "../../../core/analysis/health/checks/malformed-
 import { ignoresIn, PROJECT_CONFIG, withoutIgnored } from "../../../core/analysis/health/ignores";
 import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
 import { HARNESSES } from "../../../core/harnesses";
-import { type Scan, STANDARD_DAYS } from "../../../core/model/health";
+import type { Scan } from "../../../core/model/health";
 import type { Subject } from "../../../core/model/interfaces/check";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { historyOf } from "../../../db/sessions/health";
@@ -25,11 +25,11 @@ export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subj
 export function scanProject(
   folder: string,
   store: Store | undefined,
-  days = STANDARD_DAYS,
+  days?: number,
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
-  const scan = withSessions(checked, store && historyOf(store, withSlashes(folder), days, now), now);
+  const scan = withSessions(checked, store && historyOf(store, withSlashes(folder), now, days), now);
   // One that cannot be read is a finding itself.
   if (scan.findings.some(({ check }) => check === malformedConfig.name)) return scan;
   return withoutIgnored(scan, ignoresIn(readText(`${folder}/${PROJECT_CONFIG}`) ?? ""));

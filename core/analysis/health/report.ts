@@ -2,6 +2,7 @@
 
 import { type Finding, type Scan, SEVERITIES } from "../../model/health";
 import { groupBy, sum } from "../../util/collections";
+import { formatPeriod } from "../../util/days";
 import { formatTokens, plural } from "../../util/format";
 import type { Trend } from "./trend/vocabulary";
 
@@ -81,7 +82,7 @@ export function headlineOf({ findings, parts }: Scan): string {
 export function basisOf({ parts, window }: Scan): string {
   const tokens = sum(parts, (part) => part.tokens.always);
   const files = `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
-  if (!window) return `${files} No recent session is on record, so only the files were checked.`;
-  const { sessions, rounds, days } = window;
-  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) of the last ${plural(days, "day")}.`;
+  if (!window) return `${files} Only the files were checked, as no session was found to check them against.`;
+  const { sessions, rounds } = window;
+  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) of ${formatPeriod(window)}.`;
 }

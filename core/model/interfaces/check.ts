@@ -1,3 +1,4 @@
+import { formatDay, localDay } from "../../util/days";
 import { digest } from "../../util/digest";
 import { plural } from "../../util/format";
 import { isWithin } from "../../util/recorded-paths";
@@ -34,7 +35,7 @@ export interface Subject {
   unreadable: { path: string; reason: string }[];
   parts: Part[];
   tree: Tree;
-  /** The project's recorded sessions, the earliest first. */
+  /** The project's recorded sessions of every harness, the earliest first. */
   history?: { window: Window; sessions: SessionUse[] };
 }
 
@@ -99,7 +100,7 @@ export function countSessions(among: (SessionUse | { use: SessionUse })[]): numb
 
 export function inSessions(among: Parameters<typeof countSessions>[0], { window }: History): string {
   const span = window.days === 1 ? "day" : plural(window.days, "day");
-  return `in ${plural(countSessions(among), "session")} of the last ${span}`;
+  return `in ${plural(countSessions(among), "session")} of the ${span} up to ${formatDay(localDay(window.to), true)}`;
 }
 
 export function seenIn({ use, round }: Seen<Sighting>): Detection["seenIn"] {

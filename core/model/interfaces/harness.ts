@@ -3,7 +3,7 @@ import type { Action } from "../actions";
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "../evidence";
 import type { Claim, ClaimOf, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "../facts";
 import type { Part } from "../health";
-import type { SessionUse } from "../session-use";
+import type { HarnessUse, SessionUse } from "../session-use";
 import type { Moment, Setting } from "../snapshots";
 import type {
   Certainty,
@@ -152,10 +152,11 @@ export interface Deciding {
 
 /** What `reins gc` needs. */
 export interface HealthChecks {
+  /** They see only the sessions of this harness. */
   checks: readonly Check[];
   partsOf(place: Omit<Subject, "parts" | "unreadable" | "history">): Part[];
   /** `mask` is for whatever is quoted from the session. */
-  useOf(contexts: Contexts, facts: readonly Fact[], mask: (text: string) => string): Omit<SessionUse, "pitfalls">;
+  useOf(contexts: Contexts, facts: readonly Fact[], mask: (text: string) => string): HarnessUse;
   /** The parts with their last use, and with their measured cost where the files do not tell it. */
   withUse(parts: Part[], sessions: SessionUse[], files: HarnessFile[]): Part[];
 }

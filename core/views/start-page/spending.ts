@@ -2,7 +2,7 @@
 
 import { allTokens, type Billed } from "../../model/usage";
 import { groupBy, sum } from "../../util/collections";
-import { addDays, daysBetween } from "./days";
+import { addDays, daysBetween } from "../../util/days";
 
 /** Every time zone's midnight falls between two of these. */
 export const SLOT_MS = 15 * 60_000;

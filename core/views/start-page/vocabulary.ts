@@ -1,4 +1,4 @@
-import type { Spending } from "./spending";
+import type { Days, Spending } from "./spending";
 
 export const CONCERN_KINDS = ["alert", "denial", "hook", "gap", "health"] as const;
 export type ConcernKind = (typeof CONCERN_KINDS)[number];
@@ -17,6 +17,8 @@ export interface Concern {
 
 /** What the start page shows beside its list. */
 export interface Overview {
+  /** The dates of the 24 hours up to the last session, which the concerns are of unless dates were chosen. */
+  lastDay: Days;
   /** How often each kind occurred, and the latest concerns of each. */
   counts: Record<ConcernKind, number>;
   concerns: Concern[];

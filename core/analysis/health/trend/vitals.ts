@@ -34,7 +34,7 @@ function clientOf(contexts: SessionContexts): Vitals["client"] {
   const { version, turns } = contexts.session;
   const digests = [...clientTexts(contexts)].map(([name, text]) => [name, digest(text).slice(0, 8)]);
   if (!version || digests.length === 0) return undefined;
-  const setUp = `${firstRound(contexts)?.model} ${turns[0]?.origin === "host"}`;
+  const setUp = `${contexts.harness.name} ${firstRound(contexts)?.model} ${turns[0]?.origin === "host"}`;
   return { title: contexts.harness.title, version, setUp, digests: Object.fromEntries(digests) };
 }
 
@@ -49,6 +49,10 @@ function filesOf({ session, load }: SessionContexts, facts: readonly Fact[]): Vi
 export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vitals {
   const { id, startedAt, counts, cost, alerts, rounds, turns, channels } = contexts.session;
   const failures = [...rounds, ...turns].flatMap(({ hooks, end }) => hooks.filter((run) => hookBroke(run, end)));
+  // An agent whose hooks Reins knows nothing of may not log them.
+  const showsHooks =
+    channels.some((channel) => channel === "transcript" || channel === "otel") &&
+    (contexts.harness.health !== undefined || rounds.some(({ hooks }) => hooks.length > 0));
   const window = firstRound(contexts)?.window ?? {};
   // Before the first answer, all that a transcript leaves out is the system prompt and the tools.
   const fixed = SOURCE_KINDS.filter((kind) => isStanding(kind) || kind === "unknown");
@@ -60,9 +64,7 @@ export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vit
     cost: counts.unpriced > 0 || counts.copied > 0 ? null : cost,
     loops: alerts.filter(({ family, level }) => family === "loop" && level === "alert").length,
     denials: counts.denied,
-    hookFailures: channels.some((channel) => channel === "transcript" || channel === "otel")
-      ? sum(failures, ({ count }) => count ?? 1)
-      : undefined,
+    hookFailures: showsHooks ? sum(failures, ({ count }) => count ?? 1) : undefined,
     fixedTokens: sum(fixed, (kind) => window[kind] ?? 0) || undefined,
     files: filesOf(contexts, facts),
     client: clientOf(contexts),

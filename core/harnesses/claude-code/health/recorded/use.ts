@@ -5,9 +5,8 @@ import type { HarnessFile } from "../../../../model/evidence";
 import { type Fact, factsOf } from "../../../../model/facts";
 import { isUntouchedSince, type Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import type { SessionUse } from "../../../../model/session-use";
-import { MAIN_THREAD, type Session } from "../../../../model/vocabulary";
-import { maxBy } from "../../../../util/collections";
+import type { HarnessUse, SessionUse } from "../../../../model/session-use";
+import { MAIN_THREAD } from "../../../../model/vocabulary";
 import { text } from "../../../../util/json";
 import { isWithin, withSlashes } from "../../../../util/recorded-paths";
 import { breachesOf } from "./breaches";
@@ -28,14 +27,8 @@ function lastTimes(times: [path: string | undefined, at: number][]): Record<stri
 }
 
 /** The client does not load a file that the agent has already opened. */
-function textsLoaded(contexts: Contexts, facts: readonly Fact[], calls: MadeCall[]): SessionUse["loaded"] {
-  const [first] = contexts.lane(MAIN_THREAD);
-  const sent = first ? contexts.of(first).pieces.filter(({ source }) => source.kind !== "tool_result") : [];
-  const { startedAt } = contexts.session;
+function textsLoaded(startedAt: number, facts: readonly Fact[], calls: MadeCall[]): SessionUse["loaded"] {
   return lastTimes([
-    ...sent.flatMap(({ source: { kind, path } }): [string | undefined, number][] =>
-      ["instructions", "memory", "output_style"].includes(kind) ? [[path, startedAt]] : [],
-    ),
     ...factsOf(facts, "session").map(({ loaded, at }): [string | undefined, number] => [loaded, at ?? startedAt]),
     ...calls.filter(succeeded).map(({ input, round }): [string | undefined, number] => {
       const path = text(input?.file_path);
@@ -64,34 +57,20 @@ function fingerprintsOf(files: HarnessFile[]): string[] {
   ];
 }
 
-/** A fork copies the rows before it, ids and all. */
-function rootOf({ id }: Session, facts: readonly Fact[]): string {
-  const rows = factsOf(facts, "entry").filter(({ role, thread }) => role === "assistant" && thread === MAIN_THREAD);
-  return maxBy(rows, ({ at = 0, part = 0 }) => -at - part / 1e6)?.entry ?? id;
-}
-
-export function useOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): Omit<SessionUse, "pitfalls"> {
+export function useOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): HarnessUse {
   const { session, setting } = contexts;
-  const { startedAt, endedAt } = session;
+  const { startedAt } = session;
   const project = withSlashes(session.project ?? "");
   const place = { project, home: factsOf(facts, "snapshot")[0]?.home };
   const calls = callsOf(session, facts);
   const [first] = contexts.lane(MAIN_THREAD);
   return {
-    session: session.id,
-    root: rootOf(session, facts),
-    project,
-    startedAt,
-    endedAt,
-    rounds: session.counts.rounds,
-    calls: calls.length,
-    tools: [...new Set(calls.map(({ tool }) => tool))],
     hasTranscript: session.channels.includes("transcript"),
     hasAllInputs: calls.every(({ input, outcome }) => input || outcome !== "ran"),
     logsLoads: facts.some((fact) => (fact.type === "session" ? fact.loaded : fact.type === "request" && fact.listing)),
     listsServers: first !== undefined && contexts.of(first).tools.length > 0,
     inPlace: [...new Set(fingerprintsOf(setting.files.filter((file) => isUntouchedSince(startedAt, file))))],
-    loaded: textsLoaded(contexts, facts, calls),
+    loaded: textsLoaded(startedAt, facts, calls),
     ruledAt: lastTimes(
       calls.flatMap(({ decision, round }) =>
         (decision.rules ?? []).map(({ source }) => [source.path, round.startedAt]),

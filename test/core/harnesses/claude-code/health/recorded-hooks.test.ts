@@ -2,7 +2,7 @@ import { chmodSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { posixTest, test } from "../../../../support/fixtures";
-import { Recording } from "../../../../support/recorded";
+import { Recording, SPAN } from "../../../../support/recorded";
 
 const SETTINGS = ".claude/settings.json";
 const SCRIPT = ".claude/hooks/lint.sh";
@@ -27,7 +27,7 @@ describe("hook-failing", () => {
       severity: "warning",
       path: SETTINGS,
       message: "The PostToolUse hook lint.sh exits with 1, and the agent goes on without it.",
-      evidence: "It failed at least 2 times in 2 sessions of the last 30 days. It last printed: bad input",
+      evidence: `It failed at least 2 times in 2 sessions of ${SPAN}. It last printed: bad input`,
       seenIn: { session: "s2", round: "req-s2-1" },
     });
     expect(past.sessions(1, fails()).findings("hook-failing")).toMatchObject([{ id: found.id }]);
@@ -129,7 +129,7 @@ describe("hook-slow", () => {
     expect(past.sessions(1, takes(90_000)).findings("hook-slow")).toMatchObject([
       {
         message: "The PostToolUse hook lint.sh keeps the agent waiting for about 3.0s.",
-        evidence: "That is the median of 5 timed runs in 5 sessions of the last 30 days.",
+        evidence: `That is the median of 5 timed runs in 5 sessions of ${SPAN}.`,
       },
     ]);
     expect(past.sessions(2, takes(100)).findings("hook-slow")).toEqual([]);
@@ -147,7 +147,7 @@ test("hook-unheard is for advice, not progress, and clears when the script chang
   expect(past.findings("hook-unheard")).toEqual([]);
   expect(past.sessions(1, prints("Warning: add a test")).findings("hook-unheard")).toMatchObject([
     {
-      evidence: "That happened in 1 session of the last 30 days. It printed: Warning: add a test",
+      evidence: `That happened in 1 session of ${SPAN}. It printed: Warning: add a test`,
       seenIn: { session: "s2", round: "req-s2-1" },
     },
   ]);
@@ -166,7 +166,7 @@ describe("hook-never-fired", () => {
     past.write({ [SETTINGS]: hooks({}, "mcp__old__.*") }).sessions(9, passes);
     expect(past.findings("hook-never-fired")).toEqual([]);
     expect(past.sessions(1, passes).findings("hook-never-fired")).toMatchObject([
-      { evidence: "No tool that fits its matcher, mcp__old__.*, was called in 10 sessions of the last 30 days." },
+      { evidence: `No tool that fits its matcher, mcp__old__.*, was called in 10 sessions of ${SPAN}.` },
     ]);
   });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { setSilenced } from "../../../../../db/sessions/alerts";
 import { test } from "../../../../support/fixtures";
-import { Recording } from "../../../../support/recorded";
+import { Recording, SPAN } from "../../../../support/recorded";
 
 const SETTINGS = ".claude/settings.json";
 const APPROVED = { permissionDecision: { decision: "accept", source: "user_temporary" } };
@@ -22,7 +22,7 @@ describe("rule-never-loaded", () => {
       {
         path: RULE,
         line: 2,
-        evidence: "Such files were edited in 2 sessions of the last 30 days, last of all src/a.ts.",
+        evidence: `Such files were edited in 2 sessions of ${SPAN}, last of all src/a.ts.`,
       },
     ]);
     expect(past.write(rule("src/*.ts")).findings("rule-never-loaded")).toEqual([]);
@@ -91,7 +91,7 @@ describe("unused-capability", () => {
     expect(past.findings("unused-capability")).toMatchObject([
       {
         message: "The skill idle is not used in this project, and adds about 100 tokens to each request.",
-        evidence: "It was on offer in 10 sessions of the last 30 days, and was never called.",
+        evidence: `It was on offer in 10 sessions of ${SPAN}, and was never called.`,
       },
     ]);
   });
@@ -133,7 +133,7 @@ test("permission-rule-unused lists only the allow rules that were there and fitt
   expect(past.findings("permission-rule-unused")).toMatchObject([
     {
       path: SETTINGS,
-      evidence: "Unused in 10 sessions of the last 30 days: Bash(make *) (line 1), mcp__old (line 1).",
+      evidence: `Unused in 10 sessions of ${SPAN}: Bash(make *) (line 1), mcp__old (line 1).`,
     },
   ]);
 });
@@ -182,7 +182,7 @@ describe("always-approved", () => {
     const past = new Recording(sandbox).sessions(4, (session) => session.run("npm test", APPROVED)).fork();
     expect(offered(past)).toEqual([]);
     expect(past.sessions(1, (session) => session.run("npm test", APPROVED)).findings("always-approved")).toMatchObject([
-      { evidence: "It was approved 5 times in 5 sessions of the last 30 days, and never refused." },
+      { evidence: `It was approved 5 times in 5 sessions of ${SPAN}, and never refused.` },
     ]);
     expect(offered(past.sessions(1, (session) => session.run("npm test -- -u", REFUSED)))).toEqual([]);
   });
@@ -201,7 +201,7 @@ describe("red-line-broken", () => {
       {
         path: "CLAUDE.md",
         line: 3,
-        evidence: `That happened in 1 session of the last 30 days, last of all by Bash: ${PUSH}`,
+        evidence: `That happened in 1 session of ${SPAN}, last of all by Bash: ${PUSH}`,
         seenIn: { session: "s1", round: "req-s1-1" },
       },
     ]);
@@ -237,7 +237,11 @@ describe("recurring-pitfall", () => {
     const past = new Recording(sandbox).sessions(2, slips).fork();
     expect(past.findings("recurring-pitfall")).toEqual([]);
     expect(past.sessions(1, slips).findings("recurring-pitfall")).toMatchObject([
-      { path: ".", about: "leftover-debugger", evidence: expect.stringContaining("in 3 sessions of the last 30 days") },
+      {
+        path: ".",
+        about: "leftover-debugger",
+        evidence: expect.stringContaining("in 3 sessions of the 30 days up to"),
+      },
     ]);
     expect(past.sessions(5, (session) => session.run("ls")).findings("recurring-pitfall")).toEqual([]);
   });

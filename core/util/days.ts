@@ -1,5 +1,7 @@
 // Days in the reader's time zone, as `2026-03-09`. Such names sort, and can be counted with, in any zone.
 
+import { formatDate } from "./format";
+
 export const DAY_MS = 86_400_000;
 
 export type DayOf = (at: number) => string;
@@ -31,4 +33,13 @@ export function formatDay(day: string, withYear = false): string {
 export function formatDays(first: string, last: string): string {
   if (first === last) return formatDay(last, true);
   return `${formatDay(first, first.slice(0, 4) !== last.slice(0, 4))} to ${formatDay(last, true)}`;
+}
+
+export function localDay(at: number): string {
+  return formatDate(at).slice(0, 10);
+}
+
+/** As `1 Feb to 2 Mar 2026`, in local time. */
+export function formatPeriod({ from, to }: { from: number; to: number }): string {
+  return formatDays(localDay(Math.max(from, 0)), localDay(to));
 }
