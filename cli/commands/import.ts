@@ -81,6 +81,7 @@ export async function importTranscripts(paths: string[], { json }: JsonOption): 
   sweep(store);
   const changed = sessionsChangedSince(store, revision, -1);
   snapshots.takeOfPastSessions(changed);
+  Array.from(snapshots.takeOfUnwatchedSessions());
   catchUp(store);
   for (const step of indexSteps(store)) progress.showDeriving(step);
   progress.clear();

@@ -1,17 +1,13 @@
 // Which commit a work tree was on at some time in the past.
 
+import type { Step } from "../../core/session/work-tree";
 import { append, firstOf, once } from "../../core/util/collections";
+import { remembered } from "../../core/util/memo";
 import type { History } from "./history";
 import { gitLines } from "./run";
 
-export interface Clues {
-  at: number;
-  branch?: string;
-  /** The start of the hash of a commit that was on that branch then or later, such as one that the session made. */
-  anchors: string[];
-  /** It may have been this very clone, whose reflog then knows. */
-  isHere: boolean;
-}
+/** `isHere`: it may have been this very clone, whose reflog then knows. */
+export type Clues = Omit<Step, "edit"> & { isHere: boolean };
 
 interface Move {
   at: number;
@@ -36,6 +32,7 @@ function readReflog({ repository }: History): Map<string, Move[]> {
 }
 
 export class Heads {
+  private readonly found = new Map<string, string>();
   private readonly reflog = once(() => readReflog(this.history));
 
   constructor(private readonly history: History) {}
@@ -43,13 +40,16 @@ export class Heads {
   /** Never a commit that was made later. Undefined before the first. */
   at(clues: Clues): string | undefined {
     const { history } = this;
-    const tip =
-      this.logged(clues) ??
-      firstOf(clues.anchors, (start) => history.find(start)?.hash) ??
-      this.tipOf(clues.branch) ??
-      firstOf(USUAL_BRANCHES, (ref) => history.refs.get(ref));
+    const find = (start: string): string | undefined =>
+      remembered(this.found, start, () => history.find(start)?.hash ?? "") || undefined;
+    const own =
+      (clues.head && find(clues.head)) ||
+      (this.logged(clues) ?? firstOf(clues.anchors, find) ?? this.tipOf(clues.branch));
+    // A branch that git has lost was most likely cut from the main one, and got nothing that was merged there later.
+    const tip = own ?? firstOf(USUAL_BRANCHES, (ref) => history.refs.get(ref));
+    const until = own || !clues.branch ? clues.at : clues.since;
     for (const hash of tip ? history.lineOf(tip) : []) {
-      if ((history.commits.get(hash)?.at ?? history.since) <= clues.at) return hash;
+      if ((history.commits.get(hash)?.at ?? history.since) <= until) return hash;
     }
     return undefined;
   }

@@ -26,6 +26,9 @@ export interface Version {
   isLink: boolean;
 }
 
+/** Gives each path's version in one commit. */
+export type Tree = (path: string) => Version | undefined;
+
 /** Read beyond what was asked for, so that ever older sessions seldom need another reading. */
 const MARGIN_MS = 90 * 24 * 3_600_000;
 const LINK_MODE = "120000";
@@ -74,6 +77,7 @@ export class History {
   /** Every version of each path, in any branch. */
   readonly versions = new Map<string, Version[]>();
   private readonly unread: Set<string>;
+  private readonly trees = new LRUCache<string, { tree?: Tree }>({ max: 20 });
   private readonly wholeTrees = new Map<string, boolean>();
 
   constructor(
@@ -99,8 +103,12 @@ export class History {
     for (let next: string | undefined = hash; next; next = this.commits.get(next)?.parents[0]) yield next;
   }
 
-  /** Gives each path's version in that commit. Undefined where git lacks a part of it. */
-  treeOf(hash: string): ((path: string) => Version | undefined) | undefined {
+  /** Undefined where git lacks a part of it. */
+  treeOf(hash: string): Tree | undefined {
+    return remembered(this.trees, hash, () => ({ tree: this.readTree(hash) })).tree;
+  }
+
+  private readTree(hash: string): Tree | undefined {
     const line = [...this.lineOf(hash)];
     if (line.some((commit) => this.unread.has(commit))) return undefined;
     const oldest = line.at(-1) ?? hash;

@@ -80,6 +80,8 @@ const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
 const upgrading = new Chore(() => backlogSteps(store), 0, onError);
+const recalling = new Chore(recall, 0, onError);
+let hasRecalled = false;
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
@@ -89,8 +91,14 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
   // A run leaves earlier sessions and the index to whoever looks, and keeps the processor free for its agent.
   if (options.run) return;
   if (hasBacklog(store)) return upgrading.request();
+  if (!hasRecalled) recalling.request();
+  hasRecalled = true;
   indexing.request();
   sweepAtTimes();
+}
+
+function* recall(): Generator<void> {
+  for (const _session of snapshots.takeOfUnwatchedSessions()) yield deriving.request();
 }
 
 function* read(): Generator<void> {

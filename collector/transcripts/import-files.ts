@@ -61,14 +61,19 @@ async function deriveBatches(store: Store, batches: Iterable<EvidenceBatch>, sna
   const answers: AsyncIterator<ReadBatch[]> = on(worker, "message");
   /** Sessions, by the batch in which they were last heard of. */
   const recent: Set<string>[] = [];
+  let unfinished: ReadBatch["sessions"] = [];
   const finishOne = async (): Promise<void> => {
     const answer = await answers.next().catch(() => undefined);
     const [batch] = answer && !answer.done ? answer.value : [];
     if (!batch) return;
     saveBatch(store, batch);
-    snapshots.takeOfPastSessions(batch.sessions);
+    const heard = [...unfinished, ...batch.sessions];
+    // Only the last session can go on in the next batch.
+    unfinished = heard.filter(({ id }) => id === heard.at(-1)?.id).slice(0, 1);
+    snapshots.takeOfPastSessions(heard.filter(({ id }) => id !== unfinished[0]?.id));
     // A session waits for the rest of its files, and for the batch that holds its snapshot.
-    recent.unshift(new Set(batch.reads.flatMap(({ packed }) => packed.map(([name]) => name))));
+    const names = batch.reads.flatMap(({ packed }) => packed.map(([name]) => name));
+    recent.unshift(new Set([...names, ...heard.map(({ id }) => id)]));
     recent.splice(BATCHES_AHEAD + 1);
     const whole = staleSessions(store).filter((session) => !recent.some((heard) => heard.has(session)));
     Array.from(assembleSteps(store, whole));
@@ -81,6 +86,7 @@ async function deriveBatches(store: Store, batches: Iterable<EvidenceBatch>, sna
       else await finishOne();
     }
     while (waiting-- > 0) await finishOne();
+    snapshots.takeOfPastSessions(unfinished);
   } finally {
     await worker.terminate();
   }

@@ -1,25 +1,26 @@
 // Copies a live session's harness files when it starts and whenever they have changed, so that they can be cited later
-// as they were.
+// as they were. A session that nobody watched gets them from git.
 
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
-import { factsOf } from "../../core/model/facts";
-import type { Summary } from "../../core/model/vocabulary";
-import { groupBy } from "../../core/util/collections";
+import { factsOf, loadAs, timeOf } from "../../core/model/facts";
+import { lastTimeOf, WATCHED_MS } from "../../core/model/snapshots";
+import { stepsOf } from "../../core/session/work-tree";
+import { uniqueBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
+import { remembered } from "../../core/util/memo";
 import { isInBacklog } from "../../db/derive/backlog";
 import { storeEvidence } from "../../db/evidence";
-import { sessionFacts } from "../../db/evidence/facts";
-import { hasSnapshot, latestRunOf, sessionsChangedSince } from "../../db/sessions";
-import type { Store } from "../../db/store/connection";
+import { factLoader, sessionFacts } from "../../db/evidence/facts";
+import { hasSnapshot, latestRunOf, sessionsChangedSince, unwatchedSessions } from "../../db/sessions";
+import { homeOf, type Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
 import { CLIENTS } from "../harnesses";
-import { THIS_DISK } from "../system/disk";
+import { type Disk, THIS_DISK } from "../system/disk";
 import { entriesOf } from "../system/home";
-
-/** A session that was last active longer ago than this is a past one. */
-const LIVE_MS = 60_000;
+import { PastFinder } from "./past-files";
+import { type Located, type Place, placeOf } from "./session-place";
 
 const FINDERS = new Map(CLIENTS.flatMap(({ name, harnessFiles }) => (harnessFiles ? [[name, harnessFiles]] : [])));
 
@@ -33,6 +34,9 @@ export interface SnapshotOptions {
 
 export class Snapshots {
   private readonly lastTaken = new Map<string, string>();
+  /** Up to when each session's past has been looked for. */
+  private readonly recalled = new Map<string, number>();
+  private readonly past = new PastFinder();
   private revision: number;
 
   constructor(
@@ -52,37 +56,67 @@ export class Snapshots {
     const since = this.revision;
     const revision = currentRevision(store);
     if (since === revision) return;
-    const changed = sessionsChangedSince(store, since, -1).filter(({ imported }) => !imported);
-    const liveSince = Date.now() - LIVE_MS;
-    for (const { id, harness, project, endedAt } of changed) {
+    const changed = sessionsChangedSince(store, since, -1);
+    const liveSince = Date.now() - WATCHED_MS;
+    for (const { id, harness, project, endedAt } of changed.filter(({ imported }) => !imported)) {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
       if (endedAt < liveSince || !FINDERS.has(harness) || !project || latestRunOf(store, id, liveSince) !== options.run)
         continue;
       const loaded = factsOf(sessionFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
       this.take(harness, id, this.filesOf(harness, project, loaded));
     }
-    if (options.run === undefined) this.takeOfPastSessions(changed.filter(({ endedAt }) => endedAt < liveSince));
+    if (options.run === undefined) this.takeOfPastSessions(changed);
     // Only now, so that a snapshot which the database could not take is tried again.
     this.revision = revision;
   }
 
-  /** A session that was not watched gets today's files. Each has its date, which shows whether it is as it was then. */
-  takeOfPastSessions(sessions: Pick<Summary, "id" | "harness" | "project" | "imported">[]): void {
-    const distinct = new Map(sessions.toReversed().map((session) => [session.id, session]));
-    const waiting = [...distinct.values()].filter(
-      ({ id, harness, imported }) =>
-        !imported &&
-        FINDERS.has(harness) &&
-        !this.lastTaken.has(id) &&
-        !hasSnapshot(this.store, id) &&
-        !isInBacklog(this.store, id),
-    );
-    for (const [harness, alike] of groupBy(waiting, (session) => session.harness)) {
-      for (const [project, own] of groupBy(alike, (session) => session.project ?? undefined)) {
-        const files = this.filesOf(harness, project);
-        for (const { id } of own) this.take(harness, id, files);
-      }
+  /** Where git cannot tell, they get today's files. Each has its date, which shows whether it is as it was then. */
+  takeOfPastSessions(sessions: Located[]): void {
+    const { store } = this;
+    const today = new Map<string, HarnessFile[]>();
+    for (const session of uniqueBy(sessions, ({ id }) => id)) {
+      const { id, harness, project, imported, endedAt = 0 } = session;
+      if (!project || !FINDERS.has(harness) || endedAt <= (this.recalled.get(id) ?? -1) || isInBacklog(store, id))
+        continue;
+      const copy = (): HarnessFile[] =>
+        remembered(today, `${harness}\0${project}`, () => this.filesOf(harness, project));
+      const place = placeOf(homeOf(store), session);
+      const isFromGit = place !== undefined && this.takeFromGit(id, place, copy);
+      if (!isFromGit && !imported && !this.lastTaken.has(id) && !hasSnapshot(store, id)) this.take(harness, id, copy());
     }
+  }
+
+  /** For those that were stored before git could be asked: by an earlier Reins, or before their clone was there. */
+  *takeOfUnwatchedSessions(): Generator<void> {
+    for (const session of unwatchedSessions(this.store)) {
+      const { id, harness, repository, startedAt } = session;
+      if (!repository || !FINDERS.has(harness) || this.recalled.has(id) || !this.past.reaches(repository, startedAt))
+        continue;
+      yield this.takeOfPastSessions([session]);
+    }
+  }
+
+  /** Returns whether the session has files from git. */
+  private takeFromGit(session: string, place: Place, copy: () => HarnessFile[]): boolean {
+    const { store } = this;
+    const [facts, load] = [sessionFacts(store, session), factLoader(store)];
+    const end = lastTimeOf(facts) + WATCHED_MS;
+    const taken = factsOf(facts, "snapshot").sort((a, b) => timeOf(a) - timeOf(b));
+    const first = taken.find(({ commit }) => !commit);
+    const isWatched = first !== undefined && timeOf(first) <= end;
+    this.recalled.set(session, isWatched ? Infinity : end);
+    const steps = stepsOf(facts).filter(({ at }) => !isWatched || at < timeOf(first) - WATCHED_MS);
+    if (steps.length === 0) return false;
+    const copies = loadAs(load, "snapshot", first?.ref)?.content ?? (place.isHere ? copy() : []);
+    const find = (disk: Disk, project: string): HarnessFile[] => FINDERS.get(place.harness)?.(disk, project, []) ?? [];
+    const found = this.past.find(place, steps, load, find, copies);
+    const after = taken.findLast(({ commit }) => commit)?.at ?? 0;
+    const home = first?.home ?? (place.isHere ? homedir() : undefined);
+    for (const { at, commit, files } of found.filter(({ at }) => at > after)) {
+      const meta = { kind: "snapshot", harness: place.harness, session, at, home, commit } as const;
+      storeEvidence(store, { meta, body: Buffer.from(JSON.stringify(files)) });
+    }
+    return found.length > 0;
   }
 
   private filesOf(harness: string, project: string, loaded: string[] = []): HarnessFile[] {

@@ -72,6 +72,8 @@ export interface SnapshotMeta {
   at: number;
   /** The user's home folder, for which `~` stands in the files. */
   home?: string;
+  /** Set where it was made afterwards from git: the commit that the work tree is taken to have been on. */
+  commit?: string;
 }
 
 /** Records that arrived and were not kept. It has no body. */

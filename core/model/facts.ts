@@ -310,7 +310,7 @@ export type Claim =
       /** The stores that it has passed through. */
       stores?: string[];
     }
-  | { type: "snapshot"; home?: string; content?: HarnessFile[] };
+  | { type: "snapshot"; home?: string; commit?: string; content?: HarnessFile[] };
 
 /** Facts with the same `key` from the same channel say the same thing. */
 export type Reading = Origin & Claim & { key: string };

@@ -79,6 +79,8 @@ export interface CallFingerprint extends Purpose {
   kind: Action["kind"];
   /** The file that it reads or changes, where that is not the call's target. */
   path?: string;
+  /** Set where it changes several. */
+  paths?: string[];
   change?: Change;
   /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
   breakpoints?: number;

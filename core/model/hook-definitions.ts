@@ -7,7 +7,7 @@ import { fitsMasked } from "../util/masked-text";
 import { remembered } from "../util/memo";
 import { withSlashes } from "../util/recorded-paths";
 import type { HarnessFile } from "./evidence";
-import type { Moment } from "./snapshots";
+import { lineOrigin, type Moment } from "./snapshots";
 import type { Source } from "./vocabulary";
 
 export interface HookDefinition {
@@ -107,7 +107,7 @@ export function definitionSource({ command, settings, line }: HookDefinition): S
     hook: command,
     path: settings.path,
     line,
-    lineIn: settings.isLater ? "later_copy" : undefined,
+    ...lineOrigin(settings),
   };
 }
 

@@ -4,19 +4,41 @@ import { groupBy, indexAtTime } from "../util/collections";
 import { baseName } from "../util/text";
 import type { HarnessFile } from "./evidence";
 import { type Fact, factsOf, type LoadFact, loadAs } from "./facts";
+import type { Source } from "./vocabulary";
 
 export interface Snapshot {
   at: number;
   files: HarnessFile[];
   /** The user's home folder. */
   home?: string;
+  /** Set where it was made afterwards from git. */
+  commit?: string;
 }
 
-/** The earliest first. */
+/** A copy that is taken within this time shows what a session had. */
+export const WATCHED_MS = 60_000;
+
+/** Of the session's own records. */
+export function lastTimeOf(facts: readonly Fact[]): number {
+  return facts.reduce((last, { type, at = 0 }) => (type === "snapshot" ? last : Math.max(last, at)), 0);
+}
+
+/** The earliest first. Those made from git take in what a copy from after the session can tell, and replace it. */
 export function snapshotsOf(facts: readonly Fact[], load: LoadFact): Snapshot[] {
-  return factsOf(facts, "snapshot")
-    .map(({ at = 0, home, ref }) => ({ at, home, files: loadAs(load, "snapshot", ref)?.content ?? [] }))
+  const all = factsOf(facts, "snapshot");
+  const until = all.some(({ commit }) => commit) ? lastTimeOf(facts) + WATCHED_MS : Infinity;
+  return all
+    .filter(({ at = 0 }) => at <= until)
+    .map(({ at = 0, home, commit, ref }) => ({ at, home, commit, files: loadAs(load, "snapshot", ref)?.content ?? [] }))
     .sort((one, other) => one.at - other.at);
+}
+
+/** How sure a line of this file is. */
+export function lineOrigin(
+  file: Pick<HarnessFile, "isLater" | "commit"> | undefined,
+): Pick<Source, "lineIn" | "commit"> {
+  if (file?.commit) return { lineIn: "git", commit: file.commit };
+  return { lineIn: file?.isLater ? "later_copy" : undefined };
 }
 
 /** Every version, the earliest first: those that the client logged, and those of the snapshots. */
@@ -51,14 +73,19 @@ export interface Moment extends Setting {
   home?: string;
 }
 
-/** A file in the next snapshot that was last changed before the moment is as it was then, whenever it was copied. */
-function filesAt(at: number, earlier: Snapshot | undefined, later: Snapshot | undefined): HarnessFile[] {
-  const files = new Map(earlier?.files.map((file) => [file.path, file]));
-  for (const file of later?.files ?? []) {
-    const isLater = (file.modifiedAt ?? 0) > at;
+/** A file in the next copy that was last changed before the moment is as it was then, whenever it was copied. */
+export function filesAt(snapshots: Snapshot[], at: number): HarnessFile[] {
+  const index = indexAtTime(snapshots, at, (snapshot) => snapshot.at);
+  const [earlier, later] = [snapshots[index], snapshots[index + 1]];
+  const isLater = (file: HarnessFile): boolean => (file.modifiedAt ?? 0) > at;
+  const files = new Map(
+    earlier?.files.map((file) => [file.path, earlier.commit ? { ...file, isLater: isLater(file) } : file]),
+  );
+  // A commit's time does not tell when it reached the work tree.
+  for (const file of earlier && later?.commit ? [] : (later?.files ?? [])) {
     // Trust has no date, but is given and not taken back: only its lack says anything about the time before.
     const isTrusted = files.get(file.path)?.isTrusted ?? (file.isTrusted === false ? false : undefined);
-    if (!isLater || !earlier) files.set(file.path, { ...file, isLater, isTrusted });
+    if (!isLater(file) || !earlier) files.set(file.path, { ...file, isLater: isLater(file), isTrusted });
   }
   return [...files.values()];
 }
@@ -75,11 +102,10 @@ export function momentsOf(all: Snapshot[], project: string | null): (at: number)
   const moments = new Map<number, Moment>();
   return (at) => {
     const span = indexAtTime(changes, at, Number);
-    const index = indexAtTime(snapshots, at, (snapshot) => snapshot.at);
     const moment = moments.get(span) ?? {
       project,
       home: snapshots[0]?.home,
-      files: filesAt(at, snapshots[index], snapshots[index + 1]),
+      files: filesAt(snapshots, at),
     };
     moments.set(span, moment);
     return moment;

@@ -219,6 +219,8 @@ export interface Round {
   longCacheWrite?: number;
   /** How many messages its request had, and whether they only add to those of the round before it in its thread. */
   history?: { length: number; extends: boolean };
+  /** Set where its record lacks the instruction files: they are inferred from the files as they were at this time. */
+  instructionsAt?: number;
   /** Estimated input tokens by source. */
   window: SourceSizes;
   /** The start of what the model said. */

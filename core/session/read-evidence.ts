@@ -85,10 +85,10 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
       report(gapMessage(meta));
       return readGap(meta);
     case "snapshot": {
-      const { harness, session, at, home } = meta;
+      const { harness, session, at, home, commit } = meta;
       const content: HarnessFile[] = JSON.parse(decodeText(body));
       return readings({ harness, session, channel: "transcript", at }, `snapshot:${at}`, [
-        { type: "snapshot", home, content },
+        { type: "snapshot", home, commit, content },
       ]);
     }
   }

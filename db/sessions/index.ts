@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { WATCHED_MS } from "../../core/model/snapshots";
 import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
@@ -193,4 +194,19 @@ export function latestRunOf(store: Store, session: string, after: number): strin
 export function hasSnapshot(store: Store, session: string): boolean {
   const own = store.select({ id: evidence.id }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
   return own.where(and(eq(facts.session, session), eq(evidence.channel, "snapshot"))).get() !== undefined;
+}
+
+/** Those with no snapshot of their own time, the earliest first. */
+export function unwatchedSessions(store: Store): Summary[] {
+  const { meta } = evidence;
+  const firsts = store
+    .select({ session: sql<string>`${meta} ->> 'session'`, at: sql<number>`min(${meta} ->> 'at')` })
+    .from(evidence)
+    .where(eq(evidence.channel, "snapshot"))
+    .groupBy(({ session }) => session)
+    .all();
+  const firstOf = new Map(firsts.map(({ session, at }) => [session, at]));
+  return listSessions(store, -1)
+    .filter(({ id, endedAt }) => (firstOf.get(id) ?? Infinity) > endedAt + WATCHED_MS)
+    .reverse();
 }

@@ -2,7 +2,7 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
-import { isPitfallsPath } from "../../model/snapshots";
+import { isPitfallsPath, lineOrigin } from "../../model/snapshots";
 import type { Source } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -26,12 +26,11 @@ const readBefore = new LRUCache<string, ProjectLessons>({ max: 20 });
 
 function sourced<Entry extends { line: number }>(
   entries: Entry[],
-  file: Pick<HarnessFile, "path" | "isLater">,
+  file: Pick<HarnessFile, "path" | "isLater" | "commit">,
 ): Sourced<Entry>[] {
-  const lineIn = file.isLater ? "later_copy" : undefined;
   return entries.map((entry) => ({
     ...entry,
-    source: { kind: "instructions", path: file.path, line: entry.line, lineIn },
+    source: { kind: "instructions", path: file.path, line: entry.line, ...lineOrigin(file) },
   }));
 }
 
@@ -53,7 +52,7 @@ export function projectLessons(files: HarnessFile[]): ProjectLessons {
     ({ role, path, isReplaced }) => !isReplaced && (role === "lint_rules" || isPitfallsPath(path)),
   );
   const latest = [...groupBy(own, ({ path }) => path).values()].flatMap((versions) => versions.slice(-1));
-  const key = digest(JSON.stringify(latest.map(({ path, text, isLater }) => [path, text, isLater])));
+  const key = digest(JSON.stringify(latest.map(({ path, text, isLater, commit }) => [path, text, isLater, commit])));
   return remembered(readBefore, key, () => read(latest, key));
 }
 

@@ -2,6 +2,7 @@
 
 import type { HarnessFile } from "../../model/evidence";
 import { hookOutput } from "../../model/facts";
+import { lineOrigin } from "../../model/snapshots";
 import { roundLabels } from "../../model/timeline";
 import { isStanding, MAIN_THREAD, type Source } from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
@@ -18,6 +19,7 @@ export interface NotSent extends Excerpt {
   path?: string;
   line?: number;
   lineIn?: Source["lineIn"];
+  commit?: string;
   hook?: string;
   reason: string;
   /** The round at which it shows. */
@@ -75,8 +77,7 @@ function inFile(
     const isKnown = isRecorded || explained?.isOfLine || (holds && explained.isOfFile && !file.isLater);
     const reason = !isKnown ? UNRECORDED : holds ? explained.reason : fallback;
     const doubt = !isKnown ? "unrecorded" : wasChanged && !holds ? "changed" : undefined;
-    const lineIn = file.isLater ? "later_copy" : undefined;
-    return [{ path, line, lineIn, hook: explained?.hook, reason, doubt, ...excerptOf(text, match) }];
+    return [{ path, line, ...lineOrigin(file), hook: explained?.hook, reason, doubt, ...excerptOf(text, match) }];
   });
   return [...new Map(unsent.map((entry) => [entry.reason, entry] as const).reverse()).values()]
     .reverse()

@@ -17,6 +17,7 @@ import { useOf } from "./health/recorded/use";
 import { withUse } from "./health/recorded/with-use";
 import { guardPoint, readHook } from "./hooks/events";
 import { LESSON_HOME } from "./lessons/places";
+import { UNLOGGED } from "./sources/standing";
 import { trace, withoutHeading } from "./sources/trace";
 import { explainUnsent } from "./sources/unsent";
 import { relateStreams } from "./stream/relate";
@@ -47,7 +48,7 @@ export const claudeCode: Harness = {
   tools: { describeCall, readResult, fileShown },
   deciding: { decideCall, decideStart, checkedInput },
   relate: (facts, load) => relateQueue(relateStreams(facts), load),
-  provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE },
+  provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE, unlogged: UNLOGGED },
   lessons: LESSON_HOME,
   health: { checks: [...MECHANISM_CHECKS, ...INSTRUCTION_CHECKS, ...RECORDED_CHECKS], partsOf, useOf, withUse },
 };

@@ -66,6 +66,16 @@ export interface Unsent {
   isOfFile?: boolean;
 }
 
+/** How the client loads instruction files, where its older logs do not have them. */
+export interface Unlogged {
+  /** This hook's run shows that the client read them again. So it does at its start and after a compaction. */
+  reloads(run: HookRun): boolean;
+  /** Those that a thread starts with. `agent` is a subagent's type. */
+  atStart(setting: Setting, agent: string | undefined): HarnessFile[];
+  /** Those that come with a file that the model reads. */
+  onReading(path: string, setting: Setting): HarnessFile[];
+}
+
 /** How a harness's files and hooks reach the model. */
 export interface Provenance {
   /** Gives pieces their files, and says why those were loaded. It may split a piece. */
@@ -79,6 +89,7 @@ export interface Provenance {
   locateHook(command: string, moment: Moment): Source | undefined;
   /** How to change a built-in text, by its label. */
   advice: Record<string, string>;
+  unlogged?: Unlogged;
 }
 
 /** A hook event whose answer the model will see. */

@@ -3,6 +3,7 @@
 
 import { diffArrays } from "diff";
 import type { HarnessFile } from "../../model/evidence";
+import { lineOrigin } from "../../model/snapshots";
 import type { Piece, Source } from "../../model/vocabulary";
 import { maxBy } from "../../util/collections";
 import { blankComments, bodyStart, lineAt } from "../../util/markdown-file";
@@ -57,7 +58,7 @@ function align(sent: Line[], file: HarnessFile, placeholder?: RegExp): Alignment
   return { file, lines, leftOver };
 }
 
-function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, lineIn: Source["lineIn"]): Piece[] {
+function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, origin: Partial<Source>): Piece[] {
   const runs: { text: string; line?: number; start: number }[] = [];
   for (const [index, text] of texts.entries()) {
     const run = runs.at(-1);
@@ -68,7 +69,7 @@ function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, 
   return runs.map(({ text, line }) => ({
     ...piece,
     text,
-    source: { ...piece.source, line, lineIn: line === undefined ? undefined : lineIn },
+    source: { ...piece.source, line, lineIn: undefined, commit: undefined, ...(line !== undefined && origin) },
   }));
 }
 
@@ -95,7 +96,7 @@ export function locateLines(
   const canCount = piece.source.kind === "instructions" || piece.source.kind === "memory";
   const counted = new Map(canCount ? sent.map(({ index }) => [index, index + 1]) : []);
   const runs = fits
-    ? cutIntoRuns(piece, texts, best.lines, isLater ? "later_copy" : undefined)
-    : cutIntoRuns(piece, texts, counted, "sent_text");
+    ? cutIntoRuns(piece, texts, best.lines, lineOrigin(best.file))
+    : cutIntoRuns(piece, texts, counted, { lineIn: "sent_text" });
   return [{ ...piece, text: before }, ...runs, { ...piece, text: after }].filter(({ text }) => text !== "");
 }

@@ -4,6 +4,7 @@
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
 import type { HookDefinition } from "../../model/hook-definitions";
+import { lineOrigin } from "../../model/snapshots";
 import type { Piece } from "../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../util/collections";
 import { foldText, foldWithPlaces } from "../../util/fold";
@@ -122,7 +123,7 @@ export function cutAtPlaces(piece: Piece, places: Place[]): Piece[] {
       ...piece.source,
       path: file.path,
       line,
-      lineIn: file.isLater ? ("later_copy" as const) : undefined,
+      ...lineOrigin(file),
     };
     // Bullets and marks on the same line go with the words.
     const from = Math.max(position, piece.text.lastIndexOf("\n", start) + 1);

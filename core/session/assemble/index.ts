@@ -9,12 +9,14 @@ import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
 import type { Alert, Gap, Ref, Session, Thread } from "../../model/vocabulary";
 import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
+import { UnloggedInstructions } from "../context/unlogged";
 import { inOrder, type Placed } from "../order";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { placeEnds } from "./ends";
 import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
+import { placeInstructions } from "./instructions";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
@@ -126,7 +128,8 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   const turns = new Turns(facts, drafts);
   assignTurns(drafts, turns, threads, draftOfCall);
   const project = firstOf(factsOf(facts, "session"), (fact) => fact.project) ?? null;
-  const momentAt = momentsOf(snapshotsOf(all, load), project);
+  const snapshots = snapshotsOf(all, load);
+  const momentAt = momentsOf(snapshots, project);
   decideSteps(facts, drafts, calls, turns, threads, momentAt);
 
   const lanes = new Lanes(drafts);
@@ -135,6 +138,9 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   placeMarks(facts, placeTyped(facts, timeline, load), timeline, load);
   placeEnds(facts, drafts, threads, timeline);
   measureWindows(facts, drafts, load);
+  const unlogged = snapshots.length > 0 ? harnessOf(facts).provenance?.unlogged : undefined;
+  if (unlogged)
+    placeInstructions(drafts, unlogged, new UnloggedInstructions(unlogged, snapshots, { project, threads }));
   const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);
 
   const rounds = drafts.map(({ round, facts: own }) => {

@@ -6,19 +6,22 @@ import type { Fact, LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import type { Harness } from "../../model/interfaces/harness";
 import type { Setting } from "../../model/snapshots";
-import { harnessFilesOf } from "../../model/snapshots";
+import { harnessFilesOf, snapshotsOf } from "../../model/snapshots";
 import type { TracedContext } from "../../model/vocabulary";
 import { inAgentLoop, type Piece, type Ref, type Round, type Session, type SourceKind } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
-import { groupBy } from "../../util/collections";
+import { groupBy, once } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { inOrder } from "../order";
 import { RecordedSplitter } from "./injections";
 import { RequestBodies } from "./request-body";
+import { UnloggedInstructions } from "./unlogged";
 
 /** The request's own structure shows these, so a transcript of the round confirms them. */
 const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "model", "tool_result"];
+const INFERRED =
+  "Rebuilt from an older transcript, which lacks the system prompt, the tools and most reminders. The instructions are inferred from the files of that time.";
 const CACHED_CONTEXTS = 24;
 
 export class SessionContexts implements Contexts {
@@ -26,6 +29,7 @@ export class SessionContexts implements Contexts {
   readonly setting: Setting;
   private readonly bodies: RequestBodies;
   private readonly splitter: RecordedSplitter;
+  private readonly unlogged: () => UnloggedInstructions | undefined;
   private readonly lanes: Map<string, Round[]>;
   private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
 
@@ -39,6 +43,8 @@ export class SessionContexts implements Contexts {
     this.setting = { project: session.project, files: harnessFilesOf(facts, session.endedAt, load) };
     this.bodies = new RequestBodies(facts, load);
     this.splitter = new RecordedSplitter(facts, this.harness);
+    const rules = this.harness.provenance?.unlogged;
+    this.unlogged = once(() => rules && new UnloggedInstructions(rules, snapshotsOf(facts, load), session));
     this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
   }
 
@@ -64,7 +70,8 @@ export class SessionContexts implements Contexts {
       (piece): Piece =>
         isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece,
     );
-    const pieces = this.harness.provenance?.trace(split, this.setting) ?? split;
-    return { ...quality, ...sent, pieces };
+    const filled = this.unlogged()?.addTo(split, round) ?? split;
+    const pieces = this.harness.provenance?.trace(filled, this.setting) ?? filled;
+    return { ...quality, ...sent, pieces, ...(filled.length > split.length && { missing: INFERRED }) };
   }
 }

@@ -26,7 +26,7 @@ function surroundings({ above, below }: EditParts): Pick<Change, "above" | "belo
   return { above: mark(above.findLast(hasText)), below: mark(below.find(hasText)) };
 }
 
-function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints"> {
+function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints" | "paths"> {
   if (action.kind === "write") {
     const breakpoints = breakpointsIn(action.path, action.content).length || undefined;
     return { change: { after: digest(action.content) }, breakpoints };
@@ -38,7 +38,9 @@ function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints
   const breakpoints = sum(action.edits, ({ before, after }) => count(after) - count(before)) || undefined;
   const everywhere = action.edits.some((edit) => edit.everywhere) || undefined;
   const place = changes[0] && surroundings(changes[0]);
-  return { change: { before: side("removed"), after: side("added"), ...place, everywhere }, breakpoints };
+  const named = [...new Set(action.edits.flatMap(({ path }) => path ?? []))];
+  const change = { before: side("removed"), after: side("added"), ...place, everywhere };
+  return { change, breakpoints, paths: named.length > 1 ? named : undefined };
 }
 
 function checkLineIn(action: Action, tool: string, hidesExit: boolean): CheckLine | undefined {

@@ -13,6 +13,8 @@ export interface LoadFault {
   fix: string;
 }
 
+export const MAX_IMPORT_DEPTH = 4;
+
 const LOADED_NAME = /^(CLAUDE(\.local)?|AGENTS)\.md$/;
 
 export function isLoadedByName(path: string): boolean {

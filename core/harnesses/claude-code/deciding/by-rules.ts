@@ -2,7 +2,7 @@
 // report: where the two differ, the decision says so and names no rule.
 
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
-import type { Moment } from "../../../model/snapshots";
+import { lineOrigin, type Moment } from "../../../model/snapshots";
 import type { CitedRule, Decision } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import type { Evaluation } from "../permissions";
@@ -16,12 +16,18 @@ import { bookFor, grantsNeedingTrust, TRUST_ADVICE, trustAt } from "./trust";
 const ASKERS = ["no_approver", "permission_prompt", "can_use_tool", "classifier", "classifier_unavailable"];
 const UNGRANTED = [NO_RULE, "workingDir"];
 export const LATER_FILES = "The settings as they were then are not on record, so a later copy was used.";
+const FILES_FROM_GIT = "The settings were taken from git, which lacks those that were not committed.";
 const NO_FILES = "No settings of this session are on record.";
 
 function cite(rules: Evaluation["rules"], { files }: Moment): CitedRule[] {
   return rules.map(({ text, behavior, part, path, line, layer }) => {
-    const lineIn = files.find((file) => file.path === path)?.isLater ? "later_copy" : undefined;
-    return { rule: text, behavior, part, source: { kind: "harness", path, ...(layer !== "cli" && { line, lineIn }) } };
+    const origin = lineOrigin(files.find((file) => file.path === path));
+    return {
+      rule: text,
+      behavior,
+      part,
+      source: { kind: "harness", path, ...(layer !== "cli" && { line, ...origin }) },
+    };
   });
 }
 
@@ -36,7 +42,7 @@ function withCited(decision: Decision, { rules, overridden }: Evaluation, moment
     source: first?.source,
     rules: cited,
     overrode: overridden.length > 0 ? cite(overridden, moment) : undefined,
-    doubt: cited.some(({ source }) => source.lineIn) ? LATER_FILES : undefined,
+    doubt: cited.some(({ source }) => source.lineIn === "later_copy") ? LATER_FILES : undefined,
   };
 }
 
@@ -48,7 +54,9 @@ function doubtAbout({ verdict, rules: [rule], note }: Evaluation, book: Rulebook
     ? ` ${relativeTo(project, problem.path)}: ${problem.message}`
     : files.some((file) => file.isLater)
       ? ` ${LATER_FILES}`
-      : "";
+      : files.some((file) => file.commit)
+        ? ` ${FILES_FROM_GIT}`
+        : "";
   if (verdict === "unknown") return note ?? `The rules could not be evaluated.${cause}`;
   if (!rule)
     return `No recorded rule matches.${cause || " It may have come from a flag, a skill or an approval for this session."}`;

@@ -10,11 +10,10 @@ import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
 import { importsFile, importsNaming } from "../common/imports";
 import { globsOf, matchesGlob } from "../common/instruction-files";
-import { isLoadedByName, misspelling, outrankedIn, whyExcluded } from "../common/loading";
+import { isLoadedByName, MAX_IMPORT_DEPTH, misspelling, outrankedIn, whyExcluded } from "../common/loading";
 import { told } from "./known-faults";
 import { touchedFiles } from "./touched";
 
-const MAX_IMPORT_DEPTH = 4;
 const ONLY_SIMPLE_COMMANDS =
   "A command loads it only where it is a simple read of one file, and older clients not even then.";
 
@@ -123,7 +122,7 @@ export function whyNotLoaded(file: HarnessFile, setting: Setting, session: Sessi
   if (isRoot(file) && !own) return undefined;
   const chain = importersOf(file, importersIn(setting.files));
   if (chain.length > 0) return ofImport(file, chain, setting, session);
-  const isMisnamed = /^claude\.md$/i.test(baseName(file.path)) && !isRoot(file);
+  const isMisnamed = file.role === "unloaded" && /^claude\.md$/i.test(baseName(file.path)) && !isRoot(file);
   const misnamed = {
     reason: "The client looks for CLAUDE.md, so this name loads only where the file system ignores case.",
   };

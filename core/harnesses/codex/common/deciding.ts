@@ -3,7 +3,7 @@
 import type { HarnessFile } from "../../../model/evidence";
 import type { Signals } from "../../../model/facts";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
-import type { Moment } from "../../../model/snapshots";
+import { lineOrigin, type Moment } from "../../../model/snapshots";
 import { type CitedRule, type Decision, decided, type TurnOrigin, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { lineAt } from "../../../util/markdown-file";
@@ -33,7 +33,8 @@ function forbiddingRules(reason: string, files: HarnessFile[]): CitedRule[] {
   const prefix = reason.match(/^policy forbids commands starting with `(.+)`/)?.[1]?.split(" ");
   return files
     .filter(({ path }) => path.endsWith(".rules"))
-    .flatMap(({ path, text, isLater }) => {
+    .flatMap((file) => {
+      const { path, text } = file;
       const starts = [...text.matchAll(/^prefix_rule\(/gm)].map(({ index }) => index);
       return starts.flatMap((start, index): CitedRule[] => {
         const rule = text.slice(start, starts[index + 1]).replace(/^[ \t]*#.*/gm, "");
@@ -45,7 +46,7 @@ function forbiddingRules(reason: string, files: HarnessFile[]): CitedRule[] {
           {
             rule: `prefix_rule(${pattern.replace(/\s+/g, " ")})`,
             behavior: "deny",
-            source: { kind: "harness", path, line, lineIn: isLater ? "later_copy" : undefined },
+            source: { kind: "harness", path, line, ...lineOrigin(file) },
           },
         ];
       });

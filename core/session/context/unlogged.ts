@@ -1,0 +1,55 @@
+// An older transcript lacks the instruction files that its requests had. They are inferred from the files of that time.
+
+import type { HarnessFile } from "../../model/evidence";
+import type { Unlogged } from "../../model/interfaces/harness";
+import { filesAt, type Setting, type Snapshot } from "../../model/snapshots";
+import type { Piece, Round, Thread } from "../../model/vocabulary";
+import { bodyStart } from "../../util/markdown-file";
+import { remembered } from "../../util/memo";
+
+export class UnloggedInstructions {
+  private readonly settings = new Map<number, Setting>();
+  private readonly standing = new Map<string, HarnessFile[]>();
+
+  constructor(
+    private readonly rules: Unlogged,
+    private readonly snapshots: Snapshot[],
+    private readonly session: { project: string | null; threads: Thread[] },
+  ) {}
+
+  /** Those that a thread has from its start, where the client read them at that time. */
+  atStart(at: number, thread: string): HarnessFile[] {
+    const agent = this.session.threads.find(({ id }) => id === thread)?.agent;
+    return remembered(this.standing, `${at} ${agent}`, () => this.rules.atStart(this.settingAt(at), agent));
+  }
+
+  /** The round's pieces, with each file where it would have stood. */
+  addTo(pieces: Piece[], { instructionsAt: at, thread }: Round): Piece[] {
+    if (at === undefined) return pieces;
+    const seen = new Set(pieces.flatMap(({ source }) => (source.kind === "instructions" ? source.path : [])));
+    let group = pieces.length;
+    const asPieces = (files: HarnessFile[], message: number | undefined): Piece[] =>
+      files.flatMap(({ path, text }): Piece[] => {
+        const sent = text.slice(bodyStart(text));
+        if (seen.has(path) || sent.trim() === "") return [];
+        seen.add(path);
+        const source = { kind: "instructions", path } as const;
+        return [{ text: sent, source, certainty: "inferred", part: "messages", message, group: group++ }];
+      });
+    const opening = asPieces(this.atStart(at, thread), 0);
+    return pieces.flatMap((piece, index) => {
+      const { kind, path } = piece.source;
+      const loaded = kind === "tool_result" && path ? this.rules.onReading(path, this.settingAt(at)) : [];
+      const isFirst = piece.part === "messages" && pieces[index - 1]?.part !== "messages";
+      return [...(isFirst ? opening : []), piece, ...asPieces(loaded, piece.message)];
+    });
+  }
+
+  /** A copy from after that time may have lines that were written later. */
+  private settingAt(at: number): Setting {
+    return remembered(this.settings, at, () => ({
+      project: this.session.project,
+      files: filesAt(this.snapshots, at).filter(({ isLater }) => !isLater),
+    }));
+  }
+}
