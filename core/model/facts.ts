@@ -5,7 +5,7 @@ import type { Extent } from "../util/digest";
 import type { JsonObject } from "../util/json";
 import type { Hunk } from "./actions";
 import type { HarnessFile } from "./evidence";
-import type { CallFingerprint, ResultFingerprint } from "./fingerprints";
+import type { CallFingerprint, PatchFingerprint, ResultFingerprint } from "./fingerprints";
 import type {
   Alert,
   Channel,
@@ -210,7 +210,7 @@ export type Claim =
       images?: string[];
     }
   /** What a call changed in its file, as the client worked it out. */
-  | { type: "patch"; call: string; content?: Hunk[] }
+  | { type: "patch"; call: string; fingerprint?: PatchFingerprint; content?: Hunk[] }
   | {
       type: "gate";
       /** Left out by records that do not name their call. They belong to the latest that has the same `alias`. */

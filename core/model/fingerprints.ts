@@ -73,6 +73,18 @@ export interface Change {
   everywhere?: true;
 }
 
+/** The marks of the lines that went into a file and out of it, with spaces between them. */
+export interface WrittenLines {
+  added?: string;
+  removed?: string;
+  /** It replaced the whole file, and so some of the lines may have been there before. */
+  isWhole?: true;
+  /** A program wrote it, and its lines are not on record. */
+  isOpaque?: true;
+}
+
+export type PatchFingerprint = { file: "new" | "unchanged" } | { file: "changed"; lines: WrittenLines };
+
 export interface CallFingerprint extends Purpose {
   /** Equal for calls that ask for the same thing. */
   digest: string;
@@ -87,6 +99,9 @@ export interface CallFingerprint extends Purpose {
   checkLine?: CheckLine;
   /** It tells git to make a commit, or runs a script or an alias that may. */
   commits?: "surely" | "perhaps";
+  /** Of the messages that it gives to git. */
+  subjects?: string[];
+  writes?: (WrittenLines & { path: string })[];
   /** The background job that it asks about. */
   job?: string;
 }

@@ -12,6 +12,7 @@ import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
 import { saveSpending } from "../sessions/spending";
+import { saveWrites } from "../sessions/writes";
 import { homeOf, perStore, type Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 
@@ -157,6 +158,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
   const revision = raiseRevision(store);
   const rivalsBefore = rivalsOf(store, summary.id);
   saveRounds(store, assembled, revision);
+  if (assembled.writes) saveWrites(store, summary.id, assembled.writes);
   for (const turn of turns) saveRulings(store, summary.id, turn);
   store.delete(alerts).where(eq(alerts.session, summary.id)).run();
   for (const alert of raised)

@@ -5,6 +5,7 @@ import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizz
 import type { TextKind } from "../../core/analysis/why/searchable";
 import type { SessionHealth } from "../../core/model/session-use";
 import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
+import type { Write } from "../../core/model/writes";
 import type { Ruling } from "../../core/session/deciders/rulings";
 import type { Denial } from "../../core/views/start-page/attention";
 import { packedRound } from "./packed-round";
@@ -199,6 +200,20 @@ export const rulings = sqliteTable(
   ],
 );
 
+/** The files and commits that each session wrote. `name` is a file's without its folder, or a commit's hash. */
+export const writes = sqliteTable(
+  "writes",
+  {
+    session: text().notNull(),
+    /** A digest of `write`. */
+    id: text().notNull(),
+    kind: text().$type<Write["kind"]>().notNull(),
+    name: text().notNull(),
+    write: text({ mode: "json" }).$type<Write>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.id] }), index("writes_by_name").on(table.kind, table.name)],
+);
+
 export const alerts = sqliteTable(
   "alerts",
   {
@@ -235,4 +250,4 @@ export const textUses = sqliteTable(
 );
 
 /** Besides `sessions` itself, the tables that are emptied of a session when it is forgotten or derived anew. */
-export const SESSION_TABLES = [rounds, retries, rulings, alerts, sessionHealth, spending, stale];
+export const SESSION_TABLES = [rounds, retries, rulings, writes, alerts, sessionHealth, spending, stale];

@@ -7,6 +7,7 @@ import type { Activity } from "../../model/interfaces/detector";
 import type { Moment } from "../../model/snapshots";
 import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
 import type { Alert, Gap, Ref, Session, Thread } from "../../model/vocabulary";
+import type { Write } from "../../model/writes";
 import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
 import { UnloggedInstructions } from "../context/unlogged";
@@ -25,6 +26,7 @@ import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
 import { placeTyped } from "./typed";
 import { measureWindows } from "./windows";
+import { writesOf } from "./writes";
 
 /** Finds a session's alerts. A detector that fails is reported as a gap. */
 export type Detect = (activity: Activity, report: (gap: Gap) => void) => Alert[];
@@ -33,6 +35,8 @@ export interface Assembled {
   session: Session;
   /** By round: how sure it is that this session made the request. See `CLAIMS`. */
   claims: Map<string, number>;
+  /** Left out of a sketch. */
+  writes?: Write[];
 }
 
 function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
@@ -159,9 +163,11 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
   const alerts = exportedAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
+  const callsOfRound = new Map([...calls].map(([{ round }, own]) => [round, own]));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
+    writes: writesOf(session, (round, index) => callsOfRound.get(round)?.[index]?.facts ?? []),
   };
 }
 

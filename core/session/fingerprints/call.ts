@@ -11,6 +11,7 @@ import { commandPurpose, toolPurpose } from "./commands";
 import { commitPurpose } from "./commits";
 import { type EditParts, partsOf } from "./edits";
 import { breakpointsIn, byShape } from "./shape";
+import { writtenBy } from "./writes";
 
 /** What the call asks for, without the model's comments on it. */
 function requestOf(action: Action): unknown {
@@ -64,7 +65,8 @@ export function fingerprintCall(tool: string, input: unknown, tools: ToolReader)
     ...Object.fromEntries(Object.entries(purpose).filter(([, holds]) => holds)),
     ...changeOf(action),
     checkLine,
-    commits: action.kind === "shell" ? commitPurpose(action.command) : undefined,
+    ...(action.kind === "shell" && commitPurpose(action.command)),
+    writes: writtenBy(action),
     job: jobAskedFor(tool, action),
   };
 }

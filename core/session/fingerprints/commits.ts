@@ -3,19 +3,17 @@
 import stripAnsi from "strip-ansi";
 import type { CallFingerprint, ResultFingerprint } from "../../model/fingerprints";
 import type { MadeCommit } from "../../model/vocabulary";
+import { firstOf } from "../../util/collections";
 import { baseName } from "../../util/text";
-import { simpleCommands } from "./commands";
+import { type ShellStep, shellSteps } from "./shell-steps";
 
 const MAX_COMMITS = 200;
-const MAX_SUBJECT = 300;
+export const MAX_SUBJECT = 300;
 
 /** Before the hash stand the branch and a remark in brackets, or the words for a detached head, in the user's language. */
 const MADE = /^\[(\S[^\n]{0,300}?) ([\da-f]{7,64})\] ([^\r\n]*)(\r?\n [^\s])?/gm;
 const BRANCH = /^(\S+)(?: \(.*\))?$/;
-const GIT_COMMITS =
-  /(?<![\w.-])git(?:\.exe)?(?: +(?:-[Cc] +\S{1,500}|--[a-z-]{1,30}(?:=\S{1,500})?)){0,12} +(?:commit|cherry-pick|revert|merge|rebase|am)(?![\w-])/;
-/** Quoted text is a command only where a shell is given it. */
-const QUOTED = /((?:sh(?:\.exe)? +-\w{0,3}c|-Command|eval) +)?(?:"[^"\n]{0,2000}"|'[^'\n]{0,2000}')/g;
+const COMMITTING = /^(?:commit|cherry-pick|revert|merge|rebase|am)$/;
 /** These print what is there already, whatever they are given. */
 const SHOWS =
   /^(?:cat|bat|head|tail|less|more|[ef]?grep|rg|ag|sed|awk|jq|nl|echo|printf|type|get-content|find|curl|wget|gh|glab|sqlite3)$/i;
@@ -25,23 +23,44 @@ function shows([program = "", ...rest]: string[]): boolean {
   return SHOWS.test(baseName(program)) || rest.slice(0, 3).some((word) => SHOWING_VERB.test(word));
 }
 
-function withoutHereDocuments(command: string): string {
-  let end: string | undefined;
-  const code = command.split("\n").filter((line) => {
-    const isCode = end === undefined;
-    if (isCode) end = line.match(/(?<!<)<<-? ?\\?["']?([A-Za-z_]\w*)/)?.[1];
-    else if (line.trim() === end) end = undefined;
-    return isCode;
-  });
-  return code.join("\n");
+/** The subcommand and what follows it, also where another program starts git. */
+function gitArguments(words: string[]): string[] {
+  const start = words.findIndex((word) => /^git(\.exe)?$/.test(baseName(word)));
+  const rest = start < 0 || SHOWS.test(words[0] ?? "") ? [] : words.slice(start + 1);
+  const at = rest.findIndex((word, index) => !word.startsWith("-") && !/^-[Cc]$/.test(rest[index - 1] ?? ""));
+  return at < 0 ? [] : rest.slice(at);
 }
 
-export function commitPurpose(command: string): CallFingerprint["commits"] {
-  const code = withoutHereDocuments(command).replaceAll("\\\n", " ");
-  if (GIT_COMMITS.test(code.replace(QUOTED, (quoted, shell) => (shell ? quoted : "_")))) return "surely";
+/** As git makes it of a message: the first paragraph, on one line. */
+function subjectOf(message: string): string {
+  const [paragraph = ""] = message.trim().split(/\n\s*\n/, 1);
+  return paragraph
+    .split("\n")
+    .map((line) => line.trim())
+    .join(" ")
+    .slice(0, MAX_SUBJECT);
+}
+
+function messageIn({ words, input }: ShellStep): string | undefined {
+  const given = gitArguments(words);
+  const at = given.findIndex((word) => /^(-[a-z]{0,4}m|--message)$/.test(word));
+  return at < 0 ? (firstOf(given, (word) => word.match(/^(?:-m|--message=)(.+)/s)?.[1]) ?? input) : given[at + 1];
+}
+
+/** With the steps of a script that a shell is given as an argument. */
+function withInner(step: ShellStep): ShellStep[] {
+  const script = /^(-l?c|-Command)$/.test(step.words.at(-2) ?? "") ? step.words.at(-1) : undefined;
+  return script ? shellSteps(script) : [step];
+}
+
+export function commitPurpose(command: string): Pick<CallFingerprint, "commits" | "subjects"> {
+  const steps = shellSteps(command).flatMap(withInner);
+  const committing = steps.filter(({ words }) => COMMITTING.test(gitArguments(words)[0] ?? ""));
   // A filter after a pipe only passes on what the program before it printed.
-  const sources = simpleCommands(code.replace(/(?<!\|)\|(?!\|)[^;&\n]*/g, ""));
-  return sources.some(shows) ? undefined : "perhaps";
+  if (committing.length === 0)
+    return steps.some(({ words, isPiped }) => !isPiped && shows(words)) ? {} : { commits: "perhaps" };
+  const subjects = committing.flatMap((step) => subjectOf(messageIn(step) ?? "") || []);
+  return { commits: "surely", subjects: subjects.length > 0 ? subjects : undefined };
 }
 
 export function commitLinesIn(output: string): ResultFingerprint["commits"] {

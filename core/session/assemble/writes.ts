@@ -1,0 +1,70 @@
+// The files and commits that a session's calls wrote. A call that was stopped, or that failed, changed no file.
+
+import { factsOf } from "../../model/facts";
+import type { Mark, Round, Session, ToolCall } from "../../model/vocabulary";
+import type { Write } from "../../model/writes";
+import { firstOf } from "../../util/collections";
+import { resolveFrom } from "../../util/recorded-paths";
+import { preview } from "../../util/text";
+import type { Placed } from "../order";
+
+/** How long a commit's hooks may go on in the background. */
+const BACKGROUND_MS = 10 * 60_000;
+
+type Step = Pick<Write, "round" | "turn" | "steer" | "at">;
+
+function filesOf({ failed, refs }: ToolCall, facts: Placed[], step: Step, folder: string): Write[] {
+  const input = refs.rewrittenInput ?? refs.input;
+  const asked = factsOf(facts, "call").find(({ ref }) => ref === input)?.fingerprint;
+  const result = firstOf(factsOf(facts, "result"), ({ fingerprint }) => fingerprint);
+  const patch = factsOf(facts, "patch")[0]?.fingerprint;
+  // Some tools tell of a failure only in their text.
+  const isRefused = !patch && (asked?.kind === "shell" ? result?.exitCode : result?.opensWithError);
+  if (failed || isRefused || patch?.file === "unchanged") return [];
+  return (asked?.writes ?? []).map((own) => ({
+    kind: "file",
+    ...step,
+    ...(patch?.file === "changed" ? patch.lines : { ...own, isWhole: patch ? undefined : own.isWhole }),
+    path: resolveFrom(folder, own.path),
+    input: !patch && asked?.kind === "edit" ? input : undefined,
+  }));
+}
+
+function commitsOf({ commits, failed }: ToolCall, facts: Placed[], step: Step): Write[] {
+  const asked = firstOf(factsOf(facts, "call"), ({ fingerprint }) => fingerprint);
+  if (!commits && asked?.commits !== "surely") return [];
+  const results = factsOf(facts, "result");
+  const isRunning = results.some(({ fingerprint }) => fingerprint?.running);
+  const endedAt = Math.max(step.at, results[0]?.at ?? 0) + (isRunning ? BACKGROUND_MS : 0);
+  const common = { kind: "commit", ...step, endedAt } as const;
+  if (commits) return commits.map(({ hash, subject }) => ({ ...common, hash, subject }));
+  return (asked?.subjects ?? [undefined]).map((subject) => ({ ...common, subject, failed: failed || undefined }));
+}
+
+/** A turn that a finished task started goes on with what a person asked before it. */
+function askingTurns({ turns }: Session): Map<string | undefined, string> {
+  let asking: string | undefined;
+  return new Map(
+    turns.map(({ id, origin }) => {
+      if (origin !== "task" || asking === undefined) asking = id;
+      return [id, asking];
+    }),
+  );
+}
+
+export function writesOf(session: Session, factsOfCall: (round: Round, index: number) => Placed[]): Write[] {
+  const asking = askingTurns(session);
+  const steers = new Map<string | undefined, Mark | undefined>();
+  return session.rounds.flatMap((round) => {
+    const turn = asking.get(round.turn);
+    const typed = steers.get(turn);
+    steers.set(turn, round.marks.findLast(({ kind }) => kind === "steer") ?? typed);
+    return round.toolCalls.flatMap((call, index) => {
+      if (call.outcome !== "ran") return [];
+      const facts = factsOfCall(round, index);
+      const at = firstOf(factsOf(facts, "call"), (fact) => fact.at) ?? round.startedAt;
+      const step = { round: round.id, turn, steer: typed && preview(typed.text), at };
+      return [...filesOf(call, facts, step, session.project ?? "."), ...commitsOf(call, facts, step)];
+    });
+  });
+}
