@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
 import { afterAll, beforeAll, describe, expect } from "vitest";
-import { MAX_BUNDLE_BYTES, readBundle } from "../../collector/actions/share/bundle";
+import { MAX_BUNDLE_BYTES, readBundle, writeBundle } from "../../collector/actions/share/bundle";
 import { SHARE_ROUTE } from "../../core/sharing/files/vocabulary";
 import { SESSION } from "../support/evidence";
 import { test } from "../support/fixtures";
@@ -165,6 +165,14 @@ describe("a bundle", () => {
 
   const hook = { kind: "hook", harness: "claude-code", at: 0 };
   const holding = (meta, entry) => [{ meta, body: { entry, encoding: "utf8" } }];
+  test.for([
+    { ...hook, startedIn: "/shop" },
+    { kind: "gap", cause: "unreadable", channel: "transcript", count: 1, sessions: [SESSION] },
+  ])("keeps all that is known of a $kind", (meta) => {
+    const bundle = writeBundle({ pieces: () => [{ meta, body: Buffer.from("{}") }], masked: () => null });
+    expect([...readBundle(bundle).pieces()]).toMatchObject([{ meta }]);
+  });
+
   test.for([
     [/not a Reins bundle/, { format: "other" }],
     [/newer Reins.*Upgrade/, { version: 99 }],
