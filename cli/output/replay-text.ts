@@ -17,7 +17,7 @@ import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timel
 import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
 import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
-import { turnDetail } from "../../core/session/details";
+import { callDetail, turnDetail } from "../../core/session/details";
 import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { harmless, paint, type Style } from "./terminal";
@@ -63,6 +63,12 @@ function markLines({ kind, text }: Mark): string[] {
   return label ? inFull(paint("yellow", `· ${label}:`), text) : [shown(`· ${text}`, "yellow")];
 }
 
+/** What the model was told of a hook's refusal. Not every kind of hook has its reason logged elsewhere. */
+function reasonLines(call: ToolCall, load: LoadFact): string[] {
+  const reason = call.outcome === "denied" && call.decision.mechanism === "hook" && callDetail(call, load).result;
+  return reason ? [`  ${shown(reason, "dim")}`] : [];
+}
+
 /** A hook that stopped a call is named in that call's line. */
 function hookLines(hooks: HookRun[], load: LoadFact): string[] {
   return hooks
@@ -106,6 +112,10 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
     round.durationMs && formatDuration(round.durationMs),
   ];
   const lines = [
+    ...hookLines(
+      round.hooks.filter(({ leads }) => leads),
+      load,
+    ),
     ...round.retries.map((retry) => shown(`Retried after: ${retry.error ?? retry.status}`, "yellow")),
     ...(roundTitle(round) ? [shown(roundTitle(round))] : []),
     ...(round.error && round.error !== roundTitle(round) ? [shown(round.error, "yellow")] : []),
@@ -114,9 +124,13 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
       ...(call.decision.doubt && call.decision.mechanism !== "unknown"
         ? [shown(`  ${call.decision.doubt}`, "dim")]
         : []),
+      ...reasonLines(call, load),
       ...(call.decision.said ? inFull(paint("yellow", "  You said:"), call.decision.said) : []),
     ]),
-    ...hookLines(round.hooks, load),
+    ...hookLines(
+      round.hooks.filter(({ leads }) => !leads),
+      load,
+    ),
     ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
     ...round.marks.flatMap(markLines),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),

@@ -188,3 +188,13 @@ test("answers keep their ids and lose their secrets, and no question confirms a 
   expect(await guess("greymouse")).toBe(await guess("greyhorse"));
   expect(await call("sessions", { title: "bluefalc" })).toContain("0 sessions");
 });
+
+test("a person's words about a call are told, and a long output of theirs stays on one page", async ({ sandbox }) => {
+  const refusal = "The user doesn't want to proceed with this tool use. the user said:\nUse pnpm";
+  const log = session("s1", sandbox.project, "Build it", [["Bash", { command: "npm i" }, refusal, true]]);
+  const output = Array.from({ length: 5000 }, (_, line) => line + 1).join("\n");
+  log.prompt("<bash-input>seq 5000</bash-input>").prompt(`<bash-stdout>${output}</bash-stdout>`).prompt("Go on");
+  const { call } = await serving(sandbox, [log]);
+  expect(await call("decisions")).toContain("The user said: “Use pnpm”");
+  expect(dataOf(await call("replay"))).toMatch(/│ 20\n +│ \[4960 lines left out]\n +│ 4981\n.*│ 5000\n\n.*Go on/s);
+});

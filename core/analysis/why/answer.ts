@@ -1,5 +1,5 @@
 import { placeOf } from "../../model/describe";
-import { type Harness, SUBAGENT_REPORT } from "../../model/interfaces/harness";
+import { type Harness, OWN_COMMAND, SUBAGENT_REPORT } from "../../model/interfaces/harness";
 import { isStanding, type Session } from "../../model/vocabulary";
 import { plural, shortId } from "../../util/format";
 import { estimateTokens, preview, scriptNameIn } from "../../util/text";
@@ -43,6 +43,7 @@ function originOf({ source, label, subagent }: Hit, project: string | null, clie
       return "the model itself";
     case "tool_result":
       if (label === SUBAGENT_REPORT) return "a subagent's report";
+      if (label === OWN_COMMAND) return "the output of a command that you ran";
       return place
         ? `${place}, which ${label === "attached file" ? "was attached" : "the model read"}`
         : `the result of a ${label ?? "tool"} call`;

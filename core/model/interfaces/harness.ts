@@ -53,6 +53,8 @@ export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { 
 
 /** The label of a piece that holds what a subagent reported. */
 export const SUBAGENT_REPORT = "subagent report";
+/** The label of what a command printed that a person ran. */
+export const OWN_COMMAND = "your command";
 
 /** What a hook's run gave the client for the model, or why what it printed is not for the model. */
 export type HookOffer = { text: string } | { withheld: string };

@@ -50,26 +50,33 @@ function distinctRuns(runs: Placed<FactOf<"hook">>[]): Placed<FactOf<"hook">>[] 
 
 type HookFact = Placed<FactOf<"hook">>;
 
-/** Whether an entry in a list of runs tells of the same run as a record of its own. */
-function isSameRun(listed: HookFact, own: HookFact): boolean {
-  if (listed.event !== own.event) return false;
-  if (listed.command) return listed.command === own.command && (listed.silent || own.outcome !== "passed");
-  // The list has the exit code in place of an error that printed nothing.
-  return own.outcome !== "passed" && listed.complaint === (own.complaint ?? `Exit code ${own.exitCode}`);
-}
+/** How an entry in a list of runs is known to tell of the same run as a record of its own, the surest way first. */
+const SAME_RUN: ((listed: HookFact, own: HookFact) => boolean)[] = [
+  ({ command, silent }, own) =>
+    command !== undefined && command === own.command && (silent || own.outcome !== "passed"),
+  ({ command, complaint }, own) => !command && complaint !== undefined && complaint === own.complaint,
+  // A list may word an error otherwise, or only count it.
+  ({ command, outcome }, own) => !command && outcome !== "passed" && outcome === own.outcome,
+];
 
 /** The runs of one step, each once. A record stands for one named entry of a list at most, and for one error. */
 function withoutListedTwice(runs: HookFact[]): HookFact[] {
-  const own = runs.filter(({ listed }) => !listed);
+  const [entries, own] = [new Set(runs.filter(({ listed }) => listed)), runs.filter(({ listed }) => !listed)];
   const [byName, byError] = [new Map<HookFact, HookFact>(), new Map<HookFact, HookFact>()];
-  const unmatched = runs.filter((run) => {
-    if (!run.listed) return false;
-    const matched = run.command ? byName : byError;
-    const twin = own.find((other) => !matched.has(other) && isSameRun(run, other));
-    if (twin) matched.set(twin, run);
-    return !twin;
+  for (const isSame of SAME_RUN)
+    for (const entry of entries) {
+      const taken = entry.command ? byName : byError;
+      const twin = own.find((run) => !taken.has(run) && run.event === entry.event && isSame(entry, run));
+      if (!twin) continue;
+      entries.delete(entry);
+      taken.set(twin, entry);
+      if (!entry.silent) byError.set(twin, entry);
+    }
+  const timed = (run: HookFact): HookFact => ({
+    ...run,
+    durationMs: run.durationMs ?? (byName.get(run) ?? byError.get(run))?.durationMs,
   });
-  return [...own.map((run) => ({ ...run, durationMs: run.durationMs ?? byName.get(run)?.durationMs })), ...unmatched];
+  return [...own.map(timed), ...entries];
 }
 
 export function placeHooks(facts: Placed[], timeline: Timeline): void {

@@ -68,6 +68,19 @@ describe("a prompt that is logged only in the queue", () => {
     expect(typed(session.rounds.length - 1)).toHaveLength(session.turns.length);
   });
 
+  test("opens its turn where a compaction left it no row", () => {
+    const transcript = working()
+      .result("t1", "ok")
+      .response(2, [say("Ok")]);
+    transcript.queue("enqueue", "Use pnpm").queue("dequeue");
+    transcript.add({ type: "system", subtype: "compact_boundary", parentUuid: null });
+    transcript.prompt("This session is being continued from before.", { isCompactSummary: true });
+    const { session } = replayOf(logged(transcript.response(3, [say("Done")])));
+    expect(session.turns.map(({ prompt }) => prompt)).toEqual(["Build it", "Use pnpm"]);
+    expect(session.rounds.at(-1).turn).toBe(session.turns[1].id);
+    expect(marksOf(session).map(({ kind }) => kind)).toEqual(["compaction"]);
+  });
+
   test("is still there when the same words open a later turn", () => {
     const transcript = working().queue("enqueue", "go on").result("t1", "ok").queue("remove");
     transcript.response(2, [say("Ok")]).prompt("go on");
@@ -135,6 +148,13 @@ describe.for(["transcript", "wire"])("by %s", (channel) => {
     expect(text).toContain(`You said: ${words[0].split("\n")[0]}`);
   });
 
+  test("a refusal's words count once, though the client repeats them", () => {
+    const refusal = result(`${REFUSED} To tell you how to proceed, the user said:\nUse pnpm`, true);
+    const { session, typed } = replayWith([refusal, say("[Tool call refused by user] Use pnpm")]);
+    expect([session.rounds[0].toolCalls[0].decision.said, marksOf(session)]).toEqual(["Use pnpm", []]);
+    expect(typed(1)).toEqual(["Build it", "Use pnpm", "Use pnpm"]);
+  });
+
   test.for<[string, unknown[]]>([
     ["a loaded tool", [result("ok"), say("Tool loaded.")]],
     ["a reminder", [result("ok"), say(REMINDER)]],
@@ -186,7 +206,11 @@ test("a ! command shows all its output and its errors, also from a side file", (
     `<bash-stdout><persisted-output>\nFull output saved to: ${spill}\n</persisted-output></bash-stdout>`,
   );
   const file = { meta: { kind: "side_file", path: spill }, body: Buffer.from("1\n2\n3") };
-  const { session, text } = replayOf(logged(transcript.prompt("Why?")), file);
+  const { session, text, sent } = replayOf(logged(transcript.prompt("Why?").response(1, [say("So")])), file);
+  expect(sent(0).find(({ text }) => text.includes("The end."))).toMatchObject({
+    source: { kind: "tool_result" },
+    label: "your command",
+  });
   expect(marksOf(session)).toEqual([
     { kind: "stdout", text: LONG },
     { kind: "stderr", text: "no <rule> &amp;" },

@@ -20,13 +20,14 @@ function hookAt(source: Source, project: string | null): string | undefined {
 }
 
 function callLines(call: ToolCall, project: string | null, all: boolean): string[] {
-  const { detail, asked, doubt, sandbox, candidates, overrode } = call.decision;
+  const { detail, asked, doubt, sandbox, candidates, overrode, said } = call.decision;
   const wentAhead = call.outcome === "pending" || (call.outcome === "ran" && isRoutine(call));
-  if (!all && wentAhead && !sandbox) return [];
+  if (!all && wentAhead && !sandbox && !said) return [];
   const perhaps = candidates?.map((source) => hookAt(source, project)).join(", or ");
   const ignored = overrode?.map(({ rule, source }) => `${rule} in ${placeOf(source, project)}`).join(", ");
   const notes = [
     detail,
+    said && `The user said: “${said}”`,
     perhaps && `Perhaps ${perhaps}.`,
     asked,
     ignored && `It also matched ${ignored}.`,

@@ -1,7 +1,18 @@
 import { z } from "zod";
 import { timelineOf } from "../../../../core/model/timeline";
+import type { Mark } from "../../../../core/model/vocabulary";
 import { replayLines } from "../../../output/replay-text";
 import { defineTool, ROUND, SESSION } from "./tool";
+
+const OUTPUT_LINES = 20;
+
+/** A command's output can fill dozens of pages, which an agent would have to read to reach the next round. */
+function shortened(mark: Mark): Mark {
+  const lines = mark.kind === "stdout" || mark.kind === "stderr" ? mark.text.trimEnd().split("\n") : [];
+  const left = lines.length - 2 * OUTPUT_LINES;
+  if (left <= 1) return mark;
+  return { ...mark, text: lines.toSpliced(OUTPUT_LINES, left, `[${left} lines left out]`).join("\n") };
+}
 
 export const replay = defineTool({
   name: "replay",
@@ -17,7 +28,8 @@ export const replay = defineTool({
       ? scope.round(from, prefix)
       : { contexts: scope.session(prefix), round: undefined };
     const { session } = contexts;
-    const steps = timelineOf(session);
+    const turns = session.turns.map((turn) => ({ ...turn, marks: turn.marks.map(shortened) }));
+    const steps = timelineOf({ ...session, turns });
     const start = steps.findIndex((step) => step.kind === "round" && step.id === round?.id);
     return {
       lines: replayLines(session, contexts.load, steps.slice(Math.max(0, start))),

@@ -33,7 +33,7 @@ export const hookFailedOpen: Detector<never> = {
       const { stdout, stderr } = hookOutput(first.run, activity.load);
       const [fault, advice] = faultOf(first.run, stderr);
       const said = preview(stderr || stdout, EXCERPT);
-      const times = runs.length > 1 ? ` ${runs.length} times` : "";
+      const times = runs.length > 1 ? ` in ${runs.length} runs` : "";
       return {
         key,
         level: "alert",

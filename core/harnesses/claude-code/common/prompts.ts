@@ -4,7 +4,7 @@ import type { Claim, Prompt } from "../../../model/facts";
 import { type Certainty, type Decision, interruption, WARM_UP } from "../../../model/vocabulary";
 import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
-import { opensSteer } from "./typed";
+import { opensSteer, REFUSAL_ECHO } from "./typed";
 
 const NOT_A_PROMPT =
   /^(<(system-reminder|local-command-\w+|bash-std(out|err)|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user|\[Image: |Caveat: The messages below|Base directory for this skill:|This session is being continued from|Stop hook feedback:|Output token limit hit|Tool loaded\.)/;
@@ -33,7 +33,7 @@ export function readPrompt(source: string): (Prompt & { text: string }) | undefi
   if (/^(<system-reminder>\s*\[SYSTEM NOTIFICATION|<[a-z]+-notification>)/.test(whole))
     return { text: whole, origin: "task", preview: preview(tagged(whole, "summary") ?? "A background task ended") };
   const text = afterElements(whole, CLIENT_TAG);
-  if (text === "" || NOT_A_PROMPT.test(text) || opensSteer(text)) return undefined;
+  if (text === "" || NOT_A_PROMPT.test(text) || opensSteer(text) || text.startsWith(REFUSAL_ECHO)) return undefined;
   if (/^<(command-(name|message)|bash-input)>/.test(text)) {
     const shell = tagged(text, "bash-input");
     const name = tagged(text, "command-name") ?? "";

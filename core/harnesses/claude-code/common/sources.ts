@@ -1,9 +1,9 @@
 // Where the text of a message came from, judged by the markers that the client writes.
 
-import type { TextPiece } from "../../../model/interfaces/harness";
+import { OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
-import { opensSteer, steerSpan } from "./typed";
+import { opensSteer, REFUSAL_ECHO, steerSpan } from "./typed";
 
 type Marker = [start: RegExp, kind: SourceKind, label: string];
 
@@ -47,7 +47,8 @@ const UNTAGGED: Marker[] = [
   [/^Base directory for this skill:/, "skill", "skill"],
   [/^This session is being continued from/, "summary", "compaction summary"],
   [/^(Subagent)?Stop hook feedback:/, "hook", "Stop hook feedback"],
-  [/^<(local-command-\w+|bash-std(out|err))>|^Caveat: The messages below/, "harness", "local command"],
+  [/^<bash-std(out|err)>/, "tool_result", OWN_COMMAND],
+  [/^<local-command-\w+>|^Caveat: The messages below/, "harness", "local command"],
   [/^<(ide_\w+|task-notification)>/, "harness", "notification"],
   [/^(CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE:)/, "harness", "side request"],
   [/^(\[Request interrupted by user|Output token limit hit|Tool loaded\.)/, "harness", "notice"],
@@ -94,6 +95,11 @@ function withoutWrapping(piece: TextPiece): TextPiece[] {
 
 export function splitText(text: string, role: string): TextPiece[] {
   if (role === "system" || OPEN_TAG.test(text) || opensSteer(text)) return splitReminders(text);
+  if (text.startsWith(REFUSAL_ECHO))
+    return [
+      { text: REFUSAL_ECHO, source: { kind: "harness" }, label: "notice" },
+      { text: text.slice(REFUSAL_ECHO.length), source: { kind: "user" }, label: "reply to a call" },
+    ];
   const marker = markerOf(UNTAGGED, text.trimStart());
   return [{ text, source: { kind: marker?.[1] ?? "user" }, label: marker?.[2] }];
 }

@@ -17,6 +17,9 @@ export function steerSpan(text: string): Span | undefined {
   return [start, length < 0 ? text.length : start + length];
 }
 
+/** Opens a text in which the client repeats, beside a refusal, the words that the refusal holds. */
+export const REFUSAL_ECHO = "[Tool call refused by user] ";
+
 const REFUSAL =
   /^(?:The user doesn't want to (?:proceed|take this action)|Permission for this tool use was denied)[^\n]{0,300}?(?:[Tt]he user said|reason for the rejection):\s*/;
 /** What the client sends as a refusal's words when a person would rather talk than answer its questions. */

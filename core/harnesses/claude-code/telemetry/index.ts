@@ -49,6 +49,7 @@ function hookClaims(fields: JsonObject): Claim[] {
       count: number(fields.num_hooks),
       durationMs,
       silent: false,
+      listed: true,
       ...hookTiming(event),
     },
   ];

@@ -133,8 +133,13 @@ export function stopHookClaims(row: JsonObject): Claim[] {
 }
 
 export function blockedPrompt(content: string): Claim[] {
-  const [reason = "", original = ""] = content.split("\n\nOriginal prompt: ");
+  const [reason = "", original = ""] = content.split(/\n\nOriginal prompt: (.*)/s);
   const source = { kind: "hook", hook: reason.match(/^\[(.+?)\]: /m)?.[1] } as const;
   const end = { by: "rule", mechanism: "hook", certainty: "reported", detail: preview(reason), source } as const;
-  return [{ type: "prompt", prompt: { preview: preview(original), origin: "unknown" }, end, content: original }];
+  const [, event = "UserPromptSubmit", said = reason] =
+    reason.match(/^(\w+) operation blocked by hook:\s*(?:\[.+?\]: )?(.*)/s) ?? [];
+  return [
+    { type: "prompt", prompt: { preview: preview(original), origin: "unknown" }, end, content: original },
+    ...hookClaim({ event, command: source.hook, outcome: "blocked" }, "", said.trimEnd()),
+  ];
 }

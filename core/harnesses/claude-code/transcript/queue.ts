@@ -59,12 +59,22 @@ interface Waiting {
   sentAt?: number;
   /** The first row of the response to it. */
   answer?: Entry;
+  /** It opened a turn, and the conversation was compacted before its row was written. */
+  wasCompacted?: boolean;
+}
+
+function isNext({ prompt, sentAt }: Waiting, dequeuedAt = 0): boolean {
+  return sentAt === undefined && (prompt.at ?? 0) <= dequeuedAt && !COMMAND.test(prompt.prompt.preview);
 }
 
 /** The prompts that were not withdrawn, and have no other row. `facts` are the main thread's, in the order of their rows. */
 function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   let waiting: Waiting[] = [];
+  const compacted: Waiting[] = [];
   let isDequeuing = false;
+  /** When something last left the queue to open a turn, while no row has told what it was. */
+  let untoldAt: number | undefined;
+  let wasReset = false;
   const responses = new Set<string>();
   const whole = ({ ref }: Fact): string => loadAs(load, "prompt", ref)?.content ?? "";
   const isNamed = ({ prompt }: Waiting, name: string | undefined): boolean => !name || prompt.prompt.preview === name;
@@ -72,6 +82,7 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   for (const fact of facts) {
     if (fact.type === "prompt" && fact.midTurn === "queued") waiting.push({ prompt: fact });
     else if (fact.type === "prompt" && !fact.call) {
+      untoldAt = undefined;
       // A `remove` may have been another item's, which only a `dequeue` can show once the model has gone on.
       const open = waiting.filter(({ answer }) => !answer || isDequeuing);
       const twin = open.findLast((own) => isNamed(own, fact.prompt.preview));
@@ -81,18 +92,22 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
         : [];
       waiting = waiting.filter((own) => own !== twin && !joined.includes(own));
     } else if (fact.type === "dequeued") {
-      if (fact.to === "next_turn") isDequeuing = true;
+      if (fact.to === "next_turn") [isDequeuing, untoldAt, wasReset] = [true, fact.at, false];
       else if (fact.to === "person") waiting = waiting.filter((own) => own.answer || !isNamed(own, fact.text));
       else
         for (const own of waiting)
           if (isNamed(own, fact.text) && !COMMAND.test(own.prompt.prompt.preview)) own.sentAt ??= fact.at;
-    } else if (fact.type === "entry" && fact.message && !responses.has(fact.message)) {
+    } else if (fact.type === "entry" && fact.resets) wasReset = true;
+    else if (fact.type === "entry" && fact.message && !responses.has(fact.message)) {
       responses.add(fact.message);
-      isDequeuing = false;
+      const opener = wasReset && untoldAt !== undefined && waiting.find((own) => isNext(own, untoldAt));
+      if (opener) compacted.push({ ...opener, sentAt: untoldAt, wasCompacted: true });
+      waiting = waiting.filter((own) => own !== opener);
+      [isDequeuing, untoldAt] = [false, undefined];
       for (const own of waiting) if (own.sentAt !== undefined) own.answer ??= fact;
     }
   }
-  return waiting;
+  return [...waiting, ...compacted];
 }
 
 const isOfQueue = ({ key, type }: Fact): boolean => key.startsWith(QUEUE_ROW) && type !== "job";
@@ -107,7 +122,8 @@ export function relateQueue(facts: Fact[], load: LoadFact): Fact[] {
   const kept = followQueue(
     rows.toSorted((a, b) => (a.part ?? 0) - (b.part ?? 0)),
     load,
-  ).flatMap(({ prompt, sentAt, answer }): Fact[] => {
+  ).flatMap(({ prompt, sentAt, answer, wasCompacted }): Fact[] => {
+    if (wasCompacted) return [{ ...prompt, midTurn: undefined, at: sentAt }];
     if (sentAt === undefined) return [prompt];
     return (byRow.get(prompt.part ?? 0) ?? []).flatMap((fact): Fact[] => {
       if (fact.type === "prompt") return [{ ...fact, midTurn: "sent", at: sentAt }];

@@ -22,7 +22,7 @@ describe("hook-failed-open", () => {
     ["hook_cancelled", {}, "timed out"],
   ])("%s %j is one alert for all its runs", ([type, fields, fault]) => {
     expect(repeat(2, (work) => hookRan(work, type, fields)).alerts("hook-failed-open")).toMatchObject([
-      { level: "alert", message: expect.stringContaining(`guard.py ${fault} 2 times`), rounds: ["req_1", "req_2"] },
+      { level: "alert", message: expect.stringContaining(`guard.py ${fault} in 2 runs`), rounds: ["req_1", "req_2"] },
     ]);
   });
 
