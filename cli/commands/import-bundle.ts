@@ -29,8 +29,12 @@ export function isBundleFile(path: string): boolean {
 
 type Report = (message: string) => void;
 
-/** Stores all of it or nothing. Returns whether it could be read. */
-export function takeBundle(store: Store, path: string, { warn, fail }: { warn: Report; fail: Report }): boolean {
+/** Stores all of it or nothing. Gives the ids of its evidence, or nothing where it could not be read. */
+export function takeBundle(
+  store: Store,
+  path: string,
+  { warn, fail }: { warn: Report; fail: Report },
+): { pieces: number[] } | undefined {
   try {
     if (statSync(path).size > MAX_BUNDLE_BYTES) throw new Error(TOO_LARGE);
     const { pieces, masked } = readBundle(readFileSync(path));
@@ -44,21 +48,19 @@ export function takeBundle(store: Store, path: string, { warn, fail }: { warn: R
       warn(
         `${path} was not imported: it has records of session ${stored.id}, which was recorded here and stays as it is.`,
       );
-      return true;
+      return { pieces: [] };
     }
-    const left = writing(store, () => {
-      let withheld = 0;
-      for (const piece of pieces()) {
+    const ids = writing(store, () =>
+      Array.from(pieces(), (piece) => {
         readmit(store, piece);
-        if (storeEvidence(store, piece, piece.run) === undefined) withheld++;
-      }
-      return withheld;
-    });
-    if (left > 0) warn(`${path}: its project is excluded in config.json, so its session was left out.`);
+        return storeEvidence(store, piece, piece.run);
+      }),
+    );
+    if (ids.includes(undefined)) warn(`${path}: its project is excluded in config.json, so its session was left out.`);
     else tell(`${path} is a bundle. Its sender's export says: ${describeMasking(masked())}`);
-    return true;
+    return { pieces: ids.flatMap((id) => id ?? []) };
   } catch (error) {
     fail(`Cannot import ${path}: ${errorMessage(error).replace(/\.$/, "")}.`);
-    return false;
+    return undefined;
   }
 }

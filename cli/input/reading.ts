@@ -3,6 +3,7 @@
 import { takeLeftOver } from "../../collector/recorder/left-over";
 import { sweep } from "../../collector/recorder/sweep";
 import { reinsHome } from "../../collector/system/home";
+import { placeSessions } from "../../collector/transcripts/repositories";
 import { catchUp, indexSteps } from "../../db/derive";
 import { matchRequests, matchSessions } from "../../db/sessions";
 import { loadConfig } from "../../db/store/config";
@@ -18,6 +19,7 @@ export function openCaughtUp({ search = false } = {}): Store {
   try {
     const leftOver = Array.from(takeLeftOver(store, reinsHome(), tell));
     catchUp(store, progress.showDeriving);
+    if (placeSessions(store)) catchUp(store);
     // They may have shown that earlier records are of an excluded project.
     if (leftOver.length > 0) sweep(store);
     if (search) for (const step of indexSteps(store)) progress.showDeriving(step);

@@ -77,6 +77,7 @@ export function addRecordingCommands(program: Command): void {
     .command("import")
     .description("read transcripts, session logs, stream-json output or bundles")
     .argument("<path...>")
+    .option("--project <folder>", "tie their sessions to this clone of their repository")
     .option("--json", "print the counts as JSON")
     .action(async (paths, options) => (await import("../commands/import")).importTranscripts(paths, options));
 }

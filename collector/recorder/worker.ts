@@ -18,6 +18,7 @@ import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
 import { keepReserve } from "../../db/store/reserve";
 import { forgetEndedServers } from "../system/running-server";
+import { placeSessions } from "../transcripts/repositories";
 import { Snapshots } from "../transcripts/snapshots";
 import { Watcher } from "../transcripts/watcher";
 import { Chore } from "./chore";
@@ -27,6 +28,7 @@ import type { Arrival, FromWorker, ToWorker, WorkerData } from "./messages";
 import { sweep, sweeper } from "./sweep";
 
 const DERIVE_DELAY_MS = 150;
+const PLACE_DELAY_MS = 2000;
 const TICK_MS = 500;
 /** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
 const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
@@ -82,6 +84,7 @@ const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
 const upgrading = new Chore(() => backlogSteps(store), 0, onError);
 const recalling = new Chore(recall, 0, onError);
 let hasRecalled = false;
+const placing = new Chore(place, PLACE_DELAY_MS, onError);
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
@@ -94,11 +97,16 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
   if (!hasRecalled) recalling.request();
   hasRecalled = true;
   indexing.request();
+  placing.request();
   sweepAtTimes();
 }
 
 function* recall(): Generator<void> {
   for (const _session of snapshots.takeOfUnwatchedSessions()) yield deriving.request();
+}
+
+function* place(): Generator<void> {
+  if (placeSessions(store)) yield deriving.request();
 }
 
 function* read(): Generator<void> {

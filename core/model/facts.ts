@@ -87,6 +87,11 @@ export type Claim =
       /** The git branch and commit at that moment. */
       branch?: string;
       head?: string;
+      /** The root of the checkout. Of a worktree, `addedTo` is a folder of the checkout that it was made from. */
+      root?: string;
+      addedTo?: string;
+      /** As `remoteName` spells it. */
+      remote?: string;
       version?: string;
       /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
       title?: { text: string; rank: number; ifEntry?: string };

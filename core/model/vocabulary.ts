@@ -344,6 +344,8 @@ export interface Summary {
   repository: string | null;
   /** The root of the checkout or worktree that the session ran in, spelt as its own paths are. */
   root?: string;
+  /** The roots of the worktrees that the client made for it, of which it may have entered one midway. */
+  worktrees?: string[];
   /** The last git branch that it was on. */
   branch?: string;
   title: string;

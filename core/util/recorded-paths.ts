@@ -31,3 +31,17 @@ export function withHome(path: string, home: string): string {
 export function ownerOfWorktree(folder: string): string | undefined {
   return folder.match(/^(.+)[\\/]\.(?!git\b)[\w-]+[\\/]worktrees[\\/][^\\/]+$/)?.[1];
 }
+
+/** With slashes: empty for the folder itself, and undefined for a path outside. Windows spells a path in any case. */
+export function pathBelow(folder: string, path: string): string | undefined {
+  const [start, whole] = [`${withSlashes(folder).replace(/\/+$/, "")}/`, `${withSlashes(path).replace(/\/+$/, "")}/`];
+  const given = whole.slice(0, start.length);
+  const isBelow = /^\w:/.test(start) ? given.toLowerCase() === start.toLowerCase() : given === start;
+  return isBelow ? whole.slice(start.length, -1) : undefined;
+}
+
+/** The folder and those above it, spelt as it is, the nearest first. The disk's root is not among them. */
+export function foldersUp(folder: string): string[] {
+  const ends = [...folder.matchAll(/[^\\/]+/g)].filter(([name]) => !/^\w:$/.test(name));
+  return ends.map((name) => folder.slice(0, name.index + name[0].length)).reverse();
+}

@@ -7,12 +7,12 @@ import { detectAlerts, type Limits } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
 import { factLoader, sessionFacts } from "../evidence/facts";
-import { checkoutsOf } from "../exclusions/repository";
 import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
+import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
 import { placeRulings } from "../sessions/rulings";
 import { loadConfig } from "../store/config";
-import { homeOf, isDatabaseFault, reading, type Store, writing } from "../store/connection";
+import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
 import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
 import { readBacklogBatch, readBatch } from "./read-facts";
@@ -64,13 +64,21 @@ function assemble(store: Store, session: string, limits: Limits): void {
     });
   try {
     const load = factLoader(store);
-    const assembled = assembleSession(known, load, (activity, report) => detectAlerts(activity, limits, report));
+    let checkout: KeptCheckout | undefined;
+    const assembled = assembleSession(
+      known,
+      load,
+      (activity, report) => detectAlerts(activity, limits, report),
+      (reported, isImported) => {
+        const { placement, toKeep } = placementOf(store, session, reported, { isImported, hasNews: mark.evidence > 0 });
+        checkout = toKeep;
+        return placement;
+      },
+    );
     // All its facts may have moved to another session.
     assembled.session.id = session;
-    // Its worktree is noted while it is there, for a later prune of the repository.
-    const { project, imported } = assembled.session;
-    if (project && !imported) checkoutsOf(homeOf(store), project);
     settle(() => {
+      if (checkout) keepCheckout(store, checkout);
       saveSession(store, assembled);
       placeRulings(store, assembled.session, known, load);
       keepForSketches(store, assembled);

@@ -7,13 +7,12 @@ import { contenders, type Holder, outranks, sessionTotals } from "../../core/ses
 import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { denialsOf } from "../../core/views/start-page/attention";
-import { checkoutsOf } from "../exclusions/repository";
 import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
 import { saveSpending } from "../sessions/spending";
 import { saveWrites } from "../sessions/writes";
-import { homeOf, perStore, type Store } from "../store/connection";
+import { perStore, type Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 
 const others = alias(rounds, "others");
@@ -169,13 +168,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
       .run();
   if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
   else {
-    const [checkout] = summary.project && !summary.imported ? checkoutsOf(homeOf(store), summary.project) : [];
-    const set = {
-      ...listedAs({ ...summary, repository: checkout?.repository ?? null, root: checkout?.root }),
-      revision,
-      turns,
-      threads,
-    };
+    const set = { ...listedAs(summary), revision, turns, threads };
     store
       .insert(sessions)
       .values({ id: summary.id, ...set })

@@ -4,7 +4,7 @@ import { and, eq, gte, inArray, sql } from "drizzle-orm";
 import type { CaseResult } from "../../core/analysis/evals/vocabulary";
 import { CHECKS } from "../../core/analysis/health/checks";
 import type { Finding, Scan } from "../../core/model/health";
-import { alerts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
+import { alerts, checkouts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
 import { PROJECT_OF_SESSION } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
@@ -63,5 +63,6 @@ export function forgetQuotes(store: Store, gone: string[]): void {
   }
   const raised = store.select({ id: alerts.id }).from(alerts).where(inArray(alerts.session, gone));
   store.delete(silenced).where(inArray(silenced.name, raised)).run();
-  for (const table of [experiments, forwarded]) store.delete(table).where(inArray(table.session, gone)).run();
+  for (const table of [checkouts, experiments, forwarded])
+    store.delete(table).where(inArray(table.session, gone)).run();
 }

@@ -68,6 +68,23 @@ export const withheld = sqliteTable(
   (table) => [index("withheld_to_sweep").on(table.sweepFrom)],
 );
 
+/** Which repository a session is of. Its folder may be deleted, or have been on another machine. */
+export const checkouts = sqliteTable(
+  "checkouts",
+  {
+    session: text().primaryKey(),
+    /** The working folder that the answer is for. */
+    folder: text().notNull(),
+    repository: text(),
+    root: text(),
+    /** The user tied it, the disk showed it, or only its clues can tell. */
+    basis: text().$type<"user" | "disk" | "clues">().notNull(),
+    /** The digest of the repositories against which its clues were last tried. */
+    tried: text(),
+  },
+  (table) => [index("checkouts_by_basis").on(table.basis, table.repository, table.tried)],
+);
+
 // ---- Health scans ----
 
 /** A scan is added when its findings differ from the last. Otherwise it replaces that one, which keeps its `since`. */

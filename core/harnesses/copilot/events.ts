@@ -3,6 +3,7 @@
 import { inputText } from "../../model/actions";
 import type { Claim, ClaimOf, Signals } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
+import { remoteName } from "../../model/projects";
 import { apiError, type Decision, decided, interruption, type Mark, UNKNOWN_DECISION } from "../../model/vocabulary";
 import type { EventReading } from "../../protocols/generic/logged-events";
 import { callClaim, typedClaim } from "../../protocols/wire/claims";
@@ -58,11 +59,19 @@ function answerSignals({ kind, rules, message }: JsonObject): Signals {
   return { answer: text(kind), rule: named[0], message: text(preview(text(message) ?? "")) };
 }
 
-/** Undefined for an event that adds nothing to a replay. */
-function placeIn({ cwd, branch, headCommit }: JsonObject): ClaimOf<"session"> {
-  return { type: "session", project: text(cwd), branch: text(branch), head: text(headCommit) };
+function placeIn({ cwd, gitRoot, branch, headCommit, repository, repositoryHost }: JsonObject): ClaimOf<"session"> {
+  const remote = text(repository) && text(repositoryHost) ? remoteName(`${repositoryHost}:${repository}`) : undefined;
+  return {
+    type: "session",
+    project: text(cwd),
+    root: text(gitRoot),
+    branch: text(branch),
+    head: text(headCommit),
+    remote,
+  };
 }
 
+/** Undefined for an event that adds nothing to a replay. */
 export function readEvent(harness: Harness, type: string, data: JsonObject): EventReading | undefined {
   const [call, model, message] = [text(data.toolCallId), text(data.model), text(data.message)];
   switch (type) {

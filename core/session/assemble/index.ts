@@ -4,6 +4,7 @@ import { harnessNamed, harnessOf } from "../../harnesses";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import { gapsOf } from "../../model/gaps";
 import type { Activity } from "../../model/interfaces/detector";
+import { type Placement, type Reported, reportedIn } from "../../model/projects";
 import type { Moment } from "../../model/snapshots";
 import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
 import type { Alert, Gap, Ref, Session, Thread } from "../../model/vocabulary";
@@ -119,8 +120,11 @@ function claimOf({ request }: Draft): number {
       : CLAIMS.unknown;
 }
 
+/** Finds a session's repository, which takes more than its facts. */
+type Locate = (reported: Reported | undefined, isImported: boolean) => Placement;
+
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
-export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): Assembled {
+export function assembleSession(known: Fact[], load: LoadFact, detect: Detect, locate?: Locate): Assembled {
   const all = inOrder(known, load);
   const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
   const facts = recorded.length > 0 ? recorded : all;
@@ -158,7 +162,8 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect): 
   const turnList = turns.list.map(({ turn }) => turn);
   const summary = summarise(facts, rounds, turnList, threads);
   citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
-  const session: Session = { ...summary, turns: turnList, threads, rounds, alerts: [] };
+  const placement = locate?.(reportedIn(facts), summary.imported ?? false);
+  const session: Session = { ...summary, ...placement, turns: turnList, threads, rounds, alerts: [] };
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);

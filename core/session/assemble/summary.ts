@@ -1,16 +1,17 @@
 import { harnessOf } from "../../harnesses";
-import { factsOf, projectIn } from "../../model/facts";
+import { factsOf, projectIn, timeOf } from "../../model/facts";
 import {
   CHANNELS,
   type Channel,
   type Counts,
   inAgentLoop,
+  MAIN_THREAD,
   type Round,
   type Summary,
   type Thread,
   type Turn,
 } from "../../model/vocabulary";
-import { firstOf, groupBy, maxBy, once } from "../../util/collections";
+import { compareText, firstOf, groupBy, maxBy, once } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import { totalsOfRounds } from "./totals";
 
@@ -67,6 +68,8 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     ...mostTrusted(facts.filter((fact) => fact.type === "result" || fact.type === "end")).map((fact) => fact.at ?? 0),
     ...factsOf(facts, "gap").map((fact) => fact.at ?? 0),
   ].filter((at) => at > 0);
+  const onBranches = about.filter(({ thread, branch }) => branch && thread === MAIN_THREAD);
+  const worktrees = [...new Set(about.flatMap(({ root, addedTo }) => (root && addedTo ? root : [])))].sort(compareText);
   const totals = totalsOfRounds(rounds);
   const hasUsage = rounds.some((round) => round.usage);
   return {
@@ -74,7 +77,8 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     harness: harnessOf(facts).name,
     project: projectIn(about) ?? null,
     repository: null,
-    branch: turns.findLast((turn) => turn.branch)?.branch,
+    ...(worktrees.length > 0 && { worktrees }),
+    branch: maxBy(onBranches.reverse(), timeOf)?.branch,
     title: titleOf(facts, rounds, turns, threads),
     model: mainModel(rounds),
     version: firstOf(about, (fact) => fact.version) ?? null,

@@ -14,6 +14,9 @@ import { attachmentRow, systemRow } from "./events";
 import { assistantRow, type RowReading, userRow } from "./messages";
 import { QUEUE_ROW, queueClaims } from "./queue";
 
+/** Where the client makes its worktrees, below the main checkout. */
+const OWN_WORKTREE = /^(.+?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
+
 function title(value: unknown, rank: number, ifEntry?: string): Claim[] {
   const given = text(value);
   return given ? [{ type: "session", title: { text: preview(given), rank, ifEntry } }] : [];
@@ -47,6 +50,10 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
       return title(row.aiTitle, 2);
     case "summary":
       return title(row.summary, 1, text(row.leafUuid));
+    case "worktree-state": {
+      const { worktreePath, originalCwd } = object(row.worktreeSession);
+      return text(worktreePath) ? [{ type: "session", root: text(worktreePath), addedTo: text(originalCwd) }] : [];
+    }
     case QUEUE_ROW:
       return queueClaims(row);
     case "api-request":
@@ -92,14 +99,17 @@ export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
       : entry.content && requestSizes({ messages: [{ role: entry.role, content: entry.content }] }, harness);
   const link: ClaimOf<"entry"> = { type: "entry", parent: text(row.parentUuid), ...entry, sizes };
   const opensChain = row.type === "user" && !row.toolUseResult;
+  const entersWorktree = text(object(row.toolUseResult).worktreePath) === text(row.cwd);
+  const [root, addedTo] = text(row.cwd)?.match(OWN_WORKTREE) ?? [];
   const about: Claim = {
     type: "session",
     project: text(row.cwd),
+    ...(root && { root, addedTo }),
     branch: row.gitBranch === "HEAD" ? undefined : text(row.gitBranch) || undefined,
     version: text(row.version),
     signals: { entrypoint: text(row.entrypoint) },
   };
-  return [link, ...claims, ...(opensChain || !link.parent ? [about] : [])];
+  return [link, ...claims, ...(opensChain || !link.parent || (entersWorktree && about.project) ? [about] : [])];
 }
 
 /** Version 1 wrote subagents into the main file with no id. Only their chain tells them apart. */

@@ -2,6 +2,7 @@
 
 import { type Claim, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
+import { remoteName } from "../../../model/projects";
 import { textsOf } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim, responseClaims, resultClaims } from "../../../protocols/wire/claims";
 import { itemMessage, openAiResponses } from "../../../protocols/wire/openai-responses";
@@ -74,7 +75,12 @@ function headingClaims(harness: Harness, meta: JsonObject, thread: string): Clai
   const subagent = object(meta.source).subagent;
   const spawn = object(object(subagent).thread_spawn);
   const base = text(object(meta.base_instructions).text);
-  const checkedOut = { branch: text(object(meta.git).branch), head: text(object(meta.git).commit_hash) };
+  const git = object(meta.git);
+  const checkedOut = {
+    branch: text(git.branch),
+    head: text(git.commit_hash),
+    remote: remoteName(text(git.repository_url)),
+  };
   const signals = {
     thread,
     isHeadless: isHeadless(meta.originator),
