@@ -11,6 +11,7 @@ const BENCHMARKS = {
   sessions: () => import("./sessions"),
   share: () => import("./share"),
   gc: () => import("./gc"),
+  git: () => import("./git"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

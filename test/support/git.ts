@@ -25,7 +25,7 @@ export function repositoryIn(sandbox, root = sandbox.project) {
     for (const [name, text] of Object.entries(files)) {
       const path = join(root, name);
       mkdirSync(dirname(path), { recursive: true });
-      if (text === null) rmSync(path);
+      if (text === null) rmSync(path, { recursive: true });
       else writeFileSync(path, typeof text === "string" ? text : JSON.stringify(text, null, 2));
     }
     git("add", "--all");
