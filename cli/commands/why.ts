@@ -1,5 +1,5 @@
 import type { Why } from "../../core/analysis/why";
-import { roundsOf } from "../../core/analysis/why/answer";
+import { reachOf, unsentSections } from "../../core/analysis/why/answer";
 import { type Excerpt, parseQuery } from "../../core/analysis/why/query";
 import { placeOf, SOURCE_NAMES } from "../../core/model/describe";
 import { isStanding } from "../../core/model/vocabulary";
@@ -26,7 +26,7 @@ export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boo
     own.flatMap((hit) =>
       entry(
         [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
-        `session ${shortId(hit.session)}, ${roundsOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
+        `session ${shortId(hit.session)}, ${reachOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
         hit,
       ),
     );
@@ -37,12 +37,14 @@ export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boo
   return [
     harmless(answer),
     ...section("Standing instructions", hitLines(hits.filter(({ source }) => isStanding(source.kind)))),
-    ...section(
-      "Not sent",
-      notSent.flatMap((own) => [
-        ...entry([placeOf(own, projectOf(own.session))], `session ${shortId(own.session)}`, own),
-        `    ${harmless(own.reason)}`,
-      ]),
+    ...unsentSections(notSent).flatMap(([title, entries]) =>
+      section(
+        title,
+        entries.flatMap((own) => [
+          ...entry([placeOf(own, projectOf(own.session))], `session ${shortId(own.session)}`, own),
+          `    ${harmless(own.reason)}`,
+        ]),
+      ),
     ),
     ...section("In the conversation", [
       ...hitLines(echoes.slice(0, echoes.length - hidden)),

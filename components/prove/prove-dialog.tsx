@@ -69,14 +69,15 @@ interface ProveDialogProps {
   onClose(): void;
 }
 
-function roundNote(occurrence: ProveAnswer["occurrence"], expect: string): string {
+function roundNote(occurrence: ProveAnswer["occurrence"], expect: string, hasMoved: boolean): string {
   if (!occurrence)
     return expect
       ? "No recorded response with this text in its window matches."
       : "Reins cannot tell in which round the model acted on this. Choose one, or say what to count.";
+  const opening = hasMoved ? "In another of the project's sessions, the model" : "The model";
   return occurrence.times === 1
-    ? "The model did it in this round, and in no other."
-    : `The model did it in ${occurrence.times} rounds. This is the first that had the text.`;
+    ? `${opening} did it in this round alone.`
+    : `${opening} did it in ${occurrence.times} rounds. This is the first that had the text.`;
 }
 
 export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactNode {
@@ -138,7 +139,9 @@ export function ProveDialog({ suspect, ask, onClose }: ProveDialogProps): ReactN
         <QuestionForm
           form={form}
           rounds={rounds}
-          roundNote={seek && rounds ? roundNote(occurrence, form.expect) : undefined}
+          roundNote={
+            seek && rounds ? roundNote(occurrence, form.expect, !rounds.some(({ id }) => id === round)) : undefined
+          }
           onChange={edit}
         />
       </fieldset>

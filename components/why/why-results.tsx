@@ -1,7 +1,7 @@
-import { EyeOff } from "lucide-react";
+import { CircleHelp, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
-import { roundsOf } from "@/core/analysis/why/answer";
+import { reachOf, unsentSections } from "@/core/analysis/why/answer";
 import type { Hit } from "@/core/analysis/why/hits";
 import type { Excerpt } from "@/core/analysis/why/query";
 import { placeOf } from "@/core/model/describe";
@@ -63,7 +63,7 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
             <Row
               href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
               head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
-              aside={roundsOf(hit)}
+              aside={reachOf(hit)}
               excerpt={hit}
             >
               {sessionLine(hit.session, new Set([hit, ...same].map(({ session }) => session)).size - 1, [
@@ -82,13 +82,14 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
   return (
     <>
       {standing.length > 0 && <Section title="Standing instructions">{hitRows(standing)}</Section>}
-      {notSent.length > 0 && (
-        <Section title="Not sent">
-          {notSent.map((entry, index) => {
+      {unsentSections(notSent).map(([title, entries]) => (
+        <Section key={title} title={title}>
+          {entries.map((entry, index) => {
+            const Icon = entry.doubt === "unrecorded" ? CircleHelp : EyeOff;
             const step = entry.round ? { round: entry.round, tab: entry.hook ? "hooks" : "changed" } : undefined;
             const head = (
               <span className="flex min-w-0 items-center gap-2">
-                <EyeOff size={13} className="shrink-0 text-warn" />
+                <Icon size={13} className="shrink-0 text-warn" />
                 <span className="truncate font-medium">{placeOf(entry, projectOf(entry.session))}</span>
               </span>
             );
@@ -100,7 +101,7 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
             );
           })}
         </Section>
-      )}
+      ))}
       {echoes.length > 0 && (
         <Section
           title={`In the conversation${echoes.length > MAX_ECHOES ? `: the first ${MAX_ECHOES} of ${echoes.length}` : ""}`}

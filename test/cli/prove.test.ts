@@ -123,14 +123,23 @@ test("a refused key stops it at once, and is not repeated", async ({ sandbox }) 
 });
 
 test("a 5xx and a silence are told at once, and are on record after a kill", async ({ sandbox }) => {
-  await setUp(sandbox, undefined, (number, response) => number > 1 || fails(response, 503, "Down"));
+  await setUp(
+    sandbox,
+    undefined,
+    (number, response) => number > 1 || response.writeHead(503).end("<html><h1>Down</h1></html>"),
+  );
   const { child, done, stderr } = sandbox.start([...WITHOUT, "--yes"]);
-  await expect.poll(stderr, { timeout: 20_000 }).toMatch(/HTTP 503: Down\. Attempt 2 of 7.*has sent nothing for \ds/s);
+  await expect
+    .poll(stderr, { timeout: 20_000 })
+    .toMatch(/HTTP 503: Service Unavailable\. Attempt 2 of 7.*has sent nothing for \ds/s);
   child.kill("SIGKILL");
   await done;
   const store = connection(sandbox);
   expect(experimentsOn(store, "req_1")).toMatchObject([
-    { stopped: { message: expect.stringContaining("has sent nothing") }, trials: [{ error: "HTTP 503: Down" }] },
+    {
+      stopped: { message: expect.stringContaining("has sent nothing") },
+      trials: [{ error: "HTTP 503: Service Unavailable" }],
+    },
   ]);
 });
 

@@ -31,8 +31,8 @@ async function record(sandbox, args = []) {
   );
   rmSync(join(sandbox.project, "CLAUDE.md"));
   symlinkSync("AGENTS.md", join(sandbox.project, "CLAUDE.md"));
-  for (const index of IMPORTS.keys()) sandbox.write(`shop/docs/${index}.md`, `planted import ${index}\n`);
-  for (const name of PLANTED) sandbox.write(`shop/${name}`, `---\ndescription: Helps\n---\nplanted ${name}\n`);
+  for (const index of IMPORTS.keys()) sandbox.write(`shop/docs/${index}.md`, `seedling import ${index}\n`);
+  for (const name of PLANTED) sandbox.write(`shop/${name}`, `---\ndescription: Helps\n---\nseedling ${name}\n`);
   for (const name of ["db/schema.sql", "web/a.txt"]) sandbox.write(`shop/${name}`, "1\n");
   sandbox.write("shop/docs/style.md", "Indent by two.\n");
   sandbox.write("shop/.claude/rules/ts.md", '---\npaths: ["**/*.ts"]\n---\n\nNo any.\n');
@@ -71,7 +71,7 @@ posixTest.for([[[]], [["--model", "claude-haiku-4-5"]]])(
       source: { kind: "hook", hook: expect.stringMatching(/^echo '/) },
     });
     expect((await sandbox.json("why", "金额")).notSent).toEqual([]);
-    const { hits, notSent } = await sandbox.json("why", "planted");
+    const { hits, notSent } = await sandbox.json("why", "seedling");
     const short = (path) => path.slice(sandbox.project.length + 1);
     expect(
       Object.fromEntries([...hits, ...notSent].map((own) => [short((own.source ?? own).path), own.reason])),

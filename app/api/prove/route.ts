@@ -68,10 +68,8 @@ function surroundings(id: string): ProveAnswer {
 }
 
 async function seek(question: Question): Promise<Occurrence | undefined> {
-  const { findOccurrence } = await import("@/core/analysis/prove/occurrence");
-  const found = locateRequest(store(), question.round);
-  const contexts = found && loadContexts(store(), found.session);
-  return found && contexts ? findOccurrence(question, contexts, found.round) : undefined;
+  const { seekOccurrence } = await import("@/db/queries/occurrence");
+  return seekOccurrence(store(), question);
 }
 
 async function answer(body: JsonObject, gone: AbortSignal, send: (line: ProveAnswer) => void): Promise<ProveAnswer> {

@@ -1,6 +1,6 @@
 // One call to a model, through its provider's own SDK. The SDKs are loaded only here, and retry nothing by themselves.
 
-import type { IncomingMessage } from "node:http";
+import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Request } from "../../../core/analysis/prove/request";
 import { anthropicMessages } from "../../../core/protocols/wire/anthropic-messages";
 import { errorText } from "../../../core/protocols/wire/events";
@@ -63,7 +63,9 @@ function failureOf(error: unknown): Failure {
     const message = errorMessage(cause ?? error);
     return { message, kind: NEVER_SENT.test(`${message} ${object(cause).code}`) ? "refused" : "broken" };
   }
-  const detail = errorText(object(said)) ?? text(object(said).message) ?? errorMessage(error).replace(/^\d+ /, "");
+  const body = errorText(object(said)) ?? text(object(said).message) ?? errorMessage(error).replace(/^\d+ /, "");
+  // A gateway answers with a whole web page.
+  const detail = /^\s*<(?:!doctype|html)/i.test(body) ? (STATUS_CODES[status] ?? "a web page") : body;
   const isBusy = [408, 409, 429].includes(status) || status >= 500;
   const kind = [401, 402, 403].includes(status) ? "denied" : isBusy ? "busy" : "refused";
   return { message: `HTTP ${status}: ${detail}`, kind, waitMs: waitIn(headers) };

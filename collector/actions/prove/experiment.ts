@@ -176,7 +176,10 @@ export async function runExperiment(
   const sampler: Sampler = new Sampler(prepared.design, caller, () => report(true));
   const run = new Run(prepared, sampler);
   const cancel = (): void =>
-    sampler.stop("cancelled", withWait(sampler.trials.length > 0 ? "Stopped. What was sampled is kept." : "Stopped."));
+    sampler.stop(
+      "cancelled",
+      withWait(sampler.arms.some(({ samples }) => samples > 0) ? "Stopped. What was sampled is kept." : "Stopped."),
+    );
   signal.addEventListener("abort", cancel);
   if (signal.aborted) cancel();
   const timer = setInterval(() => report(false), REPORT_MS);

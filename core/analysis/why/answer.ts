@@ -1,6 +1,7 @@
 import { placeOf } from "../../model/describe";
 import { type Harness, OWN_COMMAND, SUBAGENT_REPORT } from "../../model/interfaces/harness";
 import { isStanding, type Session } from "../../model/vocabulary";
+import { groupBy } from "../../util/collections";
 import { plural, shortId } from "../../util/format";
 import { estimateTokens, preview, scriptNameIn } from "../../util/text";
 import type { Why } from ".";
@@ -57,7 +58,7 @@ function originOf({ source, label, subagent }: Hit, project: string | null, clie
   }
 }
 
-export function roundsOf({ numbers: [first, last], lasted, onlyIn }: Hit): string {
+function roundsOf({ numbers: [first, last], lasted, onlyIn }: Hit): string {
   if (first === "") return "in a side request";
   if (lasted) return `in every round since ${first}`;
   if (onlyIn) {
@@ -70,6 +71,18 @@ export function roundsOf({ numbers: [first, last], lasted, onlyIn }: Hit): strin
 
 function recipient({ subagent }: Hit): string {
   return subagent ? `the subagent ${subagent}` : "a subagent";
+}
+
+/** Which requests had it. */
+export function reachOf(hit: Hit): string {
+  return hit.subagent === undefined ? roundsOf(hit) : `only ${recipient(hit)}, ${roundsOf(hit)}`;
+}
+
+/** Text of which the record cannot tell is not listed as unsent. */
+export function unsentSections(notSent: NotSent[]): [title: string, entries: NotSent[]][] {
+  return [
+    ...groupBy(notSent, ({ doubt }) => (doubt === "unrecorded" ? "In your harness, and perhaps sent" : "Not sent")),
+  ];
 }
 
 /** Where it came from, why, and for how long it stayed. */
@@ -132,9 +145,8 @@ function ofEarlier({ hits, sessions }: Why, origin: Hit | undefined, { session, 
     sessions.flatMap(({ id, project }) => (id !== session.id && project === session.project ? id : [])),
   );
   const earlier = hits.filter((hit) => ids.has(hit.session) && hit.subagent === undefined && hit.threads.length > 0);
-  const isSecondHand = !origin || origin.source.kind === "summary";
-  const hit =
-    earlier.find(isWrittenDown) ?? (isSecondHand ? earlier.find(({ source }) => source.kind !== "summary") : undefined);
+  const repeated = origin?.source.kind === "summary" ? earlier.filter(({ source }) => source.kind !== "summary") : [];
+  const hit = earlier.find(isWrittenDown) ?? repeated[0];
   return hit
     ? `Earlier, in session ${shortId(hit.session)}, it came from ${arrival(hit, session.project, harness)}.`
     : "";

@@ -5,7 +5,7 @@ import { isStanding, type Piece, type Source } from "../../model/vocabulary";
 import { isList, type Passage, passagesOf, placeIn } from "../../session/context/passages";
 import { uniqueBy } from "../../util/collections";
 import { startOf } from "../../util/text";
-import { bearingOn, type Deed, termsOf } from "./bearing";
+import { bearingOn, type Deed, type Sentence, termsOf } from "./bearing";
 
 export interface Candidate {
   text: string;
@@ -22,8 +22,7 @@ export interface Candidates {
   conflicts: { forbids: Candidate; asks: Candidate }[];
 }
 
-interface Statement {
-  text: string;
+interface Statement extends Sentence {
   passage: Passage;
   offset: number;
   weight: number;
@@ -35,6 +34,7 @@ const MAX_CONFLICTS = 3;
 const MIN_SHARE = 0.5;
 const MAX_STATEMENT_CHARS = 500;
 const SENTENCE_END = /(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])/;
+const FENCE = /^\s*(?:`{3,}|~{3,})[^`]*$/;
 const CLAUSE_END = /[;,，；—]|\bbut\b/;
 const FORBIDDING =
   /\b(?:never|don['’]t|do not|must not|should not|shouldn['’]t|avoid|forbidden|instead of|rather than|no|not)\b|不要|不得|不能|禁止|切勿|避免/i;
@@ -51,18 +51,25 @@ function weightOf({ source, label, part }: Piece, { tool, isProse }: Deed): numb
 }
 
 function statementsOf(passage: Passage, weight: number): Statement[] {
-  return [...passage.text.matchAll(/^(?!\s*[{<#]|Contents of |Base directory ).+/gm)].flatMap(({ 0: line, index }) =>
-    line.split(SENTENCE_END).map((sentence) => {
+  let isCode = false;
+  return [...passage.text.matchAll(/^(?!\s*[{<#]|Contents of |Base directory ).+/gm)].flatMap(({ 0: line, index }) => {
+    if (FENCE.test(line)) {
+      isCode = !isCode;
+      return [];
+    }
+    return line.split(SENTENCE_END).map((sentence) => {
       const text = startOf(sentence.replace(/^\s*([-*]|\d+\.)\s+/, "").trim(), MAX_STATEMENT_CHARS);
-      return { text, passage, offset: index + line.indexOf(text), weight };
-    }),
-  );
+      return { text, passage, offset: index + line.indexOf(text), weight, isOwn: weight > 1, isCode };
+    });
+  });
 }
 
-/** The terms that stand after a word such as "never", as far as the end of its clause. */
+/** The terms that stand after a word such as "never", as far as the end of its clause, and nowhere else. */
 function forbiddenTerms(text: string): Set<string> {
-  const clauses = text.split(CLAUSE_END).map((clause) => clause.split(FORBIDDING).slice(1).join(" "));
-  return new Set(termsOf(clauses.join(" ")).keys());
+  const clauses = text.split(CLAUSE_END).map((clause) => clause.split(FORBIDDING));
+  const asked = termsOf(clauses.map(([before]) => before).join(" "));
+  const forbidden = termsOf(clauses.flatMap(([, ...after]) => after).join(" "));
+  return new Set([...forbidden.keys()].filter((term) => !asked.has(term)));
 }
 
 export function findCandidates(pieces: Piece[], deed: Deed): Candidates {
@@ -73,15 +80,15 @@ export function findCandidates(pieces: Piece[], deed: Deed): Candidates {
   const bearingOf = bearingOn(deed);
   const scored = uniqueBy(all, ({ text }) => text)
     .flatMap((statement) => {
-      const bearing = bearingOf(statement.text, statement.weight > 1);
+      const bearing = bearingOf(statement);
       return bearing ? { ...statement, shared: bearing.shared, score: bearing.strength * statement.weight } : [];
     })
     .sort((a, b) => b.score - a.score);
   const leading = scored
-    .filter(({ score, weight }) => weight > 1 || score >= (scored[0]?.score ?? 0) * MIN_SHARE)
+    .filter(({ score, isOwn }) => isOwn || score >= (scored[0]?.score ?? 0) * MIN_SHARE)
     .slice(0, MAX_RANKED)
-    .map(({ text, passage, offset, weight, shared }) => ({
-      isOwn: weight > 1,
+    .map(({ text, passage, offset, isOwn, shared }) => ({
+      isOwn,
       common: [...termsOf(shared.join(" ")).keys()],
       candidate: {
         text,

@@ -25,10 +25,11 @@ export interface Why {
 }
 
 const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
+const FIRST_ECHO = 3;
 
 /** A tool's description often only points at an instruction that stands elsewhere. */
 function rankOf({ source }: Hit): number {
-  if (!isStanding(source.kind)) return 3 + ECHOES.indexOf(source.kind);
+  if (!isStanding(source.kind)) return FIRST_ECHO + ECHOES.indexOf(source.kind);
   return source.path || source.hook ? 0 : source.kind === "tool_definition" ? 2 : 1;
 }
 
@@ -71,6 +72,7 @@ export function why(
   if (latest) result.laterSessions = countLater?.(latest.session);
   const answer = answerSentence(result, latest);
   const origin = latest && originAmong(latest.hits, latest.session);
-  const rank = (hit: Hit): number => rankOf(hit) - (hit === origin ? 0.5 : 0);
+  // The origin leads the instructions of its rank, or else the whole conversation.
+  const rank = (hit: Hit): number => (hit === origin ? Math.min(rankOf(hit), FIRST_ECHO) - 0.5 : rankOf(hit));
   return { ...result, answer, hits: result.hits.toSorted((a, b) => rank(a) - rank(b)) };
 }

@@ -33,7 +33,7 @@ const MIN_TOKENS = 3;
 /** Any two of a line's first bounds may enclose a literal. Past these, only neighbours are tried. */
 const MAX_BOUNDS = 16;
 const MAX_LINE_CHARS = 20_000;
-const VALUE = /\$\{[^{}]*\}|\$\([^()]*\)|\$\w+|\{[\w.[\]()]*\}|%[sd]|\[masked\]/;
+const VALUE = /\$\{[^{}]*\}|\$\([^()]*\)|\$\w+|\{(?:\w[^{}"]{0,80})?\}|%[sd]|\[masked\]/;
 const BOUND = new RegExp(
   `["'\`]|\\\\+n|${VALUE.source}|\\b(?:echo|printf)(?: -\\w+)? |\\s*(?:\\d?>&\\d|;|&&|\\|\\|)`,
   "g",

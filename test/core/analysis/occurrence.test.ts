@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { findOccurrence } from "../../../core/analysis/prove/occurrence";
+import { seekOccurrence } from "../../../db/queries/occurrence";
 import { loadContexts } from "../../../db/sessions/contexts";
-import { loadedFile, OPENING, user } from "../../support/contexts";
+import { indexed, loadedFile, OPENING, user } from "../../support/contexts";
 import { exchanged, SESSION, storeOf } from "../../support/evidence";
 import { modelMessage, say, use } from "../../support/model";
 
@@ -45,4 +46,19 @@ test("an experiment opens on the first round that had the text and acted on it",
   expect(found("End with")).toMatchObject({ round: "req_9", expect: "Over and out" });
   expect(found("be polite")).toBeUndefined();
   expect(found("be polite", "build")).toMatchObject({ round: "req_3" });
+});
+
+test("where the latest session never acted on the text, an earlier one that did is opened", () => {
+  const session = (second, id, block, rules = RULES) =>
+    exchanged(second, `req_${id}`, [user(OPENING, loadedFile("CLAUDE.md", rules), id)], modelMessage(second, [block]), {
+      headers: { "x-claude-code-session-id": id },
+    });
+  const { store } = indexed(
+    session(1, "obeyed", bash("make lint")),
+    session(900, "untold", bash("make lint"), "Be brief."),
+    session(1800, "latest", say("Hello")),
+  );
+  const found = (text) => seekOccurrence(store, { round: "req_latest", without: [text], expect: "" });
+  expect(found("每次修改后")).toEqual({ round: "req_obeyed", expect: "make lint", times: 1 });
+  expect(found("be polite")).toBeUndefined();
 });

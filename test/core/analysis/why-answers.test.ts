@@ -1,6 +1,7 @@
 // The headline of `why`, the lines that it cites, and its reasons for what was not sent.
 
 import { expect, test } from "vitest";
+import { reachOf, unsentSections } from "../../../core/analysis/why/answer";
 import {
   indexed,
   loadedFile,
@@ -57,9 +58,13 @@ test("the headline is of the latest session, and says that an earlier one had th
 });
 
 test("a rule that only a subagent got is not the main thread's", () => {
-  expect(answer(...requests(START), subagent([user("Look"), ...READ]), snapshot(NESTED))).toMatch(
-    /^It reached only the subagent Explore, where it came from db\/CLAUDE\.md:2 /,
-  );
+  const evidence = [...requests(START), subagent([user("Look"), ...READ]), snapshot(NESTED)];
+  expect(
+    indexed(...evidence)
+      .why(RULE)
+      .hits.map(reachOf),
+  ).toEqual([expect.stringMatching(/^only the subagent Explore, /)]);
+  expect(answer(...evidence)).toMatch(/^It reached only the subagent Explore, where it came from db\/CLAUDE\.md:2 /);
 });
 
 test("a prompt that quotes an unsent rule is not its source", () => {
@@ -86,6 +91,11 @@ test("the first origin is named, not what repeats it", () => {
   );
 });
 
+test("what the model once said is no earlier source of a rule", () => {
+  const said = inSession("earlier", -900, [...START, model(say(RULE)), user("Go on")]);
+  expect(answer(...said, ...requests(START), snapshot(NESTED))).not.toContain("Earlier");
+});
+
 test("a subagent's report is not the client's notification", () => {
   const notice = `<task-notification>\n<status>completed</status>\n<result>${RULE}</result>\n</task-notification>`;
   for (const text of [notice, reminder(`[SYSTEM NOTIFICATION]\n\n${notice}`)])
@@ -106,6 +116,8 @@ test("a rule stays in the window when a line is inserted above it", () => {
 
 test("an older transcript does not say that a prompt's words were not in CLAUDE.md too", () => {
   const files = snapshot({ "CLAUDE.md": ["instructions", RULE] });
+  const { notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), files).why(RULE);
+  expect(unsentSections(notSent)).toMatchObject([["In your harness, and perhaps sent", [{ line: 1 }]]]);
   expect(answer(logged(new Transcript().prompt(RULE).response(1, [say("ok")])), files)).toMatch(
     /^It was first seen coming from a prompt.* It is also in CLAUDE\.md:1\. .* cannot be told\.$/,
   );
@@ -129,6 +141,7 @@ test.for([
   ["main", undefined],
   ["second half of it", 10],
   ["hook success", undefined],
+  ["are 3 open tickets", 11],
 ])("a hook's %j is cited at line %j", ([text, line]) => {
   const script = `#!/bin/sh
 # Add the cart page
@@ -139,8 +152,9 @@ echo "You are on the branch $(git branch --show-current)"
 git log -1 --format=%s
 if [ "$BASE" = "main" ]; then git config base; fi
 printf 'The first half, and '
-printf 'the second half of it\\n'`;
-  const output = `Welcome to the shop\nYou are on the branch feature/cart\nSaid in two places\nAdd the cart page\nmain\nThe first half, and the second half of it`;
+printf 'the second half of it\\n'
+python3 -c 'print(f"Today there are {len(own) + 1} open tickets left")'`;
+  const output = `Welcome to the shop\nYou are on the branch feature/cart\nSaid in two places\nAdd the cart page\nmain\nThe first half, and the second half of it\nToday there are 3 open tickets left`;
   const { hits } = indexed(
     ...requests([user(OPENING, reminder(`SessionStart:startup hook success: ${output}`), "Go")]),
     snapshot(hooked(script)),

@@ -149,6 +149,11 @@ test.for([
   ["bun run lint 2>&1 | tail", [1]],
   ["cat docs/STYLE.md", [4]],
   ["git push --force", [5]],
+  ["wrap git push", [5, 7]],
+  ["wrap git status", [7, 9]],
+  ["bun run tools/x.ts", []],
+  ["bun run test", []],
+  ["cat notes/PLAN.md", []],
 ])("only a line that names %s is a candidate for it", ([text, lines]) => {
   const rules = [
     "Before you finish, `bun run lint` must pass.",
@@ -156,10 +161,32 @@ test.for([
     "`packages/core/` has the engine, and its index is in src.",
     "Read [the guide](docs/STYLE.md) before you write prose.",
     "不要用 `git push --force`。",
+    "Write to help@example.build with questions.",
+    "Start every command with `wrap`.",
+    "```sh",
+    "wrap git status",
+    "wrap git stash",
+    "if [ -f notes/PLAN.md ]; then exit; fi",
+    "```",
+    "Test the binary: `./dist/shop serve`",
+    "Manual testing: `bun run dev`",
+    "| Git | status, remote |",
   ];
   const { contexts, rounds } = contextsOf(...requests([user(loadedFile("CLAUDE.md", rules.join("\n")), "Go")]));
   const { ranked } = findCandidates(contexts.of(rounds[0]).pieces, { tool: "Bash", text });
   expect(ranked.map(({ source }) => source.line)).toEqual(lines);
+});
+
+test("a long edit is not explained by scattered words, and a wish for no errors forbids no check", () => {
+  const rules =
+    "Prices, carts and orders live in the database.\nRun `make lint`.\nRun `make lint`, with no lint errors.";
+  const { contexts, rounds } = contextsOf(...requests([user(loadedFile("CLAUDE.md", rules), "Go")]));
+  const about = (deed) => findCandidates(contexts.of(rounds[0]).pieces, deed);
+  const filler = Array.from({ length: 30 }, (_, index) => `word${index}x`).join(" ");
+  const edit = (text) => about({ tool: "Write", text: `/a.md ${filler}\n${text}`, isProse: true }).ranked;
+  expect(edit("Show prices.\nEmpty carts.\nList orders.\nOpen the database.")).toEqual([]);
+  expect(edit("The database has our orders, prices and carts.")).toMatchObject([{ source: { line: 1 } }]);
+  expect(about({ tool: "Bash", text: "make lint" })).toMatchObject({ ranked: [{}, {}], conflicts: [] });
 });
 
 test.for([

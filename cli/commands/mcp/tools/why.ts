@@ -11,7 +11,7 @@ export const why = defineTool({
   description:
     "Says where a text in the model's context came from (file and line, hook or built-in reminder), or why a text in a harness file was never sent. Use it when asked why you followed or ignored a rule.",
   input: z.object({
-    text: z.string().describe("A few words exactly as they were written. Case and spacing do not count"),
+    text: z.string().describe("A few words of the text. Case, spacing, quotes and Markdown marks do not count"),
     session: ONE_SESSION,
   }),
   answer({ text, session: prefix }, scope) {
