@@ -95,13 +95,13 @@ export function foldWithPlaces(source: string): Folded {
   };
 }
 
-/** A line's number, quote marks, bullet, heading or comment sign; a table's bars; a line break in a string. */
+/** A line's number, quote marks, bullet, heading or comment sign; a table's bars; a line break in a string; a typed dash or an ellipsis. */
 const BETWEEN_WORDS =
-  /^(?: {0,6}\d{1,6}[\t→])?[ \t>]{0,80}(?:(?:[-+•]|#{1,6}|\/\/|\d{1,3}[.)])(?: \[[ xX]\])?(?=\s))?|(?<!\S)\|(?!\S)|\\n|<br ?\/?>/gm;
+  /^(?: {0,6}\d{1,6}[\t→])?[ \t>]{0,80}(?:(?:[-+•]|#{1,6}|\/\/|\d{1,3}[.)])(?: \[[ xX]\])?(?=\s))?|(?<!\S)\|(?!\S)|\\n|<br ?\/?>|(?<= )(?:-{1,3}|–)(?=\s)|(?<=\w)-{2,3}(?=\w)|\.{3}|…/gm;
 const LINK = /!?\[([^\][]{1,300})\](?:\([^()\n]{0,500}\)|\[[^\][\n]{0,50}\])/g;
-/** Inline HTML, a terminal's colours, and a wrap after a hyphen. */
+/** Inline HTML, an escaped ampersand, a terminal's colours, and a wrap after a hyphen. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours start with an escape
-const WITHIN_WORDS = /<\/?(?:b|i|u|em|strong|code|kbd)>|\x1b\[[\d;]{0,20}m|(?<=\w-)\r?\n[ \t]*/g;
+const WITHIN_WORDS = /<\/?(?:b|i|u|em|strong|code|kbd)>|(?<=&)amp;|\x1b\[[\d;]{0,20}m|(?<=\w-)\r?\n[ \t]*/g;
 
 /** The text as it is shown, without its layout and its links' targets. All that is left keeps its place. */
 export function withoutLayout(source: string): string {

@@ -14,6 +14,7 @@ const IMPORTS = [
   "_@docs/2.md_",
   "[@docs/3.md](docs/3.md)",
   "|a|\n|-|\n| @docs/4.md |",
+  "|a|\n|-|\n| @docs/5.md|",
 ];
 const PLANTED = ["db/CLAUDE.md", "web/AGENTS.md", ".claude/skills/flat.md", ".claude/skills/team/deep/SKILL.md"];
 
@@ -80,7 +81,8 @@ posixTest.for([[[]], [["--model", "claude-haiku-4-5"]]])(
       "docs/1.md": expect.stringContaining("no space before the @"),
       "docs/2.md": "imported by CLAUDE.md",
       "docs/3.md": "imported by CLAUDE.md",
-      "docs/4.md": expect.stringContaining("in a table"),
+      "docs/4.md": "imported by CLAUDE.md",
+      "docs/5.md": expect.stringContaining('takes the "|" after it'),
       "db/CLAUDE.md": "loaded with db/schema.sql, which lies in its folder",
       "web/AGENTS.md": expect.stringContaining("a project that has a CLAUDE.md"),
       ".claude/skills/flat.md": expect.stringContaining("Move it to .claude/skills/flat/SKILL.md"),

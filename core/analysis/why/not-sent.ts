@@ -60,14 +60,16 @@ function inFile(
     own.length > 0 ||
     hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
   if (role === "settings" ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
-  // Such a file may be a plugin's, or the source of a copy that was sent.
-  if ((role === "misplaced_skill" || role === "unloaded") && hits.some(({ source }) => isStanding(source.kind)))
-    return [];
+  const sent =
+    role === "misplaced_skill" || role === "unloaded" ? hits.filter(({ source }) => isStanding(source.kind)) : [];
   const unsent = query.matches(text).flatMap((match): Found[] => {
     const line = lineAt(text, match[0]);
     const isListed = match[0] < bodyStart(text) && own.some(isList);
     if (isListed || own.some(({ source }) => source.line === line)) return [];
     const explained = contexts.harness.provenance?.explainUnsent(file, match[0], contexts.setting, contexts.session);
+    // A file that the client does not load may be a plugin's, or the source of a copy that was sent.
+    const isCopy = (hit: Hit): boolean => isList(hit) || hit.excerpt === excerptOf(text, match).excerpt;
+    if (sent.some((hit) => !explained?.isOfFile || isCopy(hit))) return [];
     // Where the rest of the file was sent, only a reason that concerns this very line can hold.
     const holds = explained && (explained.isOfLine || !wasLoaded || role === "hook_script");
     if (!holds && (own.some((hit) => !isList(hit)) || isFromUnknownFile)) return [];

@@ -183,6 +183,16 @@ test.for([
   ]);
 });
 
+test("a misplaced skill is told of beside another line with the same words, but not beside its own copy", () => {
+  const unsent = (sent) =>
+    indexed(
+      ...requests([user(OPENING, loadedFile("CLAUDE.md", sent), "Go")]),
+      snapshot({ "CLAUDE.md": ["instructions", sent], ".claude/skills/a.md": ["misplaced_skill", RULE] }),
+    ).why("in cents").notSent;
+  expect(unsent("Show fees in cents")).toMatchObject([{ reason: expect.stringContaining("skills/a/SKILL.md") }]);
+  expect(unsent(RULE)).toEqual([]);
+});
+
 test("a nested file that a command did not load is not said to be untouched", () => {
   const piped = [...START, ...called("Bash", { command: "cat db/a.sql | wc -l" })];
   const transcript = new Transcript()

@@ -24,12 +24,11 @@ const OPENS_TEXT = /^$|[\s*_[>`]/;
 const NAME_AND_REST =
   /^(.+?\.[a-z]\w{0,9})((?:[^\x20-\x7e]|[,;:!?)"'|]|\.(?!\w)).*)$|^(.+?)([.,;:!?)]{1,3}|[，。；：、）].*)$/;
 
-function faultOf(target: string, before: string, rest: string, isInTable: boolean): LoadFault | undefined {
+function faultOf(target: string, before: string, rest: string): LoadFault | undefined {
   const fails = (cause: string, fix: string): LoadFault => ({
     message: `@${target} is not imported, because ${cause}.`,
     fix: `${fix}, or put it in backticks if it is no import.`,
   });
-  if (isInTable) return fails("Claude Code does not look for imports in a table", "Put it on a line of its own");
   if (!OPENS_TEXT.test(before))
     return fails("there is no space before the @", `Put a space before ${rest ? "and after " : ""}it`);
   if (rest === "") return undefined;
@@ -52,7 +51,7 @@ export function importsInLine(text: string): Omit<Import, "line">[] {
     const written = given.replaceAll("\\ ", " ");
     const [, file, after, name, stop] = written.match(NAME_AND_REST) ?? [];
     const target = file ?? name ?? written;
-    return { target, isQuoted: false, fault: faultOf(target, before, after ?? stop ?? "", /^\s*\|/.test(text)) };
+    return { target, isQuoted: false, fault: faultOf(target, before, after ?? stop ?? "") };
   });
 }
 
