@@ -114,13 +114,15 @@ test("a rule stays in the window when a line is inserted above it", () => {
   expect([hits, notSent]).toMatchObject([[{ firstRound: "req_1", lastRound: "req_2", lasted: true }], []]);
 });
 
-test("an older transcript does not say that a prompt's words were not in CLAUDE.md too", () => {
-  const files = snapshot({ "CLAUDE.md": ["instructions", RULE] });
-  const { notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), files).why(RULE);
-  expect(unsentSections(notSent)).toMatchObject([["In your harness, and perhaps sent", [{ line: 1 }]]]);
-  expect(answer(logged(new Transcript().prompt(RULE).response(1, [say("ok")])), files)).toMatch(
-    /^It was first seen coming from a prompt.* It is also in CLAUDE\.md:1\. .* cannot be told\.$/,
+test("an older transcript does not say of a listed description that it was not sent", () => {
+  const files = snapshot({ ".claude/skills/a/SKILL.md": ["skill", `---\ndescription: ${RULE}\n---`] });
+  const evidence = [logged(new Transcript().prompt(RULE).response(1, [say("ok")])), files];
+  expect(answer(...evidence)).toMatch(
+    /^It was first seen coming from a prompt.* It is also in \S+SKILL\.md:2\. .* cannot be told\.$/,
   );
+  expect(unsentSections(indexed(...evidence).why(RULE).notSent)).toMatchObject([
+    ["In your harness, and perhaps sent", [{ line: 2 }]],
+  ]);
 });
 
 const hooked = (script, event = "SessionStart", matcher = undefined) => ({

@@ -99,10 +99,10 @@ test("an instruction that a compaction dropped, or that a subagent lacked, is na
 });
 
 test("an older transcript does not claim that CLAUDE.md was not sent", () => {
-  const { notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), snapshot(FILES)).why(
+  const { hits, notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), snapshot(FILES)).why(
     "Never call",
   );
-  expect(notSent).toMatchObject([{ reason: expect.stringContaining("cannot be told") }]);
+  expect([hits, notSent]).toMatchObject([[{ source: { kind: "instructions" }, certainty: "inferred" }], []]);
 });
 
 test("all sessions are searched, the latest first, and the search finds prompts, answers and commands", () => {
