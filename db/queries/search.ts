@@ -31,7 +31,7 @@ export function askWhy(
   { session, limit, load = (id) => loadContexts(store, id) }: Reach,
 ): Why {
   function* candidates(): Generator<SessionContexts> {
-    for (const id of session === undefined ? candidateSessions(store, query, limit) : [session]) {
+    for (const id of session === undefined ? candidateSessions(store, query, limit + 1) : [session]) {
       const contexts = load(id);
       if (contexts) yield contexts;
     }

@@ -124,6 +124,10 @@ function ofHit(
   const echo = hits.find((other) => other.subagent === undefined && other.threads.length > 0);
   const lapse = notSent.find(({ round, path, hook }) => round && path === hit.source.path && hook === hit.source.hook);
   const unsent = isStanding(hit.source.kind) ? undefined : notSent.find(({ doubt }) => doubt);
+  const isUnlogged =
+    hit.source.kind === "instructions" &&
+    hit.certainty === "inferred" &&
+    session.rounds.some(({ id, instructionsAt }) => id === hit.firstRound && instructionsAt !== undefined);
   const hasGap = isOpen && !unsent && !below;
   return [
     hit.subagent === undefined
@@ -132,6 +136,7 @@ function ofHit(
     hit.subagent !== undefined && echo
       ? `The main thread saw the words by way of ${arrival(echo, project, harness)}.`
       : "",
+    isUnlogged ? "That is inferred from the files, as this transcript does not log its instructions." : "",
     lapse?.reason ?? "",
     unsent ? `It is also in ${placeOfUnsent(unsent, project)}. ${unsent.reason}` : "",
     hasGap ? `Its source may be in a part that is not on record. ${missing}` : "",
@@ -153,8 +158,8 @@ function ofEarlier({ hits, sessions }: Why, origin: Hit | undefined, { session, 
 }
 
 /** It answers for the latest session that has the text on record, and for that session's main thread. */
-export function answerSentence(found: Why, latest: Latest | undefined): string {
-  const { query, hits, hasMore, missing, laterSessions } = found;
+export function answerSentence(found: Why, latest: Latest | undefined, mayBeMore: boolean): string {
+  const { query, hits, missing, laterSessions } = found;
   const quoted = `“${preview(query, 60)}”`;
   if (!latest)
     return `No recorded request holds ${quoted}, and nor does any recorded harness file.${missing ? ` ${missing}` : ""}`;
@@ -180,7 +185,7 @@ export function answerSentence(found: Why, latest: Latest | undefined): string {
     opening + first,
     ...rest,
     earlier,
-    others > (earlier ? 1 : 0) ? `It is in ${hasMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
+    others > (earlier ? 1 : 0) ? `It is in ${mayBeMore ? "at least " : ""}${plural(others, "other session")} too.` : "",
   ]
     .filter(Boolean)
     .join(" ");

@@ -52,7 +52,9 @@ export function why(
   const result: Why = { query: query.text, answer: "", hits: [], notSent: [], sessions: [], hasMore: false };
   const told = new Set<string>();
   let latest: Latest | undefined;
+  let searched = 0;
   for (const contexts of candidates) {
+    searched++;
     result.hasMore = result.sessions.length >= limit;
     if (result.hasMore) break;
     const { session, harness } = contexts;
@@ -70,7 +72,7 @@ export function why(
     result.notSent = result.notSent.concat(notSent);
   }
   if (latest) result.laterSessions = countLater?.(latest.session);
-  const answer = answerSentence(result, latest);
+  const answer = answerSentence(result, latest, searched > limit);
   const origin = latest && originAmong(latest.hits, latest.session);
   // The origin leads the instructions of its rank, or else the whole conversation.
   const rank = (hit: Hit): number => (hit === origin ? Math.min(rankOf(hit), FIRST_ECHO) - 0.5 : rankOf(hit));

@@ -114,6 +114,18 @@ test("a rule stays in the window when a line is inserted above it", () => {
   expect([hits, notSent]).toMatchObject([[{ firstRound: "req_1", lastRound: "req_2", lasted: true }], []]);
 });
 
+test("instructions that older transcripts lack are called inferred, and their sessions are not undercounted", () => {
+  const { meta, body } = snapshot({ "CLAUDE.md": ["instructions", RULE] });
+  const older = (id, index) => [
+    logged(new Transcript(id).prompt("Go").response(index + 1, [say("ok")])),
+    { meta: { ...meta, session: id }, body },
+  ];
+  expect(indexed(...["a", "b", "c", "d"].flatMap(older)).why(RULE, 2)).toMatchObject({
+    hasMore: true,
+    answer: expect.stringMatching(/came from CLAUDE\.md:1 .* That is inferred .* at least 1 other session too\.$/),
+  });
+});
+
 test("an older transcript does not say of a listed description that it was not sent", () => {
   const files = snapshot({ ".claude/skills/a/SKILL.md": ["skill", `---\ndescription: ${RULE}\n---`] });
   const evidence = [logged(new Transcript().prompt(RULE).response(1, [say("ok")])), files];

@@ -99,9 +99,10 @@ test("an instruction that a compaction dropped, or that a subagent lacked, is na
 });
 
 test("an older transcript does not claim that CLAUDE.md was not sent", () => {
-  const { hits, notSent } = indexed(logged(new Transcript().prompt("Go").response(1, [say("ok")])), snapshot(FILES)).why(
-    "Never call",
-  );
+  const { hits, notSent } = indexed(
+    logged(new Transcript().prompt("Go").response(1, [say("ok")])),
+    snapshot(FILES),
+  ).why("Never call");
   expect([hits, notSent]).toMatchObject([[{ source: { kind: "instructions" }, certainty: "inferred" }], []]);
 });
 
