@@ -36,6 +36,10 @@ export interface CheckLine {
   echoesExit?: "first" | "last";
   /** Digests of what it prints last, as in `&& echo OK || echo BROKEN`. */
   echoes?: { onError: string; onZero?: string };
+  /** The digest of its result if only its own `echo` commands print. */
+  whenSilent?: string;
+  /** It prints only how many lines name a fault. */
+  countsFaults?: true;
   /** The tool may not flag a command that fails. */
   hidesExit?: true;
   /** It was started in the background. */

@@ -56,10 +56,12 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
 /** It is worked out again from the texts, which are masked wherever the session is. */
 function checkDetail({ tool, refs, outcome, failed, check }: ToolCall, load: LoadFact): CheckDetail | undefined {
   const call = loadAs(load, "call", refs.input);
-  const output = loadAs(load, "result", refs.result)?.content;
-  if (!call || output === undefined || outcome !== "ran") return undefined;
-  const asked = fingerprintCall(tool, call.content, harnessNamed(call.harness).tools);
+  const content = loadAs(load, "result", refs.result)?.content;
+  if (!call || content === undefined || outcome !== "ran") return undefined;
+  const { tools, messages } = harnessNamed(call.harness);
+  const asked = fingerprintCall(tool, call.content, tools);
   if (!asked.checkLine) return undefined;
+  const output = content.slice(0, messages.appendedAt?.(content));
   const result = fingerprintResult(output, failed);
   const { check: own, basis } = judgeCheck(asked, result, failed);
   if (own !== check) return result.job ? { basis: "later" } : undefined;

@@ -3,9 +3,11 @@
 import { type Command, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
 import type { CheckLine, CheckStep } from "../../model/fingerprints";
 import { attempt } from "../../util/attempt";
+import { digest } from "../../util/digest";
 import { baseName } from "../../util/text";
 import { checkProgram } from "./check-programs";
 import { runsCheck } from "./commands";
+import { steadyText } from "./steady-text";
 import { toldExit, writesFile } from "./told-exit";
 
 const MAX_COMMAND = 20_000;
@@ -14,6 +16,8 @@ const DEFAULT_LINES = 10;
 /** A runner's last words may take this many lines. */
 const MIN_TAIL = 3;
 const DROPS_BLANKS = /^-E?vE? \^(?:\\s\*| \*)?\$$/;
+const COUNTING = /^grep (?:-c (.+)|(.+) \| wc -l)$/;
+const FAULT_MARK = /^\^?(?:\(fail\)|error TS|--- FAIL:?|FAILED)$/;
 /** These seldom fail, and a `cd` that does says so. */
 const HARMLESS = /^(?:cd|pushd|popd|echo|printf|export|set|source|\.|pwd|true|sleep|mkdir|rm|tail|head|tee|)$/;
 
@@ -44,6 +48,17 @@ function throughFilter(place: Place, filter: SyntaxNode): Place {
   return { ...place, shows: name === "tail" && Number(count) >= MIN_TAIL ? "end" : "some", limit: Number(count) };
 }
 
+/** Whether a pipeline is a check whose output is reduced to the number of its faults. */
+function countsFaults(commands: readonly SyntaxNode[]): boolean {
+  const [run = [], ...filters] = commands.map((node) => (node.type === "Command" ? wordsOf(node) : []));
+  const [, counted, piped] =
+    filters
+      .map((words) => words.join(" "))
+      .join(" | ")
+      .match(COUNTING) ?? [];
+  return FAULT_MARK.test(counted ?? piped ?? "") && checkProgram(run) !== undefined;
+}
+
 function redirected(place: Place, redirects: readonly Redirection[]): Place {
   return redirects.some(writesFile) ? { ...place, shows: "some" } : place;
 }
@@ -54,6 +69,11 @@ class Reader {
   readonly likely: CheckStep[] = [];
   /** For each command whose failure may be the line's: whether it is a check. */
   readonly deciders: boolean[] = [];
+  /** What its `echo` commands print. */
+  readonly echoed: string[] = [];
+  /** It has a command that might keep a check from running, and say nothing. */
+  hasOthers = false;
+  countsFaults = false;
   private errexit = false;
   private pipefail = false;
 
@@ -83,7 +103,8 @@ class Reader {
           shows: isFallback ? "some" : place.shows,
         });
       }
-    else if (node.type === "Pipeline")
+    else if (node.type === "Pipeline") {
+      this.countsFaults = countsFaults(node.commands);
       for (const [index, command] of node.commands.entries()) {
         const filters = node.commands.slice(index + 1);
         const seen = filters.reduce(throughFilter, { ...place, shows: "all" });
@@ -94,7 +115,8 @@ class Reader {
         const decides = counts && place.decides && seen.shows !== "start";
         this.node(command, { ...own, vouched: counts && place.vouched, decides });
       }
-    else {
+    } else {
+      this.hasOthers = true;
       if (place.decides) this.deciders.push(false);
       const bodies = node.type === "If" ? [node.clause, node.then, node.else] : node.type === "For" ? [node.body] : [];
       for (const body of bodies) this.list(body?.commands ?? [], { ...place, vouched: false, repeats: true });
@@ -108,12 +130,14 @@ class Reader {
       this.list(parse(words[2] ?? "").commands, place);
       return;
     }
+    if (name === "echo") this.echoed.push(words.slice(1).join(" "));
     if (name === "set") {
       this.errexit ||= words.some((word) => /^-\w*e/.test(word));
       this.pipefail ||= words.includes("pipefail");
     }
     const program = checkProgram(words);
     if (place.decides && !HARMLESS.test(name)) this.deciders.push(program !== undefined && !program.mayFailItself);
+    this.hasOthers ||= !program && !HARMLESS.test(name);
     const { shows, limit, repeats } = place;
     const isHeard = program !== undefined && !program.mayFallSilent && !repeats;
     const step: CheckStep = {
@@ -140,12 +164,14 @@ export function checkLineOf(command: string): CheckLine | undefined {
       decides: true,
       repeats: false,
     });
-    const { known, likely, deciders } = reader;
+    const { known, likely, deciders, echoed } = reader;
     const steps = known.length > 0 ? known : likely;
     if (steps.length === 0) return undefined;
     return {
       steps,
       ownsFailure: (deciders.length > 0 && deciders.every(Boolean)) || undefined,
+      whenSilent: echoed.length > 0 && !reader.hasOthers ? digest(steadyText(echoed.join("\n").trim())) : undefined,
+      countsFaults: (reader.countsFaults && statements.length === 1) || undefined,
       ...told,
     };
   });

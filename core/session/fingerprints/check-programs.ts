@@ -37,11 +37,15 @@ const TAKES_VALUE = /^(?:--(?:filter|cwd|dir|prefix|workspace|manifest-path|dire
 /** These run the command that follows their own arguments. */
 const WRAPPERS =
   /^(?:npx|bunx|pnpx|uvx?|poetry|pipenv|pdm|conda|mise|bundle|rtk|timeout|env|time|sudo|nice|command|exec|xargs|xvfb-run|cross-env|dotenv|doppler|op|docker|docker-compose|podman|corepack|coverage|c8|nyc)$/;
+const BUILDS_IMAGE = /^(?:docker(?:-compose| compose| buildx)?|podman) build /;
 const NEEDS_SERVICE = /^(?:doppler|op|docker|docker-compose|podman)$/;
 const STARTS_NOTHING =
   /^(?:add|remove|install|show|sync|pip|logs|pull|ps|rm|stop|build|up|-v|-V|grep|rg|git|gh|ls|read|find)$/;
 const INTERPRETERS = /^(?:python[\d.]*|py|node|tsx|ruby|php|bash|sh|zsh)$/;
 const CHECK_SCRIPT = /^(?:run[_-]?)?(?:tests?|lint|build|check|verify|ci)(?:\.sh)?$/;
+/** A project's own scripts, such as `check-imports.sh`. Those that try something out may only print what they find. */
+const LINT_SCRIPT = /^(?:lint|validate)[_-][\w-]+\.(?:sh|py|[cm]?[jt]s)$|^check[_-][\w-]+\.sh$/;
+const TRIAL_SCRIPT = /^(?:run[_-])?(?:e2e[\w-]*\.(?:sh|py|[cm]?[jt]s)|(?:tests?|verify|smoke)[_-][\w-]+\.sh)$/;
 const TEST_FILE = /^test_.*\.py$|[._](?:test|spec)\.\w{1,3}$|_tests?$/;
 
 const nameOf = (word: string): string => baseName(word).replace(/@[\w.^~]+$|\.(?:exe|cmd|bat)$/, "");
@@ -104,9 +108,11 @@ export function checkProgram(words: string[]): CheckProgram | undefined {
   if (CHECKERS.test(name) || args.includes(CHECK_FLAGS.get(name) ?? "\0")) return {};
   if (BY_SUBCOMMAND.test(name)) return bySubcommand(name, args);
   if (BY_TARGETS.test(name)) return byTargets(name, args);
+  if (BUILDS_IMAGE.test([name, ...args.slice(0, 2), ""].join(" "))) return {};
   if (WRAPPERS.test(name)) return wrapped(name, args);
   // A file of tests that is run by itself may only print what it finds.
-  if (TEST_FILE.test(name)) return { hidesFailure: true, mayFallSilent: true };
+  if (TEST_FILE.test(name) || TRIAL_SCRIPT.test(name)) return { hidesFailure: true, mayFallSilent: true };
+  if (LINT_SCRIPT.test(name)) return { mayFallSilent: true };
   if (CHECK_SCRIPT.test(name) && program !== "test" && /[./]/.test(program)) return {};
   const script = args.findIndex((word) => !word.startsWith("-"));
   const isInline = args.slice(0, script).some((flag) => /^-(?:\w?c|e|p|n)$/.test(flag));

@@ -77,7 +77,10 @@ export function judgeCheck(
   if (!line) return {};
   if (!result) return isError && line.ownsFailure ? { check: "failed", basis: "exit" } : {};
   if (line.detached && !isError && !result.ending) return {};
-  const last = result.ending ?? result;
+  const ended = result.ending ?? result;
+  const last =
+    ended.digest === line.whenSilent ? { ...ended, summary: { ...ended.summary, silent: true as const } } : ended;
+  if (line.countsFaults && last.lines === 1 && last.echoedExit?.last) return { check: "failed", basis: "summary" };
   const code = exitCodeOf(line, last);
   return judge(line, last, isError || code ? "error" : code === 0 ? "zero" : undefined);
 }

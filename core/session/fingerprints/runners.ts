@@ -92,6 +92,12 @@ export const RUNNERS: Record<string, Runner> = {
     finished:
       /✓ built in \d|(?:ESM|CJS|DTS) .{1,3} Build success in |[\d:]{8} \[build\] Complete!|webpack .{0,40}compiled (?:successfully|with \d+ warning)|[○ƒ●] +\((?:Static|Dynamic|SSG)\) /,
   },
+  rollup: { failed: /\[!\] (?:\(plugin |\w{0,20}Error: )/, finished: /created \S.{0,200} in [\d.]+m?s$/ },
+  docker: {
+    failed: /(?:ERROR: )?failed to (?:build: failed to )?solve: /,
+    finished: /#\d+ naming to \S{1,200} (?:[\d.]+s )?done$/,
+    unstarted: /(?:ERROR: )?(?:Cannot connect to the Docker daemon|failed to connect to the docker API)/,
+  },
   pytest: {
     failed: /!+ Interrupted: \d+ errors? during collection|FAIL Required test coverage/,
     fault: /(?:FAILED|ERROR) \S{1,200}\.py\b|=+ (?:FAILURES|ERRORS) =+$/,

@@ -13,7 +13,8 @@ const PREFIX =
   /[@\w./-]{1,80}[: ](?:[\w-]{1,30}:)?(?:test|spec|e2e|lint|build|type|check|verify|format|compile)[\w:-]{0,30}: |\[[\w:@/.-]{1,40}\] |[\w-]{1,40} +\| |#\d+ [\d.]+ /;
 
 /** "Tests: 1 failed, 2 passed", "== 3 passed in 0.1s ==", "4 examples, 0 failures" and their like. */
-const COUNT = /\d{1,7} (?:(?:tests?|subtests?|expected|known) )?[a-z]{2,12}(?: occurred outside of examples)?/.source;
+const COUNT =
+  /\d{1,7}(?:\/\d{1,7})? (?:(?:tests?|subtests?|expected|known) )?[a-z]{2,12}(?: occurred outside of examples)?/.source;
 /** Playwright names the tests that failed just above the count of the others. */
 const NOT_IN_LIST = /(?<! › .{0,200}\n {2})/.source;
 const TALLY = new RegExp(
@@ -38,6 +39,8 @@ function signOfTally({ label = "", counts = "", time }: Record<string, string | 
   const isOfExamples = /^\d+ (?:tests?|doctests?|examples?|runs|specs?|propert(?:y|ies)),.* \d+ failures?\b/.test(
     counts,
   );
+  const [, some, all] = counts.match(/(\d+)\/(\d+) (?:tests? )?pass/) ?? [];
+  if (some !== all) return "fault";
   const isRunners = isOfExamples || time !== undefined || OF_FILES.test(label) || OF_TESTS.test(label);
   if (/\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)|errors?(?=$|,| occurred))\b/.test(counts))
     // Under any other label, it may count uploads as well as tests.

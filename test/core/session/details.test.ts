@@ -34,6 +34,11 @@ describe("a check", () => {
     ]);
   });
 
+  test("is not misled by the client's note of the working folder", () => {
+    const work = new Work().run("cd /a && npm run lint; echo $?", "Oh\n1\nShell cwd was reset to /work/shop");
+    expect(callsOf(work)).toMatchObject([{ check: "failed", grounds: { basis: "exit" } }]);
+  });
+
   test.for([
     ["TaskOutput", "<status>failed</status>\n<exit_code>1</exit_code>\n<output>\nNo\n</output>", false, "failed"],
     ["TaskOutput", "<status>completed</status>\n<exit_code>0</exit_code>", false, "passed"],

@@ -106,7 +106,7 @@ export function splitText(text: string, role: string): TextPiece[] {
 
 /**
  * For older models the client appends reminders to a tool's result. A file may hold the same tags, so only known
- * reminders that run to the result's very end are taken for the client's.
+ * reminders that run to the result's very end are taken for the client's. So is its note that it reset the folder.
  */
 export function appendedAt(result: string): number | undefined {
   let start: number | undefined;
@@ -116,7 +116,9 @@ export function appendedAt(result: string): number | undefined {
     if (kind === undefined || kind === "instructions" || kind === "memory") break;
     start = opening;
   }
-  return start;
+  const own = result.slice(0, start).trimEnd();
+  const lastLine = own.lastIndexOf("\n") + 1;
+  return own.startsWith("Shell cwd was reset to ", lastLine) ? lastLine : start;
 }
 
 export const ADVICE: Record<string, string> = {
