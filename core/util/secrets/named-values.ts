@@ -3,17 +3,25 @@
 import { assignedValue, fieldValue } from "./named/assigned";
 import { blockValues } from "./named/blocks";
 import { columnValues, insertedValues } from "./named/columns";
+import { isOtherWord, isSomethingElse } from "./named/lookalikes";
 import { isSlug } from "./named/looks";
 import { type Name, namesIn } from "./named/names";
 import { nearbyValues } from "./named/nearby";
-import { at, lineBefore, type Value } from "./named/value-at";
+import { lineBefore, type Value } from "./named/value-at";
 import { type Find, leadAt } from "./vocabulary";
 
 const BEFORE_VERB = /\b(?:to|[wc]ould|should|will|can|must|not|we|they|you|instead|just|tests|checks|all) $/i;
+const BEFORE_NOUN = /\b(?:my|the|y?our|his|her|new|old)(?: \w*[^s\W])? $/i;
 
 /** Test runners report `PASS: TestName`, and "pass" is a verb and a statement. It tells only where it is assigned. */
 function valuesOf(text: string, name: Name): Value[] {
+  if (isOtherWord(text, name)) return [];
   if (/^pass$/i.test(name.text)) {
+    if (
+      BEFORE_NOUN.test(lineBefore(text, name.start)) &&
+      /^ (?:was|for|set to) /.test(text.slice(name.end, name.end + 8))
+    )
+      return [...nearbyValues(text, { ...name, telling: "secret" })];
     if (
       BEFORE_VERB.test(lineBefore(text, name.start)) &&
       !/^ ?(?:=|:(?! `))|^ is /.test(text.slice(name.end, name.end + 4))
@@ -29,8 +37,6 @@ function valuesOf(text: string, name: Name): Value[] {
         ? []
         : [...nearbyValues(text, { ...name, telling: "secret" })];
   }
-  // In a sentence, the id after "session" is that of an agent's session.
-  if (/^sessions?$/i.test(name.text) && /^(?:'s| \w)/.test(text.slice(name.end, name.end + 2))) return [];
   const assigned = assignedValue(text, name);
   // A list goes on, and a sentence may give the old value and then the new.
   const isAll = assigned && !/s$/i.test(name.text) && /[:=]/.test(text.slice(name.end, assigned.start));
@@ -45,16 +51,6 @@ function valuesOf(text: string, name: Name): Value[] {
       ];
 }
 
-/** As git prints it: after a branch whose name ends in the telling word, or under another commit's line. */
-function isCommit(text: string, name: Name, value: Value): boolean {
-  if (!/^(?=.*[a-f])[\da-f]{7,12}$/.test(value.text) || !at(/\]? \S+ \S/y, text, value.end)) return false;
-  const [before, gap] = [lineBefore(text, name.start), text.slice(name.end, value.start)];
-  if (/^\r?\n[ *]*$/.test(gap)) return /^[ *]*[\da-f]{7,12} /.test(before);
-  return (
-    /^ +$/.test(gap) && /^(?:\[|[ *+] )[\w./-]*$/.test(before) && (name.telling === "hint" || before.endsWith("/"))
-  );
-}
-
 /** A weak name, and a value that reads like a name too, which is either not given to it or has a path's signs. */
 function isDoubtful({ telling }: Name, { text, isLoose }: Value): boolean {
   const isUnsure = isLoose ? telling === "hint" || telling === "login" : telling === "hint" && /[/:|]/.test(text);
@@ -67,7 +63,7 @@ export function* namedValuesIn(text: string): Generator<Find> {
     // A password may have "pass" in it.
     if (name.start >= taken.start && name.end <= taken.end) continue;
     for (const value of valuesOf(text, name)) {
-      if (isCommit(text, name, value)) continue;
+      if (isSomethingElse(text, name, value)) continue;
       taken = value;
       const lead = leadAt(text, value.start);
       yield { kind: "secret", value: value.text, clue: name.text, lead, isDoubtful: isDoubtful(name, value) };

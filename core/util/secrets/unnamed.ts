@@ -16,7 +16,7 @@ const isAnyKey = (value: string): boolean => isKey(value) || isHex(value);
 /** What rules for passwords demand: both cases, a digit and a sign. Or else digits that stand for letters. */
 function isComposed(value: string): boolean {
   if (![/\d/, /[A-Z]/, /[a-z]/, /^[A-Za-z\d]/].every((kind) => kind.test(value)) || !isMixed(value)) return false;
-  if (/%[\dA-F]{2}|[@#]v?\d+$|#L\d|^\w+\$(?:\d$|[A-Z$])/.test(value)) return false;
+  if (/%[\dA-F]{2}|[@#]v?\d+$|^HEAD@|#L\d|^\w+\$(?:\d$|[A-Z$])/.test(value)) return false;
   // A numbered folder, such as 02-Q&A.
   if (/^\d{1,3}[-_][A-Za-z&_-]+$/.test(value)) return false;
   const spelled = value.match(/[A-Z][a-z]*[013457][a-z]{2,}|[a-z]{2}[013457][a-z]{2,}/g) ?? [];
@@ -25,7 +25,7 @@ function isComposed(value: string): boolean {
 
 /** Those of models' providers, checksums, and GitHub's nodes. */
 const ID = /^(?:(?:srv|mcp)?toolu|msg|req|call|resp|chatcmpl|sha\d+)[_-]|^[A-Z]{1,5}_kw[A-Z]/;
-const HARMLESS_VARIABLE = String.raw`\w{0,60}(?:ID|IDS|SHA\d*|HASH|SUM|MD5|DIGEST|COMMIT|REV|REVISION|REF|HEAD|TAG|VERSION|NAME|BRANCH|DIR|PATH|HOST|BUCKET|SESSION|FINGERPRINT|ADDRESS)(?:_\d+)?\b`;
+const HARMLESS_VARIABLE = String.raw`\w{0,60}(?:ID|IDS|SHA\d*|HASH|SUM|MD5|DIGEST|COMMIT|REV|REVISION|REF|HEAD|TREE|TAG|VERSION|NAME|BRANCH|DIR|PATH|HOST|BUCKET|SESSION|FINGERPRINT|ADDRESS)(?:_\d+)?\b`;
 const USER = String.raw`(?:root|admin|administrator|sa|postgres|ubuntu|[\w.+-]{1,60}@[\w-]{1,60}(?:\.[a-z]{2,20}){1,4})`;
 const DATA_SOURCE = String.raw`(?:jdbc|mysql|pgsql|sqlsrv|oci|dbi):[^"'\n]{1,200}["'], ?["'][^"'\n]{1,60}`;
 
@@ -47,6 +47,11 @@ const PLACES: [clue: string, before: RegExp, fits: (value: string) => boolean][]
     /["'](?:localhost|[\w-]{1,60}(?:\.[\w-]{1,60}){1,5})["'], ?(?:\d{1,5}, ?)?["'][a-z][\w-]{1,30}["'], ?(?=["'])/g,
     isChosen,
   ],
+  [
+    "generated key",
+    /\b(?:openssl rand|token_(?:hex|urlsafe)\(|randomBytes\(|\/dev\/urandom)[^\n]{0,80}\n\s{0,9}/g,
+    isAnyKey,
+  ],
   ["key in a call", /(?:\w\(b?|["'], ?)(?=["'][\w-]{16,80}["'][,)])/g, isKey],
 ];
 const WORD = /(?<=^|[\s"'`(>:=,])[\w!@#$%^&*?+-]{8,40}(?=$|[\s"'`),;<\\]|\.(?!\S))/g;
@@ -58,7 +63,8 @@ const ADDRESS = /:\/\/[^\s"']{1,200}$/;
 export function* unnamedSecretsIn(text: string): Generator<Find> {
   for (const { 0: word, index } of text.matchAll(WORD)) {
     const endsBold = word.endsWith("**") && lineBefore(text, index).split("**").length % 2 === 0;
-    const value = endsBold ? word.slice(0, -2) : word;
+    // `grep` puts a line's number before Markdown's bold.
+    const value = /^\d+-\*\*/.test(word) ? word.replace(/^\d+-\*\*|\*\*$/g, "") : endsBold ? word.slice(0, -2) : word;
     if (isComposed(value) && !isNoValue(value)) yield { kind: "secret", value, clue: "password" };
   }
   for (const [clue, before, fits] of PLACES)

@@ -33,7 +33,7 @@ const WRAPPING =
 /** The field that holds the value, where the name is itself the value of a field or the title of a block. */
 const VALUE_FIELD =
   /(?<![\w-])(?:--|-)?(?:(?:default|string|parameter|secret)[_-]?)?(?:value|default|(?<=secret-)string|(?<=--)body|secret_data)["']?(?: ?[:=] {0,30}|[ \t]{1,30}= | (?=["'])|(?<=-\w+) |>)|(?<!\w)<(?:string|value)>|^ {0,9}<td>/i;
-const NEXT_ENTRY = /\b(?:name|key|variable)["']?(?: ?[:=]| ")|[}]|\/>|\n[ \t]*\r?\n|valueFrom/i;
+const NEXT_ENTRY = /\b(?:name|key|variable)["']?(?: ?[:=]| ")|[}]|\/>|\n[ \t]*\r?\n|\n- \*{0,2}`|valueFrom/i;
 
 const LINE_END = /[ \t]{0,40}(?:\r?\n|$| #|\0|\\\r?\n)/y;
 const LINE_START = /^[\s\d→|:+>#*-]*(?:[\w./-]+[:-]\d+[:-]\s*)?(?:(?:export|set|ENV|ARG) )?[\w.]*$/;

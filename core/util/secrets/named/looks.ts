@@ -13,14 +13,16 @@ const REGEX = /\\[wsSdb][+*?{]|\[\^.{1,20}\]|\[[^\]]*\w-\w[^\]]*\][+*{]|\(\?[:=!
 const PLACE = /^(?:(?:~|\.{1,2})?\/[a-z_.-]{2,30}\/|~\/|\.{1,2}\/|[A-Z]:\\|[a-z+]{2,20}:\/\/|\/[A-Z]?[a-z]+(?:\/|$))/;
 const FILE =
   /^(?:[\w@./\\-]+|[\w@&+.()[\]-]*\/[\w@&+./()[\]-]+)\.(?:[cm]?[jt]sx?|json[lc]?|ya?ml|toml|ini|conf|cfg|env|md|txt|log|pem|key|crt|pub|p12|pfx|jks|py|go|rs|rb|php|java|kt|cs|sh|sql|html|css|xml|csv|zip|gz|png|svg|vue|lock|com|org|net|io|dev|local|internal)(?::\d+)*$/;
-/** A range of versions, or a generic type. */
-const NOTATION = /^(?:[~^]|[<>]=?)\d+\.\d+\.[\dx]+$|^[A-Z][a-z]+<[uif]\d+>$/;
+/** A line of `grep`, whose text is read by itself. */
+const FOUND_LINE = /^[\w@&+./-]+\.[a-z]{1,5}:\d+:(?:[^\w\s]|$)/;
+/** A range of versions, a generic type, a redirection, or code whose spaces a linter shows as dots. */
+const NOTATION = /^(?:[~^]|[<>]=?)\d+\.\d+\.[\dx]+$|^[A-Z][a-z]+<[uif]\d+>$|^[12&]?>(?:\/dev\/null|&[12])$|^·.*·/;
 
 /** It stands for a secret, describes one or says where it is. */
 export function isNoValue(value: string): boolean {
   return (
     value.length < 3 ||
-    [REFERENCE, STAND_IN, REGEX, PLACE, FILE, NOTATION].some((pattern) => pattern.test(value)) ||
+    [REFERENCE, STAND_IN, REGEX, PLACE, FILE, FOUND_LINE, NOTATION].some((pattern) => pattern.test(value)) ||
     (NAMES_A_VARIABLE.test(value) && (!/\d\d/.test(value) || hasTellingWord(value)))
   );
 }

@@ -4,6 +4,9 @@
 const RUN = /(?:\\[nrt]|\\u[\da-f]{4}|%[\dA-F]{2})|(?<=\[)[\d;]{1,20}m|([\w+/-]{24}[\w+/-]*={0,2})/g;
 /** The ids by which providers' records are joined, and the checksums of lock files. */
 const PUBLIC = /(?:^|[/_-])(?:(?:srv|mcp)?toolu|tooluse|msg|req|call|resp|rs|fc|ctc|chatcmpl|gen|sha\d{1,3})[_-]/;
+const GITHUB_NODE = /^[A-Z]{1,6}_(?:kw|l[A-Z])[A-Z]O[\w-]{10,32}$/;
+/** A bundler or `mktemp` puts a few random letters after words. */
+const SUFFIXED = /^(?:[a-z]{2,}(?:[A-Z][a-z]+)*-){2,}(?:[A-Z\d]{8}(?:-[A-Z\d]{8})?|[A-Za-z\d]{6})$/;
 const WORD = /[A-Za-z][a-z]{2,}|(?<![A-Za-z\d])[A-Z]{3,}(?![A-Za-z\d])/g;
 const PATH = /(?:^|\/)[a-z][a-z_-]{2,}\//;
 /** A longer run is judged by its start. */
@@ -25,6 +28,17 @@ export function looksRandom(value: string): boolean {
   );
 }
 
+/** Words in camel case, with one number among them. */
+const isIdentifier = (value: string): boolean =>
+  /^[A-Za-z]*\d*[A-Za-z]*$/.test(value) &&
+  !/[A-Z](?![a-z])/.test(value) &&
+  (value.match(/[A-Z](?=[a-z]{0,2}[aeiou])[a-z]{2,}/g)?.length ?? 0) >= 3 &&
+  countOf(/[A-Z][a-z]{3,}/g, value) >= countOf(/[A-Za-z]/g, value) / 2;
+
+const isHarmless = (value: string): boolean =>
+  PUBLIC.test(value.slice(0, SAMPLE_CHARS)) ||
+  (value.length < 80 && (GITHUB_NODE.test(value) || SUFFIXED.test(value) || isIdentifier(value)));
+
 export function* randomRunsIn(text: string): Generator<{ start: number; value: string }> {
   if (text.length < 24) return;
   for (const { 1: run, index } of text.matchAll(RUN)) {
@@ -33,8 +47,7 @@ export function* randomRunsIn(text: string): Generator<{ start: number; value: s
     const parts = run.length < SAMPLE_CHARS && PATH.test(run) && !/^sha\d/.test(run) ? run.split("/") : [run];
     let start = index;
     for (const value of parts) {
-      if (value.length >= 24 && !PUBLIC.test(value.slice(0, SAMPLE_CHARS)) && looksRandom(value))
-        yield { start, value };
+      if (value.length >= 24 && looksRandom(value) && !isHarmless(value)) yield { start, value };
       start += value.length + 1;
     }
   }

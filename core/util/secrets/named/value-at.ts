@@ -23,7 +23,7 @@ export function lineBefore(text: string, position: number): string {
 
 /** A quote before a letter or an odd sign was an escaped one. */
 const QUOTED =
-  /(?:[bruLN@$]|br|rb)?("""|'''|["'`])((?:(?!\1)[^\n]|\1(?=[\w!@#$%^*~-])|\1\1(?=\w)){1,1000})\1|[“„‘«「『] ?([^\n“”‘’«»「」『』]{1,200}?) ?[”“’»」』]/y;
+  /(?:[bruLN@$]|br|rb)?("""|'''|["'`])((?:(?!\1)[^\n]|(?!`\*\*)\1(?=[\w!@#$%^*~-])|\1\1(?=\w)){1,1000})\1|[“„‘«「『] ?([^\n“”‘’«»「」『』]{1,200}?) ?[”“’»」』]/y;
 /** What lies between two strings of a program or two quotations, as in `"password=" + password + "&"`. */
 const BETWEEN_QUOTES = /^\s|^[),;+.\]}:]+(?:\s|$)|^[+.].*[+.]$|^\/?>.*</;
 /** A connection string quotes with braces. Around a name or an expression, they are a template's. */
