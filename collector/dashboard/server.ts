@@ -13,8 +13,10 @@ import type { DashboardOptions, DashboardReport } from "./start";
 
 const APP = builtFile("web");
 
-async function loadApp(port: number): Promise<RequestListener> {
+async function loadApp(port: number, preload: boolean): Promise<RequestListener> {
   const { config } = JSON.parse(readFileSync(join(APP, ".next", "required-server-files.json"), "utf8"));
+  // A request that is already waiting needs only its own route.
+  config.experimental.preloadEntriesOnStart = preload;
   // A standalone build has no next.config to load, and takes its configuration from here.
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
   process.env.REINS_DIST = dirname(APP);
@@ -39,7 +41,7 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
     try {
       // The token is read each time, so that deleting its file shuts everyone out at once.
       if (!admit(request, response, dashboardToken(home), assets)) return;
-      app ??= loadApp(request.socket.localPort ?? port.number);
+      app ??= loadApp(request.socket.localPort ?? port.number, false);
       await (await app)(request, response);
     } catch (error) {
       if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
@@ -48,7 +50,7 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
   });
   const url = await listen(server, port);
   if (preload) {
-    app = loadApp(Number(new URL(url).port));
+    app = loadApp(Number(new URL(url).port), true);
     await app;
   }
   return url;
