@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { CommandLine } from "@/components/ui/command-line";
 import { Placeholder } from "@/components/ui/placeholder";
 import { reportOf } from "@/core/analysis/health/report";
-import { loadTrend, textsOfChange } from "@/db/queries/health";
+import { NO_TREND } from "@/core/analysis/health/trend/vocabulary";
 import { evalRunsOf } from "@/db/sessions/evals";
 import { knownProjects, latestScan, scanBefore } from "@/db/sessions/scans";
 import { currentRevision } from "@/db/store/counters";
@@ -34,8 +34,12 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
       </RefreshAfter>
     );
   const scan = latestScan(store(), project);
-  const trend = loadTrend(store(), project, Date.now());
-  const change = query.tab === "trend" && (trend.changes.find(({ id }) => id === query.change) ?? trend.changes.at(-1));
+  const loaded =
+    query.tab === "trend"
+      ? (await import("@/collector/actions/health/trend")).projectTrend(store(), project)
+      : undefined;
+  const trend = loaded?.trend ?? NO_TREND;
+  const change = trend.changes.find(({ id }) => id === query.change) ?? trend.changes.at(-1);
   return (
     <RefreshAfter revision={revision}>
       <LiveHealth
@@ -45,7 +49,7 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         project={project}
         report={scan && reportOf(scan, scanBefore(store(), scan), trend)}
         trend={trend}
-        chosen={change ? { change, texts: textsOfChange(store(), project, change) } : undefined}
+        chosen={loaded && change && { change, texts: loaded.textsOf(change) }}
         evalRun={evalRunsOf(store(), project).at(-1)}
       />
     </RefreshAfter>

@@ -40,7 +40,10 @@ export function reportLines(report: Report, all: boolean): string[] {
   const notes = [
     ...score.deductions.map((one) => `${`−${one.points}`.padStart(5)}  ${one.check}: ${arithmeticOf(one)}`),
     basisOf(report),
-    change && line(`Last change: ${change.title}, ${formatDate(change.at)}.`),
+    change &&
+      line(
+        `Last change: ${change.title}${change.commit ? ` in ${change.commit.slice(0, 7)}` : ""}, ${formatDate(change.at)}.`,
+      ),
     shown.length < findings.length && `${findings.length - shown.length} more like those above: use --all.`,
     !all && ignored.length > 0 && `${plural(ignored.length, "finding")} ignored: use --all.`,
     repairs > 0 && `--fix can mend ${repairs}, and shows the change first.`,

@@ -14,7 +14,7 @@ interface Move {
   hash: string;
 }
 
-const USUAL_BRANCHES = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD"];
+export const USUAL_BRANCHES = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD"];
 
 /** Where each branch has stood, the earliest first. HEAD's log still tells of branches that were deleted. */
 function readReflog({ repository }: History): Map<string, Move[]> {

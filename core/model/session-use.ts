@@ -94,19 +94,49 @@ export interface SessionUse extends HarnessUse {
   pitfalls: Pitfall[];
 }
 
-export interface Vitals {
-  session: string;
-  startedAt: number;
+/** A harness file as a session had it. With only its name, it is not known what it then said. */
+export interface FileVersion {
+  /** From the checkout's root. The user's own files start with `~/`. */
+  name: string;
+  digest?: string;
+  savedAt?: number;
+  commit?: string;
+  /** Its snapshot, and its place there. */
+  source?: { ref: Ref; index: number };
+}
+
+/** Rounds of one turn that ran with the same harness files. */
+export interface Stretch {
+  at: number;
+  /** An index into `fileSets`. Left out where no files are on record. */
+  files?: number;
+  /** The client's. */
+  version?: string;
   rounds: number;
+  /** Its share of the turn. */
   turns: number;
-  cost: number | null;
+  /** Left out where the session's cost is not known whole. */
+  cost?: number;
   loops: number;
   denials: number;
   /** Left out where no channel would have shown one. */
   hookFailures?: number;
+  /** Of the session's first request. */
   fixedTokens?: number;
-  /** The harness files that it started with. */
-  files?: { digest: string; ref: Ref };
+}
+
+export interface Vitals {
+  session: string;
+  startedAt: number;
+  endedAt: number;
+  folder: string | null;
+  branches: string[];
+  stretches: Stretch[];
+  versions: FileVersion[];
+  /** Each lists indices into `versions`. */
+  fileSets: number[][];
+  /** The files on disk, each time that they were copied while it ran. `files` is an index into `fileSets`. */
+  copies: { at: number; branch?: string; home?: string; files: number }[];
   /** What the client itself sent. Two sessions can be compared if their `setUp` is the same. */
   client?: { title: string; version: string; setUp: string; digests: Record<string, string> };
 }

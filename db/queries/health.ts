@@ -1,52 +1,53 @@
-// A project's health as it is shown: its scan, the scan before, and its trend.
+// A project's trend, from its sessions, scans and eval runs.
 
-import { homedir } from "node:os";
-import { type Report, reportOf } from "../../core/analysis/health/report";
-import { clientChanges, fileChanges, textsOf, trendOf } from "../../core/analysis/health/trend";
-import { clientTexts, lastingFiles } from "../../core/analysis/health/trend/vitals";
-import type { Change, TextChange, Trend } from "../../core/analysis/health/trend/vocabulary";
-import type { HarnessFile } from "../../core/model/evidence";
+import { trendOf } from "../../core/analysis/health/trend";
+import { clientChanges, fileChanges } from "../../core/analysis/health/trend/changes";
+import { clientTexts } from "../../core/analysis/health/trend/vitals";
+import type { Change, Revision, TextChange, Trend } from "../../core/analysis/health/trend/vocabulary";
+import { type TextOf, watchedEdits } from "../../core/analysis/health/trend/watched-edits";
 import { loadAs } from "../../core/model/facts";
-import type { Scan } from "../../core/model/health";
-import { shownPath } from "../../core/model/interfaces/check";
-import type { Ref } from "../../core/model/vocabulary";
+import type { Vitals } from "../../core/model/session-use";
 import { DAY_MS } from "../../core/util/days";
-import { withSlashes } from "../../core/util/recorded-paths";
 import { factLoader } from "../evidence/facts";
 import { loadContexts } from "../sessions/contexts";
 import { evalRunsOf } from "../sessions/evals";
-import { healthOfSession, healthOfSessions, lastWorkIn } from "../sessions/health";
-import { scanBefore, scoresOf } from "../sessions/scans";
+import { healthOfSessions, lastWorkIn } from "../sessions/health";
+import { scoresOf } from "../sessions/scans";
 import type { Store } from "../store/connection";
 
 const TREND_DAYS = 90;
 
-function filesAt(store: Store, project: string, ref: Ref | undefined): HarnessFile[] {
-  const snapshot = loadAs(factLoader(store), "snapshot", ref);
-  const place = { project, home: withSlashes(snapshot?.home ?? homedir()) };
-  return lastingFiles(snapshot?.content ?? []).map((file) => ({
-    ...file,
-    path: shownPath(withSlashes(file.path), place),
-  }));
+export interface LoadedTrend {
+  trend: Trend;
+  textsOf(change: Change): TextChange[];
 }
 
-export function loadTrend(store: Store, project: string, now: number): Trend {
+/** `commitsAround` gives the commits that changed the harness in the time of these sessions. */
+export function loadTrend(
+  store: Store,
+  project: string,
+  now: number,
+  commitsAround: (sessions: Vitals[]) => Revision[] = () => [],
+): LoadedTrend {
   const from = lastWorkIn(store, project, now) - TREND_DAYS * DAY_MS;
-  const sessions = healthOfSessions(store, project, from).map(({ vitals }) => vitals);
-  const changes = [...fileChanges(sessions, (ref) => filesAt(store, project, ref)), ...clientChanges(sessions)];
-  const runs = evalRunsOf(store, project).filter(({ at }) => at >= from);
-  return trendOf(sessions, scoresOf(store, project, from), runs, changes);
-}
-
-export function loadReport(store: Store, scan: Scan): Report {
-  return reportOf(scan, scanBefore(store, scan), loadTrend(store, scan.project, Date.now()));
-}
-
-export function textsOfChange(store: Store, project: string, { kind, sessions, changed }: Change): TextChange[] {
-  const [before, after] = sessions.map((session) => {
-    if (kind === "files") return textsOf(filesAt(store, project, healthOfSession(store, session)?.vitals.files?.ref));
+  const sessions = healthOfSessions(store, project, from)
+    .map(({ vitals }) => vitals)
+    .filter(({ stretches }) => stretches.length > 0);
+  const load = factLoader(store);
+  const textOf: TextOf = ({ source }) =>
+    (source && loadAs(load, "snapshot", source.ref)?.content?.[source.index]?.text) ?? "";
+  const sentIn = (session: string): Map<string, string> => {
     const contexts = loadContexts(store, session);
-    return contexts && clientTexts(contexts);
-  });
-  return changed.map(({ name }) => ({ name, before: before?.get(name) ?? "", after: after?.get(name) ?? "" }));
+    return contexts ? clientTexts(contexts) : new Map();
+  };
+  const commits = commitsAround(sessions);
+  const changes = [
+    ...fileChanges([...commits, ...watchedEdits(sessions, commits, textOf)]),
+    ...clientChanges(sessions, sentIn),
+  ];
+  const runs = evalRunsOf(store, project).filter(({ at }) => at >= from);
+  return {
+    trend: trendOf(sessions, scoresOf(store, project, from), runs, changes),
+    textsOf: ({ id }) => changes.find((change) => change.id === id)?.texts() ?? [],
+  };
 }

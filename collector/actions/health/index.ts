@@ -1,14 +1,15 @@
 // The steps of `reins gc` and the Health page: scan, draft a change, make it, and scan again.
 
 import { type Report, reportOf } from "../../../core/analysis/health/report";
+import { NO_TREND } from "../../../core/analysis/health/trend/vocabulary";
 import type { Finding } from "../../../core/model/health";
 import { errorMessage } from "../../../core/util/text";
-import { loadReport } from "../../../db/queries/health";
-import { keepScan } from "../../../db/sessions/scans";
+import { keepScan, scanBefore } from "../../../db/sessions/scans";
 import type { Store } from "../../../db/store/connection";
 import type { CheckedFiles } from "./check-files";
 import { draftIgnore, draftRepairs, makeEdit } from "./edits";
 import { scanProject } from "./scan-project";
+import { projectTrend } from "./trend";
 
 export { makeEdit, scanProject };
 
@@ -23,12 +24,12 @@ export function scanAndKeep(
   let unkept: string | undefined;
   try {
     if (store && days === undefined) keepScan(store, scan);
-    const report = store && loadReport(store, scan);
-    if (report) return { report: days === undefined ? report : reportOf(scan, undefined, report.trend) };
+    const earlier = store && days === undefined ? scanBefore(store, scan) : undefined;
+    if (store) return { report: reportOf(scan, earlier, projectTrend(store, scan.project).trend) };
   } catch (error) {
     unkept = errorMessage(error);
   }
-  return { report: reportOf(scan, undefined, { points: [], changes: [] }), unkept };
+  return { report: reportOf(scan, undefined, NO_TREND), unkept };
 }
 
 /** With a reason the findings are ignored, and without one they are fixed. */

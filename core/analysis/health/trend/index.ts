@@ -1,161 +1,121 @@
-import type { HarnessFile } from "../../../model/evidence";
 import type { Vitals } from "../../../model/session-use";
-import type { Ref } from "../../../model/vocabulary";
-import { groupBy, sum } from "../../../util/collections";
-import { formatDate, plural } from "../../../util/format";
-import { baseName } from "../../../util/text";
+import { groupBy, indexAtTime, maxBy } from "../../../util/collections";
+import { localDay } from "../../../util/days";
 import type { EvalRun } from "../../evals/vocabulary";
-import type { Change } from "./vocabulary";
-import { type Figures, METRICS, type Metric, type Trend } from "./vocabulary";
+import type { FoundChange } from "./changes";
+import { figuresOf, type Sample, sampleOfStretch, samplesOfEvalRun } from "./figures";
+import type { Change, Point, Trend } from "./vocabulary";
 
-export type BareChange = Omit<Change, "before" | "after">;
-
-/** Of each kind. */
-const MAX_CHANGES = 30;
-
-function differences(before: Map<string, string>, after: Map<string, string>): Change["changed"] {
-  return [...new Set([...after.keys(), ...before.keys()])]
-    .filter((name) => before.get(name) !== after.get(name))
-    .map((name) => ({ name, how: !before.has(name) ? "added" : after.has(name) ? "edited" : "removed" }));
-}
-
-export function textsOf(files: HarnessFile[]): Map<string, string> {
-  return new Map(files.map(({ path, text }) => [path, text]));
-}
-
-/** `filesAt` gives a snapshot's lasting files, with their paths as they are shown. */
-export function fileChanges(sessions: Vitals[], filesAt: (ref: Ref) => HarnessFile[]): BareChange[] {
-  const known = sessions.flatMap(({ files, ...rest }) => (files ? { ...rest, ...files } : []));
-  const steps = known.flatMap((after, index) => {
-    const before = known[index - 1];
-    return before && before.digest !== after.digest ? { before, after } : [];
-  });
-  return steps.slice(-MAX_CHANGES).flatMap(({ before, after }) => {
-    const files = filesAt(after.ref);
-    const changed = differences(textsOf(filesAt(before.ref)), textsOf(files));
-    const [first] = changed;
-    if (!first) return [];
-    const savedAt = files
-      .filter(({ path }) => changed.some(({ name }) => name === path))
-      .map(({ modifiedAt = 0 }) => modifiedAt)
-      .filter((at) => at > before.startedAt && at < after.startedAt);
-    const others = changed.length > 1 ? `, and ${plural(changed.length - 1, "more file")}` : "";
-    return {
-      id: `files-${after.session}`,
-      kind: "files",
-      at: savedAt.length > 0 ? Math.max(...savedAt) : after.startedAt,
-      title: `${first.name
-        .split("/")
-        .slice(baseName(first.name) === "SKILL.md" ? -2 : -1)
-        .join("/")} ${first.how}${others}`,
-      changed,
-      sessions: [before.session, after.session],
-    };
-  });
-}
-
-/** The prompt also differs by model and by how the client was started, so only like is compared with like. */
-export function clientChanges(sessions: Vitals[]): BareChange[] {
-  const latest = new Map<string, { session: string; version: string; digests: Record<string, string> }>();
-  const compared = new Set<string>();
-  const changes = sessions.flatMap(({ session, startedAt, client }): BareChange[] => {
-    if (!client) return [];
-    const before = latest.get(client.setUp);
-    latest.set(client.setUp, { session, ...client });
-    if (!before || before.version === client.version || compared.has(client.version)) return [];
-    compared.add(before.version).add(client.version);
-    const changed = differences(new Map(Object.entries(before.digests)), new Map(Object.entries(client.digests)));
-    const title = `${client.title} ${before.version} → ${client.version}`;
-    const sessions: Change["sessions"] = [before.session, session];
-    return changed.length > 0
-      ? [{ id: `client-${session}`, kind: "client", at: startedAt, title, changed, sessions }]
-      : [];
-  });
-  return changes.slice(-MAX_CHANGES);
-}
-
-/** A figure is its amounts over its bases, so that a long session weighs more than a short one. */
-interface Sample {
-  at: number;
-  session?: string;
-  ratios: Partial<Record<Metric, [amount: number, base: number]>>;
-}
-
+const MAX_CHANGES = 200;
 const MAX_SINGLE_POINTS = 60;
 
-function ofSession({
-  session,
-  startedAt,
-  rounds,
-  turns,
-  cost,
-  loops,
-  denials,
-  hookFailures,
-  fixedTokens,
-}: Vitals): Sample {
-  const ratio = (amount: number | null | undefined, base: number): [number, number] | undefined =>
-    typeof amount === "number" && base > 0 ? [amount, base] : undefined;
-  const ratios = {
-    loops: ratio(loops, rounds / 100),
-    denials: ratio(denials, rounds / 100),
-    hookFailures: ratio(hookFailures, rounds / 100),
-    fixedTokens: ratio(fixedTokens, 1),
-    costPerTurn: ratio(cost, turns),
+/** The work that ran with the same changes. */
+interface Cohort {
+  has: boolean[];
+  samples: Sample[];
+}
+
+function cohortsOf(sessions: Vitals[], changes: FoundChange[]): Cohort[] {
+  const work = sessions.flatMap((vitals) =>
+    vitals.stretches.map((stretch) => ({
+      has: changes.map((change) => change.isIn(stretch, vitals)),
+      sample: sampleOfStretch(vitals.session, stretch),
+    })),
+  );
+  return [...groupBy(work, ({ has }) => has.map(Number).join("")).values()].map((own) => ({
+    has: own[0]?.has ?? [],
+    samples: own.map(({ sample }) => sample),
+  }));
+}
+
+function nearest(cohorts: Cohort[], distanceOf: (cohort: Cohort) => number): Cohort[] {
+  const byDistance = groupBy(cohorts, distanceOf);
+  return byDistance.get(Math.min(...byDistance.keys())) ?? [];
+}
+
+/**
+ * After a change is the work that had it, with as few later changes as any work had. Before it is the work that lacked
+ * it and was otherwise most like that.
+ */
+function sidesOf(index: number, cohorts: Cohort[]): { before: Sample[]; after: Sample[]; others: number[] } {
+  const largest = (own: Cohort[]): boolean[] | undefined => maxBy(own, ({ samples }) => samples.length)?.has;
+  const after = nearest(
+    cohorts.filter(({ has }) => has[index]),
+    ({ has }) => has.slice(index).filter(Boolean).length,
+  );
+  const usual = largest(after);
+  const differences = (has: boolean[]): number[] =>
+    has.flatMap((is, other) => (other === index || is === (usual?.[other] ?? other < index) ? [] : other));
+  const before = nearest(
+    cohorts.filter(({ has }) => !has[index]),
+    ({ has }) => differences(has).length,
+  );
+  return {
+    before: before.flatMap(({ samples }) => samples),
+    after: after.flatMap(({ samples }) => samples),
+    others: usual ? differences(largest(before) ?? usual) : [],
   };
-  return { at: startedAt, session, ratios };
 }
 
-function ofEvalRun({ at, cases, isPartial }: EvalRun): Sample[] {
-  const judged = cases.filter(({ outcome }) => outcome !== "error");
-  const passed = judged.filter(({ outcome }) => outcome === "passed");
-  return judged.length > 0 && !isPartial ? [{ at, ratios: { evals: [passed.length, judged.length] } }] : [];
+/** No point mixes work from both sides of a change. */
+function pointsOf(cohorts: Cohort[], occasions: Sample[], changes: FoundChange[]): Point[] {
+  const singles = [
+    ...cohorts.flatMap(({ samples }) => [...groupBy(samples, ({ session }) => session).values()]),
+    ...occasions.map((sample) => [sample]),
+  ];
+  const dayOf = ({ at }: Sample): string => `${localDay(at)} ${indexAtTime(changes, at, (change) => change.at)}`;
+  const groups = singles.length > MAX_SINGLE_POINTS ? [...groupBy(singles.flat(), dayOf).values()] : singles;
+  return groups
+    .map((own) => ({
+      at: maxBy(own, ({ at }) => -at)?.at ?? 0,
+      session: own.every(({ session }) => session === own[0]?.session) ? own[0]?.session : undefined,
+      figures: figuresOf(own),
+    }))
+    .filter(({ figures }) => Object.keys(figures).length > 0)
+    .sort((a, b) => a.at - b.at);
 }
 
-function figuresOf(samples: Sample[]): Figures {
-  const figures: Figures = {};
-  for (const metric of METRICS) {
-    const own = samples.map(({ ratios }) => ratios[metric]).filter((ratio) => ratio !== undefined);
-    if (own.length > 0)
-      figures[metric] = { value: sum(own, ([amount]) => amount) / sum(own, ([, base]) => base), samples: own.length };
-  }
-  return figures;
+/** Those of the period, and those from outside it that only some of its work had. */
+function changesToMark(
+  sessions: Vitals[],
+  found: FoundChange[],
+  { from, to }: NonNullable<Trend["window"]>,
+): FoundChange[] {
+  const occurs = (change: FoundChange, side: boolean): boolean =>
+    sessions.some((vitals) => vitals.stretches.some((stretch) => change.isIn(stretch, vitals) === side));
+  return found
+    .filter((change) => (change.at > from && change.at <= to) || (occurs(change, true) && occurs(change, false)))
+    .sort((a, b) => a.at - b.at)
+    .slice(-MAX_CHANGES);
 }
 
+/** `sessions` have the earliest first. */
 export function trendOf(
   sessions: Vitals[],
   scores: { at: number; score: number }[],
   runs: EvalRun[],
-  found: BareChange[],
+  found: FoundChange[],
 ): Trend {
-  const samples = [
-    ...sessions.filter(({ rounds }) => rounds > 0).map(ofSession),
+  const [first, last] = [sessions[0], maxBy(sessions, ({ endedAt }) => endedAt)];
+  const window = first && last && { from: first.startedAt, to: last.endedAt, sessions: sessions.length };
+  const changes = window ? changesToMark(sessions, found, window) : [];
+  const cohorts = cohortsOf(sessions, changes);
+  const occasions = [
     ...scores.map(({ at, score }): Sample => ({ at, ratios: { score: [score, 1] } })),
-    ...runs.flatMap(ofEvalRun),
-  ].sort((a, b) => a.at - b.at);
-  const groups = groupBy(samples, (sample) =>
-    samples.length > MAX_SINGLE_POINTS ? formatDate(sample.at).slice(0, 10) : sample,
-  );
-  const times = found.map(({ at }) => at).sort((a, b) => a - b);
-  const between = (from = 0, to = Infinity): Figures => figuresOf(samples.filter(({ at }) => at >= from && at < to));
+    ...runs.flatMap(samplesOfEvalRun),
+  ];
+  const between = (from = 0, to = Infinity): Sample[] => occasions.filter(({ at }) => at >= from && at < to);
   return {
-    points: [...groups.values()].map((own) => ({
-      at: own[0]?.at ?? 0,
-      session: own.length === 1 ? own[0]?.session : undefined,
-      figures: figuresOf(own),
-    })),
-    changes: found
-      .toSorted((a, b) => a.at - b.at)
-      .map((change) => ({
+    window,
+    points: pointsOf(cohorts, occasions, changes),
+    changes: changes.map(({ isIn: _, texts: __, ...change }, index): Change => {
+      const { before, after, others } = sidesOf(index, cohorts);
+      return {
         ...change,
-        before: between(
-          times.findLast((at) => at < change.at),
-          change.at,
-        ),
-        after: between(
-          change.at,
-          times.find((at) => at > change.at),
-        ),
-      })),
+        before: figuresOf([...before, ...between(changes[index - 1]?.at, change.at)]),
+        after: figuresOf([...after, ...between(change.at, changes[index + 1]?.at)]),
+        alongWith: others.flatMap((other) => changes[other]?.id ?? []),
+      };
+    }),
   };
 }

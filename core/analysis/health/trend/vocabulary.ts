@@ -1,7 +1,5 @@
 // How a project has fared over time, and what changed in its harness meanwhile.
 
-import { formatTokens } from "../../../util/format";
-
 export const METRICS = ["loops", "denials", "hookFailures", "fixedTokens", "costPerTurn", "score", "evals"] as const;
 export type Metric = (typeof METRICS)[number];
 
@@ -10,30 +8,57 @@ export type Figures = Partial<Record<Metric, { value: number; samples: number }>
 
 export interface Point {
   at: number;
-  /** Set where the point is one session. */
+  /** Set where the point is of one session. */
   session?: string;
   figures: Figures;
 }
 
 export interface Change {
-  /** The first session after it, with its kind. */
   id: string;
   kind: "files" | "client";
   at: number;
   title: string;
   /** Files, or the system prompt and tools by name. */
   changed: { name: string; how: "added" | "removed" | "edited" }[];
-  /** The sessions on either side. */
-  sessions: [before: string, after: string];
-  /** As far as the neighbouring changes. */
+  /** Set where it was committed. */
+  commit?: string;
+  subject?: string;
+  /** The sessions on either side, where it was they that showed it. */
+  sessions?: [before: string, after: string];
+  /** Of the rounds that ran without it and with it, as far as the neighbouring changes. */
   before: Figures;
   after: Figures;
+  /** The other changes in which the two sides differ, as no work ran with this one alone. */
+  alongWith: string[];
 }
 
 export interface Trend {
+  /** From the start of its first session to the end of its last. */
+  window?: { from: number; to: number; sessions: number };
   /** The earliest first. Each is a day, or one session, scan or eval run where those are few. */
   points: Point[];
   changes: Change[];
+}
+
+export const NO_TREND: Trend = { points: [], changes: [] };
+
+/** Stands for the digest of a file that is not there. */
+export const ABSENT = "absent";
+
+/** One file's step from version to version, by their digests. A merge has several to come from. */
+export interface FileEdit {
+  name: string;
+  from: string[];
+  to: string;
+  before(): string;
+  after(): string;
+}
+
+/** A commit, or what one copy of the files shows to have been edited since the last. */
+export interface Revision extends Pick<Change, "id" | "at" | "commit" | "subject" | "sessions"> {
+  isMerge?: boolean;
+  isOnMain?: boolean;
+  edits: FileEdit[];
 }
 
 export interface TextChange {
@@ -58,7 +83,12 @@ export const METRIC_NAMES: Record<Metric, MetricName> = {
   loops: { title: "Loops", ...RATE },
   denials: { title: "Denials", ...RATE },
   hookFailures: { title: "Hook failures", ...RATE },
-  fixedTokens: { title: "Fixed context", unit: "tokens", sample: "session", format: formatTokens },
+  fixedTokens: {
+    title: "Fixed context",
+    unit: "tokens",
+    sample: "session",
+    format: (value) => Math.round(value).toLocaleString("en-US"),
+  },
   costPerTurn: {
     title: "Cost",
     unit: "per turn",

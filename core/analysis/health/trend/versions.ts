@@ -1,0 +1,144 @@
+// Which version of each harness file a session had at each moment.
+
+import type { HarnessFile } from "../../../model/evidence";
+import { type Fact, factsOf, loadAs } from "../../../model/facts";
+import { shownPath } from "../../../model/interfaces/check";
+import type { Contexts } from "../../../model/interfaces/contexts";
+import type { FileVersion } from "../../../model/session-use";
+import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
+import { append, indexAtTime } from "../../../util/collections";
+import { digest } from "../../../util/digest";
+import { isWithin, withSlashes } from "../../../util/recorded-paths";
+
+/** A copy is taken within this time of the session moving on. */
+const COPY_DELAY_MS = 5000;
+
+/** A client keeps these as it read them. It follows changes to settings, hooks, skills and agents as they are made. */
+const HELD: HarnessFile["role"][] = ["instructions", "rule"];
+
+/** Memory is the agent's own, and flags are for one run. */
+function isLasting({ role, scope }: HarnessFile): boolean {
+  return role !== "memory" && role !== "misplaced_skill" && scope !== "flag";
+}
+
+/** Git may check a file out with other line endings. */
+export function digestOfFile(text: string): string {
+  return digest(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")).slice(0, 12);
+}
+
+/** By their names from `root`, which are the same in every checkout. A worktree also reads some from `repository`. */
+export function byName(
+  files: HarnessFile[],
+  place: { root: string; repository?: string; home: string },
+): Map<string, HarnessFile> {
+  const { root, repository = root, home } = place;
+  const named = new Map<string, HarnessFile>();
+  for (const file of files.filter(isLasting)) {
+    const target = withSlashes(file.realPath ?? file.path);
+    const path = isWithin(root, target) ? target : withSlashes(file.path);
+    const isOwn = isWithin(root, path);
+    const name = shownPath(path, { project: isOwn || !isWithin(repository, path) ? root : repository, home });
+    if (isOwn || !named.has(name)) named.set(name, file);
+  }
+  return named;
+}
+
+interface Copy {
+  at: number;
+  home?: string;
+  /** It is of the disk while the session ran, and not from git or of a later day. */
+  isWatched: boolean;
+  files: Map<string, FileVersion>;
+}
+
+/** A file's versions, each with the time from which it was on disk. Without a version, the file was not there. */
+type Timeline = { since: number; version?: FileVersion }[];
+
+/** When the change that a copy shows was made, for want of a file's own date. */
+function noticedAt({ turns }: Session, at: number): number {
+  return Math.max(turns.findLast(({ startedAt }) => startedAt <= at)?.startedAt ?? 0, at - COPY_DELAY_MS);
+}
+
+export class SessionFiles {
+  /** The earliest first. */
+  readonly copies: Copy[] = [];
+  private readonly timelines = new Map<string, Timeline>();
+  /** The names of the files that the client holds, by their whole paths. */
+  private readonly held = new Map<string, string>();
+
+  constructor(
+    private readonly contexts: Contexts,
+    private readonly facts: readonly Fact[],
+  ) {
+    const snapshots = factsOf(facts, "snapshot").sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+    for (const { at = 0, home, ref } of snapshots) this.add(at, home, ref);
+  }
+
+  /** The versions that each round ran with. Empty where no files are on record. */
+  ofRounds(): Map<Round, FileVersion[]> {
+    const { rounds, startedAt } = this.contexts.session;
+    const loads = factsOf(this.facts, "session")
+      .flatMap(({ loaded, at = startedAt }) => (loaded ? { name: this.held.get(withSlashes(loaded)), at } : []))
+      .sort((a, b) => a.at - b.at);
+    const held = new Set(this.held.values());
+    const readAt = new Map<string | undefined, number>();
+    const ran = new Map<Round, FileVersion[]>();
+    let [next, allReadAt] = [0, rounds[0]?.startedAt ?? startedAt];
+    let last: Round | undefined;
+    for (const round of this.copies.length > 0 ? rounds : []) {
+      if (round.thread === MAIN_THREAD && round.kind === "main") {
+        // A client that logs no loads does not show a resumption either, so any prompt may be one.
+        const mayResume = loads.length === 0 && last?.turn !== round.turn;
+        if (mayResume || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
+        last = round;
+      }
+      for (; (loads[next]?.at ?? Infinity) <= round.startedAt + (round.durationMs ?? 0); next++)
+        readAt.set(loads[next]?.name, round.startedAt);
+      const versions = [...this.timelines].flatMap(([name, timeline]) => {
+        const at = held.has(name) ? Math.max(allReadAt, readAt.get(name) ?? 0) : round.startedAt;
+        return timeline[indexAtTime(timeline, at, ({ since }) => since)]?.version ?? [];
+      });
+      ran.set(round, versions);
+    }
+    return ran;
+  }
+
+  private isCompactedSince(last: Round | undefined, round: Round): boolean {
+    const marks = [last, this.contexts.session.turns.find(({ id }) => id === round.turn && id !== last?.turn)];
+    return marks.some((step) => step?.marks.some(({ kind }) => kind === "compaction"));
+  }
+
+  private add(takenAt: number, home: string | undefined, ref: Fact["ref"]): void {
+    const { session, load } = this.contexts;
+    const content = loadAs(load, "snapshot", ref)?.content ?? [];
+    const root = withSlashes(session.root ?? session.project ?? "");
+    const named = byName(content, {
+      root,
+      repository: withSlashes(session.repository ?? root),
+      home: withSlashes(home ?? root),
+    });
+    const previous = this.copies.at(-1);
+    const isFromGit = content.some(({ commit }) => commit);
+    const at = !previous ? session.startedAt : isFromGit ? takenAt : noticedAt(session, takenAt);
+    const files = new Map<string, FileVersion>();
+    for (const [name, file] of named) {
+      const { path, role, text, commit, modifiedAt: savedAt = 0 } = file;
+      const timeline = this.timelines.get(name);
+      // It was there all along, and is listed only since the client loaded it.
+      if (previous && !isFromGit && !timeline && role === "instructions" && savedAt <= previous.at) continue;
+      if (HELD.includes(role)) this.held.set(withSlashes(path), name);
+      const [known, own] = [previous?.files.get(name), digestOfFile(text)];
+      const source = { ref, index: content.indexOf(file) };
+      const version = known?.digest === own ? known : { name, digest: own, savedAt, commit, source };
+      files.set(name, version);
+      if (version === known) continue;
+      const isDated = !commit && savedAt > (previous?.at ?? at);
+      if (!previous && isDated) append(this.timelines, name, { since: 0, version: { name } });
+      append(this.timelines, name, { since: isDated ? savedAt : previous ? at : 0, version });
+    }
+    for (const name of previous?.files.keys() ?? []) if (!files.has(name)) append(this.timelines, name, { since: at });
+    const savedLast = Math.max(0, ...[...files.values()].map(({ savedAt = 0 }) => savedAt));
+    const isWatched = !isFromGit && savedLast <= Math.max(session.endedAt, previous ? takenAt : 0);
+    this.copies.push({ at: isWatched ? Math.max(at, savedLast) : at, home, isWatched, files });
+  }
+}
