@@ -1,18 +1,35 @@
 import { type ReactNode, useState } from "react";
-import { METRIC_NAMES, type Metric, type Point, type Trend } from "@/core/analysis/health/trend/vocabulary";
+import { type Change, METRIC_NAMES, type Metric, type Trend } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
+import { formatDay, localDay } from "@/core/util/days";
 import { formatDate, plural } from "@/core/util/format";
 import { Link } from "../ui/link";
 
 /** In percent, which keeps dots round and text sharp at any width. */
 const [TOP, BOTTOM] = [8, 94];
 
+/** Marks nearer than this would cover one another. */
+const MARK_WIDTH = 6;
+
+interface Mark extends Change {
+  number: number;
+  x: number;
+}
+
 /** Points stand evenly, in their order, so a mark stands between the two that it came between. */
-function placeOfTime(points: Point[], at: number): number {
-  const index = points.findLastIndex((point) => point.at < at);
-  const [last, next] = [points[index], points[index + 1]];
-  const share = last && next ? 0.25 + (0.5 * (at - last.at)) / (next.at - last.at) : 0.5;
-  return (100 * (index + 0.5 + share)) / points.length;
+function marksOf({ points, changes }: Trend): Mark[] {
+  return changes.map((change, index) => {
+    const passed = points.filter(({ at }) => at < change.at).length;
+    return { ...change, number: index + 1, x: (100 * passed) / points.length };
+  });
+}
+
+/** Of the marks that crowd one place, the chosen one is numbered, or else the latest. */
+function numberedAmong(marks: Mark[], chosen: string | undefined): Mark[] {
+  const numbered = marks.filter(({ id }) => id === chosen);
+  for (const mark of marks.toReversed())
+    if (numbered.every(({ x }) => Math.abs(x - mark.x) >= MARK_WIDTH)) numbered.push(mark);
+  return numbered;
 }
 
 interface TrendChartProps {
@@ -22,8 +39,11 @@ interface TrendChartProps {
   chosen?: string;
 }
 
-export function TrendChart({ metric, trend: { points, changes }, project, chosen }: TrendChartProps): ReactNode {
+export function TrendChart({ metric, trend, project, chosen }: TrendChartProps): ReactNode {
   const { title, unit, sample, format, best } = METRIC_NAMES[metric];
+  const { points } = trend;
+  const marks = marksOf(trend);
+  const numbered = numberedAmong(marks, chosen);
   const [hovered, setHovered] = useState<number>();
   const known = points.flatMap(({ figures, ...point }, index) => {
     const figure = figures[metric];
@@ -54,19 +74,19 @@ export function TrendChart({ metric, trend: { points, changes }, project, chosen
             className="stroke-accent"
           />
         </svg>
-        {changes.map(({ id, at, title: name }, index) => (
+        {marks.map(({ id, x, number, title: name }) => (
           <Link
             key={id}
             href={changePath(project, id)}
             scroll={false}
             tabIndex={-1}
             title={name}
-            aria-label={`Change ${index + 1}: ${name}`}
-            style={{ left: `${placeOfTime(points, at)}%` }}
+            aria-label={`Change ${number}: ${name}`}
+            style={{ left: `${x}%` }}
             className={`absolute -top-4 bottom-0 flex -translate-x-1/2 flex-col items-center ${id === chosen ? "z-10 text-warn" : "text-faint hover:text-ink"}`}
           >
-            <span className="min-w-4 rounded-full border border-current bg-page text-center text-[10px] leading-3.5">
-              {index + 1}
+            <span className={`min-w-4 rounded-full border border-current bg-page text-center text-[10px] leading-3.5 ${numbered.some((mark) => mark.id === id) ? "" : "invisible"}`}>
+              {number}
             </span>
             <span className="flex-1 border-current border-l border-dashed opacity-60" />
           </Link>
@@ -93,9 +113,9 @@ export function TrendChart({ metric, trend: { points, changes }, project, chosen
         })}
       </div>
       <div suppressHydrationWarning className="flex justify-between pt-1 text-[11px] text-faint tabular-nums">
-        <span suppressHydrationWarning>{formatDate(points[0]?.at ?? 0).slice(5)}</span>
+        <span suppressHydrationWarning>{formatDay(localDay(points[0]?.at ?? 0), true)}</span>
         {told && top > 0 && <span>scale 0 to {format(top)}</span>}
-        <span suppressHydrationWarning>{formatDate(points.at(-1)?.at ?? 0).slice(5)}</span>
+        <span suppressHydrationWarning>{formatDay(localDay(points.at(-1)?.at ?? 0), true)}</span>
       </div>
     </figure>
   );

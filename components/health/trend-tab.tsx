@@ -1,96 +1,16 @@
 import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EvalRun } from "@/core/analysis/evals/vocabulary";
-import {
-  type Change,
-  type Figures,
-  METRIC_NAMES,
-  METRICS,
-  type Metric,
-  type TextChange,
-  type Trend,
-} from "@/core/analysis/health/trend/vocabulary";
+import { METRICS, type Trend } from "@/core/analysis/health/trend/vocabulary";
 import { changePath, sessionPath } from "@/core/model/paths";
+import { formatPeriod } from "@/core/util/days";
 import { formatDate, plural } from "@/core/util/format";
-import { Diff } from "../text/diff";
-import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
+import { ChangeDetail, type ChosenChange } from "./change-detail";
 import { TrendChart } from "./trend-chart";
-
-/** With fewer sessions on a side, a difference says more about the tasks than about the change. */
-const ENOUGH_SESSIONS = 5;
-const FIRST_DIFFS = 3;
-
-function FigureCell({ metric, figures }: { metric: Metric; figures: Figures }): ReactNode {
-  const [figure, { format, sample }] = [figures[metric], METRIC_NAMES[metric]];
-  return (
-    <td className="px-3 py-1 tabular-nums">
-      <span className="inline-block min-w-14">{figure ? format(figure.value) : "–"}</span>{" "}
-      <span className="text-faint text-xs">{figure && plural(figure.samples, sample)}</span>
-    </td>
-  );
-}
-
-interface ChosenChange {
-  change: Change;
-  texts: TextChange[];
-}
-
-function ChangeDetail({ change: { before, after, changed }, texts }: ChosenChange): ReactNode {
-  const isThin = [before, after].some(({ loops }) => (loops?.samples ?? 0) < ENOUGH_SESSIONS);
-  return (
-    <div className="min-w-0 space-y-3">
-      <Section title="Before and after, as far as the neighbouring changes">
-        <table className="w-full text-left">
-          <thead className="bg-panel text-faint text-xs">
-            <tr>
-              {["Figure", "Before", "After"].map((heading) => (
-                <th key={heading} className="px-3 py-1 font-medium">
-                  {heading}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {METRICS.filter((metric) => before[metric] ?? after[metric]).map((metric) => (
-              <tr key={metric}>
-                <th scope="row" className="px-3 py-1 font-normal">
-                  {METRIC_NAMES[metric].title} <span className="text-faint text-xs">{METRIC_NAMES[metric].unit}</span>
-                </th>
-                <FigureCell metric={metric} figures={before} />
-                <FigureCell metric={metric} figures={after} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-        {isThin && (
-          <p className="px-3 py-1.5 text-faint text-xs">
-            With so few sessions, a difference may come of the tasks and not of the change.
-          </p>
-        )}
-      </Section>
-      <Section title="What changed">
-        {texts.map(({ name, ...sides }, index) => (
-          <Fold
-            key={name}
-            startsOpen={index < FIRST_DIFFS}
-            head={
-              <>
-                <span className="truncate font-mono text-xs">{name}</span>
-                <span className="text-faint text-xs">{changed[index]?.how}</span>
-              </>
-            }
-          >
-            {() => <Diff {...sides} path={name} foldsUnchanged />}
-          </Fold>
-        ))}
-      </Section>
-    </div>
-  );
-}
 
 const EVAL_TONES = { passed: "good", failed: "bad", error: "warn" } as const;
 
@@ -136,13 +56,19 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
   if (trend.points.length === 0)
     return (
       <Placeholder icon={ChartLine} title="No trend yet">
-        It is drawn from this project's sessions and scans of the last three months.
+        It is drawn from this project's sessions and scans.
       </Placeholder>
     );
   const metrics = METRICS.filter((metric) => trend.points.some(({ figures }) => figures[metric]));
   const numbered = trend.changes.map((change, index) => ({ ...change, number: index + 1 }));
   return (
     <div className="space-y-4">
+      {trend.window && (
+        <p suppressHydrationWarning className="text-soft">
+          {plural(trend.window.sessions, "session")} of {formatPeriod(trend.window)}
+          {numbered.length > 0 && `, with ${plural(numbered.length, "change")} to the harness`}.
+        </p>
+      )}
       <div className={`grid gap-3 ${metrics.length > 6 ? "grid-cols-4" : "grid-cols-3"}`}>
         {metrics.map((metric) => (
           <TrendChart key={metric} metric={metric} trend={trend} project={project} chosen={chosen?.change.id} />
@@ -151,7 +77,8 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
       {chosen ? (
         <div className="grid grid-cols-[18rem_minmax(0,1fr)] items-start gap-3">
           <Section title="Changes to the harness">
-            {numbered.reverse().map(({ id, number, title, at }) => (
+            <div className="max-h-[70vh] overflow-y-auto">
+            {numbered.toReversed().map(({ id, number, title, at, commit }) => (
               <Link
                 key={id}
                 href={changePath(project, id)}
@@ -163,18 +90,19 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
                 <span className="min-w-0 wrap-anywhere">
                   {title}
                   <time suppressHydrationWarning className="block text-faint text-xs">
-                    {formatDate(at)}
+                    {formatDate(at)} {commit && <span className="ml-1 font-mono">{commit.slice(0, 7)}</span>}
                   </time>
                 </span>
               </Link>
             ))}
+            </div>
           </Section>
-          <ChangeDetail key={chosen.change.id} {...chosen} />
+          <ChangeDetail key={chosen.change.id} project={project} changes={trend.changes} {...chosen} />
         </div>
       ) : (
         <p className="text-soft">
-          No change to the harness is on record. One is marked here when a session starts with other files than the one
-          before it, or with a client whose prompt or tools have changed.
+          No change to the harness is on record in this period. One is marked when a commit or a watched session shows
+          that its files have changed, or when an update changes the client's prompt or tools.
         </p>
       )}
       {evalRun && <EvalResults run={evalRun} />}

@@ -98,3 +98,10 @@ export const METRIC_NAMES: Record<Metric, MetricName> = {
   score: { title: "Score", unit: "of 100", sample: "scan", format: (value) => String(Math.round(value)), best: 100 },
   evals: { title: "Evals", unit: "passed", sample: "run", format: (value) => `${Math.round(value * 100)}%`, best: 1 },
 };
+
+/** As `+72`. Empty where a side has no figure, or the two read the same. */
+export function formatDifference(metric: Metric, { before, after }: Change): string {
+  const [from, to, { format }] = [before[metric]?.value, after[metric]?.value, METRIC_NAMES[metric]];
+  if (from === undefined || to === undefined || format(from) === format(to)) return "";
+  return `${to > from ? "+" : "−"}${format(Math.abs(to - from))}`;
+}
