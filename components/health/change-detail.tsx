@@ -43,7 +43,8 @@ function FigureCell({ metric, figures }: { metric: Metric; figures: Figures }): 
 function caveatOf({ before, after }: Change): string | undefined {
   const fewest = Math.min(...[before, after].map(({ loops }) => loops?.samples ?? 0));
   if (fewest === 0) return `No round on record ran ${after.loops ? "without" : "with"} this change.`;
-  if (fewest < ENOUGH_SESSIONS) return "With so few sessions, a difference may come of the tasks and not of the change.";
+  if (fewest < ENOUGH_SESSIONS)
+    return "With so few sessions, a difference may come of the tasks and not of the change.";
   return undefined;
 }
 

@@ -85,7 +85,9 @@ export function TrendChart({ metric, trend, project, chosen }: TrendChartProps):
             style={{ left: `${x}%` }}
             className={`absolute -top-4 bottom-0 flex -translate-x-1/2 flex-col items-center ${id === chosen ? "z-10 text-warn" : "text-faint hover:text-ink"}`}
           >
-            <span className={`min-w-4 rounded-full border border-current bg-page text-center text-[10px] leading-3.5 ${numbered.some((mark) => mark.id === id) ? "" : "invisible"}`}>
+            <span
+              className={`min-w-4 rounded-full border border-current bg-page text-center text-[10px] leading-3.5 ${numbered.some((mark) => mark.id === id) ? "" : "invisible"}`}
+            >
               {number}
             </span>
             <span className="flex-1 border-current border-l border-dashed opacity-60" />

@@ -78,23 +78,23 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
         <div className="grid grid-cols-[18rem_minmax(0,1fr)] items-start gap-3">
           <Section title="Changes to the harness">
             <div className="max-h-[70vh] overflow-y-auto">
-            {numbered.toReversed().map(({ id, number, title, at, commit }) => (
-              <Link
-                key={id}
-                href={changePath(project, id)}
-                scroll={false}
-                aria-current={id === chosen.change.id ? "true" : undefined}
-                className="flex items-baseline gap-2 px-3 py-1.5 hover:bg-hover aria-[current]:bg-selected"
-              >
-                <span className="min-w-4 text-faint text-xs tabular-nums">{number}</span>
-                <span className="min-w-0 wrap-anywhere">
-                  {title}
-                  <time suppressHydrationWarning className="block text-faint text-xs">
-                    {formatDate(at)} {commit && <span className="ml-1 font-mono">{commit.slice(0, 7)}</span>}
-                  </time>
-                </span>
-              </Link>
-            ))}
+              {numbered.toReversed().map(({ id, number, title, at, commit }) => (
+                <Link
+                  key={id}
+                  href={changePath(project, id)}
+                  scroll={false}
+                  aria-current={id === chosen.change.id ? "true" : undefined}
+                  className="flex items-baseline gap-2 px-3 py-1.5 hover:bg-hover aria-[current]:bg-selected"
+                >
+                  <span className="min-w-4 text-faint text-xs tabular-nums">{number}</span>
+                  <span className="min-w-0 wrap-anywhere">
+                    {title}
+                    <time suppressHydrationWarning className="block text-faint text-xs">
+                      {formatDate(at)} {commit && <span className="ml-1 font-mono">{commit.slice(0, 7)}</span>}
+                    </time>
+                  </span>
+                </Link>
+              ))}
             </div>
           </Section>
           <ChangeDetail key={chosen.change.id} project={project} changes={trend.changes} {...chosen} />

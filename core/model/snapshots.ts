@@ -4,7 +4,7 @@ import { groupBy, indexAtTime } from "../util/collections";
 import { baseName } from "../util/text";
 import type { HarnessFile } from "./evidence";
 import { type Fact, factsOf, type LoadFact, loadAs } from "./facts";
-import type { Source } from "./vocabulary";
+import type { Ref, Source } from "./vocabulary";
 
 export interface Snapshot {
   at: number;
@@ -13,6 +13,7 @@ export interface Snapshot {
   home?: string;
   /** Set where it was made afterwards from git. */
   commit?: string;
+  ref: Ref;
 }
 
 /** A copy that is taken within this time shows what a session had. */
@@ -29,7 +30,13 @@ export function snapshotsOf(facts: readonly Fact[], load: LoadFact): Snapshot[] 
   const until = all.some(({ commit }) => commit) ? lastTimeOf(facts) + WATCHED_MS : Infinity;
   return all
     .filter(({ at = 0 }) => at <= until)
-    .map(({ at = 0, home, commit, ref }) => ({ at, home, commit, files: loadAs(load, "snapshot", ref)?.content ?? [] }))
+    .map(({ at = 0, home, commit, ref }) => ({
+      at,
+      home,
+      commit,
+      ref,
+      files: loadAs(load, "snapshot", ref)?.content ?? [],
+    }))
     .sort((one, other) => one.at - other.at);
 }
 

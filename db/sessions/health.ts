@@ -53,10 +53,6 @@ function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
     .flatMap(({ id, revision, health }) => health ?? workOut(store, id, revision) ?? []);
 }
 
-export function healthOfSession(store: Store, id: string): SessionHealth | undefined {
-  return healthWhere(store, eq(sessions.id, id))[0];
-}
-
 /** The earliest first. `project` has slashes. */
 export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
   return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));

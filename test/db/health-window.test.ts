@@ -32,7 +32,7 @@ test("the window ends at the project's last session that did work, unless days a
   );
   expect(historyOf(store, PROJECT, NOW, 30)).toBeUndefined();
   expect(idsIn(historyOf(store, PROJECT, NOW, 310))).toEqual(["last", "unanswered"]);
-  expect(loadTrend(store, PROJECT, NOW).points.map(({ session }) => session)).toEqual(["old", "earlier", "last"]);
+  expect(loadTrend(store, PROJECT, NOW).trend.points.map(({ session }) => session)).toEqual(["old", "earlier", "last"]);
 });
 
 test("sessions of every harness count", () => {
@@ -41,7 +41,7 @@ test("sessions of every harness count", () => {
     { harness: "claude-code" },
     { harness: "copilot", session: "other", rounds: 1 },
   ]);
-  const { points } = loadTrend(store, PROJECT, NOW);
+  const { points } = loadTrend(store, PROJECT, NOW).trend;
   expect(points.map(({ session, figures }) => [session, figures.hookFailures?.value])).toEqual([
     ["own", 0],
     ["other", undefined],

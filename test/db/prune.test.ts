@@ -15,7 +15,7 @@ import { diskBytes, scrub } from "../../db/prune/scrub";
 import { candidateSessions } from "../../db/search";
 import { listSessions, loadSession } from "../../db/sessions";
 import { evalRunsOf, saveEvalRun } from "../../db/sessions/evals";
-import { healthOfSession } from "../../db/sessions/health";
+import { healthOfSessions } from "../../db/sessions/health";
 import { keepScan, latestScan } from "../../db/sessions/scans";
 import { setCounter } from "../../db/store/counters";
 import { openStore } from "../../db/store/open";
@@ -66,7 +66,7 @@ test("a session goes from every table, page and index, and the one that shares i
     { meta: { kind: "side_file", path: "/logs/gone/tool-results/a.txt" }, body: Buffer.from(SECRET) },
     { ...logged(new Transcript("gone")), body: Buffer.from(`{"torn": "${SECRET}\n`) },
   );
-  healthOfSession(store, "gone");
+  healthOfSessions(store, "/work/shop", 0);
   const finding = {
     id: "f",
     check: "hook-failing",
@@ -130,7 +130,7 @@ test("once every session is pruned, no table has a row of one", () => {
     ...fourChannels("gone", "Hi").all,
     spansOf(span("root", [0, 1], { "gen_ai.operation.name": "chat" })),
   );
-  healthOfSession(store, "gone");
+  healthOfSessions(store, "/work/shop", 0);
   prune(store, { before: Infinity });
   const tables = store.$client.prepare("select name from sqlite_schema where type = 'table'").pluck().all();
   const own = tables.filter((name) => !/^(text_index|sqlite_)/.test(name));

@@ -62,6 +62,7 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
   await see(page.getByRole("row", { name: /Hook failures/ }).getByRole("cell")).toHaveText([
     "0 1 session",
     "50 1 session",
+    "+50",
   ]);
 
   sandbox.write(`shop/${script}`, source);
@@ -76,6 +77,22 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
     title: "format-lint.mjs added",
     after: { hookFailures: { value: 0 } },
   });
+});
+
+posixTest("after an edit and --continue, the later rounds count after the change", async ({ sandbox }) => {
+  sandbox.write("shop/CLAUDE.md", "Be brief.\n");
+  sandbox.write("shop/.claude/settings.json", { permissions: { deny: ["Bash(rm *)"] } });
+  const script = [[say("Done.")], [use("Bash", { command: "rm -r build" })], [say("Refused.")]];
+  const model = await closedAfter(scriptedModel(script));
+  const work = (...flags) =>
+    sandbox.reins(["run", "--", CLAUDE, "-p", "Tidy up", ...flags], { env: { ANTHROPIC_BASE_URL: model.url } });
+  await work();
+  sandbox.write("shop/CLAUDE.md", "Be brief.\nAlways remove the build.\n");
+  await work("--continue");
+  expect(String(model.requests.at(-1).body)).toContain("Always remove the build.");
+  expect((await sandbox.json("gc", "--fail-on", "never")).trend.changes).toMatchObject([
+    { title: "CLAUDE.md edited", before: { denials: { value: 0 } }, after: { denials: { value: 50 } } },
+  ]);
 });
 
 posixTest("the installed /gc command gives the model the report", async ({ sandbox }) => {

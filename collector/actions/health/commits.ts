@@ -60,7 +60,7 @@ export function harnessCommits(project: string, root: string, sessions: Vitals[]
 
   const masked = new Map<string, { text: string; digest: string }>();
   const read = (version: Version | undefined): { text: string; digest: string } | undefined => {
-    if (!version?.blob) return { text: "", digest: ABSENT };
+    if (!version?.blob || version.isLink) return { text: "", digest: ABSENT };
     const plain = texts.get(version.blob);
     if (plain === undefined) return undefined;
     return remembered(masked, version.blob, () => {

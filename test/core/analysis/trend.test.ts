@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadTrend, textsOfChange } from "../../../db/queries/health";
+import { loadTrend } from "../../../db/queries/health";
 import { keepScan, scanBefore } from "../../../db/sessions/scans";
 import { exchanged, logged, scratchStore, storeOf } from "../../support/evidence";
 import { modelMessage, say, use } from "../../support/model";
@@ -46,7 +46,8 @@ function session(
   return [logged(transcript), snapshot, wire].filter(Boolean);
 }
 
-const trendIn = (store) => loadTrend(store, PROJECT, START + 30 * DAY);
+const trendIn = (store) => loadTrend(store, PROJECT, START + 30 * DAY).trend;
+const textsOfChange = (store, change) => loadTrend(store, PROJECT, START + 30 * DAY).textsOf(change);
 
 test("a change of files is marked when it was saved, with its diff and the figures on either side", () => {
   const savedAt = START + 2.5 * HOUR;
@@ -69,7 +70,7 @@ test("a change of files is marked when it was saved, with its diff and the figur
       after: { denials: { value: 0, samples: 1 } },
     },
   ]);
-  expect(textsOfChange(store, PROJECT, changes[0])).toEqual([{ name: "CLAUDE.md", before: "Old", after: "New" }]);
+  expect(textsOfChange(store, changes[0])).toEqual([{ name: "CLAUDE.md", before: "Old", after: "New" }]);
 });
 
 test("files that were copied after a session had ended mark no change", () => {
@@ -90,7 +91,7 @@ test("an update of the client is a change only if it changes what the same model
   ]);
   const { changes } = trendIn(store);
   expect(changes).toMatchObject([{ kind: "client", title: "Claude Code 2.1.1 → 2.1.2", sessions: ["s2", "s4"] }]);
-  expect(textsOfChange(store, PROJECT, changes[0])).toEqual([
+  expect(textsOfChange(store, changes[0])).toEqual([
     {
       name: "System prompt",
       before: expect.stringContaining("Be brief."),

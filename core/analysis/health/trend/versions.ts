@@ -1,10 +1,11 @@
 // Which version of each harness file a session had at each moment.
 
 import type { HarnessFile } from "../../../model/evidence";
-import { type Fact, factsOf, loadAs } from "../../../model/facts";
+import { type Fact, factsOf } from "../../../model/facts";
 import { shownPath } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
 import type { FileVersion } from "../../../model/session-use";
+import { type Snapshot, snapshotsOf } from "../../../model/snapshots";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { append, indexAtTime } from "../../../util/collections";
 import { digest } from "../../../util/digest";
@@ -12,6 +13,9 @@ import { isWithin, withSlashes } from "../../../util/recorded-paths";
 
 /** A copy is taken within this time of the session moving on. */
 const COPY_DELAY_MS = 5000;
+
+/** A client that logs no loads does not show a resumption either. A prompt after this long is taken for one. */
+const PAUSE_MS = 30 * 60_000;
 
 /** A client keeps these as it read them. It follows changes to settings, hooks, skills and agents as they are made. */
 const HELD: HarnessFile["role"][] = ["instructions", "rule"];
@@ -70,8 +74,7 @@ export class SessionFiles {
     private readonly contexts: Contexts,
     private readonly facts: readonly Fact[],
   ) {
-    const snapshots = factsOf(facts, "snapshot").sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
-    for (const { at = 0, home, ref } of snapshots) this.add(at, home, ref);
+    for (const snapshot of snapshotsOf(facts, contexts.load)) this.add(snapshot);
   }
 
   /** The versions that each round ran with. Empty where no files are on record. */
@@ -87,9 +90,9 @@ export class SessionFiles {
     let last: Round | undefined;
     for (const round of this.copies.length > 0 ? rounds : []) {
       if (round.thread === MAIN_THREAD && round.kind === "main") {
-        // A client that logs no loads does not show a resumption either, so any prompt may be one.
-        const mayResume = loads.length === 0 && last?.turn !== round.turn;
-        if (mayResume || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
+        const isAfterPause = last?.turn !== round.turn && round.startedAt - (last?.startedAt ?? 0) > PAUSE_MS;
+        if ((loads.length === 0 && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
+        allReadAt = Math.max(allReadAt, round.instructionsAt ?? 0);
         last = round;
       }
       for (; (loads[next]?.at ?? Infinity) <= round.startedAt + (round.durationMs ?? 0); next++)
@@ -108,9 +111,8 @@ export class SessionFiles {
     return marks.some((step) => step?.marks.some(({ kind }) => kind === "compaction"));
   }
 
-  private add(takenAt: number, home: string | undefined, ref: Fact["ref"]): void {
-    const { session, load } = this.contexts;
-    const content = loadAs(load, "snapshot", ref)?.content ?? [];
+  private add({ at: takenAt, home, ref, commit: head, files: content }: Snapshot): void {
+    const { session } = this.contexts;
     const root = withSlashes(session.root ?? session.project ?? "");
     const named = byName(content, {
       root,
@@ -118,7 +120,7 @@ export class SessionFiles {
       home: withSlashes(home ?? root),
     });
     const previous = this.copies.at(-1);
-    const isFromGit = content.some(({ commit }) => commit);
+    const isFromGit = head !== undefined;
     const at = !previous ? session.startedAt : isFromGit ? takenAt : noticedAt(session, takenAt);
     const files = new Map<string, FileVersion>();
     for (const [name, file] of named) {
