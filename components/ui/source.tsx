@@ -73,7 +73,14 @@ export function SourceLabel({ source, label, project }: SourceLabelProps): React
   const name = place
     ? shortTarget(null, place)
     : label?.toLowerCase() !== SOURCE_NAMES[source.kind].toLowerCase() && label;
-  const title = [source.path, source.hook, source.lineIn && LINE_NOTES[source.lineIn]].filter(Boolean).join("\n");
+  const title = [
+    source.path,
+    source.hook,
+    source.commit && `Commit ${source.commit.slice(0, 7)}`,
+    source.lineIn && LINE_NOTES[source.lineIn],
+  ]
+    .filter(Boolean)
+    .join("\n");
   return (
     <span title={title || undefined} className="flex min-w-0 max-w-full items-center gap-2">
       <SourceIcon kind={source.kind} />
