@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import { eraseAll, isUnfinished, openToErase, resume, withReserve } from "../../collector/actions/prune";
 import { reinsHome } from "../../collector/system/home";
+import { projectName } from "../../core/model/projects";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
 import { formatBytes, formatDate, plural, shortId } from "../../core/util/format";
-import { baseName, preview } from "../../core/util/text";
+import { preview } from "../../core/util/text";
 import { markOf } from "../../db/evidence/gate";
 import { withHome } from "../../db/exclusions/project-folders";
 import { type Choice, choose } from "../../db/prune/choose";
@@ -55,9 +56,11 @@ function describe(choices: Choice[]): string {
 
 function list(choice: Choice, isWhole: boolean): void {
   const all = summariesOf(choice);
-  const lines = (isWhole ? all : all.slice(-LISTED)).map(({ id, endedAt, project, title }) =>
+  const lines = (isWhole ? all : all.slice(-LISTED)).map(({ id, endedAt, title, ...session }) =>
     harmless(
-      [shortId(preview(id)), formatDate(endedAt), preview(baseName(project ?? "-"), 18), preview(title, 80)].join("  "),
+      [shortId(preview(id)), formatDate(endedAt), preview(projectName(session) ?? "-", 18), preview(title, 80)].join(
+        "  ",
+      ),
     ),
   );
   if (lines.length < all.length) lines.unshift(`… ${plural(all.length - lines.length, "older session")}`);

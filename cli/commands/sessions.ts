@@ -1,7 +1,8 @@
 import { hasWork } from "../../core/model/describe";
+import { projectName } from "../../core/model/projects";
 import { describeCost } from "../../core/model/usage";
 import { formatDate, plural, shortId } from "../../core/util/format";
-import { baseName, preview } from "../../core/util/text";
+import { preview } from "../../core/util/text";
 import { listSessions } from "../../db/sessions";
 import { countSessions, WITH_WORK } from "../../db/sessions/list";
 import { openCaughtUp } from "../input/reading";
@@ -36,11 +37,11 @@ export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
     );
   print([
     paint("dim", row("ID", "LAST ACTIVE", "PROJECT", "ROUNDS", "COST", "TITLE")),
-    ...shown.map(({ id, endedAt, project, counts, cost, title }) =>
+    ...shown.map(({ id, endedAt, counts, cost, title, ...session }) =>
       row(
         id,
         formatDate(endedAt),
-        baseName(project ?? "-"),
+        projectName(session) ?? "-",
         String(counts.rounds),
         describeCost({ cost, counts }),
         title,

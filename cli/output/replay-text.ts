@@ -149,10 +149,11 @@ function gapLines(session: Session): string[] {
 }
 
 export function replayLines(session: Session, load: LoadFact, steps = timelineOf(session)): string[] {
-  const { title, id, project, model, counts, channels } = session;
+  const { title, id, project, branch, model, counts, channels } = session;
   const facts = [
     id,
     project,
+    branch && `branch ${branch}`,
     model && shortModel(model),
     plural(counts.rounds, "round"),
     describeCost(session),

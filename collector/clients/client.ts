@@ -112,6 +112,8 @@ export interface Client {
   sendsHooks?: boolean;
   /** With their secrets masked. `loaded` are the instruction files that the client reported. */
   harnessFiles?(disk: Disk, project: string, loaded: string[]): HarnessFile[];
+  /** The folder whose memories a session started there would be sent. Undefined where they are turned off. */
+  memory?(project: string): string | undefined;
   launch?: Launcher;
   /** `own` is where the program's own telemetry goes. */
   sdk?(invocation: Invocation, own: OwnExports): Promise<SdkLaunch>;

@@ -6,9 +6,13 @@ import { LRUCache } from "lru-cache";
 import { isLintRuleFile } from "../../core/analysis/lessons/lint-rules";
 import type { HarnessFile } from "../../core/model/evidence";
 import { isPitfallsPath } from "../../core/model/snapshots";
+import { uniqueBy } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { maskFile, maskLintRules } from "../../core/util/secrets/files";
+import { realPath } from "../../db/exclusions/repository";
+import { checkoutOnDisk } from "../../db/sessions/checkouts";
 import { type Disk, type Entry, THIS_DISK } from "../system/disk";
+import { reinsHome } from "../system/home";
 
 const MAX_FOLDERS = 400;
 const LIKELY =
@@ -51,8 +55,7 @@ export function lessonFiles(project: string, usual: string[], disk = THIS_DISK):
   return [...new Set([...folders.flatMap((folder) => filesIn(folder, disk.entries(folder))), ...deeper])];
 }
 
-/** The project's lint rules and pitfalls, which hold whatever the harness. */
-export function readLessons(disk: Disk, project: string, usual = [".", "docs"]): HarnessFile[] {
+function readLessonsIn(disk: Disk, project: string, usual: string[]): HarnessFile[] {
   return lessonFiles(project, usual, disk).flatMap((path): HarnessFile[] => {
     const found = disk.read(path);
     const role = isPitfallsPath(path) ? "pitfalls" : "lint_rules";
@@ -61,4 +64,20 @@ export function readLessons(disk: Disk, project: string, usual = [".", "docs"]):
       { path, role, scope: "project", ...found, text: (role === "pitfalls" ? maskFile : maskLintRules)(found.text) },
     ];
   });
+}
+
+/**
+ * The lint rules and pitfalls that hold in a folder, whatever the harness: its own, its checkout's, and the main
+ * checkout's, where a worktree may not have them yet.
+ */
+export function readLessons(disk: Disk, project: string, usual = [".", "docs"]): HarnessFile[] {
+  const { root, repository } = checkoutOnDisk(reinsHome(), project) ?? {};
+  const folders = uniqueBy([project, root ?? project, repository ?? project], realPath);
+  const found = folders.flatMap((folder) =>
+    readLessonsIn(disk, folder, usual).map((file) => ({ file, copy: `${relative(folder, file.path)}\0${file.text}` })),
+  );
+  return uniqueBy(
+    uniqueBy(found, ({ copy }) => copy),
+    ({ file }) => file.path,
+  ).map(({ file }) => file);
 }

@@ -1,9 +1,9 @@
 // What a repository can tell of whether a session was in it. Git is asked each kind of question once, at most.
 
 import type { Repository } from "../../core/analysis/projects/clues";
-import { remoteName } from "../../core/model/projects";
 import { once } from "../../core/util/collections";
 import { foldersUp } from "../../core/util/recorded-paths";
+import { remotesOf } from "../../db/exclusions/repository";
 import { historyOf } from "./history";
 import { gitLines, readGit } from "./run";
 
@@ -28,11 +28,7 @@ function pathsOf(path: string, since: number): Set<string> {
 
 /** `hashes` are all that may be asked about. */
 export function repositoryAt(path: string, hashes: string[], since: number): Repository {
-  const remotes = once(() =>
-    gitLines(path, ["config", "--local", "--get-regexp", "^remote\\..*\\.url$"]).flatMap(
-      (line) => remoteName(line.slice(line.indexOf(" ") + 1)) ?? [],
-    ),
-  );
+  const remotes = once(() => remotesOf(path));
   const commits = once(() => {
     const types = gitLines(
       path,

@@ -12,6 +12,7 @@ import { hasBacklog } from "../../db/derive/backlog";
 import { sessionFacts } from "../../db/evidence/facts";
 import { whyExcluded } from "../../db/exclusions";
 import { noteWorktreesOf, realPath } from "../../db/exclusions/repository";
+import { eraseFilesFromGit } from "../../db/prune/erase";
 import { loadSession } from "../../db/sessions";
 import {
   checkoutOnDisk,
@@ -102,6 +103,11 @@ export function tieSessions(
     return { clues, repository: holds ? repository : undefined };
   });
   const tied = chooseTied(repository, offered, isSure);
+  const moved = [...tied.keys()].filter((clues) => (kept.get(clues)?.repository ?? path) !== path);
+  eraseFilesFromGit(
+    store,
+    moved.map(({ session }) => session),
+  );
   keepCheckouts(
     store,
     [...tied].map(([clues, inferred]) => {

@@ -81,7 +81,10 @@ export class Snapshots {
       const copy = (): HarnessFile[] =>
         remembered(today, `${harness}\0${project}`, () => this.filesOf(harness, project));
       const place = placeOf(homeOf(store), session);
-      const isFromGit = place !== undefined && this.takeFromGit(id, place, copy);
+      // A worktree that was removed had its user's and its main checkout's files too.
+      const around = (): HarnessFile[] =>
+        remembered(today, `${harness}\0${project}\0`, () => FINDERS.get(harness)?.(THIS_DISK, project, []) ?? []);
+      const isFromGit = place !== undefined && this.takeFromGit(id, place, around);
       if (!isFromGit && !imported && !this.lastTaken.has(id) && !hasSnapshot(store, id)) this.take(harness, id, copy());
     }
   }

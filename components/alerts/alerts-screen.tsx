@@ -4,9 +4,9 @@ import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AlertGroup, AlertView } from "@/core/analysis/alerts/groups";
 import { alertPath } from "@/core/model/paths";
+import { projectName } from "@/core/model/projects";
 import type { ListedAlert } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
 import { Button } from "../ui/button";
 import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
@@ -30,7 +30,7 @@ function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
       <span className="min-w-0 flex-1">
         <span className="line-clamp-2 wrap-anywhere">{message}</span>
         <span className="block truncate text-faint text-xs">
-          {[session.project && baseName(session.project), session.title].filter(Boolean).join(" · ")}
+          {[projectName(session), session.title].filter(Boolean).join(" · ")}
         </span>
       </span>
       <time suppressHydrationWarning className="shrink-0 text-faint text-xs tabular-nums">

@@ -1,12 +1,13 @@
+import { branchLabel, projectName } from "@/core/model/projects";
 import type { Summary } from "@/core/model/vocabulary";
 import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
 
 /** What tells two runs of one prompt apart. */
-export function factsOf({ id, project, model, startedAt, counts, cost }: Summary): string {
+export function factsOf({ id, model, startedAt, counts, cost, ...session }: Summary): string {
   const facts = [
     shortId(id),
-    project && baseName(project),
+    projectName(session),
+    branchLabel(session),
     model && shortModel(model),
     formatDate(startedAt),
     plural(counts.rounds, "round"),

@@ -4,11 +4,11 @@ import { DECIDER_NAMES, headline, isNotable, isOpen } from "@/core/model/describ
 import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";
 import { formatDate, formatDuration, plural, shortModel } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
 import { Button } from "../ui/button";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderTag } from "../ui/decider";
+import { SessionPlace } from "../ui/session-place";
 import { useReplay } from "./replay-context";
 import { RoundLink } from "./round-link";
 
@@ -82,11 +82,10 @@ function SessionGaps(): ReactNode {
 
 export function SessionHeader({ links, children }: { links: ReactNode; children: ReactNode }): ReactNode {
   const { session } = useReplay();
-  const { title, project, model, counts, usage, startedAt, endedAt, channels } = session;
+  const { title, model, counts, usage, startedAt, endedAt, channels } = session;
   const sentence = useMemo(() => headline(session), [session]);
   const facts = [
     session.imported && "imported",
-    project && baseName(project),
     model && shortModel(model),
     formatDate(startedAt),
     formatDuration(endedAt - startedAt),
@@ -102,7 +101,8 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
           {title}
         </h1>
         <div className="flex flex-wrap items-baseline gap-x-4">
-          <p suppressHydrationWarning title={project ?? undefined} className="text-soft tabular-nums">
+          <SessionPlace session={session} className="max-w-md text-soft" />
+          <p suppressHydrationWarning className="text-soft tabular-nums">
             {facts.filter(Boolean).join(" · ")}
           </p>
           <ChannelTags channels={channels} />

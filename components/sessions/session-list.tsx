@@ -6,12 +6,12 @@ import { sessionPath } from "@/core/model/paths";
 import { allTokens, describeCost, describeTokens } from "@/core/model/usage";
 import type { Summary } from "@/core/model/vocabulary";
 import { formatDuration, plural, shortModel } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
 import type { StartPage } from "@/core/views/session-filter";
 import { useKeys } from "../hooks/use-keys";
 import { ACTIVE_MS, useNow } from "../hooks/use-now";
 import { ChannelTags } from "../ui/channel-tags";
 import { Link } from "../ui/link";
+import { SessionPlace } from "../ui/session-place";
 import { formatWhen } from "./when";
 
 const ROW_HEIGHT = 52;
@@ -41,16 +41,15 @@ function NotableCounts({ counts, alerts }: { counts: Summary["counts"]; alerts: 
 }
 
 function SessionCells({ session, alerts, now }: { session: Summary; alerts: number; now: number }): ReactNode {
-  const { title, project, model, counts, usage, cost, startedAt, endedAt, channels } = session;
+  const { title, model, counts, usage, cost, startedAt, endedAt, channels } = session;
   const age = now - endedAt;
   return (
     <>
       <div className="min-w-0">
         <div className="truncate font-medium">{title}</div>
         <div className="mt-0.5 flex items-center gap-2 overflow-hidden whitespace-nowrap text-faint text-xs">
-          <span title={project ?? undefined}>
-            {[project && baseName(project), model && shortModel(model)].filter(Boolean).join(" · ")}
-          </span>
+          <SessionPlace session={session} />
+          {model && <span>{shortModel(model)}</span>}
           {counts.denied > 0 && <span className="text-bad @4xl:hidden">{counts.denied} denied</span>}
           {counts.failed > 0 && <span className="text-warn @4xl:hidden">{counts.failed} failed</span>}
           {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}

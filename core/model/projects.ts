@@ -44,6 +44,12 @@ export function folderInRepository(session: Placed & Pick<Summary, "root">): str
   return withSlashes(below === "." ? repository : `${repository}/${below}`);
 }
 
+/** The name that its project goes by. */
+export function projectName(session: Placed): string | undefined {
+  const project = projectOf(session);
+  return project ? baseName(project) : undefined;
+}
+
 /** What tells a session from the others of its project: its branch, or else its worktree. */
 export function branchLabel({
   branch,

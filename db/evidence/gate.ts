@@ -1,13 +1,16 @@
 // Keeps the records of pruned sessions and excluded projects out of the store.
 
+import { existsSync } from "node:fs";
 import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Evidence } from "../../core/model/evidence";
+import { folderInRepository } from "../../core/model/projects";
 import { isConversation, isExact, isJoinKey, sessionOfName, type Tie } from "../../core/protocols/wire/ties";
 import { fileName, type OwnedRecord, recordsOf, traceName, withoutRecords } from "../../core/session/without-sessions";
 import { firstOf, groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
 import { excludedFolders } from "../exclusions";
 import { coveringFolder } from "../exclusions/project-folders";
+import { remotesOf } from "../exclusions/repository";
 import { sessions, withheld } from "../schema";
 import { homeOf, perStore, type Store } from "../store/connection";
 import { tiesFrom } from "./ties";
@@ -70,13 +73,24 @@ function projectOf(store: Store, session: string): string | null | undefined {
 
 function exclusionOf(store: Store, folders: string[], session: string, records: OwnedRecord[]): Mark | undefined {
   if (folders.length === 0) return undefined;
+  const summary = store
+    .select({ summary: sessions.summary })
+    .from(sessions)
+    .where(eq(sessions.id, session))
+    .get()?.summary;
+  const about = records.flatMap(({ readings }) =>
+    readings.flatMap(({ reading }) => (reading.type === "session" ? reading : [])),
+  );
   const projects = new Set([
-    projectOf(store, session),
-    ...records.flatMap(({ readings }) =>
-      readings.map(({ reading }) => reading.type === "session" && (reading.project ?? reading.startedIn)),
-    ),
+    summary?.project,
+    summary && folderInRepository(summary),
+    ...about.flatMap(({ project, startedIn, addedTo }) => [project ?? startedIn, addedTo]),
   ]);
-  const folder = firstOf(projects, (path) => (path ? coveringFolder(homeOf(store), folders, path) : undefined));
+  // A worktree that was deleted unseen is known only by its remote.
+  const remotes = about.flatMap(({ project, remote }) => (project && remote && !existsSync(project) ? remote : []));
+  const folder =
+    firstOf(projects, (path) => (path ? coveringFolder(homeOf(store), folders, path) : undefined)) ??
+    firstOf(remotes, (remote) => folders.find((one) => remotesOf(one).includes(remote)));
   return folder === undefined ? undefined : { until: null, exclusion: digest(folder), sweepFrom: null };
 }
 

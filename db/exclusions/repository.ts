@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { remoteName } from "../../core/model/projects";
 import { attempt } from "../../core/util/attempt";
 import { digest } from "../../core/util/digest";
 import { ownerOfWorktree } from "../../core/util/recorded-paths";
@@ -112,12 +113,22 @@ export function checkoutsOf(home: string, folder: string): Checkout[] {
   return withAncestors(realPath(resolve(folder))).flatMap((root) => checkoutAt(home, root) ?? []);
 }
 
-/** Notes all the worktrees that a main checkout or a bare repository lists, also those whose folders were deleted. */
+/** Those that a main checkout or a bare repository lists, also where their folders were deleted. */
+export function worktreesOf(root: string): string[] {
+  const list = join(gitFolderOf(root) ?? root, "worktrees");
+  const entries = (attempt(() => readdirSync(list)) ?? []).flatMap((name) => pathIn(join(list, name, "gitdir")) ?? []);
+  return entries.map((entry) => dirname(entry));
+}
+
 export function noteWorktreesOf(home: string, root: string): void {
-  const gitFolder = gitFolderOf(root) ?? root;
-  const list = join(gitFolder, "worktrees");
-  for (const name of attempt(() => readdirSync(list)) ?? []) {
-    const entry = pathIn(join(list, name, "gitdir"));
-    if (entry !== undefined) noteWorktree(home, dirname(entry), repositoryOf(gitFolder));
-  }
+  for (const worktree of worktreesOf(root)) noteWorktree(home, worktree, repositoryOf(gitFolderOf(root) ?? root));
+}
+
+/** Of a main checkout or a bare repository, as `remoteName` spells them. */
+export function remotesOf(root: string): string[] {
+  const config = attempt(() => readFileSync(join(gitFolderOf(root) ?? root, "config"), "utf8")) ?? "";
+  const sections = config.split(/^\s*\[/m).filter((section) => /^remote\b/i.test(section));
+  return sections.flatMap((section) =>
+    [...section.matchAll(/^\s*url\s*=\s*"?([^"\s]+)/gim)].flatMap(([, url]) => remoteName(url) ?? []),
+  );
 }

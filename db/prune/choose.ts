@@ -2,6 +2,7 @@
 
 import { eq, max, notInArray, sql } from "drizzle-orm";
 import { factsOf, projectIn } from "../../core/model/facts";
+import { folderInRepository } from "../../core/model/projects";
 import type { Summary } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
@@ -98,7 +99,10 @@ export function choose(store: Store, { sessions: named, projects, before, maxByt
     const { session } = unit;
     if (named && !named.includes(session)) return false;
     if (!projects || ofEvals.has(session)) return true;
-    return isInProject(summaries.has(session) ? summaries.get(session)?.project : projectOf(store, session));
+    const summary = summaries.get(session);
+    return summary
+      ? [summary.project, folderInRepository(summary)].some(isInProject)
+      : isInProject(projectOf(store, session));
   };
   const units = unitsOf(store);
   weigh(store, units);

@@ -125,3 +125,21 @@ export function eraseSessions(store: Store, sessions: string[], namesOf: (sessio
     noteErasure(store);
   });
 }
+
+/** The harness files that were taken from git for sessions that have since been tied to another repository. */
+export function eraseFilesFromGit(store: Store, sessions: string[]): void {
+  erasing(store, sessions, SESSIONS_AT_ONCE, (batch) => {
+    const isFromGit = and(eq(evidence.channel, "snapshot"), sql`${evidence.meta} ->> 'commit' is not null`);
+    const ids = store
+      .selectDistinct({ id: evidence.id })
+      .from(evidence)
+      .innerJoin(facts, eq(facts.evidence, evidence.id))
+      .where(and(inArray(facts.session, batch), isFromGit))
+      .all()
+      .map(({ id }) => id);
+    if (ids.length === 0) return;
+    unindex(store, ids, new Set(batch));
+    for (const id of ids) erasePiece(store, id);
+    noteErasure(store);
+  });
+}

@@ -1,11 +1,11 @@
 // What the tables that are kept for good say about a session. Scores and outcomes stay, so that a trend does.
 
-import { and, eq, gte, inArray, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, min, sql } from "drizzle-orm";
 import type { CaseResult } from "../../core/analysis/evals/vocabulary";
 import { CHECKS } from "../../core/analysis/health/checks";
 import type { Finding, Scan } from "../../core/model/health";
 import { alerts, checkouts, evalRuns, experiments, forwarded, scans, sessions, silenced } from "../schema";
-import { PROJECT_OF_SESSION } from "../sessions/projects";
+import { ofLocalProject } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
 const PRUNED = "It was found in sessions of which one has been pruned.";
@@ -34,15 +34,15 @@ function unquotedCase({ id, name, outcome, cost, rule, checks }: CaseResult): Ca
 
 /** The caller holds the write lock, and the sessions are still there. */
 export function forgetQuotes(store: Store, gone: string[]): void {
-  const projects = store
-    .select({
-      project: sql<string>`${PROJECT_OF_SESSION}`,
-      from: sql<number>`min(${sessions.summary} ->> 'startedAt')`,
-    })
-    .from(sessions)
-    .where(inArray(sessions.id, gone))
-    .groupBy(PROJECT_OF_SESSION);
-  for (const { project, from } of projects.all()) {
+  for (const { project } of store.selectDistinct({ project: scans.project }).from(scans).all()) {
+    const read = and(inArray(sessions.id, gone), ofLocalProject(store, project));
+    const { from } =
+      store
+        .select({ from: min(sessions.startedAt) })
+        .from(sessions)
+        .where(read)
+        .get() ?? {};
+    if (from === undefined || from === null) continue;
     const mayQuote = and(eq(scans.project, project), gte(sql`${scans.scan} ->> '$.window.to'`, from));
     for (const { id, scan } of store.select().from(scans).where(mayQuote).all())
       store

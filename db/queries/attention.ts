@@ -5,7 +5,7 @@ import type { Gap } from "../../core/model/vocabulary";
 import type { Findings } from "../../core/views/start-page/attention";
 import { alerts, rounds, scans, sessions, silenced } from "../schema";
 import { SESSION_LABEL } from "../sessions/alerts";
-import { PROJECT_OF_SESSION } from "../sessions/projects";
+import { ofLocalProject } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
 export interface Period {
@@ -61,7 +61,14 @@ function gaps(store: Store, where: SQL | undefined, { from, to }: Period): Findi
 
 /** The errors that a project still has, and that first showed in a scan of the period. */
 function newErrors(store: Store, where: SQL | undefined, { from, to }: Period): Findings["errors"] {
-  const worked = store.select({ project: PROJECT_OF_SESSION }).from(sessions).where(where);
+  const isWorkedIn = (project: string): boolean =>
+    !where ||
+    store
+      .select({ id: sessions.id })
+      .from(sessions)
+      .where(and(where, ofLocalProject(store, project)))
+      .limit(1)
+      .get() !== undefined;
   const latest = (project: string, when?: SQL): typeof scans.$inferSelect | undefined =>
     store
       .select()
@@ -73,8 +80,9 @@ function newErrors(store: Store, where: SQL | undefined, { from, to }: Period): 
   const scanned = store
     .selectDistinct({ project: scans.project })
     .from(scans)
-    .where(and(between(scans.since, from, to), where && sql`${scans.project} in ${worked}`))
-    .all();
+    .where(between(scans.since, from, to))
+    .all()
+    .filter(({ project }) => isWorkedIn(project));
   return scanned.flatMap(({ project }) => {
     const [before, then, now] = [lt(scans.since, from), lte(scans.since, to), undefined].map((when) =>
       latest(project, when),

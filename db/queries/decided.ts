@@ -1,23 +1,21 @@
 // All that one rule or hook decided. Its text alone does not say which is meant: many projects have a guard.sh.
 
-import { join, relative } from "node:path";
 import { and, count, desc, eq, inArray, max, notInArray, sql } from "drizzle-orm";
 import type { DecidedQuery } from "../../core/model/paths";
 import { type Definition, IDLE_EFFECTS, type TrackRecord } from "../../core/session/deciders/rulings";
 import { groupBy, sum } from "../../core/util/collections";
-import { relativeTo } from "../../core/util/format";
-import { remembered } from "../../core/util/memo";
-import { withSlashes } from "../../core/util/recorded-paths";
-import { checkoutsOf, realPath } from "../exclusions/repository";
+import { pathBelow, withSlashes } from "../../core/util/recorded-paths";
 import { rulings, sessions } from "../schema";
-import { WORKING_FOLDER } from "../sessions/projects";
-import { homeOf, type Store } from "../store/connection";
+import { FOLDER_IN_REPOSITORY, REPOSITORY, WORKING_FOLDER } from "../sessions/projects";
+import type { Store } from "../store/connection";
 
 /** The rulings of one session, file and effect. */
 interface Batch extends Definition {
   session: string;
   effect: string;
-  isImported: boolean;
+  /** The same for all worktrees of a repository, which have the same settings. */
+  owner: string | null;
+  repository: string | null;
 }
 
 const PLACE = sql<string>`json_array(${rulings.session}, ${rulings.path})`;
@@ -25,23 +23,17 @@ const PLACE = sql<string>`json_array(${rulings.session}, ${rulings.path})`;
 /** The latest first. */
 function batchesOf(store: Store, name: string): Batch[] {
   const { session, path, effect, ruling, at } = rulings;
-  const imported = sql<number | null>`${sessions.summary} ->> 'imported'`;
+  const owner = sql<string | null>`coalesce(${FOLDER_IN_REPOSITORY}, ${WORKING_FOLDER})`;
   // Beside max(), SQLite takes the other columns from the row that has it.
   return store
-    .select({ session, ruling, project: WORKING_FOLDER, imported, times: count(), last: max(at) })
+    .select({ session, ruling, project: WORKING_FOLDER, repository: REPOSITORY, owner, times: count(), last: max(at) })
     .from(rulings)
     .innerJoin(sessions, eq(sessions.id, session))
     .where(eq(rulings.name, name))
     .groupBy(session, path, effect)
     .orderBy(desc(max(at)))
     .all()
-    .map(({ ruling, imported, last: _last, ...rest }) => ({ ...ruling, ...rest, isImported: Boolean(imported) }));
-}
-
-/** The worktrees of a repository have the same settings, so they are one project. */
-function inMainCheckout(store: Store, project: string): string {
-  const [checkout] = checkoutsOf(homeOf(store), project);
-  return checkout?.isWorktree ? join(checkout.repository, relative(checkout.root, realPath(project))) : project;
+    .map(({ ruling, last: _last, ...rest }) => ({ ...ruling, ...rest }));
 }
 
 function definitionOf(batches: Batch[]): Definition[] {
@@ -91,13 +83,15 @@ export function decidedBy(
   { name, path, project }: DecidedQuery,
   limit: number,
 ): { record?: TrackRecord; namesakes: Definition[] } {
-  const folders = new Map<string, string>();
-  const ownerOf = ({ project: folder, isImported }: Batch): string | null =>
-    folder && !isImported ? remembered(folders, folder, () => inMainCheckout(store, folder)) : folder;
   // A hook is the same in any of a project's settings files. A rule is not, as the client tells the layers apart.
   const identityOf = (batch: Batch): string => {
-    const file = batch.kind === "rule" && batch.path && withSlashes(relativeTo(batch.project, batch.path));
-    return JSON.stringify(batch.isShared ? [batch.kind, batch.path] : [batch.kind, file, ownerOf(batch)]);
+    const { kind, path = "", isShared, project, repository, owner } = batch;
+    if (isShared) return JSON.stringify([kind, path]);
+    if (kind !== "rule" || !path) return JSON.stringify([kind, false, owner]);
+    // The main checkout's file may also hold in its subfolders and worktrees.
+    const own = pathBelow(project ?? "", path);
+    const ofMain = own === undefined && repository ? pathBelow(repository, path) : undefined;
+    return JSON.stringify(ofMain ? [kind, ofMain, withSlashes(repository ?? "")] : [kind, own ?? path, owner]);
   };
   const all = [...groupBy(batchesOf(store, name), identityOf).values()];
   const fits = (batch: Batch): boolean =>

@@ -46,7 +46,8 @@ export function askWhy(
 
 /** Titles, prompts, answers, commands and files. */
 export function searchEverything(store: Store, query: Query): SearchResult[] {
-  const titles = listSessions(store).flatMap(({ id, title, project, startedAt }): SearchResult[] => {
+  const titles = listSessions(store).flatMap(({ id, title, startedAt, ...session }): SearchResult[] => {
+    const project = projectOf(session);
     const [match] = query.matches(title);
     return match ? [{ kind: "session", session: id, title, project, startedAt, ...excerptOf(title, match) }] : [];
   });
@@ -66,7 +67,7 @@ export function searchEverything(store: Store, query: Query): SearchResult[] {
         kind,
         session: session.id,
         title: session.title,
-        project: session.project,
+        project: projectOf(session),
         startedAt: session.startedAt,
         tool,
         step,

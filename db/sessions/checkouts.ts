@@ -48,6 +48,13 @@ export function checkoutOnDisk(home: string, folder: string): (Placement & { isS
   return { repository: checkout.repository, root: spelt ?? checkout.root, isSure };
 }
 
+const given = new WeakMap<Store, Placement>();
+
+/** For the store of a masked copy, to which the disk must add nothing that was not masked. */
+export function placeAllAt(store: Store, placement: Placement): void {
+  given.set(store, placement);
+}
+
 /** The best that is known without asking git, and what is to be kept of it once the session is saved. */
 export function placementOf(
   store: Store,
@@ -55,6 +62,8 @@ export function placementOf(
   reported: Reported | undefined,
   { isImported, hasNews }: { isImported: boolean; hasNews: boolean },
 ): { placement: Placement; toKeep?: KeptCheckout } {
+  const fixed = given.get(store);
+  if (fixed) return { placement: fixed };
   const kept = keptCheckout(store, session);
   const holds = kept?.repository && (kept.basis === "user" || kept.folder === reported?.folder);
   const known = holds ? { repository: kept.repository, root: kept.root ?? undefined } : undefined;

@@ -1,6 +1,6 @@
 // Choosing sessions by their project.
 
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { eq, or, type SQL, sql } from "drizzle-orm";
 import { withSlashes } from "../../core/util/recorded-paths";
 import { checkoutsOf, realPath } from "../exclusions/repository";
@@ -16,6 +16,11 @@ const slashed = (path: SQL): SQL => sql`replace(${path}, '\\', '/')`;
 export const PROJECT_OF_SESSION = sql<string | null>`
   iif(${sessions.summary} ->> 'imported', ${slashed(REPOSITORY)}, ${slashed(sql`${sessions.project}`)})`;
 
+/** As `folderInRepository` gives it. */
+export const FOLDER_IN_REPOSITORY = slashed(
+  sql`${REPOSITORY} || substr(${WORKING_FOLDER}, length(${sessions.summary} ->> 'root') + 1)`,
+);
+
 /** For a project as the list names it. Any other folder stands for the sessions that were started in it. */
 export function ofProject(project: string): SQL {
   const isListed = sql`exists (select 1 from ${sessions} as listed where listed.project = ${project})`;
@@ -28,10 +33,7 @@ export function ofProject(project: string): SQL {
  */
 export function ofLocalProject(store: Store, folder: string): SQL | undefined {
   const [checkout] = checkoutsOf(homeOf(store), folder);
+  const place = withSlashes(checkout ? join(checkout.repository, relative(checkout.root, realPath(folder))) : folder);
   const startedHere = sql`${PROJECT_OF_SESSION} is not null and ${slashed(WORKING_FOLDER)} = ${folder}`;
-  if (!checkout) return or(eq(PROJECT_OF_SESSION, folder), startedHere);
-  const below = withSlashes(relative(checkout.root, realPath(folder)));
-  const ofRepository = eq(PROJECT_OF_SESSION, withSlashes(checkout.repository));
-  const isAtPlace = sql`${slashed(WORKING_FOLDER)} = ${slashed(sql`${sessions.summary} ->> 'root'`)} || ${`/${below}`}`;
-  return or(below ? sql`${ofRepository} and ${isAtPlace}` : ofRepository, startedHere);
+  return or(eq(PROJECT_OF_SESSION, place), eq(FOLDER_IN_REPOSITORY, place), startedHere);
 }

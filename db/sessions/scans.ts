@@ -68,7 +68,8 @@ export function knownProjects(store: Store): string[] {
       select ${PROJECT_OF_SESSION} as project, ${sessions.endedAt} as at from ${sessions}
       where ${sessions.id} not in (
         select value ->> 'session' from eval_runs, json_each(run, '$.cases') where value ->> 'session' is not null)
-      union all select project, since from ${scans})
+      union all select project, since from ${scans}
+      union all select project, run ->> 'at' from eval_runs)
     where project is not null group by project order by max(at) desc`);
   return rows.map(({ project }) => project);
 }

@@ -9,6 +9,7 @@ import type { Form, Lesson, LessonEdits, Refused } from "../../../core/analysis/
 import { isLintRuleFile } from "../../../core/analysis/lessons/lint-rules";
 import { harnessNamed } from "../../../core/harnesses";
 import type { LessonHome } from "../../../core/model/interfaces/lesson-home";
+import { folderInRepository, localProjectOf } from "../../../core/model/projects";
 import { isPitfallsPath } from "../../../core/model/snapshots";
 import type { Session } from "../../../core/model/vocabulary";
 import { attempt } from "../../../core/util/attempt";
@@ -16,10 +17,11 @@ import { once } from "../../../core/util/collections";
 import { errorMessage } from "../../../core/util/text";
 import { factLoader } from "../../../db/evidence/facts";
 import { alerts } from "../../../db/schema";
-import { idsStartingWith, listSessions, loadSession } from "../../../db/sessions";
+import { idsStartingWith, listSessions, loadSession, loadSummary } from "../../../db/sessions";
 import { loadMasked } from "../../../db/sessions/masked";
 import type { Store } from "../../../db/store/connection";
 import { lessonFiles } from "../../clients/lesson-files";
+import { CLIENTS } from "../../harnesses";
 import { confined, readExactly, replaceFile } from "../../system/user-files";
 
 const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };
@@ -29,10 +31,36 @@ export function matchAlerts(store: Store, prefix: string): string[] {
   return idsStartingWith(store, alerts.id, prefix);
 }
 
+/** Where on this machine a session's lessons go. */
+interface Folders {
+  /** Its repository's main checkout, or else its working folder. A worktree does not last. */
+  project: string;
+  /** Where the client looks for the settings of a session that is started as this one was. */
+  settings: string;
+  memory?: string;
+}
+
+function foldersOf(store: Store, id: string): Folders {
+  const summary = loadSummary(store, id);
+  if (!summary?.project) throw new Error("The alert's session does not say which project it worked in.");
+  const { project, repository, imported, harness } = summary;
+  if (imported && !repository)
+    throw new Error("The alert's session came in a bundle. To learn from it, import that again with --project FOLDER.");
+  // A bare repository has no files of its own.
+  const main = repository && !existsSync(join(repository, "HEAD")) ? repository : undefined;
+  const isHere = !imported && isAbsolute(project) && existsSync(project);
+  const inMain = main && join(folderInRepository(summary) ?? main);
+  const settings = isHere || !main ? project : inMain && existsSync(inMain) ? inMain : main;
+  const memory = CLIENTS.find(({ name }) => name === harness)?.memory?.(settings);
+  return { project: main ?? ((isHere && summary.root) || project), settings, memory };
+}
+
 /** The earliest first. */
-function* sessionsIn(store: Store, project: string): Generator<Session> {
-  for (const summary of listSessions(store).reverse()) {
-    const session = summary.project === project && !summary.imported ? loadSession(store, summary.id) : undefined;
+function* sessionsBeside(store: Store, id: string): Generator<Session> {
+  const all = listSessions(store).reverse();
+  const [project] = all.filter((summary) => summary.id === id).map(localProjectOf);
+  for (const summary of all) {
+    const session = localProjectOf(summary) === project ? loadSession(store, summary.id) : undefined;
     if (session) yield session;
   }
 }
@@ -41,21 +69,26 @@ function holdsLintRules(path: string): boolean {
   return !isPitfallsPath(path) && attempt(() => isLintRuleFile(path, readExactly(path))) === true;
 }
 
-function surroundingsOf(store: Store, project: string, home: LessonHome, memory: string | undefined): Surroundings {
+function surroundingsOf(
+  store: Store,
+  session: Session,
+  home: LessonHome,
+  { project, settings, memory }: Folders,
+): Surroundings {
   const found = once(() => (isAbsolute(project) ? lessonFiles(project, home.folders).filter(existsSync) : []));
   const paths: Record<Form, () => string | undefined> = {
     lint: () => found().find(holdsLintRules) ?? join(project, home.newLintRules),
-    permission: () => home.denials && join(project, home.denials.file),
+    permission: () => home.denials && join(settings, home.denials.file),
     pitfall: () => found().find(isPitfallsPath) ?? join(project, home.newPitfalls),
     memory: () => memory && home.memory && join(memory, home.memory.file),
   };
   // In a home folder, the project's files would be those of every project.
   const isHome = existsSync(project) && realpathSync(project) === realpathSync(homedir());
   return {
-    project,
+    project: session.project ?? project,
     home,
     load: factLoader(store),
-    history: () => sessionsIn(store, project),
+    history: () => sessionsBeside(store, session.id),
     placeOf(form) {
       const path = isHome && form !== "memory" ? undefined : paths[form]();
       return path === undefined ? undefined : { path, exists: isAbsolute(path) && existsSync(path) };
@@ -70,18 +103,21 @@ function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson
   const masked = row && loadMasked(store, row.session);
   if (!row || !masked) throw new Error("There is no such alert.");
   const { session } = masked;
-  if (session.imported) throw new Error("The alert's session came in a bundle, so its project is not on this machine.");
-  const { project } = session;
-  if (project === null) throw new Error("The alert's session does not say which project it worked in.");
+  const folders = foldersOf(store, row.session);
+  const { project, settings, memory } = folders;
   const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;
-  const memory = home.memory && resolve(home.memory.folder(project, process.env, homedir()));
-  const lesson = lessonFrom(row.alert, masked, edits, surroundingsOf(store, project, home, memory));
+  if (edits.form === "memory" && home.memory && !memory)
+    throw new Error("Auto-memory is turned off for this project, so a memory would never be sent.");
+  const lesson = lessonFrom(row.alert, masked, edits, surroundingsOf(store, session, home, folders));
   const target = (): string => {
     if (!isAbsolute(project) || !existsSync(project))
       throw new Error(`The project's folder, ${project}, is not on this machine.`);
     if (dirname(resolve(project)) === resolve(project))
       throw new Error(`The session ran in ${project}, which is no project.`);
-    return confined(lesson.form === "memory" && memory ? memory : project, lesson.path);
+    return confined(
+      { lint: project, pitfall: project, permission: settings, memory }[lesson.form] ?? project,
+      lesson.path,
+    );
   };
   return { lesson, target };
 }

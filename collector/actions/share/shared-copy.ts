@@ -6,6 +6,7 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Evidence } from "../../../core/model/evidence";
 import { factsOf } from "../../../core/model/facts";
+import type { Placement } from "../../../core/model/projects";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import type { ExportReport } from "../../../core/sharing/files/vocabulary";
 import { editEvidence } from "../../../core/sharing/masking/evidence";
@@ -16,7 +17,8 @@ import { catchUp } from "../../../db/derive";
 import { storeEvidence } from "../../../db/evidence";
 import { factLoader, sessionFacts } from "../../../db/evidence/facts";
 import { belongingsOf } from "../../../db/queries/share";
-import { listSessions, loadSession } from "../../../db/sessions";
+import { listSessions, loadSession, loadSummary } from "../../../db/sessions";
+import { placeAllAt } from "../../../db/sessions/checkouts";
 import { loadContexts } from "../../../db/sessions/contexts";
 import { loadConfig } from "../../../db/store/config";
 import { type Store, writing } from "../../../db/store/connection";
@@ -38,9 +40,15 @@ function workOn<Result>(store: Store, session: string | undefined, work: Work<Re
 }
 
 /** With the thresholds of the store that the pieces are from, so that it has the same alerts. */
-function inScratchStore<Result>(from: Store, pieces: Iterable<Evidence>, work: Work<Result>): Result {
+function inScratchStore<Result>(
+  from: Store,
+  pieces: Iterable<Evidence>,
+  placement: Placement,
+  work: Work<Result>,
+): Result {
   const folder = mkdtempSync(join(tmpdir(), "reins-export-"));
   const store = openStore(folder);
+  placeAllAt(store, placement);
   try {
     writeFileSync(join(folder, "config.json"), JSON.stringify({ alerts: loadConfig(from).limits }));
     writing(store, () => {
@@ -74,6 +82,13 @@ export function maskedCopy(store: Store, session: string, hidden: string[] = [])
   const onBinary = (bytes: Uint8Array): void => masker.leaveOut("opaque", Buffer.from(bytes).toString("latin1"));
   for (const _piece of editEvidence(pieces(), masker.survey, onBinary));
   for (const [before, after] of changedHashes(facts, factLoader(store), masker.mask)) masker.renamed.set(before, after);
+  // The clone's path is not in the records, so it is not given away. Their own root is, as they spell it.
+  const root = loadSummary(store, session)?.root;
+  const placement = { repository: null, root: root && masker.maskText(root) };
   const masked = (): Iterable<Evidence> => editEvidence(pieces(), masker.mask, onBinary);
-  return { pieces: masked, masked: () => masker.report(), derived: (work) => inScratchStore(store, masked(), work) };
+  return {
+    pieces: masked,
+    masked: () => masker.report(),
+    derived: (work) => inScratchStore(store, masked(), placement, work),
+  };
 }

@@ -4,18 +4,21 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { importsOf } from "../../../core/harnesses/claude-code/common/imports";
-import { LESSON_HOME, memoryFolder } from "../../../core/harnesses/claude-code/lessons/places";
+import { LESSON_HOME } from "../../../core/harnesses/claude-code/lessons/places";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { hookDefinitions } from "../../../core/model/hook-definitions";
 import { compareText } from "../../../core/util/collections";
 import { remembered } from "../../../core/util/memo";
-import { withHome } from "../../../core/util/recorded-paths";
+import { isWithin, pathBelow, withHome } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
 import { maskSettings } from "../../../core/util/secrets/settings";
-import { withAncestors } from "../../../db/exclusions/repository";
+import { checkoutsOf, withAncestors } from "../../../db/exclusions/repository";
+import { checkoutOnDisk } from "../../../db/sessions/checkouts";
 import { type Candidate, hookScripts, SCRIPT, textsNamedIn } from "../../clients/harness-files";
 import { readLessons } from "../../clients/lesson-files";
 import type { Disk } from "../../system/disk";
+import { reinsHome } from "../../system/home";
+import { memoryFolderOf } from "./memory";
 import { configFolder, managedFolder, settingsLayers } from "./settings";
 import { isTrusted } from "./settings/trust";
 
@@ -147,21 +150,44 @@ function inConfigFolder(disk: Disk, folder: string, scope: HarnessFile["scope"])
   ];
 }
 
+/** A worktree inside its main checkout has the shared ones of its own, and the client skips the main checkout's. */
+function instructionsAbove(project: string): string[] {
+  const [checkout] = checkoutsOf(reinsHome(), project);
+  const isSkipped = (folder: string): boolean =>
+    checkout !== undefined && isWithin(folder, checkout.root) && pathBelow(checkout.repository, folder) !== undefined;
+  return withAncestors(project).flatMap((folder) =>
+    (isSkipped(folder) ? ["CLAUDE.local.md"] : ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"]).map((name) =>
+      join(folder, name),
+    ),
+  );
+}
+
+/** In a subfolder, the client also loads the texts and skills of each folder above, up to the checkout's root. */
+function inheritedFiles(disk: Disk, project: string, config: string): Candidate[] {
+  const root = checkoutOnDisk(reinsHome(), project)?.root;
+  const above = withAncestors(dirname(project)).filter((folder) => root && pathBelow(root, folder) !== undefined);
+  return above
+    .flatMap((folder) =>
+      join(folder, ".claude") === config ? [] : inConfigFolder(disk, join(folder, ".claude"), "project"),
+    )
+    .filter(({ role }) => role !== "hook_script");
+}
+
 export function findHarnessFiles(
   disk: Disk,
   project: string,
   known: string[],
   config = configFolder(),
+  inherited: Candidate[] = [],
 ): { found: HarnessFile[]; missed: string[] } {
   const layers = settingsLayers(config, project);
-  const instructions = withAncestors(project).flatMap((folder) =>
-    ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map((name) => join(folder, name)),
-  );
-  const memory = filesBelow(disk, join(config, memoryFolder(project)), PROSE);
+  const instructions = instructionsAbove(project);
+  const memory = filesBelow(disk, memoryFolderOf(project, config, layers), PROSE);
   const candidates: Candidate[] = [
     ...layers.map(({ path, scope }): Candidate => ({ path, scope, role: "settings" })),
     ...inConfigFolder(disk, config, "user"),
     ...inConfigFolder(disk, join(project, ".claude"), "project"),
+    ...inherited,
     { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
     { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
     ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
@@ -201,7 +227,7 @@ export function harnessFiles(disk: Disk, project: string, loaded: string[], conf
   const known = [...nestedInstructions(disk, project), ...loaded.filter((path) => PROSE.test(path))];
   const needsTrust = ({ role, scope, text }: HarnessFile): boolean =>
     role === "settings" && scope === "project" && text.includes('"permissions"');
-  return findHarnessFiles(disk, project, known, config).found.map((file) =>
+  return findHarnessFiles(disk, project, known, config, inheritedFiles(disk, project, config)).found.map((file) =>
     needsTrust(file) ? { ...file, isTrusted: isTrusted(project, config) } : file,
   );
 }

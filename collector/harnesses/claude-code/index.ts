@@ -10,6 +10,7 @@ import { EVALS } from "./eval-copy";
 import { findHarnessFiles, harnessFiles, INSTRUCTION_FILE } from "./harness-files";
 import { launchClaudeCode, launchThroughSdk } from "./launch";
 import { hasBackgroundJob, isDaemonRunning } from "./launch/background";
+import { memoryInUse } from "./memory";
 import { configFolder, launchLayers } from "./settings";
 import { planChannels } from "./settings/plan";
 import { SETTINGS } from "./settings/set-up";
@@ -33,6 +34,7 @@ export const claudeCode: Client = {
   plainHeaders: /^(x-app|x-claude-.+)$/i,
   sendsHooks: true,
   harnessFiles,
+  memory: memoryInUse,
   launch: launchClaudeCode,
   sdk: launchThroughSdk,
   daemon: { isRunning: isDaemonRunning, hasJob: hasBackgroundJob },

@@ -1,5 +1,6 @@
 // The sessions that one is likely to be compared with.
 
+import { projectOf } from "../../model/projects";
 import type { Summary } from "../../model/vocabulary";
 import { foldText } from "../../util/fold";
 
@@ -23,8 +24,9 @@ export function partnersOf(own: Candidate | undefined, all: Candidate[], words =
       id !== own?.id && foldText([id, title, prompt, project, model].join("\n")).includes(wanted),
   );
   if (!own) return found.length > 0 ? [{ title: "Sessions", sessions: found }] : [];
-  const rank = ({ prompt, project }: Candidate): number =>
-    (prompt && foldText(prompt) === foldText(own.prompt ?? "") ? 0 : 2) + (project && project === own.project ? 0 : 1);
+  const rank = ({ prompt, ...other }: Candidate): number =>
+    (prompt && foldText(prompt) === foldText(own.prompt ?? "") ? 0 : 2) +
+    (other.project && projectOf(other) === projectOf(own) ? 0 : 1);
   const distance = ({ startedAt }: Candidate): number => Math.abs(startedAt - own.startedAt);
   found.sort((a, b) => distance(a) - distance(b));
   return TITLES.map((title, index) => ({ title, sessions: found.filter((other) => rank(other) === index) })).filter(

@@ -4,6 +4,7 @@ import { harnessNamed } from "../../harnesses";
 import type { Action } from "../../model/actions";
 import { succeeded } from "../../model/describe";
 import { type LoadFact, loadAs } from "../../model/facts";
+import { pathInRepository } from "../../model/projects";
 import type { Round, Session, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
 import { sum } from "../../util/collections";
@@ -16,7 +17,7 @@ export interface LessonCall {
   round: Round;
   call: ToolCall;
   kind: Action["kind"];
-  /** The file that it is about, from the project's folder. Left out for files elsewhere. */
+  /** The file that it is about, as `lessonPath` gives it. Left out for files elsewhere. */
   path?: string;
   /** The last call before it that read or changed that file. */
   previous?: LessonCall;
@@ -40,13 +41,21 @@ export function pathWithin(project: string | null, path: string): string | undef
   return isWithin(folder, whole) ? whole.slice(folder.length + 1) : undefined;
 }
 
-export function stepsOf({ rounds, project }: Session, load: LoadFact): LessonCall[] {
+/** From the root of the session's repository, or else from its folder. */
+export function lessonPath(session: Pick<Session, "project" | "root" | "worktrees">, path: string): string | undefined {
+  const { project, root } = session;
+  return project === null || root === undefined
+    ? pathWithin(project, path)
+    : pathInRepository(session, resolveFrom(project, path));
+}
+
+export function stepsOf(session: Session, load: LoadFact): LessonCall[] {
   const lastOnFile = new Map<string | undefined, LessonCall>();
-  return rounds.flatMap((round) =>
+  return session.rounds.flatMap((round) =>
     round.toolCalls.map((call): LessonCall => {
       const { input, result, fullOutput } = call.refs;
       const kind = remembered(kinds(load), String(input), () => actionOf(call, load)?.kind ?? "other");
-      const path = ["read", "edit", "write"].includes(kind) ? pathWithin(project, call.target) : undefined;
+      const path = ["read", "edit", "write"].includes(kind) ? lessonPath(session, call.target) : undefined;
       const previous = lastOnFile.get(path);
       const key = [input, result, fullOutput, call.outcome, call.failed, path, previous && digest(previous.key)];
       const step = { round, call, kind, path, previous, key: key.join(";") };

@@ -7,9 +7,10 @@ import type { Round, Session, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
 import { once } from "../../util/collections";
 import { memo, remembered } from "../../util/memo";
+import { isWithin } from "../../util/recorded-paths";
 import { baseName, preview } from "../../util/text";
-import { actionOf, changeOf, type LessonCall, stepsOf } from "./calls";
-import { violations, violationText } from "./lint";
+import { actionOf, changeOf, type LessonCall, lessonPath, stepsOf } from "./calls";
+import { type Place, violations, violationText } from "./lint";
 import { type LintRule, patternsOf } from "./lint-rules";
 import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
 import type { Pitfall } from "./pitfalls";
@@ -34,19 +35,33 @@ function isOn(rule: LintRule): boolean {
   return !patternsOf(rule).some(isRunaway);
 }
 
-function brokenRules(step: LessonCall, project: string | null, { rules }: ProjectLessons, load: LoadFact): Finding[] {
+/** The file of a call as a lesson sees it. One that is kept in the session's subfolder names files from there. */
+type Locate = (step: LessonCall, lesson: Sourced<object>) => Place | undefined;
+
+function locator(session: Session): Locate {
+  const { project, root } = session;
+  const subfolder = project === null ? undefined : lessonPath(session, project);
+  return ({ path }, { source }) => {
+    if (project === null || path === undefined) return undefined;
+    if (!subfolder || subfolder === "." || !isWithin(project, source.path)) return { project: root ?? project, path };
+    return isWithin(subfolder, path) ? { project, path: path.slice(subfolder.length + 1) } : undefined;
+  };
+}
+
+function brokenRules(step: LessonCall, locate: Locate, { rules }: ProjectLessons, load: LoadFact): Finding[] {
   const { path, kind, call } = step;
-  if (project === null || path === undefined || kind === "read" || !succeeded(call) || rules.length === 0) return [];
+  if (path === undefined || kind === "read" || !succeeded(call) || rules.length === 0) return [];
   const change = changeOf(step, load);
-  const broken = findInTime(rules.filter(isOn), (rule) => [
-    { rule, lines: violations(rule, { project, path }, change) },
-  ]);
+  const broken = findInTime(rules.filter(isOn), (rule) => {
+    const place = locate(step, rule);
+    return place ? [{ rule, label: place.path, lines: violations(rule, place, change) }] : [];
+  });
   return broken
     .filter(({ lines }) => lines.length > 0)
-    .map(({ rule, lines }) => ({
+    .map(({ rule, label, lines }) => ({
       rule,
-      label: path,
-      excerpts: lines.slice(0, MAX_EXCERPTS).map((line) => preview(violationText(rule, path, line.trim()), 300)),
+      label,
+      excerpts: lines.slice(0, MAX_EXCERPTS).map((line) => preview(violationText(rule, label, line.trim()), 300)),
     }));
 }
 
@@ -62,21 +77,24 @@ function commandLines({ call, kind }: LessonCall, load: LoadFact): string[] {
   return action?.kind === "shell" ? linesToMatch(action.command.replace(/\\\r?\n/g, " ")) : [];
 }
 
-function setOff(step: LessonCall, { pitfalls }: ProjectLessons, load: LoadFact): Finding[] {
-  const { call, kind, path } = step;
+function setOff(step: LessonCall, locate: Locate, { pitfalls }: ProjectLessons, load: LoadFact): Finding[] {
+  const { call, kind } = step;
   if (call.outcome !== "ran" && call.outcome !== "denied") return [];
-  const texts: Record<TriggerKind, () => string[]> = {
+  const texts: Record<TriggerKind, (pitfall: Sourced<Pitfall>) => string[]> = {
     command: once(() => commandLines(step, load)),
     output: once(() => outputLines(step, load)),
-    path: () => (path === undefined || kind === "read" ? [] : [path]),
+    path: (pitfall) => [(kind !== "read" && locate(step, pitfall)?.path) || []].flat(),
   };
   const checks = pitfalls
     // A command that prints the file, or writes an entry into it, holds the very words of the trigger.
     .filter(
-      ({ source, triggers }) =>
-        triggers.length > 0 && !texts.command().some((line) => line.includes(baseName(source.path))),
+      (pitfall) =>
+        pitfall.triggers.length > 0 &&
+        !texts.command(pitfall).some((line) => line.includes(baseName(pitfall.source.path))),
     )
-    .flatMap((pitfall) => pitfall.triggers.map((trigger) => ({ pitfall, ...trigger, lines: texts[trigger.on]() })));
+    .flatMap((pitfall) =>
+      pitfall.triggers.map((trigger) => ({ pitfall, ...trigger, lines: texts[trigger.on](pitfall) })),
+    );
   return findInTime(
     checks.filter(({ lines }) => lines.length > 0),
     ({ pitfall, on, pattern, lines }) => {
@@ -90,10 +108,11 @@ function setOff(step: LessonCall, { pitfalls }: ProjectLessons, load: LoadFact):
 
 export function occurrencesIn(session: Session, load: LoadFact, lessons: ProjectLessons): Occurrence[] {
   if (lessons.rules.length === 0 && lessons.pitfalls.every(({ triggers }) => triggers.length === 0)) return [];
+  const locate = locator(session);
   const found = stepsOf(session, load).flatMap((step) =>
     remembered(findings(load), `${lessons.key};${step.key}`, () => [
-      ...brokenRules(step, session.project, lessons, load),
-      ...setOff(step, lessons, load),
+      ...brokenRules(step, locate, lessons, load),
+      ...setOff(step, locate, lessons, load),
     ]).map((finding) => ({ ...finding, round: step.round, call: step.call })),
   );
   return found.filter(({ rule }) => !rule || isOn(rule));

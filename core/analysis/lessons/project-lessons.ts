@@ -34,13 +34,20 @@ function sourced<Entry extends { line: number }>(
   }));
 }
 
+const ruleKey = ({ id, pattern, files }: LintRule): string =>
+  JSON.stringify([id, pattern.source, files.map(({ source }) => source)]);
+const pitfallKey = ({ title, triggers }: Pitfall): string =>
+  JSON.stringify([title, triggers.map(({ on, pattern }) => [on, pattern.source])]);
+
 function read(files: HarnessFile[], key: string): ProjectLessons {
   const lessons: ProjectLessons = { rules: [], pitfalls: [], problems: [], key };
   for (const file of files) {
     const rules = file.role === "lint_rules" ? readLintRules(file.text) : undefined;
     const pitfalls = rules ? undefined : readPitfalls(file.text);
-    lessons.rules.push(...sourced(rules?.entries ?? [], file));
-    lessons.pitfalls.push(...sourced(pitfalls?.entries ?? [], file));
+    // A worktree's file and the main checkout's have most entries in common.
+    const known = new Set([...lessons.rules.map(ruleKey), ...lessons.pitfalls.map(pitfallKey)]);
+    lessons.rules.push(...sourced(rules?.entries.filter((rule) => !known.has(ruleKey(rule))) ?? [], file));
+    lessons.pitfalls.push(...sourced(pitfalls?.entries.filter((entry) => !known.has(pitfallKey(entry))) ?? [], file));
     lessons.problems.push(...sourced((rules ?? pitfalls)?.problems ?? [], file));
   }
   return lessons;

@@ -9,6 +9,7 @@ import { type Clues, filesBelow, namesOf, type Repository, rootAround, rootIn } 
 const COMMON_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|production|release|gh-pages)$/;
 /** Files speak for a repository where it has so many of those in subfolders, and this share of them. */
 export const FILES = { least: 3, share: 0.5 };
+const MANY_FILES = { least: 8, share: 0.8 };
 
 /** `same`: the client named its remote or its commit. `other`: it named another remote. Else the hints are counted. */
 export interface Fit {
@@ -41,9 +42,9 @@ export function fileCounts(repository: Repository, root: string, all: Clues[]): 
   return { touched: touched.length, found: touched.filter(repository.hasPath).length };
 }
 
-export function hasFilesOf(repository: Repository, root: string, all: Clues[]): boolean {
+export function hasFilesOf(repository: Repository, root: string, all: Clues[], { least, share } = FILES): boolean {
   const { touched, found } = fileCounts(repository, root, all);
-  return found >= FILES.least && found >= touched * FILES.share;
+  return found >= least && found >= touched * share;
 }
 
 export interface Match {
@@ -55,21 +56,29 @@ export interface Match {
 const CERTAIN = 10;
 
 /**
- * For sessions that share a working folder. Each needs the client's word, or two hints of which one is git's. That may
- * come from another of the sessions, as a folder seldom holds one repository and then another.
+ * For sessions that share a working folder. Each needs the client's word, or two hints: a commit, a branch, its files,
+ * the folder's name. A commit or a branch may be another session's, as a folder seldom changes its repository.
  */
 function matchesIn(repository: Repository, folder: string, all: Clues[]): Map<Clues, Match> {
   const fits = all
     .map((clues) => ({ clues, ...fitOf(repository, clues) }))
     .filter(({ verdict }) => verdict !== "other");
   const matches = new Map<Clues, Match>();
-  if (!fits.some(({ verdict, hints }) => verdict || hints > 0)) return matches;
+  const isKnownToGit = fits.some(({ verdict, hints }) => verdict || hints > 0);
+  const isNamed = isNamedIn(repository, folder);
+  if (!isKnownToGit && !isNamed) return matches;
   const own = fits.map(({ clues }) => clues);
   const root = once(() => rootIn(repository, folder, own));
-  const isNamed = isNamedIn(repository, folder);
+  // Projects of one name may have a template's files in common.
+  const fitTogether = once(() => hasFilesOf(repository, root(), own, isKnownToGit ? FILES : MANY_FILES));
+  const hasFiles = (clues: Clues): boolean => {
+    const { touched, found } = fileCounts(repository, root(), [clues]);
+    return fitTogether() && (touched < FILES.least || found >= touched * FILES.share);
+  };
   for (const { clues, verdict, hints } of fits) {
-    const others = (): number => Number(isNamed) + Number(hasFilesOf(repository, root(), [clues]));
-    const strength = verdict ? CERTAIN + hints : (hints || 0.75) + others();
+    const strength = verdict
+      ? CERTAIN + hints
+      : (hints || Number(isKnownToGit) / 2) + Number(isNamed) + Number(hasFiles(clues));
     if (strength > 1) matches.set(clues, { repository: repository.path, root: clues.root ?? root(), strength });
   }
   return matches;

@@ -20,8 +20,6 @@ export interface LessonHome {
   folders: string[];
   denials?: Denials;
   memory?: {
-    /** A whole path. `home` is the user's folder. */
-    folder(project: string, env: Record<string, string | undefined>, home: string): string;
     file: string;
     /** Later lines are not sent. */
     maxLines: number;

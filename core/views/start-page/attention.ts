@@ -5,6 +5,7 @@ import { placeOf } from "../../analysis/health/report";
 import { stopperOf } from "../../model/describe";
 import type { Finding } from "../../model/health";
 import { alertPath, healthPath, sessionPath } from "../../model/paths";
+import { projectOf } from "../../model/projects";
 import type { Gap, ListedAlert, Round, Summary } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { shortTarget, shortTool } from "../../util/format";
@@ -45,7 +46,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
       kind: alert.kind === hookFailedOpen.kind ? ("hook" as const) : ("alert" as const),
       message: alert.message,
       place: alert.session.title,
-      project: alert.session.project,
+      project: projectOf(alert.session),
       at: alert.at,
       path: alertPath(alert),
     })),
@@ -53,7 +54,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
       kind: "denial" as const,
       message: `Stopped by ${by}: ${shortTool(tool)}${target && ` “${shortTarget(session.project, target)}”`}`,
       place: session.title,
-      project: session.project,
+      project: projectOf(session),
       at,
       path: sessionPath(session.id, { round }),
     })),
@@ -61,7 +62,7 @@ export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern
       kind: "gap" as const,
       message,
       place: session.title,
-      project: session.project,
+      project: projectOf(session),
       at,
       path: sessionPath(session.id, after ? { round: after } : {}),
     })),

@@ -39,7 +39,10 @@ export class Scope {
     const all = listSessions(store);
     const recorded = all.flatMap(({ project, imported }) => (imported ? [] : (project ?? [])));
     const folders = project.among(recorded);
-    this.own = all.filter(({ project, imported }) => !imported && project !== null && folders.has(project));
+    this.own = all.filter(
+      ({ project: folder, repository, imported }) =>
+        repository === project.main || (!imported && folder !== null && folders.has(folder)),
+    );
     this.summaries = isWide ? all : this.own;
     this.ids = new Set(this.summaries.map(({ id }) => id));
   }

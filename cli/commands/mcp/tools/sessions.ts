@@ -17,11 +17,12 @@ export const sessions = defineTool({
     const all = scope.sessions().filter(hasWork);
     const found = all.filter(({ title }) => title.toLowerCase().includes(wanted.toLowerCase()));
     const asking = scope.asking();
-    const lines = found.map(({ id, endedAt, project, counts, cost, title }) =>
+    const lines = found.map(({ id, endedAt, project, branch, counts, cost, title }) =>
       [
         `${preview(id)}${id === asking ? " (yours)" : ""}`,
         formatDate(endedAt),
         project !== scope.folder && project && preview(project),
+        branch && `branch ${preview(branch)}`,
         plural(counts.rounds, "round"),
         counts.denied > 0 && `${counts.denied} denied`,
         counts.failed > 0 && `${counts.failed} failed`,

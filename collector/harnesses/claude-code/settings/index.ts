@@ -3,8 +3,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { HarnessFile } from "../../../../core/model/evidence";
+import { uniqueBy } from "../../../../core/util/collections";
 import { isObject, type JsonObject, object, parseJson } from "../../../../core/util/json";
-import { checkoutsOf } from "../../../../db/exclusions/repository";
+import { checkoutsOf, realPath } from "../../../../db/exclusions/repository";
 import { type Environment, entriesOf, readText, reinsHome } from "../../../system/home";
 
 export interface SettingsLayer {
@@ -42,10 +43,14 @@ function layer(scope: SettingsLayer["scope"], path: string, source?: string): Se
 
 /** The weakest first. A file that is missing or broken has no values, as the client skips it too. */
 export function settingsLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
+  // In a subfolder or a worktree, the client also reads the local settings of the main checkout.
+  const locals = [project, checkoutsOf(reinsHome(), project)[0]?.repository ?? project];
   return [
     layer("user", join(config, "settings.json"), "user"),
     layer("project", join(project, ".claude", "settings.json"), "project"),
-    layer("project", join(project, ".claude", "settings.local.json"), "local"),
+    ...uniqueBy(locals, realPath).map((folder) =>
+      layer("project", join(folder, ".claude", "settings.local.json"), "local"),
+    ),
     ...(flag ? [flag] : []),
     layer("managed", join(managedFolder(), "managed-settings.json")),
     layer("managed", join(config, SERVER_MANAGED)),
@@ -59,10 +64,8 @@ export function launchLayers(project: string, flag?: SettingsLayer): SettingsLay
   const dropIns = join(managedFolder(), "managed-settings.d");
   const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
   const [checkout] = checkoutsOf(reinsHome(), project);
-  const roots = new Set(
-    [checkout?.repository, checkout?.root].flatMap((root) => (root && root !== project ? root : [])),
-  );
-  const shared = [...roots].map((root) => layer("project", join(root, ".claude", "settings.local.json"), "local"));
+  const roots = checkout?.isWorktree && checkout.root !== realPath(project) ? [checkout.root] : [];
+  const shared = roots.map((root) => layer("project", join(root, ".claude", "settings.local.json"), "local"));
   return [
     { ...state, values: { env: state.values.env } },
     ...settingsLayers(config, project, flag).toSpliced(2, 0, ...shared),

@@ -1,13 +1,13 @@
 // An alert with the calls that it is about, all masked.
 
-import type { Alert, ToolCall } from "../../../model/vocabulary";
+import type { Alert, Summary, ToolCall } from "../../../model/vocabulary";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { type CallDetail, callDetail } from "../../../session/details";
 import { CONTROLS, preview } from "../../../util/text";
 
 export type Involved = ToolCall & CallDetail;
 
-export interface Incident {
+export interface Incident extends Pick<Summary, "root" | "worktrees"> {
   alert: Alert;
   project: string;
   /** Up to the round that raised it, so that a draft stays the same while its alert grows. */
@@ -27,7 +27,7 @@ export function incidentOf(alert: Alert, { session, load }: MaskedContexts, proj
     .map((call) => ({ ...call, ...callDetail(call, load) }));
   const last = calls.filter(({ id }) => rounds.at(-1)?.toolCalls.some((call) => call.id === id));
   const culprit = last.find(({ failed, outcome }) => failed || outcome !== "ran") ?? calls.at(-1);
-  return { alert, project, calls, culprit };
+  return { alert, project, root: session.root, worktrees: session.worktrees, calls, culprit };
 }
 
 /** Recorded text on one line, fit for a file that may be committed. */

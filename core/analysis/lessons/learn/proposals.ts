@@ -101,15 +101,16 @@ function permission({ incident, edits, home, load, before }: Brief): Proposal {
     throw new Error("This alert has no action that is safe to deny for good. Give the rule as the pattern.");
   const after = denials.add(before, pattern);
   if (after === before) throw new Error("This lesson is there already.");
-  const isDenied = denials.matcher(pattern, incident.project);
-  const probe: Probe = ({ rounds }) =>
-    rounds.flatMap(({ id: round, toolCalls }) =>
+  const probe: Probe = ({ rounds, project }) => {
+    const isDenied = denials.matcher(pattern, project ?? incident.project);
+    return rounds.flatMap(({ id: round, toolCalls }) =>
       toolCalls
         .filter((call) =>
           isDenied(call.tool, () => callDetail({ ...call, refs: { input: call.refs.input } }, load).input),
         )
         .map(({ id, target, outcome }) => ({ id, round, excerpt: target, ran: outcome === "ran" })),
     );
+  };
   return { after, pattern, words: wordingOf(incident, "en", edits), probe };
 }
 

@@ -8,7 +8,7 @@ import { MASK } from "../../../util/masked-text";
 import { withSlashes } from "../../../util/recorded-paths";
 import { maskText } from "../../../util/secrets/masker";
 import { escapeRegExp } from "../../../util/text";
-import { pathWithin } from "../calls";
+import { lessonPath, pathWithin } from "../calls";
 import { linesToMatch } from "../patterns";
 import type { TriggerKind } from "../triggers";
 import type { Incident, Involved } from "./incident";
@@ -150,8 +150,8 @@ function commandSign({ action }: Involved): Sign | undefined {
   return sign && { ...sign, pattern: `(?<![\\w-])${sign.pattern}(?![\\w/.-])` };
 }
 
-function pathSign({ project }: Incident, { action }: Involved): Sign | undefined {
-  const path = action?.kind === "edit" || action?.kind === "write" ? pathWithin(project, action.path) : undefined;
+function pathSign(incident: Incident, { action }: Involved): Sign | undefined {
+  const path = action?.kind === "edit" || action?.kind === "write" ? lessonPath(incident, action.path) : undefined;
   if (path === undefined || /\p{C}/u.test(path) || path.includes(MASK)) return undefined;
   return { pattern: `/${path.replace(/[\\*?[\]{}()!+@|"]/g, "\\$&")}`, sample: path };
 }

@@ -52,9 +52,14 @@ const NEW_PITFALLS = ".claude/pitfalls.md";
 
 export const MEMORY_INDEX_LINES = 200;
 
-/** From the client's own folder. */
+const MAX_NAME = 200;
+
+/** From the client's own folder. A long name is cut, and gets a hash of the whole path. */
 export function memoryFolder(project: string): string {
-  return `projects/${project.replace(/[^a-zA-Z0-9]/g, "-")}/memory`;
+  const path = project.normalize();
+  const name = path.replace(/[^a-zA-Z0-9]/g, "-");
+  const hash = path.split("").reduce((total, unit) => (Math.imul(total, 31) + unit.charCodeAt(0)) | 0, 0);
+  return `projects/${name.length > MAX_NAME ? `${name.slice(0, MAX_NAME)}-${Math.abs(hash).toString(36)}` : name}/memory`;
 }
 
 export const LESSON_HOME: LessonHome = {
@@ -62,9 +67,5 @@ export const LESSON_HOME: LessonHome = {
   newPitfalls: NEW_PITFALLS,
   folders: [".", folderOf(NEW_PITFALLS), folderOf(NEW_LINT_RULES), "docs"],
   denials: DENIALS,
-  memory: {
-    folder: (project, env, home) => `${env.CLAUDE_CONFIG_DIR || `${home}/.claude`}/${memoryFolder(project)}`,
-    file: "MEMORY.md",
-    maxLines: MEMORY_INDEX_LINES,
-  },
+  memory: { file: "MEMORY.md", maxLines: MEMORY_INDEX_LINES },
 };
