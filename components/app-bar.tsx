@@ -12,7 +12,7 @@ import { Badge } from "./ui/status";
 
 const PAGES = [
   { name: "Sessions", href: "/", key: "S", covers: /^\/($|sessions|runs|compare|traces)/ },
-  { name: "Why", href: "/why", key: "W", covers: /^\/(why|decided)/ },
+  { name: "Why", href: "/why", key: "W", covers: /^\/(why|decided|blame)/ },
   { name: "Alerts", href: "/alerts", key: "A", covers: /^\/alerts/ },
   { name: "Health", href: "/health", key: "H", covers: /^\/health/ },
   { name: "Setup", href: "/setup", key: "U", covers: /^\/setup/ },

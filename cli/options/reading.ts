@@ -42,6 +42,13 @@ export function addReadingCommands(program: Command): void {
     .action(async (words, options) => (await import("../commands/why")).why(words, options));
 
   program
+    .command("blame")
+    .description("name the sessions that wrote a commit, a file or a line")
+    .argument("<target>", "a commit, a path, or PATH:LINE; put -- before it if it starts with a dash")
+    .option("--json", "print JSON")
+    .action(async (target, options) => (await import("../commands/blame")).blame(target, options));
+
+  program
     .command("alerts")
     .description("list loops and pitfalls by kind, the latest first")
     .option("--all", "list all of them, with notes and silenced ones")

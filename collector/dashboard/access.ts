@@ -40,7 +40,7 @@ export function dashboardToken(home: string): string {
 }
 
 export function dashboardLink(base: string, token: string, path = "/"): string {
-  return `${base}${path}?token=${token}`;
+  return `${base}${path}${path.includes("?") ? "&" : "?"}token=${token}`;
 }
 
 function matches(given: unknown, token: string): boolean {

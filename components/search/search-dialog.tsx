@@ -1,8 +1,8 @@
-import { CircleHelp, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
+import { CircleHelp, GitCommitHorizontal, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
 import type { SearchResult } from "@/core/analysis/why/search";
-import { sessionPath, whyPath } from "@/core/model/paths";
+import { blamePath, sessionPath, whyPath } from "@/core/model/paths";
 import { formatDate, shortTool } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useLoading } from "../hooks/use-loading";
@@ -12,6 +12,8 @@ import { Button } from "../ui/button";
 export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
 
 const TYPING_PAUSE_MS = 120;
+const COMMIT_OR_LINE = /^[\da-f]{7,64}$|\S:\d+$/i;
+const PATH = /^\S*[\\/]|\.\w{1,10}$/;
 const ICONS: Record<SearchResult["kind"], LucideIcon> = { session: List, prompt: User, answer: Sparkle, call: Wrench };
 
 interface Choice {
@@ -40,10 +42,15 @@ function choicesFor(text: string, results: SearchResult[]): Choice[] {
       ];
     },
   );
-  return [
-    { href: whyPath(text), icon: CircleHelp, kind: "why", text: `Where did “${text.trim()}” come from?` },
-    ...found,
-  ];
+  const asked = text.trim();
+  const why = { href: whyPath(text), icon: CircleHelp, kind: "why", text: `Where did “${asked}” come from?` };
+  const blame = {
+    href: blamePath(asked),
+    icon: GitCommitHorizontal,
+    kind: "blame",
+    text: `Which session wrote ${asked}?`,
+  };
+  return [...(COMMIT_OR_LINE.test(asked) ? [blame, why] : PATH.test(asked) ? [why, blame] : [why]), ...found];
 }
 
 function Results({ search, onDone }: { search: Searcher; onDone(): void }): ReactNode {
@@ -88,7 +95,7 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
           aria-expanded={choices.length > 0}
           aria-controls={id}
           aria-activedescendant={choices[active] && `${id}${active}`}
-          placeholder="Search prompts, answers, commands and files"
+          placeholder="Search prompts, answers, commands, files and commits"
           value={text}
           onChange={({ target }) => {
             setText(target.value);

@@ -90,6 +90,13 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
               </Link>
             ))}
           </p>
+          <p>
+            For code rather than instructions,{" "}
+            <Link href="/blame" className="text-accent underline">
+              find the session that wrote a commit, a file or a line
+            </Link>
+            .
+          </p>
         </div>
       )}
     </Page>

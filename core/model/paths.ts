@@ -31,6 +31,11 @@ export function whyPath(text: string, session?: string): string {
   return `/why?${new URLSearchParams({ q: text, ...(session && { session }) })}`;
 }
 
+/** Without a project, the page looks in each. */
+export function blamePath(asked: string, project?: string): string {
+  return `/blame?${new URLSearchParams({ q: asked, ...(project && { project }) })}`;
+}
+
 export function runPath(id: string): string {
   return `/runs/${encodeURIComponent(id)}`;
 }

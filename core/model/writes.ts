@@ -32,6 +32,18 @@ export interface CommitWrite extends Step {
 
 export type Write = FileWrite | CommitWrite;
 
+const MAX_SUBJECT = 300;
+
+/** As git makes it of a message: the first paragraph, on one line. */
+export function subjectOf(message: string): string {
+  const [paragraph = ""] = message.trim().split(/\n\s*\n/, 1);
+  return paragraph
+    .split("\n")
+    .map((line) => line.trim())
+    .join(" ")
+    .slice(0, MAX_SUBJECT);
+}
+
 /** What a formatter leaves of a line. */
 export function essenceOf(line: string): string {
   return line.replace(/[\s"'`,;]+/g, "");

@@ -55,7 +55,7 @@ test("on stdio it offers read-only tools, and gc neither changes nor keeps anyth
   const faults = [];
   client.onerror = (error) => faults.push(error);
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name).join(" ")).toBe("sessions replay context why decisions alerts gc");
+  expect(tools.map(({ name }) => name).join(" ")).toBe("sessions replay context why blame decisions alerts gc");
   for (const { annotations } of tools) expect(annotations).toMatchObject({ readOnlyHint: true, openWorldHint: false });
   expect(await call("replay")).toMatch(/^ERROR .*No session of this project is on record.*reins run/);
   const files = readdirSync(cwd, { recursive: true });
@@ -171,6 +171,27 @@ test("questions to Reins and its answers are no hits, but a text that imitates o
   ]);
   expect(await call("why", { text: "blue moon", session: "asked" })).toMatch(/>\nNo recorded request holds/);
   expect((await call("why", { text: "blue moon" })).match(/session \w+(?=,)/g)).toEqual(["session fetched"]);
+});
+
+test("blame keeps to the project, and tells neither a secret nor a file's text", async ({ sandbox }) => {
+  const { root, project } = sandbox;
+  const [file_path, content] = [sandbox.write("shop/notes", "The till is open"), "The till is open"];
+  const calls = (hash) => [
+    ["Bash", { command: "cat .env" }, "DB_PASSWORD=greymouse42"],
+    ["Write", { file_path, content }, "Written."],
+    ["Bash", { command: "git commit" }, `[main ${hash}] Note greymouse42`],
+  ];
+  const { call } = await serving(sandbox, [
+    session("own", project, "Note greymouse42 down", calls("abc1234")),
+    session("other", root, "The secret plan", calls("def5678"), START + 9e6),
+  ]);
+  for (const target of ["abc1234", "notes", "notes:1"]) {
+    const answer = await call("blame", { target });
+    expect(answer).toMatch(/^One session.*^own .*> Note \[masked\] down/ms);
+    expect(answer).not.toMatch(/greymouse|till|secret/);
+  }
+  expect(await call("blame", { target: "def5678" })).toMatch(/^ERROR .*Neither git nor a session/);
+  expect(await call("blame", { target: "../home/notes:1" })).toMatch(/^ERROR .*outside the project/);
 });
 
 test("answers keep their ids and lose their secrets, and no question confirms a guess at one", async ({ sandbox }) => {

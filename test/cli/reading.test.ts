@@ -21,6 +21,19 @@ test("show tells the session as text", async ({ sandbox }) => {
   );
 });
 
+test("blame names the prompt and links to the round, as text and as JSON", async ({ sandbox }) => {
+  const file_path = sandbox.write("shop/-a.txt", "Open\n");
+  const log = new Transcript("abc-1", { cwd: sandbox.project }).prompt("Open the \u001b[2Jshop");
+  log.response(1, [use("Write", { file_path, content: "Open\n" })]).result("toolu_1_0", "Written.");
+  await sandbox.json("import", sandbox.write("logs/1.jsonl", String(log)));
+  const { stdout } = await sandbox.reins(["blame", "--", "-a.txt:1"]);
+  expect(stdout).toMatch(/^One session probably wrote -a.txt:1\..*> Open the .*\/sessions\/abc-1\?round=req_1\n$/s);
+  expect(stdout).not.toContain("\u001b");
+  const { authors } = await sandbox.json("blame", "./-a.txt");
+  expect(authors).toMatchObject([{ session: "abc-1", round: "req_1", certainty: "reported" }]);
+  expect(await sandbox.reins(["blame", "none"])).toMatchObject({ code: 1, stderr: expect.stringContaining('"none"') });
+});
+
 test("the JSON has the documented shapes", async ({ sandbox }) => {
   await importTwo(sandbox);
   const summary = {

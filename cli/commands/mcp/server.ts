@@ -15,6 +15,7 @@ import { version } from "../../../package.json";
 import { harmless, tell } from "../../output/terminal";
 import { Pages } from "./pages";
 import { alerts } from "./tools/alerts";
+import { blame } from "./tools/blame";
 import { context } from "./tools/context";
 import { decisions } from "./tools/decisions";
 import { gc } from "./tools/gc";
@@ -25,7 +26,7 @@ import { sessions } from "./tools/sessions";
 import type { Tool } from "./tools/tool";
 import { why } from "./tools/why";
 
-const TOOLS: Tool[] = [sessions, replay, context, why, decisions, alerts, gc];
+const TOOLS: Tool[] = [sessions, replay, context, why, blame, decisions, alerts, gc];
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const CURSOR = z.string().optional().describe("From the end of an answer, for its next page");
 /** Callers of earlier versions still pass it. */

@@ -5,7 +5,7 @@ import type { Piece } from "../../model/vocabulary";
 /** Opens every answer of `reins mcp`, whatever name the user gave the server. */
 export const ANSWER_MARK = "[Reins]";
 
-const TOOLS = "(?:sessions|replay|context|why|decisions|alerts|gc)";
+const TOOLS = "(?:sessions|replay|context|why|blame|decisions|alerts|gc)";
 const OF_REINS = new RegExp(`reins[_.:/-]{1,2}${TOOLS}$`, "i");
 const OF_ANY_SERVER = new RegExp(`(?:^|[_.:/-])${TOOLS}$`);
 const IN_A_SCRIPT = new RegExp(`__${TOOLS}\\(`);

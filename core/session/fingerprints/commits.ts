@@ -3,12 +3,12 @@
 import stripAnsi from "strip-ansi";
 import type { CallFingerprint, ResultFingerprint } from "../../model/fingerprints";
 import type { MadeCommit } from "../../model/vocabulary";
+import { subjectOf } from "../../model/writes";
 import { firstOf } from "../../util/collections";
 import { baseName } from "../../util/text";
 import { type ShellStep, shellSteps } from "./shell-steps";
 
 const MAX_COMMITS = 200;
-export const MAX_SUBJECT = 300;
 
 /** Before the hash stand the branch and a remark in brackets, or the words for a detached head, in the user's language. */
 const MADE = /^\[(\S[^\n]{0,300}?) ([\da-f]{7,64})\] ([^\r\n]*)(\r?\n [^\s])?/gm;
@@ -29,16 +29,6 @@ function gitArguments(words: string[]): string[] {
   const rest = start < 0 || SHOWS.test(words[0] ?? "") ? [] : words.slice(start + 1);
   const at = rest.findIndex((word, index) => !word.startsWith("-") && !/^-[Cc]$/.test(rest[index - 1] ?? ""));
   return at < 0 ? [] : rest.slice(at);
-}
-
-/** As git makes it of a message: the first paragraph, on one line. */
-function subjectOf(message: string): string {
-  const [paragraph = ""] = message.trim().split(/\n\s*\n/, 1);
-  return paragraph
-    .split("\n")
-    .map((line) => line.trim())
-    .join(" ")
-    .slice(0, MAX_SUBJECT);
 }
 
 function messageIn({ words, input }: ShellStep): string | undefined {
@@ -70,7 +60,7 @@ export function commitLinesIn(output: string): ResultFingerprint["commits"] {
     .map(([, place = "", hash = "", subject, more]) => ({
       hash,
       branch: place.match(BRANCH)?.[1],
-      subject: subject?.trim().slice(0, MAX_SUBJECT) || undefined,
+      subject: subjectOf(subject ?? "") || undefined,
       hasDetails: more !== undefined,
     }));
   return lines.length > 0 ? lines : undefined;

@@ -1,8 +1,10 @@
 // What one tool call may look at: the sessions of one project, masked. Tools read records only through this.
 // Its errors stand outside the mark for data, so they quote nothing recorded.
 
+import { blame } from "../../../../collector/actions/blame";
 import { scanProject } from "../../../../collector/actions/health/scan-project";
 import type { McpCaller } from "../../../../collector/clients/client";
+import type { Blame } from "../../../../core/analysis/blame/vocabulary";
 import { type Why, why } from "../../../../core/analysis/why";
 import type { Query } from "../../../../core/analysis/why/query";
 import type { Scan } from "../../../../core/model/health";
@@ -75,6 +77,21 @@ export class Scope {
     const found = askWhy(this.store, query, { session: only, limit, load });
     // The index is of the texts as they are. Nothing in an answer may show that it knew a text that is masked.
     return only || found.sessions.length > 0 ? found : why(query, [], limit);
+  }
+
+  /** Without the text of a line, which the agent may not be allowed to read. */
+  blame(asked: string): Blame {
+    const found = blame(this.store, this.folder, asked, { isConfined: true, mayShow: (id) => this.ids.has(id) });
+    if ("problem" in found) throw new Error(found.problem);
+    let target: Blame["target"] = { ...found.target, text: undefined };
+    const authors = found.authors.flatMap((author) => {
+      const session = loadSession(this.store, author.session);
+      if (!session) return [];
+      const masker = maskerOf(this.store, session);
+      target = masker.maskData(target);
+      return masker.maskData(author);
+    });
+    return { ...found, target, authors };
   }
 
   /** For a whole answer. It uses no session's secrets, as it would then confirm a guess that the answer repeats. */
