@@ -26,6 +26,7 @@ import {
 import type { ReplayStep, RoundStep } from "@/core/model/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
+import { scriptNameIn } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine, SaidLine } from "../ui/status";
@@ -184,6 +185,7 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
             <Webhook size={12} className="shrink-0" />
             <span className="truncate">
               {hook.event} hook {HOOK_OUTCOME_NAMES[hook.outcome]}
+              {hook.command && `: ${scriptNameIn(hook.command) ?? hook.command}`}
             </span>
           </div>
         ))}

@@ -22,6 +22,7 @@ const REASONS = {
     "attribution-snapshot",
   ],
   "a total that Reins works out from the rounds": ["cost-state", "tools-used", "system/turn_duration"],
+  "the output of a slash command, which is read unless it is empty": ["system/local_command"],
   "the end of a round, which its response and results show": ["assistant.turn_end"],
   "a link that the result of the call which made it holds too": ["pr-link"],
   "progress of a call, whose result has all its output": [
@@ -36,6 +37,7 @@ const REASONS = {
     "attachment/task_reminder",
     "attachment/todo_reminder",
     "attachment/diagnostics",
+    "attachment/opened_file_in_ide",
     "attachment/auto_mode",
     "attachment/plan_mode",
     "attachment/plan_mode_exit",

@@ -76,7 +76,7 @@ function withoutListedTwice(runs: HookFact[]): HookFact[] {
     ...run,
     durationMs: run.durationMs ?? (byName.get(run) ?? byError.get(run))?.durationMs,
   });
-  return [...own.map(timed), ...entries];
+  return runs.filter((run) => !run.listed || entries.has(run)).map(timed);
 }
 
 export function placeHooks(facts: Placed[], timeline: Timeline): void {
