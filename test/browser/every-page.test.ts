@@ -82,6 +82,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await press("Control+k");
   await page.getByRole("combobox", { name: "Search everything" }).fill("cart");
   await checkDialog("the search", "cent off");
+  await press("Control+k");
   await page.getByRole("combobox", { name: "Search everything" }).fill("abc1234");
   await follow(page.getByRole("option", { name: /Which session wrote abc1234/ }), /\/blame\?q=abc1234/);
   await check("blame");
