@@ -5,7 +5,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./workspace.mjs";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"];
+/** The headless shell has no windows or toolbars to build, and takes a third less processor time. */
+const SHELL = "chromium-headless-shell";
+const NAMES = [SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"];
 
 function succeeds([program, ...args], env = {}) {
   return spawnSync(program, args, { stdio: "inherit", env: { ...process.env, ...env } }).status === 0;
@@ -15,7 +17,7 @@ function succeeds([program, ...args], env = {}) {
 export function installSystemChromium() {
   if (process.platform !== "linux" || process.getuid() !== 0) return;
   if (NAMES.some((name) => succeeds(["sh", "-c", `command -v ${name} >/dev/null`]))) return;
-  const packages = ["chromium", "fonts-dejavu-core"];
+  const packages = [SHELL, "fonts-dejavu-core"];
   if (succeeds(["apt-get", "update", "-qq"]))
     succeeds(["apt-get", "install", "-y", "-qq", "--no-install-recommends", ...packages], {
       DEBIAN_FRONTEND: "noninteractive",

@@ -1,12 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect } from "vitest";
+import { beforeAll, expect } from "vitest";
 import { barriersOn } from "../support/accessibility";
 import { openPage, see } from "../support/browser";
 import { closedAfter, test } from "../support/fixtures";
 import { recordingServer, send } from "../support/http";
 import { say } from "../support/model";
+import { fakeOpener } from "../support/opener";
+import { Sandbox } from "../support/sandbox";
 import { Transcript } from "../support/transcript";
 import { repeat } from "../support/work";
 
@@ -23,13 +25,22 @@ function record(sandbox, id = "session-a", prompt = PROMPT) {
   return sandbox.json("import", sandbox.write(`logs/${id}.jsonl`, String(transcript)));
 }
 
-async function serve(sandbox, ...args) {
+async function serve(sandbox) {
   await record(sandbox);
-  return sandbox.serve(["--no-watch", ...args]);
+  return sandbox.serve(["--no-watch"]);
 }
 
-test("a program gets in with the token alone, and only at localhost", async ({ sandbox }) => {
-  const { dashboard } = await serve(sandbox);
+/** One server for the tests that change nothing. */
+let shared: Sandbox;
+let dashboard: string;
+beforeAll(async () => {
+  shared = new Sandbox();
+  await record(shared, "session-b", "Make it <b>bold</b>");
+  ({ dashboard } = await serve(shared));
+  return () => shared.dispose();
+});
+
+test("a program gets in with the token alone, and only at localhost", async () => {
   const { origin, port } = new URL(dashboard);
   const token = tokenOf(dashboard);
   for (const path of ["/", "/setup", "/api/events", "/api/sessions/x", "/?token=wrong"])
@@ -43,8 +54,7 @@ test("a program gets in with the token alone, and only at localhost", async ({ s
     expect([answer.text.includes(PROMPT), answer.headers["set-cookie"]]).toEqual([true, undefined]);
 });
 
-test("only the app's own scripts and styles need no token", async ({ sandbox }) => {
-  const { dashboard } = await serve(sandbox);
+test("only the app's own scripts and styles need no token", async () => {
   const { origin } = new URL(dashboard);
   const [script] = (await get(dashboard)).text.match(/\/_next\/static\/[^"]+\.js/);
   expect((await get(origin + script)).status).toBe(200);
@@ -54,7 +64,6 @@ test("only the app's own scripts and styles need no token", async ({ sandbox }) 
 });
 
 test.for(HOSTS)("what a browser sends to another server at %s opens nothing", async (hostname, { sandbox }) => {
-  const { dashboard } = await serve(sandbox);
   const other = await closedAfter(
     recordingServer((_request, response) => response.writeHead(200, { "content-type": "text/html" }).end("Hello")),
   );
@@ -125,7 +134,7 @@ test("a browser that had the link once gets in by any address, until the token i
 });
 
 test("a browser's key fits no other port, and is no token", async ({ sandbox }) => {
-  const [one, two] = [await serve(sandbox), await sandbox.serve(["--no-watch"])].map(({ dashboard }) => dashboard);
+  const [one, two] = [dashboard, (await shared.serve(["--no-watch"])).dashboard];
   const { page } = await openPage(sandbox, one);
   const key = await page.evaluate(() => localStorage.getItem("reins-key"));
   const status = async (link, headers) => (await get(new URL("/api/sessions", link), headers)).status;
@@ -135,7 +144,6 @@ test("a browser's key fits no other port, and is no token", async ({ sandbox }) 
 });
 
 test("cookies that hold the token are taken from the browser, and no others", async ({ sandbox }) => {
-  const { dashboard } = await serve(sandbox);
   const { page, go } = await openPage(sandbox, dashboard);
   const cookie = (name) => ({ name, value: tokenOf(dashboard), domain: "127.0.0.1", path: "/", httpOnly: true });
   await page.context().addCookies(["reins_4747", "reins_50123", "my_reins_1"].map(cookie));
@@ -156,8 +164,6 @@ test("a long session is fetched once, ahead of the page's scripts", async ({ san
 });
 
 test("JSON at its own address is shown as text", async ({ sandbox }) => {
-  await record(sandbox, "session-b", "Make it <b>bold</b>");
-  const { dashboard } = await serve(sandbox);
   const { page } = await openPage(sandbox, dashboard);
   await page.goto(new URL("/api/sessions", dashboard).href);
   await see(page.locator("pre")).toContainText("Make it <b>bold</b>");
@@ -165,18 +171,11 @@ test("JSON at its own address is shown as text", async ({ sandbox }) => {
 
 const linuxTest = test.skipIf(process.platform !== "linux");
 
-linuxTest.for([
-  ["serve", "tmp", ["--port", "0", "--proxy-port", "0", "--otlp-port", "0"]],
-  ["demo", "home", []],
-])("%s gives the browser a private file in %s, and no token", async ([command, parent, args], { sandbox }) => {
-  if (parent === "home") mkdirSync(join(sandbox.home, "snap"));
-  const given = sandbox.write("given", "");
-  sandbox.write("bin/xdg-open", `#!/bin/sh\necho "$@" > "${given}"\n`, 0o755);
-  const PATH = `${join(sandbox.root, "bin")}:${sandbox.env.PATH}`;
-  const { child, done } = sandbox.start([command, ...args], { PATH });
-  await expect.poll(() => readFileSync(given, "utf8"), { timeout: 60_000 }).toMatch(/\n/);
-  const file = readFileSync(given, "utf8").trim();
-  expect(file.replace(/-\w{6}\/reins\.html$/, "")).toBe(join(sandbox.root, parent, "reins-open"));
+linuxTest("the browser is given a private file, and no token", async ({ sandbox }) => {
+  const { env, opened } = fakeOpener(sandbox);
+  const { child, done } = sandbox.start(["serve", "--port", "0", "--proxy-port", "0", "--otlp-port", "0"], env);
+  const file = await opened();
+  expect(dirname(dirname(file))).toBe(sandbox.env.TMPDIR);
   expect([dirname(file), file].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
   const { page } = await openPage(sandbox, pathToFileURL(file).href);
   await see(page.getByRole("link", { name: "Setup" })).toBeVisible();

@@ -1,8 +1,9 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer, send } from "../support/http";
+import { fakeOpener } from "../support/opener";
 import { Transcript } from "../support/transcript";
 
 async function get(link, path) {
@@ -17,10 +18,23 @@ posixTest(
     const outside = await closedAfter(recordingServer());
     const names = ["ANTHROPIC_BASE_URL", "HTTP_PROXY", "HTTPS_PROXY", "OTEL_EXPORTER_OTLP_ENDPOINT"];
     const env = Object.fromEntries(names.map((name) => [name, outside.url]));
+    const opener = fakeOpener(sandbox);
+    mkdirSync(join(sandbox.home, "snap"));
     const files = () => readdirSync(sandbox.root, { recursive: true }).sort();
     const before = files();
 
-    const [first, second] = await Promise.all([sandbox.demo(env), sandbox.demo(env)]);
+    const isLinux = process.platform === "linux";
+    const [first, second] = await Promise.all([
+      sandbox.untilReady(["demo"], { ...env, ...opener.env }, isLinux),
+      sandbox.demo(env),
+    ]);
+    if (isLinux) {
+      // A browser from a snap cannot read the temporary folder.
+      const file = await opener.opened();
+      expect(dirname(dirname(file))).toBe(sandbox.home);
+      expect([dirname(file), file].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+      expect(readFileSync(file, "utf8")).toContain(`url=${first.dashboard}"`);
+    }
     const [folder] = readdirSync(sandbox.env.TMPDIR);
     const reins = async (...args) => {
       const REINS_HOME = join(sandbox.env.TMPDIR, folder, ".reins");

@@ -106,8 +106,8 @@ export class Sandbox {
     return this.untilReady(["demo"], env);
   }
 
-  async untilReady([command, ...args], env) {
-    const { child, done, stderr } = this.start([command, "--json", "--no-open", ...args], env);
+  async untilReady([command, ...args], env, opens = false) {
+    const { child, done, stderr } = this.start([command, "--json", ...(opens ? [] : ["--no-open"]), ...args], env);
     const failed = done.then((result) => Promise.reject(new Error(`reins ${command} exited: ${result.stderr}`)));
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
     const stop = () => {
