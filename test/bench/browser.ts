@@ -5,7 +5,8 @@ import which from "which";
 import { percentile } from "./measure";
 
 export function launchBrowser(sandbox) {
-  const executablePath = process.env.TEST_CHROMIUM ?? which.sync("chromium", { nothrow: true }) ?? undefined;
+  const onPath = ["chromium", "chromium-headless-shell"].flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  const executablePath = process.env.TEST_CHROMIUM ?? onPath[0];
   return chromium.launch({ executablePath, env: sandbox.env });
 }
 
