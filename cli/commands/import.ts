@@ -14,6 +14,7 @@ import { excludedFolders } from "../../db/exclusions";
 import { problemsByFile } from "../../db/queries/status";
 import { sessionsChangedSince } from "../../db/sessions";
 import { sessionsOfEvidence } from "../../db/sessions/checkouts";
+import { healthSteps } from "../../db/sessions/health";
 import type { Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
 import { openStore } from "../../db/store/open";
@@ -124,6 +125,7 @@ export async function importTranscripts(paths: string[], { json, project }: Impo
   Array.from(snapshots.takeOfUnwatchedSessions());
   catchUp(store);
   for (const step of indexSteps(store)) progress.showDeriving(step);
+  for (const { done, total } of healthSteps(store, existsSync)) progress.show("Looking for what recurs", done, total);
   progress.clear();
 
   const broken = problemsByFile(store);

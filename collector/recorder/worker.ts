@@ -1,6 +1,7 @@
 // The process that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { setPriority } from "node:os";
 import { loopsAt } from "../../core/analysis/alerts/guard";
 import type { Evidence } from "../../core/model/evidence";
@@ -12,6 +13,7 @@ import { hasBacklog } from "../../db/derive/backlog";
 import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
+import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
 import { ConfigError } from "../../db/store/config-file";
 import { explainFault } from "../../db/store/disk";
@@ -27,6 +29,7 @@ import { takeLeftOver } from "./left-over";
 import type { Arrival, FromWorker, ToWorker, WorkerData } from "./messages";
 import { sweep, sweeper } from "./sweep";
 
+const HEALTH_DELAY_MS = 5000;
 const DERIVE_DELAY_MS = 150;
 const PLACE_DELAY_MS = 2000;
 const TICK_MS = 500;
@@ -81,6 +84,7 @@ const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
+const workingOutHealth = new Chore(() => healthSteps(store, existsSync), HEALTH_DELAY_MS, onError);
 const upgrading = new Chore(() => backlogSteps(store), 0, onError);
 const recalling = new Chore(recall, 0, onError);
 let hasRecalled = false;
@@ -97,6 +101,7 @@ function* derive(steps = deriveSteps(store)): Generator<unknown> {
   if (!hasRecalled) recalling.request();
   hasRecalled = true;
   indexing.request();
+  workingOutHealth.request();
   placing.request();
   sweepAtTimes();
 }

@@ -8,7 +8,69 @@ export type Repair =
   | { kind: "replace"; path: string; line: number; before: string; after: string }
   | { kind: "make_executable"; path: string };
 
-export interface Finding {
+export interface Example {
+  session: string;
+  round: string;
+  text: string;
+}
+
+/** Sessions that had the occasion, and those of them in which it went wrong. */
+export interface Tally {
+  failed: number;
+  of: number;
+}
+
+/** Whether a fault still occurs. `changed` is not yet confirmed by later sessions. */
+export interface Progress {
+  state: "open" | "changed" | "fixed" | "reopened";
+  before: Tally;
+  since?: Tally;
+  /** Of the change to the harness, where one is known. */
+  changedAt?: number;
+  commit?: string;
+}
+
+/** The line of the harness that told the agent to do what fails. */
+export interface Cause {
+  text: string;
+  /** When it was written, where that is known, and whether the failure began then. */
+  since?: number;
+  commit?: string;
+  began?: boolean;
+}
+
+/** What the agent keeps doing or leaving undone, from which a fix is drafted. */
+export interface Habit {
+  kind: "command" | "path" | "skill" | "agent" | "tool" | "hook" | "omission";
+  /** The start of a command, a path, a name, or what people ask for. */
+  did: string;
+  /** What worked in its place, in the same form. */
+  instead?: string;
+  /** The tool of the calls, and the harnesses whose sessions made them. */
+  tool?: string;
+  harnesses: string[];
+  /** It was a person who stopped it. */
+  isRefused?: boolean;
+}
+
+/** What sessions show of a finding. All that it quotes comes from the sessions of its examples, whose secrets are masked. */
+export interface Recurrence {
+  sessions: number;
+  times: number;
+  /** What it wasted: rounds, US dollars, and time spent waiting. */
+  rounds?: number;
+  cost?: number;
+  waitedMs?: number;
+  /** At most three, the latest first. */
+  examples: Example[];
+  cause?: Cause;
+  /** What the agent did next that worked, as a sentence. */
+  wayOut?: string;
+  habit?: Habit;
+  progress?: Progress;
+}
+
+export interface Finding extends Partial<Recurrence> {
   /** It stays the same while the fault does, wherever its line moves. */
   id: string;
   check: string;
@@ -90,6 +152,8 @@ export interface Scan {
   /** The gravest first. */
   findings: Finding[];
   ignored: IgnoredFinding[];
+  /** Those from history that later sessions show to have stopped. */
+  fixed?: Finding[];
   parts: Part[];
   window?: Window;
   /** What the scan could not do, as sentences. */

@@ -87,3 +87,9 @@ export function estimateTokens(text: string): number {
   const dense = text.match(DENSE_SCRIPT)?.length ?? 0;
   return Math.round(dense + (text.replaceAll("\r", "").length - dense) / CHARS_PER_TOKEN);
 }
+
+/** As `preview`, but it ends between words, so that no secret is cut in two before it is masked. */
+export function wholeWords(source: string, limit: number): string {
+  const start = preview(source, limit);
+  return start.endsWith("…") ? start.replace(/[\x21-\x7e]*…$/, "…") : start;
+}

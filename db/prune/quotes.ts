@@ -11,17 +11,18 @@ import type { Store } from "../store/connection";
 const PRUNED = "It was found in sessions of which one has been pruned.";
 
 /** A finding may quote any of the sessions that its scan read. */
-function unquoted<Found extends Finding>(finding: Found): Found {
+function unquoted(finding: Finding): Finding {
   if (!finding.seenIn && CHECKS.find(({ name }) => name === finding.check)?.reads === "files") return finding;
-  const blank = { about: "", evidence: "", snippet: undefined, repair: undefined, seenIn: undefined };
-  return { ...finding, ...blank, message: PRUNED, fix: "Scan again." };
+  const { id, check, severity, path, line, progress } = finding;
+  return { id, check, severity, path, line, progress, about: "", evidence: "", message: PRUNED, fix: "Scan again." };
 }
 
 function unquotedScan(scan: Scan, gone: string[]): Scan {
   return {
     ...scan,
     findings: scan.findings.map(unquoted),
-    ignored: scan.ignored.map(unquoted),
+    ignored: scan.ignored.map((finding) => ({ ...unquoted(finding), reason: finding.reason })),
+    fixed: scan.fixed?.map(unquoted),
     parts: scan.parts.map((part) =>
       gone.includes(part.lastUse?.session ?? "") ? { ...part, lastUse: undefined } : part,
     ),

@@ -7,6 +7,7 @@ import type { SessionHealth } from "../../core/model/session-use";
 import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
 import type { Write } from "../../core/model/writes";
 import type { Ruling } from "../../core/session/deciders/rulings";
+import type { Find } from "../../core/util/secrets/vocabulary";
 import type { Denial } from "../../core/views/start-page/attention";
 import { packedRound } from "./packed-round";
 
@@ -231,6 +232,8 @@ export const sessionHealth = sqliteTable("session_health", {
   /** Of the session, when this was worked out. */
   revision: integer().notNull(),
   health: text({ mode: "json" }).$type<SessionHealth>().notNull(),
+  /** What the masker found in the session. Null until a finding quotes it. */
+  secrets: text({ mode: "json" }).$type<Find[]>(),
 });
 
 /** The distinct texts. The full-text table `text_index`, which Drizzle cannot describe, has a row for each. */

@@ -1,21 +1,26 @@
-// What each session tells of its harness. It is worked out when a scan first asks, and kept until the session changes.
+// What each session tells of its harness. It is worked out after deriving, or when a scan first asks, and kept
+// until the session changes.
 
-import { and, asc, eq, gte, type SQL } from "drizzle-orm";
+import { and, asc, desc, eq, gte, isNull, lt, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { vitalsOf } from "../../core/analysis/health/trend/vitals";
-import { STANDARD_DAYS } from "../../core/model/health";
+import { type Finding, STANDARD_DAYS } from "../../core/model/health";
 import type { Subject } from "../../core/model/interfaces/check";
 import type { SessionHealth } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
 import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
+import { remembered } from "../../core/util/memo";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
 import { reading, type Store, writing } from "../store/connection";
 import { loadSession, loadSummary } from ".";
 import { lastWork } from "./list";
-import { maskerOf } from "./masked";
-import { ofLocalProject } from "./projects";
+import { keptMaskerOf, maskerOf } from "./masked";
+import { ofLocalProject, PROJECT_OF_SESSION } from "./projects";
+
+const IS_CURRENT = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.revision, sessions.revision));
+const SETTLED_MS = 5 * 60_000;
 
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
   const { session, facts } = reading(store, () => ({
@@ -28,7 +33,7 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
   const health = { use: sessionUseOf(contexts, facts, mask), vitals: vitalsOf(contexts, facts) };
-  const set = { revision, health };
+  const set = { revision, health, secrets: null };
   writing(store, () => {
     // It may have been pruned meanwhile.
     if (!loadSummary(store, id)) return;
@@ -42,11 +47,10 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
 }
 
 function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
-  const isCurrent = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.revision, sessions.revision));
   return store
     .select({ id: sessions.id, revision: sessions.revision, health: sessionHealth.health })
     .from(sessions)
-    .leftJoin(sessionHealth, isCurrent)
+    .leftJoin(sessionHealth, IS_CURRENT)
     .where(wanted)
     .orderBy(asc(sessions.startedAt))
     .all()
@@ -56,6 +60,26 @@ function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
 /** The earliest first. `project` has slashes. */
 export function healthOfSessions(store: Store, project: string, from: number): SessionHealth[] {
   return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
+}
+
+/** Works ahead, the latest first, so that a scan is a query. A session that still goes on would soon be outdated. */
+export function* healthSteps(
+  store: Store,
+  isScanned: (project: string) => boolean,
+): Generator<{ done: number; total: number }> {
+  const asked = new Map<string, boolean>();
+  const waiting = store
+    .select({ id: sessions.id, revision: sessions.revision, project: PROJECT_OF_SESSION })
+    .from(sessions)
+    .leftJoin(sessionHealth, IS_CURRENT)
+    .where(and(isNull(sessionHealth.session), lt(sessions.endedAt, Date.now() - SETTLED_MS)))
+    .orderBy(desc(sessions.endedAt))
+    .all()
+    .filter(({ project }) => project !== null && remembered(asked, project, () => isScanned(project)));
+  for (const [index, { id, revision }] of waiting.entries()) {
+    workOut(store, id, revision);
+    yield { done: index + 1, total: waiting.length };
+  }
 }
 
 /** When the project was last worked in. A pause does not make its history any less telling. */
@@ -69,5 +93,10 @@ export function historyOf(store: Store, project: string, now: number, asked?: nu
   const from = to - days * DAY_MS;
   const own = healthOfSessions(store, project, from).map(({ use }) => use);
   const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
-  return own.length > 0 ? { window, sessions: own } : undefined;
+  const masked = (finding: Finding): Finding =>
+    [...new Set(finding.examples?.map(({ session }) => session))].reduce(
+      (own, session) => keptMaskerOf(store, session, finding).maskData(own),
+      finding,
+    );
+  return own.length > 0 ? { window, sessions: own, masked } : undefined;
 }

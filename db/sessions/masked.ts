@@ -3,18 +3,21 @@
 import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Evidence } from "../../core/model/evidence";
+import type { Finding } from "../../core/model/health";
 import type { Session, Summary } from "../../core/model/vocabulary";
 import { MaskedContexts } from "../../core/session/context/masked-contexts";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { turnDetail } from "../../core/session/details";
 import { editEvidence } from "../../core/sharing/masking/evidence";
+import { attempt } from "../../core/util/attempt";
 import { remembered } from "../../core/util/memo";
 import { Masker } from "../../core/util/secrets/masker";
 import type { Find } from "../../core/util/secrets/vocabulary";
 import { loadEvidence } from "../evidence";
 import { factLoader, sessionFacts } from "../evidence/facts";
-import { facts, sessions } from "../schema";
-import { perStore, reading, type Store } from "../store/connection";
+import { facts, sessionHealth, sessions } from "../schema";
+import { perStore, reading, type Store, writing } from "../store/connection";
+import { loadSession } from ".";
 import { loadContexts } from "./contexts";
 
 /** Evidence never changes, so a growing session is searched only where it is new. */
@@ -42,6 +45,22 @@ export function maskerOf(store: Store, session: Session): Masker {
   for (const id of unread) survey.read.add(id);
   // A copy, as a part of a text keeps all of it in memory.
   survey.finds = structuredClone(masker.finds);
+  return masker;
+}
+
+/** For a finding that quotes the session. Searching it takes a while, so what that found is kept beside its health. */
+export function keptMaskerOf(store: Store, id: string, { id: finding, examples = [] }: Finding): Masker {
+  const own = eq(sessionHealth.session, id);
+  let secrets = store.select({ secrets: sessionHealth.secrets }).from(sessionHealth).where(own).get()?.secrets;
+  if (!secrets) {
+    const session = loadSession(store, id);
+    const found = session ? maskerOf(store, session).finds : [];
+    // A scan needs no room on the disk.
+    attempt(() => writing(store, () => store.update(sessionHealth).set({ secrets: found }).where(own).run()));
+    secrets = found;
+  }
+  const masker = new Masker(new Set([finding, ...examples.flatMap(({ session, round }) => [session, round])]));
+  for (const find of secrets) masker.learn(find);
   return masker;
 }
 

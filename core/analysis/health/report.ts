@@ -40,7 +40,7 @@ export interface ReportedFinding extends Finding {
   status?: "new" | "lasting";
 }
 
-export interface Report extends Scan {
+export interface Report extends Omit<Scan, "fixed"> {
   findings: ReportedFinding[];
   mended: Finding[];
   /** When the scan was made that `status` and `mended` refer to. */
@@ -52,13 +52,15 @@ export interface Report extends Scan {
 export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
   const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
   const [before, now] = [idsOf(earlier), idsOf(scan)];
+  const { fixed = [], ...rest } = scan;
   return {
-    ...scan,
+    ...rest,
     findings: scan.findings.map((finding) => ({
       ...finding,
       status: earlier && (before.has(finding.id) ? "lasting" : "new"),
     })),
-    mended: earlier?.findings.filter(({ id }) => !now.has(id)) ?? [],
+    // One from history may only have grown too old to be seen.
+    mended: [...fixed, ...(earlier?.findings.filter(({ id, progress }) => !now.has(id) && !progress) ?? [])],
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),
     trend,

@@ -13,16 +13,23 @@ function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
   const inOrder = run(subject).toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return inOrder.map((found) => {
     const path = shownPath(found.path, subject);
-    const key = [name, path, found.about].join("\0");
+    // A finding from history stays the same one when the line at its cause is gone.
+    const key = [name, found.habit ? "" : path, found.about].join("\0");
     const earlier = seen.get(key) ?? 0;
     seen.set(key, earlier + 1);
-    return { id: digest(key + earlier).slice(0, 12), check: name, ...found, path };
+    // Nothing is left to do about one that awaits later sessions.
+    const severity = found.progress?.state === "changed" ? "info" : found.severity;
+    const finding = { id: digest(key + earlier).slice(0, 12), check: name, ...found, severity, path };
+    return subject.history?.masked(finding) ?? finding;
   });
 }
 
 function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(b.sessions !== undefined) - Number(a.sessions !== undefined) ||
+    (b.cost ?? 0) - (a.cost ?? 0) ||
+    (b.sessions ?? 0) - (a.sessions ?? 0) ||
     compareText(a.path, b.path) ||
     (a.line ?? 0) - (b.line ?? 0)
   );
@@ -46,12 +53,14 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
   const gaps = checked.flatMap((own) => own.gaps);
-  const findings = checked.flatMap((own) => own.findings).sort(compareFindings);
+  const all = checked.flatMap((own) => own.findings).sort(compareFindings);
+  const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";
+  const [findings, fixed] = [all.filter((finding) => !isFixed(finding)), all.filter(isFixed)];
   const parts = subject.parts.map((part) => ({
     ...part,
     path: shownPath(part.path, subject),
     files: part.files?.map((path) => shownPath(path, subject)),
   }));
   const { project, history } = subject;
-  return maskReport({ project, at, findings, ignored: [], parts, window: history?.window, gaps });
+  return maskReport({ project, at, findings, ignored: [], fixed, parts, window: history?.window, gaps });
 }

@@ -36,7 +36,7 @@ export interface Subject {
   parts: Part[];
   tree: Tree;
   /** The project's recorded sessions of every harness, the earliest first. */
-  history?: { window: Window; sessions: SessionUse[] };
+  history?: { window: Window; sessions: SessionUse[]; masked(finding: Finding): Finding };
 }
 
 /** A finding as a check reports it: `path` is whole. `about` tells it from the check's others in that file. */
