@@ -31,6 +31,8 @@ function load(round: Round, at: number, instructions: UnloggedInstructions): Loa
 }
 
 export function placeInstructions(drafts: Draft[], rules: Unlogged, instructions: UnloggedInstructions): void {
+  // A client that logs the instructions of its first request logs all that it sends.
+  if (drafts.find(({ round }) => round.kind === "main")?.round.window.instructions) return;
   const latest = new Map<string, Loaded>();
   let [at, isDue] = [0, true];
   for (const draft of drafts) {

@@ -220,7 +220,8 @@ describe("red-line-broken", () => {
   });
 
   test("is silent where the line was not sent, or the call was refused, approved or only a read", ({ sandbox }) => {
-    const past = new Recording(sandbox, { "CLAUDE.md": TEXT }).sessions(1, (session) => session.run(PUSH));
+    const past = new Recording(sandbox, { "CLAUDE.md": TEXT });
+    past.sessions(1, (session) => session.loaded("CLAUDE.local.md", "Be brief.").run(PUSH));
     past.sessions(1, (session) =>
       session.loaded("CLAUDE.md", TEXT).run(PUSH, REFUSED).run(PUSH, APPROVED).run("cat dist/a.js"),
     );
