@@ -117,7 +117,7 @@ export function TrendChart({ metric, trend, project, chosen }: TrendChartProps):
       <div suppressHydrationWarning className="flex justify-between pt-1 text-[11px] text-faint tabular-nums">
         <span suppressHydrationWarning>{formatDay(localDay(points[0]?.at ?? 0), true)}</span>
         {told && top > 0 && <span>scale 0 to {format(top)}</span>}
-        <span suppressHydrationWarning>{formatDay(localDay(points.at(-1)?.at ?? 0), true)}</span>
+        <span suppressHydrationWarning>{formatDay(localDay(dots.at(-1)?.at ?? 0), true)}</span>
       </div>
     </figure>
   );

@@ -65,7 +65,7 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
     <div className="space-y-4">
       {trend.window && (
         <p suppressHydrationWarning className="text-soft">
-          {plural(trend.window.sessions, "session")} of {formatPeriod(trend.window)}
+          {plural(trend.window.sessions, "session")}, {formatPeriod(trend.window)}
           {numbered.length > 0 && `, with ${plural(numbered.length, "change")} to the harness`}.
         </p>
       )}
@@ -78,7 +78,7 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
         <div className="grid grid-cols-[18rem_minmax(0,1fr)] items-start gap-3">
           <Section title="Changes to the harness">
             <div className="max-h-[70vh] overflow-y-auto">
-              {numbered.toReversed().map(({ id, number, title, at, commit }) => (
+              {numbered.toReversed().map(({ id, number, title, at, commit, subject }) => (
                 <Link
                   key={id}
                   href={changePath(project, id)}
@@ -89,6 +89,11 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
                   <span className="min-w-4 text-faint text-xs tabular-nums">{number}</span>
                   <span className="min-w-0 wrap-anywhere">
                     {title}
+                    {subject && (
+                      <span title={subject} className="block truncate text-soft text-xs">
+                        {subject}
+                      </span>
+                    )}
                     <time suppressHydrationWarning className="block text-faint text-xs">
                       {formatDate(at)} {commit && <span className="ml-1 font-mono">{commit.slice(0, 7)}</span>}
                     </time>

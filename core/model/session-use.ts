@@ -110,6 +110,8 @@ export interface Stretch {
   at: number;
   /** An index into `fileSets`. Left out where no files are on record. */
   files?: number;
+  /** Set where there are none: when the client had last read its instructions. */
+  readAt?: number;
   /** The client's. */
   version?: string;
   rounds: number;

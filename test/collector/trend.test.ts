@@ -233,16 +233,20 @@ test("an older transcript gets new instructions after a compaction or a long pau
   expect(team.changes()).toMatchObject([{ before: [2, 0], after: [2, 50] }]);
 });
 
-test("another agent's sessions, which have no files on record, count by their start", ({ sandbox }) => {
+test("another agent's sessions, which have no files on record, count by when they were started or resumed", ({
+  sandbox,
+}) => {
   const team = new Team(sandbox, { "AGENTS.md": RULES });
   for (const at of [1, 3, 4]) {
     const log = new CopilotLog(`other-${at}`).prompt("Go").response("Done");
     log.rows[0].data.context.cwd = sandbox.project;
     for (const [index, row] of log.rows.entries()) row.timestamp = new Date(hour(at) + index * 1000).toISOString();
+    const resumed = { timestamp: new Date(hour(at + 5)).toISOString() };
+    if (at === 1) log.event("user.message", { content: "Go on" }, resumed).response("Done", [], {}, resumed);
     team.keep(log);
   }
   const commit = team.commit(2, { "AGENTS.md": LONGER });
-  expect(team.changes()).toMatchObject([{ commit, title: "AGENTS.md edited", before: [1, 0], after: [2, 0] }]);
+  expect(team.changes()).toMatchObject([{ commit, title: "AGENTS.md edited", before: [1, 0], after: [3, 0] }]);
 });
 
 test("what comes from git is masked, no program of the repository runs, and a branch that no session saw is left out", ({

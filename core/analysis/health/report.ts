@@ -86,5 +86,5 @@ export function basisOf({ parts, window }: Scan): string {
   const files = `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
   if (!window) return `${files} Only the files were checked, as no session was found to check them against.`;
   const { sessions, rounds } = window;
-  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) of ${formatPeriod(window)}.`;
+  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) from ${formatPeriod(window)}.`;
 }

@@ -5,7 +5,7 @@ import { plural } from "../../../util/format";
 import { remembered } from "../../../util/memo";
 import { baseName } from "../../../util/text";
 import { Lineage } from "./lineage";
-import { ABSENT, type Change, type Revision, type TextChange } from "./vocabulary";
+import { ABSENT, type Change, type FileEdit, type Revision, type TextChange } from "./vocabulary";
 
 export interface FoundChange extends Omit<Change, "before" | "after" | "alongWith"> {
   isIn(stretch: Stretch, session: Vitals): boolean;
@@ -22,6 +22,13 @@ export function fileChanges(revisions: Revision[]): FoundChange[] {
   const named = new Map<number[], Map<string, FileVersion>>();
   const filesOf = (set: number[], { versions }: Vitals): Map<string, FileVersion> =>
     remembered(named, set, () => new Map(set.flatMap((place) => versions[place] ?? []).map((one) => [one.name, one])));
+  // One file may have hundreds of changes, which all ask the same.
+  let last: { version: FileVersion; stretch: Stretch; edits?: ReadonlySet<FileEdit> } | undefined;
+  const editsIn = (version: FileVersion, stretch: Stretch): ReadonlySet<FileEdit> | undefined => {
+    if (last?.version !== version || last.stretch !== stretch)
+      last = { version, stretch, edits: lineage.editsIn(version, stretch.at) };
+    return last.edits;
+  };
   return lineage.changes.map(({ id, at, commit, subject, sessions, edits }) => {
     const changed = edits.map(({ name, from, to }): Change["changed"][number] => ({
       name,
@@ -32,11 +39,10 @@ export function fileChanges(revisions: Revision[]): FoundChange[] {
       texts: () => edits.map(({ name, before, after }) => ({ name, before: before(), after: after() })),
       isIn: (stretch, session) => {
         const set = session.fileSets[stretch.files ?? -1];
-        // With no files on record, all that is known is when the session read them first.
-        if (!set) return session.startedAt >= at;
+        if (!set) return (stretch.readAt ?? stretch.at) >= at;
         return edits.some((edit) => {
           const version = filesOf(set, session).get(edit.name) ?? { name: edit.name, digest: ABSENT };
-          return lineage.editsIn(version, stretch.at)?.has(edit) ?? (version.savedAt ?? stretch.at) >= at;
+          return editsIn(version, stretch)?.has(edit) ?? (version.savedAt ?? stretch.at) >= at;
         });
       },
     };

@@ -63,6 +63,13 @@ function noticedAt({ turns }: Session, at: number): number {
   return Math.max(turns.findLast(({ startedAt }) => startedAt <= at)?.startedAt ?? 0, at - COPY_DELAY_MS);
 }
 
+interface RanWith {
+  /** Left out where no files are on record. */
+  versions?: FileVersion[];
+  /** When the client had last read all its instructions. */
+  readAt: number;
+}
+
 export class SessionFiles {
   /** The earliest first. */
   readonly copies: Copy[] = [];
@@ -77,18 +84,17 @@ export class SessionFiles {
     for (const snapshot of snapshotsOf(facts, contexts.load)) this.add(snapshot);
   }
 
-  /** The versions that each round ran with. Empty where no files are on record. */
-  ofRounds(): Map<Round, FileVersion[]> {
+  ofRounds(): Map<Round, RanWith> {
     const { rounds, startedAt } = this.contexts.session;
     const loads = factsOf(this.facts, "session")
       .flatMap(({ loaded, at = startedAt }) => (loaded ? { name: this.held.get(withSlashes(loaded)), at } : []))
       .sort((a, b) => a.at - b.at);
     const held = new Set(this.held.values());
     const readAt = new Map<string | undefined, number>();
-    const ran = new Map<Round, FileVersion[]>();
+    const ran = new Map<Round, RanWith>();
     let [next, allReadAt] = [0, rounds[0]?.startedAt ?? startedAt];
     let last: Round | undefined;
-    for (const round of this.copies.length > 0 ? rounds : []) {
+    for (const round of rounds) {
       if (round.thread === MAIN_THREAD && round.kind === "main") {
         const isAfterPause = last?.turn !== round.turn && round.startedAt - (last?.startedAt ?? 0) > PAUSE_MS;
         if ((loads.length === 0 && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
@@ -101,7 +107,7 @@ export class SessionFiles {
         const at = held.has(name) ? Math.max(allReadAt, readAt.get(name) ?? 0) : round.startedAt;
         return timeline[indexAtTime(timeline, at, ({ since }) => since)]?.version ?? [];
       });
-      ran.set(round, versions);
+      ran.set(round, { versions: this.copies.length > 0 ? versions : undefined, readAt: allReadAt });
     }
     return ran;
   }

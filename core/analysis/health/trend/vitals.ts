@@ -46,7 +46,7 @@ function brokenHooks(steps: (Round | Turn)[]): number {
 }
 
 /** The earliest first. A turn that asked no model goes with the work before it. */
-function stretchesOf(contexts: SessionContexts, filesOf: (round: Round) => number | undefined): Stretch[] {
+function stretchesOf(contexts: SessionContexts, ran: Map<Round, Pick<Stretch, "files" | "readAt">>): Stretch[] {
   const { counts, cost, alerts, rounds, turns, channels } = contexts.session;
   // An agent whose hooks Reins knows nothing of may not log them.
   const showsHooks =
@@ -57,7 +57,10 @@ function stretchesOf(contexts: SessionContexts, filesOf: (round: Round) => numbe
     family === "loop" && level === "alert" ? round : undefined,
   );
   const ofTurn = groupBy(rounds, ({ turn }) => turn ?? "");
-  const groups = counts.rounds > 0 ? [...groupBy(rounds, (round) => `${round.turn} ${filesOf(round)}`).values()] : [];
+  const groups =
+    counts.rounds > 0
+      ? [...groupBy(rounds, (round) => `${round.turn} ${JSON.stringify(ran.get(round))}`).values()]
+      : [];
   const startOf = ([round]: Round[]): number => round?.startedAt ?? 0;
   groups.sort((a, b) => startOf(a) - startOf(b));
   const turnsOf = groupBy(turns, ({ startedAt }) => groups[Math.max(0, indexAtTime(groups, startedAt, startOf))]);
@@ -65,7 +68,7 @@ function stretchesOf(contexts: SessionContexts, filesOf: (round: Round) => numbe
   const shareOfTurn = ({ turn }: Round): number => (turn ? 1 / (ofTurn.get(turn)?.length ?? 1) : 0);
   return groups.map((own) => ({
     at: startOf(own),
-    files: own[0] && filesOf(own[0]),
+    ...(own[0] && ran.get(own[0])),
     rounds: own.filter(inAgentLoop).length,
     turns: sum(own, shareOfTurn),
     cost: isPriced ? sum(own, (round) => round.cost ?? 0) : undefined,
@@ -85,7 +88,12 @@ export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vit
     const set = [...own].map((one) => remembered(versions, one, () => versions.size));
     return remembered(sets, set.join(), () => fileSets.push(set) - 1);
   };
-  const ran = new Map([...files.ofRounds()].map(([round, own]) => [round, setOf(own)]));
+  const ran = new Map(
+    [...files.ofRounds()].map(([round, { versions: own, readAt }]) => [
+      round,
+      own ? { files: setOf(own) } : { readAt },
+    ]),
+  );
   const copies = files.copies
     .filter(({ isWatched }) => isWatched)
     .map(({ at, home, files }) => {
@@ -111,7 +119,7 @@ export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vit
     endedAt,
     folder: project,
     branches: [...new Set(turns.flatMap(({ branch }) => branch ?? []))],
-    stretches: stretchesOf(contexts, (round) => ran.get(round)).map((one) => ({ ...one, version: clientAt(one.at) })),
+    stretches: stretchesOf(contexts, ran).map((one) => ({ ...one, version: clientAt(one.at) })),
     versions: [...versions.keys()],
     fileSets,
     copies,
