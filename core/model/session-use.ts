@@ -112,6 +112,8 @@ export interface Stretch {
   files?: number;
   /** Set where there are none: when the client had last read its instructions. */
   readAt?: number;
+  /** By name, the digests of the instruction files that its requests held, where the client does not log its loads. */
+  sent?: Record<string, string>;
   /** The client's. */
   version?: string;
   rounds: number;

@@ -249,6 +249,29 @@ test("another agent's sessions, which have no files on record, count by when the
   expect(team.changes()).toMatchObject([{ commit, title: "AGENTS.md edited", before: [1, 0], after: [3, 0] }]);
 });
 
+test("the instructions that a log holds decide its side, though the commit is older", ({ sandbox }) => {
+  const team = new Team(sandbox, { "AGENTS.md": RULES });
+  const commit = team.commit(2, { "AGENTS.md": LONGER });
+  for (const [at, text] of Object.entries({ 1: RULES, 3: RULES, 4: LONGER })) {
+    const id = `019d0000-000${at}-7000-8000-000000000000`;
+    const message = (role, text) => [
+      "response_item",
+      { type: "message", role, content: [{ type: "input_text", text }] },
+    ];
+    const usage = { input_tokens: 900, output_tokens: 5 };
+    const rows = [
+      ["session_meta", { id, cwd: sandbox.project, originator: "codex-tui" }],
+      message("user", `# AGENTS.md instructions for ${sandbox.project}\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`),
+      message("user", "Go"),
+      ["event_msg", { type: "user_message", message: "Go" }],
+      message("assistant", "Done"),
+      ["event_msg", { type: "token_count", info: { last_token_usage: usage, total_token_usage: usage } }],
+    ].map(([type, payload], row) => JSON.stringify({ timestamp: new Date(hour(Number(at)) + row), type, payload }));
+    storeEvidence(team.store, logged(rows.join("\n"), `/logs/rollout-2026-03-09T12-00-00-${id}.jsonl`));
+  }
+  expect(team.changes()).toMatchObject([{ commit, before: [2, 0], after: [1, 0] }]);
+});
+
 test("what comes from git is masked, no program of the repository runs, and a branch that no session saw is left out", ({
   sandbox,
 }) => {

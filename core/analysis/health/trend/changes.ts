@@ -23,12 +23,13 @@ export function fileChanges(revisions: Revision[]): FoundChange[] {
   const filesOf = (set: number[], { versions }: Vitals): Map<string, FileVersion> =>
     remembered(named, set, () => new Map(set.flatMap((place) => versions[place] ?? []).map((one) => [one.name, one])));
   // One file may have hundreds of changes, which all ask the same.
-  let last: { version: FileVersion; stretch: Stretch; edits?: ReadonlySet<FileEdit> } | undefined;
-  const editsIn = (version: FileVersion, stretch: Stretch): ReadonlySet<FileEdit> | undefined => {
-    if (last?.version !== version || last.stretch !== stretch)
-      last = { version, stretch, edits: lineage.editsIn(version, stretch.at) };
-    return last.edits;
-  };
+  const answers = new Map<Stretch, Map<string, { edits?: ReadonlySet<FileEdit> }>>();
+  const editsIn = (version: FileVersion, stretch: Stretch): ReadonlySet<FileEdit> | undefined =>
+    remembered(
+      remembered(answers, stretch, () => new Map()),
+      version.name + version.digest,
+      () => ({ edits: lineage.editsIn(version, stretch.at) }),
+    ).edits;
   return lineage.changes.map(({ id, at, commit, subject, sessions, edits }) => {
     const changed = edits.map(({ name, from, to }): Change["changed"][number] => ({
       name,
@@ -39,9 +40,12 @@ export function fileChanges(revisions: Revision[]): FoundChange[] {
       texts: () => edits.map(({ name, before, after }) => ({ name, before: before(), after: after() })),
       isIn: (stretch, session) => {
         const set = session.fileSets[stretch.files ?? -1];
-        if (!set) return (stretch.readAt ?? stretch.at) >= at;
         return edits.some((edit) => {
-          const version = filesOf(set, session).get(edit.name) ?? { name: edit.name, digest: ABSENT };
+          const { name } = edit;
+          const sent = stretch.sent?.[name] && editsIn({ name, digest: stretch.sent[name] }, stretch);
+          if (sent) return sent.has(edit);
+          if (!set) return (stretch.readAt ?? stretch.at) >= at;
+          const version = filesOf(set, session).get(name) ?? { name, digest: ABSENT };
           return editsIn(version, stretch)?.has(edit) ?? (version.savedAt ?? stretch.at) >= at;
         });
       },

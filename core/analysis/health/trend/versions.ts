@@ -4,12 +4,13 @@ import type { HarnessFile } from "../../../model/evidence";
 import { type Fact, factsOf } from "../../../model/facts";
 import { shownPath } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
-import type { FileVersion } from "../../../model/session-use";
+import type { FileVersion, Stretch } from "../../../model/session-use";
 import { type Snapshot, snapshotsOf } from "../../../model/snapshots";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
-import { append, indexAtTime } from "../../../util/collections";
+import { append, groupBy, indexAtTime } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { isWithin, withSlashes } from "../../../util/recorded-paths";
+import { maskFile } from "../../../util/secrets/files";
 
 /** A copy is taken within this time of the session moving on. */
 const COPY_DELAY_MS = 5000;
@@ -25,9 +26,9 @@ function isLasting({ role, scope }: HarnessFile): boolean {
   return role !== "memory" && role !== "misplaced_skill" && scope !== "flag";
 }
 
-/** Git may check a file out with other line endings. */
+/** Git may check a file out with other line endings, and a client may trim it. */
 export function digestOfFile(text: string): string {
-  return digest(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")).slice(0, 12);
+  return digest(text.trim().replaceAll("\r\n", "\n")).slice(0, 12);
 }
 
 /** By their names from `root`, which are the same in every checkout. A worktree also reads some from `repository`. */
@@ -68,6 +69,20 @@ interface RanWith {
   versions?: FileVersion[];
   /** When the client had last read all its instructions. */
   readAt: number;
+  sent?: Stretch["sent"];
+}
+
+/** Of each instruction file, the last version that the round's request holds. */
+function sentIn(contexts: Contexts, round: Round): Stretch["sent"] {
+  const root = withSlashes(contexts.session.root ?? contexts.session.project ?? "");
+  const byPath = groupBy(contexts.of(round).pieces, ({ source: { kind, path } }) =>
+    kind === "instructions" && path && isWithin(root, withSlashes(path)) ? withSlashes(path) : undefined,
+  );
+  const digests = [...byPath].map(([path, pieces]) => {
+    const texts = pieces.flatMap(({ group, text }) => (group === pieces.at(-1)?.group ? text : []));
+    return [path.slice(root.length + 1), digestOfFile(maskFile(texts.join("")))];
+  });
+  return Object.fromEntries(digests);
 }
 
 export class SessionFiles {
@@ -94,22 +109,37 @@ export class SessionFiles {
     const ran = new Map<Round, RanWith>();
     let [next, allReadAt] = [0, rounds[0]?.startedAt ?? startedAt];
     let last: Round | undefined;
+    let looked: { state: string; sent: Stretch["sent"] } | undefined;
     for (const round of rounds) {
       if (round.thread === MAIN_THREAD && round.kind === "main") {
         const isAfterPause = last?.turn !== round.turn && round.startedAt - (last?.startedAt ?? 0) > PAUSE_MS;
         if ((loads.length === 0 && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
         allReadAt = Math.max(allReadAt, round.instructionsAt ?? 0);
+        // Rebuilding a request takes long, so that is done only where its instructions may be new.
+        const state = [allReadAt, ...[...held].map((name) => this.versionAt(name, round.startedAt)?.digest)].join();
+        const isDue = looked?.state !== state && (last?.turn !== round.turn || allReadAt === round.startedAt);
+        if (isDue && loads.length === 0 && round.instructionsAt === undefined)
+          looked = { state, sent: sentIn(this.contexts, round) };
         last = round;
       }
       for (; (loads[next]?.at ?? Infinity) <= round.startedAt + (round.durationMs ?? 0); next++)
         readAt.set(loads[next]?.name, round.startedAt);
-      const versions = [...this.timelines].flatMap(([name, timeline]) => {
+      const versions = [...this.timelines.keys()].flatMap((name) => {
         const at = held.has(name) ? Math.max(allReadAt, readAt.get(name) ?? 0) : round.startedAt;
-        return timeline[indexAtTime(timeline, at, ({ since }) => since)]?.version ?? [];
+        return this.versionAt(name, at) ?? [];
       });
-      ran.set(round, { versions: this.copies.length > 0 ? versions : undefined, readAt: allReadAt });
+      ran.set(round, {
+        versions: this.copies.length > 0 ? versions : undefined,
+        readAt: allReadAt,
+        sent: looked?.sent,
+      });
     }
     return ran;
+  }
+
+  private versionAt(name: string, at: number): FileVersion | undefined {
+    const timeline = this.timelines.get(name) ?? [];
+    return timeline[indexAtTime(timeline, at, ({ since }) => since)]?.version;
   }
 
   private isCompactedSince(last: Round | undefined, round: Round): boolean {

@@ -46,7 +46,10 @@ function brokenHooks(steps: (Round | Turn)[]): number {
 }
 
 /** The earliest first. A turn that asked no model goes with the work before it. */
-function stretchesOf(contexts: SessionContexts, ran: Map<Round, Pick<Stretch, "files" | "readAt">>): Stretch[] {
+function stretchesOf(
+  contexts: SessionContexts,
+  ran: Map<Round, Pick<Stretch, "files" | "readAt" | "sent">>,
+): Stretch[] {
   const { counts, cost, alerts, rounds, turns, channels } = contexts.session;
   // An agent whose hooks Reins knows nothing of may not log them.
   const showsHooks =
@@ -89,9 +92,9 @@ export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vit
     return remembered(sets, set.join(), () => fileSets.push(set) - 1);
   };
   const ran = new Map(
-    [...files.ofRounds()].map(([round, { versions: own, readAt }]) => [
+    [...files.ofRounds()].map(([round, { versions: own, readAt, sent }]) => [
       round,
-      own ? { files: setOf(own) } : { readAt },
+      own ? { files: setOf(own), sent } : { readAt, sent },
     ]),
   );
   const copies = files.copies
