@@ -10,7 +10,7 @@ import type { CommitWrite, FileWrite } from "../../core/model/writes";
 import { byShape } from "../../core/session/fingerprints/shape";
 import { groupBy } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
-import { ownerOfWorktree, withSlashes } from "../../core/util/recorded-paths";
+import { isWithin, ownerOfWorktree, withSlashes } from "../../core/util/recorded-paths";
 import { baseName } from "../../core/util/text";
 import { copiedRounds } from "../derive/save-session";
 import { factLoader } from "../evidence/facts";
@@ -27,6 +27,9 @@ export interface Place {
   repository?: string;
 }
 
+/** `isUnplaced`: its folder may have been a worktree, and only its lines can show that. */
+type Placed = Owned<FileWrite> & { isUnplaced?: boolean };
+
 const plain = (path: string): string => withSlashes(path).normalize();
 
 export class ProjectWrites {
@@ -41,17 +44,18 @@ export class ProjectWrites {
   ) {}
 
   /** By each path, which is from the root. */
-  toFiles(paths: string[]): Map<string, Owned<FileWrite>[]> {
+  toFiles(paths: string[]): Map<string, Placed[]> {
     const files = writesToNamesakes(this.store, paths).flatMap(({ session, write }) =>
       write.kind === "file" ? { ...write, session } : [],
     );
     const byName = groupBy(files, ({ path }) => baseName(plain(path)));
-    const writesTo = (path: string): Owned<FileWrite>[] =>
-      (byName.get(baseName(path)) ?? []).filter((write) => {
+    const writesTo = (path: string): Placed[] =>
+      (byName.get(baseName(path)) ?? []).flatMap((write) => {
         const whole = plain(write.path);
-        return (
-          whole.endsWith(`/${path}`) && this.isCheckout(whole.slice(0, -path.length - 1), write) && this.counts(write)
-        );
+        const folder = whole.slice(0, -path.length - 1);
+        if (!whole.endsWith(`/${path}`) || !this.counts(write)) return [];
+        if (this.isCheckout(folder, write)) return write;
+        return !write.isOpaque && this.mayBeWorktree(folder, write) ? { ...write, isUnplaced: true } : [];
       });
     return new Map(paths.map((path) => [path, writesTo(plain(path))]));
   }
@@ -117,6 +121,14 @@ export class ProjectWrites {
     const mainOf = (path: string): string => ownerOfWorktree(path) ?? path;
     if (root && this.isOwn(session) && mainOf(folder) === mainOf(plain(root))) return true;
     return !imported && remembered(this.checkouts, folder, () => this.isCheckoutHere(realPath(folder)));
+  }
+
+  /** A session may work in a worktree beside its own folder, of which nothing is left here. */
+  private mayBeWorktree(folder: string, { session }: Owned): boolean {
+    const { root } = this.summaryOf(session) ?? {};
+    if (!root || !this.isOwn(session) || isWithin(plain(root), folder) || `${plain(root)}/`.startsWith(`${folder}/`))
+      return false;
+    return checkoutsOf(homeOf(this.store), folder).length === 0;
   }
 
   private isCheckoutHere(folder: string): boolean {

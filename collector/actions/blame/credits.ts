@@ -3,6 +3,7 @@
 import { commitMakers, subjectsIn } from "../../../core/analysis/blame/commits";
 import { Authorship, type FileChange } from "../../../core/analysis/blame/lines";
 import { type Credit, type GitCommit, SLACK_MS, type Target } from "../../../core/analysis/blame/vocabulary";
+import { type FileWrite, marksOf, without } from "../../../core/model/writes";
 import { once } from "../../../core/util/collections";
 import type { ProjectWrites } from "../../../db/queries/blame";
 import {
@@ -25,47 +26,49 @@ export function shown({ hash, subject, at, parents }: GitCommit): Target["commit
   return { hash, subject, at, isMerge: parents.length > 1 || undefined };
 }
 
-function writersOf(changes: FileChange[]): Set<string> {
-  return new Set(changes.flatMap((change) => new Authorship(change, () => false).writers()));
-}
-
-function makersOf(project: ProjectWrites, commit: GitCommit, files: ChangedFile[], writers: Set<string>): Credit[] {
+function makersOf(
+  project: ProjectWrites,
+  commit: GitCommit,
+  files: ChangedFile[],
+  writers: Set<string>,
+  among?: Set<string>,
+): Credit[] {
   const { root } = project.place;
   // Seven digits may by chance be those of another repository's commit.
   const reported = project
     .withHash(commit.hash)
     .filter(({ session, subject }) => project.isOwn(session) || subject === commit.subject);
   const paths = once(() => new Set(files.map(({ path }) => path)));
-  const isOtherWork = (hash: string): boolean => {
+  const isApart = (hash: string): boolean => {
     const other = readCommit(root, hash);
-    if (!other) return false;
-    const changed = changesOf(root, other);
-    const isApart = changed.length > 0 && files.length > 0 && !changed.some(({ path }) => paths().has(path));
-    return isApart || isAncestor(root, other.hash, commit.hash);
+    const changed = other ? changesOf(root, other) : [];
+    return changed.length > 0 && files.length > 0 && !changed.some(({ path }) => paths().has(path));
   };
+  const cameBefore = (hash: string): boolean => isAncestor(root, hash, commit.hash);
   const isReused = (subject: string): boolean => wasSaidBefore(root, commit, subject);
-  const known = { writers, isReported: reported.length > 0, isOtherWork, isReused };
-  return [
-    ...reported.map((write): Credit => ({ write, basis: "hash" })),
-    ...commitMakers(commit, project.like(commit, subjectsIn(commit)), known),
-  ];
+  const calls = project.like(commit, subjectsIn(commit)).filter(({ session }) => among?.has(session) ?? true);
+  const known = { writers, isReported: reported.length > 0, cameBefore, isApart, isReused };
+  return [...reported.map((write): Credit => ({ write, basis: "hash" })), ...commitMakers(commit, calls, known)];
 }
 
-/** `files` are all that the commit changed, and `changes` those of them that are asked about. */
+/**
+ * `files` are all that the commit changed, and `changes` those of them that are asked about.
+ * `among` spares asking git about the commits of other sessions.
+ */
 export function examine(
   project: ProjectWrites,
   commit: GitCommit,
   files: ChangedFile[],
   changes: FileChange[],
+  among?: Set<string>,
 ): { makers: Credit[]; writers: Set<string>; authorships: Authorship[] } {
-  const writers = writersOf(changes);
-  const makers = makersOf(project, commit, files, writers);
-  const committers = new Set(makers.map(({ write }) => write.session));
-  return {
-    makers,
-    writers,
-    authorships: changes.map((change) => new Authorship(change, ({ session }) => committers.has(session))),
-  };
+  // The writers help to tell who committed, and that in turn who wrote a line that several did.
+  const committers = new Set<string>();
+  const authorships = changes.map((change) => new Authorship(change, ({ session }) => committers.has(session)));
+  const writers = new Set(authorships.flatMap((own) => own.writers()));
+  const makers = makersOf(project, commit, files, writers, among);
+  for (const { write } of makers) committers.add(write.session);
+  return { makers, writers, authorships };
 }
 
 export function blameCommit(project: ProjectWrites, commit: GitCommit): Found {
@@ -77,16 +80,21 @@ export function blameCommit(project: ProjectWrites, commit: GitCommit): Found {
   return { target: { kind: "commit", commit: shown(commit) }, credits };
 }
 
-/** Also under the names that it had before. */
-export function blameFile(project: ProjectWrites, path: string): Found {
+/** Also under the names that it had before. `text` is its present one. */
+export function blameFile(project: ProjectWrites, path: string, text: string): Found {
   const { root } = project.place;
   const committed = committedName(root, path);
   const former = renamesOf(root, committed).map(({ oldPath, at }) => [oldPath, at + SLACK_MS] as const);
   const until = new Map([...former.toReversed(), [committed, Infinity], [path, Infinity]]);
+  const present = once(() => marksOf(text.split("\n")));
+  const isPresent = ({ added }: FileWrite): boolean => {
+    const marks = added ? added.split(" ") : [];
+    return without(marks, present()).length * 2 < marks.length;
+  };
   const credits = [...project.toFiles([...until.keys()])].flatMap(([name, writes]) =>
-    writes.flatMap((write): Credit[] =>
-      write.at <= (until.get(name) ?? 0) ? [{ write, basis: "edit", path: name }] : [],
-    ),
+    writes
+      .filter((write) => write.at <= (until.get(name) ?? 0) && (!write.isUnplaced || isPresent(write)))
+      .map((write): Credit => ({ write, basis: write.isUnplaced ? "content" : "edit", path: name })),
   );
   return { target: { kind: "file", path }, credits };
 }

@@ -52,14 +52,15 @@ function findPath(project: ProjectWrites, path: string, line: number | undefined
   const { root } = project.place;
   const entry = entryAt(join(root, path));
   if (entry && !entry.isFile()) return { problem: `${path || "That"} is not a file. Name a file, or a commit.` };
+  const isTooLarge = entry !== undefined && entry.size > MAX_FILE_BYTES;
+  const read = (): string => (isTooLarge ? "" : decodeText(readFileSync(join(root, path))));
+  const { text, head } = entry ? { text: attempt(read), head: "HEAD" } : lastText(root, path);
   if (line === undefined) {
-    const found = blameFile(project, path);
-    return entry || found.credits.length > 0 || lastText(root, path).text !== undefined ? found : undefined;
+    const found = blameFile(project, path, text ?? "");
+    return entry || text !== undefined || found.credits.length > 0 ? found : undefined;
   }
-  if (entry && entry.size > MAX_FILE_BYTES) return { problem: `${path} is too large to be searched by line.` };
-  const { text, head } = entry
-    ? { text: decodeText(readFileSync(join(root, path))), head: "HEAD" }
-    : lastText(root, path);
+  if (isTooLarge) return { problem: `${path} is too large to be searched by line.` };
+  if (entry && text === undefined) return { problem: `${path} cannot be read.` };
   if (text === undefined) return undefined;
   const count = text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;
   if (line < 1 || line > count)

@@ -61,7 +61,9 @@ function traceLine(project: ProjectWrites, head: string, path: string, line: num
 }
 
 function creditInCommit(project: ProjectWrites, { commit, files, file, line }: Origin): Credit[] {
-  const { makers, writers, authorships } = examine(project, commit, files, committedChanges(project, commit, [file]));
+  const changes = committedChanges(project, commit, [file]);
+  const among = new Set(changes.flatMap(({ writes }) => writes.map(({ session }) => session)));
+  const { makers, writers, authorships } = examine(project, commit, files, changes, among);
   const credit = authorships[0]?.creditOfLine(line - 1, writers);
   if (!credit) return [];
   const { write } = credit;

@@ -1,7 +1,7 @@
 // Which calls made a commit that has another hash than they saw, after a rebase or a squash, or that they made quietly.
 
 import type { CommitWrite } from "../../model/writes";
-import { groupBy, maxBy } from "../../util/collections";
+import { groupBy, once } from "../../util/collections";
 import { type Credit, type GitCommit, type Owned, SLACK_MS } from "./vocabulary";
 
 /** A shorter subject, such as "wip", is anybody's. */
@@ -14,8 +14,9 @@ export interface Circumstances {
   writers: Set<string>;
   /** A result shows the commit's own hash. */
   isReported: boolean;
-  /** Whether git shows that the commit with this hash is other work: it came before this one, or changed other files. */
-  isOtherWork(hash: string): boolean;
+  /** Whether the commit with that hash is in this one's history, or changed none of its files. False where git lacks it. */
+  cameBefore(hash: string): boolean;
+  isApart(hash: string): boolean;
   /** Whether a commit that came before this one has that subject too. */
   isReused(subject: string): boolean;
 }
@@ -34,14 +35,15 @@ export function commitMakers(commit: GitCommit, calls: Owned<CommitWrite>[], kno
   const earlier = calls.filter(({ at }) => at <= commit.at + SLACK_MS);
   const bySubject = groupBy(earlier, ({ subject }) => (subjects.has(subject) ? subject : undefined));
   const named = [...bySubject].flatMap(([subject, alike]): Credit[] => {
-    const possible = alike.filter(({ hash }) => !hash || !known.isOtherWork(hash));
-    const succeeded = possible.filter(({ failed }) => !failed);
-    const latestOf = (own: Owned<CommitWrite>[]): Owned<CommitWrite> | undefined => maxBy(own, ({ at }) => at);
-    const isTelling = (): boolean => !known.isReported && subject.length >= TELLING_SUBJECT && !known.isReused(subject);
+    const latestFirst = alike.toSorted((a, b) => b.at - a.at);
+    const isNew = ({ hash }: CommitWrite): boolean => !hash || !known.cameBefore(hash);
+    const isTelling = once(() => !known.isReported && subject.length >= TELLING_SUBJECT && !known.isReused(subject));
+    const fits = ({ at, hash }: CommitWrite): boolean =>
+      at <= authoredAt + SLACK_MS && isTelling() && !(hash && known.isApart(hash));
     const write =
-      latestOf(possible.filter(wasUnderWay)) ??
-      latestOf(succeeded.filter(({ session }) => known.writers.has(session))) ??
-      latestOf(succeeded.filter(({ at }) => at <= authoredAt + SLACK_MS && isTelling()));
+      latestFirst.find((call) => wasUnderWay(call) && isNew(call)) ??
+      latestFirst.find((call) => !call.failed && known.writers.has(call.session) && isNew(call)) ??
+      latestFirst.find((call) => !call.failed && fits(call));
     return write ? [{ write, basis: "subject" }] : [];
   });
   if (named.length > 0 || known.isReported || commit.at !== authoredAt) return named;

@@ -43,7 +43,7 @@ export function widened(edits: Edit[], { before, after }: Pick<FileChange, "befo
     for (const at of part ? placesOf(part, text) : []) {
       if (++count > MAX_PLACES) return;
       const start = text.slice(text.lastIndexOf("\n", at) + 1, at);
-      const end = text.slice(at + part.length, `${text}\n`.indexOf("\n", at + part.length));
+      const [end = ""] = text.slice(at + part.length).split("\n", 1);
       yield [start + part + end, start + other + end];
     }
   }

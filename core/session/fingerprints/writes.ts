@@ -10,8 +10,9 @@ import { type ShellStep, shellSteps } from "./shell-steps";
 
 type Written = NonNullable<CallFingerprint["writes"]>;
 
+const MAX_PATH = 1024;
 /** Where a path is left to the shell to work out, or is no file's. */
-const NOT_A_FILE = /[$*?`{~]|^\/dev\/|^(?:nul)?$/i;
+const NOT_A_FILE = /[$*?`{]|(?:^|\/)~|^\/dev\/|^(?:nul)?$/i;
 
 export function fingerprintPatch(hunks: Hunk[]): PatchFingerprint {
   if (hunks.length === 0 || isNewFile(hunks)) return { file: hunks.length === 0 ? "unchanged" : "new" };
@@ -53,6 +54,7 @@ function writtenByCommand(command: string): Written {
   return (/>|\b(?:tee|g?sed|perl|apply_patch)\b/.test(command) ? shellSteps(command) : []).flatMap((step) => {
     const within = (path: string): string => (/^([\\/]|\w:)/.test(path) ? resolveFrom("", path) : `${folder}/${path}`);
     if (step.words[0] === "cd") folder = within(step.words[1] ?? "~");
+    if (folder.length > MAX_PATH) folder = "~";
     return writtenByStep(step).flatMap((own) => {
       const path = within(own.path);
       return NOT_A_FILE.test(path) || NOT_A_FILE.test(own.path) ? [] : { ...own, path };

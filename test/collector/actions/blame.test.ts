@@ -252,6 +252,14 @@ describe("a path", () => {
     expect(blameAmong(who.store, [other], "../shop/cart.ts:1").problem).toMatch(/outside the project/);
   });
 
+  test("in a folder that is gone is known by its lines", ({ sandbox }) => {
+    const { root, commit, session } = shop(sandbox);
+    commit(hour(2), { "cart.ts": WITH_TOTAL });
+    const beside = session("beside", 0).addTotal("../shop-topic/cart.ts");
+    const who = asking(root, beside, session("draft", 1).write("../notes/cart.ts", "Something else"));
+    expect(["HEAD", "cart.ts", "cart.ts:4"].flatMap((asked) => who(asked))).toEqual(Array(3).fill("beside inferred"));
+  });
+
   test("that is no file or has no such line gets a clear error", ({ sandbox }) => {
     const { whole } = asking(shop(sandbox).root);
     expect(["", ".", "cart.ts:3", "cart.ts:0", "abcdef1"].map((asked) => whole(asked).problem)).toEqual([

@@ -50,6 +50,13 @@ describe("the commits that a call made", () => {
     ]);
   });
 
+  test.each(["cd a; echo b > c; ", '"\\', '"$(cat <<A\n ', "<<A ", "git -C "])(
+    "are looked for to the end of %j repeated",
+    (part) => {
+      expect(commitsIn(new Work().run(`git commit\n${part.repeat(5000)}`, MADE))).toEqual([[CART]]);
+    },
+  );
+
   test("belong to the call that started a commit in the background", () => {
     const work = new Work()
       .run("git commit -m cart", "Command running in background with ID: b61. Output is being written to: /tmp/b61")
