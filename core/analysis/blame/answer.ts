@@ -3,6 +3,7 @@
 import type { Summary, Turn } from "../../model/vocabulary";
 import { compareText, groupBy, maxBy, sum } from "../../util/collections";
 import { formatDate, plural } from "../../util/format";
+import { baseName } from "../../util/text";
 import { type Author, BASES, type Basis, type BlameStep, type Credit, type Target } from "./vocabulary";
 
 const FILES_NAMED = 3;
@@ -10,7 +11,7 @@ const FILES_NAMED = 3;
 const HOW_KNOWN: Record<Basis, string> = {
   hash: "Git printed the commit's hash in this session.",
   edit: "Its edits of the file succeeded.",
-  subject: "It made a commit with the same subject.",
+  subject: "It made a commit whose subject is in this one's message.",
   time: "It told git to commit at that very time.",
   content: "The text is what its edits wrote.",
 };
@@ -65,7 +66,7 @@ export function describeStep({ files, lines, committed }: BlameStep): string {
     files.length > FILES_NAMED
       ? [...files.slice(0, FILES_NAMED - 1), plural(files.length - FILES_NAMED + 1, "more file")]
       : files;
-  const where = new Intl.ListFormat("en-GB").format(named);
+  const where = new Intl.ListFormat("en-GB").format(files.length > 1 ? named.map(baseName) : named);
   if (files.length === 0) return "Committed";
   return `${lines ? `Changed ${plural(lines, "line")} in` : "Wrote to"} ${where}${committed ? ", and committed" : ""}`;
 }
