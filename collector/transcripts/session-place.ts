@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
 import type { Summary } from "../../core/model/vocabulary";
 import { isWithin, withSlashes } from "../../core/util/recorded-paths";
-import { checkoutsOf } from "../../db/exclusions/repository";
+import { checkoutOnDisk } from "../../db/sessions/checkouts";
 
 /** Where a session ran. `project` and `root` are spelt as its records spell them. */
 export interface Place {
@@ -23,8 +23,8 @@ export type Located = Pick<Summary, "id" | "harness" | "project" | "imported"> &
 /** Undefined where it is not known to have run in a repository. */
 export function placeOf(home: string, session: Located): Place | undefined {
   const { harness, project, imported } = session;
-  const [checkout] = project && !imported ? checkoutsOf(home, project) : [];
-  const { repository, root } = session.repository === undefined ? { ...checkout } : session;
+  const checkout = project && !imported ? checkoutOnDisk(home, project) : undefined;
+  const { repository, root } = session.repository === undefined ? { ...(checkout?.isSure && checkout) } : session;
   if (!project || !repository || !root || !isWithin(root, `${project}/`)) return undefined;
   return { harness, project, root, repository, isHere: checkout?.repository === repository };
 }

@@ -4,6 +4,7 @@ import { Diamond } from "lucide-react";
 import type { ReactNode } from "react";
 import { placeOf } from "@/core/model/describe";
 import { decidedPath, sessionPath } from "@/core/model/paths";
+import { projectName } from "@/core/model/projects";
 import {
   type Definition,
   IDLE_EFFECTS,
@@ -13,7 +14,6 @@ import {
 } from "@/core/session/deciders/rulings";
 import { groupBy, sum } from "@/core/util/collections";
 import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
@@ -26,8 +26,8 @@ function toneOf(effect: string): Tone {
   return TONES[effect] ?? (IDLE_EFFECTS.includes(effect) || effect.startsWith(PERHAPS) ? "quiet" : "warn");
 }
 
-function ownerOf({ isShared, project }: Definition): string {
-  return isShared ? "All projects" : project ? baseName(project) : "No known project";
+function ownerOf(definition: Definition): string {
+  return definition.isShared ? "All projects" : (projectName(definition) ?? "No known project");
 }
 
 function times(count: number): string {
@@ -105,10 +105,7 @@ export function RulingsScreen({ name, limit, record, namesakes }: RulingsProps):
         </p>
       </div>
       {[...groupBy(record?.latest ?? [], (ruling) => ruling.session)].map(([session, own]) => (
-        <Section
-          key={session}
-          title={[own[0]?.title, own[0]?.project && baseName(own[0].project)].filter(Boolean).join(" · ")}
-        >
+        <Section key={session} title={[own[0]?.title, own[0] && projectName(own[0])].filter(Boolean).join(" · ")}>
           {own.map((ruling, index) => (
             <Row key={index} ruling={ruling} />
           ))}

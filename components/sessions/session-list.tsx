@@ -49,7 +49,12 @@ function SessionCells({ session, alerts, now }: { session: Summary; alerts: numb
         <div className="truncate font-medium">{title}</div>
         <div className="mt-0.5 flex items-center gap-2 overflow-hidden whitespace-nowrap text-faint text-xs">
           <SessionPlace session={session} />
-          {model && <span>{shortModel(model)}</span>}
+          {model && (
+            <span className={session.project ? "-ml-1" : ""}>
+              {session.project && "· "}
+              {shortModel(model)}
+            </span>
+          )}
           {counts.denied > 0 && <span className="text-bad @4xl:hidden">{counts.denied} denied</span>}
           {counts.failed > 0 && <span className="text-warn @4xl:hidden">{counts.failed} failed</span>}
           {channels.some((channel) => channel !== "transcript") && <ChannelTags channels={channels} />}

@@ -15,7 +15,6 @@ interface Batch extends Definition {
   effect: string;
   /** The same for all worktrees of a repository, which have the same settings. */
   owner: string | null;
-  repository: string | null;
 }
 
 const PLACE = sql<string>`json_array(${rulings.session}, ${rulings.path})`;
@@ -39,8 +38,8 @@ function batchesOf(store: Store, name: string): Batch[] {
 function definitionOf(batches: Batch[]): Definition[] {
   const last = batches.find(({ path }) => path) ?? batches[0];
   if (!last) return [];
-  const { kind, path, line, isShared, project } = last;
-  return [{ kind, path, line, isShared, project, times: sum(batches, ({ times }) => times) }];
+  const { kind, path, line, isShared, project, repository } = last;
+  return [{ kind, path, line, isShared, project, repository, times: sum(batches, ({ times }) => times) }];
 }
 
 function trackRecord(store: Store, name: string, batches: Batch[], limit: number): Omit<TrackRecord, "definition"> {
@@ -66,14 +65,17 @@ function trackRecord(store: Store, name: string, batches: Batch[], limit: number
       .sort((one, other) => other.times - one.times),
     sessions: new Set(batches.map(({ session }) => session)).size,
     hasOlder: rows.length > limit,
-    latest: rows.slice(0, limit).map(({ row: { ruling, session, step, isTurn, at }, summary: { title, project } }) => ({
-      ...ruling,
-      session,
-      title,
-      project,
-      at,
-      step: isTurn ? { turn: step } : { round: step },
-    })),
+    latest: rows
+      .slice(0, limit)
+      .map(({ row: { ruling, session, step, isTurn, at }, summary: { title, project, repository } }) => ({
+        ...ruling,
+        session,
+        title,
+        project,
+        repository,
+        at,
+        step: isTurn ? { turn: step } : { round: step },
+      })),
   };
 }
 

@@ -8,6 +8,7 @@ import { latestScan } from "../../db/sessions/scans";
 import { openStore } from "../../db/store/open";
 import { logged, storeOf } from "../support/evidence";
 import { test } from "../support/fixtures";
+import { repositoryIn } from "../support/git";
 import { say, use } from "../support/model";
 import { REINS } from "../support/sandbox";
 import { uuid } from "../support/secrets";
@@ -113,6 +114,19 @@ test("every tool keeps to the project, with its subfolders and links, until the 
   mkdirSync(join(project, ".git"));
   expect(await listed(narrow)).toEqual(["own", "linked"]);
   expect(await listed((await serving(sandbox, logs, { folder })).call)).toEqual(["own", "below", "linked"]);
+});
+
+test("a worktree sees its whole repository, and a folder that only claims to be one does not", async ({ sandbox }) => {
+  const { git, commit } = repositoryIn(sandbox);
+  commit(START, { "a.ts": "a" });
+  const tree = join(sandbox.root, "tree");
+  git("worktree", "add", tree);
+  sandbox.write("claims/.git", `gitdir: ${join(sandbox.project, ".git", "worktrees", "tree")}`);
+  const logs = [session("main", sandbox.project, "Fix the shop", [], START + 5e6), session("tree", tree, "Fix tax")];
+  const listed = async (folder) =>
+    (await (await serving(sandbox, logs, { folder })).call("sessions")).match(/^[a-z]+(?= ·)/gm);
+  for (const folder of [sandbox.project, tree]) expect(await listed(folder)).toEqual(["main", "tree"]);
+  expect(await listed(join(sandbox.root, "claims"))).toBeNull();
 });
 
 test("it reads the asking session's log as it grows, and prefers it to a later one", async ({ sandbox }) => {

@@ -7,6 +7,7 @@ import { expect } from "vitest";
 import { listSessions } from "../../db/sessions";
 import { healthOfSessions } from "../../db/sessions/health";
 import { sessionListing } from "../../db/sessions/list";
+import { keepScan, latestScan } from "../../db/sessions/scans";
 import { openStore } from "../../db/store/open";
 import { posixTest } from "../support/fixtures";
 import { repositoryIn } from "../support/git";
@@ -95,6 +96,14 @@ posixTest("subfolders and worktrees are of their repository, also once they are 
   sandbox.project = sandbox.home;
   await deriveAgain(sandbox);
   expect(places(sandbox)).toEqual(expected);
+
+  // A subfolder's scan may quote a session that ran at that place in a worktree.
+  const web = join(shop, "web");
+  const findings = [{ id: "f", check: "hook-failing", severity: "error", message: "A quote", seenIn: {} }];
+  const scan = { project: web, at: Date.now(), findings, ignored: [], parts: [], window: { to: Date.now() } };
+  inStore(sandbox, (store) => keepScan(store, scan));
+  await sandbox.json("prune", "--session", "far", "--yes");
+  expect(inStore(sandbox, (store) => latestScan(store, web)).findings[0].message).toContain("has been pruned");
 });
 
 posixTest("a worktree that was deleted unseen is placed by evidence, in any order", async ({ sandbox }) => {

@@ -81,6 +81,7 @@ export function placed(ruling: Ruling, moment: Moment): Ruling {
 export interface Definition extends Pick<Ruling, "kind" | "path" | "line" | "isShared"> {
   /** Where it last acted. */
   project: string | null;
+  repository: string | null;
   times: number;
 }
 
@@ -98,6 +99,7 @@ export interface PastRuling extends Ruling {
   session: string;
   title: string;
   project: string | null;
+  repository: string | null;
   step: { round: string } | { turn: string };
   at: number;
 }
