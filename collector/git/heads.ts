@@ -40,11 +40,7 @@ export class Heads {
   /** Never a commit that was made later. Undefined before the first. */
   at(clues: Clues): string | undefined {
     const { history } = this;
-    const find = (start: string): string | undefined =>
-      remembered(this.found, start, () => history.find(start)?.hash ?? "") || undefined;
-    const own =
-      (clues.head && find(clues.head)) ||
-      (this.logged(clues) ?? firstOf(clues.anchors, find) ?? this.tipOf(clues.branch));
+    const own = this.logged(clues) ?? this.tipFor(clues);
     // A branch that git has lost was most likely cut from the main one, and got nothing that was merged there later.
     const tip = own ?? firstOf(USUAL_BRANCHES, (ref) => history.refs.get(ref));
     const until = own || !clues.branch ? clues.at : clues.since;
@@ -57,6 +53,19 @@ export class Heads {
   /** Whether this clone was already in use then. */
   existedAt(at: number): boolean {
     return [...this.reflog().values()].some((moves) => moves.some((move) => move.at <= at));
+  }
+
+  /** The commit from which to go back. */
+  private tipFor({ head, earlier, later, branch }: Clues): string | undefined {
+    const { history } = this;
+    const find = (start: string): string | undefined =>
+      remembered(this.found, start, () => history.find(start)?.hash ?? "") || undefined;
+    const reached = firstOf([...earlier, ...(head ? [head] : [])], find);
+    // Where a client reports its commit, a branch that is further on may only not have been pulled.
+    if (reached && head) return reached;
+    const ahead = firstOf(later, find) ?? this.tipOf(branch);
+    // After a rebase, the branch has commits that the work tree then lacked.
+    return ahead && (!reached || [...history.lineOf(ahead)].includes(reached)) ? ahead : reached;
   }
 
   private logged({ at, branch, isHere }: Clues): string | undefined {

@@ -113,7 +113,10 @@ export class PastFinder {
   /** Whether git has a commit from before that time. */
   reaches(repository: string, at: number): boolean {
     const history = this.pastOf(repository, at)?.history;
-    return history !== undefined && new Heads(history).at({ at, since: at, anchors: [], isHere: false }) !== undefined;
+    return (
+      history !== undefined &&
+      new Heads(history).at({ at, since: at, earlier: [], later: [], isHere: false }) !== undefined
+    );
   }
 
   /** `copies` were taken of the files after the session. */

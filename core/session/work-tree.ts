@@ -12,10 +12,11 @@ export interface Step {
   branch?: string;
   /** When the session came to that branch. */
   since: number;
-  /** The commit that the client reported for this very moment. */
+  /** The commit that the client last reported. */
   head?: string;
-  /** Commits that were on the branch, the most telling first. */
-  anchors: string[];
+  /** The commits that it made on the branch before and after this moment, the nearest first. */
+  earlier: string[];
+  later: string[];
   /** The call that has just changed these files. */
   edit?: { ref: Ref; paths: string[] };
 }
@@ -48,22 +49,20 @@ export function stepsOf(facts: Fact[]): Step[] {
   });
   const starts = [...ofMain.slice(0, 1), ...factsOf(ofMain, "prompt").filter(opensTurn)].map(({ at = 0 }) => ({ at }));
 
-  let reported: Fact | undefined;
   return [...starts, ...edits]
     .sort((a, b) => a.at - b.at)
     .map((step): Step => {
       const report = latestOf(reports, step.at);
       const own = made.filter(({ branch }) => branch === report?.branch || !report?.branch);
-      const [later, earlier] = [own.filter(({ at }) => at > step.at), own.filter(({ at }) => at <= step.at)];
-      const anchors = [...later, ...earlier.reverse()].map(({ hash }) => hash).concat(report?.head ?? []);
-      const head = report === reported ? undefined : report?.head;
-      reported = report;
+      const from = report?.head ? timeOf(report) : 0;
+      const earlier = own.flatMap(({ hash, at }) => (at >= from && at <= step.at ? hash : [])).reverse();
       return {
         ...step,
         branch: report?.branch,
         since: latestOf(switches, step.at)?.at ?? starts[0]?.at ?? step.at,
-        head,
-        anchors,
+        head: report?.head,
+        earlier,
+        later: own.flatMap(({ hash, at }) => (at > step.at ? hash : [])),
       };
     });
 }

@@ -45,7 +45,8 @@ test("each commit has its files, also those from before what was read", ({ sandb
 test.for([true, false])("a branch's commit at a time is found, with the reflog: %s", (isHere, { sandbox }) => {
   const { root, old, first, onTopic, onMain, merge } = withMergedBranch(sandbox);
   const heads = new Heads(historyOf(root, day(-1)));
-  const on = (branch, count, anchors = []) => heads.at({ at: day(count), branch, anchors, isHere });
+  const on = (branch, count, later = []) =>
+    heads.at({ at: day(count), since: day(count), branch, earlier: [], later, isHere });
   expect([-1, 1.5, 2.5, 4].map((count) => on("main", count))).toEqual([old, first, onMain, merge]);
   expect([0.5, 2.5].map((count) => on("topic", count))).toEqual([first, onTopic]);
   expect([on("unknown", 2.5), on("unknown", 2.5, [onTopic.slice(0, 7)])]).toEqual([onMain, onTopic]);
@@ -61,7 +62,7 @@ test("a commit that was pulled later than it was made counts from the pull", ({ 
   setTime(day(5));
   git("pull", team.root, "main");
   const heads = new Heads(historyOf(root, day(0)));
-  const on = (count) => heads.at({ at: day(count), branch: "main", anchors: [], isHere: true });
+  const on = (count) => heads.at({ at: day(count), branch: "main", earlier: [], later: [], isHere: true });
   expect([on(-1), on(3), on(6)]).toEqual([undefined, first, second]);
 });
 
@@ -70,7 +71,8 @@ test("no repository and a shallow clone give less", ({ sandbox }) => {
   const { root, git, merge } = withMergedBranch(sandbox);
   git("clone", "--depth=1", pathToFileURL(root).href, "../shallow");
   const history = historyOf(join(sandbox.root, "shallow"), 0);
-  const on = (count) => new Heads(history).at({ at: day(count), branch: "main", anchors: [], isHere: false });
+  const on = (count) =>
+    new Heads(history).at({ at: day(count), branch: "main", earlier: [], later: [], isHere: false });
   expect([on(2), on(4), textAt(history, merge, "规则 a.md")]).toEqual([undefined, merge, "new"]);
 });
 
@@ -85,8 +87,29 @@ posixTest("no program that a repository names is run, and a partial clone fetche
   for (const name of names) git("config", name, program);
   git("config", "log.showSignature", "true");
   const history = historyOf(root, 0);
-  expect(new Heads(history).at({ at: day(1), branch: "main", anchors: [], isHere: true })).toBe(hash);
+  expect(new Heads(history).at({ at: day(1), branch: "main", earlier: [], later: [], isHere: true })).toBe(hash);
   expect(textAt(history, hash, "a.md")).toBe("text");
   expect(textAt(historyOf(join(sandbox.root, "partial"), 0), hash, "a.md")).toBeUndefined();
   expect(existsSync(join(sandbox.root, "ran"))).toBe(false);
+});
+
+test("a work tree stays on the commit that it reported or made, though its branch was pulled or rebased later", ({
+  sandbox,
+}) => {
+  const { root, git, commit, setTime } = repositoryIn(sandbox);
+  const base = commit(day(0), { "a.txt": "1" });
+  const pushed = commit(day(1), { "b.txt": "1" });
+  git("switch", "-c", "topic", base);
+  const made = commit(day(2), { "c.txt": "1" });
+  setTime(day(4));
+  git("rebase", "main");
+  const heads = new Heads(historyOf(root, day(0)));
+  const on = (branch, clues) =>
+    heads.at({ at: day(3), since: day(2), branch, earlier: [], later: [], isHere: false, ...clues });
+  expect([on("main"), on("main", { head: base }), on("topic"), on("topic", { earlier: [made] })]).toEqual([
+    pushed,
+    base,
+    pushed,
+    made,
+  ]);
 });
