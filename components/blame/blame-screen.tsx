@@ -1,7 +1,6 @@
 // The sessions that wrote a commit, a file or a line.
 
-import { GitCommitHorizontal, Pencil, Search } from "lucide-react";
-import Form from "next/form";
+import { GitCommitHorizontal, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeStep, howKnown } from "@/core/analysis/blame/answer";
 import type { Author, Blame, BlameStep } from "@/core/analysis/blame/vocabulary";
@@ -11,6 +10,7 @@ import { baseName, preview } from "@/core/util/text";
 import { CommandLine } from "../ui/command-line";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
+import { QueryForm } from "../ui/query-form";
 import { Badge, MarkLine } from "../ui/status";
 
 interface BlameProps {
@@ -88,20 +88,13 @@ function AuthorCard({ author, blame }: { author: Author; blame: Blame }): ReactN
 export function BlameScreen({ text, projects, project, blame, problem }: BlameProps): ReactNode {
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-8">
-      <Form action="/blame" className="flex flex-wrap gap-2">
-        <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
-          <Search size={15} />
-          <input
-            type="search"
-            name="q"
-            defaultValue={text}
-            // biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page
-            autoFocus={text === ""}
-            aria-label="Commit, file or line"
-            placeholder="A commit, a path, or path:line"
-            className="min-w-0 flex-1 text-ink outline-none"
-          />
-        </label>
+      <QueryForm
+        action="/blame"
+        text={text}
+        label="Commit, file or line"
+        placeholder="A commit, a path, or path:line"
+        submit="Find its sessions"
+      >
         {projects.length > 1 && (
           <select name="project" aria-label="Project" defaultValue={project ?? ""} className="control h-9 max-w-48">
             <option value="">Any project</option>
@@ -112,10 +105,7 @@ export function BlameScreen({ text, projects, project, blame, problem }: BlamePr
             ))}
           </select>
         )}
-        <button type="submit" className="control h-9 px-4">
-          Find its sessions
-        </button>
-      </Form>
+      </QueryForm>
       {problem && <p className="text-warn wrap-anywhere">{problem}</p>}
       {blame ? (
         <>

@@ -1,11 +1,10 @@
-import { Search } from "lucide-react";
-import Form from "next/form";
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
 import { whyPath } from "@/core/model/paths";
 import type { Summary } from "@/core/model/vocabulary";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
+import { QueryForm } from "../ui/query-form";
 import { WhyResults } from "./why-results";
 
 interface WhyProps {
@@ -35,25 +34,15 @@ function Sentence({ text }: { text: string }): ReactNode {
 export function WhyScreen({ text, session, limit, result, note }: WhyProps): ReactNode {
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-8">
-      <Form action="/why" className="flex gap-2">
-        <label className="control h-9 flex-1 px-3 text-sm focus-within:border-accent">
-          <Search size={15} />
-          <input
-            type="search"
-            name="q"
-            defaultValue={text}
-            // biome-ignore lint/a11y/noAutofocus: typing is all there is to do on the empty page
-            autoFocus={text === ""}
-            aria-label="Text to trace"
-            placeholder="A rule, a phrase, a file name…"
-            className="min-w-0 flex-1 text-ink outline-none"
-          />
-        </label>
+      <QueryForm
+        action="/why"
+        text={text}
+        label="Text to trace"
+        placeholder="A rule, a phrase, a file name…"
+        submit="Trace it"
+      >
         {session && <input type="hidden" name="session" value={session.id} />}
-        <button type="submit" className="control h-9 px-4">
-          Trace it
-        </button>
-      </Form>
+      </QueryForm>
       {session && (
         <p className="flex gap-2 text-soft">
           <span className="truncate">In the session “{session.title}”.</span>
