@@ -62,7 +62,7 @@ function editsFor(project: string, { findings }: Scan, { fix, ignore, reason }: 
     ignored ? findings.filter(({ id }) => id === ignored) : findings,
     reason,
   );
-  for (const why of refused) tell(`Not mended: ${why}`);
+  for (const why of refused) tell(`Not fixed: ${why}`);
   if (edits.length === 0 && refused.length === 0) tell("No finding has a mechanical repair.");
   return edits;
 }

@@ -125,7 +125,7 @@ export async function importTranscripts(paths: string[], { json, project }: Impo
   Array.from(snapshots.takeOfUnwatchedSessions());
   catchUp(store);
   for (const step of indexSteps(store)) progress.showDeriving(step);
-  for (const { done, total } of healthSteps(store, existsSync)) progress.show("Looking for what recurs", done, total);
+  for (const { done, total } of healthSteps(store)) progress.show("Looking for what recurs", done, total);
   progress.clear();
 
   const broken = problemsByFile(store);

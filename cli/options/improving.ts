@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { FORMS } from "../../core/analysis/lessons/learn/lesson";
 import { DEFAULT_SAMPLES } from "../../core/analysis/prove/vocabulary";
 import { SEVERITIES, STANDARD_DAYS } from "../../core/model/health";
-import { projectAt } from "../input/project-folder";
+import { projectAt, projectOnRecord } from "../input/project-folder";
 import { each, wholeNumber } from "./values";
 
 export function addImprovingCommands(program: Command): void {
@@ -67,7 +67,7 @@ export function addImprovingCommands(program: Command): void {
     )
     .option("-y, --yes", "write without asking")
     .action(async (folder, options) => {
-      const project = projectAt(folder);
+      const project = options.installCommand ? projectAt(folder) : await projectOnRecord(folder);
       const { checkAhead } = await import("../../collector/actions/health/check-ahead");
       const ahead = options.installCommand ? undefined : checkAhead(project);
       return (await import("../commands/gc")).gc(project, options, ahead);

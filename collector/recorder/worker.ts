@@ -1,7 +1,6 @@
 // The process that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
 
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { setPriority } from "node:os";
 import { loopsAt } from "../../core/analysis/alerts/guard";
 import type { Evidence } from "../../core/model/evidence";
@@ -84,7 +83,7 @@ const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
 const reading = new Chore(read, 0, onError);
 const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
-const workingOutHealth = new Chore(() => healthSteps(store, existsSync), HEALTH_DELAY_MS, onError);
+const workingOutHealth = new Chore(() => healthSteps(store), HEALTH_DELAY_MS, onError);
 const upgrading = new Chore(() => backlogSteps(store), 0, onError);
 const recalling = new Chore(recall, 0, onError);
 let hasRecalled = false;

@@ -1,4 +1,4 @@
-// Shows what mending or ignoring a finding would write, and writes it once the user agrees.
+// Shows what fixing or ignoring a finding would write, and writes it once the user agrees.
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { HealthAnswer, HealthRequest } from "@/core/analysis/health/requests";
@@ -44,7 +44,7 @@ export function EditDialog({ action, finding, project, ask, onClose }: EditDialo
     if ("problem" in answer) setDrafted(answer);
     else dialog.current?.close();
   };
-  const title = action === "fix" ? "Mend this finding" : "Ignore this finding";
+  const title = action === "fix" ? "Fix this finding" : "Ignore this finding";
   return (
     <dialog ref={dialog} onClose={onClose} aria-label={title} className="dialog">
       <h2 className="font-semibold text-sm">{title}</h2>

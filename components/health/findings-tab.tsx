@@ -1,82 +1,20 @@
-import { Check, CircleCheck, EyeOff, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { placeOf, type Report, type ReportedFinding } from "@/core/analysis/health/report";
-import { type Finding, SEVERITIES } from "@/core/model/health";
-import { healthPath, sessionPath } from "@/core/model/paths";
+import { CircleCheck, CircleDashed } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { Report, ReportedFinding } from "@/core/analysis/health/report";
+import { uncheckedSentences } from "@/core/analysis/health/wording";
+import { SEVERITIES } from "@/core/model/health";
+import { healthPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
-import { Button } from "../ui/button";
-import { CommandLine } from "../ui/command-line";
-import { CopyButton } from "../ui/copy-button";
-import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
-import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import { type Ask, EditDialog, type Editing } from "./edit-dialog";
-import { SEVERITY_LOOKS, SeverityIcon } from "./severity";
+import { FindingRow, FixedRow, Heading } from "./finding-row";
+import { SEVERITY_LOOKS } from "./severity";
 
-/** With no more than these, errors and warnings start unfolded. */
+/** With no more than these, errors and warnings start unfolded. Of more, only the first does. */
 const FEW = 4;
-
-function Heading({ finding }: { finding: Finding }): ReactNode {
-  return (
-    <span className="min-w-0 flex-1">
-      <span className="block wrap-anywhere">
-        <Ticked text={finding.message} />
-      </span>
-      <span className="block truncate text-faint text-xs">
-        <span className="font-mono">{placeOf(finding)}</span> · {finding.check}
-      </span>
-    </span>
-  );
-}
-
-interface FindingRowProps {
-  finding: ReportedFinding;
-  startsOpen: boolean;
-  onEdit(editing: Editing): void;
-}
-
-function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): ReactNode {
-  const { severity, status, evidence, fix, snippet, repair, seenIn } = finding;
-  const head = (
-    <>
-      <SeverityIcon severity={severity} />
-      <Heading finding={finding} />
-      {status === "new" && <Badge tone="warn">new</Badge>}
-    </>
-  );
-  return (
-    <Fold head={head} startsOpen={startsOpen}>
-      {() => (
-        <div className="space-y-2 pt-1 pr-3 pb-3 pl-13">
-          {evidence && <p className="code border-l-2 pl-3 text-soft">{evidence}</p>}
-          <p className="wrap-anywhere">
-            <span className="font-medium text-good">Fix.</span> <Ticked text={fix} />
-          </p>
-          {snippet && <CommandLine command={snippet} />}
-          <div className="flex items-center gap-2">
-            {repair && (
-              <Button onClick={() => onEdit({ action: "fix", finding })}>
-                <Wrench size={13} /> Mend it
-              </Button>
-            )}
-            {seenIn && (
-              <Link href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})} className="control">
-                Open the replay
-              </Link>
-            )}
-            <Button onClick={() => onEdit({ action: "ignore", finding })}>
-              <EyeOff size={13} /> Ignore
-            </Button>
-            <CopyButton text={placeOf(finding)} label="Copy its path and line" />
-          </div>
-        </div>
-      )}
-    </Fold>
-  );
-}
 
 interface FindingsTabProps {
   report: Report;
@@ -86,20 +24,25 @@ interface FindingsTabProps {
 }
 
 export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabProps): ReactNode {
-  const { project, findings, mended, ignored, comparedWith } = report;
+  const { project, findings, mended, ignored, unchecked, comparedWith, isAway } = report;
   const [editing, setEditing] = useState<Editing>();
+  // It may come only with the scan that the page starts.
+  const hasOpened = [...findings, ...mended].some(({ id }) => id === opened);
+  useEffect(() => {
+    if (opened && hasOpened) document.getElementById(opened)?.scrollIntoView({ block: "nearest" });
+  }, [opened, hasOpened]);
   const withStatus = (wanted: string): ReportedFinding[] =>
     findings.filter(({ status }) => wanted === "all" || status === wanted);
   const views = {
     All: findings,
     New: withStatus("new"),
     Lasting: withStatus("lasting"),
-    Mended: mended,
+    Fixed: mended,
     Ignored: ignored,
   };
   const shown = withStatus(show);
   const hasFew = shown.filter(({ severity }) => severity !== "info").length <= FEW;
-  const shownMended = show === "all" || show === "mended" ? mended : [];
+  const shownFixed = show === "all" || show === "fixed" ? mended : [];
   const shownIgnored = show === "ignored" ? ignored : [];
   return (
     <div className="space-y-3">
@@ -130,8 +73,10 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
                 <div key={finding.id} id={finding.id}>
                   <FindingRow
                     finding={finding}
-                    startsOpen={opened ? finding.id === opened : hasFew && severity !== "info"}
-                    onEdit={setEditing}
+                    startsOpen={
+                      opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"
+                    }
+                    onEdit={isAway ? undefined : setEditing}
                   />
                 </div>
               ))}
@@ -139,12 +84,11 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           )
         );
       })}
-      {shownMended.length > 0 && (
-        <Section title="Mended">
-          {shownMended.map((finding) => (
-            <div key={finding.id} className="flex items-center gap-2 py-1.5 pr-2.5 pl-8 text-soft">
-              <Check size={14} className="shrink-0 text-good" />
-              <Heading finding={finding} />
+      {shownFixed.length > 0 && (
+        <Section title="Fixed">
+          {shownFixed.map((finding) => (
+            <div key={finding.id} id={finding.id}>
+              <FixedRow finding={finding} startsOpen={finding.id === opened} />
             </div>
           ))}
         </Section>
@@ -159,10 +103,26 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           ))}
         </Section>
       )}
-      {shown.length + shownMended.length + shownIgnored.length === 0 && (
-        <Placeholder icon={CircleCheck} title={show === "all" ? "No findings" : `No ${show} findings`}>
-          {show === "all" && "Every check passed. The Map shows what this harness is made of."}
+      {shown.length + shownFixed.length + shownIgnored.length === 0 && (
+        <Placeholder
+          icon={unchecked.length > 0 ? CircleDashed : CircleCheck}
+          title={show === "all" ? "No findings" : `No ${show} findings`}
+        >
+          {show === "all" &&
+            (unchecked.length > 0 ? "The checks below could not look." : "Every check ran, and passed.")}
         </Placeholder>
+      )}
+      {show === "all" && unchecked.length > 0 && (
+        <Section title="Not checked">
+          {uncheckedSentences(unchecked).map((sentence) => (
+            <p key={sentence} className="flex items-start gap-2 py-1.5 pr-2.5 pl-8 text-soft leading-5">
+              <CircleDashed size={14} className="mt-0.75 shrink-0 text-faint" />
+              <span>
+                <Ticked text={sentence} />
+              </span>
+            </p>
+          ))}
+        </Section>
       )}
       {editing && <EditDialog {...editing} project={project} ask={ask} onClose={() => setEditing(undefined)} />}
     </div>

@@ -2,6 +2,7 @@ import { FolderX, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { arithmeticOf, basisOf, headlineOf, POINTS, type Report } from "@/core/analysis/health/report";
+import { leadOf } from "@/core/analysis/health/wording";
 import { healthPath } from "@/core/model/paths";
 import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
@@ -28,6 +29,7 @@ export interface HealthProps extends TrendTabProps {
 
 function ScoreCard({ report }: { report: Report }): ReactNode {
   const { score, findings } = report;
+  const lead = leadOf(report);
   const gravest = findings.find(({ severity }) => severity !== "info");
   return (
     <section aria-label="Score" className="flex flex-wrap items-center gap-x-5 gap-y-3 rounded-xl border bg-panel p-4">
@@ -48,8 +50,9 @@ function ScoreCard({ report }: { report: Report }): ReactNode {
         </span>
       </div>
       <div className="min-w-64 flex-1">
-        <p className="font-semibold text-sm">{headlineOf(report)}</p>
+        <p className="font-semibold text-sm">{lead ?? headlineOf(report)}</p>
         <p suppressHydrationWarning className="text-soft">
+          {lead && `${headlineOf(report)} `}
           {basisOf(report)}
         </p>
       </div>

@@ -51,7 +51,7 @@ export function NoSessions({ startDemo, children }: NoSessionsProps): ReactNode 
         <section className={CARD}>
           <h2 className="font-semibold text-sm">Look around first</h2>
           <p className="flex-1 text-soft">
-            Scripted sessions with a surprising rule, a denial, a loop and a harness to mend. They need no key, and stay
+            Scripted sessions with a surprising rule, a denial, a loop and a harness to fix. They need no key, and stay
             apart from your data.
           </p>
           <DemoButton startDemo={startDemo} />

@@ -146,8 +146,17 @@ export interface Window {
   rounds: number;
 }
 
+/** A check that lacked the data to run, so that its silence says nothing. */
+export interface Unchecked {
+  check: string;
+  /** What would let it run, as a phrase that follows "It needs". */
+  needs: string;
+}
+
 export interface Scan {
   project: string;
+  /** Its folder is not on this machine, so only its sessions were checked. */
+  isAway?: boolean;
   at: number;
   /** The gravest first. */
   findings: Finding[];
@@ -156,6 +165,7 @@ export interface Scan {
   fixed?: Finding[];
   parts: Part[];
   window?: Window;
+  unchecked?: Unchecked[];
   /** What the scan could not do, as sentences. */
   gaps: string[];
 }

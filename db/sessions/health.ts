@@ -1,7 +1,7 @@
 // What each session tells of its harness. It is worked out after deriving, or when a scan first asks, and kept
 // until the session changes.
 
-import { and, asc, desc, eq, gte, isNull, lt, type SQL } from "drizzle-orm";
+import { and, asc, desc, eq, gte, isNotNull, isNull, lt, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { vitalsOf } from "../../core/analysis/health/trend/vitals";
 import { type Finding, STANDARD_DAYS } from "../../core/model/health";
@@ -10,7 +10,6 @@ import type { SessionHealth } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
 import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
-import { remembered } from "../../core/util/memo";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
 import { reading, type Store, writing } from "../store/connection";
@@ -63,19 +62,16 @@ export function healthOfSessions(store: Store, project: string, from: number): S
 }
 
 /** Works ahead, the latest first, so that a scan is a query. A session that still goes on would soon be outdated. */
-export function* healthSteps(
-  store: Store,
-  isScanned: (project: string) => boolean,
-): Generator<{ done: number; total: number }> {
-  const asked = new Map<string, boolean>();
+export function* healthSteps(store: Store): Generator<{ done: number; total: number }> {
   const waiting = store
-    .select({ id: sessions.id, revision: sessions.revision, project: PROJECT_OF_SESSION })
+    .select({ id: sessions.id, revision: sessions.revision })
     .from(sessions)
     .leftJoin(sessionHealth, IS_CURRENT)
-    .where(and(isNull(sessionHealth.session), lt(sessions.endedAt, Date.now() - SETTLED_MS)))
+    .where(
+      and(isNull(sessionHealth.session), isNotNull(PROJECT_OF_SESSION), lt(sessions.endedAt, Date.now() - SETTLED_MS)),
+    )
     .orderBy(desc(sessions.endedAt))
-    .all()
-    .filter(({ project }) => project !== null && remembered(asked, project, () => isScanned(project)));
+    .all();
   for (const [index, { id, revision }] of waiting.entries()) {
     workOut(store, id, revision);
     yield { done: index + 1, total: waiting.length };

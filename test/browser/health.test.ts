@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 
-test("a finding is mended or ignored from the page, after its change is shown", async ({ sandbox }) => {
+test("a finding is fixed or ignored from the page, after its change is shown", async ({ sandbox }) => {
   sandbox.write("shop/src/a.ts", "");
   sandbox.write("shop/CLAUDE.md", "See [<img src=x>](src/gone.md).\n");
   const rule = sandbox.write("shop/.claude/rules/a.md", "---\nglobs: src/**\n---\nBe kind.\n");
@@ -14,18 +14,18 @@ test("a finding is mended or ignored from the page, after its change is shown", 
   await go("/health");
   const dialog = page.getByRole("dialog");
 
-  await page.getByRole("button", { name: "Mend it" }).click();
+  await page.getByRole("button", { name: "Fix it" }).click();
   await see(dialog).toContainText("+paths: src/**");
   expect(readFileSync(rule, "utf8")).toContain("globs:");
   await dialog.getByRole("button", { name: "Write it" }).click();
-  await see(page.getByRole("region", { name: "Mended" })).toContainText("wrong-front-matter");
+  await see(page.getByRole("region", { name: "Fixed" })).toContainText("wrong-front-matter");
   expect(readFileSync(rule, "utf8")).toContain("paths:");
 
   await see(page.getByRole("main")).toContainText("<img src=x>");
   await page.getByRole("button", { name: "Ignore" }).click();
   await dialog.getByLabel("Reason").fill("It is written next week");
   await dialog.getByRole("button", { name: "Write it" }).click();
-  await see(page.getByRole("region", { name: "Score" })).toContainText("Nothing to mend.");
+  await see(page.getByRole("region", { name: "Score" })).toContainText(/Nothing (to fix|found)/);
   expect(JSON.parse(readFileSync(join(sandbox.project, "reins.json"), "utf8")).gc.ignore).toMatchObject([
     { check: "dead-reference", path: "CLAUDE.md", reason: "It is written next week" },
   ]);

@@ -106,7 +106,7 @@ posixTest("--fix does not write through a link that leads out of the project", a
   sandbox.write("shop/src/a.ts", "");
   sandbox.write("shop/.claude/rules/b.md", "Be kind.");
   symlinkSync(outside, join(sandbox.project, ".claude/rules/a.md"));
-  expect((await gc(sandbox, "--fix", "--yes")).stderr).toMatch(/Not mended: .* outside/);
+  expect((await gc(sandbox, "--fix", "--yes")).stderr).toMatch(/Not fixed: .* outside/);
   expect(readFileSync(outside, "utf8")).toBe(WRONG_KEY);
 });
 

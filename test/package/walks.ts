@@ -41,14 +41,14 @@ export const WALKS = {
     await see(page.getByRole("navigation", { name: "Alerts of this session" })).toContainText("tax/by_country.py");
   },
 
-  async "from Health to a mended finding"(sandbox, link) {
+  async "from Health to a fixed finding"(sandbox, link) {
     const { page } = await openPage(sandbox, link);
     await clickThrough(
       page.getByRole("link", { name: "Health", exact: true }),
-      page.getByRole("button", { name: "Mend it" }),
+      page.getByRole("button", { name: "Fix it" }),
       page.getByRole("dialog").getByRole("button", { name: "Write it" }),
     );
-    await see(page.getByRole("region", { name: "Mended" })).toContainText("docs/money-rules.md leads nowhere");
+    await see(page.getByRole("region", { name: "Fixed" })).toContainText("docs/money-rules.md leads nowhere");
     const project = await page.getByLabel("Project").inputValue();
     expect(readFileSync(join(project, "CLAUDE.md"), "utf8")).toContain("(docs/guides/money-rules.md)");
   },

@@ -8,7 +8,7 @@ import { say, scriptedModel, use } from "../support/model";
 import { REINS } from "../support/sandbox";
 import { CLAUDE } from "../support/shop";
 
-posixTest("a hook that breaks is found and marked on the trend, and clears once it is mended", async ({ sandbox }) => {
+posixTest("a hook that breaks is found and marked on the trend, and clears once it is fixed", async ({ sandbox }) => {
   makeFiveLayer(sandbox);
   const task = (n) => [
     [
@@ -68,8 +68,8 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
   sandbox.write(`shop/${script}`, source);
   await tab("Findings");
   await page.getByRole("button", { name: "Scan again" }).click();
-  await see(page.getByRole("region", { name: "Score" })).toContainText("Nothing to mend.");
-  await see(page.getByRole("region", { name: "Mended" })).toContainText("missing-hook-script");
+  await see(page.getByRole("region", { name: "Score" })).toContainText(/Nothing (to fix|found)/);
+  await see(page.getByRole("region", { name: "Fixed" })).toContainText("missing-hook-script");
   await work();
   const mended = await scan();
   expect(mended.findings).toEqual([]);

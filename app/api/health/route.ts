@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { store } from "@/app/store";
 import type { FileEdit } from "@/core/analysis/health/edits";
@@ -26,15 +26,15 @@ async function draft(project: string, request: JsonObject): Promise<FileEdit[]> 
 async function answer(request: JsonObject): Promise<HealthAnswer> {
   const project = knownProjects(store()).find((known) => known === request.project);
   if (!project) throw new Error("Reins does not know that project. Run reins gc in it once.");
-  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error(`${project} is not on this machine, so its files cannot be checked.`);
-  const edits = await draft(resolve(project), request);
+  // A path from another system is kept as it is.
+  const folder = existsSync(project) ? resolve(project) : project;
+  const edits = await draft(folder, request);
   const drafted = { edits, digest: digest(JSON.stringify(edits)) };
   if (request.action !== "scan" && request.digest === undefined) return drafted;
   if (edits.length > 0 && request.digest !== drafted.digest) throw new Error("The file has changed since the draft.");
   const { makeEdit, scanAndKeep } = await actions();
   for (const edit of edits) makeEdit(edit);
-  const { unkept } = scanAndKeep(resolve(project), store());
+  const { unkept } = scanAndKeep(folder, store());
   return unkept === undefined ? drafted : { problem: unkept };
 }
 

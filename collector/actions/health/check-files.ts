@@ -2,7 +2,7 @@
 
 import { checksReading } from "../../../core/analysis/health/checks";
 import { type Checked, runChecks } from "../../../core/analysis/health/scan";
-import type { Subject } from "../../../core/model/interfaces/check";
+import { NEEDS_FOLDER, type Subject } from "../../../core/model/interfaces/check";
 import type { Listing } from "./listing";
 import { subjectOf } from "./subject";
 
@@ -13,7 +13,15 @@ export interface CheckedFiles extends Checked {
 
 export function checkFiles(folder: string, listing?: Listing): CheckedFiles {
   const { tree, ...onDisk } = subjectOf(folder, listing);
-  const { findings, gaps } = runChecks(checksReading("files"), { ...onDisk, tree });
+  const checks = checksReading("files");
+  if (onDisk.isAway)
+    return {
+      onDisk,
+      findings: [],
+      unchecked: checks.map(({ name }) => ({ check: name, needs: NEEDS_FOLDER })),
+      gaps: [],
+    };
+  const { findings, unchecked, gaps } = runChecks(checks, { ...onDisk, tree });
   if (!tree.isWhole) gaps.unshift("The folder was not listed in full, so some checks kept silent.");
-  return { onDisk, findings, gaps };
+  return { onDisk, findings, unchecked, gaps };
 }

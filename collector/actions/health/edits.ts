@@ -1,6 +1,6 @@
 // The changes that a scan may lead to. Each is drafted first, so that the user can see it.
 
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type FileEdit, repairEdits } from "../../../core/analysis/health/edits";
 import { PROJECT_CONFIG, withIgnore } from "../../../core/analysis/health/ignores";
@@ -38,6 +38,7 @@ export function draftRepairs(project: string, findings: Finding[]): { edits: Fil
 }
 
 export function draftIgnore(project: string, finding: Finding, reason: string): FileEdit {
+  if (!existsSync(project)) throw new Error(`${project} is not on this machine, so nothing can be written there.`);
   const path = confined(project, join(project, PROJECT_CONFIG));
   const before = read(path);
   try {

@@ -46,6 +46,8 @@ function distinct(files: HarnessFile[]): HarnessFile[] {
 export function subjectOf(folder: string, listing?: Listing): Subject {
   const [project = "", home = "", config = ""] = [folder, homedir(), FOLDERS.config()].map(withSlashes);
   const tree = treeOf(project, listing);
+  if (tree.kindOf(project) !== "folder")
+    return { project, isAway: true, home, config, files: [], unreadable: [], parts: [], tree };
   const nested = tree.files.filter(
     (path) => path.endsWith(".md") && FOLDERS.instructions.any.test(path) && !SAMPLES.test(path),
   );

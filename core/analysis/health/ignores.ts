@@ -36,10 +36,11 @@ export function ignoresIn(source: string): Ignore[] {
 }
 
 function covers({ check, path, about }: Ignore, finding: Finding): boolean {
-  const isOfFile = !path || path === finding.path || picomatch.isMatch(finding.path, path, { dot: true });
+  // One from history is the same finding when the line at its cause moves to another file, or goes.
+  const isAnywhere = !path || (about && finding.habit);
   return (
     check === finding.check &&
-    isOfFile &&
+    Boolean(isAnywhere || path === finding.path || picomatch.isMatch(finding.path, path, { dot: true })) &&
     (!about || fitsMasked(about, finding.about) || fitsMasked(finding.about, about))
   );
 }
@@ -50,9 +51,10 @@ export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
     ...scan,
     findings: sorted.flatMap(({ finding, by }) => (by ? [] : finding)),
     ignored: sorted.flatMap(({ finding, by }) => (by ? { ...finding, reason: by.reason } : [])),
+    fixed: scan.fixed?.filter((finding) => !ignores.some((entry) => covers(entry, finding))),
   };
 }
 
-export function withIgnore(source: string, { check, path, about }: Finding, reason: string): string {
-  return appendJson(source, LIST, { check, path, about, reason: maskText(reason) });
+export function withIgnore(source: string, { check, path, about, habit }: Finding, reason: string): string {
+  return appendJson(source, LIST, { check, ...(!habit && { path }), about, reason: maskText(reason) });
 }

@@ -1,6 +1,6 @@
 // A scan beside the one before it. `Report` is the `--json` output.
 
-import { type Finding, type Scan, SEVERITIES } from "../../model/health";
+import { type Finding, type Scan, SEVERITIES, type Unchecked } from "../../model/health";
 import { groupBy, sum } from "../../util/collections";
 import { formatPeriod } from "../../util/days";
 import { formatTokens, plural } from "../../util/format";
@@ -42,7 +42,9 @@ export interface ReportedFinding extends Finding {
 
 export interface Report extends Omit<Scan, "fixed"> {
   findings: ReportedFinding[];
+  /** Those that later sessions confirm as fixed, then those that the earlier scan had and this one has not. */
   mended: Finding[];
+  unchecked: Unchecked[];
   /** When the scan was made that `status` and `mended` refer to. */
   comparedWith?: number;
   score: Score;
@@ -52,15 +54,18 @@ export interface Report extends Omit<Scan, "fixed"> {
 export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
   const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
   const [before, now] = [idsOf(earlier), idsOf(scan)];
-  const { fixed = [], ...rest } = scan;
+  const { fixed = [], unchecked = [], ...rest } = scan;
+  // One from history may only have grown too old to be seen, and a check that could not run has shown nothing.
+  const isGone = ({ id, check, progress }: Finding): boolean =>
+    !now.has(id) && !progress && !scan.isAway && !unchecked.some((one) => one.check === check);
   return {
     ...rest,
+    unchecked,
     findings: scan.findings.map((finding) => ({
       ...finding,
       status: earlier && (before.has(finding.id) ? "lasting" : "new"),
     })),
-    // One from history may only have grown too old to be seen.
-    mended: [...fixed, ...(earlier?.findings.filter(({ id, progress }) => !now.has(id) && !progress) ?? [])],
+    mended: [...fixed, ...(earlier?.findings.filter(isGone) ?? [])],
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),
     trend,
@@ -71,19 +76,24 @@ export function placeOf({ path, line }: Pick<Finding, "path" | "line">): string 
   return line === undefined ? path : `${path}:${line}`;
 }
 
-export function headlineOf({ findings, parts }: Scan): string {
+export function headlineOf({ findings, parts, isAway, unchecked = [] }: Scan): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? plural(count, severity === "info" ? "suggestion" : severity) : [];
   });
   if (counts.length > 0) return `${new Intl.ListFormat("en-GB").format(counts)}.`;
-  return parts.length > 0 ? "Nothing to mend." : "This project has no harness files.";
+  if (parts.length === 0 && !isAway) return "This project has no harness files.";
+  return unchecked.length > 0
+    ? `Nothing found, but ${plural(unchecked.length, "check")} lacked the data to run.`
+    : "Nothing to fix.";
 }
 
 /** What the scan looked at. */
-export function basisOf({ parts, window }: Scan): string {
+export function basisOf({ parts, window, isAway }: Scan): string {
   const tokens = sum(parts, (part) => part.tokens.always);
-  const files = `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
+  const files = isAway
+    ? "Its folder is not on this machine."
+    : `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
   if (!window) return `${files} Only the files were checked, as no session was found to check them against.`;
   const { sessions, rounds } = window;
   return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) from ${formatPeriod(window)}.`;

@@ -1,6 +1,6 @@
 // Runs checks on a project, and makes a scan of what they find.
 
-import { type Finding, type Scan, SEVERITIES } from "../../model/health";
+import { type Finding, type Scan, SEVERITIES, type Unchecked } from "../../model/health";
 import type { Check, Subject } from "../../model/interfaces/check";
 import { shownPath } from "../../model/interfaces/check";
 import { compareText } from "../../util/collections";
@@ -35,20 +35,24 @@ function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-export type Checked = Pick<Scan, "findings" | "gaps">;
+export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps">;
 
 /** A check that throws costs only its own findings. */
 export function runChecks(checks: readonly Check[], subject: Subject): Checked {
   const gaps: string[] = [];
+  const unchecked: Unchecked[] = [];
   const findings = checks.flatMap((check) => {
     try {
-      return findingsOf(check, subject);
+      const found = findingsOf(check, subject);
+      const needs = found.length === 0 && check.lacks?.(subject);
+      if (needs) unchecked.push({ check: check.name, needs });
+      return found;
     } catch (error) {
       gaps.push(`The check ${check.name} failed: ${errorMessage(error)}`);
       return [];
     }
   });
-  return { findings, gaps };
+  return { findings, unchecked, gaps };
 }
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
@@ -61,6 +65,18 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     path: shownPath(part.path, subject),
     files: part.files?.map((path) => shownPath(path, subject)),
   }));
-  const { project, history } = subject;
-  return maskReport({ project, at, findings, ignored: [], fixed, parts, window: history?.window, gaps });
+  const unchecked = checked.flatMap((own) => own.unchecked ?? []);
+  const { project, isAway, history } = subject;
+  return maskReport({
+    project,
+    isAway,
+    at,
+    findings,
+    ignored: [],
+    fixed,
+    parts,
+    window: history?.window,
+    unchecked,
+    gaps,
+  });
 }

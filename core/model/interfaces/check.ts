@@ -26,6 +26,8 @@ export interface Tree {
 /** What a check looks at. Its paths are whole and have slashes. */
 export interface Subject {
   project: string;
+  /** Its folder is not on this machine. There are then no files, and that one is missing says nothing. */
+  isAway?: boolean;
   home: string;
   /** The client's own folder, `~/.claude` as a rule. */
   config: string;
@@ -50,6 +52,8 @@ export interface Check {
   description: string;
   /** One that reads files runs before the sessions are known, so it sees no history and no part's use. */
   reads: "files" | "sessions";
+  /** What it needs and does not have, as `Unchecked` words it. A check with nothing to judge lacks nothing. */
+  lacks?(subject: Subject): string | undefined;
   run(subject: Subject): Detection[];
 }
 
@@ -65,6 +69,8 @@ export function shownPath(path: string, { project, home }: { project: string; ho
 
 export type History = NonNullable<Subject["history"]>;
 
+export type Lacks = (subject: Subject, history: History) => string | undefined;
+
 /** Masks a text that is quoted from a session, knowing all the secrets of that session. */
 export type Mask = (text: string) => string;
 
@@ -73,11 +79,27 @@ export type Seen<Item> = Item & { use: SessionUse };
 /** Fewer than this do not show that something is never needed. */
 export const ENOUGH_SESSIONS = 10;
 
+export const NEEDS_FOLDER = "the project's folder, which is not on this machine";
+export const NEEDS_SESSIONS = "sessions of this project, which `reins import` reads and `reins run` records";
+
+/** `kind` names the sessions that count, as in "sessions with tool calls". */
+export function tooFew(least: number, sessions: SessionUse[], kind = "sessions"): string | undefined {
+  const count = countSessions(sessions);
+  return count < least
+    ? `${least} ${kind}, of which there ${count === 1 ? "is" : "are"} ${count || "none"}`
+    : undefined;
+}
+
 export function recordedCheck(
-  about: Pick<Check, "name" | "title" | "description">,
+  { lacks, ...about }: Pick<Check, "name" | "title" | "description"> & { lacks?: Lacks },
   run: (subject: Subject, history: History) => Detection[],
 ): Check {
-  return { ...about, reads: "sessions", run: (subject) => (subject.history ? run(subject, subject.history) : []) };
+  return {
+    ...about,
+    reads: "sessions",
+    lacks: (subject) => (subject.history ? lacks?.(subject, subject.history) : NEEDS_SESSIONS),
+    run: (subject) => (subject.history ? run(subject, subject.history) : []),
+  };
 }
 
 /** The earliest first. A round that several sessions hold counts once. */

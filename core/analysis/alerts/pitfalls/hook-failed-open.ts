@@ -13,10 +13,10 @@ const NOT_EXECUTABLE = 126;
 function faultOf({ outcome, exitCode }: HookRun, said: string): [fault: string, advice: string] {
   if (outcome === "timed_out") return ["timed out", "Make it faster, or raise its timeout."];
   if (exitCode === NOT_FOUND || MISSING.test(said))
-    return ["could not find its script or a program", "Mend its path. A hook runs in whatever folder the agent is in."];
+    return ["could not find its script or a program", "Fix its path. A hook runs in whatever folder the agent is in."];
   if (exitCode === NOT_EXECUTABLE) return ["could not be started", "Make its script executable."];
-  if (exitCode === 1) return ["exited with 1", "If it meant to block, it must exit with 2. Otherwise mend the error."];
-  return ["failed", "Mend the error, or take the hook out."];
+  if (exitCode === 1) return ["exited with 1", "If it meant to block, it must exit with 2. Otherwise fix the error."];
+  return ["failed", "Fix the error, or take the hook out."];
 }
 
 export const hookFailedOpen: Detector<never> = {

@@ -24,7 +24,7 @@ export const brokenLesson: Detector = {
         key: [source.path, message, all.slice(0, index).filter((other) => other.message === message).length].join("\0"),
         level: "note",
         message: `${relativeTo(project, source.path)}:${line}: ${message}`,
-        advice: "Mend it there. Until then it catches nothing.",
+        advice: "Fix it there. Until then it catches nothing.",
         round,
         rounds: [round],
         evidence: [],

@@ -1,18 +1,26 @@
 import { HARNESSES } from "../../../harnesses";
-import type { Check } from "../../../model/interfaces/check";
+import { type Check, NEEDS_FOLDER, type Subject } from "../../../model/interfaces/check";
 import { brokenLintPattern } from "./broken-lint-pattern";
 import { malformedConfig } from "./malformed-config";
 import { recurringPitfall } from "./recurring-pitfall";
 import { unreadableFile } from "./unreadable-file";
 
 /** Another agent's sessions say nothing of whether this one's hooks, rules and skills are used. */
-function ofHarness(name: string, check: Check): Check {
+function ofHarness(name: string, title: string, check: Check): Check {
+  const narrowed = ({ history, ...subject }: Subject): Subject => {
+    const sessions = history?.sessions.filter(({ harness }) => harness === name) ?? [];
+    return { ...subject, history: history && sessions.length > 0 ? { ...history, sessions } : undefined };
+  };
   return {
     ...check,
-    run: ({ history, ...subject }) => {
-      const sessions = history?.sessions.filter(({ harness }) => harness === name) ?? [];
-      return check.run({ ...subject, history: history && sessions.length > 0 ? { ...history, sessions } : undefined });
+    lacks: (subject) => {
+      if (subject.isAway) return NEEDS_FOLDER;
+      const own = narrowed(subject);
+      return check.reads === "sessions" && subject.history && !own.history
+        ? `sessions of ${title}`
+        : check.lacks?.(own);
     },
+    run: (subject) => (subject.isAway ? [] : check.run(narrowed(subject))),
   };
 }
 
@@ -20,7 +28,7 @@ export const CHECKS: readonly Check[] = [
   unreadableFile,
   malformedConfig,
   brokenLintPattern,
-  ...HARNESSES.flatMap(({ name, health }) => health?.checks.map((check) => ofHarness(name, check)) ?? []),
+  ...HARNESSES.flatMap(({ name, title, health }) => health?.checks.map((check) => ofHarness(name, title, check)) ?? []),
   recurringPitfall,
 ];
 

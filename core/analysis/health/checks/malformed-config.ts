@@ -14,7 +14,7 @@ export const malformedConfig: Check = {
       return [];
     } catch (error) {
       const [, line, evidence = ""] = errorMessage(error).match(/^(?:Line (\d+): )?(.*)/s) ?? [];
-      const [message, fix] = ["No finding is ignored, as this file cannot be used.", "Mend the file."];
+      const [message, fix] = ["No finding is ignored, as this file cannot be used.", "Fix the file."];
       return [
         { severity: "error", path, line: Number(line) || undefined, about: PROJECT_CONFIG, message, evidence, fix },
       ];

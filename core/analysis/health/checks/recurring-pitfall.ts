@@ -8,6 +8,7 @@ import {
   type Mask,
   recordedCheck,
   seenIn,
+  tooFew,
 } from "../../../model/interfaces/check";
 import type { Pitfall } from "../../../model/session-use";
 import type { Alert } from "../../../model/vocabulary";
@@ -44,6 +45,7 @@ export const recurringPitfall = recordedCheck(
   {
     name: "recurring-pitfall",
     title: "Recurring pitfall",
+    lacks: (_subject, { sessions }) => tooFew(MIN_SESSIONS, sessions),
     description: `The same pitfall raised an alert in ${MIN_SESSIONS} or more sessions. Dismissed and muted alerts do not count. It clears after ${CLEAN_SESSIONS} sessions without it, or at once when the harness file that it is about changes, and comes back if the pitfall does.`,
   },
   ({ files, project }, history) => {

@@ -3,6 +3,7 @@
 import type { Finding, Scan } from "../../../model/health";
 import type { JsonObject } from "../../../util/json";
 import { CHECKS } from "../checks";
+import { causeSentence, countsOf, progressOfFinding } from "../wording";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
@@ -14,19 +15,30 @@ function artifactOf(path: string): JsonObject {
   return { uri: encoded(path), uriBaseId: "%SRCROOT%" };
 }
 
-function resultOf({ id, check, severity, path, line, message, evidence, fix, snippet }: Finding): JsonObject {
+function resultOf(finding: Finding): JsonObject {
+  const { id, check, severity, path, line, message, evidence, fix, snippet } = finding;
+  const { sessions, times, rounds, cost, waitedMs, cause, wayOut, examples, progress } = finding;
+  const counts = countsOf(finding).join(", ");
+  const told = [
+    message,
+    counts && `So far: ${counts}.`,
+    causeSentence(finding),
+    wayOut,
+    progressOfFinding(finding),
+    fix,
+  ];
   return {
     ruleId: check,
     level: LEVELS[severity],
     // In a message, brackets would make a link and braces a placeholder.
-    message: { text: `${message} ${fix}`.replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    message: { text: told.filter(Boolean).join(" ").replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
     locations: [{ physicalLocation: { artifactLocation: artifactOf(path), region: { startLine: line ?? 1 } } }],
     partialFingerprints: { "reins/v1": id },
-    properties: { evidence, snippet },
+    properties: { evidence, snippet, sessions, times, rounds, cost, waitedMs, cause, wayOut, examples, progress },
   };
 }
 
-export function toSarif({ findings, ignored, gaps }: Scan, version: string): JsonObject {
+export function toSarif({ findings, ignored, gaps, unchecked = [] }: Scan, version: string): JsonObject {
   const rules = CHECKS.map(({ name, title, description }) => ({
     id: name,
     shortDescription: { text: title },
@@ -36,7 +48,14 @@ export function toSarif({ findings, ignored, gaps }: Scan, version: string): Jso
     ...resultOf(finding),
     suppressions: [{ kind: "external", justification: finding.reason }],
   }));
-  const toolExecutionNotifications = gaps.map((text) => ({ message: { text } }));
+  const toolExecutionNotifications = [
+    ...gaps.map((text) => ({ message: { text } })),
+    ...unchecked.map(({ check, needs }) => ({
+      level: "note",
+      associatedRule: { id: check },
+      message: { text: `${check} did not run. It needs ${needs}.` },
+    })),
+  ];
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",

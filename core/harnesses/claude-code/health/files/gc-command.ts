@@ -2,7 +2,7 @@
 export const GC_COMMAND = {
   path: "commands/gc.md",
   text: `---
-description: Check this project's harness and offer to mend it
+description: Check this project's harness and offer to fix it
 allowed-tools: Bash(reins gc --format markdown --fail-on never)
 disable-model-invocation: true
 ---

@@ -113,7 +113,7 @@ export const wrongFrontMatter: Check = {
   name: "wrong-front-matter",
   title: "Wrong front matter",
   description:
-    "The front matter of a rule, skill, command or agent does not do what it says: a key has another tool's name (`globs` for `paths`, `allowed_tools` for `allowed-tools`, `allowed-tools` for an agent's `tools`), the block is not closed or not on the first line, its YAML cannot be read, or an agent lacks its name or description. YAML that Claude Code mends by itself, such as a colon in a one-line description, and keys of your own are not reported.",
+    "The front matter of a rule, skill, command or agent does not do what it says: a key has another tool's name (`globs` for `paths`, `allowed_tools` for `allowed-tools`, `allowed-tools` for an agent's `tools`), the block is not closed or not on the first line, its YAML cannot be read, or an agent lacks its name or description. YAML that Claude Code fixes by itself, such as a colon in a one-line description, and keys of your own are not reported.",
   reads: "files",
   run: ({ files }) =>
     files

@@ -35,6 +35,10 @@ export const alwaysApproved = recordedCheck(
   {
     name: "always-approved",
     title: "Prompt that is always approved",
+    lacks: (_subject, { sessions }) =>
+      sessions.some(({ answers }) => answers.some(({ approved }) => approved))
+        ? undefined
+        : "approvals at permission prompts, which `reins run` records",
     description: `A person approved the same kind of call at least ${MIN_APPROVALS} times in ${MIN_SESSIONS} or more sessions and never refused it, and today's settings would still ask. It offers the narrowest allow rule that lifts those prompts, and only for tests, builds, linters, formatters, \`git add\`, look-ups by \`gh\` or an MCP tool, web searches and public hosts. Prompts from ask rules, hooks and built-in checks do not count, and nothing is offered against a red line.`,
   },
   ({ files, project, home }, history) => {

@@ -61,12 +61,12 @@ function faultOf(run: Run): { fault: string; fix: string; cannotStart?: boolean 
   if (exitCode === NOT_EXECUTABLE)
     return { fault: "cannot be started", fix: "Make its script executable.", cannotStart: true };
   if (exitCode === NOT_FOUND || exitCode === BLOCKING_EXIT || logged.complaint?.includes("Cannot find module")) {
-    const fix = 'Install what is missing, or mend the path. Start paths in the project with "$CLAUDE_PROJECT_DIR".';
+    const fix = 'Install what is missing, or fix the path. Start paths in the project with "$CLAUDE_PROJECT_DIR".';
     return { fault: "cannot find its script or a program", fix, cannotStart: true };
   }
   return {
     fault: exitCode === undefined ? "fails" : `exits with ${exitCode}`,
-    fix: "If it means to block, make it exit with 2. Otherwise mend the error.",
+    fix: "If it means to block, make it exit with 2. Otherwise fix the error.",
   };
 }
 
@@ -115,6 +115,10 @@ export const hookFailing = recordedCheck(
   {
     name: "hook-failing",
     title: "Failing hook",
+    lacks: ({ files }, { sessions }) =>
+      distinctHooks(files).length > 0 && !sessions.some(({ hasTranscript }) => hasTranscript)
+        ? "transcripts, which `reins import` reads"
+        : undefined,
     description: `A hook could not be started, or it crashed, exited with 1 or timed out at least ${MIN_FAILURES} times. It clears when the hook or its scripts change, when a missing script is back or made executable, or when later runs pass: one, if it had always failed, and otherwise ${CALM_STRETCHES} times as many as it usually passed between failures.`,
   },
   (subject, history) => distinctHooks(subject.files).flatMap((hook) => failing(hook, subject, history)),

@@ -7,6 +7,7 @@ import {
   inSessions,
   recordedCheck,
   seenIn,
+  tooFew,
   wasInPlace,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
@@ -60,6 +61,15 @@ export const hookNeverFired = recordedCheck(
   {
     name: "hook-never-fired",
     title: "Hook that never fired",
+    lacks: ({ files }, { sessions }) => {
+      const hooks = ownHooks(files);
+      const had = sessions.filter((use) =>
+        hooks.some((hook) => wasInPlace(use, hook.settings, entryFingerprint(hook))),
+      );
+      return hooks.length > 0
+        ? tooFew(ENOUGH_SESSIONS, had, "sessions that are known to have had today's hooks")
+        : undefined;
+    },
     description: `No call fitted the matcher of a project's hook in ${ENOUGH_SESSIONS} or more sessions with tool calls, or a Stop hook was missing from the client's list of those that it ran in ${MIN_PASSED_OVER} or more. Only sessions that had the hook count. A hook that passes in silence is not logged, so its absence from the logs alone is never reported.`,
   },
   ({ files }, history) =>

@@ -17,6 +17,11 @@ export const hookSlow = recordedCheck(
   {
     name: "hook-slow",
     title: "Slow hook",
+    lacks: ({ files }, { sessions }) =>
+      distinctHooks(files).length > 0 &&
+      !sessions.some(({ hooks }) => hooks.some(({ runs }) => runs.some((run) => run.durationMs !== undefined)))
+        ? "a session whose transcript times its hooks, as those of newer clients do"
+        : undefined,
     description: `Over at least ${MIN_RUNS} timed runs, and over its last ${LATEST_RUNS}, a hook's median is ${SLOW_MS.frequent / 1000} s or more at a tool call or prompt, or ${SLOW_MS.rare / 1000} s or more at another event. The client times only Stop hooks and runs that print or fail. Runs from before the hook or its scripts changed do not count.`,
   },
   ({ files }, history) =>

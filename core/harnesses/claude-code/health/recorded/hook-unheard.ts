@@ -5,6 +5,10 @@ export const hookUnheard = recordedCheck(
   {
     name: "hook-unheard",
     title: "Unheard hook",
+    lacks: ({ files }, { sessions }) =>
+      distinctHooks(files).length > 0 && !sessions.some(({ hasTranscript }) => hasTranscript)
+        ? "transcripts, which `reins import` reads"
+        : undefined,
     description:
       "At a tool call, a hook printed a warning or advice that the model never got. Progress messages, output for the user at the end of a turn and dismissed alerts do not count. It clears when the hook or its scripts change.",
   },

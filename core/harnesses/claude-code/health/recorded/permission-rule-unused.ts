@@ -4,6 +4,7 @@ import {
   ENOUGH_SESSIONS,
   inSessions,
   recordedCheck,
+  tooFew,
 } from "../../../../model/interfaces/check";
 import { groupBy, sum } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
@@ -17,6 +18,13 @@ export const permissionRuleUnused = recordedCheck(
   {
     name: "permission-rule-unused",
     title: "Unused permission rules",
+    lacks: ({ files }, { sessions }) => {
+      const keys = new Set(judgedRules(files).rules.map(ruleFingerprint));
+      const had = sessions.filter(({ inPlace }) => inPlace.some((key) => keys.has(key)));
+      return keys.size > 0
+        ? tooFew(ENOUGH_SESSIONS, had, "sessions that are known to have had today's allow rules")
+        : undefined;
+    },
     description: `Allow rules in the project's settings fitted no call in ${ENOUGH_SESSIONS} or more sessions that had them, with at least ${MIN_CALLS} calls. There is one finding for each file. Deny and ask rules are never reported, and nor are the user's own rules, which serve other projects too.`,
   },
   ({ files }, history) => {

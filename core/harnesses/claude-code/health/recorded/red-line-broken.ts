@@ -37,6 +37,10 @@ export const redLineBroken = recordedCheck(
   {
     name: "red-line-broken",
     title: "Broken red line",
+    lacks: ({ files }, { sessions }) =>
+      sessions.every(({ loaded }) => Object.keys(loaded).length === 0) && redLinesIn(files).length > 0
+        ? "a session whose instructions are on record, which `reins run` gives"
+        : undefined,
     description:
       'A call ran that a "never" in the instructions forbids, and that line was in the request that made the call. Calls that a person approved at a prompt do not count. It clears when the line is gone, when a deny or ask rule covers the call, or when a PreToolUse hook for its tool is added or changed.',
   },

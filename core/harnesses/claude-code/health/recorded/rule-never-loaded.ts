@@ -7,6 +7,7 @@ import {
   inSessions,
   recordedCheck,
   seenIn,
+  tooFew,
   wasInPlace,
 } from "../../../../model/interfaces/check";
 import { lineAt } from "../../../../util/markdown-file";
@@ -25,6 +26,14 @@ export const ruleNeverLoaded = recordedCheck(
   {
     name: "rule-never-loaded",
     title: "Rule that never loaded",
+    lacks: ({ files }, { sessions }) =>
+      files.some(({ role, text }) => role === "rule" && globsOf(text).length > 0)
+        ? tooFew(
+            MIN_SESSIONS,
+            sessions.filter(({ logsLoads }) => logsLoads),
+            "sessions that log what they load, as under `reins run`",
+          )
+        : undefined,
     description: `The agent edited files that fit a rule's \`paths\` in ${MIN_SESSIONS} or more sessions, and the rule was loaded in none. Only sessions that log what they load, and that had the rule with the same globs, count. A rule left out by \`claudeMdExcludes\` is not reported.`,
   },
   ({ files, project }, history) => {

@@ -8,6 +8,7 @@ import {
   isUntouchedSince,
   recordedCheck,
   type Subject,
+  tooFew,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { sum } from "../../../../util/collections";
@@ -80,6 +81,13 @@ export const unusedCapability = recordedCheck(
   {
     name: "unused-capability",
     title: "Unused skill, agent or MCP server",
+    lacks: (subject, history) => {
+      const idle = subject.parts.filter(({ kind, lastUse, tokens }) => NOUNS[kind] && !lastUse && tokens.always > 0);
+      const offering = idle.flatMap((part) => offeredIn(part, subject, history));
+      return idle.length > 0
+        ? tooFew(ENOUGH_SESSIONS, offering, "sessions that are known to have had today's skills, agents and servers")
+        : undefined;
+    },
     description: `It was on offer in ${ENOUGH_SESSIONS} or more of this project's sessions with tool calls and was never used, though every request lists it. The ${NAMED} costliest are reported one by one and the rest together, as a warning from ${formatTokens(COSTLY_TOKENS)} tokens. Typing a skill, reading its files and running its scripts count as use.`,
   },
   (subject, history) => {
