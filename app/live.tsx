@@ -16,8 +16,8 @@ import { useNotifying, useRecentAlerts } from "./use-notifications";
 
 const search: Searcher = (q, signal) => getJson(`/api/search?${new URLSearchParams({ q })}`, signal);
 const silence: AlertActions["silence"] = (name, isSilenced) => postJson("/api/alerts", { name, isSilenced });
-const learn: AlertActions["learn"] = (id, edits, digest) =>
-  postJson(`/api/alerts/${encodeURIComponent(id)}/lesson`, { ...edits, digest });
+const learn: AlertActions["learn"] = ({ id, project }, edits, digest) =>
+  postJson(`/api/lessons/${encodeURIComponent(id)}`, { ...edits, project, digest });
 
 /** Rises whenever any session changes. */
 const Revision = createContext(0);

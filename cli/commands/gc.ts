@@ -4,6 +4,7 @@ import type { CheckedFiles } from "../../collector/actions/health/check-files";
 import { draftCommand } from "../../collector/actions/health/edits";
 import type { FileEdit } from "../../core/analysis/health/edits";
 import { toMarkdown } from "../../core/analysis/health/formats/markdown";
+import { briefsOf } from "../../core/analysis/health/formats/prompt";
 import { toSarif } from "../../core/analysis/health/formats/sarif";
 import type { Report } from "../../core/analysis/health/report";
 import { type Scan, SEVERITIES, type Severity } from "../../core/model/health";
@@ -17,7 +18,7 @@ import { reportLines } from "../output/gc-text";
 import { harmless, print, printJson, tell, UsageError } from "../output/terminal";
 
 interface Options {
-  format: "text" | "json" | "markdown" | "sarif";
+  format: "text" | "json" | "markdown" | "sarif" | "prompt";
   failOn: Severity | "never";
   days?: number;
   all?: boolean;
@@ -93,6 +94,7 @@ export async function gc(project: string, options: Options, ahead?: Promise<Chec
   if (format === "json") printJson(report);
   else if (format === "sarif") printJson(toSarif(report, version));
   else if (format === "markdown") print(toMarkdown(report).map(harmless));
+  else if (format === "prompt") print([...toMarkdown(report), ...briefsOf(report.findings)].map(harmless));
   else if (edits.length === 0 || report !== first) print(reportLines(report, all));
   for (const gap of report.gaps) tell(gap);
   const failing = failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);

@@ -1,17 +1,28 @@
-import { draftLesson, matchAlerts, writeLesson } from "../../collector/actions/learn";
+import { draftLesson, writeLesson } from "../../collector/actions/learn";
+import { findingIn } from "../../collector/actions/learn/finding";
+import { topicsFor } from "../../collector/actions/learn/topics";
+import { promptOf } from "../../core/analysis/health/formats/prompt";
 import {
+  changesOf,
   editsOf,
+  type FileChange,
   FORM_NAMES,
   type Form,
   type Lesson,
   type LessonEdits,
+  type Topic,
 } from "../../core/analysis/lessons/learn/lesson";
 import { shortId } from "../../core/util/format";
+import { maskFile } from "../../core/util/secrets/files";
+import { maskSettings } from "../../core/util/secrets/settings";
+import type { Store } from "../../db/store/connection";
+import { projectOnRecord } from "../input/project-folder";
 import { onlyMatch, openCaughtUp } from "../input/reading";
 import { canAsk, changeLines, confirmed } from "../output/changes";
-import { harmless, type JsonOption, paint, print, printJson, tell } from "../output/terminal";
+import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
 
-type Options = JsonOption & Omit<LessonEdits, "form"> & { as?: Form; yes?: boolean };
+type Options = JsonOption &
+  Omit<LessonEdits, "form"> & { as?: Form; yes?: boolean; prompt?: boolean; project?: string };
 
 function lessonLines(lesson: Lesson): string[] {
   const { form, forms, why, symptom, cause, rightWay, pattern, trigger, trial } = lesson;
@@ -31,27 +42,58 @@ function lessonLines(lesson: Lesson): string[] {
     "",
     paint("bold", trial.summary),
     ...trial.hits.map(({ session, label, excerpt, ran }) =>
-      harmless(`  session ${shortId(session)}, round ${label}  ${excerpt}${ran ? "  (it ran)" : ""}`),
+      harmless(`  session ${shortId(session)}${label && `, round ${label}`}  ${excerpt}${ran ? "  (it ran)" : ""}`),
     ),
     "",
-    ...changeLines(lesson),
+    ...changesOf(lesson).flatMap(changeLines),
   ];
 }
 
-export async function learn(prefix: string, { json, yes, as, ...words }: Options): Promise<void> {
+function onlyTopic(store: Store, prefix: string, folder: string): Topic {
+  const topics = new Map<string, Topic>();
+  const match = (start: string): string[] => {
+    for (const topic of topicsFor(store, start, folder))
+      topics.set(topic.project ? `${topic.id} (--project ${topic.project})` : topic.id, topic);
+    return [...topics.keys()];
+  };
+  const name = onlyMatch("alert or finding", prefix, match, "reins alerts and reins gc list them.");
+  return topics.get(name) ?? { id: name };
+}
+
+/** What is printed may end up in a log or with a model. */
+function masked({ path, before, after }: FileChange): FileChange {
+  const mask = path.endsWith(".json") ? maskSettings : maskFile;
+  return { path, before: mask(before), after: mask(after) };
+}
+
+function printable(lesson: Lesson, { project }: Topic): Lesson {
+  const { also, line } = lesson;
+  return project ? { ...lesson, ...masked(lesson), also: also?.map(masked), line: line && maskFile(line) } : lesson;
+}
+
+export async function learn(
+  prefix: string,
+  { json, yes, as, prompt, project = ".", ...words }: Options,
+): Promise<void> {
+  const folder = await projectOnRecord(project);
   const store = openCaughtUp();
-  const id = onlyMatch("alert", prefix, (start) => matchAlerts(store, start), "reins alerts lists them.");
-  const lesson = draftLesson(store, id, { ...words, form: as });
+  const topic = onlyTopic(store, prefix, folder);
+  if (prompt) {
+    if (!topic.project) throw new UsageError("--prompt takes a finding's id. reins gc lists them.");
+    const text = promptOf(findingIn(store, topic.project, topic.id));
+    return json ? printJson({ prompt: text }) : print([text]);
+  }
+  const lesson = draftLesson(store, topic, { ...words, form: as });
   if ("problem" in lesson) throw new Error(lesson.problem);
   if (!json) print(lessonLines(lesson));
 
   const asks = !json && !lesson.obstacle && canAsk();
   const result =
     yes || (asks && (await confirmed("Write it?")))
-      ? writeLesson(store, id, editsOf(lesson), lesson.digest)
+      ? writeLesson(store, topic, editsOf(lesson), lesson.digest)
       : undefined;
-  if (json) printJson({ ...lesson, written: result !== undefined && !("problem" in result) });
+  if (json) printJson({ ...printable(lesson, topic), written: result !== undefined && !("problem" in result) });
   if (result && "problem" in result) throw new Error(`Nothing was written. ${result.problem}`);
-  if (result) tell(`Wrote ${lesson.path}.`);
+  if (result) for (const { path } of changesOf(lesson)) tell(`Wrote ${path}.`);
   else tell(`Nothing was written. ${lesson.obstacle ?? (asks ? "" : "Add --yes to write it.")}`.trim());
 }

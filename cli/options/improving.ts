@@ -24,16 +24,19 @@ export function addImprovingCommands(program: Command): void {
 
   program
     .command("learn")
-    .description("turn an alert into a lint rule, a permission rule, a pitfalls entry or a memory")
-    .argument("<alert>", "its id, or the start of it")
+    .description("draft the fix for a finding or the lesson of an alert, try it on history, and write it")
+    .argument("<id>", "of a finding or an alert, or the start of it")
     .addOption(new Option("--as <form>", "the form of the lesson (default: the first that fits)").choices(FORMS))
     .option("--symptom <text>", "what was seen")
     .option("--cause <text>", "why it happened")
     .option("--right-way <text>", "what to do instead")
-    .option("--pattern <text>", "the rule's regex, the permission rule, or the entry's trigger")
+    .option("--pattern <text>", "the rule's regex, the permission rule, the hook's command, or the entry's trigger")
+    .option("--line <text>", "the corrected line, or the line of instruction, as it is to be written")
+    .option("--project <folder>", "the project of the finding (default: this one, or the only one that has it)")
+    .addOption(new Option("--prompt", "print a finding as a brief for your agent").conflicts(["as", "yes"]))
     .option("-y, --yes", "write it without asking")
     .option("--json", "print the lesson as JSON; it is written only with --yes")
-    .action(async (alert, options) => (await import("../commands/learn")).learn(alert, options));
+    .action(async (id, options) => (await import("../commands/learn")).learn(id, options));
 
   program
     .command("gc")
@@ -41,7 +44,7 @@ export function addImprovingCommands(program: Command): void {
     .argument("[folder]", "the project", ".")
     .addOption(
       new Option("--format <name>", "how to print the report")
-        .choices(["text", "json", "markdown", "sarif"])
+        .choices(["text", "json", "markdown", "sarif", "prompt"])
         .default("text"),
     )
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))

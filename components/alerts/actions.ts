@@ -1,11 +1,11 @@
 import { createContext, useContext } from "react";
-import type { Lesson, LessonEdits, Refused } from "@/core/analysis/lessons/learn/lesson";
+import type { Lesson, LessonEdits, Refused, Topic } from "@/core/analysis/lessons/learn/lesson";
 
 export interface AlertActions {
   /** `name` is an alert's id or a kind. */
   silence(name: string, isSilenced: boolean): Promise<void>;
   /** With the digest of a draft, it writes that draft. */
-  learn(id: string, edits: LessonEdits, digest?: string): Promise<Lesson | Refused>;
+  learn(topic: Topic, edits: LessonEdits, digest?: string): Promise<Lesson | Refused>;
   isNotifying: boolean;
   toggleNotifying(): Promise<void>;
 }

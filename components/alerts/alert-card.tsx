@@ -42,7 +42,7 @@ export function AlertBody({ alert, project, children }: AlertProps & { children?
         )}
         <span className="ml-auto text-faint text-xs">{figuresOf(alert).join(" · ")}</span>
       </div>
-      {isLearning && <LessonDialog alert={id} project={project} onClose={() => setLearning(false)} />}
+      {isLearning && <LessonDialog topic={{ id }} project={project} onClose={() => setLearning(false)} />}
     </div>
   );
 }

@@ -1,14 +1,18 @@
-// Drafts the lesson of an alert, tries it on history, and writes it once the user has seen the change.
+// Drafts the lesson of an alert or the fix for a finding, tries it on history, and writes it once the user has seen the change.
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import {
+  ALERT_FORMS,
+  changesOf,
   editsOf,
   FORM_NAMES,
-  FORMS,
+  type Form,
   type Lesson,
   type LessonEdits,
   type Refused,
+  type Topic,
 } from "@/core/analysis/lessons/learn/lesson";
+import type { Finding } from "@/core/model/health";
 import { sessionPath } from "@/core/model/paths";
 import { relativeTo, shortId } from "@/core/util/format";
 import { errorMessage } from "@/core/util/text";
@@ -18,14 +22,29 @@ import { Button } from "../ui/button";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
+import { Ticked } from "../ui/ticked";
 import { useAlertActions } from "./actions";
 
-const FIELDS = [
-  ["symptom", "Symptom"],
-  ["cause", "Cause"],
-  ["rightWay", "Right way"],
-  ["pattern", "Pattern"],
-] as const;
+type Field = Exclude<keyof LessonEdits, "form">;
+
+const LABELS: Record<Field, string> = {
+  symptom: "Symptom",
+  cause: "Cause",
+  rightWay: "Right way",
+  pattern: "Pattern",
+  line: "Line",
+};
+const WORDS: Field[] = ["symptom", "cause", "rightWay"];
+/** Those that are written in each form. */
+const FIELDS: Record<Form, Field[]> = {
+  correction: ["line"],
+  lint: [...WORDS, "pattern"],
+  permission: ["pattern"],
+  hook: ["pattern", "rightWay"],
+  pitfall: [...WORDS, "pattern"],
+  instruction: ["line"],
+  memory: WORDS,
+};
 
 const refusal = (error: unknown): Refused => ({ problem: errorMessage(error) });
 
@@ -34,7 +53,8 @@ interface PreviewProps {
   project: string | null;
 }
 
-function Preview({ lesson: { trial, path, before, after }, project }: PreviewProps): ReactNode {
+function Preview({ lesson, project }: PreviewProps): ReactNode {
+  const { trial } = lesson;
   return (
     <>
       <Section title={trial.summary}>
@@ -47,7 +67,8 @@ function Preview({ lesson: { trial, path, before, after }, project }: PreviewPro
               className="flex items-center gap-2 px-3 py-1 hover:bg-hover"
             >
               <span className="shrink-0 text-faint text-xs">
-                {shortId(session)}, round {label}
+                {shortId(session)}
+                {label && `, round ${label}`}
               </span>
               <span className="min-w-0 flex-1 truncate font-mono text-xs">{excerpt}</span>
               {ran && <Badge tone="warn">it ran</Badge>}
@@ -55,20 +76,24 @@ function Preview({ lesson: { trial, path, before, after }, project }: PreviewPro
           ))}
         </div>
       </Section>
-      <Section title={`${relativeTo(project, path)}${before === "" ? " (new)" : ""}`}>
-        <Diff before={before} after={after} path={path} foldsUnchanged />
-      </Section>
+      {changesOf(lesson).map(({ path, before, after }) => (
+        <Section key={path} title={`${relativeTo(project, path)}${before === "" ? " (new)" : ""}`}>
+          <Diff before={before} after={after} path={path} foldsUnchanged />
+        </Section>
+      ))}
     </>
   );
 }
 
 interface LessonDialogProps {
-  alert: string;
+  topic: Topic;
+  finding?: Finding;
   project: string | null;
   onClose(): void;
 }
 
-export function LessonDialog({ alert, project, onClose }: LessonDialogProps): ReactNode {
+export function LessonDialog({ topic, finding, project, onClose }: LessonDialogProps): ReactNode {
+  const { id, project: scanned } = topic;
   const { learn } = useAlertActions();
   const dialog = useRef<HTMLDialogElement>(null);
   const [edits, setEdits] = useState<LessonEdits>({});
@@ -77,45 +102,51 @@ export function LessonDialog({ alert, project, onClose }: LessonDialogProps): Re
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     const draft = async (signal: AbortSignal): Promise<void> => {
-      const result = await learn(alert, edits).catch(refusal);
+      const result = await learn({ id, project: scanned }, edits).catch(refusal);
       if (!signal.aborted)
         setDrafted((last) => ("problem" in result ? { ...last, edits, ...result } : { edits, lesson: result }));
     };
     return afterPause(TYPING_PAUSE_MS, draft);
-  }, [learn, alert, edits]);
+  }, [learn, id, scanned, edits]);
 
   const { lesson, problem } = drafted ?? {};
   const form = edits.form ?? lesson?.form;
   const obstacle = problem ?? lesson?.obstacle;
-  const suggested = lesson && { ...editsOf(lesson), ...(lesson.form !== form && { pattern: "" }) };
+  const suggested = lesson && { ...editsOf(lesson), ...(lesson.form !== form && { pattern: "", line: "" }) };
+  const forms = finding && !finding.alert ? (lesson?.forms ?? []) : ALERT_FORMS;
   const write = async (confirmed: Lesson): Promise<void> => {
-    const result = await learn(alert, editsOf(confirmed), confirmed.digest).catch(refusal);
+    const result = await learn(topic, editsOf(confirmed), confirmed.digest).catch(refusal);
     if ("problem" in result) setDrafted({ edits, lesson, ...result });
     else setWritten(true);
   };
   return (
-    <dialog ref={dialog} onClose={onClose} aria-label="Lesson" className="dialog">
+    <dialog ref={dialog} onClose={onClose} aria-label={finding ? "Fix" : "Lesson"} className="dialog">
+      {finding && (
+        <p className="font-medium text-sm wrap-anywhere">
+          <Ticked text={finding.message} />
+        </p>
+      )}
       <fieldset disabled={isWritten} className="min-w-0 space-y-3">
         <div className="flex flex-wrap items-center gap-2">
-          <h2 className="mr-1 font-semibold text-sm">Keep this lesson as a</h2>
-          {FORMS.map((name) => (
+          <h2 className="mr-1 font-semibold text-sm">{finding ? "Fix it with a" : "Keep this lesson as a"}</h2>
+          {forms.map((name) => (
             <Button
               key={name}
               aria-pressed={name === form}
-              onClick={() => setEdits({ ...edits, form: name, pattern: undefined })}
+              onClick={() => setEdits({ ...edits, form: name, pattern: undefined, line: undefined })}
             >
               {FORM_NAMES[name]}
             </Button>
           ))}
         </div>
         <p className="text-soft">{drafted ? !problem && lesson?.why : "Drafting…"}</p>
-        {FIELDS.filter(([name]) => name !== "pattern" || form !== "memory").map(([name, label]) => (
+        {(form ? FIELDS[form] : []).map((name) => (
           <label key={name} className="grid grid-cols-[5rem_minmax(0,1fr)] items-baseline gap-2">
-            <span className="text-faint text-xs">{label}</span>
+            <span className="text-faint text-xs">{LABELS[name]}</span>
             <textarea
               value={edits[name] ?? suggested?.[name] ?? ""}
               onChange={({ target }) => setEdits({ ...edits, form, [name]: target.value })}
-              className={`field-sizing-content resize-none rounded-md border bg-panel px-2 py-1 ${name === "pattern" ? "font-mono text-xs" : ""}`}
+              className={`field-sizing-content resize-none rounded-md border bg-panel px-2 py-1 ${name === "pattern" || name === "line" ? "font-mono text-xs" : ""}`}
             />
           </label>
         ))}
@@ -123,7 +154,7 @@ export function LessonDialog({ alert, project, onClose }: LessonDialogProps): Re
       {lesson && !problem && <Preview lesson={lesson} project={project} />}
       <div className="dialog-foot">
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
-          {isWritten ? "Written." : obstacle}
+          {isWritten ? `Written.${finding?.progress ? " Later sessions will show whether it helped." : ""}` : obstacle}
         </output>
         <Button onClick={() => dialog.current?.close()}>{isWritten ? "Close" : "Cancel"}</Button>
         {!isWritten && (

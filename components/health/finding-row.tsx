@@ -12,6 +12,7 @@ import { Link } from "../ui/link";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import type { Editing } from "./edit-dialog";
+import { FixButtons } from "./fix-buttons";
 import { Fact, ProgressBadge, Quote, RecurrenceFacts } from "./recurrence";
 import { SeverityIcon } from "./severity";
 
@@ -52,11 +53,12 @@ function Facts({ finding }: { finding: Finding }): ReactNode {
 interface FindingRowProps {
   finding: ReportedFinding;
   startsOpen: boolean;
+  project: string;
   /** Left out where the project's files cannot be written. */
   onEdit?(editing: Editing): void;
 }
 
-export function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): ReactNode {
+export function FindingRow({ finding, startsOpen, project, onEdit }: FindingRowProps): ReactNode {
   const { severity, status, repair, seenIn, examples = [], progress } = finding;
   const head = (
     <>
@@ -78,6 +80,7 @@ export function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): Re
                 <Wrench size={13} /> Fix it
               </Button>
             )}
+            <FixButtons finding={finding} project={onEdit && project} />
             {seenIn && examples.length === 0 && (
               <Link href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})} className="control">
                 Open the replay

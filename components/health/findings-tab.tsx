@@ -76,6 +76,7 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
                     startsOpen={
                       opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"
                     }
+                    project={project}
                     onEdit={isAway ? undefined : setEditing}
                   />
                 </div>

@@ -15,10 +15,12 @@ interface CopyProps {
   /** A function, where making the text takes work. */
   text: string | (() => string);
   label: string;
+  /** As a button with words, not only an icon. */
+  showsLabel?: boolean;
   className?: string;
 }
 
-export function CopyButton({ text, label, className = "" }: CopyProps): ReactNode {
+export function CopyButton({ text, label, showsLabel, className = "" }: CopyProps): ReactNode {
   const [state, setState] = useState<keyof typeof ICONS>("ready");
   useEffect(() => {
     const timer = state === "ready" ? undefined : setTimeout(() => setState("ready"), SHOWN_MS);
@@ -30,6 +32,12 @@ export function CopyButton({ text, label, className = "" }: CopyProps): ReactNod
       () => setState("refused"),
     );
   const title = { ready: label, copied: "Copied", refused: "The browser did not allow the copy" }[state];
+  if (showsLabel)
+    return (
+      <Button onClick={copy} title={state === "ready" ? undefined : title}>
+        {ICONS[state]} {label}
+      </Button>
+    );
   return (
     <Button
       onClick={copy}

@@ -8,6 +8,9 @@ export type Repair =
   | { kind: "replace"; path: string; line: number; before: string; after: string }
   | { kind: "make_executable"; path: string };
 
+export const BEHAVIORS = ["deny", "ask", "allow"] as const;
+export type Behavior = (typeof BEHAVIORS)[number];
+
 export interface Example {
   session: string;
   round: string;
@@ -46,6 +49,8 @@ export interface Habit {
   did: string;
   /** What worked in its place, in the same form. */
   instead?: string;
+  /** The instruction that would prevent it, where `did` and `instead` do not say it all. */
+  advice?: string;
   /** The tool of the calls, and the harnesses whose sessions made them. */
   tool?: string;
   harnesses: string[];
@@ -88,6 +93,10 @@ export interface Finding extends Partial<Recurrence> {
   /** Text to paste, such as a permission rule or a hook. */
   snippet?: string;
   repair?: Repair;
+  /** The permission rules that would fix it. `file` is from the project's folder, where it is not the usual one. */
+  rules?: { behavior: Behavior; texts: string[]; file?: string };
+  /** The latest of the alerts that it sums up, from which its lesson is drafted. */
+  alert?: string;
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }

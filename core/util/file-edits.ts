@@ -3,7 +3,7 @@
 import { applyEdits, findNodeAtLocation, type JSONPath, modify } from "jsonc-parser";
 import { jsonTree } from "./json-file";
 
-function lineEndOf(source: string): string {
+export function lineEndOf(source: string): string {
   return source.match(/\r\n?|\n/)?.[0] ?? "\n";
 }
 

@@ -1,125 +1,20 @@
-// Drafts the lesson of an alert against the project's files as they are now, and writes it.
+// Drafts the lesson of an alert or the fix for a finding, and writes it.
 
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { eq } from "drizzle-orm";
-import { lessonFrom, type Surroundings } from "../../../core/analysis/lessons/learn";
-import type { Form, Lesson, LessonEdits, Refused } from "../../../core/analysis/lessons/learn/lesson";
-import { isLintRuleFile } from "../../../core/analysis/lessons/lint-rules";
-import { harnessNamed } from "../../../core/harnesses";
-import type { LessonHome } from "../../../core/model/interfaces/lesson-home";
-import { folderInRepository, localProjectOf } from "../../../core/model/projects";
-import { isPitfallsPath } from "../../../core/model/snapshots";
-import type { Session } from "../../../core/model/vocabulary";
+import { accessSync, constants, existsSync } from "node:fs";
+import type { Lesson, LessonEdits, Refused, Topic } from "../../../core/analysis/lessons/learn/lesson";
 import { attempt } from "../../../core/util/attempt";
-import { once } from "../../../core/util/collections";
 import { errorMessage } from "../../../core/util/text";
-import { factLoader } from "../../../db/evidence/facts";
-import { alerts } from "../../../db/schema";
-import { idsStartingWith, listSessions, loadSession, loadSummary } from "../../../db/sessions";
-import { loadMasked } from "../../../db/sessions/masked";
 import type { Store } from "../../../db/store/connection";
-import { lessonFiles } from "../../clients/lesson-files";
-import { CLIENTS } from "../../harnesses";
-import { confined, readExactly, replaceFile } from "../../system/user-files";
+import { replaceFile } from "../../system/user-files";
+import { scanAndKeep } from "../health";
+import { prepareLesson } from "./alert";
+import { findingIn, prepareFix } from "./finding";
+import { landed, type Prepared } from "./prepared";
 
-const PLAIN_HOME: LessonHome = { newLintRules: "rules.json", newPitfalls: "pitfalls.md", folders: [".", "docs"] };
-
-/** The ids that a prefix could mean. */
-export function matchAlerts(store: Store, prefix: string): string[] {
-  return idsStartingWith(store, alerts.id, prefix);
-}
-
-/** Where on this machine a session's lessons go. */
-interface Folders {
-  /** Its repository's main checkout, or else its working folder. A worktree does not last. */
-  project: string;
-  /** Where the client looks for the settings of a session that is started as this one was. */
-  settings: string;
-  memory?: string;
-}
-
-function foldersOf(store: Store, id: string): Folders {
-  const summary = loadSummary(store, id);
-  if (!summary?.project) throw new Error("The alert's session does not say which project it worked in.");
-  const { project, repository, imported, harness } = summary;
-  if (imported && !repository)
-    throw new Error("The alert's session came in a bundle. To learn from it, import that again with --project FOLDER.");
-  // A bare repository has no files of its own.
-  const main = repository && !existsSync(join(repository, "HEAD")) ? repository : undefined;
-  const isHere = !imported && isAbsolute(project) && existsSync(project);
-  const inMain = main && join(folderInRepository(summary) ?? main);
-  const settings = isHere || !main ? project : inMain && existsSync(inMain) ? inMain : main;
-  const memory = CLIENTS.find(({ name }) => name === harness)?.memory?.(settings);
-  return { project: main ?? ((isHere && summary.root) || project), settings, memory };
-}
-
-/** The earliest first. */
-function* sessionsBeside(store: Store, id: string): Generator<Session> {
-  const all = listSessions(store).reverse();
-  const [project] = all.filter((summary) => summary.id === id).map(localProjectOf);
-  for (const summary of all) {
-    const session = localProjectOf(summary) === project ? loadSession(store, summary.id) : undefined;
-    if (session) yield session;
-  }
-}
-
-function holdsLintRules(path: string): boolean {
-  return !isPitfallsPath(path) && attempt(() => isLintRuleFile(path, readExactly(path))) === true;
-}
-
-function surroundingsOf(
-  store: Store,
-  session: Session,
-  home: LessonHome,
-  { project, settings, memory }: Folders,
-): Surroundings {
-  const found = once(() => (isAbsolute(project) ? lessonFiles(project, home.folders).filter(existsSync) : []));
-  const paths: Record<Form, () => string | undefined> = {
-    lint: () => found().find(holdsLintRules) ?? join(project, home.newLintRules),
-    permission: () => home.denials && join(settings, home.denials.file),
-    pitfall: () => found().find(isPitfallsPath) ?? join(project, home.newPitfalls),
-    memory: () => memory && home.memory && join(memory, home.memory.file),
-  };
-  // In a home folder, the project's files would be those of every project.
-  const isHome = existsSync(project) && realpathSync(project) === realpathSync(homedir());
-  return {
-    project: session.project ?? project,
-    home,
-    load: factLoader(store),
-    history: () => sessionsBeside(store, session.id),
-    placeOf(form) {
-      const path = isHome && form !== "memory" ? undefined : paths[form]();
-      return path === undefined ? undefined : { path, exists: isAbsolute(path) && existsSync(path) };
-    },
-    read: (path) => (isAbsolute(path) ? readExactly(path) : ""),
-  };
-}
-
-/** `target` says where the lesson would land, or throws why it may not be written. */
-function prepare(store: Store, id: string, edits: LessonEdits): { lesson: Lesson; target(): string } {
-  const row = store.select().from(alerts).where(eq(alerts.id, id)).get();
-  const masked = row && loadMasked(store, row.session);
-  if (!row || !masked) throw new Error("There is no such alert.");
-  const { session } = masked;
-  const folders = foldersOf(store, row.session);
-  const { project, settings, memory } = folders;
-  const home = harnessNamed(session.harness).lessons ?? PLAIN_HOME;
-  if (edits.form === "memory" && home.memory && !memory)
-    throw new Error("Auto-memory is turned off for this project, so a memory would never be sent.");
-  const lesson = lessonFrom(row.alert, masked, edits, surroundingsOf(store, session, home, folders));
-  const target = (): string => {
-    if (!isAbsolute(project) || !existsSync(project))
-      throw new Error(`The project's folder, ${project}, is not on this machine.`);
-    if (dirname(resolve(project)) === resolve(project))
-      throw new Error(`The session ran in ${project}, which is no project.`);
-    return confined(
-      { lint: project, pitfall: project, permission: settings, memory }[lesson.form] ?? project,
-      lesson.path,
-    );
-  };
-  return { lesson, target };
+function prepare(store: Store, { id, project }: Topic, edits: LessonEdits): Prepared {
+  if (project === undefined) return prepareLesson(store, id, edits);
+  const finding = findingIn(store, project, id);
+  return finding.alert ? prepareLesson(store, finding.alert, edits) : prepareFix(store, project, finding, edits);
 }
 
 function orRefused<Result>(work: () => Result): Result | Refused {
@@ -130,21 +25,27 @@ function orRefused<Result>(work: () => Result): Result | Refused {
   }
 }
 
-export function draftLesson(store: Store, alertId: string, edits: LessonEdits = {}): Lesson | Refused {
+export function draftLesson(store: Store, topic: Topic, edits: LessonEdits = {}): Lesson | Refused {
   return orRefused(() => {
-    const { lesson, target } = prepare(store, alertId, edits);
-    const place = orRefused(target);
-    return typeof place === "string" ? lesson : { ...lesson, obstacle: place.problem };
+    const prepared = prepare(store, topic, edits);
+    const changes = orRefused(() => landed(prepared));
+    return "problem" in changes ? { ...prepared.lesson, obstacle: changes.problem } : prepared.lesson;
   });
 }
 
 /** Drafts it again, and writes it only if that gives the very change whose `digest` the user confirmed. */
-export function writeLesson(store: Store, alertId: string, edits: LessonEdits, digest: string): Lesson | Refused {
+export function writeLesson(store: Store, topic: Topic, edits: LessonEdits, digest: string): Lesson | Refused {
   return orRefused(() => {
-    const { lesson, target } = prepare(store, alertId, edits);
+    const prepared = prepare(store, topic, edits);
+    const { lesson } = prepared;
     if (lesson.digest !== digest)
-      throw new Error(`${lesson.path} or the alert has changed since the draft. Draft it again.`);
-    replaceFile(target(), lesson.before, lesson.after);
+      throw new Error(`${lesson.path} or the evidence has changed since the draft. Draft it again.`);
+    const changes = landed(prepared);
+    // Half of a fix is none.
+    for (const { path } of changes) if (existsSync(path)) accessSync(path, constants.W_OK);
+    for (const { path, before, after } of changes) replaceFile(path, before, after);
+    const { project } = topic;
+    if (project !== undefined) attempt(() => scanAndKeep(project, store));
     return lesson;
   });
 }

@@ -1,4 +1,5 @@
 import type { Harness } from "../../model/interfaces/harness";
+import { PLAIN_HOME } from "../../model/interfaces/lesson-home";
 import { isObject, time } from "../../util/json";
 import { identifyCaller } from "./caller";
 import { describeCall } from "./common/actions";
@@ -32,4 +33,5 @@ export const codex: Harness = {
   deciding: { decideCall, decideStart },
   relate,
   provenance,
+  lessons: { ...PLAIN_HOME, instructions: { names: ["AGENTS.override.md", "AGENTS.md"], fresh: "AGENTS.md" } },
 };

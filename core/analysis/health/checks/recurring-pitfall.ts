@@ -75,6 +75,7 @@ export const recurringPitfall = recordedCheck(
           message: `The pitfall “${name}” keeps coming back.`,
           evidence: `It was seen ${inSessions(own, history)}.${despite} The last time: ${last.message}`,
           fix: `${last.advice} \`reins learn ${last.id.slice(0, 12)}\` drafts a lesson from it.`,
+          alert: last.id,
           seenIn: seenIn(last),
         },
       ];

@@ -5,15 +5,14 @@ import type { LessonHome } from "../../../model/interfaces/lesson-home";
 import type { Alert, Session } from "../../../model/vocabulary";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { digest } from "../../../util/digest";
-import { MASK } from "../../../util/masked-text";
 import { maskAdditions } from "../../../util/secrets/files";
 import { errorMessage } from "../../../util/text";
+import { checkedEdits } from "./edits";
 import { type Incident, incidentOf } from "./incident";
-import { FORMS, type Form, type Lesson, type LessonEdits } from "./lesson";
+import { ALERT_FORMS, type AlertForm, type Lesson, type LessonEdits } from "./lesson";
 import { PROPOSALS } from "./proposals";
 import { lintSign, offLimits, triggerSign } from "./signs";
 import { type Probe, runTrial } from "./trial";
-import { MAX_WORDS_CHARS } from "./wording";
 
 /** The world outside, as far as a draft needs it. */
 export interface Surroundings {
@@ -24,12 +23,12 @@ export interface Surroundings {
   /** The project's recorded sessions. */
   history(): Iterable<Session>;
   /** The file that a lesson of this form goes into. Undefined where the harness has no such form. */
-  placeOf(form: Form): { path: string; exists: boolean } | undefined;
+  placeOf(form: AlertForm): { path: string; exists: boolean } | undefined;
   read(path: string): string;
 }
 
 /** Each form that fits, with why it would be chosen, the best first. */
-function choices(incident: Incident, { home, placeOf }: Surroundings): [Form, string][] {
+function choices(incident: Incident, { home, placeOf }: Surroundings): [AlertForm, string][] {
   const { kind, known } = incident.alert;
   const isLinked = kind === "lint-rule";
   const hasTrigger = triggerSign(incident) !== undefined;
@@ -39,14 +38,14 @@ function choices(incident: Incident, { home, placeOf }: Surroundings): [Form, st
     : hasTrigger
       ? `${noRule} An entry's trigger lets Reins tell you when it comes back.`
       : `${noRule} The project keeps its pitfalls in a file, though nothing in this one makes a trigger.`;
-  const texts: [Form, string | false][] = [
+  const texts: [AlertForm, string | false][] = [
     ["pitfall", kind !== "known-pitfall" && entry],
     [
       "memory",
       `${noRule} A memory is sent at the start of every session${known ? "" : ", and nothing in this one makes a trigger"}.`,
     ],
   ];
-  const all: [Form, string | false][] = [
+  const all: [AlertForm, string | false][] = [
     [
       "lint",
       lintSign(incident) !== undefined &&
@@ -60,7 +59,7 @@ function choices(incident: Incident, { home, placeOf }: Surroundings): [Form, st
     // A new file of pitfalls is not loaded, so without a trigger nobody would ever meet the entry.
     ...(hasTrigger || isLinked || placeOf("pitfall")?.exists ? texts : texts.toReversed()),
   ];
-  return all.flatMap(([form, why]): [Form, string][] => (why && placeOf(form) ? [[form, why]] : []));
+  return all.flatMap(([form, why]): [AlertForm, string][] => (why && placeOf(form) ? [[form, why]] : []));
 }
 
 function alertsLike({ kind }: Alert): Probe {
@@ -69,7 +68,7 @@ function alertsLike({ kind }: Alert): Probe {
 }
 
 function draftAs(
-  form: Form,
+  form: AlertForm,
   incident: Incident,
   { session, masker }: MaskedContexts,
   edits: LessonEdits,
@@ -106,26 +105,14 @@ function draftAs(
   }
 }
 
-/** The edits may come from a web page. */
-function check(edits: LessonEdits): void {
-  if (edits.form !== undefined && !FORMS.includes(edits.form))
-    throw new Error(`The form is one of ${FORMS.join(", ")}.`);
-  for (const text of [edits.symptom, edits.cause, edits.rightWay, edits.pattern])
-    if (text !== undefined && (typeof text !== "string" || text.length > MAX_WORDS_CHARS))
-      throw new Error(`Each part of a lesson is a text of at most ${MAX_WORDS_CHARS} characters.`);
-}
-
 /** Throws what stands in its way. */
 export function lessonFrom(alert: Alert, masked: MaskedContexts, given: LessonEdits, around: Surroundings): Lesson {
-  check(given);
   const { session, masker } = masked;
-  const edits = masker.maskData(given);
-  if (edits.pattern?.includes(MASK))
-    throw new Error("The pattern holds what looks like a secret. Put a wildcard in its place.");
+  const edits = checkedEdits(given, ALERT_FORMS, (text) => masker.maskText(text));
   const incident = incidentOf(masker.maskData(alert), masked, around.project);
   const fitting = choices(incident, around);
-  const forms = FORMS.filter((form) => fitting.some(([own]) => own === form));
-  const draft = (form: Form, why: string): Lesson => ({
+  const forms = ALERT_FORMS.filter((form) => fitting.some(([own]) => own === form));
+  const draft = (form: AlertForm, why: string): Lesson => ({
     ...draftAs(form, incident, masked, edits, around),
     forms,
     why,

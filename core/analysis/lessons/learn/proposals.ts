@@ -2,7 +2,7 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import type { LoadFact } from "../../../model/facts";
-import type { LessonHome } from "../../../model/interfaces/lesson-home";
+import type { Denials, LessonHome } from "../../../model/interfaces/lesson-home";
 import type { Session } from "../../../model/vocabulary";
 import { callDetail } from "../../../session/details";
 import { appendLines } from "../../../util/file-edits";
@@ -12,7 +12,7 @@ import { occurrencesIn } from "../occurrences";
 import { type ProjectLessons, projectLessons, runawaysOf } from "../project-lessons";
 import { TRIGGER_KINDS } from "../triggers";
 import type { Incident } from "./incident";
-import type { Form, Lesson, LessonEdits } from "./lesson";
+import type { AlertForm, Lesson, LessonEdits } from "./lesson";
 import { withLintRule } from "./lint-entry";
 import { pitfallsLanguage, withoutNumber, withPitfall } from "./pitfall-entry";
 import { extensionsOf, lintSign, offLimits, type TriggerSign, triggerSign } from "./signs";
@@ -32,7 +32,7 @@ export interface Brief {
 
 export type Proposal = Pick<Lesson, "after" | "pattern" | "trigger"> & { words: Wording; probe?: Probe };
 
-function alreadyThere(line: number): Error {
+export function alreadyThere(line: number): Error {
   return new Error(`This lesson is there already, at line ${line}.`);
 }
 
@@ -101,8 +101,13 @@ function permission({ incident, edits, home, load, before }: Brief): Proposal {
     throw new Error("This alert has no action that is safe to deny for good. Give the rule as the pattern.");
   const after = denials.add(before, pattern);
   if (after === before) throw new Error("This lesson is there already.");
-  const probe: Probe = ({ rounds, project }) => {
-    const isDenied = denials.matcher(pattern, project ?? incident.project);
+  return { after, pattern, words: wordingOf(incident, "en", edits), probe: ruleProbe(denials, pattern, load) };
+}
+
+/** The calls that permission rules name. */
+export function ruleProbe(denials: Denials, rules: string, load: LoadFact): Probe {
+  return ({ rounds, project }) => {
+    const isDenied = denials.matcher(rules, project ?? "/");
     return rounds.flatMap(({ id: round, toolCalls }) =>
       toolCalls
         .filter((call) =>
@@ -111,7 +116,6 @@ function permission({ incident, edits, home, load, before }: Brief): Proposal {
         .map(({ id, target, outcome }) => ({ id, round, excerpt: target, ran: outcome === "ran" })),
     );
   };
-  return { after, pattern, words: wordingOf(incident, "en", edits), probe };
 }
 
 function chosenTrigger(
@@ -125,14 +129,14 @@ function chosenTrigger(
   return pattern === "" ? undefined : { on: named ?? sign?.on ?? "command", pattern };
 }
 
-function pitfall({ incident, edits, load, path, before }: Brief): Proposal {
-  const { kind, known, source } = incident.alert;
-  if (kind === "known-pitfall")
-    throw new Error(`This pitfall is written down already: ${known?.name ?? source?.path}.`);
-  const sign = triggerSign(incident);
+export function pitfallEntry(
+  { edits, load, path, before }: Pick<Brief, "edits" | "load" | "path" | "before">,
+  words: Wording,
+  sign: TriggerSign | undefined,
+  related?: string,
+): Proposal {
   const trigger = chosenTrigger(sign, edits.pattern);
-  const words = wordingOf(incident, pitfallsLanguage(before), edits, sign?.sample);
-  const after = withPitfall(before, { ...words, trigger, related: known?.name });
+  const after = withPitfall(before, { ...words, trigger, related });
   const old = lessonsIn(path, "pitfalls", before);
   const added = addedTo(old, lessonsIn(path, "pitfalls", after));
   const title = withoutNumber(added.pitfalls[0]?.title ?? "");
@@ -143,6 +147,15 @@ function pitfall({ incident, edits, load, path, before }: Brief): Proposal {
   );
   if (twin) throw alreadyThere(twin.line);
   return { after, pattern: trigger?.pattern, trigger: trigger?.on, words, probe: trigger && probeOf(added, load) };
+}
+
+function pitfall(brief: Brief): Proposal {
+  const { incident, edits, before } = brief;
+  const { kind, known, source } = incident.alert;
+  if (kind === "known-pitfall")
+    throw new Error(`This pitfall is written down already: ${known?.name ?? source?.path}.`);
+  const sign = triggerSign(incident);
+  return pitfallEntry(brief, wordingOf(incident, pitfallsLanguage(before), edits, sign?.sample), sign, known?.name);
 }
 
 function memory({ incident, edits, home, before }: Brief): Proposal {
@@ -158,4 +171,4 @@ function memory({ incident, edits, home, before }: Brief): Proposal {
   return { after, words };
 }
 
-export const PROPOSALS: Record<Form, (brief: Brief) => Proposal> = { lint, permission, pitfall, memory };
+export const PROPOSALS: Record<AlertForm, (brief: Brief) => Proposal> = { lint, permission, pitfall, memory };

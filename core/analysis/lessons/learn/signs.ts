@@ -34,7 +34,7 @@ function partsOf({ action }: Involved): string[] {
   return (parts ?? []).map((part) => part.trim()).filter(Boolean);
 }
 
-function isOrdinary(command: string): boolean {
+export function isOrdinary(command: string): boolean {
   return !HARMFUL.test(command) && (EVERYDAY.test(command) || commandPurpose(command).checks === true);
 }
 

@@ -6,7 +6,7 @@ import { plural } from "../../../util/format";
 import type { Trial, TrialHit } from "./lesson";
 
 /** `id` is the call's or the alert's. */
-type Firing = Omit<TrialHit, "session" | "label"> & { id: string };
+export type Firing = Omit<TrialHit, "session" | "label"> & { id: string };
 
 export type Probe = (session: Session) => Firing[];
 

@@ -1,21 +1,25 @@
 // Where Claude Code projects keep what they have learned.
 
 import { getNodeValue } from "jsonc-parser";
-import type { Denials, Forbidden, LessonHome } from "../../../model/interfaces/lesson-home";
+import type { Behavior } from "../../../model/health";
+import type { Denials, Forbidden, InstructionFiles, LessonHome } from "../../../model/interfaces/lesson-home";
 import { appendJson } from "../../../util/file-edits";
 import { list, object } from "../../../util/json";
 import { jsonTree } from "../../../util/json-file";
 import { folderOf } from "../../../util/recorded-paths";
+import { importsOf } from "../common/imports";
 import { denying, evaluate } from "../permissions";
+import { REMINDER_HOOKS, SETTINGS } from "./reminder-hook";
 
-const FILE = ".claude/settings.json";
 const RULE = /^[\w-]+(?:\(.+\))?$/;
 /** These mean something in a rule, or are expanded by the shell, so a text with one of them is not put in a rule. */
 const NOT_LITERAL = /[*()\\$`<>\p{C}]/u;
 const NOT_LITERAL_PATH = /[*()\\?[\]{}!#\p{C}]/u;
 
 function ruleFor(action: Forbidden): string[] {
-  if (action.kind === "shell") return NOT_LITERAL.test(action.command) ? [] : [`${action.tool}(${action.command})`];
+  if (action.kind === "tool") return /^[\w-]+$/.test(action.tool) ? [action.tool] : [];
+  if (action.kind === "shell")
+    return NOT_LITERAL.test(action.command) ? [] : [`${action.tool}(${action.command}${action.isStart ? " *" : ""})`];
   // Edit rules cover every tool that writes, and one slash stands for the project's folder.
   return NOT_LITERAL_PATH.test(action.path) ? [] : [`${action.kind === "read" ? "Read" : "Edit"}(/${action.path})`];
 }
@@ -27,12 +31,12 @@ function rulesIn(pattern: string): string[] {
   return [...new Set(rules)];
 }
 
-function add(settings: string, pattern: string): string {
+function add(settings: string, pattern: string, behavior: Behavior = "deny"): string {
   const root = jsonTree(settings);
-  const present = list(object(object(root && getNodeValue(root)).permissions).deny);
+  const present = list(object(object(root && getNodeValue(root)).permissions)[behavior]);
   return rulesIn(pattern)
     .filter((rule) => !present.includes(rule))
-    .reduce((text, rule) => appendJson(text, ["permissions", "deny"], rule), settings);
+    .reduce((text, rule) => appendJson(text, ["permissions", behavior], rule), settings);
 }
 
 function matcher(pattern: string, project: string): ReturnType<Denials["matcher"]> {
@@ -41,10 +45,19 @@ function matcher(pattern: string, project: string): ReturnType<Denials["matcher"
 }
 
 const DENIALS: Denials = {
-  file: FILE,
+  file: SETTINGS,
   spell: (actions) => [...new Set(actions.flatMap(ruleFor))].join(", "),
   add,
   matcher,
+};
+
+const INSTRUCTIONS: InstructionFiles = {
+  // A new CLAUDE.md would keep an AGENTS.md from being loaded.
+  names: ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
+  imports: (text) => ({
+    targets: importsOf(text).flatMap(({ target, fault }) => (fault ? [] : target)),
+    isPointer: text.split("\n").every((line) => /^(@\S+|#.*)?$/.test(line.trim())),
+  }),
 };
 
 const NEW_LINT_RULES = ".claude/skills/project-lint/rules.json";
@@ -66,6 +79,8 @@ export const LESSON_HOME: LessonHome = {
   newLintRules: NEW_LINT_RULES,
   newPitfalls: NEW_PITFALLS,
   folders: [".", folderOf(NEW_PITFALLS), folderOf(NEW_LINT_RULES), "docs"],
+  instructions: INSTRUCTIONS,
   denials: DENIALS,
+  hooks: REMINDER_HOOKS,
   memory: { file: "MEMORY.md", maxLines: MEMORY_INDEX_LINES },
 };

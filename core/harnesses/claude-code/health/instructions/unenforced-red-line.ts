@@ -28,8 +28,8 @@ function mayGuard(hook: HookDefinition, tool: string, words: string[]): boolean 
 
 function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject): Detection[] {
   const redLines = [
-    ...redLinesOf(loaded).map((line) => ({ ...line, behavior: "deny" })),
-    ...askedLinesOf(loaded).map((line) => ({ ...line, behavior: "ask" })),
+    ...redLinesOf(loaded).map((line) => ({ ...line, behavior: "deny" as const })),
+    ...askedLinesOf(loaded).map((line) => ({ ...line, behavior: "ask" as const })),
   ];
   if (redLines.length === 0) return [];
   const [permissions, hooks] = [readPermissions(files), hookDefinitions(files)];
@@ -54,6 +54,7 @@ function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject
         evidence: preview(text),
         fix: `Add ${behavior === "ask" ? "an ask" : "a deny"} rule to ${isOwn ? "~/" : ""}.claude/settings.json.`,
         snippet: JSON.stringify({ permissions: { [behavior]: open } }, null, 2),
+        rules: { behavior, texts: open },
       },
     ];
   });

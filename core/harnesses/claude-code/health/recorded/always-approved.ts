@@ -12,6 +12,7 @@ import { plural } from "../../../../util/format";
 import { denying, evaluate, readPermissions } from "../../permissions";
 import { redLinesIn } from "./breaches";
 
+const LOCAL_SETTINGS = ".claude/settings.local.json";
 const MIN_APPROVALS = 5;
 const MIN_SESSIONS = 2;
 const PLAIN_WORD = /^[\p{L}\p{N}_./:=@,+-]+$/u;
@@ -42,7 +43,7 @@ export const alwaysApproved = recordedCheck(
     description: `A person approved the same kind of call at least ${MIN_APPROVALS} times in ${MIN_SESSIONS} or more sessions and never refused it, and today's settings would still ask. It offers the narrowest allow rule that lifts those prompts, and only for tests, builds, linters, formatters, \`git add\`, look-ups by \`gh\` or an MCP tool, web searches and public hosts. Prompts from ask rules, hooks and built-in checks do not count, and nothing is offered against a red line.`,
   },
   ({ files, project, home }, history) => {
-    const path = `${project}/.claude/settings.local.json`;
+    const path = `${project}/${LOCAL_SETTINGS}`;
     const permissions = readPermissions(files);
     const answers = across(history.sessions, (use) => use.answers);
     return [...groupBy(answers, ({ tool, stem }) => `${tool} ${stem}`.trim())].flatMap(([about, own]): Detection[] => {
@@ -59,7 +60,7 @@ export const alwaysApproved = recordedCheck(
         ({ tool, approved }) => evaluate(tool, approved, extended, { project, home }).verdict === "allow",
       );
       const last = lifted.at(-1);
-      if (!last || lifted.length < MIN_APPROVALS || countSessions(lifted) < MIN_SESSIONS) return [];
+      if (!rule || !last || lifted.length < MIN_APPROVALS || countSessions(lifted) < MIN_SESSIONS) return [];
       const forbidden = denying(redLinesIn(files).flatMap(({ rules }) => rules));
       if (evaluate(last.tool, last.approved, forbidden, { project, home }).verdict === "deny") return [];
       return [
@@ -71,6 +72,7 @@ export const alwaysApproved = recordedCheck(
           evidence: `It was approved ${plural(lifted.length, "time")} ${inSessions(lifted, history)}, and never refused.`,
           fix: `Add ${rule} to permissions.allow.`,
           snippet,
+          rules: { behavior: "allow", texts: [rule], file: LOCAL_SETTINGS },
           seenIn: seenIn(last),
         },
       ];

@@ -63,6 +63,7 @@ export const redLineBroken = recordedCheck(
           evidence: `That happened ${inSessions(own, history)}, last of all by ${last.tool}: ${relativeTo(subject.project, last.target)}`,
           fix: "Text did not stop it. Add the deny rule to .claude/settings.json, or reword the line if it forbids too much.",
           snippet: JSON.stringify({ permissions: { deny: rules } }),
+          rules: { behavior: "deny", texts: rules },
           seenIn: seenIn(last),
         },
       ];

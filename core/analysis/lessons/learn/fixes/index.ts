@@ -1,0 +1,67 @@
+// Drafts the fix for a finding, in the strongest form that would not have stopped good work. No model is asked.
+
+import type { Finding } from "../../../../model/health";
+import { digest } from "../../../../util/digest";
+import { plural } from "../../../../util/format";
+import { maskAdditions } from "../../../../util/secrets/files";
+import { checkedEdits } from "../edits";
+import { FINDING_FORMS, type FindingForm, FORM_NAMES, type Lesson, type LessonEdits } from "../lesson";
+import { wordingFor } from "./advice";
+import { habitProbe, workedIn } from "./attempts";
+import { type Case, FIXES, type Fix, formsFor, tried, type Workplace } from "./proposals";
+
+export type { Workplace };
+
+/** An ask rule is a burden where more than this share of its calls were wanted. */
+const MOSTLY_WANTED = 0.8;
+
+/** Why a weaker form is better. Empty where there is nothing to say. */
+function objection(form: FindingForm, { trial }: Fix, { finding, around }: Case): string | undefined {
+  const { worked = 0, times } = trial;
+  if (form === "pitfall") return around.pitfalls.isLoaded && worked === 0 ? undefined : "";
+  if (form === "hook" && worked > 0) return `A hook would also have stopped ${plural(worked, "call")} that worked.`;
+  if (form === "permission" && !finding.rules && worked > times * MOSTLY_WANTED)
+    return `A ${FORM_NAMES[form]} would also have held up ${plural(worked, "call")} that you allowed.`;
+  return undefined;
+}
+
+function bestOf(forms: FindingForm[], own: Case): [FindingForm, Fix] {
+  const reasons: string[] = [];
+  for (const form of forms) {
+    if (form === "pitfall" && !own.around.pitfalls.isLoaded) continue;
+    const fix = FIXES[form](own);
+    const reason = own.edits.pattern ? undefined : objection(form, fix, own);
+    if (reason === undefined) return [form, { ...fix, why: [...reasons, fix.why].filter(Boolean).join(" ") }];
+    reasons.push(reason);
+  }
+  throw new Error(`This fix takes judgement. reins learn ${own.finding.id} --prompt prints a brief for your agent.`);
+}
+
+/** Throws what stands in its way. */
+export function fixFrom(finding: Finding, given: LessonEdits, around: Workplace): Lesson {
+  const edits = checkedEdits(given, FINDING_FORMS, around.mask);
+  const { habit } = finding;
+  const isOfCalls = habit && habit.kind !== "omission" && habit.kind !== "hook";
+  const attempts = isOfCalls ? tried({ finding, around }, habitProbe(habit, around.load)) : undefined;
+  const words = wordingFor(finding, edits, attempts !== undefined && workedIn(attempts) > 0);
+  const own = { finding, edits, words, around, attempts };
+  const forms = formsFor(own);
+  const [form, { changes, trial, ...fix }] = edits.form ? [edits.form, FIXES[edits.form](own)] : bestOf(forms, own);
+  const [first, ...also] = changes
+    .map((change) => ({ ...change, after: maskAdditions(change.before, change.after) }))
+    .filter(({ before, after }) => before !== after);
+  if (!first) throw new Error("This fix is there already.");
+  const { symptom, cause, rightWay } = words;
+  return {
+    form,
+    forms,
+    symptom,
+    cause,
+    rightWay,
+    ...fix,
+    ...first,
+    also,
+    trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: around.mask(hit.excerpt, hit.session) })) },
+    digest: digest(JSON.stringify([first, also])),
+  };
+}
