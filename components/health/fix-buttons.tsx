@@ -3,8 +3,8 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { promptOf } from "@/core/analysis/health/formats/prompt";
-import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import { isFromHistory } from "@/core/analysis/health/wording";
+import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
 import { LessonDialog } from "../alerts/lesson-dialog";
 import { Button } from "../ui/button";
