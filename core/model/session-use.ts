@@ -1,6 +1,7 @@
 // What one session did with its harness. It is kept as JSON, so that a scan need not open the session again.
 
 import type { JsonObject } from "../util/json";
+import type { Remarks } from "./remarks";
 import type { Alert, HookOutcome, Ref } from "./vocabulary";
 
 export interface Sighting {
@@ -91,6 +92,7 @@ export interface SessionUse extends HarnessUse {
   rounds: number;
   calls: number;
   tools: string[];
+  remarks: Remarks;
   pitfalls: Pitfall[];
 }
 

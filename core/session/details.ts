@@ -71,7 +71,7 @@ function checkDetail({ tool, refs, outcome, failed, check }: ToolCall, load: Loa
   };
 }
 
-function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
+export function roundOutput(round: Round, load: LoadFact): OutputBlock[] {
   return round.refs.output.flatMap(
     (ref) => (loadAs(load, "output", ref) ?? loadAs(load, "answer", ref))?.content ?? [],
   );

@@ -9,6 +9,7 @@ import { ADVICE, appendedAt, splitText } from "./common/sources";
 import { isVolatile } from "./common/system-prompt";
 import { typedIn } from "./common/typed";
 import { checkedInput, decideCall, decideStart } from "./deciding";
+import { QUESTIONS } from "./deciding/reported";
 import { partsOf } from "./health/files/parts";
 import { INSTRUCTION_CHECKS } from "./health/instructions";
 import { MECHANISM_CHECKS } from "./health/mechanisms";
@@ -45,7 +46,7 @@ export const claudeCode: Harness = {
     readSideFile,
   },
   messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },
-  tools: { describeCall, readResult, fileShown },
+  tools: { describeCall, readResult, fileShown, questions: QUESTIONS },
   deciding: { decideCall, decideStart, checkedInput },
   relate: (facts, load) => relateQueue(relateStreams(facts), load),
   provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE, unlogged: UNLOGGED },

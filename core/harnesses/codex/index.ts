@@ -29,7 +29,12 @@ export const codex: Harness = {
     readRow: (row, path, line) => readTranscriptRow(codex, row, path, line),
   },
   messages: { splitText, findPrompt },
-  tools: { describeCall, readResult, readCall: (call, input) => scriptClaims(codex, call, input) },
+  tools: {
+    describeCall,
+    readResult,
+    questions: ["request_user_input"],
+    readCall: (call, input) => scriptClaims(codex, call, input),
+  },
   deciding: { decideCall, decideStart },
   relate,
   provenance,

@@ -14,7 +14,7 @@ export const copilot: Harness = {
     readRow: (row, path, line) => readRow(copilot, row, path, line),
   },
   messages: { splitText, findPrompt: promptFinder(splitText), typedIn, appendedAt },
-  tools: { describeCall, readResult },
+  tools: { describeCall, readResult, questions: ["ask_user", "exit_plan_mode"] },
   deciding: { decideCall, decideStart },
   relate,
 };

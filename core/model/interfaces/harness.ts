@@ -148,6 +148,8 @@ export interface MessageReader {
 export interface ToolReader {
   describeCall(tool: string, input: unknown): Action;
   readResult(call: string, text: string, isError: boolean): Claim[];
+  /** The tools by which the model puts a question or a plan to the person. */
+  questions?: string[];
   /** A command that fails may not be flagged as an error. */
   hidesExitCodes?: boolean;
   /** What else a call in a response says, such as the calls that its script makes. */

@@ -12,6 +12,7 @@ import {
   type Turn,
 } from "../../model/vocabulary";
 import { compareText, firstOf, groupBy, maxBy, once } from "../../util/collections";
+import { opensWithWrapper } from "../../util/wrappers";
 import { mostTrusted, type Placed } from "../order";
 import { totalsOfRounds } from "./totals";
 
@@ -26,7 +27,7 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   );
   // Titles carry no time, so the order of their rows says which is the latest.
   const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
-  const prompts = turns.filter((turn) => turn.prompt !== "");
+  const prompts = turns.filter((turn) => turn.prompt !== "" && !opensWithWrapper(turn.prompt));
   const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
   const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
   const unprompted =

@@ -3,6 +3,7 @@ import { type Check, NEEDS_FOLDER, type Subject } from "../../../model/interface
 import { brokenLintPattern } from "./broken-lint-pattern";
 import { malformedConfig } from "./malformed-config";
 import { recurringPitfall } from "./recurring-pitfall";
+import { repeatedCorrection } from "./repeated-correction";
 import { unreadableFile } from "./unreadable-file";
 
 /** Another agent's sessions say nothing of whether this one's hooks, rules and skills are used. */
@@ -30,6 +31,7 @@ export const CHECKS: readonly Check[] = [
   brokenLintPattern,
   ...HARNESSES.flatMap(({ name, title, health }) => health?.checks.map((check) => ofHarness(name, title, check)) ?? []),
   recurringPitfall,
+  repeatedCorrection,
 ];
 
 export const checksReading = (what: Check["reads"]): Check[] => CHECKS.filter(({ reads }) => reads === what);

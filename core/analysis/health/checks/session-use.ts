@@ -7,6 +7,7 @@ import type { HarnessUse, SessionUse } from "../../../model/session-use";
 import { MAIN_THREAD, type Session } from "../../../model/vocabulary";
 import { maxBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
+import { remarksOf } from "./corrections/remarks";
 import { pitfallsOf } from "./recurring-pitfall";
 
 const NOTHING_SEEN: HarnessUse = {
@@ -60,6 +61,7 @@ export function sessionUseOf(contexts: Contexts, facts: readonly Fact[], mask: M
     rounds: session.counts.rounds,
     calls: calls.length,
     tools: [...new Set(calls.map(({ tool }) => tool))],
+    remarks: remarksOf(contexts, facts),
     loaded: { ...textsSentFirst(contexts), ...own.loaded },
     pitfalls: pitfallsOf(session.alerts, mask),
   };

@@ -4,6 +4,7 @@ import type { Claim, Prompt } from "../../../model/facts";
 import { type Certainty, type Decision, interruption, WARM_UP } from "../../../model/vocabulary";
 import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
+import { afterElements, withoutWrappers } from "../../../util/wrappers";
 import { opensSteer, REFUSAL_ECHO } from "./typed";
 
 const NOT_A_PROMPT =
@@ -13,19 +14,6 @@ export const INTERRUPTED = "[Request interrupted by user";
 
 /** The client may put these before a prompt, in the same text. */
 const CLIENT_TAG = /^<(system-reminder|ide_\w+)>/;
-/** A program around the client wraps its own additions in tags such as `<system_instruction>`, which HTML has not. */
-const HOST_TAG = /^<([a-z]+[_-][\w-]+)>/;
-
-/** What follows the elements that a text opens with. */
-function afterElements(text: string, opening: RegExp): string {
-  let rest = text;
-  for (let tag = rest.match(opening)?.[1]; tag; tag = rest.match(opening)?.[1]) {
-    const end = rest.lastIndexOf(`</${tag}>`);
-    if (end < 0) break;
-    rest = rest.slice(end + tag.length + 3).trimStart();
-  }
-  return rest;
-}
 
 /** The prompt that a text is, in the form in which it was typed. */
 export function readPrompt(source: string): (Prompt & { text: string }) | undefined {
@@ -41,7 +29,7 @@ export function readPrompt(source: string): (Prompt & { text: string }) | undefi
       shell === undefined ? `/${name.replace(/^\//, "")} ${tagged(text, "command-args") ?? ""}`.trim() : `! ${shell}`;
     return { text: typed, origin: "command", preview: preview(typed) };
   }
-  return { text, origin: "unknown", preview: preview(afterElements(text, HOST_TAG) || text) };
+  return { text, origin: "unknown", preview: preview(withoutWrappers(text) || text) };
 }
 
 /** A message from another agent, or from a timer, comes by the same queue as a person's. */

@@ -23,7 +23,7 @@ const ASKED: Record<string, string> = {
   hook: "A hook demanded approval.",
 };
 /** These tools do nothing but ask the user. */
-const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
+export const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
 const DENIED_SUBAGENT = /^Agent type '[^']*' has been denied by permission rule/;
 /** From this version on, a refusal is marked as coming before the run. */
 const MARKS_EARLY_REFUSALS = "2.1.328";

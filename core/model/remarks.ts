@@ -1,0 +1,45 @@
+// What people said and did to put the agent right in one session.
+
+/** A call by what it does, so that it can be told again in another session. */
+export interface Deed {
+  kind: "command" | "path" | "tool";
+  /** The first words of a command, a changed file from the checkout's root, or a tool. */
+  name: string;
+  tool: string;
+}
+
+/** Something that a person typed or did once the agent was at work. Its texts are not masked. */
+export interface Remark {
+  at: number;
+  round: string;
+  kind: "asked" | "refused" | "interrupted" | "undone";
+  /** The start of what they typed, and its words with spaces between them. Both are empty where they said nothing. */
+  text: string;
+  words: string;
+  /** What they refused, interrupted, undid or told the agent to do another way. */
+  stopped?: Deed[];
+  /** What the agent then did that it had not just done. */
+  did?: Deed[];
+  /** It changed nothing else. */
+  isAll?: true;
+  /** It went straight back to change the files that it had just changed. */
+  reworks?: true;
+  /** It went on to commit, push or switch branches. */
+  ships?: true;
+  /** It follows a question, or a turn that broke off. */
+  isReply?: true;
+  /** A program may have sent it: it came with that program's additions, or is long. */
+  mayBeTemplate?: true;
+  /** What it took to act on it, where that was a turn of its own. */
+  rounds?: number;
+  cost?: number;
+}
+
+export interface Remarks {
+  list: Remark[];
+  /** The marks of the habits that the agent showed without being asked, with spaces between them. */
+  unasked: string;
+  /** The words of the first prompt, where it is short. */
+  task?: string;
+  changesFiles: boolean;
+}
