@@ -1,6 +1,7 @@
 // What one session did with its harness. It is kept as JSON, so that a scan need not open the session again.
 
 import type { JsonObject } from "../util/json";
+import type { FailureUse } from "./failures";
 import type { Remarks } from "./remarks";
 import type { Alert, HookOutcome, Ref } from "./vocabulary";
 
@@ -81,7 +82,7 @@ export interface HarnessUse {
 }
 
 /** A harness that has no checks of its own leaves `HarnessUse` empty, but for the texts of its first request. */
-export interface SessionUse extends HarnessUse {
+export interface SessionUse extends HarnessUse, FailureUse {
   session: string;
   harness: string;
   /** Equal for a session and its forks. */

@@ -64,7 +64,7 @@ function toStep(
   };
 }
 
-function stepReader(facts: readonly Fact[]): (round: Round) => FinishedCall[] {
+export function stepReader(facts: readonly Fact[]): (round: Round) => FinishedCall[] {
   const keyOf = (ref: Ref): string => `${ref[0]}:${ref[1]}`;
   const byRef = new Map(
     facts.filter((fact) => fact.type === "call" || fact.type === "result").map((fact) => [keyOf(fact.ref), fact]),

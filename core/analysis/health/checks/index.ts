@@ -2,6 +2,7 @@ import { HARNESSES } from "../../../harnesses";
 import { type Check, NEEDS_FOLDER, type Subject } from "../../../model/interfaces/check";
 import { brokenLintPattern } from "./broken-lint-pattern";
 import { malformedConfig } from "./malformed-config";
+import { recurringFailure } from "./recurring-failure";
 import { recurringPitfall } from "./recurring-pitfall";
 import { repeatedCorrection } from "./repeated-correction";
 import { unreadableFile } from "./unreadable-file";
@@ -30,6 +31,7 @@ export const CHECKS: readonly Check[] = [
   malformedConfig,
   brokenLintPattern,
   ...HARNESSES.flatMap(({ name, title, health }) => health?.checks.map((check) => ofHarness(name, title, check)) ?? []),
+  recurringFailure,
   recurringPitfall,
   repeatedCorrection,
 ];

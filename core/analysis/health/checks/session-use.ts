@@ -8,6 +8,7 @@ import { MAIN_THREAD, type Session } from "../../../model/vocabulary";
 import { maxBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
 import { remarksOf } from "./corrections/remarks";
+import { failuresOf } from "./failures/rows";
 import { pitfallsOf } from "./recurring-pitfall";
 
 const NOTHING_SEEN: HarnessUse = {
@@ -52,6 +53,7 @@ export function sessionUseOf(contexts: Contexts, facts: readonly Fact[], mask: M
   const own = harness.health?.useOf(contexts, facts, mask) ?? NOTHING_SEEN;
   return {
     ...own,
+    ...failuresOf(contexts, facts),
     session: session.id,
     harness: session.harness,
     root: rootOf(session, facts),

@@ -1,0 +1,93 @@
+// The line in the window that told the agent to do what failed. It must name that very thing, and ask for it.
+
+import type { Failure, WayOut } from "../../../../model/failures";
+import type { Piece, Session, SourceKind } from "../../../../model/vocabulary";
+import { type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
+import { maxBy } from "../../../../util/collections";
+import { wholeWords } from "../../../../util/text";
+import type { CallFault } from "./faults";
+import { isUtility, pathIn } from "./forms";
+import { type Mention, mentionsIn, patternOf } from "./mentions";
+
+export const MAX_CAUSE = 300;
+const WRITTEN: SourceKind[] = ["instructions", "memory", "output_style", "skill", "agent"];
+const NOUNS: Partial<Record<CallFault["kind"], RegExp>> = {
+  skill: /skill|技能|スキル/i,
+  agent: /agent|代理|エージェント/i,
+};
+const USE = /\b(?:run|use|call|with|via|execute)\W{1,3}$/i;
+const MAY_BE_ABSENT =
+  /\bif\b[^.]{0,80}\b(?:exists?|present|there is|available|installed)\b|\boptional|如果存在|若存在|如有/i;
+
+/** How closely it spells out the call: 0 where it only has the word in it. */
+function strengthOf({ text, rest, form }: Mention, { kind, did, command = [] }: CallFault): number {
+  const isMarked = form !== "prose";
+  if (kind === "path") return isMarked || /[/.]/.test(rest.split(" ", 1).join().slice(0, -1)) ? 1 : 0;
+  if (command.length === 0) {
+    const isCalled = /^[/@$]/.test(rest) || (NOUNS[kind]?.test(text) ?? false);
+    const isName = /[-_:/]/.test(did);
+    return isCalled && (isMarked || isName || isBeside(text, did, NOUNS[kind])) ? 2 : Number(isName);
+  }
+  const written = rest.split(/\s+/).map((word) => word.replace(/["']|[.,;]$/g, ""));
+  const differs = command.findIndex((word, index) => word !== written[index]);
+  const shared = differs < 0 ? command.length : differs;
+  if (did.includes(" ")) return 1 + shared;
+  // A program's name alone is in many lines. It counts where it starts this command, or is what the line says to use.
+  const before = text.slice(0, text.indexOf(rest));
+  const isStart = !isMarked || /(?:^|[`$&;|(>])\s*$/.test(before);
+  if (!isStart || kind === "denial" || isUtility(command)) return isStart && shared > 1 ? shared : 0;
+  return shared > 1 || (isMarked && shared === written.length) || USE.test(before) ? shared : 0;
+}
+
+function isBeside(text: string, name: string, noun: RegExp | undefined): boolean {
+  const at = text.indexOf(name);
+  return noun?.test(text.slice(Math.max(0, at - 10), at + name.length + 10)) ?? false;
+}
+
+/** The rule that puts a program before other commands, where leaving that program out was the way out. */
+function wrappingRule(passage: Passage, { command = [] }: CallFault, wayOut: WayOut | undefined): Mention | undefined {
+  const [wrapper = "", wrapped] = command;
+  if (wayOut?.kind !== "instead" || wayOut.form.split(" ", 1)[0] !== wrapped) return undefined;
+  return mentionsIn(passage.text, patternOf({ kind: "command", did: wrapper })).find(
+    ({ form, rest, asks, text }) => asks && form === "span" && rest.trim() === wrapper && !text.startsWith("#"),
+  );
+}
+
+function askingIn(
+  passage: Passage,
+  fault: CallFault,
+  wayOut: WayOut | undefined,
+): { mention: Mention; strength: number }[] {
+  const working = wayOut?.kind === "instead" && !fault.did.includes(wayOut.form) && wayOut.form;
+  const named = mentionsIn(passage.text, patternOf(fault)).flatMap((mention) => {
+    // A line that has the working form too is about the difference.
+    const isBoth = working && mention.text.includes(working);
+    const strength = mention.asks && !isBoth && !MAY_BE_ABSENT.test(mention.text) ? strengthOf(mention, fault) : 0;
+    // A rule comes before the examples of it.
+    return strength > 0 ? { mention, strength: strength + (mention.form === "block" ? 0 : 0.5) } : [];
+  });
+  const rule = wrappingRule(passage, fault, wayOut);
+  return rule ? [{ mention: rule, strength: 100 }, ...named] : named;
+}
+
+export function causeOf(
+  fault: CallFault,
+  wayOut: WayOut | undefined,
+  pieces: Piece[],
+  session: Session,
+): Pick<Failure, "cause" | "isAsked"> {
+  const passages = passagesOf(pieces);
+  const asking = (passage: Passage) => askingIn(passage, fault, wayOut).map((found) => ({ ...found, passage }));
+  if (passages.some((passage) => passage.source.kind === "user" && asking(passage).length > 0))
+    return { isAsked: true };
+  const written = passages.filter(
+    ({ source, part, call }) => part !== "tools" && (source.kind === "hook" ? !call : WRITTEN.includes(source.kind)),
+  );
+  const best = maxBy(written.flatMap(asking), ({ strength }) => strength);
+  if (!best) return {};
+  const { offset, text } = best.mention;
+  const { kind, path, line, hook } = placeIn(best.passage, [offset, offset + text.length]).source;
+  const quoted = wholeWords(text, MAX_CAUSE);
+  if (kind === "hook") return { cause: { text: quoted, hook: hook && wholeWords(hook, MAX_CAUSE) } };
+  return path ? { cause: { text: quoted, path: pathIn(session, path), line } } : {};
+}

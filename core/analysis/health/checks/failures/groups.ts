@@ -1,0 +1,74 @@
+// One fault across sessions, with what those sessions agree on.
+
+import type { Failure, FailureTime, Instruction, WayOut } from "../../../../model/failures";
+import { across, countSessions, type Seen } from "../../../../model/interfaces/check";
+import type { SessionUse } from "../../../../model/session-use";
+import { groupBy, maxBy, uniqueBy } from "../../../../util/collections";
+
+export type Time = Seen<FailureTime & { failure: Failure }>;
+
+export interface Group extends Pick<Failure, "kind" | "key" | "did" | "name" | "said" | "tool"> {
+  /** The earliest first: all of them, and the first of each session. */
+  times: Time[];
+  firsts: Time[];
+  wayOut?: WayOut & { sessions: number };
+  cause?: Instruction & { times: Time[] };
+}
+
+/** The largest set of them that agree. Of equals, the latest. */
+function commonest(times: Time[], keyOf: (failure: Failure) => string | undefined): Time[] {
+  const sets = groupBy(times.toReversed(), ({ failure }) => keyOf(failure));
+  return maxBy(sets.values(), ({ length }) => length) ?? [];
+}
+
+function agreedWayOut(firsts: Time[]): Group["wayOut"] {
+  const agreeing = commonest(firsts, ({ wayOut }) => wayOut && `${wayOut.kind} ${wayOut.form}`);
+  const wayOut = agreeing[0]?.failure.wayOut;
+  const known = firsts.filter(({ failure }) => failure.wayOut).length;
+  const isAgreed = agreeing.length >= Math.max(2, firsts.length / 4) && agreeing.length > known / 2;
+  return wayOut && isAgreed ? { ...wayOut, sessions: agreeing.length } : undefined;
+}
+
+/** A line that was there in only a few of the sessions does not explain the others. */
+function agreedCause(firsts: Time[]): Group["cause"] {
+  const times = commonest(firsts, ({ cause }) => cause && `${cause.path} ${cause.text}`);
+  const cause = times[0]?.failure.cause;
+  const explained = firsts.filter(({ failure }) => failure.cause).length;
+  const unasked = firsts.filter(({ failure }) => !failure.isAsked).length;
+  return cause && times.length >= 2 && explained >= unasked / 2 ? { ...cause, times } : undefined;
+}
+
+/** The words with which all of them start, unless that says too little. */
+function commonForm(firsts: Time[], usual: Failure): string {
+  if (usual.kind !== "denial" && usual.kind !== "other") return usual.did;
+  const words = usual.did.split(" ");
+  const forms = firsts.map(({ failure }) => failure.did.split(" "));
+  const differs = words.findIndex((word, index) => forms.some((form) => form[index] !== word));
+  return differs > 0 ? words.slice(0, differs).join(" ") : usual.did;
+}
+
+export function groupsOf(sessions: SessionUse[], least: number): Group[] {
+  const all = across(sessions, ({ failures }) =>
+    failures.flatMap((failure) => failure.times.map((time) => ({ ...time, failure }))),
+  );
+  return [...groupBy(all, ({ failure }) => `${failure.kind}\0${failure.key}`).values()].flatMap((times) => {
+    if (countSessions(times) < least) return [];
+    const firsts = uniqueBy(times, ({ use }) => use.root);
+    const usual = commonest(firsts, ({ did }) => did)[0]?.failure;
+    if (!usual) return [];
+    const { kind, key, name, said, tool } = usual;
+    const did = commonForm(firsts, usual);
+    return {
+      kind,
+      key,
+      did,
+      name,
+      said,
+      tool,
+      times,
+      firsts,
+      wayOut: agreedWayOut(firsts),
+      cause: agreedCause(firsts),
+    };
+  });
+}

@@ -1,0 +1,113 @@
+// What a scan keeps of a session's failures, and of the work that went well.
+
+import type { Fact } from "../../../../model/facts";
+import type { Failure, FailureTime, FailureUse } from "../../../../model/failures";
+import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { Round, Session } from "../../../../model/vocabulary";
+import { sum } from "../../../../util/collections";
+import { wholeWords } from "../../../../util/text";
+import { type Call, callsByThread } from "./calls";
+import { causeOf } from "./cause";
+import { type CallFault, faultOf } from "./faults";
+import { headOf, isFlag, isInquiry, markOf, pathIn } from "./forms";
+import { nameOf, pathsOf, type Recovery, recoveryOf } from "./recovery";
+
+const MAX_FAULTS = 24;
+/** Each needs a whole request to be rebuilt. */
+const MAX_CAUSES = 8;
+const MAX_MARKS = 300;
+const MAX_TEXT = 160;
+/** How far a way out is looked for. */
+const NEXT = { rounds: 6, calls: 40 };
+
+/** A check that ran and found fault has worked. */
+const hasWorked = ({ call }: Call): boolean => call.outcome === "ran" && (!call.failed || call.check === "failed");
+
+/** The forms by which a later scan may ask for it, the most telling first. */
+function formsOf(call: Call, session: Session): string[] {
+  const commands = call.commands.filter((words) => !isInquiry(words));
+  const heads = commands.flatMap((words) => {
+    const head = headOf(words).map((word) => (word.includes("/") ? pathIn(session, word) : word));
+    const flags = words.filter(isFlag).map((flag) => `${head.join(" ")} ${flag.split("=", 1)}`);
+    return [...head.map((_, index) => head.slice(0, index + 1).join(" ")), ...flags.slice(0, 3)];
+  });
+  const isNamed = call.action && call.commands.length === 0 && /^\S{1,60}$/.test(nameOf(call));
+  return [call.call.tool, ...heads, ...(isNamed ? [nameOf(call)] : [])];
+}
+
+/** The rounds that would not have been needed: up to the one that got it right, or else the next alone. */
+function spentOn(failed: Call, recovery: Recovery | undefined, lane: Round[], later: Call[]): Round[] {
+  const last = recovery && recovery.wayOut?.kind !== "command" ? recovery.by.index : failed.index + 1;
+  const otherWork = new Set(later.filter(({ edited }) => edited).map(({ round }) => round));
+  return lane
+    .slice(failed.index + 1, last + 1)
+    .filter((round, index) => round.turn === failed.round.turn && (index === 0 || !otherWork.has(round)));
+}
+
+export function failuresOf(contexts: Contexts, facts: readonly Fact[]): FailureUse {
+  const { session } = contexts;
+  const failures = new Map<string, Failure>();
+  const [forms, paths, counted] = [new Set<string>(), new Set<string>(), new Set<Round>()];
+  const threads = callsByThread(contexts, facts);
+  const written = new Set(threads.flat().flatMap((call) => (call.edited ? pathIn(session, call.subject) : [])));
+  let causes = 0;
+
+  const timeOf = (round: Round, spent: Round[]): FailureTime => {
+    const own = spent.filter((one) => !counted.has(one) && counted.add(one));
+    const cost = Number(sum(own, (one) => one.cost ?? 0).toPrecision(4));
+    return { at: round.startedAt, round: round.id, rounds: own.length, cost };
+  };
+  const note = (fault: CallFault, call: Call, later: Call[]): void => {
+    const recovery = recoveryOf(fault, call, later, session);
+    const wayOut = recovery?.wayOut && { ...recovery.wayOut, form: wholeWords(recovery.wayOut.form, MAX_TEXT) };
+    // Where the error does not tell, only what came next can show that it was not the work that failed.
+    const isOrdinary = call.result?.summary?.failed || (recovery && !wayOut);
+    if ((fault.kind === "other" || fault.kind === "module") && !wayOut && isOrdinary) return;
+    const key = `${fault.kind}\0${fault.key}`;
+    let failure = failures.get(key);
+    if (!failure && failures.size >= MAX_FAULTS) return;
+    if (!failure) {
+      const { command, ...own } = fault;
+      const mayHaveCause = fault.kind !== "shell" && causes++ < MAX_CAUSES;
+      failure = {
+        ...own,
+        key: wholeWords(fault.key, MAX_TEXT),
+        did: wholeWords(fault.did, MAX_TEXT),
+        said: wholeWords(fault.said, MAX_TEXT),
+        tool: call.call.tool,
+        call: wholeWords(call.action?.kind === "shell" ? call.action.command : fault.did, MAX_TEXT),
+        times: [],
+        ...(mayHaveCause && causeOf(fault, wayOut, contexts.of(call.round).pieces, session)),
+      };
+      failures.set(key, failure);
+    }
+    failure.wayOut ??= wayOut;
+    failure.isProbe &&= fault.isProbe;
+    failure.times.push(timeOf(call.round, spentOn(call, recovery, contexts.lane(call.round.thread), later)));
+  };
+
+  for (const calls of threads) {
+    const faults = calls.map((call) => faultOf(call, session));
+    const isSound = (call: Call, at: number): boolean =>
+      hasWorked(call) && (!faults[at] || (faults[at].kind === "other" && Boolean(call.result?.summary?.failed)));
+    for (const [at, call] of calls.entries()) {
+      if (isSound(call, at)) {
+        for (const form of formsOf(call, session)) forms.add(form);
+        for (const path of pathsOf(call, session)) paths.add(path);
+      }
+      const fault = faults[at];
+      // To look for a file and then write it is how one is made.
+      if (!fault || (fault.kind === "path" && written.has(fault.did))) continue;
+      const later = calls
+        .slice(at + 1, at + 1 + NEXT.calls)
+        .filter((next, offset) => isSound(next, at + 1 + offset))
+        .filter(
+          ({ index, round }) =>
+            index > call.index && index <= call.index + NEXT.rounds && round.turn === call.round.turn,
+        );
+      note(fault, call, later);
+    }
+  }
+  const worked = [...[...forms].slice(0, MAX_MARKS), ...[...paths].slice(0, MAX_MARKS / 2)];
+  return { failures: [...failures.values()], worked: worked.map(markOf).join(" ") };
+}

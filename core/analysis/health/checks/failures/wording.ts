@@ -1,0 +1,74 @@
+// A recurring failure in words.
+
+import type { FaultKind } from "../../../../model/failures";
+import type { Habit } from "../../../../model/health";
+import { plural } from "../../../../util/format";
+import type { Group } from "./groups";
+
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function messageOf({ kind, did, name = "", firsts }: Group): string {
+  const count = `in ${plural(firsts.length, "session")}`;
+  const fails = `\`${did}\` fails ${count}`;
+  const messages: Record<FaultKind, string> = {
+    command: `${fails}: ${did === name ? "there is no such program" : `\`${name}\` is not found`}.`,
+    subcommand: `${fails}: there is no subcommand \`${name}\`.`,
+    flag: `${fails}: the option \`${name}\` is not known.`,
+    script: `${fails}: there is no script or target \`${name}\`.`,
+    module: `${fails}: the module \`${name}\` is not found.`,
+    path: `The agent looks for \`${did}\` ${count}, and it is not there.`,
+    skill: `The agent asks for a skill \`${did}\` ${count}, and there is none.`,
+    agent: `The agent asks for a subagent \`${did}\` ${count}, and there is none.`,
+    tool: `The agent calls a tool \`${did}\` ${count}, and there is none.`,
+    shell: `The shell rejects commands with “${name}” ${count}.`,
+    denial: `${capital(name)} stops \`${did}\` ${count}.`,
+    hook_crash: `The ${name} hook \`${did}\` fails ${count}.`,
+    hook_block: `A ${name} hook sends the agent back for the same reason ${count}.`,
+    other: `${fails}, with the same error.`,
+  };
+  return messages[kind];
+}
+
+export function wayOutOf({ wayOut, firsts, kind }: Group): string | undefined {
+  if (!wayOut) return undefined;
+  const [form, count] = [`\`${wayOut.form}\``, `in ${wayOut.sessions} of ${plural(firsts.length, "session")}`];
+  if (wayOut.kind === "after") return `It worked after ${form}, ${count}.`;
+  const isFile = kind === "path" && wayOut.kind === "instead";
+  return `The agent then ${isFile ? "found" : "used"} ${form}${isFile ? "" : " instead"}, ${count}.`;
+}
+
+export function fixOf({ kind, did, name = "", wayOut, cause }: Group): string {
+  const right = wayOut && `\`${wayOut.form}\``;
+  if (wayOut?.kind === "after")
+    return `Run ${right} when a session starts, by a hook, or tell the agent to run it first.`;
+  if (cause) {
+    const line = cause.path ? "that line" : "what the hook prints";
+    if (kind === "denial") return `Correct ${line}, or let the call through: the two contradict each other.`;
+    return right
+      ? `Correct ${line}, so that it leads to ${right} and not to \`${did}\`.`
+      : `Correct ${line}, or remove it.`;
+  }
+  const tell = right ? `tell the agent to use ${right}` : "tell the agent what to use in its place";
+  if (kind === "skill" || kind === "agent")
+    return `Add ${kind === "skill" ? "a skill" : "a subagent"} of that name, or ${tell}.`;
+  if (kind === "command" || kind === "module") return `Install \`${name}\`, or ${tell}.`;
+  if (kind === "denial") return `If it is rightly stopped, ${tell}. Otherwise allow it.`;
+  if (kind === "hook_crash") return "Correct the hook, or remove it.";
+  if (kind === "hook_block")
+    return "Put what the hook asks for in the instructions, so that it is done the first time.";
+  if (kind !== "shell") return `${capital(tell)}.`;
+  return name.startsWith("no matches")
+    ? "Tell the agent to quote patterns, or add `setopt no_nomatch` to ~/.zshenv."
+    : "Tell the agent which shell runs its commands, and what that shell does not take.";
+}
+
+export function habitOf({ kind, did, name = did, tool, wayOut, firsts }: Group): Habit {
+  const harnesses = [...new Set(firsts.map(({ use }) => use.harness))];
+  const instead = wayOut?.kind === "instead" ? wayOut.form : undefined;
+  if (kind === "hook_crash" || kind === "hook_block") return { kind: "hook", did, harnesses };
+  // No one command is at fault, and none may be denied for it.
+  if (kind === "shell")
+    return { kind: "omission", did: `Write commands that do not fail with “${name}”`, tool, harnesses };
+  const isNamed = kind === "path" || kind === "skill" || kind === "agent" || kind === "tool";
+  return { kind: isNamed ? kind : did === tool ? "tool" : "command", did, instead, tool, harnesses };
+}

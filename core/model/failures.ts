@@ -1,0 +1,77 @@
+// What went wrong in one session in a way that a harness could prevent. Its texts are not masked.
+
+import type { Example } from "./health";
+
+export type FaultKind =
+  /** What a command line names is not there. */
+  | "command"
+  | "subcommand"
+  | "flag"
+  | "script"
+  | "module"
+  | "path"
+  | "skill"
+  | "agent"
+  | "tool"
+  /** The shell did not take the line. */
+  | "shell"
+  /** A rule, a hook or the like stopped a call. */
+  | "denial"
+  /** A hook crashed, or sent the agent back to work. */
+  | "hook_crash"
+  | "hook_block"
+  /** It failed in words that tell nothing of the kind. */
+  | "other";
+
+export interface Fault {
+  kind: FaultKind;
+  /** Equal for the same fault in any session. */
+  key: string;
+  /** The start of the command, the path from the checkout's root, or the name. */
+  did: string;
+  /** The word that is not known, or what stopped the call. */
+  name?: string;
+  /** The line of the error that tells what went wrong. */
+  said: string;
+  /** It only asked whether the thing is there. */
+  isProbe?: boolean;
+}
+
+/** What worked next: another form of the call, the same one `after` a command, or a `command` in place of a tool. */
+export interface WayOut {
+  kind: "instead" | "after" | "command";
+  form: string;
+}
+
+/** A line in the window that told the agent to do it. */
+export interface Instruction {
+  text: string;
+  /** From the checkout's root, or whole. Left out where a hook printed it. */
+  path?: string;
+  line?: number;
+  hook?: string;
+}
+
+export interface FailureTime extends Pick<Example, "round"> {
+  at: number;
+  /** What recovering took. No round counts for two failures. */
+  rounds: number;
+  cost: number;
+}
+
+export interface Failure extends Fault {
+  tool?: string;
+  /** The first call that failed so. */
+  call?: string;
+  times: FailureTime[];
+  wayOut?: WayOut;
+  cause?: Instruction;
+  /** The person's own prompt asked for it. */
+  isAsked?: boolean;
+}
+
+export interface FailureUse {
+  failures: Failure[];
+  /** Short digests of the commands, paths and names that worked, with spaces between. */
+  worked: string;
+}
