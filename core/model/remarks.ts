@@ -6,6 +6,8 @@ export interface Deed {
   /** The first words of a command, a changed file from the checkout's root, or a tool. */
   name: string;
   tool: string;
+  /** How many of its habits, the widest first, the agent had shown just before. */
+  usual?: number;
 }
 
 /** Something that a person typed or did once the agent was at work. Its texts are not masked. */
@@ -20,19 +22,15 @@ export interface Remark {
   stopped?: Deed[];
   /** What the agent then did that it had not just done. */
   did?: Deed[];
-  /** It changed nothing else. */
+  /** It did nothing else of note, and had not offered to do that. */
   isAll?: true;
-  /** It went straight back to change the files that it had just changed. */
-  reworks?: true;
-  /** It went on to commit, push or switch branches. */
-  ships?: true;
-  /** It follows a question, or a turn that broke off. */
-  isReply?: true;
-  /** A program may have sent it: it came with that program's additions, or is long. */
+  /** What came before and after it shows that they found fault with the work, whatever the words mean. */
+  objects?: true;
+  /** A program may have sent it: it came with an attachment of that program's, or is long. */
   mayBeTemplate?: true;
-  /** What it took to act on it, where that was a turn of its own. */
-  rounds?: number;
-  cost?: number;
+  /** What would not have been needed, had the agent got it right at once. */
+  rounds: number;
+  cost: number;
 }
 
 export interface Remarks {

@@ -4,21 +4,22 @@ import { across, countSessions, type Seen } from "../../../../model/interfaces/c
 import type { Deed, Remark } from "../../../../model/remarks";
 import type { SessionUse } from "../../../../model/session-use";
 import { append, groupBy, maxBy, sum, uniqueBy } from "../../../../util/collections";
-import { habitsOf, isNamedIn, keyOf, markOf } from "./deeds";
+import { habitsOf, isNamedIn, isPath, isWide, keyOf, markOf, timesNamed } from "./deeds";
 import { fullnessOf, likenessOf, listed, type Weigh, weightsOf } from "./wording";
 
 export const MIN_SESSIONS = 3;
-/** Fewer words may be a "go on" in any language. */
-const MIN_WORDS = 3;
-const ALIKE = 0.45;
+const ALIKE = 0.4;
 /** The share of the remarks with a word that must lead to one deed, for the word to stand for it. */
 const STANDS_FOR = 0.6;
+/** A remark is compared with so many of a group, and with so many groups for each of its words. */
+const COMPARED = 5;
+/** Documents and tests go with a change. Another file that people name is as a rule the subject of a new task. */
+const GOES_WITH_WORK = /\.(mdx?|rst|adoc|txt)$|(^|[/._])(tests?|specs?)([/._]|$)/i;
 
 export type Said = Seen<Remark> & { terms: string[] };
 
 export type Group = { remarks: Said[] } & (
-  | { by: "stopped"; habit: Deed }
-  | { by: "asked"; habit: Deed }
+  | { by: "stopped" | "asked"; habit: Deed }
   | { by: "wording"; habit?: undefined }
 );
 
@@ -26,123 +27,128 @@ interface Project {
   all: Said[];
   weigh: Weigh;
   withWord: Map<string, Said[]>;
-  sessions: SessionUse[];
-}
-
-export function didUnasked({ remarks }: SessionUse, habit: Deed): boolean {
-  return ` ${remarks.unasked} `.includes(` ${markOf(habit)} `);
+  /** By a habit's mark, the sessions in which the agent showed it without being asked. */
+  unasked: Map<string, SessionUse[]>;
 }
 
 const isEnough = (remarks: Said[]): boolean => countSessions(remarks) >= MIN_SESSIONS;
 
-/** A button sends the same text each time, and also to open a session. */
+/** A button sends the same text each time. */
 function typedRemarks(sessions: SessionUse[]): Said[] {
   const all = across(sessions, ({ remarks }) => remarks.list);
-  const templates = new Set(
-    [...groupBy(all, ({ words, mayBeTemplate }) => (mayBeTemplate ? words : undefined))].flatMap(([words, own]) =>
-      countSessions(own) > 1 ? words : [],
-    ),
-  );
+  const alike = groupBy(all, ({ words, mayBeTemplate }) => (mayBeTemplate ? words : undefined));
+  const templates = new Set([...alike].flatMap(([words, own]) => (countSessions(own) > 1 ? words : [])));
   return all
     .filter(({ words, kind }) => kind !== "asked" || !templates.has(words))
     .map((remark) => ({ ...remark, terms: listed(remark.words) }));
 }
 
+/** Each habit with the remarks whose deeds are a case of it. */
 export function byHabit(remarks: Said[], deedsOf: (remark: Said) => Deed[] | undefined): [Deed, Said[]][] {
-  const cases = remarks.flatMap((remark) =>
-    uniqueBy(deedsOf(remark)?.flatMap(habitsOf) ?? [], keyOf).map((habit) => ({ habit, remark })),
-  );
+  const cases = remarks.flatMap((remark) => {
+    const habits = deedsOf(remark)?.flatMap((deed) => habitsOf(deed).slice(deed.usual));
+    return uniqueBy(habits ?? [], keyOf).map((habit) => ({ habit, remark }));
+  });
   return [...groupBy(cases, ({ habit }) => keyOf(habit)).values()].flatMap((own): [Deed, Said[]][] =>
     own[0] ? [[own[0].habit, own.map(({ remark }) => remark)]] : [],
   );
 }
 
-/** The sessions up to the last of these remarks in which the agent did it by itself, and nobody spoke of it. */
-function countUnasked(habit: Deed, remarks: Said[], { sessions }: Project): number {
+/** The other sessions, up to the last of these remarks, in which the agent did it by itself. */
+function countUnasked(habit: Deed, remarks: Said[], { unasked }: Project): number {
   const roots = new Set(remarks.map(({ use }) => use.root));
   const last = remarks.at(-1)?.at ?? 0;
-  return countSessions(
-    sessions.filter((use) => use.startedAt <= last && !roots.has(use.root) && didUnasked(use, habit)),
-  );
-}
-
-function stoppedGroups(project: Project): Group[] {
-  return byHabit(project.all, ({ stopped }) => stopped).flatMap(([habit, remarks]): Group[] => {
-    if (!isEnough(remarks)) return [];
-    // What is mostly let through is stopped for some other reason.
-    if (countUnasked(habit, remarks, project) > countSessions(remarks)) return [];
-    const isWide = habit.kind === "command" ? !habit.name.includes(" ") : habit.name.endsWith("/");
-    const isAlwaysAlone = remarks.every(({ stopped }) => stopped?.some(({ name }) => name === habit.name));
-    const isMeant =
-      isEnough(remarks.filter(({ terms }) => isNamedIn(terms, habit))) || sharedWords(remarks, project).length > 0;
-    const isLetElsewhere = remarks.some(({ use }) => didUnasked(use, habit));
-    return !isWide ||
-      isAlwaysAlone ||
-      isMeant ||
-      (habit.kind === "command" && !isLetElsewhere && !habit.name.startsWith("git"))
-      ? [{ by: "stopped", habit, remarks }]
-      : [];
-  });
+  return countSessions(unasked.get(markOf(habit))?.filter((use) => use.startedAt <= last && !roots.has(use.root)) ?? []);
 }
 
 /** The words that several of these remarks have, and few others. */
-function sharedWords(remarks: Said[], { withWord }: Project, least = MIN_SESSIONS): string[] {
-  const cases = remarks.flatMap((remark) => remark.terms.map((word) => ({ word, use: remark.use })));
-  return [...groupBy(cases, ({ word }) => word)].flatMap(([word, own]) => {
-    const isOwn = own.length >= STANDS_FOR * (withWord.get(word)?.length ?? 0);
-    return isOwn && fullnessOf(word) > 0.5 && countSessions(own) >= least ? word : [];
-  });
+function sharedWords(remarks: Said[], { withWord }: Project, least: number): Set<string> {
+  const cases = remarks.flatMap(({ terms, use }) => terms.map((word) => ({ word, use })));
+  return new Set(
+    [...groupBy(cases, ({ word }) => word)].flatMap(([word, own]) => {
+      const isOwn = own.length >= STANDS_FOR * (withWord.get(word)?.length ?? 0);
+      return isOwn && fullnessOf(word) > 0.5 && countSessions(own) >= least ? word : [];
+    }),
+  );
 }
 
+/** Whether it is this habit that people minded, and not something else about those calls. */
+function isMinded(habit: Deed, remarks: Said[], project: Project): boolean {
+  const letThrough = countUnasked(habit, remarks, project);
+  const isRare = letThrough <= countSessions(remarks);
+  const isNamed = isEnough(remarks.filter(({ terms }) => isNamedIn(terms, habit)));
+  const isAlike = sharedWords(remarks, project, MIN_SESSIONS).size > 0;
+  const isExact = remarks.every(({ stopped }) => stopped?.some(({ name }) => name === habit.name));
+  if (!isPath(habit)) return isWide(habit) && !isExact ? isRare && (isNamed || isAlike) : isRare || isNamed || isAlike;
+  // Edits are mostly refused for what they say, and not for where they are.
+  const showing = new Set(project.unasked.get(markOf(habit)));
+  const isKeptOut = remarks.every(({ use, kind }) => use.remarks.changesFiles && (kind === "undone" || !showing.has(use)));
+  if (!isWide(habit)) return isRare || isNamed;
+  return isNamed ? isRare : letThrough === 0 && isKeptOut && (isAlike || remarks.every(({ kind }) => kind === "refused"));
+}
+
+function stoppedGroups(project: Project): Group[] {
+  return byHabit(project.all, ({ stopped }) => stopped).flatMap(([habit, remarks]): Group[] =>
+    isEnough(remarks) && isMinded(habit, remarks, project) ? [{ by: "stopped", habit, remarks }] : [],
+  );
+}
+
+/** A request names the deed, or shares a word with others after which the agent did only that. */
 function askedGroups(project: Project): Group[] {
   const asked = project.all.filter(({ stopped }) => !stopped);
   return byHabit(asked, ({ did }) => did).flatMap(([habit, followed]): Group[] => {
     if (!isEnough(followed)) return [];
-    const named = followed.filter(({ terms }) => isNamedIn(terms, habit));
-    // Checks that run before a commit were not asked for.
-    const plain = followed.filter(
-      ({ isAll, isReply, ships, terms }) =>
-        isAll && !isReply && terms.length >= MIN_WORDS && !(ships && habit.kind === "command"),
-    );
+    const isCase = (deed: Deed): boolean => habitsOf(deed).some(({ name }) => name === habit.name);
+    const deeds = followed.flatMap(({ did = [] }) => did.filter(isCase));
+    const isExact = deeds.every(({ name }) => name === habit.name);
+    if (habit.kind === "tool" && !habit.name.includes("_")) return [];
+    if (habit.kind === "command" && isWide(habit) && !isExact && !followed.some(({ terms }) => isNamedIn(terms, habit)))
+      return [];
     const words = sharedWords(followed, project, 2);
-    const alike = plain.filter(({ terms }) => terms.some((word) => words.includes(word)));
-    const isExact = followed.every(({ did }) => did?.some(({ name }) => name === habit.name));
-    const core = new Set([...named, ...(isExact ? alike : [])]);
-    const remarks = followed.filter((remark) => core.has(remark) || (isExact && plain.includes(remark)));
-    if (!isEnough(remarks) || countSessions([...core]) < 2) return [];
-    // A file that the agent often changes by itself is one that is being worked on.
-    const isWorkedOn = habit.kind === "path" && countUnasked(habit, remarks, project) > countSessions(remarks);
-    const isProgram = habit.kind === "command" && !habit.name.includes(" ") && !isExact;
-    return isWorkedOn || isProgram ? [] : [{ by: "asked", habit, remarks }];
+    const isSole = ({ isAll, did }: Said): boolean => !!isAll && !!did?.[0] && isCase(did[0]);
+    const isSure = (remark: Said): boolean =>
+      isNamedIn(remark.terms, habit) || (isSole(remark) && remark.terms.some((word) => words.has(word)));
+    const remarks = followed.filter((remark) => isSure(remark) || (isExact && isSole(remark)));
+    const sure = countSessions(remarks.filter(isSure));
+    const unasked = countUnasked(habit, remarks, project);
+    const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
+    // People who write in different languages share no word.
+    const isPlain = isExact && isAside && isPath(habit) && unasked === 0;
+    const holds = isEnough(remarks) && (sure >= 2 || isPlain) && (isAside || unasked <= countSessions(remarks));
+    return holds ? [{ by: "asked", habit, remarks }] : [];
   });
 }
 
-/** Each remark joins the first one like it, and is compared only with those that share one of its weightiest words. */
+/** Each remark joins the group that is most like it. */
 function wordingGroups(remarks: Said[], { weigh }: Project): Group[] {
-  const leaders = new Map<string, Said[][]>();
+  const groupsWith = new Map<string, Said[][]>();
   const groups: Said[][] = [];
-  for (const remark of remarks) {
+  const objecting = remarks.filter(({ objects }) => objects);
+  for (const remark of [...objecting, ...remarks.filter(({ objects, text }) => !objects && text)]) {
     const likeness = (group: Said[]): number =>
-      Math.max(...group.slice(0, 5).map(({ terms }) => likenessOf(remark.terms, terms, weigh)));
-    const near = maxBy(new Set(remark.terms.flatMap((word) => leaders.get(word)?.slice(-10) ?? [])), likeness);
+      Math.max(...group.slice(0, COMPARED).map(({ terms }) => likenessOf(remark.terms, terms, weigh)));
+    const near = maxBy(new Set(remark.terms.flatMap((word) => groupsWith.get(word)?.slice(-COMPARED) ?? [])), likeness);
     const group = near && likeness(near) >= ALIKE ? near : [];
     if (group.push(remark) === 1) groups.push(group);
-    if (group.length <= 5) for (const word of remark.terms) append(leaders, word, group);
+    if (group.length > COMPARED || !remark.objects) continue;
+    for (const word of remark.terms) if (groupsWith.get(word)?.at(-1) !== group) append(groupsWith, word, group);
   }
-  const objects = ({ kind, reworks, isReply, ships }: Said): boolean =>
-    kind === "refused" || kind === "undone" || (!ships && (kind === "interrupted" ? !isReply : !isReply && !!reworks));
   return groups
-    .filter((own) => isEnough(own) && own.filter(objects).length * 2 > own.length)
-    .map((own) => ({ by: "wording", remarks: own }));
+    .filter((own) => isEnough(own) && own.filter(({ objects }) => objects).length * 2 > own.length)
+    .map((own) => ({ by: "wording", remarks: own.sort((a, b) => a.at - b.at) }));
 }
 
-/** The largest first, and of equals the narrowest. A remark is in at most one. */
+/** The largest first, and of equals the one that people named, then the narrowest. A remark is in at most one. */
 function distinct(groups: Group[], taken: Set<Said>): Group[] {
-  const size = ({ remarks }: Group): number => countSessions(remarks);
-  const length = ({ habit }: Group): number => habit?.name.length ?? 0;
-  return groups
-    .toSorted((a, b) => size(b) - size(a) || length(b) - length(a))
-    .flatMap((group) => {
+  const ranked = groups.map((group) => {
+    const { habit, remarks } = group;
+    const named = sum(remarks, ({ terms }) => (habit && !isPath(habit) ? timesNamed(terms, habit) : 0));
+    const length = !habit || habit.name.startsWith("*") ? 0 : habit.name.length;
+    return { group, size: countSessions(remarks), named, length };
+  });
+  return ranked
+    .sort((a, b) => b.size - a.size || b.named - a.named || b.length - a.length)
+    .flatMap(({ group }) => {
       const remarks = group.remarks.filter((remark) => !taken.has(remark));
       if (!isEnough(remarks)) return [];
       for (const remark of remarks) taken.add(remark);
@@ -152,12 +158,12 @@ function distinct(groups: Group[], taken: Set<Said>): Group[] {
 
 export function groupsOf(sessions: SessionUse[]): Group[] {
   const all = typedRemarks(sessions);
-  const withWord = new Map<string, Said[]>();
+  const [withWord, unasked] = [new Map<string, Said[]>(), new Map<string, SessionUse[]>()];
   for (const remark of all) for (const word of remark.terms) append(withWord, word, remark);
+  for (const use of sessions) for (const mark of listed(use.remarks.unasked)) append(unasked, mark, use);
   const tasks = sessions.map(({ remarks }) => listed(remarks.task ?? ""));
-  const project = { all, withWord, sessions, weigh: weightsOf([...all.map(({ terms }) => terms), ...tasks]) };
+  const project = { all, withWord, unasked, weigh: weightsOf([...all.map(({ terms }) => terms), ...tasks]) };
   const taken = new Set<Said>();
   const byDeed = [...distinct(stoppedGroups(project), taken), ...distinct(askedGroups(project), taken)];
-  const rest = all.filter((remark) => !taken.has(remark) && sum(remark.terms, fullnessOf) >= 1.5);
-  return [...byDeed, ...wordingGroups(rest, project)];
+  return [...byDeed, ...wordingGroups(all.filter((remark) => !taken.has(remark)), project)];
 }

@@ -1,165 +1,184 @@
-// What a scan keeps of the things that people typed and stopped in one session.
+// What a scan keeps of the things that people typed and stopped in one session. Each is judged by what came before and after it.
 
 import type { Fact } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed, Remark, Remarks } from "../../../../model/remarks";
+import type { Round } from "../../../../model/vocabulary";
 import { roundOutput } from "../../../../session/details";
 import { sum, uniqueBy } from "../../../../util/collections";
-import { wholeWords } from "../../../../util/text";
+import { estimateTokens, wholeWords } from "../../../../util/text";
 import { withoutWrappers } from "../../../../util/wrappers";
-import { habitsOf, isNamedIn, isVersionControl, keyOf, markOf, namesOf, onlyLooks, programOf } from "./deeds";
-import { type Act, type Step, stepsOf } from "./steps";
-import { undoneBy } from "./undone";
-import { listed, wordsOf } from "./wording";
+import { habitsOf, isIncidental, isPath, isVersionControl, keyOf, markOf, namesOf, timesNamed } from "./deeds";
+import { type Act, deedsIn, type Step, stepsOf } from "./steps";
+import { stoppedBy } from "./stopped";
+import { isSentence, wordsOf } from "./wording";
 
-const MAX = { remarks: 40, deeds: 4, marks: 400, quote: 140, words: 30, typed: 400, lines: 5 };
+const MAX = { remarks: 30, deeds: 4, marks: 300, quote: 140, words: 30, typed: 500, lines: 5, earlier: 200 };
 /** Nobody types this many words twice without a slip. */
 const TEMPLATE_WORDS = 15;
 /** A turn with more calls is a task of its own. */
 const SMALL_TURN = 15;
+/** An answer of fewer tokens may be a mere "you are welcome". */
+const FULL_ANSWER = 30;
 
-const deedsIn = (acts: Act[]): Deed[] =>
-  uniqueBy(
-    acts.flatMap(({ deeds }) => deeds),
-    keyOf,
-  );
-const isPath = ({ kind }: Deed): boolean => kind === "path";
-const some = (deeds: Deed[]): Deed[] | undefined =>
-  deeds.length > 0 ? uniqueBy(deeds, keyOf).slice(0, MAX.deeds) : undefined;
-const namesAny = (words: string[], deed: Deed): boolean => habitsOf(deed).some((habit) => isNamedIn(words, habit));
+/** What a step follows. */
+interface Before {
+  /** The first step that the agent answered, and the last. */
+  task: Step;
+  previous: Step;
+  /** The latest work. */
+  earlier: Act[];
+}
 
 /** Empty for a command, and for a log or a plan that was pasted. */
 function ownWords({ typed, turn, stop }: Step): string {
   const own = turn?.origin === "command" || /^\/[\w:-]+(\s|$)/.test(typed) ? "" : withoutWrappers(typed);
-  const isPasted = (text: string): boolean =>
-    text.length > MAX.typed || text.split(/\n+/).length > MAX.lines || /^(#|```|\$ |[[{<])/.test(text);
-  if (!isPasted(own) || (stop && !turn)) return own;
-  return "";
+  const isPasted = own.length > MAX.typed || own.split(/[\r\n]+/).length > MAX.lines || /^(#|```|\$ |[[{<])/.test(own);
+  return isPasted && (turn || !stop) ? "" : own;
 }
 
-/** The last sentence of the agent's last words, where it asks something. */
-function questionBefore(previous: Step, { load }: Contexts): string | undefined {
-  const last = previous.rounds.at(-1);
-  const text = (last ? roundOutput(last, load) : []).findLast(({ type }) => type === "text")?.text ?? "";
-  return text
-    .trim()
-    .slice(-200)
-    .match(/(?:[^\n.。!?？]|\.(?=\S))*[?？؟][^\n]{0,80}$/)?.[0];
+/** A program that wraps every prompt alike says nothing by that of who wrote this one. */
+function hasAttachment({ typed }: Step, text: string, task: Step): boolean {
+  const wrapper = text === "" ? "" : typed.replace(text, "").trim();
+  return wrapper !== "" && !task.typed.includes(wrapper);
 }
 
-/** "Use pnpm, not npm": the person names a program that just ran, and another that then does the same. */
-function replacedIn(words: string[], before: Deed[], after: Deed[]): Deed[] {
-  const commands = (deeds: Deed[]): Deed[] => deeds.filter((deed) => deed.kind === "command" && !onlyLooks(deed));
-  const isNamed = (deed: Deed): boolean => isNamedIn(words, { ...deed, name: programOf(deed) });
-  const [old, fresh] = [commands(before), commands(after)];
-  const instead = fresh.filter((deed) => isNamed(deed) && !old.some((own) => programOf(own) === programOf(deed)));
-  const sharesWord = (one: Deed, other: Deed): boolean =>
-    one.name.split(" ").some((word) => other.name.split(" ").includes(word));
-  return old.filter(
-    (deed) =>
-      !isVersionControl(deed) &&
-      !fresh.some((own) => programOf(own) === programOf(deed)) &&
-      instead.some((other) => !isVersionControl(other) && (isNamed(deed) || sharesWord(deed, other))),
-  );
+function lastWordsOf({ rounds }: Step, { load }: Contexts): string {
+  const last = rounds.at(-1);
+  return (last && roundOutput(last, load).findLast(({ type }) => type === "text")?.text.trim()) ?? "";
 }
 
-function stoppedBy(step: Step, earlier: Act[], words: string[]): Pick<Remark, "kind" | "stopped"> {
-  const { stop, acts } = step;
-  const undone = step.replaces === undefined ? undoneBy(step, earlier) : deedsIn(earlier).filter(isPath);
-  if (undone.length > 0) return { kind: "undone", stopped: some(undone) };
-  if (!stop) return { kind: "asked", stopped: some(replacedIn(words, deedsIn(earlier), deedsIn(acts))) };
-  // What the agent was then let do was not what the person minded.
-  const redone = new Set(deedsIn(acts).map(keyOf));
-  const stopped = deedsIn(stop.acts).filter((deed) => !redone.has(keyOf(deed)));
-  const telling = stopped.filter((deed) => !onlyLooks(deed) && (stop.kind === "refused" || deed.kind !== "tool"));
-  return { kind: stop.kind, stopped: some(telling.length > 0 || stop.kind !== "refused" ? telling : stopped) };
-}
+const questionIn = (text: string): string | undefined =>
+  text.slice(-200).match(/(?:[^\n.。!?？]|\.(?=\S))*[?？؟][^\n]{0,80}$/)?.[0];
 
+/** It went straight back to the files that it had just changed. A fault that is reported has to be looked into first. */
 function isRework({ acts }: Step, earlier: Act[]): boolean {
-  const changed = new Set(deedsIn(earlier).filter(isPath).map(keyOf));
+  const changed = new Set(deedsIn(earlier).map(keyOf));
   const first = acts.findIndex(({ deeds }) => deeds.some(isPath));
-  // A fault that is reported has to be looked into first.
   const isDirect = first >= 0 && first <= 2 && acts.slice(0, first).every(({ print }) => print?.kind !== "shell");
   return isDirect && deedsIn(acts).every((deed) => !isPath(deed) || changed.has(keyOf(deed)));
 }
 
-/** `earlier` is the work that it comments on. */
-function remarkOf(step: Step, previous: Step, earlier: Act[], contexts: Contexts): Remark | undefined {
-  const { stop, turn } = step;
+function isRetried({ stop, acts }: Step): boolean {
+  const stopped = stop?.acts.flatMap(({ print }) => print?.digest ?? []) ?? [];
+  return acts.slice(0, 3).some(({ print }) => print && stopped.includes(print.digest));
+}
+
+/** A talk that changes nothing leads to tasks, not to things that the agent left undone. */
+function followsTalk({ turn }: Step, { task, previous }: Before): boolean {
+  const isWork = (deed: Deed): boolean => deed.kind !== "tool" && !isIncidental(deed);
+  return turn !== undefined && previous !== task && !deedsIn(previous.acts).some(isWork);
+}
+
+/** What it did that it had not just done. People keep it for themselves to say when work is committed or pushed. */
+function newDeeds(step: Step, earlier: Act[], wasStopped: boolean): Deed[] {
+  const shown = new Set(deedsIn(earlier).flatMap(habitsOf).map(keyOf));
+  return deedsIn(step.acts).flatMap((deed) => {
+    if (!wasStopped && (isIncidental(deed) || isVersionControl(deed))) return [];
+    const habits = habitsOf(deed);
+    const usual = habits.findLastIndex((habit) => shown.has(keyOf(habit))) + 1;
+    return usual < habits.length ? { ...deed, usual: usual || undefined } : [];
+  });
+}
+
+/** A request costs only its turn's closing round, as the work had to be done anyway. */
+function wastedRounds({ stop, turn, rounds, acts }: Step, kind: Remark["kind"], isRedone: boolean): Round[] {
+  if (stop) return [stop.round];
+  if (!turn || acts.length > SMALL_TURN) return [];
+  return kind === "undone" || isRedone ? rounds : rounds.slice(-1);
+}
+
+function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | undefined {
+  const { stop, turn, acts } = step;
+  const { task, previous, earlier } = before;
   const round = stop?.round ?? step.round;
   const isPlanning = stop?.acts.some(({ call }) => contexts.harness.tools.questions?.includes(call.tool));
-  if (!round || isPlanning) return undefined;
+  if (!round || isPlanning || isRetried(step)) return undefined;
   const text = ownWords(step);
   const words = wordsOf(text).slice(0, MAX.words);
   const { kind, stopped } = stoppedBy(step, earlier, words);
-  if (words.length === 0 && !stopped) return undefined;
+  const wasStopped = stopped.length > 0;
+  if (words.length === 0 && !wasStopped) return undefined;
 
-  const question = turn && !stop ? questionBefore(previous, contexts) : undefined;
+  const closing = turn && !stop ? lastWordsOf(previous, contexts) : "";
+  const question = questionIn(closing);
+  const brokeOff = !stop && previous.rounds.at(-1)?.state === "failed";
+  const isOwn = question === undefined && !brokeOff && isSentence(words);
+  const all = deedsIn(acts).filter((deed) => !isIncidental(deed));
+  const ships = all.some(isVersionControl);
+  const isRedone = !ships && isRework(step, earlier);
+  const answersAgain =
+    turn !== undefined &&
+    acts.length === 0 &&
+    !/[?？؟]/.test(text) &&
+    (stop !== undefined || estimateTokens(closing) >= FULL_ANSWER) &&
+    estimateTokens(lastWordsOf(step, contexts)) >= FULL_ANSWER;
+  const objects =
+    wasStopped || (stop?.kind === "refused" && !turn) || (isOwn && (isRedone || answersAgain || !!stop?.acts.length));
+
   const offered = wordsOf(question ?? "");
-  const all = deedsIn(step.acts).filter((deed) => !onlyLooks(deed));
-  const isSmall = step.acts.length <= SMALL_TURN;
-  const done = new Set(deedsIn(earlier).map(keyOf));
-  const fresh = all.filter((deed) => !done.has(keyOf(deed)) && !namesAny(offered, deed));
-  const work = fresh.filter((deed) => stopped || (!isVersionControl(deed) && deed.kind !== "tool"));
-  const named = work.filter((deed) => namesAny(words, deed));
-  const changes = all.filter((deed) => (all.some(isPath) ? isPath(deed) : work.includes(deed)));
-  const brokeOff = previous.rounds.at(-1)?.state !== "answered" || (stop !== undefined && !stopped);
-  const isOwnTurn = turn !== undefined && isSmall;
+  const fresh = !wasStopped && followsTalk(step, before) ? [] : newDeeds(step, earlier, wasStopped);
+  const unoffered = fresh.filter((deed) => timesNamed(offered, deed) === 0);
+  const named = unoffered.filter((deed) => timesNamed(words, deed) > 0);
+  // Checks that run before a commit were not asked for.
+  const [only, ...more] = all.some(isPath) || ships ? all.filter(isPath) : all;
+  const announced = wordsOf(closing.slice(-200));
+  const sole = unoffered.filter((deed) => only && keyOf(deed) === keyOf(only) && timesNamed(announced, deed) === 0);
+  const isAll = isOwn && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
+  const did = uniqueBy([...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
+  const wasted = ships && !stop ? [] : wastedRounds(step, kind, isRedone);
+  const some = (deeds: Deed[]): Deed[] | undefined => (deeds.length > 0 ? deeds.slice(0, MAX.deeds) : undefined);
+  const namedFirst = uniqueBy(stopped, keyOf).sort((a, b) => timesNamed(words, b) - timesNamed(words, a));
   return {
     at: step.at,
     round: round.id,
     kind,
-    text: wholeWords(text, MAX.quote),
+    // Any other is kept only for the weights of its words.
+    text: objects || did.length > 0 || isOwn ? wholeWords(text, MAX.quote) : "",
     words: words.join(" "),
-    stopped,
-    did: some([...named, ...(isSmall || stopped ? work : [])]),
-    isAll: (isOwnTurn && changes.length === 1 && work.some((deed) => deed === changes[0])) || undefined,
-    reworks: isRework(step, earlier) || undefined,
-    ships: all.some(isVersionControl) || undefined,
-    isReply: question !== undefined || (turn && brokeOff) ? true : undefined,
-    mayBeTemplate: words.length >= TEMPLATE_WORDS || text !== step.typed.trim() || undefined,
-    rounds: isOwnTurn ? step.rounds.length : undefined,
-    cost: isOwnTurn ? sum(step.rounds, ({ cost }) => cost ?? 0) : undefined,
+    stopped: some(namedFirst),
+    did: some(did),
+    isAll: isAll || undefined,
+    objects: objects || undefined,
+    mayBeTemplate: words.length >= TEMPLATE_WORDS || hasAttachment(step, text, task) || undefined,
+    rounds: wasted.length,
+    cost: sum(wasted, ({ cost }) => cost ?? 0),
   };
 }
 
 function unaskedIn(steps: Step[]): string {
   let asked = "";
-  const marks = steps.flatMap(({ typed, turn, acts }) => {
-    asked = `${turn ? "" : asked}\n${withoutWrappers(typed).toLowerCase()}`;
-    const isAsked = (habit: Deed): boolean => namesOf(habit).every((name) => asked.includes(name));
-    return uniqueBy(deedsIn(acts).flatMap(habitsOf), keyOf)
-      .filter((habit) => !isAsked(habit))
-      .map((habit) => ({ mark: markOf(habit), length: habit.name.length }));
+  const habits = steps.flatMap(({ typed, turn, acts }) => {
+    asked = `${turn ? "" : asked.slice(0, 20_000)}\n${withoutWrappers(typed).slice(0, 20_000).toLowerCase()}`;
+    const own = uniqueBy(deedsIn(acts).flatMap(habitsOf), keyOf);
+    return own.filter((habit) => !namesOf(habit).every((name) => asked.includes(name)));
   });
-  const widest = uniqueBy(marks, ({ mark }) => mark).sort((a, b) => a.length - b.length);
-  return widest
-    .slice(0, MAX.marks)
-    .map(({ mark }) => mark)
-    .join(" ");
+  const widest = uniqueBy(habits, keyOf).sort((a, b) => a.name.length - b.name.length);
+  return widest.slice(0, MAX.marks).map(markOf).join(" ");
 }
 
 export function remarksOf(contexts: Contexts, facts: readonly Fact[]): Remarks {
-  const all = stepsOf(contexts, facts);
+  const steps = stepsOf(contexts, facts);
   // Until the agent has answered, a prompt states the task.
-  const start = all.findIndex(({ rounds }) => rounds.length > 0);
-  let previous = all[start];
-  let earlier = previous?.acts ?? [];
-  const list = all.flatMap((step, index) => {
-    if (!previous || index <= start) return [];
-    const dropped = step.replaces === undefined ? undefined : all.slice(step.replaces, index);
-    const remark = remarkOf(step, previous, dropped?.flatMap(({ acts }) => acts) ?? earlier, contexts);
-    if (step.rounds.length > 0) previous = step;
+  const start = steps.findIndex(({ rounds }) => rounds.length > 0);
+  const task = steps[start];
+  if (!task) return { list: [], unasked: "", changesFiles: false };
+  const before: Before = { task, previous: task, earlier: task.acts.slice(-MAX.earlier) };
+  const list = steps.flatMap((step, index) => {
+    if (index <= start) return [];
+    if (step.replaces !== undefined) before.earlier = steps.slice(step.replaces, index).flatMap(({ acts }) => acts);
+    const remark = remarkOf(step, before, contexts);
+    if (step.rounds.length > 0) before.previous = step;
     // A question or a commit in between does not put the work out of mind.
-    earlier = deedsIn(step.acts).some(isPath) && step.turn ? step.acts : [...earlier.slice(-200), ...step.acts];
+    const isNewWork = step.replaces !== undefined || (step.turn && deedsIn(step.acts).some(isPath));
+    before.earlier = [...(isNewWork ? [] : before.earlier), ...step.acts].slice(-MAX.earlier);
     return remark ?? [];
   });
-  const task = all[start] && wordsOf(ownWords(all[start])).slice(0, MAX.words).join(" ");
-  const rank = ({ stopped, words }: Remark): number => (stopped ? 0 : listed(words).length);
+  const rank = ({ stopped, objects, did }: Remark): number => (stopped ? 0 : objects || did ? 1 : 2);
   return {
-    list: list.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX.remarks),
-    unasked: unaskedIn(all),
-    task: task || undefined,
-    changesFiles: all.some(({ acts }) => acts.some(({ deeds }) => deeds.some(isPath))),
+    list: list.sort((a, b) => rank(a) - rank(b)).slice(0, MAX.remarks),
+    unasked: unaskedIn(steps),
+    task: wordsOf(ownWords(task)).slice(0, MAX.words).join(" ") || undefined,
+    changesFiles: steps.some(({ acts }) => deedsIn(acts).some(isPath)),
   };
 }

@@ -5,8 +5,8 @@ import type { CallFingerprint } from "../../../../model/fingerprints";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed } from "../../../../model/remarks";
 import { MAIN_THREAD, type Round, type ToolCall, type Turn } from "../../../../model/vocabulary";
-import { groupBy, indexAtTime } from "../../../../util/collections";
-import { deedsOf } from "./deeds";
+import { groupBy, indexAtTime, uniqueBy } from "../../../../util/collections";
+import { deedsOf, keyOf } from "./deeds";
 
 export interface Act {
   call: ToolCall;
@@ -52,7 +52,7 @@ function parentsOf(facts: readonly Fact[]): Map<string, string | undefined> {
   return new Map(prompts.map(({ ref, entry }) => [ref.join(), parents.get(entry)]));
 }
 
-export function stepsOf({ session, load }: Contexts, facts: readonly Fact[]): Step[] {
+export function stepsOf({ session, load, harness }: Contexts, facts: readonly Fact[]): Step[] {
   const prints = new Map(factsOf(facts, "call").map(({ ref, fingerprint }) => [ref.join(), fingerprint]));
   const actsOf = ({ toolCalls }: Round): Act[] =>
     toolCalls.map((call) => {
@@ -89,7 +89,7 @@ export function stepsOf({ session, load }: Contexts, facts: readonly Fact[]): St
       steps.at(-1)?.rounds.push(round);
       steps.at(-1)?.acts.push(...acts.filter(ran));
       stop = stopIn(round, acts);
-      const said = acts.flatMap(({ call }) => (call.outcome === "denied" && call.decision.said) || []);
+      const said = acts.flatMap(({ call }) => (!harness.tools.questions?.includes(call.tool) && call.decision.said) || []);
       const steers = round.marks.flatMap(({ kind, text }) => (kind === "steer" ? text : []));
       for (const typed of [...said.slice(0, 1), ...steers]) open({ at: round.startedAt, round, typed });
     }
@@ -98,4 +98,9 @@ export function stepsOf({ session, load }: Contexts, facts: readonly Fact[]): St
   for (const round of session.rounds.filter(({ kind }) => kind === "subagent"))
     steps[indexAtTime(steps, round.startedAt, ({ at }) => at)]?.acts.push(...actsOf(round).filter(ran));
   return steps;
+}
+
+/** Each once. */
+export function deedsIn(acts: Act[]): Deed[] {
+  return uniqueBy(acts.flatMap(({ deeds }) => deeds), keyOf);
 }

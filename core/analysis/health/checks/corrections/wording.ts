@@ -13,7 +13,7 @@ const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 
 function stemOf(word: string): string {
   // A Korean particle is joined to its word, which as a rule has two syllables.
-  return /^\p{sc=Hangul}/u.test(word) ? word.slice(0, 2) : word.slice(0, STEM).replace(/(?<=[a-z]{3}[^s])s$/, "");
+  return /^\p{sc=Hangul}/u.test(word) ? word.slice(0, 2) : word.replace(/(?<=[a-z]{2}[^s])s$/, "").slice(0, STEM);
 }
 
 /** Each once, in order, without case and endings. */
@@ -29,6 +29,11 @@ export function wordsOf(text: string): string[] {
       : run,
   );
   return [...new Set(words.filter((word) => /\p{L}/u.test(word) && !GRAMMAR.test(word)).map(stemOf))];
+}
+
+/** Fewer words may be a "go on" in any language. Chinese says as much in two. */
+export function isSentence(words: string[]): boolean {
+  return words.length >= 3 || words.filter((word) => /^[\p{sc=Han}\p{sc=Katakana}ー]{2}/u.test(word)).length >= 2;
 }
 
 export const listed = (words: string): string[] => (words ? words.split(" ") : []);
