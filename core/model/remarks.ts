@@ -37,6 +37,8 @@ export interface Remarks {
   list: Remark[];
   /** The marks of the habits that the agent showed without being asked, with spaces between them. */
   unasked: string;
+  /** Likewise, of those that a rule or a hook stopped. */
+  blocked?: string;
   /** The words of the first prompt, where it is short. */
   task?: string;
   changesFiles: boolean;

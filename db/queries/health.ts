@@ -4,14 +4,12 @@ import { trendOf } from "../../core/analysis/health/trend";
 import { clientChanges, fileChanges } from "../../core/analysis/health/trend/changes";
 import { clientTexts } from "../../core/analysis/health/trend/vitals";
 import type { Change, Revision, TextChange, Trend } from "../../core/analysis/health/trend/vocabulary";
-import { type TextOf, watchedEdits } from "../../core/analysis/health/trend/watched-edits";
-import { loadAs } from "../../core/model/facts";
+import { watchedEdits } from "../../core/analysis/health/trend/watched-edits";
 import type { Vitals } from "../../core/model/session-use";
 import { DAY_MS } from "../../core/util/days";
-import { factLoader } from "../evidence/facts";
 import { loadContexts } from "../sessions/contexts";
 import { evalRunsOf } from "../sessions/evals";
-import { healthOfSessions, lastWorkIn } from "../sessions/health";
+import { healthOfSessions, lastWorkIn, textOfVersions } from "../sessions/health";
 import { scoresOf } from "../sessions/scans";
 import type { Store } from "../store/connection";
 
@@ -33,16 +31,13 @@ export function loadTrend(
   const sessions = healthOfSessions(store, project, from)
     .map(({ vitals }) => vitals)
     .filter(({ stretches }) => stretches.length > 0);
-  const load = factLoader(store);
-  const textOf: TextOf = ({ source }) =>
-    (source && loadAs(load, "snapshot", source.ref)?.content?.[source.index]?.text) ?? "";
   const sentIn = (session: string): Map<string, string> => {
     const contexts = loadContexts(store, session);
     return contexts ? clientTexts(contexts) : new Map();
   };
   const commits = commitsAround(sessions);
   const changes = [
-    ...fileChanges([...commits, ...watchedEdits(sessions, commits, textOf)]),
+    ...fileChanges([...commits, ...watchedEdits(sessions, commits, textOfVersions(store))]),
     ...clientChanges(sessions, sentIn),
   ];
   const runs = evalRunsOf(store, project).filter(({ at }) => at >= from);

@@ -3,12 +3,13 @@
 
 import { and, asc, desc, eq, gte, isNotNull, isNull, lt, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
-import { vitalsOf } from "../../core/analysis/health/trend/vitals";
+import { filesAtStart, vitalsOf } from "../../core/analysis/health/trend/vitals";
+import { loadAs } from "../../core/model/facts";
 import { type Finding, STANDARD_DAYS } from "../../core/model/health";
-import type { Subject } from "../../core/model/interfaces/check";
-import type { SessionHealth } from "../../core/model/session-use";
+import type { FileCopy, Subject } from "../../core/model/interfaces/check";
+import type { FileVersion, SessionHealth, SessionUse } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
-import { once, sum } from "../../core/util/collections";
+import { maxBy, once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
@@ -78,6 +79,11 @@ export function* healthSteps(store: Store): Generator<{ done: number; total: num
   }
 }
 
+export function textOfVersions(store: Store): (version: FileVersion) => string {
+  const load = factLoader(store);
+  return ({ source }) => (source && loadAs(load, "snapshot", source.ref)?.content?.[source.index]?.text) ?? "";
+}
+
 /** When the project was last worked in. A pause does not make its history any less telling. */
 export function lastWorkIn(store: Store, project: string, now: number): number {
   return lastWork(store, ofLocalProject(store, project), now);
@@ -87,12 +93,21 @@ export function lastWorkIn(store: Store, project: string, now: number): number {
 export function historyOf(store: Store, project: string, now: number, asked?: number): Subject["history"] {
   const [days, to] = asked === undefined ? [STANDARD_DAYS, lastWorkIn(store, project, now)] : [asked, now];
   const from = to - days * DAY_MS;
-  const own = healthOfSessions(store, project, from).map(({ use }) => use);
+  const health = healthOfSessions(store, project, from);
+  const own = health.map(({ use }) => use);
+  const vitals = new Map(health.map((one) => [one.use.session, one.vitals]));
+  const textOf = textOfVersions(store);
+  const copyOf = ({ session }: SessionUse, path: string): FileCopy | undefined => {
+    const files = filesAtStart(vitals.get(session));
+    const fitting = files?.filter(({ name }) => path.endsWith(`/${name.replace(/^(~|\.\.)\//, "")}`));
+    const version = maxBy(fitting ?? [], ({ name }) => name.length);
+    return files && { ...version, text: () => (version ? textOf(version) : "") };
+  };
   const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
   const masked = (finding: Finding): Finding =>
     [...new Set(finding.examples?.map(({ session }) => session))].reduce(
       (own, session) => keptMaskerOf(store, session, finding).maskData(own),
       finding,
     );
-  return own.length > 0 ? { window, sessions: own, masked } : undefined;
+  return own.length > 0 ? { window, sessions: own, masked, copyOf } : undefined;
 }

@@ -4,7 +4,7 @@ import { plural } from "../../util/format";
 import { isWithin } from "../../util/recorded-paths";
 import type { HarnessFile } from "../evidence";
 import type { Finding, Part, Window } from "../health";
-import type { SessionUse, Sighting } from "../session-use";
+import type { FileVersion, SessionUse, Sighting } from "../session-use";
 
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
 export interface Tree {
@@ -23,6 +23,11 @@ export interface Tree {
   read(path: string): string | undefined;
 }
 
+/** Without a digest, the file was not among those that were copied. */
+export interface FileCopy extends Pick<FileVersion, "digest" | "savedAt" | "commit"> {
+  text(): string;
+}
+
 /** What a check looks at. Its paths are whole and have slashes. */
 export interface Subject {
   project: string;
@@ -38,7 +43,13 @@ export interface Subject {
   parts: Part[];
   tree: Tree;
   /** The project's recorded sessions of every harness, the earliest first. */
-  history?: { window: Window; sessions: SessionUse[]; masked(finding: Finding): Finding };
+  history?: {
+    window: Window;
+    sessions: SessionUse[];
+    masked(finding: Finding): Finding;
+    /** The file as the session began with it, or else as it was first copied afterwards. Undefined where no files are on record. */
+    copyOf(use: SessionUse, path: string): FileCopy | undefined;
+  };
 }
 
 /** A finding as a check reports it: `path` is whole. `about` tells it from the check's others in that file. */

@@ -1,4 +1,3 @@
-import type { Habit } from "../../../model/health";
 import {
   countSessions,
   type Detection,
@@ -7,56 +6,109 @@ import {
   recordedCheck,
   type Subject,
   seenIn,
+  shownPath,
+  tooFew,
 } from "../../../model/interfaces/check";
-import type { Deed } from "../../../model/remarks";
-import { maxBy, sum, uniqueBy } from "../../../util/collections";
+import { compareText, maxBy, sum, uniqueBy } from "../../../util/collections";
+import { DAY_MS } from "../../../util/days";
 import { plural } from "../../../util/format";
-import { type Group, groupsOf, MIN_SESSIONS } from "./corrections/groups";
+import { wholeWords } from "../../../util/text";
+import { startOfCommand } from "./corrections/deeds";
+import { commonWords, type Group, groupsOf, MIN_SESSIONS, type Said } from "./corrections/groups";
+import { type Standing, standingOf } from "./corrections/harness";
+import { doing, habitOf, messageOf, silentExample } from "./corrections/phrases";
+import { fullnessOf, likenessOf } from "./corrections/wording";
 
-function doing({ kind, name }: Deed): string {
-  return `${{ command: "run", path: "change", tool: "use" }[kind]} \`${name}\``;
+/** It belonged to one piece of work if so many sessions have passed since, over so many times as long as it lasted. */
+const PASSED = { sessions: 10, times: 10 };
+
+/** The sessions since it was last made, where those show that it has passed. */
+function passedFor(remarks: Said[], { sessions, window }: History): number | undefined {
+  const [first, last] = [remarks[0]?.at ?? 0, remarks.at(-1)?.at ?? 0];
+  const since = countSessions(sessions.filter((use) => use.startedAt > last && use.remarks.changesFiles));
+  return since >= PASSED.sessions && window.to - last > Math.max(DAY_MS, PASSED.times * (last - first))
+    ? since
+    : undefined;
 }
 
-function findingOf({ by, habit: deed, remarks }: Group, { project }: Subject, history: History): Detection[] {
-  const last = remarks.at(-1);
-  if (!last) return [];
-  const shown = uniqueBy(remarks.toReversed(), ({ use }) => use.root).slice(0, 3);
-  const quote = maxBy(shown, ({ text }) => (text ? -text.length : -1e3))?.text ?? "";
-  const sessions = countSessions(remarks);
-  const harnesses = [...new Set(remarks.map(({ use }) => use.harness))];
-  const habit: Habit =
-    by === "stopped"
-      ? { kind: deed.kind, did: deed.name, tool: deed.tool, harnesses, isRefused: true }
-      : { kind: "omission", did: deed ? doing(deed) : quote, harnesses };
-  const where = `in ${plural(sessions, "session")}`;
-  return [
-    {
-      severity: "warning",
-      path: project,
-      about: deed?.name ?? remarks[0]?.words ?? "",
-      message: !deed
-        ? `You told the agent “${quote}” ${where}.`
-        : by === "asked"
-          ? `You asked the agent by hand to ${doing(deed)} ${where}.`
-          : `You did not let the agent ${doing(deed)} ${where}.`,
-      evidence: `It was said ${plural(remarks.length, "time")} ${inSessions(remarks, history)}.`,
-      fix: "Say it once, in the instructions.",
-      seenIn: seenIn(last),
-      sessions,
-      times: remarks.length,
-      rounds: sum(remarks, ({ rounds = 0 }) => rounds),
-      cost: sum(remarks, ({ cost = 0 }) => cost),
-      examples: shown.map(({ use, round, text }) => ({ session: use.session, round, text })),
-      habit,
-    },
+/** It holds while more sessions come, which may widen a command or add words. */
+function aboutOf({ habit, remarks }: Group): string {
+  if (habit) return habit.kind === "command" ? startOfCommand(habit) : habit.name;
+  const common = commonWords(remarks).sort(compareText);
+  const uses = (word: string): number => remarks.filter(({ terms }) => terms.includes(word)).length;
+  return maxBy(common, (word) => uses(word) * fullnessOf(word)) ?? remarks[0]?.words ?? "";
+}
+
+function harnessSentence({ naming, despite }: Standing, subject: Subject): string {
+  if (subject.isAway) return "";
+  if (!naming) return "No instruction speaks of it.";
+  const line = `${shownPath(naming.file.path, subject)}:${naming.line}`;
+  const text = `“${wholeWords(naming.text, 160)}”`;
+  return despite > 0
+    ? `${line} speaks of it, and was there in ${despite} of them: ${text}`
+    : `${line} now speaks of it: ${text}`;
+}
+
+function fixOf({ by, habit, instead }: Group, { despite, progress }: Standing): string {
+  if (progress.state === "changed") return "Later sessions will show whether the change helps.";
+  if (by === "stopped") {
+    const mechanism = `Put \`${habit.name}\` under a deny or ask rule`;
+    if (despite > 0) return `The instruction is not enough. ${mechanism}.`;
+    return `${mechanism}, and say in the instructions ${instead ? `to ${doing(instead)} instead` : "what to do instead"}.`;
+  }
+  if (despite > 0)
+    return "The instruction is not being followed. Say there exactly when it applies, or have a hook check it.";
+  if (habit?.kind === "command") return "Have a hook run it, or say in the instructions when to.";
+  return "Say it once, in the instructions.";
+}
+
+function detectionOf(group: Group, subject: Subject, history: History): Detection {
+  const { remarks, instead } = group;
+  const common = commonWords(remarks);
+  const latest = uniqueBy(remarks.toReversed(), ({ use }) => use.root);
+  const shown = latest
+    .toSorted((a, b) => Number(!a.text) - Number(!b.text))
+    .slice(0, 3)
+    .sort((a, b) => b.at - a.at);
+  const typical = maxBy(shown, ({ terms, objects }) => likenessOf(terms, common, fullnessOf) + Number(!!objects));
+  const quote = typical?.text ?? "";
+  const standing = standingOf(group, subject, history);
+  const { naming, progress } = standing;
+  const passed = passedFor(remarks, history);
+  const evidence = [
+    `It happened ${plural(remarks.length, "time")} ${inSessions(remarks, history)}${passed ? `, but in none of the last ${passed}` : ""}.`,
+    harnessSentence(standing, subject),
   ];
+  return {
+    severity: passed ? "info" : "warning",
+    path: naming?.file.path ?? subject.project,
+    line: naming?.line,
+    about: aboutOf(group),
+    message: messageOf(group, quote, `in ${plural(latest.length, "session")}`),
+    evidence: evidence.join(" ").trim(),
+    fix: fixOf(group, standing),
+    seenIn: shown[0] && seenIn(shown[0]),
+    sessions: latest.length,
+    times: remarks.length,
+    rounds: sum(remarks, ({ rounds }) => rounds) || undefined,
+    cost: sum(remarks, ({ cost }) => cost) || undefined,
+    examples: shown.map((remark) => ({
+      session: remark.use.session,
+      round: remark.round,
+      text: remark.text || silentExample(remark),
+    })),
+    wayOut: instead && `The agent went on to ${doing(instead)}.`,
+    habit: habitOf(group, quote),
+    progress,
+  };
 }
 
 export const repeatedCorrection = recordedCheck(
   {
     name: "repeated-correction",
     title: "Repeated correction",
-    description: `In ${MIN_SESSIONS} or more sessions, people refused, interrupted or undid the same thing, or asked for it by hand.`,
+    description: `In ${MIN_SESSIONS} or more sessions, people refused, interrupted or undid the same thing, asked for the same thing by hand, or found fault in like words. A session's first prompt, answers to the agent's questions and plans, and requests to commit or push do not count.`,
+    lacks: (_, { sessions }) => tooFew(MIN_SESSIONS, sessions),
   },
-  (subject, history) => groupsOf(history.sessions).flatMap((group) => findingOf(group, subject, history)),
+  (subject, history) => groupsOf(history.sessions).map((group) => detectionOf(group, subject, history)),
 );

@@ -16,7 +16,8 @@ const GLUE =
   /^(cd|pushd|popd|echo|printf|true|set|export|source|tee|sort|uniq|head|tail|wc|xargs|done|fi|for|else|\W.{0,1}|\d+)$/;
 const LOOKS = /^(ls|cat|less|find|tree|[ef]?grep|rg|sed|awk|diff|which|test|stat|pwd|jq|nl|sleep|date|mkdir)$/;
 const VERSION_CONTROL = /^(?:\S+ )?(?:git|gh|glab|jj|hg|svn|gt)(?: |$)/;
-const HARMLESS_IN_GIT = /^(?:\S+ )?\S+ (?:add|status|diff|log|show|rev-parse|ls-files|(?:pr|run|issue) (?:view|list))\b/;
+const HARMLESS_IN_GIT =
+  /^(?:\S+ )?\S+ (?:add|status|diff|log|show|rev-parse|ls-files|(?:pr|run|issue) (?:view|list))\b/;
 /** These run whatever is named after them, so they are no habit by themselves. */
 const RUNS_ANOTHER = /^\S+ (run|exec|x|dlx|-m|compose)$/;
 
@@ -55,7 +56,14 @@ export function deedsOf({ tool, target }: ToolCall, print: CallFingerprint | und
     "path",
     written.map((path) => pathInProject(path, place)),
   );
-  if (print?.kind === "shell") return [...paths, ...deeds("command", commandsIn(target).map((words) => commandName(words, place)))];
+  if (print?.kind === "shell")
+    return [
+      ...paths,
+      ...deeds(
+        "command",
+        commandsIn(target).map((words) => commandName(words, place)),
+      ),
+    ];
   return isEdit ? paths : deeds("tool", [tool]);
 }
 
@@ -71,7 +79,11 @@ export function isIncidental(deed: Deed): boolean {
 
 export const programOf = ({ name }: Deed): string => name.split(" ", 1).join();
 
-export const keyOf = ({ kind, name }: Deed): string => `${kind} ${name}`;
+/** A package's script is the same with `run` before it as without. */
+export const keyOf = ({ kind, name }: Deed): string => `${kind} ${name.replace(" run ", " ")}`;
+
+/** The program and what it is to do. */
+export const startOfCommand = ({ name }: Deed): string => name.match(/^\S+(?: run)?(?: \S+)?/)?.[0] ?? name;
 
 export const markOf = (deed: Deed): string => crc32(keyOf(deed)).toString(36);
 
@@ -87,7 +99,9 @@ export function habitsOf(deed: Deed): Deed[] {
   if (kind === "path") {
     const [folders, file] = [foldersOf(name), baseName(name)];
     const ending = file.match(/(?<=.)(?:\.[a-z]{3,12}|_test|_spec)\.\w{1,5}$/)?.[0];
-    return [...folders, ...(ending ? [`*${ending}`] : []), ...(folders.length > 0 ? [`**/${file}`] : []), name].map(named);
+    return [...folders, ...(ending ? [`*${ending}`] : []), ...(folders.length > 0 ? [`**/${file}`] : []), name].map(
+      named,
+    );
   }
   const words = name.split(" ");
   const starts = words.slice(0, MAX_DEPTH).flatMap((word, index) => {

@@ -18,7 +18,8 @@ const GOES_WITH_WORK = /\.(mdx?|rst|adoc|txt)$|(^|[/._])(tests?|specs?)([/._]|$)
 
 export type Said = Seen<Remark> & { terms: string[] };
 
-export type Group = { remarks: Said[] } & (
+/** Its remarks have the earliest first. `instead` is what the agent did in place of what was stopped. */
+export type Group = { remarks: Said[]; instead?: Deed } & (
   | { by: "stopped" | "asked"; habit: Deed }
   | { by: "wording"; habit?: undefined }
 );
@@ -31,6 +32,7 @@ interface Project {
   unasked: Map<string, SessionUse[]>;
 }
 
+const isSameAs = (habit: Deed) => (deed: Deed) => keyOf(deed) === keyOf(habit);
 const isEnough = (remarks: Said[]): boolean => countSessions(remarks) >= MIN_SESSIONS;
 
 /** A button sends the same text each time. */
@@ -44,7 +46,7 @@ function typedRemarks(sessions: SessionUse[]): Said[] {
 }
 
 /** Each habit with the remarks whose deeds are a case of it. */
-export function byHabit(remarks: Said[], deedsOf: (remark: Said) => Deed[] | undefined): [Deed, Said[]][] {
+function byHabit(remarks: Said[], deedsOf: (remark: Said) => Deed[] | undefined): [Deed, Said[]][] {
   const cases = remarks.flatMap((remark) => {
     const habits = deedsOf(remark)?.flatMap((deed) => habitsOf(deed).slice(deed.usual));
     return uniqueBy(habits ?? [], keyOf).map((habit) => ({ habit, remark }));
@@ -58,7 +60,9 @@ export function byHabit(remarks: Said[], deedsOf: (remark: Said) => Deed[] | und
 function countUnasked(habit: Deed, remarks: Said[], { unasked }: Project): number {
   const roots = new Set(remarks.map(({ use }) => use.root));
   const last = remarks.at(-1)?.at ?? 0;
-  return countSessions(unasked.get(markOf(habit))?.filter((use) => use.startedAt <= last && !roots.has(use.root)) ?? []);
+  return countSessions(
+    unasked.get(markOf(habit))?.filter((use) => use.startedAt <= last && !roots.has(use.root)) ?? [],
+  );
 }
 
 /** The words that several of these remarks have, and few others. */
@@ -78,18 +82,55 @@ function isMinded(habit: Deed, remarks: Said[], project: Project): boolean {
   const isRare = letThrough <= countSessions(remarks);
   const isNamed = isEnough(remarks.filter(({ terms }) => isNamedIn(terms, habit)));
   const isAlike = sharedWords(remarks, project, MIN_SESSIONS).size > 0;
-  const isExact = remarks.every(({ stopped }) => stopped?.some(({ name }) => name === habit.name));
+  const isExact = remarks.every(({ stopped }) => stopped?.some(isSameAs(habit)));
   if (!isPath(habit)) return isWide(habit) && !isExact ? isRare && (isNamed || isAlike) : isRare || isNamed || isAlike;
   // Edits are mostly refused for what they say, and not for where they are.
   const showing = new Set(project.unasked.get(markOf(habit)));
-  const isKeptOut = remarks.every(({ use, kind }) => use.remarks.changesFiles && (kind === "undone" || !showing.has(use)));
+  const isKeptOut = remarks.every(
+    ({ use, kind }) => use.remarks.changesFiles && (kind === "undone" || !showing.has(use)),
+  );
   if (!isWide(habit)) return isRare || isNamed;
-  return isNamed ? isRare : letThrough === 0 && isKeptOut && (isAlike || remarks.every(({ kind }) => kind === "refused"));
+  return isNamed
+    ? isRare
+    : letThrough === 0 && isKeptOut && (isAlike || remarks.every(({ kind }) => kind === "refused"));
+}
+
+/** The words that most of the remarks with any words have. */
+export function commonWords(remarks: Said[]): string[] {
+  const worded = remarks.filter(({ terms }) => terms.length > 0);
+  const counts = groupBy(
+    worded.flatMap(({ terms }) => terms),
+    (word) => word,
+  );
+  return [...counts].flatMap(([word, { length }]) => (length > 1 && length * 2 > worded.length ? word : []));
+}
+
+/** What most sessions went on with, where people named it or it differs in little. It has the form of the habit. */
+function insteadOf(habit: Deed, remarks: Said[]): Deed | undefined {
+  const words = habit.name.split(" ");
+  const candidates = byHabit(remarks, ({ did }) => did?.map((deed) => ({ ...deed, usual: 0 }))).flatMap(
+    ([other, own]) => {
+      const isApart = !`${habit.name} `.startsWith(`${other.name} `) || (words.length > 2 && !isWide(other));
+      const isNear =
+        habit.kind === "command" &&
+        other.name
+          .split(" ")
+          .slice(1)
+          .some((word) => words.includes(word));
+      const isRelated = isNear || own.filter(({ terms }) => timesNamed(terms, other) > 0).length * 2 > own.length;
+      const isOther = other.kind === habit.kind && isApart && !habitsOf(other).some(isSameAs(habit));
+      return isOther && isRelated && own.length >= STANDS_FOR * remarks.length ? other : [];
+    },
+  );
+  const distance = ({ name }: Deed): number => Math.abs(name.split(" ").length - words.length);
+  return maxBy(candidates, (other) => -distance(other) + (other.name.startsWith("*") ? 0 : other.name.length / 1000));
 }
 
 function stoppedGroups(project: Project): Group[] {
   return byHabit(project.all, ({ stopped }) => stopped).flatMap(([habit, remarks]): Group[] =>
-    isEnough(remarks) && isMinded(habit, remarks, project) ? [{ by: "stopped", habit, remarks }] : [],
+    isEnough(remarks) && isMinded(habit, remarks, project)
+      ? [{ by: "stopped", habit, remarks, instead: insteadOf(habit, remarks) }]
+      : [],
   );
 }
 
@@ -98,9 +139,9 @@ function askedGroups(project: Project): Group[] {
   const asked = project.all.filter(({ stopped }) => !stopped);
   return byHabit(asked, ({ did }) => did).flatMap(([habit, followed]): Group[] => {
     if (!isEnough(followed)) return [];
-    const isCase = (deed: Deed): boolean => habitsOf(deed).some(({ name }) => name === habit.name);
+    const isCase = (deed: Deed): boolean => habitsOf(deed).some(isSameAs(habit));
     const deeds = followed.flatMap(({ did = [] }) => did.filter(isCase));
-    const isExact = deeds.every(({ name }) => name === habit.name);
+    const isExact = deeds.every(isSameAs(habit));
     if (habit.kind === "tool" && !habit.name.includes("_")) return [];
     if (habit.kind === "command" && isWide(habit) && !isExact && !followed.some(({ terms }) => isNamedIn(terms, habit)))
       return [];
@@ -108,7 +149,7 @@ function askedGroups(project: Project): Group[] {
     const isSole = ({ isAll, did }: Said): boolean => !!isAll && !!did?.[0] && isCase(did[0]);
     const isSure = (remark: Said): boolean =>
       isNamedIn(remark.terms, habit) || (isSole(remark) && remark.terms.some((word) => words.has(word)));
-    const remarks = followed.filter((remark) => isSure(remark) || (isExact && isSole(remark)));
+    const remarks = followed.filter((remark) => isSure(remark) || ((isExact || !isWide(habit)) && isSole(remark)));
     const sure = countSessions(remarks.filter(isSure));
     const unasked = countUnasked(habit, remarks, project);
     const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
@@ -165,5 +206,11 @@ export function groupsOf(sessions: SessionUse[]): Group[] {
   const project = { all, withWord, unasked, weigh: weightsOf([...all.map(({ terms }) => terms), ...tasks]) };
   const taken = new Set<Said>();
   const byDeed = [...distinct(stoppedGroups(project), taken), ...distinct(askedGroups(project), taken)];
-  return [...byDeed, ...wordingGroups(all.filter((remark) => !taken.has(remark)), project)];
+  return [
+    ...byDeed,
+    ...wordingGroups(
+      all.filter((remark) => !taken.has(remark)),
+      project,
+    ),
+  ];
 }

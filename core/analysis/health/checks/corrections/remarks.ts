@@ -45,7 +45,13 @@ function hasAttachment({ typed }: Step, text: string, task: Step): boolean {
 
 function lastWordsOf({ rounds }: Step, { load }: Contexts): string {
   const last = rounds.at(-1);
-  return (last && roundOutput(last, load).findLast(({ type }) => type === "text")?.text.trim()) ?? "";
+  return (
+    (last &&
+      roundOutput(last, load)
+        .findLast(({ type }) => type === "text")
+        ?.text.trim()) ??
+    ""
+  );
 }
 
 const questionIn = (text: string): string | undefined =>
@@ -119,12 +125,13 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   const offered = wordsOf(question ?? "");
   const fresh = !wasStopped && followsTalk(step, before) ? [] : newDeeds(step, earlier, wasStopped);
   const unoffered = fresh.filter((deed) => timesNamed(offered, deed) === 0);
-  const named = unoffered.filter((deed) => timesNamed(words, deed) > 0);
+  // A long text names many things in passing.
+  const named = words.length < MAX.words ? unoffered.filter((deed) => timesNamed(words, deed) > 0) : [];
   // Checks that run before a commit were not asked for.
   const [only, ...more] = all.some(isPath) || ships ? all.filter(isPath) : all;
   const announced = wordsOf(closing.slice(-200));
   const sole = unoffered.filter((deed) => only && keyOf(deed) === keyOf(only) && timesNamed(announced, deed) === 0);
-  const isAll = isOwn && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
+  const isAll = isOwn && words.length < MAX.words && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
   const did = uniqueBy([...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
   const wasted = ships && !stop ? [] : wastedRounds(step, kind, isRedone);
   const some = (deeds: Deed[]): Deed[] | undefined => (deeds.length > 0 ? deeds.slice(0, MAX.deeds) : undefined);
@@ -146,6 +153,11 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   };
 }
 
+function marksOf(habits: Deed[]): string {
+  const widest = uniqueBy(habits, keyOf).sort((a, b) => a.name.length - b.name.length);
+  return widest.slice(0, MAX.marks).map(markOf).join(" ");
+}
+
 function unaskedIn(steps: Step[]): string {
   let asked = "";
   const habits = steps.flatMap(({ typed, turn, acts }) => {
@@ -153,8 +165,7 @@ function unaskedIn(steps: Step[]): string {
     const own = uniqueBy(deedsIn(acts).flatMap(habitsOf), keyOf);
     return own.filter((habit) => !namesOf(habit).every((name) => asked.includes(name)));
   });
-  const widest = uniqueBy(habits, keyOf).sort((a, b) => a.name.length - b.name.length);
-  return widest.slice(0, MAX.marks).map(markOf).join(" ");
+  return marksOf(habits);
 }
 
 export function remarksOf(contexts: Contexts, facts: readonly Fact[]): Remarks {
@@ -178,6 +189,7 @@ export function remarksOf(contexts: Contexts, facts: readonly Fact[]): Remarks {
   return {
     list: list.sort((a, b) => rank(a) - rank(b)).slice(0, MAX.remarks),
     unasked: unaskedIn(steps),
+    blocked: marksOf(deedsIn(steps.flatMap(({ blocked }) => blocked)).flatMap(habitsOf)) || undefined,
     task: wordsOf(ownWords(task)).slice(0, MAX.words).join(" ") || undefined,
     changesFiles: steps.some(({ acts }) => deedsIn(acts).some(isPath)),
   };

@@ -29,6 +29,8 @@ export interface Step {
   /** What followed, up to the next step. `acts` are the calls that ran, those of subagents too. */
   rounds: Round[];
   acts: Act[];
+  /** The calls that a rule or a hook stopped. */
+  blocked: Act[];
 }
 
 const isPersons = ({ decision }: ToolCall): boolean => decision.by === "human" || decision.by === "host";
@@ -67,8 +69,8 @@ export function stepsOf({ session, load, harness }: Contexts, facts: readonly Fa
   );
   const steps: Step[] = [];
   let stop: Step["stop"];
-  const open = (step: Omit<Step, "rounds" | "acts" | "stop">): void => {
-    steps.push({ ...step, stop, rounds: [], acts: [] });
+  const open = (step: Omit<Step, "rounds" | "acts" | "blocked" | "stop">): void => {
+    steps.push({ ...step, stop, rounds: [], acts: [], blocked: [] });
     stop = undefined;
   };
   const closeStop = (): void => stop && open({ at: stop.round.startedAt, round: stop.round, typed: "" });
@@ -88,8 +90,11 @@ export function stepsOf({ session, load, harness }: Contexts, facts: readonly Fa
       const acts = actsOf(round);
       steps.at(-1)?.rounds.push(round);
       steps.at(-1)?.acts.push(...acts.filter(ran));
+      steps.at(-1)?.blocked.push(...acts.filter(({ call }) => call.outcome === "denied" && !isPersons(call)));
       stop = stopIn(round, acts);
-      const said = acts.flatMap(({ call }) => (!harness.tools.questions?.includes(call.tool) && call.decision.said) || []);
+      const said = acts.flatMap(
+        ({ call }) => (!harness.tools.questions?.includes(call.tool) && call.decision.said) || [],
+      );
       const steers = round.marks.flatMap(({ kind, text }) => (kind === "steer" ? text : []));
       for (const typed of [...said.slice(0, 1), ...steers]) open({ at: round.startedAt, round, typed });
     }
@@ -102,5 +107,8 @@ export function stepsOf({ session, load, harness }: Contexts, facts: readonly Fa
 
 /** Each once. */
 export function deedsIn(acts: Act[]): Deed[] {
-  return uniqueBy(acts.flatMap(({ deeds }) => deeds), keyOf);
+  return uniqueBy(
+    acts.flatMap(({ deeds }) => deeds),
+    keyOf,
+  );
 }

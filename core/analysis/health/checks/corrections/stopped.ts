@@ -23,7 +23,14 @@ function undoneByCommand(words: string[], earlier: Act[]): Deed[] {
   if (DISCARDS_ALL.test(line)) return deeds.filter(isPath);
   const [program, verb = "", ...rest] = words;
   if (/^(uninstall|remove)$/.test(verb))
-    return deeds.filter((deed) => programOf(deed) === program && deed.name.split(" ").slice(2).some((word) => /^[\w@]/.test(word) && rest.includes(word)));
+    return deeds.filter(
+      (deed) =>
+        programOf(deed) === program &&
+        deed.name
+          .split(" ")
+          .slice(2)
+          .some((word) => /^[\w@]/.test(word) && rest.includes(word)),
+    );
   const written = earlier.filter(({ print }) => print?.kind === "write");
   const open = RESTORES.test(line) ? deeds : /^(git )?rm /.test(line) ? deedsIn(written) : [];
   const named = words.slice(1).map((word) => word.replace(/^\.\/|\/$/g, ""));
@@ -32,7 +39,9 @@ function undoneByCommand(words: string[], earlier: Act[]): Deed[] {
 
 function reverses({ print, call }: Act, earlier: Act): boolean {
   const [now, then] = [print?.change, earlier.print?.change];
-  return !!now?.before && call.target === earlier.call.target && now.before === then?.after && now.after === then.before;
+  return (
+    !!now?.before && call.target === earlier.call.target && now.before === then?.after && now.after === then.before
+  );
 }
 
 function undoneBy({ typed, turn, acts, replaces }: Step, earlier: Act[]): Deed[] {
@@ -55,8 +64,13 @@ function replacedBy({ acts }: Step, earlier: Act[], words: string[]): Deed[] {
   const isAmong = (deeds: Deed[], deed: Deed): boolean => deeds.some((own) => programOf(own) === programOf(deed));
   const isNamed = (deed: Deed): boolean => isNamedIn(words, { ...deed, name: programOf(deed) });
   const instead = fresh.filter((deed) => isNamed(deed) && !isAmong(old, deed));
-  const argumentsOf = ({ name }: Deed): string[] => name.split(" ").slice(1).filter((word) => /^\w/.test(word));
-  const doesSame = (deed: Deed, other: Deed): boolean => argumentsOf(deed).some((word) => argumentsOf(other).includes(word));
+  const argumentsOf = ({ name }: Deed): string[] =>
+    name
+      .split(" ")
+      .slice(1)
+      .filter((word) => /^\w/.test(word));
+  const doesSame = (deed: Deed, other: Deed): boolean =>
+    argumentsOf(deed).some((word) => argumentsOf(other).includes(word));
   return old.filter((deed) => !isAmong(fresh, deed) && instead.some((other) => isNamed(deed) || doesSame(deed, other)));
 }
 
