@@ -33,7 +33,8 @@ function patternOf({ kind, name }: Deed): RegExp {
 function closenessTo({ by, habit, remarks }: Group): (text: string) => number {
   const common = commonWords(remarks);
   const pattern = habit && patternOf(habit);
-  const start = by === "stopped" && habit.kind === "command" ? patternOf({ ...habit, name: startOfCommand(habit) }) : undefined;
+  const start =
+    by === "stopped" && habit.kind === "command" ? patternOf({ ...habit, name: startOfCommand(habit) }) : undefined;
   const isFile = habit !== undefined && isPath(habit) && !isWide(habit);
   // A folder's name or a command's last word may be an everyday word.
   const isKnownByName = habit !== undefined && (isFile || isNamedIn(common, habit));
