@@ -8,6 +8,7 @@ import { errorMessage } from "@/core/util/text";
 import { queryOf, SESSIONS_PER_PAGE, type SessionQuery, type StartPage } from "@/core/views/session-filter";
 import { getJson, postJson } from "./get-json";
 import { useFollowing } from "./live";
+import { useTopFindings } from "./use-top-findings";
 
 const startDemo = async (): Promise<string> => (await postJson<{ link: string }>(DEMO_ROUTE, {})).link;
 
@@ -41,9 +42,11 @@ export function LiveSessions({ initial }: { initial: StartPage }): ReactNode {
     [asked, path, attempt],
   );
   useFollowing(loadListing);
+  const findings = useTopFindings(query.project);
   return (
     <SessionsScreen
       page={shown.page}
+      findings={findings}
       isLoading={shown.asked !== asked}
       problem={problem}
       onRetry={() => setAttempt(attempt + 1)}

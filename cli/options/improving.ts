@@ -3,7 +3,7 @@ import { FORMS } from "../../core/analysis/lessons/learn/lesson";
 import { DEFAULT_SAMPLES } from "../../core/analysis/prove/vocabulary";
 import { SEVERITIES, STANDARD_DAYS } from "../../core/model/health";
 import { projectAt, projectOnRecord } from "../input/project-folder";
-import { each, wholeNumber } from "./values";
+import { daysOrDay, each, wholeNumber } from "./values";
 
 export function addImprovingCommands(program: Command): void {
   program
@@ -75,6 +75,20 @@ export function addImprovingCommands(program: Command): void {
       const ahead = options.installCommand ? undefined : checkAhead(project);
       return (await import("../commands/gc")).gc(project, options, ahead);
     });
+
+  program
+    .command("report")
+    .description("write a digest for a team in Markdown: work, spend, findings and changes to the harness")
+    .argument("[folder]", "the project", ".")
+    .addOption(
+      new Option("--since <period>", "the days up to the project's last session, as 7d or 2w, or the first day")
+        .argParser(daysOrDay)
+        .default(7, "7d"),
+    )
+    .option("--json", "print JSON")
+    .action(async (folder, options) =>
+      (await import("../commands/report")).report(await projectOnRecord(folder), options),
+    );
 
   program
     .command("eval")

@@ -11,6 +11,14 @@ export function wholeNumber(value: string): number {
   return Number(value);
 }
 
+/** A number of days, or a day as `2026-03-09`. */
+export function daysOrDay(value: string): number | string {
+  const [, count, unit = ""] = value.trim().match(/^([1-9]\d{0,3}) ?([dw]?)$/i) ?? [];
+  if (count) return Number(count) * (unit.toLowerCase() === "w" ? 7 : 1);
+  if (/^20\d\d-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value)) return value;
+  throw new InvalidArgumentError("Give days or weeks, such as 7d or 2w, or the first day, such as 2026-03-09.");
+}
+
 export const each = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function withBackendOptions(command: Command): Command {

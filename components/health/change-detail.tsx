@@ -2,6 +2,7 @@ import { GitCommitHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import {
   type Change,
+  ENOUGH_TO_COMPARE,
   type Figures,
   formatDifference,
   METRIC_NAMES,
@@ -16,8 +17,6 @@ import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 
-/** With fewer sessions on a side, a difference says more about the tasks than about the change. */
-const ENOUGH_SESSIONS = 5;
 const FIRST_DIFFS = 3;
 
 export interface ChosenChange {
@@ -43,7 +42,7 @@ function FigureCell({ metric, figures }: { metric: Metric; figures: Figures }): 
 function caveatOf({ before, after }: Change): string | undefined {
   const fewest = Math.min(...[before, after].map(({ loops }) => loops?.samples ?? 0));
   if (fewest === 0) return `No round on record ran ${after.loops ? "without" : "with"} this change.`;
-  if (fewest < ENOUGH_SESSIONS)
+  if (fewest < ENOUGH_TO_COMPARE)
     return "With so few sessions, a difference may come of the tasks and not of the change.";
   return undefined;
 }

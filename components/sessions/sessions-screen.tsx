@@ -11,9 +11,11 @@ import { Filters } from "./filters";
 import { NoSessions } from "./no-sessions";
 import { SessionList } from "./session-list";
 import { SpendingChart } from "./spending-chart";
+import { type FindingsState, TopFindingsPanel } from "./top-findings";
 
 interface SessionsProps {
   page: StartPage;
+  findings: FindingsState;
   /** `page` is still that of an earlier filter. */
   isLoading: boolean;
   /** Why the last request for a page failed. */
@@ -31,15 +33,21 @@ function totalsOf({ totals: { projects, rounds, tokens, cost, ...counts } }: Ses
 }
 
 /** The panels stand above the list, or beside it on a wide screen. */
-function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
+function Results({ page, findings, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
   const { listing, overview, openAlerts } = page;
+  // "All quiet" would belie the findings above it. For chosen days it is still an answer.
+  const hasOpenFindings = findings.top?.projects.some(({ open }) => open.length > 0);
+  const hasAttention = overview.concerns.length > 0 || !hasOpenFindings || filter.from || filter.to;
+  const grid = hasAttention
+    ? "auto-rows-[13.5rem] md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]"
+    : "auto-rows-[11rem] min-[112rem]:grid-rows-[minmax(0,22rem)]";
   return (
     <div
       aria-busy={isLoading}
       className="flex flex-1 flex-col transition-opacity aria-busy:opacity-40 aria-busy:delay-300 min-[112rem]:min-h-0 min-[112rem]:flex-row-reverse"
     >
-      <div className="grid shrink-0 auto-rows-[13.5rem] gap-3 px-4 pb-3 md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:w-9/25 min-[112rem]:max-w-5xl min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]">
-        <Attention overview={overview} filter={filter} onFilter={onFilter} />
+      <div className={`grid shrink-0 gap-3 px-4 pb-3 min-[112rem]:w-9/25 min-[112rem]:max-w-5xl ${grid}`}>
+        {hasAttention && <Attention overview={overview} filter={filter} onFilter={onFilter} />}
         <SpendingChart
           spending={overview.spending}
           nameOf={projectNamer(listing.projects)}
@@ -73,7 +81,7 @@ function Results({ page, isLoading, filter, onFilter, onReach }: SessionsProps):
 }
 
 export function SessionsScreen(props: SessionsProps): ReactNode {
-  const { page, problem, onRetry, filter, onFilter, startDemo } = props;
+  const { page, findings, problem, onRetry, filter, onFilter, startDemo } = props;
   const { listing, hasTraces } = page;
   const traces = hasTraces && (
     <Link href="/traces" className="block text-accent hover:underline">
@@ -95,6 +103,7 @@ export function SessionsScreen(props: SessionsProps): ReactNode {
         </div>
         <Filters listing={listing} filter={filter} onChange={onFilter} />
       </div>
+      <TopFindingsPanel {...findings} nameOf={projectNamer(listing.projects)} />
       {problem ? (
         <Failed title="The sessions could not be loaded" reason={problem} onRetry={onRetry} />
       ) : (

@@ -39,6 +39,10 @@ export function localDay(at: number): string {
   return formatDate(at).slice(0, 10);
 }
 
+export function startOfDay(day: string): number {
+  return new Date(`${day}T00:00`).getTime();
+}
+
 /** As `1 Feb to 2 Mar 2026`, in local time. */
 export function formatPeriod({ from, to }: { from: number; to: number }): string {
   return formatDays(localDay(Math.max(from, 0)), localDay(to));

@@ -62,15 +62,13 @@ export function healthOfSessions(store: Store, project: string, from: number): S
   return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
 }
 
-/** Works ahead, the latest first, so that a scan is a query. A session that still goes on would soon be outdated. */
-export function* healthSteps(store: Store): Generator<{ done: number; total: number }> {
+/** The latest first. */
+function* workOutMissing(store: Store, wanted: SQL | undefined): Generator<{ done: number; total: number }> {
   const waiting = store
     .select({ id: sessions.id, revision: sessions.revision })
     .from(sessions)
     .leftJoin(sessionHealth, IS_CURRENT)
-    .where(
-      and(isNull(sessionHealth.session), isNotNull(PROJECT_OF_SESSION), lt(sessions.endedAt, Date.now() - SETTLED_MS)),
-    )
+    .where(and(isNull(sessionHealth.session), wanted))
     .orderBy(desc(sessions.endedAt))
     .all();
   for (const [index, { id, revision }] of waiting.entries()) {
@@ -82,6 +80,17 @@ export function* healthSteps(store: Store): Generator<{ done: number; total: num
 export function textOfVersions(store: Store): (version: FileVersion) => string {
   const load = factLoader(store);
   return ({ source }) => (source && loadAs(load, "snapshot", source.ref)?.content?.[source.index]?.text) ?? "";
+}
+
+/** Works ahead, so that a scan is a query. A session that still goes on would soon be outdated. */
+export function healthSteps(store: Store): ReturnType<typeof workOutMissing> {
+  return workOutMissing(store, and(isNotNull(PROJECT_OF_SESSION), lt(sessions.endedAt, Date.now() - SETTLED_MS)));
+}
+
+/** What a standard scan of the project would have to work out first, for a caller that has other things to do meanwhile. */
+export function stepsBeforeScan(store: Store, project: string): ReturnType<typeof workOutMissing> {
+  const from = lastWorkIn(store, project, Date.now()) - STANDARD_DAYS * DAY_MS;
+  return workOutMissing(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
 }
 
 /** When the project was last worked in. A pause does not make its history any less telling. */

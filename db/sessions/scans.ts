@@ -61,13 +61,16 @@ export function scoresOf(store: Store, project: string, from: number): { at: num
     .map(({ at, findings }) => ({ at, score: scoreOf(findings).value }));
 }
 
-/** The projects that were scanned or worked in, the latest first. The scratch copies of evals are left out. */
+/** An eval runs in a scratch copy, which is no project. */
+export const IS_NO_EVAL = sql`${sessions.id} not in (
+  select value ->> 'session' from eval_runs, json_each(run, '$.cases') where value ->> 'session' is not null)`;
+
+/** The projects that were scanned or worked in, the latest first. */
 export function knownProjects(store: Store): string[] {
   const rows = store.all<{ project: string }>(sql`
     select project from (
       select ${PROJECT_OF_SESSION} as project, ${sessions.endedAt} as at from ${sessions}
-      where ${sessions.id} not in (
-        select value ->> 'session' from eval_runs, json_each(run, '$.cases') where value ->> 'session' is not null)
+      where ${IS_NO_EVAL}
       union all select project, since from ${scans}
       union all select project, run ->> 'at' from eval_runs)
     where project is not null group by project order by max(at) desc`);

@@ -1,10 +1,10 @@
 import { checksReading } from "../../../core/analysis/health/checks";
-import { malformedConfig } from "../../../core/analysis/health/checks/malformed-config";
 import { ignoresIn, PROJECT_CONFIG, withoutIgnored } from "../../../core/analysis/health/ignores";
 import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
 import { HARNESSES } from "../../../core/harnesses";
 import type { Scan } from "../../../core/model/health";
 import type { Subject } from "../../../core/model/interfaces/check";
+import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { historyOf } from "../../../db/sessions/health";
 import type { Store } from "../../../db/store/connection";
@@ -21,6 +21,11 @@ export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subj
   return scanFrom(subject, [ofFiles, runChecks(checksReading("sessions"), subject)], now);
 }
 
+/** A list that cannot be read is a finding itself, and ignores nothing. */
+export function withProjectIgnores(scan: Scan): Scan {
+  return withoutIgnored(scan, attempt(() => ignoresIn(readText(`${scan.project}/${PROJECT_CONFIG}`) ?? "")) ?? []);
+}
+
 /** `folder` is whole, with links followed. Without a store, only the files are checked. */
 export function scanProject(
   folder: string,
@@ -29,8 +34,5 @@ export function scanProject(
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
-  const scan = withSessions(checked, store && historyOf(store, withSlashes(folder), now, days), now);
-  // One that cannot be read is a finding itself.
-  if (scan.findings.some(({ check }) => check === malformedConfig.name)) return scan;
-  return withoutIgnored(scan, ignoresIn(readText(`${folder}/${PROJECT_CONFIG}`) ?? ""));
+  return withProjectIgnores(withSessions(checked, store && historyOf(store, withSlashes(folder), now, days), now));
 }

@@ -144,12 +144,17 @@ export class Masker {
 /** For a text that belongs to no session. */
 export const maskText = (text: string): string => new Masker().maskText(text);
 
-/** For a report that Reins has made. The ids in it stay, as they lead to its evidence. */
-export function maskReport<Report extends object>(report: Report): Report {
+/** They are not masked, as they lead to a report's evidence. */
+export function idsInReport(report: object): Set<string> {
   const ids = new Set<string>();
   editJson(report, (text, field) => {
     if (/^(?:id|session|round)$/.test(field)) ids.add(text);
     return [];
   });
-  return new Masker(ids).maskData(report);
+  return ids;
+}
+
+/** For a report that Reins has made. */
+export function maskReport<Report extends object>(report: Report): Report {
+  return new Masker(idsInReport(report)).maskData(report);
 }

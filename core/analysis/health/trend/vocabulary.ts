@@ -42,6 +42,9 @@ export interface Trend {
 
 export const NO_TREND: Trend = { points: [], changes: [] };
 
+/** With fewer sessions on a side, a difference says more about the tasks than about the change. */
+export const ENOUGH_TO_COMPARE = 5;
+
 /** Stands for the digest of a file that is not there. */
 export const ABSENT = "absent";
 

@@ -1,0 +1,181 @@
+import { Check, CircleDashed, Hourglass, Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import { causeSentence, countsOf, lossOf, progressOfFinding, uncheckedSentences } from "@/core/analysis/health/wording";
+import type { Finding } from "@/core/model/health";
+import { healthPath } from "@/core/model/paths";
+import { formatPeriod } from "@/core/util/days";
+import { formatCost, plural } from "@/core/util/format";
+import type { ProjectFindings, TopFindings } from "@/core/views/start-page/top-findings";
+import { ProgressBadge } from "../health/recurrence";
+import { Link } from "../ui/link";
+import { Ticked } from "../ui/ticked";
+
+/** It has neither while it loads. */
+export interface FindingsState {
+  top?: TopFindings;
+  problem?: string;
+}
+
+const ROW = "flex items-center gap-3 px-3 hover:bg-hover/60";
+const MARK = "grid w-4 shrink-0 place-items-center";
+
+function OpenRow({ finding, number, own }: { finding: Finding; number: number; own: ProjectFindings }): ReactNode {
+  const { id, message, severity, progress, wayOut } = finding;
+  const loss = lossOf(finding);
+  const counts = countsOf(finding).filter((count) => count !== loss);
+  const detail = [causeSentence(finding), wayOut].filter(Boolean).join(" ") || finding.fix;
+  return (
+    <li className={`${ROW} py-1`}>
+      <span className={`${MARK} font-semibold tabular-nums ${severity === "error" ? "text-bad" : "text-warn"}`}>
+        {number}
+      </span>
+      <div className="min-w-0 flex-1">
+        <p title={message} className="truncate font-medium leading-5">
+          <Ticked text={message} />
+        </p>
+        <p title={detail} className="truncate text-soft text-xs/5">
+          <Ticked text={detail} />
+        </p>
+      </div>
+      <ProgressBadge progress={progress} />
+      <p title={countsOf(finding).join(", ")} className="w-24 shrink-0 text-right tabular-nums">
+        <span className="block font-medium leading-5">{loss}</span>
+        <span className="block text-faint text-xs/5">{counts[0]}</span>
+      </p>
+      <Link href={healthPath(own.project, { finding: id })} className="control">
+        Show
+      </Link>
+      {!own.isAway && (
+        <Link href={healthPath(own.project, { finding: id, action: "fix" })} className="control">
+          <Wrench size={13} /> Fix
+        </Link>
+      )}
+    </li>
+  );
+}
+
+function SettledRow({ finding, project }: { finding: Finding; project: string }): ReactNode {
+  const isFixed = finding.progress?.state === "fixed";
+  return (
+    <li>
+      <Link
+        href={healthPath(project, { finding: finding.id })}
+        title={finding.message}
+        className={`${ROW} py-1 leading-5`}
+      >
+        <span className={MARK}>
+          {isFixed ? <Check size={14} className="text-good" /> : <Hourglass size={13} className="text-faint" />}
+        </span>
+        <span className={`shrink-0 ${isFixed ? "text-good" : ""}`}>{progressOfFinding(finding)}</span>
+        <span className="truncate text-soft">
+          <Ticked text={finding.message} />
+        </span>
+      </Link>
+    </li>
+  );
+}
+
+function workOf({ sessions, work }: ProjectFindings): string {
+  const { firstAt = work.to, to, cost, unpriced, undercounted } = work;
+  const facts = [
+    plural(sessions, "session"),
+    formatPeriod({ from: firstAt, to }),
+    cost > 0 && formatCost(cost, unpriced + undercounted),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function Unchecked({ own: { project, isAway, unchecked, gaps } }: { own: ProjectFindings }): ReactNode {
+  const count = unchecked.length + gaps.length;
+  return (
+    count > 0 && (
+      <Link
+        href={healthPath(project)}
+        title={[...uncheckedSentences(unchecked), ...gaps].join("\n")}
+        className="flex shrink-0 items-center gap-1 text-faint text-xs hover:text-ink"
+      >
+        <CircleDashed size={12} />
+        {isAway ? "Its folder is not on this machine" : `${plural(count, "check")} could not run`}
+      </Link>
+    )
+  );
+}
+
+function ProjectPart({ own, name, first }: { own: ProjectFindings; name: string; first: number }): ReactNode {
+  const { project, open, settled, more } = own;
+  return (
+    <div>
+      <div className="flex h-8 items-center gap-3 whitespace-nowrap bg-panel px-3">
+        <h2 title={project} className="truncate font-semibold">
+          {name}
+        </h2>
+        <p className="min-w-0 flex-1 truncate text-soft">
+          {workOf(own)}
+          {open.length === 0 && " · Nothing was found that keeps going wrong"}
+        </p>
+        <Unchecked own={own} />
+        <Link href={healthPath(project)} className="text-accent text-xs hover:underline">
+          {more > 0 ? `${more} more in Health` : "Health"}
+        </Link>
+      </div>
+      <ul className="divide-y divide-line/60 border-t empty:hidden">
+        {open.map((finding, index) => (
+          <OpenRow key={finding.id} finding={finding} number={first + index} own={own} />
+        ))}
+        {settled.map((finding) => (
+          <SettledRow key={finding.id} finding={finding} project={project} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+interface TopFindingsProps extends FindingsState {
+  nameOf(project: string): string;
+}
+
+function Parts({ top: { projects, others }, nameOf }: Required<Omit<TopFindingsProps, "problem">>): ReactNode {
+  const told = projects.filter(({ open, settled }, index) => index === 0 || open.length + settled.length > 0);
+  const quiet = projects.filter((own) => !told.includes(own));
+  const numbered = told.flatMap(({ project, open }) => open.map(() => project));
+  return (
+    <>
+      {told.map((own) => (
+        <ProjectPart key={own.project} own={own} name={nameOf(own.project)} first={numbered.indexOf(own.project) + 1} />
+      ))}
+      {quiet.length + others > 0 && (
+        <p className="truncate bg-panel px-3 text-faint text-xs/6">
+          {quiet.map(({ project, sessions }, index) => (
+            <span key={project}>
+              {index === 0 && "Nothing was found in "}
+              <Link href={healthPath(project)} className="text-soft underline decoration-faint/60 underline-offset-2">
+                {nameOf(project)}
+              </Link>{" "}
+              ({plural(sessions, "session")}){index < quiet.length - 1 ? ", " : ". "}
+            </span>
+          ))}
+          {others > 0 &&
+            `To see ${others === 1 ? "the older project" : `one of ${others} older projects`}, choose it in the filter.`}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function TopFindingsPanel({ top, problem, nameOf }: TopFindingsProps): ReactNode {
+  if (top?.projects.length === 0) return null;
+  return (
+    <section
+      aria-label="What keeps going wrong"
+      className="mx-4 mb-3 shrink-0 divide-y overflow-hidden rounded-lg border"
+    >
+      {top ? (
+        <Parts top={top} nameOf={nameOf} />
+      ) : (
+        <p className={`truncate bg-panel px-3 leading-8 ${problem ? "text-warn" : "text-faint"}`}>
+          {problem ? `The findings could not be loaded. ${problem}` : "Looking for what keeps going wrong…"}
+        </p>
+      )}
+    </section>
+  );
+}
