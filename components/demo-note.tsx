@@ -6,7 +6,7 @@ import { Link } from "./ui/link";
 
 const TOUR = [
   ...Object.entries(DEMO_SCENES).map(([scene, name]) => ({ name, path: sessionPath(demoPrefix(scene)) })),
-  { name: "a broken link", path: "/health" },
+  { name: "a harness to fix", path: "/health" },
 ];
 
 /** `ownDashboard` is empty where the user's own was not running when the demo started. */

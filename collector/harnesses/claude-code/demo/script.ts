@@ -18,7 +18,7 @@ export type Call = {
   | { tool: "Edit"; path: string; before: string; becomes: string }
   | { tool: "Write"; path: string; content: string }
   | { tool: "Grep"; pattern: string; output: string }
-  | { tool: "Bash"; command: string; output: string; fails?: boolean }
+  | { tool: "Bash"; command: string; output: string; exitCode?: number }
 );
 
 export type ScriptLine = { prompt: string } | { summary: string } | { round: (string | Call)[] };
@@ -40,4 +40,9 @@ export const edit = (path: string, before: string, becomes: string): Call => ({ 
 export const write = (path: string, content: string): Call => ({ tool: "Write", path, content });
 export const grep = (pattern: string, output: string): Call => ({ tool: "Grep", pattern, output });
 export const run = (command: string, output = ""): Call => ({ tool: "Bash", command, output });
-export const failing = (command: string, output: string): Call => ({ tool: "Bash", command, output, fails: true });
+export const failing = (command: string, output: string, exitCode = 1): Call => ({
+  tool: "Bash",
+  command,
+  output,
+  exitCode,
+});

@@ -39,7 +39,7 @@ function outputOf(call: Call, project: Project): string {
     case "Grep":
       return call.output;
     case "Bash":
-      return call.fails ? `Exit code 1\n${call.output}` : call.output;
+      return call.exitCode ? `Exit code ${call.exitCode}\n${call.output}` : call.output;
   }
 }
 
@@ -71,7 +71,7 @@ export function carryOut(call: Call, project: Project): Outcome {
       : { source: "config", reasonType: isShell ? "subcommandResults" : "mode" };
   return {
     output,
-    isError: isShell && call.fails === true,
+    isError: isShell && call.exitCode !== undefined,
     takesMs: isShell ? 1400 + ((37 * output.length) % 2500) : 12 + (output.length % 30),
     permissionDecision: { decision: "accept", ...allowedBy },
   };

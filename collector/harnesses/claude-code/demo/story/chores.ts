@@ -63,16 +63,57 @@ export const STUMBLING: ScriptLine[] = [
 
 export const PREPARED: ScriptLine[] = [round(run("npm run db:start", "Container shop-db-1  Started"))];
 
+/** CLAUDE.md asks for a script by a name that it does not have. */
+export const TYPES_BY_TRIAL: ScriptLine[] = [
+  round(
+    failing(
+      "npm run typecheck",
+      'npm error Missing script: "typecheck"\nnpm error\nnpm error To see a list of scripts, run:\nnpm error   npm run',
+    ),
+  ),
+  round("There is no such script. I'll see what it is called.", read("package.json")),
+  round(run("npm run types", "> tsc")),
+];
+
+export const AUDIT: ScriptLine[] = [round(run("python3 -m ledger.audit", "The books balance."))];
+
+export const AUDIT_BY_TRIAL: ScriptLine[] = [
+  round(failing("python -m ledger.audit", "/bin/bash: line 1: python: command not found", 127)),
+  ...AUDIT,
+];
+
+/** No instruction mentions the changelog, so people ask for it, each in their own words. By the index of the chore. */
+export const CHANGELOG_REQUESTS: Record<number, string> = {
+  1: "Please add that to the changelog",
+  4: "add it to the changelog too",
+  6: "You forgot the changelog",
+  9: "Update the changelog as well",
+  11: "And add it to the changelog, please",
+};
+
 export const SHOP_TESTS = run("npm test", passed(128));
 export const LEDGER_TESTS = run("pytest", "572 passed");
 
 interface Circumstances {
   beforeTests?: ScriptLine[];
   tests: Call;
+  afterTests?: ScriptLine[];
   hook?: HookRun;
+  /** What a person asks for once the agent is done. */
+  changelogRequest?: string;
 }
 
-export function chore([prompt, file, before, after]: Chore, { beforeTests = [], tests, hook }: Circumstances): Script {
+function changelogEntry(request: string, entry: string): ScriptLine[] {
+  return [
+    user(request),
+    round(read("CHANGELOG.md")),
+    round(edit("CHANGELOG.md", "## Unreleased\n", `## Unreleased\n- ${entry}\n`)),
+    round("It is in the changelog now."),
+  ];
+}
+
+export function chore([prompt, file, before, after]: Chore, circumstances: Circumstances): Script {
+  const { beforeTests = [], tests, afterTests = [], hook, changelogRequest } = circumstances;
   const [telling = before] = before.match(/\w{5,}/) ?? [];
   return {
     files: { [file]: `${before}\n` },
@@ -83,7 +124,9 @@ export function chore([prompt, file, before, after]: Chore, { beforeTests = [], 
       round({ ...edit(file, before, after), after: hook }),
       ...beforeTests,
       round(tests),
+      ...afterTests,
       round(`Done, in \`${file}\`. The tests pass.`),
+      ...(changelogRequest ? changelogEntry(changelogRequest, prompt) : []),
     ],
   };
 }

@@ -4,19 +4,32 @@ import { join } from "node:path";
 import type { Stage } from "../../../../clients/stage";
 import { play } from "../client";
 import { Project } from "../project";
-import { chore, LEDGER_CHORES, LEDGER_TESTS, PREPARED, SHOP_CHORES, SHOP_TESTS, STUMBLING } from "./chores";
+import {
+  AUDIT,
+  AUDIT_BY_TRIAL,
+  CHANGELOG_REQUESTS,
+  chore,
+  LEDGER_CHORES,
+  LEDGER_TESTS,
+  PREPARED,
+  SHOP_CHORES,
+  SHOP_TESTS,
+  STUMBLING,
+  TYPES_BY_TRIAL,
+} from "./chores";
 import { COMPACTION } from "./compaction";
 import { DENIAL } from "./denial";
 import { DOOM_LOOP } from "./doom-loop";
 import { FOUR_ROUNDS } from "./four-rounds";
 import { HELP_CENTRE, SWEEPS } from "./help-centre";
-import { FORMATTER_IS_MISSING, LEDGER, MIGRATION } from "./ledger";
-import { LINT_IS_MISSING, mendHarness, SHOP, tidyUp } from "./shop";
+import { FORMATTER_IS_MISSING, fixAuditLine, LEDGER, MIGRATION } from "./ledger";
+import { fixHarness, LINT_IS_MISSING, SHOP, tidyUp } from "./shop";
 import { SURPRISING_RULE } from "./surprising-rule";
 
 const HOUR_MS = 3_600_000;
 const DAY = 24;
-const MENDED = 6.5 * DAY;
+const SHOP_FIXED = 6.5 * DAY;
+const LEDGER_FIXED = 7 * DAY;
 
 /** In days before now, one for each chore. */
 const SHOP_DAYS = [13.1, 12.2, 12.1, 11, 8.1, 7.05, 6.1, 5.2, 5, 4.1, 2.05, 1.1];
@@ -30,13 +43,18 @@ export async function playStory(stage: Stage, home: string): Promise<void> {
   const helpCentre = new Project(join(home, "help-centre"));
   const shopChores = SHOP_CHORES.map((task, index): Event => {
     const ago = (SHOP_DAYS[index] ?? 1) * DAY;
-    const harness = ago > MENDED ? { beforeTests: STUMBLING, hook: LINT_IS_MISSING } : { beforeTests: PREPARED };
-    return [ago, () => play(stage, shop, chore(task, { ...harness, tests: SHOP_TESTS }), true)];
+    const harness =
+      ago > SHOP_FIXED
+        ? { beforeTests: STUMBLING, hook: LINT_IS_MISSING }
+        : { beforeTests: PREPARED, afterTests: TYPES_BY_TRIAL };
+    const script = chore(task, { ...harness, tests: SHOP_TESTS, changelogRequest: CHANGELOG_REQUESTS[index] });
+    return [ago, () => play(stage, shop, script, true)];
   });
   const ledgerChores = LEDGER_CHORES.map((task, index): Event => {
     const ago = (LEDGER_DAYS[index] ?? 1) * DAY;
     const hook = ago < DAY ? FORMATTER_IS_MISSING : undefined;
-    return [ago, () => play(stage, ledger, chore(task, { tests: LEDGER_TESTS, hook }), false)];
+    const afterTests = ago > LEDGER_FIXED ? AUDIT_BY_TRIAL : AUDIT;
+    return [ago, () => play(stage, ledger, chore(task, { tests: LEDGER_TESTS, afterTests, hook }), false)];
   });
   const events: Event[] = [
     [15 * DAY, () => shop.write(SHOP)],
@@ -46,8 +64,9 @@ export async function playStory(stage: Stage, home: string): Promise<void> {
     ...shopChores,
     ...ledgerChores,
     [11.5 * DAY, () => stage.scan(shop.folder)],
-    [MENDED + 1, () => stage.scan(shop.folder)],
-    [MENDED, () => mendHarness(shop)],
+    [SHOP_FIXED + 1, () => stage.scan(shop.folder)],
+    [SHOP_FIXED, () => fixHarness(shop)],
+    [LEDGER_FIXED, () => fixAuditLine(ledger)],
     [9, () => play(stage, ledger, MIGRATION, false)],
     [5, () => tidyUp(shop)],
     [4.2, () => play(stage, shop, COMPACTION, true)],

@@ -1,5 +1,6 @@
 // A second project, and a migration of 300 rounds in it that goes wrong in one place.
 
+import type { Project } from "../project";
 import { edit, failing, type HookRun, read, round, run, type Script, type ScriptLine, user } from "../script";
 
 export const FORMATTER_IS_MISSING: HookRun = {
@@ -19,10 +20,16 @@ export const LEDGER = {
 Bookkeeping for the shop, in Python.
 
 - Run \`pytest\` for the module that you changed.
+- Check the books with \`python -m ledger.audit\` after a change.
 - An entry is never changed once it is booked. Book a correction.
 `,
   ".claude/settings.json": `${JSON.stringify(SETTINGS, null, 2)}\n`,
 };
+
+/** The machines have only `python3`. */
+export function fixAuditLine(ledger: Project): void {
+  ledger.edit("CLAUDE.md", "python -m", "python3 -m");
+}
 
 const AREAS = [
   "sales",
@@ -58,7 +65,7 @@ def ${report}(period):
 `;
 }
 
-/** Two tests want different things, and the agent mends each by breaking the other. */
+/** Two tests want different things, and the agent fixes each by breaking the other. */
 function goRoundInCircles(module: string): ScriptLine[] {
   const rounded = "sum(round(Decimal(entry.amount), 2) for entry in entries)";
   const fails = (test: string, error: string): ScriptLine =>

@@ -78,18 +78,24 @@ if (/db:.*staging/.test(tool_input.command)) {
   process.exit(2);
 }
 `,
+  "CHANGELOG.md": "# Changelog\n\n## Unreleased\n",
   "config/flags.json": '{\n  "expressCheckout": true,\n  "giftCards": true,\n  "newSearch": false\n}\n',
   "docs/money-rules.md": "# Money\n\nAn amount is a whole number of cents. Round once, at the end, and half up.\n",
-  "package.json": '{ "name": "shop", "scripts": { "test": "vitest run", "db:start": "docker compose up -d db" } }\n',
+  "package.json":
+    '{ "name": "shop", "scripts": { "test": "vitest run", "types": "tsc", "db:start": "docker compose up -d db" } }\n',
   "src/locales/en.json": '{\n  "cart.empty": "Your cart is empty."\n}\n',
   "src/checkout/index.ts": 'export * from "./pay-button";\n',
 };
 
-/** The lint hook gets its script's real name, a red line becomes a rule, and the agent is told what it kept stumbling over. */
-export function mendHarness(shop: Project): void {
+/**
+ * The lint hook gets its script's real name, a red line becomes a rule, and the agent is told what it kept stumbling
+ * over. One new line names a script that is not there.
+ */
+export function fixHarness(shop: Project): void {
   shop.edit(".claude/settings.json", "eslint.mjs", "lint.mjs");
   shop.edit(".claude/settings.json", '"Read(./.env)"', '"Read(./.env)",\n      "Bash(git push --force *)"');
   shop.edit("CLAUDE.md", "- Prices", "- The tests need the database. Start it with `npm run db:start`.\n- Prices");
+  shop.edit("CLAUDE.md", "- Prices", "- Run `npm run typecheck` before you finish.\n- Prices");
 }
 
 /** The docs are tidied, and a link to them is forgotten. */
