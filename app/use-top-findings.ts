@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import type { FindingsState } from "@/components/sessions/top-findings";
 import { errorMessage } from "@/core/util/text";
-import { FINDINGS_ROUTE, type TopFindings } from "@/core/views/start-page/top-findings";
+import type { TopFindings } from "@/core/views/start-page/top-findings";
 import { getJson } from "./get-json";
 import { useFollowing } from "./live";
 
@@ -10,17 +10,17 @@ const PAUSE_MS = 5000;
 
 /** Loads beside the list, which does not wait for it, and again when the user comes back from an editor. */
 export function useTopFindings(project: string): FindingsState {
-  const [state, setState] = useState<FindingsState & { project?: string }>({});
+  const [state, setState] = useState<Omit<FindingsState, "reload"> & { project?: string }>({});
   const [visits, setVisits] = useState(0);
+  const reload = useCallback(() => setVisits((last) => last + 1), []);
   useEffect(() => {
-    const count = (): void => setVisits((last) => last + 1);
-    window.addEventListener("focus", count);
-    return () => window.removeEventListener("focus", count);
-  }, []);
+    window.addEventListener("focus", reload);
+    return () => window.removeEventListener("focus", reload);
+  }, [reload]);
   const load = useCallback(
     async (signal: AbortSignal, since: number) => {
       try {
-        const top = await getJson<TopFindings>(`${FINDINGS_ROUTE}?${new URLSearchParams({ project })}`, signal);
+        const top = await getJson<TopFindings>(`/api/findings?${new URLSearchParams({ project })}`, signal);
         setState({ top, project });
       } catch (error) {
         if (!signal.aborted) setState({ problem: errorMessage(error), project });
@@ -31,5 +31,5 @@ export function useTopFindings(project: string): FindingsState {
     [project, visits],
   );
   useFollowing(load);
-  return state.project === project ? state : {};
+  return { ...(state.project === project && state), reload };
 }

@@ -1,25 +1,41 @@
 import { Check, CircleDashed, Hourglass, Wrench } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { causeSentence, countsOf, lossOf, progressOfFinding, uncheckedSentences } from "@/core/analysis/health/wording";
+import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
 import { healthPath } from "@/core/model/paths";
 import { formatPeriod } from "@/core/util/days";
 import { formatCost, plural } from "@/core/util/format";
 import type { ProjectFindings, TopFindings } from "@/core/views/start-page/top-findings";
 import { ProgressBadge } from "../health/recurrence";
+import { Button } from "../ui/button";
 import { Link } from "../ui/link";
 import { Ticked } from "../ui/ticked";
 
-/** It has neither while it loads. */
+/** It brings the diff and its highlighting, which the start page does not otherwise need. */
+const LessonDialog = lazy(async () => ({ default: (await import("../alerts/lesson-dialog")).LessonDialog }));
+
 export interface FindingsState {
+  /** Left out while it loads. */
   top?: TopFindings;
   problem?: string;
+  reload(): void;
 }
 
 const ROW = "flex items-center gap-3 px-3 hover:bg-hover/60";
 const MARK = "grid w-4 shrink-0 place-items-center";
 
-function OpenRow({ finding, number, own }: { finding: Finding; number: number; own: ProjectFindings }): ReactNode {
+interface Fixing {
+  finding: Finding;
+  project: string;
+}
+
+interface PartProps {
+  own: ProjectFindings;
+  onFix(fixing: Fixing): void;
+}
+
+function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding; number: number }): ReactNode {
   const { id, message, severity, progress, wayOut } = finding;
   const loss = lossOf(finding);
   const counts = countsOf(finding).filter((count) => count !== loss);
@@ -45,11 +61,12 @@ function OpenRow({ finding, number, own }: { finding: Finding; number: number; o
       <Link href={healthPath(own.project, { finding: id })} className="control">
         Show
       </Link>
-      {!own.isAway && (
-        <Link href={healthPath(own.project, { finding: id, action: "fix" })} className="control">
-          <Wrench size={13} /> Fix
-        </Link>
-      )}
+      <Button
+        onClick={() => onFix({ finding, project: own.project })}
+        className={`control ${own.isAway ? "hidden" : isDraftable(finding) ? "" : "invisible"}`}
+      >
+        <Wrench size={13} /> Fix
+      </Button>
     </li>
   );
 }
@@ -101,7 +118,7 @@ function Unchecked({ own: { project, isAway, unchecked, gaps } }: { own: Project
   );
 }
 
-function ProjectPart({ own, name, first }: { own: ProjectFindings; name: string; first: number }): ReactNode {
+function ProjectPart({ own, name, first, onFix }: PartProps & { name: string; first: number }): ReactNode {
   const { project, open, settled, more } = own;
   return (
     <div>
@@ -120,7 +137,7 @@ function ProjectPart({ own, name, first }: { own: ProjectFindings; name: string;
       </div>
       <ul className="divide-y divide-line/60 border-t empty:hidden">
         {open.map((finding, index) => (
-          <OpenRow key={finding.id} finding={finding} number={first + index} own={own} />
+          <OpenRow key={finding.id} finding={finding} number={first + index} own={own} onFix={onFix} />
         ))}
         {settled.map((finding) => (
           <SettledRow key={finding.id} finding={finding} project={project} />
@@ -134,14 +151,24 @@ interface TopFindingsProps extends FindingsState {
   nameOf(project: string): string;
 }
 
-function Parts({ top: { projects, others }, nameOf }: Required<Omit<TopFindingsProps, "problem">>): ReactNode {
+interface PartsProps extends Pick<TopFindingsProps, "nameOf">, Pick<PartProps, "onFix"> {
+  top: TopFindings;
+}
+
+function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactNode {
   const told = projects.filter(({ open, settled }, index) => index === 0 || open.length + settled.length > 0);
   const quiet = projects.filter((own) => !told.includes(own));
   const numbered = told.flatMap(({ project, open }) => open.map(() => project));
   return (
     <>
       {told.map((own) => (
-        <ProjectPart key={own.project} own={own} name={nameOf(own.project)} first={numbered.indexOf(own.project) + 1} />
+        <ProjectPart
+          key={own.project}
+          own={own}
+          name={nameOf(own.project)}
+          first={numbered.indexOf(own.project) + 1}
+          onFix={onFix}
+        />
       ))}
       {quiet.length + others > 0 && (
         <p className="truncate bg-panel px-3 text-faint text-xs/6">
@@ -162,7 +189,12 @@ function Parts({ top: { projects, others }, nameOf }: Required<Omit<TopFindingsP
   );
 }
 
-export function TopFindingsPanel({ top, problem, nameOf }: TopFindingsProps): ReactNode {
+export function TopFindingsPanel({ top, problem, nameOf, reload }: TopFindingsProps): ReactNode {
+  const [fixing, setFixing] = useState<Fixing>();
+  const close = (): void => {
+    setFixing(undefined);
+    reload();
+  };
   if (top?.projects.length === 0) return null;
   return (
     <section
@@ -170,12 +202,17 @@ export function TopFindingsPanel({ top, problem, nameOf }: TopFindingsProps): Re
       className="mx-4 mb-3 shrink-0 divide-y overflow-hidden rounded-lg border"
     >
       {top ? (
-        <Parts top={top} nameOf={nameOf} />
+        <Parts top={top} nameOf={nameOf} onFix={setFixing} />
       ) : (
         <p className={`truncate bg-panel px-3 leading-8 ${problem ? "text-warn" : "text-faint"}`}>
           {problem ? `The findings could not be loaded. ${problem}` : "Looking for what keeps going wrong…"}
         </p>
       )}
+      <Suspense>
+        {fixing && (
+          <LessonDialog {...fixing} topic={{ id: fixing.finding.id, project: fixing.project }} onClose={close} />
+        )}
+      </Suspense>
     </section>
   );
 }

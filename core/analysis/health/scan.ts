@@ -24,7 +24,7 @@ function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
   });
 }
 
-function compareFindings(a: Finding, b: Finding): number {
+export function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(b.sessions !== undefined) - Number(a.sessions !== undefined) ||

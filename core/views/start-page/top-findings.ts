@@ -1,10 +1,9 @@
 // What the start page leads with: the costliest of what keeps going wrong.
 
 import type { Work } from "../../analysis/health/digest";
+import { compareFindings } from "../../analysis/health/scan";
 import { isFromHistory } from "../../analysis/health/wording";
 import type { Finding, Scan, Unchecked } from "../../model/health";
-
-export const FINDINGS_ROUTE = "/api/findings";
 
 const SHOWN = { open: 5, settled: 2 };
 
@@ -40,25 +39,20 @@ export function projectFindingsOf(scan: Scan, work: Work): ProjectFindings {
 
 /** The projects share one short list, in which each that has an open finding gets a place. */
 export function topFindingsOf(all: ProjectFindings[], others: number): TopFindings {
-  const costOf = ({ open: [first] }: { open: Finding[] }): number => (first ? (first.cost ?? 0) : -1);
-  const ranked = all.toSorted((a, b) => costOf(b) - costOf(a) || b.settled.length - a.settled.length);
-  // Each project's own order stands, which is that of its Health page.
-  const counts = ranked.map(({ open }) => Math.min(open.length, 1));
-  for (let left = SHOWN.open - counts.filter(Boolean).length; left > 0; left--) {
-    const next = ranked.map(({ open }, index) => costOf({ open: open.slice(counts[index]) }));
-    const index = next.indexOf(Math.max(0, ...next));
-    if (index >= 0) counts[index] = (counts[index] ?? 0) + 1;
-  }
+  const firsts = all.flatMap(({ open }) => open.slice(0, 1)).sort(compareFindings);
+  const rest = all.flatMap(({ open }) => open.slice(1)).sort(compareFindings);
+  const shown = [...firsts, ...rest].slice(0, SHOWN.open);
   const changedAt = ({ progress }: Finding): number => progress?.changedAt ?? 0;
   const latest = all
     .flatMap(({ settled }) => settled)
     .sort((a, b) => changedAt(b) - changedAt(a))
     .slice(0, SHOWN.settled);
-  const projects = ranked.map((own, index) => ({
-    ...own,
-    open: own.open.slice(0, counts[index]),
-    settled: latest.filter((finding) => own.settled.includes(finding)),
-    more: own.open.length - (counts[index] ?? 0),
-  }));
-  return { projects, others };
+  const projects = all.map((own) => {
+    const open = shown.filter((finding) => own.open.includes(finding));
+    const settled = latest.filter((finding) => own.settled.includes(finding));
+    return { ...own, open, settled, more: own.open.length - open.length };
+  });
+  const rankOf = ({ open: [first], settled }: ProjectFindings): number =>
+    first ? shown.indexOf(first) : SHOWN.open + Number(settled.length === 0);
+  return { projects: projects.sort((a, b) => rankOf(a) - rankOf(b)), others };
 }
