@@ -1,10 +1,10 @@
 // What sessions and a project's files say must not become markup, a link or a mention, in a pull request or a chat.
 
 /** Hosts make links of these whatever is escaped in them, but not within code. */
-const LINKED = /((?:\w{1,20}:\/\/|\bwww\.|\b(?:mailto|xmpp):|[\w.+-]{0,64}@(?=\w)|#(?=\d))\S*[^\s.,;:!?)”"'])/i;
+const LINKED = /((?:\w{1,20}:\/\/|www\.|mailto:|xmpp:|[\w.+-]{0,64}@|#(?=\d))\S*[^\s.,;:!?)”"'])/i;
 /** An underscore within a word, and the sign of an amount, are no markup. */
 const MARKUP = /[\\`*[\]<>|~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\$(?!\d)/gu;
-const OPENS_BLOCK = /^(?:[#+=-]|\d+(?=[.)] ))/;
+const OPENS_BLOCK = /^(?:[#+=-]|\d+(?=[.)](?: |$)))/;
 
 export function fence(text: string, least: number): string {
   return "`".repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)));
