@@ -25,7 +25,11 @@ export function Heading({ finding }: { finding: Finding }): ReactNode {
         <Ticked text={finding.message} />
       </span>
       <span className="block truncate text-faint text-xs">
-        {finding.path !== "." && <span className="font-mono">{placeOf(finding)} · </span>}
+        {finding.path !== "." && (
+          <>
+            <span className="font-mono">{placeOf(finding)}</span> ·{" "}
+          </>
+        )}
         {[...counts, finding.check].join(" · ")}
       </span>
     </span>

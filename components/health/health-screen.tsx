@@ -51,8 +51,8 @@ function ScoreCard({ report }: { report: Report }): ReactNode {
       </div>
       <div className="min-w-64 flex-1">
         <p className="font-semibold text-sm">{lead ?? headlineOf(report)}</p>
-        <p suppressHydrationWarning className="text-soft">
-          {lead && `${headlineOf(report)} `}
+        {lead && <p className="text-soft">{headlineOf(report)}</p>}
+        <p suppressHydrationWarning className={lead ? "text-faint text-xs/5" : "text-soft"}>
           {basisOf(report)}
         </p>
       </div>

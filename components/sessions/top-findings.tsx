@@ -25,6 +25,14 @@ export interface FindingsState {
 const ROW = "flex items-center gap-3 px-3 hover:bg-hover/60";
 const MARK = "grid w-4 shrink-0 place-items-center";
 
+/** The line at cause and the way out, else a person's own words, else the advice. */
+function detailOf(finding: Finding): string {
+  const { wayOut, habit, examples: [latest] = [], message, fix } = finding;
+  const said = (habit?.kind === "omission" || habit?.isRefused) && latest?.text;
+  const quoted = said && !message.includes(said) && `Most recently: “${said}”`;
+  return [causeSentence(finding), wayOut].filter(Boolean).join(" ") || quoted || fix;
+}
+
 interface Fixing {
   finding: Finding;
   project: string;
@@ -36,10 +44,8 @@ interface PartProps {
 }
 
 function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding; number: number }): ReactNode {
-  const { id, message, severity, progress, wayOut } = finding;
-  const loss = lossOf(finding);
-  const counts = countsOf(finding).filter((count) => count !== loss);
-  const detail = [causeSentence(finding), wayOut].filter(Boolean).join(" ") || finding.fix;
+  const { id, message, severity, progress, rounds } = finding;
+  const detail = detailOf(finding);
   return (
     <li className={`${ROW} py-1`}>
       <span className={`${MARK} font-semibold tabular-nums ${severity === "error" ? "text-bad" : "text-warn"}`}>
@@ -54,9 +60,9 @@ function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding
         </p>
       </div>
       <ProgressBadge progress={progress} />
-      <p title={countsOf(finding).join(", ")} className="w-24 shrink-0 text-right tabular-nums">
-        <span className="block font-medium leading-5">{loss}</span>
-        <span className="block text-faint text-xs/5">{counts[0]}</span>
+      <p title={countsOf(finding).join(", ")} className="w-28 shrink-0 text-right tabular-nums">
+        <span className="block font-medium leading-5">{lossOf(finding)}</span>
+        <span className="block text-faint text-xs/5">{rounds ? `${plural(rounds, "round")} lost` : ""}</span>
       </p>
       <Link href={healthPath(own.project, { finding: id })} className="control">
         Show
@@ -85,7 +91,7 @@ function SettledRow({ finding, project }: { finding: Finding; project: string })
         </span>
         <span className={`shrink-0 ${isFixed ? "text-good" : ""}`}>{progressOfFinding(finding)}</span>
         <span className="truncate text-soft">
-          <Ticked text={finding.message} />
+          The finding was: <Ticked text={finding.message} />
         </span>
       </Link>
     </li>
@@ -128,7 +134,7 @@ function ProjectPart({ own, name, first, onFix }: PartProps & { name: string; fi
         </h2>
         <p className="min-w-0 flex-1 truncate text-soft">
           {workOf(own)}
-          {open.length === 0 && " · Nothing was found that keeps going wrong"}
+          {open.length + settled.length === 0 && " · Nothing was found that keeps going wrong"}
         </p>
         <Unchecked own={own} />
         <Link href={healthPath(project)} className="text-accent text-xs hover:underline">
@@ -172,13 +178,16 @@ function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactN
       ))}
       {quiet.length + others > 0 && (
         <p className="truncate bg-panel px-3 text-faint text-xs/6">
-          {quiet.map(({ project, sessions }, index) => (
+          {quiet.map(({ project, sessions, unchecked, gaps }, index) => (
             <span key={project}>
               {index === 0 && "Nothing was found in "}
               <Link href={healthPath(project)} className="text-soft underline decoration-faint/60 underline-offset-2">
                 {nameOf(project)}
               </Link>{" "}
-              ({plural(sessions, "session")}){index < quiet.length - 1 ? ", " : ". "}
+              ({plural(sessions, "session")}
+              {unchecked.length + gaps.length > 0 &&
+                `; ${plural(unchecked.length + gaps.length, "check")} could not run`}
+              ){index < quiet.length - 1 ? ", " : ". "}
             </span>
           ))}
           {others > 0 &&

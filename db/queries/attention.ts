@@ -59,7 +59,7 @@ function gaps(store: Store, where: SQL | undefined, { from, to }: Period): Findi
     .filter(({ at }) => at >= from && at <= to);
 }
 
-/** The errors that a project still has, and that first showed in a scan of the period. */
+/** The errors that a project still has, and that first showed in a scan of the period. Those from history lead the page. */
 function newErrors(store: Store, where: SQL | undefined, { from, to }: Period): Findings["errors"] {
   const isWorkedIn = (project: string): boolean =>
     !where ||
@@ -89,7 +89,10 @@ function newErrors(store: Store, where: SQL | undefined, { from, to }: Period): 
     );
     const has = (row: typeof now, id: string): boolean => row?.scan.findings.some((one) => one.id === id) ?? false;
     return (now?.scan.findings ?? [])
-      .filter(({ id, severity }) => severity === "error" && has(then, id) && !has(before, id))
+      .filter(
+        ({ id, severity, sessions }) =>
+          severity === "error" && sessions === undefined && has(then, id) && !has(before, id),
+      )
       .map((finding) => ({ ...finding, project, at: then?.since ?? to }));
   });
 }

@@ -50,7 +50,7 @@ export function leadOf({ findings, window }: Pick<Scan, "findings" | "window">):
   const open = findings.filter((finding) => isFromHistory(finding) && finding.severity !== "info");
   if (!window || open.length === 0) return undefined;
   const cost = sum(open, (finding) => finding.cost ?? 0);
-  const what = `${plural(open.length, "problem")} ${open.length === 1 ? "keeps" : "keep"} coming back`;
+  const what = `${plural(open.length, "problem")} ${open.length === 1 ? "recurs" : "recur"}`;
   const price = cost >= 0.01 ? `, at a cost of about ${formatCost(cost)}` : "";
   return `${what} in these ${plural(window.sessions, "session")}${price}.`;
 }

@@ -36,7 +36,7 @@ describe("a report", () => {
     const [{ wayOut, examples }] = report.findings;
     expect(report.score.value).toBe(90);
     const [text, markdown] = [reportLines(report, false), toMarkdown(report)].map((lines) => lines.join("\n"));
-    expect(text).toMatch(/^1 problem keeps coming back in these 4 sessions/);
+    expect(text).toMatch(/^1 problem recurs in these 4 sessions/);
     for (const shown of [text, markdown, JSON.stringify(toSarif(report, "1").runs[0].results)])
       for (const part of ["4 sessions", "CLAUDE.md:3 asks for it", wayOut, examples[0].round])
         expect(shown).toContain(part);
@@ -151,16 +151,16 @@ describe("a digest", () => {
     const recording = new Recording(sandbox).sessions(3, (sitting) =>
       sitting
         .run(
-          `/home/annlee/bin/ship --token ${token} --as ${email}`,
+          `npm run ship -- /home/annlee/shop.json --token ${token} --as ${email}`,
           { isError: true },
-          "Exit code 127\nbash: /home/annlee/bin/ship: No such file or directory",
+          'Exit code 1\nnpm error Missing script: "ship"',
         )
         .run("make ship")
         .answer(),
     );
     catchUp(recording.store);
     const digest = JSON.stringify(projectDigest(recording.store, sandbox.project, 7));
-    expect(digest).toContain("/bin/ship");
+    expect(digest).toContain("/shop.json");
     for (const hidden of [token, email, "annlee", sandbox.root]) expect(digest).not.toContain(hidden);
   });
 });
