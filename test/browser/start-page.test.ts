@@ -22,7 +22,15 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   const demo = new URL((await started).url()).origin;
   await see(page.getByRole("complementary", { name: "Demo" })).toContainText("These sessions are scripted");
   await see(sessions.first()).toContainText("Fix the failing tests in auth.ts");
+  const findings = page.getByRole("region", { name: "What keeps going wrong" });
+  const finding = (text) => findings.getByRole("listitem").filter({ hasText: text });
+  await see(findings.getByRole("listitem").first()).toContainText(/npm run typecheck.*CLAUDE\.md:9 asks for it/);
+  await see(finding("CHANGELOG.md")).toContainText("in 5 sessions");
+  await see(finding("python")).toContainText(/Fixed.*4 of 4 before, 0 of 4 since/);
   expect(await barriersOn(page)).toEqual([]);
+  await finding("npm run typecheck").getByRole("button", { name: "Fix" }).click();
+  await see(page.getByRole("dialog")).toContainText("npm run types");
+  await page.keyboard.press("Escape");
 
   await button("2 denials").click();
   await see(concerns).toHaveText([/the hook guard-staging\.mjs/, /the rule Read\(\.\/\.env\)/]);

@@ -1,5 +1,12 @@
 import type { Severity } from "../../../model/health";
-import { type Detection, type History, recordedCheck, type Subject, seenIn } from "../../../model/interfaces/check";
+import {
+  type Detection,
+  type History,
+  recordedCheck,
+  type Subject,
+  seenIn,
+  tooFew,
+} from "../../../model/interfaces/check";
 import { sum, uniqueBy } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { resolveFrom } from "../../../util/recorded-paths";
@@ -20,15 +27,18 @@ function severityOf({ kind, did, cause, wayOut, firsts }: Group, { sessions }: H
   return cause ? "warning" : undefined;
 }
 
-function detectionOf(group: Group, { project, tree }: Subject, history: History): Detection[] {
+function detectionOf(group: Group, { project, tree, isAway }: Subject, history: History): Detection[] {
   const severity = severityOf(group, history);
   const { times, firsts, cause, wayOut } = group;
   const last = times.at(-1);
   if (!severity || !last) return [];
   const path = cause?.path && resolveFrom(project, cause.path);
-  const line = path
-    ? (tree.read(path) ?? "").split("\n").findIndex((own) => wholeWords(own, MAX_CAUSE) === cause.text) + 1
-    : 0;
+  // Without the folder, the line is where the sessions last saw it.
+  const line = isAway
+    ? cause?.line
+    : path
+      ? (tree.read(path) ?? "").split("\n").findIndex((own) => wholeWords(own, MAX_CAUSE) === cause.text) + 1
+      : 0;
   const failedAt = new Map(times.map(({ use, at }) => [use.root, at]));
   const marks = [group.did, wayOut?.kind === "instead" ? wayOut.form : group.did].map(markOf);
   const occasions = uniqueBy(history.sessions, ({ root }) => root).flatMap(({ root, startedAt, worked }) =>
@@ -66,6 +76,7 @@ export const recurringFailure = recordedCheck(
   {
     name: "recurring-failure",
     title: "Recurring failure",
+    lacks: (_subject, { sessions }) => tooFew(MIN_SESSIONS, sessions),
     description: `The same thing went wrong in ${MIN_SESSIONS} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, a shell quirk, or a hook or rule that the agent keeps running into. Tests and linters that fail in the course of work do not count.`,
   },
   (subject, history) => groupsOf(history.sessions, 2).flatMap((group) => detectionOf(group, subject, history)),
