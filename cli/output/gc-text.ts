@@ -18,6 +18,7 @@ import { groupBy } from "../../core/util/collections";
 import { formatDate, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { harmless, paint, type Style } from "./terminal";
+import { wasteLines } from "./waste-text";
 
 const STYLES: Record<Severity, Style> = { error: "red", warning: "yellow", info: "cyan" };
 /** Of each check, unless all are asked for. */
@@ -80,6 +81,7 @@ export function reportLines(report: Report, all: boolean): string[] {
     ...(lead ? [paint("bold", lead), ""] : []),
     ...shown.flatMap(findingLines),
     ...(all ? ignored : []).map((one) => paint("dim", line(`ignored ${placeOf(one)} ${one.check}: ${one.reason}`))),
+    ...wasteLines(report.waste),
     ...(mended.length > 0 ? [paint("green", "Fixed:")] : []),
     ...mended.map(fixedLine),
     ...(mended.length > 0 || (all && ignored.length > 0) ? [""] : []),

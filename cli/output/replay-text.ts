@@ -3,6 +3,7 @@ import {
   channelName,
   DECIDER_NAMES,
   describeEnd,
+  describeWait,
   HOOK_OUTCOME_NAMES,
   headline,
   hookWentWrong,
@@ -52,6 +53,7 @@ export function callLine(call: ToolCall, project: string | null): string {
     shown(`${call.parent ? "↳ " : ""}${call.tool}`, "bold"),
     shown(shortTarget(project, call.target)),
     shown(note, status ? "red" : "cyan"),
+    shown(describeWait(call) ?? "", "dim"),
     shown(duration, "dim"),
   ]
     .filter(Boolean)

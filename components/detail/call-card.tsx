@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Action } from "@/core/model/actions";
-import { describeCallDecision } from "@/core/model/describe";
+import { describeCallDecision, describeWait } from "@/core/model/describe";
 import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
@@ -27,6 +27,7 @@ interface CallCardProps {
 export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
   const { project } = useReplay().session;
   const { tool, decision, durationMs } = call;
+  const wait = describeWait(call);
   return (
     <article
       aria-label={`${tool} call`}
@@ -36,6 +37,7 @@ export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
         <h3 className="font-medium wrap-anywhere">{tool}</h3>
         <span className="min-w-0 flex-1 text-soft wrap-anywhere">{subtitleOf(detail?.action, project)}</span>
         <CallStatus call={call} />
+        {wait && <span className="text-faint text-xs tabular-nums">{wait}</span>}
         {durationMs !== undefined && (
           <span className="text-faint text-xs tabular-nums">{formatDuration(durationMs)}</span>
         )}

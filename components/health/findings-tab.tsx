@@ -12,6 +12,7 @@ import { Ticked } from "../ui/ticked";
 import { type Ask, EditDialog, type Editing } from "./edit-dialog";
 import { FindingRow, FixedRow, Heading } from "./finding-row";
 import { SEVERITY_LOOKS } from "./severity";
+import { WasteTable } from "./waste-table";
 
 /** With no more than these, errors and warnings start unfolded. Of more, only the first does. */
 const FEW = 4;
@@ -64,6 +65,7 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
             : "There is no earlier scan to compare with"}
         </span>
       </div>
+      {show === "all" && report.waste && <WasteTable project={project} waste={report.waste} />}
       {SEVERITIES.map((severity) => {
         const own = shown.filter((finding) => finding.severity === severity);
         return (

@@ -15,6 +15,7 @@ import { Fragment, memo, type ReactNode } from "react";
 import {
   DECIDER_NAMES,
   describeEnd,
+  describeWait,
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isNotable,
@@ -60,6 +61,7 @@ function EndLine({ end }: { end: Decision }): ReactNode {
 
 function CallLine({ call }: { call: ToolCall }): ReactNode {
   const { session, query } = useReplay();
+  const wait = describeWait(call);
   const isQuiet = query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
   return (
     <div className="flex h-5 items-center gap-2">
@@ -75,6 +77,7 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
         </DeciderTag>
       )}
       <CallStatus call={call} />
+      {wait && <span className="shrink-0 text-faint text-xs tabular-nums">{wait}</span>}
       <Duration ms={call.durationMs} />
     </div>
   );

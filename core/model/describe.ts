@@ -1,7 +1,7 @@
 // The words for things, the same in the terminal and in the browser.
 
 import { groupBy } from "../util/collections";
-import { formatCost, formatTokens, plural, relativeTo } from "../util/format";
+import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../util/format";
 import type {
   Alert,
   Channel,
@@ -296,3 +296,9 @@ export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
 
 /** The kind of alert that health checks take up too. */
 export const HOOK_OUTPUT_UNSEEN = "hook-output-unseen";
+
+/** What a call waited for, where that is worth a word beside its own time. */
+export function describeWait({ waitedMs = 0, heldMs }: ToolCall): string | undefined {
+  if (waitedMs >= 1000) return `waited ${formatDuration(waitedMs)}`;
+  return heldMs === undefined ? undefined : `held up ${formatDuration(heldMs)}`;
+}

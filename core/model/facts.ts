@@ -226,6 +226,8 @@ export type Claim =
       /** How long the call waited for its approval, or that it began to wait here. */
       waitedMs?: number;
       waits?: boolean;
+      /** When the tool itself was started. */
+      ranFrom?: number;
     }
   | (Omit<HookRun, "ref"> & {
       type: "hook";
@@ -307,7 +309,7 @@ export type Claim =
       ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
       ofThread?: Pick<Thread, "start">;
       ofRound?: Pick<Round, "turn" | "cost" | "undercounted" | "end" | "window" | "marks" | "retries">;
-      ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs">;
+      ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs" | "heldMs">;
       /** A round's place in its session. */
       position?: number;
       hooks?: Omit<HookRun, "ref">[];

@@ -97,6 +97,8 @@ export interface Finding extends Partial<Recurrence> {
   rules?: { behavior: Behavior; texts: string[]; file?: string };
   /** The latest of the alerts that it sums up, from which its lesson is drafted. */
   alert?: string;
+  /** Set where it is about waste: its `cost` or `waitedMs` is what a change would save. `tokens` are of models with no known price. */
+  waste?: { label: string; tokens?: number };
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }
@@ -174,6 +176,8 @@ export interface Scan {
   fixed?: Finding[];
   parts: Part[];
   window?: Window;
+  /** By the sessions of the window: US dollars, and the tokens of models with no known price. */
+  spent?: { cost: number; tokens: number; isLowerBound: boolean };
   unchecked?: Unchecked[];
   /** What the scan could not do, as sentences. */
   gaps: string[];

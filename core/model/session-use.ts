@@ -4,6 +4,7 @@ import type { JsonObject } from "../util/json";
 import type { FailureUse } from "./failures";
 import type { Remarks } from "./remarks";
 import type { Alert, HookOutcome, Ref } from "./vocabulary";
+import type { WasteUse } from "./waste";
 
 export interface Sighting {
   at: number;
@@ -95,6 +96,7 @@ export interface SessionUse extends HarnessUse, FailureUse {
   tools: string[];
   remarks: Remarks;
   pitfalls: Pitfall[];
+  waste: WasteUse;
 }
 
 /** A harness file as a session had it. With only its name, it is not known what it then said. */

@@ -124,6 +124,7 @@ export interface ToolCall {
   check?: "passed" | "failed";
   commits?: MadeCommit[];
   decision: Decision;
+  /** The tool's own time, less the waits that the records show. Left out where they leave it open. */
   durationMs?: number;
   /** The call that made it, such as a script. It follows that call in its round's list. */
   parent?: string;
@@ -131,6 +132,8 @@ export interface ToolCall {
   thread?: string;
   /** How long it waited for a person. */
   waitedMs?: number;
+  /** How long it was held up before it ran, where no record says by what. */
+  heldMs?: number;
   /** `rewrittenInput` is set where it ran with other input than the model's, `ownOutput` where a hook saw its output. */
   refs: { input?: Ref; result?: Ref; fullOutput?: Ref; rewrittenInput?: Ref; ownOutput?: Ref; patch?: Ref };
 }

@@ -1,21 +1,19 @@
-import { and, eq, getTableColumns, ne, sql } from "drizzle-orm";
-import { alias } from "drizzle-orm/sqlite-core";
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { allTokens, roundUsage } from "../../core/model/usage";
-import type { Round, Summary } from "../../core/model/vocabulary";
+import type { Round } from "../../core/model/vocabulary";
 import { type Assembled, isReplayable } from "../../core/session/assemble";
-import { contenders, type Holder, outranks, sessionTotals } from "../../core/session/assemble/totals";
+import { contenders, sessionTotals } from "../../core/session/assemble/totals";
 import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { denialsOf } from "../../core/views/start-page/attention";
 import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
+import { countRounds, rivalsOf } from "../sessions/copies";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
 import { saveSpending } from "../sessions/spending";
 import { saveWrites } from "../sessions/writes";
 import { perStore, type Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
-
-const others = alias(rounds, "others");
 
 const putRound = perStore((store) => {
   const given = sql.placeholder;
@@ -43,50 +41,13 @@ const putRound = perStore((store) => {
     .prepare();
 });
 
-const queries = perStore((store) => {
-  const { id, claim, usage, cost, undercounted, digest, startedAt } = rounds;
-  const ofSession = eq(rounds.session, sql.placeholder("session"));
-  const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
-  return {
-    digests: store.select({ id, digest }).from(rounds).where(ofSession).prepare(),
-    held: store
-      .select({ id, claim, usage, cost, undercounted, startedAt })
-      .from(rounds)
-      .where(ofSession)
-      .orderBy(id)
-      .prepare(),
-    rivals: store
-      .select({ ...rival, endedAt: sessions.endedAt })
-      .from(rounds)
-      .innerJoin(others, and(eq(others.id, rounds.id), ne(others.session, rounds.session)))
-      .innerJoin(sessions, eq(sessions.id, others.session))
-      .where(ofSession)
-      .prepare(),
-  };
-});
-
-/** The copies that other sessions hold of this session's requests. */
-function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
-  return queries(store).rivals.all({ session });
-}
-
-type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost" | "undercounted" | "startedAt">;
-
-function countRounds(store: Store, session: string, endedAt: number): { held: Held[]; counted: Map<string, Held> } {
-  const held = queries(store).held.all({ session });
-  const counted = new Map(held.map((round) => [round.id, round]));
-  for (const rival of rivalsOf(store, session)) {
-    const own = counted.get(rival.id);
-    if (own && outranks(rival, { session, endedAt, claim: own.claim, usage: own.usage })) counted.delete(rival.id);
-  }
-  return { held, counted };
-}
-
-/** The session's rounds that count in another. */
-export function copiedRounds(store: Store, session: Summary): Set<string> {
-  const { held, counted } = countRounds(store, session.id, session.endedAt);
-  return new Set(held.map(({ id }) => id).filter((id) => !counted.has(id)));
-}
+const storedDigests = perStore((store) =>
+  store
+    .select({ id: rounds.id, digest: rounds.digest })
+    .from(rounds)
+    .where(eq(rounds.session, sql.placeholder("session")))
+    .prepare(),
+);
 
 /** Adds up the requests that count in this session and in no other. */
 function updateTotals(store: Store, session: string, revision: number): void {
@@ -114,7 +75,7 @@ function digestOf(round: Round): string {
 
 function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {
   const ofSession = eq(rounds.session, session.id);
-  const stored = queries(store).digests.all({ session: session.id });
+  const stored = storedDigests(store).all({ session: session.id });
   const leftOver = new Map(stored.map((row) => [row.id, row.digest]));
   store.delete(retries).where(eq(retries.session, session.id)).run();
   for (const [position, round] of session.rounds.entries()) {

@@ -15,6 +15,7 @@ import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
 import { reading, type Store, writing } from "../store/connection";
 import { loadSession, loadSummary } from ".";
+import { copiedRounds } from "./copies";
 import { lastWork } from "./list";
 import { keptMaskerOf, maskerOf } from "./masked";
 import { ofLocalProject, PROJECT_OF_SESSION } from "./projects";
@@ -32,7 +33,8 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   // Many sessions give a scan nothing to quote, and need not be searched for secrets.
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
-  const health = { use: sessionUseOf(contexts, facts, mask), vitals: vitalsOf(contexts, facts) };
+  const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
+  const health = { use: sessionUseOf(contexts, facts, mask, copied), vitals: vitalsOf(contexts, facts) };
   const set = { revision, health, secrets: null };
   writing(store, () => {
     // It may have been pruned meanwhile.

@@ -5,6 +5,7 @@ import { groupBy, sum } from "../../util/collections";
 import { formatPeriod } from "../../util/days";
 import { formatTokens, plural } from "../../util/format";
 import type { Trend } from "./trend/vocabulary";
+import { type Waste, wasteIn } from "./waste";
 
 /** The cap keeps one kind of fault from hiding whether the others get better. */
 export const POINTS = { full: 100, error: 10, warning: 3, capOfCheck: 25 };
@@ -49,6 +50,7 @@ export interface Report extends Omit<Scan, "fixed"> {
   comparedWith?: number;
   score: Score;
   trend: Trend;
+  waste?: Waste;
 }
 
 export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
@@ -69,6 +71,7 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),
     trend,
+    waste: wasteIn(scan),
   };
 }
 

@@ -7,6 +7,7 @@ import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { maskReport } from "../../util/secrets/masker";
 import { errorMessage } from "../../util/text";
+import { settleWaste, spentOf } from "./waste";
 
 function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
   const seen = new Map<string, number>();
@@ -28,6 +29,8 @@ export function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(b.sessions !== undefined) - Number(a.sessions !== undefined) ||
+    // A failure costs more than its tokens.
+    Number(a.waste !== undefined) - Number(b.waste !== undefined) ||
     (b.cost ?? 0) - (a.cost ?? 0) ||
     (b.sessions ?? 0) - (a.sessions ?? 0) ||
     compareText(a.path, b.path) ||
@@ -35,7 +38,7 @@ export function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps">;
+export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps"> & { pricedBy?: [check: string, by: string][] };
 
 /** A check that throws costs only its own findings. */
 export function runChecks(checks: readonly Check[], subject: Subject): Checked {
@@ -52,12 +55,16 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
       return [];
     }
   });
-  return { findings, unchecked, gaps };
+  const pricedBy = checks.flatMap(({ name, pricedBy: by }): [string, string][] => (by ? [[name, by]] : []));
+  return { findings, unchecked, gaps, pricedBy };
 }
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
   const gaps = checked.flatMap((own) => own.gaps);
-  const all = checked.flatMap((own) => own.findings).sort(compareFindings);
+  const all = settleWaste(
+    checked.flatMap((own) => own.findings),
+    new Map(checked.flatMap((own) => own.pricedBy ?? [])),
+  ).sort(compareFindings);
   const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";
   const [findings, fixed] = [all.filter((finding) => !isFixed(finding)), all.filter(isFixed)];
   const parts = subject.parts.map((part) => ({
@@ -76,6 +83,7 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     fixed,
     parts,
     window: history?.window,
+    spent: history && spentOf(history),
     unchecked,
     gaps,
   });

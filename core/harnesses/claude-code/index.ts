@@ -1,6 +1,7 @@
 import { locateHook } from "../../model/hook-definitions";
 import type { Harness } from "../../model/interfaces/harness";
 import { describeCall, fileShown } from "./common/actions";
+import { ECONOMIES } from "./common/economies";
 import { offerOf } from "./common/hook-offers";
 import { CLAUDE_CODE } from "./common/names";
 import { findPrompt } from "./common/prompts";
@@ -10,6 +11,7 @@ import { isVolatile } from "./common/system-prompt";
 import { typedIn } from "./common/typed";
 import { checkedInput, decideCall, decideStart } from "./deciding";
 import { QUESTIONS } from "./deciding/reported";
+import { TIMING } from "./deciding/timing";
 import { partsOf } from "./health/files/parts";
 import { INSTRUCTION_CHECKS } from "./health/instructions";
 import { MECHANISM_CHECKS } from "./health/mechanisms";
@@ -51,5 +53,7 @@ export const claudeCode: Harness = {
   relate: (facts, load) => relateQueue(relateStreams(facts), load),
   provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE, unlogged: UNLOGGED },
   lessons: LESSON_HOME,
+  timing: TIMING,
+  economies: ECONOMIES,
   health: { checks: [...MECHANISM_CHECKS, ...INSTRUCTION_CHECKS, ...RECORDED_CHECKS], partsOf, useOf, withUse },
 };

@@ -39,4 +39,10 @@ export const codex: Harness = {
   relate,
   provenance,
   lessons: { ...PLAIN_HOME, instructions: { names: ["AGENTS.override.md", "AGENTS.md"], fresh: "AGENTS.md" } },
+  economies: {
+    compactAt: (tokens) => `In Codex's config.toml, set \`model_auto_compact_token_limit = ${tokens}\`.`,
+    askLess:
+      "Have Codex remember the commands that you always approve, and set `notify` so that you see the other prompts.",
+    loadOnDemand: "Move what only some tasks need into skills, or into documents that it names.",
+  },
 };

@@ -65,6 +65,8 @@ export interface Check {
   reads: "files" | "sessions";
   /** What it needs and does not have, as `Unchecked` words it. A check with nothing to judge lacks nothing. */
   lacks?(subject: Subject): string | undefined;
+  /** A check that tells what the same fault costs. Its finding for the same file is merged into this one's. */
+  pricedBy?: string;
   run(subject: Subject): Detection[];
 }
 

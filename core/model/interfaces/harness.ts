@@ -165,6 +165,27 @@ export interface Deciding {
   checkedInput?(input: unknown): JsonObject | undefined;
 }
 
+/** What the time between a call and its result can have been, where the client does not say. */
+export interface Timing {
+  /** The longest that the tool itself can have run, where it has a limit. Such a call waits for those before it. */
+  longestRunMs(call: CallRecord): number | undefined;
+  /** Whether a call that was held up for so long, before it ran, can only have waited for a person. */
+  waitedForPerson(call: CallRecord, decision: Decision, heldMs: number): boolean;
+  /** It does nothing but ask a person. */
+  isQuestion(tool: string): boolean;
+}
+
+/** The client's settings that save money or time, each as a sentence that says what to do. */
+export interface Economies {
+  compactAt(tokens: number): string;
+  /** Left out where the cache's life cannot be chosen. */
+  longCache?(isSubagent: boolean): string;
+  acceptEdits?: string;
+  askLess: string;
+  /** Where to put text that only some tasks need. */
+  loadOnDemand: string;
+}
+
 /** What `reins gc` needs. */
 export interface HealthChecks {
   /** They see only the sessions of this harness. */
@@ -196,4 +217,6 @@ export interface Harness {
   provenance?: Provenance;
   lessons?: LessonHome;
   health?: HealthChecks;
+  timing?: Timing;
+  economies?: Economies;
 }

@@ -143,6 +143,7 @@ function callClaims({ attributes }: TelemetryRecord, round: string): Claim[] {
         decision: readDecision(attributes, "reins.decision") ?? UNKNOWN_DECISION,
         durationMs: number(own.duration_ms),
         waitedMs: number(own.waited_ms),
+        heldMs: number(own.held_ms),
       },
     },
     ...(result ? [{ type: "result", call, isError, asSent: true, content: result } as const] : []),

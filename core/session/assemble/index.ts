@@ -13,6 +13,7 @@ import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
 import { UnloggedInstructions } from "../context/unlogged";
 import { inOrder, type Placed } from "../order";
+import { loggedAt } from "./call-times";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { placeEnds } from "./ends";
@@ -82,6 +83,7 @@ function decideSteps(
   const harness = harnessOf(facts);
   const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
   const threadOfCall = new Map(threads.map((thread) => [thread.parentCall, thread.id]));
+  const hooksOfCall = groupBy(factsOf(facts, "hook"), (run) => run.call);
   const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
   const lastTurn = turns.list.at(-1);
   const hasEnded = about.some((fact) => fact.ended && fact.promptId === lastTurn?.promptId);
@@ -101,8 +103,11 @@ function decideSteps(
     const signals = mergeSignals([...(turn?.facts.map((fact) => fact.signals) ?? []), sessionSignals, { promptHook }]);
     const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
     const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
-    for (const call of calls.get(draft) ?? []) {
-      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt });
+    const own = calls.get(draft) ?? [];
+    const ends = own.flatMap((call) => loggedAt(call.facts, "result") ?? []).sort((a, b) => a - b);
+    for (const call of own) {
+      const delays = { ends, hooks: hooksOfCall.get(call.id) ?? [] };
+      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt }, delays);
       toolCall.thread = threadOfCall.get(call.id);
       round.toolCalls.push(toolCall);
       draft.facts.push(...call.facts);

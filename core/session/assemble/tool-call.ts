@@ -7,7 +7,7 @@ import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
 import { checkOf } from "../fingerprints/check";
 import { commitsOf } from "../fingerprints/commits";
-import type { Placed } from "../order";
+import { type Delays, timesOf } from "./call-times";
 import { type CallFacts, mergeSignals } from "./calls";
 
 export interface CallSetting {
@@ -22,6 +22,7 @@ export interface CallSetting {
 export function toToolCall(
   { id, facts }: CallFacts,
   { harness, signals, isOver, sideFiles, momentAt }: CallSetting,
+  delays: Delays,
 ): ToolCall {
   const proposals = factsOf(facts, "call");
   const proposal = maxBy(proposals, (fact) => fact.quality + Number(fact.target !== "") / 2);
@@ -57,8 +58,7 @@ export function toToolCall(
         : undefined,
     decision,
     parent: firstOf(proposals, (fact) => fact.parent),
-    durationMs: firstOf(gates, (gate) => gate.durationMs) ?? (outcome === "ran" ? elapsed(facts) : undefined),
-    waitedMs: decision.by === "human" ? waitOf(gates) : undefined,
+    ...timesOf(facts, record, { outcome, decision }, harness.timing, delays),
     refs: {
       rewrittenInput: rewritten?.ref,
       ownOutput: results.find((fact) => fact.channel === "hooks" && !fact.asSent)?.ref,
@@ -70,24 +70,9 @@ export function toToolCall(
   };
 }
 
-/** From the call's row to its result's, which includes any wait for approval. */
-function elapsed(facts: Placed[]): number | undefined {
-  const logged = (type: string): number | undefined =>
-    facts.find((fact) => fact.channel === "transcript" && fact.type === type)?.at;
-  const [start, end] = [logged("call"), logged("result")];
-  return start !== undefined && end !== undefined && end >= start ? end - start : undefined;
-}
-
 /** The input that replaced the model's: as a hook printed it, or as it had changed between two of the hooks' events. */
 function rewrittenInput(proposals: FactOf<"call">[], gates: FactOf<"gate">[]): FactOf<"call"> | undefined {
   const inputs = new Set(gates.flatMap((gate) => (gate.channel === "hooks" ? (gate.alias ?? []) : [])));
   const started = inputs.size > 1 ? proposals.find(({ stage }) => stage === "started") : undefined;
   return started ?? proposals.findLast(({ stage }) => stage === "rewritten");
-}
-
-function waitOf(gates: FactOf<"gate">[]): number | undefined {
-  const from = gates.find((gate) => gate.waits)?.at;
-  const ran = gates.find((gate) => gate.channel === "hooks" && gate.durationMs !== undefined);
-  const between = from && ran?.at ? Math.max(0, ran.at - (ran.durationMs ?? 0) - from) : undefined;
-  return firstOf(gates, (gate) => gate.waitedMs) ?? between;
 }

@@ -5,8 +5,8 @@ import { lostFromCache } from "../../model/usage";
 import type { Round } from "../../model/vocabulary";
 import { type Passage, pieceKey } from "./passages";
 
-const SHORT_LIFE_MS = 5 * 60_000;
-const LONG_LIFE_MS = 60 * 60_000;
+export const SHORT_LIFE_MS = 5 * 60_000;
+export const LONG_LIFE_MS = 60 * 60_000;
 
 export type MissCause =
   | { kind: "model"; from?: string; to?: string }
@@ -60,4 +60,10 @@ export function cacheMiss(
   return tokens === 0
     ? undefined
     : { tokens, cost: extraCost(round, tokens), cause: causeOf(previous, round, before, after, isWhole) };
+}
+
+export function isCompaction(previous: Round, round: Round): boolean {
+  return (
+    previous.marks.some(({ kind }) => kind === "compaction") || (!!round.window.summary && !round.history?.extends)
+  );
 }

@@ -12,6 +12,14 @@ export function cacheMissOf(contexts: Contexts, round: Round, previous: Round | 
   return cacheMiss(previous, round, before, after, contexts.of(round).isWhole);
 }
 
+/** It rebuilds the two requests only where nothing else explains the miss, and both are known well enough. */
+export function explainedMiss(contexts: () => Contexts, previous: Round, round: Round): CacheMiss | undefined {
+  const seen = cacheMiss(previous, round, [], [], false);
+  const canCompare =
+    seen?.cause.kind === "unknown" && [previous, round].every(({ fidelity }) => fidelity !== "partial");
+  return canCompare ? cacheMissOf(contexts(), round, previous) : seen;
+}
+
 /** Compares a round with another, by default the one before it in its thread. */
 export function compareRounds(contexts: Contexts, round: Round, other?: Round): Comparison {
   const { previous } = contexts.neighbours(round);

@@ -91,7 +91,7 @@ function hookSummary(hooks: HookRun[], rewrite: Station["rewrite"], what: string
 }
 
 export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
-  const { decision, outcome, failed, waitedMs, durationMs } = call;
+  const { decision, outcome, failed, waitedMs, heldMs, durationMs } = call;
   const own = round.hooks
     .filter((run) => run.call === call.id)
     .map((run) => {
@@ -101,7 +101,14 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
   const [before, after] = [own.filter((run) => !run.followsCall), own.filter((run) => run.followsCall)];
   const { input, output } = rewrites(call, own, load);
   const wasStopped = outcome === "denied" || outcome === "invalid";
-  const waited = waitedMs === undefined ? "" : ` It waited ${formatDuration(waitedMs)} for the answer.`;
+  const waited =
+    waitedMs === undefined || decision.by !== "human" ? "" : ` It waited ${formatDuration(waitedMs)} for the answer.`;
+  const heldUp =
+    waitedMs !== undefined && decision.by !== "human"
+      ? `It was held up for ${formatDuration(waitedMs)} and no rule is known to allow it, so most likely it waited for a person.`
+      : heldMs === undefined
+        ? undefined
+        : `It was held up for ${formatDuration(heldMs)}, at a prompt or in a hook. No record says which.`;
   const took = outcome === "ran" && durationMs !== undefined ? ` That took ${formatDuration(durationMs)}.` : "";
   const isCutShort = outcome === "denied" && decision.mechanism === "sandbox";
   const result = isCutShort ? "It started, but could not finish." : RESULTS[outcome];
@@ -115,7 +122,7 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
       overrode: decision.overrode,
     },
     mode: { summary: decision.mode && `The mode was ${decision.mode}.` },
-    approval: {},
+    approval: { summary: heldUp },
     sandbox: { summary: decision.sandbox },
     result: { summary: `${failed ? "It ran, and reported an error." : result}${took}` },
     after: { summary: hookSummary(after, output, "output"), hooks: after, rewrite: output },

@@ -224,6 +224,7 @@ export class SessionSpans {
           target: this.quote(call.target),
           duration_ms: call.durationMs,
           waited_ms: call.waitedMs,
+          held_ms: call.heldMs,
         }),
         ...under("reins.decision", decisionAttributes(call.decision, this.quote)),
       },

@@ -1,8 +1,8 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
 import { lostFromCache } from "../../../model/usage";
 import type { Round } from "../../../model/vocabulary";
-import { cacheMiss, type MissCause } from "../../../session/context/cache-miss";
-import { compareRounds } from "../../../session/context/changes";
+import { isCompaction, type MissCause } from "../../../session/context/cache-miss";
+import { explainedMiss } from "../../../session/context/changes";
 import { gistOf } from "../../../session/context/passages";
 import { groupBy, sum } from "../../../util/collections";
 import { formatCost, formatTokens } from "../../../util/format";
@@ -26,10 +26,7 @@ const UNCHANGED: Record<Exclude<MissCause["kind"], "differs">, Pick<Break, "beca
 };
 
 function breakAt(activity: Activity, previous: Round, round: Round): Break | undefined {
-  const seen = cacheMiss(previous, round, [], [], false);
-  const canCompare =
-    seen?.cause.kind === "unknown" && [previous, round].every(({ fidelity }) => fidelity !== "partial");
-  const miss = canCompare ? compareRounds(activity.contexts(), round).cacheMiss : seen;
+  const miss = explainedMiss(activity.contexts, previous, round);
   if (!miss) return undefined;
   const { tokens, cost, cause } = miss;
   const figures = { round: round.id, tokens, cost };
@@ -57,8 +54,6 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
     times: { standard: 2, meaning: "Breaks by one part of the request that make an alert." },
   },
   detect(activity, limits) {
-    const isCompaction = (previous: Round, round: Round): boolean =>
-      previous.marks.some(({ kind }) => kind === "compaction") || (!!round.window.summary && !round.history?.extends);
     const breaks = pairsOf(activity)
       .filter(
         ([previous, round]) =>

@@ -41,7 +41,7 @@ export function remembering<Found>(): (activity: Activity, rounds: Round[], work
   };
 }
 
-export function pieceName({ session }: Activity, { source, label }: Piece): string {
+export function pieceName({ session }: Pick<Activity, "session">, { source, label }: Piece): string {
   if (source.path && source.kind !== "hook") return relativeTo(session.project, source.path);
   if (source.kind === "hook")
     return source.hook ? `the output of the hook “${preview(source.hook, NAME_CHARS)}”` : "a hook's output";

@@ -1,10 +1,15 @@
 import { HARNESSES } from "../../../harnesses";
 import { type Check, NEEDS_FOLDER, type Subject } from "../../../model/interfaces/check";
+import { approvalWait } from "./approval-wait";
 import { brokenLintPattern } from "./broken-lint-pattern";
+import { cacheMisses } from "./cache-miss";
+import { costlyInstructions } from "./costly-instructions";
+import { largeContext } from "./large-context";
 import { malformedConfig } from "./malformed-config";
 import { recurringFailure } from "./recurring-failure";
 import { recurringPitfall } from "./recurring-pitfall";
 import { repeatedCorrection } from "./repeated-correction";
+import { repeatedRead } from "./repeated-read";
 import { unreadableFile } from "./unreadable-file";
 
 /** Another agent's sessions say nothing of whether this one's hooks, rules and skills are used. */
@@ -34,6 +39,11 @@ export const CHECKS: readonly Check[] = [
   recurringFailure,
   recurringPitfall,
   repeatedCorrection,
+  cacheMisses,
+  largeContext,
+  repeatedRead,
+  costlyInstructions,
+  approvalWait,
 ];
 
 export const checksReading = (what: Check["reads"]): Check[] => CHECKS.filter(({ reads }) => reads === what);

@@ -16,6 +16,7 @@ import { groupBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
 import { preview } from "../../../util/text";
 import { DETECTORS } from "../../alerts";
+import { cacheBreak } from "../../alerts/pitfalls/cache-break";
 import { hookFailedOpen } from "../../alerts/pitfalls/hook-failed-open";
 import { hookOutputUnseen } from "../../alerts/pitfalls/hook-output-unseen";
 import { brokenLesson } from "../../alerts/project/broken-lesson";
@@ -23,7 +24,7 @@ import { brokenLesson } from "../../alerts/project/broken-lesson";
 const MIN_SESSIONS = 3;
 const CLEAN_SESSIONS = 5;
 /** Other checks report these. */
-const REPORTED = [hookFailedOpen.kind, hookOutputUnseen.kind, brokenLesson.kind];
+const REPORTED = [hookFailedOpen.kind, hookOutputUnseen.kind, brokenLesson.kind, cacheBreak.kind];
 
 export function pitfallsOf(alerts: Alert[], mask: Mask): Pitfall[] {
   return alerts

@@ -10,6 +10,7 @@ import { withSlashes } from "../../../util/recorded-paths";
 import { remarksOf } from "./corrections/remarks";
 import { failuresOf } from "./failures/rows";
 import { pitfallsOf } from "./recurring-pitfall";
+import { wasteOf } from "./waste/use";
 
 const NOTHING_SEEN: HarnessUse = {
   hasTranscript: false,
@@ -47,7 +48,13 @@ function textsSentFirst(contexts: Contexts): SessionUse["loaded"] {
   );
 }
 
-export function sessionUseOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): SessionUse {
+/** `copied` are the rounds that count in another session. */
+export function sessionUseOf(
+  contexts: Contexts,
+  facts: readonly Fact[],
+  mask: Mask,
+  copied: ReadonlySet<string>,
+): SessionUse {
   const { session, harness } = contexts;
   const calls = session.rounds.flatMap(({ toolCalls }) => toolCalls);
   const own = harness.health?.useOf(contexts, facts, mask) ?? NOTHING_SEEN;
@@ -66,5 +73,6 @@ export function sessionUseOf(contexts: Contexts, facts: readonly Fact[], mask: M
     remarks: remarksOf(contexts, facts),
     loaded: { ...textsSentFirst(contexts), ...own.loaded },
     pitfalls: pitfallsOf(session.alerts, mask),
+    waste: wasteOf(contexts, facts, copied),
   };
 }

@@ -3,6 +3,7 @@ import { shortId } from "../../../util/format";
 import { arithmeticOf, basisOf, headlineOf, placeOf, type Report, type ReportedFinding } from "../report";
 import { causeSentence, countsOf, leadOf, progressOfFinding, uncheckedSentences } from "../wording";
 import { code, fence, prose, section, subItem } from "./markup";
+import { wasteSection } from "./waste-table";
 
 const HEADINGS = { error: "Errors", warning: "Warnings", info: "Suggestions" };
 
@@ -33,6 +34,7 @@ export function toMarkdown(report: Report): string[] {
     ...SEVERITIES.flatMap((severity) =>
       section(HEADINGS[severity], findings.filter((finding) => finding.severity === severity).flatMap(itemOf)),
     ),
+    ...wasteSection(report.waste),
     ...section(
       "Fixed",
       mended.map(

@@ -74,6 +74,14 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
   }
 }
 
+/** Some versions report each second on a command that has run for two. The first reports tell when it was started. */
+function runClaims(row: JsonObject): Claim[] {
+  const { type, elapsedTimeSeconds } = object(row.data);
+  const [call, at, seconds] = [text(row.parentToolUseID), time(row.timestamp), number(elapsedTimeSeconds)];
+  if (type !== "bash_progress" || !call || at === undefined || seconds === undefined || seconds > 3) return [];
+  return [{ type: "gate", call, signals: {}, ranFrom: at - seconds * 1000 }];
+}
+
 function chainRow(harness: Harness, row: JsonObject): RowReading {
   switch (row.type) {
     case "user":
@@ -84,6 +92,8 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
       return attachmentRow(harness, row);
     case "system":
       return systemRow(row);
+    case "progress":
+      return { claims: runClaims(row), entry: {} };
     default:
       return { claims: [], entry: {} };
   }

@@ -39,5 +39,6 @@ export const alwaysLoadedSize: Check = {
   description:
     "The instruction files, their imports, the rules without `paths` and the memory index, yours and the project's together, come to an estimated 10,000 tokens (info) or 20,000 (a warning). They take that room in every request.",
   reads: "files",
+  pricedBy: "costly-instructions",
   run,
 };

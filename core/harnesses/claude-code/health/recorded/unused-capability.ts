@@ -10,7 +10,9 @@ import {
   type Subject,
   tooFew,
 } from "../../../../model/interfaces/check";
+import { examplesOf, reckon, spentIn } from "../../../../model/interfaces/waste-check";
 import type { SessionUse } from "../../../../model/session-use";
+import { added, multiplied } from "../../../../model/waste";
 import { sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
 import { list, object, parseJson, text } from "../../../../util/json";
@@ -21,7 +23,6 @@ import { capabilityKey } from "./capability-use";
 import { listsKindOf } from "./with-use";
 
 const NAMED = 5;
-const COSTLY_TOKENS = 2000;
 const NOUNS: Partial<Record<Part["kind"], string>> = { skill: "skill", agent: "agent", mcp: "MCP server" };
 
 function fixFor({ kind, scope, line }: Part): string {
@@ -73,8 +74,35 @@ function offeredIn(part: Part, { files }: Subject, { sessions }: History): Sessi
   );
 }
 
-function severityOf(tokens: number): Detection["severity"] {
-  return tokens >= COSTLY_TOKENS ? "warning" : "info";
+/** What the entries cost in the main thread's rounds. A small sum is left out of the total of waste. */
+function costOf(
+  label: string,
+  unused: { part: Part; sessions: SessionUse[] }[],
+  history: History,
+  seen: string,
+): Pick<Detection, "severity" | "evidence"> & Partial<Detection> {
+  const entries = unused.flatMap(({ part, sessions }) =>
+    sessions.map(({ waste, listed }) => multiplied(waste.perToken, listed[capabilityKey(part)] ?? part.tokens.always)),
+  );
+  const { isSmall, arithmetic, severity, cost, waste } = reckon(
+    { label, spared: added(entries), isPlain: true },
+    spentIn(history),
+  );
+  if (isSmall) return { severity: "info", evidence: seen };
+  const offering = [...new Set(unused.flatMap(({ sessions }) => sessions))];
+  const listings = offering.map((use) => {
+    const rounds = use.waste.perToken.tokens + use.waste.perToken.unpriced;
+    return {
+      use,
+      at: use.startedAt,
+      round: use.waste.firstRound,
+      weight: rounds,
+      text: `Listed in ${plural(rounds, "round")}.`,
+    };
+  });
+  const times = sum(listings, ({ weight }) => weight);
+  const evidence = `${seen} In ${plural(times, "round")}: ${arithmetic}`;
+  return { severity, evidence, cost, waste, sessions: countSessions(offering), times, ...examplesOf(listings) };
 }
 
 export const unusedCapability = recordedCheck(
@@ -88,7 +116,7 @@ export const unusedCapability = recordedCheck(
         ? tooFew(ENOUGH_SESSIONS, offering, "sessions that are known to have had today's skills, agents and servers")
         : undefined;
     },
-    description: `It was on offer in ${ENOUGH_SESSIONS} or more of this project's sessions with tool calls and was never used, though every request lists it. The ${NAMED} costliest are reported one by one and the rest together, as a warning from ${formatTokens(COSTLY_TOKENS)} tokens. Typing a skill, reading its files and running its scripts count as use.`,
+    description: `It was on offer in ${ENOUGH_SESSIONS} or more of this project's sessions with tool calls and was never used, though every request lists it. The ${NAMED} costliest are reported one by one and the rest together, with what their entries cost as [waste](history.md#waste). Typing a skill, reading its files and running its scripts count as use.`,
   },
   (subject, history) => {
     const permissions = readPermissions(subject.files);
@@ -100,12 +128,16 @@ export const unusedCapability = recordedCheck(
       .sort((a, b) => b.part.tokens.always - a.part.tokens.always);
     const named = unused.slice(0, NAMED).map(
       ({ part, sessions }): Detection => ({
-        severity: severityOf(part.tokens.always),
         path: part.path,
         line: part.line,
         about: `${NOUNS[part.kind]} ${part.name}`,
         message: `The ${NOUNS[part.kind]} ${part.name} is not used in this project, and adds about ${formatTokens(part.tokens.always)} tokens to each request.`,
-        evidence: `It was on offer ${inSessions(sessions, history)}, and was never called.`,
+        ...costOf(
+          `The unused ${NOUNS[part.kind]} ${part.name}`,
+          [{ part, sessions }],
+          history,
+          `It was on offer ${inSessions(sessions, history)}, and was never called.`,
+        ),
         fix: fixFor(part),
       }),
     );
@@ -113,14 +145,18 @@ export const unusedCapability = recordedCheck(
     const tokens = sum(rest, ({ part }) => part.tokens.always);
     const names = rest.slice(0, 2 * NAMED).map(({ part }) => part.name);
     const others: Detection = {
-      severity: severityOf(tokens),
       path: subject.project,
       about: "other skills, agents and MCP servers",
       message: `Unused in this project too: ${plural(rest.length, "smaller part")}, with about ${formatTokens(tokens)} tokens in each request.`,
-      evidence: `Never called ${inSessions(
-        rest.flatMap(({ sessions }) => sessions),
+      ...costOf(
+        "Other unused skills, agents and servers",
+        rest,
         history,
-      )}: ${names.join(", ")}${rest.length > names.length ? " and others" : ""}.`,
+        `Never called ${inSessions(
+          rest.flatMap(({ sessions }) => sessions),
+          history,
+        )}: ${names.join(", ")}${rest.length > names.length ? " and others" : ""}.`,
+      ),
       fix: "Remove those that you do not need. The Health page shows each with its cost.",
     };
     return rest.length > 0 ? [...named, others] : named;

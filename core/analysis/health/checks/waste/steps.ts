@@ -1,0 +1,93 @@
+// A thread's rounds with what a token cost in each.
+
+import { priceOf } from "../../../../model/pricing";
+import { lostFromCache, windowTokens } from "../../../../model/usage";
+import type { Round, Usage } from "../../../../model/vocabulary";
+import { isCompaction } from "../../../../session/context/cache-miss";
+import { remembered } from "../../../../util/memo";
+
+/** Some models cost more above a size of request. Those sizes are multiples of the band, from the least on. */
+const TIERS = { least: 128_000, band: 8000 };
+const UNUSED: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+/** In US dollars a token. */
+export interface Rates extends Usage {
+  longCacheWrite: number;
+}
+
+export interface Step {
+  round: Round;
+  usage: Usage;
+  window: number;
+  /** These are left out where the model has no known price. */
+  rates?: Rates;
+  /** What a token cost that the round did not read from the cache, and one that was in the window before. */
+  freshRate?: number;
+  keptRate?: number;
+  /** The conversation was compacted or cut back before it. */
+  restarts: boolean;
+  isMiss: boolean;
+  /** It counts in this session, and no failure has its cost. */
+  isOwn: boolean;
+}
+
+function ratesOf(model: string | undefined, size: number, at: number): Rates | undefined {
+  const price = (usage: Partial<Usage>, longCacheWrite = 0): number =>
+    (priceOf({ model, usage: { ...UNUSED, ...usage }, longCacheWrite, at }) ?? Number.NaN) / size;
+  const input = price({ input: size });
+  if (Number.isNaN(input)) return undefined;
+  return {
+    input,
+    output: price({ input: size, output: size }) - input,
+    cacheRead: price({ cacheRead: size }),
+    cacheWrite: price({ cacheWrite: size }),
+    longCacheWrite: price({ cacheWrite: size }, size),
+  };
+}
+
+function freshRateOf({ input, cacheWrite }: Usage, long: number, rates: Rates): number {
+  if (input + cacheWrite === 0) return rates.input;
+  return (
+    (input * rates.input + (cacheWrite - long) * rates.cacheWrite + long * rates.longCacheWrite) / (input + cacheWrite)
+  );
+}
+
+export function longWriteOf({ round, usage }: Pick<Step, "round" | "usage">): number {
+  return Math.min(round.longCacheWrite ?? 0, usage.cacheWrite);
+}
+
+export function stepsOf(lanes: Round[][], isOwn: (round: Round) => boolean): Step[][] {
+  const known = new Map<string, [Rates | undefined]>();
+  return lanes.map((lane) => {
+    const steps: Step[] = [];
+    for (const round of lane) {
+      const { usage, model, startedAt } = round;
+      const window = usage ? windowTokens(usage) : 0;
+      if (!usage || window === 0) continue;
+      const size = Math.max(TIERS.least, Math.ceil(window / TIERS.band) * TIERS.band) - 1;
+      const [rates] = remembered(known, `${size} ${model}`, (): [Rates | undefined] => [
+        ratesOf(model, size, startedAt),
+      ]);
+      const freshRate = rates && freshRateOf(usage, longWriteOf({ round, usage }), rates);
+      const previous = steps.at(-1);
+      const restarts = !!previous && (isCompaction(previous.round, round) || window < previous.window * 0.7);
+      steps.push({
+        round,
+        usage,
+        window,
+        rates,
+        freshRate,
+        keptRate: usage.cacheRead > 0 ? rates?.cacheRead : freshRate,
+        restarts,
+        isMiss: !restarts && lostFromCache(previous?.usage, usage) > 0,
+        isOwn: isOwn(round),
+      });
+    }
+    return steps;
+  });
+}
+
+/** A round that missed the cache belongs to that miss alone. */
+export function isClaimable({ isOwn, isMiss }: Step): boolean {
+  return isOwn && !isMiss;
+}

@@ -1,0 +1,90 @@
+// Works out one session's waste. No token of a round is counted twice. A round that recovers from a failure is the failure's,
+// and one that missed the cache is the miss's. In any other, the instructions and listed capabilities stand before the
+// conversation, what a compaction would have dropped is the large context's, and a result has only the rounds before that.
+
+import { type Fact, factsOf } from "../../../../model/facts";
+import type { Contexts } from "../../../../model/interfaces/contexts";
+import { allTokens, roundUsage } from "../../../../model/usage";
+import { MAIN_THREAD, type Round } from "../../../../model/vocabulary";
+import { type Amount, added, amountOf, multiplied, type Saving, type WasteUse } from "../../../../model/waste";
+import { groupBy, sum } from "../../../../util/collections";
+import { formatTokens, plural } from "../../../../util/format";
+import { estimateTokens } from "../../../../util/text";
+import { addCompactions } from "./compactions";
+import { Ledger, weightOf } from "./ledger";
+import { addMisses } from "./misses";
+import { addReads, inCheckout } from "./reads";
+import { isClaimable, type Step, stepsOf } from "./steps";
+import { approvalsOf, hookWaitsOf } from "./waits";
+
+const KEPT_READS = 8;
+const LEAST_FILE_TOKENS = 100;
+
+function spentOn(round: Round): Amount {
+  const tokens = allTokens(roundUsage(round));
+  return round.cost === null ? amountOf(tokens, undefined) : { tokens, cost: round.cost, unpriced: 0 };
+}
+
+/** The rows have each file's whole cost. The first round writes to the cache what it did not find there. */
+function addInstructions(ledger: Ledger, contexts: Contexts, steps: Step[], perToken: Amount): void {
+  const [first] = steps;
+  const rounds = steps.filter(isClaimable).length;
+  if (!first || rounds === 0) return;
+  const files = groupBy(contexts.of(first.round).pieces, ({ source: { kind, path } }) =>
+    kind === "instructions" || kind === "memory" ? path : undefined,
+  );
+  let uncached = first.isOwn ? first.window - first.usage.cacheRead : 0;
+  for (const [path, pieces] of files) {
+    const size = sum(pieces, ({ text }) => estimateTokens(text));
+    if (size < LEAST_FILE_TOKENS) continue;
+    const written = Math.min(size, uncached);
+    uncached -= written;
+    const writing = { tokens: 0, unpriced: 0, cost: written * ((first.freshRate ?? 0) - (first.keptRate ?? 0)) };
+    const row = Object.assign(ledger.row("instructions", inCheckout(contexts.session, path)), { size });
+    const text = `Its ${formatTokens(size)} tokens were sent in ${plural(rounds, "round")}.`;
+    ledger.spare(row, added([multiplied(perToken, size), writing]), first.round, text, rounds);
+  }
+}
+
+function worthKeeping(all: Saving[]): Saving[] {
+  const reads = all
+    .filter(({ kind }) => kind === "repeated_read")
+    .sort((a, b) => weightOf(b.spared) - weightOf(a.spared));
+  const others = all.filter(({ kind, hadOccasion, price }) => kind !== "repeated_read" && (hadOccasion || price));
+  return [...others, ...reads.slice(0, KEPT_READS)];
+}
+
+/** `copied` are the rounds that count in another session, and `recovering` those whose cost is a failure's. */
+export function wasteOf(
+  contexts: Contexts,
+  facts: readonly Fact[],
+  copied: ReadonlySet<string>,
+  recovering: ReadonlySet<string> = new Set(),
+): WasteUse {
+  const { session } = contexts;
+  const own = session.rounds.filter(({ id }) => !copied.has(id));
+  // A total of several requests tells nothing of any one's window.
+  const hasTotals = factsOf(facts, "request").some(({ totalOf = 1 }) => totalOf > 1);
+  const threads = hasTotals ? [] : [...new Set([MAIN_THREAD, ...session.rounds.map(({ thread }) => thread)])];
+  const lanes = stepsOf(
+    threads.map((thread) => contexts.lane(thread)),
+    ({ id }) => !copied.has(id) && !recovering.has(id),
+  );
+  const [main = []] = lanes;
+  const perToken = added(main.filter(isClaimable).map(({ keptRate }) => amountOf(1, keptRate)));
+  const ledger = new Ledger();
+  addInstructions(ledger, contexts, main, perToken);
+  for (const steps of lanes) {
+    addMisses(ledger, contexts, steps);
+    addReads(ledger, contexts, steps, addCompactions(ledger, steps));
+  }
+  return {
+    spent: added(own.map(spentOn)),
+    isLowerBound: own.some(({ undercounted }) => undercounted) || undefined,
+    perToken,
+    firstRound: main[0]?.round.id,
+    savings: worthKeeping(ledger.all()),
+    approvals: approvalsOf(contexts, facts, own),
+    hooks: hookWaitsOf(own),
+  };
+}
