@@ -171,8 +171,6 @@ export interface Timing {
   longestRunMs(call: CallRecord): number | undefined;
   /** Whether a call that was held up for so long, before it ran, can only have waited for a person. */
   waitedForPerson(call: CallRecord, decision: Decision, heldMs: number): boolean;
-  /** It does nothing but ask a person. */
-  isQuestion(tool: string): boolean;
 }
 
 /** The client's settings that save money or time, each as a sentence that says what to do. */

@@ -2,7 +2,7 @@
 // them lie the calls before it, its hooks and its approval.
 
 import { type FactOf, factsOf } from "../../model/facts";
-import type { CallRecord, Timing, Verdict } from "../../model/interfaces/harness";
+import type { CallRecord, Harness, Verdict } from "../../model/interfaces/harness";
 import type { ToolCall } from "../../model/vocabulary";
 import { firstOf, groupBy, indexAtTime, sum } from "../../util/collections";
 import type { Placed } from "../order";
@@ -41,7 +41,7 @@ export function timesOf(
   facts: Placed[],
   call: CallRecord,
   { outcome, decision }: Verdict,
-  timing: Timing | undefined,
+  { timing, tools }: Harness,
   { ends, hooks }: Delays,
 ): Times {
   const gates = factsOf(facts, "gate");
@@ -52,11 +52,12 @@ export function timesOf(
   if (start === undefined || end === undefined || end < start) return { durationMs: timed, waitedMs };
 
   const since = (from: number): number => Math.max(0, end - from - hookTime(hooks, end) - (answered ?? 0));
-  // Results that are logged together have all but the same time, and then the first of them has the wait.
+  // What passed before another call of the round ended is that call's, so that no wait is told twice.
   const inTurn = since(Math.max(start, ends[indexAtTime(ends, end, Number) - 1] ?? start));
   if (outcome !== "ran") return { durationMs: timed, waitedMs };
-  if (timing?.isQuestion(call.tool)) return { waitedMs: waitedMs ?? inTurn };
-  const limit = timing?.longestRunMs(call);
+  if (tools.questions?.includes(call.tool)) return { waitedMs: waitedMs ?? inTurn };
+  const isRunning = factsOf(facts, "result").some(({ fingerprint }) => fingerprint?.running);
+  const limit = isRunning ? undefined : timing?.longestRunMs(call);
   const elapsed = limit === undefined ? since(start) : inTurn;
   if (!timing || answered !== undefined) return { durationMs: timed ?? elapsed, waitedMs };
 

@@ -58,7 +58,7 @@ export function toToolCall(
         : undefined,
     decision,
     parent: firstOf(proposals, (fact) => fact.parent),
-    ...timesOf(facts, record, { outcome, decision }, harness.timing, delays),
+    ...timesOf(facts, record, { outcome, decision }, harness, delays),
     refs: {
       rewrittenInput: rewritten?.ref,
       ownOutput: results.find((fact) => fact.channel === "hooks" && !fact.asSent)?.ref,

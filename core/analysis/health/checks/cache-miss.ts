@@ -46,8 +46,9 @@ const CAUSES: [SavingKind, (subject: string, rows: Rows) => Cause][] = [
     "model_switch",
     () => ({
       when: "from changing the model",
+      priceOf: "what the rounds on a cheaper model would have cost more",
       savedBy: "Keeping one model to a session",
-      fix: "Each model has its own cache. Choose the model before the first prompt, or change it straight after a compaction.",
+      fix: "Each model has its own cache. Choose the model before the first prompt, or change it straight after a compaction. If a skill or command names a model of its own, take that out or run it in a subagent.",
     }),
   ],
   [

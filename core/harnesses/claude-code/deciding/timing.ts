@@ -3,7 +3,6 @@
 import type { Timing } from "../../../model/interfaces/harness";
 import { number } from "../../../util/json";
 import { changesFiles } from "../common/names";
-import { QUESTIONS } from "./reported";
 
 const PROMPT_TOOLS = ["Read", "TodoWrite", "TaskCreate", "TaskUpdate"];
 const PROMPT_MS = 1000;
@@ -14,11 +13,12 @@ const PERSON_MS = 30_000;
 const NEVER_ASKS = ["bypassPermissions", "dontAsk", "auto"];
 
 export const TIMING: Timing = {
-  longestRunMs({ tool, checked }) {
+  longestRunMs({ tool, checked, errorHead }) {
+    // The timer that ends a command fires late on a machine that slept.
+    if (/Command timed out/.test(errorHead)) return undefined;
     if (tool === "Bash" || tool === "PowerShell") return number(checked?.timeout) || COMMAND_MS;
     return changesFiles(tool) || PROMPT_TOOLS.includes(tool) ? PROMPT_MS : undefined;
   },
   waitedForPerson: ({ signals: { mode } }, { by }, heldMs) =>
     by === "unknown" && heldMs >= PERSON_MS && !NEVER_ASKS.includes(String(mode)),
-  isQuestion: (tool) => QUESTIONS.includes(tool),
 };

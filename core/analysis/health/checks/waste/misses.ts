@@ -9,7 +9,7 @@ import { formatDuration, formatTokens, shortModel } from "../../../../util/forma
 import { pieceName } from "../../../alerts/pitfalls/requests";
 import { compactedSize, summaryPrice } from "./compactions";
 import type { Ledger } from "./ledger";
-import { longWriteOf, type Step } from "./steps";
+import { longWriteOf, type Rates, type Step } from "./steps";
 
 /** What tokens cost above their price from the cache. */
 function premium(tokens: number, { freshRate, rates }: Step): Amount {
@@ -31,7 +31,10 @@ function addMiss(
   const spare = (row: Saving, why: string, amount = premium(tokens, step)): void =>
     ledger.spare(row, amount, round, `${formatTokens(tokens)} tokens were paid for again ${why}.`);
   if (cause.kind === "model")
-    spare(ledger.row("model_switch"), `when ${shortModel(cause.to ?? "another model")} took over`);
+    spare(
+      ledger.row("model_switch"),
+      `when ${shortModel(cause.to ?? "a model")} took over from ${shortModel(cause.from ?? "another")}`,
+    );
   else if (cause.kind === "differs")
     spare(ledger.row("changed_request", pieceName(contexts, cause.was)), "when it changed");
   else if (cause.kind === "unknown")
@@ -54,6 +57,16 @@ function addMiss(
   return 0;
 }
 
+/** What a round on a cheaper model would have cost more on the thread's first, whose cache would have held. */
+function priceOfStaying({ round, usage, window, rates, isMiss }: Step, before: Step, first: Step): Amount | undefined {
+  if (round.model === first.round.model || !rates || !first.rates) return undefined;
+  const kept = isMiss ? Math.min(window, before.window) : usage.cacheRead;
+  const costAt = ({ cacheRead, cacheWrite, output }: Rates): number =>
+    kept * cacheRead + (window - kept) * cacheWrite + usage.output * output;
+  const cost = costAt(first.rates) - costAt(rates);
+  return cost > 0 ? { tokens: window + usage.output, cost, unpriced: 0 } : undefined;
+}
+
 export function addMisses(ledger: Ledger, contexts: Contexts, steps: Step[]): void {
   const canLengthen = contexts.harness.economies?.longCache && steps.some(({ usage }) => usage.cacheWrite > 0);
   const kind = steps[0]?.round.thread === MAIN_THREAD ? "main" : "subagent";
@@ -65,6 +78,8 @@ export function addMisses(ledger: Ledger, contexts: Contexts, steps: Step[]): vo
     if (short && idleMs > SHORT_LIFE_MS && idleMs <= LONG_LIFE_MS) short.hadOccasion = true;
     if (idleMs > LONG_LIFE_MS && step.restarts) ledger.row("long_pause").hadOccasion = true;
     const kept = before && step.isMiss ? addMiss(ledger, contexts, steps, [before, step], short) : 0;
+    const staying = before && priceOfStaying(step, before, steps[0] ?? before);
+    if (staying) ledger.pay(ledger.row("model_switch"), staying);
     const written = step.usage.cacheWrite - longWriteOf(step) - kept;
     if (short && step.rates && written > 0)
       ledger.pay(short, amountOf(written, step.rates.longCacheWrite - step.rates.cacheWrite));

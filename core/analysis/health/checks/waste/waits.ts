@@ -17,7 +17,7 @@ const TARGET_CHARS = 100;
 export function approvalsOf({ session, harness }: Contexts, facts: readonly Fact[], rounds: Round[]): ApprovalWait[] {
   const waited = rounds.flatMap((round) =>
     round.toolCalls.flatMap((call) =>
-      call.waitedMs && call.outcome === "ran" && !harness.timing?.isQuestion(call.tool)
+      call.waitedMs && call.outcome === "ran" && !harness.tools.questions?.includes(call.tool)
         ? { round, call, ms: call.waitedMs }
         : [],
     ),
