@@ -21,7 +21,7 @@ export function checkFiles(folder: string, listing?: Listing): CheckedFiles {
       unchecked: checks.map(({ name }) => ({ check: name, needs: NEEDS_FOLDER })),
       gaps: [],
     };
-  const { findings, unchecked, gaps } = runChecks(checks, { ...onDisk, tree });
-  if (!tree.isWhole) gaps.unshift("The folder was not listed in full, so some checks kept silent.");
-  return { onDisk, findings, unchecked, gaps };
+  const checked = runChecks(checks, { ...onDisk, tree });
+  if (!tree.isWhole) checked.gaps.unshift("The folder was not listed in full, so some checks kept silent.");
+  return { onDisk, ...checked };
 }

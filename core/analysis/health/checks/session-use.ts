@@ -4,7 +4,7 @@ import { type Fact, factsOf } from "../../../model/facts";
 import type { Mask } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
 import type { HarnessUse, SessionUse } from "../../../model/session-use";
-import { MAIN_THREAD, type Session } from "../../../model/vocabulary";
+import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { maxBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
 import { remarksOf } from "./corrections/remarks";
@@ -58,9 +58,11 @@ export function sessionUseOf(
   const { session, harness } = contexts;
   const calls = session.rounds.flatMap(({ toolCalls }) => toolCalls);
   const own = harness.health?.useOf(contexts, facts, mask) ?? NOTHING_SEEN;
+  const recovering = new Set<Round>();
+  const failures = failuresOf(contexts, facts, recovering);
   return {
     ...own,
-    ...failuresOf(contexts, facts),
+    ...failures,
     session: session.id,
     harness: session.harness,
     root: rootOf(session, facts),
@@ -73,6 +75,6 @@ export function sessionUseOf(
     remarks: remarksOf(contexts, facts),
     loaded: { ...textsSentFirst(contexts), ...own.loaded },
     pitfalls: pitfallsOf(session.alerts, mask),
-    waste: wasteOf(contexts, facts, copied),
+    waste: wasteOf(contexts, facts, copied, recovering),
   };
 }

@@ -44,10 +44,11 @@ function spentOn(failed: Call, recovery: Recovery | undefined, lane: Round[], la
     .filter((round, index) => round.turn === failed.round.turn && (index === 0 || !otherWork.has(round)));
 }
 
-export function failuresOf(contexts: Contexts, facts: readonly Fact[]): FailureUse {
+/** The rounds that recovering took are added to `counted`. */
+export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted = new Set<Round>()): FailureUse {
   const { session } = contexts;
   const failures = new Map<string, Failure>();
-  const [forms, paths, counted] = [new Set<string>(), new Set<string>(), new Set<Round>()];
+  const [forms, paths] = [new Set<string>(), new Set<string>()];
   const threads = callsByThread(contexts, facts);
   const written = new Set(threads.flat().flatMap((call) => (call.edited ? pathIn(session, call.subject) : [])));
   let causes = 0;

@@ -59,7 +59,7 @@ export function wasteOf(
   contexts: Contexts,
   facts: readonly Fact[],
   copied: ReadonlySet<string>,
-  recovering: ReadonlySet<string> = new Set(),
+  recovering: ReadonlySet<Round>,
 ): WasteUse {
   const { session } = contexts;
   const own = session.rounds.filter(({ id }) => !copied.has(id));
@@ -68,7 +68,7 @@ export function wasteOf(
   const threads = hasTotals ? [] : [...new Set([MAIN_THREAD, ...session.rounds.map(({ thread }) => thread)])];
   const lanes = stepsOf(
     threads.map((thread) => contexts.lane(thread)),
-    ({ id }) => !copied.has(id) && !recovering.has(id),
+    (round) => !copied.has(round.id) && !recovering.has(round),
   );
   const [main = []] = lanes;
   const perToken = added(main.filter(isClaimable).map(({ keptRate }) => amountOf(1, keptRate)));
