@@ -1,9 +1,13 @@
-import { inSessions, recordedCheck } from "../../../model/interfaces/check";
+import type { Progress } from "../../../model/health";
+import { type History, inSessions, recordedCheck } from "../../../model/interfaces/check";
 import { productOf, spentIn } from "../../../model/interfaces/waste-check";
+import type { SessionUse } from "../../../model/session-use";
 import { added, multiplied } from "../../../model/waste";
+import { uniqueBy } from "../../../util/collections";
 import { formatTokens, plural } from "../../../util/format";
 import { resolveFrom } from "../../../util/recorded-paths";
 import { baseName, estimateTokens } from "../../../util/text";
+import { type Occasion, progressOf } from "../progress";
 import { adviceOf, progressIn, type Rows, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
 
 /** About 200 lines, which every task may need. */
@@ -21,6 +25,26 @@ function partOf(rows: Rows, tokens: (moved: number) => number): Rows {
     const share = size > LONG_TOKENS ? tokens(size - KEPT_TOKENS) / size : 0;
     return { ...row, spared: multiplied(spared, share), times: share > 0 ? times : 0 };
   });
+}
+
+/** A file that is short or gone leaves no row, so every later session of an agent that loaded it confirms that. */
+function progressSince(changedAt: number, among: Rows, { sessions }: History): Progress {
+  const harnesses = new Set(among.map(({ use }) => use.harness));
+  const later = sessions.filter(
+    ({ harness, startedAt, rounds }) => harnesses.has(harness) && startedAt > changedAt && rounds > 0,
+  );
+  const occasionsOf = (uses: SessionUse[], failed: boolean): Occasion[] =>
+    uniqueBy(uses, ({ root }) => root).map(({ startedAt }) => ({ at: startedAt, failed }));
+  return progressOf(
+    [
+      ...occasionsOf(
+        among.map(({ use }) => use),
+        true,
+      ),
+      ...occasionsOf(later, false),
+    ],
+    { changedAt },
+  );
 }
 
 export const costlyInstructions = recordedCheck(
@@ -50,7 +74,7 @@ export const costlyInstructions = recordedCheck(
           message: `${name} adds about ${formatTokens(last?.size ?? 0)} tokens to every round. Loading most of it on demand would have saved ${worth}.`,
           evidence: `It was sent in ${plural(times, "round")} ${inSessions(among, history)}${whole.tokens > 0 ? `: ${productOf(whole)}` : ""}. Half of what is above ${formatTokens(KEPT_TOKENS)} tokens: ${arithmetic}`,
           fix: `Keep in it what every task needs. ${adviceOf(among, ({ loadOnDemand }) => loadOnDemand)}`.trim(),
-          progress: progressIn(rows, estimateTokens(text) > LONG_TOKENS ? undefined : { changedAt }),
+          progress: estimateTokens(text) > LONG_TOKENS ? progressIn(rows) : progressSince(changedAt, among, history),
         };
       });
     });

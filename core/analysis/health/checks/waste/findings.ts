@@ -13,7 +13,7 @@ import {
 } from "../../../../model/interfaces/waste-check";
 import { type Amount, added, type Saving, type SavingKind } from "../../../../model/waste";
 import { append, groupBy, sum } from "../../../../util/collections";
-import { type Change, progressOf } from "../../progress";
+import { progressOf } from "../../progress";
 import { weightOf } from "./ledger";
 
 export type Rows = Seen<Saving>[];
@@ -35,12 +35,12 @@ export function priceOfChange(rows: Rows): Amount & { times: number } {
   return { ...added(rows.map(({ price }) => price)), times: sum(rows, ({ price }) => price?.times ?? 0) };
 }
 
-export function progressIn(rows: Rows, change?: Change): Progress {
+export function progressIn(rows: Rows): Progress {
   const occasions = [...groupBy(rows, ({ use, hadOccasion }) => hadOccasion && use.root).values()].map((own) => ({
     at: Math.max(...own.map(({ use }) => use.startedAt)),
     failed: own.some(({ times }) => times > 0),
   }));
-  return progressOf(occasions, change);
+  return progressOf(occasions);
 }
 
 /** What the clients of these sessions offer, each sentence once. */
