@@ -2,7 +2,16 @@ import { type Detection, type History, inSessions, recordedCheck } from "../../.
 import { spentIn } from "../../../model/interfaces/waste-check";
 import type { SavingKind } from "../../../model/waste";
 import { plural } from "../../../util/format";
-import { adviceOf, priceOfChange, progressIn, type Rows, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
+import {
+  adviceOf,
+  lacksUsage,
+  priceOfChange,
+  progressIn,
+  type Rows,
+  savingsIn,
+  sparedBy,
+  wasteFinding,
+} from "./waste/findings";
 
 interface Cause {
   /** It follows "Cache misses". */
@@ -17,6 +26,8 @@ interface Cause {
   hasOccasions?: boolean;
 }
 
+/** Providers lose a cache now and then, and nobody can do anything about that. */
+const UNEXPLAINED_SHARE = 0.05;
 const PREMIUM = "The tokens paid for again, at their price above a cache read";
 
 const CAUSES: [SavingKind, (subject: string, rows: Rows) => Cause][] = [
@@ -76,6 +87,9 @@ function findingsOf(project: string, history: History): Detection[] {
       const { when, counted = PREMIUM, priceOf, savedBy, fix, isPlain, hasOccasions } = causeOf(subject, rows);
       const price = priceOf ? { ...priceOfChange(rows), of: priceOf } : undefined;
       const claim = { label: `Cache misses ${when}`, spared: sparedBy(rows), price, isPlain };
+      const { cost, unpriced } = claim.spared;
+      if (!savedBy && cost <= spent.cost * UNEXPLAINED_SHARE && unpriced <= spent.unpriced * UNEXPLAINED_SHARE)
+        return [];
       return wasteFinding(rows, claim, spent, ({ worth, arithmetic, times, among }) => ({
         path: project,
         about: `cache misses ${when}`,
@@ -93,8 +107,8 @@ export const cacheMisses = recordedCheck(
   {
     name: "cache-miss",
     title: "Cache misses",
-    description:
-      "Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are told, but not counted as waste.",
+    lacks: lacksUsage,
+    description: `Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are told from ${UNEXPLAINED_SHARE * 100}% of the spend, but not counted as waste.`,
   },
   ({ project }, history) => findingsOf(project, history),
 );

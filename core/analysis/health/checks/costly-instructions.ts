@@ -8,7 +8,7 @@ import { formatTokens, plural } from "../../../util/format";
 import { resolveFrom } from "../../../util/recorded-paths";
 import { baseName, estimateTokens } from "../../../util/text";
 import { type Occasion, progressOf } from "../progress";
-import { adviceOf, progressIn, type Rows, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
+import { adviceOf, lacksUsage, progressIn, type Rows, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
 
 /** About 200 lines, which every task may need. */
 const KEPT_TOKENS = 2500;
@@ -51,9 +51,10 @@ export const costlyInstructions = recordedCheck(
   {
     name: "costly-instructions",
     title: "Costly always-loaded file",
+    lacks: lacksUsage,
     description: `An instruction or memory file of more than ${formatTokens(LONG_TOKENS)} tokens was in every round of the main thread. It claims half of what is above ${formatTokens(KEPT_TOKENS)} tokens, since text that is moved to skills is still loaded at times, less ${SKILL.entry} tokens in the list for each skill of ${formatTokens(SKILL.tokens)}. Where \`always-loaded-size\` reports the same file, the two are one finding.`,
   },
-  ({ project, files, tree }, history) => {
+  ({ project, files, tree, isAway }, history) => {
     const spent = spentIn(history);
     return [...savingsIn(history, "instructions")].flatMap(([subject, all]) => {
       const path = resolveFrom(project, subject);
@@ -74,7 +75,8 @@ export const costlyInstructions = recordedCheck(
           message: `${name} adds about ${formatTokens(last?.size ?? 0)} tokens to every round. Loading most of it on demand would have saved ${worth}.`,
           evidence: `It was sent in ${plural(times, "round")} ${inSessions(among, history)}${whole.tokens > 0 ? `: ${productOf(whole)}` : ""}. Half of what is above ${formatTokens(KEPT_TOKENS)} tokens: ${arithmetic}`,
           fix: `Keep in it what every task needs. ${adviceOf(among, ({ loadOnDemand }) => loadOnDemand)}`.trim(),
-          progress: estimateTokens(text) > LONG_TOKENS ? progressIn(rows) : progressSince(changedAt, among, history),
+          progress:
+            isAway || estimateTokens(text) > LONG_TOKENS ? progressIn(rows) : progressSince(changedAt, among, history),
         };
       });
     });

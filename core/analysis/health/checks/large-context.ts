@@ -2,7 +2,7 @@ import { inSessions, recordedCheck } from "../../../model/interfaces/check";
 import { spentIn } from "../../../model/interfaces/waste-check";
 import { formatTokens, plural } from "../../../util/format";
 import { CARRIED_TOKENS, LARGE_TOKENS, SUMMARY_TOKENS } from "./waste/compactions";
-import { adviceOf, priceOfChange, progressIn, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
+import { adviceOf, lacksUsage, priceOfChange, progressIn, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
 
 const LARGE = formatTokens(LARGE_TOKENS);
 const COMPACTION = `reads the window, writes a summary of ${formatTokens(SUMMARY_TOKENS)} tokens and caches ${formatTokens(CARRIED_TOKENS)} anew`;
@@ -11,6 +11,7 @@ export const largeContext = recordedCheck(
   {
     name: "large-context",
     title: "Rounds on a very large context",
+    lacks: lacksUsage,
     description: `Compacting at ${LARGE} tokens would have saved more than it cost. Each thread is played again with such compactions, of which each ${COMPACTION}. Those that would have come just before a thread's end are paid for too.`,
   },
   ({ project }, history) => {

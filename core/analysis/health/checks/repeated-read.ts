@@ -3,7 +3,7 @@ import { spentIn } from "../../../model/interfaces/waste-check";
 import { formatTokens, plural } from "../../../util/format";
 import { resolveFrom } from "../../../util/recorded-paths";
 import { baseName, estimateTokens } from "../../../util/text";
-import { savingsIn, sparedBy, wasteFinding } from "./waste/findings";
+import { lacksUsage, savingsIn, sparedBy, wasteFinding } from "./waste/findings";
 import { AMPLE_TOKENS, LEAST_REPEATED_TOKENS } from "./waste/reads";
 
 const MIN_SESSIONS = 3;
@@ -13,9 +13,10 @@ export const repeatedRead = recordedCheck(
   {
     name: "repeated-read",
     title: "Large file or output read again and again",
+    lacks: lacksUsage,
     description: `The same large file or output filled the window in ${MIN_SESSIONS} or more sessions. Of a file, or of a test, build or lint run, it claims what is above ${AMPLE} tokens. Any result of ${formatTokens(LEAST_REPEATED_TOKENS)} tokens or more counts whole where the window held it already. It clears when the file is gone or short.`,
   },
-  ({ project, tree }, history) => {
+  ({ project, tree, isAway }, history) => {
     const spent = spentIn(history);
     return [...savingsIn(history, "repeated_read")].flatMap(([subject, rows]) => {
       const { isFile } = rows[0] ?? {};
@@ -38,7 +39,7 @@ export const repeatedRead = recordedCheck(
             : "Make it print only a summary and what failed, or say in the instructions to keep its output in a file and search that.",
         }),
       );
-      if (found.length === 0 || !isFile) return found;
+      if (found.length === 0 || !isFile || isAway) return found;
       const text = tree.read(path);
       const isLarge = text === undefined ? tree.kindOf(path) === "file" : estimateTokens(text) > AMPLE_TOKENS;
       return isLarge ? found : [];

@@ -2,7 +2,14 @@
 
 import { harnessNamed } from "../../../../harnesses";
 import type { Progress } from "../../../../model/health";
-import { countSessions, type Detection, type History, type Seen } from "../../../../model/interfaces/check";
+import {
+  countSessions,
+  type Detection,
+  type History,
+  type Lacks,
+  type Seen,
+  tooFew,
+} from "../../../../model/interfaces/check";
 import type { Economies } from "../../../../model/interfaces/harness";
 import {
   type Claim,
@@ -17,6 +24,13 @@ import { progressOf } from "../../progress";
 import { weightOf } from "./ledger";
 
 export type Rows = Seen<Saving>[];
+
+export const lacksUsage: Lacks = (_subject, { sessions }) =>
+  tooFew(
+    WORTH_TELLING.sessions,
+    sessions.filter(({ waste }) => waste.firstRound),
+    "sessions with each round's token counts",
+  );
 
 /** By subject, the earliest first. */
 export function savingsIn({ sessions }: History, kind: SavingKind): Map<string, Rows> {
