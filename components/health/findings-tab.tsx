@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Report, ReportedFinding } from "@/core/analysis/health/report";
 import { uncheckedSentences } from "@/core/analysis/health/wording";
-import { SEVERITIES } from "@/core/model/health";
+import type { Severity } from "@/core/model/health";
 import { healthPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
 import { Link } from "../ui/link";
@@ -45,6 +45,27 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
   const hasFew = shown.filter(({ severity }) => severity !== "info").length <= FEW;
   const shownFixed = show === "all" || show === "fixed" ? mended : [];
   const shownIgnored = show === "ignored" ? ignored : [];
+  const sectionOf = (severity: Severity): ReactNode => {
+    const own = shown.filter((finding) => finding.severity === severity);
+    return (
+      own.length > 0 && (
+        <Section title={SEVERITY_LOOKS[severity].heading}>
+          {own.map((finding) => (
+            <div key={finding.id} id={finding.id}>
+              <FindingRow
+                // A link on this page unfolds it too.
+                key={String(finding.id === opened)}
+                finding={finding}
+                startsOpen={opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"}
+                project={project}
+                onEdit={isAway ? undefined : setEditing}
+              />
+            </div>
+          ))}
+        </Section>
+      )
+    );
+  };
   return (
     <div className="space-y-3">
       <div className="flex items-center gap-2">
@@ -65,28 +86,10 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
             : "There is no earlier scan to compare with"}
         </span>
       </div>
+      {sectionOf("error")}
+      {sectionOf("warning")}
       {show === "all" && report.waste && <WasteTable project={project} waste={report.waste} />}
-      {SEVERITIES.map((severity) => {
-        const own = shown.filter((finding) => finding.severity === severity);
-        return (
-          own.length > 0 && (
-            <Section key={severity} title={SEVERITY_LOOKS[severity].heading}>
-              {own.map((finding) => (
-                <div key={finding.id} id={finding.id}>
-                  <FindingRow
-                    finding={finding}
-                    startsOpen={
-                      opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"
-                    }
-                    project={project}
-                    onEdit={isAway ? undefined : setEditing}
-                  />
-                </div>
-              ))}
-            </Section>
-          )
-        );
-      })}
+      {sectionOf("info")}
       {shownFixed.length > 0 && (
         <Section title="Fixed">
           {shownFixed.map((finding) => (

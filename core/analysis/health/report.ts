@@ -58,8 +58,12 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
   const [before, now] = [idsOf(earlier), idsOf(scan)];
   const { fixed = [], unchecked = [], ...rest } = scan;
   // One from history may only have grown too old to be seen, and a check that could not run has shown nothing.
-  const isGone = ({ id, check, progress }: Finding): boolean =>
-    !now.has(id) && !progress && !scan.isAway && !unchecked.some((one) => one.check === check);
+  const isGone = ({ id, check, progress, waste, path }: Finding): boolean =>
+    !now.has(id) &&
+    !progress &&
+    !(waste && path === ".") &&
+    !scan.isAway &&
+    !unchecked.some((one) => one.check === check);
   return {
     ...rest,
     unchecked,

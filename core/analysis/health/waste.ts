@@ -92,12 +92,12 @@ export function cellsOf(row: WasteRow, waste: Waste): [saving: string, share: st
 }
 
 export function wasteSentence({ cost, tokens, waitedMs, spent }: Waste): string {
-  const least = spent.isLowerBound ? " or more" : "";
+  const least = spent.isLowerBound ? "at least" : "the";
   const sums = [
     cost > 0 &&
-      `${formatCost(cost)} of the ${formatCost(spent.cost)}${least} spent at list prices (${percent(cost / spent.cost)})`,
+      `${formatCost(cost)} of ${least} ${formatCost(spent.cost)} spent at list prices (${percent(cost / spent.cost)})`,
     tokens > 0 && `${formatTokens(tokens)} of the ${formatTokens(spent.tokens)} tokens with no known price`,
     waitedMs > 0 && `${formatDuration(waitedMs)} of waiting`,
   ];
-  return `These changes would have saved about ${sums.filter(Boolean).join(", and ")}.`;
+  return `The changes suggested for these would have saved about ${sums.filter(Boolean).join(", and ")}.`;
 }
