@@ -56,7 +56,7 @@ export function loadSpending(
     .where(and(where, sql`${sessions.roundCount} > 0`))
     .all();
   if (!end) return undefined;
-  const charted = daysToChart({ first: dayOf(start ?? end), last: dayOf(end) }, chosen, dayOf(Date.now()));
+  const charted = daysToChart({ first: dayOf(start ?? end), last: dayOf(end) }, chosen);
   // A day's slots lie within a day of its slots in UTC.
   const [from, to] = [slotOf(addDays(charted.first, -1)), slotOf(addDays(charted.last, 2))];
   const { slot, requests, tokens, cost, unpriced, undercounted } = spending;

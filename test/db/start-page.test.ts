@@ -59,6 +59,12 @@ test("the chart adds up to the list's totals, with a fork's copies counted once 
   expect(overview.spending.series.map(({ projects }) => projects.length)).toEqual([1, 1, 1, 1, 1, 2]);
 });
 
+test("the chart ends at the last session, however recent that is", () => {
+  const at = Date.now() - 9 * DAY;
+  const { spending } = overviewOf(storeWith(asking("a", "shop", [at])));
+  expect(spending.last).toBe(new Date(at + 2000).toISOString().slice(0, 10));
+});
+
 test("the chart follows the filters, goes by weeks over a long time, and forgets what is pruned", () => {
   const store = storeWith(asking("old", "shop", [START - 400 * DAY]), asking("new", "blog", [START]));
   expect(requestsByDay(overviewOf(store))).toEqual({ "2026-03-09": 1 });

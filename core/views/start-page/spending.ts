@@ -69,12 +69,12 @@ const later = (one: string, other: string): string => (one > other ? one : other
 const earlier = (one: string, other: string): string => (one < other ? one : other);
 
 /** The last month in which there was work, unless the date filter asks for days beyond it. */
-export function daysToChart(worked: Days, chosen: Partial<Days>, today: string): Days {
+export function daysToChart(worked: Days, chosen: Partial<Days>): Days {
   const fitted = (first: string, last: string): Days => ({
     first: earlier(later(first, worked.first), addDays(last, 1 - FEWEST_DAYS)),
     last,
   });
-  const end = daysBetween(worked.last, today) < FEWEST_DAYS ? later(worked.last, today) : worked.last;
+  const end = worked.last;
   const usual = fitted(addDays(end, 1 - USUAL_DAYS), end);
   if (!chosen.first && !chosen.last) return usual;
   const { first = worked.first, last = end } = chosen;
