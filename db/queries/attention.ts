@@ -5,7 +5,7 @@ import type { Gap } from "../../core/model/vocabulary";
 import type { Findings } from "../../core/views/start-page/attention";
 import { alerts, rounds, scans, sessions, silenced } from "../schema";
 import { SESSION_LABEL } from "../sessions/alerts";
-import { ofLocalProject } from "../sessions/projects";
+import { ofLocalProject, projectOfFolder } from "../sessions/projects";
 import type { Store } from "../store/connection";
 
 export interface Period {
@@ -82,7 +82,7 @@ function newErrors(store: Store, where: SQL | undefined, { from, to }: Period): 
     .from(scans)
     .where(between(scans.since, from, to))
     .all()
-    .filter(({ project }) => isWorkedIn(project));
+    .filter(({ project }) => projectOfFolder(store, project) === project && isWorkedIn(project));
   return scanned.flatMap(({ project }) => {
     const [before, then, now] = [lt(scans.since, from), lte(scans.since, to), undefined].map((when) =>
       latest(project, when),

@@ -6,7 +6,7 @@ import { whyExcluded } from "../exclusions";
 import { scans, sessions } from "../schema";
 import { homeOf, type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";
-import { PROJECT_OF_SESSION } from "./projects";
+import { PROJECT_OF_SESSION, projectOfFolder } from "./projects";
 
 /** For this long, scanning again leaves what was new or mended so. */
 const NEWS_MS = 86_400_000;
@@ -74,5 +74,5 @@ export function knownProjects(store: Store): string[] {
       union all select project, since from ${scans}
       union all select project, run ->> 'at' from eval_runs)
     where project is not null group by project order by max(at) desc`);
-  return rows.map(({ project }) => project);
+  return [...new Set(rows.map(({ project }) => projectOfFolder(store, project)))];
 }

@@ -7,7 +7,7 @@ import { expect } from "vitest";
 import { listSessions } from "../../db/sessions";
 import { healthOfSessions } from "../../db/sessions/health";
 import { sessionListing } from "../../db/sessions/list";
-import { keepScan, latestScan } from "../../db/sessions/scans";
+import { keepScan, knownProjects, latestScan } from "../../db/sessions/scans";
 import { openStore } from "../../db/store/open";
 import { posixTest } from "../support/fixtures";
 import { repositoryIn } from "../support/git";
@@ -214,3 +214,23 @@ posixTest("an export does not give the clone away, and a bundle is tied only whe
   expect(places(sandbox)).toEqual({ "session-a": [clone, tree] });
   expect(inStore(sandbox, (store) => healthOfSessions(store, clone, 0))).toHaveLength(1);
 });
+
+posixTest(
+  "a short task in a worktree that is gone is placed by its commit, and a scan there is no project",
+  async ({ sandbox }) => {
+    const { root: shop, git, commit } = repositoryIn(sandbox);
+    const hash = commit(START - 60_000, FILES).slice(0, 7);
+    const commits = bash("git commit -am Fix", `[fix ${hash}] Fix`);
+    log(sandbox, "logs", "root", shop);
+    log(sandbox, "logs", "short", "/trees/1", { calls: [READS[0], commits] });
+    log(sandbox, "logs", "visitor", "/trees/2", { calls: [READS[0], read("lib/own.ts", "text"), commits] });
+    await sandbox.json("import", join(sandbox.root, "logs"));
+    expect(places(sandbox)).toMatchObject({ short: [shop, "/trees/1"], visitor: [null, undefined] });
+
+    const tree = join(sandbox.root, "tree");
+    git("worktree", "add", tree);
+    await sandbox.json("gc", tree);
+    git("worktree", "remove", tree);
+    expect(inStore(sandbox, knownProjects)).toEqual([shop, "/trees/2"]);
+  },
+);

@@ -9,6 +9,7 @@ import { type Clues, filesBelow, namesOf, type Repository, rootAround, rootIn } 
 const COMMON_BRANCH = /^(main|master|trunk|dev|develop|development|next|staging|production|release|gh-pages)$/;
 /** Files speak for a repository where it has so many of those in subfolders, and this share of them. */
 export const FILES = { least: 3, share: 0.5 };
+const ALL_FILES = { least: 1, share: 1 };
 const MANY_FILES = { least: 8, share: 0.8 };
 
 /** `same`: the client named its remote or its commit. `other`: it named another remote. Else the hints are counted. */
@@ -70,7 +71,12 @@ function matchesIn(repository: Repository, folder: string, all: Clues[]): Map<Cl
   const own = fits.map(({ clues }) => clues);
   const root = once(() => rootIn(repository, folder, own));
   // Projects of one name may have a template's files in common.
-  const fitTogether = once(() => hasFilesOf(repository, root(), own, isKnownToGit ? FILES : MANY_FILES));
+  const fitTogether = once(
+    () =>
+      hasFilesOf(repository, root(), own, isKnownToGit ? FILES : MANY_FILES) ||
+      // A short task in a worktree of its own touches few files.
+      (own.some(({ commits }) => commits.some(repository.hasCommit)) && hasFilesOf(repository, root(), own, ALL_FILES)),
+  );
   const hasFiles = (clues: Clues): boolean => {
     const { touched, found } = fileCounts(repository, root(), [clues]);
     return fitTogether() && (touched < FILES.least || found >= touched * FILES.share);
