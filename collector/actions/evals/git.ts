@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { gitLines } from "../../git/run";
 import type { Environment } from "../../system/home";
 import { CLIENT } from "./cases";
 
@@ -16,7 +17,7 @@ export function environmentIn(folder: string, env: Environment): NodeJS.ProcessE
   return { ...Object.fromEntries(kept), PWD: folder, NODE_ENV: process.env.NODE_ENV };
 }
 
-/** Undefined where it fails, or there is no git. */
+/** For making and changing a copy. Undefined where it fails, or there is no git. */
 function git(cwd: string, args: string[], input?: string): string | undefined {
   const env = environmentIn(cwd, process.env);
   const { status, stdout } = spawnSync("git", args, { cwd, env, input, encoding: "utf8", maxBuffer: 2 ** 28 });
@@ -25,10 +26,11 @@ function git(cwd: string, args: string[], input?: string): string | undefined {
 
 /** The top of the working tree that the project is part of, and of the main one if that is a linked tree. */
 export function repositoryOf(project: string): { root: string; mainRoot: string } | undefined {
-  const [top, common] = git(project, ["rev-parse", "--show-toplevel", "--git-common-dir"])?.split("\n") ?? [];
+  const [top, common] = gitLines(project, ["rev-parse", "--show-toplevel", "--git-common-dir"]);
   if (!top || !common) return undefined;
   const root = realpathSync(top);
-  const isStray = root !== project && (root === homedir() || git(project, ["check-ignore", project]) !== undefined);
+  const isIgnored = (): boolean => gitLines(project, ["--no-literal-pathspecs", "check-ignore", project]).length > 0;
+  const isStray = root !== project && (root === homedir() || isIgnored());
   const gitFolder = resolve(project, common);
   return isStray ? undefined : { root, mainRoot: /[\\/]\.git$/.test(gitFolder) ? dirname(gitFolder) : root };
 }
