@@ -1,7 +1,8 @@
 import type { Why } from "../../core/analysis/why";
-import { reachOf, unsentSections } from "../../core/analysis/why/answer";
+import { alikeHits, reachOf, unsentSections } from "../../core/analysis/why/answer";
+import type { Hit } from "../../core/analysis/why/hits";
 import { type Excerpt, parseQuery } from "../../core/analysis/why/query";
-import { placeOf, SOURCE_NAMES } from "../../core/model/describe";
+import { basisOf, placeOf, SOURCE_NAMES } from "../../core/model/describe";
 import { isStanding } from "../../core/model/vocabulary";
 import { plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
@@ -16,27 +17,36 @@ function excerptLine({ excerpt, match: [start, end] }: Excerpt): string {
   return `    ${harmless(excerpt.slice(0, start))}${paint("yellow", harmless(excerpt.slice(start, end)))}${harmless(excerpt.slice(end))}`;
 }
 
-export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boolean): string[] {
+export function whyLines(found: Why, showsAll: boolean): string[] {
+  const { answer, hits, notSent, sessions } = found;
   const projectOf = (id: string): string | null => sessions.find((session) => session.id === id)?.project ?? null;
   const entry = (name: (string | undefined)[], note: string, excerpt: Excerpt): string[] => [
     `  ${harmless(preview(name.filter(Boolean).join(" · ")))}  ${paint("dim", harmless(note))}`,
     excerptLine(excerpt),
   ];
-  const hitLines = (own: Why["hits"]): string[] =>
-    own.flatMap((hit) =>
-      entry(
-        [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
-        `session ${shortId(hit.session)}, ${reachOf(hit)}${hit.certainty === "inferred" ? ", inferred" : ""}`,
-        hit,
-      ),
+  const hitLines = (hit: Hit, others: string[] = []): string[] => {
+    const more = `; also in ${showsAll ? others.map(shortId).join(", ") : plural(others.length, "other session")}`;
+    const basis = hit.certainty === "inferred" ? `, ${basisOf(hit)}` : "";
+    return entry(
+      [SOURCE_NAMES[hit.source.kind], placeOf(hit.source, projectOf(hit.session)) ?? hit.label, hit.reason],
+      `session ${shortId(hit.session)}, ${reachOf(hit)}${basis}${others.length > 0 ? more : ""}`,
+      hit,
     );
+  };
+  const standing = alikeHits(
+    hits.filter(({ source }) => isStanding(source.kind)),
+    found,
+  );
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
   const echoes = hits.filter(({ source }) => !isStanding(source.kind));
   const hidden = showsAll ? 0 : Math.max(0, echoes.length - MAX_ECHOES);
   return [
     harmless(answer),
-    ...section("Standing instructions", hitLines(hits.filter(({ source }) => isStanding(source.kind)))),
+    ...section(
+      "Standing instructions",
+      standing.flatMap(({ hit, others }) => hitLines(hit, others)),
+    ),
     ...unsentSections(notSent).flatMap(([title, entries]) =>
       section(
         title,
@@ -47,7 +57,7 @@ export function whyLines({ answer, hits, notSent, sessions }: Why, showsAll: boo
       ),
     ),
     ...section("In the conversation", [
-      ...hitLines(echoes.slice(0, echoes.length - hidden)),
+      ...echoes.slice(0, echoes.length - hidden).flatMap((hit) => hitLines(hit)),
       ...(hidden > 0 ? [`  … and ${plural(hidden, "more hit")}. Use --all.`] : []),
     ]),
   ];

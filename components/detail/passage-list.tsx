@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import stripAnsi from "strip-ansi";
 import type { Query } from "@/core/analysis/why/query";
 import { targetOf } from "@/core/model/actions";
+import { basisOf } from "@/core/model/describe";
 import { gistOf, isList, type Passage, placeIn } from "@/core/session/context/passages";
 import { formatTokens, plural, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
@@ -122,7 +123,7 @@ export function PassageRow({ passage, tokensPerChar, startsOpen, query, badge, c
         {reason && <span>Why: {reason}</span>}
         {source.hook && source.path && <span className="font-mono">{source.hook}</span>}
         <span title={CERTAINTY_NOTES[certainty]} className="ml-auto text-faint">
-          {certainty}
+          {basisOf({ certainty, source })}
         </span>
       </p>
       {children ??

@@ -1,13 +1,12 @@
 import { CircleHelp, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
-import { reachOf, unsentSections } from "@/core/analysis/why/answer";
+import { alikeHits, reachOf, unsentSections } from "@/core/analysis/why/answer";
 import type { Hit } from "@/core/analysis/why/hits";
 import type { Excerpt } from "@/core/analysis/why/query";
-import { placeOf } from "@/core/model/describe";
+import { basisOf, placeOf } from "@/core/model/describe";
 import { sessionPath } from "@/core/model/paths";
 import { isStanding } from "@/core/model/vocabulary";
-import { groupBy } from "@/core/util/collections";
 import { formatDate, plural } from "@/core/util/format";
 import { TestThis } from "../prove/test-this";
 import { Marked } from "../text/marked";
@@ -40,7 +39,8 @@ function Row({ href, head, aside, excerpt, children }: RowProps): ReactNode {
   );
 }
 
-export function WhyResults({ result: { query, hits, notSent, sessions } }: { result: Why }): ReactNode {
+export function WhyResults({ result }: { result: Why }): ReactNode {
+  const { query, hits, notSent, sessions } = result;
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const projectOf = (id: string): string | null => byId.get(id)?.project ?? null;
   const sessionLine = (id: string, others: number, notes: (string | undefined)[] = []): ReactNode => {
@@ -56,27 +56,21 @@ export function WhyResults({ result: { query, hits, notSent, sessions } }: { res
     );
   };
   const hitRows = (own: Hit[]): ReactNode =>
-    [...groupBy(own, ({ source, label, excerpt }) => JSON.stringify([source, label, excerpt]))].map(
-      ([key, [hit, ...same]]) =>
-        hit && (
-          <div key={key} className="relative">
-            <Row
-              href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
-              head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
-              aside={reachOf(hit)}
-              excerpt={hit}
-            >
-              {sessionLine(hit.session, new Set([hit, ...same].map(({ session }) => session)).size - 1, [
-                hit.reason,
-                hit.certainty,
-              ])}
-            </Row>
-            {isStanding(hit.source.kind) && (
-              <TestThis round={hit.lastRound} without={query} className="absolute right-3 bottom-1" />
-            )}
-          </div>
-        ),
-    );
+    alikeHits(own, result).map(({ hit, others }, index) => (
+      <div key={index} className="relative">
+        <Row
+          href={sessionPath(hit.session, { round: hit.firstRound, tab: "saw", find: query })}
+          head={<SourceLabel source={hit.source} label={hit.label} project={projectOf(hit.session)} />}
+          aside={reachOf(hit)}
+          excerpt={hit}
+        >
+          {sessionLine(hit.session, others.length, [hit.reason, basisOf(hit)])}
+        </Row>
+        {isStanding(hit.source.kind) && (
+          <TestThis round={hit.lastRound} without={query} className="absolute right-3 bottom-1" />
+        )}
+      </div>
+    ));
   const standing = hits.filter(({ source }) => isStanding(source.kind));
   const echoes = hits.filter(({ source }) => !isStanding(source.kind));
   return (

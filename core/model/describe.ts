@@ -302,3 +302,8 @@ export function describeWait({ waitedMs = 0, heldMs }: ToolCall): string | undef
   if (waitedMs >= 1000) return `waited ${formatDuration(waitedMs)}`;
   return heldMs === undefined ? undefined : `held up ${formatDuration(heldMs)}`;
 }
+
+/** How a text's source is known. A line that was taken from git is that commit's, and may have moved since. */
+export function basisOf({ certainty, source: { commit } }: { certainty: string; source: Source }): string {
+  return certainty === "inferred" && commit ? `inferred from commit ${commit.slice(0, 7)}` : certainty;
+}

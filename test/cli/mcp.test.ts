@@ -184,7 +184,7 @@ test("questions to Reins and its answers are no hits, but a text that imitates o
     session("fetched", sandbox.project, "Look", [["WebFetch", { url: "page" }, answer]]),
   ]);
   expect(await call("why", { text: "blue moon", session: "asked" })).toMatch(/>\nNo recorded request holds/);
-  expect((await call("why", { text: "blue moon" })).match(/session \w+(?=,)/g)).toEqual(["session fetched"]);
+  expect((await call("why", { text: "blue moon" })).match(/(?<= {2})session \w+/g)).toEqual(["session fetched"]);
 });
 
 test("blame keeps to the project, and tells neither a secret nor a file's text", async ({ sandbox }) => {
@@ -232,4 +232,19 @@ test("a person's words about a call are told, and a long output of theirs stays 
   const { call } = await serving(sandbox, [log]);
   expect(await call("decisions")).toContain("The user said: “Use pnpm”");
   expect(dataOf(await call("replay"))).toMatch(/│ 20\n +│ \[4960 lines left out]\n +│ 4981\n.*│ 5000\n\n.*Go on/s);
+});
+
+test("an instruction that many sessions had alike is listed once", async ({ sandbox }) => {
+  const files = [{ path: join(sandbox.project, "CLAUDE.md"), type: "Project", content: "Count in cents.\n" }];
+  const rendered = `<system-reminder>\nContents of ${files[0].path} (project instructions):\n\nCount in cents.\n</system-reminder>`;
+  const logs = ["first", "second", "third"].map((id, index) =>
+    new Transcript(id, { cwd: sandbox.project }, START + index * 9e6)
+      .prompt("Go")
+      .attach({ type: "instructions", files }, { rendered: [{ content: rendered }], renderedRole: "user" })
+      .response(index + 1, [say("Done")]),
+  );
+  const { call } = await serving(sandbox, logs);
+  expect((await call("why", { text: "Count in cents" })).match(/ {2}session .*/g)).toEqual([
+    expect.stringMatching(/session third, in every round since 1.*; also in second, first$/),
+  ]);
 });

@@ -78,6 +78,18 @@ export function reachOf(hit: Hit): string {
   return hit.subagent === undefined ? roundsOf(hit) : `only ${recipient(hit)}, ${roundsOf(hit)}`;
 }
 
+/** The same words at the same place, in any checkout and commit, are one entry: the first hit, and the other sessions. */
+export function alikeHits(hits: Hit[], { sessions }: Why): { hit: Hit; others: string[] }[] {
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const alike = groupBy(hits, ({ source, session, label, excerpt, subagent }) => {
+    const { project = null, repository } = byId.get(session) ?? {};
+    return JSON.stringify([repository ?? project, source.kind, placeOf(source, project) ?? label, excerpt, subagent]);
+  });
+  return [...alike.values()].flatMap(([hit, ...rest]) =>
+    hit ? { hit, others: [...new Set(rest.map(({ session }) => session))].filter((id) => id !== hit.session) } : [],
+  );
+}
+
 /** Text of which the record cannot tell is not listed as unsent. */
 export function unsentSections(notSent: NotSent[]): [title: string, entries: NotSent[]][] {
   return [
