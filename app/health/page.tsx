@@ -39,7 +39,8 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
       ? (await import("@/collector/actions/health/trend")).projectTrend(store(), project)
       : undefined;
   const trend = loaded?.trend ?? NO_TREND;
-  const change = trend.changes.find(({ id }) => id === query.change) ?? trend.changes.at(-1);
+  const tried = trend.changes.findLast(({ after }) => after.loops);
+  const change = trend.changes.find(({ id }) => id === query.change) ?? tried ?? trend.changes.at(-1);
   return (
     <RefreshAfter revision={revision}>
       <LiveHealth

@@ -71,7 +71,7 @@ export function reportLines(report: Report, all: boolean): string[] {
     ...uncheckedSentences(unchecked).map((sentence) => `Not checked: ${sentence}`),
     change &&
       line(
-        `Last change: ${change.title}${change.commit ? ` in ${change.commit.slice(0, 7)}` : ""}, ${formatDate(change.at)}.`,
+        `Last change: ${change.title}${change.commit ? ` in ${change.commit.slice(0, 7)}` : ""}, ${formatDate(change.at)}.${change.after.loops ? "" : " No session has run with it yet."}`,
       ),
     shown.length < findings.length && `${findings.length - shown.length} more like those above: use --all.`,
     !all && ignored.length > 0 && `${plural(ignored.length, "finding")} ignored: use --all.`,

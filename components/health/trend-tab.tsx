@@ -61,12 +61,14 @@ export function TrendTab({ project, trend, chosen, evalRun }: TrendTabProps): Re
     );
   const metrics = METRICS.filter((metric) => trend.points.some(({ figures }) => figures[metric]));
   const numbered = trend.changes.map((change, index) => ({ ...change, number: index + 1 }));
+  const during = numbered.filter(({ at, after }) => after.loops || at <= (trend.window?.to ?? 0)).length;
   return (
     <div className="space-y-4">
       {trend.window && (
         <p suppressHydrationWarning className="text-soft">
           {plural(trend.window.sessions, "session")}, {formatPeriod(trend.window)}
-          {numbered.length > 0 && `, with ${plural(numbered.length, "change")} to the harness`}.
+          {during > 0 && `, with ${plural(during, "change")} to the harness`}.
+          {during < numbered.length && " The harness has changed since the last session."}
         </p>
       )}
       <div className={`grid gap-3 ${metrics.length > 6 ? "grid-cols-4" : "grid-cols-3"}`}>

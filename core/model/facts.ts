@@ -95,6 +95,8 @@ export type Claim =
       version?: string;
       /** A higher rank wins. A title with `ifEntry` holds only in the session that has that entry. */
       title?: { text: string; rank: number; ifEntry?: string };
+      /** The client began the session, or took it up again, and so read its instructions. */
+      started?: boolean;
       ended?: boolean;
       /** An instruction file that the client loaded. */
       loaded?: string;

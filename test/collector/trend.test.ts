@@ -113,7 +113,6 @@ test("each commit is a change with its own diff, also where no session came betw
   team.commit(3, { "a.js": "2" });
   const second = team.commit(4, { ".claude/rules/api.md": "Validate input.\n" });
   team.session(5, { denied: true });
-  team.commit(6, { "CLAUDE.md": "After the last session\n" });
   const changes = team.changes();
   const sides = { before: [1, 0], after: [1, 50] };
   expect(changes).toMatchObject([
@@ -219,18 +218,34 @@ test("a running session has new settings at once, and new instructions when it r
   expect(team.load().trend.points.map(({ figures }) => figures.denials.value)).toEqual([0, 50, 0]);
 });
 
-test("an older transcript gets new instructions after a compaction or a long pause, and not at the next prompt", ({
+test("an older transcript gets new instructions after a compaction or a resumption, and not after a mere pause", ({
   sandbox,
 }) => {
   const team = new Team(sandbox);
-  const [compacted, resumed] = [1, 1.01].map((at) => team.turn(team.begin(at), at));
+  const [compacted, resumed, updated, paused] = [1, 1.01, 1.02, 1.03].map((at) => team.turn(team.begin(at), at));
   team.commit(1.1, { "CLAUDE.md": LONGER });
   team
     .turn(compacted, 1.2)
     .add({ type: "system", subtype: "compact_boundary", compactMetadata: { trigger: "manual" } });
   team.keep(team.turn(compacted, 1.3, { denied: true }));
-  team.keep(team.turn(resumed, 9, { denied: true }));
-  expect(team.changes()).toMatchObject([{ before: [2, 0], after: [2, 50] }]);
+  resumed.clock = hour(1.2);
+  const data = { type: "hook_progress", hookEvent: "SessionStart", hookName: "SessionStart:resume", command: "true" };
+  resumed.add({ type: "progress", data, toolUseID: "start", parentToolUseID: "start" });
+  team.keep(team.turn(resumed, 1.21, { denied: true }));
+  updated.common.version = "2.1.1";
+  team.keep(team.turn(updated, 1.22, { denied: true }));
+  team.keep(team.turn(paused, 9));
+  expect(team.changes()).toMatchObject([{ before: [4, 0], after: [3, 50] }]);
+});
+
+test("the latest commits since the last session are marked, with no work after them", ({ sandbox }) => {
+  const team = new Team(sandbox);
+  team.session(1, { denied: true });
+  const commits = [2, 3, 4, 5, 6, 7].map((at) => team.commit(at, { "CLAUDE.md": `${RULES}Rule ${at}.\n` }));
+  expect(team.changes()).toMatchObject(
+    commits.slice(1).map((commit) => ({ commit, before: [1, 50], after: undefined })),
+  );
+  expect(team.load().trend.window.to).toBeLessThan(hour(2));
 });
 
 test("another agent's sessions, which have no files on record, count by when they were started or resumed", ({
@@ -249,27 +264,44 @@ test("another agent's sessions, which have no files on record, count by when the
   expect(team.changes()).toMatchObject([{ commit, title: "AGENTS.md edited", before: [1, 0], after: [3, 0] }]);
 });
 
-test("the instructions that a log holds decide its side, though the commit is older", ({ sandbox }) => {
-  const team = new Team(sandbox, { "AGENTS.md": RULES });
-  const commit = team.commit(2, { "AGENTS.md": LONGER });
-  for (const [at, text] of Object.entries({ 1: RULES, 3: RULES, 4: LONGER })) {
-    const id = `019d0000-000${at}-7000-8000-000000000000`;
-    const message = (role, text) => [
-      "response_item",
-      { type: "message", role, content: [{ type: "input_text", text }] },
-    ];
-    const usage = { input_tokens: 900, output_tokens: 5 };
-    const rows = [
-      ["session_meta", { id, cwd: sandbox.project, originator: "codex-tui" }],
-      message("user", `# AGENTS.md instructions for ${sandbox.project}\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`),
+/** A Codex session. Each turn is its hour, and the instructions if they were sent with it. */
+function keepRollout(team, turns) {
+  const { project } = team.sandbox;
+  const id = `019d0000-000${turns[0][0]}-7000-8000-000000000000`;
+  const message = (role, text) => ["response_item", { type: "message", role, content: [{ type: "input_text", text }] }];
+  const rows = turns.flatMap(([at, text], turn) => {
+    const [usage, total] = [1, turn + 1].map((times) => ({ input_tokens: 900 * times, output_tokens: 5 * times }));
+    return [
+      ...(turn === 0 ? [["session_meta", { id, cwd: project, originator: "codex-tui" }]] : []),
+      ...(text
+        ? [message("user", `# AGENTS.md instructions for ${project}\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`)]
+        : []),
       message("user", "Go"),
       ["event_msg", { type: "user_message", message: "Go" }],
       message("assistant", "Done"),
-      ["event_msg", { type: "token_count", info: { last_token_usage: usage, total_token_usage: usage } }],
-    ].map(([type, payload], row) => JSON.stringify({ timestamp: new Date(hour(Number(at)) + row), type, payload }));
-    storeEvidence(team.store, logged(rows.join("\n"), `/logs/rollout-2026-03-09T12-00-00-${id}.jsonl`));
-  }
+      ["event_msg", { type: "token_count", info: { last_token_usage: usage, total_token_usage: total } }],
+    ].map(([type, payload], row) => JSON.stringify({ timestamp: new Date(hour(at) + row), type, payload }));
+  });
+  storeEvidence(team.store, logged(rows.join("\n"), `/logs/rollout-2026-03-09T12-00-00-${id}.jsonl`));
+}
+
+test("the instructions that a log holds decide its side, though the commit is older", ({ sandbox }) => {
+  const team = new Team(sandbox, { "AGENTS.md": RULES });
+  const commit = team.commit(2, { "AGENTS.md": LONGER });
+  for (const turn of [
+    [1, RULES],
+    [3, RULES],
+    [4, LONGER],
+  ])
+    keepRollout(team, [turn]);
   expect(team.changes()).toMatchObject([{ commit, before: [2, 0], after: [1, 0] }]);
+});
+
+test("so they do where a session gets them some turns after they changed", ({ sandbox }) => {
+  const team = new Team(sandbox, { "AGENTS.md": RULES });
+  team.commit(1.1, { "AGENTS.md": LONGER });
+  keepRollout(team, [[1, RULES], [1.2], [1.3, LONGER]]);
+  expect(team.changes()).toMatchObject([{ before: [1, 0], after: [1, 0] }]);
 });
 
 test("what comes from git is masked, no program of the repository runs, and a branch that no session saw is left out", ({

@@ -153,7 +153,7 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect, l
   measureWindows(facts, drafts, load);
   const unlogged = snapshots.length > 0 ? harnessOf(facts).provenance?.unlogged : undefined;
   if (unlogged)
-    placeInstructions(drafts, unlogged, new UnloggedInstructions(unlogged, snapshots, { project, threads }));
+    placeInstructions(facts, drafts, unlogged, new UnloggedInstructions(unlogged, snapshots, { project, threads }));
   const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);
 
   const rounds = drafts.map(({ round, facts: own }) => {

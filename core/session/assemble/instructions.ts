@@ -1,9 +1,10 @@
 // When the client read the instructions that an older transcript lacks, and how much of each window they filled.
 
 import type { HarnessFile } from "../../model/evidence";
+import { type Fact, factsOf } from "../../model/facts";
 import type { Unlogged } from "../../model/interfaces/harness";
 import { inAgentLoop, MAIN_THREAD, type Round } from "../../model/vocabulary";
-import { sum } from "../../util/collections";
+import { indexAtTime, sum } from "../../util/collections";
 import { estimateTokens } from "../../util/text";
 import type { UnloggedInstructions } from "../context/unlogged";
 import type { Draft } from "./drafts";
@@ -30,14 +31,31 @@ function load(round: Round, at: number, instructions: UnloggedInstructions): Loa
   return { at, files, tokens: round.usage && tokens > (round.window.unknown ?? 0) * LEEWAY ? 0 : tokens };
 }
 
-export function placeInstructions(drafts: Draft[], rules: Unlogged, instructions: UnloggedInstructions): void {
+/** When the client was started: it says so, or is of another version than before. The earliest first. */
+function startsIn(facts: readonly Fact[]): number[] {
+  const own = factsOf(facts, "session")
+    .filter(({ channel, thread }) => channel === "transcript" && thread === MAIN_THREAD)
+    .sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  const versioned = own.filter(({ version }) => version);
+  const updated = new Set(versioned.filter(({ version }, index) => version !== versioned[index - 1]?.version));
+  return own.flatMap((fact) => (fact.started || updated.has(fact) ? (fact.at ?? []) : []));
+}
+
+export function placeInstructions(
+  facts: readonly Fact[],
+  drafts: Draft[],
+  rules: Unlogged,
+  instructions: UnloggedInstructions,
+): void {
   // A client that logs the instructions of its first request logs all that it sends.
   if (drafts.find(({ round }) => round.kind === "main")?.round.window.instructions) return;
   const latest = new Map<string, Loaded>();
+  const starts = startsIn(facts);
   let [at, isDue] = [0, true];
   for (const draft of drafts) {
     const { round } = draft;
     const reloads = round.hooks.filter(rules.reloads);
+    isDue ||= round.thread === MAIN_THREAD && (starts[indexAtTime(starts, round.startedAt, Number)] ?? 0) > at;
     if (round.thread === MAIN_THREAD && (isDue || reloads.some(({ leads }) => leads)))
       [at, isDue] = [round.startedAt, false];
     isDue ||=

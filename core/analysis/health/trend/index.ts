@@ -7,6 +7,7 @@ import { figuresOf, type Sample, sampleOfStretch, samplesOfEvalRun } from "./fig
 import type { Change, Point, Trend } from "./vocabulary";
 
 const MAX_CHANGES = 200;
+const MAX_UNTRIED = 5;
 const MAX_SINGLE_POINTS = 60;
 
 /** The work that ran with the same changes. */
@@ -75,7 +76,7 @@ function pointsOf(cohorts: Cohort[], occasions: Sample[], changes: FoundChange[]
     .sort((a, b) => a.at - b.at);
 }
 
-/** Those of the period, and those from outside it that only some of its work had. */
+/** Those of the period, those from outside it that only some of its work had, and the latest few that none has had. */
 function changesToMark(
   sessions: Vitals[],
   found: FoundChange[],
@@ -83,9 +84,11 @@ function changesToMark(
 ): FoundChange[] {
   const occurs = (change: FoundChange, side: boolean): boolean =>
     sessions.some((vitals) => vitals.stretches.some((stretch) => change.isIn(stretch, vitals) === side));
-  return found
-    .filter((change) => (change.at > from && change.at <= to) || (occurs(change, true) && occurs(change, false)))
-    .sort((a, b) => a.at - b.at)
+  const inOrder = found.toSorted((a, b) => a.at - b.at);
+  const untried = inOrder.filter((change) => change.at > to && !occurs(change, true)).slice(-MAX_UNTRIED);
+  const divides = (change: FoundChange): boolean => occurs(change, true) && occurs(change, false);
+  return inOrder
+    .filter((change) => (change.at > from && change.at <= to) || untried.includes(change) || divides(change))
     .slice(-MAX_CHANGES);
 }
 

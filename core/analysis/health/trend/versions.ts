@@ -15,7 +15,7 @@ import { maskFile } from "../../../util/secrets/files";
 /** A copy is taken within this time of the session moving on. */
 const COPY_DELAY_MS = 5000;
 
-/** A client that logs no loads does not show a resumption either. A prompt after this long is taken for one. */
+/** A prompt after this long may follow a resumption. That is a weak sign, so it decides only where nothing else can. */
 const PAUSE_MS = 30 * 60_000;
 
 /** A client keeps these as it read them. It follows changes to settings, hooks, skills and agents as they are made. */
@@ -109,17 +109,25 @@ export class SessionFiles {
     const ran = new Map<Round, RanWith>();
     let [next, allReadAt] = [0, rounds[0]?.startedAt ?? startedAt];
     let last: Round | undefined;
-    let looked: { state: string; sent: Stretch["sent"] } | undefined;
+    let sent: Stretch["sent"];
+    const isBlind = loads.length === 0 && this.copies.length === 0;
+    const heldAt = (at: number): string => [...held].map((name) => this.versionAt(name, at)?.digest).join();
     for (const round of rounds) {
       if (round.thread === MAIN_THREAD && round.kind === "main") {
         const isAfterPause = last?.turn !== round.turn && round.startedAt - (last?.startedAt ?? 0) > PAUSE_MS;
-        if ((loads.length === 0 && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
+        if ((isBlind && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
         allReadAt = Math.max(allReadAt, round.instructionsAt ?? 0);
         // Rebuilding a request takes long, so that is done only where its instructions may be new.
-        const state = [allReadAt, ...[...held].map((name) => this.versionAt(name, round.startedAt)?.digest)].join();
-        const isDue = looked?.state !== state && (last?.turn !== round.turn || allReadAt === round.startedAt);
-        if (isDue && loads.length === 0 && round.instructionsAt === undefined)
-          looked = { state, sent: sentIn(this.contexts, round) };
+        const mayBeNew = last?.turn !== round.turn && (isAfterPause || heldAt(allReadAt) !== heldAt(round.startedAt));
+        if (
+          (!last || mayBeNew || allReadAt === round.startedAt) &&
+          loads.length === 0 &&
+          round.instructionsAt === undefined
+        ) {
+          const before = JSON.stringify(sent);
+          sent = sentIn(this.contexts, round);
+          if (before !== undefined && before !== JSON.stringify(sent)) allReadAt = round.startedAt;
+        }
         last = round;
       }
       for (; (loads[next]?.at ?? Infinity) <= round.startedAt + (round.durationMs ?? 0); next++)
@@ -131,7 +139,7 @@ export class SessionFiles {
       ran.set(round, {
         versions: this.copies.length > 0 ? versions : undefined,
         readAt: allReadAt,
-        sent: looked?.sent,
+        sent,
       });
     }
     return ran;

@@ -82,6 +82,11 @@ function runClaims(row: JsonObject): Claim[] {
   return [{ type: "gate", call, signals: {}, ranFrom: at - seconds * 1000 }];
 }
 
+/** In older versions, only the start of this hook shows a resumption. */
+function startClaims(row: JsonObject): Claim[] {
+  return object(row.data).hookEvent === "SessionStart" ? [{ type: "session", started: true }] : [];
+}
+
 function chainRow(harness: Harness, row: JsonObject): RowReading {
   switch (row.type) {
     case "user":
@@ -93,7 +98,7 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
     case "system":
       return systemRow(row);
     case "progress":
-      return { claims: runClaims(row), entry: {} };
+      return { claims: [...runClaims(row), ...startClaims(row)], entry: {} };
     default:
       return { claims: [], entry: {} };
   }
