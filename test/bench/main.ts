@@ -12,6 +12,7 @@ const BENCHMARKS = {
   share: () => import("./share"),
   gc: () => import("./gc"),
   git: () => import("./git"),
+  scan: () => import("./scan"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
