@@ -24,6 +24,7 @@ import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import { useAlertActions } from "./actions";
+import { CopyPrompt } from "./copy-prompt";
 
 type Field = Exclude<keyof LessonEdits, "form">;
 
@@ -156,6 +157,7 @@ export function LessonDialog({ topic, finding, project, onClose }: LessonDialogP
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
           {isWritten ? `Written.${finding?.progress ? " Later sessions will show whether it helped." : ""}` : obstacle}
         </output>
+        {finding && !isWritten && <CopyPrompt finding={finding} />}
         <Button onClick={() => dialog.current?.close()}>{isWritten ? "Close" : "Cancel"}</Button>
         {!isWritten && (
           <Button

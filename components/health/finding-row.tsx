@@ -2,8 +2,10 @@ import { Check, EyeOff, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { placeOf, type ReportedFinding } from "@/core/analysis/health/report";
 import { countsOf, isFromHistory, lossOf, progressOfFinding } from "@/core/analysis/health/wording";
+import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
 import { sessionPath } from "@/core/model/paths";
+import { CopyPrompt } from "../alerts/copy-prompt";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { CopyButton } from "../ui/copy-button";
@@ -12,7 +14,6 @@ import { Link } from "../ui/link";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import type { Editing } from "./edit-dialog";
-import { FixButtons } from "./fix-buttons";
 import { Fact, ProgressBadge, Quote, RecurrenceFacts } from "./recurrence";
 import { SeverityIcon } from "./severity";
 
@@ -57,12 +58,11 @@ function Facts({ finding }: { finding: Finding }): ReactNode {
 interface FindingRowProps {
   finding: ReportedFinding;
   startsOpen: boolean;
-  project: string;
   /** Left out where the project's files cannot be written. */
   onEdit?(editing: Editing): void;
 }
 
-export function FindingRow({ finding, startsOpen, project, onEdit }: FindingRowProps): ReactNode {
+export function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): ReactNode {
   const { severity, status, repair, seenIn, examples = [], progress } = finding;
   const head = (
     <>
@@ -79,12 +79,12 @@ export function FindingRow({ finding, startsOpen, project, onEdit }: FindingRowP
         <div className="space-y-3 pt-1 pr-3 pb-3 pl-13">
           <Facts finding={finding} />
           <div className="flex items-center gap-2">
-            {onEdit && repair && (
+            {onEdit && (repair || isDraftable(finding)) && (
               <Button onClick={() => onEdit({ action: "fix", finding })}>
                 <Wrench size={13} /> Fix it
               </Button>
             )}
-            <FixButtons finding={finding} project={onEdit && project} />
+            <CopyPrompt finding={finding} />
             {seenIn && examples.length === 0 && (
               <Link href={sessionPath(seenIn.session, seenIn.round ? { round: seenIn.round } : {})} className="control">
                 Open the replay

@@ -5,6 +5,7 @@ import { uncheckedSentences } from "@/core/analysis/health/wording";
 import type { Severity } from "@/core/model/health";
 import { healthPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
+import { LessonDialog } from "../alerts/lesson-dialog";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
@@ -57,7 +58,6 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
                 key={String(finding.id === opened)}
                 finding={finding}
                 startsOpen={opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"}
-                project={project}
                 onEdit={isAway ? undefined : setEditing}
               />
             </div>
@@ -130,7 +130,19 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           ))}
         </Section>
       )}
-      {editing && <EditDialog {...editing} project={project} ask={ask} onClose={() => setEditing(undefined)} />}
+      {editing?.action === "fix" && !editing.finding.repair ? (
+        <LessonDialog
+          topic={{ id: editing.finding.id, project }}
+          finding={editing.finding}
+          project={project}
+          onClose={() => {
+            setEditing(undefined);
+            void ask({ action: "scan" });
+          }}
+        />
+      ) : (
+        editing && <EditDialog {...editing} project={project} ask={ask} onClose={() => setEditing(undefined)} />
+      )}
     </div>
   );
 }

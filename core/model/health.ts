@@ -49,6 +49,8 @@ export interface Habit {
   did: string;
   /** What worked in its place, in the same form. */
   instead?: string;
+  /** What it fails with. */
+  error?: string;
   /** The instruction that would prevent it, where `did` and `instead` do not say it all. */
   advice?: string;
   /** The tool of the calls, and the harnesses whose sessions made them. */
@@ -56,6 +58,8 @@ export interface Habit {
   harnesses: string[];
   /** It was a person who stopped it. */
   isRefused?: boolean;
+  /** A rule or a hook stops it already. */
+  isBlocked?: boolean;
 }
 
 /** What sessions show of a finding. All that it quotes comes from the sessions of its examples, whose secrets are masked. */

@@ -46,6 +46,13 @@ function workplaceOf(store: Store, project: string, finding: Finding): Workplace
   const pitfalls = lessonFiles(project, home.folders).filter(existsSync).find(isPitfallsPath);
   const ownFile = resolve(project, finding.path);
   const maskers = new Map<string, ReturnType<typeof keptMaskerOf>>();
+  const failed = new Set(
+    sessions.flatMap(({ session, failures }) =>
+      failures
+        .filter(({ did }) => finding.habit && did.includes(finding.habit.did))
+        .flatMap(({ times }) => times.map(({ round }) => `${session} ${round}`)),
+    ),
+  );
   const quoted = finding.examples?.map(({ session }) => session) ?? [];
   return {
     home: homes.every((other) => other === home) ? home : {},
@@ -56,6 +63,7 @@ function workplaceOf(store: Store, project: string, finding: Finding): Workplace
         if (session) yield session;
       }
     },
+    hasFailed: (session, round) => failed.has(`${session} ${round}`),
     pathOf: (name) => resolve(project, name),
     read: readExactly,
     ownFile:

@@ -2,11 +2,9 @@
 
 import { accessSync, constants, existsSync } from "node:fs";
 import type { Lesson, LessonEdits, Refused, Topic } from "../../../core/analysis/lessons/learn/lesson";
-import { attempt } from "../../../core/util/attempt";
 import { errorMessage } from "../../../core/util/text";
 import type { Store } from "../../../db/store/connection";
 import { replaceFile } from "../../system/user-files";
-import { scanAndKeep } from "../health";
 import { prepareLesson } from "./alert";
 import { findingIn, prepareFix } from "./finding";
 import { landed, type Prepared } from "./prepared";
@@ -44,8 +42,6 @@ export function writeLesson(store: Store, topic: Topic, edits: LessonEdits, dige
     // Half of a fix is none.
     for (const { path } of changes) if (existsSync(path)) accessSync(path, constants.W_OK);
     for (const { path, before, after } of changes) replaceFile(path, before, after);
-    const { project } = topic;
-    if (project !== undefined) attempt(() => scanAndKeep(project, store));
     return lesson;
   });
 }

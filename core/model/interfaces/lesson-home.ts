@@ -3,7 +3,7 @@ import type { Behavior } from "../health";
 /** An action that a rule could deny. A path is from the project's folder. With `isStart`, any words may follow. */
 export type Forbidden =
   | { kind: "shell"; tool: string; command: string; isStart?: boolean }
-  | { kind: "read" | "edit" | "write"; path: string }
+  | { kind: "read" | "edit" | "write"; path: string; isGlob?: boolean }
   | { kind: "tool"; tool: string };
 
 /** A harness's permission rules. `rules` is one or more of them as one text. */

@@ -95,7 +95,8 @@ export function changesOf({ path, before, after, also = [] }: Pick<Lesson, keyof
 }
 
 /** Whether there is anything to draft from. The others are for a person, or their agent. */
-export function isDraftable({ habit, rules, repair, alert }: Finding): boolean {
+export function isDraftable({ habit, rules, repair, alert, progress }: Finding): boolean {
+  if (progress?.state === "changed") return false;
   return (habit !== undefined && habit.kind !== "hook") || Boolean(rules || alert) || repair?.kind === "replace";
 }
 

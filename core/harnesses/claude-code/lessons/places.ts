@@ -18,10 +18,13 @@ const NOT_LITERAL_PATH = /[*()\\?[\]{}!#\p{C}]/u;
 
 function ruleFor(action: Forbidden): string[] {
   if (action.kind === "tool") return /^[\w-]+$/.test(action.tool) ? [action.tool] : [];
-  if (action.kind === "shell")
-    return NOT_LITERAL.test(action.command) ? [] : [`${action.tool}(${action.command}${action.isStart ? " *" : ""})`];
+  if (action.kind === "shell") {
+    const rest = !action.isStart ? "" : action.command.endsWith("/") ? "*" : " *";
+    return NOT_LITERAL.test(action.command) ? [] : [`${action.tool}(${action.command}${rest})`];
+  }
+  const literal = action.isGlob ? action.path.replaceAll("*", "") : action.path;
   // Edit rules cover every tool that writes, and one slash stands for the project's folder.
-  return NOT_LITERAL_PATH.test(action.path) ? [] : [`${action.kind === "read" ? "Read" : "Edit"}(/${action.path})`];
+  return NOT_LITERAL_PATH.test(literal) ? [] : [`${action.kind === "read" ? "Read" : "Edit"}(/${action.path})`];
 }
 
 function rulesIn(pattern: string): string[] {

@@ -1,7 +1,7 @@
 // A hook that tells the agent the way out before it runs a command that keeps failing. It needs nothing but Node.js.
 
 import type { Reminder, ReminderHooks } from "../../../model/interfaces/lesson-home";
-import { ASSIGNMENTS, BETWEEN_COMMANDS, NOT_COMMANDS } from "../../../util/command-start";
+import { BETWEEN_COMMANDS, commandPattern, NOT_COMMANDS } from "../../../util/command-start";
 import { digest } from "../../../util/digest";
 import { appendJson } from "../../../util/file-edits";
 
@@ -18,7 +18,7 @@ function nameOf({ start }: Reminder): string {
 
 const pathOf = (reminder: Reminder): string => `.claude/hooks/${nameOf(reminder)}.mjs`;
 
-/** Recorded text stands only in the two string literals. */
+/** Recorded text stands only in the three literals at its top, escaped. */
 function textOf(reminder: Reminder): string {
   return `// Tells the agent the way out before it runs a command that keeps failing in this project.
 
@@ -27,21 +27,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 
-const START = ${JSON.stringify(reminder.start)};
+const COMMAND = ${JSON.stringify(reminder.start)};
+const PATTERN = ${commandPattern(reminder.start)};
 const ADVICE = ${JSON.stringify(reminder.advice)};
 
 const call = await json(process.stdin);
-const commands = String(call.tool_input?.command)
-  .replace(${NOT_COMMANDS}, '""')
-  .split(${BETWEEN_COMMANDS})
-  .map((command) => \`\${command.trim().replace(${ASSIGNMENTS}, "")} \`.replace(/\\s+/g, " "));
+const line = String(call.tool_input?.command).replace(${NOT_COMMANDS}, '""');
 
-if (commands.some((command) => command.startsWith(\`\${START} \`))) {
+if (line.split(${BETWEEN_COMMANDS}).some((command) => PATTERN.test(command))) {
   // Each agent is refused only once in a session, so it can never be stuck here.
   const agent = \`\${call.session_id}-\${call.agent_id ?? "main"}\`.replace(/[^\\w-]/g, "");
   try {
     writeFileSync(join(tmpdir(), \`${nameOf(reminder)}-\${agent}\`), "", { flag: "wx" });
-    console.error(\`\${ADVICE} If you still need it, run it again.\`);
+    console.error(\`\${ADVICE} If you still need \${COMMAND}, run it again.\`);
     process.exitCode = 2;
   } catch {}
 }

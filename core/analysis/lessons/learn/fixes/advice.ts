@@ -11,7 +11,7 @@ import { MAX_WORDS_CHARS, type Wording } from "../wording";
 const code = (text: string): string => codeSpan(quotable(text, 200));
 
 /** `sometimesWorks` keeps it from forbidding what is fine at times. */
-function adviceFor({ kind, did, instead, isRefused }: Habit, sometimesWorks: boolean): string {
+function adviceFor({ kind, did, instead, error, isRefused }: Habit, sometimesWorks: boolean): string {
   const [wrong, right] = [code(did), instead && code(instead)];
   if (kind === "omission") return `Without being asked: ${quotable(did, 300).replace(/[.。]?$/, ".")}`;
   const verb = kind === "command" ? "run" : kind === "path" && isRefused ? "change" : "use";
@@ -19,8 +19,10 @@ function adviceFor({ kind, did, instead, isRefused }: Habit, sometimesWorks: boo
   if (isRefused) return `Do not ${verb} ${wrong} unless asked${next || "."}`;
   if (kind === "path") return `${wrong} does not exist${next || ", so do not look for it."}`;
   if (kind !== "command") return `There is no ${wrong} ${kind}${next || ", so do the work without it."}`;
-  if (sometimesWorks) return `${wrong} often fails in this project.${right ? ` If it does, run ${right}.` : ""}`;
-  return `${wrong} fails in this project${next || ", so do not run it."}`;
+  // Where nothing is known to work, the error is all that the agent can go by.
+  const said = error && (!right || sometimesWorks) ? ` with ${code(error)}` : "";
+  if (sometimesWorks) return `${wrong} often fails in this project${said}.${right ? ` If it does, run ${right}.` : ""}`;
+  return `${wrong} fails in this project${said}${next || ", so do not run it."}`;
 }
 
 export function wordingFor(finding: Finding, edits: LessonEdits, sometimesWorks: boolean): Wording {

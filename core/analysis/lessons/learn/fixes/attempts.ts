@@ -2,64 +2,60 @@
 
 import type { LoadFact } from "../../../../model/facts";
 import type { Finding, Habit } from "../../../../model/health";
-import type { Session, ToolCall } from "../../../../model/vocabulary";
-import { callDetail } from "../../../../session/details";
-import { plainText } from "../../../../session/fingerprints/steady-text";
-import { runsCommand } from "../../../../util/command-start";
+import type { ToolCall } from "../../../../model/vocabulary";
+import { commandPattern, runsCommand } from "../../../../util/command-start";
 import { plural } from "../../../../util/format";
 import { withSlashes } from "../../../../util/recorded-paths";
+import { fitsPieces } from "../../../../util/text";
 import { actionOf } from "../../calls";
 import type { Trial } from "../lesson";
 import type { Probe } from "../trial";
 
-const MAX_COMPLAINT_CHARS = 20_000;
 const MAX_HITS = 8;
 
-export function fitsHabit({ kind, did, tool }: Habit, call: ToolCall, load: LoadFact): boolean {
-  if (kind === "tool") return call.tool === did;
-  if (kind === "skill") return call.tool === tool && call.target === did;
-  const action = actionOf(call, load);
-  if (kind === "agent") return action?.kind === "delegate" && action.agent === did;
-  if (kind === "command") return action?.kind === "shell" && runsCommand(action.command, did);
-  const target = withSlashes(action?.kind === "shell" ? action.command : call.target);
-  return (
-    kind === "path" && target.split(/[\s"'=;]/).some((word) => `/${word}/`.includes(`/${did.replace(/\/$/, "")}/`))
-  );
+/** By session and round, the calls that the scan found to have failed, whatever their exit codes. */
+export type HasFailed = (session: string, round: string) => boolean;
+
+function matcherFor({ kind, did, tool, isRefused }: Habit, load: LoadFact): (call: ToolCall) => boolean {
+  if (kind === "tool") return (call) => call.tool === did;
+  if (kind === "skill") return (call) => call.tool === tool && call.target.replace(/^\//, "") === did;
+  const command = commandPattern(did);
+  const pieces = `*/${did.replace(/^\*\*\/|\/$/g, "")}/*`.split("*");
+  const [first = ""] = did.split(/[\s*/]/).filter(Boolean);
+  return (call) => {
+    // Most calls can be told by their target, with no need to load them.
+    const mayFit = kind === "agent" ? call.tool === tool : call.target.includes(first) || call.target.endsWith("…");
+    const action = mayFit ? actionOf(call, load) : undefined;
+    if (!action) return false;
+    if (kind === "agent") return action.kind === "delegate" && action.agent === did;
+    if (kind === "command") return action.kind === "shell" && runsCommand(action.command, command);
+    if (isRefused && action.kind !== "edit" && action.kind !== "write") return false;
+    const paths = action.kind === "shell" ? action.command.split(/[\s"'=;]/) : [call.target];
+    return paths.some((path) => fitsPieces(pieces, `/${withSlashes(path)}/`));
+  };
 }
 
 export function habitProbe(habit: Habit, load: LoadFact): Probe {
+  const fits = matcherFor(habit, load);
   return ({ rounds }) =>
     rounds.flatMap(({ id: round, toolCalls }) =>
-      toolCalls
-        .filter((call) => fitsHabit(habit, call, load))
-        .map(({ id, target, outcome }) => ({ id, round, excerpt: target, ran: outcome === "ran" })),
+      toolCalls.filter(fits).map(({ id, target, outcome }) => ({ id, round, excerpt: target, ran: outcome === "ran" })),
     );
 }
 
 /** For a habit that fails, not one that is refused. It expects the earliest session first. */
-export function withFailures(probe: Probe, load: LoadFact): Probe {
-  // The first words of each failure. A pipe hides an exit code, but not these.
-  const complaints = new Set<string>();
-  const linesOf = (call: ToolCall): string[] =>
-    plainText((callDetail(call, load).result ?? "").slice(0, MAX_COMPLAINT_CHARS))
-      .split("\n")
-      .filter((line) => line.trim().split(/\s+/).length > 3);
-  let hasFailed = false;
-  return (session: Session) => {
-    const calls = new Map(session.rounds.flatMap(({ toolCalls }) => toolCalls.map((call) => [call.id, call])));
-    return probe(session).flatMap((firing) => {
-      const call = calls.get(firing.id);
-      if (!call) return [];
+export function withFailures(probe: Probe, hasFailed: HasFailed): Probe {
+  let hasBegun = false;
+  return (session) =>
+    probe(session).flatMap((firing) => {
+      const fails = hasFailed(session.id, firing.round);
+      hasBegun ||= fails;
+      const call = session.rounds.find(({ id }) => id === firing.round)?.toolCalls.find(({ id }) => id === firing.id);
       // A test that runs and fails is a command that works.
-      const fails = (call.failed && call.check !== "failed") || call.outcome === "invalid";
-      const [first] = fails ? linesOf(call) : [];
-      if (first) complaints.add(first);
-      hasFailed ||= fails || call.outcome === "denied";
-      const ran = firing.ran && !fails && !linesOf(call).some((line) => complaints.has(line));
+      const ran = firing.ran && !fails && (!call?.failed || call.check === "failed");
       // What worked only before the first failure has since stopped working.
-      return ran && !hasFailed ? [] : { ...firing, ran };
+      return ran && !hasBegun ? [] : { ...firing, ran };
     });
-  };
 }
 
 export function workedIn({ hits }: Trial): number {

@@ -20,22 +20,27 @@ export interface Correction {
 const WARNS =
   /\b(?:not|never|no longer|avoid|wrong|bad|instead of|rather than)\b|n['’]t\b|[❌✗✘🚫]|禁止|不要|不得|勿/iu;
 const CODE_SPAN = /(`+)(.+?)\1/g;
+const CODE_OR_PROSE = /(`+)(.+?)\1|[^`]+/g;
 
-function placesOf({ kind, did }: Habit): RegExp {
+/** In code, a command counts only where one starts, as its first word may be another command's argument. */
+function placesOf({ kind, did }: Habit, isCode: boolean): RegExp {
   const own = escapeRegExp(did).replaceAll(" ", " +");
-  // A command counts only where one starts, as its first word may be another command's argument.
-  const before = kind === "command" ? "(?<=(?:^|[;&|($>])\\s{0,40})" : "(?<![\\p{L}\\d_-]|[\\p{L}\\d_-][./])";
-  return new RegExp(`${before}${own}(?![\\p{L}\\d_:-]|\\.[\\p{L}\\d]${kind === "path" ? "" : "|/"})`, "gu");
+  const before = kind === "command" && isCode ? "(?<=(?:^|[;&|($>])\\s{0,40})" : "(?<![\\w-]|[\\w-][./])";
+  return new RegExp(`${before}${own}(?![\\w-]|[.:]\\w${kind === "path" ? "" : "|/"})`, "g");
 }
 
-/** In prose, a bare word may be meant as a word, so only a path is replaced outside code. */
+/** In prose, a single plain word may be meant as a word, so it is left there. */
 function replaced({ kind, text }: MarkdownLine, habit: Habit, instead: string): string {
-  const swap = (code: string): string =>
-    code.replace(placesOf(habit), (found, at: number) =>
-      instead.length > found.length && code.startsWith(instead, at) ? found : instead,
+  const swap = (part: string, isCode: boolean): string =>
+    part.replace(placesOf(habit, isCode), (found, at: number) =>
+      // The right form may hold the wrong one.
+      instead.includes(found) && part.startsWith(instead, at - instead.indexOf(found)) ? found : instead,
     );
-  if (kind === "code" || (habit.kind === "path" && /[./]/.test(habit.did))) return swap(text);
-  return text.replace(CODE_SPAN, (_, fence, code) => fence + swap(code) + fence);
+  if (kind === "code") return swap(text, true);
+  const isPlainWord = !/[ ./]/.test(habit.did);
+  return text.replace(CODE_OR_PROSE, (whole, fence?: string, code = "") =>
+    fence ? fence + swap(code, true) + fence : isPlainWord ? whole : swap(whole, false),
+  );
 }
 
 /** A sentence warns of what it holds, and a comment or a lead-in of the lines below it. */

@@ -3,9 +3,10 @@
 import type { Finding } from "../../../../model/health";
 import { digest } from "../../../../util/digest";
 import { plural } from "../../../../util/format";
+import { withSlashes } from "../../../../util/recorded-paths";
 import { maskAdditions } from "../../../../util/secrets/files";
 import { checkedEdits } from "../edits";
-import { FINDING_FORMS, type FindingForm, FORM_NAMES, type Lesson, type LessonEdits } from "../lesson";
+import { FINDING_FORMS, type FindingForm, FORM_NAMES, type Lesson, type LessonEdits, type TrialHit } from "../lesson";
 import { wordingFor } from "./advice";
 import { habitProbe, workedIn } from "./attempts";
 import { type Case, FIXES, type Fix, formsFor, tried, type Workplace } from "./proposals";
@@ -16,9 +17,9 @@ export type { Workplace };
 const MOSTLY_WANTED = 0.8;
 
 /** Why a weaker form is better. Empty where there is nothing to say. */
-function objection(form: FindingForm, { trial }: Fix, { finding, around }: Case): string | undefined {
+function objection(form: FindingForm, { trial }: Fix, { finding }: Case): string | undefined {
   const { worked = 0, times } = trial;
-  if (form === "pitfall") return around.pitfalls.isLoaded && worked === 0 ? undefined : "";
+  if (form === "pitfall") return worked === 0 ? undefined : "";
   if (form === "hook" && worked > 0) return `A hook would also have stopped ${plural(worked, "call")} that worked.`;
   if (form === "permission" && !finding.rules && worked > times * MOSTLY_WANTED)
     return `A ${FORM_NAMES[form]} would also have held up ${plural(worked, "call")} that you allowed.`;
@@ -26,10 +27,16 @@ function objection(form: FindingForm, { trial }: Fix, { finding, around }: Case)
 }
 
 function bestOf(forms: FindingForm[], own: Case): [FindingForm, Fix] {
-  const reasons: string[] = [];
+  const { habit, cause, wayOut } = own.finding;
+  const fails = habit && habit.kind !== "omission" && !habit.isRefused;
+  const reasons = [
+    fails && !cause && "No line is known to cause it.",
+    fails && !cause && !wayOut && "The sessions show no way out, so add one if you know it.",
+  ];
   for (const form of forms) {
     if (form === "pitfall" && !own.around.pitfalls.isLoaded) continue;
     const fix = FIXES[form](own);
+    if (own.edits.line !== undefined && fix.line === undefined) continue;
     const reason = own.edits.pattern ? undefined : objection(form, fix, own);
     if (reason === undefined) return [form, { ...fix, why: [...reasons, fix.why].filter(Boolean).join(" ") }];
     reasons.push(reason);
@@ -40,18 +47,24 @@ function bestOf(forms: FindingForm[], own: Case): [FindingForm, Fix] {
 /** Throws what stands in its way. */
 export function fixFrom(finding: Finding, given: LessonEdits, around: Workplace): Lesson {
   const edits = checkedEdits(given, FINDING_FORMS, around.mask);
-  const { habit } = finding;
+  const { habit, progress } = finding;
+  // A second fix would hide whether the first one helps.
+  if (progress?.state === "changed" && !edits.form)
+    throw new Error("It has been changed, and awaits later sessions. To add another fix, choose its form with --as.");
   const isOfCalls = habit && habit.kind !== "omission" && habit.kind !== "hook";
   const attempts = isOfCalls ? tried({ finding, around }, habitProbe(habit, around.load)) : undefined;
   const words = wordingFor(finding, edits, attempts !== undefined && workedIn(attempts) > 0);
   const own = { finding, edits, words, around, attempts };
   const forms = formsFor(own);
   const [form, { changes, trial, ...fix }] = edits.form ? [edits.form, FIXES[edits.form](own)] : bestOf(forms, own);
+  if (edits.line !== undefined && fix.line === undefined) throw new Error(`A ${FORM_NAMES[form]} has no line to edit.`);
   const [first, ...also] = changes
     .map((change) => ({ ...change, after: maskAdditions(change.before, change.after) }))
     .filter(({ before, after }) => before !== after);
   if (!first) throw new Error("This fix is there already.");
   const { symptom, cause, rightWay } = words;
+  const shown = ({ excerpt, session }: TrialHit): string =>
+    around.mask(excerpt, session).replaceAll(`${withSlashes(around.pathOf("."))}/`, "");
   return {
     form,
     forms,
@@ -61,7 +74,7 @@ export function fixFrom(finding: Finding, given: LessonEdits, around: Workplace)
     ...fix,
     ...first,
     also,
-    trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: around.mask(hit.excerpt, hit.session) })) },
+    trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: shown(hit) })) },
     digest: digest(JSON.stringify([first, also])),
   };
 }

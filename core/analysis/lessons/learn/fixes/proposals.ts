@@ -12,7 +12,7 @@ import { isOrdinary } from "../signs";
 import { type Probe, runTrial } from "../trial";
 import { markdownText, type Wording } from "../wording";
 import { triggerFor } from "./advice";
-import { habitProbe, summedUp, untried, withFailures, workedIn } from "./attempts";
+import { type HasFailed, habitProbe, summedUp, untried, withFailures, workedIn } from "./attempts";
 import { correctionOf, withLines } from "./correction";
 import { withInstruction } from "./instruction";
 
@@ -23,6 +23,7 @@ export interface Workplace {
   load: LoadFact;
   /** The project's recorded sessions, the earliest first. */
   history(): Iterable<Session>;
+  hasFailed: HasFailed;
   /** The whole path of one that is given from the project's folder. */
   pathOf(name: string): string;
   read(path: string): string;
@@ -56,7 +57,11 @@ function changed({ around }: Case, path: string, change: (before: string) => str
 }
 
 export function tried({ finding: { habit }, around }: Pick<Case, "finding" | "around">, probe: Probe): Trial {
-  return runTrial(around.history(), "pattern", habit && !habit.isRefused ? withFailures(probe, around.load) : probe);
+  return runTrial(
+    around.history(),
+    "pattern",
+    habit && !habit.isRefused ? withFailures(probe, around.hasFailed) : probe,
+  );
 }
 
 function asText({ finding, attempts }: Case): Trial {
@@ -68,6 +73,12 @@ function chosenLine({ edits: { line }, around }: Case, drafted: string): string 
   if (line === undefined || line === drafted) return drafted;
   if (line.includes(MASK) || around.mask(line) !== line) throw new Error("The line holds what looks like a secret.");
   return line;
+}
+
+/** A line that causes the habit, or one that asks for what is left undone all the same. */
+function hasLine({ finding: { habit, cause, line }, around }: Case): boolean {
+  const isProse = /\.(md|mdc|markdown|txt)$/i.test(around.ownFile ?? "");
+  return isProse && line !== undefined && habit?.kind !== "hook" && (cause !== undefined || habit?.kind === "omission");
 }
 
 function correction(own: Case): Fix {
@@ -86,33 +97,39 @@ function correction(own: Case): Fix {
     const changes = [changed(own, path, (before) => withLines(before, new Map([[repaired.line, line]])))];
     return { changes, line, why: "The repair needs no judgement.", trial: asText(own) };
   }
-  if (!path || !habit || !cause || !at || !/\.(md|mdc|markdown|txt)$/i.test(path))
+  if (!path || !habit || !at || !hasLine(own))
     throw new Error("No line of the project's instructions is known to cause it.");
   const note = markdownText(words.rightWay);
   if (around.read(path).includes(note)) throw new Error("This fix is there already.");
   // What works at times is not replaced, but warned of.
   const instead = attempts && workedIn(attempts) > 0 ? undefined : habit.instead;
-  const isNamed = cause.text.includes(habit.did);
+  const isNamed = !cause || cause.text.includes(habit.did) || habit.kind !== "command";
   const drafted = correctionOf(around.read(path), at, { ...habit, instead }, isNamed ? note : `Exception: ${note}`);
   const line = chosenLine(own, drafted.line);
   const changes = [
     changed(own, path, (before) => withLines(before, new Map([...drafted.examples, [drafted.at, line]]))),
   ];
-  const why = drafted.isReplaced
-    ? "The line names what fails, so it now names what worked in its place."
-    : isNamed
-      ? "The line names what fails, but the sessions show no sure replacement, so it gets a warning. Edit it if you know one."
-      : "The line is a general rule that fails only in this case, so it gets an exception.";
+  const reasons: [boolean, string][] = [
+    [!cause, "The line is there and is not followed, so it now says when it applies."],
+    [drafted.isReplaced, "The line names what fails, so it now names what worked in its place."],
+    [
+      isNamed,
+      "The line asks for what fails, and no replacement is sure, so it gets a warning. Edit it if you know one.",
+    ],
+    [true, "The line is a general rule that fails only in this case, so it gets an exception."],
+  ];
+  const why = reasons.find(([holds]) => holds)?.[1];
   const more = drafted.examples.size > 0 ? " Other lines that teach the failing form are corrected with it." : "";
-  return { changes, line, why: why + more, trial: asText(own) };
+  return { changes, line, why: `${why}${more}`, trial: asText(own) };
 }
 
-function refusedActions({ finding: { habit }, around, attempts }: Case): Forbidden[] {
+function refusedActions({ finding: { habit }, attempts }: Case): Forbidden[] {
   if (!habit?.isRefused || habit.did.includes(MASK) || !attempts?.times) return [];
   const { kind, did, tool } = habit;
   if (kind === "tool") return [{ kind, tool: did }];
   if (kind === "command" && tool) return [{ kind: "shell", tool, command: did, isStart: true }];
-  return kind === "path" && around.pathOf(did) !== did ? [{ kind: "edit", path: did }] : [];
+  const isInProject = !/^(?:[/~]|\w:|\.\.\/)/.test(did);
+  return kind === "path" && isInProject ? [{ kind: "edit", path: did.replace(/\/$/, "/**"), isGlob: true }] : [];
 }
 
 const RULE_FORMS: Record<Behavior, { effect: string; why: string }> = {
@@ -162,7 +179,7 @@ function hook(own: Case): Fix {
       changed(own, around.pathOf(hooks.file), (before) => hooks.add(before, reminder)),
     ],
     pattern: start,
-    why: "No line causes it. A hook stops the command, once in a session, and tells the agent the way out. It adds nothing to other requests.",
+    why: "A hook stops the command, once in a session, and tells the agent the way out. It costs no tokens until then.",
     trial: summedUp(trial, "applied to", Boolean(habit.isRefused)),
   };
 }
@@ -190,7 +207,7 @@ function instruction(own: Case): Fix {
   return {
     changes: own.around.instructions.map((path) => changed(own, path, (before) => withInstruction(before, line))),
     line,
-    why: "No line causes it, and no rule or hook would prevent it. This file is sent at the start of every session.",
+    why: "A line in this file is sent at the start of every session.",
     trial: asText(own),
   };
 }
@@ -200,18 +217,14 @@ export const FIXES: Record<FindingForm, (own: Case) => Fix> = { correction, perm
 /** The forms that need nothing more from the user, the strongest first. */
 export function formsFor(own: Case): FindingForm[] {
   const { finding, around, attempts } = own;
-  const { habit, cause, line, repair, rules } = finding;
+  const { habit, repair, rules } = finding;
   const { denials, hooks } = around.home;
   const isCommand = habit?.kind === "command" && Boolean(attempts?.times) && !habit.did.includes(MASK);
   const isOfAgent = habit !== undefined && habit.kind !== "hook";
-  const isProse = /\.(md|mdc|markdown|txt)$/i.test(around.ownFile ?? "");
   const fits: [FindingForm, unknown][] = [
-    [
-      "correction",
-      repair?.kind === "replace" ? around.ownFile : isOfAgent && habit.kind !== "omission" && cause && line && isProse,
-    ],
+    ["correction", repair?.kind === "replace" ? around.ownFile : hasLine(own)],
     ["permission", denials && (rules || denials.spell(refusedActions(own)))],
-    ["hook", hooks && isCommand && habit.tool && !habit.isRefused],
+    ["hook", hooks && isCommand && habit.tool && !habit.isRefused && finding.wayOut && !habit.isBlocked],
     ["pitfall", isCommand],
     ["instruction", isOfAgent],
   ];
