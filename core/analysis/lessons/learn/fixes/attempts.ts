@@ -21,10 +21,11 @@ function matcherFor({ kind, did, tool, isRefused }: Habit, load: LoadFact): (cal
   if (kind === "skill") return (call) => call.tool === tool && call.target.replace(/^\//, "") === did;
   const command = commandPattern(did);
   const pieces = `*/${did.replace(/^\*\*\/|\/$/g, "")}/*`.split("*");
-  const [first = ""] = did.split(/[\s*/]/).filter(Boolean);
+  const words = did.split(/[\s*/]/).filter(Boolean);
   return (call) => {
     // Most calls can be told by their target, with no need to load them.
-    const mayFit = kind === "agent" ? call.tool === tool : call.target.includes(first) || call.target.endsWith("…");
+    const isUnclear = call.tool === tool && (kind === "agent" || call.target.endsWith("…"));
+    const mayFit = isUnclear || words.every((word) => call.target.includes(word));
     const action = mayFit ? actionOf(call, load) : undefined;
     if (!action) return false;
     if (kind === "agent") return action.kind === "delegate" && action.agent === did;
