@@ -35,6 +35,14 @@ export interface Fault {
   said: string;
   /** It only asked whether the thing is there. */
   isProbe?: boolean;
+  /** The line exited with 0 all the same. */
+  isHidden?: boolean;
+  /** What is missing is not in the command, but something that it went on to load or run. */
+  isIndirect?: boolean;
+  /** The program that complained, where the call does not name it: an alias, a hook or a script put it in between. */
+  via?: string;
+  /** The rule that stopped it. */
+  rule?: Instruction;
 }
 
 /** What worked next: another form of the call, the same one `after` a command, or a `command` in place of a tool. */
@@ -43,13 +51,14 @@ export interface WayOut {
   form: string;
 }
 
-/** A line in the window that told the agent to do it. */
+/** A line of the harness. */
 export interface Instruction {
   text: string;
   /** From the checkout's root, or whole. Left out where a hook printed it. */
   path?: string;
   line?: number;
-  hook?: string;
+  /** The text is only a part of its line. */
+  isPart?: boolean;
 }
 
 export interface FailureTime extends Pick<Example, "round"> {
@@ -65,7 +74,9 @@ export interface Failure extends Fault {
   call?: string;
   times: FailureTime[];
   wayOut?: WayOut;
+  /** The line in the window that told the agent to do it, and marks of all the lines there that name it. */
   cause?: Instruction;
+  seen?: string;
   /** The person's own prompt asked for it. */
   isAsked?: boolean;
 }
@@ -74,4 +85,6 @@ export interface FailureUse {
   failures: Failure[];
   /** Short digests of the commands, paths and names that worked, with spaces between. */
   worked: string;
+  /** By their paths from the checkout's root, digests of the instructions in its first request. */
+  instructions: Record<string, string>;
 }

@@ -4,10 +4,12 @@
 import { and, asc, desc, eq, gte, isNotNull, isNull, lt, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { filesAtStart, vitalsOf } from "../../core/analysis/health/trend/vitals";
+import type { Revision } from "../../core/analysis/health/trend/vocabulary";
+import { harnessRecord } from "../../core/analysis/health/trend/watched-edits";
 import { loadAs } from "../../core/model/facts";
 import { type Finding, STANDARD_DAYS } from "../../core/model/health";
 import type { FileCopy, Subject } from "../../core/model/interfaces/check";
-import type { FileVersion, SessionHealth, SessionUse } from "../../core/model/session-use";
+import type { FileVersion, SessionHealth, SessionUse, Vitals } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
 import { maxBy, once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
@@ -101,7 +103,7 @@ export function lastWorkIn(store: Store, project: string, now: number): number {
 }
 
 /** The days that were `asked` for, up to now, or else the standard span up to the project's last session. */
-export function historyOf(store: Store, project: string, now: number, asked?: number): Subject["history"] {
+export function historyOf(store: Store, project: string, now: number, asked?: number, commitsAround: (sessions: Vitals[]) => Revision[] = () => []): Subject["history"] {
   const [days, to] = asked === undefined ? [STANDARD_DAYS, lastWorkIn(store, project, now)] : [asked, now];
   const from = to - days * DAY_MS;
   const health = healthOfSessions(store, project, from);
@@ -114,11 +116,12 @@ export function historyOf(store: Store, project: string, now: number, asked?: nu
     const version = maxBy(fitting ?? [], ({ name }) => name.length);
     return files && { ...version, text: () => (version ? textOf(version) : "") };
   };
+  const harness = once(() => harnessRecord([...vitals.values()], commitsAround([...vitals.values()]), textOf));
   const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
   const masked = (finding: Finding): Finding =>
     [...new Set(finding.examples?.map(({ session }) => session))].reduce(
       (own, session) => keptMaskerOf(store, session, finding).maskData(own),
       finding,
     );
-  return own.length > 0 ? { window, sessions: own, masked, copyOf } : undefined;
+  return own.length > 0 ? { window, sessions: own, masked, copyOf, harness } : undefined;
 }

@@ -11,6 +11,7 @@ import type { Store } from "../../../db/store/connection";
 import { readText } from "../../system/home";
 import { type CheckedFiles, checkFiles } from "./check-files";
 import { treeOf } from "./tree";
+import { commitsOf } from "./trend";
 
 export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
   const parts = HARNESSES.reduce(
@@ -34,5 +35,7 @@ export function scanProject(
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
-  return withProjectIgnores(withSessions(checked, store && historyOf(store, withSlashes(folder), now, days), now));
+  const project = withSlashes(folder);
+  const history = store && historyOf(store, project, now, days, commitsOf(store, project));
+  return withProjectIgnores(withSessions(checked, history, now));
 }

@@ -7,6 +7,7 @@ import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { maskReport } from "../../util/secrets/masker";
 import { errorMessage } from "../../util/text";
+import { withoutDuplicates } from "./duplicates";
 import { settleWaste, spentOf } from "./waste";
 
 function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
@@ -62,7 +63,7 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
   const gaps = checked.flatMap((own) => own.gaps);
   const all = settleWaste(
-    checked.flatMap((own) => own.findings),
+    withoutDuplicates(checked.flatMap((own) => own.findings)),
     new Map(checked.flatMap((own) => own.pricedBy ?? [])),
   ).sort(compareFindings);
   const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";

@@ -1,9 +1,10 @@
+import { uniqueBy } from "../../util/collections";
 import { formatDay, localDay } from "../../util/days";
 import { digest } from "../../util/digest";
 import { plural } from "../../util/format";
 import { isWithin } from "../../util/recorded-paths";
 import type { HarnessFile } from "../evidence";
-import type { Finding, Part, Window } from "../health";
+import type { Finding, Part, Recurrence, Window } from "../health";
 import type { FileVersion, SessionUse, Sighting } from "../session-use";
 
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
@@ -15,6 +16,8 @@ export interface Tree {
   isWhole: boolean;
   /** With links followed. Undefined where nothing is there. */
   kindOf(path: string): "file" | "folder" | undefined;
+  /** When it was last changed. */
+  savedAt(path: string): number | undefined;
   /** Always true on Windows. */
   isExecutable(path: string): boolean;
   /** Whether git would ignore it, which marks what is made at run time. It need not exist. */
@@ -26,6 +29,21 @@ export interface Tree {
 /** Without a digest, the file was not among those that were copied. */
 export interface FileCopy extends Pick<FileVersion, "digest" | "savedAt" | "commit"> {
   text(): string;
+}
+
+/** `name` is from the checkout's root. The user's own files start with `~/`. */
+export interface HarnessEdit {
+  name: string;
+  at: number;
+  commit?: string;
+  before(): string;
+  after(): string;
+}
+
+export interface HarnessRecord {
+  edits: HarnessEdit[];
+  /** By name, the latest copy of each file. `isLater` where all copies are from after their sessions. */
+  copies: Map<string, { at: number; isLater?: boolean; text(): string }>;
 }
 
 /** What a check looks at. Its paths are whole and have slashes. */
@@ -49,6 +67,8 @@ export interface Subject {
     masked(finding: Finding): Finding;
     /** The file as the session began with it, or else as it was first copied afterwards. Undefined where no files are on record. */
     copyOf(use: SessionUse, path: string): FileCopy | undefined;
+    /** The harness files as git and the sessions show them. It is costly, so ask only where there is a finding. */
+    harness(): HarnessRecord;
   };
 }
 
@@ -140,6 +160,15 @@ export function inSessions(among: Parameters<typeof countSessions>[0], { window 
 
 export function seenIn({ use, round }: Seen<Sighting>): Detection["seenIn"] {
   return { session: use.session, round };
+}
+
+/** `all` have the earliest first. */
+export function recurrenceOf<Item extends Seen<Sighting>>(all: Item[], textOf: (item: Item) => string): Recurrence {
+  const latest = uniqueBy(all.toReversed(), ({ use }) => use.root);
+  const examples = latest.flatMap((item) =>
+    item.round ? { session: item.use.session, round: item.round, text: textOf(item) } : [],
+  );
+  return { sessions: latest.length, times: all.length, examples: examples.slice(0, 3) };
 }
 
 /** Stands for a thing as it was written, in few bytes. */

@@ -2,82 +2,108 @@ import type { Severity } from "../../../model/health";
 import {
   type Detection,
   type History,
+  inSessions,
   recordedCheck,
-  type Subject,
   seenIn,
   tooFew,
 } from "../../../model/interfaces/check";
-import { sum, uniqueBy } from "../../../util/collections";
+import { sum } from "../../../util/collections";
 import { plural } from "../../../util/format";
-import { resolveFrom } from "../../../util/recorded-paths";
-import { wholeWords } from "../../../util/text";
 import { progressOf } from "../progress";
-import { MAX_CAUSE } from "./failures/cause";
-import { isOutside, markOf } from "./failures/forms";
+import { changeOf, originOf, placeOf } from "./failures/changes";
+import { commandsOf, headOf, isOutside, markOf } from "./failures/forms";
 import { type Group, groupsOf } from "./failures/groups";
+import { HarnessEdits } from "./failures/harness-edits";
+import { occasionsOf } from "./failures/occasions";
 import { fixOf, habitOf, messageOf, wayOutOf } from "./failures/wording";
 
-const MIN_SESSIONS = 3;
+const SESSIONS = { least: 2, enough: 3 };
+/** Of the failures that no line explains, only the costliest are warnings, and the list of the others ends. */
+const MOST = { warnings: 6, findings: 20 };
 
-function severityOf({ kind, did, cause, wayOut, firsts }: Group, { sessions }: History): Severity | undefined {
-  if (!cause && firsts.every(({ failure }) => failure.isProbe)) return undefined;
-  if (kind === "path" && !cause && isOutside(did)) return undefined;
-  if (kind === "other" && !wayOut && sessions.some(({ worked }) => worked.includes(markOf(did)))) return undefined;
-  if (firsts.length >= MIN_SESSIONS) return cause ? "error" : "warning";
-  return cause ? "warning" : undefined;
+/** Undefined where there is nothing that a harness could do about it. */
+function severityOf(group: Group, { sessions }: History): Severity | undefined {
+  const { kind, did, cause, wayOut, firsts, comesAndGoes } = group;
+  const count = cause ? firsts.length : firsts.filter(({ failure }) => !failure.isProbe).length;
+  if (count < SESSIONS.least || (kind === "path" && !cause && isOutside(did) && !wayOut)) return undefined;
+  const hasWorked = (): boolean => sessions.some(({ worked, startedAt }) => startedAt < (firsts.at(-1)?.at ?? 0) && worked.includes(markOf(did)));
+  if (kind === "other" && !wayOut && hasWorked()) return undefined;
+  if (count >= SESSIONS.enough) return comesAndGoes ? "info" : cause ? "error" : "warning";
+  if (cause || kind === "hook_crash") return "warning";
+  const isPlain = ["command", "subcommand", "script", "skill", "agent", "tool"].includes(kind);
+  return (isPlain && !comesAndGoes) || wayOut ? "info" : undefined;
 }
 
-function detectionOf(group: Group, { project, tree, isAway }: Subject, history: History): Detection[] {
-  const severity = severityOf(group, history);
-  const { times, firsts, cause, wayOut } = group;
-  const last = times.at(-1);
-  if (!severity || !last) return [];
-  const path = cause?.path && resolveFrom(project, cause.path);
-  // Without the folder, the line is where the sessions last saw it.
-  const line = isAway
-    ? cause?.line
-    : path
-      ? (tree.read(path) ?? "").split("\n").findIndex((own) => wholeWords(own, MAX_CAUSE) === cause.text) + 1
-      : 0;
-  const failedAt = new Map(times.map(({ use, at }) => [use.root, at]));
-  const marks = [group.did, wayOut?.kind === "instead" ? wayOut.form : group.did].map(markOf);
-  const occasions = uniqueBy(history.sessions, ({ root }) => root).flatMap(({ root, startedAt, worked }) =>
-    failedAt.has(root) || marks.some((mark) => worked.includes(mark))
-      ? { at: failedAt.get(root) ?? startedAt, failed: failedAt.has(root) }
-      : [],
-  );
-  return [
-    {
-      severity,
-      path: path && line ? path : project,
-      line: line || undefined,
-      about: `${group.kind} ${group.key}`,
-      message: messageOf(group),
-      evidence: `It happened ${plural(times.length, "time")}: ${group.said}`,
-      fix: fixOf(group),
-      seenIn: seenIn(last),
-      sessions: firsts.length,
-      times: times.length,
-      rounds: sum(times, ({ rounds }) => rounds),
-      cost: sum(times, ({ cost }) => cost),
-      examples: firsts
-        .slice(-3)
-        .reverse()
-        .map(({ use, round, failure }) => ({ session: use.session, round, text: `${failure.call} → ${failure.said}` })),
-      cause: cause && { text: cause.text },
-      wayOut: wayOutOf(group),
-      habit: habitOf(group),
-      progress: progressOf(occasions),
-    },
+/** The commands and paths in the line that now stands where the cause stood, if it still begins as that did. */
+function newFormsOf({ cause, did }: Group, files: HarnessEdits): string[] {
+  const [start = "", end = ""] = cause?.text.split(did) ?? [];
+  const lines = cause?.path && start.length + end.length > 8 ? (files.today(cause.path)?.split("\n") ?? []) : [];
+  const line = lines.map((own) => own.trim()).find((own) => own.startsWith(start) && own.endsWith(end));
+  const [words] = commandsOf(line?.slice(start.length, line.length - end.length) ?? "");
+  return words ? [headOf(words).join(" ")] : [];
+}
+
+function detectionOf(group: Group, severity: Severity, files: HarnessEdits): Detection {
+  const { subject, history } = files;
+  const { times, firsts, cause, quoted, said } = group;
+  const place = cause && placeOf(cause, files);
+  const change = changeOf(group, files);
+  const occasions = occasionsOf(group, history.sessions, change, cause && !place ? newFormsOf(group, files) : []);
+  const hidden = firsts.filter(({ failure }) => failure.isHidden).length;
+  const asked = firsts.filter(({ failure }) => failure.isAsked).length;
+  const evidence = [
+    `It happened ${plural(times.length, "time")} ${inSessions(firsts, history)}.`,
+    hidden > 0 && `In ${hidden} of them the command line exited with 0 all the same, as behind a pipe.`,
+    asked > 0 && `In ${asked} of them the prompt asked for it.`,
+    said && `It said: ${said}`,
   ];
+  return {
+    severity,
+    path: place?.path ?? subject.project,
+    line: place?.line,
+    about: `${group.kind} ${group.key}`,
+    message: messageOf(group),
+    evidence: evidence.filter(Boolean).join(" "),
+    fix: fixOf(group),
+    seenIn: quoted[0] && seenIn(quoted[0]),
+    sessions: firsts.length,
+    times: times.length,
+    rounds: sum(times, ({ rounds }) => rounds),
+    cost: Number(sum(times, ({ cost }) => cost).toFixed(6)),
+    examples: quoted.map(({ use, round, failure }) => ({
+      session: use.session,
+      round,
+      text: [failure.call, failure.said].filter(Boolean).join(" → "),
+    })),
+    cause: cause && { text: cause.text, ...originOf(group, files) },
+    wayOut: wayOutOf(group),
+    habit: habitOf(group),
+    progress: progressOf(occasions, change),
+  };
 }
 
 export const recurringFailure = recordedCheck(
   {
     name: "recurring-failure",
     title: "Recurring failure",
-    lacks: (_subject, { sessions }) => tooFew(MIN_SESSIONS, sessions),
-    description: `The same thing went wrong in ${MIN_SESSIONS} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, a shell quirk, or a hook or rule that the agent keeps running into. Tests and linters that fail in the course of work do not count.`,
+    lacks: (_subject, { sessions }) => tooFew(SESSIONS.least, sessions),
+    description: `The same thing went wrong in ${SESSIONS.enough} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, a shell quirk, a hook that crashes, or a hook or rule that the agent keeps running into. It is an error where a line of the harness asks for it, and ${SESSIONS.least} sessions then make a warning. Tests and linters that fail in the course of work do not count. See [findings from history](history.md).`,
   },
-  (subject, history) => groupsOf(history.sessions, 2).flatMap((group) => detectionOf(group, subject, history)),
+  (subject, history) => {
+    const files = new HarnessEdits(subject, history);
+    const weightOf = ({ cause, firsts }: Group): number => firsts.length + (cause ? history.sessions.length : 0);
+    const found = groupsOf(history.sessions, SESSIONS.least)
+      .flatMap((group) => {
+        const severity = severityOf(group, history);
+        return severity ? { group, severity } : [];
+      })
+      .sort((a, b) => weightOf(b.group) - weightOf(a.group))
+      .slice(0, MOST.findings)
+      .map(({ group, severity }) => detectionOf(group, severity, files));
+    const open = found.filter(
+      ({ severity, progress }) => severity !== "info" && (progress?.state === "open" || progress?.state === "reopened"),
+    );
+    const lesser = new Set(open.slice(MOST.warnings).filter(({ cause }) => !cause));
+    return found.map((own) => (lesser.has(own) ? { ...own, severity: "info" } : own));
+  },
 );

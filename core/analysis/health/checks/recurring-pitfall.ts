@@ -6,7 +6,7 @@ import {
   inSessions,
   isUntouchedSince,
   type Mask,
-  recordedCheck,
+  recordedCheck, recurrenceOf,
   seenIn,
   tooFew,
 } from "../../../model/interfaces/check";
@@ -78,6 +78,7 @@ export const recurringPitfall = recordedCheck(
           fix: `${last.advice} \`reins learn ${last.id.slice(0, 12)}\` drafts a lesson from it.`,
           alert: last.id,
           seenIn: seenIn(last),
+...recurrenceOf(own, ({ message }) => message),
         },
       ];
     });

@@ -1,5 +1,7 @@
 // The edits that the copies of watched sessions show.
 
+import type { HarnessRecord } from "../../../model/interfaces/check";
+import { once } from "../../../util/collections";
 import type { FileVersion, Vitals } from "../../../model/session-use";
 import { ABSENT, type FileEdit, type Revision } from "./vocabulary";
 
@@ -59,4 +61,25 @@ export function watchedEdits(sessions: Vitals[], committed: Revision[], textOf: 
       edits: found.map(({ edit }) => edit),
     };
   });
+}
+
+/** `sessions` have the earliest first. */
+export function harnessRecord(sessions: Vitals[], commits: Revision[], textOf: TextOf): HarnessRecord {
+  const edits = [...commits, ...watchedEdits(sessions, commits, textOf)].flatMap(({ at, commit, edits: own }) =>
+    own.map(({ name, before, after }) => ({ name, at, commit, before: once(before), after: once(after) })),
+  );
+  const latest = new Map<string, { version: FileVersion; at: number }>();
+  const ofTheirTime = new Set<string>();
+  for (const { versions, startedAt, endedAt } of sessions) {
+    for (const version of versions.filter(({ source }) => source)) {
+      const { name, savedAt = 0 } = version;
+      const at = Math.max(startedAt, savedAt);
+      if (savedAt <= endedAt) ofTheirTime.add(name);
+      if (at >= (latest.get(name)?.at ?? 0)) latest.set(name, { version, at });
+    }
+  }
+  const copies = new Map(
+    [...latest].map(([name, { version, at }]) => [name, { at, isLater: !ofTheirTime.has(name), text: () => textOf(version) }]),
+  );
+  return { edits, copies };
 }

@@ -2,14 +2,17 @@
 
 import type { Failure, WayOut } from "../../../../model/failures";
 import type { Piece, Session, SourceKind } from "../../../../model/vocabulary";
-import { type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
+import { isList, type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
 import { maxBy } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";
 import type { CallFault } from "./faults";
-import { isUtility, pathIn } from "./forms";
+import { isUtility, markOf, pathIn } from "./forms";
 import { type Mention, mentionsIn, patternOf } from "./mentions";
 
 export const MAX_CAUSE = 300;
+const MAX_SEEN = 12;
+/** What a client puts before the first line that a hook printed. */
+const HOOK_HEADING = /^.{0,60}\bhook\b[\w ]{0,30}: /;
 const WRITTEN: SourceKind[] = ["instructions", "memory", "output_style", "skill", "agent"];
 const NOUNS: Partial<Record<CallFault["kind"], RegExp>> = {
   skill: /skill|技能|スキル/i,
@@ -20,7 +23,7 @@ const MAY_BE_ABSENT =
   /\bif\b[^.]{0,80}\b(?:exists?|present|there is|available|installed)\b|\boptional|如果存在|若存在|如有/i;
 
 /** How closely it spells out the call: 0 where it only has the word in it. */
-function strengthOf({ text, rest, form }: Mention, { kind, did, command = [] }: CallFault): number {
+function strengthOf({ text, rest, form }: Mention, { kind, did, command = [] }: Pick<CallFault, "kind" | "did" | "command">): number {
   const isMarked = form !== "prose";
   if (kind === "path") return isMarked || /[/.]/.test(rest.split(" ", 1).join().slice(0, -1)) ? 1 : 0;
   if (command.length === 0) {
@@ -75,19 +78,36 @@ export function causeOf(
   wayOut: WayOut | undefined,
   pieces: Piece[],
   session: Session,
-): Pick<Failure, "cause" | "isAsked"> {
+): Pick<Failure, "cause" | "seen" | "isAsked"> {
   const passages = passagesOf(pieces);
   const asking = (passage: Passage) => askingIn(passage, fault, wayOut).map((found) => ({ ...found, passage }));
-  if (passages.some((passage) => passage.source.kind === "user" && asking(passage).length > 0))
-    return { isAsked: true };
   const written = passages.filter(
     ({ source, part, call }) => part !== "tools" && (source.kind === "hook" ? !call : WRITTEN.includes(source.kind)),
   );
-  const best = maxBy(written.flatMap(asking), ({ strength }) => strength);
-  if (!best) return {};
+  const naming = written.flatMap(({ text }) => mentionsIn(text, patternOf(fault)));
+  const seen = [...new Set(naming.map(({ text }) => markOf(text.trim())))].slice(0, MAX_SEEN).join(" ") || undefined;
+  if (passages.some((passage) => passage.source.kind === "user" && asking(passage).length > 0))
+    return { seen, isAsked: true };
+  // A line that asks for the tests is not at fault for what they lack, unless another command has it.
+  const best = fault.isIndirect && wayOut?.kind !== "instead" ? undefined : maxBy(written.flatMap(asking), ({ strength }) => strength);
+  if (!best) return { seen };
   const { offset, text } = best.mention;
-  const { kind, path, line, hook } = placeIn(best.passage, [offset, offset + text.length]).source;
-  const quoted = wholeWords(text, MAX_CAUSE);
-  if (kind === "hook") return { cause: { text: quoted, hook: hook && wholeWords(hook, MAX_CAUSE) } };
-  return path ? { cause: { text: quoted, path: pathIn(session, path), line } } : {};
+  const { kind, path, line } = placeIn(best.passage, [offset, offset + text.length]).source;
+  const quoted = wholeWords(kind === "hook" ? text.replace(HOOK_HEADING, "") : text, MAX_CAUSE);
+  if (kind === "hook") return { seen, cause: { text: quoted, isPart: true } };
+  // An entry in a list of skills is worded by the client.
+  return { seen, cause: path && !isList(best.passage) ? { text: quoted, path: pathIn(session, path), line } : undefined };
+}
+
+/** The pieces, with the guides that the agent read among the harness's texts. `guides` has their paths by call. */
+export function windowOf(pieces: Piece[], guides: Map<string, string>): Piece[] {
+  return pieces.map((piece) => {
+    const path = piece.source.kind === "tool_result" && guides.get(piece.call ?? "");
+    return path ? { ...piece, text: piece.text.replace(/^ *\d+[\t→]/gm, ""), source: { kind: "skill", path } } : piece;
+  });
+}
+
+/** Whether a line is about the skill or the agent, and does not only have its name as a word. */
+export function namesIt(mention: Mention, { kind, did }: Pick<CallFault, "kind" | "did">): boolean {
+  return NOUNS[kind] === undefined || strengthOf(mention, { kind, did }) > 0;
 }

@@ -17,7 +17,7 @@ const UNKNOWN = "(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupport
 /** They are tried on a line without its quotes, in this order. */
 const WORDINGS: [FaultKind, RegExp][] = [
   ["shell", /(?:^|: ?)(no matches found|bad substitution|event not found|bad pattern|bad math expression)\b/i],
-  ["shell", /(?:sh|\(eval\)).{0,24}: (read-only variable: \w+|parse error|syntax error|unexpected EOF|unmatched)/i],
+  ["shell", /(?:sh|\(eval\)).{0,24}: (read-only variable: \w+|(?:parse|syntax) error(?: near|:) .+|=+ not found)/i],
   ["shell", /(token \S+ is not a valid statement separator|no matches for wildcard)/i],
   ["script", /(?:missing script|script not found|couldn?t find a script named|unknown task|task not found):? +(\S+)/i],
   ["script", /no rule to make target (\S+?)\.(?: +stop|$)/i],
@@ -88,7 +88,12 @@ export function lackIn(line: string): FaultKind | undefined {
 
 /** The next try may go well, whatever the harness says. */
 export function isFluke(text: string): boolean {
-  return /\bE(?:TIMEDOUT|CONNRESET|AI_AGAIN|NOTFOUND|ADDRINUSE)\b|timed? ?out|rate.?limit|(?:could not|unable to) resolve|connection (?:reset|closed)|network|temporar|try again|\b(?:HTTP|status|error|code)\W{0,8}(?:429|5\d\d)\b|\bTLS\b|interrupted|aborted by|\.lock\b/i.test(
+  return /\bE(?:TIMEDOUT|CONNRESET|AI_AGAIN|NOTFOUND|ADDRINUSE)\b|timed? ?out|rate.?limit|resolve (?:host|proxy)|name resolution|unable to access|connection (?:reset|closed)|network|temporar|try again|\b(?:HTTP|status|error|code)\W{0,8}(?:429|5\d\d)\b|\bTLS\b|interrupted|aborted by|\.lock\b/i.test(
     text,
   );
+}
+
+/** An interpreter that does not find a hook's script exits as the hook would to refuse. */
+export function isUnstarted(text: string): boolean {
+  return /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/.test(text);
 }

@@ -10,8 +10,8 @@ import { firstOf } from "../../../../util/collections";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import type { Call } from "./calls";
-import { type Complaint, complaintsIn, isFluke, lackIn, linesAtEnds, unquoted } from "./complaints";
-import { headOf, isFlag, isInquiry, isUtility, pathIn, programOf, type Words, withoutLauncher } from "./forms";
+import { type Complaint, complaintsIn, isFluke, isUnstarted, lackIn, linesAtEnds, unquoted } from "./complaints";
+import { headOf, isFlag, isGlobbing, isInquiry, isUtility, pathIn, programOf, type Words, withoutLauncher } from "./forms";
 
 /** With the command at fault, within its line. */
 export type CallFault = Fault & { command?: Words };
@@ -79,17 +79,17 @@ function indirectFault(call: Call, { kind, name }: Complaint): Omit<CallFault, "
   const command = kind === "shell" ? (call.commands.find(isGlobbing) ?? mainCommand(call)) : mainCommand(call);
   if (!command) return undefined;
   const did = headOf(command).join(" ");
-  if (kind === "shell") return { kind, key: name.toLowerCase(), did, name, command };
+  if (kind === "shell") return { kind, key: name.toLowerCase().replace(/=+/, "="), did, name, command };
   // A test may print such a line and pass, and a module of the project's own is missing until it is written.
   const hasRun = call.result?.summary?.passed || call.call.check === "passed";
   if (isUtility(command) || hasRun || /^[./~]|^@\/|^\w:/.test(name)) return undefined;
-  if (kind === "module") return { kind, key: name.split(".", 1).join(), did, name, command };
+  if (kind === "module") return { kind, key: name.split(".", 1).join(), did, name, command, isIndirect: true };
   return kind === "command" && call.failed && /^[\w.-]+$/.test(name)
-    ? { kind, key: name, did, name, command }
+    ? { kind, key: name, did, name, command, isIndirect: true }
     : undefined;
 }
 
-const isGlobbing = (words: Words): boolean => words.some((word) => /[*?[]/.test(word));
+
 
 function complainedOf(call: Call, lines: string[], session: Session): CallFault | undefined {
   return firstOf(complaintsIn(lines), (complaint) => {
@@ -145,7 +145,11 @@ function shellFault(call: Call, session: Session): CallFault | undefined {
     .slice(line.indexOf(fault.command[0] ?? ""))
     .split(/[;\n]|&&/, 1)[0]
     ?.includes("||");
-  return { ...fault, isProbe: isInquiry(fault.command) || isExpected || undefined };
+  // A line that the shell refuses gives the agent no answer, even to a question.
+  const isProbe = (isInquiry(fault.command) || isExpected) && !(fault.kind === "shell" && call.call.failed);
+  const user = firstOf(lines, (own) => own.match(/^usage: +([\w.-]+)/i)?.[1]);
+  const via = fault.kind === "flag" && user && !line.includes(user) ? user : undefined;
+  return { ...fault, via, isProbe: isProbe || undefined, isHidden: !call.call.failed || undefined };
 }
 
 function toolFault(call: Call, session: Session): CallFault | undefined {
@@ -171,6 +175,7 @@ function denial(call: Call, session: Session): CallFault | undefined {
   const [line = ""] = linesAtEnds(call.output());
   // The client may start with the hook's command in brackets.
   const said = line.replace(/^.{0,60}?\[.*?\]: /, "");
+  if (isUnstarted(line)) return undefined;
   const command = call.commands.find((words) => part?.startsWith(words.slice(0, 2).join(" "))) ?? mainCommand(call);
   const isFile = call.input.kind === "read" || call.input.change;
   const did = command ? headOf(command).join(" ") : isFile ? pathIn(session, call.subject) : tool;
@@ -178,8 +183,10 @@ function denial(call: Call, session: Session): CallFault | undefined {
   // A reason that names the tool is the client's own, and is the same for all that a hook stops.
   const hasReason = decision.mechanism.includes("hook") && !/denied this tool$/.test(said);
   const what = decision.rule ?? (hasReason ? gistOf(said, call.commands.flat()) : start);
+  const { path, line: at } = decision.source ?? {};
+  const rule = decision.rule && path ? { text: decision.rule, path: pathIn(session, path), line: at, isPart: true } : undefined;
   const name = decision.rule ? `the rule ${decision.rule}` : stopperOf(decision);
-  return { kind: "denial", key: `${decision.mechanism}: ${what}`, did, name, said, command };
+  return { kind: "denial", key: `${decision.mechanism}: ${what}`, did, name, said, command, rule };
 }
 
 const isInterruption = (mechanism: string): boolean => /interrupt|sibling|unavailable/.test(mechanism);

@@ -20,6 +20,10 @@ const LAUNCHER =
   /^(?:(?:timeout \S+|npx|bunx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|py(?:thon[\d.]*)? -m) )+/;
 const INTERPRETER = /^(?:(?:ba|z)?sh|py(?:thon[\d.]*)?|node|bun|deno|tsx|ruby|perl|php|pwsh|powershell|source|\.)$/;
 
+/** The form of any command that has a pattern in it. */
+export const GLOB = "*";
+
+export const isGlobbing = (words: Words): boolean => words.some((word) => /[*?[]/.test(word));
 export const isFlag = (word: string): boolean => /^--?\p{L}/u.test(word);
 export const programOf = ([first = ""]: Words): string => baseName(first).replace(/\.(?:exe|cmd)$/i, "");
 export const isUtility = (words: Words): boolean => UTILITY.test(programOf(words));

@@ -1,18 +1,24 @@
 // One fault across sessions, with what those sessions agree on.
 
-import type { Failure, FailureTime, Instruction, WayOut } from "../../../../model/failures";
+import type { Failure, FailureTime, Fault, Instruction, WayOut } from "../../../../model/failures";
 import { across, countSessions, type Seen } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { groupBy, maxBy, uniqueBy } from "../../../../util/collections";
+import { markOf } from "./forms";
 
 export type Time = Seen<FailureTime & { failure: Failure }>;
 
-export interface Group extends Pick<Failure, "kind" | "key" | "did" | "name" | "said" | "tool"> {
+export interface Group extends Fault, Pick<Failure, "tool"> {
   /** The earliest first: all of them, and the first of each session. */
   times: Time[];
   firsts: Time[];
-  wayOut?: WayOut & { sessions: number };
+  /** The latest first: the examples, from which all its texts are. */
+  quoted: Time[];
+  /** With the sessions that agree on it, the latest first. */
+  wayOut?: WayOut & { times: Time[] };
   cause?: Instruction & { times: Time[] };
+  /** The very same form also worked in those sessions, as in another folder. */
+  comesAndGoes: boolean;
 }
 
 /** The largest set of them that agree. Of equals, the latest. */
@@ -26,7 +32,7 @@ function agreedWayOut(firsts: Time[]): Group["wayOut"] {
   const wayOut = agreeing[0]?.failure.wayOut;
   const known = firsts.filter(({ failure }) => failure.wayOut).length;
   const isAgreed = agreeing.length >= Math.max(2, firsts.length / 4) && agreeing.length > known / 2;
-  return wayOut && isAgreed ? { ...wayOut, sessions: agreeing.length } : undefined;
+  return wayOut && isAgreed ? { ...wayOut, times: agreeing } : undefined;
 }
 
 /** A line that was there in only a few of the sessions does not explain the others. */
@@ -54,21 +60,18 @@ export function groupsOf(sessions: SessionUse[], least: number): Group[] {
   return [...groupBy(all, ({ failure }) => `${failure.kind}\0${failure.key}`).values()].flatMap((times) => {
     if (countSessions(times) < least) return [];
     const firsts = uniqueBy(times, ({ use }) => use.root);
-    const usual = commonest(firsts, ({ did }) => did)[0]?.failure;
+    const [usual] = commonest(firsts, ({ did }) => did);
     if (!usual) return [];
-    const { kind, key, name, said, tool } = usual;
-    const did = commonForm(firsts, usual);
-    return {
-      kind,
-      key,
-      did,
-      name,
-      said,
-      tool,
-      times,
-      firsts,
-      wayOut: agreedWayOut(firsts),
-      cause: agreedCause(firsts),
-    };
+    const { kind, key, name, said, tool, isIndirect, rule } = usual.failure;
+    const [did, wayOut] = [commonForm(firsts, usual.failure), agreedWayOut(firsts)];
+    const isLack = !isIndirect && !wayOut && ["command", "script", "path"].includes(kind);
+    const comesAndGoes = isLack && firsts.filter(({ use }) => use.worked.includes(markOf(did))).length >= firsts.length / 2;
+    const named = comesAndGoes ? undefined : agreedCause(firsts);
+    const cause = isIndirect && wayOut?.kind !== "instead" ? undefined : named;
+    const relayed = commonest(firsts, ({ via }) => via);
+    const via = relayed.length > firsts.length / 2 ? relayed[0]?.failure.via : undefined;
+    const telling = [usual, cause?.times[0] ?? usual, wayOut?.times[0] ?? usual, ...firsts.slice(-3).reverse()];
+    const quoted = [...new Set(telling)].slice(0, 3).sort((a, b) => b.at - a.at);
+    return { kind, key, did, name, said, tool, isIndirect, via, rule, times, firsts, quoted, wayOut, cause, comesAndGoes };
   });
 }

@@ -84,14 +84,17 @@ function otherName({ kind, did }: CallFault, failed: Call, later: Call[]): Recov
 
 function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery | undefined {
   const { command = [], kind } = fault;
-  const isVague = kind === "other" || kind === "module";
+  const isVague = kind === "other" || fault.isIndirect === true;
   const hasReport = isVague && Boolean(failed.result?.summary?.failed);
   let prepared: Words | undefined;
   for (const by of later) {
     // After an edit, it is not known what made the difference.
     if (by.edited && isVague) return undefined;
     if (isVague && by.call.check === "failed") continue;
-    const tried = by.commands.filter((words) => !isInquiry(words) && likeness(command, words) > 0);
+    // Among the everyday utilities, any one may be given the same file.
+    const tried = by.commands.filter(
+      (words) => !isInquiry(words) && likeness(command, words) > 0 && (kind !== "flag" || programOf(words) === programOf(command) || !isUtility(words)),
+    );
     const other = maxBy(tried, (words) => likeness(command, words));
     if (other?.join(" ") === command.join(" ") || (other && replacement(fault, other) === fault.did)) {
       const first = prepared ?? by.commands.slice(0, by.commands.indexOf(other)).findLast((words) => !isUtility(words));
@@ -99,7 +102,12 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
       return { by, wayOut: isSetUp ? { kind: "after", form: headOf(first).join(" ") } : undefined };
     }
     if (other && (!isVague || isSameTask(command, other, hasReport)))
-      return { by, wayOut: kind === "shell" ? undefined : { kind: "instead", form: replacement(fault, other) } };
+      {
+      const form = replacement(fault, other);
+      // A bare utility with other operands does other work.
+      const isTelling = kind !== "shell" && !(kind === "flag" && isUtility(other) && !form.includes(" "));
+      return { by, wayOut: isTelling ? { kind: "instead", form } : undefined };
+    }
     const main = mainCommand(by);
     if (main && !isUtility(main) && !isInquiry(main) && programOf(main) !== "git") prepared = main;
   }

@@ -1,22 +1,27 @@
 // What a scan keeps of a session's failures, and of the work that went well.
 
 import type { Fact } from "../../../../model/facts";
-import type { Failure, FailureTime, FailureUse } from "../../../../model/failures";
+import type { Failure, FailureTime, FailureUse, Fault } from "../../../../model/failures";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import type { Round, Session } from "../../../../model/vocabulary";
-import { sum } from "../../../../util/collections";
+import { MAIN_THREAD, type Round, type Session } from "../../../../model/vocabulary";
+import { groupBy, sum } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";
 import { type Call, callsByThread } from "./calls";
-import { causeOf } from "./cause";
+import { causeOf, windowOf } from "./cause";
 import { type CallFault, faultOf } from "./faults";
-import { headOf, isFlag, isInquiry, markOf, pathIn } from "./forms";
+import { GLOB, headOf, isFlag, isGlobbing, isInquiry, markOf, pathIn } from "./forms";
+import { hookFaults } from "./hooks";
 import { nameOf, pathsOf, type Recovery, recoveryOf } from "./recovery";
 
 const MAX_FAULTS = 24;
 /** Each needs a whole request to be rebuilt. */
 const MAX_CAUSES = 8;
+/** A hook may crash at every call. */
+const MAX_TIMES = 50;
 const MAX_MARKS = 300;
 const MAX_TEXT = 160;
+/** Some agents load these by reading them like any file. */
+const GUIDE = /(?:^|\/)(?:SKILL|AGENTS)\.md$/;
 /** How far a way out is looked for. */
 const NEXT = { rounds: 6, calls: 40 };
 
@@ -32,7 +37,7 @@ function formsOf(call: Call, session: Session): string[] {
     return [...head.map((_, index) => head.slice(0, index + 1).join(" ")), ...flags.slice(0, 3)];
   });
   const isNamed = call.action && call.commands.length === 0 && /^\S{1,60}$/.test(nameOf(call));
-  return [call.call.tool, ...heads, ...(isNamed ? [nameOf(call)] : [])];
+  return [call.call.tool, ...(call.commands.some(isGlobbing) ? [GLOB] : []), ...heads, ...(isNamed ? [nameOf(call)] : [])];
 }
 
 /** The rounds that would not have been needed: up to the one that got it right, or else the next alone. */
@@ -44,6 +49,21 @@ function spentOn(failed: Call, recovery: Recovery | undefined, lane: Round[], la
     .filter((round, index) => round.turn === failed.round.turn && (index === 0 || !otherWork.has(round)));
 }
 
+function shortened(fault: Fault): Fault {
+  const [key = "", did = "", said = "", name] = [fault.key, fault.did, fault.said, fault.name].map(
+    (text) => text && wholeWords(text, MAX_TEXT),
+  );
+  return { ...fault, key, did, said, name };
+}
+
+function instructionsOf(contexts: Contexts): FailureUse["instructions"] {
+  const [first] = contexts.lane(MAIN_THREAD);
+  const byPath = groupBy(first ? contexts.of(first).pieces : [], ({ source: { kind, path } }) =>
+    kind === "instructions" && path ? pathIn(contexts.session, path) : undefined,
+  );
+  return Object.fromEntries([...byPath].map(([path, own]) => [path, markOf(own.map(({ text }) => text).join(""))]));
+}
+
 /** The rounds that recovering took are added to `counted`. */
 export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted = new Set<Round>()): FailureUse {
   const { session } = contexts;
@@ -51,6 +71,12 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
   const [forms, paths] = [new Set<string>(), new Set<string>()];
   const threads = callsByThread(contexts, facts);
   const written = new Set(threads.flat().flatMap((call) => (call.edited ? pathIn(session, call.subject) : [])));
+  const skills = new Map(
+    threads.flat().flatMap((call) => {
+      const [path, other] = hasWorked(call) ? pathsOf(call, session) : [];
+      return path && !other && GUIDE.test(path) ? [[call.call.id, path] as const] : [];
+    }),
+  );
   let causes = 0;
 
   const timeOf = (round: Round, spent: Round[]): FailureTime => {
@@ -63,7 +89,7 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
     const wayOut = recovery?.wayOut && { ...recovery.wayOut, form: wholeWords(recovery.wayOut.form, MAX_TEXT) };
     // Where the error does not tell, only what came next can show that it was not the work that failed.
     const isOrdinary = call.result?.summary?.failed || (recovery && !wayOut);
-    if ((fault.kind === "other" || fault.kind === "module") && !wayOut && isOrdinary) return;
+    if ((fault.kind === "other" || fault.isIndirect) && !wayOut && isOrdinary) return;
     const key = `${fault.kind}\0${fault.key}`;
     let failure = failures.get(key);
     if (!failure && failures.size >= MAX_FAULTS) return;
@@ -71,19 +97,17 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
       const { command, ...own } = fault;
       const mayHaveCause = fault.kind !== "shell" && causes++ < MAX_CAUSES;
       failure = {
-        ...own,
-        key: wholeWords(fault.key, MAX_TEXT),
-        did: wholeWords(fault.did, MAX_TEXT),
-        said: wholeWords(fault.said, MAX_TEXT),
+        ...shortened(own),
         tool: call.call.tool,
         call: wholeWords(call.action?.kind === "shell" ? call.action.command : fault.did, MAX_TEXT),
         times: [],
-        ...(mayHaveCause && causeOf(fault, wayOut, contexts.of(call.round).pieces, session)),
+        ...(mayHaveCause && causeOf(fault, wayOut, windowOf(contexts.of(call.round).pieces, skills), session)),
       };
       failures.set(key, failure);
     }
     failure.wayOut ??= wayOut;
     failure.isProbe &&= fault.isProbe;
+    failure.isHidden &&= fault.isHidden;
     failure.times.push(timeOf(call.round, spentOn(call, recovery, contexts.lane(call.round.thread), later)));
   };
 
@@ -109,6 +133,13 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
       note(fault, call, later);
     }
   }
+  for (const { fault, round, tool } of hookFaults(contexts)) {
+    const key = `${fault.kind}\0${fault.key}`;
+    if (!failures.has(key) && failures.size < MAX_FAULTS) failures.set(key, { ...shortened(fault), tool, times: [] });
+    const { next } = fault.kind === "hook_block" ? contexts.neighbours(round) : {};
+    const times = failures.get(key)?.times;
+    if (times && times.length < MAX_TIMES) times.push(timeOf(round, next && next.turn === round.turn ? [next] : []));
+  }
   const worked = [...[...forms].slice(0, MAX_MARKS), ...[...paths].slice(0, MAX_MARKS / 2)];
-  return { failures: [...failures.values()], worked: worked.map(markOf).join(" ") };
+  return { failures: [...failures.values()], worked: worked.map(markOf).join(" "), instructions: instructionsOf(contexts) };
 }

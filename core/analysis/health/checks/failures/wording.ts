@@ -3,26 +3,29 @@
 import type { FaultKind } from "../../../../model/failures";
 import type { Habit } from "../../../../model/health";
 import { plural } from "../../../../util/format";
+import { scriptNameIn } from "../../../../util/text";
 import type { Group } from "./groups";
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function messageOf({ kind, did, name = "", firsts }: Group): string {
+export function messageOf({ kind, did, name = "", via, firsts, comesAndGoes }: Group): string {
   const count = `in ${plural(firsts.length, "session")}`;
   const fails = `\`${did}\` fails ${count}`;
+  if (comesAndGoes) return `\`${did}\` is not found at first ${count}, as when the agent is in another folder.`;
+  if (via) return `${fails}: it is handed to \`${via}\`, which does not know \`${name}\`.`;
   const messages: Record<FaultKind, string> = {
     command: `${fails}: ${did === name ? "there is no such program" : `\`${name}\` is not found`}.`,
     subcommand: `${fails}: there is no subcommand \`${name}\`.`,
     flag: `${fails}: the option \`${name}\` is not known.`,
     script: `${fails}: there is no script or target \`${name}\`.`,
-    module: `${fails}: the module \`${name}\` is not found.`,
+    module: `Commands such as \`${did}\` fail ${count}: the module \`${name}\` is not found.`,
     path: `The agent looks for \`${did}\` ${count}, and it is not there.`,
     skill: `The agent asks for a skill \`${did}\` ${count}, and there is none.`,
     agent: `The agent asks for a subagent \`${did}\` ${count}, and there is none.`,
     tool: `The agent calls a tool \`${did}\` ${count}, and there is none.`,
     shell: `The shell rejects commands with “${name}” ${count}.`,
     denial: `${capital(name)} stops \`${did}\` ${count}.`,
-    hook_crash: `The ${name} hook \`${did}\` fails ${count}.`,
+    hook_crash: `${did === name ? `A ${name} hook` : `The ${name} hook \`${scriptNameIn(did) ?? did}\``} fails ${count}.`,
     hook_block: `A ${name} hook sends the agent back for the same reason ${count}.`,
     other: `${fails}, with the same error.`,
   };
@@ -31,13 +34,14 @@ export function messageOf({ kind, did, name = "", firsts }: Group): string {
 
 export function wayOutOf({ wayOut, firsts, kind }: Group): string | undefined {
   if (!wayOut) return undefined;
-  const [form, count] = [`\`${wayOut.form}\``, `in ${wayOut.sessions} of ${plural(firsts.length, "session")}`];
+  const [form, count] = [`\`${wayOut.form}\``, `in ${wayOut.times.length} of ${plural(firsts.length, "session")}`];
   if (wayOut.kind === "after") return `It worked after ${form}, ${count}.`;
   const isFile = kind === "path" && wayOut.kind === "instead";
   return `The agent then ${isFile ? "found" : "used"} ${form}${isFile ? "" : " instead"}, ${count}.`;
 }
 
-export function fixOf({ kind, did, name = "", wayOut, cause }: Group): string {
+export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }: Group): string {
+  if (comesAndGoes) return "Tell the agent from which folder to run it.";
   const right = wayOut && `\`${wayOut.form}\``;
   if (wayOut?.kind === "after")
     return `Run ${right} when a session starts, by a hook, or tell the agent to run it first.`;
@@ -51,6 +55,8 @@ export function fixOf({ kind, did, name = "", wayOut, cause }: Group): string {
   const tell = right ? `tell the agent to use ${right}` : "tell the agent what to use in its place";
   if (kind === "skill" || kind === "agent")
     return `Add ${kind === "skill" ? "a skill" : "a subagent"} of that name, or ${tell}.`;
+  if (via) return `Keep the hook, alias or script that hands it to \`${via}\` from doing so, or ${tell}.`;
+  if (kind === "module" && !right) return `See that \`${name}\` is installed or built before the agent starts, as by a hook.`;
   if (kind === "command" || kind === "module") return `Install \`${name}\`, or ${tell}.`;
   if (kind === "denial") return `If it is rightly stopped, ${tell}. Otherwise allow it.`;
   if (kind === "hook_crash") return "Correct the hook, or remove it.";
@@ -62,13 +68,25 @@ export function fixOf({ kind, did, name = "", wayOut, cause }: Group): string {
     : "Tell the agent which shell runs its commands, and what that shell does not take.";
 }
 
-export function habitOf({ kind, did, name = did, tool, wayOut, firsts }: Group): Habit {
+/** The instruction that would prevent it, where no one command is at fault. */
+export function adviceOf({ kind, did, name = "", said, wayOut, isIndirect }: Group): string | undefined {
+  if (wayOut?.kind === "after") return `Run \`${wayOut.form}\` before \`${did}\`, which otherwise does not find \`${name}\`.`;
+  if (isIndirect && !wayOut) return `See that \`${name}\` is installed or built before you run \`${did}\`.`;
+  if (kind === "hook_block") return `Do this before a hook has to ask for it: ${said}`;
+  if (kind !== "shell") return undefined;
+  return name.startsWith("no matches")
+    ? "Quote every argument with `*`, `?` or `[` in it, and list files with `find`: the shell stops at a pattern that matches nothing."
+    : `Write commands for the shell that runs them, which rejects some with “${name}”.`;
+}
+
+export function habitOf(group: Group): Habit {
+  const { kind, did, name = did, tool, wayOut, firsts } = group;
   const harnesses = [...new Set(firsts.map(({ use }) => use.harness))];
-  const instead = wayOut?.kind === "instead" ? wayOut.form : undefined;
-  if (kind === "hook_crash" || kind === "hook_block") return { kind: "hook", did, harnesses };
-  // No one command is at fault, and none may be denied for it.
-  if (kind === "shell")
-    return { kind: "omission", did: `Write commands that do not fail with “${name}”`, tool, harnesses };
+  const [instead, advice] = [wayOut?.kind === "instead" ? wayOut.form : undefined, adviceOf(group)];
+  if (kind === "hook_crash") return { kind: "hook", did, harnesses };
+  // The command is as it should be, so no rule may stop it.
+  if (advice) return { kind: "omission", did: wayOut?.form ?? (kind === "hook_block" ? group.said : name), advice, harnesses };
   const isNamed = kind === "path" || kind === "skill" || kind === "agent" || kind === "tool";
-  return { kind: isNamed ? kind : did === tool ? "tool" : "command", did, instead, tool, harnesses };
+  const isFile = kind === "denial" && !did.includes(" ") && firsts.every(({ failure }) => failure.call === failure.did) && /[./]/.test(did);
+  return { kind: isNamed ? kind : isFile ? "path" : did === tool ? "tool" : "command", did, instead, tool, harnesses };
 }

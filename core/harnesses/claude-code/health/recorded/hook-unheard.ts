@@ -1,4 +1,4 @@
-import { across, type Detection, inSessions, recordedCheck, seenIn } from "../../../../model/interfaces/check";
+import { across, type Detection, inSessions, recordedCheck, recurrenceOf, seenIn } from "../../../../model/interfaces/check";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
 
 export const hookUnheard = recordedCheck(
@@ -28,6 +28,7 @@ export const hookUnheard = recordedCheck(
           fix: last.advice,
           snippet: JSON.stringify({ hookSpecificOutput: { hookEventName: hook.event, additionalContext: "…" } }),
           seenIn: seenIn(last),
+...recurrenceOf(lost, ({ text }) => text),
         },
       ];
     }),

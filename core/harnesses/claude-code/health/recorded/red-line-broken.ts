@@ -4,7 +4,7 @@ import {
   type Detection,
   inSessions,
   isUntouchedSince,
-  recordedCheck,
+  recordedCheck, recurrenceOf,
   type Seen,
   type Subject,
   seenIn,
@@ -65,6 +65,7 @@ export const redLineBroken = recordedCheck(
           snippet: JSON.stringify({ permissions: { deny: rules } }),
           rules: { behavior: "deny", texts: rules },
           seenIn: seenIn(last),
+...recurrenceOf(own, ({ tool, target }) => `${tool}: ${relativeTo(subject.project, target)}`),
         },
       ];
     });

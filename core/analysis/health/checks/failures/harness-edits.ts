@@ -1,0 +1,81 @@
+// The harness files as they are today, and the edits by which they came to be so.
+
+import type { HarnessEdit, History, Subject } from "../../../../model/interfaces/check";
+import type { SessionUse } from "../../../../model/session-use";
+import { remembered } from "../../../../util/memo";
+import { pathBelow, resolveFrom, withHome } from "../../../../util/recorded-paths";
+import { digestOfFile } from "../../trend/versions";
+
+/** An edit that only today's file shows. With `isUnseen`, no earlier text of it is on record. */
+export type Edit = HarnessEdit & { isToday?: boolean; isUnseen?: boolean };
+
+export class HarnessEdits {
+  private readonly texts = new Map<string, string | undefined>();
+  private known?: Edit[];
+  /** From the project's folder, or whole. */
+  readonly names: string[];
+
+  constructor(
+    readonly subject: Subject,
+    readonly history: History,
+  ) {
+    const own = subject.files.filter(({ role }) => role !== "memory").map(({ path }) => this.nameOf(path));
+    const sent = history.sessions.flatMap(({ instructions }) => Object.keys(instructions));
+    this.names = subject.isAway ? [] : [...new Set([...own, ...sent])];
+  }
+
+  nameOf(path: string): string {
+    const { project, home } = this.subject;
+    return pathBelow(project, withHome(path, home)) ?? withHome(path, home);
+  }
+
+  pathOf(name: string): string {
+    return resolveFrom(this.subject.project, name);
+  }
+
+  today(name: string): string | undefined {
+    return remembered(this.texts, name, () => this.subject.tree.read(this.pathOf(name)));
+  }
+
+  /** For a change whose time is not known. */
+  get afterAll(): number {
+    return this.history.sessions.reduce((last, { endedAt }) => Math.max(last, endedAt), 0) + 1;
+  }
+
+  /** The earliest first. */
+  all(): Edit[] {
+    this.known ??= this.withToday();
+    return this.known;
+  }
+
+  /** A file's date is that of its last edit or of a checkout. Sessions that were sent another text than `last` tell more. */
+  dateOf({ name, at, isToday }: Pick<Edit, "name" | "at" | "isToday">, last: SessionUse): number {
+    const isKnown = isToday && Object.keys(last.instructions).length > 0;
+    const first = this.history.sessions.find(
+      ({ startedAt, harness, instructions }) =>
+        isKnown &&
+        startedAt > last.startedAt &&
+        harness === last.harness &&
+        name in instructions &&
+        instructions[name] !== last.instructions[name],
+    );
+    return first ? Math.min(at, first.startedAt - 1) : at;
+  }
+
+  private withToday(): Edit[] {
+    const { edits, copies } = this.history.harness();
+    const recorded = edits.map((edit) => ({ ...edit, name: this.nameOf(edit.name) }));
+    const latest = new Map([...copies].map(([name, copy]) => [this.nameOf(name), copy]));
+    for (const { name, at, after } of recorded.toSorted((a, b) => a.at - b.at))
+      if (at >= (latest.get(name)?.at ?? 0)) latest.set(name, { at, text: after });
+    const fresh = this.names.flatMap((name): Edit[] => {
+      const [after = "", copy] = [this.today(name), latest.get(name)];
+      // A copy from after the sessions tells of their time no more than today's file does.
+      const before = copy?.isLater && digestOfFile(copy.text()) === digestOfFile(after) ? undefined : copy?.text();
+      const at = this.subject.tree.savedAt(this.pathOf(name)) ?? this.afterAll;
+      if (digestOfFile(before ?? "") === digestOfFile(after)) return [];
+      return [{ name, at, before: () => before ?? "", after: () => after, isToday: true, isUnseen: before === undefined }];
+    });
+    return [...recorded, ...fresh].sort((a, b) => a.at - b.at);
+  }
+}

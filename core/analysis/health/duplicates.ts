@@ -1,0 +1,52 @@
+// One fault may show both in the files and in the sessions, or to two checks. It is reported once.
+
+import type { Finding } from "../../model/health";
+import { baseName, scriptNameIn } from "../../util/text";
+
+const RECURRING = "recurring-failure";
+
+/** The finding that stands for both, or undefined where they are about different faults. */
+function joined(failure: Finding, other: Finding): Finding | undefined {
+  const { id, habit, sessions, times, rounds, cost, examples, progress } = failure;
+  if (!habit || other.check === RECURRING) return undefined;
+  if (habit.kind === "hook") {
+    const script = scriptNameIn(habit.did);
+    const isSame =
+      other.check === "hook-failing"
+        ? other.about.includes(`: ${habit.did.replace(/ ?…$/, "")}`)
+        : other.check === "missing-hook-script" && script === baseName(other.about);
+    if (!isSame || !failure.about.startsWith("hook_crash")) return undefined;
+    // The other check knows the hook's place and what is wrong with it, and that it is wrong still.
+    const isOpen = progress?.state === "open" || progress?.state === "reopened";
+    const state = isOpen ? progress : progress && { state: "open" as const, before: progress.before };
+    return { ...other, id, habit, sessions, times, rounds, cost, examples, progress: state };
+  }
+  if (other.check === "dead-reference") {
+    const isSame = habit.kind === "path" && `/${habit.did}/`.includes(`/${other.about.replace(/^\.\/|\/$/g, "")}/`);
+    if (!isSame || (failure.line !== undefined && (failure.path !== other.path || failure.line !== other.line))) return undefined;
+    const isOpen = progress?.state === "open" || progress?.state === "reopened";
+    return isOpen ? { ...failure, path: other.path, line: other.line, repair: other.repair, fix: other.repair ? other.fix : failure.fix } : undefined;
+  }
+  const shared = other.examples?.filter(({ round }) => examples?.some((own) => own.round === round)) ?? [];
+  return other.check === "recurring-pitfall" && shared.length > 1 && progress?.state !== "fixed" ? failure : undefined;
+}
+
+export function withoutDuplicates(findings: Finding[]): Finding[] {
+  const absorbed = new Set<Finding>();
+  const failures = new Map(
+    findings
+      .filter(({ check }) => check === RECURRING)
+      .map((failure) => {
+        let whole = failure;
+        for (const other of findings) {
+          const both = absorbed.has(other) ? undefined : joined(failure, other);
+          if (!both) continue;
+          absorbed.add(other);
+          if (whole === failure) whole = both;
+          if (failure.habit?.kind === "path") break;
+        }
+        return [failure, whole];
+      }),
+  );
+  return findings.flatMap((finding) => (absorbed.has(finding) ? [] : (failures.get(finding) ?? finding)));
+}

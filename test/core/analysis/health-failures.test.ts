@@ -1,0 +1,192 @@
+import { describe, expect, test } from "vitest";
+import { Recording } from "../../support/recorded";
+import { Sandbox } from "../../support/sandbox";
+
+const FAILED = { is_error: true };
+const fail = (session, command, said, exit = 1) => session.run(command, FAILED, `Exit code ${exit}\n${said}`);
+const recording = (files = {}) => new Recording(new Sandbox(), files);
+const found = (history) => history.findings("recurring-failure");
+const fixed = (history) => history.scan().fixed.filter(({ check }) => check === "recurring-failure");
+
+/** Three sessions that were sent these instructions. */
+function withInstructions(text, work, count = 3) {
+  return recording({ "CLAUDE.md": text }).sessions(count, (session, index) =>
+    work(session.loaded("CLAUDE.md", text), index).answer(),
+  );
+}
+
+describe("what went wrong", () => {
+  test.each([
+    ["python gen.py", "zsh:1: command not found: python", "python3 gen.py", "command python", "python", "python3"],
+    ["python gen.py", "bash: Zeile 1: python: Kommando nicht gefunden.", "python3 gen.py", "command python", "python", "python3"],
+    ["pytest -q", "pytest : The term 'pytest' is not recognized as the name of a cmdlet", "uv run pytest -q", "command pytest", "pytest", "uv run pytest"],
+    ["npm run tests", 'npm error Missing script: "tests"', "npm test", "script tests", "npm run tests", "npm test"],
+    ["make check", "make: *** No rule to make target 'check'.  Stop.", "make test", "script check", "make check", "make test"],
+    ["cargo nextest run", "error: no such command: `nextest`", "cargo test", "subcommand cargo nextest", "cargo nextest", "cargo test"],
+    ["grep -rP 'a' src", "grep: invalid option -- P", "grep -E 'a' src", "flag grep -P", "grep -P", "grep -E"],
+    ["pytest tests", "E   ModuleNotFoundError: No module named 'shop.db'", "uv run pytest tests", "module shop", "pytest", "uv run pytest"],
+    ["yarn install", "This project is configured to use pnpm", "pnpm install", "other yarn: this project is configured to use pnpm", "yarn install", "pnpm install"],
+    ["make it", "panic: set the variable first", "DB=local make it", "other make: panic set the variable first", "make it", "DB=local make it"],
+  ])("%s: %s", (command, said, next, about, did, instead) => {
+    const history = recording().sessions(3, (session) => fail(session, command, said, 127).run(next).answer());
+    expect(found(history)).toMatchObject([
+      { about, severity: "warning", path: ".", sessions: 3, times: 3, rounds: 3, habit: { did, instead } },
+    ]);
+  });
+
+  test("counts a failure behind a pipe, and a fork once", () => {
+    const history = recording()
+      .sessions(3, (session, index) => session.run(`tox -e py${index} 2>&1 | tail -5`, {}, "bash: tox: command not found"))
+      .fork();
+    expect(found(history)).toMatchObject([{ about: "command tox", sessions: 3, times: 3 }]);
+  });
+
+  test("keeps two missing paths, skills and agents apart", () => {
+    const history = recording().sessions(3, (session) => {
+      for (const name of ["docs/a.md", "docs/b.md"])
+        session.call("Read", { file_path: `${session.common.cwd}/${name}` }, FAILED, "File does not exist.");
+      session.call("Skill", { skill: "ship" }, FAILED, "<tool_use_error>Unknown skill: ship</tool_use_error>");
+      session.call("Task", { subagent_type: "tester", prompt: "a" }, FAILED, "Agent type 'tester' not found.");
+      session.call("Task", { subagent_type: "general-purpose", prompt: "a" }).answer();
+    });
+    const habits = found(history).map(({ habit: { kind, did, instead } }) => [kind, did, instead].join(" ").trim());
+    expect(habits.sort()).toEqual(["agent tester general-purpose", "path docs/a.md", "path docs/b.md", "skill ship"]);
+  });
+
+  test.each([
+    ["a failing test", (s) => fail(s, "npm test", "Tests: 1 failed, 9 passed, 10 total").edit("a.ts").run("npm test")],
+    ["a lint that is then mended", (s) => fail(s, "npm run lint", "error: unused\nFound 1 error.").run("npm run lint -- --fix")],
+    ["a search with no match", (s) => fail(s, "grep -r foo src", "")],
+    ["a probe", (s) => fail(s, "docker --version", "bash: docker: command not found", 127)],
+    ["a fallback", (s) => s.run("cat .env.local || true", {}, "cat: .env.local: No such file or directory")],
+    ["a fluke", (s) => fail(s, "git push", "fatal: Could not resolve host: example.com")],
+    ["a log that quotes an error", (s) => s.run("cat ci.log | tail", {}, "bash: jq: command not found")],
+    ["a conflict", (s) => fail(s, "git rebase main", "error: could not apply it").edit("a.ts").run("git rebase --continue")],
+    ["a push that is behind", (s) => fail(s, "git push", "error: failed to push some refs").run("git pull").run("git push")],
+    ["the client's guard", (s) => s.call("Edit", { file_path: "/a.ts" }, FAILED, "<tool_use_error>File has not been read yet.</tool_use_error>")],
+  ])("leaves out %s", (_name, work) => {
+    expect(found(recording().sessions(4, (session) => work(session).answer()))).toEqual([]);
+  });
+
+  test("gives no way out where the sessions differ", () => {
+    const history = recording().sessions(3, (session, index) =>
+      fail(session, "npm run check", 'Missing script: "check"').run(`npm run ${["lint", "test", "build"][index]}`),
+    );
+    expect(found(history).map(({ wayOut, habit }) => [wayOut, habit.instead])).toEqual([[undefined, undefined]]);
+  });
+
+  test("finds a hook that the agent keeps running into, whatever the file", () => {
+    const history = recording().sessions(3, (session, index) =>
+      session
+        .run(`npm install left-${index}`, FAILED, "PreToolUse:Bash hook error: [guard.sh]: Use pnpm in this project")
+        .run(`pnpm install left-${index}`),
+    );
+    expect(found(history)).toMatchObject([{ habit: { did: "npm install", instead: "pnpm install" } }]);
+  });
+});
+
+describe("the cause", () => {
+  const missing = (session) => fail(session, "npm run tests", 'Missing script: "tests"').run("npm test");
+
+  test.each([
+    ["# Shop\n\nRun `npm run tests` before you commit.", 3],
+    ["Never commit without running `npm run tests`.", 1],
+    ["提交前运行 `npm run tests`。", 1],
+    ["## Commands\r\n```sh\r\nnpm run tests # all of them\r\n```\r\n", 3],
+    ["Never run `npm run lint` or `npm run tests`.", undefined],
+    ["`npm run tests` does not work.", undefined],
+    ["不要运行 `npm run tests`。", undefined],
+    ["Do not run these:\n- `npm run tests`", undefined],
+    ["```sh\n# ❌ Wrong\nnpm run tests\n```", undefined],
+    ["Run `npm run tests:unit`, and all the tests with npm.", undefined],
+  ])("%j", (text, line) => {
+    const [finding] = found(withInstructions(text, missing));
+    expect([finding.path, finding.line, finding.severity]).toEqual(line ? ["CLAUDE.md", line, "error"] : [".", undefined, "warning"]);
+  });
+
+  test("is the rule, and not the examples under it", () => {
+    const text = "# Wrap\nAlways prefix commands with `wrap`.\n```\nwrap git status\nwrap bun test\n```";
+    const history = withInstructions(text, (session) =>
+      fail(session, "wrap bun test", "error: unrecognized subcommand 'bun'").run("bun test"),
+    );
+    expect(found(history)).toMatchObject([{ line: 2, habit: { did: "wrap bun", instead: "bun" } }]);
+  });
+
+  test("is no line where the person asked for it", () => {
+    const history = withInstructions("Run `npm run tests`.", (session) => missing(session.prompt("Do `npm run tests`")));
+    expect(found(history)).toMatchObject([{ path: ".", evidence: expect.stringContaining("the prompt asked") }]);
+  });
+});
+
+describe("did it help", () => {
+  const [BAD, GOOD] = ["Run `npm run tests` before you commit.", "Run `npm test` before you commit."];
+  const missing = (session) => fail(session, "npm run tests", 'Missing script: "tests"').run("npm test").answer();
+  const works = (session) => session.loaded("CLAUDE.md", GOOD).run("npm test").answer();
+
+  test("a corrected line is changed at once, fixed by sessions with the occasion, and reopened by a failure", () => {
+    const history = withInstructions(BAD, missing);
+    const [{ id }] = found(history);
+    history.write({ "CLAUDE.md": GOOD });
+    expect(found(history)).toMatchObject([{ id, severity: "info", progress: { state: "changed" } }]);
+    history.sessions(4, (session) => session.run("git status").answer());
+    expect(found(history)).toMatchObject([{ progress: { state: "changed", since: { of: 0 } } }]);
+    history.sessions(2, works).write({ "CLAUDE.md": `${GOOD}\nBe brief.` });
+    expect(fixed(history)).toMatchObject([{ id, progress: { before: { failed: 3, of: 3 }, since: { failed: 0, of: 2 } } }]);
+    history.sessions(1, missing);
+    expect(found(history)).toMatchObject([{ id, severity: "error", progress: { state: "reopened" } }]);
+  });
+
+  test("sessions show when a line went, where no copy of the file does", () => {
+    const unwatched = { isWatched: false };
+    const history = recording()
+      .sessions(3, (session) => missing(session.loaded("CLAUDE.md", BAD)), unwatched)
+      .sessions(3, works, unwatched)
+      .write({ "CLAUDE.md": GOOD });
+    expect(fixed(history)).toMatchObject([{ progress: { since: { failed: 0, of: 3 } } }]);
+  });
+
+  test.each([
+    [{ "CLAUDE.md": "Be brief.\nDo not use `npm run tests`." }, "changed"],
+    [{ ".claude/settings.json": '{"permissions":{"deny":["Bash(npm run tests:*)"]}}' }, "changed"],
+    [{ "package.json": '{"scripts":{"tests":"vitest"}}' }, "changed"],
+    [{ ".claude/settings.json": '{"permissions":{"allow":["Bash(npm run tests:*)"]}}' }, "open"],
+    [{ "CLAUDE.md": "Be very brief." }, "open"],
+  ])("%j leaves it %s", (files, state) => {
+    expect(found(withInstructions("Be brief.", missing).write(files))).toMatchObject([{ progress: { state } }]);
+  });
+
+  test("follows a line that only moved, and tells when it came", () => {
+    const history = recording({ "CLAUDE.md": "Be brief." })
+      .sessions(2, (session) => session.run("npm test").answer())
+      .write({ "CLAUDE.md": BAD })
+      .sessions(3, (session) => missing(session.loaded("CLAUDE.md", BAD)))
+      .write({ "CLAUDE.md": `# Shop\n${BAD}` });
+    expect(found(history)).toMatchObject([{ line: 2, cause: { began: true }, progress: { state: "open" } }]);
+  });
+});
+
+describe("one fault, one finding", () => {
+  test("a dead path that the agent looks for", () => {
+    const history = withInstructions("Read `docs/design.md` first.", (session) =>
+      session.call("Read", { file_path: `${session.common.cwd}/docs/design.md` }, FAILED, "File does not exist."),
+    );
+    const about = history.scan().findings.filter(({ message }) => message.includes("docs/design.md"));
+    expect(about).toMatchObject([{ check: "recurring-failure", path: "CLAUDE.md", line: 1, sessions: 3 }]);
+  });
+
+  test("a hook that crashes, until it is changed", () => {
+    const command = ".claude/format.sh";
+    const settings = { hooks: { PostToolUse: [{ matcher: "Edit", hooks: [{ type: "command", command }] }] } };
+    const history = recording({ ".claude/settings.json": JSON.stringify(settings), [command]: "#!/bin/sh\nfmt" });
+    history.sessions(3, (session) =>
+      session.edit("a.ts").hook("hook_non_blocking_error", command, { exitCode: 127, stderr: "fmt: not found" }).answer(),
+    );
+    const about = () => history.scan().findings.filter(({ message }) => message.includes("format.sh"));
+    const [{ id }] = about();
+    expect(about()).toMatchObject([{ check: "hook-failing", sessions: 3, habit: { kind: "hook" } }]);
+    history.write({ [command]: "#!/bin/sh\ngofmt" });
+    expect(about()).toMatchObject([{ id, severity: "info", progress: { state: "changed" } }]);
+    history.sessions(2, (session) => session.edit("a.ts").answer());
+    expect(fixed(history)).toMatchObject([{ id }]);
+  });
+});
