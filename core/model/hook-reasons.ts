@@ -97,3 +97,8 @@ export function writersOf(
   const most = Math.max(1, ...shares);
   return hooks.filter((_hook, index) => shares[index] === most);
 }
+
+/** Python and dash exit with 2 when a hook's script is missing, which a client takes for a refusal. */
+export function isUnstarted(text: string): boolean {
+  return /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/.test(text);
+}

@@ -103,7 +103,13 @@ export function lastWorkIn(store: Store, project: string, now: number): number {
 }
 
 /** The days that were `asked` for, up to now, or else the standard span up to the project's last session. */
-export function historyOf(store: Store, project: string, now: number, asked?: number, commitsAround: (sessions: Vitals[]) => Revision[] = () => []): Subject["history"] {
+export function historyOf(
+  store: Store,
+  project: string,
+  now: number,
+  asked?: number,
+  commitsAround: (sessions: Vitals[]) => Revision[] = () => [],
+): Subject["history"] {
   const [days, to] = asked === undefined ? [STANDARD_DAYS, lastWorkIn(store, project, now)] : [asked, now];
   const from = to - days * DAY_MS;
   const health = healthOfSessions(store, project, from);

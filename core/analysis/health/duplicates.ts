@@ -23,9 +23,18 @@ function joined(failure: Finding, other: Finding): Finding | undefined {
   }
   if (other.check === "dead-reference") {
     const isSame = habit.kind === "path" && `/${habit.did}/`.includes(`/${other.about.replace(/^\.\/|\/$/g, "")}/`);
-    if (!isSame || (failure.line !== undefined && (failure.path !== other.path || failure.line !== other.line))) return undefined;
+    if (!isSame || (failure.line !== undefined && (failure.path !== other.path || failure.line !== other.line)))
+      return undefined;
     const isOpen = progress?.state === "open" || progress?.state === "reopened";
-    return isOpen ? { ...failure, path: other.path, line: other.line, repair: other.repair, fix: other.repair ? other.fix : failure.fix } : undefined;
+    return isOpen
+      ? {
+          ...failure,
+          path: other.path,
+          line: other.line,
+          repair: other.repair,
+          fix: other.repair ? other.fix : failure.fix,
+        }
+      : undefined;
   }
   const shared = other.examples?.filter(({ round }) => examples?.some((own) => own.round === round)) ?? [];
   return other.check === "recurring-pitfall" && shared.length > 1 && progress?.state !== "fixed" ? failure : undefined;

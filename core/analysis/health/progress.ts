@@ -31,10 +31,12 @@ function isConfirmed(before: Tally, clean: number, kind: keyof typeof BY_CHANCE)
 function relapseIn(occasions: Occasion[]): { stopped: number; back: number } | undefined {
   let found: { stopped: number; back: number } | undefined;
   let [failed, stopped] = [0, 0];
+  const allFailed = tally(occasions).failed;
   for (const [index, occasion] of occasions.entries()) {
     if (!occasion.failed) continue;
     // Of many gaps, one is long by chance, so the one that counts must be twice as long.
-    if (failed > 1 && isConfirmed({ failed, of: stopped }, Math.floor((index - stopped) / 2), "unchanged"))
+    const around = { failed: allFailed, of: occasions.length - (index - stopped) };
+    if (failed > 1 && isConfirmed(around, Math.floor((index - stopped) / 2), "unchanged"))
       found = { stopped, back: index };
     [failed, stopped] = [failed + 1, index + 1];
   }

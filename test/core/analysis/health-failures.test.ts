@@ -1,12 +1,18 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Recording } from "../../support/recorded";
 import { Sandbox } from "../../support/sandbox";
 
-const FAILED = { is_error: true };
+const FAILED = { isError: true };
 const fail = (session, command, said, exit = 1) => session.run(command, FAILED, `Exit code ${exit}\n${said}`);
-const recording = (files = {}) => new Recording(new Sandbox(), files);
+
 const found = (history) => history.findings("recurring-failure");
 const fixed = (history) => history.scan().fixed.filter(({ check }) => check === "recurring-failure");
+
+function recording(files = {}) {
+  const sandbox = new Sandbox();
+  onTestFinished(() => sandbox.dispose());
+  return new Recording(sandbox, files);
+}
 
 /** Three sessions that were sent these instructions. */
 function withInstructions(text, work, count = 3) {
@@ -18,15 +24,64 @@ function withInstructions(text, work, count = 3) {
 describe("what went wrong", () => {
   test.each([
     ["python gen.py", "zsh:1: command not found: python", "python3 gen.py", "command python", "python", "python3"],
-    ["python gen.py", "bash: Zeile 1: python: Kommando nicht gefunden.", "python3 gen.py", "command python", "python", "python3"],
-    ["pytest -q", "pytest : The term 'pytest' is not recognized as the name of a cmdlet", "uv run pytest -q", "command pytest", "pytest", "uv run pytest"],
+    [
+      "python gen.py",
+      "bash: Zeile 1: python: Kommando nicht gefunden.",
+      "python3 gen.py",
+      "command python",
+      "python",
+      "python3",
+    ],
+    [
+      "pytest -q",
+      "pytest : The term 'pytest' is not recognized as the name of a cmdlet",
+      "uv run pytest -q",
+      "command pytest",
+      "pytest",
+      "uv run pytest",
+    ],
     ["npm run tests", 'npm error Missing script: "tests"', "npm test", "script tests", "npm run tests", "npm test"],
-    ["make check", "make: *** No rule to make target 'check'.  Stop.", "make test", "script check", "make check", "make test"],
-    ["cargo nextest run", "error: no such command: `nextest`", "cargo test", "subcommand cargo nextest", "cargo nextest", "cargo test"],
+    [
+      "make check",
+      "make: *** No rule to make target 'check'.  Stop.",
+      "make test",
+      "script make check",
+      "make check",
+      "make test",
+    ],
+    [
+      "cargo nextest run",
+      "error: no such command: `nextest`",
+      "cargo test",
+      "subcommand cargo nextest",
+      "cargo nextest",
+      "cargo test",
+    ],
     ["grep -rP 'a' src", "grep: invalid option -- P", "grep -E 'a' src", "flag grep -P", "grep -P", "grep -E"],
-    ["pytest tests", "E   ModuleNotFoundError: No module named 'shop.db'", "uv run pytest tests", "module shop", "pytest", "uv run pytest"],
-    ["yarn install", "This project is configured to use pnpm", "pnpm install", "other yarn: this project is configured to use pnpm", "yarn install", "pnpm install"],
-    ["make it", "panic: set the variable first", "DB=local make it", "other make: panic set the variable first", "make it", "DB=local make it"],
+    [
+      "pytest tests",
+      "E   ModuleNotFoundError: No module named 'shop.db'",
+      "uv run pytest tests",
+      "module shop",
+      "pytest tests",
+      "uv run pytest tests",
+    ],
+    [
+      "yarn install",
+      "This project is configured to use pnpm",
+      "pnpm install",
+      "other yarn: this project is configured to use pnpm",
+      "yarn install",
+      "pnpm install",
+    ],
+    [
+      "make it",
+      "panic: set the variable first",
+      "DB=local make it",
+      "other make: panic set the variable first",
+      "make it",
+      "DB=local make it",
+    ],
   ])("%s: %s", (command, said, next, about, did, instead) => {
     const history = recording().sessions(3, (session) => fail(session, command, said, 127).run(next).answer());
     expect(found(history)).toMatchObject([
@@ -36,7 +91,9 @@ describe("what went wrong", () => {
 
   test("counts a failure behind a pipe, and a fork once", () => {
     const history = recording()
-      .sessions(3, (session, index) => session.run(`tox -e py${index} 2>&1 | tail -5`, {}, "bash: tox: command not found"))
+      .sessions(3, (session, index) =>
+        session.run(`tox -e py${index} 2>&1 | tail -5`, {}, "bash: tox: command not found"),
+      )
       .fork();
     expect(found(history)).toMatchObject([{ about: "command tox", sessions: 3, times: 3 }]);
   });
@@ -55,15 +112,28 @@ describe("what went wrong", () => {
 
   test.each([
     ["a failing test", (s) => fail(s, "npm test", "Tests: 1 failed, 9 passed, 10 total").edit("a.ts").run("npm test")],
-    ["a lint that is then mended", (s) => fail(s, "npm run lint", "error: unused\nFound 1 error.").run("npm run lint -- --fix")],
+    [
+      "a lint that is then mended",
+      (s) => fail(s, "npm run lint", "error: unused\nFound 1 error.").run("npm run lint -- --fix"),
+    ],
     ["a search with no match", (s) => fail(s, "grep -r foo src", "")],
     ["a probe", (s) => fail(s, "docker --version", "bash: docker: command not found", 127)],
     ["a fallback", (s) => s.run("cat .env.local || true", {}, "cat: .env.local: No such file or directory")],
     ["a fluke", (s) => fail(s, "git push", "fatal: Could not resolve host: example.com")],
     ["a log that quotes an error", (s) => s.run("cat ci.log | tail", {}, "bash: jq: command not found")],
-    ["a conflict", (s) => fail(s, "git rebase main", "error: could not apply it").edit("a.ts").run("git rebase --continue")],
-    ["a push that is behind", (s) => fail(s, "git push", "error: failed to push some refs").run("git pull").run("git push")],
-    ["the client's guard", (s) => s.call("Edit", { file_path: "/a.ts" }, FAILED, "<tool_use_error>File has not been read yet.</tool_use_error>")],
+    [
+      "a conflict",
+      (s) => fail(s, "git rebase main", "error: could not apply it").edit("a.ts").run("git rebase --continue"),
+    ],
+    [
+      "a push that is behind",
+      (s) => fail(s, "git push", "error: failed to push some refs").run("git pull").run("git push"),
+    ],
+    [
+      "the client's guard",
+      (s) =>
+        s.call("Edit", { file_path: "/a.ts" }, FAILED, "<tool_use_error>File has not been read yet.</tool_use_error>"),
+    ],
   ])("leaves out %s", (_name, work) => {
     expect(found(recording().sessions(4, (session) => work(session).answer()))).toEqual([]);
   });
@@ -101,7 +171,9 @@ describe("the cause", () => {
     ["Run `npm run tests:unit`, and all the tests with npm.", undefined],
   ])("%j", (text, line) => {
     const [finding] = found(withInstructions(text, missing));
-    expect([finding.path, finding.line, finding.severity]).toEqual(line ? ["CLAUDE.md", line, "error"] : [".", undefined, "warning"]);
+    expect([finding.path, finding.line, finding.severity]).toEqual(
+      line ? ["CLAUDE.md", line, "error"] : [".", undefined, "warning"],
+    );
   });
 
   test("is the rule, and not the examples under it", () => {
@@ -113,7 +185,9 @@ describe("the cause", () => {
   });
 
   test("is no line where the person asked for it", () => {
-    const history = withInstructions("Run `npm run tests`.", (session) => missing(session.prompt("Do `npm run tests`")));
+    const history = withInstructions("Run `npm run tests`.", (session) =>
+      missing(session.prompt("Do `npm run tests`")),
+    );
     expect(found(history)).toMatchObject([{ path: ".", evidence: expect.stringContaining("the prompt asked") }]);
   });
 });
@@ -131,7 +205,9 @@ describe("did it help", () => {
     history.sessions(4, (session) => session.run("git status").answer());
     expect(found(history)).toMatchObject([{ progress: { state: "changed", since: { of: 0 } } }]);
     history.sessions(2, works).write({ "CLAUDE.md": `${GOOD}\nBe brief.` });
-    expect(fixed(history)).toMatchObject([{ id, progress: { before: { failed: 3, of: 3 }, since: { failed: 0, of: 2 } } }]);
+    expect(fixed(history)).toMatchObject([
+      { id, progress: { before: { failed: 3, of: 3 }, since: { failed: 0, of: 2 } } },
+    ]);
     history.sessions(1, missing);
     expect(found(history)).toMatchObject([{ id, severity: "error", progress: { state: "reopened" } }]);
   });
@@ -179,7 +255,10 @@ describe("one fault, one finding", () => {
     const settings = { hooks: { PostToolUse: [{ matcher: "Edit", hooks: [{ type: "command", command }] }] } };
     const history = recording({ ".claude/settings.json": JSON.stringify(settings), [command]: "#!/bin/sh\nfmt" });
     history.sessions(3, (session) =>
-      session.edit("a.ts").hook("hook_non_blocking_error", command, { exitCode: 127, stderr: "fmt: not found" }).answer(),
+      session
+        .edit("a.ts")
+        .hook("hook_non_blocking_error", command, { exitCode: 127, stderr: "fmt: not found" })
+        .answer(),
     );
     const about = () => history.scan().findings.filter(({ message }) => message.includes("format.sh"));
     const [{ id }] = about();

@@ -7,6 +7,7 @@ import {
   seenIn,
   tooFew,
 } from "../../../model/interfaces/check";
+import type { SessionUse } from "../../../model/session-use";
 import { sum } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { progressOf } from "../progress";
@@ -18,16 +19,25 @@ import { occasionsOf } from "./failures/occasions";
 import { fixOf, habitOf, messageOf, wayOutOf } from "./failures/wording";
 
 const SESSIONS = { least: 2, enough: 3 };
-/** Of the failures that no line explains, only the costliest are warnings, and the list of the others ends. */
+/** Of the failures that no line explains, only the most widespread are warnings, and the list of the others ends. */
 const MOST = { warnings: 6, findings: 20 };
+
+/** An error that tells nothing of its kind is the command's own if that seldom works, or never where nothing else did. */
+function isOfTheCommand({ did, cause, wayOut, firsts }: Group, sessions: SessionUse[]): boolean {
+  const [mark, first, last] = [markOf(did), firsts[0]?.use.startedAt ?? 0, firsts.at(-1)?.at ?? 0];
+  const failing = new Set(firsts.map(({ use }) => use.root));
+  const working = sessions.filter(
+    ({ worked, startedAt }) => startedAt >= first && startedAt < last && worked.includes(mark),
+  );
+  return wayOut ? working.filter(({ root }) => !failing.has(root)).length < firsts.length : cause !== undefined && working.length === 0;
+}
 
 /** Undefined where there is nothing that a harness could do about it. */
 function severityOf(group: Group, { sessions }: History): Severity | undefined {
   const { kind, did, cause, wayOut, firsts, comesAndGoes } = group;
   const count = cause ? firsts.length : firsts.filter(({ failure }) => !failure.isProbe).length;
   if (count < SESSIONS.least || (kind === "path" && !cause && isOutside(did) && !wayOut)) return undefined;
-  const hasWorked = (): boolean => sessions.some(({ worked, startedAt }) => startedAt < (firsts.at(-1)?.at ?? 0) && worked.includes(markOf(did)));
-  if (kind === "other" && !wayOut && hasWorked()) return undefined;
+  if (kind === "other" && !isOfTheCommand(group, sessions)) return undefined;
   if (count >= SESSIONS.enough) return comesAndGoes ? "info" : cause ? "error" : "warning";
   if (cause || kind === "hook_crash") return "warning";
   const isPlain = ["command", "subcommand", "script", "skill", "agent", "tool"].includes(kind);

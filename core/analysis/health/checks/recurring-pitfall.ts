@@ -6,7 +6,8 @@ import {
   inSessions,
   isUntouchedSince,
   type Mask,
-  recordedCheck, recurrenceOf,
+  recordedCheck,
+  recurrenceOf,
   seenIn,
   tooFew,
 } from "../../../model/interfaces/check";
@@ -78,7 +79,7 @@ export const recurringPitfall = recordedCheck(
           fix: `${last.advice} \`reins learn ${last.id.slice(0, 12)}\` drafts a lesson from it.`,
           alert: last.id,
           seenIn: seenIn(last),
-...recurrenceOf(own, ({ message }) => message),
+          ...recurrenceOf(own, ({ message }) => message),
         },
       ];
     });

@@ -1,8 +1,8 @@
 // The edits that the copies of watched sessions show.
 
 import type { HarnessRecord } from "../../../model/interfaces/check";
-import { once } from "../../../util/collections";
 import type { FileVersion, Vitals } from "../../../model/session-use";
+import { once } from "../../../util/collections";
 import { ABSENT, type FileEdit, type Revision } from "./vocabulary";
 
 interface Look {
@@ -79,7 +79,10 @@ export function harnessRecord(sessions: Vitals[], commits: Revision[], textOf: T
     }
   }
   const copies = new Map(
-    [...latest].map(([name, { version, at }]) => [name, { at, isLater: !ofTheirTime.has(name), text: () => textOf(version) }]),
+    [...latest].map(([name, { version, at }]) => [
+      name,
+      { at, isLater: !ofTheirTime.has(name), text: () => textOf(version) },
+    ]),
   );
   return { edits, copies };
 }

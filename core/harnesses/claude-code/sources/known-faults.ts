@@ -28,6 +28,7 @@ function findings(check: Check, recorded: HarnessFile[], project: string | null)
     folders: [],
     isWhole: false,
     kindOf: (path) => (read(path) === undefined ? undefined : "file"),
+    savedAt: () => undefined,
     isExecutable: () => true,
     isIgnored: () => false,
     read,

@@ -6,7 +6,7 @@ import { isList, type Passage, passagesOf, placeIn } from "../../../../session/c
 import { maxBy } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";
 import type { CallFault } from "./faults";
-import { isUtility, markOf, pathIn } from "./forms";
+import { isFlag, isUtility, markOf, pathIn } from "./forms";
 import { type Mention, mentionsIn, patternOf } from "./mentions";
 
 export const MAX_CAUSE = 300;
@@ -23,7 +23,10 @@ const MAY_BE_ABSENT =
   /\bif\b[^.]{0,80}\b(?:exists?|present|there is|available|installed)\b|\boptional|如果存在|若存在|如有/i;
 
 /** How closely it spells out the call: 0 where it only has the word in it. */
-function strengthOf({ text, rest, form }: Mention, { kind, did, command = [] }: Pick<CallFault, "kind" | "did" | "command">): number {
+function strengthOf(
+  { text, rest, form }: Mention,
+  { kind, did, command = [] }: Pick<CallFault, "kind" | "did" | "command">,
+): number {
   const isMarked = form !== "prose";
   if (kind === "path") return isMarked || /[/.]/.test(rest.split(" ", 1).join().slice(0, -1)) ? 1 : 0;
   if (command.length === 0) {
@@ -34,7 +37,10 @@ function strengthOf({ text, rest, form }: Mention, { kind, did, command = [] }: 
   const written = rest.split(/\s+/).map((word) => word.replace(/["']|[.,;]$/g, ""));
   const differs = command.findIndex((word, index) => word !== written[index]);
   const shared = differs < 0 ? command.length : differs;
-  if (did.includes(" ")) return 1 + shared;
+  // A rule may stop a command for its flags alone.
+  const isStopped =
+    kind !== "denial" || command.filter(isFlag).every((flag) => written.includes(flag)) || did.includes(" -");
+  if (did.includes(" ")) return isStopped ? 1 + shared : 0;
   // A program's name alone is in many lines. It counts where it starts this command, or is what the line says to use.
   const before = text.slice(0, text.indexOf(rest));
   const isStart = !isMarked || /(?:^|[`$&;|(>])\s*$/.test(before);
@@ -89,14 +95,20 @@ export function causeOf(
   if (passages.some((passage) => passage.source.kind === "user" && asking(passage).length > 0))
     return { seen, isAsked: true };
   // A line that asks for the tests is not at fault for what they lack, unless another command has it.
-  const best = fault.isIndirect && wayOut?.kind !== "instead" ? undefined : maxBy(written.flatMap(asking), ({ strength }) => strength);
+  const best =
+    fault.isIndirect && wayOut?.kind !== "instead"
+      ? undefined
+      : maxBy(written.flatMap(asking), ({ strength }) => strength);
   if (!best) return { seen };
   const { offset, text } = best.mention;
   const { kind, path, line } = placeIn(best.passage, [offset, offset + text.length]).source;
   const quoted = wholeWords(kind === "hook" ? text.replace(HOOK_HEADING, "") : text, MAX_CAUSE);
   if (kind === "hook") return { seen, cause: { text: quoted, isPart: true } };
   // An entry in a list of skills is worded by the client.
-  return { seen, cause: path && !isList(best.passage) ? { text: quoted, path: pathIn(session, path), line } : undefined };
+  return {
+    seen,
+    cause: path && !isList(best.passage) ? { text: quoted, path: pathIn(session, path), line } : undefined,
+  };
 }
 
 /** The pieces, with the guides that the agent read among the harness's texts. `guides` has their paths by call. */

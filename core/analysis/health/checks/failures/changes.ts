@@ -2,8 +2,8 @@
 
 import type { Instruction } from "../../../../model/failures";
 import type { Cause } from "../../../../model/health";
-import { fitsMasked } from "../../../../util/masked-text";
 import { firstOf } from "../../../../util/collections";
+import { fitsMasked } from "../../../../util/masked-text";
 import { baseName, escapeRegExp, scriptNameIn, wholeWords } from "../../../../util/text";
 import type { Change } from "../../progress";
 import { MAX_CAUSE, namesIt } from "./cause";
@@ -29,7 +29,9 @@ export interface Place {
 function lineOf(source: string, { text, line, isPart }: Instruction): number {
   const start = text.split(/[\s…]/, 1).join();
   const isIt = (own: string): boolean =>
-    isPart ? own.includes(text) : (own.includes(start) || own.includes("[masked]")) && fitsMasked(wholeWords(own, MAX_CAUSE), text);
+    isPart
+      ? own.includes(text)
+      : (own.includes(start) || own.includes("[masked]")) && fitsMasked(wholeWords(own, MAX_CAUSE), text);
   const lines = source.split("\n");
   return line && isIt(lines[line - 1] ?? "") ? line : lines.findIndex(isIt) + 1;
 }
@@ -43,7 +45,9 @@ export function placeOf(written: Instruction, files: HarnessEdits): Place | unde
     return own > 0 ? { path: files.pathOf(name), line: own } : undefined;
   });
   if (found || !path || files.today(path) !== undefined) return found;
-  return isAway || isOutside(path) || tree.isIgnored(files.pathOf(path)) ? { path: files.pathOf(path), line } : undefined;
+  return isAway || isOutside(path) || tree.isIgnored(files.pathOf(path))
+    ? { path: files.pathOf(path), line }
+    : undefined;
 }
 
 function editsOf(written: Instruction, files: HarnessEdits, how: "added" | "removed"): Edit[] {
@@ -84,21 +88,34 @@ function removals(written: Instruction, times: Time[], files: HarnessEdits): Cha
 
 /** A line that only asks for it once more is no remedy, and neither is a rule that allows what fails. */
 function isAimed(mention: Mention, name: string, source: string, group: Group): boolean {
-  if (!PROSE.test(name)) return group.kind === "denial" || !/"allow"\s*:\s*\[[^\]]*$/.test(source.slice(0, mention.offset + mention.text.indexOf(mention.rest)));
+  if (!PROSE.test(name))
+    return (
+      group.kind === "denial" ||
+      !/"allow"\s*:\s*\[[^\]]*$/.test(source.slice(0, mention.offset + mention.text.indexOf(mention.rest)))
+    );
   const hasWayOut = group.wayOut && mention.text.replaceAll(group.did, "").includes(group.wayOut.form);
-  return namesIt(mention, group) && Boolean(!mention.asks || hasWayOut || OF_FAILING.test(mention.text) || /pitfalls/i.test(name));
+  return (
+    namesIt(mention, group) &&
+    Boolean(!mention.asks || hasWayOut || OF_FAILING.test(mention.text) || /pitfalls/i.test(name))
+  );
 }
 
 /** The lines of a file that speak against the habit. */
 function remediesIn(source: string, name: string, group: Group): string[] {
   const { kind, said, wayOut } = group;
   const isGeneral = kind === "shell" || kind === "hook_block" || group.isIndirect;
-  const telling = [adviceOf(group), kind === "hook_block" ? said : isGeneral && group.name, kind === "shell" && "nomatch"];
+  const telling = [
+    adviceOf(group),
+    kind === "hook_block" ? said : isGeneral && group.name,
+    kind === "shell" && "nomatch",
+  ];
   // To name the working form alone is enough where it is more than the failing one with a word left out.
   if (wayOut && wayOut.kind !== "command" && !group.did.includes(wayOut.form)) telling.push(`\`${wayOut.form}\``);
   const worded = source.split("\n").filter((line) => telling.some((words) => words && line.includes(words)));
   const named = isGeneral && !wayOut ? [] : mentionsIn(source, patternOf(group));
-  return [...worded, ...named.filter((one) => isAimed(one, name, source, group)).map(({ text }) => text)].map((line) => line.trim());
+  return [...worded, ...named.filter((one) => isAimed(one, name, source, group)).map(({ text }) => text)].map((line) =>
+    line.trim(),
+  );
 }
 
 function remedies(group: Group, files: HarnessEdits): Change[] {
@@ -113,7 +130,11 @@ function remedies(group: Group, files: HarnessEdits): Change[] {
     const withIt = firsts.findIndex(({ failure }) => marks.some((mark) => failure.seen?.includes(mark)));
     const lastWithout = withIt < 0 ? firsts.at(-1) : firsts[withIt - 1];
     // With no older text on record, only what the sessions were sent shows that it is new, or else that it names the habit.
-    if (!lastWithout || (isUnseen && !fresh.some((line) => line.includes(group.did) || line.includes(group.name ?? group.did)))) return [];
+    if (
+      !lastWithout ||
+      (isUnseen && !fresh.some((line) => line.includes(group.did) || line.includes(group.name ?? group.did)))
+    )
+      return [];
     const change = changeBy(edit, files, lastWithout);
     return { ...change, changedAt: Math.min(change.changedAt ?? at, (firsts[withIt]?.use.startedAt ?? Infinity) - 1) };
   });
@@ -141,7 +162,8 @@ function supplies({ kind, did, name = did, times }: Group, files: HarnessEdits):
   const places = {
     path: () => [files.pathOf(did)],
     script: () => MANIFESTS.filter((own) => defined.test(files.today(own) ?? "")).map((own) => files.pathOf(own)),
-    skill: () => parts.flatMap((part) => (part.name === did && ["skill", "command"].includes(part.kind) ? part.path : [])),
+    skill: () =>
+      parts.flatMap((part) => (part.name === did && ["skill", "command"].includes(part.kind) ? part.path : [])),
     agent: () => parts.flatMap((part) => (part.name === did && part.kind === "agent" ? part.path : [])),
   }[String(kind)];
   const last = times.at(-1)?.at ?? 0;

@@ -92,8 +92,3 @@ export function isFluke(text: string): boolean {
     text,
   );
 }
-
-/** An interpreter that does not find a hook's script exits as the hook would to refuse. */
-export function isUnstarted(text: string): boolean {
-  return /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/.test(text);
-}

@@ -3,6 +3,7 @@
 
 import { stopperOf } from "../../../../model/describe";
 import type { Fault } from "../../../../model/failures";
+import { isUnstarted } from "../../../../model/hook-reasons";
 import type { Session } from "../../../../model/vocabulary";
 import { tellingPart } from "../../../../session/fingerprints/result";
 import { steadyText } from "../../../../session/fingerprints/steady-text";
@@ -10,8 +11,18 @@ import { firstOf } from "../../../../util/collections";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import type { Call } from "./calls";
-import { type Complaint, complaintsIn, isFluke, isUnstarted, lackIn, linesAtEnds, unquoted } from "./complaints";
-import { headOf, isFlag, isGlobbing, isInquiry, isUtility, pathIn, programOf, type Words, withoutLauncher } from "./forms";
+import { type Complaint, complaintsIn, isFluke, lackIn, linesAtEnds, unquoted } from "./complaints";
+import {
+  headOf,
+  isFlag,
+  isGlobbing,
+  isInquiry,
+  isUtility,
+  pathIn,
+  programOf,
+  type Words,
+  withoutLauncher,
+} from "./forms";
 
 /** With the command at fault, within its line. */
 export type CallFault = Fault & { command?: Words };
@@ -20,6 +31,7 @@ export type CallFault = Fault & { command?: Words };
 const MAX_HIDDEN_LINES = 60;
 const MAX_GIST_WORDS = 12;
 const EXIT_LINE = /^\W*(?:(?:command|process) \w+ with )?exit(?:ed with)?(?: code| status)?:? -?(\d+)\W*$/i;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const NOT_FOUND = "127";
 
 /** A message without what differs from one time to the next: paths, numbers, ids, and the words of the call. */
@@ -65,8 +77,8 @@ function faultIn(command: Words, { kind, name, line }: Complaint, session: Sessi
   const at = command.indexOf(name, 1);
   if (at < 0 || isUtility(own)) return undefined;
   const did = command.slice(0, at + 1).join(" ");
-  // A script is the same one whoever is asked to run it.
-  return { kind, key: kind === "script" ? name : `${program} ${name}`, did, name };
+  // A package's script is the same one whichever manager is asked to run it.
+  return { kind, key: kind === "script" && PACKAGE_MANAGER.test(program) ? name : `${program} ${name}`, did, name };
 }
 
 /** The command that does the line's work. */
@@ -83,13 +95,19 @@ function indirectFault(call: Call, { kind, name }: Complaint): Omit<CallFault, "
   // A test may print such a line and pass, and a module of the project's own is missing until it is written.
   const hasRun = call.result?.summary?.passed || call.call.check === "passed";
   if (isUtility(command) || hasRun || /^[./~]|^@\/|^\w:/.test(name)) return undefined;
-  if (kind === "module") return { kind, key: name.split(".", 1).join(), did, name, command, isIndirect: true };
+  if (kind === "module")
+    return {
+      kind,
+      key: name.split(".", 1).join(),
+      did,
+      name,
+      command,
+      isIndirect: !command.includes(name) || undefined,
+    };
   return kind === "command" && call.failed && /^[\w.-]+$/.test(name)
     ? { kind, key: name, did, name, command, isIndirect: true }
     : undefined;
 }
-
-
 
 function complainedOf(call: Call, lines: string[], session: Session): CallFault | undefined {
   return firstOf(complaintsIn(lines), (complaint) => {
@@ -146,7 +164,8 @@ function shellFault(call: Call, session: Session): CallFault | undefined {
     .split(/[;\n]|&&/, 1)[0]
     ?.includes("||");
   // A line that the shell refuses gives the agent no answer, even to a question.
-  const isProbe = (isInquiry(fault.command) || isExpected) && !(fault.kind === "shell" && call.call.failed);
+  const isProbe =
+    ((isInquiry(fault.command) && !fault.isIndirect) || isExpected) && !(fault.kind === "shell" && call.call.failed);
   const user = firstOf(lines, (own) => own.match(/^usage: +([\w.-]+)/i)?.[1]);
   const via = fault.kind === "flag" && user && !line.includes(user) ? user : undefined;
   return { ...fault, via, isProbe: isProbe || undefined, isHidden: !call.call.failed || undefined };
@@ -178,13 +197,17 @@ function denial(call: Call, session: Session): CallFault | undefined {
   if (isUnstarted(line)) return undefined;
   const command = call.commands.find((words) => part?.startsWith(words.slice(0, 2).join(" "))) ?? mainCommand(call);
   const isFile = call.input.kind === "read" || call.input.change;
-  const did = command ? headOf(command).join(" ") : isFile ? pathIn(session, call.subject) : tool;
+  // Where the reason names a flag, the command without it is not what was stopped.
+  const reason = decision.rule ?? said.replace(call.call.target, "").toLowerCase();
+  const flags = command?.filter((word) => isFlag(word) && reason.includes(word.replace(/^--/, ""))) ?? [];
+  const did = command ? [...headOf(command), ...flags].join(" ") : isFile ? pathIn(session, call.subject) : tool;
   const start = command ? headOf(command).slice(0, 2).join(" ") : isFile ? baseName(did) : tool;
   // A reason that names the tool is the client's own, and is the same for all that a hook stops.
   const hasReason = decision.mechanism.includes("hook") && !/denied this tool$/.test(said);
   const what = decision.rule ?? (hasReason ? gistOf(said, call.commands.flat()) : start);
   const { path, line: at } = decision.source ?? {};
-  const rule = decision.rule && path ? { text: decision.rule, path: pathIn(session, path), line: at, isPart: true } : undefined;
+  const rule =
+    decision.rule && path ? { text: decision.rule, path: pathIn(session, path), line: at, isPart: true } : undefined;
   const name = decision.rule ? `the rule ${decision.rule}` : stopperOf(decision);
   return { kind: "denial", key: `${decision.mechanism}: ${what}`, did, name, said, command, rule };
 }

@@ -17,7 +17,7 @@ const UTILITY =
   /^(?:cd|pushd|ls|dir|cat|bat|head|tail|less|wc|nl|find|fd|tree|[ef]?grep|rg|ag|sed|awk|cut|tr|sort|uniq|diff|cmp|echo|printf|rm|mv|cp|mkdir|touch|chmod|which|where|type|command|test|\[\[?|for|done|fi|true|false|sleep|pwd|jq|tee|stat|file|xargs|date|export|set|kill|pkill|pgrep|ps|lsof|curl|wget|(?:get|select|test|write)-\w+)$/i;
 /** These start the program that follows them. */
 const LAUNCHER =
-  /^(?:(?:timeout \S+|npx|bunx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|py(?:thon[\d.]*)? -m) )+/;
+  /^(?:(?:timeout \S+|npx|bunx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:\S*\/)?py(?:thon[\d.]*)? -m) )+/;
 const INTERPRETER = /^(?:(?:ba|z)?sh|py(?:thon[\d.]*)?|node|bun|deno|tsx|ruby|perl|php|pwsh|powershell|source|\.)$/;
 
 /** The form of any command that has a pattern in it. */

@@ -27,9 +27,15 @@ function commonest(times: Time[], keyOf: (failure: Failure) => string | undefine
   return maxBy(sets.values(), ({ length }) => length) ?? [];
 }
 
-function agreedWayOut(firsts: Time[]): Group["wayOut"] {
-  const agreeing = commonest(firsts, ({ wayOut }) => wayOut && `${wayOut.kind} ${wayOut.form}`);
-  const wayOut = agreeing[0]?.failure.wayOut;
+/** Without the last words that it shares with the failing form, as far as `common` leaves them out. */
+function wayOutOf({ did, wayOut }: Failure, common: string): WayOut | undefined {
+  const rest = did.startsWith(`${common} `) ? did.slice(common.length) : "";
+  return rest && wayOut?.form.endsWith(rest) ? { ...wayOut, form: wayOut.form.slice(0, -rest.length) } : wayOut;
+}
+
+function agreedWayOut(firsts: Time[], did: string): Group["wayOut"] {
+  const agreeing = commonest(firsts, (failure) => JSON.stringify(wayOutOf(failure, did)));
+  const wayOut = agreeing[0] && wayOutOf(agreeing[0].failure, did);
   const known = firsts.filter(({ failure }) => failure.wayOut).length;
   const isAgreed = agreeing.length >= Math.max(2, firsts.length / 4) && agreeing.length > known / 2;
   return wayOut && isAgreed ? { ...wayOut, times: agreeing } : undefined;
@@ -46,7 +52,8 @@ function agreedCause(firsts: Time[]): Group["cause"] {
 
 /** The words with which all of them start, unless that says too little. */
 function commonForm(firsts: Time[], usual: Failure): string {
-  if (usual.kind !== "denial" && usual.kind !== "other") return usual.did;
+  const isReplaced = usual.isIndirect && usual.wayOut?.kind === "instead";
+  if (usual.kind !== "denial" && usual.kind !== "other" && !isReplaced) return usual.did;
   const words = usual.did.split(" ");
   const forms = firsts.map(({ failure }) => failure.did.split(" "));
   const differs = words.findIndex((word, index) => forms.some((form) => form[index] !== word));
@@ -63,15 +70,33 @@ export function groupsOf(sessions: SessionUse[], least: number): Group[] {
     const [usual] = commonest(firsts, ({ did }) => did);
     if (!usual) return [];
     const { kind, key, name, said, tool, isIndirect, rule } = usual.failure;
-    const [did, wayOut] = [commonForm(firsts, usual.failure), agreedWayOut(firsts)];
+    const did = commonForm(firsts, usual.failure);
+    const wayOut = agreedWayOut(firsts, did);
     const isLack = !isIndirect && !wayOut && ["command", "script", "path"].includes(kind);
-    const comesAndGoes = isLack && firsts.filter(({ use }) => use.worked.includes(markOf(did))).length >= firsts.length / 2;
+    const comesAndGoes =
+      isLack && firsts.filter(({ use }) => use.worked.includes(markOf(did))).length >= firsts.length / 2;
     const named = comesAndGoes ? undefined : agreedCause(firsts);
     const cause = isIndirect && wayOut?.kind !== "instead" ? undefined : named;
     const relayed = commonest(firsts, ({ via }) => via);
     const via = relayed.length > firsts.length / 2 ? relayed[0]?.failure.via : undefined;
     const telling = [usual, cause?.times[0] ?? usual, wayOut?.times[0] ?? usual, ...firsts.slice(-3).reverse()];
     const quoted = [...new Set(telling)].slice(0, 3).sort((a, b) => b.at - a.at);
-    return { kind, key, did, name, said, tool, isIndirect, via, rule, times, firsts, quoted, wayOut, cause, comesAndGoes };
+    return {
+      kind,
+      key,
+      did,
+      name,
+      said,
+      tool,
+      isIndirect,
+      via,
+      rule,
+      times,
+      firsts,
+      quoted,
+      wayOut,
+      cause,
+      comesAndGoes,
+    };
   });
 }

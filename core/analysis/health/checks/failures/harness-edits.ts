@@ -10,7 +10,7 @@ import { digestOfFile } from "../../trend/versions";
 export type Edit = HarnessEdit & { isToday?: boolean; isUnseen?: boolean };
 
 export class HarnessEdits {
-  private readonly texts = new Map<string, string | undefined>();
+  private readonly texts = new Map<string, { text?: string }>();
   private known?: Edit[];
   /** From the project's folder, or whole. */
   readonly names: string[];
@@ -34,7 +34,7 @@ export class HarnessEdits {
   }
 
   today(name: string): string | undefined {
-    return remembered(this.texts, name, () => this.subject.tree.read(this.pathOf(name)));
+    return remembered(this.texts, name, () => ({ text: this.subject.tree.read(this.pathOf(name)) })).text;
   }
 
   /** For a change whose time is not known. */
@@ -74,7 +74,9 @@ export class HarnessEdits {
       const before = copy?.isLater && digestOfFile(copy.text()) === digestOfFile(after) ? undefined : copy?.text();
       const at = this.subject.tree.savedAt(this.pathOf(name)) ?? this.afterAll;
       if (digestOfFile(before ?? "") === digestOfFile(after)) return [];
-      return [{ name, at, before: () => before ?? "", after: () => after, isToday: true, isUnseen: before === undefined }];
+      return [
+        { name, at, before: () => before ?? "", after: () => after, isToday: true, isUnseen: before === undefined },
+      ];
     });
     return [...recorded, ...fresh].sort((a, b) => a.at - b.at);
   }

@@ -3,13 +3,14 @@
 import { hookBroke } from "../../../../model/describe";
 import { hookOutput } from "../../../../model/facts";
 import type { Fault } from "../../../../model/failures";
+import { isUnstarted } from "../../../../model/hook-reasons";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { HookRun, Round } from "../../../../model/vocabulary";
 import { fingerprintResult, tellingPart } from "../../../../session/fingerprints/result";
 import { plainText } from "../../../../session/fingerprints/steady-text";
 import { object, parseJson, text } from "../../../../util/json";
 import { firstLine } from "../../../../util/text";
-import { isUnstarted, linesAtEnds } from "./complaints";
+import { linesAtEnds } from "./complaints";
 import { gistOf } from "./faults";
 
 /** More than this is the output of a program that the hook ran, and no request. */
@@ -29,11 +30,14 @@ function faultOf(run: HookRun, round: Round, { load }: Contexts): Fault | undefi
   }
   const lines = linesAtEnds(printed);
   const said = lines[0]?.replace(/^\[.*?\]: /, "") ?? "";
-  const isOfWork = lines.length > MAX_REASON_LINES || POSITION.test(printed) || fingerprintResult(printed, true).summary;
+  const isOfWork =
+    lines.length > MAX_REASON_LINES || POSITION.test(printed) || fingerprintResult(printed, true).summary;
   // One that stops a call counts as that call's denial.
   const isDenial = round.toolCalls.some(({ id, outcome }) => outcome === "denied" && (run.call ?? id) === id);
   const gist = gistOf(said);
-  return isOfWork || isDenial || run.leads || !gist ? undefined : { kind: "hook_block", key: `${name}: ${gist}`, did, name, said };
+  return isOfWork || isDenial || run.leads || !gist
+    ? undefined
+    : { kind: "hook_block", key: `${name}: ${gist}`, did, name, said };
 }
 
 export function hookFaults(contexts: Contexts): { fault: Fault; round: Round; tool?: string }[] {

@@ -16,6 +16,8 @@ export interface Recovery {
   wayOut?: WayOut;
 }
 
+const VARIABLES = /(?<=^|[;&] ?)(?:[A-Z_][A-Z\d_]*=[^\s$]* )+/;
+
 const operands = (words: Words): Words => words.filter((word) => !isFlag(word) && word !== "run" && word !== "--");
 const stemOf = (name: string): string => name.toLowerCase().replace(/\.\w+$|[\d.]+$|s$/g, "");
 
@@ -84,7 +86,7 @@ function otherName({ kind, did }: CallFault, failed: Call, later: Call[]): Recov
 
 function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery | undefined {
   const { command = [], kind } = fault;
-  const isVague = kind === "other" || fault.isIndirect === true;
+  const isVague = kind === "other" || kind === "module" || fault.isIndirect === true;
   const hasReport = isVague && Boolean(failed.result?.summary?.failed);
   let prepared: Words | undefined;
   for (const by of later) {
@@ -93,16 +95,22 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
     if (isVague && by.call.check === "failed") continue;
     // Among the everyday utilities, any one may be given the same file.
     const tried = by.commands.filter(
-      (words) => !isInquiry(words) && likeness(command, words) > 0 && (kind !== "flag" || programOf(words) === programOf(command) || !isUtility(words)),
+      (words) =>
+        !isInquiry(words) &&
+        likeness(command, words) > 0 &&
+        (kind !== "flag" || programOf(words) === programOf(command) || !isUtility(words)),
     );
     const other = maxBy(tried, (words) => likeness(command, words));
     if (other?.join(" ") === command.join(" ") || (other && replacement(fault, other) === fault.did)) {
+      const [own, theirs] = [failed, by].map(
+        ({ action }) => (action?.kind === "shell" && action.command.match(VARIABLES)?.[0]) || "",
+      );
+      if (theirs && !own) return { by, wayOut: { kind: "instead", form: theirs + fault.did } };
       const first = prepared ?? by.commands.slice(0, by.commands.indexOf(other)).findLast((words) => !isUtility(words));
       const isSetUp = first && kind !== "denial" && kind !== "shell" && kind !== "other";
       return { by, wayOut: isSetUp ? { kind: "after", form: headOf(first).join(" ") } : undefined };
     }
-    if (other && (!isVague || isSameTask(command, other, hasReport)))
-      {
+    if (other && (!isVague || isSameTask(command, other, hasReport))) {
       const form = replacement(fault, other);
       // A bare utility with other operands does other work.
       const isTelling = kind !== "shell" && !(kind === "flag" && isUtility(other) && !form.includes(" "));

@@ -37,7 +37,12 @@ function formsOf(call: Call, session: Session): string[] {
     return [...head.map((_, index) => head.slice(0, index + 1).join(" ")), ...flags.slice(0, 3)];
   });
   const isNamed = call.action && call.commands.length === 0 && /^\S{1,60}$/.test(nameOf(call));
-  return [call.call.tool, ...(call.commands.some(isGlobbing) ? [GLOB] : []), ...heads, ...(isNamed ? [nameOf(call)] : [])];
+  return [
+    call.call.tool,
+    ...(call.commands.some(isGlobbing) ? [GLOB] : []),
+    ...heads,
+    ...(isNamed ? [nameOf(call)] : []),
+  ];
 }
 
 /** The rounds that would not have been needed: up to the one that got it right, or else the next alone. */
@@ -141,5 +146,9 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
     if (times && times.length < MAX_TIMES) times.push(timeOf(round, next && next.turn === round.turn ? [next] : []));
   }
   const worked = [...[...forms].slice(0, MAX_MARKS), ...[...paths].slice(0, MAX_MARKS / 2)];
-  return { failures: [...failures.values()], worked: worked.map(markOf).join(" "), instructions: instructionsOf(contexts) };
+  return {
+    failures: [...failures.values()],
+    worked: worked.map(markOf).join(" "),
+    instructions: instructionsOf(contexts),
+  };
 }

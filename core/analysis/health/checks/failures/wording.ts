@@ -56,7 +56,8 @@ export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }
   if (kind === "skill" || kind === "agent")
     return `Add ${kind === "skill" ? "a skill" : "a subagent"} of that name, or ${tell}.`;
   if (via) return `Keep the hook, alias or script that hands it to \`${via}\` from doing so, or ${tell}.`;
-  if (kind === "module" && !right) return `See that \`${name}\` is installed or built before the agent starts, as by a hook.`;
+  if (kind === "module" && !right)
+    return `See that \`${name}\` is installed or built before the agent starts, as by a hook.`;
   if (kind === "command" || kind === "module") return `Install \`${name}\`, or ${tell}.`;
   if (kind === "denial") return `If it is rightly stopped, ${tell}. Otherwise allow it.`;
   if (kind === "hook_crash") return "Correct the hook, or remove it.";
@@ -70,7 +71,8 @@ export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }
 
 /** The instruction that would prevent it, where no one command is at fault. */
 export function adviceOf({ kind, did, name = "", said, wayOut, isIndirect }: Group): string | undefined {
-  if (wayOut?.kind === "after") return `Run \`${wayOut.form}\` before \`${did}\`, which otherwise does not find \`${name}\`.`;
+  if (wayOut?.kind === "after")
+    return `Run \`${wayOut.form}\` before \`${did}\`, which otherwise does not find \`${name}\`.`;
   if (isIndirect && !wayOut) return `See that \`${name}\` is installed or built before you run \`${did}\`.`;
   if (kind === "hook_block") return `Do this before a hook has to ask for it: ${said}`;
   if (kind !== "shell") return undefined;
@@ -85,8 +87,13 @@ export function habitOf(group: Group): Habit {
   const [instead, advice] = [wayOut?.kind === "instead" ? wayOut.form : undefined, adviceOf(group)];
   if (kind === "hook_crash") return { kind: "hook", did, harnesses };
   // The command is as it should be, so no rule may stop it.
-  if (advice) return { kind: "omission", did: wayOut?.form ?? (kind === "hook_block" ? group.said : name), advice, harnesses };
+  if (advice)
+    return { kind: "omission", did: wayOut?.form ?? (kind === "hook_block" ? group.said : name), advice, harnesses };
   const isNamed = kind === "path" || kind === "skill" || kind === "agent" || kind === "tool";
-  const isFile = kind === "denial" && !did.includes(" ") && firsts.every(({ failure }) => failure.call === failure.did) && /[./]/.test(did);
+  const isFile =
+    kind === "denial" &&
+    !did.includes(" ") &&
+    firsts.every(({ failure }) => failure.call === failure.did) &&
+    /[./]/.test(did);
   return { kind: isNamed ? kind : isFile ? "path" : did === tool ? "tool" : "command", did, instead, tool, harnesses };
 }

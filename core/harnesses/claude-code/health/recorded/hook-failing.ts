@@ -3,7 +3,8 @@ import {
   type Detection,
   type History,
   inSessions,
-  recordedCheck, recurrenceOf,
+  recordedCheck,
+  recurrenceOf,
   type Subject,
   seenIn,
 } from "../../../../model/interfaces/check";
@@ -107,7 +108,7 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
       evidence: `It failed ${failures.length === 1 ? "once" : `at least ${plural(failures.length, "time")}`} ${inSessions(failures, history)}.${said ?? ""}`,
       fix,
       seenIn: seenIn(last),
-...recurrenceOf(failures, (run) => run.logged.complaint || faultOf(run).fault),
+      ...recurrenceOf(failures, (run) => run.logged.complaint || faultOf(run).fault),
     },
   ];
 }

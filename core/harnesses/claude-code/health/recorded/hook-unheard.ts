@@ -1,4 +1,11 @@
-import { across, type Detection, inSessions, recordedCheck, recurrenceOf, seenIn } from "../../../../model/interfaces/check";
+import {
+  across,
+  type Detection,
+  inSessions,
+  recordedCheck,
+  recurrenceOf,
+  seenIn,
+} from "../../../../model/interfaces/check";
 import { aboutHook, distinctHooks, isAsItWas, nameOfHook } from "./hook-versions";
 
 export const hookUnheard = recordedCheck(
@@ -28,7 +35,7 @@ export const hookUnheard = recordedCheck(
           fix: last.advice,
           snippet: JSON.stringify({ hookSpecificOutput: { hookEventName: hook.event, additionalContext: "…" } }),
           seenIn: seenIn(last),
-...recurrenceOf(lost, ({ text }) => text),
+          ...recurrenceOf(lost, ({ text }) => text),
         },
       ];
     }),

@@ -2,6 +2,7 @@
 
 import { HOOK_OUTPUT_UNSEEN, isOpen, succeeded } from "../../../../model/describe";
 import { type Fact, factsOf, hookOutput } from "../../../../model/facts";
+import { isUnstarted } from "../../../../model/hook-reasons";
 import type { Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { HookUse } from "../../../../model/session-use";
@@ -15,8 +16,6 @@ import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
 
 const KEPT = 30;
 const COMPLAINT_CHARS = 600;
-/** Python and dash exit with 2 when their script is missing, which the client takes for a refusal. */
-const NO_SCRIPT = /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/;
 
 export function isFailure({ outcome }: Pick<HookRun, "outcome">): boolean {
   return outcome === "failed" || outcome === "timed_out";
@@ -62,7 +61,7 @@ export function hooksUsed({ session, load }: Contexts, facts: readonly Fact[], m
     );
     return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
       const block = own.findLast(({ run }) => run.outcome === "blocked");
-      if (block && NO_SCRIPT.test(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
+      if (block && isUnstarted(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
         block.run = { ...block.run, outcome: "failed", exitCode: BLOCKING_EXIT };
       const failure = own.findLast(({ run }) => isFailure(run));
       const lost = own.find(({ round, run }) => round === alert?.round && run.call !== undefined);

@@ -4,7 +4,8 @@ import {
   type Detection,
   inSessions,
   isUntouchedSince,
-  recordedCheck, recurrenceOf,
+  recordedCheck,
+  recurrenceOf,
   type Seen,
   type Subject,
   seenIn,
@@ -65,7 +66,7 @@ export const redLineBroken = recordedCheck(
           snippet: JSON.stringify({ permissions: { deny: rules } }),
           rules: { behavior: "deny", texts: rules },
           seenIn: seenIn(last),
-...recurrenceOf(own, ({ tool, target }) => `${tool}: ${relativeTo(subject.project, target)}`),
+          ...recurrenceOf(own, ({ tool, target }) => `${tool}: ${relativeTo(subject.project, target)}`),
         },
       ];
     });
