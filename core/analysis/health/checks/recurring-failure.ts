@@ -29,7 +29,9 @@ function isOfTheCommand({ did, cause, wayOut, firsts }: Group, sessions: Session
   const working = sessions.filter(
     ({ worked, startedAt }) => startedAt >= first && startedAt < last && worked.includes(mark),
   );
-  return wayOut ? working.filter(({ root }) => !failing.has(root)).length < firsts.length : cause !== undefined && working.length === 0;
+  return wayOut
+    ? working.filter(({ root }) => !failing.has(root)).length < firsts.length
+    : cause !== undefined && working.length === 0;
 }
 
 /** Undefined where there is nothing that a harness could do about it. */
@@ -96,7 +98,7 @@ export const recurringFailure = recordedCheck(
   {
     name: "recurring-failure",
     title: "Recurring failure",
-    lacks: (_subject, { sessions }) => tooFew(SESSIONS.least, sessions),
+    lacks: (_subject, { sessions }) => tooFew(SESSIONS.enough, sessions),
     description: `The same thing went wrong in ${SESSIONS.enough} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, a shell quirk, a hook that crashes, or a hook or rule that the agent keeps running into. It is an error where a line of the harness asks for it, and ${SESSIONS.least} sessions then make a warning. Tests and linters that fail in the course of work do not count. See [findings from history](history.md).`,
   },
   (subject, history) => {
