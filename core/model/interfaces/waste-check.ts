@@ -17,10 +17,11 @@ export function spentIn({ sessions }: History): Amount {
   return added(sessions.map(({ waste }) => waste.spent));
 }
 
-/** As in `41M tokens × $0.50 a million = $20.50`, at the mean price of the rounds. */
+/** As in `41.00M tokens × $0.500 a million = $20.50`, at the mean price of the rounds. */
 export function productOf({ tokens, cost }: Amount): string {
   const rate = tokens > 0 ? (cost / tokens) * 1e6 : 0;
-  return `${formatTokens(tokens)} tokens × $${rate.toFixed(rate < 0.995 ? 3 : 2)} a million = ${formatCost(cost)}`;
+  const count = tokens < 1e6 ? formatTokens(tokens) : `${(tokens / 1e6).toFixed(2)}M`;
+  return `${count} tokens × $${rate.toFixed(rate < 0.995 ? 3 : 2)} a million = ${formatCost(cost)}`;
 }
 
 export interface Claim {
