@@ -16,7 +16,7 @@ const TOP_LEVEL = {
 
 /** Each of these may import only those after it. Elsewhere, any direction will do that makes no cycle. */
 const LAYERS = {
-  core: ["views", "sharing", "analysis", "session", "harnesses", "protocols", "model", "util"],
+  core: ["views", "sharing", "analysis", "session", "harnesses", "rules", "protocols", "model", "util"],
   db: ["queries", "prune", "derive", "search", "sessions", "evidence", "exclusions", "store", "schema"],
 };
 

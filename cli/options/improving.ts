@@ -91,6 +91,14 @@ export function addImprovingCommands(program: Command): void {
     );
 
   program
+    .command("rules")
+    .description("show which of a project's instructions are kept, and which are broken")
+    .argument("[folder]", "the project", ".")
+    .option("--all", "print the rules that have no check too")
+    .option("--json", "print JSON")
+    .action(async (folder, options) => (await import("../commands/rules")).rules(projectAt(folder), options));
+
+  program
     .command("eval")
     .description("give each task in evals/cases to an agent, in a copy of the project, and check what it does")
     .usage("[options] [folder] [-- agent command...]")

@@ -58,7 +58,8 @@ export function targetOf(action: Action): string {
 
 /** A tool call by what it does, so that screens need not know any harness's tools. */
 export type Action =
-  | { kind: "shell"; command: string; description?: string; background?: true }
+  /** `folder` is set where the call names its own working folder. */
+  | { kind: "shell"; command: string; description?: string; background?: true; folder?: string }
   | { kind: "read"; path: string }
   | { kind: "edit"; path: string; edits: Edit[] }
   /** `creates` is set where the tool is one for new files. */

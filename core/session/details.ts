@@ -54,7 +54,7 @@ export function callDetail({ id, tool, refs }: ToolCall, load: LoadFact): CallDe
 }
 
 /** It is worked out again from the texts, which are masked wherever the session is. */
-function checkDetail({ tool, refs, outcome, failed, check }: ToolCall, load: LoadFact): CheckDetail | undefined {
+export function checkDetail({ tool, refs, outcome, failed, check }: ToolCall, load: LoadFact): CheckDetail | undefined {
   const call = loadAs(load, "call", refs.input);
   const content = loadAs(load, "result", refs.result)?.content;
   if (!call || content === undefined || outcome !== "ran") return undefined;

@@ -14,3 +14,8 @@ export interface Extent {
 export function extentOf(source: string): Extent {
   return { length: source.length, digest: digest(source) };
 }
+
+/** Git may check a file out with other line endings, and a client may trim it. */
+export function digestOfFile(text: string): string {
+  return digest(text.trim().replaceAll("\r\n", "\n")).slice(0, 12);
+}

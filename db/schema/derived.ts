@@ -3,6 +3,7 @@
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { TextKind } from "../../core/analysis/why/searchable";
+import type { SessionEvents } from "../../core/model/rules";
 import type { SessionHealth } from "../../core/model/session-use";
 import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
 import type { Write } from "../../core/model/writes";
@@ -232,6 +233,8 @@ export const sessionHealth = sqliteTable("session_health", {
   /** Of the session, when this was worked out. */
   revision: integer().notNull(),
   health: text({ mode: "json" }).$type<SessionHealth>().notNull(),
+  /** What rules are judged on. It is apart from `health`, which every scan reads. */
+  events: text({ mode: "json" }).$type<SessionEvents>(),
   /** What the masker found in the session. Null until a finding quotes it. */
   secrets: text({ mode: "json" }).$type<Find[]>(),
 });

@@ -6,6 +6,7 @@ import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { filesAtStart, vitalsOf } from "../../core/analysis/health/trend/vitals";
 import type { Revision } from "../../core/analysis/health/trend/vocabulary";
 import { harnessRecord } from "../../core/analysis/health/trend/watched-edits";
+import { sessionEventsOf } from "../../core/analysis/rules/session-events";
 import { loadAs } from "../../core/model/facts";
 import { type Finding, STANDARD_DAYS } from "../../core/model/health";
 import type { FileCopy, Subject } from "../../core/model/interfaces/check";
@@ -37,7 +38,7 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const mask = (text: string): string => masker().maskText(text);
   const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
   const health = { use: sessionUseOf(contexts, facts, mask, copied), vitals: vitalsOf(contexts, facts) };
-  const set = { revision, health, secrets: null };
+  const set = { revision, health, events: sessionEventsOf(contexts), secrets: null };
   writing(store, () => {
     // It may have been pruned meanwhile.
     if (!loadSummary(store, id)) return;

@@ -49,7 +49,11 @@ export function maskerOf(store: Store, session: Session): Masker {
 }
 
 /** For a finding that quotes the session. Searching it takes a while, so what that found is kept beside its health. */
-export function keptMaskerOf(store: Store, id: string, { id: finding, examples = [] }: Finding): Masker {
+export function keptMaskerOf(
+  store: Store,
+  id: string,
+  { id: finding, examples = [] }: Pick<Finding, "id" | "examples">,
+): Masker {
   const own = eq(sessionHealth.session, id);
   let secrets = store.select({ secrets: sessionHealth.secrets }).from(sessionHealth).where(own).get()?.secrets;
   if (!secrets) {

@@ -1,10 +1,11 @@
 // The commits that changed a project's harness.
 
 import { homedir } from "node:os";
-import { byName, digestOfFile } from "../../../core/analysis/health/trend/versions";
+import { byName } from "../../../core/analysis/health/trend/versions";
 import { ABSENT, type FileEdit, type Revision } from "../../../core/analysis/health/trend/vocabulary";
 import type { Vitals } from "../../../core/model/session-use";
 import { DAY_MS } from "../../../core/util/days";
+import { digestOfFile } from "../../../core/util/digest";
 import { remembered } from "../../../core/util/memo";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";

@@ -66,13 +66,13 @@ function brokenRules(step: LessonCall, locate: Locate, { rules }: ProjectLessons
 }
 
 /** What a read or a search shows is a file's content, not something that happened. */
-function outputLines({ call, kind }: LessonCall, load: LoadFact): string[] {
+export function outputLines({ call, kind }: LessonCall, load: LoadFact): string[] {
   if (kind !== "shell" && !call.failed && call.outcome !== "denied") return [];
   const { fullOutput, result = "" } = callDetail(call, load);
   return linesToMatch(stripAnsi(fullOutput ?? result));
 }
 
-function commandLines({ call, kind }: LessonCall, load: LoadFact): string[] {
+export function commandLines({ call, kind }: LessonCall, load: LoadFact): string[] {
   const action = kind === "shell" ? actionOf(call, load) : undefined;
   return action?.kind === "shell" ? linesToMatch(action.command.replace(/\\\r?\n/g, " ")) : [];
 }

@@ -3,18 +3,14 @@
 import { createContext, Script } from "node:vm";
 import { LRUCache } from "lru-cache";
 import picomatch from "picomatch";
+import type { Pattern } from "../../rules/evaluator/patterns";
 import { once } from "../../util/collections";
 import type { Problem } from "../../util/json-file";
 import { MASK } from "../../util/masked-text";
 import { errorMessage, preview } from "../../util/text";
 import { pythonRegex } from "./python-regex";
 
-export interface Pattern {
-  /** As it is written in its file, at `line`. */
-  source: string;
-  line: number;
-  regex: RegExp;
-}
+export type { Pattern };
 
 /** What a reader makes of a file. */
 export interface Parsed<Entry> {

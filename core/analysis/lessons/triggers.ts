@@ -1,5 +1,6 @@
 // A pitfall's trigger: the word command, output or path, and then a pattern between backticks.
 
+import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import type { Problem } from "../../util/json-file";
 import { globPattern, isPattern, type Pattern, regexPattern } from "./patterns";
 
@@ -9,6 +10,12 @@ export type TriggerKind = (typeof TRIGGER_KINDS)[number];
 export interface Trigger {
   on: TriggerKind;
   pattern: Pattern;
+}
+
+export function triggerCheck({ on, pattern }: Trigger): CompiledCheck {
+  return on === "path"
+    ? { kind: "never-edit", files: [pattern], skippedFiles: [] }
+    : { kind: "never-match", on, pattern };
 }
 
 const WORDS: Record<TriggerKind, RegExp> = {

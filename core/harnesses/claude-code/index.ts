@@ -3,6 +3,7 @@ import type { Harness } from "../../model/interfaces/harness";
 import { describeCall, fileShown } from "./common/actions";
 import { ECONOMIES } from "./common/economies";
 import { offerOf } from "./common/hook-offers";
+import { globsOf } from "./common/instruction-files";
 import { CLAUDE_CODE } from "./common/names";
 import { findPrompt } from "./common/prompts";
 import { readResult, refusingHook } from "./common/results";
@@ -51,7 +52,16 @@ export const claudeCode: Harness = {
   tools: { describeCall, readResult, fileShown, questions: QUESTIONS },
   deciding: { decideCall, decideStart, checkedInput },
   relate: (facts, load) => relateQueue(relateStreams(facts), load),
-  provenance: { trace, explainUnsent, offerOf, withoutHeading, locateHook, advice: ADVICE, unlogged: UNLOGGED },
+  provenance: {
+    trace,
+    explainUnsent,
+    scopeOf: ({ role, text }) => (role === "rule" ? globsOf(text) : []),
+    offerOf,
+    withoutHeading,
+    locateHook,
+    advice: ADVICE,
+    unlogged: UNLOGGED,
+  },
   lessons: LESSON_HOME,
   timing: TIMING,
   economies: ECONOMIES,

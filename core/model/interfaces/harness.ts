@@ -84,6 +84,8 @@ export interface Provenance {
   trace(pieces: Piece[], setting: Setting): Piece[];
   /** Why the text at this offset of a file did not reach the model. Undefined where the file does not tell. */
   explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined;
+  /** The globs of a file that is loaded only for some paths. */
+  scopeOf?(file: HarnessFile): string[];
   offerOf(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
   /** A hook's output without the client's words before it. */
   withoutHeading(text: string): string;

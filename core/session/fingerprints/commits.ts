@@ -5,8 +5,8 @@ import type { CallFingerprint, ResultFingerprint } from "../../model/fingerprint
 import type { MadeCommit } from "../../model/vocabulary";
 import { subjectOf } from "../../model/writes";
 import { firstOf } from "../../util/collections";
+import { type ShellStep, shellSteps } from "../../util/shell-steps";
 import { baseName } from "../../util/text";
-import { type ShellStep, shellSteps } from "./shell-steps";
 
 const MAX_COMMITS = 200;
 

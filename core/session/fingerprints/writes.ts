@@ -6,7 +6,7 @@ import { changedLines } from "../../model/writes";
 import { patchAction } from "../../protocols/generic/patches";
 import { groupBy } from "../../util/collections";
 import { resolveFrom } from "../../util/recorded-paths";
-import { type ShellStep, shellSteps } from "./shell-steps";
+import { type ShellStep, shellSteps } from "../../util/shell-steps";
 
 type Written = NonNullable<CallFingerprint["writes"]>;
 

@@ -8,7 +8,7 @@ import type { FileVersion, Stretch } from "../../../model/session-use";
 import { type Snapshot, snapshotsOf } from "../../../model/snapshots";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { append, groupBy, indexAtTime } from "../../../util/collections";
-import { digest } from "../../../util/digest";
+import { digestOfFile } from "../../../util/digest";
 import { isWithin, withSlashes } from "../../../util/recorded-paths";
 import { maskFile } from "../../../util/secrets/files";
 
@@ -24,11 +24,6 @@ const HELD: HarnessFile["role"][] = ["instructions", "rule"];
 /** Memory is the agent's own, and flags are for one run. */
 function isLasting({ role, scope }: HarnessFile): boolean {
   return role !== "memory" && role !== "misplaced_skill" && scope !== "flag";
-}
-
-/** Git may check a file out with other line endings, and a client may trim it. */
-export function digestOfFile(text: string): string {
-  return digest(text.trim().replaceAll("\r\n", "\n")).slice(0, 12);
 }
 
 /** By their names from `root`, which are the same in every checkout. A worktree also reads some from `repository`. */

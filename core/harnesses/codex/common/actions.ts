@@ -22,7 +22,7 @@ export function commandText(command: unknown): string | undefined {
 function knownAction(tool: string, input: unknown): Action | undefined {
   const fields = object(input);
   const command = isShell(tool) ? commandText(fields.cmd ?? fields.command) : undefined;
-  if (command) return { kind: "shell", command, description: text(fields.justification) };
+  if (command) return { kind: "shell", command, description: text(fields.justification), folder: text(fields.workdir) };
   switch (tool) {
     case PATCH_TOOL:
       return patchAction(text(input) ?? text(fields.input) ?? "");

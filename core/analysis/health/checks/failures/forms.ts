@@ -1,9 +1,9 @@
 // The forms in which calls are compared: a command by its leading words, and a path from the checkout's root.
 
 import type { Session } from "../../../../model/vocabulary";
-import { shellSteps } from "../../../../session/fingerprints/shell-steps";
 import { digest } from "../../../../util/digest";
 import { pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";
+import { shellSteps } from "../../../../util/shell-steps";
 import { baseName } from "../../../../util/text";
 
 export type Words = string[];

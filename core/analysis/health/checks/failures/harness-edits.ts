@@ -2,9 +2,9 @@
 
 import type { HarnessEdit, History, Subject } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
+import { digestOfFile } from "../../../../util/digest";
 import { remembered } from "../../../../util/memo";
 import { pathBelow, resolveFrom, withHome } from "../../../../util/recorded-paths";
-import { digestOfFile } from "../../trend/versions";
 
 /** An edit that only today's file shows. With `isUnseen`, no earlier text of it is on record. */
 export type Edit = HarnessEdit & { isToday?: boolean; isUnseen?: boolean };

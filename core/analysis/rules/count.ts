@@ -1,0 +1,104 @@
+// Counts how a rule fared: only where it existed, each round once, and without what a person asked for.
+
+import type { Example } from "../../model/health";
+import type { RuleBreach, RulePeriod } from "../../model/rules";
+import type { Surroundings } from "../../rules/evaluator";
+import { append, groupBy } from "../../util/collections";
+import { remembered } from "../../util/memo";
+import { fisher, intervalOf } from "../prove/statistics";
+import { type RuleHistory, standingOf } from "./history";
+import type { RuleLineage, Wording } from "./identity";
+import { occasionsIn } from "./judge";
+import type { Entry } from "./rule-set";
+
+export interface Counted {
+  /** The latest first. Their texts are not masked yet. */
+  kept: Example[];
+  breaches: RuleBreach[];
+  excused: number;
+  periods: RulePeriod[];
+}
+
+interface Judged extends RuleBreach {
+  isKept: boolean;
+  isExcused: boolean;
+  wording?: Wording;
+}
+
+const SIGNIFICANT = 0.05;
+/** Rates are called the same only where both are known to within this. */
+const NARROW = 0.25;
+
+function changeOf(before: RulePeriod, after: RulePeriod): RulePeriod["change"] {
+  const [a, b] = [before, after].map(({ kept, broken }) => ({ hits: kept, samples: kept + broken }));
+  if (!a?.samples || !b?.samples) return "too_few";
+  if (fisher(a, b) < SIGNIFICANT) return b.hits / b.samples > a.hits / a.samples ? "better" : "worse";
+  return [before, after].every(({ interval: [low, high] }) => high - low <= NARROW) ? "same" : "too_few";
+}
+
+function periodsOf({ wordings }: Entry, judged: Judged[]): RulePeriod[] {
+  const byWording = groupBy(judged, ({ wording }) => wording ?? null);
+  const periods = [null, ...wordings].flatMap((wording): RulePeriod[] => {
+    const own = byWording.get(wording) ?? [];
+    if (own.length === 0 && wording !== wordings.at(-1)) return [];
+    const kept = own.filter(({ isKept }) => isKept).length;
+    const { text = null, since, commit, isAlike: counts = false } = wording ?? {};
+    const interval = intervalOf({ hits: kept, samples: own.length });
+    return [{ text, since: since || undefined, commit, kept, broken: own.length - kept, counts, interval }];
+  });
+  return periods.map((period, index) => {
+    const before = periods[index - 1];
+    return before ? { ...period, change: changeOf(before, period) } : period;
+  });
+}
+
+function judgeAll(
+  entries: Entry[],
+  history: RuleHistory,
+  lineage: RuleLineage,
+  around: Surroundings,
+): Map<Entry, Judged[]> {
+  const owners = new Map(entries.flatMap((entry) => entry.compiled.map((check) => [check, entry])));
+  const [judged, holders] = [new Map<Entry, Judged[]>(), new Map<string, string>()];
+  for (const past of history.sessions) {
+    const { session, root } = past;
+    for (const { check, round, call, text, isKept, isExcused } of occasionsIn(
+      past,
+      [...owners.keys()],
+      around,
+      history,
+    )) {
+      const entry = owners.get(check);
+      // A fork holds the rounds before it too.
+      if (!entry || remembered(holders, `${root} ${round.round}`, () => session) !== session) continue;
+      const { wording, wasInWindow } = standingOf(entry, past, round, lineage);
+      // A command does not tell whether it was meant for the files that such a rule is about.
+      if (entry.isScoped && "commands" in check && !wasInWindow) continue;
+      const cause = round.isSubagent ? "subagent" : round.isAfterCompaction ? "compaction" : "not_loaded";
+      const unsent = wasInWindow === false ? cause : undefined;
+      const where = { session, round: round.round, at: round.at, call };
+      append(judged, entry, { ...where, text, wasInWindow, unsent, isKept, isExcused, wording });
+    }
+  }
+  return judged;
+}
+
+export function countAll(
+  entries: Entry[],
+  history: RuleHistory,
+  lineage: RuleLineage,
+  around: Surroundings,
+): (entry: Entry) => Counted {
+  const judged = judgeAll(entries, history, lineage, around);
+  return (entry) => {
+    const all = (judged.get(entry) ?? []).sort((a, b) => b.at - a.at);
+    const fair = all.filter(({ isExcused }) => !isExcused);
+    const counted = fair.filter(({ wording }) => wording?.isAlike);
+    return {
+      kept: counted.filter(({ isKept }) => isKept).map(({ session, round, text }) => ({ session, round, text })),
+      breaches: counted.flatMap(({ isKept, isExcused, wording, ...breach }) => (isKept ? [] : breach)),
+      excused: all.filter(({ isExcused, wording }) => isExcused && wording?.isAlike).length,
+      periods: entry.compiled.length > 0 ? periodsOf(entry, fair) : [],
+    };
+  };
+}

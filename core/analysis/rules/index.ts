@@ -1,0 +1,151 @@
+// Coverage for instructions: which rules are kept, and which are broken.
+
+import type { Example } from "../../model/health";
+import type { Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
+import type { Surroundings } from "../../rules/evaluator";
+import type { Tooling } from "../../rules/evaluator/commands";
+import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";
+import { sum } from "../../util/collections";
+import { estimateTokens, preview } from "../../util/text";
+import { isRunaway, matches, runawayProblem } from "../lessons/patterns";
+import { compile, parseCheck } from "./checks";
+import { type Counted, countAll } from "./count";
+import { type RuleHistory, standingOf, wordingIn } from "./history";
+import { RuleLineage, type TextVersion } from "./identity";
+import { CHECKS_FILE, type Entry, isInstructions, type RuleSource, ruleNamed, ruleSet } from "./rule-set";
+import { fileOf, touchedBy } from "./sections";
+
+export interface RuleSubject {
+  /** The repository's root, with slashes. */
+  project: string;
+  files: RuleSource[];
+  /** The text of `reins.json`. */
+  config: string;
+  /** Of the instruction files, today's among them. */
+  versions: TextVersion[];
+  tooling: Omit<Tooling, "prefixes">;
+  history: RuleHistory;
+}
+
+const EXAMPLES = 3;
+const ANY_RULE: Entry = {
+  id: "",
+  path: "",
+  line: 0,
+  endLine: 0,
+  text: "",
+  checks: [],
+  compiled: [],
+  wordings: [{ key: "", text: "", since: 0, isAlike: true }],
+  isScoped: false,
+  isTimeless: true,
+};
+
+function runawaysIn(checks: CompiledCheck[]): { line: number; message: string }[] {
+  return checks.flatMap(patternsIn).filter(isRunaway).map(runawayProblem);
+}
+
+export class Coverage {
+  readonly entries: Entry[];
+  /** What the evaluator is given, here and in a hook. */
+  readonly surroundings: Surroundings;
+  private readonly lineage: RuleLineage;
+  private readonly problems: RuleProblem[];
+
+  constructor(private readonly subject: RuleSubject) {
+    const { project, files, config, versions, tooling } = subject;
+    this.lineage = new RuleLineage(versions);
+    ({ entries: this.entries, problems: this.problems } = ruleSet(files, config, this.lineage));
+    const prefixes = this.entries.flatMap(({ checks }) =>
+      checks.flatMap((check) => (check.kind === "run-with" && check.commands.includes("*") && check.prefix) || []),
+    );
+    this.surroundings = { ...tooling, prefixes, project, matches };
+  }
+
+  report(): Rules {
+    const { project, files, history } = this.subject;
+    const { sessions } = history;
+    const counted = countAll(this.entries, history, this.lineage, this.surroundings);
+    const problems = [...this.problems];
+    const rules = this.entries.map((entry) => {
+      const runaways = runawaysIn(entry.compiled);
+      const path = entry.checkFrom === CHECKS_FILE ? CHECKS_FILE : entry.path;
+      for (const { line, message } of runaways)
+        problems.push({ path, line, message: `The check of "${preview(entry.text, 60)}" is off. ${message}` });
+      const own = runaways.length > 0 ? { ...entry, checks: [], compiled: [] } : entry;
+      return this.ruleOf(own, counted(own));
+    });
+    const isTouched = touchedBy(sessions, this.surroundings);
+    const ofFile = (name: string): Rule[] => rules.filter(({ path }) => path === name);
+    return {
+      project,
+      sessions: sessions.length,
+      from: sessions[0]?.vitals.startedAt,
+      to: sessions.at(-1)?.vitals.endedAt,
+      files: files.map((file) => {
+        const shown = fileOf(file, ofFile(file.name), sessions, isTouched);
+        return isInstructions(file) ? shown : { ...shown, sections: [] };
+      }),
+      rules,
+      problems,
+    };
+  }
+
+  /** `rule` is an id or some of its words. Without one, the draft is tried on all history. */
+  trial(draft: unknown, rule?: string): RuleTrial & { check?: RuleCheck } {
+    const nothing = { kept: 0, broken: 0, excused: 0, periods: [], keptExamples: [], brokenExamples: [] };
+    const check = parseCheck(draft);
+    if (Array.isArray(check)) return { ...nothing, problems: check };
+    const [compiled, named] = [compile(check, 0), rule === undefined ? ANY_RULE : ruleNamed(this.entries, { rule })];
+    if (Array.isArray(compiled)) return { ...nothing, problems: compiled };
+    if (typeof named === "string") return { ...nothing, problems: [named] };
+    const entry = { ...named, compiled: [compiled] };
+    const { kept, breaches, ...rest } = countAll([entry], this.subject.history, this.lineage, this.surroundings)(entry);
+    const problems = runawaysIn([compiled]).map(({ message }) => message);
+    if (problems.length > 0) return { ...nothing, problems };
+    const examples = { keptExamples: this.examples(kept), brokenExamples: this.examples(breaches) };
+    return { check, problems, kept: kept.length, broken: breaches.length, ...rest, ...examples };
+  }
+
+  private examples<Own extends Example>(all: Own[]): Own[] {
+    const { mask } = this.subject.history;
+    return all.slice(0, EXAMPLES).map((own) => ({ ...own, text: preview(mask(own.session, own.text), 300) }));
+  }
+
+  private ruleOf(entry: Entry, { kept, breaches, excused, periods }: Counted): Rule {
+    const { id, path, line, endLine, text, checks, checkFrom, wordings } = entry;
+    const { sessions } = this.subject.history;
+    const had = sessions.filter((past) => {
+      const at = past.vitals.endedAt;
+      return past.windows.some((_, window) => standingOf(entry, past, { window, at }, this.lineage).wording);
+    });
+    const windows = had.flatMap((past) => past.windows);
+    const holding = windows.filter(({ files }) => wordingIn(Object.values(files), wordings, this.lineage));
+    const tokens = estimateTokens(text);
+    // A ban is kept by doing nothing, so it holds wherever it existed.
+    const hasHeld = kept.length > 0 || (had.length > 0 && checks.some(({ kind }) => kind.startsWith("never-")));
+    const fared = breaches.length > 0 ? "broken" : hasHeld ? "never_broken" : "never_applied";
+    return {
+      id,
+      path,
+      line,
+      endLine,
+      text,
+      check: checks[0] ?? null,
+      checks,
+      checkFrom,
+      status: checks.length === 0 ? "unchecked" : fared,
+      kept: kept.length,
+      broken: breaches.length,
+      excused,
+      ignored: breaches.filter(({ wasInWindow }) => wasInWindow === true).length,
+      neverSent: breaches.filter(({ wasInWindow }) => wasInWindow === false).length,
+      sessions: had.length,
+      examples: this.examples(breaches),
+      breaches: breaches.map(({ text: _quote, ...where }) => where),
+      periods,
+      tokens,
+      cost: tokens * sum(holding, ({ dollarsPerToken }) => dollarsPerToken),
+    };
+  }
+}

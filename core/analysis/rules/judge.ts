@@ -1,0 +1,83 @@
+// Runs checks over the kept events of a session.
+
+import type { RoundEvents, RuleEvent } from "../../model/rules";
+import { type CheckState, type Surroundings, step, type Verdict } from "../../rules/evaluator";
+import { isForFile } from "../../rules/evaluator/lines";
+import type { CompiledCheck } from "../../rules/evaluator/patterns";
+import { baseName, escapeRegExp } from "../../util/text";
+import { findInTime } from "../lessons/patterns";
+import type { PastSession, RuleHistory } from "./history";
+
+type Row = RoundEvents["events"][number];
+
+export interface Occasion extends Verdict {
+  check: CompiledCheck;
+  round: RoundEvents;
+  call?: string;
+  /** A person asked for it, or approved it. */
+  isExcused: boolean;
+}
+
+const WAIVED = "(?:skip(?:ping)?|without|no need to|do not|don['’]t|no)(?: [\\w`]+){0,3} `?";
+
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}:.-]+/gu) ?? [];
+const names = (typed: string, word: string): boolean => new RegExp(`(?<!\\w)${escapeRegExp(word)}`, "i").test(typed);
+
+/** It errs towards excusing, since that only leaves an occasion out. */
+function isExcused({ kind }: CompiledCheck, { about }: Verdict, { isApproved }: Row, typed: string): boolean {
+  switch (kind) {
+    case "never-run":
+      return about.some((pattern) => {
+        const words = wordsIn(pattern.replace(/ -f\b/, " --force"));
+        const telling = words.length > 2 || pattern.startsWith("git ") ? words.slice(1) : words;
+        return isApproved || telling.every((word) => names(typed, word));
+      });
+    case "never-read":
+    case "never-edit":
+      return isApproved === true || about.some((path) => names(typed, baseName(path)));
+    case "run-with":
+      return isApproved === true;
+    case "run-before":
+      return about.every((command) =>
+        wordsIn(command).some(
+          (word) => word !== "run" && new RegExp(`\\b${WAIVED}${escapeRegExp(word)}`, "i").test(typed),
+        ),
+      );
+    default:
+      return false;
+  }
+}
+
+function needsTexts(check: CompiledCheck, event: RuleEvent, { project, matches }: Surroundings): boolean {
+  if (check.kind === "never-match") return event.on === "run";
+  return check.kind === "added-lines" && event.on === "edit" && isForFile(check, project, event.path, matches);
+}
+
+export function occasionsIn(
+  past: PastSession,
+  checks: CompiledCheck[],
+  around: Surroundings,
+  history: RuleHistory,
+): Occasion[] {
+  const rows = past.rounds.flatMap((round) => round.events.map((row) => ({ round, row })));
+  // Texts are loaded outside the time limit, which may stop its work anywhere.
+  const ofTexts = checks.filter(({ kind }) => kind === "never-match" || kind === "added-lines");
+  const wanted = new Set(findInTime(ofTexts, (check) => rows.filter(({ row }) => needsTexts(check, row, around))));
+  const events = rows.flatMap((own) => {
+    const { row } = own;
+    const whole = wanted.has(own) && row.call ? history.withTexts(past.session, row.call, row) : [row];
+    return whole.map((event) => ({ ...own, event }));
+  });
+  return findInTime(checks, (check) => {
+    let state: CheckState = {};
+    return events.flatMap(({ round, row, event }): Occasion[] => {
+      const outcome = step(check, state, event, around);
+      const { verdict } = outcome;
+      state = outcome.state;
+      if (!verdict) return [];
+      const typed = past.prompts[round.prompt ?? -1] ?? "";
+      const excused = !verdict.isKept && isExcused(check, verdict, row, typed);
+      return [{ ...verdict, check, round, call: row.call, isExcused: excused }];
+    });
+  });
+}

@@ -1,0 +1,128 @@
+// What is kept of a session for judging rules. It holds no verdict, so a new check applies to all history at once.
+
+import type { LoadFact } from "../../model/facts";
+import type { Contexts } from "../../model/interfaces/contexts";
+import { priceOf } from "../../model/pricing";
+import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
+import { windowTokens } from "../../model/usage";
+import { inAgentLoop, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import { callDetail, checkDetail, turnDetail } from "../../session/details";
+import { groupBy } from "../../util/collections";
+import { digestOfFile } from "../../util/digest";
+import { remembered } from "../../util/memo";
+import { withSlashes } from "../../util/recorded-paths";
+import { maskFile } from "../../util/secrets/files";
+import { actionOf, lessonPath } from "../lessons/calls";
+import { type CallEnd, type CallPlace, eventsOfCall } from "./call-events";
+
+/** A host may put pages of its own before what the person typed, so both ends are kept. */
+const PROMPT_END_CHARS = 400;
+const PRICED_TOKENS = 1000;
+
+/** By name, the text of each instruction file that the round's request holds. */
+export function instructionsIn(contexts: Contexts, round: Round): Map<string, string> {
+  const { session, setting } = contexts;
+  const byPath = groupBy(contexts.of(round).pieces, ({ source }) =>
+    source.kind === "instructions" ? source.path : undefined,
+  );
+  const named = [...byPath].map(([path, pieces]): [string, string] => {
+    const real = setting.files.find((file) => file.path === path)?.realPath ?? path;
+    const texts = pieces.flatMap(({ group, text }) => (group === pieces.at(-1)?.group ? text : []));
+    return [lessonPath(session, real) ?? lessonPath(session, path) ?? withSlashes(path), maskFile(texts.join(""))];
+  });
+  return new Map(named);
+}
+
+/** Instructions stand near the start of a request, so they are read from the cache if most of it is. */
+function dollarsPerToken({ model, usage }: Round, at: number): number {
+  if (!usage) return 0;
+  const kind = usage.cacheRead > windowTokens(usage) / 2 ? "cacheRead" : usage.cacheWrite > 0 ? "cacheWrite" : "input";
+  const sample = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, [kind]: PRICED_TOKENS };
+  return (priceOf({ model, usage: sample, at }) ?? 0) / PRICED_TOKENS;
+}
+
+function endOf(call: ToolCall, command: string, load: LoadFact): CallEnd {
+  const isUnstarted = !call.check && checkDetail(call, load)?.basis === "unstarted";
+  const pushed = /\bgit\b.*\bpush\b/.test(command) ? callDetail(call, load).result : undefined;
+  return {
+    result: isUnstarted ? "unstarted" : call.check,
+    branch: pushed?.match(/^ *(?:[+*!] +)?(?:[\da-f]+\.{2,3}[\da-f]+|\[[a-z ]+\]) +\S+ -> (?!origin\/)(\S+)/m)?.[1],
+    isError: call.failed,
+    hasCommitted: call.commits !== undefined,
+  };
+}
+
+function callEvents(call: ToolCall, place: CallPlace, load: LoadFact): RoundEvents["events"] {
+  const input = call.refs.rewrittenInput ?? call.refs.input;
+  const action = call.outcome === "ran" ? actionOf({ ...call, refs: { input } }, load) : undefined;
+  if (!action) return [];
+  const end = action.kind === "shell" ? endOf(call, action.command, load) : { isError: call.failed };
+  const isApproved = call.decision.by === "human" && call.decision.mechanism === "permission_prompt";
+  return eventsOfCall(action, place, end).map((event) => ({
+    ...event,
+    call: call.id,
+    ...(isApproved && { isApproved }),
+  }));
+}
+
+function typedIn({ turns, rounds }: Session, load: LoadFact): string[] {
+  const ofTurn = groupBy(rounds, ({ turn }) => turn);
+  return turns.map((turn) => {
+    const own = ofTurn.get(turn.id) ?? [];
+    const steers = own.flatMap(({ marks }) => marks.flatMap(({ kind, text }) => (kind === "steer" ? text : [])));
+    const answers = own.flatMap(({ toolCalls }) => toolCalls.flatMap(({ decision }) => decision.said ?? []));
+    const prompt = turn.origin === "task" ? "" : turnDetail({ ...turn, hooks: [] }, load).prompt;
+    const ends = (text: string): string =>
+      text.length > 2 * PROMPT_END_CHARS
+        ? `${text.slice(0, PROMPT_END_CHARS)}\n${text.slice(-PROMPT_END_CHARS)}`
+        : text;
+    return [prompt, ...steers, ...answers].map(ends).join("\n");
+  });
+}
+
+export function sessionEventsOf(contexts: Contexts): SessionEvents {
+  const { session, load } = contexts;
+  const place = { folder: session.project ?? "", locate: (path: string) => lessonPath(session, `${path}/.`) };
+  const locate = (path: string): string | undefined =>
+    withSlashes(path) === withSlashes(place.folder) ? (place.locate(path) ?? ".") : place.locate(path);
+  const lastOfTurn = new Map(session.rounds.flatMap((round) => (round.kind === "main" ? [[round.turn, round]] : [])));
+  const turns = new Map(session.turns.map((turn, index) => [turn.id, { ...turn, index }]));
+  const [windows, indices, compacted]: [InstructionWindow[], Map<string, number>, Set<string>] = [
+    [],
+    new Map(),
+    new Set(),
+  ];
+  // Rebuilding a request takes long, so that is done only where the size of its instructions is new.
+  const windowOf = (round: Round): number =>
+    remembered(indices, `${round.window.instructions ?? 0} ${round.instructionsAt}`, () => {
+      const sent = round.window.instructions ? [...instructionsIn(contexts, round)] : [];
+      const files = Object.fromEntries(sent.map(([name, text]) => [name, digestOfFile(text)]));
+      return windows.push({ files, round: round.id, requests: 0, dollarsPerToken: 0 }) - 1;
+    });
+  const inTime = session.rounds.filter(inAgentLoop).sort((a, b) => a.startedAt - b.startedAt);
+  const rounds = inTime.flatMap((round): RoundEvents[] => {
+    const [window, turn] = [windowOf(round), turns.get(round.turn ?? "")];
+    const tally = windows[window];
+    if (tally) {
+      tally.requests++;
+      tally.dollarsPerToken += dollarsPerToken(round, session.startedAt);
+    }
+    const isMain = round.thread === MAIN_THREAD;
+    if (isMain && turn?.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
+    const events = round.toolCalls.flatMap((call) => callEvents(call, { ...place, locate }, load));
+    const isEnd = lastOfTurn.get(round.turn) === round && round.toolCalls.length === 0 && round.end?.by === "model";
+    if (isEnd) events.push({ on: "end" });
+    const row = {
+      round: round.id,
+      at: round.startedAt,
+      window,
+      prompt: turn?.index,
+      ...(!isMain && { isSubagent: true as const }),
+      ...(compacted.has(round.thread) && { isAfterCompaction: true as const }),
+      events,
+    };
+    if (round.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
+    return events.length > 0 ? [row] : [];
+  });
+  return { rounds, windows, prompts: typedIn(session, load) };
+}

@@ -1,0 +1,179 @@
+// The words of instruction coverage. `RuleCheck` is the form in `reins.json`, and `Rules` is the `--json` output.
+
+import type { Example } from "./health";
+
+/** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
+export type RuleCheck =
+  /** `before` is `commit`, `push`, `end` (of a turn) or a command. */
+  | { kind: "run-before"; run: string[]; before: string; files?: string[]; pass?: boolean }
+  | { kind: "never-run"; commands: string[]; instead?: string[] }
+  | { kind: "never-read" | "never-edit"; files: string[] }
+  | { kind: "run-with"; commands: string[]; flag?: string; prefix?: string; match?: string }
+  | { kind: "added-lines"; files?: string[]; never?: string; must?: string; where?: string }
+  | { kind: "change-together"; files: string[]; with: string[]; before?: string }
+  | { kind: "read-first"; read: string[]; files: string[] }
+  | { kind: "never-match"; on: "command" | "output"; pattern: string };
+
+/** One simple command of a line. */
+export interface Command {
+  words: string[];
+  /** It filters the output of another, or gives another an argument. */
+  isInner?: true;
+  /** The line failed, perhaps before it came to this. */
+  isDoubtful?: true;
+}
+
+/** What a call added to a file, and the stretches of its text that are known, which may be the whole. */
+export interface AddedLines {
+  added: string[];
+  file: { parts: string[]; isWhole: boolean };
+}
+
+/** What checks are judged on. Paths are from the repository's root, with slashes. */
+export type RuleEvent =
+  | {
+      on: "run";
+      commands: Command[];
+      /** Left out where it is not known, as before the call. */
+      result?: "passed" | "failed" | "unstarted";
+      /** The branch that a push with no refspec goes to. */
+      branch?: string;
+    }
+  | { on: "edit"; path: string; change?: AddedLines }
+  | { on: "read"; path: string }
+  /** The lines of a command as it was typed, or of what a call printed. */
+  | { on: "command" | "output"; lines: string[] }
+  /** The agent ends its turn. */
+  | { on: "end" };
+
+/** A round's events, as they are kept. Long texts are left out, and read from the call when a check needs them. */
+export interface RoundEvents {
+  round: string;
+  at: number;
+  /** Indices into `windows` and `prompts`. */
+  window: number;
+  prompt?: number;
+  isSubagent?: true;
+  isAfterCompaction?: true;
+  events: (RuleEvent & { call?: string; isApproved?: true })[];
+}
+
+/** The instruction files that some requests held. */
+export interface InstructionWindow {
+  /** By name, their digests. */
+  files: Record<string, string>;
+  /** One of the requests, how many there were, and what one token in all of them cost. */
+  round: string;
+  requests: number;
+  dollarsPerToken: number;
+}
+
+export interface SessionEvents {
+  rounds: RoundEvents[];
+  windows: InstructionWindow[];
+  /** What people typed, unmasked. It is searched and never shown. */
+  prompts: string[];
+}
+
+export interface RuleBreach extends Example {
+  at: number;
+  call?: string;
+  /** Whether the rule was in that round's request. Left out where the record does not tell. */
+  wasInWindow?: boolean;
+  unsent?: "subagent" | "compaction" | "not_loaded";
+}
+
+/** How a rule fared in one wording, or before it was written. */
+export interface RulePeriod {
+  /** Null before it was written. */
+  text: string | null;
+  since?: number;
+  commit?: string;
+  kept: number;
+  broken: number;
+  /** False where the rule was not there or named other things, so that the figures are only for comparing. */
+  counts: boolean;
+  /** The 95% interval of the share that was kept. */
+  interval: [number, number];
+  /** Against the period before it. */
+  change?: "better" | "worse" | "same" | "too_few";
+}
+
+export interface Rule {
+  /** It stays the same when the rule moves or is reworded. */
+  id: string;
+  /** From the repository's root. The user's own files start with `~/`. */
+  path: string;
+  line: number;
+  endLine: number;
+  text: string;
+  /** The first of `checks`. Null where Reins cannot judge the rule yet. */
+  check: RuleCheck | null;
+  checks: RuleCheck[];
+  checkFrom?: "text" | "reins.json" | "lint_rules" | "pitfalls";
+  status: "unchecked" | "never_applied" | "never_broken" | "broken";
+  /** The occasions on which it applied since it was written, and those left out as a person asked or approved. */
+  kept: number;
+  broken: number;
+  excused: number;
+  /** Of the breaches, those with the rule in the window and those without. */
+  ignored: number;
+  neverSent: number;
+  /** The sessions that ran while it existed. */
+  sessions: number;
+  /** The latest few breaches, with what happened. */
+  examples: RuleBreach[];
+  /** All of them, the latest first. They quote nothing, so they need no masking. */
+  breaches: Omit<RuleBreach, "text">[];
+  /** The earliest first. */
+  periods: RulePeriod[];
+  /** An estimate, and what that many tokens cost in the requests that held it, in US dollars. */
+  tokens: number;
+  cost: number;
+}
+
+export interface RuleSection {
+  title: string;
+  line: number;
+  endLine: number;
+  tokens: number;
+  cost: number;
+  /** It names commands or paths, and none of the sessions that were sent it ran or touched any. */
+  isUntouched: boolean;
+}
+
+export interface RuleFile {
+  path: string;
+  /** With secrets masked. */
+  text: string;
+  tokens: number;
+  cost: number;
+  /** The requests that held it. */
+  requests: number;
+  sections: RuleSection[];
+}
+
+export interface RuleProblem {
+  path: string;
+  line: number;
+  message: string;
+}
+
+export interface Rules {
+  project: string;
+  sessions: number;
+  from?: number;
+  to?: number;
+  files: RuleFile[];
+  rules: Rule[];
+  /** The checks that are off, each with its cause. */
+  problems: RuleProblem[];
+}
+
+/** What a draft would have made of history. */
+export interface RuleTrial extends Pick<Rule, "kept" | "broken" | "excused" | "periods"> {
+  /** Why the draft cannot be used. With any, nothing is counted. */
+  problems: string[];
+  keptExamples: Example[];
+  brokenExamples: RuleBreach[];
+}

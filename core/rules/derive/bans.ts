@@ -1,0 +1,157 @@
+// The checks of a plain prohibition. One with a condition ("in CI") gets none, since a check would forbid more than the
+// text does.
+
+import type { RuleCheck } from "../../model/rules";
+import { type Passage, spansOf } from "../cut";
+
+type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
+
+const NEVER =
+  /\b(?:never|do not|don['’]t|(?:must|shall|should) not|mustn['’]t|not allowed to|forbidden to|forbidden|prohibited|banned)\b|禁止|严禁|不要|不得|绝不能?|不许|不准|不允许|[切请]勿/gi;
+const MANNER =
+  "ever|directly|manually|by hand|yourself|here|at all|in this (?:repo|repository|project)|under any circumstances|直接|手动|手工|擅自";
+const VERBS = {
+  run: "run|execute|invoke|运行|执行",
+  use: "use|pass|使用|用",
+  edit: "(?:hand-)?edit|modify|change|touch|write to|overwrite|修改|编辑|改动|更改|手改|改",
+  read: "read|open|读取|查看",
+};
+const VERB = Object.values(VERBS).join("|");
+const CODE = "`[^`]+`";
+const STATEMENT = new RegExp(
+  `^[\\s:：]*(?:(?:${MANNER})\\s*)*((?:(?:${VERB})(?:,? or |, |/| and |或|、)?)*)\\s*(?:(?:${MANNER}|the|any|anything|generated|files?|in|under|inside)\\s+)*` +
+    `(${CODE}(?:(?:[\\s,/、或和]|or|and|nor)+${CODE})*)(.*)`,
+  "i",
+);
+/** What may follow without narrowing it: the end of the clause, a reason, or what to do instead. */
+const NO_MORE = new RegExp(
+  `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!,;:(—–|。！，；：（]|-+ |as |because |since )`,
+  "i",
+);
+const CONDITION =
+  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|^(?:in|for|on|inside) (?!this )|^在/i;
+const FORCE_PUSH = /^[\s:：]*(?:(?:use|do|使用)\s*)?(?:force[- ]push(?:es|ing)?|强制推送|强推)(.*)/i;
+const BRANCH = "`?(?:main|master|develop|trunk|production)`?";
+const PUSH_TO_BRANCH = new RegExp(
+  `^\\s*(?:directly |直接 ?)?(?:commit (?:or|and) )?(?:push|推送)(?: directly)? ?(?:to|到) ?(?:the )?(${BRANCH}(?:(?:,| or |/|或| )+${BRANCH})*)(?: branch(?:es)?| ?分支)?(.*)`,
+  "i",
+);
+const ONTO_BRANCH = new RegExp(
+  `^\\s*(?:to|onto|on|到) ?(?:the )?(${BRANCH}(?:(?:,| or |/|或| )+${BRANCH})*)(?: branch(?:es)?| ?分支)?(.*)`,
+  "i",
+);
+/** A command or path that is plainly one, though it has no backticks. */
+const UNQUOTED = new RegExp(
+  `${CODE}|(?<=(?:${VERB}|files in|never) ?)(?<![\\w./-])((?:(?:git|npm|yarn|pnpm|pip|terraform|kubectl) (?:push|reset|rebase|clean|stash|publish|install|apply|destroy|delete)\\b|rm(?= -))(?: --?\\w[\\w-]*)*|\\.env\\b(?:\\.\\w+)?|[\\w.-]+/(?:[\\w.-]+/)*(?:[\\w-]+\\.\\w+\\b|(?![\\w*]))|[\\w-]+\\.(?:json|lock|ya?ml|toml)\\b)`,
+  "gi",
+);
+const PASSIVE =
+  /^(`[^`]+`) (?:is (?:strictly )?(?:forbidden|prohibited|banned)|must (?:never|not) be (run|used|edit(?=ed)|modif(?=ied))(?:i?ed)?)\b/i;
+const UNLESS_ASKED =
+  /,? (?:without (?:first )?(?:asking(?: me| the user)?(?: first)?|(?:(?:explicit|my|user|the user['’]s) )*(?:permission|approval|confirmation))|unless (?:(?:the user|I|explicitly) )*(?:asked|asks?|requested|requests|told)(?: to| for it| you to| it)?)(?= *(?:$|[.;!*—]))|未经(?:用户|我)?(?:允许|同意|确认|许可)[，,]?/i;
+/** As in "`api.ts` is generated: do not edit it". */
+const EDIT_OF_IT = new RegExp(`^\\s*(?:(?:${MANNER})\\s*)?(?:${VERBS.edit})(?: it| them)?(.*)`, "i");
+const FORBIDDING_LEAD =
+  /^[^\p{L}]*(?:(?:you )?(?:never|must not|must never|do not)(?: (?:run|use|edit|modify|touch|read))?|(?:forbidden|prohibited|banned) commands|(?:禁止|严禁)(?:运行|执行|使用|修改)?(?:的?命令)?)(?: (?:these|the following)(?: commands| files)?)?[^\p{L}]*$/iu;
+/** After "use", which is said of code too, only these are taken for commands. */
+export const PROGRAM =
+  /^(?:git|gh|npm|npx|yarn|pnpm|bunx?|pip3?|poetry|conda|uv|cargo|docker(?:-compose)?|kubectl|helm|terraform|rm|sudo|chmod|pkill|killall|brew|apt(?:-get)?|mvn|gradle|prisma|psql|sed|curl|wget)(?: |$)|^(?:go|make|python3?) /;
+const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w./:=@+-]+)*$/;
+export const PLAIN_PATH = /^(?=.*[/.])[\p{L}\d_.*/@-]+$/u;
+
+function isVerb(kind: keyof typeof VERBS, verbs: string): boolean {
+  return new RegExp(VERBS[kind], "i").test(verbs);
+}
+
+function neverRun(commands: string[], instead: string[] = []): Ban[] {
+  return commands.length > 0 ? [{ kind: "never-run", commands, ...(instead.length > 0 && { instead }) }] : [];
+}
+
+function commandPatterns(command: string, verbs: string, others: string[]): string[] {
+  if (command === "--no-verify") return ["git * --no-verify"];
+  const isCommand = PLAIN_COMMAND.test(command) && (PROGRAM.test(command) || isVerb("run", verbs));
+  if (!isCommand || command.includes("...")) return [];
+  // "Never run `pytest`; run `pytest -n 4`" forbids only the bare command.
+  const isBare = others.some((other) => other.startsWith(`${command} `)) || / [./]$/.test(command);
+  return [isBare ? `${command} $` : command];
+}
+
+function pathBans(paths: string[], verbs: string): Ban[] {
+  const files = paths.flatMap((written) => {
+    const isMember = /^[a-z]\w*\.(?:[a-z]+[A-Z_]\w*|env|state|current)$/.test(written);
+    if (!PLAIN_PATH.test(written) || isMember || /^\/|\.\./.test(written)) return [];
+    return `**/${written.replace(/^(\.\/|\*\*\/)/, "").replace(/\/$/, "/**")}`;
+  });
+  const kinds = (["read", "edit"] as const).filter((verb) => files.length > 0 && isVerb(verb, verbs));
+  return kinds.map((verb) => ({ kind: `never-${verb}`, files }));
+}
+
+function branchesOf(names: string): string[] {
+  return names.match(/(?!or\b)\b[a-z]+/g) ?? [];
+}
+
+function forcePushBans(tail: string): Ban[] {
+  const [, branches = "", rest = tail] = tail.match(ONTO_BRANCH) ?? [];
+  const targets = branches ? branchesOf(branches).map((branch) => ` * ${branch}`) : [""];
+  return NO_MORE.test(rest) ? neverRun(targets.flatMap((to) => [`git push --force${to}`, `git push -f${to}`])) : [];
+}
+
+/** As "Never run `…`." has it. */
+function inUsualForm(text: string): string {
+  return text
+    .replace(UNQUOTED, (whole, name) => (name ? `\`${name}\`` : whole))
+    .replace(PASSIVE, (_, name, verb = "use") => `never ${/^[em]/i.test(verb) ? "edit" : "use"} ${name}`);
+}
+
+/** `before` and `rest` are the sentence on either side of the "never". */
+function bansIn(before: string, rest: string, line: string, isScoped: boolean): Ban[] {
+  const afterPush = rest.match(FORCE_PUSH)?.[1];
+  if (afterPush !== undefined) return forcePushBans(afterPush);
+  const [, branches = "", afterBranches = ""] = rest.match(PUSH_TO_BRANCH) ?? [];
+  if (branches && NO_MORE.test(afterBranches))
+    return neverRun(branchesOf(branches).map((branch) => `git push * ${branch}`));
+  const [subject, another] = spansOf(before);
+  const isOfSubject = before.startsWith("`") && !another && NO_MORE.test(rest.match(EDIT_OF_IT)?.[1] ?? "other");
+  if (subject && isOfSubject) return pathBans([subject], "edit");
+  const [, verbs = "", objects = "", tail = ""] = rest.match(STATEMENT) ?? [];
+  if (/^`git push (?:--force|-f)`$/.test(objects) && ONTO_BRANCH.test(tail)) return forcePushBans(tail);
+  if (!objects || !NO_MORE.test(tail)) return [];
+  const named = spansOf(objects).map((span) => span.trim());
+  if (isVerb("edit", verbs) || isVerb("read", verbs)) return pathBans(named, verbs);
+  // In a rule for some files, "never use `sudo`" is about what those files may hold.
+  if (isScoped && !isVerb("run", verbs)) return [];
+  const others = spansOf(line).filter((span) => !named.includes(span));
+  const commands = named.flatMap((command) => commandPatterns(command, verbs, others));
+  return neverRun(
+    commands,
+    others.filter((other) => PLAIN_COMMAND.test(other) && PROGRAM.test(other)),
+  );
+}
+
+/** A comment among commands names a package script without backticks. */
+function withScriptQuoted(text: string): string {
+  return text.replace(/\b(?:use|run) `?([a-z]+(?::[a-z][\w-]*)+)`?/i, "run `$1`");
+}
+
+/** Whether the ban holds only "unless asked", as one that an ask rule would enforce. */
+export function isUnlessAsked({ text }: Passage): boolean {
+  return UNLESS_ASKED.test(text);
+}
+
+/** `isScoped` is set in a file that is only for some paths. */
+export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped: boolean): Ban[] {
+  const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
+  if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return [];
+  const opening = kind === "item" ? lead || (headings.at(-1) ?? "") : "";
+  const inherited = FORBIDDING_LEAD.test(opening) ? `never ${opening.match(new RegExp(VERB, "i"))?.[0] ?? ""} ` : "";
+  if ((!inherited && own.search(NEVER) < 0) || CONDITION.test(lead)) return [];
+  const plain = (words: string): string => inUsualForm(words.replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1"));
+  return plain(inherited + own)
+    .split(/(?<=[.!?]) (?=[A-Z])|[。！]/)
+    .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))
+    .flatMap((sentence) =>
+      [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) =>
+        bansIn(sentence.slice(0, index), sentence.slice(index + word.length), plain(block), isScoped),
+      ),
+    );
+}

@@ -1,0 +1,1 @@
+ALTER TABLE `session_health` ADD `events` text;
