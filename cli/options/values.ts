@@ -11,10 +11,14 @@ export function wholeNumber(value: string): number {
   return Number(value);
 }
 
+const MAX_DAYS = 3653;
+
 /** A number of days, or a day as `2026-03-09`. */
 export function daysOrDay(value: string): number | string {
-  const [, count, unit = ""] = value.trim().match(/^([1-9]\d{0,3}) ?([dw]?)$/i) ?? [];
-  if (count) return Number(count) * (unit.toLowerCase() === "w" ? 7 : 1);
+  const [, count, unit = ""] = value.trim().match(/^([1-9]\d*) ?([dw]?)$/i) ?? [];
+  const days = Number(count) * (unit.toLowerCase() === "w" ? 7 : 1);
+  if (days > MAX_DAYS) throw new InvalidArgumentError("A period is at most ten years.");
+  if (count) return days;
   if (/^20\d\d-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value)) return value;
   throw new InvalidArgumentError("Give days or weeks, such as 7d or 2w, or the first day, such as 2026-03-09.");
 }

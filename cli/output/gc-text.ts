@@ -34,9 +34,10 @@ function labelled(label: string, text: string | undefined, style: Style = "bold"
 function findingLines(finding: ReportedFinding): string[] {
   const { severity, check, id, status, message, evidence, fix, snippet, cause, wayOut, examples = [] } = finding;
   const tags = [check, id, status === "new" && "new"].filter(Boolean).join(" · ");
+  const place = finding.path === "." ? "" : ` ${paint("bold", line(placeOf(finding)))}`;
   const quoted = (text = ""): string[] => (text.trim() ? [paint("dim", `  │ ${line(text)}`)] : []);
   return [
-    `${paint(STYLES[severity], severity)} ${paint("bold", line(placeOf(finding)))}  ${paint("dim", tags)}`,
+    `${paint(STYLES[severity], severity)}${place}  ${paint("dim", tags)}`,
     `  ${line(message)}`,
     ...quoted(evidence),
     ...labelled("So far", countsOf(finding).join(" · ")),

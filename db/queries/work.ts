@@ -86,3 +86,14 @@ export function costliestSessions(
     .limit(limit)
     .all();
 }
+
+export function lastCommitSubject(store: Store, session: string): string | undefined {
+  return store
+    .select({ write: writes.write })
+    .from(writes)
+    .where(and(eq(writes.session, session), eq(writes.kind, "commit")))
+    .orderBy(sql`${writes.write} ->> 'at'`)
+    .all()
+    .flatMap(({ write }) => (write.kind === "commit" && !write.failed && write.subject) || [])
+    .at(-1);
+}

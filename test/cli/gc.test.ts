@@ -2,6 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "no
 import { join } from "node:path";
 import { expect } from "vitest";
 import { posixTest, test } from "../support/fixtures";
+import { say } from "../support/model";
+import { Transcript } from "../support/transcript";
 
 const hooked = (command, more = {}) =>
   JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command, ...more }] }] } }, null, 2);
@@ -128,6 +130,19 @@ posixTest("cycles of links, and files that cannot be read, are no crash", async 
     "dead-reference .claude/rules/a.md",
     ...[".claude/settings.json", "AGENTS.md", "CLAUDE.local.md", "CLAUDE.md"].map((path) => `unreadable-file ${path}`),
   ]);
+});
+
+test("gc and report take a folder that only its sessions tell of", async ({ sandbox }) => {
+  const log = new Transcript("away", { cwd: "/Users/ann/shop" }).prompt("Ask @everyone").response(1, [say("Done.")]);
+  await sandbox.reins(["import", sandbox.write("away.jsonl", String(log))]);
+  const [scan, digest, wrong] = await Promise.all([
+    gc(sandbox, "/Users/ann/shop", "--json"),
+    sandbox.reins(["report", "/Users/ann/shop/", "--since", "2w"]),
+    sandbox.reins(["report", "--since", "2026-02-30"]),
+  ]);
+  expect(scan.report).toMatchObject({ isAway: true, findings: [], gaps: [], window: { sessions: 1 } });
+  expect(digest.stdout).toMatch(/^# Agent work in shop.*1 session.*Ask `@everyone`.*not on this machine/s);
+  expect(wrong.code).toBe(2);
 });
 
 test("settings that are nested without end are a finding", async ({ sandbox }) => {

@@ -9,7 +9,7 @@ import { formatDay, localDay } from "../../../core/util/days";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { idsInReport } from "../../../core/util/secrets/masker";
 import { baseName } from "../../../core/util/text";
-import { costliestSessions, workIn } from "../../../db/queries/work";
+import { costliestSessions, lastCommitSubject, workIn } from "../../../db/queries/work";
 import { loadSession } from "../../../db/sessions";
 import { historyOf, lastWorkIn } from "../../../db/sessions/health";
 import { maskerOf } from "../../../db/sessions/masked";
@@ -49,7 +49,13 @@ export function projectDigest(store: Store, folder: string, since: Since): Diges
   const earlier = withSessions(checked, historyBefore(history, period.from), now);
   const costliest = costliestSessions(store, project, period, COSTLIEST).flatMap(({ id, cost }) => {
     const session = loadSession(store, id);
-    return session ? { session: id, title: maskerOf(store, session).maskText(session.title), cost } : [];
+    if (!session) return [];
+    return maskerOf(store, session).maskData({
+      session: id,
+      title: session.title,
+      committed: lastCommitSubject(store, id),
+      cost,
+    });
   });
   const digest: Digest = {
     project: baseName(project),

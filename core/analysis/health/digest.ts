@@ -45,7 +45,8 @@ export interface Digest {
   before: Work;
   /** The project's first request. Where that is within `before`, the two periods cannot be compared. */
   recordedSince: number;
-  costliest: { session: string; title: string; cost: number }[];
+  /** `committed` is the subject of the session's last commit, which tells its work better than its first prompt does. */
+  costliest: { session: string; title: string; committed?: string; cost: number }[];
   /** The sessions that the findings' figures are of. */
   window?: Window;
   findings: DigestFindings;

@@ -61,19 +61,26 @@ function workLines({ work, before, recordedSince, costliest }: Digest): string[]
       ? [`- The record begins on ${formatDay(localDay(recordedSince), true)}.`]
       : []),
     ...(costliest.length > 0 ? ["- The costliest sessions:"] : []),
-    ...costliest.flatMap(({ title, cost }) => subItem(formatCost(cost), prose(preview(title, TITLE_LENGTH)))),
+    ...costliest.flatMap(({ title, committed = title, cost }) =>
+      subItem(formatCost(cost), prose(preview(committed, TITLE_LENGTH))),
+    ),
   ];
 }
 
 function findingLines(finding: LastingFinding): string[] {
-  const { message, wayOut = "", fix, progress, sessionsInPeriod } = finding;
-  const lately = sessionsInPeriod === undefined ? "" : ` (${plural(sessionsInPeriod, "session")} in this period)`;
+  const { message, fix, progress, sessionsInPeriod } = finding;
   const place = !finding.cause && finding.path !== "." ? `${code(placeOf(finding))} ` : "";
+  const head = `- ${place}${prose(message)}`;
+  if (sessionsInPeriod === 0 && progress?.state !== "changed") return [`${head} Not seen in this period.`];
+  // The message has the number of sessions.
+  const losses = countsOf({ ...finding, sessions: undefined, times: undefined }).join(", ");
+  const told = [
+    losses && `In all: ${losses}.`,
+    sessionsInPeriod && `In this period: ${plural(sessionsInPeriod, "session")}.`,
+  ];
   return [
-    `- ${place}${prose(message)}`,
-    ...subItem("So far", countsOf(finding).length > 0 ? prose(countsOf(finding).join(", ") + lately) : undefined),
+    [head, ...told].filter(Boolean).join(" "),
     ...subItem("Cause", prose(causeSentence(finding) ?? "")),
-    ...subItem("Way out", prose(wayOut)),
     ...subItem("Progress", progressOfFinding(finding)),
     ...subItem("Fix", progress?.state === "changed" ? undefined : prose(fix)),
   ];
@@ -134,7 +141,13 @@ export function digestMarkdown(digest: Digest): string[] {
     "",
     summaryOf(digest),
     ...section("New problems", firstFew(findings.new, findingLines)),
-    ...section("Lasting problems", firstFew(findings.lasting, findingLines)),
+    ...section(
+      "Lasting problems",
+      firstFew(
+        findings.lasting.toSorted((a, b) => Number(a.sessionsInPeriod === 0) - Number(b.sessionsInPeriod === 0)),
+        findingLines,
+      ),
+    ),
     ...section(
       "Fixed",
       firstFew(findings.fixed, (one) => [`- ${prose(one.message)}`, `  - ${progressOfFinding(one)}`]),

@@ -7,11 +7,13 @@ import { wasteSection } from "./waste-table";
 
 const HEADINGS = { error: "Errors", warning: "Warnings", info: "Suggestions" };
 
+const placed = (finding: ReportedFinding): string => (finding.path === "." ? "" : `${code(placeOf(finding))} `);
+
 function itemOf(finding: ReportedFinding): string[] {
   const { check, id, status, message, evidence, fix, snippet, cause, wayOut = "", examples = [] } = finding;
   const block = snippet ? ["", fence(snippet, 3), ...snippet.split(/\r\n?|\n/), fence(snippet, 3)] : [];
   return [
-    `- ${code(placeOf(finding))} ${prose(message)} (${[check, id, status === "new" && "**new**"].filter(Boolean).join(", ")})`,
+    `- ${placed(finding)}${prose(message)} (${[check, id, status === "new" && "**new**"].filter(Boolean).join(", ")})`,
     ...subItem("Evidence", code(evidence)),
     ...subItem("So far", prose(countsOf(finding).join(", "))),
     ...subItem("Cause", cause && `${prose(causeSentence(finding) ?? "")} ${code(cause.text)}`),
@@ -37,9 +39,7 @@ export function toMarkdown(report: Report): string[] {
     ...wasteSection(report.waste),
     ...section(
       "Fixed",
-      mended.map(
-        (finding) => `- ${code(placeOf(finding))} ${prose(`${finding.message} ${progressOfFinding(finding) ?? ""}`)}`,
-      ),
+      mended.map((finding) => `- ${placed(finding)}${prose(`${finding.message} ${progressOfFinding(finding) ?? ""}`)}`),
     ),
     ...section(
       "Ignored",

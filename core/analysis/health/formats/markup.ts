@@ -3,7 +3,7 @@
 /** Hosts make links of these whatever is escaped in them, but not within code. */
 const LINKED = /((?:\w{1,20}:\/\/|www\.|mailto:|xmpp:|[\w.+-]{0,64}@|#(?=\d))\S*[^\s.,;:!?)”"'])/i;
 /** An underscore within a word, and the sign of an amount, are no markup. */
-const MARKUP = /[\\`*[\]<>|~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\$(?!\d)/gu;
+const MARKUP = /[\\`*[\]<>|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\$(?!\d)/gu;
 const OPENS_BLOCK = /^(?:[#+=-]|\d+(?=[.)](?: |$)))/;
 
 export function fence(text: string, least: number): string {
