@@ -36,7 +36,7 @@ function totalsOf({ totals: { projects, rounds, tokens, cost, ...counts } }: Ses
 function Results({ page, findings, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
   const { listing, overview, openAlerts } = page;
   // "All quiet" would belie the findings above it. For chosen days it is still an answer.
-  const hasOpenFindings = findings.top?.projects.some(({ open }) => open.length > 0);
+  const hasOpenFindings = findings.top?.projects.some(({ open, fileErrors }) => open.length + fileErrors > 0);
   const hasAttention = overview.concerns.length > 0 || !hasOpenFindings || filter.from || filter.to;
   const grid = hasAttention
     ? "auto-rows-[13.5rem] md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]"

@@ -1,4 +1,4 @@
-import { Check, CircleDashed, Hourglass, Wrench } from "lucide-react";
+import { Check, CircleDashed, CircleX, Hourglass, Wrench } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { causeSentence, countsOf, lossOf, progressOfFinding, uncheckedSentences } from "@/core/analysis/health/wording";
 import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
@@ -28,8 +28,8 @@ const MARK = "grid w-4 shrink-0 place-items-center";
 
 /** The line at cause and the way out, else a person's own words, else the advice. */
 function detailOf(finding: Finding): string {
-  const { wayOut, habit, examples: [latest] = [], message, fix } = finding;
-  const said = (habit?.kind === "omission" || habit?.isRefused) && latest?.text;
+  const { wayOut, check, examples: [latest] = [], message, fix } = finding;
+  const said = check === "repeated-correction" && latest?.text;
   const quoted = said && !message.includes(said) && `Most recently: “${said}”`;
   return [causeSentence(finding), wayOut].filter(Boolean).join(" ") || quoted || fix;
 }
@@ -71,7 +71,7 @@ function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding
       <CopyPrompt finding={finding} />
       <Button
         onClick={() => onFix({ finding, project: own.project })}
-        className={`control ${own.isAway ? "hidden" : isDraftable(finding) ? "" : "invisible"}`}
+        className={`control ${!own.isAway && isDraftable(finding) ? "" : "invisible"}`}
       >
         <Wrench size={13} /> Fix
       </Button>
@@ -100,14 +100,14 @@ function SettledRow({ finding, project }: { finding: Finding; project: string })
   );
 }
 
-function workOf({ sessions, work }: ProjectFindings): string {
+function workOf({ sessions, work, waste }: ProjectFindings): string {
   const { firstAt = work.to, to, cost, unpriced, undercounted } = work;
   const facts = [
     plural(sessions, "session"),
     formatPeriod({ from: firstAt, to }),
     cost > 0 && formatCost(cost, unpriced + undercounted),
   ];
-  return facts.filter(Boolean).join(" · ");
+  return facts.filter(Boolean).join(" · ") + (waste >= 0.01 ? `, of which ${formatCost(waste)} is waste` : "");
 }
 
 function Unchecked({ own: { project, isAway, unchecked, gaps } }: { own: ProjectFindings }): ReactNode {
@@ -127,7 +127,7 @@ function Unchecked({ own: { project, isAway, unchecked, gaps } }: { own: Project
 }
 
 function ProjectPart({ own, name, first, onFix }: PartProps & { name: string; first: number }): ReactNode {
-  const { project, open, settled, more } = own;
+  const { project, open, settled, more, fileErrors } = own;
   return (
     <div>
       <div className="flex h-8 items-center gap-3 whitespace-nowrap bg-panel px-3">
@@ -138,6 +138,11 @@ function ProjectPart({ own, name, first, onFix }: PartProps & { name: string; fi
           {workOf(own)}
           {open.length + settled.length === 0 && " · Nothing was found that keeps going wrong"}
         </p>
+        {fileErrors > 0 && (
+          <Link href={healthPath(project)} className="flex items-center gap-1 text-bad text-xs hover:underline">
+            <CircleX size={12} /> {plural(fileErrors, "error")} in its files
+          </Link>
+        )}
         <Unchecked own={own} />
         <Link href={healthPath(project)} className="text-accent text-xs hover:underline">
           {more > 0 ? `${more} more in Health` : "Health"}
@@ -164,7 +169,9 @@ interface PartsProps extends Pick<TopFindingsProps, "nameOf">, Pick<PartProps, "
 }
 
 function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactNode {
-  const told = projects.filter(({ open, settled }, index) => index === 0 || open.length + settled.length > 0);
+  const told = projects.filter(
+    ({ open, settled, fileErrors }, index) => index === 0 || open.length + settled.length + fileErrors > 0,
+  );
   const quiet = projects.filter((own) => !told.includes(own));
   const numbered = told.flatMap(({ project, open }) => open.map(() => project));
   return (
@@ -182,7 +189,7 @@ function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactN
         <p className="truncate bg-panel px-3 text-faint text-xs/6">
           {quiet.map(({ project, sessions, unchecked, gaps }, index) => (
             <span key={project}>
-              {index === 0 && "Nothing was found in "}
+              {index === 0 && "Nothing recurs in "}
               <Link href={healthPath(project)} className="text-soft underline decoration-faint/60 underline-offset-2">
                 {nameOf(project)}
               </Link>{" "}

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { type Digest, findingsSince, periodsOf, type Since } from "../../../core/analysis/health/digest";
 import { scoreOf } from "../../../core/analysis/health/report";
+import { wasteIn } from "../../../core/analysis/health/waste";
 import { STANDARD_DAYS } from "../../../core/model/health";
 import type { History } from "../../../core/model/interfaces/check";
 import { SharingMasker } from "../../../core/sharing/masking/sharing-masker";
@@ -67,6 +68,7 @@ export function projectDigest(store: Store, folder: string, since: Since): Diges
     costliest,
     window: history.window,
     findings: findingsSince(scan, earlier, new Set(checked.findings.map(({ id }) => id))),
+    waste: wasteIn(scan),
     changes: projectTrend(store, project, now).trend.changes.filter(({ at }) => at >= period.from),
     score: scoreOf(scan.findings).value,
     unchecked: scan.unchecked ?? [],

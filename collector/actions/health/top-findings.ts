@@ -1,4 +1,4 @@
-// The start page's scans. They run only the checks from history, and are not kept, so what is new stays new.
+// The start page's scans. They are not kept, so what is new stays new.
 
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
@@ -15,8 +15,8 @@ import { type ActiveProject, activeProjects, workIn } from "../../../db/queries/
 import { historyOf, stepsBeforeScan } from "../../../db/sessions/health";
 import { perStore, type Store } from "../../../db/store/connection";
 import { statsOf } from "../../system/home";
+import { checkFiles } from "./check-files";
 import { withProjectIgnores, withSessions } from "./scan-project";
-import { subjectOf } from "./subject";
 
 const MAX_PROJECTS = 5;
 /** A scan holds for this long, unless a session comes or goes or a harness file changes. New rounds do not outdate it. */
@@ -40,10 +40,12 @@ function holds(known: Scanned, { sessions }: ActiveProject): boolean {
 
 function scan(store: Store, active: ActiveProject): Scanned {
   const [{ project, lastAt }, at] = [active, Date.now()];
-  const { tree: _, ...onDisk } = subjectOf(project);
-  const paths = [`${project}/${PROJECT_CONFIG}`, ...onDisk.files.map(({ path }) => path)];
+  const checked = checkFiles(project);
+  const paths = [`${project}/${PROJECT_CONFIG}`, ...checked.onDisk.files.map(({ path }) => path)];
   const stamp = stampOf(paths);
-  const found = withSessions({ onDisk, findings: [], gaps: [] }, historyOf(store, project, at), at);
+  const history = historyOf(store, project, at);
+  // Searching the examples' sessions for secrets takes seconds, and this goes only to a page that lists those sessions.
+  const found = withSessions(checked, history && { ...history, masked: (finding) => finding }, at);
   const work = workIn(store, project, found.window ?? { from: lastAt, to: lastAt });
   return { ...active, at, paths, stamp, findings: projectFindingsOf(withProjectIgnores(found), work) };
 }

@@ -3,6 +3,8 @@
 import type { Finding, Scan, Unchecked, Window } from "../../model/health";
 import { addDays, daysBetween, localDay, startOfDay } from "../../util/days";
 import type { Change } from "./trend/vocabulary";
+import type { Waste } from "./waste";
+import { isFromHistory } from "./wording";
 
 /** Both ends count. */
 export interface Period {
@@ -50,6 +52,7 @@ export interface Digest {
   /** The sessions that the findings' figures are of. */
   window?: Window;
   findings: DigestFindings;
+  waste?: Waste;
   changes: Change[];
   score: number;
   unchecked: Unchecked[];
@@ -82,7 +85,8 @@ export function findingsSince(scan: Scan, earlier: Scan, ofFiles: Set<string>): 
   const known = new Map(earlier.findings.map((finding) => [finding.id, finding]));
   const wasFixed = new Set(earlier.fixed?.map(({ id }) => id));
   const told = scan.findings.filter(isNews);
-  const recorded = told.filter(({ id }) => !ofFiles.has(id));
+  const isOfFiles = (finding: Finding): boolean => ofFiles.has(finding.id) && !isFromHistory(finding);
+  const recorded = told.filter((finding) => !isOfFiles(finding));
   return {
     new: recorded.filter(({ id }) => !known.has(id)),
     lasting: recorded
@@ -94,6 +98,6 @@ export function findingsSince(scan: Scan, earlier: Scan, ofFiles: Set<string>): 
           : { ...finding, sessionsInPeriod: now - then };
       }),
     fixed: scan.fixed?.filter(({ id }) => !wasFixed.has(id)) ?? [],
-    inFiles: told.filter(({ id }) => ofFiles.has(id)),
+    inFiles: told.filter(isOfFiles),
   };
 }

@@ -2,6 +2,7 @@
 
 import type { Work } from "../../analysis/health/digest";
 import { compareFindings } from "../../analysis/health/scan";
+import { wasteIn } from "../../analysis/health/waste";
 import { isFromHistory } from "../../analysis/health/wording";
 import type { Finding, Scan, Unchecked } from "../../model/health";
 
@@ -18,6 +19,9 @@ export interface ProjectFindings {
   settled: Finding[];
   /** How many more are open. */
   more: number;
+  /** What Health has besides: errors in the files, and the US dollars that changes would have saved. */
+  fileErrors: number;
+  waste: number;
   unchecked: Unchecked[];
   gaps: string[];
 }
@@ -34,7 +38,9 @@ export function projectFindingsOf(scan: Scan, work: Work): ProjectFindings {
   const recorded = scan.findings.filter(isFromHistory);
   const open = recorded.filter(({ severity }) => severity !== "info");
   const settled = [...recorded.filter(({ progress }) => progress?.state === "changed"), ...fixed];
-  return { project, isAway, sessions: window?.sessions ?? 0, work, open, settled, more: 0, unchecked, gaps };
+  const fileErrors = scan.findings.filter((one) => one.severity === "error" && !isFromHistory(one)).length;
+  const [sessions, waste] = [window?.sessions ?? 0, wasteIn(scan)?.cost ?? 0];
+  return { project, isAway, sessions, work, open, settled, more: 0, fileErrors, waste, unchecked, gaps };
 }
 
 /** The projects share one short list, in which each that has an open finding gets a place. */
@@ -52,7 +58,7 @@ export function topFindingsOf(all: ProjectFindings[], others: number): TopFindin
     const settled = latest.filter((finding) => own.settled.includes(finding));
     return { ...own, open, settled, more: own.open.length - open.length };
   });
-  const rankOf = ({ open: [first], settled }: ProjectFindings): number =>
-    first ? shown.indexOf(first) : SHOWN.open + Number(settled.length === 0);
+  const rankOf = ({ open: [first], settled, fileErrors }: ProjectFindings): number =>
+    first ? shown.indexOf(first) : SHOWN.open + Number(settled.length + fileErrors === 0);
   return { projects: projects.sort((a, b) => rankOf(a) - rankOf(b)), others };
 }

@@ -90,6 +90,30 @@ describe("the start page", () => {
     expect((await first()).open).toMatchObject([{ line: 4 }]);
   });
 
+  test("shares one short list among projects, or gives that of the filter", async ({ sandbox }) => {
+    const recording = new Recording(sandbox);
+    const work = (cwd, scripts) =>
+      recording.sessions(
+        3,
+        (sitting) => {
+          for (const own of [sitting.common, ...sitting.rows]) own.cwd = cwd;
+          for (const script of scripts) missing(sitting, script, `${script}:all`);
+          sitting.answer();
+        },
+        { isWatched: false },
+      );
+    work("/far/old", ["gen"]).clock += 40 * DAY;
+    work("/far/busy", ["gen", "fmt", "e2e", "docs", "seed", "pack"]);
+    work("/far/small", ["gen"]);
+    catchUp(work("/far/calm", []).store);
+    const listed = async (filter?) => {
+      const { projects, others } = await topFindings(recording.store, filter);
+      return [others, ...projects.map(({ project, open, more }) => `${project} ${open.length}+${more}`).sort()];
+    };
+    expect(await listed()).toEqual([1, "/far/busy 4+2", "/far/calm 0+0", "/far/small 1+0"]);
+    expect(await listed("/far/old")).toEqual([0, "/far/old 1+0"]);
+  });
+
   test("needs no folder, and does not take its absence for a fix", async ({ sandbox }) => {
     const { store } = stumbling(sandbox);
     rmSync(sandbox.project, { recursive: true });

@@ -7,11 +7,13 @@ import { preview } from "../../../util/text";
 import type { Digest, LastingFinding, Work } from "../digest";
 import { placeOf } from "../report";
 import { type Change, ENOUGH_TO_COMPARE, formatDifference, METRIC_NAMES, type Metric } from "../trend/vocabulary";
+import { cellsOf } from "../waste";
 import { causeSentence, countsOf, progressOfFinding, uncheckedSentences } from "../wording";
 import { code, prose, section, subItem } from "./markup";
 
 /** Of each list. */
 const SHOWN = 5;
+const WASTE_SHOWN = 3;
 const TITLE_LENGTH = 80;
 const EFFECTS: Metric[] = ["fixedTokens", "costPerTurn", "loops", "denials", "hookFailures"];
 /** A figure that moves by less than this share is not told. */
@@ -65,6 +67,12 @@ function workLines({ work, before, recordedSince, costliest }: Digest): string[]
       subItem(formatCost(cost), prose(preview(committed, TITLE_LENGTH))),
     ),
   ];
+}
+
+function wasteLines({ waste, window }: Digest): string[] {
+  if (!waste || !window) return [];
+  const told = waste.rows.slice(0, WASTE_SHOWN).map((row) => `${row.label}, ${cellsOf(row, waste)[0]}`);
+  return [`- The largest waste in all ${plural(window.sessions, "session")} checked: ${prose(told.join("; "))}`];
 }
 
 function findingLines(finding: LastingFinding): string[] {
@@ -160,7 +168,7 @@ export function digestMarkdown(digest: Digest): string[] {
       "Changes to the harness",
       firstFew(changes.toReversed(), (change) => changeLines(change, digest), "the dashboard's Trend"),
     ),
-    ...section("Work", workLines(digest)),
+    ...section("Work", [...workLines(digest), ...wasteLines(digest)]),
     "",
     notesOf(digest),
   ];
