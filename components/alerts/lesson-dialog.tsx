@@ -24,7 +24,6 @@ import { Section } from "../ui/section";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import { useAlertActions } from "./actions";
-import { CopyPrompt } from "./copy-prompt";
 
 type Field = Exclude<keyof LessonEdits, "form">;
 
@@ -90,10 +89,12 @@ interface LessonDialogProps {
   topic: Topic;
   finding?: Finding;
   project: string | null;
+  /** Buttons that stand beside Cancel. */
+  otherWays?: ReactNode;
   onClose(): void;
 }
 
-export function LessonDialog({ topic, finding, project, onClose }: LessonDialogProps): ReactNode {
+export function LessonDialog({ topic, finding, project, otherWays, onClose }: LessonDialogProps): ReactNode {
   const { id, project: scanned } = topic;
   const { learn } = useAlertActions();
   const dialog = useRef<HTMLDialogElement>(null);
@@ -157,7 +158,7 @@ export function LessonDialog({ topic, finding, project, onClose }: LessonDialogP
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
           {isWritten ? `Written.${finding?.progress ? " Later sessions will show whether it helped." : ""}` : obstacle}
         </output>
-        {finding && !isWritten && <CopyPrompt finding={finding} />}
+        {!isWritten && otherWays}
         <Button onClick={() => dialog.current?.close()}>{isWritten ? "Close" : "Cancel"}</Button>
         {!isWritten && (
           <Button

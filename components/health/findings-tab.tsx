@@ -5,6 +5,7 @@ import { uncheckedSentences } from "@/core/analysis/health/wording";
 import type { Severity } from "@/core/model/health";
 import { healthPath } from "@/core/model/paths";
 import { formatDate } from "@/core/util/format";
+import { CopyPrompt } from "../alerts/copy-prompt";
 import { LessonDialog } from "../alerts/lesson-dialog";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
@@ -135,6 +136,7 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           topic={{ id: editing.finding.id, project }}
           finding={editing.finding}
           project={project}
+          otherWays={<CopyPrompt finding={editing.finding} />}
           onClose={() => {
             setEditing(undefined);
             void ask({ action: "scan" });

@@ -7,7 +7,6 @@ import { healthPath } from "@/core/model/paths";
 import { formatPeriod } from "@/core/util/days";
 import { formatCost, plural } from "@/core/util/format";
 import type { ProjectFindings, TopFindings } from "@/core/views/start-page/top-findings";
-import { CopyPrompt } from "../alerts/copy-prompt";
 import { ProgressBadge } from "../health/recurrence";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
@@ -68,7 +67,6 @@ function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding
       <Link href={healthPath(own.project, { finding: id })} className="control">
         Show
       </Link>
-      <CopyPrompt finding={finding} />
       <Button
         onClick={() => onFix({ finding, project: own.project })}
         className={`control ${!own.isAway && isDraftable(finding) ? "" : "invisible"}`}

@@ -30,6 +30,7 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   expect(await barriersOn(page)).toEqual([]);
   await finding("npm run typecheck").getByRole("button", { name: "Fix" }).click();
   await see(page.getByRole("dialog")).toContainText("npm run types");
+  await see(button("Copy as prompt")).toHaveCount(0);
   await page.keyboard.press("Escape");
 
   await button("2 denials").click();

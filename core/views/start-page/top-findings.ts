@@ -8,6 +8,7 @@ import type { Finding, Scan, Unchecked } from "../../model/health";
 
 const SHOWN = { open: 5, settled: 2 };
 
+/** Its findings are not masked with their sessions' secrets, so nothing may be copied or written from them. */
 export interface ProjectFindings {
   project: string;
   isAway: boolean;
