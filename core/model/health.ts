@@ -49,6 +49,8 @@ export interface Habit {
   did: string;
   /** What worked in its place, in the same form. */
   instead?: string;
+  /** A command that worked in the place of what is none, such as a skill. */
+  command?: string;
   /** What it fails with. */
   error?: string;
   /** The instruction that would prevent it, where `did` and `instead` do not say it all. */

@@ -77,7 +77,7 @@ export function adviceOf({ kind, did, name = "", said, wayOut, isIndirect }: Gro
   if (kind === "hook_block") return `Do this before a hook has to ask for it: ${said}`;
   if (kind !== "shell") return undefined;
   return name.startsWith("no matches")
-    ? "Quote every argument with `*`, `?` or `[` in it, and list files with `find`: the shell stops at a pattern that matches nothing."
+    ? `The shell stops at a glob that matches no file (“${name}”). Quote a pattern that is meant for a program, and use \`find\` for files that may not exist.`
     : `Write commands for the shell that runs them, which rejects some with “${name}”.`;
 }
 
@@ -95,5 +95,8 @@ export function habitOf(group: Group): Habit {
     !did.includes(" ") &&
     firsts.every(({ failure }) => failure.call === failure.did) &&
     /[./]/.test(did);
-  return { kind: isNamed ? kind : isFile ? "path" : did === tool ? "tool" : "command", did, instead, tool, harnesses };
+  const command = wayOut?.kind === "command" ? wayOut.form : undefined;
+  const how = kind === "denial" ? { isBlocked: true } : { error: group.said };
+  const own = isNamed ? kind : isFile ? "path" : did === tool ? "tool" : "command";
+  return { kind: own, did, instead, command, ...how, tool, harnesses };
 }

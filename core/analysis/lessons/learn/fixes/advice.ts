@@ -11,12 +11,18 @@ import { MAX_WORDS_CHARS, type Wording } from "../wording";
 const code = (text: string): string => codeSpan(quotable(text, 200));
 
 /** `sometimesWorks` keeps it from forbidding what is fine at times. */
-function adviceFor({ kind, did, instead, error, isRefused }: Habit, sometimesWorks: boolean): string {
+function adviceFor(habit: Habit, sometimesWorks: boolean): string {
+  const { kind, did, command, instead = command, error, isRefused, isBlocked } = habit;
   const [wrong, right] = [code(did), instead && code(instead)];
   if (kind === "omission") return `Without being asked: ${quotable(did, 300).replace(/[.。]?$/, ".")}`;
-  const verb = kind === "command" ? "run" : kind === "path" && isRefused ? "change" : "use";
-  const next = right ? `; ${kind === "command" ? "run" : "use"} ${right} instead.` : "";
+  const verb = kind === "command" ? "run" : kind === "path" ? "change" : "use";
+  const next = right ? `; ${kind === "command" || command ? "run" : "use"} ${right} instead.` : "";
   if (isRefused) return `Do not ${verb} ${wrong} unless asked${next || "."}`;
+  if (isBlocked && sometimesWorks)
+    return `${wrong} is often blocked in this project${next || ", so do not rely on it."}`;
+  if (isBlocked) return `${wrong} is blocked in this project${next || ", so do not try it."}`;
+  if (sometimesWorks && kind !== "command")
+    return `${wrong} is not always there${right ? `; if it is missing, use ${right} instead.` : ", so do not rely on it."}`;
   if (kind === "path") return `${wrong} does not exist${next || ", so do not look for it."}`;
   if (kind !== "command") return `There is no ${wrong} ${kind}${next || ", so do the work without it."}`;
   // Where nothing is known to work, the error is all that the agent can go by.

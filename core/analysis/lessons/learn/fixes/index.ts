@@ -5,6 +5,7 @@ import { digest } from "../../../../util/digest";
 import { plural } from "../../../../util/format";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { maskAdditions } from "../../../../util/secrets/files";
+import { errorMessage } from "../../../../util/text";
 import { checkedEdits } from "../edits";
 import { FINDING_FORMS, type FindingForm, FORM_NAMES, type Lesson, type LessonEdits, type TrialHit } from "../lesson";
 import { wordingFor } from "./advice";
@@ -26,6 +27,16 @@ function objection(form: FindingForm, { trial }: Fix, { finding }: Case): string
   return undefined;
 }
 
+/** One that is there already, and did not help, gives way to the next. A fault in what the user typed does not. */
+function attemptFix(form: FindingForm, own: Case): Fix | string {
+  try {
+    return FIXES[form](own);
+  } catch (error) {
+    if (own.edits.line !== undefined || own.edits.pattern) throw error;
+    return errorMessage(error);
+  }
+}
+
 function bestOf(forms: FindingForm[], own: Case): [FindingForm, Fix] {
   const { habit, cause, wayOut } = own.finding;
   const fails = habit && habit.kind !== "omission" && !habit.isRefused;
@@ -35,7 +46,12 @@ function bestOf(forms: FindingForm[], own: Case): [FindingForm, Fix] {
   ];
   for (const form of forms) {
     if (form === "pitfall" && !own.around.pitfalls.isLoaded) continue;
-    const fix = FIXES[form](own);
+    const fix = attemptFix(form, own);
+    if (typeof fix === "string") {
+      if (form === forms.at(-1)) throw new Error(fix);
+      reasons.push(`A ${FORM_NAMES[form]} is not drafted. ${fix}`);
+      continue;
+    }
     if (own.edits.line !== undefined && fix.line === undefined) continue;
     const reason = own.edits.pattern ? undefined : objection(form, fix, own);
     if (reason === undefined) return [form, { ...fix, why: [...reasons, fix.why].filter(Boolean).join(" ") }];
