@@ -82,8 +82,8 @@ export function reachOf(hit: Hit): string {
 export function alikeHits(hits: Hit[], { sessions }: Why): { hit: Hit; others: string[] }[] {
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const alike = groupBy(hits, ({ source, session, label, excerpt, subagent }) => {
-    const { project = null, repository } = byId.get(session) ?? {};
-    return JSON.stringify([repository ?? project, source.kind, placeOf(source, project) ?? label, excerpt, subagent]);
+    const { project = null, repository, root = project } = byId.get(session) ?? {};
+    return JSON.stringify([repository ?? project, source.kind, placeOf(source, root) ?? label, excerpt, subagent]);
   });
   return [...alike.values()].flatMap(([hit, ...rest]) =>
     hit ? { hit, others: [...new Set(rest.map(({ session }) => session))].filter((id) => id !== hit.session) } : [],

@@ -15,7 +15,7 @@ export interface Why {
   hits: Hit[];
   notSent: NotSent[];
   /** The sessions that these are from. */
-  sessions: Pick<Summary, "id" | "title" | "project" | "repository" | "endedAt">[];
+  sessions: Pick<Summary, "id" | "title" | "project" | "repository" | "root" | "endedAt">[];
   /** Older sessions may have it too, but were not searched. */
   hasMore: boolean;
   /** What the latest session that was searched lacks, where that could hide the source. */
@@ -66,8 +66,8 @@ export function why(
     if (!latest) result.missing = missingIn(contexts, hits, notSent);
     if (hits.length + notSent.length === 0) continue;
     latest ??= { session, harness, hits, notSent, hasFiles: contexts.setting.files.length > 0 };
-    const { id, title, project, repository, endedAt } = session;
-    result.sessions.push({ id, title, project, repository, endedAt });
+    const { id, title, project, repository, root, endedAt } = session;
+    result.sessions.push({ id, title, project, repository, root, endedAt });
     result.hits = result.hits.concat(hits);
     result.notSent = result.notSent.concat(notSent);
   }
