@@ -153,7 +153,8 @@ export function readEvent(harness: Harness, type: string, data: JsonObject): Eve
     case "permission.completed": {
       const [result, feedback] = [object(data.result), text(object(data.result).feedback)];
       const answer: Claim = { type: "gate", call, alias: text(data.requestId), signals: answerSignals(result) };
-      return { claims: feedback ? [answer, typedClaim(feedback, call ? { call } : { midTurn: "sent" })] : [answer] };
+      const reply = feedback ? [typedClaim(feedback, call ? { call } : { midTurn: "sent" })] : [];
+      return { claims: [answer, ...reply], hints: { answers: text(data.requestId) } };
     }
     case "hook.start":
       return { hints: hookHints(data) };

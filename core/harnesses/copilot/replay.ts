@@ -124,6 +124,7 @@ export class Replay {
     else if (fact.type === "call") this.takeCall(fact, hints, agent);
     else if (fact.type === "output") this.facts.push({ ...fact, ids: this.idsOf(event, agent) });
     else if (fact.type === "prompt" && opensTurn(fact)) this.takePrompt(fact, hints, agent);
+    else if (fact.type === "prompt" && hints.answers) this.takeReply(fact, this.begun.get(hints.answers)?.call);
     else if (fact.type === "gate" && fact.alias) this.takePermission(fact);
     else if (fact.type === "hook") {
       const { at, call } = this.begun.get(hints.run) ?? {};
@@ -133,6 +134,11 @@ export class Replay {
       agent.compaction = undefined;
     } else this.facts.push(fact);
     if (fact.type === "result") this.open.delete(fact.call);
+  }
+
+  /** An answer may name only its request, which named the call. */
+  private takeReply(fact: FactOf<"prompt">, call: string | undefined): void {
+    this.facts.push(call ? { ...fact, call, midTurn: undefined } : fact);
   }
 
   private idsOf({ head, hints }: LoggedEvent, { last }: Agent): Request["ids"] {
