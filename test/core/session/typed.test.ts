@@ -197,6 +197,13 @@ test("a prompt is known by its own words, whatever was put before them", () => {
   expect(turns.map(({ prompt }) => prompt)).toEqual(["Fix the login", "And the logout", "<b>Bold</b> is broken"]);
 });
 
+test("a session is titled by the first thing that a person typed, and not by a host's wrapper", () => {
+  const wrapper = `<system_instruction>${LONG}</system_instruction>`;
+  const titleOf = (transcript) => sessionOf(logged(transcript)).title;
+  expect(titleOf(new Transcript().prompt(`${wrapper}\n\n${wrapper}\n`).prompt("Make it a plugin"))).toBe("Make it a plugin");
+  expect(titleOf(new Transcript().prompt(`${wrapper}\nFix the login\n${wrapper}`))).toBe("Fix the login");
+});
+
 test("a ! command shows all its output and its errors, also from a side file", () => {
   const transcript = new Transcript().prompt("<bash-input>make</bash-input>");
   transcript.prompt(`<bash-stdout>${LONG}</bash-stdout><bash-stderr>no &lt;rule&gt; &amp;amp;\n</bash-stderr>`);
