@@ -52,7 +52,7 @@ describe("what people ask for by hand", () => {
       work(sitting, index).prompt(prompt).run(`pytest -q -k part${index}`).answer();
       sitting.prompt("add a story for it").edit(`src/part${index}.stories.tsx`).answer();
     });
-    expect(recording.findings(CHECK).map(({ habit }) => habit.did).sort()).toEqual(["run `pytest -q -k`", "update a `*.stories.tsx` file"]);
+    expect(recording.findings(CHECK).map(({ habit }) => habit.did).sort()).toEqual(["run `pytest`", "update a `*.stories.tsx` file"]);
   });
 
   test("is placed at the instruction that did not help, and not at a list of files", ({ sandbox }) => {
@@ -94,7 +94,7 @@ describe("what people stop", () => {
       else refuse(sitting, "Edit", { file_path: join(sandbox.project, name), old_string: "a", new_string: "//" }, words);
       sitting.edit(name).answer();
     });
-    expect(recording.findings(CHECK)).toMatchObject([{ about: "comment", sessions: 3, habit: { kind: "omission" } }]);
+    expect(recording.findings(CHECK)).toMatchObject([{ message: expect.stringContaining("comments"), sessions: 3, habit: { kind: "omission" } }]);
   });
 
   test("may be undone by the agent, by the person's own command, or by a rewind", ({ sandbox }) => {
@@ -108,6 +108,27 @@ describe("what people stop", () => {
       undo(sitting.prompt(`Task ${index}`).edit("db/schema.sql").answer(), last);
     });
     expect(recording.findings(CHECK)).toMatchObject([{ message: "You undid changes to `db/schema.sql` in 3 sessions." }]);
+  });
+
+  test("has a cause where an instruction asks for it, and has changed once that line is gone", ({ sandbox }) => {
+    const play = (sitting, command) => refuseToRun(sitting, command);
+    const recording = each(sandbox, PUSHES, play, { "CLAUDE.md": "# Shop\nWhen you are done, run `git push`.\n" });
+    expect(recording.findings(CHECK)).toMatchObject([{ line: 2, cause: { text: "When you are done, run `git push`." } }]);
+    recording.write({ "CLAUDE.md": "# Shop\n" });
+    expect(recording.findings(CHECK)).toMatchObject([{ path: ".", progress: { state: "changed" } }]);
+  });
+
+  test("has no cause in an instruction that forbids it", ({ sandbox }) => {
+    const play = (sitting, command) => refuseToRun(sitting, command);
+    const [finding] = each(sandbox, PUSHES, play, { "CLAUDE.md": "Never run `git push`.\n" }).findings(CHECK);
+    expect([finding.line, finding.cause, finding.fix]).toEqual([1, undefined, expect.stringContaining("is not enough")]);
+  });
+
+  test("may be an answer in the wrong language", ({ sandbox }) => {
+    const recording = each(sandbox, ["请用中文回答", "用中文回答我", "以后都用中文回答"], (sitting, words) =>
+      sitting.answer("The cart is fine.").prompt(words).answer("购物车没有问题。"),
+    );
+    expect(recording.findings(CHECK)).toMatchObject([{ message: expect.stringContaining("中文回答"), sessions: 3 }]);
   });
 
   test("may be interrupted", ({ sandbox }) => {
@@ -128,6 +149,8 @@ const ORDINARY = {
   "an answer": (sitting, index) =>
     work(sitting, index, "Shall I update the changelog?").prompt("yes, update the changelog").edit("CHANGELOG.md").answer(),
   "a plan that is sent back": (sitting) => refuse(sitting, "ExitPlanMode", { plan: "Do it" }, "add more detail to the plan").answer(),
+  "going on with the same file": (sitting, index) => work(work(sitting, index).prompt("okay, please continue"), index),
+  "a go-ahead for a plan": (sitting) => sitting.answer("That is my plan.").prompt("fine, go ahead with it").run("make").answer(),
   thanks: (sitting, index) => work(sitting, index).prompt("thanks, that looks good").answer("You are welcome."),
   "a fault that is reported": (sitting, index) =>
     work(sitting, index).prompt("it still does not work").run(`node try${index}.js`).edit(`src/part${index}.ts`).answer(),

@@ -1,6 +1,7 @@
 import {
   countSessions,
   type Detection,
+  fingerprint,
   type History,
   inSessions,
   recordedCheck,
@@ -9,12 +10,12 @@ import {
   shownPath,
   tooFew,
 } from "../../../model/interfaces/check";
-import { compareText, maxBy, sum, uniqueBy } from "../../../util/collections";
+import { compareText, maxBy, sum } from "../../../util/collections";
 import { DAY_MS } from "../../../util/days";
 import { plural } from "../../../util/format";
 import { wholeWords } from "../../../util/text";
 import { startOfCommand } from "./corrections/deeds";
-import { commonWords, type Group, groupsOf, MIN_SESSIONS, type Said } from "./corrections/groups";
+import { commonWords, examplesOf, type Group, groupsOf, MIN_SESSIONS, type Said } from "./corrections/groups";
 import { type Standing, standingOf } from "./corrections/harness";
 import { doing, habitOf, messageOf, silentExample } from "./corrections/phrases";
 import { fullnessOf, likenessOf } from "./corrections/wording";
@@ -36,21 +37,24 @@ function aboutOf({ habit, remarks }: Group): string {
   if (habit) return habit.kind === "command" ? startOfCommand(habit) : habit.name;
   const common = commonWords(remarks).sort(compareText);
   const uses = (word: string): number => remarks.filter(({ terms }) => terms.includes(word)).length;
-  return maxBy(common, (word) => uses(word) * fullnessOf(word)) ?? remarks[0]?.words ?? "";
+  // Without its case and ending, a word that is a secret could not be masked.
+  return `wording ${fingerprint(maxBy(common, (word) => uses(word) * fullnessOf(word)) ?? remarks[0]?.words)}`;
 }
 
-function harnessSentence({ naming, despite }: Standing, subject: Subject): string {
+function harnessSentence({ naming, despite, isCause }: Standing, subject: Subject): string {
   if (subject.isAway) return "";
   if (!naming) return "No instruction speaks of it.";
   const line = `${shownPath(naming.file.path, subject)}:${naming.line}`;
   const text = `“${wholeWords(naming.text, 160)}”`;
+  if (isCause) return `${line} asks for it: ${text}`;
   return despite > 0
     ? `${line} speaks of it, and was there in ${despite} of them: ${text}`
     : `${line} now speaks of it: ${text}`;
 }
 
-function fixOf({ by, habit, instead }: Group, { despite, progress }: Standing): string {
+function fixOf({ by, habit, instead }: Group, { despite, progress, isCause }: Standing): string {
   if (progress.state === "changed") return "Later sessions will show whether the change helps.";
+  if (isCause) return "Correct that line, or remove it.";
   if (by === "stopped") {
     const mechanism = `Put \`${habit.name}\` under a deny or ask rule`;
     if (despite > 0) return `The instruction is not enough. ${mechanism}.`;
@@ -65,15 +69,11 @@ function fixOf({ by, habit, instead }: Group, { despite, progress }: Standing): 
 function detectionOf(group: Group, subject: Subject, history: History): Detection {
   const { remarks, instead } = group;
   const common = commonWords(remarks);
-  const latest = uniqueBy(remarks.toReversed(), ({ use }) => use.root);
-  const shown = latest
-    .toSorted((a, b) => Number(!a.text) - Number(!b.text))
-    .slice(0, 3)
-    .sort((a, b) => b.at - a.at);
+  const [shown, sessions] = [examplesOf(remarks), countSessions(remarks)];
   const typical = maxBy(shown, ({ terms, objects }) => likenessOf(terms, common, fullnessOf) + Number(!!objects));
   const quote = typical?.text ?? "";
   const standing = standingOf(group, subject, history);
-  const { naming, progress } = standing;
+  const { naming, progress, isCause } = standing;
   const passed = passedFor(remarks, history);
   const evidence = [
     `It happened ${plural(remarks.length, "time")} ${inSessions(remarks, history)}${passed ? `, but in none of the last ${passed}` : ""}.`,
@@ -84,11 +84,11 @@ function detectionOf(group: Group, subject: Subject, history: History): Detectio
     path: naming?.file.path ?? subject.project,
     line: naming?.line,
     about: aboutOf(group),
-    message: messageOf(group, quote, `in ${plural(latest.length, "session")}`),
+    message: messageOf(group, quote, `in ${plural(sessions, "session")}`),
     evidence: evidence.join(" ").trim(),
     fix: fixOf(group, standing),
     seenIn: shown[0] && seenIn(shown[0]),
-    sessions: latest.length,
+    sessions,
     times: remarks.length,
     rounds: sum(remarks, ({ rounds }) => rounds) || undefined,
     cost: sum(remarks, ({ cost }) => cost) || undefined,
@@ -97,6 +97,7 @@ function detectionOf(group: Group, subject: Subject, history: History): Detectio
       round: remark.round,
       text: remark.text || silentExample(remark),
     })),
+    cause: isCause && naming ? { text: naming.text } : undefined,
     wayOut: instead && `The agent went on to ${doing(instead)}.`,
     habit: habitOf(group, quote),
     progress,

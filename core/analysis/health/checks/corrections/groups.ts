@@ -95,6 +95,12 @@ function isMinded(habit: Deed, remarks: Said[], project: Project): boolean {
     : letThrough === 0 && isKeptOut && (isAlike || remarks.every(({ kind }) => kind === "refused"));
 }
 
+/** Of three sessions, the latest first. Those with words are preferred. */
+export function examplesOf(remarks: Said[]): Said[] {
+  const latest = remarks.toReversed().sort((a, b) => Number(!a.text) - Number(!b.text));
+  return uniqueBy(latest, ({ use }) => use.root).slice(0, 3).sort((a, b) => b.at - a.at);
+}
+
 /** The words that most of the remarks with any words have. */
 export function commonWords(remarks: Said[]): string[] {
   const worded = remarks.filter(({ terms }) => terms.length > 0);
@@ -118,8 +124,10 @@ function insteadOf(habit: Deed, remarks: Said[]): Deed | undefined {
           .slice(1)
           .some((word) => words.includes(word));
       const isRelated = isNear || own.filter(({ terms }) => timesNamed(terms, other) > 0).length * 2 > own.length;
-      const isOther = other.kind === habit.kind && isApart && !habitsOf(other).some(isSameAs(habit));
-      return isOther && isRelated && own.length >= STANDS_FOR * remarks.length ? other : [];
+      // It is quoted, so it must be from a session of the examples.
+    const isShown = examplesOf(remarks).some((remark) => own.includes(remark));
+    const isOther = other.kind === habit.kind && isApart && !habitsOf(other).some(isSameAs(habit));
+      return isOther && isRelated && isShown && own.length >= STANDS_FOR * remarks.length ? other : [];
     },
   );
   const distance = ({ name }: Deed): number => Math.abs(name.split(" ").length - words.length);
@@ -145,14 +153,15 @@ function askedGroups(project: Project): Group[] {
     if (habit.kind === "tool" && !habit.name.includes("_")) return [];
     if (habit.kind === "command" && isWide(habit) && !isExact && !followed.some(({ terms }) => isNamedIn(terms, habit)))
       return [];
-    const words = sharedWords(followed, project, 2);
+    const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
+    const isFormula = !isAside && followed.every(({ words }) => words === followed[0]?.words);
+    const words = isFormula ? new Set() : sharedWords(followed, project, 2);
     const isSole = ({ isAll, did }: Said): boolean => !!isAll && !!did?.[0] && isCase(did[0]);
     const isSure = (remark: Said): boolean =>
       isNamedIn(remark.terms, habit) || (isSole(remark) && remark.terms.some((word) => words.has(word)));
     const remarks = followed.filter((remark) => isSure(remark) || ((isExact || !isWide(habit)) && isSole(remark)));
     const sure = countSessions(remarks.filter(isSure));
     const unasked = countUnasked(habit, remarks, project);
-    const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
     // People who write in different languages share no word.
     const isPlain = isExact && isAside && isPath(habit) && unasked === 0;
     const holds = isEnough(remarks) && (sure >= 2 || isPlain) && (isAside || unasked <= countSessions(remarks));

@@ -6,20 +6,20 @@ import type { Deed, Remark, Remarks } from "../../../../model/remarks";
 import type { Round } from "../../../../model/vocabulary";
 import { roundOutput } from "../../../../session/details";
 import { sum, uniqueBy } from "../../../../util/collections";
-import { estimateTokens, wholeWords } from "../../../../util/text";
+import { wholeWords } from "../../../../util/text";
 import { withoutWrappers } from "../../../../util/wrappers";
 import { habitsOf, isIncidental, isPath, isVersionControl, keyOf, markOf, namesOf, timesNamed } from "./deeds";
 import { type Act, deedsIn, type Step, stepsOf } from "./steps";
 import { stoppedBy } from "./stopped";
-import { isSentence, wordsOf } from "./wording";
+import { isLatin, isSentence, listed, wordsOf } from "./wording";
 
 const MAX = { remarks: 30, deeds: 4, marks: 300, quote: 140, words: 30, typed: 500, lines: 5, earlier: 200 };
 /** Nobody types this many words twice without a slip. */
 const TEMPLATE_WORDS = 15;
+/** So many words may still only tell the agent to go on with the same files. */
+const GO_ON_WORDS = 3;
 /** A turn with more calls is a task of its own. */
 const SMALL_TURN = 15;
-/** An answer of fewer tokens may be a mere "you are welcome". */
-const FULL_ANSWER = 30;
 
 /** What a step follows. */
 interface Before {
@@ -63,6 +63,14 @@ function isRework({ acts }: Step, earlier: Act[]): boolean {
   const first = acts.findIndex(({ deeds }) => deeds.some(isPath));
   const isDirect = first >= 0 && first <= 2 && acts.slice(0, first).every(({ print }) => print?.kind !== "shell");
   return isDirect && deedsIn(acts).every((deed) => !isPath(deed) || changed.has(keyOf(deed)));
+}
+
+/** It took out lines that it had just written. */
+function rewritesOwnLines({ acts }: Step, earlier: Act[]): boolean {
+  const lines = (own: Act[], side: "added" | "removed"): string[] =>
+    own.flatMap(({ print }) => print?.writes ?? []).flatMap((write) => listed(write[side] ?? ""));
+  const written = new Set(lines(earlier, "added"));
+  return lines(acts, "removed").some((mark) => written.has(mark));
 }
 
 function isRetried({ stop, acts }: Step): boolean {
@@ -112,13 +120,10 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   const isOwn = question === undefined && !brokeOff && isSentence(words);
   const all = deedsIn(acts).filter((deed) => !isIncidental(deed));
   const ships = all.some(isVersionControl);
-  const isRedone = !ships && isRework(step, earlier);
-  const answersAgain =
-    turn !== undefined &&
-    acts.length === 0 &&
-    !/[?？؟]/.test(text) &&
-    (stop !== undefined || estimateTokens(closing) >= FULL_ANSWER) &&
-    estimateTokens(lastWordsOf(step, contexts)) >= FULL_ANSWER;
+  const isRedone = !ships && isRework(step, earlier) && (words.length > GO_ON_WORDS || rewritesOwnLines(step, earlier));
+  const answer = turn && acts.length === 0 ? lastWordsOf(step, contexts) : "";
+  // Any other answer without calls may be one to a question or to thanks.
+  const answersAgain = answer !== "" && (stop !== undefined || (closing !== "" && isLatin(closing) !== isLatin(answer)));
   const objects =
     wasStopped || (stop?.kind === "refused" && !turn) || (isOwn && (isRedone || answersAgain || !!stop?.acts.length));
 
@@ -131,7 +136,7 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   const [only, ...more] = all.some(isPath) || ships ? all.filter(isPath) : all;
   const announced = wordsOf(closing.slice(-200));
   const sole = unoffered.filter((deed) => only && keyOf(deed) === keyOf(only) && timesNamed(announced, deed) === 0);
-  const isAll = isOwn && words.length < MAX.words && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
+  const isAll = isOwn && deedsIn(earlier).some(isPath) && words.length < MAX.words && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
   const did = uniqueBy([...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
   const wasted = ships && !stop ? [] : wastedRounds(step, kind, isRedone);
   const some = (deeds: Deed[]): Deed[] | undefined => (deeds.length > 0 ? deeds.slice(0, MAX.deeds) : undefined);

@@ -61,3 +61,9 @@ export function likenessOf(one: string[], other: string[], weigh: Weigh): number
   const shared = one.filter((word) => other.includes(word));
   return sum(shared, weigh) / Math.sqrt(sum(one, weigh) * sum(other, weigh) || 1);
 }
+
+/** Prose in another script still has names and code in Latin letters. */
+export function isLatin(text: string): boolean {
+  const letters = text.slice(0, MAX_CHARS).match(/\p{L}/gu) ?? [];
+  return letters.filter((letter) => /\p{sc=Latin}/u.test(letter)).length >= 0.8 * letters.length;
+}
