@@ -3,16 +3,16 @@
 
 import { and, asc, desc, eq, gte, isNotNull, isNull, lt, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
-import { filesAtStart, vitalsOf } from "../../core/analysis/health/trend/vitals";
+import { vitalsOf } from "../../core/analysis/health/trend/vitals";
 import type { Revision } from "../../core/analysis/health/trend/vocabulary";
 import { harnessRecord } from "../../core/analysis/health/trend/watched-edits";
 import { sessionEventsOf } from "../../core/analysis/rules/session-events";
 import { loadAs } from "../../core/model/facts";
 import { type Finding, STANDARD_DAYS } from "../../core/model/health";
-import type { FileCopy, Subject } from "../../core/model/interfaces/check";
-import type { FileVersion, SessionHealth, SessionUse, Vitals } from "../../core/model/session-use";
+import type { Subject } from "../../core/model/interfaces/check";
+import type { FileVersion, SessionHealth, Vitals } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
-import { maxBy, once, sum } from "../../core/util/collections";
+import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
@@ -115,20 +115,14 @@ export function historyOf(
   const from = to - days * DAY_MS;
   const health = healthOfSessions(store, project, from);
   const own = health.map(({ use }) => use);
-  const vitals = new Map(health.map((one) => [one.use.session, one.vitals]));
+  const vitals = health.map((one) => one.vitals);
   const textOf = textOfVersions(store);
-  const copyOf = ({ session }: SessionUse, path: string): FileCopy | undefined => {
-    const files = filesAtStart(vitals.get(session));
-    const fitting = files?.filter(({ name }) => path.endsWith(`/${name.replace(/^(~|\.\.)\//, "")}`));
-    const version = maxBy(fitting ?? [], ({ name }) => name.length);
-    return files && { ...version, text: () => (version ? textOf(version) : "") };
-  };
-  const harness = once(() => harnessRecord([...vitals.values()], commitsAround([...vitals.values()]), textOf));
+  const harness = once(() => harnessRecord(vitals, commitsAround(vitals), textOf));
   const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
   const masked = (finding: Finding): Finding =>
     [...new Set(finding.examples?.map(({ session }) => session))].reduce(
       (own, session) => keptMaskerOf(store, session, finding).maskData(own),
       finding,
     );
-  return own.length > 0 ? { window, sessions: own, masked, copyOf, harness } : undefined;
+  return own.length > 0 ? { window, sessions: own, masked, harness } : undefined;
 }

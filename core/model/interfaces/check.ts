@@ -5,7 +5,7 @@ import { plural } from "../../util/format";
 import { isWithin } from "../../util/recorded-paths";
 import type { HarnessFile } from "../evidence";
 import type { Finding, Part, Recurrence, Window } from "../health";
-import type { FileVersion, SessionUse, Sighting } from "../session-use";
+import type { SessionUse, Sighting } from "../session-use";
 
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
 export interface Tree {
@@ -24,11 +24,6 @@ export interface Tree {
   isIgnored(path: string): boolean;
   /** With secrets masked. Undefined where it is missing, binary or large. */
   read(path: string): string | undefined;
-}
-
-/** Without a digest, the file was not among those that were copied. */
-export interface FileCopy extends Pick<FileVersion, "digest" | "savedAt" | "commit"> {
-  text(): string;
 }
 
 /** `name` is from the checkout's root. The user's own files start with `~/`. */
@@ -65,8 +60,6 @@ export interface Subject {
     window: Window;
     sessions: SessionUse[];
     masked(finding: Finding): Finding;
-    /** The file as the session began with it, or else as it was first copied afterwards. Undefined where no files are on record. */
-    copyOf(use: SessionUse, path: string): FileCopy | undefined;
     /** The harness files as git and the sessions show them. It is costly, so ask only where there is a finding. */
     harness(): HarnessRecord;
   };

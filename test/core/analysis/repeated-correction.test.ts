@@ -48,11 +48,20 @@ describe("what people ask for by hand", () => {
   });
 
   test("may be a command, or a kind of file", ({ sandbox }) => {
-    const recording = each(sandbox, ["run the tests", "did the tests pass?", "tests please"], (sitting, prompt, index) => {
-      work(sitting, index).prompt(prompt).run(`pytest -q -k part${index}`).answer();
-      sitting.prompt("add a story for it").edit(`src/part${index}.stories.tsx`).answer();
-    });
-    expect(recording.findings(CHECK).map(({ habit }) => habit.did).sort()).toEqual(["run `pytest`", "update a `*.stories.tsx` file"]);
+    const recording = each(
+      sandbox,
+      ["run the tests", "did the tests pass?", "tests please"],
+      (sitting, prompt, index) => {
+        work(sitting, index).prompt(prompt).run(`pytest -q -k part${index}`).answer();
+        sitting.prompt("add a story for it").edit(`src/part${index}.stories.tsx`).answer();
+      },
+    );
+    expect(
+      recording
+        .findings(CHECK)
+        .map(({ habit }) => habit.did)
+        .sort(),
+    ).toEqual(["run `pytest`", "update a `*.stories.tsx` file"]);
   });
 
   test("is placed at the instruction that did not help, and not at a list of files", ({ sandbox }) => {
@@ -83,18 +92,27 @@ describe("what people stop", () => {
       else refuseToRun(sitting, `npm install ${name}`, "No, pnpm");
       sitting.run(`pnpm install ${name}`).answer();
     });
-    expect(recording.findings(CHECK)).toMatchObject([{ habit: { did: "npm install", instead: "pnpm install" }, sessions: 3 }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { habit: { did: "npm install", instead: "pnpm install" }, sessions: 3 },
+    ]);
   });
 
   test("is grouped by its wording where the calls differ", ({ sandbox }) => {
-    const said = ["Don't add comments to the code", "no comments in the code please", "stop adding obvious code comments"];
+    const said = [
+      "Don't add comments to the code",
+      "no comments in the code please",
+      "stop adding obvious code comments",
+    ];
     const recording = each(sandbox, said, (sitting, words, index) => {
       const name = `src/part${index}.ts`;
       if (index === 0) sitting.edit(name).answer().prompt(words);
-      else refuse(sitting, "Edit", { file_path: join(sandbox.project, name), old_string: "a", new_string: "//" }, words);
+      else
+        refuse(sitting, "Edit", { file_path: join(sandbox.project, name), old_string: "a", new_string: "//" }, words);
       sitting.edit(name).answer();
     });
-    expect(recording.findings(CHECK)).toMatchObject([{ message: expect.stringContaining("comments"), sessions: 3, habit: { kind: "omission" } }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { message: expect.stringContaining("comments"), sessions: 3, habit: { kind: "omission" } },
+    ]);
   });
 
   test("may be undone by the agent, by the person's own command, or by a rewind", ({ sandbox }) => {
@@ -107,13 +125,17 @@ describe("what people stop", () => {
       const { last } = work(sitting, index);
       undo(sitting.prompt(`Task ${index}`).edit("db/schema.sql").answer(), last);
     });
-    expect(recording.findings(CHECK)).toMatchObject([{ message: "You undid changes to `db/schema.sql` in 3 sessions." }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { message: "You undid changes to `db/schema.sql` in 3 sessions." },
+    ]);
   });
 
   test("has a cause where an instruction asks for it, and has changed once that line is gone", ({ sandbox }) => {
     const play = (sitting, command) => refuseToRun(sitting, command);
     const recording = each(sandbox, PUSHES, play, { "CLAUDE.md": "# Shop\nWhen you are done, run `git push`.\n" });
-    expect(recording.findings(CHECK)).toMatchObject([{ line: 2, cause: { text: "When you are done, run `git push`." } }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { line: 2, cause: { text: "When you are done, run `git push`." } },
+    ]);
     recording.write({ "CLAUDE.md": "# Shop\n" });
     expect(recording.findings(CHECK)).toMatchObject([{ path: ".", progress: { state: "changed" } }]);
   });
@@ -121,7 +143,11 @@ describe("what people stop", () => {
   test("has no cause in an instruction that forbids it", ({ sandbox }) => {
     const play = (sitting, command) => refuseToRun(sitting, command);
     const [finding] = each(sandbox, PUSHES, play, { "CLAUDE.md": "Never run `git push`.\n" }).findings(CHECK);
-    expect([finding.line, finding.cause, finding.fix]).toEqual([1, undefined, expect.stringContaining("is not enough")]);
+    expect([finding.line, finding.cause, finding.fix]).toEqual([
+      1,
+      undefined,
+      expect.stringContaining("is not enough"),
+    ]);
   });
 
   test("may be an answer in the wrong language", ({ sandbox }) => {
@@ -139,27 +165,46 @@ describe("what people stop", () => {
   });
 });
 
-const LONG = "Review all of the work on this branch, then write an entry for it in the changelog, and keep each line short.";
+const LONG =
+  "Review all of the work on this branch, then write an entry for it in the changelog, and keep each line short.";
 const ORDINARY = {
   "a request to commit": (sitting, index) =>
     work(sitting, index).prompt("please commit all of this").run("npm run lint").run("git commit -m x").answer(),
-  "going on": (sitting, index) => work(sitting, index).prompt(["continue", "继续", "sigue"][index % 3]).run("make").answer(),
+  "going on": (sitting, index) =>
+    work(sitting, index)
+      .prompt(["continue", "继续", "sigue"][index % 3])
+      .run("make")
+      .answer(),
   "going on after an interruption": (sitting) =>
     sitting.run("make").prompt("[Request interrupted by user]").prompt("sorry, please carry on").run("make").answer(),
   "an answer": (sitting, index) =>
-    work(sitting, index, "Shall I update the changelog?").prompt("yes, update the changelog").edit("CHANGELOG.md").answer(),
-  "a plan that is sent back": (sitting) => refuse(sitting, "ExitPlanMode", { plan: "Do it" }, "add more detail to the plan").answer(),
+    work(sitting, index, "Shall I update the changelog?")
+      .prompt("yes, update the changelog")
+      .edit("CHANGELOG.md")
+      .answer(),
+  "a plan that is sent back": (sitting) =>
+    refuse(sitting, "ExitPlanMode", { plan: "Do it" }, "add more detail to the plan").answer(),
   "going on with the same file": (sitting, index) => work(work(sitting, index).prompt("okay, please continue"), index),
-  "a go-ahead for a plan": (sitting) => sitting.answer("That is my plan.").prompt("fine, go ahead with it").run("make").answer(),
+  "a go-ahead for a plan": (sitting) =>
+    sitting.answer("That is my plan.").prompt("fine, go ahead with it").run("make").answer(),
   thanks: (sitting, index) => work(sitting, index).prompt("thanks, that looks good").answer("You are welcome."),
   "a fault that is reported": (sitting, index) =>
-    work(sitting, index).prompt("it still does not work").run(`node try${index}.js`).edit(`src/part${index}.ts`).answer(),
+    work(sitting, index)
+      .prompt("it still does not work")
+      .run(`node try${index}.js`)
+      .edit(`src/part${index}.ts`)
+      .answer(),
   "a button's text": (sitting, index) => askFor(sitting, LONG, index),
-  "a wrapper": (sitting, index) => askFor(sitting, "<system_instruction>Update the changelog.</system_instruction>\n\nok", index),
+  "a wrapper": (sitting, index) =>
+    askFor(sitting, "<system_instruction>Update the changelog.</system_instruction>\n\nok", index),
   "a slash command": (sitting, index) => askFor(sitting, "<command-name>/changelog</command-name>", index),
   "a pasted log": (sitting, index) => askFor(sitting, `error ${index} in changelog\n`.repeat(8), index),
   "refusals that have nothing in common": (sitting, index) =>
-    refuseToRun(sitting, ["git tag v1", "git stash", "git pull", "git gc"][index], ["later", "wrong one", "wait", "no"][index]).answer(),
+    refuseToRun(
+      sitting,
+      ["git tag v1", "git stash", "git pull", "git gc"][index],
+      ["later", "wrong one", "wait", "no"][index],
+    ).answer(),
 };
 
 test.for(Object.keys(ORDINARY))("%s is no correction", (name, { sandbox }) => {
@@ -168,7 +213,9 @@ test.for(Object.keys(ORDINARY))("%s is no correction", (name, { sandbox }) => {
 });
 
 test("a session's first prompt is no correction", ({ sandbox }) => {
-  const recording = new Recording(sandbox).sessions(3, (sitting) => sitting.prompt(REQUESTS[0]).edit("CHANGELOG.md").answer());
+  const recording = new Recording(sandbox).sessions(3, (sitting) =>
+    sitting.prompt(REQUESTS[0]).edit("CHANGELOG.md").answer(),
+  );
   expect(recording.findings(CHECK)).toEqual([]);
 });
 
@@ -185,19 +232,27 @@ describe("whether a change helped", () => {
     expect(recording.sessions(3, (sitting) => sitting.run("ls").answer()).findings(CHECK)).toMatchObject([changed]);
 
     recording.sessions(2, (sitting, index) => work(sitting.edit("CHANGELOG.md"), index));
-    expect(recording.scan().fixed).toMatchObject([{ id, progress: { before: { failed: 3, of: 3 }, since: { failed: 0, of: 2 } } }]);
+    expect(recording.scan().fixed).toMatchObject([
+      { id, progress: { before: { failed: 3, of: 3 }, since: { failed: 0, of: 2 } } },
+    ]);
 
     recording.sessions(1, (sitting) => askFor(sitting, "the changelog again", 9));
-    expect(recording.findings(CHECK)).toMatchObject([{ id, severity: "warning", line: 3, progress: { state: "reopened" } }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { id, severity: "warning", line: 3, progress: { state: "reopened" } },
+    ]);
   });
 
   test("a deny rule is confirmed by the calls that it stops", ({ sandbox }) => {
     const recording = each(sandbox, PUSHES, (sitting, command) => refuseToRun(sitting, command));
     recording.write({ ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Bash(git push:*)"] } }) });
-    expect(recording.findings(CHECK)).toMatchObject([{ path: ".claude/settings.json", progress: { state: "changed" } }]);
+    expect(recording.findings(CHECK)).toMatchObject([
+      { path: ".claude/settings.json", progress: { state: "changed" } },
+    ]);
     const denied = "Permission to use Bash with command git push has been denied.";
     recording.sessions(2, (sitting) => sitting.run("git push", { isError: true }, denied).answer());
-    expect(recording.scan().fixed.filter(({ check }) => check === CHECK)).toMatchObject([{ progress: { since: { failed: 0, of: 2 } } }]);
+    expect(recording.scan().fixed.filter(({ check }) => check === CHECK)).toMatchObject([
+      { progress: { since: { failed: 0, of: 2 } } },
+    ]);
   });
 
   test("an instruction in the person's own language counts", ({ sandbox }) => {
@@ -209,13 +264,17 @@ describe("whether a change helped", () => {
   test("one that belonged to a passing piece of work is only a suggestion, and is not called fixed", ({ sandbox }) => {
     const recording = each(sandbox, REQUESTS, askFor);
     recording.clock += 3 * 86_400_000;
-    expect(recording.sessions(10, work).findings(CHECK)).toMatchObject([{ severity: "info", progress: { state: "open" } }]);
+    expect(recording.sessions(10, work).findings(CHECK)).toMatchObject([
+      { severity: "info", progress: { state: "open" } },
+    ]);
   });
 });
 
 test("a secret in a person's words is masked", ({ sandbox }) => {
   const secret = `ghp_${"aB3dE6gH9j".repeat(4).slice(0, 36)}`;
-  const findings = each(sandbox, PUSHES, (sitting, command) => refuseToRun(sitting, command, `not with ${secret}`)).findings(CHECK);
+  const findings = each(sandbox, PUSHES, (sitting, command) =>
+    refuseToRun(sitting, command, `not with ${secret}`),
+  ).findings(CHECK);
   expect(findings).toHaveLength(1);
   expect(JSON.stringify(findings).toLowerCase()).not.toContain(secret.slice(4, 11).toLowerCase());
 });

@@ -200,7 +200,9 @@ test("a prompt is known by its own words, whatever was put before them", () => {
 test("a session is titled by the first thing that a person typed, and not by a host's wrapper", () => {
   const wrapper = `<system_instruction>${LONG}</system_instruction>`;
   const titleOf = (transcript) => sessionOf(logged(transcript)).title;
-  expect(titleOf(new Transcript().prompt(`${wrapper}\n\n${wrapper}\n`).prompt("Make it a plugin"))).toBe("Make it a plugin");
+  expect(titleOf(new Transcript().prompt(`${wrapper}\n\n${wrapper}\n`).prompt("Make it a plugin"))).toBe(
+    "Make it a plugin",
+  );
   expect(titleOf(new Transcript().prompt(`${wrapper}\nFix the login\n${wrapper}`))).toBe("Fix the login");
 });
 

@@ -10,11 +10,11 @@ import {
 import type { SessionUse } from "../../../model/session-use";
 import { sum } from "../../../util/collections";
 import { plural } from "../../../util/format";
+import { HarnessEdits } from "../harness-edits";
 import { progressOf } from "../progress";
 import { changeOf, originOf, placeOf } from "./failures/changes";
 import { commandsOf, headOf, isOutside, markOf } from "./failures/forms";
 import { type Group, groupsOf } from "./failures/groups";
-import { HarnessEdits } from "./failures/harness-edits";
 import { occasionsOf } from "./failures/occasions";
 import { fixOf, habitOf, messageOf, wayOutOf } from "./failures/wording";
 

@@ -14,6 +14,7 @@ import { compareText, maxBy, sum } from "../../../util/collections";
 import { DAY_MS } from "../../../util/days";
 import { plural } from "../../../util/format";
 import { wholeWords } from "../../../util/text";
+import { HarnessEdits } from "../harness-edits";
 import { startOfCommand } from "./corrections/deeds";
 import { commonWords, examplesOf, type Group, groupsOf, MIN_SESSIONS, type Said } from "./corrections/groups";
 import { type Standing, standingOf } from "./corrections/harness";
@@ -49,7 +50,7 @@ function harnessSentence({ naming, despite, isCause }: Standing, subject: Subjec
   if (isCause) return `${line} asks for it: ${text}`;
   return despite > 0
     ? `${line} speaks of it, and was there in ${despite} of them: ${text}`
-    : `${line} now speaks of it: ${text}`;
+    : `${line} speaks of it: ${text}`;
 }
 
 function fixOf({ by, habit, instead }: Group, { despite, progress, isCause }: Standing): string {
@@ -66,13 +67,14 @@ function fixOf({ by, habit, instead }: Group, { despite, progress, isCause }: St
   return "Say it once, in the instructions.";
 }
 
-function detectionOf(group: Group, subject: Subject, history: History): Detection {
+function detectionOf(group: Group, edits: HarnessEdits): Detection {
+  const { subject, history } = edits;
   const { remarks, instead } = group;
   const common = commonWords(remarks);
   const [shown, sessions] = [examplesOf(remarks), countSessions(remarks)];
   const typical = maxBy(shown, ({ terms, objects }) => likenessOf(terms, common, fullnessOf) + Number(!!objects));
   const quote = typical?.text ?? "";
-  const standing = standingOf(group, subject, history);
+  const standing = standingOf(group, edits);
   const { naming, progress, isCause } = standing;
   const passed = passedFor(remarks, history);
   const evidence = [
@@ -111,5 +113,8 @@ export const repeatedCorrection = recordedCheck(
     description: `In ${MIN_SESSIONS} or more sessions, people refused, interrupted or undid the same thing, asked for the same thing by hand, or found fault in like words. A session's first prompt, answers to the agent's questions and plans, and requests to commit or push do not count.`,
     lacks: (_, { sessions }) => tooFew(MIN_SESSIONS, sessions),
   },
-  (subject, history) => groupsOf(history.sessions).map((group) => detectionOf(group, subject, history)),
+  (subject, history) => {
+    const edits = new HarnessEdits(subject, history);
+    return groupsOf(history.sessions).map((group) => detectionOf(group, edits));
+  },
 );

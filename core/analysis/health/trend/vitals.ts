@@ -129,14 +129,3 @@ export function vitalsOf(contexts: SessionContexts, facts: readonly Fact[]): Vit
     client: clientOf(contexts, clientAt(startedAt)),
   };
 }
-
-/** Where it is not known what a file then said, a later copy stands for it. Undefined where none is on record. */
-export function filesAtStart(vitals: Vitals | undefined): FileVersion[] | undefined {
-  const set = vitals?.fileSets[vitals.stretches[0]?.files ?? -1];
-  if (!vitals || !set) return undefined;
-  const laterCopy = ({ name }: FileVersion): FileVersion | undefined =>
-    vitals.versions.find((other) => other.name === name && other.digest);
-  return set
-    .flatMap((index) => vitals.versions[index] ?? [])
-    .map((own) => (own.digest ? own : (laterCopy(own) ?? own)));
-}

@@ -98,7 +98,9 @@ function isMinded(habit: Deed, remarks: Said[], project: Project): boolean {
 /** Of three sessions, the latest first. Those with words are preferred. */
 export function examplesOf(remarks: Said[]): Said[] {
   const latest = remarks.toReversed().sort((a, b) => Number(!a.text) - Number(!b.text));
-  return uniqueBy(latest, ({ use }) => use.root).slice(0, 3).sort((a, b) => b.at - a.at);
+  return uniqueBy(latest, ({ use }) => use.root)
+    .slice(0, 3)
+    .sort((a, b) => b.at - a.at);
 }
 
 /** The words that most of the remarks with any words have. */
@@ -125,8 +127,8 @@ function insteadOf(habit: Deed, remarks: Said[]): Deed | undefined {
           .some((word) => words.includes(word));
       const isRelated = isNear || own.filter(({ terms }) => timesNamed(terms, other) > 0).length * 2 > own.length;
       // It is quoted, so it must be from a session of the examples.
-    const isShown = examplesOf(remarks).some((remark) => own.includes(remark));
-    const isOther = other.kind === habit.kind && isApart && !habitsOf(other).some(isSameAs(habit));
+      const isShown = examplesOf(remarks).some((remark) => own.includes(remark));
+      const isOther = other.kind === habit.kind && isApart && !habitsOf(other).some(isSameAs(habit));
       return isOther && isRelated && isShown && own.length >= STANDS_FOR * remarks.length ? other : [];
     },
   );
@@ -151,12 +153,13 @@ function askedGroups(project: Project): Group[] {
     const deeds = followed.flatMap(({ did = [] }) => did.filter(isCase));
     const isExact = deeds.every(isSameAs(habit));
     if (habit.kind === "tool" && !habit.name.includes("_")) return [];
-    if (habit.kind === "command" && isWide(habit) && !isExact && !followed.some(({ terms }) => isNamedIn(terms, habit)))
-      return [];
     const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
-    const isFormula = !isAside && followed.every(({ words }) => words === followed[0]?.words);
+    const isFormula = isExact && !isAside && followed.every(({ words }) => words === followed[0]?.words);
     const words = isFormula ? new Set() : sharedWords(followed, project, 2);
     const isSole = ({ isAll, did }: Said): boolean => !!isAll && !!did?.[0] && isCase(did[0]);
+    // A program that is run in many ways may only be what people are talking about.
+    const askedOutright = followed.filter((remark) => isSole(remark) && isNamedIn(remark.terms, habit));
+    if (habit.kind === "command" && isWide(habit) && !isExact && countSessions(askedOutright) < 2) return [];
     const isSure = (remark: Said): boolean =>
       isNamedIn(remark.terms, habit) || (isSole(remark) && remark.terms.some((word) => words.has(word)));
     const remarks = followed.filter((remark) => isSure(remark) || ((isExact || !isWide(habit)) && isSole(remark)));

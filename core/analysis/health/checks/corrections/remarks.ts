@@ -33,7 +33,8 @@ interface Before {
 /** Empty for a command, and for a log or a plan that was pasted. */
 function ownWords({ typed, turn, stop }: Step): string {
   const own = turn?.origin === "command" || /^\/[\w:-]+(\s|$)/.test(typed) ? "" : withoutWrappers(typed);
-  const isPasted = own.length > MAX.typed || own.split(/[\r\n]+/).length > MAX.lines || /^(#|```|\$ |[[{<])/.test(own);
+  const isPasted =
+    own.length > MAX.typed || own.split(/[\r\n]+/).length > MAX.lines || /^(#|```|\$ |[[{<])|.{150}…$/.test(own);
   return isPasted && (turn || !stop) ? "" : own;
 }
 
@@ -123,7 +124,8 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   const isRedone = !ships && isRework(step, earlier) && (words.length > GO_ON_WORDS || rewritesOwnLines(step, earlier));
   const answer = turn && acts.length === 0 ? lastWordsOf(step, contexts) : "";
   // Any other answer without calls may be one to a question or to thanks.
-  const answersAgain = answer !== "" && (stop !== undefined || (closing !== "" && isLatin(closing) !== isLatin(answer)));
+  const answersAgain =
+    answer !== "" && (stop !== undefined || (closing !== "" && isLatin(closing) !== isLatin(answer)));
   const objects =
     wasStopped || (stop?.kind === "refused" && !turn) || (isOwn && (isRedone || answersAgain || !!stop?.acts.length));
 
@@ -136,7 +138,13 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
   const [only, ...more] = all.some(isPath) || ships ? all.filter(isPath) : all;
   const announced = wordsOf(closing.slice(-200));
   const sole = unoffered.filter((deed) => only && keyOf(deed) === keyOf(only) && timesNamed(announced, deed) === 0);
-  const isAll = isOwn && deedsIn(earlier).some(isPath) && words.length < MAX.words && more.length === 0 && sole.length > 0 && acts.length <= SMALL_TURN;
+  const isAll =
+    isOwn &&
+    deedsIn(earlier).some(isPath) &&
+    words.length < MAX.words &&
+    more.length === 0 &&
+    sole.length > 0 &&
+    acts.length <= SMALL_TURN;
   const did = uniqueBy([...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
   const wasted = ships && !stop ? [] : wastedRounds(step, kind, isRedone);
   const some = (deeds: Deed[]): Deed[] | undefined => (deeds.length > 0 ? deeds.slice(0, MAX.deeds) : undefined);

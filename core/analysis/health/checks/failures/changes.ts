@@ -5,11 +5,11 @@ import type { Cause } from "../../../../model/health";
 import { firstOf } from "../../../../util/collections";
 import { fitsMasked } from "../../../../util/masked-text";
 import { baseName, escapeRegExp, scriptNameIn, wholeWords } from "../../../../util/text";
+import type { Edit, HarnessEdits } from "../../harness-edits";
 import type { Change } from "../../progress";
 import { MAX_CAUSE, namesIt } from "./cause";
 import { isOutside, markOf } from "./forms";
 import type { Group, Time } from "./groups";
-import type { Edit, HarnessEdits } from "./harness-edits";
 import { type Mention, mentionsIn, patternOf } from "./mentions";
 import { adviceOf } from "./wording";
 

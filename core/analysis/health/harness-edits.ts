@@ -1,10 +1,10 @@
 // The harness files as they are today, and the edits by which they came to be so.
 
-import type { HarnessEdit, History, Subject } from "../../../../model/interfaces/check";
-import type { SessionUse } from "../../../../model/session-use";
-import { digestOfFile } from "../../../../util/digest";
-import { remembered } from "../../../../util/memo";
-import { pathBelow, resolveFrom, withHome } from "../../../../util/recorded-paths";
+import type { HarnessEdit, History, Subject } from "../../model/interfaces/check";
+import type { SessionUse } from "../../model/session-use";
+import { digestOfFile } from "../../util/digest";
+import { remembered } from "../../util/memo";
+import { pathBelow, resolveFrom, withHome } from "../../util/recorded-paths";
 
 /** An edit that only today's file shows. With `isUnseen`, no earlier text of it is on record. */
 export type Edit = HarnessEdit & { isToday?: boolean; isUnseen?: boolean };
