@@ -12,11 +12,11 @@ import { idsInReport } from "../../../core/util/secrets/masker";
 import { baseName } from "../../../core/util/text";
 import { costliestSessions, lastCommitSubject, workIn } from "../../../db/queries/work";
 import { loadSession } from "../../../db/sessions";
-import { historyOf, lastWorkIn } from "../../../db/sessions/health";
+import { lastWorkIn } from "../../../db/sessions/health";
 import { maskerOf } from "../../../db/sessions/masked";
 import type { Store } from "../../../db/store/connection";
 import { checkFiles } from "./check-files";
-import { withProjectIgnores, withSessions } from "./scan-project";
+import { projectHistory, withProjectIgnores, withSessions } from "./scan-project";
 import { projectTrend } from "./trend";
 
 const COSTLIEST = 3;
@@ -39,7 +39,7 @@ export function projectDigest(store: Store, folder: string, since: Since): Diges
   const lastWork = lastWorkIn(store, project, now);
   const periods = periodsOf(since, lastWork);
   // Findings look back far enough to tell what is new in a long period too.
-  const history = historyOf(store, project, lastWork, Math.max(STANDARD_DAYS, 2 * (periods?.days ?? 0)));
+  const history = projectHistory(store, project, lastWork, Math.max(STANDARD_DAYS, 2 * (periods?.days ?? 0)));
   if (!history) throw new Error(`No session of ${folder} is on record. reins import reads past ones.`);
   if (!periods)
     throw new Error(`The project's last session was before that, on ${formatDay(localDay(lastWork), true)}.`);

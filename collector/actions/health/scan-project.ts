@@ -22,6 +22,11 @@ export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subj
   return scanFrom(subject, [ofFiles, runChecks(checksReading("sessions"), subject)], now);
 }
 
+/** Its sessions, with the commits that changed its harness. `project` has slashes. */
+export function projectHistory(store: Store, project: string, now: number, days?: number): Subject["history"] {
+  return historyOf(store, project, now, days, commitsOf(store, project));
+}
+
 /** A list that cannot be read is a finding itself, and ignores nothing. */
 export function withProjectIgnores(scan: Scan): Scan {
   return withoutIgnored(scan, attempt(() => ignoresIn(readText(`${scan.project}/${PROJECT_CONFIG}`) ?? "")) ?? []);
@@ -35,7 +40,6 @@ export function scanProject(
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
-  const project = withSlashes(folder);
-  const history = store && historyOf(store, project, now, days, commitsOf(store, project));
+  const history = store && projectHistory(store, withSlashes(folder), now, days);
   return withProjectIgnores(withSessions(checked, history, now));
 }

@@ -12,11 +12,11 @@ import {
   topFindingsOf,
 } from "../../../core/views/start-page/top-findings";
 import { type ActiveProject, activeProjects, workIn } from "../../../db/queries/work";
-import { historyOf, stepsBeforeScan } from "../../../db/sessions/health";
+import { stepsBeforeScan } from "../../../db/sessions/health";
 import { perStore, type Store } from "../../../db/store/connection";
 import { statsOf } from "../../system/home";
 import { checkFiles } from "./check-files";
-import { withProjectIgnores, withSessions } from "./scan-project";
+import { projectHistory, withProjectIgnores, withSessions } from "./scan-project";
 
 const MAX_PROJECTS = 5;
 /** A scan holds for this long, unless a session comes or goes or a harness file changes. New rounds do not outdate it. */
@@ -43,7 +43,7 @@ function scan(store: Store, active: ActiveProject): Scanned {
   const checked = checkFiles(project);
   const paths = [`${project}/${PROJECT_CONFIG}`, ...checked.onDisk.files.map(({ path }) => path)];
   const stamp = stampOf(paths);
-  const history = historyOf(store, project, at);
+  const history = projectHistory(store, project, at);
   // Searching the examples' sessions for secrets takes seconds, and this goes only to a page that lists those sessions.
   const found = withSessions(checked, history && { ...history, masked: (finding) => finding }, at);
   const work = workIn(store, project, found.window ?? { from: lastAt, to: lastAt });

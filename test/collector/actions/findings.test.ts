@@ -10,6 +10,7 @@ import { toSarif } from "../../../core/analysis/health/formats/sarif";
 import { catchUp } from "../../../db/derive";
 import { latestScan } from "../../../db/sessions/scans";
 import { test } from "../../support/fixtures";
+import { repositoryIn } from "../../support/git";
 import { Recording } from "../../support/recorded";
 import { githubToken } from "../../support/secrets";
 
@@ -168,6 +169,19 @@ describe("a digest", () => {
     expect(text).not.toContain("days before");
     expect(() => projectDigest(store, sandbox.project, "2025-04-01")).toThrow("on 22 Mar 2025");
     expect(() => projectDigest(store, sandbox.home, 7)).toThrow("No session");
+  });
+
+  test("and the start page name the commit that brought a failure", async ({ sandbox }) => {
+    const { commit } = repositoryIn(sandbox);
+    const recording = new Recording(sandbox);
+    commit(recording.clock - DAY, { "CLAUDE.md": "# Shop\n" });
+    recording.sessions(2, (sitting) => sitting.loaded("CLAUDE.md", "# Shop\n").run("npm run types").answer());
+    const hash = commit(recording.clock + DAY / 48, { "CLAUDE.md": RULES }, "Check types");
+    catchUp(recording.sessions(3, stumble).store);
+    const text = digestMarkdown(projectDigest(recording.store, sandbox.project, 7)).join("\n");
+    expect(text).toContain(`since 9 Mar 2025 (${hash.slice(0, 7)}), and the failure began then.`);
+    expect(text).toContain("(Check types)\n  - It brought: `npm run typecheck` fails");
+    expect((await topFindings(recording.store)).projects[0].open).toMatchObject([{ cause: { commit: hash } }]);
   });
 
   test("holds no secret, address or home folder", ({ sandbox }) => {
