@@ -3,6 +3,7 @@
 import type { JsonObject } from "../util/json";
 import type { FailureUse } from "./failures";
 import type { Remarks } from "./remarks";
+import type { RuleCheck } from "./rules";
 import type { Alert, HookOutcome, Ref } from "./vocabulary";
 import type { WasteUse } from "./waste";
 
@@ -42,9 +43,9 @@ export interface Answer extends Sighting {
 }
 
 export interface Breach extends Sighting {
-  /** The red line's file, and the deny rule of it that the call fits. */
+  /** The red line's file, and the one command or glob of it that the call fits. */
   path: string;
-  rule: string;
+  ban: RuleCheck;
   tool: string;
   target: string;
   /** What rules look at, where it is short and holds no secret. */
@@ -79,7 +80,6 @@ export interface HarnessUse {
   occasions: Record<string, number[]>;
   matchedRules: string[];
   answers: Answer[];
-  breaches: Breach[];
 }
 
 /** A harness that has no checks of its own leaves `HarnessUse` empty, but for the texts of its first request. */
@@ -96,6 +96,7 @@ export interface SessionUse extends HarnessUse, FailureUse {
   tools: string[];
   remarks: Remarks;
   pitfalls: Pitfall[];
+  breaches: Breach[];
   waste: WasteUse;
 }
 

@@ -37,8 +37,9 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
   const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
-  const health = { use: sessionUseOf(contexts, facts, mask, copied), vitals: vitalsOf(contexts, facts) };
-  const set = { revision, health, events: sessionEventsOf(contexts), secrets: null };
+  const events = sessionEventsOf(contexts);
+  const health = { use: sessionUseOf(contexts, facts, mask, copied, events), vitals: vitalsOf(contexts, facts) };
+  const set = { revision, health, events, secrets: null };
   writing(store, () => {
     // It may have been pruned meanwhile.
     if (!loadSummary(store, id)) return;

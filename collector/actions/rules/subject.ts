@@ -34,16 +34,24 @@ function scopeOf(file: HarnessFile, name: string): string[] {
   return globs.length === 0 && isNested ? [`/${folderOf(name)}/**`] : globs;
 }
 
-function sourcesOf({ project, home, files }: Subject, root: string): (RuleSource & { savedAt: number })[] {
+function sourcesOf(
+  { project, home, files }: Subject,
+  root: string,
+  sent: Set<string>,
+): (RuleSource & { savedAt: number })[] {
   const ofClients = CLIENTS.flatMap((client) => client.harnessFiles?.(THIS_DISK, project, []) ?? []);
-  const sources = [...files, ...ofClients]
-    .filter(({ role, text }) => ROLES.includes(role) && !text.includes("\0"))
-    .map((file) => {
-      const real = withSlashes(attempt(() => realpathSync.native(file.path)) ?? file.path);
-      const name = shownPath(real, { project: root, home });
-      const { role, text, modifiedAt: savedAt = Date.now() } = file;
-      return { name, role, text, savedAt, scope: scopeOf(file, name) };
-    });
+  const scanned = new Set(files.map(({ path }) => path));
+  const sources = [...files, ...ofClients].flatMap((file) => {
+    const real = withSlashes(attempt(() => realpathSync.native(file.path)) ?? file.path);
+    const own = shownPath(real, { project: root, home });
+    // A file counts if it was sent, also under a name that this disk would not find.
+    const name = sent.has(own) ? own : ([...sent].find((other) => other.toLowerCase() === own.toLowerCase()) ?? own);
+    const role = file.role === "unloaded" && sent.has(name) ? "instructions" : file.role;
+    const { text, modifiedAt: savedAt = Date.now() } = file;
+    const scope = scopeOf(file, own);
+    const isSample = scope.length > 0 && !scanned.has(withSlashes(file.path)) && !sent.has(name);
+    return ROLES.includes(role) && !text.includes("\0") && !isSample ? { name: own, role, text, savedAt, scope } : [];
+  });
   return uniqueBy(sources, ({ name }) => name);
 }
 
@@ -64,9 +72,9 @@ export function ruleSubject(folder: string, store: Store | undefined, from?: num
   const root = withSlashes(checkout?.root ?? folder);
   const onDisk = subjectOf(checkout?.root ?? folder);
   const history = store ? ruleHistory(store, root, from) : NO_HISTORY;
-  const sources = sourcesOf(onDisk, root);
-  const today = sources.filter(isInstructions);
   const sent = history.sessions.flatMap(({ windows }) => windows.flatMap(({ files }) => Object.keys(files)));
+  const sources = sourcesOf(onDisk, root, new Set(sent));
+  const today = sources.filter(isInstructions);
   const names = [...new Set([...today.map(({ name }) => name), ...sent])].filter(
     (name) => !/^(~|\/|\.\.|\w:)/.test(name),
   );

@@ -1,20 +1,13 @@
 // What a call added to a file, and what the session shows of the file after it.
 
 import type { Action } from "../../model/actions";
+import type { AddedLines } from "../../model/rules";
 import { groupBy } from "../../util/collections";
 import { linesToMatch } from "./patterns";
 
-export interface KnownFile {
-  /** Stretches of its text, the latest first. */
-  parts: string[];
-  /** Its one part is all of it. */
-  isWhole: boolean;
-}
-
-export interface Change {
-  file: KnownFile;
-  added: string[];
-}
+export type Change = AddedLines;
+/** Its `parts` have the latest first. */
+export type KnownFile = Change["file"];
 
 export const UNKNOWN_FILE: KnownFile = { parts: [], isWhole: false };
 

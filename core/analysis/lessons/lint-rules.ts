@@ -1,25 +1,17 @@
 // Reads `rules.json`, a project's own lint rules.
 
 import { findNodeAtLocation, type Node, parse } from "jsonc-parser";
+import type { LinePatterns } from "../../rules/evaluator/patterns";
 import { type JsonObject, object, objects } from "../../util/json";
 import { isTooDeep, type LineOf, lineFinder, type Problem, readJson } from "../../util/json-file";
 import { folderOf, withSlashes } from "../../util/recorded-paths";
 import { baseName, preview } from "../../util/text";
 import { globPattern, isPattern, type Parsed, type Pattern, regexPattern } from "./patterns";
 
-export interface LintRule {
+export interface LintRule extends LinePatterns {
   id: string;
   line: number;
   name?: string;
-  files: Pattern[];
-  /** The entries of `files` that start with `!`. */
-  skippedFiles: Pattern[];
-  pathContains: string[];
-  fileContext: Pattern[];
-  fileContextAbsent: Pattern[];
-  pattern: Pattern;
-  excludes: Pattern[];
-  confirms: Pattern[];
   template?: string;
   fix?: string;
   ref?: string;
@@ -108,9 +100,4 @@ export function readLintRules(source: string): Parsed<LintRule> {
     entries: read.flatMap((rule) => (Array.isArray(rule) ? [] : rule)),
     problems: read.flatMap((rule) => (Array.isArray(rule) ? rule : [])),
   };
-}
-
-export function patternsOf(rule: LintRule): Pattern[] {
-  const { files, skippedFiles, fileContext, fileContextAbsent, pattern, excludes, confirms } = rule;
-  return [...files, ...skippedFiles, ...fileContext, ...fileContextAbsent, pattern, ...excludes, ...confirms];
 }

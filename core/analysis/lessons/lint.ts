@@ -1,9 +1,13 @@
 // Applies a lint rule to what one call added to a file.
 
+import type { RuleEvent } from "../../model/rules";
+import { step } from "../../rules/evaluator";
+import { NO_TOOLING } from "../../rules/evaluator/commands";
+import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { withSlashes } from "../../util/recorded-paths";
 import type { Change } from "./changes";
 import type { LintRule } from "./lint-rules";
-import { matches, type Pattern } from "./patterns";
+import { matches } from "./patterns";
 
 /** `path` is within `project`. */
 export interface Place {
@@ -11,38 +15,14 @@ export interface Place {
   path: string;
 }
 
-const WAIVER = /\blint-ok\s?[:：]/;
-/** These quote code more often than they are code. */
-const PROSE = /\.(mdx?|markdown|rst|txt)$|(^|\/)rules\.json$/i;
-
-function isFor({ files, skippedFiles, pathContains }: LintRule, { project, path }: Place): boolean {
-  const whole = `${withSlashes(project)}/${path}`;
-  // A project that is kept in a folder named `tests` is not all tests.
-  const held = pathContains.filter((part) => whole.includes(part, project.length + 2 - part.length));
-  if (pathContains.length > 0 && held.length === 0) return false;
-  if (skippedFiles.some((glob) => matches(glob, path))) return false;
-  if (files.length > 0) return files.some((glob) => matches(glob, path));
-  return !PROSE.test(path) || held.some((part) => PROSE.test(part) || /\bdocs?\b/.test(part));
-}
-
-function hasContext({ fileContext, fileContextAbsent }: LintRule, { file }: Change): boolean {
-  const isThere = (pattern: Pattern): boolean => file.parts.some((part) => matches(pattern, part));
-  if (fileContextAbsent.length > 0 && (!file.isWhole || fileContextAbsent.some(isThere))) return false;
-  return fileContext.every(isThere);
+/** The lines or the path by which one event breaks a check. Only for use within `findInTime`. */
+export function offences(check: CompiledCheck, event: RuleEvent, project = ""): string[] {
+  return step(check, {}, event, { ...NO_TOOLING, project: withSlashes(project), matches }).verdict?.about ?? [];
 }
 
 /** The added lines that break the rule. */
-export function violations(rule: LintRule, place: Place, change: Change): string[] {
-  if (!isFor(rule, place)) return [];
-  const { pattern, excludes, confirms } = rule;
-  const lines = change.added.filter(
-    (line) =>
-      matches(pattern, line) &&
-      !WAIVER.test(line) &&
-      !excludes.some((exclude) => matches(exclude, line)) &&
-      (confirms.length === 0 || confirms.some((confirm) => matches(confirm, line))),
-  );
-  return lines.length > 0 && hasContext(rule, change) ? lines : [];
+export function violations(rule: LintRule, { project, path }: Place, change: Change): string[] {
+  return offences({ ...rule, kind: "added-lines" }, { on: "edit", path, change }, project);
 }
 
 /** Fills in `violation_tpl` as Python's `format` would. A field that Reins does not know stays as it is. */

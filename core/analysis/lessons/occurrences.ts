@@ -4,18 +4,19 @@ import stripAnsi from "strip-ansi";
 import { succeeded } from "../../model/describe";
 import type { LoadFact } from "../../model/facts";
 import type { Round, Session, ToolCall } from "../../model/vocabulary";
+import { patternsIn } from "../../rules/evaluator/patterns";
 import { callDetail } from "../../session/details";
 import { once } from "../../util/collections";
 import { memo, remembered } from "../../util/memo";
 import { isWithin } from "../../util/recorded-paths";
 import { baseName, preview } from "../../util/text";
 import { actionOf, changeOf, type LessonCall, lessonPath, stepsOf } from "./calls";
-import { type Place, violations, violationText } from "./lint";
-import { type LintRule, patternsOf } from "./lint-rules";
-import { findInTime, isRunaway, linesToMatch, matches } from "./patterns";
+import { offences, type Place, violations, violationText } from "./lint";
+import type { LintRule } from "./lint-rules";
+import { findInTime, isRunaway, linesToMatch } from "./patterns";
 import type { Pitfall } from "./pitfalls";
 import type { ProjectLessons, Sourced } from "./project-lessons";
-import type { TriggerKind } from "./triggers";
+import { type TriggerKind, triggerCheck } from "./triggers";
 
 /** A call that broke a rule or set off a trigger, with the first few lines that did. */
 interface Finding {
@@ -32,7 +33,7 @@ const MAX_EXCERPTS = 5;
 const findings = memo<Finding[]>({ max: 100_000 });
 
 function isOn(rule: LintRule): boolean {
-  return !patternsOf(rule).some(isRunaway);
+  return !patternsIn(rule).some(isRunaway);
 }
 
 /** The file of a call as a lesson sees it. One that is kept in the session's subfolder names files from there. */
@@ -98,7 +99,9 @@ function setOff(step: LessonCall, locate: Locate, { pitfalls }: ProjectLessons, 
   return findInTime(
     checks.filter(({ lines }) => lines.length > 0),
     ({ pitfall, on, pattern, lines }) => {
-      const own = lines.filter((line) => matches(pattern, line) && !line.includes(`\`${pattern.source}\``));
+      const check = triggerCheck({ on, pattern });
+      const own =
+        on === "path" ? lines.flatMap((path) => offences(check, { on: "edit", path })) : offences(check, { on, lines });
       return own.length > 0
         ? [{ pitfall, label: on, excerpts: own.slice(0, MAX_EXCERPTS).map((line) => preview(line)) }]
         : [];

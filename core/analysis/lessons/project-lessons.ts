@@ -4,11 +4,12 @@ import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
 import { isPitfallsPath, lineOrigin } from "../../model/snapshots";
 import type { Source } from "../../model/vocabulary";
+import { patternsIn } from "../../rules/evaluator/patterns";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 import type { Problem } from "../../util/json-file";
 import { remembered } from "../../util/memo";
-import { type LintRule, patternsOf, readLintRules } from "./lint-rules";
+import { type LintRule, readLintRules } from "./lint-rules";
 import { isRunaway, runawayProblem } from "./patterns";
 import { type Pitfall, readPitfalls } from "./pitfalls";
 
@@ -71,7 +72,7 @@ export function pitfallOf(rule: LintRule, { pitfalls }: ProjectLessons): Sourced
 /** The patterns that have run out of time so far. */
 export function runawaysOf({ rules, pitfalls }: ProjectLessons): Sourced<Problem>[] {
   const owners = [
-    ...rules.map((rule) => ({ name: `The rule ${rule.id}`, source: rule.source, patterns: patternsOf(rule) })),
+    ...rules.map((rule) => ({ name: `The rule ${rule.id}`, source: rule.source, patterns: patternsIn(rule) })),
     ...pitfalls.map(({ title, source, triggers }) => ({
       name: `A trigger of "${title}"`,
       source,

@@ -62,12 +62,10 @@ function judgeAll(
   const [judged, holders] = [new Map<Entry, Judged[]>(), new Map<string, string>()];
   for (const past of history.sessions) {
     const { session, root } = past;
-    for (const { check, round, call, text, isKept, isExcused } of occasionsIn(
-      past,
-      [...owners.keys()],
-      around,
-      history,
-    )) {
+    const occasions = occasionsIn(past, [...owners.keys()], around, (call, event) =>
+      history.withTexts(session, call, event),
+    );
+    for (const { check, round, call, text, isKept, isExcused } of occasions) {
       const entry = owners.get(check);
       // A fork holds the rounds before it too.
       if (!entry || remembered(holders, `${root} ${round.round}`, () => session) !== session) continue;

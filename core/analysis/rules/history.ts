@@ -34,6 +34,11 @@ export interface Placed {
   isTimeless: boolean;
 }
 
+/** The digest of a file in a request. A client on macOS or Windows finds it by a name in any case. */
+export function digestIn({ files }: Pick<InstructionWindow, "files">, path: string): string | undefined {
+  return files[path] ?? Object.entries(files).find(([name]) => name.toLowerCase() === path.toLowerCase())?.[1];
+}
+
 export function wordingIn(digests: string[], wordings: Wording[], lineage: RuleLineage): Wording | undefined {
   return wordings.findLast(({ key }) => digests.some((digest) => lineage.has(digest, key)));
 }
@@ -49,7 +54,7 @@ export function standingOf(
   const sent = windows[window]?.files ?? {};
   const inWindow = wordingIn(Object.values(sent), wordings, lineage);
   if (inWindow) return { wording: inWindow, wasInWindow: true };
-  if (sent[path]) return {};
+  if (digestIn({ files: sent }, path)) return {};
   const isOnRecord = ({ files }: InstructionWindow): boolean => Object.keys(files).length > 0;
   const wasInWindow = windows.some(isOnRecord) ? false : undefined;
   const { stretches, fileSets, versions } = vitals;
@@ -61,7 +66,7 @@ export function standingOf(
       )
     ];
   const had = fileSets[stretch?.files ?? -1]?.flatMap((index) => versions[index] ?? []);
-  const elsewhere = windows.flatMap(({ files }) => files[path] ?? []);
+  const elsewhere = windows.flatMap((own) => digestIn(own, path) ?? []);
   const digests = [...(had ?? []).flatMap(({ digest }) => digest ?? []), ...(had ? [] : elsewhere)];
   const isKnown = had ? !had.some(({ name, digest }) => name === path && !digest) : elsewhere.length > 0;
   const wording = isKnown ? wordingIn(digests, wordings, lineage) : wordings.findLast(({ since }) => since <= at);

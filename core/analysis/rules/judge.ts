@@ -1,12 +1,11 @@
 // Runs checks over the kept events of a session.
 
-import type { RoundEvents, RuleEvent } from "../../model/rules";
+import type { RoundEvents, RuleEvent, SessionEvents } from "../../model/rules";
 import { type CheckState, type Surroundings, step, type Verdict } from "../../rules/evaluator";
 import { isForFile } from "../../rules/evaluator/lines";
 import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { baseName, escapeRegExp } from "../../util/text";
 import { findInTime } from "../lessons/patterns";
-import type { PastSession, RuleHistory } from "./history";
 
 type Row = RoundEvents["events"][number];
 
@@ -54,10 +53,10 @@ function needsTexts(check: CompiledCheck, event: RuleEvent, { project, matches }
 }
 
 export function occasionsIn(
-  past: PastSession,
+  past: SessionEvents,
   checks: CompiledCheck[],
   around: Surroundings,
-  history: RuleHistory,
+  withTexts = (_call: string, event: RuleEvent): RuleEvent[] => [event],
 ): Occasion[] {
   const rows = past.rounds.flatMap((round) => round.events.map((row) => ({ round, row })));
   // Texts are loaded outside the time limit, which may stop its work anywhere.
@@ -65,7 +64,7 @@ export function occasionsIn(
   const wanted = new Set(findInTime(ofTexts, (check) => rows.filter(({ row }) => needsTexts(check, row, around))));
   const events = rows.flatMap((own) => {
     const { row } = own;
-    const whole = wanted.has(own) && row.call ? history.withTexts(past.session, row.call, row) : [row];
+    const whole = wanted.has(own) && row.call ? withTexts(row.call, row) : [row];
     return whole.map((event) => ({ ...own, event }));
   });
   return findInTime(checks, (check) => {

@@ -7,7 +7,7 @@ import { PLAIN_PATH } from "../../rules/derive/bans";
 import { doesJobOf, type Tooling } from "../../rules/evaluator/commands";
 import { once, sum, uniqueBy } from "../../util/collections";
 import { estimateTokens } from "../../util/text";
-import type { PastSession } from "./history";
+import { digestIn, type PastSession } from "./history";
 import type { RuleSource } from "./rule-set";
 
 /** A shorter section would save too little to be worth moving. */
@@ -40,7 +40,7 @@ export function fileOf(
   sessions: PastSession[],
   isTouched: (named: string) => boolean | undefined,
 ): RuleFile {
-  const holding = sessions.map(({ windows }) => windows.filter(({ files }) => files[path]));
+  const holding = sessions.map(({ windows }) => windows.filter((window) => digestIn(window, path)));
   const perToken = sum(holding.flat(), ({ dollarsPerToken }) => dollarsPerToken);
   const lines = text.split("\n");
   const { headings } = cut(text);

@@ -1,10 +1,13 @@
 // The checks of a plain prohibition. One with a condition ("in CI") gets none, since a check would forbid more than the
 // text does.
 
+import { LRUCache } from "lru-cache";
+import type { HarnessFile } from "../../model/evidence";
 import type { RuleCheck } from "../../model/rules";
-import { type Passage, spansOf } from "../cut";
+import { remembered } from "../../util/memo";
+import { cut, type Passage, spansOf } from "../cut";
 
-type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
+export type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
 
 const NEVER =
   /\b(?:never|do not|don['’]t|(?:must|shall|should) not|mustn['’]t|not allowed to|forbidden to|forbidden|prohibited|banned)\b|禁止|严禁|不要|不得|绝不能?|不许|不准|不允许|[切请]勿/gi;
@@ -56,7 +59,7 @@ const FORBIDDING_LEAD =
 /** After "use", which is said of code too, only these are taken for commands. */
 export const PROGRAM =
   /^(?:git|gh|npm|npx|yarn|pnpm|bunx?|pip3?|poetry|conda|uv|cargo|docker(?:-compose)?|kubectl|helm|terraform|rm|sudo|chmod|pkill|killall|brew|apt(?:-get)?|mvn|gradle|prisma|psql|sed|curl|wget)(?: |$)|^(?:go|make|python3?) /;
-const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w./:=@+-]+)*$/;
+const PLAIN_COMMAND = /^[a-z.][\w./:-]*(?: [\w./:=@+-]+)*$/;
 export const PLAIN_PATH = /^(?=.*[/.])[\p{L}\d_.*/@-]+$/u;
 
 function isVerb(kind: keyof typeof VERBS, verbs: string): boolean {
@@ -133,11 +136,6 @@ function withScriptQuoted(text: string): string {
   return text.replace(/\b(?:use|run) `?([a-z]+(?::[a-z][\w-]*)+)`?/i, "run `$1`");
 }
 
-/** Whether the ban holds only "unless asked", as one that an ask rule would enforce. */
-export function isUnlessAsked({ text }: Passage): boolean {
-  return UNLESS_ASKED.test(text);
-}
-
 /** `isScoped` is set in a file that is only for some paths. */
 export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped: boolean): Ban[] {
   const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
@@ -154,4 +152,25 @@ export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped:
         bansIn(sentence.slice(0, index), sentence.slice(index + word.length), plain(block), isScoped),
       ),
     );
+}
+
+export interface BanningLine extends Pick<Passage, "line" | "text"> {
+  bans: Ban[];
+  /** An ask rule would enforce it, where a deny rule would forbid too much. */
+  isUnlessAsked: boolean;
+}
+
+/** A project's sessions have much the same files. */
+const known = new LRUCache<string, BanningLine[]>({ maxSize: 4_000_000, sizeCalculation: (_, key) => key.length });
+
+/** `scope` has the globs of a file that is only for some paths. */
+export function bansInFile({ role, text: source }: HarnessFile, scope: string[]): BanningLine[] {
+  if (role !== "instructions" && role !== "rule") return [];
+  return remembered(known, `${scope.length} ${source}`, () =>
+    cut(source).passages.flatMap((passage) => {
+      const { kind, line, text } = passage;
+      const bans = kind === "comment" ? [] : bansOf(passage, scope.length > 0);
+      return bans.length > 0 ? { line, text, bans, isUnlessAsked: UNLESS_ASKED.test(text) } : [];
+    }),
+  );
 }

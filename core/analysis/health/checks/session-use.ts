@@ -3,10 +3,12 @@
 import { type Fact, factsOf } from "../../../model/facts";
 import type { Mask } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
+import type { SessionEvents } from "../../../model/rules";
 import type { HarnessUse, SessionUse } from "../../../model/session-use";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { maxBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
+import { breachesOf } from "../../rules/red-lines";
 import { remarksOf } from "./corrections/remarks";
 import { failuresOf } from "./failures/rows";
 import { pitfallsOf } from "./recurring-pitfall";
@@ -28,7 +30,6 @@ const NOTHING_SEEN: HarnessUse = {
   occasions: {},
   matchedRules: [],
   answers: [],
-  breaches: [],
 };
 
 /** A fork copies the rows before it, ids and all. */
@@ -54,6 +55,7 @@ export function sessionUseOf(
   facts: readonly Fact[],
   mask: Mask,
   copied: ReadonlySet<string>,
+  events: SessionEvents,
 ): SessionUse {
   const { session, harness } = contexts;
   const calls = session.rounds.flatMap(({ toolCalls }) => toolCalls);
@@ -74,6 +76,7 @@ export function sessionUseOf(
     tools: [...new Set(calls.map(({ tool }) => tool))],
     remarks: remarksOf(contexts, facts),
     loaded: { ...textsSentFirst(contexts), ...own.loaded },
+    breaches: breachesOf(contexts, events, mask),
     pitfalls: pitfallsOf(session.alerts, mask),
     waste: wasteOf(contexts, facts, copied, recovering),
   };

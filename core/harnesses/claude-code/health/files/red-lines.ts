@@ -2,8 +2,7 @@
 
 import type { HarnessFile } from "../../../../model/evidence";
 import type { RuleCheck } from "../../../../model/rules";
-import { cut } from "../../../../rules/cut";
-import { bansOf, isUnlessAsked } from "../../../../rules/derive/bans";
+import { bansInFile } from "../../../../rules/derive/bans";
 import { globsOf } from "../../common/instruction-files";
 
 export interface RedLine {
@@ -29,16 +28,12 @@ export function permissionRulesOf(check: RuleCheck): string[] {
 }
 
 function linesOf(files: HarnessFile[], isAsked: boolean): RedLine[] {
-  return files
-    .filter(({ role }) => role === "instructions" || role === "rule")
-    .flatMap(({ path, role, text: source }) => {
-      const isScoped = role === "rule" && globsOf(source).length > 0;
-      return cut(source).passages.flatMap((passage) => {
-        const bans = passage.kind !== "comment" && isUnlessAsked(passage) === isAsked ? bansOf(passage, isScoped) : [];
-        const rules = [...new Set(bans.flatMap(permissionRulesOf))];
-        return rules.length > 0 ? { path, line: passage.line, text: passage.text, rules } : [];
-      });
-    });
+  return files.flatMap((file) =>
+    bansInFile(file, file.role === "rule" ? globsOf(file.text) : []).flatMap(({ line, text, bans, isUnlessAsked }) => {
+      const rules = [...new Set(bans.flatMap(permissionRulesOf))];
+      return isUnlessAsked === isAsked && rules.length > 0 ? { path: file.path, line, text, rules } : [];
+    }),
+  );
 }
 
 /** What is forbidden "unless asked", which an ask rule would enforce. */

@@ -10,7 +10,7 @@ import type { Answer } from "../../../../model/session-use";
 import { groupBy } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { denying, evaluate, readPermissions } from "../../permissions";
-import { redLinesIn } from "./breaches";
+import { redLinesOf } from "../files/red-lines";
 
 const LOCAL_SETTINGS = ".claude/settings.local.json";
 const MIN_APPROVALS = 5;
@@ -61,7 +61,7 @@ export const alwaysApproved = recordedCheck(
       );
       const last = lifted.at(-1);
       if (!rule || !last || lifted.length < MIN_APPROVALS || countSessions(lifted) < MIN_SESSIONS) return [];
-      const forbidden = denying(redLinesIn(files).flatMap(({ rules }) => rules));
+      const forbidden = denying(redLinesOf(files).flatMap(({ rules }) => rules));
       if (evaluate(last.tool, last.approved, forbidden, { project, home }).verdict === "deny") return [];
       return [
         {

@@ -15,15 +15,15 @@ import type { Breach } from "../../../../model/session-use";
 import { relativeTo } from "../../../../util/format";
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
-import { redLinesIn } from "./breaches";
+import { permissionRulesOf, redLinesOf } from "../files/red-lines";
 import { entryFingerprint, ownHooks } from "./hook-versions";
 
 /** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */
-function isGuardedNow({ tool, input, rule, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
+function isGuardedNow({ tool, input, ban, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
   const permissions = readPermissions(files);
   return (
     isRestricted(evaluate(tool, input, permissions, { project, home })) ||
-    permissions.rules.some(({ text, behavior }) => text === rule && behavior !== "allow") ||
+    permissions.rules.some(({ text, behavior }) => permissionRulesOf(ban).includes(text) && behavior !== "allow") ||
     ownHooks(files)
       .filter((hook) => hook.event === "PreToolUse" && matchesTool(hook, tool))
       .some(
@@ -39,7 +39,7 @@ export const redLineBroken = recordedCheck(
     name: "red-line-broken",
     title: "Broken red line",
     lacks: ({ files }, { sessions }) =>
-      sessions.every(({ loaded }) => Object.keys(loaded).length === 0) && redLinesIn(files).length > 0
+      sessions.every(({ loaded }) => Object.keys(loaded).length === 0) && redLinesOf(files).length > 0
         ? "a session whose instructions are on record, which `reins run` gives"
         : undefined,
     description:
@@ -47,10 +47,13 @@ export const redLineBroken = recordedCheck(
   },
   (subject, history) => {
     const breaches = across(history.sessions, (use) => use.breaches);
-    const lines = redLinesIn(subject.files.filter(({ path }) => breaches.some((breach) => breach.path === path)));
+    const lines = redLinesOf(subject.files.filter(({ path }) => breaches.some((breach) => breach.path === path)));
     return lines.flatMap(({ path, line, text, rules }): Detection[] => {
       const own = breaches.filter(
-        (one) => one.path === path && rules.includes(one.rule) && !isGuardedNow(one, subject),
+        (one) =>
+          one.path === path &&
+          permissionRulesOf(one.ban).some((rule) => rules.includes(rule)) &&
+          !isGuardedNow(one, subject),
       );
       const last = own.at(-1);
       if (!last) return [];

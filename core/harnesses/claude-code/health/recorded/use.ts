@@ -9,7 +9,6 @@ import type { HarnessUse, SessionUse } from "../../../../model/session-use";
 import { MAIN_THREAD } from "../../../../model/vocabulary";
 import { text } from "../../../../util/json";
 import { isWithin, withSlashes } from "../../../../util/recorded-paths";
-import { breachesOf } from "./breaches";
 import { callsOf, type MadeCall } from "./calls";
 import { capabilitiesCalled, capabilitiesListed, projectServers } from "./capability-use";
 import { hooksUsed, occasionsOf } from "./hook-use";
@@ -84,6 +83,5 @@ export function useOf(contexts: Contexts, facts: readonly Fact[], mask: Mask): H
     occasions: occasionsOf(session),
     matchedRules: rulesMatched(calls, judgedRules(setting.files), place),
     answers: answersOf(calls, mask),
-    breaches: breachesOf(contexts, calls, place, mask),
   };
 }
