@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { cut, wholeText } from "../../../core/rules/cut";
+import { derivedChecks } from "../../../core/rules/derive";
+
+const checksOf = (source) => cut(source).passages.flatMap((passage) => derivedChecks(passage));
+const before = (moment, run, more = {}) => ({ kind: "run-before", run, before: moment, ...more });
+
+const FILE = [
+  "---",
+  "paths: src/**",
+  "---",
+  "# Shop",
+  "",
+  "Prices are in cents. Totals are",
+  "rounded last, e.g. By the till.",
+  "<!-- Never run `make old`. -->",
+  "",
+  "- One item. It has two sentences,",
+  "  and two lines.",
+  "",
+  "## Before every commit",
+  "```sh",
+  "make lint # fast",
+  "```",
+  "",
+  "| Tool | Use |",
+  "| --- | --- |",
+  "| make | all |",
+];
+
+test.for([
+  ["as it is", FILE.join("\n")],
+  ["with a BOM and CRLF", `\ufeff${FILE.join("\r\n")}`],
+])("a file is cut into sentences, items, rows and headings with fences, %s", ([, source]) => {
+  expect(cut(source).passages.map((own) => [own.line, own.endLine, wholeText(own)])).toEqual([
+    [6, 6, "Prices are in cents."],
+    [6, 7, "Totals are rounded last, e.g. By the till."],
+    [10, 11, "One item. It has two sentences, and two lines."],
+    [13, 16, "Before every commit `make lint`"],
+    [20, 20, "| make | all |"],
+  ]);
+});
+
+test.for([
+  ["Always run `npm test` before committing.", before("commit", ["npm test"])],
+  ["Before pushing, run `make lint` and `make test`.", before("push", ["make lint", "make test"])],
+  ["`cargo test` must pass before each commit.", before("commit", ["cargo test"], { pass: true })],
+  ["Run `pytest` after every change.", before("end", ["pytest"])],
+  ["After editing `proto/`, run `buf generate`.", before("end", ["buf generate"], { files: ["proto/"] })],
+  ["Run `tox -e all` before opening a PR.", before("gh pr create", ["tox -e all"])],
+  ["## Before committing\n\n```bash\n# all\nmake fmt && make test\n```", before("commit", ["make fmt", "make test"])],
+  ["Before every commit:\n\n1. Types: `npx tsc`", before("commit", ["npx tsc"])],
+  ["提交前必须运行 `make check`。", before("commit", ["make check"])],
+  ["Never push directly to `main`.", { kind: "never-run", commands: ["git push * main"] }],
+  ["Use `pnpm` instead of `npm`.", { kind: "never-run", commands: ["npm"], instead: ["pnpm"] }],
+  ["```sh\n# Do NOT use db:reset directly\n```", { kind: "never-run", commands: ["db:reset"] }],
+  ["Do not edit `dist/`.", { kind: "never-edit", files: ["**/dist/**"] }],
+  [
+    "Always pass `--locked` when running `cargo build`.",
+    { kind: "run-with", commands: ["cargo build"], flag: "--locked" },
+  ],
+  ["**Always prefix commands with `dotenv`**.", { kind: "run-with", commands: ["*"], prefix: "dotenv" }],
+  ["Read `docs/api.md` before editing `api/`.", { kind: "read-first", read: ["docs/api.md"], files: ["api/"] }],
+])("derives the check of: %s", ([source, check]) => {
+  expect(checksOf(source)).toEqual([check]);
+});
+
+test.for([
+  "If you touch the schema, run `make gen` before committing.",
+  "Run `make gen` before committing changes to the schema.",
+  "After changing endpoints, run `make client`.",
+  "Run `npm test` or `npm run check` before committing.",
+  "The hook runs `npm test` before each commit.",
+  "Do not run `npm test` before every commit.",
+  "Run `pytest <file>` after each change.",
+  "## Before committing\n\n```sh\nmake test\n# or\nmake quick\n```",
+  "Use `const` instead of `var`.",
+  "Never use `node:fs` directly.",
+])("derives none from: %s", (source) => {
+  expect(checksOf(source)).toEqual([]);
+});
