@@ -28,7 +28,10 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   // Titles carry no time, so the order of their rows says which is the latest.
   const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
   const prompts = turns.filter((turn) => turn.prompt !== "" && !opensWithWrapper(turn.prompt));
-  const opening = prompts.find((turn) => turn.origin !== "command" || turn.prompt.includes(" ")) ?? prompts.at(-1);
+  const telling = prompts.filter((turn) => turn.origin !== "command" || turn.prompt.includes(" "));
+  // Where the task came only as an attachment, a later notice or command says nothing of it.
+  const isAttached = turns.some((turn) => opensWithWrapper(turn.prompt));
+  const opening = isAttached ? telling.find((turn) => turn.origin !== "task") : (telling[0] ?? prompts.at(-1));
   const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
   const unprompted =
     firstOf(working, (thread) => thread.description) ?? rounds.find((round) => inAgentLoop(round) && round.text)?.text;

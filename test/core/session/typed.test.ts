@@ -204,6 +204,8 @@ test("a session is titled by the first thing that a person typed, and not by a h
     "Make it a plugin",
   );
   expect(titleOf(new Transcript().prompt(`${wrapper}\nFix the login\n${wrapper}`))).toBe("Fix the login");
+  const attached = new Transcript().prompt(wrapper).response(1, [{ type: "text", text: "Reading the ticket" }]);
+  expect(titleOf(attached.prompt("<command-name>/context</command-name>"))).toBe("Reading the ticket");
 });
 
 test("a ! command shows all its output and its errors, also from a side file", () => {

@@ -117,8 +117,9 @@ function standingLines(group: Group, edits: HarnessEdits, last: SessionUse): { a
   const fit = ({ text }: Naming): number => closeness(text) + likenessOf(wordsOf(text), common, fullnessOf);
   const all = namingsIn(edits, last, ({ text, isInCodeBlock }, { role }) => {
     if (ENFORCING.includes(role)) return (group.by === "stopped" || !PERMISSION_RULE.test(text)) && closeness(text) > 0;
-    const isRead = STANDING.includes(role) || role === "skill";
-    return isRead && !isInCodeBlock && !REFERENCE.test(text) && closeness(text) > Number(role === "skill");
+    // Skills are many and about other things, so only the deed's own name counts in one.
+    const isRead = STANDING.includes(role) || (role === "skill" && !!group.habit && text.includes(group.habit.name));
+    return isRead && !isInCodeBlock && !REFERENCE.test(text) && closeness(text) > 0;
   }).sort((a, b) => fit(b) - fit(a));
   return { all, sure: all.filter(({ file, text }) => STANDING.includes(file.role) && closeness(text) === 2) };
 }
