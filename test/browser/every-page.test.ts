@@ -89,7 +89,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await visit("/health?tab=map");
   await visit("/health?tab=trend");
   await visit("/health");
-  await page.getByRole("button", { name: "Fix it" }).click();
+  await page.locator("main div[id]", { hasText: "dead-reference" }).getByRole("button", { name: "Fix it" }).click();
   await checkDialog("a repair", "money-rules.md");
 
   const isVisited = (route) => [...visited].some((path) => path.match(`^${route.replace(/\[\w+\]/g, "[^/]+")}$`));

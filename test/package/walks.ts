@@ -45,7 +45,7 @@ export const WALKS = {
     const { page } = await openPage(sandbox, link);
     await clickThrough(
       page.getByRole("link", { name: "Health", exact: true }),
-      page.getByRole("button", { name: "Fix it" }),
+      page.locator("main div[id]", { hasText: "dead-reference" }).getByRole("button", { name: "Fix it" }),
       page.getByRole("dialog").getByRole("button", { name: "Write it" }),
     );
     await see(page.getByRole("region", { name: "Fixed" })).toContainText("docs/money-rules.md leads nowhere");
