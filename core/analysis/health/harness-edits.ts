@@ -7,7 +7,12 @@ import { remembered } from "../../util/memo";
 import { pathBelow, resolveFrom, withHome } from "../../util/recorded-paths";
 
 /** An edit that only today's file shows. With `isUnseen`, no earlier text of it is on record. */
-export type Edit = HarnessEdit & { isToday?: boolean; isUnseen?: boolean };
+export interface Edit extends HarnessEdit {
+  isToday?: boolean;
+  isUnseen?: boolean;
+  /** When the file was last seen without it. */
+  lackingAt?: number;
+}
 
 export class HarnessEdits {
   private readonly texts = new Map<string, { text?: string }>();
@@ -48,8 +53,14 @@ export class HarnessEdits {
     return this.known;
   }
 
-  /** A file's date is that of its last edit or of a checkout. Sessions that were sent another text than `last` tell more. */
-  dateOf({ name, at, isToday }: Pick<Edit, "name" | "at" | "isToday">, last: SessionUse): number {
+  /** A file's date is that of its last edit or of a checkout. Sessions that were sent another text tell more. */
+  dateOf({ name, at, isToday, lackingAt = 0 }: Omit<Edit, "before" | "after">, lastFailed: SessionUse): number {
+    // Other edits may have come between the last failure and this one.
+    const lastWithout = this.history.sessions.findLast(
+      ({ startedAt, instructions }) =>
+        startedAt > lastFailed.startedAt && startedAt <= lackingAt && name in instructions,
+    );
+    const last = lastWithout ?? lastFailed;
     const isKnown = isToday && Object.keys(last.instructions).length > 0;
     const first = this.history.sessions.find(
       ({ startedAt, harness, instructions }) =>
@@ -74,9 +85,8 @@ export class HarnessEdits {
       const before = copy?.isLater && digestOfFile(copy.text()) === digestOfFile(after) ? undefined : copy?.text();
       const at = this.subject.tree.savedAt(this.pathOf(name)) ?? this.afterAll;
       if (digestOfFile(before ?? "") === digestOfFile(after)) return [];
-      return [
-        { name, at, before: () => before ?? "", after: () => after, isToday: true, isUnseen: before === undefined },
-      ];
+      const seen = before === undefined ? { isUnseen: true } : { lackingAt: copy?.at };
+      return [{ name, at, before: () => before ?? "", after: () => after, isToday: true, ...seen }];
     });
     return [...recorded, ...fresh].sort((a, b) => a.at - b.at);
   }

@@ -123,6 +123,17 @@ describe("a failure", () => {
     expect(fixing(past).draft()).toMatchObject({ form: "instruction", line: expect.stringContaining("is blocked") });
   });
 
+  test("is not confirmed by sessions from before its fix, though they had another edit of that file", ({ sandbox }) => {
+    const commit = (session) => session.run("git commit -m x");
+    const past = new Recording(sandbox, { "CLAUDE.md": "One.\n" });
+    past.sessions(3, (session) =>
+      commit(session.loaded("CLAUDE.md", "One.\n").call("Skill", { skill: "commit" }, FAILED, "Unknown skill: commit")),
+    );
+    past.write({ "CLAUDE.md": "Two.\n" }).sessions(2, (session) => commit(session.loaded("CLAUDE.md", "Two.\n")));
+    fixing(past).write();
+    expect(past.findings("recurring-failure")[0].progress).toMatchObject({ state: "changed", since: { of: 0 } });
+  });
+
   test("gets no hook that would have stopped a call that worked", ({ sandbox }) => {
     const past = new Recording(sandbox).sessions(3, failing).sessions(1, (session) => session.run("npm run checks"));
     const lesson = fixing(past.sessions(2, failing)).draft();

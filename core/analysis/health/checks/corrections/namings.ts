@@ -56,7 +56,14 @@ export function namingsIn(
   last: SessionUse,
   names: (place: Place, file: HarnessFile) => boolean,
 ): Naming[] {
-  return edits.subject.files.flatMap((file) =>
+  // A name in another case is not loaded here, but was on the file system that the sessions ran on.
+  const files = edits.subject.files.map(
+    (file): HarnessFile =>
+      file.role === "unloaded" && edits.nameOf(file.path) in last.instructions
+        ? { ...file, role: "instructions" }
+        : file,
+  );
+  return files.flatMap((file) =>
     placesIn(file)
       .filter((place) => names(place, file))
       .slice(-MAX_OF_FILE)
