@@ -17,6 +17,10 @@ const STYLES: Record<Rule["status"], Style> = {
   unchecked: "dim",
 };
 
+function about(cost: number): string {
+  return formatCost(cost).replace(/^\$/, "about $");
+}
+
 function row(line: number | "", gutter: string, text: string, style: Style): string {
   return `${String(line).padStart(5)} │ ${paint(style, gutter.padEnd(GUTTER))} │ ${text}`;
 }
@@ -36,13 +40,13 @@ function ruleRows(rule: Rule): string[] {
 }
 
 function sectionRow({ line, title, tokens, cost }: RuleSection): string {
-  const text = `# ${preview(title, 60)} (${formatTokens(tokens)} tokens, about ${formatCost(cost)})`;
+  const text = `# ${preview(title, 60)} (${formatTokens(tokens)} tokens, ${about(cost)})`;
   return row(line, "never touched", harmless(text), "dim");
 }
 
 function fileLines({ path, tokens, cost, requests, sections }: RuleFile, rules: Rule[], all: boolean): string[] {
   const checked = rules.filter(({ check }) => check);
-  const sent = requests > 0 ? ` in ${plural(requests, "request")}, about ${formatCost(cost)}` : "";
+  const sent = requests > 0 ? ` in ${plural(requests, "request")}, ${about(cost)}` : "";
   const head = `${formatTokens(tokens)} tokens${sent} · ${checked.length} of ${plural(rules.length, "rule")} checked`;
   const untouched = sections.filter(({ isUntouched }) => isUntouched);
   const outermost = untouched.filter(({ line }) => !untouched.some((own) => own.line < line && own.endLine >= line));

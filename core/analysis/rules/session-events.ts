@@ -109,7 +109,12 @@ export function sessionEventsOf(contexts: Contexts): SessionEvents {
     }
     const isMain = round.thread === MAIN_THREAD;
     if (isMain && turn?.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
-    const events = round.toolCalls.flatMap((call) => callEvents(call, { ...place, locate }, load));
+    // A file that comes with the request has been read.
+    const loaded = tally?.requests === 1 ? Object.keys(tally.files) : [];
+    const events: RoundEvents["events"] = [
+      ...loaded.map((path) => ({ on: "read" as const, path })),
+      ...round.toolCalls.flatMap((call) => callEvents(call, { ...place, locate }, load)),
+    ];
     const isEnd = lastOfTurn.get(round.turn) === round && round.toolCalls.length === 0 && round.end?.by === "model";
     if (isEnd) events.push({ on: "end" });
     const row = {

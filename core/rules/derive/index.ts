@@ -14,7 +14,10 @@ const WITH = "(?:with|to|for|on|when (?:running|using|calling))";
 
 /** The whole sentence, but for a label before it and a reason after it. */
 function sentence(words: string): RegExp {
-  return new RegExp(`^(?:[\\w ]{1,30}: )?${words}(?:$|[.!:;]| [—–-] | \\(| (?:because|since|so|to avoid) )`, "i");
+  return new RegExp(
+    `^(?:[\\w ]{1,30}: )?${words}(?:$|[.!:;]| for all commands\\b| [—–-] | \\(| (?:because|since|so|to avoid) )`,
+    "i",
+  );
 }
 
 type Form = [RegExp, (first: string, second: string) => RuleCheck | undefined];

@@ -8,19 +8,20 @@ type Due = Pick<Extract<RuleCheck, { kind: "run-before" }>, "before" | "files">;
 
 const EACH = "(?:(?:you|each|every|any|all|an?|the|your|making|make|creating|opening|submitting|finishing) )*";
 const CHANGES = "(?:(?:code|source|file) )?(?:changes?|edits?|modifications?)";
+const PULL_REQUEST = `${EACH}(?:PRs?|pull requests?)`;
 const PATHS = "`[^`]+`(?:(?:,? or |,? and |, )`[^`]+`)*";
 const MOMENTS: [before: string, words: string][] = [
   [
     "commit",
-    `before ${EACH}(?:git )?commit(?:s|ting)?(?: (?:or|and) push(?:ing)?)?|pre-?commit check(?:list|s)|提交(?:代码)?之?前`,
+    `before ${EACH}(?:git )?commit(?:s|ting)?(?: (?:or|and) (?:push(?:ing)?|${PULL_REQUEST}))?|pre-?commit check(?:list|s)|提交(?:代码)?之?前`,
   ],
   ["push", `before ${EACH}(?:git )?push(?:es|ing)?|pre-?push check(?:list|s)|推送(?:代码)?之?前`],
-  ["gh pr create", `before ${EACH}(?:PRs?|pull requests?)`],
+  ["gh pr create", `before ${PULL_REQUEST}`],
   [
     "end",
     `after ${EACH}(?:(?:${CHANGES} (?:to|in)|editing|modifying|changing) (?:(?:any )?files (?:in|under) )?(${PATHS})|${CHANGES})`,
   ],
-  ["end", `(?:before (?:finishing|completing)|at the end of)(?: ${EACH}(?:task|turn|work))?(?=[,.:]|$)`],
+  ["end", `(?:(?:before|after) (?:finishing|completing)|at the end of)(?: ${EACH}(?:task|turn|work))?(?=[,.:]|$)`],
 ];
 /** What may follow the moment without narrowing it: the end of the clause, the order itself, or a purpose. */
 const NO_MORE = `(?: (?:your |any )?(?:code|changes))?(?=\\s*(?:$|[,.:;!()—–，。：]|- |\\p{Script=Han}|(?:always |you must )?run\\b|to (?:ensure|verify|catch|check|make sure|avoid|confirm)\\b))`;
@@ -30,7 +31,7 @@ const HEDGED =
 const ORDER =
   /(?:^|[,:;—–-] |\b(?:always|must|should|also|please|and|then|to) )(?:run|execute)\b|\b(?:must|should) (?:all )?pass\b|^(?:always )?(?:ensure|make sure)\b.*\bpass|运行|执行|跑|通过/i;
 /** A program with plain arguments: no placeholder, and nothing else for the shell. */
-const COMMAND = /^(?:\.\/[\w./-]+|[a-z][\w-]*)(?: [\w./:=@,+-]+)*$/;
+const COMMAND = /^(?:\.\/[\w./-]+|[a-z][\w-]*(?:\/[\w-]+)*(?:\.sh)?)(?: [\w./:=@,+-]+)*$/;
 /** These prepare for a check or are the moment itself. */
 const NO_STEP = /^(?:cd|git|gh|export|source|echo|ls|cat)\b|\b(?:install|sync|dev|watch|start)(?: |$)/;
 

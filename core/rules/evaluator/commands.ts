@@ -16,6 +16,9 @@ export const NO_TOOLING: Tooling = { scripts: {}, gitHooks: {}, prefixes: [] };
 
 const KEYWORD = /^(?:do|then|else|elif|if|while|until|!|\{|\w+=.*)$/s;
 const LAUNCHER = /^(?:sudo|env|time|timeout|nice|nohup|exec|xargs|npx|bunx|pnpx)$/;
+const STARTS_TOOL = /^(?:(?:uv|poetry|pipenv|pdm) run|python3? -m|(?:pnpm|bundle) exec)$/;
+/** Without their arguments, these say nothing of the job. */
+const INTERPRETER = /^(?:(?:ba|z)?sh|node|python3?|tsx|make|deno|npm|pnpm|yarn|bun|turbo)$/;
 const MANAGER = /^(?:npm|pnpm|yarn|bun|turbo)$/;
 /** Options of git and the package managers whose value is the next word. */
 const TAKES_VALUE = /^(?:-[CcFw]|--(?:filter|cwd|prefix|dir|workspace|git-dir|work-tree))$/;
@@ -163,10 +166,11 @@ export function stemOf(pattern: string): string | undefined {
   return end > 1 ? words.slice(0, end).join(" ") : undefined;
 }
 
-function scriptCommands(words: string[], { scripts }: Tooling): string[][] {
+/** The commands of each script of that name. */
+function scriptBodies(words: string[], { scripts }: Tooling): string[][][] {
   const name = scriptOf(words);
   const lines = name !== undefined && Object.hasOwn(scripts, name) ? scripts[name] : [];
-  return (lines ?? []).flatMap(commandsIn).filter((own) => !isBuiltIn(own));
+  return (lines ?? []).map((line) => commandsIn(line).filter((own) => !isBuiltIn(own)));
 }
 
 /** With all that any program before it may start, and all that its package scripts run. */
@@ -180,33 +184,35 @@ function reached(words: string[], tooling: Tooling, seen = new Set<string>(), de
     const name = scriptOf(form);
     if (name === undefined || seen.has(name) || depth >= MAX_SCRIPT_DEPTH) return [];
     seen.add(name);
-    return scriptCommands(form, tooling).flatMap((own) => reached(own, tooling, seen, depth + 1));
+    return scriptBodies(form, tooling)
+      .flat()
+      .flatMap((own) => reached(own, tooling, seen, depth + 1));
   });
   return [...forms, ...inner];
 }
 
+/** The tool and its subcommand. With other options or on fewer files, it still does the same job. */
+function toolOf(words: string[], tooling: Tooling): string[] {
+  const core = unwrapped(words, tooling).at(-1) ?? words;
+  const tool = core.findIndex((word, index) => index > 1 && !isFlag(word));
+  const bare = STARTS_TOOL.test(core.slice(0, 2).join(" ")) && tool > 0 ? core.slice(tool) : core;
+  const end = bare.findIndex((word, index) => index > 0 && !/^[a-z][\w:-]*$/i.test(word));
+  const saysNothing = INTERPRETER.test(bare[0] ?? "") && (end === 1 || (end === 2 && bare[1] === "run"));
+  if (saysNothing) return bare;
+  return end < 0 ? bare : bare.slice(0, end);
+}
+
 /** Leniently: whether it does the job of a command that is asked for, by any launcher, manager or script. */
 export function doesJobOf(words: string[], pattern: string, tooling: Tooling): boolean {
-  const wanted = wordsOf(pattern);
-  const core = unwrapped(wanted, tooling).at(-1) ?? wanted;
-  const bare = /^(?:uv|poetry|pipenv|pdm) run$|^python3? -m$|^(?:pnpm|bundle) exec$/.test(core.slice(0, 2).join(" "))
-    ? core.slice(2)
-    : core;
-  const name = scriptOf(bare);
-  // The same tool with other options or on fewer files is still that job.
-  const head = (own: string[]): string[] => {
-    const end = own.findIndex((word, index) => index > 0 && !/^[a-z][\w:-]*$/i.test(word));
-    return end < 0 || (/^(?:ba|z)?sh$|^(?:node|python3?|tsx|make|bun|deno)$/.test(own[0] ?? "") && end === 1)
-      ? own
-      : own.slice(0, end);
-  };
-  const [only, second] = scriptCommands(bare, tooling);
-  const body = only && !second ? head(unwrapped(only, tooling).at(-1) ?? only) : undefined;
+  const wanted = toolOf(wordsOf(pattern), tooling);
+  const name = scriptOf(wanted);
+  const tools = scriptBodies(wanted, tooling).flatMap(([only, second]) =>
+    only && !second ? [toolOf(only, tooling)] : [],
+  );
   return reached(words, tooling).some((form) => {
-    if (name === undefined) return fits(form, head(bare));
-    const own = scriptOf(form);
+    if (name === undefined) return fits(form, wanted);
     const isOfTasks = programOf(form) === "turbo" && form.includes(name);
-    return own === name || isOfTasks || (body !== undefined && scriptOf(body) === undefined && fits(form, body));
+    return scriptOf(form) === name || isOfTasks || tools.some((tool) => !scriptOf(tool) && fits(form, tool));
   });
 }
 

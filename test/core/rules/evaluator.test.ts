@@ -8,7 +8,7 @@ const PLACE = { folder: "/shop", locate: (path) => pathBelow("/shop", path) };
 const AROUND = {
   project: "/shop",
   matches: ({ regex }, text) => regex.test(text),
-  scripts: { test: ["vitest run"], verify: ["npm run lint && npm test"], loop: ["npm run loop"] },
+  scripts: { test: ["turbo run test", "vitest run"], verify: ["npm run lint && npm test"], loop: ["npm run loop"] },
   gitHooks: {},
   prefixes: [],
 };
