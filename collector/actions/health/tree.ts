@@ -44,7 +44,7 @@ export function treeOf(project: string, listed?: Listing): Tree {
       const stats = statsOf(path);
       return stats && (stats.isDirectory() ? "folder" : "file");
     },
-    savedAt: (path) => statsOf(path)?.mtimeMs,
+    savedAt: (path) => statsOf(path)?.mtime.getTime(),
     isExecutable,
     isIgnored: (path) => {
       const inner = isWithin(project, path) ? path.slice(project.length + 1).replace(/\/+$/, "") : "";

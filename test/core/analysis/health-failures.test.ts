@@ -176,6 +176,21 @@ describe("the cause", () => {
     );
   });
 
+  test.each([
+    ["Always run `pnpm generate` first.", undefined],
+    ["Install packages with `pnpm`.", 1],
+  ])("of a missing program: %s", (text, line) => {
+    const history = withInstructions(text, (session) => fail(session, "pnpm add a", "sh: pnpm: not found", 127));
+    expect(found(history).map((finding) => finding.line)).toEqual([line]);
+  });
+
+  test("is no line where the script is there, and the agent was in another folder", () => {
+    const history = withInstructions("Run `npm run lint`.", (session) =>
+      fail(session, "npm run lint", 'Missing script: "lint"').run("cd .. && npm run lint"),
+    );
+    expect(found(history)).toMatchObject([{ path: ".", severity: "info" }]);
+  });
+
   test("is the rule, and not the examples under it", () => {
     const text = "# Wrap\nAlways prefix commands with `wrap`.\n```\nwrap git status\nwrap bun test\n```";
     const history = withInstructions(text, (session) =>

@@ -14,7 +14,7 @@ import { HarnessEdits } from "../harness-edits";
 import { progressOf } from "../progress";
 import { changeOf, originOf, placeOf } from "./failures/changes";
 import { commandsOf, headOf, isOutside, markOf } from "./failures/forms";
-import { type Group, groupsOf } from "./failures/groups";
+import { during, type Group, groupsOf } from "./failures/groups";
 import { occasionsOf } from "./failures/occasions";
 import { fixOf, habitOf, messageOf, wayOutOf } from "./failures/wording";
 
@@ -24,11 +24,9 @@ const MOST = { warnings: 6, findings: 20 };
 
 /** An error that tells nothing of its kind is the command's own if that seldom works, or never where nothing else did. */
 function isOfTheCommand({ did, cause, wayOut, firsts }: Group, sessions: SessionUse[]): boolean {
-  const [mark, first, last] = [markOf(did), firsts[0]?.use.startedAt ?? 0, firsts.at(-1)?.at ?? 0];
+  const mark = markOf(did);
   const failing = new Set(firsts.map(({ use }) => use.root));
-  const working = sessions.filter(
-    ({ worked, startedAt }) => startedAt >= first && startedAt < last && worked.includes(mark),
-  );
+  const working = during(sessions, firsts).filter(({ worked }) => worked.includes(mark));
   return wayOut
     ? working.filter(({ root }) => !failing.has(root)).length < firsts.length
     : cause !== undefined && working.length === 0;

@@ -25,10 +25,10 @@ const MAY_BE_ABSENT =
 /** How closely it spells out the call: 0 where it only has the word in it. */
 function strengthOf(
   { text, rest, form }: Mention,
-  { kind, did, command = [] }: Pick<CallFault, "kind" | "did" | "command">,
+  { kind, did, isIndirect, command = [] }: Pick<CallFault, "kind" | "did" | "isIndirect" | "command">,
 ): number {
   const isMarked = form !== "prose";
-  if (kind === "path") return isMarked || /[/.]/.test(rest.split(" ", 1).join().slice(0, -1)) ? 1 : 0;
+  if (kind === "path") return isMarked || /\w[/.]\w|^\.\w/.test(did) ? 1 : 0;
   if (command.length === 0) {
     const isCalled = /^[/@$]/.test(rest) || (NOUNS[kind]?.test(text) ?? false);
     const isName = /[-_:/]/.test(did);
@@ -37,6 +37,9 @@ function strengthOf(
   const written = rest.split(/\s+/).map((word) => word.replace(/["']|[.,;]$/g, ""));
   const differs = command.findIndex((word, index) => word !== written[index]);
   const shared = differs < 0 ? command.length : differs;
+  const isAll = /^(?:$|[#<[&|;…]|\.\.)/.test(written[shared] ?? "");
+  // An error that is not about one word may come from any of them, so the line must have no others.
+  if (kind === "other" || isIndirect) return shared >= did.split(" ").length && (!isMarked || isAll) ? 1 + shared : 0;
   // A rule may stop a command for its flags alone.
   const isStopped =
     kind !== "denial" || command.filter(isFlag).every((flag) => written.includes(flag)) || did.includes(" -");
@@ -45,7 +48,7 @@ function strengthOf(
   const before = text.slice(0, text.indexOf(rest));
   const isStart = !isMarked || /(?:^|[`$&;|(>])\s*$/.test(before);
   if (!isStart || kind === "denial" || isUtility(command)) return isStart && shared > 1 ? shared : 0;
-  return shared > 1 || (isMarked && shared === written.length) || USE.test(before) ? shared : 0;
+  return shared > 1 || (isMarked ? isAll : USE.test(before)) ? shared : 0;
 }
 
 function isBeside(text: string, name: string, noun: RegExp | undefined): boolean {

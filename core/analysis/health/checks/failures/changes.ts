@@ -106,12 +106,15 @@ function remediesIn(source: string, name: string, group: Group): string[] {
   const isGeneral = kind === "shell" || kind === "hook_block" || group.isIndirect;
   const telling = [
     adviceOf(group),
-    kind === "hook_block" ? said : isGeneral && group.name,
+    kind === "hook_block" ? said : kind === "shell" && group.name,
     kind === "shell" && "nomatch",
   ];
   // To name the working form alone is enough where it is more than the failing one with a word left out.
   if (wayOut && wayOut.kind !== "command" && !group.did.includes(wayOut.form)) telling.push(`\`${wayOut.form}\``);
-  const worded = source.split("\n").filter((line) => telling.some((words) => words && line.includes(words)));
+  // Many lines name a module. One that is about its being missing says so, or says what to do.
+  const isOfLack = (line: string): boolean =>
+    group.isIndirect === true && line.includes(group.name ?? group.did) && (OF_FAILING.test(line) || /\binstall|\bfirst\b/i.test(line));
+  const worded = source.split("\n").filter((line) => isOfLack(line) || telling.some((words) => words && line.includes(words)));
   const named = isGeneral && !wayOut ? [] : mentionsIn(source, patternOf(group));
   return [...worded, ...named.filter((one) => isAimed(one, name, source, group)).map(({ text }) => text)].map((line) =>
     line.trim(),

@@ -120,7 +120,7 @@ function complainedOf(call: Call, lines: string[], session: Session): CallFault 
       const fault = faultIn(command, complaint, session);
       return fault && { ...fault, command };
     });
-    const isOwnLine = complaint.kind !== "shell" || call.failed || /^\S*(?:sh|\(eval\)):/.test(said);
+    const isOwnLine = complaint.kind !== "shell" || call.call.failed || /^\S*(?:sh|\(eval\)):/.test(said);
     const fault = direct ?? (isOwnLine ? indirectFault(call, complaint) : undefined);
     return fault && { ...fault, said };
   });

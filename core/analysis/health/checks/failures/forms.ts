@@ -45,7 +45,7 @@ export function headOf(words: Words): Words {
   const own = withoutLauncher(words);
   const launcher = words.slice(0, words.length - own.length);
   if (isUtility(own)) return [...launcher, ...own.slice(0, 1)];
-  if (INTERPRETER.test(programOf(own)) && /^[^\s-]\S*\.\w+$/.test(own[1] ?? ""))
+  if (INTERPRETER.test(programOf(own)) && /^[^\s-]\S*[./]\w+$/.test(own[1] ?? ""))
     return [...launcher, ...own.slice(0, 2)];
   const end = own.findIndex((word, index) => index > 0 && !PLAIN.test(word));
   return [...launcher, ...own.slice(0, Math.min(end < 0 ? own.length : end, MAX_HEAD))];

@@ -17,7 +17,7 @@ export interface Group extends Fault, Pick<Failure, "tool"> {
   /** With the sessions that agree on it, the latest first. */
   wayOut?: WayOut & { times: Time[] };
   cause?: Instruction & { times: Time[] };
-  /** The very same form also worked in those sessions, as in another folder. */
+  /** The very same form also worked in that time, as in another folder. */
   comesAndGoes: boolean;
 }
 
@@ -60,6 +60,12 @@ function commonForm(firsts: Time[], usual: Failure): string {
   return differs > 0 ? words.slice(0, differs).join(" ") : usual.did;
 }
 
+/** The sessions from the first that failed to the last. */
+export function during(sessions: SessionUse[], firsts: Time[]): SessionUse[] {
+  const [first, last] = [firsts[0]?.use.startedAt ?? 0, firsts.at(-1)?.at ?? 0];
+  return sessions.filter(({ startedAt }) => startedAt >= first && startedAt <= last);
+}
+
 export function groupsOf(sessions: SessionUse[], least: number): Group[] {
   const all = across(sessions, ({ failures }) =>
     failures.flatMap((failure) => failure.times.map((time) => ({ ...time, failure }))),
@@ -73,8 +79,10 @@ export function groupsOf(sessions: SessionUse[], least: number): Group[] {
     const did = commonForm(firsts, usual.failure);
     const wayOut = agreedWayOut(firsts, did);
     const isLack = !isIndirect && !wayOut && ["command", "script", "path"].includes(kind);
-    const comesAndGoes =
-      isLack && firsts.filter(({ use }) => use.worked.includes(markOf(did))).length >= firsts.length / 2;
+    // A program may be on one person's machine and not on another's, so there only the same sessions tell.
+    const peers = kind === "command" ? firsts.map(({ use }) => use) : during(sessions, firsts);
+    const mark = markOf(did);
+    const comesAndGoes = isLack && peers.filter(({ worked }) => worked.includes(mark)).length >= firsts.length / 2;
     const named = comesAndGoes ? undefined : agreedCause(firsts);
     const cause = isIndirect && wayOut?.kind !== "instead" ? undefined : named;
     const relayed = commonest(firsts, ({ via }) => via);

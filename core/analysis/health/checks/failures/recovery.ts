@@ -108,7 +108,7 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
       if (theirs && !own) return { by, wayOut: { kind: "instead", form: theirs + fault.did } };
       const first = prepared ?? by.commands.slice(0, by.commands.indexOf(other)).findLast((words) => !isUtility(words));
       const isSetUp = first && kind !== "denial" && kind !== "shell" && kind !== "other";
-      return { by, wayOut: isSetUp ? { kind: "after", form: headOf(first).join(" ") } : undefined };
+      return { by, wayOut: isSetUp ? { kind: "after", form: first.join(" ") } : undefined };
     }
     if (other && (!isVague || isSameTask(command, other, hasReport))) {
       const form = replacement(fault, other);

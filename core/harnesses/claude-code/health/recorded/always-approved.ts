@@ -4,6 +4,7 @@ import {
   type Detection,
   inSessions,
   recordedCheck,
+  recurrenceOf,
   seenIn,
 } from "../../../../model/interfaces/check";
 import type { Answer } from "../../../../model/session-use";
@@ -74,6 +75,7 @@ export const alwaysApproved = recordedCheck(
           snippet,
           rules: { behavior: "allow", texts: [rule], file: LOCAL_SETTINGS },
           seenIn: seenIn(last),
+          ...recurrenceOf(lifted, ({ tool, stem, words }) => words?.join(" ") ?? `${tool} ${stem}`.trim()),
         },
       ];
     });
