@@ -2,6 +2,7 @@
 
 import type { HarnessEdit, History, Subject } from "../../model/interfaces/check";
 import type { SessionUse } from "../../model/session-use";
+import { once } from "../../util/collections";
 import { digestOfFile } from "../../util/digest";
 import { remembered } from "../../util/memo";
 import { pathBelow, resolveFrom, withHome } from "../../util/recorded-paths";
@@ -79,12 +80,17 @@ export class HarnessEdits {
     const latest = new Map([...copies].map(([name, copy]) => [this.nameOf(name), copy]));
     for (const { name, at, after } of recorded.toSorted((a, b) => a.at - b.at))
       if (at >= (latest.get(name)?.at ?? 0)) latest.set(name, { at, text: after });
+    const known = once(
+      () => new Set([...latest.values()].flatMap(({ isLater, text }) => (isLater ? [] : digestOfFile(text())))),
+    );
     const fresh = this.names.flatMap((name): Edit[] => {
       const [after = "", copy] = [this.today(name), latest.get(name)];
       // A copy from after the sessions tells of their time no more than today's file does.
       const before = copy?.isLater && digestOfFile(copy.text()) === digestOfFile(after) ? undefined : copy?.text();
       const at = this.subject.tree.savedAt(this.pathOf(name)) ?? this.afterAll;
       if (digestOfFile(before ?? "") === digestOfFile(after)) return [];
+      // A link is on record by the name of its target.
+      if (before === undefined && known().has(digestOfFile(after))) return [];
       const seen = before === undefined ? { isUnseen: true } : { lackingAt: copy?.at };
       return [{ name, at, before: () => before ?? "", after: () => after, isToday: true, ...seen }];
     });

@@ -113,8 +113,12 @@ function remediesIn(source: string, name: string, group: Group): string[] {
   if (wayOut && wayOut.kind !== "command" && !group.did.includes(wayOut.form)) telling.push(`\`${wayOut.form}\``);
   // Many lines name a module. One that is about its being missing says so, or says what to do.
   const isOfLack = (line: string): boolean =>
-    group.isIndirect === true && line.includes(group.name ?? group.did) && (OF_FAILING.test(line) || /\binstall|\bfirst\b/i.test(line));
-  const worded = source.split("\n").filter((line) => isOfLack(line) || telling.some((words) => words && line.includes(words)));
+    group.isIndirect === true &&
+    line.includes(group.name ?? group.did) &&
+    (OF_FAILING.test(line) || /\binstall|\bfirst\b/i.test(line));
+  const worded = source
+    .split("\n")
+    .filter((line) => isOfLack(line) || telling.some((words) => words && line.includes(words)));
   const named = isGeneral && !wayOut ? [] : mentionsIn(source, patternOf(group));
   return [...worded, ...named.filter((one) => isAimed(one, name, source, group)).map(({ text }) => text)].map((line) =>
     line.trim(),
