@@ -25,7 +25,9 @@ export class HarnessEdits {
     readonly subject: Subject,
     readonly history: History,
   ) {
-    const own = subject.files.filter(({ role }) => role !== "memory").map(({ path }) => this.nameOf(path));
+    const own = subject.files
+      .filter(({ role }) => role !== "memory" && role !== "misplaced_skill")
+      .map(({ path }) => this.nameOf(path));
     const sent = history.sessions.flatMap(({ instructions }) => Object.keys(instructions));
     this.names = subject.isAway ? [] : [...new Set([...own, ...sent])];
   }
