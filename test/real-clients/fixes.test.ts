@@ -32,6 +32,9 @@ posixTest(
         await sandbox.reins(["run", "--", CLAUDE, "-p", "Tidy up", "--allowedTools", "Bash"], { env });
     };
     await work(3);
+    const [{ id }] = (await sandbox.json("gc", "--fail-on", "never")).findings;
+    expect(await sandbox.json("learn", id.slice(0, 6))).toMatchObject({ form: "correction", written: false });
+    expect((await sandbox.reins(["learn", id, "--prompt"])).stdout).toContain('"place": "CLAUDE.md:3"');
 
     const { page } = await openPage(sandbox, (await sandbox.serve(["--no-watch"])).dashboard);
     const finding = page.getByRole("listitem").filter({ hasText: "npm run checks fails in 3 sessions" });
