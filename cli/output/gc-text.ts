@@ -9,10 +9,12 @@ import {
 import {
   causeSentence,
   countsOf,
+  isFromHistory,
   leadOf,
   progressOfFinding,
   uncheckedSentences,
 } from "../../core/analysis/health/wording";
+import { isDraftable } from "../../core/analysis/lessons/learn/lesson";
 import type { Finding, Severity } from "../../core/model/health";
 import { groupBy } from "../../core/util/collections";
 import { formatDate, plural, shortId } from "../../core/util/format";
@@ -77,6 +79,8 @@ export function reportLines(report: Report, all: boolean): string[] {
     shown.length < findings.length && `${findings.length - shown.length} more like those above: use --all.`,
     !all && ignored.length > 0 && `${plural(ignored.length, "finding")} ignored: use --all.`,
     repairs > 0 && `--fix can repair ${repairs}, and shows the change first.`,
+    findings.some(isDraftable) && "reins learn ID drafts a finding's fix, and shows the change first.",
+    findings.some(isFromHistory) && "reins learn ID --prompt prints a brief for your agent.",
   ];
   return [
     ...(lead ? [paint("bold", lead), ""] : []),
