@@ -3,6 +3,7 @@ import { rulesLines } from "../../../cli/output/rules-text";
 import { projectRules, tryCheck } from "../../../collector/actions/rules";
 import { catchUp } from "../../../db/derive";
 import { test } from "../../support/fixtures";
+import { repositoryIn } from "../../support/git";
 import { Recording } from "../../support/recorded";
 
 const TESTS = "- Always run `npm test` before committing.";
@@ -130,4 +131,23 @@ test("marks a section whose commands and paths no session touched", ({ sandbox }
   const past = new Recording(sandbox, { "CLAUDE.md": text });
   past.sessions(10, (session) => session.loaded("CLAUDE.md", text).run("make all"));
   expect(report(past).files[0].sections).toMatchObject([{ isUntouched: true }, { isUntouched: false }]);
+});
+
+test("git's history keeps a rule's id and its check when it is reworded and moved to another file", ({ sandbox }) => {
+  const past = new Recording(sandbox);
+  const { commit } = repositoryIn(sandbox);
+  const config = {
+    checks: [{ rule: "Keep the server logs quiet", path: "CLAUDE.md", kind: "never-run", commands: "tail" }],
+  };
+  commit(1e12, { "CLAUDE.md": "- Be brief.\n- Keep the server logs quiet.\n", "reins.json": config });
+  const { id } = ruleWith(past, "logs");
+  const reworded = commit(1.1e12, { "CLAUDE.md": "- Be brief.\n- Keep the server logs short and quiet.\n" });
+  commit(1.2e12, { "CLAUDE.md": "- Be brief.\n", "AGENTS.md": "# Logs\n\n- Keep the server logs short and quiet.\n" });
+  commit(1.3e12, { "AGENTS.md": "# Logs\n\n- Keep the server logs short and quiet.\n- Be kind.\n" });
+  expect(ruleWith(past, "logs")).toMatchObject({
+    id,
+    path: "AGENTS.md",
+    checkFrom: "reins.json",
+    periods: [{ commit: reworded }],
+  });
 });

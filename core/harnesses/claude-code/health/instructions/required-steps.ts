@@ -2,16 +2,11 @@
 
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Detection, Subject } from "../../../../model/interfaces/check";
+import { cut, wholeText } from "../../../../rules/cut";
+import { stepsOf } from "../../../../rules/derive/steps";
 import { preview } from "../../../../util/text";
-import { proseLines, withoutBullet } from "../files/prose";
 import { hooksOf } from "../mechanisms/hooks";
 
-const MUST_RUN =
-  /(?:\b(?:must|always) (?:run )?|(?:必须|务必|一定要)先?(?:运行|执行|跑|通过) ?)`([^`]+)`|`([^`]+)` must pass/i;
-const BEFORE = /\bbefore (?:(?:you|each|every|any|a) )?(commit|push)|(提交|推送)(?:代码)?之?前/i;
-const HEDGED = /\b(?:if|when|unless|not|never|after|for)\b|如果|除非/i;
-/** It goes into a hook as it is, so it has no placeholder and nothing else for the shell. */
-const COMMAND = /^(?:\.\/[\w./-]+|pytest|[a-z][\w-]*(?: [\w./:=@&-]+)+)$/;
 const GIT_HOOK =
   /^\.?(?:husky|githooks|hooks|scripts)\/(?:.*\/)?pre-(?:commit|push)|^\.?(?:lefthook|pre-commit-config)\./;
 
@@ -30,16 +25,23 @@ function isEnforced(command: string, subject: Subject): boolean {
   return gates.some((source) => source.includes(word));
 }
 
+/** A derived command has nothing for the shell in it, so it can go into a hook as it is. */
+function stepsIn(source: string): { line: number; text: string; command: string; call: string }[] {
+  return cut(source).passages.flatMap((passage) =>
+    stepsOf(passage).flatMap((check) => {
+      if (check.kind !== "run-before" || (check.before !== "commit" && check.before !== "push")) return [];
+      const where = { line: passage.line, text: wholeText(passage), call: `git ${check.before}` };
+      return check.run.map((command) => ({ ...where, command }));
+    }),
+  );
+}
+
 export function unenforcedSteps(files: HarnessFile[], subject: Subject): Detection[] {
   const offered = new Set<string>();
   return files.flatMap(({ path, scope, text: source }) =>
-    proseLines(source).flatMap(({ line, text }): Detection[] => {
-      const sentences = BEFORE.test(text) ? text.replaceAll("**", "").split(/[.!] |。/) : [];
-      const sentence = sentences.find((own) => BEFORE.test(own) && !HEDGED.test(own)) ?? "";
-      const command = sentence.match(MUST_RUN)?.slice(1).join("") ?? "";
-      const call = /push|推送/i.test(sentence.match(BEFORE)?.[0] ?? "") ? "git push" : "git commit";
+    stepsIn(source).flatMap(({ line, text, command, call }): Detection[] => {
       const about = `${command} before ${call}`;
-      if (!COMMAND.test(command) || offered.has(about) || isEnforced(command, subject)) return [];
+      if (offered.has(about) || isEnforced(command, subject)) return [];
       offered.add(about);
       const hook = {
         type: "command",
@@ -53,7 +55,7 @@ export function unenforcedSteps(files: HarnessFile[], subject: Subject): Detecti
           line,
           about,
           message: `Only text asks for this: no hook runs ${about}.`,
-          evidence: preview(withoutBullet(text)),
+          evidence: preview(text),
           fix: `Add a hook to ${scope === "user" ? "~/" : ""}.claude/settings.json.`,
           snippet: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [hook] }] } }, null, 2),
         },

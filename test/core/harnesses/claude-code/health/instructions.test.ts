@@ -104,6 +104,7 @@ test("a misspelt key of the settings is an error", ({ sandbox }) => {
 
 test.for([
   ["You must run `npm test` before committing.", '"Bash(git commit *)"', "npm test) >&2 || exit 2"],
+  ["## Before every commit\n\n```sh\nnpm test\n```", '"Bash(git commit *)"', "npm test) >&2 || exit 2"],
   ["推送前必须运行 `make check`。", '"Bash(git push *)"', "make check) >&2 || exit 2"],
   ["Never run `npm publish` without asking.", '"ask"', "Bash(npm publish *)"],
   ["未经允许不要执行 `git push`", '"ask"', "Bash(git push *)"],
