@@ -32,8 +32,7 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
   rmSync(join(sandbox.project, script));
   await work();
   const broken = await scan();
-  expect(broken.findings[0]).toMatchObject({
-    check: "missing-hook-script",
+  expect(broken.findings.find(({ check }) => check === "missing-hook-script")).toMatchObject({
     path: ".claude/settings.json",
     status: "new",
   });
