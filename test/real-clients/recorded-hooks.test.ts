@@ -17,7 +17,7 @@ posixTest("a failing hook is found under whatever name the client logs it", asyn
   await sandbox.reins(["run", "--", CLAUDE, "-p", PROMPT], { env: { ANTHROPIC_BASE_URL: model.url } });
   const failing = async () =>
     JSON.parse((await sandbox.reins(["gc", "--json"])).stdout)
-      .findings.filter(({ check }) => check === "hook-failing")
+      .findings.filter(({ check, sessions }) => check.includes("hook") && sessions)
       .map(({ message }) => message.match(/(\w+)\.sh/)[1]);
 
   expect((await failing()).sort()).toEqual(["exec", "labelled", "plain"]);

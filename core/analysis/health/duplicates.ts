@@ -40,7 +40,23 @@ function joined(failure: Finding, other: Finding): Finding | undefined {
   return other.check === "recurring-pitfall" && shared.length > 1 && progress?.state !== "fixed" ? failure : undefined;
 }
 
-export function withoutDuplicates(findings: Finding[]): Finding[] {
+/** The file shows why a hook cannot start, and the sessions how often it did not. */
+function withFailedStarts(findings: Finding[]): Finding[] {
+  const unstarted = findings.filter(({ check, severity }) => check === "hook-failing" && severity === "error");
+  const absorbed = new Set<Finding>();
+  const counted = findings.map((finding) => {
+    const isSame = ({ path, line, evidence }: Finding): boolean =>
+      path === finding.path && line === finding.line && evidence.includes(baseName(finding.about));
+    const runs = finding.check === "missing-hook-script" && unstarted.find(isSame);
+    if (!runs) return finding;
+    absorbed.add(runs);
+    return { ...runs, ...finding, severity: runs.severity, evidence: runs.evidence };
+  });
+  return counted.filter((finding) => !absorbed.has(finding));
+}
+
+export function withoutDuplicates(all: Finding[]): Finding[] {
+  const findings = withFailedStarts(all);
   const absorbed = new Set<Finding>();
   const failures = new Map(
     findings

@@ -66,11 +66,11 @@ describe("hook-failing", () => {
     expect(past.sessions(3, passes).findings("hook-failing")).toEqual([]);
   });
 
-  test("a missing script is an error at once, until an old file is moved into place", ({ sandbox }) => {
+  test("a missing script is one error at once, until an old file is moved into place", ({ sandbox }) => {
     const path = join(sandbox.project, SCRIPT);
     const past = new Recording(sandbox, { [SETTINGS]: hooks() });
     past.sessions(1, fails(127, `Failed with non-blocking status code: /bin/sh: 1: ${path}: not found`));
-    expect(past.findings("hook-failing")).toMatchObject([{ severity: "error" }]);
+    expect(past.scan().findings).toMatchObject([{ check: "missing-hook-script", severity: "error", sessions: 1 }]);
     past.write({ [SCRIPT]: "#!/bin/sh\n" });
     utimesSync(path, 1, 1);
     expect(past.findings("hook-failing")).toEqual([]);
@@ -101,7 +101,9 @@ describe("hook-failing", () => {
     const path = join(sandbox.project, SCRIPT);
     const past = linted(sandbox).sessions(1, fails(126, `/bin/sh: 1: ${path}: Permission denied`));
     chmodSync(path, 0o644);
-    expect(past.findings("hook-failing")).toMatchObject([{ fix: "Make its script executable." }]);
+    expect(past.scan().findings.filter(({ sessions }) => sessions)).toMatchObject([
+      { repair: { kind: "make_executable" } },
+    ]);
     chmodSync(path, 0o755);
     expect(past.findings("hook-failing")).toEqual([]);
   });
