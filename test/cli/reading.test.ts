@@ -17,7 +17,7 @@ test("show tells the session as text", async ({ sandbox }) => {
   const { stdout } = await sandbox.reins(["show", "abc-1"]);
   expect(stdout).toContain("A hook stopped 1 call.");
   expect(stdout).toMatch(
-    /You › Fix it\n +1 +req_1.*\n +Bash +rm -rf Fix it +denied \(rule: hook\)\n +2 +req_2.*\n +Fix it\n +The model ended the turn/,
+    /You › Fix it\n +1 +req_1.*\n +Bash +rm -rf Fix it +denied \(rule: hook\)\n +PreToolUse:Bash hook error: no\n +2 +req_2.*\n +Fix it\n +The model ended the turn/,
   );
 });
 

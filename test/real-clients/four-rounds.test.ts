@@ -31,7 +31,7 @@ async function stepThrough({ press, selected, steps, detail }) {
   await see(detail.getByRole("heading", { name: "Round 2" })).toBeVisible();
   await see(detail.getByRole("article", { name: "Read call" })).toContainText(["now > expiresAt", "1 passed"]);
   await press("j");
-  await see(detail.getByRole("article", { name: "Edit call" })).toContainText("+now >= expiresAt");
+  await see(detail.getByRole("article", { name: "Edit call" })).toContainText(/1\+export .* now >= expiresAt/);
   await see(detail.getByRole("article", { name: "Bash call" })).toContainText("1 passed");
   await press("j");
   await see(detail).toContainText(ANSWER);

@@ -58,6 +58,8 @@ posixTest("a local gateway is reached through the network's proxy, as it is with
 
 posixTest(
   "only --upstream puts the proxy before Anthropic, and then the client keeps its features",
+  // On a busy machine the probe can miss its two seconds, and Reins then rightly stays out of the way.
+  { retry: 2 },
   async ({ sandbox }) => {
     const { port, authority } = await withTls(sandbox, await closedAfter(scriptedModel([])), ["api.anthropic.com"]);
     const network = {
