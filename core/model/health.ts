@@ -161,6 +161,8 @@ export interface Window {
   to: number;
   sessions: number;
   rounds: number;
+  /** The project's sessions from before it, and the days back from today that would take them all in. */
+  earlier?: { sessions: number; days: number };
 }
 
 /** A check that lacked the data to run, so that its silence says nothing. */

@@ -6,6 +6,8 @@ export interface Deed {
   /** The first words of a command, a changed file from the checkout's root, or a tool. */
   name: string;
   tool: string;
+  /** The key that was given a new value in that file, where the person named it. */
+  setting?: string;
   /** How many of its habits, the widest first, the agent had shown just before. */
   usual?: number;
 }

@@ -45,3 +45,8 @@ export function foldersUp(folder: string): string[] {
   const ends = [...folder.matchAll(/[^\\/]+/g)].filter(([name]) => !/^\w:$/.test(name));
   return ends.map((name) => folder.slice(0, name.index + name[0].length)).reverse();
 }
+
+/** The widest first, each with its slash. */
+export function foldersOf(path: string): string[] {
+  return [...path.matchAll(/(?<=.)\//g)].map(({ index }) => path.slice(0, index + 1));
+}

@@ -1,14 +1,14 @@
 // What each session tells of its harness. It is worked out after deriving, or when a scan first asks, and kept
 // until the session changes.
 
-import { and, asc, desc, eq, gte, isNotNull, isNull, lt, type SQL } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, gte, isNotNull, isNull, lt, min, type SQL } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { vitalsOf } from "../../core/analysis/health/trend/vitals";
 import type { Revision } from "../../core/analysis/health/trend/vocabulary";
 import { harnessRecord } from "../../core/analysis/health/trend/watched-edits";
 import { sessionEventsOf } from "../../core/analysis/rules/session-events";
 import { loadAs } from "../../core/model/facts";
-import { type Finding, STANDARD_DAYS } from "../../core/model/health";
+import { type Finding, STANDARD_DAYS, type Window } from "../../core/model/health";
 import type { Subject } from "../../core/model/interfaces/check";
 import type { FileVersion, SessionHealth, Vitals } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
@@ -104,6 +104,15 @@ export function lastWorkIn(store: Store, project: string, now: number): number {
   return lastWork(store, ofLocalProject(store, project), now);
 }
 
+function earlierThan(store: Store, project: string, from: number, now: number): Window["earlier"] {
+  const found = store
+    .select({ all: count(), first: min(sessions.endedAt) })
+    .from(sessions)
+    .where(and(lt(sessions.endedAt, from), gt(sessions.roundCount, 0), ofLocalProject(store, project)))
+    .get();
+  return found?.first ? { sessions: found.all, days: Math.floor((now - found.first) / DAY_MS) + 1 } : undefined;
+}
+
 /** The days that were `asked` for, up to now, or else the standard span up to the project's last session. */
 export function historyOf(
   store: Store,
@@ -119,7 +128,14 @@ export function historyOf(
   const vitals = health.map((one) => one.vitals);
   const textOf = textOfVersions(store);
   const harness = once(() => harnessRecord(vitals, commitsAround(vitals), textOf));
-  const window = { days, from, to, sessions: own.length, rounds: sum(own, ({ rounds }) => rounds) };
+  const window = {
+    days,
+    from,
+    to,
+    sessions: own.length,
+    rounds: sum(own, ({ rounds }) => rounds),
+    earlier: earlierThan(store, project, from, now),
+  };
   const masked = (finding: Finding): Finding =>
     [...new Set(finding.examples?.map(({ session }) => session))].reduce(
       (own, session) => keptMaskerOf(store, session, finding).maskData(own),

@@ -28,8 +28,9 @@ test("the window ends at the project's last session that did work, unless days a
   const history = historyOf(store, PROJECT, NOW);
   expect(idsIn(history)).toEqual(["earlier", "last", "unanswered"]);
   expect(basisOf({ parts: [], window: history.window })).toMatch(
-    /3 sessions \(2 rounds\) from \d+ Feb to \d+ Mar 2026\.$/,
+    /3 sessions \(2 rounds\) from \d+ Feb to \d+ Mar 2026\. To include 2 earlier sessions, run `reins gc --days 395`\.$/,
   );
+  expect(historyOf(store, PROJECT, NOW, 395).window).toMatchObject({ sessions: 5, earlier: undefined });
   expect(historyOf(store, PROJECT, NOW, 30)).toBeUndefined();
   expect(idsIn(historyOf(store, PROJECT, NOW, 310))).toEqual(["last", "unanswered"]);
   expect(loadTrend(store, PROJECT, NOW).trend.points.map(({ session }) => session)).toEqual(["old", "earlier", "last"]);

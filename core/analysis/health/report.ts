@@ -102,6 +102,9 @@ export function basisOf({ parts, window, isAway }: Scan): string {
     ? "Its folder is not on this machine."
     : `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
   if (!window) return `${files} Only the files were checked, as no session was found to check them against.`;
-  const { sessions, rounds } = window;
-  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) from ${formatPeriod(window)}.`;
+  const { sessions, rounds, earlier } = window;
+  const more = earlier
+    ? ` To include ${plural(earlier.sessions, "earlier session")}, run \`reins gc --days ${earlier.days}\`.`
+    : "";
+  return `${files} Checked against ${plural(sessions, "session")} (${plural(rounds, "round")}) from ${formatPeriod(window)}.${more}`;
 }

@@ -151,7 +151,8 @@ export const RUNNERS: Record<string, Runner> = {
   dotnet: {
     failed:
       /Failed! +- Failed: |Build FAILED\.|Build failed with \d|Test Run Failed\.|Test summary: total: \d+[,;] failed: [1-9]/,
-    fault: /.{0,300}?: error (?:CS|FS|MSB|NU)\d{4}: /,
+    // MSB1xxx is about the command line, so nothing was built.
+    fault: /.{0,300}?: error (?:CS|FS|MSB(?!1)|NU)\d{4}: /,
     passed: /Test Run Successful\.|Test summary: total: [1-9]\d*[,;] failed: 0/,
     finished: /Passed! +- Failed: +0|Build succeeded\b|0 Error\(s\)$/,
   },

@@ -207,6 +207,105 @@ describe("the cause", () => {
   });
 });
 
+describe("a line that spells out the command", () => {
+  test.each([
+    [
+      "cargo test --features full",
+      "error: the package does not contain this feature",
+      "cargo test --all-features",
+      "cargo test --features full",
+      "cargo test --all-features",
+    ],
+    [
+      "dotnet test Shop.sln",
+      "MSBUILD : error MSB1009: Project file does not exist.",
+      "dotnet test Shop.slnx",
+      "dotnet test Shop.sln",
+      "dotnet test Shop.slnx",
+    ],
+    [
+      "go test -race ./...",
+      "go: -race requires cgo",
+      "CGO_ENABLED=1 go test -race ./...",
+      "go test",
+      "CGO_ENABLED=1 go test",
+    ],
+    ["./seed.sh", "bash: ./seed.sh: Permission denied", "bash seed.sh", "seed.sh", "bash seed.sh"],
+    [
+      "jest --reporter=dot",
+      'Unrecognized option "reporter".',
+      "jest --reporters=dot",
+      "jest --reporter",
+      "jest --reporters=dot",
+    ],
+    [
+      ".\\build.ps1 -Release",
+      "A parameter cannot be found that matches parameter name 'Release'.",
+      ".\\build.ps1 -Mode Release",
+      "./build.ps1 -Release",
+      "./build.ps1 -Mode Release",
+    ],
+  ])("is the cause of %s", (command, said, next, did, instead) => {
+    const history = withInstructions(`# Shop\nRun \`${command}\`.`, (session) =>
+      fail(session, command, said).run(next),
+    );
+    expect(found(history)).toMatchObject([{ severity: "error", line: 2, habit: { did, instead } }]);
+  });
+
+  test("is not at fault where the command works after an edit", () => {
+    const history = withInstructions("Run `go build ./...`.", (session) =>
+      fail(session, "go build ./...", "no Go files here").edit("a.go").run("go build ./..."),
+    );
+    expect(found(history)).toEqual([]);
+  });
+
+  test("does not have the next step of the instructions for its way out", () => {
+    const history = withInstructions("Run `make lint`, then `make build`.", (session) =>
+      fail(session, "make lint", "make: *** No rule to make target 'lint'.  Stop.").run("make build"),
+    );
+    expect(found(history)).toMatchObject([{ line: 1, wayOut: undefined }]);
+  });
+});
+
+describe("calls that differ", () => {
+  const write = (session, name, ...rest) =>
+    session.call("Write", { file_path: `${session.common.cwd}/${name}`, content: "a" }, ...rest);
+
+  test("are named by their folder where one hook stops them, and only work there confirms a fix", () => {
+    const history = recording().sessions(3, (session, index) =>
+      write(session, `notes/${index}/a.md`, FAILED, "PreToolUse:Write hook error: [a.sh]: Start with front matter"),
+    );
+    history.sessions(3, (session) => write(session, "src/a.ts"));
+    expect(found(history)).toMatchObject([
+      {
+        message: "A hook stops work on files in `notes/` in 3 sessions.",
+        habit: { kind: "omission", advice: expect.stringContaining("Start with front matter") },
+      },
+    ]);
+    expect(fixed(history.sessions(3, (session) => write(session, "notes/b.md")))).toHaveLength(1);
+  });
+
+  test.each([
+    [{}, ["docs/adr"]],
+    [{ "docs/adr/kept.md": "" }, []],
+  ])("are one fault where they look into one folder that is gone: %j", (files, paths) => {
+    const history = recording(files).sessions(3, (session, index) => {
+      const file_path = `${session.common.cwd}/docs/adr${["", "/a.md", "/b.md"][index]}`;
+      session.call("Read", { file_path }, FAILED, "File does not exist.");
+    });
+    expect(found(history).map(({ habit }) => habit.did)).toEqual(paths);
+  });
+
+  test("are no fault of the words that they share", () => {
+    const history = recording().sessions(3, (session, index) =>
+      fail(session, `git checkout part${index}`, `error: pathspec 'part${index}' did not match`).run(
+        `git checkout -b part${index}`,
+      ),
+    );
+    expect(found(history)).toEqual([]);
+  });
+});
+
 describe("did it help", () => {
   const [BAD, GOOD] = ["Run `npm run tests` before you commit.", "Run `npm test` before you commit."];
   const missing = (session) => fail(session, "npm run tests", 'Missing script: "tests"').run("npm test").answer();

@@ -82,9 +82,14 @@ describe("cache-miss", () => {
 
   test("a miss with no known cause is told, and claims nothing", ({ sandbox }) => {
     const scan = new Recording(sandbox).sessions(3, pauses(0)).scan();
-    expect(scan.findings).toMatchObject([{ about: "cache misses with no cause on record", times: 3 }]);
+    expect(scan.findings).toMatchObject([{ about: expect.stringContaining("at the start of a turn"), times: 3 }]);
     expect(scan.findings[0].cost).toBeUndefined();
     expect(reportOf(scan, undefined, NO_TREND).waste).toBeUndefined();
+  });
+
+  test("misses within a turn are told apart from those at its start", ({ sandbox }) => {
+    const past = new Recording(sandbox).sessions(3, (session) => says(runs(session, 0, 90), 0, 90));
+    expect(past.findings("cache-miss")).toMatchObject([{ about: "cache misses with no cause on record", times: 3 }]);
   });
 
   test("a small sum is silent, and a large share with a plain change is a warning", ({ sandbox }) => {

@@ -64,6 +64,27 @@ describe("what people ask for by hand", () => {
     ).toEqual(["run `pytest`", "update a `*.stories.tsx` file"]);
   });
 
+  test("may follow a refusal, and is not cut after a flag", ({ sandbox }) => {
+    const recording = each(sandbox, ["跑一下 clippy", "你又忘了 clippy", "记得跑 clippy"], (sitting, prompt, index) => {
+      refuseToRun(sitting.edit("a.rs"), `tool${index}`, "不").answer();
+      sitting.prompt(prompt).run("cargo clippy -- -D warnings").answer();
+    });
+    expect(recording.findings(CHECK)).toMatchObject([{ habit: { did: "run `cargo clippy`" } }]);
+  });
+
+  test.for([
+    ["version", ["update `version` in `package.json`"]],
+    ["private", []],
+  ])("may be a setting that the words name: %s", ([key, asked], { sandbox }) => {
+    const prompts = ["bump the version and push", "merge main, new version", "fix the docs, raise the version"];
+    const recording = each(sandbox, prompts, (sitting, prompt, index) => {
+      const [old_string, new_string] = [1, 2].map((value) => `  "${key}": "${value}",`);
+      work(sitting, index).prompt(prompt).edit(`docs/part${index}.md`);
+      sitting.call("Edit", { file_path: join(sandbox.project, "package.json"), old_string, new_string }).answer();
+    });
+    expect(recording.findings(CHECK).map(({ habit }) => habit.did)).toEqual(asked);
+  });
+
   test("is placed at the instruction that did not help, and not at a list of files", ({ sandbox }) => {
     const text = "\ufeff# Shop\r\n- `CHANGELOG.md` - releases\r\n\r\nAdd a changelog entry with each change.\r\n";
     expect(each(sandbox, REQUESTS, askFor, { "CLAUDE.md": text }).findings(CHECK)).toMatchObject([

@@ -21,13 +21,17 @@ interface Cause {
   priceOf?: string;
   /** It follows the sum. Left out where no change is known, so that nothing is claimed. */
   savedBy?: string;
+  /** The share of the spend from which it is told, where nothing is claimed. */
+  toldFrom?: number;
   fix: string;
   isPlain?: boolean;
   hasOccasions?: boolean;
 }
 
 /** Providers lose a cache now and then, and nobody can do anything about that. */
-const UNEXPLAINED_SHARE = 0.05;
+const UNEXPLAINED_SHARE = { atTurn: 0.05, other: 0.15 };
+const RECORD =
+  "After a few sessions with `reins run`, which keeps whole requests, this names the part that changes, if one does.";
 const PREMIUM = "The tokens paid for again, at their price above a cache read";
 
 const CAUSES: [SavingKind, (subject: string, rows: Rows) => Cause][] = [
@@ -73,10 +77,18 @@ const CAUSES: [SavingKind, (subject: string, rows: Rows) => Cause][] = [
   ],
   [
     "unexplained_miss",
-    () => ({
-      when: "with no cause on record",
-      fix: "Record a few sessions with `reins run`, which keeps whole requests. The finding then names the part that changes, if one does.",
-    }),
+    (subject) =>
+      subject === "turn"
+        ? {
+            when: "at the start of a turn, with no long pause before it",
+            fix: `A client builds its request anew for each turn, so an earlier part of it has probably changed. Update the client, and look at what hooks and plugins add at a prompt. ${RECORD}`,
+            toldFrom: UNEXPLAINED_SHARE.atTurn,
+          }
+        : {
+            when: "with no cause on record",
+            fix: `This is more than a provider loses by itself. If requests go through a gateway, see that it keeps a session with one provider and passes the cache marks on. ${RECORD}`,
+            toldFrom: UNEXPLAINED_SHARE.other,
+          },
   ],
 ];
 
@@ -84,12 +96,20 @@ function findingsOf(project: string, history: History): Detection[] {
   const spent = spentIn(history);
   return CAUSES.flatMap(([kind, causeOf]) =>
     [...savingsIn(history, kind)].flatMap(([subject, rows]) => {
-      const { when, counted = PREMIUM, priceOf, savedBy, fix, isPlain, hasOccasions } = causeOf(subject, rows);
+      const {
+        when,
+        counted = PREMIUM,
+        priceOf,
+        savedBy,
+        toldFrom = 0,
+        fix,
+        isPlain,
+        hasOccasions,
+      } = causeOf(subject, rows);
       const price = priceOf ? { ...priceOfChange(rows), of: priceOf } : undefined;
       const claim = { label: `Cache misses ${when}`, spared: sparedBy(rows), price, isPlain };
       const { cost, unpriced } = claim.spared;
-      if (!savedBy && cost <= spent.cost * UNEXPLAINED_SHARE && unpriced <= spent.unpriced * UNEXPLAINED_SHARE)
-        return [];
+      if (!savedBy && cost <= spent.cost * toldFrom && unpriced <= spent.unpriced * toldFrom) return [];
       return wasteFinding(rows, claim, spent, ({ worth, arithmetic, times, among }) => ({
         path: project,
         about: `cache misses ${when}`,
@@ -108,7 +128,7 @@ export const cacheMisses = recordedCheck(
     name: "cache-miss",
     title: "Cache misses",
     lacks: lacksUsage,
-    description: `Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are told from ${UNEXPLAINED_SHARE * 100}% of the spend, but not counted as waste.`,
+    description: `Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are told from ${UNEXPLAINED_SHARE.other * 100}% of the spend, or from ${UNEXPLAINED_SHARE.atTurn * 100}% where they come at the start of a turn, but are not counted as waste.`,
   },
   ({ project }, history) => findingsOf(project, history),
 );

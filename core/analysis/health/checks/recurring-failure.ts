@@ -102,7 +102,9 @@ export const recurringFailure = recordedCheck(
   (subject, history) => {
     const files = new HarnessEdits(subject, history);
     const weightOf = ({ cause, firsts }: Group): number => firsts.length + (cause ? history.sessions.length : 0);
-    const found = groupsOf(history.sessions, SESSIONS.least)
+    const isGone = (path: string): boolean =>
+      !subject.isAway && !isOutside(path) && subject.tree.savedAt(files.pathOf(path)) === undefined;
+    const found = groupsOf(history.sessions, SESSIONS.least, isGone)
       .flatMap((group) => {
         const severity = severityOf(group, history);
         return severity ? { group, severity } : [];

@@ -1,12 +1,6 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
-import {
-  definitionSource,
-  type HookDefinition,
-  hookHolds,
-  hooksAt,
-  matchesTool,
-} from "../../../model/hook-definitions";
+import { definitionSource, type HookDefinition, hookHolds, hooksAt } from "../../../model/hook-definitions";
 import { writersOf } from "../../../model/hook-reasons";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
@@ -15,6 +9,7 @@ import { text } from "../../../util/json";
 import { fitsMasked } from "../../../util/masked-text";
 import { blockIn } from "../common/results";
 import { evaluate, readPermissions } from "../permissions";
+import { runsAtTool } from "../permissions/rules";
 import { LATER_FILES } from "./by-rules";
 
 /** What the client says where the hook gave no reason. */
@@ -23,7 +18,7 @@ const NO_REASON = /^(Blocked by hook|Permission denied by hook|Hook PreToolUse:\
 const LIKE_COMMAND = /[\\/$]|\.[a-z]|^[a-z][\w-]* +\S/;
 
 function appliesTo(hook: HookDefinition, { tool, checked }: CallRecord, { project, home }: Moment): boolean {
-  if (!matchesTool(hook, tool)) return false;
+  if (!runsAtTool(hook, tool)) return false;
   if (!hook.condition || !project) return true;
   // A condition matches as a deny rule does: by any part of a command.
   const asRule = readPermissions([

@@ -2,6 +2,7 @@
 
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../../../model/evidence";
+import { type HookDefinition, matchesTool } from "../../../model/hook-definitions";
 import { isObject, type JsonObject, list, object, parseJson, text } from "../../../util/json";
 import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked, MASK } from "../../../util/masked-text";
@@ -21,6 +22,13 @@ const FORMER_NAMES = new Map([
   ["KillShell", "TaskStop"],
   ["BashOutputTool", "TaskOutput"],
 ]);
+
+/** A hook's matcher, like a rule, may have a tool's former name. */
+export function runsAtTool(hook: HookDefinition, tool: string): boolean {
+  return (
+    matchesTool(hook, tool) || [...FORMER_NAMES].some(([former, now]) => now === tool && matchesTool(hook, former))
+  );
+}
 
 export interface PermissionRule {
   text: string;

@@ -6,7 +6,7 @@ import type { Deed } from "../../../../model/remarks";
 import type { Summary, ToolCall } from "../../../../model/vocabulary";
 import { simpleCommands } from "../../../../session/fingerprints/commands";
 import { firstOf } from "../../../../util/collections";
-import { pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";
+import { foldersOf, pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
 import { wordsOf } from "./wording";
 
@@ -86,10 +86,6 @@ export const keyOf = ({ kind, name }: Deed): string => `${kind} ${name.replace("
 export const startOfCommand = ({ name }: Deed): string => name.match(/^\S+(?: run)?(?: \S+)?/)?.[0] ?? name;
 
 export const markOf = (deed: Deed): string => crc32(keyOf(deed)).toString(36);
-
-function foldersOf(path: string): string[] {
-  return [...path.matchAll(/(?<=.)\//g)].map(({ index }) => path.slice(0, index + 1));
-}
 
 /** The widest first: a file's folders, its kind such as `*.test.ts`, and its name; or each start of a command, and its flags. */
 export function habitsOf(deed: Deed): Deed[] {

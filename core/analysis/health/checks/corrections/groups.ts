@@ -153,6 +153,9 @@ function askedGroups(project: Project): Group[] {
     const deeds = followed.flatMap(({ did = [] }) => did.filter(isCase));
     const isExact = deeds.every(isSameAs(habit));
     if (habit.kind === "tool" && !habit.name.includes("_")) return [];
+    // A command that is cut after a flag may lack that flag's value.
+    const isCut = habit.kind === "command" && !isExact && / -\S*$/.test(habit.name);
+    if (isCut && !followed.some(({ terms }) => isNamedIn(terms, habit))) return [];
     const isAside = !isPath(habit) || deeds.every(({ name }) => GOES_WITH_WORK.test(name));
     const isFormula = isExact && !isAside && followed.every(({ words }) => words === followed[0]?.words);
     const words = isFormula ? new Set() : sharedWords(followed, project, 2);
@@ -172,8 +175,18 @@ function askedGroups(project: Project): Group[] {
   });
 }
 
+function settingGroups({ all }: Project): Group[] {
+  const cases = all.flatMap((remark) => (remark.did ?? []).map((habit) => ({ habit, remark })));
+  const bySetting = groupBy(cases, ({ habit }) => habit.setting && `${habit.name} ${habit.setting}`);
+  return [...bySetting.values()].flatMap((own): Group[] =>
+    own[0] ? [{ by: "asked", habit: own[0].habit, remarks: own.map(({ remark }) => remark) }] : [],
+  );
+}
+
 /** Each remark joins the group that is most like it. */
-function wordingGroups(remarks: Said[], { weigh }: Project): Group[] {
+function wordingGroups(all: Said[], { weigh }: Project): Group[] {
+  // One word at a stop is a "no" in any language.
+  const remarks = all.filter(({ kind, terms }) => terms.length > 1 || kind === "asked");
   const groupsWith = new Map<string, Said[][]>();
   const groups: Said[][] = [];
   const objecting = remarks.filter(({ objects }) => objects);
@@ -217,7 +230,10 @@ export function groupsOf(sessions: SessionUse[]): Group[] {
   const tasks = sessions.map(({ remarks }) => listed(remarks.task ?? ""));
   const project = { all, withWord, unasked, weigh: weightsOf([...all.map(({ terms }) => terms), ...tasks]) };
   const taken = new Set<Said>();
-  const byDeed = [...distinct(stoppedGroups(project), taken), ...distinct(askedGroups(project), taken)];
+  const byDeed = [
+    ...distinct(stoppedGroups(project), taken),
+    ...distinct([...settingGroups(project), ...askedGroups(project)], taken),
+  ];
   return [
     ...byDeed,
     ...wordingGroups(

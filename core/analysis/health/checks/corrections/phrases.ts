@@ -13,7 +13,8 @@ const STOPPED: Record<Remark["kind"], string> = {
 };
 
 export function doing(deed: Deed, fileVerb = "change"): string {
-  const { kind, name } = deed;
+  const { kind, name, setting } = deed;
+  if (setting) return `${fileVerb} \`${setting}\` in \`${name}\``;
   if (kind !== "path") return `${kind === "command" ? "run" : "use"} \`${name}${name.endsWith("/") ? "…" : ""}\``;
   if (name.endsWith("/")) return `${fileVerb === "change" ? fileVerb : `add or ${fileVerb}`} a file in \`${name}\``;
   return isWide(deed) ? `${fileVerb} a \`${name.replace("**/", "")}\` file` : `${fileVerb} \`${name}\``;

@@ -9,6 +9,7 @@ import { sum, uniqueBy } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";
 import { withoutWrappers } from "../../../../util/wrappers";
 import { habitsOf, isIncidental, isPath, isVersionControl, keyOf, markOf, namesOf, timesNamed } from "./deeds";
+import { settingsNamed } from "./settings";
 import { type Act, deedsIn, type Step, stepsOf } from "./steps";
 import { stoppedBy } from "./stopped";
 import { isLatin, isSentence, listed, wordsOf } from "./wording";
@@ -82,7 +83,7 @@ function isRetried({ stop, acts }: Step): boolean {
 /** A talk that changes nothing leads to tasks, not to things that the agent left undone. */
 function followsTalk({ turn }: Step, { task, previous }: Before): boolean {
   const isWork = (deed: Deed): boolean => deed.kind !== "tool" && !isIncidental(deed);
-  return turn !== undefined && previous !== task && !deedsIn(previous.acts).some(isWork);
+  return turn !== undefined && previous !== task && !previous.stop && !deedsIn(previous.acts).some(isWork);
 }
 
 /** What it did that it had not just done. People keep it for themselves to say when work is committed or pushed. */
@@ -145,7 +146,8 @@ function remarkOf(step: Step, before: Before, contexts: Contexts): Remark | unde
     more.length === 0 &&
     sole.length > 0 &&
     acts.length <= SMALL_TURN;
-  const did = uniqueBy([...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
+  const settings = wasStopped || words.length >= MAX.words ? [] : settingsNamed(acts, words, contexts);
+  const did = uniqueBy([...settings, ...(isAll ? sole : []), ...named, ...(wasStopped ? unoffered : [])], keyOf);
   const wasted = ships && !stop ? [] : wastedRounds(step, kind, isRedone);
   const some = (deeds: Deed[]): Deed[] | undefined => (deeds.length > 0 ? deeds.slice(0, MAX.deeds) : undefined);
   const namedFirst = uniqueBy(stopped, keyOf).sort((a, b) => timesNamed(words, b) - timesNamed(words, a));

@@ -4,6 +4,7 @@ import type { Failure, WayOut } from "../../../../model/failures";
 import type { Piece, Session, SourceKind } from "../../../../model/vocabulary";
 import { isList, type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
 import { maxBy } from "../../../../util/collections";
+import { withSlashes } from "../../../../util/recorded-paths";
 import { wholeWords } from "../../../../util/text";
 import type { CallFault } from "./faults";
 import { isFlag, isUtility, markOf, pathIn } from "./forms";
@@ -34,7 +35,7 @@ function strengthOf(
     const isName = /[-_:/]/.test(did);
     return isCalled && (isMarked || isName || isBeside(text, did, NOUNS[kind])) ? 2 : Number(isName);
   }
-  const written = rest.split(/\s+/).map((word) => word.replace(/["']|[.,;]$/g, ""));
+  const written = rest.split(/\s+/).map((word) => withSlashes(word.replace(/["']|(?<![./])[.,;]$(?<!^\.)/g, "")));
   const differs = command.findIndex((word, index) => word !== written[index]);
   const shared = differs < 0 ? command.length : differs;
   const isAll = /^(?:$|[#<[&|;…]|\.\.)/.test(written[shared] ?? "");
@@ -73,13 +74,23 @@ function askingIn(
   const working = wayOut?.kind === "instead" && !fault.did.includes(wayOut.form) && wayOut.form;
   const named = mentionsIn(passage.text, patternOf(fault)).flatMap((mention) => {
     // A line that has the working form too is about the difference.
-    const isBoth = working && mention.text.includes(working);
+    const isBoth = working && mention.text.replaceAll(fault.did, "").includes(working);
     const strength = mention.asks && !isBoth && !MAY_BE_ABSENT.test(mention.text) ? strengthOf(mention, fault) : 0;
     // A rule comes before the examples of it.
     return strength > 0 ? { mention, strength: strength + (mention.form === "block" ? 0 : 0.5) } : [];
   });
   const rule = wrappingRule(passage, fault, wayOut);
   return rule ? [{ mention: rule, strength: 100 }, ...named] : named;
+}
+
+function isWritten({ source, part, call }: Passage): boolean {
+  return part !== "tools" && (source.kind === "hook" ? !call : WRITTEN.includes(source.kind));
+}
+
+/** Whether the harness asks for this command too. */
+export function asksFor(did: string, pieces: Piece[]): boolean {
+  const pattern = patternOf({ kind: "command", did });
+  return passagesOf(pieces).some((own) => isWritten(own) && mentionsIn(own.text, pattern).some(({ asks }) => asks));
 }
 
 export function causeOf(
@@ -90,9 +101,7 @@ export function causeOf(
 ): Pick<Failure, "cause" | "seen" | "isAsked"> {
   const passages = passagesOf(pieces);
   const asking = (passage: Passage) => askingIn(passage, fault, wayOut).map((found) => ({ ...found, passage }));
-  const written = passages.filter(
-    ({ source, part, call }) => part !== "tools" && (source.kind === "hook" ? !call : WRITTEN.includes(source.kind)),
-  );
+  const written = passages.filter(isWritten);
   const naming = written.flatMap(({ text }) => mentionsIn(text, patternOf(fault)));
   const seen = [...new Set(naming.map(({ text }) => markOf(text.trim())))].slice(0, MAX_SEEN).join(" ") || undefined;
   if (passages.some((passage) => passage.source.kind === "user" && asking(passage).length > 0))

@@ -10,6 +10,7 @@ export type Words = string[];
 
 const MAX_COMMAND = 4000;
 const MAX_HEAD = 4;
+const MAX_WHOLE = 8;
 const KEYWORD = /^(?:\w+=.*|\d+[sm]?|sudo|env|time|exec|do|then|else|while|until|if|[!{}])$/;
 const PLAIN = /^[\p{L}][\p{L}\d:_-]*$/u;
 /** What these are given is data, and not a task. */
@@ -49,6 +50,11 @@ export function headOf(words: Words): Words {
     return [...launcher, ...own.slice(0, 2)];
   const end = own.findIndex((word, index) => index > 0 && !PLAIN.test(word));
   return [...launcher, ...own.slice(0, Math.min(end < 0 ? own.length : end, MAX_HEAD))];
+}
+
+/** Undefined for one that is longer than instructions spell out. */
+export function wholeForm(words: Words): string | undefined {
+  return words.length <= MAX_WHOLE ? words.join(" ") : undefined;
 }
 
 /** It asks whether a program is there, or how it is used. */

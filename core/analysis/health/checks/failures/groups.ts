@@ -4,7 +4,10 @@ import type { Failure, FailureTime, Fault, Instruction, WayOut } from "../../../
 import { across, countSessions, type Seen } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
 import { groupBy, maxBy, uniqueBy } from "../../../../util/collections";
+import { foldersOf } from "../../../../util/recorded-paths";
 import { markOf } from "./forms";
+
+const SAME_SHARE = 2 / 3;
 
 export type Time = Seen<FailureTime & { failure: Failure }>;
 
@@ -38,7 +41,7 @@ function agreedWayOut(firsts: Time[], did: string): Group["wayOut"] {
   const wayOut = agreeing[0] && wayOutOf(agreeing[0].failure, did);
   const known = firsts.filter(({ failure }) => failure.wayOut).length;
   const isAgreed = agreeing.length >= Math.max(2, firsts.length / 4) && agreeing.length > known / 2;
-  return wayOut && isAgreed ? { ...wayOut, times: agreeing } : undefined;
+  return wayOut && isAgreed && wayOut.form !== did ? { ...wayOut, times: agreeing } : undefined;
 }
 
 /** A line that was there in only a few of the sessions does not explain the others. */
@@ -56,6 +59,11 @@ function commonForm(firsts: Time[], usual: Failure): string {
   if (usual.kind !== "denial" && usual.kind !== "other" && !isReplaced) return usual.did;
   const words = usual.did.split(" ");
   const forms = firsts.map(({ failure }) => failure.did.split(" "));
+  // One reason may stop many files or programs, and none of them stands for the others.
+  if (usual.kind === "denial" && forms.filter(([first]) => first === words[0]).length <= firsts.length * SAME_SHARE) {
+    const isShared = (folder: string): boolean => firsts.every(({ failure }) => failure.did.startsWith(folder));
+    return foldersOf(words[0] ?? "").findLast(isShared) ?? usual.tool ?? usual.did;
+  }
   const differs = words.findIndex((word, index) => forms.some((form) => form[index] !== word));
   return differs > 0 ? words.slice(0, differs).join(" ") : usual.did;
 }
@@ -66,11 +74,23 @@ export function during(sessions: SessionUse[], firsts: Time[]): SessionUse[] {
   return sessions.filter(({ startedAt }) => startedAt >= first && startedAt <= last);
 }
 
-export function groupsOf(sessions: SessionUse[], least: number): Group[] {
+/** To look for a file in a folder that is gone is to look for that folder. */
+function byMissingFolder(times: Time[], isGone: (path: string) => boolean): Time[] {
+  const paths = new Set(times.flatMap(({ failure }) => (failure.kind === "path" ? failure.did : [])));
+  return times.map((time) => {
+    const folders = time.failure.kind === "path" ? foldersOf(time.failure.did).map((own) => own.slice(0, -1)) : [];
+    const did = folders.find((folder) => paths.has(folder) && isGone(folder));
+    return did ? { ...time, failure: { ...time.failure, key: did, did, name: undefined, wayOut: undefined } } : time;
+  });
+}
+
+export function groupsOf(sessions: SessionUse[], least: number, isGone: (path: string) => boolean): Group[] {
   const all = across(sessions, ({ failures }) =>
     failures.flatMap((failure) => failure.times.map((time) => ({ ...time, failure }))),
   );
-  return [...groupBy(all, ({ failure }) => `${failure.kind}\0${failure.key}`).values()].flatMap((times) => {
+  return [
+    ...groupBy(byMissingFolder(all, isGone), ({ failure }) => `${failure.kind}\0${failure.key}`).values(),
+  ].flatMap((times) => {
     if (countSessions(times) < least) return [];
     const firsts = uniqueBy(times, ({ use }) => use.root);
     const [usual] = commonest(firsts, ({ did }) => did);

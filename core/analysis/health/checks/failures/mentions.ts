@@ -42,7 +42,7 @@ function warnsAgainst(before: string, after: string): boolean {
 
 /** It matches the thing as words of their own. */
 export function patternOf({ kind, did, name }: Pick<Fault, "kind" | "did" | "name">): RegExp {
-  const words = did.split(" ").map(escapeRegExp);
+  const words = did.split(" ").map((word) => escapeRegExp(word).replaceAll("/", "[/\\\\]"));
   if (kind === "path") {
     const forms = [did, name ?? did].map((path) =>
       escapeRegExp(path.replace(/^\.\/|\/$/g, "")).replaceAll("/", "[/\\\\]"),

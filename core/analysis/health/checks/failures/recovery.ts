@@ -18,7 +18,8 @@ export interface Recovery {
 
 const VARIABLES = /(?<=^|[;&] ?)(?:[A-Z_][A-Z\d_]*=[^\s$]* )+/;
 
-const operands = (words: Words): Words => words.filter((word) => !isFlag(word) && word !== "run" && word !== "--");
+const operands = (words: Words): Words =>
+  words.filter((word) => !isFlag(word) && word !== "run" && word !== "--").map((word) => word.replace(/^\.\//, ""));
 const stemOf = (name: string): string => name.toLowerCase().replace(/\.\w+$|[\d.]+$|s$/g, "");
 
 /** Above 0 where both commands are for the same work. */
@@ -39,11 +40,25 @@ function isSameTask(failed: Words, other: Words, hasReport: boolean): boolean {
   return isKept && (!hasReport || (failed[0] !== other[0] && own.at(-1) === theirs.at(-1)));
 }
 
+/** The flags that `other` has in place of the unknown one, with the values that are new. */
+function newFlags({ name = "", command = [] }: CallFault, other: Words): Words {
+  const next = command[command.indexOf(name) + 1];
+  const hadNoValue = !isUtility(command) && command.includes(name) && (next === undefined || isFlag(next));
+  return other.flatMap((word, index) => {
+    if (!isFlag(word) || command.includes(word)) return [];
+    const value = other[index + 1];
+    const hasValue = hadNoValue && value && !word.includes("=") && !isFlag(value) && !command.includes(value);
+    return hasValue ? `${word} ${value}` : word;
+  });
+}
+
 /** The part of `other` that stands in the place of `did`. */
-function replacement({ kind, did, command = [] }: CallFault, other: Words): string {
+function replacement(fault: CallFault, other: Words): string {
+  const { kind, did, command = [] } = fault;
   const head = headOf(other);
+  if (kind === "flag") return [...head, ...newFlags(fault, other).slice(0, 2)].join(" ");
   const added = other.filter((word) => isFlag(word) && !command.includes(word)).map((flag) => flag.split("=")[0]);
-  if (kind === "flag" || head.join(" ") === did) return [...head, ...added.slice(0, 2)].join(" ");
+  if (head.join(" ") === did) return [...head, ...added.slice(0, 2)].join(" ");
   const next = command[kind === "path" ? 1 : did.split(" ").length];
   const at = next === undefined ? -1 : other.indexOf(next, 1);
   return (at > 0 && at <= head.length ? other.slice(0, at) : head).join(" ");
@@ -120,6 +135,27 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
     if (main && !isUtility(main) && !isInquiry(main) && programOf(main) !== "git") prepared = main;
   }
   return undefined;
+}
+
+/** The same task with other arguments, before any edit. */
+export function reworded({ command = [] }: CallFault, later: Call[]): Recovery | undefined {
+  const head = headOf(command);
+  const edit = later.findIndex(({ edited }) => edited);
+  return firstOf(edit < 0 ? later : later.slice(0, edit), (by): Recovery | undefined => {
+    const other = by.commands.find(
+      (words) => !isInquiry(words) && head.every((word, at) => words[at] === word) && likeness(command, words) > 0,
+    );
+    return other && by.call.check !== "failed" ? { by, wayOut: { kind: "instead", form: other.join(" ") } } : undefined;
+  });
+}
+
+/** Any two scripts of one runner look alike, so only this tells that one may stand for the other. */
+export function isOtherScript({ kind, name = "" }: CallFault, { kind: how, form }: WayOut): boolean {
+  const parts = (text: string): Words => text.split(/[\s:_-]/).map(stemOf);
+  const isRelated = parts(name).some((own) =>
+    parts(form).some((theirs) => theirs.length > 2 && (own.includes(theirs) || theirs.includes(own))),
+  );
+  return kind === "script" && how === "instead" && !isRelated;
 }
 
 /** `later` are the calls that worked in the next few rounds. */

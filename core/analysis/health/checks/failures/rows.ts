@@ -3,15 +3,16 @@
 import type { Fact } from "../../../../model/facts";
 import type { Failure, FailureTime, FailureUse, Fault } from "../../../../model/failures";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { MAIN_THREAD, type Round, type Session } from "../../../../model/vocabulary";
+import { MAIN_THREAD, type Piece, type Round, type Session } from "../../../../model/vocabulary";
 import { groupBy, sum } from "../../../../util/collections";
+import { foldersOf } from "../../../../util/recorded-paths";
 import { wholeWords } from "../../../../util/text";
 import { type Call, callsByThread } from "./calls";
-import { causeOf, windowOf } from "./cause";
+import { asksFor, causeOf, windowOf } from "./cause";
 import { type CallFault, faultOf } from "./faults";
-import { GLOB, headOf, isFlag, isGlobbing, isInquiry, markOf, pathIn } from "./forms";
+import { GLOB, headOf, isFlag, isGlobbing, isInquiry, isUtility, markOf, pathIn, wholeForm } from "./forms";
 import { hookFaults } from "./hooks";
-import { nameOf, pathsOf, type Recovery, recoveryOf } from "./recovery";
+import { isOtherScript, nameOf, pathsOf, type Recovery, recoveryOf, reworded } from "./recovery";
 
 const MAX_FAULTS = 24;
 /** Each needs a whole request to be rebuilt. */
@@ -45,6 +46,12 @@ function formsOf(call: Call, session: Session): string[] {
   ];
 }
 
+/** The folders in which it changed a file, and its commands whole. */
+function detailsOf({ edited, subject, commands }: Call, session: Session): string[] {
+  const folders = edited && commands.length === 0 ? foldersOf(pathIn(session, subject)) : [];
+  return [...folders, ...commands.flatMap((words) => (isUtility(words) ? [] : (wholeForm(words) ?? [])))];
+}
+
 /** The rounds that would not have been needed: up to the one that got it right, or else the next alone. */
 function spentOn(failed: Call, recovery: Recovery | undefined, lane: Round[], later: Call[]): Round[] {
   const last = recovery && recovery.wayOut?.kind !== "command" ? recovery.by.index : failed.index + 1;
@@ -73,7 +80,7 @@ function instructionsOf(contexts: Contexts): FailureUse["instructions"] {
 export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted = new Set<Round>()): FailureUse {
   const { session } = contexts;
   const failures = new Map<string, Failure>();
-  const [forms, paths] = [new Set<string>(), new Set<string>()];
+  const [forms, paths, details] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const threads = callsByThread(contexts, facts);
   const written = new Set(threads.flat().flatMap((call) => (call.edited ? pathIn(session, call.subject) : [])));
   const skills = new Map(
@@ -89,8 +96,27 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
     const cost = Number(sum(own, (one) => one.cost ?? 0).toPrecision(4));
     return { at: round.startedAt, round: round.id, rounds: own.length, cost };
   };
-  const note = (fault: CallFault, call: Call, later: Call[]): void => {
+  const windowAt = ({ round }: Call): Piece[] => windowOf(contexts.of(round).pieces, skills);
+  const spelt = new Map<string, boolean>();
+  /** Where a line spells out the command, its arguments may be what is wrong, though its start works with others. */
+  const asSpelt = (fault: CallFault, call: Call, later: Call[]): CallFault | undefined => {
+    const did = fault.kind === "other" && !call.result?.summary?.failed && wholeForm(fault.command ?? []);
+    if (!did || did === fault.did || later.some(({ commands }) => commands.some((own) => own.join(" ") === did)))
+      return undefined;
+    if (!spelt.has(did) && spelt.size < MAX_CAUSES) spelt.set(did, asksFor(did, windowAt(call)));
+    return spelt.get(did) ? { ...fault, did, key: `${did}: ${fault.key}` } : undefined;
+  };
+  const recovered = (fault: CallFault, call: Call, later: Call[]): [CallFault, Recovery | undefined] => {
     const recovery = recoveryOf(fault, call, later, session);
+    const whole = !recovery?.wayOut && asSpelt(fault, call, later);
+    if (whole) return [whole, reworded(whole, later)];
+    const { wayOut } = recovery ?? {};
+    // The agent only went on to the next thing that it was told to run.
+    const isNextStep = wayOut && isOtherScript(fault, wayOut) && asksFor(wayOut.form, windowAt(call));
+    return [fault, isNextStep ? undefined : recovery];
+  };
+  const note = (found: CallFault, call: Call, later: Call[]): void => {
+    const [fault, recovery] = recovered(found, call, later);
     const wayOut = recovery?.wayOut && { ...recovery.wayOut, form: wholeWords(recovery.wayOut.form, MAX_TEXT) };
     // Where the error does not tell, only what came next can show that it was not the work that failed.
     const isOrdinary = call.result?.summary?.failed || (recovery && !wayOut);
@@ -106,7 +132,7 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
         tool: call.call.tool,
         call: wholeWords(call.action?.kind === "shell" ? call.action.command : fault.did, MAX_TEXT),
         times: [],
-        ...(mayHaveCause && causeOf(fault, wayOut, windowOf(contexts.of(call.round).pieces, skills), session)),
+        ...(mayHaveCause && causeOf(fault, wayOut, windowAt(call), session)),
       };
       failures.set(key, failure);
     }
@@ -124,6 +150,7 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
       if (isSound(call, at)) {
         for (const form of formsOf(call, session)) forms.add(form);
         for (const path of pathsOf(call, session)) paths.add(path);
+        for (const detail of detailsOf(call, session)) details.add(detail);
       }
       const fault = faults[at];
       // To look for a file and then write it is how one is made.
@@ -145,7 +172,10 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
     const times = failures.get(key)?.times;
     if (times && times.length < MAX_TIMES) times.push(timeOf(round, next && next.turn === round.turn ? [next] : []));
   }
-  const worked = [...[...forms].slice(0, MAX_MARKS), ...[...paths].slice(0, MAX_MARKS / 2)];
+  const worked = [
+    ...[...forms].slice(0, MAX_MARKS),
+    ...[paths, details].flatMap((own) => [...own].slice(0, MAX_MARKS / 2)),
+  ];
   return {
     failures: [...failures.values()],
     worked: worked.map(markOf).join(" "),

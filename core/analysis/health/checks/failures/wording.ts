@@ -8,7 +8,7 @@ import type { Group } from "./groups";
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function messageOf({ kind, did, name = "", via, firsts, comesAndGoes }: Group): string {
+export function messageOf({ kind, did, tool, name = "", via, firsts, comesAndGoes }: Group): string {
   const count = `in ${plural(firsts.length, "session")}`;
   const fails = `\`${did}\` fails ${count}`;
   if (comesAndGoes) return `\`${did}\` is not found at first ${count}, as when the agent is in another folder.`;
@@ -24,7 +24,7 @@ export function messageOf({ kind, did, name = "", via, firsts, comesAndGoes }: G
     agent: `The agent asks for a subagent \`${did}\` ${count}, and there is none.`,
     tool: `The agent calls a tool \`${did}\` ${count}, and there is none.`,
     shell: `The shell rejects commands with “${name}” ${count}.`,
-    denial: `${capital(name)} stops \`${did}\` ${count}.`,
+    denial: `${capital(name)} stops ${did.endsWith("/") ? "work on files in " : did === tool ? "calls of " : ""}\`${did}\` ${count}.`,
     hook_crash: `${did === name ? `A ${name} hook` : `The ${name} hook \`${scriptNameIn(did) ?? did}\``} fails ${count}.`,
     hook_block: `A ${name} hook sends the agent back for the same reason ${count}.`,
     other: `${fails}, with the same error.`,
@@ -40,7 +40,13 @@ export function wayOutOf({ wayOut, firsts, kind }: Group): string | undefined {
   return `The agent then ${isFile ? "found" : "used"} ${form}${isFile ? "" : " instead"}, ${count}.`;
 }
 
-export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }: Group): string {
+/** It stops many different calls for how they are made, so that its reason is what the agent has to know. */
+function isCondition({ kind, did, tool, rule, name = "" }: Group): boolean {
+  return kind === "denial" && !rule && /\bhook\b/.test(name) && (did.endsWith("/") || did === tool);
+}
+
+export function fixOf(group: Group): string {
+  const { kind, did, name = "", via, wayOut, cause, comesAndGoes } = group;
   if (comesAndGoes) return "Tell the agent from which folder to run it.";
   const right = wayOut && `\`${wayOut.form}\``;
   if (wayOut?.kind === "after")
@@ -59,9 +65,9 @@ export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }
   if (kind === "module" && !right)
     return `See that \`${name}\` is installed or built before the agent starts, as by a hook.`;
   if (kind === "command" || kind === "module") return `Install \`${name}\`, or ${tell}.`;
-  if (kind === "denial") return `If it is rightly stopped, ${tell}. Otherwise allow it.`;
+  if (kind === "denial" && !isCondition(group)) return `If it is rightly stopped, ${tell}. Otherwise allow it.`;
   if (kind === "hook_crash") return "Correct the hook, or remove it.";
-  if (kind === "hook_block")
+  if (kind === "hook_block" || kind === "denial")
     return "Put what the hook asks for in the instructions, so that it is done the first time.";
   if (kind !== "shell") return `${capital(tell)}.`;
   return name.startsWith("no matches")
@@ -70,7 +76,10 @@ export function fixOf({ kind, did, name = "", via, wayOut, cause, comesAndGoes }
 }
 
 /** The instruction that would prevent it, where no one command is at fault. */
-export function adviceOf({ kind, did, name = "", said, wayOut, isIndirect }: Group): string | undefined {
+export function adviceOf(group: Group): string | undefined {
+  const { kind, did, name = "", said, wayOut, isIndirect } = group;
+  if (isCondition(group))
+    return `Meet this before you ${did.endsWith("/") ? "work on files in" : "use"} \`${did}\`, or a hook stops the call: ${said}`;
   if (wayOut?.kind === "after")
     return `Run \`${wayOut.form}\` before \`${did}\`, which otherwise does not find \`${name}\`.`;
   if (isIndirect && !wayOut) return `See that \`${name}\` is installed or built before you run \`${did}\`.`;
@@ -88,7 +97,12 @@ export function habitOf(group: Group): Habit {
   if (kind === "hook_crash") return { kind: "hook", did, harnesses };
   // The command is as it should be, so no rule may stop it.
   if (advice)
-    return { kind: "omission", did: wayOut?.form ?? (kind === "hook_block" ? group.said : name), advice, harnesses };
+    return {
+      kind: "omission",
+      did: wayOut?.form ?? (kind === "hook_block" || kind === "denial" ? group.said : name),
+      advice,
+      harnesses,
+    };
   const isNamed = kind === "path" || kind === "skill" || kind === "agent" || kind === "tool";
   const isFile =
     kind === "denial" &&

@@ -38,7 +38,10 @@ function addMiss(
   else if (cause.kind === "differs")
     spare(ledger.row("changed_request", pieceName(contexts, cause.was)), "when it changed");
   else if (cause.kind === "unknown")
-    spare(ledger.row("unexplained_miss"), `after only ${formatDuration(cause.idleMs)}`);
+    spare(
+      ledger.row("unexplained_miss", before.round.turn === round.turn ? "" : "turn"),
+      `after only ${formatDuration(cause.idleMs)}`,
+    );
   else {
     const why = `after a pause of ${formatDuration(cause.idleMs)}`;
     if (short && cause.idleMs <= LONG_LIFE_MS) {

@@ -22,9 +22,17 @@ const WARNS =
 const CODE_SPAN = /(`+)(.+?)\1/g;
 const CODE_OR_PROSE = /(`+)(.+?)\1|[^`]+/g;
 
+/** A flag goes with its value. Where one is only left out, a word after it may be its value or not, so the line is left. */
+function valueOfFlag({ kind, did, instead = "" }: Habit): string {
+  if (kind !== "command" || !/ --?\w[\w-]*$/.test(did) || `${instead} `.includes(`${did} `)) return "";
+  const isLeftOut = did.startsWith(`${instead} `);
+  return `(?:=(?:"[^"]*"|'[^']*'|\\S*[^\\s.,;])|(?!=${isLeftOut ? "| +[^\\s&|;#>-]" : ""}))`;
+}
+
 /** In code, a command counts only where one starts, as its first word may be another command's argument. */
-function placesOf({ kind, did }: Habit, isCode: boolean): RegExp {
-  const own = escapeRegExp(did).replaceAll(" ", " +");
+function placesOf(habit: Habit, isCode: boolean): RegExp {
+  const { kind, did } = habit;
+  const own = escapeRegExp(did).replaceAll(" ", " +") + valueOfFlag(habit);
   const before = kind === "command" && isCode ? "(?<=(?:^|[;&|($>])\\s{0,40})" : "(?<![\\w-]|[\\w-][./])";
   return new RegExp(`${before}${own}(?![\\w-]|[.:]\\w${kind === "path" ? "" : "|/"})`, "g");
 }

@@ -1,8 +1,9 @@
 import type { HarnessFile } from "../../../../model/evidence";
-import { type HookDefinition, hookDefinitions, matchesTool } from "../../../../model/hook-definitions";
+import { type HookDefinition, hookDefinitions } from "../../../../model/hook-definitions";
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
+import { runsAtTool } from "../../permissions/rules";
 import { askedLinesOf, redLinesOf } from "../files/red-lines";
 import { unenforcedSteps } from "./required-steps";
 
@@ -21,7 +22,7 @@ function breachOf(rule: string, project: string): { tool: string; input: object;
 }
 
 function mayGuard(hook: HookDefinition, tool: string, words: string[]): boolean {
-  if (hook.event !== "PreToolUse" || !matchesTool(hook, tool)) return false;
+  if (hook.event !== "PreToolUse" || !runsAtTool(hook, tool)) return false;
   const source = [hook.command, hook.condition, ...hook.scripts.map(({ text }) => text)].join("\n").toLowerCase();
   return words.every((word) => source.includes(word.toLowerCase()));
 }

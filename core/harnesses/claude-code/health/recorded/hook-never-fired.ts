@@ -1,4 +1,3 @@
-import { matchesTool } from "../../../../model/hook-definitions";
 import {
   countSessions,
   type Detection,
@@ -11,6 +10,7 @@ import {
   wasInPlace,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
+import { runsAtTool } from "../../permissions/rules";
 import { aboutHook, entryFingerprint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
 
 const MIN_PASSED_OVER = 3;
@@ -44,7 +44,7 @@ function passedOver(hook: OwnHook, sessions: SessionUse[], history: History): De
 function unmatched(hook: OwnHook, sessions: SessionUse[], history: History): Detection[] {
   if (!AT_TOOLS.test(hook.event) || hook.settings.scope !== "project" || (hook.matcher ?? "*") === "*") return [];
   const working = sessions.filter(({ tools }) => tools.length > 0);
-  const hadCall = history.sessions.some(({ tools }) => tools.some((tool) => matchesTool(hook, tool)));
+  const hadCall = history.sessions.some(({ tools }) => tools.some((tool) => runsAtTool(hook, tool)));
   if (hadCall || countSessions(working) < ENOUGH_SESSIONS) return [];
   return [
     {

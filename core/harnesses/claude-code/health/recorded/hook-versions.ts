@@ -1,7 +1,7 @@
 // Which of today's hooks a logged run belongs to. A run from before the hook was changed says nothing about it.
 
 import type { HarnessFile } from "../../../../model/evidence";
-import { type HookDefinition, hookDefinitions, hookGroups, matchesTool } from "../../../../model/hook-definitions";
+import { type HookDefinition, hookDefinitions, hookGroups } from "../../../../model/hook-definitions";
 import { type Detection, fingerprint, isUntouchedSince } from "../../../../model/interfaces/check";
 import type { HookUse, SessionUse } from "../../../../model/session-use";
 import { uniqueBy } from "../../../../util/collections";
@@ -11,6 +11,7 @@ import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName, preview } from "../../../../util/text";
 import { isReinsHook } from "../../common/names";
+import { runsAtTool } from "../../permissions/rules";
 
 /** Its `scripts` include those that its scripts name. */
 export interface OwnHook extends HookDefinition {
@@ -85,7 +86,7 @@ export function occasionsFor(hook: OwnHook, { occasions }: SessionUse): number[]
   if (condition) return [];
   if (event === "PreToolUse" || event === "PostToolUse")
     return Object.entries(occasions).flatMap(([name, times]) =>
-      name.startsWith(":") && matchesTool(hook, name.slice(1)) ? times : [],
+      name.startsWith(":") && runsAtTool(hook, name.slice(1)) ? times : [],
     );
   const isForAll = matcher === "*" || (event === "SessionStart" && matcher.includes("startup"));
   return isForAll && Object.hasOwn(occasions, event) ? (occasions[event] ?? []) : [];

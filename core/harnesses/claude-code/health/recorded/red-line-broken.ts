@@ -1,4 +1,3 @@
-import { matchesTool } from "../../../../model/hook-definitions";
 import {
   across,
   type Detection,
@@ -15,6 +14,7 @@ import type { Breach } from "../../../../model/session-use";
 import { relativeTo } from "../../../../util/format";
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
+import { runsAtTool } from "../../permissions/rules";
 import { permissionRulesOf, redLinesOf } from "../files/red-lines";
 import { entryFingerprint, ownHooks } from "./hook-versions";
 
@@ -25,7 +25,7 @@ function isGuardedNow({ tool, input, ban, use, at }: Seen<Breach>, { files, proj
     isRestricted(evaluate(tool, input, permissions, { project, home })) ||
     permissions.rules.some(({ text, behavior }) => permissionRulesOf(ban).includes(text) && behavior !== "allow") ||
     ownHooks(files)
-      .filter((hook) => hook.event === "PreToolUse" && matchesTool(hook, tool))
+      .filter((hook) => hook.event === "PreToolUse" && runsAtTool(hook, tool))
       .some(
         (hook) =>
           !wasInPlace(use, hook.settings, entryFingerprint(hook)) ||

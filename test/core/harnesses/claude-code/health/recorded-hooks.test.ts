@@ -172,6 +172,11 @@ describe("hook-never-fired", () => {
     ]);
   });
 
+  test("a matcher may have the tool's former name", ({ sandbox }) => {
+    const past = linted(sandbox, hooks({}, "Task")).sessions(10, (session) => session.call("Agent", { prompt: "a" }));
+    expect(past.findings("hook-never-fired")).toEqual([]);
+  });
+
   test("a Stop hook is missed only where the client lists those that ran", ({ sandbox }) => {
     const stops = (command) => (session) =>
       session.answer().add({ type: "system", subtype: "stop_hook_summary", hookInfos: [{ command }], hookErrors: [] });
