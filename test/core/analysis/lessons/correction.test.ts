@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { correctionOf, withLines } from "../../../../core/analysis/lessons/learn/fixes/correction";
+import { correctionOf, onlyPointsTo, withLines } from "../../../../core/analysis/lessons/learn/fixes/correction";
 import { withInstruction } from "../../../../core/analysis/lessons/learn/fixes/instruction";
 
 const command = (did, instead?) => ({ kind: "command", did, instead, harnesses: [] });
@@ -25,6 +25,10 @@ test.each([
   ["Always run npm run tests first.", command("npm run tests", "npm test"), "Always run npm test first."],
   ["See [it](./docs/a.md), old/docs/a.md.", path("docs/a.md", "a.mdx"), "See [it](./a.mdx), old/docs/a.md."],
   ["先读 `文档/说明.md`。", path("文档/说明.md", "说明.md"), "先读 `说明.md`。"],
+  ["Run `./bin/seed.sh`.", command("bin/seed.sh", "bash bin/seed.sh"), "Run `bash bin/seed.sh`."],
+  ["Run `node ./a/b.js`.", command("node a/b.js", "tsx a/b.js"), "Run `tsx a/b.js`."],
+  ["Run `.\\bin\\b.ps1 -R`.", command("./bin/b.ps1 -R", "./bin/b.ps1 -C"), "Run `.\\bin\\b.ps1 -C`."],
+  ["See `docs\\a.md`, `old\\docs\\a.md`.", path("docs/a.md", "docs/b.md"), "See `docs\\b.md`, `old\\docs\\a.md`."],
   ["先读docs/a.md。", path("docs/a.md", "a.md"), "先读a.md。"],
 ])("in %s only what fails is replaced", (line, habit, wanted) => {
   expect(corrected(line, 1, habit)).toBe(wanted);
@@ -81,4 +85,16 @@ test("instructions gather under one heading, in the file's own line ends, and no
   expect(withInstruction("- Be brief.\n", "- One.")).toBe("- Be brief.\n- One.\n");
   expect(() => withInstruction(twice, "- Two.")).toThrow("there already, at line 8");
   expect(() => withInstruction("```\nopen\n", "- One.")).toThrow("would not be read");
+});
+
+test.each([
+  ["- Be brief\n- Specs live in `./specs/`.\n- Be kind\n", true],
+  ["# Specs\nRead `specs` first.\n", true],
+  ["\n- Read `specs`, and be brief.\n", false],
+  ["\n- Read `specs`. Be brief.\n", false],
+  ["\n- Run `cd specs && make`.\n", false],
+  ["\n- In `specs`\n  - be brief\n", false],
+  ["Be brief when you\nread `specs`.\n", false],
+])("whether the second line of %j only points to a path", (source, wanted) => {
+  expect(onlyPointsTo(source, 2, "specs")).toBe(wanted);
 });

@@ -32,18 +32,25 @@ function valueOfFlag({ kind, did, instead = "" }: Habit): string {
 /** In code, a command counts only where one starts, as its first word may be another command's argument. */
 function placesOf(habit: Habit, isCode: boolean): RegExp {
   const { kind, did } = habit;
-  const own = escapeRegExp(did).replaceAll(" ", " +") + valueOfFlag(habit);
-  const before = kind === "command" && isCode ? "(?<=(?:^|[;&|($>])\\s{0,40})" : "(?<![\\w-]|[\\w-][./])";
+  // A script is the same with or without `./`, and with either slash.
+  const words = did.split(" ").map((word) => {
+    const isScript = kind === "command" && /^(?:\.\/|[\w.-]*\w\/)/.test(word);
+    const spelt = isScript ? `(?:\\./)?${escapeRegExp(word.replace(/^\.\//, ""))}` : escapeRegExp(word);
+    return spelt.replaceAll("/", "[/\\\\]");
+  });
+  const own = words.join(" +") + valueOfFlag(habit);
+  const before = kind === "command" && isCode ? "(?<=(?:^|[;&|($>])\\s{0,40})" : "(?<![\\w-]|[\\w-][./\\\\])";
   return new RegExp(`${before}${own}(?![\\w-]|[.:]\\w${kind === "path" ? "" : "|/"})`, "g");
 }
 
 /** In prose, a single plain word may be meant as a word, so it is left there. */
 function replaced({ kind, text }: MarkdownLine, habit: Habit, instead: string): string {
   const swap = (part: string, isCode: boolean): string =>
-    part.replace(placesOf(habit, isCode), (found, at: number) =>
+    part.replace(placesOf(habit, isCode), (found, at: number) => {
+      const right = found.includes("\\") ? instead.replaceAll("/", "\\") : instead;
       // The right form may hold the wrong one.
-      instead.includes(found) && part.startsWith(instead, at - instead.indexOf(found)) ? found : instead,
-    );
+      return right.includes(found) && part.startsWith(right, at - right.indexOf(found)) ? found : right;
+    });
   if (kind === "code") return swap(text, true);
   const isPlainWord = !/[ ./]/.test(habit.did);
   return text.replace(CODE_OR_PROSE, (whole, fence?: string, code = "") =>
@@ -91,6 +98,18 @@ function noted(lines: MarkdownLine[], index: number, source: string[], note: str
 
 function sourceLines(source: string): string[] {
   return source.replace(/^\ufeff/, "").split(/\r\n?|\n/);
+}
+
+/** Whether the line is one sentence or item that does nothing but point to the path, and that no other line leans on. */
+export function onlyPointsTo(source: string, at: number, path: string): boolean {
+  const [before = "", text = "", after = ""] = ["", ...sourceLines(source)].slice(at - 1, at + 2);
+  const isItem = (line: string): boolean => /^[-*+] /.test(line);
+  const [span, other] = [...text.matchAll(CODE_SPAN)].map((found) => found[2]?.replace(/^\.\/|\/$/g, ""));
+  const words = text.replace(CODE_SPAN, "").replace(/[.。]\s*$/, "");
+  const isWhole = (isItem(text) || /^(?:#.*)?$/.test(before)) && (after.trim() === "" || isItem(after));
+  // A path outside the project may be there for the rest of the team.
+  if (/^(?:[/~$]|\w:)/.test(path)) return false;
+  return span === path && !other && isWhole && !/^[\s#|]|[.,;|，。；、]|[:：]\s*$|\b(?:and|or|then)\b/.test(words);
 }
 
 /** `note` is added to a line that does not itself name what fails, or where nothing is known to work in its place. */

@@ -13,7 +13,7 @@ import { type Probe, runTrial } from "../trial";
 import { markdownText, type Wording } from "../wording";
 import { triggerFor } from "./advice";
 import { type HasFailed, habitProbe, summedUp, untried, withFailures, workedIn } from "./attempts";
-import { correctionOf, withLines } from "./correction";
+import { correctionOf, onlyPointsTo, withLines } from "./correction";
 import { withInstruction } from "./instruction";
 
 /** The world outside, as far as a fix needs it. */
@@ -78,7 +78,8 @@ function chosenLine({ edits: { line }, around }: Case, drafted: string): string 
 /** A line that causes the habit, or one that asks for what is left undone all the same. */
 function hasLine({ finding: { habit, cause, line }, around }: Case): boolean {
   const isProse = /\.(md|mdc|markdown|txt)$/i.test(around.ownFile ?? "");
-  return isProse && line !== undefined && habit?.kind !== "hook" && (cause !== undefined || habit?.kind === "omission");
+  if (!habit || habit.kind === "hook") return false;
+  return isProse && line !== undefined && (cause !== undefined || habit.kind === "omission");
 }
 
 function correction(own: Case): Fix {
@@ -103,6 +104,14 @@ function correction(own: Case): Fix {
   if (around.read(path).includes(note)) throw new Error("This fix is there already.");
   // What works at times is not replaced, but warned of.
   const instead = attempts && workedIn(attempts) > 0 ? undefined : habit.instead;
+  const isDead =
+    cause && habit.kind === "path" && habit.error && !finding.wayOut && !(attempts && workedIn(attempts) > 0);
+  if (isDead && !own.edits.rightWay && onlyPointsTo(around.read(path), at, habit.did)) {
+    const line = chosenLine(own, "");
+    const changes = [changed(own, path, (before) => withLines(before, new Map([[at, line]])))];
+    const why = "The line only points to what is not there, so it is removed. Edit it if you know where that went.";
+    return { changes, line, why, trial: asText(own) };
+  }
   const isNamed = !cause || cause.text.includes(habit.did) || habit.kind !== "command";
   const drafted = correctionOf(around.read(path), at, { ...habit, instead }, isNamed ? note : `Exception: ${note}`);
   const line = chosenLine(own, drafted.line);
