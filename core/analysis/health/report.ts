@@ -57,6 +57,8 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
   const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
   const [before, now] = [idsOf(earlier), idsOf(scan)];
   const { fixed = [], unchecked = [], ...rest } = scan;
+  const isAbsorbed = ({ path, about }: Finding): boolean =>
+    scan.findings.some((own) => own.habit && own.path === path && own.about.includes(about.replace(/^\.\/|\/$/g, "")));
   // One from history may only have grown too old to be seen, and a check that could not run has shown nothing.
   const isGone = ({ id, check, progress, waste, path }: Finding): boolean =>
     !now.has(id) &&
@@ -71,7 +73,7 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
       ...finding,
       status: earlier && (before.has(finding.id) ? "lasting" : "new"),
     })),
-    mended: [...fixed, ...(earlier?.findings.filter(isGone) ?? [])],
+    mended: [...fixed, ...(earlier?.findings.filter((own) => isGone(own) && !isAbsorbed(own)) ?? [])],
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),
     trend,
