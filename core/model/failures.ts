@@ -13,6 +13,8 @@ export type FaultKind =
   | "skill"
   | "agent"
   | "tool"
+  /** A tool of an MCP server answered with an error. */
+  | "server"
   /** The shell did not take the line. */
   | "shell"
   /** A rule, a hook or the like stopped a call. */
@@ -35,6 +37,8 @@ export interface Fault {
   said: string;
   /** It only asked whether the thing is there. */
   isProbe?: boolean;
+  /** Nothing says in known words that the path is missing, so only the disk can tell. */
+  isUnsure?: boolean;
   /** The line exited with 0 all the same. */
   isHidden?: boolean;
   /** What is missing is not in the command, but something that it went on to load or run. */

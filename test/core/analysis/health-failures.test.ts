@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { reportOf } from "../../../core/analysis/health/report";
 import { Recording } from "../../support/recorded";
 import { Sandbox } from "../../support/sandbox";
 
@@ -355,7 +356,83 @@ describe("did it help", () => {
   });
 });
 
+describe("what no known message tells", () => {
+  const glob = (session, pattern) => session.call("Glob", { pattern }, {}, "No files found");
+
+  test.each([
+    ["Plans are in `plans/`.", "plans/**/*.md", "plans"],
+    ["Plans are in `docs/plans/`.", "**/plans/**", "docs/plans"],
+    ["Routes are in `src/routes.ts`.", "**/routes.ts", "src/routes.ts"],
+    ["Code is in `src/`.", "src/**/*.test.ts", undefined],
+    ["Code is in `src/`.", ".github/workflows/*", undefined],
+    ["Read `notes/` if it exists.", "notes/*", undefined],
+  ])("after “%s”, an empty search for %s", (text, pattern, did) => {
+    const history = withInstructions(text, (session) => glob(session, pattern)).write({ "src/a.ts": "" });
+    expect(found(history)).toMatchObject(did ? [{ line: 1, sessions: 3, habit: { kind: "path", did } }] : []);
+  });
+
+  test.each([
+    ["cat doku/a.md", "cat: doku/a.md: Datei oder Verzeichnis nicht gefunden", "ls", "doku/a.md", undefined],
+    ["make check", "make: *** 没有规则可制作目标“check”。 停止。", "make test", "make check", "make test"],
+    ["git log --kurz", "致命错误：未能识别的参数：--kurz", "git log --oneline", "git log --kurz", "git log --oneline"],
+    [
+      "DB=a npm run seed",
+      "Error: DB_URL is unset",
+      "DB_URL=a npm run seed",
+      "DB=a npm run seed",
+      "DB_URL=a npm run seed",
+    ],
+    ["cd ui && npm run build", "bash: cd: ui: No such file or directory", "cd web && npm run build", "ui", "web"],
+    ["./bin/up.sh", "bash: ./bin/up.sh: No such file or directory", "./bin/db-up.sh", "bin/up.sh", "bin/db-up.sh"],
+  ])("%s", (command, said, next, did, instead) => {
+    const history = withInstructions(`Run \`${command}\`.`, (session) => fail(session, command, said).run(next));
+    expect(found(history).map(({ line, habit }) => [line, habit.did, habit.instead])).toEqual([[1, did, instead]]);
+  });
+
+  test("a file that is there and cannot be opened is not missing", () => {
+    const history = withInstructions("Read `a.md`.", (session) =>
+      fail(session, "cat a.md", "cat: a.md: Keine Berechtigung"),
+    );
+    expect(found(history.write({ "a.md": "" }))).toEqual([]);
+  });
+
+  test("an MCP tool counts only if it never works", () => {
+    const call = (session, id, ...rest) => session.call("mcp__tickets__get", { id }, ...rest);
+    const history = recording().sessions(3, (session) => call(session, "a", FAILED, "The login has expired"));
+    expect(found(history)).toMatchObject([{ severity: "warning", fix: "Repair the MCP server, or remove it." }]);
+    history.sessions(1, (session) => call(call(session, "a", FAILED, "The login has expired"), "b"));
+    expect(found(history)).toEqual([]);
+  });
+
+  test("a hook that blocks with an error in its own script has crashed", () => {
+    const command = "bun stop.ts";
+    const hookErrors = [`[${command}]: TypeError: x is undefined\n  at main (/a/stop.ts:3:1)`];
+    const history = recording().sessions(3, (session) =>
+      session.answer().add({ type: "system", subtype: "stop_hook_summary", hookInfos: [{ command }], hookErrors }),
+    );
+    expect(found(history)).toMatchObject([{ message: "The Stop hook `stop.ts` fails in 3 sessions." }]);
+  });
+
+  test("a hook that gives no reason sets no condition", () => {
+    const history = recording().sessions(3, (session) =>
+      session.call("WebFetch", { url: "https://a.example" }, FAILED, "Hook PreToolUse:WebFetch denied this tool"),
+    );
+    expect(found(history)).toMatchObject([{ habit: { kind: "tool", did: "WebFetch", isBlocked: true } }]);
+  });
+});
+
 describe("one fault, one finding", () => {
+  test("a dead path is not called fixed when sessions begin to look for it", () => {
+    const text = "Read `docs/design.md` first.";
+    const history = recording({ "CLAUDE.md": text, "docs/a.md": "" });
+    const earlier = history.scan();
+    expect(earlier.findings.map(({ check }) => check)).toContain("dead-reference");
+    history.sessions(3, (session) =>
+      fail(session.loaded("CLAUDE.md", text), "cat docs/design.md", "cat: docs/design.md: No such file or directory"),
+    );
+    expect(reportOf(history.scan(), earlier, []).mended).toEqual([]);
+  });
+
   test("a dead path that the agent looks for", () => {
     const history = withInstructions("Read `docs/design.md` first.", (session) =>
       session.call("Read", { file_path: `${session.common.cwd}/docs/design.md` }, FAILED, "File does not exist."),

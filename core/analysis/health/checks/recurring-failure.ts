@@ -37,6 +37,8 @@ function severityOf(group: Group, { sessions }: History): Severity | undefined {
   const { kind, did, cause, wayOut, firsts, comesAndGoes } = group;
   const count = cause ? firsts.length : firsts.filter(({ failure }) => !failure.isProbe).length;
   if (count < SESSIONS.least || (kind === "path" && !cause && isOutside(did) && !wayOut)) return undefined;
+  if (kind === "server" && during(sessions, firsts).some(({ worked }) => worked.includes(markOf(did))))
+    return undefined;
   if (kind === "other" && !isOfTheCommand(group, sessions)) return undefined;
   if (count >= SESSIONS.enough) return comesAndGoes ? "info" : cause ? "error" : "warning";
   if (cause || kind === "hook_crash") return "warning";
@@ -97,14 +99,18 @@ export const recurringFailure = recordedCheck(
     name: "recurring-failure",
     title: "Recurring failure",
     lacks: (_subject, { sessions }) => tooFew(SESSIONS.enough, sessions),
-    description: `The same thing went wrong in ${SESSIONS.enough} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, a shell quirk, a hook that crashes, or a hook or rule that the agent keeps running into. It is an error where a line of the harness asks for it, and ${SESSIONS.least} sessions then make a warning. Tests and linters that fail in the course of work do not count. See [findings from history](history.md).`,
+    description: `The same thing went wrong in ${SESSIONS.enough} or more sessions, in a way that a harness can prevent: an unknown command, subcommand, flag, script, module, skill, agent or tool, a path that is not there, an MCP tool that never works, a shell quirk, a hook that crashes, or a hook or rule that the agent keeps running into. It is an error where a line of the harness asks for it, and ${SESSIONS.least} sessions then make a warning. Tests and linters that fail in the course of work do not count. See [findings from history](history.md).`,
   },
   (subject, history) => {
     const files = new HarnessEdits(subject, history);
     const weightOf = ({ cause, firsts }: Group): number => firsts.length + (cause ? history.sessions.length : 0);
     const isGone = (path: string): boolean =>
       !subject.isAway && !isOutside(path) && subject.tree.savedAt(files.pathOf(path)) === undefined;
+    // What git ignores comes and goes.
+    const isLost = (path: string): boolean =>
+      isGone(path) && ![path, `${path}/x`].some((own) => subject.tree.isIgnored(files.pathOf(own)));
     const found = groupsOf(history.sessions, SESSIONS.least, isGone)
+      .filter(({ did, firsts }) => firsts.some(({ failure }) => !failure.isUnsure) || isLost(did))
       .flatMap((group) => {
         const severity = severityOf(group, history);
         return severity ? { group, severity } : [];

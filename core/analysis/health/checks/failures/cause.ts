@@ -3,9 +3,9 @@
 import type { Failure, WayOut } from "../../../../model/failures";
 import type { Piece, Session, SourceKind } from "../../../../model/vocabulary";
 import { isList, type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
-import { maxBy } from "../../../../util/collections";
+import { firstOf, maxBy } from "../../../../util/collections";
 import { withSlashes } from "../../../../util/recorded-paths";
-import { wholeWords } from "../../../../util/text";
+import { escapeRegExp, wholeWords } from "../../../../util/text";
 import type { CallFault } from "./faults";
 import { isFlag, isUtility, markOf, pathIn } from "./forms";
 import { type Mention, mentionsIn, patternOf } from "./mentions";
@@ -91,6 +91,13 @@ function isWritten({ source, part, call }: Passage): boolean {
 export function asksFor(did: string, pieces: Piece[]): boolean {
   const pattern = patternOf({ kind: "command", did });
   return passagesOf(pieces).some((own) => isWritten(own) && mentionsIn(own.text, pattern).some(({ asks }) => asks));
+}
+
+/** The path that the harness asks for and that a search was after. One for a `name` may be in any folder. */
+export function askedPath({ did, name }: CallFault, pieces: Piece[]): string | undefined {
+  const folders = name ? "(?:[\\w.-]{1,80}/){0,12}" : "";
+  const pattern = new RegExp(`(?<![\\w./-])(?:\\./)?(${folders}${escapeRegExp(did)})(?![\\w-]|\\.\\w|/\\w)`);
+  return firstOf(passagesOf(pieces).filter(isWritten), ({ text }) => text.match(pattern)?.[1]);
 }
 
 export function causeOf(

@@ -14,6 +14,9 @@ const MAX_LINE = 400;
 const QUOTES = /[`'"‘’“”«»„]/g;
 const UNKNOWN = "(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|bad)";
 
+/** In any language, `make` quotes a target that it lacks, and puts one that failed in brackets. */
+const NO_TARGET = /^g?make: \*{3} [^[]*?[`'"‘“«„] ?([\w:./-]+) ?['"’”»“]/;
+
 /** They are tried on a line without its quotes, in this order. */
 const WORDINGS: [FaultKind, RegExp][] = [
   ["shell", /(?:^|: ?)(no matches found|bad substitution|event not found|bad pattern|bad math expression)\b/i],
@@ -62,6 +65,8 @@ export const unquoted = (text: string): string => text.replace(QUOTES, "");
 /** A line may be read in several ways. The call shows which is right. */
 export function* complaintsIn(lines: string[]): Generator<Complaint> {
   for (const line of lines) {
+    const target = line.match(NO_TARGET)?.[1];
+    if (target) yield { kind: "script", name: target, line };
     const plain = unquoted(line);
     for (const [kind, wording] of WORDINGS) {
       const name = plain.match(wording)?.[1];

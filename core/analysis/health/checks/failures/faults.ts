@@ -23,6 +23,7 @@ import {
   type Words,
   withoutLauncher,
 } from "./forms";
+import { emptySearch, unopened } from "./searches";
 
 /** With the command at fault, within its line. */
 export type CallFault = Fault & { command?: Words };
@@ -156,7 +157,7 @@ function shellFault(call: Call, session: Session): CallFault | undefined {
   const fault =
     complainedOf(call, lines, session) ??
     unstarted(call, lines, session) ??
-    (hasFailed ? unexplained(call, lines, session) : undefined);
+    (hasFailed ? (unopened(call, lines, session) ?? unexplained(call, lines, session)) : undefined);
   if (!fault?.command) return fault;
   // What follows `||` was meant for the case that it fails.
   const isExpected = line
@@ -172,7 +173,7 @@ function shellFault(call: Call, session: Session): CallFault | undefined {
 }
 
 function toolFault(call: Call, session: Session): CallFault | undefined {
-  if (!call.call.failed && call.call.outcome === "ran") return undefined;
+  if (!call.call.failed && call.call.outcome === "ran") return emptySearch(call, session);
   const [said = ""] = linesAtEnds(call.output());
   const kind = lackIn(said);
   const { action, subject, input } = call;
@@ -184,8 +185,16 @@ function toolFault(call: Call, session: Session): CallFault | undefined {
   }
   const agent = action?.kind === "delegate" ? action.agent : unquoted(said).match(/agent(?:[ _]type)?:? (\S+)/i)?.[1];
   const did = { tool: call.call.tool, agent, skill: subject.replace(/^\//, "").split(" ", 1)[0] }[String(kind)];
-  return kind && did ? { kind, key: did, did, said } : undefined;
+  return kind && did ? { kind, key: did, did, said } : serverFault(call, said);
 }
+
+function serverFault({ call: { tool, outcome } }: Call, said: string): CallFault | undefined {
+  const gist = tool.startsWith("mcp__") && outcome === "ran" && !isFluke(said) && gistOf(said);
+  return gist ? { kind: "server", key: `${tool}: ${gist}`, did: tool, said } : undefined;
+}
+
+/** A reason that names the tool is the client's own, and is the same for all that a hook stops. */
+export const isReason = (said: string): boolean => !/denied this tool$/.test(said);
 
 function denial(call: Call, session: Session): CallFault | undefined {
   const { decision, tool } = call.call;
@@ -202,8 +211,7 @@ function denial(call: Call, session: Session): CallFault | undefined {
   const flags = command?.filter((word) => isFlag(word) && reason.includes(word.replace(/^--/, ""))) ?? [];
   const did = command ? [...headOf(command), ...flags].join(" ") : isFile ? pathIn(session, call.subject) : tool;
   const start = command ? headOf(command).slice(0, 2).join(" ") : isFile ? baseName(did) : tool;
-  // A reason that names the tool is the client's own, and is the same for all that a hook stops.
-  const hasReason = decision.mechanism.includes("hook") && !/denied this tool$/.test(said);
+  const hasReason = decision.mechanism.includes("hook") && isReason(said);
   const what = decision.rule ?? (hasReason ? gistOf(said, call.commands.flat()) : start);
   const { path, line: at } = decision.source ?? {};
   const rule =

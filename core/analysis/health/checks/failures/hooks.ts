@@ -9,13 +9,20 @@ import type { HookRun, Round } from "../../../../model/vocabulary";
 import { fingerprintResult, tellingPart } from "../../../../session/fingerprints/result";
 import { plainText } from "../../../../session/fingerprints/steady-text";
 import { object, parseJson, text } from "../../../../util/json";
-import { firstLine } from "../../../../util/text";
+import { escapeRegExp, firstLine, scriptNameIn } from "../../../../util/text";
 import { linesAtEnds } from "./complaints";
 import { gistOf } from "./faults";
 
 /** More than this is the output of a program that the hook ran, and no request. */
 const MAX_REASON_LINES = 6;
 const POSITION = /\.\w{1,8}[:(]\d/;
+
+/** A hook that breaks may exit as one that blocks does. Its error then points into its own script. */
+function isOwnError(printed: string, command = ""): boolean {
+  const script = scriptNameIn(command);
+  const place = script && escapeRegExp(script);
+  return Boolean(place) && new RegExp(`^\\s*at .{0,300}\\b${place}:\\d|\\b${place}"?[:,] line \\d`, "m").test(printed);
+}
 
 function faultOf(run: HookRun, round: Round, { load }: Contexts): Fault | undefined {
   const isBlock = run.outcome === "blocked";
@@ -24,7 +31,7 @@ function faultOf(run: HookRun, round: Round, { load }: Contexts): Fault | undefi
   const printed = plainText(text(object(parseJson(stdout)).reason) ?? (stderr || stdout));
   const name = run.occasion ?? run.event.split(":", 1).join();
   const did = run.command ?? name;
-  if (!isBlock || isUnstarted(printed)) {
+  if (!isBlock || isUnstarted(printed) || isOwnError(printed, run.command)) {
     const said = run.outcome === "timed_out" ? "It timed out." : firstLine(tellingPart(printed));
     return { kind: "hook_crash", key: `${name}: ${run.command ?? gistOf(said)}`, did, name, said };
   }

@@ -18,6 +18,10 @@ export interface Recovery {
 
 const VARIABLES = /(?<=^|[;&] ?)(?:[A-Z_][A-Z\d_]*=[^\s$]* )+/;
 
+/** The variables that a line sets for a command, each with a space after it. */
+const variablesOf = ({ action }: Call): string =>
+  (action?.kind === "shell" && action.command.match(VARIABLES)?.[0]) || "";
+
 const operands = (words: Words): Words =>
   words.filter((word) => !isFlag(word) && word !== "run" && word !== "--").map((word) => word.replace(/^\.\//, ""));
 const stemOf = (name: string): string => name.toLowerCase().replace(/\.\w+$|[\d.]+$|s$/g, "");
@@ -80,6 +84,27 @@ function otherPath({ did }: CallFault, later: Call[], session: Session): Recover
   });
 }
 
+/** The same line with another path: the folder to work in, or a script whose name holds the old one. */
+function swappedPath(
+  { name = "", command = [] }: CallFault,
+  failed: Call,
+  later: Call[],
+  session: Session,
+): Recovery | undefined {
+  const words = failed.commands.flat();
+  const at = words.indexOf(name);
+  const isFolder = programOf(command) === "cd" && failed.commands.length > 1;
+  return firstOf(at < 0 ? [] : later, (by): Recovery | undefined => {
+    const others = by.commands.flat();
+    const other = others[at] ?? name;
+    const isSwap = other !== name && others.with(at, name).join(" ") === words.join(" ");
+    const isRenamed = !isUtility(command) && stemOf(baseName(other)).includes(stemOf(baseName(name)));
+    return isSwap && (isFolder || isRenamed)
+      ? { by, wayOut: { kind: "instead", form: pathIn(session, other) } }
+      : undefined;
+  });
+}
+
 export function nameOf({ action, call, subject }: Call): string {
   return action?.kind === "delegate" ? (action.agent ?? call.tool) : subject.replace(/^\//, "");
 }
@@ -117,9 +142,7 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
     );
     const other = maxBy(tried, (words) => likeness(command, words));
     if (other?.join(" ") === command.join(" ") || (other && replacement(fault, other) === fault.did)) {
-      const [own, theirs] = [failed, by].map(
-        ({ action }) => (action?.kind === "shell" && action.command.match(VARIABLES)?.[0]) || "",
-      );
+      const [own, theirs] = [failed, by].map(variablesOf);
       if (theirs && !own) return { by, wayOut: { kind: "instead", form: theirs + fault.did } };
       const first = prepared ?? by.commands.slice(0, by.commands.indexOf(other)).findLast((words) => !isUtility(words));
       const isSetUp = first && kind !== "denial" && kind !== "shell" && kind !== "other";
@@ -135,6 +158,20 @@ function otherCommand(fault: CallFault, failed: Call, later: Call[]): Recovery |
     if (main && !isUtility(main) && !isInquiry(main) && programOf(main) !== "git") prepared = main;
   }
   return undefined;
+}
+
+/** Where only other variables made the same command work, they are part of the fault and of its way out. */
+export function otherVariables(
+  fault: CallFault,
+  failed: Call,
+  { by, wayOut }: Recovery,
+): [CallFault, Recovery] | undefined {
+  const [own, theirs] = [variablesOf(failed), variablesOf(by)];
+  if (fault.kind !== "other" || wayOut || !own || own === theirs) return undefined;
+  return [
+    { ...fault, did: own + fault.did, command: [...own.trim().split(" "), ...(fault.command ?? [])] },
+    { by, wayOut: { kind: "instead", form: theirs + fault.did } },
+  ];
 }
 
 /** The same task with other arguments, before any edit. */
@@ -162,10 +199,14 @@ export function isOtherScript({ kind, name = "" }: CallFault, { kind: how, form 
 export function recoveryOf(fault: CallFault, failed: Call, later: Call[], session: Session): Recovery | undefined {
   if (fault.kind === "path") {
     const isRun = fault.command && !isUtility(fault.command);
-    return otherPath(fault, later, session) ?? (isRun ? asCommand(otherCommand(fault, failed, later)) : undefined);
+    return (
+      otherPath(fault, later, session) ??
+      swappedPath(fault, failed, later, session) ??
+      (isRun ? asCommand(otherCommand(fault, failed, later)) : undefined)
+    );
   }
   if (fault.command) return otherCommand(fault, failed, later);
-  return fault.kind === "denial" ? undefined : otherName(fault, failed, later);
+  return fault.kind === "denial" || fault.kind === "server" ? undefined : otherName(fault, failed, later);
 }
 
 function asCommand(recovery: Recovery | undefined): Recovery | undefined {

@@ -4,15 +4,15 @@ import type { Fact } from "../../../../model/facts";
 import type { Failure, FailureTime, FailureUse, Fault } from "../../../../model/failures";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import { MAIN_THREAD, type Piece, type Round, type Session } from "../../../../model/vocabulary";
-import { groupBy, sum } from "../../../../util/collections";
+import { groupBy, once, sum } from "../../../../util/collections";
 import { foldersOf } from "../../../../util/recorded-paths";
 import { wholeWords } from "../../../../util/text";
 import { type Call, callsByThread } from "./calls";
-import { asksFor, causeOf, windowOf } from "./cause";
+import { askedPath, asksFor, causeOf, windowOf } from "./cause";
 import { type CallFault, faultOf } from "./faults";
 import { GLOB, headOf, isFlag, isGlobbing, isInquiry, isUtility, markOf, pathIn, wholeForm } from "./forms";
 import { hookFaults } from "./hooks";
-import { isOtherScript, nameOf, pathsOf, type Recovery, recoveryOf, reworded } from "./recovery";
+import { isOtherScript, nameOf, otherVariables, pathsOf, type Recovery, recoveryOf, reworded } from "./recovery";
 
 const MAX_FAULTS = 24;
 /** Each needs a whole request to be rebuilt. */
@@ -108,12 +108,38 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
   };
   const recovered = (fault: CallFault, call: Call, later: Call[]): [CallFault, Recovery | undefined] => {
     const recovery = recoveryOf(fault, call, later, session);
-    const whole = !recovery?.wayOut && asSpelt(fault, call, later);
+    const reset = recovery && otherVariables(fault, call, recovery);
+    if (reset && asksFor(reset[0].did, windowAt(call))) return reset;
+    // A flag that was dropped is at fault, and not the lack of the one that came in its place.
+    const isSwapped =
+      recovery?.wayOut?.form.startsWith(`${fault.did} -`) &&
+      fault.command?.some((word) => isFlag(word) && !recovery.by.commands.flat().includes(word));
+    const whole = (!recovery?.wayOut || isSwapped) && asSpelt(fault, call, later);
     if (whole) return [whole, reworded(whole, later)];
     const { wayOut } = recovery ?? {};
     // The agent only went on to the next thing that it was told to run.
     const isNextStep = wayOut && isOtherScript(fault, wayOut) && asksFor(wayOut.form, windowAt(call));
     return [fault, isNextStep ? undefined : recovery];
+  };
+  const usedFolders = once(
+    () =>
+      new Set(
+        threads
+          .flat()
+          .flatMap(({ input, failed }) =>
+            input.path && !failed && (input.kind === "read" || input.change)
+              ? foldersOf(pathIn(session, input.path))
+              : [],
+          ),
+      ),
+  );
+  const searched = new Map<string, string | undefined>();
+  /** Most searches that find nothing are ordinary, so only one for a path that the harness names is kept. */
+  const asAsked = (fault: CallFault, call: Call): CallFault | undefined => {
+    if (!searched.has(fault.did) && searched.size < MAX_CAUSES && !usedFolders().has(`${fault.did}/`))
+      searched.set(fault.did, askedPath(fault, windowAt(call)));
+    const did = searched.get(fault.did);
+    return did ? { ...fault, key: did, did, name: undefined } : undefined;
   };
   const note = (found: CallFault, call: Call, later: Call[]): void => {
     const [fault, recovery] = recovered(found, call, later);
@@ -137,6 +163,7 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
       failures.set(key, failure);
     }
     failure.wayOut ??= wayOut;
+    failure.isUnsure &&= fault.isUnsure;
     failure.isProbe &&= fault.isProbe;
     failure.isHidden &&= fault.isHidden;
     failure.times.push(timeOf(call.round, spentOn(call, recovery, contexts.lane(call.round.thread), later)));
@@ -152,7 +179,8 @@ export function failuresOf(contexts: Contexts, facts: readonly Fact[], counted =
         for (const path of pathsOf(call, session)) paths.add(path);
         for (const detail of detailsOf(call, session)) details.add(detail);
       }
-      const fault = faults[at];
+      const found = faults[at];
+      const fault = found?.isUnsure && !found.command ? asAsked(found, call) : found;
       // To look for a file and then write it is how one is made.
       if (!fault || (fault.kind === "path" && written.has(fault.did))) continue;
       const later = calls

@@ -4,6 +4,7 @@ import type { FaultKind } from "../../../../model/failures";
 import type { Habit } from "../../../../model/health";
 import { plural } from "../../../../util/format";
 import { scriptNameIn } from "../../../../util/text";
+import { isReason } from "./faults";
 import type { Group } from "./groups";
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -23,6 +24,7 @@ export function messageOf({ kind, did, tool, name = "", via, firsts, comesAndGoe
     skill: `The agent asks for a skill \`${did}\` ${count}, and there is none.`,
     agent: `The agent asks for a subagent \`${did}\` ${count}, and there is none.`,
     tool: `The agent calls a tool \`${did}\` ${count}, and there is none.`,
+    server: `${fails}, and never works there.`,
     shell: `The shell rejects commands with “${name}” ${count}.`,
     denial: `${capital(name)} stops ${did.endsWith("/") ? "work on files in " : did === tool ? "calls of " : ""}\`${did}\` ${count}.`,
     hook_crash: `${did === name ? `A ${name} hook` : `The ${name} hook \`${scriptNameIn(did) ?? did}\``} fails ${count}.`,
@@ -41,13 +43,14 @@ export function wayOutOf({ wayOut, firsts, kind }: Group): string | undefined {
 }
 
 /** It stops many different calls for how they are made, so that its reason is what the agent has to know. */
-function isCondition({ kind, did, tool, rule, name = "" }: Group): boolean {
-  return kind === "denial" && !rule && /\bhook\b/.test(name) && (did.endsWith("/") || did === tool);
+function isCondition({ kind, did, tool, rule, name = "", said }: Group): boolean {
+  return kind === "denial" && !rule && isReason(said) && /\bhook\b/.test(name) && (did.endsWith("/") || did === tool);
 }
 
 export function fixOf(group: Group): string {
   const { kind, did, name = "", via, wayOut, cause, comesAndGoes } = group;
   if (comesAndGoes) return "Tell the agent from which folder to run it.";
+  if (kind === "server") return `Repair the MCP server, or remove it${cause ? " and that line" : ""}.`;
   const right = wayOut && `\`${wayOut.form}\``;
   if (wayOut?.kind === "after")
     return `Run ${right} when a session starts, by a hook, or tell the agent to run it first.`;
@@ -90,10 +93,12 @@ export function adviceOf(group: Group): string | undefined {
     : `Write commands for the shell that runs them, which rejects some with “${name}”.`;
 }
 
-export function habitOf(group: Group): Habit {
+/** Undefined where the fault is not in what the agent does. */
+export function habitOf(group: Group): Habit | undefined {
   const { kind, did, name = did, tool, wayOut, firsts } = group;
   const harnesses = [...new Set(firsts.map(({ use }) => use.harness))];
   const [instead, advice] = [wayOut?.kind === "instead" ? wayOut.form : undefined, adviceOf(group)];
+  if (kind === "server") return undefined;
   if (kind === "hook_crash") return { kind: "hook", did, harnesses };
   // The command is as it should be, so no rule may stop it.
   if (advice)
