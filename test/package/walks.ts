@@ -30,9 +30,9 @@ export const WALKS = {
   },
 
   async "from a 300-round session to the round where it went wrong"(sandbox, link) {
-    const { page, sessions, selected, detail } = await openPage(sandbox, link);
+    const { page, selected, detail } = await openPage(sandbox, link);
     await clickThrough(
-      sessions.filter({ has: page.getByText("300", { exact: true }) }),
+      page.getByRole("link", { name: "300 rounds", exact: true }),
       page.getByRole("button", { name: "Next notable" }),
     );
     await see(detail.getByRole("heading", { name: "Round 207", exact: true })).toBeVisible();
@@ -44,7 +44,7 @@ export const WALKS = {
   async "from Health to a fixed finding"(sandbox, link) {
     const { page } = await openPage(sandbox, link);
     await clickThrough(
-      page.getByRole("link", { name: "Health", exact: true }),
+      page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: "Health" }),
       page.locator("main div[id]", { hasText: "dead-reference" }).getByRole("button", { name: "Fix it" }),
       page.getByRole("dialog").getByRole("button", { name: "Write it" }),
     );

@@ -58,14 +58,13 @@ posixTest("a local gateway is reached through the network's proxy, as it is with
 
 posixTest(
   "only --upstream puts the proxy before Anthropic, and then the client keeps its features",
-  // On a busy machine the probe can miss its two seconds, and Reins then rightly stays out of the way.
-  { retry: 2 },
   async ({ sandbox }) => {
     const { port, authority } = await withTls(sandbox, await closedAfter(scriptedModel([])), ["api.anthropic.com"]);
     const network = {
       HTTPS_PROXY: (await corporateProxy(port)).url,
       NODE_EXTRA_CA_CERTS: authority,
-      ANTHROPIC_BASE_URL: undefined,
+      // An address on loopback would keep its way through the network's proxy, and Reins out of the path.
+      ...Object.fromEntries(["ANTHROPIC", "OPENAI", "DEEPSEEK"].map((name) => [`${name}_BASE_URL`, undefined])),
     };
     const client = sandbox.write("bin/claude", '#!/bin/sh\ncat "$2"', 0o755);
     const setBy = async (flags, env = {}) =>
