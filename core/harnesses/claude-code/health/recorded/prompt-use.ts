@@ -56,12 +56,13 @@ export function answersOf(calls: MadeCall[], mask: Mask): Answer[] {
     const command = text(input.command) ?? "";
     // An allow rule does not lift a prompt that a hook or a built-in check demands.
     const isLiftable = decision.asked === undefined || decision.asked === NOT_ALLOWED;
-    if (!isLiftable || command.length > MAX_COMMAND_CHARS || mask(command) !== command) return [];
-    return subjectsOf(call)
-      .filter((subject) => !hasRiskyArguments(subject))
-      .map((subject) => {
-        const url = tool === "WebFetch" ? URL.parse(String(input.url))?.origin : undefined;
-        return { ...about, ...subject, approved: tool === "Bash" ? { command } : { url } };
-      });
+    if (!isLiftable || command.length > MAX_COMMAND_CHARS) return [];
+    const subjects = subjectsOf(call).filter((subject) => !hasRiskyArguments(subject));
+    // Masking searches the whole session, so it is the last test.
+    if (subjects.length === 0 || (command !== "" && mask(command) !== command)) return [];
+    return subjects.map((subject) => {
+      const url = tool === "WebFetch" ? URL.parse(String(input.url))?.origin : undefined;
+      return { ...about, ...subject, approved: tool === "Bash" ? { command } : { url } };
+    });
   });
 }
