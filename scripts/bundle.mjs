@@ -41,6 +41,18 @@ async function buildCommand() {
     },
     logLevel: "warning",
   });
+  // It is copied into projects, so it is one file, which their owners can read.
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ["collector/harnesses/claude-code/rule-hook.ts"],
+    outdir: DIST,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    banner: { js: "// Written by `reins rules --enforce`. It enforces the rules in reins-rules.json, beside it." },
+    logLevel: "warning",
+  });
   chmodSync(join(DIST, "reins.js"), 0o755);
   cpSync(join(ROOT, "db", "migrations"), join(DIST, "migrations"), { recursive: true });
 }

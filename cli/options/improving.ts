@@ -95,8 +95,14 @@ export function addImprovingCommands(program: Command): void {
     .description("show which of a project's instructions are kept, and which are broken")
     .argument("[folder]", "the project", ".")
     .option("--all", "print the rules that have no check too")
+    .option("--enforce <rule>", "draft a permission rule or a hook for a rule: its id, FILE:LINE or some of its words")
+    .option("--yes", "with --enforce, write it without asking")
     .option("--json", "print JSON")
-    .action(async (folder, options) => (await import("../commands/rules")).rules(projectAt(folder), options));
+    .action(async (folder, options) =>
+      options.enforce === undefined
+        ? (await import("../commands/rules")).rules(projectAt(folder), options)
+        : (await import("../commands/enforce")).enforce(projectAt(folder), options.enforce, options),
+    );
 
   program
     .command("eval")

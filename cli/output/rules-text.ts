@@ -1,6 +1,6 @@
 // Each instruction file with a gutter that says how its rules fared.
 
-import { breachCauses, gutterOf, periodSentences } from "../../core/analysis/rules/wording";
+import { breachCauses, enforcedSentence, gutterOf, periodSentences } from "../../core/analysis/rules/wording";
 import type { Rule, RuleFile, RuleSection, Rules } from "../../core/model/rules";
 import { formatPeriod } from "../../core/util/days";
 import { formatCost, formatTokens, plural, shortId } from "../../core/util/format";
@@ -32,7 +32,7 @@ function ruleRows(rule: Rule): string[] {
   const last = examples
     .slice(0, 1)
     .map((own) => `Last, in session ${shortId(own.session)}: ${preview(own.text, TEXT)}`);
-  const notes = [...periodSentences(rule), breachCauses(rule) ?? [], ...last].flat();
+  const notes = [enforcedSentence(rule) ?? [], ...periodSentences(rule), breachCauses(rule) ?? [], ...last].flat();
   return [
     row(line, bar + gutterOf(rule), harmless(preview(text, TEXT)), STYLES[status]),
     ...notes.map((note) => row("", "", paint("dim", harmless(note)), "dim")),

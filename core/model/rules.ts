@@ -1,5 +1,6 @@
 // The words of instruction coverage. `RuleCheck` is the form in `reins.json`, and `Rules` is the `--json` output.
 
+import type { Enforced } from "./enforcement";
 import type { Example } from "./health";
 
 /** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
@@ -73,6 +74,8 @@ export interface SessionEvents {
   windows: InstructionWindow[];
   /** What people typed, unmasked. It is searched and never shown. */
   prompts: string[];
+  /** What was stopped, `by` these permission rules or by the hook for the rules with these ids. */
+  stops?: { round: string; at: number; call?: string; by: string[] }[];
 }
 
 export interface RuleBreach extends Example {
@@ -111,6 +114,7 @@ export interface Rule {
   check: RuleCheck | null;
   checks: RuleCheck[];
   checkFrom?: "text" | "reins.json" | "lint_rules" | "pitfalls";
+  enforced?: Enforced;
   status: "unchecked" | "never_applied" | "never_broken" | "broken";
   /** The occasions on which it applied since it was written, and those left out as a person asked or approved. */
   kept: number;

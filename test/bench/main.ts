@@ -12,6 +12,7 @@ const BENCHMARKS = {
   share: () => import("./share"),
   gc: () => import("./gc"),
   git: () => import("./git"),
+  enforce: () => import("./enforce"),
   scan: () => import("./scan"),
 };
 

@@ -3,11 +3,14 @@
 import { Coverage } from "../../../core/analysis/rules";
 import type { Rules, RuleTrial } from "../../../core/model/rules";
 import type { Store } from "../../../db/store/connection";
+import { withEnforcement } from "./enforced";
 import { ruleSubject } from "./subject";
 
 /** `folder` is whole, with links followed. `from` leaves out the sessions that had ended by then. */
 export function projectRules(folder: string, store: Store | undefined, from?: number): Rules {
-  return new Coverage(ruleSubject(folder, store, from)).report();
+  const subject = ruleSubject(folder, store, from);
+  const coverage = new Coverage(subject);
+  return withEnforcement(coverage.report(), coverage.entries, subject.history);
 }
 
 /** `draft` is any JSON, and `rule` a rule's id or some of its words. Nothing is written. */

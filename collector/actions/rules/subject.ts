@@ -8,6 +8,7 @@ import { CHECKS_FILE, isInstructions, type RuleSource } from "../../../core/anal
 import { HARNESSES } from "../../../core/harnesses";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { type Subject, shownPath } from "../../../core/model/interfaces/check";
+import { gitHooksOf } from "../../../core/rules/evaluator/commands";
 import { attempt } from "../../../core/util/attempt";
 import { uniqueBy } from "../../../core/util/collections";
 import { digestOfFile } from "../../../core/util/digest";
@@ -61,9 +62,7 @@ function toolingOf({ project, tree }: Subject, root: string): RuleSubject["tooli
   for (const path of manifests)
     for (const [name, line] of Object.entries(object(object(parseJson(tree.read(`${project}/${path}`))).scripts)))
       if (typeof line === "string") scripts.set(name, [...(scripts.get(name) ?? []), line]);
-  const hook = (name: string): string =>
-    [".husky", ".githooks", ".git/hooks"].flatMap((folder) => tree.read(`${root}/${folder}/${name}`) ?? []).join("\n");
-  return { scripts: Object.fromEntries(scripts), gitHooks: { commit: hook("pre-commit"), push: hook("pre-push") } };
+  return { scripts: Object.fromEntries(scripts), gitHooks: gitHooksOf((path) => tree.read(`${root}/${path}`)) };
 }
 
 /** `folder` is whole, with links followed. Without a store, there are only the rules. */

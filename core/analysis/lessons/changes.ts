@@ -2,8 +2,8 @@
 
 import type { Action } from "../../model/actions";
 import type { AddedLines } from "../../model/rules";
+import { linesToMatch } from "../../rules/evaluator/lines";
 import { groupBy } from "../../util/collections";
-import { linesToMatch } from "./patterns";
 
 export type Change = AddedLines;
 /** Its `parts` have the latest first. */

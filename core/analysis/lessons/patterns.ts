@@ -19,8 +19,6 @@ export interface Parsed<Entry> {
 }
 
 const MAX_PATTERN_CHARS = 4000;
-/** Minified code would make an ordinary pattern look like a runaway. */
-const MAX_LINE_CHARS = 2000;
 const TOGETHER_MS = 150;
 const ALONE_MS = 600;
 
@@ -43,9 +41,13 @@ export function regexPattern(source: string, line: number): Pattern | Problem {
 }
 
 /** For paths within the project. A glob with no folder holds in any, `.py` means `*.py`, and a folder covers its files. */
-export function globPattern(source: string, line: number): Pattern | Problem {
+export function wholeGlob(source: string): string {
   const glob = source.replace(/^\.?\/|\/$/g, "").replace(/^\.[\w.]+$/, "*$&");
-  const anywhere = /\/./.test(source) ? glob : `**/${glob}`;
+  return /\/./.test(source) ? glob : `**/${glob}`;
+}
+
+export function globPattern(source: string, line: number): Pattern | Problem {
+  const anywhere = wholeGlob(source);
   const translate = (whole: string): string => picomatch.makeRe(whole, { dot: true, windows: false }).source;
   return compiled(source, line, () => new RegExp([anywhere, `${anywhere}/**`].map(translate).join("|")));
 }
@@ -66,10 +68,6 @@ export function runawayProblem({ source, line }: Pattern): Problem {
 export function matches(pattern: Pattern, text: string): boolean {
   running = pattern;
   return !isRunaway(pattern) && pattern.regex.test(text);
-}
-
-export function linesToMatch(text: string): string[] {
-  return text.split(/\r\n?|\n/).map((line) => line.slice(0, MAX_LINE_CHARS));
 }
 
 const timer = once(() => ({ context: createContext(), script: new Script("work()") }));

@@ -14,6 +14,7 @@ import { withSlashes } from "../../util/recorded-paths";
 import { maskFile } from "../../util/secrets/files";
 import { actionOf, lessonPath } from "../lessons/calls";
 import { type CallEnd, type CallPlace, eventsOfCall } from "./call-events";
+import { stopsIn } from "./stops";
 
 /** A host may put pages of its own before what the person typed, so both ends are kept. */
 const PROMPT_END_CHARS = 400;
@@ -129,5 +130,5 @@ export function sessionEventsOf(contexts: Contexts): SessionEvents {
     if (round.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
     return events.length > 0 ? [row] : [];
   });
-  return { rounds, windows, prompts: typedIn(session, load) };
+  return { rounds, windows, prompts: typedIn(session, load), stops: stopsIn(session, load) };
 }

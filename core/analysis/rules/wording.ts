@@ -2,6 +2,7 @@
 
 import type { Rule, RulePeriod } from "../../model/rules";
 import { formatDay, localDay } from "../../util/days";
+import { plural } from "../../util/format";
 
 const CHANGES = { better: "better", worse: "worse", same: "no change", too_few: "too few to tell" };
 const CAUSES = {
@@ -31,6 +32,15 @@ export function periodSentences({ periods }: Pick<Rule, "periods">): string[] {
     const edit = before.text === null ? "Written" : "Reworded";
     return `${edit}${when}: ${rateOf(before)} before, ${rateOf(period)} after: ${CHANGES[period.change]}.`;
   });
+}
+
+export function enforcedSentence({ enforced }: Pick<Rule, "enforced">): string | undefined {
+  if (!enforced) return undefined;
+  const { by, isCurrent, caught } = enforced;
+  const sessions = plural(new Set(caught.map(({ session }) => session)).size, "session");
+  const stopped = caught.length > 0 ? `the agent ${plural(caught.length, "time")} in ${sessions}` : "nothing yet";
+  const stale = isCurrent ? "" : " The check has changed since, so enforce it again.";
+  return `Enforced by a ${by === "hook" ? "hook" : "permission rule"}, which has stopped ${stopped}.${stale}`;
 }
 
 /** An ignored rule and one that was never sent need different cures. */

@@ -1,3 +1,4 @@
+import type { HookMoment } from "../enforcement";
 import type { Behavior } from "../health";
 
 /** An action that a rule could deny. A path is from the project's folder. With `isStart`, any words may follow. */
@@ -30,6 +31,18 @@ export interface ReminderHooks {
   add(text: string, reminder: Reminder): string;
 }
 
+/** The hook of enforced rules. `script` is a copy of the file `built` of dist/, and reads its rules from `data`. */
+export interface RuleHook {
+  file: string;
+  built: string;
+  script: string;
+  data: string;
+  /** The tool that runs commands. */
+  shell: string;
+  /** The file's text with those entries that it lacks. Throws where it is malformed. */
+  add(text: string, moments: HookMoment[]): string;
+}
+
 export interface InstructionFiles {
   /** The first of these that exists is loaded. The first of all is made, unless `fresh` names another. */
   names: string[];
@@ -47,6 +60,7 @@ export interface LessonHome {
   instructions: InstructionFiles;
   denials?: Denials;
   hooks?: ReminderHooks;
+  ruleHook?: RuleHook;
   memory?: {
     file: string;
     /** Later lines are not sent. */

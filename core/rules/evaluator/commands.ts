@@ -14,6 +14,13 @@ export interface Tooling {
 
 export const NO_TOOLING: Tooling = { scripts: {}, gitHooks: {}, prefixes: [] };
 
+/** `read` takes a path from the repository's root. */
+export function gitHooksOf(read: (path: string) => string | undefined): Tooling["gitHooks"] {
+  const hook = (name: string): string =>
+    [".husky", ".githooks", ".git/hooks"].flatMap((folder) => read(`${folder}/${name}`) ?? []).join("\n");
+  return { commit: hook("pre-commit"), push: hook("pre-push") };
+}
+
 const KEYWORD = /^(?:do|then|else|elif|if|while|until|!|\{|\w+=.*)$/s;
 const LAUNCHER = /^(?:sudo|env|time|timeout|nice|nohup|exec|xargs|npx|bunx|pnpx)$/;
 const STARTS_TOOL = /^(?:(?:uv|poetry|pipenv|pdm) run|python3? -m|(?:pnpm|bundle) exec)$/;

@@ -3,9 +3,15 @@
 import type { AddedLines } from "../../model/rules";
 import { isAmong, type LinePatterns, type Matches, type Pattern } from "./patterns";
 
+/** Minified code would make an ordinary pattern look like a runaway. */
+const MAX_LINE_CHARS = 2000;
 const WAIVER = /\blint-ok\s?[:：]/;
 /** These quote code more often than they are code. */
 const PROSE = /\.(mdx?|markdown|rst|txt)$|(^|\/)(rules|reins)\.json$/i;
+
+export function linesToMatch(text: string): string[] {
+  return text.split(/\r\n?|\n/).map((line) => line.slice(0, MAX_LINE_CHARS));
+}
 
 /** `path` is within `project`, which has slashes. */
 export function isForFile(check: LinePatterns, project: string, path: string, matches: Matches): boolean {

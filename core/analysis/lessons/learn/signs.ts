@@ -1,6 +1,7 @@
 // What an incident would be recognised by next time: a pattern for a lint rule, or a pitfall's trigger.
 
 import type { Forbidden } from "../../../model/interfaces/lesson-home";
+import { linesToMatch } from "../../../rules/evaluator/lines";
 import { commandPurpose } from "../../../session/fingerprints/commands";
 import { plainText, steadyText } from "../../../session/fingerprints/steady-text";
 import { maxBy } from "../../../util/collections";
@@ -9,7 +10,6 @@ import { withSlashes } from "../../../util/recorded-paths";
 import { maskText } from "../../../util/secrets/masker";
 import { escapeRegExp } from "../../../util/text";
 import { lessonPath, pathWithin } from "../calls";
-import { linesToMatch } from "../patterns";
 import type { TriggerKind } from "../triggers";
 import type { Incident, Involved } from "./incident";
 

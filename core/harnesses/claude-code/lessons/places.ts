@@ -10,6 +10,7 @@ import { folderOf } from "../../../util/recorded-paths";
 import { importsOf } from "../common/imports";
 import { denying, evaluate } from "../permissions";
 import { REMINDER_HOOKS, SETTINGS } from "./reminder-hook";
+import { RULE_HOOK } from "./rule-hook";
 
 const RULE = /^[\w-]+(?:\(.+\))?$/;
 /** These mean something in a rule, or are expanded by the shell, so a text with one of them is not put in a rule. */
@@ -85,5 +86,6 @@ export const LESSON_HOME: LessonHome = {
   instructions: INSTRUCTIONS,
   denials: DENIALS,
   hooks: REMINDER_HOOKS,
+  ruleHook: RULE_HOOK,
   memory: { file: "MEMORY.md", maxLines: MEMORY_INDEX_LINES },
 };

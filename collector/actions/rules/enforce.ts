@@ -1,0 +1,128 @@
+// Turns a rule's checks into a permission rule or a hook: drafts the change, tries it on history, and writes it.
+
+import { accessSync, constants, existsSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { Coverage } from "../../../core/analysis/rules";
+import { guardedText } from "../../../core/analysis/rules/guard";
+import { occasionsIn } from "../../../core/analysis/rules/judge";
+import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import { ruleNamed } from "../../../core/analysis/rules/rule-set";
+import type { Enforcement } from "../../../core/model/enforcement";
+import { callDetail } from "../../../core/session/details";
+import { groupBy, uniqueBy } from "../../../core/util/collections";
+import { digest } from "../../../core/util/digest";
+import { MASK } from "../../../core/util/masked-text";
+import { maskText } from "../../../core/util/secrets/masker";
+import { errorMessage, preview } from "../../../core/util/text";
+import { factLoader } from "../../../db/evidence/facts";
+import { loadSession } from "../../../db/sessions";
+import type { Store } from "../../../db/store/connection";
+import { builtFile } from "../../system/built-file";
+import { confined, readExactly, replaceFile } from "../../system/user-files";
+import { guardedIn, isSameRule, mechanisms } from "./enforced";
+import { ruleSubject } from "./subject";
+
+const EXAMPLES = 5;
+const WHY = {
+  permission: "A deny rule is enforced by the client, even when you ask for the call yourself.",
+  hook: "A hook stops the agent, cites the line and says what to do. It needs only Node.js.",
+};
+
+/** Whether the permission rules fit each of these recorded calls. */
+function deniesAll(store: Store, rules: string, project: string, calls: { session: string; call?: string }[]): boolean {
+  const [fits, load] = [mechanisms().denials.matcher(rules, project), factLoader(store)];
+  return [...groupBy(calls, ({ session }) => session)].every(([session, own]) =>
+    (loadSession(store, session)?.rounds ?? [])
+      .flatMap(({ toolCalls }) => toolCalls)
+      .filter(({ id }) => own.some(({ call }) => call === id))
+      .every((call) => fits(call.tool, () => callDetail(call, load).input)),
+  );
+}
+
+/** `name` is a rule's id, some of its words, or `FILE:LINE`. It throws what stands in the way, and writes nothing. */
+export function draftEnforcement(folder: string, store: Store | undefined, name: string): Enforcement {
+  const subject = ruleSubject(folder, store);
+  const { project, history, files } = subject;
+  if (realpathSync(project) === realpathSync(homedir()))
+    throw new Error("This is your home folder, whose settings would hold for every project.");
+  const { entries, surroundings } = new Coverage(subject);
+  const entry = entries.find(({ path, line }) => name === `${path}:${line}`) ?? ruleNamed(entries, { rule: name });
+  if (typeof entry === "string") throw new Error(entry);
+  const { id, path, line, text, checks, compiled } = entry;
+  const obstacle = obstacleTo(entry);
+  if (obstacle) throw new Error(`${path}:${line} cannot be enforced. ${obstacle}`);
+  if (JSON.stringify(checks).includes(MASK)) throw new Error("Its check holds what looks like a secret.");
+
+  const all = history.sessions.flatMap((past) => {
+    const { session, root } = past;
+    const own = occasionsIn(past, compiled, surroundings, (call, event) => history.withTexts(session, call, event));
+    return own.map((occasion) => ({ ...occasion, session, root }));
+  });
+  const occasions = uniqueBy(all, ({ root, round, call, isKept }) => [root, round.round, call, isKept].join());
+  const stopped = occasions.filter(({ isKept }) => !isKept).sort((a, b) => b.round.at - a.round.at);
+  const trial = {
+    sessions: history.sessions.length,
+    stopped: stopped.length,
+    asked: stopped.filter(({ isExcused }) => isExcused).length,
+    passed: occasions.length - stopped.length,
+    examples: stopped.slice(0, EXAMPLES).map(({ session, round: { round }, text: said }) => ({
+      session,
+      round,
+      text: preview(history.mask(session, said), 300),
+    })),
+  };
+
+  const { denials, hook } = mechanisms();
+  const inFile = <Result>(file: string, work: (before: string) => Result): Result => {
+    try {
+      return work(readExactly(confined(project, join(project, file))));
+    } catch (error) {
+      throw new Error(`${file}: ${errorMessage(error)}`);
+    }
+  };
+  const changed = (file: string, change: (before: string) => string): Enforcement["changes"][number] =>
+    inFile(file, (before) => ({ path: confined(project, join(project, file)), before, after: change(before) }));
+  const { rules: guarded } = inFile(hook.data, guardedIn);
+  const others = guarded.filter((rule) => !isSameRule(rule, entry));
+  const asHook = (): Enforcement["changes"] => {
+    const source = files.find((file) => file.name === path)?.text.split("\n")[line - 1] ?? "";
+    const own = { id, path, line, source: source.trim(), text, checks, compiled };
+    const rules =
+      others.length < guarded.length ? guarded.map((rule) => (others.includes(rule) ? rule : own)) : [...guarded, own];
+    const needsScripts = rules.some((rule) => rule.compiled.some(({ kind }) => kind === "run-before"));
+    const scripts = Object.entries(needsScripts ? surroundings.scripts : {}).map(([script, lines]) => [
+      script,
+      lines.map((one) => maskText(one)),
+    ]);
+    // The settings come last, so that they never name a hook that is not there.
+    return [
+      { ...changed(hook.script, () => readFileSync(builtFile(hook.built), "utf8")), isProgram: true },
+      changed(hook.data, () =>
+        guardedText({ rules, prefixes: surroundings.prefixes, scripts: Object.fromEntries(scripts) }),
+      ),
+      changed(hook.file, (before) => hook.add(before, compiled.flatMap(momentsOf))),
+    ];
+  };
+  const rules = others.length === guarded.length && permissionsFor(compiled, denials, hook.shell);
+  const suffices = rules && (!store || deniesAll(store, rules, project, stopped));
+  const by = suffices ? "permission" : "hook";
+  const drafted = suffices ? [changed(denials.file, (before) => denials.add(before, rules))] : asHook();
+  // Git may have checked the files out with other line ends.
+  const changes = drafted.filter(({ before, after }) => before !== after && before.replaceAll("\r\n", "\n") !== after);
+  return { rule: { id, path, line, text }, by, why: WHY[by], trial, changes, digest: digest(JSON.stringify(changes)) };
+}
+
+/** Drafts it again, and writes it only if that gives the very change that the user confirmed. */
+export function writeEnforcement(
+  folder: string,
+  store: Store | undefined,
+  name: string,
+  confirmed: string,
+): Enforcement {
+  const draft = draftEnforcement(folder, store, name);
+  if (draft.digest !== confirmed) throw new Error("The files have changed since the draft. Draft it again.");
+  for (const { path } of draft.changes) if (existsSync(path)) accessSync(path, constants.W_OK);
+  for (const { path, before, after } of draft.changes) replaceFile(path, before, after);
+  return draft;
+}

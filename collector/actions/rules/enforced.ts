@@ -1,0 +1,72 @@
+// Which rules a project's settings enforce today, and what that has stopped.
+
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Guarded, type GuardedRule, readGuarded } from "../../../core/analysis/rules/guard";
+import type { RuleHistory } from "../../../core/analysis/rules/history";
+import { momentsOf, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import type { Entry } from "../../../core/analysis/rules/rule-set";
+import { HARNESSES } from "../../../core/harnesses";
+import type { Enforced, Stop } from "../../../core/model/enforcement";
+import type { Denials, RuleHook } from "../../../core/model/interfaces/lesson-home";
+import type { Rules } from "../../../core/model/rules";
+import { attempt } from "../../../core/util/attempt";
+import { uniqueBy } from "../../../core/util/collections";
+import { preview } from "../../../core/util/text";
+import { readText } from "../../system/home";
+
+export function mechanisms(): { denials: Denials; hook: RuleHook } {
+  for (const { lessons: { denials, ruleHook: hook } = {} } of HARNESSES) if (denials && hook) return { denials, hook };
+  throw new Error("Reins can write hooks for no agent.");
+}
+
+/** Throws where the text is not that of the hook's rules. */
+export function guardedIn(text: string): Guarded {
+  const guarded = text.trim() === "" ? { rules: [], scripts: {}, prefixes: [] } : readGuarded(text);
+  if (!Array.isArray(guarded?.rules) || !guarded.rules.every((rule) => typeof rule?.text === "string"))
+    throw new Error("It has no list of rules.");
+  return guarded;
+}
+
+/** A colleague's history may give the same rule another id. */
+export function isSameRule(guarded: GuardedRule, { id, path, text }: Entry): boolean {
+  return guarded.id === id || (guarded.path === path && guarded.text === text);
+}
+
+function stopsBy({ sessions }: RuleHistory, names: string[]): Stop[] {
+  const all = sessions.flatMap(({ session, root, stops = [] }) =>
+    stops.flatMap(({ by, ...stop }) => (by.some((name) => names.includes(name)) ? { root, session, ...stop } : [])),
+  );
+  // A fork holds the rounds before it too.
+  return uniqueBy(all, ({ root, round, call }) => `${root} ${round} ${call}`)
+    .map(({ root: _root, ...stop }) => stop)
+    .sort((a, b) => b.at - a.at);
+}
+
+export function withEnforcement(report: Rules, entries: Entry[], history: RuleHistory): Rules {
+  const { denials, hook } = mechanisms();
+  const read = (name: string): string => readText(join(report.project, name)) ?? "";
+  const [settings, permissions] = [read(hook.file), read(denials.file)];
+  const guarded = read(hook.script) === "" ? [] : attempt(() => guardedIn(read(hook.data)).rules);
+  const enforcedOf = (entry: Entry): Enforced | undefined => {
+    const own = guarded?.find((rule) => isSameRule(rule, entry));
+    if (own && attempt(() => hook.add(settings, own.compiled.flatMap(momentsOf))) === settings) {
+      const isCurrent = isDeepStrictEqual(own.checks, JSON.parse(JSON.stringify(entry.checks)));
+      return { by: "hook", isCurrent, caught: stopsBy(history, [own.id]) };
+    }
+    const rules = permissionsFor(entry.compiled, denials, hook.shell);
+    if (!rules || attempt(() => denials.add(permissions, rules)) !== permissions) return undefined;
+    return { by: "permission", isCurrent: true, caught: stopsBy(history, rules.split(/(?<=\)), /)) };
+  };
+  const enforced = new Map(entries.map((entry) => [entry.id, enforcedOf(entry)]));
+  const messages = guarded
+    ?.filter((rule) => !entries.some((entry) => isSameRule(rule, entry)))
+    .map(({ text }) => `The hook still enforces "${preview(text, 60)}", which is no longer a rule.`) ?? [
+    "This file is malformed, so the hook enforces nothing.",
+  ];
+  return {
+    ...report,
+    rules: report.rules.map((rule) => ({ ...rule, enforced: enforced.get(rule.id) })),
+    problems: [...report.problems, ...messages.map((message) => ({ path: hook.data, line: 1, message }))],
+  };
+}

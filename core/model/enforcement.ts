@@ -1,0 +1,35 @@
+// A check as mechanism: the draft that is shown before it is written, and what a rule says of it afterwards.
+
+import type { Example } from "./health";
+
+export type Mechanism = "permission" | "hook";
+
+export interface Enforced {
+  by: Mechanism;
+  /** False where the rule's checks have changed since the hook got them. */
+  isCurrent: boolean;
+  /** What it stopped, the latest first. */
+  caught: Stop[];
+}
+
+export interface Stop {
+  session: string;
+  round: string;
+  at: number;
+  call?: string;
+}
+
+/** When a hook must be run: before or after a kind of call, or at the end of a turn. */
+export type HookMoment = `${"before" | "after"} ${"shell" | "edit" | "read"}` | "end";
+
+export interface Enforcement {
+  rule: { id: string; path: string; line: number; text: string };
+  by: Mechanism;
+  why: string;
+  /** Over all history, also before the rule was written. `asked` of the `stopped` were asked for or approved. */
+  trial: { sessions: number; stopped: number; asked: number; passed: number; examples: Example[] };
+  /** Paths are whole. The hook's program is the same in every project, so it need not be shown. */
+  changes: { path: string; before: string; after: string; isProgram?: true }[];
+  /** Of the changes. */
+  digest: string;
+}

@@ -1,0 +1,132 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, vi } from "vitest";
+import { projectRules } from "../../../collector/actions/rules";
+import { draftEnforcement, writeEnforcement } from "../../../collector/actions/rules/enforce";
+import { catchUp } from "../../../db/derive";
+import { test } from "../../support/fixtures";
+import { seededBytes } from "../../support/random";
+import { Recording } from "../../support/recorded";
+import { ROOT } from "../../support/sandbox";
+
+const TEXT = `# Shop
+
+- Always run \`npm test\` before committing.
+- Never run \`terraform apply\`.
+- Do not edit \`src/generated/\`.
+- Use \`pnpm\` instead of \`yarn\`.
+- Keep the logs quiet. "); $(touch owned)
+- Read \`docs/api.md\` before editing \`src/api/\`.
+- Be kind.
+`;
+const QUIET = { rule: "logs quiet", kind: "added-lines", never: "console\\.log" };
+const COMMIT = ["Bash", { command: "git commit -m x" }];
+
+function shop(sandbox, files = {}) {
+  vi.stubEnv("REINS_DIST", join(ROOT, "dist"));
+  const past = new Recording(sandbox, { "CLAUDE.md": TEXT, "reins.json": { checks: [QUIET] }, ...files });
+  const draft = (rule) => {
+    catchUp(past.store);
+    return draftEnforcement(sandbox.project, past.store, rule);
+  };
+  const enforce = (rule) => writeEnforcement(sandbox.project, past.store, rule, draft(rule).digest);
+  const report = () => {
+    catchUp(past.store);
+    return projectRules(sandbox.project, past.store);
+  };
+  const hook = (hook_event_name, [tool_name, tool_input] = [], fields = {}) => {
+    const { child, done } = sandbox.spawn([process.execPath, ".claude/hooks/reins-rules.mjs"]);
+    const input = { session_id: "s", cwd: sandbox.project, hook_event_name, tool_name, tool_input, ...fields };
+    child.stdin.end(JSON.stringify(input));
+    return done;
+  };
+  const edit = (name, new_string = "b") => [
+    "Edit",
+    { file_path: join(sandbox.project, name), old_string: "a", new_string },
+  ];
+  return { past, draft, enforce, report, hook, edit };
+}
+
+test("a plain ban becomes a deny rule, unless history shows a breach that it would miss", ({ sandbox }) => {
+  const { past, draft, enforce, report } = shop(sandbox, {
+    ".claude/settings.json": '\ufeff{\r\n  "model": "x"\r\n}\r\n',
+  });
+  past.sessions(1, (session) => session.loaded("CLAUDE.md", TEXT).run("terraform apply").edit("src/generated/a.ts"));
+  expect(draft("terraform")).toMatchObject({ by: "permission", trial: { stopped: 1, sessions: 1 } });
+  expect(enforce("CLAUDE.md:5").changes[0].after).toMatch(
+    /^\ufeff\{\r\n {2}"model".*"Edit\(\/\*\*\/src\/generated\/\*\*\)"/s,
+  );
+  expect(report().rules.flatMap(({ line, enforced }) => (enforced ? [[line, enforced.by]] : []))).toEqual([
+    [5, "permission"],
+  ]);
+  past.sessions(1, (session) => session.loaded("CLAUDE.md", TEXT).run("sh -c 'terraform apply'"));
+  expect(draft("terraform")).toMatchObject({ by: "hook", trial: { stopped: 2 } });
+});
+
+test("writes only what was confirmed, once, and tells when the rule has changed or gone", ({ sandbox }) => {
+  const { past, draft, enforce, report } = shop(sandbox);
+  const { digest } = draft("npm test");
+  past.write({ ".claude/settings.json": "{" });
+  expect(() => draft("npm test")).toThrow(".claude/settings.json");
+  expect(() => draft("Be kind")).toThrow("no check yet");
+  past.write({ ".claude/settings.json": "{}" });
+  expect(() => writeEnforcement(sandbox.project, past.store, "npm test", digest)).toThrow("changed since");
+  expect(existsSync(join(sandbox.project, ".claude/hooks"))).toBe(false);
+  for (const { path, after } of enforce("npm test").changes) expect(readFileSync(path, "utf8")).toBe(after);
+  expect(draft("npm test").changes).toEqual([]);
+  expect(report().rules[0].enforced).toEqual({ by: "hook", isCurrent: true, caught: [] });
+  past.write({ "reins.json": { checks: [{ rule: "npm test", kind: "run-before", run: ["make"], before: "push" }] } });
+  expect(report().rules[0].enforced.isCurrent).toBe(false);
+  past.write({ "CLAUDE.md": "Be kind.\n", "reins.json": {} });
+  expect(report().problems).toMatchObject([{ message: expect.stringContaining("no longer a rule") }]);
+});
+
+test("the hook cites the line where it is now, cannot trap the agent, and lets it go on if it fails", async ({
+  sandbox,
+}) => {
+  const atEnd = { rule: "Be kind", kind: "run-before", run: ["make"], before: "end" };
+  const { past, enforce, hook, edit } = shop(sandbox, { "reins.json": { checks: [QUIET, atEnd] } });
+  for (const rule of ["npm test", "Be kind", "logs quiet"]) enforce(rule);
+  past.write({ "CLAUDE.md": `\r\n${TEXT}` });
+  await hook("PostToolUse", edit("a.ts"));
+  expect((await hook("PreToolUse", COMMIT)).stderr).toMatch(/CLAUDE.md:4 says: Always.*\nFirst run `npm test`/);
+  expect([(await hook("PreToolUse", COMMIT)).code, (await hook("PreToolUse", COMMIT)).code]).toEqual([2, 0]);
+  expect([(await hook("Stop")).code, (await hook("Stop", [], { stop_hook_active: true })).code]).toEqual([2, 0]);
+  const loud = edit("a.ts", "console.log($(touch owned))");
+  expect((await hook("PreToolUse", loud)).stderr).toContain('Keep the logs quiet. "); $(touch owned)');
+  expect(existsSync(join(sandbox.project, "owned"))).toBe(false);
+  past.write({ ".claude/hooks/reins-rules.json": "{" });
+  expect((await hook("PreToolUse", loud)).code).toBe(1);
+});
+
+test("the hook stops exactly the calls that a scan calls breaches, on seeded sequences", async ({ sandbox }) => {
+  const { past, enforce, report, hook, edit } = shop(sandbox, { "package.json": { scripts: { ci: "npm test" } } });
+  for (const rule of ["npm test", "pnpm", "logs quiet", "docs/api.md"]) enforce(rule);
+  const lines = ["npm test", "npm run ci | tail", "yarn add x", "cat docs/api.md", "echo x > b.ts", "cd .. && yarn"];
+  const calls = [
+    ...[...lines, "npm test && git commit -m x"].map((command) => ["Bash", { command }]),
+    ...[COMMIT, COMMIT, COMMIT, edit("src/api/a.ts"), edit("a.ts", "console.log(1)"), edit("README.md")],
+  ];
+  const sequences = [1, 2, 3, 4, 5, 6].map((seed) =>
+    Array.from(seededBytes(seed, 10), (byte) => calls[byte % calls.length]),
+  );
+  const stops = sequences.map(async (sequence, index) => {
+    const [session_id, found] = [`s${index + 1}`, []];
+    for (const [at, call] of sequence.entries()) {
+      // As a new agent each time, so that no refusal is held back.
+      const { stderr } = await hook("PreToolUse", call, { session_id, agent_id: `a${at}` });
+      for (const [, id] of stderr.matchAll(/by rule (\w+)/g)) found.push(`${id} call-${session_id}-${at + 1}`);
+      expect((await hook("PostToolUse", call, { session_id })).code).toBe(0);
+    }
+    return found;
+  });
+  const stopped = (await Promise.all(stops)).flat();
+  past.sessions(sequences.length, (session, index) =>
+    sequences[index].reduce((own, call) => own.call(...call), session.loaded("CLAUDE.md", TEXT)),
+  );
+  const broken = report().rules.filter(({ broken }) => broken > 0);
+  expect(broken).toHaveLength(4);
+  expect(stopped.sort()).toEqual(
+    broken.flatMap(({ id, breaches }) => breaches.map(({ call }) => `${id} ${call}`)).sort(),
+  );
+});
