@@ -9,6 +9,7 @@ import { occasionsIn } from "../../../core/analysis/rules/judge";
 import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
 import { ruleNamed } from "../../../core/analysis/rules/rule-set";
 import type { Enforcement } from "../../../core/model/enforcement";
+import { doesJobOf } from "../../../core/rules/evaluator/commands";
 import { callDetail } from "../../../core/session/details";
 import { groupBy, uniqueBy } from "../../../core/util/collections";
 import { digest } from "../../../core/util/digest";
@@ -90,11 +91,10 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
     const own = { id, path, line, source: source.trim(), text, checks, compiled };
     const rules =
       others.length < guarded.length ? guarded.map((rule) => (others.includes(rule) ? rule : own)) : [...guarded, own];
-    const needsScripts = rules.some((rule) => rule.compiled.some(({ kind }) => kind === "run-before"));
-    const scripts = Object.entries(needsScripts ? surroundings.scripts : {}).map(([script, lines]) => [
-      script,
-      lines.map((one) => maskText(one)),
-    ]);
+    const wanted = rules.flatMap((rule) => rule.checks.flatMap((check) => ("run" in check ? check.run : [])));
+    const scripts = Object.entries(surroundings.scripts)
+      .filter(([script]) => wanted.some((command) => doesJobOf(["npm", "run", script], command, surroundings)))
+      .map(([script, lines]) => [script, lines.map((one) => maskText(one))]);
     // The settings come last, so that they never name a hook that is not there.
     return [
       { ...changed(hook.script, () => readFileSync(builtFile(hook.built), "utf8")), isProgram: true },

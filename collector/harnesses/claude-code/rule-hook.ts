@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
+import { crc32 } from "node:zlib";
 import { afterAction, afterRead, UNKNOWN_FILE } from "../../../core/analysis/lessons/changes";
 import { type CallEnd, eventsOfCall } from "../../../core/analysis/rules/call-events";
 import { advance, readGuarded, refusalOf, type States } from "../../../core/analysis/rules/guard";
@@ -95,7 +96,10 @@ function refusalFor(input: JsonObject): string {
   return withMemory(String(input.session_id), (memory) => {
     const work = (): ReturnType<typeof advance> => advance(rules, memory.states, events, around);
     const { states, breaches }: ReturnType<typeof work> = runInNewContext("work()", { work }, { timeout: JUDGING_MS });
-    const keys = breaches.map(({ rule, about }) => [input.agent_id, rule.id, ...about].join(" "));
+    // What is due is the same breach whatever call meets it. A forbidden call is the same only word for word.
+    const keys = breaches.map(({ key, check, about, text: what }) =>
+      [key, input.agent_id, crc32("before" in check ? about.join() : what)].join(" "),
+    );
     const mayRefuse = moment === "PreToolUse" || (moment === "Stop" && !input.stop_hook_active);
     if (mayRefuse && keys.some((key) => (memory.refused[key] ?? 0) < MAX_REFUSALS)) {
       for (const key of new Set(keys)) memory.refused[key] = (memory.refused[key] ?? 0) + 1;
@@ -105,9 +109,9 @@ function refusalFor(input: JsonObject): string {
     // A call that is let through may still be refused by another, so it counts only once it has run.
     if (moment === "PreToolUse") return "";
     // A rule that was due and no longer is has been dealt with, so its next breach is a new one.
-    const settled = rules.filter(({ id }) => memory.states[`${id} 0`]?.changed && !states[`${id} 0`]?.changed);
+    const settled = Object.keys(states).filter((key) => memory.states[key]?.changed && !states[key]?.changed);
     for (const key of Object.keys(memory.refused))
-      if (settled.some(({ id }) => key.includes(` ${id} `))) delete memory.refused[key];
+      if (settled.some((start) => key.startsWith(`${start} `))) delete memory.refused[key];
     memory.states = states;
     return "";
   });

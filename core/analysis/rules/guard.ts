@@ -24,6 +24,8 @@ export interface Guarded extends Omit<Tooling, "gitHooks"> {
 export interface Breach extends Verdict {
   rule: GuardedRule;
   check: CompiledCheck;
+  /** Of the check's state. */
+  key: string;
 }
 
 export type States = Record<string, CheckState>;
@@ -55,7 +57,7 @@ export function advance(
       let breach: Breach | undefined;
       states[key] = events.reduce((state, event) => {
         const { state: next, verdict } = step(check, state, event, around);
-        if (verdict && !verdict.isKept) breach ??= { ...verdict, rule, check };
+        if (verdict && !verdict.isKept) breach ??= { ...verdict, rule, check, key };
         return next;
       }, before[key] ?? {});
       return breach ?? [];

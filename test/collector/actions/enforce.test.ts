@@ -95,6 +95,8 @@ test("the hook cites the line where it is now, cannot trap the agent, and lets i
   const loud = edit("a.ts", "console.log($(touch owned))");
   expect((await hook("PreToolUse", loud)).stderr).toContain('Keep the logs quiet. "); $(touch owned)');
   expect(existsSync(join(sandbox.project, "owned"))).toBe(false);
+  const others = ["b.ts", "c.ts"].map((name) => hook("PreToolUse", edit(name, "console.log($(touch owned))")));
+  expect((await Promise.all(others)).map(({ code }) => code)).toEqual([2, 2]);
   past.write({ ".claude/hooks/reins-rules.json": "{" });
   expect((await hook("PreToolUse", loud)).code).toBe(1);
 });
