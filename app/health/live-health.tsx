@@ -4,10 +4,11 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback } from "react";
 import { type HealthProps, HealthScreen } from "@/components/health/health-screen";
 import { HEALTH_ROUTE, type HealthAnswer, type HealthRequest } from "@/core/analysis/health/requests";
+import { type CheckAnswer, type CheckRequest, RULES_ROUTE } from "@/core/analysis/rules/requests";
 import { errorMessage } from "@/core/util/text";
 import { postJson } from "../get-json";
 
-export function LiveHealth(props: Omit<HealthProps, "ask">): ReactNode {
+export function LiveHealth(props: Omit<HealthProps, "ask" | "askCheck">): ReactNode {
   const router = useRouter();
   const { project } = props;
   const ask = useCallback(
@@ -22,5 +23,15 @@ export function LiveHealth(props: Omit<HealthProps, "ask">): ReactNode {
     },
     [project, router],
   );
-  return <HealthScreen {...props} ask={ask} />;
+  const askCheck = useCallback(
+    async (request: CheckRequest): Promise<CheckAnswer> => {
+      const answer = await postJson<CheckAnswer>(RULES_ROUTE, { project, ...request }).catch((error) => ({
+        problem: errorMessage(error),
+      }));
+      if (request.digest) router.refresh();
+      return answer;
+    },
+    [project, router],
+  );
+  return <HealthScreen {...props} ask={ask} askCheck={askCheck} />;
 }

@@ -38,6 +38,8 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
     query.tab === "trend"
       ? (await import("@/collector/actions/health/trend")).projectTrend(store(), project)
       : undefined;
+  const coverage =
+    query.tab === "rules" ? (await import("@/collector/actions/rules")).projectRules(project, store()) : undefined;
   const trend = loaded?.trend ?? NO_TREND;
   const tried = trend.changes.findLast(({ after }) => after.loops);
   const change = trend.changes.find(({ id }) => id === query.change) ?? tried ?? trend.changes.at(-1);
@@ -49,6 +51,7 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         projects={projects}
         project={project}
         report={scan && reportOf(scan, scanBefore(store(), scan), trend)}
+        coverage={coverage}
         trend={trend}
         chosen={loaded && change && { change, texts: loaded.textsOf(change) }}
         evalRun={evalRunsOf(store(), project).at(-1)}

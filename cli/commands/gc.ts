@@ -1,7 +1,5 @@
-import which from "which";
-import { draftChange, makeEdit, scanAndKeep } from "../../collector/actions/health";
+import { draftChange, scanAndKeep } from "../../collector/actions/health";
 import type { CheckedFiles } from "../../collector/actions/health/check-files";
-import { draftCommand } from "../../collector/actions/health/edits";
 import type { FileEdit } from "../../core/analysis/health/edits";
 import { toMarkdown } from "../../core/analysis/health/formats/markdown";
 import { briefsOf } from "../../core/analysis/health/formats/prompt";
@@ -13,8 +11,8 @@ import { errorMessage } from "../../core/util/text";
 import type { Store } from "../../db/store/connection";
 import { version } from "../../package.json";
 import { onlyMatch, openCaughtUp } from "../input/reading";
-import { canAsk, changeLines, confirmed } from "../output/changes";
 import { reportLines } from "../output/gc-text";
+import { installCommand, offer } from "../output/offer";
 import { harmless, print, printJson, tell, UsageError } from "../output/terminal";
 
 interface Options {
@@ -39,21 +37,6 @@ function storeIfAny(): Store | undefined {
   }
 }
 
-/** Returns whether it changed anything. */
-async function offer(edits: FileEdit[], { format, yes }: Options): Promise<boolean> {
-  const stream = format === "text" ? process.stdout : process.stderr;
-  stream.write(edits.map((edit) => `${changeLines(edit).join("\n")}\n\n`).join(""));
-  if (!yes && !(canAsk() && (await confirmed("Write it?")))) {
-    tell(`Nothing was written.${canAsk() ? "" : " Add --yes to write it."}`);
-    return false;
-  }
-  for (const edit of edits) {
-    makeEdit(edit);
-    tell(`Wrote ${edit.path}.`);
-  }
-  return true;
-}
-
 function editsFor(project: string, { findings }: Scan, { fix, ignore, reason }: Options): FileEdit[] {
   if (ignore === undefined && !fix) return [];
   const starting = (prefix: string): string[] => findings.flatMap(({ id }) => (id.startsWith(prefix) ? id : []));
@@ -68,17 +51,10 @@ function editsFor(project: string, { findings }: Scan, { fix, ignore, reason }: 
   return edits;
 }
 
-async function installCommand(project: string, scope: "project" | "user", options: Options): Promise<void> {
-  const edit = draftCommand(project, scope);
-  if (edit.before.replaceAll("\r\n", "\n") === edit.after) tell(`${edit.path} is up to date.`);
-  else await offer([edit], options);
-  if (!which.sync("reins", { nothrow: true })) tell("/gc runs reins, which is not on your PATH.");
-}
-
 export async function gc(project: string, options: Options, ahead?: Promise<CheckedFiles | undefined>): Promise<void> {
   const { format, failOn, days, all = false, ignore, reason } = options;
   if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
-  if (options.installCommand) return installCommand(project, options.installCommand, options);
+  if (options.installCommand) return installCommand("gc", project, options.installCommand, options);
 
   const store = storeIfAny();
   const scanned = (checked?: CheckedFiles): Report => {

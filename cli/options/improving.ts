@@ -95,8 +95,21 @@ export function addImprovingCommands(program: Command): void {
     .description("show which of a project's instructions are kept, and which are broken")
     .argument("[folder]", "the project", ".")
     .option("--all", "print the rules that have no check too")
-    .option("--enforce <rule>", "draft a permission rule or a hook for a rule: its id, FILE:LINE or some of its words")
-    .option("--yes", "with --enforce, write it without asking")
+    .addOption(
+      new Option(
+        "--enforce <rule>",
+        "draft a permission rule or a hook for a rule: its id, FILE:LINE or some of its words",
+      ).conflicts(["check", "rule", "installCommand"]),
+    )
+    .option("--check <json>", "try this check on history, and offer to add it to reins.json")
+    .option("--rule <words>", "the rule that the check is for: its id, or some of its words")
+    .addOption(
+      new Option("--install-command [scope]", "add the /draft-checks command to Claude Code")
+        .choices(["project", "user"])
+        .preset("project")
+        .conflicts(["check", "rule"]),
+    )
+    .option("-y, --yes", "write without asking")
     .option("--json", "print JSON")
     .action(async (folder, options) =>
       options.enforce === undefined

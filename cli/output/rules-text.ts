@@ -1,9 +1,19 @@
 // Each instruction file with a gutter that says how its rules fared.
 
-import { breachCauses, enforcedSentence, gutterOf, periodSentences } from "../../core/analysis/rules/wording";
-import type { Rule, RuleFile, RuleSection, Rules } from "../../core/model/rules";
+import {
+  breachCauses,
+  enforcedSentence,
+  fileSentence,
+  gutterOf,
+  periodSentences,
+  sizeOf,
+  trialSentence,
+  UNTOUCHED_NOTE,
+  untouchedSections,
+} from "../../core/analysis/rules/wording";
+import type { Rule, RuleFile, RuleSection, Rules, RuleTrial } from "../../core/model/rules";
 import { formatPeriod } from "../../core/util/days";
-import { formatCost, formatTokens, plural, shortId } from "../../core/util/format";
+import { plural, shortId } from "../../core/util/format";
 import { baseName, preview } from "../../core/util/text";
 import { harmless, paint, type Style } from "./terminal";
 
@@ -16,10 +26,6 @@ const STYLES: Record<Rule["status"], Style> = {
   never_applied: "dim",
   unchecked: "dim",
 };
-
-function about(cost: number): string {
-  return formatCost(cost).replace(/^\$/, "about $");
-}
 
 function row(line: number | "", gutter: string, text: string, style: Style): string {
   return `${String(line).padStart(5)} │ ${paint(style, gutter.padEnd(GUTTER))} │ ${text}`;
@@ -39,23 +45,18 @@ function ruleRows(rule: Rule): string[] {
   ];
 }
 
-function sectionRow({ line, title, tokens, cost }: RuleSection): string {
-  const text = `# ${preview(title, 60)} (${formatTokens(tokens)} tokens, ${about(cost)})`;
-  return row(line, "never touched", harmless(text), "dim");
+function sectionRow(section: RuleSection): string {
+  return row(section.line, "never touched", harmless(`# ${preview(section.title, 60)} (${sizeOf(section)})`), "dim");
 }
 
-function fileLines({ path, tokens, cost, requests, sections }: RuleFile, rules: Rule[], all: boolean): string[] {
+function fileLines(file: RuleFile, rules: Rule[], all: boolean): string[] {
   const checked = rules.filter(({ check }) => check);
-  const sent = requests > 0 ? ` in ${plural(requests, "request")}, ${about(cost)}` : "";
-  const head = `${formatTokens(tokens)} tokens${sent} · ${checked.length} of ${plural(rules.length, "rule")} checked`;
-  const untouched = sections.filter(({ isUntouched }) => isUntouched);
-  const outermost = untouched.filter(({ line }) => !untouched.some((own) => own.line < line && own.endLine >= line));
   const rows = [
-    ...outermost.map((section) => ({ line: section.line, lines: [sectionRow(section)] })),
+    ...untouchedSections(file).map((section) => ({ line: section.line, lines: [sectionRow(section)] })),
     ...(all ? rules : checked).map((rule) => ({ line: rule.line, lines: ruleRows(rule) })),
   ];
   const body = rows.sort((a, b) => a.line - b.line).flatMap(({ lines }) => lines);
-  return ["", `${paint("bold", harmless(path))} · ${head}`, ...body];
+  return ["", `${paint("bold", harmless(file.path))} · ${fileSentence(file, rules)}`, ...body];
 }
 
 export function rulesLines({ project, sessions, from, to, files, rules }: Rules, all: boolean): string[] {
@@ -65,7 +66,7 @@ export function rulesLines({ project, sessions, from, to, files, rules }: Rules,
   const unchecked = all ? 0 : rules.filter(({ check }) => !check).length;
   const hasUntouched = files.some(({ sections }) => sections.some(({ isUntouched }) => isUntouched));
   const notes = [
-    hasUntouched && "No session ran or touched what a never touched section names. It could be a skill or a path rule.",
+    hasUntouched && UNTOUCHED_NOTE,
     unchecked > 0 &&
       `No check yet: ${plural(unchecked, "rule")}. --all lists them, and reins.json can give them checks.`,
   ].flatMap((note) => note || []);
@@ -74,4 +75,11 @@ export function rulesLines({ project, sessions, from, to, files, rules }: Rules,
     ...files.flatMap((file) => fileLines(file, ofFile(file), all)),
     ...(notes.length > 0 ? ["", ...notes] : []),
   ];
+}
+
+export function trialLines(trial: RuleTrial): string[] {
+  const examples = Object.entries({ Broken: trial.brokenExamples, Kept: trial.keptExamples }).flatMap(([title, own]) =>
+    own.map(({ session, round, text }) => `${title} in session ${shortId(session)}, round ${round}: ${text}`),
+  );
+  return [trialSentence(trial), ...periodSentences(trial), ...examples].map(harmless);
 }

@@ -69,6 +69,8 @@ export interface Settings {
   hooksFile: { name: string; advice: string };
 }
 
+export type AgentCommand = "gc" | "checks";
+
 /** Where `reins gc` looks. */
 export interface HarnessFolders {
   /** The user's own. */
@@ -79,8 +81,8 @@ export interface HarnessFolders {
   instructions: { any: RegExp; preferred: RegExp };
   /** `known` are instruction files that were found another way. `missed` are the paths that gave no text. */
   find(project: string, known: string[]): { found: HarnessFile[]; missed: string[] };
-  /** The `/gc` command, with its path from either folder. */
-  gcCommand: { path: string; text: string };
+  /** The commands that Reins can install, with their paths from either folder. */
+  commands: Record<AgentCommand, { path: string; text: string }>;
 }
 
 /** What `reins eval` needs to run the client in a copy of a project. */

@@ -9,12 +9,13 @@ import { CopyPrompt } from "../alerts/copy-prompt";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { CopyButton } from "../ui/copy-button";
+import { Fact } from "../ui/fact";
 import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import type { Editing } from "./edit-dialog";
-import { Fact, ProgressBadge, Quote, RecurrenceFacts } from "./recurrence";
+import { ProgressBadge, Quote, RecurrenceFacts } from "./recurrence";
 import { SeverityIcon } from "./severity";
 
 export function Heading({ finding }: { finding: Finding }): ReactNode {

@@ -4,9 +4,12 @@ import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { arithmeticOf, basisOf, headlineOf, POINTS, type Report } from "@/core/analysis/health/report";
 import { leadOf } from "@/core/analysis/health/wording";
 import { healthPath } from "@/core/model/paths";
+import type { Rules } from "@/core/model/rules";
 import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useNow } from "../hooks/use-now";
+import type { AskCheck } from "../rules/check-dialog";
+import { RulesTab } from "../rules/rules-tab";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
@@ -17,7 +20,7 @@ import { MapTab } from "./map-tab";
 import { SEVERITY_LOOKS } from "./severity";
 import { TrendTab, type TrendTabProps } from "./trend-tab";
 
-const TABS = { findings: "Findings", map: "Map", trend: "Trend" };
+const TABS = { findings: "Findings", rules: "Rules", map: "Map", trend: "Trend" };
 
 export interface HealthProps extends TrendTabProps {
   query: Record<string, string | undefined>;
@@ -25,6 +28,9 @@ export interface HealthProps extends TrendTabProps {
   /** Left out until the project has been scanned. */
   report?: Report;
   ask: Ask;
+  /** Only for the Rules tab. */
+  coverage?: Rules;
+  askCheck: AskCheck;
 }
 
 function ScoreCard({ report }: { report: Report }): ReactNode {
@@ -94,11 +100,21 @@ function useScanning(ask: Ask): { isScanning: boolean; problem?: string; scan():
   return { ...state, scan };
 }
 
-export function HealthScreen({ query, projects, project, report, ask, ...overTime }: HealthProps): ReactNode {
+export function HealthScreen({
+  query,
+  projects,
+  project,
+  report,
+  ask,
+  coverage,
+  askCheck,
+  ...overTime
+}: HealthProps): ReactNode {
   const router = useRouter();
   const now = useNow();
   const { isScanning, problem, scan } = useScanning(ask);
-  const tab = query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
+  const tab = query.tab === "rules" || query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
+  const needsScan = !report && (tab === "findings" || tab === "map");
   const counts: Record<string, number | undefined> = { findings: report?.findings.length, map: report?.parts.length };
   const labelOf = (path: string): string =>
     projects.some((other) => other !== path && baseName(other) === baseName(path))
@@ -151,12 +167,13 @@ export function HealthScreen({ query, projects, project, report, ask, ...overTim
         ))}
       </nav>
       {tab === "trend" && <TrendTab project={project} {...overTime} />}
+      {tab === "rules" && coverage && <RulesTab coverage={coverage} ask={askCheck} />}
       {tab === "map" && report && <MapTab report={report} now={now} />}
       {tab === "findings" && report && (
         <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />
       )}
-      {tab !== "trend" && !report && !problem && <Loading className="" />}
-      {tab !== "trend" && !report && problem && (
+      {needsScan && !problem && <Loading className="" />}
+      {needsScan && problem && (
         <Placeholder icon={FolderX} title="Not scanned">
           Choose another project above, or see this one's Trend, which is drawn from its sessions.
         </Placeholder>

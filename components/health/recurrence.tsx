@@ -5,6 +5,7 @@ import { causeSentence, progressOfFinding } from "@/core/analysis/health/wording
 import type { Example, Finding, Progress } from "@/core/model/health";
 import { sessionPath } from "@/core/model/paths";
 import { shortId } from "@/core/util/format";
+import { Fact } from "../ui/fact";
 import { Link } from "../ui/link";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
@@ -12,16 +13,6 @@ import { Ticked } from "../ui/ticked";
 export function ProgressBadge({ progress }: { progress?: Progress }): ReactNode {
   if (progress?.state === "reopened") return <Badge tone="bad">came back</Badge>;
   return progress?.state === "changed" && <Badge tone="quiet">changed, not yet confirmed</Badge>;
-}
-
-/** A row of a `dl` with two columns. */
-export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
-  return (
-    <>
-      <dt className="text-faint text-xs/5">{name}</dt>
-      <dd className="min-w-0 space-y-1 leading-5 wrap-anywhere">{children}</dd>
-    </>
-  );
 }
 
 export function Quote({ text }: { text: string }): ReactNode {

@@ -86,6 +86,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await page.getByRole("combobox", { name: "Search everything" }).fill("abc1234");
   await follow(page.getByRole("option", { name: /Which session wrote abc1234/ }), /\/blame\?q=abc1234/);
   await check("blame");
+  await visit("/health?tab=rules");
   await visit("/health?tab=map");
   await visit("/health?tab=trend");
   await visit("/health");

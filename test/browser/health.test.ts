@@ -4,7 +4,9 @@ import { expect } from "vitest";
 import { openPage, see } from "../support/browser";
 import { test } from "../support/fixtures";
 
-test("a finding is fixed or ignored from the page, after its change is shown", async ({ sandbox }) => {
+test("a finding is fixed or ignored, and a check is drafted, from the page, after the change is shown", async ({
+  sandbox,
+}) => {
   sandbox.write("shop/src/a.ts", "");
   sandbox.write("shop/CLAUDE.md", "See [<img src=x>](src/gone.md).\n");
   const rule = sandbox.write("shop/.claude/rules/a.md", "---\nglobs: src/**\n---\nBe kind.\n");
@@ -28,6 +30,26 @@ test("a finding is fixed or ignored from the page, after its change is shown", a
   await see(page.getByRole("region", { name: "Score" })).toContainText(/Nothing (to fix|found)/);
   expect(JSON.parse(readFileSync(join(sandbox.project, "reins.json"), "utf8")).gc.ignore).toMatchObject([
     { check: "dead-reference", path: "CLAUDE.md", reason: "It is written next week" },
+  ]);
+
+  await page.getByRole("link", { name: "Rules" }).click();
+  await page.getByRole("region", { name: ".claude/rules/a.md" }).getByRole("button", { name: "no check yet" }).click();
+  await page.waitForURL(/rule=/);
+  await page.reload();
+  const detail = page.getByRole("complementary", { name: "Rule" });
+  await see(detail).toContainText("Be kind.");
+  await detail.getByRole("button", { name: "Draft a check" }).click();
+  await dialog.getByLabel("Kind").selectOption("added-lines");
+  await dialog.getByLabel("Never matches").fill("(");
+  await see(dialog.getByRole("status")).toContainText("The check cannot be used.");
+  await dialog.getByLabel("Never matches").fill("stupid");
+  await see(dialog).toContainText('"never": "stupid"');
+  const config = () => JSON.parse(readFileSync(join(sandbox.project, "reins.json"), "utf8"));
+  expect(config().checks).toBeUndefined();
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await see(detail).toContainText("Check, from reins.json");
+  expect(config().checks).toEqual([
+    { rule: "Be kind.", path: ".claude/rules/a.md", kind: "added-lines", never: "stupid" },
   ]);
 
   const answer = await page.request.post(Object.assign(new URL(server.dashboard), { pathname: "/api/health" }).href, {

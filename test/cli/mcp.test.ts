@@ -4,6 +4,7 @@ import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished } from "vitest";
 import { mcpServer } from "../../cli/commands/mcp/server";
+import { catchUp } from "../../db/derive";
 import { latestScan } from "../../db/sessions/scans";
 import { openStore } from "../../db/store/open";
 import { logged, storeOf } from "../support/evidence";
@@ -56,7 +57,9 @@ test("on stdio it offers read-only tools, and gc neither changes nor keeps anyth
   const faults = [];
   client.onerror = (error) => faults.push(error);
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name).join(" ")).toBe("sessions replay context why blame decisions alerts gc");
+  expect(tools.map(({ name }) => name).join(" ")).toBe(
+    "sessions replay context why blame decisions alerts gc unchecked_rules try_check",
+  );
   for (const { annotations } of tools) expect(annotations).toMatchObject({ readOnlyHint: true, openWorldHint: false });
   expect(await call("replay")).toMatch(/^ERROR .*No session of this project is on record.*reins run/);
   const files = readdirSync(cwd, { recursive: true });
@@ -64,6 +67,26 @@ test("on stdio it offers read-only tools, and gc neither changes nor keeps anyth
   expect(readdirSync(cwd, { recursive: true })).toEqual(files);
   expect(storedScan(sandbox)).toBeUndefined();
   expect(faults).toEqual([]);
+});
+
+test("an agent lists the rules with no check, and tries a draft on this project's sessions", async ({ sandbox }) => {
+  sandbox.write("shop/CLAUDE.md", "- Never run `make clean`.\n- Leave releases to people.\n");
+  const release = [["Bash", { command: "make release" }, "ok"]];
+  const logs = [
+    session("own", sandbox.project, "Go", release),
+    session("other", `${sandbox.project}-2`, "Go", release),
+  ];
+  const { call, store } = await serving(sandbox, logs);
+  catchUp(store);
+  expect(dataOf(await call("unchecked_rules"))).toMatch(
+    /^No check yet: 1 of 2 rules.\n\w+ CLAUDE.md:2 Leave releases to people.$/,
+  );
+  const check = { kind: "never-run", commands: ["make release"] };
+  expect(dataOf(await call("try_check", { check }))).toMatch(
+    /broken on 1\.\nBroken in session own, round req_\d+: .*make release/,
+  );
+  expect(await call("try_check", { check: { kind: "never-run" } })).toContain('"commands" must be');
+  expect(readdirSync(sandbox.project)).toEqual(["CLAUDE.md"]);
 });
 
 function storedScan({ data, project }) {

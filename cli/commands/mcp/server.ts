@@ -21,12 +21,13 @@ import { decisions } from "./tools/decisions";
 import { gc } from "./tools/gc";
 import { Project } from "./tools/project";
 import { replay } from "./tools/replay";
+import { tryCheck, uncheckedRules } from "./tools/rules";
 import { Scope } from "./tools/scope";
 import { sessions } from "./tools/sessions";
 import type { Tool } from "./tools/tool";
 import { why } from "./tools/why";
 
-const TOOLS: Tool[] = [sessions, replay, context, why, blame, decisions, alerts, gc];
+const TOOLS: Tool[] = [sessions, replay, context, why, blame, decisions, alerts, gc, uncheckedRules, tryCheck];
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const CURSOR = z.string().optional().describe("From the end of an answer, for its next page");
 /** Callers of earlier versions still pass it. */

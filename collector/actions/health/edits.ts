@@ -7,6 +7,7 @@ import { PROJECT_CONFIG, withIgnore } from "../../../core/analysis/health/ignore
 import type { Finding } from "../../../core/model/health";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
+import type { AgentCommand } from "../../clients/client";
 import { firstClientWith } from "../../harnesses";
 import { confined, readExactly, replaceFile } from "../../system/user-files";
 
@@ -37,21 +38,26 @@ export function draftRepairs(project: string, findings: Finding[]): { edits: Fil
   return { edits: repairEdits(repairs, read), refused: [...refused] };
 }
 
-export function draftIgnore(project: string, finding: Finding, reason: string): FileEdit {
+/** A change to `reins.json`. */
+export function draftConfig(project: string, change: (source: string) => string): FileEdit {
   if (!existsSync(project)) throw new Error(`${project} is not on this machine, so nothing can be written there.`);
   const path = confined(project, join(project, PROJECT_CONFIG));
   const before = read(path);
   try {
-    return { path, before, after: withIgnore(before, finding, reason.trim()) };
+    return { path, before, after: change(before) };
   } catch (error) {
     throw new Error(`${path} cannot be changed. ${errorMessage(error)}`);
   }
 }
 
-export function draftCommand(project: string, scope: "project" | "user"): FileEdit {
+export function draftIgnore(project: string, finding: Finding, reason: string): FileEdit {
+  return draftConfig(project, (source) => withIgnore(source, finding, reason.trim()));
+}
+
+export function draftCommand(name: AgentCommand, project: string, scope: "project" | "user"): FileEdit {
   const folder = scope === "user" ? FOLDERS.config() : join(project, FOLDERS.project);
-  const path = confined(scope === "user" ? folder : project, join(folder, FOLDERS.gcCommand.path));
-  return { path, before: read(path), after: FOLDERS.gcCommand.text };
+  const path = confined(scope === "user" ? folder : project, join(folder, FOLDERS.commands[name].path));
+  return { path, before: read(path), after: FOLDERS.commands[name].text };
 }
 
 export function makeEdit({ path, before, after, makesExecutable }: FileEdit): void {

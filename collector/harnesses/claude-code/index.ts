@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { CLAUDE_CODE } from "../../../core/harnesses/claude-code/common/names";
+import { CHECKS_COMMAND } from "../../../core/harnesses/claude-code/health/files/checks-command";
 import { GC_COMMAND } from "../../../core/harnesses/claude-code/health/files/gc-command";
 import { isSideFile } from "../../../core/harnesses/claude-code/transcript/side-files";
 import { type JsonObject, text } from "../../../core/util/json";
@@ -45,7 +46,7 @@ export const claudeCode: Client = {
     project: ".claude",
     instructions: { any: INSTRUCTION_FILE, preferred: /CLAUDE\.md$/ },
     find: (project, known) => findHarnessFiles(THIS_DISK, project, known),
-    gcCommand: GC_COMMAND,
+    commands: { gc: GC_COMMAND, checks: CHECKS_COMMAND },
   },
   evals: EVALS,
   mcpCaller,

@@ -161,6 +161,6 @@ export function checksIn(source: string): Parsed<WrittenCheck> {
 }
 
 /** The text of `reins.json` with a check for this rule. */
-export function withCheck(source: string, { path, text }: { path: string; text: string }, check: RuleCheck): string {
-  return appendJson(source, LIST, { rule: text, path, ...check });
+export function withCheck(source: string, name: Pick<WrittenCheck, "rule" | "path">, check: RuleCheck): string {
+  return appendJson(source, LIST, { ...name, ...check });
 }

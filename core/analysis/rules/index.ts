@@ -45,6 +45,10 @@ function runawaysIn(checks: CompiledCheck[]): { line: number; message: string }[
   return checks.flatMap(patternsIn).filter(isRunaway).map(runawayProblem);
 }
 
+function prefixOf(check: RuleCheck): string[] {
+  return check.kind === "run-with" && check.commands.includes("*") && check.prefix ? [check.prefix] : [];
+}
+
 export class Coverage {
   readonly entries: Entry[];
   /** What the evaluator is given, here and in a hook. */
@@ -56,9 +60,7 @@ export class Coverage {
     const { project, files, config, versions, tooling } = subject;
     this.lineage = new RuleLineage(versions);
     ({ entries: this.entries, problems: this.problems } = ruleSet(files, config, this.lineage));
-    const prefixes = this.entries.flatMap(({ checks }) =>
-      checks.flatMap((check) => (check.kind === "run-with" && check.commands.includes("*") && check.prefix) || []),
-    );
+    const prefixes = this.entries.flatMap(({ checks }) => checks.flatMap(prefixOf));
     this.surroundings = { ...tooling, prefixes, project, matches };
   }
 
@@ -100,7 +102,8 @@ export class Coverage {
     if (Array.isArray(compiled)) return { ...nothing, problems: compiled };
     if (typeof named === "string") return { ...nothing, problems: [named] };
     const entry = { ...named, compiled: [compiled] };
-    const { kept, breaches, ...rest } = countAll([entry], this.subject.history, this.lineage, this.surroundings)(entry);
+    const around = { ...this.surroundings, prefixes: [...this.surroundings.prefixes, ...prefixOf(check)] };
+    const { kept, breaches, ...rest } = countAll([entry], this.subject.history, this.lineage, around)(entry);
     const problems = runawaysIn([compiled]).map(({ message }) => message);
     if (problems.length > 0) return { ...nothing, problems };
     const examples = { keptExamples: this.examples(kept), brokenExamples: this.examples(breaches) };

@@ -1,15 +1,18 @@
 // How a rule fared, in the same words in the terminal and in the browser.
 
-import type { Rule, RulePeriod } from "../../model/rules";
+import type { Rule, RuleBreach, RuleFile, RulePeriod, RuleSection, Rules, RuleTrial } from "../../model/rules";
 import { formatDay, localDay } from "../../util/days";
-import { plural } from "../../util/format";
+import { formatCost, formatTokens, plural } from "../../util/format";
 
-const CHANGES = { better: "better", worse: "worse", same: "no change", too_few: "too few to tell" };
+export const CHANGES = { better: "better", worse: "worse", same: "no change", too_few: "too few to tell" };
 const CAUSES = {
   subagent: "in a subagent",
   compaction: "after a compaction",
   not_loaded: "as its file was not loaded",
 };
+
+export const UNTOUCHED_NOTE =
+  "No session ran or touched what a never touched section names. It could be a skill or a path rule.";
 
 export function gutterOf({ status, kept, broken }: Rule): string {
   if (status === "unchecked") return "no check yet";
@@ -18,7 +21,7 @@ export function gutterOf({ status, kept, broken }: Rule): string {
   return kept > 0 ? `never broken (${kept})` : "never broken";
 }
 
-function rateOf({ kept, broken, interval }: RulePeriod): string {
+export function rateOf({ kept, broken, interval }: RulePeriod): string {
   const range = interval.map((share) => Math.round(share * 100)).join("–");
   return kept + broken === 0 ? "no occasion" : `${kept} of ${kept + broken} (${range}%)`;
 }
@@ -51,4 +54,50 @@ export function breachCauses({ ignored, breaches }: Rule): string | undefined {
   });
   const parts = [...(ignored > 0 ? [`${ignored} with the rule in the window`] : []), ...unsent];
   return parts.length > 0 ? `Breaches: ${parts.join("; ")}.` : undefined;
+}
+
+export function standingWords({ wasInWindow, unsent }: Pick<RuleBreach, "wasInWindow" | "unsent">): string {
+  if (unsent) return `never sent, ${unsent === "not_loaded" ? "not loaded" : CAUSES[unsent]}`;
+  return wasInWindow ? "rule in the window" : "window unknown";
+}
+
+function about(cost: number): string {
+  return formatCost(cost).replace(/^\$/, "about $");
+}
+
+export function sizeOf({ tokens, cost }: { tokens: number; cost: number }): string {
+  return `${formatTokens(tokens)} tokens${cost > 0 ? `, ${about(cost)}` : ""}`;
+}
+
+export function fileSentence({ tokens, cost, requests }: RuleFile, rules: Rule[]): string {
+  const checked = rules.filter(({ check }) => check).length;
+  const sent = requests > 0 ? ` in ${plural(requests, "request")}, ${about(cost)}` : "";
+  return `${formatTokens(tokens)} tokens${sent} · ${checked} of ${plural(rules.length, "rule")} checked`;
+}
+
+/** Without those that lie within another. */
+export function untouchedSections({ sections }: RuleFile): RuleSection[] {
+  const untouched = sections.filter(({ isUntouched }) => isUntouched);
+  return untouched.filter(({ line }) => !untouched.some((own) => own.line < line && own.endLine >= line));
+}
+
+export function coverageSentence({ rules, sessions }: Rules): string {
+  const checked = rules.filter(({ check }) => check);
+  if (checked.length === 0) return "No rule has a check yet, so Reins cannot tell which are kept.";
+  if (sessions === 0) return "No session is on record, so there is nothing to judge these rules on.";
+  const broken = checked.filter(({ status }) => status === "broken").length;
+  return `In ${plural(sessions, "session")}, the agent broke ${broken || "none"} of the ${plural(checked.length, "rule")} that Reins can check.`;
+}
+
+export function verdictOf({ status, kept, broken, sessions }: Rule): string {
+  if (status === "unchecked") return "Reins cannot tell yet whether this is kept.";
+  if (status === "never_applied") return "It has not applied in any session.";
+  if (status === "broken") return `Kept on ${kept} of ${plural(kept + broken, "occasion")}.`;
+  return `Never broken, ${kept > 0 ? `on ${plural(kept, "occasion")}` : `in ${plural(sessions, "session")}`}.`;
+}
+
+export function trialSentence({ kept, broken, excused }: RuleTrial): string {
+  const left = excused > 0 ? ` Left out: ${excused} that a person asked for or approved.` : "";
+  if (kept + broken === 0) return `This draft finds no breach, and no occasion on which the rule was kept.${left}`;
+  return `By this draft, the rule was kept on ${kept} of ${plural(kept + broken, "occasion")}, and broken on ${broken}.${left}`;
 }

@@ -3,11 +3,13 @@
 
 import { blame } from "../../../../collector/actions/blame";
 import { scanProject } from "../../../../collector/actions/health/scan-project";
+import { maskedCoverage } from "../../../../collector/actions/rules/drafts";
 import type { McpCaller } from "../../../../collector/clients/client";
 import type { Blame } from "../../../../core/analysis/blame/vocabulary";
 import { type Why, why } from "../../../../core/analysis/why";
 import type { Query } from "../../../../core/analysis/why/query";
 import type { Scan } from "../../../../core/model/health";
+import type { Rules, RuleTrial } from "../../../../core/model/rules";
 import { roundLabels } from "../../../../core/model/timeline";
 import type { Alert, ListedAlert, Round, Summary } from "../../../../core/model/vocabulary";
 import type { MaskedContexts } from "../../../../core/session/context/masked-contexts";
@@ -101,6 +103,15 @@ export class Scope {
 
   scan(): Scan {
     return scanProject(this.folder, this.store);
+  }
+
+  /** Judged on no session, as masking them all takes long. */
+  rules(): Pick<Rules, "rules" | "problems"> {
+    return maskedCoverage(this.folder, this.store, new Set()).report();
+  }
+
+  tryCheck(draft: unknown, rule?: string): RuleTrial {
+    return maskedCoverage(this.folder, this.store, this.ids).trial(draft, rule);
   }
 
   /** The session whose record holds the call that is being answered. */
