@@ -36,6 +36,8 @@ test("a finding is fixed or ignored, and a check is drafted, from the page, afte
   await page.getByRole("region", { name: ".claude/rules/a.md" }).getByRole("button", { name: "no check yet" }).click();
   await page.waitForURL(/rule=/);
   await page.reload();
+  // Its scan shows that the page has come alive, and takes clicks.
+  await see(page.getByText(/^Scanned /)).toBeVisible();
   const detail = page.getByRole("complementary", { name: "Rule" });
   await see(detail).toContainText("Be kind.");
   await detail.getByRole("button", { name: "Draft a check" }).click();
