@@ -44,10 +44,12 @@ export function loadCapture(folder, bodyFolder) {
   };
 }
 
-export function loadCaptures(root, bodyFolder) {
+/** Claude Code's captures, each named SET/SCENARIO. There is a set for each version that was captured. */
+export function captureNames(root) {
   return readdirSync(root)
-    .filter((name) => existsSync(join(root, name, "truth.json")))
-    .map((name) => loadCapture(join(root, name), bodyFolder));
+    .filter((set) => set.startsWith("claude-code"))
+    .flatMap((set) => readdirSync(join(root, set)).map((scenario) => `${set}/${scenario}`))
+    .filter((name) => existsSync(join(root, name, "truth.json")));
 }
 
 export function sessionOf({ request }) {

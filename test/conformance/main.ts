@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import { CHANNELS } from "../../core/model/vocabulary";
 import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";
-import { loadCaptures, sessionOf } from "./captures";
+import { captureNames, loadCapture, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
 import { checkDsh } from "./dsh";
@@ -28,10 +28,10 @@ const PASSES = {
 };
 
 const [given, ...only] = process.argv.slice(2);
-const captureFolder = join(resolve(given ?? "."), "captures", "claude-code");
+const captureFolder = join(resolve(given ?? "."), "captures");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "history"].join("|")}]…\nFOLDER holds captures/claude-code and real/. HISTORY names a folder of projects, laid out by real/corpus.py.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
   );
   process.exit(2);
 }
@@ -70,7 +70,8 @@ function checkContexts(sandbox, pass, capture, sessions, tally) {
 
 const scratch = new Sandbox();
 const bodyFolder = join(scratch.root, "bodies");
-const captures = loadCaptures(captureFolder, bodyFolder);
+const names = captureNames(captureFolder).filter((name) => name.match(process.env.CAPTURES ?? "^claude-code/"));
+const captures = names.map((name) => ({ ...loadCapture(join(captureFolder, name), bodyFolder), name }));
 /** The sessions that each pass made, by id. */
 const made = { all: new Map(), shuffled: new Map() };
 
@@ -94,7 +95,7 @@ async function checkPass(pass, tally) {
     // The other jobs' sockets are served by this process too.
     await setImmediate();
   }
-  if (["all", "wire", "transcript"].includes(pass)) await checkSources(captureFolder, channels, tally);
+  if (["all", "wire", "transcript"].includes(pass)) await checkSources(captureFolder, names, channels, tally);
   const [unknown = 0, text = 1] = tally.shares.get("text of unknown source") ?? [];
   if (unknown / text >= 0.01) tally.faults.push("1% or more of the text has no source");
   if (process.env.KEEP) console.error(`  ${pass} kept in ${sandbox.data}`);

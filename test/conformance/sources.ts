@@ -1,7 +1,7 @@
 // The scenarios plant a MARK token in each file of a harness. Each must be traced to its file and line, or explained.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Sandbox } from "../support/sandbox";
 import { checkCommand, json } from "./in-process";
 import { filesBelow, moveIn } from "./move-in";
@@ -74,6 +74,7 @@ async function checkScenario(folder, channels, tally) {
   else await sandbox.dispose();
 }
 
-export async function checkSources(root, channels, tally) {
-  for (const name of SCENARIOS) await checkScenario(join(root, name), channels, tally);
+export async function checkSources(root, names, channels, tally) {
+  for (const name of names.filter((name) => SCENARIOS.includes(basename(name))))
+    await checkScenario(join(root, name), channels, tally);
 }
