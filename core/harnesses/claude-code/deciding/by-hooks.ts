@@ -44,6 +44,20 @@ function distinct(hooks: HookDefinition[]): HookDefinition[] {
   return hooks.filter((hook) => hook === hooks.find(({ command }) => command === hook.command));
 }
 
+/** Whether a hook that did not write the reason has what it takes to give this verdict. */
+function couldDecide(
+  hook: HookDefinition,
+  { outcome, decision }: Verdict,
+  event: string | undefined,
+  said: string,
+): boolean {
+  if (decision.mechanism === "prompt_hook") return hook.asksModel;
+  if (event === undefined) return false;
+  if (said) return hook.asksModel;
+  const verdict = outcome === "denied" ? /["'](deny|block)\\?["']/ : /["'](allow|approve)\\?["']/;
+  return [hook.command, ...hook.scripts.map((script) => script.text)].some((code) => verdict.test(code));
+}
+
 export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Verdict {
   const { outcome, decision } = verdict;
   if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
@@ -73,8 +87,8 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
     const reported = decision.certainty === "reported" ? decision.detail : undefined;
     return { outcome, decision: named({ ...decision, certainty: "inferred", reported }, writer) };
   }
-  // The hooks of plugins, skills and programs are in no settings file, so even the only known hook need not be the one.
-  const candidates = writer ? writers : possible.filter((hook) => hook.asksModel || decision.mechanism === "hook");
+  // Not every hook is on record, so one is never a candidate merely because it ran.
+  const candidates = writer ? writers : possible.filter((hook) => couldDecide(hook, verdict, event, said));
   if (candidates.length === 0) return verdict;
   const doubt = !writer && candidates.some(({ settings }) => settings.isLater) ? LATER_FILES : undefined;
   return { outcome, decision: { ...decision, doubt, candidates: candidates.map(definitionSource) } };

@@ -2,7 +2,7 @@
 
 import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
-import { type HookDefinition, hookDefinitions, hookHolds } from "../../../model/hook-definitions";
+import { type HookDefinition, hookDefinitions } from "../../../model/hook-definitions";
 import { SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
@@ -91,8 +91,9 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
 /** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
 function traceHook(piece: Piece, hooks: HookDefinition[], files: HarnessFile[]): Piece[] {
   const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
-  const start = heading.length + (piece.text.slice(heading.length).match(/^\[.*?\]: /)?.[0].length ?? 0);
-  const known = piece.source.hook;
+  const [quote = "", quoted = ""] = piece.text.slice(heading.length).match(/^\[(.*?)\]: /) ?? [];
+  const start = heading.length + quote.length;
+  const known = piece.source.hook ?? (hooks.some((hook) => fitsMasked(hook.command, quoted)) ? quoted : undefined);
   const own: Piece = { ...piece, certainty: known ? piece.certainty : "inferred" };
   const possible = hooks
     .filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event))
@@ -101,10 +102,8 @@ function traceHook(piece: Piece, hooks: HookDefinition[], files: HarnessFile[]):
       return { hook, pieces, found: sum(pieces, ({ source, text }) => (source.line ? text.length : 0)) };
     });
   const most = Math.max(...possible.map(({ found }) => found));
-  // A plugin's hooks are not on record, so the only known hook need not be the one.
-  const couldOffer = (hook: HookDefinition): boolean =>
-    known !== undefined || !heading.includes("additional context") || hookHolds(hook, "additionalContext");
-  const [best, ...equal] = possible.filter(({ hook, found }) => (most > 0 ? found === most : couldOffer(hook)));
+  // Not every hook is on record, so the only known one need not be it.
+  const [best, ...equal] = possible.filter(({ found }) => found === most && (known || found > 0));
   return best && equal.every(({ hook }) => hook.command === best.hook.command) ? best.pieces : [piece];
 }
 

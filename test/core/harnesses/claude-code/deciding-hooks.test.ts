@@ -78,18 +78,27 @@ test.for([
 });
 
 test.for(["Blocked by hook", "禁止删除", "git push -f is not allowed here", "git push -f", "[policy]: No"])(
-  "the only known hook is not named for %s, and its page says perhaps",
+  "the only known hook is not named for %s",
   (reason) => {
-    const evidence = [
-      logged(refused(reason)),
-      snapshot([settings(SHOP, hooks(GUARD)), script(SHOP, "guard.sh", OTHER)]),
-    ];
-    const { source, candidates } = sessionOf(...evidence).rounds[0].toolCalls[0].decision;
-    expect([source, candidates]).toMatchObject([undefined, [{ hook: GUARD }]]);
-    const { record } = decidedBy(storeOf(evidence), { name: GUARD, project: SHOP }, 10);
-    expect(record.effects).toEqual([{ effect: "perhaps denied", times: 1 }]);
+    const files = [settings(SHOP, hooks(GUARD)), script(SHOP, "guard.sh", OTHER)];
+    const { mechanism, source, candidates } = decisionOf(refused(reason), snapshot(files));
+    expect([mechanism, source, candidates]).toEqual(["hook", undefined, undefined]);
   },
 );
+
+test("a refusal with no reason may be that of a hook that can refuse, and its page says perhaps", () => {
+  const evidence = [
+    logged(refused("Blocked by hook")),
+    snapshot([
+      settings(SHOP, hooks("cat >> audit.log", GUARD)),
+      script(SHOP, "guard.sh", `echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'`),
+    ]),
+  ];
+  const { source, candidates } = sessionOf(...evidence).rounds[0].toolCalls[0].decision;
+  expect([source, candidates]).toMatchObject([undefined, [{ hook: GUARD }]]);
+  const { record } = decidedBy(storeOf(evidence), { name: GUARD, project: SHOP }, 10);
+  expect(record.effects).toEqual([{ effect: "perhaps denied", times: 1 }]);
+});
 
 test("a hook that the client names is believed, though the settings have only another", () => {
   const { source } = decisionOf(refused("[$CLAUDE_PLUGIN_ROOT/x.sh]: No\n"), snapshot([settings(SHOP, hooks(GUARD))]));
