@@ -58,12 +58,20 @@ function align(sent: Line[], file: HarnessFile, placeholder?: RegExp): Alignment
   return { file, lines, leftOver };
 }
 
-function cutIntoRuns(piece: Piece, texts: string[], lines: Map<number, number>, origin: Partial<Source>): Piece[] {
+/** How the client changes a file's lines as it sends them: what it fills in, and what it puts before each. */
+export interface Sending {
+  placeholder?: RegExp;
+  quote?: RegExp;
+}
+
+type SentLine = { text: string; own: string };
+
+function cutIntoRuns(piece: Piece, texts: SentLine[], lines: Map<number, number>, origin: Partial<Source>): Piece[] {
   const runs: { text: string; line?: number; start: number }[] = [];
-  for (const [index, text] of texts.entries()) {
+  for (const [index, { text, own }] of texts.entries()) {
     const run = runs.at(-1);
     const line = lines.get(index);
-    if (run && (text.trim() === "" || line === (run.line && run.line + index - run.start))) run.text += text;
+    if (run && (own === "" || line === (run.line && run.line + index - run.start))) run.text += text;
     else runs.push({ text, line, start: index });
   }
   return runs.map(({ text, line }) => ({
@@ -78,14 +86,11 @@ export function locateLines(
   piece: Piece,
   span: [start: number, end: number],
   versions: HarnessFile[],
-  placeholder?: RegExp,
+  { placeholder, quote }: Sending = {},
 ): Piece[] {
   const [before, body, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
-  const texts = body.split(/(?<=\n)/);
-  const sent = body
-    .split("\n")
-    .map((text, index) => ({ index, text: text.trim() }))
-    .filter(({ text }) => text !== "");
+  const texts = body.split(/(?<=\n)/).map((text) => ({ text, own: (quote ? text.replace(quote, "") : text).trim() }));
+  const sent = texts.map(({ own }, index) => ({ index, text: own })).filter(({ text }) => text !== "");
   const best = maxBy(
     versions.map((file) => align(sent, file, placeholder)),
     ({ lines, leftOver }) => lines.size - leftOver / 2,

@@ -5,10 +5,11 @@ import { type Certainty, type Decision, interruption, WARM_UP } from "../../../m
 import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
 import { afterElements, withoutWrappers } from "../../../util/wrappers";
+import { FEEDBACK, feedbackIn } from "./hook-feedback";
 import { opensSteer, REFUSAL_ECHO } from "./typed";
 
 const NOT_A_PROMPT =
-  /^(<(system-reminder|local-command-\w+|bash-std(out|err)|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user|\[Image: |Caveat: The messages below|Base directory for this skill:|This session is being continued from|Stop hook feedback:|Output token limit hit|Tool loaded\.)/;
+  /^(<(system-reminder|local-command-\w+|bash-std(out|err)|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user|\[Image: |Caveat: The messages below|Base directory for this skill:|This session is being continued from|Output token limit hit|Tool loaded\.)/;
 
 export const INTERRUPTED = "[Request interrupted by user";
 
@@ -21,7 +22,8 @@ export function readPrompt(source: string): (Prompt & { text: string }) | undefi
   if (/^(<system-reminder>\s*\[SYSTEM NOTIFICATION|<[a-z]+-notification>)/.test(whole))
     return { text: whole, origin: "task", preview: preview(tagged(whole, "summary") ?? "A background task ended") };
   const text = afterElements(whole, CLIENT_TAG);
-  if (text === "" || NOT_A_PROMPT.test(text) || opensSteer(text) || text.startsWith(REFUSAL_ECHO)) return undefined;
+  if (text === "" || NOT_A_PROMPT.test(text) || FEEDBACK.test(text)) return undefined;
+  if (opensSteer(text) || text.startsWith(REFUSAL_ECHO)) return undefined;
   if (/^<(command-(name|message)|bash-input)>/.test(text)) {
     const shell = tagged(text, "bash-input");
     const name = tagged(text, "command-name") ?? "";
@@ -63,16 +65,16 @@ export function isHosted(entrypoint: unknown): boolean {
 }
 
 export function stopFeedback(text: string, certainty: Certainty): Claim[] {
-  const [found, hook, reason = ""] =
-    text.match(/^(?:Subagent)?Stop hook feedback:\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s) ?? [];
+  const feedback = feedbackIn(text);
+  if (!feedback) return [];
   const overruledBy: Decision = {
     by: "rule",
     mechanism: "hook",
     certainty,
-    source: { kind: "hook", hook },
-    detail: preview(reason),
+    source: { kind: "hook", hook: feedback.command },
+    detail: preview(feedback.reason),
   };
-  return found ? [{ type: "aftermath", overruledBy }] : [];
+  return [{ type: "aftermath", overruledBy }];
 }
 
 /** `texts` are those that follow the model's last message in a request. */

@@ -3,6 +3,7 @@
 import { OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
+import { FEEDBACK_LEAD, feedbackIn } from "./hook-feedback";
 import { opensSteer, REFUSAL_ECHO, steerSpan } from "./typed";
 
 type Marker = [start: RegExp, kind: SourceKind, label: string];
@@ -13,7 +14,11 @@ export const STEER_LABEL = "added mid-turn";
 const REMINDERS: Marker[] = [
   [/^tool\.call hook additional context: Contents of .+:$/, "instructions", "instructions"],
   [/^\S+ hook (additional context|success|blocking error|stopped continuation)/, "hook", "hook output"],
-  [/^(Codebase and user instructions|Instruction files were re-read)/, "harness", "instructions preface"],
+  [
+    /^(Codebase and user instructions|Instruction files were re-read|Auto-memory is shown)/,
+    "harness",
+    "instructions preface",
+  ],
   [/^Contents of .+[\\/]memory[\\/].+:$/m, "memory", "memory"],
   [/^Contents of .+:$/m, "instructions", "instructions"],
   [/^(# Output Style:|.{1,80} output style is active)/, "output_style", "output style"],
@@ -46,7 +51,6 @@ const REMINDERS: Marker[] = [
 const UNTAGGED: Marker[] = [
   [/^Base directory for this skill:/, "skill", "skill"],
   [/^This session is being continued from/, "summary", "compaction summary"],
-  [/^(Subagent)?Stop hook feedback:/, "hook", "Stop hook feedback"],
   [/^<bash-std(out|err)>/, "tool_result", OWN_COMMAND],
   [/^<local-command-\w+>|^Caveat: The messages below/, "harness", "local command"],
   [/^<(ide_\w+|task-notification)>/, "harness", "notification"],
@@ -93,7 +97,16 @@ function withoutWrapping(piece: TextPiece): TextPiece[] {
   return [wrapping(before), { ...piece, text: typed }, wrapping(after)].filter(({ text }) => text !== "");
 }
 
+/** All after the client's lead is the hook's, whatever markers it holds. */
+function splitFeedback(text: string, event: string): TextPiece[] {
+  const lead = text.match(FEEDBACK_LEAD)?.[0] ?? "";
+  const own: TextPiece = { text: text.slice(lead.length), source: { kind: "hook" }, label: `${event} hook feedback` };
+  return lead ? [{ text: lead, source: { kind: "harness" }, label: "hook feedback preface" }, own] : [own];
+}
+
 export function splitText(text: string, role: string): TextPiece[] {
+  const feedback = feedbackIn(text.trimStart());
+  if (feedback) return splitFeedback(text, feedback.event);
   if (role === "system" || OPEN_TAG.test(text) || opensSteer(text)) return splitReminders(text);
   if (text.startsWith(REFUSAL_ECHO))
     return [

@@ -32,7 +32,7 @@ export function splitOutBodies(piece: Piece, files: HarnessFile[]): Piece[] {
       own,
       [0, own.text.length],
       files.filter(({ path }) => path === file.path),
-      PLACEHOLDER,
+      { placeholder: PLACEHOLDER },
     );
     const around = (text: string): Piece[] =>
       text === ""

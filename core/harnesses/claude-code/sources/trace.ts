@@ -66,6 +66,8 @@ function withLoadReasons(pieces: Piece[], setting: Setting): Piece[] {
 /** The client's words before and after a file's text. */
 const HEADING =
   /^\s*(<system-reminder>\s*)?((tool\.call hook additional context: )?Contents of .*|Base directory for this skill: .*|# Output Style: .*)\n\s*/;
+/** Auto-memory is sent as a quotation, after a line that says so. */
+const QUOTING_NOTE = /^[^>\n].*"> ".*\n\n(?=>)/;
 const CLOSING = /\s*<\/system-reminder>\s*$/;
 const HOOK_HEADING =
   /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|error|blocking error from command: ".*?"|stopped continuation):\s*)?/;
@@ -75,7 +77,9 @@ export function withoutHeading(text: string): string {
 }
 
 function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
-  const start = piece.text.match(HEADING)?.[0].length ?? 0;
+  const heading = piece.text.match(HEADING)?.[0] ?? "";
+  const note = piece.text.slice(heading.length).match(QUOTING_NOTE)?.[0] ?? "";
+  const start = heading.length + note.length;
   const end = piece.text.length - (piece.text.slice(start).match(CLOSING)?.[0].length ?? 0);
   const named = files.filter((file) => withSlashes(file.path) === withSlashes(path));
   // The client names a linked rule by the path that the link leads to.
@@ -84,7 +88,7 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
     { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
     [start, end],
     versions,
-    PLACEHOLDER,
+    { placeholder: PLACEHOLDER, quote: note ? /^> ?/ : undefined },
   );
 }
 

@@ -4,7 +4,7 @@ import stripAnsi from "strip-ansi";
 import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { decided } from "../../../model/vocabulary";
-import { contentText } from "../../../protocols/wire/anthropic-messages";
+import { contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { preview } from "../../../util/text";
 import { compactionMark } from "../common/marks";
@@ -46,9 +46,16 @@ function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   }
 }
 
+/** One attachment may be sent as several reminders, each in a block of its own. */
+function renderedTexts(content: unknown): string[] {
+  const texts = textsOf(content);
+  const areReminders = texts.length > 1 && texts.every((block) => block.startsWith("<system-reminder>"));
+  return areReminders ? texts : [contentText(content)];
+}
+
 export function attachmentRow(harness: Harness, row: JsonObject): RowReading {
   const attachment = object(row.attachment);
-  const rendered = objects(row.rendered).map((piece) => contentText(piece.content));
+  const rendered = objects(row.rendered).flatMap(({ content }) => renderedTexts(content));
   const texts = rendered.length > 0 ? rendered : unrenderedTexts(attachment);
   const content = texts.map((text) => ({ type: "text", text }));
   const entry = texts.length > 0 ? { role: text(row.renderedRole) ?? "system", content } : {};

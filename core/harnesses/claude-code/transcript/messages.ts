@@ -104,14 +104,23 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   ];
 }
 
+/** A hook's feedback is logged bare, with the line that was sent before it in a field of its own. */
+function asSent(row: JsonObject, content: JsonObject[]): JsonObject[] {
+  const lead = text(row.hookTextLead);
+  if (!lead) return content;
+  return [{ type: "text", text: `<system-reminder>\n${lead}\n${contentText(content)}\n</system-reminder>` }];
+}
+
 export function userRow(harness: Harness, row: JsonObject): RowReading {
   const content = blocksOf(object(row.message).content);
   const calls = content.flatMap((block) => (block.type === "tool_result" ? (text(block.tool_use_id) ?? []) : []));
-  if (calls.length === 0)
+  if (calls.length === 0) {
+    const sent = asSent(row, content);
     return {
-      claims: [...typedClaims(row, content), ...userInjections(row, textsOf(content))],
-      entry: { role: "user", content },
+      claims: [...typedClaims(row, content), ...userInjections(row, textsOf(sent))],
+      entry: { role: "user", content: sent },
     };
+  }
   const result = object(row.toolUseResult);
   const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
   const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
