@@ -15,7 +15,7 @@ async function buildCommand() {
     entryPoints: {
       reins: "cli/main.ts",
       "recorder-worker": "collector/recorder/worker.ts",
-      "forwarding-worker": "collector/export/worker.ts",
+      "forwarding-worker": "collector/actions/forwarding-worker.ts",
       "checking-worker": "collector/actions/health/checking-worker.ts",
       dashboard: "collector/dashboard/server.ts",
       "import-worker": "collector/transcripts/import-worker.ts",

@@ -1,3 +1,4 @@
+import { sessionBreaches } from "../../collector/actions/rules/breaches";
 import type { BackendOptions } from "../../collector/export/backend";
 import { displayUrl } from "../../collector/http/upstream";
 import { reinsHome } from "../../collector/system/home";
@@ -18,7 +19,7 @@ export async function exportSession(prefix: string, options: ExportOptions): Pro
   if (running) await refuseOwnAddress(backend, "--otlp", [running.otlp, running.proxy, running.dashboard]);
   const store = openCaughtUp();
   const id = onlySession(store, prefix);
-  const from = loadExportable(store, id, backend.withContent);
+  const from = loadExportable(store, id, backend.withContent, sessionBreaches);
   if (!from) throw new Error(`Session ${id} is gone.`);
 
   const sender = new (await import("../../collector/export/sender")).Sender(backend);

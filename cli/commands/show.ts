@@ -1,4 +1,6 @@
+import { sessionBreaches } from "../../collector/actions/rules/breaches";
 import { hookOutput, type LoadFact } from "../../core/model/facts";
+import { withBreaches } from "../../core/model/timeline";
 import type { HookRun, Session } from "../../core/model/vocabulary";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { factLoader } from "../../db/evidence/facts";
@@ -33,8 +35,9 @@ function publicForm(session: Session, load: LoadFact): object {
 
 export function show(prefix: string, { json }: JsonOption, store = openCaughtUp()): void {
   const id = onlySession(store, prefix);
-  const session = loadSession(store, id);
-  if (!session) throw new Error(`Session ${id} is gone.`);
+  const stored = loadSession(store, id);
+  if (!stored) throw new Error(`Session ${id} is gone.`);
+  const session = withBreaches(stored, sessionBreaches(store, id));
   if (json) printJson(publicForm(session, factLoader(store)));
   else print(replayLines(session, factLoader(store)));
 }

@@ -133,6 +133,7 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
       round.hooks.filter(({ leads }) => !leads),
       load,
     ),
+    ...(round.breaches ?? []).map(({ rule, text }) => shown(`Broke ${rule.path}:${rule.line}. ${text}`, "yellow")),
     ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
     ...round.marks.flatMap(markLines),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),

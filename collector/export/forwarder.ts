@@ -7,6 +7,7 @@ import {
   acknowledgedSpans,
   changedSessions,
   type Exportable,
+  type Judge,
   lastHeard,
   liveEvidence,
   loadExportable,
@@ -44,6 +45,7 @@ export class Forwarder {
     private readonly since: number,
     private readonly tell: (message: string) => void,
     private readonly clock: () => number = Date.now,
+    private readonly judge?: Judge,
   ) {
     this.id = backendId(backend);
     this.shown = displayUrl(new URL(backend.url));
@@ -88,7 +90,7 @@ export class Forwarder {
   private async forward(id: string, revision: number): Promise<number> {
     const heardAt = lastHeard(this.store, id);
     if (heardAt === undefined) return this.clock();
-    const from = loadExportable(this.store, id, this.backend.withContent);
+    const from = loadExportable(this.store, id, this.backend.withContent, this.judge);
     if (!from) return Number.POSITIVE_INFINITY;
     const taken = new Set(acknowledgedSpans(this.store, this.id, id));
     const onTaken = (spans: string[]): void => {

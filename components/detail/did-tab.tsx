@@ -5,6 +5,7 @@ import type { OutputBlock } from "@/core/model/facts";
 import type { Round } from "@/core/model/vocabulary";
 import { preview } from "@/core/util/text";
 import { AlertCard } from "../alerts/alert-card";
+import { BreachCard } from "../replay/breach";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Markdown } from "../text/markdown";
@@ -61,6 +62,9 @@ export function DidTab({ round }: { round: Round }): ReactNode {
             .map((alert) => (
               <AlertCard key={alert.id} alert={alert} project={project} />
             ))}
+          {shown.breaches?.map((breach, index) => (
+            <BreachCard key={index} breach={breach} />
+          ))}
           {shown.retries.map((retry, index) => (
             <Failure key={retry.id} label={`attempt ${index + 1} failed`} status={retry.status} error={retry.error} />
           ))}

@@ -1,6 +1,6 @@
 // A bar for each round: the size of its context window, stacked by source.
 
-import { Ban, CircleX, FoldVertical, Hand, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
+import { Ban, CircleX, FoldVertical, Hand, ListX, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
 import { isNotable, isOpen, roundTitle, SOURCE_NAMES } from "@/core/model/describe";
 import type { RoundStep } from "@/core/model/timeline";
@@ -22,6 +22,7 @@ function markOf(round: Round, alert?: Alert): { icon: LucideIcon; tone: string }
   if (round.marks.some((mark) => mark.kind === "compaction")) return { icon: FoldVertical, tone: "text-accent" };
   if (round.end?.by === "human" || round.marks.some((mark) => mark.kind === "steer"))
     return { icon: Hand, tone: "text-by-human" };
+  if (round.breaches) return { icon: ListX, tone: "text-warn" };
   return isNotable(round) ? { icon: CircleX, tone: "text-warn" } : undefined;
 }
 

@@ -31,6 +31,7 @@ import { scriptNameIn } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine, SaidLine } from "../ui/status";
+import { BreachLine } from "./breach";
 import { useReplay } from "./replay-context";
 
 const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
@@ -182,6 +183,9 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
             <CallLine call={call} />
             <SaidLine said={call.decision.said} />
           </Fragment>
+        ))}
+        {round.breaches?.map((breach, index) => (
+          <BreachLine key={index} breach={breach} />
         ))}
         {round.hooks.filter(hookWentWrong).map((hook, index) => (
           <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">

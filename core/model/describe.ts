@@ -186,6 +186,7 @@ export function isNotable(round: Round): boolean {
     round.state === "failed" ||
     round.kind === "compaction" ||
     round.retries.length > 0 ||
+    round.breaches !== undefined ||
     round.toolCalls.some(
       (call) =>
         call.failed ||
@@ -200,12 +201,16 @@ export function isNotable(round: Round): boolean {
   );
 }
 
+/** One line has no room for Markdown's marks. */
+export function withoutMarks(text: string): string {
+  return text.replace(/\*\*|`|(?<=^| )#{1,4} /g, "");
+}
+
 /** What a round said, or what it was for. */
 export function roundTitle({ kind, purpose, state, error, text, toolCalls }: Round): string {
   if (kind === "compaction") return "Summarised the conversation";
   if (kind === "auxiliary") return `Side request${purpose ? `: ${purpose}` : ""}`;
-  // One line has no room for Markdown's marks.
-  if (text || toolCalls.length > 0) return text.replace(/\*\*|`|(?<=^| )#{1,4} /g, "");
+  if (text || toolCalls.length > 0) return withoutMarks(text);
   return state === "waiting" ? "No response yet" : (error ?? "No text");
 }
 
@@ -240,7 +245,10 @@ export function headline({ turns, rounds, counts }: Session): string {
     .filter(({ outcome }) => outcome === "failed" || outcome === "timed_out").length;
   const failedChecks = calls.filter(failedQuietly).length;
   const retried = count((round) => round.retries.length > 0);
+  const broken = rounds.flatMap(({ breaches = [] }) => breaches.map(({ rule }) => rule.id));
+  const rules = new Set(broken).size;
   const clauses = [
+    rules > 0 && `the agent broke ${plural(rules, "rule")}${broken.length > rules ? ` ${times(broken.length)}` : ""}`,
     ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),
     counts.failed > 0 && `${counts.failed} of ${plural(calls.length, "tool call")} failed`,
     failedChecks > 0 && `${plural(failedChecks, "check")} failed with no error code`,

@@ -2,6 +2,7 @@
 
 import type { Enforced } from "./enforcement";
 import type { Example } from "./health";
+import type { Breach } from "./vocabulary";
 
 /** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
 export type RuleCheck =
@@ -78,12 +79,8 @@ export interface SessionEvents {
   stops?: { round: string; at: number; call?: string; by: string[] }[];
 }
 
-export interface RuleBreach extends Example {
+export interface RuleBreach extends Example, Omit<Breach, "rule"> {
   at: number;
-  call?: string;
-  /** Whether the rule was in that round's request. Left out where the record does not tell. */
-  wasInWindow?: boolean;
-  unsent?: "subagent" | "compaction" | "not_loaded";
 }
 
 /** How a rule fared in one wording, or before it was written. */

@@ -2,6 +2,7 @@
 
 import { groupBy } from "../util/collections";
 import {
+  type Breach,
   inAgentLoop,
   MAIN_THREAD,
   type Round,
@@ -89,4 +90,11 @@ export function stepOfTyped(
   const round = rounds.find((own) => (call ? own.toolCalls.some(({ id }) => id === call) : holds(own)));
   const turn = round ? undefined : turns.find(holds);
   return round ? { round: round.id } : turn && { turn: turn.id };
+}
+
+export function withBreaches(session: Session, breaches: Breach[] = []): Session {
+  if (breaches.length === 0) return session;
+  const byRound = groupBy(breaches, ({ round }) => round);
+  const rounds = session.rounds.map((own) => (byRound.has(own.id) ? { ...own, breaches: byRound.get(own.id) } : own));
+  return { ...session, rounds };
 }

@@ -198,6 +198,18 @@ export const WARM_UP = "cache warm-up";
 
 export type Fidelity = "exact" | "verified" | "partial";
 
+export interface Breach {
+  /** As it is today. `path` is from the repository's root, and `kind` is that of its first check. */
+  rule: { id: string; path: string; line: number; text: string; kind?: string };
+  round: string;
+  call?: string;
+  /** What happened. */
+  text: string;
+  /** Whether the rule was in that round's request. Left out where the record does not tell. */
+  wasInWindow?: boolean;
+  unsent?: "subagent" | "compaction" | "not_loaded";
+}
+
 export interface Round {
   id: string;
   kind: RoundKind;
@@ -233,6 +245,8 @@ export interface Round {
   retries: Retry[];
   /** What happened after this round and before the next. */
   marks: Mark[];
+  /** The project's rules that it broke. They are never stored, but added by `withBreaches` when someone looks. */
+  breaches?: Breach[];
   /** Who started a compaction. */
   start?: Decision;
   end?: Decision;

@@ -1,7 +1,7 @@
 // What an export reads, and the record of what each backend has acknowledged.
 
 import { and, eq, gt, gte, inArray, isNull, max, ne, or } from "drizzle-orm";
-import type { Session } from "../../core/model/vocabulary";
+import type { Breach, Session } from "../../core/model/vocabulary";
 import { storesBehind } from "../../core/protocols/reins-spans/read";
 import { SessionSpans } from "../../core/sharing/otlp/spans";
 import { type Trace, tracesOf } from "../../core/sharing/otlp/traces";
@@ -20,7 +20,10 @@ export interface Exportable {
   copied: Set<string>;
 }
 
-export function loadExportable(store: Store, id: string, withContent: boolean): Exportable | undefined {
+/** Finds the rules that a session broke, which takes the project's files. */
+export type Judge = (store: Store, session: string) => Breach[] | undefined;
+
+export function loadExportable(store: Store, id: string, withContent: boolean, judge?: Judge): Exportable | undefined {
   const own = storeId(store);
   return reading(store, () => {
     const contexts = loadMasked(store, id);
@@ -28,7 +31,13 @@ export function loadExportable(store: Store, id: string, withContent: boolean): 
     const { session } = contexts;
     const known = sessionFacts(store, id);
     const copied = copiedRounds(store, session);
-    const spans = new SessionSpans({ contexts, withContent, copied, stores: [...storesBehind(known), own] });
+    const spans = new SessionSpans({
+      contexts,
+      withContent,
+      copied,
+      stores: [...storesBehind(known), own],
+      judge: () => judge?.(store, id),
+    });
     return { session, traces: tracesOf(session, known), spans, copied };
   });
 }

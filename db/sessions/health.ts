@@ -68,6 +68,14 @@ export function healthOfSessions(store: Store, project: string, from: number): S
   return healthWhere(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
 }
 
+export function readyHealth(store: Store, project: string): SessionHealth[] {
+  return healthWhere(store, and(isNotNull(sessionHealth.session), ofLocalProject(store, project)));
+}
+
+export function healthOfSession(store: Store, id: string): SessionHealth[] {
+  return healthWhere(store, eq(sessions.id, id));
+}
+
 /** The latest first. */
 function* workOutMissing(store: Store, wanted: SQL | undefined): Generator<{ done: number; total: number }> {
   const waiting = store

@@ -9,6 +9,7 @@ import type { TextVersion } from "../../core/analysis/rules/identity";
 import { instructionsIn } from "../../core/analysis/rules/session-events";
 import { loadAs } from "../../core/model/facts";
 import type { RuleEvent } from "../../core/model/rules";
+import type { SessionHealth } from "../../core/model/session-use";
 import { remembered } from "../../core/util/memo";
 import type { Masker } from "../../core/util/secrets/masker";
 import { factLoader } from "../evidence/facts";
@@ -16,12 +17,11 @@ import { sessionHealth } from "../schema";
 import type { Store } from "../store/connection";
 import { loadSession } from ".";
 import { loadContexts } from "./contexts";
-import { healthOfSessions } from "./health";
+import { healthOfSession, healthOfSessions, readyHealth } from "./health";
 import { keptMaskerOf } from "./masked";
 
-/** `project` has slashes. */
-export function ruleHistory(store: Store, project: string, from = 0): RuleHistory {
-  const sessions = healthOfSessions(store, project, from).flatMap(({ use: { session, root }, vitals }) => {
+function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
+  const sessions = health.flatMap(({ use: { session, root }, vitals }) => {
     const own = eq(sessionHealth.session, session);
     const events = store.select({ events: sessionHealth.events }).from(sessionHealth).where(own).get()?.events;
     return events ? { ...events, session, root, vitals } : [];
@@ -45,6 +45,20 @@ export function ruleHistory(store: Store, project: string, from = 0): RuleHistor
   const mask = (session: string, text: string): string =>
     remembered(maskers, session, () => keptMaskerOf(store, session, { id: session })).maskText(text);
   return { sessions, withTexts, mask };
+}
+
+/** `project` has slashes. */
+export function ruleHistory(store: Store, project: string, from = 0): RuleHistory {
+  return historyFrom(store, healthOfSessions(store, project, from));
+}
+
+/** Without the sessions that are still to be worked out, which could take a minute. */
+export function readyHistory(store: Store, project: string): RuleHistory {
+  return historyFrom(store, readyHealth(store, project));
+}
+
+export function sessionHistory(store: Store, id: string): RuleHistory {
+  return historyFrom(store, healthOfSession(store, id));
 }
 
 /** The instruction files that the sessions had, but for the versions whose digests are `known`. */

@@ -1,13 +1,15 @@
 "use client";
 
 import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
+import { useLoading } from "@/components/hooks/use-loading";
 import { DeleteSession } from "@/components/replay/delete-session";
 import { SessionLinks } from "@/components/replay/session-links";
 import { type ReplaySource, SourceContext, type Views } from "@/components/replay/source";
 import { ReplayScreen } from "@/components/replay-screen";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { Failed, Loading } from "@/components/ui/placeholder";
-import type { Session } from "@/core/model/vocabulary";
+import { withBreaches } from "@/core/model/timeline";
+import type { Breach, Session } from "@/core/model/vocabulary";
 import { SHARE_ROUTE } from "@/core/sharing/files/vocabulary";
 import { errorMessage } from "@/core/util/text";
 import { applyUpdate, type SessionUpdate } from "@/core/views/session-update";
@@ -50,6 +52,17 @@ function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
   return { session: applyUpdate(shown?.session.rounds ?? [], update), revision: update.revision };
 }
 
+/** Judging a long session takes a while, so a live one is judged again only when a turn has ended. */
+function useBreaches(api: string, session: Session | undefined): Session | undefined {
+  const lastEnd = session && (session.rounds.findLast(({ end }) => end)?.id ?? "");
+  const load = useCallback(
+    async (signal: AbortSignal) => (lastEnd === undefined ? [] : getJson<Breach[]>(`${api}/breaches`, signal)),
+    [api, lastEnd],
+  );
+  const { value: breaches } = useLoading(load);
+  return useMemo(() => session && withBreaches(session, breaches), [session, breaches]);
+}
+
 export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpdate }): ReactNode {
   const source = useMemo(() => sourceAt(api), [api]);
   const [shown, setShown] = useState(() => initial && updated(undefined, initial));
@@ -66,18 +79,19 @@ export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpd
     [api],
   );
   useFollowing(loadUpdate, initial?.revision);
-  if (!shown && problem)
+  const session = useBreaches(api, shown?.session);
+  if (!session && problem)
     return <Failed isPage title="The session could not be loaded" reason={problem} onRetry={() => location.reload()} />;
-  if (!shown) return <Loading className="max-w-3xl p-4 pt-5" />;
+  if (!session) return <Loading className="max-w-3xl p-4 pt-5" />;
   return (
     <SourceContext value={source}>
       <ReplayScreen
-        session={shown.session}
-        links={<SessionLinks session={shown.session} />}
+        session={session}
+        links={<SessionLinks session={session} />}
         actions={
           <>
-            <ShareSession session={shown.session} ask={askShare} />
-            <DeleteSession title={shown.session.title} onDelete={() => deleteSession(api)} />
+            <ShareSession session={session} ask={askShare} />
+            <DeleteSession title={session.title} onDelete={() => deleteSession(api)} />
           </>
         }
       />

@@ -66,11 +66,11 @@ function toolingOf({ project, tree }: Subject, root: string): RuleSubject["tooli
 }
 
 /** `folder` is whole, with links followed. Without a store, there are only the rules. */
-export function ruleSubject(folder: string, store: Store | undefined, from?: number): RuleSubject {
+export function ruleSubject(folder: string, store: Store | undefined, from?: number, read = ruleHistory): RuleSubject {
   const [checkout] = checkoutsOf(store ? homeOf(store) : reinsHome(), folder);
   const root = withSlashes(checkout?.root ?? folder);
   const onDisk = subjectOf(checkout?.root ?? folder);
-  const history = store ? ruleHistory(store, root, from) : NO_HISTORY;
+  const history = store ? read(store, root, from) : NO_HISTORY;
   const sent = history.sessions.flatMap(({ windows }) => windows.flatMap(({ files }) => Object.keys(files)));
   const sources = sourcesOf(onDisk, root, new Set(sent));
   const today = sources.filter(isInstructions);

@@ -2,6 +2,7 @@
 
 import type { Example } from "../../model/health";
 import type { Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
+import type { Breach } from "../../model/vocabulary";
 import type { Surroundings } from "../../rules/evaluator";
 import type { Tooling } from "../../rules/evaluator/commands";
 import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";
@@ -91,6 +92,22 @@ export class Coverage {
       rules,
       problems,
     };
+  }
+
+  /** Undefined where no rule has a check. A fork has the breaches of the rounds that it copied too. */
+  breachesIn(history: RuleHistory): Breach[] | undefined {
+    const checked = this.entries.filter(({ compiled }) => compiled.length > 0);
+    if (checked.length === 0) return undefined;
+    const counted = countAll(checked, history, this.lineage, this.surroundings);
+    return checked.flatMap((entry) => {
+      const { id, path, line, text, checks, compiled } = entry;
+      const rule = { id, path, line, text: preview(text, 300), kind: checks[0]?.kind };
+      const { breaches } = counted(entry);
+      if (runawaysIn(compiled).length > 0) return [];
+      return breaches
+        .toReversed()
+        .map(({ session, at: _at, ...own }) => ({ ...own, rule, text: preview(history.mask(session, own.text), 300) }));
+    });
   }
 
   /** `rule` is an id or some of its words. Without one, the draft is tried on all history. */

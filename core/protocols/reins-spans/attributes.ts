@@ -3,6 +3,7 @@
 import { windowTokens } from "../../model/usage";
 import {
   type Alert,
+  type Breach,
   type CitedRule,
   type Decision,
   type HookRun,
@@ -146,6 +147,14 @@ export function retryEvent({ id, status, error, usage }: Retry, at: number, quot
 export function refusalEvent({ outcome, decision }: ToolCall, at: number): SpanEvent {
   const message = `Decided by: ${decision.by} (${decision.mechanism}) ${decision.rule ?? ""}`.trim();
   return { name: "exception", at, attributes: { "exception.type": outcome, "exception.message": message } };
+}
+
+export function breachEvent({ rule, call, text, wasInWindow, unsent }: Breach, at: number, quote: Quote): SpanEvent {
+  return event("breach", at, {
+    ...under("rule", { ...rule, text: quote(rule.text) }),
+    ...{ call, unsent, in_window: wasInWindow },
+    message: quote(text),
+  });
 }
 
 export function alertEvent(alert: Alert, quote: Quote): SpanEvent {

@@ -1,10 +1,11 @@
 // Each step of a trace as a span in the GenAI conventions, with what Reins knows besides. See docs/export.md.
 
 import { roundUsage } from "../../model/usage";
-import { type Alert, inAgentLoop, type Round, type Session } from "../../model/vocabulary";
+import { type Alert, type Breach, inAgentLoop, type Round, type Session } from "../../model/vocabulary";
 import {
   type Attributes,
   alertEvent,
+  breachEvent,
   decisionAttributes,
   hookEvent,
   markEvent,
@@ -19,7 +20,7 @@ import {
 } from "../../protocols/reins-spans/attributes";
 import type { MaskedContexts } from "../../session/context/masked-contexts";
 import { callDetail, roundDetail, turnDetail } from "../../session/details";
-import { groupBy } from "../../util/collections";
+import { groupBy, once } from "../../util/collections";
 import { boundedJson, cut, inputAttributes, outputMessages, textMessage } from "./content";
 import type { PlannedSpan } from "./traces";
 
@@ -41,6 +42,8 @@ export interface Exporting {
   stores: string[];
   /** The rounds that count in another session, such as the one that this was forked from. */
   copied: Set<string>;
+  /** It is called once, and only if a span is sent. Undefined where the session cannot be judged. */
+  judge(): Breach[] | undefined;
 }
 
 type StepOf<Kind extends PlannedSpan["of"]> = Extract<PlannedSpan, { of: Kind }>;
@@ -53,6 +56,11 @@ export class SessionSpans {
   private readonly session: Session;
   private readonly alerts: Map<string, Alert[]>;
   private readonly quote: Quote;
+  private readonly breaches = once(() => {
+    const { judge, contexts, copied } = this.exporting;
+    const own = judge()?.filter(({ round }) => !copied.has(round));
+    return own && groupBy(contexts.masker.maskData(own), ({ round }) => round);
+  });
 
   constructor(private readonly exporting: Exporting) {
     this.session = exporting.contexts.session;
@@ -131,6 +139,7 @@ export class SessionSpans {
       ...under("reins.start", decisionAttributes(turn?.start, quote)),
       "reins.denied_calls": denied.length,
       "reins.alerts": this.alertKinds(all),
+      "reins.breaches": this.breachesOf(all)?.length,
     });
     const hooks = turn?.hooks.map((run) => hookEvent(run, startedAt, quote)) ?? [];
     return { ...body, events: [...hooks, ...(turn?.marks.map((mark) => markEvent(mark, startedAt, quote)) ?? [])] };
@@ -198,6 +207,7 @@ export class SessionSpans {
         ...round.hooks.map((run) => hookEvent(run, run.leads ? startedAt : endedAt, quote)),
         ...round.marks.map((mark) => markEvent(mark, endedAt, quote)),
         ...(this.alerts.get(id) ?? []).map((alert) => alertEvent(alert, quote)),
+        ...(this.breachesOf([round]) ?? []).map((breach) => breachEvent(breach, endedAt, quote)),
       ],
     };
   }
@@ -229,6 +239,11 @@ export class SessionSpans {
         ...under("reins.decision", decisionAttributes(call.decision, this.quote)),
       },
     };
+  }
+
+  private breachesOf(rounds: Round[]): Breach[] | undefined {
+    const byRound = this.breaches();
+    return byRound && rounds.flatMap(({ id }) => byRound.get(id) ?? []);
   }
 
   private alertKinds(rounds: Round[]): string[] | undefined {

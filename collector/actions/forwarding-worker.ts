@@ -5,8 +5,9 @@ import { parentPort, workerData } from "node:worker_threads";
 import { closingTime } from "../../core/sharing/otlp/due";
 import { errorMessage } from "../../core/util/text";
 import { openStore } from "../../db/store/open";
-import { Forwarder } from "./forwarder";
-import type { ForwardingSetup } from "./start";
+import { Forwarder } from "../export/forwarder";
+import type { ForwardingSetup } from "../export/start";
+import { sessionBreaches } from "./rules/breaches";
 
 /** What a slow backend has not taken by then is sent at the next start. */
 const CLOSE_TIMEOUT_MS = 2000;
@@ -21,9 +22,8 @@ function tell(message: string): void {
   lastMessage = message;
 }
 
-const forwarder = new Forwarder(openStore(home), backend, since, tell, () =>
-  isClosing ? closingTime(Date.now()) : Date.now(),
-);
+const clock = (): number => (isClosing ? closingTime(Date.now()) : Date.now());
+const forwarder = new Forwarder(openStore(home), backend, since, tell, clock, sessionBreaches);
 const pass = (): Promise<void> =>
   forwarder.pass().catch((error) => tell(`Forwarding is held up: ${errorMessage(error)}`));
 parentPort?.once("message", () => {
