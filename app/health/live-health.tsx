@@ -4,11 +4,11 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback } from "react";
 import { type HealthProps, HealthScreen } from "@/components/health/health-screen";
 import { HEALTH_ROUTE, type HealthAnswer, type HealthRequest } from "@/core/analysis/health/requests";
-import { type CheckAnswer, type CheckRequest, RULES_ROUTE } from "@/core/analysis/rules/requests";
+import { RULES_ROUTE, type RuleAnswer, type RuleRequest } from "@/core/analysis/rules/requests";
 import { errorMessage } from "@/core/util/text";
 import { postJson } from "../get-json";
 
-export function LiveHealth(props: Omit<HealthProps, "ask" | "askCheck">): ReactNode {
+export function LiveHealth(props: Omit<HealthProps, "ask" | "askRules">): ReactNode {
   const router = useRouter();
   const { project } = props;
   const ask = useCallback(
@@ -23,9 +23,9 @@ export function LiveHealth(props: Omit<HealthProps, "ask" | "askCheck">): ReactN
     },
     [project, router],
   );
-  const askCheck = useCallback(
-    async (request: CheckRequest): Promise<CheckAnswer> => {
-      const answer = await postJson<CheckAnswer>(RULES_ROUTE, { project, ...request }).catch((error) => ({
+  const askRules = useCallback(
+    async (request: RuleRequest): Promise<RuleAnswer> => {
+      const answer = await postJson<RuleAnswer>(RULES_ROUTE, { project, ...request }).catch((error) => ({
         problem: errorMessage(error),
       }));
       if (request.digest) router.refresh();
@@ -33,5 +33,5 @@ export function LiveHealth(props: Omit<HealthProps, "ask" | "askCheck">): ReactN
     },
     [project, router],
   );
-  return <HealthScreen {...props} ask={ask} askCheck={askCheck} />;
+  return <HealthScreen {...props} ask={ask} askRules={askRules} />;
 }

@@ -101,6 +101,14 @@ export function addImprovingCommands(program: Command): void {
         "draft a permission rule or a hook for a rule: its id, FILE:LINE or some of its words",
       ).conflicts(["check", "rule", "installCommand"]),
     )
+    .addOption(
+      new Option("--unenforce <rule>", "take a rule's permission rule or hook out again").conflicts([
+        "enforce",
+        "check",
+        "rule",
+        "installCommand",
+      ]),
+    )
     .option("--check <json>", "try this check on history, and offer to add it to reins.json")
     .option("--rule <words>", "the rule that the check is for: its id, or some of its words")
     .addOption(
@@ -111,11 +119,12 @@ export function addImprovingCommands(program: Command): void {
     )
     .option("-y, --yes", "write without asking")
     .option("--json", "print JSON")
-    .action(async (folder, options) =>
-      options.enforce === undefined
+    .action(async (folder, options) => {
+      const rule = options.enforce ?? options.unenforce;
+      return rule === undefined
         ? (await import("../commands/rules")).rules(projectAt(folder), options)
-        : (await import("../commands/enforce")).enforce(projectAt(folder), options.enforce, options),
-    );
+        : (await import("../commands/enforce")).enforce(projectAt(folder), rule, options);
+    });
 
   program
     .command("eval")

@@ -61,3 +61,9 @@ export function replaceFile(path: string, before: string, after: string): void {
     rmSync(draft, { force: true });
   }
 }
+
+/** Only if the file still holds `before`. */
+export function removeFile(path: string, before: string): void {
+  if (readExactly(path) !== before) throw new Error(`${path} has changed since the draft.`);
+  rmSync(path, { force: true });
+}

@@ -1,10 +1,10 @@
-import { Check, EyeOff, Wrench } from "lucide-react";
+import { Check, EyeOff, ShieldCheck, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { placeOf, type ReportedFinding } from "@/core/analysis/health/report";
 import { countsOf, isFromHistory, lossOf, progressOfFinding } from "@/core/analysis/health/wording";
 import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
-import { sessionPath } from "@/core/model/paths";
+import { rulePath, sessionPath } from "@/core/model/paths";
 import { CopyPrompt } from "../alerts/copy-prompt";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
@@ -58,13 +58,14 @@ function Facts({ finding }: { finding: Finding }): ReactNode {
 
 interface FindingRowProps {
   finding: ReportedFinding;
+  project: string;
   startsOpen: boolean;
   /** Left out where the project's files cannot be written. */
   onEdit?(editing: Editing): void;
 }
 
-export function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): ReactNode {
-  const { severity, status, repair, seenIn, examples = [], progress } = finding;
+export function FindingRow({ finding, project, startsOpen, onEdit }: FindingRowProps): ReactNode {
+  const { severity, status, repair, seenIn, examples = [], progress, rule } = finding;
   const head = (
     <>
       <SeverityIcon severity={severity} />
@@ -84,6 +85,16 @@ export function FindingRow({ finding, startsOpen, onEdit }: FindingRowProps): Re
               <Button onClick={() => onEdit({ action: "fix", finding })}>
                 <Wrench size={13} /> Fix it
               </Button>
+            )}
+            {rule?.canEnforce && (
+              <Link href={rulePath(project, rule.id, "enforce")} className="control">
+                <ShieldCheck size={13} /> Enforce
+              </Link>
+            )}
+            {rule && (
+              <Link href={rulePath(project, rule.id)} className="control">
+                Open the rule
+              </Link>
             )}
             <CopyPrompt finding={finding} />
             {seenIn && examples.length === 0 && (

@@ -58,6 +58,7 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
                 // A link on this page unfolds it too.
                 key={String(finding.id === opened)}
                 finding={finding}
+                project={project}
                 startsOpen={opened ? finding.id === opened : (hasFew || finding === shown[0]) && severity !== "info"}
                 onEdit={isAway ? undefined : setEditing}
               />

@@ -3,12 +3,12 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { arithmeticOf, basisOf, headlineOf, POINTS, type Report } from "@/core/analysis/health/report";
 import { leadOf } from "@/core/analysis/health/wording";
+import type { AskRules } from "@/core/analysis/rules/requests";
 import { healthPath } from "@/core/model/paths";
 import type { Rules } from "@/core/model/rules";
 import { formatAge } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { useNow } from "../hooks/use-now";
-import type { AskCheck } from "../rules/check-dialog";
 import { RulesTab } from "../rules/rules-tab";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
@@ -30,7 +30,7 @@ export interface HealthProps extends TrendTabProps {
   ask: Ask;
   /** Only for the Rules tab. */
   coverage?: Rules;
-  askCheck: AskCheck;
+  askRules: AskRules;
 }
 
 function ScoreCard({ report }: { report: Report }): ReactNode {
@@ -107,7 +107,7 @@ export function HealthScreen({
   report,
   ask,
   coverage,
-  askCheck,
+  askRules,
   ...overTime
 }: HealthProps): ReactNode {
   const router = useRouter();
@@ -167,7 +167,7 @@ export function HealthScreen({
         ))}
       </nav>
       {tab === "trend" && <TrendTab project={project} {...overTime} />}
-      {tab === "rules" && coverage && <RulesTab coverage={coverage} ask={askCheck} />}
+      {tab === "rules" && coverage && <RulesTab coverage={coverage} ask={askRules} onWritten={scan} />}
       {tab === "map" && report && <MapTab report={report} now={now} />}
       {tab === "findings" && report && (
         <FindingsTab report={report} show={query.show} opened={query.finding} ask={ask} />

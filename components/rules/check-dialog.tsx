@@ -1,7 +1,7 @@
-// Drafts a check by hand, shows what it makes of history and what it would write, and writes it once the user agrees.
+// Drafts, changes or removes a check, shows what it makes of history and what it would write, and writes it once the user agrees.
 
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { CheckAnswer, CheckRequest } from "@/core/analysis/rules/requests";
+import type { AskRules, RuleAnswer } from "@/core/analysis/rules/requests";
 import { trialSentence } from "@/core/analysis/rules/wording";
 import type { Rule, RuleCheck } from "@/core/model/rules";
 import { CHECK_FORMS, CHECK_SYNTAX, type CheckField } from "@/core/rules/forms";
@@ -12,8 +12,6 @@ import { Button } from "../ui/button";
 import { Section } from "../ui/section";
 import { Ticked } from "../ui/ticked";
 import { Occasion, Periods } from "./occasions";
-
-export type AskCheck = (request: CheckRequest) => Promise<CheckAnswer>;
 
 type Values = Record<string, string>;
 
@@ -74,38 +72,54 @@ function Field({
   );
 }
 
-export function CheckDialog({ rule, ask, onClose }: { rule: Rule; ask: AskCheck; onClose(): void }): ReactNode {
+interface CheckDialogProps {
+  rule: Rule;
+  /** The written check that is being changed. */
+  old?: RuleCheck;
+  ask: AskRules;
+  onClose(): void;
+}
+
+export function CheckDialog({ rule, old, ask, onClose }: CheckDialogProps): ReactNode {
   const { id, text, checkFrom, checks } = rule;
   const dialog = useRef<HTMLDialogElement>(null);
-  const start = checkFrom === "reins.json" ? null : rule.check;
+  const start = old ?? (checkFrom === "reins.json" ? null : rule.check);
   const [kind, setKind] = useState(start?.kind ?? "run-before");
   const [values, setValues] = useState(valuesOf(start));
-  const check = useMemo(() => checkOf(kind, values), [kind, values]);
-  const [answer, setAnswer] = useState<CheckAnswer & { check?: object }>();
+  const [isRemoving, setRemoving] = useState(false);
+  const request = useMemo(() => {
+    const check = isRemoving ? undefined : checkOf(kind, values);
+    return check || isRemoving ? { rule: id, check, old } : undefined;
+  }, [id, old, kind, values, isRemoving]);
+  const [tried, setTried] = useState<{ answer: RuleAnswer; request?: object }>();
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
-    if (!check) return setAnswer(undefined);
+    if (!request) return setTried(undefined);
     return afterPause(TYPING_PAUSE_MS, async (signal) => {
-      const tried = await ask({ rule: id, check });
-      if (!signal.aborted) setAnswer({ ...tried, check });
+      const answer = await ask(request);
+      if (!signal.aborted) setTried({ answer, request });
     });
-  }, [ask, id, check]);
+  }, [ask, request]);
 
-  const draft = answer && "trial" in answer ? answer : undefined;
-  const isCurrent = answer?.check === check;
+  const answer = tried?.answer;
+  const draft = answer && "edit" in answer ? answer : undefined;
+  const isCurrent = tried?.request === request;
+  const changes = draft?.edit.before !== draft?.edit.after;
   const save = async (): Promise<void> => {
-    if (!check || !draft) return;
-    setAnswer({ ...draft, check: undefined });
-    const saved = await ask({ rule: id, check, digest: draft.digest });
-    if ("problem" in saved) setAnswer({ ...saved, check });
+    if (!request || !draft) return;
+    setTried({ answer: draft });
+    const saved = await ask({ ...request, digest: draft.digest });
+    if ("problem" in saved) setTried({ answer: saved, request });
     else dialog.current?.close();
   };
-  const examples = { Broken: draft?.trial.brokenExamples ?? [], Kept: draft?.trial.keptExamples ?? [] };
+  const trial = draft?.trial;
+  const examples = { Broken: trial?.brokenExamples ?? [], Kept: trial?.keptExamples ?? [] };
+  const title = isRemoving ? "Remove this check" : old ? "Change this check" : "Draft a check";
   return (
-    <dialog ref={dialog} onClose={onClose} aria-label="Draft a check" className="dialog">
-      <h2 className="font-semibold text-sm">Draft a check</h2>
-      <p className="code line-clamp-6 border-l-2 pl-3 text-soft">{text}</p>
-      <div className="grid grid-cols-[10rem_1fr] items-center gap-x-3 gap-y-2">
+    <dialog ref={dialog} onClose={onClose} aria-label={title} className="dialog">
+      <h2 className="font-semibold text-sm">{title}</h2>
+      <p className="code line-clamp-6 shrink-0 border-l-2 pl-3 text-soft">{text}</p>
+      <div hidden={isRemoving} className="grid grid-cols-[10rem_1fr] items-center gap-x-3 gap-y-2">
         <label htmlFor="check-kind" className="text-soft text-xs">
           Kind
         </label>
@@ -130,16 +144,18 @@ export function CheckDialog({ rule, ask, onClose }: { rule: Rule; ask: AskCheck;
           />
         ))}
       </div>
-      <p className="text-faint text-xs/5">
+      <p hidden={isRemoving} className="text-faint text-xs/5">
         <Ticked text={`It is broken when ${CHECK_FORMS[kind].brokenWhen}. ${CHECK_SYNTAX}`} />
-        {checks.length > 0 && (start ? " It replaces what is checked now." : " It is added to what is checked now.")}
+        {checks.length > 0 &&
+          !old &&
+          (start ? " It replaces what is checked now." : " It is added to what is checked now.")}
       </p>
       {draft && (
         <div className={`space-y-2 border-t pt-3 ${isCurrent ? "" : "opacity-50"}`}>
-          <p className="font-semibold">{trialSentence(draft.trial)}</p>
-          {draft.trial.periods.length > 1 && (
+          {trial && <p className="font-semibold">{trialSentence(trial)}</p>}
+          {trial && trial.periods.length > 1 && (
             <Section title="How often it was kept, with 95% intervals">
-              <Periods periods={draft.trial.periods} />
+              <Periods periods={trial.periods} />
             </Section>
           )}
           {Object.entries(examples).map(
@@ -152,17 +168,20 @@ export function CheckDialog({ rule, ask, onClose }: { rule: Rule; ask: AskCheck;
                 </Section>
               ),
           )}
-          <Section title={baseName(draft.edit.path)}>
-            <Diff before={draft.edit.before} after={draft.edit.after} path={draft.edit.path} foldsUnchanged />
-          </Section>
+          {changes && (
+            <Section title={baseName(draft.edit.path)}>
+              <Diff before={draft.edit.before} after={draft.edit.after} path={draft.edit.path} foldsUnchanged />
+            </Section>
+          )}
         </div>
       )}
       <div className="dialog-foot">
+        {old && <Button onClick={() => setRemoving(!isRemoving)}>{isRemoving ? "Keep it" : "Remove it"}</Button>}
         <output className={`min-w-0 flex-1 wrap-anywhere ${isCurrent ? "text-bad" : "text-faint"}`}>
           {isCurrent ? answer && "problem" in answer && answer.problem : "Trying it on history…"}
         </output>
         <Button onClick={() => dialog.current?.close()}>Cancel</Button>
-        <Button disabled={!draft || !isCurrent} onClick={save} className="control primary">
+        <Button disabled={!changes || !isCurrent} onClick={save} className="control primary">
           Write it
         </Button>
       </div>

@@ -1,4 +1,4 @@
-import { Check, CircleDashed } from "lucide-react";
+import { Check, CircleDashed, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { gutterOf } from "@/core/analysis/rules/wording";
 import type { Rule } from "@/core/model/rules";
@@ -23,6 +23,9 @@ export function Gutter({ rule }: { rule: Rule }): ReactNode {
       {status === "never_broken" && <Check size={13} />}
       {status === "never_applied" && <CircleDashed size={13} />}
       {gutterOf(rule)}
+      {rule.enforced && (
+        <ShieldCheck size={13} role="img" aria-label="enforced" className="ml-auto shrink-0 text-good" />
+      )}
     </span>
   );
 }

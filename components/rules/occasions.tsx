@@ -61,9 +61,10 @@ export function Periods({ periods }: { periods: RulePeriod[] }): ReactNode {
 interface OccasionProps {
   occasion: Omit<Example, "text"> & Partial<RuleBreach>;
   target?: "_blank";
+  isStopped?: boolean;
 }
 
-export function Occasion({ occasion, target }: OccasionProps): ReactNode {
+export function Occasion({ occasion, target, isStopped }: OccasionProps): ReactNode {
   const { session, round, at, text } = occasion;
   return (
     <Link
@@ -78,7 +79,11 @@ export function Occasion({ occasion, target }: OccasionProps): ReactNode {
             <span suppressHydrationWarning className="mr-auto whitespace-nowrap text-faint tabular-nums">
               {formatDate(at)}
             </span>
-            <Badge tone={occasion.wasInWindow === false ? "warn" : "quiet"}>{standingWords(occasion)}</Badge>
+            {isStopped ? (
+              <Badge tone="good">stopped</Badge>
+            ) : (
+              <Badge tone={occasion.wasInWindow === false ? "warn" : "quiet"}>{standingWords(occasion)}</Badge>
+            )}
           </>
         )}
       </span>

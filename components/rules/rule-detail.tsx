@@ -1,3 +1,4 @@
+import { ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { breachCauses, enforcedSentence, sizeOf, verdictOf } from "@/core/analysis/rules/wording";
 import type { Rule, RuleCheck } from "@/core/model/rules";
@@ -16,12 +17,19 @@ const ORIGINS = {
   pitfalls: "from the pitfall's trigger",
 };
 
-function CheckView({ check }: { check: RuleCheck }): ReactNode {
+function CheckView({ check, onChange }: { check: RuleCheck; onChange?(): void }): ReactNode {
   const { title, fields } = CHECK_FORMS[check.kind];
   const values = new Map(Object.entries(check));
   return (
     <dl className="grid grid-cols-[auto_1fr] gap-x-3 px-3 py-2">
-      <Fact name="Kind">{title}</Fact>
+      <Fact name="Kind">
+        {onChange && (
+          <Button onClick={onChange} className="float-right text-accent text-xs/5 hover:underline">
+            Change
+          </Button>
+        )}
+        {title}
+      </Fact>
       {fields.map(
         ({ name, label }) =>
           values.get(name) && (
@@ -34,8 +42,15 @@ function CheckView({ check }: { check: RuleCheck }): ReactNode {
   );
 }
 
-export function RuleDetail({ rule, onDraft }: { rule: Rule; onDraft(): void }): ReactNode {
-  const { path, line, text, checks, checkFrom, periods, breaches, examples, excused } = rule;
+interface RuleDetailProps {
+  rule: Rule;
+  /** With the written check that is to be changed. */
+  onDraft(old?: RuleCheck): void;
+  onEnforce(action: "enforce" | "unenforce"): void;
+}
+
+export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): ReactNode {
+  const { path, line, text, checks, checkFrom, periods, breaches, examples, excused, enforced, obstacle } = rule;
   const [showsAll, setShowsAll] = useState(false);
   // The examples are the first of the breaches, with their texts.
   const listed = [...examples, ...breaches.slice(examples.length, showsAll ? undefined : FEW)];
@@ -45,7 +60,7 @@ export function RuleDetail({ rule, onDraft }: { rule: Rule; onDraft(): void }): 
         <p className="font-semibold text-sm">{verdictOf(rule)}</p>
         <p className="code line-clamp-8 border-l-2 pl-3 text-soft">{text}</p>
         {breaches.length > 0 && <p className="text-soft text-xs/5">{breachCauses(rule)}</p>}
-        {rule.enforced && (
+        {enforced && (
           <p suppressHydrationWarning className="text-good text-xs/5 wrap-anywhere">
             {enforcedSentence(rule)}
           </p>
@@ -55,17 +70,32 @@ export function RuleDetail({ rule, onDraft }: { rule: Rule; onDraft(): void }): 
             Left out: {plural(excused, "occasion")} that a person asked for or approved.
           </p>
         )}
-        <div className="flex items-center justify-between gap-3">
-          <p className="text-faint text-xs wrap-anywhere">
-            {path}:{line}
-            <br />
-            {sizeOf(rule)}
-          </p>
-          <Button onClick={onDraft} className={checks.length > 0 ? "control" : "control primary"}>
+        {obstacle && checks.length > 0 && <p className="text-soft text-xs/5">It cannot be enforced. {obstacle}</p>}
+        <p className="text-faint text-xs wrap-anywhere">
+          {path}:{line} · {sizeOf(rule)}
+        </p>
+        <div className="flex flex-wrap gap-2">
+          {!obstacle && !enforced?.isCurrent && (
+            <Button
+              onClick={() => onEnforce("enforce")}
+              className={breaches.length > 0 || enforced ? "control primary" : "control"}
+            >
+              <ShieldCheck size={13} /> {enforced ? "Enforce again" : "Enforce"}
+            </Button>
+          )}
+          {enforced && <Button onClick={() => onEnforce("unenforce")}>Stop enforcing</Button>}
+          <Button onClick={() => onDraft()} className={checks.length > 0 ? "control" : "control primary"}>
             Draft a check
           </Button>
         </div>
       </div>
+      {enforced && enforced.caught.length > 0 && (
+        <Section title={enforced.caught.length > FEW ? "The latest that it stopped" : "What it stopped"}>
+          {enforced.caught.slice(0, FEW).map((stop, index) => (
+            <Occasion key={index} occasion={stop} isStopped />
+          ))}
+        </Section>
+      )}
       {periods.some(({ kept, broken }) => kept + broken > 0) && (
         <Section title="How often it was kept, with 95% intervals">
           <Periods periods={periods} />
@@ -86,7 +116,11 @@ export function RuleDetail({ rule, onDraft }: { rule: Rule; onDraft(): void }): 
       {checkFrom && checks.length > 0 && (
         <Section title={`Check, ${ORIGINS[checkFrom]}`}>
           {checks.map((check, index) => (
-            <CheckView key={index} check={check} />
+            <CheckView
+              key={index}
+              check={check}
+              onChange={checkFrom === "reins.json" ? () => onDraft(check) : undefined}
+            />
           ))}
         </Section>
       )}

@@ -2,21 +2,30 @@
 
 import { FileText } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { AskRules } from "@/core/analysis/rules/requests";
 import { coverageSentence, UNTOUCHED_NOTE, untouchedSections } from "@/core/analysis/rules/wording";
-import type { Rule, Rules } from "@/core/model/rules";
+import type { Rule, RuleCheck, Rules } from "@/core/model/rules";
 import { useKeys } from "../hooks/use-keys";
 import { useUrlState } from "../hooks/use-url-state";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
 import { Placeholder } from "../ui/placeholder";
-import { type AskCheck, CheckDialog } from "./check-dialog";
+import { CheckDialog } from "./check-dialog";
+import { EnforceDialog } from "./enforce-dialog";
 import { RuleDetail } from "./rule-detail";
 import { RuleFileView } from "./rule-file";
 
-export function RulesTab({ coverage, ask }: { coverage: Rules; ask: AskCheck }): ReactNode {
+interface RulesTabProps {
+  coverage: Rules;
+  ask: AskRules;
+  onWritten(): void;
+}
+
+export function RulesTab({ coverage, ask, onWritten }: RulesTabProps): ReactNode {
   const { files, problems } = coverage;
   const [query, setQuery] = useUrlState();
-  const [isDrafting, setDrafting] = useState(false);
+  const [drafting, setDrafting] = useState<{ old?: RuleCheck }>();
+  const action = query.do === "enforce" || query.do === "unenforce" ? query.do : undefined;
   const ofFile = (path: string): Rule[] => coverage.rules.filter((rule) => rule.path === path);
   const rules = files.flatMap(({ path }) => ofFile(path));
   const checked = rules.filter(({ check }) => check);
@@ -74,9 +83,28 @@ export function RulesTab({ coverage, ask }: { coverage: Rules; ask: AskCheck }):
             <CommandLine command="reins rules --install-command" />
           </div>
         </div>
-        {selected && <RuleDetail key={selected.id} rule={selected} onDraft={() => setDrafting(true)} />}
+        {selected && (
+          <RuleDetail
+            key={selected.id}
+            rule={selected}
+            onDraft={(old) => setDrafting({ old })}
+            onEnforce={(wanted) => setQuery({ rule: selected.id, do: wanted })}
+          />
+        )}
       </div>
-      {selected && isDrafting && <CheckDialog rule={selected} ask={ask} onClose={() => setDrafting(false)} />}
+      {selected && drafting && (
+        <CheckDialog rule={selected} {...drafting} ask={ask} onClose={() => setDrafting(undefined)} />
+      )}
+      {selected && selected.id === query.rule && action && (
+        <EnforceDialog
+          action={action}
+          rule={selected}
+          project={coverage.project}
+          ask={ask}
+          onWritten={onWritten}
+          onClose={() => setQuery({ do: undefined })}
+        />
+      )}
     </div>
   );
 }

@@ -1,9 +1,10 @@
-import { Check, CircleDashed, CircleX, Hourglass, Wrench } from "lucide-react";
+import { Check, CircleDashed, CircleX, Hourglass, ShieldCheck, Wrench } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { placeOf } from "@/core/analysis/health/report";
 import { causeSentence, countsOf, lossOf, progressOfFinding, uncheckedSentences } from "@/core/analysis/health/wording";
 import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
-import { healthPath } from "@/core/model/paths";
+import { healthPath, rulePath } from "@/core/model/paths";
 import { formatPeriod } from "@/core/util/days";
 import { formatCost, plural } from "@/core/util/format";
 import type { ProjectFindings, TopFindings } from "@/core/views/start-page/top-findings";
@@ -23,11 +24,13 @@ export interface FindingsState {
 }
 
 const ROW = "flex items-center gap-3 px-3 hover:bg-hover/60";
+const ACTION = "control w-22 shrink-0 justify-center";
 const MARK = "grid w-4 shrink-0 place-items-center";
 
 /** The line at cause and the way out, else a person's own words, else the advice. */
 function detailOf(finding: Finding): string {
   const { wayOut, check, examples: [latest] = [], message, fix } = finding;
+  if (finding.rule) return `${placeOf(finding)}. ${finding.evidence}`;
   const said = check === "repeated-correction" && latest?.text;
   const quoted = said && !message.includes(said) && `Most recently: “${said}”`;
   return [causeSentence(finding), wayOut].filter(Boolean).join(" ") || quoted || fix;
@@ -44,7 +47,7 @@ interface PartProps {
 }
 
 function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding; number: number }): ReactNode {
-  const { id, message, severity, progress, rounds } = finding;
+  const { id, message, severity, progress, rounds, rule } = finding;
   const detail = detailOf(finding);
   return (
     <li className={`${ROW} py-1`}>
@@ -64,15 +67,21 @@ function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding
         <span className="block font-medium leading-5">{lossOf(finding)}</span>
         <span className="block text-faint text-xs/5">{rounds ? `${plural(rounds, "round")} lost` : ""}</span>
       </p>
-      <Link href={healthPath(own.project, { finding: id })} className="control">
+      <Link href={rule ? rulePath(own.project, rule.id) : healthPath(own.project, { finding: id })} className="control">
         Show
       </Link>
-      <Button
-        onClick={() => onFix({ finding, project: own.project })}
-        className={`control ${!own.isAway && isDraftable(finding) ? "" : "invisible"}`}
-      >
-        <Wrench size={13} /> Fix
-      </Button>
+      {rule?.canEnforce ? (
+        <Link href={rulePath(own.project, rule.id, "enforce")} className={ACTION}>
+          <ShieldCheck size={13} /> Enforce
+        </Link>
+      ) : (
+        <Button
+          onClick={() => onFix({ finding, project: own.project })}
+          className={`${ACTION} ${!own.isAway && isDraftable(finding) ? "" : "invisible"}`}
+        >
+          <Wrench size={13} /> Fix
+        </Button>
+      )}
     </li>
   );
 }

@@ -22,14 +22,27 @@ export interface Stop {
 /** When a hook must be run: before or after a kind of call, or at the end of a turn. */
 export type HookMoment = `${"before" | "after"} ${"shell" | "edit" | "read"}` | "end";
 
-export interface Enforcement {
+/** The path is whole. The hook's program is the same in every project, so it is not shown. */
+export interface FileChange {
+  path: string;
+  before: string;
+  /** Empty where the file is deleted. */
+  after: string;
+  isProgram?: true;
+}
+
+/** What starts or stops enforcing a rule. */
+export interface MechanismChange {
   rule: { id: string; path: string; line: number; text: string };
   by: Mechanism;
   why: string;
-  /** Over all history, also before the rule was written. `asked` of the `stopped` were asked for or approved. */
-  trial: { sessions: number; stopped: number; asked: number; passed: number; examples: Example[] };
-  /** Paths are whole. The hook's program is the same in every project, so it need not be shown. */
-  changes: { path: string; before: string; after: string; isProgram?: true }[];
+  changes: FileChange[];
   /** Of the changes. */
   digest: string;
+  trial?: Enforcement["trial"];
+}
+
+export interface Enforcement extends MechanismChange {
+  /** Over all history, also before the rule was written. `asked` of the `stopped` were asked for or approved. */
+  trial: { sessions: number; stopped: number; asked: number; passed: number; examples: Example[] };
 }

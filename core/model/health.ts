@@ -105,6 +105,8 @@ export interface Finding extends Partial<Recurrence> {
   alert?: string;
   /** Set where it is about waste: its `cost` or `waitedMs` is what a change would save. `tokens` are of models with no known price. */
   waste?: { label: string; tokens?: number };
+  /** The rule that is broken, as `reins rules` names it. */
+  rule?: { id: string; canEnforce: boolean };
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }

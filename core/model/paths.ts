@@ -60,6 +60,11 @@ export function healthPath(project: string, selection: Record<string, string> = 
   return `/health?${new URLSearchParams({ project, ...selection })}`;
 }
 
+/** With `action`, the page opens its draft of that. */
+export function rulePath(project: string, rule: string, action?: "enforce"): string {
+  return healthPath(project, { tab: "rules", rule, ...(action && { do: action }) });
+}
+
 export function changePath(project: string, change: string): string {
   return healthPath(project, { tab: "trend", change });
 }

@@ -112,6 +112,8 @@ export interface Rule {
   checks: RuleCheck[];
   checkFrom?: "text" | "reins.json" | "lint_rules" | "pitfalls";
   enforced?: Enforced;
+  /** Why it cannot be enforced. */
+  obstacle?: string;
   status: "unchecked" | "never_applied" | "never_broken" | "broken";
   /** The occasions on which it applied since it was written, and those left out as a person asked or approved. */
   kept: number;

@@ -2,10 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { Coverage } from "../../../core/analysis/rules";
-import { type WrittenCheck, withCheck } from "../../../core/analysis/rules/checks";
+import { checksIn, type WrittenCheck, withCheck, withCheckReplaced } from "../../../core/analysis/rules/checks";
 import { maskedHistory } from "../../../core/analysis/rules/masked-history";
 import type { CheckDraft } from "../../../core/analysis/rules/requests";
 import { CHECKS_FILE, type Entry, ruleNamed } from "../../../core/analysis/rules/rule-set";
+import type { RuleCheck } from "../../../core/model/rules";
 import type { Store } from "../../../db/store/connection";
 import { draftConfig } from "../health/edits";
 import { ruleSubject } from "./subject";
@@ -19,18 +20,46 @@ function nameOf(entry: Entry, entries: Entry[]): Pick<WrittenCheck, "rule" | "pa
   return !PRIVATE.test(entry.path) && ruleNamed(entries, byWords) === entry ? byWords : { rule: entry.id };
 }
 
-/** `rule` is an id or some words. Nothing is written. It throws where the draft cannot be saved. */
-export function draftCheck(folder: string, store: Store | undefined, draft: unknown, rule: string): CheckDraft {
+function named(folder: string, store: Store | undefined, rule: string): [string, Coverage, Entry] {
   const subject = ruleSubject(folder, store);
   const coverage = new Coverage(subject);
   const entry = ruleNamed(coverage.entries, { rule });
   if (typeof entry === "string") throw new Error(entry);
+  return [subject.project, coverage, entry];
+}
+
+/** `old` is one of the rule's written checks. */
+function replaced(source: string, entries: Entry[], entry: Entry, old: unknown, check?: RuleCheck): string {
+  const written = checksIn(source).entries.find(
+    (own) => isDeepStrictEqual(own.check, old) && ruleNamed(entries, own) === entry,
+  );
+  if (!written) throw new Error("It no longer has this check.");
+  return withCheckReplaced(source, written, check);
+}
+
+/** `rule` is an id or some words. The draft takes the place of `old`, if given. It throws where it cannot be saved. */
+export function draftCheck(
+  folder: string,
+  store: Store | undefined,
+  draft: unknown,
+  rule: string,
+  old?: unknown,
+): Required<CheckDraft> {
+  const [project, coverage, entry] = named(folder, store, rule);
   const { check, ...trial } = coverage.trial(draft, entry.id);
   if (!check) throw new Error(`The check cannot be used. ${trial.problems.join(" ")}`);
-  if (entry.checkFrom === CHECKS_FILE && entry.checks.some((own) => isDeepStrictEqual(own, check)))
-    throw new Error(`${CHECKS_FILE} already has this check.`);
-  const name = nameOf(entry, coverage.entries);
-  return { trial, edit: draftConfig(subject.project, (source) => withCheck(source, name, check)) };
+  const isKnown = entry.checkFrom === CHECKS_FILE && entry.checks.some((own) => isDeepStrictEqual(own, check));
+  if (isKnown && !isDeepStrictEqual(old, check)) throw new Error(`${CHECKS_FILE} already has this check.`);
+  const change = (source: string): string => {
+    if (!old) return withCheck(source, nameOf(entry, coverage.entries), check);
+    return isKnown ? source : replaced(source, coverage.entries, entry, old, check);
+  };
+  return { trial, edit: draftConfig(project, change) };
+}
+
+export function draftRemoval(folder: string, store: Store | undefined, rule: string, old: unknown): CheckDraft {
+  const [project, { entries }, entry] = named(folder, store, rule);
+  return { edit: draftConfig(project, (source) => replaced(source, entries, entry, old)) };
 }
 
 /** For an agent, which may see only these sessions, and none of their secrets. */

@@ -1,26 +1,24 @@
-// Turns a rule's checks into a permission rule or a hook: drafts the change, tries it on history, and writes it.
+// Turns a rule's checks into a permission rule or a hook: drafts the change, and tries it on history.
 
-import { accessSync, constants, existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
 import { Coverage } from "../../../core/analysis/rules";
 import { guardedText } from "../../../core/analysis/rules/guard";
 import { occasionsIn } from "../../../core/analysis/rules/judge";
 import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
-import { ruleNamed } from "../../../core/analysis/rules/rule-set";
-import type { Enforcement } from "../../../core/model/enforcement";
+import { ruleAt } from "../../../core/analysis/rules/rule-set";
+import type { Enforcement, FileChange } from "../../../core/model/enforcement";
 import { doesJobOf } from "../../../core/rules/evaluator/commands";
 import { callDetail } from "../../../core/session/details";
 import { groupBy, uniqueBy } from "../../../core/util/collections";
-import { digest } from "../../../core/util/digest";
 import { MASK } from "../../../core/util/masked-text";
 import { maskText } from "../../../core/util/secrets/masker";
-import { errorMessage, preview } from "../../../core/util/text";
+import { preview } from "../../../core/util/text";
 import { factLoader } from "../../../db/evidence/facts";
 import { loadSession } from "../../../db/sessions";
 import type { Store } from "../../../db/store/connection";
 import { builtFile } from "../../system/built-file";
-import { confined, readExactly, replaceFile } from "../../system/user-files";
+import { changeTo, inFile, sealed } from "./changes";
 import { guardedIn, isSameRule, mechanisms } from "./enforced";
 import { ruleSubject } from "./subject";
 
@@ -43,17 +41,19 @@ function deniesAll(store: Store, rules: string, project: string, calls: { sessio
 
 /** `name` is a rule's id, some of its words, or `FILE:LINE`. It throws what stands in the way, and writes nothing. */
 export function draftEnforcement(folder: string, store: Store | undefined, name: string): Enforcement {
+  if (!existsSync(folder)) throw new Error(`${folder} is not on this machine, so nothing can be written there.`);
   const subject = ruleSubject(folder, store);
   const { project, history, files } = subject;
   if (realpathSync(project) === realpathSync(homedir()))
     throw new Error("This is your home folder, whose settings would hold for every project.");
   const { entries, surroundings } = new Coverage(subject);
-  const entry = entries.find(({ path, line }) => name === `${path}:${line}`) ?? ruleNamed(entries, { rule: name });
+  const entry = ruleAt(entries, name);
   if (typeof entry === "string") throw new Error(entry);
   const { id, path, line, text, checks, compiled } = entry;
   const obstacle = obstacleTo(entry);
   if (obstacle) throw new Error(`${path}:${line} cannot be enforced. ${obstacle}`);
-  if (JSON.stringify(checks).includes(MASK)) throw new Error("Its check holds what looks like a secret.");
+  if (maskText(JSON.stringify(checks)).includes(MASK))
+    throw new Error(`${path}:${line} cannot be enforced. Its check holds what looks like a secret.`);
 
   const all = history.sessions.flatMap((past) => {
     const { session, root } = past;
@@ -75,18 +75,10 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
   };
 
   const { denials, hook } = mechanisms();
-  const inFile = <Result>(file: string, work: (before: string) => Result): Result => {
-    try {
-      return work(readExactly(confined(project, join(project, file))));
-    } catch (error) {
-      throw new Error(`${file}: ${errorMessage(error)}`);
-    }
-  };
-  const changed = (file: string, change: (before: string) => string): Enforcement["changes"][number] =>
-    inFile(file, (before) => ({ path: confined(project, join(project, file)), before, after: change(before) }));
-  const { rules: guarded } = inFile(hook.data, guardedIn);
+  const changed = (file: string, change: (before: string) => string): FileChange => changeTo(project, file, change);
+  const { rules: guarded } = inFile(project, hook.data, guardedIn);
   const others = guarded.filter((rule) => !isSameRule(rule, entry));
-  const asHook = (): Enforcement["changes"] => {
+  const asHook = (): FileChange[] => {
     const source = files.find((file) => file.name === path)?.text.split("\n")[line - 1] ?? "";
     const own = { id, path, line, source: source.trim(), text, checks, compiled };
     const rules =
@@ -95,34 +87,19 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
     const scripts = Object.entries(surroundings.scripts)
       .filter(([script]) => wanted.some((command) => doesJobOf(["npm", "run", script], command, surroundings)))
       .map(([script, lines]) => [script, lines.map((one) => maskText(one))]);
+    const moments = rules.flatMap((rule) => rule.compiled.flatMap(momentsOf));
     // The settings come last, so that they never name a hook that is not there.
     return [
       { ...changed(hook.script, () => readFileSync(builtFile(hook.built), "utf8")), isProgram: true },
       changed(hook.data, () =>
         guardedText({ rules, prefixes: surroundings.prefixes, scripts: Object.fromEntries(scripts) }),
       ),
-      changed(hook.file, (before) => hook.add(before, compiled.flatMap(momentsOf))),
+      changed(hook.file, (before) => hook.keepOnly(hook.add(before, moments), moments)),
     ];
   };
   const rules = others.length === guarded.length && permissionsFor(compiled, denials, hook.shell);
   const suffices = rules && (!store || deniesAll(store, rules, project, stopped));
   const by = suffices ? "permission" : "hook";
   const drafted = suffices ? [changed(denials.file, (before) => denials.add(before, rules))] : asHook();
-  // Git may have checked the files out with other line ends.
-  const changes = drafted.filter(({ before, after }) => before !== after && before.replaceAll("\r\n", "\n") !== after);
-  return { rule: { id, path, line, text }, by, why: WHY[by], trial, changes, digest: digest(JSON.stringify(changes)) };
-}
-
-/** Drafts it again, and writes it only if that gives the very change that the user confirmed. */
-export function writeEnforcement(
-  folder: string,
-  store: Store | undefined,
-  name: string,
-  confirmed: string,
-): Enforcement {
-  const draft = draftEnforcement(folder, store, name);
-  if (draft.digest !== confirmed) throw new Error("The files have changed since the draft. Draft it again.");
-  for (const { path } of draft.changes) if (existsSync(path)) accessSync(path, constants.W_OK);
-  for (const { path, before, after } of draft.changes) replaceFile(path, before, after);
-  return draft;
+  return { rule: { id, path, line, text }, by, why: WHY[by], trial, ...sealed(drafted) };
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Guarded, type GuardedRule, readGuarded } from "../../../core/analysis/rules/guard";
 import type { RuleHistory } from "../../../core/analysis/rules/history";
-import { momentsOf, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
 import type { Entry } from "../../../core/analysis/rules/rule-set";
 import { HARNESSES } from "../../../core/harnesses";
 import type { Enforced, Stop } from "../../../core/model/enforcement";
@@ -58,15 +58,18 @@ export function withEnforcement(report: Rules, entries: Entry[], history: RuleHi
     if (!rules || attempt(() => denials.add(permissions, rules)) !== permissions) return undefined;
     return { by: "permission", isCurrent: true, caught: stopsBy(history, rules.split(/(?<=\)), /)) };
   };
-  const enforced = new Map(entries.map((entry) => [entry.id, enforcedOf(entry)]));
+  const enforced = new Map(
+    entries.map((entry) => [entry.id, { enforced: enforcedOf(entry), obstacle: obstacleTo(entry) }]),
+  );
   const messages = guarded
     ?.filter((rule) => !entries.some((entry) => isSameRule(rule, entry)))
-    .map(({ text }) => `The hook still enforces "${preview(text, 60)}", which is no longer a rule.`) ?? [
-    "This file is malformed, so the hook enforces nothing.",
-  ];
+    .map(
+      ({ id, text }) =>
+        `The hook still enforces "${preview(text, 60)}", which is no longer a rule. To stop that, run reins rules --unenforce ${id}.`,
+    ) ?? ["This file is malformed, so the hook enforces nothing."];
   return {
     ...report,
-    rules: report.rules.map((rule) => ({ ...rule, enforced: enforced.get(rule.id) })),
+    rules: report.rules.map((rule) => ({ ...rule, ...enforced.get(rule.id) })),
     problems: [...report.problems, ...messages.map((message) => ({ path: hook.data, line: 1, message }))],
   };
 }

@@ -4,7 +4,7 @@ import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod/mini";
 import type { RuleCheck } from "../../model/rules";
 import type { CompiledCheck, Files, Pattern } from "../../rules/evaluator/patterns";
-import { appendJson } from "../../util/file-edits";
+import { appendJson, removeJson, replaceJson } from "../../util/file-edits";
 import { isObject } from "../../util/json";
 import { lineFinder, type Problem, readJson } from "../../util/json-file";
 import { preview } from "../../util/text";
@@ -16,6 +16,8 @@ export interface WrittenCheck {
   rule: string;
   path?: string;
   line: number;
+  /** Its place in the list. */
+  index: number;
   check?: RuleCheck;
 }
 
@@ -131,14 +133,14 @@ export function compile(check: RuleCheck, line: number): CompiledCheck | string[
   return found && problems.length === 0 ? found : problems;
 }
 
-function readEntry(value: unknown, line: number): WrittenCheck | string[] {
+function readEntry(value: unknown, line: number, index: number): WrittenCheck | string[] {
   if (!isObject(value)) return ["It must be a JSON object."];
   const { rule, path, ...rest } = value;
   if (typeof rule !== "string" || rule.trim() === "") return ['"rule" must quote some words of the rule.'];
   if (path !== undefined && typeof path !== "string") return ['"path" must be a text.'];
-  if (rest.kind === "none") return { rule, path, line };
+  if (rest.kind === "none") return { rule, path, line, index };
   const check = parseCheck(rest);
-  return Array.isArray(check) ? check : { rule, path, line, check };
+  return Array.isArray(check) ? check : { rule, path, line, index, check };
 }
 
 /** A check with a problem is left out, and the others go on. */
@@ -150,9 +152,9 @@ export function checksIn(source: string): Parsed<WrittenCheck> {
   if (list && list.type !== "array")
     return { entries: [], problems: [{ line: lineOf(list), message: '"checks" must be a list.' }] };
   const [entries, problems]: [WrittenCheck[], Problem[]] = [[], []];
-  for (const node of list?.children ?? []) {
+  for (const [index, node] of (list?.children ?? []).entries()) {
     const [value, line] = [getNodeValue(node), lineOf(node)];
-    const read = readEntry(value, line);
+    const read = readEntry(value, line, index);
     const name = typeof value?.rule === "string" ? `The check of "${preview(value.rule, 60)}"` : "This check";
     if (Array.isArray(read)) problems.push({ line, message: `${name} is off. ${read.join(" ")}` });
     else entries.push(read);
@@ -163,4 +165,10 @@ export function checksIn(source: string): Parsed<WrittenCheck> {
 /** The text of `reins.json` with a check for this rule. */
 export function withCheck(source: string, name: Pick<WrittenCheck, "rule" | "path">, check: RuleCheck): string {
   return appendJson(source, LIST, { ...name, ...check });
+}
+
+/** The text of `reins.json` with another check in this one's place, or with none. */
+export function withCheckReplaced(source: string, { rule, path, index }: WrittenCheck, check?: RuleCheck): string {
+  const place = [...LIST, index];
+  return check ? replaceJson(source, place, { rule, path, ...check }) : removeJson(source, place);
 }

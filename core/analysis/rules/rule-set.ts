@@ -114,6 +114,12 @@ export function ruleNamed(entries: Entry[], { rule, path }: Pick<WrittenCheck, "
   return "No rule has these words, now or earlier.";
 }
 
+/** As a person names it: by its id, some of its words, or `FILE:LINE`. */
+export function ruleAt(entries: Entry[], name: string): Entry | string {
+  const there = entries.filter(({ path, line }) => name === `${path}:${line}`);
+  return there.find(({ checks }) => checks.length > 0) ?? there[0] ?? ruleNamed(entries, { rule: name });
+}
+
 /** `config` is the text of `reins.json`, whose checks replace those that are derived. */
 export function ruleSet(
   files: RuleSource[],

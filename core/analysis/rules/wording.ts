@@ -1,5 +1,6 @@
 // How a rule fared, in the same words in the terminal and in the browser.
 
+import type { Enforcement, FileChange, MechanismChange } from "../../model/enforcement";
 import type { Rule, RuleBreach, RuleFile, RulePeriod, RuleSection, Rules, RuleTrial } from "../../model/rules";
 import { formatDay, localDay } from "../../util/days";
 import { formatCost, formatTokens, plural } from "../../util/format";
@@ -100,4 +101,21 @@ export function trialSentence({ kept, broken, excused }: RuleTrial): string {
   const left = excused > 0 ? ` Left out: ${excused} that a person asked for or approved.` : "";
   if (kept + broken === 0) return `This draft finds no breach, and no occasion on which the rule was kept.${left}`;
   return `By this draft, the rule was kept on ${kept} of ${plural(kept + broken, "occasion")}, and broken on ${broken}.${left}`;
+}
+
+export function mechanismTitle({ by, trial }: MechanismChange): string {
+  const name = by === "hook" ? "hook" : "permission rule";
+  return trial ? `As a ${name}.` : `The ${name} will no longer stop this.`;
+}
+
+export function wouldStopSentence({ sessions, stopped, asked, passed }: Enforcement["trial"]): string {
+  if (sessions === 0) return "There is no recorded session to try it on.";
+  const wanted = asked > 0 ? ` A person had asked for or approved ${asked} of those stopped.` : "";
+  return `In ${plural(sessions, "recorded session")}, it would have stopped the agent ${plural(stopped, "time")} and let ${passed} pass.${wanted}`;
+}
+
+/** Undefined where a diff tells more. */
+export function changeNote({ before, after, isProgram }: FileChange): string | undefined {
+  if (after === "") return "deleted";
+  return isProgram && `${before ? "replaced by" : "new:"} Reins's evaluator, in one file`;
 }

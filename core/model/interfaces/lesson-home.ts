@@ -14,6 +14,8 @@ export interface Denials {
   spell(actions: Forbidden[]): string;
   /** The file's text with those of the rules that it lacks. Throws where either is malformed. */
   add(text: string, rules: string, behavior?: Behavior): string;
+  /** The file's text without these deny rules. */
+  remove(text: string, rules: string): string;
   matcher(rules: string, project: string): (tool: string, input: () => unknown) => boolean;
 }
 
@@ -41,6 +43,8 @@ export interface RuleHook {
   shell: string;
   /** The file's text with those entries that it lacks. Throws where it is malformed. */
   add(text: string, moments: HookMoment[]): string;
+  /** The file's text without the hook's entries for any other moments. */
+  keepOnly(text: string, moments: HookMoment[]): string;
 }
 
 export interface InstructionFiles {

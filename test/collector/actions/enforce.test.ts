@@ -1,8 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { projectRules } from "../../../collector/actions/rules";
-import { draftEnforcement, writeEnforcement } from "../../../collector/actions/rules/enforce";
+import { shownDraft, writeConfirmed } from "../../../collector/actions/rules/changes";
+import { draftEnforcement } from "../../../collector/actions/rules/enforce";
+import { draftUndo } from "../../../collector/actions/rules/unenforce";
 import { catchUp } from "../../../db/derive";
 import { test } from "../../support/fixtures";
 import { seededBytes } from "../../support/random";
@@ -29,7 +31,9 @@ function shop(sandbox, files = {}) {
     catchUp(past.store);
     return draftEnforcement(sandbox.project, past.store, rule);
   };
-  const enforce = (rule) => writeEnforcement(sandbox.project, past.store, rule, draft(rule).digest);
+  const write = (own) => writeConfirmed(own, own.digest);
+  const enforce = (rule) => write(draft(rule));
+  const undo = (rule) => write(draftUndo(sandbox.project, past.store, rule));
   const report = () => {
     catchUp(past.store);
     return projectRules(sandbox.project, past.store);
@@ -44,7 +48,7 @@ function shop(sandbox, files = {}) {
     "Edit",
     { file_path: join(sandbox.project, name), old_string: "a", new_string },
   ];
-  return { past, draft, enforce, report, hook, edit };
+  return { past, draft, enforce, undo, report, hook, edit };
 }
 
 test("a plain ban becomes a deny rule, unless history shows a breach that it would miss", ({ sandbox }) => {
@@ -70,7 +74,7 @@ test("writes only what was confirmed, once, and tells when the rule has changed 
   expect(() => draft("npm test")).toThrow(".claude/settings.json");
   expect(() => draft("Be kind")).toThrow("no check yet");
   past.write({ ".claude/settings.json": "{}" });
-  expect(() => writeEnforcement(sandbox.project, past.store, "npm test", digest)).toThrow("changed since");
+  expect(() => writeConfirmed(draft("npm test"), digest)).toThrow("changed since");
   expect(existsSync(join(sandbox.project, ".claude/hooks"))).toBe(false);
   for (const { path, after } of enforce("npm test").changes) expect(readFileSync(path, "utf8")).toBe(after);
   expect(draft("npm test").changes).toEqual([]);
@@ -79,6 +83,48 @@ test("writes only what was confirmed, once, and tells when the rule has changed 
   expect(report().rules[0].enforced.isCurrent).toBe(false);
   past.write({ "CLAUDE.md": "Be kind.\n", "reins.json": {} });
   expect(report().problems).toMatchObject([{ message: expect.stringContaining("no longer a rule") }]);
+});
+
+test("undoing leaves the other rules enforced, and at last the settings as they were", ({ sandbox }) => {
+  const own = { matcher: "Bash", hooks: [{ type: "command", command: "true" }] };
+  const settings = `\ufeff${JSON.stringify({ hooks: { PreToolUse: [own] }, model: "x" }, null, "\t")}\n`.replaceAll(
+    "\n",
+    "\r\n",
+  );
+  const { past, enforce, undo, report } = shop(sandbox, { ".claude/settings.json": settings });
+  const read = () => readFileSync(join(sandbox.project, ".claude/settings.json"), "utf8");
+  const enforced = () => report().rules.flatMap(({ line, enforced }) => (enforced ? line : []));
+  const [, , { rule: pnpm }] = ["npm test", "terraform", "pnpm"].map(enforce);
+  expect(undo("npm test").by).toBe("hook");
+  expect(enforced()).toEqual([4, 6]);
+  expect(read()).not.toContain("PostToolUse");
+  expect(undo("npm test").changes).toEqual([]);
+  expect(undo("CLAUDE.md:4").by).toBe("permission");
+  past.write({ "CLAUDE.md": "Be kind.\n", "reins.json": {} });
+  expect(report().problems).toMatchObject([{ message: expect.stringContaining(`--unenforce ${pnpm.id}`) }]);
+  undo(pnpm.id);
+  expect(read()).toBe(settings);
+  expect(readdirSync(join(sandbox.project, ".claude/hooks"))).toEqual([]);
+  expect(() => undo(pnpm.id)).toThrow("No rule has these words");
+});
+
+test("no secret is shown or copied, and those in the settings stay there", ({ sandbox }) => {
+  const token = `ghp_${"a1B2c3D4e5".repeat(4).slice(0, 36)}`;
+  const { past, draft, enforce } = shop(sandbox, {
+    "CLAUDE.md": `- Always run \`npm test\` before committing. The token is ${token}.\n- Be kind.\n`,
+    "reins.json": { checks: [{ rule: "Be kind", kind: "never-run", commands: [`deploy ${token}`] }] },
+    "package.json": { scripts: { test: `TOKEN=${token} vitest` } },
+    ".claude/settings.json": { env: { DB: "plain words" } },
+  });
+  past.sessions(1, (session) => session.edit(`${token}.ts`).run("git commit -m x"));
+  const shown = shownDraft(draft("npm test"));
+  expect(shown.trial.stopped).toBe(1);
+  expect(JSON.stringify(shown)).not.toMatch(/a1B2c3D4e5|plain words/);
+  const written = enforce("npm test").changes.map(({ path }) => readFileSync(path, "utf8"));
+  expect(written.join()).not.toContain(token);
+  expect(JSON.parse(written[1]).rules).toHaveLength(1);
+  expect(JSON.parse(written[2]).env).toEqual({ DB: "plain words" });
+  expect(() => draft("Be kind")).toThrow("looks like a secret");
 });
 
 test("the hook cites the line where it is now, cannot trap the agent, and lets it go on if it fails", async ({

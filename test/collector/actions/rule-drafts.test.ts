@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { makeEdit } from "../../../collector/actions/health/edits";
 import { projectRules, tryCheck } from "../../../collector/actions/rules";
-import { draftCheck, maskedCoverage } from "../../../collector/actions/rules/drafts";
+import { draftCheck, draftRemoval, maskedCoverage } from "../../../collector/actions/rules/drafts";
 import { catchUp } from "../../../db/derive";
 import { test } from "../../support/fixtures";
 import { Recording } from "../../support/recorded";
@@ -32,6 +32,23 @@ test("a saved draft counts as it did on trial, and leaves the rest of reins.json
     rules: [{ check: CHECK, checkFrom: "reins.json", kept: 1, broken: 1 }, { check: null }],
   });
   expect(() => draftCheck(sandbox.project, store, CHECK, "logs quiet")).toThrow("already has this check");
+});
+
+test("a written check is changed or removed, and the others and the comments stay", ({ sandbox }) => {
+  const line = (rule, check) => JSON.stringify({ rule, ...check });
+  const config = (...lines) => `\ufeff{ "checks": [\r\n${lines.map((own) => `\t${own}\r\n`).join("")}] }`;
+  const [short, other] = [line("logs short", CHECK), { ...CHECK, never: "alert" }];
+  const store = recorded(sandbox, (own) => own.edit("a.ts", "alert(1)"), {
+    "reins.json": config(`${short}, // Ours`, line("logs quiet", CHECK)),
+  });
+  const { trial, edit } = draftCheck(sandbox.project, store, other, "logs quiet", CHECK);
+  expect(trial.broken).toBe(1);
+  expect(edit.after).toBe(config(`${short}, // Ours`, line("logs quiet", other)));
+  makeEdit(edit);
+  const removing = (rule, check) => draftRemoval(sandbox.project, store, rule, check).edit.after;
+  expect(() => removing("logs quiet", CHECK)).toThrow("no longer has this check");
+  expect(removing("logs quiet", other)).toBe(config(`${short} // Ours`));
+  expect(removing("logs short", CHECK)).toBe(config(" // Ours", line("logs quiet", other)));
 });
 
 test("a draft that cannot be saved says why, and a private rule is not quoted to the team", ({ sandbox }) => {

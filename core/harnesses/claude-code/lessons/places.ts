@@ -3,7 +3,7 @@
 import { getNodeValue } from "jsonc-parser";
 import type { Behavior } from "../../../model/health";
 import type { Denials, Forbidden, InstructionFiles, LessonHome } from "../../../model/interfaces/lesson-home";
-import { appendJson } from "../../../util/file-edits";
+import { appendJson, removeJson } from "../../../util/file-edits";
 import { list, object } from "../../../util/json";
 import { jsonTree } from "../../../util/json-file";
 import { folderOf } from "../../../util/recorded-paths";
@@ -35,12 +35,24 @@ function rulesIn(pattern: string): string[] {
   return [...new Set(rules)];
 }
 
-function add(settings: string, pattern: string, behavior: Behavior = "deny"): string {
+function listed(settings: string, behavior: Behavior): unknown[] {
   const root = jsonTree(settings);
-  const present = list(object(object(root && getNodeValue(root)).permissions)[behavior]);
+  return list(object(object(root && getNodeValue(root)).permissions)[behavior]);
+}
+
+function add(settings: string, pattern: string, behavior: Behavior = "deny"): string {
+  const present = listed(settings, behavior);
   return rulesIn(pattern)
     .filter((rule) => !present.includes(rule))
     .reduce((text, rule) => appendJson(text, ["permissions", behavior], rule), settings);
+}
+
+function remove(settings: string, pattern: string): string {
+  const unwanted = new Set<unknown>(rulesIn(pattern));
+  return listed(settings, "deny").reduceRight<string>(
+    (text, rule, index) => (unwanted.has(rule) ? removeJson(text, ["permissions", "deny", index]) : text),
+    settings,
+  );
 }
 
 function matcher(pattern: string, project: string): ReturnType<Denials["matcher"]> {
@@ -52,6 +64,7 @@ const DENIALS: Denials = {
   file: SETTINGS,
   spell: (actions) => [...new Set(actions.flatMap(ruleFor))].join(", "),
   add,
+  remove,
   matcher,
 };
 

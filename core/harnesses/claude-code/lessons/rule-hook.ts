@@ -3,8 +3,8 @@
 import { getNodeValue } from "jsonc-parser";
 import type { HookMoment } from "../../../model/enforcement";
 import type { RuleHook } from "../../../model/interfaces/lesson-home";
-import { appendJson } from "../../../util/file-edits";
-import { object, objects } from "../../../util/json";
+import { appendJson, removeJson } from "../../../util/file-edits";
+import { list, object, objects } from "../../../util/json";
 import { jsonTree } from "../../../util/json-file";
 import { SETTINGS } from "./reminder-hook";
 
@@ -28,12 +28,29 @@ function withEntry(settings: string, event: string, matcher?: string): string {
   return appendJson(settings, ["hooks", event], { matcher, hooks: [hook] });
 }
 
+function keepOnly(settings: string, moments: HookMoment[]): string {
+  const root = jsonTree(settings);
+  const isNeeded = (event: string, matcher: unknown): boolean =>
+    moments.some((moment) => ENTRIES[moment].events.includes(event) && ENTRIES[moment].matcher === matcher);
+  const places = Object.entries(object(object(root && getNodeValue(root)).hooks)).flatMap(([event, entries]) =>
+    list(entries).flatMap((entry, index) => {
+      const { matcher, hooks } = object(entry);
+      const own = list(hooks).findIndex((hook) => JSON.stringify(hook).includes(SCRIPT));
+      if (own < 0 || isNeeded(event, matcher)) return [];
+      // The user may have put a hook of their own beside it.
+      return [["hooks", event, index, ...(list(hooks).length > 1 ? ["hooks", own] : [])]];
+    }),
+  );
+  return places.reduceRight((text, place) => removeJson(text, place), settings);
+}
+
 export const RULE_HOOK: RuleHook = {
   file: SETTINGS,
   built: "rule-hook.js",
   script: SCRIPT,
   data: SCRIPT.replace(/mjs$/, "json"),
   shell: "Bash",
+  keepOnly,
   add: (settings, moments) =>
     moments
       .map((moment) => ENTRIES[moment])
