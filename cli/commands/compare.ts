@@ -74,7 +74,7 @@ export function comparisonLines({ answer, sessions, harness, request, actions }:
       shortId(id),
       formatDate(startedAt),
       plural(counts.rounds, "round"),
-      formatCost(cost, counts.unpriced),
+      formatCost(cost, counts.unpriced, counts.estimated),
     ];
     return sideLine(side, preview([...facts, title].join(" · "), 120));
   });

@@ -80,7 +80,8 @@ function summary({ cases }: EvalRun): string {
   const count = (wanted: CaseResult["outcome"]): number => cases.filter(({ outcome }) => outcome === wanted).length;
   const errors = count("error") > 0 ? `, and ${count("error")} could not be judged` : "";
   const cost = sum(cases, (own) => own.cost ?? 0);
-  return `${count("passed")} of ${plural(cases.length, "case")} passed${errors}.${cost ? ` Cost: ${formatCost(cost)}.` : ""}`;
+  const isEstimated = cases.some((own) => own.isCostEstimated);
+  return `${count("passed")} of ${plural(cases.length, "case")} passed${errors}.${cost ? ` Cost: ${formatCost(cost, 0, isEstimated)}.` : ""}`;
 }
 
 export async function evaluate(words: string[], { case: ids, timeout, keep = false, json }: Options): Promise<void> {

@@ -13,7 +13,7 @@ export function factsOf({ id, model, startedAt, counts, cost, ...session }: Summ
     plural(counts.rounds, "round"),
     counts.denied > 0 && `${counts.denied} denied`,
     counts.failed > 0 && `${counts.failed} failed`,
-    formatCost(cost, counts.unpriced),
+    formatCost(cost, counts.unpriced, counts.estimated),
   ];
   return facts.filter(Boolean).join(" · ");
 }

@@ -61,7 +61,7 @@ function causeSentence({ cause }: CacheMiss, project: string | null): string {
 }
 
 function CacheMissNote({ miss }: { miss: CacheMiss }): ReactNode {
-  const cost = miss.cost === null ? "" : `, which cost ${formatCost(miss.cost)} extra`;
+  const cost = miss.cost === null ? "" : `, which cost ${formatCost(miss.cost, 0, miss.estimated)} extra`;
   return (
     <p className="rounded-lg border border-warn/40 bg-warn/5 px-3 py-2">
       <strong className="font-medium">

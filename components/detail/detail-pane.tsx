@@ -31,9 +31,14 @@ interface TabProps {
   onTab(tab: Tab): void;
 }
 
-function figuresOf({ model, usage, cost, durationMs }: Round): string {
+function figuresOf({ model, usage, cost, estimated, durationMs }: Round): string {
   const tokens = usage && describeUsage(usage);
-  return [model && shortModel(model), tokens, usage && formatCost(cost), durationMs && formatDuration(durationMs)]
+  return [
+    model && shortModel(model),
+    tokens,
+    usage && formatCost(cost, 0, estimated),
+    durationMs && formatDuration(durationMs),
+  ]
     .filter(Boolean)
     .join(" · ");
 }

@@ -108,13 +108,15 @@ function SettledRow({ finding, project }: { finding: Finding; project: string })
 }
 
 function workOf({ sessions, work, waste }: ProjectFindings): string {
-  const { firstAt = work.to, to, cost, unpriced, undercounted } = work;
+  const { firstAt = work.to, to, cost, unpriced, undercounted, estimated } = work;
   const facts = [
     plural(sessions, "session"),
     formatPeriod({ from: firstAt, to }),
-    cost > 0 && formatCost(cost, unpriced + undercounted),
+    cost > 0 && formatCost(cost, unpriced + undercounted, estimated),
   ];
-  return facts.filter(Boolean).join(" · ") + (waste >= 0.01 ? `, of which ${formatCost(waste)} is waste` : "");
+  return (
+    facts.filter(Boolean).join(" · ") + (waste >= 0.01 ? `, of which ${formatCost(waste, 0, estimated)} is waste` : "")
+  );
 }
 
 function Unchecked({ own: { project, isAway, unchecked, gaps } }: { own: ProjectFindings }): ReactNode {

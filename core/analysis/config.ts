@@ -3,18 +3,22 @@
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import * as z from "zod/mini";
 import type { Detector } from "../model/interfaces/detector";
+import type { UserPrices } from "../model/price-book";
 import { lineFinder, type Problem, readDamagedJson, repeatedKeys } from "../util/json-file";
 import type { Limits } from "./alerts";
 
 export interface ConfigProblem extends Problem {
   /** It leaves in doubt what is excluded. */
   stopsRecording: boolean;
+  isOfPrices?: true;
 }
 
 export interface Config {
   exclude: string[];
   /** None where `alerts` has a mistake. */
   limits: Limits;
+  /** None where `prices` has a mistake. */
+  prices: UserPrices;
   problems: ConfigProblem[];
 }
 
@@ -59,15 +63,28 @@ function alertsSchema(kinds: Kinds): z.ZodMiniType {
   return settings('"alerts"', Object.fromEntries(ofKinds), (key) => `"${key}" is no kind of alert. These are: ${all}.`);
 }
 
+function pricesSchema(): z.ZodMiniType {
+  const rate = (name: string): z.ZodMiniNumber => {
+    const error = `"${name}" of a price must be a number of US dollars for a million tokens.`;
+    return z.number(error).check(z.gte(0, error));
+  };
+  const cache = ["cacheRead", "cacheWrite", "longCacheWrite"].map((name) => [name, z.optional(rate(name))]);
+  const shape = { input: rate("input"), output: rate("output"), ...Object.fromEntries(cache) };
+  const unknown = (key?: string): string => `A price has no "${key}". It has: ${Object.keys(shape).join(", ")}.`;
+  return z.record(z.string(), settings("A price", shape, unknown), '"prices" must be a JSON object, by model.');
+}
+
 function configSchema(kinds: Kinds): z.ZodMiniType {
   const shape = {
     exclude: z.optional(z.array(folder, '"exclude" must be a list of folders, in [ and ].')),
     alerts: z.optional(alertsSchema(kinds)),
+    prices: z.optional(pricesSchema()),
   };
   return settings(
     "It",
     shape,
-    (key) => `"${key}" is no setting. Thresholds go under "alerts", and folders under "exclude".`,
+    (key) =>
+      `"${key}" is no setting. Thresholds go under "alerts", prices under "prices", and folders under "exclude".`,
   );
 }
 
@@ -94,6 +111,7 @@ function schemaMistakes(root: Node, kinds: Kinds): Mistake[] {
 
 const isIn = ({ offset, length }: Node, at: number): boolean => at >= offset && at < offset + length;
 const keyOf = (setting: Node | undefined): unknown => setting?.children?.[0]?.value;
+const isHarmless = (setting: Node | undefined): boolean => keyOf(setting) === "alerts" || keyOf(setting) === "prices";
 
 /**
  * Undefined where the text holds no value at all. `kinds` are the detectors, which are slow to load: a caller that
@@ -104,7 +122,12 @@ export function parseConfig(source: string, kinds: Kinds): Config | undefined {
   const offset = source.replaceAll("\0", "\ufffd").indexOf("\ufffd");
   if (offset >= 0) {
     const message = "It is not UTF-8 text. Save it as UTF-8; in PowerShell, write it with Set-Content -Encoding utf8.";
-    return { exclude: [], limits: {}, problems: [{ line: lineOf({ offset }), message, stopsRecording: true }] };
+    return {
+      exclude: [],
+      limits: {},
+      prices: {},
+      problems: [{ line: lineOf({ offset }), message, stopsRecording: true }],
+    };
   }
   const { root, errors } = readDamagedJson(source);
   if (!root && errors.length === 0) return undefined;
@@ -116,13 +139,13 @@ export function parseConfig(source: string, kinds: Kinds): Config | undefined {
   const mayBeTheList = (setting: Node | undefined): boolean => {
     if (!setting) return true;
     const text = source.slice(setting.offset, setting.offset + setting.length);
-    const isOtherList = !hasList && keyOf(setting) !== "alerts" && text.includes("[");
+    const isOtherList = !hasList && !isHarmless(setting) && text.includes("[");
     return keyOf(setting) === "exclude" || isOtherList || LIKE_THE_LIST.test(text);
   };
   const broken = errors.map(({ offset, message }) => ({
     offset,
     message: /escape|unicode/.test(message) ? `${message} ${BACKSLASHES}` : message,
-    stopsRecording: keyOf(settingAt(offset)) !== "alerts" || mayBeTheList(settingAt(offset)),
+    stopsRecording: !isHarmless(settingAt(offset)) || mayBeTheList(settingAt(offset)),
   }));
   const repeated = root ? repeatedKeys(root) : [];
   const invalid = root ? schemaMistakes(root, kinds) : [];
@@ -135,9 +158,15 @@ export function parseConfig(source: string, kinds: Kinds): Config | undefined {
     ...broken,
     ...judged.map((mistake) => ({ ...mistake, stopsRecording: mayBeTheList(settingAt(mistake.offset)) })),
   ];
-  const problems = mistakes.map(({ offset, ...rest }) => ({ line: lineOf({ offset }), ...rest }));
-  if (!root || problems.some(({ stopsRecording }) => stopsRecording)) return { exclude: [], limits: {}, problems };
-  const { exclude = [], alerts = {} } = getNodeValue(root);
-  const areLimitsSound = [...broken, ...invalid].every(({ offset }) => keyOf(settingAt(offset)) !== "alerts");
-  return { exclude, limits: areLimitsSound ? alerts : {}, problems };
+  const problems = mistakes.map(({ offset, ...rest }) => ({
+    line: lineOf({ offset }),
+    ...rest,
+    ...(keyOf(settingAt(offset)) === "prices" && { isOfPrices: true as const }),
+  }));
+  if (!root || problems.some(({ stopsRecording }) => stopsRecording))
+    return { exclude: [], limits: {}, prices: {}, problems };
+  const { exclude = [], alerts = {}, prices = {} } = getNodeValue(root);
+  const isSound = (key: string): boolean =>
+    [...broken, ...invalid].every(({ offset }) => keyOf(settingAt(offset)) !== key);
+  return { exclude, limits: isSound("alerts") ? alerts : {}, prices: isSound("prices") ? prices : {}, problems };
 }

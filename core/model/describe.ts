@@ -291,7 +291,7 @@ export function figuresOf({ rounds, spent, ended, known }: Alert): string[] {
   return [
     rounds.length > 1 && plural(rounds.length, "round"),
     spent && spent.tokens > 0 && `${formatTokens(spent.tokens)} tokens`,
-    spent && spent.cost !== null && formatCost(spent.cost),
+    spent && spent.cost !== null && formatCost(spent.cost, 0, spent.estimated),
     ended !== undefined && (ended ? "it ended" : "it had not ended by the last round"),
     known?.wasInWindow !== undefined && `its text was ${known.wasInWindow ? "" : "not "}in the window`,
   ].filter((phrase) => typeof phrase === "string");

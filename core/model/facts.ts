@@ -6,6 +6,7 @@ import type { JsonObject } from "../util/json";
 import type { Hunk } from "./actions";
 import type { HarnessFile } from "./evidence";
 import type { CallFingerprint, PatchFingerprint, ResultFingerprint } from "./fingerprints";
+import type { Extras } from "./pricing";
 import type {
   Alert,
   Channel,
@@ -78,6 +79,15 @@ export interface InjectedPart {
 
 export type OutputBlock = { type: "text" | "thinking"; text: string };
 
+/** What the client says that a session has spent on one model so far. */
+export interface Spent {
+  model: string;
+  cost: number;
+  usage: Usage;
+  longCacheWrite?: number;
+  searches?: number;
+}
+
 export type Claim =
   | {
       type: "session";
@@ -98,6 +108,7 @@ export type Claim =
       /** The client began the session, or took it up again, and so read its instructions. */
       started?: boolean;
       ended?: boolean;
+      spent?: Spent[];
       /** An instruction file that the client loaded. */
       loaded?: string;
       loadReason?: string;
@@ -132,6 +143,9 @@ export type Claim =
       endedAt?: number;
       usage?: Usage;
       longCacheWrite?: number;
+      extras?: Extras;
+      /** In US dollars, by the client. */
+      cost?: number;
       /** Set where `usage` may date from the start of the response: what this record shows of the output. */
       written?: { characters: number; hasCall: boolean };
       /** No record counts its input, so it has no price. */
@@ -310,7 +324,7 @@ export type Claim =
       id: string;
       ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
       ofThread?: Pick<Thread, "start">;
-      ofRound?: Pick<Round, "turn" | "cost" | "undercounted" | "end" | "window" | "marks" | "retries">;
+      ofRound?: Pick<Round, "turn" | "cost" | "estimated" | "undercounted" | "end" | "window" | "marks" | "retries">;
       ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs" | "heldMs">;
       /** A round's place in its session. */
       position?: number;

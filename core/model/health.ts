@@ -103,6 +103,8 @@ export interface Finding extends Partial<Recurrence> {
   rules?: { behavior: Behavior; texts: string[]; file?: string };
   /** The latest of the alerts that it sums up, from which its lesson is drafted. */
   alert?: string;
+  /** Some of the sessions that `cost` is worked out from are priced as a related model's. */
+  isCostEstimated?: true;
   /** Set where it is about waste: its `cost` or `waitedMs` is what a change would save. `tokens` are of models with no known price. */
   waste?: { label: string; tokens?: number };
   /** The rule that is broken, as `reins rules` names it. */
@@ -187,7 +189,7 @@ export interface Scan {
   parts: Part[];
   window?: Window;
   /** By the sessions of the window: US dollars, and the tokens of models with no known price. */
-  spent?: { cost: number; tokens: number; isLowerBound: boolean };
+  spent?: { cost: number; tokens: number; isLowerBound: boolean; isEstimated?: true };
   unchecked?: Unchecked[];
   /** What the scan could not do, as sentences. */
   gaps: string[];

@@ -1,25 +1,61 @@
+// What tokens cost. Whatever prices a round's tokens passes the round's `pricing`, so that all figures agree.
+
 import { calcPrice } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { remembered } from "../util/memo";
 import { windowTokens } from "./usage";
-import type { Usage } from "./vocabulary";
+import type { Pricing, Rates, Usage } from "./vocabulary";
 
 export interface Billable {
   model?: string;
+  pricing?: Pricing;
   usage: Usage;
   /** The part of `usage.cacheWrite` that is kept for an hour, which costs more. */
   longCacheWrite?: number;
   at: number;
 }
 
+/** What a response is billed for beyond its tokens at the standard price. */
+export interface Extras {
+  fast?: true;
+  /** Inference was kept to one region. */
+  regional?: true;
+  searches?: number;
+  /** Calls that the provider made within the request, and left out of its usage: to an advisor, or to compact. */
+  inner?: Pick<Billable, "model" | "usage" | "longCacheWrite">[];
+}
+
+// The price library has no word for these. They are Anthropic's, whose responses alone report them.
+export const SEARCH_PRICE = 0.01;
+const REGIONAL = 1.1;
+const FAST = { usual: 2, first: 6, firstModels: /opus-4[-.][67]/ };
+/** The surcharge for long requests left the price list with this model's 1M window, but the library still has it. */
+const DROPPED_TIER = { model: /sonnet-4[-.]5/, above: 200_000, since: Date.UTC(2026, 3, 30) };
+
 /** A live session is priced again for each round. */
 const prices = new LRUCache<string, [number | null]>({ max: 20_000 });
 
-/** List price in US dollars, from bundled data. Null for a model that is not in it. */
+/** Clients append the window size to a model's name, and Vertex its date. */
+export function plainModel(model: string): string {
+  return model.replace(/\[\w+\]$/, "").replace("@", "-");
+}
+
+/** How many times the standard price each token costs. */
+export function premiumOf(model: string, { fast, regional }: Extras): number {
+  const speed = FAST.firstModels.test(model) ? FAST.first : FAST.usual;
+  return (fast ? speed : 1) * (regional ? REGIONAL : 1);
+}
+
+/** In US dollars. Null for a model that has neither a list price nor a `pricing`. */
 export function priceOf(billable: Billable): number | null {
-  const { model, usage, longCacheWrite, at } = billable;
-  const key = `${at} ${usage.input} ${usage.output} ${usage.cacheRead} ${usage.cacheWrite} ${longCacheWrite} ${model}`;
-  return remembered(prices, key, (): [number | null] => [lookUp(billable)])[0];
+  const { pricing, usage, at } = billable;
+  const { like: model = billable.model, rates, factor = 1 } = pricing ?? {};
+  const long = Math.min(billable.longCacheWrite ?? 0, usage.cacheWrite);
+  if (rates) return factor * atRates(rates, usage, long);
+  if (!model) return null;
+  const key = `${at} ${usage.input} ${usage.output} ${usage.cacheRead} ${usage.cacheWrite} ${long} ${model}`;
+  const [price] = remembered(prices, key, (): [number | null] => [lookUp(plainModel(model), usage, long, at)]);
+  return price === null ? null : factor * price;
 }
 
 /** Some models cost more above a size of request, which a total must not be taken for. So the mean request is priced. */
@@ -32,17 +68,22 @@ export function priceOfTotal(total: Billable, requests: number): number | null {
   return price === null ? null : price * requests;
 }
 
-function lookUp({ model, usage, longCacheWrite = 0, at }: Billable): number | null {
-  if (!model) return null;
+function atRates(rates: Rates, { input, output, cacheRead, cacheWrite }: Usage, long: number): number {
+  const written = (cacheWrite - long) * rates.cacheWrite + long * rates.longCacheWrite;
+  return (input * rates.input + output * rates.output + cacheRead * rates.cacheRead + written) / 1e6;
+}
+
+function lookUp(model: string, usage: Usage, longCacheWrite: number, at: number): number | null {
+  const window = windowTokens(usage);
+  if (window > DROPPED_TIER.above && at >= DROPPED_TIER.since && DROPPED_TIER.model.test(model))
+    return priceOfTotal({ model, usage, longCacheWrite, at }, Math.ceil(window / DROPPED_TIER.above) + 1);
   const tokens = {
-    input_tokens: windowTokens(usage),
+    input_tokens: window,
     output_tokens: usage.output,
     cache_read_tokens: usage.cacheRead,
     cache_write_tokens: usage.cacheWrite,
-    cache_write_1h_tokens: Math.min(longCacheWrite, usage.cacheWrite),
+    cache_write_1h_tokens: longCacheWrite,
   };
-  // Clients append the window size to a model's name, and Vertex its date.
-  const name = model.replace(/\[\w+\]$/, "").replace("@", "-");
-  const providerId = /(^|\.)anthropic\./.test(name) ? "aws" : undefined;
-  return calcPrice(tokens, name, { providerId, timestamp: new Date(at) })?.total_price ?? null;
+  const providerId = /(^|\.)anthropic\./.test(model) ? "aws" : undefined;
+  return calcPrice(tokens, model, { providerId, timestamp: new Date(at) })?.total_price ?? null;
 }

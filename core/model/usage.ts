@@ -38,12 +38,13 @@ export interface Billed {
   usage: Usage;
   cost: number | null;
   undercounted?: boolean;
+  estimated?: boolean;
 }
 
 export interface Totals {
   usage: Usage;
   cost: number | null;
-  counts: Pick<Counts, "unpriced" | "undercounted">;
+  counts: Pick<Counts, "unpriced" | "undercounted" | "estimated">;
 }
 
 /** `undercounted`: some of its rounds' counts are placeholders. */
@@ -52,7 +53,7 @@ export function describeTokens(tokens: number, undercounted?: number | boolean):
 }
 
 export function describeCost({ cost, counts }: Omit<Totals, "usage">): string {
-  return formatCost(cost, counts.unpriced || counts.undercounted);
+  return formatCost(cost, counts.unpriced || counts.undercounted, counts.estimated);
 }
 
 export function describeUsage(usage: Usage, undercounted?: number | boolean): string {

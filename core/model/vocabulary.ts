@@ -210,6 +210,21 @@ export interface Breach {
   unsent?: "subagent" | "compaction" | "not_loaded";
 }
 
+/** A price for each kind of token. */
+export interface Rates extends Usage {
+  longCacheWrite: number;
+}
+
+/** How tokens are priced, where that is not at their model's list price. */
+export interface Pricing {
+  /** At this model's list price, or at these US dollars a million. */
+  like?: string;
+  rates?: Rates;
+  /** And then so many times that, as in fast mode. */
+  factor?: number;
+  estimated?: true;
+}
+
 export interface Round {
   id: string;
   kind: RoundKind;
@@ -230,6 +245,13 @@ export interface Round {
   undercounted?: true;
   /** US dollars, retries included. Null where the model has no known price. */
   cost: number | null;
+  /** `cost` rests on the price of a related model. */
+  estimated?: true;
+  /** What the client says that the last attempt cost. */
+  reportedCost?: number;
+  /** What Reins makes of the same from list prices. Set only where the two should agree. */
+  computedCost?: number;
+  pricing?: Pricing;
   /** The part of `usage.cacheWrite` that is kept for an hour. */
   longCacheWrite?: number;
   /** How many messages its request had, and whether they only add to those of the round before it in its thread. */
@@ -308,7 +330,7 @@ export interface Alert {
   /** The file or hook that it is about. */
   source?: Source;
   /** Of a loop: what its rounds used, and whether the agent got out of it. */
-  spent?: { tokens: number; cost: number | null };
+  spent?: { tokens: number; cost: number | null; estimated?: true };
   ended?: boolean;
   /** Of a pitfall that the project has written down. `wasInWindow` is left out where that cannot be told. */
   known?: { name: string; wasInWindow?: boolean };
@@ -334,6 +356,8 @@ export interface Counts {
   unpriced: number;
   /** Rounds whose output count is a placeholder. With any, the output tokens and the cost are lower bounds. */
   undercounted: number;
+  /** Rounds whose cost rests on the price of a related model. */
+  estimated: number;
   /** Rounds that it shares with another session, such as the one it was forked from, and that count there. */
   copied: number;
 }

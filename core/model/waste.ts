@@ -57,6 +57,8 @@ export interface WasteUse {
   spent: Amount;
   /** Some of its output was not counted. */
   isLowerBound?: true;
+  /** Some of its tokens are priced as a related model's. */
+  isEstimated?: true;
   /** What one more token would have cost in all the main thread's rounds that no other row has whole. */
   perToken: Amount;
   firstRound?: string;

@@ -6,9 +6,10 @@ export function formatTokens(tokens: number): string {
   return `${scaled < 9.95 ? scaled.toFixed(1) : Math.round(scaled)}${unit}`;
 }
 
-/** `unpriced` counts the rounds that the cost leaves out. */
-export function formatCost(cost: number | null, unpriced = 0): string {
+/** `unpriced` counts the rounds that the cost leaves out. An `estimated` cost rests on a related model's price. */
+export function formatCost(cost: number | null, unpriced = 0, estimated: number | boolean = false): string {
   if (cost === null) return "no price";
+  if (estimated) return `≈ $${cost.toFixed(2)}${unpriced > 0 ? "+" : ""}`;
   if (unpriced > 0) return `≥ $${cost.toFixed(2)}`;
   return cost > 0 && cost < 0.005 ? "< $0.01" : `$${cost.toFixed(2)}`;
 }

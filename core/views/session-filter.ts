@@ -18,7 +18,10 @@ export interface SessionListing {
   projects: string[];
   harnesses: string[];
   /** Of those that match. */
-  totals: Record<"sessions" | "projects" | "rounds" | "tokens" | "cost" | "unpriced" | "undercounted", number>;
+  totals: Record<
+    "sessions" | "projects" | "rounds" | "tokens" | "cost" | "unpriced" | "undercounted" | "estimated",
+    number
+  >;
   latest: Summary[];
 }
 

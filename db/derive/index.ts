@@ -4,12 +4,14 @@
 import { crc32 } from "node:zlib";
 import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
 import { detectAlerts, type Limits } from "../../core/analysis/alerts";
+import type { UserPrices } from "../../core/model/price-book";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
 import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
+import { priceBook, saveLearnedPrices, staleBorrowers } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
 import { loadConfig } from "../store/config";
 import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
@@ -40,9 +42,12 @@ function discardOutdated(store: Store): void {
   });
 }
 
-/** Alerts depend on the thresholds, so every session is assembled again when they change. */
-function adoptLimits(store: Store, limits: Limits): void {
-  const mark = Object.keys(limits).length > 0 ? crc32(JSON.stringify(limits)) : 0;
+type Settings = { limits: Limits; prices: UserPrices };
+
+/** Alerts depend on the thresholds and costs on the prices, so every session is assembled again when they change. */
+function adoptSettings(store: Store, { limits, prices }: Settings): void {
+  const given = { ...limits, ...prices };
+  const mark = Object.keys(given).length > 0 ? crc32(JSON.stringify(given)) : 0;
   if (counter(store, "limits") === mark) return;
   writing(store, () => {
     for (const { id } of store.select({ id: sessions.id }).from(sessions).all())
@@ -51,7 +56,7 @@ function adoptLimits(store: Store, limits: Limits): void {
   });
 }
 
-function assemble(store: Store, session: string, limits: Limits): void {
+function assemble(store: Store, session: string, { limits, prices }: Settings): void {
   const { mark, known } = reading(store, () => {
     const mark = store.select().from(stale).where(eq(stale.session, session)).get();
     return { mark, known: mark ? sessionFacts(store, session) : [] };
@@ -74,12 +79,14 @@ function assemble(store: Store, session: string, limits: Limits): void {
         checkout = toKeep;
         return placement;
       },
+      priceBook(store, session, prices),
     );
     // All its facts may have moved to another session.
     assembled.session.id = session;
     settle(() => {
       if (checkout) keepCheckout(store, checkout);
       saveSession(store, assembled);
+      saveLearnedPrices(store, assembled);
       placeRulings(store, assembled.session, known, load);
       keepForSketches(store, assembled);
     });
@@ -108,7 +115,7 @@ export function readSteps(store: Store): Generator<Progress> {
 
 /** In the order in which they became so. Those that only an upgrade has made so are left to `backlogSteps`. */
 export function staleSessions(store: Store, of: "news" | "backlog" = "news"): string[] {
-  adoptLimits(store, loadConfig(store).limits);
+  adoptSettings(store, loadConfig(store));
   const isOfBacklog = between(stale.evidence, 1, counter(store, "backlog_top"));
   return store
     .select()
@@ -120,10 +127,15 @@ export function staleSessions(store: Store, of: "news" | "backlog" = "news"): st
 }
 
 export function* assembleSteps(store: Store, waiting: string[]): Generator<Progress> {
-  const { limits } = loadConfig(store);
+  const settings = loadConfig(store);
   for (const [index, session] of waiting.entries()) {
-    assemble(store, session, limits);
+    assemble(store, session, settings);
     yield { stage: "assembling", done: index + 1, total: waiting.length };
+  }
+  // One of them may have taught a price that others borrow.
+  for (const session of waiting.length > 0 ? staleBorrowers(store) : []) {
+    assemble(store, session, settings);
+    yield { stage: "assembling", done: waiting.length, total: waiting.length };
   }
 }
 

@@ -8,6 +8,8 @@ import { attempt } from "../../core/util/attempt";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { stale } from "../schema";
 import { sessionRevision } from "../sessions";
+import { priceBook } from "../sessions/prices";
+import { loadConfig } from "../store/config";
 import { perStore, type Store, writing } from "../store/connection";
 import { saveSession } from "./save-session";
 
@@ -41,8 +43,9 @@ export function sketch(store: Store, session: string): boolean {
   if (!basis || basis.revision !== sessionRevision(store, session)) return false;
   const evidence = markOf(store, session);
   if (evidence === basis.evidence) return true;
+  const prices = priceBook(store, session, loadConfig(store).prices);
   // Assembling it whole reports a fault, if it is not one of the sketch alone.
-  const sketched = attempt(() => sketchSession(basis.whole, sessionFacts(store, session), factLoader(store)));
+  const sketched = attempt(() => sketchSession(basis.whole, sessionFacts(store, session), factLoader(store), prices));
   if (!sketched) return false;
   return writing(store, () => {
     if (basis.revision !== sessionRevision(store, session) || markOf(store, session) === undefined) return false;

@@ -59,11 +59,12 @@ export function workIn(store: Store, project: string, period: Period): Work {
       cost: total(spending.cost),
       unpriced: total(spending.unpriced),
       undercounted: total(spending.undercounted),
+      estimated: total(spending.estimated),
     })
     .from(sessions)
     .crossJoin(spending)
     .where(spentIn(store, project, period))
-    .get() ?? { sessions: 0, requests: 0, cost: 0, unpriced: 0, undercounted: 0 };
+    .get() ?? { sessions: 0, requests: 0, cost: 0, unpriced: 0, undercounted: 0, estimated: 0 };
   const firstAt = slot === null ? undefined : slot * SLOT_MS;
   return { from: period.from, to: period.to, firstAt, ...spent, commits: commitsIn(store, project, period) };
 }
@@ -73,10 +74,10 @@ export function costliestSessions(
   project: string,
   period: Period,
   limit: number,
-): { id: string; cost: number }[] {
+): { id: string; cost: number; estimated: number }[] {
   const cost = total(spending.cost);
   return store
-    .select({ id: sessions.id, cost })
+    .select({ id: sessions.id, cost, estimated: total(spending.estimated) })
     .from(sessions)
     .crossJoin(spending)
     .where(spentIn(store, project, period))

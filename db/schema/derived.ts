@@ -5,7 +5,7 @@ import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizz
 import type { TextKind } from "../../core/analysis/why/searchable";
 import type { SessionEvents } from "../../core/model/rules";
 import type { SessionHealth } from "../../core/model/session-use";
-import type { Alert, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
+import type { Alert, Pricing, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
 import type { Write } from "../../core/model/writes";
 import type { Ruling } from "../../core/session/deciders/rulings";
 import type { Find } from "../../core/util/secrets/vocabulary";
@@ -113,6 +113,7 @@ export const sessions = sqliteTable(
     cost: real(),
     unpriced: integer().notNull().default(0),
     undercounted: integer().notNull().default(0),
+    estimated: integer().notNull().default(0),
   },
   (table) => [
     index("sessions_by_end").on(table.endedAt),
@@ -129,6 +130,7 @@ export const sessions = sqliteTable(
       table.cost,
       table.unpriced,
       table.undercounted,
+      table.estimated,
       table.searched,
       table.id,
     ),
@@ -148,6 +150,7 @@ export const rounds = sqliteTable(
     usage: text({ mode: "json" }).$type<Usage>().notNull(),
     cost: real(),
     undercounted: integer({ mode: "boolean" }).notNull().default(false),
+    estimated: integer({ mode: "boolean" }).notNull().default(false),
     digest: text().notNull(),
     round: packedRound().notNull(),
     startedAt: integer("started_at").notNull().default(0),
@@ -172,8 +175,21 @@ export const spending = sqliteTable(
     cost: real().notNull(),
     unpriced: integer().notNull(),
     undercounted: integer().notNull().default(0),
+    estimated: integer().notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.session, table.slot] })],
+);
+
+/** Each session's models that the price library lacks. `pricing` is null where its client reported no cost. */
+export const learnedPrices = sqliteTable(
+  "learned_prices",
+  {
+    session: text().notNull(),
+    model: text().notNull(),
+    at: integer().notNull(),
+    pricing: text({ mode: "json" }).$type<Pricing>(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.model] })],
 );
 
 /** Failed attempts, which have request ids of their own. */
@@ -256,4 +272,4 @@ export const textUses = sqliteTable(
 );
 
 /** Besides `sessions` itself, the tables that are emptied of a session when it is forgotten or derived anew. */
-export const SESSION_TABLES = [rounds, retries, rulings, writes, alerts, sessionHealth, spending, stale];
+export const SESSION_TABLES = [rounds, retries, rulings, writes, alerts, sessionHealth, spending, learnedPrices, stale];

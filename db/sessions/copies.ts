@@ -10,12 +10,12 @@ import { perStore, type Store } from "../store/connection";
 const others = alias(rounds, "others");
 
 const queries = perStore((store) => {
-  const { id, claim, usage, cost, undercounted, startedAt } = rounds;
+  const { id, claim, usage, cost, undercounted, estimated, startedAt } = rounds;
   const ofSession = eq(rounds.session, sql.placeholder("session"));
   const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
   return {
     held: store
-      .select({ id, claim, usage, cost, undercounted, startedAt })
+      .select({ id, claim, usage, cost, undercounted, estimated, startedAt })
       .from(rounds)
       .where(ofSession)
       .orderBy(id)
@@ -35,7 +35,10 @@ export function rivalsOf(store: Store, session: string): (Holder & { id: string 
   return queries(store).rivals.all({ session });
 }
 
-type Held = Pick<typeof rounds.$inferSelect, "id" | "claim" | "usage" | "cost" | "undercounted" | "startedAt">;
+type Held = Pick<
+  typeof rounds.$inferSelect,
+  "id" | "claim" | "usage" | "cost" | "undercounted" | "estimated" | "startedAt"
+>;
 
 export function countRounds(
   store: Store,

@@ -32,6 +32,7 @@ export function listedAs(summary: Summary): Listed {
     cost,
     unpriced: counts.unpriced,
     undercounted: counts.undercounted,
+    estimated: counts.estimated,
   };
 }
 
@@ -66,7 +67,7 @@ export function countSessions(store: Store): number {
 }
 
 export function sessionListing(store: Store, query: SessionQuery, limit: number): SessionListing {
-  const { project, harness, roundCount, tokens, cost, unpriced, undercounted } = sessions;
+  const { project, harness, roundCount, tokens, cost, unpriced, undercounted, estimated } = sessions;
   const where = matching(query);
   return reading(store, () => {
     const groups = store
@@ -75,7 +76,9 @@ export function sessionListing(store: Store, query: SessionQuery, limit: number)
       .groupBy(project, harness)
       .orderBy(desc(max(sessions.endedAt)))
       .all();
-    const [totals = { sessions: 0, projects: 0, rounds: 0, tokens: 0, cost: 0, unpriced: 0, undercounted: 0 }] = store
+    const [
+      totals = { sessions: 0, projects: 0, rounds: 0, tokens: 0, cost: 0, unpriced: 0, undercounted: 0, estimated: 0 },
+    ] = store
       .select({
         sessions: total(sessions.hasWork),
         projects: countDistinct(project),
@@ -84,6 +87,7 @@ export function sessionListing(store: Store, query: SessionQuery, limit: number)
         cost: total(cost),
         unpriced: total(unpriced),
         undercounted: total(undercounted),
+        estimated: total(estimated),
       })
       .from(sessions)
       .where(where)

@@ -30,6 +30,7 @@ const statements = perStore((store) => {
         ...amounts,
         unpriced: given("unpriced"),
         undercounted: given("undercounted"),
+        estimated: given("estimated"),
       })
       .prepare(),
   };
@@ -59,7 +60,7 @@ export function loadSpending(
   const charted = daysToChart({ first: dayOf(start ?? end), last: dayOf(end) }, chosen);
   // A day's slots lie within a day of its slots in UTC.
   const [from, to] = [slotOf(addDays(charted.first, -1)), slotOf(addDays(charted.last, 2))];
-  const { slot, requests, tokens, cost, unpriced, undercounted } = spending;
+  const { slot, requests, tokens, cost, unpriced, undercounted, estimated } = spending;
   const rows = store
     .select({
       slot,
@@ -69,6 +70,7 @@ export function loadSpending(
       cost: total(cost),
       unpriced: total(unpriced),
       undercounted: total(undercounted),
+      estimated: total(estimated),
     })
     .from(sessions)
     // In this order, so that the index `sessions_listed` answers for the sessions.

@@ -8,7 +8,7 @@ import { pause } from "./connection";
 
 /** Some editors save by moving the file away and writing a new one. */
 const SAVING = { looks: 20, pauseMs: 50 };
-const NO_CONFIG: Config = { exclude: [], limits: {}, problems: [] };
+const NO_CONFIG: Config = { exclude: [], limits: {}, prices: {}, problems: [] };
 
 export const configPath = (home: string): string => join(home, "config.json");
 /** It is there while the last list that was read had folders, which tells a lost list from none. */

@@ -1,20 +1,21 @@
 import { DETECTORS, type Limits } from "../../core/analysis/alerts";
+import type { UserPrices } from "../../core/model/price-book";
 import { ConfigError, configReader, describeProblem } from "./config-file";
 import { homeOf, type Store } from "./connection";
 
 const readConfig = configReader(DETECTORS);
 
 /** A config that cannot be read gives the standard thresholds and its problem. */
-export function loadConfig(store: Store): { limits: Limits; problem?: string } {
+export function loadConfig(store: Store): { limits: Limits; prices: UserPrices; problem?: string } {
   const home = homeOf(store);
   try {
-    const { limits, problems } = readConfig(home);
+    const { limits, prices, problems } = readConfig(home);
     const [first] = problems;
-    if (!first) return { limits };
-    const outcome = Object.keys(limits).length === 0 ? " The standard thresholds hold." : "";
-    return { limits, problem: describeProblem(home, first) + outcome };
+    if (!first) return { limits, prices };
+    const outcome = Object.keys(limits).length === 0 && !first.isOfPrices ? " The standard thresholds hold." : "";
+    return { limits, prices, problem: describeProblem(home, first) + outcome };
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    return { limits: {}, problem: error.message };
+    return { limits: {}, prices: {}, problem: error.message };
   }
 }

@@ -21,7 +21,7 @@ const REASONS = {
     "file-history-delta",
     "attribution-snapshot",
   ],
-  "a total that Reins works out from the rounds": ["cost-state", "tools-used", "system/turn_duration"],
+  "a total that Reins works out from the rounds": ["tools-used", "system/turn_duration"],
   "the output of a slash command, which is read unless it is empty": ["system/local_command"],
   "the end of a round, which its response and results show": ["assistant.turn_end"],
   "a link that the result of the call which made it holds too": ["pr-link"],

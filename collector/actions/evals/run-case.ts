@@ -52,6 +52,7 @@ export async function runCase({ id, name, prompt, rule, ...checks }: EvalCase, b
     const sessions = recorded.sessions.map(({ session }) => session);
     result.session = sessions[0]?.id;
     if (sessions.some(({ cost }) => cost !== null)) result.cost = sum(sessions, ({ cost }) => cost ?? 0);
+    if (sessions.some(({ counts }) => counts.estimated > 0)) result.isCostEstimated = true;
 
     // An agent that did nothing has broken no rule, but that is no pass.
     const work = changes();

@@ -48,7 +48,7 @@ export function projectDigest(store: Store, folder: string, since: Since): Diges
   const checked = checkFiles(folder);
   const scan = withProjectIgnores(withSessions(checked, history, now));
   const earlier = withSessions(checked, historyBefore(history, period.from), now);
-  const costliest = costliestSessions(store, project, period, COSTLIEST).flatMap(({ id, cost }) => {
+  const costliest = costliestSessions(store, project, period, COSTLIEST).flatMap(({ id, cost, estimated }) => {
     const session = loadSession(store, id);
     if (!session) return [];
     return maskerOf(store, session).maskData({
@@ -56,6 +56,7 @@ export function projectDigest(store: Store, folder: string, since: Since): Diges
       title: session.title,
       committed: lastCommitSubject(store, id),
       cost,
+      estimated,
     });
   });
   const digest: Digest = {

@@ -163,7 +163,8 @@ export class Sampler {
     this.inFlight.delete(sent);
     if (failed && this.stopped) return {};
     const { usage, longCacheWrite } = readUsage(message.usage);
-    const cost = usage && priceOf({ model: this.design.plan.model, usage, longCacheWrite, at: Date.now() });
+    const { plan, pricing } = this.design;
+    const cost = usage && priceOf({ model: plan.model, pricing, usage, longCacheWrite, at: Date.now() });
     const content = objects(message.content);
     const isHit = failed ? undefined : isMatch(this.design.expectation, content);
     if (!failed && isHit === undefined) this.stop("failed", "The expression took too long on a response. Simplify it.");

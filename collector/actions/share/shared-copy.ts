@@ -50,7 +50,8 @@ function inScratchStore<Result>(
   const store = openStore(folder);
   placeAllAt(store, placement);
   try {
-    writeFileSync(join(folder, "config.json"), JSON.stringify({ alerts: loadConfig(from).limits }));
+    const { limits, prices } = loadConfig(from);
+    writeFileSync(join(folder, "config.json"), JSON.stringify({ alerts: limits, prices }));
     writing(store, () => {
       for (const piece of pieces) storeEvidence(store, piece, piece.run);
     });

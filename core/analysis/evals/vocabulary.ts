@@ -19,6 +19,7 @@ export interface CaseResult {
   checks: CheckResult[];
   session?: string;
   cost: number | null;
+  isCostEstimated?: true;
   /** The case's `rule_ref`, which has no bearing on its outcome. Null where Reins cannot tell. */
   rule?: { ref: string; wasInWindow: boolean | null };
   /** The files that the agent made or changed. */

@@ -22,6 +22,7 @@ export interface Work extends Period {
   cost: number;
   unpriced: number;
   undercounted: number;
+  estimated: number;
 }
 
 export interface LastingFinding extends Finding {
@@ -48,7 +49,7 @@ export interface Digest {
   /** The project's first request. Where that is within `before`, the two periods cannot be compared. */
   recordedSince: number;
   /** `committed` is the subject of the session's last commit, which tells its work better than its first prompt does. */
-  costliest: { session: string; title: string; committed?: string; cost: number }[];
+  costliest: { session: string; title: string; committed?: string; cost: number; estimated: number }[];
   /** The sessions that the findings' figures are of. */
   window?: Window;
   findings: DigestFindings;

@@ -62,10 +62,12 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
   const gaps = checked.flatMap((own) => own.gaps);
+  const spent = subject.history && spentOf(subject.history);
+  const marked = (finding: Finding): Finding => spent?.isEstimated && finding.cost ? { ...finding, isCostEstimated: true } : finding;
   const all = settleWaste(
     withoutDuplicates(checked.flatMap((own) => own.findings)),
     new Map(checked.flatMap((own) => own.pricedBy ?? [])),
-  ).sort(compareFindings);
+  ).map(marked).sort(compareFindings);
   const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";
   const [findings, fixed] = [all.filter((finding) => !isFixed(finding)), all.filter(isFixed)];
   const parts = subject.parts.map((part) => ({
@@ -84,7 +86,7 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     fixed,
     parts,
     window: history?.window,
-    spent: history && spentOf(history),
+    spent,
     unchecked,
     gaps,
   });

@@ -30,7 +30,9 @@ export interface Waste extends Sums {
 
 export function spentOf(history: History): Scan["spent"] {
   const { cost, unpriced } = spentIn(history);
-  return { cost, tokens: unpriced, isLowerBound: history.sessions.some(({ waste }) => waste.isLowerBound) };
+  const isLowerBound = history.sessions.some(({ waste }) => waste.isLowerBound);
+  const isEstimated = history.sessions.some(({ waste }) => waste.isEstimated);
+  return { cost, tokens: unpriced, isLowerBound, ...(isEstimated && { isEstimated }) };
 }
 
 /** Gives a finding from files what history says that it costs, so that no fault is told twice, and few are warnings. */
@@ -83,7 +85,7 @@ export function shareOf({ cost, tokens }: Sums, { spent }: Waste): number | unde
 export function cellsOf(row: WasteRow, waste: Waste): [saving: string, share: string] {
   const { cost, tokens, waitedMs } = row;
   const sums = [
-    cost && formatCost(cost),
+    cost && formatCost(cost, 0, waste.spent.isEstimated),
     tokens && `${formatTokens(tokens)} tokens`,
     waitedMs && formatDuration(waitedMs),
   ];
@@ -95,7 +97,7 @@ export function wasteSentence({ cost, tokens, waitedMs, spent }: Waste): string 
   const least = spent.isLowerBound ? "at least" : "the";
   const sums = [
     cost > 0 &&
-      `${formatCost(cost)} of ${least} ${formatCost(spent.cost)} spent at list prices (${percent(cost / spent.cost)})`,
+      `${formatCost(cost)} of ${least} ${formatCost(spent.cost)} spent at ${spent.isEstimated ? "estimated" : "list"} prices (${percent(cost / spent.cost)})`,
     tokens > 0 && `${formatTokens(tokens)} of the ${formatTokens(spent.tokens)} tokens with no known price`,
     waitedMs > 0 && `${formatDuration(waitedMs)} of waiting`,
   ];

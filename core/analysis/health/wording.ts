@@ -13,17 +13,17 @@ const NAMED_CHECKS = 6;
 export const isFromHistory = ({ sessions }: Finding): boolean => sessions !== undefined;
 
 /** What it wasted, in money or else in time. */
-export function lossOf({ cost, waitedMs }: Finding): string | undefined {
-  return cost ? formatCost(cost) : waitedMs ? formatDuration(waitedMs) : undefined;
+export function lossOf({ cost, isCostEstimated, waitedMs }: Finding): string | undefined {
+  return cost ? formatCost(cost, 0, isCostEstimated) : waitedMs ? formatDuration(waitedMs) : undefined;
 }
 
 /** As `44 sessions`, `61 times`, `70 rounds lost`, `$3.20`. Empty for a finding from the files. */
-export function countsOf({ sessions, times, rounds, cost, waitedMs }: Finding): string[] {
+export function countsOf({ sessions, times, rounds, cost, isCostEstimated, waitedMs }: Finding): string[] {
   return [
     sessions && plural(sessions, "session"),
     times && times !== sessions && plural(times, "time"),
     rounds && `${plural(rounds, "round")} lost`,
-    cost && formatCost(cost),
+    cost && formatCost(cost, 0, isCostEstimated),
     waitedMs && `${formatDuration(waitedMs)} of waiting`,
   ].flatMap((count) => count || []);
 }

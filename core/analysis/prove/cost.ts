@@ -2,7 +2,7 @@
 
 import { priceOf } from "../../model/pricing";
 import { totalUsage, windowTokens } from "../../model/usage";
-import type { Usage } from "../../model/vocabulary";
+import type { Pricing, Usage } from "../../model/vocabulary";
 import { formatCost, formatTokens } from "../../util/format";
 import type { JsonObject } from "../../util/json";
 import { estimateTokens } from "../../util/text";
@@ -10,6 +10,7 @@ import type { Plan } from "./vocabulary";
 
 interface Load {
   model: string;
+  pricing?: Pricing;
   body: JsonObject;
   /** Of the recorded round. */
   usage?: Usage;
@@ -20,9 +21,9 @@ interface Load {
 const USUAL_OUTPUT = 500;
 const COUNT_MARGIN = 1.1;
 
-function price({ model, body }: Load, usage: Partial<Usage>): number | null {
+function price({ model, pricing, body }: Load, usage: Partial<Usage>): number | null {
   const longCacheWrite = JSON.stringify(body).includes('"ttl":"1h"') ? usage.cacheWrite : 0;
-  return priceOf({ model, usage: { ...totalUsage([]), ...usage }, longCacheWrite, at: Date.now() });
+  return priceOf({ model, pricing, usage: { ...totalUsage([]), ...usage }, longCacheWrite, at: Date.now() });
 }
 
 /** The first call of each arm fills the cache, and the others read it. */
@@ -46,7 +47,8 @@ export function estimate(
   const uncached = Math.max(cached, calls * fresh);
   const [low, high] = [formatCost(cached), formatCost(uncached)];
   const range = low === high ? "" : `, or ${high} if nothing is cached`;
-  return { cost: { cached, uncached }, sentence: `${size}: ${low.replace(/^\$/, "about $")} at list price${range}.` };
+  const basis = load.pricing?.estimated ? "an estimated price" : load.pricing?.rates ? "your price" : "list price";
+  return { cost: { cached, uncached }, sentence: `${size}: ${low.replace(/^\$/, "about $")} at ${basis}${range}.` };
 }
 
 /** With nothing read from the cache, and a response that runs to its limit. No token is shorter than a byte. */

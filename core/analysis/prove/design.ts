@@ -1,7 +1,7 @@
 // From a question about a round to the requests that answer it, and what they will cost. Throws where it cannot be asked.
 
 import type { ExchangeMeta } from "../../model/evidence";
-import { isStanding, type Round } from "../../model/vocabulary";
+import { isStanding, type Pricing, type Round } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import type { SessionContexts } from "../../session/context/session-contexts";
@@ -33,6 +33,7 @@ export interface Design {
   bodyWithout(passages: Passage[]): JsonObject;
   /** The most that one call can cost. Known only under a budget, which limits the output. */
   ceiling: number;
+  pricing?: Pricing;
   maxSamples: number;
   plan: Omit<Plan, "upstream">;
 }
@@ -130,7 +131,8 @@ export function designExperiment(
 
   const size = circles.length > 0 ? searchSize(circles, samples) : { arms: 2, calls: 2 * samples };
   const maxSamples = size.calls * (circles.length > 0 ? SEARCH_ROOM : 1);
-  const load = { model, body, usage: round.usage, added: (replace ?? "").repeat(passages.length) };
+  const { pricing } = round;
+  const load = { model, pricing, body, usage: round.usage, added: (replace ?? "").repeat(passages.length) };
   const { cost, sentence } = estimate(load, size, request.protocol !== anthropicMessages);
   if (!cost && maxUsd !== undefined)
     throw new Error(`Reins knows no price for ${model}, so it cannot keep to a budget. Limit the samples instead.`);
@@ -158,11 +160,13 @@ export function designExperiment(
     passages,
     circles,
     bodyWithout,
+    pricing,
     ceiling: ceilingOf(load, outputLimit),
     maxSamples,
     plan: {
       project,
       model,
+      isCostEstimated: pricing?.estimated,
       lines: [...new Set(passages.flat())].map(shownLine),
       calls: size.calls,
       cost,

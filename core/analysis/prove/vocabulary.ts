@@ -104,6 +104,7 @@ export interface Plan {
   /** The lines to be left out. A search has none yet. */
   lines: Line[];
   calls: number;
+  isCostEstimated?: true;
   /** US dollars, if the provider caches as usual and if it caches nothing. Null where the price is not known. */
   cost: { cached: number; uncached: number } | null;
   estimate: string;

@@ -35,11 +35,11 @@ export function instructionsIn(contexts: Contexts, round: Round): Map<string, st
 }
 
 /** Instructions stand near the start of a request, so they are read from the cache if most of it is. */
-function dollarsPerToken({ model, usage }: Round, at: number): number {
+function dollarsPerToken({ model, pricing, usage }: Round, at: number): number {
   if (!usage) return 0;
   const kind = usage.cacheRead > windowTokens(usage) / 2 ? "cacheRead" : usage.cacheWrite > 0 ? "cacheWrite" : "input";
   const sample = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, [kind]: PRICED_TOKENS };
-  return (priceOf({ model, usage: sample, at }) ?? 0) / PRICED_TOKENS;
+  return (priceOf({ model, pricing, usage: sample, at }) ?? 0) / PRICED_TOKENS;
 }
 
 function endOf(call: ToolCall, command: string, load: LoadFact): CallEnd {

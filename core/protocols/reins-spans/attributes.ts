@@ -162,7 +162,10 @@ export function alertEvent(alert: Alert, quote: Quote): SpanEvent {
   return event("alert", alert.at, {
     ...{ id, family, kind, level, rounds, calls, ended, silenced },
     ...under("source", source && sourceAttributes(source, quote)),
-    ...under("spent", spent && { tokens: spent.tokens, cost_usd: spent.cost ?? undefined }),
+    ...under(
+      "spent",
+      spent && { tokens: spent.tokens, cost_usd: spent.cost ?? undefined, cost_estimated: spent.estimated },
+    ),
     message: quote(alert.message),
     advice: quote(alert.advice),
     evidence: quote(listed(alert.evidence)),

@@ -138,7 +138,14 @@ export function readAlert(fields: JsonObject, round: string, at: number): Alert 
     calls: fields.calls ? texts(fields.calls) : undefined,
     evidence: unlisted(fields.evidence).map((item) => ({ label: text(item.label) ?? "", text: text(item.text) ?? "" })),
     source: sourceIn(fields),
-    spent: tokens === undefined ? undefined : { tokens, cost: number(fields["spent.cost_usd"]) ?? null },
+    spent:
+      tokens === undefined
+        ? undefined
+        : {
+            tokens,
+            cost: number(fields["spent.cost_usd"]) ?? null,
+            estimated: flag(fields["spent.cost_estimated"]) || undefined,
+          },
     ended: oneOf(fields.ended, [true, false]),
   };
 }

@@ -101,6 +101,7 @@ function roundClaims(record: TelemetryRecord, id: string): Claim[] {
       ofRound: {
         turn: text(attributes["reins.turn.id"]),
         cost: number(own.cost_usd) ?? null,
+        estimated: flag(own.cost_estimated) || undefined,
         undercounted: flag(own.undercounted) || undefined,
         end: readDecision(attributes, "reins.end"),
         window: Object.fromEntries(sizes.filter(([, size]) => size !== undefined)),

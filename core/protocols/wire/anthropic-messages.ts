@@ -1,6 +1,7 @@
 // The Anthropic Messages protocol: its bodies, its event stream and its usage figures.
 
 import { createHash } from "node:crypto";
+import type { Extras } from "../../model/pricing";
 import type { Usage } from "../../model/vocabulary";
 import { isObject, type JsonObject, list, number, object, objects, parseJson, text } from "../../util/json";
 import { errorText, eventsOf, isStream } from "./events";
@@ -36,9 +37,9 @@ export function newMessages(body: JsonObject): JsonObject[] {
   return messages.slice(messages.findLastIndex((message) => message.role === "assistant") + 1);
 }
 
-export function readUsage(value: unknown): { usage?: Usage; longCacheWrite?: number } {
-  if (!isObject(value)) return {};
-  const count = (field: unknown): number => Math.max(0, Math.round(number(field) ?? 0));
+const count = (field: unknown): number => Math.max(0, Math.round(number(field) ?? 0));
+
+function tokensOf(value: JsonObject): { usage: Usage; longCacheWrite?: number } {
   return {
     usage: {
       input: count(value.input_tokens),
@@ -48,6 +49,21 @@ export function readUsage(value: unknown): { usage?: Usage; longCacheWrite?: num
     },
     longCacheWrite: count(object(value.cache_creation).ephemeral_1h_input_tokens) || undefined,
   };
+}
+
+export function readUsage(value: unknown): { usage?: Usage; longCacheWrite?: number; extras?: Extras } {
+  if (!isObject(value)) return {};
+  const searches = count(object(value.server_tool_use).web_search_requests);
+  const inner = objects(value.iterations)
+    .filter(({ type }) => type === "advisor_message" || type === "compaction")
+    .map((iteration) => ({ model: text(iteration.model), ...tokensOf(iteration) }));
+  const extras: Extras = {
+    ...(value.speed === "fast" && { fast: true }),
+    ...(value.inference_geo === "us" && { regional: true }),
+    ...(searches > 0 && { searches }),
+    ...(inner.length > 0 && { inner }),
+  };
+  return { ...tokensOf(value), ...(Object.keys(extras).length > 0 && { extras }) };
 }
 
 function canonical(value: unknown): unknown {

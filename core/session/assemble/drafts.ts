@@ -1,10 +1,8 @@
 // A round while it is put together: from a request, or from what hooks saw where no channel saw the request.
 
 import { type FactOf, factsOf } from "../../model/facts";
-import { priceOfTotal } from "../../model/pricing";
-import { allTokens, isOutputOnly } from "../../model/usage";
 import { inAgentLoop, MAIN_THREAD, type Retry, type Round } from "../../model/vocabulary";
-import { firstOf, groupBy, indexAtTime, maxBy, sum } from "../../util/collections";
+import { firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";
 import { billed, hasFailed, isUndercounted, type Request, said } from "./requests";
@@ -57,17 +55,6 @@ function toRetry(attempt: Request): Retry {
   };
 }
 
-function costOf(request: Request): number | null {
-  const prices = [request, ...request.attempts].map((attempt) => {
-    const { usage, longCacheWrite } = billed(attempt);
-    if (!usage || allTokens(usage) === 0) return 0;
-    if (said(attempt, "lacksInput") && isOutputOnly(usage)) return null;
-    const billable = { model: said(attempt, "model"), usage, longCacheWrite, at: request.at };
-    return priceOfTotal(billable, said(attempt, "totalOf") ?? 1);
-  });
-  return prices.includes(null) ? null : sum(prices, Number);
-}
-
 /** From the first channel that saw both ends. */
 function durationOf(request: Request): number | undefined {
   return firstOf(["wire", "otel", "transcript"] as const, (channel) => {
@@ -100,7 +87,6 @@ export function requestDraft(request: Request, outputs: Placed<FactOf<"output">>
     usage,
     undercounted: isUndercounted(request) || undefined,
     longCacheWrite,
-    cost: costOf(request),
     text: spoken.find((part) => part.preview)?.preview ?? "",
     retries: request.attempts.map(toRetry),
     refs: {

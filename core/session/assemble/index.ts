@@ -4,6 +4,7 @@ import { harnessNamed, harnessOf } from "../../harnesses";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import { gapsOf } from "../../model/gaps";
 import type { Activity } from "../../model/interfaces/detector";
+import type { PriceBook } from "../../model/price-book";
 import { type Placement, type Reported, reportedIn } from "../../model/projects";
 import type { Moment } from "../../model/snapshots";
 import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
@@ -15,6 +16,7 @@ import { UnloggedInstructions } from "../context/unlogged";
 import { inOrder, type Placed } from "../order";
 import { loggedAt } from "./call-times";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
+import { type Learned, placeCosts } from "./costs";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { placeEnds } from "./ends";
 import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
@@ -39,6 +41,7 @@ export interface Assembled {
   claims: Map<string, number>;
   /** Left out of a sketch. */
   writes?: Write[];
+  learned: Learned;
 }
 
 function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
@@ -129,11 +132,18 @@ function claimOf({ request }: Draft): number {
 type Locate = (reported: Reported | undefined, isImported: boolean) => Placement;
 
 /** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
-export function assembleSession(known: Fact[], load: LoadFact, detect: Detect, locate?: Locate): Assembled {
+export function assembleSession(
+  known: Fact[],
+  load: LoadFact,
+  detect: Detect,
+  locate?: Locate,
+  prices: PriceBook = {},
+): Assembled {
   const all = inOrder(known, load);
   const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
   const facts = recorded.length > 0 ? recorded : all;
   const { drafts, calls } = draftRounds(facts);
+  const learned = placeCosts(facts, drafts, prices);
   const draftOfCall = new Map<string | undefined, Draft>(
     [...calls].flatMap(([draft, own]) => own.map(({ id }) => [id, draft])),
   );
@@ -177,6 +187,7 @@ export function assembleSession(known: Fact[], load: LoadFact, detect: Detect, l
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
+    learned,
     writes: writesOf(session, (round, index) => callsOfRound.get(round)?.[index]?.facts ?? []),
   };
 }

@@ -1,6 +1,7 @@
 // A long session takes a while to assemble. Until that is done again, its newest rounds are made from its latest facts.
 
 import type { Fact, LoadFact } from "../../model/facts";
+import type { PriceBook } from "../../model/price-book";
 import { inAgentLoop, type Round } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { type Assembled, assembleSession } from ".";
@@ -22,12 +23,20 @@ function withPast(round: Round, known: Round | undefined, before: Round | undefi
 }
 
 /** Undefined where the latest facts alone do not give the rounds that are known to be there. Alerts stay as they were. */
-export function sketchSession(whole: Assembled, facts: Fact[], load: LoadFact): Assembled | undefined {
+export function sketchSession(
+  whole: Assembled,
+  facts: Fact[],
+  load: LoadFact,
+  prices?: PriceBook,
+): Assembled | undefined {
   const { session } = whole;
   const overlap = session.rounds.filter(inAgentLoop).slice(-OVERLAP);
   const [since = 0, from = 0] = [overlap[0]?.startedAt, overlap[OVERLAP / 2]?.startedAt];
   const latest = facts.filter(({ at = 0, type }) => at >= since || LASTING.includes(type));
-  const tail = assembleSession(latest, load, () => []);
+  const tail = assembleSession(latest, load, () => [], undefined, {
+    ...prices,
+    learned: (model) => whole.learned.get(model) ?? prices?.learned?.(model),
+  });
   const fresh = new Map(tail.session.rounds.map((round) => [round.id, round]));
   if (!overlap.slice(OVERLAP / 2).every(({ id }) => fresh.has(id))) return undefined;
 
@@ -58,6 +67,7 @@ export function sketchSession(whole: Assembled, facts: Fact[], load: LoadFact): 
       threads: withNew(session.threads, tail.session.threads),
       rounds,
     },
+    learned: whole.learned,
     claims: new Map([...tail.claims, ...whole.claims]),
   };
 }

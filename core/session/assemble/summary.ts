@@ -43,7 +43,7 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   );
 }
 
-export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced" | "undercounted"> {
+export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced" | "undercounted" | "estimated"> {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const marked = [...rounds, ...turns].flatMap(({ marks }) => marks).filter((mark) => mark.kind === "compaction");
   return {

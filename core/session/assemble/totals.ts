@@ -37,12 +37,21 @@ export function sessionTotals(rounds: Billed[]): Totals {
   return {
     usage: totalUsage(used.map((round) => round.usage)),
     cost: unpriced > 0 && unpriced === used.length ? null : sum(used, (round) => round.cost ?? 0),
-    counts: { unpriced, undercounted: used.filter((round) => round.undercounted).length },
+    counts: {
+      unpriced,
+      undercounted: used.filter((round) => round.undercounted).length,
+      estimated: used.filter((round) => round.estimated).length,
+    },
   };
 }
 
 export function totalsOfRounds(rounds: Round[]): Totals {
   return sessionTotals(
-    rounds.map((round) => ({ usage: roundUsage(round), cost: round.cost, undercounted: round.undercounted })),
+    rounds.map((round) => ({
+      usage: roundUsage(round),
+      cost: round.cost,
+      undercounted: round.undercounted,
+      estimated: round.estimated,
+    })),
   );
 }

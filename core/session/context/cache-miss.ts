@@ -20,10 +20,11 @@ export interface CacheMiss {
   tokens: number;
   /** US dollars more than reading them from the cache would have cost. */
   cost: number | null;
+  estimated?: true;
   cause: MissCause;
 }
 
-function extraCost({ model, usage, longCacheWrite, startedAt: at }: Round, tokens: number): number | null {
+function extraCost({ model, pricing, usage, longCacheWrite, startedAt: at }: Round, tokens: number): number | null {
   if (!usage) return null;
   const written = Math.min(tokens, usage.cacheWrite);
   const cached = {
@@ -32,7 +33,7 @@ function extraCost({ model, usage, longCacheWrite, startedAt: at }: Round, token
     cacheWrite: usage.cacheWrite - written,
     input: usage.input - (tokens - written),
   };
-  const [paid, due] = [usage, cached].map((own) => priceOf({ model, usage: own, longCacheWrite, at }));
+  const [paid, due] = [usage, cached].map((own) => priceOf({ model, pricing, usage: own, longCacheWrite, at }));
   return paid == null || due == null ? null : paid - due;
 }
 
@@ -59,7 +60,12 @@ export function cacheMiss(
   const tokens = lostFromCache(previous.usage, round.usage);
   return tokens === 0
     ? undefined
-    : { tokens, cost: extraCost(round, tokens), cause: causeOf(previous, round, before, after, isWhole) };
+    : {
+        tokens,
+        cost: extraCost(round, tokens),
+        estimated: round.pricing?.estimated,
+        cause: causeOf(previous, round, before, after, isWhole),
+      };
 }
 
 export function isCompaction(previous: Round, round: Round): boolean {

@@ -190,6 +190,7 @@ export class SessionSpans {
           position: this.session.rounds.indexOf(round),
           duration_ms: round.durationMs,
           cost_usd: isCopied ? undefined : (round.cost ?? undefined),
+          cost_estimated: round.estimated,
           undercounted: round.undercounted,
           copied: isCopied || undefined,
           error: quote(round.error),

@@ -11,7 +11,7 @@ const [USUAL_DAYS, FEWEST_DAYS, MOST_BARS] = [30, 14, 92];
 const NAMED_PROJECTS = 5;
 
 /** `unpriced` counts the requests that `cost` leaves out, and `undercounted` those whose output count is a placeholder. */
-export type Amounts = Record<"requests" | "tokens" | "cost" | "unpriced" | "undercounted", number>;
+export type Amounts = Record<"requests" | "tokens" | "cost" | "unpriced" | "undercounted" | "estimated", number>;
 
 /** Both days count. */
 export interface Days {
@@ -46,13 +46,14 @@ export function totalOf(all: Amounts[]): Amounts {
     cost: of("cost"),
     unpriced: of("unpriced"),
     undercounted: of("undercounted"),
+    estimated: of("estimated"),
   };
 }
 
 /** A request counts when it was made, so a session that was taken up again is spread over its days. */
 export function bySlot(rounds: (Billed & { startedAt: number })[]): Map<number, Amounts> {
   const slots = groupBy(rounds, ({ startedAt }) => Math.floor(startedAt / SLOT_MS));
-  const amountsOf = ({ usage, cost, undercounted = false }: (typeof rounds)[number]): Amounts => {
+  const amountsOf = ({ usage, cost, undercounted = false, estimated = false }: (typeof rounds)[number]): Amounts => {
     const tokens = allTokens(usage);
     return {
       requests: 1,
@@ -60,6 +61,7 @@ export function bySlot(rounds: (Billed & { startedAt: number })[]): Map<number, 
       cost: cost ?? 0,
       unpriced: Number(cost === null && tokens > 0),
       undercounted: Number(undercounted),
+      estimated: Number(estimated),
     };
   };
   return new Map([...slots].map(([slot, own]) => [slot, totalOf(own.map(amountsOf))]));

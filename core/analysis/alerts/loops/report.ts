@@ -30,12 +30,16 @@ const NAME = 80;
 const ROUNDS_TO_END = 5;
 
 export function spentIn(round: Round): Spent {
-  return { tokens: allTokens(roundUsage(round)), cost: round.cost };
+  return { tokens: allTokens(roundUsage(round)), cost: round.cost, ...(round.estimated && { estimated: true }) };
 }
 
 export function totalSpent(all: Spent[]): Spent {
   const priced = all.some(({ cost }) => cost !== null);
-  return { tokens: sum(all, ({ tokens }) => tokens), cost: priced ? sum(all, ({ cost }) => cost ?? 0) : null };
+  return {
+    tokens: sum(all, ({ tokens }) => tokens),
+    cost: priced ? sum(all, ({ cost }) => cost ?? 0) : null,
+    ...(all.some(({ estimated }) => estimated) && { estimated: true }),
+  };
 }
 
 export function hasEnded({ positions, isLatest }: Segment, last: Position): boolean {

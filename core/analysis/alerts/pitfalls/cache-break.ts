@@ -65,7 +65,14 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
       const first = raising ?? alike[0];
       if (!first) return [];
       const times = alike.length > 1 ? ` ${alike.length} times` : "";
-      const price = first.cost === null ? "" : ` (${formatCost(sum(alike, ({ cost }) => cost ?? 0))} extra)`;
+      const price =
+        first.cost === null
+          ? ""
+          : ` (${formatCost(
+              sum(alike, ({ cost }) => cost ?? 0),
+              0,
+              first.estimated,
+            )} extra)`;
       return {
         key: because,
         level: raising ? "alert" : "note",

@@ -19,8 +19,8 @@ const EFFECTS: Metric[] = ["fixedTokens", "costPerTurn", "loops", "denials", "ho
 /** A figure that moves by less than this share is not told. */
 const NOTABLE = 0.1;
 
-const spendOf = ({ cost, unpriced, undercounted }: Work): string =>
-  cost === 0 && unpriced > 0 ? "no known price" : formatCost(cost, unpriced + undercounted);
+const spendOf = ({ cost, unpriced, undercounted, estimated }: Work): string =>
+  cost === 0 && unpriced > 0 ? "no known price" : formatCost(cost, unpriced + undercounted, estimated);
 
 function firstFew<Item>(items: Item[], linesOf: (item: Item) => string[], where = "`reins gc`"): string[] {
   const rest = items.length - SHOWN;
@@ -51,7 +51,7 @@ function workLines({ work, before, recordedSince, costliest }: Digest): string[]
       plural(own.requests, "request"),
       own.commits > 0 && plural(own.commits, "commit"),
     ];
-    const each = own.cost > 0 ? ` (${formatCost(own.cost / own.sessions)} a session)` : "";
+    const each = own.cost > 0 ? ` (${formatCost(own.cost / own.sessions, 0, own.estimated)} a session)` : "";
     return own.sessions > 0
       ? `${counts.filter(Boolean).join(", ")}, ${spendOf(own)}${each}`
       : "no session is on record";
@@ -63,8 +63,8 @@ function workLines({ work, before, recordedSince, costliest }: Digest): string[]
       ? [`- The record begins on ${formatDay(localDay(recordedSince), true)}.`]
       : []),
     ...(costliest.length > 0 ? ["- The costliest sessions:"] : []),
-    ...costliest.flatMap(({ title, committed = title, cost }) =>
-      subItem(formatCost(cost), prose(preview(committed, TITLE_LENGTH))),
+    ...costliest.flatMap(({ title, committed = title, cost, estimated }) =>
+      subItem(formatCost(cost, 0, estimated), prose(preview(committed, TITLE_LENGTH))),
     ),
   ];
 }

@@ -10,6 +10,7 @@ import { flag, isObject, type JsonObject, number, object, objects, text, time } 
 import { preview } from "../../../util/text";
 import { effectsOf } from "../common/hook-offers";
 import { BLOCKING_EXIT, CLAUDE_CODE } from "../common/names";
+import { spentClaims, usageOfModel } from "../common/spent";
 import { chainClaims } from "../transcript";
 import { hookClaim } from "../transcript/hooks";
 
@@ -82,19 +83,14 @@ function endOf({ terminal_reason: reason, subtype, errors, result }: JsonObject)
 function resultClaims(row: JsonObject): Claim[] {
   const decision = endOf(row);
   const totals = Object.entries(object(row.model_usage_since_last_result)).map(([model, counts]): Claim => {
-    const { inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens, canonicalModel } =
-      object(counts);
-    const { usage } = readUsage({
-      input_tokens: inputTokens,
-      output_tokens: outputTokens,
-      cache_read_input_tokens: cacheReadInputTokens,
-      cache_creation_input_tokens: cacheCreationInputTokens,
-    });
+    const { canonicalModel } = object(counts);
+    const usage = usageOfModel(object(counts));
     return { type: "request", ids: {}, facet: "total", model: text(canonicalModel) ?? model, usage };
   });
   return [
     { type: "request", ids: {}, facet: "loop", usage: readUsage(row.usage).usage },
     ...totals,
+    ...spentClaims(row),
     ...objects(row.permission_denials).map((denial) => refusal(denial.tool_use_id)),
     ...(decision
       ? ([
@@ -132,7 +128,7 @@ function claimsOf(harness: Harness, row: JsonObject, kind: string | undefined, i
     }
     case "stream_event": {
       const { type, delta, usage } = object(row.event);
-      const ending = { stopReason: text(object(delta).stop_reason), usage: readUsage(usage).usage };
+      const ending = { stopReason: text(object(delta).stop_reason), ...readUsage(usage) };
       const ids = { message: text(row.api_message_id) };
       return type === "message_delta" ? [{ type: "request", ids, facet: "closing", ...ending }] : [];
     }

@@ -25,11 +25,21 @@ function usageOf(fields: JsonObject): Usage | undefined {
   };
 }
 
+/** The client knows only Claude's prices, and gives any other model that of its default. */
+function costOf({ cost_usd, model, canonical_model = model }: JsonObject): number | undefined {
+  const cost = number(cost_usd) ?? 0;
+  return cost > 0 && text(canonical_model)?.includes("claude-") ? cost : undefined;
+}
+
 function outcomeOf(fields: JsonObject): Partial<Request> {
   const error = text(fields.error);
   if (error === undefined) {
     const longCacheWrite = number(fields.cache_creation_1h_tokens) || undefined;
-    return { answered: true, usage: usageOf(fields), longCacheWrite, stopReason: text(fields.stop_reason) };
+    const billing: Partial<Request> = {
+      cost: costOf(fields),
+      extras: fields.speed === "fast" ? { fast: true } : undefined,
+    };
+    return { answered: true, usage: usageOf(fields), longCacheWrite, ...billing, stopReason: text(fields.stop_reason) };
   }
   return { error, status: number(fields.status_code) };
 }

@@ -10,6 +10,7 @@ import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { baseName, preview } from "../../../util/text";
 import { CLAUDE_CODE, kindOfQuery } from "../common/names";
+import { spentClaims } from "../common/spent";
 import { attachmentRow, systemRow } from "./events";
 import { assistantRow, type RowReading, userRow } from "./messages";
 import { QUEUE_ROW, queueClaims } from "./queue";
@@ -54,6 +55,8 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
       const { worktreePath, originalCwd } = object(row.worktreeSession);
       return text(worktreePath) ? [{ type: "session", root: text(worktreePath), addedTo: text(originalCwd) }] : [];
     }
+    case "cost-state":
+      return spentClaims(row);
     case QUEUE_ROW:
       return queueClaims(row);
     case "api-request":

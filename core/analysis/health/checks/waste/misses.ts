@@ -9,7 +9,7 @@ import { formatDuration, formatTokens, shortModel } from "../../../../util/forma
 import { pieceName } from "../../../alerts/pitfalls/requests";
 import { compactedSize, summaryPrice } from "./compactions";
 import type { Ledger } from "./ledger";
-import { longWriteOf, type Rates, type Step } from "./steps";
+import { longWriteOf, type Step } from "./steps";
 
 /** What tokens cost above their price from the cache. */
 function premium(tokens: number, { freshRate, rates }: Step): Amount {

@@ -2,7 +2,7 @@
 
 import { priceOf } from "../../../../model/pricing";
 import { lostFromCache, windowTokens } from "../../../../model/usage";
-import type { Round, Usage } from "../../../../model/vocabulary";
+import type { Rates, Round, Usage } from "../../../../model/vocabulary";
 import { isCompaction } from "../../../../session/context/cache-miss";
 import { remembered } from "../../../../util/memo";
 
@@ -10,16 +10,11 @@ import { remembered } from "../../../../util/memo";
 const TIERS = { least: 128_000, band: 8000 };
 const UNUSED: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
-/** In US dollars a token. */
-export interface Rates extends Usage {
-  longCacheWrite: number;
-}
-
 export interface Step {
   round: Round;
   usage: Usage;
   window: number;
-  /** These are left out where the model has no known price. */
+  /** In US dollars a token. These are left out where the model has no known price. */
   rates?: Rates;
   /** What a token cost that the round did not read from the cache, and one that was in the window before. */
   freshRate?: number;
@@ -31,9 +26,9 @@ export interface Step {
   isOwn: boolean;
 }
 
-function ratesOf(model: string | undefined, size: number, at: number): Rates | undefined {
+function ratesOf({ model, pricing, startedAt: at }: Round, size: number): Rates | undefined {
   const price = (usage: Partial<Usage>, longCacheWrite = 0): number =>
-    (priceOf({ model, usage: { ...UNUSED, ...usage }, longCacheWrite, at }) ?? Number.NaN) / size;
+    (priceOf({ model, pricing, usage: { ...UNUSED, ...usage }, longCacheWrite, at }) ?? Number.NaN) / size;
   const input = price({ input: size });
   if (Number.isNaN(input)) return undefined;
   return {
@@ -61,12 +56,12 @@ export function stepsOf(lanes: Round[][], isOwn: (round: Round) => boolean): Ste
   return lanes.map((lane) => {
     const steps: Step[] = [];
     for (const round of lane) {
-      const { usage, model, startedAt } = round;
+      const { usage, model, pricing } = round;
       const window = usage ? windowTokens(usage) : 0;
       if (!usage || window === 0) continue;
       const size = Math.max(TIERS.least, Math.ceil(window / TIERS.band) * TIERS.band) - 1;
-      const [rates] = remembered(known, `${size} ${model}`, (): [Rates | undefined] => [
-        ratesOf(model, size, startedAt),
+      const [rates] = remembered(known, `${size} ${model} ${JSON.stringify(pricing)}`, (): [Rates | undefined] => [
+        ratesOf(round, size),
       ]);
       const freshRate = rates && freshRateOf(usage, longWriteOf({ round, usage }), rates);
       const previous = steps.at(-1);

@@ -81,6 +81,7 @@ export function wasteOf(
   return {
     spent: added(own.map(spentOn)),
     isLowerBound: own.some(({ undercounted }) => undercounted) || undefined,
+    isEstimated: own.some(({ pricing }) => pricing?.estimated) || undefined,
     perToken,
     firstRound: main[0]?.round.id,
     savings: worthKeeping(ledger.all()),
