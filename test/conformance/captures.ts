@@ -38,6 +38,7 @@ export function loadCapture(folder, bodyFolder) {
     name: basename(folder),
     truth: JSON.parse(readFileSync(join(folder, "truth.json"), "utf8")),
     wire: lines(join(folder, "api.jsonl")).map((exchange) => ({ ...exchange, at: exchange.t0 })),
+    stream: lines(join(folder, "stream.jsonl")),
     otel: exportsOf(folder, bodyFolder),
     hooks: lines(join(folder, "hooks.jsonl")).map(({ ts, payload }) => ({ at: ts, payload })),
     transcript: existsSync(transcripts) ? [{ at: Number.POSITIVE_INFINITY, path: transcripts }] : [],

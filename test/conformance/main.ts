@@ -10,6 +10,7 @@ import { checkAlerts } from "./alerts";
 import { captureNames, loadCapture, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
+import { checkCosts } from "./costs";
 import { checkDsh } from "./dsh";
 import { checkHistory, projectsIn } from "./history";
 import { checkCommand, json, printed } from "./in-process";
@@ -88,6 +89,7 @@ async function checkPass(pass, tally) {
     const sessions = ids.map((id) => json(sandbox, "show", id));
     checkCapture(capture, sessions, channels, tally);
     checkContexts(sandbox, pass, capture, sessions, tally);
+    if (pass !== "hooks") checkCosts(capture, sessions, tally);
     for (const session of sessions) made[pass]?.set(session.id, { name: capture.name, got: timeless(session) });
     // Every capture is also read through the built command, in one way or the other.
     if (pass === "all" && sessions.length > 0)

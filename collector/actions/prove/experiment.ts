@@ -111,6 +111,7 @@ class Run implements Bench<Passage> {
       session,
       question,
       model: plan.model,
+      isCostEstimated: this.prepared.design.pricing?.estimated,
       upstream: this.prepared.destination.url.origin,
       notes: plan.notes,
       arms: this.sampler.arms.map(({ removed, ...tally }) => ({ ...tally, removed: new Set(removed.flat()).size })),

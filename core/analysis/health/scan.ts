@@ -63,11 +63,14 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
   const gaps = checked.flatMap((own) => own.gaps);
   const spent = subject.history && spentOf(subject.history);
-  const marked = (finding: Finding): Finding => spent?.isEstimated && finding.cost ? { ...finding, isCostEstimated: true } : finding;
+  const marked = (finding: Finding): Finding =>
+    spent?.isEstimated && finding.cost ? { ...finding, isCostEstimated: true } : finding;
   const all = settleWaste(
     withoutDuplicates(checked.flatMap((own) => own.findings)),
     new Map(checked.flatMap((own) => own.pricedBy ?? [])),
-  ).map(marked).sort(compareFindings);
+  )
+    .map(marked)
+    .sort(compareFindings);
   const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";
   const [findings, fixed] = [all.filter((finding) => !isFixed(finding)), all.filter(isFixed)];
   const parts = subject.parts.map((part) => ({

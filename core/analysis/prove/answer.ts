@@ -82,7 +82,7 @@ export function formatInterval([low, high]: [number, number]): string {
   return `${Math.round(low * 100)}–${Math.round(high * 100)}%`;
 }
 
-export function figuresOf({ intervals, p, trials, cost, plan }: Experiment): string {
+export function figuresOf({ intervals, p, trials, cost, isCostEstimated }: Experiment): string {
   const failed = trials.filter(({ error }) => error).length;
   const statistics = [
     `95% intervals ${formatInterval(intervals.with)} and ${formatInterval(intervals.without)}`,
@@ -91,6 +91,6 @@ export function figuresOf({ intervals, p, trials, cost, plan }: Experiment): str
   return [
     ...(trials.some(({ isHit }) => isHit !== undefined) ? statistics : []),
     plural(trials.length, "call") + (failed > 0 ? `, of which ${failed} failed` : ""),
-    formatCost(cost, 0, plan.isCostEstimated),
+    formatCost(cost, 0, isCostEstimated),
   ].join(" · ");
 }

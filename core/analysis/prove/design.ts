@@ -166,7 +166,6 @@ export function designExperiment(
     plan: {
       project,
       model,
-      isCostEstimated: pricing?.estimated,
       lines: [...new Set(passages.flat())].map(shownLine),
       calls: size.calls,
       cost,

@@ -79,6 +79,7 @@ export interface Experiment extends Comparison {
   session: string;
   question: Question;
   model: string;
+  isCostEstimated?: true;
   upstream: string;
   answer: string;
   causes: Cause[];
@@ -104,7 +105,6 @@ export interface Plan {
   /** The lines to be left out. A search has none yet. */
   lines: Line[];
   calls: number;
-  isCostEstimated?: true;
   /** US dollars, if the provider caches as usual and if it caches nothing. Null where the price is not known. */
   cost: { cached: number; uncached: number } | null;
   estimate: string;

@@ -15,6 +15,7 @@ test.for([
   expect(parseConfig(source, DETECTORS)).toEqual({
     ...JSON.parse(CLEAN),
     alerts: undefined,
+    prices: {},
     limits: LIMITS,
     problems: [],
   });

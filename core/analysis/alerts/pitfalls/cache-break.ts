@@ -12,6 +12,7 @@ interface Break extends Pick<Detection, "advice" | "evidence" | "source"> {
   round: string;
   tokens: number;
   cost: number | null;
+  estimated?: true;
   because: string;
   /** The request changed where it should only have grown. */
   isChange: boolean;
@@ -28,8 +29,8 @@ const UNCHANGED: Record<Exclude<MissCause["kind"], "differs">, Pick<Break, "beca
 function breakAt(activity: Activity, previous: Round, round: Round): Break | undefined {
   const miss = explainedMiss(activity.contexts, previous, round);
   if (!miss) return undefined;
-  const { tokens, cost, cause } = miss;
-  const figures = { round: round.id, tokens, cost };
+  const { tokens, cost, estimated, cause } = miss;
+  const figures = { round: round.id, tokens, cost, estimated };
   if (cause.kind !== "differs") return { ...figures, ...UNCHANGED[cause.kind], evidence: [], isChange: false };
   return {
     ...figures,

@@ -25,10 +25,14 @@ function usageOf(fields: JsonObject): Usage | undefined {
   };
 }
 
-/** The client knows only Claude's prices, and gives any other model that of its default. */
-function costOf({ cost_usd, model, canonical_model = model }: JsonObject): number | undefined {
+/**
+ * The client gives a model that it does not know the price of its default, which is no report. Newer versions show
+ * that by leaving out the size of its window.
+ */
+function costOf({ cost_usd, model, canonical_model, context_window_size }: JsonObject): number | undefined {
   const cost = number(cost_usd) ?? 0;
-  return cost > 0 && text(canonical_model)?.includes("claude-") ? cost : undefined;
+  const isKnown = canonical_model === undefined || context_window_size !== undefined;
+  return cost > 0 && isKnown && text(canonical_model ?? model)?.includes("claude-") ? cost : undefined;
 }
 
 function outcomeOf(fields: JsonObject): Partial<Request> {
