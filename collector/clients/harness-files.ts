@@ -4,8 +4,9 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../../core/model/evidence";
+import { hookGroups } from "../../core/model/hook-definitions";
 import { attempt } from "../../core/util/attempt";
-import { object, objects, parseJson, text } from "../../core/util/json";
+import { list, object, parseJson, text } from "../../core/util/json";
 import { withHome } from "../../core/util/recorded-paths";
 import type { Disk } from "../system/disk";
 
@@ -24,12 +25,14 @@ export function hookScripts(
   { path: settings, scope }: Pick<HarnessFile, "path" | "scope">,
   project: string,
   variables: Record<string, string> = {},
+  values: unknown = parseJson(disk.read(settings)?.text),
 ): Candidate[] {
-  const hooks = Object.values(object(object(parseJson(disk.read(settings)?.text)).hooks))
-    .flatMap(objects)
-    .flatMap((matcher) => objects(matcher.hooks));
-  return hooks
-    .flatMap((hook) => commandWords(text(hook.command) ?? "", project, variables))
+  const quoted = (arg: unknown): string => `"${String(arg).replace(/["\\]/g, "\\$&")}"`;
+  return [values, object(values).hooks]
+    .flatMap(hookGroups)
+    .flatMap(({ hooks }) => hooks)
+    .map((hook) => [text(hook.command) ?? "", ...list(hook.args).map(quoted)].join(" "))
+    .flatMap((command) => commandWords(command, project, variables))
     .filter((path) => SCRIPT.test(path) || disk.read(path)?.text.startsWith("#!"))
     .map((path) => ({ path, role: "hook_script", scope }));
 }

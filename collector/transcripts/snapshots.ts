@@ -27,7 +27,7 @@ const FINDERS = new Map(CLIENTS.flatMap(({ name, harnessFiles }) => (harnessFile
 export interface SnapshotOptions {
   /** Set under `reins run`. */
   run?: string;
-  /** The settings given on the client's command line, and the files that it was told not to load. */
+  /** The settings and plugins given on the client's command line, and the files that it was told not to load. */
   flagSettings?: HarnessFile[];
   unloadedSettings?: string[];
 }
@@ -130,7 +130,9 @@ export class Snapshots {
 
   private take(harness: string, session: string, found: HarnessFile[]): void {
     const { flagSettings = [], unloadedSettings = [], run } = this.options;
-    const files = [...found.filter(({ path }) => !unloadedSettings.includes(path)), ...flagSettings];
+    const replaced = new Set(flagSettings.flatMap(({ plugin }) => plugin ?? []));
+    const loaded = found.filter(({ path, plugin = "" }) => !unloadedSettings.includes(path) && !replaced.has(plugin));
+    const files = [...loaded, ...flagSettings];
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
     const meta = { kind: "snapshot", harness, session, at: Date.now(), home: homedir() } as const;

@@ -37,7 +37,7 @@ interface PartCardProps {
 }
 
 function PartCard({ part, findings, report, now }: PartCardProps): ReactNode {
-  const { kind, name, path, scope, nature, loads, lastUse } = part;
+  const { kind, name, path, scope, plugin, nature, loads, lastUse } = part;
   const { icon: Icon, color } = NATURES[nature];
   const [gravest] = findings;
   const tone = { error: "border-bad/50", warning: "border-warn/50", info: "" }[gravest?.severity ?? "info"];
@@ -47,7 +47,7 @@ function PartCard({ part, findings, report, now }: PartCardProps): ReactNode {
       <div className="flex items-center gap-1.5">
         <span className="truncate font-medium text-[13px]">{title}</span>
         <span className="shrink-0 text-faint">
-          {scope !== "project" && `${scope} `}
+          {plugin ? `${name.includes(`${plugin}:`) ? "plugin" : plugin} ` : scope !== "project" && `${scope} `}
           {kind !== "permissions" && kind.replace("_", " ")}
         </span>
         {gravest && (

@@ -149,6 +149,10 @@ export interface HarnessFile {
     | "agent"
     | "output_style"
     | "settings"
+    /** A plugin's manifest, or a file of its hooks. */
+    | "plugin"
+    /** A list of MCP servers outside the project, of which only the names are kept. */
+    | "servers"
     | "hook_script"
     | "lint_rules"
     | "pitfalls"
@@ -156,6 +160,8 @@ export interface HarnessFile {
     | "misplaced_skill"
     | "unloaded";
   scope: "managed" | "user" | "project" | "flag";
+  /** The name of the plugin that it belongs to. */
+  plugin?: string;
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;

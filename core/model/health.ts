@@ -147,6 +147,8 @@ export interface Part {
   /** A hook's command and event. */
   hook?: { command: string; event: string };
   scope: "managed" | "user" | "project" | "flag";
+  /** The name of the plugin that brings it. */
+  plugin?: string;
   layer: Layer;
   nature: "text" | "mechanism" | "mixed";
   /** When it loads or runs, as a phrase. */

@@ -5,7 +5,7 @@ import { type JsonObject, list, object, parseJson, text } from "../util/json";
 import { lineAt } from "../util/markdown-file";
 import { fitsMasked } from "../util/masked-text";
 import { remembered } from "../util/memo";
-import { withSlashes } from "../util/recorded-paths";
+import { folderOf, withSlashes } from "../util/recorded-paths";
 import type { HarnessFile } from "./evidence";
 import { lineOrigin, type Moment } from "./snapshots";
 import type { Source } from "./vocabulary";
@@ -17,7 +17,10 @@ export interface HookDefinition {
   condition?: string;
   /** Its command, URL or prompt. */
   command: string;
+  /** As it is written. */
+  entry: JsonObject;
   asksModel: boolean;
+  /** The file that defines it. */
   settings: HarnessFile;
   line: number;
   /** The recorded files that its command names. */
@@ -47,7 +50,8 @@ export function hookGroups(values: unknown): HookGroup[] {
 const IN_HOME = /^(~|\$\{?(HOME|CLAUDE_CONFIG_DIR|env:USERPROFILE)\b|%USERPROFILE%)/i;
 
 /** The user and a project may each have a guard.sh, so all of the path counts that is spelt out. */
-function scriptsNamed(word: string, scripts: HarnessFile[]): HarnessFile[] {
+function scriptsNamed(word: string, all: HarnessFile[], owner: string | undefined): HarnessFile[] {
+  const scripts = all.filter(({ plugin }) => plugin === owner || (!plugin && !word.includes("PLUGIN_ROOT")));
   const parts = withSlashes(word).split("/");
   const spelt = parts.slice(parts.findLastIndex((part) => /^\.{0,2}$|^~$|[$%)`=]/.test(part)) + 1).join("/");
   const fitting = scripts.filter(({ path }) => `/${withSlashes(path)}`.endsWith(`/${spelt}`));
@@ -55,31 +59,45 @@ function scriptsNamed(word: string, scripts: HarnessFile[]): HarnessFile[] {
   return likely.length > 0 ? likely : fitting;
 }
 
-function definedIn(settings: HarnessFile, scripts: HarnessFile[]): HookDefinition[] {
-  const tree = parseTree(settings.text);
-  const define = ({ event, matcher, at }: HookGroup, hook: JsonObject, index: number): HookDefinition => {
-    const field = ["command", "url", "prompt"].find((name) => text(hook[name])) ?? "type";
-    const command = text(hook[field]) ?? "";
-    const words = command.replace(/["']/g, "").split(/[\s;|&<>]+/);
+/** `values` are those of a settings file, or of front matter. */
+export function hooksDeclared(
+  settings: HarnessFile,
+  values: unknown,
+  lineOf: (at: JSONPath) => number,
+  scripts: HarnessFile[],
+): HookDefinition[] {
+  const define = ({ event, matcher, at }: HookGroup, entry: JsonObject, index: number): HookDefinition => {
+    const field = ["command", "url", "prompt"].find((name) => text(entry[name])) ?? "type";
+    const command = text(entry[field]) ?? "";
+    const words = [...command.replace(/["']/g, "").split(/[\s;|&<>]+/), ...list(entry.args).map(String)];
     return {
       event,
       matcher,
-      condition: text(hook.if),
+      condition: text(entry.if),
       command,
-      asksModel: hook.type === "prompt" || hook.type === "agent",
+      entry,
+      asksModel: entry.type === "prompt" || entry.type === "agent",
       settings,
-      line: lineAt(settings.text, (tree && findNodeAtLocation(tree, [...at, "hooks", index, field]))?.offset ?? 0),
-      scripts: [...new Set(words.flatMap((word) => scriptsNamed(word, scripts)))],
+      line: lineOf([...at, "hooks", index, field]),
+      scripts: [...new Set(words.flatMap((word) => scriptsNamed(word, scripts, settings.plugin)))],
     };
   };
-  return hookGroups(parseJson(settings.text)).flatMap((group) =>
-    group.hooks.map((hook, index) => define(group, hook, index)),
-  );
+  return hookGroups(values).flatMap((group) => group.hooks.map((hook, index) => define(group, hook, index)));
 }
 
 export function hookDefinitions(files: HarnessFile[]): HookDefinition[] {
   const scripts = files.filter((file) => file.role === "hook_script");
-  return files.filter((file) => file.role === "settings").flatMap((settings) => definedIn(settings, scripts));
+  return files
+    .filter(({ role }) => role === "settings" || role === "plugin")
+    .flatMap((file) => {
+      const tree = parseTree(file.text);
+      const lineOf = (at: JSONPath): number => lineAt(file.text, (tree && findNodeAtLocation(tree, at))?.offset ?? 0);
+      const values = object(parseJson(file.text));
+      // A manifest may have its events within a second `hooks`, as a file of hooks has them.
+      return file.role === "plugin" && object(values.hooks).hooks
+        ? hooksDeclared(file, values.hooks, (at) => lineOf(["hooks", ...at]), scripts)
+        : hooksDeclared(file, values, lineOf, scripts);
+    });
 }
 
 const byMoment = new WeakMap<Moment, HookDefinition[]>();
@@ -101,17 +119,42 @@ export function hookHolds({ command, scripts }: HookDefinition, words: string): 
   return command.includes(words) || scripts.some((script) => script.text.includes(words));
 }
 
-export function definitionSource({ command, settings, line }: HookDefinition): Source {
-  return {
-    kind: "hook",
-    hook: command,
-    path: settings.path,
-    line,
-    ...lineOrigin(settings),
-  };
+/** With its arguments, where they are given apart. */
+export function commandLine({ command, entry }: HookDefinition): string {
+  return [command, ...list(entry.args)].join(" ");
+}
+
+const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g;
+
+/** A client names a hook by its command or its status message, and may have filled in the plugin's folder. */
+export function isNamedBy(hook: HookDefinition, name: string): boolean {
+  const line = commandLine(hook);
+  if (fitsMasked(line, name) || hook.entry.statusMessage === name) return true;
+  if (!line.match(PLUGIN_ROOT)) return false;
+  const folders = folderOf(hook.settings.path).split("/");
+  return folders.some((_folder, index) =>
+    fitsMasked(withSlashes(line.replace(PLUGIN_ROOT, () => folders.slice(0, index + 1).join("/"))), withSlashes(name)),
+  );
+}
+
+/** The first, unless they are different hooks: two plugins may have the very same command. */
+export function theOnly(hooks: HookDefinition[]): HookDefinition | undefined {
+  const [first] = hooks;
+  const isSame = (hook: HookDefinition): boolean =>
+    first !== undefined && commandLine(hook) === commandLine(first) && hook.settings.plugin === first.settings.plugin;
+  return hooks.every(isSame) ? first : undefined;
+}
+
+export function definitionSource(hook: HookDefinition): Source {
+  const { settings, line } = hook;
+  return { kind: "hook", hook: commandLine(hook), path: settings.path, line, ...lineOrigin(settings) };
+}
+
+export function sourceAmong(hooks: HookDefinition[], name: string): Source | undefined {
+  const hook = theOnly(hooks.filter((other) => isNamedBy(other, name)));
+  return hook && definitionSource(hook);
 }
 
 export function locateHook(command: string, moment: Moment): Source | undefined {
-  const hook = hooksAt(moment).find((other) => fitsMasked(other.command, command));
-  return hook && definitionSource(hook);
+  return sourceAmong(hooksAt(moment), command);
 }

@@ -45,14 +45,16 @@ const byHook = new WeakMap<HookDefinition, Written>();
 /** Its command, its scripts, and the recorded scripts that those source or import. */
 function writtenBy(hook: HookDefinition, files: HarnessFile[]): Written {
   return remembered(byHook, hook, () => {
-    const isUsed = ({ path, role, scope }: HarnessFile): boolean => {
+    const isUsed = ({ path, role, scope, plugin }: HarnessFile): boolean => {
       const name = baseName(path);
       const use = new RegExp(
         `/${escapeRegExp(name)}|(import|from|require)[ ("'./]+${escapeRegExp(name.replace(/\.\w+$/, ""))}\\b`,
       );
       return (
         role === "hook_script" &&
-        hook.scripts.some((own) => own.scope === scope && use.test(own.text.replace(COMMENT, "")))
+        hook.scripts.some(
+          (own) => own.scope === scope && own.plugin === plugin && use.test(own.text.replace(COMMENT, "")),
+        )
       );
     };
     const scripts = new Set([...hook.scripts, ...files.filter(isUsed)]);

@@ -40,12 +40,13 @@ export function snapshotsOf(facts: readonly Fact[], load: LoadFact): Snapshot[] 
     .sort((one, other) => one.at - other.at);
 }
 
-/** How sure a line of this file is. */
+/** How sure a line of this file is, and whose. */
 export function lineOrigin(
-  file: Pick<HarnessFile, "isLater" | "commit"> | undefined,
-): Pick<Source, "lineIn" | "commit"> {
-  if (file?.commit) return { lineIn: "git", commit: file.commit };
-  return { lineIn: file?.isLater ? "later_copy" : undefined };
+  file: Pick<HarnessFile, "isLater" | "commit" | "plugin"> | undefined,
+): Pick<Source, "lineIn" | "commit" | "plugin"> {
+  const owner = file?.plugin ? { plugin: file.plugin } : {};
+  if (file?.commit) return { lineIn: "git", commit: file.commit, ...owner };
+  return { lineIn: file?.isLater ? "later_copy" : undefined, ...owner };
 }
 
 /** Every version, the earliest first: those that the client logged, and those of the snapshots. */
@@ -97,11 +98,13 @@ export function filesAt(snapshots: Snapshot[], at: number): HarnessFile[] {
   return [...files.values()];
 }
 
+const DECIDING: HarnessFile["role"][] = ["settings", "plugin", "hook_script", "skill", "command", "agent"];
+
 /** Moments between the same changes are one object, so that what is worked out from it can be kept. */
 export function momentsOf(all: Snapshot[], project: string | null): (at: number) => Moment {
   const snapshots = all.map((snapshot) => ({
     ...snapshot,
-    files: snapshot.files.filter(({ role }) => ["settings", "hook_script", "skill"].includes(role)),
+    files: snapshot.files.filter(({ role }) => DECIDING.includes(role)),
   }));
   const changes = snapshots
     .flatMap(({ at, files }) => [at, ...files.map((file) => file.modifiedAt ?? 0)])
@@ -121,4 +124,14 @@ export function momentsOf(all: Snapshot[], project: string | null): (at: number)
 
 export function isPitfallsPath(path: string): boolean {
   return /^((known|common)[-_])?pitfalls\.md$/i.test(baseName(path));
+}
+
+/** The client obeys such a file, and does not show it to the model. */
+export function isConfiguration(role: HarnessFile["role"]): boolean {
+  return role === "settings" || role === "plugin" || role === "servers";
+}
+
+/** It belongs to a plugin that is kept outside the project. */
+export function isInstalled({ plugin, scope }: HarnessFile): boolean {
+  return plugin !== undefined && scope !== "project";
 }

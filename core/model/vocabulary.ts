@@ -52,6 +52,8 @@ export interface Source {
   commit?: string;
   /** The hook's command. */
   hook?: string;
+  /** The name of the plugin that it comes from. */
+  plugin?: string;
 }
 
 export type Decider = "model" | "rule" | "human" | "mixed" | "host" | "api" | "unknown";

@@ -3,24 +3,25 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
+import { allHooks } from "../../../core/harnesses/claude-code/common/hooks";
 import { importsOf } from "../../../core/harnesses/claude-code/common/imports";
 import { LESSON_HOME } from "../../../core/harnesses/claude-code/lessons/places";
 import type { HarnessFile } from "../../../core/model/evidence";
-import { hookDefinitions } from "../../../core/model/hook-definitions";
 import { compareText } from "../../../core/util/collections";
 import { remembered } from "../../../core/util/memo";
 import { isWithin, pathBelow, withHome } from "../../../core/util/recorded-paths";
-import { maskFile } from "../../../core/util/secrets/files";
-import { maskSettings } from "../../../core/util/secrets/settings";
 import { checkoutsOf, withAncestors } from "../../../db/exclusions/repository";
 import { checkoutOnDisk } from "../../../db/sessions/checkouts";
 import { type Candidate, hookScripts, SCRIPT, textsNamedIn } from "../../clients/harness-files";
 import { readLessons } from "../../clients/lesson-files";
-import type { Disk } from "../../system/disk";
+import { type Disk, THIS_DISK } from "../../system/disk";
 import { reinsHome } from "../../system/home";
+import { loadedPlugins, pluginFiles } from "./files/plugins";
+import { filesBelow, frontMatterScripts, MAX_DEPTH, PROSE, readMasked, skillsIn } from "./files/search";
+import { serversInState } from "./files/servers";
 import { memoryFolderOf } from "./memory";
 import { configFolder, managedFolder, settingsLayers } from "./settings";
-import { isTrusted } from "./settings/trust";
+import { isTrusted } from "./settings/state";
 
 export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
 
@@ -51,9 +52,6 @@ function nestedInstructions(disk: Disk, project: string): string[] {
   return remembered(recent, `${disk.name}\0${project}`, () => search(disk, project));
 }
 
-const MAX_DEPTH = 4;
-const PROSE = /\.(md|mdc|markdown|txt)$/i;
-
 const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["rules", "rule", PROSE],
   ["commands", "command", PROSE],
@@ -62,44 +60,20 @@ const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["hooks", "hook_script", SCRIPT],
 ];
 
-function filesBelow(disk: Disk, folder: string, name: RegExp, depth = 0): string[] {
-  return disk.entries(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (name.test(entry.name)) return [path];
-    const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
-    return isWorthEntering ? filesBelow(disk, path, name, depth + 1) : [];
-  });
-}
-
 const SKILL_FILE = /^SKILL\.md$/;
-
-function skillsIn(disk: Disk, folder: string): string[] {
-  return disk
-    .entries(folder)
-    .map(({ name }) => join(folder, name, "SKILL.md"))
-    .filter((path) => disk.exists(path));
-}
-
-/** A plugin that is kept among the skills has skills of its own. */
-function loadedSkills(disk: Disk, folder: string): string[] {
-  const own = disk.entries(folder).map(({ name }) => join(folder, name));
-  const plugins = own.filter((path) => disk.exists(join(path, ".claude-plugin")));
-  return [folder, ...plugins.map((path) => join(path, "skills"))].flatMap((own) => skillsIn(disk, own));
-}
 
 /** Where people put a skill by mistake. Those that are in their right place are among them. */
 function possibleSkills(disk: Disk, config: string): string[] {
   const skills = join(config, "skills");
-  const unfit = disk
-    .entries(skills)
-    .map(({ name }) => join(skills, name))
-    .filter((path) => !disk.exists(join(path, "SKILL.md")));
+  const folders = disk.entries(skills).map(({ name }) => join(skills, name));
+  const unfit = folders.filter((path) => !disk.exists(join(path, "SKILL.md")));
+  const plugins = folders.filter((path) => disk.exists(join(path, ".claude-plugin")));
   return [
     ...filesBelow(disk, skills, SKILL_FILE),
     ...unfit.flatMap((path) => (PROSE.test(path) ? [path] : filesBelow(disk, path, PROSE, MAX_DEPTH))),
     ...filesBelow(disk, join(config, "skill"), PROSE, MAX_DEPTH - 1),
     ...skillsIn(disk, config),
-  ].filter((path) => !/readme\.\w+$/i.test(path));
+  ].filter((path) => !/readme\.\w+$/i.test(path) && !plugins.some((root) => isWithin(root, path)));
 }
 
 /** Files that the client does not load, though a person may expect it to. */
@@ -117,7 +91,7 @@ function unloadedFiles(disk: Disk, project: string, config: string, known: Harne
       [project, own].flatMap((folder) => filesBelow(disk, folder, /^claude\.md$/i, MAX_DEPTH)),
     ),
     ...known.flatMap((file) => as("unloaded", file.scope, importedBy(file, true))),
-    ...hookDefinitions(known).flatMap(({ command, scripts, settings }) =>
+    ...allHooks(known).flatMap(({ command, scripts, settings }) =>
       as("unloaded", settings.scope, [
         ...textsNamedIn(command, [project]),
         ...scripts.flatMap(({ path, text }) => textsNamedIn(text, [project, dirname(path), own])),
@@ -133,17 +107,10 @@ function importedBy({ path, role, text }: HarnessFile, failing: boolean): string
     .map(({ target }) => resolve(dirname(path), withHome(target, homedir())));
 }
 
-function read(disk: Disk, file: Candidate): HarnessFile | undefined {
-  const found = disk.read(file.path);
-  if (!found) return undefined;
-  const text = file.role === "settings" ? maskSettings(found.text) : maskFile(found.text);
-  return { ...file, ...found, text };
-}
-
 function inConfigFolder(disk: Disk, folder: string, scope: HarnessFile["scope"]): Candidate[] {
   return [
     { path: join(folder, "CLAUDE.md"), role: "instructions", scope },
-    ...loadedSkills(disk, join(folder, "skills")).map((path): Candidate => ({ path, role: "skill", scope })),
+    ...skillsIn(disk, join(folder, "skills")).map((path): Candidate => ({ path, role: "skill", scope })),
     ...FOLDERS.flatMap(([name, role, pattern]) =>
       filesBelow(disk, join(folder, name), pattern).map((path) => ({ path, role, scope })),
     ),
@@ -189,6 +156,8 @@ export function findHarnessFiles(
     ...inConfigFolder(disk, join(project, ".claude"), "project"),
     ...inherited,
     { path: join(managedFolder(), "CLAUDE.md"), role: "instructions", scope: "managed" },
+    ...inConfigFolder(disk, join(managedFolder(), ".claude"), "managed"),
+    { path: join(managedFolder(), "managed-mcp.json"), role: "servers", scope: "managed" },
     { path: join(project, ".mcp.json"), role: "settings", scope: "project" },
     ...memory.map((path): Candidate => ({ path, role: "memory", scope: "user" })),
     ...[...instructions, ...known.map((path) => resolve(path))].map(
@@ -196,14 +165,21 @@ export function findHarnessFiles(
     ),
     ...layers.flatMap((layer) => hookScripts(disk, layer, project, { CLAUDE_PROJECT_DIR: project })),
   ];
-  const files = new Map<string, HarnessFile>();
-  // The list grows as imports are found.
+  const plugins = loadedPlugins(disk, project, config, layers);
+  const files = new Map(
+    [
+      ...plugins.flatMap((plugin) => pluginFiles(disk, plugin, project)),
+      ...(disk === THIS_DISK ? serversInState(project, config) : []),
+    ].map((file) => [file.path, file]),
+  );
+  // The list grows as imports and scripts are found.
   for (const candidate of candidates) {
-    const file = files.has(candidate.path) ? undefined : read(disk, candidate);
+    const file = files.has(candidate.path) ? undefined : readMasked(disk, candidate);
     if (!file) continue;
     files.set(file.path, file);
     candidates.push(
       ...importedBy(file, false).map((path): Candidate => ({ path, role: "instructions", scope: file.scope })),
+      ...frontMatterScripts(disk, file, project),
     );
   }
   // One that the client loads keeps the role in which it is loaded.
@@ -211,7 +187,7 @@ export function findHarnessFiles(
     files.set(file.path, { ...file, ...files.get(file.path), text: file.text });
   const targets = new Set([...files.values()].flatMap(({ path, realPath }) => [path, realPath]));
   for (const candidate of unloadedFiles(disk, project, config, [...files.values()])) {
-    const file = targets.has(candidate.path) ? undefined : read(disk, candidate);
+    const file = targets.has(candidate.path) ? undefined : readMasked(disk, candidate);
     if (!file || targets.has(file.realPath ?? file.path)) continue;
     files.set(file.path, file);
     targets.add(file.path).add(file.realPath);

@@ -26,7 +26,7 @@ export class HarnessEdits {
     readonly history: History,
   ) {
     const own = subject.files
-      .filter(({ role }) => role !== "memory" && role !== "misplaced_skill")
+      .filter(({ role }) => role !== "memory" && role !== "servers" && role !== "misplaced_skill")
       .map(({ path }) => this.nameOf(path));
     const sent = history.sessions.flatMap(({ instructions }) => Object.keys(instructions));
     this.names = subject.isAway ? [] : [...new Set([...own, ...sent])];

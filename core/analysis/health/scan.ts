@@ -3,6 +3,7 @@
 import { type Finding, type Scan, SEVERITIES, type Unchecked } from "../../model/health";
 import type { Check, Subject } from "../../model/interfaces/check";
 import { shownPath } from "../../model/interfaces/check";
+import { isInstalled } from "../../model/snapshots";
 import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { maskReport } from "../../util/secrets/masker";
@@ -10,9 +11,13 @@ import { errorMessage } from "../../util/text";
 import { withoutDuplicates } from "./duplicates";
 import { settleWaste, spentOf } from "./waste";
 
-function findingsOf({ name, run }: Check, subject: Subject): Finding[] {
+function findingsOf({ name, reads, run }: Check, subject: Subject): Finding[] {
   const seen = new Map<string, number>();
-  const inOrder = run(subject).toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  // How an installed plugin is written is its author's concern, and an update would undo any edit.
+  const installed = new Set(subject.files.flatMap((file) => (isInstalled(file) ? file.path : [])));
+  const inOrder = run(subject)
+    .filter(({ path }) => reads !== "files" || !installed.has(path))
+    .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return inOrder.map((found) => {
     const path = shownPath(found.path, subject);
     // A finding from history stays the same one when the line at its cause is gone.

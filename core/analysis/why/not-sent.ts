@@ -2,7 +2,7 @@
 
 import type { HarnessFile } from "../../model/evidence";
 import { hookOutput } from "../../model/facts";
-import { lineOrigin } from "../../model/snapshots";
+import { isConfiguration, lineOrigin } from "../../model/snapshots";
 import { roundLabels } from "../../model/timeline";
 import { isStanding, MAIN_THREAD, type Source } from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
@@ -59,7 +59,7 @@ function inFile(
   const wasPrinted =
     own.length > 0 ||
     hits.some(({ source }) => !source.path && (source.kind === "hook" || source.kind === "tool_result"));
-  if (role === "settings" ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
+  if (isConfiguration(role) ? hits.length > 0 : role === "hook_script" && wasPrinted) return [];
   const sent =
     role === "misplaced_skill" || role === "unloaded" ? hits.filter(({ source }) => isStanding(source.kind)) : [];
   const unsent = query.matches(text).flatMap((match): Found[] => {
@@ -159,7 +159,7 @@ export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]):
     ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && (!source.hook || !hook || source.hook === hook)),
   );
   // Where a hook printed the words, the settings hold them only as its command.
-  const files = contexts.setting.files.filter(({ role }) => role !== "settings" || byHooks.length === 0);
+  const files = contexts.setting.files.filter(({ role }) => !isConfiguration(role) || byHooks.length === 0);
   // A link and its target are one file, which the client knows by the link's name.
   const linksFirst = files.toSorted((a, b) => Number(hasOwnName(a)) - Number(hasOwnName(b)));
   const byFiles = [...groupBy(linksFirst, (file) => file.realPath ?? file.path).values()].flatMap((versions) =>

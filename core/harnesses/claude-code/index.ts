@@ -1,8 +1,8 @@
-import { locateHook } from "../../model/hook-definitions";
 import type { Harness } from "../../model/interfaces/harness";
 import { describeCall, fileShown } from "./common/actions";
 import { ECONOMIES } from "./common/economies";
 import { offerOf } from "./common/hook-offers";
+import { locateHook } from "./common/hooks";
 import { globsOf } from "./common/instruction-files";
 import { CLAUDE_CODE } from "./common/names";
 import { findPrompt } from "./common/prompts";
@@ -49,7 +49,7 @@ export const claudeCode: Harness = {
     readSideFile,
   },
   messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },
-  tools: { describeCall, readResult, fileShown, questions: QUESTIONS },
+  tools: { describeCall, readResult, fileShown, questions: QUESTIONS, skillTool: "Skill" },
   deciding: { decideCall, decideStart, checkedInput },
   relate: (facts, load) => relateQueue(relateStreams(facts), load),
   provenance: {

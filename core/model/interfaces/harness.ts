@@ -42,6 +42,15 @@ export interface CallRecord {
   signals: Signals;
   /** Of the input that the rules were applied to. */
   checked?: JsonObject;
+  /** The subagent that made it. */
+  agent?: string;
+  invoked?: Invoked[];
+}
+
+/** A skill or command that was invoked before a call. */
+export interface Invoked {
+  name: string;
+  isThisTurn: boolean;
 }
 
 export interface Verdict {
@@ -152,6 +161,8 @@ export interface ToolReader {
   readResult(call: string, text: string, isError: boolean): Claim[];
   /** The tools by which the model puts a question or a plan to the person. */
   questions?: string[];
+  /** The tool that invokes a skill, which is its target. */
+  skillTool?: string;
   /** A command that fails may not be flagged as an error. */
   hidesExitCodes?: boolean;
   /** What else a call in a response says, such as the calls that its script makes. */

@@ -3,8 +3,8 @@
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
-import type { HookDefinition } from "../../model/hook-definitions";
-import { lineOrigin } from "../../model/snapshots";
+import { commandLine, type HookDefinition } from "../../model/hook-definitions";
+import { isConfiguration, lineOrigin } from "../../model/snapshots";
 import type { Piece } from "../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../util/collections";
 import { foldText, foldWithPlaces } from "../../util/fold";
@@ -141,11 +141,17 @@ export function cutAtPlaces(piece: Piece, places: Place[]): Piece[] {
 }
 
 /** The recorded texts that a hook's command or scripts name, and so may print. */
-export function textsNamedBy({ command, scripts }: HookDefinition, files: HarnessFile[]): HarnessFile[] {
+export function textsNamedBy({ command, scripts, settings }: HookDefinition, files: HarnessFile[]): HarnessFile[] {
   const names = new Set(
     [command, ...scripts.map(({ text }) => text)].flatMap((code) => code.split(/[\s"'`/\\;|&<>(),=]+/)),
   );
-  return files.filter(({ role, path }) => role !== "settings" && role !== "hook_script" && names.has(baseName(path)));
+  return files.filter(
+    ({ role, path, plugin }) =>
+      !isConfiguration(role) &&
+      role !== "hook_script" &&
+      (!plugin || plugin === settings.plugin) &&
+      names.has(baseName(path)),
+  );
 }
 
 /** `start` is where the hook's own words begin in the piece. */
@@ -161,6 +167,6 @@ export function locatePrinted(piece: Piece, start: number, hook: HookDefinition,
     ),
     ...literalsOf(hook.command, true).map((literal) => ({ ...literal, file: hook.settings, line: hook.line })),
   ];
-  const source = { kind: "hook", hook: hook.command, path: hook.scripts[0]?.path } as const;
+  const source = { kind: "hook", hook: commandLine(hook), path: hook.scripts[0]?.path } as const;
   return cutAtPlaces({ ...piece, source }, placesIn(piece.text, start, literals));
 }

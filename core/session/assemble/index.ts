@@ -22,6 +22,7 @@ import { placeEnds } from "./ends";
 import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
 import { placeInstructions } from "./instructions";
+import { Invocations } from "./invoked";
 import { joinRequests } from "./requests";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
@@ -93,6 +94,8 @@ function decideSteps(
   const lastOfThread = new Map(
     drafts.flatMap((draft) => (draft.request && draft.round.kind !== "auxiliary" ? [[draft.round.thread, draft]] : [])),
   );
+  const agents = new Map(threads.map(({ id, agent }) => [id, agent]));
+  const invocations = new Invocations(harness);
   const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
   for (const { turn, facts: own } of turns.list)
     turn.start =
@@ -107,10 +110,12 @@ function decideSteps(
     const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
     const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
     const own = calls.get(draft) ?? [];
+    const [agent, invoked] = [agents.get(round.thread), invocations.during(turn?.turn)];
     const ends = own.flatMap((call) => loggedAt(call.facts, "result") ?? []).sort((a, b) => a - b);
     for (const call of own) {
       const delays = { ends, hooks: hooksOfCall.get(call.id) ?? [] };
-      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt }, delays);
+      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt, agent, invoked }, delays);
+      invocations.note(toolCall, turn?.turn);
       toolCall.thread = threadOfCall.get(call.id);
       round.toolCalls.push(toolCall);
       draft.facts.push(...call.facts);

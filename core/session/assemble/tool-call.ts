@@ -1,7 +1,7 @@
 // What came of one tool call, and who decided.
 
 import { type FactOf, factsOf, type Signals } from "../../model/facts";
-import type { Harness } from "../../model/interfaces/harness";
+import type { CallRecord, Harness } from "../../model/interfaces/harness";
 import type { Moment } from "../../model/snapshots";
 import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
@@ -10,7 +10,7 @@ import { commitsOf } from "../fingerprints/commits";
 import { type Delays, timesOf } from "./call-times";
 import { type CallFacts, mergeSignals } from "./calls";
 
-export interface CallSetting {
+export interface CallSetting extends Pick<CallRecord, "agent" | "invoked"> {
   harness: Harness;
   signals: Signals;
   /** The agent has moved on, so a call with no result will never have one. */
@@ -21,7 +21,7 @@ export interface CallSetting {
 
 export function toToolCall(
   { id, facts }: CallFacts,
-  { harness, signals, isOver, sideFiles, momentAt }: CallSetting,
+  { harness, signals, isOver, sideFiles, momentAt, agent, invoked }: CallSetting,
   delays: Delays,
 ): ToolCall {
   const proposals = factsOf(facts, "call");
@@ -42,6 +42,8 @@ export function toToolCall(
     errorHead: results.some((fact) => fact.isError === false) ? "" : (firstOf(results, (fact) => fact.errorHead) ?? ""),
     signals: mergeSignals([...gates.map((gate) => gate.signals), signals]),
     checked: (rewritten ?? proposal)?.checked,
+    agent,
+    invoked,
   };
   const { outcome, decision } = harness.deciding.decideCall(record, momentAt(proposals[0]?.at ?? 0));
   const abandoned = isOver || proposals.some((fact) => fact.cut);

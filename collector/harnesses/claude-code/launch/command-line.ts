@@ -3,22 +3,23 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { INLINE_SETTINGS } from "../../../../core/harnesses/claude-code/common/names";
+import { splitRules } from "../../../../core/harnesses/claude-code/permissions/rules";
 import { isObject, type JsonObject } from "../../../../core/util/json";
 import { baseName, decodeText, errorMessage } from "../../../../core/util/text";
 import type { SettingsLayer } from "../settings";
 
-/** The last value of an option, and the arguments without it. */
-function takeOption(args: string[], name: string): { value?: string; rest: string[] } {
+/** The values of an option, the last of them, and the arguments without it. */
+function takeOption(args: string[], name: string): { value?: string; values: string[]; rest: string[] } {
   const rest: string[] = [];
-  let value: string | undefined;
+  const values: string[] = [];
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
-    if (arg === "--") return { value, rest: [...rest, ...args.slice(index)] };
-    if (arg === name && index + 1 < args.length) value = args[++index];
-    else if (arg.startsWith(`${name}=`)) value = arg.slice(name.length + 1);
+    if (arg === "--") return { value: values.at(-1), values, rest: [...rest, ...args.slice(index)] };
+    if (arg === name && index + 1 < args.length) values.push(args[++index] ?? "");
+    else if (arg.startsWith(`${name}=`)) values.push(arg.slice(name.length + 1));
     else rest.push(arg);
   }
-  return { value, rest };
+  return { value: values.at(-1), values, rest };
 }
 
 /** The values of a flag that takes any number of them, and may be given again. */
@@ -32,11 +33,6 @@ function valuesOf(args: string[], names: string[]): string[] {
   });
 }
 
-/** Commas and spaces part rules, except within a rule's brackets. */
-function rulesIn(values: string[]): string[] {
-  return values.flatMap((value) => value.match(/[^\s,(]+(?:\([^)]*\))?/g) ?? []);
-}
-
 /** What the client's flags say about permissions, in the form of settings. Undefined where they say nothing. */
 function permissionFlags(words: string[]): JsonObject | undefined {
   const args = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
@@ -44,8 +40,8 @@ function permissionFlags(words: string[]): JsonObject | undefined {
     ? "bypassPermissions"
     : takeOption(args, "--permission-mode").value;
   const given = Object.entries({
-    allow: rulesIn(valuesOf(args, ["--allowedTools", "--allowed-tools"])),
-    deny: rulesIn(valuesOf(args, ["--disallowedTools", "--disallowed-tools"])),
+    allow: splitRules(valuesOf(args, ["--allowedTools", "--allowed-tools"])),
+    deny: splitRules(valuesOf(args, ["--disallowedTools", "--disallowed-tools"])),
     additionalDirectories: valuesOf(args, ["--add-dir"]).map((folder) => resolve(folder)),
     defaultMode: mode === "manual" ? "default" : mode,
   }).filter(([, value]) => value?.length);
@@ -61,6 +57,7 @@ export interface ClientCommand {
   settingSources?: string[];
   /** What its flags say about permissions, in the form of settings. */
   permissions?: JsonObject;
+  pluginFolders: string[];
 }
 
 const CLIENT_NAME = /^claude(\.(exe|cmd|bat|ps1))?$/i;
@@ -100,5 +97,6 @@ export function parseClientCommand(words: string[]): ClientCommand | undefined {
       .value?.split(",")
       .map((source) => source.trim()),
     permissions: permissionFlags(rest),
+    pluginFolders: takeOption(rest, "--plugin-dir").values.map((folder) => resolve(folder)),
   };
 }

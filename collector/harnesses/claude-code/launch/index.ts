@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "../../../../core/harnesses/claude-code/common/names";
 import type { HarnessFile, OtlpSignal } from "../../../../core/model/evidence";
+import { uniqueBy } from "../../../../core/util/collections";
 import { maskSettings } from "../../../../core/util/secrets/settings";
 import { front, onlyChoice } from "../../../clients/fronting";
 import type { Invocation, Launch, SdkLaunch, Wire } from "../../../clients/launch";
@@ -9,7 +10,9 @@ import { bypassVariables, hostToExempt } from "../../../clients/network-proxy";
 import { ANTHROPIC, exportedAddress } from "../../../clients/providers";
 import { type OwnExport, type OwnExports, RECORDED_SIGNALS, reachable } from "../../../clients/telemetry";
 import { isHttpUrl } from "../../../http/upstream";
-import { launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
+import { THIS_DISK } from "../../../system/disk";
+import { loadedPlugins, pluginAt, pluginFiles } from "../files/plugins";
+import { configFolder, launchLayers, SERVER_MANAGED, userBodyFolders } from "../settings";
 import { type Plan, planChannels } from "../settings/plan";
 import { hooksFor, REQUEST_HINTS, type Variables, variablesFor } from "../settings/switches";
 import { isDaemonRunning } from "./background";
@@ -41,6 +44,15 @@ function flagSettingsOf(client: ClientCommand | undefined): HarnessFile[] {
 async function withReachableExports(plan: Plan): Promise<Plan> {
   const { exports, obstacle } = await reachable(plan.exports, plan.env);
   return { ...plan, exports, obstacles: { ...plan.obstacles, otel: obstacle ?? plan.obstacles.otel } };
+}
+
+/** The plugins that the command line adds: by their folders, or by enabling them in --settings. */
+function flagPlugins({ pluginFolders, settings }: ClientCommand, project: string): HarnessFile[] {
+  const enabled = settings?.values.enabledPlugins ? loadedPlugins(THIS_DISK, project, configFolder(), [settings]) : [];
+  return uniqueBy(
+    [...pluginFolders.map((folder) => pluginAt(THIS_DISK, folder, "flag")), ...enabled],
+    ({ name }) => name,
+  ).flatMap((plugin) => pluginFiles(THIS_DISK, plugin, project));
 }
 
 /** With no `client`, the words are a program that may start one through the Agent SDK. */
@@ -125,7 +137,8 @@ async function launch(invocation: Invocation, client: ClientCommand): Promise<La
   ]);
   const { needs, ...rest } = launchBy(checked, words, wire && { ...wire, isChosen: chosen !== undefined }, client);
   const unloadedSettings = layers.filter((layer) => !loaded.includes(layer)).map(({ path }) => path);
-  return { ...rest, needs: { ...needs, unloadedSettings } };
+  const flagSettings = [...(needs.flagSettings ?? []), ...flagPlugins(client, project)];
+  return { ...rest, needs: { ...needs, flagSettings, unloadedSettings } };
 }
 
 export function launchClaudeCode(invocation: Invocation): Promise<Launch> | undefined {

@@ -45,6 +45,8 @@ function layer(scope: SettingsLayer["scope"], path: string, source?: string): Se
 export function settingsLayers(config: string, project: string, flag?: SettingsLayer): SettingsLayer[] {
   // In a subfolder or a worktree, the client also reads the local settings of the main checkout.
   const locals = [project, checkoutsOf(reinsHome(), project)[0]?.repository ?? project];
+  const dropIns = join(managedFolder(), "managed-settings.d");
+  const names = entriesOf(dropIns).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []));
   return [
     layer("user", join(config, "settings.json"), "user"),
     layer("project", join(project, ".claude", "settings.json"), "project"),
@@ -53,6 +55,7 @@ export function settingsLayers(config: string, project: string, flag?: SettingsL
     ),
     ...(flag ? [flag] : []),
     layer("managed", join(managedFolder(), "managed-settings.json")),
+    ...names.sort().map((name) => layer("managed", join(dropIns, name))),
     layer("managed", join(config, SERVER_MANAGED)),
   ];
 }
@@ -61,15 +64,12 @@ export function settingsLayers(config: string, project: string, flag?: SettingsL
 export function launchLayers(project: string, flag?: SettingsLayer): SettingsLayer[] {
   const config = configFolder();
   const state = layer("user", join(process.env.CLAUDE_CONFIG_DIR ? config : homedir(), ".claude.json"));
-  const dropIns = join(managedFolder(), "managed-settings.d");
-  const names = entriesOf(dropIns).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
   const [checkout] = checkoutsOf(reinsHome(), project);
   const roots = checkout?.isWorktree && checkout.root !== realPath(project) ? [checkout.root] : [];
   const shared = roots.map((root) => layer("project", join(root, ".claude", "settings.local.json"), "local"));
   return [
     { ...state, values: { env: state.values.env } },
     ...settingsLayers(config, project, flag).toSpliced(2, 0, ...shared),
-    ...names.sort().map((name) => layer("managed", join(dropIns, name))),
   ];
 }
 

@@ -5,7 +5,7 @@ import { type Fact, factsOf } from "../../../model/facts";
 import { shownPath } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
 import type { FileVersion, Stretch } from "../../../model/session-use";
-import { type Snapshot, snapshotsOf } from "../../../model/snapshots";
+import { isInstalled, type Snapshot, snapshotsOf } from "../../../model/snapshots";
 import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { append, groupBy, indexAtTime } from "../../../util/collections";
 import { digestOfFile } from "../../../util/digest";
@@ -21,8 +21,10 @@ const PAUSE_MS = 30 * 60_000;
 /** A client keeps these as it read them. It follows changes to settings, hooks, skills and agents as they are made. */
 const HELD: HarnessFile["role"][] = ["instructions", "rule"];
 
-/** Memory is the agent's own, and flags are for one run. */
-function isLasting({ role, scope }: HarnessFile): boolean {
+/** Memory is the agent's own, flags are for one run, and an installed plugin changes as a whole, with its manifest. */
+function isLasting(file: HarnessFile): boolean {
+  const { role, scope } = file;
+  if (role === "servers" || (isInstalled(file) && role !== "plugin")) return false;
   return role !== "memory" && role !== "misplaced_skill" && scope !== "flag";
 }
 

@@ -46,3 +46,10 @@ export function clientFrontMatter(source: string): FrontMatter {
     return first.brokenAt ? parsed(yaml.split("\n").map(mended).join("\n")) : first;
   });
 }
+
+/** The line of a field, or of the first of these words in its value. */
+export function lineOfField(source: string, key: string, words = ""): number {
+  const head = source.slice(0, bodyStart(source));
+  const start = head.indexOf(`\n${key}:`) + 1;
+  return lineAt(source, Math.max(start, head.indexOf(words, start)));
+}

@@ -3,7 +3,7 @@
 import ignore from "ignore";
 import type { HarnessFile } from "../../../model/evidence";
 import { text } from "../../../util/json";
-import { folderOf } from "../../../util/recorded-paths";
+import { folderOf, withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
 import { clientFrontMatter } from "./front-matter";
 
@@ -37,10 +37,25 @@ export function matchesGlob(path: string, glob: string): boolean {
   return globMatcher(glob)(path);
 }
 
-/** The names by which the client may list it. */
-export function namesOf({ path, role, text: source }: HarnessFile): string[] {
+/** The names by which the client may list it: the one that it declares, then the one of its place. */
+export function namesOf({ path, role, plugin, text: source }: HarnessFile): string[] {
   const byPlace = role === "skill" ? baseName(folderOf(path)) : baseName(path).replace(/\.\w+$/, "");
-  return [text(clientFrontMatter(source).fields.name) ?? byPlace, byPlace];
+  const declared = text(clientFrontMatter(source).fields.name) ?? byPlace;
+  if (!plugin) return [declared, byPlace];
+  const folders = withSlashes(path).match(new RegExp(`.*/${role}s/(.+)/`))?.[1];
+  const within = role === "skill" || !folders ? [] : folders.split("/");
+  return [declared, byPlace].map((name) => [plugin, ...within, name.replace(`${plugin}:`, "")].join(":"));
+}
+
+/** The one that the client prefers comes first. `a:b` is a command in a subfolder, or else a plugin's. */
+export function filesNamed(files: HarnessFile[], roles: HarnessFile["role"][], name = ""): HarnessFile[] {
+  const isNamed = (file: HarnessFile): boolean =>
+    name.includes(":") && !file.plugin
+      ? withSlashes(file.path).endsWith(`/commands/${name.replaceAll(":", "/")}.md`)
+      : namesOf(file).includes(name);
+  const rank = ({ role, scope }: HarnessFile): number =>
+    scope === "managed" ? 2 : Number(scope === (role === "skill" || role === "command" ? "user" : "project"));
+  return files.filter((file) => roles.includes(file.role) && isNamed(file)).sort((a, b) => rank(b) - rank(a));
 }
 
 /** Why an instruction file was loaded, whether a hook reported it or it was worked out. */

@@ -11,19 +11,27 @@ const ERROR_HEAD = 400;
 const ERROR_TAIL = 200;
 
 const BLOCKED = /^(?:PreToolUse:(\S+) hook error|(\w+) operation blocked by hook):\s*(?:- )?(?:\[(.+?)\]: )?(.*)/s;
+/** A managed hook's refusal is wrapped as bad input is. */
+const WRAPPED = /^<tool_use_error>(PreToolUse:.*?)(?:<\/tool_use_error>)?$/s;
+const FROM_PLUGIN = /\nThis hook comes from the (\S+?)(?:@\S+)? plugin\.\s*$/;
 const DENIED = /^Hook (PreToolUse:\S+) denied this tool/;
 
 /** A hook that refuses a call leaves no record but the call's result. */
-export function blockIn(errorText: string): { event: string; command?: string; reason: string } | undefined {
+export function blockIn(
+  given: string,
+): { event: string; command?: string; plugin?: string; reason: string } | undefined {
+  const errorText = given.replace(WRAPPED, "$1");
   const event = errorText.match(DENIED)?.[1];
   if (event) return { event, reason: errorText };
   const [found, tool, oldTool, command, reason = ""] = errorText.match(BLOCKED) ?? [];
-  return found ? { event: `PreToolUse:${tool ?? oldTool}`, command, reason } : undefined;
+  return found
+    ? { event: `PreToolUse:${tool ?? oldTool}`, command, plugin: reason.match(FROM_PLUGIN)?.[1], reason }
+    : undefined;
 }
 
 export function refusingHook(errorText: string): Pick<TextPiece, "source" | "label"> | undefined {
   const block = blockIn(errorText);
-  return block && { source: { kind: "hook", hook: block.command }, label: "PreToolUse refusal" };
+  return block && { source: { kind: "hook", hook: block.command, plugin: block.plugin }, label: "PreToolUse refusal" };
 }
 
 function blockClaims(call: string, errorText: string): Claim[] {

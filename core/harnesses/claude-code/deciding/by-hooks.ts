@@ -1,16 +1,24 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
-import { definitionSource, type HookDefinition, hookHolds, hooksAt } from "../../../model/hook-definitions";
+import {
+  commandLine,
+  definitionSource,
+  type HookDefinition,
+  hookHolds,
+  isNamedBy,
+} from "../../../model/hook-definitions";
 import { writersOf } from "../../../model/hook-reasons";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
 import type { Decision } from "../../../model/vocabulary";
+import { uniqueBy } from "../../../util/collections";
 import { text } from "../../../util/json";
-import { fitsMasked } from "../../../util/masked-text";
+import { allHooks, isInFrontMatter } from "../common/hooks";
 import { blockIn } from "../common/results";
 import { evaluate, readPermissions } from "../permissions";
 import { runsAtTool } from "../permissions/rules";
 import { LATER_FILES } from "./by-rules";
+import { hookOwners } from "./front-matter";
 
 /** What the client says where the hook gave no reason. */
 const NO_REASON = /^(Blocked by hook|Permission denied by hook|Hook PreToolUse:\S+ denied this tool)\s*$/;
@@ -39,9 +47,16 @@ function named(decision: Decision, hook: HookDefinition): Decision {
   return { ...decision, ...(asksModel && mixed), source: definitionSource(hook) };
 }
 
-/** A hook that is defined twice runs once. */
-function distinct(hooks: HookDefinition[]): HookDefinition[] {
-  return hooks.filter((hook) => hook === hooks.find(({ command }) => command === hook.command));
+/** One that is defined twice runs once, unless two plugins define it. */
+function hooksThatRan(events: string[], call: CallRecord, moment: Moment): HookDefinition[] {
+  const owners = hookOwners(call, moment);
+  const hooks = allHooks(moment.files).filter(
+    (hook) =>
+      events.includes(hook.event) &&
+      (!isInFrontMatter(hook) || owners.includes(hook.settings)) &&
+      appliesTo(hook, call, moment),
+  );
+  return uniqueBy(hooks, (hook) => `${hook.settings.plugin}\0${commandLine(hook)}`);
 }
 
 /** Whether a hook that did not write the reason has what it takes to give this verdict. */
@@ -63,16 +78,14 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
   if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
   const { tool, checked, signals, errorHead } = call;
   const blocked = blockIn(errorHead);
-  const { command: quoted, reason = errorHead } = blocked ?? {};
+  const { command: quoted, reason = errorHead, plugin } = blocked ?? {};
   const event = text(signals.decidingEvent) ?? (blocked ? "PreToolUse" : undefined);
   const events = event ? [event] : ["PreToolUse", "PermissionRequest"];
-  const possible = distinct(
-    hooksAt(moment).filter((hook) => events.includes(hook.event) && appliesTo(hook, call, moment)),
-  );
+  const possible = hooksThatRan(events, call, moment).filter(({ settings }) => !plugin || settings.plugin === plugin);
 
   const command = quoted ?? (outcome === "denied" ? undefined : text(signals.allowingHook));
-  const reportedHook = command && possible.find((hook) => fitsMasked(hook.command, command));
-  if (reportedHook) return { outcome, decision: named(decision, reportedHook) };
+  const [reportedHook, namesake] = command ? possible.filter((hook) => isNamedBy(hook, command)) : [];
+  if (reportedHook && !namesake) return { outcome, decision: named(decision, reportedHook) };
 
   // A reason of the hook's own may start with brackets too.
   const given = [tool, ...Object.values(checked ?? {})].join("\n");
@@ -80,7 +93,8 @@ export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Ve
   const writers = writersOf(said, given, possible, moment.files);
   const isTag = quoted !== undefined && writers.some((hook) => hookHolds(hook, `[${quoted}]`));
   const isCommand = !isTag && (!quoted || decision.mechanism === "prompt_hook" || LIKE_COMMAND.test(quoted));
-  if (command && isCommand) return { outcome, decision: { ...decision, source: { kind: "hook", hook: command } } };
+  if (command && isCommand)
+    return { outcome, decision: { ...decision, source: { kind: "hook", hook: command, plugin } } };
 
   const [writer, rival] = writers;
   if (writer && !rival) {

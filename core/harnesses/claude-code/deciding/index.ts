@@ -9,6 +9,7 @@ import { isObject, type JsonObject } from "../../../util/json";
 import { isHosted } from "../common/prompts";
 import { withHook } from "./by-hooks";
 import { withRules } from "./by-rules";
+import { withAgent } from "./front-matter";
 import { reportedVerdict } from "./reported";
 
 const SUBJECT_FIELDS = ["command", "file_path", "notebook_path", "path", "pattern", "url", "skill", "subagent_type"];
@@ -26,7 +27,7 @@ export function checkedInput(input: unknown): JsonObject | undefined {
 export function decideCall(call: CallRecord, moment: Moment): Verdict {
   const { mode, sandboxed, sandboxBlocked } = call.signals;
   const reported = reportedVerdict(call);
-  const { outcome, decision } = withHook(withRules(reported, call, moment), call, moment);
+  const { outcome, decision } = withHook(withAgent(withRules(reported, call, moment), call, moment), call, moment);
   const sandbox =
     typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
   return { outcome, decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }) };

@@ -11,7 +11,7 @@ const SOURCES: Record<string, { layer?: Layer; name: string }> = {
   flagSettings: { layer: "flag", name: "--settings" },
   cliArg: { layer: "cli", name: "the command line" },
   session: { name: "this session's approvals" },
-  command: { name: "a skill's or command's allowed tools" },
+  command: { layer: "command", name: "a skill's or command's tool list" },
 };
 
 /** Undefined where the client named none. With no `layer`, it is one that lives in the client's memory alone. */

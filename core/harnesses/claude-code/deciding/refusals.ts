@@ -35,6 +35,7 @@ export const REFUSALS = {
 
 // A command's own output starts with its exit code, so none of these can match what a tool printed.
 const WORDINGS: [RegExp, Refusal][] = [
+  [/^<tool_use_error>PreToolUse:\S+ hook error/, REFUSALS.hook],
   [/^<tool_use_error>.*denied by your permission settings/s, REFUSALS.rule],
   [/^<tool_use_error>(Sibling tool call errored|Cancelled: parallel tool call)/, REFUSALS.cancelled],
   [/^(<tool_use_error>|InputValidationError|Error: No such tool available)/, REFUSALS.invalid],

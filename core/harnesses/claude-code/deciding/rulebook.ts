@@ -1,6 +1,7 @@
 // The permission rules at one moment. A live session is assembled again for each round, so results are remembered.
 
 import { LRUCache } from "lru-cache";
+import type { HarnessFile } from "../../../model/evidence";
 import type { CallRecord } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
 import { digest } from "../../../util/digest";
@@ -22,14 +23,16 @@ export class Rulebook {
     readonly hasFiles: boolean,
   ) {}
 
-  /** The `untrusted` layers grant nothing. */
-  static at(moment: Moment, untrusted: Layer[] = []): Rulebook {
+  /** The `untrusted` layers grant nothing. `skills` are those whose tool lists are in force. */
+  static at(moment: Moment, untrusted: Layer[] = [], skills: HarnessFile[] = []): Rulebook {
     const books = remembered(byMoment, moment, () => new Map<string, Rulebook>());
-    return remembered(books, untrusted.join(), () => {
+    return remembered(books, [untrusted, skills.map(({ path }) => path)].join(), () => {
       const files = moment.files.filter(({ role }) => role === "settings" || role === "skill");
-      const key = digest(JSON.stringify([untrusted, files.map(({ path, scope, text }) => [path, scope, text])]));
+      const key = digest(
+        JSON.stringify([untrusted, [...files, ...skills].map(({ path, scope, text }) => [path, scope, text])]),
+      );
       const hasFiles = files.some(({ role }) => role === "settings");
-      return remembered(byText, key, () => new Rulebook(readPermissions(files, untrusted), hasFiles));
+      return remembered(byText, key, () => new Rulebook(readPermissions(files, untrusted, skills), hasFiles));
     });
   }
 

@@ -5,6 +5,7 @@ import type { CallRecord } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
 import { relativeTo } from "../../../util/format";
 import { type Evaluation, type Layer, layerOf } from "../permissions";
+import { skillsInForce } from "./front-matter";
 import { reportedLayer } from "./layers";
 import { Rulebook } from "./rulebook";
 
@@ -19,9 +20,10 @@ export function trustAt({ files }: Moment): boolean | undefined {
 
 /** The rules that the client went by: without the project's grants, unless the call needed them. */
 export function bookFor(call: CallRecord, moment: Moment): Rulebook {
-  const whole = Rulebook.at(moment);
+  const skills = skillsInForce(call, moment);
+  const whole = Rulebook.at(moment, [], skills);
   if (trustAt(moment) !== false || reportedLayer(call.signals)?.layer === "project") return whole;
-  const strict = Rulebook.at(moment, ["project"]);
+  const strict = Rulebook.at(moment, ["project"], skills);
   return strict.evaluate(call, moment).verdict === "allow" ? strict : whole;
 }
 

@@ -8,11 +8,12 @@ import { lineAt } from "../../../util/markdown-file";
 import { fitsMasked, MASK } from "../../../util/masked-text";
 import { folderOf } from "../../../util/recorded-paths";
 import { baseName, fitsPieces } from "../../../util/text";
-import { clientFrontMatter } from "../common/front-matter";
+import { clientFrontMatter, lineOfField } from "../common/front-matter";
+import { namesOf } from "../common/instruction-files";
 import { COMMAND_LINE, INLINE_SETTINGS } from "../common/names";
 
 /** In the order in which the client looks for a rule that matches. */
-const LAYERS = ["user", "project", "local", "flag", "managed", "cli"] as const;
+const LAYERS = ["user", "project", "local", "flag", "managed", "cli", "command"] as const;
 export const BEHAVIORS = ["deny", "ask", "allow"] as const;
 export type Layer = (typeof LAYERS)[number];
 export type Behavior = (typeof BEHAVIORS)[number];
@@ -98,13 +99,40 @@ function rulesIn({ file: { path, text: source }, layer, values }: Settings): (Pe
   );
 }
 
-function skillOf({ path, text }: HarnessFile): [string, boolean] {
-  const { fields } = clientFrontMatter(text);
-  return [baseName(folderOf(path)), Boolean(fields["allowed-tools"] ?? fields.hooks)];
+/** Commas and spaces part rules, except within a rule's brackets. */
+export function splitRules(values: string[]): string[] {
+  return values.flatMap((value) => value.match(/[^\s,(]+(?:\([^)]*\))?/g) ?? []);
 }
 
-/** The `untrusted` layers grant nothing: their allow rules and their additional directories are left out. */
-export function readPermissions(files: HarnessFile[], untrusted: Layer[] = []): Permissions {
+/** The rules in one field of a file's front matter. A folder that the client fills in stands for any text. */
+export function toolList({ path, text: source }: HarnessFile, key: string, behavior: Behavior): PermissionRule[] {
+  const given = [clientFrontMatter(source).fields[key]].flat().flatMap((value) => text(value) ?? []);
+  return splitRules(given).flatMap((rule) => {
+    const parsed = parseRule(rule.replace(/\$\{CLAUDE_\w+\}/g, MASK));
+    return parsed
+      ? { ...parsed, text: rule, behavior, layer: "command", path, line: lineOfField(source, key, rule) }
+      : [];
+  });
+}
+
+export function rulesOfSkill(file: HarnessFile): PermissionRule[] {
+  return [...toolList(file, "disallowed-tools", "deny"), ...toolList(file, "allowed-tools", "allow")];
+}
+
+function skillOf(file: HarnessFile): [string, boolean] {
+  const { fields } = clientFrontMatter(file.text);
+  return [namesOf(file)[1] ?? "", Boolean(fields["allowed-tools"] ?? fields.hooks)];
+}
+
+/**
+ * The `untrusted` layers grant nothing: their allow rules and their additional directories are left out. `skills` are
+ * those whose tool lists are in force.
+ */
+export function readPermissions(
+  files: HarnessFile[],
+  untrusted: Layer[] = [],
+  skills: HarnessFile[] = [],
+): Permissions {
   const read = files
     .filter(({ role, path, text }) => role === "settings" && baseName(path) !== ".mcp.json" && text.trim() !== "")
     .map((file) => ({ file, layer: layerOf(file), values: parseJson(file.text) }))
@@ -113,7 +141,9 @@ export function readPermissions(files: HarnessFile[], untrusted: Layer[] = []): 
   const unreadable = read.filter(({ values }) => !isObject(values));
   const managed = settings.filter(({ layer }) => layer === "managed");
   const isManagedOnly = managed.some(({ values }) => values.allowManagedPermissionRulesOnly === true);
-  const found = (isManagedOnly ? managed : settings).flatMap(rulesIn);
+  const found = isManagedOnly
+    ? managed.flatMap(rulesIn)
+    : [...settings.flatMap(rulesIn), ...skills.flatMap(rulesOfSkill)];
   const sections = settings.map(({ values }) => object(values.permissions));
   const directories = settings.flatMap(({ layer, values }) =>
     untrusted.includes(layer) ? [] : list(object(values.permissions).additionalDirectories),

@@ -9,7 +9,7 @@ const NEED_NO_PERMISSION =
 /** These have a syntax of their own, so `Tool(name:value)` does not apply to them. */
 const SUBJECT_FIELDS = ["command", "file_path", "notebook_path", "path", "url"];
 
-function namesTool({ tool: named, behavior }: PermissionRule, tool: string): boolean {
+export function namesTool({ tool: named, behavior }: PermissionRule, tool: string): boolean {
   if (named === tool || (/^mcp__(?!.*__)/.test(named) && tool.startsWith(`${named}__`))) return true;
   return (behavior !== "allow" || /^mcp__[^*]+__/.test(named)) && fitsWildcard(named, tool);
 }

@@ -6,28 +6,14 @@ import { cutAtPlaces, type Place } from "../../../protocols/wire/printed-lines";
 import { foldText, foldWithPlaces } from "../../../util/fold";
 import { text } from "../../../util/json";
 import { bodyStart, lineAt } from "../../../util/markdown-file";
-import { withSlashes } from "../../../util/recorded-paths";
 import { clientFrontMatter } from "../common/front-matter";
-import { namesOf } from "../common/instruction-files";
+import { filesNamed } from "../common/instruction-files";
 
 const TELLING_CHARS = 40;
 const LISTED = "its description is always listed";
 
 /** A line break may be written as an escape. All else keeps its place. */
 const withoutBreaks = (words: string): string => words.replaceAll("\\n", "  ");
-
-/** The one that the client prefers comes first. `a:b` is a command in a subfolder, or else a plugin's. */
-export function filesNamed(files: HarnessFile[], roles: HarnessFile["role"][], name = ""): HarnessFile[] {
-  const isNamed = (file: HarnessFile): boolean =>
-    name.includes(":")
-      ? withSlashes(file.path).endsWith(`/commands/${name.replaceAll(":", "/")}.md`)
-      : namesOf(file).includes(name);
-  const isPreferred = ({ role, scope }: HarnessFile): boolean =>
-    scope === (role === "skill" || role === "command" ? "user" : "project");
-  return files
-    .filter((file) => roles.includes(file.role) && isNamed(file))
-    .sort((a, b) => Number(isPreferred(b)) - Number(isPreferred(a)));
-}
 
 /** The lines that a file's entry is made from, in the entry's order. With no description, that is the first of its body. */
 function listedLines({ text: source }: HarnessFile): { line: number; words: string }[] {

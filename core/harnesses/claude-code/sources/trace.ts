@@ -2,23 +2,30 @@
 
 import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
-import { type HookDefinition, hookDefinitions } from "../../../model/hook-definitions";
+import { type HookDefinition, isNamedBy, theOnly } from "../../../model/hook-definitions";
 import { SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
-import { locatePrinted } from "../../../protocols/wire/printed-lines";
-import { once, sum } from "../../../util/collections";
+import { cutAtPlaces, locatePrinted } from "../../../protocols/wire/printed-lines";
+import { sum } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
+import { object, parseJson, text } from "../../../util/json";
 import { fitsMasked } from "../../../util/masked-text";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
+import { jsonDeclaration } from "../common/declarations";
+import { allHooks } from "../common/hooks";
 import { importsNaming } from "../common/imports";
-import { globsOf, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
+import { filesNamed, globsOf, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
 import { isLoadedByName } from "../common/loading";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { pathsInCommand } from "./touched";
-import { commandBehind, filesNamed, traceList } from "./trace-named";
+import { commandBehind, traceList } from "./trace-named";
+import { serverTracer } from "./trace-servers";
+
+/** The path that the client gives for the `claudeMd` setting. */
+const MANAGED_TEXT = "<managed-settings>";
 
 /** `touched` are the files that the round before read, wrote or named in a command. */
 function reasonFor(path: string, loaded: Piece[], touched: string[], { project, files }: Setting): string | undefined {
@@ -97,18 +104,18 @@ function traceHook(piece: Piece, hooks: HookDefinition[], files: HarnessFile[]):
   const [heading = "", event = piece.label?.split(" ")[0]] = piece.text.match(HOOK_HEADING) ?? [];
   const [quote = "", quoted = ""] = piece.text.slice(heading.length).match(/^\[(.*?)\]: /) ?? [];
   const start = heading.length + quote.length;
-  const known = piece.source.hook ?? (hooks.some((hook) => fitsMasked(hook.command, quoted)) ? quoted : undefined);
+  const known = piece.source.hook ?? (hooks.some((hook) => isNamedBy(hook, quoted)) ? quoted : undefined);
   const own: Piece = { ...piece, certainty: known ? piece.certainty : "inferred" };
   const possible = hooks
-    .filter((hook) => (known ? fitsMasked(hook.command, known) : hook.event === event))
+    .filter((hook) => (known ? isNamedBy(hook, known) : hook.event === event))
     .map((hook) => {
       const pieces = locatePrinted(own, start, hook, files);
       return { hook, pieces, found: sum(pieces, ({ source, text }) => (source.line ? text.length : 0)) };
     });
   const most = Math.max(...possible.map(({ found }) => found));
   // Not every hook is on record, so the only known one need not be it.
-  const [best, ...equal] = possible.filter(({ found }) => found === most && (known || found > 0));
-  return best && equal.every(({ hook }) => hook.command === best.hook.command) ? best.pieces : [piece];
+  const best = possible.filter(({ found }) => found === most && (known || found > 0));
+  return best[0] && theOnly(best.map(({ hook }) => hook)) ? best[0].pieces : [piece];
 }
 
 /** The client's notice that a subagent has ended holds that subagent's own words. */
@@ -124,12 +131,27 @@ function splitOutReport(piece: Piece): Piece[] {
   ];
 }
 
-function tracePiece(piece: Piece, files: HarnessFile[], hooks: () => HookDefinition[]): Piece[] {
+/** Managed settings may hold instructions, all on the line of one key. */
+function traceManaged(piece: Piece, files: HarnessFile[]): Piece[] {
+  const start = piece.text.match(HEADING)?.[0].length ?? 0;
+  const end = start + piece.text.slice(start).replace(CLOSING, "").trimEnd().length;
+  const holds = ({ role, scope, text: source }: HarnessFile): boolean =>
+    role === "settings" &&
+    scope === "managed" &&
+    fitsMasked(text(object(parseJson(source)).claudeMd)?.trim() ?? "", piece.text.slice(start, end));
+  const file = files.find(holds);
+  if (!file) return traceFile(piece, MANAGED_TEXT, files);
+  const line = jsonDeclaration(file).lineOf(["claudeMd"]);
+  return cutAtPlaces({ ...piece, source: { ...piece.source, path: file.path } }, [{ start, end, file, line }]);
+}
+
+function tracePiece(piece: Piece, files: HarnessFile[]): Piece[] {
   const { kind, path } = piece.source;
+  if (path === MANAGED_TEXT) return traceManaged(piece, files);
   if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
   if (kind === "hook" && withoutHeading(piece.text).startsWith(GUARD_OPENING))
     return [{ ...piece, source: GUARD_SOURCE }];
-  if (kind === "hook") return traceHook(piece, hooks(), files);
+  if (kind === "hook") return traceHook(piece, allHooks(files), files);
   if (kind === "harness" && piece.text.includes("<task-notification>")) return splitOutReport(piece);
   if (kind === "tool_result" && piece.label === "TaskOutput" && piece.text.includes("agent</task_type>"))
     return [{ ...piece, label: SUBAGENT_REPORT }];
@@ -162,9 +184,17 @@ function traceCommand(piece: Piece, name: string, files: HarnessFile[]): Piece[]
 }
 
 export function trace(pieces: Piece[], setting: Setting): Piece[] {
-  const hooksOnce = once(() => hookDefinitions(setting.files));
-  return withLoadReasons(pieces, setting).flatMap((piece, index) => {
+  const traceServers = serverTracer(pieces, setting.files);
+  const traced = withLoadReasons(pieces, setting).flatMap((piece, index) => {
+    if (piece.source.kind === "mcp") return traceServers(piece);
     const command = commandBehind(piece, pieces[index - 1]);
-    return command ? traceCommand(piece, command, setting.files) : tracePiece(piece, setting.files, hooksOnce);
+    return command ? traceCommand(piece, command, setting.files) : tracePiece(piece, setting.files);
+  });
+  const plugins = new Map<string | undefined, string | undefined>(
+    setting.files.map(({ path, plugin }) => [path, plugin]),
+  );
+  return traced.map((piece) => {
+    const plugin = plugins.get(piece.source.path);
+    return plugin ? { ...piece, source: { ...piece.source, plugin } } : piece;
   });
 }

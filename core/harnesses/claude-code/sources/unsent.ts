@@ -1,7 +1,6 @@
 // Why text that stands in a harness file did not reach the model.
 
 import type { HarnessFile } from "../../../model/evidence";
-import { hookDefinitions } from "../../../model/hook-definitions";
 import type { Unsent } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Session } from "../../../model/vocabulary";
@@ -11,21 +10,26 @@ import { object, parseJson } from "../../../util/json";
 import { blankComments, bodyStart, lineAt } from "../../../util/markdown-file";
 import { baseName } from "../../../util/text";
 import { clientFrontMatter } from "../common/front-matter";
-import { namesOf } from "../common/instruction-files";
+import { allHooks } from "../common/hooks";
+import { filesNamed, namesOf } from "../common/instruction-files";
 import { misplacement } from "../common/loading";
 import { MEMORY_INDEX_LINES } from "../lessons/places";
 import { frontMatterFault, hookFault, told } from "./known-faults";
-import { filesNamed } from "./trace-named";
 import { whyNotLoaded } from "./unsent-instructions";
 
-function ofInvocable(file: HarnessFile, { rounds, turns, threads }: Session): string | undefined {
+function ofInvocable(file: HarnessFile, { files }: Setting, { rounds, turns, threads }: Session): string | undefined {
   const { role, text } = file;
   const [name = ""] = namesOf(file);
   if (role === "agent")
     return threads.some(({ agent }) => agent === name)
       ? undefined
       : `The subagent ${name} was never started. Others get only its description.`;
-  const isThisOne = (given: string): boolean => given.split(/\s/, 1).join().split(/[/:]/).at(-1) === name;
+  const lastPart = (whole: string): string | undefined => whole.split(/[/:]/).at(-1);
+  const isThisOne = (given: string): boolean => {
+    const called = given.split(/\s/, 1).join().replace(/^\//, "");
+    const named = filesNamed(files, [role], called);
+    return named.length > 0 ? named.some(({ path }) => path === file.path) : lastPart(called) === lastPart(name);
+  };
   const wasInvoked =
     turns.some(({ origin, prompt }) => origin === "command" && isThisOne(prompt)) ||
     rounds.some(({ toolCalls }) =>
@@ -73,14 +77,14 @@ function ofListed(file: HarnessFile, offset: number, setting: Setting, session: 
   if (preferred.path !== file.path)
     return { reason: `${relativeTo(setting.project, preferred.path)} has the same name, and takes its place.` };
   if (isInHead) return { reason: ofFrontMatter(file, offset, setting) };
-  const reason = ofInvocable(file, session);
+  const reason = ofInvocable(file, setting, session);
   return reason ? { reason } : undefined;
 }
 
 /** `file` is a hook's script, or a text that one names. */
 function ofHook(file: HarnessFile, setting: Setting): Unsent | undefined {
   const isScript = file.role === "hook_script";
-  const hook = hookDefinitions(setting.files).find((own) =>
+  const hook = allHooks(setting.files).find((own) =>
     (isScript ? own.scripts : textsNamedBy(own, [file])).some(({ path }) => path === file.path),
   );
   const fault = hookFault(isScript ? file : (hook?.scripts[0] ?? file), hook, setting);
@@ -101,6 +105,8 @@ export function explainUnsent(
   if (ofLine) return { reason: ofLine, isOfLine: true };
   switch (role) {
     case "settings":
+    case "plugin":
+    case "servers":
       return { reason: "It is in a settings file, which the client obeys but does not show to the model." };
     case "hook_script":
       return ofHook(file, setting);

@@ -1,23 +1,26 @@
 // What a harness is made of, and where each part stands in the five layers.
 
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Layer, Part } from "../../../../model/health";
-import { type HookDefinition, hookDefinitions } from "../../../../model/hook-definitions";
+import { commandLine, type HookDefinition } from "../../../../model/hook-definitions";
 import type { Subject } from "../../../../model/interfaces/check";
 import { isPitfallsPath } from "../../../../model/snapshots";
 import { groupBy } from "../../../../util/collections";
 import { plural, relativeTo } from "../../../../util/format";
-import { object, parseJson, text } from "../../../../util/json";
-import { blankComments, bodyStart, lineAt } from "../../../../util/markdown-file";
+import { list, text } from "../../../../util/json";
+import { blankComments, bodyStart } from "../../../../util/markdown-file";
 import { folderOf, isWithin, resolveFrom, withHome } from "../../../../util/recorded-paths";
 import { baseName, estimateTokens, preview, scriptNameIn } from "../../../../util/text";
+import { jsonDeclaration } from "../../common/declarations";
 import { clientFrontMatter } from "../../common/front-matter";
+import { allHooks, isInFrontMatter } from "../../common/hooks";
 import { importsOf } from "../../common/imports";
 import { globsOf, namesOf } from "../../common/instruction-files";
 import { isLoadedByName, outrankedIn } from "../../common/loading";
+import { type Server, serversIn } from "../../common/servers";
 import { MEMORY_INDEX_LINES } from "../../lessons/places";
 import { readPermissions } from "../../permissions";
+import { rulesOfSkill } from "../../permissions/rules";
 
 type Place = Pick<Subject, "project" | "home" | "config" | "files" | "tree">;
 
@@ -71,6 +74,7 @@ function textPart(file: HarnessFile, kind: Part["kind"], layer: Layer, loads: st
     name: baseName(file.path),
     path: file.path,
     scope: file.scope,
+    plugin: file.plugin,
     layer,
     nature: "text",
     loads,
@@ -78,12 +82,16 @@ function textPart(file: HarnessFile, kind: Part["kind"], layer: Layer, loads: st
   };
 }
 
+function listedName(file: HarnessFile): string {
+  const [declared = "", byPlace = ""] = namesOf(file);
+  const nested = file.plugin ? undefined : file.path.match(/\/commands\/(.+)\.\w+$/)?.[1]?.replaceAll("/", ":");
+  return file.role === "agent" ? declared : file.role === "command" ? (nested ?? byPlace) : byPlace;
+}
+
 /** Its name and description are in every request, and its body only once it is called. */
 function listedPart(file: HarnessFile, kind: "skill" | "command" | "agent"): Part {
   const { fields } = clientFrontMatter(file.text);
-  const [declared = "", byPlace = ""] = namesOf(file);
-  const nested = file.path.match(/\/commands\/(.+)\.\w+$/)?.[1]?.replaceAll("/", ":");
-  const name = kind === "agent" ? declared : kind === "command" ? (nested ?? byPlace) : byPlace;
+  const name = listedName(file);
   const isTypedOnly = fields["disable-model-invocation"] === true;
   const usual = kind === "skill" ? "capability" : kind === "agent" && REVIEWS.test(name) ? "policy" : "orchestration";
   const loads = isTypedOnly ? `on /${name}` : "listed always, in full when called";
@@ -93,17 +101,30 @@ function listedPart(file: HarnessFile, kind: "skill" | "command" | "agent"): Par
 }
 
 function mechanism(
-  { path, scope }: Pick<HarnessFile, "path" | "scope">,
+  { path, scope, plugin }: Pick<HarnessFile, "path" | "scope" | "plugin">,
   kind: Part["kind"],
   name: string,
   loads: string,
 ): Part {
-  return { kind, name, path, scope, layer: "policy", nature: "mechanism", loads, tokens: { always: 0, whenLoaded: 0 } };
+  return {
+    kind,
+    name,
+    path,
+    scope,
+    plugin,
+    layer: "policy",
+    nature: "mechanism",
+    loads,
+    tokens: { always: 0, whenLoaded: 0 },
+  };
 }
 
-function hookPart({ event, matcher, command, asksModel, settings, line, scripts }: HookDefinition): Part {
-  const script = asksModel ? undefined : scriptNameIn(command);
-  const loads = matcher && matcher !== "*" ? `at ${event} of ${matcher}` : `at ${event}`;
+function hookPart(hook: HookDefinition): Part {
+  const { event, matcher, command, asksModel, settings, line, scripts } = hook;
+  const script = asksModel ? undefined : scriptNameIn(commandLine(hook));
+  const occasion = matcher && matcher !== "*" ? `at ${event} of ${matcher}` : `at ${event}`;
+  const owner = settings.role === "agent" ? `in ${listedName(settings)}` : `after /${listedName(settings)}`;
+  const loads = isInFrontMatter(hook) ? `${owner}, ${occasion}` : occasion;
   return {
     ...mechanism(settings, "hook", script ?? preview(command, 60), loads),
     line,
@@ -113,13 +134,26 @@ function hookPart({ event, matcher, command, asksModel, settings, line, scripts 
   };
 }
 
-function serverParts(file: HarnessFile): Part[] {
-  const tree = parseTree(file.text);
-  return Object.keys(object(object(parseJson(file.text)).mcpServers)).map((name) => ({
-    ...mechanism(file, "mcp", name, "its tools are listed always"),
-    line: lineAt(file.text, (tree && findNodeAtLocation(tree, ["mcpServers", name]))?.offset ?? 0),
-    layer: "capability",
+function serverPart({ name, file, line }: Server): Part {
+  return { ...mechanism(file, "mcp", name, "its tools are listed always"), line, layer: "capability" };
+}
+
+/** A mod's modules may step in at any event. */
+function modParts(file: HarnessFile): Part[] {
+  const { values, lineOf } = jsonDeclaration(file);
+  return list(values.modules).map((module, index) => ({
+    ...mechanism(file, "hook", baseName(String(module)), "as a mod, at the events that it asks for"),
+    line: lineOf(["modules", index]),
+    files: [resolveFrom(folderOf(file.path), String(module))],
   }));
+}
+
+/** What the front matter allows or denies. */
+function toolListParts(file: HarnessFile): Part[] {
+  const rules = file.role === "agent" ? [] : rulesOfSkill(file);
+  const name = `${plural(rules.length, "permission rule")} of ${listedName(file)}`;
+  const part = mechanism(file, "permissions", name, "in the turn that invokes it");
+  return rules[0] ? [{ ...part, line: rules[0].line }] : [];
 }
 
 function partsOfFile(file: HarnessFile, loads: string | undefined): Part[] {
@@ -128,9 +162,10 @@ function partsOfFile(file: HarnessFile, loads: string | undefined): Part[] {
   if (role === "instructions") return [textPart(file, role, "knowledge", loads ?? "never: CLAUDE.md takes its place")];
   if (role === "rule") return [textPart(file, role, "policy", loads ?? AT_START)];
   if (role === "output_style") return [textPart(file, role, "policy", "while it is the chosen style")];
-  if (role === "skill" || role === "command" || role === "agent") return [listedPart(file, role)];
+  if (role === "skill" || role === "command" || role === "agent")
+    return [listedPart(file, role), ...toolListParts(file)];
   if (role === "lint_rules") return [mechanism(file, role, baseName(path), "when a hook or script applies it")];
-  if (role === "settings") return baseName(path) === ".mcp.json" ? serverParts(file) : [];
+  if (role === "plugin") return modParts(file);
   if (role !== "memory") return [];
   if (baseName(path) !== "MEMORY.md") return [textPart(file, role, "knowledge", "when the agent reads it")];
   return [textPart(file, role, "knowledge", AT_START, file.text.split("\n", MEMORY_INDEX_LINES).join("\n"))];
@@ -147,7 +182,8 @@ export function partsOf(place: Place): Part[] {
   });
   return [
     ...files.flatMap((file) => partsOfFile(file, loads.get(file.path))),
-    ...hookDefinitions(files).map(hookPart),
+    ...serversIn(files).map(serverPart),
+    ...allHooks(files).map(hookPart),
     ...files.flatMap((file) => {
       const count = rules.get(file.path)?.length;
       return count ? mechanism(file, "permissions", plural(count, "permission rule"), "before each tool call") : [];

@@ -2,7 +2,7 @@ import { hookGroups } from "../../../../model/hook-definitions";
 import type { Check, Detection } from "../../../../model/interfaces/check";
 import { attempt } from "../../../../util/attempt";
 import { text } from "../../../../util/json";
-import { declarationsOf } from "./declarations";
+import { declarationsOf } from "../../common/declarations";
 import { EVENTS, respelt, TOOL_EVENTS, TOOLS } from "./events";
 import { mergedUnlessRepaired, placeIn, replacing } from "./findings";
 import { hooksOf } from "./hooks";

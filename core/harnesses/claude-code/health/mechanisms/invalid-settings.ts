@@ -3,7 +3,7 @@ import type { HarnessFile } from "../../../../model/evidence";
 import type { Check, Detection } from "../../../../model/interfaces/check";
 import { isObject, object, parseJson } from "../../../../util/json";
 import { lineAt } from "../../../../util/markdown-file";
-import { type Declaration, declarationsOf, isServerList, jsonDeclaration } from "./declarations";
+import { type Declaration, declarationsOf, isServerList, jsonDeclaration } from "../../common/declarations";
 import { EVENTS } from "./events";
 import { merged, placeIn } from "./findings";
 import { GUARDING_EVENTS, hooksMisfits, type Misfit, serverMisfits, settingsMisfits } from "./settings-shape";

@@ -2,7 +2,7 @@ import { diffChars } from "diff";
 import type { Check, Detection } from "../../../../model/interfaces/check";
 import { maxBy, sum } from "../../../../util/collections";
 import { object } from "../../../../util/json";
-import { declarationsOf } from "./declarations";
+import { declarationsOf } from "../../common/declarations";
 import { EVENTS, respelt } from "./events";
 import { mergedUnlessRepaired, placeIn, replacing } from "./findings";
 import { hooksMisfits } from "./settings-shape";

@@ -5,22 +5,22 @@ import type { Part } from "../../../../model/health";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import { MAIN_THREAD, type Piece, type Session } from "../../../../model/vocabulary";
 import { groupBy, maxBy } from "../../../../util/collections";
-import { object, parseJson, text } from "../../../../util/json";
-import { baseName, estimateTokens } from "../../../../util/text";
+import { text } from "../../../../util/json";
+import { estimateTokens } from "../../../../util/text";
 import { changesFiles } from "../../common/names";
+import { serverOfTool, serversIn, toolPrefixOf } from "../../common/servers";
 import type { MadeCall } from "./calls";
 
 type Entry = [key: string, text: string];
 
 const LISTS = /^(skill list|agent list|MCP instructions|deferred tools)/;
 
-/** The key of a server has its name as it stands in the names of its tools. */
 function serverKey(name: string): string {
-  return `mcp:${name.replace(/[^\w-]/g, "_")}`;
+  return `mcp:${toolPrefixOf(name)}`;
 }
 
 function serverOf(tool: string): string[] {
-  const name = tool.match(/^mcp__(.+?)__/)?.[1];
+  const name = serverOfTool(tool);
   return name ? [serverKey(name)] : [];
 }
 
@@ -109,7 +109,5 @@ export function capabilitiesCalled({ turns, threads, rounds }: Session, calls: M
 }
 
 export function projectServers({ setting }: Contexts): string[] {
-  return setting.files
-    .filter(({ path }) => baseName(path) === ".mcp.json")
-    .flatMap((file) => Object.keys(object(object(parseJson(file.text)).mcpServers)).map(serverKey));
+  return serversIn(setting.files).map(({ name }) => serverKey(name));
 }

@@ -1,56 +1,43 @@
 // Which of today's hooks a logged run belongs to. A run from before the hook was changed says nothing about it.
 
 import type { HarnessFile } from "../../../../model/evidence";
-import { type HookDefinition, hookDefinitions, hookGroups } from "../../../../model/hook-definitions";
+import { commandLine, type HookDefinition, isNamedBy, theOnly } from "../../../../model/hook-definitions";
 import { type Detection, fingerprint, isUntouchedSince } from "../../../../model/interfaces/check";
 import type { HookUse, SessionUse } from "../../../../model/session-use";
-import { uniqueBy } from "../../../../util/collections";
-import { type JsonObject, list, parseJson } from "../../../../util/json";
+import { groupBy } from "../../../../util/collections";
+import { list } from "../../../../util/json";
 import { fitsMasked } from "../../../../util/masked-text";
 import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
 import { baseName, preview } from "../../../../util/text";
+import { allHooks, isInFrontMatter } from "../../common/hooks";
 import { isReinsHook } from "../../common/names";
 import { runsAtTool } from "../../permissions/rules";
 
 /** Its `scripts` include those that its scripts name. */
-export interface OwnHook extends HookDefinition {
-  /** As it is written in the settings. */
-  entry: JsonObject;
-}
+export type OwnHook = HookDefinition;
 
 const byFiles = new WeakMap<HarnessFile[], OwnHook[]>();
 
-function withEntry(hook: HookDefinition, known: HarnessFile[]): OwnHook {
-  const entry = hookGroups(parseJson(hook.settings.text))
-    .filter(({ event, matcher }) => event === hook.event && matcher === hook.matcher)
-    .flatMap(({ hooks }) => hooks)
-    .find((fields) => Object.values(fields).includes(hook.command));
+function withInnerScripts(hook: HookDefinition, known: HarnessFile[]): OwnHook {
   const scripts = new Set(hook.scripts);
-  const addNamed = (source: string): void => {
-    for (const script of known) if (source.includes(baseName(script.path))) scripts.add(script);
-  };
-  addNamed(list(entry?.args).join(" "));
-  for (const script of scripts) addNamed(script.text);
-  return { ...hook, entry: entry ?? {}, scripts: [...scripts] };
+  for (const { text, plugin } of scripts)
+    for (const script of known)
+      if (script.plugin === plugin && text.includes(baseName(script.path))) scripts.add(script);
+  return { ...hook, scripts: [...scripts] };
 }
 
 /** The user's hooks, without those of Reins. */
 export function ownHooks(files: HarnessFile[]): OwnHook[] {
   return remembered(byFiles, files, () => {
     const scripts = files.filter(({ role }) => role === "hook_script");
-    return hookDefinitions(files).flatMap((hook) => (isReinsHook(hook.command) ? [] : withEntry(hook, scripts)));
+    return allHooks(files).flatMap((hook) => (isReinsHook(commandLine(hook)) ? [] : withInnerScripts(hook, scripts)));
   });
 }
 
-/** The client logs a hook that has a status message under that message. */
-export function isLoggedAs({ event, command, entry }: OwnHook, logged: Pick<HookUse, "event" | "command">): boolean {
-  const names = [[command, ...list(entry.args)].join(" "), entry.statusMessage];
+export function isLoggedAs(hook: OwnHook, logged: Pick<HookUse, "event" | "command">): boolean {
   return (
-    event === logged.event &&
-    names.some(
-      (name) => typeof name === "string" && (fitsMasked(name, logged.command) || fitsMasked(logged.command, name)),
-    )
+    hook.event === logged.event && (isNamedBy(hook, logged.command) || fitsMasked(logged.command, commandLine(hook)))
   );
 }
 
@@ -83,7 +70,7 @@ export function isAsItWas(hook: OwnHook, logged: HookUse, at: number, isStrict =
 /** When it must have run in a session, whether or not that was logged. */
 export function occasionsFor(hook: OwnHook, { occasions }: SessionUse): number[] {
   const { event, matcher = "*", condition } = hook;
-  if (condition) return [];
+  if (condition || isInFrontMatter(hook)) return [];
   if (event === "PreToolUse" || event === "PostToolUse")
     return Object.entries(occasions).flatMap(([name, times]) =>
       name.startsWith(":") && runsAtTool(hook, name.slice(1)) ? times : [],
@@ -92,9 +79,10 @@ export function occasionsFor(hook: OwnHook, { occasions }: SessionUse): number[]
   return isForAll && Object.hasOwn(occasions, event) ? (occasions[event] ?? []) : [];
 }
 
-/** Each hook once, though it may be written for several matchers or in several files. */
+/** Each hook once, though it may be written for several matchers or in several files. The runs of two plugins' namesakes cannot be told apart. */
 export function distinctHooks(files: HarnessFile[]): OwnHook[] {
-  return uniqueBy(ownHooks(files), ({ event, command, entry }) => fingerprint(event, command, entry.args));
+  const alike = groupBy(ownHooks(files), ({ event, command, entry }) => fingerprint(event, command, entry.args));
+  return [...alike.values()].flatMap((hooks) => theOnly(hooks) ?? []);
 }
 
 export function aboutHook({ settings, line, event, command }: OwnHook): Pick<Detection, "path" | "line" | "about"> {
@@ -102,10 +90,10 @@ export function aboutHook({ settings, line, event, command }: OwnHook): Pick<Det
 }
 
 /** As the subject of a sentence. */
-export function nameOfHook({ event, command, entry, asksModel }: OwnHook): string {
+export function nameOfHook({ event, command, entry, asksModel, settings }: OwnHook): string {
   const line = [command, ...list(entry.args)].join(" ");
   const script = asksModel
     ? undefined
     : line.split(/[\s"']+/).findLast((word) => /\.(sh|bash|py|[cm]?[jt]s|rb|ps1)$/.test(word));
-  return `The ${event} hook ${script ? baseName(script) : `“${preview(line, 60)}”`}`;
+  return `The ${event} hook ${script ? baseName(script) : `“${preview(line, 60)}”`}${settings.plugin ? ` of the plugin ${settings.plugin}` : ""}`;
 }

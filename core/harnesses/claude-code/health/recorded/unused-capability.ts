@@ -25,9 +25,11 @@ import { listsKindOf } from "./with-use";
 const NAMED = 5;
 const NOUNS: Partial<Record<Part["kind"], string>> = { skill: "skill", agent: "agent", mcp: "MCP server" };
 
-function fixFor({ kind, scope, line }: Part): string {
+function fixFor({ kind, scope, plugin }: Part): string {
+  if (plugin && kind !== "mcp")
+    return `If you need nothing of the plugin ${plugin} here, turn it off for this project with /plugin.`;
   if (kind === "mcp")
-    return line === undefined
+    return plugin || scope !== "project"
       ? "Turn it off for this project with /mcp. This clears after the next session."
       : "Take it out of .mcp.json, or name it in disabledMcpjsonServers in your settings.";
   const removal = scope === "user" ? "Move it to the projects that use it" : "Remove it";

@@ -31,7 +31,7 @@ function timesUsed(part: Part, use: SessionUse, files: HarnessFile[]): (number |
   return [...logged, ...(wasInPlace(use, hook.settings, entryFingerprint(hook)) ? occasionsFor(hook, use) : [])];
 }
 
-/** Servers from the user's own configuration and from plugins, which no harness file names. */
+/** Servers that no harness file names, such as an account's connectors and those given by a flag. */
 function otherServers(parts: Part[], sessions: SessionUse[]): Part[] {
   const latest = sessions.findLast((use) => listsKindOf({ kind: "mcp" }, use));
   const known = new Set([BUILT_IN, ...parts.map(capabilityKey), ...(latest?.projectServers ?? [])]);

@@ -2,11 +2,11 @@
 
 import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import { isMap, isNode, isScalar, parseDocument } from "yaml";
-import type { HarnessFile } from "../../../../model/evidence";
-import { type JsonObject, object, parseJson } from "../../../../util/json";
-import { bodyStart, lineAt } from "../../../../util/markdown-file";
-import { baseName } from "../../../../util/text";
-import { clientFrontMatter } from "../../common/front-matter";
+import type { HarnessFile } from "../../../model/evidence";
+import { type JsonObject, object, parseJson } from "../../../util/json";
+import { bodyStart, lineAt } from "../../../util/markdown-file";
+import { baseName } from "../../../util/text";
+import { clientFrontMatter } from "./front-matter";
 
 export interface Declaration {
   file: HarnessFile;

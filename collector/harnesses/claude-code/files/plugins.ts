@@ -1,0 +1,142 @@
+// The plugins that the client loads in a project, and their files.
+
+import { homedir } from "node:os";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import type { HarnessFile } from "../../../../core/model/evidence";
+import { uniqueBy } from "../../../../core/util/collections";
+import { isObject, type JsonObject, list, object, objects, parseJson, text } from "../../../../core/util/json";
+import { remembered } from "../../../../core/util/memo";
+import { isWithin, pathBelow, withHome } from "../../../../core/util/recorded-paths";
+import { withAncestors } from "../../../../db/exclusions/repository";
+import { checkoutOnDisk } from "../../../../db/sessions/checkouts";
+import { type Candidate, hookScripts, SCRIPT } from "../../../clients/harness-files";
+import type { Disk } from "../../../system/disk";
+import { reinsHome } from "../../../system/home";
+import { effectiveEnvironment, type SettingsLayer } from "../settings";
+import { projectKeys } from "../settings/state";
+import { filesBelow, frontMatterScripts, readMasked, skillsIn } from "./search";
+
+export interface Plugin {
+  name: string;
+  root: string;
+  scope: HarnessFile["scope"];
+  /** Its manifest, over its entry in its marketplace. */
+  declared: JsonObject;
+}
+
+const MANIFEST = join(".claude-plugin", "plugin.json");
+
+const jsonAt = (disk: Disk, path: string): JsonObject => object(parseJson(disk.read(path)?.text));
+
+export function pluginAt(disk: Disk, root: string, scope: Plugin["scope"], entry: JsonObject = {}): Plugin {
+  const declared = { ...entry, ...jsonAt(disk, join(root, MANIFEST)) };
+  return { name: text(declared.name) ?? basename(root), root, scope, declared };
+}
+
+/** One from a marketplace that is a folder runs from that folder, and not from its copy in the cache. */
+function installed(disk: Disk, store: string, ids: string[], project: string): Plugin[] {
+  if (ids.length === 0) return [];
+  const installs = object(jsonAt(disk, join(store, "installed_plugins.json")).plugins);
+  const markets = jsonAt(disk, join(store, "known_marketplaces.json"));
+  const catalogues = new Map<string, JsonObject>();
+  const folders = projectKeys(project);
+  return ids.flatMap((id) => {
+    const [name, marketName = ""] = id.split(/@(?!.*@)/);
+    const market = object(markets[marketName]);
+    const location = text(market.installLocation) ?? join(store, "marketplaces", marketName);
+    const catalogue = remembered(catalogues, location, () =>
+      jsonAt(disk, join(location, ".claude-plugin", "marketplace.json")),
+    );
+    const entry = objects(catalogue.plugins).find((other) => other.name === name) ?? { name };
+    const copies = objects([installs[id]].flat());
+    const copy =
+      copies.find(({ projectPath }) => projectPath === project || folders.includes(String(projectPath))) ??
+      copies.find(({ projectPath }) => projectPath === undefined) ??
+      copies[0];
+    const source = object(market.source).source === "directory" ? text(entry.source) : undefined;
+    const base = source?.startsWith(".") ? "" : (text(object(catalogue.metadata).pluginRoot) ?? "");
+    const root = source ? resolve(location, base, source) : text(copy?.installPath);
+    return root ? pluginAt(disk, root, "user", entry) : [];
+  });
+}
+
+/** Of several with one name, the client loads the first. */
+export function loadedPlugins(disk: Disk, project: string, config: string, layers: SettingsLayer[]): Plugin[] {
+  const env = effectiveEnvironment(process.env, layers);
+  const switches: JsonObject = Object.assign({}, ...layers.map(({ values }) => object(values.enabledPlugins)));
+  const ids = Object.keys(switches).filter((id) => switches[id]);
+  const named = (env.CLAUDE_CODE_PLUGIN_DIRS ?? "").split(delimiter).filter(Boolean);
+  const checkout = checkoutOnDisk(reinsHome(), project)?.root ?? project;
+  const own = withAncestors(project).filter(
+    (folder) => folder === project || pathBelow(checkout, folder) !== undefined,
+  );
+  const amongSkills = [config, ...own.map((folder) => join(folder, ".claude"))].flatMap((root) =>
+    disk
+      .entries(join(root, "skills"))
+      .map(({ name }) => join(root, "skills", name))
+      .flatMap((folder) =>
+        disk.exists(join(folder, MANIFEST)) ? pluginAt(disk, folder, root === config ? "user" : "project") : [],
+      ),
+  );
+  return uniqueBy(
+    [
+      ...named.map((folder) => pluginAt(disk, resolve(project, withHome(folder, homedir())), "user")),
+      ...installed(disk, env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(config, "plugins"), ids, project),
+      ...amongSkills.filter(({ name }) => switches[`${name}@skills-dir`] !== false),
+    ],
+    ({ name }) => name,
+  );
+}
+
+/** The paths that a manifest gives under one key: one, a list, or by name. None may lead out of the plugin. */
+function pathsUnder(key: string, { root, declared }: Plugin): string[] {
+  const given = declared[key];
+  const named = key === "commands" && isObject(given) ? objects(Object.values(given)).map(({ source }) => source) : [];
+  return [given, named]
+    .flat()
+    .flatMap((path) => (typeof path === "string" ? resolve(root, path) : []))
+    .filter((path) => path === root || isWithin(root, path));
+}
+
+/** A manifest's paths are added to the usual place of skills, hooks and servers, and replace that of the rest. */
+function candidatesOf(disk: Disk, plugin: Plugin, project: string): Candidate[] {
+  const { root, scope, declared } = plugin;
+  const as = (role: Candidate["role"], paths: string[]): Candidate[] => paths.map((path) => ({ path, role, scope }));
+  const texts = (key: string, usual: string): string[] =>
+    (declared[key] === undefined ? [join(root, usual)] : pathsUnder(key, plugin)).flatMap((path) =>
+      path.endsWith(".md") ? path : filesBelow(disk, path, /\.md$/),
+    );
+  // Several plugins may share their marketplace's folder, and then each has only the skills that it names.
+  const isShared = /^\.\/?$/.test(String(declared.source)) && declared.skills !== undefined;
+  const skills = [...(isShared ? [] : [join(root, "skills")]), ...pathsUnder("skills", plugin)].flatMap((folder) =>
+    disk.exists(join(folder, "SKILL.md")) ? join(folder, "SKILL.md") : skillsIn(disk, folder),
+  );
+  const hooks = as("plugin", [join(root, MANIFEST), join(root, "hooks", "hooks.json"), ...pathsUnder("hooks", plugin)]);
+  const variables = { CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: root };
+  const modulesOf = ({ path }: Candidate): string[] =>
+    list(jsonAt(disk, path).modules).map((module) => resolve(dirname(path), String(module)));
+  return [
+    ...hooks,
+    ...as("servers", [
+      join(root, ".mcp.json"),
+      ...pathsUnder("mcpServers", plugin).filter((path) => /\.json$/.test(path)),
+    ]),
+    ...as("skill", skills),
+    ...as("command", texts("commands", "commands")),
+    ...as("agent", texts("agents", "agents")),
+    ...as("output_style", texts("outputStyles", "output-styles")),
+    ...as("hook_script", [...hooks.flatMap(modulesOf), ...filesBelow(disk, join(root, "hooks"), SCRIPT)]),
+    // A launcher may be given the bare name of a script beside it.
+    ...hooks.flatMap((file) => hookScripts(disk, file, dirname(file.path), variables)),
+  ];
+}
+
+export function pluginFiles(disk: Disk, plugin: Plugin, project: string): HarnessFile[] {
+  const read = (candidates: Candidate[]): HarnessFile[] =>
+    uniqueBy(candidates, ({ path }) => path)
+      .filter(({ path }) => isWithin(plugin.root, path))
+      .flatMap((candidate) => readMasked(disk, { ...candidate, plugin: plugin.name }) ?? []);
+  const files = read(candidatesOf(disk, plugin, project));
+  const scripts = read(files.flatMap((file) => frontMatterScripts(disk, file, project, plugin.root)));
+  return uniqueBy([...files, ...scripts], ({ path }) => path);
+}

@@ -1,0 +1,31 @@
+// Every hook on record: those of settings and plugins, and those in the front matter of skills, commands and agents.
+
+import type { HarnessFile } from "../../../model/evidence";
+import { type HookDefinition, hookDefinitions, hooksDeclared, sourceAmong } from "../../../model/hook-definitions";
+import type { Moment } from "../../../model/snapshots";
+import type { Source } from "../../../model/vocabulary";
+import { remembered } from "../../../util/memo";
+import { declarationsOf } from "./declarations";
+
+const byFiles = new WeakMap<HarnessFile[], HookDefinition[]>();
+
+export function allHooks(files: HarnessFile[]): HookDefinition[] {
+  return remembered(byFiles, files, () => {
+    const scripts = files.filter(({ role }) => role === "hook_script");
+    // The client ignores the hooks of a plugin's agent.
+    const owners = files.filter(({ role, plugin }) => role !== "settings" && !(role === "agent" && plugin));
+    return [
+      ...hookDefinitions(files),
+      ...declarationsOf(owners).flatMap(({ file, values, lineOf }) => hooksDeclared(file, values, lineOf, scripts)),
+    ];
+  });
+}
+
+/** It runs only in its agent, or once its skill has been invoked. */
+export function isInFrontMatter({ settings: { role } }: HookDefinition): boolean {
+  return role !== "settings" && role !== "plugin";
+}
+
+export function locateHook(command: string, { files }: Moment): Source | undefined {
+  return sourceAmong(allHooks(files), command);
+}
