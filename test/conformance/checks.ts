@@ -72,7 +72,7 @@ function checkDecision(what, label, decision, truth, tally) {
   );
 }
 
-function checkCalls({ name, truth }, { rounds, turns }, has, tally) {
+function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings) {
   for (const expected of truth.tool_calls) {
     const label = `${name} ${expected.tool_use_id}`;
     const round = rounds.find(({ toolCalls }) => toolCalls.some((call) => call.id === expected.tool_use_id));
@@ -82,8 +82,10 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally) {
     if (isWhole) tally.require("calls found", round?.id === expected.request_id && call.tool === expected.tool, label);
     else tally.count("calls found", call);
     if (has("wire")) tally.require("inputs", isDeepStrictEqual(call?.input, expected.input), label);
+    // Only the settings tell a tool that is denied whole from one that does not exist.
+    const isHidden = !hasSettings && call?.outcome === "invalid" && /No such tool/.test(expected.observed?.result_head);
     const isRight = call?.outcome === expected.outcome;
-    if (has("transcript") && has("hooks"))
+    if (has("transcript") && has("hooks") && !isHidden)
       tally.require("outcomes", isRight, `${label} ${expected.outcome}, not ${call?.outcome}`);
     else tally.count("outcomes", isRight);
     checkDecision("calls", label, call?.decision, expected, tally);
@@ -97,13 +99,13 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally) {
   }
 }
 
-export function checkCapture(capture, sessions, channels, tally) {
+export function checkCapture(capture, sessions, channels, tally, hasSettings = false) {
   const has = (channel) => channels.includes(channel) && capture[channel].length > 0;
   if (!channels.some(has)) return;
   const rounds = sessions.flatMap((session) => session.rounds);
   tally.require("replays", rounds.length > 0, capture.name);
   checkRequests(capture, rounds, has, tally);
-  checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally);
+  checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally, hasSettings);
 }
 
 export function sameMessages(messages, body) {

@@ -14,12 +14,26 @@ const FILES = {
   user: /home.\.claude.settings\.json$/,
 };
 
+/** Where the truth's words say that a decision is written. */
+const PLACES = [
+  [/^plugin kit/, /market.kit.hooks.hooks\.json$/, "kit"],
+  [/in reviewer\.md/, /agents.reviewer\.md$/],
+  [/in SKILL\.md|allowed-tools of the skill/, /skills.release.SKILL\.md$/],
+  [/drop-in/, /managed-settings\.d.10-security\.json$/],
+  [/^managed-settings\.json/, /managed-settings\.json$/],
+  [/(root|checkout)'s settings\.local\.json/, /shop.\.claude.settings\.local\.json$/],
+  [/^(allow|deny) (mcp__|Skill\(kit|Edit\(src|Read\(\.\/\.env)/, /\.claude.settings\.json$/],
+];
+
 /** The truth says which rule or script it was in words. */
 function checkNamed(name, { detail = "", mechanism, tool_use_id }, decision, tally) {
   const label = `${name} ${tool_use_id} was ${detail}, not ${JSON.stringify(decision)}`;
   const [, rule, layer] =
     detail.match(/^(?:allow|ask|deny) (\w+(?:\([^)]*\))?).* in (project|local|user) settings/) ?? [];
   if (rule) tally.require("rules named", decision?.rule === rule && FILES[layer].test(decision.source.path), label);
+  const [, file, plugin] = PLACES.find(([words]) => words.test(detail)) ?? [];
+  const { path = "", line, plugin: given } = decision?.source ?? {};
+  if (file) tally.require("places named", file.test(path) && line > 0 && given === plugin, label);
   const script = mechanism === "hook" && detail.match(/[\w-]+\.sh/)?.[0];
   if (!script) return;
   const named = decision?.source ? [decision.source] : (decision?.candidates ?? []);
@@ -38,7 +52,7 @@ export async function checkWithSettings(folder, tally) {
     ...(await play(sandbox, [capture], { channels: CHANNELS, bodyFolder: join(sandbox.root, "bodies") })),
   );
   const sessions = json(sandbox, "sessions").map(({ id }) => json(sandbox, "show", id));
-  checkCapture(capture, sessions, CHANNELS, tally);
+  checkCapture(capture, sessions, CHANNELS, tally, true);
   tally.faults.push(...tally.misses.splice(0));
   const calls = sessions.flatMap(({ rounds }) => rounds.flatMap(({ toolCalls }) => toolCalls));
   for (const expected of capture.truth.tool_calls)

@@ -1,22 +1,33 @@
 // The scenarios plant a MARK token in each file of a harness. Each must be traced to its file and line, or explained.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Sandbox } from "../support/sandbox";
 import { checkCommand, json } from "./in-process";
 import { filesBelow, moveIn } from "./move-in";
 import { play } from "./play";
 
-const SCENARIOS = ["rule-sources", "rule-sources-haiku", "agents-md"];
+const SCENARIOS = [
+  "rule-sources",
+  "rule-sources-haiku",
+  "agents-md",
+  "plugins",
+  "front-matter",
+  "managed",
+  "mcp-parameter-rule",
+  "subfolder",
+  "worktree-enter",
+  "worktree-flag",
+];
 const MARK = /MARK-[A-Z0-9-]+/g;
 
 const KINDS = [
   [/MCP-RESULT/, "tool_result"],
   [/MCP/, "mcp"],
   [/HOOK/, "hook"],
-  [/SKILL/, "skill"],
+  [/SKILL|(PLUGIN|PROJECT)-COMMAND/, "skill"],
   [/AGENT-(DESC|BODY)/, "agent"],
-  [/OUTPUT-STYLE/, "output_style"],
+  [/STYLE/, "output_style"],
   [/MEMORY/, "memory"],
   [/APPEND-SYSTEM/, "system_prompt"],
   [/DISK-CHANGE/, "harness"],
@@ -29,18 +40,34 @@ const REASONS = {
   "MARK-MEMORY-TOPIC": /memory topic/,
   "MARK-RULE-UNMATCHED": /db\/\*\*\/\*\.sql\) never matched/,
   "MARK-AGENT-BODY": /reviewer was never started/,
+  "MARK-PROJECT-AGENT-BODY": /subagent reviewer was never started/,
+  "MARK-PROJECT-SKILL-BODY": /skill release was never invoked/,
+  "MARK-PROJECT-COMMAND-BODY": /command \/ship was never invoked/,
+  "MARK-RULE-PATHS": /never matched/,
+};
+
+/** The files that define the servers whose instructions have these marks. */
+const SERVERS = {
+  "MARK-PLUGIN-MCP-INSTRUCTIONS": "market/kit/.mcp.json",
+  "MARK-USER-MCP-INSTRUCTIONS": ".claude.json",
+  "MARK-LOCAL-MCP-INSTRUCTIONS": ".claude.json",
+  "MARK-MANAGED-MCP-INSTRUCTIONS": "managed-mcp.json",
+  "MARK-MCP-INSTRUCTIONS": "shop/.mcp.json",
 };
 
 function plantedIn(sandbox) {
-  const places = filesBelow(sandbox.project)
-    .concat(filesBelow(sandbox.home))
+  const places = [sandbox.project, sandbox.home, sandbox.env.REINS_MANAGED_SETTINGS_DIR]
+    .filter(existsSync)
+    .flatMap(filesBelow)
+    // The first is a copy that never runs. A worktree's files are cited as the checkout's.
+    .filter((path) => !/plugins.cache|\.claude.worktrees/.test(path))
     .flatMap((path) =>
       readFileSync(path, "utf8")
         .split("\n")
         .flatMap((text, index) => (text.match(MARK) ?? []).map((token) => [token, { path, line: index + 1 }])),
     );
   // An MCP server's program is no file of the harness.
-  return new Map(places.filter(([token]) => !token.includes("MCP")));
+  return new Map(places.filter(([token]) => !/MCP|SKILL-SHELL/.test(token)));
 }
 
 async function checkScenario(folder, channels, tally) {
@@ -65,9 +92,13 @@ async function checkScenario(folder, channels, tally) {
       continue;
     }
     const [, kind] = KINDS.find(([pattern]) => pattern.test(token));
-    const isPlaced = !place || (hit?.source.path === place.path && hit.source.line === place.line);
-    const isHooked = kind !== "hook" || hit?.source.hook?.endsWith(place.path.slice(sandbox.project.length));
-    tally.require("sent marks traced", hit?.source.kind === kind && isPlaced && isHooked, label);
+    const { path = "", line, hook, plugin } = hit?.source ?? {};
+    const isPlaced = place
+      ? path.replace(/\.claude.worktrees.\w+./, "") === place.path && line === place.line
+      : path.endsWith(SERVERS[token] ?? "");
+    const isHooked = kind !== "hook" || hook?.endsWith(`/${basename(place.path)}`);
+    const isOwned = kind === "tool_result" || plugin === (token.includes("PLUGIN") ? "kit" : undefined);
+    tally.require("sent marks traced", hit?.source.kind === kind && isPlaced && isHooked && isOwned, label);
   }
   if (channels.length > 1) await checkCommand(sandbox, ["why", [...sent][0]], tally);
   if (process.env.KEEP) console.error(`  kept in ${sandbox.data}`);
