@@ -4,6 +4,7 @@ import type { Session } from "@/core/model/vocabulary";
 import { DetailPane, TABS } from "./detail/detail-pane";
 import { useKeys } from "./hooks/use-keys";
 import { useUrlState } from "./hooks/use-url-state";
+import { AgentLanes } from "./replay/agent-lanes";
 import { Controls } from "./replay/controls";
 import { ReplayContext } from "./replay/replay-context";
 import { RoundBars } from "./replay/round-bars";
@@ -37,6 +38,7 @@ export function ReplayScreen({ session, links, actions }: ReplayScreenProps): Re
         </SessionHeader>
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
         <RoundBars player={player} />
+        <AgentLanes player={player} />
         <Split share={44}>
           <Timeline player={player} />
           <DetailPane player={player} tab={tab} onTab={(name) => changeQuery({ tab: name })} />

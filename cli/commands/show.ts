@@ -3,6 +3,7 @@ import { hookOutput, type LoadFact } from "../../core/model/facts";
 import { withBreaches } from "../../core/model/timeline";
 import type { HookRun, Session } from "../../core/model/vocabulary";
 import { callDetail, turnDetail } from "../../core/session/details";
+import { parallelLanes, timeIn } from "../../core/views/lanes";
 import { factLoader } from "../../db/evidence/facts";
 import { loadSession } from "../../db/sessions";
 import { onlySession, openCaughtUp } from "../input/reading";
@@ -12,8 +13,15 @@ import { type JsonOption, print, printJson } from "../output/terminal";
 /** With whole prompts, each call's input and each hook's output, and without references, which mean nothing outside this database. */
 function publicForm(session: Session, load: LoadFact): object {
   const withOutput = (run: HookRun): object => ({ ...run, ref: undefined, ...hookOutput(run, load) });
+  const lanes = parallelLanes(session).map((lane) => ({
+    ...lane,
+    workedMs: timeIn(lane, "model", "tools"),
+    waitedMs: timeIn(lane, "person", "agents"),
+  }));
   return {
     ...session,
+    team: session.team && { ...session.team, lanes: undefined },
+    lanes: lanes.length > 0 ? lanes : undefined,
     turns: session.turns.map((turn) => ({
       ...turn,
       ref: undefined,

@@ -8,10 +8,13 @@ import {
   headline,
   hookWentWrong,
   isRoutine,
-  MARK_LABELS,
-  ORIGIN_NAMES,
+  markLabel,
   placeOf,
+  REWOUND,
+  roleOf,
   roundTitle,
+  senderOf,
+  threadName,
 } from "../../core/model/describe";
 import { hookOutput, type LoadFact } from "../../core/model/facts";
 import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
@@ -21,6 +24,7 @@ import { sharesOf } from "../../core/session/deciders/tally";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
+import { laneLines } from "./lanes-text";
 import { harmless, paint, type Style } from "./terminal";
 
 /** One line of recorded text. */
@@ -60,9 +64,9 @@ export function callLine(call: ToolCall, project: string | null): string {
     .join("  ");
 }
 
-function markLines({ kind, text }: Mark): string[] {
-  const label = MARK_LABELS[kind];
-  return label ? inFull(paint("yellow", `· ${label}:`), text) : [shown(`· ${text}`, "yellow")];
+function markLines(mark: Mark): string[] {
+  const [label, text] = [markLabel(mark), mark.text];
+  return label ? inFull(shown(`· ${label}:`, "yellow"), text) : [shown(`· ${text}`, "yellow")];
 }
 
 /** What the model was told of a hook's refusal. Not every kind of hook has its reason logged elsewhere. */
@@ -88,9 +92,10 @@ function alertLine({ id, level, message }: Alert): string {
 
 function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFact): string[] {
   if (step.kind === "turn") {
-    const { origin, prompt, marks, hooks, end } = step.turn;
-    const label = paint("bold", `${ORIGIN_NAMES[origin]} ›`);
+    const { origin, prompt, marks, hooks, end, rewound } = step.turn;
+    const label = shown(`${senderOf(step.turn)} ›`, "bold");
     const notes = [
+      ...(rewound ? [shown(REWOUND, "yellow")] : []),
       ...marks.flatMap(markLines),
       ...hookLines(hooks, load),
       ...(end ? [shown(describeEnd(end), "cyan")] : []),
@@ -102,8 +107,12 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
     ];
   }
   const indent = "    ".repeat(step.depth);
-  if (step.kind === "thread")
-    return [`${indent}  ${shown(`└ subagent ${step.thread.agent ?? ""} ${step.thread.description ?? ""}`, "magenta")}`];
+  if (step.kind === "thread") {
+    const { thread } = step;
+    return [
+      `${indent}  ${shown(`└ ${roleOf(thread)} ${threadName(thread) ?? ""} ${thread.description ?? ""}`, "magenta")}`,
+    ];
+  }
   const { round, label } = step;
   const figures = [
     round.id,
@@ -168,6 +177,7 @@ export function replayLines(session: Session, load: LoadFact, steps = timelineOf
     headline(session),
     ...gapLines(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
+    ...laneLines(session),
     ...steps.flatMap((step) => stepLines(step, session, load)),
   ];
 }

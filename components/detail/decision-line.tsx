@@ -48,7 +48,12 @@ export function EndLines({ end }: { end: Decision }): ReactNode {
   return (
     <>
       <DecisionLine decision={end} label={describeEnd({ ...end, overruledBy: undefined })} />
-      {end.overruledBy && <DecisionLine decision={end.overruledBy} label="A hook sent it back" />}
+      {end.overruledBy && (
+        <DecisionLine
+          decision={end.overruledBy}
+          label={`${end.overruledBy.mechanism === "goal" ? "The goal's judge" : "A hook"} sent it back`}
+        />
+      )}
     </>
   );
 }

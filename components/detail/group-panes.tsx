@@ -2,11 +2,12 @@
 
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeStart } from "@/core/model/describe";
+import { describeStart, REWOUND, roleOf, threadName } from "@/core/model/describe";
 import { describeCost } from "@/core/model/usage";
 import type { Round, Thread, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { totalsOfRounds } from "@/core/session/assemble/totals";
 import { formatDuration, plural } from "@/core/util/format";
+import { capitalised } from "@/core/util/text";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Prose } from "../text/markdown";
@@ -41,6 +42,9 @@ const TITLES: Record<TurnOrigin, string> = {
   host: "A program's prompt",
   task: "A background task's report",
   command: "Command",
+  agent: "A message",
+  timer: "A timer's prompt",
+  plugin: "A plugin's prompt",
   unknown: "Prompt",
 };
 
@@ -48,12 +52,18 @@ export function TurnPane({ turn }: { turn: Turn }): ReactNode {
   const { session } = useReplay();
   return (
     <>
-      <GroupHeader title={TITLES[turn.origin]} rounds={session.rounds.filter((round) => round.turn === turn.id)} />
+      <GroupHeader
+        title={TITLES[turn.origin] + (turn.from ? ` from ${turn.from}` : "")}
+        rounds={session.rounds.filter((round) => round.turn === turn.id)}
+      />
       <Loaded view="turn" of={turn}>
         {({ prompt, images, hooks }, shown) => (
           <>
             {prompt ? <Prose text={prompt} lines={40} /> : <p className="text-faint">The prompt was not recorded.</p>}
             <Images urls={images} />
+            {shown.rewound && (
+              <p className="text-warn text-xs">{REWOUND}. Files that it changed may have stayed changed.</p>
+            )}
             <DecisionLine decision={shown.start} label={describeStart(shown.start, "the turn")} />
             {shown.marks.map((mark, index) => (
               <MarkDetail key={index} mark={mark} />
@@ -72,19 +82,19 @@ export function TurnPane({ turn }: { turn: Turn }): ReactNode {
 /** A subagent from outside: the call that started it, and what it reported back. */
 export function ThreadPane({ thread, rounds }: { thread: Thread; rounds: Round[] }): ReactNode {
   const { session } = useReplay();
-  const parent = session.rounds.find((round) => round.toolCalls.some((call) => call.thread === thread.id));
+  const parent = session.rounds.find((round) => round.toolCalls.some((call) => call.id === thread.parentCall));
   return (
     <>
-      <GroupHeader title={thread.agent ? `Subagent ${thread.agent}` : "Subagent"} rounds={rounds} />
+      <GroupHeader title={`${capitalised(roleOf(thread))} ${threadName(thread) ?? ""}`.trim()} rounds={rounds} />
       <div className="px-4 pt-3">
-        <DecisionLine decision={thread.start} label={describeStart(thread.start, "this subagent")} />
+        <DecisionLine decision={thread.start} label={describeStart(thread.start, `this ${roleOf(thread)}`)} />
       </div>
       {parent ? (
         <Loaded view="detail" of={parent}>
           {({ calls }, shown) =>
             shown.toolCalls.map(
               (call, index) =>
-                call.thread === thread.id && <CallCard key={call.id} call={call} detail={calls[index]} />,
+                call.id === thread.parentCall && <CallCard key={call.id} call={call} detail={calls[index]} />,
             )
           }
         </Loaded>

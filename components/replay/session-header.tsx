@@ -1,6 +1,7 @@
-import { CircleCheck, CircleSlash, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleSlash, TriangleAlert, Users } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { DECIDER_NAMES, headline, isNotable, isOpen } from "@/core/model/describe";
+import { DECIDER_NAMES, describeTeam, headline, isNotable, isOpen } from "@/core/model/describe";
+import { sessionPath } from "@/core/model/paths";
 import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";
 import { formatDate, formatDuration, plural, shortModel } from "@/core/util/format";
@@ -8,6 +9,7 @@ import { AlertLine } from "../alerts/alert-line";
 import { Button } from "../ui/button";
 import { ChannelTags } from "../ui/channel-tags";
 import { DeciderTag } from "../ui/decider";
+import { Link } from "../ui/link";
 import { SessionPlace } from "../ui/session-place";
 import { useReplay } from "./replay-context";
 import { RoundLink } from "./round-link";
@@ -80,6 +82,25 @@ function SessionGaps(): ReactNode {
   );
 }
 
+/** The other sessions of its team. */
+function SessionTeam(): ReactNode {
+  const { id, team } = useReplay().session;
+  if (!team) return null;
+  return (
+    <nav aria-label="Team" className="flex flex-wrap items-center gap-x-2">
+      <Users size={14} className="shrink-0 text-source-agent" />
+      {describeTeam(id, team)}
+      {team.members
+        .filter(({ session }) => session !== id)
+        .map(({ session, name = "the lead" }) => (
+          <Link key={session} href={sessionPath(session)} className="text-accent hover:underline">
+            Open {name}
+          </Link>
+        ))}
+    </nav>
+  );
+}
+
 export function SessionHeader({ links, children }: { links: ReactNode; children: ReactNode }): ReactNode {
   const { session } = useReplay();
   const { title, model, counts, usage, startedAt, endedAt, channels } = session;
@@ -120,6 +141,7 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
         </p>
         {children}
       </div>
+      <SessionTeam />
       <SessionGaps />
       <SessionAlerts />
       <DeciderFilter />

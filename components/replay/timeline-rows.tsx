@@ -1,13 +1,17 @@
 import {
+  AlarmClock,
   Bell,
   Bot,
   ChevronRight,
   Code,
   CornerDownRight,
   type LucideIcon,
+  Mail,
   MessageSquare,
+  Puzzle,
   RotateCw,
   SquareSlash,
+  Undo2,
   User,
   Webhook,
 } from "lucide-react";
@@ -22,12 +26,15 @@ import {
   isOpen,
   isRoutine,
   ORIGIN_NAMES,
+  REWOUND,
+  roleOf,
   roundTitle,
+  threadName,
 } from "@/core/model/describe";
 import type { ReplayStep, RoundStep } from "@/core/model/timeline";
 import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
-import { scriptNameIn } from "@/core/util/text";
+import { capitalised, scriptNameIn } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine, SaidLine } from "../ui/status";
@@ -39,6 +46,9 @@ const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
   host: Code,
   task: Bell,
   command: SquareSlash,
+  agent: Mail,
+  timer: AlarmClock,
+  plugin: Puzzle,
   unknown: MessageSquare,
 };
 const INDENT_PX = 20;
@@ -86,6 +96,7 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
 
 export function TurnRow({ turn }: { turn: Turn }): ReactNode {
   const Icon = ORIGIN_ICONS[turn.origin];
+  const sender = turn.from ?? (turn.origin === "timer" && ORIGIN_NAMES.timer);
   return (
     <div className="flex gap-2 border-line/70 border-y py-2 pr-3">
       <span className="flex h-5 shrink-0 items-center justify-end" style={{ width: LABEL_PX - 8 }}>
@@ -96,9 +107,18 @@ export function TurnRow({ turn }: { turn: Turn }): ReactNode {
         />
       </span>
       <div className="min-w-0 flex-1">
-        <p className="line-clamp-2 font-medium leading-5 wrap-anywhere">
+        <p
+          className={`line-clamp-2 font-medium leading-5 wrap-anywhere ${turn.rewound ? "text-faint line-through" : ""}`}
+        >
+          {sender && <span className="mr-1.5 text-source-agent">{sender}</span>}
           {turn.prompt || <span className="font-normal text-faint">The prompt was not recorded</span>}
         </p>
+        {turn.rewound && (
+          <div className="flex h-5 items-center gap-1 text-warn text-xs">
+            <Undo2 size={12} className="shrink-0" />
+            {REWOUND}
+          </div>
+        )}
         {turn.marks.map((mark, index) => (
           <MarkLine key={index} mark={mark} />
         ))}
@@ -136,7 +156,7 @@ export function ThreadRow({ step, isFolded }: ThreadRowProps): ReactNode {
       />
       <Bot size={14} className="shrink-0 text-source-agent" />
       <span className={`shrink-0 font-medium text-ink ${thread.description ? "@max-lg:sr-only" : ""}`}>
-        {thread.agent ?? "Subagent"}
+        {thread.role ? `${capitalised(roleOf(thread))} ${threadName(thread) ?? ""}` : (thread.agent ?? "Subagent")}
       </span>
       <span className="min-w-0 flex-1 truncate" title={thread.agent}>
         {thread.description}

@@ -6,11 +6,13 @@ import {
   Hourglass,
   Info,
   type LucideIcon,
+  Mail,
+  Target,
   Terminal,
   ToggleRight,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { callStatus, MARK_LABELS } from "@/core/model/describe";
+import { callStatus, markLabel } from "@/core/model/describe";
 import type { Mark, ToolCall } from "@/core/model/vocabulary";
 import { preview } from "@/core/util/text";
 
@@ -46,13 +48,15 @@ const MARKS: Record<Mark["kind"], { icon: LucideIcon; tone: string }> = {
   stderr: { icon: CircleAlert, tone: "text-warn" },
   mode: { icon: ToggleRight, tone: "text-faint" },
   step: { icon: Diamond, tone: "text-by-rule" },
+  message: { icon: Mail, tone: "text-source-agent" },
+  goal: { icon: Target, tone: "text-by-mixed" },
   notice: { icon: Info, tone: "text-faint" },
 };
 
 /** `label` replaces that of its kind. */
 export function MarkLine({
   mark,
-  label = MARK_LABELS[mark.kind],
+  label = markLabel(mark),
   inFull,
 }: {
   mark: Mark;
@@ -60,12 +64,12 @@ export function MarkLine({
   inFull?: boolean;
 }): ReactNode {
   const { icon: Icon, tone } = MARKS[mark.kind];
-  const isTyped = mark.kind === "steer" || mark.kind === "queued";
+  const isSaid = mark.kind === "steer" || mark.kind === "queued" || mark.kind === "message" || mark.kind === "goal";
   return (
     <div className={`flex gap-1 text-xs leading-5 ${tone}`}>
       <Icon size={12} className="mt-1 shrink-0" />
       <span
-        className={inFull ? "whitespace-pre-wrap wrap-anywhere" : isTyped ? "line-clamp-2 wrap-anywhere" : "truncate"}
+        className={inFull ? "whitespace-pre-wrap wrap-anywhere" : isSaid ? "line-clamp-2 wrap-anywhere" : "truncate"}
       >
         {label && <span className="font-medium">{label}: </span>}
         {inFull ? mark.text : preview(mark.text, 400)}

@@ -15,7 +15,7 @@ export function inputText(input: unknown): string {
 }
 
 /** Any tool's input as named fields. Its target is the first of the `telling` fields, else the first text. */
-export function otherAction(input: unknown, telling: string[] = []): Action {
+export function otherAction(input: unknown, telling: string[] = []): Extract<Action, { kind: "other" }> {
   const entries = isObject(input) ? Object.entries(input) : input == null ? [] : [["input", input] as const];
   const texts = new Map(entries.filter(([, value]) => typeof value === "string"));
   const key = telling.find((name) => texts.has(name)) ?? [...texts.keys()][0];

@@ -2,6 +2,8 @@
 
 import { groupBy } from "../util/collections";
 import { formatCost, formatDuration, formatTokens, plural, relativeTo } from "../util/format";
+import { capitalised, preview } from "../util/text";
+import type { Team } from "./team";
 import type {
   Alert,
   Channel,
@@ -17,7 +19,9 @@ import type {
   Source,
   SourceKind,
   Summary,
+  Thread,
   ToolCall,
+  Turn,
   TurnOrigin,
 } from "./vocabulary";
 
@@ -36,8 +40,40 @@ export const ORIGIN_NAMES: Record<TurnOrigin, string> = {
   host: "Program",
   task: "Task",
   command: "Command",
+  agent: "Agent",
+  timer: "Timer",
+  plugin: "Plugin",
   unknown: "Prompt",
 };
+
+/** Who a turn's prompt is from. */
+export function senderOf({ origin, from }: Turn): string {
+  return from ? `${ORIGIN_NAMES[origin]} ${from}` : ORIGIN_NAMES[origin];
+}
+
+const ROLE_NAMES = { teammate: "teammate", fork: "fork", workflow: "workflow agent" };
+
+export function roleOf({ role }: Pick<Thread, "role">): string {
+  return role ? ROLE_NAMES[role] : "subagent";
+}
+
+/** What a subagent is called: a teammate by its name, a workflow's agent by its phase, any other by its type. */
+export function threadName({ role, agent, phase }: Thread): string | undefined {
+  return role === "fork" ? undefined : role === "workflow" ? phase : agent;
+}
+
+/** A session's place in its team, and what the team cost. */
+export function describeTeam(session: string, { members, cost }: Team): string {
+  const own = members.find((member) => member.session === session)?.name;
+  const place = own ? `This is the teammate ${own} in` : "This session leads";
+  const spent = formatCost(
+    cost,
+    members.filter((member) => member.cost === null).length,
+  );
+  return `${place} a team of ${members.length} sessions${cost === null ? "" : `, which cost ${spent} in all`}.`;
+}
+
+export const REWOUND = "Rewound: later turns were sent without this one";
 
 export const SOURCE_NAMES: Record<SourceKind, string> = {
   unknown: "Not recorded",
@@ -109,6 +145,7 @@ const END_NAMES: Record<string, string> = {
 };
 
 export function describeEnd({ mechanism, overruledBy }: Decision): string {
+  if (overruledBy?.mechanism === "goal") return "The model stopped, but the goal's judge sent it back";
   if (overruledBy) return "The model stopped, but a hook sent it back";
   return END_NAMES[mechanism] ?? `Ended by ${mechanism.replaceAll("_", " ")}`;
 }
@@ -119,6 +156,10 @@ const STARTER_NAMES: Record<string, string> = {
   auto_compact: "The context limit",
   tool_call: "The model",
   client: "The client",
+  message: "Another agent's message",
+  timer: "A timer",
+  plugin: "A plugin",
+  workflow: "A workflow's script",
 };
 
 export function describeStart({ by, mechanism }: Decision, what: string): string {
@@ -148,13 +189,18 @@ function failedQuietly({ check, failed }: ToolCall): boolean {
   return check === "failed" && !failed;
 }
 
-/** The marks that hold a person's words or their command's output, which are shown whole. */
-export const MARK_LABELS: Partial<Record<Mark["kind"], string>> = {
+/** The marks that hold somebody's words or a command's output, which are shown whole. */
+const MARK_LABELS: Partial<Record<Mark["kind"], string>> = {
   steer: "You added",
   queued: "You queued (not seen to be sent)",
   stdout: "Output",
   stderr: "Errors",
+  goal: "Goal check",
 };
+
+export function markLabel({ kind, from }: Mark): string | undefined {
+  return kind === "message" ? `Message from ${from ?? "another agent"}` : MARK_LABELS[kind];
+}
 
 /** Older clients warm their cache under a session id of its own. That counts in the totals, but is not listed. */
 export function hasWork({ counts }: Pick<Summary, "counts">): boolean {
@@ -231,6 +277,15 @@ function times(count: number): string {
   return count === 1 ? "once" : count === 2 ? "twice" : `${count} times`;
 }
 
+/** How the last goal stood at its last check. */
+function goalClause(rounds: Round[]): string | false {
+  const verdicts = rounds.flatMap(({ marks }) => marks.flatMap(({ goal }) => goal ?? []));
+  const last = verdicts.at(-1);
+  if (!last) return false;
+  const checks = verdicts.filter(({ condition }) => condition === last.condition).length;
+  return `a model judged the goal “${preview(last.condition, 80)}” ${last.met ? "met" : "not met"} after ${plural(checks, "check")}`;
+}
+
 /** The session in one sentence: what went otherwise than planned. */
 export function headline({ turns, rounds, counts }: Session): string {
   const calls = rounds.flatMap((round) => round.toolCalls);
@@ -247,7 +302,9 @@ export function headline({ turns, rounds, counts }: Session): string {
   const retried = count((round) => round.retries.length > 0);
   const broken = rounds.flatMap(({ breaches = [] }) => breaches.map(({ rule }) => rule.id));
   const rules = new Set(broken).size;
+  const rewound = turns.filter((turn) => turn.rewound).length;
   const clauses = [
+    goalClause(rounds),
     rules > 0 && `the agent broke ${plural(rules, "rule")}${broken.length > rules ? ` ${times(broken.length)}` : ""}`,
     ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),
     counts.failed > 0 && `${counts.failed} of ${plural(calls.length, "tool call")} failed`,
@@ -260,13 +317,13 @@ export function headline({ turns, rounds, counts }: Session): string {
     endedBy("api_error") > 0 && `an API error ended ${plural(endedBy("api_error"), "turn")}`,
     retried > 0 && `${plural(retried, "request")} had to be retried`,
     counts.compactions > 0 && `the context was compacted ${times(counts.compactions)}`,
+    rewound > 0 && `a rewind dropped ${plural(rewound, "turn")}`,
   ].filter((clause) => clause !== false);
   if (clauses.length === 0)
     return calls.length === 0
       ? "The model called no tools."
       : `${plural(calls.length, "tool call")}; none was stopped or failed.`;
-  const sentence = clauses.join("; ");
-  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`;
+  return `${capitalised(clauses.join("; "))}.`;
 }
 
 const CHANNEL_NAMES: Record<Channel, string> = {

@@ -19,6 +19,7 @@ import type {
   RoundKind,
   Source,
   SourceSizes,
+  Teammate,
   Thread,
   ToolCall,
   Turn,
@@ -65,6 +66,7 @@ export interface RequestIds {
 export interface Prompt {
   preview: string;
   origin: TurnOrigin;
+  from?: string;
 }
 
 /** A stretch of a text that the client says it put in the conversation. */
@@ -114,6 +116,7 @@ export type Claim =
       loadReason?: string;
       /** The program set no system prompt, and got a stand-in. `name` follows "ran on". */
       barePrompt?: { name: string; advice: string };
+      teammate?: Teammate;
       signals?: Signals;
     }
   /** It opens a turn, unless it has `midTurn` or `call`. */
@@ -138,6 +141,8 @@ export type Claim =
       facet: string;
       kind?: RoundKind;
       purpose?: string;
+      /** The goal that it asks a model to judge. */
+      goal?: string;
       model?: string;
       startedAt?: number;
       endedAt?: number;
@@ -259,9 +264,17 @@ export type Claim =
     })
   /** How the subagent that a call started came to its end. */
   | { type: "delegated"; call: string; end: Decision }
+  /** The call started a teammate that is a session of its own. */
+  | { type: "spawned"; call: string; name: string; team?: string }
   | {
       type: "thread";
       agent?: string;
+      role?: Thread["role"];
+      phase?: string;
+      /** The run of the workflow that started it. */
+      run?: string;
+      /** Set where the model did not start it itself. */
+      start?: Decision;
       description?: string;
       parentCall?: string;
       promptDigest?: string;
@@ -288,6 +301,8 @@ export type Claim =
       calls?: string[];
       /** The conversation starts afresh here. */
       resets?: boolean;
+      /** A fork begins here, with all that was sent in the request of this link. */
+      inherits?: string;
       /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */
       protocol?: string;
       /** How many such messages. Where it is 0, `content` holds the request's tools. */

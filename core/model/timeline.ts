@@ -21,10 +21,18 @@ export type ReplayStep =
 
 export type RoundStep = Extract<ReplayStep, { kind: "round" }>;
 
+/** a to z, then aa. */
+function letters(index: number): string {
+  return (index < 26 ? "" : letters(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
+}
+
 export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "threads" | "rounds">): ReplayStep[] {
   const byThread = groupBy(rounds, (round) => round.thread);
   const unplaced = new Map(threads.map((thread) => [thread.id, thread]));
-  const started = new Set(rounds.flatMap((round) => round.toolCalls.map((call) => call.thread)));
+  const startedBy = groupBy(threads, ({ parentCall }) => parentCall);
+  const childrenOf = ({ toolCalls }: Round): string[] =>
+    toolCalls.flatMap((call) => startedBy.get(call.id)?.map(({ id }) => id) ?? call.thread ?? []);
+  const started = new Set(rounds.flatMap(childrenOf));
   const counts = new Map<string, number>();
   const steps: ReplayStep[] = [];
 
@@ -34,9 +42,9 @@ export function timelineOf({ turns, threads, rounds }: Pick<Session, "turns" | "
     counts.set(round.thread, number);
     const label = isNumbered ? `${prefix}${number}` : "";
     steps.push({ kind: "round", id: round.id, round, label, depth });
-    const children = round.toolCalls.flatMap((call) => call.thread ?? []);
+    const children = childrenOf(round);
     for (const [index, id] of children.entries())
-      addThread(id, depth + 1, `${label}${children.length > 1 ? String.fromCharCode(97 + (index % 26)) : ""}.`);
+      addThread(id, depth + 1, `${label}${children.length > 1 ? letters(index) : ""}.`);
   };
   const addThread = (id: string, depth: number, prefix: string): void => {
     const thread = unplaced.get(id);

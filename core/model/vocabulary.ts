@@ -1,6 +1,7 @@
 // The words that every harness is translated into. Screens, queries and the `--json` output know only these.
 
 import type { Action } from "./actions";
+import type { Team } from "./team";
 
 export const CHANNELS = ["wire", "otel", "hooks", "transcript"] as const;
 export type Channel = (typeof CHANNELS)[number];
@@ -130,7 +131,7 @@ export interface ToolCall {
   durationMs?: number;
   /** The call that made it, such as a script. It follows that call in its round's list. */
   parent?: string;
-  /** The subagent thread that it started. */
+  /** The subagent thread that it started, or the first of several. */
   thread?: string;
   /** How long it waited for a person. */
   waitedMs?: number;
@@ -167,17 +168,32 @@ export interface HookRun {
 
 /**
  * A `steer` was typed during the turn, and so was a `queued` one, but no record shows that the model got it. `stdout` and
- * `stderr` are of a command that a person ran. A `step` is one that a program took, such as an edge in a graph.
+ * `stderr` are of a command that a person ran. A `step` is one that a program took, such as an edge in a graph. A
+ * `message` came from another agent, and a `goal` is a model's verdict on whether the session's goal is met.
  */
-export const MARK_KINDS = ["compaction", "steer", "queued", "stdout", "stderr", "mode", "notice", "step"] as const;
+export const MARK_KINDS = [
+  "compaction",
+  "steer",
+  "queued",
+  "stdout",
+  "stderr",
+  "mode",
+  "notice",
+  "step",
+  "message",
+  "goal",
+] as const;
 
 /** Something that happened between rounds. */
 export interface Mark {
   kind: (typeof MARK_KINDS)[number];
   /** Whole, but for a notice. */
   text: string;
-  /** Who started a compaction, or decided a step. */
+  /** Who started a compaction, or decided a step or a goal. */
   start?: Decision;
+  /** Who sent a message. */
+  from?: string;
+  goal?: { condition: string; met: boolean };
 }
 
 /** A failed attempt at the request that a round then repeated. */
@@ -279,12 +295,22 @@ export interface Round {
   refs: { request?: Ref; logged: Ref[]; output: Ref[]; evidence: Ref[] };
 }
 
-export type TurnOrigin = "human" | "host" | "task" | "command" | "unknown";
+export const TURN_ORIGINS = ["human", "host", "task", "command", "agent", "timer", "plugin", "unknown"] as const;
+export type TurnOrigin = (typeof TURN_ORIGINS)[number];
+
+/** Nobody asked for it: neither a person, nor the program that stands in for one. */
+export function isAutomatic({ origin }: { origin: TurnOrigin }): boolean {
+  return origin === "task" || origin === "agent" || origin === "timer" || origin === "plugin";
+}
 
 export interface Turn {
   id: string;
   startedAt: number;
   origin: TurnOrigin;
+  /** The agent or plugin that sent its prompt. */
+  from?: string;
+  /** It was taken out of the conversation, so later turns were sent without it. */
+  rewound?: true;
   start: Decision;
   /** The start of the prompt. */
   prompt: string;
@@ -306,8 +332,19 @@ export interface Thread {
   id: string;
   agent?: string;
   description?: string;
+  /** Left out for a plain subagent. A fork starts with its parent's conversation. */
+  role?: "teammate" | "fork" | "workflow";
+  /** The part of its workflow that it ran in. */
+  phase?: string;
   parentCall?: string;
   start: Decision;
+}
+
+/** A teammate that runs as a session of its own. `brief` is the digest of the task that it was started with. */
+export interface Teammate {
+  name?: string;
+  team?: string;
+  brief?: string;
 }
 
 export interface Alert {
@@ -404,6 +441,10 @@ export interface Summary {
   gaps?: Gap[];
   /** It came in a bundle. Its project is no folder of this machine, whatever its path. */
   imported?: true;
+  /** Set where it is another session's teammate. */
+  teammate?: Teammate;
+  /** Its own teammates that are other sessions, each with the call that started it. */
+  spawned?: (Teammate & { call: string })[];
 }
 
 /** A session as it is replayed. `threads` lists the subagents. */
@@ -412,6 +453,7 @@ export interface Session extends Summary {
   threads: Thread[];
   rounds: Round[];
   alerts: Alert[];
+  team?: Team;
 }
 
 export interface Piece {

@@ -24,6 +24,8 @@ export function preview(source: string, limit = 200): string {
   return `${startOf(line, limit - 1)}…`;
 }
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** What stands between `<tag>` and `</tag>`. */
 export function tagged(source: string, tag: string): string | undefined {
   const start = source.indexOf(`<${tag}>`);

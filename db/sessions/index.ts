@@ -8,6 +8,7 @@ import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
 import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
+import { teamOf } from "./team";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
 const MAX_MATCHES = 6;
@@ -77,9 +78,16 @@ function packedUpdate(store: Store, id: string, since: number): PackedUpdate | u
       .where(eq(rounds.session, id))
       .orderBy(asc(rounds.position))
       .all();
+    const team = teamOf(store, row.summary);
     return {
       revision: row.revision,
-      head: { ...row.summary, turns: row.turns, threads: row.threads, alerts: alertsOfSession(store, id) },
+      head: {
+        ...row.summary,
+        turns: row.turns,
+        threads: row.threads,
+        alerts: alertsOfSession(store, id),
+        ...(team && { team }),
+      },
       order: own.map((entry) => entry.id),
       changed: own.flatMap(({ packed }) => (packed === null ? [] : [packed])),
     };

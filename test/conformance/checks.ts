@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageHash } from "../../core/protocols/wire/anthropic-messages";
 
-const SIDE_LANES = /suggestion|side-question|rename|hook|classifier/;
+const SIDE_LANES = /suggestion|side-question|rename|hook|classifier|title/;
 
 export class Tally {
   figures = new Map();
@@ -96,6 +96,14 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings)
       ? rounds.find(({ id }) => id === expected.after_request)
       : turns.find(({ end }) => end);
     checkDecision("ends", `${name} ${expected.after_request}`, ended?.end, expected, tally);
+    if (expected.overridden_by)
+      checkDecision(
+        "overrules",
+        `${name} ${expected.after_request}`,
+        ended?.end?.overruledBy,
+        expected.overridden_by,
+        tally,
+      );
   }
 }
 

@@ -19,6 +19,7 @@ import { play } from "./play";
 import { checkRealTranscripts } from "./real";
 import { checkWithSettings } from "./settings";
 import { checkSources } from "./sources";
+import { checkStarters } from "./starters";
 import { checkStreams } from "./streams";
 
 const JOBS_AT_ONCE = 3;
@@ -60,12 +61,13 @@ function checkContexts(sandbox, pass, capture, sessions, tally) {
       characters(({ certainty }) => certainty === "reported"),
       characters(Boolean),
     );
+    // The client logs no hashes for a fork's own requests, so they can be right but not verified.
+    const isFork = sessions.some(({ threads }) =>
+      threads.some((own) => own.id === round.thread && own.role === "fork"),
+    );
+    const isVerified = round.fidelity === "verified" && fidelity === "verified";
     if (pass === "transcript")
-      tally.require(
-        "rebuilt as on the wire",
-        round.fidelity === "verified" && fidelity === "verified" && sameMessages(messages, request.body),
-        label,
-      );
+      tally.require("rebuilt as on the wire", (isVerified || isFork) && sameMessages(messages, request.body), label);
   }
 }
 
@@ -90,6 +92,7 @@ async function checkPass(pass, tally) {
     checkCapture(capture, sessions, channels, tally);
     checkContexts(sandbox, pass, capture, sessions, tally);
     if (pass !== "hooks") checkCosts(capture, sessions, tally);
+    checkStarters(sandbox, capture, sessions, channels, tally);
     for (const session of sessions) made[pass]?.set(session.id, { name: capture.name, got: timeless(session) });
     // Every capture is also read through the built command, in one way or the other.
     if (pass === "all" && sessions.length > 0)

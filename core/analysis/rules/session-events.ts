@@ -5,7 +5,7 @@ import type { Contexts } from "../../model/interfaces/contexts";
 import { priceOf } from "../../model/pricing";
 import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
 import { windowTokens } from "../../model/usage";
-import { inAgentLoop, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import { inAgentLoop, isAutomatic, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
 import { callDetail, checkDetail, turnDetail } from "../../session/details";
 import { groupBy } from "../../util/collections";
 import { digestOfFile } from "../../util/digest";
@@ -72,7 +72,7 @@ function typedIn({ turns, rounds }: Session, load: LoadFact): string[] {
     const own = ofTurn.get(turn.id) ?? [];
     const steers = own.flatMap(({ marks }) => marks.flatMap(({ kind, text }) => (kind === "steer" ? text : [])));
     const answers = own.flatMap(({ toolCalls }) => toolCalls.flatMap(({ decision }) => decision.said ?? []));
-    const prompt = turn.origin === "task" ? "" : turnDetail({ ...turn, hooks: [] }, load).prompt;
+    const prompt = isAutomatic(turn) ? "" : turnDetail({ ...turn, hooks: [] }, load).prompt;
     const ends = (text: string): string =>
       text.length > 2 * PROMPT_END_CHARS
         ? `${text.slice(0, PROMPT_END_CHARS)}\n${text.slice(-PROMPT_END_CHARS)}`

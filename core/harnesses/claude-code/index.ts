@@ -1,4 +1,5 @@
 import type { Harness } from "../../model/interfaces/harness";
+import { relateAgents } from "./agents";
 import { describeCall, fileShown } from "./common/actions";
 import { ECONOMIES } from "./common/economies";
 import { offerOf } from "./common/hook-offers";
@@ -51,7 +52,7 @@ export const claudeCode: Harness = {
   messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },
   tools: { describeCall, readResult, fileShown, questions: QUESTIONS, skillTool: "Skill" },
   deciding: { decideCall, decideStart, checkedInput },
-  relate: (facts, load) => relateQueue(relateStreams(facts), load),
+  relate: (facts, load) => relateAgents(relateQueue(relateStreams(facts), load), load),
   provenance: {
     trace,
     explainUnsent,

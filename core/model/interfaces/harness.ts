@@ -29,6 +29,8 @@ export interface Caller extends Pick<Origin, "promptId"> {
   thread: string;
   kind: RoundKind;
   purpose?: string;
+  /** The goal that it asks a model to judge. */
+  goal?: string;
   start?: Decision;
   claims: Claim[];
 }

@@ -3,7 +3,7 @@
 import type { TelemetryRecord } from "../../model/evidence";
 import { type Claim, type Fact, factsOf, type OutputBlock, type Reading, readings } from "../../model/facts";
 import { totalUsage } from "../../model/usage";
-import { MAIN_THREAD, SOURCE_KINDS, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD, SOURCE_KINDS, TURN_ORIGINS, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, number, objects, parseJson, text } from "../../util/json";
 import { preview } from "../../util/text";
@@ -46,7 +46,7 @@ function turnClaims(record: TelemetryRecord): Claim[] {
   };
   if (!id) return [about];
   const content = blocksIn(attributes["gen_ai.input.messages"])[0]?.text;
-  const origin = oneOf(turn.origin, ["human", "host", "task", "command"]) ?? "unknown";
+  const origin = oneOf(turn.origin, TURN_ORIGINS) ?? "unknown";
   const told = {
     startedAt: number(turn.started_at) ?? record.at,
     start: readDecision(attributes, "reins.start") ?? UNKNOWN_DECISION,

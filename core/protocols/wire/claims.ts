@@ -83,7 +83,12 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
       history: last && historyKey(messages.length, messageHash(last)),
       lineage: lineageOf(body, harness),
       sizes: requestSizes(body, harness),
-      opens: prompt && { preview: prompt.preview, origin: prompt.origin, digest: promptDigest(prompt.text) },
+      opens: prompt && {
+        preview: prompt.preview,
+        origin: prompt.origin,
+        from: prompt.from,
+        digest: promptDigest(prompt.text),
+      },
       content: { prompt: prompt?.text, images: imagesIn(fresh.flatMap((message) => message.content)) },
     },
     claims: fresh.flatMap((message) => resultClaims(message.content, harness)),

@@ -112,6 +112,7 @@ export function readExchange(
       facet: "exchange",
       kind: caller.kind,
       purpose: caller.purpose,
+      goal: caller.goal,
       start: caller.start,
       ...sent.fields,
       ...responseFields(reply.message),

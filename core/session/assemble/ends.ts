@@ -34,7 +34,8 @@ function settleEnd(draft: Draft, isLastOfTurn: boolean, aftermath: Aftermath[]):
     round.end = { ...round.end, by: "mixed", mechanism: "prompt_hook", certainty: "inferred", source: refusal.source };
   const objection = round.hooks.find((hook) => hook.outcome === "blocked" && !hook.call);
   if (isLastOfTurn || !round.end || !(objection ?? feedback)) return;
-  const source = { kind: "hook", hook: objection?.command ?? feedback?.source?.hook } as const;
+  const hook = objection?.command ?? feedback?.source?.hook;
+  const source = feedback?.mechanism === "goal" ? undefined : ({ kind: "hook", hook } as const);
   round.end = {
     ...round.end,
     overruledBy: { by: "rule", mechanism: "hook", certainty: "reported", ...feedback, source },

@@ -24,6 +24,7 @@ import { adoptExported } from "./exported";
 import { placeInstructions } from "./instructions";
 import { Invocations } from "./invoked";
 import { joinRequests } from "./requests";
+import { markRewound } from "./rewinds";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
 import { toToolCall } from "./tool-call";
@@ -86,7 +87,7 @@ function decideSteps(
   const about = factsOf(facts, "session");
   const harness = harnessOf(facts);
   const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
-  const threadOfCall = new Map(threads.map((thread) => [thread.parentCall, thread.id]));
+  const threadOfCall = new Map(threads.toReversed().map((thread) => [thread.parentCall, thread.id]));
   const hooksOfCall = groupBy(factsOf(facts, "hook"), (run) => run.call);
   const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
   const lastTurn = turns.list.at(-1);
@@ -165,6 +166,7 @@ export function assembleSession(
   placeHooks(facts, timeline);
   placeMarks(facts, placeTyped(facts, timeline, load), timeline, load);
   placeEnds(facts, drafts, threads, timeline);
+  markRewound(facts, turns.list, drafts);
   measureWindows(facts, drafts, load);
   const unlogged = snapshots.length > 0 ? harnessOf(facts).provenance?.unlogged : undefined;
   if (unlogged)

@@ -5,6 +5,7 @@ import {
   type Channel,
   type Counts,
   inAgentLoop,
+  isAutomatic,
   MAIN_THREAD,
   type Round,
   type Summary,
@@ -14,6 +15,7 @@ import {
 import { compareText, firstOf, groupBy, maxBy, once } from "../../util/collections";
 import { opensWithWrapper } from "../../util/wrappers";
 import { mostTrusted, type Placed } from "../order";
+import { teamTies } from "./team";
 import { totalsOfRounds } from "./totals";
 
 export function channelsOf(facts: Placed[]): Channel[] {
@@ -31,7 +33,9 @@ function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Threa
   const telling = prompts.filter((turn) => turn.origin !== "command" || turn.prompt.includes(" "));
   // Where the task came only as an attachment, a later notice or command says nothing of it.
   const isAttached = turns.some((turn) => opensWithWrapper(turn.prompt));
-  const opening = isAttached ? telling.find((turn) => turn.origin !== "task") : (telling[0] ?? prompts.at(-1));
+  // A teammate's task is its lead's first message.
+  const asked = telling.find((turn) => !isAutomatic(turn) || (turn === turns[0] && turn.origin === "agent"));
+  const opening = asked ?? (isAttached ? undefined : (telling[0] ?? prompts.at(-1)));
   const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
   const unprompted =
     firstOf(working, (thread) => thread.description) ?? rounds.find((round) => inAgentLoop(round) && round.text)?.text;
@@ -92,6 +96,7 @@ export function summarise(facts: Placed[], rounds: Round[], turns: Turn[], threa
     cost: hasUsage ? totals.cost : null,
     counts: { ...countsOf(rounds, turns), ...totals.counts },
     channels: channelsOf(facts),
+    ...teamTies(facts, threads),
     ...(facts.some((fact) => fact.imported) && { imported: true }),
   };
 }

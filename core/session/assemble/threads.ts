@@ -23,6 +23,8 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
       id,
       agent: firstOf(own, (fact) => fact.agent),
       description: firstOf(own, (fact) => fact.description),
+      role: firstOf(own, (fact) => fact.role),
+      phase: firstOf(own, (fact) => fact.phase),
       parentCall: firstOf(own, (fact) => fact.parentCall) ?? reportedParents.get(id),
       start: UNKNOWN_DECISION,
     };
@@ -40,9 +42,11 @@ export function subagentThreads(facts: Placed[], drafts: Draft[]): Thread[] {
     thread.parentCall ??= delegations.get(prompt ?? "")?.find(({ call }) => !taken.has(call))?.call;
     taken.add(thread.parentCall);
     const parent = calls.get(thread.parentCall) ?? [];
-    thread.description = parent[0]?.target || thread.description;
+    const start = firstOf(described.get(thread.id) ?? [], (fact) => fact.start);
+    if (!start) thread.description = parent[0]?.target || thread.description;
     thread.agent ??= firstOf(parent, (fact) => fact.delegatesTo);
-    if (thread.parentCall) thread.start = { by: "model", mechanism: "tool_call", certainty: "reported" };
+    if (start) thread.start = start;
+    else if (thread.parentCall) thread.start = { by: "model", mechanism: "tool_call", certainty: "reported" };
     else if (described.get(thread.id)?.some((fact) => fact.purpose))
       thread.start = { by: "rule", mechanism: "client", certainty: "inferred" };
   }

@@ -1,7 +1,7 @@
 // Turns: the same prompt reaches Reins on up to four channels, under a different id or none.
 
 import { type FactOf, factsOf, opensTurn, type Prompt, timeOf } from "../../model/facts";
-import { type Channel, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { type Channel, isAutomatic, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { append, indexAtTime } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";
@@ -46,7 +46,7 @@ export class Turns {
     return this.list.flatMap(({ turn, channels, facts }) => {
       if (channels.has("transcript") || this.carried.has(turn)) return [];
       return mostTrusted(facts).filter(
-        ({ prompt }) => prompt.origin !== "task" && !["", turn.prompt].includes(prompt.preview) && !this.has(prompt),
+        ({ prompt }) => !isAutomatic(prompt) && !["", turn.prompt].includes(prompt.preview) && !this.has(prompt),
       );
     });
   }
@@ -72,6 +72,8 @@ export class Turns {
   private twinOf({ promptId, channel }: Placed, prompt: Prompt): TurnDraft | undefined {
     const named = promptId === undefined ? [] : (this.byPromptId.get(promptId) ?? []);
     const alike = this.byText.get(prompt.preview) ?? [];
+    // Another agent's message goes by the id of the last prompt before it.
+    if (prompt.origin === "agent") return alike.find((other) => !other.channels.has(channel));
     return (
       named.findLast(({ turn }) => turn.prompt === prompt.preview) ??
       named.at(-1) ??
@@ -87,6 +89,7 @@ export class Turns {
       id,
       startedAt: fact.at ?? 0,
       origin: prompt.origin,
+      from: prompt.from,
       start: UNKNOWN_DECISION,
       prompt: prompt.preview,
       marks: [],
@@ -102,7 +105,7 @@ export class Turns {
 
   private join(draft: TurnDraft, fact: Placed, prompt: Prompt): TurnDraft {
     draft.channels.add(fact.channel);
-    if (draft.turn.origin === "unknown") draft.turn.origin = prompt.origin;
+    if (draft.turn.origin === "unknown") Object.assign(draft.turn, { origin: prompt.origin, from: prompt.from });
     if (draft.turn.prompt === "" && prompt.preview !== "")
       Object.assign(draft.turn, { prompt: prompt.preview, ref: fact.ref });
     if (draft.promptId === undefined && fact.promptId !== undefined) {

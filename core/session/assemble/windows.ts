@@ -95,7 +95,7 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     round.history = historyOf(draft, inAgentLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
     if (inAgentLoop(round)) previous.set(round.thread, draft);
 
-    const shape = listings.shape(listed);
+    const shape = listings.shape(listed ?? listings.named(logged.inherits));
     const whole = said(request, "sizes") ?? (shape && addSizes([shape.sizes, logged.sizes]));
     const sizes = whole ?? logged.sizes;
     const estimate = total(sizes) / CHARS_PER_TOKEN;

@@ -1,7 +1,7 @@
 // The files and commits that a session's calls wrote. A call that was stopped, or that failed, changed no file.
 
 import { factsOf } from "../../model/facts";
-import type { Mark, Round, Session, ToolCall } from "../../model/vocabulary";
+import { isAutomatic, type Mark, type Round, type Session, type ToolCall } from "../../model/vocabulary";
 import type { Write } from "../../model/writes";
 import { firstOf } from "../../util/collections";
 import { resolveFrom } from "../../util/recorded-paths";
@@ -41,13 +41,13 @@ function commitsOf({ commits, failed }: ToolCall, facts: Placed[], step: Step): 
   return (asked?.subjects ?? [undefined]).map((subject) => ({ ...common, subject, failed: failed || undefined }));
 }
 
-/** A turn that a finished task started goes on with what a person asked before it. */
+/** A turn that nobody asked for goes on with what a person asked before it. */
 function askingTurns({ turns }: Session): Map<string | undefined, string> {
   let asking: string | undefined;
   return new Map(
-    turns.map(({ id, origin }) => {
-      if (origin !== "task" || asking === undefined) asking = id;
-      return [id, asking];
+    turns.map((turn) => {
+      if (!isAutomatic(turn) || asking === undefined) asking = turn.id;
+      return [turn.id, asking];
     }),
   );
 }

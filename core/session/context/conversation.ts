@@ -13,9 +13,11 @@ export interface Measure {
   messages: number;
   lastRole?: string;
   lastResponse?: string;
+  /** Of a fork: the link of the request that it took over. */
+  inherits?: string;
 }
 
-function withEntry(total: Measure, { role, sizes, message, messages: own }: Entry): Measure {
+function withEntry(total: Measure, { role, sizes, message, messages: own, inherits }: Entry): Measure {
   if (!role) return total;
   const messages = total.messages + (own ?? Number(role !== total.lastRole));
   return {
@@ -23,6 +25,7 @@ function withEntry(total: Measure, { role, sizes, message, messages: own }: Entr
     messages,
     lastRole: role,
     lastResponse: message ?? total.lastResponse,
+    inherits: inherits ?? total.inherits,
   };
 }
 

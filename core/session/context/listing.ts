@@ -32,6 +32,10 @@ export class Listings {
     this.blobs = new Map(factsOf(facts, "blob").map((blob) => [blob.hash, blob]));
   }
 
+  named(link: string | undefined): Listed | undefined {
+    return link === undefined ? undefined : this.byLink.get(link);
+  }
+
   /** The system prompt and tools of a request. */
   shape(listed: Listed | undefined): FactOf<"blob"> | undefined {
     return this.blobs.get(listed?.listing?.shape);

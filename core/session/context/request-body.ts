@@ -26,6 +26,8 @@ const MISSING = {
   unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
   unlogged:
     "Rebuilt from an older transcript, which lacks the system prompt, the tools, instructions and most reminders.",
+  forked:
+    "Rebuilt from the transcript. What the fork took over from its parent is verified; the client logs no hashes for the rest.",
   kept: "The provider keeps the earlier part of this conversation, so the request has only what is new.",
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
@@ -81,6 +83,16 @@ export class RequestBodies {
     return { ...shapes, fidelity: "exact", isWhole: true };
   }
 
+  /** A fork's request is the one that started it, and then the fork's own entries. */
+  private forked(entries: Entry[]): RequestBody | undefined {
+    const start = entries.findLastIndex(({ inherits }) => inherits);
+    const base = this.listings.named(entries[start]?.inherits);
+    if (!base || !this.listings.isVerified(base)) return undefined;
+    const shape = object(loadAs(this.load, "blob", this.listings.shape(base)?.ref)?.content);
+    const messages = [...this.listings.messages(base), ...toMessages(entries.slice(start), this.load)];
+    return { body: { ...shape, messages }, fidelity: "partial", missing: MISSING.forked, isWhole: true };
+  }
+
   private rebuilt(round: Round): RequestBody | undefined {
     const own = round.refs.logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
     if (own.length === 0) return undefined;
@@ -90,6 +102,8 @@ export class RequestBodies {
       return { body: { ...shape, messages: this.listings.messages(listed) }, fidelity: "verified", isWhole: true };
     const parent = this.conversation.parentOfResponse(own);
     const entries = this.conversation.upTo(parent);
+    const forked = listed ? undefined : this.forked(entries);
+    if (forked) return forked;
     const protocol = firstOf(entries, (entry) => entry.protocol);
     const contents = (areTools: boolean): unknown[] =>
       entries

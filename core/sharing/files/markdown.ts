@@ -13,9 +13,9 @@ import {
   hookWentWrong,
   isOpen,
   isRoutine,
-  MARK_LABELS,
-  ORIGIN_NAMES,
+  markLabel,
   placeOf,
+  senderOf,
 } from "../../model/describe";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
@@ -57,9 +57,9 @@ function block(recorded: string, language: "text" | "diff" | "sh" = "text"): str
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-function markParagraphs({ kind, text }: Mark): string[] {
-  const label = MARK_LABELS[kind]?.replace(/^You/, "The user");
-  return label ? [`${label}:`, block(text)] : [`Note: ${inline(text)}`];
+function markParagraphs(mark: Mark): string[] {
+  const label = markLabel(mark)?.replace(/^You/, "The user");
+  return label ? [`${inline(label)}:`, block(mark.text)] : [`Note: ${inline(mark.text)}`];
 }
 
 function diffOf({ before, after }: { before: string; after: string }): string {
@@ -121,7 +121,11 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
     end && `End: ${inline(describeEnd(end))}`,
   ];
   if (step.kind === "turn")
-    return [`## ${ORIGIN_NAMES[step.turn.origin]}`, block(turnDetail(step.turn, load).prompt), ...after];
+    return [
+      `## ${inline(senderOf(step.turn))}${step.turn.rewound ? " (rewound)" : ""}`,
+      block(turnDetail(step.turn, load).prompt),
+      ...after,
+    ];
   const { round, label } = step;
   const { output, calls } = roundDetail(round, load);
   const name = label ? `Round ${label}` : round.kind === "compaction" ? "Compaction" : "Side request";

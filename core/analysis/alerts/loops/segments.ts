@@ -3,8 +3,7 @@
 import type { Fact, FactOf } from "../../../model/facts";
 import type { CallFingerprint, ResultFingerprint } from "../../../model/fingerprints";
 import type { Activity } from "../../../model/interfaces/detector";
-import type { Ref, ToolCall } from "../../../model/vocabulary";
-import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
+import { isAutomatic, MAIN_THREAD, type Ref, type Round, type Session, type ToolCall } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { remembered } from "../../../util/memo";
 
@@ -186,7 +185,7 @@ function readSegments({ session, facts }: Activity): Segment[] {
   const stepsOf = stepReader(facts);
   const compacted = compactedAfter(session);
   let prompts = 0;
-  const promptsBy = new Map(session.turns.map(({ id, origin }) => [id, origin === "task" ? prompts : ++prompts]));
+  const promptsBy = new Map(session.turns.map((turn) => [turn.id, isAutomatic(turn) ? prompts : ++prompts]));
   const threads = groupBy(session.rounds, ({ kind, thread }) =>
     kind === "main" || kind === "subagent" ? thread : undefined,
   );

@@ -1,6 +1,7 @@
 import type { Action, Edit } from "../../../model/actions";
 import { checklistAction, otherAction } from "../../../model/actions";
 import { type JsonObject, object, objects, text } from "../../../util/json";
+import { SCHEDULING_TOOLS } from "./names";
 
 const TELLING_FIELDS = ["pattern", "query", "url", "skill", "subject", "file_path", "notebook_path", "path", "command"];
 
@@ -24,6 +25,9 @@ function knownAction(tool: string, input: JsonObject): Action | undefined {
   if ((tool === "Agent" || tool === "Task") && prompt) {
     return { kind: "delegate", agent: text(input.subagent_type), description, prompt };
   }
+  if (SCHEDULING_TOOLS.includes(tool)) return otherAction(input, ["prompt"]);
+  const [to, said] = [text(input.to) ?? text(input.recipient), text(input.message) ?? text(input.content)];
+  if (tool === "SendMessage" && to && said) return { ...otherAction(input), target: `to ${to}: ${said}` };
   return tool === "TodoWrite" ? checklistAction(input.todos) : undefined;
 }
 

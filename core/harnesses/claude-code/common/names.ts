@@ -1,4 +1,5 @@
-import type { HookRun, RoundKind } from "../../../model/vocabulary";
+import type { ClaimOf } from "../../../model/facts";
+import type { HookRun, RoundKind, Thread } from "../../../model/vocabulary";
 
 export const CLAUDE_CODE = "claude-code";
 export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;
@@ -23,6 +24,24 @@ export function hookTiming(event: string): Pick<HookRun, "occasion" | "leads" | 
 export function changesFiles(tool: string): boolean {
   return /Edit$|^Write$/.test(tool);
 }
+
+/** Their `prompt` starts a turn later. */
+export const SCHEDULING_TOOLS = ["CronCreate", "ScheduleWakeup"];
+
+/** A workflow's run, in the path of its agents' logs. */
+export const runIn = (path: string | undefined): string | undefined =>
+  path?.match(/[\\/]subagents[\\/]workflows[\\/]([^\\/\s]+)/)?.[1];
+
+const ROLES: Record<string, Thread["role"]> = { teammate: "teammate", fork: "fork", "workflow-subagent": "workflow" };
+
+/** What a subagent's type says of it. A teammate's id is NAME@TEAM. */
+export function threadClaim(type: string | undefined, id?: string): ClaimOf<"thread"> {
+  const name = nameInId(id);
+  if (name) return { type: "thread", agent: name, role: "teammate" };
+  return { type: "thread", agent: type === "custom" ? undefined : type, role: ROLES[type ?? ""] };
+}
+
+export const nameInId = (id: string | undefined): string | undefined => id?.match(/^(.+)@[^@]+$/)?.[1];
 
 const PURPOSES: Record<string, string> = {
   auto_mode: "permission classifier",

@@ -6,6 +6,7 @@ import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
 import { afterElements, withoutWrappers } from "../../../util/wrappers";
 import { FEEDBACK, feedbackIn } from "./hook-feedback";
+import { relayedPrompt } from "./relayed";
 import { opensSteer, REFUSAL_ECHO } from "./typed";
 
 const NOT_A_PROMPT =
@@ -31,7 +32,7 @@ export function readPrompt(source: string): (Prompt & { text: string }) | undefi
       shell === undefined ? `/${name.replace(/^\//, "")} ${tagged(text, "command-args") ?? ""}`.trim() : `! ${shell}`;
     return { text: typed, origin: "command", preview: preview(typed) };
   }
-  return { text, origin: "unknown", preview: preview(withoutWrappers(text) || text) };
+  return relayedPrompt(text) ?? { text, origin: "unknown", preview: preview(withoutWrappers(text) || text) };
 }
 
 /** A message from another agent, or from a timer, comes by the same queue as a person's. */

@@ -3,7 +3,7 @@ import type { TextPiece } from "../../../model/interfaces/harness";
 import { saidClaims } from "../../../protocols/wire/claims";
 import { extentOf } from "../../../util/digest";
 import { baseName } from "../../../util/text";
-import { hookTiming } from "./names";
+import { hookTiming, runIn } from "./names";
 import { typedIn } from "./typed";
 
 /** Long enough for a refusal's wording, which can follow the command that it quotes. */
@@ -61,6 +61,14 @@ function limitClaims(call: string, text: string): Claim[] {
     : [];
 }
 
+/** Only a transcript and hooks have a result's fields, but its text names a workflow's run or a teammate too. */
+function startedClaims(call: string, text: string): Claim[] {
+  const run = text.startsWith("Workflow launched") ? runIn(text) : undefined;
+  if (run) return [{ type: "gate", call, signals: { run } }];
+  const [, name, team] = (text.startsWith("Spawned successfully") && text.match(/^agent_id: (\S+)@(\S+)$/m)) || [];
+  return name ? [{ type: "spawned", call, name, team }] : [];
+}
+
 /** The side file that has all of a long output. */
 export function spilledTo(output: string): string | undefined {
   const path = output.startsWith("<persisted-output>") ? output.match(/Full output saved to: (.+)/)?.[1] : undefined;
@@ -82,6 +90,7 @@ export function readResult(call: string, text: string, isError: boolean): Claim[
       content: text,
     },
     ...(isError ? blockClaims(call, text) : limitClaims(call, text)),
+    ...(isError ? [] : startedClaims(call, text)),
     ...saidClaims(call, text, typedIn(text, isError)),
   ];
 }

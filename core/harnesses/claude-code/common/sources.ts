@@ -4,11 +4,13 @@ import { OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
 import { FEEDBACK_LEAD, feedbackIn } from "./hook-feedback";
+import { splitRelayed } from "./relayed";
 import { opensSteer, REFUSAL_ECHO, steerSpan } from "./typed";
 
 type Marker = [start: RegExp, kind: SourceKind, label: string];
 
 export const STEER_LABEL = "added mid-turn";
+export const TIMER_LABEL = "scheduled prompt";
 
 /** Each of these opens a reminder. */
 const REMINDERS: Marker[] = [
@@ -107,6 +109,8 @@ function splitFeedback(text: string, event: string): TextPiece[] {
 export function splitText(text: string, role: string): TextPiece[] {
   const feedback = feedbackIn(text.trimStart());
   if (feedback) return splitFeedback(text, feedback.event);
+  const relayed = splitRelayed(text);
+  if (relayed.length > 0) return relayed;
   if (role === "system" || OPEN_TAG.test(text) || opensSteer(text)) return splitReminders(text);
   if (text.startsWith(REFUSAL_ECHO))
     return [

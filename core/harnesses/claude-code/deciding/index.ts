@@ -37,6 +37,8 @@ export function decideStart(origin: TurnOrigin, { entrypoint, headless, originRe
   const certainty = originReported ? "reported" : "inferred";
   const isHost = origin === "host" || (origin !== "human" && (entrypoint ? isHosted(entrypoint) : headless === true));
   if (origin === "task") return { by: "rule", mechanism: "background_task", certainty };
+  if (origin === "agent") return { by: "model", mechanism: "message", certainty };
+  if (origin === "timer" || origin === "plugin") return { by: "rule", mechanism: origin, certainty };
   if (origin === "command") return { by: isHost ? "host" : "human", mechanism: "slash_command", certainty };
   if (origin === "unknown" && !entrypoint && !isHost) return UNKNOWN_DECISION;
   return { by: isHost ? "host" : "human", mechanism: "prompt", certainty };

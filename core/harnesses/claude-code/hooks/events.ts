@@ -10,7 +10,7 @@ import { digest } from "../../../util/digest";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
-import { CLAUDE_CODE } from "../common/names";
+import { CLAUDE_CODE, runIn, threadClaim } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { readResult } from "../common/results";
 
@@ -114,7 +114,13 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
     case "UserPromptSubmit": {
       const prompt = readPrompt(text(payload.prompt) ?? "");
       return prompt
-        ? [{ type: "prompt", prompt: { preview: prompt.preview, origin: prompt.origin }, content: prompt.text }]
+        ? [
+            {
+              type: "prompt",
+              prompt: { preview: prompt.preview, origin: prompt.origin, from: prompt.from },
+              content: prompt.text,
+            },
+          ]
         : [];
     }
     case "PreToolUse":
@@ -129,10 +135,16 @@ function eventClaims(harness: Harness, event: string, payload: JsonObject): Clai
     case "PostToolBatch":
       return batchClaims(harness, payload);
     case "SubagentStart":
-      return [{ type: "thread", agent: text(payload.agent_type) }];
+      return [threadClaim(text(payload.agent_type))];
+    case "TeammateIdle": {
+      const teammate = { name: text(payload.teammate_name), team: text(payload.team_name) };
+      return [payload.agent_id ? { type: "thread", role: "teammate" } : { type: "session", teammate }];
+    }
     case "Stop":
-    case "SubagentStop":
-      return [answerClaim(text(payload.last_assistant_message))];
+    case "SubagentStop": {
+      const run = runIn(text(payload.agent_transcript_path));
+      return [answerClaim(text(payload.last_assistant_message)), ...(run ? [{ type: "thread", run } as const] : [])];
+    }
     case "StopFailure": {
       const detail = text(payload.last_assistant_message) ?? text(payload.error);
       return [{ type: "end", decision: apiError("reported", detail) }];

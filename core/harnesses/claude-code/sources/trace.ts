@@ -19,6 +19,8 @@ import { allHooks } from "../common/hooks";
 import { importsNaming } from "../common/imports";
 import { filesNamed, globsOf, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
 import { isLoadedByName } from "../common/loading";
+import { SCHEDULING_TOOLS } from "../common/names";
+import { TIMER_LABEL } from "../common/sources";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { pathsInCommand } from "./touched";
 import { commandBehind, traceList } from "./trace-named";
@@ -183,9 +185,20 @@ function traceCommand(piece: Piece, name: string, files: HarnessFile[]): Piece[]
   return file ? traceFile(own, file.path, files) : [own];
 }
 
+/** With no transcript to say so, a timer's prompt is known by the call that scheduled it. */
+function withTimers(pieces: Piece[]): Piece[] {
+  const scheduled = new Set<string>();
+  return pieces.map((piece) => {
+    const { label = "", action, source, certainty } = piece;
+    if (action?.kind === "other" && SCHEDULING_TOOLS.includes(label)) scheduled.add(action.target.trim());
+    const isTimers = source.kind === "user" && certainty === "inferred" && scheduled.has(piece.text.trim());
+    return isTimers ? { ...piece, source: { kind: "harness" }, label: TIMER_LABEL } : piece;
+  });
+}
+
 export function trace(pieces: Piece[], setting: Setting): Piece[] {
   const traceServers = serverTracer(pieces, setting.files);
-  const traced = withLoadReasons(pieces, setting).flatMap((piece, index) => {
+  const traced = withLoadReasons(withTimers(pieces), setting).flatMap((piece, index) => {
     if (piece.source.kind === "mcp") return traceServers(piece);
     const command = commandBehind(piece, pieces[index - 1]);
     return command ? traceCommand(piece, command, setting.files) : tracePiece(piece, setting.files);

@@ -7,7 +7,7 @@ import { type HookOutcome, MAIN_THREAD } from "../../../model/vocabulary";
 import { digest } from "../../../util/digest";
 import { type JsonObject, number, text } from "../../../util/json";
 import { compactionMark } from "../common/marks";
-import { CLAUDE_CODE, hookTiming } from "../common/names";
+import { CLAUDE_CODE, hookTiming, threadClaim } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { requestEventClaims } from "./requests";
 import { toolEventClaims } from "./tools";
@@ -61,7 +61,13 @@ function sessionEventClaims(name: string, fields: JsonObject): Claim[] {
       const given = text(fields.prompt);
       const prompt = given === "<REDACTED>" ? undefined : readPrompt(given ?? "");
       const origin = fields.command_name ? "command" : (prompt?.origin ?? "unknown");
-      return [{ type: "prompt", prompt: { preview: prompt?.preview ?? "", origin }, content: prompt?.text }];
+      return [
+        {
+          type: "prompt",
+          prompt: { preview: prompt?.preview ?? "", origin, from: prompt?.from },
+          content: prompt?.text,
+        },
+      ];
     }
     case "hook_execution_complete":
       return hookClaims(fields);
@@ -72,7 +78,7 @@ function sessionEventClaims(name: string, fields: JsonObject): Claim[] {
     case "permission_mode_changed":
       return [{ type: "mark", mark: { kind: "mode", text: `Permission mode: ${text(fields.to_mode) ?? "changed"}` } }];
     case "subagent_completed":
-      return [{ type: "thread", agent: text(fields.agent_type) }];
+      return [threadClaim(text(fields.agent_type))];
     default:
       return [];
   }

@@ -6,9 +6,9 @@ import type { Harness } from "../../../model/interfaces/harness";
 import { apiError, type Usage } from "../../../model/vocabulary";
 import { readRequestBody, responseClaims, responseFields } from "../../../protocols/wire/claims";
 import { flag, isObject, type JsonObject, number, parseJson, text } from "../../../util/json";
-import { kindOfQuery } from "../common/names";
+import { kindOfQuery, threadClaim } from "../common/names";
 import { systemPromptClaims } from "../common/system-prompt";
-import { aftermathOfBody, openingOfSubagent, projectInBody } from "../wire/caller";
+import { aftermathOfBody, goalOfBody, projectInBody, subagentClaims, teammateClaims } from "../wire/caller";
 import { typedInBody } from "../wire/typed";
 
 const CUT = "Telemetry cut this request short. Raise CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH, or log bodies to files.";
@@ -53,19 +53,19 @@ function requestBodyClaims(harness: Harness, request: Request, source: string | 
   const body = parseJson(source);
   if (!isObject(body)) return [{ ...request, body: "cut", lacks: CUT, content: { body: source } }];
   const { fields, claims } = readRequestBody(body, harness);
-  const described: Claim = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
+  const described: Request = { ...request, ...fields, body: "redacted", content: { ...fields.content, body: source } };
   if (request.kind === "main")
     return [
       described,
       ...claims,
       ...aftermathOfBody(body),
       ...typedInBody(body),
+      ...teammateClaims(body),
       { type: "session", project: projectInBody(body) },
       ...systemPromptClaims(body.system),
     ];
-  if (request.kind === "subagent")
-    return [described, ...claims, { type: "thread", promptDigest: openingOfSubagent(body) }];
-  return [described];
+  if (request.kind === "subagent") return [described, ...claims, ...aftermathOfBody(body), ...subagentClaims(body)];
+  return [{ ...described, goal: goalOfBody(body) }];
 }
 
 function responseBodyClaims(harness: Harness, request: Request, source: string | undefined): Claim[] {
@@ -101,7 +101,9 @@ export function requestEventClaims(harness: Harness, name: string, record: Telem
       // The span of a request that was broken off says nothing of use.
       if (!ids.request && !flag(fields.success)) return [];
       const times = { startedAt: record.at, endedAt: record.endedAt };
-      return [{ ...request, ...times, ...outcomeOf(fields), span: record.spanId }];
+      const [agent, run] = [text(fields.agent_id), text(fields["workflow.run_id"])];
+      const thread = agent ? [{ ...threadClaim(undefined, agent), run }] : [];
+      return [{ ...request, ...times, ...outcomeOf(fields), span: record.spanId }, ...thread];
     }
     case "api_request_body":
       return requestBodyClaims(harness, { ...request, startedAt: record.at }, body);

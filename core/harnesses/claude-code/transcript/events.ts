@@ -7,8 +7,10 @@ import { decided } from "../../../model/vocabulary";
 import { contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { preview } from "../../../util/text";
+import { goalClaims } from "../agents/goals";
 import { compactionMark } from "../common/marks";
 import { midTurnClaims, readPrompt } from "../common/prompts";
+import { messageMarks } from "../common/relayed";
 import { MINIMAL_PROMPT } from "../common/system-prompt";
 import { blockedPrompt, hookAttachment, hookInProse, lateHookClaims, stopHookClaims } from "./hooks";
 import { attachmentInjection, unrenderedTexts } from "./injections";
@@ -27,12 +29,16 @@ function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
       return lateHookClaims(attachment);
     case "queued_command": {
       const said = contentText(attachment.prompt);
+      const messages = messageMarks([said]);
+      if (messages.length > 0 && object(attachment.origin).kind !== "human") return messages;
       return isSteer(attachment) ? midTurnClaims([said], { midTurn: "sent" }) : notice(readPrompt(said)?.preview ?? "");
     }
     case "max_turns_reached": {
       const detail = `The limit of ${attachment.maxTurns} rounds was reached.`;
       return [{ type: "end", decision: decided("rule", "max_turns", "reported", detail) }];
     }
+    case "goal_status":
+      return goalClaims(attachment);
     case "budget_usd":
       return [{ type: "budget", remaining: number(attachment.remaining) ?? Number.MAX_VALUE }];
     case "instructions":

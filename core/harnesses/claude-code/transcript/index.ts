@@ -9,8 +9,8 @@ import { requestSizes } from "../../../protocols/wire/pieces";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { baseName, preview } from "../../../util/text";
-import { CLAUDE_CODE, kindOfQuery } from "../common/names";
 import { spentClaims } from "../common/spent";
+import { CLAUDE_CODE, kindOfQuery, runIn } from "../common/names";
 import { attachmentRow, systemRow } from "./events";
 import { assistantRow, type RowReading, userRow } from "./messages";
 import { QUEUE_ROW, queueClaims } from "./queue";
@@ -182,7 +182,9 @@ export function readTranscriptRow(
     const name = entry
       ? `${entry}:${number(object(object(row.message).usage).output_tokens) ?? ""}`
       : digest(JSON.stringify(row));
-    return [...readings(origin, name, chainClaims(harness, row)), ...nestedReadings(harness, row, origin)];
+    const run = row.parentUuid ? undefined : runIn(path);
+    const claims: Claim[] = [...chainClaims(harness, row), ...(run ? [{ type: "thread", run } as const] : [])];
+    return [...readings(origin, name, claims), ...nestedReadings(harness, row, origin)];
   }
   const claims = sessionRowClaims(harness, row);
   return claims.length === 0 ? [] : readings(origin, `${row.type}:${digest(JSON.stringify(row))}`, claims);

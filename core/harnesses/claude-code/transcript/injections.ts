@@ -8,7 +8,8 @@ import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
-import { STEER_LABEL, splitReminders, splitText } from "../common/sources";
+import { splitRelayed } from "../common/relayed";
+import { STEER_LABEL, splitReminders, splitText, TIMER_LABEL } from "../common/sources";
 import { isSteer } from "./queue";
 
 type Part = Omit<InjectedPart, "length">;
@@ -83,6 +84,8 @@ function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
   if (type === "file" && !body.startsWith("Called the"))
     return whole({ source: { kind: "tool_result", path: text(attachment.filename) }, label: "attached file" });
   if (type === "queued_command" && isSteer(attachment)) return steerParts(contentText(attachment.prompt).trim(), body);
+  const relayed = splitRelayed(body);
+  if (relayed.length > 0) return relayed.map(({ text, source, label }) => ({ length: text.length, source, label }));
   const known = KINDS[type];
   if (known) return whole({ source: { kind: known[0] }, label: known[1] });
   return whole({
@@ -130,6 +133,7 @@ export function userInjections(row: JsonObject, texts: string[]): Claim[] {
       const { length } = text;
       if (wasTyped && !/^<(local-command|bash-std|task-notification)/.test(body))
         return { length, source: { kind: "user" } };
+      if (row.turnOrigin === "scheduled") return { length, source: { kind: "harness" }, label: TIMER_LABEL };
       return source.kind === "user" && flag(row.isMeta)
         ? { length, source: { kind: "harness" }, label: "expansion" }
         : { length, source, label };

@@ -2,10 +2,10 @@
 
 import type { Claim, ClaimOf, Signals } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import { apiError, interruption, type TurnOrigin } from "../../../model/vocabulary";
+import { apiError, decided, interruption, type TurnOrigin } from "../../../model/vocabulary";
 import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
-import { sum } from "../../../util/collections";
+import { firstOf, sum } from "../../../util/collections";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
 import { preview, tagged } from "../../../util/text";
 import { shellMarks } from "../common/marks";
@@ -18,6 +18,7 @@ import {
   stopFeedback,
   warmUpPurpose,
 } from "../common/prompts";
+import { forkOpening, messageMarks, roleIn } from "../common/relayed";
 import { userInjections } from "./injections";
 import { patchClaims } from "./patches";
 
@@ -54,7 +55,14 @@ function gateSignals(row: JsonObject): Signals {
   };
 }
 
+const isScheduled = (row: JsonObject): boolean => row.turnOrigin === "scheduled";
+
 function originOf(row: JsonObject, byText: TurnOrigin): TurnOrigin {
+  const { kind } = object(row.origin);
+  if (isScheduled(row)) return "timer";
+  if (kind === "plugin") return "plugin";
+  // A person may paste another agent's message.
+  if (kind === "human" && (byText === "agent" || byText === "plugin")) return "human";
   if (byText !== "unknown") return byText;
   if (row.turnOrigin === "task_notification") return "task";
   return row.turnOrigin === "sdk" || (!row.turnOrigin && isHosted(row.entrypoint)) ? "host" : "human";
@@ -73,7 +81,8 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   if (texts[0]?.startsWith("<bash-std")) return shellMarks(texts.join("\n"));
   const output = texts[0]?.match(/^<(local-command-std(?:out|err))>/)?.[1];
   if (output) return notice(tagged(texts.join("\n"), output) ?? "");
-  if (flag(row.isMeta) || texts[0]?.startsWith("Stop hook feedback:")) return stopFeedback(texts[0] ?? "", "reported");
+  if ((flag(row.isMeta) && !isScheduled(row)) || texts[0]?.startsWith("Stop hook feedback:"))
+    return stopFeedback(texts[0] ?? "", "reported");
   if (flag(row.isCompactSummary)) return [];
   // Text on either side of a pasted image is one prompt.
   const typed = texts.filter((text) => readPrompt(text)?.origin === "unknown");
@@ -83,20 +92,31 @@ export function typedClaims(row: JsonObject, content: unknown): Claim[] {
   if (!prompt) return [];
   if (flag(row.isSidechain))
     return row.parentUuid
-      ? []
+      ? messageMarks(texts)
       : [
           {
             type: "thread",
+            role: firstOf(texts, roleIn),
             promptDigest: promptDigest(prompt.text),
             description: prompt.preview,
             purpose: warmUpPurpose(prompt.text),
           },
         ];
-  const signals = { mode: text(row.permissionMode), originReported: row.turnOrigin !== undefined };
+  const signals = {
+    mode: text(row.permissionMode),
+    originReported: row.turnOrigin !== undefined,
+    isFirst: object(row.turnPosition).turnIndex === 1 || undefined,
+  };
+  const origin = originOf(row, prompt.origin);
+  const from = origin === "human" ? undefined : (prompt.from ?? text(object(row.origin).name));
+  const [name, team] = [text(row.agentName), text(row.teamName)];
+  // A lead's rows may name its team too, but it does not begin with a message.
+  const isBrief = name && team && origin === "agent" && !row.parentUuid;
   return [
+    ...(isBrief ? [{ type: "session", teammate: { name, team, brief: promptDigest(prompt.text) } } as const] : []),
     {
       type: "prompt",
-      prompt: { preview: prompt.preview, origin: originOf(row, prompt.origin) },
+      prompt: { preview: prompt.preview, origin, from },
       signals,
       content: prompt.text,
       images: imagesIn(content),
@@ -110,6 +130,11 @@ function asSent(row: JsonObject, content: JsonObject[]): JsonObject[] {
   if (!lead) return content;
   return [{ type: "text", text: `<system-reminder>\n${lead}\n${contentText(content)}\n</system-reminder>` }];
 }
+
+const RETURNED: Claim = {
+  type: "end",
+  decision: decided("model", "end_turn", "reported", "It returned its result in a call."),
+};
 
 export function userRow(harness: Harness, row: JsonObject): RowReading {
   const content = blocksOf(object(row.message).content);
@@ -130,6 +155,9 @@ export function userRow(harness: Harness, row: JsonObject): RowReading {
       ...resultClaims(content, harness),
       ...gates,
       ...patchClaims(result, calls),
+      ...forkOpening(beside),
+      ...messageMarks(beside),
+      ...(flag(row.toolEndsTurn) && flag(row.isSidechain) ? [RETURNED] : []),
       ...midTurnClaims(beside, calls.length === 1 ? { call: calls[0] } : { midTurn: "sent" }),
       ...userInjections(row, beside),
     ],

@@ -3,7 +3,7 @@
 import { type Reading, readings } from "../../../model/facts";
 import { digest } from "../../../util/digest";
 import { object, parseJson, text } from "../../../util/json";
-import { CLAUDE_CODE } from "../common/names";
+import { CLAUDE_CODE, runIn } from "../common/names";
 
 const SIDE_FILE =
   /([^\\/]+)[\\/](?:subagents[\\/](?:.+[\\/])?agent-([^\\/]+)\.meta\.json|tool-results[\\/]([^\\/]+\.(?:txt|json)))$/;
@@ -21,8 +21,11 @@ export function readSideFile(path: string, content: string): Reading[] {
   return readings(origin, `agent:${agent}:${digest(content)}`, [
     {
       type: "thread",
-      agent: text(meta.agentType),
+      agent: (meta.teamName ? text(meta.name) : undefined) ?? text(meta.agentType),
       description: text(meta.description),
+      role: meta.taskKind === "in_process_teammate" ? "teammate" : meta.isFork ? "fork" : undefined,
+      phase: text(meta.workflowPhase),
+      run: runIn(path),
       parentCall: text(meta.toolUseId),
     },
   ]);

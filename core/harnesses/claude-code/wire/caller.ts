@@ -3,11 +3,15 @@
 import { type ExchangeMeta, header } from "../../../model/evidence";
 import type { Claim } from "../../../model/facts";
 import type { Caller } from "../../../model/interfaces/harness";
-import { compactionStart, MAIN_THREAD, type RoundKind } from "../../../model/vocabulary";
+import { compactionStart, MAIN_THREAD, type RoundKind, type Thread } from "../../../model/vocabulary";
 import { isMessagesPath, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest } from "../../../protocols/wire/claims";
+import { firstOf } from "../../../util/collections";
 import { type JsonObject, list, object, objects, parseJson, text } from "../../../util/json";
+import { goalAsked } from "../agents/goals";
+import { threadClaim } from "../common/names";
 import { aftermathIn, findPrompt, warmUpPurpose } from "../common/prompts";
+import { forkOpening, messageMarks, roleIn } from "../common/relayed";
 import { systemPromptClaims } from "../common/system-prompt";
 import { typedInBody } from "./typed";
 
@@ -36,7 +40,7 @@ function marked(markers: [RegExp, string][], texts: string[]): string | undefine
 /** For a client that sends no hint headers, and for the purposes that they leave out. */
 function guessKind(path: string, body: JsonObject, isSubagent: boolean): { kind: RoundKind; purpose?: string } {
   if (!isMessagesPath(path)) return { kind: "auxiliary", purpose: "token count" };
-  const fresh = newMessages(body).flatMap((message) => textsOf(message.content));
+  const fresh = freshTexts(body);
   if (fresh.some((text) => COMPACTION_MARKER.test(text))) return { kind: "compaction" };
   const purpose =
     marked(SYSTEM_MARKERS, textsOf(body.system)) ??
@@ -62,14 +66,38 @@ export function projectInBody(body: JsonObject): string | undefined {
     .match(/^(?: - Primary w|W)orking directory: (.+)$/m)?.[1];
 }
 
-/** Says which prompt a subagent was started with, by which its parent call can be found. */
-export function openingOfSubagent(body: JsonObject): string | undefined {
-  const prompt = findPrompt(textsOf(objects(body.messages)[0]?.content));
-  return prompt && promptDigest(prompt.text);
+const freshTexts = (body: JsonObject): string[] => newMessages(body).flatMap((message) => textsOf(message.content));
+
+/** Says which prompt an agent was started with, by which its parent call can be found. */
+function openingOf(body: JsonObject): { role: Thread["role"]; promptDigest?: string; description?: string } {
+  const texts = textsOf(objects(body.messages)[0]?.content);
+  const prompt = findPrompt(texts);
+  const role = firstOf(texts, roleIn);
+  return { role, promptDigest: prompt && promptDigest(prompt.text), description: role && prompt?.preview };
 }
 
+/** What a subagent's request says of it, and the messages that it has just got. */
+export function subagentClaims(body: JsonObject): Claim[] {
+  const fresh = freshTexts(body);
+  const fork = forkOpening(fresh);
+  const isFirst = !objects(body.messages).some(({ role }) => role === "assistant");
+  return [
+    ...fork,
+    ...(fork.length > 0 ? [] : [{ type: "thread", ...openingOf(body) } as const]),
+    ...(isFirst ? [] : messageMarks(fresh)),
+  ];
+}
+
+/** A session that opens with another agent's message is that agent's teammate. */
+export function teammateClaims(body: JsonObject): Claim[] {
+  const { role, promptDigest: brief } = openingOf(body);
+  return role === "teammate" ? [{ type: "session", teammate: { brief } }] : [];
+}
+
+export const goalOfBody = (body: JsonObject): string | undefined => goalAsked(freshTexts(body));
+
 export function aftermathOfBody(body: JsonObject): Claim[] {
-  return aftermathIn(newMessages(body).flatMap((message) => textsOf(message.content)));
+  return aftermathIn(freshTexts(body));
 }
 
 export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller | undefined {
@@ -79,22 +107,23 @@ export function identifyCaller(exchange: ExchangeMeta, body: JsonObject): Caller
 
   const agent = sent("x-claude-code-agent-id");
   const guess = guessKind(exchange.path, body, agent !== undefined);
-  const kind = KINDS.find((name) => name === sent("x-claude-code-request-class")) ?? guess.kind;
+  const type = sent("x-claude-code-agent-type");
+  const given = KINDS.find((name) => name === sent("x-claude-code-request-class")) ?? guess.kind;
+  // A teammate in a pane is the main thread of its own session.
+  const kind = given === "subagent" && type === "teammate" && !agent ? "main" : given;
   const [, version, entrypoint] = sent("user-agent")?.match(/^claude-cli\/(\S+) \(\w+, ([\w-]+)/) ?? [];
   const project = kind === "main" ? projectInBody(body) : undefined;
   const claims: Claim[] = [{ type: "session", project, version, signals: { entrypoint } }];
   if (kind === "main" || kind === "subagent") claims.push(...aftermathOfBody(body));
-  if (kind === "main") claims.push(...systemPromptClaims(body.system), ...typedInBody(body));
-  if (kind === "subagent") {
-    const type = sent("x-claude-code-agent-type");
-    claims.push({ type: "thread", agent: type === "custom" ? undefined : type, promptDigest: openingOfSubagent(body) });
-  }
+  if (kind === "main") claims.push(...systemPromptClaims(body.system), ...typedInBody(body), ...teammateClaims(body));
+  if (kind === "subagent") claims.push(threadClaim(type, agent), ...subagentClaims(body));
   return {
     session,
     promptId: sent("x-claude-code-prompt-id"),
     thread: agent ?? MAIN_THREAD,
     kind,
     purpose: kind === "auxiliary" ? guess.purpose : undefined,
+    goal: kind === "auxiliary" ? goalOfBody(body) : undefined,
     start: compactionStart(sent("x-claude-code-compaction")),
     claims,
   };

@@ -4,7 +4,7 @@ import { type Fact, factsOf, loadAs, opensTurn } from "../../../../model/facts";
 import type { CallFingerprint } from "../../../../model/fingerprints";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed } from "../../../../model/remarks";
-import { MAIN_THREAD, type Round, type ToolCall, type Turn } from "../../../../model/vocabulary";
+import { isAutomatic, MAIN_THREAD, type Round, type ToolCall, type Turn } from "../../../../model/vocabulary";
 import { groupBy, indexAtTime, uniqueBy } from "../../../../util/collections";
 import { deedsOf, keyOf } from "./deeds";
 
@@ -78,7 +78,7 @@ export function stepsOf({ session, load, harness }: Contexts, facts: readonly Fa
   for (const turn of session.turns) {
     const rounds = byTurn.get(turn.id) ?? [];
     const isLocal = turn.origin === "command" && rounds.length === 0 && !turn.prompt.startsWith("!");
-    if (turn.origin !== "task" && !isLocal) {
+    if (!isAutomatic(turn) && !isLocal) {
       const parent = parents.get(turn.ref?.join() ?? "");
       const replaces = parent ? sentAfter.get(parent) : undefined;
       if (parent) sentAfter.set(parent, steps.length);

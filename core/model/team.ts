@@ -1,0 +1,45 @@
+// Several agents at work: their lanes over time, and the sessions of one team.
+
+/** The first two are work. In the others it waited: for a person's answer, or for agents that it had started. */
+export const OCCUPATIONS = ["model", "tools", "person", "agents"] as const;
+export type Occupation = (typeof OCCUPATIONS)[number];
+
+export interface Interval {
+  from: number;
+  to: number;
+}
+
+export interface Stretch extends Interval {
+  doing: Occupation;
+  round: string;
+}
+
+export interface Lane {
+  session: string;
+  thread: string;
+  name: string;
+  description?: string;
+  rounds: number;
+  cost: number | null;
+  isLowerBound: boolean;
+  /** In order of time. */
+  stretches: Stretch[];
+}
+
+export interface TeamMember {
+  session: string;
+  /** Left out for the lead. */
+  name?: string;
+  /** The lead's call that started it. */
+  call?: string;
+  cost: number | null;
+}
+
+/** A lead, and its teammates that ran as sessions of their own. */
+export interface Team {
+  /** The lead first. */
+  members: TeamMember[];
+  cost: number | null;
+  /** Those of the other sessions, in the lead's. */
+  lanes: Lane[];
+}

@@ -1,0 +1,131 @@
+// Each agent's time in a session: when it worked, what it waited for, and what it cost.
+
+import { roleOf, threadName } from "../model/describe";
+import type { Interval, Lane, Occupation, Stretch } from "../model/team";
+import { inAgentLoop, MAIN_THREAD, type Round, type Session, type ToolCall } from "../model/vocabulary";
+import { totalsOfRounds } from "../session/assemble/totals";
+import { groupBy, sum } from "../util/collections";
+import { formatCost, formatDuration, plural } from "../util/format";
+
+export const isWork = ({ doing }: Pick<Stretch, "doing">): boolean => doing === "model" || doing === "tools";
+
+export function timeIn({ stretches }: Lane, ...kinds: Occupation[]): number {
+  return sum(stretches, ({ doing, from, to }) => (kinds.includes(doing) ? to - from : 0));
+}
+
+/** Intervals that overlap, or lie no further apart than `slack`, become one. */
+export function merged(intervals: Interval[], slack = 0): Interval[] {
+  const joined: Interval[] = [];
+  for (const { from, to } of intervals.toSorted((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last && from <= last.to + slack) last.to = Math.max(last.to, to);
+    else joined.push({ from, to });
+  }
+  return joined;
+}
+
+/** Only a call's length is on record, so a round's calls are laid out from its response on, the waits first. */
+function stretchesOf(round: Round, next: Round | undefined, delegates: (call: ToolCall) => boolean): Stretch[] {
+  const longest = (calls: ToolCall[]): number => Math.max(0, ...calls.map(({ durationMs = 0 }) => durationMs));
+  const lengths = {
+    model: round.durationMs ?? 0,
+    person: sum(round.toolCalls, ({ waitedMs = 0 }) => waitedMs),
+    tools: longest(round.toolCalls.filter((call) => !delegates(call))),
+  };
+  let from = round.startedAt;
+  return (["model", "person", "tools"] as const).flatMap((doing) => {
+    const to = Math.min(from + lengths[doing], next?.startedAt ?? Infinity);
+    const stretch = { doing, from, to, round: round.id };
+    from = Math.max(from, to);
+    return to > stretch.from ? stretch : [];
+  });
+}
+
+/** Where a lane is idle while its own agents are busy, it waits for them. */
+function withWaits(own: Stretch[], children: Stretch[]): Stretch[] {
+  const busy = merged(children, 1000);
+  let first = 0;
+  return own.flatMap((stretch, index) => {
+    const [from, to] = [stretch.to, own[index + 1]?.from ?? Infinity];
+    while ((busy[first]?.to ?? Infinity) <= from) first++;
+    const waits: Stretch[] = [];
+    for (let at = first, other = busy[at]; other && other.from < to && from < to; other = busy[++at])
+      waits.push({ ...stretch, doing: "agents", from: Math.max(from, other.from), to: Math.min(to, other.to) });
+    return [stretch, ...waits];
+  });
+}
+
+type Recorded = Pick<Session, "id" | "rounds" | "threads" | "teammate">;
+
+/** The main thread first. `apart` are the lanes of its teammates that are other sessions. */
+export function lanesOf(session: Recorded, apart: Lane[] = []): Lane[] {
+  const byThread = groupBy(session.rounds, ({ thread }) => thread);
+  const started = groupBy(session.threads, ({ parentCall }) => parentCall);
+  const threads = new Map(session.threads.map((thread) => [thread.id, thread]));
+  const lanes = [MAIN_THREAD, ...threads.keys()].flatMap((id): Lane[] => {
+    const [thread, all = []] = [threads.get(id), byThread.get(id)];
+    const rounds = all.filter(inAgentLoop);
+    if (rounds.length === 0) return [];
+    const timed = all.filter(({ kind }) => kind !== "auxiliary");
+    const { cost, counts } = totalsOfRounds(all);
+    return [
+      {
+        session: session.id,
+        thread: id,
+        name: thread ? (threadName(thread) ?? roleOf(thread)) : (session.teammate?.name ?? "main"),
+        description: thread?.description,
+        rounds: rounds.length,
+        cost: all.some(({ usage }) => usage) ? cost : null,
+        isLowerBound: counts.unpriced + counts.undercounted > 0,
+        stretches: timed.flatMap((round, index) => stretchesOf(round, timed[index + 1], ({ id }) => started.has(id))),
+      },
+    ];
+  });
+  const stretches = new Map(lanes.map((lane) => [lane.thread, lane.stretches]));
+  const waiting = lanes.map((lane) => {
+    const calls = (byThread.get(lane.thread) ?? []).flatMap(({ toolCalls }) => toolCalls);
+    const children = calls.flatMap(({ id }) => started.get(id) ?? []).flatMap(({ id }) => stretches.get(id) ?? []);
+    const others = lane.thread === MAIN_THREAD ? apart.flatMap((other) => other.stretches) : [];
+    return { ...lane, stretches: withWaits(lane.stretches, [...children, ...others]) };
+  });
+  return [...waiting, ...apart];
+}
+
+/** The most agents that worked at one moment. */
+export function mostAtOnce(lanes: Lane[]): number {
+  const changes = lanes
+    .flatMap(({ stretches }) => merged(stretches.filter(isWork), 1000))
+    .flatMap(({ from, to }) => [
+      { at: from, by: 1 },
+      { at: to, by: -1 },
+    ]);
+  let [now, most] = [0, 0];
+  for (const { by } of changes.sort((a, b) => a.at - b.at || a.by - b.by)) {
+    now += by;
+    most = Math.max(most, now);
+  }
+  return most;
+}
+
+export function describeLanes(lanes: Lane[]): string {
+  const work = lanes.flatMap(({ stretches }) => stretches.filter(isWork));
+  const length = (intervals: Interval[]): string => formatDuration(sum(intervals, ({ from, to }) => to - from));
+  const costOf = (own: Lane[]): string =>
+    formatCost(
+      own.every(({ cost }) => cost === null) ? null : sum(own, ({ cost }) => cost ?? 0),
+      own.filter(({ isLowerBound, cost }) => isLowerBound || cost === null).length,
+    );
+  const most = mostAtOnce(lanes);
+  const timed = `${plural(lanes.length, "agent")}${most > 1 ? `, up to ${most} at once,` : ""} did ${length(work)} of work in ${length(merged(work))}.`;
+  if (lanes.every(({ cost }) => cost === null)) return timed;
+  return `${timed} Together they cost ${costOf(lanes)}, and the main thread alone ${costOf(lanes.slice(0, 1))}.`;
+}
+
+/** Empty unless agents worked side by side, or as a team. */
+export function parallelLanes(session: Session): Lane[] {
+  const apart = session.team?.lanes ?? [];
+  if (session.threads.length + apart.length === 0) return [];
+  const lanes = lanesOf(session, apart);
+  const isTeam = apart.length > 0 || session.threads.some(({ role }) => role === "teammate");
+  return lanes.some(({ stretches }) => stretches.length > 0) && (isTeam || mostAtOnce(lanes) > 1) ? lanes : [];
+}
