@@ -5,7 +5,9 @@ import type { Session } from "@/core/model/vocabulary";
  * What the page's address says is on screen. `find` is text to show in the Saw tab, `base` the round to compare with,
  * `by` the decider whose steps alone are listed.
  */
-export type ReplayQuery = Partial<Record<"round" | "turn" | "thread" | "tab" | "find" | "base" | "lanes" | "by", string>>;
+export type ReplayQuery = Partial<
+  Record<"round" | "turn" | "thread" | "tab" | "find" | "base" | "lanes" | "by", string>
+>;
 
 export interface Replay {
   session: Session;

@@ -66,10 +66,7 @@ export function threadName({ role, agent, phase }: Thread): string | undefined {
 export function describeTeam(session: string, { members, cost }: Team): string {
   const own = members.find((member) => member.session === session)?.name;
   const place = own ? `This is the teammate ${own} in` : "This session leads";
-  const spent = formatCost(
-    cost,
-    members.filter((member) => member.cost === null).length,
-  );
+  const spent = formatCost(cost, members.filter((member) => member.cost === null).length);
   return `${place} a team of ${members.length} sessions${cost === null ? "" : `, which cost ${spent} in all`}.`;
 }
 

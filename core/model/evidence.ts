@@ -154,6 +154,7 @@ export interface HarnessFile {
     /** A list of MCP servers outside the project, of which only the names are kept. */
     | "servers"
     | "hook_script"
+    | "workflow"
     | "lint_rules"
     | "pitfalls"
     /** The client does not load these. A hook may print the second, or an import may have been meant to load it. */

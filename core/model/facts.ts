@@ -337,7 +337,7 @@ export type Claim =
   | {
       type: "exported";
       id: string;
-      ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks">;
+      ofTurn?: Pick<Turn, "startedAt" | "start" | "end" | "marks" | "rewound">;
       ofThread?: Pick<Thread, "start">;
       ofRound?: Pick<Round, "turn" | "cost" | "estimated" | "undercounted" | "end" | "window" | "marks" | "retries">;
       ofCall?: Pick<ToolCall, "outcome" | "failed" | "check" | "decision" | "durationMs" | "waitedMs" | "heldMs">;

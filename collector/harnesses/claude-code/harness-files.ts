@@ -58,6 +58,7 @@ const FOLDERS: [folder: string, role: HarnessFile["role"], name: RegExp][] = [
   ["agents", "agent", PROSE],
   ["output-styles", "output_style", PROSE],
   ["hooks", "hook_script", SCRIPT],
+  ["workflows", "workflow", /\.js$/],
 ];
 
 const SKILL_FILE = /^SKILL\.md$/;

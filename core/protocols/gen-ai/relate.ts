@@ -31,7 +31,15 @@ function inThreads(facts: Fact[], tree: SpanTree): Fact[] {
     const starter = isAgent(head) ? tree.ancestors(head).find(acts) : head;
     const parentCall = starter && callOf.get(starter);
     const agent = isAgent(head) ? head.name : undefined;
-    threads.set(head, { ...head, type: "thread", key: `${head.key}:thread`, thread, agent, parentCall, role: undefined });
+    threads.set(head, {
+      ...head,
+      type: "thread",
+      key: `${head.key}:thread`,
+      thread,
+      agent,
+      parentCall,
+      role: undefined,
+    });
     return { thread, promptId };
   };
   const places = new Map<Span | undefined, object>(tree.spans.map((span) => [span, placeOf(span)]));

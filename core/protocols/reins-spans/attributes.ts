@@ -135,8 +135,15 @@ export function hookEvent(run: HookRun, at: number, quote: Quote): SpanEvent {
   });
 }
 
-export function markEvent({ kind, text, start }: Mark, at: number, quote: Quote): SpanEvent {
-  return event("mark", at, { kind, text: quote(text), ...under("start", decisionAttributes(start, quote)) });
+export function markEvent({ kind, text, start, from, goal }: Mark, at: number, quote: Quote): SpanEvent {
+  return event("mark", at, {
+    kind,
+    text: quote(text),
+    from: quote(from),
+    condition: quote(goal?.condition),
+    met: goal?.met,
+    ...under("start", decisionAttributes(start, quote)),
+  });
 }
 
 export function retryEvent({ id, status, error, usage }: Retry, at: number, quote: Quote): SpanEvent {

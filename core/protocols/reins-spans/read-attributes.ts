@@ -114,7 +114,9 @@ export function readHook(fields: JsonObject): Omit<HookRun, "ref"> {
 
 export function readMark(fields: JsonObject): Mark {
   const kind = oneOf(fields.kind, MARK_KINDS) ?? "notice";
-  return { kind, text: text(fields.text) ?? "Its text was not exported.", start: readDecision(fields, "start") };
+  const goal = kind === "goal" ? { condition: text(fields.condition) ?? "", met: flag(fields.met) } : undefined;
+  const said = text(fields.text) ?? "Its text was not exported.";
+  return { kind, text: said, start: readDecision(fields, "start"), from: text(fields.from), goal };
 }
 
 export function readRetry(fields: JsonObject): Retry {

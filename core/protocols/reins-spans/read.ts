@@ -52,19 +52,27 @@ function turnClaims(record: TelemetryRecord): Claim[] {
     start: readDecision(attributes, "reins.start") ?? UNKNOWN_DECISION,
     end: readDecision(turn, "end"),
     marks: eventsOf(record, "mark").map(readMark),
+    rewound: oneOf(turn.rewound, [true] as const),
   };
   return [
     about,
-    { type: "prompt", prompt: { preview: preview(content ?? ""), origin }, content },
+    { type: "prompt", prompt: { preview: preview(content ?? ""), origin, from: text(turn.from) }, content },
     { type: "exported", id, ofTurn: told, hooks: eventsOf(record, "hook").map(readHook) },
   ];
 }
 
 function threadClaims({ attributes }: TelemetryRecord): Claim[] {
-  const { id, agent, description, parent_call } = within(attributes, "reins.thread");
+  const { id, agent, description, parent_call, role, phase } = within(attributes, "reins.thread");
   const thread = { start: readDecision(attributes, "reins.start") ?? UNKNOWN_DECISION };
   return [
-    { type: "thread", agent: text(agent), description: text(description), parentCall: text(parent_call) },
+    {
+      type: "thread",
+      agent: text(agent),
+      description: text(description),
+      parentCall: text(parent_call),
+      role: oneOf(role, ["teammate", "fork", "workflow"] as const),
+      phase: text(phase),
+    },
     { type: "exported", id: text(id) ?? "", ofThread: thread },
   ];
 }

@@ -170,3 +170,18 @@ export function locatePrinted(piece: Piece, start: number, hook: HookDefinition,
   const source = { kind: "hook", hook: commandLine(hook), path: hook.scripts[0]?.path } as const;
   return cutAtPlaces({ ...piece, source }, placesIn(piece.text, start, literals));
 }
+
+/** A text that one of these scripts put together. It keeps its source where none has its words, or several do. */
+export function locateComputed(piece: Piece, scripts: HarnessFile[]): Piece[] {
+  const found = scripts.map((file) =>
+    placesIn(
+      piece.text,
+      0,
+      literalsOf(file.text, true).map((literal) => ({ ...literal, file })),
+    ),
+  );
+  const covered = (places: Place[]): number => sum(places, ({ start, end }) => end - start);
+  const best = maxBy(found, covered) ?? [];
+  const isShared = found.some((own) => own[0]?.file.path !== best[0]?.file.path && covered(own) === covered(best));
+  return cutAtPlaces(piece, isShared ? [] : best);
+}

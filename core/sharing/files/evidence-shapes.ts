@@ -109,6 +109,7 @@ export const HARNESS_FILES = z.array(
         "plugin",
         "servers",
         "hook_script",
+        "workflow",
         "lint_rules",
         "pitfalls",
         "misplaced_skill",

@@ -134,7 +134,16 @@ export class SessionSpans {
     const denied = all.flatMap((round) => round.toolCalls).filter(({ outcome }) => outcome === "denied");
     const prompt = (): string => (turn ? turnDetail(turn, this.exporting.contexts.load).prompt : "");
     const body = this.agent(session.harness, rounds, prompt, {
-      ...under("reins.turn", turn && { id: turn.id, origin: turn.origin, started_at: turn.startedAt }),
+      ...under(
+        "reins.turn",
+        turn && {
+          id: turn.id,
+          origin: turn.origin,
+          from: quote(turn.from),
+          rewound: turn.rewound,
+          started_at: turn.startedAt,
+        },
+      ),
       ...under("reins.turn.end", decisionAttributes(turn?.end, quote)),
       ...under("reins.start", decisionAttributes(turn?.start, quote)),
       "reins.denied_calls": denied.length,
@@ -155,6 +164,8 @@ export class SessionSpans {
       ...under("reins.thread", {
         id: thread.id,
         agent: thread.agent,
+        role: thread.role,
+        phase: this.quote(thread.phase),
         parent_call: thread.parentCall,
         description: this.quote(thread.description),
       }),

@@ -1,4 +1,5 @@
 import type { Detector } from "../../../model/interfaces/detector";
+import { isAutomatic } from "../../../model/vocabulary";
 import { plainText, steadyText } from "../../../session/fingerprints/steady-text";
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";
@@ -28,13 +29,20 @@ export const sameWords: Detector<"times"> = {
   description: "The model gives the same answer round after round, and calls no tool.",
   thresholds: { times: { standard: 3, meaning: "Rounds in a row with the same words and no call." } },
   detect(activity, { times }) {
-    // To acknowledge each of several different notifications in the same words is batch work.
-    const notices = new Map(activity.session.turns.map(({ id, origin, prompt }) => [id, origin === "task" && prompt]));
+    // To acknowledge each of several different notifications in the same words is batch work, and so is a timer's check.
+    const notices = new Map(
+      activity.session.turns.map((turn) => [
+        turn.id,
+        turn.origin === "timer" ? turn.id : isAutomatic(turn) && turn.prompt,
+      ]),
+    );
     return segmentsOf(activity).flatMap((segment) =>
       runsBy(
         segment.positions.filter(({ round }) => round.state === "answered"),
-        ({ round: { text, toolCalls, turn } }) =>
-          text && toolCalls.length === 0 ? `${notices.get(turn ?? "")}:${wordsOf(text)}` : undefined,
+        ({ round: { text, toolCalls, turn, marks } }) =>
+          text && toolCalls.length === 0
+            ? `${notices.get(turn ?? "")}:${marks.find(({ from }) => from)?.text}:${wordsOf(text)}`
+            : undefined,
       )
         .filter((run) => run.length >= times)
         // A round holds only the start of its text.

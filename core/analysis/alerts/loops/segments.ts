@@ -126,10 +126,13 @@ class Memory {
   private readonly editsAtCall = new Map<string, number>();
 
   /** The object is extended in place. */
-  note(step: FinishedCall, index: number): SegmentCall {
+  note(step: FinishedCall, index: number, isOnTimer: boolean): SegmentCall {
     const { input, result, subject } = step;
     const waits =
-      input.waits || this.previous?.input.sleeps || (input.kind !== "read" && !input.change && result?.pending);
+      isOnTimer ||
+      input.waits ||
+      this.previous?.input.sleeps ||
+      (input.kind !== "read" && !input.change && result?.pending);
     // Looking again after an edit of one's own is testing that edit.
     const failures = step.failed ? (this.failures.get(step.exchange) ?? 0) + 1 : 0;
     const polls =
@@ -184,6 +187,7 @@ function compactedAfter({ rounds }: Session): Set<Round | undefined> {
 function readSegments({ session, facts }: Activity): Segment[] {
   const stepsOf = stepReader(facts);
   const compacted = compactedAfter(session);
+  const timed = new Set(session.turns.flatMap(({ id, origin }) => (origin === "timer" ? id : [])));
   let prompts = 0;
   const promptsBy = new Map(session.turns.map((turn) => [turn.id, isAutomatic(turn) ? prompts : ++prompts]));
   const threads = groupBy(session.rounds, ({ kind, thread }) =>
@@ -200,7 +204,7 @@ function readSegments({ session, facts }: Activity): Segment[] {
         isLatest: position === parts.length - 1,
       };
       for (const [index, round] of rounds.entries()) {
-        for (const step of stepsOf(round)) segment.steps.push(memory.note(step, index));
+        for (const step of stepsOf(round)) segment.steps.push(memory.note(step, index, timed.has(round.turn ?? "")));
         segment.positions.push({ round, index, news: memory.news, compacted: compacted.has(round) });
       }
       return segment;

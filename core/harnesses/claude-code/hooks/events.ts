@@ -55,10 +55,13 @@ function finishedClaims(harness: Harness, payload: JsonObject): Claim[] {
   const call = text(payload.tool_use_id);
   if (!call) return [];
   const error = text(payload.error);
-  const agent = text(object(payload.tool_response).agentId);
+  const response = object(payload.tool_response);
+  const [agent, run, name] = [text(response.agentId), text(response.runId), text(response.name)];
+  const isInPane = response.status === "teammate_spawned" && response.tmux_pane_id !== "in-process";
   return [
     // Another hook may have rewritten the input by now.
-    ...toolClaims(harness, payload, "started", { started: true, agent }),
+    ...toolClaims(harness, payload, "started", { started: true, agent, run }),
+    ...(name && isInPane ? [{ type: "spawned", call, name, team: text(response.team_name) } as const] : []),
     {
       type: "result",
       call,

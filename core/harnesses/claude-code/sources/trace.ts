@@ -7,7 +7,7 @@ import { SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
 import { locateLines } from "../../../protocols/wire/file-lines";
-import { cutAtPlaces, locatePrinted } from "../../../protocols/wire/printed-lines";
+import { cutAtPlaces, locateComputed, locatePrinted } from "../../../protocols/wire/printed-lines";
 import { sum } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { object, parseJson, text } from "../../../util/json";
@@ -20,6 +20,7 @@ import { importsNaming } from "../common/imports";
 import { filesNamed, globsOf, LOAD_REASONS, matchesGlob } from "../common/instruction-files";
 import { isLoadedByName } from "../common/loading";
 import { SCHEDULING_TOOLS } from "../common/names";
+import { SCRIPT_LABEL } from "../common/relayed";
 import { TIMER_LABEL } from "../common/sources";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { pathsInCommand } from "./touched";
@@ -157,6 +158,11 @@ function tracePiece(piece: Piece, files: HarnessFile[]): Piece[] {
   if (kind === "harness" && piece.text.includes("<task-notification>")) return splitOutReport(piece);
   if (kind === "tool_result" && piece.label === "TaskOutput" && piece.text.includes("agent</task_type>"))
     return [{ ...piece, label: SUBAGENT_REPORT }];
+  if (piece.label === SCRIPT_LABEL)
+    return locateComputed(
+      piece,
+      files.filter(({ role }) => role === "workflow"),
+    );
   if (piece.label === "skill list" || piece.label === "agent list") return traceList(piece, files);
   const folder = kind === "skill" ? piece.text.match(/^Base directory for this skill: (.+)/)?.[1] : undefined;
   if (folder)

@@ -120,6 +120,8 @@ export function explainUnsent(
       return ofListed(file, offset, setting, session);
     case "output_style":
       return { reason: `The output style ${namesOf(file)[0]} was not the active one.` };
+    case "workflow":
+      return { reason: "It is in a workflow's script. Only the tasks that a run of it hands out are sent." };
     case "lint_rules":
       return {
         reason:

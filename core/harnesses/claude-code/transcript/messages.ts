@@ -52,6 +52,7 @@ function gateSignals(row: JsonObject): Signals {
     ),
     version: text(row.version),
     agent: text(object(row.toolUseResult).agentId),
+    run: text(object(row.toolUseResult).runId),
   };
 }
 

@@ -10,11 +10,13 @@ import { modelMessage, say, use } from "../../../support/model";
 import { START, Transcript } from "../../../support/transcript";
 
 const tagged = (from, text) => `<teammate-message teammate_id="${from}" color="blue">\n${text}\n</teammate-message>`;
-const toLead = (from, text) => `Another Claude session sent a message:\n${tagged(from, text)}\n\nIt is not your user's.`;
+const toLead = (from, text) =>
+  `Another Claude session sent a message:\n${tagged(from, text)}\n\nIt is not your user's.`;
 const agentLog = (agentId, second) => new Transcript(SESSION, { agentId, isSidechain: true }, START + second * 1000);
 const agentFile = (log, folder = "") =>
   logged(log, `/logs/${SESSION}/subagents/${folder}agent-${log.common.agentId}.jsonl`);
-const starts = ({ turns }) => turns.map(({ origin, from, start }) => [origin, start.by, from].filter(Boolean).join(" "));
+const starts = ({ turns }) =>
+  turns.map(({ origin, from, start }) => [origin, start.by, from].filter(Boolean).join(" "));
 
 function replayOf(...evidence) {
   const contexts = loadContexts(storeOf(evidence), SESSION);
@@ -90,7 +92,10 @@ describe("/goal", () => {
   test("each verdict is a model's, and no hook that ran beside it is named", () => {
     const hookInfos = [{ command: "./notify.sh" }, { command: GOAL, promptText: GOAL }];
     const log = new Transcript().attach({ type: "goal_status", sentinel: true, met: false, condition: GOAL });
-    log.prompt(command).response(1, [say("Done")]).prompt(feedback, { isMeta: true });
+    log
+      .prompt(command)
+      .response(1, [say("Done")])
+      .prompt(feedback, { isMeta: true });
     log.attach({ type: "goal_status", met: false, condition: GOAL, reason: "Not timed yet" });
     log.add({ type: "system", subtype: "stop_hook_summary", hookInfos }).response(2, [say("Timed")]);
     log.attach({ type: "goal_status", met: true, condition: GOAL, reason: "It takes 2 ms" });
@@ -106,7 +111,13 @@ describe("/goal", () => {
     const headers = { "x-claude-code-request-class": "auxiliary" };
     const question = `Is it met?\nTurns worked since the goal was set: 1.\n\nCondition: ${GOAL}\n\nARGUMENTS: {}`;
     const judged = (second, ok, reason) =>
-      exchanged(second, `req_${second}`, [user(question)], modelMessage(second, [say(JSON.stringify({ ok, reason }))]), { headers });
+      exchanged(
+        second,
+        `req_${second}`,
+        [user(question)],
+        modelMessage(second, [say(JSON.stringify({ ok, reason }))]),
+        { headers },
+      );
     const session = sessionOf(
       exchanged(1, "req_1", [user(command)], modelMessage(1, [say("Done")])),
       judged(2, false, "Not timed yet"),
@@ -124,12 +135,23 @@ describe("agents", () => {
     const call = use("Agent", { subagent_type: "fork", prompt: "Read the cart" }, "t1");
     const opening = user("Find the bug");
     const main = new Transcript().prompt("Find the bug");
-    const listing = { type: "api-request", id: "ref1", querySource: "sdk", shapeHash: "s", tail: [messageHash(opening)] };
+    const listing = {
+      type: "api-request",
+      id: "ref1",
+      querySource: "sdk",
+      shapeHash: "s",
+      tail: [messageHash(opening)],
+    };
     const shape = { type: "api-request-shape", shapeHash: "s", shape: { system: [say("Be brief.")] } };
-    main.rows.push(...[shape, listing].map((row) => ({ ...row, sessionId: SESSION, timestamp: main.rows[0].timestamp })));
+    main.rows.push(
+      ...[shape, listing].map((row) => ({ ...row, sessionId: SESSION, timestamp: main.rows[0].timestamp })),
+    );
     main.response(1, [call], { requestRef: "ref1" }).result("t1", "Launched", { toolUseResult: { agentId: "f1" } });
     const fork = agentLog("f1", 1).response(1, [call], { requestRef: "ref1" });
-    fork.prompt([result("t1", "You are it"), say("<fork-boilerplate>\nRules\n</fork-boilerplate>\n\nYour directive: Read the cart")]);
+    fork.prompt([
+      result("t1", "You are it"),
+      say("<fork-boilerplate>\nRules\n</fork-boilerplate>\n\nYour directive: Read the cart"),
+    ]);
     fork.response(2, [say("Read")]);
     const { session, contexts, pieceOf, text } = replayOf(logged(main), agentFile(fork));
     expect(session.rounds.map(({ id, thread, marks }) => [id, thread, marks])).toEqual([
@@ -147,30 +169,48 @@ describe("agents", () => {
   test("each workflow's agents stand under its own call, and a task is traced to its script", () => {
     const main = new Transcript().prompt("Audit");
     main.response(1, [use("Workflow", { name: "a" }, "t1"), use("Workflow", { name: "b" }, "t2")]);
-    for (const n of [1, 2]) main.result(`t${n}`, `Workflow launched.\nDir: /logs/${SESSION}/subagents/workflows/wf_${n}\nBye`);
+    for (const n of [1, 2])
+      main.result(`t${n}`, `Workflow launched.\nDir: /logs/${SESSION}/subagents/workflows/wf_${n}\nBye`);
     const agents = ["wf_2", "wf_1", "wf_2"].map((run, n) =>
       agentFile(
-        agentLog(`w${n}`, 10 + n).prompt(`[Workflow harness] A script wrote this:\n  Count the open orders ${n}`).response(10 + n, [say("Ok")]),
+        agentLog(`w${n}`, 10 + n)
+          .prompt(`[Workflow harness] A script wrote this:\n  Count the open orders ${n}`)
+          .response(10 + n, [say("Ok")]),
         `workflows/${run}/`,
       ),
     );
-    const files = snapshot({ ".claude/workflows/b.js": ["workflow", "phase('Count');\nawait agent('Count the open orders 0');"] });
+    const files = snapshot({
+      ".claude/workflows/b.js": ["workflow", "phase('Count');\nawait agent('Count the open orders 0');"],
+    });
     const { session, pieceOf } = replayOf(logged(main), ...agents, files);
     expect(session.threads.map(({ role, parentCall, start }) => [role, parentCall, start.by, start.certainty])).toEqual(
       ["t2", "t1", "t2"].map((call) => ["workflow", call, "rule", "reported"]),
     );
-    expect([...roundLabels(session)]).toEqual([["req_1", "1"], ["req_11", "1a.1"], ["req_10", "1b.1"], ["req_12", "1c.1"]]);
-    expect(pieceOf("Count the open", "req_10").source).toEqual({ kind: "agent", path: "/work/shop/.claude/workflows/b.js", line: 2 });
+    expect([...roundLabels(session)]).toEqual([
+      ["req_1", "1"],
+      ["req_11", "1a.1"],
+      ["req_10", "1b.1"],
+      ["req_12", "1c.1"],
+    ]);
+    expect(pieceOf("Count the open", "req_10").source).toEqual({
+      kind: "agent",
+      path: "/work/shop/.claude/workflows/b.js",
+      line: 2,
+    });
     expect(pieceOf("Count the open", "req_11").source).toEqual({ kind: "agent" });
   });
 
   test("a teammate is one thread under both its ids, with the messages that woke it", () => {
     const id = "ascout-0123456789abcdef";
     const main = new Transcript().prompt("Go").response(1, [use("Agent", { name: "scout", prompt: "Look" }, "t1")]);
-    const mate = agentLog(id, 2).prompt(tagged("team-lead", "Look")).response(2, [say("Seen")]);
+    const mate = agentLog(id, 2)
+      .prompt(tagged("team-lead", "Look"))
+      .response(2, [say("Seen")]);
     mate.prompt(tagged("team-lead", "Look again")).response(3, [say("Seen twice")]);
     const headers = { "x-claude-code-agent-id": "scout@crew", "x-claude-code-agent-type": "teammate" };
-    const unlogged = exchanged(9, "req_4", [user(tagged("team-lead", "Look"))], modelMessage(4, [say("Late")]), { headers });
+    const unlogged = exchanged(9, "req_4", [user(tagged("team-lead", "Look"))], modelMessage(4, [say("Late")]), {
+      headers,
+    });
     const session = sessionOf(logged(main), agentFile(mate), unlogged);
     expect(session.threads).toMatchObject([{ id, role: "teammate", agent: "scout", parentCall: "t1" }]);
     expect(session.rounds[1].marks).toEqual([{ kind: "message", from: "team-lead", text: "Look again" }]);
@@ -198,7 +238,12 @@ describe("agents", () => {
   test("hooks alone link it by its team's name", () => {
     const tool_response = { status: "teammate_spawned", name: "scout", team_name: "crew", tmux_pane_id: "%1" };
     const store = storeOf([
-      hooked(1, "PostToolUse", { tool_name: "Agent", tool_use_id: "t1", tool_input: { prompt: "Look" }, tool_response }),
+      hooked(1, "PostToolUse", {
+        tool_name: "Agent",
+        tool_use_id: "t1",
+        tool_input: { prompt: "Look" },
+        tool_response,
+      }),
       hooked(2, "Stop", { session_id: "mate", last_assistant_message: "Seen" }),
       hooked(3, "TeammateIdle", { session_id: "mate", teammate_name: "scout", team_name: "crew" }),
     ]);
