@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { DemoNote } from "@/components/demo-note";
+import { OwnCommandProvider } from "@/components/ui/command-line";
 import { currentRevision } from "@/db/store/counters";
 import { LiveFrame } from "./live";
 import { store } from "./store";
@@ -17,7 +18,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
       <body className="flex h-dvh flex-col bg-page font-sans text-[13px] text-ink antialiased">
         <LiveFrame initialRevision={currentRevision(store())}>
           {process.env.REINS_DEMO !== undefined && <DemoNote ownDashboard={process.env.REINS_DEMO} />}
-          {children}
+          <OwnCommandProvider command={process.env.REINS_COMMAND ?? "reins"}>{children}</OwnCommandProvider>
         </LiveFrame>
       </body>
     </html>

@@ -48,22 +48,20 @@ function ChannelRow({ name, gives, arriving, summary, advice, command }: Channel
 }
 
 interface SetupScreenProps {
+  headline: string;
+  /** What runs Reins in the user's terminal. */
+  ownCommand: string;
   channels: ChannelStatus[];
   problems: string[];
   unread: UnreadRequest[];
   home: string;
 }
 
-export function SetupScreen({ channels, problems, unread, home }: SetupScreenProps): ReactNode {
-  const arriving = channels.filter((channel) => channel.arriving).length;
+export function SetupScreen({ headline, ownCommand, channels, problems, unread, home }: SetupScreenProps): ReactNode {
   return (
     <Page className="max-w-3xl space-y-8 px-4 py-8">
       <section className="space-y-3">
-        <h1 className="font-semibold text-lg">
-          {arriving === channels.length
-            ? "Every channel is arriving"
-            : `${arriving} of ${channels.length} channels ${arriving === 1 ? "is" : "are"} arriving`}
-        </h1>
+        <h1 className="font-semibold text-lg">{headline}</h1>
         <p className="text-soft">Any one channel gives a replay. Together they give the whole story.</p>
         <ul aria-label="Channels" className="divide-y rounded-lg border">
           {channels.map((channel) => (
@@ -73,8 +71,14 @@ export function SetupScreen({ channels, problems, unread, home }: SetupScreenPro
       </section>
       <section className="space-y-3">
         <h2 className="font-semibold text-sm">Ways to record</h2>
+        {ownCommand !== "reins" && (
+          <p className="text-soft">
+            There is no <code className="code">reins</code> on your PATH, so these lines name its file. Type the same
+            wherever a page says <code className="code">reins</code>.
+          </p>
+        )}
         {WAYS.map(({ title, command, note }) => (
-          <div key={title} className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[11rem_1fr]">
+          <div key={title} className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[11rem_minmax(0,1fr)]">
             <h3>{title}</h3>
             <CommandLine command={command} />
             <p className="text-faint text-xs sm:col-start-2">{note}</p>

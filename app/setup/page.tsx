@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SetupScreen } from "@/components/setup-screen";
-import { channelStatus } from "@/core/views/channels";
+import { channelStatus, channelsHeadline } from "@/core/views/channels";
 import { channelActivity, recentProblems } from "@/db/queries/status";
 import { unreadRequests } from "@/db/queries/unread";
 import { currentRevision } from "@/db/store/counters";
@@ -16,6 +16,8 @@ export default function SetupPage(): ReactNode {
   return (
     <RefreshAfter revision={revision}>
       <SetupScreen
+        headline={channelsHeadline(channels, Date.now())}
+        ownCommand={process.env.REINS_COMMAND ?? "reins"}
         channels={channels}
         problems={recentProblems(store(), 20)}
         unread={unreadRequests(store(), 10)}

@@ -4,11 +4,12 @@ import { dashboardLink, dashboardToken } from "../../collector/dashboard/access"
 import { CLIENTS } from "../../collector/harnesses";
 import { heldFiles } from "../../collector/recorder/held";
 import { reinsHome } from "../../collector/system/home";
+import { ownCommand } from "../../collector/system/own-command";
 import { runningServer } from "../../collector/system/running-server";
 import { logFolders } from "../../collector/transcripts/find";
 import { firstOf } from "../../core/util/collections";
 import { plural } from "../../core/util/format";
-import { type ChannelStatus, channelStatus, unreadLine } from "../../core/views/channels";
+import { type ChannelStatus, channelStatus, typedAs, unreadLine } from "../../core/views/channels";
 import { channelActivity, recentProblems } from "../../db/queries/status";
 import { unreadRequests } from "../../db/queries/unread";
 import { loadConfig } from "../../db/store/config";
@@ -44,10 +45,12 @@ export function doctor({ json }: JsonOption): void {
     ...CLIENTS.flatMap((client) => client.obstacles?.(process.cwd()) ?? []),
     { transcript: folders.some((folder) => existsSync(folder)) ? undefined : noLogs },
   ];
-  const channels = channelActivity(store).map((activity) => ({
-    ...channelStatus(activity, Date.now()),
-    obstacle: firstOf(obstacles, (own: Launch["obstacles"]) => own[activity.channel]),
-  }));
+  const reins = ownCommand();
+  const channels = channelActivity(store).map((activity) => {
+    const status = channelStatus(activity, Date.now());
+    const obstacle = firstOf(obstacles, (own: Launch["obstacles"]) => own[activity.channel]);
+    return { ...status, command: typedAs(reins, status.command), obstacle };
+  });
   const dashboard = server ? dashboardLink(server.dashboard, dashboardToken(home)) : null;
   const held = heldFiles(home).length;
   const faults = [
@@ -60,7 +63,7 @@ export function doctor({ json }: JsonOption): void {
   if (json) return printJson({ home, dashboard, channels, problems: [...faults, ...problems], unread });
   print([
     `Data        ${home}`,
-    `Dashboard   ${dashboard ?? "not running; start it with: reins"}`,
+    `Dashboard   ${dashboard ?? `not running; start it with: ${reins}`}`,
     "",
     ...channels.flatMap(channelLines),
     ...section("To fix:", faults),

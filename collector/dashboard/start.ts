@@ -3,6 +3,7 @@ import { once } from "node:events";
 import type { Port } from "../http/loopback";
 import type { Service } from "../proxy";
 import { builtFile } from "../system/built-file";
+import { ownCommand } from "../system/own-command";
 
 export interface DashboardOptions {
   home: string;
@@ -21,7 +22,13 @@ const LONGEST_PAUSE_MS = 10_000;
 /** The process ends when this one does, however that happens. */
 function launch(options: DashboardOptions, output: Output): { child: ChildProcess; ready: Promise<string> } {
   const child = fork(builtFile("dashboard.js"), {
-    env: { ...process.env, REINS_HOME: options.home, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
+    env: {
+      ...process.env,
+      REINS_HOME: options.home,
+      REINS_COMMAND: ownCommand(),
+      NODE_ENV: "production",
+      NEXT_TELEMETRY_DISABLED: "1",
+    },
     // A page's garbage is collected sooner, so that an idle dashboard holds less memory.
     execArgv: ["--max-semi-space-size=4"],
     stdio: ["ignore", "ignore", output === "shown" ? "inherit" : "ignore", "ipc"],

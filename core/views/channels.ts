@@ -1,13 +1,17 @@
 // What `reins doctor` and the Setup page say about each channel.
 
-import type { Channel } from "../model/vocabulary";
+import type { Channel, Summary } from "../model/vocabulary";
 import { formatAge, plural } from "../util/format";
 
 export interface ChannelActivity {
   channel: Channel;
   records: number;
   lastAt: number | null;
+  /** The sessions that have gone on since without it. */
+  missed: number;
 }
+
+export type RecentSession = Pick<Summary, "harness" | "startedAt" | "endedAt" | "channels">;
 
 export interface UnreadRequest {
   /** `reins context --raw` takes it. */
@@ -38,6 +42,12 @@ export interface ChannelStatus extends ChannelActivity, Guide {
 
 /** A channel that has been silent for longer no longer counts as arriving. */
 const ARRIVING_MS = 7 * 24 * 3_600_000;
+/** With no record for this long, no agent is at work. */
+const QUIET_MS = 3_600_000;
+/** A channel may be this far behind the others, as while a tool runs or a batch waits. */
+const LAG_MS = 15 * 60_000;
+/** So many are looked at. */
+export const RECENT_SESSIONS = 200;
 const RUN = "reins run -- claude";
 
 export const CHANNEL_GUIDES: Record<Channel, Guide> = {
@@ -71,13 +81,46 @@ export const CHANNEL_GUIDES: Record<Channel, Guide> = {
   },
 };
 
+/** How many of the latest sessions, which come first, went on without a channel that their agent had used. */
+export function sessionsMissed(channel: Channel, lastAt: number | null, sessions: RecentSession[]): number {
+  if (lastAt === null) return 0;
+  const fed = sessions.filter(({ channels }) => channels.includes(channel));
+  const harnesses = new Set(fed.map(({ harness }) => harness));
+  const fedUntil = fed[0]?.endedAt ?? lastAt;
+  return sessions.filter(
+    ({ harness, startedAt, endedAt, channels }) =>
+      (harnesses.size === 0 || harnesses.has(harness)) &&
+      (endedAt > lastAt + LAG_MS || (startedAt > fedUntil && !channels.includes(channel))),
+  ).length;
+}
+
 export function channelStatus(activity: ChannelActivity, now: number): ChannelStatus {
-  const { channel, records, lastAt } = activity;
+  const { channel, records, lastAt, missed } = activity;
+  const guide = { ...activity, ...CHANNEL_GUIDES[channel] };
+  if (lastAt === null) return { ...guide, arriving: false, summary: "Nothing has arrived." };
+  const count = missed >= RECENT_SESSIONS ? `${missed} or more sessions` : plural(missed, "session");
+  const stopped = missed > 0 ? `Stopped, and missed ${missed === 1 ? "the latest session" : count}. ` : "";
   return {
-    ...activity,
-    ...CHANNEL_GUIDES[channel],
-    arriving: lastAt !== null && now - lastAt < ARRIVING_MS,
-    summary:
-      lastAt === null ? "Nothing has arrived." : `${plural(records, "record")}, the last ${formatAge(now - lastAt)}.`,
+    ...guide,
+    arriving: missed === 0 && now - lastAt < ARRIVING_MS,
+    summary: `${stopped}${plural(records, "record")}, the last ${formatAge(now - lastAt)}.`,
   };
+}
+
+export function channelsHeadline(channels: ChannelStatus[], now: number): string {
+  const arriving = channels.filter((channel) => channel.arriving);
+  const stopped = channels.filter(({ missed }) => missed > 0).length;
+  const quietMs = now - Math.max(...arriving.map(({ lastAt }) => lastAt ?? 0));
+  const isQuiet = arriving.length > 0 && quietMs > QUIET_MS;
+  const isAll = arriving.length === channels.length;
+  const [one, several] = isQuiet ? ["was", "were"] : ["is", "are"];
+  const subject = isAll ? "Every channel" : `${arriving.length} of ${channels.length} channels`;
+  const head = `${subject} ${isAll || arriving.length === 1 ? one : several} arriving`;
+  const tail = stopped > 0 ? `, and ${stopped} ${stopped === 1 ? "has" : "have"} stopped` : "";
+  return `${head}${isQuiet ? ` ${formatAge(quietMs)}` : ""}${tail}`;
+}
+
+/** A line that starts with `reins`, for a terminal in which `own` runs Reins. */
+export function typedAs(own: string, line: string): string {
+  return line.replace(/^reins(?= |$)/, () => own);
 }

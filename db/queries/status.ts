@@ -1,15 +1,24 @@
-import { count, desc, eq, max, sql } from "drizzle-orm";
+import { count, desc, eq, gt, max, sql } from "drizzle-orm";
 import { CHANNELS } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
-import type { ChannelActivity } from "../../core/views/channels";
-import { evidence, facts, problems } from "../schema";
+import { type ChannelActivity, RECENT_SESSIONS, sessionsMissed } from "../../core/views/channels";
+import { evidence, facts, problems, sessions } from "../schema";
 import type { Store } from "../store/connection";
 
 /** What has arrived on each channel. */
 export function channelActivity(store: Store): ChannelActivity[] {
+  const recent = store
+    .select({ summary: sessions.summary })
+    .from(sessions)
+    .where(gt(sessions.roundCount, 0))
+    .orderBy(desc(sessions.endedAt))
+    .limit(RECENT_SESSIONS)
+    .all()
+    .map(({ summary }) => summary);
   return CHANNELS.map((channel) => {
     const totals = store.select({ records: count(), lastAt: max(evidence.receivedAt) }).from(evidence);
-    return { channel, records: 0, lastAt: null, ...totals.where(eq(evidence.channel, channel)).get() };
+    const { records = 0, lastAt = null } = totals.where(eq(evidence.channel, channel)).get() ?? {};
+    return { channel, records, lastAt, missed: sessionsMissed(channel, lastAt, recent) };
   });
 }
 

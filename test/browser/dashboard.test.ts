@@ -33,7 +33,7 @@ test("an empty dashboard says how to begin, and fills by itself", async ({ sandb
   await see(sessions).toContainText(["First light"]);
   await page.getByRole("link", { name: "Setup" }).click();
   await see(page.getByRole("heading", { name: "1 of 4 channels is arriving" })).toBeVisible();
-  await see(page.getByRole("listitem").filter({ hasText: "Proxy" }).first()).toContainText("reins run --upstream");
+  await see(page.getByRole("listitem").filter({ hasText: "Proxy" }).first()).toContainText(/reins\S* run --upstream/);
 });
 
 test("sessions are filtered by project, date and title, and Back returns to the filter", async ({ sandbox }) => {

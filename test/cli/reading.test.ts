@@ -1,5 +1,6 @@
+import { dirname } from "node:path";
 import { expect } from "vitest";
-import { closedAfter, test } from "../support/fixtures";
+import { closedAfter, posixTest, test } from "../support/fixtures";
 import { listening } from "../support/http";
 import { say, use } from "../support/model";
 import { Transcript } from "../support/transcript";
@@ -97,6 +98,18 @@ test("what cannot be done exits 1, wrong usage 2, each with its reason", async (
 test("doctor says what to do about each silent channel", async ({ sandbox }) => {
   sandbox.write("shop/.claude/settings.json", { disableAllHooks: true });
   const { stdout } = await sandbox.reins(["doctor"]);
-  expect(stdout).toMatch(/✗ Proxy +Nothing has arrived\.\n.*\n +reins run --upstream anthropic -- claude/);
+  expect(stdout).toMatch(/✗ Proxy +Nothing has arrived\.\n.*\n +.*reins\S* run --upstream anthropic -- claude/);
   expect(stdout).toMatch(/✗ Hooks.*\n +disableAllHooks is set in .*settings\.json/);
+});
+
+posixTest("doctor's lines run with no reins on the PATH, and are short with one", async ({ sandbox }) => {
+  const lent = dirname(sandbox.write("node_modules/.bin/reins", "", 0o755));
+  const own = dirname(sandbox.write("bin/reins", "", 0o755));
+  const lineWith = async (PATH) => {
+    const { stdout } = await sandbox.reins(["doctor", "--json"], { env: { PATH } });
+    return JSON.parse(stdout).channels.find(({ channel }) => channel === "otel").command;
+  };
+  expect(await lineWith(own)).toBe("reins run -- claude");
+  const line = (await lineWith(lent)).replace("run -- claude", "sessions --json");
+  expect(await sandbox.spawn(["/bin/sh", "-c", line]).done).toMatchObject({ code: 0, stdout: "[]\n" });
 });

@@ -55,7 +55,7 @@ function stretchesOf(
   const showsHooks =
     channels.some((channel) => channel === "transcript" || channel === "otel") &&
     (contexts.harness.health !== undefined || rounds.some(({ hooks }) => hooks.length > 0));
-  const isPriced = cost !== null && counts.unpriced === 0 && counts.copied === 0;
+  const isPriced = cost !== null && counts.unpriced + counts.estimated === 0 && counts.copied === 0;
   const loops = groupBy(alerts, ({ family, level, round }) =>
     family === "loop" && level === "alert" ? round : undefined,
   );
