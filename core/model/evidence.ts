@@ -163,6 +163,8 @@ export interface HarnessFile {
   scope: "managed" | "user" | "project" | "flag";
   /** The name of the plugin that it belongs to. */
   plugin?: string;
+  /** Of a plugin's skill, command, agent or style: the name by which the client lists it. */
+  listedAs?: string;
   /** With secrets masked and every line where it was. */
   text: string;
   modifiedAt?: number;

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { repositoryIn } from "../support/git";
 import { loadCapture } from "./captures";
 
 export function filesBelow(folder) {
@@ -16,18 +16,11 @@ function withWholeInputs(stream) {
 }
 
 /** The client ran in a subfolder or in a worktree, which only a repository ties to the project. */
-function makeRepository(folder, { project, env }) {
+function makeRepository(folder, sandbox) {
   const names = existsSync(join(folder, "transcript")) ? readdirSync(join(folder, "transcript")) : [];
   if (!names.some((name) => name.startsWith("-home-dev-shop-"))) return;
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Dev", "-c", "user.email=dev@example.com", ...args], {
-      cwd: project,
-      env,
-      stdio: "pipe",
-    });
-  git("init");
-  git("add", ".");
-  git("commit", "-m", "Start");
+  const { git, commit } = repositoryIn(sandbox);
+  commit(Date.now(), {});
   for (const name of names.flatMap((own) => own.match(/--claude-worktrees-(.+)/)?.[1] ?? []))
     git("worktree", "add", join(".claude", "worktrees", name));
 }

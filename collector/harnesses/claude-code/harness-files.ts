@@ -16,7 +16,8 @@ import { type Candidate, hookScripts, SCRIPT, textsNamedIn } from "../../clients
 import { readLessons } from "../../clients/lesson-files";
 import { type Disk, THIS_DISK } from "../../system/disk";
 import { reinsHome } from "../../system/home";
-import { loadedPlugins, pluginFiles } from "./files/plugins";
+import { pluginFiles } from "./files/plugin-files";
+import { loadedPlugins } from "./files/plugins";
 import { filesBelow, frontMatterScripts, MAX_DEPTH, PROSE, readMasked, skillsIn } from "./files/search";
 import { serversInState } from "./files/servers";
 import { memoryFolderOf } from "./memory";
@@ -92,12 +93,13 @@ function unloadedFiles(disk: Disk, project: string, config: string, known: Harne
       [project, own].flatMap((folder) => filesBelow(disk, folder, /^claude\.md$/i, MAX_DEPTH)),
     ),
     ...known.flatMap((file) => as("unloaded", file.scope, importedBy(file, true))),
-    ...allHooks(known).flatMap(({ command, scripts, settings }) =>
-      as("unloaded", settings.scope, [
-        ...textsNamedIn(command, [project]),
-        ...scripts.flatMap(({ path, text }) => textsNamedIn(text, [project, dirname(path), own])),
-      ]),
-    ),
+    ...allHooks(known).flatMap(({ command, scripts, settings }) => {
+      const starts = settings.role === "plugin" ? [project, dirname(dirname(settings.path))] : [project];
+      return as("unloaded", settings.scope, [
+        ...textsNamedIn(command, starts),
+        ...scripts.flatMap(({ path, text }) => textsNamedIn(text, [...starts, dirname(path), own])),
+      ]);
+    }),
   ];
 }
 

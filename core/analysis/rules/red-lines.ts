@@ -51,7 +51,7 @@ export function breachesOf(contexts: Contexts, events: SessionEvents, mask: Mask
     const call = round?.toolCalls.find((own) => own.id === id);
     const pieces = round ? contexts.of(round).pieces.filter(({ source }) => source.kind === "instructions") : [];
     if (!call || !pieces.some(({ text }) => keyOf(text).includes(keyOf(line.text)))) continue;
-    const input = harness.deciding.checkedInput?.(callDetail(call, load).input);
+    const input = harness.deciding.checkedInput?.(callDetail(call, load).input, call.tool);
     const json = JSON.stringify(input ?? null);
     breaches.set(key, {
       at: row.at,

@@ -177,7 +177,7 @@ export interface Deciding {
   decideCall(call: CallRecord, moment: Moment): Verdict;
   decideStart?(origin: TurnOrigin, signals: Signals): Decision;
   /** The fields of a call's input that its permission rules look at. */
-  checkedInput?(input: unknown): JsonObject | undefined;
+  checkedInput?(input: unknown, tool: string): JsonObject | undefined;
 }
 
 /** What the time between a call and its result can have been, where the client does not say. */

@@ -45,8 +45,8 @@ function hookName(command: string | undefined, quote: Quote): string | undefined
   return quote(command) ?? (isPlain ? command : (script ?? `inline ${digest(command)}`));
 }
 
-export function sourceAttributes({ kind, path, line, lineIn, hook }: Source, quote: Quote): Attributes {
-  return { kind, path, line, line_in: lineIn, hook: hookName(hook, quote) };
+export function sourceAttributes({ kind, path, line, lineIn, hook, plugin }: Source, quote: Quote): Attributes {
+  return { kind, path, line, line_in: lineIn, hook: hookName(hook, quote), plugin };
 }
 
 /** The files and hooks whose text was in the window. */

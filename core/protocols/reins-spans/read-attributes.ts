@@ -36,6 +36,7 @@ function readSource(fields: JsonObject): Source {
     line: number(fields.line),
     lineIn: oneOf(fields.line_in, ["git", "later_copy", "sent_text"]),
     hook: text(fields.hook),
+    plugin: text(fields.plugin),
   };
 }
 

@@ -34,7 +34,7 @@ export function callClaim(harness: Harness, fields: CallFields, input: unknown):
     target: targetOf(action),
     delegates,
     delegatesTo: action.kind === "delegate" ? action.agent : undefined,
-    checked: harness.deciding.checkedInput?.(input),
+    checked: harness.deciding.checkedInput?.(input, fields.tool),
     content: input,
   };
 }

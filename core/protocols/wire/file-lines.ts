@@ -26,7 +26,7 @@ interface Alignment {
 
 /** A command's arguments are filled in, so such a line is known by what stands before and after them. */
 function isFilledIn(sent: string, own: string, placeholder?: RegExp): boolean {
-  const fixed = placeholder && own.includes("$") ? own.split(placeholder) : [];
+  const fixed = placeholder && /[$`]/.test(own) ? own.split(placeholder) : [];
   return (
     fixed.length > 1 &&
     fixed.join("").trim() !== "" &&

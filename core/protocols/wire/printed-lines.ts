@@ -167,7 +167,12 @@ export function locatePrinted(piece: Piece, start: number, hook: HookDefinition,
     ),
     ...literalsOf(hook.command, true).map((literal) => ({ ...literal, file: hook.settings, line: hook.line })),
   ];
-  const source = { kind: "hook", hook: commandLine(hook), path: hook.scripts[0]?.path } as const;
+  const source = {
+    kind: "hook",
+    hook: commandLine(hook),
+    path: hook.scripts[0]?.path,
+    plugin: hook.settings.plugin,
+  } as const;
   return cutAtPlaces({ ...piece, source }, placesIn(piece.text, start, literals));
 }
 

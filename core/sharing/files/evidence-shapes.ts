@@ -118,6 +118,7 @@ export const HARNESS_FILES = z.array(
       scope: z.enum(["managed", "user", "project", "flag"]),
       text,
       plugin: maybeText,
+      listedAs: maybeText,
       modifiedAt: time.optional(),
       commit: maybeText,
       isTrusted: z.boolean().optional(),

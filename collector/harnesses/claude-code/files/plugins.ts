@@ -1,20 +1,18 @@
-// The plugins that the client loads in a project, and their files.
+// The plugins that the client loads in a project.
 
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import type { HarnessFile } from "../../../../core/model/evidence";
 import { uniqueBy } from "../../../../core/util/collections";
-import { isObject, type JsonObject, list, object, objects, parseJson, text } from "../../../../core/util/json";
+import { type JsonObject, object, objects, parseJson, text } from "../../../../core/util/json";
 import { remembered } from "../../../../core/util/memo";
-import { isWithin, pathBelow, withHome } from "../../../../core/util/recorded-paths";
+import { pathBelow, withHome } from "../../../../core/util/recorded-paths";
 import { withAncestors } from "../../../../db/exclusions/repository";
 import { checkoutOnDisk } from "../../../../db/sessions/checkouts";
-import { type Candidate, hookScripts, SCRIPT } from "../../../clients/harness-files";
 import type { Disk } from "../../../system/disk";
 import { reinsHome } from "../../../system/home";
 import { effectiveEnvironment, type SettingsLayer } from "../settings";
 import { projectKeys } from "../settings/state";
-import { filesBelow, frontMatterScripts, readMasked, skillsIn } from "./search";
 
 export interface Plugin {
   name: string;
@@ -24,9 +22,9 @@ export interface Plugin {
   declared: JsonObject;
 }
 
-const MANIFEST = join(".claude-plugin", "plugin.json");
+export const MANIFEST = join(".claude-plugin", "plugin.json");
 
-const jsonAt = (disk: Disk, path: string): JsonObject => object(parseJson(disk.read(path)?.text));
+export const jsonAt = (disk: Disk, path: string): JsonObject => object(parseJson(disk.read(path)?.text));
 
 export function pluginAt(disk: Disk, root: string, scope: Plugin["scope"], entry: JsonObject = {}): Plugin {
   const declared = { ...entry, ...jsonAt(disk, join(root, MANIFEST)) };
@@ -86,57 +84,4 @@ export function loadedPlugins(disk: Disk, project: string, config: string, layer
     ],
     ({ name }) => name,
   );
-}
-
-/** The paths that a manifest gives under one key: one, a list, or by name. None may lead out of the plugin. */
-function pathsUnder(key: string, { root, declared }: Plugin): string[] {
-  const given = declared[key];
-  const named = key === "commands" && isObject(given) ? objects(Object.values(given)).map(({ source }) => source) : [];
-  return [given, named]
-    .flat()
-    .flatMap((path) => (typeof path === "string" ? resolve(root, path) : []))
-    .filter((path) => path === root || isWithin(root, path));
-}
-
-/** A manifest's paths are added to the usual place of skills, hooks and servers, and replace that of the rest. */
-function candidatesOf(disk: Disk, plugin: Plugin, project: string): Candidate[] {
-  const { root, scope, declared } = plugin;
-  const as = (role: Candidate["role"], paths: string[]): Candidate[] => paths.map((path) => ({ path, role, scope }));
-  const texts = (key: string, usual: string): string[] =>
-    (declared[key] === undefined ? [join(root, usual)] : pathsUnder(key, plugin)).flatMap((path) =>
-      path.endsWith(".md") ? path : filesBelow(disk, path, /\.md$/),
-    );
-  // Several plugins may share their marketplace's folder, and then each has only the skills that it names.
-  const isShared = /^\.\/?$/.test(String(declared.source)) && declared.skills !== undefined;
-  const skills = [...(isShared ? [] : [join(root, "skills")]), ...pathsUnder("skills", plugin)].flatMap((folder) =>
-    disk.exists(join(folder, "SKILL.md")) ? join(folder, "SKILL.md") : skillsIn(disk, folder),
-  );
-  const hooks = as("plugin", [join(root, MANIFEST), join(root, "hooks", "hooks.json"), ...pathsUnder("hooks", plugin)]);
-  const variables = { CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: root };
-  const modulesOf = ({ path }: Candidate): string[] =>
-    list(jsonAt(disk, path).modules).map((module) => resolve(dirname(path), String(module)));
-  return [
-    ...hooks,
-    ...as("servers", [
-      join(root, ".mcp.json"),
-      ...pathsUnder("mcpServers", plugin).filter((path) => /\.json$/.test(path)),
-    ]),
-    ...as("skill", skills),
-    ...as("command", texts("commands", "commands")),
-    ...as("agent", texts("agents", "agents")),
-    ...as("output_style", texts("outputStyles", "output-styles")),
-    ...as("hook_script", [...hooks.flatMap(modulesOf), ...filesBelow(disk, join(root, "hooks"), SCRIPT)]),
-    // A launcher may be given the bare name of a script beside it.
-    ...hooks.flatMap((file) => hookScripts(disk, file, dirname(file.path), variables)),
-  ];
-}
-
-export function pluginFiles(disk: Disk, plugin: Plugin, project: string): HarnessFile[] {
-  const read = (candidates: Candidate[]): HarnessFile[] =>
-    uniqueBy(candidates, ({ path }) => path)
-      .filter(({ path }) => isWithin(plugin.root, path))
-      .flatMap((candidate) => readMasked(disk, { ...candidate, plugin: plugin.name }) ?? []);
-  const files = read(candidatesOf(disk, plugin, project));
-  const scripts = read(files.flatMap((file) => frontMatterScripts(disk, file, project, plugin.root)));
-  return uniqueBy([...files, ...scripts], ({ path }) => path);
 }

@@ -93,10 +93,19 @@ export function variablesFor(plan: Plan, addresses: Addresses): Variables {
  * An HTTP hook costs almost nothing, but the client complains at every event if nobody listens. It is therefore used
  * only where the receiver lives as long as the client. The command hook is silent whatever happens.
  */
-export function hooksFor(receiver: string, transport: "http" | "command"): Record<string, JsonObject[]> {
+export function hooksFor(
+  receiver: string,
+  transport: "http" | "command",
+  platform = process.platform,
+): Record<string, JsonObject[]> {
   const url = receiver + HOOK_PATH;
   const script = builtFile("hook.js");
-  const command = { type: "command", command: `${quote([process.execPath, script])} ${url}`, async: true };
+  // On Windows the client's shell may be PowerShell, and with `args` it uses none. Older clients do not know that field.
+  const launch =
+    platform === "win32"
+      ? { command: process.execPath, args: [script, url] }
+      : { command: `${quote([process.execPath, script])} ${url}` };
+  const command = { type: "command", ...launch, async: true };
   // The client skips HTTP hooks at SessionStart.
   const hookAt = (event: string): JsonObject =>
     transport === "http" && event !== "SessionStart" ? { type: "http", url, timeout: 5 } : command;

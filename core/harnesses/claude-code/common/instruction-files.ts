@@ -38,13 +38,9 @@ export function matchesGlob(path: string, glob: string): boolean {
 }
 
 /** The names by which the client may list it: the one that it declares, then the one of its place. */
-export function namesOf({ path, role, plugin, text: source }: HarnessFile): string[] {
+export function namesOf({ path, role, listedAs, text: source }: HarnessFile): string[] {
   const byPlace = role === "skill" ? baseName(folderOf(path)) : baseName(path).replace(/\.\w+$/, "");
-  const declared = text(clientFrontMatter(source).fields.name) ?? byPlace;
-  if (!plugin) return [declared, byPlace];
-  const folders = withSlashes(path).match(new RegExp(`.*/${role}s/(.+)/`))?.[1];
-  const within = role === "skill" || !folders ? [] : folders.split("/");
-  return [declared, byPlace].map((name) => [plugin, ...within, name.replace(`${plugin}:`, "")].join(":"));
+  return listedAs ? [listedAs, listedAs] : [text(clientFrontMatter(source).fields.name) ?? byPlace, byPlace];
 }
 
 /** The one that the client prefers comes first. `a:b` is a command in a subfolder, or else a plugin's. */

@@ -15,10 +15,13 @@ import { reportedVerdict } from "./reported";
 const SUBJECT_FIELDS = ["command", "file_path", "notebook_path", "path", "pattern", "url", "skill", "subagent_type"];
 /** A rule may name any parameter, but not usefully one that holds a file's text or a prompt. */
 const MAX_PARAMETER_CHARS = 40;
+/** Any parameter of an MCP tool may be its subject, such as a query. */
+const MAX_MCP_PARAMETER_CHARS = 1000;
 
-export function checkedInput(input: unknown): JsonObject | undefined {
+export function checkedInput(input: unknown, tool: string): JsonObject | undefined {
   if (!isObject(input)) return undefined;
-  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= MAX_PARAMETER_CHARS;
+  const longest = tool.startsWith("mcp__") ? MAX_MCP_PARAMETER_CHARS : MAX_PARAMETER_CHARS;
+  const isShort = (value: unknown): boolean => typeof value !== "object" && String(value).length <= longest;
   return Object.fromEntries(
     Object.entries(input).filter(([name, value]) => SUBJECT_FIELDS.includes(name) || isShort(value)),
   );

@@ -14,9 +14,12 @@ export function namesTool({ tool: named, behavior }: PermissionRule, tool: strin
   return (behavior !== "allow" || /^mcp__[^*]+__/.test(named)) && fitsWildcard(named, tool);
 }
 
-function namesParameter({ pattern = "", behavior }: PermissionRule, input: JsonObject): boolean {
-  const [, name = "", wanted = ""] = pattern.match(/^\s*(\w+)\s*:(.*)$/s) ?? [];
-  if (behavior === "allow" || SUBJECT_FIELDS.includes(name) || !Object.hasOwn(input, name)) return false;
+export const PARAMETER = /^\s*(\w+)\s*:(.*)$/s;
+
+function namesParameter({ tool, pattern = "", behavior }: PermissionRule, input: JsonObject): boolean {
+  const [, name = "", wanted = ""] = pattern.match(PARAMETER) ?? [];
+  const isSubject = SUBJECT_FIELDS.includes(name) && !tool.startsWith("mcp__");
+  if (behavior === "allow" || isSubject || !Object.hasOwn(input, name)) return false;
   return typeof input[name] !== "object" && fitsWildcard(wanted.trim(), String(input[name]));
 }
 

@@ -47,4 +47,4 @@ export function splitOutBodies(piece: Piece, files: HarnessFile[]): Piece[] {
 }
 
 /** What the client fills in before it sends a command or a skill. */
-export const PLACEHOLDER = /\$ARGUMENTS(?:\[\d+\])?|\$\d|\$\{CLAUDE_\w+\}/;
+export const PLACEHOLDER = /\$ARGUMENTS(?:\[\d+\])?|\$\d|\$\{CLAUDE_\w+\}|!`[^`]+`/;

@@ -10,6 +10,9 @@ import { clientFrontMatter } from "../common/front-matter";
 import { filesNamed } from "../common/instruction-files";
 
 const TELLING_CHARS = 40;
+/** A name that a plugin's file declares follows, in brackets, the one that its place gives it. */
+const ENTRY = /^- ([\p{L}\d_:.-]+)(?: \([^()\n]+\))?: /u;
+const NEXT_ENTRY = new RegExp(`(?=${ENTRY.source.replace("([", "(?:[")})`, "mu");
 const LISTED = "its description is always listed";
 
 /** A line break may be written as an escape. All else keeps its place. */
@@ -53,12 +56,12 @@ function placesInEntry(entry: string, file: HarnessFile): Place[] {
 export function traceList(piece: Piece, files: HarnessFile[]): Piece[] {
   const roles: HarnessFile["role"][] = piece.source.kind === "skill" ? ["skill", "command"] : ["agent"];
   const startOf = (words: string): string => words.replace(/\s+/g, " ").trim().slice(0, TELLING_CHARS);
-  return piece.text.split(/^(?=- [\p{L}\d_:.-]+: )/mu).flatMap((entry) => {
+  return piece.text.split(NEXT_ENTRY).flatMap((entry) => {
     const describes = (file: HarnessFile): boolean => {
       const description = text(clientFrontMatter(file.text).fields.description);
       return !description || entry.replace(/\s+/g, " ").includes(startOf(description));
     };
-    const file = filesNamed(files, roles, entry.match(/^- ([\p{L}\d_:.-]+): /u)?.[1]).find(describes);
+    const file = filesNamed(files, roles, entry.match(ENTRY)?.[1]).find(describes);
     if (!file) return { ...piece, text: entry };
     const source = { ...piece.source, path: file.path };
     return cutAtPlaces({ ...piece, text: entry, source, reason: LISTED }, placesInEntry(entry, file));

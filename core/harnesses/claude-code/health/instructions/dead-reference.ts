@@ -1,5 +1,6 @@
 import type { Severity } from "../../../../model/health";
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
+import { isInstalled } from "../../../../model/snapshots";
 import { groupBy } from "../../../../util/collections";
 import { plural } from "../../../../util/format";
 import { folderOf, isWithin } from "../../../../util/recorded-paths";
@@ -100,7 +101,7 @@ function folded(all: Detection[]): Detection[] {
 function run(subject: Subject): Detection[] {
   const whereabouts = whereaboutsIn(subject.tree);
   const results = subject.files
-    .filter(({ role }) => STANDING.includes(role) || PROCEDURES.includes(role))
+    .filter((file) => (STANDING.includes(file.role) || PROCEDURES.includes(file.role)) && !isInstalled(file))
     .map((file) => missingIn(file, subject, whereabouts));
   // What one file says to make, another may read.
   const paths = results.flatMap(({ missing }) => missing).filter((own) => own.kind === "path" && isOfThisProject(own));

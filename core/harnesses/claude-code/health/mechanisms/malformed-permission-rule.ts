@@ -1,5 +1,6 @@
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
 import { type PermissionRule, readPermissions } from "../../permissions";
+import { PARAMETER } from "../../permissions/tools";
 import { respelt, TOOLS } from "./events";
 import { merged, placeIn, replacing } from "./findings";
 
@@ -13,13 +14,28 @@ const PATH_TOOLS = new Map([
   ["Glob", "Read"],
 ]);
 
-function faultOfName({ tool, text, behavior }: PermissionRule): Fault | undefined {
+/** No fix may widen a rule on a parameter to the whole tool. */
+function faultOfBrackets({ tool, pattern, behavior }: PermissionRule): Fault | undefined {
+  if (pattern === undefined) return { why: "a rule for a whole MCP tool takes no brackets", mended: tool };
+  if (behavior === "allow")
+    return {
+      why: "only a deny or ask rule can name an MCP tool's parameter",
+      fix: `Remove it, or allow ${tool} and add ask rules for the values that need approval.`,
+    };
+  if (!PARAMETER.test(pattern))
+    return { why: "the brackets must hold a parameter's name and its value", mended: `${tool}(PARAMETER:${pattern})` };
+  return /^mcp__[^*]+__[^*]+$/.test(tool)
+    ? undefined
+    : { why: "a rule on a parameter must name one tool", fix: "Write one such rule for each of the server's tools." };
+}
+
+function faultOfName(rule: PermissionRule): Fault | undefined {
+  const { tool, text, behavior } = rule;
   const [, named, rest] = text.match(/^([A-Z]\w+):(.+)$/) ?? [];
   if (named) return { why: FORM.why, mended: rest === "*" ? named : `${named}(${rest})` };
   if (behavior === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
     return { why: "an allow rule cannot have a wildcard for the tool or server", fix: "Name each tool or server." };
-  if (tool.startsWith("mcp__"))
-    return text === tool ? undefined : { why: "an MCP rule takes no brackets", mended: tool };
+  if (tool.startsWith("mcp__")) return text === tool ? undefined : faultOfBrackets(rule);
   const meant = respelt(tool, TOOLS);
   if (meant && meant !== tool)
     return { why: "the tool's name is misspelt", mended: text.replace(tool, meant), isSure: true };
@@ -28,7 +44,7 @@ function faultOfName({ tool, text, behavior }: PermissionRule): Fault | undefine
 
 function faultOfPattern(rule: PermissionRule, all: PermissionRule[], { tree, project }: Subject): Fault | undefined {
   const { tool, pattern, behavior } = rule;
-  if (pattern === undefined) return undefined;
+  if (pattern === undefined || tool.startsWith("mcp__")) return undefined;
   if (/\)\s*,\s*[A-Z]\w+\(/.test(pattern))
     return { why: "it holds several rules", fix: "Make each a string of its own." };
   if (tool === "WebFetch" && !/^domain:(?!\w+:\/\/)/.test(pattern)) {

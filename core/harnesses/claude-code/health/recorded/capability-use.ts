@@ -35,8 +35,8 @@ function entriesIn({ part, label = "", source, text: sent }: Piece): Entry[] {
   if (source.kind === "model" || source.kind === "tool_result" || !LISTS.test(label)) return [];
   if (label.startsWith("deferred")) return sent.split("\n").flatMap((line) => ofTool(line, line));
   const isServers = source.kind === "mcp";
-  return sent.split(isServers ? /^(?=## )/m : /^(?=- \S+(?:: |$))/m).flatMap((entry): Entry[] => {
-    const name = entry.match(isServers ? /^## (.+)/ : /^- (\S+?)(?:: |\n|$)/)?.[1];
+  return sent.split(isServers ? /^(?=## )/m : /^(?=- \S+(?: \([^()\n]+\))?(?:: |$))/m).flatMap((entry): Entry[] => {
+    const name = entry.match(isServers ? /^## (.+)/ : /^- (\S+?)(?: \([^()\n]+\))?(?:: |\n|$)/)?.[1];
     if (!name) return [];
     return isServers
       ? [[serverKey(name), entry]]

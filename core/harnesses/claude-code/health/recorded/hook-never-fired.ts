@@ -10,6 +10,8 @@ import {
   wasInPlace,
 } from "../../../../model/interfaces/check";
 import type { SessionUse } from "../../../../model/session-use";
+import { isInstalled } from "../../../../model/snapshots";
+import { isInFrontMatter } from "../../common/hooks";
 import { runsAtTool } from "../../permissions/rules";
 import { aboutHook, entryFingerprint, isLoggedAs, nameOfHook, type OwnHook, ownHooks } from "./hook-versions";
 
@@ -74,6 +76,7 @@ export const hookNeverFired = recordedCheck(
   },
   ({ files }, history) =>
     ownHooks(files).flatMap((hook) => {
+      if (isInFrontMatter(hook) || isInstalled(hook.settings)) return [];
       const sessions = history.sessions.filter((use) => wasInPlace(use, hook.settings, entryFingerprint(hook)));
       const hasRun = sessions.some(({ hooks }) => hooks.some((logged) => isLoggedAs(hook, logged)));
       return [...(hasRun ? [] : passedOver(hook, sessions, history)), ...unmatched(hook, sessions, history)];

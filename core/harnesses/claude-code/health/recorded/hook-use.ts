@@ -32,12 +32,19 @@ function complaintIn(printed: string, mask: Mask): string {
   );
 }
 
+/** A hook that refuses in JSON is named only by its call's decision. */
+function withRefuser(run: HookRun, step: Round | Turn): HookRun {
+  if (run.command || run.outcome !== "blocked" || !("toolCalls" in step)) return run;
+  return { ...run, command: step.toolCalls.find(({ id }) => id === run.call)?.decision.source?.hook };
+}
+
 export function hooksUsed({ session, load }: Contexts, facts: readonly Fact[], mask: Mask): HookUse[] {
   const times = new Map(factsOf(facts, "hook").map(({ ref, at }) => [ref.join(), at ?? 0]));
   const snapshots = snapshotsOf(facts, load).sort((a, b) => a.at - b.at);
   const momentAt = momentsOf(snapshots, session.project);
   const placed = [...session.rounds, ...session.turns].flatMap((step: Round | Turn) =>
     step.hooks
+      .map((run) => withRefuser(run, step))
       // An interruption cancels the hooks that are running, which is logged like a timeout.
       .filter(({ command, outcome }) => command && (outcome !== "timed_out" || step.end?.by !== "human"))
       .map((run) => ({

@@ -114,6 +114,8 @@ describe("malformed-permission-rule", () => {
     ["Read(/etc/hosts)", "Write Read(//etc/hosts)."],
     ["WebFetch(https://example.com/a)", "Write WebFetch(domain:example.com)."],
     ["mcp__store__drop(*)", "Write mcp__store__drop."],
+    ["mcp__store__drop(orders)", "Write mcp__store__drop(PARAMETER:orders)."],
+    ["mcp__store(table:orders)", "Write one such rule for each of the server's tools."],
     ["Bash(git * --force:*)", "Write Bash(git * --force*)."],
     ["rm -rf", 'Write it as in "Bash(npm test)".'],
   ])("%s", ([rule, fix], { sandbox }) => {
@@ -123,6 +125,15 @@ describe("malformed-permission-rule", () => {
   test("sound, covered and commenting rules pass", ({ sandbox }) => {
     const deny = ["// Secrets", "Write(.env)", "Edit(.env)", "Read(/src/**)", "mcp__*", "Bash(rm -rf /*:*)", "NewTool"];
     expect(scan(sandbox, { deny, allow: ["Write(*)", "Glob(**)", "mcp__a__*"] })).toEqual([]);
+  });
+
+  test("only an allow rule cannot name an MCP tool's parameter, and its fix does not simply widen it", ({
+    sandbox,
+  }) => {
+    const [deny, ask, allow] = ["drop(table:orders)", "get(url:*)", "put(id:1)"].map((rule) => [`mcp__store__${rule}`]);
+    expect(scan(sandbox, { deny, ask, allow })).toMatchObject([
+      { about: allow[0], fix: expect.stringContaining("ask rules") },
+    ]);
   });
 
   test("rules with the same fault are one finding", ({ sandbox }) => {
