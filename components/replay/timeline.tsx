@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useEffect, useId, useRef } from "react";
+import { type ReactNode, useCallback, useEffect, useId, useMemo, useRef } from "react";
 import type { ReplayStep } from "@/core/model/timeline";
 import { sum } from "@/core/util/collections";
 import { RoundRow, ThreadRow, TurnRow } from "./timeline-rows";
@@ -12,8 +12,8 @@ const ROWS_ABOVE = 3;
 
 function estimatedHeight(step: ReplayStep | undefined): number {
   if (step?.kind !== "round") return 38;
-  const { toolCalls, text, end } = step.round;
-  const lines = toolCalls.length + Number(text !== "") + Number(end !== undefined);
+  const { toolCalls, text, end, breaches = [] } = step.round;
+  const lines = toolCalls.length + breaches.length + Number(text !== "") + Number(end !== undefined);
   return 8 + LINE_PX * Math.max(1, lines);
 }
 
@@ -36,9 +36,11 @@ export function Timeline({ player }: { player: Player }): ReactNode {
     scrollPaddingEnd: 120,
   });
   const drawn = rows.getVirtualItems();
+  const hasBreaches = useMemo(() => visible.some((step) => step.kind === "round" && step.round.breaches), [visible]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: breaches come after the rows, and push the selected one down
   useEffect(() => {
     if (position >= 0) rows.scrollToIndex(position);
-  }, [position, rows]);
+  }, [position, rows, hasBreaches]);
 
   return (
     <div
