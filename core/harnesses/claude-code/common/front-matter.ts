@@ -13,8 +13,7 @@ export interface FrontMatter {
   brokenAt?: number;
 }
 
-/** A carriage return keeps a line from being quoted, in the client too. */
-const FIELD = /^([a-zA-Z_-]+):[ \t]+([^\r]+)$/;
+const FIELD = /^([a-zA-Z_-]+):[ \t]+(.+)$/;
 const SPECIAL = /[{}[\]*&#!|>%@`]|: /;
 
 const readBefore = new LRUCache<string, FrontMatter>({ max: 2000 });
@@ -43,7 +42,7 @@ export function clientFrontMatter(source: string): FrontMatter {
   if (yaml === "") return { fields: {} };
   return remembered(readBefore, yaml, () => {
     const first = parsed(yaml);
-    return first.brokenAt ? parsed(yaml.split("\n").map(mended).join("\n")) : first;
+    return first.brokenAt ? parsed(yaml.split(/\r?\n/).map(mended).join("\n")) : first;
   });
 }
 
