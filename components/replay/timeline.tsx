@@ -37,7 +37,7 @@ export function Timeline({ player }: { player: Player }): ReactNode {
   });
   const drawn = rows.getVirtualItems();
   const hasBreaches = useMemo(() => visible.some((step) => step.kind === "round" && step.round.breaches), [visible]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: breaches come after the rows, and push the selected one down
+  // Breaches come after the rows, and push the selected one down.
   useEffect(() => {
     if (position >= 0) rows.scrollToIndex(position);
   }, [position, rows, hasBreaches]);

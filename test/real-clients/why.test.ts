@@ -77,7 +77,7 @@ posixTest.for([[[]], [["--model", "claude-haiku-4-5"]]])(
     expect(
       Object.fromEntries([...hits, ...notSent].map((own) => [short((own.source ?? own).path), own.reason])),
     ).toEqual({
-      "docs/0.md": expect.stringMatching(/^In CLAUDE\.md:8: .* takes the "\." after it/),
+      "docs/0.md": "imported by CLAUDE.md",
       "docs/1.md": expect.stringContaining("no space before the @"),
       "docs/2.md": "imported by CLAUDE.md",
       "docs/3.md": "imported by CLAUDE.md",

@@ -1,5 +1,6 @@
 // Puts tool calls to the real client under given settings, and reads from its transcript what it decided.
 
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE, INLINE_SETTINGS } from "../../../core/harnesses/claude-code/permissions";
@@ -33,6 +34,8 @@ const NOTEBOOK = { cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 };
 
 function furnish(sandbox, files) {
   makeShop(sandbox);
+  // Outside a repository, the client asks before any git command.
+  execFileSync("git", ["init", "-q"], { cwd: sandbox.project, env: sandbox.env });
   const skills = ["deploy", "review", "review-pr"].map((name) => {
     const grant = name === "review" ? "" : "allowed-tools: TodoWrite\n";
     const text = `---\ndescription: A skill\n${grant}---\nSay done.\n`;

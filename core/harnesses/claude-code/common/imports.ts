@@ -12,6 +12,8 @@ export interface Import {
   line: number;
   /** Set where the client does not follow it. */
   fault?: LoadFault;
+  /** Set where only an older client does not. */
+  oldFault?: LoadFault;
   /** It is in backticks, which is how to name a file without importing it. */
   isQuoted: boolean;
 }
@@ -22,20 +24,21 @@ const CODE_OR_IMPORT =
 /** Markdown's marks end a text as a space does. */
 const OPENS_TEXT = /^$|[\s*_[>`]/;
 const NAME_AND_REST =
-  /^(.+?\.[a-z]\w{0,9})((?:[^\x20-\x7e]|[,;:!?)"'|]|\.(?!\w)).*)$|^(.+?)([.,;:!?)]{1,3}|[，。；：、）].*)$/;
+  /^(.+?\.[a-z]\w{0,9})((?:[^\x20-\x7e]|[,;:!?)\]}"'|]|\.(?!\w)).*)$|^(.+?)([.,;:!?)]{1,3}|[，。；：、）].*)$/;
 
-function faultOf(target: string, before: string, rest: string): LoadFault | undefined {
+const PUNCTUATION = /^[.,;:!?)\]}]+$/;
+
+function faultsOf(target: string, before: string, rest: string): Pick<Import, "fault" | "oldFault"> {
   const fails = (cause: string, fix: string): LoadFault => ({
     message: `@${target} is not imported, because ${cause}.`,
     fix: `${fix}, or put it in backticks if it is no import.`,
   });
   if (!OPENS_TEXT.test(before))
-    return fails("there is no space before the @", `Put a space before ${rest ? "and after " : ""}it`);
-  if (rest === "") return undefined;
-  return fails(
-    `Claude Code takes the "${preview(rest, 20)}" after it for part of the name`,
-    "Put a space after the name",
-  );
+    return { fault: fails("there is no space before the @", `Put a space before ${rest ? "and after " : ""}it`) };
+  if (rest === "") return {};
+  const taken = (client: string): LoadFault =>
+    fails(`${client} takes the "${preview(rest, 20)}" after it for part of the name`, "Put a space after the name");
+  return PUNCTUATION.test(rest) ? { oldFault: taken("Claude Code 2.1.328 or older") } : { fault: taken("Claude Code") };
 }
 
 export function importsInLine(text: string): Omit<Import, "line">[] {
@@ -51,7 +54,7 @@ export function importsInLine(text: string): Omit<Import, "line">[] {
     const written = given.replaceAll("\\ ", " ");
     const [, file, after, name, stop] = written.match(NAME_AND_REST) ?? [];
     const target = file ?? name ?? written;
-    return { target, isQuoted: false, fault: faultOf(target, before, after ?? stop ?? "") };
+    return { target, isQuoted: false, ...faultsOf(target, before, after ?? stop ?? "") };
   });
 }
 
@@ -73,6 +76,7 @@ export function importsNaming(importer: Pick<HarnessFile, "path" | "text">, path
   );
 }
 
+/** In any version of the client. */
 export function importsFile(importer: Pick<HarnessFile, "path" | "text">, path: string): boolean {
-  return importsNaming(importer, path).some(({ fault }) => !fault);
+  return importsNaming(importer, path).some(({ fault, oldFault }) => !fault && !oldFault);
 }

@@ -40,7 +40,8 @@ function importersOf(file: HarnessFile, files: HarnessFile[], chain: HarnessFile
 function ofFailedImport(file: HarnessFile, { project, files }: Setting): Unsent | undefined {
   return firstOf(importersIn(files), (importer) => {
     const [first] = importsNaming(importer, file.path).sort((a, b) => Number(a.isQuoted) - Number(b.isQuoted));
-    return first?.fault && always(told(first.fault, `${relativeTo(project, importer.path)}:${first.line}`));
+    const fault = first?.fault ?? first?.oldFault;
+    return first && fault && always(told(fault, `${relativeTo(project, importer.path)}:${first.line}`));
   });
 }
 

@@ -87,12 +87,17 @@ test("a moved file is named, and repaired only where no other can be meant", ({ 
 });
 
 test("an import starts at its own file, and ends at a space", ({ sandbox }) => {
-  const [misplaced, punctuated] = dead(sandbox, {
+  const [misplaced, punctuated, ...others] = dead(sandbox, {
     ".claude/CLAUDE.md": "@docs/guide.md",
-    "AGENTS.md": "See @docs/guide.md.",
+    "AGENTS.md": "See @docs/guide.md's end.",
+    "CLAUDE.md": "See @docs/guide.md.",
   });
+  expect(others).toEqual([]);
   expect(misplaced.repair).toMatchObject({ before: "@docs/guide.md", after: "@../docs/guide.md" });
-  expect(punctuated).toMatchObject({ severity: "warning", message: expect.stringContaining('takes the "." after it') });
+  expect(punctuated).toMatchObject({
+    severity: "warning",
+    message: expect.stringContaining('takes the "\'s" after it'),
+  });
 });
 
 test("the user's files are held only to what lies beside them", ({ sandbox }) => {
