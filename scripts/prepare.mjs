@@ -2,12 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ensureBuilt, markInstalled, npmCi, ROOT } from "./workspace.mjs";
+import { ensureBuilt, markInstalled, npm, ROOT } from "./workspace.mjs";
 
 if (!process.env.REINS_INSTALLING) {
   const has = (...path) => existsSync(join(ROOT, "node_modules", ...path));
   // The build needs its tools, but not SQLite, whose compilation is the slow part of an install.
-  if (!has("next")) npmCi(ROOT, ["--ignore-scripts"]);
+  if (!has("next")) npm("ci", ROOT, ["--ignore-scripts"]);
   else if (/^(ci|install)$/.test(process.env.npm_command) && has("better-sqlite3", "build")) markInstalled();
   ensureBuilt();
 }

@@ -8,7 +8,7 @@ const args = process.argv.slice(2);
 const env = {};
 ensureInstalled();
 if (args[args.indexOf("--project") + 1] !== "fast") {
-  ensureInstalled(join(ROOT, "test", "clients"));
+  if (!process.env.TEST_CLIENTS) ensureInstalled(join(ROOT, "test", "clients"));
   ensureBuilt();
   env.TEST_CHROMIUM = await ensureChromium();
 }

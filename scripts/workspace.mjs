@@ -54,11 +54,11 @@ export function markInstalled(folder = ROOT) {
   writeFileSync(...installStamp(folder));
 }
 
-export function npmCi(folder, flags = []) {
+export function npm(command, folder, flags = []) {
   if (!process.env.npm_execpath) throw new Error("Run this through npm, as in: npm start");
   // A global install from git passes its flags on to this one.
   const env = { npm_config_global: "false", REINS_INSTALLING: "1" };
-  node([process.env.npm_execpath, "ci", "--prefix", folder, "--include=dev", "--no-audit", "--no-fund", ...flags], {
+  node([process.env.npm_execpath, command, "--prefix", folder, "--include=dev", "--no-audit", "--no-fund", ...flags], {
     cwd: folder,
     env,
   });
@@ -68,7 +68,7 @@ export function npmCi(folder, flags = []) {
 export function ensureInstalled(folder = ROOT) {
   if (isStamped(...installStamp(folder))) return;
   console.error(`Installing dependencies in ${folder}`);
-  npmCi(folder);
+  npm("ci", folder);
   markInstalled(folder);
 }
 

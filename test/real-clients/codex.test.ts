@@ -6,10 +6,11 @@ import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer } from "../support/http";
 import { say, use } from "../support/model";
 import { anyProtocolModel } from "../support/openai";
-import { DUMMY_KEY, ROOT } from "../support/sandbox";
+import { DUMMY_KEY } from "../support/sandbox";
+import { CLIENTS } from "../support/shop";
 import { storedText } from "../support/stored";
 
-const CODEX = join(ROOT, "test", "clients", "node_modules", ".bin", "codex");
+const CODEX = join(CLIENTS, "node_modules", ".bin", "codex");
 const script = (source) => use("exec", source);
 const shell = (cmd) => script(`text(await tools.exec_command(${JSON.stringify({ cmd })}))`);
 

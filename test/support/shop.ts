@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { say, use } from "./model";
 import { DUMMY_KEY, ROOT } from "./sandbox";
 
-export const CLIENTS = join(ROOT, "test", "clients");
+/** `npm run test:newest` installs them elsewhere. */
+export const CLIENTS = process.env.TEST_CLIENTS ?? join(ROOT, "test", "clients");
 export const CLAUDE = join(CLIENTS, "node_modules", "@anthropic-ai", "claude-code", "bin", "claude.exe");
 export const PROMPT = "Fix the failing tests in auth.ts";
 export const ANSWER = "Fixed: a token now expires at its expiry time.";
