@@ -1,6 +1,8 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { type ChannelStatus, type UnreadRequest, unreadLine } from "@/core/views/channels";
+import type { DriftReport } from "@/core/views/drift";
+import { ClientVersions } from "./client-versions";
 import { CommandLine } from "./ui/command-line";
 import { Page } from "./ui/page";
 
@@ -52,12 +54,13 @@ interface SetupScreenProps {
   /** What runs Reins in the user's terminal. */
   ownCommand: string;
   channels: ChannelStatus[];
+  drift: DriftReport;
   problems: string[];
   unread: UnreadRequest[];
   home: string;
 }
 
-export function SetupScreen({ headline, ownCommand, channels, problems, unread, home }: SetupScreenProps): ReactNode {
+export function SetupScreen({ headline, ownCommand, channels, drift, problems, unread, home }: SetupScreenProps): ReactNode {
   return (
     <Page className="max-w-3xl space-y-8 px-4 py-8">
       <section className="space-y-3">
@@ -69,6 +72,7 @@ export function SetupScreen({ headline, ownCommand, channels, problems, unread, 
           ))}
         </ul>
       </section>
+      <ClientVersions report={drift} />
       <section className="space-y-3">
         <h2 className="font-semibold text-sm">Ways to record</h2>
         {ownCommand !== "reins" && (

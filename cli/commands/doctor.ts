@@ -10,11 +10,13 @@ import { logFolders } from "../../collector/transcripts/find";
 import { firstOf } from "../../core/util/collections";
 import { plural } from "../../core/util/format";
 import { type ChannelStatus, channelStatus, typedAs, unreadLine } from "../../core/views/channels";
+import { clientDrift } from "../../db/queries/drift";
 import { channelActivity, recentProblems } from "../../db/queries/status";
 import { unreadRequests } from "../../db/queries/unread";
 import { loadConfig } from "../../db/store/config";
 import { DiskFullError, isFull } from "../../db/store/disk";
 import { openCaughtUp } from "../input/reading";
+import { driftLines } from "../output/drift-text";
 import { harmless, type JsonOption, paint, print, printJson } from "../output/terminal";
 
 function channelLines({
@@ -60,13 +62,15 @@ export function doctor({ json }: JsonOption): void {
   ].filter((fault) => fault !== undefined);
   const problems = recentProblems(store, 5);
   const unread = unreadRequests(store, 5);
-  if (json) return printJson({ home, dashboard, channels, problems: [...faults, ...problems], unread });
+  const drift = clientDrift(store);
+  if (json) return printJson({ home, dashboard, channels, problems: [...faults, ...problems], unread, drift });
   print([
     `Data        ${home}`,
     `Dashboard   ${dashboard ?? `not running; start it with: ${reins}`}`,
     "",
     ...channels.flatMap(channelLines),
     ...section("To fix:", faults),
+    ...driftLines(drift),
     ...section("Could not be read:", problems),
     ...section("Passed on and kept raw (reins context ID --raw):", unread.map(unreadLine)),
   ]);

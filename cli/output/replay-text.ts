@@ -25,6 +25,7 @@ import { callDetail, turnDetail } from "../../core/session/details";
 import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { laneLines } from "./lanes-text";
+import { sessionDriftLines } from "./drift-text";
 import { harmless, paint, type Style } from "./terminal";
 
 /** One line of recorded text. */
@@ -176,6 +177,7 @@ export function replayLines(session: Session, load: LoadFact, steps = timelineOf
     harmless(facts.filter(Boolean).join(" · ")),
     headline(session),
     ...gapLines(session),
+    ...sessionDriftLines(session),
     ...sharesOf(session).map(({ by, phrase }) => paint("dim", `${DECIDER_NAMES[by]} ${phrase}`)),
     ...laneLines(session),
     ...steps.flatMap((step) => stepLines(step, session, load)),

@@ -13,6 +13,7 @@ import { Link } from "../ui/link";
 import { SessionPlace } from "../ui/session-place";
 import { useReplay } from "./replay-context";
 import { RoundLink } from "./round-link";
+import { SessionDrift } from "./session-drift";
 
 const LATEST_ALERTS = 3;
 
@@ -143,6 +144,7 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
       </div>
       <SessionTeam />
       <SessionGaps />
+      <SessionDrift />
       <SessionAlerts />
       <DeciderFilter />
     </div>

@@ -286,6 +286,8 @@ export type Claim =
   /** The client's notice that a command in the background has ended. */
   | { type: "job"; job: string; exitCode: number; fingerprint?: ResultFingerprint }
   | { type: "gap"; gap: Gap }
+  /** A row or a text that its reader does not know. An injection with the same `head` explains a text. */
+  | { type: "unknown"; kind: "row" | "message" | "text"; name?: string; head?: string }
   | { type: "end"; decision: Decision }
   /** How the response before it fared. */
   | { type: "aftermath"; end?: Decision; overruledBy?: Decision }

@@ -83,6 +83,8 @@ export interface Decision {
   reported?: string;
   /** Why no rule is named, or why the one that is may not be it. */
   doubt?: string;
+  /** The settings of the time are on record, and by them the client would have decided otherwise. */
+  contradicted?: true;
   /** The rules that matched, and those that matched too but lost. */
   rules?: CitedRule[];
   overrode?: CitedRule[];
@@ -415,6 +417,29 @@ export interface Gap {
   after?: string;
 }
 
+export type DriftKind = "message" | "hash" | "decision" | "cost" | "text" | "row";
+
+/** One way in which a client's records differ from what Reins expects. */
+export interface DriftSign {
+  kind: DriftKind;
+  /** The kind of row or reminder, or the model. */
+  name?: string;
+  count: number;
+  /** Of the client at the time. */
+  version?: string;
+  /** Where it first shows. */
+  round?: string;
+}
+
+export interface Drift {
+  client: string;
+  /** The last that worked on the session. */
+  version?: string;
+  /** The last version that Reins was tested with, where this one is newer. */
+  newerThan?: string;
+  signs: DriftSign[];
+}
+
 export interface Summary {
   id: string;
   harness: string;
@@ -439,6 +464,8 @@ export interface Summary {
   channels: Channel[];
   /** Left out where there are none. */
   gaps?: Gap[];
+  /** Left out where the client is not newer than Reins knows, and nothing in its records is unfamiliar. */
+  drift?: Drift;
   /** It came in a bundle. Its project is no folder of this machine, whatever its path. */
   imported?: true;
   /** Set where it is another session's teammate. */

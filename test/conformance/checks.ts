@@ -107,11 +107,18 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings)
   }
 }
 
+/** The clients that made the captures and the real history are known. */
+export function checkNoDrift(sessions, label, tally) {
+  for (const { id, drift } of sessions)
+    tally.require("no false drift", !drift?.signs.length, `${label} ${id}: ${JSON.stringify(drift?.signs)}`);
+}
+
 export function checkCapture(capture, sessions, channels, tally, hasSettings = false) {
   const has = (channel) => channels.includes(channel) && capture[channel].length > 0;
   if (!channels.some(has)) return;
   const rounds = sessions.flatMap((session) => session.rounds);
   tally.require("replays", rounds.length > 0, capture.name);
+  checkNoDrift(sessions, capture.name, tally);
   checkRequests(capture, rounds, has, tally);
   checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally, hasSettings);
 }

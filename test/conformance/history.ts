@@ -6,6 +6,7 @@ import { harnessOfLog } from "../../core/session/read-evidence";
 import { groupBy, uniqueBy } from "../../core/util/collections";
 import { isObject, parseJson } from "../../core/util/json";
 import { Sandbox } from "../support/sandbox";
+import { checkNoDrift } from "./checks";
 import { expectedIn, squeezed } from "./history-oracle";
 import { json } from "./in-process";
 import { kindOf, UNUSED_ROWS } from "./unused-rows";
@@ -90,6 +91,7 @@ export async function checkHistory(folder, tally) {
   try {
     for (const own of folders) count("import problems", (await sandbox.json("import", own)).problems.length);
     const sessions = (await sandbox.json("sessions")).map(({ id }) => json(sandbox, "show", id));
+    checkNoDrift(sessions, folder, tally);
     const shown = groupBy(sessions, ({ id, harness }) => (harness === "claude-code" ? id : ""));
     const once = uniqueBy(expected, ({ session, id, kind, text }) => [session, id, kind, text].join());
     for (const [id, own] of groupBy(once, ({ session }) => session ?? ""))

@@ -11,6 +11,7 @@ import { captureNames, loadCapture, sessionOf } from "./captures";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
 import { checkCosts } from "./costs";
+import { checkDrift } from "./drift";
 import { checkDsh } from "./dsh";
 import { checkHistory, projectsIn } from "./history";
 import { checkCommand, json, printed } from "./in-process";
@@ -33,7 +34,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "drift", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
   );
   process.exit(2);
 }
@@ -131,6 +132,7 @@ const JOBS = {
   dsh: [(tally) => checkDsh(resolve(given), tally)],
   agents: [(tally) => checkOtelAgents(resolve(given), tally)],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
+  drift: [(tally) => checkDrift(resolve(given), tally)],
   history: (process.env.HISTORY ? projectsIn(resolve(process.env.HISTORY)) : []).map(
     (project) => (tally) => checkHistory(project, tally),
   ),

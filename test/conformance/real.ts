@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { totalUsage } from "../../core/model/usage";
 import { Sandbox } from "../support/sandbox";
+import { checkNoDrift } from "./checks";
 
 export async function checkRealTranscripts(folder, tally, name = "claude") {
   const row = readFileSync(join(folder, "README.md"), "utf8").match(
@@ -17,6 +18,7 @@ export async function checkRealTranscripts(folder, tally, name = "claude") {
     const { problems } = await sandbox.json("import", join(folder, name));
     tally.require("import without problems", problems.length === 0, problems.join("\n"));
     const sessions = await sandbox.json("sessions");
+    checkNoDrift(sessions, name, tally);
     const usage = totalUsage(sessions.map((session) => session.usage));
     for (const [name, expected] of Object.entries({ input, output, cacheWrite, cacheRead })) {
       tally.require("token totals", usage[name] === expected, `${name} is ${usage[name]}, not ${expected}`);

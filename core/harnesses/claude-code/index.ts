@@ -36,6 +36,7 @@ import { identifyCaller } from "./wire/caller";
 export const claudeCode: Harness = {
   name: CLAUDE_CODE,
   title: "Claude Code",
+  testedVersion: "2.1.358",
   wire: { identifyCaller },
   telemetry: {
     read: (record, part, body) => readTelemetry(claudeCode, record, part, body),

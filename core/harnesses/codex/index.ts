@@ -17,6 +17,7 @@ import { readTelemetry } from "./telemetry";
 export const codex: Harness = {
   name: CODEX,
   title: "Codex",
+  testedVersion: "0.177.4",
   wire: { identifyCaller },
   telemetry: {
     read: (record, part) => readTelemetry(codex, record, part),

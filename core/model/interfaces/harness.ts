@@ -215,6 +215,8 @@ export interface Harness {
   name: string;
   /** As it is called in a sentence. */
   title: string;
+  /** The version that test/clients pins. A session of a later one says so. */
+  testedVersion?: string;
   wire?: WireReader;
   telemetry?: TelemetryReader;
   hooks?: HookReader;

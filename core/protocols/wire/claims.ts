@@ -1,6 +1,7 @@
 // What Messages bodies say, whichever channel brought them: the proxy, telemetry or a transcript.
 
 import { targetOf } from "../../model/actions";
+import { UNKNOWN_REMINDER } from "../../model/drift";
 import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { digest, extentOf } from "../../util/digest";
@@ -16,7 +17,7 @@ import {
   readUsage,
   textsOf,
 } from "./anthropic-messages";
-import { requestSizes } from "./pieces";
+import { requestPieces, sizesOf } from "./pieces";
 
 type RequestFields = Partial<ClaimOf<"request">>;
 type CallFields = Omit<ClaimOf<"call">, "type" | "target" | "content" | "delegates">;
@@ -77,12 +78,17 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
   const last = messages.at(-1);
   const fresh = newMessages(body).filter((message) => message.role === "user");
   const prompt = harness.messages.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
+  const pieces = requestPieces(body, harness);
+  const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
+  const unknown = pieces
+    .filter(({ label, message = 0 }) => label === UNKNOWN_REMINDER && message > lastAnswer)
+    .map(({ text }): Claim => ({ type: "unknown", kind: "text", head: headAt(text.replace(/^\s*<[\w-]+>\s*/, ""), 0) }));
   return {
     fields: {
       model: text(body.model),
       history: last && historyKey(messages.length, messageHash(last)),
       lineage: lineageOf(body, harness),
-      sizes: requestSizes(body, harness),
+      sizes: sizesOf(pieces),
       opens: prompt && {
         preview: prompt.preview,
         origin: prompt.origin,
@@ -91,7 +97,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
       },
       content: { prompt: prompt?.text, images: imagesIn(fresh.flatMap((message) => message.content)) },
     },
-    claims: fresh.flatMap((message) => resultClaims(message.content, harness)),
+    claims: [...fresh.flatMap((message) => resultClaims(message.content, harness)), ...unknown],
   };
 }
 
@@ -150,4 +156,10 @@ export function injectionClaim(body: string, parts: InjectedPart[], original?: s
     hasOriginal: original !== undefined,
     content: original,
   };
+}
+
+const KIND_CHARS = 60;
+
+export function unknownRow(kind: string, holdsMessage = false): Claim {
+  return { type: "unknown", kind: holdsMessage ? "message" : "row", name: firstLine(kind).slice(0, KIND_CHARS) };
 }

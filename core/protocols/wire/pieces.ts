@@ -112,10 +112,14 @@ export function requestPieces(body: JsonObject, harness: Harness, splitter: Spli
 }
 
 /** Characters by source. */
-export function requestSizes(body: JsonObject, harness: Harness): SourceSizes {
+export function sizesOf(pieces: Piece[]): SourceSizes {
   const sizes: SourceSizes = {};
-  for (const { source, text } of requestPieces(body, harness)) {
+  for (const { source, text } of pieces) {
     sizes[source.kind] = (sizes[source.kind] ?? 0) + text.length;
   }
   return sizes;
+}
+
+export function requestSizes(body: JsonObject, harness: Harness): SourceSizes {
+  return sizesOf(requestPieces(body, harness));
 }

@@ -9,6 +9,8 @@ import { billed, hasFailed, isUndercounted, type Request, said } from "./request
 
 export interface Draft {
   round: Round;
+  /** The client listed its request by hashes, and the other records do not add up to them. */
+  isUnmatched?: boolean;
   /** A moment at which it was under way. */
   at: number;
   promptId?: string;

@@ -18,6 +18,7 @@ import { loggedAt } from "./call-times";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { type Learned, placeCosts } from "./costs";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
+import { driftOf } from "./drift";
 import { placeEnds } from "./ends";
 import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
@@ -172,6 +173,7 @@ export function assembleSession(
   if (unlogged)
     placeInstructions(facts, drafts, unlogged, new UnloggedInstructions(unlogged, snapshots, { project, threads }));
   const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);
+  const drift = driftOf(facts, drafts, lanes, harnessOf(facts));
 
   const rounds = drafts.map(({ round, facts: own }) => {
     // A later request that carries a call's result is evidence of that round, not of this one.
@@ -192,7 +194,7 @@ export function assembleSession(
   const alerts = exportedAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
   const callsOfRound = new Map([...calls].map(([{ round }, own]) => [round, own]));
   return {
-    session: { ...session, alerts, ...(gaps.length > 0 && { gaps }) },
+    session: { ...session, alerts, ...(gaps.length > 0 && { gaps }), ...(drift && { drift }) },
     claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
     learned,
     writes: writesOf(session, (round, index) => callsOfRound.get(round)?.[index]?.facts ?? []),
@@ -200,9 +202,10 @@ export function assembleSession(
 }
 
 /** A client that was opened and closed again leaves evidence, but nothing to replay. */
-export function isReplayable({ rounds, turns, gaps }: Session): boolean {
+export function isReplayable({ rounds, turns, gaps, drift }: Session): boolean {
   return (
     rounds.length > 0 ||
+    drift?.signs.some(({ kind }) => kind === "message") ||
     gaps?.some(({ channel }) => channel === "wire") ||
     turns.some((turn) => turn.origin !== "command")
   );

@@ -82,7 +82,10 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     const { round, request } = draft;
     if (!request) continue;
     const listed = request.facts.find((fact) => fact.listing);
-    if (round.fidelity === "partial" && listed && listings.isVerified(listed)) round.fidelity = "verified";
+    const isVerified = listed && listings.isVerified(listed);
+    if (round.fidelity === "partial" && isVerified) round.fidelity = "verified";
+    const sent = request.facts.find(({ channel, body }) => channel === "wire" && body === "exact");
+    draft.isUnmatched = listed && (!isVerified || Boolean(sent && listed.history && sent.history !== listed.history));
 
     const parent = conversation.parentOfResponse(request.facts);
     // An older transcript has no row for a request, which went out right after the entry before its response.

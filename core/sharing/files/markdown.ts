@@ -17,6 +17,8 @@ import {
   placeOf,
   senderOf,
 } from "../../model/describe";
+import { signEffect, signFound } from "../../model/drift";
+import { signEffect, signFound } from "../../model/drift";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
 import type { ReplayStep } from "../../model/timeline";
@@ -151,6 +153,7 @@ export function writeMarkdown(session: Session, load: LoadFact, note: string): s
     `Used: ${joined([plural(counts.rounds, "round"), describeUsage(usage, counts.undercounted), describeCost(session)])}`,
     `Recorded by: ${channels.map(channelName).join(", ")}`,
     ...(session.gaps ?? []).map(({ message }) => `Gap: ${inline(message)}`),
+    ...(session.drift?.signs ?? []).map((sign) => `Not understood: ${inline(signFound(sign))}. ${signEffect(sign)}`),
   ];
   const alerts = session.alerts
     .filter(isOpen)

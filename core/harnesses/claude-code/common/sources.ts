@@ -1,5 +1,6 @@
 // Where the text of a message came from, judged by the markers that the client writes.
 
+import { UNKNOWN_REMINDER } from "../../../model/drift";
 import { OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
@@ -60,6 +61,9 @@ const UNTAGGED: Marker[] = [
   [/^(\[Request interrupted by user|Output token limit hit|Tool loaded\.)/, "harness", "notice"],
 ];
 
+/** What follows one of these reminders is another. */
+const ONE_PARAGRAPH = /^(You are powered by|Today's date|USD budget:|<total_tokens>|.{1,80} output style is active)/;
+
 const OPEN_TAG = /^\s*<system-reminder>\s*/;
 
 function markerOf(markers: Marker[], text: string): Marker | undefined {
@@ -79,12 +83,12 @@ export function splitReminders(text: string): TextPiece[] {
   for (const paragraph of text.split(/(?<=\n\n)(?!\n)/)) {
     const marker = markerOf(REMINDERS, paragraph);
     const current = pieces.at(-1);
-    if (current && !marker && !OPEN_TAG.test(paragraph)) current.text += paragraph;
+    if (current && !marker && !OPEN_TAG.test(paragraph) && !ONE_PARAGRAPH.test(current.text.slice(0, 120))) current.text += paragraph;
     else
       pieces.push({
         text: paragraph,
-        source: sourceOf(marker?.[1] ?? "harness", paragraph),
-        label: marker?.[2] ?? "reminder",
+        source: sourceOf(marker?.[1] ?? "unknown", paragraph),
+        label: marker?.[2] ?? UNKNOWN_REMINDER,
       });
   }
   return pieces.flatMap(withoutWrapping);

@@ -63,6 +63,12 @@ function doubtAbout({ verdict, rules: [rule], note }: Evaluation, book: Rulebook
   return `The recorded settings disagree: they would ${verdict === "ask" ? "ask, by" : `${verdict} it by`} ${rule.text} in ${relativeTo(project, rule.path)}.${cause}`;
 }
 
+/** Only a rule that says otherwise counts, as a flag or an approval may add one. And only in files that were seen then. */
+function contradiction({ verdict, by, rules }: Evaluation, book: Rulebook, { files }: Moment): Partial<Decision> {
+  const isSound = book.problems.length === 0 && !files.some(({ isLater, commit }) => isLater || commit);
+  return isSound && verdict !== "unknown" && by === "rule" && rules.length > 0 ? { contradicted: true } : {};
+}
+
 /** The behaviour of the rule that must stand behind a decision, if one must. */
 function behaviorBehind({ outcome, decision }: Verdict, { signals }: CallRecord): Evaluation["verdict"] | undefined {
   if (decision.mechanism === "permission_rule") return outcome === "denied" ? "deny" : "allow";
@@ -121,7 +127,14 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
         ? book.evaluate(call, moment, { behavior, layer: named.layer })
         : evaluation;
     if (own.verdict === behavior && own.by === "rule") return { outcome, decision: withCited(decision, own, moment) };
-    return { outcome, decision: { ...decision, doubt: doubtAbout(own, book, moment) } };
+    // An allow rule does not contradict a deny or ask rule that is not on record, which would beat it.
+    const against = own.verdict === "allow" ? {} : contradiction(own, book, moment);
+    return { outcome, decision: { ...decision, doubt: doubtAbout(own, book, moment), ...against } };
+  }
+  if (call.signals.decision === "accept" && call.signals.source === "config" && evaluation.verdict === "deny") {
+    const against = contradiction(evaluation, book, moment);
+    if (against.contradicted)
+      return { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment), ...against } };
   }
   const untrusted = lackedGrant(verdict, call) && withTrust(decision, evaluation, call, moment);
   if (untrusted) return { outcome, decision: untrusted };
@@ -136,5 +149,7 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
   // A rule may well have been saved by this very approval, and a hook or a guard asks whatever the rules allow.
   const isSurprise =
     call.signals.reasonCode === NO_RULE && !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
-  return isSurprise ? { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment) } } : verdict;
+  if (!isSurprise) return verdict;
+  const against = contradiction(evaluation, book, moment);
+  return { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment), ...against } };
 }

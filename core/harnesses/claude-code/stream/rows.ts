@@ -13,6 +13,7 @@ import { BLOCKING_EXIT, CLAUDE_CODE } from "../common/names";
 import { spentClaims, usageOfModel } from "../common/spent";
 import { chainClaims } from "../transcript";
 import { hookClaim } from "../transcript/hooks";
+import { unknownInStream } from "../transcript/kinds";
 
 export const STREAM_KEY = "stream:";
 
@@ -135,7 +136,7 @@ function claimsOf(harness: Harness, row: JsonObject, kind: string | undefined, i
     case "result":
       return resultClaims(row);
     default:
-      return [];
+      return unknownInStream(row, kind);
   }
 }
 

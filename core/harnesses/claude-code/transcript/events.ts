@@ -13,9 +13,11 @@ import { midTurnClaims, readPrompt } from "../common/prompts";
 import { messageMarks } from "../common/relayed";
 import { MINIMAL_PROMPT } from "../common/system-prompt";
 import { blockedPrompt, hookAttachment, hookInProse, lateHookClaims, stopHookClaims } from "./hooks";
-import { attachmentInjection, unrenderedTexts } from "./injections";
+import { attachmentInjection, unrenderedTexts, untracedInjection } from "./injections";
+import { isKnownAttachment } from "./kinds";
 import { notice, type RowReading, typedClaims } from "./messages";
 import { isSteer } from "./queue";
+import { lacksHeading, rewordedClaims } from "./wording";
 
 function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   const type = text(attachment.type) ?? "";
@@ -65,8 +67,16 @@ export function attachmentRow(harness: Harness, row: JsonObject): RowReading {
   const texts = rendered.length > 0 ? rendered : unrenderedTexts(attachment);
   const content = texts.map((text) => ({ type: "text", text }));
   const entry = texts.length > 0 ? { role: text(row.renderedRole) ?? "system", content } : {};
+  // A mod may have put its own words in place of the client's.
+  const own = row.textRewritten ? [] : rendered;
+  const reworded = rewordedClaims(attachment, own);
+  const isUntraced = reworded.length > 0 && lacksHeading(attachment, own);
+  // A row of an unknown kind proves nothing about its text, which is left to the markers.
+  const injections = (isKnownAttachment(attachment) ? texts : []).map((text) =>
+    isUntraced ? untracedInjection(text) : attachmentInjection(attachment, text),
+  );
   return {
-    claims: [...attachmentClaims(harness, attachment), ...texts.map((text) => attachmentInjection(attachment, text))],
+    claims: [...attachmentClaims(harness, attachment), ...injections, ...reworded],
     entry,
   };
 }

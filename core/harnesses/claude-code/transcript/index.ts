@@ -4,7 +4,7 @@ import { type Claim, type ClaimOf, type Origin, type Reading, readings } from ".
 import type { Harness } from "../../../model/interfaces/harness";
 import { addSizes } from "../../../model/usage";
 import { MAIN_THREAD } from "../../../model/vocabulary";
-import { historyKey } from "../../../protocols/wire/anthropic-messages";
+import { historyKey, messageHash } from "../../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../../protocols/wire/pieces";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
@@ -12,6 +12,7 @@ import { baseName, preview } from "../../../util/text";
 import { CLAUDE_CODE, kindOfQuery, runIn } from "../common/names";
 import { spentClaims } from "../common/spent";
 import { attachmentRow, systemRow } from "./events";
+import { unknownInTranscript } from "./kinds";
 import { assistantRow, type RowReading, userRow } from "./messages";
 import { QUEUE_ROW, queueClaims } from "./queue";
 
@@ -71,7 +72,8 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
         },
       ];
     case "api-request-blob":
-      return [{ type: "blob", hash: String(row.hash), content: row.message }];
+      // A message that does not have its hash proves nothing.
+      return messageHash(object(row.message)) === row.hash ? [{ type: "blob", hash: row.hash, content: row.message }] : [];
     default:
       return [];
   }
@@ -183,9 +185,9 @@ export function readTranscriptRow(
       ? `${entry}:${number(object(object(row.message).usage).output_tokens) ?? ""}`
       : digest(JSON.stringify(row));
     const run = row.parentUuid ? undefined : runIn(path);
-    const claims: Claim[] = [...chainClaims(harness, row), ...(run ? [{ type: "thread", run } as const] : [])];
+    const claims: Claim[] = [...chainClaims(harness, row), ...unknownInTranscript(row), ...(run ? [{ type: "thread", run } as const] : [])];
     return [...readings(origin, name, claims), ...nestedReadings(harness, row, origin)];
   }
-  const claims = sessionRowClaims(harness, row);
+  const claims = sessionRowClaims(harness, row).concat(unknownInTranscript(row));
   return claims.length === 0 ? [] : readings(origin, `${row.type}:${digest(JSON.stringify(row))}`, claims);
 }

@@ -1,6 +1,7 @@
 // What the transcript says the client put into the conversation. It is proof of a text's source, where a marker in
 // the request is only a sign: any file can hold the same words.
 
+import { UNKNOWN_REMINDER } from "../../../model/drift";
 import type { Claim, InjectedPart } from "../../../model/facts";
 import type { SourceKind } from "../../../model/vocabulary";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
@@ -90,8 +91,14 @@ function partsOf(attachment: JsonObject, body: string): InjectedPart[] {
   if (known) return whole({ source: { kind: known[0] }, label: known[1] });
   return whole({
     source: { kind: "harness" },
-    label: marked?.label === "reminder" ? type.replaceAll("_", " ") : marked?.label,
+    label: marked?.label === UNKNOWN_REMINDER ? type.replaceAll("_", " ") : marked?.label,
   });
+}
+
+/** Without its headings, nothing shows where one file ends and the next begins. */
+export function untracedInjection(rendered: string): Claim {
+  const body = untagged(rendered);
+  return injectionClaim(body, [{ length: body.length, source: { kind: "unknown" }, label: UNKNOWN_REMINDER }]);
 }
 
 export function attachmentInjection(attachment: JsonObject, rendered: string): Claim {
@@ -127,7 +134,7 @@ export function unrenderedTexts(attachment: JsonObject): string[] {
 export function userInjections(row: JsonObject, texts: string[]): Claim[] {
   const wasTyped =
     !flag(row.isMeta) && texts.length === 1 && (row.promptSource === "typed" || row.promptSource === "sdk");
-  return texts.map((given) => {
+  return texts.flatMap((given): Claim[] => {
     const body = given.trim();
     const parts = splitText(body, "user").map(({ text, source, label }): InjectedPart => {
       const { length } = text;
@@ -138,6 +145,7 @@ export function userInjections(row: JsonObject, texts: string[]): Claim[] {
         ? { length, source: { kind: "harness" }, label: "expansion" }
         : { length, source, label };
     });
-    return injectionClaim(body, parts);
+    const isUnknown = parts.some(({ label }) => label === UNKNOWN_REMINDER);
+    return [injectionClaim(body, parts), ...(isUnknown ? [{ type: "unknown", kind: "text" } as const] : [])];
   });
 }

@@ -1,0 +1,75 @@
+// What `reins doctor` and the Setup page say about each version of a client.
+
+import { byGravity, compareVersions } from "../model/drift";
+import type { DriftSign, Summary } from "../model/vocabulary";
+import { compareText, groupBy, sum } from "../util/collections";
+import { plural } from "../util/format";
+
+/** A sign over all the sessions of a version. `session` and `round` are of the latest that shows it. */
+export interface SummedSign extends Omit<DriftSign, "version"> {
+  sessions: number;
+  session: string;
+}
+
+export interface ClientVersion {
+  client: string;
+  version: string | null;
+  newerThan?: string;
+  sessions: number;
+  signs: SummedSign[];
+}
+
+export interface DriftReport {
+  /** Those that are newer than Reins knows or show a sign, the newest of each client first. */
+  versions: ClientVersion[];
+  /** How many other sessions there are. */
+  quiet: number;
+}
+
+export const DRIFT_ADVICE =
+  "All that was recorded is kept, so a later Reins that knows these reads the same sessions again.";
+
+/** `drifting` are the sessions that have a `drift`, the latest first. */
+export function driftReport(drifting: Pick<Summary, "id" | "drift">[], total: number): DriftReport {
+  const uses = drifting.flatMap(({ id, drift }) => {
+    if (!drift) return [];
+    const { client, version, newerThan, signs } = drift;
+    const signed = signs.map((sign) => ({ client, version: sign.version, session: id, sign, newerThan }));
+    return newerThan ? [...signed, { client, version, session: id, sign: undefined, newerThan }] : signed;
+  });
+  const versions = [...groupBy(uses, ({ client, version }) => `${client} ${version}`).values()].flatMap((own) =>
+    own.slice(0, 1).map(({ client, version, newerThan }): ClientVersion => {
+      const found = own.flatMap(({ sign, session }) => (sign ? { ...sign, session } : []));
+      const signs = [...groupBy(found, ({ kind, name }) => `${kind} ${name}`).values()].flatMap((all) =>
+        all.slice(0, 1).map(({ version: _version, ...latest }) => ({
+          ...latest,
+          count: sum(all, ({ count }) => count),
+          sessions: all.length,
+        })),
+      );
+      return {
+        client,
+        version: version ?? null,
+        newerThan: version && newerThan && compareVersions(version, newerThan) > 0 ? newerThan : undefined,
+        sessions: new Set(own.map(({ session }) => session)).size,
+        signs: signs.sort(byGravity),
+      };
+    }),
+  );
+  versions.sort((a, b) => compareText(a.client, b.client) || compareVersions(b.version ?? "", a.version ?? ""));
+  return { versions, quiet: total - drifting.length };
+}
+
+export function versionName({ client, version }: ClientVersion): string {
+  return version ? `${client} ${version}` : `${client}, version unknown`;
+}
+
+export function versionSummary({ newerThan, sessions, signs }: ClientVersion): string {
+  const found = signs.length > 0 ? `${plural(sessions, "session")}` : `Nothing unfamiliar in ${plural(sessions, "session")}`;
+  return newerThan ? `${found}. Reins was tested up to ${newerThan}.` : `${found}.`;
+}
+
+export function quietSentence({ versions, quiet }: DriftReport): string | undefined {
+  if (quiet === 0) return undefined;
+  return `No sign of a change in ${plural(quiet, versions.length > 0 ? "other session" : "session")}.`;
+}
