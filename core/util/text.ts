@@ -95,3 +95,8 @@ export function wholeWords(source: string, limit: number): string {
   const start = preview(source, limit);
   return start.endsWith("…") ? start.replace(/[\x21-\x7e]*…$/, "…") : start;
 }
+
+/** For a long list of names, written as a paragraph. */
+export function wordSet(words: string): Set<unknown> {
+  return new Set(words.trim().split(/\s+/));
+}

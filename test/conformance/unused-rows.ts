@@ -52,7 +52,6 @@ const REASONS = {
     "event_msg/agent_reasoning",
     "event_msg/context_compacted",
     "event_msg/web_search_end",
-    "event_msg/mcp_tool_call_end",
   ],
 };
 

@@ -88,7 +88,9 @@ function settingGates(own: Fact[]): Fact[] {
 function relateThread(given: Fact[], isTimed: boolean): Fact[] {
   const isRow = ({ channel, type }: Fact): boolean => channel === "transcript" && type !== "snapshot";
   const others = given.filter((fact) => !isRow(fact) && !(fact.channel === "otel" && fact.type === "request"));
-  const own = withInnerCalls([...withRounds(given.filter(isRow)), ...telemetryRounds(given, isTimed), ...others]);
+  // A thread that was reverted goes on in another file.
+  const logged = [...groupBy(given.filter(isRow), nameOf).values()].flatMap(withRounds);
+  const own = withInnerCalls([...logged, ...telemetryRounds(given, isTimed), ...others]);
   return [...withResponses(own), ...settingGates(own)];
 }
 

@@ -126,7 +126,8 @@ export function responseClaims(content: unknown, origin: ResponseOrigin, harness
       const cut = call === cutCall || undefined;
       const fields = { call, tool: text(block.name) ?? "tool", ids, quality, position, cut };
       claims.push(callClaim(harness, fields, block.input), ...(harness.tools.readCall?.(fields, block.input) ?? []));
-    } else if (thought) output.push({ type: "thinking", text: thought });
+    } else if (block.type === "tool_result") claims.push(...resultClaims([block], harness));
+    else if (thought) output.push({ type: "thinking", text: thought });
     else if (block.type !== "thinking" && block.type !== "redacted_thinking") {
       output.push({ type: "text", text: contentText([block]) });
     }

@@ -8,25 +8,30 @@ import type { Protocol, Reply } from "./protocol";
 const STOP_REASONS = new Map([
   ["stop", "end_turn"],
   ["tool_calls", "tool_use"],
+  ["function_call", "tool_use"],
   ["length", "max_tokens"],
   ["content_filter", "refusal"],
 ]);
 const TEXT_FIELDS = ["content", "refusal", "reasoning_content", "reasoning"];
 
 export function chatMessage(message: JsonObject): JsonObject {
-  if (message.role === "tool") return { role: "user", content: [resultBlock(message.tool_call_id, message.content)] };
+  if (message.role === "tool" || message.role === "function") return { role: "user", content: [resultBlock(message.tool_call_id, message.content)] };
   const thinking = text(message.reasoning_content) ?? text(message.reasoning);
   const calls = objects(message.tool_calls).map(({ id, function: named, custom }) =>
     custom
       ? { type: "tool_use", id, name: object(custom).name, input: object(custom).input }
       : callBlock(id, object(named).name, object(named).arguments),
   );
+  // The form of call that came before `tool_calls` has no id, so no result can be joined to it.
+  const { name, arguments: written } = object(message.function_call);
   return {
     role: roleOf(message.role),
     content: [
       ...(thinking ? [{ type: "thinking", thinking }] : []),
       ...contentBlocks(message.content),
       ...contentBlocks(message.refusal),
+      ...contentBlocks(object(message.audio).transcript),
+      ...contentBlocks(name ? `[function_call] ${name} ${written}` : ""),
       ...calls,
     ],
   };
@@ -36,6 +41,7 @@ export function chatMessage(message: JsonObject): JsonObject {
 function joinChunks(chunks: JsonObject[]): JsonObject {
   const [completion, message]: [JsonObject, JsonObject] = [{}, {}];
   const calls: { index: unknown; id: unknown; function: { name: string; arguments: string } }[] = [];
+  const oldCall = { name: "", arguments: "" };
   let finish: unknown;
   for (const chunk of chunks) {
     for (const field of ["id", "model", "usage", "error"]) if (chunk[field]) completion[field] = chunk[field];
@@ -44,6 +50,8 @@ function joinChunks(chunks: JsonObject[]): JsonObject {
     finish = choice.finish_reason || finish;
     if (choice.error) completion.error = choice.error;
     for (const field of TEXT_FIELDS) message[field] = (text(message[field]) ?? "") + (text(delta[field]) ?? "");
+    oldCall.name ||= text(object(delta.function_call).name) ?? "";
+    oldCall.arguments += text(object(delta.function_call).arguments) ?? "";
     for (const { index, id, function: named } of objects(delta.tool_calls)) {
       // Some providers give every call the same index, or none.
       const open = calls.findLast((call) => call.index === index && (!id || id === call.id));
@@ -53,7 +61,7 @@ function joinChunks(chunks: JsonObject[]): JsonObject {
       call.function.arguments += text(object(named).arguments) ?? "";
     }
   }
-  return { ...completion, choices: [{ finish_reason: finish, message: { ...message, tool_calls: calls } }] };
+  return { ...completion, choices: [{ finish_reason: finish, message: { ...message, tool_calls: calls, function_call: oldCall } }] };
 }
 
 function readReply(body: string, contentType: string | undefined): Reply {
@@ -87,11 +95,11 @@ export const openAiChat: Protocol = {
   name: "openai-chat",
   requestIdHeader: "x-request-id",
   isOwn: (path) => /\/chat\/completions\/?(\?|$)/.test(path),
-  asMessages: ({ model, tools, messages }) => ({
+  asMessages: ({ model, functions, tools = functions, messages }) => ({
     model,
     tools: objects(tools).map((tool) => object(tool.function ?? tool.custom ?? tool)),
     messages: objects(messages).map(chatMessage),
   }),
-  partsOf: ({ tools, messages }) => ({ system: null, tools: list(tools), messages: list(messages) }),
+  partsOf: ({ functions, tools = functions, messages }) => ({ system: null, tools: list(tools), messages: list(messages) }),
   readReply,
 };

@@ -2,47 +2,14 @@
 
 import { type JsonObject, list, object, objects, parseJson, text } from "../../util/json";
 import { errorText, eventsOf, isStream } from "./events";
-import { callBlock, contentBlocks, messagesUsage, resultBlock, roleOf } from "./openai";
+import { messagesUsage } from "./openai";
+import { itemMessage, mcpName } from "./openai-items";
 import type { Protocol, Reply } from "./protocol";
 
 const INCOMPLETE = new Map([
   ["max_output_tokens", "max_tokens"],
   ["content_filter", "refusal"],
 ]);
-
-/** A client may say what each part of a message is. */
-function labelled(item: JsonObject): JsonObject[] {
-  const labels = list(object(item.internal_chat_message_metadata_passthrough).content_item_kinds);
-  return contentBlocks(item.content).map((block, index) =>
-    text(labels[index]) ? { ...block, label: labels[index] } : block,
-  );
-}
-
-function modelBlock(item: JsonObject, type: string): JsonObject {
-  if (type === "reasoning") {
-    const parts = [...objects(item.summary), ...objects(item.content)];
-    return { type: "thinking", thinking: parts.flatMap((part) => text(part.text) ?? []).join("\n\n") };
-  }
-  // A tool that the provider runs itself has no call id, and no result comes back for it.
-  if (!item.call_id)
-    return { type: "text", text: `[${type}] ${JSON.stringify(item.action ?? item.arguments ?? item.queries ?? "")}` };
-  const name = text(item.name) ?? type.replace(/_call$/, "");
-  if (type === "custom_tool_call") return { type: "tool_use", id: item.call_id, name, input: item.input };
-  return callBlock(item.call_id, name, item.arguments ?? item.action ?? item.operation);
-}
-
-export function itemMessage(item: JsonObject): { role: string; content: JsonObject[] } {
-  const type = text(item.type) ?? "message";
-  if (type === "message") return { role: roleOf(item.role), content: labelled(item) };
-  if (type === "reasoning" || type.endsWith("_call")) return { role: "assistant", content: [modelBlock(item, type)] };
-  if (type.endsWith("_output"))
-    return { role: "user", content: [resultBlock(item.call_id, item.output ?? JSON.stringify(item.tools))] };
-  if (type === "additional_tools") return { role: "system", content: [] };
-  const parts = contentBlocks(item.content).map((part) => text(part.text) ?? `[${part.type}]`);
-  if (parts.length > 0) return { role: "system", content: [{ type: "text", text: parts.join("\n"), label: type }] };
-  const shown = item.encrypted_content ? `[${type}: encrypted by the provider]` : JSON.stringify(item);
-  return { role: "system", content: [{ type: "text", text: shown, label: type }] };
-}
 
 function itemsOf({ input }: JsonObject): JsonObject[] {
   return typeof input === "string" ? [{ role: "user", content: input }] : objects(input);
@@ -53,11 +20,12 @@ function toolsOf(body: JsonObject): JsonObject[] {
   return [...objects(body.tools), ...added];
 }
 
-function flatTools(tools: JsonObject[], prefix = ""): JsonObject[] {
+function flatTools(tools: JsonObject[], namespace = "functions"): JsonObject[] {
+  const prefix = namespace === "functions" ? "" : `${namespace}.`;
   return tools.flatMap((tool) =>
     tool.type === "namespace"
-      ? flatTools(objects(tool.tools), tool.name === "functions" ? "" : `${tool.name}.`)
-      : { ...tool, name: prefix + (text(tool.name) ?? tool.type) },
+      ? flatTools(objects(tool.tools), text(tool.name))
+      : { ...tool, name: mcpName(namespace, tool.name) ?? prefix + (text(tool.name) ?? tool.type) },
   );
 }
 
@@ -98,7 +66,9 @@ function readReply(body: string, contentType: string | undefined): Reply {
   if (!Array.isArray(response.output)) return { message: {}, error };
   const content = objects(response.output).flatMap((item) => itemMessage(item).content);
   const reason = text(object(response.incomplete_details).reason);
-  const natural = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
+  // The provider may have run a call itself, and gone on.
+  const answered = new Set(content.map((block) => block.tool_use_id));
+  const natural = content.some(({ type, id }) => type === "tool_use" && !answered.has(id)) ? "tool_use" : "end_turn";
   const isDone = response.status === "completed" || !isStream(body, contentType);
   // In the background, a response is returned before the model has finished.
   const ending = text(response.status)?.match(/^(queued|in_progress|cancelled)$/)?.[0] ?? natural;
@@ -123,6 +93,7 @@ export const openAiResponses: Protocol = {
   }),
   messagesField: "input",
   partsOf: (body) => ({ system: body.instructions ?? null, tools: toolsOf(body), messages: itemsOf(body) }),
-  continues: (body) => text(body.previous_response_id),
+  continues: ({ previous_response_id, conversation }) =>
+    text(previous_response_id) ?? text(conversation) ?? text(object(conversation).id),
   readReply,
 };

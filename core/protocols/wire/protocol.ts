@@ -23,7 +23,7 @@ export interface Protocol {
   messagesField?: string;
   /** As they are on the wire. */
   partsOf(body: JsonObject): { system: unknown; tools: unknown[]; messages: unknown[] };
-  /** Set where the provider keeps the conversation: the response that this request goes on from. */
+  /** Set where the provider keeps the conversation: its id, or the response that this request goes on from. */
   continues?(body: JsonObject): string | undefined;
   readReply(body: string, contentType: string | undefined): Reply;
 }

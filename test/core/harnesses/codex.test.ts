@@ -245,3 +245,69 @@ test("each AGENTS.md of one message has its own lines, and a user's quotation of
     { source: { kind: "user" }, certainty: "reported" },
   ]);
 });
+
+describe("rows that only some versions write", () => {
+  const answer = (text, total) => [message("assistant", text), count(5, total), event("task_complete")];
+  const lastRequest = (...evidence) => {
+    const contexts = loadContexts(storeOf(evidence), THREAD);
+    return contexts.of(contexts.session.rounds.at(-1)).pieces.map(({ text }) => text);
+  };
+
+  test("an MCP call is named with its server, and fails with it", () => {
+    const ask = (call_id, result) => [
+      item({ type: "function_call", namespace: "mcp__wiki", name: "ask", call_id, arguments: "{}" }),
+      event("mcp_tool_call_end", { call_id, invocation: { server: "wiki", tool: "ask", arguments: {} }, result }),
+      output(call_id, "text"),
+    ];
+    const results = [{ Ok: { content: [] } }, { Ok: { content: [], isError: true } }, { Err: "The server is down." }];
+    const calls = callsOf(replay(...results.flatMap((result, index) => ask(`c${index}`, result))));
+    expect(calls.map(({ tool, failed }) => [tool, failed])).toEqual([
+      ["mcp__wiki__ask", false],
+      ["mcp__wiki__ask", true],
+      ["mcp__wiki__ask", true],
+    ]);
+  });
+
+  test("a request has another agent's message, and no snapshot or turn that was rolled back", () => {
+    const rows = [
+      heading(THREAD),
+      ...[...turn(11, "One."), item({ type: "ghost_snapshot" }), ...answer("First.", 5)],
+      ...[...turn(12, "Two."), ...answer("Second.", 10)],
+      event("thread_rolled_back", { num_turns: 1 }),
+      ...turn(13, "Three."),
+      ["inter_agent_communication", { author: "/root/look", recipient: "/root", content: "Found it." }],
+      ...answer("Third.", 15),
+    ];
+    expect(lastRequest(rollout(rows))).toEqual(["One.", "First.", "Three.", "Found it."]);
+    expect(sessionOf(rollout(rows)).drift).toBeUndefined();
+  });
+
+  test("the two files of a reverted thread are not mixed", () => {
+    const rows = [heading(THREAD, { history_base: { thread_id: THREAD } }), ...turn(20, "Again."), ...answer("So.", 5)];
+    const later = rollout(rows, `/logs/rollout-2026-04-01T11-00-00-${THREAD}_${uuid(19)}.jsonl`);
+    later.body = Buffer.from(String(later.body).replaceAll("T12:00:", "T13:00:"));
+    const { rounds } = sessionOf(rollout(PARENT), later);
+    expect(rounds.map(({ text, usage }) => [text, usage.output])).toEqual([
+      ["", 5],
+      ["One fails.", 7],
+      ["So.", 5],
+    ]);
+    expect(lastRequest(rollout(PARENT), later)).toEqual(["Again."]);
+  });
+
+  test("a budget ends a turn by rule, and a permission profile names the sandbox", () => {
+    const permission_profile = { type: "managed", file_system: { type: "restricted", entries: [{ access: "read" }] } };
+    const { rounds } = replay(
+      ["turn_context", { turn_id: uuid(11), approval_policy: { granular: {} }, permission_profile }],
+      ...[command("c1", "ls"), count(5, 5), output("c1", exited(0, "a"))],
+      event("turn_aborted", { reason: "budget_limited" }),
+    );
+    expect(rounds[0].end).toMatchObject({ by: "rule", mechanism: "max_budget" });
+    expect(rounds[0].toolCalls[0].decision.mode).toBe("granular, read-only");
+  });
+
+  test("a kind that no version has written is drift", () => {
+    const { drift } = replay(...answer("Done.", 5), event("tokens_used"), ["checkpoint", {}]);
+    expect(drift.signs.map(({ name }) => name)).toEqual(["checkpoint", "event_msg/tokens_used"]);
+  });
+});

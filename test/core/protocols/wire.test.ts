@@ -239,3 +239,58 @@ test("a response that is only queued does not end the turn", () => {
   const [round] = onlySession(storeOf([exchange("/responses", 1, { input: "Go" }, queued)])).rounds;
   expect([round.stopReason, round.end]).toEqual(["queued", undefined]);
 });
+
+describe("OpenAI's other kinds of item", () => {
+  const reply = (output) => JSON.stringify({ id: "resp_1", status: "completed", output });
+  const recorded = (path, body, answer) => {
+    const store = storeOf([exchange(path, 1, body, answer)]);
+    const contexts = loadContexts(store, onlySession(store).id);
+    const [round] = contexts.session.rounds;
+    return { round, ...contexts.of(round) };
+  };
+
+  test("a call that the provider ran has its result, and asks nothing of the client", () => {
+    const output = [{ stdout: "", stderr: "No such file", outcome: { type: "exit", exit_code: 1 } }];
+    const answer = reply([
+      { type: "shell_call", call_id: "s", action: { commands: ["cat a"] } },
+      { type: "shell_call_output", call_id: "s", output },
+      { type: "program", call_id: "p", code: "return 1" },
+      { type: "program_output", call_id: "p", result: "1", status: "completed" },
+    ]);
+    const { round } = recorded("/responses", { input: "Go" }, answer);
+    expect(round.stopReason).toBe("end_turn");
+    expect(round.toolCalls).toMatchObject([
+      { tool: "shell", outcome: "ran", failed: true },
+      { tool: "program", outcome: "ran", failed: false },
+    ]);
+  });
+
+  test("each is shown as what it is, and a stored conversation is not taken for whole", () => {
+    const input = [
+      { type: "mcp_call", server_label: "wiki", name: "ask", arguments: "{}", output: "Nothing." },
+      { type: "code_interpreter_call", code: "print(1)", outputs: [{ type: "logs", logs: "1" }] },
+      { type: "local_shell_call_output", id: "l", output: "a.ts" },
+      { type: "computer_call_output", call_id: "c", output: { type: "computer_screenshot", image_url: "data:," } },
+    ];
+    const { pieces, isWhole } = recorded("/responses", { conversation: { id: "conv_1" }, input }, reply([]));
+    expect(pieces.map(({ source, call, text }) => [source.kind, call, text])).toEqual([
+      ["model", undefined, "[mcp_call] wiki.ask {}\nNothing."],
+      ["model", undefined, "[code_interpreter_call] print(1)\n1"],
+      ["tool_result", "l", "a.ts"],
+      ["tool_result", "c", "[image]"],
+    ]);
+    expect(isWhole).toBe(false);
+  });
+
+  test("a function's result in the oldest form is no prompt", () => {
+    const function_call = { name: "look", arguments: "{}" };
+    const messages = [
+      { role: "assistant", function_call },
+      { role: "function", name: "look", content: "a.ts" },
+    ];
+    const answer = JSON.stringify({ choices: [{ finish_reason: "function_call", message: { function_call } }] });
+    const { round, pieces } = recorded("/chat/completions", { functions: [{ name: "look" }], messages }, answer);
+    expect(pieces.map(({ source }) => source.kind)).toEqual(["tool_definition", "model", "tool_result"]);
+    expect([round.stopReason, round.text]).toEqual(["tool_use", "[function_call] look {}"]);
+  });
+});

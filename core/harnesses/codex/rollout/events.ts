@@ -2,10 +2,11 @@
 
 import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import { apiError, type Decision, interruption } from "../../../model/vocabulary";
+import { apiError, type Decision, decided, interruption } from "../../../model/vocabulary";
 import { contentText, imageBlock, imagesIn } from "../../../protocols/wire/anthropic-messages";
 import { callClaim } from "../../../protocols/wire/claims";
 import { errorText } from "../../../protocols/wire/events";
+import { plural } from "../../../util/format";
 import { type JsonObject, list, number, object, objects, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
 import { commandText } from "../common/actions";
@@ -64,11 +65,23 @@ function toolClaims(harness: Harness, kind: unknown, item: JsonObject): Claim[] 
       readResult(call, text(item.stderr) ?? text(item.stdout) ?? "", hasFailed, false),
     );
   }
+  if (kind === "mcp_tool_call_end") {
+    const { Ok: result, Err: message } = object(item.result);
+    const status = message === undefined ? "completed" : "failed";
+    const completed = { ...object(item.invocation), id: item.call_id, result, error: { message }, status };
+    return toolClaims(harness, "McpToolCall", completed);
+  }
   if (kind !== "McpToolCall") return [];
-  const said = text(object(item.error).message) ?? contentText(object(item.result).content);
+  const { content, isError } = object(item.result);
+  const said = text(object(item.error).message) ?? contentText(content);
   return ranClaims(harness, `mcp__${item.server}__${item.tool}`, item.arguments, item, (call) =>
-    readResult(call, said, item.status === "failed", false),
+    readResult(call, said, item.status === "failed" || isError === true, false),
   );
+}
+
+function activityClaims({ kind, id, event_id, agent_thread_id }: JsonObject): Claim[] {
+  const signals = { agent: text(agent_thread_id) };
+  return kind === "started" ? [{ type: "gate", call: text(id ?? event_id), signals }] : [];
 }
 
 function completedClaims(harness: Harness, item: JsonObject): Claim[] {
@@ -79,8 +92,7 @@ function completedClaims(harness: Harness, item: JsonObject): Claim[] {
         .join(""),
       objects(item.content).map((part) => part.image_url),
     );
-  if (item.type !== "SubAgentActivity" || item.kind !== "started") return toolClaims(harness, item.type, item);
-  return [{ type: "gate", call: text(item.id), signals: { agent: text(item.agent_thread_id) } }];
+  return item.type === "SubAgentActivity" ? activityClaims(item) : toolClaims(harness, item.type, item);
 }
 
 function endClaims(decision: Decision | undefined): Claim[] {
@@ -90,6 +102,13 @@ function endClaims(decision: Decision | undefined): Claim[] {
 function failure(message: string): Decision {
   const detail = preview(errorText(object(parseJson(message))) ?? message);
   return apiError("reported", detail);
+}
+
+function whoAborted({ reason, error }: JsonObject): Decision | undefined {
+  const message = text(object(error).message);
+  if (reason === "budget_limited") return decided("rule", "max_budget", "reported", "The token budget was used up.");
+  if (message) return failure(message);
+  return reason === "interrupted" ? interruption("reported") : undefined;
 }
 
 export function eventClaims(harness: Harness, event: JsonObject): Claim[] {
@@ -102,6 +121,16 @@ export function eventClaims(harness: Harness, event: JsonObject): Claim[] {
       return completedClaims(harness, object(event.item));
     case "collab_agent_spawn_end":
       return [{ type: "gate", call: text(event.call_id), signals: { agent: text(event.new_thread_id) } }];
+    case "sub_agent_activity":
+      return activityClaims(event);
+    case "thread_rolled_back": {
+      const turns = number(event.num_turns) ?? 0;
+      const mark = { kind: "notice", text: `${plural(turns, "turn")} left the conversation by a rollback.` } as const;
+      return [
+        { type: "session", signals: { rolledBack: String(turns) } },
+        { type: "mark", mark },
+      ];
+    }
     case "token_count": {
       const { total_token_usage, last_token_usage } = object(event.info);
       const [total, usage] = [usageOf(total_token_usage), usageOf(last_token_usage)];
@@ -119,7 +148,7 @@ export function eventClaims(harness: Harness, event: JsonObject): Claim[] {
       return endClaims(error === undefined ? undefined : failure(error));
     }
     case "turn_aborted":
-      return endClaims(event.reason === "interrupted" ? interruption("reported") : undefined);
+      return endClaims(whoAborted(event));
     case "thread_name_updated":
       return text(event.thread_name)
         ? [{ type: "session", title: { text: preview(String(event.thread_name)), rank: 1 } }]

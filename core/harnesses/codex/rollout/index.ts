@@ -5,12 +5,13 @@ import type { Harness } from "../../../model/interfaces/harness";
 import { remoteName } from "../../../model/projects";
 import { textsOf } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim, responseClaims, resultClaims } from "../../../protocols/wire/claims";
-import { itemMessage, openAiResponses } from "../../../protocols/wire/openai-responses";
+import { itemMessage } from "../../../protocols/wire/openai-items";
+import { openAiResponses } from "../../../protocols/wire/openai-responses";
 import { requestSizes } from "../../../protocols/wire/pieces";
 import { requestOf } from "../../../protocols/wire/protocols";
 import { tie } from "../../../protocols/wire/ties";
 import { digest } from "../../../util/digest";
-import { isObject, type JsonObject, list, number, object, text, time } from "../../../util/json";
+import { isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { baseName, preview, tagged } from "../../../util/text";
 import { isHeadless } from "../common/deciding";
 import { CODEX } from "../common/names";
@@ -18,6 +19,7 @@ import { aftermathOf, BASE_LABEL, HOOK_LABEL } from "../common/sources";
 import { threadClaims } from "../common/threads";
 import { usageOf } from "../common/usage";
 import { eventClaims, RECORD } from "./events";
+import { unknownInRollout } from "./kinds";
 
 function entryClaim(harness: Harness, items: unknown[], role: string, resets?: true): Claim {
   const protocol = openAiResponses.name;
@@ -101,18 +103,32 @@ function headingClaims(harness: Harness, meta: JsonObject, thread: string): Clai
   ];
 }
 
+/** A permission profile, by the name of the policy that it has replaced. */
+function sandboxOf({ type, file_system }: JsonObject): string | undefined {
+  if (type === "disabled") return "danger-full-access";
+  if (type === "external") return "external-sandbox";
+  const { type: limit, entries } = object(file_system);
+  if (limit !== "restricted") return text(limit);
+  return objects(entries).some(({ access }) => access === "write") ? "workspace-write" : "read-only";
+}
+
 function rowClaims(harness: Harness, type: string, payload: JsonObject): Claim[] {
   switch (type) {
     case "response_item":
-      return itemClaims(harness, payload);
+      // Older versions kept their snapshots for /undo among the items, and never sent them.
+      return payload.type === "ghost_snapshot" ? [] : itemClaims(harness, payload);
+    case "inter_agent_communication": {
+      const { author, recipient, content, encrypted_content } = payload;
+      return itemClaims(harness, { type: "agent_message", author, recipient, content, encrypted_content });
+    }
     case "event_msg":
       return eventClaims(harness, payload);
     case "turn_context": {
       const signals = {
         turn: text(payload.turn_id),
         model: text(payload.model),
-        approval: text(payload.approval_policy),
-        sandbox: text(object(payload.sandbox_policy).type),
+        approval: text(payload.approval_policy) ?? Object.keys(object(payload.approval_policy))[0],
+        sandbox: text(object(payload.sandbox_policy).type) ?? sandboxOf(object(payload.permission_profile)),
       };
       return [{ type: "session", signals }];
     }
@@ -144,14 +160,14 @@ export function readTranscriptRow(
   const { type, payload } = row;
   const at = time(row.timestamp);
   if (typeof type !== "string" || !isObject(payload) || at === undefined) return undefined;
-  // Only the first row names the thread. A file that was renamed is tied to it from there.
+  // Only the first row names the thread. A file that was renamed, or begun by a revert, is tied to it from there.
   const named = baseName(path).match(/^rollout-.*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\./)?.[1];
   const session = named ?? `rollout-${digest(path)}`;
   const entry = `${line}:${digest(JSON.stringify(row))}`;
   const origin = { harness: CODEX, session, channel: "transcript", at, entry, part: line } as const;
   if (type !== "session_meta") {
     const began = number(payload.started_at_ms) ?? at;
-    const found = readings(origin, entry, rowClaims(harness, type, payload));
+    const found = readings(origin, entry, rowClaims(harness, type, payload).concat(unknownInRollout(type, payload)));
     return found.map((reading) => (reading.type === "call" ? { ...reading, at: began } : reading));
   }
   const thread = text(payload.id);

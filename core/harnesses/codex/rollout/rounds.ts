@@ -11,7 +11,7 @@ const MISSING = {
   proof: "Rebuilt from the rollout, which has each item of the request but nothing to check them against.",
   tools:
     "Rebuilt from the rollout, which lacks the tools, and has the base prompt only as it was before Codex adapted it.",
-  history: "Rebuilt from the rollout of a fork, which leaves the earlier conversation in its parent's file.",
+  history: "Rebuilt from the rollout of a fork or a revert, which leaves the earlier conversation in another file.",
 };
 
 /** A fork's copy of its parent's rows is written at once. */
@@ -30,6 +30,11 @@ interface Response {
   isOver?: boolean;
 }
 
+interface Point {
+  last?: Entry;
+  sizes: SourceSizes;
+}
+
 class RolloutWalk {
   readonly facts: Fact[] = [];
   private heading?: FactOf<"session">;
@@ -43,6 +48,9 @@ class RolloutWalk {
   private request?: Request;
   private total?: string;
   private isCounted = false;
+  /** Where the conversation stood before the present turn, and before each turn that had a prompt. */
+  private turnStart: Point = { sizes: {} };
+  private readonly prompted: Point[] = [];
 
   constructor(private readonly hasBaseItem: boolean) {}
 
@@ -50,6 +58,7 @@ class RolloutWalk {
     if (row.type === "session") this.note(row);
     const fact = { ...row, promptId: text(this.settings.turn) };
     if (fact.type === "entry") this.chain(fact);
+    else if (fact.type === "unknown") this.facts.push(fact);
     else if (fact.type === "request" && (fact.facet === COUNT || fact.facet === RECORD)) this.count(fact);
     // What a fork copied is its context. The rounds are its parent's.
     else if (this.isCopied && fact.part !== this.heading?.part && fact.type !== "injection") return;
@@ -93,7 +102,7 @@ class RolloutWalk {
   }
 
   private note(fact: FactOf<"session">): void {
-    const { thread, isFork, turn, compactedBy } = fact.signals ?? {};
+    const { thread, isFork, turn, compactedBy, rolledBack } = fact.signals ?? {};
     if (thread && !this.heading) [this.heading, this.isCopied] = [fact, isFork === true];
     if (turn && this.isCopied) {
       const [began, forked] = [mintedAt(turn), mintedAt(this.heading?.signals?.thread)];
@@ -102,12 +111,19 @@ class RolloutWalk {
     if (fact.ended || (turn && turn !== this.settings.turn)) {
       this.close();
       this.prompt = undefined;
+      this.turnStart = { last: this.last, sizes: this.sizes };
     }
+    if (rolledBack) this.rollBack(Number(rolledBack));
     if (turn || fact.signals?.model) this.settings = { ...this.settings, ...fact.signals };
     const { request } = this;
     const wroteSummary =
       compactedBy === true && request?.stopReason === "end_turn" && request.promptId === this.settings.turn;
     if (request && (wroteSummary || (compactedBy && compactedBy === request.ids.message))) request.kind = "compaction";
+  }
+
+  private rollBack(turns: number): void {
+    const [point] = this.prompted.splice(Math.max(0, this.prompted.length - turns));
+    if (point) [this.last, this.sizes] = [point.last, point.sizes];
   }
 
   private nextStart(): number {
@@ -147,6 +163,7 @@ class RolloutWalk {
     const isRepeated = prompt?.prompt.preview === fact.prompt.preview && (prompt.at ?? 0) >= (this.last?.at ?? 0);
     if (isRepeated) return;
     this.prompt = fact;
+    if (!prompt) this.prompted.push(this.turnStart);
     this.facts.push(prompt && fact.promptId ? { ...fact, midTurn: "sent" } : fact);
   }
 
