@@ -55,6 +55,17 @@ describe("a report", () => {
     }
   });
 
+  test("gives all of SARIF's results suppressions if any has them, and no message a placeholder", ({ sandbox }) => {
+    const { report } = scanAndKeep(sandbox.project, stumbling(sandbox).store);
+    const ignored = [{ ...report.findings[0], reason: "Soon" }];
+    const [{ results, invocations }] = toSarif({ ...report, ignored, gaps: ["Expected {0}"] }, "1").runs;
+    expect([results[0].suppressions, results.at(-1).suppressions]).toEqual([
+      [],
+      [{ kind: "external", justification: "Soon" }],
+    ]);
+    expect(invocations[0].toolExecutionNotifications[0].message.text).toBe("Expected {{0}}");
+  });
+
   test("names the checks that lacked data, until they have it", ({ sandbox }) => {
     const recording = new Recording(sandbox, { "CLAUDE.md": "# Shop\n" });
     const after = (count) => {

@@ -7,12 +7,23 @@ import { causeSentence, countsOf, progressOfFinding } from "../wording";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
+/** With no `uri`, they say nothing of this machine. */
+const BASES = {
+  "%SRCROOT%": { description: { text: "The project's folder." } },
+  HOME: { description: { text: "The user's home folder." } },
+};
+
 function artifactOf(path: string): JsonObject {
   const encoded = (relative: string): string => relative.split("/").map(encodeURIComponent).join("/");
   if (path.startsWith("~/")) return { uri: encoded(path.slice(2)), uriBaseId: "HOME" };
   if (/^(\/|\w:\/)/.test(path))
     return { uri: `file:///${encoded(path.replace(/^\//, "")).replace(/^(\w)%3A/, "$1:")}` };
   return { uri: encoded(path), uriBaseId: "%SRCROOT%" };
+}
+
+/** Braces would make a placeholder. */
+function messageOf(text: string): JsonObject {
+  return { text: text.replace(/[{}]/g, "$&$&") };
 }
 
 function resultOf(finding: Finding): JsonObject {
@@ -30,8 +41,8 @@ function resultOf(finding: Finding): JsonObject {
   return {
     ruleId: check,
     level: LEVELS[severity],
-    // In a message, brackets would make a link and braces a placeholder.
-    message: { text: told.filter(Boolean).join(" ").replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    // Brackets would make a link.
+    message: messageOf(told.filter(Boolean).join(" ").replace(/[[\]]/g, "\\$&")),
     locations: [{ physicalLocation: { artifactLocation: artifactOf(path), region: { startLine: line ?? 1 } } }],
     partialFingerprints: { "reins/v1": id },
     properties: { evidence, snippet, sessions, times, rounds, cost, waitedMs, cause, wayOut, examples, progress },
@@ -41,19 +52,21 @@ function resultOf(finding: Finding): JsonObject {
 export function toSarif({ findings, ignored, gaps, unchecked = [] }: Scan, version: string): JsonObject {
   const rules = CHECKS.map(({ name, title, description }) => ({
     id: name,
-    shortDescription: { text: title },
-    fullDescription: { text: description },
+    shortDescription: messageOf(title),
+    fullDescription: messageOf(description),
   }));
   const suppressed = ignored.map((finding) => ({
     ...resultOf(finding),
     suppressions: [{ kind: "external", justification: finding.reason }],
   }));
+  // Either every result of a run has suppressions, or none has.
+  const open = findings.map((finding) => ({ ...resultOf(finding), ...(ignored.length > 0 && { suppressions: [] }) }));
   const toolExecutionNotifications = [
-    ...gaps.map((text) => ({ message: { text } })),
+    ...gaps.map((text) => ({ message: messageOf(text) })),
     ...unchecked.map(({ check, needs }) => ({
       level: "note",
       associatedRule: { id: check },
-      message: { text: `${check} did not run. It needs ${needs}.` },
+      message: messageOf(`${check} did not run. It needs ${needs}.`),
     })),
   ];
   return {
@@ -62,8 +75,9 @@ export function toSarif({ findings, ignored, gaps, unchecked = [] }: Scan, versi
     runs: [
       {
         tool: { driver: { name: "reins", version, rules } },
+        originalUriBaseIds: BASES,
         invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
-        results: [...findings.map(resultOf), ...suppressed],
+        results: [...open, ...suppressed],
       },
     ],
   };
