@@ -60,7 +60,7 @@ async function checkChannels(root, channels, expected, tally) {
 }
 
 export async function checkDrift(root, tally) {
-  const logged = ["row attachment/added_context", "text skill_listing", "text session_context", "hash"];
+  const logged = ["row attachment/added_context", "text skill_listing", "text session_context"];
   await checkChannels(root, CHANNELS, logged, tally);
   await checkChannels(root, ["transcript"], logged, tally);
   await checkChannels(root, ["wire"], ["text"], tally);

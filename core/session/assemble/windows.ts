@@ -85,7 +85,7 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
     const isVerified = listed && listings.isVerified(listed);
     if (round.fidelity === "partial" && isVerified) round.fidelity = "verified";
     const sent = request.facts.find(({ channel, body }) => channel === "wire" && body === "exact");
-    draft.isUnmatched = listed && (!isVerified || Boolean(sent && listed.history && sent.history !== listed.history));
+    draft.isUnmatched = listed && (!isVerified || (sent && !listings.endsAs(listed, sent.history)));
 
     const parent = conversation.parentOfResponse(request.facts);
     // An older transcript has no row for a request, which went out right after the entry before its response.

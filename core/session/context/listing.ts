@@ -3,7 +3,7 @@
 
 import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
-import { messageHash } from "../../protocols/wire/anthropic-messages";
+import { historyKey, messageHash } from "../../protocols/wire/anthropic-messages";
 import { type JsonObject, object } from "../../util/json";
 import { memo, remembered } from "../../util/memo";
 import type { Conversation } from "./conversation";
@@ -44,6 +44,13 @@ export class Listings {
   isVerified(listed: Listed): boolean {
     const { keep = 0, tail = [] } = listed.listing ?? {};
     return this.shape(listed) !== undefined && this.foundPrefix(listed) === keep + tail.length;
+  }
+
+  /** Whether another record of a request has the same last message. A log that was redacted keeps its old hashes. */
+  endsAs({ history, listing }: Listed, other: string | undefined): boolean {
+    const { keep = 0, tail = [] } = listing ?? {};
+    const last = tail.at(-1);
+    return !last || history === other || historyKey(keep + tail.length, messageHash(this.message(last))) === other;
   }
 
   /** The messages of a verified request. */

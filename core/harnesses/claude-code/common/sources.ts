@@ -36,7 +36,7 @@ const REMINDERS: Marker[] = [
   [/^Attribution for git commits/, "harness", "commit attribution"],
   [/^Note: .+ (changed on disk|was modified)/, "harness", "file changed"],
   [/^(Called|Result of calling) the \w+ tool/, "harness", "attached file"],
-  [/^(Plan mode is active|While auto mode is active)/, "harness", "mode"],
+  [/^(Plan mode is active|While [\w ]+ mode is active)/, "harness", "mode"],
   [/^## Bash command sandbox/, "harness", "sandbox"],
   [/^(USD budget:|<total_tokens>)/, "harness", "budget"],
   [
@@ -44,7 +44,7 @@ const REMINDERS: Marker[] = [
     "harness",
     "task list",
   ],
-  [/^\[SYSTEM NOTIFICATION/, "harness", "notification"],
+  [/^(\[SYSTEM NOTIFICATION|<tools-used-before-summary>)/, "harness", "notification"],
   [/^The following skills were invoked/, "skill", "skill"],
   [/^The user sent (a new|the following) message/, "user", STEER_LABEL],
   [/^The user hasn't heard from you/, "harness", "nudge"],

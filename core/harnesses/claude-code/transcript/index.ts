@@ -4,7 +4,7 @@ import { type Claim, type ClaimOf, type Origin, type Reading, readings } from ".
 import type { Harness } from "../../../model/interfaces/harness";
 import { addSizes } from "../../../model/usage";
 import { MAIN_THREAD } from "../../../model/vocabulary";
-import { historyKey, messageHash } from "../../../protocols/wire/anthropic-messages";
+import { historyKey } from "../../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../../protocols/wire/pieces";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
@@ -72,8 +72,7 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
         },
       ];
     case "api-request-blob":
-      // A message that does not have its hash proves nothing.
-      return messageHash(object(row.message)) === row.hash ? [{ type: "blob", hash: row.hash, content: row.message }] : [];
+      return [{ type: "blob", hash: String(row.hash), content: row.message }];
     default:
       return [];
   }
@@ -165,6 +164,8 @@ export function readTranscriptRow(
   line: number,
 ): Reading[] | undefined {
   if (!text(row.type)) return undefined;
+  // A workflow's journal repeats what its agents' own files say.
+  if (row.key && baseName(path) === "journal.jsonl") return [];
   const session = text(row.sessionId) ?? (row.type === "summary" ? baseName(path).replace(/\.jsonl$/i, "") : undefined);
   // A row that holds a message but names no session is from some other kind of log.
   if (!session) return "message" in row || "payload" in row || "data" in row || "createdAt" in row ? undefined : [];

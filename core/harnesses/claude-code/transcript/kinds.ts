@@ -3,26 +3,25 @@
 import type { Claim } from "../../../model/facts";
 import { unknownRow } from "../../../protocols/wire/claims";
 import { isObject, type JsonObject, object, text } from "../../../util/json";
+import { wordSet } from "../../../util/text";
 
-const setOf = (words: string): Set<unknown> => new Set(words.trim().split(/\s+/));
-
-const ROWS = setOf(`
+const ROWS = wordSet(`
   user assistant attachment system progress summary queue-operation custom-title ai-title last-prompt tag pr-link
   api-request api-request-shape api-request-blob api-request-route call-started declined-call fork-context-ref
   agent-name agent-color agent-setting mode permission-mode repl-mode memory-mode bridge-session atis-latch
   worktree-state relocated cost-state tools-used content-replacement
   file-history-snapshot file-history-delta attribution-snapshot`);
 
-const SYSTEM_ROWS = setOf(`
+const SYSTEM_ROWS = wordSet(`
   api_error api_metrics compact_boundary microcompact_boundary stop_hook_summary local_command informational
   turn_duration bridge_status away_summary scheduled_task_fire memory_saved agents_killed permission_retry
   file_snapshot model_refusal_fallback model_refusal_no_fallback`);
 
-const PROGRESS_ROWS = setOf(`
+const PROGRESS_ROWS = wordSet(`
   agent_progress bash_progress powershell_progress hook_progress mcp_progress skill_progress waiting_for_task
   query_update search_results_received`);
 
-const ATTACHMENTS = setOf(`
+const ATTACHMENTS = wordSet(`
   hook_success hook_additional_context hook_system_message hook_permission_decision hook_blocking_error hook_cancelled
   hook_stopped_continuation hook_non_blocking_error hook_error_during_execution hook_deferred_tool async_hook_response
   instructions nested_memory context_sections relevant_memories memory_update output_style output_style_instructions
@@ -38,7 +37,7 @@ const ATTACHMENTS = setOf(`
   max_turns_reached goal_status structured_output team_context teammate_mailbox teammate_shutdown_batch`);
 
 /** A stream's system rows go by their subtype. */
-const STREAM_ROWS = setOf(`
+const STREAM_ROWS = wordSet(`
   user assistant attachment result stream_event init status compact_boundary informational notification api_retry
   hook_started hook_progress hook_response stop_hook_summary permission_denied tool_progress tool_use_summary
   task_started task_updated task_progress task_notification background_tasks_changed thinking_tokens
