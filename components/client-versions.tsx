@@ -32,7 +32,10 @@ function VersionRow({ own }: { own: ClientVersion }): ReactNode {
             <p className="min-w-0 wrap-anywhere">
               {signFound(sign)}. <span className="block text-soft">{signEffect(sign)}</span>
             </p>
-            <Link href={sessionPath(sign.session, sign.round ? { round: sign.round } : {})} className="shrink-0 text-accent hover:underline">
+            <Link
+              href={sessionPath(sign.session, sign.round ? { round: sign.round } : {})}
+              className="shrink-0 text-accent hover:underline"
+            >
               {sign.sessions > 1 ? `Latest of ${plural(sign.sessions, "session")}` : "Show"}
             </Link>
           </div>

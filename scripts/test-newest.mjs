@@ -18,9 +18,15 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 // The lock file keeps every other library as it is, so that a failure is the clients'.
 for (const entry of readdirSync(pinned, { withFileTypes: true }))
   if (entry.isFile()) copyFileSync(join(pinned, entry.name), join(scratch, entry.name));
-npm("install", scratch, UNPINNED.map((name) => `${name}@latest`));
+npm(
+  "install",
+  scratch,
+  UNPINNED.map((name) => `${name}@latest`),
+);
 for (const name of UNPINNED)
-  console.error(`${name} ${manifestIn(scratch, "node_modules", name).version} (pinned: ${manifestIn(pinned).dependencies[name]})`);
+  console.error(
+    `${name} ${manifestIn(scratch, "node_modules", name).version} (pinned: ${manifestIn(pinned).dependencies[name]})`,
+  );
 
 const args = process.argv.slice(2);
 node([join(ROOT, "scripts", "test.mjs"), "--project", "product", ...(args.length > 0 ? args : TESTS)], {

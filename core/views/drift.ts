@@ -65,7 +65,8 @@ export function versionName({ client, version }: ClientVersion): string {
 }
 
 export function versionSummary({ newerThan, sessions, signs }: ClientVersion): string {
-  const found = signs.length > 0 ? `${plural(sessions, "session")}` : `Nothing unfamiliar in ${plural(sessions, "session")}`;
+  const found =
+    signs.length > 0 ? `${plural(sessions, "session")}` : `Nothing unfamiliar in ${plural(sessions, "session")}`;
   return newerThan ? `${found}. Reins was tested up to ${newerThan}.` : `${found}.`;
 }
 

@@ -53,6 +53,7 @@ posixTest("Codex is recorded on three channels, with its nested calls, rules and
   sandbox.write("home/.codex/hooks.json", untrusted);
 
   const session = await runCodex(sandbox, "Write a note.");
+  expect(session.drift?.signs ?? []).toEqual([]);
   expect(session).toMatchObject({
     harness: "codex",
     project: sandbox.project,

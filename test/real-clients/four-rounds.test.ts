@@ -46,6 +46,7 @@ test("Claude Code is recorded on every channel and replayed in the browser", asy
   expect([run.code, run.stdout]).toEqual([0, `${ANSWER}\n`]);
 
   const session = await sandbox.onlySession();
+  expect(session.drift?.signs ?? []).toEqual([]);
   expect(session).toMatchObject({
     harness: "claude-code",
     project: sandbox.project,
@@ -100,6 +101,7 @@ test("an Agent SDK program is recorded and replayed in the browser", async ({ sa
   expect([run.code, run.stdout]).toEqual([0, `${ANSWER}\n`]);
 
   const session = await sandbox.onlySession();
+  expect(session.drift?.signs ?? []).toEqual([]);
   expect(session).toMatchObject({
     usage: FOUR_ROUNDS_USAGE,
     channels: ["wire", "otel", "hooks", "transcript"],

@@ -82,7 +82,9 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
   const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
   const unknown = pieces
     .filter(({ label, message = 0 }) => label === UNKNOWN_REMINDER && message > lastAnswer)
-    .map(({ text }): Claim => ({ type: "unknown", kind: "text", head: headAt(text.replace(/^\s*<[\w-]+>\s*/, ""), 0) }));
+    .map(
+      ({ text }): Claim => ({ type: "unknown", kind: "text", head: headAt(text.replace(/^\s*<[\w-]+>\s*/, ""), 0) }),
+    );
   return {
     fields: {
       model: text(body.model),

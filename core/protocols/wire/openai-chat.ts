@@ -15,7 +15,8 @@ const STOP_REASONS = new Map([
 const TEXT_FIELDS = ["content", "refusal", "reasoning_content", "reasoning"];
 
 export function chatMessage(message: JsonObject): JsonObject {
-  if (message.role === "tool" || message.role === "function") return { role: "user", content: [resultBlock(message.tool_call_id, message.content)] };
+  if (message.role === "tool" || message.role === "function")
+    return { role: "user", content: [resultBlock(message.tool_call_id, message.content)] };
   const thinking = text(message.reasoning_content) ?? text(message.reasoning);
   const calls = objects(message.tool_calls).map(({ id, function: named, custom }) =>
     custom
@@ -61,7 +62,10 @@ function joinChunks(chunks: JsonObject[]): JsonObject {
       call.function.arguments += text(object(named).arguments) ?? "";
     }
   }
-  return { ...completion, choices: [{ finish_reason: finish, message: { ...message, tool_calls: calls, function_call: oldCall } }] };
+  return {
+    ...completion,
+    choices: [{ finish_reason: finish, message: { ...message, tool_calls: calls, function_call: oldCall } }],
+  };
 }
 
 function readReply(body: string, contentType: string | undefined): Reply {
@@ -100,6 +104,10 @@ export const openAiChat: Protocol = {
     tools: objects(tools).map((tool) => object(tool.function ?? tool.custom ?? tool)),
     messages: objects(messages).map(chatMessage),
   }),
-  partsOf: ({ functions, tools = functions, messages }) => ({ system: null, tools: list(tools), messages: list(messages) }),
+  partsOf: ({ functions, tools = functions, messages }) => ({
+    system: null,
+    tools: list(tools),
+    messages: list(messages),
+  }),
   readReply,
 };

@@ -69,9 +69,7 @@ export function driftOf(facts: Placed[], drafts: Draft[], lanes: Lanes, harness:
 
   const dated = occurrences.sort((a, b) => a.at - b.at).map((own) => ({ ...own, version: versionAt(own.at) }));
   const signs = [...groupBy(dated, (own) => `${own.version} ${signKey(own)}`).values()]
-    .flatMap((all): DriftSign[] =>
-      all.slice(0, 1).map(({ at: _at, ...first }) => ({ ...first, count: all.length })),
-    )
+    .flatMap((all): DriftSign[] => all.slice(0, 1).map(({ at: _at, ...first }) => ({ ...first, count: all.length })))
     .sort((a, b) => byGravity(a, b) || compareText(signKey(a), signKey(b)));
   return { client, version, ...(isNewer && { newerThan: testedVersion }), signs: signs.slice(0, MAX_SIGNS) };
 }

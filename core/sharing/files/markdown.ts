@@ -18,7 +18,6 @@ import {
   senderOf,
 } from "../../model/describe";
 import { signEffect, signFound } from "../../model/drift";
-import { signEffect, signFound } from "../../model/drift";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
 import type { ReplayStep } from "../../model/timeline";

@@ -112,7 +112,9 @@ test.for([
     { type: "api-request", sessionId: SESSION, id: "l1", timestamp, shapeHash: "s", tail },
   );
   transcript.response(1, [say("Done.")], { requestRef: "l1" });
-  const wire = sent.map((content) => exchanged(1, "req_1", [{ role: "user", content }], modelMessage(1, [say("Done.")])));
+  const wire = sent.map((content) =>
+    exchanged(1, "req_1", [{ role: "user", content }], modelMessage(1, [say("Done.")])),
+  );
   expect(signsOf(sessionOf(logged(transcript), ...wire))).toEqual(signs);
 });
 
@@ -161,7 +163,10 @@ test.for([
 test("versions are summed up, with each sign under the version that made it", () => {
   const resumed = transcriptWith(TODAY, TESTED, "resumed", START + 60_000);
   resumed.common = { version: "2.10.0" };
-  resumed.prompt("More").attach(LATER[0][0]).response(2, [say("Done.")]);
+  resumed
+    .prompt("More")
+    .attach(LATER[0][0])
+    .response(2, [say("Done.")]);
   const store = storeOf(
     [
       transcriptWith(TODAY, TESTED, "known"),

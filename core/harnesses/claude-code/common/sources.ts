@@ -83,7 +83,8 @@ export function splitReminders(text: string): TextPiece[] {
   for (const paragraph of text.split(/(?<=\n\n)(?!\n)/)) {
     const marker = markerOf(REMINDERS, paragraph);
     const current = pieces.at(-1);
-    if (current && !marker && !OPEN_TAG.test(paragraph) && !ONE_PARAGRAPH.test(current.text.slice(0, 120))) current.text += paragraph;
+    if (current && !marker && !OPEN_TAG.test(paragraph) && !ONE_PARAGRAPH.test(current.text.slice(0, 120)))
+      current.text += paragraph;
     else
       pieces.push({
         text: paragraph,

@@ -17,7 +17,12 @@ const KNOWN: [kind: SourceKind, name: string | undefined, label?: RegExp, marker
   ["skill", "skill list", /^host_skills\./, /^<skills_instructions>/],
   ["skill", "skill", /^skills?\./, /^<skill>/],
   ["memory", undefined, /^memor/],
-  ["summary", undefined, /^(context_)?compaction(_summary|\.|$)/, /^(\[compaction: |Another language model started to solve)/],
+  [
+    "summary",
+    undefined,
+    /^(context_)?compaction(_summary|\.|$)/,
+    /^(\[compaction: |Another language model started to solve)/,
+  ],
   ["agent", "agent message", /^agent_message$/, /^<subagent_notification>/],
   ["harness", "permissions", /^permissions\./, /^<permissions instructions>/],
   ["harness", "environment", /^environments\./, /^<environment_context>/],
