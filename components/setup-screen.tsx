@@ -60,7 +60,15 @@ interface SetupScreenProps {
   home: string;
 }
 
-export function SetupScreen({ headline, ownCommand, channels, drift, problems, unread, home }: SetupScreenProps): ReactNode {
+export function SetupScreen({
+  headline,
+  ownCommand,
+  channels,
+  drift,
+  problems,
+  unread,
+  home,
+}: SetupScreenProps): ReactNode {
   return (
     <Page className="max-w-3xl space-y-8 px-4 py-8">
       <section className="space-y-3">

@@ -70,7 +70,7 @@ export function doctor({ json }: JsonOption): void {
     "",
     ...channels.flatMap(channelLines),
     ...section("To fix:", faults),
-    ...driftLines(drift),
+    ...driftLines(drift, reins),
     ...section("Could not be read:", problems),
     ...section("Passed on and kept raw (reins context ID --raw):", unread.map(unreadLine)),
   ]);

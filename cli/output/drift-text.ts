@@ -22,21 +22,22 @@ export function sessionDriftLines(session: Session): string[] {
   return [driftHeadline(drift), ...signs].map((line) => paint(signs.length > 0 ? "yellow" : "dim", harmless(line)));
 }
 
-function versionLines(own: ClientVersion): string[] {
+function versionLines(own: ClientVersion, reins: string): string[] {
   const mark = own.signs.length > 0 ? paint("yellow", "!") : paint("dim", "·");
   return [
     `${mark} ${paint("bold", harmless(versionName(own)))}  ${harmless(versionSummary(own))}`,
     ...own.signs.flatMap((sign) => [
       harmless(`    ${signFound(sign)}. ${signEffect(sign)}`),
-      paint("dim", harmless(`      reins show ${sign.session}`)),
+      paint("dim", harmless(`      ${reins} show ${sign.session}`)),
     ]),
   ];
 }
 
-export function driftLines(report: DriftReport): string[] {
+/** `reins` is what runs Reins in the user's terminal. */
+export function driftLines(report: DriftReport, reins: string): string[] {
   const quiet = quietSentence(report);
   const lines = [
-    ...report.versions.flatMap(versionLines),
+    ...report.versions.flatMap((own) => versionLines(own, reins)),
     ...(quiet ? [`${paint("green", "✓")} ${quiet}`] : []),
     ...(report.versions.some(({ signs }) => signs.length > 0) ? [DRIFT_ADVICE] : []),
   ];

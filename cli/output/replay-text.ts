@@ -24,8 +24,8 @@ import { sharesOf } from "../../core/session/deciders/tally";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
-import { laneLines } from "./lanes-text";
 import { sessionDriftLines } from "./drift-text";
+import { laneLines } from "./lanes-text";
 import { harmless, paint, type Style } from "./terminal";
 
 /** One line of recorded text. */

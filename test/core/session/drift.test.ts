@@ -183,6 +183,6 @@ test("versions are summed up, with each sign under the version that made it", ()
       { version: "2.9.0", newerThan: TESTED, sessions: 1, signs: [] },
     ],
   });
-  expect(driftLines(report).join("\n")).toContain("2 rows of the unknown kind attachment/added_context.");
+  expect(driftLines(report, "reins").join("\n")).toContain("2 rows of the unknown kind attachment/added_context.");
   expect(sessionDriftLines(loadSession(store, "newer")).join()).toContain(`2.9.0 is newer than ${TESTED}`);
 });

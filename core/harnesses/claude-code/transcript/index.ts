@@ -186,7 +186,11 @@ export function readTranscriptRow(
       ? `${entry}:${number(object(object(row.message).usage).output_tokens) ?? ""}`
       : digest(JSON.stringify(row));
     const run = row.parentUuid ? undefined : runIn(path);
-    const claims: Claim[] = [...chainClaims(harness, row), ...unknownInTranscript(row), ...(run ? [{ type: "thread", run } as const] : [])];
+    const claims: Claim[] = [
+      ...chainClaims(harness, row),
+      ...unknownInTranscript(row),
+      ...(run ? [{ type: "thread", run } as const] : []),
+    ];
     return [...readings(origin, name, claims), ...nestedReadings(harness, row, origin)];
   }
   const claims = sessionRowClaims(harness, row).concat(unknownInTranscript(row));
