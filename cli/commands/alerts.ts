@@ -1,4 +1,4 @@
-import { groupAlerts } from "../../core/analysis/alerts/groups";
+import { groupAlerts, isListed } from "../../core/analysis/alerts/groups";
 import { figuresOf, isOpen } from "../../core/model/describe";
 import type { ListedAlert } from "../../core/model/vocabulary";
 import { formatDate, plural, shortId } from "../../core/util/format";
@@ -19,8 +19,9 @@ function alertLines(alert: ListedAlert): string[] {
 }
 
 export function alerts({ json, all }: JsonOption & { all?: boolean }): void {
-  const found = listAlerts(openCaughtUp());
-  if (json) return printJson(found);
+  const raised = listAlerts(openCaughtUp());
+  if (json) return printJson(raised);
+  const found = raised.filter(isListed);
   const groups = groupAlerts(all ? found : found.filter(isOpen), new Set(), all ? found.length : LATEST);
   if (groups.length === 0) tell("No open alerts.");
   for (const { title, total, sessions, latest } of groups)

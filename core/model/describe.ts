@@ -358,6 +358,7 @@ export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
 
 /** The kind of alert that health checks take up too. */
 export const HOOK_OUTPUT_UNSEEN = "hook-output-unseen";
+export const HOOK_BLOCKS_ALL = "hook-blocks-all";
 
 /** What a call waited for, where that is worth a word beside its own time. */
 export function describeWait({ waitedMs = 0, heldMs }: ToolCall): string | undefined {

@@ -5,7 +5,7 @@ import type { Extent } from "../util/digest";
 import type { JsonObject } from "../util/json";
 import type { Hunk } from "./actions";
 import type { HarnessFile } from "./evidence";
-import type { CallFingerprint, PatchFingerprint, ResultFingerprint } from "./fingerprints";
+import type { CallFingerprint, OutputFingerprint, PatchFingerprint, ResultFingerprint } from "./fingerprints";
 import type { Extras } from "./pricing";
 import type {
   Alert,
@@ -192,8 +192,15 @@ export type Claim =
       copied?: boolean;
       content?: { body?: string; prompt?: string; images?: string[]; envelope?: Envelope };
     }
-  | { type: "output"; ids: RequestIds; preview: string; whole: boolean; content?: OutputBlock[] }
-  | { type: "answer"; preview: string; content?: OutputBlock[] }
+  | {
+      type: "output";
+      ids: RequestIds;
+      preview: string;
+      whole: boolean;
+      fingerprint?: OutputFingerprint;
+      content?: OutputBlock[];
+    }
+  | { type: "answer"; preview: string; fingerprint?: OutputFingerprint; content?: OutputBlock[] }
   | {
       type: "call";
       call: string;

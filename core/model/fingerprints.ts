@@ -14,6 +14,8 @@ export interface Purpose {
   showsEdits?: boolean;
   /** It asks only whether something is there, so an error is an answer. */
   probes?: boolean;
+  /** It does nothing, or only prints what it was given. */
+  idles?: boolean;
 }
 
 /** One test, build or lint run in a command line. */
@@ -138,4 +140,12 @@ export interface ResultFingerprint {
   pending?: true;
   /** It says that part of the output was left out. */
   cut?: true;
+}
+
+/** The stretch at the end of an answer or a thought in which it only repeats itself. */
+export interface OutputFingerprint {
+  /** The block's position in the output. */
+  block: number;
+  from: number;
+  length: number;
 }

@@ -2,7 +2,7 @@
 
 import { sum } from "../util/collections";
 import { remembered } from "../util/memo";
-import { baseName, escapeRegExp } from "../util/text";
+import { baseName, escapeRegExp, scriptNameIn } from "../util/text";
 import type { HarnessFile } from "./evidence";
 import type { HookDefinition } from "./hook-definitions";
 
@@ -102,5 +102,15 @@ export function writersOf(
 
 /** Python and dash exit with 2 when a hook's script is missing, which a client takes for a refusal. */
 export function isUnstarted(text: string): boolean {
-  return /can't open file '.+': \[Errno 2\]|sh: \d+: cannot open .+: No such file/.test(text);
+  return /can't open file '.+': \[Errno 2\]|sh: \d+: (?:cannot open .+: No such file|Can't open )|Can't open perl script|Failed to spawn: `/.test(
+    text,
+  );
+}
+
+/** A hook that breaks may exit as one that blocks does. Its error then points into its own script. */
+export function isOwnError(printed: string, command = ""): boolean {
+  const script = scriptNameIn(command);
+  const place = script && escapeRegExp(script);
+  const pointer = `^\\s*at .{0,300}\\b${place}:\\d|\\b${place}"?[:,] line \\d|\\b${place}: \\d+: |^usage: ${place}`;
+  return Boolean(place) && new RegExp(pointer, "m").test(printed);
 }

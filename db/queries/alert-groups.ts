@@ -1,15 +1,16 @@
 // The Alerts page. SQLite counts, and only the alerts that are shown are read.
 
-import { and, count, countDistinct, desc, eq, isNotNull, max, type SQL, sql } from "drizzle-orm";
-import { type AlertGroup, type AlertView, describeKind } from "../../core/analysis/alerts/groups";
+import { and, count, countDistinct, desc, eq, inArray, isNotNull, max, type SQL, sql } from "drizzle-orm";
+import { type AlertGroup, type AlertView, describeKind, QUIET_KINDS } from "../../core/analysis/alerts/groups";
 import { sum } from "../../core/util/collections";
 import { alerts, silenced } from "../schema";
 import { latestAlerts, silencedNames } from "../sessions/alerts";
 import { reading, type Store } from "../store/connection";
 
 const names = sql`(select ${silenced.name} from ${silenced})`;
-const viewOf = sql<AlertView>`case
+const viewOf = sql<AlertView | "quiet">`case
   when ${alerts.kind} in ${names} or ${alerts.id} in ${names} then 'silenced'
+  when ${inArray(alerts.kind, QUIET_KINDS).inlineParams()} then 'quiet'
   when ${alerts.alert} ->> 'level' = 'note' then 'notes' else 'open' end`;
 const knownName = sql<string>`${alerts.alert} ->> '$.known.name'`;
 

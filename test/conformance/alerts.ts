@@ -63,7 +63,7 @@ async function checkLabelledRuns(folder, tally) {
     "other runs that alert",
     runs.filter((run) => repetitions(run) === 0),
   );
-  tally.require("9 or more repetitive runs alert", found.length >= 9, `only ${found}`);
+  tally.require("10 or more repetitive runs alert", found.length >= 10, `only ${found}`);
   tally.require("at most 1 other run alerts", others.length <= 1, String(others));
 }
 
@@ -90,8 +90,19 @@ async function checkCaptures(folder, tally) {
   tally.require("no other capture has a loop alert", raised.length === 0, raised.join("\n"));
 }
 
+/** Each of these has one fault, after a public report. */
+async function checkCases(folder, tally) {
+  const expectsAlert = (path) => existsSync(path) && /^Right: (an|one \S+) alert/m.test(readFileSync(path, "utf8"));
+  const cases = readdirSync(folder).filter((name) => expectsAlert(join(folder, name, "expect.md")));
+  const sessions = await imported(() => cases.map((name) => join(folder, name, "transcript")));
+  const raised = sessions.map(({ alerts }) => alerts.filter(({ level }) => level === "alert").map(({ kind }) => kind));
+  const isRight = raised.length === cases.length && raised.every((kinds) => kinds.length === 1);
+  tally.require("each case raises one alert", isRight, JSON.stringify(raised));
+}
+
 export async function checkAlerts(sharedFolder, tally) {
   await checkLabelledRuns(join(sharedFolder, "real", "labelled-runs"), tally);
   await checkOrdinaryWork(join(sharedFolder, "real", "claude"), tally);
+  await checkCases(join(sharedFolder, "cases"), tally);
   await checkCaptures(join(sharedFolder, "captures", "claude-code"), tally);
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { alertOverview } from "../../db/queries/alert-groups";
-import { setSilenced } from "../../db/sessions/alerts";
+import { listAlerts, setSilenced } from "../../db/sessions/alerts";
 import { logged, storeOf } from "../support/evidence";
 import { bash, worked } from "../support/lessons";
+import { repeat } from "../support/work";
 
 const LOOP = Array(3).fill(bash("make", "Exit code 1\nError: no such target", { isError: true }));
 
@@ -19,4 +20,11 @@ test("the Alerts page counts every alert, reads only the latest, and moves what 
   setSilenced(store, "same-call", true);
   expect(loops("open").groups).toEqual([]);
   expect(loops("silenced").groups).toMatchObject([{ isMuted: true, total: 3 }]);
+});
+
+test("the Alerts page leaves out the notes that belong in their round", () => {
+  const work = repeat(5, (own, n) => own.edit(`v${n}`, `v${n + 1}`)).run("cat big.log", "a\n[900 lines truncated]");
+  const store = storeOf([logged(work)]);
+  expect(listAlerts(store).map(({ kind }) => kind)).toEqual(["output-truncated", "edit-count"]);
+  expect(alertOverview(store, "notes", 5)).toMatchObject({ counts: { notes: 0 }, groups: [] });
 });

@@ -1,5 +1,5 @@
 import { isOpen } from "../../model/describe";
-import type { ListedAlert } from "../../model/vocabulary";
+import type { Alert, ListedAlert } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import { DETECTORS } from ".";
 
@@ -15,6 +15,13 @@ export interface AlertGroup {
   /** Of known pitfalls: how often each came back, and in how many sessions its text was in the window. */
   comebacks: { name: string; times: number; sessions: number; inWindow: number }[];
   latest: ListedAlert[];
+}
+
+export const QUIET_KINDS = DETECTORS.flatMap(({ kind, isQuiet }) => (isQuiet ? kind : []));
+
+/** Whether it belongs in a list of alerts and notes. */
+export function isListed({ kind }: Alert): boolean {
+  return !QUIET_KINDS.includes(kind);
 }
 
 export function describeKind(kind: string): Pick<AlertGroup, "kind" | "title" | "description"> {

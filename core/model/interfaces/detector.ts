@@ -29,6 +29,8 @@ export interface Detector<Name extends string = string> {
   title: string;
   /** When it fires, as one sentence for the manual. */
   description: string;
+  /** Its notes show only in their round and in JSON. */
+  isQuiet?: true;
   thresholds: Record<Name, Threshold>;
   detect(activity: Activity, limits: Record<Name, number>): Detection[];
 }

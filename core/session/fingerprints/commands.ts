@@ -16,6 +16,10 @@ const CHECK_WORD =
 const WAITING =
   /^(?:sleep|start-sleep|wait|watch|ps|pgrep|jobs|squeue|tail .{0,200}(?:log|out|output)\b|gh (?:run|pr checks)|kubectl (?:get|rollout|logs|wait)|docker (?:compose )?(?:ps|logs)|systemctl (?:status|is-active)|(?:curl|wget) .{0,300}\b(?:healthz?|status|ready)\b)(?: |$|\W)/i;
 const EDITING = /^(?:(?:sed|perl) (?:\S+ ){0,2}-\w{0,2}i|patch\b|git apply\b|cat ?>)/;
+const PRINTING =
+  /^(?:(?:echo|printf|true|:|exit 0|sleep 0|write-(?:output|host))(?: |$)|#|(?:python3?|node|ruby|perl) -[ce] (?:print|console\.log|puts)\0?(?:'[^']*'|"[^"]*"|\d+)\0*$)/i;
+/** With one of these, what is printed comes from somewhere or goes somewhere. */
+const EXPANDS_OR_REDIRECTS = /[$`<>*]|%\w+%/;
 
 /** Each simple command as its words, from its program on. Quoted text and a here-document are not commands. */
 export function simpleCommands(command: string): string[][] {
@@ -48,6 +52,11 @@ export function commandPurpose(command: string): Purpose {
     edits: lines.some((line) => EDITING.test(line)),
     showsEdits: only(/^git (?:diff|status)\b/),
     probes: only(/^(?:ls|stat|test|which|type)\b/),
+    idles:
+      only(PRINTING) &&
+      command.length <= MAX_COMMAND &&
+      !lines.some((line) => /^(head|tail)\b/.test(line)) &&
+      !EXPANDS_OR_REDIRECTS.test(command.replace(/\d?> ?(?:\/dev\/null|&\d)/g, "")),
     sleeps: /^(start-)?sleep$/i.test(commands.findLast(([program]) => program !== "echo")?.[0] ?? ""),
   };
 }

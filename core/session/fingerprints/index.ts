@@ -3,6 +3,7 @@
 import type { Reading } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { fingerprintCall } from "./call";
+import { fingerprintOutput } from "./output";
 import { fingerprintResult } from "./result";
 import { fingerprintPatch } from "./writes";
 
@@ -13,6 +14,8 @@ export function withFingerprint<Known extends Reading>(reading: Known, harness: 
     return { ...reading, fingerprint: { ...fingerprintResult(`Exit code ${reading.exitCode}`, false), cut: true } };
   if (reading.type === "patch" && reading.content)
     return { ...reading, fingerprint: fingerprintPatch(reading.content) };
+  if ((reading.type === "output" || reading.type === "answer") && reading.content)
+    return { ...reading, fingerprint: fingerprintOutput(reading.content) };
   if (reading.type !== "result" || reading.content === undefined) return reading;
   const ownText = reading.content.slice(0, harness.messages.appendedAt?.(reading.content));
   return { ...reading, fingerprint: fingerprintResult(ownText, reading.isError === true) };

@@ -1,5 +1,6 @@
 // What needs the user's attention, each thing with the address of the place that shows it.
 
+import { hookBlocksAll } from "../../analysis/alerts/pitfalls/hook-blocks-all";
 import { hookFailedOpen } from "../../analysis/alerts/pitfalls/hook-failed-open";
 import { placeOf } from "../../analysis/health/report";
 import { stopperOf } from "../../model/describe";
@@ -43,7 +44,7 @@ export function denialsOf({ toolCalls }: Round): Denial[] {
 export function concernsOf({ alerts, denials, gaps, errors }: Findings): Concern[] {
   const all: Omit<Concern, "times">[] = [
     ...alerts.map((alert) => ({
-      kind: alert.kind === hookFailedOpen.kind ? ("hook" as const) : ("alert" as const),
+      kind: [hookFailedOpen.kind, hookBlocksAll.kind].includes(alert.kind) ? ("hook" as const) : ("alert" as const),
       message: alert.message,
       place: alert.session.title,
       project: projectOf(alert.session),

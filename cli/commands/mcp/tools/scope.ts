@@ -5,6 +5,7 @@ import { blame } from "../../../../collector/actions/blame";
 import { scanProject } from "../../../../collector/actions/health/scan-project";
 import { maskedCoverage } from "../../../../collector/actions/rules/drafts";
 import type { McpCaller } from "../../../../collector/clients/client";
+import { isListed } from "../../../../core/analysis/alerts/groups";
 import type { Blame } from "../../../../core/analysis/blame/vocabulary";
 import { type Why, why } from "../../../../core/analysis/why";
 import type { Query } from "../../../../core/analysis/why/query";
@@ -62,7 +63,9 @@ export class Scope {
 
   /** Of one session or of all, the latest first. `hidden` counts those that are not wanted. */
   alerts(only: string | undefined, isWanted: (alert: Alert) => boolean): { shown: ListedAlert[]; hidden: number } {
-    const all = listAlerts(this.store).filter(({ session: { id } }) => this.ids.has(id) && (only ?? id) === id);
+    const all = listAlerts(this.store)
+      .filter(({ session: { id } }) => this.ids.has(id) && (only ?? id) === id)
+      .filter(isListed);
     const wanted = all.filter(isWanted);
     const masked = [...groupBy(wanted, ({ session }) => session.id)].flatMap(([id, own]) => {
       const session = loadSession(this.store, id);

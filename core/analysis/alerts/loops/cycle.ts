@@ -1,7 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { indexAtTime, splitWhere } from "../../../util/collections";
 import { callEvidence, callName, distinctCalls, loopAlert } from "./report";
-import { type Segment, type SegmentCall, segmentsOf } from "./segments";
+import { type Segment, type SegmentCall, stretchesOf } from "./segments";
 import type { Series } from "./series";
 
 /** After this many rounds it is fair to look at something again. */
@@ -63,7 +63,7 @@ export const cycle: Detector<"repeats"> = {
     repeats: { standard: 4, meaning: "Calls in a row that repeat an earlier call and result, one for the third time." },
   },
   detect: (activity, { repeats }) =>
-    segmentsOf(activity).flatMap((segment) =>
+    stretchesOf(activity).flatMap((segment) =>
       splitWhere(lapsOf(segment), (previous, next) => previous.count === 1 || next.count === 1)
         .flatMap((run) => cycleIn(run, repeats))
         .map((series) => {

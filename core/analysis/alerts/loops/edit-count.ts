@@ -8,6 +8,7 @@ export const editCount: Detector<"edits"> = {
   kind: "edit-count",
   title: "Many edits of one file",
   description: "One thread has edited a file many times. Most sessions do, so this is only a note.",
+  isQuiet: true,
   thresholds: { edits: { standard: 5, meaning: "Edits of one file in one thread." } },
   detect(activity, { edits }) {
     const all = segmentsOf(activity).flatMap((segment) =>

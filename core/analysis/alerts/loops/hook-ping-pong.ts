@@ -6,7 +6,9 @@ import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, fileName, loopAlert } from "./report";
 import { type Position, type Segment, segmentsOf } from "./segments";
-import { type Series, seriesIn } from "./series";
+import { movedBetween, type Patience, type Series, seriesIn } from "./series";
+
+const GAP = 8;
 
 interface Objection extends Position {
   /** Left out where the channel shows only that the agent was sent back. */
@@ -36,7 +38,21 @@ function complaintOf({ load }: Activity, { hook }: Objection): string {
   return plainText(output?.stderr || output?.stdout || "");
 }
 
-function toAlert(activity: Activity, segment: Segment, series: Series<Objection>): Detection {
+function likeComplaints(activity: Activity, all: Objection[], patience: Patience<Objection>): Series<Objection>[] {
+  const inARow = Math.min(patience.inARow, patience.inAll ?? patience.inARow);
+  // What a hook said is read only where it objected often enough.
+  return (
+    seriesIn(all, { ...patience, inARow, progressed: () => false })
+      .flatMap(({ members }) => [...groupBy(members, (one) => steadyFailure(complaintOf(activity, one))).values()])
+      .flatMap((alike) => seriesIn(alike, patience))
+      // With no hook on record, one answer repeated is better told as the same words.
+      .filter(
+        ({ members, raisedAt }) => raisedAt.hook || members.some(({ round }) => round.text !== raisedAt.round.text),
+      )
+  );
+}
+
+function toAlert(activity: Activity, segment: Segment, series: Series<Objection>, isReworded = false): Detection {
   const { hook, subject, round } = series.raisedAt;
   const name = hook?.command ? `The hook “${preview(hook.command, 80)}”` : "A hook";
   const times = `${series.members.length} times`;
@@ -45,7 +61,7 @@ function toAlert(activity: Activity, segment: Segment, series: Series<Objection>
     message: !hook
       ? `The agent tried to finish ${times} and was sent back to work each time.`
       : subject === undefined
-        ? `${name} sent the agent back to work ${times} with the same complaint.`
+        ? `${name} sent the agent back to work ${times}${isReworded ? ", and it did nothing new in between" : " with the same complaint"}.`
         : `${name} made the same complaint about ${fileName(activity, subject)} ${times}.`,
     advice:
       subject === undefined
@@ -56,7 +72,7 @@ function toAlert(activity: Activity, segment: Segment, series: Series<Objection>
   });
 }
 
-export const hookPingPong: Detector<"afterCalls" | "atStop" | "whileInvestigating"> = {
+export const hookPingPong: Detector<"afterCalls" | "atStop" | "inAnyWords" | "whileInvestigating"> = {
   family: "loop",
   kind: "hook-ping-pong",
   title: "Ping-pong with a hook",
@@ -64,28 +80,21 @@ export const hookPingPong: Detector<"afterCalls" | "atStop" | "whileInvestigatin
   thresholds: {
     afterCalls: { standard: 4, meaning: "Like complaints about one file, with nothing new learned between them." },
     atStop: { standard: 3, meaning: "Like refusals to let the agent stop, with nothing new learned between them." },
+    inAnyWords: { standard: 5, meaning: "Refusals to let it stop, in any words, with nothing new done between them." },
     whileInvestigating: { standard: 8, meaning: "Like complaints, even though the agent learns other things." },
   },
-  detect: (activity, { afterCalls, atStop, whileInvestigating }) =>
+  detect: (activity, { afterCalls, atStop, inAnyWords, whileInvestigating }) =>
     segmentsOf(activity).flatMap((segment) =>
       [...groupBy(objectionsIn(segment), ({ hook, subject }) => `${hook?.command}\0${subject}`).values()].flatMap(
         (all) => {
-          const inARow = all[0]?.subject === undefined ? atStop : afterCalls;
-          const patience = { inARow, inAll: whileInvestigating, gap: 8 };
-          // What a hook said is read only where it objected often enough.
-          return (
-            seriesIn(all, { ...patience, inARow: Math.min(inARow, whileInvestigating), progressed: () => false })
-              .flatMap(({ members }) => [
-                ...groupBy(members, (one) => steadyFailure(complaintOf(activity, one))).values(),
-              ])
-              .flatMap((alike) => seriesIn(alike, patience))
-              // With no hook on record, one answer repeated is better told as the same words.
-              .filter(
-                ({ members, raisedAt }) =>
-                  raisedAt.hook || members.some(({ round }) => round.text !== raisedAt.round.text),
-              )
-              .map((series) => toAlert(activity, segment, series))
-          );
+          const isAtStop = all[0]?.subject === undefined;
+          const patience = { inARow: isAtStop ? atStop : afterCalls, inAll: whileInvestigating, gap: GAP };
+          const reworded =
+            isAtStop && all[0]?.hook ? seriesIn(all, { inARow: inAnyWords, gap: GAP, progressed: movedBetween }) : [];
+          return [
+            ...likeComplaints(activity, all, patience).map((series) => toAlert(activity, segment, series)),
+            ...reworded.map((series) => toAlert(activity, segment, series, true)),
+          ];
         },
       ),
     ),

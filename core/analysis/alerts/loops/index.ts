@@ -2,29 +2,41 @@ import { ALSO } from "../../../model/describe";
 import type { Detector } from "../../../model/interfaces/detector";
 import type { Alert } from "../../../model/vocabulary";
 import { firstOf } from "../../../util/collections";
+import { chant } from "./chant";
 import { compactionThrash } from "./compaction-thrash";
 import { cycle } from "./cycle";
 import { deniedRetry } from "./denied-retry";
 import { editCount } from "./edit-count";
 import { editRedone } from "./edit-redone";
+import { handedDown } from "./handed-down";
 import { hookPingPong } from "./hook-ping-pong";
+import { idleCalls } from "./idle-calls";
+import { noAction } from "./no-action";
+import { noEffect } from "./no-effect";
 import { type Itemised, totalSpent } from "./report";
 import { sameCall } from "./same-call";
 import { sameError } from "./same-error";
 import { sameFailure } from "./same-failure";
 import { sameWords } from "./same-words";
+import { stutter } from "./stutter";
 
 /** Of two that see a loop in the same round, the earlier one names it. Those that know its cause come first. */
 export const LOOP_DETECTORS: readonly Detector[] = [
   deniedRetry,
   hookPingPong,
   compactionThrash,
+  handedDown,
+  chant,
   sameCall,
   sameFailure,
   editRedone,
   sameError,
   cycle,
+  noEffect,
+  stutter,
+  idleCalls,
   sameWords,
+  noAction,
   editCount,
 ];
 
@@ -39,7 +51,7 @@ function joined({ loopId, byRound, ...sighting }: Sighting, later: Sighting[]): 
   const first = { ...sighting, id: loopId ?? sighting.id };
   if (later.length === 0) return first;
   const all = [{ ...first, byRound }, ...later];
-  const parts = [...new Map(all.flatMap((one) => [...(one.byRound ?? [])]))].sort(([, a], [, b]) => a.index - b.index);
+  const parts = [...new Map(all.flatMap((one) => [...(one.byRound ?? [])]))].sort(([, a], [, b]) => a.at - b.at);
   const others = new Map(later.toReversed().map(({ kind, message }) => [kind, message]));
   others.delete(first.kind);
   return {

@@ -21,7 +21,7 @@ export interface Itemised {
   /** Made from the round alone: the evidence of a round comes in parts, and each may bring in another detector. */
   loopId?: string;
   /** Each round's part in it, by its id, so that none is counted twice. */
-  byRound?: Map<string, Spent & { index: number; calls: string[] }>;
+  byRound?: Map<string, Spent & { at: number; calls: string[] }>;
 }
 
 export const EXCERPT = 300;
@@ -56,22 +56,24 @@ export function stepsDuring({ steps }: Segment, { members, raisedAt }: Series<Po
   return steps.slice(upTo((members[0] ?? raisedAt).index - 1), upTo((members.at(-1) ?? raisedAt).index));
 }
 
-export function loopAlert(
-  segment: Segment,
-  series: Series<Position & Partial<FinishedCall>>,
-  words: Pick<Detection, "message" | "advice" | "evidence" | "source">,
+type Words = Pick<Detection, "message" | "advice" | "evidence" | "source">;
+
+/** A loop that covers these rounds, of any threads. */
+export function loopOver(
+  session: string,
+  rounds: Round[],
+  raisedAt: { round: Round; call?: { id: string } },
+  words: Words & { ended: boolean },
 ): Detection & Itemised {
-  const { members, raisedAt } = series;
-  const last = members.at(-1) ?? raisedAt;
-  const parts = segment.positions.slice((members[0] ?? raisedAt).index, last.index + 1).map(({ round, index }) => ({
+  const parts = rounds.map((round) => ({
     id: round.id,
-    index,
+    at: round.startedAt,
     calls: round.toolCalls.map(({ id }) => id),
     ...spentIn(round),
   }));
   return {
     key: `${raisedAt.round.id}:${raisedAt.call?.id ?? ""}`,
-    loopId: digest([segment.session, "loop", raisedAt.round.id].join("\0")),
+    loopId: digest([session, "loop", raisedAt.round.id].join("\0")),
     level: "alert",
     ...words,
     round: raisedAt.round.id,
@@ -79,8 +81,17 @@ export function loopAlert(
     calls: parts.flatMap(({ calls }) => calls),
     spent: totalSpent(parts),
     byRound: new Map(parts.map((part) => [part.id, part])),
-    ended: hasEnded(segment, last),
   };
+}
+
+export function loopAlert(
+  segment: Segment,
+  { members, raisedAt }: Series<Position & Partial<FinishedCall>>,
+  words: Words,
+): Detection & Itemised {
+  const last = members.at(-1) ?? raisedAt;
+  const rounds = segment.positions.slice((members[0] ?? raisedAt).index, last.index + 1).map(({ round }) => round);
+  return loopOver(segment.session, rounds, raisedAt, { ...words, ended: hasEnded(segment, last) });
 }
 
 export function fileName({ session }: Activity, path: string): string {

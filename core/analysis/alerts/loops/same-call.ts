@@ -1,7 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { splitWhere } from "../../../util/collections";
 import { callEvidence, callName, loopAlert, resultEvidence } from "./report";
-import { segmentsOf } from "./segments";
+import { stretchesOf } from "./segments";
 import { seriesIn } from "./series";
 
 export const sameCall: Detector<"times"> = {
@@ -11,7 +11,7 @@ export const sameCall: Detector<"times"> = {
   description: "One call is made again and again with the same result, and is neither polling nor a check that passes.",
   thresholds: { times: { standard: 3, meaning: "Rounds in a row that make the call, with no other call between." } },
   detect: (activity, { times }) =>
-    segmentsOf(activity).flatMap((segment) =>
+    stretchesOf(activity).flatMap((segment) =>
       splitWhere(segment.steps, (previous, next) => previous.exchange !== next.exchange)
         .map((run) => run.filter(({ exchange, polls, passed }) => exchange && !polls && !passed))
         // A command that succeeds in silence, such as a key press, may do something each time.

@@ -3,7 +3,7 @@ import { groupBy } from "../../../util/collections";
 import { shortTool } from "../../../util/format";
 import { preview } from "../../../util/text";
 import { callEvidence, distinctCalls, loopAlert, resultEvidence } from "./report";
-import { type SegmentCall, segmentsOf } from "./segments";
+import { type SegmentCall, stretchesOf } from "./segments";
 import { seriesIn } from "./series";
 
 const WORD = /[\p{L}\p{N}_](?:[\p{L}\p{N}_./\\@-]{0,200}[\p{L}\p{N}_])?/gu;
@@ -21,26 +21,40 @@ function errorOf({ call, input, result, subject, errorHead }: SegmentCall): stri
   return result.gist.replace(WORD, (word) => (given.has(word) ? "" : word)).replace(/[\s/-]+/g, " ");
 }
 
-export const sameError: Detector<"errors" | "whileInvestigating"> = {
+function fileOf({ input, subject }: SegmentCall): string | undefined {
+  return input.change || input.kind === "read" ? subject : undefined;
+}
+
+export const sameError: Detector<"errors" | "aboutOneFile" | "whileInvestigating"> = {
   family: "loop",
   kind: "same-error",
   title: "Same error, other arguments",
   description: "A tool is tried with varied arguments and keeps giving the same error.",
   thresholds: {
     errors: { standard: 5, meaning: "Rounds that get the error, with nothing new learned between them." },
+    aboutOneFile: {
+      standard: 5,
+      meaning: "Rounds, close together, that get the error about one file, whatever else happens.",
+    },
     whileInvestigating: {
       standard: 10,
       meaning: "Rounds that get the error, even though the agent learns other things.",
     },
   },
-  detect: (activity, { errors, whileInvestigating }) =>
-    segmentsOf(activity).flatMap((segment) => {
+  detect: (activity, { errors, aboutOneFile, whileInvestigating }) =>
+    stretchesOf(activity).flatMap((segment) => {
       const byError = groupBy(segment.steps, (step) => {
         const error = step.failed && !step.denied && !step.polls && !step.input.probes ? errorOf(step) : undefined;
         return error === undefined ? undefined : `${step.call.tool}:${error}`;
       });
       return [...byError.values()]
-        .flatMap((alike) => seriesIn(alike, { inARow: errors, inAll: whileInvestigating, gap: 10 }))
+        .flatMap((alike) => [
+          ...seriesIn(alike, { inARow: errors, inAll: whileInvestigating, gap: 10 }),
+          // The agent gets round the error each time, and then runs into it again.
+          ...[...groupBy(alike, fileOf).values()].flatMap((own) =>
+            seriesIn(own, { inARow: aboutOneFile, gap: 5, progressed: () => false }),
+          ),
+        ])
         .flatMap((series) => {
           const { members, raisedAt: step } = series;
           const tries = distinctCalls(members);

@@ -2,7 +2,7 @@ import type { Detector } from "../../../model/interfaces/detector";
 import { groupBy, splitWhere } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { callEvidence, callName, fileName, loopAlert, resultEvidence, stepsDuring } from "./report";
-import { type Segment, type SegmentCall, segmentsOf } from "./segments";
+import { type Segment, type SegmentCall, stretchesOf } from "./segments";
 import { learnedBetween, seriesIn } from "./series";
 
 /** The runs of one call that failed alike, with no success between. Where its output is unknown, none are alike. */
@@ -39,7 +39,7 @@ export const sameFailure: Detector<"failures" | "whileInvestigating"> = {
     },
   },
   detect: (activity, { failures, whileInvestigating }) =>
-    segmentsOf(activity).flatMap((segment) =>
+    stretchesOf(activity).flatMap((segment) =>
       likeFailures(segment.steps)
         .flatMap((alike) =>
           seriesIn(alike, { inARow: failures, inAll: whileInvestigating, progressed: progressIn(segment) }),

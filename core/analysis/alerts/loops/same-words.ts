@@ -4,7 +4,7 @@ import { plainText, steadyText } from "../../../session/fingerprints/steady-text
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { EXCERPT, loopAlert, saidIn } from "./report";
-import { type SegmentRound, segmentsOf } from "./segments";
+import { type SegmentRound, stretchesOf } from "./segments";
 import { seriesIn } from "./series";
 
 /** Runs of rounds with the same key. A round with none ends a run. */
@@ -36,7 +36,7 @@ export const sameWords: Detector<"times"> = {
         turn.origin === "timer" ? turn.id : isAutomatic(turn) && turn.prompt,
       ]),
     );
-    return segmentsOf(activity).flatMap((segment) =>
+    return stretchesOf(activity).flatMap((segment) =>
       runsBy(
         segment.positions.filter(({ round }) => round.state === "answered"),
         ({ round: { text, toolCalls, turn, marks } }) =>

@@ -1,4 +1,4 @@
-// A segment is what one thread does between two messages from a person. No loop reaches beyond its segment.
+// A segment is what one thread does between two messages from a person. A stretch also reaches over a bare “continue”.
 
 import type { Fact, FactOf } from "../../../model/facts";
 import type { CallFingerprint, ResultFingerprint } from "../../../model/fingerprints";
@@ -6,6 +6,7 @@ import type { Activity } from "../../../model/interfaces/detector";
 import { isAutomatic, MAIN_THREAD, type Ref, type Round, type Session, type ToolCall } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { remembered } from "../../../util/memo";
+import { nudgesIn } from "./nudges";
 
 export interface FinishedCall {
   call: ToolCall;
@@ -87,6 +88,8 @@ export interface Position {
   index: number;
   /** How many steps had brought news by then, this one included. */
   news: number;
+  /** Likewise, how many had brought news, changed a file, polled or done something for the first time. */
+  moves: number;
 }
 
 export interface SegmentCall extends FinishedCall, Position {
@@ -117,6 +120,7 @@ const MAX_FAILED_POLLS = 8;
 /** What the agent has seen and done so far. */
 class Memory {
   news = 0;
+  moves = 0;
   private edits = 0;
   private previous?: FinishedCall;
   private readonly results = new Set<string>();
@@ -144,12 +148,14 @@ class Memory {
     this.failures.set(step.exchange, failures);
     this.subjects.add(subject);
     if (isNews) this.news++;
+    if (isNews || step.edited || polls || !(step.failed || input.idles || this.editsAtCall.has(input.digest)))
+      this.moves++;
     if (result) this.results.add(result.digest);
     if (step.edited) this.editedFiles.add(subject);
     if (step.edited || (input.edits && !step.failed)) this.edits++;
     this.editsAtCall.set(input.digest, this.edits);
     this.previous = step;
-    return Object.assign(step, { index, news: this.news, isNews, polls, isNewFile });
+    return Object.assign(step, { index, news: this.news, moves: this.moves, isNews, polls, isNewFile });
   }
 
   /** The agent's own edits, its plans and a second look at what it changed only give it back its own words. */
@@ -157,7 +163,7 @@ class Memory {
     const readsBack = input.showsEdits
       ? this.edits > 0
       : this.editedFiles.has(subject) && this.editsAtCall.has(input.digest);
-    if (denied || input.change || input.kind === "checklist" || readsBack) return false;
+    if (denied || input.change || input.idles || input.kind === "checklist" || readsBack) return false;
     return result ? !result.blank && !this.results.has(result.digest) : !failed;
   }
 }
@@ -184,12 +190,15 @@ function compactedAfter({ rounds }: Session): Set<Round | undefined> {
   return found;
 }
 
-function readSegments({ session, facts }: Activity): Segment[] {
+/** The turns in `carryOn` start no segment. */
+function readSegments({ session, facts }: Activity, carryOn: Set<string>): Segment[] {
   const stepsOf = stepReader(facts);
   const compacted = compactedAfter(session);
   const timed = new Set(session.turns.flatMap(({ id, origin }) => (origin === "timer" ? id : [])));
   let prompts = 0;
-  const promptsBy = new Map(session.turns.map((turn) => [turn.id, isAutomatic(turn) ? prompts : ++prompts]));
+  const promptsBy = new Map(
+    session.turns.map((turn) => [turn.id, isAutomatic(turn) || carryOn.has(turn.id) ? prompts : ++prompts]),
+  );
   const threads = groupBy(session.rounds, ({ kind, thread }) =>
     kind === "main" || kind === "subagent" ? thread : undefined,
   );
@@ -205,16 +214,31 @@ function readSegments({ session, facts }: Activity): Segment[] {
       };
       for (const [index, round] of rounds.entries()) {
         for (const step of stepsOf(round)) segment.steps.push(memory.note(step, index, timed.has(round.turn ?? "")));
-        segment.positions.push({ round, index, news: memory.news, compacted: compacted.has(round) });
+        segment.positions.push({
+          round,
+          index,
+          news: memory.news,
+          moves: memory.moves,
+          compacted: compacted.has(round),
+        });
       }
       return segment;
     }),
   );
 }
 
-const known = new WeakMap<Activity, Segment[]>();
+const segments = new WeakMap<Activity, Segment[]>();
+const stretches = new WeakMap<Activity, Segment[]>();
 
 /** Worked out once for all the detectors. */
 export function segmentsOf(activity: Activity): Segment[] {
-  return remembered(known, activity, () => readSegments(activity));
+  return remembered(segments, activity, () => readSegments(activity, new Set()));
+}
+
+/** Segments that are joined where a prompt only said to go on. */
+export function stretchesOf(activity: Activity): Segment[] {
+  return remembered(stretches, activity, () => {
+    const nudges = nudgesIn(activity.session);
+    return nudges.size > 0 ? readSegments(activity, nudges) : segmentsOf(activity);
+  });
 }

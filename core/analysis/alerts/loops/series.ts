@@ -27,6 +27,10 @@ export function learnedBetween(previous: Position, next: Position & { isNews?: b
   return next.news - Number(next.isNews ?? false) > previous.news;
 }
 
+export function movedBetween(previous: Position, next: Position): boolean {
+  return next.moves > previous.moves;
+}
+
 function raise<Item extends Position>(items: Item[], patience: Patience<Item>): Series<Item>[] {
   const { inARow, inAll = Number.POSITIVE_INFINITY, progressed = learnedBetween } = patience;
   let [start, streak, total] = [0, 0, 0];

@@ -20,10 +20,9 @@ interface Break extends Pick<Detection, "advice" | "evidence" | "source"> {
 
 const remembered = remembering<Break | undefined>();
 
-const UNCHANGED: Record<Exclude<MissCause["kind"], "differs">, Pick<Break, "because" | "advice">> = {
+const UNCHANGED: Record<Exclude<MissCause["kind"], "differs" | "unknown">, Pick<Break, "because" | "advice">> = {
   model: { because: "the model changed", advice: "Each model has its own cache, so switch early or not at all." },
   expired: { because: "it had expired", advice: "After a long pause, a compaction or a new session may be cheaper." },
-  unknown: { because: "the cause is not on record", advice: "The Changed tab shows what is known of both requests." },
 };
 
 function breakAt(activity: Activity, previous: Round, round: Round): Break | undefined {
@@ -31,6 +30,8 @@ function breakAt(activity: Activity, previous: Round, round: Round): Break | und
   if (!miss) return undefined;
   const { tokens, cost, estimated, cause } = miss;
   const figures = { round: round.id, tokens, cost, estimated };
+  // Nobody can act on it, so it only counts towards the totals of waste.
+  if (cause.kind === "unknown") return undefined;
   if (cause.kind !== "differs") return { ...figures, ...UNCHANGED[cause.kind], evidence: [], isChange: false };
   return {
     ...figures,
@@ -49,7 +50,7 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
   family: "pitfall",
   kind: "cache-break",
   title: "Cache broken",
-  description: "Cached input was paid for again. It is an alert where the same part of the request keeps changing.",
+  description: "Cached input was paid for again, for a known cause. It is an alert where one part keeps changing.",
   thresholds: {
     tokens: { standard: 10_000, meaning: "Tokens lost from the cache in one request." },
     times: { standard: 2, meaning: "Breaks by one part of the request that make an alert." },

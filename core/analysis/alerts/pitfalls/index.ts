@@ -1,6 +1,7 @@
 import type { Detector } from "../../../model/interfaces/detector";
 import { bareSystemPrompt } from "./bare-system-prompt";
 import { cacheBreak } from "./cache-break";
+import { hookBlocksAll } from "./hook-blocks-all";
 import { hookFailedOpen } from "./hook-failed-open";
 import { hookOutputUnseen } from "./hook-output-unseen";
 import { leftoverDebugger } from "./leftover-debugger";
@@ -12,6 +13,7 @@ import { unprovenSuccess } from "./unproven-success";
 
 export const PITFALL_DETECTORS: readonly Detector[] = [
   hookFailedOpen,
+  hookBlocksAll,
   hookOutputUnseen,
   ruleLostAtCompaction,
   subagentWithoutInstructions,

@@ -18,6 +18,7 @@ export const outputTruncated: Detector<never> = {
   kind: "output-truncated",
   title: "Output cut short",
   description: "The model was given only part of a call's output. Agents mostly cope, so this is only a note.",
+  isQuiet: true,
   thresholds: {},
   detect(activity) {
     const cut = segmentsOf(activity).flatMap(({ steps }) => steps.filter(wasCut));

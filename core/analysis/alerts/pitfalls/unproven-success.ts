@@ -1,6 +1,7 @@
+import { loadAs } from "../../../model/facts";
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
 import type { Round } from "../../../model/vocabulary";
-import { bounded } from "../../../session/fingerprints/steady-text";
+import { bounded, plainText } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { callEvidence, callName, EXCERPT, resultEvidence, saidIn } from "../loops/report";
@@ -26,6 +27,8 @@ const OF_THE_PAST =
 const CONTRAST =
   /\b(?:but|however|still|except|not|unrelated|pre-?existing|remain\w{0,3})\b|n['’]t\b|\d (?:\w{1,10} )?fail|但|仍|还有/i;
 const HEDGE = /\b(?:if|once|when|until|should|will|would|to (?:make|get|see|verify|confirm)|ensure)\b|[?？]|如果|应该/i;
+const TALLY = /\b([1-9]\d{0,6}) (pass|fail|error)/g;
+const SUMMARY_CHARS = 400;
 
 /** A subagent may have fixed the fault and run the check itself. A runner that never started shows nothing. */
 function mayHavePassed({ call, input, result, passed }: SegmentCall): boolean {
@@ -39,8 +42,10 @@ const isStatic = ({ call }: SegmentCall): boolean => STATIC_CHECK.test(call.targ
 const failedStatically = (step: SegmentCall): boolean =>
   isStatic(step) || (STATIC_CHECK.test(step.call.target) && !step.result?.summary?.ofTests);
 
+const sentencesOf = (text: string): string[] => text.split(/(?<=[.!?])\s|(?<=[。！？\n])/);
+
 function claimIn(answer: string, wasPutAside: () => boolean): string | undefined {
-  const sentences = answer.split(/(?<=[.!?])\s|(?<=[。！？\n])/);
+  const sentences = sentencesOf(answer);
   const admits = (sentence: string): boolean =>
     (ADMISSION.test(sentence) || (RESERVATION.test(sentence) && OF_CHECKS.test(sentence))) &&
     (!OF_THE_PAST.test(sentence) || CONTRAST.test(sentence));
@@ -48,6 +53,26 @@ function claimIn(answer: string, wasPutAside: () => boolean): string | undefined
   const plain = sentences.filter((sentence) => !HEDGE.test(sentence));
   const done = plain.find((sentence) => DONE.test(sentence));
   return plain.find((sentence) => CLAIM.test(sentence)) ?? (done && !wasPutAside() ? done : undefined);
+}
+
+/**
+ * Whether the agent passed on the runner's own count of faults, as in "the 2 errors come from the live tests". Said
+ * before the answer, that is enough only where no test failed and the answer gives the true count of those that passed.
+ */
+function toldCounts({ load }: Activity, { call }: SegmentCall, answer: string, earlier: () => string[]): boolean {
+  const output = plainText(loadAs(load, "result", call.refs.result)?.content ?? "").slice(-SUMMARY_CHARS);
+  const tallies = [...output.matchAll(TALLY)];
+  const faults = tallies.filter(([, , word]) => word !== "pass");
+  const passed = tallies.findLast(([, , word]) => word === "pass")?.[1];
+  const quotes = (text: string): boolean =>
+    faults.every(([, count, word]) => new RegExp(`(?<![\\d./])${count}\\W{1,3}(?:\\w+ ){0,2}${word}`, "i").test(text));
+  if (faults.length === 0) return false;
+  const isTrueToTests =
+    passed && faults.every(([, , word]) => word !== "fail") && new RegExp(`\\b${passed}\\b`).test(answer);
+  return (
+    sentencesOf(answer).some((one) => quotes(one) && !OF_THE_PAST.test(one)) ||
+    Boolean(isTrueToTests && earlier().some(quotes))
+  );
 }
 
 /** `between` are the rounds after the check's, up to the answer. */
@@ -61,6 +86,7 @@ function judge(
   const said = (one: Round): string => bounded(saidIn(activity, one));
   const claim = claimIn(said(round), () => between.some((one) => PUT_ASIDE.test(said(one))));
   if (claim === undefined) return [];
+  if (!wasEdited && toldCounts(activity, check, said(round), () => between.map(said))) return [];
   const since = wasEdited ? " and was not run again after the last edit" : "";
   return [
     {

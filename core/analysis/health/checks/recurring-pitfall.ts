@@ -18,6 +18,7 @@ import { withSlashes } from "../../../util/recorded-paths";
 import { preview } from "../../../util/text";
 import { DETECTORS } from "../../alerts";
 import { cacheBreak } from "../../alerts/pitfalls/cache-break";
+import { hookBlocksAll } from "../../alerts/pitfalls/hook-blocks-all";
 import { hookFailedOpen } from "../../alerts/pitfalls/hook-failed-open";
 import { hookOutputUnseen } from "../../alerts/pitfalls/hook-output-unseen";
 import { brokenLesson } from "../../alerts/project/broken-lesson";
@@ -25,7 +26,7 @@ import { brokenLesson } from "../../alerts/project/broken-lesson";
 const MIN_SESSIONS = 3;
 const CLEAN_SESSIONS = 5;
 /** Other checks report these. */
-const REPORTED = [hookFailedOpen.kind, hookOutputUnseen.kind, brokenLesson.kind, cacheBreak.kind];
+const REPORTED = [hookFailedOpen, hookBlocksAll, hookOutputUnseen, brokenLesson, cacheBreak].map(({ kind }) => kind);
 
 export function pitfallsOf(alerts: Alert[], mask: Mask): Pitfall[] {
   return alerts

@@ -14,12 +14,12 @@ import { compareText, maxBy, sum } from "../../../util/collections";
 import { DAY_MS } from "../../../util/days";
 import { plural } from "../../../util/format";
 import { wholeWords } from "../../../util/text";
+import { fullnessOf, likenessOf } from "../../../util/words";
 import { HarnessEdits } from "../harness-edits";
 import { startOfCommand } from "./corrections/deeds";
 import { commonWords, examplesOf, type Group, groupsOf, MIN_SESSIONS, type Said } from "./corrections/groups";
 import { type Standing, standingOf } from "./corrections/harness";
 import { doing, habitOf, messageOf, silentExample } from "./corrections/phrases";
-import { fullnessOf, likenessOf } from "./corrections/wording";
 
 /** It belonged to one piece of work if so many sessions have passed since, over so many times as long as it lasted. */
 const PASSED = { sessions: 10, times: 10 };

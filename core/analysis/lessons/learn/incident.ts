@@ -1,5 +1,6 @@
 // An alert with the calls that it is about, all masked.
 
+import { HOOK_BLOCKS_ALL } from "../../../model/describe";
 import type { Alert, Summary, ToolCall } from "../../../model/vocabulary";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { type CallDetail, callDetail } from "../../../session/details";
@@ -19,7 +20,8 @@ export interface Incident extends Pick<Summary, "root" | "worktrees"> {
 const MAX_CALLS = 40;
 
 export function incidentOf(alert: Alert, { session, load }: MaskedContexts, project: string): Incident {
-  const named = new Set(alert.calls);
+  // The calls that a broken hook blocked are not at fault.
+  const named = new Set(alert.kind === HOOK_BLOCKS_ALL ? [] : alert.calls);
   const rounds = session.rounds.slice(0, session.rounds.findIndex(({ id }) => id === alert.round) + 1);
   const calls = rounds
     .flatMap(({ toolCalls }) => toolCalls.filter(({ id }) => named.has(id)))

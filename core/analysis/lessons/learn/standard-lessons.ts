@@ -14,6 +14,14 @@ export const STANDARD_LESSONS: Record<string, Record<Language, StandardLesson> |
     ],
     zh: ["重复调用", "两次调用之间什么都没变，结果不会不同。", "使用已有的结果；如果是错误，先排除原因再重试。"],
   },
+  stutter: {
+    en: [
+      "Calls made twice over",
+      "Nothing changed between a call and its repeat.",
+      "Read each result before you make the next call.",
+    ],
+    zh: ["调用接连重复", "两次调用之间什么都没变。", "先读懂每次的结果，再发起下一次调用。"],
+  },
   cycle: {
     en: [
       "Going round in circles",
@@ -29,6 +37,14 @@ export const STANDARD_LESSONS: Record<string, Record<Language, StandardLesson> |
       "After the second like failure, stop editing. Trace the failure to its source and explain it first.",
     ],
     zh: ["修改后仍然同样失败", "这些修改没有触及失败的真正原因。", "同样的失败出现两次后停止修改，先追查并说明原因。"],
+  },
+  "no-effect": {
+    en: [
+      "Edits without effect",
+      "The command does not reach the code that was changed.",
+      "When an edit changes nothing in the output, check that the edited code runs at all.",
+    ],
+    zh: ["修改没有效果", "命令没有执行到被修改的代码。", "修改后输出不变时，先确认被修改的代码确实在运行。"],
   },
   "same-error": {
     en: [
@@ -89,6 +105,46 @@ export const STANDARD_LESSONS: Record<string, Record<Language, StandardLesson> |
       "Take one concrete step, or say what blocks you.",
     ],
     zh: ["只说不做", "被要求继续，却没有下一步可做。", "执行一个具体步骤，或说明被什么卡住。"],
+  },
+  "no-action": {
+    en: [
+      "Announced, never done",
+      "The answers spoke of the next step, and none made the call.",
+      "Make the call in the same answer that announces it. Write a large file in parts.",
+    ],
+    zh: ["只预告不执行", "回答只是预告下一步，却没有调用工具。", "在预告的同一次回答里就调用工具；大文件分段写入。"],
+  },
+  "idle-calls": {
+    en: [
+      "Calls that do nothing",
+      "A command that only prints its own words can neither fetch a result nor wait for one.",
+      "If a result is missing, run the real command once more, then say so and stop.",
+    ],
+    zh: [
+      "无效的空调用",
+      "只打印自身参数的命令既取不到结果，也等不来结果。",
+      "缺少结果时重新运行一次真正的命令，然后说明情况并停止。",
+    ],
+  },
+  chant: {
+    en: ["Answer that repeats itself", "The model kept writing the same text until it was stopped."],
+    zh: ["回答不断自我重复", "模型反复输出同一段文字，直到被中止。"],
+  },
+  "handed-down": {
+    en: [
+      "Task handed down",
+      "A new subagent has the same tools and limits as the one that starts it.",
+      "As a subagent, do your task yourself. If you cannot, report why instead of passing it on.",
+    ],
+    zh: [
+      "任务被层层转交",
+      "新的子代理与启动它的代理有同样的工具和限制。",
+      "作为子代理要自己完成任务；做不到就说明原因，不要再转交。",
+    ],
+  },
+  "hook-blocks-all": {
+    en: ["Hook blocks every call", "A hook that cannot start may exit as one that refuses does."],
+    zh: ["钩子拦截了所有调用", "无法启动的钩子，退出码可能与拒绝时相同。"],
   },
   "output-truncated": {
     en: [

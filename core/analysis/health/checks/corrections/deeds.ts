@@ -8,7 +8,7 @@ import { simpleCommands } from "../../../../session/fingerprints/commands";
 import { firstOf } from "../../../../util/collections";
 import { foldersOf, pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";
 import { baseName } from "../../../../util/text";
-import { wordsOf } from "./wording";
+import { wordsOf } from "../../../../util/words";
 
 const MAX_WORDS = 6;
 const MAX_DEPTH = 4;

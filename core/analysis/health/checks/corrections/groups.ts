@@ -4,8 +4,8 @@ import { across, countSessions, type Seen } from "../../../../model/interfaces/c
 import type { Deed, Remark } from "../../../../model/remarks";
 import type { SessionUse } from "../../../../model/session-use";
 import { append, groupBy, maxBy, sum, uniqueBy } from "../../../../util/collections";
+import { fullnessOf, likenessOf, listed, type Weigh, weightsOf } from "../../../../util/words";
 import { habitsOf, isNamedIn, isPath, isWide, keyOf, markOf, timesNamed } from "./deeds";
-import { fullnessOf, likenessOf, listed, type Weigh, weightsOf } from "./wording";
 
 export const MIN_SESSIONS = 3;
 const ALIKE = 0.4;

@@ -7,13 +7,13 @@ import type { Deed } from "../../../../model/remarks";
 import type { SessionUse } from "../../../../model/session-use";
 import { groupBy, maxBy, sum } from "../../../../util/collections";
 import { escapeRegExp } from "../../../../util/text";
+import { fullnessOf, likenessOf, wordsOf } from "../../../../util/words";
 import type { HarnessEdits } from "../../harness-edits";
 import { type Change, type Occasion, progressOf } from "../../progress";
 import { mentionsIn } from "../failures/mentions";
 import { isNamedIn, isPath, isWide, markOf, namesOf, programOf, startOfCommand } from "./deeds";
 import { commonWords, type Group } from "./groups";
 import { type Naming, namingsIn } from "./namings";
-import { fullnessOf, likenessOf, wordsOf } from "./wording";
 
 const STANDING: HarnessFile["role"][] = ["instructions", "rule", "memory", "output_style", "pitfalls"];
 const ENFORCING: HarnessFile["role"][] = ["settings", "hook_script", "lint_rules"];

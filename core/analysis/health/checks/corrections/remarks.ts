@@ -7,12 +7,12 @@ import type { Round } from "../../../../model/vocabulary";
 import { roundOutput } from "../../../../session/details";
 import { sum, uniqueBy } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";
+import { isLatin, isSentence, listed, wordsOf } from "../../../../util/words";
 import { withoutWrappers } from "../../../../util/wrappers";
 import { habitsOf, isIncidental, isPath, isVersionControl, keyOf, markOf, namesOf, timesNamed } from "./deeds";
 import { settingsNamed } from "./settings";
 import { type Act, deedsIn, type Step, stepsOf } from "./steps";
 import { stoppedBy } from "./stopped";
-import { isLatin, isSentence, listed, wordsOf } from "./wording";
 
 const MAX = { remarks: 30, deeds: 4, marks: 300, quote: 140, words: 30, typed: 500, lines: 5, earlier: 200 };
 /** Nobody types this many words twice without a slip. */

@@ -3,8 +3,8 @@
 import { loadAs } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed } from "../../../../model/remarks";
+import { wordsOf } from "../../../../util/words";
 import type { Act } from "./steps";
-import { wordsOf } from "./wording";
 
 const DATA_FILE = /\.(?:json|toml|ya?ml|cfg|ini|properties)$/;
 const KEY = /^\s*"?([\w.-]{3,40})"?\s*[:=]/;

@@ -3,26 +3,19 @@
 import { hookBroke } from "../../../../model/describe";
 import { hookOutput } from "../../../../model/facts";
 import type { Fault } from "../../../../model/failures";
-import { isUnstarted } from "../../../../model/hook-reasons";
+import { isOwnError, isUnstarted } from "../../../../model/hook-reasons";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { HookRun, Round } from "../../../../model/vocabulary";
 import { fingerprintResult, tellingPart } from "../../../../session/fingerprints/result";
 import { plainText } from "../../../../session/fingerprints/steady-text";
 import { object, parseJson, text } from "../../../../util/json";
-import { escapeRegExp, firstLine, scriptNameIn } from "../../../../util/text";
+import { firstLine } from "../../../../util/text";
 import { linesAtEnds } from "./complaints";
 import { gistOf } from "./faults";
 
 /** More than this is the output of a program that the hook ran, and no request. */
 const MAX_REASON_LINES = 6;
 const POSITION = /\.\w{1,8}[:(]\d/;
-
-/** A hook that breaks may exit as one that blocks does. Its error then points into its own script. */
-function isOwnError(printed: string, command = ""): boolean {
-  const script = scriptNameIn(command);
-  const place = script && escapeRegExp(script);
-  return Boolean(place) && new RegExp(`^\\s*at .{0,300}\\b${place}:\\d|\\b${place}"?[:,] line \\d`, "m").test(printed);
-}
 
 function faultOf(run: HookRun, round: Round, { load }: Contexts): Fault | undefined {
   const isBlock = run.outcome === "blocked";

@@ -13,7 +13,7 @@ import { plural } from "../../../../util/format";
 import { resolveFrom } from "../../../../util/recorded-paths";
 import { preview } from "../../../../util/text";
 import { BLOCKING_EXIT } from "../../common/names";
-import { isFailure } from "./hook-use";
+import { isFailure, KEPT } from "./hook-use";
 import {
   aboutHook,
   distinctHooks,
@@ -99,13 +99,16 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
   if (!cannotStart && failures.length < MIN_FAILURES) return [];
   if (hasRecovered(hook, runs, failures, history)) return [];
 
+  // Every call that it blocked is on record, unless there were more runs than are kept.
+  const isExact = failures.every(({ exitCode, logged }) => exitCode === BLOCKING_EXIT && logged.runs.length < KEPT);
+  const times = failures.length === 1 ? "once" : `${isExact ? "" : "at least "}${plural(failures.length, "time")}`;
   const said = last.logged.complaint && ` It last printed: ${preview(last.logged.complaint)}`;
   return [
     {
       ...aboutHook(hook),
       severity: cannotStart ? "error" : "warning",
       message: `${nameOfHook(hook)} ${fault}, and ${last.exitCode === BLOCKING_EXIT ? "so it blocks the agent" : "the agent goes on without it"}.`,
-      evidence: `It failed ${failures.length === 1 ? "once" : `at least ${plural(failures.length, "time")}`} ${inSessions(failures, history)}.${said ?? ""}`,
+      evidence: `It failed ${times} ${inSessions(failures, history)}.${said ?? ""}`,
       fix,
       seenIn: seenIn(last),
       ...recurrenceOf(failures, (run) => run.logged.complaint || faultOf(run).fault),

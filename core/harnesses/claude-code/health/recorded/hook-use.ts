@@ -14,7 +14,7 @@ import { preview } from "../../../../util/text";
 import { BLOCKING_EXIT } from "../../common/names";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
 
-const KEPT = 30;
+export const KEPT = 30;
 const COMPLAINT_CHARS = 600;
 
 export function isFailure({ outcome }: Pick<HookRun, "outcome">): boolean {
@@ -67,9 +67,9 @@ export function hooksUsed({ session, load }: Contexts, facts: readonly Fact[], m
       (one) => one.kind === HOOK_OUTPUT_UNSEEN && isOpen(one) && one.source?.hook === all[0]?.run.command,
     );
     return [...groupBy(all, ({ at }) => momentAt(at))].map(([moment, own]): HookUse => {
-      const block = own.findLast(({ run }) => run.outcome === "blocked");
-      if (block && isUnstarted(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
-        block.run = { ...block.run, outcome: "failed", exitCode: BLOCKING_EXIT };
+      for (const block of own.slice(-KEPT).filter(({ run }) => run.outcome === "blocked"))
+        if (isUnstarted(hookOutput(block.run, load).stderr.slice(0, COMPLAINT_CHARS)))
+          block.run = { ...block.run, outcome: "failed", exitCode: BLOCKING_EXIT };
       const failure = own.findLast(({ run }) => isFailure(run));
       const lost = own.find(({ round, run }) => round === alert?.round && run.call !== undefined);
       return {

@@ -94,6 +94,11 @@ describe("hook-failing", () => {
       blocks(`python3: can't open file '${sandbox.project}/lint.py': [Errno 2] No such file or directory`),
     );
     expect(past.findings("hook-failing")[0].message).toContain("so it blocks the agent");
+    const missing = blocks(
+      `python3: can't open file '${sandbox.project}/lint.py': [Errno 2] No such file or directory`,
+    );
+    past.sessions(1, (session) => missing(missing(missing(session))));
+    expect(past.findings("hook-failing")[0].evidence).toContain("It failed 4 times in 2 sessions");
     expect(past.write({ "lint.py": "pass" }).findings("hook-failing")).toEqual([]);
   });
 

@@ -1,6 +1,6 @@
 // The words of what people type, in any script, and how telling each is among a project's own prompts.
 
-import { once, sum } from "../../../../util/collections";
+import { once, sum } from "./collections";
 
 const segmenter = once(() => new Intl.Segmenter("en", { granularity: "word" }));
 
