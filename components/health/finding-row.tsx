@@ -87,12 +87,12 @@ export function FindingRow({ finding, project, startsOpen, onEdit }: FindingRowP
               </Button>
             )}
             {rule?.canEnforce && (
-              <Link href={rulePath(project, rule.id, "enforce")} className="control">
+              <Link href={rulePath(project, rule, "enforce")} className="control">
                 <ShieldCheck size={13} /> Enforce
               </Link>
             )}
             {rule && (
-              <Link href={rulePath(project, rule.id)} className="control">
+              <Link href={rulePath(project, rule)} className="control">
                 Open the rule
               </Link>
             )}

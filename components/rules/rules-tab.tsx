@@ -30,9 +30,10 @@ export function RulesTab({ coverage, ask, onWritten }: RulesTabProps): ReactNode
   const rules = files.flatMap(({ path }) => ofFile(path));
   const checked = rules.filter(({ check }) => check);
   const isWhole = query.show ? query.show === "all" : checked.length === 0;
-  const selected =
-    rules.find(({ id }) => id === query.rule) ?? checked.toSorted((a, b) => b.broken - a.broken)[0] ?? rules[0];
-  const select = (rule: Rule | undefined): void => rule && setQuery({ rule: rule.id });
+  const linked =
+    rules.find(({ id }) => id === query.rule) ?? checked.find(({ path, line }) => `${path}:${line}` === query.at);
+  const selected = linked ?? checked.toSorted((a, b) => b.broken - a.broken)[0] ?? rules[0];
+  const select = (rule: Rule | undefined): void => rule && setQuery({ rule: rule.id, at: undefined });
   const step = (by: number): void => {
     const shown = rules.filter((rule) => isWhole || rule.check || rule === selected);
     select(selected && shown[shown.indexOf(selected) + by]);
@@ -95,10 +96,10 @@ export function RulesTab({ coverage, ask, onWritten }: RulesTabProps): ReactNode
       {selected && drafting && (
         <CheckDialog rule={selected} {...drafting} ask={ask} onClose={() => setDrafting(undefined)} />
       )}
-      {selected && selected.id === query.rule && action && (
+      {linked && action && (
         <EnforceDialog
           action={action}
-          rule={selected}
+          rule={linked}
           project={coverage.project}
           ask={ask}
           onWritten={onWritten}

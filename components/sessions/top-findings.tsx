@@ -67,11 +67,11 @@ function OpenRow({ finding, number, own, onFix }: PartProps & { finding: Finding
         <span className="block font-medium leading-5">{lossOf(finding)}</span>
         <span className="block text-faint text-xs/5">{rounds ? `${plural(rounds, "round")} lost` : ""}</span>
       </p>
-      <Link href={rule ? rulePath(own.project, rule.id) : healthPath(own.project, { finding: id })} className="control">
+      <Link href={rule ? rulePath(own.project, rule) : healthPath(own.project, { finding: id })} className="control">
         Show
       </Link>
       {rule?.canEnforce ? (
-        <Link href={rulePath(own.project, rule.id, "enforce")} className={ACTION}>
+        <Link href={rulePath(own.project, rule, "enforce")} className={ACTION}>
           <ShieldCheck size={13} /> Enforce
         </Link>
       ) : (

@@ -107,8 +107,8 @@ export interface Finding extends Partial<Recurrence> {
   isCostEstimated?: true;
   /** Set where it is about waste: its `cost` or `waitedMs` is what a change would save. `tokens` are of models with no known price. */
   waste?: { label: string; tokens?: number };
-  /** The rule that is broken, as `reins rules` names it. */
-  rule?: { id: string; canEnforce: boolean };
+  /** The rule that is broken, and its `FILE:LINE`. Its id is another in `reins rules` where only an earlier session had its first wording. */
+  rule?: { id: string; place: string; canEnforce: boolean };
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }
@@ -188,6 +188,8 @@ export interface Scan {
   ignored: IgnoredFinding[];
   /** Those from history that later sessions show to have stopped. */
   fixed?: Finding[];
+  /** By check, where a finding that is gone is fixed only if this has each part of its `about`. */
+  settled?: Record<string, string[]>;
   parts: Part[];
   window?: Window;
   /** By the sessions of the window: US dollars, and the tokens of models with no known price. */

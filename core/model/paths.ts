@@ -61,8 +61,8 @@ export function healthPath(project: string, selection: Record<string, string> = 
 }
 
 /** With `action`, the page opens its draft of that. */
-export function rulePath(project: string, rule: string, action?: "enforce"): string {
-  return healthPath(project, { tab: "rules", rule, ...(action && { do: action }) });
+export function rulePath(project: string, { id, place }: { id: string; place: string }, action?: "enforce"): string {
+  return healthPath(project, { tab: "rules", rule: id, at: place, ...(action && { do: action }) });
 }
 
 export function changePath(project: string, change: string): string {

@@ -1,7 +1,7 @@
 // The words of instruction coverage. `RuleCheck` is the form in `reins.json`, and `Rules` is the `--json` output.
 
 import type { Enforced } from "./enforcement";
-import type { Example } from "./health";
+import type { Example, Progress } from "./health";
 import type { Breach } from "./vocabulary";
 
 /** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
@@ -133,6 +133,18 @@ export interface Rule {
   /** An estimate, and what that many tokens cost in the requests that held it, in US dollars. */
   tokens: number;
   cost: number;
+}
+
+/** A rule with each occasion that counts, for a health scan. Its path is whole, and the texts of its occasions are not masked yet. */
+export interface JudgedRule extends Pick<Rule, "id" | "path" | "line" | "text" | "checks" | "enforced" | "obstacle"> {
+  /** As `FILE:LINE`, from the repository's root. */
+  place: string;
+  /** The latest first. `isOutdated` where it had an earlier wording. */
+  occasions: (RuleBreach & { isKept: boolean; isOutdated: boolean })[];
+  /** The sessions that ran while it existed. */
+  sessions: { session: string; isOutdated: boolean }[];
+  /** When it was enforced, or else last reworded. */
+  change?: Pick<Progress, "changedAt" | "commit">;
 }
 
 export interface RuleSection {

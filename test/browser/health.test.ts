@@ -53,6 +53,16 @@ test("a finding is fixed or ignored, and a check is drafted, from the page, afte
   expect(config().checks).toEqual([
     { rule: "Be kind.", path: ".claude/rules/a.md", kind: "added-lines", never: "stupid" },
   ]);
+  await detail.getByRole("button", { name: "Change" }).click();
+  await dialog.getByLabel("Never matches").fill("silly");
+  await see(dialog).toContainText('"never": "silly"');
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await see(detail).toContainText("silly");
+  await detail.getByRole("button", { name: "Change" }).click();
+  await dialog.getByRole("button", { name: "Remove it" }).click();
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await see(detail).toContainText("cannot tell yet");
+  expect(Object.keys(config())).toEqual(["gc"]);
 
   const answer = await page.request.post(Object.assign(new URL(server.dashboard), { pathname: "/api/health" }).href, {
     data: { action: "scan", project: sandbox.home },

@@ -4,12 +4,14 @@ import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
 import { HARNESSES } from "../../../core/harnesses";
 import type { Scan } from "../../../core/model/health";
 import type { Subject } from "../../../core/model/interfaces/check";
+import type { JudgedRule } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { historyOf } from "../../../db/sessions/health";
 import type { Store } from "../../../db/store/connection";
 import { readText } from "../../system/home";
 import { type CheckedFiles, checkFiles } from "./check-files";
+import { judgedRules } from "./judged-rules";
 import { treeOf } from "./tree";
 import { commitsOf } from "./trend";
 
@@ -22,9 +24,11 @@ export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subj
   return scanFrom(subject, [ofFiles, runChecks(checksReading("sessions"), subject)], now);
 }
 
-/** Its sessions, with the commits that changed its harness. `project` has slashes. */
+/** Its sessions, with the commits that changed its harness and how its rules fared. `project` has slashes. */
 export function projectHistory(store: Store, project: string, now: number, days?: number): Subject["history"] {
-  return historyOf(store, project, now, days, commitsOf(store, project));
+  const history = historyOf(store, project, now, days, commitsOf(store, project));
+  let judged: JudgedRule[] | undefined;
+  return history && { ...history, rules: (subject) => (judged ??= judgedRules(subject, store, history.window.from)) };
 }
 
 /** A list that cannot be read is a finding itself, and ignores nothing. */

@@ -12,7 +12,7 @@ import { attempt } from "../../../core/util/attempt";
 import { loadSummary } from "../../../db/sessions";
 import { readyHistory, sessionHistory } from "../../../db/sessions/rules";
 import { homeOf, type Store } from "../../../db/store/connection";
-import { ruleSubject } from "./subject";
+import { ruleSubject } from "../health/rule-subject";
 
 /** Reading a project's rules costs much more than judging a session. A new file of rules is noticed after `ttl`. */
 const recent = new LRUCache<string, { coverage: Coverage; stamp(): string; stamped: string }>({ max: 4, ttl: 60_000 });

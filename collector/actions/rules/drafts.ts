@@ -9,7 +9,7 @@ import { CHECKS_FILE, type Entry, ruleNamed } from "../../../core/analysis/rules
 import type { RuleCheck } from "../../../core/model/rules";
 import type { Store } from "../../../db/store/connection";
 import { draftConfig } from "../health/edits";
-import { ruleSubject } from "./subject";
+import { ruleSubject } from "../health/rule-subject";
 
 /** Files outside the repository, and those that are by convention not committed. */
 const PRIVATE = /^(?:~|\/|\.\.|\w:)|\.local\./;

@@ -18,11 +18,11 @@ import { factLoader } from "../../../db/evidence/facts";
 import { loadSession } from "../../../db/sessions";
 import type { Store } from "../../../db/store/connection";
 import { builtFile } from "../../system/built-file";
+import { guardedIn, isSameRule, mechanisms } from "../health/enforced-rules";
+import { ruleSubject } from "../health/rule-subject";
 import { changeTo, inFile, sealed } from "./changes";
-import { guardedIn, isSameRule, mechanisms } from "./enforced";
-import { ruleSubject } from "./subject";
 
-const EXAMPLES = 5;
+const EXAMPLES = 3;
 const WHY = {
   permission: "A deny rule is enforced by the client, even when you ask for the call yourself.",
   hook: "A hook stops the agent, cites the line and says what to do. It needs only Node.js.",
@@ -67,11 +67,13 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
     stopped: stopped.length,
     asked: stopped.filter(({ isExcused }) => isExcused).length,
     passed: occasions.length - stopped.length,
-    examples: stopped.slice(0, EXAMPLES).map(({ session, round: { round }, text: said }) => ({
-      session,
-      round,
-      text: preview(history.mask(session, said), 300),
-    })),
+    examples: uniqueBy(stopped, ({ root }) => root)
+      .slice(0, EXAMPLES)
+      .map(({ session, round: { round }, text: said }) => ({
+        session,
+        round,
+        text: preview(history.mask(session, said), 300),
+      })),
   };
 
   const { denials, hook } = mechanisms();

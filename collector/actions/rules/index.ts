@@ -3,8 +3,8 @@
 import { Coverage } from "../../../core/analysis/rules";
 import type { Rules, RuleTrial } from "../../../core/model/rules";
 import type { Store } from "../../../db/store/connection";
-import { withEnforcement } from "./enforced";
-import { ruleSubject } from "./subject";
+import { withEnforcement } from "../health/enforced-rules";
+import { ruleSubject } from "../health/rule-subject";
 
 /** `folder` is whole, with links followed. `from` leaves out the sessions that had ended by then. */
 export function projectRules(folder: string, store: Store | undefined, from?: number): Rules {

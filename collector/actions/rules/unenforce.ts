@@ -6,9 +6,9 @@ import { momentsOf, permissionsFor } from "../../../core/analysis/rules/mechanis
 import { ruleAt } from "../../../core/analysis/rules/rule-set";
 import type { FileChange, MechanismChange } from "../../../core/model/enforcement";
 import type { Store } from "../../../db/store/connection";
+import { guardedIn, isSameRule, mechanisms } from "../health/enforced-rules";
+import { ruleSubject } from "../health/rule-subject";
 import { changeTo, inFile, sealed } from "./changes";
-import { guardedIn, isSameRule, mechanisms } from "./enforced";
-import { ruleSubject } from "./subject";
 
 const WHY = "The rule stays in the instructions, and Reins goes on counting its breaches.";
 

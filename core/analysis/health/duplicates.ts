@@ -55,8 +55,19 @@ function withFailedStarts(findings: Finding[]): Finding[] {
   return counted.filter((finding) => !absorbed.has(finding));
 }
 
+/** A red line has a finding of its own, and a rule whose command fails should not be enforced. */
+function isCovered({ rule, path, line, about }: Finding, all: Finding[]): boolean {
+  const covers = (other: Finding): boolean => {
+    if (other.path !== path) return false;
+    if (other.check === "red-line-broken") return other.line === line;
+    if (other.check !== RECURRING || !other.cause || other.progress?.state === "fixed") return false;
+    return other.line === line || (other.habit?.kind === "command" && ` ${about} `.includes(` ${other.habit.did} `));
+  };
+  return rule !== undefined && all.some(covers);
+}
+
 export function withoutDuplicates(all: Finding[]): Finding[] {
-  const findings = withFailedStarts(all);
+  const findings = withFailedStarts(all).filter((finding) => !isCovered(finding, all));
   const absorbed = new Set<Finding>();
   const failures = new Map(
     findings

@@ -41,7 +41,7 @@ export interface ReportedFinding extends Finding {
   status?: "new" | "lasting";
 }
 
-export interface Report extends Omit<Scan, "fixed"> {
+export interface Report extends Omit<Scan, "fixed" | "settled"> {
   findings: ReportedFinding[];
   /** Those that later sessions confirm as fixed, then those that the earlier scan had and this one has not. */
   mended: Finding[];
@@ -56,13 +56,14 @@ export interface Report extends Omit<Scan, "fixed"> {
 export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
   const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
   const [before, now] = [idsOf(earlier), idsOf(scan)];
-  const { fixed = [], unchecked = [], ...rest } = scan;
+  const { fixed = [], unchecked = [], settled = {}, ...rest } = scan;
   const isAbsorbed = ({ path, about }: Finding): boolean =>
     scan.findings.some((own) => own.habit && own.path === path && own.about.includes(about.replace(/^\.\/|\/$/g, "")));
   // One from history may only have grown too old to be seen, and a check that could not run has shown nothing.
-  const isGone = ({ id, check, progress, waste, path }: Finding): boolean =>
+  const isGone = ({ id, check, about, progress, waste, path }: Finding): boolean =>
     !now.has(id) &&
     !progress &&
+    about.split(", ").every((part) => settled[check]?.includes(part) ?? true) &&
     !(waste && path === ".") &&
     !scan.isAway &&
     !unchecked.some((one) => one.check === check);

@@ -37,6 +37,8 @@ export function compareFindings(a: Finding, b: Finding): number {
     Number(b.sessions !== undefined) - Number(a.sessions !== undefined) ||
     // A failure costs more than its tokens.
     Number(a.waste !== undefined) - Number(b.waste !== undefined) ||
+    // A breach has no price, but is of something that the user asked for.
+    Number(b.rule !== undefined) - Number(a.rule !== undefined) ||
     (b.cost ?? 0) - (a.cost ?? 0) ||
     (b.sessions ?? 0) - (a.sessions ?? 0) ||
     compareText(a.path, b.path) ||
@@ -44,17 +46,21 @@ export function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps"> & { pricedBy?: [check: string, by: string][] };
+export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps" | "settled"> & {
+  pricedBy?: [check: string, by: string][];
+};
 
 /** A check that throws costs only its own findings. */
 export function runChecks(checks: readonly Check[], subject: Subject): Checked {
   const gaps: string[] = [];
   const unchecked: Unchecked[] = [];
+  const settled: Record<string, string[]> = {};
   const findings = checks.flatMap((check) => {
     try {
       const found = findingsOf(check, subject);
       const needs = found.length === 0 && check.lacks?.(subject);
       if (needs) unchecked.push({ check: check.name, needs });
+      if (check.settled) settled[check.name] = check.settled(subject);
       return found;
     } catch (error) {
       gaps.push(`The check ${check.name} failed: ${errorMessage(error)}`);
@@ -62,7 +68,7 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
     }
   });
   const pricedBy = checks.flatMap(({ name, pricedBy: by }): [string, string][] => (by ? [[name, by]] : []));
-  return { findings, unchecked, gaps, pricedBy };
+  return { findings, unchecked, gaps, settled, pricedBy };
 }
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
@@ -92,6 +98,7 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     findings,
     ignored: [],
     fixed,
+    settled: Object.fromEntries(checked.flatMap((own) => Object.entries(own.settled ?? {}))),
     parts,
     window: history?.window,
     spent,

@@ -15,6 +15,8 @@ export interface Counted {
   /** The latest first. Their texts are not masked yet. */
   kept: Example[];
   breaches: RuleBreach[];
+  /** Both of those. */
+  occasions: Judged[];
   excused: number;
   periods: RulePeriod[];
 }
@@ -95,6 +97,7 @@ export function countAll(
     return {
       kept: counted.filter(({ isKept }) => isKept).map(({ session, round, text }) => ({ session, round, text })),
       breaches: counted.flatMap(({ isKept, isExcused, wording, ...breach }) => (isKept ? [] : breach)),
+      occasions: counted,
       excused: all.filter(({ isExcused, wording }) => isExcused && wording?.isAlike).length,
       periods: entry.compiled.length > 0 ? periodsOf(entry, fair) : [],
     };

@@ -56,6 +56,8 @@ function likeness(one: Reading, other: Reading): number {
 
 export class RuleLineage {
   private readonly readings = new Map<string, Reading>();
+  /** Most passages are the same in most versions. */
+  private readonly derived = new Map<string, string>();
   private readonly byDigest = new Map<string, Map<string, Reading>>();
   private readonly versions: TextVersion[];
 
@@ -120,7 +122,12 @@ export class RuleLineage {
   private read(passage: Passage): Reading {
     const text = wholeText(passage);
     // An item under "Before every commit" is another rule than the same item in a list of commands.
-    const checks = JSON.stringify(text.includes("`") ? derivedChecks(passage) : []);
+    const { kind, lead, headings, block, fenced } = passage;
+    const checks = !text.includes("`")
+      ? "[]"
+      : remembered(this.derived, [kind, lead, headings.at(-1), block, text, ...fenced].join("\0"), () =>
+          JSON.stringify(derivedChecks(passage)),
+        );
     return remembered(this.readings, `${text}\0${checks}`, () => {
       const words = keyOf(text);
       const key = checks === "[]" ? words : `${words} ${digest(checks).slice(0, 6)}`;

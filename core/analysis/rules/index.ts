@@ -1,7 +1,7 @@
 // Coverage for instructions: which rules are kept, and which are broken.
 
 import type { Example } from "../../model/health";
-import type { Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
+import type { JudgedRule, Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
 import type { Breach } from "../../model/vocabulary";
 import type { Surroundings } from "../../rules/evaluator";
 import type { Tooling } from "../../rules/evaluator/commands";
@@ -110,6 +110,34 @@ export class Coverage {
     });
   }
 
+  /** Lint rules and pitfalls raise alerts, and are left out. */
+  judged(): JudgedRule[] {
+    const { history } = this.subject;
+    const entries = this.entries.filter(({ compiled, isTimeless }) => compiled.length > 0 && !isTimeless);
+    const counted = countAll(entries, history, this.lineage, this.surroundings);
+    return entries.flatMap((entry) => {
+      const { id, path, line, text, checks, compiled, wordings } = entry;
+      const [{ occasions }, latest] = [counted(entry), wordings.at(-1)];
+      if (runawaysIn(compiled).length > 0) return [];
+      const sessions = history.sessions.flatMap((past) => {
+        const at = past.vitals.endedAt;
+        const had = past.windows.map((_, window) => standingOf(entry, past, { window, at }, this.lineage).wording);
+        return had.some((own) => own?.isAlike) ? { session: past.session, isOutdated: !had.includes(latest) } : [];
+      });
+      return {
+        id,
+        path,
+        line,
+        place: `${path}:${line}`,
+        text,
+        checks,
+        sessions,
+        occasions: occasions.map(({ wording, isExcused, ...own }) => ({ ...own, isOutdated: wording !== latest })),
+        change: wordings.length > 1 ? { changedAt: latest?.since, commit: latest?.commit } : undefined,
+      };
+    });
+  }
+
   /** `rule` is an id or some of its words. Without one, the draft is tried on all history. */
   trial(draft: unknown, rule?: string): RuleTrial & { check?: RuleCheck } {
     const nothing = { kept: 0, broken: 0, excused: 0, periods: [], keptExamples: [], brokenExamples: [] };
@@ -120,7 +148,12 @@ export class Coverage {
     if (typeof named === "string") return { ...nothing, problems: [named] };
     const entry = { ...named, compiled: [compiled] };
     const around = { ...this.surroundings, prefixes: [...this.surroundings.prefixes, ...prefixOf(check)] };
-    const { kept, breaches, ...rest } = countAll([entry], this.subject.history, this.lineage, around)(entry);
+    const {
+      kept,
+      breaches,
+      occasions: _all,
+      ...rest
+    } = countAll([entry], this.subject.history, this.lineage, around)(entry);
     const problems = runawaysIn([compiled]).map(({ message }) => message);
     if (problems.length > 0) return { ...nothing, problems };
     const examples = { keptExamples: this.examples(kept), brokenExamples: this.examples(breaches) };

@@ -3,7 +3,7 @@
 import type { RoundEvents, RuleEvent, SessionEvents } from "../../model/rules";
 import { type CheckState, type Surroundings, step, type Verdict } from "../../rules/evaluator";
 import { isForFile } from "../../rules/evaluator/lines";
-import type { CompiledCheck } from "../../rules/evaluator/patterns";
+import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";
 import { baseName, escapeRegExp } from "../../util/text";
 import { findInTime } from "../lessons/patterns";
 
@@ -58,25 +58,30 @@ export function occasionsIn(
   around: Surroundings,
   withTexts = (_call: string, event: RuleEvent): RuleEvent[] => [event],
 ): Occasion[] {
-  const rows = past.rounds.flatMap((round) => round.events.map((row) => ({ round, row })));
+  const rows = past.rounds.flatMap((round) => round.events.map((row) => ({ round, row, event: row })));
   // Texts are loaded outside the time limit, which may stop its work anywhere.
   const ofTexts = checks.filter(({ kind }) => kind === "never-match" || kind === "added-lines");
   const wanted = new Set(findInTime(ofTexts, (check) => rows.filter(({ row }) => needsTexts(check, row, around))));
-  const events = rows.flatMap((own) => {
-    const { row } = own;
-    const whole = wanted.has(own) && row.call ? withTexts(row.call, row) : [row];
-    return whole.map((event) => ({ ...own, event }));
-  });
-  return findInTime(checks, (check) => {
+  const events =
+    wanted.size === 0
+      ? rows
+      : rows.flatMap((own) =>
+          wanted.has(own) && own.row.call ? withTexts(own.row.call, own.row).map((event) => ({ ...own, event })) : own,
+        );
+  const judge = (check: CompiledCheck): Occasion[] => {
+    const found: Occasion[] = [];
     let state: CheckState = {};
-    return events.flatMap(({ round, row, event }): Occasion[] => {
+    for (const { round, row, event } of events) {
       const outcome = step(check, state, event, around);
       const { verdict } = outcome;
       state = outcome.state;
-      if (!verdict) return [];
-      const typed = past.prompts[round.prompt ?? -1] ?? "";
-      const excused = !verdict.isKept && isExcused(check, verdict, row, typed);
-      return [{ ...verdict, check, round, call: row.call, isExcused: excused }];
-    });
-  });
+      if (!verdict) continue;
+      const excused = !verdict.isKept && isExcused(check, verdict, row, past.prompts[round.prompt ?? -1] ?? "");
+      found.push({ ...verdict, check, round, call: row.call, isExcused: excused });
+    }
+    return found;
+  };
+  // A time limit costs a thread, and only a pattern can run away.
+  const timed = checks.filter((check) => patternsIn(check).length > 0);
+  return [...checks.filter((check) => !timed.includes(check)).flatMap(judge), ...findInTime(timed, judge)];
 }

@@ -48,7 +48,7 @@ export function enforcedSentence({ enforced }: Pick<Rule, "enforced">): string |
 }
 
 /** An ignored rule and one that was never sent need different cures. */
-export function breachCauses({ ignored, breaches }: Rule): string | undefined {
+export function breachCauses({ ignored, breaches }: Pick<Rule, "ignored" | "breaches">): string | undefined {
   const unsent = Object.entries(CAUSES).flatMap(([cause, words]) => {
     const count = breaches.filter((breach) => breach.unsent === cause).length;
     return count > 0 ? `${count} never sent, ${words}` : [];

@@ -5,6 +5,7 @@ import { plural } from "../../util/format";
 import { isWithin } from "../../util/recorded-paths";
 import type { HarnessFile } from "../evidence";
 import type { Finding, Part, Recurrence, Window } from "../health";
+import type { JudgedRule } from "../rules";
 import type { SessionUse, Sighting } from "../session-use";
 
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
@@ -62,6 +63,8 @@ export interface Subject {
     masked(finding: Finding): Finding;
     /** The harness files as git and the sessions show them. It is costly, so ask only where there is a finding. */
     harness(): HarnessRecord;
+    /** The instructions that have a check, judged on these sessions. */
+    rules?(subject: Subject): JudgedRule[];
   };
 }
 
@@ -80,6 +83,8 @@ export interface Check {
   lacks?(subject: Subject): string | undefined;
   /** A check that tells what the same fault costs. Its finding for the same file is merged into this one's. */
   pricedBy?: string;
+  /** Where a finding also goes when its line is reworded: what is shown to be dealt with, as parts of an `about`. */
+  settled?(subject: Subject): string[];
   run(subject: Subject): Detection[];
 }
 

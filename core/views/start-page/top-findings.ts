@@ -6,7 +6,7 @@ import { wasteIn } from "../../analysis/health/waste";
 import { isFromHistory } from "../../analysis/health/wording";
 import type { Finding, Scan, Unchecked } from "../../model/health";
 
-const SHOWN = { open: 5, settled: 2 };
+const SHOWN = { open: 5, settled: 2, rules: 2 };
 
 /** Its findings are not masked with their sessions' secrets, so nothing may be copied or written from them. */
 export interface ProjectFindings {
@@ -48,7 +48,13 @@ export function projectFindingsOf(scan: Scan, work: Work): ProjectFindings {
 export function topFindingsOf(all: ProjectFindings[], others: number): TopFindings {
   const firsts = all.flatMap(({ open }) => open.slice(0, 1)).sort(compareFindings);
   const rest = all.flatMap(({ open }) => open.slice(1)).sort(compareFindings);
-  const shown = [...firsts, ...rest].slice(0, SHOWN.open);
+  const ranked = [...firsts, ...rest];
+  // Each item of a checklist is a rule, and one checklist should not fill the list.
+  const spare = ranked
+    .filter(({ rule }) => rule)
+    .slice(SHOWN.rules)
+    .filter((own) => rest.includes(own));
+  const shown = [...ranked.filter((own) => !spare.includes(own)), ...spare].slice(0, SHOWN.open);
   const changedAt = ({ progress }: Finding): number => progress?.changedAt ?? 0;
   const latest = all
     .flatMap(({ settled }) => settled)

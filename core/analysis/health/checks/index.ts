@@ -10,6 +10,7 @@ import { recurringFailure } from "./recurring-failure";
 import { recurringPitfall } from "./recurring-pitfall";
 import { repeatedCorrection } from "./repeated-correction";
 import { repeatedRead } from "./repeated-read";
+import { ruleBroken } from "./rule-broken";
 import { unreadableFile } from "./unreadable-file";
 
 /** Another agent's sessions say nothing of whether this one's hooks, rules and skills are used. */
@@ -38,6 +39,7 @@ export const CHECKS: readonly Check[] = [
   ...HARNESSES.flatMap(({ name, title, health }) => health?.checks.map((check) => ofHarness(name, title, check)) ?? []),
   recurringFailure,
   recurringPitfall,
+  ruleBroken,
   repeatedCorrection,
   cacheMisses,
   largeContext,

@@ -6,6 +6,7 @@ import { cut, wholeText } from "../../../../rules/cut";
 import { stepsOf } from "../../../../rules/derive/steps";
 import { preview } from "../../../../util/text";
 import { hooksOf } from "../mechanisms/hooks";
+import { hookedChecks, isRuleHook } from "./hooked-checks";
 
 const GIT_HOOK =
   /^\.?(?:husky|githooks|hooks|scripts)\/(?:.*\/)?pre-(?:commit|push)|^\.?(?:lefthook|pre-commit-config)\./;
@@ -16,13 +17,14 @@ function isEnforced(command: string, subject: Subject): boolean {
   const word = command.match(/(?<![\w-])[a-z]\w{2,}/g)?.at(-1) ?? command;
   const gates = [
     ...hooksOf(subject)
-      .filter(({ event }) => event === "PreToolUse" || event === "Stop")
+      .filter((hook) => (hook.event === "PreToolUse" || hook.event === "Stop") && !isRuleHook(hook))
       .flatMap(({ code }) => code.map(({ bare }) => bare)),
     ...[...tree.files.filter((path) => GIT_HOOK.test(path)), ".git/hooks/pre-commit", ".git/hooks/pre-push"].map(
       (path) => tree.read(`${project}/${path}`) ?? "",
     ),
   ];
-  return gates.some((source) => source.includes(word));
+  const isHooked = hookedChecks(subject).some((check) => "run" in check && check.run.includes(command));
+  return isHooked || gates.some((source) => source.includes(word));
 }
 
 /** A derived command has nothing for the shell in it, so it can go into a hook as it is. */
@@ -34,6 +36,11 @@ function stepsIn(source: string): { line: number; text: string; command: string;
       return check.run.map((command) => ({ ...where, command }));
     }),
   );
+}
+
+export function enforcedSteps(files: HarnessFile[], subject: Subject): string[] {
+  const steps = files.flatMap(({ text }) => stepsIn(text)).filter(({ command }) => isEnforced(command, subject));
+  return steps.map(({ command, call }) => `${command} before ${call}`);
 }
 
 export function unenforcedSteps(files: HarnessFile[], subject: Subject): Detection[] {

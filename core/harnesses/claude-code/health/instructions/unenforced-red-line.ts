@@ -4,8 +4,9 @@ import type { Check, Detection, Subject } from "../../../../model/interfaces/che
 import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { runsAtTool } from "../../permissions/rules";
-import { askedLinesOf, redLinesOf } from "../files/red-lines";
-import { unenforcedSteps } from "./required-steps";
+import { askedLinesOf, permissionRulesOf, redLinesOf } from "../files/red-lines";
+import { hookedChecks, isRuleHook } from "./hooked-checks";
+import { enforcedSteps, unenforcedSteps } from "./required-steps";
 
 /** A call that the rule would deny, and the words that a hook against it could hardly do without. */
 function breachOf(rule: string, project: string): { tool: string; input: object; words: string[] } {
@@ -22,29 +23,44 @@ function breachOf(rule: string, project: string): { tool: string; input: object;
 }
 
 function mayGuard(hook: HookDefinition, tool: string, words: string[]): boolean {
-  if (hook.event !== "PreToolUse" || !runsAtTool(hook, tool)) return false;
+  if (hook.event !== "PreToolUse" || !runsAtTool(hook, tool) || isRuleHook(hook)) return false;
   const source = [hook.command, hook.condition, ...hook.scripts.map(({ text }) => text)].join("\n").toLowerCase();
   return words.every((word) => source.includes(word.toLowerCase()));
 }
 
-function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject): Detection[] {
+/** Tells whether nothing stops what a permission rule would deny. */
+function openness(subject: Subject): (rule: string) => boolean {
+  const { files, project, home } = subject;
+  const [permissions, hooks] = [readPermissions(files), hookDefinitions(files)];
+  const hooked = hookedChecks(subject).flatMap(permissionRulesOf);
+  return (rule) => {
+    const { tool, input, words } = breachOf(rule, project);
+    const found = evaluate(tool, input, { ...permissions, problems: [] }, { project, home });
+    return !isRestricted(found) && !hooked.includes(rule) && !hooks.some((hook) => mayGuard(hook, tool, words));
+  };
+}
+
+/** The red lines that a mechanism guards, as permission rules, and the rules that guard whatever the text says. */
+export function guardedBans(subject: Subject): string[] {
+  const loaded = loadedIn(subject);
+  const named = [...redLinesOf(loaded), ...askedLinesOf(loaded)].flatMap(({ rules }) => rules);
+  const isOpen = openness(subject);
+  const restricting = readPermissions(subject.files).rules.filter(({ behavior }) => behavior !== "allow");
+  return [...named.filter((rule) => !isOpen(rule)), ...restricting.map(({ text }) => text)];
+}
+
+function unenforcedBans(loaded: HarnessFile[], subject: Subject): Detection[] {
   const redLines = [
     ...redLinesOf(loaded).map((line) => ({ ...line, behavior: "deny" as const })),
     ...askedLinesOf(loaded).map((line) => ({ ...line, behavior: "ask" as const })),
   ];
   if (redLines.length === 0) return [];
-  const [permissions, hooks] = [readPermissions(files), hookDefinitions(files)];
-  const offered = new Set<string>();
-  const isOpen = (rule: string): boolean => {
-    const { tool, input, words } = breachOf(rule, project);
-    const found = evaluate(tool, input, { ...permissions, problems: [] }, { project, home });
-    return !isRestricted(found) && !hooks.some((hook) => mayGuard(hook, tool, words));
-  };
+  const [offered, isOpen] = [new Set<string>(), openness(subject)];
   return redLines.flatMap(({ path, line, text, rules, behavior }): Detection[] => {
     const open = rules.filter((rule) => !offered.has(rule) && isOpen(rule));
     for (const rule of open) offered.add(rule);
     if (open.length === 0) return [];
-    const isOwn = files.some((file) => file.path === path && file.scope === "user");
+    const isOwn = subject.files.some((file) => file.path === path && file.scope === "user");
     return [
       {
         severity: "info",
@@ -61,11 +77,13 @@ function unenforcedBans(loaded: HarnessFile[], { files, project, home }: Subject
   });
 }
 
-function run(subject: Subject): Detection[] {
+function loadedIn(subject: Subject): HarnessFile[] {
   const unloaded = new Set(subject.parts.filter(({ loads }) => loads.startsWith("never")).map(({ path }) => path));
-  const loaded = subject.files.filter(
-    ({ role, path }) => (role === "instructions" || role === "rule") && !unloaded.has(path),
-  );
+  return subject.files.filter(({ role, path }) => (role === "instructions" || role === "rule") && !unloaded.has(path));
+}
+
+function run(subject: Subject): Detection[] {
+  const loaded = loadedIn(subject);
   return [...unenforcedBans(loaded, subject), ...unenforcedSteps(loaded, subject)];
 }
 
@@ -73,7 +91,8 @@ export const unenforcedRedLine: Check = {
   name: "unenforced-red-line",
   title: "Red line that only text guards",
   description:
-    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") that a rule could not keep.',
+    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") that a rule could not keep. It counts as fixed only once something enforces the line, and not when that is reworded, moved or deleted.',
   reads: "files",
+  settled: (subject) => [...guardedBans(subject), ...enforcedSteps(loadedIn(subject), subject)],
   run,
 };

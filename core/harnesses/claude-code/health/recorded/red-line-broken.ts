@@ -1,5 +1,6 @@
 import {
   across,
+  type Check,
   type Detection,
   inSessions,
   isUntouchedSince,
@@ -16,16 +17,22 @@ import { preview } from "../../../../util/text";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { runsAtTool } from "../../permissions/rules";
 import { permissionRulesOf, redLinesOf } from "../files/red-lines";
+import { hookedChecks, isRuleHook } from "../instructions/hooked-checks";
+import { guardedBans } from "../instructions/unenforced-red-line";
 import { entryFingerprint, ownHooks } from "./hook-versions";
 
 /** A hook is not run to see whether it would refuse the call. One that is new or changed may, so it gets its chance. */
-function isGuardedNow({ tool, input, ban, use, at }: Seen<Breach>, { files, project, home }: Subject): boolean {
+function isGuardedNow({ tool, input, ban, use, at }: Seen<Breach>, subject: Subject): boolean {
+  const { files, project, home } = subject;
   const permissions = readPermissions(files);
   return (
     isRestricted(evaluate(tool, input, permissions, { project, home })) ||
     permissions.rules.some(({ text, behavior }) => permissionRulesOf(ban).includes(text) && behavior !== "allow") ||
+    hookedChecks(subject)
+      .flatMap(permissionRulesOf)
+      .some((rule) => permissionRulesOf(ban).includes(rule)) ||
     ownHooks(files)
-      .filter((hook) => hook.event === "PreToolUse" && runsAtTool(hook, tool))
+      .filter((hook) => hook.event === "PreToolUse" && runsAtTool(hook, tool) && !isRuleHook(hook))
       .some(
         (hook) =>
           !wasInPlace(use, hook.settings, entryFingerprint(hook)) ||
@@ -34,7 +41,7 @@ function isGuardedNow({ tool, input, ban, use, at }: Seen<Breach>, { files, proj
   );
 }
 
-export const redLineBroken = recordedCheck(
+const check = recordedCheck(
   {
     name: "red-line-broken",
     title: "Broken red line",
@@ -75,3 +82,5 @@ export const redLineBroken = recordedCheck(
     });
   },
 );
+
+export const redLineBroken: Check = { ...check, settled: guardedBans };

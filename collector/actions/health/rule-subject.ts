@@ -22,7 +22,7 @@ import { committedTexts } from "../../git/file-versions";
 import { CLIENTS } from "../../harnesses";
 import { MAX_FILE_BYTES, THIS_DISK } from "../../system/disk";
 import { readText, reinsHome } from "../../system/home";
-import { subjectOf } from "../health/subject";
+import { subjectOf } from "./subject";
 
 const ROLES: HarnessFile["role"][] = ["instructions", "rule", "pitfalls", "lint_rules"];
 const NO_HISTORY: RuleHistory = { sessions: [], withTexts: () => [], mask: (_session, text) => text };
@@ -65,11 +65,17 @@ function toolingOf({ project, tree }: Subject, root: string): RuleSubject["tooli
   return { scripts: Object.fromEntries(scripts), gitHooks: gitHooksOf((path) => tree.read(`${root}/${path}`)) };
 }
 
-/** `folder` is whole, with links followed. Without a store, there are only the rules. */
-export function ruleSubject(folder: string, store: Store | undefined, from?: number, read = ruleHistory): RuleSubject {
+/** `folder` is whole, with links followed. Without a store, there are only the rules. `scanned` saves reading the folder again. */
+export function ruleSubject(
+  folder: string,
+  store: Store | undefined,
+  from?: number,
+  read = ruleHistory,
+  scanned?: Subject,
+): RuleSubject {
   const [checkout] = checkoutsOf(store ? homeOf(store) : reinsHome(), folder);
   const root = withSlashes(checkout?.root ?? folder);
-  const onDisk = subjectOf(checkout?.root ?? folder);
+  const onDisk = scanned?.project === root ? scanned : subjectOf(checkout?.root ?? folder);
   const history = store ? read(store, root, from) : NO_HISTORY;
   const sent = history.sessions.flatMap(({ windows }) => windows.flatMap(({ files }) => Object.keys(files)));
   const sources = sourcesOf(onDisk, root, new Set(sent));

@@ -9,11 +9,13 @@ import type { Entry } from "../../../core/analysis/rules/rule-set";
 import { HARNESSES } from "../../../core/harnesses";
 import type { Enforced, Stop } from "../../../core/model/enforcement";
 import type { Denials, RuleHook } from "../../../core/model/interfaces/lesson-home";
-import type { Rules } from "../../../core/model/rules";
+import type { JudgedRule, Rule, Rules } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { uniqueBy } from "../../../core/util/collections";
 import { preview } from "../../../core/util/text";
-import { readText } from "../../system/home";
+import { committedTexts } from "../../git/file-versions";
+import { MAX_FILE_BYTES } from "../../system/disk";
+import { readText, statsOf } from "../../system/home";
 
 export function mechanisms(): { denials: Denials; hook: RuleHook } {
   for (const { lessons: { denials, ruleHook: hook } = {} } of HARNESSES) if (denials && hook) return { denials, hook };
@@ -43,9 +45,14 @@ function stopsBy({ sessions }: RuleHistory, names: string[]): Stop[] {
     .sort((a, b) => b.at - a.at);
 }
 
-export function withEnforcement(report: Rules, entries: Entry[], history: RuleHistory): Rules {
+/** `guarded` is undefined where the hook's data is malformed. */
+export function enforcementIn(
+  project: string,
+  entries: Entry[],
+  history: RuleHistory,
+): { guarded?: GuardedRule[]; enforced: Map<string, Pick<Rule, "enforced" | "obstacle">> } {
   const { denials, hook } = mechanisms();
-  const read = (name: string): string => readText(join(report.project, name)) ?? "";
+  const read = (name: string): string => readText(join(project, name)) ?? "";
   const [settings, permissions] = [read(hook.file), read(denials.file)];
   const guarded = read(hook.script) === "" ? [] : attempt(() => guardedIn(read(hook.data)).rules);
   const enforcedOf = (entry: Entry): Enforced | undefined => {
@@ -61,6 +68,26 @@ export function withEnforcement(report: Rules, entries: Entry[], history: RuleHi
   const enforced = new Map(
     entries.map((entry) => [entry.id, { enforced: enforcedOf(entry), obstacle: obstacleTo(entry) }]),
   );
+  return { guarded, enforced };
+}
+
+/** By the commits of the file that holds the mechanism, and by when that file was saved. */
+export function enforcedSince(project: string, entry: Entry, { by }: Enforced): JudgedRule["change"] {
+  const { denials, hook } = mechanisms();
+  const file = by === "hook" ? hook.data : denials.file;
+  const holds = (text: string): boolean =>
+    by === "hook"
+      ? guardedIn(text).rules.some((rule) => isSameRule(rule, entry))
+      : denials.add(text, permissionsFor(entry.compiled, denials, hook.shell) ?? "") === text;
+  const versions = committedTexts(project, [file], MAX_FILE_BYTES);
+  const without = versions.findIndex(({ text }) => !attempt(() => holds(text)));
+  const first = versions[(without < 0 ? versions.length : without) - 1];
+  const savedAt = statsOf(join(project, file))?.mtime.getTime() ?? Date.now();
+  return { changedAt: Math.min(savedAt, first?.at ?? savedAt), commit: first?.commit };
+}
+
+export function withEnforcement(report: Rules, entries: Entry[], history: RuleHistory): Rules {
+  const { guarded, enforced } = enforcementIn(report.project, entries, history);
   const messages = guarded
     ?.filter((rule) => !entries.some((entry) => isSameRule(rule, entry)))
     .map(
@@ -70,6 +97,6 @@ export function withEnforcement(report: Rules, entries: Entry[], history: RuleHi
   return {
     ...report,
     rules: report.rules.map((rule) => ({ ...rule, ...enforced.get(rule.id) })),
-    problems: [...report.problems, ...messages.map((message) => ({ path: hook.data, line: 1, message }))],
+    problems: [...report.problems, ...messages.map((message) => ({ path: mechanisms().hook.data, line: 1, message }))],
   };
 }
