@@ -88,6 +88,8 @@ export interface Spent {
   usage: Usage;
   longCacheWrite?: number;
   searches?: number;
+  /** It may include surcharges that the records of the requests do not show. */
+  isFuller?: true;
 }
 
 export type Claim =

@@ -4,8 +4,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { totalUsage } from "../../core/model/usage";
-import { lines } from "./captures";
+import { captureNames, lines } from "./captures";
 import { checkCapture } from "./checks";
+import { checkCosts } from "./costs";
 import { withSessions } from "./scratch-store";
 
 function exchangeOf({ t0, t1 = t0, request, response }) {
@@ -39,7 +40,16 @@ function outline(sessions) {
     }));
 }
 
+function checkStreamedCosts(root, tally) {
+  for (const name of captureNames(join(root, "captures")).filter((name) => name.endsWith("/prices"))) {
+    const path = join(root, "captures", name, "stream.jsonl");
+    const capture = { name, truth: { scenario: "prices" }, stream: lines(path) };
+    withSessions([path], (sessions) => checkCosts(capture, sessions, tally));
+  }
+}
+
 export function checkStreams(root, tally) {
+  checkStreamedCosts(root, tally);
   const captures = join(root, "captures", "claude-code");
   for (const name of readdirSync(captures).filter((name) => existsSync(join(captures, name, "stream.jsonl")))) {
     const [stream, transcripts] = ["stream.jsonl", "transcript"].map((file) => join(captures, name, file));

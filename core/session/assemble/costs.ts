@@ -123,8 +123,8 @@ export function placeCosts(facts: Placed[], drafts: Draft[], { user = {}, learne
     if (reported !== undefined) round.reportedCost = reported;
     else if (computed && (pricing?.estimated || extras.inner?.some((call) => isRough(call.model))))
       round.estimated = true;
-    if (reported !== undefined && computed !== null && isItemised(request) && isListed(model))
-      round.computedCost = computed;
+    const isComparable = reported !== undefined && isItemised(request) && !totalOf(plainModel(model))?.isFuller;
+    if (isComparable && computed !== null && isListed(model)) round.computedCost = computed;
   }
   return learned;
 }

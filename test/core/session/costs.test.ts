@@ -51,6 +51,18 @@ test.for([
   for (const evidence of [log(model, { usage }), sent]) expect(sessionOf(evidence).cost).toEqual(near(cost));
 });
 
+test("a stream's totals do not count an advisor again", () => {
+  const modelUsage = Object.fromEntries(
+    [OPUS, "claude-opus-4-8"].map((model) => [model, { inputTokens: 10_000, outputTokens: 10_000 }]),
+  );
+  const rows = [
+    { type: "system", subtype: "init", cwd: "/work/shop" },
+    { type: "assistant", message: reply(OPUS, advice), timestamp: new Date(START).toISOString() },
+    { type: "result", subtype: "success", usage: TOKENS, model_usage_since_last_result: modelUsage },
+  ].map((row, index) => `${JSON.stringify({ ...row, uuid: `row-${index}`, session_id: SESSION })}\n`);
+  expect(sessionOf(logged(rows.join(""), "/logs/out.jsonl")).cost).toEqual(near(0.54));
+});
+
 test("waste is priced as its round was", () => {
   const { rounds } = sessionOf(log(UNLISTED, { usage: { speed: "fast" } }));
   expect(stepsOf([rounds], () => true)[0][0].rates.input * 1e6).toEqual(near(8));

@@ -14,13 +14,14 @@ export function usageOfModel(counts: JsonObject): Usage {
 }
 
 /** For a model that it does not know, the client gives the price of its default model, which is no report. */
-export function spentClaims({ modelUsage, hasUnknownModelCost }: JsonObject): Claim[] {
+export function spentClaims({ modelUsage, hasUnknownModelCost }: JsonObject, marks?: Pick<Spent, "isFuller">): Claim[] {
   const spent = Object.entries(object(modelUsage)).flatMap(([model, value]): Spent | [] => {
     const counts = object(value);
     const cost = number(counts.costUSD);
     if (!cost || cost < 0 || hasUnknownModelCost === true || counts.costBasis === "unknown") return [];
     const longCacheWrite = number(counts.cacheCreationEphemeral1hInputTokens);
-    return { model, cost, usage: usageOfModel(counts), longCacheWrite, searches: number(counts.webSearchRequests) };
+    const searches = number(counts.webSearchRequests);
+    return { model, cost, usage: usageOfModel(counts), longCacheWrite, searches, ...marks };
   });
   return spent.length > 0 ? [{ type: "session", spent }] : [];
 }

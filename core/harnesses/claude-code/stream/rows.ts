@@ -91,7 +91,7 @@ function resultClaims(row: JsonObject): Claim[] {
   return [
     { type: "request", ids: {}, facet: "loop", usage: readUsage(row.usage).usage },
     ...totals,
-    ...spentClaims(row),
+    ...spentClaims(row, { isFuller: true }),
     ...objects(row.permission_denials).map((denial) => refusal(denial.tool_use_id)),
     ...(decision
       ? ([

@@ -31,7 +31,10 @@ function responsesIn(facts: Fact[]): Response[] {
     }
     const closed = fact.facet === "closing" && (fact.ids.message ? known : latest.get(fact.thread));
     if (closed && fact.usage) {
-      Object.assign(closed, { isClosed: true, fact: { ...closed.fact, stopReason: fact.stopReason } });
+      Object.assign(closed, {
+        isClosed: true,
+        fact: { ...closed.fact, stopReason: fact.stopReason, extras: fact.extras ?? closed.fact.extras },
+      });
       closed.usage.output = fact.usage.output;
     }
   }
@@ -57,7 +60,10 @@ export function closingUsage(facts: Fact[]): Request[] {
   const loop = byFacet.get("loop") ?? [];
   const totals = byFacet.get("total") ?? [];
   const main = responses.filter(({ fact }) => fact.thread === MAIN_THREAD);
-  const unseen = (): Usage => (totals.length > 0 ? usageLess(usageOf(totals), usageOf(responses)) : unseenInLoop());
+  // The totals count an advisor's tokens, which are paid for with the response that called it.
+  const advice = responses.flatMap(({ fact }) => fact.extras?.inner?.filter(({ model }) => model) ?? []);
+  const unseen = (): Usage =>
+    totals.length > 0 ? usageLess(usageOf(totals), usageOf([...responses, ...advice])) : unseenInLoop();
   const unseenInLoop = (): Usage => usageLess(usageOf(loop), usageOf(main));
 
   shareOutput(Math.min(unseenInLoop().output, unseen().output), main);
