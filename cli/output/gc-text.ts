@@ -1,3 +1,4 @@
+import { repairsOf } from "../../core/analysis/health/repeats";
 import {
   arithmeticOf,
   basisOf,
@@ -11,6 +12,7 @@ import {
   countsOf,
   isFromHistory,
   leadOf,
+  otherPlacesOf,
   progressOfFinding,
   uncheckedSentences,
 } from "../../core/analysis/health/wording";
@@ -33,7 +35,7 @@ function labelled(label: string, text: string | undefined, style: Style = "bold"
   return text ? [`  ${paint(style, `${label}:`)} ${line(text)}`] : [];
 }
 
-function findingLines(finding: ReportedFinding): string[] {
+function findingLines(finding: ReportedFinding, all: boolean): string[] {
   const { severity, check, id, status, message, evidence, fix, snippet, cause, wayOut, examples = [] } = finding;
   const tags = [check, id, status === "new" && "new"].filter(Boolean).join(" · ");
   const place = finding.path === "." ? "" : ` ${paint("bold", line(placeOf(finding)))}`;
@@ -42,6 +44,9 @@ function findingLines(finding: ReportedFinding): string[] {
     `${paint(STYLES[severity], severity)}${place}  ${paint("dim", tags)}`,
     `  ${line(message)}`,
     ...quoted(evidence),
+    ...(all ? otherPlacesOf(finding, all) : [otherPlacesOf(finding).join(", ")]).flatMap((at) =>
+      labelled("Also at", at),
+    ),
     ...labelled("So far", countsOf(finding).join(" · ")),
     ...labelled("Cause", causeSentence(finding)),
     ...quoted(cause?.text),
@@ -66,7 +71,7 @@ export function reportLines(report: Report, all: boolean): string[] {
   const lead = leadOf(report);
   const groups = [...groupBy(findings, ({ severity, check }) => `${severity} ${check}`).values()];
   const shown = groups.flatMap((own) => own.filter(({ severity }, index) => all || index < SHOWN[severity]));
-  const repairs = findings.filter(({ repair }) => repair).length;
+  const repairs = findings.filter((finding) => repairsOf(finding).length > 0).length;
   const change = trend.changes.at(-1);
   const notes = [
     ...score.deductions.map((one) => `${`−${one.points}`.padStart(5)}  ${one.check}: ${arithmeticOf(one)}`),
@@ -84,7 +89,7 @@ export function reportLines(report: Report, all: boolean): string[] {
   ];
   return [
     ...(lead ? [paint("bold", lead), ""] : []),
-    ...shown.flatMap(findingLines),
+    ...shown.flatMap((finding) => findingLines(finding, all)),
     ...(all ? ignored : []).map((one) => paint("dim", line(`ignored ${placeOf(one)} ${one.check}: ${one.reason}`))),
     ...wasteLines(report.waste),
     ...(mended.length > 0 ? [paint("green", "Fixed:")] : []),

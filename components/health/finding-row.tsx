@@ -1,10 +1,13 @@
 import { Check, EyeOff, ShieldCheck, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { repairsOf } from "@/core/analysis/health/repeats";
 import { placeOf, type ReportedFinding } from "@/core/analysis/health/report";
-import { countsOf, isFromHistory, lossOf, progressOfFinding } from "@/core/analysis/health/wording";
+import { countsOf, isFromHistory, lossOf, otherPlacesOf, progressOfFinding } from "@/core/analysis/health/wording";
 import { isDraftable } from "@/core/analysis/lessons/learn/lesson";
 import type { Finding } from "@/core/model/health";
+
 import { rulePath, sessionPath } from "@/core/model/paths";
+import { plural } from "@/core/util/format";
 import { CopyPrompt } from "../alerts/copy-prompt";
 import { Button } from "../ui/button";
 import { CommandLine } from "../ui/command-line";
@@ -32,7 +35,9 @@ export function Heading({ finding }: { finding: Finding }): ReactNode {
             <span className="font-mono">{placeOf(finding)}</span> ·{" "}
           </>
         )}
-        {[...counts, finding.check].join(" · ")}
+        {[...(finding.also ? [`and ${plural(finding.also.length, "more place")}`] : []), ...counts, finding.check].join(
+          " · ",
+        )}
       </span>
     </span>
   );
@@ -44,6 +49,13 @@ function Facts({ finding }: { finding: Finding }): ReactNode {
     <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)] gap-x-3 gap-y-2">
       {evidence && (
         <Fact name="Evidence">{isFromHistory(finding) ? <Ticked text={evidence} /> : <Quote text={evidence} />}</Fact>
+      )}
+      {finding.also && (
+        <Fact name="Also at">
+          <p className="max-h-40 overflow-y-auto whitespace-pre-line font-mono text-soft text-xs leading-5 wrap-anywhere">
+            {otherPlacesOf(finding, true).join("\n")}
+          </p>
+        </Fact>
       )}
       <RecurrenceFacts finding={finding} />
       <Fact name="Fix">
@@ -65,7 +77,7 @@ interface FindingRowProps {
 }
 
 export function FindingRow({ finding, project, startsOpen, onEdit }: FindingRowProps): ReactNode {
-  const { severity, status, repair, seenIn, examples = [], progress, rule } = finding;
+  const { severity, status, seenIn, examples = [], progress, rule } = finding;
   const head = (
     <>
       <SeverityIcon severity={severity} />
@@ -81,7 +93,7 @@ export function FindingRow({ finding, project, startsOpen, onEdit }: FindingRowP
         <div className="space-y-3 pt-1 pr-3 pb-3 pl-13">
           <Facts finding={finding} />
           <div className="flex items-center gap-2">
-            {onEdit && (repair || isDraftable(finding)) && (
+            {onEdit && (repairsOf(finding).length > 0 || isDraftable(finding)) && (
               <Button onClick={() => onEdit({ action: "fix", finding })}>
                 <Wrench size={13} /> Fix it
               </Button>

@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { repairsOf } from "@/core/analysis/health/repeats";
 import type { Report, ReportedFinding } from "@/core/analysis/health/report";
 import { uncheckedSentences } from "@/core/analysis/health/wording";
 import type { Severity } from "@/core/model/health";
@@ -132,7 +133,7 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           ))}
         </Section>
       )}
-      {editing?.action === "fix" && !editing.finding.repair ? (
+      {editing?.action === "fix" && repairsOf(editing.finding).length === 0 ? (
         <LessonDialog
           topic={{ id: editing.finding.id, project }}
           finding={editing.finding}

@@ -1,6 +1,7 @@
 import { Diamond, FileText, type LucideIcon, Scale } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { partsAtFault } from "@/core/analysis/health/part-findings";
+import { unfolded as placesOf } from "@/core/analysis/health/repeats";
 import { placeOf, type Report } from "@/core/analysis/health/report";
 import { type Finding, LAYERS, type Layer, type Part } from "@/core/model/health";
 import { healthPath, sessionPath } from "@/core/model/paths";
@@ -90,7 +91,8 @@ export function MapTab({ report, now }: { report: Report; now: number }): ReactN
   const [unfolded, setUnfolded] = useState<Layer[]>([]);
   const findings = new Map<Part, Finding[]>();
   for (const finding of report.findings)
-    for (const part of partsAtFault(finding, report.parts)) append(findings, part, finding);
+    for (const part of new Set(placesOf(finding).flatMap((place) => partsAtFault(place, report.parts))))
+      append(findings, part, finding);
   const hasFault = (part: Part): number =>
     Number(findings.get(part)?.some(({ severity }) => severity !== "info") ?? false);
   return (

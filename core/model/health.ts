@@ -109,6 +109,12 @@ export interface Finding extends Partial<Recurrence> {
   waste?: { label: string; tokens?: number };
   /** The rule that is broken, and its `FILE:LINE`. Its id is another in `reins rules` where only an earlier session had its first wording. */
   rule?: { id: string; place: string; canEnforce: boolean };
+  /** Equal for the findings of one check that are one mistake in several places. */
+  fault?: string;
+  /** The same mistake in its other places. */
+  also?: Finding[];
+  /** Until the sessions are asked: the path that is not there, from the project's folder, and whether only they can tell that it matters. */
+  missing?: { path: string; isDoubtful: boolean };
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }

@@ -1,7 +1,7 @@
 // Cuts an instruction file into rules by its Markdown structure. It goes line by line, since a parser would take
 // seconds over all the versions of a file.
 
-import { blankComments, blankFrontMatter } from "../util/markdown-file";
+import { blankComments, blankFrontMatter, fencesOf } from "../util/markdown-file";
 
 /** An item, a table's row, a sentence or a heading, with the fence that it brings in. */
 export interface Passage {
@@ -28,7 +28,6 @@ export interface Heading {
 
 /** Longer lines are data, and would make the patterns that read them slow. */
 const MAX_CHARS = 4000;
-const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})(.*)/;
 const SHELL = /^(?:|bash|sh|shell|zsh|console|terminal|powershell|pwsh|ps1|cmd|bat)$/i;
 const HEADING = /^(#{1,6})\s*(\S.*)/;
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?/;
@@ -71,28 +70,29 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
   let headings: string[] = [];
   let leads: { text: string; indent: number }[] = [];
   let [last, open]: (Block | undefined)[] = [];
-  let fence: { marks: string; isShell: boolean; owner?: Block } | undefined;
+  const fences = fencesOf(lines);
+  let fence: { end: number; isShell: boolean; owner?: Block } | undefined;
   const add = (kind: Block["kind"], line: number, text: string, lead = ""): Block => {
     const block = { kind, line, lines: [text], fenced: [], headings, lead };
     blocks.push(block);
     return block;
   };
   for (const [index, raw] of lines.entries()) {
-    if (raw.length > MAX_CHARS) continue;
-    const [, marks = "", info = ""] = raw.match(FENCE) ?? [];
+    const opened = fences.get(index);
+    if (raw.length > MAX_CHARS && !opened && index !== fence?.end) continue;
     const text = fence ? raw : raw.replace(/^(?: {0,3}> ?)+/, "");
     const trimmed = text.trim();
     if (fence) {
       if (fence.owner) fence.owner.fenceEnd = index + 1;
-      if (marks.startsWith(fence.marks) && info.trim() === "") fence = undefined;
+      if (index === fence.end) fence = undefined;
       else if (fence.isShell && trimmed) {
         fence.owner?.fenced.push(trimmed);
         if (/^# /.test(trimmed) && ORDERS.test(trimmed)) add("comment", index + 1, trimmed.slice(2));
       }
       continue;
     }
-    if (marks) {
-      fence = { marks, isShell: SHELL.test(info.trim()), owner: last };
+    if (opened) {
+      fence = { end: opened.end, isShell: SHELL.test(opened.info), owner: last };
       [last, open] = [undefined, undefined];
       continue;
     }

@@ -4,6 +4,7 @@ import { chmodSync, existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type FileEdit, repairEdits } from "../../../core/analysis/health/edits";
 import { PROJECT_CONFIG, withIgnore } from "../../../core/analysis/health/ignores";
+import { repairsOf } from "../../../core/analysis/health/repeats";
 import type { Finding } from "../../../core/model/health";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { errorMessage } from "../../../core/util/text";
@@ -24,8 +25,7 @@ function read(path: string): string {
 /** Only the project's files and the user's own harness are changed, and never through a link that leads out of them. */
 export function draftRepairs(project: string, findings: Finding[]): { edits: FileEdit[]; refused: string[] } {
   const refused = new Set<string>();
-  const repairs = findings.flatMap(({ repair }) => {
-    if (!repair) return [];
+  const repairs = findings.flatMap(repairsOf).flatMap((repair) => {
     try {
       const path = confined(isWithin(FOLDERS.config(), repair.path) ? FOLDERS.config() : project, resolve(repair.path));
       if (repair.kind === "replace") read(path);

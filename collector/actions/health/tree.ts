@@ -5,7 +5,8 @@ import type { Tree } from "../../../core/model/interfaces/check";
 import { once } from "../../../core/util/collections";
 import { isWithin } from "../../../core/util/recorded-paths";
 import { maskFile } from "../../../core/util/secrets/files";
-import { THIS_DISK } from "../../system/disk";
+import { removalsOf, textsBefore } from "../../git/removals";
+import { MAX_FILE_BYTES, THIS_DISK } from "../../system/disk";
 import { statsOf } from "../../system/home";
 import { GitIgnores, type Listing, listProject } from "./listing";
 
@@ -51,5 +52,7 @@ export function treeOf(project: string, listed?: Listing): Tree {
       return inner !== "" && (ignores().has(inner) || ignores().has(`${inner}/`));
     },
     read,
+    removalsOf: (paths) => removalsOf(project, paths),
+    textsBefore: (asked) => textsBefore(project, asked, MAX_FILE_BYTES),
   };
 }

@@ -3,12 +3,14 @@
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import picomatch from "picomatch";
 import type { Finding, Scan } from "../../model/health";
+import { groupBy } from "../../util/collections";
 import { appendJson } from "../../util/file-edits";
 import { object, text } from "../../util/json";
 import { jsonTree } from "../../util/json-file";
 import { lineAt } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";
 import { maskText } from "../../util/secrets/masker";
+import { asOne, unfolded } from "./repeats";
 
 /** In the project's folder, to be committed. */
 export const PROJECT_CONFIG = "reins.json";
@@ -16,8 +18,8 @@ const LIST = ["gc", "ignore"];
 
 interface Ignore {
   check: string;
-  /** A path or a glob. */
-  path?: string;
+  /** Paths or globs. With none, it holds anywhere. */
+  paths: string[];
   about?: string;
   reason: string;
 }
@@ -31,30 +33,41 @@ export function ignoresIn(source: string): Ignore[] {
     const entry = object(getNodeValue(node));
     const [check, reason] = [text(entry.check), text(entry.reason)?.trim()];
     if (!check || !reason) throw new Error(`Line ${lineAt(source, node.offset)}: an entry needs a check and a reason.`);
-    return { check, reason, path: text(entry.path), about: text(entry.about) };
+    const paths = [entry.path].flat().flatMap((path) => text(path) || []);
+    return { check, reason, paths, about: text(entry.about) };
   });
 }
 
-function covers({ check, path, about }: Ignore, finding: Finding): boolean {
+function covers({ check, paths, about }: Ignore, finding: Finding): boolean {
   // One from history is the same finding when the line at its cause moves to another file, or goes.
-  const isAnywhere = !path || (about && finding.habit);
+  const isAnywhere = paths.length === 0 || (about && finding.habit);
   return (
     check === finding.check &&
-    Boolean(isAnywhere || path === finding.path || picomatch.isMatch(finding.path, path, { dot: true })) &&
+    Boolean(isAnywhere || paths.includes(finding.path) || picomatch.isMatch(finding.path, paths, { dot: true })) &&
     (!about || fitsMasked(about, finding.about) || fitsMasked(finding.about, about))
   );
 }
 
 export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
-  const sorted = scan.findings.map((finding) => ({ finding, by: ignores.find((entry) => covers(entry, finding)) }));
+  // An entry may cover only some of a finding's places.
+  const sorted = scan.findings.flatMap((whole) =>
+    [...groupBy(unfolded(whole), (place) => ignores.find((entry) => covers(entry, place))?.reason ?? "")].flatMap(
+      ([reason, places]) => asOne(places).map((finding) => ({ finding, reason })),
+    ),
+  );
   return {
     ...scan,
-    findings: sorted.flatMap(({ finding, by }) => (by ? [] : finding)),
-    ignored: sorted.flatMap(({ finding, by }) => (by ? { ...finding, reason: by.reason } : [])),
+    findings: sorted.flatMap(({ finding, reason }) => (reason ? [] : finding)),
+    ignored: sorted.flatMap(({ finding, reason }) => (reason ? { ...finding, reason } : [])),
     fixed: scan.fixed?.filter((finding) => !ignores.some((entry) => covers(entry, finding))),
   };
 }
 
-export function withIgnore(source: string, { check, path, about, habit }: Finding, reason: string): string {
-  return appendJson(source, LIST, { check, ...(!habit && { path }), about, reason: maskText(reason) });
+export function withIgnore(source: string, finding: Finding, reason: string): string {
+  const { check, habit } = finding;
+  return [...groupBy(unfolded(finding), ({ about }) => about)].reduce((written, [about, places]) => {
+    const paths = [...new Set(places.map(({ path }) => path))];
+    const path = paths.length > 1 ? paths : paths[0];
+    return appendJson(written, LIST, { check, ...(!habit && { path }), about, reason: maskText(reason) });
+  }, source);
 }

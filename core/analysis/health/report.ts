@@ -4,6 +4,7 @@ import { type Finding, type Scan, SEVERITIES, type Unchecked } from "../../model
 import { groupBy, sum } from "../../util/collections";
 import { formatPeriod } from "../../util/days";
 import { formatTokens, plural } from "../../util/format";
+import { unfolded } from "./repeats";
 import type { Trend } from "./trend/vocabulary";
 import { type Waste, wasteIn } from "./waste";
 
@@ -54,14 +55,15 @@ export interface Report extends Omit<Scan, "fixed" | "settled"> {
 }
 
 export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): Report {
-  const idsOf = (one?: Scan): Set<string> => new Set(one && [...one.findings, ...one.ignored].map(({ id }) => id));
+  const idsOf = (one?: Scan): Set<string> =>
+    new Set(one && [...one.findings, ...one.ignored].flatMap(unfolded).map(({ id }) => id));
+  const isAmong = (ids: Set<string>, finding: Finding): boolean => unfolded(finding).some(({ id }) => ids.has(id));
   const [before, now] = [idsOf(earlier), idsOf(scan)];
   const { fixed = [], unchecked = [], settled = {}, ...rest } = scan;
   const isAbsorbed = ({ path, about }: Finding): boolean =>
     scan.findings.some((own) => own.habit && own.path === path && own.about.includes(about.replace(/^\.\/|\/$/g, "")));
   // One from history may only have grown too old to be seen, and a check that could not run has shown nothing.
-  const isGone = ({ id, check, about, progress, waste, path }: Finding): boolean =>
-    !now.has(id) &&
+  const isGone = ({ check, about, progress, waste, path }: Finding): boolean =>
     !progress &&
     about.split(", ").every((part) => settled[check]?.includes(part) ?? true) &&
     !(waste && path === ".") &&
@@ -72,9 +74,12 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
     unchecked,
     findings: scan.findings.map((finding) => ({
       ...finding,
-      status: earlier && (before.has(finding.id) ? "lasting" : "new"),
+      status: earlier && (isAmong(before, finding) ? "lasting" : "new"),
     })),
-    mended: [...fixed, ...(earlier?.findings.filter((own) => isGone(own) && !isAbsorbed(own)) ?? [])],
+    mended: [
+      ...fixed,
+      ...(earlier?.findings.filter((own) => !isAmong(now, own) && isGone(own) && !isAbsorbed(own)) ?? []),
+    ],
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),
     trend,

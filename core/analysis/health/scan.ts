@@ -9,6 +9,8 @@ import { digest } from "../../util/digest";
 import { maskReport } from "../../util/secrets/masker";
 import { errorMessage } from "../../util/text";
 import { withoutDuplicates } from "./duplicates";
+import { weighedBySessions } from "./looked-for";
+import { folded } from "./repeats";
 import { settleWaste, spentOf } from "./waste";
 
 function findingsOf({ name, reads, run }: Check, subject: Subject): Finding[] {
@@ -77,13 +79,18 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
   const marked = (finding: Finding): Finding =>
     spent?.isEstimated && finding.cost ? { ...finding, isCostEstimated: true } : finding;
   const all = settleWaste(
-    withoutDuplicates(checked.flatMap((own) => own.findings)),
+    withoutDuplicates(
+      weighedBySessions(
+        checked.flatMap((own) => own.findings),
+        subject.history,
+      ),
+    ),
     new Map(checked.flatMap((own) => own.pricedBy ?? [])),
   )
     .map(marked)
     .sort(compareFindings);
   const isFixed = ({ progress }: Finding): boolean => progress?.state === "fixed";
-  const [findings, fixed] = [all.filter((finding) => !isFixed(finding)), all.filter(isFixed)];
+  const [findings, fixed] = [folded(all.filter((finding) => !isFixed(finding))), all.filter(isFixed)];
   const parts = subject.parts.map((part) => ({
     ...part,
     path: shownPath(part.path, subject),

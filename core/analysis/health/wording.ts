@@ -10,6 +10,17 @@ import { placeOf } from "./report";
 /** Of more checks than this with one need, only the number is given. */
 const NAMED_CHECKS = 6;
 
+const NAMED_PLACES = 5;
+
+/** The other places of a finding, each with what is at fault there if that differs. */
+export function otherPlacesOf({ also = [], about }: Finding, all = false): string[] {
+  const named = also.slice(0, all ? undefined : NAMED_PLACES);
+  return [
+    ...named.map((other) => placeOf(other) + (other.about === about ? "" : ` (${other.about})`)),
+    ...(named.length < also.length ? [`${also.length - named.length} more`] : []),
+  ];
+}
+
 export const isFromHistory = ({ sessions }: Finding): boolean => sessions !== undefined;
 
 /** What it wasted, in money or else in time. */

@@ -8,6 +8,16 @@ import type { Finding, Part, Recurrence, Window } from "../health";
 import type { JudgedRule } from "../rules";
 import type { SessionUse, Sighting } from "../session-use";
 
+/** The latest commit that took a path away. */
+export interface Removal {
+  commit: string;
+  at: number;
+  /** Where git saw it go, from the project's folder. */
+  to?: string;
+  /** It is a folder that had lost most of its files before. */
+  wasEmptied?: boolean;
+}
+
 /** The disk, read only. Paths are whole and have slashes, unless said otherwise. */
 export interface Tree {
   /** From the project's folder. What git ignores by folder, and installed packages, are left out. */
@@ -25,6 +35,10 @@ export interface Tree {
   isIgnored(path: string): boolean;
   /** With secrets masked. Undefined where it is missing, binary or large. */
   read(path: string): string | undefined;
+  /** Of paths from the project's folder. It runs git, so ask for all at once. Undefined where git cannot tell. */
+  removalsOf(paths: string[]): Map<string, Removal> | undefined;
+  /** The texts of such paths just before those commits, not masked. Undefined for one that was not there. */
+  textsBefore(asked: { commit: string; path: string }[]): (string | undefined)[];
 }
 
 /** `name` is from the checkout's root. The user's own files start with `~/`. */

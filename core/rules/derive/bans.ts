@@ -32,7 +32,7 @@ const NO_MORE = new RegExp(
   "i",
 );
 const CONDITION =
-  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|^(?:in|for|on|inside) (?!this )|^在/i;
+  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|(?<!read[- ])only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|^(?:in|for|on|inside) (?!this )|^在/i;
 const FORCE_PUSH = /^[\s:：]*(?:(?:use|do|使用)\s*)?(?:force[- ]push(?:es|ing)?|强制推送|强推)(.*)/i;
 const BRANCH = "`?(?:main|master|develop|trunk|production)`?";
 const PUSH_TO_BRANCH = new RegExp(
@@ -56,6 +56,9 @@ const UNLESS_ASKED =
 const EDIT_OF_IT = new RegExp(`^\\s*(?:(?:${MANNER})\\s*)?(?:${VERBS.edit})(?: it| them)?(.*)`, "i");
 const FORBIDDING_LEAD =
   /^[^\p{L}]*(?:(?:you )?(?:never|must not|must never|do not)(?: (?:run|use|edit|modify|touch|read))?|(?:forbidden|prohibited|banned) commands|(?:禁止|严禁)(?:运行|执行|使用|修改)?(?:的?命令)?)(?: (?:these|the following)(?: commands| files)?)?[^\p{L}]*$/iu;
+/** As in "These must never be modified:", which has the verb of its list. */
+const PASSIVE_LEAD =
+  /(?:^|[.!] )[^\p{L}]*(?:they|(?:these|the following)(?: \w+)?|\w+ (?:that|which)) (?:(?:must|should|may|shall) (?:never|not) be|are never) (?:(run|used|read)|edited|modified|changed|touched)[^\p{L}]*$/iu;
 /** After "use", which is said of code too, only these are taken for commands. */
 export const PROGRAM =
   /^(?:git|gh|npm|npx|yarn|pnpm|bunx?|pip3?|poetry|conda|uv|cargo|docker(?:-compose)?|kubectl|helm|terraform|rm|sudo|chmod|pkill|killall|brew|apt(?:-get)?|mvn|gradle|prisma|psql|sed|curl|wget)(?: |$)|^(?:go|make|python3?) /;
@@ -136,12 +139,20 @@ function withScriptQuoted(text: string): string {
   return text.replace(/\b(?:use|run) `?([a-z]+(?::[a-z][\w-]*)+)`?/i, "run `$1`");
 }
 
+/** Undefined unless it forbids the items under it. */
+function verbOfLead(lead: string): string | undefined {
+  if (FORBIDDING_LEAD.test(lead)) return lead.match(new RegExp(VERB, "i"))?.[0] ?? "";
+  const passive = lead.replaceAll("*", "").match(PASSIVE_LEAD);
+  return passive ? (passive[1]?.replace(/used/i, "use") ?? "edit") : undefined;
+}
+
 /** `isScoped` is set in a file that is only for some paths. */
 export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped: boolean): Ban[] {
   const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
   if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return [];
   const opening = kind === "item" ? lead || (headings.at(-1) ?? "") : "";
-  const inherited = FORBIDDING_LEAD.test(opening) ? `never ${opening.match(new RegExp(VERB, "i"))?.[0] ?? ""} ` : "";
+  const verb = verbOfLead(opening);
+  const inherited = verb === undefined ? "" : `never ${verb} `;
   if ((!inherited && own.search(NEVER) < 0) || CONDITION.test(lead)) return [];
   const plain = (words: string): string => inUsualForm(words.replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1"));
   return plain(inherited + own)

@@ -1,7 +1,7 @@
 import { SEVERITIES } from "../../../model/health";
 import { shortId } from "../../../util/format";
 import { arithmeticOf, basisOf, headlineOf, placeOf, type Report, type ReportedFinding } from "../report";
-import { causeSentence, countsOf, leadOf, progressOfFinding, uncheckedSentences } from "../wording";
+import { causeSentence, countsOf, leadOf, otherPlacesOf, progressOfFinding, uncheckedSentences } from "../wording";
 import { code, fence, prose, section, subItem } from "./markup";
 import { wasteSection } from "./waste-table";
 
@@ -15,6 +15,12 @@ function itemOf(finding: ReportedFinding): string[] {
   return [
     `- ${placed(finding)}${prose(message)} (${[check, id, status === "new" && "**new**"].filter(Boolean).join(", ")})`,
     ...subItem("Evidence", code(evidence)),
+    ...subItem(
+      "Also at",
+      otherPlacesOf(finding, true)
+        .map((place) => code(place))
+        .join(", "),
+    ),
     ...subItem("So far", prose(countsOf(finding).join(", "))),
     ...subItem("Cause", cause && `${prose(causeSentence(finding) ?? "")} ${code(cause.text)}`),
     ...subItem("Way out", prose(wayOut)),

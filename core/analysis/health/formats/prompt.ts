@@ -3,7 +3,7 @@
 import type { Finding } from "../../../model/health";
 import { harmless } from "../../../util/text";
 import { placeOf } from "../report";
-import { causeSentence, countsOf, isFromHistory, progressOfFinding } from "../wording";
+import { causeSentence, countsOf, isFromHistory, otherPlacesOf, progressOfFinding } from "../wording";
 
 const MAX_BRIEFS = 10;
 
@@ -25,6 +25,7 @@ function dataOf(finding: Finding): string[] {
     check: finding.check,
     problem: finding.message,
     place: finding.path === "." ? undefined : placeOf(finding),
+    alsoAt: finding.also && otherPlacesOf(finding, true),
     line: finding.cause?.text,
     cause: causeSentence(finding),
     evidence: finding.evidence,

@@ -3,6 +3,7 @@
 import type { Finding, Scan } from "../../../model/health";
 import type { JsonObject } from "../../../util/json";
 import { CHECKS } from "../checks";
+import { unfolded } from "../repeats";
 import { causeSentence, countsOf, progressOfFinding } from "../wording";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
@@ -55,12 +56,14 @@ export function toSarif({ findings, ignored, gaps, unchecked = [] }: Scan, versi
     shortDescription: messageOf(title),
     fullDescription: messageOf(description),
   }));
-  const suppressed = ignored.map((finding) => ({
-    ...resultOf(finding),
-    suppressions: [{ kind: "external", justification: finding.reason }],
-  }));
+  const suppressed = ignored.flatMap((finding) =>
+    unfolded(finding).map((place) => ({
+      ...resultOf(place),
+      suppressions: [{ kind: "external", justification: finding.reason }],
+    })),
+  );
   // Either every result of a run has suppressions, or none has.
-  const open = findings.map((finding) => ({ ...resultOf(finding), ...(ignored.length > 0 && { suppressions: [] }) }));
+  const open = findings.flatMap(unfolded).map((finding) => ({ ...resultOf(finding), ...(ignored.length > 0 && { suppressions: [] }) }));
   const toolExecutionNotifications = [
     ...gaps.map((text) => ({ message: messageOf(text) })),
     ...unchecked.map(({ check, needs }) => ({

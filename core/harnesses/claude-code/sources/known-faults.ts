@@ -27,6 +27,8 @@ function findings(check: Check, recorded: HarnessFile[], project: string | null)
     files: [],
     folders: [],
     isWhole: false,
+    removalsOf: () => undefined,
+    textsBefore: () => [],
     kindOf: (path) => (read(path) === undefined ? undefined : "file"),
     savedAt: () => undefined,
     isExecutable: () => true,

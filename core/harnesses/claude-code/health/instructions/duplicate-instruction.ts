@@ -2,7 +2,7 @@ import { type Check, type Detection, type Subject, shownPath } from "../../../..
 import { groupBy, sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
 import { estimateTokens, preview } from "../../../../util/text";
-import { proseLines, withoutBullet } from "../files/prose";
+import { proseOf, withoutBullet } from "../files/prose";
 
 /** Shorter sentences, such as labels and commands, repeat with good reason. */
 const MIN_SENTENCE_TOKENS = 12;
@@ -12,7 +12,7 @@ const EXCESSIVE_TOKENS = 300;
 /** Each at the first line of its paragraph, however that is wrapped. */
 function sentencesOf(source: string): { line: number; text: string; key: string }[] {
   const paragraphs: { line: number; end: number; text: string }[] = [];
-  for (const { line, text } of proseLines(source).filter(({ text }) => !/^\s*#|^[ |:-]*$/.test(text))) {
+  for (const { line, text } of proseOf(source).lines.filter(({ text }) => !/^\s*#|^[ |:-]*$/.test(text))) {
     const [last, words] = [paragraphs.at(-1), withoutBullet(text)];
     if (last?.end === line - 1 && words === text.trim() && !/^[|>*]/.test(words))
       Object.assign(last, { end: line, text: `${last.text} ${words}` });

@@ -21,6 +21,7 @@ export const hookTimeoutUnit: Check = {
         severity: "warning",
         ...placeIn(file, line),
         about: `${event} ${command}`,
+        fault: "milliseconds",
         message: `A timeout is in seconds, so this ${event} hook may hang for ${Math.round(timeout / 60)} minutes.`,
         fix: `Write ${timeout / 1000}.`,
         repair: replacing(file, line, String(timeout), String(timeout / 1000)),

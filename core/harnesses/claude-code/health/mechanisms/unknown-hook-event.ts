@@ -46,6 +46,7 @@ export const unknownHookEvent: Check = {
             severity: meant ? "error" : "warning",
             ...placeIn(file, line),
             about: name,
+            fault: name,
             message: `Claude Code has no event ${name}, so these hooks never run.`,
             fix: meant
               ? `${isFree ? "Write" : "Move them to"} ${meant}${isSound ? "" : ', as a list of { "matcher", "hooks" }'}.`

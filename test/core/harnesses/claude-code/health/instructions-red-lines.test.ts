@@ -29,12 +29,17 @@ test.each([
     "Never run:\n\n- `terraform apply`\n- `make deploy`\n\nRun `make test`.",
     ["Bash(terraform apply *)", "Bash(make deploy *)"],
   ],
+  [
+    "These files must **never** be changed:\n- `keys/` (signed)\n- `go.sum` (read-only)",
+    ["Edit(**/keys/**)", "Edit(**/go.sum)"],
+  ],
   ["## 禁止\n- 修改 `go.sum`", ["Edit(**/go.sum)"]],
 ])("%s is a red line", (text, rules) => expect(rulesOf(text)).toEqual(rules));
 
 test.each([
   "Never run `git push` unless asked.",
   "Never run `git push`\nwithout asking.",
+  "In CI these must never be changed:\n- `go.sum`",
   "Never force push to shared branches.",
   "Never use git rebase on shared branches.",
   "Do not change input/output formats.",

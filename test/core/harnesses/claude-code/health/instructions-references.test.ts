@@ -127,7 +127,9 @@ test("many faults of one cause are one finding", ({ sandbox }) => {
     ...copies,
     "CLAUDE.md": "`src/aa.go` `src/bb.go` `src/cc.go` `src/dd.go`",
   });
-  expect(copied.message).toBe(".claude/tools.md does not exist. The same line is in 4 more places.");
+  expect(brief([copied, ...copied.also])).toEqual(
+    Object.keys(copies).map((path) => `warning ${path}:1 .claude/tools.md`),
+  );
   expect(foreign).toMatchObject({ severity: "info", message: "4 of the 4 paths that it names do not exist." });
   expect(others).toEqual([]);
 });

@@ -6,9 +6,11 @@ import { importsInLine } from "../../../common/imports";
 import type { LoadFault } from "../../../common/loading";
 
 export interface Mention {
-  kind: "import" | "link" | "path";
+  kind: "import" | "link" | "path" | "command";
   /** As it stands in the line, without an anchor or line number. */
   written: string;
+  /** Much that is no path looks like this, so it counts only with evidence that it is one. */
+  isLoose?: boolean;
   /** Why the client would not follow an import, even if the file were there. */
   fault?: LoadFault;
 }
@@ -23,6 +25,7 @@ const PATH = /^(?:\$\{?CLAUDE_(?:SKILL|PROJECT)_DIR\}?|~)?[\p{L}\d_.@+()[\]-]*(?
 const PLAIN_PATH =
   /(?<=^|[\s(（：，、*]|(?<!\/\S{0,30})\p{sc=Han})@?([\w.-]+(?:\/[\p{L}\d_.-]{1,100}?){1,20}?\.[a-z]\w{0,5}|[\w-]+\.md)(?=$|[\s)*,;:，。；）、\p{sc=Han}]|\.(?:\s|$))/gu;
 const DOCUMENT = /^[\p{L}\d_-]+\.md$/u;
+const FILE = /^[\p{L}\d_.-]+\.(?:[cm]?[jt]sx?|json|ya?ml|toml|txt|sh|py|rb|go|rs|sql|html|css)$/u;
 const RUNS_SCRIPT = /^(?:(?:bash|sh|python3?|node|tsx|ruby|source|uv run|bun) )?(\S+\.(?:sh|py|[cm]?[jt]s|rb))(?: |$)/;
 
 function withoutPlace(path: string): string {
@@ -43,7 +46,7 @@ function linksIn(text: string): string[] {
 }
 
 export function mentionsIn(text: string, canImport: boolean): Mention[] {
-  if (!/[/@]|\][(:]|\.md/.test(text)) return [];
+  if (!/[/@`]|\][(:]|\.md/.test(text)) return [];
   const unlinked = text.replace(LINK, " ");
   const spans = [...unlinked.matchAll(CODE)].map(([, , code = ""]) => code.trim());
   const words = unlinked.replace(CODE, " ");
@@ -51,10 +54,10 @@ export function mentionsIn(text: string, canImport: boolean): Mention[] {
   const plain = [...(canImport ? words.replace(IMPORT, " ") : words).matchAll(PLAIN_PATH)].map(([, path = ""]) => path);
   const coded = spans
     .map((code) => withoutPlace(code.match(RUNS_SCRIPT)?.[1] ?? code))
-    .filter((code) => PATH.test(code) || DOCUMENT.test(code));
+    .filter((code) => PATH.test(code) || DOCUMENT.test(code) || FILE.test(code));
   return [
     ...imports.map(({ target, fault }): Mention => ({ kind: "import", written: target.replaceAll(" ", "\\ "), fault })),
     ...linksIn(text).map((written): Mention => ({ kind: "link", written })),
-    ...[...coded, ...plain].map((written): Mention => ({ kind: "path", written })),
+    ...[...coded, ...plain].map((written): Mention => ({ kind: "path", written, isLoose: FILE.test(written) })),
   ];
 }

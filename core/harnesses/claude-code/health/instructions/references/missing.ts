@@ -4,10 +4,11 @@ import type { HarnessFile } from "../../../../../model/evidence";
 import type { Subject } from "../../../../../model/interfaces/check";
 import { attempt } from "../../../../../util/attempt";
 import { once } from "../../../../../util/collections";
-import { folderOf, isWithin, resolveFrom, withHome } from "../../../../../util/recorded-paths";
+import { folderOf, isWithin, pathBelow, resolveFrom, withHome } from "../../../../../util/recorded-paths";
 import { baseName } from "../../../../../util/text";
 import { importsFile } from "../../../common/imports";
-import { type ProseLine, proseLines } from "../../files/prose";
+import { type ProseLine, proseOf } from "../../files/prose";
+import { needsOf } from "./commands";
 import { type Mention, mentionsIn } from "./mentions";
 import type { Whereabouts } from "./whereabouts";
 import { isMadeAtRunTime, isPlaceholder, sentenceOf } from "./wording";
@@ -15,6 +16,9 @@ import { isMadeAtRunTime, isPlaceholder, sentenceOf } from "./wording";
 interface Absence {
   /** What was looked for, without escapes and variables. */
   target: string;
+  /** Where in the project it may be meant to be, from the project's folder, the likeliest first. */
+  places: string[];
+  isLoose?: boolean;
   /** Set where the file is there, and only the way in which its import is written keeps it from being loaded. */
   isMiswritten?: boolean;
   /** Not even its first folder is here, so it may be another project's. */
@@ -27,6 +31,8 @@ export interface Missing extends Mention, Absence {
   file: HarnessFile;
   at: ProseLine;
   sentence: string;
+  /** It heads an item of a list whose other items name files beside this one. */
+  isAmongCompanions?: boolean;
 }
 
 interface Search extends Subject {
@@ -37,6 +43,7 @@ interface Search extends Subject {
 }
 
 const FILE_NAME = /[^/.]\.[a-z][a-z\d]{0,9}$/;
+const OF_SKILL = /^[^/]+$|^(?:\.\/)?(?:references?|resources)\/|CLAUDE_SKILL_DIR/;
 const IMPORTED = /^(?:~|\.\.?)\/|\.(?:mdx?|mdc|txt|json|ya?ml|toml)$|\/.*\.[a-z]{2,4}$/;
 
 function decoded(url: string): string {
@@ -60,6 +67,12 @@ function mayBeAbsent(path: string, { project, config, isOfProject, tree }: Searc
   return submodules.some((own) => isWithin(`${project}/${own}`, `${path}/`));
 }
 
+function placesOf(bases: string[], target: string, { project }: Search): string[] {
+  return [...new Set(bases)].flatMap(
+    (base) => pathBelow(project, resolveFrom(base, target).replace(/\/+/g, "/")) || [],
+  );
+}
+
 function ofImport({ written, fault }: Mention, search: Search): Absence | undefined {
   const { file, home, tree } = search;
   const target = withHome(written.replaceAll("\\ ", " "), home);
@@ -67,36 +80,44 @@ function ofImport({ written, fault }: Mention, search: Search): Absence | undefi
   const kind = tree.kindOf(path);
   // Another line may import it rightly.
   const isMiswritten = kind === "file" && fault !== undefined && !search.files.some((own) => importsFile(own, path));
-  if (kind) return isMiswritten ? { target, isMiswritten, isExcused: () => false } : undefined;
+  if (kind) return isMiswritten ? { target, places: [], isMiswritten, isExcused: () => false } : undefined;
   if (!IMPORTED.test(written) || !FILE_NAME.test(target) || isPlaceholder(written)) return;
-  return { target, isExcused: () => mayBeAbsent(path, search) };
+  const places = placesOf([folderOf(file.path)], target, search);
+  return { target, places, isExcused: () => mayBeAbsent(path, search) };
 }
 
-function ofName({ kind, written }: Mention, search: Search): Absence | "found" | undefined {
+function ofName(mention: Mention, search: Search): Absence | "found" | undefined {
   const { file, project, home, tree, whereabouts, isOfProject } = search;
+  const { kind, written } = mention;
   const folder = folderOf(file.path);
   const named = kind === "link" ? decoded(written) : written.replace(/^\$\{?CLAUDE_\w+\}?\/|^@/, "");
   // On GitHub, a link that starts with a slash starts at the repository.
   const isFromTop = kind === "link" && /^\/.*\.md$/.test(named) && tree.folders.includes(named.split("/")[1] ?? "");
   const target = named.slice(isFromTop ? 1 : 0).replace(/^\.\/|\/$/g, "");
-  if (target.startsWith("/") || isPlaceholder(target) || !(FILE_NAME.test(target) || named.endsWith("/"))) return;
+  if (target.startsWith("/") || isPlaceholder(target) || !/[\p{L}\d]/u.test(target)) return;
+  const isVague = mention.isLoose === true || !(FILE_NAME.test(target) || named.endsWith("/"));
   if (target.startsWith("~/")) {
     const path = home + target.slice(1);
-    return isOfProject || tree.kindOf(path) ? undefined : { target, isExcused: () => mayBeAbsent(path, search) };
+    return isOfProject || isVague || tree.kindOf(path)
+      ? undefined
+      : { target, places: [], isExcused: () => mayBeAbsent(path, search) };
   }
   if (!isOfProject && file.role !== "skill") return undefined;
   const bases = isOfProject && !target.startsWith("../") ? [project, folder] : [folder];
-  if (bases.some((base) => whereabouts.kindOf(`${base}/${target}`))) return "found";
-  const [first = "", second] = target.split("/");
-  const isAdrift = kind === "path" && !bases.some((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
-  if (kind === "path") {
-    const isTraceable = isAdrift ? isOfProject && !named.endsWith("/") : second !== undefined;
-    if (!isTraceable || first === ".." || (isOfProject && !tree.isWhole)) return undefined;
-    if (whereabouts.endingIn(target).length > 0) return "found";
+  if (bases.some((base) => whereabouts.kindOf(`${base}/${target}`))) return isVague ? undefined : "found";
+  const [first = ""] = target.split("/");
+  const rooted = bases.filter((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
+  const isAdrift = kind !== "link" && rooted.length === 0;
+  if (kind !== "link") {
+    if (isOfProject && !tree.isWhole) return undefined;
+    if (whereabouts.endingIn(target).length > 0) return isVague ? undefined : "found";
   }
+  const isLoose = isVague || (kind !== "link" && (first === ".." || (isAdrift && named.endsWith("/"))));
+  const isLocal = kind === "link" || (file.role === "skill" && isAdrift && OF_SKILL.test(written));
+  const places = placesOf([...(isLocal && !isFromTop ? [folder] : rooted), ...bases], target, search);
   const isExcused = (): boolean =>
     bases.some((base) => mayBeAbsent(resolveFrom(base, target), search)) || isBesideTwin(target, search);
-  return { target, isAdrift, isExcused: once(isExcused) };
+  return { target, places, isAdrift, isLoose, isExcused: once(isExcused) };
 }
 
 /** `found` counts the paths that do exist. */
@@ -108,17 +129,33 @@ export function missingIn(
   const isOfProject = file.scope === "project" && isWithin(subject.project, file.path);
   const search = { ...subject, file, whereabouts, isOfProject };
   const canImport = file.role === "instructions" || file.role === "rule";
-  const lines = proseLines(file.text);
+  const { lines, commands } = proseOf(file.text);
   const missing = new Map<string, Missing>();
   const found = new Set<string>();
+  const companionLeads = new Set<string>();
+  const look = (mention: Mention, at: ProseLine, sentence: () => string): void => {
+    const absence = mention.kind === "import" ? ofImport(mention, search) : ofName(mention, search);
+    if (absence === "found") found.add(mention.written);
+    else if (absence && !missing.has(`${at.line} ${absence.target}`))
+      missing.set(`${at.line} ${absence.target}`, { ...mention, ...absence, file, at, sentence: sentence() });
+  };
+  const listOf = ({ text, lead, headings }: ProseLine, written: string): string | undefined =>
+    file.role === "skill" && text.replace(/^[\s|*`\d.)+-]+/, "").startsWith(written) && /^\s*[|*\d+-]/.test(text)
+      ? [...headings, lead].join("\n")
+      : undefined;
   for (const [index, at] of lines.entries())
     for (const mention of mentionsIn(at.text, canImport)) {
-      const absence = mention.kind === "import" ? ofImport(mention, search) : ofName(mention, search);
-      if (absence === "found") found.add(mention.written);
-      else if (absence && !missing.has(`${index} ${absence.target}`)) {
-        const sentence = sentenceOf(mention.written, lines[index - 1], at, lines[index + 1]);
-        missing.set(`${index} ${absence.target}`, { ...mention, ...absence, file, at, sentence });
-      }
+      look(mention, at, () => sentenceOf(mention.written, lines[index - 1], at, lines[index + 1]));
+      const list = listOf(at, mention.written);
+      if (list && whereabouts.kindOf(`${folderOf(file.path)}/${mention.written}`) === "file") companionLeads.add(list);
     }
-  return { missing: [...missing.values()], found: found.size };
+  const needs = commands.map(needsOf);
+  const optional = new Set(needs.flatMap((own) => own.optional.map(baseName)));
+  for (const { at, mention } of needs.flatMap(({ needed }) => needed))
+    if (!optional.has(baseName(mention.written))) look(mention, at, () => at.text.match(/\s#.*/)?.[0] ?? "");
+  const all = [...missing.values()].map((own) => ({
+    ...own,
+    isAmongCompanions: companionLeads.has(listOf(own.at, own.written) ?? ""),
+  }));
+  return { missing: all, found: found.size };
 }

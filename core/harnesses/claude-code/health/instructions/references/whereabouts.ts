@@ -7,6 +7,8 @@ export interface Move {
   path: string;
   /** No other file could be meant. */
   isCertain: boolean;
+  /** It is the same name, with `.yaml` for `.yml` or the reverse. */
+  isRespelt?: boolean;
 }
 
 export interface Whereabouts {
@@ -16,6 +18,8 @@ export interface Whereabouts {
   endingIn(path: string): string[];
   /** `near` is the folder of the file that names it, from the project's, and `line` the line that does. */
   movedTo(path: string, near: string, line: string): Move | undefined;
+  /** `places` are from the project's folder. */
+  respelt(places: string[]): Move | undefined;
   /** Whether there is a template for it, from which it is yet to be made. */
   hasTemplate(path: string): boolean;
 }
@@ -91,6 +95,13 @@ export function whereaboutsIn(tree: Tree): Whereabouts {
         (other) => [other, untyped(other)].some((own) => `/${own}`.endsWith(`/${path}`)) || isShortFor(path, other),
       ),
     movedTo: (path, near, line) => moveAmong(namesakes(path), path, near, line),
+    respelt: (places) => {
+      const others = places.flatMap((own) =>
+        /\.ya?ml$/.test(own) ? own.replace(/a?ml$/, own.endsWith("aml") ? "ml" : "aml") : [],
+      );
+      const path = others.find((own) => namesakes(own).includes(own));
+      return path ? { path, isCertain: true, isRespelt: true } : undefined;
+    },
     hasTemplate: (path) =>
       namesakes(path).some((other) => /(^|\/)templates?\/[^/]+$|\.(example|sample|template)\b/.test(other)),
   };

@@ -33,11 +33,24 @@ const ILLUSTRATES = new RegExp(
 );
 const MAY_BE_ABSENT =
   /\b(?:if|whether|optional(?:ly)?|when (?:present|available)|exists?|git-?ignored|untracked)\b|如果|若|可选|存在/i;
+const IS_PAST =
+  /\b(?:no longer|removed|deleted|retired|renamed|moved|replace[sd]|former(?:ly)?|previously|was|were)\b|~~|已删除|已移除/i;
+/** "Ported from" tells where something came from, and "is loaded from" where it is. */
+const ORIGIN = new RegExp(
+  `(?<!\\b(?:is|are|be|gets?) (?:\\w+ )?)\\b\\w{2,}(?:ed|[kt]en|lit) (?:here )?(?:from|out of):?[\\s*]+(?:the )?(?:\\[[^\\]]*\\]\\()?${HERE}|^\\W*origin\\w*\\W+${HERE}|[移源来]自\\s*${HERE}`,
+  "i",
+);
+const ENTRY = new RegExp(`^[^\\p{L}]*${HERE}\\**\\s*(?:$|[-–—:：|(（])`, "u");
+const LABELLED = new RegExp(`^[^\\p{L}]*[^:：|]{1,30}[:：|][\\s*]*${HERE}[\\s*|]*$`, "u");
+const BRINGS_IN = new RegExp(`\\bin ${HERE}:\\s*$`);
+const BESIDE =
+  /\b(?:this|the same) (?:skill['’]s )?(?:directory|folder)\b|\b(?:next to|beside|alongside) this\b|[本同]目录/i;
 const IS_NOT_HERE_NOW = anyOf(
   [
-    /\b(?:no longer|not|no|never|don['’]t|avoid|wrong|bad)\b|❌|~~|不要|禁止/,
+    IS_PAST,
+    /\b(?:not|no|never|don['’]t|avoid|wrong|bad)\b|❌|不要|禁止/,
     new RegExp(`(?:instead of|rather than).*${HERE}`),
-    /\b(?:removed|deleted|retired|renamed|moved|replace[sd]|former(?:ly)?|previously|old|legacy|deprecated|was|were)\b|已删除|已移除|废弃/,
+    /\b(?:old|legacy|deprecated)\b|废弃/,
     /\b(?:planned|future|will|would|todo|tbd)\b|\[ \]|计划|待/,
     /\b(?:upstream|(?<!^the |this )repo(?:sitory)?|(?:other|target|their|user['’]s) project|branch)\b|仓库/,
   ],
@@ -100,13 +113,42 @@ export function saysItIsMade(said: Said): boolean {
 
 export function saysItMayBeAbsent({ sentence, at }: Said): boolean {
   const words = [sentence, `${at.lead} ${HERE}`];
-  const isSample = at.headings.slice(1).some((heading) => SECTION_OF_SAMPLES.test(heading));
+  const isSample = [...at.headings.slice(1), at.tag ?? ""].some((heading) => SECTION_OF_SAMPLES.test(heading));
   return isSample || words.some((own) => ILLUSTRATES.test(own) || MAY_BE_ABSENT.test(own));
 }
 
 /** It is forbidden, past, yet to come, or somewhere else. */
 export function saysItIsNotHere({ sentence, at }: Said): boolean {
   return IS_NOT_HERE_NOW.test(sentence) || IS_NOT_HERE_NOW.test(at.lead);
+}
+
+export function saysItIsPast({ sentence, at }: Said): boolean {
+  return IS_PAST.test(sentence) || IS_PAST.test(at.lead);
+}
+
+export function tellsOrigin({ sentence, at }: Said): boolean {
+  return ORIGIN.test(sentence) || ORIGIN.test(`${at.lead} ${HERE}`);
+}
+
+export function saysItIsBeside({ sentence, at }: Said): boolean {
+  return BESIDE.test(sentence) || BESIDE.test(at.lead);
+}
+
+/** What the reader is to put into it follows: after "in …:", or in a fence of the file's own type. */
+export function showsItsContent({ at, written, sentence }: Said & { written: string }): boolean {
+  const type = written.match(/\.(\w+)$/)?.[1]?.replace("yml", "yaml");
+  const isFenced = type !== undefined && at.brings?.replace("yml", "yaml").startsWith(type) === true;
+  return isFenced || (BRINGS_IN.test(sentence) && !POINTS.test(sentence));
+}
+
+/** It starts an item or a row, which goes on to say what it holds. */
+export function headsEntry({ sentence }: Said): boolean {
+  return ENTRY.test(sentence);
+}
+
+/** A few words and a colon are all that is said of it. */
+export function hasOnlyLabel({ sentence }: Said): boolean {
+  return LABELLED.test(sentence);
 }
 
 export function citesIt({ sentence }: Said): boolean {
