@@ -63,7 +63,9 @@ export function toSarif({ findings, ignored, gaps, unchecked = [] }: Scan, versi
     })),
   );
   // Either every result of a run has suppressions, or none has.
-  const open = findings.flatMap(unfolded).map((finding) => ({ ...resultOf(finding), ...(ignored.length > 0 && { suppressions: [] }) }));
+  const open = findings
+    .flatMap(unfolded)
+    .map((finding) => ({ ...resultOf(finding), ...(ignored.length > 0 && { suppressions: [] }) }));
   const toolExecutionNotifications = [
     ...gaps.map((text) => ({ message: messageOf(text) })),
     ...unchecked.map(({ check, needs }) => ({

@@ -76,7 +76,13 @@ function read(source: string): Prose {
     const margin = text.length - text.trimStart().length;
     const indent = isRow || BULLET.test(text) ? margin : margin - 1;
     leads = leads.filter((lead) => lead.indent < indent);
-    found.push({ line: index + 1, text, headings, lead: leads.at(-1)?.text ?? "", tag: tags.join(" ").replace(/[_-]/g, " ") });
+    found.push({
+      line: index + 1,
+      text,
+      headings,
+      lead: leads.at(-1)?.text ?? "",
+      tag: tags.join(" ").replace(/[_-]/g, " "),
+    });
     if (isRow && /^[\s|:-]+$/.test(lines[index + 1] || "x")) leads.push({ text: trimmed, indent: indent - 1 });
     else if (!hashes && /[:：]$|^\*\*[^*]+\*\*$|[:：]\*\*$/.test(trimmed)) leads.push({ text: trimmed, indent });
   }

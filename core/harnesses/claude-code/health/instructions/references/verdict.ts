@@ -55,7 +55,8 @@ function isSameKind(path: string, other: string): boolean {
 /** The line tells of the path's history, and is right as it stands. */
 function isNote(missing: Missing, { past, moved }: Evidence): boolean {
   const { at, file, written } = missing;
-  if (tellsOrigin(missing) || (past?.line !== "stale" && LEADS_TO_PATH.test(at.text.split(written)[1] ?? ""))) return true;
+  if (tellsOrigin(missing) || (past?.line !== "stale" && LEADS_TO_PATH.test(at.text.split(written)[1] ?? "")))
+    return true;
   if (past?.to && (file.path.endsWith(`/${past.to}`) || at.text.includes(`\`${past.to}`))) return true;
   return moved?.isRespelt === true && at.text.includes(baseName(moved.path));
 }
@@ -108,7 +109,8 @@ function ofUnknown(missing: Missing, { moved, hasHistory }: Evidence): Verdict |
     return mayBeExtra && !moved?.isCertain && !pointsToIt(missing) && !headsEntry(missing) ? "info" : "warning";
   }
   // A procedure names what it works on, or leaves behind, too. Only what it works with has to be there.
-  const isNeeded = (moved !== undefined && isSameKind(written, moved.path)) || (EQUIPMENT.test(written) && pointsToIt(missing));
+  const isNeeded =
+    (moved !== undefined && isSameKind(written, moved.path)) || (EQUIPMENT.test(written) && pointsToIt(missing));
   return isNeeded && !written.endsWith("/") ? "warning" : "doubtful";
 }
 
