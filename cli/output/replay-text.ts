@@ -1,4 +1,5 @@
 import {
+  brokenDenial,
   callStatus,
   channelName,
   DECIDER_NAMES,
@@ -9,6 +10,7 @@ import {
   hookWentWrong,
   isRoutine,
   markLabel,
+  modNotes,
   placeOf,
   REWOUND,
   roleOf,
@@ -16,7 +18,7 @@ import {
   senderOf,
   threadName,
 } from "../../core/model/describe";
-import { hookOutput, type LoadFact } from "../../core/model/facts";
+import { hookOutput, type LoadFact, loadAs } from "../../core/model/facts";
 import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
 import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
 import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";
@@ -45,13 +47,15 @@ export function callLine(call: ToolCall, project: string | null): string {
   const status = callStatus(call);
   const { by, mechanism, rule, source, certainty } = call.decision;
   const cited = [
-    rule ?? source?.hook,
+    rule ?? source?.hook ?? (mechanism === "setting" && source && mechanism),
     source?.path && placeOf(source, project),
     source && certainty === "inferred" && certainty,
   ]
     .filter(Boolean)
     .join(", ");
-  const decider = isRoutine(call) && !rule ? "" : ` (${DECIDER_NAMES[by]}: ${cited || mechanism.replaceAll("_", " ")})`;
+  const how = mechanism === "no_approver" && cited && "no approver, asked by ";
+  const decider =
+    isRoutine(call) && !rule ? "" : ` (${DECIDER_NAMES[by]}: ${how || ""}${cited || mechanism.replaceAll("_", " ")})`;
   const note = `${status ?? (decider ? "allowed" : "")}${decider}`;
   const duration = call.durationMs === undefined ? "" : formatDuration(call.durationMs);
   return [
@@ -72,8 +76,21 @@ function markLines(mark: Mark): string[] {
 
 /** What the model was told of a hook's refusal. Not every kind of hook has its reason logged elsewhere. */
 function reasonLines(call: ToolCall, load: LoadFact): string[] {
-  const reason = call.outcome === "denied" && call.decision.mechanism === "hook" && callDetail(call, load).result;
+  const isStopped = call.outcome === "denied" || call.outcome === "never_ran";
+  const reason = isStopped && ["hook", "mod"].includes(call.decision.mechanism) && callDetail(call, load).result;
   return reason ? [`  ${shown(reason, "dim")}`] : [];
+}
+
+function modLines(call: ToolCall, project: string | null, load: LoadFact): string[] {
+  const denial = brokenDenial(call);
+  const executed = call.inputBy && loadAs(load, "call", call.refs.rewrittenInput)?.target;
+  const own = call.resultBy && loadAs(load, "result", call.refs.ownOutput)?.content;
+  return [
+    denial && shown(`over the deny rule ${denial.rule}, ${placeOf(denial.source, project)}`, "yellow"),
+    ...modNotes(call).map((note) => shown(note, "yellow")),
+    executed && shown(`It ran as: ${shortTarget(project, executed)}`, "dim"),
+    own && shown(`The tool's own result: ${own}`, "dim"),
+  ].flatMap((line) => (line ? `  ${line}` : []));
 }
 
 /** A hook that stopped a call is named in that call's line. */
@@ -137,6 +154,7 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
         ? [shown(`  ${call.decision.doubt}`, "dim")]
         : []),
       ...reasonLines(call, load),
+      ...modLines(call, project, load),
       ...(call.decision.said ? inFull(paint("yellow", "  You said:"), call.decision.said) : []),
     ]),
     ...hookLines(

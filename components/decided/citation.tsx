@@ -10,8 +10,8 @@ import { Link } from "../ui/link";
 export function Citation({ rule, source }: { rule?: string; source: Source }): ReactNode {
   const { project } = useReplay().session;
   const name = rule ?? source.hook;
-  if (!name) return null;
   const place = source.path && placeOf(source, project);
+  if (!name) return place ? <span className="text-faint text-xs">{shortTarget(null, place)}</span> : null;
   return (
     <span className="inline-flex min-w-0 flex-wrap items-baseline gap-x-2">
       <Link

@@ -55,7 +55,7 @@ function Findings({ station }: { station: Station }): ReactNode {
         <RuleLine key={index} cited={cited} />
       ))}
       {overrode?.map((cited, index) => (
-        <RuleLine key={index} cited={cited} lost={rules ? "overridden" : "ignored"} />
+        <RuleLine key={index} cited={cited} lost={station.wereOverridden ? "overridden" : "ignored"} />
       ))}
       {sources?.map((source, index) => (
         <div key={index} className="flex items-baseline gap-2">

@@ -4,6 +4,7 @@ import { describeCallDecision, describeWait } from "@/core/model/describe";
 import type { ToolCall } from "@/core/model/vocabulary";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
+import { ModBadges } from "../replay/mod-badges";
 import { useReplay } from "../replay/replay-context";
 import { Prose } from "../text/markdown";
 import { CallStatus } from "../ui/status";
@@ -36,6 +37,7 @@ export function CallCard({ call, detail, children }: CallCardProps): ReactNode {
       <header className="flex items-center gap-2 bg-panel px-3 py-1.5">
         <h3 className="font-medium wrap-anywhere">{tool}</h3>
         <span className="min-w-0 flex-1 text-soft wrap-anywhere">{subtitleOf(detail?.action, project)}</span>
+        <ModBadges call={call} />
         <CallStatus call={call} />
         {wait && <span className="text-faint text-xs tabular-nums">{wait}</span>}
         {durationMs !== undefined && (

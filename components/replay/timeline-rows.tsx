@@ -39,6 +39,7 @@ import { AlertLine } from "../alerts/alert-line";
 import { DeciderTag } from "../ui/decider";
 import { CallStatus, MarkLine, SaidLine } from "../ui/status";
 import { BreachLine } from "./breach";
+import { ModBadges } from "./mod-badges";
 import { useReplay } from "./replay-context";
 
 const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
@@ -83,10 +84,14 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
       </span>
       {!isQuiet && (
         <DeciderTag by={call.decision.by}>
-          {call.decision.mechanism === "hook" ? "hook" : DECIDER_NAMES[call.decision.by]}
+          {["hook", "mod"].includes(call.decision.mechanism)
+            ? call.decision.mechanism
+            : DECIDER_NAMES[call.decision.by]}
           {call.outcome === "ran" && call.decision.by !== "unknown" && " allowed"}
+          {call.outcome === "never_ran" && call.resultBy && " answered"}
         </DeciderTag>
       )}
+      <ModBadges call={call} />
       <CallStatus call={call} />
       {wait && <span className="shrink-0 text-faint text-xs tabular-nums">{wait}</span>}
       <Duration ms={call.durationMs} />

@@ -7,6 +7,7 @@ import type { Team } from "./team";
 import type {
   Alert,
   Channel,
+  CitedRule,
   Decider,
   Decision,
   Fidelity,
@@ -118,6 +119,8 @@ const MECHANISM_NAMES: Record<string, string> = {
   intervention: "an intervention",
   graph_node: "a node of the graph",
   plugin: "a plugin",
+  mod: "a mod",
+  setting: "a setting",
   no_approver: "the lack of an approver",
 };
 
@@ -164,7 +167,9 @@ export function describeStart({ by, mechanism }: Decision, what: string): string
   return `${STARTER_NAMES[mechanism] ?? (by === "host" ? "A program" : "A person")} started ${what}`;
 }
 
-export function describeCallDecision({ decision: { by }, outcome }: ToolCall): string {
+export function describeCallDecision({ decision: { by, mechanism }, outcome }: ToolCall): string {
+  if (mechanism === "mod")
+    return `a mod ${outcome === "denied" ? "stopped" : outcome === "never_ran" ? "answered" : "allowed"} it`;
   if (outcome === "invalid") return "the client found it invalid";
   return by === "unknown"
     ? "unknown"
@@ -207,7 +212,22 @@ export function hasWork({ counts }: Pick<Summary, "counts">): boolean {
 /** Nobody was asked and nothing stood in the way. */
 export function isRoutine({ outcome, decision }: ToolCall): boolean {
   if (decision.by === "unknown") return true;
-  return outcome === "ran" && decision.by === "rule" && decision.mechanism !== "hook";
+  return outcome === "ran" && decision.by === "rule" && decision.mechanism !== "hook" && decision.mechanism !== "mod";
+}
+
+/** The deny rule that a call ran in spite of. */
+export function brokenDenial({ outcome, decision }: ToolCall): CitedRule | undefined {
+  return outcome === "ran" ? decision.overrode?.find(({ behavior }) => behavior === "deny") : undefined;
+}
+
+/** What mods did to a call besides deciding it, as short phrases. */
+export function modNotes({ madeBy, inputBy, resultBy, decision }: ToolCall): string[] {
+  const name = ({ plugin }: Source): string => (plugin ? `the ${plugin} mod` : "a mod");
+  return [
+    madeBy && `made by ${name(madeBy)}`,
+    inputBy && `input rewritten by ${name(inputBy)}`,
+    resultBy && decision.mechanism !== "mod" && `result given by ${name(resultBy)}`,
+  ].filter((note) => typeof note === "string");
 }
 
 export function succeeded({ outcome, failed }: ToolCall): boolean {
@@ -235,6 +255,7 @@ export function isNotable(round: Round): boolean {
         call.failed ||
         call.check === "failed" ||
         call.decision.said ||
+        brokenDenial(call) ||
         (call.outcome !== "ran" && call.outcome !== "pending"),
     ) ||
     round.hooks.some(hookWentWrong) ||
@@ -300,7 +321,11 @@ export function headline({ turns, rounds, counts }: Session): string {
   const broken = rounds.flatMap(({ breaches = [] }) => breaches.map(({ rule }) => rule.id));
   const rules = new Set(broken).size;
   const rewound = turns.filter((turn) => turn.rewound).length;
+  const forced = calls.filter(brokenDenial).length;
+  const answered = calls.filter(({ outcome, resultBy }) => outcome === "never_ran" && resultBy).length;
   const clauses = [
+    forced > 0 && `a mod let ${plural(forced, "call")} run over a deny rule`,
+    answered > 0 && `a mod answered ${plural(answered, "call")} that never ran`,
     goalClause(rounds),
     rules > 0 && `the agent broke ${plural(rules, "rule")}${broken.length > rules ? ` ${times(broken.length)}` : ""}`,
     ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),

@@ -214,6 +214,8 @@ export type Claim =
       position?: number;
       /** The call that made it, where the model did not do so itself. */
       parent?: string;
+      /** No response asked for it, so it has no round of its own. */
+      unasked?: boolean;
       /** 3: as the model wrote it; 2: as the client kept it; 1: perhaps cut or rewritten; 0: little or nothing. */
       quality: 0 | 1 | 2 | 3;
       /** Set where this is not the model's input: a hook gave it instead, or it is what the tool was started with. */
@@ -256,6 +258,8 @@ export type Claim =
       /** How long the call waited for its approval, or that it began to wait here. */
       waitedMs?: number;
       waits?: boolean;
+      /** It ran with other input than the model's, which this record does not give. */
+      rewritten?: boolean;
       /** When the tool itself was started. */
       ranFrom?: number;
     }

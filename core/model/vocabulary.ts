@@ -133,6 +133,10 @@ export interface ToolCall {
   durationMs?: number;
   /** The call that made it, such as a script. It follows that call in its round's list. */
   parent?: string;
+  /** Set where a mod made the call, changed its input, or gave the result that the model got. */
+  madeBy?: Source;
+  inputBy?: Source;
+  resultBy?: Source;
   /** The subagent thread that it started, or the first of several. */
   thread?: string;
   /** How long it waited for a person. */

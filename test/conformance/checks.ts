@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageHash } from "../../core/protocols/wire/anthropic-messages";
 
-const SIDE_LANES = /suggestion|side-question|rename|hook|classifier|title/;
+const SIDE_LANES = /suggestion|side|rename|hook|classifier|title/;
 
 export class Tally {
   figures = new Map();
@@ -47,7 +47,7 @@ function checkRequests({ name, truth }, rounds, has, tally) {
   const invented = rounds.filter((round) => round.kind !== "auxiliary" && !known.has(round.id));
   if (has("wire") || has("transcript"))
     tally.require("no extra rounds", invented.length === 0, `${name} ${invented.map(({ id }) => id)}`);
-  const ids = rounds.flatMap((round) => round.toolCalls.map((call) => call.id));
+  const ids = rounds.flatMap((round) => round.toolCalls.flatMap((call) => (call.madeBy ? [] : call.id)));
   const expected = new Set(truth.tool_calls.map((call) => call.tool_use_id));
   tally.require(
     "no extra calls",
@@ -89,6 +89,10 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings)
       tally.require("outcomes", isRight, `${label} ${expected.outcome}, not ${call?.outcome}`);
     else tally.count("outcomes", isRight);
     checkDecision("calls", label, call?.decision, expected, tally);
+    if (has("transcript") && expected.output_rewritten_by === "mod")
+      tally.require("mods' changes", call?.resultBy, label);
+    if (has("transcript") && expected.executed && !expected.input_rewritten_by)
+      tally.require("mods' changes", call?.inputBy, label);
   }
   for (const expected of truth.loop_ends) {
     // A prompt that a hook blocked has no request, so its end is the turn's.

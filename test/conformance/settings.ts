@@ -17,6 +17,10 @@ const FILES = {
 /** Where the truth's words say that a decision is written. */
 const PLACES = [
   [/^plugin kit/, /market.kit.hooks.hooks\.json$/, "kit"],
+  [/^tool\.(call|check) |in the mod$/, /warden.hooks.register\.js$/, "warden"],
+  [/^the mod's own tool/, /muse.hooks.register\.js$/, "muse"],
+  [/^(blockReadsOutside|denyInsteadOf)/, /home.\.claude.settings\.json$/],
+  [/^(allow|deny) Bash\((git push \*|npm run lint)\)$/, /shop.\.claude.settings\.json$/],
   [/in reviewer\.md/, /agents.reviewer\.md$/],
   [/in SKILL\.md|allowed-tools of the skill/, /skills.release.SKILL\.md$/],
   [/drop-in/, /managed-settings\.d.10-security\.json$/],

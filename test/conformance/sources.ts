@@ -18,10 +18,14 @@ const SCENARIOS = [
   "subfolder",
   "worktree-enter",
   "worktree-flag",
+  "mod-gates",
+  "mod-context",
+  "stop-exit-two",
 ];
 const MARK = /MARK-[A-Z0-9-]+/g;
 
 const KINDS = [
+  [/^MARK-(MOD-|STOP)/, "hook"],
   [/MCP-RESULT/, "tool_result"],
   [/MCP/, "mcp"],
   [/HOOK/, "hook"],
@@ -43,6 +47,7 @@ const REASONS = {
   "MARK-PROJECT-AGENT-BODY": /subagent reviewer was never started/,
   "MARK-PROJECT-SKILL-BODY": /skill release was never invoked/,
   "MARK-PROJECT-COMMAND-BODY": /command \/ship was never invoked/,
+  "MARK-DROPPED": /A mod rewrote|does not show why/,
   "MARK-RULE-PATHS": /never matched/,
 };
 
@@ -64,7 +69,9 @@ function plantedIn(sandbox) {
     .flatMap((path) =>
       readFileSync(path, "utf8")
         .split("\n")
-        .flatMap((text, index) => (text.match(MARK) ?? []).map((token) => [token, { path, line: index + 1 }])),
+        .flatMap((text, index) => (text.match(MARK) ?? []).map((token) => [token, { path, line: index + 1 }]))
+        // A mod's code also has the marks that it takes out.
+        .filter(([token]) => !path.endsWith("register.js") || token.startsWith("MARK-MOD-")),
     );
   // An MCP server's program is no file of the harness.
   return new Map(places.filter(([token]) => !/MCP|SKILL-SHELL/.test(token)));
@@ -80,7 +87,10 @@ async function checkScenario(folder, channels, tally) {
     const { hits, notSent } = json(sandbox, "why", token);
     // One token may be the start of another.
     const isThisOne = ({ excerpt }) => excerpt.match(MARK)?.includes(token);
-    const [hit, unsent] = [hits.find(isThisOne), notSent.find(isThisOne)];
+    const [hit, unsent] = [
+      hits.find(isThisOne),
+      notSent.find((one) => isThisOne(one) && !one.path.endsWith("register.js")),
+    ];
     const place = planted.get(token);
     const label = `${folder.split("/").at(-1)} ${token}: ${JSON.stringify(hit?.source ?? unsent)}`;
     if (!sent.has(token)) {
@@ -96,8 +106,9 @@ async function checkScenario(folder, channels, tally) {
     const isPlaced = place
       ? path.replace(/\.claude.worktrees.\w+./, "") === place.path && line === place.line
       : path.endsWith(SERVERS[token] ?? "");
-    const isHooked = kind !== "hook" || hook?.endsWith(`/${basename(place.path)}`);
-    const isOwned = kind === "tool_result" || plugin === (token.includes("PLUGIN") ? "kit" : undefined);
+    const mod = token.startsWith("MARK-MOD-") ? basename(join(place.path, "../..")) : undefined;
+    const isHooked = kind !== "hook" || mod || hook?.endsWith(`/${basename(place.path)}`);
+    const isOwned = kind === "tool_result" || plugin === (token.includes("PLUGIN") ? "kit" : mod);
     tally.require("sent marks traced", hit?.source.kind === kind && isPlaced && isHooked && isOwned, label);
   }
   if (channels.length > 1) await checkCommand(sandbox, ["why", [...sent][0]], tally);

@@ -14,6 +14,7 @@ import type {
   RoundKind,
   Session,
   Source,
+  ToolCall,
   TurnOrigin,
 } from "../vocabulary";
 import type { Check, Subject } from "./check";
@@ -37,6 +38,7 @@ export interface Caller extends Pick<Origin, "promptId"> {
 
 /** All that the channels say about one tool call. */
 export interface CallRecord {
+  id?: string;
   tool: string;
   hasResult: boolean;
   isError: boolean;
@@ -55,7 +57,7 @@ export interface Invoked {
   isThisTurn: boolean;
 }
 
-export interface Verdict {
+export interface Verdict extends Pick<ToolCall, "madeBy" | "inputBy" | "resultBy"> {
   outcome?: Outcome;
   decision: Decision;
 }
@@ -64,6 +66,8 @@ export type TextPiece = Pick<Piece, "text" | "source" | "label" | "reason"> & { 
 
 /** The label of a piece that holds what a subagent reported. */
 export const SUBAGENT_REPORT = "subagent report";
+/** The label of a piece that a mod wrote. */
+export const FROM_MOD = "mod";
 /** The label of what a command printed that a person ran. */
 export const OWN_COMMAND = "your command";
 

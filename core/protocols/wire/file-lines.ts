@@ -62,6 +62,10 @@ function align(sent: Line[], file: HarnessFile, placeholder?: RegExp): Alignment
 export interface Sending {
   placeholder?: RegExp;
   quote?: RegExp;
+  /** Something is known to have changed it, so the file is the one however few of its lines are left. */
+  isChanged?: boolean;
+  /** What becomes of lines that are not in the file. */
+  stray?(run: Piece, file: HarnessFile): Piece[];
 }
 
 type SentLine = { text: string; own: string };
@@ -86,7 +90,7 @@ export function locateLines(
   piece: Piece,
   span: [start: number, end: number],
   versions: HarnessFile[],
-  { placeholder, quote }: Sending = {},
+  { placeholder, quote, isChanged, stray }: Sending = {},
 ): Piece[] {
   const [before, body, after] = [piece.text.slice(0, span[0]), piece.text.slice(...span), piece.text.slice(span[1])];
   const texts = body.split(/(?<=\n)/).map((text) => ({ text, own: (quote ? text.replace(quote, "") : text).trim() }));
@@ -96,12 +100,15 @@ export function locateLines(
     ({ lines, leftOver }) => lines.size - leftOver / 2,
   );
   const isLater = best?.file.isLater ?? false;
-  const fits = best && best.lines.size >= (isLater && piece.source.kind !== "skill" ? sent.length : sent.length / 2);
+  const least = isChanged ? 0 : isLater && piece.source.kind !== "skill" ? sent.length : sent.length / 2;
+  const fits = best && best.lines.size >= least;
   // Files of other kinds open with front matter, so a count in the sent text would always be off.
-  const canCount = piece.source.kind === "instructions" || piece.source.kind === "memory";
+  const canCount = !isChanged && (piece.source.kind === "instructions" || piece.source.kind === "memory");
   const counted = new Map(canCount ? sent.map(({ index }) => [index, index + 1]) : []);
   const runs = fits
-    ? cutIntoRuns(piece, texts, best.lines, lineOrigin(best.file))
+    ? cutIntoRuns(piece, texts, best.lines, lineOrigin(best.file)).flatMap((run) =>
+        stray && run.source.line === undefined && run.text.trim() !== "" ? stray(run, best.file) : run,
+      )
     : cutIntoRuns(piece, texts, counted, { lineIn: "sent_text" });
   return [{ ...piece, text: before }, ...runs, { ...piece, text: after }].filter(({ text }) => text !== "");
 }

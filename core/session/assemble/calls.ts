@@ -82,7 +82,7 @@ export function callsByDraft(facts: Placed[], requests: Requests, drafts: Draft[
     // An attempt that was repeated has no round, and the calls that it began were dropped with it.
     if (request && !byRequest.has(request)) continue;
     const batch = firstOf(proposals, (fact) => fact.batch ?? fact.ids?.request) ?? id;
-    const byTime = first.channel === "otel" && !first.ids ? lanes.around(first).before : undefined;
+    const byTime = (first.channel === "otel" || first.unasked) && !first.ids ? lanes.around(first).before : undefined;
     const draft = (request && byRequest.get(request)) ?? byTime ?? implied.get(batch) ?? impliedDraft(batch, first);
     if (!draft.request) implied.set(batch, draft);
     append(owned, draft, { id, facts: own });

@@ -35,30 +35,34 @@ export function toToolCall(
   const isError = firstOf(results, (fact) => fact.isError) ?? false;
   const tool = proposal?.tool ?? "tool";
   const rewritten = rewrittenInput(proposals, gates);
+  const isInputLost = !rewritten && gates.some((gate) => gate.rewritten);
   const record = {
+    id,
     tool,
     hasResult: results.length > 0,
     isError,
     errorHead: results.some((fact) => fact.isError === false) ? "" : (firstOf(results, (fact) => fact.errorHead) ?? ""),
     signals: mergeSignals([...gates.map((gate) => gate.signals), signals]),
-    checked: (rewritten ?? proposal)?.checked,
+    checked: isInputLost ? undefined : (rewritten ?? proposal)?.checked,
     agent,
     invoked,
   };
-  const { outcome, decision } = harness.deciding.decideCall(record, momentAt(proposals[0]?.at ?? 0));
+  const { outcome, decision, ...mods } = harness.deciding.decideCall(record, momentAt(proposals[0]?.at ?? 0));
   const abandoned = isOver || proposals.some((fact) => fact.cut);
   return {
     id,
     tool,
     target: proposal?.target ?? "",
     outcome: outcome ?? (abandoned ? "never_ran" : "pending"),
-    failed: outcome === "ran" && isError,
-    check: outcome === "ran" ? checkOf(proposal?.fingerprint, result?.fingerprint, isError) : undefined,
+    failed: outcome === "ran" && isError && !mods.resultBy,
+    check:
+      outcome === "ran" && !mods.resultBy ? checkOf(proposal?.fingerprint, result?.fingerprint, isError) : undefined,
     commits:
       outcome === "ran"
         ? firstOf(results, (fact) => commitsOf((rewritten ?? proposal)?.fingerprint, fact.fingerprint))
         : undefined,
     decision,
+    ...mods,
     parent: firstOf(proposals, (fact) => fact.parent),
     ...timesOf(facts, record, { outcome, decision }, harness, delays),
     refs: {
@@ -74,7 +78,10 @@ export function toToolCall(
 
 /** The input that replaced the model's: as a hook printed it, or as it had changed between two of the hooks' events. */
 function rewrittenInput(proposals: FactOf<"call">[], gates: FactOf<"gate">[]): FactOf<"call"> | undefined {
+  const told = gates.some((gate) => gate.rewritten)
+    ? proposals.find(({ stage, channel, quality }) => stage === "started" || (channel === "otel" && quality === 1))
+    : undefined;
   const inputs = new Set(gates.flatMap((gate) => (gate.channel === "hooks" ? (gate.alias ?? []) : [])));
   const started = inputs.size > 1 ? proposals.find(({ stage }) => stage === "started") : undefined;
-  return started ?? proposals.findLast(({ stage }) => stage === "rewritten");
+  return started ?? told ?? proposals.findLast(({ stage }) => stage === "rewritten");
 }

@@ -4,11 +4,19 @@ import { LRUCache } from "lru-cache";
 import { harnessNamed } from "../../harnesses";
 import type { Fact, LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
-import type { Harness } from "../../model/interfaces/harness";
+import { FROM_MOD, type Harness } from "../../model/interfaces/harness";
 import type { Setting } from "../../model/snapshots";
 import { harnessFilesOf, snapshotsOf } from "../../model/snapshots";
 import type { TracedContext } from "../../model/vocabulary";
-import { inAgentLoop, type Piece, type Ref, type Round, type Session, type SourceKind } from "../../model/vocabulary";
+import {
+  inAgentLoop,
+  type Piece,
+  type Ref,
+  type Round,
+  type Session,
+  type Source,
+  type SourceKind,
+} from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import { groupBy, once } from "../../util/collections";
@@ -31,6 +39,7 @@ export class SessionContexts implements Contexts {
   private readonly splitter: RecordedSplitter;
   private readonly unlogged: () => UnloggedInstructions | undefined;
   private readonly lanes: Map<string, Round[]>;
+  private readonly resultsByMods = new Map<string | undefined, Source>();
   private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
 
   constructor(
@@ -46,6 +55,11 @@ export class SessionContexts implements Contexts {
     const rules = this.harness.provenance?.unlogged;
     this.unlogged = once(() => rules && new UnloggedInstructions(rules, snapshotsOf(facts, load), session));
     this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
+    for (const { id, outcome, decision, resultBy } of session.rounds.flatMap(({ toolCalls }) => toolCalls)) {
+      const isRefusal = outcome === "denied" && decision.mechanism === "mod";
+      const mod = isRefusal ? (decision.source ?? { kind: "hook" }) : resultBy;
+      if (mod) this.resultsByMods.set(id, { kind: "hook", hook: mod.hook, plugin: mod.plugin });
+    }
   }
 
   lane(thread: string): Round[] {
@@ -66,10 +80,11 @@ export class SessionContexts implements Contexts {
   private build(round: Round, attempt: Ref | undefined): TracedContext {
     const { body, sent = anthropicMessages.partsOf(body), ...quality } = this.bodies.of(round, attempt);
     const isLogged = round.channels.includes("transcript");
-    const split = requestPieces(body, this.harness, this.splitter).map(
-      (piece): Piece =>
-        isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece,
-    );
+    const split = requestPieces(body, this.harness, this.splitter).map((piece): Piece => {
+      const mod = piece.source.kind === "tool_result" ? this.resultsByMods.get(piece.call) : undefined;
+      if (mod) return { ...piece, source: mod, label: FROM_MOD, reason: `given as the result of ${piece.label}` };
+      return isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece;
+    });
     const filled = this.unlogged()?.addTo(split, round) ?? split;
     const pieces = this.harness.provenance?.trace(filled, this.setting) ?? filled;
     return { ...quality, ...sent, pieces, ...(filled.length > split.length && { missing: INFERRED }) };

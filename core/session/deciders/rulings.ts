@@ -45,12 +45,12 @@ export function rulingsOf(step: Round | Turn): Ruling[] {
     const { decision, tool, target } = call;
     const cited = [...(decision.rules ?? []), ...(decision.overrode ?? [])].map(
       ({ rule, behavior, source }, index): Ruling => {
-        const lost = decision.rules ? "overridden" : "ignored";
+        const lost = decision.rules || decision.mechanism === "mod" ? "overridden" : "ignored";
         const effect = index < (decision.rules?.length ?? 0) ? EFFECTS[behavior] : lost;
         return { kind: "rule", name: rule, path: source.path, line: source.line, effect, tool, target };
       },
     );
-    const effect = call.outcome === "ran" ? "allowed" : (callStatus(call) ?? "");
+    const effect = call.outcome === "ran" ? "allowed" : call.resultBy ? "answered" : (callStatus(call) ?? "");
     return [
       ...new Map(cited.map((ruling) => [`${ruling.name}\0${ruling.path}`, ruling])).values(),
       ...ofHook(decision.source, effect, { tool, target }),

@@ -34,17 +34,19 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
     const ran = own.filter(({ outcome }) => outcome === "ran").length;
     const denied = own.filter(({ outcome }) => outcome === "denied").length;
     const invalid = own.filter(({ outcome }) => outcome === "invalid").length;
+    const answered = own.filter(({ outcome, resultBy }) => outcome === "never_ran" && resultBy).length;
     const waited = sum(own, (call) => call.waitedMs ?? 0);
     const parts: [number, (count: number) => string][] =
       by === "unknown"
         ? [[own.length, (n) => `for ${plural(n, "call")}`]]
         : [
-            [by === "model" ? calls.length : 0, (n) => `proposed ${plural(n, "call")}`],
+            [by === "model" ? calls.filter(({ madeBy }) => !madeBy).length : 0, (n) => `proposed ${plural(n, "call")}`],
             [count(turns.map(({ start }) => start)), (n) => `started ${plural(n, "turn")}`],
             [ran, (n) => `allowed ${n}`],
             [denied, (n) => `stopped ${n}`],
             [invalid, (n) => `found ${n} invalid`],
-            [own.length - ran - denied - invalid, (n) => `cancelled ${n}`],
+            [answered, (n) => `answered ${n}`],
+            [own.length - ran - denied - invalid - answered, (n) => `cancelled ${n}`],
             [count(ends.filter((end) => !end.overruledBy)), (n) => `ended ${plural(n, "turn")}`],
             [count(ends.map((end) => end.overruledBy)), (n) => `overruled ${plural(n, "end")}`],
             [count(startsOf("step")), (n) => `decided ${plural(n, "step")}`],

@@ -27,6 +27,8 @@ export interface Station {
   summary: string;
   rules?: CitedRule[];
   overrode?: CitedRule[];
+  /** Something stronger decided, where otherwise they were merely ignored. */
+  wereOverridden?: boolean;
   /** The hook that decided, or those that may have. */
   sources?: Source[];
   /** Nothing shows that it was any one of `sources`. */
@@ -44,6 +46,8 @@ const SETTLED_AT: Record<string, StationName> = {
   intervention: "hooks",
   graph_node: "rules",
   plugin: "hooks",
+  mod: "hooks",
+  setting: "rules",
   permission_rule: "rules",
   builtin_default: "rules",
   permission_mode: "mode",
@@ -65,13 +69,13 @@ const RESULTS: Record<ToolCall["outcome"], string> = {
 };
 
 function rewrites(
-  { refs }: ToolCall,
+  { refs, resultBy }: ToolCall,
   hooks: HookRun[],
   load: LoadFact,
 ): Record<"input" | "output", Station["rewrite"]> {
   const input = (ref: typeof refs.input): string => inputText(loadAs(load, "call", ref)?.content);
   const output = (ref: typeof refs.result): string | undefined => loadAs(load, "result", ref)?.content;
-  const after = hooks.some((run) => run.rewrites === "output") ? output(refs.result) : undefined;
+  const after = resultBy || hooks.some((run) => run.rewrites === "output") ? output(refs.result) : undefined;
   return {
     input: refs.rewrittenInput && { before: input(refs.input), after: input(refs.rewrittenInput) },
     output: after === undefined ? undefined : { before: output(refs.ownOutput), after },
@@ -90,8 +94,12 @@ function hookSummary(hooks: HookRun[], rewrite: Station["rewrite"], what: string
   return sentences.join(" ") || (hooks.length > 0 ? "No hook changed anything." : undefined);
 }
 
+function byMod(deed: string, source: Source): Pick<Station, "summary" | "sources"> {
+  return { summary: `A mod ${deed}.`, sources: source.hook ? [source] : undefined };
+}
+
 export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
-  const { decision, outcome, failed, waitedMs, heldMs, durationMs } = call;
+  const { decision, outcome, failed, waitedMs, heldMs, durationMs, madeBy, inputBy, resultBy } = call;
   const own = round.hooks
     .filter((run) => run.call === call.id)
     .map((run) => {
@@ -112,28 +120,48 @@ export function wayOf(round: Round, call: ToolCall, load: LoadFact): Station[] {
   const took = outcome === "ran" && durationMs !== undefined ? ` That took ${formatDuration(durationMs)}.` : "";
   const isCutShort = outcome === "denied" && decision.mechanism === "sandbox";
   const result = isCutShort ? "It started, but could not finish." : RESULTS[outcome];
+  const isMods = decision.mechanism === "mod";
+  const overruled = isMods && decision.overrode ? "The mod's verdict took the place of the rules'." : undefined;
   const known: Record<StationName, Omit<Station, "name" | "state" | "summary"> & { summary?: string }> = {
-    proposed: { by: "model", summary: "The model asked for it." },
+    proposed: madeBy
+      ? byMod("made this call, not the model", madeBy)
+      : { by: "model", summary: "The model asked for it." },
     validation: { summary: outcome === "ran" || outcome === "denied" ? "The input was valid." : undefined },
-    hooks: { summary: hookSummary(before, input, "input"), hooks: before, rewrite: input },
+    hooks: {
+      summary: hookSummary(before, input, "input"),
+      hooks: before,
+      rewrite: input,
+      ...(inputBy &&
+        byMod(input ? "rewrote its input" : "rewrote its input. What it ran with is not on record", inputBy)),
+    },
     rules: {
-      summary: before.some(({ verdict }) => verdict === "ask") ? undefined : decision.asked,
+      summary: before.some(({ verdict }) => verdict === "ask") ? undefined : (decision.asked ?? overruled),
       rules: decision.rules,
       overrode: decision.overrode,
+      wereOverridden: decision.rules !== undefined || overruled !== undefined,
     },
     mode: { summary: decision.mode && `The mode was ${decision.mode}.` },
     approval: { summary: heldUp },
     sandbox: { summary: decision.sandbox },
     result: { summary: `${failed ? "It ran, and reported an error." : result}${took}` },
-    after: { summary: hookSummary(after, output, "output"), hooks: after, rewrite: output },
+    after: {
+      summary: hookSummary(after, output, "output"),
+      hooks: after,
+      rewrite: output,
+      ...(resultBy && byMod("gave the result that the model got", resultBy)),
+    },
   };
-  const settler = outcome === "never_ran" && decision.by !== "unknown" ? "result" : SETTLED_AT[decision.mechanism];
-  const told = wasStopped ? callDetail(call, load).result : undefined;
+  const settler =
+    outcome === "never_ran" && decision.by !== "unknown" && !isMods ? "result" : SETTLED_AT[decision.mechanism];
+  const told = wasStopped || (outcome === "never_ran" && resultBy) ? callDetail(call, load).result : undefined;
 
   return STATIONS.map((name, index): Station => {
     const { summary, ...rest } = known[name];
     if (name === settler) {
-      const sources = name === "hooks" ? (decision.candidates ?? (decision.source && [decision.source])) : undefined;
+      const sources =
+        name === "hooks" || decision.mechanism === "setting"
+          ? (decision.candidates ?? (decision.source && [decision.source]))
+          : undefined;
       const context = name === "rules" || name === "hooks" ? "" : (summary ?? "");
       return {
         ...rest,

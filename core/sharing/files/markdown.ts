@@ -14,6 +14,7 @@ import {
   isOpen,
   isRoutine,
   markLabel,
+  modNotes,
   placeOf,
   senderOf,
 } from "../../model/describe";
@@ -94,6 +95,7 @@ function callParagraphs(call: ToolCall, detail: CallDetail | undefined, project:
       `Call ${inline(call.tool)} ${inline(relativeTo(project, call.target))}`,
       status && `**${status}**`,
       decider,
+      ...modNotes(call).map(inline),
     ]),
     detail?.action?.kind === "edit" &&
       detail.action.edits.some((edit) => edit.everywhere) &&

@@ -5,6 +5,7 @@ import {
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
   isRoutine,
+  modNotes,
   placeOf,
 } from "../../../../core/model/describe";
 import { timelineOf } from "../../../../core/model/timeline";
@@ -22,7 +23,7 @@ function hookAt(source: Source, project: string | null): string | undefined {
 function callLines(call: ToolCall, project: string | null, all: boolean): string[] {
   const { detail, asked, doubt, sandbox, candidates, overrode, said } = call.decision;
   const wentAhead = call.outcome === "pending" || (call.outcome === "ran" && isRoutine(call));
-  if (!all && wentAhead && !sandbox && !said) return [];
+  if (!all && wentAhead && !sandbox && !said && modNotes(call).length === 0) return [];
   const perhaps = candidates?.map((source) => hookAt(source, project)).join(", or ");
   const ignored = overrode?.map(({ rule, source }) => `${rule} in ${placeOf(source, project)}`).join(", ");
   const notes = [
@@ -30,6 +31,7 @@ function callLines(call: ToolCall, project: string | null, all: boolean): string
     said && `The user said: “${said}”`,
     perhaps && `Perhaps ${perhaps}.`,
     asked,
+    ...modNotes(call).map((note) => `(${note})`),
     ignored && `It also matched ${ignored}.`,
     sandbox,
     doubt,

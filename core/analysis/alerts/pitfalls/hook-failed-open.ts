@@ -26,7 +26,7 @@ export const hookFailedOpen: Detector<never> = {
   description: "A hook crashed, was missing, exited with 1 or timed out, and the agent went on as if it had passed.",
   thresholds: {},
   detect(activity) {
-    const broken = runsByHook(activity, ({ run, round }) => hookBroke(run, round.end));
+    const broken = runsByHook(activity, ({ run, round }) => hookBroke(run, round.end) && run.verdict !== "deny");
     return [...broken].flatMap(([key, runs]) => {
       const [first] = runs;
       if (!first) return [];

@@ -18,6 +18,7 @@ function knownAction(tool: string, input: JsonObject): Action | undefined {
   const description = text(input.description);
   if ((tool === "Bash" || tool === "PowerShell") && command)
     return { kind: "shell", command, description, background: input.run_in_background === true || undefined };
+  if (tool === "Monitor" && command) return { kind: "shell", command, description, background: true };
   if (tool === "Read" && path) return { kind: "read", path };
   if (tool === "Edit" && path) return { kind: "edit", path, edits: [edit(input)] };
   if (tool === "MultiEdit" && path) return { kind: "edit", path, edits: objects(input.edits).map(edit) };

@@ -16,10 +16,22 @@ export function isReinsHook(command: string | undefined): boolean {
 export function hookTiming(event: string): Pick<HookRun, "occasion" | "leads" | "followsCall"> {
   return {
     occasion: event.split(":", 1).join(),
-    leads: /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded)/.test(event),
+    leads: /^(SessionStart|Setup|UserPrompt|SubagentStart|InstructionsLoaded|prompt\.)/.test(event),
     followsCall: event.startsWith("Post") || undefined,
   };
 }
+
+const BY_NUMBER = new Intl.Collator("en", { numeric: true });
+
+export function isFromVersion(version: unknown, first: string): boolean {
+  return typeof version === "string" && BY_NUMBER.compare(version, first) >= 0;
+}
+
+/** A call that a mod made, and not the model. */
+export const isModsCall = (id: string | undefined): boolean => id?.startsWith("toolu_plugin_") ?? false;
+
+/** A mod's events have a dot in their names, as `tool.call` has. */
+export const isModEvent = (event: unknown): boolean => /^[a-z]+\.\w+$/.test(String(event));
 
 export function changesFiles(tool: string): boolean {
   return /Edit$|^Write$/.test(tool);
@@ -46,6 +58,7 @@ export const nameInId = (id: string | undefined): string | undefined => id?.matc
 const PURPOSES: Record<string, string> = {
   auto_mode: "permission classifier",
   hook_prompt: "prompt hook",
+  plugin_model_complete: "a mod's own request",
   prompt_suggestion: "prompt suggestion",
   rename_generate_name: "session title",
   generate_session_title: "session title",

@@ -1,11 +1,12 @@
 // Text that stands where a person's would, but is another agent's, a plugin's or a workflow script's.
 
 import type { Claim, Prompt } from "../../../model/facts";
-import type { TextPiece } from "../../../model/interfaces/harness";
+import { FROM_MOD, type TextPiece } from "../../../model/interfaces/harness";
 import type { Thread } from "../../../model/vocabulary";
 import { promptDigest } from "../../../protocols/wire/claims";
 import { object, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
+import { modSource } from "./mods";
 
 interface Relayed {
   kind: "message" | "plugin" | "script" | "directive";
@@ -96,7 +97,7 @@ export function forkOpening(texts: string[]): Claim[] {
 }
 
 function ownPiece({ kind, from }: Relayed): Omit<TextPiece, "text"> {
-  if (kind === "plugin") return { source: { kind: "hook", plugin: from }, label: `prompt from the ${from} plugin` };
+  if (kind === "plugin") return { source: modSource(from), label: FROM_MOD, reason: "a mod sent it as a prompt" };
   const labels = { message: `message from ${from}`, script: SCRIPT_LABEL, directive: "task from the parent agent" };
   return { source: { kind: "agent" }, label: labels[kind] };
 }

@@ -34,6 +34,12 @@ export function refusingHook(errorText: string): Pick<TextPiece, "source" | "lab
   return block && { source: { kind: "hook", hook: block.command, plugin: block.plugin }, label: "PreToolUse refusal" };
 }
 
+/** A hook whose `onFailure` is "block" stops the call by breaking. */
+export function breakIn(reason: string): "failed" | "timed_out" | undefined {
+  const how = reason.match(/^(failed|timed out); blocking because onFailure /)?.[1];
+  return how === "failed" ? how : how ? "timed_out" : undefined;
+}
+
 function blockClaims(call: string, errorText: string): Claim[] {
   const block = blockIn(errorText);
   if (!block) return [];
@@ -44,7 +50,8 @@ function blockClaims(call: string, errorText: string): Claim[] {
       event,
       command,
       call,
-      outcome: "blocked",
+      outcome: breakIn(reason) ?? "blocked",
+      verdict: breakIn(reason) && "deny",
       silent: false,
       ...hookTiming(event),
       content: { stdout: "", stderr: reason },

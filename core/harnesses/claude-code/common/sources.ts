@@ -1,10 +1,11 @@
 // Where the text of a message came from, judged by the markers that the client writes.
 
 import { UNKNOWN_REMINDER } from "../../../model/drift";
-import { OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
+import { FROM_MOD, OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
 import type { Source, SourceKind } from "../../../model/vocabulary";
 import { firstLine } from "../../../util/text";
 import { FEEDBACK_LEAD, feedbackIn } from "./hook-feedback";
+import { modSource } from "./mods";
 import { splitRelayed } from "./relayed";
 import { opensSteer, REFUSAL_ECHO, steerSpan } from "./typed";
 
@@ -16,6 +17,8 @@ export const TIMER_LABEL = "scheduled prompt";
 /** Each of these opens a reminder. */
 const REMINDERS: Marker[] = [
   [/^tool\.call hook additional context: Contents of .+:$/, "instructions", "instructions"],
+  [/^[a-z]+\.\w+ hook additional context:/, "hook", FROM_MOD],
+  [/^Note from the \S+ plugin, not from the user:/, "hook", FROM_MOD],
   [/^\S+ hook (additional context|success|blocking error|stopped continuation)/, "hook", "hook output"],
   [
     /^(Codebase and user instructions|Instruction files were re-read|Auto-memory is shown)/,
@@ -72,6 +75,8 @@ function markerOf(markers: Marker[], text: string): Marker | undefined {
 }
 
 function sourceOf(kind: SourceKind, text: string): Source {
+  const plugin = text.match(/^(?:\s*<system-reminder>\s*)?Note from the (\S+) plugin/)?.[1];
+  if (plugin) return modSource(plugin);
   if (kind === "hook") return { kind, hook: text.match(/hook blocking error from command: "(.*?)": /)?.[1] };
   if (kind !== "instructions" && kind !== "memory") return { kind };
   return { kind, path: text.match(/Contents of (.+?)(?: \([^()]*\))?:$/m)?.[1] };

@@ -14,7 +14,7 @@ import type { Decision } from "../../../model/vocabulary";
 import { uniqueBy } from "../../../util/collections";
 import { text } from "../../../util/json";
 import { allHooks, isInFrontMatter } from "../common/hooks";
-import { blockIn } from "../common/results";
+import { blockIn, breakIn } from "../common/results";
 import { evaluate, readPermissions } from "../permissions";
 import { runsAtTool } from "../permissions/rules";
 import { LATER_FILES } from "./by-rules";
@@ -73,7 +73,21 @@ function couldDecide(
   return [hook.command, ...hook.scripts.map((script) => script.text)].some((code) => verdict.test(code));
 }
 
+const BROKE = {
+  failed: "A hook failed, and its onFailure setting blocks the call.",
+  timed_out: "A hook timed out, and its onFailure setting blocks the call.",
+};
+
+function withBreak(verdict: Verdict, { errorHead }: CallRecord): Verdict {
+  const how = breakIn(blockIn(errorHead)?.reason ?? "");
+  return how ? { ...verdict, decision: { ...verdict.decision, detail: BROKE[how] } } : verdict;
+}
+
 export function withHook(verdict: Verdict, call: CallRecord, moment: Moment): Verdict {
+  return withBreak(withName(verdict, call, moment), call);
+}
+
+function withName(verdict: Verdict, call: CallRecord, moment: Moment): Verdict {
   const { outcome, decision } = verdict;
   if (decision.mechanism !== "hook" && decision.mechanism !== "prompt_hook") return verdict;
   const { tool, checked, signals, errorHead } = call;

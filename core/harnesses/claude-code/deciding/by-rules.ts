@@ -19,7 +19,7 @@ export const LATER_FILES = "The settings as they were then are not on record, so
 const FILES_FROM_GIT = "The settings were taken from git, which lacks those that were not committed.";
 const NO_FILES = "No settings of this session are on record.";
 
-function cite(rules: Evaluation["rules"], { files }: Moment): CitedRule[] {
+export function cite(rules: Evaluation["rules"], { files }: Moment): CitedRule[] {
   return rules.map(({ text, behavior, part, path, line, layer }) => {
     const origin = lineOrigin(files.find((file) => file.path === path));
     return {

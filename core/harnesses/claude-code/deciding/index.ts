@@ -8,7 +8,9 @@ import { extended } from "../../../util/collections";
 import { isObject, type JsonObject } from "../../../util/json";
 import { isHosted } from "../common/prompts";
 import { withHook } from "./by-hooks";
+import { withMods } from "./by-mods";
 import { withRules } from "./by-rules";
+import { withSettings } from "./by-settings";
 import { withAgent } from "./front-matter";
 import { reportedVerdict } from "./reported";
 
@@ -30,10 +32,15 @@ export function checkedInput(input: unknown, tool: string): JsonObject | undefin
 export function decideCall(call: CallRecord, moment: Moment): Verdict {
   const { mode, sandboxed, sandboxBlocked } = call.signals;
   const reported = reportedVerdict(call);
-  const { outcome, decision } = withHook(withAgent(withRules(reported, call, moment), call, moment), call, moment);
+  const ruled = withAgent(withRules(withSettings(reported, moment), call, moment), call, moment);
+  const { outcome, decision, ...mods } = withMods(withHook(ruled, call, moment), call, moment);
   const sandbox =
     typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
-  return { outcome, decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }) };
+  return {
+    ...mods,
+    outcome,
+    decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }),
+  };
 }
 
 export function decideStart(origin: TurnOrigin, { entrypoint, headless, originReported }: Signals): Decision {

@@ -5,7 +5,7 @@ import type { Signals } from "../../../model/facts";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import { type Certainty, type Decision, decided, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { extended } from "../../../util/collections";
-import { changesFiles } from "../common/names";
+import { changesFiles, isFromVersion } from "../common/names";
 import { isHosted } from "../common/prompts";
 import { inLayer } from "./layers";
 import { REFUSALS, type Refusal, refusalIn } from "./refusals";
@@ -45,7 +45,9 @@ function whoAllowed(signals: Signals): Decision {
   if (reasonType === "classifier" || signals.verdict === "allow") {
     return decided("mixed", "classifier", "reported", "The auto mode classifier let it run.");
   }
-  if (source === "hook") return decided("rule", "hook", "reported", "A hook allowed it.");
+  // A mod's approval is reported in the same words. A hook that decides leaves a row of its own.
+  if (source === "hook")
+    return decided("rule", "hook", signals.decidingEvent ? "reported" : "inferred", "A hook allowed it.");
   if (reasonType === "rule")
     return decided("rule", "permission_rule", "reported", `An allow rule${inLayer(signals)} matched.`);
   if (
@@ -87,6 +89,7 @@ function reportedRefusal(signals: Signals): Refusal | undefined {
   if (source === "user_reject" || source === "user_abort")
     return answerer(signals).isHost ? REFUSALS.host : REFUSALS.person;
   if (source === "hook") return REFUSALS.hook;
+  if (code === "outsideReadsBlocked") return REFUSALS.outsideRead;
   if (code.startsWith("mode:")) return REFUSALS.mode;
   return signals.complete && source === "config" && denialKind === "user-rejected" ? REFUSALS.noApprover : undefined;
 }
@@ -110,7 +113,7 @@ function refused({ outcome, ...decision }: Refusal, certainty: Certainty): Verdi
 /** Esc while a tool runs is worded like a refusal. */
 function wasStoppedRunning({ denialKind, complete, refusedEarly, version, decision }: Signals): boolean {
   if (denialKind !== "user-rejected" || complete || refusedEarly || decision === "reject") return false;
-  return typeof version === "string" && version.localeCompare(MARKS_EARLY_REFUSALS, "en", { numeric: true }) >= 0;
+  return isFromVersion(version, MARKS_EARLY_REFUSALS);
 }
 
 function verdictOf({ tool, hasResult, isError, errorHead, signals: given }: CallRecord): Verdict {

@@ -10,7 +10,7 @@ import { digest } from "../../../util/digest";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
-import { CLAUDE_CODE, runIn, threadClaim } from "../common/names";
+import { CLAUDE_CODE, isModsCall, runIn, threadClaim } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { readResult } from "../common/results";
 
@@ -40,7 +40,11 @@ function toolClaims(
       ? ({ quality: 2 } as const)
       : ({ quality: 1, stage: stage === "started" ? stage : undefined } as const);
   return [
-    callClaim(harness, { call, tool: text(payload.tool_name) ?? "tool", ...fields }, payload.tool_input),
+    callClaim(
+      harness,
+      { call, tool: text(payload.tool_name) ?? "tool", unasked: isModsCall(call) || undefined, ...fields },
+      payload.tool_input,
+    ),
     {
       type: "gate",
       call,
@@ -171,7 +175,11 @@ export function readHook(harness: Harness, payload: JsonObject, at: number): Rea
     thread,
     promptId: text(payload.prompt_id),
   } as const;
-  const claims: Claim[] = [{ type: "session", project: text(payload.cwd) }, ...eventClaims(harness, event, payload)];
+  const signals = event === "PreToolUse" ? { hooksSeeCalls: true } : undefined;
+  const claims: Claim[] = [
+    { type: "session", project: text(payload.cwd), signals },
+    ...eventClaims(harness, event, payload),
+  ];
   // With no prompt id, only their time tells a prompt or an answer from an earlier one in the same words.
   const occasion = !origin.promptId && /^(UserPromptSubmit|Stop)$/.test(event) ? at : "";
   return readings(origin, `${event}:${digest(JSON.stringify(payload))}${occasion}`, claims);

@@ -36,8 +36,13 @@ const READERS = ["Read", "Grep", "Glob", "LS", "NotebookRead"];
 const WRITERS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 const NO_INPUT = "The call's input is not on record.";
 
+/** Monitor's command is checked by the rules for Bash. */
+export function runsShell(tool: string, input: JsonObject): boolean {
+  return tool === "Bash" || (tool === "Monitor" && typeof input.command === "string");
+}
+
 function checkSubject(tool: string, input: JsonObject, situation: Situation): Finding {
-  if (tool === "Bash")
+  if (runsShell(tool, input))
     return typeof input.command === "string" ? checkShell(input.command, situation) : unknown(NO_INPUT);
   if (!READERS.includes(tool) && !WRITERS.includes(tool)) return checkTool(tool, input, situation);
   const given = text(input.file_path) ?? text(input.notebook_path) ?? text(input.path);
@@ -52,7 +57,9 @@ function checkSubject(tool: string, input: JsonObject, situation: Situation): Fi
 function check(tool: string, input: unknown, situation: Situation): Finding {
   const wide = toolMatches(tool, isObject(input) ? input : {}, situation.rules);
   const subject = isObject(input) ? checkSubject(tool, input, situation) : unknown(NO_INPUT);
-  const restricted = restriction(wide);
+  // A rule that allows all of Bash does not reach Monitor, but one that restricts it does.
+  const asBash = tool !== "Bash" && runsShell(tool, object(input)) ? toolMatches("Bash", {}, situation.rules) : [];
+  const restricted = restriction([...wide, ...asBash]);
   if (restricted) return restricted.verdict === "deny" ? restricted : strictest([subject, restricted]);
   if (isRestricted(subject)) return subject;
   if (subject.verdict === "unknown") return subject;
@@ -66,7 +73,7 @@ function overriddenBy({ verdict, by }: Finding, tool: string, input: unknown, si
   if (by !== "rule" || verdict === "unknown") return [];
   const weaker = situation.rules.filter(({ behavior }) => BEHAVIORS.indexOf(behavior) > BEHAVIORS.indexOf(verdict));
   const fields = object(input);
-  if (tool === "Bash")
+  if (runsShell(tool, fields))
     return [...toolMatches(tool, fields, weaker), ...commandMatches(text(fields.command) ?? "", weaker)];
   return weaker
     .filter((rule) => rule.tool !== "Bash")
@@ -77,7 +84,7 @@ function overriddenBy({ verdict, by }: Finding, tool: string, input: unknown, si
 function isRelevant({ rule, behavior }: Problem, tool: string, { verdict, by }: Finding): boolean {
   if (verdict === "deny" && by === "rule") return false;
   if (rule === undefined) return true;
-  const kind = READERS.includes(tool) ? "Read" : WRITERS.includes(tool) ? "Edit" : tool;
+  const kind = READERS.includes(tool) ? "Read" : WRITERS.includes(tool) ? "Edit" : tool === "Monitor" ? "Bash" : tool;
   const isNamed = [tool, kind].some((name) => rule.trim().startsWith(name));
   return isNamed && (behavior !== "allow" || (verdict === "ask" && by === "default"));
 }

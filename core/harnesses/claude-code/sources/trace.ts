@@ -3,10 +3,9 @@
 import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
 import type { HarnessFile } from "../../../model/evidence";
 import { type HookDefinition, isNamedBy, theOnly } from "../../../model/hook-definitions";
-import { SUBAGENT_REPORT } from "../../../model/interfaces/harness";
+import { FROM_MOD, SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
 import type { Piece } from "../../../model/vocabulary";
-import { locateLines } from "../../../protocols/wire/file-lines";
 import { cutAtPlaces, locateComputed, locatePrinted } from "../../../protocols/wire/printed-lines";
 import { sum } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
@@ -24,6 +23,7 @@ import { SCRIPT_LABEL } from "../common/relayed";
 import { TIMER_LABEL } from "../common/sources";
 import { PLACEHOLDER, splitOutBodies } from "./file-bodies";
 import { pathsInCommand } from "./touched";
+import { locateChanged, traceMods } from "./trace-mods";
 import { commandBehind, traceList } from "./trace-named";
 import { serverTracer } from "./trace-servers";
 
@@ -94,12 +94,11 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
   const named = files.filter((file) => withSlashes(file.path) === withSlashes(path));
   // The client names a linked rule by the path that the link leads to.
   const versions = named.length > 0 ? named : files.filter(({ realPath }) => realPath === path);
-  return locateLines(
-    { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } },
-    [start, end],
-    versions,
-    { placeholder: PLACEHOLDER, quote: note ? /^> ?/ : undefined },
-  );
+  const own = { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } };
+  return locateChanged(own, [start, end], versions, files, {
+    placeholder: PLACEHOLDER,
+    quote: note ? /^> ?/ : undefined,
+  });
 }
 
 /** The client does not always log which hook's output it passed on. The hook whose script has the words is the one. */
@@ -150,6 +149,7 @@ function traceManaged(piece: Piece, files: HarnessFile[]): Piece[] {
 
 function tracePiece(piece: Piece, files: HarnessFile[]): Piece[] {
   const { kind, path } = piece.source;
+  if (piece.label === FROM_MOD) return [piece];
   if (path === MANAGED_TEXT) return traceManaged(piece, files);
   if ((kind === "instructions" || kind === "memory") && path) return traceFile(piece, path, files);
   if (kind === "hook" && withoutHeading(piece.text).startsWith(GUARD_OPENING))
@@ -212,7 +212,7 @@ export function trace(pieces: Piece[], setting: Setting): Piece[] {
   const plugins = new Map<string | undefined, string | undefined>(
     setting.files.map(({ path, plugin }) => [path, plugin]),
   );
-  return traced.map((piece) => {
+  return traceMods(traced, setting.files).map((piece) => {
     const plugin = plugins.get(piece.source.path);
     return plugin ? { ...piece, source: { ...piece.source, plugin } } : piece;
   });

@@ -3,7 +3,7 @@
 import type { HarnessFile } from "../../../model/evidence";
 import type { Unsent } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
-import type { Session } from "../../../model/vocabulary";
+import type { Mark, Session } from "../../../model/vocabulary";
 import { textsNamedBy } from "../../../protocols/wire/printed-lines";
 import { relativeTo } from "../../../util/format";
 import { object, parseJson } from "../../../util/json";
@@ -13,6 +13,7 @@ import { clientFrontMatter } from "../common/front-matter";
 import { allHooks } from "../common/hooks";
 import { filesNamed, namesOf } from "../common/instruction-files";
 import { misplacement } from "../common/loading";
+import { INSTRUCTIONS_REWRITTEN, isModule, modsIn, rewroteNotice } from "../common/mods";
 import { MEMORY_INDEX_LINES } from "../lessons/places";
 import { frontMatterFault, hookFault, told } from "./known-faults";
 import { whyNotLoaded } from "./unsent-instructions";
@@ -84,6 +85,8 @@ function ofListed(file: HarnessFile, offset: number, setting: Setting, session: 
 /** `file` is a hook's script, or a text that one names. */
 function ofHook(file: HarnessFile, setting: Setting): Unsent | undefined {
   const isScript = file.role === "hook_script";
+  if (isScript && isModule(file) && modsIn(setting.files).some(({ name }) => name === file.plugin))
+    return { reason: `It is in the code of the ${file.plugin} mod, which did not send it.` };
   const hook = allHooks(setting.files).find((own) =>
     (isScript ? own.scripts : textsNamedBy(own, [file])).some(({ path }) => path === file.path),
   );
@@ -92,6 +95,18 @@ function ofHook(file: HarnessFile, setting: Setting): Unsent | undefined {
   const place = isScript ? `the script of a ${hook.event} hook` : `a file that a ${hook.event} hook names`;
   const reason = `It is in ${place}, but no such output was delivered to the model.`;
   return { reason: fault ? `${reason} ${fault}` : reason, hook: hook.command };
+}
+
+function droppedByMod({ path, isLater }: HarnessFile, { turns, rounds, project }: Session): Unsent | undefined {
+  const isRewrite = ({ text }: Mark): boolean =>
+    text === INSTRUCTIONS_REWRITTEN || text.endsWith(rewroteNotice(relativeTo(project, path)));
+  const wasRewritten = [...turns, ...rounds].some(({ marks }) => marks.some(isRewrite));
+  return wasRewritten
+    ? {
+        reason: `A mod rewrote the file's text on its way, and left this out${isLater ? ", unless it was added later" : ""}.`,
+        isOfLine: true,
+      }
+    : undefined;
 }
 
 export function explainUnsent(
@@ -136,6 +151,6 @@ export function explainUnsent(
         ? undefined
         : { reason: "Only MEMORY.md is sent. A memory topic file must be read by the model, and this one never was." };
     default:
-      return whyNotLoaded(file, setting, session);
+      return whyNotLoaded(file, setting, session) ?? droppedByMod(file, session);
   }
 }

@@ -5,8 +5,9 @@ import { type Claim, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { type HookOutcome, MAIN_THREAD } from "../../../model/vocabulary";
 import { digest } from "../../../util/digest";
-import { type JsonObject, number, text } from "../../../util/json";
+import { flag, type JsonObject, number, text } from "../../../util/json";
 import { compactionMark } from "../common/marks";
+import { isBuiltIn } from "../common/mods";
 import { CLAUDE_CODE, hookTiming, threadClaim } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { requestEventClaims } from "./requests";
@@ -55,6 +56,13 @@ function hookClaims(fields: JsonObject): Claim[] {
   ];
 }
 
+/** Any plugin with hooks may be a mod. Without OTEL_LOG_TOOL_DETAILS, the client gives most of them one name. */
+function pluginClaims(fields: JsonObject): Claim[] {
+  const name = text(fields["plugin.name"]);
+  if (!name || isBuiltIn(name) || !flag(fields.has_hooks)) return [];
+  return [{ type: "session", signals: { [name === "third-party" ? "hidesPlugins" : `plugin:${name}`]: true } }];
+}
+
 function sessionEventClaims(name: string, fields: JsonObject): Claim[] {
   switch (name) {
     case "user_prompt": {
@@ -71,6 +79,8 @@ function sessionEventClaims(name: string, fields: JsonObject): Claim[] {
     }
     case "hook_execution_complete":
       return hookClaims(fields);
+    case "plugin_loaded":
+      return pluginClaims(fields);
     case "compaction":
       return fields.success === "false"
         ? []

@@ -87,6 +87,8 @@ export function requestEventClaims(harness: Harness, name: string, record: Telem
   };
   if (!ids.request && !ids.link) ids.link = `otel:${name}:${record.at}`;
   const query = kindOfQuery(text(fields.query_source) ?? text(fields.query_source_safe));
+  // A span gives a mod's own request this source too.
+  if (fields.query_source_safe === "hook_prompt" && !fields.query_source) query.purpose = undefined;
   const request: Request = { type: "request", ids, facet: name, model: text(fields.model), ...query };
   const timed = { ...request, startedAt: record.at - (number(fields.duration_ms) ?? 0), endedAt: record.at };
   const body = file ?? text(fields.body);

@@ -73,7 +73,7 @@ export function attachmentRow(harness: Harness, row: JsonObject): RowReading {
   const isUntraced = reworded.length > 0 && lacksHeading(attachment, own);
   // A row of an unknown kind proves nothing about its text, which is left to the markers.
   const injections = (isKnownAttachment(attachment) ? texts : []).map((text) =>
-    isUntraced ? untracedInjection(text) : attachmentInjection(attachment, text),
+    isUntraced ? untracedInjection(text) : attachmentInjection(row, text),
   );
   return {
     claims: [...attachmentClaims(harness, attachment), ...injections, ...reworded],

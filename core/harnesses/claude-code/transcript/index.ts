@@ -14,6 +14,7 @@ import { spentClaims } from "../common/spent";
 import { attachmentRow, systemRow } from "./events";
 import { unknownInTranscript } from "./kinds";
 import { assistantRow, type RowReading, userRow } from "./messages";
+import { modClaims, startedClaims } from "./mods";
 import { QUEUE_ROW, queueClaims } from "./queue";
 
 /** Where the client makes its worktrees, below the main checkout. */
@@ -60,6 +61,8 @@ function sessionRowClaims(harness: Harness, row: JsonObject): Claim[] {
       return spentClaims(row);
     case QUEUE_ROW:
       return queueClaims(row);
+    case "call-started":
+      return startedClaims(row);
     case "api-request":
       return [listingClaim(row)];
     case "api-request-shape":
@@ -128,7 +131,12 @@ export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
     version: text(row.version),
     signals: { entrypoint: text(row.entrypoint) },
   };
-  return [link, ...claims, ...(opensChain || !link.parent || (entersWorktree && about.project) ? [about] : [])];
+  return [
+    link,
+    ...claims,
+    ...modClaims(row),
+    ...(opensChain || !link.parent || (entersWorktree && about.project) ? [about] : []),
+  ];
 }
 
 /** Version 1 wrote subagents into the main file with no id. Only their chain tells them apart. */

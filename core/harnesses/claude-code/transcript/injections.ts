@@ -3,14 +3,18 @@
 
 import { UNKNOWN_REMINDER } from "../../../model/drift";
 import type { Claim, InjectedPart } from "../../../model/facts";
+import { FROM_MOD } from "../../../model/interfaces/harness";
 import type { SourceKind } from "../../../model/vocabulary";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, list, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
+import { THROUGH_MOD } from "../common/mods";
+import { isModEvent } from "../common/names";
 import { splitRelayed } from "../common/relayed";
 import { STEER_LABEL, splitReminders, splitText, TIMER_LABEL } from "../common/sources";
+import { isRewrittenPrompt, modParts } from "./mods";
 import { isSteer } from "./queue";
 
 type Part = Omit<InjectedPart, "length">;
@@ -48,7 +52,7 @@ function instructionParts(attachment: JsonObject, body: string): InjectedPart[] 
 /** Several hooks' outputs share one reminder. */
 function hookParts(attachment: JsonObject, body: string): InjectedPart[] {
   const hook = text(attachment.command) ?? text(object(attachment.blockingError).command);
-  const label = `${attachment.hookEvent} hook`;
+  const label = isModEvent(attachment.hookName) ? FROM_MOD : `${attachment.hookEvent} hook`;
   const outputs = list(attachment.content).map((output) => String(output).trim());
   const parts: InjectedPart[] = [];
   let position = 0;
@@ -101,11 +105,12 @@ export function untracedInjection(rendered: string): Claim {
   return injectionClaim(body, [{ length: body.length, source: { kind: "unknown" }, label: UNKNOWN_REMINDER }]);
 }
 
-export function attachmentInjection(attachment: JsonObject, rendered: string): Claim {
+export function attachmentInjection(row: JsonObject, rendered: string): Claim {
+  const attachment = object(row.attachment);
   const body = untagged(rendered);
   const file = attachment.type === "nested_memory" ? object(attachment.content) : {};
   const original = text(file.rawContent) ?? (file.contentDiffersFromDisk === false ? text(file.content) : undefined);
-  return injectionClaim(body, partsOf(attachment, body), original);
+  return injectionClaim(body, modParts(row, body) ?? partsOf(attachment, body), original);
 }
 
 /** Older versions log what a reminder was made from, but not the words round it. */
@@ -138,6 +143,7 @@ export function userInjections(row: JsonObject, texts: string[]): Claim[] {
     const body = given.trim();
     const parts = splitText(body, "user").map(({ text, source, label }): InjectedPart => {
       const { length } = text;
+      if (isRewrittenPrompt(row)) return { length, source: { kind: "user" }, label: THROUGH_MOD };
       if (wasTyped && !/^<(local-command|bash-std|task-notification)/.test(body))
         return { length, source: { kind: "user" } };
       if (row.turnOrigin === "scheduled") return { length, source: { kind: "harness" }, label: TIMER_LABEL };

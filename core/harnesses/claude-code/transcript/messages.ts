@@ -20,6 +20,7 @@ import {
 } from "../common/prompts";
 import { forkOpening, messageMarks, roleIn } from "../common/relayed";
 import { userInjections } from "./injections";
+import { modSignals } from "./mods";
 import { patchClaims } from "./patches";
 
 export interface RowReading {
@@ -149,7 +150,11 @@ export function userRow(harness: Harness, row: JsonObject): RowReading {
   }
   const result = object(row.toolUseResult);
   const durationMs = number(result.durationMs) ?? number(result.totalDurationMs);
-  const gates = calls.map((call): Claim => ({ type: "gate", call, signals: gateSignals(row), durationMs }));
+  const gates = calls.map((call): Claim => {
+    const mods = modSignals(row, content.find((block) => block.tool_use_id === call) ?? {});
+    const signals = mods ? { ...gateSignals(row), ...mods } : gateSignals(row);
+    return { type: "gate", call, signals, durationMs, rewritten: mods?.inputByMod === true || undefined };
+  });
   const beside = flag(row.isMeta) ? [] : textsOf(content);
   return {
     claims: [

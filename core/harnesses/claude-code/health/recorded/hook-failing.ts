@@ -102,12 +102,13 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
   // Every call that it blocked is on record, unless there were more runs than are kept.
   const isExact = failures.every(({ exitCode, logged }) => exitCode === BLOCKING_EXIT && logged.runs.length < KEPT);
   const times = failures.length === 1 ? "once" : `${isExact ? "" : "at least "}${plural(failures.length, "time")}`;
+  const blocks = last.exitCode === BLOCKING_EXIT || (hook.event !== "Stop" && hook.entry.onFailure === "block");
   const said = last.logged.complaint && ` It last printed: ${preview(last.logged.complaint)}`;
   return [
     {
       ...aboutHook(hook),
       severity: cannotStart ? "error" : "warning",
-      message: `${nameOfHook(hook)} ${fault}, and ${last.exitCode === BLOCKING_EXIT ? "so it blocks the agent" : "the agent goes on without it"}.`,
+      message: `${nameOfHook(hook)} ${fault}, and ${blocks ? "so it blocks the agent" : "the agent goes on without it"}.`,
       evidence: `It failed ${times} ${inSessions(failures, history)}.${said ?? ""}`,
       fix,
       seenIn: seenIn(last),

@@ -6,7 +6,7 @@ import { fingerprint } from "../../../../model/interfaces/check";
 import { text } from "../../../../util/json";
 import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
-import { type PermissionRule, type Permissions, type Place, readPermissions } from "../../permissions";
+import { type PermissionRule, type Permissions, type Place, readPermissions, runsShell } from "../../permissions";
 import { pathMatches, rulePath } from "../../permissions/files";
 import type { Situation } from "../../permissions/finding";
 import { currentName, fitsCommand } from "../../permissions/rules";
@@ -39,8 +39,8 @@ function filesOfCommand(command: string): string[] {
 function fitting({ tool: named, input = {} }: MadeCall, situation: Situation): PermissionRule[] {
   const { rules } = situation;
   const tool = currentName(named);
-  const command = tool === "Bash" ? text(input.command) : undefined;
-  const narrow = rules.filter((rule) => rule.tool === tool && rule.pattern !== undefined);
+  const command = runsShell(tool, input) ? text(input.command) : undefined;
+  const narrow = rules.filter((rule) => rule.tool === (command ? "Bash" : tool) && rule.pattern !== undefined);
   const hasPathRules = rules.some((rule) => (rule.tool === "Read" || rule.tool === "Edit") && rule.pattern);
   const given = [input.file_path, input.notebook_path, input.path].flatMap((path) => text(path) ?? []);
   const paths = hasPathRules ? (command ? filesOfCommand(command) : given) : [];
