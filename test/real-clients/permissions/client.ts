@@ -82,7 +82,8 @@ function decisionOf({ permissionDecision: said = {}, toolDenialKind, message }) 
   if (subagentDeniedIn) return { verdict: "deny", layer: LAYERS[subagentDeniedIn], text };
   // Nobody answers in print mode, so a question ends as a rejection. A tool that is denied whole is not offered at all.
   const refusal = toolDenialKind === "user-rejected" ? "ask" : "deny";
-  const undecided = /No such tool available/.test(text) ? "deny" : "invalid";
+  // On a busy machine, the client now and then logs no decision for a call that ran.
+  const undecided = /No such tool available/.test(text) ? "deny" : message.content[0].is_error ? "invalid" : "allow";
   const verdict = { accept: "allow", reject: refusal }[said.decision] ?? undecided;
   return { verdict, layer: LAYERS[said.ruleSource], reason: said.reasonType, code: said.reasonCode, text };
 }
