@@ -50,12 +50,30 @@ export function useFollowing(load: (signal: AbortSignal, since: number) => Promi
   useEffect(() => void wake.current?.(latest), [latest, load]);
 }
 
+const DIALOG_CHECK_MS = 250;
+
+/** News can remove the row that a dialog belongs to, and with it what the user has typed. So it waits for the dialog. */
+function useHeldByDialogs(latest: number): number {
+  const [shown, setShown] = useState(latest);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const show = (): void => {
+      if (document.querySelector("dialog[open]")) timer = setTimeout(show, DIALOG_CHECK_MS);
+      else setShown(latest);
+    };
+    show();
+    return () => clearTimeout(timer);
+  }, [latest]);
+  return shown;
+}
+
 /** A hidden tab lets go of its stream, unless it is to notify: a browser allows only six connections to a server. */
 export function LiveFrame({ initialRevision, children }: { initialRevision: number; children: ReactNode }): ReactNode {
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
   const [upgraded, setUpgraded] = useState<number | null>(null);
   const [isNotifying, toggleNotifying] = useNotifying();
+  const shown = useHeldByDialogs(revision);
   const recentAlerts = useRecentAlerts(revision, isNotifying);
   useEffect(() => {
     let events: EventSource | undefined;
@@ -78,7 +96,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
     };
   }, [isNotifying]);
   return (
-    <Revision value={revision}>
+    <Revision value={shown}>
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       {upgraded !== null && <UpgradeNote percent={upgraded} />}
       {!isConnected && <StoppedNote />}

@@ -3,6 +3,6 @@ export interface SearchParams {
 }
 
 /** Of a name that is given twice, the first value counts. */
-export async function firstValues(params: SearchParams["searchParams"]): Promise<Record<string, string | undefined>> {
-  return Object.fromEntries(Object.entries(await params).map(([name, value]) => [name, [value].flat()[0]]));
+export async function firstValues(params: SearchParams["searchParams"]): Promise<Record<string, string>> {
+  return Object.fromEntries(Object.entries(await params).map(([name, value]) => [name, [value].flat()[0] ?? ""]));
 }

@@ -1,10 +1,12 @@
 import { HeartPulse } from "lucide-react";
 import type { Metadata } from "next";
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { CommandLine } from "@/components/ui/command-line";
 import { Placeholder } from "@/components/ui/placeholder";
 import { reportOf } from "@/core/analysis/health/report";
 import { NO_TREND } from "@/core/analysis/health/trend/vocabulary";
+import { healthPath } from "@/core/model/paths";
 import { evalRunsOf } from "@/db/sessions/evals";
 import { knownProjects, latestScan, scanBefore } from "@/db/sessions/scans";
 import { currentRevision } from "@/db/store/counters";
@@ -33,6 +35,8 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         </Placeholder>
       </RefreshAfter>
     );
+  // The latest project changes whenever an agent works in another, and the page must stay with this one.
+  if (!query.project) redirect(healthPath(project, { ...query, project }));
   const scan = latestScan(store(), project);
   const loaded =
     query.tab === "trend"

@@ -25,7 +25,8 @@ type Options = JsonOption &
   Omit<LessonEdits, "form"> & { as?: Form; yes?: boolean; prompt?: boolean; project?: string };
 
 function lessonLines(lesson: Lesson): string[] {
-  const { form, forms, why, symptom, cause, rightWay, pattern, trigger, trial } = lesson;
+  const { form, forms, why, pattern, trigger, trial } = lesson;
+  const { symptom, cause, rightWay } = editsOf(lesson);
   const others = forms.filter((other) => other !== form).map((other) => `--as ${other}`);
   const fields = {
     Symptom: symptom,

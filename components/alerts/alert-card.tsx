@@ -48,6 +48,15 @@ export function AlertBody({ alert, project, children }: AlertProps & { children?
 }
 
 export function AlertCard({ alert, project }: AlertProps): ReactNode {
+  const actions = useContext(AlertActionsContext);
+  if (alert.silenced)
+    return (
+      <p className="flex items-center gap-2 text-faint text-xs">
+        <AlertIcon alert={alert} />
+        <span className="min-w-0 flex-1 truncate">Dismissed: {alert.message}</span>
+        {actions && <Button onClick={() => actions.silence(alert.id, false)}>Restore</Button>}
+      </p>
+    );
   return (
     <article className={`flex gap-2 rounded-lg border p-3 ${isOpen(alert) ? "border-warn/40 bg-warn/5" : ""}`}>
       <span className="pt-0.5">

@@ -63,7 +63,7 @@ function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNo
           <h2 className="font-semibold text-sm">
             {title}
             <span className="ml-2 font-normal text-faint text-xs">
-              {total.toLocaleString("en-US")} in {plural(sessions, "session")}
+              {total > 0 ? `${total.toLocaleString("en-US")} in ${plural(sessions, "session")}` : "none on record"}
             </span>
           </h2>
           <p className="text-soft">{description}</p>
@@ -78,7 +78,7 @@ function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNo
           {inWindow > 0 && ` In ${plural(inWindow, "session")}, the model had its text in the window.`}
         </p>
       ))}
-      <div className="divide-y divide-line/60 overflow-hidden rounded-lg border">
+      <div className="divide-y divide-line/60 overflow-hidden rounded-lg border empty:hidden">
         {latest.map((alert) => (
           <AlertRow key={alert.id} alert={alert} />
         ))}

@@ -99,14 +99,16 @@ export function LessonDialog({ topic, finding, project, otherWays, onClose }: Le
   const { learn } = useAlertActions();
   const dialog = useRef<HTMLDialogElement>(null);
   const [edits, setEdits] = useState<LessonEdits>({});
-  const [drafted, setDrafted] = useState<{ edits: LessonEdits; lesson?: Lesson; problem?: string }>();
+  const [drafted, setDrafted] = useState<{ edits: LessonEdits; lesson?: Lesson; problem?: string; isRefused?: true }>();
   const [isWritten, setWritten] = useState(false);
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     const draft = async (signal: AbortSignal): Promise<void> => {
       const result = await learn({ id, project: scanned }, edits).catch(refusal);
       if (!signal.aborted)
-        setDrafted((last) => ("problem" in result ? { ...last, edits, ...result } : { edits, lesson: result }));
+        setDrafted((last) =>
+          "problem" in result ? { lesson: last?.lesson, edits, ...result } : { edits, lesson: result },
+        );
     };
     return afterPause(TYPING_PAUSE_MS, draft);
   }, [learn, id, scanned, edits]);
@@ -116,9 +118,13 @@ export function LessonDialog({ topic, finding, project, otherWays, onClose }: Le
   const obstacle = problem ?? lesson?.obstacle;
   const suggested = lesson && { ...editsOf(lesson), ...(lesson.form !== form && { pattern: "", line: "" }) };
   const forms = finding && !finding.alert ? (lesson?.forms ?? []) : ALERT_FORMS;
+  const fields = [
+    ...(form === "permission" ? WORDS.filter((name) => name in edits) : []),
+    ...(form ? FIELDS[form] : []),
+  ];
   const write = async (confirmed: Lesson): Promise<void> => {
     const result = await learn(topic, editsOf(confirmed), confirmed.digest).catch(refusal);
-    if ("problem" in result) setDrafted({ edits, lesson, ...result });
+    if ("problem" in result) setDrafted({ edits, lesson, ...result, isRefused: true });
     else setWritten(true);
   };
   return (
@@ -142,7 +148,7 @@ export function LessonDialog({ topic, finding, project, otherWays, onClose }: Le
           ))}
         </div>
         <p className="text-soft">{drafted ? !problem && lesson?.why : "Drafting…"}</p>
-        {(form ? FIELDS[form] : []).map((name) => (
+        {fields.map((name) => (
           <label key={name} className="grid grid-cols-[5rem_minmax(0,1fr)] items-baseline gap-2">
             <span className="text-faint text-xs">{LABELS[name]}</span>
             <textarea
@@ -158,6 +164,7 @@ export function LessonDialog({ topic, finding, project, otherWays, onClose }: Le
         <output className={`min-w-0 flex-1 wrap-anywhere ${isWritten ? "text-good" : "text-bad"}`}>
           {isWritten ? `Written.${finding?.progress ? " Later sessions will show whether it helped." : ""}` : obstacle}
         </output>
+        {drafted?.isRefused && <Button onClick={() => setEdits({ ...edits })}>Draft it again</Button>}
         {!isWritten && otherWays}
         <Button onClick={() => dialog.current?.close()}>{isWritten ? "Close" : "Cancel"}</Button>
         {!isWritten && (

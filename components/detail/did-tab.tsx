@@ -58,7 +58,7 @@ export function DidTab({ round }: { round: Round }): ReactNode {
       {({ output, calls }, shown) => (
         <>
           {alerts
-            .filter((alert) => alert.round === shown.id && !alert.silenced)
+            .filter((alert) => alert.round === shown.id && alert.silenced !== "muted")
             .map((alert) => (
               <AlertCard key={alert.id} alert={alert} project={project} />
             ))}

@@ -27,6 +27,7 @@ export function EditDialog({ action, finding, project, ask, onClose }: EditDialo
   const dialog = useRef<HTMLDialogElement>(null);
   const [reason, setReason] = useState("");
   const [drafted, setDrafted] = useState<HealthAnswer & { reason?: string }>();
+  const [attempt, setAttempt] = useState(0);
   const { id, message } = finding;
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
@@ -35,7 +36,7 @@ export function EditDialog({ action, finding, project, ask, onClose }: EditDialo
       const answer = await ask({ action, finding: id, reason });
       if (!signal.aborted) setDrafted({ ...answer, reason });
     });
-  }, [ask, action, id, reason]);
+  }, [ask, action, id, reason, attempt]);
 
   const draft = drafted && "edits" in drafted ? drafted : undefined;
   const write = async (): Promise<void> => {
@@ -71,6 +72,7 @@ export function EditDialog({ action, finding, project, ask, onClose }: EditDialo
         <output className="min-w-0 flex-1 text-bad wrap-anywhere">
           {drafted && "problem" in drafted && drafted.problem}
         </output>
+        {drafted && "problem" in drafted && <Button onClick={() => setAttempt(attempt + 1)}>Draft it again</Button>}
         <Button onClick={() => dialog.current?.close()}>Cancel</Button>
         <Button disabled={draft?.reason !== reason} onClick={write} className="control primary">
           Write it

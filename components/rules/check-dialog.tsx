@@ -91,7 +91,7 @@ export function CheckDialog({ rule, old, ask, onClose }: CheckDialogProps): Reac
     const check = isRemoving ? undefined : checkOf(kind, values);
     return check || isRemoving ? { rule: id, check, old } : undefined;
   }, [id, old, kind, values, isRemoving]);
-  const [tried, setTried] = useState<{ answer: RuleAnswer; request?: object }>();
+  const [tried, setTried] = useState<{ answer: RuleAnswer; request?: object; isRefused?: true }>();
   useEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     if (!request) return setTried(undefined);
@@ -109,7 +109,7 @@ export function CheckDialog({ rule, old, ask, onClose }: CheckDialogProps): Reac
     if (!request || !draft) return;
     setTried({ answer: draft });
     const saved = await ask({ ...request, digest: draft.digest });
-    if ("problem" in saved) setTried({ answer: saved, request });
+    if ("problem" in saved) setTried({ answer: saved, request, isRefused: true });
     else dialog.current?.close();
   };
   const trial = draft?.trial;
@@ -180,6 +180,7 @@ export function CheckDialog({ rule, old, ask, onClose }: CheckDialogProps): Reac
         <output className={`min-w-0 flex-1 wrap-anywhere ${isCurrent ? "text-bad" : "text-faint"}`}>
           {isCurrent ? answer && "problem" in answer && answer.problem : "Trying it on history…"}
         </output>
+        {tried?.isRefused && <Button onClick={() => setValues({ ...values })}>Draft it again</Button>}
         <Button onClick={() => dialog.current?.close()}>Cancel</Button>
         <Button disabled={!changes || !isCurrent} onClick={save} className="control primary">
           Write it

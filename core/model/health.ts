@@ -115,6 +115,10 @@ export interface Finding extends Partial<Recurrence> {
   also?: Finding[];
   /** Until the sessions are asked: the path that is not there, from the project's folder, and whether only they can tell that it matters. */
   missing?: { path: string; isDoubtful: boolean };
+  /** The fault keeps the rest of its file from being checked. */
+  isUnread?: true;
+  /** It is from an earlier scan, and stands until this file can be read again. */
+  waitsFor?: string;
   /** A round that shows it. */
   seenIn?: { session: string; round?: string };
 }
@@ -203,4 +207,6 @@ export interface Scan {
   unchecked?: Unchecked[];
   /** What the scan could not do, as sentences. */
   gaps: string[];
+  /** The checks that threw. */
+  failed?: string[];
 }

@@ -7,6 +7,7 @@ import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { denialsOf } from "../../core/views/start-page/attention";
 import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
+import { keepDismissed } from "../sessions/alerts";
 import { countRounds, rivalsOf } from "../sessions/copies";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
@@ -129,6 +130,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
       .values({ id: alert.id, session: summary.id, kind: alert.kind, at: alert.at, alert })
       .onConflictDoNothing()
       .run();
+  keepDismissed(store, summary.id, raised);
   if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
   else {
     const set = { ...listedAs(summary), revision, turns, threads };

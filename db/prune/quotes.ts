@@ -64,6 +64,6 @@ export function forgetQuotes(store: Store, gone: string[]): void {
   }
   const raised = store.select({ id: alerts.id }).from(alerts).where(inArray(alerts.session, gone));
   store.delete(silenced).where(inArray(silenced.name, raised)).run();
-  for (const table of [checkouts, experiments, forwarded])
+  for (const table of [checkouts, experiments, forwarded, silenced])
     store.delete(table).where(inArray(table.session, gone)).run();
 }

@@ -1,6 +1,7 @@
 // The Alerts page. SQLite counts, and only the alerts that are shown are read.
 
 import { and, count, countDistinct, desc, eq, inArray, isNotNull, max, type SQL, sql } from "drizzle-orm";
+import { DETECTORS } from "../../core/analysis/alerts";
 import { type AlertGroup, type AlertView, describeKind, QUIET_KINDS } from "../../core/analysis/alerts/groups";
 import { sum } from "../../core/util/collections";
 import { alerts, silenced } from "../schema";
@@ -56,6 +57,11 @@ export function alertOverview(store: Store, view: AlertView, limit: number, only
         const latest = latestAlerts(store, own, limit);
         return { ...describeKind(kind), isMuted: muted.has(kind), total, sessions, comebacks, latest };
       });
-    return { counts: { open: countOf("open"), notes: countOf("notes"), silenced: countOf("silenced") }, groups };
+    // A mute outlasts its alerts, and must stay within reach.
+    const idle = DETECTORS.filter(({ kind }) => muted.has(kind) && !tallies.some((tally) => tally.kind === kind));
+    for (const { kind } of view === "silenced" && !onlyKind ? idle : [])
+      groups.push({ ...describeKind(kind), isMuted: true, total: 0, sessions: 0, comebacks: [], latest: [] });
+    const counts = { open: countOf("open"), notes: countOf("notes"), silenced: countOf("silenced") + idle.length };
+    return { counts, groups };
   });
 }

@@ -14,7 +14,7 @@ export interface Period {
 }
 
 export function isOpenAlert(store: Store): SQL | undefined {
-  const names = store.select().from(silenced);
+  const names = store.select({ name: silenced.name }).from(silenced);
   return and(sql`${alerts.alert} ->> 'level' = 'alert'`, notInArray(alerts.id, names), notInArray(alerts.kind, names));
 }
 

@@ -51,7 +51,12 @@ export const files = sqliteTable("files", {
 // ---- The user's choices ----
 
 /** Alerts that were dismissed, by id, and kinds that were muted, by name. */
-export const silenced = sqliteTable("silenced", { name: text().primaryKey() });
+export const silenced = sqliteTable("silenced", {
+  name: text().primaryKey(),
+  /** Of a loop. Its id is that of the round at which it was raised, which moves with the thresholds. */
+  session: text(),
+  rounds: text({ mode: "json" }).$type<string[]>(),
+});
 
 /** What is not to be stored again: each name of a pruned or excluded session, by its digest. */
 export const withheld = sqliteTable(

@@ -1,4 +1,4 @@
-import { desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import { desc, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { Alert, ListedAlert } from "../../core/model/vocabulary";
 import { alerts, sessions, silenced } from "../schema";
 import { type Store, writing } from "../store/connection";
@@ -53,11 +53,37 @@ export function listAlerts(store: Store, activeAfter = -1): ListedAlert[] {
   return latestAlerts(store, gt(sessions.endedAt, activeAfter));
 }
 
+const isLoop = ({ family, level }: Alert): boolean => family === "loop" && level === "alert";
+
+/** The names under which this loop was dismissed. */
+function dismissalsOf(store: Store, session: string, { rounds }: Alert): string[] {
+  const own = new Set(rounds);
+  const rows = store.select().from(silenced).where(eq(silenced.session, session)).all();
+  return rows.flatMap((row) => (row.rounds?.some((round) => own.has(round)) ? row.name : []));
+}
+
+/** A loop that was dismissed stays so when it is raised at another round. The caller holds the write lock. */
+export function keepDismissed(store: Store, session: string, raised: Alert[]): void {
+  for (const alert of raised.filter(isLoop))
+    if (dismissalsOf(store, session, alert).length > 0)
+      store.insert(silenced).values({ name: alert.id, session, rounds: alert.rounds }).onConflictDoNothing().run();
+}
+
 /** `name` is an alert's id, to dismiss it, or a kind, to mute it. */
 export function setSilenced(store: Store, name: string, isSilenced: boolean): void {
   writing(store, () => {
-    if (isSilenced) store.insert(silenced).values({ name }).onConflictDoNothing().run();
-    else store.delete(silenced).where(eq(silenced.name, name)).run();
+    const row = store.select().from(alerts).where(eq(alerts.id, name)).get();
+    const loop = row && isLoop(row.alert) ? row : undefined;
+    if (isSilenced)
+      store
+        .insert(silenced)
+        .values({ name, session: loop?.session, rounds: loop?.alert.rounds })
+        .onConflictDoNothing()
+        .run();
+    else {
+      const names = [name, ...(loop ? dismissalsOf(store, loop.session, loop.alert) : [])];
+      store.delete(silenced).where(inArray(silenced.name, names)).run();
+    }
     const revision = raiseRevision(store);
     const affected = sql`${sessions.id} in (select ${alerts.session} from ${alerts} where ${name} in (${alerts.id}, ${alerts.kind}))`;
     store.update(sessions).set({ revision }).where(affected).run();

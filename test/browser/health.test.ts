@@ -26,6 +26,14 @@ test("a finding is fixed or ignored, and a check is drafted, from the page, afte
   await see(page.getByRole("main")).toContainText("<img src=x>");
   await page.getByRole("button", { name: "Ignore" }).click();
   await dialog.getByLabel("Reason").fill("It is written next week");
+  await see(dialog).toContainText('"reason": "It is written next week"');
+  // Meanwhile another project becomes the latest, and the file changes.
+  sandbox.write("other/CLAUDE.md", "Hi.\n");
+  await sandbox.reins(["gc", join(sandbox.root, "other")]);
+  sandbox.write("shop/reins.json", "{}\n");
+  await dialog.getByRole("button", { name: "Write it" }).click();
+  await dialog.getByRole("button", { name: "Draft it again" }).click();
+  await see(dialog.getByLabel("Reason")).toHaveValue("It is written next week");
   await dialog.getByRole("button", { name: "Write it" }).click();
   await see(page.getByRole("region", { name: "Score" })).toContainText(/Nothing (to fix|found)/);
   expect(JSON.parse(readFileSync(join(sandbox.project, "reins.json"), "utf8")).gc.ignore).toMatchObject([

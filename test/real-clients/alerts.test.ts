@@ -93,6 +93,11 @@ posixTest(
     await see(page.getByText("No loops and no pitfalls")).toBeVisible();
     sandbox.write("data/config.json", { alerts: { cycle: { repeats: 9 } } });
     expect(await silence()).toBe("dismissed");
+    const { id, alerts } = await sandbox.onlySession();
+    await go(`/sessions/${id}?round=${alerts[0].round}`);
+    await click("Restore");
+    await click("Dismiss");
+    await see(page.getByText(/^Dismissed: /)).toBeVisible();
     await go("/alerts?show=silenced");
     await click("Mute");
     await see(page.getByRole("button", { name: "Unmute" })).toBeVisible();

@@ -1,3 +1,4 @@
+import { withCarried } from "../../../core/analysis/health/carried";
 import { checksReading } from "../../../core/analysis/health/checks";
 import { ignoresIn, PROJECT_CONFIG, withoutIgnored } from "../../../core/analysis/health/ignores";
 import { runChecks, scanFrom } from "../../../core/analysis/health/scan";
@@ -8,6 +9,7 @@ import type { JudgedRule } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
 import { historyOf } from "../../../db/sessions/health";
+import { latestScan } from "../../../db/sessions/scans";
 import type { Store } from "../../../db/store/connection";
 import { readText } from "../../system/home";
 import { type CheckedFiles, checkFiles } from "./check-files";
@@ -45,5 +47,6 @@ export function scanProject(
 ): Scan {
   const now = Date.now();
   const history = store && projectHistory(store, withSlashes(folder), now, days);
-  return withProjectIgnores(withSessions(checked, history, now));
+  const scan = withSessions(checked, history, now);
+  return withProjectIgnores(withCarried(scan, store && latestScan(store, scan.project)));
 }

@@ -57,7 +57,13 @@ export function subjectOf(folder: string, listing?: Listing): Subject {
   );
   const named = distinct(found).map((file) => ({ ...file, path: withSlashes(file.path) }));
   const isText = ({ text }: HarnessFile): boolean => !text.includes("\0");
-  const files = named.filter(isText);
+  // To a shell, a CR is part of the line.
+  const endInCr = named.flatMap(({ path, role, text }) =>
+    role !== "hook_script" && /^[^\n]*\r(?!\n)/.test(text) ? path : [],
+  );
+  const files = named
+    .filter(isText)
+    .map((file) => (endInCr.includes(file.path) ? { ...file, text: file.text.replace(/\r(?!\n)/g, "\n") } : file));
   const unreadable = [
     ...named.filter((file) => !isText(file)).map(({ path }) => ({ path, reason: "it is not UTF-8 text" })),
     ...missed.flatMap((path) => {
@@ -66,5 +72,5 @@ export function subjectOf(folder: string, listing?: Listing): Subject {
     }),
   ];
   const place = { project, home, config, files, tree };
-  return { ...place, unreadable, parts: HARNESSES.flatMap(({ health }) => health?.partsOf(place) ?? []) };
+  return { ...place, unreadable, endInCr, parts: HARNESSES.flatMap(({ health }) => health?.partsOf(place) ?? []) };
 }

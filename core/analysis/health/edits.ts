@@ -19,12 +19,12 @@ export function repairEdits(repairs: Repair[], read: (path: string) => string): 
   return [...groupBy(repairs, ({ path }) => path)].flatMap(([path, own]) => {
     const replacements = own.filter((repair) => repair.kind === "replace");
     const before = replacements.length > 0 ? read(path) : "";
-    const lines = before.split("\n");
+    const lines = before.split(/(?<=\n|\r(?!\n))/);
     for (const { line, before: old, after } of replacements) {
       const found = lines[line - 1];
       if (found !== undefined && !after.includes(MASK)) lines[line - 1] = found.replace(old, () => after);
     }
-    const [after, makesExecutable] = [lines.join("\n"), replacements.length < own.length];
+    const [after, makesExecutable] = [lines.join(""), replacements.length < own.length];
     return after !== before || makesExecutable ? { path, before, after, makesExecutable } : [];
   });
 }

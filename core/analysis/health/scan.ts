@@ -48,13 +48,14 @@ export function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps" | "settled"> & {
+export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps" | "settled" | "failed"> & {
   pricedBy?: [check: string, by: string][];
 };
 
 /** A check that throws costs only its own findings. */
 export function runChecks(checks: readonly Check[], subject: Subject): Checked {
   const gaps: string[] = [];
+  const failed: string[] = [];
   const unchecked: Unchecked[] = [];
   const settled: Record<string, string[]> = {};
   const findings = checks.flatMap((check) => {
@@ -65,12 +66,13 @@ export function runChecks(checks: readonly Check[], subject: Subject): Checked {
       if (check.settled) settled[check.name] = check.settled(subject);
       return found;
     } catch (error) {
+      failed.push(check.name);
       gaps.push(`The check ${check.name} failed: ${errorMessage(error)}`);
       return [];
     }
   });
   const pricedBy = checks.flatMap(({ name, pricedBy: by }): [string, string][] => (by ? [[name, by]] : []));
-  return { findings, unchecked, gaps, settled, pricedBy };
+  return { findings, unchecked, gaps, settled, failed, pricedBy };
 }
 
 export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan {
@@ -97,6 +99,7 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     files: part.files?.map((path) => shownPath(path, subject)),
   }));
   const unchecked = checked.flatMap((own) => own.unchecked ?? []);
+  const failed = checked.flatMap((own) => own.failed ?? []);
   const { project, isAway, history } = subject;
   return maskReport({
     project,
@@ -111,5 +114,6 @@ export function scanFrom(subject: Subject, checked: Checked[], at: number): Scan
     spent,
     unchecked,
     gaps,
+    failed: failed.length > 0 ? failed : undefined,
   });
 }

@@ -18,15 +18,24 @@ export interface LintRule extends LinePatterns {
 }
 
 const TELLING_KEY = /"(violation_tpl|path_contains|file_context(_absent)?|(exclude|confirm)_patterns)"\s{0,9}:/;
-const COMMON_KEYS = /^(_.*|id|rule|files|pattern|fix|ref|message|description|severity)$/;
+const KEYS = `id rule files pattern fix ref message description severity scope in_methods violation_tpl path_contains
+  file_context file_context_absent exclude_patterns confirm_patterns`.split(/\s+/);
+/** Of Semgrep's rules, and of those that guard calls. */
+const FOREIGN_KEYS = /^(languages|action|decision|tools?|event)$/;
 
 /** Firewalls, databases and other linters have files of that name too. A malformed file of ours still counts. */
 export function isLintRuleFile(path: string, source: string): boolean {
   if (TELLING_KEY.test(source)) return true;
   const value: unknown = isTooDeep(source) ? undefined : parse(source);
   const rules = Array.isArray(value) ? value : object(value).rules;
-  const isOurs = (rule: JsonObject): boolean =>
-    "pattern" in rule && (("fix" in rule && "ref" in rule) || Object.keys(rule).every((key) => COMMON_KEYS.test(key)));
+  const isOurs = (rule: JsonObject): boolean => {
+    const keys = Object.keys(rule).filter((key) => !key.startsWith("_"));
+    const isMostly = 2 * keys.filter((key) => KEYS.includes(key)).length > keys.length;
+    return (
+      "pattern" in rule &&
+      (("fix" in rule && "ref" in rule) || (isMostly && !keys.some((key) => FOREIGN_KEYS.test(key))))
+    );
+  };
   const isInLintFolder = /\blint\b/i.test(baseName(folderOf(path)));
   if (objects(rules).length > 0)
     return objects(rules).some((rule) => isOurs(rule) || (isInLintFolder && "pattern" in rule));
@@ -82,6 +91,16 @@ function readRule(node: Node, lineOf: LineOf): LintRule | Problem[] {
   return problems.map((own) => ({ ...own, message: `The rule ${preview(rule.id)} is off. ${own.message}` }));
 }
 
+/** A key of the project's own does no harm. One that was meant as ours leaves the rule wider than its writer thinks. */
+function misspeltKeys({ children = [] }: Node, lineOf: LineOf): Problem[] {
+  const bare = (key: string): string => key.toLowerCase().replace(/[_-]|s$/g, "");
+  return children.flatMap((property) => {
+    const key = String(property.children?.[0]?.value);
+    const meant = key.startsWith("_") || KEYS.includes(key) ? undefined : KEYS.find((own) => bare(own) === bare(key));
+    return meant ? { line: lineOf(property), message: `The key "${key}" is ignored. Write "${meant}".` } : [];
+  });
+}
+
 /** JSON has no comments, so people write them as texts, or as objects whose keys start with `_`. */
 function isComment({ type, children = [] }: Node): boolean {
   return type !== "object" || children.every((property) => /^(_|\/\/|\$?comment$)/.test(property.children?.[0]?.value));
@@ -95,9 +114,13 @@ export function readLintRules(source: string): Parsed<LintRule> {
   const rules = root.type === "array" ? root : findNodeAtLocation(root, ["rules"]);
   if (rules?.type !== "array") return { entries: [], problems: [{ line: 1, message: 'It has no list of "rules".' }] };
   const lineOf = lineFinder(source);
-  const read = (rules.children ?? []).filter((node) => !isComment(node)).map((node) => readRule(node, lineOf));
+  const nodes = (rules.children ?? []).filter((node) => !isComment(node));
+  const read = nodes.map((node) => readRule(node, lineOf));
   return {
     entries: read.flatMap((rule) => (Array.isArray(rule) ? [] : rule)),
-    problems: read.flatMap((rule) => (Array.isArray(rule) ? rule : [])),
+    problems: [
+      ...read.flatMap((rule) => (Array.isArray(rule) ? rule : [])),
+      ...nodes.flatMap((node) => misspeltKeys(node, lineOf)),
+    ],
   };
 }

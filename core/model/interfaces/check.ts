@@ -68,6 +68,8 @@ export interface Subject {
   files: HarnessFile[];
   /** Harness files that are there but could not be read. */
   unreadable: { path: string; reason: string }[];
+  /** Those whose lines end in CR alone. In `files` they end in LF. */
+  endInCr?: string[];
   parts: Part[];
   tree: Tree;
   /** The project's recorded sessions of every harness, the earliest first. */

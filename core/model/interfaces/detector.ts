@@ -1,5 +1,5 @@
 import type { Fact, LoadFact } from "../facts";
-import type { Setting } from "../snapshots";
+import type { Setting, Snapshot } from "../snapshots";
 import type { Alert, Session } from "../vocabulary";
 import type { Contexts } from "./contexts";
 
@@ -11,6 +11,8 @@ export interface Activity {
   load: LoadFact;
   /** The harness files. */
   setting: Setting;
+  /** Their copies, the earliest first. */
+  snapshots: Snapshot[];
   /** Costly: it rebuilds whole requests. */
   contexts(): Contexts;
 }

@@ -191,7 +191,8 @@ export function assembleSession(
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
-  const alerts = exportedAlerts ?? detect({ session, facts, load, setting, contexts }, (gap) => gaps.push(gap));
+  const alerts =
+    exportedAlerts ?? detect({ session, facts, load, setting, snapshots, contexts }, (gap) => gaps.push(gap));
   const callsOfRound = new Map([...calls].map(([{ round }, own]) => [round, own]));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }), ...(drift && { drift }) },

@@ -195,6 +195,18 @@ describe("what people answer at a prompt", () => {
     expect(fix.state()).toBe("changed");
   });
 
+  test("cannot become a rule that has no effect, and keeps the words that were typed beside the rule", ({
+    sandbox,
+  }) => {
+    const fix = fixing(new Recording(sandbox).sessions(3, refusing), "repeated-correction");
+    const dead = fix.draft({ form: "permission", pattern: "Write(.env)" });
+    expect(dead.obstacle).toMatch(/Write\(\.env\) has no effect.*Write Edit\(\.env\)/);
+    expect(fix.writeDraft(dead).problem).toBe(dead.obstacle);
+    const [rule, entry] = changesOf(fix.write({ form: "permission", rightWay: "Open a pull request instead" }));
+    expect(rulesIn(rule)).toEqual({ deny: ["Bash(terraform apply *)"] });
+    expect(entry.after).toContain("Open a pull request instead");
+  });
+
   test("becomes an allow rule in the user's own settings if it is always yes", ({ sandbox }) => {
     const past = new Recording(sandbox).sessions(5, (session) => session.run("npm test", APPROVED));
     const lesson = fixing(past, "always-approved").write();

@@ -1,8 +1,9 @@
 // What the detectors of a project's own lessons share.
 
 import type { Activity, Detection } from "../../../model/interfaces/detector";
+import type { Snapshot } from "../../../model/snapshots";
 import type { Round } from "../../../model/vocabulary";
-import { groupBy, maxBy } from "../../../util/collections";
+import { groupBy, maxBy, once } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { memo, remembered } from "../../../util/memo";
 import { type Occurrence, occurrencesIn } from "../../lessons/occurrences";
@@ -22,12 +23,33 @@ const TELLING_BYTES = 16;
 const found = new WeakMap<Activity, Recurrence[]>();
 const verdicts = memo<{ wasInWindow?: boolean }>({ max: 10_000 });
 
-function findRecurrences({ session, load, setting }: Activity): Recurrence[] {
+/** By name, when each lesson was written, if the session's first copy of the files shows that it was not there yet. */
+function writtenSince([first, ...later]: Snapshot[]): Map<string, number> {
+  const entriesOf = ({ files }: Snapshot): [name: string, path: string][] => {
+    const { rules, pitfalls } = projectLessons(files);
+    return [...rules, ...pitfalls].map((own) => ["id" in own ? own.id : own.title, own.source.path]);
+  };
+  const [known, written] = [new Set(first && entriesOf(first).map(([name]) => name)), new Map<string, number>()];
+  for (const snapshot of later)
+    for (const [name, path] of entriesOf(snapshot).filter(([name]) => !known.has(name))) {
+      known.add(name);
+      written.set(name, snapshot.files.find((file) => file.path === path)?.modifiedAt ?? snapshot.at);
+    }
+  return written;
+}
+
+function findRecurrences({ session, snapshots, load, setting }: Activity): Recurrence[] {
   const lessons = projectLessons(setting.files);
-  const linked = occurrencesIn(session, load, lessons).map((own) => ({
-    ...own,
-    pitfall: own.rule ? pitfallOf(own.rule, lessons) : own.pitfall,
-  }));
+  const written = once(() => writtenSince(snapshots));
+  // The calls that a lesson was learned from are not its return.
+  const isAfter = ({ rule, pitfall, round }: Occurrence): boolean =>
+    round.startedAt >= (written().get(rule?.id ?? pitfall?.title ?? "") ?? 0);
+  const linked = occurrencesIn(session, load, lessons)
+    .filter(isAfter)
+    .map((own) => ({
+      ...own,
+      pitfall: own.rule ? pitfallOf(own.rule, lessons) : own.pitfall,
+    }));
   return [...groupBy(linked, ({ pitfall, rule }) => pitfall?.title ?? rule?.id)].flatMap(([name, all]) => {
     const [first] = all;
     return first ? { name, first, all, pitfall: first.pitfall, rule: all.find(({ rule }) => rule)?.rule } : [];

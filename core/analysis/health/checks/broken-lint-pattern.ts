@@ -15,10 +15,11 @@ export const brokenLintPattern: Check = {
     projectLessons(files).problems.map(({ source: { path }, line, message }) => {
       const isOwnLimit = OWN_LIMIT.test(message);
       return {
-        severity: isOwnLimit ? "info" : "error",
+        severity: isOwnLimit ? "info" : message.includes(" is ignored") ? "warning" : "error",
         path,
         line,
         about: message,
+        isUnread: message.startsWith("It ") || undefined,
         message,
         evidence: preview(files.find((file) => file.path === path)?.text.split("\n")[line - 1] ?? ""),
         fix: isOwnLimit

@@ -10,6 +10,7 @@ export const unreadableFile: Check = {
       severity: "warning",
       path,
       about: reason,
+      isUnread: true,
       message: `This file could not be checked: ${reason}.`,
       evidence: "",
       fix: "Make it a readable UTF-8 file of at most 512 KB, or remove it.",

@@ -9,7 +9,7 @@ import { maskAdditions } from "../../../util/secrets/files";
 import { errorMessage } from "../../../util/text";
 import { checkedEdits } from "./edits";
 import { type Incident, incidentOf } from "./incident";
-import { ALERT_FORMS, type AlertForm, type Lesson, type LessonEdits } from "./lesson";
+import { ALERT_FORMS, type AlertForm, changesOf, type Lesson, type LessonEdits, needsEntry } from "./lesson";
 import { PROPOSALS } from "./proposals";
 import { lintSign, offLimits, triggerSign } from "./signs";
 import { type Probe, runTrial } from "./trial";
@@ -70,13 +70,17 @@ function alertsLike({ kind }: Alert): Probe {
 function draftAs(
   form: AlertForm,
   incident: Incident,
-  { session, masker }: MaskedContexts,
+  masked: MaskedContexts,
   edits: LessonEdits,
   around: Surroundings,
 ): Omit<Lesson, "forms" | "why"> {
-  const { home, load } = around;
+  const [{ home, load }, { session, masker }] = [around, masked];
   const path = around.placeOf(form)?.path;
   if (path === undefined) throw new Error(`A lesson from this session cannot be kept as "${form}".`);
+  const entries = needsEntry(form, edits)
+    ? [draftAs("pitfall", incident, masked, { ...edits, pattern: undefined }, around)]
+    : [];
+  const also = entries.flatMap(changesOf);
   try {
     const before = around.read(path);
     const {
@@ -97,8 +101,9 @@ function draftAs(
       before,
       after,
       ...proposal,
+      ...(also.length > 0 && { also }),
       trial: { ...trial, hits: trial.hits.map((hit) => ({ ...hit, excerpt: masker.maskText(hit.excerpt) })) },
-      digest: digest([path, before, after].join("\0")),
+      digest: digest(JSON.stringify([path, before, after, also])),
     };
   } catch (error) {
     throw new Error(`${path}: ${errorMessage(error)}`);

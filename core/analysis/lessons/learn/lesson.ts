@@ -86,8 +86,23 @@ export interface Lesson extends Words, FileChange {
 }
 
 /** The edits that give this very draft again, even if its alert has grown meanwhile. */
-export function editsOf({ form, symptom, cause, rightWay, pattern = "", trigger, line }: Lesson): LessonEdits {
-  return { form, symptom, cause, rightWay, line, pattern: trigger ? `${trigger}:${pattern}` : pattern };
+export function editsOf({
+  form,
+  symptom,
+  cause,
+  rightWay,
+  pattern = "",
+  trigger,
+  line,
+  also = [],
+}: Lesson): LessonEdits {
+  const words = form === "permission" && also.length === 0 ? {} : { symptom, cause, rightWay };
+  return { form, ...words, line, pattern: trigger ? `${trigger}:${pattern}` : pattern };
+}
+
+/** A permission rule has no room for words, so those that were typed beside it go into a pitfalls entry. */
+export function needsEntry(form: Form, { symptom, cause, rightWay }: LessonEdits): boolean {
+  return form === "permission" && [symptom, cause, rightWay].some((words) => words?.trim());
 }
 
 export function changesOf({ path, before, after, also = [] }: Pick<Lesson, keyof FileChange | "also">): FileChange[] {

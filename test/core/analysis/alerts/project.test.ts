@@ -12,6 +12,7 @@ import { exchanged, logged, SESSION, sessionOf, storeOf } from "../../../support
 import { bash, edit, read, worked, write } from "../../../support/lessons";
 import { modelMessage, use } from "../../../support/model";
 import { Sandbox } from "../../../support/sandbox";
+import { START } from "../../../support/transcript";
 
 const KINDS = ["lint-rule", "known-pitfall", "broken-lesson"];
 const PRINT = {
@@ -192,4 +193,18 @@ test("snapshots find both files where projects keep them, and no namesakes", () 
     [".claude/rules/pitfalls.md", "rule", FORCE],
     ["ai-docs/agents/PITFALLS.md", "pitfalls", FORCE],
   ]);
+});
+
+test("a lesson that is written during a session comes back only in the calls after it", () => {
+  const work = worked([bash("git push --force"), write("a.py", "print(1)"), bash("git push origin --force")]);
+  const { rounds } = sessionOf(logged(work));
+  const [before, after] = [rounds[2].startedAt - 1, rounds[3].startedAt].map((at) => (at - START) / 1000);
+  const learnedAt = (second) =>
+    ownAlerts(
+      logged(work),
+      snapshot({ "CLAUDE.md": ["instructions", "Hi"] }),
+      snapshot({ ...pitfalls(FORCE), ...rules(PRINT) }, second),
+    );
+  expect(learnedAt(before)).toMatchObject([{ kind: "known-pitfall", calls: ["session-a-3"] }]);
+  expect(learnedAt(after)).toEqual([]);
 });

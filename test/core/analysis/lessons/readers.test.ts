@@ -41,6 +41,8 @@ test("a malformed file of rules is reported, not half read", () => {
 
 test.each([
   ["rules.json", '{"rules": [{"id": "a", "pattern": "b"}]}', true],
+  ["rules.json", '{"rules": [{"id": "a", "pattern": "b", "owner": "me"}]}', true],
+  ["rules.json", '{"rules": [{"id": "a", "pattern": "rm -rf", "action": "deny"}]}', false],
   ["rules.json", '{"rules": [{"violation_tpl": "cut off', true],
   ["tools/project-lint/rules.json", '{"rules": []}', true],
   ["rules.json", '{"rules": {".read": true}}', false],
@@ -134,4 +136,10 @@ test("a trigger that cannot work is reported with its line", () => {
     [2, expect.stringContaining("a ( is never closed")],
     [3, expect.stringContaining("between backticks")],
   ]);
+});
+
+test("an unknown key leaves its rule on, and is named if it was meant as a known one", () => {
+  const { entries, problems } = readLintRules('[{"id": "a", "pattern": "b", "owner": "me",\n"excludePattern": "c"}]');
+  expect(entries).toMatchObject([{ id: "a" }]);
+  expect(problems).toEqual([{ line: 2, message: 'The key "excludePattern" is ignored. Write "exclude_patterns".' }]);
 });

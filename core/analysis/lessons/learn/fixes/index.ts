@@ -7,7 +7,15 @@ import { withSlashes } from "../../../../util/recorded-paths";
 import { maskAdditions } from "../../../../util/secrets/files";
 import { errorMessage } from "../../../../util/text";
 import { checkedEdits } from "../edits";
-import { FINDING_FORMS, type FindingForm, FORM_NAMES, type Lesson, type LessonEdits, type TrialHit } from "../lesson";
+import {
+  FINDING_FORMS,
+  type FindingForm,
+  FORM_NAMES,
+  type Lesson,
+  type LessonEdits,
+  needsEntry,
+  type TrialHit,
+} from "../lesson";
 import { wordingFor } from "./advice";
 import { habitProbe, workedIn } from "./attempts";
 import { type Case, FIXES, type Fix, formsFor, tried, type Workplace } from "./proposals";
@@ -74,7 +82,10 @@ export function fixFrom(finding: Finding, given: LessonEdits, around: Workplace)
   const forms = formsFor(own);
   const [form, { changes, trial, ...fix }] = edits.form ? [edits.form, FIXES[edits.form](own)] : bestOf(forms, own);
   if (edits.line !== undefined && fix.line === undefined) throw new Error(`A ${FORM_NAMES[form]} has no line to edit.`);
-  const [first, ...also] = changes
+  const entry = needsEntry(form, edits)
+    ? FIXES.pitfall({ ...own, edits: { ...edits, pattern: undefined } }).changes
+    : [];
+  const [first, ...also] = [...changes, ...entry]
     .map((change) => ({ ...change, after: maskAdditions(change.before, change.after) }))
     .filter(({ before, after }) => before !== after);
   if (!first) throw new Error("This fix is there already.");

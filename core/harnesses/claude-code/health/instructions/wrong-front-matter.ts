@@ -106,22 +106,28 @@ function faultsOf(file: HarnessFile, lines: string[]): Fault[] {
   if (!lines.some((text) => KNOWN_FIELD.test(text))) return [];
   const message = `The front matter is not valid YAML, so ${unread}.`;
   const fix = "Put the value in quotes, or write it as an indented block after `|`.";
-  return [{ severity: "error", line: brokenAt, about: "YAML", message, fix }];
+  return [{ severity: "error", line: brokenAt, about: "YAML", isUnread: true, message, fix }];
+}
+
+function bareReturns({ role }: HarnessFile): Fault {
+  const message = `The lines of this file end in CR alone, so ${KINDS[role]?.unread}.`;
+  return { severity: "error", line: 1, about: "CR", message, fix: "Save it with LF or CRLF line endings." };
 }
 
 export const wrongFrontMatter: Check = {
   name: "wrong-front-matter",
   title: "Wrong front matter",
   description:
-    "The front matter of a rule, skill, command or agent does not do what it says: a key has another tool's name (`globs` for `paths`, `allowed_tools` for `allowed-tools`, `allowed-tools` for an agent's `tools`), the block is not closed or not on the first line, its YAML cannot be read, or an agent lacks its name or description. YAML that Claude Code fixes by itself, such as a colon in a one-line description, and keys of your own are not reported.",
+    "The front matter of a rule, skill, command or agent does not do what it says: a key has another tool's name (`globs` for `paths`, `allowed_tools` for `allowed-tools`, `allowed-tools` for an agent's `tools`), the block is not closed or not on the first line, its YAML cannot be read, its lines end in CR alone, or an agent lacks its name or description. YAML that Claude Code fixes by itself, such as a colon in a one-line description, and keys of your own are not reported.",
   reads: "files",
-  run: ({ files }) =>
+  run: ({ files, endInCr = [] }) =>
     files
       .filter(({ role, path }) => role in KINDS && path.endsWith(".md"))
       .flatMap((file) => {
         const end = bodyStart(file.text);
         const lines = end ? file.text.slice(0, end).split(/\r?\n/) : file.text.split(/\r?\n/, 20);
-        return faultsOf(file, lines).map((fault) => ({
+        const own = end > 0 && endInCr.includes(file.path) ? [bareReturns(file)] : [];
+        return [...own, ...faultsOf(file, lines)].map((fault) => ({
           ...fault,
           path: file.path,
           evidence: preview(lines[(fault.line ?? 1) - 1] ?? ""),

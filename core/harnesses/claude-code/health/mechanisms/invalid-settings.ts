@@ -40,6 +40,7 @@ function syntaxError(file: HarnessFile): Detection {
     severity: "error",
     ...placeIn(file, lineAt(file.text, isTrailing || name === "CommaExpected" ? before.length : offset)),
     about,
+    isUnread: true,
     message: `This is not a valid JSON object (${about}), so Claude Code skips the whole file.`,
     fix: "Correct it. Neither comments nor trailing commas are allowed.",
   };
