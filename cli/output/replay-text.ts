@@ -163,8 +163,9 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
     ),
     ...(round.breaches ?? []).map(({ rule, text }) => shown(`Broke ${rule.path}:${rule.line}. ${text}`, "yellow")),
     ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
-    ...round.marks.flatMap(markLines),
+    ...round.marks.filter(({ kind }) => kind !== "message").flatMap(markLines),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),
+    ...round.marks.filter(({ kind }) => kind === "message").flatMap(markLines),
   ];
   return [
     `${indent}${label.padStart(4)}  ${shown(figures.filter(Boolean).join(" · "), "dim")}`,

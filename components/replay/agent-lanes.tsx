@@ -118,7 +118,7 @@ export function AgentLanes({ player }: { player: Player }): ReactNode {
         <div className="max-h-[22vh] overflow-y-auto">
           <div className={`${COLUMNS} sticky top-0 z-10 h-5 bg-page px-1 text-[11px] text-faint`}>
             <span suppressHydrationWarning className="truncate">
-              {formatDate(axis.from).slice(11)} to {formatDate(axis.to).slice(11)}
+              {formatDuration(axis.to - axis.from)} from {formatDate(axis.from).slice(11)}
               {axis.breaks.length > 0 && ", idle time cut at the lines"}
             </span>
             <span className="flex gap-3 overflow-hidden whitespace-nowrap">

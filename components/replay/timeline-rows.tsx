@@ -226,10 +226,9 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
           .map((alert) => (
             <AlertLine key={alert.id} alert={alert} />
           ))}
-        {round.marks.map((mark, index) => (
-          <MarkLine key={index} mark={mark} />
-        ))}
+        {round.marks.map((mark, index) => mark.kind !== "message" && <MarkLine key={index} mark={mark} />)}
         {round.end && <EndLine end={round.end} />}
+        {round.marks.map((mark, index) => mark.kind === "message" && <MarkLine key={index} mark={mark} />)}
       </div>
     </div>
   );

@@ -60,7 +60,7 @@ export function roleOf({ role }: Pick<Thread, "role">): string {
 
 /** What a subagent is called: a teammate by its name, a workflow's agent by its phase, any other by its type. */
 export function threadName({ role, agent, phase }: Thread): string | undefined {
-  return role === "fork" ? undefined : role === "workflow" ? phase : agent;
+  return role === "fork" ? undefined : role === "workflow" ? phase && `(${phase})` : agent;
 }
 
 /** A session's place in its team, and what the team cost. */

@@ -2,10 +2,13 @@
 
 import { roleOf, threadName } from "../model/describe";
 import type { Interval, Lane, Occupation, Stretch } from "../model/team";
-import { inAgentLoop, MAIN_THREAD, type Round, type Session, type ToolCall } from "../model/vocabulary";
+import { inAgentLoop, MAIN_THREAD, type Round, type Session, type Thread, type ToolCall } from "../model/vocabulary";
 import { totalsOfRounds } from "../session/assemble/totals";
 import { groupBy, sum } from "../util/collections";
 import { formatCost, formatDuration, plural } from "../util/format";
+
+/** After a longer silence, the agent had stopped and was resumed. */
+const MAX_REQUEST_MS = 10 * 60_000;
 
 export const isWork = ({ doing }: Pick<Stretch, "doing">): boolean => doing === "model" || doing === "tools";
 
@@ -25,19 +28,28 @@ export function merged(intervals: Interval[], slack = 0): Interval[] {
 }
 
 /** Only a call's length is on record, so a round's calls are laid out from its response on, the waits first. */
-function stretchesOf(round: Round, next: Round | undefined, delegates: (call: ToolCall) => boolean): Stretch[] {
-  const longest = (calls: ToolCall[]): number => Math.max(0, ...calls.map(({ durationMs = 0 }) => durationMs));
-  const lengths = {
-    model: round.durationMs ?? 0,
-    person: sum(round.toolCalls, ({ waitedMs = 0 }) => waitedMs),
-    tools: longest(round.toolCalls.filter((call) => !delegates(call))),
-  };
-  let from = round.startedAt;
-  return (["model", "person", "tools"] as const).flatMap((doing) => {
-    const to = Math.min(from + lengths[doing], next?.startedAt ?? Infinity);
-    const stretch = { doing, from, to, round: round.id };
-    from = Math.max(from, to);
-    return to > stretch.from ? stretch : [];
+function stretchesOf(rounds: Round[], awaitsAgent: (call: ToolCall) => boolean): Stretch[] {
+  let resultsAt = -Infinity;
+  return rounds.flatMap(({ id, startedAt, durationMs, toolCalls }, index) => {
+    const longest = (calls: ToolCall[]): number => Math.max(0, ...calls.map((call) => call.durationMs ?? 0));
+    const answeredAt = startedAt + (durationMs ?? 0);
+    const allowedAt = answeredAt + sum(toolCalls, ({ waitedMs = 0 }) => waitedMs);
+    // A round of no known length is dated by its response, and was sent when the results before it came.
+    const sentAt = durationMs === undefined && startedAt - resultsAt <= MAX_REQUEST_MS ? resultsAt : startedAt;
+    const isTimed = toolCalls.length > 0 && toolCalls.every((call) => call.durationMs !== undefined);
+    resultsAt = isTimed ? allowedAt + longest(toolCalls) : -Infinity;
+    const own: Stretch[] = [
+      { doing: "model", from: sentAt, to: answeredAt, round: id },
+      { doing: "person", from: answeredAt, to: allowedAt, round: id },
+      {
+        doing: "tools",
+        from: allowedAt,
+        to: allowedAt + longest(toolCalls.filter((call) => !awaitsAgent(call))),
+        round: id,
+      },
+    ];
+    const limit = rounds[index + 1]?.startedAt ?? Infinity;
+    return own.map((stretch) => ({ ...stretch, to: Math.min(stretch.to, limit) })).filter(({ from, to }) => to > from);
   });
 }
 
@@ -55,6 +67,12 @@ function withWaits(own: Stretch[], children: Stretch[]): Stretch[] {
   });
 }
 
+function laneName(thread: Thread): string {
+  return thread.role === "workflow"
+    ? `workflow ${threadName(thread) ?? ""}`.trim()
+    : (threadName(thread) ?? roleOf(thread));
+}
+
 type Recorded = Pick<Session, "id" | "rounds" | "threads" | "teammate">;
 
 /** The main thread first. `apart` are the lanes of its teammates that are other sessions. */
@@ -62,6 +80,11 @@ export function lanesOf(session: Recorded, apart: Lane[] = []): Lane[] {
   const byThread = groupBy(session.rounds, ({ thread }) => thread);
   const started = groupBy(session.threads, ({ parentCall }) => parentCall);
   const threads = new Map(session.threads.map((thread) => [thread.id, thread]));
+  const starters = new Set(
+    session.rounds.flatMap(({ toolCalls }) => toolCalls.flatMap(({ id, tool }) => (started.has(id) ? tool : []))),
+  );
+  // The tool that starts an agent also resumes it, and another waits for it by its id.
+  const awaitsAgent = ({ tool, target }: ToolCall): boolean => starters.has(tool) || threads.has(target);
   const lanes = [MAIN_THREAD, ...threads.keys()].flatMap((id): Lane[] => {
     const [thread, all = []] = [threads.get(id), byThread.get(id)];
     const rounds = all.filter(inAgentLoop);
@@ -72,12 +95,12 @@ export function lanesOf(session: Recorded, apart: Lane[] = []): Lane[] {
       {
         session: session.id,
         thread: id,
-        name: thread ? (threadName(thread) ?? roleOf(thread)) : (session.teammate?.name ?? "main"),
+        name: thread ? laneName(thread) : (session.teammate?.name ?? "main"),
         description: thread?.description,
         rounds: rounds.length,
         cost: all.some(({ usage }) => usage) ? cost : null,
         isLowerBound: counts.unpriced + counts.undercounted > 0,
-        stretches: timed.flatMap((round, index) => stretchesOf(round, timed[index + 1], ({ id }) => started.has(id))),
+        stretches: stretchesOf(timed, awaitsAgent),
       },
     ];
   });
@@ -91,8 +114,11 @@ export function lanesOf(session: Recorded, apart: Lane[] = []): Lane[] {
   return [...waiting, ...apart];
 }
 
+export const workOf = (lanes: Lane[]): Stretch[] => lanes.flatMap(({ stretches }) => stretches.filter(isWork));
+export const lengthOf = (intervals: Interval[]): number => sum(intervals, ({ from, to }) => to - from);
+
 /** The most agents that worked at one moment. */
-export function mostAtOnce(lanes: Lane[]): number {
+function mostAtOnce(lanes: Lane[]): number {
   const changes = lanes
     .flatMap(({ stretches }) => merged(stretches.filter(isWork), 1000))
     .flatMap(({ from, to }) => [
@@ -108,8 +134,8 @@ export function mostAtOnce(lanes: Lane[]): number {
 }
 
 export function describeLanes(lanes: Lane[]): string {
-  const work = lanes.flatMap(({ stretches }) => stretches.filter(isWork));
-  const length = (intervals: Interval[]): string => formatDuration(sum(intervals, ({ from, to }) => to - from));
+  const work = workOf(lanes);
+  const length = (intervals: Interval[]): string => formatDuration(lengthOf(intervals));
   const costOf = (own: Lane[]): string =>
     formatCost(
       own.every(({ cost }) => cost === null) ? null : sum(own, ({ cost }) => cost ?? 0),
@@ -126,6 +152,9 @@ export function parallelLanes(session: Session): Lane[] {
   const apart = session.team?.lanes ?? [];
   if (session.threads.length + apart.length === 0) return [];
   const lanes = lanesOf(session, apart);
-  const isTeam = apart.length > 0 || session.threads.some(({ role }) => role === "teammate");
-  return lanes.some(({ stretches }) => stretches.length > 0) && (isTeam || mostAtOnce(lanes) > 1) ? lanes : [];
+  const isTeam = apart.length > 0 || session.threads.some(({ role }) => role === "teammate" || role === "workflow");
+  const work = workOf(lanes);
+  const overlap = lengthOf(work) - lengthOf(merged(work));
+  // One agent's end and the next one's start may be dated a moment apart.
+  return work.length > 0 && (isTeam || overlap > Math.min(1000, lengthOf(work) / 100)) ? lanes : [];
 }

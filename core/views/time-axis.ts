@@ -1,8 +1,8 @@
 // Places times along the lanes. A session may lie idle for hours, so long times in which nobody worked are cut short.
 
 import type { Lane } from "../model/team";
-import { indexAtTime, sum } from "../util/collections";
-import { isWork, merged } from "./lanes";
+import { indexAtTime } from "../util/collections";
+import { lengthOf, merged, workOf } from "./lanes";
 
 export interface TimeAxis {
   from: number;
@@ -18,10 +18,8 @@ const IDLE_MS = 60_000;
 const CUT_SHARE = { each: 0.015, all: 0.2 };
 
 export function timeAxis(lanes: Lane[]): TimeAxis {
-  const work = lanes.flatMap(({ stretches }) => stretches.filter(isWork));
-  const periods = merged(work, IDLE_MS);
-  const worked = sum(periods, ({ from, to }) => to - from);
-  const cut = worked * Math.min(CUT_SHARE.each, CUT_SHARE.all / periods.length);
+  const periods = merged(workOf(lanes), IDLE_MS);
+  const cut = lengthOf(periods) * Math.min(CUT_SHARE.each, CUT_SHARE.all / periods.length);
   let length = -cut;
   const placed = periods.map((period) => {
     const start = length + cut;

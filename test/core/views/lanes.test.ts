@@ -22,8 +22,8 @@ const sessionWith = (second) => ({
   threads: ["a", "b"].map((id) => ({ id, agent: id, parentCall: `t${id}` })),
   rounds: [
     round("main", 0, 2, [
-      { id: "ta", durationMs: 10_000 },
-      { id: "tb", durationMs: 20_000 },
+      { id: "ta", tool: "Agent", durationMs: 10_000 },
+      { id: "tb", tool: "Agent", durationMs: 20_000 },
     ]),
     round("a", 2, 10),
     round("b", second, 4, [{ id: "t1", waitedMs: 5000, durationMs: 3000 }]),
@@ -54,4 +54,13 @@ test("an idle hour takes a sliver of the axis", () => {
   expect([placeOf(0), placeOf(3_602_000)]).toEqual([0, 1]);
   expect(placeOf(3_600_000) - placeOf(22_000)).toBeLessThan(0.02);
   expect(breaks).toEqual([expect.closeTo(placeOf(1_811_000), 5)]);
+});
+
+test("a round with no length ran from the results before it, and a wait for an agent by its id is no work", () => {
+  const untimed = (second, toolCalls) => ({ ...round("a", second, 0, toolCalls), durationMs: undefined });
+  const session = sessionWith(2);
+  session.rounds[0].toolCalls.push({ id: "t2", tool: "TaskOutput", target: "a", durationMs: 9000 });
+  session.rounds.splice(1, 1, untimed(3, [{ id: "t3", tool: "Read", durationMs: 1000 }]), untimed(10, [{ id: "t4", durationMs: 0 }]), untimed(3000, []));
+  const [main, a] = parallelLanes(session);
+  expect([timeIn(main, "tools"), timeIn(a, "tools"), timeIn(a, "model")]).toEqual([0, 1000, 6000]);
 });
