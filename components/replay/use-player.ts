@@ -29,7 +29,9 @@ export interface Player {
 }
 
 export const isNotableStep = (step: ReplayStep): boolean =>
-  step.kind === "round" ? isNotable(step.round) : step.kind === "turn" && (step.turn.end ?? step.turn.rewound) !== undefined;
+  step.kind === "round"
+    ? isNotable(step.round)
+    : step.kind === "turn" && (step.turn.end ?? step.turn.rewound) !== undefined;
 
 /** The subagents that a step lies within. */
 function enclosingThreads(steps: ReplayStep[], step: ReplayStep | undefined): Set<string> {

@@ -46,7 +46,10 @@ function SessionCells({ session, alerts, now }: { session: Summary; alerts: numb
   return (
     <>
       <div className="min-w-0">
-        <div className="truncate font-medium">{title}</div>
+        <div className="truncate font-medium">
+          {session.teammate && <span className="mr-1.5 text-source-agent">teammate {session.teammate.name}</span>}
+          {title}
+        </div>
         <div className="mt-0.5 flex items-center gap-2 overflow-hidden whitespace-nowrap text-faint text-xs">
           <SessionPlace session={session} />
           {model && (

@@ -8,6 +8,7 @@ import {
   FoldVertical,
   GraduationCap,
   type LucideIcon,
+  Mail,
   Palette,
   Plug,
   ScrollText,
@@ -35,6 +36,7 @@ const ICONS: Record<SourceKind, LucideIcon> = {
   hook: Webhook,
   summary: FoldVertical,
   user: User,
+  message: Mail,
   model: Sparkle,
   tool_result: CornerDownLeft,
 };

@@ -87,6 +87,7 @@ export const SOURCE_NAMES: Record<SourceKind, string> = {
   hook: "Hook output",
   summary: "Summary",
   user: "User",
+  message: "Messages",
   model: "Model",
   tool_result: "Tool results",
 };

@@ -31,6 +31,7 @@ export const SOURCE_KINDS = [
   "hook",
   "summary",
   "user",
+  "message",
   "model",
   "tool_result",
 ] as const;
@@ -39,7 +40,7 @@ export type SourceSizes = Partial<Record<SourceKind, number>>;
 
 /** Text that the harness puts before the model, as opposed to the conversation itself. */
 export function isStanding(kind: SourceKind): boolean {
-  return !["user", "model", "tool_result", "summary", "unknown"].includes(kind);
+  return !["user", "message", "model", "tool_result", "summary", "unknown"].includes(kind);
 }
 
 export interface Source {

@@ -40,6 +40,8 @@ function originOf({ source, label, subagent }: Hit, project: string | null, clie
       return "a compaction summary";
     case "user":
       return subagent === undefined ? "a prompt" : "the task that it was given";
+    case "message":
+      return `a ${label ?? "message"}${place ? `, ${place}` : ""}`;
     case "model":
       return "the model itself";
     case "tool_result":

@@ -24,7 +24,7 @@ export interface Why {
   laterSessions?: number;
 }
 
-const ECHOES: SourceKind[] = ["user", "summary", "tool_result", "model"];
+const ECHOES: SourceKind[] = ["user", "message", "summary", "tool_result", "model"];
 const FIRST_ECHO = 3;
 
 /** A tool's description often only points at an instruction that stands elsewhere. */

@@ -60,7 +60,13 @@ test("a round with no length ran from the results before it, and a wait for an a
   const untimed = (second, toolCalls) => ({ ...round("a", second, 0, toolCalls), durationMs: undefined });
   const session = sessionWith(2);
   session.rounds[0].toolCalls.push({ id: "t2", tool: "TaskOutput", target: "a", durationMs: 9000 });
-  session.rounds.splice(1, 1, untimed(3, [{ id: "t3", tool: "Read", durationMs: 1000 }]), untimed(10, [{ id: "t4", durationMs: 0 }]), untimed(3000, []));
+  session.rounds.splice(
+    1,
+    1,
+    untimed(3, [{ id: "t3", tool: "Read", durationMs: 1000 }]),
+    untimed(10, [{ id: "t4", durationMs: 0 }]),
+    untimed(3000, []),
+  );
   const [main, a] = parallelLanes(session);
   expect([timeIn(main, "tools"), timeIn(a, "tools"), timeIn(a, "model")]).toEqual([0, 1000, 6000]);
 });

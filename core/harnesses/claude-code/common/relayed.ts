@@ -99,7 +99,7 @@ export function forkOpening(texts: string[]): Claim[] {
 function ownPiece({ kind, from }: Relayed): Omit<TextPiece, "text"> {
   if (kind === "plugin") return { source: modSource(from), label: FROM_MOD, reason: "a mod sent it as a prompt" };
   const labels = { message: `message from ${from}`, script: SCRIPT_LABEL, directive: "task from the parent agent" };
-  return { source: { kind: "agent" }, label: labels[kind] };
+  return { source: { kind: "message" }, label: labels[kind] };
 }
 
 /** Empty for any other text. */

@@ -198,7 +198,7 @@ function withTimers(pieces: Piece[]): Piece[] {
     const { label = "", action, source, certainty } = piece;
     if (action?.kind === "other" && SCHEDULING_TOOLS.includes(label)) scheduled.add(action.target.trim());
     const isTimers = source.kind === "user" && certainty === "inferred" && scheduled.has(piece.text.trim());
-    return isTimers ? { ...piece, source: { kind: "harness" }, label: TIMER_LABEL } : piece;
+    return isTimers ? { ...piece, source: { kind: "message" }, label: TIMER_LABEL } : piece;
   });
 }
 

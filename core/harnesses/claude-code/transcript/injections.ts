@@ -146,7 +146,7 @@ export function userInjections(row: JsonObject, texts: string[]): Claim[] {
       if (isRewrittenPrompt(row)) return { length, source: { kind: "user" }, label: THROUGH_MOD };
       if (wasTyped && !/^<(local-command|bash-std|task-notification)/.test(body))
         return { length, source: { kind: "user" } };
-      if (row.turnOrigin === "scheduled") return { length, source: { kind: "harness" }, label: TIMER_LABEL };
+      if (row.turnOrigin === "scheduled") return { length, source: { kind: "message" }, label: TIMER_LABEL };
       return source.kind === "user" && flag(row.isMeta)
         ? { length, source: { kind: "harness" }, label: "expansion" }
         : { length, source, label };

@@ -45,7 +45,10 @@ describe("who started a turn", () => {
     ]);
     expect(session.title).toBe("Tidy the cart");
     expect(text).toMatch(/Timer › Look at the queue.*Agent scout › No, use pnpm.*Agent scout › Now idle\. All read\./s);
-    expect(pieceOf("No, use pnpm", "req_5")).toMatchObject({ source: { kind: "agent" }, label: "message from scout" });
+    expect(pieceOf("No, use pnpm", "req_5")).toMatchObject({
+      source: { kind: "message" },
+      label: "message from scout",
+    });
     expect(pieceOf("not your user's", "req_5").source.kind).toBe("harness");
     expect(pieceOf("Look at the queue", "req_5").label).toBe("scheduled prompt");
   });
@@ -60,7 +63,7 @@ describe("who started a turn", () => {
       exchanged(60, "req_3", [...second, model(say("Ok")), user("Check the deploy")], modelMessage(3, [say("Up")])),
     );
     expect(session.turns[1]).toMatchObject({ origin: "timer", start: { by: "rule", certainty: "inferred" } });
-    expect(pieceOf("Check the deploy", "req_3").source.kind).toBe("harness");
+    expect(pieceOf("Check the deploy", "req_3").source.kind).toBe("message");
   });
 
   const repeating = (prompt, fields) => {
@@ -162,7 +165,7 @@ describe("agents", () => {
     expect(contexts.load(session.rounds[0].toolCalls[0].refs.result).content).toBe("Launched");
     expect(contexts.of(session.rounds[1]).messages.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
     expect(pieceOf("Be brief.", "req_2").source.kind).toBe("system_prompt");
-    expect(pieceOf("Read the cart", "req_2").source.kind).toBe("agent");
+    expect(pieceOf("Read the cart", "req_2").source.kind).toBe("message");
     expect(text).not.toContain("You said");
   });
 
@@ -193,11 +196,11 @@ describe("agents", () => {
       ["req_12", "1c.1"],
     ]);
     expect(pieceOf("Count the open", "req_10").source).toEqual({
-      kind: "agent",
+      kind: "message",
       path: "/work/shop/.claude/workflows/b.js",
       line: 2,
     });
-    expect(pieceOf("Count the open", "req_11").source).toEqual({ kind: "agent" });
+    expect(pieceOf("Count the open", "req_11").source).toEqual({ kind: "message" });
   });
 
   test("a teammate is one thread under both its ids, with the messages that woke it", () => {
@@ -275,6 +278,14 @@ describe("a rewind", () => {
     };
     expect(anew({})).toEqual([]);
     expect(anew({ turnPosition: { turnIndex: 1 } })).toEqual(["a"]);
+  });
+
+  test("a command that a program ran beside the conversation is none", () => {
+    const log = new Transcript().prompt("a").response(1, [use("Bash", { command: "ls" }, "t1")]);
+    const { last } = log;
+    log.prompt("<command-name>/context</command-name>").last = last;
+    log.result("t1", "ok").response(2, [say("Ok")]);
+    expect(rewound(sessionOf(logged(asking(log, "b"))))).toEqual([]);
   });
 
   test("the proxy alone shows it", () => {

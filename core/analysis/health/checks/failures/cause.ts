@@ -84,8 +84,6 @@ function askingIn(
 }
 
 function isWritten({ source, part, call }: Passage): boolean {
-  // Another agent's message is in no file.
-  if (source.kind === "agent" && !source.path) return false;
   return part !== "tools" && (source.kind === "hook" ? !call : WRITTEN.includes(source.kind));
 }
 
