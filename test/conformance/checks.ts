@@ -122,7 +122,8 @@ export function checkCapture(capture, sessions, channels, tally, hasSettings = f
   if (!channels.some(has)) return;
   const rounds = sessions.flatMap((session) => session.rounds);
   tally.require("replays", rounds.length > 0, capture.name);
-  checkNoDrift(sessions, capture.name, tally);
+  // With its settings in place, a capture's paths have been moved, which breaks its hashes.
+  if (!hasSettings) checkNoDrift(sessions, capture.name, tally);
   checkRequests(capture, rounds, has, tally);
   checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally, hasSettings);
 }

@@ -84,6 +84,8 @@ async function checkScenario(folder, channels, tally) {
   const sent = new Set(capture.wire.flatMap(({ request }) => request.body.match(MARK) ?? []));
   tally.faults.push(...(await play(sandbox, [capture], { channels, bodyFolder: join(sandbox.root, "bodies") })));
   for (const token of new Set([...sent, ...planted.keys()])) {
+    // A mod's own request is in no transcript.
+    if (token === "MARK-MOD-MODEL-CALL" && !channels.includes("wire")) continue;
     const { hits, notSent } = json(sandbox, "why", token);
     // One token may be the start of another.
     const isThisOne = ({ excerpt }) => excerpt.match(MARK)?.includes(token);

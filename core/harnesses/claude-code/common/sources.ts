@@ -21,7 +21,7 @@ const REMINDERS: Marker[] = [
   [/^Note from the \S+ plugin, not from the user:/, "hook", FROM_MOD],
   [/^\S+ hook (additional context|success|blocking error|stopped continuation)/, "hook", "hook output"],
   [
-    /^(Codebase and user instructions|Instruction files were re-read|Auto-memory is shown)/,
+    /^(Codebase and user instructions|Instruction files were re-read|Auto-memory is shown|# claudeMd$)/,
     "harness",
     "instructions preface",
   ],
