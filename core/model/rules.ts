@@ -77,6 +77,8 @@ export interface SessionEvents {
   prompts: string[];
   /** What was stopped, `by` these permission rules or by the hook for the rules with these ids. */
   stops?: { round: string; at: number; call?: string; by: string[] }[];
+  /** What the last health scan made of the events, by a digest of each check. `text` is that of a breach. */
+  verdicts?: Record<string, { round: number; call?: string; text?: string; isExcused?: true }[]>;
 }
 
 export interface RuleBreach extends Example, Omit<Breach, "rule"> {

@@ -1,6 +1,6 @@
 // What a project's rules are judged on: the kept events of its sessions, and the texts that those leave out.
 
-import { eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { changeOf, type LessonCall, stepsOf } from "../../core/analysis/lessons/calls";
 import { commandLines, outputLines } from "../../core/analysis/lessons/occurrences";
@@ -10,20 +10,28 @@ import { instructionsIn } from "../../core/analysis/rules/session-events";
 import { loadAs } from "../../core/model/facts";
 import type { RuleEvent } from "../../core/model/rules";
 import type { SessionHealth } from "../../core/model/session-use";
+import { attempt } from "../../core/util/attempt";
 import { remembered } from "../../core/util/memo";
 import type { Masker } from "../../core/util/secrets/masker";
 import { factLoader } from "../evidence/facts";
 import { sessionHealth } from "../schema";
-import type { Store } from "../store/connection";
+import { type Store, writing } from "../store/connection";
 import { loadSession } from ".";
 import { loadContexts } from "./contexts";
 import { healthOfSession, healthOfSessions, readyHealth } from "./health";
 import { keptMaskerOf } from "./masked";
 
 function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
+  const revisions = new Map<string, number>();
   const sessions = health.flatMap(({ use: { session, root }, vitals }) => {
     const own = eq(sessionHealth.session, session);
-    const events = store.select({ events: sessionHealth.events }).from(sessionHealth).where(own).get()?.events;
+    const { events, revision = -1 } =
+      store
+        .select({ events: sessionHealth.events, revision: sessionHealth.revision })
+        .from(sessionHealth)
+        .where(own)
+        .get() ?? {};
+    revisions.set(session, revision);
     return events ? { ...events, session, root, vitals } : [];
   });
   const load = factLoader(store);
@@ -44,7 +52,13 @@ function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
   };
   const mask = (session: string, text: string): string =>
     remembered(maskers, session, () => keptMaskerOf(store, session, { id: session })).maskText(text);
-  return { sessions, withTexts, mask };
+  const keep = ({ session, verdicts }: PastSession): void => {
+    const events = sql`json_set(${sessionHealth.events}, '$.verdicts', json(${JSON.stringify(verdicts)}))`;
+    const isSame = and(eq(sessionHealth.session, session), eq(sessionHealth.revision, revisions.get(session) ?? -1));
+    store.update(sessionHealth).set({ events }).where(isSame).run();
+  };
+  // A scan needs no room on the disk.
+  return { sessions, withTexts, mask, keepVerdicts: (all) => attempt(() => writing(store, () => all.forEach(keep))) };
 }
 
 /** `project` has slashes. */

@@ -1,8 +1,8 @@
 import type { Dirent } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { COPILOT } from "../../../core/harnesses/copilot/rows";
 import type { Client } from "../../clients/client";
+import { copilotFiles, copilotHome } from "./harness-files";
 
 /** A session's folder also holds the agent's own files, which may be JSON lines of any kind. */
 function onlyTheLog(entries: Dirent[]): Dirent[] {
@@ -12,10 +12,11 @@ function onlyTheLog(entries: Dirent[]): Dirent[] {
 
 export const copilot: Client = {
   name: COPILOT,
+  harnessFiles: copilotFiles,
   logs: {
     variable: "COPILOT_HOME",
     // ID/events.jsonl, or ID.jsonl in older versions
-    folders: (env) => [{ root: resolve(env.COPILOT_HOME || join(homedir(), ".copilot"), "session-state"), depth: 0 }],
+    folders: (env) => [{ root: join(copilotHome(env), "session-state"), depth: 0 }],
     current: onlyTheLog,
   },
 };

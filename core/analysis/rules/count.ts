@@ -3,12 +3,13 @@
 import type { Example } from "../../model/health";
 import type { RuleBreach, RulePeriod } from "../../model/rules";
 import type { Surroundings } from "../../rules/evaluator";
+import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { append, groupBy } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { fisher, intervalOf } from "../prove/statistics";
-import { type RuleHistory, standingOf } from "./history";
+import { type PastSession, type RuleHistory, standingOf } from "./history";
 import type { RuleLineage, Wording } from "./identity";
-import { occasionsIn } from "./judge";
+import { type Occasion, occasionsIn } from "./judge";
 import type { Entry } from "./rule-set";
 
 export interface Counted {
@@ -54,20 +55,23 @@ function periodsOf({ wordings }: Entry, judged: Judged[]): RulePeriod[] {
   });
 }
 
+type OccasionsOf = (past: PastSession) => Omit<Occasion, "about">[];
+
+function freshOccasions(history: RuleHistory, checks: CompiledCheck[], around: Surroundings): OccasionsOf {
+  return (past) => occasionsIn(past, checks, around, (call, event) => history.withTexts(past.session, call, event));
+}
+
 function judgeAll(
   entries: Entry[],
   history: RuleHistory,
   lineage: RuleLineage,
-  around: Surroundings,
+  occasionsOf: OccasionsOf,
 ): Map<Entry, Judged[]> {
   const owners = new Map(entries.flatMap((entry) => entry.compiled.map((check) => [check, entry])));
   const [judged, holders] = [new Map<Entry, Judged[]>(), new Map<string, string>()];
   for (const past of history.sessions) {
     const { session, root } = past;
-    const occasions = occasionsIn(past, [...owners.keys()], around, (call, event) =>
-      history.withTexts(session, call, event),
-    );
-    for (const { check, round, call, text, isKept, isExcused } of occasions) {
+    for (const { check, round, call, text, isKept, isExcused } of occasionsOf(past)) {
       const entry = owners.get(check);
       // A fork holds the rounds before it too.
       if (!entry || remembered(holders, `${root} ${round.round}`, () => session) !== session) continue;
@@ -88,8 +92,10 @@ export function countAll(
   history: RuleHistory,
   lineage: RuleLineage,
   around: Surroundings,
+  judge = freshOccasions,
 ): (entry: Entry) => Counted {
-  const judged = judgeAll(entries, history, lineage, around);
+  const checks = entries.flatMap(({ compiled }) => compiled);
+  const judged = judgeAll(entries, history, lineage, judge(history, checks, around));
   return (entry) => {
     const all = (judged.get(entry) ?? []).sort((a, b) => b.at - a.at);
     const fair = all.filter(({ isExcused }) => !isExcused);

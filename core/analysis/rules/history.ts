@@ -19,6 +19,8 @@ export interface RuleHistory {
   withTexts(session: string, call: string, event: RuleEvent): RuleEvent[];
   /** Masks what is quoted from these sessions. */
   mask(session: string, text: string): string;
+  /** Stores these sessions' `verdicts`, until the sessions change. */
+  keepVerdicts?(sessions: PastSession[]): void;
 }
 
 export interface Standing {

@@ -13,6 +13,7 @@ import { compile, parseCheck } from "./checks";
 import { type Counted, countAll } from "./count";
 import { type RuleHistory, standingOf, wordingIn } from "./history";
 import { RuleLineage, type TextVersion } from "./identity";
+import { keptOccasions } from "./kept-verdicts";
 import { CHECKS_FILE, type Entry, isInstructions, type RuleSource, ruleNamed, ruleSet } from "./rule-set";
 import { fileOf, touchedBy } from "./sections";
 
@@ -114,7 +115,7 @@ export class Coverage {
   judged(): JudgedRule[] {
     const { history } = this.subject;
     const entries = this.entries.filter(({ compiled, isTimeless }) => compiled.length > 0 && !isTimeless);
-    const counted = countAll(entries, history, this.lineage, this.surroundings);
+    const counted = countAll(entries, history, this.lineage, this.surroundings, keptOccasions);
     return entries.flatMap((entry) => {
       const { id, path, line, text, checks, compiled, wordings } = entry;
       const [{ occasions }, latest] = [counted(entry), wordings.at(-1)];

@@ -1,4 +1,4 @@
-// What is kept of a session for judging rules. It holds no verdict, so a new check applies to all history at once.
+// What is kept of a session for judging rules. These are events and not verdicts, so a new check applies to all history at once.
 
 import type { LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";

@@ -5,6 +5,7 @@ import { relate } from "./relate";
 import { COPILOT, isEvent, readRow } from "./rows";
 import { appendedAt, splitText } from "./sources";
 import { describeCall, readResult, typedIn } from "./tools";
+import { provenance } from "./trace";
 
 export const copilot: Harness = {
   name: COPILOT,
@@ -16,5 +17,6 @@ export const copilot: Harness = {
   messages: { splitText, findPrompt: promptFinder(splitText), typedIn, appendedAt },
   tools: { describeCall, readResult, questions: ["ask_user", "exit_plan_mode"] },
   deciding: { decideCall, decideStart },
+  provenance,
   relate,
 };

@@ -101,7 +101,7 @@ export interface Provenance {
   explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined;
   /** The globs of a file that is loaded only for some paths. */
   scopeOf?(file: HarnessFile): string[];
-  offerOf(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
+  offerOf?(run: Pick<HookRun, "event" | "outcome">, output: { stdout: string; stderr: string }): HookOffer;
   /** A hook's output without the client's words before it. */
   withoutHeading(text: string): string;
   /** Where the hook with this command is defined. */

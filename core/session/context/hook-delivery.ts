@@ -22,7 +22,7 @@ function placeOf({ source, call, message }: Piece, run: HookRun, messages: unkno
 
 /** Undefined for a hook that printed nothing. */
 export function deliveryOf(contexts: Contexts, round: Round, run: HookRun, output: HookOutput): Delivery | undefined {
-  const offer = output.stdout || output.stderr ? contexts.harness.provenance?.offerOf(run, output) : undefined;
+  const offer = output.stdout || output.stderr ? contexts.harness.provenance?.offerOf?.(run, output) : undefined;
   if (!offer) return undefined;
   const text = "text" in offer ? offer.text : output.stdout.trim() || output.stderr.trim();
   const target = run.leads ? round : contexts.neighbours(round).next;

@@ -56,6 +56,26 @@ test("a rule that is often broken leads the start page, and later sessions confi
   ]);
 });
 
+test("a scan that builds on the last one follows a changed check, a changed script and a growing session", ({
+  sandbox,
+}) => {
+  const { past, found } = shop(sandbox);
+  const times = () => found().map((finding) => finding.times);
+  const never = (pattern) => ({
+    "reins.json": { checks: [{ rule: "make deploy", kind: "added-lines", never: pattern }] },
+  });
+  past.sessions(3, (session) =>
+    session.loaded("CLAUDE.md", TEXT).edit("a.ts", "alert(1)").run("npm run ci && git commit -m x"),
+  );
+  expect([times(), times()]).toEqual([[3], [3]]);
+  past.write({ "package.json": { scripts: { ci: "npm test" } }, ...never("eval") });
+  expect(times()).toEqual([]);
+  past.write(never("alert"));
+  expect(times()).toEqual([3]);
+  past.keep(past.sittings.at(-1).edit("b.ts", "alert(2)"));
+  expect(times()).toEqual([4]);
+});
+
 test("a rewording is not a fix until sessions that had it keep the rule", ({ sandbox }) => {
   const { past, found } = shop(sandbox);
   const reworded = "# Shop\n\n## Before every commit\n\n```sh\nnpm test\n```\n";

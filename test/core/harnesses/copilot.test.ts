@@ -3,6 +3,8 @@ import { loadContexts } from "../../../db/sessions/contexts";
 import { CopilotLog } from "../../support/copilot";
 import { logged, SESSION, sessionOf, storeOf } from "../../support/evidence";
 import { test as sandboxed } from "../../support/fixtures";
+import { repositoryIn } from "../../support/git";
+import { START } from "../../support/transcript";
 
 const bash = (id, command = `echo ${id}`) => [id, "bash", { command }];
 const callsOf = ({ rounds }) => rounds.flatMap((round) => round.toolCalls);
@@ -195,4 +197,19 @@ sandboxed("an imported log has alerts, and can be searched", async ({ sandbox })
   expect((await sandbox.onlySession()).alerts).toMatchObject([{ family: "loop" }]);
   expect(JSON.stringify(await sandbox.json("why", "Never touch the ledger"))).toContain('"kind":"instructions"');
   expect((await sandbox.reins(["show", SESSION])).stdout).toContain("· 10 out ·");
+});
+
+sandboxed("the rules of its own instruction file are judged on its sessions", async ({ sandbox }) => {
+  const text = "# Shop\n\n- Never run `make deploy`.\n";
+  repositoryIn(sandbox).commit(START - 60_000, { ".github/copilot-instructions.md": text.replaceAll("\n", "\r\n") });
+  const log = new CopilotLog().event("system.message", system(text)).prompt("Fix it");
+  log.rows[0].data.context.cwd = sandbox.project;
+  log
+    .response("", [bash("a", "make deploy")])
+    .result("a", "ok")
+    .response("Done");
+  await sandbox.reins(["import", sandbox.write("events.jsonl", String(log))]);
+  expect((await sandbox.json("rules")).rules).toMatchObject([
+    { path: ".github/copilot-instructions.md", line: 3, broken: 1, ignored: 1 },
+  ]);
 });

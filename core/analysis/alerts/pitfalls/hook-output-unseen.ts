@@ -46,7 +46,7 @@ export const hookOutputUnseen: Detector<never> = {
       // What is printed as the agent stops can only be for the user.
       const advising = outputs.find(({ isAdvice, run }) => isAdvice && run.call !== undefined);
       const first = advising ?? outputs.find(({ unseen }) => unseen !== "");
-      const offer = first && provenance?.offerOf(first.run, first);
+      const offer = first && provenance?.offerOf?.(first.run, first);
       if (!first || !offer || "text" in offer) return [];
       return {
         key,

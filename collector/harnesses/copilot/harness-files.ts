@@ -1,0 +1,26 @@
+// The instruction files that Copilot CLI reads for every request, with their secrets masked.
+
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { HarnessFile } from "../../../core/model/evidence";
+import { maskFile } from "../../../core/util/secrets/files";
+import { withAncestors } from "../../../db/exclusions/repository";
+import type { Disk } from "../../system/disk";
+
+const NAMES = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
+export const copilotHome = (env: NodeJS.ProcessEnv): string => resolve(env.COPILOT_HOME || join(homedir(), ".copilot"));
+
+export function copilotFiles(disk: Disk, project: string): HarnessFile[] {
+  const above = withAncestors(project);
+  const root = above.findIndex((folder) => disk.exists(join(folder, ".git")));
+  const folders = above.slice(0, Math.max(root, 0) + 1).reverse();
+  const fileAt = (path: string, scope: HarnessFile["scope"]): HarnessFile[] => {
+    const found = disk.read(path);
+    return found ? [{ ...found, path, role: "instructions", scope, text: maskFile(found.text) }] : [];
+  };
+  return [
+    ...fileAt(join(copilotHome(process.env), "copilot-instructions.md"), "user"),
+    ...folders.flatMap((folder) => NAMES.flatMap((name) => fileAt(join(folder, name), "project"))),
+  ];
+}
