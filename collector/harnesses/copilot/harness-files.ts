@@ -9,7 +9,8 @@ import type { Disk } from "../../system/disk";
 
 const NAMES = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 
-export const copilotHome = (env: Record<string, string | undefined>): string => resolve(env.COPILOT_HOME || join(homedir(), ".copilot"));
+export const copilotHome = (env: Record<string, string | undefined>): string =>
+  resolve(env.COPILOT_HOME || join(homedir(), ".copilot"));
 
 export function copilotFiles(disk: Disk, project: string): HarnessFile[] {
   const above = withAncestors(project);
