@@ -382,7 +382,7 @@ export const GUARD_OPENING = "Reins loop guard:";
 
 export const GUARD_SOURCE: Source = { kind: "hook", hook: "reins run --guard" };
 
-/** The kind of alert that health checks take up too. */
+/** The kinds of alert that health checks or lessons take up too. */
 export const HOOK_OUTPUT_UNSEEN = "hook-output-unseen";
 export const HOOK_BLOCKS_ALL = "hook-blocks-all";
 
