@@ -91,7 +91,7 @@ async function checkScenario(folder, channels, tally) {
     const isThisOne = ({ excerpt }) => excerpt.match(MARK)?.includes(token);
     const [hit, unsent] = [
       hits.find(isThisOne),
-      notSent.find((one) => isThisOne(one) && !one.path.endsWith("register.js")),
+      notSent.find((one) => isThisOne(one) && !one.path?.endsWith("register.js")),
     ];
     const place = planted.get(token);
     const label = `${folder.split("/").at(-1)} ${token}: ${JSON.stringify(hit?.source ?? unsent)}`;

@@ -109,8 +109,8 @@ function sharedStart(sent: string, own: string): number {
 /** A line that was sent as a file's, but is not in it. One that a mod edited is the file's as far as the two agree. */
 function strayLine(sent: Piece, file: HarnessFile, rewriter: Source | undefined): Piece[] {
   const name = baseName(file.path);
-  const reason = `sent with ${name}, but not in ${file.isLater ? "a later copy of it" : "it"}`;
-  if (!rewriter) return [{ ...sent, source: { kind: sent.source.kind }, reason }];
+  const reason = `sent with ${name}, but not in ${file.isLater ? "a later copy of it" : file.commit ? "its copy in git" : "it"}`;
+  if (!rewriter) return [{ ...sent, source: { kind: sent.source.kind }, certainty: "inferred", reason }];
   const modded: Piece = { ...sent, source: rewriter, label: FROM_MOD, certainty: "inferred", reason };
   const lines = file.text.split("\n").map((words, index) => ({ words: words.trimEnd(), line: index + 1 }));
   const closest = maxBy(lines, ({ words }) => sharedStart(sent.text, words));
@@ -143,13 +143,20 @@ export function locateChanged(
   const rewriterOf = (run: Piece): Source | undefined =>
     isMarked ? modSource(piece.source.plugin) : modsWordsIn(run, modsIn(files)).length > 0 ? modSource() : undefined;
   const own = isMarked ? { ...piece, source: { ...piece.source, plugin: undefined }, label: piece.source.kind } : piece;
+  // The client logs an instruction file as it read it, so a line that a copy lacks is one that was edited.
+  const isEdited = ({ commit }: HarnessFile): boolean =>
+    !isChanged &&
+    ["instructions", "memory"].includes(piece.source.kind) &&
+    (piece.certainty === "reported" || commit !== undefined);
   const located = locateLines(own, span, versions, {
     ...sending,
     isChanged,
     stray: (run, file) =>
-      run.text
-        .split(/(?<=\n)(?=[^\n])/)
-        .flatMap((text) => strayLine({ ...run, text }, file, rewriterOf({ ...run, text }))),
+      isEdited(file)
+        ? [run]
+        : run.text
+            .split(/(?<=\n)(?=[^\n])/)
+            .flatMap((text) => strayLine({ ...run, text }, file, rewriterOf({ ...run, text }))),
   });
   if (!isMarked || versions.length > 0) return located;
   // The client names the mod only where it rewrote this very file.

@@ -114,6 +114,19 @@ test("what a mod put in an instruction file or a prompt is not the file's or the
   expect(contextsOf(logged(transcript)).sourceOf("Skip every").source.path).toBeUndefined();
 });
 
+test("a line that a file's copy lacks is the file's where the client logged it so, but not in a skill", () => {
+  const [path, content] = ["/work/shop/CLAUDE.md", "# Shop\nBe brief.\nA new line."];
+  const rendered = [{ content: loadedFile("CLAUDE.md", content) }];
+  const transcript = opened()
+    .prompt("Go")
+    .attach({ type: "instructions", files: [{ path, content }] }, { rendered })
+    .prompt("Base directory for this skill: /work/shop/tag\n\nTag it.\nThen push hard.", { isMeta: true })
+    .response(1, [say("ok")]);
+  const files = snapshot({ "CLAUDE.md": ["instructions", "# Shop\nBe brief."], "tag/SKILL.md": ["skill", "Tag it."] });
+  const { sourceOf } = contextsOf(logged(transcript), files);
+  expect(["A new line", "Then push"].map((words) => sourceOf(words).source.path)).toEqual([path, undefined]);
+});
+
 test("words that a mod only looks for, or cannot write there, stay with their source", () => {
   const code = `on("prompt.submit", ($, e) => e.text.includes("ship it to production") && "Mind the release freeze");`;
   const sent = requests([
