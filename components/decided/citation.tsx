@@ -26,6 +26,7 @@ export function Citation({ rule, source }: { rule?: string; source: Source }): R
           {shortTarget(null, place)}
         </span>
       )}
+      {source.plugin && <span className="text-soft text-xs">{source.plugin} plugin</span>}
     </span>
   );
 }

@@ -88,6 +88,7 @@ export function SourceLabel({ source, label, project }: SourceLabelProps): React
       <SourceIcon kind={source.kind} />
       <span className="shrink-0 text-soft">{SOURCE_NAMES[source.kind]}</span>{" "}
       {name && <span className="truncate font-medium">{name}</span>}
+      {source.plugin && <span className="shrink-0 text-faint"> {source.plugin} plugin</span>}
     </span>
   );
 }

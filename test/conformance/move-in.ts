@@ -31,7 +31,8 @@ export function moveIn(folder, sandbox) {
   const moved = (text) =>
     text
       .replaceAll("/home/dev/shop", sandbox.project)
-      .replaceAll("/home/dev/", `${sandbox.home}/`)
+      // A streamed input may be cut within "shop", and is moved once it has been joined.
+      .replace(/\/home\/dev\/(?!(s|sh|sho)?\\)/g, `${sandbox.home}/`)
       .replaceAll("/etc/claude-code", sandbox.env.REINS_MANAGED_SETTINGS_DIR)
       .replaceAll("-home-dev-shop", slug);
   if (existsSync(join(folder, "project"))) cpSync(join(folder, "project"), sandbox.project, { recursive: true });
