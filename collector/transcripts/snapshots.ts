@@ -21,6 +21,7 @@ import { type Disk, THIS_DISK } from "../system/disk";
 import { entriesOf } from "../system/home";
 import { PastFinder } from "./past-files";
 import { type Located, type Place, placeOf } from "./session-place";
+import { withoutUnusedBodies } from "./unused-bodies";
 
 const FINDERS = new Map(CLIENTS.flatMap(({ name, harnessFiles }) => (harnessFiles ? [[name, harnessFiles]] : [])));
 
@@ -85,7 +86,12 @@ export class Snapshots {
       const around = (): HarnessFile[] =>
         remembered(today, `${harness}\0${project}\0`, () => FINDERS.get(harness)?.(THIS_DISK, project, []) ?? []);
       const isFromGit = place !== undefined && this.takeFromGit(id, place, around);
-      if (!isFromGit && !imported && !this.lastTaken.has(id) && !hasSnapshot(store, id)) this.take(harness, id, copy());
+      if (!isFromGit && !imported && !this.lastTaken.has(id) && !hasSnapshot(store, id))
+        this.take(
+          harness,
+          id,
+          withoutUnusedBodies(copy(), () => sessionFacts(store, id)),
+        );
     }
   }
 
@@ -110,7 +116,8 @@ export class Snapshots {
     this.recalled.set(session, isWatched ? Infinity : end);
     const steps = stepsOf(facts).filter(({ at }) => !isWatched || at < timeOf(first) - WATCHED_MS);
     if (steps.length === 0) return false;
-    const copies = loadAs(load, "snapshot", first?.ref)?.content ?? (place.isHere ? copy() : []);
+    const copies =
+      loadAs(load, "snapshot", first?.ref)?.content ?? (place.isHere ? withoutUnusedBodies(copy(), () => facts) : []);
     const find = (disk: Disk, project: string): HarnessFile[] => FINDERS.get(place.harness)?.(disk, project, []) ?? [];
     const found = this.past.find(place, steps, load, find, copies);
     const after = taken.findLast(({ commit }) => commit)?.at ?? 0;

@@ -9,6 +9,7 @@ import { append, sum } from "@/core/util/collections";
 import { formatAge, formatTokens, plural } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { ShowMore } from "../ui/unfolding";
+import { PluginList } from "./plugin-list";
 import { SeverityIcon } from "./severity";
 
 const QUESTIONS: Record<Layer, [asks: string, typical: string]> = {
@@ -101,6 +102,7 @@ export function MapTab({ report, now }: { report: Report; now: number }): ReactN
         Text is advice, which the model may ignore. Mechanism is enforced whatever the model wants. Upper layers call
         lower ones.
       </p>
+      <PluginList report={report} now={now} />
       {LAYERS.map((layer) => {
         const parts = report.parts
           .filter((part) => part.layer === layer)

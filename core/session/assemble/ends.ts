@@ -26,7 +26,9 @@ function naturalEnd({ round, request }: Draft): Decision | undefined {
 
 function settleEnd(draft: Draft, isLastOfTurn: boolean, aftermath: Aftermath[]): void {
   const { round } = draft;
-  const feedback = aftermath.find((fact) => fact.overruledBy)?.overruledBy;
+  // The feedback itself does not say that a model gave it.
+  const objections = aftermath.flatMap(({ overruledBy }) => overruledBy ?? []);
+  const feedback = objections.find(({ by }) => by === "mixed") ?? objections[0];
   if (isLastOfTurn || round.stopReason === "end_turn" || feedback) round.end ??= naturalEnd(draft);
   if (isLastOfTurn) round.end ??= aftermath.find((fact) => fact.end)?.end;
   const refusal = round.toolCalls.find(({ decision }) => decision.mechanism === "prompt_hook")?.decision;
@@ -38,7 +40,13 @@ function settleEnd(draft: Draft, isLastOfTurn: boolean, aftermath: Aftermath[]):
   const source = feedback?.mechanism === "goal" ? undefined : ({ kind: "hook", hook } as const);
   round.end = {
     ...round.end,
-    overruledBy: { by: "rule", mechanism: "hook", certainty: "reported", ...feedback, source },
+    overruledBy: {
+      by: "rule",
+      mechanism: "hook",
+      certainty: objection?.count ? "inferred" : "reported",
+      ...feedback,
+      source,
+    },
   };
 }
 

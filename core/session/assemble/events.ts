@@ -178,7 +178,7 @@ export function citeHooks(steps: (Round | Turn)[], { provenance }: Harness, mome
       const command =
         decision.source?.hook ??
         step.hooks.find((run) => (run.halts || run.outcome === "blocked") && run.command)?.command;
-      if (decision.mechanism !== "hook" || !command) return decision;
+      if (!["hook", "prompt_hook"].includes(decision.mechanism) || !command) return decision;
       return {
         ...decision,
         source: provenance?.locateHook(command, momentAt(step.startedAt)) ?? { kind: "hook", hook: command },

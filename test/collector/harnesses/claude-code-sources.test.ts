@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { harnessFiles } from "../../../collector/harnesses/claude-code/harness-files";
 import { THIS_DISK } from "../../../collector/system/disk";
+import { withoutUnusedBodies } from "../../../collector/transcripts/unused-bodies";
 import { test } from "../../support/fixtures";
 import { scanOf } from "../../support/health";
 
@@ -84,5 +85,25 @@ test("an organisation's drop-ins, skills and servers are on the map, and its ser
     "managed 1 permission rule",
     "managed intranet",
     "managed policy",
+  ]);
+});
+
+test("a past session keeps the bodies of a large plugin's skills only where it called them", () => {
+  const skills = (size) =>
+    ["pack", "ship", "wrap"].map((name) => ({
+      role: "skill",
+      scope: "user",
+      plugin: "kit",
+      listedAs: `kit:${name}`,
+      text: SKILL.padEnd(size),
+    }));
+  const facts = [
+    { type: "call", target: "kit:pack" },
+    { type: "prompt", prompt: { preview: "/kit:ship today" } },
+  ];
+  const kept = (size) => withoutUnusedBodies(skills(size), () => facts).map(({ text }) => text.includes("Follow"));
+  expect([kept(100), kept(50_000)]).toEqual([
+    [true, true, true],
+    [true, true, false],
   ]);
 });

@@ -21,6 +21,18 @@ function replayOf(transcript) {
   return { session, runs, text: replayLines(session, load).join("\n") };
 }
 
+test("a Stop hook that is a prompt sends the model back by a model's verdict", () => {
+  const hookInfos = [{ command: "Tested?", promptText: "Tested?" }];
+  const transcript = answered()
+    .add(summary([], ["[Tested?]: No test ran"], { hookInfos }))
+    .response(2, [say("Now it is")]);
+  expect(replayOf(transcript).session.rounds[0].end.overruledBy).toMatchObject({
+    by: "mixed",
+    mechanism: "prompt_hook",
+    source: { hook: "Tested?" },
+  });
+});
+
 test("an error that names no hook is the only hook's, or else stands by itself", () => {
   const { runs, text } = replayOf(answered().add(summary(["tsc"], ["a.ts(1,1): error TS1005"])));
   expect(runs).toEqual([["tsc", "failed", "a.ts(1,1): error TS1005"]]);

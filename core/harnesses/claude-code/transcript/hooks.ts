@@ -120,6 +120,12 @@ export function stopHookClaims(row: JsonObject): Claim[] {
     const said = named ? error.slice(`[${named.command}]: `.length) : error;
     return { hook: named ?? (hooks.length === 1 ? hooks[0] : undefined), hasFailed, said };
   });
+  const prompts = objects(row.hookInfos).flatMap(({ command, promptText }) => (promptText ? [command] : []));
+  const judged = errors.flatMap(({ hook, hasFailed, said }): Claim[] => {
+    if (hasFailed || !prompts.includes(hook?.command)) return [];
+    const decision = decided("mixed", "prompt_hook", "reported", preview(said));
+    return [{ type: "aftermath", overruledBy: { ...decision, source: { kind: "hook", hook: hook?.command } } }];
+  });
   const run = { event: "Stop", listed: true } as const;
   const outcome = errors.every(({ hook }) => hook) ? "passed" : "unknown";
   return [
@@ -129,6 +135,7 @@ export function stopHookClaims(row: JsonObject): Claim[] {
     ...errors.flatMap(({ hook, hasFailed, said }) =>
       hookClaim({ ...run, ...hook, outcome: hasFailed ? "failed" : "blocked" }, "", said),
     ),
+    ...judged,
   ];
 }
 
