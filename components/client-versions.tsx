@@ -1,4 +1,4 @@
-import { CircleCheck, Info, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleDashed, Info, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { signEffect, signFound } from "@/core/model/drift";
@@ -9,6 +9,7 @@ import {
   DRIFT_ADVICE,
   type DriftReport,
   quietSentence,
+  uncheckedSentence,
   versionName,
   versionSummary,
 } from "@/core/views/drift";
@@ -46,8 +47,8 @@ function VersionRow({ own }: { own: ClientVersion }): ReactNode {
 }
 
 export function ClientVersions({ report }: { report: DriftReport }): ReactNode {
-  const quiet = quietSentence(report);
-  if (!quiet && report.versions.length === 0) return null;
+  const [quiet, unchecked] = [quietSentence(report), uncheckedSentence(report)];
+  if (!quiet && !unchecked && report.versions.length === 0) return null;
   return (
     <section className="space-y-3">
       <h2 className="font-semibold text-sm">Client versions</h2>
@@ -63,6 +64,12 @@ export function ClientVersions({ report }: { report: DriftReport }): ReactNode {
           <li className="flex gap-3 p-4">
             <CircleCheck size={18} className="shrink-0 text-good" />
             {quiet}
+          </li>
+        )}
+        {unchecked && (
+          <li className="flex gap-3 p-4 text-soft">
+            <CircleDashed size={18} className="shrink-0 text-faint" />
+            {unchecked}
           </li>
         )}
       </ul>

@@ -6,6 +6,7 @@ import {
   DRIFT_ADVICE,
   type DriftReport,
   quietSentence,
+  uncheckedSentence,
   versionName,
   versionSummary,
 } from "../../core/views/drift";
@@ -35,10 +36,11 @@ function versionLines(own: ClientVersion, reins: string): string[] {
 
 /** `reins` is what runs Reins in the user's terminal. */
 export function driftLines(report: DriftReport, reins: string): string[] {
-  const quiet = quietSentence(report);
+  const [quiet, unchecked] = [quietSentence(report), uncheckedSentence(report)];
   const lines = [
     ...report.versions.flatMap((own) => versionLines(own, reins)),
     ...(quiet ? [`${paint("green", "✓")} ${quiet}`] : []),
+    ...(unchecked ? [paint("dim", `· ${unchecked}`)] : []),
     ...(report.versions.some(({ signs }) => signs.length > 0) ? [DRIFT_ADVICE] : []),
   ];
   return lines.length > 0 ? ["", "Client versions:", ...lines.map((line) => `  ${line}`)] : [];

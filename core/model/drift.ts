@@ -53,6 +53,11 @@ export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, "en", { numeric: true });
 }
 
+/** The demo's client, for one, has a name where others have a number. */
+export function isLater(version: string | undefined, than: string): boolean {
+  return version !== undefined && /^\d/.test(version) && compareVersions(version, than) > 0;
+}
+
 export function driftHeadline({ client, version, newerThan, signs }: Drift): string {
   const named = version ? `${client} ${version}` : client;
   if (!newerThan) return `Reins does not understand all that ${named} recorded here.`;

@@ -1,6 +1,6 @@
 // What `reins doctor` and the Setup page say about each version of a client.
 
-import { byGravity, compareVersions } from "../model/drift";
+import { byGravity, compareVersions, isLater } from "../model/drift";
 import type { DriftSign, Summary } from "../model/vocabulary";
 import { compareText, groupBy, sum } from "../util/collections";
 import { plural } from "../util/format";
@@ -22,15 +22,16 @@ export interface ClientVersion {
 export interface DriftReport {
   /** Those that are newer than Reins knows or show a sign, the newest of each client first. */
   versions: ClientVersion[];
-  /** How many other sessions there are. */
+  /** The other sessions: those that were checked against their log, and those that could not be. */
   quiet: number;
+  unchecked: number;
 }
 
 export const DRIFT_ADVICE =
   "All that was recorded is kept, so a later Reins that knows these reads the same sessions again.";
 
 /** `drifting` are the sessions that have a `drift`, the latest first. */
-export function driftReport(drifting: Pick<Summary, "id" | "drift">[], total: number): DriftReport {
+export function clientVersions(drifting: Pick<Summary, "id" | "drift">[]): ClientVersion[] {
   const uses = drifting.flatMap(({ id, drift }) => {
     if (!drift) return [];
     const { client, version, newerThan, signs } = drift;
@@ -50,14 +51,13 @@ export function driftReport(drifting: Pick<Summary, "id" | "drift">[], total: nu
       return {
         client,
         version: version ?? null,
-        newerThan: version && newerThan && compareVersions(version, newerThan) > 0 ? newerThan : undefined,
+        newerThan: newerThan && isLater(version, newerThan) ? newerThan : undefined,
         sessions: new Set(own.map(({ session }) => session)).size,
         signs: signs.sort(byGravity),
       };
     }),
   );
-  versions.sort((a, b) => compareText(a.client, b.client) || compareVersions(b.version ?? "", a.version ?? ""));
-  return { versions, quiet: total - drifting.length };
+  return versions.sort((a, b) => compareText(a.client, b.client) || compareVersions(b.version ?? "", a.version ?? ""));
 }
 
 export function versionName({ client, version }: ClientVersion): string {
@@ -73,4 +73,9 @@ export function versionSummary({ newerThan, sessions, signs }: ClientVersion): s
 export function quietSentence({ versions, quiet }: DriftReport): string | undefined {
   if (quiet === 0) return undefined;
   return `No sign of a change in ${plural(quiet, versions.length > 0 ? "other session" : "session")}.`;
+}
+
+export function uncheckedSentence({ unchecked }: DriftReport): string | undefined {
+  if (unchecked === 0) return undefined;
+  return `${plural(unchecked, "session")} could be checked only in part or not at all, with no log of Claude Code or Codex.`;
 }

@@ -1,6 +1,7 @@
-import { count, desc, isNotNull, sql } from "drizzle-orm";
+import { and, count, desc, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { HARNESSES } from "../../core/harnesses";
 import type { Drift } from "../../core/model/vocabulary";
-import { type DriftReport, driftReport } from "../../core/views/drift";
+import { clientVersions, type DriftReport } from "../../core/views/drift";
 import { sessions } from "../schema";
 import type { Store } from "../store/connection";
 
@@ -12,5 +13,13 @@ export function clientDrift(store: Store): DriftReport {
     .where(isNotNull(drift))
     .orderBy(desc(sessions.endedAt), sessions.id)
     .all();
-  return driftReport(drifting, store.select({ total: count() }).from(sessions).get()?.total ?? 0);
+  const others = (...where: SQL[]): number =>
+    store
+      .select({ total: count() })
+      .from(sessions)
+      .where(and(isNull(drift), ...where))
+      .get()?.total ?? 0;
+  const tested = HARNESSES.flatMap(({ name, testedVersion }) => (testedVersion ? name : []));
+  const quiet = others(inArray(sessions.harness, tested), sql`${sessions.summary} -> 'channels' like '%"transcript"%'`);
+  return { versions: clientVersions(drifting), quiet, unchecked: others() - quiet };
 }

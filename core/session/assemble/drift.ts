@@ -1,6 +1,6 @@
 // Gathers the signs of drift in one session. Each is a check that Reins can make of its own reading.
 
-import { byGravity, compareVersions } from "../../model/drift";
+import { byGravity, isLater } from "../../model/drift";
 import { type FactOf, factsOf, timeOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import type { Drift, DriftSign, Round } from "../../model/vocabulary";
@@ -64,7 +64,7 @@ export function driftOf(facts: Placed[], drafts: Draft[], lanes: Lanes, harness:
   const versionAt = (at: number): string | undefined =>
     (versions[indexAtTime(versions, at, timeOf)] ?? versions[0])?.version;
   const version = maxBy(versions, timeOf)?.version;
-  const isNewer = version && testedVersion && compareVersions(version, testedVersion) > 0;
+  const isNewer = testedVersion && isLater(version, testedVersion);
   if (!isNewer && occurrences.length === 0) return undefined;
 
   const dated = occurrences.sort((a, b) => a.at - b.at).map((own) => ({ ...own, version: versionAt(own.at) }));

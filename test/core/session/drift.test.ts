@@ -8,7 +8,7 @@ import { messageHash } from "../../../core/protocols/wire/anthropic-messages";
 import { clientDrift } from "../../../db/queries/drift";
 import { loadSession } from "../../../db/sessions";
 import { loadContexts } from "../../../db/sessions/contexts";
-import { exchanged, exported, logged, SESSION, sessionOf, storeOf } from "../../support/evidence";
+import { exchanged, exported, hooked, logged, SESSION, sessionOf, storeOf } from "../../support/evidence";
 import { modelMessage, say, use } from "../../support/model";
 import { ROOT } from "../../support/sandbox";
 import { START, Transcript } from "../../support/transcript";
@@ -170,14 +170,18 @@ test("versions are summed up, with each sign under the version that made it", ()
   const store = storeOf(
     [
       transcriptWith(TODAY, TESTED, "known"),
+      transcriptWith(TODAY, "scripted", "unnumbered"),
       transcriptWith(TODAY, "2.9.0", "newer"),
       transcriptWith([LATER[0]], "2.10.0", "changed"),
       resumed,
-    ].map((transcript) => logged(transcript)),
+    ]
+      .map((transcript) => logged(transcript))
+      .concat(hooked(1, "UserPromptSubmit", { prompt: "Go" })),
   );
   const report = clientDrift(store);
   expect(report).toMatchObject({
-    quiet: 1,
+    quiet: 2,
+    unchecked: 1,
     versions: [
       { version: "2.10.0", newerThan: TESTED, sessions: 2, signs: [{ count: 2, sessions: 2, session: "resumed" }] },
       { version: "2.9.0", newerThan: TESTED, sessions: 1, signs: [] },
