@@ -240,7 +240,7 @@ export async function checkCodex(root, tally) {
         same("Codex sessions", [sessions, problems], [[session_id], []]);
         const contexts = loadContexts(store, session_id);
         checkSession(capture, contexts, (channel) => channels.includes(channel), same);
-        same("no false drift", contexts.session.drift, undefined);
+        same("no false drift", contexts.session.drift?.signs ?? [], []);
         made.push(withoutRefs(contexts.session));
       });
     }
