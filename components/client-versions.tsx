@@ -9,6 +9,7 @@ import {
   DRIFT_ADVICE,
   type DriftReport,
   quietSentence,
+  shownVersions,
   uncheckedSentence,
   versionName,
   versionSummary,
@@ -48,6 +49,7 @@ function VersionRow({ own }: { own: ClientVersion }): ReactNode {
 
 export function ClientVersions({ report }: { report: DriftReport }): ReactNode {
   const [quiet, unchecked] = [quietSentence(report), uncheckedSentence(report)];
+  const { shown, more } = shownVersions(report);
   if (!quiet && !unchecked && report.versions.length === 0) return null;
   return (
     <section className="space-y-3">
@@ -57,7 +59,7 @@ export function ClientVersions({ report }: { report: DriftReport }): ReactNode {
         on record. {report.versions.some(({ signs }) => signs.length > 0) && DRIFT_ADVICE}
       </p>
       <ul aria-label="Client versions" className="divide-y rounded-lg border">
-        {report.versions.map((own) => (
+        {shown.map((own) => (
           <VersionRow key={versionName(own)} own={own} />
         ))}
         {quiet && (
@@ -73,6 +75,7 @@ export function ClientVersions({ report }: { report: DriftReport }): ReactNode {
           </li>
         )}
       </ul>
+      {more && <p className="text-faint text-xs">{more}</p>}
     </section>
   );
 }

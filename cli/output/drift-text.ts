@@ -6,6 +6,7 @@ import {
   DRIFT_ADVICE,
   type DriftReport,
   quietSentence,
+  shownVersions,
   uncheckedSentence,
   versionName,
   versionSummary,
@@ -37,8 +38,10 @@ function versionLines(own: ClientVersion, reins: string): string[] {
 /** `reins` is what runs Reins in the user's terminal. */
 export function driftLines(report: DriftReport, reins: string): string[] {
   const [quiet, unchecked] = [quietSentence(report), uncheckedSentence(report)];
+  const { shown, more } = shownVersions(report);
   const lines = [
-    ...report.versions.flatMap((own) => versionLines(own, reins)),
+    ...shown.flatMap((own) => versionLines(own, reins)),
+    ...(more ? [paint("dim", `· ${more}`)] : []),
     ...(quiet ? [`${paint("green", "✓")} ${quiet}`] : []),
     ...(unchecked ? [paint("dim", `· ${unchecked}`)] : []),
     ...(report.versions.some(({ signs }) => signs.length > 0) ? [DRIFT_ADVICE] : []),

@@ -27,8 +27,7 @@ export interface DriftReport {
   unchecked: number;
 }
 
-export const DRIFT_ADVICE =
-  "All that was recorded is kept, so a later Reins that knows these reads the same sessions again.";
+export const DRIFT_ADVICE = "Nothing is lost: after an upgrade, Reins reads these sessions again.";
 
 /** `drifting` are the sessions that have a `drift`, the latest first. */
 export function clientVersions(drifting: Pick<Summary, "id" | "drift">[]): ClientVersion[] {
@@ -60,13 +59,26 @@ export function clientVersions(drifting: Pick<Summary, "id" | "drift">[]): Clien
   return versions.sort((a, b) => compareText(a.client, b.client) || compareVersions(b.version ?? "", a.version ?? ""));
 }
 
+/** A client may have a new version each day. */
+const SHOWN_OF_CLIENT = 4;
+
+/** Of each client, the newest with signs, and as many of the others as there is room for. `more` tells of the rest. */
+export function shownVersions({ versions }: DriftReport): { shown: ClientVersion[]; more?: string } {
+  const hasSigns = ({ signs }: ClientVersion): number => Number(signs.length > 0);
+  const chosen = [...groupBy(versions, ({ client }) => client).values()].flatMap((own) =>
+    own.toSorted((a, b) => hasSigns(b) - hasSigns(a)).slice(0, SHOWN_OF_CLIENT),
+  );
+  const rest = versions.filter((own) => !chosen.includes(own));
+  const more = `reins doctor --json lists ${plural(rest.length, "more version")}, ${sum(rest, hasSigns) || "none"} with a sign of a change.`;
+  return { shown: versions.filter((own) => chosen.includes(own)), more: rest.length > 0 ? more : undefined };
+}
+
 export function versionName({ client, version }: ClientVersion): string {
   return version ? `${client} ${version}` : `${client}, version unknown`;
 }
 
 export function versionSummary({ newerThan, sessions, signs }: ClientVersion): string {
-  const found =
-    signs.length > 0 ? `${plural(sessions, "session")}` : `Nothing unfamiliar in ${plural(sessions, "session")}`;
+  const found = signs.length > 0 ? plural(sessions, "session") : `Nothing unfamiliar in ${plural(sessions, "session")}`;
   return newerThan ? `${found}. Reins was tested up to ${newerThan}.` : `${found}.`;
 }
 
@@ -77,5 +89,5 @@ export function quietSentence({ versions, quiet }: DriftReport): string | undefi
 
 export function uncheckedSentence({ unchecked }: DriftReport): string | undefined {
   if (unchecked === 0) return undefined;
-  return `${plural(unchecked, "session")} could be checked only in part or not at all, with no log of Claude Code or Codex.`;
+  return `${plural(unchecked, "session")} could not be checked in full. That takes a transcript of Claude Code or Codex.`;
 }

@@ -190,3 +190,10 @@ test("versions are summed up, with each sign under the version that made it", ()
   expect(driftLines(report, "reins").join("\n")).toContain("2 rows of the unknown kind attachment/added_context.");
   expect(sessionDriftLines(loadSession(store, "newer")).join()).toContain(`2.9.0 is newer than ${TESTED}`);
 });
+
+test("of many versions, those with signs are shown first", () => {
+  const transcripts = [1, 2, 3, 4, 5, 6].map((n) => transcriptWith(n === 1 ? LATER : TODAY, `3.0.${n}`, `s${n}`));
+  const text = driftLines(clientDrift(storeOf(transcripts.map((own) => logged(own)))), "reins").join("\n");
+  expect(text.match(/3\.0\.\d/g)).toEqual(["3.0.6", "3.0.5", "3.0.4", "3.0.1"]);
+  expect(text).toContain("2 more versions, none with a sign");
+});
