@@ -119,14 +119,14 @@ test.for([
 });
 
 describe("a decision", () => {
-  function decided(permissions, permissionDecision, file = {}) {
+  function decided(permissions, permissionDecision, file = {}, entrypoint = "cli") {
     const text = JSON.stringify({ permissions });
     const files = [{ path: "/work/shop/.claude/settings.json", role: "settings", scope: "project", text, ...file }];
     const snapshot = {
       meta: { kind: "snapshot", harness: "claude-code", session: SESSION, at: START },
       body: Buffer.from(JSON.stringify(files)),
     };
-    const transcript = new Transcript()
+    const transcript = new Transcript(SESSION, { entrypoint })
       .prompt("Go")
       .response(1, [use("Bash", { command: "make ship" }, "t")])
       .result("t", "done", { permissionDecision, isError: permissionDecision.decision === "reject" });
@@ -140,11 +140,12 @@ describe("a decision", () => {
       expect(decided(DENY, { ...BY_RULE, reasonType })).toEqual([["decision", undefined, 1]]);
   });
 
-  test("that a flag, a hook or an uncommitted file could explain is none", () => {
+  test("that a flag, a hook, the SDK or an uncommitted file could explain is none", () => {
     const refused = { decision: "reject", source: "config", reasonType: "rule", reasonCode: "rule:cliArg" };
     expect(decided({}, BY_RULE)).toBeUndefined();
     expect(decided({ allow: ["Bash(make:*)"] }, refused)).toBeUndefined();
     expect(decided(DENY, { decision: "accept", source: "hook", reasonType: "hook" })).toBeUndefined();
+    expect(decided(DENY, BY_RULE, {}, "sdk-ts")).toBeUndefined();
     expect(decided(DENY, BY_RULE, { commit: "abc1234" })).toBeUndefined();
   });
 });

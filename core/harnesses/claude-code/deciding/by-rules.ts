@@ -5,6 +5,7 @@ import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
 import type { CitedRule, Decision } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
+import { isHosted } from "../common/prompts";
 import type { Evaluation } from "../permissions";
 import { reportedLayer } from "./layers";
 import { REFUSALS } from "./refusals";
@@ -64,8 +65,15 @@ function doubtAbout({ verdict, rules: [rule], note }: Evaluation, book: Rulebook
 }
 
 /** Only a rule that says otherwise counts, as a flag or an approval may add one. And only in files that were seen then. */
-function contradiction({ verdict, by, rules }: Evaluation, book: Rulebook, { files }: Moment): Partial<Decision> {
-  const isSound = book.problems.length === 0 && !files.some(({ isLater, commit }) => isLater || commit);
+function contradiction(
+  { verdict, by, rules }: Evaluation,
+  book: Rulebook,
+  { signals }: CallRecord,
+  { files }: Moment,
+): Partial<Decision> {
+  // A program on the SDK chooses which settings it loads.
+  const loadsAll = signals.entrypoint === "sdk-cli" || !isHosted(signals.entrypoint);
+  const isSound = loadsAll && book.problems.length === 0 && !files.some(({ isLater, commit }) => isLater || commit);
   return isSound && verdict !== "unknown" && by === "rule" && rules.length > 0 ? { contradicted: true } : {};
 }
 
@@ -128,11 +136,11 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
         : evaluation;
     if (own.verdict === behavior && own.by === "rule") return { outcome, decision: withCited(decision, own, moment) };
     // An allow rule does not contradict a deny or ask rule that is not on record, which would beat it.
-    const against = own.verdict === "allow" ? {} : contradiction(own, book, moment);
+    const against = own.verdict === "allow" ? {} : contradiction(own, book, call, moment);
     return { outcome, decision: { ...decision, doubt: doubtAbout(own, book, moment), ...against } };
   }
   if (call.signals.decision === "accept" && call.signals.source === "config" && evaluation.verdict === "deny") {
-    const against = contradiction(evaluation, book, moment);
+    const against = contradiction(evaluation, book, call, moment);
     if (against.contradicted)
       return { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment), ...against } };
   }
@@ -150,6 +158,6 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
   const isSurprise =
     call.signals.reasonCode === NO_RULE && !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
   if (!isSurprise) return verdict;
-  const against = contradiction(evaluation, book, moment);
+  const against = contradiction(evaluation, book, call, moment);
   return { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment), ...against } };
 }
