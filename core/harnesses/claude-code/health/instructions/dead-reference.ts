@@ -2,7 +2,7 @@ import type { Check, Detection, Subject } from "../../../../model/interfaces/che
 import { isInstalled } from "../../../../model/snapshots";
 import { groupBy } from "../../../../util/collections";
 import { formatDay, localDay } from "../../../../util/days";
-import { folderOf, foldersUp, pathBelow } from "../../../../util/recorded-paths";
+import { folderOf, foldersUp, pathBelow, resolveFrom } from "../../../../util/recorded-paths";
 import { preview } from "../../../../util/text";
 import { type Missing, missingIn } from "./references/missing";
 import { deadModuleFolders } from "./references/module-folders";
@@ -33,7 +33,7 @@ function fixOf({ past, moved }: Evidence, right: string | undefined): string {
 function detectionOf(missing: Missing, evidence: Evidence, project: string): Detection[] {
   const { kind, written, target, places, isMiswritten, file, at } = missing;
   const verdict = verdictOn(missing, evidence);
-  if (!verdict || missing.isExcused()) return [];
+  if (!verdict || (verdict === "doubtful" && places.length === 0) || missing.isExcused()) return [];
   const severity = verdict === "doubtful" ? "info" : verdict;
   const found = { path: file.path, line: at.line, severity, about: written, evidence: preview(at.text) };
   if (isMiswritten && missing.fault) return [{ ...found, ...missing.fault, fault: `${file.path} import` }];
@@ -44,7 +44,7 @@ function detectionOf(missing: Missing, evidence: Evidence, project: string): Det
     command: `The command needs ${written}, which does not exist.`,
   }[kind];
   const right = evidence.moved && rewritten(missing, evidence.moved.path, project);
-  const path = evidence.past?.path ?? places[0] ?? target;
+  const path = evidence.past?.path ?? places[0] ?? resolveFrom(folderOf(file.path), target);
   return [
     {
       ...found,

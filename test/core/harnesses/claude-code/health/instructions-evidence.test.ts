@@ -100,6 +100,7 @@ test.for([
   ["This was split out of [the fees](src/card-fees.ts).", []],
   ["Fees are loaded from `src/card-fees.ts`.", [false]],
   ["Ursprünglich stand das in `src/card-fees.ts`.", [false]],
+  ["See `src/card-fees.ts` and `rates.ts`.", [false]],
   ["See `src/card-fees.ts`.", [true]],
   ["- `src/card-fees.ts`: the fees", [true]],
 ])("without git, only what cannot be a note is repaired: %s", ([text, repaired], { sandbox }) => {

@@ -109,7 +109,7 @@ function ofName(mention: Mention, search: Search): Absence | "found" | undefined
   const rooted = bases.filter((base) => whereabouts.kindOf(`${base}/${first}`) === "folder");
   const isAdrift = kind !== "link" && rooted.length === 0;
   if (kind !== "link") {
-    if (isOfProject && !tree.isWhole) return undefined;
+    if (isOfProject ? !tree.isWhole : isAdrift && !OF_SKILL.test(written)) return undefined;
     if (whereabouts.endingIn(target).length > 0) return isVague ? undefined : "found";
   }
   const isLoose = isVague || (kind !== "link" && (first === ".." || (isAdrift && named.endsWith("/"))));

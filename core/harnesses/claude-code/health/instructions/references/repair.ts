@@ -8,6 +8,7 @@ import { citesIt, hasOnlyLabel, headsEntry, saysItIsPast } from "./wording";
 
 /** What stands before a path, so that a repair leaves a link's words alone. */
 const MARKS = { import: "@", link: "](", path: "", command: "" };
+const NEIGHBOUR = /^`(?:,| and| or| \/) `[^`/]+\.\w+`/;
 const PLAIN = /^[^\s$%()]+$/;
 
 const typeOf = (path: string): string => path.match(/\.\w+$/)?.[0] ?? "";
@@ -22,7 +23,8 @@ function pathFrom(folder: string, path: string): string {
 /** `to` is from the project's folder. The result starts where the reference did, and has its form. */
 export function rewritten({ kind, written, file, target, places }: Missing, to: string, project: string): string {
   const [folder, whole] = [folderOf(file.path), `${project}/${to}`];
-  const isRelative = kind === "link" || kind === "import" || (places[0] !== target && isWithin(folder, whole));
+  const isFromFile = written.startsWith("../") || (places[0] !== target && isWithin(folder, whole));
+  const isRelative = kind === "link" || kind === "import" || isFromFile;
   const path = isRelative ? pathFrom(folder, whole) : to;
   const start = written.startsWith("./") && !path.startsWith("../") ? "./" : "";
   return start + path + (written.endsWith("/") ? "/" : "");
@@ -34,6 +36,8 @@ function isSafe(missing: Missing, { past, moved }: Evidence): boolean {
   if (!moved?.isCertain || (!moved.isRespelt && typeOf(written) !== typeOf(moved.path))) return false;
   // What git saw deleted has not become its namesake.
   if (past && past.to !== moved.path) return false;
+  // A bare name after it is meant to be in the same folder.
+  if (NEIGHBOUR.test(missing.at.text.split(written)[1] ?? "") && !moved.isRespelt) return false;
   // The command may be run in some other folder.
   if (!past && kind === "command" && missing.isAdrift) return false;
   if (past?.line === "stale") return true;
