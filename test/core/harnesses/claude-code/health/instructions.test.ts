@@ -126,7 +126,7 @@ test("a step that git's own hook runs, or that has a condition, needs no hook", 
 test("always-loaded text counts imports, but not rules with paths", ({ sandbox }) => {
   const size = (files) => findingsOf("always-loaded-size", sandbox, files);
   expect(
-    size({ "CLAUDE.md": "@big.md, too", "big.md": advice(700), [RULE]: headed("paths: src") + advice(600) }),
+    size({ "CLAUDE.md": "@big.md's end", "big.md": advice(700), [RULE]: headed("paths: src") + advice(600) }),
   ).toEqual([]);
   expect(size({ "CLAUDE.md": "@big.md" })).toMatchObject([{ severity: "info", path: "big.md" }]);
   expect(size({ [RULE]: advice(600) })).toMatchObject([{ severity: "warning" }]);
