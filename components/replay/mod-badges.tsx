@@ -11,7 +11,9 @@ export function ModBadges({ call }: { call: ToolCall }): ReactNode {
     <>
       {notes.length > 0 && (
         <span title={notes.join(", ")} className="flex shrink-0">
-          <Badge tone="quiet">{call.madeBy ? "mod's call" : call.inputBy ? "mod's input" : "mod's result"}</Badge>
+          <Badge tone="quiet">
+            {call.madeBy ? "made by a mod" : call.inputBy ? "mod changed the input" : "mod gave the result"}
+          </Badge>
         </span>
       )}
       {denial && (

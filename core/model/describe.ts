@@ -169,8 +169,7 @@ export function describeStart({ by, mechanism }: Decision, what: string): string
 }
 
 export function describeCallDecision({ decision: { by, mechanism }, outcome }: ToolCall): string {
-  if (mechanism === "mod")
-    return `a mod ${outcome === "denied" ? "stopped" : outcome === "never_ran" ? "answered" : "allowed"} it`;
+  if (mechanism === "mod" && outcome === "never_ran") return `${DECIDER_NAMES[by]} answered it`;
   if (outcome === "invalid") return "the client found it invalid";
   return by === "unknown"
     ? "unknown"
