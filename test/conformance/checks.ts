@@ -112,9 +112,11 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings)
 }
 
 /** The clients that made the captures and the real history are known. */
-export function checkNoDrift(sessions, label, tally) {
-  for (const { id, drift } of sessions)
-    tally.require("no false drift", !drift?.signs.length, `${label} ${id}: ${JSON.stringify(drift?.signs)}`);
+export function checkNoDrift(sessions, label, tally, excused?) {
+  for (const { id, drift } of sessions) {
+    const signs = drift?.signs.filter(({ kind }) => kind !== excused) ?? [];
+    tally.require("no false drift", signs.length === 0, `${label} ${id}: ${JSON.stringify(signs)}`);
+  }
 }
 
 export function checkCapture(capture, sessions, channels, tally, hasSettings = false) {
@@ -123,7 +125,7 @@ export function checkCapture(capture, sessions, channels, tally, hasSettings = f
   const rounds = sessions.flatMap((session) => session.rounds);
   tally.require("replays", rounds.length > 0, capture.name);
   // With its settings in place, a capture's paths have been moved, which breaks its hashes.
-  if (!hasSettings) checkNoDrift(sessions, capture.name, tally);
+  checkNoDrift(sessions, capture.name, tally, hasSettings ? "hash" : undefined);
   checkRequests(capture, rounds, has, tally);
   checkCalls(capture, { rounds, turns: sessions.flatMap((session) => session.turns) }, has, tally, hasSettings);
 }
