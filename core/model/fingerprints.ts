@@ -1,6 +1,7 @@
 // What a call does and what its result says, in a few bytes. Detectors compare these, and need none of the texts.
 
 import type { Action } from "./actions";
+import type { CheckRun } from "./effects";
 import type { MadeCommit } from "./vocabulary";
 
 export interface Purpose {
@@ -103,11 +104,17 @@ export interface CallFingerprint extends Purpose {
   /** The breakpoints that an edit adds, less those that it removes; or all those in a whole file. */
   breakpoints?: number;
   checkLine?: CheckLine;
+  /** The commands of that line's steps. */
+  runs?: CheckRun[];
   /** It tells git to make a commit, or runs a script or an alias that may. */
   commits?: "surely" | "perhaps";
   /** Of the messages that it gives to git. */
   subjects?: string[];
   writes?: (WrittenLines & { path: string })[];
+  /** The files that it deletes by name. */
+  removes?: string[];
+  /** It asks for a new pull request. */
+  pull?: { title?: string };
   /** The background job that it asks about. */
   job?: string;
 }
@@ -130,6 +137,8 @@ export interface ResultFingerprint {
   ending?: ResultFingerprint;
   /** The lines that read like git's report of a new commit, and whether an indented line follows. */
   commits?: (MadeCommit & { hasDetails: boolean })[];
+  /** The address of a pull request. */
+  pull?: string;
   opensWithError?: true;
   /** A short error whole, or the one line of a long one that names it. */
   gist?: string;

@@ -1,6 +1,7 @@
 // The words that every harness is translated into. Screens, queries and the `--json` output know only these.
 
 import type { Action } from "./actions";
+import type { Effects, OutcomeCounts } from "./effects";
 import type { Team } from "./team";
 
 export const CHANNELS = ["wire", "otel", "hooks", "transcript"] as const;
@@ -129,6 +130,7 @@ export interface ToolCall {
   /** Of a test, build or lint run, whatever its exit code. Left out where that cannot be told. */
   check?: "passed" | "failed";
   commits?: MadeCommit[];
+  effects?: Effects;
   decision: Decision;
   /** The tool's own time, less the waits that the records show. Left out where they leave it open. */
   durationMs?: number;
@@ -466,6 +468,8 @@ export interface Summary {
   usage: Usage;
   cost: number | null;
   counts: Counts;
+  /** Left out until a session that an older release stored has been derived again. */
+  outcome?: OutcomeCounts;
   channels: Channel[];
   /** Left out where there are none. */
   gaps?: Gap[];

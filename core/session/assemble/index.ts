@@ -14,6 +14,7 @@ import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
 import { UnloggedInstructions } from "../context/unlogged";
 import { inOrder, type Placed } from "../order";
+import { countWork, workOf } from "../work";
 import { loggedAt } from "./call-times";
 import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
 import { type Learned, placeCosts } from "./costs";
@@ -188,6 +189,7 @@ export function assembleSession(
   citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
   const placement = locate?.(reportedIn(facts), summary.imported ?? false);
   const session: Session = { ...summary, ...placement, turns: turnList, threads, rounds, alerts: [] };
+  session.outcome = countWork(workOf(session));
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
   const gaps = gapsOf(factsOf(all, "gap"), rounds);

@@ -9,6 +9,7 @@ import { checkOf } from "../fingerprints/check";
 import { commitsOf } from "../fingerprints/commits";
 import { type Delays, timesOf } from "./call-times";
 import { type CallFacts, mergeSignals } from "./calls";
+import { effectsOf } from "./effects";
 
 export interface CallSetting extends Pick<CallRecord, "agent" | "invoked"> {
   harness: Harness;
@@ -49,7 +50,7 @@ export function toToolCall(
   };
   const { outcome, decision, ...mods } = harness.deciding.decideCall(record, momentAt(proposals[0]?.at ?? 0));
   const abandoned = isOver || proposals.some((fact) => fact.cut);
-  return {
+  const call: ToolCall = {
     id,
     tool,
     target: proposal?.target ?? "",
@@ -74,6 +75,8 @@ export function toToolCall(
       fullOutput: sideFiles.get(firstOf(results, (fact) => fact.spilledTo)),
     },
   };
+  call.effects = effectsOf(call, (rewritten ?? proposal)?.fingerprint, facts);
+  return call;
 }
 
 /** The input that replaced the model's: as a hook printed it, or as it had changed between two of the hooks' events. */

@@ -1,4 +1,4 @@
-// The files and commits that a session's calls wrote. A call that was stopped, or that failed, changed no file.
+// The files and commits that a session's calls wrote.
 
 import { factsOf } from "../../model/facts";
 import { isAutomatic, type Mark, type Round, type Session, type ToolCall } from "../../model/vocabulary";
@@ -7,20 +7,18 @@ import { firstOf } from "../../util/collections";
 import { resolveFrom } from "../../util/recorded-paths";
 import { preview } from "../../util/text";
 import type { Placed } from "../order";
+import { changedNothing } from "./effects";
 
 /** How long a commit's hooks may go on in the background. */
 const BACKGROUND_MS = 10 * 60_000;
 
 type Step = Pick<Write, "round" | "turn" | "steer" | "at">;
 
-function filesOf({ failed, refs }: ToolCall, facts: Placed[], step: Step, folder: string): Write[] {
-  const input = refs.rewrittenInput ?? refs.input;
+function filesOf(call: ToolCall, facts: Placed[], step: Step, folder: string): Write[] {
+  const input = call.refs.rewrittenInput ?? call.refs.input;
   const asked = factsOf(facts, "call").find(({ ref }) => ref === input)?.fingerprint;
-  const result = firstOf(factsOf(facts, "result"), ({ fingerprint }) => fingerprint);
   const patch = factsOf(facts, "patch")[0]?.fingerprint;
-  // Some tools tell of a failure only in their text.
-  const isRefused = !patch && (asked?.kind === "shell" ? result?.exitCode : result?.opensWithError);
-  if (failed || isRefused || patch?.file === "unchanged") return [];
+  if (changedNothing(call, asked, facts)) return [];
   return (asked?.writes ?? []).map((own) => ({
     kind: "file",
     ...step,

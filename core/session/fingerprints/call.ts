@@ -1,7 +1,7 @@
 // What a call does, in a few bytes.
 
 import { type Action, inputText } from "../../model/actions";
-import type { CallFingerprint, Change, CheckLine } from "../../model/fingerprints";
+import type { CallFingerprint, Change } from "../../model/fingerprints";
 import type { ToolReader } from "../../model/interfaces/harness";
 import { compareText, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
@@ -10,8 +10,9 @@ import { checkLineOf } from "./check-line";
 import { commandPurpose, toolPurpose } from "./commands";
 import { commitPurpose } from "./commits";
 import { type EditParts, partsOf } from "./edits";
+import { pullAskedFor } from "./pulls";
 import { breakpointsIn, byShape } from "./shape";
-import { writtenBy } from "./writes";
+import { removedBy, writtenBy } from "./writes";
 
 /** What the call asks for, without the model's comments on it. */
 function requestOf(action: Action): unknown {
@@ -44,16 +45,19 @@ function changeOf(action: Action): Pick<CallFingerprint, "change" | "breakpoints
   return { change, breakpoints, paths: named.length > 1 ? named : undefined };
 }
 
-function checkLineIn(action: Action, tool: string, hidesExit: boolean): CheckLine | undefined {
-  if (action.kind !== "shell") return toolPurpose(tool).checks ? { steps: [{ shows: "all" }] } : undefined;
-  const line = checkLineOf(action.command);
-  return line && { ...line, hidesExit: hidesExit || undefined, detached: action.background };
+function checkLineIn(action: Action, tool: string, hidesExit: boolean): Pick<CallFingerprint, "checkLine" | "runs"> {
+  if (action.kind !== "shell")
+    return toolPurpose(tool).checks ? { checkLine: { steps: [{ shows: "all" }] }, runs: [{ command: tool }] } : {};
+  const found = checkLineOf(action.command);
+  if (!found) return {};
+  const { runs, ...line } = found;
+  return { checkLine: { ...line, hidesExit: hidesExit || undefined, detached: action.background }, runs };
 }
 
 export function fingerprintCall(tool: string, input: unknown, tools: ToolReader): CallFingerprint {
   const described = tools.describeCall(tool, input);
   const action = byShape(described);
-  const checkLine = checkLineIn(action, tool, tools.hidesExitCodes || described.kind !== "shell");
+  const { checkLine, runs } = checkLineIn(action, tool, tools.hidesExitCodes || described.kind !== "shell");
   const purpose = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
   purpose.checks ||= checkLine !== undefined;
   const path = "path" in action ? action.path : action.kind === "other" ? action.target : "";
@@ -65,8 +69,11 @@ export function fingerprintCall(tool: string, input: unknown, tools: ToolReader)
     ...Object.fromEntries(Object.entries(purpose).filter(([, holds]) => holds)),
     ...changeOf(action),
     checkLine,
+    runs,
     ...(action.kind === "shell" && commitPurpose(action.command)),
     writes: writtenBy(action),
+    removes: removedBy(action),
+    pull: pullAskedFor(tool, action),
     job: jobAskedFor(tool, action),
   };
 }

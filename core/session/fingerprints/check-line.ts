@@ -1,11 +1,13 @@
 // The checks in a command line, and what its pipes and operators let through of their exit codes and their output.
 
 import { type Command, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
+import type { CheckRun } from "../../model/effects";
 import type { CheckLine, CheckStep } from "../../model/fingerprints";
 import { attempt } from "../../util/attempt";
 import { digest } from "../../util/digest";
+import { resolveFrom } from "../../util/recorded-paths";
 import { baseName } from "../../util/text";
-import { checkProgram } from "./check-programs";
+import { checkProgram, unwrapped } from "./check-programs";
 import { runsCheck } from "./commands";
 import { steadyText } from "./steady-text";
 import { toldExit, writesFile } from "./told-exit";
@@ -63,10 +65,15 @@ function redirected(place: Place, redirects: readonly Redirection[]): Place {
   return redirects.some(writesFile) ? { ...place, shows: "some" } : place;
 }
 
+interface Found {
+  step: CheckStep;
+  run: CheckRun;
+}
+
 class Reader {
-  readonly known: CheckStep[] = [];
+  readonly known: Found[] = [];
   /** Commands that are only named like checks. */
-  readonly likely: CheckStep[] = [];
+  readonly likely: Found[] = [];
   /** For each command whose failure may be the line's: whether it is a check. */
   readonly deciders: boolean[] = [];
   /** What its `echo` commands print. */
@@ -74,6 +81,7 @@ class Reader {
   /** It has a command that might keep a check from running, and say nothing. */
   hasOthers = false;
   countsFaults = false;
+  private folder?: string;
   private errexit = false;
   private pipefail = false;
 
@@ -131,6 +139,9 @@ class Reader {
       return;
     }
     if (name === "echo") this.echoed.push(words.slice(1).join(" "));
+    if (name === "cd")
+      this.folder =
+        this.folder && /^\w[^:]*$/.test(words[1] ?? "") ? resolveFrom(this.folder, words[1] ?? "") : words[1];
     if (name === "set") {
       this.errexit ||= words.some((word) => /^-\w*e/.test(word));
       this.pipefail ||= words.includes("pipefail");
@@ -147,12 +158,13 @@ class Reader {
       vouched: (program && place.vouched && !program.hidesFailure) || undefined,
       onFailure: isHeard ? (program.announcesFailure ? "announces" : "prints") : undefined,
     };
-    if (program) this.known.push(step);
-    else if (runsCheck(words.map((word) => word.replace(/\s/g, "\0")))) this.likely.push(step);
+    const found = (): Found => ({ step, run: { command: unwrapped(words).join(" "), folder: this.folder } });
+    if (program) this.known.push(found());
+    else if (runsCheck(words.map((word) => word.replace(/\s/g, "\0")))) this.likely.push(found());
   }
 }
 
-export function checkLineOf(command: string): CheckLine | undefined {
+export function checkLineOf(command: string): (CheckLine & { runs: CheckRun[] }) | undefined {
   if (command.length > MAX_COMMAND) return undefined;
   // A line may be nested too deeply for the stack.
   return attempt(() => {
@@ -165,10 +177,11 @@ export function checkLineOf(command: string): CheckLine | undefined {
       repeats: false,
     });
     const { known, likely, deciders, echoed } = reader;
-    const steps = known.length > 0 ? known : likely;
-    if (steps.length === 0) return undefined;
+    const found = known.length > 0 ? known : likely;
+    if (found.length === 0) return undefined;
     return {
-      steps,
+      steps: found.map(({ step }) => step),
+      runs: found.map(({ run }) => run),
       ownsFailure: (deciders.length > 0 && deciders.every(Boolean)) || undefined,
       whenSilent: echoed.length > 0 && !reader.hasOthers ? digest(steadyText(echoed.join("\n").trim())) : undefined,
       countsFaults: (reader.countsFaults && statements.length === 1) || undefined,

@@ -100,6 +100,13 @@ function wrapped(name: string, args: string[]): CheckProgram | undefined {
   return undefined;
 }
 
+/** The check itself, without the programs that only start it. */
+export function unwrapped(words: string[]): string[] {
+  const isCheck = (word: string, at: number): boolean =>
+    at <= MAX_WRAPPER_ARGUMENTS && !WRAPPERS.test(nameOf(word)) && checkProgram(words.slice(at)) !== undefined;
+  return WRAPPERS.test(nameOf(words[0] ?? "")) ? words.slice(Math.max(0, words.findIndex(isCheck))) : words;
+}
+
 /** `words` are those of one simple command. */
 export function checkProgram(words: string[]): CheckProgram | undefined {
   const [program = "", ...args] = words;

@@ -4,6 +4,7 @@ import type { ResultFingerprint, RunSummary } from "../../model/fingerprints";
 import { digest } from "../../util/digest";
 import { jobStateIn } from "./background";
 import { commitLinesIn } from "./commits";
+import { pullAddressIn } from "./pulls";
 import { plainText, steadyFailure, steadyText } from "./steady-text";
 import { summarise, summaryLines } from "./summary";
 
@@ -73,6 +74,7 @@ export function fingerprintResult(content: string, isError: boolean): ResultFing
     lastLine: digest(text.slice(text.lastIndexOf("\n") + 1).trim()),
     ...jobStateIn(text),
     commits: commitLinesIn(content),
+    pull: pullAddressIn(text),
     opensWithError: opensWithError || undefined,
     gist: isFailure && !blank ? gistOf(steady) : undefined,
     blank: blank || undefined,

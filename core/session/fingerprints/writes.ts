@@ -49,13 +49,14 @@ function writtenByStep({ words, input, output }: ShellStep): Written {
   ];
 }
 
-function writtenByCommand(command: string): Written {
+/** The files that `filesOf` finds in a command's steps, each from the folder that the command started in. */
+function filesIn(command: string, filesOf: (step: ShellStep) => Written): Written {
   let folder = ".";
-  return (/>|\b(?:tee|g?sed|perl|apply_patch)\b/.test(command) ? shellSteps(command) : []).flatMap((step) => {
+  return shellSteps(command).flatMap((step) => {
     const within = (path: string): string => (/^([\\/]|\w:)/.test(path) ? resolveFrom("", path) : `${folder}/${path}`);
     if (step.words[0] === "cd") folder = within(step.words[1] ?? "~");
     if (folder.length > MAX_PATH) folder = "~";
-    return writtenByStep(step).flatMap((own) => {
+    return filesOf(step).flatMap((own) => {
       const path = within(own.path);
       return NOT_A_FILE.test(path) || NOT_A_FILE.test(own.path) ? [] : { ...own, path };
     });
@@ -73,6 +74,20 @@ export function writtenBy(action: Action): Written | undefined {
       return { path, ...changedLines(side("before"), side("after")) };
     });
   }
-  const written = action.kind === "shell" ? writtenByCommand(action.command) : [];
+  const mayWrite = action.kind === "shell" && />|\b(?:tee|g?sed|perl|apply_patch)\b/.test(action.command);
+  const written = mayWrite ? filesIn(action.command, writtenByStep) : [];
   return written.length > 0 ? written : undefined;
+}
+
+/** `rm -r` and `rm -f` mostly clear what a build made, or what may not be there at all. */
+function removedByStep({ words }: ShellStep): Written {
+  const isTracked = words[0] === "git" && words[1] === "rm" && !words.includes("--cached");
+  const rest = words.slice(isTracked ? 2 : 1);
+  const removes = isTracked || (words[0] === "rm" && !rest.some((word) => /^-\w*[rRf]|^--(?:rec|force)/.test(word)));
+  return removes ? rest.filter((word) => !word.startsWith("-")).map((path) => ({ path })) : [];
+}
+
+export function removedBy(action: Action): string[] | undefined {
+  const removed = action.kind === "shell" && /\brm /.test(action.command) ? filesIn(action.command, removedByStep) : [];
+  return removed.length > 0 ? removed.map(({ path }) => path) : undefined;
 }
