@@ -2,6 +2,8 @@ import type { Check } from "../../../../model/interfaces/check";
 import { alwaysLoadedSize } from "./always-loaded-size";
 import { deadReference } from "./dead-reference";
 import { duplicateInstruction } from "./duplicate-instruction";
+import { duplicateAgent } from "./duplicate-agent";
+import { unknownAgent } from "./unknown-agent";
 import { globMatchesNothing } from "./glob-matches-nothing";
 import { misplacedSkill } from "./misplaced-skill";
 import { unenforcedRedLine } from "./unenforced-red-line";
@@ -11,6 +13,8 @@ export const INSTRUCTION_CHECKS: readonly Check[] = [
   deadReference,
   wrongFrontMatter,
   misplacedSkill,
+  duplicateAgent,
+  unknownAgent,
   globMatchesNothing,
   duplicateInstruction,
   alwaysLoadedSize,

@@ -3,11 +3,13 @@ import { folderOf, isWithin } from "../../../../util/recorded-paths";
 import { clientFrontMatter } from "../../common/front-matter";
 import { misplacement } from "../../common/loading";
 
+const PUT_AWAY = /\/[_.]|\/(archived?|disabled|deprecated|drafts?|templates?)\//i;
+
 export const misplacedSkill: Check = {
   name: "misplaced-skill",
   title: "Skill in the wrong place",
   description:
-    "A file in `.claude` has a skill's front matter, but is not at `skills/NAME/SKILL.md`, so Claude Code never lists it. It may lie directly in `skills`, be a folder too deep, or have another name. Not reported: files within another skill, files that the harness names by their path, folders that start with `_`, and skills outside `.claude`, which may be another tool's.",
+    "A file in `.claude` has a skill's front matter, but is not at `skills/NAME/SKILL.md`, so Claude Code never lists it. It may lie directly in `skills`, be a folder too deep, or have another name. Not reported: files within another skill, files that the harness names by their path, folders that start with `_` or have a name such as `archive`, and skills outside `.claude`, which may be another tool's.",
   reads: "files",
   run: ({ files, project, config }) =>
     files.flatMap(({ role, path, text }): Detection[] => {
@@ -15,7 +17,7 @@ export const misplacedSkill: Check = {
       if (role !== "misplaced_skill" || !home || !clientFrontMatter(text).fields.description) return [];
       const inner = path.slice(home.length + 1);
       const isMeant =
-        inner.includes("/_") ||
+        PUT_AWAY.test(inner) ||
         files.some(
           (other) =>
             other.path !== path &&

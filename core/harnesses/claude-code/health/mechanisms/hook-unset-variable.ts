@@ -1,9 +1,8 @@
 import type { Check, Detection } from "../../../../model/interfaces/check";
-import { object, parseJson } from "../../../../util/json";
 import type { Code } from "./code";
 import { TOOL_EVENTS } from "./events";
 import { merged, placeIn } from "./findings";
-import { type Hook, hooksOf } from "./hooks";
+import { givenVariables, type Hook, hooksOf } from "./hooks";
 
 /** Names for what comes only as JSON on the input. Other CLAUDE_ names may be the user's own. */
 const EVENT_DATA =
@@ -73,8 +72,7 @@ export const hookUnsetVariable: Check = {
     "A hook takes its data from a variable that Claude Code never sets, such as `$CLAUDE_FILE_PATHS` or `$TOOL_INPUT`, from a placeholder, or from an argument that it is not given. It is silent where the hook or the settings' `env` sets the variable, and where the hook also reads its input.",
   reads: "files",
   run: (subject) => {
-    const settings = subject.files.filter(({ role }) => role === "settings");
-    const given = new Set(settings.flatMap(({ text }) => Object.keys(object(object(parseJson(text)).env))));
+    const given = new Set(Object.keys(givenVariables(subject)));
     return merged(
       hooksOf(subject).flatMap((hook) => hook.code.flatMap((code) => unsetIn(code, hook, given)).slice(0, 1)),
     );

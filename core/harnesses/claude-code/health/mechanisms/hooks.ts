@@ -4,7 +4,7 @@ import type { HarnessFile } from "../../../../model/evidence";
 import { hookGroups } from "../../../../model/hook-definitions";
 import type { Subject } from "../../../../model/interfaces/check";
 import { append } from "../../../../util/collections";
-import { type JsonObject, text } from "../../../../util/json";
+import { type JsonObject, object, parseJson, text } from "../../../../util/json";
 import { remembered } from "../../../../util/memo";
 import { folderOf } from "../../../../util/recorded-paths";
 import { declarationsOf } from "../../common/declarations";
@@ -15,6 +15,7 @@ import { type Launch, launchesOf } from "./launches";
 
 export interface Hook {
   event: string;
+  matcher?: string;
   fields: JsonObject;
   file: HarnessFile;
   lineOf(field: string): number;
@@ -34,6 +35,21 @@ function variablesFor({ role, path }: HarnessFile, { project, home }: Subject): 
   return new Map(Object.entries({ CLAUDE_PROJECT_DIR: project, PWD: project, HOME: home, ...own }));
 }
 
+function argsOf({ args }: JsonObject): string[] | undefined {
+  return Array.isArray(args) ? args.map(String) : undefined;
+}
+
+/** The scripts that it starts while the agent is in that folder. */
+export function scriptsFrom(folder: string, { command, fields, file }: Hook, subject: Subject): Launch[] {
+  return launchesOf(command, argsOf(fields), variablesFor(file, subject).set("PWD", folder), subject).scripts;
+}
+
+/** The variables that the settings' `env` gives. */
+export function givenVariables({ files }: Subject): JsonObject {
+  const settings = files.filter(({ role }) => role === "settings");
+  return Object.fromEntries(settings.flatMap((file) => Object.entries(object(object(parseJson(file.text)).env))));
+}
+
 function readHooks(subject: Subject): Hook[] {
   const read = new Map<string, Code | undefined>();
   const scriptAt = (path: string): Code | undefined => {
@@ -44,11 +60,11 @@ function readHooks(subject: Subject): Hook[] {
   return declarationsOf(subject.files).flatMap(({ file, values, lineOf }) =>
     hookGroups(values)
       .filter(({ event }) => EVENTS.has(event))
-      .flatMap(({ event, hooks, at }) =>
+      .flatMap(({ event, matcher, hooks, at }) =>
         hooks.map((fields, index): Hook => {
           const lineOfField = (field: string): number => lineOf([...at, "hooks", index, field]);
           const command = text(fields.command) ?? "";
-          const args = Array.isArray(fields.args) ? fields.args.map(String) : undefined;
+          const args = argsOf(fields);
           const { scripts, inner, snippets } = launchesOf(command, args, variablesFor(file, subject), subject);
           const line = lineOfField("command");
           const code = [
@@ -56,7 +72,7 @@ function readHooks(subject: Subject): Hook[] {
             ...snippets.map(({ code, language }) => codeOf(code, language, file, line)),
             ...new Set(scripts.flatMap(({ path }) => scriptAt(path) ?? [])),
           ];
-          return { event, fields, file, lineOf: lineOfField, command, scripts, inner, code };
+          return { event, matcher, fields, file, lineOf: lineOfField, command, scripts, inner, code };
         }),
       ),
   );

@@ -1,6 +1,8 @@
 import type { Check } from "../../../../model/interfaces/check";
 import { deadMatcher } from "./dead-matcher";
 import { hookCannotBlock } from "./hook-cannot-block";
+import { hookMissingField } from "./hook-missing-field";
+import { hookRelativePath } from "./hook-relative-path";
 import { hookOutputLost } from "./hook-output-lost";
 import { hookTimeoutUnit } from "./hook-timeout-unit";
 import { hookUnsetVariable } from "./hook-unset-variable";
@@ -15,7 +17,9 @@ export const MECHANISM_CHECKS: readonly Check[] = [
   unknownHookEvent,
   deadMatcher,
   missingHookScript,
+  hookRelativePath,
   hookUnsetVariable,
+  hookMissingField,
   hookTimeoutUnit,
   hookCannotBlock,
   hookOutputLost,

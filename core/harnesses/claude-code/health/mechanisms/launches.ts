@@ -16,6 +16,8 @@ export interface Launch {
   isGuarded: boolean;
   /** What it prints is not what the hook prints. */
   isRedirected: boolean;
+  /** It is a wrapper's argument, so where it is looked for is a guess. */
+  isWrapped?: boolean;
   args: Words;
 }
 
@@ -99,7 +101,7 @@ function wrapped(wrapper: Launch, variables: Variables, { tree, project }: Subje
   const near = [plain, beside, resolveFrom(folderOf(folder), name)].find(tree.kindOf);
   const far = near ? undefined : tree.files.find((path) => path.endsWith(`/${name}`));
   const path = near ?? (far ? `${project}/${far}` : name.includes("/") ? plain : beside);
-  return [{ ...wrapper, path, isDirect: false, args: wrapper.args.slice(index + 1) }];
+  return [{ ...wrapper, path, isDirect: false, isWrapped: true, args: wrapper.args.slice(index + 1) }];
 }
 
 function startedBy({ path, args, isGuarded }: Launch, outer: Variables, subject: Subject): Launch[] {

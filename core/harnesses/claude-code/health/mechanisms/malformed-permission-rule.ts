@@ -3,9 +3,7 @@ import { type PermissionRule, readPermissions } from "../../permissions";
 import { PARAMETER } from "../../permissions/tools";
 import { respelt, TOOLS } from "./events";
 import { merged, placeIn, replacing } from "./findings";
-
-/** `mended` is the rule that was meant. `isSure` where writing that needs no judgement. */
-type Fault = { why: string; fix?: string; mended?: string; isSure?: boolean };
+import { type Fault, faultOfExactCommand, faultOfMcpName, faultOfPath } from "./rule-reach";
 
 const COMMENT = /^\s*(\/\/|#|_|-{2}|={2})/;
 const FORM: Fault = { why: "a rule has the form Tool or Tool(pattern)", fix: 'Write it as in "Bash(npm test)".' };
@@ -29,10 +27,11 @@ function faultOfBrackets({ tool, pattern, behavior }: PermissionRule): Fault | u
     : { why: "a rule on a parameter must name one tool", fix: "Write one such rule for each of the server's tools." };
 }
 
-function faultOfName(rule: PermissionRule): Fault | undefined {
+function faultOfName(rule: PermissionRule, all: PermissionRule[]): Fault | undefined {
   const { tool, text, behavior } = rule;
   const [, named, rest] = text.match(/^([A-Z]\w+):(.+)$/) ?? [];
   if (named) return { why: FORM.why, mended: rest === "*" ? named : `${named}(${rest})` };
+  if (text === tool && /^mcp__.*[^\w*-]/.test(tool)) return faultOfMcpName(rule, all);
   if (behavior === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
     return { why: "an allow rule cannot have a wildcard for the tool or server", fix: "Name each tool or server." };
   if (tool.startsWith("mcp__")) return text === tool ? undefined : faultOfBrackets(rule);
@@ -42,7 +41,7 @@ function faultOfName(rule: PermissionRule): Fault | undefined {
   return /^[a-z][^_*]*$|^[./~]/.test(tool) ? FORM : undefined;
 }
 
-function faultOfPattern(rule: PermissionRule, all: PermissionRule[], { tree, project }: Subject): Fault | undefined {
+function faultOfPattern(rule: PermissionRule, all: PermissionRule[], subject: Subject): Fault | undefined {
   const { tool, pattern, behavior } = rule;
   if (pattern === undefined || tool.startsWith("mcp__")) return undefined;
   if (/\)\s*,\s*[A-Z]\w+\(/.test(pattern))
@@ -56,18 +55,17 @@ function faultOfPattern(rule: PermissionRule, all: PermissionRule[], { tree, pro
   if (tool === "Bash" && behavior !== "allow" && pattern.endsWith(":*") && /\*[^*\w]*\w/.test(pattern))
     return { why: "before a final :*, a * stands only for itself", mended: `Bash(${pattern.slice(0, -2)}*)` };
   if (tool === "Bash" && pattern === ":*") return { why: "it names no command", mended: tool };
+  if (tool === "Bash") return faultOfExactCommand(rule, all);
   const counting = PATH_TOOLS.get(tool);
   if (!counting && tool !== "Read" && tool !== "Edit") return undefined;
   if (pattern.includes(":*")) return { why: ":* is for commands only", fix: "Use * or ** in a path." };
-  const top = pattern.match(/^\/(Users|home|etc|tmp|var|root|private)\//)?.[1];
-  if (!counting && top && !tree.kindOf(`${rule.root ?? project}/${top}`))
-    return { why: "a path from the root starts with two slashes", mended: `${tool}(/${pattern})` };
+  if (!counting) return faultOfPath(rule, subject);
   const coversIt = (other: PermissionRule): boolean =>
     other.behavior === behavior &&
     [undefined, "**", pattern].includes(other.pattern) &&
     (other.tool === counting || (behavior === "deny" && other.tool === "Read"));
   // Searching the project needs no allow rule.
-  if (!counting || all.some(coversIt) || (tool === "Glob" && behavior === "allow")) return undefined;
+  if (all.some(coversIt) || (tool === "Glob" && behavior === "allow")) return undefined;
   const mended = `${counting}(${pattern})`;
   return { why: "only Read and Edit rules take a path", mended };
 }
@@ -76,24 +74,24 @@ export const malformedPermissionRule: Check = {
   name: "malformed-permission-rule",
   title: "Permission rule with no effect",
   description:
-    "Claude Code skips a rule or can never match it: `bash(ls)`, `Write(.env)`, `WebFetch(https://…)`, `Read(/Users/…)` and the like. It is an error for a deny or ask rule, and a warning for an allow rule. It is silent where another rule does the same job.",
+    "Claude Code skips a rule or can never match it: `bash(ls)`, `Write(.env)`, `WebFetch(https://…)`, `Read(/Users/…)`, `mcp__wiki__:*` and the like. It is an error for a deny or ask rule, and a warning for an allow rule. A rule such as `Bash(git)`, which matches only the bare word, is a warning. It is silent where another rule does the same job.",
   reads: "files",
   run: (subject) => {
     const { rules, problems } = readPermissions(subject.files);
     const faulty = [
       ...problems.flatMap(({ rule, ...place }) => (rule ? { ...place, text: rule, fault: FORM } : [])),
-      ...rules.map((rule) => ({ ...rule, fault: faultOfName(rule) ?? faultOfPattern(rule, rules, subject) })),
+      ...rules.map((rule) => ({ ...rule, fault: faultOfName(rule, rules) ?? faultOfPattern(rule, rules, subject) })),
     ];
     const found = faulty.flatMap(({ path, line = 1, behavior, text, fault }): Detection[] => {
       const file = subject.files.find((other) => other.path === path);
       if (!file || !fault || COMMENT.test(text)) return [];
-      const { why, fix, mended = "", isSure } = fault;
+      const { why, fix, mended = "", isSure, severity, effect = "has no effect" } = fault;
       return [
         {
-          severity: behavior === "allow" ? "warning" : "error",
+          severity: severity ?? (behavior === "allow" ? "warning" : "error"),
           ...placeIn(file, line),
           about: text,
-          message: `The ${behavior} rule ${text} has no effect, as ${why}.`,
+          message: `The ${behavior} rule ${text} ${effect}, as ${why}.`,
           fix: fix ?? `Write ${mended}.`,
           repair: isSure ? replacing(file, line, `"${text}"`, `"${mended}"`) : undefined,
         },
