@@ -16,11 +16,19 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
   const note = sandbox.write("home/notes/a.txt", "diary");
   const log = join(sandbox.root, "events.jsonl");
   const hook = (command) => ({ type: "command", command });
-  const logged = "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolBatch SubagentStart SubagentStop Stop SessionEnd";
+  const logged =
+    "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolBatch SubagentStart SubagentStop Stop SessionEnd";
   const hooks = Object.fromEntries(logged.split(" ").map((event) => [event, [{ hooks: [hook(`cat >> ${log}`)] }]]));
   hooks.PreToolUse.push({ matcher: "Bash", hooks: [hook("sh guard.sh || exit 2")] });
   hooks.Stop[0].hooks.push(hook(`node "$CLAUDE_PROJECT_DIR/types.js"`));
-  const deny = ["Bash(git)", `Read(${ledger})`, "Read($HOME/notes/**)", "mcp__wiki__:*", "mcp__wiki:*", "mcp__wiki__.*"];
+  const deny = [
+    "Bash(git)",
+    `Read(${ledger})`,
+    "Read($HOME/notes/**)",
+    "mcp__wiki__:*",
+    "mcp__wiki:*",
+    "mcp__wiki__.*",
+  ];
   const server = sandbox.write("server.cjs", mcpServer("close"));
   const { findings } = scanOf(sandbox, {
     ".claude/settings.json": JSON.stringify({ hooks, permissions: { deny } }, null, 2),
@@ -39,13 +47,17 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
     "duplicate-agent box-sorter",
     "hook-missing-field tool_name",
     "hook-relative-path guard.sh",
-    ...deny.slice(0, 4).map((rule) => `malformed-permission-rule ${rule}`).sort(),
+    ...deny
+      .slice(0, 4)
+      .map((rule) => `malformed-permission-rule ${rule}`)
+      .sort(),
     "misplaced-skill place",
     "misplaced-skill place",
     "unknown-agent sorter",
   ]);
 
-  const delegate = (name, id) => use("Agent", { subagent_type: name, description: "Sort", prompt: "Sort", run_in_background: false }, id);
+  const delegate = (name, id) =>
+    use("Agent", { subagent_type: name, description: "Sort", prompt: "Sort", run_in_background: false }, id);
   const model = await closedAfter(
     scriptedModel([
       [
@@ -62,7 +74,15 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
       [say("Done.")],
     ]),
   );
-  const flags = ["--output-format", "stream-json", "--verbose", "--mcp-config", ".mcp.json", "--allowedTools", "Bash,Read,mcp__wiki"];
+  const flags = [
+    "--output-format",
+    "stream-json",
+    "--verbose",
+    "--mcp-config",
+    ".mcp.json",
+    "--allowedTools",
+    "Bash,Read,mcp__wiki",
+  ];
   const { child, done } = sandbox.spawn([CLAUDE, "-p", "Sort", ...flags], { ANTHROPIC_BASE_URL: model.url });
   child.stdin.end();
   const rows = jsonLines((await done).stdout);
@@ -83,5 +103,7 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
 
   const events = jsonLines(readFileSync(log, "utf8"));
   expect(new Set(events.map((event) => event.hook_event_name))).toEqual(new Set(logged.split(" ")));
-  expect(events.flatMap((event) => Object.keys(event).filter((key) => !fieldsOf(event.hook_event_name).has(key)))).toEqual([]);
+  expect(
+    events.flatMap((event) => Object.keys(event).filter((key) => !fieldsOf(event.hook_event_name).has(key))),
+  ).toEqual([]);
 });

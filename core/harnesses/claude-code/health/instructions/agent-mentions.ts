@@ -26,7 +26,8 @@ const DIRECTIVE = new RegExp(
   "gi",
 );
 const CELL = new RegExp(String.raw`^[\s*\x60@]*(${NAME})[\s*\x60]*$`);
-const SAMPLE = /\b(?:examples?|templates?|e\.g\b|such as|planned|future|roadmap|if (?:[\w-]+ ){0,3}(?:available|installed|exists))/i;
+const SAMPLE =
+  /\b(?:examples?|templates?|e\.g\b|such as|planned|future|roadmap|if (?:[\w-]+ ){0,3}(?:available|installed|exists))/i;
 
 function inSentences(lines: ProseLine[]): Mention[] {
   return lines.flatMap((at, index) =>
@@ -43,11 +44,15 @@ function inSentences(lines: ProseLine[]): Mention[] {
 function inTables(lines: ProseLine[], isDefined: (name: string) => boolean): Mention[] {
   const rows = lines.filter(({ text, lead }) => text.trimStart().startsWith("|") && lead.startsWith("|"));
   return [...groupBy(rows, ({ lead, headings }) => [lead, ...headings].join("\n")).values()].flatMap((table) => {
-    const column = table[0]?.lead.split("|").findIndex((head) => /^[\s*]*(sub-?)?agent( name| type)?[\s*]*$/i.test(head));
+    const column = table[0]?.lead
+      .split("|")
+      .findIndex((head) => /^[\s*]*(sub-?)?agent( name| type)?[\s*]*$/i.test(head));
     const named = table.flatMap((at): Mention[] => {
       const name = at.text.split("|")[column ?? -1]?.match(CELL)?.[1];
       const isGone = saysItIsPast({ at, sentence: at.text }) || SAMPLE.test(at.headings.slice(1).join("\n"));
-      return name && !isGone && (isDefined(name) || /^[a-z]+-/.test(name)) ? [{ name, line: at.line, form: "prose" }] : [];
+      return name && !isGone && (isDefined(name) || /^[a-z]+-/.test(name))
+        ? [{ name, line: at.line, form: "prose" }]
+        : [];
     });
     return named.filter(({ name }) => isDefined(name)).length * 2 > named.length ? named : [];
   });
@@ -59,8 +64,11 @@ function inCalls(source: string[], prose: ProseLine[]): Mention[] {
     const calls = [...written.matchAll(CALL)];
     const at = calls.length > 0 ? prose.findLast(({ line }) => line <= index + 1) : undefined;
     if (!at || SAMPLE.test([at.text, at.tag, ...at.headings.slice(1)].join("\n"))) return [];
-    if (/❌|\b(wrong|bad|never|not|don't)\b/i.test(at.line > index ? written : `${at.text} ${source[index - 1]}`)) return [];
-    return calls.map(({ 1: quoted, 2: bare = "" }): Mention => ({ name: quoted ?? bare, line: index + 1, form: "call" }));
+    if (/❌|\b(wrong|bad|never|not|don't)\b/i.test(at.line > index ? written : `${at.text} ${source[index - 1]}`))
+      return [];
+    return calls.map(
+      ({ 1: quoted, 2: bare = "" }): Mention => ({ name: quoted ?? bare, line: index + 1, form: "call" }),
+    );
   });
 }
 

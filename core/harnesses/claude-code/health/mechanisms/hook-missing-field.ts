@@ -34,8 +34,12 @@ function missingIn(code: Code, hooks: Hook[]): Detection[] {
     DISPATCHES.test(code.bare) || (!code.isInline && hooks.some(({ scripts }) => scripts.at(-1)?.args.length));
   const hasFallback = ({ offset }: Read): boolean => {
     const line = code.lineAt(offset);
-    const isChoice = /\/\/|\|\||\?\?|\bor\b|\.get\(.*,.*\.get\(/.test(code.bare.slice(Math.max(0, offset - 80), offset + 200));
-    return isChoice && !code.isInline && reads.some((other) => known.has(other.field) && code.lineAt(other.offset) === line);
+    const isChoice = /\/\/|\|\||\?\?|\bor\b|\.get\(.*,.*\.get\(/.test(
+      code.bare.slice(Math.max(0, offset - 80), offset + 200),
+    );
+    return (
+      isChoice && !code.isInline && reads.some((other) => known.has(other.field) && code.lineAt(other.offset) === line)
+    );
   };
   const missing = reads.filter((read) => {
     if (known.has(read.field)) return false;
@@ -47,7 +51,8 @@ function missingIn(code: Code, hooks: Hook[]): Detection[] {
   if (!first) return [];
   const fields = uniqueBy(missing, ({ field }) => field).map(({ field }) => field);
   const meant = meantBy(first.field, known);
-  const within = meant === "tool_input" && /path|command/i.test(first.field) ? `.${first.field.replace("Path", "_path")}` : "";
+  const within =
+    meant === "tool_input" && /path|command/i.test(first.field) ? `.${first.field.replace("Path", "_path")}` : "";
   const event = first.field === "prompt" ? "UserPromptSubmit" : "PostToolUse";
   return [
     {
@@ -55,7 +60,9 @@ function missingIn(code: Code, hooks: Hook[]): Detection[] {
       ...placeIn(code.file, code.lineAt(first.offset)),
       about: first.field,
       message: `This ${events.join(" and ")} hook reads ${fields.join(" and ")}, which its input never has, so what depends on that never happens.`,
-      fix: meant ? `Read ${meant}${within} instead.` : `Run it at ${event}, or read the file at transcript_path instead.`,
+      fix: meant
+        ? `Read ${meant}${within} instead.`
+        : `Run it at ${event}, or read the file at transcript_path instead.`,
     },
   ];
 }

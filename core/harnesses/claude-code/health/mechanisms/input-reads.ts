@@ -14,7 +14,8 @@ const STDIN = /stdin|readFileSync\(\s*0/i;
 const PARSE = /\b(?:json\.loads?|JSON\.parse)\(\s*(.{0,120})|\bBun\.(stdin)\.json\(/;
 const ASSIGNMENT = /(?<![\w.$])(\w{1,60}|\{[^{}]{1,300}\})(?: *: *[\w[\], ]{1,40}?)? *\+?=(?![=>]) *(?=(.{1,200}))/g;
 const KEY = String.raw`(?:\??\.get\(\s*["'](\w+)["']|(?:\?\.)?\[["'](\w+)["']\](?! *=[^=])|\??\.(\w+)\b(?!\(| *=[^=]))`;
-const PARSED_IN_PLACE = /(?:json\.load\(sys\.stdin\)|json\.loads\(sys\.stdin\.read\(\)\)|JSON\.parse\([^\n;]{0,40}readFileSync\(0[^()]*\)\))/;
+const PARSED_IN_PLACE =
+  /(?:json\.load\(sys\.stdin\)|json\.loads\(sys\.stdin\.read\(\)\)|JSON\.parse\([^\n;]{0,40}readFileSync\(0[^()]*\)\))/;
 const MAX_VARIABLES = 20;
 
 function readsOfProgram(bare: string): Read[] {
@@ -24,13 +25,19 @@ function readsOfProgram(bare: string): Read[] {
     index,
   }));
   const isStreamed = ({ index }: { index: number }): boolean =>
-    /stdin[\s\S]{0,60}["']data["'].{0,40}\s*$|of process\.stdin\)[\s{]*$/.test(bare.slice(Math.max(0, index - 150), index));
+    /stdin[\s\S]{0,60}["']data["'].{0,40}\s*$|of process\.stdin\)[\s{]*$/.test(
+      bare.slice(Math.max(0, index - 150), index),
+    );
   const texts = new Set(assignments.filter((one) => STDIN.test(one.value) || isStreamed(one)).map(({ name }) => name));
   const isInput = (value: string): boolean => {
-    const { 1: given, 2: direct, index } = PARSE.exec(value) ?? {};
-    const source = given ?? direct ?? "";
+    const found = PARSE.exec(value);
+    if (!found) return false;
+    const source = found[1] ?? found[2] ?? "";
     // What is indexed at once is a part of the input.
-    const isWhole = index !== undefined && /^\(?(await )?$/.test(value.slice(0, index)) && !/\)(\[|\??\.(?!strip|trim|toString|read)\w)/.test(source);
+    const isWhole =
+      
+      /^\(?(await )?$/.test(value.slice(0, found.index)) &&
+      !/\)(\[|\??\.(?!strip|trim|toString|read)\w)/.test(source);
     return isWhole && (STDIN.test(source) || texts.has(source.match(/^\w+(?![\w[]|\.(?!strip|trim))/)?.[0] ?? ""));
   };
   // Such as `def read_event(): return json.load(sys.stdin)`.
@@ -77,16 +84,19 @@ function filterOf(args: string[]): string | undefined {
 }
 
 function readsOfShell({ source, bare }: Code): Read[] {
-  const held = /(\w+)="?\$\((?:(?:timeout \S+ )?cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)(?: 2>[^)]*| \|\|[^)]*)?\)|^read(?: -\w+(?: ['"]{2}| \d+)?)* (\w+)$/gm;
+  const held =
+    /(\w+)="?\$\((?:(?:timeout \S+ )?cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)(?: 2>[^)]*| \|\|[^)]*)?\)|^read(?: -\w+(?: ['"]{2}| \d+)?)* (\w+)$/gm;
   const holders = new Set([...bare.matchAll(held)].map(({ 1: one, 2: other }) => one ?? other));
   // One that is set again may then hold something else.
-  for (const name of holders) if (bare.split(new RegExp(`\\b${name}=(?!["']{2}|["']\\{\\})`)).length > 2) holders.delete(name);
+  for (const name of holders)
+    if (bare.split(new RegExp(`\\b${name}=(?!["']{2}|["']\\{\\})`)).length > 2) holders.delete(name);
   const isHolder = (word: string): boolean => holders.has(word.match(/^"?\$\{?(\w+)\}?"?$/)?.[1] ?? "");
   const printsInput = (node: SyntaxNode | undefined): boolean =>
     node?.type === "Command" &&
     (node.name?.value === "cat"
       ? node.args.length + node.redirects.length === 0
-      : /^(echo|printf)$/.test(node.name?.value ?? "") && isHolder(source.slice(node.args.at(-1)?.pos, node.args.at(-1)?.end)));
+      : /^(echo|printf)$/.test(node.name?.value ?? "") &&
+        isHolder(source.slice(node.args.at(-1)?.pos, node.args.at(-1)?.end)));
   const getsInput = (step: ShellCommand): boolean => {
     const [, around] = step.within;
     if (around?.type === "Pipeline" && around.commands[0] !== step.command)

@@ -22,11 +22,14 @@ test.for([
   ["node tools/gone.js", false],
 ])("whether %j depends on the current folder: %s", ([hook, depends], { sandbox }) => {
   const files = { "tools/a.js": "1;\n", "run.sh": 'cd "$(dirname "$0")"; node "$1"\n' };
-  expect(abouts(hookFindings("hook-relative-path", sandbox, "Stop", hook, files))).toEqual(depends ? ["tools/a.js"] : []);
+  expect(abouts(hookFindings("hook-relative-path", sandbox, "Stop", hook, files))).toEqual(
+    depends ? ["tools/a.js"] : [],
+  );
 });
 
 test("a relative path is sound at the start, and where the client returns to the project", ({ sandbox }) => {
-  const scan = (event, files?) => hookFindings("hook-relative-path", sandbox, event, "sh a.sh", { "a.sh": ":", ...files });
+  const scan = (event, files?) =>
+    hookFindings("hook-relative-path", sandbox, event, "sh a.sh", { "a.sh": ":", ...files });
   expect(scan("SessionStart")).toEqual([]);
   const env = { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" };
   expect(scan("Stop", { ".claude/settings.local.json": { env } })).toEqual([]);
@@ -40,20 +43,36 @@ test.for([
   ["Stop", "a.sh", `cat | python3 -c "import json,sys; print(json.load(sys.stdin).get('prompt'))"`, "prompt"],
   ["PostToolUse", "a.py", `${PYTHON}out = event.get("tool_output", "")`, "tool_output"],
   ["SessionEnd", "a.py", `${PYTHON}path = event["tool_input"]["file_path"]`, "tool_input"],
-  ["UserPromptSubmit", "a.py", "def read():\n  raw = sys.stdin.read()\n  return json.loads(raw)\ne = read()\ne['user_prompt']", "user_prompt"],
+  [
+    "UserPromptSubmit",
+    "a.py",
+    "def read():\n  raw = sys.stdin.read()\n  return json.loads(raw)\ne = read()\ne['user_prompt']",
+    "user_prompt",
+  ],
   ["Stop", "a.js", 'const { cwd, tool_name } = JSON.parse(fs.readFileSync(0, "utf8"));', "tool_name"],
-  ["PreToolUse", "a.js", 'let s = "";\nprocess.stdin.on("data", (c) => (s += c));\nconst e = JSON.parse(s);\ne.toolName;', "toolName"],
+  [
+    "PreToolUse",
+    "a.js",
+    'let s = "";\nprocess.stdin.on("data", (c) => (s += c));\nconst e = JSON.parse(s);\ne.toolName;',
+    "toolName",
+  ],
   ["PreToolUse", "a.sh", "jq -r '.tool_input | .command'"],
   ["PreToolUse", "a.sh", "jq -r '.tool_input.command // .command'"],
   ["PreToolUse", "a.sh", 'IN=$(cat)\nIN=$(echo "$IN" | jq .tool_input)\necho "$IN" | jq .command'],
   ["Stop", "a.sh", 'IN=$(cat)\njq -r .tool_name log.jsonl\ntail log | jq .tool_name\n# echo "$IN" | jq .tool_name'],
   ["PostToolUse", "a.py", `${PYTHON}out = event.get("tool_response") or event.get("tool_output")`],
-  ["Stop", "a.py", `${PYTHON}for line in open(event["transcript_path"]):\n  row = json.loads(line)\n  row["tool_name"]`],
+  [
+    "Stop",
+    "a.py",
+    `${PYTHON}for line in open(event["transcript_path"]):\n  row = json.loads(line)\n  row["tool_name"]`,
+  ],
   ["Stop", "a.py", `${PYTHON}if event["hook_event_name"] == "PreToolUse":\n  event["tool_name"]`],
   ["PreToolUse", "a.py", 'given = json.load(sys.stdin).get("tool_input", {})\ngiven.get("command")'],
 ])("at %s, %s with %j lacks %s", ([event, name, source, field], { sandbox }) => {
   const command = `${{ sh: "bash", py: "python3", js: "node" }[name.slice(2)]} ${name}`;
-  expect(abouts(hookFindings("hook-missing-field", sandbox, event, command, { [name]: source }))).toEqual(field ? [field] : []);
+  expect(abouts(hookFindings("hook-missing-field", sandbox, event, command, { [name]: source }))).toEqual(
+    field ? [field] : [],
+  );
 });
 
 test.for([
@@ -106,7 +125,11 @@ test.for([
   ['Pass subagent_type: "my-agent", or subagent_type: "<name>".'],
   ["| Agent | Job |\n|---|---|\n| price-bot | a |\n| mail-bot | b |"],
 ])("%j names the undefined agent %s", ([text, name], { sandbox }) => {
-  const files = { ".claude/agents/packing.md": agent("box-packer"), "src/billing_agent.py": "", ".claude/commands/go.md": text };
+  const files = {
+    ".claude/agents/packing.md": agent("box-packer"),
+    "src/billing_agent.py": "",
+    ".claude/commands/go.md": text,
+  };
   expect(abouts(findingsOf("unknown-agent", sandbox, files))).toEqual(name ? [name] : []);
 });
 
@@ -116,7 +139,10 @@ test("an agent may come from a plugin that is not installed here", ({ sandbox })
 });
 
 test("a skill that is out of reach costs no tokens, and one that is put away is no fault", ({ sandbox }) => {
-  const files = { ".claude/skills/a/deep/SKILL.md": agent("deep"), ".claude/skills/archive/old/SKILL.md": agent("old") };
+  const files = {
+    ".claude/skills/a/deep/SKILL.md": agent("deep"),
+    ".claude/skills/archive/old/SKILL.md": agent("old"),
+  };
   const { findings, parts } = scanOf(sandbox, files);
   expect(findings).toMatchObject([{ check: "misplaced-skill", path: ".claude/skills/a/deep/SKILL.md" }]);
   expect(parts).toEqual([]);
