@@ -35,9 +35,7 @@ function readsOfProgram(bare: string): Read[] {
     const source = found[1] ?? found[2] ?? "";
     // What is indexed at once is a part of the input.
     const isWhole =
-      
-      /^\(?(await )?$/.test(value.slice(0, found.index)) &&
-      !/\)(\[|\??\.(?!strip|trim|toString|read)\w)/.test(source);
+      /^\(?(await )?$/.test(value.slice(0, found.index)) && !/\)(\[|\??\.(?!strip|trim|toString|read)\w)/.test(source);
     return isWhole && (STDIN.test(source) || texts.has(source.match(/^\w+(?![\w[]|\.(?!strip|trim))/)?.[0] ?? ""));
   };
   // Such as `def read_event(): return json.load(sys.stdin)`.
