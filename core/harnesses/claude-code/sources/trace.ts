@@ -94,8 +94,11 @@ function traceFile(piece: Piece, path: string, files: HarnessFile[]): Piece[] {
   const named = files.filter((file) => withSlashes(file.path) === withSlashes(path));
   // The client names a linked rule by the path that the link leads to.
   const versions = named.length > 0 ? named : files.filter(({ realPath }) => realPath === path);
+  // A worktree that was entered in mid-session may be on record only by its checkout's copy.
+  const inCheckout = withSlashes(path).replace(/\/\.claude\/worktrees\/[^/]+/, "");
+  const standIns = versions.length > 0 ? versions : files.filter((file) => withSlashes(file.path) === inCheckout);
   const own = { ...piece, source: { ...piece.source, path: versions[0]?.path ?? path } };
-  return locateChanged(own, [start, end], versions, files, {
+  return locateChanged(own, [start, end], standIns, files, {
     placeholder: PLACEHOLDER,
     quote: note ? /^> ?/ : undefined,
   });
