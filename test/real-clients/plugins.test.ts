@@ -45,7 +45,7 @@ posixTest("plugins, front matter and servers are found as the client finds them"
     [`${shop}/.claude/skills/own/.claude-plugin/plugin.json`]: { name: "own" },
     [`${shop}/.claude/skills/own/skills/count/SKILL.md`]: described(),
     [`${shop}/.claude/skills/release/SKILL.md`]: described(
-      `disallowed-tools:\n  - Bash(git log *)\nhooks: ${JSON.stringify(before(".claude/release.sh").hooks)}\n`,
+      `disallowed-tools:\n  - Bash(git log *)\nhooks: ${JSON.stringify(before("$CLAUDE_PROJECT_DIR/.claude/release.sh").hooks)}\n`,
     ),
     [`${shop}/.claude/release.sh`]: guard("release", "Not during a release"),
     [`${shop}/.claude/settings.json`]: {
