@@ -4,6 +4,8 @@ import type { Session } from "@/core/model/vocabulary";
 import { DetailPane, TABS } from "./detail/detail-pane";
 import { useKeys } from "./hooks/use-keys";
 import { useUrlState } from "./hooks/use-url-state";
+import { OutcomeView } from "./outcome/outcome-view";
+import { useShowsOutcome, ViewSwitch } from "./outcome/view-switch";
 import { AgentLanes } from "./replay/agent-lanes";
 import { Controls } from "./replay/controls";
 import { ReplayContext } from "./replay/replay-context";
@@ -25,6 +27,7 @@ export function ReplayScreen({ session, links, actions }: ReplayScreenProps): Re
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
+  const showsOutcome = useShowsOutcome(session, query);
   const labels = useMemo(() => labelsOf(player.steps), [player.steps]);
   return (
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>
@@ -32,17 +35,19 @@ export function ReplayScreen({ session, links, actions }: ReplayScreenProps): Re
         <title>{`${session.title} · Reins`}</title>
         <SessionHeader links={links}>
           <div className="flex items-center gap-2">
+            <ViewSwitch showsOutcome={showsOutcome} />
             <Controls player={player} />
             {actions}
           </div>
         </SessionHeader>
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
+{showsOutcome ? <OutcomeView /> : <>
         <RoundBars player={player} />
         <AgentLanes player={player} />
         <Split share={44}>
           <Timeline player={player} />
           <DetailPane player={player} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
-        </Split>
+        </Split></>}
       </main>
     </ReplayContext>
   );

@@ -11,6 +11,7 @@ export interface Shortcuts {
 export const REPLAY_SHORTCUTS: Shortcuts = {
   title: "Replay",
   keys: [
+    [["o"], "Outcome or rounds"],
     [["j", "↓", "→"], "Next step"],
     [["k", "↑", "←"], "Previous step"],
     [["n", "p"], "Next or previous notable round"],

@@ -31,6 +31,7 @@ export function embeddedSource({ session, pool, ...data }: PageData): ReplaySour
   const roundOf = (id: string | undefined) => session.rounds.find((round) => round.id === id);
   const answers: { [View in keyof Views]: (id: string, about?: string) => Views[View] } = {
     detail: (id) => read(viewsOf(id).detail),
+    outcome: () => data.outcome,
     context: sawIn,
     ways: (id) => read(viewsOf(id).ways),
     hooks: (id) => read(viewsOf(id).hooks),

@@ -7,8 +7,14 @@ import { parallelLanes, timeIn } from "../../core/views/lanes";
 import { factLoader } from "../../db/evidence/facts";
 import { loadSession } from "../../db/sessions";
 import { onlySession, openCaughtUp } from "../input/reading";
+import { outcomeOf } from "../../core/views/outcome";
+import { loadContexts } from "../../db/sessions/contexts";
+import type { Store } from "../../db/store/connection";
+import { outcomeLines, USUAL_SCREEN } from "../output/outcome-text";
 import { replayLines } from "../output/replay-text";
 import { type JsonOption, print, printJson } from "../output/terminal";
+
+const LEAST_COLUMNS = 40;
 
 /** With whole prompts, each call's input and each hook's output, and without references, which mean nothing outside this database. */
 function publicForm(session: Session, load: LoadFact): object {
@@ -41,8 +47,29 @@ function publicForm(session: Session, load: LoadFact): object {
   };
 }
 
-export function show(prefix: string, { json }: JsonOption, store = openCaughtUp()): void {
+interface ShowOptions extends JsonOption {
+  summary?: boolean;
+  all?: boolean;
+}
+
+function showSummary(store: Store, id: string, { json, all }: ShowOptions): void {
+  const contexts = loadContexts(store, id);
+  if (!contexts) throw new Error(`Session ${id} is gone.`);
+  const outcome = outcomeOf(contexts, sessionBreaches(store, id));
+  const { rows, columns } = process.stdout.columns ? process.stdout : USUAL_SCREEN;
+  // The command and the next prompt take a row each.
+  const screen = { rows: all ? Infinity : rows - 2, columns: Math.max(columns, LEAST_COLUMNS) };
+  if (json) printJson(outcome);
+  else print(outcomeLines(contexts.session, outcome, screen));
+}
+
+export function show(prefix: string, options: ShowOptions, store = openCaughtUp()): void {
   const id = onlySession(store, prefix);
+  if (options.summary) showSummary(store, id, options);
+  else showReplay(store, id, options);
+}
+
+function showReplay(store: Store, id: string, { json }: JsonOption): void {
   const stored = loadSession(store, id);
   if (!stored) throw new Error(`Session ${id} is gone.`);
   const session = withBreaches(stored, sessionBreaches(store, id));

@@ -10,8 +10,10 @@ export function addReadingCommands(program: Command): void {
 
   program
     .command("show")
-    .description("replay a session as text")
+    .description("replay a session as text, or sum it up")
     .argument("<session>", "its id, or the start of it")
+    .option("--summary", "say on one screen what it came to: turns, files, commits, checks and time")
+    .option("--all", "with --summary, list every row")
     .option("--json", "print JSON")
     .action(async (session, options) => (await import("../commands/show")).show(session, options));
 

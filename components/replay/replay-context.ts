@@ -6,7 +6,7 @@ import type { Session } from "@/core/model/vocabulary";
  * `by` the decider whose steps alone are listed.
  */
 export type ReplayQuery = Partial<
-  Record<"round" | "turn" | "thread" | "tab" | "find" | "base" | "lanes" | "by", string>
+  Record<"view" | "round" | "turn" | "thread" | "tab" | "find" | "base" | "lanes" | "by", string>
 >;
 
 export interface Replay {

@@ -2,6 +2,7 @@
 
 import { createContext, type ReactNode, useCallback, useContext } from "react";
 import type { Candidates } from "@/core/analysis/why/candidates";
+import type { SessionOutcome } from "@/core/model/outcome";
 import type { Comparison } from "@/core/session/context/changes";
 import type { Station } from "@/core/session/deciders/way";
 import type { RoundDetail, TurnDetail } from "@/core/session/details";
@@ -19,6 +20,7 @@ export interface Views {
   candidates: Candidates & { missing?: string };
   raw: RawRecord[];
   turn: TurnDetail;
+  outcome: SessionOutcome;
 }
 
 export type ReplaySource = <View extends keyof Views>(
@@ -32,7 +34,7 @@ export const SourceContext = createContext<ReplaySource | undefined>(undefined);
 
 interface LoadedProps<View extends keyof Views, Subject> {
   view: View;
-  /** The round or turn. A new object means that it has changed, and it is loaded again. */
+  /** The round, turn or session. A new object means that it has changed, and it is loaded again. */
   of: Subject;
   /** The round to compare with, or the call to explain. */
   about?: string;

@@ -48,7 +48,7 @@ export const ORIGIN_NAMES: Record<TurnOrigin, string> = {
 };
 
 /** Who a turn's prompt is from. */
-export function senderOf({ origin, from }: Turn): string {
+export function senderOf({ origin, from }: Pick<Turn, "origin" | "from">): string {
   return from ? `${ORIGIN_NAMES[origin]} ${from}` : ORIGIN_NAMES[origin];
 }
 

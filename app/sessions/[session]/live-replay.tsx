@@ -21,7 +21,8 @@ const REPLACED_MS = 2000;
 
 function sourceAt(api: string): ReplaySource {
   return async <View extends keyof Views>(view: View, id: string, about: string | undefined, signal: AbortSignal) => {
-    const path = view === "turn" ? `turns/${encodeURIComponent(id)}` : `rounds/${encodeURIComponent(id)}/${view}`;
+    const name = encodeURIComponent(id);
+    const path = view === "outcome" ? view : view === "turn" ? `turns/${name}` : `rounds/${name}/${view}`;
     const query = new URLSearchParams({ orNull: "", ...(about && { about }) });
     const found = await getJson<Views[View] | null>(`${api}/${path}?${query}`, signal);
     if (found) return found;

@@ -24,10 +24,11 @@ import { replay } from "./tools/replay";
 import { tryCheck, uncheckedRules } from "./tools/rules";
 import { Scope } from "./tools/scope";
 import { sessions } from "./tools/sessions";
+import { summary } from "./tools/summary";
 import type { Tool } from "./tools/tool";
 import { why } from "./tools/why";
 
-const TOOLS: Tool[] = [sessions, replay, context, why, blame, decisions, alerts, gc, uncheckedRules, tryCheck];
+const TOOLS: Tool[] = [sessions, summary, replay, context, why, blame, decisions, alerts, gc, uncheckedRules, tryCheck];
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const CURSOR = z.string().optional().describe("From the end of an answer, for its next page");
 /** Callers of earlier versions still pass it. */

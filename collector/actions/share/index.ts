@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { writeMarkdown } from "../../../core/sharing/files/markdown";
 import { describeMasking, type ExportReport, type Format, NO_TRAFFIC } from "../../../core/sharing/files/vocabulary";
 import { errorMessage } from "../../../core/util/text";
+import { outcomeOf } from "../../../core/views/outcome";
 import { loadSummary } from "../../../db/sessions";
 import type { Store } from "../../../db/store/connection";
 import { version } from "../../../package.json";
@@ -51,8 +52,8 @@ type Parts = Iterable<string | Uint8Array>;
 const noteOn = (copy: SharedCopy): string => `Exported by Reins ${version}. ${describeMasking(copy.masked())}`;
 
 const WRITERS: Record<Format, (copy: SharedCopy) => Parts> = {
-  html: (copy) => copy.derived((store, contexts) => [writePage(store, contexts, copy.masked())]),
-  markdown: (copy) => copy.derived((_store, { session, load }) => [writeMarkdown(session, load, noteOn(copy))]),
+  html: (copy) => copy.derived((store, contexts) => [writePage(store, contexts, copy.masked(), outcomeOf(contexts, copy.breaches()))]),
+  markdown: (copy) => copy.derived((_store, contexts) => [writeMarkdown(contexts.session, contexts.load, noteOn(copy), outcomeOf(contexts, copy.breaches()))]),
   har: (copy) => writeHar(copy.pieces(), version, () => noteOn(copy)),
   bundle: (copy) => [writeBundle(copy)],
 };

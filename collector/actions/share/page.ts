@@ -3,6 +3,7 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import type { SessionOutcome } from "../../../core/model/outcome";
 import type { Round } from "../../../core/model/vocabulary";
 import { cacheMissOf } from "../../../core/session/context/changes";
 import { passagesOf, substanceOf } from "../../../core/session/context/passages";
@@ -18,7 +19,7 @@ import { builtFile } from "../../system/built-file";
 
 const built = (name: string): string => readFileSync(builtFile(`web/exported/${name}`), "utf8");
 
-function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | null): PageData {
+function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | null, outcome: SessionOutcome): PageData {
   const { session, harness } = contexts;
   const pool = new TextPoolWriter();
   const put = (view: unknown): number => pool.put(Buffer.from(JSON.stringify(view)));
@@ -44,6 +45,7 @@ function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | nu
   };
   return {
     session,
+    outcome,
     masked: withoutClues(masked),
     version,
     rounds: session.rounds.map((round) => [round.id, viewsOf(round)]),
@@ -55,7 +57,7 @@ function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | nu
 }
 
 /** Nothing recorded stands in the markup: it is all in the data, which is base64. */
-export function writePage(store: Store, contexts: SessionContexts, masked: Masked[] | null): string {
+export function writePage(store: Store, contexts: SessionContexts, masked: Masked[] | null, outcome: SessionOutcome): string {
   const script = built("page.js");
   const policy = `default-src 'none'; script-src 'sha256-${hash("sha256", script, "base64")}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -71,7 +73,7 @@ export function writePage(store: Store, contexts: SessionContexts, masked: Maske
 </head>
 <body class="flex h-dvh flex-col bg-page font-sans text-[13px] text-ink antialiased">
 <noscript>This is a session of a coding agent, exported by Reins. Open it in a browser with JavaScript on.</noscript>
-<script type="application/gzip" id="${DATA_ELEMENT}">${gzipSync(JSON.stringify(pageData(store, contexts, masked))).toString("base64")}</script>
+<script type="application/gzip" id="${DATA_ELEMENT}">${gzipSync(JSON.stringify(pageData(store, contexts, masked, outcome))).toString("base64")}</script>
 <script type="module">${script}</script>
 </body>
 </html>

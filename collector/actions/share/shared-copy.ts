@@ -7,6 +7,7 @@ import { join } from "node:path";
 import type { Evidence } from "../../../core/model/evidence";
 import { factsOf } from "../../../core/model/facts";
 import type { Placement } from "../../../core/model/projects";
+import type { Breach } from "../../../core/model/vocabulary";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import type { ExportReport } from "../../../core/sharing/files/vocabulary";
 import { editEvidence } from "../../../core/sharing/masking/evidence";
@@ -23,11 +24,13 @@ import { loadContexts } from "../../../db/sessions/contexts";
 import { loadConfig } from "../../../db/store/config";
 import { type Store, writing } from "../../../db/store/connection";
 import { openStore } from "../../../db/store/open";
+import { sessionBreaches } from "../rules/breaches";
 
 export interface SharedCopy {
   pieces(): Iterable<Evidence>;
   /** Known once the pieces have been gone through. */
   masked(): ExportReport["masked"];
+  breaches(): Breach[] | undefined;
   derived<Result>(work: Work<Result>): Result;
 }
 
@@ -68,6 +71,7 @@ export function plainCopy(store: Store, session: string): SharedCopy {
   return {
     pieces: belongingsOf(store, session).pieces,
     masked: () => null,
+    breaches: () => sessionBreaches(store, session),
     derived: (work) => workOn(store, session, work),
   };
 }
@@ -90,6 +94,13 @@ export function maskedCopy(store: Store, session: string, hidden: string[] = [])
   return {
     pieces: masked,
     masked: () => masker.report(),
+    // A rule's words are today's, and no part of the records that were searched. So only its place is given.
+    breaches: () =>
+      sessionBreaches(store, session)?.map(({ rule: { id, path, line }, round }) => ({
+        rule: { id, path: masker.maskText(path), line, text: "" },
+        round,
+        text: "",
+      })),
     derived: (work) => inScratchStore(store, masked(), placement, work),
   };
 }

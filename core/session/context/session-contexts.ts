@@ -44,7 +44,7 @@ export class SessionContexts implements Contexts {
 
   constructor(
     readonly session: Session,
-    known: Fact[],
+    readonly known: Fact[],
     readonly load: LoadFact,
     facts = inOrder(known, load),
   ) {

@@ -1,5 +1,4 @@
-// A session as a report: what stands out first, then each round.
-// Recorded text goes into Markdown only as code, in which no markup, link or mention is live.
+// A session as a report: its outcome and what stands out first, then each round.
 
 import { diffLines } from "diff";
 import { type Hunk, inputText, isNewFile } from "../../model/actions";
@@ -21,43 +20,16 @@ import {
 import { signEffect, signFound } from "../../model/drift";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
+import type { SessionOutcome } from "../../model/outcome";
+import { describeOutcome } from "../../model/outcome-words";
 import type { ReplayStep } from "../../model/timeline";
 import { roundLabels, timelineOf } from "../../model/timeline";
 import { describeCost, describeUsage } from "../../model/usage";
 import type { HookRun, Mark, Session, ToolCall } from "../../model/vocabulary";
 import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
 import { formatDuration, plural, relativeTo } from "../../util/format";
-import { harmless, preview } from "../../util/text";
-
-type Paragraph = string | false | undefined | null;
-
-const joined = (parts: Paragraph[], separator = " · "): string => parts.filter(Boolean).join(separator);
-
-const [HEAD_LINES, TAIL_LINES, MAX_LINE] = [30, 15, 2000];
-
-function ticksAround(text: string, least: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return "`".repeat(Math.max(least, longest + 1));
-}
-
-/** On one line. It must not start a line, where three backticks would open a block. */
-function inline(recorded: string, limit = 300): string {
-  const text = harmless(preview(recorded, limit)) || " ";
-  const [ticks, space] = [ticksAround(text, 1), /^`|`$/.test(text) ? " " : ""];
-  return ticks + space + text + space + ticks;
-}
-
-/** The start and the end of a long text. It must stand by itself, in no list or quotation. */
-function block(recorded: string, language: "text" | "diff" | "sh" = "text"): string {
-  const lines = harmless(recorded).trimEnd().split("\n");
-  const hidden = lines.length - HEAD_LINES - TAIL_LINES;
-  if (hidden > 1) lines.splice(HEAD_LINES, hidden, `… ${plural(hidden, "line")} left out …`);
-  const text = lines
-    .map((line) => (line.length > MAX_LINE ? `${line.slice(0, MAX_LINE).toWellFormed()}…` : line))
-    .join("\n");
-  const fence = ticksAround(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
+import { outcomeParagraphs } from "./markdown-outcome";
+import { block, inline, joined, type Paragraph } from "./markdown-text";
 
 function markParagraphs(mark: Mark): string[] {
   const label = markLabel(mark)?.replace(/^You/, "The user");
@@ -142,7 +114,7 @@ function stepParagraphs(step: ReplayStep, { project }: Session, load: LoadFact):
   ];
 }
 
-export function writeMarkdown(session: Session, load: LoadFact, note: string): string {
+export function writeMarkdown(session: Session, load: LoadFact, note: string, outcome: SessionOutcome): string {
   const { title, id, harness, version, model, project, startedAt, endedAt, counts, usage, channels } = session;
   const labels = roundLabels(session);
   const facts = [
@@ -164,12 +136,13 @@ export function writeMarkdown(session: Session, load: LoadFact, note: string): s
     ]);
   const paragraphs = [
     `# ${inline(title)}`,
-    headline(session),
+    `${describeOutcome(outcome)} ${headline(session)}`,
     joined(
       facts.map((fact) => fact && `- ${fact}`),
       "\n",
     ),
     `> ${note}`,
+    ...outcomeParagraphs(session, outcome),
     alerts.length > 0 && "## Alerts",
     ...alerts,
     ...timelineOf(session).flatMap((step) => stepParagraphs(step, session, load)),

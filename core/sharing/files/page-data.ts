@@ -1,5 +1,6 @@
 // What an exported page holds: the session, and what its tabs would ask the dashboard for.
 
+import type { SessionOutcome } from "../../model/outcome";
 import type { Session } from "../../model/vocabulary";
 import type { CacheMiss } from "../../session/context/cache-miss";
 import type { Entry } from "./text-pool";
@@ -24,6 +25,7 @@ export interface PageRound {
 
 export interface PageData {
   session: Session;
+  outcome: SessionOutcome;
   masked: Masked[] | null;
   version: string;
   rounds: [id: string, PageRound][];

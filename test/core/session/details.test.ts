@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { isNewFile } from "../../../core/model/actions";
 import { roundDetail } from "../../../core/session/details";
 import { writeMarkdown } from "../../../core/sharing/files/markdown";
+import { outcomeOf } from "../../../core/views/outcome";
 import { loadMasked } from "../../../db/sessions/masked";
 import { logged, SESSION, storeOf } from "../../support/evidence";
 import { use } from "../../support/model";
@@ -90,8 +91,8 @@ describe("the patch of a write", () => {
       .call("Edit", { file_path: "/work/shop/a", old_string: "x", new_string: "y", replace_all: true }, "Updated.")
       .response(3, [use("Write", { file_path: "/work/shop/a", content: "b\n" })])
       .result("toolu_3_0", "Written.", { toolUseResult: changed([" b", "-gone"]) });
-    const { session, load } = loadMasked(storeOf([logged(work)]), SESSION);
-    expect(writeMarkdown(session, load, "")).toMatch(
+    const contexts = loadMasked(storeOf([logged(work)]), SESSION);
+    expect(writeMarkdown(contexts.session, contexts.load, "", outcomeOf(contexts))).toMatch(
       /\*\*check failed\*\*.*Replaces every occurrence.*diff\n@@ -3,2 \+3,1 @@\n b\n-gone\n/s,
     );
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describeOutcome } from "../../../../core/model/outcome-words";
 import { timelineOf } from "../../../../core/model/timeline";
 import type { Mark } from "../../../../core/model/vocabulary";
 import { replayLines } from "../../../output/replay-text";
@@ -31,8 +32,9 @@ export const replay = defineTool({
     const turns = session.turns.map((turn) => ({ ...turn, marks: turn.marks.map(shortened) }));
     const steps = timelineOf({ ...session, turns });
     const start = steps.findIndex((step) => step.kind === "round" && step.id === round?.id);
+    const opening = from ? [] : [describeOutcome(scope.outcome(contexts))];
     return {
-      lines: replayLines(session, contexts.load, steps.slice(Math.max(0, start))),
+      lines: replayLines(session, contexts.load, steps.slice(Math.max(0, start))).toSpliced(2, 0, ...opening),
       hint: "The context tool has the whole texts: a call's result is in the round after it.",
     };
   },

@@ -3,6 +3,9 @@
 
 import { blame } from "../../../../collector/actions/blame";
 import { scanProject } from "../../../../collector/actions/health/scan-project";
+import { sessionBreaches } from "../../../../collector/actions/rules/breaches";
+import type { SessionOutcome } from "../../../../core/model/outcome";
+import { outcomeOf } from "../../../../core/views/outcome";
 import { maskedCoverage } from "../../../../collector/actions/rules/drafts";
 import type { McpCaller } from "../../../../collector/clients/client";
 import { isListed } from "../../../../core/analysis/alerts/groups";
@@ -102,6 +105,10 @@ export class Scope {
   /** For a whole answer. It uses no session's secrets, as it would then confirm a guess that the answer repeats. */
   masked(answer: string): string {
     return new Masker(this.ids).maskText(answer);
+  }
+
+  outcome(contexts: MaskedContexts): SessionOutcome {
+    return outcomeOf(contexts, contexts.masker.maskData(sessionBreaches(this.store, contexts.session.id) ?? []));
   }
 
   scan(): Scan {
