@@ -41,13 +41,18 @@ export function ReplayScreen({ session, links, actions }: ReplayScreenProps): Re
           </div>
         </SessionHeader>
         {player.isLost && <p className="px-4 pt-1 text-warn">The step that this link names is not in the session.</p>}
-{showsOutcome ? <OutcomeView /> : <>
-        <RoundBars player={player} />
-        <AgentLanes player={player} />
-        <Split share={44}>
-          <Timeline player={player} />
-          <DetailPane player={player} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
-        </Split></>}
+        {showsOutcome ? (
+          <OutcomeView />
+        ) : (
+          <>
+            <RoundBars player={player} />
+            <AgentLanes player={player} />
+            <Split share={44}>
+              <Timeline player={player} />
+              <DetailPane player={player} tab={tab} onTab={(name) => changeQuery({ tab: name })} />
+            </Split>
+          </>
+        )}
       </main>
     </ReplayContext>
   );

@@ -10,6 +10,7 @@ import {
   editsAfter,
   fileNote,
   INCIDENT_NAMES,
+  isMinorTurn,
   rowsWithin,
   timeShare,
 } from "../../core/model/outcome-words";
@@ -30,7 +31,8 @@ export interface Screen {
 export const USUAL_SCREEN: Screen = { rows: 40, columns: 120 };
 
 const HEADING = 8;
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fc\uff01-\uff60]/u;
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fc\uff01-\uff60]/u;
 
 const widthOf = (text: string): number => sum(text, (character) => (WIDE.test(character) ? 2 : 1));
 
@@ -51,6 +53,7 @@ interface Row {
   /** It is given the columns that are left. */
   text(columns: number): string;
   style?: Style;
+  isMinor?: boolean;
 }
 
 /** The note stays whole, and the name gives way to it. */
@@ -64,6 +67,7 @@ function turnRow(turn: TurnOutcome): Row {
   const sender = origin === "human" || origin === "command" || origin === "host" ? "" : `${senderOf(turn)}: `;
   return {
     round,
+    isMinor: isMinorTurn(turn),
     style: end === "answered" ? undefined : end === "no_request" ? "dim" : "yellow",
     text(columns) {
       const asked = fitted(sender + prompt, ending ? Math.max(columns / 2, columns - widthOf(ending) - 3) : columns);
@@ -74,7 +78,11 @@ function turnRow(turn: TurnOutcome): Row {
 
 function fileRow(file: FileOutcome): Row {
   const { path, added, removed, rounds } = file;
-  const notes = [added + removed > 0 && `+${added} −${removed}`, fileNote(file), rounds.length > 1 && plural(rounds.length, "round")];
+  const notes = [
+    added + removed > 0 && `+${added} −${removed}`,
+    fileNote(file),
+    rounds.length > 1 && plural(rounds.length, "round"),
+  ];
   return { round: rounds.at(-1), text: (columns) => noted(path, notes.filter(Boolean).join(" · "), columns, true) };
 }
 
@@ -106,7 +114,10 @@ function headed(heading: string, lines: string[]): string[] {
 export function outcomeLines(session: Session, outcome: SessionOutcome, { rows, columns }: Screen): string[] {
   const { id, title, branch, startedAt, endedAt, counts } = session;
   const labels = roundLabels(session);
-  const said = (text: string): Row["text"] => (room) => fitted(text, room);
+  const said =
+    (text: string): Row["text"] =>
+    (room) =>
+      fitted(text, room);
   const lists = Object.entries<Row[]>({
     Turns: outcome.turns.map(turnRow),
     Files: outcome.files.map(fileRow),
@@ -121,7 +132,8 @@ export function outcomeLines(session: Session, outcome: SessionOutcome, { rows, 
     Trouble: outcome.incidents.map(({ kind, text, times, round }) => ({
       round,
       style: "yellow",
-      text: (room) => noted(kind === "alert" ? `${INCIDENT_NAMES[kind]}: ${text}` : text, times > 1 ? `(${times} times)` : "", room),
+      text: (room) =>
+        noted(kind === "alert" ? `${INCIDENT_NAMES[kind]}: ${text}` : text, times > 1 ? `(${times} times)` : "", room),
     })),
   });
   const facts = [
@@ -157,7 +169,7 @@ export function outcomeLines(session: Session, outcome: SessionOutcome, { rows, 
   };
   return [
     ...head,
-    ...lists.flatMap(([name, own], index) => headed(name, cutTo(own, room[index] ?? 0, name === "Turns").map(lineOf))),
+    ...lists.flatMap(([name, own], index) => headed(name, cutTo(own, room[index] ?? 0, name === "Turns" ? (row) => row.isMinor === true : undefined).map(lineOf))),
     ...foot,
   ];
 }

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from "react";
 import type { SessionOutcome } from "@/core/model/outcome";
-import { describeOutcome, rowsWithin } from "@/core/model/outcome-words";
+import { describeOutcome, isMinorTurn, rowsWithin } from "@/core/model/outcome-words";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Button } from "../ui/button";
@@ -34,7 +34,7 @@ function Outcome({ outcome }: { outcome: SessionOutcome }): ReactNode {
           </Button>
         )}
       </div>
-      <List title="Turns" items={turns} rows={TURN_ROWS} keepsEnd empty="No prompt is on record.">
+      <List title="Turns" items={turns} rows={TURN_ROWS} isMinor={isMinorTurn} empty="No prompt is on record.">
         {(turn) => <TurnRow turn={turn} />}
       </List>
       <div className="grid items-start gap-x-5 gap-y-3 lg:grid-cols-2">
@@ -63,7 +63,10 @@ function Outcome({ outcome }: { outcome: SessionOutcome }): ReactNode {
 export function OutcomeView(): ReactNode {
   const { id, endedAt, rounds, alerts } = useReplay().session;
   // A live session changes more often than its outcome does.
-  const subject = useMemo(() => ({ id, state: [endedAt, rounds.length, alerts.length] }), [id, endedAt, rounds.length, alerts.length]);
+  const subject = useMemo(
+    () => ({ id, state: [endedAt, rounds.length, alerts.length] }),
+    [id, endedAt, rounds.length, alerts.length],
+  );
   return (
     <section aria-label="Outcome" className="mt-2 flex min-h-0 flex-1 flex-col border-t">
       <Loaded view="outcome" of={subject} className="min-h-0 flex-1 space-y-3 overflow-y-auto px-4 py-3 outline-none">

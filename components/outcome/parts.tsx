@@ -31,7 +31,15 @@ export function RoundButton({ round, children }: { round: string; children?: Rea
 }
 
 /** A whole row that leads to its round. */
-export function RoundRow({ round, title, children }: { round: string; title?: string; children: ReactNode }): ReactNode {
+export function RoundRow({
+  round,
+  title,
+  children,
+}: {
+  round: string;
+  title?: string;
+  children: ReactNode;
+}): ReactNode {
   const [open, name] = [useOpen(), useRoundName(round)];
   return (
     <Button onClick={() => open({ round })} title={title} className={`${ROW} hover:bg-hover`}>
@@ -57,12 +65,19 @@ interface ListProps<Item> {
   items: Item[];
   /** More than these are folded. */
   rows: number;
-  keepsEnd?: boolean;
+  isMinor?(item: Item): boolean;
   empty: string;
   children(item: Item): ReactNode;
 }
 
-export function List<Item extends object>({ title, items, rows, keepsEnd, empty, children }: ListProps<Item>): ReactNode {
+export function List<Item extends object>({
+  title,
+  items,
+  rows,
+  isMinor,
+  empty,
+  children,
+}: ListProps<Item>): ReactNode {
   const [isWhole, setWhole] = useState(false);
   const rowOf = (item: Item | number): ReactNode =>
     typeof item === "number" ? (
@@ -76,7 +91,7 @@ export function List<Item extends object>({ title, items, rows, keepsEnd, empty,
     <Part title={title} count={items.length}>
       <ul className="overflow-hidden rounded-lg border *:not-first:shadow-[0_-1px_var(--color-hover)]">
         {items.length === 0 && <li className={`${ROW} text-faint`}>{empty}</li>}
-        {cutTo(items, isWhole ? Infinity : rows, keepsEnd).map((item, index) => (
+        {cutTo(items, isWhole ? Infinity : rows, isMinor).map((item, index) => (
           <li key={index}>{rowOf(item)}</li>
         ))}
       </ul>

@@ -1,4 +1,13 @@
-import { ChevronRight, CircleCheck, CircleX, GitCommitHorizontal, GitPullRequest, Hand, ListX, TriangleAlert } from "lucide-react";
+import {
+  ChevronRight,
+  CircleCheck,
+  CircleX,
+  GitCommitHorizontal,
+  GitPullRequest,
+  Hand,
+  ListX,
+  TriangleAlert,
+} from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import { senderOf } from "@/core/model/describe";
 import type { CheckOutcome, FileOutcome, Incident, SessionOutcome, TurnOutcome } from "@/core/model/outcome";
@@ -34,13 +43,23 @@ export function TurnRow({ turn }: { turn: TurnOutcome }): ReactNode {
   const half = "min-w-0 flex-1 truncate text-left hover:underline";
   return (
     <div className={`${ROW} hover:bg-hover`}>
-      <Button onClick={() => open({ turn: id })} title={prompt} className={`${half} ${end === "rewound" ? "line-through" : ""}`}>
+      <Button
+        onClick={() => open({ turn: id })}
+        title={prompt}
+        className={`${half} ${end === "rewound" ? "line-through" : ""}`}
+      >
         {(isAutomatic(turn) || !prompt) && <span className="mr-2 text-faint">{senderOf(turn)}</span>}
         {prompt}
       </Button>
       {ending && (
-        <Button onClick={() => open(round ? { round } : { turn: id })} title={ending} className={`${half} ${END_TONES[end]}`}>
-          <span aria-hidden className="mr-2 text-faint">→</span>
+        <Button
+          onClick={() => open(round ? { round } : { turn: id })}
+          title={ending}
+          className={`${half} ${END_TONES[end]}`}
+        >
+          <span aria-hidden className="mr-2 text-faint">
+            →
+          </span>
           {ending}
         </Button>
       )}
@@ -93,14 +112,24 @@ export function FileRow({ file }: { file: FileOutcome }): ReactNode {
       {() => (
         <>
           <Note>
-            Changed in {rounds.map((round) => <RoundButton key={round} round={round} />)}
+            Changed in{" "}
+            {rounds.map((round) => (
+              <RoundButton key={round} round={round} />
+            ))}
           </Note>
           {diff.map(({ hunks, isNumbered, lacksBefore }, index) => (
             <Fragment key={index}>
               {index > 0 && <Note>The next edits do not follow on from those above, as after a formatter.</Note>}
               {lacksBefore && <Note>What the file held before is not on record.</Note>}
               <div className="bg-page">
-                <Patch hunks={hunks} path={path} isNumbered={isNumbered} after={hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === "-" ? [] : line.slice(1)))).join("\n")} />
+                <Patch
+                  hunks={hunks}
+                  path={path}
+                  isNumbered={isNumbered}
+                  after={hunks
+                    .flatMap(({ lines }) => lines.flatMap((line) => (line[0] === "-" ? [] : line.slice(1))))
+                    .join("\n")}
+                />
               </div>
             </Fragment>
           ))}
@@ -115,10 +144,14 @@ export function CheckRow({ check }: { check: CheckOutcome }): ReactNode {
   const Icon = verdict === "passed" ? CircleCheck : CircleX;
   const head = (
     <>
-      <span className={`flex w-15 shrink-0 items-center gap-1 font-medium text-xs ${verdict === "passed" ? "text-good" : "text-bad"}`}>
+      <span
+        className={`flex w-15 shrink-0 items-center gap-1 font-medium text-xs ${verdict === "passed" ? "text-good" : "text-bad"}`}
+      >
         <Icon size={13} aria-hidden className="shrink-0" /> {verdict}
       </span>
-      <span title={checkName(check)} className="mr-auto truncate font-mono text-xs">{checkName(check)}</span>
+      <span title={checkName(check)} className="mr-auto truncate font-mono text-xs">
+        {checkName(check)}
+      </span>
       {unclear && <Badge tone="quiet">run again, no verdict</Badge>}
       {editedAfter.length > 0 && <Badge tone="warn">{editsAfter(check)}</Badge>}
     </>
@@ -130,7 +163,11 @@ export function CheckRow({ check }: { check: CheckOutcome }): ReactNode {
           <Note>
             {checkHistory(check) ?? "1 run"}. {line && <samp className="font-mono">{line}</samp>}
           </Note>
-          {unclear && <Note>Its output shows no verdict in <RoundButton round={unclear} /></Note>}
+          {unclear && (
+            <Note>
+              Its output shows no verdict in <RoundButton round={unclear} />
+            </Note>
+          )}
           {editedAfter.map((edit) => (
             <Note key={edit.path}>
               <span className="font-mono">{edit.path}</span> changed in <RoundButton round={edit.round} />
@@ -164,8 +201,14 @@ export function IncidentRow({ incident: { kind, text, round, times } }: { incide
   const Icon = INCIDENT_ICONS[kind];
   return (
     <RoundRow round={round} title={text}>
-      <Icon size={13} aria-label={INCIDENT_NAMES[kind]} className={`shrink-0 ${kind === "correction" ? "text-by-human" : "text-warn"}`} />
-      <span className="truncate"><Ticked text={text} /></span>
+      <Icon
+        size={13}
+        aria-label={INCIDENT_NAMES[kind]}
+        className={`shrink-0 ${kind === "correction" ? "text-by-human" : "text-warn"}`}
+      />
+      <span className="truncate">
+        <Ticked text={text} />
+      </span>
       {times > 1 && <Badge tone="quiet">{times} times</Badge>}
     </RoundRow>
   );

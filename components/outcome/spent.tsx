@@ -20,7 +20,11 @@ function Figure({ round, children }: { round?: string; children: ReactNode }): R
   const look = "flex items-center gap-1.5";
   if (!round) return <span className={look}>{children}</span>;
   return (
-    <Button onClick={() => open({ round })} title="Open the round with the most of it" className={`${look} hover:underline`}>
+    <Button
+      onClick={() => open({ round })}
+      title="Open the round with the most of it"
+      className={`${look} hover:underline`}
+    >
       {children}
     </Button>
   );

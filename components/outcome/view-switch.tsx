@@ -27,10 +27,20 @@ export function ViewSwitch({ showsOutcome }: { showsOutcome: boolean }): ReactNo
   useKeys({ o: toggle });
   return (
     <fieldset aria-label="View" className="flex">
-      <Button aria-pressed={showsOutcome} onClick={showsOutcome ? undefined : toggle} title="What it came to (o)" className="control rounded-r-none aria-pressed:z-10">
+      <Button
+        aria-pressed={showsOutcome}
+        onClick={showsOutcome ? undefined : toggle}
+        title="What it came to (o)"
+        className="control rounded-r-none aria-pressed:z-10"
+      >
         Outcome
       </Button>
-      <Button aria-pressed={!showsOutcome} onClick={showsOutcome ? toggle : undefined} title="Round by round (o)" className="control -ml-px rounded-l-none">
+      <Button
+        aria-pressed={!showsOutcome}
+        onClick={showsOutcome ? toggle : undefined}
+        title="Round by round (o)"
+        className="control -ml-px rounded-l-none"
+      >
         Rounds
       </Button>
     </fieldset>

@@ -94,7 +94,12 @@ export function Diff({
 }
 
 /** A diff that was worked out already, with the file's own line numbers where they are known. */
-export function Patch({ hunks, after, path, isNumbered = true }: ChangeProps & { hunks: Hunk[]; isNumbered?: boolean }): ReactNode {
+export function Patch({
+  hunks,
+  after,
+  path,
+  isNumbered = true,
+}: ChangeProps & { hunks: Hunk[]; isNumbered?: boolean }): ReactNode {
   const lines = useMemo(() => {
     const all = paired(hunks.flatMap((hunk) => [GAP, ...linesOfHunk(hunk)]).slice(1));
     return isNumbered ? all : all.map((line) => ({ ...line, number: undefined, oldNumber: undefined }));

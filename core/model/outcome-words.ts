@@ -3,7 +3,7 @@
 import { sum } from "../util/collections";
 import { formatCost, formatDuration, plural } from "../util/format";
 import { capitalised } from "../util/text";
-import type { CheckOutcome, CostUse, FileOutcome, Incident, SessionOutcome, Share, TimeUse } from "./outcome";
+import type { CheckOutcome, CostUse, FileOutcome, Incident, SessionOutcome, Share, TimeUse, TurnOutcome } from "./outcome";
 import type { Counts } from "./vocabulary";
 
 export const USE_NAMES: Record<TimeUse | CostUse, string> = {
@@ -49,15 +49,19 @@ export function checkHistory({ times, failures }: CheckOutcome): string | undefi
 
 /** What the counts of its lines do not say. */
 export function fileNote({ state, isPartial, isOutside, diff }: FileOutcome): string {
-  const unknown = isPartial && state !== "deleted" && (diff.length > 0 ? "not all lines recorded" : "lines not recorded");
+  const unknown =
+    isPartial && state !== "deleted" && (diff.length > 0 ? "not all lines recorded" : "lines not recorded");
   const isUndone = state === "changed" && !isPartial && diff.length === 0 && "changed back";
-  return [state !== "changed" && state, unknown, isUndone, isOutside && "outside the project"].filter(Boolean).join(", ");
+  return [state !== "changed" && state, unknown, isUndone, isOutside && "outside the project"]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function checksClause({ checks, counts: { files, unchecked = 0 } }: SessionOutcome): string {
   if (checks.length === 0) return files > 0 ? "No test, build or lint run shows a verdict." : "";
   const failed = checks.filter(({ verdict }) => verdict === "failed").length;
-  const all = checks.length === 1 ? "Its one check" : checks.length === 2 ? "Both checks" : `All ${checks.length} checks`;
+  const all =
+    checks.length === 1 ? "Its one check" : checks.length === 2 ? "Both checks" : `All ${checks.length} checks`;
   const who = failed === 0 || failed === checks.length ? all : `${failed} of ${checks.length} checks`;
   const since = unchecked > 0 ? `, and ${plural(unchecked, "file")} changed after the last run` : "";
   return `${who} last ${failed > 0 ? "failed" : "passed"}${since}.`;
@@ -89,10 +93,19 @@ export function rowsWithin(room: number, lengths: number[]): number[] {
   return rows;
 }
 
-/** The items that fit in `rows`, with the number of those left out in their place. `keepsEnd` leaves out the middle. */
-export function cutTo<Item extends object>(items: Item[], rows: number, keepsEnd = false): (Item | number)[] {
+/**
+ * The items that fit in `rows`, with the number of those left out in their place. With `isMinor`, they are a story: the
+ * minor ones go first, and then the middle.
+ */
+export function cutTo<Item extends object>(items: Item[], rows: number, isMinor?: (item: Item) => boolean): (Item | number)[] {
   if (items.length <= rows) return items;
-  const last = keepsEnd ? Math.floor(rows / 2) : 0;
-  const first = rows - 1 - last;
-  return [...items.slice(0, first), items.length - first - last, ...items.slice(items.length - last)];
+  const major = isMinor ? items.filter((item) => !isMinor(item)) : items;
+  const last = isMinor && major.length >= rows ? Math.floor((rows - 1) / 2) : 0;
+  const kept = [major.slice(0, rows - 1 - last), major.slice(major.length - last)] as const;
+  return [...kept[0], items.length - kept[0].length - last, ...kept[1]];
+}
+
+/** A command such as `/clear`, which the model never saw. */
+export function isMinorTurn({ end, origin }: TurnOutcome): boolean {
+  return end === "no_request" && origin === "command";
 }

@@ -52,8 +52,14 @@ type Parts = Iterable<string | Uint8Array>;
 const noteOn = (copy: SharedCopy): string => `Exported by Reins ${version}. ${describeMasking(copy.masked())}`;
 
 const WRITERS: Record<Format, (copy: SharedCopy) => Parts> = {
-  html: (copy) => copy.derived((store, contexts) => [writePage(store, contexts, copy.masked(), outcomeOf(contexts, copy.breaches()))]),
-  markdown: (copy) => copy.derived((_store, contexts) => [writeMarkdown(contexts.session, contexts.load, noteOn(copy), outcomeOf(contexts, copy.breaches()))]),
+  html: (copy) =>
+    copy.derived((store, contexts) => [
+      writePage(store, contexts, copy.masked(), outcomeOf(contexts, copy.breaches())),
+    ]),
+  markdown: (copy) =>
+    copy.derived((_store, contexts) => [
+      writeMarkdown(contexts.session, contexts.load, noteOn(copy), outcomeOf(contexts, copy.breaches())),
+    ]),
   har: (copy) => writeHar(copy.pieces(), version, () => noteOn(copy)),
   bundle: (copy) => [writeBundle(copy)],
 };

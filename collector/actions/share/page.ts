@@ -57,7 +57,12 @@ function pageData(store: Store, contexts: SessionContexts, masked: Masked[] | nu
 }
 
 /** Nothing recorded stands in the markup: it is all in the data, which is base64. */
-export function writePage(store: Store, contexts: SessionContexts, masked: Masked[] | null, outcome: SessionOutcome): string {
+export function writePage(
+  store: Store,
+  contexts: SessionContexts,
+  masked: Masked[] | null,
+  outcome: SessionOutcome,
+): string {
   const script = built("page.js");
   const policy = `default-src 'none'; script-src 'sha256-${hash("sha256", script, "base64")}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>

@@ -14,6 +14,8 @@ interface Check extends CheckRun {
   words: Set<string>;
   /** It stands in for no other form of its command, and none for it. */
   isApart: boolean;
+  /** Its words without its paths, where it has some. Passes of one command on a few files each are told as one. */
+  family?: string;
 }
 
 export interface Verdict {
@@ -32,12 +34,15 @@ export interface Verdict {
 function checkOf({ command, folder = "." }: CheckRun, project: string): Check {
   const all = command.split(" ");
   const words = all.filter((word) => !/^(?:-[^=]*|run|exec)$/.test(word)).map((word) => word.replace(/:fix$/, ""));
+  const plain = words.filter((word, index) => index === 0 || !/^[^@].*[./]/.test(word));
+  const isApart = all.some((word) => OTHER_PROJECT.test(word)) || /^g?make$/.test(words.join());
   const whole = resolveFrom(project, folder);
   return {
     command,
     folder: (pathBelow(project, whole) ?? whole) || undefined,
     words: new Set(words),
-    isApart: all.some((word) => OTHER_PROJECT.test(word)) || /^g?make$/.test(words.join()),
+    isApart,
+    family: !isApart && plain.length < words.length ? plain.join(" ") : undefined,
   };
 }
 
@@ -63,7 +68,13 @@ export function lastVerdicts({ project }: Worked, calls: PlacedCall[]): Verdict[
       continue;
     }
     for (const runs of verdict === "failed" ? [checks] : checks.map((check) => [check])) {
-      const later = runs.map((run) => standing.find((other) => other.runs.some((own) => covers(own, run))));
+      const later = runs.map((run) =>
+        standing.find((other) =>
+          other.runs.some(
+            (own) => covers(own, run) || (verdict === "passed" && run.family !== undefined && own.family === run.family),
+          ),
+        ),
+      );
       const isReplaced = later.every(Boolean);
       const rerun = unclear.find(({ check }) => runs.some((run) => covers(check, run)));
       const own = { runs, verdict, last: placed, times: 0, failures: 0, unclear: rerun?.placed };

@@ -23,7 +23,12 @@ interface Row extends Line {
 }
 
 const linesOf = (text: string): Line[] =>
-  text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => ({ text: line }));
+  text === ""
+    ? []
+    : text
+        .replace(/\r?\n$/, "")
+        .split(/\r?\n/)
+        .map((line) => ({ text: line }));
 
 /** A client may spell out a patch's leading tabs as two spaces each. */
 const steady = (text: string): string => text.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length)).replace(/\r$/, "");

@@ -61,5 +61,5 @@ export function costSpent({ rounds }: Session): Share<CostUse>[] {
       round: id,
     }),
   );
-  return totals(["main", "subagents", "side"], shares).filter(({ amount }) => amount > 0);
+  return totals<CostUse>(["main", "subagents", "side"], shares).filter(({ amount }) => amount > 0);
 }
