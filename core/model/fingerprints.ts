@@ -24,6 +24,8 @@ export interface CheckStep {
   /** What pipes and redirections leave of its output. `limit` counts the lines of its `start` or `end`. */
   shows: "all" | "end" | "start" | "some";
   limit?: number;
+  /** It is filtered for the lines that count passes and failures. */
+  keepsCounts?: true;
   /** The line exits with 0 only if this passed. */
   vouched?: true;
   /** Where it fails, it surely `prints` something, or even `announces` that in its last line. */

@@ -8,7 +8,7 @@ import { groupBy, sum } from "../util/collections";
 import { formatCost, formatDuration, plural } from "../util/format";
 
 /** After a longer silence, the agent had stopped and was resumed. */
-const MAX_REQUEST_MS = 10 * 60_000;
+export const MAX_REQUEST_MS = 10 * 60_000;
 
 export const isWork = ({ doing }: Pick<Stretch, "doing">): boolean => doing === "model" || doing === "tools";
 

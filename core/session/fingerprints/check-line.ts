@@ -18,13 +18,14 @@ const DEFAULT_LINES = 10;
 /** A runner's last words may take this many lines. */
 const MIN_TAIL = 3;
 const DROPS_BLANKS = /^-E?vE? \^(?:\\s\*| \*)?\$$/;
+const SEEKING = /^-i?Ei? \(?([^()]+)\)?$/;
 const COUNTING = /^grep (?:-c (.+)|(.+) \| wc -l)$/;
 const FAULT_MARK = /^\^?(?:\(fail\)|error TS|--- FAIL:?|FAILED)$/;
 /** These seldom fail, and a `cd` that does says so. */
 const HARMLESS = /^(?:cd|pushd|popd|echo|printf|export|set|source|\.|pwd|true|sleep|mkdir|rm|tail|head|tee|)$/;
 
 /** Where a command stands in its line. */
-interface Place extends Pick<CheckStep, "shows" | "limit"> {
+interface Place extends Pick<CheckStep, "shows" | "limit" | "keepsCounts"> {
   /** The line exits with 0 only if this ran, and did so too. */
   vouched: boolean;
   /** Its failure may be the line's. */
@@ -44,8 +45,10 @@ function throughFilter(place: Place, filter: SyntaxNode): Place {
   const [name, ...args] = filter.type === "Command" ? wordsOf(filter) : [];
   if (name === "tee" || name === "cat") return place;
   if (name === "grep" && place.shows === "all" && DROPS_BLANKS.test(args.join(" "))) return place;
+  const sought = name === "grep" && place.shows === "all" ? args.join(" ").match(SEEKING)?.[1]?.split("|") : undefined;
+  if (sought?.includes("passed") && sought.includes("failed")) return { ...place, shows: "some", keepsCounts: true };
   const [isCount, count = DEFAULT_LINES] = args.join(" ").match(/^(?:(?:-n ?|-|--lines=)(\d+))?$/) ?? [];
-  if (isCount === undefined || place.shows !== "all") return { ...place, shows: "some" };
+  if (isCount === undefined || place.shows !== "all") return { ...place, shows: "some", keepsCounts: undefined };
   if (name === "head") return { ...place, shows: "start", limit: Number(count) };
   return { ...place, shows: name === "tail" && Number(count) >= MIN_TAIL ? "end" : "some", limit: Number(count) };
 }
@@ -149,11 +152,12 @@ class Reader {
     const program = checkProgram(words);
     if (place.decides && !HARMLESS.test(name)) this.deciders.push(program !== undefined && !program.mayFailItself);
     this.hasOthers ||= !program && !HARMLESS.test(name);
-    const { shows, limit, repeats } = place;
+    const { shows, limit, keepsCounts, repeats } = place;
     const isHeard = program !== undefined && !program.mayFallSilent && !repeats;
     const step: CheckStep = {
       shows,
       limit,
+      keepsCounts,
       repeats: repeats || undefined,
       vouched: (program && place.vouched && !program.hidesFailure) || undefined,
       onFailure: isHeard ? (program.announcesFailure ? "announces" : "prints") : undefined,

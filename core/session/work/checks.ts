@@ -3,12 +3,16 @@
 import type { CheckRun } from "../../model/effects";
 import { uniqueBy } from "../../util/collections";
 import { pathBelow, resolveFrom } from "../../util/recorded-paths";
+import { baseName } from "../../util/text";
 import type { PlacedCall, Worked } from "./files";
 
 /** Each run is compared with the later checks, so older ones than these are left out. */
 const MAX_CHECKS = 200;
 /** With one of these, a program checks other files, not fewer. */
 const OTHER_PROJECT = /^(?:-p|--project|--config|--manifest-path)(?:=|$)/;
+const RUNS_TESTS = /^(?:test|jest|vitest)$/;
+const SUITE = /^[\w-]+\.(?:test|spec)\.\w+$/;
+const PICKS_TESTS = / (?:-[tg]|--grep|--test-?name-?pattern)[ =]/i;
 
 interface Check extends CheckRun {
   words: Set<string>;
@@ -16,6 +20,8 @@ interface Check extends CheckRun {
   isApart: boolean;
   /** Its words without its paths, where it has some. Passes of one command on a few files each are told as one. */
   family?: string;
+  /** The names of the test files that it runs, by which two launchers' runs are known to be one check. */
+  suites: string;
 }
 
 export interface Verdict {
@@ -42,11 +48,13 @@ function checkOf({ command, folder = "." }: CheckRun, project: string): Check {
     folder: (pathBelow(project, whole) ?? whole) || undefined,
     words: new Set(words),
     isApart,
+    suites: all.some((word) => RUNS_TESTS.test(word)) ? all.map(baseName).filter((name) => SUITE.test(name)).sort().join() : "",
     family: !isApart && plain.length < words.length ? plain.join(" ") : undefined,
   };
 }
 
 function covers(later: Check, earlier: Check): boolean {
+  if (later.suites && later.suites === earlier.suites && !PICKS_TESTS.test(later.command)) return true;
   if (later.folder !== earlier.folder) return false;
   if ((later.isApart || earlier.isApart) && later.words.size !== earlier.words.size) return false;
   return [...later.words].every((word) => earlier.words.has(word));

@@ -82,10 +82,10 @@ function checksOf({ load }: SessionContexts, { files, verdicts }: Work): CheckOu
 }
 
 const DID: Record<Remark["kind"], string> = {
-  asked: "You objected",
+  asked: "You said",
   refused: "You refused a call",
   interrupted: "You interrupted",
-  undone: "You had work undone",
+  undone: "You said",
 };
 
 function incidentsOf(contexts: SessionContexts, breaches: Breach[]): Incident[] {
@@ -100,7 +100,7 @@ function incidentsOf(contexts: SessionContexts, breaches: Breach[]): Incident[] 
     })),
     ...corrections.map(({ kind, text, round }) => ({
       kind: "correction" as const,
-      text: text ? `${DID[kind]}: “${preview(text)}”` : DID[kind],
+      text: text ? `${DID[kind]}: “${preview(text)}”` : kind === "undone" ? "Work was undone after your prompt" : DID[kind],
       round,
     })),
   ];

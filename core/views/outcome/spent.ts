@@ -1,9 +1,10 @@
 // Where a session's time and money went.
 
 import { type CostUse, type Share, TIME_USES, type TimeUse } from "../../model/outcome";
+import type { Stretch } from "../../model/team";
 import { isAutomatic, MAIN_THREAD, type Round, type Session } from "../../model/vocabulary";
 import { groupBy, indexAtTime, maxBy, sum } from "../../util/collections";
-import { lanesOf } from "../lanes";
+import { lanesOf, MAX_REQUEST_MS } from "../lanes";
 
 /** Less is not worth a word. */
 const LEAST_MS = 1000;
@@ -22,11 +23,22 @@ function hookTime({ hooks }: Round): number {
   return sum(events.values(), (runs) => maxBy(runs, (run) => run.durationMs ?? 0)?.durationMs ?? 0);
 }
 
+/** A round of no known length is dated by its response, and a turn's first was sent with the prompt. */
+function firstRequests({ turns, rounds }: Session): Stretch[] {
+  const firsts = new Map(rounds.toReversed().flatMap((round) => (round.kind === "main" ? [[round.turn, round]] : [])));
+  return turns.flatMap(({ id, startedAt: from }) => {
+    const round = firsts.get(id);
+    const isOpen = round && round.durationMs === undefined && round.startedAt - from <= MAX_REQUEST_MS;
+    return isOpen ? { doing: "model", from, to: round.startedAt, round: round.id } : [];
+  });
+}
+
 export function timeSpent(session: Session): Share<TimeUse>[] {
   const { startedAt, endedAt, turns, rounds } = session;
   const asked = turns.filter((turn) => !isAutomatic(turn));
   const hooks = new Map(rounds.map((round) => [round.id, hookTime(round)]));
-  const stretches = lanesOf(session).find(({ thread }) => thread === MAIN_THREAD)?.stretches ?? [];
+  const lane = lanesOf(session).find(({ thread }) => thread === MAIN_THREAD)?.stretches ?? [];
+  const stretches = [...firstRequests(session), ...lane].sort((a, b) => a.from - b.from);
   const shares: Share<TimeUse>[] = [];
   let [now, last]: [number, string?] = [startedAt];
   /** Between two stretches ran the hooks of the rounds on either side, and then it waited for a prompt, if one came. */

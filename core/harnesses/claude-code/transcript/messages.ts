@@ -160,7 +160,7 @@ export function userRow(harness: Harness, row: JsonObject): RowReading {
     claims: [
       ...resultClaims(content, harness),
       ...gates,
-      ...patchClaims(result, calls),
+      ...patchClaims(result, calls, content),
       ...forkOpening(beside),
       ...messageMarks(beside),
       ...(flag(row.toolEndsTurn) && flag(row.isSidechain) ? [RETURNED] : []),

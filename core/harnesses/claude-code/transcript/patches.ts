@@ -2,10 +2,15 @@
 
 import { NEW_FILE } from "../../../model/actions";
 import type { Claim } from "../../../model/facts";
-import { type JsonObject, list, number, objects } from "../../../util/json";
+import { type JsonObject, list, number, objects, text } from "../../../util/json";
 
-export function patchClaims(result: JsonObject, [call]: string[]): Claim[] {
-  if (!call || !Array.isArray(result.structuredPatch)) return [];
+const CREATED = "File created successfully at: ";
+
+export function patchClaims(result: JsonObject, [call]: string[], [block]: JsonObject[]): Claim[] {
+  if (!call) return [];
+  // A subagent's rows have only the result's text.
+  if (!Array.isArray(result.structuredPatch))
+    return text(block?.content)?.startsWith(CREATED) ? [{ type: "patch", call, content: [NEW_FILE] }] : [];
   if (result.type === "create") return [{ type: "patch", call, content: [NEW_FILE] }];
   const content = objects(result.structuredPatch).map(({ oldStart, newStart, lines }) => ({
     oldStart: number(oldStart) ?? 1,
