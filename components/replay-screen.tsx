@@ -19,15 +19,16 @@ interface ReplayScreenProps {
   session: Session;
   links?: ReactNode;
   actions?: ReactNode;
+  isExported?: boolean;
 }
 
 /** `links` and `actions` are what needs a server, which an exported page has not. */
-export function ReplayScreen({ session, links, actions }: ReplayScreenProps): ReactNode {
+export function ReplayScreen({ session, links, actions, isExported }: ReplayScreenProps): ReactNode {
   const [query, changeQuery] = useUrlState();
   const player = usePlayer(session, query, changeQuery);
   const tab = TABS.find((name) => name === query.tab) ?? TABS[0];
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
-  const showsOutcome = useShowsOutcome(session, query);
+  const showsOutcome = useShowsOutcome(session, query, !isExported);
   const labels = useMemo(() => labelsOf(player.steps), [player.steps]);
   return (
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>

@@ -25,7 +25,7 @@ try {
         version={data.version}
         icon={document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href}
       />
-      <ReplayScreen session={data.session} />
+      <ReplayScreen session={data.session} isExported />
     </SourceContext>,
   );
 } catch (error) {

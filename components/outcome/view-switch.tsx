@@ -9,8 +9,8 @@ import { Button } from "../ui/button";
 
 const OF_REPLAY = ["round", "turn", "thread", "tab", "find", "base", "by"] as const;
 
-export function useShowsOutcome({ endedAt }: Session, query: ReplayQuery): boolean {
-  const [wasActive] = useState(() => Date.now() - endedAt < ACTIVE_MS);
+export function useShowsOutcome({ endedAt }: Session, query: ReplayQuery, canGrow: boolean): boolean {
+  const [wasActive] = useState(() => canGrow && Date.now() - endedAt < ACTIVE_MS);
   if (OF_REPLAY.some((name) => query[name])) return false;
   return query.view ? query.view === "outcome" : !wasActive;
 }
@@ -22,7 +22,7 @@ export function ViewSwitch({ showsOutcome }: { showsOutcome: boolean }): ReactNo
   const toggle = (): void => {
     if (!showsOutcome) setLeft(query);
     const cleared = Object.fromEntries(OF_REPLAY.map((name) => [name, undefined]));
-    change(showsOutcome ? { ...left, view: "replay" } : { ...cleared, view: "outcome" });
+    change(showsOutcome ? { ...left, view: "rounds" } : { ...cleared, view: "outcome" });
   };
   useKeys({ o: toggle });
   return (

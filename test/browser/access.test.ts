@@ -158,7 +158,7 @@ test("a long session is fetched once, ahead of the page's scripts", async ({ san
   page.on("request", (request) => request.url().endsWith("?since=0") && fetches.push(request));
   const fetched = page.waitForResponse("**/*?since=0");
   await page.route("**/*.js", (route) => fetched.then(() => route.continue()));
-  await page.goto(new URL("/sessions/session-a", page.url()).href, { waitUntil: "commit" });
+  await page.goto(new URL("/sessions/session-a?view=rounds", page.url()).href, { waitUntil: "commit" });
   await see(steps.first()).toBeVisible();
   expect(fetches).toHaveLength(1);
 });

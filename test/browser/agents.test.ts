@@ -22,7 +22,7 @@ test("a lead's lanes open its agents' rounds, and it and its teammate link to ea
   );
   await see(sessions.filter({ hasText: "teammate scout" })).toHaveCount(1);
 
-  await go("/sessions/lead");
+  await go("/sessions/lead?view=rounds");
   await see(steps.filter({ hasText: "Found <b>it</b>" })).toContainText("scout");
   const lanes = page.getByRole("region", { name: "Agents over time" });
   await see(lanes).toContainText("3 agents, up to");

@@ -134,6 +134,9 @@ test("recorded markup stays text", async ({ sandbox }) => {
   );
   const { page, sessions, detail, press } = await open(sandbox);
   await sessions.click();
+  await see(page.getByRole("region", { name: "Outcome" })).toContainText(markup);
+  await see(page.locator('main img, main a:not([href^="/"])')).toHaveCount(0);
+  await press("o");
   await see(detail.getByRole("article")).toContainText(markup);
   await see(page.locator('main img, main a:not([href^="/"])')).toHaveCount(0);
   await press("2");

@@ -61,6 +61,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await checkDialog("the shortcuts", "Next or previous notable round");
   await follow(sessions.filter({ hasText: "payment webhooks" }), "**/sessions/*");
   const replay = new URL(page.url()).pathname;
+  await check("the outcome");
   await page.getByRole("button", { name: "Next notable" }).click();
   for (const name of ["Did", "Saw", "Changed", "Hooks", "Raw", "Decided"]) {
     await page.getByRole("tab", { name }).click();

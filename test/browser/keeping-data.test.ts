@@ -20,7 +20,7 @@ test("a note shows how far an upgrade is, and goes when it is through", async ({
   await go("/");
   await see(page.getByRole("note")).toContainText("0%");
   const replay = await page.context().newPage();
-  await replay.goto(new URL("/sessions/old", page.url()).href);
+  await replay.goto(new URL("/sessions/old?view=rounds", page.url()).href);
   await see(replay.getByRole("heading", { level: 1 })).toHaveText("Earlier sessions are being read again");
   catchUp(store);
   await see(replay.getByRole("listbox", { name: "Timeline" })).toBeVisible();

@@ -60,7 +60,7 @@ test("recorded text is rendered, highlighted, folded and copied, and a pane that
     await see(detail.getByRole("button", { name: "Copied" })).toBeAttached();
     return page.evaluate(() => navigator.clipboard.readText());
   };
-  await go("/sessions/session-a");
+  await go("/sessions/session-a?view=rounds");
 
   await see(detail.getByRole("heading", { name: "Änderungen" })).toBeVisible();
   await see(detail.locator("strong")).toHaveText("注意：");

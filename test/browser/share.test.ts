@@ -14,6 +14,7 @@ const TABS = ["did", "saw", "changed", "decided", "hooks", "raw"];
 /** What each tab says of the second round. */
 async function tabTexts({ page, steps }) {
   const texts = [];
+  await page.getByRole("button", { name: "Rounds", exact: true }).click();
   await steps.filter({ hasText: "date" }).click();
   for (const name of TABS) {
     await page.getByRole("tab", { name }).click();
@@ -65,6 +66,7 @@ test("Share gives a page that replays offline, as the dashboard does and without
 
   await page.goto(masked.href);
   await see(page.getByRole("note")).toContainText("Masked 6 secrets");
+  await press("o");
   await steps.first().click();
   await see(detail).toContainText("</script><script>document.title = 'ran'</script>");
   await steps.filter({ hasText: "shot.png" }).click();

@@ -58,6 +58,7 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   await see(page.getByText("No session matches these filters")).toBeVisible();
 
   await page.getByRole("link", { name: "an odd edit" }).click();
+  await button(/^Rounds$/).click();
   await steps
     .filter({ hasText: /Edit\s*config/ })
     .first()

@@ -58,7 +58,7 @@ test("on stdio it offers read-only tools, and gc neither changes nor keeps anyth
   client.onerror = (error) => faults.push(error);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join(" ")).toBe(
-    "sessions replay context why blame decisions alerts gc unchecked_rules try_check",
+    "sessions summary replay context why blame decisions alerts gc unchecked_rules try_check",
   );
   for (const { annotations } of tools) expect(annotations).toMatchObject({ readOnlyHint: true, openWorldHint: false });
   expect(await call("replay")).toMatch(/^ERROR .*No session of this project is on record.*reins run/);
@@ -113,13 +113,14 @@ test("every tool keeps to the project, with its subfolders and links, until the 
   const listed = async (ask) => dataOf(await ask("sessions")).match(/^[a-z]+(?= ·)/gm);
   expect(await listed(call)).toEqual(["own", "below", "linked"]);
   expect(await call("replay")).toContain("Mend the shop");
+  expect(await call("summary")).toMatch(/Asked +Mend the shop/);
   expect(await call("replay", { session_id: "below" })).toMatch(/^ERROR .*session_id/);
   expect(await call("context")).toMatch(/^By source, in chars: tool_result 130, model 85, user 13$/m);
   expect(await call("alerts")).toMatch(/2 open alerts in this project.*session own.*npm test/s);
   expect(await call("why", { text: "secret" })).toContain("No recorded request holds");
   const wide = (await serving(sandbox, logs, { allProjects: true })).call;
   const asking = (name, input = {}) => call(name, { ...input, all_projects: true });
-  for (const name of ["replay", "context", "why", "decisions", "alerts"]) {
+  for (const name of ["summary", "replay", "context", "why", "decisions", "alerts"]) {
     const input = { session: "other", ...(name === "why" && { text: "secret plan" }) };
     expect(await asking(name, input)).toMatch(/^ERROR .*No session of this project/);
     expect(dataOf(await wide(name, input))).toContain("other");
@@ -235,7 +236,7 @@ test("answers keep their ids and lose their secrets, and no question confirms a 
   const id = uuid("session");
   const calls = [["Bash", { command: "cat .env" }, "DB_PASSWORD=greymouse42"], ...failing("unlock-it greymouse42")];
   const { call } = await serving(sandbox, [session(id, sandbox.project, "My password is bluefalcon77", calls)]);
-  const asked = [["sessions"], ["replay"], ["decisions", { all: true }], ["alerts"], ["why", { text: "unlock-it" }]];
+  const asked = [["sessions"], ["summary"], ["replay"], ["decisions", { all: true }], ["alerts"], ["why", { text: "unlock-it" }]];
   for (const [name, input] of [...asked, ["context", { source: "tool_result" }]]) {
     const answer = await call(name, input);
     expect(answer).toContain("[masked]");

@@ -36,7 +36,7 @@ async function answers({ project: cwd, env }) {
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ command: process.execPath, args: [REINS, "mcp"], cwd, env }));
   const calls = [
-    ...["sessions", "replay", "context", "gc"].map((name) => [name, {}]),
+    ...["sessions", "summary", "replay", "context", "gc"].map((name) => [name, {}]),
     ...["decisions", "alerts"].map((name) => [name, { all: true }]),
     ...["user", "model", "tool_result"].map((source) => ["context", { source }]),
     ["why", { text: "Exit code 1" }],

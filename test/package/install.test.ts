@@ -48,6 +48,7 @@ async function record(sandbox) {
   expect([outline(session), session.channels]).toEqual([FOUR_ROUNDS, ["wire", "otel", "hooks", "transcript"]]);
   const { page, sessions, detail } = await openPage(sandbox, dashboard);
   await sessions.click();
+  await page.getByRole("button", { name: "Rounds", exact: true }).click();
   await see(detail).toContainText(ANSWER);
   await see(page.locator("body")).toHaveCSS("font-size", "13px");
   const { path } = await sandbox.json("export", session.id, "--out", "session.html");
