@@ -169,7 +169,12 @@ export function outcomeLines(session: Session, outcome: SessionOutcome, { rows, 
   };
   return [
     ...head,
-    ...lists.flatMap(([name, own], index) => headed(name, cutTo(own, room[index] ?? 0, name === "Turns" ? (row) => row.isMinor === true : undefined).map(lineOf))),
+    ...lists.flatMap(([name, own], index) =>
+      headed(
+        name,
+        cutTo(own, room[index] ?? 0, name === "Turns" ? (row) => row.isMinor === true : undefined).map(lineOf),
+      ),
+    ),
     ...foot,
   ];
 }

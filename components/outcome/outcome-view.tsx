@@ -11,12 +11,13 @@ import { CheckRow, FileRow, IncidentRow, type Shipped, ShippedRow, TurnRow } fro
 import { Spent } from "./spent";
 
 /** What a window 900 pixels high has room for, one below the other. */
-const [ROWS, TURN_ROWS] = [18, 7];
+const [ROWS, TURN_ROWS] = [17, 7];
 
 function Outcome({ outcome }: { outcome: SessionOutcome }): ReactNode {
   const open = useOpen();
-  const { asked, turns, files, commits, pulls, checks, incidents } = outcome;
+  const { asked, counts, turns, files, commits, pulls, checks, incidents } = outcome;
   const shipped: Shipped[] = [...pulls, ...commits];
+  const outside = files.length - counts.files;
   const room = ROWS - Math.min(turns.length, TURN_ROWS);
   const [checkRows = 0, shippedRows = 0, incidentRows = 0] = rowsWithin(
     room,
@@ -39,7 +40,13 @@ function Outcome({ outcome }: { outcome: SessionOutcome }): ReactNode {
       </List>
       <div className="grid items-start gap-x-5 gap-y-3 lg:grid-cols-2">
         <div className="min-w-0 space-y-3">
-          <List title="Files changed" items={files} rows={room - 1} empty="No call is known to have changed a file.">
+          <List
+            title="Files changed"
+            count={outside > 0 ? `${counts.files}, and ${outside} outside the project` : undefined}
+            items={files}
+            rows={room - 1}
+            empty="No call is known to have changed a file."
+          >
             {(file) => <FileRow key={file.path} file={file} />}
           </List>
           <Spent outcome={outcome} />

@@ -49,7 +49,15 @@ export function RoundRow({
   );
 }
 
-export function Part({ title, count, children }: { title: string; count?: number; children: ReactNode }): ReactNode {
+export function Part({
+  title,
+  count,
+  children,
+}: {
+  title: string;
+  count?: number | string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <section aria-label={title} className="min-w-0 space-y-1">
       <h3 className="font-medium text-soft text-xs">
@@ -63,6 +71,7 @@ export function Part({ title, count, children }: { title: string; count?: number
 interface ListProps<Item> {
   title: string;
   items: Item[];
+  count?: string;
   /** More than these are folded. */
   rows: number;
   isMinor?(item: Item): boolean;
@@ -73,6 +82,7 @@ interface ListProps<Item> {
 export function List<Item extends object>({
   title,
   items,
+  count,
   rows,
   isMinor,
   empty,
@@ -88,7 +98,7 @@ export function List<Item extends object>({
       children(item)
     );
   return (
-    <Part title={title} count={items.length}>
+    <Part title={title} count={count ?? items.length}>
       <ul className="overflow-hidden rounded-lg border *:not-first:shadow-[0_-1px_var(--color-hover)]">
         {items.length === 0 && <li className={`${ROW} text-faint`}>{empty}</li>}
         {cutTo(items, isWhole ? Infinity : rows, isMinor).map((item, index) => (

@@ -80,7 +80,7 @@ function Opening({ head, end, children }: { head: ReactNode; end?: ReactNode; ch
           <ChevronRight size={13} className={`-mr-1 shrink-0 text-faint ${isOpen ? "rotate-90" : ""}`} />
           {head}
         </Button>
-        <span className="min-w-15 shrink-0 text-right text-xs">{end}</span>
+        <span className="min-w-17 shrink-0 text-right text-xs">{end}</span>
       </div>
       {isOpen && <div className="border-y bg-panel">{children()}</div>}
     </>

@@ -3,7 +3,16 @@
 import { sum } from "../util/collections";
 import { formatCost, formatDuration, plural } from "../util/format";
 import { capitalised } from "../util/text";
-import type { CheckOutcome, CostUse, FileOutcome, Incident, SessionOutcome, Share, TimeUse, TurnOutcome } from "./outcome";
+import type {
+  CheckOutcome,
+  CostUse,
+  FileOutcome,
+  Incident,
+  SessionOutcome,
+  Share,
+  TimeUse,
+  TurnOutcome,
+} from "./outcome";
 import type { Counts } from "./vocabulary";
 
 export const USE_NAMES: Record<TimeUse | CostUse, string> = {
@@ -97,7 +106,11 @@ export function rowsWithin(room: number, lengths: number[]): number[] {
  * The items that fit in `rows`, with the number of those left out in their place. With `isMinor`, they are a story: the
  * minor ones go first, and then the middle.
  */
-export function cutTo<Item extends object>(items: Item[], rows: number, isMinor?: (item: Item) => boolean): (Item | number)[] {
+export function cutTo<Item extends object>(
+  items: Item[],
+  rows: number,
+  isMinor?: (item: Item) => boolean,
+): (Item | number)[] {
   if (items.length <= rows) return items;
   const major = isMinor ? items.filter((item) => !isMinor(item)) : items;
   const last = isMinor && major.length >= rows ? Math.floor((rows - 1) / 2) : 0;

@@ -23,12 +23,16 @@ test("a long session opens on its outcome, on one screen, and each item leads to
 
   await go("/sessions/session-a");
   await see(outcome).toContainText("Changed 13 files (+13 −13) and made 12 commits. 1 of 13 checks last failed.");
-  await see(part("Last verdict").getByRole("listitem").first()).toContainText(/failed.*npm test.*13 files changed since/);
+  await see(part("Last verdict").getByRole("listitem").first()).toContainText(
+    /failed.*npm test.*13 files changed since/,
+  );
   await see(part("Corrections")).toContainText("claims success");
   await see(part("Corrections")).toBeInViewport({ ratio: 1 });
   await see(part("Time and money")).toBeInViewport({ ratio: 1 });
 
-  await part("Files").getByRole("button", { name: /auth\.ts/ }).click();
+  await part("Files")
+    .getByRole("button", { name: /auth\.ts/ })
+    .click();
   await see(part("Files")).toContainText("<b>after</b>");
   await see(part("Files")).not.toContainText("between");
   expect(await barriersOn(page)).toEqual([]);
@@ -36,7 +40,9 @@ test("a long session opens on its outcome, on one screen, and each item leads to
   await see(selected).toContainText("auth.ts");
   await see(page).toHaveURL(/round=req_1$/);
   await page.goBack();
-  await part("Turns").getByRole("button", { name: /Show \d+ more/ }).click();
+  await part("Turns")
+    .getByRole("button", { name: /Show \d+ more/ })
+    .click();
   await part("Turns").getByRole("button", { name: "Did part 5." }).click();
   await see(selected).toContainText("Did part 5.");
   await press("o");
@@ -53,7 +59,9 @@ test("a long session opens on its outcome, on one screen, and each item leads to
   const file = sandbox.write("shared.html", "");
   await sandbox.reins(["export", "session-a", "--out", file, "--force"]);
   await page.goto(pathToFileURL(file).href);
-  await part("Commits").getByRole("button", { name: /Part 0/ }).click();
+  await part("Commits")
+    .getByRole("button", { name: /Part 0/ })
+    .click();
   await see(selected).toContainText("git commit");
   await see(page).toHaveURL(/round=/);
   await page.goBack();

@@ -236,7 +236,14 @@ test("answers keep their ids and lose their secrets, and no question confirms a 
   const id = uuid("session");
   const calls = [["Bash", { command: "cat .env" }, "DB_PASSWORD=greymouse42"], ...failing("unlock-it greymouse42")];
   const { call } = await serving(sandbox, [session(id, sandbox.project, "My password is bluefalcon77", calls)]);
-  const asked = [["sessions"], ["summary"], ["replay"], ["decisions", { all: true }], ["alerts"], ["why", { text: "unlock-it" }]];
+  const asked = [
+    ["sessions"],
+    ["summary"],
+    ["replay"],
+    ["decisions", { all: true }],
+    ["alerts"],
+    ["why", { text: "unlock-it" }],
+  ];
   for (const [name, input] of [...asked, ["context", { source: "tool_result" }]]) {
     const answer = await call(name, input);
     expect(answer).toContain("[masked]");

@@ -39,7 +39,10 @@ function byOutput(steps: CheckStep[], result: ResultFingerprint, isError: boolea
   const hasEnds = steps.every((step) => showsEnd(step, result));
   if (!hasEnds && steps.some(({ shows }) => shows === "start")) return {};
   const isPartial = ofPackage && !steps.every((step) => showsAll(step, result));
-  const passes = crashed || isPartial ? 0 : passed + (hasEnds || (!result.cut && steps.every(({ keepsCounts }) => keepsCounts)) ? finished : 0);
+  const passes =
+    crashed || isPartial
+      ? 0
+      : passed + (hasEnds || (!result.cut && steps.every(({ keepsCounts }) => keepsCounts)) ? finished : 0);
   // After an error, a later step may not have run.
   if (passes < steps.filter((step) => isError || !passedInSilence(step, result)).length) return {};
   return { check: "passed", basis: passes > 0 ? "summary" : "silence" };

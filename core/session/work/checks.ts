@@ -48,7 +48,13 @@ function checkOf({ command, folder = "." }: CheckRun, project: string): Check {
     folder: (pathBelow(project, whole) ?? whole) || undefined,
     words: new Set(words),
     isApart,
-    suites: all.some((word) => RUNS_TESTS.test(word)) ? all.map(baseName).filter((name) => SUITE.test(name)).sort().join() : "",
+    suites: all.some((word) => RUNS_TESTS.test(word))
+      ? all
+          .map(baseName)
+          .filter((name) => SUITE.test(name))
+          .sort()
+          .join()
+      : "",
     family: !isApart && plain.length < words.length ? plain.join(" ") : undefined,
   };
 }
@@ -79,7 +85,8 @@ export function lastVerdicts({ project }: Worked, calls: PlacedCall[]): Verdict[
       const later = runs.map((run) =>
         standing.find((other) =>
           other.runs.some(
-            (own) => covers(own, run) || (verdict === "passed" && run.family !== undefined && own.family === run.family),
+            (own) =>
+              covers(own, run) || (verdict === "passed" && run.family !== undefined && own.family === run.family),
           ),
         ),
       );

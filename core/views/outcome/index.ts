@@ -100,7 +100,11 @@ function incidentsOf(contexts: SessionContexts, breaches: Breach[]): Incident[] 
     })),
     ...corrections.map(({ kind, text, round }) => ({
       kind: "correction" as const,
-      text: text ? `${DID[kind]}: “${preview(text)}”` : kind === "undone" ? "Work was undone after your prompt" : DID[kind],
+      text: text
+        ? `${DID[kind]}: “${preview(text)}”`
+        : kind === "undone"
+          ? "Work was undone after your prompt"
+          : DID[kind],
       round,
     })),
   ];
