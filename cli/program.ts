@@ -6,10 +6,7 @@ import { reinsHome } from "../collector/system/home";
 import { forgetEndedServers } from "../collector/system/running-server";
 import { explainFault } from "../db/store/disk";
 import { description, version } from "../package.json";
-import { addImprovingCommands } from "./options/improving";
-import { addKeepingCommands } from "./options/keeping";
-import { addReadingCommands } from "./options/reading";
-import { addRecordingCommands } from "./options/recording";
+import { addCommands } from "./options";
 import { tell, UsageError } from "./output/terminal";
 
 const program = new Command("reins")
@@ -19,10 +16,7 @@ const program = new Command("reins")
   .showHelpAfterError("(see reins --help)")
   .exitOverride();
 
-addRecordingCommands(program.commandsGroup("Record:"));
-addReadingCommands(program.commandsGroup("Look:"));
-addImprovingCommands(program.commandsGroup("Improve:"));
-addKeepingCommands(program.commandsGroup("Share and erase:"));
+addCommands(program);
 
 // A reader such as `head` closes the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -61,7 +61,7 @@ export function addRecordingCommands(program: Command): void {
     .addOption(
       new Option("--shell <name>", "the syntax to print")
         .choices(Object.keys(SHELLS))
-        .default(process.platform === "win32" ? "powershell" : "sh"),
+        .default(process.platform === "win32" ? "powershell" : "sh", "powershell on Windows, else sh"),
     )
     .option("--proxy", "also send requests through the proxy, so that they fail while Reins is not running")
     .option("--json", "print it as Claude Code settings: {env, hooks}")
