@@ -3,10 +3,12 @@ import type { BackendOptions } from "../../collector/export/backend";
 import { displayUrl } from "../../collector/http/upstream";
 import { reinsHome } from "../../collector/system/home";
 import { runningServer } from "../../collector/system/running-server";
+import { sum } from "../../core/util/collections";
 import { plural } from "../../core/util/format";
 import { loadExportable } from "../../db/queries/export";
 import { chooseBackend, refuseOwnAddress } from "../input/backend";
 import { onlySession, openCaughtUp } from "../input/reading";
+import { ProgressLine } from "../output/progress";
 import { type JsonOption, printJson, tell } from "../output/terminal";
 
 interface ExportOptions extends BackendOptions, JsonOption {
@@ -24,11 +26,14 @@ export async function exportSession(prefix: string, options: ExportOptions): Pro
 
   const sender = new (await import("../../collector/export/sender")).Sender(backend);
   const shown = displayUrl(new URL(backend.url));
+  const [progress, total] = [new ProgressLine(), sum(from.traces, ({ steps }) => steps.length)];
   let spans = 0;
   for (const trace of from.traces) {
     const failure = await sender.send(from, trace.id, trace.steps, (taken) => {
       spans += taken.length;
+      progress.show("Sending spans", spans, total);
     });
+    if (failure || trace === from.traces.at(-1)) progress.clear();
     if (failure) throw new Error(`Cannot export to ${shown}: ${failure.message}. It took ${plural(spans, "span")}.`);
   }
   if (options.json) return printJson({ session: id, traces: from.traces.map((trace) => trace.id), spans });

@@ -24,6 +24,7 @@ import { guardPoint, readHook } from "./hooks/events";
 import { LESSON_HOME } from "./lessons/places";
 import { UNLOGGED } from "./sources/standing";
 import { trace, withoutHeading } from "./sources/trace";
+import { listsDeferredTools } from "./sources/trace-servers";
 import { explainUnsent } from "./sources/unsent";
 import { relateStreams } from "./stream/relate";
 import { readStreamRow } from "./stream/rows";
@@ -57,6 +58,7 @@ export const claudeCode: Harness = {
   relate: (facts, load) => relateAgents(relateQueue(relateMods(relateStreams(facts)), load), load),
   provenance: {
     trace,
+    revisesEarlier: listsDeferredTools,
     explainUnsent,
     scopeOf: ({ role, text }) => (role === "rule" ? globsOf(text) : []),
     offerOf,

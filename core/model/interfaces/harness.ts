@@ -97,6 +97,8 @@ export interface Unlogged {
 export interface Provenance {
   /** Gives pieces their files, and says why those were loaded. It may split a piece. */
   trace(pieces: Piece[], setting: Setting): Piece[];
+  /** Whether `trace` may make something else of the pieces before this one, once it is there. Exports rely on it. */
+  revisesEarlier?(piece: Piece): boolean;
   /** Why the text at this offset of a file did not reach the model. Undefined where the file does not tell. */
   explainUnsent(file: HarnessFile, offset: number, setting: Setting, session: Session): Unsent | undefined;
   /** The globs of a file that is loaded only for some paths. */

@@ -84,13 +84,11 @@ function toolPiece(tool: JsonObject): Draft {
   return { text: `${label}: ${text(description) ?? ""}\n\n${JSON.stringify(definition)}`, source: { kind }, label };
 }
 
+export const hasSystemMessages = (messages: JsonObject[]): boolean => messages.some(({ role }) => role === "system");
+
 export function requestPieces(body: JsonObject, harness: Harness, splitter: Splitter = harness.messages): Piece[] {
   const messages = objects(body.messages);
-  const reader = new BlockReader(
-    harness,
-    splitter,
-    messages.some((message) => message.role === "system"),
-  );
+  const reader = new BlockReader(harness, splitter, hasSystemMessages(messages));
   const placed = (part: Piece["part"], message?: number) => (draft: Draft) => ({
     certainty: "inferred" as const,
     ...draft,

@@ -91,6 +91,13 @@ export class Conversation {
     return this.pathTo(last).flatMap((entry) => this.standsFor(entry));
   }
 
+  /** What the conversation as far as `last` has more than that as far as `earlier`. Undefined if it is another branch. */
+  since(earlier: Entry, last: Entry | undefined): Entry[] | undefined {
+    const path = this.pathTo(last, new Set([earlier]));
+    const start = path[0] ? this.parentOf(path[0]) : last;
+    return start === earlier ? path.flatMap((entry) => this.standsFor(entry)) : undefined;
+  }
+
   /** The conversation as far as `last`, in figures. */
   measure(last: Entry | undefined): Measure {
     const path = this.pathTo(last, this.measures);
@@ -112,7 +119,7 @@ export class Conversation {
     );
   }
 
-  private pathTo(last: Entry | undefined, known?: Map<Entry, unknown>): Entry[] {
+  private pathTo(last: Entry | undefined, known?: Pick<Set<Entry>, "has">): Entry[] {
     const path = new Set<Entry>();
     for (let entry = last; entry && !path.has(entry) && !known?.has(entry); entry = this.parentOf(entry))
       path.add(entry);

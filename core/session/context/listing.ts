@@ -62,6 +62,13 @@ export class Listings {
     return hashes.map((hash) => this.message(hash));
   }
 
+  /** The messages that a verified request has after all those of another. Undefined if it differs in any other way. */
+  since(earlier: Listed, listed: Listed): JsonObject[] | undefined {
+    const [{ keep = 0, tail = [], shape } = {}, before] = [listed.listing, earlier.listing];
+    const keepsAll = this.baseOf(listed) === earlier && keep === (before?.keep ?? 0) + (before?.tail.length ?? 0);
+    return keepsAll && shape === before?.shape ? tail.map((hash) => this.message(hash)) : undefined;
+  }
+
   message(hash: string): JsonObject {
     const blob = loadAs(this.load, "blob", this.blobs.get(hash)?.ref);
     return blob ? object(blob.content) : messageOf(this.rebuiltMessages().get(hash) ?? [], this.load);

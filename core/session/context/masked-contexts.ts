@@ -4,7 +4,7 @@ import type { Fact, LoadFact } from "../../model/facts";
 import type { Ref, Round, TracedContext } from "../../model/vocabulary";
 import { remembered } from "../../util/memo";
 import type { Masker } from "../../util/secrets/masker";
-import { SessionContexts } from "./session-contexts";
+import { type Run, SessionContexts } from "./session-contexts";
 
 function maskedLoader(load: LoadFact, masker: Masker): LoadFact {
   const masked = new WeakMap<Fact, Fact>();
@@ -26,6 +26,10 @@ export class MaskedContexts extends SessionContexts {
   ) {
     super(masker.maskData(plain.session), known, maskedLoader(plain.load, masker));
     this.rounds = new Map(plain.session.rounds.map((round) => [round.id, round]));
+  }
+
+  override runFrom(first: Round): Run {
+    return this.plain.runFrom(this.rounds.get(first.id) ?? first);
   }
 
   /** A request is rebuilt from the records as they are, as they name one another by hashes. */

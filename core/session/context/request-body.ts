@@ -5,7 +5,7 @@ import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../mo
 import type { Context, Fidelity, Ref, Round } from "../../model/vocabulary";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { firstOf, groupBy } from "../../util/collections";
-import { isObject, type JsonObject, object, parseJson } from "../../util/json";
+import { isObject, type JsonObject, object, objects, parseJson } from "../../util/json";
 import { Conversation } from "./conversation";
 import { Listings, messageOf } from "./listing";
 
@@ -18,6 +18,14 @@ export interface RequestBody {
   missing?: string;
   /** Nothing that the harness added is left out, so what is not in it was not sent. */
   isWhole: boolean;
+}
+
+/** What a request is rebuilt from: its hashes, or else the entry that it ends with. */
+interface Basis {
+  /** Equal where two are rebuilt in the same way, with the same system prompt and tools. */
+  kind: string;
+  verified?: FactOf<"request">;
+  parent?: Entry;
 }
 
 const MISSING = {
@@ -66,6 +74,60 @@ export class RequestBodies {
     return recorded ?? this.rebuilt(round) ?? this.unknown(round.refs.request);
   }
 
+  /**
+   * The messages that each of the `later` rounds adds, for as long as its request is otherwise the one before it. It
+   * ends at once for a request that was recorded whole, and reads only what is added.
+   */
+  *additions(first: Round, later: Iterable<Round>): Generator<[Round, JsonObject[]]> {
+    let before = this.basisOf(first);
+    if (!before) return;
+    const opening = before.verified ? [] : this.conversation.upTo(before.parent);
+    const protocol = firstOf(opening, (entry) => entry.protocol);
+    let lastRole = opening.findLast(({ role }) => role)?.role;
+    const entriesAdded = (earlier: Basis, { parent }: Basis): JsonObject[] | undefined => {
+      const entries = earlier.parent && this.conversation.since(earlier.parent, parent);
+      if (!entries || entries.some(({ inherits, messages }) => inherits || messages === 0)) return undefined;
+      if (protocol) {
+        const { body } = requestOf(protocol, this.contentsOf(entries));
+        return objects(body.tools).length > 0 ? undefined : objects(body.messages);
+      }
+      const roles = entries.flatMap(({ role }) => role ?? []);
+      // With the role of the last message, an entry would become a part of it.
+      if (roles[0] === lastRole || entries.some((entry) => entry.protocol)) return undefined;
+      lastRole = roles.at(-1) ?? lastRole;
+      return toMessages(entries, this.load);
+    };
+    for (const round of later) {
+      const basis = this.basisOf(round);
+      if (!basis || basis.kind !== before.kind) return;
+      const added =
+        before.verified && basis.verified
+          ? this.listings.since(before.verified, basis.verified)
+          : entriesAdded(before, basis);
+      if (!added) return;
+      yield [round, added];
+      before = basis;
+    }
+  }
+
+  private basisOf({ fidelity, refs }: Round): Basis | undefined {
+    const own = this.loggedAs(refs);
+    if (own.length === 0 || fidelity === "exact") return undefined;
+    if (fidelity !== "verified" && loadAs(this.load, "request", refs.request)?.content?.body) return undefined;
+    const listed = own.find((fact) => fact.listing);
+    if (listed && this.listings.isVerified(listed)) return { kind: "verified", verified: listed };
+    const kind = JSON.stringify([listed !== undefined, listed?.listing?.shape, firstOf(own, (fact) => fact.rebuilt)]);
+    return { kind, parent: this.conversation.parentOfResponse(own) };
+  }
+
+  private loggedAs({ logged }: Round["refs"]): FactOf<"request">[] {
+    return logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
+  }
+
+  private contentsOf(entries: Entry[]): unknown[] {
+    return entries.flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
+  }
+
   private unknown(request: Ref | undefined): RequestBody {
     const missing = request ? (loadAs(this.load, "request", request)?.lacks ?? MISSING.cut) : MISSING.unseen;
     return { body: {}, fidelity: "partial", missing, isWhole: false };
@@ -94,7 +156,7 @@ export class RequestBodies {
   }
 
   private rebuilt(round: Round): RequestBody | undefined {
-    const own = round.refs.logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
+    const own = this.loggedAs(round.refs);
     if (own.length === 0) return undefined;
     const listed = own.find((fact) => fact.listing);
     const shape = object(loadAs(this.load, "blob", this.listings.shape(listed)?.ref)?.content);
@@ -106,9 +168,7 @@ export class RequestBodies {
     if (forked) return forked;
     const protocol = firstOf(entries, (entry) => entry.protocol);
     const contents = (areTools: boolean): unknown[] =>
-      entries
-        .filter(({ messages }) => (messages === 0) === areTools)
-        .flatMap(({ ref }) => loadAs(this.load, "entry", ref)?.content ?? []);
+      this.contentsOf(entries.filter(({ messages }) => (messages === 0) === areTools));
     return {
       ...(protocol
         ? requestOf(protocol, contents(false), contents(true))

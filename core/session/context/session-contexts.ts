@@ -18,8 +18,9 @@ import {
   type SourceKind,
 } from "../../model/vocabulary";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
-import { requestPieces } from "../../protocols/wire/pieces";
-import { groupBy, once } from "../../util/collections";
+import { hasSystemMessages, requestPieces } from "../../protocols/wire/pieces";
+import { groupBy, indexAtTime, once } from "../../util/collections";
+import { type JsonObject, objects } from "../../util/json";
 import { remembered } from "../../util/memo";
 import { inOrder } from "../order";
 import { RecordedSplitter } from "./injections";
@@ -32,6 +33,17 @@ const INFERRED =
   "Rebuilt from an older transcript, which lacks the system prompt, the tools and most reminders. The instructions are inferred from the files of that time.";
 const CACHED_CONTEXTS = 24;
 
+const isLogged = ({ channels }: Round): boolean => channels.includes("transcript");
+
+/** Rounds of one thread, of which each request's pieces are the first pieces of the next. */
+export interface Run {
+  /** With the number of messages in each one's request. */
+  earlier: { round: Round; messages: number }[];
+  last: Round;
+  /** What the first one's record lacks. */
+  missing?: string;
+}
+
 export class SessionContexts implements Contexts {
   readonly harness: Harness;
   readonly setting: Setting;
@@ -39,6 +51,7 @@ export class SessionContexts implements Contexts {
   private readonly splitter: RecordedSplitter;
   private readonly unlogged: () => UnloggedInstructions | undefined;
   private readonly lanes: Map<string, Round[]>;
+  private readonly positions = once(() => new Map(this.session.rounds.map(({ id }, index) => [id, index])));
   private readonly resultsByMods = new Map<string | undefined, Source>();
   private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
 
@@ -66,11 +79,49 @@ export class SessionContexts implements Contexts {
     return this.lanes.get(thread) ?? [];
   }
 
-  neighbours({ id, thread }: Round): { previous?: Round; next?: Round } {
-    const { rounds } = this.session;
-    const index = rounds.findIndex((round) => round.id === id);
-    const isOwn = (round: Round): boolean => inAgentLoop(round) && round.thread === thread;
-    return { previous: rounds.slice(0, index).findLast(isOwn), next: rounds.slice(index + 1).find(isOwn) };
+  position({ id }: Round): number {
+    return this.positions().get(id) ?? -1;
+  }
+
+  neighbours(round: Round): { previous?: Round; next?: Round } {
+    const lane = this.lane(round.thread);
+    const index = indexAtTime(lane, this.position(round), (other) => this.position(other));
+    return { previous: lane[lane[index]?.id === round.id ? index - 1 : index], next: lane[index + 1] };
+  }
+
+  /** The longest run that starts with the round. It costs one request and what the others add. */
+  runFrom(first: Round): Run {
+    const opening = once(() => this.bodies.of(first));
+    const run: Run = { earlier: [], last: first };
+    let [count, hasSystem]: [number?, boolean?] = [];
+    for (const [round, messages] of this.bodies.additions(first, this.alikeAfter(first))) {
+      count ??= objects(opening().body.messages).length;
+      hasSystem ??= hasSystemMessages(objects(opening().body.messages));
+      if ((!hasSystem && hasSystemMessages(messages)) || this.revisesEarlier(round, messages)) break;
+      run.earlier.push({ round: run.last, messages: count });
+      run.last = round;
+      run.missing = opening().missing;
+      count += messages.length;
+    }
+    return run;
+  }
+
+  /** The rounds that follow in the loop, for as long as `build` would treat their requests as it does this one's. */
+  private *alikeAfter(first: Round): Generator<Round> {
+    if (!inAgentLoop(first)) return;
+    for (let { next } = this.neighbours(first); next; { next } = this.neighbours(next)) {
+      if (next.instructionsAt !== first.instructionsAt || isLogged(next) !== isLogged(first)) return;
+      yield next;
+    }
+  }
+
+  /** Whether these messages may change what is made of those before them. A logged file is no longer inferred. */
+  private revisesEarlier({ instructionsAt }: Round, messages: JsonObject[]): boolean {
+    return requestPieces({ messages }, this.harness, this.splitter).some(
+      (piece) =>
+        (piece.source.kind === "instructions" && instructionsAt !== undefined) ||
+        this.harness.provenance?.revisesEarlier?.(piece),
+    );
   }
 
   of(round: Round, attempt?: Ref): TracedContext {
@@ -79,11 +130,10 @@ export class SessionContexts implements Contexts {
 
   private build(round: Round, attempt: Ref | undefined): TracedContext {
     const { body, sent = anthropicMessages.partsOf(body), ...quality } = this.bodies.of(round, attempt);
-    const isLogged = round.channels.includes("transcript");
     const split = requestPieces(body, this.harness, this.splitter).map((piece): Piece => {
       const mod = piece.source.kind === "tool_result" ? this.resultsByMods.get(piece.call) : undefined;
       if (mod) return { ...piece, source: mod, label: FROM_MOD, reason: `given as the result of ${piece.label}` };
-      return isLogged && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece;
+      return isLogged(round) && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece;
     });
     const filled = this.unlogged()?.addTo(split, round) ?? split;
     const pieces = this.harness.provenance?.trace(filled, this.setting) ?? filled;

@@ -7,6 +7,9 @@ import type { Piece, Round, Thread } from "../../model/vocabulary";
 import { bodyStart } from "../../util/markdown-file";
 import { remembered } from "../../util/memo";
 
+/** Their groups count down, so that they keep their numbers as the conversation grows. */
+export const isUnlogged = ({ group }: Piece): boolean => group < 0;
+
 export class UnloggedInstructions {
   private readonly settings = new Map<number, Setting>();
   private readonly standing = new Map<string, HarnessFile[]>();
@@ -27,14 +30,14 @@ export class UnloggedInstructions {
   addTo(pieces: Piece[], { instructionsAt: at, thread }: Round): Piece[] {
     if (at === undefined) return pieces;
     const seen = new Set(pieces.flatMap(({ source }) => (source.kind === "instructions" ? source.path : [])));
-    let group = pieces.length;
+    let group = -1;
     const asPieces = (files: HarnessFile[], message: number | undefined): Piece[] =>
       files.flatMap(({ path, text }): Piece[] => {
         const sent = text.slice(bodyStart(text));
         if (seen.has(path) || sent.trim() === "") return [];
         seen.add(path);
         const source = { kind: "instructions", path } as const;
-        return [{ text: sent, source, certainty: "inferred", part: "messages", message, group: group++ }];
+        return [{ text: sent, source, certainty: "inferred", part: "messages", message, group: group-- }];
       });
     const opening = asPieces(this.atStart(at, thread), 0);
     return pieces.flatMap((piece, index) => {

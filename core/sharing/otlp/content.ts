@@ -51,15 +51,13 @@ function partOf({ text, source, call }: Piece): JsonObject {
 }
 
 /** Each request repeats the conversation, so only what follows the model's last message is sent. */
-export function inputAttributes(pieces: Piece[], withSystem: boolean): Attributes {
-  const said = pieces.filter(({ part }) => part === "messages");
-  const news = said.slice(said.findLastIndex(({ source }) => source.kind === "model") + 1);
-  const messages = groupBy(news, ({ message, source, call }) => `${message}:${source.kind === "tool_result" && call}`);
+export function inputAttributes(news: Piece[], system: Piece[]): Attributes {
+  const said = news.filter(({ part }) => part === "messages");
+  const messages = groupBy(said, ({ message, source, call }) => `${message}:${source.kind === "tool_result" && call}`);
   const input = [...messages.values()].map((own) => ({
     role: own[0]?.source.kind === "tool_result" ? "tool" : "user",
     parts: own.map(partOf),
   }));
-  const system = withSystem ? pieces.filter(({ part }) => part === "system") : [];
   return {
     "gen_ai.input.messages": input.length > 0 ? boundedJson(input) : undefined,
     "gen_ai.system_instructions": system.length > 0 ? boundedJson(system.map(partOf)) : undefined,

@@ -19,6 +19,7 @@ import {
   usageAttributes,
 } from "../../protocols/reins-spans/attributes";
 import type { MaskedContexts } from "../../session/context/masked-contexts";
+import { Prefixes } from "../../session/context/prefixes";
 import { callDetail, roundDetail, turnDetail } from "../../session/details";
 import { groupBy, once } from "../../util/collections";
 import { boundedJson, cut, inputAttributes, outputMessages, textMessage } from "./content";
@@ -56,6 +57,19 @@ export class SessionSpans {
   private readonly session: Session;
   private readonly alerts: Map<string, Alert[]>;
   private readonly quote: Quote;
+  private readonly prefixes: Prefixes;
+  private readonly roundsByTurn = once(() => groupBy(this.session.rounds, ({ turn }) => turn ?? null));
+  private readonly calls = once(() =>
+    groupBy(
+      this.session.rounds.flatMap(({ toolCalls }) => toolCalls),
+      ({ id }) => id,
+    ),
+  );
+  /** The first round of each thread's loop in each turn. */
+  private readonly openings = once(() => {
+    const loops = groupBy(this.session.rounds.filter(inAgentLoop), ({ thread, turn }) => `${thread}\0${turn}`);
+    return new Set(Array.from(loops.values(), ([first]) => first));
+  });
   private readonly breaches = once(() => {
     const { judge, contexts, copied } = this.exporting;
     const own = judge()?.filter(({ round }) => !copied.has(round));
@@ -64,6 +78,7 @@ export class SessionSpans {
 
   constructor(private readonly exporting: Exporting) {
     this.session = exporting.contexts.session;
+    this.prefixes = new Prefixes(exporting.contexts);
     this.alerts = groupBy(this.session.alerts, (alert) => alert.round);
     this.quote = (text) => (exporting.withContent && text ? cut(text) : undefined);
   }
@@ -130,7 +145,7 @@ export class SessionSpans {
 
   private turn({ turn, rounds, startedAt }: StepOf<"turn">): Body {
     const { quote, session } = this;
-    const all = session.rounds.filter((round) => round.turn === turn?.id);
+    const all = this.roundsByTurn().get(turn?.id ?? null) ?? [];
     const denied = all.flatMap((round) => round.toolCalls).filter(({ outcome }) => outcome === "denied");
     const prompt = (): string => (turn ? turnDetail(turn, this.exporting.contexts.load).prompt : "");
     const body = this.agent(session.harness, rounds, prompt, {
@@ -156,7 +171,7 @@ export class SessionSpans {
 
   private thread({ thread, rounds }: StepOf<"thread">): Body {
     const prompt = (): string => {
-      const call = this.session.rounds.flatMap((round) => round.toolCalls).find(({ id }) => id === thread.parentCall);
+      const call = this.calls().get(thread.parentCall ?? "")?.[0];
       const action = call && callDetail(call, this.exporting.contexts.load).action;
       return action?.kind === "delegate" ? action.prompt : "";
     };
@@ -177,11 +192,10 @@ export class SessionSpans {
     const { quote } = this;
     const { contexts, withContent, copied } = this.exporting;
     const { id, kind, purpose, fidelity, state, status, model, stopReason } = round;
-    const { pieces } = contexts.of(round);
+    const { news, system, standing } = this.prefixes.take(round);
     const isCopied = copied.has(id);
     const isBilled = !isCopied && [round, ...round.retries].some(({ usage }) => usage);
-    const isOpening =
-      !inAgentLoop(round) || contexts.lane(round.thread).find(({ turn }) => turn === round.turn) === round;
+    const isOpening = !inAgentLoop(round) || this.openings().has(round);
     return {
       name: model ? `chat ${model}` : "chat",
       error: state === "failed" ? String(status !== undefined && status >= 400 ? status : "api_error") : undefined,
@@ -193,12 +207,12 @@ export class SessionSpans {
         "gen_ai.response.id": id,
         "gen_ai.response.finish_reasons": stopReason && [stopReason],
         ...usageAttributes(isBilled ? roundUsage(round) : undefined),
-        ...(withContent && inputAttributes(pieces, isOpening)),
+        ...(withContent && inputAttributes(news, isOpening ? system : [])),
         "gen_ai.output.messages": withContent ? outputMessages(round, roundDetail(round, contexts.load)) : undefined,
         ...placeOf(round),
         ...under("reins.round", {
           ...{ kind, purpose, fidelity, state, status },
-          position: this.session.rounds.indexOf(round),
+          position: contexts.position(round),
           duration_ms: round.durationMs,
           cost_usd: isCopied ? undefined : (round.cost ?? undefined),
           cost_estimated: round.estimated,
@@ -209,7 +223,7 @@ export class SessionSpans {
         ...under("reins.start", decisionAttributes(round.start, quote)),
         ...under("reins.end", decisionAttributes(round.end, quote)),
         ...under("reins.window", round.window),
-        "reins.sources": standingSources(pieces, quote),
+        "reins.sources": standingSources(standing, quote),
         "reins.alerts": this.alertKinds([round]),
       },
       events: [

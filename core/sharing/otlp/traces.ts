@@ -74,11 +74,12 @@ function traceOf(
   });
 
   const children = groupBy(work, (step) => step.parent);
+  const calls = groupBy(work, (step) => (step.of === "call" ? step.call.id : undefined));
   const threads = session.threads.flatMap((thread): PlannedSpan[] => {
     const own = threadRounds.get(thread.id);
     if (!own) return [];
     const id = parentIn(thread.id);
-    const caller = work.find((step) => step.of === "call" && step.call.id === thread.parentCall && step.parent !== id);
+    const caller = calls.get(thread.parentCall ?? "")?.find((step) => step.parent !== id);
     return [{ of: "thread", thread, rounds: own, id, parent: caller?.id ?? root, ...covering(children.get(id) ?? []) }];
   });
 

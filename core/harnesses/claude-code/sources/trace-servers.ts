@@ -5,12 +5,14 @@ import type { Piece } from "../../../model/vocabulary";
 import { once } from "../../../util/collections";
 import { serverOfTool, serversIn, toolPrefixOf } from "../common/servers";
 
+export const listsDeferredTools = ({ label = "" }: Piece): boolean => label.startsWith("deferred tools");
+
 /** Gives a piece of kind `mcp` the file and the plugin that define its server. `pieces` are those of the whole request. */
 export function serverTracer(pieces: Piece[], files: HarnessFile[]): (piece: Piece) => Piece[] {
   const servers = once(() => serversIn(files));
   const withTools = once(() => {
-    const tools = pieces.flatMap(({ part, label = "", text }) =>
-      part === "tools" ? label : label.startsWith("deferred tools") ? text.split("\n") : [],
+    const tools = pieces.flatMap((piece) =>
+      piece.part === "tools" ? (piece.label ?? "") : listsDeferredTools(piece) ? piece.text.split("\n") : [],
     );
     return new Set(tools.map(serverOfTool));
   });

@@ -142,6 +142,7 @@ function trace(pieces: Piece[], setting: Setting): Piece[] {
 
 export const provenance: Provenance = {
   trace,
+  revisesEarlier: ({ label }) => label === "skill list",
   explainUnsent: (file, _offset, { files }) =>
     isOverridden(file, files) ? { reason: "Codex reads AGENTS.override.md in its place." } : undefined,
   withoutHeading,
