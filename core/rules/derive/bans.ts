@@ -32,7 +32,11 @@ const NO_MORE = new RegExp(
   "i",
 );
 const CONDITION =
-  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|(?<!read[- ])only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|^(?:in|for|on|inside) (?!this )|^在/i;
+  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|(?<!read[- ])only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|(?:^|[\]:] )(?:in|for|on|inside) (?!this )[^:]*,|^(?:in|for|on|inside) (?!this )|^在/i;
+/** "The importer must not edit `a.json`" is about a program, or about one of the agent's roles. */
+const OTHER_SUBJECT = /(?<!\b(?:you|we|agents?|claude|and|but))(?<=[\w`]) (?:must|shall|should) ?n(?:ot|ever|['’]t)$/i;
+/** "Undo it by hand, never `git checkout`" forbids that only as a way to do this one thing. */
+const OTHER_WAY = /^(?!(?:always )?(?:use|run) \S+,)[^`]*\w, $/i;
 const FORCE_PUSH = /^[\s:：]*(?:(?:use|do|使用)\s*)?(?:force[- ]push(?:es|ing)?|强制推送|强推)(.*)/i;
 const BRANCH = "`?(?:main|master|develop|trunk|production)`?";
 const PUSH_TO_BRANCH = new RegExp(
@@ -121,7 +125,7 @@ function bansIn(before: string, rest: string, line: string, isScoped: boolean): 
   if (subject && isOfSubject) return pathBans([subject], "edit");
   const [, verbs = "", objects = "", tail = ""] = rest.match(STATEMENT) ?? [];
   if (/^`git push (?:--force|-f)`$/.test(objects) && ONTO_BRANCH.test(tail)) return forcePushBans(tail);
-  if (!objects || !NO_MORE.test(tail)) return [];
+  if (!objects || !NO_MORE.test(tail) || (!verbs && OTHER_WAY.test(before))) return [];
   const named = spansOf(objects).map((span) => span.trim());
   if (isVerb("edit", verbs) || isVerb("read", verbs)) return pathBans(named, verbs);
   // In a rule for some files, "never use `sudo`" is about what those files may hold.
@@ -159,9 +163,10 @@ export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped:
     .split(/(?<=[.!?]) (?=[A-Z])|[。！]/)
     .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))
     .flatMap((sentence) =>
-      [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) =>
-        bansIn(sentence.slice(0, index), sentence.slice(index + word.length), plain(block), isScoped),
-      ),
+      [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) => {
+        const [before, rest] = [sentence.slice(0, index), sentence.slice(index + word.length)];
+        return OTHER_SUBJECT.test(before + word) ? [] : bansIn(before, rest, plain(block), isScoped);
+      }),
     );
 }
 

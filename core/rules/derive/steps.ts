@@ -2,7 +2,7 @@
 
 import type { RuleCheck } from "../../model/rules";
 import { type Passage, spansOf } from "../cut";
-import { PLAIN_PATH } from "./bans";
+import { PLAIN_PATH, PROGRAM } from "./bans";
 
 type Due = Pick<Extract<RuleCheck, { kind: "run-before" }>, "before" | "files">;
 
@@ -53,6 +53,18 @@ function dueIn(text: string): (Due & { rest: string }) | undefined {
   return undefined;
 }
 
+/** As in "`cargo build/test` and `fmt`", where several commands are written as one, or share their first words. */
+function isShorthand(command: string, before = ""): boolean {
+  if (PROGRAM.test(command)) return /^\S+ (?:run )?\w+(?:\/\w+)+$/.test(command);
+  return /^[\w:-]+$/.test(command) && PROGRAM.test(before);
+}
+
+/** "Lint: `make lint`" names a step. Any other label, such as "Python:", may say when the step is due. */
+function namesStep(label: string, commands: string[]): boolean {
+  const stems = label.toLowerCase().match(/\b\w{3,4}/g);
+  return !stems || commands.every((command) => stems.some((stem) => command.includes(stem)));
+}
+
 /** Undefined where one of them is no plain command, since the list would then be known only in part. */
 function commandsOf(lines: string[]): string[] | undefined {
   const all = lines.flatMap((line) => line.replace(/^\$ |\s+#.*|\s+2>&1/g, "").split(/ *&& */));
@@ -74,6 +86,7 @@ function namedCommands(sentence: string): string[] | undefined {
     .replace(/(`[^`]*`)|\((?!`[^`]*`\))[^()]*\)/g, "$1")
     .split(/(?<=`[^`]*) (?:[—–-]|which|to) (?=[^`]*(?:`[^`]*`[^`]*)*$)/);
   const spans = spansOf(clause);
+  if (spans.some((span, index) => isShorthand(span, spans[index - 1]))) return undefined;
   return spans.some((span) => span.includes(" ") || span.startsWith("./")) || /\brun `[^`]+`|[行跑] ?`/i.test(clause)
     ? commandsOf(spans)
     : undefined;
@@ -93,14 +106,16 @@ export function stepsOf({ kind, text, fenced, lead, headings }: Passage): RuleCh
     const rest = own?.rest ?? sentence;
     if (!due || HEDGED.test(withoutCode(rest))) return [];
     const fence = index === sentences.length - 1 ? fenced : [];
-    const isListed = !own && kind === "item" && /^(?:[\w ]{0,30}[:(] ?)?`/.test(rest);
+    const label = !own && kind === "item" ? rest.match(/^(?:[\w ]{0,30}[:(] ?)?(?=`)/)?.[0] : undefined;
+    const isListed = label !== undefined;
     const isTitle = fence.length > 0 && (kind === "heading" || /^[\s:：]*(?:\(?\w+\)?:?)?$/.test(rest));
     if (!isListed && !isTitle && !ORDER.test(rest.replace(/^[\s,，]+/, ""))) return [];
     const run = rest.includes("`")
       ? namedCommands(isListed ? rest.replace("`", "run `") : rest)
       : fencedCommands(fence);
+    if (!run || (label && !ORDER.test(label) && !namesStep(label, run))) return [];
     const pass = /\bpass(?:es)?\b|通过/i.test(withoutCode(`${rest} ${own ? "" : due.rest}`));
     const { before, files } = due;
-    return run ? [{ kind: "run-before", run, before, ...(files && { files }), ...(pass && { pass }) }] : [];
+    return [{ kind: "run-before", run, before, ...(files && { files }), ...(pass && { pass }) }];
   });
 }
