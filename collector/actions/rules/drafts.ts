@@ -5,7 +5,7 @@ import { Coverage } from "../../../core/analysis/rules";
 import { checksIn, type WrittenCheck, withCheck, withCheckReplaced } from "../../../core/analysis/rules/checks";
 import { maskedHistory } from "../../../core/analysis/rules/masked-history";
 import type { CheckDraft } from "../../../core/analysis/rules/requests";
-import { CHECKS_FILE, type Entry, ruleNamed } from "../../../core/analysis/rules/rule-set";
+import { CHECKS_FILE, type Entry, ruleAt, ruleNamed } from "../../../core/analysis/rules/rule-set";
 import type { RuleCheck } from "../../../core/model/rules";
 import type { Store } from "../../../db/store/connection";
 import { draftConfig } from "../health/edits";
@@ -23,7 +23,7 @@ function nameOf(entry: Entry, entries: Entry[]): Pick<WrittenCheck, "rule" | "pa
 function named(folder: string, store: Store | undefined, rule: string): [string, Coverage, Entry] {
   const subject = ruleSubject(folder, store);
   const coverage = new Coverage(subject);
-  const entry = ruleNamed(coverage.entries, { rule });
+  const entry = ruleAt(coverage.entries, rule);
   if (typeof entry === "string") throw new Error(entry);
   return [subject.project, coverage, entry];
 }
@@ -37,7 +37,7 @@ function replaced(source: string, entries: Entry[], entry: Entry, old: unknown, 
   return withCheckReplaced(source, written, check);
 }
 
-/** `rule` is an id or some words. The draft takes the place of `old`, if given. It throws where it cannot be saved. */
+/** `rule` is an id, some words or `FILE:LINE`. The draft takes the place of `old`, if given. It throws where it cannot be saved. */
 export function draftCheck(
   folder: string,
   store: Store | undefined,

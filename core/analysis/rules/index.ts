@@ -14,7 +14,7 @@ import { type Counted, countAll } from "./count";
 import { type RuleHistory, standingOf, wordingIn } from "./history";
 import { RuleLineage, type TextVersion } from "./identity";
 import { keptOccasions } from "./kept-verdicts";
-import { CHECKS_FILE, type Entry, isInstructions, type RuleSource, ruleNamed, ruleSet } from "./rule-set";
+import { CHECKS_FILE, type Entry, isInstructions, type RuleSource, ruleAt, ruleSet } from "./rule-set";
 import { fileOf, touchedBy } from "./sections";
 
 export interface RuleSubject {
@@ -139,12 +139,12 @@ export class Coverage {
     });
   }
 
-  /** `rule` is an id or some of its words. Without one, the draft is tried on all history. */
+  /** `rule` is an id, some of its words or `FILE:LINE`. Without one, the draft is tried on all history. */
   trial(draft: unknown, rule?: string): RuleTrial & { check?: RuleCheck } {
     const nothing = { kept: 0, broken: 0, excused: 0, periods: [], keptExamples: [], brokenExamples: [] };
     const check = parseCheck(draft);
     if (Array.isArray(check)) return { ...nothing, problems: check };
-    const [compiled, named] = [compile(check, 0), rule === undefined ? ANY_RULE : ruleNamed(this.entries, { rule })];
+    const [compiled, named] = [compile(check, 0), rule === undefined ? ANY_RULE : ruleAt(this.entries, rule)];
     if (Array.isArray(compiled)) return { ...nothing, problems: compiled };
     if (typeof named === "string") return { ...nothing, problems: [named] };
     const entry = { ...named, compiled: [compiled] };

@@ -4,8 +4,8 @@ import type { RoundEvents, RuleEvent, SessionEvents } from "../../model/rules";
 import { type CheckState, type Surroundings, step, type Verdict } from "../../rules/evaluator";
 import { isForFile } from "../../rules/evaluator/lines";
 import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";
-import { baseName, escapeRegExp } from "../../util/text";
 import { findInTime } from "../lessons/patterns";
+import { isExcused } from "./excuses";
 
 type Row = RoundEvents["events"][number];
 
@@ -15,36 +15,6 @@ export interface Occasion extends Verdict {
   call?: string;
   /** A person asked for it, or approved it. */
   isExcused: boolean;
-}
-
-const WAIVED = "(?:skip(?:ping)?|without|no need to|do not|don['’]t|no)(?: [\\w`]+){0,3} `?";
-
-const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}:.-]+/gu) ?? [];
-const names = (typed: string, word: string): boolean => new RegExp(`(?<!\\w)${escapeRegExp(word)}`, "i").test(typed);
-
-/** It errs towards excusing, since that only leaves an occasion out. */
-function isExcused({ kind }: CompiledCheck, { about }: Verdict, { isApproved }: Row, typed: string): boolean {
-  switch (kind) {
-    case "never-run":
-      return about.some((pattern) => {
-        const words = wordsIn(pattern.replace(/ -f\b/, " --force"));
-        const telling = words.length > 2 || pattern.startsWith("git ") ? words.slice(1) : words;
-        return isApproved || telling.every((word) => names(typed, word));
-      });
-    case "never-read":
-    case "never-edit":
-      return isApproved === true || about.some((path) => names(typed, baseName(path)));
-    case "run-with":
-      return isApproved === true;
-    case "run-before":
-      return about.every((command) =>
-        wordsIn(command).some(
-          (word) => word !== "run" && new RegExp(`\\b${WAIVED}${escapeRegExp(word)}`, "i").test(typed),
-        ),
-      );
-    default:
-      return false;
-  }
 }
 
 function needsTexts(check: CompiledCheck, event: RuleEvent, { project, matches }: Surroundings): boolean {
@@ -76,7 +46,7 @@ export function occasionsIn(
       const { verdict } = outcome;
       state = outcome.state;
       if (!verdict) continue;
-      const excused = !verdict.isKept && isExcused(check, verdict, row, past.prompts[round.prompt ?? -1] ?? "");
+      const excused = !verdict.isKept && isExcused(check, verdict, row.isApproved === true, past.prompts[round.prompt ?? -1] ?? "");
       found.push({ ...verdict, check, round, call: row.call, isExcused: excused });
     }
     return found;

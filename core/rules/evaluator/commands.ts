@@ -159,6 +159,13 @@ export function withPushTarget(words: string[], branch: string | undefined): str
   return targets.length > 0 ? [...words.slice(0, at + 1), ...rest.filter(isFlag), remote, ...targets] : words;
 }
 
+/** Whether it is a push whose branch is neither named nor known. */
+export function isBlindPush(words: string[], branch: string | undefined): boolean {
+  if (branch !== undefined || !words.includes("git") || words.includes("--tags")) return false;
+  const [, verb, , ...refs] = operandsOf(words.slice(words.indexOf("git")));
+  return verb === "push" && (refs.length === 0 || refs.some((ref) => /^HEAD$|\$/.test(ref)));
+}
+
 /** Strictly: for what is forbidden, and for the moment at which something is due. Asking for help does nothing. */
 export function isCommand(words: string[], pattern: string, tooling: Tooling): boolean {
   const wanted = wordsOf(pattern);

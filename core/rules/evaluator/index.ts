@@ -4,6 +4,7 @@ import type { Command, RuleEvent } from "../../model/rules";
 import {
   doesJobOf,
   hasFlag,
+  isBlindPush,
   isBuiltIn,
   isCommand,
   isDoneByGitHook,
@@ -114,9 +115,11 @@ function neverRun({ commands, instead = [] }: Of<"never-run">, event: Run, aroun
       return broken(`Ran \`${typed(command)}\`.`, [banned]);
   }
   const rightWays = [...instead, ...commands.flatMap((pattern) => stemOf(pattern) ?? [])];
-  const right = event.commands.some((command) => among(commands, command) && command.isDoubtful)
-    ? undefined
-    : made.find((command) => among(rightWays, command));
+  const isOfBranch = commands.some((pattern) => /^git push .*\* /.test(pattern));
+  const isUnsure = (command: Command): boolean =>
+    (command.isDoubtful && among(commands, command) !== undefined) ||
+    (isOfBranch && isBlindPush(command.words, event.branch));
+  const right = event.commands.some(isUnsure) ? undefined : made.find((command) => among(rightWays, command));
   return right && kept(`Ran \`${typed(right)}\`.`);
 }
 

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { rulesLines } from "../../../cli/output/rules-text";
 import { projectRules, tryCheck } from "../../../collector/actions/rules";
+import { draftCheck } from "../../../collector/actions/rules/drafts";
 import { catchUp } from "../../../db/derive";
 import { test } from "../../support/fixtures";
 import { repositoryIn } from "../../support/git";
@@ -78,6 +79,7 @@ test("a new check, lint rule or draft applies to the past, and what it quotes is
   catchUp(past.store);
   const trial = tryCheck(sandbox.project, past.store, check, "logs quiet");
   expect(trial).toMatchObject({ kept: 1, broken: 1, problems: [], keptExamples: [{ text: "Edited b.ts." }] });
+  expect(draftCheck(sandbox.project, past.store, check, "CLAUDE.md:5").trial).toMatchObject({ kept: 1, broken: 1 });
   expect(trial.brokenExamples[0].text).toMatch(/^Added to a.ts: console.log/);
   past.write({
     "reins.json": {
