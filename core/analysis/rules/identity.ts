@@ -79,22 +79,35 @@ export class RuleLineage {
   trace(today: { name: string; passage: Passage }[]): TracedRule[] {
     const chains = today.map(({ name, passage }) => ({ names: new Set([name]), readings: [this.read(passage)] }));
     const claimed = new Set(chains.map(({ readings }) => readings[0]?.key));
-    const newer = new Map<string, Map<string, Reading>>();
-    for (const { name, digest } of this.versions.toReversed()) {
-      const [own = new Map<string, Reading>(), next] = [this.byDigest.get(digest), newer.get(name)];
-      newer.set(name, own);
+    const newer = new Map<string, TextVersion>();
+    const firstCommits = this.firstCommits();
+    for (const version of this.versions.toReversed()) {
+      const { name, digest } = version;
+      const [own = new Map<string, Reading>(), edit] = [this.byDigest.get(digest), newer.get(name)];
+      const next = edit && this.byDigest.get(edit.digest);
+      newer.set(name, version);
       // A rewording takes one text out and puts another in, in the same edit.
       const gone = [...own.values()].filter(({ key }) => !claimed.has(key) && !next?.has(key));
-      for (const { names, readings } of chains) {
+      const reword = ({ names, readings }: (typeof chains)[number], later: Reading | undefined): void => {
+        const free = later ? gone.filter(({ key }) => !claimed.has(key)) : [];
+        const best = later && maxBy(free, (reading) => likeness(later, reading));
+        if (!best || likeness(later, best) < ALIKE) return;
+        readings.push(best);
+        claimed.add(best.key);
+        names.add(name);
+      };
+      for (const chain of chains) {
+        const { names, readings } = chain;
         if (readings.some(({ key }) => own.has(key))) names.add(name);
         else if (names.has(name) && gone.length > 0) {
           const later = readings.findLast(({ key }) => next?.has(key));
-          const free = later ? gone.filter(({ key }) => !claimed.has(key)) : [];
-          const best = later && maxBy(free, (reading) => likeness(later, reading));
-          if (!best || likeness(later, best) < ALIKE) continue;
-          readings.push(best);
-          claimed.add(best.key);
+          reword(chain, later);
         }
+      }
+      // What is left may have been put into another file by that edit.
+      for (const chain of edit && gone.length > 0 ? chains : []) {
+        const later = chain.readings.at(-1);
+        if (later && !chain.names.has(name) && firstCommits.get(later.key) === edit?.commit) reword(chain, later);
       }
     }
     const uses = new Map<string, number>();
@@ -105,6 +118,14 @@ export class RuleLineage {
       uses.set(first, count + 1);
       return { id: digest(`${first} ${count}`).slice(0, 10), wordings };
     });
+  }
+
+  /** By key, the commit that brought each text in. One that was never committed has none. */
+  private firstCommits(): Map<string, string> {
+    const first = new Map<string, string>();
+    for (const { digest, commit } of this.versions)
+      if (commit) for (const key of this.byDigest.get(digest)?.keys() ?? []) remembered(first, key, () => commit);
+    return first;
   }
 
   private wording({ key, text, check }: Reading, today: Reading): Wording {
