@@ -7,8 +7,6 @@ import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";
 import { findInTime } from "../lessons/patterns";
 import { isExcused } from "./excuses";
 
-type Row = RoundEvents["events"][number];
-
 export interface Occasion extends Verdict {
   check: CompiledCheck;
   round: RoundEvents;
@@ -46,7 +44,8 @@ export function occasionsIn(
       const { verdict } = outcome;
       state = outcome.state;
       if (!verdict) continue;
-      const excused = !verdict.isKept && isExcused(check, verdict, row.isApproved === true, past.prompts[round.prompt ?? -1] ?? "");
+      const excused =
+        !verdict.isKept && isExcused(check, verdict, row.isApproved === true, past.prompts[round.prompt ?? -1] ?? "");
       found.push({ ...verdict, check, round, call: row.call, isExcused: excused });
     }
     return found;

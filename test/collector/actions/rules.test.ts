@@ -154,12 +154,17 @@ test("git's history keeps a rule's id and its check when it is reworded and move
   });
 });
 
-test("a rule keeps its id when one edit both moves and rewords it, before and after that is committed", ({ sandbox }) => {
+test("a rule keeps its id when one edit both moves and rewords it, before and after that is committed", ({
+  sandbox,
+}) => {
   const past = new Recording(sandbox);
   const { commit } = repositoryIn(sandbox);
   commit(1e12, { "CLAUDE.md": TEXT });
   const { id } = ruleWith(past, "npm test");
-  const moved = { "CLAUDE.md": TEXT.replace(TESTS, ""), "AGENTS.md": "## Before every commit\n\n```sh\nnpm test\n```\n" };
+  const moved = {
+    "CLAUDE.md": TEXT.replace(TESTS, ""),
+    "AGENTS.md": "## Before every commit\n\n```sh\nnpm test\n```\n",
+  };
   past.write(moved);
   expect(ruleWith(past, "npm test")).toMatchObject({ id, path: "AGENTS.md" });
   commit(1.1e12, moved);
