@@ -248,7 +248,7 @@ test("the latest commits since the last session are marked, with no work after t
   expect(team.load().trend.window.to).toBeLessThan(hour(2));
 });
 
-test("another agent's sessions, which have no files on record, count by when they were started or resumed", ({
+test("another agent's sessions, whose logs hold no instructions, count by when they were started or resumed", ({
   sandbox,
 }) => {
   const team = new Team(sandbox, { "AGENTS.md": RULES });

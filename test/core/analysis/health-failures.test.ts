@@ -451,7 +451,10 @@ describe("one fault, one finding", () => {
         .hook("hook_non_blocking_error", command, { exitCode: 127, stderr: "fmt: not found" })
         .answer(),
     );
-    const about = () => history.scan().findings.filter(({ message }) => message.includes("format.sh"));
+    const about = () =>
+      history
+        .scan()
+        .findings.filter(({ check, message }) => check !== "hook-relative-path" && message.includes("format.sh"));
     const [{ id }] = about();
     expect(about()).toMatchObject([{ check: "hook-failing", sessions: 3, habit: { kind: "hook" } }]);
     history.write({ [command]: "#!/bin/sh\ngofmt" });

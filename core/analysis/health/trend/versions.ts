@@ -107,11 +107,12 @@ export class SessionFiles {
     let [next, allReadAt] = [0, rounds[0]?.startedAt ?? startedAt];
     let last: Round | undefined;
     let sent: Stretch["sent"];
-    const isBlind = loads.length === 0 && this.copies.length === 0;
     const heldAt = (at: number): string => [...held].map((name) => this.versionAt(name, at)?.digest).join();
     for (const round of rounds) {
       if (round.thread === MAIN_THREAD && round.kind === "main") {
         const isAfterPause = last?.turn !== round.turn && round.startedAt - (last?.startedAt ?? 0) > PAUSE_MS;
+        const showsNone = round.instructionsAt === undefined && Object.keys(sent ?? {}).length === 0;
+        const isBlind = loads.length === 0 && (this.copies.length === 0 || showsNone);
         if ((isBlind && isAfterPause) || this.isCompactedSince(last, round)) allReadAt = round.startedAt;
         allReadAt = Math.max(allReadAt, round.instructionsAt ?? 0);
         // Rebuilding a request takes long, so that is done only where its instructions may be new.
