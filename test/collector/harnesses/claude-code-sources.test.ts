@@ -36,6 +36,21 @@ test("of the client's state, only the names and lines of this project's servers 
   expect(again.files).toEqual(files);
 });
 
+test("of a plugin's servers only the names and lines are kept, wherever it defines them", ({ sandbox }) => {
+  const server = { command: "run-it", args: ["hunter2"], env: { SITE: "hunter2" } };
+  const { files, parts } = writeAll(sandbox, {
+    "home/.claude/skills/kit/.claude-plugin/plugin.json": pretty({ mcpServers: { a: server, b: server }, name: "kit" }),
+    "home/.claude/skills/kit/.mcp.json": pretty({ mcpServers: { c: server } }),
+    "home/.claude/skills/set/.claude-plugin/plugin.json": pretty({ mcpServers: ["./x.json", { d: server }] }),
+  });
+  expect(JSON.stringify(files)).not.toContain("hunter2");
+  expect(parts.filter(({ name }) => name.startsWith("plugin:kit")).map(({ name, line }) => [name, line])).toEqual([
+    ["plugin:kit:a", 3],
+    ["plugin:kit:b", 12],
+    ["plugin:kit:c", 3],
+  ]);
+});
+
 test("a plugin is read where it is installed for this project, if it is on, and its files are not checked", ({
   sandbox,
 }) => {

@@ -7,7 +7,7 @@ import { maskFile } from "../../../../core/util/secrets/files";
 import { maskSettings } from "../../../../core/util/secrets/settings";
 import { type Candidate, hookScripts } from "../../../clients/harness-files";
 import type { Disk } from "../../../system/disk";
-import { serverNames } from "./servers";
+import { serverNames, withoutServerDetails } from "./servers";
 
 export const MAX_DEPTH = 4;
 export const PROSE = /\.(md|mdc|markdown|txt)$/i;
@@ -32,7 +32,8 @@ export function readMasked(disk: Disk, file: Candidate): HarnessFile | undefined
   const found = disk.read(file.path);
   if (!found) return undefined;
   const isJson = file.role === "settings" || file.role === "plugin";
-  const text = file.role === "servers" ? serverNames(found.text) : (isJson ? maskSettings : maskFile)(found.text);
+  const source = file.role === "plugin" ? withoutServerDetails(found.text) : found.text;
+  const text = file.role === "servers" ? serverNames(source) : (isJson ? maskSettings : maskFile)(source);
   return { ...file, ...found, text };
 }
 

@@ -1,6 +1,6 @@
 // The MCP servers that are set up outside the project. Their files hold credentials, so only names and lines are kept.
 
-import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../../core/model/evidence";
 import { isObject, list, object, parseJson } from "../../../../core/util/json";
@@ -27,6 +27,21 @@ function namesAt(source: string, places: JSONPath[], leftOut: unknown[] = []): s
 /** A plugin may list its servers with no key around them. */
 export function serverNames(source: string): string {
   return namesAt(source, [isObject(object(parseJson(source)).mcpServers) ? ["mcpServers"] : []]);
+}
+
+/** A plugin's manifest with nothing but the names of the servers that it defines itself. All lines stay in place. */
+export function withoutServerDetails(manifest: string): string {
+  const tree = parseTree(manifest);
+  const given = tree && findNodeAtLocation(tree, ["mcpServers"]);
+  const lists = given?.type === "array" ? (given.children ?? []) : [given];
+  const servers = lists.flatMap((node) => (node?.type === "object" && node.children) || []);
+  const edits = servers
+    .flatMap(({ children }) => children?.[1] ?? [])
+    .map(({ offset, length }) => {
+      const breaks = manifest.slice(offset, offset + length).replace(/[^\r\n]/g, "");
+      return { offset, length, content: `{${breaks}}` };
+    });
+  return applyEdits(manifest, edits);
 }
 
 /** The state can have megabytes, and a live session asks after every round. */
