@@ -14,6 +14,9 @@ import { bookFor } from "./trust";
 const CALLING = ["tool.call", "tool.run"];
 const CHECKING = ["tool.check", "classic.PreToolUse"];
 const DENIED_BY = /^Permission to use \S+ denied by plugins? ([^:\n]+)/;
+/** Enough for a stand-in such as [hidden], and too long for a tool's name such as Bash. */
+const MIN_RESULT_WORDS = 7;
+const MAYBE_MOD = "The client logged no decision. A mod may have replaced the result.";
 const MOD_ASKED = "A mod demanded approval.";
 
 type Naming = Pick<Decision, "source" | "candidates">;
@@ -114,6 +117,17 @@ function unexplained(outcome: Verdict["outcome"], detail: string): Verdict {
   return { outcome, decision: { ...UNKNOWN_DECISION, detail } };
 }
 
+/** A busy client may leave out the decision of an ordinary call, so its lack does not show a mod by itself. */
+function isModsResult(said: string, call: CallRecord, mods: Mod[]): boolean {
+  const able = mods.filter((mod) => handlerOf(mod, CALLING));
+  if (able.length === 0) return call.signals.showsMod === true;
+  const isSaid = ({ words, isSought, event }: Literal): boolean =>
+    !isSought && words !== event && words.length >= MIN_RESULT_WORDS && said.includes(words);
+  return able.some(
+    (mod) => literalsFor(mod, CALLING).some(isSaid) || (!call.signals.inputByMod && watcherOf(mod, CALLING, call)),
+  );
+}
+
 function answer(verdict: Verdict, call: CallRecord, moment: Moment): Verdict | undefined {
   const { tool, signals, errorHead } = call;
   const mods = modsIn(moment.files);
@@ -136,10 +150,19 @@ function answer(verdict: Verdict, call: CallRecord, moment: Moment): Verdict | u
   }
   const naming = whichMod(CALLING, said, call, moment);
   const resultBy = naming.source ?? modSource();
-  if (wasChecked || WITHHELD.test(said)) return { ...verdict, resultBy };
-  if (wasSkipped || (signals.logsStart && changesThings(call, moment)))
+  if (WITHHELD.test(said)) return { ...verdict, resultBy };
+  const isMods = isModsResult(said, call, mods);
+  // Only a shell's result shows by its own fields that it was made up.
+  const wasNotStarted = !wasChecked && signals.logsStart && (isMods || tool === "Bash") && changesThings(call, moment);
+  if (wasSkipped || wasNotStarted)
     return { outcome: "never_ran", decision: byMod("A mod answered in the tool's place.", naming), resultBy };
-  return { ...unexplained("ran", "A mod gave the result. No record shows whether the tool ran."), resultBy };
+  if (isMods && wasChecked) return { ...verdict, resultBy };
+  if (isMods)
+    return { ...unexplained("ran", "A mod gave the result. No record shows whether the tool ran."), resultBy };
+  if (!mods.some((mod) => handlerOf(mod, CALLING))) return undefined;
+  return wasChecked
+    ? { ...verdict, decision: { ...verdict.decision, doubt: verdict.decision.doubt ?? MAYBE_MOD } }
+    : unexplained("ran", MAYBE_MOD);
 }
 
 /** The client lets a mod's own call run though a deny rule matches it. */

@@ -9,7 +9,7 @@ import { INSTRUCTIONS_REWRITTEN, isBuiltIn, modSource, rewroteNotice, THROUGH_MO
 import { isFromVersion } from "../common/names";
 import { splitReminders } from "../common/sources";
 
-/** In this version, a result lacks a permission decision only where the call was invalid or a mod gave the result. */
+/** From this version on, a result lacks its decision where the call was invalid or a mod gave it, and seldom otherwise. */
 const DECIDES_EVERY_CALL = "2.1.358";
 const RESULT_HEAD = 400;
 
@@ -39,8 +39,10 @@ export function startedClaims(row: JsonObject): Claim[] {
 export function relateMods(facts: Fact[]): Fact[] {
   const isUndecided = (fact: Fact): boolean => fact.type === "gate" && fact.signals.undecidedResult !== undefined;
   if (!facts.some(isUndecided) || !facts.some((fact) => fact.type === "gate" && fact.signals.complete)) return facts;
+  const showsMod = facts.some((fact) => fact.type === "gate" && (fact.signals.inputByMod || fact.signals.deniedByMod));
+  const learned = { logsDecisions: true, showsMod };
   return facts.map((fact) =>
-    fact.type === "gate" && isUndecided(fact) ? { ...fact, signals: { ...fact.signals, logsDecisions: true } } : fact,
+    fact.type === "gate" && isUndecided(fact) ? { ...fact, signals: { ...fact.signals, ...learned } } : fact,
   );
 }
 

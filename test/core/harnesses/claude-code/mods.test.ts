@@ -11,6 +11,7 @@ const mod = (plugin, code) => ({
   [`${plugin}/hooks/a.js`]: ["hook_script", code, { plugin }],
 });
 const IDLE = mod("idle", `on("tool.call", ($, e, next) => next(e));\non("tool.check", ($, e, next) => next(e));`);
+const REDACTING = mod("redact", `on("tool.call", async ($, e, next) => swap(await next(e), /sk-\\w+/, "[hidden]"));`);
 
 const opened = (common = {}) => new Transcript("session-a", { version: "2.1.358", entrypoint: "cli", ...common });
 
@@ -31,20 +32,39 @@ test("a result with no decision is a mod's, and the call never ran unless someth
   expect(answered).toMatchObject({ outcome: "never_ran", decision: { mechanism: "mod" } });
   expect(answered.decision.rule).toBeUndefined();
 
-  const started = called(MAKE, "ok");
+  const started = called(MAKE, "key [hidden]");
   started.rows.push({
     type: "call-started",
     sessionId: "session-a",
     toolUseId: "t1",
     timestamp: started.rows[3].timestamp,
   });
-  expect(callIn(started, allowed)).toMatchObject({ outcome: "ran", resultBy: {}, decision: { rule: "Bash(make)" } });
+  const redacting = snapshot({ ...settings({ permissions: { allow: ["Bash(make)"] } }), ...REDACTING });
+  expect(callIn(started, redacting)).toMatchObject({ outcome: "ran", resultBy: {}, decision: { rule: "Bash(make)" } });
 
-  const read = called({ command: "cat a" }, "ok");
-  expect(callIn(read)).toMatchObject({ outcome: "ran", resultBy: {}, decision: { by: "unknown" } });
+  const read = called({ command: "cat a" }, "key [hidden]");
+  expect(callIn(read, redacting)).toMatchObject({ outcome: "ran", resultBy: {}, decision: { by: "unknown" } });
   const batch = { tool_calls: [{ tool_use_id: "t1", tool_name: "Bash", tool_response: "ok" }] };
   const hooks = [hooked(3, "PreToolUse", { tool_use_id: "t0", tool_name: "Bash" }), hooked(5, "PostToolBatch", batch)];
   expect(callIn(read, ...hooks).outcome).toBe("never_ran");
+});
+
+test.for([
+  ["no mod", {}],
+  ["a mod that only passes calls on", IDLE],
+  ["a mod whose words are not in the result", REDACTING],
+])("a decision that a busy client left out is no mod's doing, with %s", ([_name, files]) => {
+  const known = snapshot({ ...settings({}), ...files });
+  const ran = { toolUseResult: { stdout: "ok", noOutputExpected: false } };
+  const seen = ["PreToolUse", "PostToolUse"].map((event) => hooked(4, event, { tool_use_id: "t1", tool_name: "Bash" }));
+  const calls = [
+    callIn(called(MAKE, "ok", ran), known),
+    callIn(called(MAKE, "ok", ran), known, ...seen),
+    callIn(called({ file_path: "/work/shop/a" }, "ok", {}, { tool: "Read" }), known),
+    callIn(called({ file_path: "/work/shop/a" }, "ok", {}, { tool: "Write" }), known),
+  ];
+  for (const { outcome, resultBy, decision } of calls)
+    expect([outcome, resultBy, decision.mechanism === "mod"]).toEqual(["ran", undefined, false]);
 });
 
 test("no mod is made up for an older client, or for one that logs no decisions", () => {
