@@ -50,7 +50,7 @@ function checkContexts(sandbox, pass, capture, sessions, tally) {
     }
     const round = rounds.find((round) => round.id === id);
     if (!round || !["all", "wire", "transcript"].includes(pass)) continue;
-    const { fidelity, messages, pieces } = json(sandbox, "context", id);
+    const { fidelity, missing, messages, pieces } = json(sandbox, "context", id);
     const characters = (test) => pieces.filter(test).reduce((total, { text }) => total + text.length, 0);
     tally.share(
       "text of unknown source",
@@ -62,19 +62,21 @@ function checkContexts(sandbox, pass, capture, sessions, tally) {
       characters(({ certainty }) => certainty === "reported"),
       characters(Boolean),
     );
-    // The client logs no hashes for a fork's own requests, so they can be right but not verified.
+    // The client logs no hashes for a fork's own requests, so only what it took over can be verified.
     const isFork = sessions.some(({ threads }) =>
       threads.some((own) => own.id === round.thread && own.role === "fork"),
     );
-    const isVerified = round.fidelity === "verified" && fidelity === "verified";
+    const isVerified = isFork
+      ? /the parent's, and match its hashes/.test(missing)
+      : round.fidelity === "verified" && fidelity === "verified";
     if (pass === "transcript")
-      tally.require("rebuilt as on the wire", (isVerified || isFork) && sameMessages(messages, request.body), label);
+      tally.require("rebuilt as on the wire", isVerified && sameMessages(messages, request.body), label);
   }
 }
 
 const scratch = new Sandbox();
 const bodyFolder = join(scratch.root, "bodies");
-const names = captureNames(captureFolder).filter((name) => name.match(process.env.CAPTURES ?? "^claude-code/"));
+const names = captureNames(captureFolder).filter((name) => name.match(process.env.CAPTURES ?? ""));
 const captures = names.map((name) => ({ ...loadCapture(join(captureFolder, name), bodyFolder), name }));
 /** The sessions that each pass made, by id. */
 const made = { all: new Map(), shuffled: new Map() };

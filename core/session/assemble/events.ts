@@ -27,7 +27,7 @@ export interface TypedMark {
 export function locate(fact: Placed, { lanes, turns }: Timeline): { before?: Draft; after?: Draft; turn?: TurnDraft } {
   const { before, after } = lanes.around(fact);
   if (fact.thread !== MAIN_THREAD) return { before, after };
-  const turn = turns.of(fact.channel === "transcript" ? undefined : fact.promptId, fact.at ?? 0);
+  const turn = turns.of(fact.channel === "transcript" ? undefined : fact.promptId, fact.at ?? 0, fact.entry);
   const within = (draft: Draft | undefined): Draft | undefined =>
     draft?.round.turn === turn?.turn.id ? draft : undefined;
   return { before: within(before), after: turn ? within(after) : after, turn };

@@ -25,7 +25,7 @@ import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
 import { placeInstructions } from "./instructions";
 import { Invocations } from "./invoked";
-import { joinRequests } from "./requests";
+import { joinRequests, said } from "./requests";
 import { markRewound } from "./rewinds";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
@@ -71,9 +71,10 @@ function assignTurns(
 ): void {
   const parents = new Map(threads.map((thread) => [thread.id, draftOfCall.get(thread.parentCall)]));
   const threadTurns = new Map<string, string | undefined>();
-  for (const { round, promptId, at } of drafts) {
+  for (const { round, request, promptId, at } of drafts) {
+    const entry = request && round.kind === "main" ? said(request, "entry") : undefined;
     round.turn =
-      threadTurns.get(round.thread) ?? parents.get(round.thread)?.round.turn ?? turns.of(promptId, at)?.turn.id;
+      threadTurns.get(round.thread) ?? parents.get(round.thread)?.round.turn ?? turns.of(promptId, at, entry)?.turn.id;
     if (parents.has(round.thread)) threadTurns.set(round.thread, round.turn);
   }
 }

@@ -2,7 +2,7 @@
 
 import { type FactOf, factsOf, opensTurn, type Prompt, timeOf } from "../../model/facts";
 import { type Channel, isAutomatic, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
-import { append, indexAtTime } from "../../util/collections";
+import { append, indexAtTime, once } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";
 import type { Draft } from "./drafts";
@@ -14,6 +14,12 @@ export interface TurnDraft {
   facts: Placed<FactOf<"prompt">>[];
 }
 
+/** By entry of the log. */
+interface Chain {
+  parents: Map<string | undefined, string | undefined>;
+  openers: Map<string | undefined, TurnDraft | undefined>;
+}
+
 export class Turns {
   readonly list: TurnDraft[] = [];
   private readonly byPromptId = new Map<string | undefined, TurnDraft[]>();
@@ -21,7 +27,13 @@ export class Turns {
   /** The turns whose prompt was seen in a request. */
   private readonly carried = new Set<Turn>();
 
+  private readonly chain: () => Chain;
+
   constructor(facts: Placed[], drafts: Draft[]) {
+    this.chain = once(() => ({
+      parents: new Map(factsOf(facts, "entry").map(({ entry, parent }) => [entry, parent])),
+      openers: new Map(this.list.flatMap((own) => own.facts.flatMap(({ entry }) => (entry ? [[entry, own]] : [])))),
+    }));
     const prompts = factsOf(facts, "prompt").filter(({ thread }) => thread === MAIN_THREAD);
     // A prompt typed during a turn joins that turn, though hooks and telemetry report it like any other.
     const steers = new Set(prompts.flatMap(({ midTurn, prompt }) => (midTurn ? prompt.preview : [])));
@@ -51,11 +63,26 @@ export class Turns {
     });
   }
 
-  /** The turn that something belongs to. The transcript's prompt ids are not used, as a fork rewrites them. */
-  of(promptId: string | undefined, at: number): TurnDraft | undefined {
+  /**
+   * The turn that something belongs to. The transcript's prompt ids are not used, as a fork rewrites them. A host may
+   * run a command while a turn goes on, and the chain of that turn's entries then passes the command by.
+   */
+  of(promptId: string | undefined, at: number, entry?: string): TurnDraft | undefined {
     const named = promptId === undefined ? undefined : this.byPromptId.get(promptId);
     if (named) return named.findLast(({ turn }) => turn.startedAt <= at) ?? named[0];
-    return this.list[indexAtTime(this.list, at, ({ turn }) => turn.startedAt)];
+    const latest = this.list[indexAtTime(this.list, at, ({ turn }) => turn.startedAt)];
+    return (entry && latest?.turn.origin === "command" && this.openerOf(entry)) || latest;
+  }
+
+  /** The turn whose prompt is the nearest above an entry. */
+  private openerOf(entry: string): TurnDraft | undefined {
+    const { parents, openers } = this.chain();
+    const path = new Set<string>();
+    let next: string | undefined = entry;
+    for (; next !== undefined && !openers.has(next) && !path.has(next); next = parents.get(next)) path.add(next);
+    const found = openers.get(next);
+    for (const passed of path) openers.set(passed, found);
+    return found;
   }
 
   /** A branch lasts until another is named. A commit holds only for the next turn, which may well move on from it. */

@@ -34,8 +34,9 @@ const MISSING = {
   unmatched: "Rebuilt from the transcript, but some messages did not match the hashes that the client logged.",
   unlogged:
     "Rebuilt from an older transcript, which lacks the system prompt, the tools, instructions and most reminders.",
-  forked:
-    "Rebuilt from the transcript. What the fork took over from its parent is verified; the client logs no hashes for the rest.",
+  forked: (inherited: number, all: number): string =>
+    `Rebuilt from the transcript. The system prompt, the tools and the first ${inherited} of ${all} messages are the parent's, and match its hashes. The client logs no hashes for a fork's own messages.`,
+  unmatchedFork: "Rebuilt from the transcript, but what the fork took over does not match its parent's hashes.",
   kept: "The provider keeps the earlier part of this conversation, so the request has only what is new.",
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
@@ -149,10 +150,13 @@ export class RequestBodies {
   private forked(entries: Entry[]): RequestBody | undefined {
     const start = entries.findLastIndex(({ inherits }) => inherits);
     const base = this.listings.named(entries[start]?.inherits);
-    if (!base || !this.listings.isVerified(base)) return undefined;
+    if (!base) return undefined;
     const shape = object(loadAs(this.load, "blob", this.listings.shape(base)?.ref)?.content);
-    const messages = [...this.listings.messages(base), ...toMessages(entries.slice(start), this.load)];
-    return { body: { ...shape, messages }, fidelity: "partial", missing: MISSING.forked, isWhole: true };
+    const isVerified = this.listings.isVerified(base);
+    const inherited = isVerified ? this.listings.messages(base) : toMessages(entries.slice(0, start), this.load);
+    const messages = [...inherited, ...toMessages(entries.slice(start), this.load)];
+    const missing = isVerified ? MISSING.forked(inherited.length, messages.length) : MISSING.unmatchedFork;
+    return { body: { ...shape, messages }, fidelity: "partial", missing, isWhole: true };
   }
 
   private rebuilt(round: Round): RequestBody | undefined {

@@ -53,6 +53,20 @@ describe("who started a turn", () => {
     expect(pieceOf("Look at the queue", "req_5").label).toBe("scheduled prompt");
   });
 
+  test("a command that a host runs during a turn takes neither its rounds nor its end", () => {
+    const log = new Transcript().prompt("Build it").response(1, [use("Bash", { command: "make" }, "t1")]);
+    const running = log.last;
+    log.prompt("<command-name>/context</command-name>").prompt("<local-command-stdout>31k</local-command-stdout>");
+    log.last = running;
+    log.result("t1", "ok").response(2, [use("Bash", { command: "make test" }, "t2")]);
+    log.prompt("[Request interrupted by user]");
+    log.prompt("<command-name>/review</command-name>").response(3, [say("Fine")]);
+    const { turns, rounds } = sessionOf(logged(log));
+    const promptOf = ({ turn }) => turns.find(({ id }) => id === turn).prompt;
+    expect(rounds.map(promptOf)).toEqual(["Build it", "Build it", "/review"]);
+    expect([rounds[0].end, rounds[1].end.by, turns[1].end]).toEqual([undefined, "human", undefined]);
+  });
+
   test("without a transcript, a timer is known by the prompt that the model scheduled", () => {
     const cron = use("CronCreate", { cron: "* * * * *", prompt: "Check the deploy" }, "t1");
     const first = [user("Watch it")];
@@ -164,6 +178,7 @@ describe("agents", () => {
     expect(session.threads).toMatchObject([{ role: "fork", parentCall: "t1" }]);
     expect(contexts.load(session.rounds[0].toolCalls[0].refs.result).content).toBe("Launched");
     expect(contexts.of(session.rounds[1]).messages.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
+    expect(contexts.of(session.rounds[1]).missing).toContain("first 1 of 3 messages are the parent's, and match");
     expect(pieceOf("Be brief.", "req_2").source.kind).toBe("system_prompt");
     expect(pieceOf("Read the cart", "req_2").source.kind).toBe("message");
     expect(text).not.toContain("You said");
