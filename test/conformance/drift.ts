@@ -52,9 +52,7 @@ async function checkChannels(root, channels, expected, tally) {
     const { source, certainty } = pieces.find(({ text }) => text.includes(words));
     const isRight = [truth, "unknown"].includes(source.kind);
     const label = `${channels}: ${words} is ${certainty} to be ${source.kind}`;
-    // A request alone does not show where one of its joined reminders ends.
-    if (channels.includes("transcript") || certainty === "reported") tally.require("no wrong source", isRight, label);
-    else tally.count("no wrong source by markers alone", isRight);
+    tally.require("no wrong source", isRight, label);
   }
   await sandbox.dispose();
 }

@@ -16,7 +16,7 @@ import { groupBy, maxBy, sum } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";
-import { billed, type Request, said } from "./requests";
+import { billed, hasFailed, outgrewCount, type Request, said } from "./requests";
 
 /** For each model that the library lacks, what the session's own reports show of its price. */
 export type Learned = Map<string, Pricing | undefined>;
@@ -34,6 +34,12 @@ type PricingOf = (model: string) => Pricing | undefined;
 
 /** Telemetry's own counts leave out most of what is billed beside the tokens. */
 const isItemised = ({ facts }: Request): boolean => facts.some(({ usage, channel }) => usage && channel !== "otel");
+
+/** For a response that broke off, or an attempt that did, the client adds a guess of its own to the cost. */
+function isWhole(request: Request): boolean {
+  const mayHaveStreamed = (attempt: Request): boolean => (said(attempt, "status") ?? 200) < 400;
+  return !hasFailed(request) && !outgrewCount(request) && !request.attempts.some(mayHaveStreamed);
+}
 
 /** The early rows of a response may lack what it did later. */
 function extrasOf(request: Request): Extras {
@@ -115,7 +121,9 @@ export function placeCosts(facts: Placed[], drafts: Draft[], { user = {}, learne
     const reported = userPricing(user, model) ? undefined : bill.reported;
     const failed = request.attempts.map((attempt) => costOf(attempt, said(attempt, "model") ?? model, pricingOf));
     const parts = [reported ?? computed, ...failed];
-    round.cost = parts.includes(null) ? null : sum(parts, Number);
+    // The client's figure for a request may hold the attempts that broke off, which then count once.
+    const surplus = reported === undefined || computed === null ? 0 : Math.max(0, reported - computed);
+    round.cost = parts.includes(null) ? null : sum(parts, Number) - Math.min(surplus, sum(failed, Number));
     if (!round.usage) continue;
     const pricing = withFactor(pricingOf(model), premiumOf(model, extras));
     if (pricing && computed !== null) round.pricing = pricing;
@@ -124,7 +132,7 @@ export function placeCosts(facts: Placed[], drafts: Draft[], { user = {}, learne
     else if (computed && (pricing?.estimated || extras.inner?.some((call) => isRough(call.model))))
       round.estimated = true;
     const isComparable = reported !== undefined && isItemised(request) && !totalOf(plainModel(model))?.isFuller;
-    if (isComparable && computed !== null && isListed(model)) round.computedCost = computed;
+    if (isComparable && isWhole(request) && computed !== null && isListed(model)) round.computedCost = computed;
   }
   return learned;
 }

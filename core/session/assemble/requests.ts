@@ -55,6 +55,12 @@ export function isUndercounted(request: Request): boolean {
   return counts.some(({ written }) => written && (written.characters > most || (mayBeOpening && written.hasCall)));
 }
 
+/** Whether more was written than the output count could pay for, as when a response broke off before its last count. */
+export function outgrewCount(request: Request): boolean {
+  const most = (billed(request).usage?.output ?? 0) * CHARS_PER_TOKEN.possible;
+  return request.facts.some(({ written }) => written && written.characters > most);
+}
+
 export function hasFailed(request: Request): boolean {
   return said(request, "error") !== undefined;
 }

@@ -84,6 +84,17 @@ describe("a renamed row and reworded reminders", () => {
     expect(session.drift.signs).toMatchObject([{ kind: "text", count: 2, round: "req_1" }]);
   });
 
+  test.for([
+    ["You can use these:", "unknown", [["text", undefined, 1]]],
+    ["The following skills are available:", "skill", undefined],
+  ])("a list led in by “%s” is not a part of the server's instructions before it", ([lead, kind, signs]) => {
+    const server = "# MCP Server Instructions\n\n## wiki\nCount cents.\n\nIts tools:\n\n- tabs: Lists them";
+    const joined = { role: "system", content: `# Environment\nLinux\n\n${server}\n\n${lead}\n\n- ship: Ships it` };
+    const store = storeOf([exchanged(1, "req_1", [{ role: "user", content: "Go" }, joined], modelMessage(1, []))]);
+    expect(sourcesIn(store)).toEqual(["mcp", kind, "mcp"]);
+    expect(signsOf(loadSession(store, SESSION))).toEqual(signs);
+  });
+
   test("a reminder with no marker is no drift where the transcript says what it is", () => {
     const text = "The calendar has moved on by a day.";
     const asked = { role: "user", content: [say(wrapped(text)), say("Go")] };
@@ -119,7 +130,7 @@ test.for([
 });
 
 describe("a decision", () => {
-  function decided(permissions, permissionDecision, file = {}, entrypoint = "cli") {
+  function decided(permissions, permissionDecision, file = {}, entrypoint = "cli", command = "make ship") {
     const text = JSON.stringify({ permissions });
     const files = [{ path: "/work/shop/.claude/settings.json", role: "settings", scope: "project", text, ...file }];
     const snapshot = {
@@ -128,8 +139,12 @@ describe("a decision", () => {
     };
     const transcript = new Transcript(SESSION, { entrypoint })
       .prompt("Go")
-      .response(1, [use("Bash", { command: "make ship" }, "t")])
-      .result("t", "done", { permissionDecision, isError: permissionDecision.decision === "reject" });
+      .response(1, [use("Bash", { command }, "t")])
+      .result("t", "done", {
+        permissionDecision,
+        isError: permissionDecision.decision === "reject",
+        toolDenialKind: permissionDecision.reasonCode?.startsWith("bashMiss") ? "user-rejected" : undefined,
+      });
     return signsOf(sessionOf(snapshot, logged(transcript)));
   }
   const BY_RULE = { decision: "accept", source: "config", reasonType: "rule" };
@@ -138,6 +153,16 @@ describe("a decision", () => {
   test("against a rule of the time is drift", () => {
     for (const reasonType of ["rule", "mode"])
       expect(decided(DENY, { ...BY_RULE, reasonType })).toEqual([["decision", undefined, 1]]);
+  });
+
+  test("to ask is drift where rules allow the whole command, but not where a part only seems read-only", () => {
+    const asked = { decision: "reject", source: "config", reasonCode: "bashMiss:no-rule-match" };
+    const signsAt = (command) => decided({ allow: ["Bash(make:*)"] }, asked, {}, "cli", command);
+    expect(["make a && make b", "git status", "git status && make"].map(signsAt)).toEqual([
+      [["decision", undefined, 1]],
+      undefined,
+      undefined,
+    ]);
   });
 
   test("that a flag, a hook, the SDK or an uncommitted file could explain is none", () => {
@@ -159,6 +184,24 @@ test.for([
   const transcript = new Transcript().prompt("Go").add({ type: "assistant", requestId: "req_1", message: answer });
   const report = { request_id: "req_1", model: answer.model, cost_usd: String(cost), ...usage };
   expect(signsOf(sessionOf(logged(transcript), exported([2, "api_request", report])))).toEqual(signs);
+});
+
+test("an attempt that broke off, which the client adds to its figure, is no drift and is paid for once", () => {
+  const asked = [{ role: "user", content: "Go" }];
+  const usage = { input_tokens: 1000, output_tokens: 1000 };
+  const answer = { ...modelMessage(2, [say("Done.")]), usage };
+  const opening = { type: "message_start", message: { id: "m", model: answer.model, usage: { input_tokens: 1000 } } };
+  const cut = { reply: `event: message_start\ndata: ${JSON.stringify(opening)}\n\n`, end: "upstream_closed" };
+  const sent = [exchanged(1, "req_1", asked, answer, cut), exchanged(2, "req_2", asked, answer)];
+  for (const [reported, paid] of [
+    [0.0211, 0.0211],
+    [0.018, 0.021],
+  ]) {
+    const report = { request_id: "req_2", model: answer.model, cost_usd: String(reported), ...usage };
+    const session = sessionOf(...sent, exported([3, "api_request", report]));
+    expect(session.drift).toBeUndefined();
+    expect(session.cost).toBeCloseTo(paid, 6);
+  }
 });
 
 test("versions are summed up, with each sign under the version that made it", () => {

@@ -97,7 +97,26 @@ export function splitReminders(text: string): TextPiece[] {
         label: marker?.[2] ?? UNKNOWN_REMINDER,
       });
   }
-  return pieces.flatMap(withoutWrapping);
+  const has = (label: string): boolean => pieces.some((piece) => piece.label === label);
+  const lacksSkills = has("environment") && !has("skill list");
+  return pieces.flatMap((piece) => (lacksSkills ? withoutStrayList(piece) : piece)).flatMap(withoutWrapping);
+}
+
+/** A line that leads in a list of names, each with its description. */
+const LIST_OF_NAMES = /(?<=\n\n)[^\n#-].*\n\n- [\w:.-]+: /g;
+
+/**
+ * A session's first reminders list its skills. Where they seem not to, the list may have a lead that is not known,
+ * and so have been joined to the reminder before it.
+ */
+function withoutStrayList(piece: TextPiece): TextPiece[] {
+  const mayHoldIt = ["mcp", "agent", "harness"].includes(piece.source.kind);
+  const start = mayHoldIt ? [...piece.text.matchAll(LIST_OF_NAMES)].at(-1)?.index : undefined;
+  if (start === undefined) return [piece];
+  return [
+    { ...piece, text: piece.text.slice(0, start) },
+    { text: piece.text.slice(start), source: { kind: "unknown" }, label: UNKNOWN_REMINDER },
+  ];
 }
 
 /** Of the reminder that passes on a prompt, only the prompt is the user's. */

@@ -155,8 +155,11 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
   if (evaluation.verdict === "ask" && !decision.asked)
     return { outcome, decision: withCited({ ...decision, asked: "An ask rule matched." }, evaluation, moment) };
   // A rule may well have been saved by this very approval, and a hook or a guard asks whatever the rules allow.
+  // What the client takes for read-only depends on the place: outside a repository, it asks before `git status`.
   const isSurprise =
-    call.signals.reasonCode === NO_RULE && !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
+    call.signals.reasonCode === NO_RULE &&
+    !evaluation.isPartlyBuiltin &&
+    !cite(evaluation.rules, moment).some(({ source }) => source.lineIn);
   if (!isSurprise) return verdict;
   const against = contradiction(evaluation, book, call, moment);
   return { outcome, decision: { ...decision, doubt: doubtAbout(evaluation, book, moment), ...against } };

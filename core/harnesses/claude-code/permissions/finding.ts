@@ -20,6 +20,8 @@ export interface Finding {
   by: "rule" | "builtin" | "mode" | "default" | "guard";
   rules: Match[];
   note?: string;
+  /** A part of it has no rule, and is only taken to need none. */
+  isPartlyBuiltin?: boolean;
 }
 
 export interface Evaluation extends Finding {

@@ -156,7 +156,7 @@ export function checkShell(command: string, situation: Situation): Finding {
   ]);
   const finding = (found.by === "default" && byRule(whole, "allow")) || found;
   return line.parts.length > 1
-    ? finding
+    ? { ...finding, ...(finding.verdict === "allow" && parts.includes(HARMLESS) && { isPartlyBuiltin: true }) }
     : { ...finding, rules: finding.rules.map((rule) => ({ ...rule, part: undefined })) };
 }
 
