@@ -2,16 +2,19 @@
 
 import type { Finding, Scan, Unchecked } from "../../model/health";
 import { uniqueBy } from "../../util/collections";
+import { folded, unfolded } from "./repeats";
 import { compareFindings } from "./scan";
 
 /** `earlier` is the last scan that was kept. Neither the result nor `scan` has its ignored findings set apart yet. */
 export function withCarried(scan: Scan, earlier: Scan | undefined): Scan {
-  const unread = new Set(scan.findings.flatMap(({ isUnread, path }) => (isUnread ? path : [])));
+  const found = scan.findings.flatMap(unfolded);
+  const unread = new Set(found.flatMap(({ isUnread, path }) => (isUnread ? path : [])));
   if (!earlier || (unread.size === 0 && !scan.failed)) return scan;
   // A hook's script is found through the settings that name it.
   const owners = new Map(earlier.parts.flatMap(({ path, files = [] }) => files.map((file) => [file, path])));
-  const ids = new Set([...scan.findings, ...(scan.fixed ?? [])].map(({ id }) => id));
+  const ids = new Set([...found, ...(scan.fixed ?? [])].map(({ id }) => id));
   const carried = [...earlier.findings, ...earlier.ignored.map(({ reason: _reason, ...finding }) => finding)]
+    .flatMap(unfolded)
     .filter(({ id, isUnread }) => !ids.has(id) && !isUnread)
     .flatMap((finding): Finding[] => {
       const { path, waitsFor, check } = finding;
@@ -23,7 +26,7 @@ export function withCarried(scan: Scan, earlier: Scan | undefined): Scan {
   );
   return {
     ...scan,
-    findings: [...scan.findings, ...carried].sort(compareFindings),
+    findings: folded([...found, ...carried].sort(compareFindings)),
     unchecked: [...(scan.unchecked ?? []), ...uniqueBy(unchecked, ({ check, needs }) => check + needs)],
   };
 }
