@@ -16,7 +16,7 @@ import {
 } from "../../core/model/outcome-words";
 import { roundLabels } from "../../core/model/timeline";
 import { describeCost } from "../../core/model/usage";
-import type { Session } from "../../core/model/vocabulary";
+import { isAutomatic, type Session } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
 import { formatDate, formatDuration, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
@@ -63,8 +63,8 @@ function noted(name: string, note: string, columns: number, keepsEnd?: boolean):
 }
 
 function turnRow(turn: TurnOutcome): Row {
-  const { origin, prompt, end, ending, round } = turn;
-  const sender = origin === "human" || origin === "command" || origin === "host" ? "" : `${senderOf(turn)}: `;
+  const { prompt, end, ending, round } = turn;
+  const sender = isAutomatic(turn) ? `${senderOf(turn)}: ` : "";
   return {
     round,
     isMinor: isMinorTurn(turn),

@@ -316,6 +316,8 @@ export type Claim =
       calls?: string[];
       /** The conversation starts afresh here. */
       resets?: boolean;
+      /** It is what a compaction left, and its parent is the opening that stays. */
+      compacted?: boolean;
       /** A fork begins here, with all that was sent in the request of this link. */
       inherits?: string;
       /** Set where `content` is not the blocks of one message, but whole messages of this wire protocol. */

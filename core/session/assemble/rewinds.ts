@@ -12,7 +12,10 @@ type Answered = TurnDraft & { requests: Request[] };
 
 /** For each turn, the position of the one that it follows in the conversation, or -1 for none. */
 function predecessors(facts: Placed[], turns: Answered[]): number[] {
-  const parents = new Map(factsOf(facts, "entry").map(({ entry, parent }) => [entry, parent]));
+  // What a compaction left may hang on the conversation's opening, which is no return to it.
+  const parents = new Map(
+    factsOf(facts, "entry").map(({ entry, parent, compacted }) => [entry, compacted ? undefined : parent]),
+  );
   /** By entry, and by the digest of a request: the last turn that the conversation holds at that point. */
   const reached = new Map<string | undefined, number>();
   return turns.map(({ facts: prompts, requests }, index) => {

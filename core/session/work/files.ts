@@ -2,7 +2,10 @@
 
 import type { Round, Session, ToolCall } from "../../model/vocabulary";
 import { firstOf } from "../../util/collections";
-import { pathBelow, resolveFrom } from "../../util/recorded-paths";
+import { folderOf, pathBelow, resolveFrom } from "../../util/recorded-paths";
+
+/** A temporary or hidden folder. Any other may be a worktree or a sister project, in which the work was done. */
+const SCRATCH = /^(?:\/private)?\/(?:tmp|var)\/|\/AppData\/|\/\.[^/]+\/(?!worktrees\/)/;
 
 export type Worked = Pick<Session, "project" | "root" | "worktrees" | "rounds">;
 
@@ -16,7 +19,7 @@ export interface PlacedCall {
 export interface TouchedFile {
   /** From the checkout's root, unless it lies outside. */
   path: string;
-  /** Such as a plan or a scratch file. */
+  /** No part of the work, such as a plan in the client's own folder or a scratch file. */
   isOutside: boolean;
   /** `written` is the path as the call spelt it. */
   touches: (PlacedCall & { written: string; removes: boolean })[];
@@ -36,7 +39,9 @@ export function touchedFiles({ project, root, worktrees = [] }: Worked, calls: P
     for (const written of new Set([...wrote, ...removed])) {
       const whole = resolveFrom(project ?? ".", written);
       const below = roots.length > 0 ? firstOf(roots, (folder) => pathBelow(folder, whole)) : whole;
-      const file = files.get(whole) ?? { path: below || whole, isOutside: !below, touches: [] };
+      const beside = pathBelow(folderOf(root ?? project ?? "."), whole);
+      const path = below || (beside && !SCRATCH.test(whole) ? `../${beside}` : whole);
+      const file = files.get(whole) ?? { path, isOutside: !below && SCRATCH.test(whole), touches: [] };
       const removes = removed.includes(written);
       // Tidying up elsewhere is no part of the work.
       if (removes && file.isOutside && file.touches.length === 0) continue;

@@ -15,24 +15,29 @@ export function fileOutcome({ path, isOutside, touches }: TouchedFile, load: Loa
     isPartial ||= !change(fresh);
     overlays.push(fresh);
   };
-  let [isNew, isPartial] = [false, false];
+  let [isNew, isPartial, isDeleted] = [false, false, false];
   for (const [index, { call, written, removes }] of touches.entries()) {
     const { rewrittenInput, input, patch: patchRef } = call.refs;
     const { action, patch } = callDetail({ ...call, refs: { input: rewrittenInput ?? input, patch: patchRef } }, load);
     const creates = patch ? isNewFile(patch) : action?.kind === "write" && action.creates === true;
     isNew ||= creates && index === 0;
-    if (removes && isNew) overlays.splice(0, overlays.length, new Overlay());
+    const edits = action?.kind === "edit" ? action.edits.filter((own) => (own.path ?? action.path) === written) : [];
+    // A patch of several files adds one with an edit that replaces nothing, and deletes one with an empty edit.
+    const whole = !patch && edits.length === 1 && edits[0]?.path && edits[0].before === "" ? edits[0].after : undefined;
+    isNew ||= Boolean(whole) && index === 0;
+    isDeleted = removes || whole === "";
+    if (isDeleted) overlays.splice(0, overlays.length, new Overlay());
+    else if (whole && index === 0) lay((overlay) => overlay.write(whole, true));
     else if (patch && !creates) lay((overlay) => overlay.patch(patch));
     else if (action?.kind === "write") lay((overlay) => overlay.write(action.content, creates));
     else if (action?.kind !== "edit") isPartial = true;
     else
-      for (const edit of action.edits.filter((own) => (own.path ?? action.path) === written)) {
-        // A patch of several files tells only that it deletes this one.
-        isPartial ||= edit.before === edit.after;
+      for (const edit of edits) {
+        // The call's input does not tell how many occurrences there were.
+        isPartial ||= edit.everywhere === true && !isNew;
         lay((overlay) => overlay.edit(edit));
       }
   }
-  const isDeleted = touches.at(-1)?.removes;
   const diff = isDeleted ? [] : overlays.map((overlay) => overlay.part()).filter(({ hunks }) => hunks.length > 0);
   return {
     path,

@@ -2,6 +2,7 @@
 
 import { remarksOf } from "../../analysis/health/checks/corrections/remarks";
 import { describeEnd, isOpen, withoutMarks } from "../../model/describe";
+import { loadAs } from "../../model/facts";
 import type { CheckOutcome, Incident, SessionOutcome, TurnOutcome } from "../../model/outcome";
 import type { Remark } from "../../model/remarks";
 import { type Breach, inAgentLoop, isAutomatic, type Round, type Turn } from "../../model/vocabulary";
@@ -16,6 +17,7 @@ import { fileOutcome } from "./files";
 import { costSpent, timeSpent } from "./spent";
 
 const MAX_ASKED = 600;
+const HASH_LINE = /^(ok\W{1,3})?([\da-f]{7,64})(?: (.+))?$/gm;
 
 function endOf(turn: Turn, last: Round | undefined): Pick<TurnOutcome, "end" | "ending"> {
   const end = last ? last.end : turn.end;
@@ -81,6 +83,19 @@ function checksOf({ load }: SessionContexts, { files, verdicts }: Work): CheckOu
     }));
 }
 
+/** Where git's own line is missing, a wrapper's `ok HASH` or a log after the commit may tell its hash. */
+function commitsOf({ session, load }: SessionContexts, { commits }: Work): Work["commits"] {
+  const rounds = new Map(session.rounds.map((round) => [round.id, round]));
+  return commits.map((commit) => {
+    const { hash, subject = "", round } = commit;
+    const call = rounds.get(round)?.toolCalls.find(({ effects }) => effects?.quietCommits?.includes(subject));
+    if (hash || !call) return commit;
+    const lines = [...(loadAs(load, "result", call.refs.result)?.content ?? "").matchAll(HASH_LINE)];
+    const isOnly = call.effects?.quietCommits?.length === 1;
+    return { ...commit, hash: lines.find(([, ok, , rest]) => (ok ? isOnly && !rest : rest === subject))?.[2] };
+  });
+}
+
 const DID: Record<Remark["kind"], string> = {
   asked: "You said",
   refused: "You refused a call",
@@ -126,7 +141,7 @@ export function outcomeOf(contexts: SessionContexts, breaches: Breach[] = []): S
     files: work.files
       .map((file) => fileOutcome(file, load))
       .sort((a, b) => Number(!b.isOutside) - Number(!a.isOutside) || b.added + b.removed - a.added - a.removed),
-    commits: work.commits,
+    commits: commitsOf(contexts, work),
     pulls: work.pulls,
     checks: checksOf(contexts, work),
     incidents: incidentsOf(contexts, breaches),

@@ -44,6 +44,14 @@ describe("files", () => {
     expect(counts.files).toBe(4);
   });
 
+  test("in a worktree beside the project count, and a client's own do not", () => {
+    const work = create(create(new Work(), "/work/shop.trees/cart/a.ts", "a\n"), "/home/me/.claude/plans/p.md", "b\n");
+    expect(outcome(work).files.map(({ path, isOutside }) => [path, isOutside])).toEqual([
+      ["../shop.trees/cart/a.ts", undefined],
+      ["/home/me/.claude/plans/p.md", true],
+    ]);
+  });
+
   test("edits that a formatter came between are told apart, and a line counts once", () => {
     const work = patched(patched(new Work(), 5, [" x", "-a", "+b", "+c"]), 5, [" formatted", "-c", "+d"]);
     const [{ diff, added, removed }] = outcome(work).files;
@@ -125,13 +133,13 @@ describe("a check's last verdict", () => {
 test("commits and pull requests are those that were made, and the summary counts the same", () => {
   const work = new Work()
     .run("git commit -m Fix", "[main 1a2b3c4] Fix\n 1 file changed")
-    .run("git commit -qm Quiet")
+    .run("git commit -qm Quiet && git log --oneline -2", "5d6e7f8 Quiet\n1a2b3c4 Fix")
     .fail("git commit -m Refused", "Exit code 1\nhusky - pre-commit script failed")
     .run("gh pr view", "https://github.com/acme/shop/pull/1")
     .run('git push && gh pr create --title "Fix it"', "https://github.com/acme/shop/pull/2");
   const contexts = contextsOf(work);
   const { commits, pulls, counts } = outcomeOf(contexts);
-  expect(commits).toMatchObject([{ hash: "1a2b3c4", round: "req_1" }, { subject: "Quiet" }]);
+  expect(commits).toMatchObject([{ hash: "1a2b3c4", round: "req_1" }, { hash: "5d6e7f8", subject: "Quiet" }]);
   expect(pulls).toEqual([{ url: "https://github.com/acme/shop/pull/2", title: "Fix it", round: "req_5" }]);
   expect(contexts.session.outcome).toEqual(counts);
 });

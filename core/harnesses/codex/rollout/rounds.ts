@@ -146,7 +146,7 @@ class RolloutWalk {
     } else if (this.open && entry.role === "user") this.open.isOver = true;
     const parent = entry.resets ? this.base : this.last;
     this.sizes = addSizes([entry.resets ? parent?.sizes : this.sizes, entry.sizes]);
-    this.last = Object.assign(entry, { parent: parent?.entry, resets: undefined });
+    this.last = Object.assign(entry, { parent: parent?.entry, compacted: entry.resets, resets: undefined });
     this.facts.push(entry);
   }
 
