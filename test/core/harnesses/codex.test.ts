@@ -66,6 +66,20 @@ const PARENT = [
 ];
 
 describe("rollouts", () => {
+  test("a compaction rewinds no turn", () => {
+    const { turns } = sessionOf(
+      rollout([
+        heading(THREAD, { base_instructions: { text: "Be brief." } }),
+        ...PARENT.slice(1),
+        ["compacted", { message: "One test fails." }],
+        ...turn(12, "Fix it."),
+        message("assistant", "Fixed."),
+        count(3, 15),
+      ]),
+    );
+    expect(turns.map(({ rewound }) => rewound)).toEqual([undefined, undefined]);
+  });
+
   test.for([undefined, "/logs/会话 1.jsonl"])("a repeated count is no round, under the name %s", (path) => {
     const session = sessionOf(rollout(PARENT, path));
     expect(session).toMatchObject({

@@ -139,7 +139,10 @@ test("commits and pull requests are those that were made, and the summary counts
     .run('git push && gh pr create --title "Fix it"', "https://github.com/acme/shop/pull/2");
   const contexts = contextsOf(work);
   const { commits, pulls, counts } = outcomeOf(contexts);
-  expect(commits).toMatchObject([{ hash: "1a2b3c4", round: "req_1" }, { hash: "5d6e7f8", subject: "Quiet" }]);
+  expect(commits).toMatchObject([
+    { hash: "1a2b3c4", round: "req_1" },
+    { hash: "5d6e7f8", subject: "Quiet" },
+  ]);
   expect(pulls).toEqual([{ url: "https://github.com/acme/shop/pull/2", title: "Fix it", round: "req_5" }]);
   expect(contexts.session.outcome).toEqual(counts);
 });
