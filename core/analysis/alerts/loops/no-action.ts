@@ -1,5 +1,5 @@
-// A promise cannot be told by its words in every language. What shows is a run of short answers that dwell on one
-// thing and call no tool, while the prompts between them bring nothing for the answers to take up.
+// A run of short answers that dwell on one thing and call no tool, while the prompts between them bring nothing to take
+// up. A sentence that is rewritten on request has the same shape, so some of the answers must also speak of what is next.
 
 import type { Activity, Detector } from "../../../model/interfaces/detector";
 import { isAutomatic, MAIN_THREAD, type Round } from "../../../model/vocabulary";
@@ -17,6 +17,12 @@ const ROOT = 4;
 /** Code, a list, a quotation or a question is something that the answer hands over. */
 const HANDS_OVER = /```|^\s*(?:[-*>|]|\d+[.)]) |^\s*["“「`].*["”」`]\s*$|[?？]\s*$/m;
 
+/** The speaker's own plan. */
+const INTENT =
+  /(?<!\p{L})(?:i(?:['’]ll| will| shall)|(?:i['’]m|i am) (?:going|about) to|let me(?! know)|ich werde|werde ich|je vais|voy a|vou)(?!\p{L})|我(?:将|会|来)|让我|겠습니다|게요/iu;
+const AT_ONCE =
+  /(?<!\p{L})(?:now|right away|jetzt|gleich|sofort|nun|maintenant|tout de suite|ahora|enseguida|agora|adesso|subito|teraz|сейчас)(?!\p{L})|现在|現在|马上|馬上|这就|立即|これから|今から|今すぐ|지금/iu;
+
 interface Answer {
   round: Round;
   prompt: string;
@@ -31,16 +37,20 @@ function rootsOf(text: string): string[] {
 /** The position of the answer with which the run becomes a loop, or -1. */
 function stallsAt(activity: Activity, run: Answer[], times: number): number {
   const known = new Set<string>();
-  let [dwelling, responding] = [0, 0];
+  let [dwelling, responding, announcing] = [0, 0, 0];
+  // Where the person's own sentence tells of a plan, its rewritings do too.
+  const signs = INTENT.test(run[0]?.prompt ?? "") ? [AT_ONCE] : [INTENT, AT_ONCE];
   return run.findIndex(({ round, prompt }, position) => {
-    const [asked, said] = [rootsOf(prompt), rootsOf(saidIn(activity, round))];
+    const answer = saidIn(activity, round);
+    const [asked, said] = [rootsOf(prompt), rootsOf(answer)];
+    if (signs.some((sign) => sign.test(answer))) announcing++;
     const fresh = said.filter((root) => !known.has(root));
     const isNewQuestion = QUESTION.test(prompt) && asked.some((root) => !known.has(root));
     const responds = fresh.some((root) => asked.includes(root) || /^\d/.test(root));
     if (position > 0 && (responds || (isNewQuestion && 2 * fresh.length > said.length))) responding++;
     else if (position > 0 && said.length > 1 && 4 * (said.length - fresh.length) >= said.length) dwelling++;
     for (const root of position === 0 ? [...said, ...asked] : said) known.add(root);
-    return position + 1 >= times && 2 * dwelling >= position && 3 * responding <= position;
+    return position + 1 >= times && 3 * announcing > position && 2 * dwelling >= position && 3 * responding <= position;
   });
 }
 

@@ -52,6 +52,7 @@ describe("answers without a call", () => {
     "Сейчас запишу отчёт в файл.|давай|Создаю файл с отчётом.|жду|Извините, записываю отчёт.|ну|Отчёт сейчас будет.",
     "これから設定ファイルを書きます。|はい|設定ファイルを作成します。|続けて|すみません、今すぐファイルを作成します。|どうぞ|では設定を書き込みます。",
     "I'll update config2.yaml now.|go|Let me make that edit.|please update it|Updating config2.yaml right away.|you did not|Apologies, making the edit now.|go|I'll apply the update.",
+    "Voy a corregir el test ahora.|vale|Ahora mismo corrijo el test.|sigue|Procedo a corregir el archivo del test.|hazlo|Perdón, corrijo el test enseguida.",
   ])("are a loop where they keep announcing one step: %s", (lines) => {
     expect(talk(lines.split("|")).kinds()).toEqual(["no-action"]);
   });
@@ -64,8 +65,18 @@ describe("answers without a call", () => {
     "Step 1 is to install the tool.|next|Step 2 is to configure the tool.|next|Step 3 is to start the tool.|next|Step 4 is to stop the tool.",
     "`Fix the retry logic in sync`|shorter|`Fix retry logic`|formal|`Correct the retry logic`|hm|`Repair retry logic`",
     "I will write the file now.|ok|Writing the file.|go|The file comes next.",
+    "Fresh bread, baked every morning.|another|Morning bread, always fresh.|punchier|Fresh bread. Every morning.|one more|Wake up to fresh bread.|try again|Bread as fresh as the morning.",
+    "我们周五无法发货。|客气点|很抱歉，我们周五无法发货。|短点|周五无法发货。|正式点|本公司周五暂停发货。|再来|周五暂不发货，敬请谅解。",
+    "A mutex lets one thread hold a lock at a time.|simpler|A mutex is a lock: one thread at a time.|eli5|A mutex is like one key that threads share.|hm|Only the thread with the mutex key may enter.",
   ])("are a conversation: %s", (lines) => {
     expect(talk(lines.split("|")).kinds()).toEqual([]);
+  });
+
+  test("are no promises where the person's own plan is reworded", () => {
+    const work = new Work().run("ls", "a").prompt("Reword this: I will send the invoice on Friday");
+    for (const verb of ["send", "mail", "forward", "post", "issue"])
+      work.answer(`I'll ${verb} the invoice on Friday.`).prompt("another");
+    expect(work.kinds()).toEqual([]);
   });
 });
 
