@@ -1,11 +1,13 @@
 import { draftChange, scanAndKeep } from "../../collector/actions/health";
 import type { CheckedFiles } from "../../collector/actions/health/check-files";
+import { draftIgnore } from "../../collector/actions/health/edits";
 import type { FileEdit } from "../../core/analysis/health/edits";
 import { toMarkdown } from "../../core/analysis/health/formats/markdown";
 import { briefsOf } from "../../core/analysis/health/formats/prompt";
 import { toSarif } from "../../core/analysis/health/formats/sarif";
-import type { Report } from "../../core/analysis/health/report";
-import { type Scan, SEVERITIES, type Severity } from "../../core/model/health";
+import { unfolded } from "../../core/analysis/health/repeats";
+import { placeOf, type Report } from "../../core/analysis/health/report";
+import { type Finding, type Scan, SEVERITIES, type Severity } from "../../core/model/health";
 import { maskReport } from "../../core/util/secrets/masker";
 import { errorMessage } from "../../core/util/text";
 import type { Store } from "../../db/store/connection";
@@ -37,8 +39,17 @@ function storeIfAny(): Store | undefined {
   }
 }
 
+/** One place of a finding that has several, named as `PATH:LINE` or, after the first, by its own id. */
+function placeNamed(name: string, findings: Finding[]): Finding | undefined {
+  const places = findings.flatMap(unfolded).filter((place) => placeOf(place) === name && place.line !== undefined);
+  if (places.length > 1) throw new Error(`${name} has several findings. Name one by its id.`);
+  return places[0] ?? findings.flatMap(({ also = [] }) => also).find(({ id }) => id === name);
+}
+
 function editsFor(project: string, { findings }: Scan, { fix, ignore, reason }: Options): FileEdit[] {
   if (ignore === undefined && !fix) return [];
+  const place = ignore === undefined ? undefined : placeNamed(ignore, findings);
+  if (place) return [draftIgnore(project, place, reason ?? "", !place.habit)];
   const starting = (prefix: string): string[] => findings.flatMap(({ id }) => (id.startsWith(prefix) ? id : []));
   const ignored = ignore === undefined ? undefined : onlyMatch("finding", ignore, starting, "reins gc lists them.");
   const { edits, refused } = draftChange(

@@ -50,8 +50,8 @@ export function draftConfig(project: string, change: (source: string) => string)
   }
 }
 
-export function draftIgnore(project: string, finding: Finding, reason: string): FileEdit {
-  return draftConfig(project, (source) => withIgnore(source, finding, reason.trim()));
+export function draftIgnore(project: string, finding: Finding, reason: string, onlyThere = false): FileEdit {
+  return draftConfig(project, (source) => withIgnore(source, finding, reason.trim(), onlyThere));
 }
 
 export function draftCommand(name: AgentCommand, project: string, scope: "project" | "user"): FileEdit {

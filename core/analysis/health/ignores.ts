@@ -21,6 +21,8 @@ interface Ignore {
   /** Paths or globs. With none, it holds anywhere. */
   paths: string[];
   about?: string;
+  /** What its line says, where only that line is meant. */
+  evidence?: string;
   reason: string;
 }
 
@@ -34,17 +36,22 @@ export function ignoresIn(source: string): Ignore[] {
     const [check, reason] = [text(entry.check), text(entry.reason)?.trim()];
     if (!check || !reason) throw new Error(`Line ${lineAt(source, node.offset)}: an entry needs a check and a reason.`);
     const paths = [entry.path].flat().flatMap((path) => text(path) || []);
-    return { check, reason, paths, about: text(entry.about) };
+    return { check, reason, paths, about: text(entry.about), evidence: text(entry.evidence) };
   });
 }
 
-function covers({ check, paths, about }: Ignore, finding: Finding): boolean {
+function fits(written: string | undefined, own: string): boolean {
+  return !written || fitsMasked(written, own) || fitsMasked(own, written);
+}
+
+function covers({ check, paths, about, evidence }: Ignore, finding: Finding): boolean {
   // One from history is the same finding when the line at its cause moves to another file, or goes.
   const isAnywhere = paths.length === 0 || (about && finding.habit);
   return (
     check === finding.check &&
     Boolean(isAnywhere || paths.includes(finding.path) || picomatch.isMatch(finding.path, paths, { dot: true })) &&
-    (!about || fitsMasked(about, finding.about) || fitsMasked(finding.about, about))
+    fits(about, finding.about) &&
+    fits(evidence, finding.evidence)
   );
 }
 
@@ -63,11 +70,13 @@ export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
   };
 }
 
-export function withIgnore(source: string, finding: Finding, reason: string): string {
+/** With `onlyThere`, the same mistake on the file's other lines stays open. */
+export function withIgnore(source: string, finding: Finding, reason: string, onlyThere = false): string {
   const { check, habit } = finding;
+  const line = onlyThere && { evidence: finding.evidence };
   return [...groupBy(unfolded(finding), ({ about }) => about)].reduce((written, [about, places]) => {
     const paths = [...new Set(places.map(({ path }) => path))];
     const path = paths.length > 1 ? paths : paths[0];
-    return appendJson(written, LIST, { check, ...(!habit && { path }), about, reason: maskText(reason) });
+    return appendJson(written, LIST, { check, ...(!habit && { path }), about, ...line, reason: maskText(reason) });
   }, source);
 }

@@ -219,6 +219,9 @@ test("one mistake in several places is one finding, which lasts until the last i
     findings: [],
     ignored: [{ reason: "Kept" }],
   });
+  const oneLine = ignoring(withIgnore("", first.findings[0].also[0], "Kept", true));
+  expect(places(oneLine.ignored)).toMatchObject([{ path: "CLAUDE.md", line: 3 }]);
+  expect(places(oneLine.findings)).toHaveLength(2);
   const partly = ignoring(
     JSON.stringify({ gc: { ignore: [{ check: "dead-reference", path: "CLAUDE.md", reason: "Kept" }] } }),
   );
