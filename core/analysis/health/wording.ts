@@ -63,7 +63,8 @@ export function leadOf({ findings, window }: Pick<Scan, "findings" | "window">):
   const cost = sum(open, (finding) => finding.cost ?? 0);
   const what = `${plural(open.length, "problem")} ${open.length === 1 ? "recurs" : "recur"}`;
   const price = cost >= 0.01 ? `, at a cost of about ${formatCost(cost)}` : "";
-  return `${what} in these ${plural(window.sessions, "session")}${price}.`;
+  const where = window.sessions === 1 ? "this session" : `these ${plural(window.sessions, "session")}`;
+  return `${what} in ${where}${price}.`;
 }
 
 /** One sentence for each thing that is missing. */

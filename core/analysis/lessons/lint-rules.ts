@@ -93,10 +93,14 @@ function readRule(node: Node, lineOf: LineOf): LintRule | Problem[] {
 
 /** A key of the project's own does no harm. One that was meant as ours leaves the rule wider than its writer thinks. */
 function misspeltKeys({ children = [] }: Node, lineOf: LineOf): Problem[] {
-  const bare = (key: string): string => key.toLowerCase().replace(/[_-]|s$/g, "");
+  const bare = (key: string): string => key.toLowerCase().replace(/[_-]/g, "");
+  // The same letters in any order, so that two swapped ones are seen.
+  const letters = (key: string): string => [...bare(key)].sort().join("");
+  const isAlike = (own: string, key: string): boolean =>
+    letters(own) === letters(key) || bare(own).replace(/s$/, "") === bare(key).replace(/s$/, "");
   return children.flatMap((property) => {
     const key = String(property.children?.[0]?.value);
-    const meant = key.startsWith("_") || KEYS.includes(key) ? undefined : KEYS.find((own) => bare(own) === bare(key));
+    const meant = key.startsWith("_") || KEYS.includes(key) ? undefined : KEYS.find((own) => isAlike(own, key));
     return meant ? { line: lineOf(property), message: `The key "${key}" is ignored. Write "${meant}".` } : [];
   });
 }

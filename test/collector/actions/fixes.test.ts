@@ -205,6 +205,9 @@ describe("what people answer at a prompt", () => {
     const [rule, entry] = changesOf(fix.write({ form: "permission", rightWay: "Open a pull request instead" }));
     expect(rulesIn(rule)).toEqual({ deny: ["Bash(terraform apply *)"] });
     expect(entry.after).toContain("Open a pull request instead");
+
+    sandbox.write("shop/.claude/settings.json", '{ "permissions": { "deny": ["Write(.npmrc)"] } }');
+    expect(fix.draft({ form: "permission", pattern: "Write(.env)" }).obstacle).toMatch(/no effect.*Write\(\.env\)/);
   });
 
   test("becomes an allow rule in the user's own settings if it is always yes", ({ sandbox }) => {

@@ -16,6 +16,8 @@ export interface FrontMatter {
 const FIELD = /^([a-zA-Z_-]+):[ \t]+(.+)$/;
 const SPECIAL = /[{}[\]*&#!|>%@`]|: /;
 
+const BLOCK = /^[a-zA-Z_-]+:[ \t]+[|>][+-]?[ \t]*\r?$/m;
+
 const readBefore = new LRUCache<string, FrontMatter>({ max: 2000 });
 
 function parsed(yaml: string): FrontMatter {
@@ -42,7 +44,10 @@ export function clientFrontMatter(source: string): FrontMatter {
   if (yaml === "") return { fields: {} };
   return remembered(readBefore, yaml, () => {
     const first = parsed(yaml);
-    return first.brokenAt ? parsed(yaml.split(/\r?\n/).map(mended).join("\n")) : first;
+    if (!first.brokenAt) return first;
+    const second = parsed(yaml.split(/\r?\n/).map(mended).join("\n"));
+    // Quoting breaks a sound block of text, and so the line to correct is the one that failed first.
+    return second.brokenAt && BLOCK.test(yaml) ? first : second;
   });
 }
 

@@ -142,4 +142,5 @@ test("an unknown key leaves its rule on, and is named if it was meant as a known
   const { entries, problems } = readLintRules('[{"id": "a", "pattern": "b", "owner": "me",\n"excludePattern": "c"}]');
   expect(entries).toMatchObject([{ id: "a" }]);
   expect(problems).toEqual([{ line: 2, message: 'The key "excludePattern" is ignored. Write "exclude_patterns".' }]);
+  expect(readLintRules('[{"pattern": "b", "fiels": ["*.py"]}]').problems[0].message).toContain('Write "files"');
 });

@@ -28,6 +28,8 @@ const DIRECTIVE = new RegExp(
 const CELL = new RegExp(String.raw`^[\s*\x60@]*(${NAME})[\s*\x60]*$`);
 const SAMPLE =
   /\b(?:examples?|templates?|e\.g\b|such as|planned|future|roadmap|if (?:[\w-]+ ){0,3}(?:available|installed|exists))/i;
+/** It passes an agent's name to a program other than Claude Code. */
+const OTHER_PROGRAM = /^(?!.*(?<![\w./-])claude\s).*\s--agent[ =][^\s-]/;
 
 function inSentences(lines: ProseLine[]): Mention[] {
   return lines.flatMap((at, index) =>
@@ -78,10 +80,12 @@ export function agentMentions(file: HarnessFile, isDefined: (name: string) => bo
   const forked = fields.context === "fork" ? text(fields.agent) : undefined;
   const line = source.findIndex((written) => written.startsWith("agent:")) + 1 || 1;
   const { lines } = proseOf(file.text);
+  // Its prose may then be of that program's agents.
+  const ownProse = source.some((written) => OTHER_PROGRAM.test(written)) ? [] : lines;
   return [
     ...(forked ? [{ name: forked, line, form: "field" } as const] : []),
     ...inCalls(source, lines),
-    ...inSentences(lines),
-    ...inTables(lines, isDefined),
+    ...inSentences(ownProse),
+    ...inTables(ownProse, isDefined),
   ];
 }

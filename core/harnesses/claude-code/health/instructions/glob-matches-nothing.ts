@@ -26,6 +26,18 @@ function matchFinder({ tree }: Subject): (glob: string) => boolean {
     });
 }
 
+function isIgnored(glob: string, { tree, project }: Subject): boolean {
+  return tree.isIgnored(`${project}/${glob.replaceAll("*", "x")}`);
+}
+
+/** Whether a rule with this text would never load. A project that has only notes so far cannot tell. */
+export function isNeverLoaded(text: string, subject: Subject): boolean {
+  const { tree } = subject;
+  if (!tree.isWhole || tree.files.every((path) => /^\.|\.md$/.test(path))) return false;
+  const hasMatch = matchFinder(subject);
+  return !globsOf(text).some((glob) => !glob.startsWith("!") && (isIgnored(glob, subject) || hasMatch(glob)));
+}
+
 function lineOf({ text }: HarnessFile, glob: string): { line: number; evidence: string } {
   const lines = text.split("\n");
   const start = lines.findIndex((line) => line.startsWith("paths:"));
@@ -44,16 +56,14 @@ function strayed(file: HarnessFile, glob: string, { tree, project }: Subject): D
 }
 
 function run(subject: Subject): Detection[] {
-  const { files, tree, project } = subject;
+  const { files, tree } = subject;
   if (!tree.isWhole) return [];
   const hasMatch = matchFinder(subject);
-  const mayMatch = (glob: string): boolean =>
-    tree.isIgnored(`${project}/${glob.replaceAll("*", "x")}`) || hasMatch(glob);
   const rules = files
     .filter(({ role, scope, path }) => role === "rule" && scope === "project" && path.endsWith(".md"))
     .map((file) => {
       const globs = globsOf(file.text).filter((glob) => !glob.startsWith("!"));
-      return { file, globs, idle: globs.filter((glob) => !mayMatch(glob)) };
+      return { file, globs, idle: globs.filter((glob) => !isIgnored(glob, subject) && !hasMatch(glob)) };
     })
     .filter(({ globs }) => globs.length > 0);
   return rules.flatMap(({ file, globs, idle }): Detection[] => {

@@ -81,7 +81,7 @@ export const unknownAgent: Check = {
   name: "unknown-agent",
   title: "Agent that is not defined",
   description:
-    "An instruction, skill, command or agent sends work to an agent that no file defines: by `subagent_type`, by a forked skill's `agent`, in a sentence such as \"use the `reviewer` agent\", or in a table of agents. It is silent on examples and on the names of plugins' agents, and in prose also where the harness has no agents or something else in the project has that name. It is only noted where an enabled plugin is not installed.",
+    "An instruction, skill, command or agent sends work to an agent that no file defines: by `subagent_type`, by a forked skill's `agent`, in a sentence such as \"use the `reviewer` agent\", or in a table of agents. It is silent on examples and on the names of plugins' agents, and in prose also where the harness has no agents, something else in the project has that name, or the file passes `--agent` to another program. It is only noted where an enabled plugin is not installed.",
   reads: "files",
   run,
 };

@@ -1,10 +1,11 @@
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Severity } from "../../../../model/health";
-import type { Check, Detection } from "../../../../model/interfaces/check";
+import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
 import type { JsonObject } from "../../../../util/json";
 import { bodyStart } from "../../../../util/markdown-file";
 import { baseName, preview } from "../../../../util/text";
 import { clientFrontMatter } from "../../common/front-matter";
+import { isNeverLoaded } from "./glob-matches-nothing";
 
 interface Key {
   name: string;
@@ -109,6 +110,14 @@ function faultsOf(file: HarnessFile, lines: string[]): Fault[] {
   return [{ severity: "error", line: brokenAt, about: "YAML", isUnread: true, message, fix }];
 }
 
+/** Renaming the key must not turn a rule that is always loaded into one that never is. */
+function withSafeRepair(fault: Fault, { role, scope, text }: HarnessFile, subject: Subject): Fault {
+  const { repair } = fault;
+  if (role !== "rule" || scope !== "project" || repair?.kind !== "replace") return fault;
+  if (!isNeverLoaded(text.replace(`\n${repair.before}`, `\n${repair.after}`), subject)) return fault;
+  return { ...fault, fix: `${fault.fix} Correct its globs too, as no file matches them.`, repair: undefined };
+}
+
 function bareReturns({ role }: HarnessFile): Fault {
   const message = `The lines of this file end in CR alone, so ${KINDS[role]?.unread}.`;
   return { severity: "error", line: 1, about: "CR", message, fix: "Save it with LF or CRLF line endings." };
@@ -120,15 +129,15 @@ export const wrongFrontMatter: Check = {
   description:
     "The front matter of a rule, skill, command or agent does not do what it says: a key has another tool's name (`globs` for `paths`, `allowed_tools` for `allowed-tools`, `allowed-tools` for an agent's `tools`), the block is not closed or not on the first line, its YAML cannot be read, its lines end in CR alone, or an agent lacks its name or description. YAML that Claude Code fixes by itself, such as a colon in a one-line description, and keys of your own are not reported.",
   reads: "files",
-  run: ({ files, endInCr = [] }) =>
-    files
+  run: (subject) =>
+    subject.files
       .filter(({ role, path }) => role in KINDS && path.endsWith(".md"))
       .flatMap((file) => {
         const end = bodyStart(file.text);
         const lines = end ? file.text.slice(0, end).split(/\r?\n/) : file.text.split(/\r?\n/, 20);
-        const own = end > 0 && endInCr.includes(file.path) ? [bareReturns(file)] : [];
+        const own = end > 0 && subject.endInCr?.includes(file.path) ? [bareReturns(file)] : [];
         return [...own, ...faultsOf(file, lines)].map((fault) => ({
-          ...fault,
+          ...withSafeRepair(fault, file, subject),
           path: file.path,
           evidence: preview(lines[(fault.line ?? 1) - 1] ?? ""),
         }));

@@ -53,6 +53,7 @@ function missingIn(code: Code, hooks: Hook[]): Detection[] {
   const meant = meantBy(first.field, known);
   const within =
     meant === "tool_input" && /path|command/i.test(first.field) ? `.${first.field.replace("Path", "_path")}` : "";
+  const instead = meant ?? (known.has("error") && /^tool_(response|output|result)$/.test(first.field) && "error");
   const event = first.field === "prompt" ? "UserPromptSubmit" : "PostToolUse";
   return [
     {
@@ -60,8 +61,8 @@ function missingIn(code: Code, hooks: Hook[]): Detection[] {
       ...placeIn(code.file, code.lineAt(first.offset)),
       about: first.field,
       message: `This ${events.join(" and ")} hook reads ${fields.join(" and ")}, which its input never has, so what depends on that never happens.`,
-      fix: meant
-        ? `Read ${meant}${within} instead.`
+      fix: instead
+        ? `Read ${instead}${within} instead.`
         : `Run it at ${event}, or read the file at transcript_path instead.`,
     },
   ];

@@ -1,4 +1,5 @@
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
+import { groupBy } from "../../../../util/collections";
 import { type PermissionRule, readPermissions } from "../../permissions";
 import { PARAMETER } from "../../permissions/tools";
 import { respelt, TOOLS } from "./events";
@@ -70,6 +71,13 @@ function faultOfPattern(rule: PermissionRule, all: PermissionRule[], subject: Su
   return { why: "only Read and Edit rules take a path", mended };
 }
 
+/** The rules of one file that share a fault. A line's number does not tell of a second rule on that line. */
+function asOneFinding(alike: Detection[]): Detection[] {
+  const hidden = alike.filter(({ line, about }, index) => line === alike[index - 1]?.line && about !== alike[0]?.about);
+  const more = hidden.length > 0 ? ` The same holds for ${hidden.map(({ about }) => about).join(", ")}.` : "";
+  return merged(alike, () => "").map((first) => ({ ...first, message: first.message + more }));
+}
+
 export const malformedPermissionRule: Check = {
   name: "malformed-permission-rule",
   title: "Permission rule with no effect",
@@ -97,6 +105,7 @@ export const malformedPermissionRule: Check = {
         },
       ];
     });
-    return merged(found, ({ message, about }) => message.replace(about, ""));
+    const byFault = groupBy(found, ({ path, message, about }) => `${path}\0${message.replace(about, "")}`);
+    return [...byFault.values()].flatMap(asOneFinding);
   },
 };

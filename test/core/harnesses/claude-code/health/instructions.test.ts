@@ -16,10 +16,19 @@ test.for([
   [AGENT, headed("name: a\ndescription: b\nallowed-tools: Read"), 4, "has every tool", "tools:"],
   [AGENT, headed("description: b"), 1, "has no name,"],
   [AGENT, headed('name: a\ndescription: "b "c" d"'), 3, "the agent is not loaded"],
+  [SKILL, headed('description: |\n  Packs.\n  Use: now\nargument-hint: "a" "b"'), 5, "not valid YAML"],
 ])("wrong front matter in %s: %j", ([path, text, line, words, after], { sandbox }) => {
   const findings = findingsOf("wrong-front-matter", sandbox, { [path]: text });
   expect(findings).toMatchObject([{ path, line, message: expect.stringContaining(words) }]);
   expect(findings[0].repair?.after).toBe(after);
+});
+
+test.for([
+  ["src/**/*.ts, web/**", "paths:"],
+  ["web/**", undefined],
+])("the key of %s is renamed only if the rule would still load", ([globs, after], { sandbox }) => {
+  const [finding] = findingsOf("wrong-front-matter", sandbox, { [RULE]: headed(`globs: ${globs}`), "src/a.ts": "" });
+  expect(finding.repair?.after).toBe(after);
 });
 
 test("front matter that the client reads as meant is left alone", ({ sandbox }) => {

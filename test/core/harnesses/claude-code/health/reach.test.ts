@@ -75,6 +75,13 @@ test.for([
   );
 });
 
+test("a hook that looks for a failed call's response is pointed to its error", ({ sandbox }) => {
+  const files = { "a.sh": 'IN=$(cat)\necho "$IN" | jq -r .tool_response.error' };
+  expect(hookFindings("hook-missing-field", sandbox, "PostToolUseFailure", "bash a.sh", files)).toMatchObject([
+    { fix: "Read error instead." },
+  ]);
+});
+
 test.for([
   ["deny", ["Bash(sudo)"], "Bash(sudo *)"],
   ["ask", ["Bash(rm -rf)"], "Bash(rm -rf *)"],
@@ -124,6 +131,8 @@ test.for([
   ['# Agents\n## Example\nUse the `labeller` agent.\n```\nsubagent_type: "labeller"\n```'],
   ['Pass subagent_type: "my-agent", or subagent_type: "<name>".'],
   ["| Agent | Job |\n|---|---|\n| price-bot | a |\n| mail-bot | b |"],
+  ["Use the `sage` agent.\n```\nsh .claude/bin/other-cli.sh run --agent {name}\n```"],
+  ["Use the `sage` agent.\n```\nclaude -p go --agent sage\n```", "sage"],
 ])("%j names the undefined agent %s", ([text, name], { sandbox }) => {
   const files = {
     ".claude/agents/packing.md": agent("box-packer"),
