@@ -60,7 +60,12 @@ export function addImprovingCommands(program: Command): void {
       wholeNumber,
     )
     .option("--fix", "make the mechanical repairs, after showing them")
-    .addOption(new Option("--ignore <finding>", "put a finding aside in reins.json, by its id, or one of its places as PATH:LINE").conflicts("fix"))
+    .addOption(
+      new Option(
+        "--ignore <finding>",
+        "put a finding aside in reins.json, by its id, or one of its places as PATH:LINE",
+      ).conflicts("fix"),
+    )
     .option("--reason <text>", "why it is ignored")
     .addOption(
       new Option("--install-command [scope]", "add the /gc command to Claude Code")
