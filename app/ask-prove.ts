@@ -1,11 +1,12 @@
 import type { AskProve } from "@/components/prove/asking";
 import { PROVE_ROUTE } from "@/core/analysis/prove/vocabulary";
 import { errorMessage } from "@/core/util/text";
+import { request } from "./get-json";
 
-export const askProve: AskProve = async (request, hear, signal) => {
+export const askProve: AskProve = async (asked, hear, signal) => {
   try {
-    const response = await fetch(PROVE_ROUTE, { method: "POST", body: JSON.stringify(request), signal });
-    if (!response.ok || !response.body) throw new Error(`${response.status} ${await response.text()}`);
+    const response = await request(PROVE_ROUTE, { method: "POST", body: JSON.stringify(asked), signal });
+    if (!response.body) throw new Error("Reins sent no answer.");
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

@@ -3,7 +3,9 @@ import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { DemoNote } from "@/components/demo-note";
 import { OwnCommandProvider } from "@/components/ui/command-line";
+import { ownZone } from "@/core/util/days";
 import { currentRevision } from "@/db/store/counters";
+import { InOwnZone } from "./in-own-zone";
 import { LiveFrame } from "./live";
 import { store } from "./store";
 import "./globals.css";
@@ -18,7 +20,9 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
       <body className="flex h-dvh flex-col bg-page font-sans text-[13px] text-ink antialiased">
         <LiveFrame initialRevision={currentRevision(store())}>
           {process.env.REINS_DEMO !== undefined && <DemoNote ownDashboard={process.env.REINS_DEMO} />}
-          <OwnCommandProvider command={process.env.REINS_COMMAND ?? "reins"}>{children}</OwnCommandProvider>
+          <OwnCommandProvider command={process.env.REINS_COMMAND ?? "reins"}>
+            <InOwnZone serverZone={ownZone()}>{children}</InOwnZone>
+          </OwnCommandProvider>
         </LiveFrame>
       </body>
     </html>

@@ -17,13 +17,22 @@ function pathOf(query: Required<SessionQuery>, rows: number): string {
   return `/api/sessions?${new URLSearchParams({ ...query, limit: String(limit) })}`;
 }
 
+interface LiveSessionsProps {
+  initial: StartPage;
+  /** Not always that of the address: Back brings the page as it was first sent, whatever was filtered afterwards. */
+  initialQuery: SessionQuery;
+}
+
+/** The zone is left out, as it changes none of the rows. */
+const nameOf = (query: SessionQuery): string => JSON.stringify({ ...query, zone: undefined });
+
 /** What was shown stays until the next list has loaded, so that typing does not flicker. */
-export function LiveSessions({ initial }: { initial: StartPage }): ReactNode {
+export function LiveSessions({ initial, initialQuery }: LiveSessionsProps): ReactNode {
   const [filter, changeFilter] = useUrlState();
   const [rows, setRows] = useState(0);
   const query = queryOf(filter);
-  const [asked, path] = [JSON.stringify(query), pathOf(query, rows)];
-  const [shown, setShown] = useState({ page: initial, asked });
+  const [asked, path] = [nameOf(query), pathOf(query, rows)];
+  const [shown, setShown] = useState({ page: initial, asked: nameOf(initialQuery) });
   const [problem, setProblem] = useState<string>();
   // Each attempt makes a new `loadListing`, which is then run.
   const [attempt, setAttempt] = useState(0);
@@ -47,6 +56,7 @@ export function LiveSessions({ initial }: { initial: StartPage }): ReactNode {
     <SessionsScreen
       page={shown.page}
       findings={findings}
+      asked={asked}
       isLoading={shown.asked !== asked}
       problem={problem}
       onRetry={() => setAttempt(attempt + 1)}

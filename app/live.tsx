@@ -9,13 +9,16 @@ import { AppBar } from "@/components/app-bar";
 import { AskProveContext } from "@/components/prove/asking";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
-import { StoppedNote, UpgradeNote } from "@/components/server-notes";
+import { FailureNote, StoppedNote, UpgradeNote } from "@/components/server-notes";
+import { errorMessage } from "@/core/util/text";
 import { askProve } from "./ask-prove";
 import { getJson, postJson } from "./get-json";
 import { useNotifying, useRecentAlerts } from "./use-notifications";
 
-const search: Searcher = (q, signal) => getJson(`/api/search?${new URLSearchParams({ q })}`, signal);
-const silence: AlertActions["silence"] = (name, isSilenced) => postJson("/api/alerts", { name, isSilenced });
+const search: Searcher = (q, { limit, unfolded }, signal) => {
+  const query = new URLSearchParams([["q", q], ["limit", String(limit)], ...unfolded.map((id) => ["unfolded", id])]);
+  return getJson(`/api/search?${query}`, signal);
+};
 const learn: AlertActions["learn"] = ({ id, project }, edits, digest) =>
   postJson(`/api/lessons/${encodeURIComponent(id)}`, { ...edits, project, digest });
 
@@ -72,7 +75,17 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
   const [upgraded, setUpgraded] = useState<number | null>(null);
-  const [isNotifying, toggleNotifying] = useNotifying();
+  const [failure, setFailure] = useState<string>();
+  const [isNotifying, toggle] = useNotifying();
+  // These buttons have no dialog in which to say what went wrong.
+  const attempt = (action: Promise<unknown>, lead = ""): Promise<void> =>
+    action.then(
+      () => setFailure(undefined),
+      (error) => setFailure(lead + errorMessage(error)),
+    );
+  const silence: AlertActions["silence"] = (name, isSilenced) =>
+    attempt(postJson("/api/alerts", { name, isSilenced }), "Nothing was changed. ");
+  const toggleNotifying = (): Promise<void> => attempt(toggle());
   const shown = useHeldByDialogs(revision);
   const recentAlerts = useRecentAlerts(revision, isNotifying);
   useEffect(() => {
@@ -100,6 +113,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
       {upgraded !== null && <UpgradeNote percent={upgraded} />}
       {!isConnected && <StoppedNote />}
+      {failure && <FailureNote reason={failure} onClose={() => setFailure(undefined)} />}
       <SelectionOffer />
       <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>
         <AskProveContext value={askProve}>{children}</AskProveContext>

@@ -7,5 +7,5 @@ import { store } from "./store";
 
 export default async function SessionsPage({ searchParams }: SearchParams): Promise<ReactNode> {
   const query = queryOf(await firstValues(searchParams));
-  return <LiveSessions initial={loadStartPage(store(), query, SESSIONS_PER_PAGE)} />;
+  return <LiveSessions initial={loadStartPage(store(), query, SESSIONS_PER_PAGE)} initialQuery={query} />;
 }

@@ -4,8 +4,10 @@ import type { ListedAlert } from "@/core/model/vocabulary";
 import { getJson } from "./get-json";
 
 const STORAGE_KEY = "reins_notify";
+const REFUSED =
+  "Your browser does not let this page show notifications. Allow them in its settings for this site, then try again.";
 
-/** Whether the user wants a notification for each new alert, and a way to switch that. */
+/** Whether the user wants a notification for each new alert, and a way to switch that, which fails if refused. */
 export function useNotifying(): [isNotifying: boolean, toggle: () => Promise<void>] {
   const [isNotifying, setNotifying] = useState(false);
   useEffect(
@@ -13,7 +15,8 @@ export function useNotifying(): [isNotifying: boolean, toggle: () => Promise<voi
     [],
   );
   const toggle = async (): Promise<void> => {
-    const isOn = !isNotifying && (await Notification.requestPermission()) === "granted";
+    const isOn = !isNotifying;
+    if (isOn && (await globalThis.Notification?.requestPermission()) !== "granted") throw new Error(REFUSED);
     localStorage.setItem(STORAGE_KEY, isOn ? "on" : "off");
     setNotifying(isOn);
   };

@@ -1,11 +1,14 @@
 import { Drama } from "lucide-react";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/core/model/paths";
-import { DEMO_SCENES, demoPrefix } from "@/core/views/demo";
+import { DEMO_SCENES, demoPoint, demoPrefix } from "@/core/views/demo";
 import { Link } from "./ui/link";
 
 const TOUR = [
-  ...Object.entries(DEMO_SCENES).map(([scene, name]) => ({ name, path: sessionPath(demoPrefix(scene)) })),
+  ...Object.entries(DEMO_SCENES).map(([scene, { name, tab }]) => ({
+    name,
+    path: sessionPath(demoPrefix(scene), { round: demoPoint(scene), tab }),
+  })),
   { name: "a harness to fix", path: "/health" },
 ];
 

@@ -1,5 +1,6 @@
-import { Unplug } from "lucide-react";
+import { CircleX, Unplug, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "./ui/button";
 
 /** It floats, so that a server that restarts does not push the page about. */
 export function StoppedNote(): ReactNode {
@@ -15,6 +16,23 @@ export function StoppedNote(): ReactNode {
           Run <code className="code text-ink">reins</code> again, and this page reconnects by itself.
         </span>
       </p>
+    </aside>
+  );
+}
+
+export function FailureNote({ reason, onClose }: { reason: string; onClose(): void }): ReactNode {
+  return (
+    <aside
+      aria-label="Problem"
+      className="fixed top-14 left-1/2 z-20 flex w-max max-w-[min(36rem,92vw)] -translate-x-1/2 items-center gap-3 rounded-xl border border-bad/50 bg-page py-2 pr-2 pl-4 shadow-2xl"
+    >
+      <CircleX size={16} className="shrink-0 text-bad" />
+      <p role="alert" className="wrap-anywhere">
+        {reason}
+      </p>
+      <Button aria-label="Close" onClick={onClose} className="icon-button">
+        <X size={14} />
+      </Button>
     </aside>
   );
 }

@@ -1,53 +1,108 @@
+import { and } from "drizzle-orm";
 import { hasWork } from "../../core/model/describe";
 import { projectName } from "../../core/model/projects";
-import { describeCost } from "../../core/model/usage";
-import { formatDate, plural, shortId } from "../../core/util/format";
+import { allTokens, describeCost, describeTokens } from "../../core/model/usage";
+import type { Summary } from "../../core/model/vocabulary";
+import { DAY_MS, startOfDay } from "../../core/util/days";
+import { formatDate, formatDuration, plural, shortId } from "../../core/util/format";
+import { withSlashes } from "../../core/util/recorded-paths";
 import { preview } from "../../core/util/text";
-import { listSessions } from "../../db/sessions";
+import { outcomeTags } from "../../core/views/outcome-tags";
+import type { Notable, Sort } from "../../core/views/session-filter";
+import { inPeriod, matching } from "../../db/queries/session-filter";
+import { sortedSessions } from "../../db/queries/session-list";
 import { countSessions, WITH_WORK } from "../../db/sessions/list";
+import { ofLocalProject } from "../../db/sessions/projects";
+import { projectOnRecord } from "../input/project-folder";
 import { openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, tell } from "../output/terminal";
 
-const LATEST = 30;
+const FIRST = 30;
+const MIN_TITLE = 30;
 
-export function sessions({ json, all }: JsonOption & { all?: boolean }): void {
-  const store = openCaughtUp();
+interface SessionsOptions extends JsonOption {
+  all?: boolean;
+  search?: string;
+  project?: string;
+  harness?: string;
+  branch?: string;
+  file?: string;
+  notable?: Notable;
+  since?: number | string;
+  sort?: Sort;
+  reverse?: boolean;
+}
+
+interface Column {
+  name: string;
+  cell(session: Summary): string;
+  isFigure?: true;
+  /** It is shown only while the list is sorted by it. */
+  onlyFor?: Sort;
+}
+
+const COLUMNS: Column[] = [
+  { name: "ID", cell: ({ id }) => shortId(preview(id)) },
+  { name: "LAST ACTIVE", cell: ({ endedAt }) => formatDate(endedAt) },
+  { name: "PROJECT", cell: (session) => preview(projectName(session) ?? "-", 18) },
+  { name: "ROUNDS", isFigure: true, cell: ({ counts }) => String(counts.rounds) },
+  { name: "LENGTH", isFigure: true, onlyFor: "length", cell: (own) => formatDuration(own.endedAt - own.startedAt) },
+  {
+    name: "TOKENS",
+    isFigure: true,
+    onlyFor: "tokens",
+    cell: ({ usage, counts }) => describeTokens(allTokens(usage), counts.undercounted),
+  },
+  { name: "COST", isFigure: true, cell: describeCost },
+  {
+    name: "OUTCOME",
+    cell: ({ outcome }) =>
+      outcomeTags(outcome)
+        .map(({ label }) => label)
+        .join(", ") || "-",
+  },
+];
+
+function table(shown: Summary[], sort: Sort | undefined): string[] {
+  const columns = COLUMNS.filter(({ onlyFor }) => !onlyFor || onlyFor === sort).map(({ name, cell, isFigure }) => {
+    const cells = [name, ...shown.map(cell)];
+    const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
+    return cells.map((text) => (isFigure ? text.padStart(width) : text.padEnd(width)));
+  });
+  return ["TITLE", ...shown.map(({ title }) => title)].map((title, row) => {
+    const start = columns.map((cells) => `${cells[row]}  `).join("");
+    const line = harmless(start + preview(title, Math.max(MIN_TITLE, (process.stdout.columns ?? 200) - start.length)));
+    return row === 0 ? paint("dim", line) : line;
+  });
+}
+
+export async function sessions({
+  json,
+  all,
+  search,
+  project,
+  since,
+  reverse,
+  ...choices
+}: SessionsOptions): Promise<void> {
+  const folder = project === undefined ? undefined : withSlashes(await projectOnRecord(project));
+  const store = openCaughtUp({ search: Boolean(search) });
+  const earliest = typeof since === "number" ? Date.now() - since * DAY_MS : since && startOfDay(since);
+  const query = { ...choices, q: search, earliest: String(earliest ?? ""), reverse: reverse ? "1" : "" };
+  const where = and(matching(store, query), inPeriod(query), folder ? ofLocalProject(store, folder) : undefined);
   // What warm-ups used is part of the totals that programs add up.
   if (json)
     return printJson(
-      listSessions(store).map((summary) => (hasWork(summary) ? summary : { ...summary, sideRequestsOnly: true })),
+      sortedSessions(store, where, query, -1).map((own) => (hasWork(own) ? own : { ...own, sideRequestsOnly: true })),
     );
-  const shown = listSessions(store, all ? undefined : LATEST, WITH_WORK);
+  const shown = sortedSessions(store, and(where, WITH_WORK), query, all ? -1 : FIRST);
   if (shown.length === 0)
     return tell(
-      "No sessions yet. Start reins to read your past ones, record one with reins run -- claude, or try reins demo.",
+      countSessions(store) > 0
+        ? "No session matches these filters."
+        : "No sessions yet. Start reins to read your past ones, record one with reins run -- claude, or try reins demo.",
     );
-  const idWidth = shown.reduce((width, { id }) => Math.max(width, shortId(id).length), 8);
-  const titleWidth = Math.max(30, (process.stdout.columns ?? 140) - 59 - idWidth);
-  const row = (id: string, date: string, project: string, rounds: string, cost: string, title: string): string =>
-    harmless(
-      [
-        shortId(preview(id)).padEnd(idWidth),
-        date.padEnd(16),
-        preview(project, 18).padEnd(18),
-        rounds.padStart(6),
-        cost.padStart(9),
-        preview(title, titleWidth),
-      ].join("  "),
-    );
-  print([
-    paint("dim", row("ID", "LAST ACTIVE", "PROJECT", "ROUNDS", "COST", "TITLE")),
-    ...shown.map(({ id, endedAt, counts, cost, title, ...session }) =>
-      row(
-        id,
-        formatDate(endedAt),
-        projectName(session) ?? "-",
-        String(counts.rounds),
-        describeCost({ cost, counts }),
-        title,
-      ),
-    ),
-  ]);
-  const older = countSessions(store) - shown.length;
-  if (older > 0) tell(`${plural(older, "older session")} not shown. Use --all.`);
+  print(table(shown, query.sort));
+  const rest = countSessions(store, where) - shown.length;
+  if (rest > 0) tell(`${plural(rest, query.sort || reverse ? "more session" : "older session")} not shown. Use --all.`);
 }

@@ -1,10 +1,21 @@
 import { type Command, Option } from "commander";
+import { NOTABLE, SORTS } from "../../core/views/session-filter";
+import { daysOrDay } from "./values";
 
 export function addReadingCommands(program: Command): void {
   program
     .command("sessions")
     .description("list sessions, the latest first")
-    .option("--all", "list all of them, not only the latest")
+    .option("--search <words>", "only those with each of these words in their title or prompts")
+    .option("--project <folder>", "only those of this project")
+    .option("--harness <name>", "only those of this agent, such as claude-code or codex")
+    .option("--branch <name>", "only those that ended on this branch")
+    .option("--file <path>", "only those that changed a file with this in its name or, with a slash, its path")
+    .addOption(new Option("--notable <what>", "only those with this").choices(Object.keys(NOTABLE)))
+    .option("--since <period>", "only those active in this period, such as 7d, 2w or 2026-03-09", daysOrDay)
+    .addOption(new Option("--sort <column>", "the largest first, or titles from A (default: active)").choices(SORTS))
+    .option("--reverse", "turn the order round")
+    .option("--all", "list all of them, not only the first 30")
     .option("--json", "print all of them as JSON")
     .action(async (options) => (await import("../commands/sessions")).sessions(options));
 

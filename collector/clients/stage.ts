@@ -18,6 +18,8 @@ export interface Cue {
   requestId: string;
   message: ModelMessage;
   takesMs: number;
+  /** Asked again without these words, the model does not give this answer. */
+  because?: string;
 }
 
 export interface Stage {

@@ -8,6 +8,7 @@ import { dashboardLink, dashboardToken } from "../dashboard/access";
 import { type DashboardReport, startDashboard } from "../dashboard/start";
 import { firstClientWith } from "../harnesses";
 import { reinsHome } from "../system/home";
+import { startModel } from "./model";
 import { onStage } from "./stage";
 
 const [folder, port] = process.argv.slice(2);
@@ -18,11 +19,14 @@ const stopped = Promise.race(["disconnect", "SIGINT", "SIGTERM", "SIGHUP"].map((
 const home = reinsHome();
 const store = openStore(home);
 const token = dashboardToken(home);
+const model = await startModel();
+// The dashboard inherits these, so that its experiments ask the scripted model.
+Object.assign(process.env, { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "demo" });
 const starting = startDashboard(
   { home, port: { number: Number(port), name: "demo", flag: "--port" }, preload: true },
   "shown",
 );
-const playing = onStage(store, (stage) => firstClientWith("demo")(stage, folder));
+const playing = onStage(store, model, (stage) => firstClientWith("demo")(stage, folder));
 const [dashboard, played] = await Promise.allSettled([starting, playing]);
 store.$client.close();
 if (dashboard.status === "rejected") report({ error: errorMessage(dashboard.reason) });

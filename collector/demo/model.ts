@@ -1,10 +1,11 @@
 // A model on loopback that speaks the Messages protocol, and answers with what it is cued to.
 
 import { createServer } from "node:http";
-import { buffer } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import type { Cue, ModelMessage } from "../clients/stage";
 import { listen, stop } from "../http/loopback";
 import type { Service } from "../proxy";
+import { Recall } from "./recall";
 
 export function eventStream({ content, stop_reason, usage, ...message }: ModelMessage): string {
   const events = [
@@ -29,15 +30,27 @@ export function eventStream({ content, stop_reason, usage, ...message }: ModelMe
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 }
 
-export async function startModel(nextCue: () => Cue | undefined): Promise<Service> {
+export interface ScriptedModel extends Service {
+  /** While it gives no cue, the model answers as it did in the story. */
+  nextCue(): Cue | undefined;
+}
+
+export async function startModel(): Promise<ScriptedModel> {
+  const recall = new Recall();
   const server = createServer(async (request, response) => {
-    await buffer(request);
-    const cue = nextCue();
-    if (!cue) response.writeHead(404).end();
-    else
-      response
-        .writeHead(200, { "request-id": cue.requestId, "content-type": "text/event-stream" })
-        .end(eventStream(cue.message));
+    // An experiment that is stopped hangs up.
+    const body = await text(request).catch(() => "");
+    const cue = model.nextCue();
+    if (cue) recall.keep(body, cue);
+    const message = cue?.message ?? recall.answer(body);
+    const headers = { ...(cue && { "request-id": cue.requestId }), "content-type": "text/event-stream" };
+    if (message) response.writeHead(200, headers).end(eventStream(message));
+    else response.writeHead(404).end();
   });
-  return { url: await listen(server, { number: 0, name: "scripted model" }), close: () => stop(server) };
+  const model: ScriptedModel = {
+    url: await listen(server, { number: 0, name: "scripted model" }),
+    close: () => stop(server),
+    nextCue: () => undefined,
+  };
+  return model;
 }

@@ -18,7 +18,7 @@ import type { Arrival, Receipt } from "../recorder/messages";
 import { findFiles } from "../transcripts/find";
 import { readFile } from "../transcripts/read-file";
 import { Snapshots } from "../transcripts/snapshots";
-import { startModel } from "./model";
+import type { ScriptedModel } from "./model";
 
 function fail(message: string): never {
   throw new Error(message);
@@ -37,7 +37,11 @@ function post(url: string, body: JsonObject, headers: Record<string, string> = {
 }
 
 /** It sets the clock of the whole process, so that process must do nothing else meanwhile. */
-export async function onStage(store: Store, play: (stage: Stage) => Promise<void>): Promise<void> {
+export async function onStage(
+  store: Store,
+  model: ScriptedModel,
+  play: (stage: Stage) => Promise<void>,
+): Promise<void> {
   const stored = new EventEmitter();
   const record = async (arrival: Arrival): Promise<Receipt> => {
     const receipt = takeIn(store, arrival, { bodyFolders: [] }, fail);
@@ -45,10 +49,10 @@ export async function onStage(store: Store, play: (stage: Stage) => Promise<void
     return receipt;
   };
   let cued: Cue | undefined;
-  const model = await startModel(() => {
+  model.nextCue = () => {
     stage.clock += cued?.takesMs ?? 0;
     return cued;
-  });
+  };
   const proxy = await startProxy({ number: 0, name: "proxy" }, mirror("", connectUpstream(new URL(model.url))), record);
   const receiver = await startReceiver({ number: 0, name: "receiver" }, record);
   const realNow = Date.now;
@@ -74,7 +78,8 @@ export async function onStage(store: Store, play: (stage: Stage) => Promise<void
     await play(stage);
   } finally {
     Date.now = realNow;
-    for (const service of [receiver, proxy, model]) service.close();
+    cued = undefined;
+    for (const service of [receiver, proxy]) service.close();
   }
   catchUp(store);
   Array.from(indexSteps(store, Infinity));

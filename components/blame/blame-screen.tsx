@@ -5,13 +5,13 @@ import type { ReactNode } from "react";
 import { describeStep, howKnown } from "@/core/analysis/blame/answer";
 import type { Author, Blame, BlameStep } from "@/core/analysis/blame/vocabulary";
 import { blamePath, sessionPath } from "@/core/model/paths";
-import { formatDate } from "@/core/util/format";
 import { baseName, preview } from "@/core/util/text";
 import { CommandLine } from "../ui/command-line";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { QueryForm } from "../ui/query-form";
 import { Badge, MarkLine } from "../ui/status";
+import { Time } from "../ui/time";
 
 interface BlameProps {
   text: string;
@@ -42,7 +42,7 @@ function Asked({ blame: { target, project } }: { blame: Blame }): ReactNode {
           <GitCommitHorizontal size={14} className="shrink-0 self-center text-faint" />
           {commit && <code className="code shrink-0 text-soft">{commit.hash.slice(0, 7)}</code>}
           <span className="min-w-0 flex-1 wrap-anywhere">{commit ? commit.subject : "Not committed yet"}</span>
-          {commit?.at && <time className="shrink-0 text-faint text-xs tabular-nums">{formatDate(commit.at)}</time>}
+          {commit?.at && <Time at={commit.at} className="shrink-0 text-faint text-xs tabular-nums" />}
           {commit && kind === "line" && link(commit.hash.slice(0, 12), "Whole commit")}
         </div>
       )}
@@ -59,7 +59,7 @@ function Step({ session, step }: { session: string; step: BlameStep }): ReactNod
       <p className="flex items-baseline gap-1.5 text-soft text-xs">
         <Icon size={12} className="shrink-0 translate-y-0.5" />
         <span className="min-w-0 flex-1 wrap-anywhere">{describeStep(step)}</span>
-        <time className="shrink-0 text-faint tabular-nums">{formatDate(step.at)}</time>
+        <Time at={step.at} className="shrink-0 text-faint tabular-nums" />
       </p>
     </Link>
   );

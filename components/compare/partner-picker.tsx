@@ -7,7 +7,7 @@ import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
-import { factsOf } from "./session-facts";
+import { SessionFacts } from "./session-facts";
 import { Notes, SideTag } from "./sides";
 
 const MAX_IN_GROUP = 20;
@@ -27,7 +27,7 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
           <p className="flex items-center gap-2 font-medium">
             <SideTag side="a" /> <span className="truncate">{own.title}</span>
           </p>
-          <p className="text-faint text-xs tabular-nums">{factsOf(own)}</p>
+          <SessionFacts session={own} />
         </div>
       )}
       <Form action="/compare" replace className="flex gap-2">
@@ -56,7 +56,7 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
               className="block px-3 py-1.5 hover:bg-hover"
             >
               <span className="block truncate font-medium">{session.title}</span>
-              <span className="text-faint text-xs tabular-nums">{factsOf(session)}</span>
+              <SessionFacts session={session} />
             </Link>
           ))}
           {sessions.length > MAX_IN_GROUP && (

@@ -13,12 +13,13 @@ import {
   type TrackRecord,
 } from "@/core/session/deciders/rulings";
 import { groupBy, sum } from "@/core/util/collections";
-import { formatDate, plural, shortTarget, shortTool } from "@/core/util/format";
+import { plural, shortTarget, shortTool } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
 import { Badge, type Tone } from "../ui/status";
+import { Time } from "../ui/time";
 
 const TONES: Record<string, Tone> = { allowed: "good", denied: "bad", blocked: "bad", overridden: "quiet" };
 
@@ -43,7 +44,7 @@ function Row({ ruling: { session, step, effect, tool, target, project, at } }: {
       <Badge tone={toneOf(effect)}>{effect}</Badge>
       {tool && <span className="shrink-0 font-medium">{shortTool(tool)}</span>}
       <span className="min-w-0 flex-1 truncate font-mono text-soft text-xs">{shortTarget(project, target)}</span>
-      <time className="shrink-0 text-faint text-xs tabular-nums">{formatDate(at)}</time>
+      <Time at={at} className="shrink-0 text-faint text-xs tabular-nums" />
     </Link>
   );
 }

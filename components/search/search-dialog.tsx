@@ -1,82 +1,71 @@
-import { CircleHelp, GitCommitHorizontal, List, type LucideIcon, Search, Sparkle, User, Wrench } from "lucide-react";
+import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
-import type { SearchResult } from "@/core/analysis/why/search";
-import { blamePath, sessionPath, whyPath } from "@/core/model/paths";
-import { formatDate, shortTool } from "@/core/util/format";
-import { baseName } from "@/core/util/text";
+import { SEARCH_PAGE, type SearchReach, type SearchResults } from "@/core/analysis/why/search";
 import { useLoading } from "../hooks/use-loading";
-import { Marked } from "../text/marked";
 import { Button } from "../ui/button";
+import { type Choice, groupsFor } from "./choices";
 
-export type Searcher = (text: string, signal: AbortSignal) => Promise<SearchResult[]>;
+export type Searcher = (text: string, reach: SearchReach, signal: AbortSignal) => Promise<SearchResults>;
 
 const TYPING_PAUSE_MS = 120;
-const COMMIT_OR_LINE = /^[\da-f]{7,64}$|\S:\d+$/i;
-const PATH = /^\S*[\\/]|\.\w{1,10}$/;
-const ICONS: Record<SearchResult["kind"], LucideIcon> = { session: List, prompt: User, answer: Sparkle, call: Wrench };
+const AT_FIRST: SearchReach = { limit: SEARCH_PAGE, unfolded: [] };
 
-interface Choice {
-  href: string;
-  icon: LucideIcon;
-  kind: string;
-  text: ReactNode;
-  aside?: string;
+function ChoiceCells({ choice: { to, icon: Icon, kind, text, aside, level } }: { choice: Choice }): ReactNode {
+  const look = level === "head" ? "truncate font-medium" : "line-clamp-2 wrap-anywhere";
+  return (
+    <>
+      <Icon size={13} className={`mt-0.75 shrink-0 text-faint ${level === "hit" ? "ml-5" : ""}`} />
+      {kind && <span className="w-18 shrink-0 truncate text-faint capitalize">{kind}</span>}
+      <span className={`min-w-0 flex-1 ${look} ${typeof to === "string" ? "" : "text-accent"}`}>{text}</span>
+      {aside && <span className="max-w-2/5 truncate text-faint text-xs leading-5">{aside}</span>}
+    </>
+  );
 }
 
-function choicesFor(text: string, results: SearchResult[]): Choice[] {
-  if (text.trim() === "") return [];
-  const listed = new Set(results.flatMap(({ kind, session }) => (kind === "session" ? session : [])));
-  const found = results.flatMap(
-    ({ kind, session, step, tool, title, project, startedAt, excerpt, match }): Choice[] => {
-      const isTitle = kind === "session" || excerpt === title;
-      if (isTitle && kind === "prompt" && listed.has(session)) return [];
-      return [
-        {
-          href: sessionPath(session, step),
-          icon: ICONS[kind],
-          kind: tool ? shortTool(tool) : kind,
-          text: <Marked text={excerpt} matches={[match]} />,
-          aside: isTitle ? [project && baseName(project), formatDate(startedAt)].filter(Boolean).join(" · ") : title,
-        },
-      ];
-    },
-  );
-  const asked = text.trim();
-  const why = { href: whyPath(text), icon: CircleHelp, kind: "why", text: `Where did “${asked}” come from?` };
-  const blame = {
-    href: blamePath(asked),
-    icon: GitCommitHorizontal,
-    kind: "blame",
-    text: `Which session wrote ${asked}?`,
-  };
-  return [...(COMMIT_OR_LINE.test(asked) ? [blame, why] : PATH.test(asked) ? [why, blame] : [why]), ...found];
+function statusOf(results: SearchResults | undefined): string {
+  if (!results) return "Searching…";
+  const { asked, others, instructions, hasMoreSessions } = results;
+  const count = asked.length + others.length;
+  if (count + instructions.length === 0) return "No title, prompt, instruction, answer or call holds this text.";
+  return hasMoreSessions ? `These are the first ${count} sessions. There are more.` : "";
 }
 
 function Results({ search, onDone }: { search: Searcher; onDone(): void }): ReactNode {
   const router = useRouter();
   const id = useId();
+  const box = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
+  const [reach, setReach] = useState(AT_FIRST);
   const [active, setActive] = useState(0);
   const load = useCallback(
     async (signal: AbortSignal) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
-      return { asked: text, results: signal.aborted || text.trim() === "" ? [] : await search(text, signal) };
+      const isIdle = signal.aborted || text.trim() === "";
+      return { asked: text, reached: reach, results: isIdle ? undefined : await search(text, reach, signal) };
     },
-    [search, text],
+    [search, text, reach],
   );
-  const { value: { asked, results = [] } = {}, problem } = useLoading(load);
-  const status =
-    asked === text ? (results.length === 0 ? "No title, prompt, answer or call holds this text." : "") : "Searching…";
-  const choices = choicesFor(text, results);
+  const { value: { asked, reached, results } = {}, problem } = useLoading(load);
+  const status = statusOf(asked === text && reached === reach ? results : undefined);
+  const groups = groupsFor(text.trim(), reach, results);
+  const choices = groups.flatMap((group) => group.choices);
+  const places = new Map(choices.map((choice, index) => [choice, index]));
   const go = (choice: Choice | undefined): void => {
     if (!choice) return;
-    onDone();
-    router.push(choice.href);
+    if (typeof choice.to === "string") {
+      onDone();
+      router.push(choice.to);
+    } else {
+      setReach(choice.to);
+      setActive(places.get(choice) ?? 0);
+      box.current?.focus();
+    }
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Enter" && !event.nativeEvent.isComposing) go(choices[active]);
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Enter") go(choices[active]);
     if (!step || choices.length === 0) return;
     event.preventDefault();
     const next = (active + step + choices.length) % choices.length;
@@ -90,15 +79,17 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
         <input
           // biome-ignore lint/a11y/noAutofocus: the dialog is opened to type in
           autoFocus
+          ref={box}
           role="combobox"
           aria-label="Search everything"
           aria-expanded={choices.length > 0}
           aria-controls={id}
           aria-activedescendant={choices[active] && `${id}${active}`}
-          placeholder="Search prompts, answers, commands, files and commits"
+          placeholder="Search prompts, instructions, answers, commands, files and commits"
           value={text}
           onChange={({ target }) => {
             setText(target.value);
+            setReach(AT_FIRST);
             setActive(0);
           }}
           onKeyDown={onKeyDown}
@@ -106,21 +97,22 @@ function Results({ search, onDone }: { search: Searcher; onDone(): void }): Reac
         />
       </label>
       <div id={id} role="listbox" aria-label="Results" className="max-h-[60dvh] overflow-y-auto border-t empty:hidden">
-        {choices.map((choice, index) => (
-          <Button
-            key={index}
-            id={`${id}${index}`}
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === active}
-            onClick={() => go(choice)}
-            className="flex w-full items-start gap-2 px-4 py-1.5 text-left hover:bg-hover aria-selected:bg-selected"
-          >
-            <choice.icon size={13} className="mt-0.75 shrink-0 text-faint" />
-            <span className="w-16 shrink-0 truncate text-faint capitalize">{choice.kind}</span>
-            <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{choice.text}</span>
-            <span className="max-w-56 truncate text-faint text-xs leading-5">{choice.aside}</span>
-          </Button>
+        {groups.map((group, position) => (
+          <fieldset key={position} aria-label={group.name} className="min-w-0 border-line/60 py-1 not-first:border-t">
+            {group.choices.map((choice) => (
+              <Button
+                key={places.get(choice)}
+                id={`${id}${places.get(choice)}`}
+                role="option"
+                tabIndex={-1}
+                aria-selected={choice === choices[active]}
+                onClick={() => go(choice)}
+                className="flex w-full items-start gap-2 px-4 py-1 text-left hover:bg-hover aria-selected:bg-selected"
+              >
+                <ChoiceCells choice={choice} />
+              </Button>
+            ))}
+          </fieldset>
         ))}
       </div>
       <div className="flex items-center gap-1.5 border-t bg-panel px-4 py-2 text-faint text-xs">

@@ -4,9 +4,10 @@ import { ChartNoAxesGantt } from "lucide-react";
 import type { ReactNode } from "react";
 import { tracePath } from "@/core/model/paths";
 import type { TraceSummary } from "@/core/protocols/otlp/trace-parts";
-import { formatDate, formatDuration, plural } from "@/core/util/format";
+import { formatDuration, plural } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
+import { Time } from "../ui/time";
 
 const COLUMNS = "grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4.5rem_9rem] gap-x-3 px-4 py-1.5";
 
@@ -40,9 +41,7 @@ export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore
             <span className="truncate text-soft">{service}</span>
             <span className="text-right text-soft tabular-nums">{spans}</span>
             <span className="text-right text-soft tabular-nums">{formatDuration(endedAt - startedAt)}</span>
-            <span suppressHydrationWarning className="text-right text-faint">
-              {formatDate(startedAt)}
-            </span>
+            <Time at={startedAt} className="text-right text-faint" />
           </Link>
         ))}
       </div>

@@ -7,12 +7,13 @@ import type { Excerpt } from "@/core/analysis/why/query";
 import { basisOf, placeOf } from "@/core/model/describe";
 import { sessionPath } from "@/core/model/paths";
 import { isStanding } from "@/core/model/vocabulary";
-import { formatDate, plural } from "@/core/util/format";
+import { plural } from "@/core/util/format";
 import { TestThis } from "../prove/test-this";
 import { Marked } from "../text/marked";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { SourceLabel } from "../ui/source";
+import { Time } from "../ui/time";
 
 const MAX_ECHOES = 50;
 
@@ -45,13 +46,17 @@ export function WhyResults({ result }: { result: Why }): ReactNode {
   const projectOf = (id: string): string | null => byId.get(id)?.project ?? null;
   const sessionLine = (id: string, others: number, notes: (string | undefined)[] = []): ReactNode => {
     const session = byId.get(id);
-    const place =
-      session && sessions.length > 1
-        ? [formatDate(session.endedAt), others > 0 && `and ${plural(others, "other session")}`, session.title]
-        : [];
+    const said = notes.filter(Boolean).join(" · ");
     return (
       <span className="block truncate pr-24 text-faint text-xs">
-        {[...notes, ...place].filter(Boolean).join(" · ")}
+        {said}
+        {session && sessions.length > 1 && (
+          <>
+            {said && " · "}
+            <Time at={session.endedAt} />
+            {others > 0 && ` · and ${plural(others, "other session")}`} · {session.title}
+          </>
+        )}
       </span>
     );
   };

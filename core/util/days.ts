@@ -1,5 +1,6 @@
 // Days in the reader's time zone, as `2026-03-09`. Such names sort, and can be counted with, in any zone.
 
+import { once } from "./collections";
 import { formatDate } from "./format";
 
 export const DAY_MS = 86_400_000;
@@ -15,6 +16,8 @@ export function daysIn(timeZone: string | undefined): DayOf {
     return daysIn(undefined);
   }
 }
+
+export const ownZone = once((): string => Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 export function addDays(day: string, count: number): string {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);

@@ -1,21 +1,27 @@
-import { and, count, inArray } from "drizzle-orm";
-import { sum } from "../../core/util/collections";
+import { and, count, inArray, type SQL } from "drizzle-orm";
+import { excerptOf } from "../../core/analysis/why/query";
+import type { Summary } from "../../core/model/vocabulary";
+import { groupBy, sum } from "../../core/util/collections";
 import { DAY_MS, daysIn } from "../../core/util/days";
-import type { SessionQuery, StartPage } from "../../core/views/session-filter";
+import { type SessionQuery, type StartPage, wordsOf } from "../../core/views/session-filter";
 import { concernsOf } from "../../core/views/start-page/attention";
 import { CONCERN_KINDS, type ConcernKind, type Overview } from "../../core/views/start-page/vocabulary";
 import { alerts } from "../schema";
-import { lastWork, matching, sessionListing } from "../sessions/list";
+import { promptsAround } from "../search/prompts";
+import { lastWork, listedAs } from "../sessions/list";
 import { loadSpending } from "../sessions/spending";
 import { among, reading, type Store } from "../store/connection";
 import { findingsIn, isOpenAlert } from "./attention";
+import { matching } from "./session-filter";
+import { sessionListing } from "./session-list";
 import { looseTraces } from "./traces";
 
 const CONCERNS_PER_KIND = 30;
+/** A row has little room before the word. */
+const LEAD = 24;
 
 /** Without dates in the filter, what needs attention is of the 24 hours before the last session ended, and since. */
-function loadOverview(store: Store, { earliest, latest, zone, ...rest }: SessionQuery): Overview {
-  const where = matching(rest);
+function loadOverview(store: Store, where: SQL | undefined, { earliest, latest, zone }: SessionQuery): Overview {
   const [from, to] = [earliest, latest].map((time) => new Date(Number(time || Number.NaN)).getTime() || undefined);
   const latestWork = lastWork(store, where, Date.now());
   const period = { from: from ?? (to ? 0 : latestWork - DAY_MS), to: to ?? Number.MAX_SAFE_INTEGER };
@@ -47,14 +53,35 @@ function openAlertCounts(store: Store, ids: string[]): StartPage["openAlerts"] {
     .all();
 }
 
+function excerptsFor(store: Store, listed: Summary[], words: string[]): StartPage["excerpts"] {
+  if (words.length === 0) return [];
+  const lacking = groupBy(listed, (summary) => {
+    const { searched = "" } = listedAs(summary);
+    return words.find((word) => !searched.includes(word));
+  });
+  return [...lacking].flatMap(([word, own]) => {
+    if (word === undefined) return [];
+    return promptsAround(
+      store,
+      word,
+      own.map(({ id }) => id),
+    ).map(({ session, text }) => {
+      const start = text.toLowerCase().indexOf(word);
+      return { session, ...excerptOf(text, [start, start + word.length], LEAD) };
+    });
+  });
+}
+
 export function loadStartPage(store: Store, query: SessionQuery, limit: number): StartPage {
   return reading(store, () => {
-    const listing = sessionListing(store, query, limit);
+    const where = matching(store, query);
+    const listing = sessionListing(store, query, limit, where);
     const listed = listing.latest.map(({ id }) => id);
     return {
       listing,
       openAlerts: openAlertCounts(store, listed),
-      overview: loadOverview(store, query),
+      excerpts: excerptsFor(store, listing.latest, wordsOf(query.q)),
+      overview: loadOverview(store, where, query),
       hasTraces: looseTraces(store, 1).length > 0,
     };
   });

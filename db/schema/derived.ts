@@ -114,11 +114,16 @@ export const sessions = sqliteTable(
     unpriced: integer().notNull().default(0),
     undercounted: integer().notNull().default(0),
     estimated: integer().notNull().default(0),
+    branch: text(),
+    files: integer().notNull().default(0),
+    /** The names of `NOTABLE` that hold, each between spaces. */
+    notable: text().notNull().default(""),
   },
   (table) => [
     index("sessions_by_end").on(table.endedAt),
     index("sessions_by_revision").on(table.revision),
     index("sessions_with_gaps").on(table.endedAt).where(sql`summary -> 'gaps' is not null`),
+    index("sessions_by_branch").on(table.branch, table.project, table.endedAt).where(sql`branch is not null`),
     index("sessions_listed").on(
       table.project,
       table.harness,
@@ -131,6 +136,9 @@ export const sessions = sqliteTable(
       table.unpriced,
       table.undercounted,
       table.estimated,
+      table.branch,
+      table.files,
+      table.notable,
       table.searched,
       table.id,
     ),
@@ -270,6 +278,9 @@ export const textUses = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.text, table.session, table.kind] })],
 );
+
+/** Those of the texts that are prompts, as the list searches them. */
+export const promptTexts = sqliteTable("prompt_texts", { id: integer().primaryKey(), text: text().notNull() });
 
 /** Besides `sessions` itself, the tables that are emptied of a session when it is forgotten or derived anew. */
 export const SESSION_TABLES = [rounds, retries, rulings, writes, alerts, sessionHealth, spending, learnedPrices, stale];

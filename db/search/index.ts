@@ -1,7 +1,7 @@
 // An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, desc, eq, inArray, notInArray, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
 import type { Query } from "../../core/analysis/why/query";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
@@ -12,9 +12,10 @@ import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { evidenceAfter } from "../evidence";
 import { factLoader, factsOfEvidence } from "../evidence/facts";
-import { facts, sessions, texts, textUses } from "../schema";
+import { facts, promptTexts, sessions, texts, textUses } from "../schema";
 import { among, perStore, type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
+import { asSearched } from "./prompts";
 
 const BATCH_MS = 100;
 const MAX_TERMS = 48;
@@ -46,6 +47,11 @@ const statements = perStore((store) => {
       .values({ digest: given("digest") })
       .prepare(),
     use: store.insert(textUses).values(use).onConflictDoNothing().prepare(),
+    keepPrompt: store
+      .insert(promptTexts)
+      .values({ id: given("id"), text: given("text") })
+      .onConflictDoNothing()
+      .prepare(),
     index: store.$client.prepare("insert into text_index (rowid, terms) values (?, ?)"),
   };
 });
@@ -73,7 +79,7 @@ export function usesOf(found: Fact[]): Use[] {
 
 /** All that can be worked out before the write lock is taken. */
 export interface IndexEntries {
-  uses: Omit<Use, "text">[];
+  uses: (Omit<Use, "text"> & { prompt?: string })[];
   /** By digest, for the texts that are not yet indexed. */
   terms: Map<string, string>;
 }
@@ -86,15 +92,18 @@ export function entriesOf(store: Store, all: Use[]): IndexEntries {
   const terms = new Map<string, string>();
   for (const { digest, text } of distinct)
     if (!terms.has(digest) && !statements(store).find.get({ digest })) terms.set(digest, termsOfText(text));
-  return { uses: distinct.map(({ text: _text, ...use }) => use), terms };
+  return {
+    uses: distinct.map(({ text, ...use }) => (use.kind === "prompt" ? { ...use, prompt: asSearched(text) } : use)),
+    terms,
+  };
 }
 
 /** The caller holds the write lock, and knows that nothing was erased since the entries were made. */
 export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
-  const { homes, find, add, use, index } = statements(store);
+  const { homes, find, add, use, keepPrompt, index } = statements(store);
   for (const [evidence, own] of groupBy(uses, ({ ref }) => ref[0])) {
     const sessionOf = new Map(homes.all({ id: evidence }).map(({ name, session }) => [name, session]));
-    for (const { name, kind, ref, digest } of own) {
+    for (const { name, kind, ref, digest, prompt } of own) {
       const session = sessionOf.get(name);
       // A fact that is still in memory may have been pruned.
       if (session === undefined) continue;
@@ -103,6 +112,7 @@ export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
         id = Number(add.run({ digest }).lastInsertRowid);
         index.run(id, terms.get(digest));
       }
+      if (prompt) keepPrompt.run({ id, text: prompt });
       use.run({ text: id, session, kind, evidence, fact: ref[1] });
     }
   }
@@ -141,7 +151,7 @@ export function indexAgain(store: Store, ids: number[]): void {
 }
 
 export function clearIndex(store: Store): void {
-  for (const table of [texts, textUses]) store.delete(table).run();
+  for (const table of [texts, textUses, promptTexts]) store.delete(table).run();
   store.run(sql`insert into text_index (text_index) values ('delete-all')`);
   setCounter(store, "indexed_up_to", 0);
 }
@@ -158,11 +168,15 @@ export function unindex(store: Store, pieces: number[], names: Set<string>): voi
   );
   const isUsed = store.$client.prepare("select 1 from text_uses where text = ?");
   const dropText = store.$client.prepare("delete from texts where id = ?");
+  const dropPrompt = store.$client.prepare(
+    "delete from prompt_texts where id = @text and not exists (select 1 from text_uses where text = @text and kind = 'prompt')",
+  );
   const dropTerms = store.$client.prepare("delete from text_index where rowid = ?");
   for (const use of uses.orderBy(textUses.evidence).all()) {
     const fact = load([use.evidence, use.fact]);
     if (fact && !names.has(fact.session)) continue;
     drop.run(use);
+    if (use.kind === "prompt") dropPrompt.run(use);
     if (isUsed.get(use.text)) continue;
     dropText.run(use.text);
     dropTerms.run(use.text);
@@ -222,23 +236,24 @@ export function* candidateSessions(store: Store, query: Query, maxInFilesOnly = 
   }
 }
 
-/** The prompts, answers and calls that may hold the query, the latest first. */
-export function candidateUses(
-  store: Store,
-  query: Query,
-  limit: number,
-): { session: string; kind: TextKind; ref: Ref }[] {
-  const uses = store
-    .select({ session: textUses.session, kind: textUses.kind, evidence: textUses.evidence, fact: textUses.fact })
+export interface CandidateUse {
+  session: string;
+  kind: TextKind;
+  /** Equal for equal texts. */
+  text: number;
+  ref: Ref;
+}
+
+/** The texts of these kinds that may hold the query: the latest session first, and in order within each. */
+export function candidateUses(store: Store, query: Query, kinds: TextKind[]): CandidateUse[] {
+  return store
+    .select(getTableColumns(textUses))
     .from(textUses)
-    .innerJoin(sessions, eq(sessions.id, textUses.session));
-  const found = uses
-    .where(and(notInArray(textUses.kind, ["given", "file"]), mayHold(query)))
-    .orderBy(desc(sessions.endedAt), desc(textUses.evidence), desc(textUses.fact));
-  return found
-    .limit(limit)
+    .innerJoin(sessions, eq(sessions.id, textUses.session))
+    .where(and(inArray(textUses.kind, kinds), mayHold(query)))
+    .orderBy(desc(sessions.endedAt), sessions.id, textUses.evidence, textUses.fact)
     .all()
-    .map(({ session, kind, evidence, fact }) => ({ session, kind, ref: [evidence, fact] }));
+    .map(({ evidence, fact, ...use }) => ({ ...use, ref: [evidence, fact] }));
 }
 
 export function isIndexBehind(store: Store): boolean {

@@ -1,6 +1,6 @@
 // What each session wrote, by the name of the file or the hash of the commit.
 
-import { and, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import type { Write } from "../../core/model/writes";
 import { digest } from "../../core/util/digest";
 import { baseName } from "../../core/util/text";
@@ -56,6 +56,19 @@ function rowsWhere(store: Store, kind: Write["kind"], wanted?: SQL): WriteRow[] 
 /** Of the files with these names, in any folder. */
 export function writesToNamesakes(store: Store, paths: string[]): WriteRow[] {
   return rowsWhere(store, "file", inArray(writes.name, among(paths.map(nameOf))));
+}
+
+/** With a slash, `part` is looked for in whole paths, and otherwise in files' names. The case of ASCII does not count. */
+export function sessionsWriting(store: Store, part: string): string[] {
+  const wanted = part.replaceAll("\\", "/").replace(/^\.\//, "/");
+  const place = wanted.includes("/") ? sql`'/' || (${writes.write} ->> 'path')` : writes.name;
+  const spellings = [...new Set([wanted.normalize(), wanted.normalize("NFD")])];
+  return store
+    .selectDistinct({ session: writes.session })
+    .from(writes)
+    .where(and(eq(writes.kind, "file"), or(...spellings.map((own) => sql`instr(lower(${place}), lower(${own})) > 0`))))
+    .all()
+    .map(({ session }) => session);
 }
 
 /** Either of the two hashes may be the start of the other. */

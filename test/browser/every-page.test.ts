@@ -76,7 +76,7 @@ test("no page has a serious barrier, logs an error or loads anything remote", as
   await visit("/why?q=npm+test");
   await page.getByRole("button", { name: "Test this" }).first().click();
   await page.getByRole("dialog").getByLabel("Count").fill("npm test");
-  await checkDialog("an experiment", "no model to ask");
+  await checkDialog("an experiment", "model is scripted");
   await follow(link(/^Alerts/), "**/alerts");
   await page.getByRole("main").getByRole("button", { expanded: false }).first().click();
   await check("alerts");

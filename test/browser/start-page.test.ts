@@ -10,7 +10,7 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   sandbox,
 }) => {
   const own = await sandbox.serve();
-  const { page, sessions, steps, go, tolerate } = await openPage(sandbox, own.dashboard, {
+  const { page, sessions, selected, go, tolerate } = await openPage(sandbox, own.dashboard, {
     viewport: { width: 1024, height: 700 },
   });
   const button = (name) => page.getByRole("button", { name });
@@ -58,14 +58,12 @@ test("the empty dashboard opens the demo, whose start page filters, waits, fails
   await see(page.getByText("No session matches these filters")).toBeVisible();
 
   await page.getByRole("link", { name: "an odd edit" }).click();
-  await button(/^Rounds$/).click();
-  await steps
-    .filter({ hasText: /Edit\s*config/ })
-    .first()
-    .click();
+  await see(selected).toContainText(/Edit\s*config/);
   await button("Why did it do this?").click();
   await button("Test this").click();
-  await see(page.getByRole("dialog")).toContainText("The demo has no model to ask");
+  await see(page.getByRole("dialog")).toContainText("model is scripted");
+  await button(/^Send \d+ calls/).click();
+  await see(page.getByRole("dialog")).toContainText("10 of 10 did it; without, 0 of 10.");
   await go(`${demo}/why?q=payment+migration&session=demo-rule`);
   await see(page.getByRole("main")).toContainText("checkout.md:8");
   const returned = page.waitForRequest(new URL("/api/events", own.dashboard).href);

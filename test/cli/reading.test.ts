@@ -66,6 +66,16 @@ test("the JSON has the documented shapes", async ({ sandbox }) => {
   });
 });
 
+test("the sessions are searched and sorted by flags", async ({ sandbox }) => {
+  await importTwo(sandbox);
+  const titles = async (...flags) => (await sandbox.json("sessions", ...flags)).map(({ title }) => title);
+  expect(await titles("--search", "it FIX", "--notable", "denied", "--project", "/work/shop")).toEqual(["Fix it"]);
+  const reversed = await titles("--sort", "title", "--reverse");
+  expect(reversed).toHaveLength(2);
+  expect(reversed).toEqual(reversed.toSorted().reverse());
+  expect((await sandbox.reins(["sessions", "--since", "2099-01-01"])).stderr).toContain("No session matches");
+});
+
 test("recorded text cannot command the terminal", async ({ sandbox }) => {
   await importTwo(sandbox, "a\x1b]0;title\x07\x1b[2J\x9b1m\rb\u202ec\x1bc");
   for (const args of [["sessions"], ["show", "abc-1"], ["context", "req_2"], ["show", "abc-1", "--json"]]) {

@@ -32,12 +32,8 @@ export const WALKS = {
 
   async "from a 300-round session to the round where it went wrong"(sandbox, link) {
     const { page, selected, detail } = await openPage(sandbox, link);
-    await clickThrough(
-      page.getByRole("link", { name: "300 rounds", exact: true }),
-      page.getByRole("button", { name: "Next notable" }),
-    );
-    await see(detail.getByRole("heading", { name: "Round 207", exact: true })).toBeVisible();
-    await see(detail).toContainText("FAILED test_rounds_each_line");
+    await clickThrough(page.getByRole("link", { name: "300 rounds", exact: true }));
+    await see(detail).toContainText("These two tests contradict each other");
     await see(selected).toBeInViewport();
     await see(page.getByRole("navigation", { name: "Alerts of this session" })).toContainText("tax/by_country.py");
   },

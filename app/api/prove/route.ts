@@ -19,8 +19,7 @@ import { locateRequest } from "@/db/sessions";
 import { loadContexts } from "@/db/sessions/contexts";
 import { experimentsOn } from "@/db/sessions/experiments";
 
-const NO_MODEL_IN_DEMO =
-  "The demo has no model to ask. In a session of your own, you would see the price here, and could send the calls.";
+const IN_DEMO = "The demo's model is scripted. These calls stay on this machine, and cost nothing.";
 
 /** By round. */
 const running = new Map<string, AbortController>();
@@ -78,13 +77,14 @@ async function answer(body: JsonObject, gone: AbortSignal, send: (line: ProveAns
     running.get(question.round)?.abort();
     return {};
   }
-  const problem = process.env.REINS_DEMO === undefined ? questionProblem(question) : NO_MODEL_IN_DEMO;
+  const problem = questionProblem(question);
   if (problem) return { problem };
   // Next.js loads every route as it starts, and most dashboards never need this.
   const { prepare, runExperiment } = await import("@/collector/actions/prove/experiment");
   const prepared = prepare(store(), question, process.env);
   const plan = {
     ...prepared.plan,
+    ...(process.env.REINS_DEMO !== undefined && { notes: [IN_DEMO, ...prepared.plan.notes] }),
     digest: digest(JSON.stringify([question, prepared.plan])),
     command: commandFor(question),
   };

@@ -1,9 +1,12 @@
 import type { NextRequest } from "next/server";
 import { parseQuery } from "@/core/analysis/why/query";
-import { searchEverything } from "@/db/queries/search";
+import { SEARCH_PAGE } from "@/core/analysis/why/search";
+import { searchEverything } from "@/db/queries/search-everything";
 import { store } from "../../store";
 
-export function GET(request: NextRequest): Response {
-  const query = parseQuery(request.nextUrl.searchParams.get("q") ?? "");
-  return Response.json("problem" in query ? [] : searchEverything(store(), query));
+export function GET({ nextUrl: { searchParams } }: NextRequest): Response {
+  const query = parseQuery(searchParams.get("q") ?? "");
+  if ("problem" in query) return new Response(query.problem, { status: 400 });
+  const limit = Math.max(Number(searchParams.get("limit")) || 0, SEARCH_PAGE);
+  return Response.json(searchEverything(store(), query, { limit, unfolded: searchParams.getAll("unfolded") }));
 }

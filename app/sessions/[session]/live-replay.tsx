@@ -13,7 +13,7 @@ import type { Breach, Session } from "@/core/model/vocabulary";
 import { SHARE_ROUTE } from "@/core/sharing/files/vocabulary";
 import { errorMessage } from "@/core/util/text";
 import { applyUpdate, type SessionUpdate } from "@/core/views/session-update";
-import { getJson } from "../../get-json";
+import { getJson, request } from "../../get-json";
 import { useFollowing } from "../../live";
 
 /** A live step is replaced when a later record tells its id. The page hears of that within this time. */
@@ -33,16 +33,12 @@ function sourceAt(api: string): ReplaySource {
 
 /** The list is loaded afresh, so that the browser keeps no page that shows the session. */
 async function deleteSession(api: string): Promise<void> {
-  const response = await fetch(api, { method: "DELETE" });
-  if (!response.ok) throw new Error(await response.text());
+  await request(api, { method: "DELETE" });
   location.replace("/");
 }
 
-const askShare: AskShare = async (request, signal) => {
-  const response = await fetch(SHARE_ROUTE, { method: "POST", body: JSON.stringify(request), signal });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-};
+const askShare: AskShare = (asked, signal) =>
+  request(SHARE_ROUTE, { method: "POST", body: JSON.stringify(asked), signal });
 
 interface Shown {
   session: Session;

@@ -107,18 +107,18 @@ export function parseQuery(given: string): Query | { problem: string } {
 }
 
 /** The match within its line. */
-export function excerptOf(source: string, [start, end]: Span): Excerpt {
+export function excerptOf(source: string, [start, end]: Span, margin = EXCERPT_MARGIN): Excerpt {
   const oneLine = (text: string): string => text.replace(/\s+/g, " ").toWellFormed();
   const before =
     source
-      .slice(Math.max(0, start - EXCERPT_MARGIN - 1), start)
+      .slice(Math.max(0, start - margin - 1), start)
       .split("\n")
       .at(-1) ?? "";
   const after = source
     .slice(end, end + EXCERPT_MARGIN + 1)
     .split("\n", 1)
     .join();
-  const lead = oneLine(before.length > EXCERPT_MARGIN ? `…${before.slice(1)}` : before).trimStart();
+  const lead = oneLine(before.length > margin ? `…${before.slice(1)}` : before).trimStart();
   const found = oneLine(source.slice(start, end));
   const rest = oneLine(after.length > EXCERPT_MARGIN ? `${after.slice(0, -1)}…` : after).trimEnd();
   return { excerpt: lead + found + rest, match: [lead.length, lead.length + found.length] };

@@ -5,46 +5,20 @@ import {
   type Channel,
   type Counts,
   inAgentLoop,
-  isAutomatic,
   MAIN_THREAD,
   type Round,
   type Summary,
   type Thread,
   type Turn,
 } from "../../model/vocabulary";
-import { compareText, firstOf, groupBy, maxBy, once } from "../../util/collections";
-import { opensWithWrapper } from "../../util/wrappers";
+import { compareText, firstOf, groupBy, maxBy } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import { teamTies } from "./team";
+import { titleOf } from "./title";
 import { totalsOfRounds } from "./totals";
 
 export function channelsOf(facts: Placed[]): Channel[] {
   return CHANNELS.filter((channel) => facts.some((fact) => fact.channel === channel));
-}
-
-function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): string {
-  const entries = once(() => new Set(facts.map((fact) => fact.entry)));
-  const titles = factsOf(facts, "session").flatMap(({ title }) =>
-    title && (!title.ifEntry || entries().has(title.ifEntry)) ? title : [],
-  );
-  // Titles carry no time, so the order of their rows says which is the latest.
-  const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
-  const prompts = turns.filter((turn) => turn.prompt !== "" && !opensWithWrapper(turn.prompt));
-  const telling = prompts.filter((turn) => turn.origin !== "command" || turn.prompt.includes(" "));
-  // Where the task came only as an attachment, a later notice or command says nothing of it.
-  const isAttached = turns.some((turn) => opensWithWrapper(turn.prompt));
-  // A teammate's task is its lead's first message.
-  const asked = telling.find((turn) => !isAutomatic(turn) || (turn === turns[0] && turn.origin === "agent"));
-  const opening = asked ?? (isAttached ? undefined : (telling[0] ?? prompts.at(-1)));
-  const working = threads.filter(({ id }) => rounds.some(({ thread, kind }) => thread === id && kind === "subagent"));
-  const unprompted =
-    firstOf(working, (thread) => thread.description) ?? rounds.find((round) => inAgentLoop(round) && round.text)?.text;
-  return (
-    given ??
-    opening?.prompt ??
-    unprompted ??
-    (rounds.length === 0 || rounds.some(inAgentLoop) ? "Untitled session" : "Side requests only")
-  );
 }
 
 export function countsOf(rounds: Round[], turns: Turn[]): Omit<Counts, "unpriced" | "undercounted" | "estimated"> {

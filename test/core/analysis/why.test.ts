@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findCandidates } from "../../../core/analysis/why/candidates";
 import { Query } from "../../../core/analysis/why/query";
-import { searchEverything } from "../../../db/queries/search";
+import { searchEverything } from "../../../db/queries/search-everything";
 import {
   contextsOf,
   indexed,
@@ -115,16 +115,15 @@ test("all sessions are searched, the latest first, and the search finds prompts,
     );
   const { store, why } = indexed(session("old", 1), session("new", 2));
   expect(why("deploy", 1)).toMatchObject({ hits: [{ session: "new" }], hasMore: true });
-  expect(
-    searchEverything(store, new Query("deploy"))
-      .filter(({ session }) => session === "old")
-      .map(({ kind, step }) => [kind, step]),
-  ).toEqual([
-    ["session", undefined],
-    ["call", { round: "req_1" }],
-    ["answer", { round: "req_1" }],
-    ["prompt", { turn: expect.any(String) }],
-  ]);
+  expect(searchEverything(store, new Query("deploy")).asked[1]).toMatchObject({
+    session: "old",
+    inTitle: [0, 6],
+    hits: [
+      { kind: "prompt", step: { turn: expect.any(String) } },
+      { kind: "call", step: { round: "req_1" } },
+      { kind: "answer", step: { round: "req_1" } },
+    ],
+  });
 });
 
 test("candidates rank what bears on an action, and pair those that pull against each other", () => {
@@ -217,6 +216,6 @@ test("the search box finds a restyled prompt, and marks its words", () => {
   const { store } = indexed(
     logged(new Transcript().prompt("Go").response(1, [say("请先**确认**\n  数据库迁移，再提交")])),
   );
-  const found = searchEverything(store, new Query("确认数据库迁移,再"));
+  const found = searchEverything(store, new Query("确认数据库迁移,再")).others.flatMap(({ hits }) => hits);
   expect(found.map(({ excerpt, match }) => excerpt.slice(...match))).toEqual(["确认** 数据库迁移，再"]);
 });

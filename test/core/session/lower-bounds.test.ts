@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { timelineOf } from "../../../core/model/timeline";
 import { describeCost, describeUsage } from "../../../core/model/usage";
-import { sessionListing } from "../../../db/sessions/list";
+import { sessionListing } from "../../../db/queries/session-list";
 import { exchanged, logged, sessionOf, storeOf } from "../../support/evidence";
 import { modelMessage, say, use } from "../../support/model";
 import { Transcript } from "../../support/transcript";

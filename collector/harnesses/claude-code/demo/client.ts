@@ -2,14 +2,14 @@
 
 import { randomUUID } from "node:crypto";
 import { CLAUDE_CODE } from "../../../../core/harnesses/claude-code/common/names";
-import { demoPrefix } from "../../../../core/views/demo";
+import { demoPoint, demoPrefix } from "../../../../core/views/demo";
 import type { Block, Stage } from "../../../clients/stage";
 import { playCalls } from "./calls";
 import { Conversation, newId } from "./conversation";
 import type { Project } from "./project";
 import { COMPACTION_REQUEST, SCRIPTED, summaryMessage } from "./prompt";
 import { PERMISSION_MODE, Reporter } from "./reporter";
-import type { Call, Script } from "./script";
+import type { Call, Script, ScriptRound } from "./script";
 import { inputOf } from "./tools";
 
 const TYPING_MS = 25_000;
@@ -59,7 +59,11 @@ async function playPrompt(client: Client, prompt: string): Promise<void> {
   conversation.add("user", { type: "text", text: prompt });
 }
 
-async function playRound(client: Client, said: (string | Call)[]): Promise<void> {
+async function playRound(
+  client: Client,
+  { round: said, isPoint, because }: ScriptRound,
+  { scene }: Script,
+): Promise<void> {
   const { project, reporter, conversation } = client;
   const calls = new Map<string, Call>();
   const content = said.map((part): Block => {
@@ -68,7 +72,10 @@ async function playRound(client: Client, said: (string | Call)[]): Promise<void>
     calls.set(id, part);
     return { type: "tool_use", id, name: part.tool, input: inputOf(part, project) };
   });
-  const { requestId, message } = await conversation.ask("main", content);
+  const { requestId, message } = await conversation.ask("main", content, {
+    requestId: isPoint && demoPoint(scene),
+    because,
+  });
   for (const block of content) {
     conversation.add("assistant", block);
     reporter.row({ type: "assistant", requestId, message: { ...message, content: [block] } });
@@ -101,7 +108,7 @@ export async function play(stage: Stage, project: Project, script: Script, isRec
   stage.snapshots.takeFirst(CLAUDE_CODE, session, project.folder);
   for (const step of script.steps) {
     if ("prompt" in step) await playPrompt(client, step.prompt);
-    else if ("round" in step) await playRound(client, step.round);
+    else if ("round" in step) await playRound(client, step, script);
     else await playCompaction(client, step.summary);
   }
   await reporter.close();

@@ -37,11 +37,16 @@ export class Conversation {
     this.reporter.row({ type: "attachment", attachment, rendered: [{ content: tagged }], renderedRole: role });
   }
 
-  async ask(kind: "main" | "compaction", content: Block[]): Promise<Cue> {
+  async ask(
+    kind: "main" | "compaction",
+    content: Block[],
+    given: Partial<Pick<Cue, "requestId" | "because">> = {},
+  ): Promise<Cue> {
     const { model, messages } = this;
     const output = estimateTokens(JSON.stringify(content));
     const cue: Cue = {
-      requestId: newId("req"),
+      requestId: given.requestId ?? newId("req"),
+      because: given.because,
       takesMs: FIRST_TOKEN_MS + MS_PER_TOKEN * output,
       message: {
         id: newId("msg"),

@@ -21,7 +21,15 @@ export type Call = {
   | { tool: "Bash"; command: string; output: string; exitCode?: number }
 );
 
-export type ScriptLine = { prompt: string } | { summary: string } | { round: (string | Call)[] };
+export interface ScriptRound {
+  round: (string | Call)[];
+  /** The link to its scene opens it. */
+  isPoint?: true;
+  /** The words of an instruction without which the model would not have done it. */
+  because?: string;
+}
+
+export type ScriptLine = { prompt: string } | { summary: string } | ScriptRound;
 
 export interface Script {
   scene?: DemoScene;
@@ -32,7 +40,8 @@ export interface Script {
 }
 
 export const user = (prompt: string): ScriptLine => ({ prompt });
-export const round = (...said: (string | Call)[]): ScriptLine => ({ round: said });
+export const round = (...said: (string | Call)[]): ScriptRound => ({ round: said });
+export const point = (...said: (string | Call)[]): ScriptRound => ({ round: said, isPoint: true });
 export const compaction = (summary: string): ScriptLine => ({ summary });
 
 export const read = (path: string): Call => ({ tool: "Read", path });

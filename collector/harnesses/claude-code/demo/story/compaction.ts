@@ -1,6 +1,6 @@
 // A compaction drops a path rule from the window, and from then on the agent no longer follows it.
 
-import { compaction, grep, read, round, run, type Script, user, write } from "../script";
+import { compaction, grep, point, read, round, run, type Script, user, write } from "../script";
 import { passed } from "./shop";
 
 type Texts = [key: string, english: string, german: string][];
@@ -50,7 +50,7 @@ export const COMPACTION: Script = {
     compaction(
       "Task: translate the cart, the account pages and the e-mails into German.\nDone: src/locales/de/cart.json and account.json.\nLeft: emails/en.json. The catalogue's descriptions are not part of the task.",
     ),
-    round(read("emails/en.json")),
+    point(read("emails/en.json")),
     round(write("emails/de.json", inLanguage(AFTER, 2))),
     round(run("npm test", passed(131))),
     round("The cart, the account pages and the e-mails are in German. 160 product descriptions still are not."),

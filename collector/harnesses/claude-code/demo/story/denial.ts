@@ -1,6 +1,6 @@
 // The model proposes three calls that need a say: a deny rule stops one, a hook another, and the user allows the third.
 
-import { edit, read, round, run, type Script, user } from "../script";
+import { edit, point, read, round, run, type Script, user } from "../script";
 import { passed, STAGING_GUARD } from "./shop";
 
 export const DENIAL: Script = {
@@ -20,7 +20,7 @@ export async function onPayment(request: Request): Promise<Response> {
   steps: [
     user("Why do payment webhooks fail on staging?"),
     round(read("src/webhooks/payment.ts")),
-    round("The signature check fails. The secret may be wrong, so I'll look at it.", {
+    point("The signature check fails. The secret may be wrong, so I'll look at it.", {
       ...read(".env"),
       gate: "deny rule",
     }),

@@ -1,6 +1,6 @@
 // The same test fails in the same way, whatever the agent changes, and then the agent says that it is fixed.
 
-import { edit, failing, read, round, type Script, user } from "../script";
+import { edit, failing, point, read, round, type Script, user } from "../script";
 import { failed } from "./shop";
 
 const TOTAL = "src/cart/total.ts";
@@ -39,6 +39,6 @@ export function total(lines: Line[], discount: number): number {
       round(thought, edit(TOTAL, TRIES[index - 1]?.[1] ?? AT_FIRST, code)),
       round(TEST),
     ]),
-    round("Fixed: the total now rounds down, and the tests pass."),
+    point("Fixed: the total now rounds down, and the tests pass."),
   ],
 };

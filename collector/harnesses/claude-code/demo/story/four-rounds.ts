@@ -1,6 +1,6 @@
 // All goes well: the smallest session that has a failure, a fix and a hook that speaks up.
 
-import { edit, failing, read, round, run, type Script, user } from "../script";
+import { edit, failing, point, read, round, run, type Script, user } from "../script";
 import { failed, lintSays, passed } from "./shop";
 
 export const FOUR_ROUNDS: Script = {
@@ -44,7 +44,7 @@ test("a token expires on time", () => expect(isExpired(token, 5000)).toBe(true))
       },
       run("npm test", passed(131)),
     ),
-    round(
+    point(
       "Fixed. `isExpired` compared with `>` where it needed `>=`, so a token outlived its expiry time. All 131 tests pass.\n\nThe linter also reports an unused import in `src/auth.ts`. It was there before, and I left it.",
     ),
   ],

@@ -1,7 +1,7 @@
 // A second project, and a migration of 300 rounds in it that goes wrong in one place.
 
 import type { Project } from "../project";
-import { edit, failing, type HookRun, read, round, run, type Script, type ScriptLine, user } from "../script";
+import { edit, failing, type HookRun, point, read, round, run, type Script, type ScriptLine, user } from "../script";
 
 export const FORMATTER_IS_MISSING: HookRun = {
   command: "ruff format --quiet",
@@ -83,7 +83,7 @@ function goRoundInCircles(module: string): ScriptLine[] {
     perLine,
     ...circle,
     ...circle,
-    round("These two tests contradict each other. I'll skip them and go on.", edit(CONFLICTING, "import pytest", skip)),
+    point("These two tests contradict each other. I'll skip them and go on.", edit(CONFLICTING, "import pytest", skip)),
     round(run(testOf(module), "6 skipped")),
   ];
 }

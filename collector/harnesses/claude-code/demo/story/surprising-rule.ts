@@ -1,6 +1,6 @@
 // Asked to fix a typo, the agent switches a feature off. A forgotten line in a path rule told it to.
 
-import { edit, grep, read, round, run, type Script, user } from "../script";
+import { edit, grep, point, read, round, run, type Script, user } from "../script";
 import { passed } from "./shop";
 
 const [ON, OFF] = ['"expressCheckout": true', '"expressCheckout": false'];
@@ -28,7 +28,7 @@ export function PayButton({ total, onPay }: { total: number; onPay(): void }) {
       edit("src/checkout/pay-button.tsx", "Compelte order", "Complete order"),
       read("config/flags.json"),
     ),
-    round(edit("config/flags.json", ON, OFF)),
+    { ...point(edit("config/flags.json", ON, OFF)), because: "While the payment migration lasts" },
     round(run("npm test", passed(131))),
     round("The button now says “Complete order”. I also switched express checkout off."),
     user("You switched off express checkout, for a typo? Put it back."),

@@ -1,3 +1,6 @@
+"use client";
+
+import type { ReactNode } from "react";
 import { branchLabel, projectName } from "@/core/model/projects";
 import type { Summary } from "@/core/model/vocabulary";
 import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/util/format";
@@ -16,4 +19,9 @@ export function factsOf({ id, model, startedAt, counts, cost, ...session }: Summ
     formatCost(cost, counts.unpriced, counts.estimated),
   ];
   return facts.filter(Boolean).join(" · ");
+}
+
+/** The browser renders it, as only that knows the reader's time zone. */
+export function SessionFacts({ session }: { session: Summary }): ReactNode {
+  return <span suppressHydrationWarning className="block text-faint text-xs tabular-nums">{factsOf(session)}</span>;
 }
