@@ -23,5 +23,9 @@ export function factsOf({ id, model, startedAt, counts, cost, ...session }: Summ
 
 /** The browser renders it, as only that knows the reader's time zone. */
 export function SessionFacts({ session }: { session: Summary }): ReactNode {
-  return <span suppressHydrationWarning className="block text-faint text-xs tabular-nums">{factsOf(session)}</span>;
+  return (
+    <span suppressHydrationWarning className="block text-faint text-xs tabular-nums">
+      {factsOf(session)}
+    </span>
+  );
 }

@@ -38,8 +38,9 @@ export function ColumnHeads({ filter, onFilter }: HeadsProps): ReactNode {
             onClick={() =>
               onFilter({ sort: sort === "active" ? "" : sort, reverse: isChosen && !filter.reverse ? "1" : "" })
             }
-            className={`flex h-7 items-center gap-1 whitespace-nowrap hover:text-ink aria-pressed:font-medium aria-pressed:text-ink ${look}`}
+            className={`relative flex h-7 items-center gap-1 whitespace-nowrap hover:text-ink aria-pressed:font-medium aria-pressed:text-ink ${look}`}
           >
+            <span className="sr-only">Sort by </span>
             {name}
             {isChosen && (
               <Arrow

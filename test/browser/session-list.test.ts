@@ -14,7 +14,9 @@ const chore = (index) =>
 
 function story() {
   const cart = new Transcript("cart", { gitBranch: "rounding" })
-    .prompt("Implement the following plan:\n\n# Plan: 修复购物车的合計金額の丸め誤差\n\n## Context\nAsk the quartermaster.")
+    .prompt(
+      "Implement the following plan:\n\n# Plan: 修复购物车的合計金額の丸め誤差\n\n## Context\nAsk the quartermaster.",
+    )
     .response(1, [use("Write", { file_path: "/work/shop/src/total.ts", content: "x" }, "write")])
     .result("write", "ok");
   for (const round of [2, 3, 4, 5])
@@ -33,7 +35,9 @@ function story() {
   return [logged(cart), { meta: { ...meta, path: "/logs/cart/subagents/agent-a1.jsonl" }, body }];
 }
 
-test("the list is searched, filtered, sorted and returned to, in a narrow window and another time zone", async ({ sandbox }) => {
+test("the list is searched, filtered, sorted and returned to, in a narrow window and another time zone", async ({
+  sandbox,
+}) => {
   plant(sandbox, ...story(), ...Array.from({ length: 130 }, (_, index) => logged(chore(index))));
   const server = await sandbox.serve(["--no-watch"], { TZ: "UTC" });
   const { page, sessions, selected, press, go, tolerate } = await openPage(sandbox, server.dashboard, {
@@ -60,9 +64,9 @@ test("the list is searched, filtered, sorted and returned to, in a narrow window
   }
   await button("Clear").click();
 
-  await button(/^Session/).click();
+  await button("Sort by Session").click();
   await see(sessions.first()).toContainText("Chore 000");
-  await button(/^Session/).click();
+  await button("Sort by Session").click();
   await see(sessions.nth(1)).toContainText("Chore 129");
   await page.getByRole("list", { name: "Sessions" }).evaluate((list) => list.parentElement.scrollTo(0, 115 * 52));
   const opened = sessions.filter({ hasText: "Chore 012" });

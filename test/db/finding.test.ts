@@ -44,7 +44,12 @@ test("the list finds each word in any prompt, and shows where", () => {
   );
   const found = lister(store);
   expect(["zoë", "迁移 CART", "zoë login", "0%_d", "1%d", "fix"].map((q) => found({ q }))).toEqual([
-    ["a"], ["a"], [], ["b"], [], ["b", "a"],
+    ["a"],
+    ["a"],
+    [],
+    ["b"],
+    [],
+    ["b", "a"],
   ]);
   const { excerpts, listing, overview } = loadStartPage(store, { q: "cart about" }, 10);
   expect(excerpts.map(({ session, excerpt, match }) => [session, excerpt.slice(...match)])).toEqual([["a", "about"]]);
@@ -57,12 +62,21 @@ test("the list is filtered by branch, file and outcome, and sorted over all its 
   const { store } = indexed(
     logged(write(write(talk("a", ["Mend b"], { gitBranch: "cart" }), "/work/shop/src/Cart.ts"), "/work/shop/x.md")),
     logged(write(talk("b", ["add c"], { gitBranch: "main" }), "/work/shop/test/cart.test.ts")),
-    logged(run(talk("c", ["Zip it"], { gitBranch: "main" }), "Bash", { command: "npm test" }, "Exit code 1\n1 failed", { isError: true })),
+    logged(
+      run(talk("c", ["Zip it"], { gitBranch: "main" }), "Bash", { command: "npm test" }, "Exit code 1\n1 failed", {
+        isError: true,
+      }),
+    ),
   );
   const found = lister(store);
   expect(loadStartPage(store, {}, 1).listing.branches).toEqual(["main", "cart"]);
   expect(found({ branch: "main" })).toEqual(["c", "b"]);
-  expect(["cart", "src\\cart.ts", "./test/", "shop"].map((file) => found({ file }))).toEqual([["b", "a"], ["a"], ["b"], []]);
+  expect(["cart", "src\\cart.ts", "./test/", "shop"].map((file) => found({ file }))).toEqual([
+    ["b", "a"],
+    ["a"],
+    ["b"],
+    [],
+  ]);
   expect(found({ notable: "failing" })).toEqual(["c"]);
   expect(found({ notable: "alerts" })).toEqual(["c"]);
   expect(found({ notable: "commits" })).toEqual([]);
@@ -91,7 +105,9 @@ test("the search puts prompts first, covers instructions, and says what it left 
   });
   expect(search({ limit: 1 })).toMatchObject({ asked: { length: 1 }, others: [], hasMoreSessions: true });
   const repeats = loadSession(store, "session-a").turns.slice(1);
-  expect(search({ unfolded: ["session-a"] }).asked[0].hits.map(({ step }) => step.turn)).toEqual(repeats.map(({ id }) => id));
+  expect(search({ unfolded: ["session-a"] }).asked[0].hits.map(({ step }) => step.turn)).toEqual(
+    repeats.map(({ id }) => id),
+  );
 });
 
 test("of prompts that start alike, the search leads to the one that has the text", () => {
