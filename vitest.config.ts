@@ -5,6 +5,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 20_000, interval: 100 } } };
 const product = {
   include: ["test/**/*.test.ts"],
+  alias: { "@": import.meta.dirname },
   // Loading the libraries again for each file would take a tenth of the time.
   isolate: false,
   unstubEnvs: true,

@@ -3,10 +3,12 @@
 import type { ReplaySource, Views } from "@/components/replay/source";
 import type { Deed } from "@/core/analysis/why/bearing";
 import { findCandidates } from "@/core/analysis/why/candidates";
+import { inAgentLoop, type Piece, type Round } from "@/core/model/vocabulary";
 import { compareWindows, type Windows } from "@/core/session/context/differences";
+import type { Requests } from "@/core/session/context/stretches";
 import type { PageData, PageRound } from "@/core/sharing/files/page-data";
 import { textAt } from "@/core/sharing/files/text-pool";
-import type { SawView } from "@/core/views/round/views";
+import { sawView, tokenScale } from "@/core/views/round/saw";
 
 export function embeddedSource({ session, pool, ...data }: PageData): ReplaySource {
   const [rounds, turns] = [new Map(data.rounds), new Map(data.turns)];
@@ -17,40 +19,45 @@ export function embeddedSource({ session, pool, ...data }: PageData): ReplaySour
     if (!views) throw new Error("No such round");
     return views;
   };
-  const sawIn = (id: string): SawView => read(viewsOf(id).context);
-  const windows: Windows = {
+  const requestOf = (id: string): ReturnType<Requests["of"]> => {
+    const { pieces, count, ...quality } = viewsOf(id).request;
+    return { ...quality, pieces: read<Piece[]>(pieces).slice(0, count) };
+  };
+  const windows: Windows & Requests = {
     harness: {
       messages: { isVolatile: (text) => volatile.has(text) },
       provenance: { withoutHeading: (text) => withoutHeadings.get(text) ?? text },
     },
-    of({ id }) {
-      const { pieces, missing } = sawIn(id);
-      return { pieces: pieces.map(({ entered: _entered, ...piece }) => piece), missing, isWhole: viewsOf(id).isWhole };
-    },
+    lane: (thread) => session.rounds.filter((round) => inAgentLoop(round) && round.thread === thread),
+    of: ({ id }) => requestOf(id),
   };
-  const roundOf = (id: string | undefined) => session.rounds.find((round) => round.id === id);
+  const find = (id: string | undefined): Round | undefined => session.rounds.find((round) => round.id === id);
+  const roundOf = (id: string): Round => {
+    const round = find(id);
+    if (!round) throw new Error("No such round");
+    return round;
+  };
   const answers: { [View in keyof Views]: (id: string, about?: string) => Views[View] } = {
     detail: (id) => read(viewsOf(id).detail),
     outcome: () => data.outcome,
-    context: sawIn,
+    context: (id) => sawView(windows, roundOf(id)),
     ways: (id) => read(viewsOf(id).ways),
     hooks: (id) => read(viewsOf(id).hooks),
     raw: (id) => read(viewsOf(id).raw),
     turn: (id) => read(turns.get(id)),
     changes(id, about) {
       const { previous, cacheMiss } = viewsOf(id);
-      const [round, base] = [roundOf(id), roundOf(about) ?? roundOf(previous)];
-      const comparison = round ? compareWindows(windows, round, base) : { changes: [] };
+      const [round, base] = [roundOf(id), find(about) ?? find(previous)];
       return {
-        ...comparison,
+        ...compareWindows(windows, round, base),
         cacheMiss: base?.id === previous ? cacheMiss : undefined,
-        tokensPerChar: sawIn(id).tokensPerChar,
+        tokensPerChar: tokenScale(windows, round).tokensPerChar,
       };
     },
     candidates(id, call = "") {
-      const { pieces, missing } = sawIn(id);
+      const { pieces, missing, isWhole } = requestOf(id);
       const deed = new Map(read<[string, Deed][]>(viewsOf(id).deeds)).get(call);
-      return { ...findCandidates(pieces, deed ?? { text: "" }), missing: viewsOf(id).isWhole ? undefined : missing };
+      return { ...findCandidates(pieces, deed ?? { text: "" }), missing: isWhole ? undefined : missing };
     },
   };
   return async (view, id, about) => answers[view](id, about);

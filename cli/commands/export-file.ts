@@ -11,6 +11,7 @@ import {
 } from "../../core/sharing/files/vocabulary";
 import { formatBytes } from "../../core/util/format";
 import { onlySession, openCaughtUp } from "../input/reading";
+import { ProgressLine } from "../output/progress";
 import { type JsonOption, printJson, tell, UsageError } from "../output/terminal";
 
 interface FileOptions extends JsonOption, ExportOptions {
@@ -49,6 +50,9 @@ export async function exportFile(prefix: string, options: FileOptions): Promise<
     throw new UsageError(`A text to hide needs at least ${MIN_HIDDEN} characters.`);
   const target = options.dryRun ? undefined : targetOf(options);
   const store = openCaughtUp();
-  const report = await exportSession(store, onlySession(store, prefix), target, options);
+  const progress = new ProgressLine();
+  const report = await exportSession(store, onlySession(store, prefix), target, options, (...step) =>
+    progress.show(...step),
+  ).finally(() => progress.clear());
   (options.json ? printJson : tellOf)(report);
 }

@@ -7,7 +7,7 @@ import { isStanding, type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
 import { type Passage, passagesOf } from "@/core/session/context/passages";
 import { groupBy, sum } from "@/core/util/collections";
 import { formatTokens, plural } from "@/core/util/format";
-import type { SawView } from "@/core/views/round/views";
+import type { SawView } from "@/core/views/round/saw";
 import { useReplay } from "../replay/replay-context";
 import { Loaded } from "../replay/source";
 import { Fold } from "../ui/fold";

@@ -7,7 +7,8 @@ import type { Comparison } from "@/core/session/context/changes";
 import type { Station } from "@/core/session/deciders/way";
 import type { RoundDetail, TurnDetail } from "@/core/session/details";
 import type { RawRecord } from "@/core/views/round/raw";
-import type { HooksView, SawView } from "@/core/views/round/views";
+import type { SawView } from "@/core/views/round/saw";
+import type { HooksView } from "@/core/views/round/views";
 import { useLoading } from "../hooks/use-loading";
 import { Failed, Loading } from "../ui/placeholder";
 

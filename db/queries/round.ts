@@ -3,7 +3,7 @@
 import type { Ref, Round, Turn } from "../../core/model/vocabulary";
 import { type Station, wayOf } from "../../core/session/deciders/way";
 import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../../core/session/details";
-import { type RawRecord, rawRecords, requestBytes } from "../../core/views/round/raw";
+import { type PartReaders, type RawRecord, rawRecords, requestBytes } from "../../core/views/round/raw";
 import { loadEvidence } from "../evidence";
 import { factLoader } from "../evidence/facts";
 import type { Store } from "../store/connection";
@@ -16,8 +16,8 @@ export function loadTurnDetail(store: Store, turn: Turn): TurnDetail {
   return turnDetail(turn, factLoader(store));
 }
 
-export function loadRawRecords(store: Store, refs: Ref[]): RawRecord[] {
-  return rawRecords(refs, factLoader(store), (id) => loadEvidence(store, id));
+export function loadRawRecords(store: Store, refs: Ref[], readers?: PartReaders): RawRecord[] {
+  return rawRecords(refs, factLoader(store), (id) => loadEvidence(store, id), readers);
 }
 
 /** The request's body as the client sent it. Undefined where it did not pass the proxy. */

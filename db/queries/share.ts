@@ -18,7 +18,7 @@ export interface Belongings {
   /** All that the session's records call it. */
   names: Set<string>;
   /** Each time it is called, the same. Records of other sessions are blanked, and metrics are left out. */
-  pieces(): Generator<Evidence>;
+  pieces(onProgress?: (done: number, total: number) => void): Generator<Evidence>;
 }
 
 export function belongingsOf(store: Store, session: string): Belongings {
@@ -43,8 +43,10 @@ export function belongingsOf(store: Store, session: string): Belongings {
   };
   return {
     names,
-    *pieces() {
-      for (const id of [...ids].sort((a, b) => a - b)) {
+    *pieces(onProgress) {
+      const sorted = [...ids].sort((a, b) => a - b);
+      for (const [done, id] of sorted.entries()) {
+        onProgress?.(done, sorted.length);
         const piece = ownPart(id);
         if (piece) yield piece;
       }

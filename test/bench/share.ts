@@ -1,12 +1,14 @@
-// The time and size of an export, for sessions of two lengths.
+// The time and size of an export, for sessions of two lengths, and how its CPU time and memory grow.
 
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { openStore } from "../../db/store/open";
-import { eventStream, modelMessage, say } from "../support/model";
+import { recordingServer } from "../support/http";
+import { eventStream, modelMessage, say, use } from "../support/model";
 import { Sandbox } from "../support/sandbox";
+import { Transcript } from "../support/transcript";
 import { linesOf, realRounds } from "./long-session";
-import { judge } from "./measure";
+import { judge, prose } from "./measure";
 import { requestBodies } from "./requests";
 
 const SESSION = "bench";
@@ -56,6 +58,40 @@ async function measure(record, rounds) {
     await sandbox.dispose();
   }
 }
+
+const REPORT_USAGE = 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
+
+/** By format. The session is never compacted, so each request holds all that came before it. */
+async function costs(rounds) {
+  const [sandbox, backend] = [new Sandbox(), await recordingServer((_request, response) => response.end())];
+  try {
+    const log = new Transcript(SESSION).prompt("Read it all");
+    for (let round = 1; round <= rounds; round++)
+      log
+        .response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })])
+        .result(`toolu_${round}_0`, prose(round, 700));
+    await sandbox.json("import", sandbox.write("bench.jsonl", String(log)));
+    const files = ["html", "md", "reins"].map((extension) => [extension, ["--out", `session.${extension}`]]);
+    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}` };
+    const found = {};
+    for (const [format, flags] of [...files, ["otlp", ["--otlp", backend.url, "--content"]]]) {
+      const { code, stderr } = await sandbox.reins(["export", SESSION, ...flags], { env });
+      if (code !== 0) throw new Error(stderr);
+      const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1));
+      const [cpu, memory] = [(userCPUTime + systemCPUTime) / 1e6, maxRSS / 1024];
+      console.log(`${rounds} rounds, ${format}: ${cpu.toFixed(1)} s of CPU, ${memory.toFixed(0)} MB`);
+      found[format] = { cpu, memory };
+    }
+    return found;
+  } finally {
+    await Promise.all([sandbox.dispose(), backend.close()]);
+  }
+}
+
+const [few, many] = [await costs(500), await costs(5000)];
+for (const format of Object.keys(few))
+  for (const cost of ["cpu", "memory"])
+    judge(`${format}, ${cost} at 5,000 rounds over 500`, many[format][cost] / few[format][cost], 12);
 
 for (const [record, rounds] of [
   [logged, 1000],

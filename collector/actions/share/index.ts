@@ -3,7 +3,13 @@ import { realpathSync, statSync } from "node:fs";
 import { rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { writeMarkdown } from "../../../core/sharing/files/markdown";
-import { describeMasking, type ExportReport, type Format, NO_TRAFFIC } from "../../../core/sharing/files/vocabulary";
+import {
+  describeMasking,
+  type ExportReport,
+  type Format,
+  NO_TRAFFIC,
+  withoutClues,
+} from "../../../core/sharing/files/vocabulary";
 import { errorMessage } from "../../../core/util/text";
 import { outcomeOf } from "../../../core/views/outcome";
 import { loadSummary } from "../../../db/sessions";
@@ -12,7 +18,8 @@ import { version } from "../../../package.json";
 import { writeBundle } from "./bundle";
 import { writeHar } from "./har";
 import { writePage } from "./page";
-import { maskedCopy, plainCopy, type SharedCopy } from "./shared-copy";
+import { pageViews } from "./page-rounds";
+import { maskedCopy, type OnProgress, plainCopy, type SharedCopy } from "./shared-copy";
 
 /** Where the file will be, with links followed. Throws if it may not be written there. */
 export function checkedTarget(path: string, mayReplace: boolean): string {
@@ -51,10 +58,16 @@ type Parts = Iterable<string | Uint8Array>;
 
 const noteOn = (copy: SharedCopy): string => `Exported by Reins ${version}. ${describeMasking(copy.masked())}`;
 
-const WRITERS: Record<Format, (copy: SharedCopy) => Parts> = {
-  html: (copy) =>
+const WRITERS: Record<Format, (copy: SharedCopy, onProgress?: OnProgress) => Parts> = {
+  html: (copy, onProgress) =>
     copy.derived((store, contexts) => [
-      writePage(store, contexts, copy.masked(), outcomeOf(contexts, copy.breaches())),
+      writePage({
+        session: contexts.session,
+        outcome: outcomeOf(contexts, copy.breaches()),
+        masked: withoutClues(copy.masked()),
+        version,
+        ...pageViews(store, contexts, onProgress),
+      }),
     ]),
   markdown: (copy) =>
     copy.derived((_store, contexts) => [
@@ -70,15 +83,16 @@ export async function exportSession(
   session: string,
   target: { path: string; format: Format } | undefined,
   { mask, hide, force = false }: ExportOptions,
+  onProgress?: OnProgress,
 ): Promise<ExportReport> {
   if (target?.format === "har" && !loadSummary(store, session)?.channels.includes("wire")) throw new Error(NO_TRAFFIC);
   // One state of the database, or what a live session adds between the two passes would go unmasked.
   store.$client.exec("begin");
-  const copy = mask ? maskedCopy(store, session, hide) : plainCopy(store, session);
+  const copy = mask ? maskedCopy(store, session, hide, onProgress) : plainCopy(store, session, onProgress);
   let bytes: number | undefined;
   try {
     const how = { mayReplace: force, isPrivate: !mask };
-    if (target) bytes = await writeWhole(target.path, WRITERS[target.format](copy), how);
+    if (target) bytes = await writeWhole(target.path, WRITERS[target.format](copy, onProgress), how);
     else for (const _piece of copy.pieces());
   } catch (error) {
     throw new Error(`Cannot export the session: ${errorMessage(error)}`);

@@ -34,6 +34,8 @@ export interface SharedCopy {
   derived<Result>(work: Work<Result>): Result;
 }
 
+export type OnProgress = (label: string, done: number, total: number) => void;
+
 type Work<Result> = (store: Store, contexts: SessionContexts) => Result;
 
 function workOn<Result>(store: Store, session: string | undefined, work: Work<Result>): Result {
@@ -48,6 +50,7 @@ function inScratchStore<Result>(
   pieces: Iterable<Evidence>,
   placement: Placement,
   work: Work<Result>,
+  onProgress?: OnProgress,
 ): Result {
   const folder = mkdtempSync(join(tmpdir(), "reins-export-"));
   const store = openStore(folder);
@@ -58,7 +61,10 @@ function inScratchStore<Result>(
     writing(store, () => {
       for (const piece of pieces) storeEvidence(store, piece, piece.run);
     });
-    catchUp(store);
+    catchUp(
+      store,
+      ({ stage, done, total }) => stage === "reading" && onProgress?.("Reading the masked records", done, total),
+    );
     // A session that is named after its opening words or its file has another name once those are masked.
     return workOn(store, maxBy(listSessions(store), ({ counts }) => counts.rounds)?.id, work);
   } finally {
@@ -67,17 +73,19 @@ function inScratchStore<Result>(
   }
 }
 
-export function plainCopy(store: Store, session: string): SharedCopy {
+export function plainCopy(store: Store, session: string, onProgress?: OnProgress): SharedCopy {
+  const { pieces } = belongingsOf(store, session);
   return {
-    pieces: belongingsOf(store, session).pieces,
+    pieces: () => pieces((done, total) => onProgress?.("Copying records", done, total)),
     masked: () => null,
     breaches: () => sessionBreaches(store, session),
     derived: (work) => workOn(store, session, work),
   };
 }
 
-export function maskedCopy(store: Store, session: string, hidden: string[] = []): SharedCopy {
+export function maskedCopy(store: Store, session: string, hidden: string[] = [], onProgress?: OnProgress): SharedCopy {
   const { names, pieces } = belongingsOf(store, session);
+  const pass = (label: string): Iterable<Evidence> => pieces((done, total) => onProgress?.(label, done, total));
   const facts = sessionFacts(store, session);
   const steps = (loadSession(store, session)?.rounds ?? []).flatMap((round) => [round, ...round.toolCalls]);
   const masker = new SharingMasker(new Set([...names, ...steps.map(({ id }) => id)]), hidden);
@@ -85,12 +93,12 @@ export function maskedCopy(store: Store, session: string, hidden: string[] = [])
     masker.homes.add(home);
   for (const { project } of factsOf(facts, "session")) masker.homes.addThoseIn(`${project}/`);
   const onBinary = (bytes: Uint8Array): void => masker.leaveOut("opaque", Buffer.from(bytes).toString("latin1"));
-  for (const _piece of editEvidence(pieces(), masker.survey, onBinary));
+  for (const _piece of editEvidence(pass("Looking for secrets"), masker.survey, onBinary));
   for (const [before, after] of changedHashes(facts, factLoader(store), masker.mask)) masker.renamed.set(before, after);
   // The clone's path is not in the records, so it is not given away. Their own root is, as they spell it.
   const root = loadSummary(store, session)?.root;
   const placement = { repository: null, root: root && masker.maskText(root) };
-  const masked = (): Iterable<Evidence> => editEvidence(pieces(), masker.mask, onBinary);
+  const masked = (): Iterable<Evidence> => editEvidence(pass("Masking"), masker.mask, onBinary);
   return {
     pieces: masked,
     masked: () => masker.report(),
@@ -101,6 +109,6 @@ export function maskedCopy(store: Store, session: string, hidden: string[] = [])
         round,
         text: "",
       })),
-    derived: (work) => inScratchStore(store, masked(), placement, work),
+    derived: (work) => inScratchStore(store, masked(), placement, work, onProgress),
   };
 }

@@ -2,7 +2,7 @@
 
 import type { HookOutput } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
-import type { HookRun, Piece, Round } from "../../model/vocabulary";
+import type { HookRun, Piece, Round, TracedContext } from "../../model/vocabulary";
 import { object } from "../../util/json";
 import { passagesOf } from "./passages";
 
@@ -21,12 +21,18 @@ function placeOf({ source, call, message }: Piece, run: HookRun, messages: unkno
 }
 
 /** Undefined for a hook that printed nothing. */
-export function deliveryOf(contexts: Contexts, round: Round, run: HookRun, output: HookOutput): Delivery | undefined {
+export function deliveryOf(
+  contexts: Contexts,
+  round: Round,
+  run: HookRun,
+  output: HookOutput,
+  requestOf = (target: Round): TracedContext => contexts.of(target),
+): Delivery | undefined {
   const offer = output.stdout || output.stderr ? contexts.harness.provenance?.offerOf?.(run, output) : undefined;
   if (!offer) return undefined;
   const text = "text" in offer ? offer.text : output.stdout.trim() || output.stderr.trim();
   const target = run.leads ? round : contexts.neighbours(round).next;
-  const context = target && contexts.of(target);
+  const context = target && requestOf(target);
   const pieces = passagesOf(context?.pieces ?? []);
   // The request is the proof, so it is looked at even where the rules say that nothing is sent.
   const fresh = pieces.slice(pieces.findLastIndex(({ source }) => source.kind === "model") + 1);

@@ -1,9 +1,14 @@
 // A stretch is a run of rounds whose requests each only add to the one before. Its last request holds them all.
 
-import type { Contexts } from "../../model/interfaces/contexts";
-import { inAgentLoop, type Piece, type Round } from "../../model/vocabulary";
+import { inAgentLoop, type Piece, type Round, type TracedContext } from "../../model/vocabulary";
 import { groupBy, indexAtTime } from "../../util/collections";
 import { pieceKey } from "./passages";
+
+/** What it takes of a session's contexts to show a request, which an exported page has too. */
+export interface Requests {
+  lane(thread: string): Round[];
+  of(round: Round): Pick<TracedContext, "pieces" | "fidelity" | "missing" | "isWhole">;
+}
 
 export interface Stretch {
   rounds: Round[];
@@ -27,7 +32,7 @@ export function firstWith({ message = -1 }: Piece, { rounds, last }: Stretch): R
 }
 
 /** A round's pieces, each with the round since which it has been in the window without a break. */
-export function withEntries(contexts: Contexts, round: Round): Piece[] {
+export function withEntries(contexts: Requests, round: Round): Piece[] {
   const lane = inAgentLoop(round) ? contexts.lane(round.thread) : [round];
   const stretches = stretchesOf(lane.slice(0, lane.findIndex(({ id }) => id === round.id) + 1));
   const pieces = contexts.of(round).pieces.map((piece) => ({ ...piece, entered: round.id }));

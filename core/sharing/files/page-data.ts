@@ -1,7 +1,7 @@
 // What an exported page holds: the session, and what its tabs would ask the dashboard for.
 
 import type { SessionOutcome } from "../../model/outcome";
-import type { Session } from "../../model/vocabulary";
+import type { Session, TracedContext } from "../../model/vocabulary";
 import type { CacheMiss } from "../../session/context/cache-miss";
 import type { Entry } from "./text-pool";
 import type { Masked } from "./vocabulary";
@@ -11,13 +11,13 @@ export const DATA_ELEMENT = "session-data";
 /** Each view is the number of its JSON in the text pool. */
 export interface PageRound {
   detail: number;
-  context: number;
+  /** It has the first `count` of these `pieces`, which the rounds of a run share. */
+  request: Pick<TracedContext, "fidelity" | "missing" | "isWhole"> & { pieces: number; count: number };
   ways: number;
   hooks: number;
   raw: number;
   /** By call, and under "" for the answer: the words that candidates are found by. */
   deeds: number;
-  isWhole: boolean;
   /** The round that it is compared with at first, and what that shows of the cache. */
   previous?: string;
   cacheMiss?: CacheMiss;

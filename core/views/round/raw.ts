@@ -16,6 +16,7 @@ export interface RawRecord {
 }
 
 type Shown = Omit<RawRecord, "channel">;
+export type PartReader = (fact: Fact) => Shown[];
 
 function httpMessage(title: string, headers: HeaderList, bytes: Uint8Array | undefined): Shown {
   const head = headers.map(([name, value]) => `${name}: ${value}`).join("\n");
@@ -33,7 +34,7 @@ function exchangeRecords(meta: ExchangeMeta, { body, reply }: Evidence): Shown[]
 }
 
 /** Returns a reader, as several facts often come from different parts of one piece of evidence. */
-function partReader(evidence: Evidence): (fact: Fact) => Shown[] {
+function partReader(evidence: Evidence): PartReader {
   const { meta, body } = evidence;
   switch (meta.kind) {
     case "exchange":
@@ -60,19 +61,25 @@ function partReader(evidence: Evidence): (fact: Fact) => Shown[] {
   }
 }
 
+/** By evidence. Whoever goes through many rounds hands the same ones to each, as neighbours share a part of a log. */
+export interface PartReaders {
+  get(id: number): PartReader | undefined;
+  set(id: number, reader: PartReader): unknown;
+}
+
 export function rawRecords(
   refs: Ref[],
   load: LoadFact,
   loadEvidence: (id: number) => Evidence | undefined,
+  readers: PartReaders = new Map(),
 ): RawRecord[] {
-  const readers = new Map<number, (fact: Fact) => Shown[]>();
   const shown = new Set<string>();
   return refs.flatMap((ref) => {
     const [id] = ref;
     const fact = load(ref);
     if (!fact || shown.has(`${id}:${fact.part}`)) return [];
     shown.add(`${id}:${fact.part}`);
-    const evidence = readers.has(id) ? undefined : loadEvidence(id);
+    const evidence = readers.get(id) ? undefined : loadEvidence(id);
     if (evidence) readers.set(id, partReader(evidence));
     return (readers.get(id)?.(fact) ?? []).map((record) => ({ channel: fact.channel, ...record }));
   });

@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
+import { embeddedSource } from "../../../app/_exported/embedded-source";
+import { pageViews } from "../../../collector/actions/share/page-rounds";
+import { maskedCopy } from "../../../collector/actions/share/shared-copy";
 import { standingSources } from "../../../core/protocols/reins-spans/attributes";
+import { compareRounds } from "../../../core/session/context/changes";
 import { Prefixes } from "../../../core/session/context/prefixes";
+import { textAt } from "../../../core/sharing/files/text-pool";
+import { sawView, tokenScale } from "../../../core/views/round/saw";
+import { candidatesView, hooksView } from "../../../core/views/round/views";
 import { loadExportable } from "../../../db/queries/export";
 import { loadContexts } from "../../../db/sessions/contexts";
 import { loadMasked } from "../../../db/sessions/masked";
@@ -32,4 +39,26 @@ test.for(CASES)("a round's share of its run is its whole request, masked or not:
   const sent = JSON.stringify(traces.flatMap(({ steps }) => steps.map((step) => spans.of(step))));
   expect(sent).toContain("GITHUB_TOKEN=");
   for (const secret of SECRETS) expect(sent).not.toContain(secret);
+});
+
+test.for(CASES.slice(0, 4))("an exported page answers as the dashboard does: %j", async ({ seed, isListed }) => {
+  const store = storeOf(variedSession(seed, isListed));
+  const plain = (view) => JSON.parse(JSON.stringify(view));
+  const [data, answers] = maskedCopy(store, SESSION).derived((copy, contexts) => [
+    plain({ session: contexts.session, ...pageViews(copy, contexts) }),
+    contexts.session.rounds.map((round) => ({
+      context: sawView(contexts, round),
+      hooks: hooksView(contexts, round),
+      changes: { ...compareRounds(contexts, round), tokensPerChar: tokenScale(contexts, round).tokensPerChar },
+      candidates: candidatesView(contexts, round, null),
+    })),
+  ]);
+  const ask = embeddedSource(data);
+  for (const [index, { id }] of data.session.rounds.entries())
+    for (const [view, answer] of Object.entries(answers[index]))
+      expect(plain(await ask(view, id)), `${view} of ${id}`).toEqual(plain(answer));
+  expect(answers.flatMap(({ hooks }) => hooks).some(({ delivery }) => delivery?.state === "delivered")).toBe(true);
+  const all = JSON.stringify([data.session, data.pool.map((_entry, number) => textAt(data.pool, number))]);
+  expect(all).toContain("GITHUB_TOKEN=");
+  for (const secret of SECRETS) expect(all).not.toContain(secret);
 });

@@ -1,0 +1,76 @@
+// Each round's views for an exported page. A request that later ones only add to is kept as a part of the last of them.
+
+import { LRUCache } from "lru-cache";
+import type { Round, TracedContext } from "../../../core/model/vocabulary";
+import { cacheMiss } from "../../../core/session/context/cache-miss";
+import { cacheMissOf } from "../../../core/session/context/changes";
+import { passagesOf, substanceOf } from "../../../core/session/context/passages";
+import { Prefixes } from "../../../core/session/context/prefixes";
+import type { SessionContexts } from "../../../core/session/context/session-contexts";
+import type { PageData, PageRound } from "../../../core/sharing/files/page-data";
+import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
+import { remembered } from "../../../core/util/memo";
+import type { PartReader } from "../../../core/views/round/raw";
+import { deedOf, hooksView } from "../../../core/views/round/views";
+import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/round";
+import type { Store } from "../../../db/store/connection";
+import type { OnProgress } from "./shared-copy";
+
+/** A round has records in a few pieces of evidence, and the next round mostly in the same. */
+const OPEN_PIECES = 16;
+
+type PageViews = Pick<PageData, "rounds" | "turns" | "volatile" | "withoutHeadings" | "pool">;
+
+export function pageViews(store: Store, contexts: SessionContexts, onProgress?: OnProgress): PageViews {
+  const { session, harness } = contexts;
+  const [pool, prefixes] = [new TextPoolWriter(), new Prefixes(contexts)];
+  const put = (view: unknown): number => pool.put(Buffer.from(JSON.stringify(view)));
+  const [volatile, ofHooks] = [new Set<string>(), new Set<string>()];
+  const requests = new WeakMap<TracedContext, number>();
+  const readers = new LRUCache<number, PartReader>({ max: OPEN_PIECES });
+  const rounds = new Map<string, PageRound>();
+
+  const putRequest = ({ pieces }: TracedContext): number => {
+    for (const { part, text } of pieces)
+      if (part === "system" && harness.messages.isVolatile?.(text)) volatile.add(text);
+    for (const passage of passagesOf(pieces.filter(({ source }) => source.kind === "hook")))
+      ofHooks.add(substanceOf(passage));
+    return put(pieces);
+  };
+  /** A hook's output is looked for only after the model's last message. */
+  const newsOf = (round: Round): TracedContext => {
+    const { whole, news } = prefixes.peek(round);
+    return { ...whole, pieces: news };
+  };
+  const viewsOf = (round: Round): PageRound => {
+    const hooks = put(hooksView(contexts, round, newsOf));
+    const { whole, count, missing } = prefixes.take(round);
+    const { fidelity, isWhole } = whole;
+    const pieces = remembered(requests, whole, () => putRequest(whole));
+    const { previous } = contexts.neighbours(round);
+    const before = previous && rounds.get(previous.id)?.request;
+    const onlyAdds = previous && before?.pieces === pieces && before.count <= count;
+    return {
+      detail: put(loadDetail(store, round)),
+      request: { pieces, count, fidelity, missing, isWhole },
+      ways: put(loadWays(store, round)),
+      hooks,
+      raw: put(loadRawRecords(store, round.refs.evidence, readers)),
+      deeds: put(["", ...round.toolCalls.map(({ id }) => id)].map((call) => [call, deedOf(contexts, round, call)])),
+      previous: previous?.id,
+      cacheMiss: onlyAdds ? cacheMiss(previous, round, [], [], isWhole) : cacheMissOf(contexts, round, previous),
+    };
+  };
+
+  for (const round of session.rounds) {
+    rounds.set(round.id, viewsOf(round));
+    onProgress?.("Writing rounds", rounds.size, session.rounds.length);
+  }
+  return {
+    rounds: [...rounds],
+    turns: session.turns.map((turn) => [turn.id, put(loadTurnDetail(store, turn))]),
+    volatile: [...volatile],
+    withoutHeadings: [...ofHooks].map((text) => [text, harness.provenance?.withoutHeading(text) ?? text]),
+    pool: pool.entries,
+  };
+}
