@@ -21,6 +21,18 @@ export function useUrlState(): [Query, (change: Query) => void] {
     written.current = search;
     setQuery(Object.fromEntries(params));
   }, [params]);
+  // An exported page has no router to tell of Back and Forward.
+  useEffect(() => {
+    const { pathname } = location;
+    const follow = (): void => {
+      const restored = new URLSearchParams(location.search);
+      if (location.pathname !== pathname || restored.toString() === written.current) return;
+      written.current = restored.toString();
+      setQuery(Object.fromEntries(restored));
+    };
+    window.addEventListener("popstate", follow);
+    return () => window.removeEventListener("popstate", follow);
+  }, []);
   useEffect(() => {
     const { pathname } = location;
     const search = new URLSearchParams(
