@@ -1,10 +1,11 @@
 // npm run conformance -- FOLDER [PASS…]
 
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { CHANNELS } from "../../core/model/vocabulary";
+import { groupBy } from "../../core/util/collections";
 import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";
 import { captureNames, loadCapture, sessionOf } from "./captures";
@@ -81,7 +82,10 @@ const captures = names.map((name) => ({ ...loadCapture(join(captureFolder, name)
 /** The sessions that each pass made, by id. */
 const made = { all: new Map(), shuffled: new Map() };
 
-async function checkPass(pass, tally) {
+/** A scenario has the same request ids in every version's set, so each set gets a database of its own. */
+const sets = [...groupBy(captures, ({ name }) => dirname(name)).values()];
+
+async function checkPass(pass, captures, tally) {
   console.error(`Playing ${captures.length} captures: ${pass}`);
   const { channels, seed } = PASSES[pass];
   const sandbox = new Sandbox();
@@ -103,6 +107,7 @@ async function checkPass(pass, tally) {
     // The other jobs' sockets are served by this process too.
     await setImmediate();
   }
+  const names = captures.map(({ name }) => name);
   if (["all", "wire", "transcript"].includes(pass)) await checkSources(captureFolder, names, channels, tally);
   const [unknown = 0, text = 1] = tally.shares.get("text of unknown source") ?? [];
   if (unknown / text >= 0.01) tally.faults.push("1% or more of the text has no source");
@@ -119,7 +124,9 @@ function checkOrder(tally) {
 }
 
 const JOBS = {
-  ...Object.fromEntries(Object.keys(PASSES).map((pass) => [pass, [(tally) => checkPass(pass, tally)]])),
+  ...Object.fromEntries(
+    Object.keys(PASSES).map((pass) => [pass, sets.map((set) => (tally) => checkPass(pass, set, tally))]),
+  ),
   settings: captures.map(
     ({ name }) =>
       (tally) =>

@@ -98,3 +98,12 @@ test.for([
   request.body = Buffer.from(JSON.stringify({ system, tools: [{ name: "Bash" }], messages }));
   expect(sessionOf(request).alerts.map(({ kind }) => kind)).toEqual(kinds);
 });
+
+test.for([
+  ["Run the tests", "reported"],
+  ["[Were the tests run?]: No", "inferred"],
+])("a stream does not show whether a model gave the hook's feedback “%s”", ([said, certainty]) => {
+  const feedback = { type: "user", isSynthetic: true, message: { content: [say(`Stop hook feedback:\n${said}`)] } };
+  const rows = [init, assistant(1, [say("Done")]), feedback, assistant(2, [say("Tested")]), result(20, 2)];
+  expect(sessionOf(streamed(rows)).rounds[0].end.overruledBy).toMatchObject({ mechanism: "hook", certainty });
+});
