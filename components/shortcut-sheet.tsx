@@ -18,7 +18,9 @@ export const REPLAY_SHORTCUTS: Shortcuts = {
     [["]", "["], "Next or previous prompt"],
     [["Home", "End"], "First or last step"],
     [["Space"], "Play or pause"],
-    [["Enter"], "Fold or unfold a subagent"],
+    [["Enter"], "Fold or unfold a turn, subagent or reads"],
+    [["z"], "Fold or unfold all"],
+    [["d"], "Go to the detail pane, and back"],
     [["1 – 6"], "Switch tab"],
   ],
 };

@@ -1,6 +1,6 @@
 import { sessionBreaches } from "../../collector/actions/rules/breaches";
 import { hookOutput, type LoadFact } from "../../core/model/facts";
-import { withBreaches } from "../../core/model/timeline";
+import { withBreaches, withCorrections } from "../../core/model/timeline";
 import type { HookRun, Session } from "../../core/model/vocabulary";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { parallelLanes, timeIn } from "../../core/views/lanes";
@@ -9,6 +9,7 @@ import { factLoader } from "../../db/evidence/facts";
 import { loadSession } from "../../db/sessions";
 import { loadContexts } from "../../db/sessions/contexts";
 import type { Store } from "../../db/store/connection";
+import { sessionCorrections } from "../../db/sessions/health";
 import { onlySession, openCaughtUp } from "../input/reading";
 import { outcomeLines, USUAL_SCREEN } from "../output/outcome-text";
 import { replayLines } from "../output/replay-text";
@@ -72,7 +73,7 @@ export function show(prefix: string, options: ShowOptions, store = openCaughtUp(
 function showReplay(store: Store, id: string, { json }: JsonOption): void {
   const stored = loadSession(store, id);
   if (!stored) throw new Error(`Session ${id} is gone.`);
-  const session = withBreaches(stored, sessionBreaches(store, id));
+  const session = withCorrections(withBreaches(stored, sessionBreaches(store, id)), sessionCorrections(store, id));
   if (json) printJson(publicForm(session, factLoader(store)));
   else print(replayLines(session, factLoader(store)));
 }

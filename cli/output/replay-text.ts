@@ -1,9 +1,12 @@
 import {
   brokenDenial,
+  CORRECTS,
   callStatus,
   channelName,
   DECIDER_NAMES,
+  describeBreach,
   describeEnd,
+  describeRounds,
   describeWait,
   HOOK_OUTCOME_NAMES,
   headline,
@@ -24,7 +27,7 @@ import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../c
 import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
 import { callDetail, turnDetail } from "../../core/session/details";
-import { formatDuration, formatTokens, plural, shortModel, shortTarget } from "../../core/util/format";
+import { formatDuration, formatTokens, shortModel, shortTarget } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { sessionDriftLines } from "./drift-text";
 import { laneLines } from "./lanes-text";
@@ -110,10 +113,11 @@ function alertLine({ id, level, message }: Alert): string {
 
 function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFact): string[] {
   if (step.kind === "turn") {
-    const { origin, prompt, marks, hooks, end, rewound } = step.turn;
+    const { origin, prompt, marks, hooks, end, rewound, corrects } = step.turn;
     const label = shown(`${senderOf(step.turn)} ›`, "bold");
     const notes = [
       ...(rewound ? [shown(REWOUND, "yellow")] : []),
+      ...(corrects ? [shown(CORRECTS, "yellow")] : []),
       ...marks.flatMap(markLines),
       ...hookLines(hooks, load),
       ...(end ? [shown(describeEnd(end), "cyan")] : []),
@@ -161,7 +165,9 @@ function stepLines(step: ReplayStep, { project, alerts }: Session, load: LoadFac
       round.hooks.filter(({ leads }) => !leads),
       load,
     ),
-    ...(round.breaches ?? []).map(({ rule, text }) => shown(`Broke ${rule.path}:${rule.line}. ${text}`, "yellow")),
+    ...(round.breaches ?? []).flatMap((breach) =>
+      breach.isRepeat ? [] : shown(`${describeBreach(breach)}. ${breach.text}`, "yellow"),
+    ),
     ...alerts.filter((alert) => alert.round === round.id && !alert.silenced).map(alertLine),
     ...round.marks.filter(({ kind }) => kind !== "message").flatMap(markLines),
     ...(round.end ? [shown(describeEnd(round.end), "cyan")] : []),
@@ -181,13 +187,13 @@ function gapLines(session: Session): string[] {
 }
 
 export function replayLines(session: Session, load: LoadFact, steps = timelineOf(session)): string[] {
-  const { title, id, project, branch, model, counts, channels } = session;
+  const { title, id, project, branch, model, channels } = session;
   const facts = [
     id,
     project,
     branch && `branch ${branch}`,
     model && shortModel(model),
-    plural(counts.rounds, "round"),
+    describeRounds(session.rounds),
     describeCost(session),
     channels.map(channelName).join(", "),
   ];

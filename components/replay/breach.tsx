@@ -1,7 +1,7 @@
 import { ListX } from "lucide-react";
 import type { ReactNode } from "react";
 import { standingWords } from "@/core/analysis/rules/wording";
-import { withoutMarks } from "@/core/model/describe";
+import { describeBreach, withoutMarks } from "@/core/model/describe";
 import { healthPath } from "@/core/model/paths";
 import { localProjectOf } from "@/core/model/projects";
 import type { Breach } from "@/core/model/vocabulary";
@@ -10,12 +10,24 @@ import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";
 import { useReplay } from "./replay-context";
 
-export function BreachLine({ breach: { rule, text } }: { breach: Breach }): ReactNode {
+/** The line of the rule's first breach has told of these. */
+export function RepeatedBreaches({ breaches }: { breaches: Breach[] }): ReactNode {
+  if (breaches.length === 0) return null;
+  const label = [...new Set(breaches.map((breach) => `${describeBreach(breach)} again`))].join(". ");
+  return (
+    <span title={label} className="shrink-0 text-faint">
+      <ListX size={12} aria-label={label} />
+    </span>
+  );
+}
+
+export function BreachLine({ breach }: { breach: Breach }): ReactNode {
+  const { rule, text } = breach;
   return (
     <div title={text} className="flex h-5 items-center gap-1 text-warn text-xs">
       <ListX size={12} className="shrink-0" />
       <span className="truncate">
-        Broke {rule.path}:{rule.line} · {withoutMarks(rule.text)}
+        {describeBreach(breach)} · {withoutMarks(rule.text)}
       </span>
     </div>
   );

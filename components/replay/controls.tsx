@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 import type { ReplayStep } from "@/core/model/timeline";
 import { useKeys } from "../hooks/use-keys";
 import { Button } from "../ui/button";
-import { isNotableStep, type Player } from "./use-player";
+import type { Player } from "./use-player";
 
 const isTurn = (step: ReplayStep): boolean => step.kind === "turn";
 
 export function Controls({ player }: { player: Player }): ReactNode {
   const next = (): void => player.move(1);
   const previous = (): void => player.move(-1);
-  const nextNotable = (): void => player.seek(isNotableStep, 1);
+  const nextNotable = (): void => player.seek(player.isNotable, 1);
   useKeys({
     j: next,
     ArrowDown: next,
@@ -19,12 +19,13 @@ export function Controls({ player }: { player: Player }): ReactNode {
     ArrowUp: previous,
     ArrowLeft: previous,
     n: nextNotable,
-    p: () => player.seek(isNotableStep, -1),
+    p: () => player.seek(player.isNotable, -1),
     "]": () => player.seek(isTurn, 1),
     "[": () => player.seek(isTurn, -1),
-    Home: () => player.select(player.steps[0]),
-    End: () => player.select(player.steps.at(-1)),
+    Home: () => player.select(player.listed[0]),
+    End: () => player.select(player.listed.at(-1)),
     " ": player.togglePlay,
+    z: () => player.chapters?.toggle(),
     Enter: () => player.toggleFold(player.current),
   });
   return (
@@ -42,7 +43,7 @@ export function Controls({ player }: { player: Player }): ReactNode {
       <Button
         onClick={nextNotable}
         disabled={!player.hasNotable}
-        title="The next denial, failure, interruption or compaction (n)"
+        title="The next failure, denial, correction, broken rule, alert or compaction (n)"
       >
         Next notable <SkipForward size={13} />
       </Button>

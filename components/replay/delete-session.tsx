@@ -2,6 +2,8 @@ import { Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { errorMessage } from "@/core/util/text";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
+import { Placeholder } from "../ui/placeholder";
 
 interface Props {
   title: string;
@@ -34,6 +36,19 @@ function Confirmation({ title, onDelete, onClose }: Props & { onClose(): void })
         </Button>
       </div>
     </dialog>
+  );
+}
+
+/** In place of a replay that was open when its session was deleted elsewhere. */
+export function DeletedSession(): ReactNode {
+  return (
+    <Placeholder isPage icon={Trash2} title="This session is no longer on record">
+      <title>Deleted · Reins</title>
+      <p>It was deleted, or joined to another session, while this page was open.</p>
+      <Link href="/" className="control">
+        See all sessions
+      </Link>
+    </Placeholder>
   );
 }
 

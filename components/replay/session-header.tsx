@@ -1,6 +1,14 @@
 import { CircleCheck, CircleSlash, TriangleAlert, Users } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { DECIDER_NAMES, describeTeam, headline, isNotable, isOpen } from "@/core/model/describe";
+import {
+  DECIDER_NAMES,
+  describeRounds,
+  describeTeam,
+  headline,
+  isNotable,
+  isNotableTurn,
+  isOpen,
+} from "@/core/model/describe";
 import { sessionPath } from "@/core/model/paths";
 import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";
@@ -17,10 +25,13 @@ import { SessionDrift } from "./session-drift";
 
 const LATEST_ALERTS = 3;
 
-/** Sums up who decided what. Each part filters the timeline. */
+/** Sums up who decided anything unusual. Each part filters the timeline. */
 function DeciderFilter(): ReactNode {
   const { session, query, change } = useReplay();
   const shares = useMemo(() => sharesOf(session), [session]);
+  if (shares.length === 0 && !query.by) return null;
+  const filter = (by: string): void =>
+    change(query.by === by ? { by: undefined } : { by, round: undefined, turn: undefined, thread: undefined });
   return (
     <fieldset aria-label="Who decided" className="-ml-1.5 flex flex-wrap gap-x-1.5">
       {shares.map(({ by, phrase }) => (
@@ -28,12 +39,17 @@ function DeciderFilter(): ReactNode {
           key={by}
           aria-pressed={query.by === by}
           title={query.by === by ? "Show every step again" : "Show only these steps"}
-          onClick={() => change({ by: query.by === by ? undefined : by })}
+          onClick={() => filter(by)}
           className="flex items-center gap-1.5 rounded-md border border-transparent px-1.5 py-0.5 text-soft text-xs hover:bg-hover aria-pressed:border-accent aria-pressed:bg-selected"
         >
           <DeciderTag by={by}>{DECIDER_NAMES[by]}</DeciderTag> {phrase}
         </Button>
       ))}
+      {query.by && !shares.some(({ by }) => by === query.by) && (
+        <Button onClick={() => change({ by: undefined })} className="px-1.5 text-accent text-xs hover:underline">
+          Show every step again
+        </Button>
+      )}
     </fieldset>
   );
 }
@@ -106,12 +122,13 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
   const { session } = useReplay();
   const { title, model, counts, usage, startedAt, endedAt, channels } = session;
   const sentence = useMemo(() => headline(session), [session]);
+  const rounds = useMemo(() => describeRounds(session.rounds), [session]);
   const facts = [
     session.imported && "imported",
     model && shortModel(model),
     formatDate(startedAt),
     formatDuration(endedAt - startedAt),
-    plural(counts.rounds, "round"),
+    rounds,
     windowTokens(usage) > 0 && describeUsage(usage, counts.undercounted),
     describeCost(session),
     counts.copied > 0 && `${plural(counts.copied, "copied round")} counted elsewhere`,
@@ -133,7 +150,10 @@ export function SessionHeader({ links, children }: { links: ReactNode; children:
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <p className="flex min-w-60 flex-1 items-center gap-2">
-          {session.gaps || session.rounds.some(isNotable) || session.alerts.some(isOpen) ? (
+          {session.gaps ||
+          session.rounds.some(isNotable) ||
+          session.turns.some(isNotableTurn) ||
+          session.alerts.some(isOpen) ? (
             <TriangleAlert size={14} className="shrink-0 text-warn" />
           ) : (
             <CircleCheck size={14} className="shrink-0 text-good" />

@@ -2,7 +2,6 @@ import {
   AlarmClock,
   Bell,
   Bot,
-  ChevronRight,
   Code,
   CornerDownRight,
   type LucideIcon,
@@ -17,12 +16,13 @@ import {
 } from "lucide-react";
 import { Fragment, memo, type ReactNode } from "react";
 import {
+  CORRECTS,
   DECIDER_NAMES,
   describeEnd,
   describeWait,
   HOOK_OUTCOME_NAMES,
   hookWentWrong,
-  isNotable,
+  isNotableMark,
   isOpen,
   isRoutine,
   ORIGIN_NAMES,
@@ -32,13 +32,15 @@ import {
   threadName,
 } from "@/core/model/describe";
 import type { ReplayStep, RoundStep } from "@/core/model/timeline";
-import type { Decision, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
+import type { Breach, Decision, HookRun, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
+import { inAgentLoop } from "@/core/model/vocabulary";
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { capitalised, scriptNameIn } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";
+import { Chevron } from "../ui/chevron";
 import { DeciderTag } from "../ui/decider";
-import { CallStatus, MarkLine, SaidLine } from "../ui/status";
-import { BreachLine } from "./breach";
+import { Badge, CallStatus, MarkLine, SaidLine } from "../ui/status";
+import { BreachLine, RepeatedBreaches } from "./breach";
 import { ModBadges } from "./mod-badges";
 import { useReplay } from "./replay-context";
 
@@ -52,10 +54,10 @@ const ORIGIN_ICONS: Record<TurnOrigin, LucideIcon> = {
   plugin: Puzzle,
   unknown: MessageSquare,
 };
-const INDENT_PX = 20;
-const LABEL_PX = 44;
+export const INDENT_PX = 20;
+export const LABEL_PX = 44;
 
-function Duration({ ms }: { ms: number | undefined }): ReactNode {
+export function Duration({ ms }: { ms: number | undefined }): ReactNode {
   return (
     <span className="w-14 shrink-0 whitespace-nowrap text-right text-faint text-xs tabular-nums">
       {ms !== undefined && formatDuration(ms)}
@@ -71,10 +73,10 @@ function EndLine({ end }: { end: Decision }): ReactNode {
   );
 }
 
-function CallLine({ call }: { call: ToolCall }): ReactNode {
+function CallLine({ call, repeats }: { call: ToolCall; repeats: Breach[] }): ReactNode {
   const { session, query } = useReplay();
   const wait = describeWait(call);
-  const isQuiet = query.by !== call.decision.by && (isRoutine(call) || call.outcome === "invalid");
+  const isQuiet = isRoutine(call) || (call.outcome === "invalid" && query.by !== call.decision.by);
   return (
     <div className="flex h-5 items-center gap-2">
       {call.parent && <CornerDownRight size={12} aria-label="Made by the call above" className="shrink-0 text-faint" />}
@@ -91,6 +93,7 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
           {call.outcome === "never_ran" && call.resultBy && " answered"}
         </DeciderTag>
       )}
+      <RepeatedBreaches breaches={repeats} />
       <ModBadges call={call} />
       <CallStatus call={call} />
       {wait && <span className="shrink-0 text-faint text-xs tabular-nums">{wait}</span>}
@@ -99,12 +102,33 @@ function CallLine({ call }: { call: ToolCall }): ReactNode {
   );
 }
 
-export function TurnRow({ turn }: { turn: Turn }): ReactNode {
+function HookLines({ hooks }: { hooks: HookRun[] }): ReactNode {
+  return hooks.filter(hookWentWrong).map((hook, index) => (
+    <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">
+      <Webhook size={12} className="shrink-0" />
+      <span className="truncate">
+        {hook.event} hook {HOOK_OUTCOME_NAMES[hook.outcome]}
+        {hook.command && `: ${scriptNameIn(hook.command) ?? hook.command}`}
+      </span>
+    </div>
+  ));
+}
+
+interface TurnRowProps {
+  turn: Turn;
+  /** Where it can fold. */
+  chevron?: ReactNode;
+  /** What it holds, while it is folded. */
+  contents?: ReactNode;
+}
+
+export function TurnRow({ turn, chevron, contents }: TurnRowProps): ReactNode {
   const Icon = ORIGIN_ICONS[turn.origin];
   const sender = turn.from ?? (turn.origin === "timer" && ORIGIN_NAMES.timer);
   return (
-    <div className="flex gap-2 border-line/70 border-y py-2 pr-3">
-      <span className="flex h-5 shrink-0 items-center justify-end" style={{ width: LABEL_PX - 8 }}>
+    <div className={`flex gap-2 border-line/70 pr-3 ${contents ? "border-b py-1.5" : "border-y py-2"}`}>
+      <span className="flex h-5 shrink-0 items-center justify-end gap-0.5" style={{ width: LABEL_PX - 8 }}>
+        {chevron}
         <Icon
           size={14}
           aria-label={ORIGIN_NAMES[turn.origin]}
@@ -112,21 +136,28 @@ export function TurnRow({ turn }: { turn: Turn }): ReactNode {
         />
       </span>
       <div className="min-w-0 flex-1">
-        <p
-          className={`line-clamp-2 font-medium leading-5 wrap-anywhere ${turn.rewound ? "text-faint line-through" : ""}`}
-        >
-          {sender && <span className="mr-1.5 text-source-agent">{sender}</span>}
-          {turn.prompt || <span className="font-normal text-faint">The prompt was not recorded</span>}
-        </p>
+        <div className="flex gap-2">
+          <p
+            className={`min-w-0 flex-1 font-medium leading-5 ${contents ? "truncate" : "line-clamp-2 wrap-anywhere"} ${turn.rewound ? "text-faint line-through" : ""}`}
+          >
+            {sender && <span className="mr-1.5 text-source-agent">{sender}</span>}
+            {turn.prompt || <span className="font-normal text-faint">The prompt was not recorded</span>}
+          </p>
+          {turn.corrects && (
+            <span title={CORRECTS} className="flex h-5 items-center">
+              <Badge tone="warn">correction</Badge>
+            </span>
+          )}
+          {contents}
+        </div>
         {turn.rewound && (
           <div className="flex h-5 items-center gap-1 text-warn text-xs">
             <Undo2 size={12} className="shrink-0" />
             {REWOUND}
           </div>
         )}
-        {turn.marks.map((mark, index) => (
-          <MarkLine key={index} mark={mark} />
-        ))}
+        {turn.marks.map((mark, index) => (!contents || isNotableMark(mark)) && <MarkLine key={index} mark={mark} />)}
+        <HookLines hooks={turn.hooks} />
         {turn.end && <EndLine end={turn.end} />}
       </div>
       <time
@@ -143,22 +174,18 @@ export function TurnRow({ turn }: { turn: Turn }): ReactNode {
 interface ThreadRowProps {
   step: Extract<ReplayStep, { kind: "thread" }>;
   isFolded: boolean;
+  notable: number;
 }
 
-export function ThreadRow({ step, isFolded }: ThreadRowProps): ReactNode {
+export function ThreadRow({ step, isFolded, notable }: ThreadRowProps): ReactNode {
   const { thread, rounds, depth } = step;
-  const notable = rounds.filter(isNotable).length;
   const [first, last] = [rounds[0], rounds.at(-1)];
   return (
     <div
       className="@container flex h-7 cursor-pointer items-center gap-2 pr-3 text-soft"
       style={{ paddingLeft: LABEL_PX + (depth - 1) * INDENT_PX }}
     >
-      <ChevronRight
-        size={13}
-        aria-label={isFolded ? "Folded" : "Unfolded"}
-        className={`shrink-0 text-faint ${isFolded ? "" : "rotate-90"}`}
-      />
+      <Chevron isFolded={isFolded} />
       <Bot size={14} className="shrink-0 text-source-agent" />
       <span className={`shrink-0 font-medium text-ink ${thread.description ? "@max-lg:sr-only" : ""}`}>
         {thread.role ? `${capitalised(roleOf(thread))} ${threadName(thread) ?? ""}` : (thread.agent ?? "Subagent")}
@@ -167,7 +194,9 @@ export function ThreadRow({ step, isFolded }: ThreadRowProps): ReactNode {
         {thread.description}
       </span>
       {notable > 0 && <span className="shrink-0 text-warn text-xs">{notable} notable</span>}
-      <span className="shrink-0 text-faint text-xs">{plural(rounds.length, "round")}</span>
+      <span className="shrink-0 text-faint text-xs">
+        {plural(rounds.filter(inAgentLoop).length || rounds.length, "round")}
+      </span>
       <Duration ms={first && last && last.startedAt + (last.durationMs ?? 0) - first.startedAt} />
     </div>
   );
@@ -178,6 +207,7 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
   const alerts = useReplay().session.alerts.filter(({ silenced }) => !silenced);
   const isInLoop = alerts.some((alert) => alert.family === "loop" && isOpen(alert) && alert.rounds.includes(round.id));
   const title = roundTitle(round);
+  const repeats = round.breaches?.filter(({ isRepeat }) => isRepeat) ?? [];
   const tone = round.state === "failed" ? "text-bad" : label === "" ? "text-faint italic" : "text-soft";
   return (
     <div
@@ -200,27 +230,18 @@ export const RoundRow = memo(function RoundRow({ step }: { step: RoundStep }): R
         {title && (
           <div className="flex h-5 items-center gap-2">
             <span className={`min-w-0 flex-1 truncate ${tone}`}>{title}</span>
+            <RepeatedBreaches breaches={repeats.filter(({ call }) => !call)} />
             <Duration ms={round.durationMs} />
           </div>
         )}
         {round.toolCalls.map((call) => (
           <Fragment key={call.id}>
-            <CallLine call={call} />
+            <CallLine call={call} repeats={repeats.filter((breach) => breach.call === call.id)} />
             <SaidLine said={call.decision.said} />
           </Fragment>
         ))}
-        {round.breaches?.map((breach, index) => (
-          <BreachLine key={index} breach={breach} />
-        ))}
-        {round.hooks.filter(hookWentWrong).map((hook, index) => (
-          <div key={index} className="flex h-5 items-center gap-1 text-warn text-xs">
-            <Webhook size={12} className="shrink-0" />
-            <span className="truncate">
-              {hook.event} hook {HOOK_OUTCOME_NAMES[hook.outcome]}
-              {hook.command && `: ${scriptNameIn(hook.command) ?? hook.command}`}
-            </span>
-          </div>
-        ))}
+        {round.breaches?.map((breach, index) => !breach.isRepeat && <BreachLine key={index} breach={breach} />)}
+        <HookLines hooks={round.hooks} />
         {alerts
           .filter((alert) => alert.round === round.id)
           .map((alert) => (

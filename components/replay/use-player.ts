@@ -1,102 +1,94 @@
 // Where the reader is in the replay, and every way of moving.
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { isNotable } from "@/core/model/describe";
 import { type ReplayStep, timelineOf } from "@/core/model/timeline";
 import type { Session } from "@/core/model/vocabulary";
 import { decisionsOf } from "@/core/session/deciders/tally";
+import { type Fold, foldsAround, foldsOf, keyOf, notableWith } from "@/core/views/chapters";
 import { ACTIVE_MS } from "../hooks/use-now";
+import { useFolds } from "./use-folds";
 
 const PLAY_STEP_MS = 1200;
-/** A subagent with more rounds than this starts folded. */
-const SHORT_THREAD = 6;
 
 export interface Player {
   steps: ReplayStep[];
-  /** Those of the chosen decider, or else all but the rounds of folded subagents. */
+  /** Those of the chosen decider, or else all. */
+  listed: ReplayStep[];
+  /** The same without those that are folded away. */
   visible: ReplayStep[];
   current?: ReplayStep;
   /** The address names a step that is not there. */
   isLost: boolean;
   isPlaying: boolean;
   hasNotable: boolean;
+  isNotable(step: ReplayStep): boolean;
   select(step: ReplayStep | undefined): void;
-  move(by: number): void;
+  move(by: 1 | -1): void;
   seek(test: (step: ReplayStep) => boolean, direction: 1 | -1): void;
   togglePlay(): void;
+  /** The fold that a step is the head of. Nothing folds while a decider is chosen. */
+  foldOf(step: ReplayStep): Fold | undefined;
   isFolded(step: ReplayStep): boolean;
+  /** Its own fold, or else the innermost that it lies in. */
   toggleFold(step: ReplayStep | undefined): void;
-}
-
-export const isNotableStep = (step: ReplayStep): boolean =>
-  step.kind === "round"
-    ? isNotable(step.round)
-    : step.kind === "turn" && (step.turn.end ?? step.turn.rewound) !== undefined;
-
-/** The subagents that a step lies within. */
-function enclosingThreads(steps: ReplayStep[], step: ReplayStep | undefined): Set<string> {
-  const ids = new Set<string>();
-  if (!step || step.kind === "turn") return ids;
-  let depth = step.kind === "round" ? step.depth : step.depth - 1;
-  for (let index = steps.indexOf(step) - 1; index >= 0 && depth > 0; index--) {
-    const earlier = steps[index];
-    if (earlier?.kind !== "thread" || earlier.depth !== depth) continue;
-    ids.add(earlier.id);
-    depth--;
-  }
-  return ids;
-}
-
-function withoutFolded(steps: ReplayStep[], folded: Set<string>): ReplayStep[] {
-  let foldedAt = Number.POSITIVE_INFINITY;
-  return steps.filter((step) => {
-    if (step.kind !== "turn" && step.depth >= foldedAt + Number(step.kind === "thread")) return false;
-    foldedAt = step.kind === "thread" && folded.has(step.id) ? step.depth : Number.POSITIVE_INFINITY;
-    return true;
-  });
+  /** Left out where the timeline is too short to have chapters. */
+  chapters?: { areFolded: boolean; toggle(): void };
 }
 
 type Selection = Partial<Record<ReplayStep["kind"] | "by", string>>;
 
 export function usePlayer(session: Session, selection: Selection, onSelect: (selection: Selection) => void): Player {
+  const { by } = selection;
   const steps = useMemo(() => timelineOf(session), [session]);
+  const folds = useMemo(() => foldsOf(steps, session.alerts), [steps, session.alerts]);
+  const isNotable = useMemo(() => notableWith(session.alerts), [session.alerts]);
+  const listed = useMemo(
+    () => (by ? steps.filter((step) => decisionsOf(step).some((decision) => decision.by === by)) : steps),
+    [steps, by],
+  );
   const [isPlaying, setPlaying] = useState(false);
-  const [choices, setChoices] = useState(new Map<string, boolean>());
   const [wasActive] = useState(() => Date.now() - session.endedAt < ACTIVE_MS);
+  const chapters = useMemo(() => [...folds.values()].filter(({ kind }) => kind !== "thread"), [folds]);
+  const turns = useMemo(() => chapters.filter(({ kind }) => kind === "turn"), [chapters]);
 
   const chosen = steps.find((step) => selection[step.kind] === step.id);
-  const current =
-    chosen ??
-    (wasActive
-      ? steps.at(-1)
-      : (steps.find((step) => step.kind === "round" && step.depth === 0 && step.label) ?? steps[0]));
-  // As text, so that a step within the same threads does not lay out the whole timeline again.
-  const openIds = useMemo(() => [...enclosingThreads(steps, current)].join("\n"), [steps, current]);
-  const folded = useMemo(() => {
-    const open = new Set(openIds.split("\n"));
-    const isFolded = (step: ReplayStep): boolean =>
-      step.kind === "thread" && !open.has(step.id) && (choices.get(step.id) ?? step.rounds.length > SHORT_THREAD);
-    return new Set(steps.filter(isFolded).map((step) => step.id));
-  }, [steps, openIds, choices]);
-  const visible = useMemo(
-    () =>
-      selection.by
-        ? steps.filter((step) => decisionsOf(step).some(({ by }) => by === selection.by))
-        : withoutFolded(steps, folded),
-    [steps, folded, selection.by],
-  );
+  // Chapters open as a table of contents.
+  const opening = (): ReplayStep | undefined =>
+    turns[0]?.head ?? steps.find((step) => step.kind === "round" && step.depth === 0 && step.label) ?? steps[0];
+  const current = chosen ?? (wasActive ? listed.at(-1) : by ? listed[0] : opening());
+  const position = current ? steps.indexOf(current) : -1;
+  const { unfolded, isFolded, setFolded } = useFolds(steps, folds, position);
+  const visible = by ? listed : unfolded;
 
+  const show = (step: ReplayStep): void =>
+    onSelect({
+      turn: undefined,
+      thread: undefined,
+      round: undefined,
+      [step.kind]: step.id,
+      // A bar or a lane may lead to a step that the filter hides.
+      by: by && listed.includes(step) ? by : undefined,
+    });
   const select = (step: ReplayStep | undefined): void => {
     if (!step) return;
-    const opened = [...enclosingThreads(steps, step)].map((id) => [id, false] as const);
-    if (opened.length > 0) setChoices(new Map([...choices, ...opened]));
-    onSelect({ turn: undefined, thread: undefined, round: undefined, [step.kind]: step.id });
+    if (!by) setFolded(foldsAround(folds, steps.indexOf(step)), false);
+    show(step);
   };
-  const position = current ? visible.indexOf(current) : -1;
-  const isAtEnd = position === visible.length - 1;
-  const move = (by: number): void => select(visible[Math.max(0, Math.min(visible.length - 1, position + by))]);
+  const nextIn = (among: ReplayStep[], direction: 1 | -1): ReplayStep | undefined => {
+    const place = current ? among.indexOf(current) : -1;
+    if (place >= 0) return among[place + direction];
+    const isAmong = (step: ReplayStep): boolean => among.includes(step);
+    return direction === 1 ? steps.slice(position + 1).find(isAmong) : steps.slice(0, position).findLast(isAmong);
+  };
+  const move = (direction: 1 | -1): void => {
+    // What a link has opened stays open on leaving it.
+    if (!by) setFolded(foldsAround(folds, position), false);
+    select(nextIn(visible, direction) ?? current);
+  };
 
-  const advance = useEffectEvent(() => (isAtEnd ? setPlaying(false) : move(1)));
+  // Playing goes into a folded turn, and past folded reads and subagents.
+  const played = (): ReplayStep | undefined => nextIn(current?.kind === "turn" ? listed : visible, 1);
+  const advance = useEffectEvent(() => (played() ? select(played()) : setPlaying(false)));
   useEffect(() => {
     const timer = isPlaying ? setInterval(() => advance(), PLAY_STEP_MS) : undefined;
     return () => clearInterval(timer);
@@ -106,34 +98,47 @@ export function usePlayer(session: Session, selection: Selection, onSelect: (sel
   const lastId = steps.at(-1)?.id;
   const previousLastId = useRef(lastId);
   const follow = useEffectEvent((id: string | undefined) => {
-    if (id !== previousLastId.current && chosen && chosen.id === previousLastId.current) select(steps.at(-1));
+    if (id !== previousLastId.current && chosen && chosen.id === previousLastId.current) select(listed.at(-1));
     previousLastId.current = id;
   });
   useEffect(() => follow(lastId), [lastId]);
 
+  const foldOf = (step: ReplayStep): Fold | undefined => (by ? undefined : folds.get(keyOf(step)));
+  const areFolded = (turns.length > 0 ? turns : chapters).every(({ head }) => isFolded(head));
+  const toggleChapters = (): void => {
+    setFolded(chapters, !areFolded);
+    const outermost = foldsAround(folds, position).find(({ kind }) => kind !== "thread");
+    if (!areFolded && outermost) show(outermost.head);
+  };
+
   return {
     steps,
+    listed,
     visible,
     current,
     isLost: !chosen && !wasActive && Boolean(selection.round ?? selection.turn ?? selection.thread),
     isPlaying,
-    hasNotable: useMemo(() => steps.some(isNotableStep), [steps]),
+    hasNotable: useMemo(() => listed.some(isNotable), [listed, isNotable]),
+    isNotable,
     select,
     move,
     seek(test, direction) {
-      const index = current ? steps.indexOf(current) : -1;
-      const onward = [...steps.slice(index + 1), ...steps.slice(0, index)];
-      select(direction === 1 ? onward.find(test) : onward.findLast(test));
+      const onward = [...steps.slice(position + 1), ...steps.slice(0, position)];
+      const isWanted = (step: ReplayStep): boolean => test(step) && listed.includes(step);
+      select(direction === 1 ? onward.find(isWanted) : onward.findLast(isWanted));
     },
     togglePlay() {
-      if (!isPlaying && isAtEnd) select(visible[0]);
+      if (!isPlaying && !played()) select(visible[0]);
       setPlaying(!isPlaying);
     },
-    isFolded: (step) => folded.has(step.id),
+    foldOf,
+    isFolded: (step) => !by && isFolded(step),
     toggleFold(step) {
-      if (step?.kind !== "thread") return;
-      select(step);
-      setChoices(new Map([...choices, [step.id, !folded.has(step.id)]]));
+      const fold = step && !by && (foldOf(step) ?? foldsAround(folds, steps.indexOf(step)).at(-1));
+      if (!fold) return;
+      select(fold.head);
+      setFolded([fold], !isFolded(fold.head));
     },
+    chapters: !by && chapters.length > 0 ? { areFolded, toggle: toggleChapters } : undefined,
   };
 }

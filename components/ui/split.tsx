@@ -1,4 +1,13 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
+import { useKeys } from "../hooks/use-keys";
 
 const [LEAST, MOST, KEY_STEP] = [20, 70, 4];
 
@@ -8,9 +17,30 @@ interface SplitProps {
   children: [ReactNode, ReactNode];
 }
 
-/** Two panes side by side, or on a narrow screen one above the other. */
+const LIST = '[role="listbox"]';
+
+/** For a row of the list. Rows come and go as it scrolls, and would take the focus with them. */
+export function keepFocus({ target, currentTarget }: FocusEvent): void {
+  if (target === currentTarget) currentTarget.closest<HTMLElement>(LIST)?.focus({ preventScroll: true });
+}
+
+/** A list and its detail side by side, or on a narrow screen one above the other. */
 export function Split({ share: initial, children: [first, second] }: SplitProps): ReactNode {
   const [share, setShare] = useState(initial);
+  const panes = useRef<HTMLDivElement>(null);
+  // The keyboard starts in the list, so that the detail is the next stop and not the thirtieth.
+  useEffect(() => {
+    if (document.activeElement === document.body)
+      panes.current?.querySelector<HTMLElement>(LIST)?.focus({ preventScroll: true });
+  }, []);
+  useKeys({
+    d() {
+      const detail = panes.current?.lastElementChild;
+      if (!(detail instanceof HTMLElement)) return;
+      const scroller = detail.querySelector<HTMLElement>('[tabindex="0"]') ?? detail;
+      (detail.contains(document.activeElement) ? panes.current?.querySelector<HTMLElement>(LIST) : scroller)?.focus();
+    },
+  });
   const moveTo = (wanted: number): void => setShare(Math.max(LEAST, Math.min(MOST, wanted)));
   const drag = ({ currentTarget, pointerId, clientX }: PointerEvent): void => {
     if (currentTarget.hasPointerCapture(pointerId)) moveTo((100 * clientX) / innerWidth);
@@ -23,6 +53,7 @@ export function Split({ share: initial, children: [first, second] }: SplitProps)
   };
   return (
     <div
+      ref={panes}
       className="min-h-0 flex-1 border-t max-md:flex max-md:flex-col max-md:*:flex-1 md:grid md:grid-rows-[minmax(0,1fr)]"
       style={{ gridTemplateColumns: `${share}% 1px minmax(0,1fr)` }}
     >

@@ -6,6 +6,7 @@ import { capitalised, preview } from "../util/text";
 import type { Team } from "./team";
 import type {
   Alert,
+  Breach,
   Channel,
   CitedRule,
   Decider,
@@ -249,7 +250,7 @@ export function isNotable(round: Round): boolean {
     round.state === "failed" ||
     round.kind === "compaction" ||
     round.retries.length > 0 ||
-    round.breaches !== undefined ||
+    round.breaches?.some(({ isRepeat }) => !isRepeat) ||
     round.toolCalls.some(
       (call) =>
         call.failed ||
@@ -259,10 +260,39 @@ export function isNotable(round: Round): boolean {
         (call.outcome !== "ran" && call.outcome !== "pending"),
     ) ||
     round.hooks.some(hookWentWrong) ||
-    round.marks.some((mark) => mark.kind === "compaction" || mark.kind === "steer") ||
-    (round.end !== undefined &&
-      (round.end.overruledBy !== undefined || !["end_turn", "unknown"].includes(round.end.mechanism)))
+    round.marks.some(isNotableMark) ||
+    (round.end !== undefined && (round.end.overruledBy !== undefined || !isPlainEnd(round.end)))
   );
+}
+
+export function isNotableMark({ kind }: Mark): boolean {
+  return kind === "compaction" || kind === "steer";
+}
+
+export function isPlainEnd({ mechanism }: Decision): boolean {
+  return mechanism === "end_turn" || mechanism === "unknown";
+}
+
+/** For its prompt, or for what came before its first round. */
+export function isNotableTurn({ end, rewound, corrects, marks, hooks }: Turn): boolean {
+  return Boolean(
+    (end && !isPlainEnd(end)) || rewound || corrects || marks.some(isNotableMark) || hooks.some(hookWentWrong),
+  );
+}
+
+export const CORRECTS = "Corrects the work before it";
+
+export function describeBreach({ rule: { path, line }, times: count }: Breach): string {
+  return `Broke ${path}:${line}${count ? ` ${times(count)}, first here` : ""}`;
+}
+
+/** Apart, as the timeline numbers a subagent's rounds under the round that started it. */
+export function describeRounds(rounds: Round[]): string {
+  const delegated = rounds.filter(({ kind }) => kind === "subagent");
+  const main = rounds.filter(({ kind }) => kind === "main").length;
+  if (main === 0 || delegated.length === 0) return plural(main + delegated.length, "round");
+  const agents = new Set(delegated.map(({ thread }) => thread)).size;
+  return `${plural(main, "round")} + ${delegated.length} in ${plural(agents, "subagent")}`;
 }
 
 /** One line has no room for Markdown's marks. */
@@ -305,14 +335,23 @@ function goalClause(rounds: Round[]): string | false {
 }
 
 /** The session in one sentence: what went otherwise than planned. */
-export function headline({ turns, rounds, counts }: Session): string {
+export function headline({ turns, rounds }: Session): string {
   const calls = rounds.flatMap((round) => round.toolCalls);
   const denials = groupBy(
     calls.filter((call) => call.outcome === "denied"),
     ({ decision }) => stopperOf(decision),
   );
   const count = (test: (round: Round) => boolean): number => rounds.filter(test).length;
-  const endedBy = (mechanism: string): number => count((round) => round.end?.mechanism === mechanism);
+  // What ends a turn may end its subagents too, which is still one event.
+  const ends = [...turns.map(({ id, end }) => ({ turn: id, end })), ...rounds];
+  const endedBy = (mechanism: string): number =>
+    new Set(ends.filter(({ end }) => end?.mechanism === mechanism).map(({ turn }) => turn)).size;
+  const failed = calls.filter((call) => call.failed).length;
+  const invalid = calls.filter(({ outcome }) => outcome === "invalid").length;
+  const corrections = turns.filter(({ corrects }) => corrects).length;
+  const marks = [...turns, ...rounds].flatMap((step) => step.marks);
+  const compactions =
+    marks.filter(({ kind }) => kind === "compaction").length || count(({ kind }) => kind === "compaction");
   const brokenHooks = [...turns, ...rounds]
     .flatMap((round) => round.hooks)
     .filter(({ outcome }) => outcome === "failed" || outcome === "timed_out").length;
@@ -329,16 +368,18 @@ export function headline({ turns, rounds, counts }: Session): string {
     goalClause(rounds),
     rules > 0 && `the agent broke ${plural(rules, "rule")}${broken.length > rules ? ` ${times(broken.length)}` : ""}`,
     ...[...denials].map(([who, denied]) => `${who} stopped ${plural(denied.length, "call")}`),
-    counts.failed > 0 && `${counts.failed} of ${plural(calls.length, "tool call")} failed`,
+    failed > 0 && `${failed} of ${plural(calls.length, "tool call")} failed`,
+    invalid > 0 && `the client found ${plural(invalid, "call")} invalid`,
     failedChecks > 0 && `${plural(failedChecks, "check")} failed with no error code`,
     brokenHooks > 0 && `hooks failed or timed out ${times(brokenHooks)}`,
+    corrections > 0 && `${plural(corrections, "prompt")} corrected the work`,
     endedBy("interrupt") > 0 && `the user interrupted ${times(endedBy("interrupt"))}`,
     endedBy("hook") > 0 && `a hook ended ${plural(endedBy("hook"), "turn")}`,
     endedBy("max_turns") > 0 && `the round limit ended ${plural(endedBy("max_turns"), "turn")}`,
     endedBy("max_budget") > 0 && `the budget ended ${plural(endedBy("max_budget"), "turn")}`,
     endedBy("api_error") > 0 && `an API error ended ${plural(endedBy("api_error"), "turn")}`,
     retried > 0 && `${plural(retried, "request")} had to be retried`,
-    counts.compactions > 0 && `the context was compacted ${times(counts.compactions)}`,
+    compactions > 0 && `the context was compacted ${times(compactions)}`,
     rewound > 0 && `a rewind dropped ${plural(rewound, "turn")}`,
   ].filter((clause) => clause !== false);
   if (clauses.length === 0)

@@ -15,6 +15,8 @@ export interface Purpose {
   showsEdits?: boolean;
   /** It asks only whether something is there, so an error is an answer. */
   probes?: boolean;
+  /** It only reads, lists or searches. */
+  reads?: boolean;
   /** It does nothing, or only prints what it was given. */
   idles?: boolean;
 }

@@ -100,9 +100,30 @@ export function stepOfTyped(
   return round ? { round: round.id } : turn && { turn: turn.id };
 }
 
+/** A rule that is broken more often than this is marked once, so that it does not hide all else. */
+const MARKED_BREACHES = 3;
+
 export function withBreaches(session: Session, breaches: Breach[] = []): Session {
   if (breaches.length === 0) return session;
   const byRound = groupBy(breaches, ({ round }) => round);
-  const rounds = session.rounds.map((own) => (byRound.has(own.id) ? { ...own, breaches: byRound.get(own.id) } : own));
+  const placed = session.rounds.flatMap(({ id }) => byRound.get(id) ?? []);
+  const byRule = groupBy(placed, ({ rule }) => rule.id);
+  const counted = (breach: Breach): Breach => {
+    const alike = byRule.get(breach.rule.id) ?? [];
+    if (alike.length <= MARKED_BREACHES) return breach;
+    return alike[0] === breach ? { ...breach, times: alike.length } : { ...breach, isRepeat: true };
+  };
+  const rounds = session.rounds.map((own) =>
+    byRound.has(own.id) ? { ...own, breaches: byRound.get(own.id)?.map(counted) } : own,
+  );
   return { ...session, rounds };
+}
+
+/** `times` are when a person found fault. What they did within a turn has its own mark already. */
+export function withCorrections(session: Session, times: number[] = []): Session {
+  if (times.length === 0) return session;
+  const turns = session.turns.map(
+    (turn): Turn => (times.includes(turn.startedAt) ? { ...turn, corrects: true } : turn),
+  );
+  return { ...session, turns };
 }

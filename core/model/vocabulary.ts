@@ -131,6 +131,8 @@ export interface ToolCall {
   check?: "passed" | "failed";
   commits?: MadeCommit[];
   effects?: Effects;
+  /** It only reads, lists or searches. */
+  reads?: true;
   decision: Decision;
   /** The tool's own time, less the waits that the records show. Left out where they leave it open. */
   durationMs?: number;
@@ -235,6 +237,9 @@ export interface Breach {
   /** Whether the rule was in that round's request. Left out where the record does not tell. */
   wasInWindow?: boolean;
   unsent?: "subagent" | "compaction" | "not_loaded";
+  /** Of a rule that the session keeps breaking, the first breach tells how many `times`, and the others are repeats. */
+  times?: number;
+  isRepeat?: true;
 }
 
 /** A price for each kind of token. */
@@ -320,6 +325,8 @@ export interface Turn {
   from?: string;
   /** It was taken out of the conversation, so later turns were sent without it. */
   rewound?: true;
+  /** Its prompt found fault with the work before it. Never stored, but added by `withCorrections`. */
+  corrects?: true;
   start: Decision;
   /** The start of the prompt. */
   prompt: string;

@@ -53,3 +53,28 @@ export function waterfallOf(spans: StoredSpan[]): SpanRow[] {
   );
   return [...groupBy(ordered, ({ record }) => record.traceId).values()].flatMap(traceRows);
 }
+
+/** How many rows lie under each row. */
+export function descendantsOf(rows: SpanRow[]): Map<SpanRow, number> {
+  const counts = new Map<SpanRow, number>();
+  const open: [SpanRow, number][] = [];
+  for (let index = 0; index <= rows.length; index++) {
+    const row = rows[index];
+    for (let last = open.at(-1); last && last[0].depth >= (row?.depth ?? 0); last = open.at(-1)) {
+      counts.set(last[0], index - last[1] - 1);
+      open.pop();
+    }
+    if (row) open.push([row, index]);
+  }
+  return counts;
+}
+
+/** `folded` are the ids of the spans whose descendants are left out. */
+export function unfoldedRows(rows: SpanRow[], folded: Set<string>): SpanRow[] {
+  let foldedAt = Number.POSITIVE_INFINITY;
+  return rows.filter(({ id, depth }) => {
+    if (depth > foldedAt) return false;
+    foldedAt = folded.has(id) ? depth : Number.POSITIVE_INFINITY;
+    return true;
+  });
+}

@@ -12,6 +12,7 @@ import { type Finding, STANDARD_DAYS, type Window } from "../../core/model/healt
 import type { Subject } from "../../core/model/interfaces/check";
 import type { FileVersion, SessionHealth, Vitals } from "../../core/model/session-use";
 import { SessionContexts } from "../../core/session/context/session-contexts";
+import { attempt } from "../../core/util/attempt";
 import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
 import { factLoader, sessionFacts } from "../evidence/facts";
@@ -74,6 +75,12 @@ export function readyHealth(store: Store, project: string): SessionHealth[] {
 
 export function healthOfSession(store: Store, id: string): SessionHealth[] {
   return healthWhere(store, eq(sessions.id, id));
+}
+
+/** When the prompts were sent that found fault with the work. A replay goes on without them if the disk is full. */
+export function sessionCorrections(store: Store, id: string): number[] {
+  const remarks = attempt(() => healthOfSession(store, id))?.flatMap(({ use }) => use.remarks.list) ?? [];
+  return remarks.filter(({ objects }) => objects).map(({ at }) => at);
 }
 
 /** The latest first. */

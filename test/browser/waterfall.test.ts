@@ -31,4 +31,12 @@ test("plain spans are one click from the replay, and from the list where they ha
   await press("j");
   await see(detail.getByRole("region", { name: "Attributes" })).toContainText("2501");
   await see(rows.filter({ hasText: "q2501" })).toBeInViewport();
+
+  await press("z");
+  await see(rows).toHaveText([/root\+3001/]);
+  await postJson(`${otlp}/v1/traces`, JSON.parse(spansOf(span("root/late", [8, 9])).body));
+  await see(rows).toHaveText([/root\+3002/]);
+  await press("Enter");
+  await press("End");
+  await see(rows.filter({ hasText: "late" })).toBeInViewport();
 });

@@ -2,13 +2,13 @@
 
 import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
 import { useLoading } from "@/components/hooks/use-loading";
-import { DeleteSession } from "@/components/replay/delete-session";
+import { DeletedSession, DeleteSession } from "@/components/replay/delete-session";
 import { SessionLinks } from "@/components/replay/session-links";
 import { type ReplaySource, SourceContext, type Views } from "@/components/replay/source";
 import { ReplayScreen } from "@/components/replay-screen";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { Failed, Loading } from "@/components/ui/placeholder";
-import { withBreaches } from "@/core/model/timeline";
+import { withBreaches, withCorrections } from "@/core/model/timeline";
 import type { Breach, Session } from "@/core/model/vocabulary";
 import { SHARE_ROUTE } from "@/core/sharing/files/vocabulary";
 import { errorMessage } from "@/core/util/text";
@@ -50,33 +50,43 @@ function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
 }
 
 /** Judging a long session takes a while, so a live one is judged again only when a turn has ended. */
-function useBreaches(api: string, session: Session | undefined): Session | undefined {
+function useJudged(api: string, session: Session | undefined): Session | undefined {
   const lastEnd = session && (session.rounds.findLast(({ end }) => end)?.id ?? "");
   const load = useCallback(
-    async (signal: AbortSignal) => (lastEnd === undefined ? [] : getJson<Breach[]>(`${api}/breaches`, signal)),
+    async (signal: AbortSignal) =>
+      lastEnd === undefined
+        ? undefined
+        : Promise.all([getJson<Breach[]>(`${api}/breaches`, signal), getJson<number[]>(`${api}/corrections`, signal)]),
     [api, lastEnd],
   );
-  const { value: breaches } = useLoading(load);
-  return useMemo(() => session && withBreaches(session, breaches), [session, breaches]);
+  const [breaches, corrections] = useLoading(load).value ?? [];
+  return useMemo(
+    () => session && withCorrections(withBreaches(session, breaches), corrections),
+    [session, breaches, corrections],
+  );
 }
 
 export function LiveReplay({ api, initial }: { api: string; initial?: SessionUpdate }): ReactNode {
   const source = useMemo(() => sourceAt(api), [api]);
   const [shown, setShown] = useState(() => initial && updated(undefined, initial));
   const [problem, setProblem] = useState<string>();
+  const [isGone, setGone] = useState(false);
   const loadUpdate = useCallback(
     async (signal: AbortSignal, since: number) => {
-      const update = await getJson<SessionUpdate | null>(`${api}?since=${since}`, signal).catch((error) => {
+      const update = await getJson<SessionUpdate | "gone" | null>(`${api}?since=${since}`, signal).catch((error) => {
         if (!signal.aborted) setProblem(errorMessage(error));
         throw error;
       });
+      setGone(update === "gone");
+      if (update === "gone") return since;
       if (update) startTransition(() => setShown((known) => updated(known, update)));
       return update?.revision ?? since;
     },
     [api],
   );
   useFollowing(loadUpdate, initial?.revision);
-  const session = useBreaches(api, shown?.session);
+  const session = useJudged(api, shown?.session);
+  if (isGone) return <DeletedSession />;
   if (!session && problem)
     return <Failed isPage title="The session could not be loaded" reason={problem} onRetry={() => location.reload()} />;
   if (!session) return <Loading className="max-w-3xl p-4 pt-5" />;

@@ -76,6 +76,7 @@ export function toToolCall(
     },
   };
   call.effects = effectsOf(call, (rewritten ?? proposal)?.fingerprint, facts);
+  if ((rewritten ?? proposal)?.fingerprint?.reads) call.reads = true;
   return call;
 }
 

@@ -1,58 +1,68 @@
-// Who decided how much of a session.
+// Who decided how much of a session, beyond the usual: a person asks, the model works until it is done, and a standing
+// rule lets its calls run.
 
+import { isPlainEnd, isRoutine } from "../../model/describe";
 import type { ReplayStep } from "../../model/timeline";
-import type { Decider, Decision, Mark, Session } from "../../model/vocabulary";
+import type { Decider, Decision, Mark, Round, Session, ToolCall, Turn } from "../../model/vocabulary";
+import { isAutomatic } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { formatDuration, plural } from "../../util/format";
 
-const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api", "unknown"];
+const DECIDERS: readonly Decider[] = ["model", "rule", "human", "mixed", "host", "api"];
 
-export function decisionsOf(step: ReplayStep): Decision[] {
-  if (step.kind === "thread") return [step.thread.start];
-  const { start, end, marks } = step.kind === "turn" ? step.turn : step.round;
-  const calls = step.kind === "round" ? step.round.toolCalls.filter(({ outcome }) => outcome !== "pending") : [];
-  return [
-    start,
-    ...calls.map((call) => call.decision),
-    ...marks.map((mark) => mark.start),
-    end,
-    end?.overruledBy,
-  ].filter((decision) => decision !== undefined);
+const callsOf = ({ toolCalls }: Round): ToolCall[] =>
+  toolCalls.filter((call) => call.outcome !== "pending" && !isRoutine(call));
+const startOf = (turn: Turn): Decision[] => (isAutomatic(turn) ? [turn.start] : []);
+const marksOf = ({ marks }: Round | Turn, kind: Mark["kind"]): Decision[] =>
+  marks.flatMap((mark) => (mark.kind === kind && mark.start) || []);
+
+function endOf(step: Round | Turn): Decision[] {
+  const { end } = step;
+  return end && !end.overruledBy && !isPlainEnd(end) && (!("kind" in step) || step.kind === "main") ? [end] : [];
 }
 
-/** For each decider that had a part, that part as a phrase. */
+const overrulingOf = ({ end }: Round | Turn): Decision[] => (end?.overruledBy ? [end.overruledBy] : []);
+
+/** Those that `sharesOf` counts. */
+export function decisionsOf(step: ReplayStep): Decision[] {
+  if (step.kind === "thread") return [];
+  const own = step.kind === "turn" ? step.turn : step.round;
+  return [
+    ...(step.kind === "turn" ? startOf(step.turn) : callsOf(step.round).map(({ decision }) => decision)),
+    ...marksOf(own, "step"),
+    ...marksOf(own, "compaction"),
+    ...endOf(own),
+    ...overrulingOf(own),
+  ];
+}
+
+/** For each decider that is known to have had an unusual part, that part as a phrase. */
 export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): { by: Decider; phrase: string }[] {
-  const calls = rounds.flatMap((round) => round.toolCalls);
-  const ends = [...turns, ...rounds.filter(({ kind }) => kind === "main")].flatMap(({ end }) => end ?? []);
-  const marks = [...turns, ...rounds].flatMap(({ marks }) => marks);
-  const startsOf = (kind: Mark["kind"]): (Decision | undefined)[] =>
-    marks.flatMap((mark) => (mark.kind === kind ? mark.start : []));
+  const calls = rounds.flatMap(callsOf);
+  const steps = [...turns, ...rounds];
+  const [starts, ends, overrulings] = [turns.flatMap(startOf), steps.flatMap(endOf), steps.flatMap(overrulingOf)];
+  const decidedSteps = steps.flatMap((step) => marksOf(step, "step"));
+  const compactions = steps.flatMap((step) => marksOf(step, "compaction"));
   return DECIDERS.flatMap((by) => {
-    const own = calls.filter(({ decision, outcome }) => decision.by === by && outcome !== "pending");
-    const count = (decisions: (Decision | undefined)[]): number =>
-      decisions.filter((decision) => decision?.by === by).length;
+    const own = calls.filter(({ decision }) => decision.by === by);
+    const count = (decisions: Decision[]): number => decisions.filter((decision) => decision.by === by).length;
     const ran = own.filter(({ outcome }) => outcome === "ran").length;
     const denied = own.filter(({ outcome }) => outcome === "denied").length;
     const invalid = own.filter(({ outcome }) => outcome === "invalid").length;
     const answered = own.filter(({ outcome, resultBy }) => outcome === "never_ran" && resultBy).length;
-    const waited = sum(own, (call) => call.waitedMs ?? 0);
-    const parts: [number, (count: number) => string][] =
-      by === "unknown"
-        ? [[own.length, (n) => `for ${plural(n, "call")}`]]
-        : [
-            [by === "model" ? calls.filter(({ madeBy }) => !madeBy).length : 0, (n) => `proposed ${plural(n, "call")}`],
-            [count(turns.map(({ start }) => start)), (n) => `started ${plural(n, "turn")}`],
-            [ran, (n) => `allowed ${n}`],
-            [denied, (n) => `stopped ${n}`],
-            [invalid, (n) => `found ${n} invalid`],
-            [answered, (n) => `answered ${n}`],
-            [own.length - ran - denied - invalid - answered, (n) => `cancelled ${n}`],
-            [count(ends.filter((end) => !end.overruledBy)), (n) => `ended ${plural(n, "turn")}`],
-            [count(ends.map((end) => end.overruledBy)), (n) => `overruled ${plural(n, "end")}`],
-            [count(startsOf("step")), (n) => `decided ${plural(n, "step")}`],
-            [count(startsOf("compaction")), (n) => `started ${plural(n, "compaction")}`],
-            [waited, (ms) => `took ${formatDuration(ms)} to answer`],
-          ];
+    const parts: [number, (count: number) => string][] = [
+      [count(starts), (n) => `started ${plural(n, "turn")}`],
+      [ran, (n) => `allowed ${n}`],
+      [denied, (n) => `stopped ${n}`],
+      [invalid, (n) => `found ${n} invalid`],
+      [answered, (n) => `answered ${n}`],
+      [own.length - ran - denied - invalid - answered, (n) => `cancelled ${n}`],
+      [count(ends), (n) => `ended ${plural(n, "turn")}`],
+      [count(overrulings), (n) => `overruled ${plural(n, "end")}`],
+      [count(decidedSteps), (n) => `decided ${plural(n, "step")}`],
+      [count(compactions), (n) => `started ${plural(n, "compaction")}`],
+      [sum(own, (call) => call.waitedMs ?? 0), (ms) => `took ${formatDuration(ms)} to answer`],
+    ];
     const phrase = parts.flatMap(([amount, words]) => (amount > 0 ? words(amount) : [])).join(", ");
     return phrase ? { by, phrase } : [];
   });

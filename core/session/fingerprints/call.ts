@@ -60,6 +60,7 @@ export function fingerprintCall(tool: string, input: unknown, tools: ToolReader)
   const { checkLine, runs } = checkLineIn(action, tool, tools.hidesExitCodes || described.kind !== "shell");
   const purpose = action.kind === "shell" ? commandPurpose(action.command) : toolPurpose(tool);
   purpose.checks ||= checkLine !== undefined;
+  purpose.reads ||= action.kind === "read";
   const path = "path" in action ? action.path : action.kind === "other" ? action.target : "";
   return {
     // An action leaves out some fields that matter, such as the lines that a read asks for.

@@ -18,6 +18,8 @@ const WAITING =
 const EDITING = /^(?:(?:sed|perl) (?:\S+ ){0,2}-\w{0,2}i|patch\b|git apply\b|cat ?>)/;
 const PRINTING =
   /^(?:(?:echo|printf|true|:|exit 0|sleep 0|write-(?:output|host))(?: |$)|#|(?:python3?|node|ruby|perl) -[ce] (?:print|console\.log|puts)\0?(?:'[^']*'|"[^"]*"|\d+)\0*$)/i;
+const READING =
+  /^(?:ls|cat|head|tail|wc|nl|tree|pwd|[ef]?grep|rg|find(?!.* -(?:delete|exec|ok|fp|fls))|sed -n [\d,$p\0]+(?= [^-]|$)|git (?:status|diff|log|show|blame|ls-files)(?!.* --output)|get-content|get-childitem|select-string)(?: |$)/i;
 /** With one of these, what is printed comes from somewhere or goes somewhere. */
 const EXPANDS_OR_REDIRECTS = /[$`<>*]|%\w+%/;
 
@@ -41,6 +43,16 @@ export function runsCheck(words: string[]): boolean {
   return names.slice(0, 4).some((name) => CHECKER.test(name) || CHECK_WORD.test(name));
 }
 
+function onlyReads(command: string, lines: string[]): boolean {
+  const code = command.replace(/\d?> ?(?:\/dev\/null|&\d)|'[^']*'|"[^"$`]*"/g, "");
+  return (
+    command.length <= MAX_COMMAND &&
+    !/[<>`]|\$\(/.test(code) &&
+    lines.some((line) => READING.test(line)) &&
+    lines.every((line) => READING.test(line) || /^(?:(?:cd|echo|true)(?: |$)|(?:sort|\d)$)/.test(line))
+  );
+}
+
 export function commandPurpose(command: string): Purpose {
   const commands = simpleCommands(command);
   const lines = commands.map((words) => words.join(" "));
@@ -52,6 +64,7 @@ export function commandPurpose(command: string): Purpose {
     edits: lines.some((line) => EDITING.test(line)),
     showsEdits: only(/^git (?:diff|status)\b/),
     probes: only(/^(?:ls|stat|test|which|type)\b/),
+    reads: onlyReads(command, lines),
     idles:
       only(PRINTING) &&
       command.length <= MAX_COMMAND &&
@@ -68,6 +81,7 @@ export function toolPurpose(tool: string): Purpose {
   return {
     checks: /\b(run (tests?|checks?|build)|lint|typecheck|diagnostics)\b/i.test(name),
     waits: sleeps || /\b(poll|status|output|logs|scroll|next|press|stdin)\b/i.test(name),
+    reads: /^(?:grep|glob|rg|ls|list (?:dir|directory|files)|grep files)$/i.test(name),
     sleeps,
   };
 }

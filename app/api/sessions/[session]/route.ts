@@ -6,14 +6,14 @@ import { loadSummary, sessionRevision, sessionUpdateJson } from "@/db/sessions";
 
 type Context = { params: Promise<{ session: string }> };
 
-/** Answers null where nothing has changed after revision `since`. */
+/** Answers null where nothing has changed after revision `since`, and "gone" where the session was deleted since. */
 export async function GET(request: NextRequest, { params }: Context): Promise<Response> {
   const since = Number(request.nextUrl.searchParams.get("since")) || 0;
   const { session } = await params;
   const revision = sessionRevision(store(), session);
-  // A page that deletes its session still follows it for a moment, which is no error.
-  if (revision === undefined && since === 0) return new Response("No such session", { status: 404 });
-  const json = (revision ?? 0) > since ? await sessionUpdateJson(store(), session, since) : "null";
+  if (revision === undefined)
+    return since === 0 ? new Response("No such session", { status: 404 }) : Response.json("gone");
+  const json = revision > since ? await sessionUpdateJson(store(), session, since) : "null";
   return new Response(json, { headers: { "content-type": "application/json" } });
 }
 

@@ -78,7 +78,6 @@ test("an older transcript is judged by its wording, but never by what a tool pri
 test("an end that a hook overruled is not counted as the end of a turn", () => {
   const work = new Work().answer("Done").block("Stop", "Run the tests").answer("Done now");
   expect(sharesOf(sessionOf(logged(work))).filter(({ by }) => by === "model" || by === "rule")).toEqual([
-    { by: "model", phrase: "ended 1 turn" },
     { by: "rule", phrase: "overruled 1 end" },
   ]);
 });
