@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { labelsOf } from "@/core/model/timeline";
 import type { Session } from "@/core/model/vocabulary";
+import { hanStyleOf } from "@/core/util/han";
 import { DetailPane, TABS } from "./detail/detail-pane";
 import { useKeys } from "./hooks/use-keys";
 import { useUrlState } from "./hooks/use-url-state";
@@ -30,9 +31,10 @@ export function ReplayScreen({ session, links, actions, isExported }: ReplayScre
   useKeys(Object.fromEntries(TABS.map((name, index) => [index + 1, () => changeQuery({ tab: name })])));
   const showsOutcome = useShowsOutcome(session, query, !isExported);
   const labels = useMemo(() => labelsOf(player.steps), [player.steps]);
+  const han = useMemo(() => hanStyleOf(session.turns.map(({ prompt }) => prompt).join()), [session.turns]);
   return (
     <ReplayContext value={{ session, labels, query, change: changeQuery }}>
-      <main className="flex min-h-0 flex-1 flex-col">
+      <main data-han={han} className="flex min-h-0 flex-1 flex-col">
         <title>{`${session.title} · Reins`}</title>
         <SessionHeader links={links}>
           <div className="flex items-center gap-2">

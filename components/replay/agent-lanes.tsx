@@ -115,7 +115,7 @@ export function AgentLanes({ player }: { player: Player }): ReactNode {
         {sentence}
       </Button>
       {isOpen && (
-        <div className="max-h-[22vh] overflow-y-auto">
+        <div className="max-h-[22vh] overflow-y-auto max-md:max-h-[12vh]">
           <div className={`${COLUMNS} sticky top-0 z-10 h-5 bg-page px-1 text-[11px] text-faint`}>
             <span suppressHydrationWarning className="truncate">
               {formatDuration(axis.to - axis.from)} from {formatDate(axis.from).slice(11)}

@@ -59,7 +59,7 @@ const SubagentSpans = memo(function SubagentSpans({ bars }: { bars: RoundStep[] 
       preserveAspectRatio="none"
       className="absolute top-3.5 h-14 w-full"
     >
-      <path d={boxes(0, 52)} className="fill-page/55" />
+      <path d={boxes(0, 52)} className="fill-page/35" />
       <path d={boxes(53, 3)} className="fill-source-agent" />
     </svg>
   );
@@ -145,34 +145,31 @@ export function RoundBars({ player }: { player: Player }): ReactNode {
           <div className="absolute inset-y-0 rounded-xs outline-[1.5px] outline-ink" style={column(selected)} />
         )}
       </div>
-      <div className="mt-1 flex h-4 flex-wrap gap-x-3 overflow-hidden whitespace-nowrap text-[11px] text-faint">
-        {hovered ? (
-          <span className="truncate text-soft">
+      <div className="relative mt-1 flex flex-wrap gap-x-3 whitespace-nowrap leading-4 text-[11px] text-faint">
+        {hovered && (
+          <span className="absolute inset-0 truncate bg-page text-soft">
             Round {hovered.label}
             {hovered.depth > 0 && ", of a subagent"} · {formatTokens(tokensOf(hovered.round))} tokens ·{" "}
             {roundTitle(hovered.round) || hovered.round.toolCalls.map((call) => call.tool).join(", ")}
           </span>
-        ) : (
-          <>
-            <span>
-              {peak > 0
-                ? `Context per round, up to ${formatTokens(peaks?.main || peak)} tokens`
-                : "Token counts were not recorded"}
-            </span>
-            {peaks && (
-              <span className="flex items-center gap-1">
-                <span className="h-0.75 w-3 bg-source-agent" />
-                Subagents{peaks.delegated > 0 && `, up to ${formatTokens(peaks.delegated)}`}
-              </span>
-            )}
-            {kinds.map((kind) => (
-              <span key={kind} className="flex items-center gap-1">
-                <span className="size-2 rounded-xs" style={{ background: sourceColor(kind) }} />
-                {SOURCE_NAMES[kind]}
-              </span>
-            ))}
-          </>
         )}
+        <span>
+          {peak > 0
+            ? `Context per round, up to ${formatTokens(peaks?.main || peak)} tokens`
+            : "Token counts were not recorded"}
+        </span>
+        {peaks && (
+          <span className="flex items-center gap-1">
+            <span className="h-0.75 w-3 bg-source-agent" />
+            Subagents{peaks.delegated > 0 && `, up to ${formatTokens(peaks.delegated)}`}
+          </span>
+        )}
+        {kinds.map((kind) => (
+          <span key={kind} className="flex items-center gap-1">
+            <span className="size-2 rounded-xs" style={{ background: sourceColor(kind) }} />
+            {SOURCE_NAMES[kind]}
+          </span>
+        ))}
       </div>
     </div>
   );

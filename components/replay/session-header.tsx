@@ -31,7 +31,11 @@ function DeciderFilter(): ReactNode {
   const shares = useMemo(() => sharesOf(session), [session]);
   if (shares.length === 0 && !query.by) return null;
   const filter = (by: string): void =>
-    change(query.by === by ? { by: undefined } : { by, round: undefined, turn: undefined, thread: undefined });
+    change(
+      query.by === by
+        ? { by: undefined, view: "replay" }
+        : { by, round: undefined, turn: undefined, thread: undefined },
+    );
   return (
     <fieldset aria-label="Who decided" className="-ml-1.5 flex flex-wrap gap-x-1.5">
       {shares.map(({ by, phrase }) => (
@@ -46,7 +50,10 @@ function DeciderFilter(): ReactNode {
         </Button>
       ))}
       {query.by && !shares.some(({ by }) => by === query.by) && (
-        <Button onClick={() => change({ by: undefined })} className="px-1.5 text-accent text-xs hover:underline">
+        <Button
+          onClick={() => change({ by: undefined, view: "replay" })}
+          className="px-1.5 text-accent text-xs hover:underline"
+        >
           Show every step again
         </Button>
       )}

@@ -101,10 +101,11 @@ export function Timeline({ player }: { player: Player }): ReactNode {
         tabIndex={0}
         aria-label="Timeline"
         aria-activedescendant={drawn.some(({ index }) => index === position) ? `${idPrefix}${position}` : undefined}
-        className="min-h-0 flex-1 overflow-y-auto outline-none"
+        className="min-h-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none]"
       >
-        <div className="relative" style={{ height: rows.getTotalSize() }}>
-          {drawn.map(({ key, index, start }) => {
+        {/* In the flow, rows cannot overlap while their heights are only estimates. */}
+        <div style={{ height: rows.getTotalSize(), paddingTop: drawn[0]?.start }}>
+          {drawn.map(({ key, index }) => {
             const step = visible[index];
             if (!step) return null;
             return (
@@ -119,8 +120,7 @@ export function Timeline({ player }: { player: Player }): ReactNode {
                 aria-selected={step === current}
                 onFocus={keepFocus}
                 onClick={() => click(step)}
-                className={`absolute inset-x-0 cursor-default outline-none ${step === current ? "bg-selected shadow-[inset_2px_0_var(--color-accent)]" : step.kind === "turn" ? "bg-panel hover:bg-hover" : "hover:bg-panel"}`}
-                style={{ top: start }}
+                className={`cursor-default outline-none ${step === current ? "bg-selected shadow-[inset_2px_0_var(--color-accent)]" : step.kind === "turn" ? "bg-panel hover:bg-hover" : "hover:bg-panel"}`}
               >
                 <Row step={step} player={player} />
               </div>

@@ -30,7 +30,7 @@ export function Split({ share: initial, children: [first, second] }: SplitProps)
   const panes = useRef<HTMLDivElement>(null);
   // The keyboard starts in the list, so that the detail is the next stop and not the thirtieth.
   useEffect(() => {
-    if (document.activeElement === document.body)
+    if (!document.activeElement?.closest("input, select, textarea, dialog"))
       panes.current?.querySelector<HTMLElement>(LIST)?.focus({ preventScroll: true });
   }, []);
   useKeys({

@@ -10,7 +10,9 @@ function longWork() {
   work.prompt("No, that is wrong, the limit has to stay below two").edit("const limit = 2;", "const limit = 0;");
   work.answer("Done.").prompt("<command-name>/compact</command-name>");
   work.add({ type: "system", subtype: "compact_boundary", compactMetadata: { trigger: "manual" } });
-  work.prompt("すべての部品をビルドしてください").times(40, (own, index) => own.run(`make part${index}`, `made ${index}`));
+  work
+    .prompt("すべての部品をビルドしてください")
+    .times(40, (own, index) => own.run(`make part${index}`, `made ${index}`));
   return work.answer("All built.");
 }
 

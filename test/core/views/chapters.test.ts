@@ -78,6 +78,9 @@ test("ordinary work has no line of deciders", () => {
 });
 
 test("the main thread's rounds are counted apart from the subagents'", () => {
-  const rounds = ["main", "main", "auxiliary", "subagent", "subagent", "subagent"].map((kind) => ({ kind, thread: kind }));
+  const rounds = ["main", "main", "auxiliary", "subagent", "subagent", "subagent"].map((kind) => ({
+    kind,
+    thread: kind,
+  }));
   expect(describeRounds(rounds)).toBe("2 rounds + 3 in 1 subagent");
 });
