@@ -33,7 +33,7 @@ function DeciderFilter(): ReactNode {
   const filter = (by: string): void =>
     change(
       query.by === by
-        ? { by: undefined, view: "replay" }
+        ? { by: undefined, view: "rounds" }
         : { by, round: undefined, turn: undefined, thread: undefined },
     );
   return (
@@ -51,7 +51,7 @@ function DeciderFilter(): ReactNode {
       ))}
       {query.by && !shares.some(({ by }) => by === query.by) && (
         <Button
-          onClick={() => change({ by: undefined, view: "replay" })}
+          onClick={() => change({ by: undefined, view: "rounds" })}
           className="px-1.5 text-accent text-xs hover:underline"
         >
           Show every step again
