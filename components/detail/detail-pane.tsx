@@ -81,7 +81,7 @@ function RoundPane({ step: { round, label }, tab, onTab }: TabProps & { step: Ro
 
 export function DetailPane({ player: { current }, tab, onTab }: TabProps & { player: Player }): ReactNode {
   return (
-    <section aria-label="Detail" className="@container flex min-h-0 min-w-0 flex-col">
+    <section aria-label="Detail" tabIndex={-1} className="@container flex min-h-0 min-w-0 flex-col">
       {current?.kind === "round" && <RoundPane step={current} tab={tab} onTab={onTab} />}
       {current?.kind === "turn" && <TurnPane turn={current.turn} />}
       {current?.kind === "thread" && <ThreadPane thread={current.thread} rounds={current.rounds} />}

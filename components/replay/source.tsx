@@ -1,6 +1,6 @@
 // How the replay gets the texts that it shows only on demand. The page supplies them.
 
-import { createContext, type ReactNode, useCallback, useContext } from "react";
+import { createContext, type ReactNode, useCallback, useContext, useRef } from "react";
 import type { Candidates } from "@/core/analysis/why/candidates";
 import type { SessionOutcome } from "@/core/model/outcome";
 import type { Comparison } from "@/core/session/context/changes";
@@ -57,12 +57,21 @@ export function Loaded<View extends keyof Views, Subject extends { id: string }>
     [source, view, of, about],
   );
   const { value: result, problem, retry } = useLoading(load);
+  // Each step gets a new element, which takes over the focus.
+  const hadFocus = useRef(false);
+  const keepFocus = useCallback((element: HTMLDivElement) => {
+    if (hadFocus.current && document.activeElement === document.body) element.focus({ preventScroll: true });
+    return (): void => {
+      hadFocus.current = element.contains(document.activeElement);
+    };
+  }, []);
   if (problem) return <Failed title="This could not be loaded" reason={problem} onRetry={retry} />;
   if (!result) return <Loading />;
   const isStale = result.subject.id !== of.id;
   return (
     <div
       key={result.subject.id}
+      ref={keepFocus}
       aria-busy={isStale}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do too
       tabIndex={0}

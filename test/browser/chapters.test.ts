@@ -30,12 +30,14 @@ test("a long timeline reads as chapters, by keyboard, beside a terminal", async 
   await steps.nth(1).click();
   await see(steps.nth(5)).toContainText(/Read.*file4\.ts/);
 
+  await see(detail).toContainText("text 0");
   await press("Tab");
   await see(detail.locator(":focus")).toHaveCount(1);
   await press("d");
   await see(page.getByRole("listbox", { name: "Timeline" })).toBeFocused();
   await press("d");
-  await see(detail.locator(":focus")).toContainText("text 0");
+  await press("j");
+  await see(detail.locator(":focus")).toContainText("text 1");
 
   await press("n");
   await see(selected).toContainText("correction");
