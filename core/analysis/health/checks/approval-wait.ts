@@ -25,7 +25,7 @@ export const approvalWait = recordedCheck(
   {
     name: "approval-wait",
     title: "Waiting for approval",
-    description: `Calls stood at a permission prompt and were then approved, ${MIN_WAITS} times or more and for ${WORTH_TELLING.waitedMs / 60_000} minutes in all. Edits and other calls are told apart. A wait counts for ${LONGEST_MINUTES} minutes at most, and waits at the same time count once. Refusals and questions do not count.`,
+    description: `Calls waited at a permission prompt and were then approved, ${MIN_WAITS} times or more and for ${WORTH_TELLING.waitedMs / 60_000} minutes in all. Edits and other calls are reported separately. A wait counts for ${LONGEST_MINUTES} minutes at most, and waits at the same time count once. Refusals and questions do not count.`,
   },
   ({ project }, history) => {
     const all = withoutOverlaps(

@@ -128,7 +128,7 @@ export const cacheMisses = recordedCheck(
     name: "cache-miss",
     title: "Cache misses",
     lacks: lacksUsage,
-    description: `Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are told from ${UNEXPLAINED_SHARE.other * 100}% of the spend, or from ${UNEXPLAINED_SHARE.atTurn * 100}% where they come at the start of a turn, but are not counted as waste.`,
+    description: `Input that was in the provider's cache was paid for again. There is one finding for each cause: a pause that a one-hour cache would have bridged, a longer break, a change of model, or a part of the request that changed. It claims [what the change would save](history.md#waste), less the change's own price. Misses with no cause on record are reported from ${UNEXPLAINED_SHARE.other * 100}% of the spend, or from ${UNEXPLAINED_SHARE.atTurn * 100}% where they come at the start of a turn, but are not counted as waste.`,
   },
   ({ project }, history) => findingsOf(project, history),
 );

@@ -110,7 +110,7 @@ export const repeatedCorrection = recordedCheck(
   {
     name: "repeated-correction",
     title: "Repeated correction",
-    description: `In ${MIN_SESSIONS} or more sessions, people refused, interrupted or undid the same thing, asked for the same thing by hand, or found fault in like words. A session's first prompt, answers to the agent's questions and plans, and requests to commit or push do not count.`,
+    description: `In ${MIN_SESSIONS} or more sessions, people refused, interrupted or undid the same thing, asked for the same thing by hand, or complained in similar words. A session's first prompt, answers to the agent's questions and plans, and requests to commit or push do not count.`,
     lacks: (_, { sessions }) => tooFew(MIN_SESSIONS, sessions),
   },
   (subject, history) => {

@@ -118,7 +118,7 @@ export const unusedCapability = recordedCheck(
         ? tooFew(ENOUGH_SESSIONS, offering, "sessions that are known to have had today's skills, agents and servers")
         : undefined;
     },
-    description: `It was on offer in ${ENOUGH_SESSIONS} or more of this project's sessions with tool calls and was never used, though every request lists it. The ${NAMED} costliest are reported one by one and the rest together, with what their entries cost as [waste](history.md#waste). Typing a skill, reading its files and running its scripts count as use.`,
+    description: `A skill, subagent or MCP server was on offer in ${ENOUGH_SESSIONS} or more of this project's sessions with tool calls and was never used, though every request lists it. The ${NAMED} costliest are reported one by one and the rest together, with what their entries cost as [waste](history.md#waste). Typing a skill, reading its files and running its scripts count as use.`,
   },
   (subject, history) => {
     const permissions = readPermissions(subject.files);
