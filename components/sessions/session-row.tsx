@@ -77,7 +77,7 @@ export function SessionCells({ session, alerts, found, now }: RowProps): ReactNo
           {title}
         </div>
         <div className="mt-0.5 flex h-4 flex-wrap items-center gap-x-2 overflow-hidden whitespace-nowrap text-faint text-xs">
-          <SessionPlace session={session} className="@max-4xl:max-w-36" />
+          <SessionPlace session={session} className={found ? "@max-4xl:hidden" : "@max-4xl:max-w-44"} />
           {found ? (
             <span className="flex min-w-0 flex-1 items-center gap-1 text-soft">
               <User size={11} role="img" aria-hidden={false} aria-label="A prompt:" className="shrink-0" />

@@ -47,7 +47,7 @@ function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }
   const hasOpenFindings = findings.top?.projects.some(({ open, fileErrors }) => open.length + fileErrors > 0);
   const hasAttention = overview.concerns.length > 0 || !hasOpenFindings || filter.from || filter.to;
   const grid = hasAttention
-    ? "auto-rows-[13.5rem] sm:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]"
+    ? "auto-rows-[13.5rem] sm:max-md:grid-cols-[minmax(0,2fr)_minmax(0,3fr)] md:max-[112rem]:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] min-[112rem]:grid-rows-[minmax(0,1fr)_minmax(0,22rem)]"
     : "auto-rows-[11rem] min-[112rem]:grid-rows-[minmax(0,22rem)]";
   return (
     <div

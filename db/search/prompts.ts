@@ -16,6 +16,8 @@ export function asSearched(prompt: string): string {
 
 /** `word` is in lower case. */
 const placeOf = (word: string): SQL<number> => sql`instr(lower(${promptTexts.text}), ${word})`;
+/** Much faster than `placeOf`, which copies the text. */
+const holds = (word: string): SQL => sql`${promptTexts.text} like ${`%${word.replace(/[!%_]/g, "!$&")}%`} escape '!'`;
 const IS_USE = and(eq(textUses.text, promptTexts.id), eq(textUses.kind, "prompt"));
 
 export function sessionsPrompted(store: Store, word: string): string[] {
@@ -23,7 +25,7 @@ export function sessionsPrompted(store: Store, word: string): string[] {
     .selectDistinct({ session: textUses.session })
     .from(promptTexts)
     .crossJoin(textUses)
-    .where(and(sql`${placeOf(word)} > 0`, IS_USE))
+    .where(and(holds(word), IS_USE))
     .all()
     .map(({ session }) => session);
 }
@@ -35,7 +37,7 @@ export function promptsAround(store: Store, word: string, ids: string[]): { sess
     .select({ session: textUses.session, text, first: sql`min(${textUses.evidence})` })
     .from(promptTexts)
     .crossJoin(textUses)
-    .where(and(IS_USE, inArray(sql`+${textUses.session}`, among(ids)), sql`${placeOf(word)} > 0`))
+    .where(and(IS_USE, sql`iif(${inArray(textUses.session, among(ids))}, ${holds(word)}, 0)`))
     .groupBy(textUses.session)
     .all();
 }
