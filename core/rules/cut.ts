@@ -18,6 +18,8 @@ export interface Passage {
   headings: string[];
   /** Of an item or a row, the line that brings it in: one that ends in a colon, or the table's head. */
   lead: string;
+  /** Every item and lead-in that it stands under, the outermost first. */
+  parents: string[];
 }
 
 export interface Heading {
@@ -68,12 +70,12 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
   const lines = (body.includes("<!--") ? blankComments(body).replaceAll("\0", "") : body).split(/\r?\n/);
   const [blocks, all]: [Block[], Heading[]] = [[], []];
   let headings: string[] = [];
-  let leads: { text: string; indent: number }[] = [];
+  let leads: { text: string; indent: number; isMereItem?: boolean }[] = [];
   let [last, open]: (Block | undefined)[] = [];
   const fences = fencesOf(lines);
   let fence: { end: number; isShell: boolean; owner?: Block } | undefined;
   const add = (kind: Block["kind"], line: number, text: string, lead = ""): Block => {
-    const block = { kind, line, lines: [text], fenced: [], headings, lead };
+    const block = { kind, line, lines: [text], fenced: [], headings, lead, parents: leads.map((own) => own.text) };
     blocks.push(block);
     return block;
   };
@@ -121,10 +123,12 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
       headings = Array.from(hashes.slice(1), (_, depth) => headings[depth] ?? "");
       all.push({ title, line: index + 1, depth: hashes.length });
     }
-    last = add(kind, index + 1, hashes ? title : text.replace(BULLET, "").trim(), leads.at(-1)?.text);
+    const lead = leads.findLast(({ isMereItem }) => !isMereItem)?.text;
+    last = add(kind, index + 1, hashes ? title : text.replace(BULLET, "").trim(), lead);
     open = hashes || isRow ? undefined : last;
     if (hashes) headings = [...headings, title];
     else if (LEADS.test(trimmed)) leads.push({ text: trimmed, indent });
+    else if (isItem) leads.push({ text: trimmed, indent, isMereItem: true });
   }
   // What only brings in a list is no rule: its items are.
   const isRule = ({ kind, text, line, endLine }: Passage): boolean =>

@@ -6,6 +6,7 @@ import type { HarnessFile } from "../../model/evidence";
 import type { RuleCheck } from "../../model/rules";
 import { remembered } from "../../util/memo";
 import { cut, type Passage, spansOf } from "../cut";
+import { CONDITION, freeSentences, isNarrowed } from "./setting";
 
 export type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
 
@@ -28,15 +29,15 @@ const STATEMENT = new RegExp(
 );
 /** What may follow without narrowing it: the end of the clause, a reason, or what to do instead. */
 const NO_MORE = new RegExp(
-  `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!,;:(—–|。！，；：（]|-+ |as |because |since )`,
+  `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!,;:(—–|。！，；：（]|-+ |as (?:it|this|that|they) |because |since )`,
   "i",
 );
-const CONDITION =
-  /\b(?:unless|without|except|until|when(?:ever)?|while|if|before|after|during|(?<!read[- ])only|alone|bare)\b|除非|未经|除了|如果|[时前后][，,]|(?:^|[\]:] )(?:in|for|on|inside) (?!this )[^:]*,|^(?:in|for|on|inside) (?!this )|^在/i;
-/** "The importer must not edit `a.json`" is about a program, or about one of the agent's roles. */
-const OTHER_SUBJECT = /(?<!\b(?:you|we|agents?|claude|and|but))(?<=[\w`]) (?:must|shall|should) ?n(?:ot|ever|['’]t)$/i;
+/** "The importer must not edit `a.json`" and "Tests never read `.env`" are about a program, or one of the agent's roles. */
+const OTHER_SUBJECT =
+  /(?<![\w`])(?!(?:you|we|it|agents?|claude|and|but|so|please|must|shall|should|is|are|\w+ly) )[\w`]*[\w`] (?:(?:must|shall|should|is|are) )?$/i;
 /** "Undo it by hand, never `git checkout`" forbids that only as a way to do this one thing. */
-const OTHER_WAY = /^(?!(?:always )?(?:use|run) \S+,)[^`]*\w, $/i;
+const OTHER_WAY = /^(?!(?:always )?(?:use|run) \S+,)[^`]*\w, $|` (?:for|to) [^`]*, $/i;
+const OFFERED = /(?<!(?:never|not|n['’]t) )\b(?:use|run|prefer) `[^`]+`(?:(?:,? or |, | ?\/ ?)`[^`]+`)*/gi;
 const FORCE_PUSH = /^[\s:：]*(?:(?:use|do|使用)\s*)?(?:force[- ]push(?:es|ing)?|强制推送|强推)(.*)/i;
 const BRANCH = "`?(?:main|master|develop|trunk|production)`?";
 const PUSH_TO_BRANCH = new RegExp(
@@ -132,9 +133,10 @@ function bansIn(before: string, rest: string, line: string, isScoped: boolean): 
   if (isScoped && !isVerb("run", verbs)) return [];
   const others = spansOf(line).filter((span) => !named.includes(span));
   const commands = named.flatMap((command) => commandPatterns(command, verbs, others));
+  const offered = [...line.matchAll(OFFERED)].flatMap(([spans]) => spansOf(spans));
   return neverRun(
     commands,
-    others.filter((other) => PLAIN_COMMAND.test(other) && PROGRAM.test(other)),
+    others.filter((other) => offered.includes(other) && PLAIN_COMMAND.test(other) && PROGRAM.test(other)),
   );
 }
 
@@ -151,21 +153,21 @@ function verbOfLead(lead: string): string | undefined {
 }
 
 /** `isScoped` is set in a file that is only for some paths. */
-export function bansOf({ kind, text, block, lead, headings }: Passage, isScoped: boolean): Ban[] {
+export function bansOf(passage: Passage, isScoped: boolean): Ban[] {
+  const { kind, text, block, lead, headings } = passage;
   const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
   if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return [];
   const opening = kind === "item" ? lead || (headings.at(-1) ?? "") : "";
   const verb = verbOfLead(opening);
   const inherited = verb === undefined ? "" : `never ${verb} `;
-  if ((!inherited && own.search(NEVER) < 0) || CONDITION.test(lead)) return [];
+  if ((!inherited && own.search(NEVER) < 0) || isNarrowed(passage)) return [];
   const plain = (words: string): string => inUsualForm(words.replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1"));
-  return plain(inherited + own)
-    .split(/(?<=[.!?]) (?=[A-Z])|[。！]/)
+  return freeSentences(plain(inherited + own).split(/(?<=[.!?]) (?=[A-Z])|[。！]/))
     .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))
     .flatMap((sentence) =>
       [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) => {
         const [before, rest] = [sentence.slice(0, index), sentence.slice(index + word.length)];
-        return OTHER_SUBJECT.test(before + word) ? [] : bansIn(before, rest, plain(block), isScoped);
+        return OTHER_SUBJECT.test(before) ? [] : bansIn(before, rest, plain(block), isScoped);
       }),
     );
 }

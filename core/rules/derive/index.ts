@@ -4,7 +4,8 @@ import type { RuleCheck } from "../../model/rules";
 import { uniqueBy } from "../../util/collections";
 import { type Passage, spansOf } from "../cut";
 import { bansOf, PLAIN_PATH, PROGRAM } from "./bans";
-import { plainText, stepsOf } from "./steps";
+import { freeSentences, isNarrowed, plainText } from "./setting";
+import { stepsOf } from "./steps";
 
 const CODE = "`([^`]+)`";
 const CODES = "(`[^`]+`(?:(?:,? or |,? and |, |/)`[^`]+`)*)";
@@ -53,10 +54,10 @@ const FORMS: Form[] = [
   [sentence(`${EDITING}${CODES}, (?:always )?read ${CODES}`), (files, read) => readFirst(read, files)],
 ];
 
-function byForm({ kind, text, lead }: Passage): RuleCheck[] {
-  if (kind === "comment" || !text.includes("`") || /\b(?:if|when|unless|except)\b/i.test(lead)) return [];
-  return plainText(text)
-    .split(/(?<=[.!]) (?=[A-Z])/)
+function byForm(passage: Passage): RuleCheck[] {
+  const { kind, text } = passage;
+  if (kind === "comment" || !text.includes("`")) return [];
+  const checks = freeSentences(plainText(text).split(/(?<=[.!]) (?=[A-Z])/))
     .filter((own) => !/\b(?:if|unless|except)\b/i.test(own))
     .flatMap((own) =>
       FORMS.flatMap(([form, check]) => {
@@ -64,6 +65,7 @@ function byForm({ kind, text, lead }: Passage): RuleCheck[] {
         return (first && check(first, second)) || [];
       }),
     );
+  return checks.length > 0 && isNarrowed(passage) ? [] : checks;
 }
 
 /** `scope` has the globs of a file that is only for some paths. */

@@ -3,6 +3,7 @@
 import type { RuleCheck } from "../../model/rules";
 import { type Passage, spansOf } from "../cut";
 import { PLAIN_PATH, PROGRAM } from "./bans";
+import { bareTitle, freeSentences, isNarrowed, plainText, withoutCode } from "./setting";
 
 type Due = Pick<Extract<RuleCheck, { kind: "run-before" }>, "before" | "files">;
 
@@ -19,7 +20,7 @@ const MOMENTS: [before: string, words: string][] = [
   ["gh pr create", `before ${PULL_REQUEST}`],
   [
     "end",
-    `after ${EACH}(?:(?:${CHANGES} (?:to|in)|editing|modifying|changing) (?:(?:any )?files (?:in|under) )?(${PATHS})|${CHANGES})`,
+    `after ${EACH}(?:(?:${CHANGES} (?:to|in)|editing|modifying|changing) (?:(?:any )?files (?:in|under) )?(${PATHS})|${CHANGES}(?: to the code(?:base)?)?)`,
   ],
   ["end", `(?:(?:before|after) (?:finishing|completing)|at the end of)(?: ${EACH}(?:task|turn|work))?(?=[,.:]|$)`],
 ];
@@ -33,13 +34,16 @@ const ORDER =
 /** A program with plain arguments: no placeholder, and nothing else for the shell. */
 const COMMAND = /^(?:\.\/[\w./-]+|[a-z][\w-]*(?:\/[\w-]+)*(?:\.sh)?)(?: [\w./:=@,+-]+)*$/;
 /** These prepare for a check or are the moment itself. */
-const NO_STEP = /^(?:cd|git|gh|export|source|echo|ls|cat)\b|\b(?:install|sync|dev|watch|start)(?: |$)/;
+const NO_STEP = /^(?:git|gh|export|source|echo|ls|cat)\b|\b(?:install|sync|dev|watch|start)(?: |$)/;
 
-export function plainText(text: string): string {
-  return text.replace(/(`[^`]*`)|[*_]{1,3}|\p{So}\ufe0f?/gu, "$1").trim();
-}
-
-const withoutCode = (text: string): string => text.replace(/`[^`]*`/g, "`…`");
+/** What a step may be called, whichever program does it. */
+const KIND_OF_STEP = /^(?:type|lint|format|test|build|check|compil|verif|run|code$|all$|and$|the$|suite$)/;
+/** What is to be done with the result says nothing of when the step is due. */
+const FIXING = /,? and (?:fix|resolve|address) [^`:.]*/i;
+/** The words of an order that stand before its verb or its command. */
+const OPENING = /^(?:[\s,，]|always|you|must|should|also|please|then|(?:make|be) sure to|remember to|ensure|make sure)*/i;
+/** "In `web/`" and "on the files that you changed" say where a command runs, which a check does not test. */
+const PLACE = /` (?:in|inside|from|on|against|with|within|under|at) (?!(?:the )?(?:repo\w* |project )?root|this order)/i;
 
 /** The moment that a text names, and what it says besides. */
 function dueIn(text: string): (Due & { rest: string }) | undefined {
@@ -59,15 +63,24 @@ function isShorthand(command: string, before = ""): boolean {
   return /^[\w:-]+$/.test(command) && PROGRAM.test(before);
 }
 
-/** "Lint: `make lint`" names a step. Any other label, such as "Python:", may say when the step is due. */
+/** "Lint: `make lint`" names a step, and "IMPORTANT:" stresses it. Any other label, such as "Python:", may say when it is due. */
 function namesStep(label: string, commands: string[]): boolean {
-  const stems = label.toLowerCase().match(/\b\w{3,4}/g);
-  return !stems || commands.every((command) => stems.some((stem) => command.includes(stem)));
+  const words = label.replace(/\b[A-Z]{5,}\b/g, "").toLowerCase().match(/[a-z]+/g) ?? [];
+  return words.every((word) => KIND_OF_STEP.test(word) || commands.some((command) => command.includes(word.slice(0, 4))));
+}
+
+/** What a sentence has before its order, as in "New dependency: run `…`". */
+function preambleOf(sentence: string): string {
+  const [preamble = ""] = sentence.split(/\b(?:run|execute)\b|`/i);
+  return preamble.replace(/[^:,;—–]*$/, (clause) => clause.replace(OPENING, ""));
 }
 
 /** Undefined where one of them is no plain command, since the list would then be known only in part. */
 function commandsOf(lines: string[]): string[] | undefined {
   const all = lines.flatMap((line) => line.replace(/^\$ |\s+#.*|\s+2>&1/g, "").split(/ *&& */));
+  // A step in one folder is due when that folder has changed, and a command beside its own variant is a choice.
+  const isVariant = (command: string): boolean => all.some((other) => other.startsWith(`${command} `) || other === `${command}:fix`);
+  if (all.some((command) => command.startsWith("cd ") || isVariant(command))) return undefined;
   const steps = all.filter((command) => !NO_STEP.test(command));
   return steps.length > 0 && steps.every((command) => COMMAND.test(command)) ? [...new Set(steps)] : undefined;
 }
@@ -77,7 +90,11 @@ function fencedCommands(fenced: string[]): string[] | undefined {
   const isChoice = remarks.some((remark) =>
     /\b(?:or|if|optional(?:ly)?|only|for|when|alternative(?:ly)?)\b/i.test(remark),
   );
-  return isChoice ? undefined : commandsOf(fenced.filter((line) => !line.startsWith("#")));
+  const commands = isChoice ? undefined : commandsOf(fenced.filter((line) => !line.startsWith("#")));
+  // Over the commands of different programs, "# Server" and "# App" say which of them is due.
+  const isMixed = new Set(commands?.map((command) => command.split(" ")[0])).size > 1;
+  const isOfStep = (remark: string): boolean => namesStep(remark.match(/[a-z]+/i)?.[0] ?? "", commands ?? []);
+  return isMixed && !remarks.every(isOfStep) ? undefined : commands;
 }
 
 /** The spans of the order itself: those in brackets or after the first clause explain it. */
@@ -86,36 +103,53 @@ function namedCommands(sentence: string): string[] | undefined {
     .replace(/(`[^`]*`)|\((?!`[^`]*`\))[^()]*\)/g, "$1")
     .split(/(?<=`[^`]*) (?:[—–-]|which|to) (?=[^`]*(?:`[^`]*`[^`]*)*$)/);
   const spans = spansOf(clause);
-  if (spans.some((span, index) => isShorthand(span, spans[index - 1]))) return undefined;
+  if (PLACE.test(withoutCode(clause)) || spans.some((span, index) => isShorthand(span, spans[index - 1]))) return undefined;
   return spans.some((span) => span.includes(" ") || span.startsWith("./")) || /\brun `[^`]+`|[行跑] ?`/i.test(clause)
     ? commandsOf(spans)
     : undefined;
 }
 
-export function stepsOf({ kind, text, fenced, lead, headings }: Passage): RuleCheck[] {
+function isHedged(text: string): boolean {
+  return HEDGED.test(withoutCode(text.replace(FIXING, "")));
+}
+
+/** True of a title that names a moment, and sets no other condition. */
+function isMoment(title: string): boolean {
+  const rest = dueIn(title)?.rest;
+  return rest !== undefined && !isHedged(rest) && !/\b(?:before|after)\b/i.test(rest);
+}
+
+/** "Server:" over a list, or a folder in a heading, confines the steps to that part of the project. */
+function isOfOnePart({ headings, parents }: Passage): boolean {
+  const isGeneral = (lead: string): boolean =>
+    isMoment(lead) || /\b(?:these|the following|always|rules|guidelines)\b/i.test(lead) || namesStep(lead, []);
+  return headings.slice(1).some((title) => /`|\w\/(?!\w)/.test(title)) || !parents.map(bareTitle).every(isGeneral);
+}
+
+export function stepsOf(passage: Passage): RuleCheck[] {
+  const { kind, text, fenced, lead, headings } = passage;
   if (kind === "comment" || (fenced.length === 0 && !text.includes("`"))) return [];
-  const sentences = plainText(text).split(/(?<=[.!]) (?=[A-Z])|。/);
-  const [opening, heading] = [plainText(lead.replace(/^(?:[-*+]|\d+[.)]) /, "")), plainText(headings.at(-1) ?? "")];
+  const sentences = freeSentences(plainText(text).split(/(?<=[.!]) (?=[A-Z])|。/));
+  const [opening, heading] = [bareTitle(lead), plainText(headings.at(-1) ?? "")];
   // Only a list item or an order takes its moment from above, and only from a line that says nothing else.
   const above = dueIn(opening) ?? (/^(?:|(?:always )?run\b.{0,30}:)$/i.test(opening) ? dueIn(heading) : undefined);
-  const inherited = above && !HEDGED.test(withoutCode(`${above.rest} ${opening && !dueIn(opening) ? opening : ""}`));
-  return sentences.flatMap((sentence, index): RuleCheck[] => {
+  const inherited = above && !isHedged(`${above.rest} ${opening && !dueIn(opening) ? opening : ""}`);
+  const steps = sentences.flatMap((sentence, index): RuleCheck[] => {
     const own = dueIn(sentence);
-    const hasOther = !own && /\b(?:before|after)\b/i.test(sentence);
-    const due = own ?? (inherited && index === 0 && !hasOther ? above : undefined);
-    const rest = own?.rest ?? sentence;
-    if (!due || HEDGED.test(withoutCode(rest))) return [];
+    const due = own ?? (inherited && index === 0 ? above : undefined);
+    const rest = (own?.rest ?? sentence).replace(/^[\s,，]+/, "");
+    if (!due || isHedged(rest) || /\b(?:before|after)\b/i.test(withoutCode(rest))) return [];
     const fence = index === sentences.length - 1 ? fenced : [];
-    const label = !own && kind === "item" ? rest.match(/^(?:[\w ]{0,30}[:(] ?)?(?=`)/)?.[0] : undefined;
-    const isListed = label !== undefined;
+    const isListed = !own && kind === "item" && (fence.length > 0 || /^(?:[\w ]{0,30}[:(] ?)?`/.test(rest));
     const isTitle = fence.length > 0 && (kind === "heading" || /^[\s:：]*(?:\(?\w+\)?:?)?$/.test(rest));
-    if (!isListed && !isTitle && !ORDER.test(rest.replace(/^[\s,，]+/, ""))) return [];
+    if (!isListed && !isTitle && !ORDER.test(rest)) return [];
     const run = rest.includes("`")
       ? namedCommands(isListed ? rest.replace("`", "run `") : rest)
       : fencedCommands(fence);
-    if (!run || (label && !ORDER.test(label) && !namesStep(label, run))) return [];
+    if (!run || (!isTitle && !namesStep(preambleOf(rest), run))) return [];
     const pass = /\bpass(?:es)?\b|通过/i.test(withoutCode(`${rest} ${own ? "" : due.rest}`));
     const { before, files } = due;
     return [{ kind: "run-before", run, before, ...(files && { files }), ...(pass && { pass }) }];
   });
+  return steps.length === 0 || isNarrowed(passage, isMoment) || isOfOnePart(passage) ? [] : steps;
 }

@@ -12,7 +12,7 @@ import {
   seenIn,
 } from "../../../model/interfaces/check";
 import type { JudgedRule } from "../../../model/rules";
-import { plainText } from "../../../rules/derive/steps";
+import { plainText } from "../../../rules/derive/setting";
 import { groupBy } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { preview } from "../../../util/text";
