@@ -27,9 +27,11 @@ const STATEMENT = new RegExp(
     `(${CODE}(?:(?:[\\s,/、或和]|or|and|nor)+${CODE})*)(.*)`,
   "i",
 );
+/** A list that goes on in words, or in flags in brackets, would be known only in part. */
+const NO_FURTHER_ITEM = ",(?!(?:[^,.;—]*,)* or )|\\((?!`-)";
 /** What may follow without narrowing it: the end of the clause, a reason, or what to do instead. */
 const NO_MORE = new RegExp(
-  `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!,;:(—–|。！，；：（]|-+ |as (?:it|this|that|they) |because |since )`,
+  `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!;:—–|。！，；：（]|${NO_FURTHER_ITEM}|-+ |as (?:it|this|that|they) |because |since )`,
   "i",
 );
 /** "The importer must not edit `a.json`" and "Tests never read `.env`" are about a program, or one of the agent's roles. */
@@ -81,7 +83,8 @@ function neverRun(commands: string[], instead: string[] = []): Ban[] {
 function commandPatterns(command: string, verbs: string, others: string[]): string[] {
   if (command === "--no-verify") return ["git * --no-verify"];
   const isCommand = PLAIN_COMMAND.test(command) && (PROGRAM.test(command) || isVerb("run", verbs));
-  if (!isCommand || command.includes("...")) return [];
+  // A lone `snake_case` name is that of a tool or a function.
+  if (!isCommand || command.includes("...") || /^[a-z]+(?:_[a-z]+)+$/.test(command)) return [];
   // "Never run `pytest`; run `pytest -n 4`" forbids only the bare command.
   const isBare = others.some((other) => other.startsWith(`${command} `)) || / [./]$/.test(command);
   return [isBare ? `${command} $` : command];
@@ -95,6 +98,11 @@ function pathBans(paths: string[], verbs: string): Ban[] {
   });
   const kinds = (["read", "edit"] as const).filter((verb) => files.length > 0 && isVerb(verb, verbs));
   return kinds.map((verb) => ({ kind: `never-${verb}`, files }));
+}
+
+/** "`.so` files" are those whose names end so. */
+function asEnding(written: string): string {
+  return /^\.(?!env)[\w.]+$/.test(written) ? `*${written}` : written;
 }
 
 function branchesOf(names: string): string[] {
@@ -128,7 +136,7 @@ function bansIn(before: string, rest: string, line: string, isScoped: boolean): 
   if (/^`git push (?:--force|-f)`$/.test(objects) && ONTO_BRANCH.test(tail)) return forcePushBans(tail);
   if (!objects || !NO_MORE.test(tail) || (!verbs && OTHER_WAY.test(before))) return [];
   const named = spansOf(objects).map((span) => span.trim());
-  if (isVerb("edit", verbs) || isVerb("read", verbs)) return pathBans(named, verbs);
+  if (isVerb("edit", verbs) || isVerb("read", verbs)) return pathBans(/^ files\b/.test(tail) ? named.map(asEnding) : named, verbs);
   // In a rule for some files, "never use `sudo`" is about what those files may hold.
   if (isScoped && !isVerb("run", verbs)) return [];
   const others = spansOf(line).filter((span) => !named.includes(span));

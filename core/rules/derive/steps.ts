@@ -41,9 +41,11 @@ const KIND_OF_STEP = /^(?:type|lint|format|test|build|check|compil|verif|run|cod
 /** What is to be done with the result says nothing of when the step is due. */
 const FIXING = /,? and (?:fix|resolve|address) [^`:.]*/i;
 /** The words of an order that stand before its verb or its command. */
-const OPENING = /^(?:[\s,，]|always|you|must|should|also|please|then|(?:make|be) sure to|remember to|ensure|make sure)*/i;
+const OPENING =
+  /^(?:[\s,，]|always|you|must|should|also|please|then|(?:make|be) sure to|remember to|ensure|make sure)*/i;
 /** "In `web/`" and "on the files that you changed" say where a command runs, which a check does not test. */
-const PLACE = /` (?:in|inside|from|on|against|with|within|under|at) (?!(?:the )?(?:repo\w* |project )?root|this order)/i;
+const PLACE =
+  /` (?:in|inside|from|on|against|with|within|under|at) (?!(?:the )?(?:repo\w* |project )?root|this order)/i;
 
 /** The moment that a text names, and what it says besides. */
 function dueIn(text: string): (Due & { rest: string }) | undefined {
@@ -65,8 +67,14 @@ function isShorthand(command: string, before = ""): boolean {
 
 /** "Lint: `make lint`" names a step, and "IMPORTANT:" stresses it. Any other label, such as "Python:", may say when it is due. */
 function namesStep(label: string, commands: string[]): boolean {
-  const words = label.replace(/\b[A-Z]{5,}\b/g, "").toLowerCase().match(/[a-z]+/g) ?? [];
-  return words.every((word) => KIND_OF_STEP.test(word) || commands.some((command) => command.includes(word.slice(0, 4))));
+  const words =
+    label
+      .replace(/\b[A-Z]{5,}\b/g, "")
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  return words.every(
+    (word) => KIND_OF_STEP.test(word) || commands.some((command) => command.includes(word.slice(0, 4))),
+  );
 }
 
 /** What a sentence has before its order, as in "New dependency: run `…`". */
@@ -79,7 +87,8 @@ function preambleOf(sentence: string): string {
 function commandsOf(lines: string[]): string[] | undefined {
   const all = lines.flatMap((line) => line.replace(/^\$ |\s+#.*|\s+2>&1/g, "").split(/ *&& */));
   // A step in one folder is due when that folder has changed, and a command beside its own variant is a choice.
-  const isVariant = (command: string): boolean => all.some((other) => other.startsWith(`${command} `) || other === `${command}:fix`);
+  const isVariant = (command: string): boolean =>
+    all.some((other) => other.startsWith(`${command} `) || other === `${command}:fix`);
   if (all.some((command) => command.startsWith("cd ") || isVariant(command))) return undefined;
   const steps = all.filter((command) => !NO_STEP.test(command));
   return steps.length > 0 && steps.every((command) => COMMAND.test(command)) ? [...new Set(steps)] : undefined;
@@ -103,7 +112,8 @@ function namedCommands(sentence: string): string[] | undefined {
     .replace(/(`[^`]*`)|\((?!`[^`]*`\))[^()]*\)/g, "$1")
     .split(/(?<=`[^`]*) (?:[—–-]|which|to) (?=[^`]*(?:`[^`]*`[^`]*)*$)/);
   const spans = spansOf(clause);
-  if (PLACE.test(withoutCode(clause)) || spans.some((span, index) => isShorthand(span, spans[index - 1]))) return undefined;
+  if (PLACE.test(withoutCode(clause)) || spans.some((span, index) => isShorthand(span, spans[index - 1])))
+    return undefined;
   return spans.some((span) => span.includes(" ") || span.startsWith("./")) || /\brun `[^`]+`|[行跑] ?`/i.test(clause)
     ? commandsOf(spans)
     : undefined;

@@ -67,6 +67,7 @@ test.for([
   ["```sh\n# Do NOT use db:reset directly\n```", { kind: "never-run", commands: ["db:reset"] }],
   ["Use pnpm, never `yarn`.", { kind: "never-run", commands: ["yarn"] }],
   ["Agents must not run `make seed`.", { kind: "never-run", commands: ["make seed"] }],
+  ["Do not edit `.pb.go` files.", { kind: "never-edit", files: ["**/*.pb.go"] }],
   ["Do not edit `dist/`.", { kind: "never-edit", files: ["**/dist/**"] }],
   [
     "Always pass `--locked` when running `cargo build`.",
@@ -93,6 +94,9 @@ test.for([
   "Undo it by hand, never `git restore`.",
   "The importer must not modify `prices.json`.",
   "[Hard] On the staging host, never run `make seed`.",
+  "Never run `web_search`.",
+  "Never run `make seed`, a migration, or any other script.",
+  "Never force-push (`--force`, `--mirror`).",
   "Tests never read `.env`.",
   "Never run `make all` as a first step.",
   "Never run `make seed`. The exception is a new database.",
