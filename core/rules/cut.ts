@@ -20,6 +20,8 @@ export interface Passage {
   lead: string;
   /** Every item and lead-in that it stands under, the outermost first. */
   parents: string[];
+  /** Of an item, the first line of the paragraph before its list. */
+  intro: string;
 }
 
 export interface Heading {
@@ -70,12 +72,14 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
   const lines = (body.includes("<!--") ? blankComments(body).replaceAll("\0", "") : body).split(/\r?\n/);
   const [blocks, all]: [Block[], Heading[]] = [[], []];
   let headings: string[] = [];
+  let paragraph = "";
   let leads: { text: string; indent: number; isMereItem?: boolean }[] = [];
   let [last, open]: (Block | undefined)[] = [];
   const fences = fencesOf(lines);
   let fence: { end: number; isShell: boolean; owner?: Block } | undefined;
   const add = (kind: Block["kind"], line: number, text: string, lead = ""): Block => {
-    const block = { kind, line, lines: [text], fenced: [], headings, lead, parents: leads.map((own) => own.text) };
+    const [parents, intro] = [leads.map((own) => own.text), kind === "item" ? paragraph : ""];
+    const block = { kind, line, lines: [text], fenced: [], headings, lead, parents, intro };
     blocks.push(block);
     return block;
   };
@@ -125,6 +129,7 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
     }
     const lead = leads.findLast(({ isMereItem }) => !isMereItem)?.text;
     last = add(kind, index + 1, hashes ? title : text.replace(BULLET, "").trim(), lead);
+    if (kind !== "item" && margin === 0) paragraph = hashes ? "" : trimmed;
     open = hashes || isRow ? undefined : last;
     if (hashes) headings = [...headings, title];
     else if (LEADS.test(trimmed)) leads.push({ text: trimmed, indent });

@@ -20,7 +20,7 @@ const MOMENTS: [before: string, words: string][] = [
   ["gh pr create", `before ${PULL_REQUEST}`],
   [
     "end",
-    `after ${EACH}(?:(?:${CHANGES} (?:to|in)|editing|modifying|changing) (?:(?:any )?files (?:in|under) )?(${PATHS})|${CHANGES}(?: to the code(?:base)?)?)`,
+    `after ${EACH}(?:(?:${CHANGES} (?:to|in)|editing|modifying|changing) (?:(?:any )?files (?:in|under) )?(${PATHS})|${CHANGES}(?: to the (?:code(?:base)?|repo(?:sitory)?))?)`,
   ],
   ["end", `(?:(?:before|after) (?:finishing|completing)|at the end of)(?: ${EACH}(?:task|turn|work))?(?=[,.:]|$)`],
 ];
@@ -112,6 +112,8 @@ function namedCommands(sentence: string): string[] | undefined {
     .replace(/(`[^`]*`)|\((?!`[^`]*`\))[^()]*\)/g, "$1")
     .split(/(?<=`[^`]*) (?:[—–-]|which|to) (?=[^`]*(?:`[^`]*`[^`]*)*$)/);
   const spans = spansOf(clause);
+  // "Run the tests and `make lint`" names only one of its steps.
+  if (/\brun [^`:]+ and `/i.test(clause)) return undefined;
   if (PLACE.test(withoutCode(clause)) || spans.some((span, index) => isShorthand(span, spans[index - 1])))
     return undefined;
   return spans.some((span) => span.includes(" ") || span.startsWith("./")) || /\brun `[^`]+`|[行跑] ?`/i.test(clause)
@@ -137,7 +139,7 @@ function isOfOnePart({ headings, parents }: Passage): boolean {
 }
 
 export function stepsOf(passage: Passage): RuleCheck[] {
-  const { kind, text, fenced, lead, headings } = passage;
+  const { kind, text, block, fenced, lead, headings } = passage;
   if (kind === "comment" || (fenced.length === 0 && !text.includes("`"))) return [];
   const sentences = freeSentences(plainText(text).split(/(?<=[.!]) (?=[A-Z])|。/));
   const [opening, heading] = [bareTitle(lead), plainText(headings.at(-1) ?? "")];
@@ -157,7 +159,9 @@ export function stepsOf(passage: Passage): RuleCheck[] {
       ? namedCommands(isListed ? rest.replace("`", "run `") : rest)
       : fencedCommands(fence);
     if (!run || (!isTitle && !namesStep(preambleOf(rest), run))) return [];
-    const pass = /\bpass(?:es)?\b|通过/i.test(withoutCode(`${rest} ${own ? "" : due.rest}`));
+    const next = sentences[index + 1] ?? block.slice(block.indexOf(text) + text.length).trim();
+    const isToPass = /^(?:it|they|both|all(?: \w+)?) must pass\b/i.test(next);
+    const pass = isToPass || /\bpass(?:es)?\b|通过/i.test(withoutCode(`${rest} ${own ? "" : due.rest}`));
     const { before, files } = due;
     return [{ kind: "run-before", run, before, ...(files && { files }), ...(pass && { pass }) }];
   });

@@ -68,6 +68,7 @@ test.for([
   ["Use pnpm, never `yarn`.", { kind: "never-run", commands: ["yarn"] }],
   ["Agents must not run `make seed`.", { kind: "never-run", commands: ["make seed"] }],
   ["Do not edit `.pb.go` files.", { kind: "never-edit", files: ["**/*.pb.go"] }],
+  ["Run `make all` before pushing. It must pass.", before("push", ["make all"], { pass: true })],
   ["Do not edit `dist/`.", { kind: "never-edit", files: ["**/dist/**"] }],
   [
     "Always pass `--locked` when running `cargo build`.",
@@ -97,6 +98,10 @@ test.for([
   "Never run `web_search`.",
   "Never run `make seed`, a migration, or any other script.",
   "Never force-push (`--force`, `--mirror`).",
+  "## Rules for changing prices\n\nRun `make prices` after every change.",
+  "When the shell is fish, take care.\n\n- Use `pnpm` instead of `npm`.",
+  "Use `pnpm ...` instead of `npm ...`.",
+  "Before committing, run the tests and `make lint`.",
   "Tests never read `.env`.",
   "Never run `make all` as a first step.",
   "Never run `make seed`. The exception is a new database.",
