@@ -28,7 +28,7 @@ const STATEMENT = new RegExp(
   "i",
 );
 /** A list that goes on in words, or in flags in brackets, would be known only in part. */
-const NO_FURTHER_ITEM = ",(?!(?:[^,.;—]*,)* or )|\\((?!`-)";
+const NO_FURTHER_ITEM = ",(?:(?= (?:and|use|run|it) )|(?![^;—]* or ))|\\((?!`-)";
 /** What may follow without narrowing it: the end of the clause, a reason, or what to do instead. */
 const NO_MORE = new RegExp(
   `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!;:—–|。！，；：（]|${NO_FURTHER_ITEM}|-+ |as (?:it|this|that|they) |because |since )`,
@@ -92,7 +92,8 @@ function commandPatterns(command: string, verbs: string, others: string[]): stri
 
 function pathBans(paths: string[], verbs: string): Ban[] {
   const files = paths.flatMap((written) => {
-    const isMember = /^[a-z]\w*\.(?:[a-z]+[A-Z_]\w*|env|state|current)$/.test(written);
+    // With a whole word after its dot, a lone name is as likely a field or a table as a file.
+    const isMember = /^[a-z]\w*\.(?:[a-z]+[A-Z_]\w*|env|[a-z]{5,})$/.test(written);
     if (!PLAIN_PATH.test(written) || isMember || /^\/|\.\./.test(written)) return [];
     return `**/${written.replace(/^(\.\/|\*\*\/)/, "").replace(/\/$/, "/**")}`;
   });

@@ -102,6 +102,8 @@ test.for([
   "When the shell is fish, take care.\n\n- Use `pnpm` instead of `npm`.",
   "Use `pnpm ...` instead of `npm ...`.",
   "Before committing, run the tests and `make lint`.",
+  "Never edit `package.version`.",
+  "Never edit `keys/`, the lock file, settings or anything in `ops/`.",
   "Tests never read `.env`.",
   "Never run `make all` as a first step.",
   "Never run `make seed`. The exception is a new database.",
