@@ -28,7 +28,7 @@ const STATEMENT = new RegExp(
   "i",
 );
 /** A list that goes on in words, or in flags in brackets, would be known only in part. */
-const NO_FURTHER_ITEM = ",(?:(?= (?:and|use|run|it) )|(?![^;—]* or ))|\\((?!`-)";
+const NO_FURTHER_ITEM = ",(?:(?= (?:and|never|use|run|it) )|(?![^;—]* or ))|\\((?!`-)";
 /** What may follow without narrowing it: the end of the clause, a reason, or what to do instead. */
 const NO_MORE = new RegExp(
   `^(?:\\s|${MANNER}|files?|director(?:y|ies)|folders?|commands?|flags?|文件夹?|目录|命令|[下中里]的(?:任何)?)*(?:$|[.!;:—–|。！，；：（]|${NO_FURTHER_ITEM}|-+ |as (?:it|this|that|they) |because |since )`,
@@ -137,7 +137,8 @@ function bansIn(before: string, rest: string, line: string, isScoped: boolean): 
   if (/^`git push (?:--force|-f)`$/.test(objects) && ONTO_BRANCH.test(tail)) return forcePushBans(tail);
   if (!objects || !NO_MORE.test(tail) || (!verbs && OTHER_WAY.test(before))) return [];
   const named = spansOf(objects).map((span) => span.trim());
-  if (isVerb("edit", verbs) || isVerb("read", verbs)) return pathBans(/^ files\b/.test(tail) ? named.map(asEnding) : named, verbs);
+  if (isVerb("edit", verbs) || isVerb("read", verbs))
+    return pathBans(/^ files\b/.test(tail) ? named.map(asEnding) : named, verbs);
   // In a rule for some files, "never use `sudo`" is about what those files may hold.
   if (isScoped && !isVerb("run", verbs)) return [];
   const others = spansOf(line).filter((span) => !named.includes(span));

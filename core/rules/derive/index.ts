@@ -27,7 +27,8 @@ const withFlag = (flag: string, command: string): RuleCheck => ({ kind: "run-wit
 
 function inPlaceOf(right: string, wrong: string): RuleCheck | undefined {
   const commands = spansOf(wrong);
-  const isPlain = (command: string): boolean => PROGRAM.test(command) && /^[\w ./:=-]+$/.test(command) && !command.includes("...");
+  const isPlain = (command: string): boolean =>
+    PROGRAM.test(command) && /^[\w ./:=-]+$/.test(command) && !command.includes("...");
   if (!/^[a-z][\w ./:=-]*$/.test(right) || !commands.every(isPlain)) return undefined;
   const patterns = commands.map((command) => (right.startsWith(`${command} `) ? `${command} $` : command));
   return { kind: "never-run", commands: patterns, instead: [right] };

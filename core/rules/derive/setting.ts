@@ -31,7 +31,11 @@ export function isNarrowed(
   const titles = [...headings.filter((title, depth) => depth > 0 || OPENS_WITH_IF.test(title)), ...parents];
   const start = block.indexOf(text);
   const [earlier, later] = [plainText(block.slice(0, start)), block.slice(start + text.length)];
-  return titles.map(bareTitle).some(isCondition) || [earlier, plainText(intro)].some((words) => OPENS_WITH_IF.test(words)) || EXCEPTION.test(later);
+  return (
+    titles.map(bareTitle).some(isCondition) ||
+    [earlier, plainText(intro)].some((words) => OPENS_WITH_IF.test(words)) ||
+    EXCEPTION.test(later)
+  );
 }
 
 /** The sentences of an item, but for those that another of them narrows. */

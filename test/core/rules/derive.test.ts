@@ -69,6 +69,7 @@ test.for([
   ["Agents must not run `make seed`.", { kind: "never-run", commands: ["make seed"] }],
   ["Do not edit `.pb.go` files.", { kind: "never-edit", files: ["**/*.pb.go"] }],
   ["Run `make all` before pushing. It must pass.", before("push", ["make all"], { pass: true })],
+  ["Never push to `main`, never skip a test or a review.", { kind: "never-run", commands: ["git push * main"] }],
   ["Do not edit `dist/`.", { kind: "never-edit", files: ["**/dist/**"] }],
   [
     "Always pass `--locked` when running `cargo build`.",
