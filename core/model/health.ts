@@ -115,6 +115,8 @@ export interface Finding extends Partial<Recurrence> {
   also?: Finding[];
   /** Until the sessions are asked: the path that is not there, from the project's folder, and whether only they can tell that it matters. */
   missing?: { path: string; isDoubtful: boolean };
+  /** Until duplicates are joined: the file that a hook could not find, as its error names it. */
+  unfound?: string;
   /** The fault keeps the rest of its file from being checked. */
   isUnread?: true;
   /** It is from an earlier scan, and stands until this file can be read again. */

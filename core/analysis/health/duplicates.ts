@@ -11,10 +11,12 @@ function joined(failure: Finding, other: Finding): Finding | undefined {
   if (!habit || other.check === RECURRING) return undefined;
   if (habit.kind === "hook") {
     const script = scriptNameIn(habit.did);
+    const isUnstarted =
+      other.check === "missing-hook-script" || (other.check === "hook-relative-path" && other.sessions !== undefined);
     const isSame =
       other.check === "hook-failing"
         ? other.about.includes(`: ${habit.did.replace(/ ?…$/, "")}`)
-        : other.check === "missing-hook-script" && script === baseName(other.about);
+        : isUnstarted && script === baseName(other.about);
     if (!isSame || !failure.about.startsWith("hook_crash")) return undefined;
     // The other check knows the hook's place and what is wrong with it, and that it is wrong still.
     const isOpen = progress?.state === "open" || progress?.state === "reopened";
@@ -40,19 +42,24 @@ function joined(failure: Finding, other: Finding): Finding | undefined {
   return other.check === "recurring-pitfall" && shared.length > 1 && progress?.state !== "fixed" ? failure : undefined;
 }
 
+function explains({ check, path, line, about }: Finding, runs: Finding): boolean {
+  if (path !== runs.path) return false;
+  if (check === "missing-hook-script") return line === runs.line && runs.evidence.includes(baseName(about));
+  // A script with a relative path may also be found, and then fail for a reason of its own.
+  return check === "hook-relative-path" && `/${runs.unfound ?? ""}`.replace(/\\+/g, "/").endsWith(`/${about}`);
+}
+
 /** The file shows why a hook cannot start, and the sessions how often it did not. */
 function withFailedStarts(findings: Finding[]): Finding[] {
   const unstarted = findings.filter(({ check, severity }) => check === "hook-failing" && severity === "error");
   const absorbed = new Set<Finding>();
   const counted = findings.map((finding) => {
-    const isSame = ({ path, line, evidence }: Finding): boolean =>
-      path === finding.path && line === finding.line && evidence.includes(baseName(finding.about));
-    const runs = finding.check === "missing-hook-script" && unstarted.find(isSame);
+    const runs = unstarted.find((own) => explains(finding, own));
     if (!runs) return finding;
     absorbed.add(runs);
     return { ...runs, ...finding, severity: runs.severity, evidence: runs.evidence };
   });
-  return counted.filter((finding) => !absorbed.has(finding));
+  return counted.filter((finding) => !absorbed.has(finding)).map(({ unfound: _, ...finding }) => finding);
 }
 
 /** A red line has a finding of its own, and a rule whose command fails should not be enforced. */

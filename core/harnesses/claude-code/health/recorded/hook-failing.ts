@@ -111,6 +111,7 @@ function failing(hook: OwnHook, subject: Subject, history: History): Detection[]
       message: `${nameOfHook(hook)} ${fault}, and ${blocks ? "so it blocks the agent" : "the agent goes on without it"}.`,
       evidence: `It failed ${times} ${inSessions(failures, history)}.${said ?? ""}`,
       fix,
+      unfound: cannotStart && last.exitCode !== NOT_EXECUTABLE ? unstartedFile(last) : undefined,
       seenIn: seenIn(last),
       ...recurrenceOf(failures, (run) => run.logged.complaint || faultOf(run).fault),
     },

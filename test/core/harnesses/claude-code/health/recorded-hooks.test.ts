@@ -76,10 +76,32 @@ describe("hook-failing", () => {
     expect(past.findings("hook-failing")).toEqual([]);
   });
 
-  test("a relative path that fails in a subfolder is reported though its script exists", ({ sandbox }) => {
-    const past = linted(sandbox, hooks({ command: SCRIPT }));
-    past.sessions(1, fails(127, `/bin/sh: ${SCRIPT}: No such file or directory`, SCRIPT));
-    expect(past.findings("hook-failing")).toHaveLength(1);
+  describe("with a relative path", () => {
+    const command = `sh ${SCRIPT}`;
+    const faultsAfter = (sandbox, sessions, exitCode, stderr) =>
+      new Recording(sandbox, { [SETTINGS]: hooks({ command }), [SCRIPT]: "#!/bin/sh\njq .\n" })
+        .sessions(sessions, fails(exitCode, stderr, command))
+        .scan()
+        .findings.filter(({ severity }) => severity !== "info");
+
+    test.for([
+      [1, 127, `/bin/sh: ${SCRIPT}: No such file or directory`],
+      [4, 127, `bash: ./${SCRIPT}: No such file or directory`],
+      [1, 1, `Error: Cannot find module '/${"deep/".repeat(50)}${SCRIPT}'`],
+    ])("not finding its script is one error (%i sessions, exit %i)", ([sessions, exitCode, stderr], { sandbox }) => {
+      const found = faultsAfter(sandbox, sessions, exitCode, stderr);
+      expect(found).toMatchObject([
+        { check: "hook-relative-path", severity: "error", sessions, fix: `Write ${COMMAND}.` },
+      ]);
+      expect(found[0]).not.toHaveProperty("unfound");
+    });
+
+    test("a program that its script lacks is another fault", ({ sandbox }) => {
+      expect(faultsAfter(sandbox, 1, 127, `${SCRIPT}: line 2: jq: command not found`)).toMatchObject([
+        { check: "hook-failing", severity: "error" },
+        { check: "hook-relative-path", severity: "warning" },
+      ]);
+    });
   });
 
   test("an interpreter that blocks for want of its script is failing, and a hook that refuses is not", ({
