@@ -38,6 +38,7 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
     ".claude/skills/group/deep/SKILL.md": described("deep"),
     ".claude/agents/sorter.md": described("box-sorter", " by size"),
     ".claude/agents/more/other.md": described("box-sorter", " by weight"),
+    ".claude/agents/nameless-sorter.md": "---\ndescription: Sorts by colour.\n---\nWork.\n",
     "CLAUDE.md": 'Use subagent_type: "sorter", and then subagent_type: "Box_Sorter".\n',
     "guard.sh": "true\n",
     "types.js": 'const event = JSON.parse(require("fs").readFileSync(0));\nif (event.tool_name) process.exit(2);\n',
@@ -54,6 +55,7 @@ posixTest("what gc calls out of reach is out of the real client's reach", async 
     "misplaced-skill place",
     "misplaced-skill place",
     "unknown-agent sorter",
+    "wrong-front-matter name",
   ]);
 
   const delegate = (name, id) =>
