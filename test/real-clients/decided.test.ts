@@ -73,10 +73,8 @@ posixTest("each step names its rule or hook as it was then, and the dashboard dr
   await see(detail.getByRole("list", { name: "Way" })).toContainText(/exit 1.*jq: not found/);
   await go(`/sessions/${id}?round=req_5&tab=decided`);
   await see(detail.getByRole("figure")).toContainText([/Before and after.*before.*after/]);
-  await page
-    .getByRole("group", { name: "Who decided" })
-    .getByRole("button", { name: /^SDK host/ })
-    .click();
+  await page.getByRole("group", { name: "Who decided" }).getByRole("button", { name: /^rule/ }).click();
+  await see(steps.first()).toContainText("git push");
   await see(steps.filter({ hasText: "echo crash" })).toHaveCount(0);
 
   await go(`/sessions/${id}?round=req_1&tab=decided`);
