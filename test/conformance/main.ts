@@ -76,20 +76,20 @@ function checkContexts(sandbox, pass, capture, sessions, tally) {
 }
 
 const scratch = new Sandbox();
-const bodyFolder = join(scratch.root, "bodies");
+const bodiesOf = (name) => join(scratch.root, dirname(name));
 const names = captureNames(captureFolder).filter((name) => name.match(process.env.CAPTURES ?? ""));
-const captures = names.map((name) => ({ ...loadCapture(join(captureFolder, name), bodyFolder), name }));
+const captures = names.map((name) => ({ ...loadCapture(join(captureFolder, name), bodiesOf(name)), name }));
 /** The sessions that each pass made, by id. */
 const made = { all: new Map(), shuffled: new Map() };
 
-/** A scenario has the same request ids in every version's set, so each set gets a database of its own. */
+/** A scenario has the same request ids in every version's set, so each set gets a database and body files of its own. */
 const sets = [...groupBy(captures, ({ name }) => dirname(name)).values()];
 
 async function checkPass(pass, captures, tally) {
   console.error(`Playing ${captures.length} captures: ${pass}`);
   const { channels, seed } = PASSES[pass];
   const sandbox = new Sandbox();
-  tally.faults.push(...(await play(sandbox, captures, { channels, seed, bodyFolder })));
+  tally.faults.push(...(await play(sandbox, captures, { channels, seed, bodyFolder: bodiesOf(captures[0].name) })));
   const listed = new Set((await sandbox.json("sessions")).map(({ id }) => id));
   for (const [index, capture] of captures.entries()) {
     const ids = [
