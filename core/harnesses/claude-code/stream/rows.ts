@@ -49,12 +49,13 @@ function asTranscriptRow(row: JsonObject): JsonObject {
   };
 }
 
-/** A refusal comes without its code, so it is not the whole decision that a transcript has. */
+/** A refusal comes without its code, and a hook's approval without its row, so neither is all that a transcript has. */
 function asStreamed(claim: Claim): Claim[] {
   // A prompt hook's words are quoted as a command is, and only a transcript says which they were.
   if (claim.type === "aftermath" && claim.overruledBy?.source?.hook)
     return [{ ...claim, overruledBy: { ...claim.overruledBy, certainty: "inferred" } }];
-  if (claim.type !== "gate" || claim.signals.decision !== "reject") return claim.type === "session" ? [] : [claim];
+  const isPartial = claim.type === "gate" && (claim.signals.decision === "reject" || claim.signals.source === "hook");
+  if (!isPartial) return claim.type === "session" ? [] : [claim];
   return [{ ...claim, signals: { ...claim.signals, complete: undefined } }];
 }
 

@@ -107,3 +107,13 @@ test.for([
   const rows = [init, assistant(1, [say("Done")]), feedback, assistant(2, [say("Tested")]), result(20, 2)];
   expect(sessionOf(streamed(rows)).rounds[0].end.overruledBy).toMatchObject({ mechanism: "hook", certainty });
 });
+
+test("a hook's approval, whose row a stream lacks, is not taken for a mod's", () => {
+  const allowed = {
+    type: "user",
+    message: { content: [{ type: "tool_result", tool_use_id: "a", content: "ok" }] },
+    tool_result_meta: [{ id: "a", permission_decision: { decision: "accept", source: "hook", reason_type: "hook" } }],
+  };
+  const { rounds } = sessionOf(streamed([init, assistant(1, [call("a", "Bash", { command: "make" })]), allowed]));
+  expect(rounds[0].toolCalls[0].decision).toMatchObject({ mechanism: "hook", certainty: "inferred" });
+});
