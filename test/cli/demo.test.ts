@@ -43,6 +43,7 @@ posixTest(
     const sessions = await reins("sessions");
     const scene = (name) => sessions.find(({ id }) => id.startsWith(`demo-${name}-`));
     expect(sessions.filter(({ id }) => !id.startsWith("demo-"))).toEqual([]);
+    expect(sessions.flatMap(({ drift }) => drift ?? [])).toEqual([]);
     expect(scene("fix")).toMatchObject({ counts: { rounds: 4 }, channels: ["wire", "otel", "hooks", "transcript"] });
     expect(scene("compaction").counts.compactions).toBe(1);
     expect(scene("long").counts.rounds).toBe(300);

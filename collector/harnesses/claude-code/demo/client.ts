@@ -27,14 +27,10 @@ async function loadInstructions({ project, reporter, conversation, loaded }: Cli
   const [path, content] = [project.pathOf("CLAUDE.md"), project.read("CLAUDE.md")];
   loaded.add(path);
   await reporter.hook("InstructionsLoaded", { file_path: path, load_reason: reason });
-  conversation.remind(
-    "user",
-    `These are the project's own instructions.\n\nContents of ${path}:\n\n${content.trim()}`,
-    {
-      type: "instructions",
-      files: [{ path, type: "Project", content }],
-    },
-  );
+  conversation.remind("user", `Codebase and user instructions follow.\n\nContents of ${path}:\n\n${content.trim()}`, {
+    type: "instructions",
+    files: [{ path, type: "Project", content }],
+  });
 }
 
 async function playPrompt(client: Client, prompt: string): Promise<void> {
