@@ -143,10 +143,10 @@ export class RuleLineage {
   private read(passage: Passage): Reading {
     const text = wholeText(passage);
     // An item under "Before every commit" is another rule than the same item in a list of commands.
-    const { kind, lead, headings, block, fenced } = passage;
+    const { kind, lead, headings, parents, intro, block, fenced } = passage;
     const checks = !text.includes("`")
       ? "[]"
-      : remembered(this.derived, [kind, lead, headings.at(-1), block, text, ...fenced].join("\0"), () =>
+      : remembered(this.derived, JSON.stringify([kind, lead, headings, parents, intro, block, text, fenced]), () =>
           JSON.stringify(derivedChecks(passage)),
         );
     return remembered(this.readings, `${text}\0${checks}`, () => {

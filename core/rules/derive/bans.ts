@@ -6,7 +6,7 @@ import type { HarnessFile } from "../../model/evidence";
 import type { RuleCheck } from "../../model/rules";
 import { remembered } from "../../util/memo";
 import { cut, type Passage, spansOf } from "../cut";
-import { CONDITION, freeSentences, isNarrowed } from "./setting";
+import { CONDITION, freeSentences, isNarrowed, withoutCode } from "./setting";
 
 export type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
 
@@ -162,24 +162,38 @@ function verbOfLead(lead: string): string | undefined {
   return passive ? (passive[1]?.replace(/used/i, "use") ?? "edit") : undefined;
 }
 
-/** `isScoped` is set in a file that is only for some paths. */
-export function bansOf(passage: Passage, isScoped: boolean): Ban[] {
+/** True if the bans have all that `rest`, the words after a "never", forbids. */
+function coversAll(bans: Ban[], rest: string): boolean {
+  const named = spansOf(rest.match(STATEMENT)?.[2] ?? "");
+  const hasEach = (ban: Ban): boolean => (ban.kind === "never-run" ? ban.commands : ban.files).length >= named.length;
+  return bans.length > 0 && bans.every(hasEach) && !/^\s*(?:directly )?commit /i.test(rest);
+}
+
+/** `isScoped` is set in a file that is only for some paths. `isWhole` is false if the passage forbids more than `bans`. */
+export function bansOf(passage: Passage, isScoped: boolean): { bans: Ban[]; isWhole: boolean } {
   const { kind, text, block, lead, headings } = passage;
   const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
-  if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return [];
+  if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return { bans: [], isWhole: true };
   const opening = kind === "item" ? lead || (headings.at(-1) ?? "") : "";
   const verb = verbOfLead(opening);
   const inherited = verb === undefined ? "" : `never ${verb} `;
-  if ((!inherited && own.search(NEVER) < 0) || isNarrowed(passage)) return [];
+  if (!inherited && own.search(NEVER) < 0) return { bans: [], isWhole: true };
+  if (isNarrowed(passage)) return { bans: [], isWhole: false };
   const plain = (words: string): string => inUsualForm(words.replace(/(`[^`]*`)|[*❌🚫]+/gu, "$1"));
-  return freeSentences(plain(inherited + own).split(/(?<=[.!?]) (?=[A-Z])|[。！]/))
+  const whole = plain(inherited + own);
+  const clauses = freeSentences(whole.split(/(?<=[.!?]) (?=[A-Z])|[。！]/))
     .filter((sentence) => !CONDITION.test(sentence.replace(/`[^`]*`/g, "")))
     .flatMap((sentence) =>
-      [...sentence.matchAll(NEVER)].flatMap(({ 0: word, index }) => {
+      [...sentence.matchAll(NEVER)].map(({ 0: word, index }) => {
         const [before, rest] = [sentence.slice(0, index), sentence.slice(index + word.length)];
-        return OTHER_SUBJECT.test(before) ? [] : bansIn(before, rest, plain(block), isScoped);
+        return { rest, bans: OTHER_SUBJECT.test(before) ? [] : bansIn(before, rest, plain(block), isScoped) };
       }),
     );
+  const covered = clauses.filter(({ bans, rest }) => coversAll(bans, rest));
+  return {
+    bans: clauses.flatMap(({ bans }) => bans),
+    isWhole: covered.length === [...withoutCode(whole).matchAll(NEVER)].length,
+  };
 }
 
 export interface BanningLine extends Pick<Passage, "line" | "text"> {
@@ -197,7 +211,7 @@ export function bansInFile({ role, text: source }: HarnessFile, scope: string[])
   return remembered(known, `${scope.length} ${source}`, () =>
     cut(source).passages.flatMap((passage) => {
       const { kind, line, text } = passage;
-      const bans = kind === "comment" ? [] : bansOf(passage, scope.length > 0);
+      const bans = kind === "comment" ? [] : bansOf(passage, scope.length > 0).bans;
       return bans.length > 0 ? { line, text, bans, isUnlessAsked: UNLESS_ASKED.test(text) } : [];
     }),
   );

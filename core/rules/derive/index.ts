@@ -3,8 +3,9 @@
 import type { RuleCheck } from "../../model/rules";
 import { uniqueBy } from "../../util/collections";
 import { type Passage, spansOf } from "../cut";
+import { isOfOneArea } from "./area";
 import { bansOf, PLAIN_PATH, PROGRAM } from "./bans";
-import { freeSentences, isNarrowed, plainText } from "./setting";
+import { CONDITION, freeSentences, isNarrowed, plainText, withoutCode } from "./setting";
 import { stepsOf } from "./steps";
 
 const CODE = "`([^`]+)`";
@@ -69,10 +70,21 @@ function byForm(passage: Passage): RuleCheck[] {
   return checks.length > 0 && isNarrowed(passage) ? [] : checks;
 }
 
+/** An item is one rule. A sentence before its order, or a condition after it, is more than the checks have. */
+function saysMore({ kind, text }: Passage, checks: RuleCheck[]): boolean {
+  const [first = "", ...later] = plainText(text).split(/(?<=[.!?]) (?=[A-Z])/);
+  if (kind !== "item" || later.length === 0) return false;
+  const isOrderFirst = first.includes("`") || (/push/i.test(first) && checks.some((own) => own.kind === "never-run"));
+  return !isOrderFirst || later.some((sentence) => CONDITION.test(withoutCode(sentence)));
+}
+
 /** `scope` has the globs of a file that is only for some paths. */
 export function derivedChecks(passage: Passage, scope: string[] = []): RuleCheck[] {
-  const bans = bansOf(passage, scope.length > 0);
+  const { bans, isWhole } = bansOf(passage, scope.length > 0);
+  if (!isWhole) return [];
   const forms = byForm(passage).filter(({ kind }) => kind !== "never-run" || bans.length === 0);
   const steps = stepsOf(passage).map((check) => (scope.length > 0 ? { files: scope, ...check } : check));
-  return uniqueBy([...bans, ...forms, ...steps], (check) => JSON.stringify(check));
+  const checks = uniqueBy([...bans, ...forms, ...steps], (check) => JSON.stringify(check));
+  if (checks.length === 0 || saysMore(passage, checks)) return [];
+  return checks.some((check) => isOfOneArea(passage, check)) ? [] : checks;
 }

@@ -33,11 +33,17 @@ const ORDER =
   /(?:^|[,:;—–-] |\b(?:always|must|should|also|please|and|then|to) )(?:run|execute)\b|\b(?:must|should) (?:all )?pass\b|^(?:always )?(?:ensure|make sure)\b.*\bpass|运行|执行|跑|通过/i;
 /** A program with plain arguments: no placeholder, and nothing else for the shell. */
 const COMMAND = /^(?:\.\/[\w./-]+|[a-z][\w-]*(?:\/[\w-]+)*(?:\.sh)?)(?: [\w./:=@,+-]+)*$/;
-/** These prepare for a check or are the moment itself. */
-const NO_STEP = /^(?:git|gh|export|source|echo|ls|cat)\b|\b(?:install|sync|dev|watch|start)(?: |$)/;
+/** These prepare the shell, or are the moment itself. */
+const NO_STEP = /^(?:git (?:add|commit|push)|gh pr create|export|source|echo)\b/;
+/** These change nothing that a check could wait for, or never end. */
+const UNCHECKABLE = /^(?:git|gh|ls|cat)\b|\b(?:install|sync|dev|watch|start)(?: |$)/;
+/** As in "Run `make` and try it in a browser", where a step has no command. */
+const FURTHER_STEP = /`[^—–(]*?(?:\b(?:and|then)|;) (?!(?:then |run )*`|.*\bpass)/i;
+/** A demand on the result, in other words than "pass". */
+const OTHER_DEMAND = /\bwithout\b|\bmust\b(?! (?:always |be )?(?:run|execute)|(?: always)?:?$)|\b(?:no|zero) \w/i;
 
 /** What a step may be called, whichever program does it. */
-const KIND_OF_STEP = /^(?:type|lint|format|test|build|check|compil|verif|run|code$|all$|and$|the$|suite$)/;
+export const KIND_OF_STEP = /^(?:type|lint|format|test|build|check|compil|verif|run|code$|all$|and$|the$|suite$)/;
 /** What is to be done with the result says nothing of when the step is due. */
 const FIXING = /,? and (?:fix|resolve|address) [^`:.]*/i;
 /** The words of an order that stand before its verb or its command. */
@@ -91,7 +97,9 @@ function commandsOf(lines: string[]): string[] | undefined {
     all.some((other) => other.startsWith(`${command} `) || other === `${command}:fix`);
   if (all.some((command) => command.startsWith("cd ") || isVariant(command))) return undefined;
   const steps = all.filter((command) => !NO_STEP.test(command));
-  return steps.length > 0 && steps.every((command) => COMMAND.test(command)) ? [...new Set(steps)] : undefined;
+  return steps.length > 0 && steps.every((command) => COMMAND.test(command) && !UNCHECKABLE.test(command))
+    ? [...new Set(steps)]
+    : undefined;
 }
 
 function fencedCommands(fenced: string[]): string[] | undefined {
@@ -114,6 +122,7 @@ function namedCommands(sentence: string): string[] | undefined {
   const spans = spansOf(clause);
   // "Run the tests and `make lint`" names only one of its steps.
   if (/\brun [^`:]+ and `/i.test(clause)) return undefined;
+  if (FURTHER_STEP.test(withoutCode(clause.replace(FIXING, "")))) return undefined;
   if (PLACE.test(withoutCode(clause)) || spans.some((span, index) => isShorthand(span, spans[index - 1])))
     return undefined;
   return spans.some((span) => span.includes(" ") || span.startsWith("./")) || /\brun `[^`]+`|[行跑] ?`/i.test(clause)
@@ -126,7 +135,7 @@ function isHedged(text: string): boolean {
 }
 
 /** True of a title that names a moment, and sets no other condition. */
-function isMoment(title: string): boolean {
+export function isMoment(title: string): boolean {
   const rest = dueIn(title)?.rest;
   return rest !== undefined && !isHedged(rest) && !/\b(?:before|after)\b/i.test(rest);
 }
@@ -158,10 +167,17 @@ export function stepsOf(passage: Passage): RuleCheck[] {
     const run = rest.includes("`")
       ? namedCommands(isListed ? rest.replace("`", "run `") : rest)
       : fencedCommands(fence);
-    if (!run || (!isTitle && !namesStep(preambleOf(rest), run))) return [];
-    const next = sentences[index + 1] ?? block.slice(block.indexOf(text) + text.length).trim();
-    const isToPass = /^(?:it|they|both|all(?: \w+)?) must pass\b/i.test(next);
-    const pass = isToPass || /\bpass(?:es)?\b|通过/i.test(withoutCode(`${rest} ${own ? "" : due.rest}`));
+    if (!run || (rest.includes("`") && fence.length > 0) || (!isTitle && !namesStep(preambleOf(rest), run))) return [];
+    const next = [...sentences.slice(index + 1), plainText(block.slice(block.indexOf(text) + text.length))]
+      .join(" ")
+      .trim();
+    const isToPass = /^(?:it|they|both|all(?: \w+)?) must pass[.!]?$/i.test(next);
+    // Whatever else follows may say how the step has to end, or add another.
+    if (next && !isToPass) return [];
+    const remarks = fence.flatMap((line) => line.match(/#.*/) ?? []);
+    const demands = [rest, own ? "" : due.rest, own ? "" : opening, ...remarks].map(withoutCode);
+    const pass = isToPass || demands.some((words) => /\bpass(?:es)?\b|通过/i.test(words));
+    if (!pass && demands.some((words) => OTHER_DEMAND.test(words))) return [];
     const { before, files } = due;
     return [{ kind: "run-before", run, before, ...(files && { files }), ...(pass && { pass }) }];
   });

@@ -111,7 +111,7 @@ test("undoing leaves the other rules enforced, and at last the settings as they 
 test("no secret is shown or copied, and those in the settings stay there", ({ sandbox }) => {
   const token = `ghp_${"a1B2c3D4e5".repeat(4).slice(0, 36)}`;
   const { past, draft, enforce } = shop(sandbox, {
-    "CLAUDE.md": `- Always run \`npm test\` before committing. The token is ${token}.\n- Be kind.\n`,
+    "CLAUDE.md": `- Always run \`npm test\` before committing (the token is ${token}).\n- Be kind.\n`,
     "reins.json": { checks: [{ rule: "Be kind", kind: "never-run", commands: [`deploy ${token}`] }] },
     "package.json": { scripts: { test: `TOKEN=${token} vitest` } },
     ".claude/settings.json": { env: { DB: "plain words" } },

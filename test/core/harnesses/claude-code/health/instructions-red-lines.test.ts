@@ -15,6 +15,7 @@ test.each([
   ["禁止修改.env文件", ["Edit(**/.env)"]],
   ["`go.sum` must never be edited.", ["Edit(**/go.sum)"]],
   ["`git clean` is forbidden.", ["Bash(git clean *)"]],
+  ["Never push to `main`, never skip a test or a review.", ["Bash(git push * main)"]],
   ["Never force-push.", ["Bash(git push --force *)", "Bash(git push -f *)"]],
   ["Never push directly to `main` or `develop`.", ["Bash(git push * main)", "Bash(git push * develop)"]],
   ["禁止直接推送到 main 分支。", ["Bash(git push * main)"]],
