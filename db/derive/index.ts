@@ -22,7 +22,7 @@ import { saveSession } from "./save-session";
 import { keepForSketches, sketch } from "./sketches";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 20;
+const DERIVATION = 21;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing" | "upgrading";

@@ -18,11 +18,10 @@ async function clickThrough(...targets) {
 
 export const WALKS = {
   async "from an odd action to the line behind it"(sandbox, link) {
-    const { page, sessions, steps, detail } = await openPage(sandbox, link);
+    const { page, sessions, detail } = await openPage(sandbox, link);
     await clickThrough(
       sessions.filter({ hasText: "Fix the typo on the pay button" }),
-      page.getByRole("button", { name: "Rounds", exact: true }),
-      steps.filter({ hasText: /Edit\s*config\/flags\.json/ }).first(),
+      page.getByRole("listitem").filter({ hasText: "config/flags.json" }).getByRole("button", { name: /^round / }),
       detail.getByRole("button", { name: "Why did it do this?" }),
     );
     const likeliest = detail.getByTitle("Show it in the request").first();
