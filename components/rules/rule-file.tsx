@@ -38,6 +38,7 @@ export function RuleFileView({ file, rules, selected, isWhole, onSelect }: RuleF
 
   const lineRow = (at: number): ReactNode => {
     const section = untouched.find((part) => holds(part, at));
+    const unselected = own && holds(own, at) ? undefined : rules.find((one) => holds(one, at));
     const isHeading = file.sections.some(({ line }) => line === at);
     return (
       <div key={at} className={`${ROW} ${own && holds(own, at) ? "bg-selected" : ""}`}>
@@ -60,7 +61,11 @@ export function RuleFileView({ file, rules, selected, isWhole, onSelect }: RuleF
             </Button>
           ))}
         </div>
-        <p className={`code min-h-5 px-3 ${isHeading ? "font-semibold" : ""} ${section ? "text-soft" : ""}`}>
+        {/* biome-ignore lint/a11y/useKeyWithClickEvents: the button in the gutter does the same */}
+        <p
+          onClick={() => unselected && onSelect(unselected)}
+          className={`code min-h-5 px-3 ${isHeading ? "font-semibold" : ""} ${section ? "text-soft" : ""}`}
+        >
           {lines[at - 1]}
           {section?.line === at && (
             <span className="inline-block pl-3 font-normal font-sans text-faint">{sizeOf(section)}</span>

@@ -5,10 +5,13 @@ import { promptTexts, textUses } from "../schema";
 import { among, type Store } from "../store/connection";
 
 const MARGIN = 200;
+/** Pasted base64 or hex has no words to find, and can be megabytes long. Its start is kept. */
+const BLOB = /(?<![\w+/=-])([\w+/=-]{200})[\w+/=-]+/g;
 
 /** SQLite ignores the case of ASCII by itself, so that keeps its case for excerpts. */
 export function asSearched(prompt: string): string {
   return prompt
+    .replace(BLOB, "$1")
     .normalize("NFKC")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .replace(/\P{ASCII}+/gu, (letters) => letters.toLowerCase());

@@ -21,7 +21,10 @@ export const WALKS = {
     const { page, sessions, detail } = await openPage(sandbox, link);
     await clickThrough(
       sessions.filter({ hasText: "Fix the typo on the pay button" }),
-      page.getByRole("listitem").filter({ hasText: "config/flags.json" }).getByRole("button", { name: /^round / }),
+      page
+        .getByRole("listitem")
+        .filter({ hasText: "config/flags.json" })
+        .getByRole("button", { name: /^round / }),
       detail.getByRole("button", { name: "Why did it do this?" }),
     );
     const likeliest = detail.getByTitle("Show it in the request").first();

@@ -71,7 +71,8 @@ posixTest("a hook that breaks is found and marked on the trend, and clears once 
   await see(page.getByRole("region", { name: "Fixed" })).toContainText("missing-hook-script");
   await work();
   const mended = await scan();
-  expect(mended.findings).toEqual([]);
+  // The scripted agent never runs the tests that CLAUDE.md asks for.
+  expect(mended.findings).toMatchObject([{ check: "rule-broken", sessions: 3 }]);
   expect(mended.trend.changes[1]).toMatchObject({
     title: "format-lint.mjs added",
     after: { hookFailures: { value: 0 } },

@@ -6,8 +6,9 @@ import { Coverage } from "../../../core/analysis/rules";
 import { guardedText } from "../../../core/analysis/rules/guard";
 import { occasionsIn } from "../../../core/analysis/rules/judge";
 import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
-import { ruleAt } from "../../../core/analysis/rules/rule-set";
+import { type Entry, ruleAt } from "../../../core/analysis/rules/rule-set";
 import type { Enforcement, FileChange } from "../../../core/model/enforcement";
+import type { Finding } from "../../../core/model/health";
 import { doesJobOf } from "../../../core/rules/evaluator/commands";
 import { callDetail } from "../../../core/session/details";
 import { groupBy, uniqueBy } from "../../../core/util/collections";
@@ -20,6 +21,7 @@ import type { Store } from "../../../db/store/connection";
 import { builtFile } from "../../system/built-file";
 import { guardedIn, isSameRule, mechanisms } from "../health/enforced-rules";
 import { ruleSubject } from "../health/rule-subject";
+import { scanProject } from "../health/scan-project";
 import { changeTo, inFile, sealed } from "./changes";
 
 const EXAMPLES = 3;
@@ -39,6 +41,20 @@ function deniesAll(store: Store, rules: string, project: string, calls: { sessio
   );
 }
 
+function failureAskedBy({ path, line, endLine }: Entry, project: string, store: Store): Finding | undefined {
+  const { findings, ignored, fixed = [] } = scanProject(project, store);
+  return [...findings, ...ignored, ...fixed].find(
+    ({ cause, habit, line: at = 0, ...own }) =>
+      cause &&
+      habit?.kind === "command" &&
+      !habit.isRefused &&
+      !habit.isBlocked &&
+      own.path === path &&
+      line <= at &&
+      at <= endLine,
+  );
+}
+
 /** `name` is a rule's id, some of its words, or `FILE:LINE`. It throws what stands in the way, and writes nothing. */
 export function draftEnforcement(folder: string, store: Store | undefined, name: string): Enforcement {
   if (!existsSync(folder)) throw new Error(`${folder} is not on this machine, so nothing can be written there.`);
@@ -52,6 +68,11 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
   const { id, path, line, text, checks, compiled } = entry;
   const obstacle = obstacleTo(entry);
   if (obstacle) throw new Error(`${path}:${line} cannot be enforced. ${obstacle}`);
+  const failure = store && entry.checkFrom === "text" && failureAskedBy(entry, project, store);
+  if (failure)
+    throw new Error(
+      `${path}:${line} cannot be enforced, as the agent fails when it keeps that line. ${failure.message} Fix the line, or write a check that leaves that command out.`,
+    );
   if (maskText(JSON.stringify(checks)).includes(MASK))
     throw new Error(`${path}:${line} cannot be enforced. Its check holds what looks like a secret.`);
 

@@ -43,7 +43,8 @@ const FURTHER_STEP = /`[^—–(]*?(?:\b(?:and|then)|;) (?!(?:then |run )*`|.*\b
 const OTHER_DEMAND = /\bwithout\b|\bmust\b(?! (?:always |be )?(?:run|execute)|(?: always)?:?$)|\b(?:no|zero) \w/i;
 
 /** What a step may be called, whichever program does it. */
-export const KIND_OF_STEP = /^(?:type|lint|format|test|build|check|compil|verif|run|code$|all$|and$|the$|suite$)/;
+export const KIND_OF_STEP =
+  /^(?:type(?!script)|lint|format|test|build|check|compil|verif|run|code$|all$|and$|the$|suite$)/;
 /** What is to be done with the result says nothing of when the step is due. */
 const FIXING = /,? and (?:fix|resolve|address) [^`:.]*/i;
 /** The words of an order that stand before its verb or its command. */

@@ -54,7 +54,7 @@ export function sharesOf({ turns, rounds }: Pick<Session, "turns" | "rounds">): 
       [count(starts), (n) => `started ${plural(n, "turn")}`],
       [ran, (n) => `allowed ${n}`],
       [denied, (n) => `stopped ${n}`],
-      [invalid, (n) => `found ${n} invalid`],
+      [invalid, (n) => `found ${plural(n, "call")} invalid`],
       [answered, (n) => `answered ${n}`],
       [own.length - ran - denied - invalid - answered, (n) => `cancelled ${n}`],
       [count(ends), (n) => `ended ${plural(n, "turn")}`],

@@ -178,3 +178,24 @@ test("the hook stops exactly the calls that a scan calls breaches, on seeded seq
     broken.flatMap(({ id, breaches }) => breaches.map(({ call }) => `${id} ${call}`)).sort(),
   );
 });
+
+test("a line that makes a command fail is not enforced, and enforcing another fixes no unrelated failure", ({
+  sandbox,
+}) => {
+  const text = "- Always run `npm run checks` before committing.\n- Always run `npm test` before pushing.\n";
+  vi.stubEnv("REINS_DIST", join(ROOT, "dist"));
+  const past = new Recording(sandbox, { "CLAUDE.md": text }).sessions(3, (session) =>
+    session
+      .loaded("CLAUDE.md", text)
+      .run("npm run checks", { isError: true }, 'Exit code 1\nnpm error Missing script: "checks"')
+      .call("Skill", { skill: "commit" }, { isError: true }, "<tool_use_error>Unknown skill: commit</tool_use_error>")
+      .answer(),
+  );
+  const states = () => past.findings("recurring-failure").map(({ progress }) => progress.state);
+  expect(states()).toEqual(["open", "open"]);
+  const draft = (line) => draftEnforcement(sandbox.project, past.store, `CLAUDE.md:${line}`);
+  expect(() => draft(1)).toThrow(/cannot be enforced.*`npm run checks` fails in 3 sessions/);
+  const sound = draft(2);
+  writeConfirmed(sound, sound.digest);
+  expect(states()).toEqual(["open", "open"]);
+});

@@ -3,6 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { DEFAULT_ADDRESSES } from "../../../collector/system/running-server";
 import { preloading } from "../../support/faults";
 import { closedAfter } from "../../support/fixtures";
 import { corporateProxy, withTls } from "../../support/network";
@@ -96,8 +97,10 @@ export async function makeWorld(sandbox) {
   };
 
   const RUN = 'cd "$FOLDER" && reins run -- "$@"';
+  // With no server, the set-up names the standard port, on which the developer's own Reins may be listening.
+  const elsewhere = `sed 's|${DEFAULT_ADDRESSES.otlp}|http://127.0.0.1:9|g'`;
   const setUp = (flags, withSettings) =>
-    `cd "$HOME"; eval "$(reins env ${flags})"; cd "$FOLDER" && "$@" ${withSettings ? '--settings "$REINS_SETTINGS"' : ""}`;
+    `cd "$HOME"; eval "$(reins env ${flags} | ${elsewhere})"; ${elsewhere} "$REINS_SETTINGS" > "$ROOT/hooks.json"; cd "$FOLDER" && "$@" ${withSettings ? '--settings "$ROOT/hooks.json"' : ""}`;
   return {
     addressOf,
     bare: (words, folder) => start(words, folder, 'cd "$FOLDER" && "$@"'),

@@ -1,5 +1,6 @@
 // What became of the line at a failure's cause, and what was done about the failure since.
 
+import { HARNESSES } from "../../../../harnesses";
 import type { Instruction } from "../../../../model/failures";
 import type { Cause } from "../../../../model/health";
 import { firstOf } from "../../../../util/collections";
@@ -15,6 +16,8 @@ import { adviceOf } from "./wording";
 
 /** Where scripts and targets are defined. */
 const MANIFESTS = ["package.json", "Makefile", "justfile", "Taskfile.yml", "deno.json", "composer.json"];
+/** Reins's own program names many commands, and is aimed at none of them. */
+const RULE_HOOKS = HARNESSES.flatMap(({ lessons }) => lessons?.ruleHook?.script ?? []);
 const PROSE = /\.(?:md|mdc|markdown|txt)$/i;
 const OF_FAILING = /fail|error|instead|missing|exist|exception|pitfall|trigger|失败|失敗/i;
 /** A few failures may come before the line is committed. */
@@ -88,6 +91,9 @@ function removals(written: Instruction, times: Time[], files: HarnessEdits): Cha
 
 /** A line that only asks for it once more is no remedy, and neither is a rule that allows what fails. */
 function isAimed(mention: Mention, name: string, source: string, group: Group): boolean {
+  // In code, a skill's name is as likely to be any other word. A permission rule has it in brackets.
+  if (!PROSE.test(name) && (group.kind === "skill" || group.kind === "agent"))
+    return mention.text.includes(`(${group.did})`);
   if (!PROSE.test(name))
     return (
       group.kind === "denial" ||
@@ -129,7 +135,7 @@ function remedies(group: Group, files: HarnessEdits): Change[] {
   const { firsts, times } = group;
   return files.all().flatMap((edit) => {
     const { name, at, before, after, isUnseen } = edit;
-    const added = at > (times[0]?.at ?? 0) ? remediesIn(after(), name, group) : [];
+    const added = at > (times[0]?.at ?? 0) && !RULE_HOOKS.includes(name) ? remediesIn(after(), name, group) : [];
     const [old, today] = added.length > 0 ? [before(), files.today(name) ?? ""] : ["", ""];
     const fresh = added.filter((line) => !old.includes(line) && today.includes(line));
     if (fresh.length === 0) return [];
