@@ -9,7 +9,6 @@ import {
   describeRounds,
   describeWait,
   HOOK_OUTCOME_NAMES,
-  headline,
   hookWentWrong,
   isRoutine,
   markLabel,
@@ -22,6 +21,7 @@ import {
   threadName,
 } from "../../core/model/describe";
 import { hookOutput, type LoadFact, loadAs } from "../../core/model/facts";
+import { headline } from "../../core/model/headline";
 import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
 import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
 import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";

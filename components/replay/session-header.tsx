@@ -1,14 +1,7 @@
 import { CircleCheck, CircleSlash, TriangleAlert, Users } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import {
-  DECIDER_NAMES,
-  describeRounds,
-  describeTeam,
-  headline,
-  isNotable,
-  isNotableTurn,
-  isOpen,
-} from "@/core/model/describe";
+import { DECIDER_NAMES, describeRounds, describeTeam, isNotable, isNotableTurn, isOpen } from "@/core/model/describe";
+import { headline } from "@/core/model/headline";
 import { sessionPath } from "@/core/model/paths";
 import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";

@@ -8,7 +8,6 @@ import {
   DECIDER_NAMES,
   describeEnd,
   HOOK_OUTCOME_NAMES,
-  headline,
   hookWentWrong,
   isOpen,
   isRoutine,
@@ -20,6 +19,7 @@ import {
 import { signEffect, signFound } from "../../model/drift";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
+import { headline } from "../../model/headline";
 import type { SessionOutcome } from "../../model/outcome";
 import { describeOutcome } from "../../model/outcome-words";
 import type { ReplayStep } from "../../model/timeline";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeRounds, headline } from "../../../core/model/describe";
+import { describeRounds } from "../../../core/model/describe";
+import { headline } from "../../../core/model/headline";
 import { timelineOf, withBreaches, withCorrections } from "../../../core/model/timeline";
 import { decisionsOf, sharesOf } from "../../../core/session/deciders/tally";
 import { commandPurpose } from "../../../core/session/fingerprints/commands";
