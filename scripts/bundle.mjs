@@ -47,7 +47,7 @@ async function buildCommand() {
     entryPoints: ["collector/harnesses/claude-code/rule-hook.ts"],
     outdir: DIST,
     bundle: true,
-    format: "esm",
+    format: "cjs",
     platform: "node",
     target: "node20",
     banner: { js: "// Written by `reins rules --enforce`. It enforces the rules in reins-rules.json, beside it." },

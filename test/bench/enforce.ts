@@ -16,7 +16,7 @@ try {
     const { code, stderr } = await done;
     if (code !== 0) throw new Error(stderr);
   };
-  const [hook, empty] = [join(sandbox.project, ".claude/hooks/reins-rules.mjs"), sandbox.write("empty.mjs", "")];
+  const [hook, empty] = [join(sandbox.project, ".claude/hooks/reins-rules.cjs"), sandbox.write("empty.cjs", "")];
   const edit = { tool_name: "Edit", tool_input: { file_path: "a.ts" } };
   await run(hook, { hook_event_name: "PostToolUse", ...edit });
   const call = { tool_name: "Bash", tool_input: { command: "cd src && npm run build 2>&1 | tail -5" } };

@@ -93,7 +93,7 @@ posixTest(
     await confirm();
     await see(detail.getByRole("button", { name: "Enforce", exact: true })).toBeVisible();
     expect(await sandbox.json("rules", "--unenforce", rules[2], "--yes")).toMatchObject({ written: true });
-    expect(existsSync(join(sandbox.project, ".claude/hooks/reins-rules.mjs"))).toBe(false);
+    expect(existsSync(join(sandbox.project, ".claude/hooks/reins-rules.cjs"))).toBe(false);
   },
   300_000,
 );

@@ -18,6 +18,8 @@ import { useFollowing } from "../../live";
 
 /** A live step is replaced when a later record tells its id. The page hears of that within this time. */
 const REPLACED_MS = 2000;
+/** The server answers one request at a time, and the selected step's should come first. */
+const JUDGE_AFTER_MS = 200;
 
 function sourceAt(api: string): ReplaySource {
   return async <View extends keyof Views>(view: View, id: string, about: string | undefined, signal: AbortSignal) => {
@@ -53,10 +55,14 @@ function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
 function useJudged(api: string, session: Session | undefined): Session | undefined {
   const lastEnd = session && (session.rounds.findLast(({ end }) => end)?.id ?? "");
   const load = useCallback(
-    async (signal: AbortSignal) =>
-      lastEnd === undefined
-        ? undefined
-        : Promise.all([getJson<Breach[]>(`${api}/breaches`, signal), getJson<number[]>(`${api}/corrections`, signal)]),
+    async (signal: AbortSignal) => {
+      if (lastEnd === undefined) return undefined;
+      await new Promise((resolve) => setTimeout(resolve, JUDGE_AFTER_MS));
+      return Promise.all([
+        getJson<Breach[]>(`${api}/breaches`, signal),
+        getJson<number[]>(`${api}/corrections`, signal),
+      ]);
+    },
     [api, lastEnd],
   );
   const [breaches, corrections] = useLoading(load).value ?? [];

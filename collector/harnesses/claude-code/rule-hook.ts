@@ -1,10 +1,9 @@
 // The hook of enforced rules, which is copied into a project as one file. If it fails, the agent goes on.
+// It starts twice for each command, so it is built as CommonJS, and loads what it seldom needs only then.
 
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { crc32 } from "node:zlib";
 import { afterAction, afterRead, UNKNOWN_FILE } from "../../../core/analysis/lessons/changes";
@@ -29,7 +28,7 @@ const MAX_REFUSALS = 2;
 const JUDGING_MS = 2000;
 const LOCK_MS = 1000;
 
-const script = fileURLToPath(import.meta.url);
+const script = __filename;
 const project = withSlashes(process.env.CLAUDE_PROJECT_DIR ?? join(script, "../../.."));
 const read = (path: string): string | undefined => attempt(() => readFileSync(path, "utf8"));
 
@@ -41,6 +40,7 @@ function locate(path: string): string | undefined {
 /** Where a push with no refspec goes. That cannot be told if the line may first go elsewhere. */
 function branchOf(command: string, cwd: string): string | undefined {
   if (!/\bpush\b/.test(command) || /\b(?:checkout|switch|cd|pushd)\s|\s-C\s/.test(command)) return undefined;
+  const { execFileSync }: typeof import("node:child_process") = require("node:child_process");
   const args = ["symbolic-ref", "--short", "HEAD"];
   return attempt(() => execFileSync("git", args, { cwd, encoding: "utf8", stdio: "pipe" }).trim());
 }
@@ -89,7 +89,7 @@ function withMemory<Result>(session: string, work: (memory: Memory) => Result): 
 }
 
 function refusalFor(input: JsonObject): string {
-  const { rules, ...tooling } = readGuarded(readFileSync(script.replace(/mjs$/, "json"), "utf8"));
+  const { rules, ...tooling } = readGuarded(readFileSync(script.replace(/cjs$/, "json"), "utf8"));
   const gitHooks = gitHooksOf((path) => read(`${project}/${path}`));
   const around: Surroundings = { ...tooling, gitHooks, project, matches: ({ regex }, own) => regex.test(own) };
   const [events, moment] = [eventsOf(input), input.hook_event_name];

@@ -39,7 +39,7 @@ function shop(sandbox, files = {}) {
     return projectRules(sandbox.project, past.store);
   };
   const hook = (hook_event_name, [tool_name, tool_input] = [], fields = {}) => {
-    const { child, done } = sandbox.spawn([process.execPath, ".claude/hooks/reins-rules.mjs"]);
+    const { child, done } = sandbox.spawn([process.execPath, ".claude/hooks/reins-rules.cjs"]);
     const input = { session_id: "s", cwd: sandbox.project, hook_event_name, tool_name, tool_input, ...fields };
     child.stdin.end(JSON.stringify(input));
     return done;

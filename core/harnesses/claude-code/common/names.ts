@@ -21,10 +21,12 @@ export function hookTiming(event: string): Pick<HookRun, "occasion" | "leads" | 
   };
 }
 
-const BY_NUMBER = new Intl.Collator("en", { numeric: true });
+/** Making one takes 9 ms, which the hook of enforced rules would pay at every call. */
+let byNumber: Intl.Collator | undefined;
 
 export function isFromVersion(version: unknown, first: string): boolean {
-  return typeof version === "string" && BY_NUMBER.compare(version, first) >= 0;
+  byNumber ??= new Intl.Collator("en", { numeric: true });
+  return typeof version === "string" && byNumber.compare(version, first) >= 0;
 }
 
 /** A call that a mod made, and not the model. */

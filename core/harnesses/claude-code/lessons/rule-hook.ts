@@ -8,7 +8,7 @@ import { list, object, objects } from "../../../util/json";
 import { jsonTree } from "../../../util/json-file";
 import { SETTINGS } from "./reminder-hook";
 
-const SCRIPT = ".claude/hooks/reins-rules.mjs";
+const SCRIPT = ".claude/hooks/reins-rules.cjs";
 const [SHELL, EDIT] = ["Bash|PowerShell", "Edit|MultiEdit|Write"];
 const ENTRIES: Record<HookMoment, { events: string[]; matcher?: string }> = {
   "before shell": { events: ["PreToolUse"], matcher: SHELL },
@@ -48,7 +48,7 @@ export const RULE_HOOK: RuleHook = {
   file: SETTINGS,
   built: "rule-hook.js",
   script: SCRIPT,
-  data: SCRIPT.replace(/mjs$/, "json"),
+  data: SCRIPT.replace(/cjs$/, "json"),
   shell: "Bash",
   keepOnly,
   add: (settings, moments) =>
