@@ -109,8 +109,9 @@ diskTest("a disk that an import has filled can be pruned", async ({ sandbox }) =
 });
 
 diskTest("a running server leaves the room to the prune, and then stores what waited", async ({ sandbox }) => {
-  const [disk, model] = [await smallDisk(sandbox, 48), await forgetfulModel()];
-  await sandbox.json("import", writeLogs(sandbox, 16));
+  const [disk, model] = [await smallDisk(sandbox, 80), await forgetfulModel()];
+  // The prune must free room for the ten rounds twice over, since a slow reader keeps them in the WAL too.
+  await sandbox.json("import", writeLogs(sandbox, 32));
   const { proxy, stderr } = await sandbox.serve(["--upstream", model.url]);
   disk.fill();
   const rounds = Array.from({ length: 10 }, (_item, index) => 100 + index);
