@@ -19,7 +19,7 @@ import { checkCommand, json, printed } from "./in-process";
 import { checkOtelAgents } from "./otel";
 import { play } from "./play";
 import { checkRealTranscripts } from "./real";
-import { checkWithSettings } from "./settings";
+import { checkBystanders, checkWithSettings } from "./settings";
 import { checkSources } from "./sources";
 import { checkStarters } from "./starters";
 import { checkStreams } from "./streams";
@@ -35,7 +35,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "real", "codex", "streams", "dsh", "agents", "alerts", "drift", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "bystanders", "real", "codex", "streams", "dsh", "agents", "alerts", "drift", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
   );
   process.exit(2);
 }
@@ -131,6 +131,9 @@ const JOBS = {
     ({ name }) =>
       (tally) =>
         checkWithSettings(join(captureFolder, name), tally),
+  ),
+  bystanders: captures.flatMap(({ name }) =>
+    CHANNELS.map((channel) => (tally) => checkBystanders(join(captureFolder, name), channel, tally)),
   ),
   real: [(tally) => checkRealTranscripts(join(resolve(given), "real"), tally)],
   codex: [

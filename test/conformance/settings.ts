@@ -64,3 +64,31 @@ export async function checkWithSettings(folder, tally) {
   if (process.env.KEEP) console.error(`  ${capture.name} kept in ${sandbox.data}`);
   else await sandbox.dispose();
 }
+
+/** One channel alone, with the files in place. It may name no hook or mod, but never one that did not decide. */
+export async function checkBystanders(folder, channel, tally) {
+  const sandbox = new Sandbox();
+  const capture = { ...moveIn(folder, sandbox), name: basename(folder) };
+  tally.faults.push(
+    ...(await play(sandbox, [capture], { channels: [channel], bodyFolder: join(sandbox.root, "bodies") })),
+  );
+  const sessions = json(sandbox, "sessions").map(({ id }) => json(sandbox, "show", id));
+  const calls = sessions.flatMap(({ rounds }) => rounds.flatMap(({ toolCalls }) => toolCalls));
+  for (const { detail = "", mechanism, tool_use_id } of capture.truth.tool_calls) {
+    const { source } = calls.find(({ id }) => id === tool_use_id)?.decision ?? {};
+    if (source?.kind !== "hook" || !(source.hook || source.path)) continue;
+    const script = detail.match(/[\w-]+\.sh/)?.[0];
+    const [, file] = PLACES.find(([words]) => words.test(detail)) ?? [];
+    // A mod that asked is named, though it was the lack of an approver that stopped the call.
+    const isIt =
+      (/hook|^mod$/.test(mechanism) || detail.startsWith("tool.check ")) &&
+      (!script || source.hook?.includes(script)) &&
+      (!file || !source.path || file.test(source.path));
+    tally.require(
+      "no bystander named",
+      isIt,
+      `${capture.name} by ${channel}: ${tool_use_id} was ${mechanism} ${detail}, not ${JSON.stringify(source)}`,
+    );
+  }
+  await sandbox.dispose();
+}
