@@ -7,6 +7,8 @@ export const see = expect.configure({ timeout: 20_000 });
 /** The browser itself logs this when a test stops its server. */
 const STOPPED =
   /^Failed to load resource: net::ERR_(CONNECTION_|SOCKET_|INCOMPLETE_CHUNKED|CONTENT_LENGTH|EMPTY_RESPONSE)/;
+/** Next.js logs this for a refresh that was under way when a test stopped its server or left the page. */
+const CUT_OFF = /^Failed to fetch RSC payload for .*Falling back to browser navigation\. TypeError: /;
 
 /** Opens a link, and fails the test if the page throws, logs an error or reaches for anything but Reins. */
 export async function openPage(sandbox, link, options = {}) {
@@ -22,12 +24,15 @@ export async function openPage(sandbox, link, options = {}) {
   );
   const page = await context.newPage();
   page.on("pageerror", (error) => faults.push(error.message));
-  const expected = [STOPPED];
+  const expected = [STOPPED, CUT_OFF];
   page.on("console", (message) => {
     if (message.type() === "error" && !expected.some((pattern) => pattern.test(message.text())))
       faults.push(`logged ${message.text()} at ${message.location().url}`);
   });
+  // A page that outlived its server would log each refresh that was under way.
+  sandbox.browsers.add(browser);
   onTestFinished(async () => {
+    sandbox.browsers.delete(browser);
     await browser.close();
     vitestExpect(faults).toEqual([]);
   });

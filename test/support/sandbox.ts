@@ -42,6 +42,7 @@ export class Sandbox {
     npm_config_update_notifier: "false",
   };
   children = new Set();
+  browsers = new Set();
 
   constructor(public reinsCommand = [process.execPath, REINS]) {
     for (const folder of [this.config, this.project, this.env.TMPDIR]) mkdirSync(folder, { recursive: true });
@@ -118,6 +119,7 @@ export class Sandbox {
   }
 
   async dispose() {
+    for (const browser of this.browsers) await browser.close();
     for (const { child, done } of this.children) {
       child.kill("SIGTERM");
       await done;
