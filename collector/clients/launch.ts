@@ -27,6 +27,15 @@ export interface Needs {
   startedIn?: string;
   flagSettings?: HarnessFile[];
   unloadedSettings?: string[];
+  firstFiles?: FirstFiles;
+}
+
+/** The harness files just before the agent started. It may change them sooner than the recorder is ready to look. */
+export interface FirstFiles {
+  harness: string;
+  project: string;
+  at: number;
+  files: HarnessFile[];
 }
 
 export interface RunAddresses {

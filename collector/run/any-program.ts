@@ -3,7 +3,9 @@
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import type { OtlpSignal } from "../../core/model/evidence";
+import { attempt } from "../../core/util/attempt";
 import { firstOf } from "../../core/util/collections";
+import type { Client } from "../clients/client";
 import { front } from "../clients/fronting";
 import type { Invocation, Launch, Wire } from "../clients/launch";
 import { ANTHROPIC, addressIn, PROVIDERS } from "../clients/providers";
@@ -17,6 +19,7 @@ import {
 } from "../clients/telemetry";
 import { CLIENTS, firstClientWith } from "../harnesses";
 import { NETWORK_VARIABLE } from "../http/reach";
+import { THIS_DISK } from "../system/disk";
 import { type Environment, readText } from "../system/home";
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
@@ -134,5 +137,12 @@ async function launchAnyProgram(invocation: Invocation): Promise<Launch> {
 }
 
 export function launchOf(invocation: Invocation): Promise<Launch> {
-  return firstOf(CLIENTS, ({ launch }) => launch?.(invocation)) ?? launchAnyProgram(invocation);
+  const known = firstOf(CLIENTS, (client) => client.launch?.(invocation)?.then((launch) => ({ client, launch })));
+  return known?.then((own) => withFirstFiles(own.launch, own.client, invocation)) ?? launchAnyProgram(invocation);
+}
+
+function withFirstFiles(launch: Launch, { name, harnessFiles }: Client, { project }: Invocation): Launch {
+  const at = Date.now();
+  const files = attempt(() => harnessFiles?.(THIS_DISK, project, []));
+  return files ? { ...launch, needs: { ...launch.needs, firstFiles: { harness: name, project, at, files } } } : launch;
 }

@@ -25,7 +25,7 @@ export async function openChannels(
   warn: (message: string) => void,
 ): Promise<RunChannels> {
   const { env } = process;
-  const { flagSettings, unloadedSettings, startedIn } = needs;
+  const { flagSettings, unloadedSettings, firstFiles, startedIn } = needs;
   const upstreams = connectEach(env, needs.upstreams);
   const tees: Tees = Object.fromEntries(connectEach(env, needs.tees));
   const ownBodyFolder = bodyFolderIn(folder);
@@ -39,6 +39,7 @@ export async function openChannels(
       ownBodyFolder,
       flagSettings,
       unloadedSettings,
+      firstFiles,
       startedIn,
     },
     warn,

@@ -16,6 +16,7 @@ import { factLoader, sessionFacts } from "../../db/evidence/facts";
 import { hasSnapshot, latestRunOf, sessionsChangedSince, unwatchedSessions } from "../../db/sessions";
 import { homeOf, type Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
+import type { FirstFiles } from "../clients/launch";
 import { CLIENTS } from "../harnesses";
 import { type Disk, THIS_DISK } from "../system/disk";
 import { entriesOf } from "../system/home";
@@ -31,6 +32,7 @@ export interface SnapshotOptions {
   /** The settings and plugins given on the client's command line, and the files that it was told not to load. */
   flagSettings?: HarnessFile[];
   unloadedSettings?: string[];
+  firstFiles?: FirstFiles;
 }
 
 export class Snapshots {
@@ -48,7 +50,11 @@ export class Snapshots {
   }
 
   takeFirst(harness: string, session: string, project: string): void {
-    if (!this.lastTaken.has(session)) this.take(harness, session, this.filesOf(harness, project));
+    if (this.lastTaken.has(session)) return;
+    const first = this.lastTaken.size === 0 ? this.options.firstFiles : undefined;
+    if (first?.harness === harness && first.project === project && Date.now() - first.at < WATCHED_MS)
+      this.take(harness, session, first.files, first.at);
+    this.take(harness, session, this.filesOf(harness, project));
   }
 
   /** Looks at the files of each session that has moved on since the last call. */
@@ -135,14 +141,14 @@ export class Snapshots {
     return (isHere && FINDERS.get(harness)?.(THIS_DISK, project, loaded)) || [];
   }
 
-  private take(harness: string, session: string, found: HarnessFile[]): void {
+  private take(harness: string, session: string, found: HarnessFile[], at = Date.now()): void {
     const { flagSettings = [], unloadedSettings = [], run } = this.options;
     const replaced = new Set(flagSettings.flatMap(({ plugin }) => plugin ?? []));
     const loaded = found.filter(({ path, plugin = "" }) => !unloadedSettings.includes(path) && !replaced.has(plugin));
     const files = [...loaded, ...flagSettings];
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
-    const meta = { kind: "snapshot", harness, session, at: Date.now(), home: homedir() } as const;
+    const meta = { kind: "snapshot", harness, session, at, home: homedir() } as const;
     if (files.length > 0 || this.lastTaken.has(session))
       storeEvidence(this.store, { meta, body: Buffer.from(json) }, run);
     this.lastTaken.set(session, digest(json));
