@@ -18,8 +18,8 @@ function alertLines(alert: ListedAlert): string[] {
   ];
 }
 
-export function alerts({ json, all }: JsonOption & { all?: boolean }): void {
-  const raised = listAlerts(openCaughtUp());
+export async function alerts({ json, all }: JsonOption & { all?: boolean }): Promise<void> {
+  const raised = listAlerts(await openCaughtUp());
   if (json) return printJson(raised);
   const found = raised.filter(isListed);
   const groups = groupAlerts(all ? found : found.filter(isOpen), new Set(), all ? found.length : LATEST);

@@ -8,8 +8,8 @@ import { openCaughtUp } from "../input/reading";
 import { blameLines } from "../output/blame-text";
 import { type JsonOption, print, printJson } from "../output/terminal";
 
-export function blame(asked: string, { json }: JsonOption): void {
-  const found = findAuthors(openCaughtUp(), process.cwd(), asked);
+export async function blame(asked: string, { json }: JsonOption): Promise<void> {
+  const found = findAuthors(await openCaughtUp(), process.cwd(), asked);
   if ("problem" in found) throw new Error(found.problem);
   if (json) return printJson(found);
   const { dashboard } = runningServer(reinsHome()) ?? DEFAULT_ADDRESSES;

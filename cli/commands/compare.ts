@@ -95,8 +95,8 @@ export function comparisonLines({ answer, sessions, harness, request, actions }:
   ];
 }
 
-export function compare(a: string, b: string, { json }: JsonOption): void {
-  const store = openCaughtUp();
+export async function compare(a: string, b: string, { json }: JsonOption): Promise<void> {
+  const store = await openCaughtUp();
   const ids = both({ a, b }, (prefix) => onlySession(store, prefix));
   if (ids.a === ids.b) throw new UsageError("Those are the same session. Name two different ones.");
   const comparison = loadComparison(store, ids);

@@ -6,6 +6,7 @@ import { loadRequestBytes } from "../../db/queries/round";
 import { unreadBytes } from "../../db/queries/unread";
 import { locateRequest } from "../../db/sessions";
 import { loadContexts } from "../../db/sessions/contexts";
+import type { Store } from "../../db/store/connection";
 import { onlyRound, openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson } from "../output/terminal";
 
@@ -25,7 +26,13 @@ function printBytes(bytes: Uint8Array): void {
   process.stdout.write(process.stdout.isTTY ? `${harmless(Buffer.from(bytes).toString())}\n` : bytes);
 }
 
-export function context(prefix: string, { json, raw }: JsonOption & { raw?: boolean }, store = openCaughtUp()): void {
+type ContextOptions = JsonOption & { raw?: boolean };
+
+export async function context(prefix: string, options: ContextOptions): Promise<void> {
+  printContext(await openCaughtUp(), prefix, options);
+}
+
+export function printContext(store: Store, prefix: string, { json, raw }: ContextOptions): void {
   const unread = raw ? unreadBytes(store, prefix) : undefined;
   if (unread) return printBytes(unread);
   const id = onlyRound(store, prefix);

@@ -36,9 +36,9 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${harmless(line)}`)] : [];
 }
 
-export function doctor({ json }: JsonOption): void {
+export async function doctor({ json }: JsonOption): Promise<void> {
   const home = reinsHome();
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const server = runningServer(home);
   const folders = logFolders().map(({ root }) => root);
   const variables = CLIENTS.flatMap(({ logs }) => logs?.variable ?? []);

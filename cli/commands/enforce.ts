@@ -27,7 +27,7 @@ export async function enforce(
   rule: string,
   { json, yes, unenforce }: JsonOption & { yes?: boolean; unenforce?: string },
 ): Promise<void> {
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const drafting = unenforce === undefined ? draftEnforcement : draftUndo;
   const draft = shownDraft(drafting(project, store, rule));
   if (!json) print(draftLines(draft));

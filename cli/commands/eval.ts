@@ -90,7 +90,7 @@ export async function evaluate(words: string[], { case: ids, timeout, keep = fal
   const { chosen, total } = chooseCases(project, ids);
   const exclusion = whyExcluded(reinsHome(), project);
   if (exclusion) throw new Error(`Cases are judged by their recording, and ${exclusion}`);
-  const [store, blueprint] = [openCaughtUp(), blueprintOf(project)];
+  const [store, blueprint] = [await openCaughtUp(), blueprintOf(project)];
   for (const path of blueprint.plan.tooLarge) tell(`${path} holds over ${MAX_EXTRA_GB} GB, and is not copied.`);
   for (const caveat of CLIENT.caveatsOf(blueprint)) tell(caveat);
   tell(`Running ${plural(chosen.length, "case")} with ${command.join(" ")}. This uses your account. Ctrl-C stops it.`);

@@ -49,7 +49,7 @@ export async function exportFile(prefix: string, options: FileOptions): Promise<
   if (hide.some((text) => text.trim().length < MIN_HIDDEN))
     throw new UsageError(`A text to hide needs at least ${MIN_HIDDEN} characters.`);
   const target = options.dryRun ? undefined : targetOf(options);
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const progress = new ProgressLine();
   const report = await exportSession(store, onlySession(store, prefix), target, options, (...step) =>
     progress.show(...step),

@@ -19,7 +19,7 @@ export async function exportSession(prefix: string, options: ExportOptions): Pro
   const backend = chooseBackend(options.otlp, "--otlp", options);
   const running = runningServer(reinsHome());
   if (running) await refuseOwnAddress(backend, "--otlp", [running.otlp, running.proxy, running.dashboard]);
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const id = onlySession(store, prefix);
   const from = loadExportable(store, id, backend.withContent, sessionBreaches);
   if (!from) throw new Error(`Session ${id} is gone.`);

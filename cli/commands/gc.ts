@@ -30,9 +30,9 @@ interface Options {
 }
 
 /** The files can be checked where no data can be kept, as on a build server. */
-function storeIfAny(): Store | undefined {
+async function storeIfAny(): Promise<Store | undefined> {
   try {
-    return openCaughtUp();
+    return await openCaughtUp();
   } catch (error) {
     tell(`Only the files are checked. ${errorMessage(error)}`);
     return undefined;
@@ -67,7 +67,7 @@ export async function gc(project: string, options: Options, ahead?: Promise<Chec
   if ((ignore === undefined) !== !reason?.trim()) throw new UsageError("Give --ignore and --reason together.");
   if (options.installCommand) return installCommand("gc", project, options.installCommand, options);
 
-  const store = storeIfAny();
+  const store = await storeIfAny();
   const scanned = (checked?: CheckedFiles): Report => {
     const { report, unkept } = scanAndKeep(project, store, days, checked);
     if (unkept) tell(`This scan is not kept: ${unkept}`);

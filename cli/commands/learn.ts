@@ -77,7 +77,7 @@ export async function learn(
   { json, yes, as, prompt, project = ".", ...words }: Options,
 ): Promise<void> {
   const folder = await projectOnRecord(project);
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const topic = onlyTopic(store, prefix, folder);
   if (prompt) {
     if (!topic.project) throw new UsageError("--prompt takes a finding's id. reins gc lists them.");

@@ -74,7 +74,7 @@ export async function prove(prefix: string, { json, yes, list, upstream, ...give
   if (problem && !list) throw new UsageError(problem);
   if (upstream !== undefined && !isHttpUrl(upstream))
     throw new UsageError("--upstream must be an http:// or https:// URL.");
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const id = onlyRound(store, prefix);
   if (list) return printEarlier(experimentsOn(store, locateRequest(store, id)?.round.id ?? id), json);
 

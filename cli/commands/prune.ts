@@ -83,8 +83,8 @@ async function pruneIn(home: string, options: Options): Promise<void> {
   if (age === undefined && maxBytes === undefined && !project && !session)
     throw new UsageError("Say what to erase: --older-than, --max-size, --project or --session.");
   if (project?.some((path) => path.trim() === "")) throw new UsageError("--project takes a folder.");
-  const open = (): Store => openCaughtUp({ search: maxBytes !== undefined });
-  const store = dryRun ? open() : openToErase(home, open);
+  const open = (): Promise<Store> => openCaughtUp({ search: maxBytes !== undefined });
+  const store = await (dryRun ? open() : openToErase(home, open));
   const bytesBefore = diskBytes(store);
   const isResumed = !dryRun && resume(store);
   const match = (prefix: string): string[] => matchSessions(store, prefix);

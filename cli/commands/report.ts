@@ -4,8 +4,8 @@ import { digestMarkdown } from "../../core/analysis/health/formats/digest-markdo
 import { openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, print, printJson } from "../output/terminal";
 
-export function report(project: string, { since, json }: JsonOption & { since: Since }): void {
-  const digest = projectDigest(openCaughtUp(), project, since);
+export async function report(project: string, { since, json }: JsonOption & { since: Since }): Promise<void> {
+  const digest = projectDigest(await openCaughtUp(), project, since);
   if (json) printJson(digest);
   else print(digestMarkdown(digest).map(harmless));
 }

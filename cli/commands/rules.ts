@@ -16,7 +16,7 @@ interface Options extends JsonOption {
 
 async function addCheck(project: string, { rule, check, json, yes }: Options): Promise<void> {
   if (rule === undefined || check === undefined) throw new UsageError("Give --rule and --check together.");
-  const { trial, edit } = draftCheck(project, openCaughtUp(), parseJson(check), rule);
+  const { trial, edit } = draftCheck(project, await openCaughtUp(), parseJson(check), rule);
   if (json) printJson(trial);
   else print([...trialLines(trial), ""]);
   await offer([edit], { format: json ? "json" : "text", yes });
@@ -26,7 +26,7 @@ export async function rules(project: string, options: Options): Promise<void> {
   const { json, all = false, yes } = options;
   if (options.installCommand) return installCommand("checks", project, options.installCommand, { format: "text", yes });
   if (options.rule !== undefined || options.check !== undefined) return addCheck(project, options);
-  const report = projectRules(project, openCaughtUp());
+  const report = projectRules(project, await openCaughtUp());
   if (json) printJson(report);
   else print(rulesLines(report, all));
   for (const { path, line, message } of report.problems) tell(`${path}:${line}: ${message}`);

@@ -13,6 +13,7 @@ import { inPeriod, matching } from "../../db/queries/session-filter";
 import { sortedSessions } from "../../db/queries/session-list";
 import { countSessions, WITH_WORK } from "../../db/sessions/list";
 import { ofLocalProject } from "../../db/sessions/projects";
+import type { Store } from "../../db/store/connection";
 import { projectOnRecord } from "../input/project-folder";
 import { openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, tell } from "../output/terminal";
@@ -76,17 +77,13 @@ function table(shown: Summary[], sort: Sort | undefined): string[] {
   });
 }
 
-export async function sessions({
-  json,
-  all,
-  search,
-  project,
-  since,
-  reverse,
-  ...choices
-}: SessionsOptions): Promise<void> {
+export async function sessions({ project, ...options }: SessionsOptions): Promise<void> {
   const folder = project === undefined ? undefined : withSlashes(await projectOnRecord(project));
-  const store = openCaughtUp({ search: Boolean(search) });
+  printSessions(await openCaughtUp({ search: Boolean(options.search) }), options, folder);
+}
+
+export function printSessions(store: Store, options: Omit<SessionsOptions, "project">, folder?: string): void {
+  const { json, all, search, since, reverse, ...choices } = options;
   const earliest = typeof since === "number" ? Date.now() - since * DAY_MS : since && startOfDay(since);
   const query = { ...choices, q: search, earliest: String(earliest ?? ""), reverse: reverse ? "1" : "" };
   const where = and(matching(store, query), inPeriod(query), folder ? ofLocalProject(store, folder) : undefined);

@@ -64,7 +64,11 @@ function showSummary(store: Store, id: string, { json, all }: ShowOptions): void
   else print(outcomeLines(contexts.session, outcome, screen));
 }
 
-export function show(prefix: string, options: ShowOptions, store = openCaughtUp()): void {
+export async function show(prefix: string, options: ShowOptions): Promise<void> {
+  printSession(await openCaughtUp(), prefix, options);
+}
+
+export function printSession(store: Store, prefix: string, options: ShowOptions): void {
   const id = onlySession(store, prefix);
   if (options.summary) showSummary(store, id, options);
   else showReplay(store, id, options);

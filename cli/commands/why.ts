@@ -1,12 +1,13 @@
 import type { Why } from "../../core/analysis/why";
 import { alikeHits, reachOf, unsentSections } from "../../core/analysis/why/answer";
 import type { Hit } from "../../core/analysis/why/hits";
-import { type Excerpt, parseQuery } from "../../core/analysis/why/query";
+import { type Excerpt, parseQuery, type Query } from "../../core/analysis/why/query";
 import { basisOf, placeOf, SOURCE_NAMES } from "../../core/model/describe";
 import { isStanding } from "../../core/model/vocabulary";
 import { plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { askWhy } from "../../db/queries/search";
+import type { Store } from "../../db/store/connection";
 import { onlySession, openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
 
@@ -63,13 +64,15 @@ export function whyLines(found: Why, showsAll: boolean): string[] {
   ];
 }
 
-export function why(
-  words: string[],
-  { json, all = false, session: prefix }: JsonOption & { all?: boolean; session?: string },
-): void {
+type WhyOptions = JsonOption & { all?: boolean; session?: string };
+
+export async function why(words: string[], options: WhyOptions): Promise<void> {
   const query = parseQuery(words.join(" "));
   if ("problem" in query) throw new UsageError(query.problem);
-  const store = openCaughtUp({ search: prefix === undefined });
+  printWhy(await openCaughtUp({ search: options.session === undefined }), query, options);
+}
+
+export function printWhy(store: Store, query: Query, { json, all = false, session: prefix }: WhyOptions): void {
   const session = prefix === undefined ? undefined : onlySession(store, prefix);
   const found = askWhy(store, query, { session, limit: json || all ? Number.POSITIVE_INFINITY : LATEST_SESSIONS });
   if (json) return printJson(found);

@@ -17,7 +17,7 @@ export async function projectOnRecord(folder: string): Promise<string> {
     import("./reading"),
     import("../../db/sessions/scans"),
   ]);
-  const store = openCaughtUp();
+  const store = await openCaughtUp();
   const spellings = [folder, resolve(folder)].map((path) => withSlashes(path).replace(/(?<=.)\/+$/, ""));
   const known = knownProjects(store).find((project) => spellings.includes(project));
   store.$client.close();

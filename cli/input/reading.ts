@@ -1,34 +1,40 @@
 // What the commands that read sessions share.
 
-import { takeLeftOver } from "../../collector/recorder/left-over";
-import { sweep } from "../../collector/recorder/sweep";
+import { hasLeftOver } from "../../collector/recorder/waiting";
 import { reinsHome } from "../../collector/system/home";
-import { placeSessions } from "../../collector/transcripts/repositories";
-import { catchUp, indexSteps } from "../../db/derive";
+import { needsDeriving, needsIndexing, type Settings } from "../../db/derive/outstanding";
 import { matchRequests, matchSessions } from "../../db/sessions";
-import { loadConfig } from "../../db/store/config";
-import type { Store } from "../../db/store/connection";
+import { unplacedSessions } from "../../db/sessions/checkouts";
+import { hasConfig } from "../../db/store/config-path";
+import { homeOf, type Store } from "../../db/store/connection";
 import { explainFault } from "../../db/store/disk";
 import { openEvenIfFull } from "../../db/store/open";
-import { ProgressLine } from "../output/progress";
 import { tell, UsageError } from "../output/terminal";
 
-export function openCaughtUp({ search = false } = {}): Store {
+async function settingsOf(store: Store): Promise<Settings & { problem?: string }> {
+  return hasConfig(homeOf(store))
+    ? (await import("../../db/store/config")).loadConfig(store)
+    : { limits: {}, prices: {} };
+}
+
+function isOutstanding(store: Store, settings: Settings, search: boolean): boolean {
+  return (
+    hasLeftOver(homeOf(store)) ||
+    needsDeriving(store, settings) ||
+    unplacedSessions(store).waiting.length > 0 ||
+    (search && needsIndexing(store))
+  );
+}
+
+/** The code that derives takes longer to load than most commands take to run, so it is loaded only if it has work. */
+export async function openCaughtUp({ search = false } = {}): Promise<Store> {
   const store = openEvenIfFull(reinsHome());
-  const progress = new ProgressLine();
+  const { problem, ...settings } = await settingsOf(store);
   try {
-    const leftOver = Array.from(takeLeftOver(store, reinsHome(), tell));
-    catchUp(store, progress.showDeriving);
-    if (placeSessions(store)) catchUp(store);
-    // They may have shown that earlier records are of an excluded project.
-    if (leftOver.length > 0) sweep(store);
-    if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
-    progress.clear();
+    if (isOutstanding(store, settings, search)) (await import("./catch-up")).doOutstanding(store, search);
   } catch (error) {
-    progress.clear();
     tell(`The latest records are not included: ${explainFault(reinsHome(), error)}`);
   }
-  const { problem } = loadConfig(store);
   if (problem) tell(problem);
   return store;
 }

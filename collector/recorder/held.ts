@@ -16,13 +16,13 @@ import { pack, unpack } from "../../db/store/packing";
 import { entriesOf, statsOf } from "../system/home";
 import { lossOf } from "./losses";
 import type { LiveEvidence } from "./messages";
+import { heldFolder } from "./waiting";
 
 const MAX_BYTES = 1024 ** 3;
 const DRAFT = ".tmp";
 /** A draft that is older was left by a kill, and never acknowledged. */
 const DRAFT_MS = 60_000;
 
-const heldFolder = (home: string): string => join(home, "held");
 const sizeOf = (path: string): number => statsOf(path)?.size ?? 0;
 
 /** Adding up the folder for every record would slow down as it fills. */

@@ -13,7 +13,8 @@ import { runningServer, sharedBodyFolder } from "../system/running-server";
 import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
-import { RESERVE_SUFFIX, type Spooled, spoolFolder } from "./spool";
+import type { Spooled } from "./spool";
+import { RESERVE_SUFFIX, spoolFolder } from "./waiting";
 
 /** By then its writer has stored a file itself, if it still means to. */
 const WRITER_MS = 5000;

@@ -10,15 +10,13 @@ import type { GapMeta } from "../../core/model/evidence";
 import { attempt } from "../../core/util/attempt";
 import { asArrival } from "./losses";
 import type { Arrival, IntakeOptions } from "./messages";
+import { RESERVE_SUFFIX, spoolFolder } from "./waiting";
 
 /** What one file holds. Its name starts with the id of the process that wrote it. */
 export interface Spooled {
   options: IntakeOptions;
   arrivals: Arrival[];
 }
-
-export const spoolFolder = (home: string): string => join(home, "waiting");
-export const RESERVE_SUFFIX = ".gaps";
 
 const RESERVE_BYTES = 64 * 1024;
 const OWNER_ONLY = { mode: 0o600 };

@@ -6,7 +6,6 @@ import { type Clues, cluesOf, type Repository, rootIn } from "../../core/analysi
 import { bestMatches } from "../../core/analysis/projects/match";
 import { chooseTied } from "../../core/analysis/projects/tie";
 import { groupBy } from "../../core/util/collections";
-import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { hasBacklog } from "../../db/derive/backlog";
 import { sessionFacts } from "../../db/evidence/facts";
@@ -20,7 +19,6 @@ import {
   type KeptCheckout,
   keepCheckouts,
   keptCheckout,
-  knownRepositories,
   unplacedSessions,
 } from "../../db/sessions/checkouts";
 import { homeOf, type Store } from "../../db/store/connection";
@@ -47,9 +45,7 @@ function opener(all: Clues[]): (path: string) => Repository {
 export function placeSessions(store: Store): boolean {
   if (hasBacklog(store)) return false;
   const home = homeOf(store);
-  const known = knownRepositories(store);
-  const tried = digest(known.join("\0"));
-  const waiting = unplacedSessions(store, tried);
+  const { known, tried, waiting } = unplacedSessions(store);
   if (waiting.length === 0) return false;
   const all = loadClues(
     store,

@@ -1,10 +1,8 @@
 // Evidence is read into facts, and facts are assembled into sessions. Any process may do either at any time: the
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
-import { crc32 } from "node:zlib";
 import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
-import { detectAlerts, type Limits } from "../../core/analysis/alerts";
-import type { UserPrices } from "../../core/model/price-book";
+import { detectAlerts } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
 import { factLoader, sessionFacts } from "../evidence/facts";
@@ -17,12 +15,10 @@ import { loadConfig } from "../store/config";
 import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
 import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
+import { DERIVATION, type Settings, settingsMark } from "./outstanding";
 import { readBacklogBatch, readBatch } from "./read-facts";
 import { saveSession } from "./save-session";
 import { keepForSketches, sketch } from "./sketches";
-
-/** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-const DERIVATION = 21;
 
 export interface Progress {
   stage: "reading" | "assembling" | "indexing" | "upgrading";
@@ -42,12 +38,9 @@ function discardOutdated(store: Store): void {
   });
 }
 
-type Settings = { limits: Limits; prices: UserPrices };
-
 /** Alerts depend on the thresholds and costs on the prices, so every session is assembled again when they change. */
-function adoptSettings(store: Store, { limits, prices }: Settings): void {
-  const given = { ...limits, ...prices };
-  const mark = Object.keys(given).length > 0 ? crc32(JSON.stringify(given)) : 0;
+function adoptSettings(store: Store, settings: Settings): void {
+  const mark = settingsMark(settings);
   if (counter(store, "limits") === mark) return;
   writing(store, () => {
     for (const { id } of store.select({ id: sessions.id }).from(sessions).all())

@@ -2,7 +2,8 @@
 
 import { attempt } from "../../core/util/attempt";
 import { errorMessage } from "../../core/util/text";
-import { configPath, configReader } from "../store/config-file";
+import { configReader } from "../store/config-file";
+import { configPath } from "../store/config-path";
 import { coveringFolder, withHome } from "./project-folders";
 
 const readConfig = configReader([]);

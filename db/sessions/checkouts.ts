@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { and, eq, inArray, ne, or, sql } from "drizzle-orm";
 import type { Placement, Reported } from "../../core/model/projects";
+import { digest } from "../../core/util/digest";
 import { foldersUp, pathBelow, withSlashes } from "../../core/util/recorded-paths";
 import { checkoutsOf, realPath } from "../exclusions/repository";
 import { checkouts, evidence, facts, sessions, stale } from "../schema";
@@ -105,8 +106,15 @@ export function knownRepositories(store: Store): string[] {
     .flatMap(({ path }) => path ?? []);
 }
 
-/** Of the sessions that only clues can place: those that are yet to be `tried`, and those in folders above and below. */
-export function unplacedSessions(store: Store, tried: string): KeptCheckout[] {
+/** Those that only clues can place and are yet to be tried against the `known` repositories, which `tried` stands for. */
+export function unplacedSessions(store: Store): { known: string[]; tried: string; waiting: KeptCheckout[] } {
+  const known = knownRepositories(store);
+  const tried = digest(known.join("\0"));
+  return { known, tried, waiting: untriedSessions(store, tried) };
+}
+
+/** With those in the folders above and below. */
+function untriedSessions(store: Store, tried: string): KeptCheckout[] {
   const isOpen = and(
     eq(checkouts.basis, "clues"),
     inArray(checkouts.session, store.select({ id: sessions.id }).from(sessions)),

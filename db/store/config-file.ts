@@ -1,18 +1,14 @@
 // Reads config.json. Whatever leaves in doubt what is excluded is an error, so that nothing is recorded on a guess.
 
 import { existsSync, lstatSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Config, type ConfigProblem, parseConfig } from "../../core/analysis/config";
 import { decodeText, errorMessage } from "../../core/util/text";
+import { configPath, markerPath } from "./config-path";
 import { pause } from "./connection";
 
 /** Some editors save by moving the file away and writing a new one. */
 const SAVING = { looks: 20, pauseMs: 50 };
 const NO_CONFIG: Config = { exclude: [], limits: {}, prices: {}, problems: [] };
-
-export const configPath = (home: string): string => join(home, "config.json");
-/** It is there while the last list that was read had folders, which tells a lost list from none. */
-const markerPath = (home: string): string => join(home, "excluding");
 
 export function describeProblem(
   home: string,

@@ -1,21 +1,30 @@
 // The commands' own code, run in this process: starting one takes far longer than a reading does.
 
 import { isDeepStrictEqual } from "node:util";
-import { context } from "../../cli/commands/context";
-import { sessions } from "../../cli/commands/sessions";
-import { show } from "../../cli/commands/show";
-import { why } from "../../cli/commands/why";
-import { openCaughtUp } from "../../cli/input/reading";
+import { printContext } from "../../cli/commands/context";
+import { printSessions } from "../../cli/commands/sessions";
+import { printSession } from "../../cli/commands/show";
+import { printWhy } from "../../cli/commands/why";
+import { doOutstanding } from "../../cli/input/catch-up";
+import { reinsHome } from "../../collector/system/home";
+import { parseQuery } from "../../core/analysis/why/query";
+import { openStore } from "../../db/store/open";
+
+function caughtUp(search = false) {
+  const store = openStore(reinsHome());
+  doOutstanding(store, search);
+  return store;
+}
 
 /** One connection for each sandbox keeps what it has read. It is opened once all the evidence is in. */
 const stores = new WeakMap();
-const storeOf = (sandbox) => stores.get(sandbox) ?? stores.set(sandbox, openCaughtUp()).get(sandbox);
+const storeOf = (sandbox) => stores.get(sandbox) ?? stores.set(sandbox, caughtUp()).get(sandbox);
 
 const COMMANDS = {
-  context: ([id], options, sandbox) => context(id, options, storeOf(sandbox)),
-  sessions: (_words, options) => sessions(options),
-  show: ([id], options, sandbox) => show(id, options, storeOf(sandbox)),
-  why,
+  context: ([id], options, sandbox) => printContext(storeOf(sandbox), id, options),
+  sessions: (_words, options) => printSessions(caughtUp(), options),
+  show: ([id], options, sandbox) => printSession(storeOf(sandbox), id, options),
+  why: (words, options) => printWhy(caughtUp(true), parseQuery(words.join(" ")), options),
 };
 
 /** Gives what the command prints. They are all synchronous, so nothing else meets the borrowed environment or output. */

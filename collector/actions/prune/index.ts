@@ -45,7 +45,7 @@ export async function withReserve(home: string, prune: () => Promise<void>): Pro
 }
 
 /** The little room that a full disk has goes to the prune, and not to waiting records or the search index. */
-export function openToErase(home: string, openAsUsual: () => Store): Store {
+export async function openToErase(home: string, openAsUsual: () => Promise<Store>): Promise<Store> {
   // Throws where config.json is broken, which would stop the prune halfway.
   excludedFolders(home);
   if (freeBytes(home) >= 2 * RESERVE_BYTES) return openAsUsual();
