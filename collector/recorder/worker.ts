@@ -22,8 +22,8 @@ import { forgetEndedServers } from "../system/running-server";
 import { placeSessions } from "../transcripts/repositories";
 import { Snapshots } from "../transcripts/snapshots";
 import { Watcher } from "../transcripts/watcher";
-import { Chore } from "./chore";
 import { takeIn } from "./intake";
+import { JobQueue } from "./jobs";
 import { takeLeftOver } from "./left-over";
 import type { Arrival, FromWorker, ToWorker, WorkerData } from "./messages";
 import { sweep, sweeper } from "./sweep";
@@ -78,47 +78,55 @@ keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);
 const snapshots = new Snapshots(store, options);
-const deriving = new Chore(() => derive(followSteps(store, () => settling.request())), DERIVE_DELAY_MS, onError);
-const settling: Chore = new Chore(derive, DERIVE_DELAY_MS, onError);
 const watcher = new Watcher(store, options, warn);
-const reading = new Chore(read, 0, onError);
-const indexing = new Chore(() => indexSteps(store), DERIVE_DELAY_MS, onError);
-const workingOutHealth = new Chore(() => healthSteps(store), HEALTH_DELAY_MS, onError);
-const upgrading = new Chore(() => backlogSteps(store), 0, onError);
-const recalling = new Chore(recall, 0, onError);
+/** The most urgent first. */
+const jobs = new JobQueue(
+  {
+    derive: { steps: follow, delayMs: DERIVE_DELAY_MS },
+    read: { steps: read },
+    settle: { steps: derive, delayMs: DERIVE_DELAY_MS },
+    backlog: { steps: () => backlogSteps(store) },
+    place: { steps: place, delayMs: PLACE_DELAY_MS },
+    index: { steps: () => indexSteps(store), delayMs: DERIVE_DELAY_MS },
+    recall: { steps: recall },
+    health: { steps: () => healthSteps(store), delayMs: HEALTH_DELAY_MS },
+  },
+  onError,
+);
 let hasRecalled = false;
-const placing = new Chore(place, PLACE_DELAY_MS, onError);
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
+
+function follow(): Generator<unknown> {
+  return derive(followSteps(store, () => jobs.request("settle")));
+}
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {
   yield* steps;
   snapshots.takeOfChangedSessions();
   // A run leaves earlier sessions and the index to whoever looks, and keeps the processor free for its agent.
   if (options.run) return;
-  if (hasBacklog(store)) return upgrading.request();
-  if (!hasRecalled) recalling.request();
+  if (hasBacklog(store)) return jobs.request("backlog");
+  if (!hasRecalled) jobs.request("recall");
   hasRecalled = true;
-  indexing.request();
-  workingOutHealth.request();
-  placing.request();
+  jobs.request("place", "index", "health");
   sweepAtTimes();
 }
 
 function* recall(): Generator<void> {
-  for (const _session of snapshots.takeOfUnwatchedSessions()) yield deriving.request();
+  for (const _session of snapshots.takeOfUnwatchedSessions()) yield jobs.request("derive");
 }
 
 function* place(): Generator<void> {
-  if (placeSessions(store)) yield deriving.request();
+  if (placeSessions(store)) yield jobs.request("derive");
 }
 
 function* read(): Generator<void> {
   // Throws where they cannot be read, so that this is said at once and no transcript is touched.
   excludedFolders(options.home);
-  for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield deriving.request();
+  for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield jobs.request("derive");
   if (options.run) watcher.follow(namesOfRun(store, options.run));
-  for (const _batch of watcher.readChanges()) yield deriving.request();
+  for (const _batch of watcher.readChanges()) yield jobs.request("derive");
 }
 
 /** A session's files are copied at its first sign of life, before the agent can change them. */
@@ -138,7 +146,7 @@ function drain(): void {
       const receipt = takeIn(store, next.arrival, options, warn);
       post({ type: "receipt", id: next.id, receipt });
       unstored.shift();
-      deriving.request();
+      jobs.request("derive");
       if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
     }
   } catch (error) {
@@ -210,9 +218,9 @@ function tick(): void {
   drain();
   setTimeout(tick, TICK_MS);
   if (unstored.length > 0) return;
-  reading.request();
+  jobs.request("read");
   // Another process may have stored evidence and stopped before deriving it.
-  deriving.request();
+  jobs.request("derive");
 }
 
 /** A server that was killed has left its inlet open, and clients would go on writing their requests to it. */

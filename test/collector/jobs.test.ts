@@ -1,0 +1,62 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { JobQueue } from "../../collector/recorder/jobs";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+function queueOf(jobs) {
+  const log = [];
+  const logged = ([name, { steps, delayMs }]) => [
+    name,
+    {
+      delayMs,
+      *steps() {
+        for (const step of steps()) yield log.push(`${name} ${step}`);
+      },
+    },
+  ];
+  const queue = new JobQueue(Object.fromEntries(Object.entries(jobs).map(logged)), (error) => log.push(error.message));
+  return { queue, log };
+}
+
+test("an urgent job comes between the steps of a lesser one, which goes on afterwards", () => {
+  const { queue, log } = queueOf({
+    urgent: { steps: () => [1, 2] },
+    lesser: {
+      *steps() {
+        yield 1;
+        queue.request("urgent");
+        yield* [2, 3];
+      },
+    },
+  });
+  queue.request("lesser");
+  vi.runAllTimers();
+  expect(log).toEqual(["lesser 1", "lesser 2", "urgent 1", "urgent 2", "lesser 3"]);
+});
+
+test("requests within a job's delay share one run, and a lesser job does not wait for it", () => {
+  const { queue, log } = queueOf({ delayed: { steps: () => [1], delayMs: 100 }, lesser: { steps: () => [1] } });
+  queue.request("delayed", "lesser");
+  vi.advanceTimersByTime(99);
+  queue.request("delayed");
+  expect(log).toEqual(["lesser 1"]);
+  vi.runAllTimers();
+  expect(log).toEqual(["lesser 1", "delayed 1"]);
+});
+
+test("a job that is asked for while it runs has one more run, even if it fails", () => {
+  let runs = 0;
+  const { queue, log } = queueOf({
+    job: {
+      *steps() {
+        if (++runs === 1) queue.request("job");
+        yield runs;
+        throw new Error("failed");
+      },
+    },
+  });
+  queue.request("job");
+  vi.runAllTimers();
+  expect(log).toEqual(["job 1", "failed", "job 2", "failed"]);
+});
