@@ -266,7 +266,7 @@ export const sessionHealth = sqliteTable("session_health", {
 /** The distinct texts. The full-text table `text_index`, which Drizzle cannot describe, has a row for each. */
 export const texts = sqliteTable("texts", { id: integer().primaryKey(), digest: text().notNull().unique() });
 
-/** The first fact of each session in which a text occurs. */
+/** Each row of a log that holds a text. Of other facts, which repeat one another, only the first of each session. */
 export const textUses = sqliteTable(
   "text_uses",
   {
@@ -276,7 +276,7 @@ export const textUses = sqliteTable(
     evidence: integer().notNull(),
     fact: integer().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.text, table.session, table.kind] })],
+  (table) => [primaryKey({ columns: [table.text, table.session, table.kind, table.evidence, table.fact] })],
 );
 
 /** Those of the texts that are prompts, as the list searches them. */

@@ -4,7 +4,7 @@
 import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
 import type { Query } from "../../core/analysis/why/query";
-import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
+import { isRow, searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
 import type { Fact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
@@ -47,6 +47,7 @@ const statements = perStore((store) => {
       .values({ digest: given("digest") })
       .prepare(),
     use: store.insert(textUses).values(use).onConflictDoNothing().prepare(),
+    isUsed: store.$client.prepare("select 1 from text_uses where text = ? and session = ? and kind = ?"),
     keepPrompt: store
       .insert(promptTexts)
       .values({ id: given("id"), text: given("text") })
@@ -63,6 +64,8 @@ interface Use {
   ref: Ref;
   text: string;
   digest: string;
+  /** It is listed even where the session has the text already. */
+  isRow: boolean;
 }
 
 export function usesOf(found: Fact[]): Use[] {
@@ -73,6 +76,7 @@ export function usesOf(found: Fact[]): Use[] {
       ref: fact.ref,
       text,
       digest: digest(text),
+      isRow: isRow(fact),
     })),
   );
 }
@@ -87,7 +91,7 @@ export interface IndexEntries {
 export function entriesOf(store: Store, all: Use[]): IndexEntries {
   // Each request repeats the texts of the one before.
   const distinct = [...groupBy(all, (use) => use.name + use.kind + use.digest).values()].flatMap((own) =>
-    own.slice(0, 1),
+    own.filter((use, index) => index === 0 || use.isRow),
   );
   const terms = new Map<string, string>();
   for (const { digest, text } of distinct)
@@ -100,10 +104,10 @@ export function entriesOf(store: Store, all: Use[]): IndexEntries {
 
 /** The caller holds the write lock, and knows that nothing was erased since the entries were made. */
 export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
-  const { homes, find, add, use, keepPrompt, index } = statements(store);
+  const { homes, find, add, use, isUsed, keepPrompt, index } = statements(store);
   for (const [evidence, own] of groupBy(uses, ({ ref }) => ref[0])) {
     const sessionOf = new Map(homes.all({ id: evidence }).map(({ name, session }) => [name, session]));
-    for (const { name, kind, ref, digest, prompt } of own) {
+    for (const { name, kind, ref, digest, isRow, prompt } of own) {
       const session = sessionOf.get(name);
       // A fact that is still in memory may have been pruned.
       if (session === undefined) continue;
@@ -111,7 +115,7 @@ export function saveEntries(store: Store, { uses, terms }: IndexEntries): void {
       if (id === undefined) {
         id = Number(add.run({ digest }).lastInsertRowid);
         index.run(id, terms.get(digest));
-      }
+      } else if (!isRow && isUsed.get(id, session, kind)) continue;
       if (prompt) keepPrompt.run({ id, text: prompt });
       use.run({ text: id, session, kind, evidence, fact: ref[1] });
     }

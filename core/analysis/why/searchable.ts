@@ -15,6 +15,9 @@ function bodyTexts(body: unknown, harness: string): string[] {
   return requestPieces(object(body), harnessNamed(harness), whole).map(({ text }) => text);
 }
 
+/** The index lists every such fact that has a text, so `why` need not read the others. */
+export const isRow = ({ type }: Fact): boolean => type === "entry" || type === "blob" || type === "hook";
+
 export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] {
   const as = (kind: TextKind, texts: (string | undefined)[] = []): { kind: TextKind; text: string }[] =>
     texts.flatMap((text) => (text ? { kind, text } : []));
