@@ -34,6 +34,13 @@ export const lazyLibraries = {
         contents: `let library; const load = () => (library ??= require("./${fileOf(path)}.cjs")); module.exports = { ${getters} };`,
       };
     });
+    // To import a CommonJS package, Node first compiles a lexer that looks for its exports.
+    bundler.onResolve({ filter: /^better-sqlite3$/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "required" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `export default require("${path}");`,
+    }));
     // Zod's messages in fifty languages are most of its size.
     bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
       contents: 'export { default as en } from "./en.js";',

@@ -2,25 +2,18 @@
 
 import { hasLeftOver } from "../../collector/recorder/waiting";
 import { reinsHome } from "../../collector/system/home";
-import { needsDeriving, needsIndexing, type Settings } from "../../db/derive/outstanding";
+import { attempt } from "../../core/util/attempt";
+import { needsDeriving, needsIndexing } from "../../db/derive/outstanding";
 import { matchRequests, matchSessions } from "../../db/sessions";
 import { unplacedSessions } from "../../db/sessions/checkouts";
-import { hasConfig } from "../../db/store/config-path";
 import { homeOf, type Store } from "../../db/store/connection";
-import { explainFault } from "../../db/store/disk";
 import { openEvenIfFull } from "../../db/store/open";
-import { tell, UsageError } from "../output/terminal";
+import { UsageError } from "../output/terminal";
 
-async function settingsOf(store: Store): Promise<Settings & { problem?: string }> {
-  return hasConfig(homeOf(store))
-    ? (await import("../../db/store/config")).loadConfig(store)
-    : { limits: {}, prices: {} };
-}
-
-function isOutstanding(store: Store, settings: Settings, search: boolean): boolean {
+function isOutstanding(store: Store, search: boolean): boolean {
   return (
     hasLeftOver(homeOf(store)) ||
-    needsDeriving(store, settings) ||
+    needsDeriving(store) ||
     unplacedSessions(store).waiting.length > 0 ||
     (search && needsIndexing(store))
   );
@@ -29,13 +22,8 @@ function isOutstanding(store: Store, settings: Settings, search: boolean): boole
 /** The code that derives takes longer to load than most commands take to run, so it is loaded only if it has work. */
 export async function openCaughtUp({ search = false } = {}): Promise<Store> {
   const store = openEvenIfFull(reinsHome());
-  const { problem, ...settings } = await settingsOf(store);
-  try {
-    if (isOutstanding(store, settings, search)) (await import("./catch-up")).doOutstanding(store, search);
-  } catch (error) {
-    tell(`The latest records are not included: ${explainFault(reinsHome(), error)}`);
-  }
-  if (problem) tell(problem);
+  // A fault is met again by the work itself, which says what it is.
+  if (attempt(() => isOutstanding(store, search)) ?? true) (await import("./catch-up")).doOutstanding(store, search);
   return store;
 }
 

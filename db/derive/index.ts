@@ -1,6 +1,7 @@
 // Evidence is read into facts, and facts are assembled into sessions. Any process may do either at any time: the
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
+import { crc32 } from "node:zlib";
 import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
 import { detectAlerts } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
@@ -11,11 +12,11 @@ import { clearIndex, indexBatch } from "../search";
 import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
 import { priceBook, saveLearnedPrices, staleBorrowers } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
-import { loadConfig } from "../store/config";
+import { loadConfig, type Settings } from "../store/config";
 import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
 import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
-import { DERIVATION, type Settings, settingsMark } from "./outstanding";
+import { DERIVATION } from "./outstanding";
 import { readBacklogBatch, readBatch } from "./read-facts";
 import { saveSession } from "./save-session";
 import { keepForSketches, sketch } from "./sketches";
@@ -39,10 +40,13 @@ function discardOutdated(store: Store): void {
 }
 
 /** Alerts depend on the thresholds and costs on the prices, so every session is assembled again when they change. */
-function adoptSettings(store: Store, settings: Settings): void {
-  const mark = settingsMark(settings);
-  if (counter(store, "limits") === mark) return;
+function adoptSettings(store: Store, { limits, prices, checksum = -1 }: Settings): void {
+  const given = { ...limits, ...prices };
+  const mark = Object.keys(given).length > 0 ? crc32(JSON.stringify(given)) : 0;
+  if (counter(store, "limits") === mark && counter(store, "config") === checksum) return;
   writing(store, () => {
+    setCounter(store, "config", checksum);
+    if (counter(store, "limits") === mark) return;
     for (const { id } of store.select({ id: sessions.id }).from(sessions).all())
       store.insert(stale).values({ session: id, evidence: 0 }).onConflictDoNothing().run();
     setCounter(store, "limits", mark);

@@ -1,12 +1,12 @@
 // The projects that config.json keeps from being recorded.
 
+import { parseConfig } from "../../core/analysis/config";
 import { attempt } from "../../core/util/attempt";
 import { errorMessage } from "../../core/util/text";
-import { configReader } from "../store/config-file";
-import { configPath } from "../store/config-path";
+import { configPath, configReader } from "../store/config-file";
 import { coveringFolder, withHome } from "./project-folders";
 
-const readConfig = configReader([]);
+const readConfig = configReader((source) => parseConfig(source, []));
 
 /** Throws a `ConfigError` where the list cannot be read: nothing is stored then, as anything might be excluded. */
 export function excludedFolders(home: string): string[] {

@@ -20,6 +20,7 @@ export const counters = sqliteTable("counters", {
       | "indexed_up_to"
       | "revision"
       | "limits"
+      | "config"
       | "erasures"
       | "unscrubbed_since"
       | "backlog_top"

@@ -1,14 +1,20 @@
 // Reads config.json. Whatever leaves in doubt what is excluded is an error, so that nothing is recorded on a guess.
 
 import { existsSync, lstatSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { type Config, type ConfigProblem, parseConfig } from "../../core/analysis/config";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import type { Config, ConfigProblem } from "../../core/analysis/config";
+import { attempt } from "../../core/util/attempt";
 import { decodeText, errorMessage } from "../../core/util/text";
-import { configPath, markerPath } from "./config-path";
 import { pause } from "./connection";
 
 /** Some editors save by moving the file away and writing a new one. */
 const SAVING = { looks: 20, pauseMs: 50 };
 const NO_CONFIG: Config = { exclude: [], limits: {}, prices: {}, problems: [] };
+
+export const configPath = (home: string): string => join(home, "config.json");
+/** It is there while the last list that was read had folders, which tells a lost list from none. */
+const markerPath = (home: string): string => join(home, "excluding");
 
 export function describeProblem(
   home: string,
@@ -50,8 +56,18 @@ function setMarker(home: string, isExcluding: boolean): void {
   }
 }
 
+const checksumOf = (source: string | undefined): number => (source === undefined ? 0 : crc32(source) + 1);
+
+/** Tells whether the file has changed, without the parser. Undefined where it cannot be read, or may be being saved. */
+export function configChecksum(home: string): number | undefined {
+  const checksum = attempt(() => checksumOf(sourceOf(home)));
+  return checksum === 0 && existsSync(markerPath(home)) ? undefined : checksum;
+}
+
 /** Returns a function that gives the config as it is now, or throws a `ConfigError`. */
-export function configReader(kinds: Parameters<typeof parseConfig>[1]): (home: string) => Config {
+export function configReader(
+  parse: (source: string) => Config | undefined,
+): (home: string) => Config & { checksum: number } {
   let last: { source: string; config?: Config } = { source: "" };
   return (home) => {
     const wasExcluding = existsSync(markerPath(home));
@@ -60,7 +76,7 @@ export function configReader(kinds: Parameters<typeof parseConfig>[1]): (home: s
       pause(SAVING.pauseMs);
       source = sourceOf(home);
     }
-    if (source !== undefined && source !== last.source) last = { source, config: parseConfig(source, kinds) };
+    if (source !== undefined && source !== last.source) last = { source, config: parse(source) };
     if (source !== undefined && !last.config && wasExcluding) {
       const message = "It is empty, though it excluded folders before. To exclude none, write {} in it or delete it.";
       throw new ConfigError(describeProblem(home, { line: 1, message }));
@@ -70,6 +86,6 @@ export function configReader(kinds: Parameters<typeof parseConfig>[1]): (home: s
     if (problem) throw new ConfigError(describeProblem(home, problem));
     const isExcluding = config.exclude.length > 0;
     if (isExcluding !== wasExcluding) setMarker(home, isExcluding);
-    return config;
+    return { ...config, checksum: checksumOf(source) };
   };
 }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
@@ -10,6 +10,10 @@ import { DiskFullError, namingFullDisk } from "./disk";
 // The build copies the folder next to the bundle. In the source it is one level up.
 const HERE = dirname(fileURLToPath(import.meta.url));
 const MIGRATIONS = join(HERE, basename(HERE) === "store" ? ".." : ".", "migrations");
+
+/** Reading them all would be a tenth of a short command's time. */
+const latestVersion = (): number =>
+  JSON.parse(readFileSync(join(MIGRATIONS, "meta", "_journal.json"), "utf8")).entries.length;
 
 const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
 
@@ -27,15 +31,14 @@ export function refuseNewer(home: string): void {
   } catch {
     // Whoever opens it meets the same fault, and can wait or say what it is.
   }
-  if (version > readMigrationFiles({ migrationsFolder: MIGRATIONS }).length)
-    throw new Error(`Cannot open ${path}: ${NEWER}.`);
+  if (version > latestVersion()) throw new Error(`Cannot open ${path}: ${NEWER}.`);
 }
 
 /** Drizzle's own migrator checks before it locks, which fails when two processes start together. */
 function migrate(store: Store): void {
-  const migrations = readMigrationFiles({ migrationsFolder: MIGRATIONS });
   const applied = (): number => Number(store.$client.pragma("user_version", { simple: true }));
-  if (applied() === migrations.length) return;
+  if (applied() === latestVersion()) return;
+  const migrations = readMigrationFiles({ migrationsFolder: MIGRATIONS });
   writing(store, () => {
     if (applied() > migrations.length) throw new Error(NEWER);
     for (const statement of migrations.slice(applied()).flatMap(({ sql }) => sql)) store.$client.exec(statement);

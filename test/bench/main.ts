@@ -9,6 +9,7 @@ const BENCHMARKS = {
   live: () => import("./live"),
   replay: () => import("./replay"),
   sessions: () => import("./sessions"),
+  start: () => import("./start"),
   share: () => import("./share"),
   gc: () => import("./gc"),
   git: () => import("./git"),
