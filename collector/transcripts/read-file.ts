@@ -5,8 +5,9 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
-import { harnessOfLog, readEvidence } from "../../core/session/read-evidence";
-import { baseName, decodeText } from "../../core/util/text";
+import { readEvidence } from "../../core/session/read-evidence";
+import { Transcript } from "../../core/session/transcript";
+import { baseName } from "../../core/util/text";
 import { storeGap } from "../../db/derive/gaps";
 import { storeEvidence } from "../../db/evidence";
 import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/evidence/files";
@@ -60,9 +61,10 @@ function resumePoint(
 const readers = new LRUCache<string, string>({ max: 1000 });
 
 /** It is noted on each piece, as a later one may hold no row that tells. */
-function harnessOf(batches: Iterable<Batch>): string | undefined {
+function harnessOf(path: string, batches: Iterable<Batch>): string | undefined {
   for (const batch of batches)
-    if (batch.type === "lines") return harnessOfLog(decodeText(batch.body).split("\n"))?.name;
+    if (batch.type === "lines")
+      return new Transcript({ kind: "transcript", path, firstLine: 1 }, batch.body).harness?.name;
   return undefined;
 }
 
@@ -92,7 +94,7 @@ function* readLines(
   const batches = isCompressed(path) ? compressedBatches : plainBatches;
   const read = (offset: number, length: number): Buffer => readAt(file, offset, length);
   if (position.offset === 0) readers.delete(path);
-  const harness = readers.get(path) ?? harnessOf(batches(read, 0, size));
+  const harness = readers.get(path) ?? harnessOf(path, batches(read, 0, size));
   readers.set(path, harness);
   for (const batch of batches(read, position.offset, size)) {
     const firstLine = lines + 1;

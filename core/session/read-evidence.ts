@@ -2,46 +2,40 @@ import { HARNESSES, harnessNamed } from "../harnesses";
 import type { Evidence, HarnessFile, OtlpMeta, TelemetryRecord, TranscriptMeta } from "../model/evidence";
 import { type Reading, readings } from "../model/facts";
 import { gapMessage, readGap } from "../model/gaps";
-import type { Harness } from "../model/interfaces/harness";
 import { withLogEvents } from "../protocols/gen-ai/log-events";
 import { decodeTelemetry } from "../protocols/otlp/decode";
 import { type TracePart, traceParts } from "../protocols/otlp/trace-parts";
 import { readExported, storesOf } from "../protocols/reins-spans/read";
 import { readExchange } from "../protocols/wire/exchange";
 import { firstOf } from "../util/collections";
-import { isObject, object, parseJson, withinDepth } from "../util/json";
+import { isObject, object, parseJson } from "../util/json";
 import { decodeText, errorMessage } from "../util/text";
+import { Transcript } from "./transcript";
 
 type Report = (problem: string) => void;
+
+/** What reading finds out besides the facts. */
+export interface Notes {
+  problems: string[];
+  traces: TracePart[];
+  /** Of a transcript: how many facts each line gave. */
+  perLine?: number[];
+}
 
 /** A file that is no transcript at all would otherwise give a message for each of its lines. */
 const MAX_PROBLEMS = 5;
 
-/** The harness of the first row that any recognises. */
-export function harnessOfLog(lines: string[]): Harness | undefined {
-  return firstOf(lines, (source) => {
-    const row = parseJson(source);
-    return isObject(row) ? HARNESSES.find(({ logs }) => logs?.recognises(row)) : undefined;
-  });
-}
-
-function readTranscript({ path, firstLine, harness }: TranscriptMeta, body: Uint8Array, report: Report): Reading[] {
-  const lines = decodeText(body).split("\n");
-  const reader = (harness ? harnessNamed(harness) : harnessOfLog(lines))?.logs;
-  return lines.flatMap((source, index) => {
-    if (source.trim() === "") return [];
-    const line = firstLine + index;
-    try {
-      const row: unknown = JSON.parse(withinDepth(source));
-      const found = isObject(row) && reader?.readRow(row, path, line);
-      if (!found) report(`${path}:${line}: not a transcript row, so it was skipped`);
-      return found || [];
-    } catch (error) {
-      const cause = source.includes("\0") ? "it has NUL bytes, as binary and UTF-16 files do" : errorMessage(error);
-      report(`${path}:${line}: not valid JSON (${cause}), so it was skipped`);
-      return [];
-    }
-  });
+function readTranscript(meta: TranscriptMeta, body: Uint8Array, report: Report, notes: Notes): Reading[] {
+  const transcript = new Transcript(meta, body);
+  const found: Reading[] = [];
+  const perLine: number[] = [];
+  for (let index = 0; index < transcript.length; index++) {
+    const own = transcript.read(index, report);
+    for (const reading of own) found.push(reading);
+    perLine.push(own.length);
+  }
+  notes.perLine = perLine;
+  return found;
 }
 
 /** A record is read by the first harness that makes something of it. */
@@ -53,23 +47,23 @@ function firstReadings(record: TelemetryRecord, part: number, file?: string): Re
   return found ?? [];
 }
 
-function readExport({ meta, body, run }: Evidence<OtlpMeta>, note: (traces: TracePart[]) => void): Reading[] {
+function readExport({ meta, body, run }: Evidence<OtlpMeta>, notes: Notes): Reading[] {
   // A record's `part` is its place in the whole export, by which it is shown and pruned.
   const records = withLogEvents(decodeTelemetry(meta, body)).flatMap((record, part) => {
     if (storesOf(record).some((id) => id === meta.echoOf)) return [];
     const found = readExported(record, part) ?? firstReadings({ ...record, run }, part);
     return { record, found, name: found.find(({ type }) => type !== "tie")?.session };
   });
-  note(traceParts(records));
+  notes.traces = traceParts(records);
   return records.flatMap(({ found }) => found);
 }
 
-function read({ meta, body, reply, run }: Evidence, report: Report, note: (traces: TracePart[]) => void): Reading[] {
+function read({ meta, body, reply, run }: Evidence, report: Report, notes: Notes): Reading[] {
   switch (meta.kind) {
     case "exchange":
       return readExchange({ meta, body, reply, run }, HARNESSES, report);
     case "otlp":
-      return readExport({ meta, body, run }, note);
+      return readExport({ meta, body, run }, notes);
     case "otlp_file":
       return firstReadings(meta.record, 0, decodeText(body));
     case "hook": {
@@ -78,7 +72,7 @@ function read({ meta, body, reply, run }: Evidence, report: Report, note: (trace
       return harnessNamed(meta.harness).hooks?.read(object(payload), meta.at) ?? [];
     }
     case "transcript":
-      return readTranscript(meta, body, report);
+      return readTranscript(meta, body, report, notes);
     case "side_file":
       return HARNESSES.flatMap((harness) => harness.logs?.readSideFile?.(meta.path, decodeText(body)) ?? []);
     case "gap":
@@ -102,15 +96,12 @@ function folderReadings(found: Reading[], startedIn: string): Reading[] {
 }
 
 /** The facts in one piece of evidence. Never throws: what cannot be read is named among the problems. */
-export function readEvidence(evidence: Evidence): { readings: Reading[]; problems: string[]; traces: TracePart[] } {
-  let traces: TracePart[] = [];
-  const note = (parts: TracePart[]): void => {
-    traces = parts;
-  };
+export function readEvidence(evidence: Evidence): Notes & { readings: Reading[] } {
   const problems: string[] = [];
+  const notes: Notes = { problems, traces: [] };
   let found: Reading[] = [];
   try {
-    found = read(evidence, (problem) => problems.push(problem), note);
+    found = read(evidence, (problem) => problems.push(problem), notes);
   } catch (error) {
     problems.push(`Could not read ${evidence.meta.kind} evidence: ${errorMessage(error)}`);
   }
@@ -118,5 +109,5 @@ export function readEvidence(evidence: Evidence): { readings: Reading[]; problem
   if (evidence.meta.imported) for (const reading of found) reading.imported = true;
   const more = problems.splice(MAX_PROBLEMS).length;
   if (more > 0) problems.push(`… and ${more} more lines after that`);
-  return { readings: found, problems, traces };
+  return { readings: found, ...notes };
 }

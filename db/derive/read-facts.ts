@@ -24,6 +24,7 @@ export interface Read {
   ties: Tie[];
   traces: TracePart[];
   problems: string[];
+  perLine?: number[];
 }
 
 const statements = perStore((store) => {
@@ -32,7 +33,7 @@ const statements = perStore((store) => {
   return {
     addFacts: store
       .insert(facts)
-      .values({ ...latest, name: given("name"), deflated: given("deflated") })
+      .values({ ...latest, name: given("name"), deflated: given("deflated"), perLine: given("perLine") })
       .prepare(),
     markStale: store
       .insert(stale)
@@ -83,7 +84,7 @@ function saveRead(store: Store, read: Read): void {
   const changed = new Set(moves.flatMap(({ from, to }) => [from, to]));
   for (const [name, deflated] of read.packed) {
     const session = sessionFor(store, name);
-    addFacts.run({ name, session, deflated, ...latest });
+    addFacts.run({ name, session, deflated, perLine: read.perLine, ...latest });
     changed.add(session);
   }
   for (const session of changed) markStale.run({ session, ...latest });

@@ -4,28 +4,30 @@ import { harnessNamed } from "../../core/harnesses";
 import type { Evidence } from "../../core/model/evidence";
 import { type Fact, type LoadFact, withoutContent } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
-import type { TracePart } from "../../core/protocols/otlp/trace-parts";
 import { withFingerprint } from "../../core/session/fingerprints";
-import { readEvidence } from "../../core/session/read-evidence";
+import { type Notes, readEvidence } from "../../core/session/read-evidence";
 import { factNumbers } from "../../core/session/without-sessions";
 import { extended } from "../../core/util/collections";
 import { facts } from "../schema";
 import { perStore, reading, type Store } from "../store/connection";
 import { pack, unpack } from "../store/packing";
 import { loadEvidence } from ".";
+import { type FactsByLine, factsByLine } from "./by-line";
 
 const CACHED_EVIDENCE_BYTES = 24 * 1024 * 1024;
 const CACHED_SESSIONS = 6;
 const CACHED_MS = 10 * 60_000;
 
-interface Found {
+interface Found extends Notes {
   found: Fact[];
-  problems: string[];
-  traces: TracePart[];
 }
 
 /** Reading, assembling and indexing want the same evidence soon after one another. */
-const recent = perStore(() => new LRUCache<number, Fact[]>({ maxSize: CACHED_EVIDENCE_BYTES }));
+const recent = perStore(() => new LRUCache<number, Fact[] | FactsByLine>({ maxSize: CACHED_EVIDENCE_BYTES }));
+
+function keep(store: Store, id: number, evidence: Evidence | undefined, found: Fact[] | FactsByLine): void {
+  if (evidence) recent(store).set(id, found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
+}
 
 function factsIn(id: number, evidence: Evidence | undefined): Found {
   if (!evidence) return { found: [], problems: [], traces: [] };
@@ -46,12 +48,13 @@ export function readFactsOnce(store: Store, id: number): Found {
 export function readFacts(store: Store, id: number): Found {
   const evidence = loadEvidence(store, id);
   const read = factsIn(id, evidence);
-  if (evidence) recent(store).set(id, read.found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
+  keep(store, id, evidence, read.found);
   return read;
 }
 
 export function factsOfEvidence(store: Store, id: number): Fact[] {
-  return recent(store).get(id) ?? readFacts(store, id).found;
+  const known = recent(store).get(id);
+  return Array.isArray(known) ? known : readFacts(store, id).found;
 }
 
 export function packFacts(found: Fact[]): Buffer {
@@ -71,6 +74,11 @@ const queries = perStore((store) => {
   return {
     rows: store.select({ name: facts.name, evidence: facts.evidence }).from(facts).where(ofSession).prepare(),
     row: store.select({ deflated: facts.deflated }).from(facts).where(row).prepare(),
+    perLine: store
+      .select({ perLine: facts.perLine })
+      .from(facts)
+      .where(eq(facts.evidence, given("id")))
+      .prepare(),
   };
 });
 
@@ -97,10 +105,18 @@ export function sessionFacts(store: Store, session: string): Fact[] {
   return all;
 }
 
+function openEvidence(store: Store, id: number): Fact[] | FactsByLine {
+  const evidence = loadEvidence(store, id);
+  const found = factsByLine(id, evidence, queries(store).perLine.get({ id })?.perLine) ?? factsIn(id, evidence).found;
+  keep(store, id, evidence, found);
+  return found;
+}
+
 export const factLoader = perStore(
   (store): LoadFact =>
     ([id, number]) => {
-      const found = factsOfEvidence(store, id);
+      const found = recent(store).get(id) ?? openEvidence(store, id);
+      if (!Array.isArray(found)) return found(number);
       return found[number]?.ref[1] === number ? found[number] : found.find(({ ref }) => ref[1] === number);
     },
 );

@@ -39,6 +39,8 @@ export const facts = sqliteTable(
     session: text().notNull(),
     evidence: integer().notNull(),
     deflated: blob({ mode: "buffer" }).notNull(),
+    /** Of a transcript: how many facts each of its lines gave, whatever their session. */
+    perLine: text("per_line", { mode: "json" }).$type<number[]>(),
   },
   (table) => [
     primaryKey({ columns: [table.name, table.evidence] }),

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { harnessOfLog } from "../../core/session/read-evidence";
+import { harnessOfLog } from "../../core/session/transcript";
 import { groupBy, uniqueBy } from "../../core/util/collections";
 import { isObject, parseJson } from "../../core/util/json";
 import { Sandbox } from "../support/sandbox";

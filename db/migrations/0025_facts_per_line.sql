@@ -1,0 +1,1 @@
+ALTER TABLE `facts` ADD `per_line` text;

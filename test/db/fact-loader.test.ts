@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { factLoader, readFactsOnce } from "../../db/evidence/facts";
+import { connect } from "../../db/store/connection";
+import { logged, SESSION, storeOf } from "../support/evidence";
+import { say } from "../support/model";
+import { Transcript } from "../support/transcript";
+
+const rows = (id) =>
+  String(
+    new Transcript(id)
+      .prompt("Räum auf, 请")
+      .response(1, [say("Looking"), { type: "tool_use", id: "c1", name: "Bash", input: { command: "ls" } }])
+      .result("c1", "a.ts")
+      .response(2, [say("Done")]),
+  );
+
+test.each([
+  ["a clean log", rows(SESSION), {}],
+  ["a log with a BOM, CRLF and blank lines", `\ufeff${rows(SESSION).replaceAll("\n", "\r\n\r\n")}`, {}],
+  ["two sessions among broken lines", `{"type":\n${rows(SESSION)}[1]\n${rows("other").trimEnd()}`, {}],
+  ["a bundle's log", rows(SESSION), { imported: true }],
+  ["a log with the folder that it was started in", rows(SESSION), { startedIn: "/work/shop" }],
+])("another process loads each fact of %s as it was first read", (_name, text, meta) => {
+  const piece = logged(text, "/logs/a.jsonl");
+  const store = connect(storeOf([{ ...piece, meta: { ...piece.meta, ...meta } }]).home);
+  const { found } = readFactsOnce(store, 1);
+  expect(found.filter(({ type }) => type === "prompt")[0]).toMatchObject({ content: "Räum auf, 请" });
+  for (const fact of found.toReversed()) expect(factLoader(store)(fact.ref)).toEqual(fact);
+  expect(factLoader(store)([1, found.length])).toBeUndefined();
+  store.$client.close();
+});
