@@ -19,7 +19,7 @@ import { remembered } from "../../core/util/memo";
 import { foldCase } from "../../core/views/session-filter";
 import { factLoader } from "../evidence/facts";
 import { sessions } from "../schema";
-import { type CandidateUse, candidateUses } from "../search";
+import { type CandidateUse, candidateUses } from "../search/candidates";
 import { loadSession } from "../sessions";
 import type { Store } from "../store/connection";
 

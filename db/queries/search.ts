@@ -1,11 +1,12 @@
 import { and, eq, gt } from "drizzle-orm";
 import { type Why, why } from "../../core/analysis/why";
+import type { MayHold } from "../../core/analysis/why/hits";
 import type { Query } from "../../core/analysis/why/query";
 import { projectOf } from "../../core/model/projects";
 import type { Summary } from "../../core/model/vocabulary";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { sessions } from "../schema";
-import { candidateSessions } from "../search";
+import { candidateSessions, usesIn } from "../search/candidates";
 import { listSessions } from "../sessions";
 import { loadContexts } from "../sessions/contexts";
 import type { Store } from "../store/connection";
@@ -18,15 +19,13 @@ interface Reach {
 }
 
 /** Searches one session, or the latest `limit` that have the text. */
-export function askWhy(
-  store: Store,
-  query: Query,
-  { session, limit, load = (id) => loadContexts(store, id) }: Reach,
-): Why {
-  function* candidates(): Generator<SessionContexts> {
-    for (const id of session === undefined ? candidateSessions(store, query, limit + 1) : [session]) {
-      const contexts = load(id);
-      if (contexts) yield contexts;
+export function askWhy(store: Store, query: Query, { session, limit, load }: Reach): Why {
+  function* candidates(): Generator<{ contexts: SessionContexts; mayHold: MayHold }> {
+    const found = session === undefined ? candidateSessions(store, query, limit + 1) : [usesIn(store, query, session)];
+    for (const { id, mayHold } of found) {
+      const contexts = load ? load(id) : loadContexts(store, id);
+      // The index knows the texts as they were recorded.
+      if (contexts) yield { contexts, mayHold: load ? () => true : mayHold };
     }
   }
   const countLater = (summary: Summary): number => {

@@ -1,26 +1,21 @@
 // An index of every distinct text. It holds no text itself: it says which sessions may have a query, and the
 // evidence then shows whether they do.
 
-import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
-import { termsOfQuery, termsOfText } from "../../core/analysis/why/grams";
-import type { Query } from "../../core/analysis/why/query";
+import { eq, inArray, sql } from "drizzle-orm";
+import { termsOfText } from "../../core/analysis/why/grams";
 import { isRow, searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
 import type { Fact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
-import { remembered } from "../../core/util/memo";
 import { evidenceAfter } from "../evidence";
 import { factLoader, factsOfEvidence } from "../evidence/facts";
-import { facts, promptTexts, sessions, texts, textUses } from "../schema";
+import { facts, promptTexts, texts, textUses } from "../schema";
 import { among, perStore, type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
 import { asSearched } from "./prompts";
 
 const BATCH_MS = 100;
-const MAX_TERMS = 48;
-
-type TextUse = [text: number, ...Ref];
 
 const statements = perStore((store) => {
   const given = sql.placeholder;
@@ -193,71 +188,6 @@ export function unindex(store: Store, pieces: number[], names: Set<string>): voi
  */
 export function compactIndex(store: Store): void {
   store.run(sql`insert into text_index (text_index) values ('optimize')`);
-}
-
-/** The condition that a use's text may hold the query. */
-function mayHold({ forms }: Query): SQL {
-  // Marks are not indexed, so any text may hold a query that has nothing else.
-  if (forms.length === 0) return sql`true`;
-  const match = forms.map(termsOfQuery).map(({ terms, areStarts }) => {
-    const quoted = terms.slice(0, MAX_TERMS).map((term) => `"${term}"${areStarts ? "*" : ""}`);
-    return `(${quoted.join(" AND ")})`;
-  });
-  return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" OR ")})`);
-}
-
-/**
- * The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. Every
- * session of a project has the same files, so of those that have it only there, a few may be enough.
- */
-export function* candidateSessions(store: Store, query: Query, maxInFilesOnly = Infinity): Generator<string> {
-  const { kind, text, evidence, fact, session } = textUses;
-  const rows = store
-    .select({
-      session,
-      uses: sql<string>`json_group_array(json_array(${kind}, ${text}, ${evidence}, ${fact}))`.as("uses"),
-    })
-    .from(textUses)
-    .where(mayHold(query))
-    .groupBy(session)
-    .as("found");
-  const found = store
-    .select({ session: rows.session, uses: rows.uses })
-    .from(rows)
-    .innerJoin(sessions, eq(sessions.id, rows.session))
-    .orderBy(desc(sessions.endedAt), sessions.id);
-  const byText = new Map<number, boolean>();
-  const holds = ([id, ...ref]: TextUse): boolean =>
-    remembered(byText, id, () => {
-      const own = factLoader(store)(ref);
-      return own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text));
-    });
-  let inFilesOnly = 0;
-  for (const row of found.all()) {
-    const uses: [TextKind, ...TextUse][] = JSON.parse(row.uses);
-    const isIn = (files: boolean): boolean => uses.some(([kind, ...use]) => (kind === "file") === files && holds(use));
-    if (isIn(false) || (isIn(true) && inFilesOnly++ < maxInFilesOnly)) yield row.session;
-  }
-}
-
-export interface CandidateUse {
-  session: string;
-  kind: TextKind;
-  /** Equal for equal texts. */
-  text: number;
-  ref: Ref;
-}
-
-/** The texts of these kinds that may hold the query: the latest session first, and in order within each. */
-export function candidateUses(store: Store, query: Query, kinds: TextKind[]): CandidateUse[] {
-  return store
-    .select(getTableColumns(textUses))
-    .from(textUses)
-    .innerJoin(sessions, eq(sessions.id, textUses.session))
-    .where(and(inArray(textUses.kind, kinds), mayHold(query)))
-    .orderBy(desc(sessions.endedAt), sessions.id, textUses.evidence, textUses.fact)
-    .all()
-    .map(({ evidence, fact, ...use }) => ({ ...use, ref: [evidence, fact] }));
 }
 
 export function isIndexBehind(store: Store): boolean {

@@ -10,6 +10,7 @@ const BENCHMARKS = {
   replay: () => import("./replay"),
   sessions: () => import("./sessions"),
   start: () => import("./start"),
+  why: () => import("./why"),
   share: () => import("./share"),
   gc: () => import("./gc"),
   git: () => import("./git"),

@@ -12,7 +12,7 @@ import { factLoader, sessionFacts } from "../../db/evidence/facts";
 import { erase } from "../../db/prune";
 import { choose } from "../../db/prune/choose";
 import { diskBytes, scrub } from "../../db/prune/scrub";
-import { candidateSessions } from "../../db/search";
+import { candidateSessions } from "../../db/search/candidates";
 import { listSessions, loadSession } from "../../db/sessions";
 import { evalRunsOf, saveEvalRun } from "../../db/sessions/evals";
 import { healthOfSessions } from "../../db/sessions/health";
@@ -93,8 +93,8 @@ test("a session goes from every table, page and index, and the one that shares i
   expect(diskBytes(store)).toBeLessThan(size - 400_000);
   expect(remains()).toEqual([]);
   expect(seen(store, "kept")).toEqual(before);
-  expect([...candidateSessions(store, parseQuery("marzipan"))]).toEqual(["kept"]);
-  expect([...candidateSessions(store, parseQuery(shared.slice(0, 20)))]).toEqual(["kept"]);
+  expect(Array.from(candidateSessions(store, parseQuery("marzipan")), ({ id }) => id)).toEqual(["kept"]);
+  expect(Array.from(candidateSessions(store, parseQuery(shared.slice(0, 20))), ({ id }) => id)).toEqual(["kept"]);
   expect(latestScan(store, "/work/shop").findings).toMatchObject([{ id: "f", severity: "error" }]);
   expect(evalRunsOf(store, "/work/shop")[0].cases).toMatchObject([{ outcome: "failed", checks: [{ passed: false }] }]);
 
@@ -110,7 +110,7 @@ test("a large session that is pruned after small ones leaves no term in the inde
   const remains = watchFor(store.home);
   for (const id of ["a", "b", "large"]) prune(store, { sessions: [id] });
   expect(remains()).toEqual([]);
-  expect([...candidateSessions(store, parseQuery("marzipan"))]).toEqual(["kept"]);
+  expect(Array.from(candidateSessions(store, parseQuery("marzipan")), ({ id }) => id)).toEqual(["kept"]);
 });
 
 test("a text that is given the id of a pruned one is found by its own words alone", () => {
@@ -121,7 +121,7 @@ test("a text that is given the id of a pruned one is found by its own words alon
   erase(store, choose(store, { sessions: ["gone"] }), true);
   scrub(add(store, prompted("later", "nougat")));
   expect(store.$client.prepare("select id from texts order by id").pluck().all()).toEqual([1, 2]);
-  expect([...candidateSessions(store, parseQuery("nougat"))]).toEqual(["later"]);
+  expect(Array.from(candidateSessions(store, parseQuery("nougat")), ({ id }) => id)).toEqual(["later"]);
   expect(remains()).toEqual([]);
 });
 
@@ -292,7 +292,7 @@ test("an index batch that a prune overtakes puts nothing back", () => {
   // This connection still has the piece in memory as it was.
   add(store);
   expect(store.$client.prepare("select distinct session from text_uses").pluck().all()).toEqual(["kept"]);
-  expect([...candidateSessions(store, parseQuery("Hi"))]).toEqual(["kept"]);
+  expect(Array.from(candidateSessions(store, parseQuery("Hi")), ({ id }) => id)).toEqual(["kept"]);
 });
 
 test("a reader that holds on to the old pages is reported, and the next sweep finishes the work", () => {

@@ -8,14 +8,18 @@ import {
   isStanding,
   MAIN_THREAD,
   type Piece,
+  type Ref,
   type Round,
   type Source,
 } from "../../model/vocabulary";
 import { type Passage, passagesOf, pieceKey, placeIn } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
+import { type Sieve, sift } from "../../session/context/sifting";
 import { firstWith, type Stretch, stretchesOf } from "../../session/context/stretches";
-import { uniqueBy } from "../../util/collections";
+import { once, sum, uniqueBy } from "../../util/collections";
+import { digest } from "../../util/digest";
 import type { Span } from "../../util/fold";
+import { remembered } from "../../util/memo";
 import { withoutOwnAnswers } from "./own-answers";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
@@ -40,6 +44,9 @@ export interface Hit extends Excerpt {
   subagent?: string;
 }
 
+/** False where the search index shows that a row of a log lacks the text. */
+export type MayHold = (ref: Ref) => boolean;
+
 /** A file that is read or a list that is printed may match on every line. */
 const MAX_LINES = { standing: 10, echo: 1 };
 const MAX_MATCHES = 200;
@@ -55,11 +62,9 @@ export function allStretches(contexts: SessionContexts): Stretch[] {
   ];
 }
 
-interface Match extends Excerpt {
+interface Match extends Excerpt, Pick<Piece, "source" | "certainty" | "label" | "reason" | "call"> {
   /** Equal for one text in several requests. */
   key: string;
-  piece: Piece;
-  source: Source;
 }
 
 /** The first on each line. */
@@ -76,8 +81,10 @@ function matchesIn(passage: Passage, query: Query): Match[] {
       // A rule is known by its words, as its line moves with each edit above it.
       const words = [source.kind, source.path, source.hook, excerpt.excerpt].join("\0");
       repeats.set(words, (repeats.get(words) ?? 0) + 1);
-      const key = isStanding(source.kind) ? `${words}\0${repeats.get(words)}` : pieceKey(passage);
-      return { key, piece, source, ...excerpt };
+      const key = isStanding(source.kind) ? `${words}\0${repeats.get(words)}` : digest(pieceKey(passage));
+      const { certainty, label, reason, call } = piece;
+      // A copy, as a part of a text keeps all of it in memory.
+      return { key, source, certainty, label, reason, call, ...structuredClone(excerpt) };
     });
 }
 
@@ -88,52 +95,67 @@ interface Sighting extends Match {
   threads: Set<string>;
 }
 
-/** In the order in which each thread got them, the main thread first. */
-export function hitsIn(contexts: SessionContexts, query: Query): Hit[] {
-  const { session } = contexts;
+function sightingsIn(contexts: SessionContexts, query: Query, mayHold: MayHold): Sighting[] {
   const found = new Map<string, Sighting>();
-  for (const stretch of allStretches(contexts)) {
-    for (const passage of passagesOf(withoutOwnAnswers(contexts.of(stretch.last).pieces))) {
-      for (const match of matchesIn(passage, query)) {
-        const first = firstWith(passage, stretch);
-        const sighting = found.get(match.key) ?? { ...match, first, last: first, seen: new Map(), threads: new Set() };
-        found.set(match.key, sighting);
-        if (!inAgentLoop(first)) continue;
-        sighting.threads.add(first.thread);
-        if (first.thread !== sighting.first.thread) continue;
-        sighting.last = stretch.last;
-        if (!sighting.seen.has(stretch)) sighting.seen.set(stretch, first);
-      }
-    }
-  }
-  const labels = found.size > 0 ? roundLabels(session) : undefined;
-  return [...found.values()].map(({ piece, source, excerpt, match, first, last, seen, threads }): Hit => {
-    const thread = session.threads.find(({ id }) => id === first.thread && id !== MAIN_THREAD);
-    const isReport =
-      source.kind === "tool_result" &&
-      piece.call !== undefined &&
-      session.threads.some(({ parentCall }) => parentCall === piece.call);
-    const recorded = contexts.lane(first.thread).filter((round) => round.history?.length);
-    const having = [...seen].flatMap(([{ rounds }, since]) => rounds.slice(rounds.indexOf(since)));
-    const lasted = having.length > 0 && having.length === recorded.length - recorded.indexOf(first);
-    const ids = new Set(having.map(({ id }) => id));
-    const isFleeting =
-      !lasted && !recorded.some(({ id }, index) => ids.has(id) && ids.has(recorded[index + 1]?.id ?? ""));
+  const sieve: Sieve = { row: ({ ref }) => mayHold(ref), file: ({ text }) => query.isIn(text) };
+  const note = (match: Match, first: Round, stretch: Stretch): void => {
+    const sighting = found.get(match.key) ?? { ...match, first, last: first, seen: new Map(), threads: new Set() };
+    found.set(match.key, sighting);
+    if (!inAgentLoop(first)) return;
+    sighting.threads.add(first.thread);
+    if (first.thread !== sighting.first.thread) return;
+    sighting.last = stretch.last;
+    if (!sighting.seen.has(stretch)) sighting.seen.set(stretch, first);
+  };
+  for (const stretch of allStretches(contexts))
+    for (const { pieces, isWanted } of sift(contexts, stretch.last, sieve))
+      for (const passage of passagesOf(withoutOwnAnswers(pieces).filter(isWanted)))
+        for (const match of matchesIn(passage, query)) note(match, firstWith(passage, stretch), stretch);
+  return [...found.values()];
+}
+
+/** `places` are those of the thread's recorded rounds. `only` is set where no round that had it is followed by another. */
+function stayOf({ first, seen }: Sighting, places: Map<Round, number>): { lasted: boolean; only?: Round[] } {
+  const at = (round: Round): number => places.get(round) ?? -1;
+  const count = sum([...seen], ([{ last }, since]) => at(last) - at(since) + 1);
+  const lasted = count > 0 && count === places.size - at(first);
+  const starts = [...seen.values()];
+  const isApart = starts.every((round, index) => index === 0 || at(round) > at(starts[index - 1] ?? round) + 1);
+  return { lasted, only: !lasted && count === starts.length && isApart ? starts : undefined };
+}
+
+/** In the order in which each thread got them, the main thread first. */
+export function hitsIn(contexts: SessionContexts, query: Query, mayHold: MayHold): Hit[] {
+  const { session } = contexts;
+  const labels = once(() => roundLabels(session));
+  const numberOf = ({ id }: Round): string => labels().get(id) ?? "";
+  const agents = new Map(session.threads.map(({ id, agent }) => [id, agent]));
+  const delegating = new Set(session.threads.flatMap(({ parentCall }) => parentCall ?? []));
+  const lanes = new Map<string, Map<Round, number>>();
+  const placesIn = (thread: string): Map<Round, number> =>
+    remembered(lanes, thread, () => {
+      const recorded = contexts.lane(thread).filter((round) => round.history?.length);
+      return new Map(recorded.map((round, place) => [round, place]));
+    });
+  return sightingsIn(contexts, query, mayHold).map((sighting): Hit => {
+    const { source, excerpt, match, certainty, label, reason, call, first, last, threads } = sighting;
+    const isReport = source.kind === "tool_result" && call !== undefined && delegating.has(call);
+    const { lasted, only = [] } = stayOf(sighting, placesIn(first.thread));
     return {
-      session: contexts.session.id,
+      session: session.id,
       firstRound: first.id,
       lastRound: last.id,
       source,
       excerpt,
       match,
-      certainty: piece.certainty,
-      label: isReport ? SUBAGENT_REPORT : piece.label,
-      reason: piece.reason,
-      numbers: [labels?.get(first.id) ?? "", labels?.get(last.id) ?? ""],
+      certainty,
+      label: isReport ? SUBAGENT_REPORT : label,
+      reason,
+      numbers: [numberOf(first), numberOf(last)],
       lasted,
-      ...(isFleeting && having.length > 1 && { onlyIn: having.map(({ id }) => labels?.get(id) ?? "") }),
+      ...(only.length > 1 && { onlyIn: only.map(numberOf) }),
       threads: [...threads],
-      ...(first.thread !== MAIN_THREAD && inAgentLoop(first) && { subagent: thread?.agent ?? "" }),
+      ...(first.thread !== MAIN_THREAD && inAgentLoop(first) && { subagent: agents.get(first.thread) ?? "" }),
     };
   });
 }

@@ -2,8 +2,9 @@
 
 import { isStanding, MAIN_THREAD, type SourceKind, type Summary } from "../../model/vocabulary";
 import type { SessionContexts } from "../../session/context/session-contexts";
+import { isWhole, missingOf } from "../../session/context/sifting";
 import { answerSentence, type Latest } from "./answer";
-import { type Hit, hitsIn } from "./hits";
+import { type Hit, hitsIn, type MayHold } from "./hits";
 import { type NotSent, notSentIn } from "./not-sent";
 import { originAmong } from "./origin";
 import type { Query } from "./query";
@@ -37,15 +38,14 @@ function missingIn(contexts: SessionContexts, hits: Hit[], notSent: NotSent[]): 
   if (hits.some(({ source }) => isStanding(source.kind))) return undefined;
   const wasFound = hits.length + notSent.length > 0;
   const last = contexts.lane(MAIN_THREAD).at(-1);
-  const context = last && contexts.of(last);
-  if (context && !context.isWhole) return context.missing;
+  if (last && !isWhole(contexts, last)) return missingOf(contexts, last);
   return wasFound || contexts.setting.files.length > 0 ? undefined : "This session's harness files are not on record.";
 }
 
 /** `candidates` are the sessions that may have the text, the latest first. */
 export function why(
   query: Query,
-  candidates: Iterable<SessionContexts>,
+  candidates: Iterable<{ contexts: SessionContexts; mayHold: MayHold }>,
   limit: number,
   countLater?: (session: Summary) => number,
 ): Why {
@@ -53,13 +53,13 @@ export function why(
   const told = new Set<string>();
   let latest: Latest | undefined;
   let searched = 0;
-  for (const contexts of candidates) {
+  for (const { contexts, mayHold } of candidates) {
     searched++;
     result.hasMore = result.sessions.length >= limit;
     if (result.hasMore) break;
     const { session, harness } = contexts;
-    const hits = hitsIn(contexts, query);
-    const notSent = notSentIn(contexts, query, hits).filter(({ path, hook, reason }) => {
+    const hits = hitsIn(contexts, query, mayHold);
+    const notSent = notSentIn(contexts, query, hits, mayHold).filter(({ path, hook, reason }) => {
       const key = [path, hook, reason].join("\0");
       return !told.has(key) && told.add(key);
     });
@@ -68,7 +68,7 @@ export function why(
     latest ??= { session, harness, hits, notSent, hasFiles: contexts.setting.files.length > 0 };
     const { id, title, project, repository, root, endedAt } = session;
     result.sessions.push({ id, title, project, repository, root, endedAt });
-    result.hits = result.hits.concat(hits);
+    for (const hit of hits) result.hits.push(hit);
     result.notSent = result.notSent.concat(notSent);
   }
   if (latest) result.laterSessions = countLater?.(latest.session);

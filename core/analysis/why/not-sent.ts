@@ -4,14 +4,22 @@ import type { HarnessFile } from "../../model/evidence";
 import { hookOutput } from "../../model/facts";
 import { isConfiguration, lineOrigin } from "../../model/snapshots";
 import { roundLabels } from "../../model/timeline";
-import { isStanding, MAIN_THREAD, type Source } from "../../model/vocabulary";
+import {
+  isStanding,
+  MAIN_THREAD,
+  type Piece,
+  type Round,
+  type Source,
+  type TracedContext,
+} from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
 import { isList } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
-import { groupBy } from "../../util/collections";
+import { endOf, hasPiece, isNotable, isWhole } from "../../session/context/sifting";
+import { groupBy, once } from "../../util/collections";
 import { bodyStart, lineAt } from "../../util/markdown-file";
 import { baseName } from "../../util/text";
-import { allStretches, type Hit } from "./hits";
+import { allStretches, type Hit, type MayHold } from "./hits";
 import { type Excerpt, excerptOf, type Query } from "./query";
 
 export interface NotSent extends Excerpt {
@@ -41,17 +49,20 @@ function inFile(
   contexts: SessionContexts,
   query: Query,
   hits: Hit[],
-  isRecorded: boolean,
+  isRecorded: () => boolean,
 ): Found[] {
   const file = versions.find(({ text }) => query.isIn(text));
   if (!file) return [];
   const { path, text, role } = file;
   // A skill's or an agent's entry in a list is no sign that the file itself was loaded.
   const names = new Set(versions.flatMap((version) => [version.path, version.realPath ?? version.path]));
-  const isOwn = ({ path: other }: Source): boolean => other !== undefined && names.has(other);
+  const isOwn = ({ path: other }: Pick<Source, "path">): boolean => other !== undefined && names.has(other);
   const own = hits.filter(({ source }) => isOwn(source));
-  const wasLoaded = allStretches(contexts).some(({ last }) =>
-    contexts.of(last).pieces.some((piece) => isOwn(piece.source) && isStanding(piece.source.kind) && !isList(piece)),
+  const isBody = (piece: Pick<Piece, "source" | "label">): boolean =>
+    isOwn(piece.source) && isStanding(piece.source.kind) && !isList(piece);
+  const sieve = { row: isNotable, file: isOwn };
+  const wasLoaded = once(
+    () => own.some(isBody) || allStretches(contexts).some(({ last }) => hasPiece(contexts, last, sieve, isBody)),
   );
   const wasChanged = file.isLater || file.text !== versions[0]?.text;
   const isFromUnknownFile = hits.some(({ source }) => isStanding(source.kind) && !source.path);
@@ -71,12 +82,12 @@ function inFile(
     const isCopy = (hit: Hit): boolean => isList(hit) || hit.excerpt === excerptOf(text, match).excerpt;
     if (sent.some((hit) => !explained?.isOfFile || isCopy(hit))) return [];
     // Where the rest of the file was sent, only a reason that concerns this very line can hold.
-    const holds = explained && (explained.isOfLine || !wasLoaded || role === "hook_script");
+    const holds = explained && (explained.isOfLine || role === "hook_script" || !wasLoaded());
     if (!holds && (own.some((hit) => !isList(hit)) || isFromUnknownFile)) return [];
     const fallback = wasChanged
       ? "The file was changed after it would have been loaded."
       : "No request holds it, and the file does not show why.";
-    const isKnown = isRecorded || explained?.isOfLine || (holds && explained.isOfFile && !file.isLater);
+    const isKnown = isRecorded() || explained?.isOfLine || (holds && explained.isOfFile && !file.isLater);
     const reason = !isKnown ? UNRECORDED : holds ? explained.reason : fallback;
     const doubt = !isKnown ? "unrecorded" : wasChanged && !holds ? "changed" : undefined;
     return [{ path, line, ...lineOrigin(file), hook: explained?.hook, reason, doubt, ...excerptOf(text, match) }];
@@ -86,15 +97,19 @@ function inFile(
     .slice(0, MAX_PER_FILE);
 }
 
-function inHookOutput(contexts: SessionContexts, query: Query): Found[] {
+function inHookOutput(contexts: SessionContexts, query: Query, hits: Hit[], mayHold: MayHold): Found[] {
   const found = new Map<string, Found>();
+  const heard = new Set(hits.flatMap(({ source }) => (source.kind === "hook" ? source.hook || "" : [])));
+  const wasHeard = (command = ""): boolean => heard.has(command) || heard.has("") || (!command && heard.size > 0);
+  const requestOf = (round: Round): TracedContext => endOf(contexts, round);
   for (const round of contexts.session.rounds) {
     for (const run of round.hooks) {
+      if (!run.ref || !mayHold(run.ref) || wasHeard(run.command)) continue;
       const output = hookOutput(run, contexts.load);
       const printed = `${output.stdout}\n${output.stderr}`;
       const [match] = query.matches(printed);
       const key = `${run.event}:${run.command}`;
-      const delivery = match && !found.has(key) ? deliveryOf(contexts, round, run, output) : undefined;
+      const delivery = match && !found.has(key) ? deliveryOf(contexts, round, run, output, requestOf) : undefined;
       if (!match || !delivery || delivery.state === "unknown") continue;
       const cut =
         delivery.state === "delivered" &&
@@ -128,8 +143,10 @@ function lapsesOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
 
   const last = session.rounds.find(({ id }) => id === hit.lastRound);
   const next = last && contexts.neighbours(last).next;
-  const hasSummary = next && contexts.of(next).pieces.some((piece) => piece.source.kind === "summary");
-  if (next && hasSummary && contexts.of(next).isWhole && !twins.some((twin) => twin.lasted)) {
+  const sieve = { row: isNotable, file: () => false };
+  const isCompacted = (round: Round): boolean =>
+    isWhole(contexts, round) && hasPiece(contexts, round, sieve, (piece) => piece.source.kind === "summary");
+  if (next && !twins.some((twin) => twin.lasted) && isCompacted(next)) {
     lapses.push({
       ...about,
       round: next.id,
@@ -142,7 +159,7 @@ function lapsesOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
   const without = session.threads.filter(({ id }) => !twins.some((twin) => twin.threads.includes(id)));
   for (const [agent, [thread]] of groupBy(without, (thread) => thread.agent ?? "")) {
     const [first] = contexts.lane(thread?.id ?? "");
-    if (first && contexts.of(first).isWhole)
+    if (first && isWhole(contexts, first))
       lapses.push({
         ...about,
         round: first.id,
@@ -152,12 +169,10 @@ function lapsesOf(hit: Hit, contexts: SessionContexts, hits: Hit[]): Found[] {
   return lapses;
 }
 
-export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[]): NotSent[] {
+export function notSentIn(contexts: SessionContexts, query: Query, hits: Hit[], mayHold: MayHold): NotSent[] {
   const lastRound = contexts.lane(MAIN_THREAD).findLast((round) => round.history?.length);
-  const isRecorded = lastRound !== undefined && contexts.of(lastRound).isWhole;
-  const byHooks = inHookOutput(contexts, query).filter(
-    ({ hook }) => !hits.some(({ source }) => source.kind === "hook" && (!source.hook || !hook || source.hook === hook)),
-  );
+  const isRecorded = once(() => lastRound !== undefined && isWhole(contexts, lastRound));
+  const byHooks = inHookOutput(contexts, query, hits, mayHold);
   // Where a hook printed the words, the settings hold them only as its command.
   const files = contexts.setting.files.filter(({ role }) => !isConfiguration(role) || byHooks.length === 0);
   // A link and its target are one file, which the client knows by the link's name.

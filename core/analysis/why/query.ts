@@ -1,11 +1,14 @@
 // A query is plain text, found however it is styled or wrapped. No character is special.
 
+import { LRUCache } from "lru-cache";
 import { once } from "../../util/collections";
 import { foldText, foldWithPlaces, readingsOf, type Span, withoutLayout } from "../../util/fold";
+import { remembered } from "../../util/memo";
 import { estimateTokens, placesOf } from "../../util/text";
 
 const MAX_QUERY_CHARS = 2000;
 const EXCERPT_MARGIN = 90;
+const REMEMBERED_CHARS = 4_000_000;
 
 export interface Excerpt {
   excerpt: string;
@@ -30,6 +33,11 @@ export class Query {
   private readonly meant: string[];
   /** The marks with which it starts and ends. */
   private readonly edges: [string, string];
+  /** The sessions of a project have the same files, and the requests of a session the same texts. */
+  private readonly found = new LRUCache<string, Span[]>({
+    maxSize: REMEMBERED_CHARS,
+    sizeCalculation: (_spans, source) => source.length + 1,
+  });
 
   constructor(given: string) {
     this.text = given.trim();
@@ -49,15 +57,17 @@ export class Query {
   }
 
   /** In order, and apart from one another. */
-  matches(source: string): Span[] {
-    const found = [...this.spansIn(source)].sort((a, b) => a[0] - b[0] || b[1] - a[1]);
-    const apart: Span[] = [];
-    for (const span of found) if (span[0] >= (apart.at(-1)?.[1] ?? 0)) apart.push(span);
-    return apart;
+  matches(source: string): readonly Span[] {
+    return remembered(this.found, source, () => {
+      const found = [...this.spansIn(source)].sort((a, b) => a[0] - b[0] || b[1] - a[1]);
+      const apart: Span[] = [];
+      for (const span of found) if (span[0] >= (apart.at(-1)?.[1] ?? 0)) apart.push(span);
+      return apart;
+    });
   }
 
   isIn(source: string): boolean {
-    return !this.spansIn(source).next().done;
+    return this.matches(source).length > 0;
   }
 
   private *spansIn(source: string): Generator<Span> {

@@ -2,26 +2,36 @@
 // the transcript's rows is rebuilt, and proved right, with no proxy.
 
 import type { Entry } from "../../model/facts";
-import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
+import { type Fact, type FactOf, factsOf, type LoadFact } from "../../model/facts";
 import { historyKey, messageHash } from "../../protocols/wire/anthropic-messages";
-import { type JsonObject, object } from "../../util/json";
-import { memo, remembered } from "../../util/memo";
+import { once } from "../../util/collections";
+import type { JsonObject } from "../../util/json";
+import { remembered } from "../../util/memo";
 import type { Conversation } from "./conversation";
+import { messageOf, type Outline, placesWhere, type Row } from "./outline";
 
 type Listed = FactOf<"request">;
-
-/** A live session is assembled again for each round, and its older messages need not be read and hashed again. */
-const hashesOf = memo<string>({ max: 100_000 });
-
-export function messageOf(entries: Entry[], load: LoadFact): JsonObject {
-  return { role: entries[0]?.role, content: entries.flatMap(({ ref }) => loadAs(load, "entry", ref)?.content ?? []) };
-}
 
 export class Listings {
   private readonly byLink: Map<string | undefined, Listed>;
   private readonly blobs: Map<string | undefined, FactOf<"blob">>;
   private readonly verdicts = new Map<Listed, number>();
-  private rebuilt?: Map<string, Entry[]>;
+  /** The messages that have no blob, by hash, as far as they have been worked out. */
+  private readonly rebuilt = new Map<string, Entry[]>();
+  private readonly hashes = new Map<string, string>();
+  private readonly passing = new WeakMap<(row: Row) => boolean, Set<string>>();
+  private readonly rebuildAll = once(() => this.rebuild(() => true));
+  /** What such messages may be made of: a response and its results, or a plain text. */
+  private readonly groups = once((): Entry[][][] => {
+    const { conversation } = this;
+    const plain = conversation.entries.filter((entry) => entry.role && !entry.message && !entry.calls);
+    const exchanges = Array.from(conversation.exchanges(), ({ response, results }) => [
+      response,
+      results,
+      [...results, ...conversation.textsAfter(results)],
+    ]);
+    return [...exchanges, ...plain.map((entry) => [[entry]])];
+  });
 
   constructor(
     facts: readonly Fact[],
@@ -55,11 +65,28 @@ export class Listings {
 
   /** The messages of a verified request. */
   messages(listed: Listed): JsonObject[] {
-    const hashes = this.lineage(listed).reduce<string[]>(
-      (earlier, { listing }) => [...earlier.slice(0, listing?.keep), ...(listing?.tail ?? [])],
-      [],
-    );
-    return hashes.map((hash) => this.message(hash));
+    return this.hashesIn(listed).map((hash) => this.message(hash));
+  }
+
+  /** Of a verified request. Only the rows that are asked for are read and hashed. */
+  outline(listed: Listed): Outline {
+    const hashes = this.hashesIn(listed);
+    return {
+      length: hashes.length,
+      where: (test) => {
+        const passing = remembered(this.passing, test, () => {
+          const blobs = [...this.blobs.values()].filter(test);
+          return new Set([...blobs.map(({ hash }) => hash), ...this.rebuild(test)]);
+        });
+        return placesWhere(hashes, (hash) => passing.has(hash));
+      },
+      rowsOf: (message) => this.rowsOf(hashes[message] ?? ""),
+      hasSystemMessages: once(
+        () =>
+          hashes.some((hash) => this.blobs.has(hash) && this.message(hash).role === "system") ||
+          this.rebuild((row) => row.type === "entry" && row.role === "system").some((hash) => hashes.includes(hash)),
+      ),
+    };
   }
 
   /** The messages that a verified request has after all those of another. Undefined if it differs in any other way. */
@@ -70,8 +97,23 @@ export class Listings {
   }
 
   message(hash: string): JsonObject {
-    const blob = loadAs(this.load, "blob", this.blobs.get(hash)?.ref);
-    return blob ? object(blob.content) : messageOf(this.rebuiltMessages().get(hash) ?? [], this.load);
+    return messageOf(this.rowsOf(hash), this.load);
+  }
+
+  private rowsOf(hash: string): Row[] {
+    const blob = this.blobs.get(hash);
+    if (blob) return [blob];
+    if (!this.rebuilt.has(hash)) this.rebuildAll();
+    return this.rebuilt.get(hash) ?? [];
+  }
+
+  private hashesIn(listed: Listed): string[] {
+    const hashes: string[] = [];
+    for (const { listing } of this.lineage(listed)) {
+      hashes.splice(listing?.keep ?? hashes.length);
+      for (const hash of listing?.tail ?? []) hashes.push(hash);
+    }
+    return hashes;
   }
 
   /** A request after those that it builds on, as far back as one that is `known`. */
@@ -92,28 +134,24 @@ export class Listings {
       const { keep = 0, tail = [] } = step.listing ?? {};
       const base = this.baseOf(step);
       const kept = Math.min(keep, (base && this.verdicts.get(base)) ?? 0);
-      const lost = tail.findIndex((hash) => !this.blobs.has(hash) && !this.rebuiltMessages().has(hash));
+      const lost = tail.findIndex((hash) => !this.blobs.has(hash) && this.rowsOf(hash).length === 0);
       this.verdicts.set(step, kept < keep ? kept : keep + (lost < 0 ? tail.length : lost));
     }
     return this.verdicts.get(listed) ?? 0;
   }
 
-  /** The messages that have no blob, by hash: responses, their results, and plain texts. */
-  private rebuiltMessages(): Map<string, Entry[]> {
-    if (this.rebuilt) return this.rebuilt;
-    const plain = this.conversation.entries.filter((entry) => entry.role && !entry.message && !entry.calls);
-    const exchanges = [...this.conversation.exchanges()].flatMap(({ response, results }) => [
-      response,
-      results,
-      [...results, ...this.conversation.textsAfter(results)],
-    ]);
-    const hashes = hashesOf(this.load);
-    this.rebuilt = new Map();
-    for (const entries of [...exchanges, ...plain.map((entry) => [entry])]) {
-      const key = entries.map(({ ref }) => ref).join(";");
-      const hash = remembered(hashes, key, () => messageHash(messageOf(entries, this.load)));
-      this.rebuilt.set(hash, entries);
+  /** Works out the groups that have such a row, and returns the hashes of the messages that have one. */
+  private rebuild(test: (row: Row) => boolean): string[] {
+    const passing: string[] = [];
+    for (const group of this.groups()) {
+      if (!group.some((entries) => entries.some(test))) continue;
+      for (const entries of group) {
+        const key = entries.map(({ ref }) => ref).join(";");
+        const hash = remembered(this.hashes, key, () => messageHash(messageOf(entries, this.load)));
+        this.rebuilt.set(hash, entries);
+        if (entries.some(test)) passing.push(hash);
+      }
     }
-    return this.rebuilt;
+    return passing;
   }
 }

@@ -32,6 +32,11 @@ export class MaskedContexts extends SessionContexts {
     return this.plain.runFrom(this.rounds.get(first.id) ?? first);
   }
 
+  /** A part of a request is not enough to mask it by. */
+  override outlineOf(): undefined {
+    return undefined;
+  }
+
   /** A request is rebuilt from the records as they are, as they name one another by hashes. */
   override of(round: Round, attempt?: Ref): TracedContext {
     const context = this.plain.of(this.rounds.get(round.id) ?? round, attempt);

@@ -7,7 +7,8 @@ import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { firstOf, groupBy } from "../../util/collections";
 import { isObject, type JsonObject, object, objects, parseJson } from "../../util/json";
 import { Conversation } from "./conversation";
-import { Listings, messageOf } from "./listing";
+import { Listings } from "./listing";
+import { byMessage, messageOf, type Outline, outlineOfEntries } from "./outline";
 
 export interface RequestBody {
   /** In the Messages shape. */
@@ -19,6 +20,8 @@ export interface RequestBody {
   /** Nothing that the harness added is left out, so what is not in it was not sent. */
   isWhole: boolean;
 }
+
+export type RequestOutline = Outline & Omit<RequestBody, "body" | "sent">;
 
 /** What a request is rebuilt from: its hashes, or else the entry that it ends with. */
 interface Basis {
@@ -41,15 +44,15 @@ const MISSING = {
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
 
-/** Neighbouring entries of one role are one message. */
 function toMessages(entries: Entry[], load: LoadFact): JsonObject[] {
-  const runs: Entry[][] = [];
-  for (const entry of entries.filter(({ role }) => role)) {
-    const run = runs.at(-1);
-    if (run && run[0]?.role === entry.role) run.push(entry);
-    else runs.push([entry]);
-  }
-  return runs.map((run) => messageOf(run, load));
+  return byMessage(entries).map((run) => messageOf(run, load));
+}
+
+/** Of a request that is rebuilt from entries. `own` are its facts. */
+function qualityOfLog(own: FactOf<"request">[]): Omit<RequestBody, "body"> {
+  const isListed = own.some((fact) => fact.listing);
+  const missing = isListed ? MISSING.unmatched : MISSING.unlogged;
+  return { fidelity: "partial", missing, isWhole: isListed, ...firstOf(own, (fact) => fact.rebuilt) };
 }
 
 export class RequestBodies {
@@ -73,6 +76,19 @@ export class RequestBodies {
     const recorded =
       this.recorded(attempt) ?? (round.fidelity === "verified" ? undefined : this.recorded(round.refs.request));
     return recorded ?? this.rebuilt(round) ?? this.unknown(round.refs.request);
+  }
+
+  /** Undefined unless the request is rebuilt message by message from the rows of a log. */
+  outlineOf({ fidelity, refs }: Round): RequestOutline | undefined {
+    const own = this.loggedAs(refs);
+    const listed = own.find((fact) => fact.listing);
+    const shape = this.listings.shape(listed);
+    if (listed && fidelity === "verified") return { ...this.listings.outline(listed), shape, fidelity, isWhole: true };
+    if (own.length === 0 || fidelity !== "partial" || loadAs(this.load, "request", refs.request)?.content?.body)
+      return undefined;
+    const entries = this.conversation.upTo(this.conversation.parentOfResponse(own));
+    if (entries.some(({ inherits, protocol }) => inherits ?? protocol)) return undefined;
+    return { ...outlineOfEntries(entries), shape, ...qualityOfLog(own) };
   }
 
   /**
@@ -177,10 +193,7 @@ export class RequestBodies {
       ...(protocol
         ? requestOf(protocol, contents(false), contents(true))
         : { body: { ...shape, messages: toMessages(entries, this.load) } }),
-      fidelity: "partial",
-      missing: listed ? MISSING.unmatched : MISSING.unlogged,
-      isWhole: listed !== undefined,
-      ...firstOf(own, (fact) => fact.rebuilt),
+      ...qualityOfLog(own),
     };
   }
 }

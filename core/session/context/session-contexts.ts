@@ -2,6 +2,7 @@
 
 import { LRUCache } from "lru-cache";
 import { harnessNamed } from "../../harnesses";
+import type { HarnessFile } from "../../model/evidence";
 import type { Fact, LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import { FROM_MOD, type Harness } from "../../model/interfaces/harness";
@@ -24,12 +25,12 @@ import { type JsonObject, objects } from "../../util/json";
 import { remembered } from "../../util/memo";
 import { inOrder } from "../order";
 import { RecordedSplitter } from "./injections";
-import { RequestBodies } from "./request-body";
-import { UnloggedInstructions } from "./unlogged";
+import { RequestBodies, type RequestOutline } from "./request-body";
+import { type Inferred, isUnlogged, UnloggedInstructions } from "./unlogged";
 
 /** The request's own structure shows these, so a transcript of the round confirms them. */
 const STRUCTURAL: SourceKind[] = ["system_prompt", "tool_definition", "mcp", "model", "tool_result"];
-const INFERRED =
+export const INFERRED =
   "Rebuilt from an older transcript, which lacks the system prompt, the tools and most reminders. The instructions are inferred from the files of that time.";
 const CACHED_CONTEXTS = 24;
 
@@ -52,6 +53,9 @@ export class SessionContexts implements Contexts {
   private readonly unlogged: () => UnloggedInstructions | undefined;
   private readonly lanes: Map<string, Round[]>;
   private readonly positions = once(() => new Map(this.session.rounds.map(({ id }, index) => [id, index])));
+  private readonly targets = once(
+    () => new Map(this.session.rounds.flatMap(({ toolCalls }) => toolCalls.map(({ id, target }) => [id, target]))),
+  );
   private readonly resultsByMods = new Map<string | undefined, Source>();
   private readonly cache = new LRUCache<string, TracedContext>({ max: CACHED_CONTEXTS });
 
@@ -130,13 +134,28 @@ export class SessionContexts implements Contexts {
 
   private build(round: Round, attempt: Ref | undefined): TracedContext {
     const { body, sent = anthropicMessages.partsOf(body), ...quality } = this.bodies.of(round, attempt);
+    const pieces = this.piecesOf(body, round);
+    return { ...quality, ...sent, pieces, ...(pieces.some(isUnlogged) && { missing: INFERRED }) };
+  }
+
+  outlineOf(round: Round): RequestOutline | undefined {
+    return this.bodies.outlineOf(round);
+  }
+
+  /** Where the round may have had such files, though its record lacks them. */
+  inferredIn(round: Round, test: (file: HarnessFile) => boolean): Inferred | undefined {
+    if (round.instructionsAt === undefined) return undefined;
+    return this.unlogged()?.among(test, round.instructionsAt, round.thread, (call) => this.targets().get(call));
+  }
+
+  /** `body` is the round's request, or some of it. */
+  piecesOf(body: JsonObject, round: Round, withInferred = true): Piece[] {
     const split = requestPieces(body, this.harness, this.splitter).map((piece): Piece => {
       const mod = piece.source.kind === "tool_result" ? this.resultsByMods.get(piece.call) : undefined;
       if (mod) return { ...piece, source: mod, label: FROM_MOD, reason: `given as the result of ${piece.label}` };
       return isLogged(round) && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece;
     });
-    const filled = this.unlogged()?.addTo(split, round) ?? split;
-    const pieces = this.harness.provenance?.trace(filled, this.setting) ?? filled;
-    return { ...quality, ...sent, pieces, ...(filled.length > split.length && { missing: INFERRED }) };
+    const filled = (withInferred && this.unlogged()?.addTo(split, round)) || split;
+    return this.harness.provenance?.trace(filled, this.setting) ?? filled;
   }
 }

@@ -6,13 +6,22 @@ import { filesAt, type Setting, type Snapshot } from "../../model/snapshots";
 import type { Piece, Round, Thread } from "../../model/vocabulary";
 import { bodyStart } from "../../util/markdown-file";
 import { remembered } from "../../util/memo";
+import type { Row } from "./outline";
 
 /** Their groups count down, so that they keep their numbers as the conversation grows. */
 export const isUnlogged = ({ group }: Piece): boolean => group < 0;
 
+/** Where some instruction files would have stood. */
+export interface Inferred {
+  atStart: boolean;
+  /** The results after which one is loaded. Left out where all are there from the start. */
+  onReading?(row: Row): boolean;
+}
+
 export class UnloggedInstructions {
   private readonly settings = new Map<number, Setting>();
   private readonly standing = new Map<string, HarnessFile[]>();
+  private readonly loaded = new Map<string, HarnessFile[]>();
 
   constructor(
     private readonly rules: Unlogged,
@@ -24,6 +33,28 @@ export class UnloggedInstructions {
   atStart(at: number, thread: string): HarnessFile[] {
     const agent = this.session.threads.find(({ id }) => id === thread)?.agent;
     return remembered(this.standing, `${at} ${agent}`, () => this.rules.atStart(this.settingAt(at), agent));
+  }
+
+  /** Undefined where no file of that time passes the test. */
+  among(
+    test: (file: HarnessFile) => boolean,
+    at: number,
+    thread: string,
+    targetOf: (call: string) => string | undefined,
+  ): Inferred | undefined {
+    const setting = this.settingAt(at);
+    const files = setting.files.filter(test);
+    if (files.length === 0) return undefined;
+    const opening = this.atStart(at, thread).filter(test);
+    if (opening.length === files.length) return { atStart: true };
+    const isLate = (file: HarnessFile): boolean => test(file) && !opening.includes(file);
+    const loads = (path: string | undefined): boolean =>
+      path !== undefined &&
+      remembered(this.loaded, `${at} ${path}`, () => this.rules.onReading(path, setting)).some(isLate);
+    return {
+      atStart: opening.length > 0,
+      onReading: (row) => row.type === "entry" && row.role === "user" && (row.calls ?? []).map(targetOf).some(loads),
+    };
   }
 
   /** The round's pieces, with each file where it would have stood. */

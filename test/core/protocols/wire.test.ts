@@ -5,7 +5,7 @@ import { turnDetail } from "../../../core/session/details";
 import { catchUp, indexSteps } from "../../../db/derive";
 import { storeEvidence } from "../../../db/evidence";
 import { factLoader } from "../../../db/evidence/facts";
-import { candidateSessions } from "../../../db/search";
+import { candidateSessions } from "../../../db/search/candidates";
 import { listSessions, loadSession } from "../../../db/sessions";
 import { loadContexts } from "../../../db/sessions/contexts";
 import { scratchStore, storeOf } from "../../support/evidence";
@@ -183,7 +183,7 @@ test("a request that continues a response joins its session, even if that is rec
   catchUp(store);
   const session = onlySession(store);
   expect(session).toMatchObject({ id: onlySession(storeOf([first, second])).id, counts: { rounds: 2, copied: 0 } });
-  expect([...candidateSessions(store, parseQuery("zebra"))]).toEqual([session.id]);
+  expect(Array.from(candidateSessions(store, parseQuery("zebra")), ({ id }) => id)).toEqual([session.id]);
   expect(loadContexts(store, session.id).of(session.rounds[1]).missing).toContain("The provider keeps");
 });
 
