@@ -35,13 +35,13 @@ export function copyOfLine(line, copy) {
   });
 }
 
-export function realTranscripts() {
-  if (!existsSync(SOURCE))
-    throw new Error(`${SOURCE} is missing. Name the folder that has real/claude in REINS_BENCH_DATA.`);
-  return readdirSync(SOURCE, { recursive: true })
+export function realTranscripts(source = SOURCE) {
+  if (!existsSync(source))
+    throw new Error(`${source} is missing. Name the folder that has real/claude in REINS_BENCH_DATA.`);
+  return readdirSync(source, { recursive: true })
     .filter((name) => name.endsWith(".jsonl"))
     .sort()
-    .map((name) => ({ name, lines: readFileSync(join(SOURCE, name), "utf8").split("\n").filter(Boolean) }));
+    .map((name) => ({ name, lines: readFileSync(join(source, name), "utf8").split("\n").filter(Boolean) }));
 }
 
 /** Writes one copy of a transcript, a day older than today or more. Returns its size. */

@@ -48,13 +48,17 @@ async function inHistory(sandbox, sources) {
 /** It is never compacted, so its last request holds every result. Returns its rounds. */
 function writeLongSession(path) {
   const log = new Transcript("long").prompt("Read it all");
-  let rounds = 0;
+  let [rounds, written] = [0, 0];
   for (let size = 0; size < SESSION_BYTES; ) {
     const content = `${prose(++rounds, 4800)}\n${rounds % 100 === 0 ? "no such target" : "all is well"}`;
     log.response(rounds, [use("Read", { file_path: `/work/shop/${rounds}.ts` })]).result(`toolu_${rounds}_0`, content);
     log.rows.at(-1).toolUseResult = { type: "text", file: { content } };
-    const lines = String(log);
-    log.rows.length = 0;
+    // Rows are named by their place, so those that are written leave gaps.
+    const lines = log.rows
+      .slice(written)
+      .map((row) => `${JSON.stringify(row)}\n`)
+      .join("");
+    written = log.rows.fill(undefined, written).length;
     appendFileSync(path, lines);
     size += lines.length;
   }

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { why } from "../../../core/analysis/why";
 import { Query } from "../../../core/analysis/why/query";
 import { SessionContexts } from "../../../core/session/context/session-contexts";
-import { factLoader, sessionFacts } from "../../../db/evidence/facts";
 import { indexSteps } from "../../../db/derive";
+import { factLoader, sessionFacts } from "../../../db/evidence/facts";
 import { askWhy } from "../../../db/queries/search";
-import { loadSession } from "../../../db/sessions";
 import { usesIn } from "../../../db/search/candidates";
-import { why } from "../../../core/analysis/why";
+import { loadSession } from "../../../db/sessions";
 import { indexed } from "../../support/contexts";
 import { logged, SESSION, storeOf } from "../../support/evidence";
 import { use } from "../../support/model";
@@ -43,7 +43,9 @@ test.for(CASES)("why finds what whole requests show, with the index or without: 
 function longSession(output) {
   const log = new Transcript().prompt("Read it all");
   for (let round = 1; round <= 60; round++)
-    log.response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })]).result(`toolu_${round}_0`, output(round));
+    log
+      .response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })])
+      .result(`toolu_${round}_0`, output(round));
   return indexed(logged(log)).store;
 }
 
