@@ -47,13 +47,14 @@ export function placeSessions(store: Store): boolean {
   const home = homeOf(store);
   const { known, tried, waiting } = unplacedSessions(store);
   if (waiting.length === 0) return false;
-  const all = loadClues(
-    store,
-    waiting.map(({ session }) => session),
+  const present = known.filter(isRepository);
+  // Clues take the whole session to find, and tell nothing where there is no repository to try.
+  const tryable = [...groupBy(waiting, ({ folder }) => folder)].flatMap(([folder, own]) =>
+    present.length > 0 || checkoutOnDisk(home, folder) ? own.map(({ session }) => session) : [],
   );
+  const all = loadClues(store, tryable);
   const open = opener(all);
-  const present = all.length > 0 ? known.filter(isRepository) : [];
-  for (const path of present) noteWorktreesOf(home, path);
+  for (const path of all.length > 0 ? present : []) noteWorktreesOf(home, path);
   const matches = bestMatches(present.map(open), all);
   const answers = new Map<string, Partial<KeptCheckout>>();
   for (const [folder, own] of groupBy(all, (clues) => clues.folder)) {

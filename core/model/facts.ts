@@ -414,7 +414,7 @@ export function projectIn(facts: readonly FactOf<"session">[]): string | undefin
 /** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */
 export function withoutContent(fact: Fact): Fact {
   if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
-  return "images" in fact ? { ...fact, content: undefined, images: undefined } : { ...fact, content: undefined };
+  return Object.assign({}, fact, { content: undefined, images: undefined });
 }
 
 export type Entry = FactOf<"entry">;

@@ -83,10 +83,12 @@ export function harmless(text: string): string {
 export const CHARS_PER_TOKEN = 3.5;
 
 const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+/** Where those scripts lie, which is much faster to look for. */
+const DENSE_RANGE = /[\u1100-\u11ff\u2e80-\uffff]/;
 
 /** In Chinese, Japanese and Korean a character is about one token. */
 export function estimateTokens(text: string): number {
-  const dense = text.match(DENSE_SCRIPT)?.length ?? 0;
+  const dense = DENSE_RANGE.test(text) ? (text.match(DENSE_SCRIPT)?.length ?? 0) : 0;
   return Math.round(dense + (text.replaceAll("\r", "").length - dense) / CHARS_PER_TOKEN);
 }
 

@@ -1,18 +1,16 @@
 import { and, eq, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import { harnessNamed } from "../../core/harnesses";
 import type { Evidence } from "../../core/model/evidence";
-import { type Fact, type LoadFact, withoutContent } from "../../core/model/facts";
+import type { Fact, LoadFact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
-import { withFingerprint } from "../../core/session/fingerprints";
 import { type Notes, readEvidence } from "../../core/session/read-evidence";
 import { factNumbers } from "../../core/session/without-sessions";
 import { extended } from "../../core/util/collections";
 import { facts } from "../schema";
 import { perStore, reading, type Store } from "../store/connection";
-import { pack, unpack } from "../store/packing";
 import { loadEvidence } from ".";
 import { type FactsByLine, factsByLine } from "./by-line";
+import { unpackFacts } from "./packed-facts";
 
 const CACHED_EVIDENCE_BYTES = 24 * 1024 * 1024;
 const CACHED_SESSIONS = 6;
@@ -57,11 +55,6 @@ export function factsOfEvidence(store: Store, id: number): Fact[] {
   return Array.isArray(known) ? known : readFacts(store, id).found;
 }
 
-export function packFacts(found: Fact[]): Buffer {
-  const lean = found.map((fact) => withoutContent(withFingerprint(fact, harnessNamed(fact.harness))));
-  return pack(Buffer.from(JSON.stringify(lean)));
-}
-
 /** A live session is read again for each round, and a row of facts never changes. */
 const unpackedOf = perStore(
   () => new LRUCache<string, Map<string, Fact[]>>({ max: CACHED_SESSIONS, ttl: CACHED_MS, ttlAutopurge: true }),
@@ -82,8 +75,8 @@ const queries = perStore((store) => {
   };
 });
 
-function unpackFacts(deflated: Buffer | undefined, session: string): Fact[] {
-  const found: Fact[] = deflated ? JSON.parse(unpack(deflated).toString()) : [];
+function factsOfRow(deflated: Buffer | undefined, session: string): Fact[] {
+  const found = deflated ? unpackFacts(deflated) : [];
   return found.map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
 }
 
@@ -96,7 +89,7 @@ export function sessionFacts(store: Store, session: string): Fact[] {
   reading(store, () => {
     for (const place of rows.all({ session })) {
       const key = `${place.evidence} ${place.name}`;
-      const own = earlier?.get(key) ?? unpackFacts(row.get(place)?.deflated, session);
+      const own = earlier?.get(key) ?? factsOfRow(row.get(place)?.deflated, session);
       unpacked.set(key, own);
       for (const fact of own) all.push(fact);
     }

@@ -11,14 +11,14 @@ import { loadAs } from "../../core/model/facts";
 import { type Finding, STANDARD_DAYS, type Window } from "../../core/model/health";
 import type { Subject } from "../../core/model/interfaces/check";
 import type { FileVersion, SessionHealth, Vitals } from "../../core/model/session-use";
-import { SessionContexts } from "../../core/session/context/session-contexts";
 import { attempt } from "../../core/util/attempt";
 import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
-import { factLoader, sessionFacts } from "../evidence/facts";
+import { factLoader } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
-import { reading, type Store, writing } from "../store/connection";
-import { loadSession, loadSummary } from ".";
+import { type Store, writing } from "../store/connection";
+import { loadSummary } from ".";
+import { loadContexts } from "./contexts";
 import { copiedRounds } from "./copies";
 import { lastWork } from "./list";
 import { keptMaskerOf, maskerOf } from "./masked";
@@ -28,17 +28,14 @@ const IS_CURRENT = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.
 const SETTLED_MS = 5 * 60_000;
 
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
-  const { session, facts } = reading(store, () => ({
-    session: loadSession(store, id),
-    facts: sessionFacts(store, id),
-  }));
-  if (!session) return undefined;
-  const contexts = new SessionContexts(session, facts, factLoader(store));
+  const contexts = loadContexts(store, id);
+  if (!contexts) return undefined;
+  const { session, known: facts } = contexts;
   // Many sessions give a scan nothing to quote, and need not be searched for secrets.
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
   const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
-  const events = sessionEventsOf(contexts);
+  const events = sessionEventsOf(contexts, facts);
   const health = { use: sessionUseOf(contexts, facts, mask, copied, events), vitals: vitalsOf(contexts, facts) };
   const set = { revision, health, events, secrets: null };
   writing(store, () => {

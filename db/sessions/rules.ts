@@ -6,7 +6,7 @@ import { changeOf, type LessonCall, stepsOf } from "../../core/analysis/lessons/
 import { commandLines, outputLines } from "../../core/analysis/lessons/occurrences";
 import type { PastSession, RuleHistory } from "../../core/analysis/rules/history";
 import type { TextVersion } from "../../core/analysis/rules/identity";
-import { instructionsIn } from "../../core/analysis/rules/session-events";
+import { instructionsIn } from "../../core/analysis/rules/sent-instructions";
 import { loadAs } from "../../core/model/facts";
 import type { RuleEvent } from "../../core/model/rules";
 import type { SessionHealth } from "../../core/model/session-use";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { factLoader, readFactsOnce } from "../../db/evidence/facts";
+import { factLoader, factsOfEvidence, readFactsOnce, sessionFacts } from "../../db/evidence/facts";
 import { connect } from "../../db/store/connection";
-import { logged, SESSION, storeOf } from "../support/evidence";
+import { exported, hooked, logged, SESSION, storeOf } from "../support/evidence";
 import { say } from "../support/model";
 import { Transcript } from "../support/transcript";
 
@@ -28,4 +28,16 @@ test.each([
   for (const fact of found.toReversed()) expect(factLoader(store)(fact.ref)).toEqual(fact);
   expect(factLoader(store)([1, found.length])).toBeUndefined();
   store.$client.close();
+});
+
+test("stored facts come back as they were read, but for their texts", () => {
+  const store = storeOf([
+    logged(`${rows(SESSION)}${rows("other")}${rows(SESSION)}`, "/logs/a.jsonl"),
+    hooked(1, "UserPromptSubmit", { prompt: "Go" }),
+    exported([1, "user_prompt", { prompt: "Go" }], [2, "api_request", { request_id: "req_1", input_tokens: 5 }]),
+  ]);
+  const bare = ({ content, images, fingerprint, ...rest }) => rest;
+  const read = [1, 2, 3].flatMap((id) => factsOfEvidence(store, id)).filter(({ session }) => session === SESSION);
+  expect(new Set(read.map(({ channel }) => channel))).toEqual(new Set(["transcript", "hooks", "otel"]));
+  expect(sessionFacts(store, SESSION).map(bare)).toEqual(read.map(bare));
 });

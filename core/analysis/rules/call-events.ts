@@ -3,7 +3,7 @@
 import type { Action } from "../../model/actions";
 import type { Command, RuleEvent } from "../../model/rules";
 import { isBuiltIn, programOf, withoutKeywords } from "../../rules/evaluator/commands";
-import { writtenBy } from "../../session/fingerprints/writes";
+import { pathsWrittenBy } from "../../session/fingerprints/writes";
 import { resolveFrom } from "../../util/recorded-paths";
 import { type ShellStep, shellSteps } from "../../util/shell-steps";
 
@@ -79,7 +79,7 @@ export function eventsOfCall(action: Action, around: CallPlace, end: CallEnd = {
   const place = own ? { ...around, folder: resolveFrom(around.folder, own) } : around;
   const located = (path: string): string[] => [place.locate(resolveFrom(place.folder, path)) ?? []].flat();
   if (action.kind === "read") return end.isError ? [] : located(action.path).map((path) => ({ on: "read", path }));
-  const written = end.isError ? [] : (writtenBy(action) ?? []);
-  const edits = written.flatMap(({ path }) => located(path)).map((path): RuleEvent => ({ on: "edit", path }));
+  const written = end.isError ? [] : pathsWrittenBy(action);
+  const edits = written.flatMap(located).map((path): RuleEvent => ({ on: "edit", path }));
   return action.kind === "shell" ? [...edits, ...shellEvents(action.command, place, end)] : edits;
 }

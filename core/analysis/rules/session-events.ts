@@ -1,38 +1,23 @@
 // What is kept of a session for judging rules. These are events and not verdicts, so a new check applies to all history at once.
 
-import type { LoadFact } from "../../model/facts";
+import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import { priceOf } from "../../model/pricing";
 import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
 import { windowTokens } from "../../model/usage";
 import { inAgentLoop, isAutomatic, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
 import { callDetail, checkDetail, turnDetail } from "../../session/details";
-import { groupBy } from "../../util/collections";
-import { digestOfFile } from "../../util/digest";
+import { groupBy, uniqueBy } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { withSlashes } from "../../util/recorded-paths";
-import { maskFile } from "../../util/secrets/files";
 import { actionOf, lessonPath } from "../lessons/calls";
 import { type CallEnd, type CallPlace, eventsOfCall } from "./call-events";
+import { instructionsOfRounds } from "./sent-instructions";
 import { stopsIn } from "./stops";
 
 /** A host may put pages of its own before what the person typed, so both ends are kept. */
 const PROMPT_END_CHARS = 400;
 const PRICED_TOKENS = 1000;
-
-/** By name, the text of each instruction file that the round's request holds. */
-export function instructionsIn(contexts: Contexts, round: Round): Map<string, string> {
-  const { session, setting } = contexts;
-  const byPath = groupBy(contexts.of(round).pieces, ({ source }) =>
-    source.kind === "instructions" ? source.path : undefined,
-  );
-  const named = [...byPath].map(([path, pieces]): [string, string] => {
-    const real = setting.files.find((file) => file.path === path)?.realPath ?? path;
-    const texts = pieces.flatMap(({ group, text }) => (group === pieces.at(-1)?.group ? text : []));
-    return [lessonPath(session, real) ?? lessonPath(session, path) ?? withSlashes(path), maskFile(texts.join(""))];
-  });
-  return new Map(named);
-}
 
 /** Instructions stand near the start of a request, so they are read from the cache if most of it is. */
 function dollarsPerToken({ model, pricing, usage }: Round, at: number): number {
@@ -42,8 +27,8 @@ function dollarsPerToken({ model, pricing, usage }: Round, at: number): number {
   return (priceOf({ model, pricing, usage: sample, at }) ?? 0) / PRICED_TOKENS;
 }
 
-function endOf(call: ToolCall, command: string, load: LoadFact): CallEnd {
-  const isUnstarted = !call.check && checkDetail(call, load)?.basis === "unstarted";
+function endOf(call: ToolCall, command: string, isCheck: boolean, load: LoadFact): CallEnd {
+  const isUnstarted = isCheck && !call.check && checkDetail(call, load)?.basis === "unstarted";
   const pushed = /\bgit\b.*\bpush\b/.test(command) ? callDetail(call, load).result : undefined;
   return {
     result: isUnstarted ? "unstarted" : call.check,
@@ -53,11 +38,11 @@ function endOf(call: ToolCall, command: string, load: LoadFact): CallEnd {
   };
 }
 
-function callEvents(call: ToolCall, place: CallPlace, load: LoadFact): RoundEvents["events"] {
+function callEvents(call: ToolCall, place: CallPlace, isCheck: boolean, load: LoadFact): RoundEvents["events"] {
   const input = call.refs.rewrittenInput ?? call.refs.input;
   const action = call.outcome === "ran" ? actionOf({ ...call, refs: { input } }, load) : undefined;
   if (!action) return [];
-  const end = action.kind === "shell" ? endOf(call, action.command, load) : { isError: call.failed };
+  const end = action.kind === "shell" ? endOf(call, action.command, isCheck, load) : { isError: call.failed };
   const isApproved = call.decision.by === "human" && call.decision.mechanism === "permission_prompt";
   return eventsOfCall(action, place, end).map((event) => ({
     ...event,
@@ -81,7 +66,7 @@ function typedIn({ turns, rounds }: Session, load: LoadFact): string[] {
   });
 }
 
-export function sessionEventsOf(contexts: Contexts): SessionEvents {
+export function sessionEventsOf(contexts: Contexts, facts: readonly Fact[]): SessionEvents {
   const { session, load } = contexts;
   const place = { folder: session.project ?? "", locate: (path: string) => lessonPath(session, `${path}/.`) };
   const locate = (path: string): string | undefined =>
@@ -93,14 +78,22 @@ export function sessionEventsOf(contexts: Contexts): SessionEvents {
     new Map(),
     new Set(),
   ];
-  // Rebuilding a request takes long, so that is done only where the size of its instructions is new.
-  const windowOf = (round: Round): number =>
-    remembered(indices, `${round.window.instructions ?? 0} ${round.instructionsAt}`, () => {
-      const sent = round.window.instructions ? [...instructionsIn(contexts, round)] : [];
-      const files = Object.fromEntries(sent.map(([name, text]) => [name, digestOfFile(text)]));
-      return windows.push({ files, round: round.id, requests: 0, dollarsPerToken: 0 }) - 1;
-    });
   const inTime = session.rounds.filter(inAgentLoop).sort((a, b) => a.startedAt - b.startedAt);
+  // A window begins wherever the size of the instructions is new.
+  const sizeOf = ({ window, instructionsAt }: Round): string => `${window.instructions ?? 0} ${instructionsAt}`;
+  const sent = instructionsOfRounds(
+    contexts,
+    uniqueBy(inTime, sizeOf).filter(({ window }) => window.instructions),
+  );
+  const windowOf = (round: Round): number =>
+    remembered(
+      indices,
+      sizeOf(round),
+      () => windows.push({ files: sent.get(round) ?? {}, round: round.id, requests: 0, dollarsPerToken: 0 }) - 1,
+    );
+  const checks = new Set(
+    factsOf(facts, "call").flatMap(({ ref, fingerprint }) => (fingerprint?.checkLine ? String(ref) : [])),
+  );
   const rounds = inTime.flatMap((round): RoundEvents[] => {
     const [window, turn] = [windowOf(round), turns.get(round.turn ?? "")];
     const tally = windows[window];
@@ -114,7 +107,9 @@ export function sessionEventsOf(contexts: Contexts): SessionEvents {
     const loaded = tally?.requests === 1 ? Object.keys(tally.files) : [];
     const events: RoundEvents["events"] = [
       ...loaded.map((path) => ({ on: "read" as const, path })),
-      ...round.toolCalls.flatMap((call) => callEvents(call, { ...place, locate }, load)),
+      ...round.toolCalls.flatMap((call) =>
+        callEvents(call, { ...place, locate }, checks.has(String(call.refs.input)), load),
+      ),
     ];
     const isEnd = lastOfTurn.get(round.turn) === round && round.toolCalls.length === 0 && round.end?.by === "model";
     if (isEnd) events.push({ on: "end" });

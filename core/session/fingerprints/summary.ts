@@ -29,7 +29,8 @@ function patternOf(sign: Sign): string {
   return `(?<${sign}>${sources.join("|")})`;
 }
 
-const INDENT = /[^\S\n]{0,12}/.source;
+/** It gives no space back, or every pattern would be tried again for each. */
+const INDENT = /(?:[^\S\n]{12}|[^\S\n]{0,11}(?![^\S\n]))/.source;
 const LINE = new RegExp(
   `^(?<prefix>${INDENT}(?:${PREFIX.source})){0,3}?${INDENT}(?<own>(?:${SIGNS.map(patternOf).join("|")}|${TALLY.source}).{0,200})`,
   "gm",

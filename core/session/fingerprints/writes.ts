@@ -79,6 +79,13 @@ export function writtenBy(action: Action): Written | undefined {
   return written.length > 0 ? written : undefined;
 }
 
+/** For a caller that needs none of their lines, each of which is hashed. */
+export function pathsWrittenBy(action: Action): string[] {
+  if (action.kind === "write") return [action.path];
+  if (action.kind === "edit") return [...new Set(action.edits.map(({ path = action.path }) => path))];
+  return writtenBy(action)?.map(({ path }) => path) ?? [];
+}
+
 /** `rm -r` and `rm -f` mostly clear what a build made, or what may not be there at all. */
 function removedByStep({ words }: ShellStep): Written {
   const isTracked = words[0] === "git" && words[1] === "rm" && !words.includes("--cached");
