@@ -1,7 +1,7 @@
 // What each session tells of its harness. It is worked out after deriving, or when a scan first asks, and kept
 // until the session changes.
 
-import { and, asc, count, desc, eq, gt, gte, isNotNull, isNull, lt, min, type SQL } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, gte, isNotNull, isNull, lt, min, not, type SQL, sql } from "drizzle-orm";
 import { sessionUseOf } from "../../core/analysis/health/checks/session-use";
 import { vitalsOf } from "../../core/analysis/health/trend/vitals";
 import type { Revision } from "../../core/analysis/health/trend/vocabulary";
@@ -100,9 +100,18 @@ export function textOfVersions(store: Store): (version: FileVersion) => string {
   return ({ source }) => (source && loadAs(load, "snapshot", source.ref)?.content?.[source.index]?.text) ?? "";
 }
 
-/** Works ahead, so that a scan is a query. A session that still goes on would soon be outdated. */
+/** Its row is of fewer rounds, but of more than four fifths of them. */
+const HAS_GROWN_A_LITTLE = sql`exists (
+  select 1 from session_health as kept where kept.session = ${sessions.id}
+  and kept.health ->> '$.use.rounds' between ${sessions.roundCount} * 0.8 and ${sessions.roundCount} - 1)`;
+
+/**
+ * Works ahead, so that a scan is a query. A session that still goes on would soon be outdated. One that has grown a
+ * little is left until its row is needed, so that working ahead costs a fixed amount for each new round.
+ */
 export function healthSteps(store: Store): ReturnType<typeof workOutMissing> {
-  return workOutMissing(store, and(isNotNull(PROJECT_OF_SESSION), lt(sessions.endedAt, Date.now() - SETTLED_MS)));
+  const isSettled = lt(sessions.endedAt, Date.now() - SETTLED_MS);
+  return workOutMissing(store, and(isNotNull(PROJECT_OF_SESSION), isSettled, not(HAS_GROWN_A_LITTLE)));
 }
 
 /** What a standard scan of the project would have to work out first, for a caller that has other things to do meanwhile. */

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, startTransition, useCallback, useMemo, useState } from "react";
+import { type ReactNode, startTransition, useCallback, useMemo, useRef, useState } from "react";
 import { useLoading } from "@/components/hooks/use-loading";
 import { DeletedSession, DeleteSession } from "@/components/replay/delete-session";
 import { SessionLinks } from "@/components/replay/session-links";
@@ -20,6 +20,8 @@ import { useFollowing } from "../../live";
 const REPLACED_MS = 2000;
 /** The server answers one request at a time, and the selected step's should come first. */
 const JUDGE_AFTER_MS = 200;
+/** About ten times what judging takes for each round. */
+const REST_MS_PER_ROUND = 10;
 
 function sourceAt(api: string): ReplaySource {
   return async <View extends keyof Views>(view: View, id: string, about: string | undefined, signal: AbortSignal) => {
@@ -51,13 +53,18 @@ function updated(shown: Shown | undefined, update: SessionUpdate): Shown {
   return { session: applyUpdate(shown?.session.rounds ?? [], update), revision: update.revision };
 }
 
-/** Judging a long session takes a while, so a live one is judged again only when a turn has ended. */
+/** Judging a long session takes a while, so a live one is judged again only after a turn's end and a rest. */
 function useJudged(api: string, session: Session | undefined): Session | undefined {
   const lastEnd = session && (session.rounds.findLast(({ end }) => end)?.id ?? "");
+  const rounds = useRef(0);
+  const restedAt = useRef(0);
+  rounds.current = session?.rounds.length ?? 0;
   const load = useCallback(
     async (signal: AbortSignal) => {
       if (lastEnd === undefined) return undefined;
-      await new Promise((resolve) => setTimeout(resolve, JUDGE_AFTER_MS));
+      await new Promise((resolve) => setTimeout(resolve, Math.max(JUDGE_AFTER_MS, restedAt.current - Date.now())));
+      signal.throwIfAborted();
+      restedAt.current = Date.now() + rounds.current * REST_MS_PER_ROUND;
       return Promise.all([
         getJson<Breach[]>(`${api}/breaches`, signal),
         getJson<number[]>(`${api}/corrections`, signal),
