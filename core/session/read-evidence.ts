@@ -9,6 +9,7 @@ import { readExported, storesOf } from "../protocols/reins-spans/read";
 import { readExchange } from "../protocols/wire/exchange";
 import { firstOf } from "../util/collections";
 import { isObject, object, parseJson } from "../util/json";
+import { remembered } from "../util/memo";
 import { decodeText, errorMessage } from "../util/text";
 import { Transcript } from "./transcript";
 
@@ -21,6 +22,9 @@ export interface Notes {
   /** Of a transcript: how many facts each line gave. */
   perLine?: number[];
 }
+
+/** A hook event is read at the gate, for a first sign of its session, and for its facts. */
+const payloads = new WeakMap<Uint8Array, { payload: unknown }>();
 
 /** A file that is no transcript at all would otherwise give a message for each of its lines. */
 const MAX_PROBLEMS = 5;
@@ -67,7 +71,7 @@ function read({ meta, body, reply, run }: Evidence, report: Report, notes: Notes
     case "otlp_file":
       return firstReadings(meta.record, 0, decodeText(body));
     case "hook": {
-      const payload = parseJson(decodeText(body));
+      const { payload } = remembered(payloads, body, () => ({ payload: parseJson(decodeText(body)) }));
       if (!isObject(payload)) report(`A ${meta.harness} hook sent something that is not a JSON object`);
       return harnessNamed(meta.harness).hooks?.read(object(payload), meta.at) ?? [];
     }

@@ -31,6 +31,36 @@ export function* cutIntoChunks(bytes: Uint8Array, size: ChunkSize): Generator<Ui
   }
 }
 
+/** A string of JSON with this many bytes has chunks of its own. No cut depends on bytes that are further ahead. */
+export const LONG_STRING = 1024;
+const IN_STRINGS: ChunkSize = { min: 4096, max: 32 * 1024, bits: 11 };
+const BETWEEN_STRINGS: ChunkSize = { min: 512, max: 32 * 1024, bits: 10 };
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+
+/** The first that is not escaped, or else the end. */
+function nextQuote(bytes: Uint8Array, from: number, end: number): number {
+  let at = from;
+  while (at < end && (bytes[at] !== QUOTE || bytes[at - 1] === BACKSLASH)) at++;
+  return Math.min(at, end);
+}
+
+/**
+ * Where the chunk that begins at `start` ends, for JSON. What is around a long text changes from one request to the
+ * next, as a cache marker moves on, so the text is cut out by its quotes. Any other bytes are cut well enough too.
+ */
+export function jsonChunkEnd(bytes: Uint8Array, start: number): number {
+  const isInString = start > 0 && bytes[start] !== QUOTE;
+  if (isInString) return nextQuote(bytes, start + 1, chunkEnd(bytes, start, IN_STRINGS));
+  const end = chunkEnd(bytes, start, BETWEEN_STRINGS);
+  let quote = start;
+  while (quote < end) {
+    const next = nextQuote(bytes, quote + 1, Math.min(quote + LONG_STRING, bytes.length));
+    if (next === quote + LONG_STRING) return quote + 1;
+    quote = next;
+  }
+  return quote;
+}
+
 /** Cuts a list of chunks by content too, after one in `2 ** bits`. Such lists would otherwise grow quadratically. */
 export function closesGroup(id: number, bits: number): boolean {
   return Math.imul(id, 0x9e3779b1) >>> (32 - bits) === 0;

@@ -29,13 +29,13 @@ const statements = perStore((store) => ({
     .prepare(),
 }));
 
-function putChunk(store: Store, bytes: Uint8Array): number {
+export function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
   const hash = hashOf("sha256", bytes, "buffer");
   return find.get({ hash })?.id ?? Number(insert.run({ hash, deflated: pack(bytes) }).lastInsertRowid);
 }
 
-function getChunk(store: Store, id: number): Buffer {
+export function getChunk(store: Store, id: number): Buffer {
   const row = statements(store).read.get({ id });
   if (!row) throw new Error(`the database is damaged: chunk ${id} is missing`);
   return unpack(row.deflated);
@@ -46,15 +46,21 @@ export function putWhole(store: Store, bytes: Uint8Array): Manifest {
   return { groups: [], tail: [putChunk(store, bytes)] };
 }
 
-export function putSliced(store: Store, bytes: Uint8Array): Manifest {
+export function putManifest(store: Store, ids: number[]): Manifest {
   const manifest: Manifest = { groups: [], tail: [] };
-  for (const chunk of cutIntoChunks(bytes, CHUNK_SIZE)) {
-    const id = putChunk(store, chunk);
+  for (const id of ids) {
     manifest.tail.push(id);
     if (closesGroup(id, GROUP_BITS))
       manifest.groups.push(putChunk(store, Buffer.from(JSON.stringify(manifest.tail.splice(0)))));
   }
   return manifest;
+}
+
+export function putSliced(store: Store, bytes: Uint8Array): Manifest {
+  return putManifest(
+    store,
+    Array.from(cutIntoChunks(bytes, CHUNK_SIZE), (chunk) => putChunk(store, chunk)),
+  );
 }
 
 export function chunksOf(store: Store, { groups, tail }: Manifest): number[] {

@@ -23,7 +23,14 @@ interface Found extends Notes {
 /** Reading, assembling and indexing want the same evidence soon after one another. */
 const recent = perStore(() => new LRUCache<number, Fact[] | FactsByLine>({ maxSize: CACHED_EVIDENCE_BYTES }));
 
+/** A few requests fill that cache with their conversations. What else they say is small, and wanted more often. */
+const besideRequests = perStore(() => new LRUCache<number, Fact[]>({ maxSize: CACHED_EVIDENCE_BYTES / 3 }));
+
 function keep(store: Store, id: number, evidence: Evidence | undefined, found: Fact[] | FactsByLine): void {
+  if (evidence?.meta.kind === "exchange" && Array.isArray(found)) {
+    const others = found.filter(({ type }) => type !== "request");
+    besideRequests(store).set(id, others, { size: JSON.stringify(others).length });
+  }
   if (evidence) recent(store).set(id, found, { size: Math.min(evidence.body.length + 1, CACHED_EVIDENCE_BYTES) });
 }
 
@@ -108,6 +115,10 @@ function openEvidence(store: Store, id: number): Fact[] | FactsByLine {
 export const factLoader = perStore(
   (store): LoadFact =>
     ([id, number]) => {
+      const small = besideRequests(store)
+        .get(id)
+        ?.find(({ ref }) => ref[1] === number);
+      if (small) return small;
       const found = recent(store).get(id) ?? openEvidence(store, id);
       if (!Array.isArray(found)) return found(number);
       return found[number]?.ref[1] === number ? found[number] : found.find(({ ref }) => ref[1] === number);

@@ -1,11 +1,15 @@
 import { createHash } from "node:crypto";
 import { and, desc, eq, gt, inArray, isNull, lte, max, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
 import type { Evidence, EvidenceMeta } from "../../core/model/evidence";
 import type { Channel } from "../../core/model/vocabulary";
 import { evidence, type Manifest } from "../schema";
 import { perStore, reading, type Store, writing } from "../store/connection";
 import { getBytes, putSliced, putWhole } from "./chunks";
 import { admit } from "./gate";
+import { getRequest, putRequest } from "./request-bodies";
+
+const UNREAD_BYTES = 4 * 1024 * 1024;
 
 const CHANNEL_OF: Record<EvidenceMeta["kind"], Channel | "snapshot" | "gap"> = {
   exchange: "wire",
@@ -34,6 +38,11 @@ const statements = perStore((store) => {
   };
 });
 
+/** What is decoded of an export or a hook event goes with its bytes, so its first reader is given the very same. */
+const justStored = perStore(() => new LRUCache<string, Uint8Array>({ maxSize: UNREAD_BYTES }));
+
+const isRequest = ({ kind }: EvidenceMeta): boolean => kind === "exchange" || kind === "otlp_file";
+
 export function digestOf({ meta, body, reply }: Evidence): Buffer {
   return createHash("sha256")
     .update(`${JSON.stringify(meta)}\n${body.length}\n`)
@@ -46,7 +55,8 @@ export function hasEvidence(store: Store, item: Evidence): boolean {
   return statements(store).find.get({ digest: digestOf(item) }) !== undefined;
 }
 
-export function putBody(store: Store, { meta, body }: Evidence): Manifest {
+export function putBody(store: Store, { meta, body }: Evidence, digest: Buffer): Manifest {
+  if (isRequest(meta)) return putRequest(store, digest, body);
   return (meta.kind === "transcript" ? putWhole : putSliced)(store, body);
 }
 
@@ -55,7 +65,7 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
   return writing(store, () => {
     const item = admit(store, { ...given, run });
     if (!item) return undefined;
-    const { meta, reply } = item;
+    const { meta, body, reply } = item;
     const digest = digestOf(item);
     const known = statements(store).find.get({ digest });
     if (known) return known.id;
@@ -65,11 +75,21 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
       receivedAt: Date.now(),
       run,
       meta,
-      body: putBody(store, item),
+      body: putBody(store, item, digest),
       reply: reply && putWhole(store, reply),
     };
+    if (meta.kind === "otlp" || meta.kind === "hook")
+      justStored(store).set(digest.toString("hex"), body, { size: body.length + 1 });
     return Number(store.insert(evidence).values(row).run().lastInsertRowid);
   });
+}
+
+function bodyOf(store: Store, { meta, digest, body }: typeof evidence.$inferSelect): Uint8Array {
+  if (isRequest(meta)) return getRequest(store, digest, body);
+  const name = digest.toString("hex");
+  const unread = justStored(store).get(name);
+  justStored(store).delete(name);
+  return unread ?? getBytes(store, body);
 }
 
 export function loadEvidence(store: Store, id: number): Evidence | undefined {
@@ -79,7 +99,7 @@ export function loadEvidence(store: Store, id: number): Evidence | undefined {
     return {
       meta: row.meta,
       run: row.run ?? undefined,
-      body: getBytes(store, row.body),
+      body: bodyOf(store, row),
       reply: row.reply ? getBytes(store, row.reply) : undefined,
     };
   });

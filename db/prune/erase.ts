@@ -60,7 +60,7 @@ function eraseRecords(store: Store, id: number, isGone: (record: OwnedRecord) =>
   const digest = hash("sha256", `erased from ${id}`, "buffer");
   store
     .update(evidence)
-    .set({ meta, digest, body: putBody(store, rest) })
+    .set({ meta, digest, body: putBody(store, rest, digest) })
     .where(eq(evidence.id, id))
     .run();
   const left = readEvidence(rest);

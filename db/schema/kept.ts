@@ -3,9 +3,9 @@
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { EvalRun } from "../../core/analysis/evals/vocabulary";
 import type { Experiment } from "../../core/analysis/prove/vocabulary";
-import type { EvidenceMeta } from "../../core/model/evidence";
 import type { Scan } from "../../core/model/health";
 import type { Channel } from "../../core/model/vocabulary";
+import { packedMeta } from "./packed-meta";
 
 // ---- Evidence ----
 
@@ -30,7 +30,7 @@ export const evidence = sqliteTable(
     receivedAt: integer("received_at").notNull(),
     /** The `reins run` that recorded it. */
     run: text(),
-    meta: text({ mode: "json" }).$type<EvidenceMeta>().notNull(),
+    meta: packedMeta().notNull(),
     body: text({ mode: "json" }).$type<Manifest>().notNull(),
     reply: text({ mode: "json" }).$type<Manifest>(),
   },

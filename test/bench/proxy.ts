@@ -42,7 +42,7 @@ for (const { name, streams, rounds, pauseMs } of LOADS) {
     judge(
       `First byte over a bare pipe's, ${name}`,
       percentile(times.Reins, 0.5) / percentile(times["bare pipe"], 0.5),
-      1.5,
+      1.1,
     );
   } finally {
     agent.destroy();

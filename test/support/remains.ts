@@ -2,6 +2,8 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "drizzle-orm";
+import { evidence } from "../../db/schema";
 import { openStore } from "../../db/store/open";
 import { unpack } from "../../db/store/packing";
 
@@ -14,8 +16,14 @@ function packedWith(home, texts) {
     .prepare("select deflated from chunks union all select deflated from facts")
     .pluck()
     .all();
+  const metas = store
+    .select({ meta: evidence.meta, stored: sql`cast(${evidence.meta} as blob)` })
+    .from(evidence)
+    .all();
   store.$client.close();
-  return packed.filter((bytes) => texts.some((text) => unpack(bytes).includes(text)));
+  const holds = (plain) => texts.some((text) => plain.includes(text));
+  const headers = metas.filter(({ meta }) => meta.kind === "exchange" && holds(JSON.stringify(meta)));
+  return [...packed.filter((bytes) => holds(unpack(bytes))), ...headers.map(({ stored }) => stored)];
 }
 
 /** A running server may remove a file at any moment. */
@@ -31,7 +39,8 @@ function bytesOf(path) {
 /** Call it while the texts are stored. What it returns says where they are then. */
 export function watchFor(home, ...others) {
   const texts = ["hunter2", "鑫鑫", ...others];
-  const pieces = packedWith(home, texts).map((bytes) => bytes.subarray(8, 40));
+  // Short rows begin alike, and SQLite keeps this much of a row in one page.
+  const pieces = packedWith(home, texts).map((bytes) => bytes.subarray(8, 400));
   return () => [
     ...(packedWith(home, texts).length > 0 ? ["packed rows"] : []),
     ...readdirSync(home, { recursive: true }).flatMap((name) => {

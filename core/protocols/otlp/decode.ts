@@ -141,8 +141,7 @@ function spanRecord(span: JsonObject): TelemetryRecord {
   };
 }
 
-/** The log records or spans of an export request. Metrics give none. Throws where the bytes are not such a request. */
-export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRecord[] {
+function decodeRecords(meta: OtlpMeta, bytes: Uint8Array): TelemetryRecord[] {
   return decodeRequest(meta, bytes).flatMap((group) => {
     const resource = attributesOf(object(group.resource).attributes);
     const records = [
@@ -155,6 +154,22 @@ export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRec
       version: text(resource["service.version"]),
     }));
   });
+}
+
+/** An export is looked at as it arrives, at the gate and for its facts. */
+const decoded = new WeakMap<Uint8Array, { signal: string; encoding: string; records: TelemetryRecord[] }>();
+
+/**
+ * The log records or spans of an export request, which must not be changed. Metrics give none. Throws where the bytes
+ * are not such a request.
+ */
+export function decodeTelemetry(meta: OtlpMeta, bytes: Uint8Array): TelemetryRecord[] {
+  const { signal, encoding } = meta;
+  const known = decoded.get(bytes);
+  if (known?.signal === signal && known.encoding === encoding) return known.records;
+  const records = decodeRecords(meta, bytes);
+  decoded.set(bytes, { signal, encoding, records });
+  return records;
 }
 
 /** Of protobuf, it has only the fields that Reins reads. */

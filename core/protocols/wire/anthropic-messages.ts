@@ -1,6 +1,6 @@
 // The Anthropic Messages protocol: its bodies, its event stream and its usage figures.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Extras } from "../../model/pricing";
 import type { Usage } from "../../model/vocabulary";
 import { isObject, type JsonObject, list, number, object, objects, parseJson, text } from "../../util/json";
@@ -74,9 +74,12 @@ function canonical(value: unknown): unknown {
 }
 
 /** The same for a message however its keys are ordered and wherever the cache marker sits. */
+export function canonicalJson(message: JsonObject): string {
+  return JSON.stringify(canonical({ ...message, content: blocksOf(message.content) }));
+}
+
 export function messageHash(message: JsonObject): string {
-  const json = JSON.stringify(canonical({ ...message, content: blocksOf(message.content) }));
-  return createHash("sha256").update(json).digest("hex");
+  return hash("sha256", canonicalJson(message));
 }
 
 /** Tells conversations apart by their length and their last message. */

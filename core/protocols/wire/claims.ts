@@ -17,6 +17,7 @@ import {
   readUsage,
   textsOf,
 } from "./anthropic-messages";
+import { historyHashes } from "./history-hashes";
 import { requestPieces, sizesOf } from "./pieces";
 
 type RequestFields = Partial<ClaimOf<"request">>;
@@ -65,7 +66,7 @@ export function resultClaims(content: unknown, harness: Harness): Claim[] {
 function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"] {
   const messages = objects(body.messages);
   const system = textsOf(body.system).filter((text) => !harness.messages.isVolatile?.(text));
-  const hashes = [messageHash({ system, content: body.tools }), ...messages.map(messageHash)];
+  const hashes = historyHashes({ system, content: body.tools }, messages);
   // In some protocols one response is several messages.
   const last = messages.findLastIndex(({ role }) => role === "assistant");
   const before = last < 0 ? 0 : messages.slice(0, last).findLastIndex(({ role }) => role !== "assistant") + 2;

@@ -97,10 +97,13 @@ export function readExchange(
   const error = failureOf(meta, protocol, reply, replyText);
   const request = header(meta.responseHeaders, protocol.requestIdHeader);
   const message = text(reply.message.id);
-  // The same exchange may be recorded twice, but attempts that got no id at all differ only in their time.
-  const name = `${request}:${message}:${digest(`${request ?? message ?? meta.startedAt}:${requestText}`)}`;
-  const ids = { request, message, link: `wire:${name}` };
   const sent = readRequestBody(body, harness);
+  const { history, lineage } = sent.fields;
+  // The same exchange may be recorded twice, but attempts that got no id at all differ only in their time.
+  const id = request ?? message;
+  const asked = id && history ? `${requestText.length}:${lineage?.whole}` : requestText;
+  const name = `${request}:${message}:${digest(`${id ?? meta.startedAt}:${asked}`)}`;
+  const ids = { request, message, link: `wire:${name}` };
 
   const isLoose = caller.session === undefined || caller.isNamedOnWireOnly;
   const conversation = isLoose ? conversationOf(body) : undefined;
