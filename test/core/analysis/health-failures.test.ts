@@ -23,6 +23,18 @@ function withInstructions(text, work, count = 3) {
 }
 
 describe("what went wrong", () => {
+  test("a flag that fails in its own program and in one that it is handed to has two causes", () => {
+    const history = recording().sessions(3, (session) => {
+      fail(session, "cat -A a", "cat: illegal option -- A\nusage: cat [-nv] [file ...]");
+      fail(session, "trim status; cat -A b", "error: unexpected argument '-A' found\n\nUsage: trim read <FILE>");
+      return session.answer();
+    });
+    expect(Object.fromEntries(found(history).map(({ message, times }) => [message, times]))).toEqual({
+      "`cat -A` fails in 3 sessions: the option `-A` is not known.": 3,
+      "`cat -A` fails in 3 sessions: it is handed to `trim`, which does not know `-A`.": 3,
+    });
+  });
+
   test.each([
     ["python gen.py", "zsh:1: command not found: python", "python3 gen.py", "command python", "python", "python3"],
     [

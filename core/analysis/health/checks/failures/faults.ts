@@ -168,8 +168,10 @@ function shellFault(call: Call, session: Session): CallFault | undefined {
   const isProbe =
     ((isInquiry(fault.command) && !fault.isIndirect) || isExpected) && !(fault.kind === "shell" && call.call.failed);
   const user = firstOf(lines, (own) => own.match(/^usage: +([\w.-]+)/i)?.[1]);
-  const via = fault.kind === "flag" && user && !line.includes(user) ? user : undefined;
-  return { ...fault, via, isProbe: isProbe || undefined, isHidden: !call.call.failed || undefined };
+  const via = fault.kind === "flag" && user && !fault.command.join(" ").includes(user) ? user : undefined;
+  // The program that it was handed to fails for its own reasons, and needs another fix.
+  const key = via ? `${fault.key} via ${via}` : fault.key;
+  return { ...fault, key, via, isProbe: isProbe || undefined, isHidden: !call.call.failed || undefined };
 }
 
 function toolFault(call: Call, session: Session): CallFault | undefined {

@@ -95,7 +95,7 @@ export function groupsOf(sessions: SessionUse[], least: number, isGone: (path: s
     const firsts = uniqueBy(times, ({ use }) => use.root);
     const [usual] = commonest(firsts, ({ did }) => did);
     if (!usual) return [];
-    const { kind, key, name, said, tool, isIndirect, rule } = usual.failure;
+    const { kind, key, name, said, tool, isIndirect, via, rule } = usual.failure;
     const did = commonForm(firsts, usual.failure);
     const wayOut = agreedWayOut(firsts, did);
     const isLack = !isIndirect && !wayOut && ["command", "script", "path"].includes(kind);
@@ -105,8 +105,6 @@ export function groupsOf(sessions: SessionUse[], least: number, isGone: (path: s
     const comesAndGoes = isLack && peers.filter(({ worked }) => worked.includes(mark)).length >= firsts.length / 2;
     const named = comesAndGoes ? undefined : agreedCause(firsts);
     const cause = isIndirect && wayOut?.kind !== "instead" ? undefined : named;
-    const relayed = commonest(firsts, ({ via }) => via);
-    const via = relayed.length > firsts.length / 2 ? relayed[0]?.failure.via : undefined;
     const telling = [usual, cause?.times[0] ?? usual, wayOut?.times[0] ?? usual, ...firsts.slice(-3).reverse()];
     const quoted = [...new Set(telling)].slice(0, 3).sort((a, b) => b.at - a.at);
     return {
