@@ -90,7 +90,12 @@ function checkCalls({ name, truth }, { rounds, turns }, has, tally, hasSettings)
     else tally.count("outcomes", isRight);
     checkDecision("calls", label, call?.decision, expected, tally);
     if (has("transcript") && expected.output_rewritten_by === "mod")
-      tally.require("mods' changes", call?.resultBy, label);
+      // Without hooks or the mod's code, a replaced result looks like one whose decision was left out.
+      tally.require(
+        "mods' changes",
+        call?.resultBy ?? (!has("hooks") && /mod may have/.test(call?.decision.doubt ?? call?.decision.detail)),
+        label,
+      );
     if (has("transcript") && expected.executed && !expected.input_rewritten_by)
       tally.require("mods' changes", call?.inputBy, label);
   }

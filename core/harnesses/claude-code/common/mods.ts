@@ -3,7 +3,8 @@
 import type { HarnessFile } from "../../../model/evidence";
 import { lineOrigin } from "../../../model/snapshots";
 import type { Source } from "../../../model/vocabulary";
-import { list, object, parseJson } from "../../../util/json";
+import { digest } from "../../../util/digest";
+import { list, object, parseJson, text as textOf } from "../../../util/json";
 import { lineFinder } from "../../../util/json-file";
 import { remembered } from "../../../util/memo";
 
@@ -36,6 +37,15 @@ export const rewroteNotice = (what: string): string => ` rewrote ${what} before 
 
 export function modSource(plugin?: string): Source {
   return { kind: "hook", hook: plugin && `${plugin} mod`, plugin };
+}
+
+/** Any more might be cut short in a transcript. */
+const COMPARED_CHARS = 2000;
+
+/** Hooks are shown what a read or a command gave before a mod has it, and the transcript after. */
+export function markOfResult(result: unknown): string | undefined {
+  const shown = textOf(object(object(result).file).content ?? object(result).stdout);
+  return shown === undefined ? undefined : digest(shown.slice(0, COMPARED_CHARS).trim()).slice(0, 8);
 }
 
 /** The client's own mods are in every session. */

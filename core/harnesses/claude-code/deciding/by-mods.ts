@@ -120,7 +120,8 @@ function unexplained(outcome: Verdict["outcome"], detail: string): Verdict {
 /** A busy client may leave out the decision of an ordinary call, so its lack does not show a mod by itself. */
 function isModsResult(said: string, call: CallRecord, mods: Mod[]): boolean {
   const able = mods.filter((mod) => handlerOf(mod, CALLING));
-  if (able.length === 0) return call.signals.showsMod === true;
+  const { showsMod, toolsResult, loggedResult } = call.signals;
+  if (able.length === 0) return Boolean(showsMod && toolsResult && loggedResult && toolsResult !== loggedResult);
   const isSaid = ({ words, isSought, event }: Literal): boolean =>
     !isSought && words !== event && words.length >= MIN_RESULT_WORDS && said.includes(words);
   return able.some(
@@ -148,7 +149,10 @@ function answer(verdict: Verdict, call: CallRecord, moment: Moment): Verdict | u
     const isOpen = !wasChecked && isWatched && verdict.outcome === "ran";
     return isOpen ? unexplained("ran", "A mod looks for this call, and may have answered it.") : undefined;
   }
-  const naming = whichMod(CALLING, said, call, moment);
+  const found = whichMod(CALLING, said, call, moment);
+  // Nothing says that a plugin whose code is not on record answers calls, or is a mod at all.
+  const isGuess = found.source && !found.source.path && !WITHHELD.test(said);
+  const naming: Naming = found.source && isGuess ? { candidates: [found.source] } : found;
   const resultBy = naming.source ?? modSource();
   if (WITHHELD.test(said)) return { ...verdict, resultBy };
   const isMods = isModsResult(said, call, mods);
@@ -159,7 +163,7 @@ function answer(verdict: Verdict, call: CallRecord, moment: Moment): Verdict | u
   if (isMods && wasChecked) return { ...verdict, resultBy };
   if (isMods)
     return { ...unexplained("ran", "A mod gave the result. No record shows whether the tool ran."), resultBy };
-  if (!mods.some((mod) => handlerOf(mod, CALLING))) return undefined;
+  if (!signals.showsMod && !mods.some((mod) => handlerOf(mod, CALLING))) return undefined;
   return wasChecked
     ? { ...verdict, decision: { ...verdict.decision, doubt: verdict.decision.doubt ?? MAYBE_MOD } }
     : unexplained("ran", MAYBE_MOD);

@@ -10,6 +10,7 @@ import { digest } from "../../../util/digest";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { LOAD_REASONS } from "../common/instruction-files";
+import { markOfResult } from "../common/mods";
 import { CLAUDE_CODE, isModsCall, runIn, threadClaim } from "../common/names";
 import { readPrompt } from "../common/prompts";
 import { readResult } from "../common/results";
@@ -64,7 +65,7 @@ function finishedClaims(harness: Harness, payload: JsonObject): Claim[] {
   const isInPane = response.status === "teammate_spawned" && response.tmux_pane_id !== "in-process";
   return [
     // Another hook may have rewritten the input by now.
-    ...toolClaims(harness, payload, "started", { started: true, agent, run }),
+    ...toolClaims(harness, payload, "started", { started: true, agent, run, toolsResult: markOfResult(response) }),
     ...(name && isInPane ? [{ type: "spawned", call, name, team: text(response.team_name) } as const] : []),
     {
       type: "result",

@@ -5,7 +5,15 @@ import { FROM_MOD } from "../../../model/interfaces/harness";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { flag, isObject, type JsonObject, list, object, objects, text } from "../../../util/json";
 import { preview } from "../../../util/text";
-import { INSTRUCTIONS_REWRITTEN, isBuiltIn, modSource, rewroteNotice, THROUGH_MOD, WITHHELD } from "../common/mods";
+import {
+  INSTRUCTIONS_REWRITTEN,
+  isBuiltIn,
+  markOfResult,
+  modSource,
+  rewroteNotice,
+  THROUGH_MOD,
+  WITHHELD,
+} from "../common/mods";
 import { isFromVersion } from "../common/names";
 import { splitReminders } from "../common/sources";
 
@@ -23,6 +31,7 @@ export function modSignals(row: JsonObject, block: JsonObject): Signals | undefi
     inputByMod: list(object(row.executedInput).sources).includes("mod") || undefined,
     deniedByMod: (isUndecided && row.toolDenialKind === "permission-rule") || undefined,
     undecidedResult: isAnswered ? said : undefined,
+    loggedResult: isAnswered ? markOfResult(row.toolUseResult) : undefined,
     // A subagent's calls have no row for their start, and a made-up result lacks the shell's own fields.
     logsStart:
       (isAnswered && !flag(row.isSidechain) && !("noOutputExpected" in object(row.toolUseResult))) || undefined,

@@ -67,6 +67,30 @@ test.for([
     expect([outcome, resultBy, decision.mechanism === "mod"]).toEqual(["ran", undefined, false]);
 });
 
+test("a mod whose code is not on record gets no credit for a missing decision", () => {
+  const listed = exported([0, "plugin_loaded", { "plugin.name": "unseen", has_hooks: "true" }]);
+  const read = called(
+    { file_path: "/work/shop/a" },
+    "ok",
+    { toolUseResult: { file: { content: "ok" } } },
+    { tool: "Read" },
+  )
+    .response(2, [use("Bash", MAKE, "t2")])
+    .result("t2", "ok", { ...decided("accept", "config"), executedInput: { sources: ["mod"] } });
+  const { resultBy, decision } = callIn(read, listed);
+  expect([resultBy, decision.by]).toEqual([undefined, "unknown"]);
+  const gave = (content) =>
+    hooked(4, "PostToolUse", { tool_use_id: "t1", tool_name: "Read", tool_response: { file: { content } } });
+  expect(["ok", "a secret"].map((content) => callIn(read, gave(content)).resultBy)).toEqual([
+    undefined,
+    { kind: "hook" },
+  ]);
+  // The made-up result shows that some mod gave it, but not which.
+  const answered = callIn(called(MAKE, "ok"), listed);
+  expect([answered.resultBy.plugin, answered.decision.source]).toEqual([undefined, undefined]);
+  expect(answered.decision.candidates).toMatchObject([{ plugin: "unseen" }]);
+});
+
 test("no mod is made up for an older client, or for one that logs no decisions", () => {
   const older = callIn(called(MAKE, "ok", {}, { common: { version: "2.1.90" } }));
   const changed = called(MAKE, "ok");
