@@ -4,11 +4,18 @@ import { findNodeAtLocation, type JSONPath, parseTree } from "jsonc-parser";
 import { type JsonObject, list, object, parseJson, text } from "../util/json";
 import { lineAt } from "../util/markdown-file";
 import { fitsMasked } from "../util/masked-text";
-import { remembered } from "../util/memo";
 import { folderOf, withSlashes } from "../util/recorded-paths";
 import type { HarnessFile } from "./evidence";
-import { lineOrigin, type Moment } from "./snapshots";
+import { lineOrigin } from "./snapshots";
 import type { Source } from "./vocabulary";
+
+/** The names of the variables that a client sets for its hooks. */
+export interface HookVariables {
+  /** The folder of the user's own settings. */
+  config: string;
+  /** The folder of the plugin that has the hook. */
+  plugin?: string;
+}
 
 export interface HookDefinition {
   event: string;
@@ -25,6 +32,7 @@ export interface HookDefinition {
   line: number;
   /** The recorded files that its command names. */
   scripts: HarnessFile[];
+  variables: HookVariables;
 }
 
 export interface HookGroup {
@@ -47,15 +55,22 @@ export function hookGroups(values: unknown): HookGroup[] {
   );
 }
 
-const IN_HOME = /^(~|\$\{?(HOME|CLAUDE_CONFIG_DIR|env:USERPROFILE)\b|%USERPROFILE%)/i;
+const IN_HOME = /^(~|\$\{?(HOME|env:USERPROFILE)\b|%USERPROFILE%)/i;
 
 /** The user and a project may each have a guard.sh, so all of the path counts that is spelt out. */
-function scriptsNamed(word: string, all: HarnessFile[], owner: string | undefined): HarnessFile[] {
-  const scripts = all.filter(({ plugin }) => plugin === owner || (!plugin && !word.includes("PLUGIN_ROOT")));
+function scriptsNamed(
+  word: string,
+  all: HarnessFile[],
+  owner: string | undefined,
+  variables: HookVariables,
+): HarnessFile[] {
+  const isInPlugin = variables.plugin !== undefined && word.includes(variables.plugin);
+  const isInHome = IN_HOME.test(word) || word.match(/^\$\{?(\w+)/)?.[1] === variables.config;
+  const scripts = all.filter(({ plugin }) => plugin === owner || (!plugin && !isInPlugin));
   const parts = withSlashes(word).split("/");
   const spelt = parts.slice(parts.findLastIndex((part) => /^\.{0,2}$|^~$|[$%)`=]/.test(part)) + 1).join("/");
   const fitting = scripts.filter(({ path }) => `/${withSlashes(path)}`.endsWith(`/${spelt}`));
-  const likely = fitting.filter(({ scope }) => (scope === "user") === IN_HOME.test(word));
+  const likely = fitting.filter(({ scope }) => (scope === "user") === isInHome);
   return likely.length > 0 ? likely : fitting;
 }
 
@@ -65,6 +80,7 @@ export function hooksDeclared(
   values: unknown,
   lineOf: (at: JSONPath) => number,
   scripts: HarnessFile[],
+  variables: HookVariables,
 ): HookDefinition[] {
   const define = ({ event, matcher, at }: HookGroup, entry: JsonObject, index: number): HookDefinition => {
     const field = ["command", "url", "prompt"].find((name) => text(entry[name])) ?? "type";
@@ -79,13 +95,14 @@ export function hooksDeclared(
       asksModel: entry.type === "prompt" || entry.type === "agent",
       settings,
       line: lineOf([...at, "hooks", index, field]),
-      scripts: [...new Set(words.flatMap((word) => scriptsNamed(word, scripts, settings.plugin)))],
+      scripts: [...new Set(words.flatMap((word) => scriptsNamed(word, scripts, settings.plugin, variables)))],
+      variables,
     };
   };
   return hookGroups(values).flatMap((group) => group.hooks.map((hook, index) => define(group, hook, index)));
 }
 
-export function hookDefinitions(files: HarnessFile[]): HookDefinition[] {
+export function hookDefinitions(files: HarnessFile[], variables: HookVariables): HookDefinition[] {
   const scripts = files.filter((file) => file.role === "hook_script");
   return files
     .filter(({ role }) => role === "settings" || role === "plugin")
@@ -95,15 +112,9 @@ export function hookDefinitions(files: HarnessFile[]): HookDefinition[] {
       const values = object(parseJson(file.text));
       // A manifest may have its events within a second `hooks`, as a file of hooks has them.
       return file.role === "plugin" && object(values.hooks).hooks
-        ? hooksDeclared(file, values.hooks, (at) => lineOf(["hooks", ...at]), scripts)
-        : hooksDeclared(file, values, lineOf, scripts);
+        ? hooksDeclared(file, values.hooks, (at) => lineOf(["hooks", ...at]), scripts, variables)
+        : hooksDeclared(file, values, lineOf, scripts, variables);
     });
-}
-
-const byMoment = new WeakMap<Moment, HookDefinition[]>();
-
-export function hooksAt(moment: Moment): HookDefinition[] {
-  return remembered(byMoment, moment, () => hookDefinitions(moment.files));
 }
 
 /** A matcher of plain names is a list of tools. Any other is a regular expression, which is not run here. */
@@ -124,16 +135,15 @@ export function commandLine({ command, entry }: HookDefinition): string {
   return [command, ...list(entry.args)].join(" ");
 }
 
-const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g;
-
 /** A client names a hook by its command or its status message, and may have filled in the plugin's folder. */
 export function isNamedBy(hook: HookDefinition, name: string): boolean {
   const line = commandLine(hook);
   if (fitsMasked(line, name) || hook.entry.statusMessage === name) return true;
-  if (!line.match(PLUGIN_ROOT)) return false;
+  const root = hook.variables.plugin && `\${${hook.variables.plugin}}`;
+  if (!root || !line.includes(root)) return false;
   const folders = folderOf(hook.settings.path).split("/");
   return folders.some((_folder, index) =>
-    fitsMasked(withSlashes(line.replace(PLUGIN_ROOT, () => folders.slice(0, index + 1).join("/"))), withSlashes(name)),
+    fitsMasked(withSlashes(line.replaceAll(root, () => folders.slice(0, index + 1).join("/"))), withSlashes(name)),
   );
 }
 
@@ -153,8 +163,4 @@ export function definitionSource(hook: HookDefinition): Source {
 export function sourceAmong(hooks: HookDefinition[], name: string): Source | undefined {
   const hook = theOnly(hooks.filter((other) => isNamedBy(other, name)));
   return hook && definitionSource(hook);
-}
-
-export function locateHook(command: string, moment: Moment): Source | undefined {
-  return sourceAmong(hooksAt(moment), command);
 }

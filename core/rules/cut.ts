@@ -117,7 +117,15 @@ export function cut(source: string): { passages: Passage[]; headings: Heading[] 
     }
     const margin = text.length - text.trimStart().length;
     const indent = isRow || isItem ? margin : margin - 1;
-    leads = leads.filter((lead) => lead.indent < indent);
+    // A label brings in the sentence that follows it, as it would a list.
+    const isLabelled =
+      !hashes &&
+      !isRow &&
+      !isItem &&
+      last?.kind === "sentence" &&
+      LEADS.test(last.lines.at(-1) ?? "") &&
+      !LEADS.test(trimmed);
+    leads = leads.filter((lead) => lead.indent < indent + Number(isLabelled));
     if (isRow && /^[\s|:-]+$/.test(lines[index + 1] || "x")) {
       leads.push({ text: trimmed, indent: indent - 1 });
       continue;

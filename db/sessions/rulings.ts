@@ -1,4 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
+import { harnessNamed } from "../../core/harnesses";
 import type { Fact, LoadFact } from "../../core/model/facts";
 import { momentsOf, snapshotsOf } from "../../core/model/snapshots";
 import type { Round, Summary, Turn } from "../../core/model/vocabulary";
@@ -54,7 +55,7 @@ export function saveRulings(store: Store, session: string, step: Round | Turn): 
 }
 
 /** The settings may come on record long after a round was saved, so this looks at all of a session's rulings. */
-export function placeRulings(store: Store, { id, project }: Summary, facts: Fact[], load: LoadFact): void {
+export function placeRulings(store: Store, { id, project, harness }: Summary, facts: Fact[], load: LoadFact): void {
   const rows = store
     .select({ rowid: ROWID, at: rulings.at, ruling: rulings.ruling })
     .from(rulings)
@@ -63,7 +64,7 @@ export function placeRulings(store: Store, { id, project }: Summary, facts: Fact
   if (rows.length === 0) return;
   const momentAt = momentsOf(snapshotsOf(facts, load), project);
   for (const { rowid, at, ruling: before } of rows) {
-    const ruling = placed(before, momentAt(at));
+    const ruling = placed(before, momentAt(at), harnessNamed(harness).provenance);
     if (ruling.path !== before.path || ruling.line !== before.line || ruling.isShared !== before.isShared)
       amend(store).run({ rowid, path: ruling.path, ruling: JSON.stringify(ruling) });
   }

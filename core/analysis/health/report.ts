@@ -4,7 +4,7 @@ import { type Finding, type Scan, SEVERITIES, type Unchecked } from "../../model
 import { groupBy, sum } from "../../util/collections";
 import { formatPeriod } from "../../util/days";
 import { formatTokens, plural } from "../../util/format";
-import { unfolded } from "./repeats";
+import { asOne, unfolded } from "./repeats";
 import type { Trend } from "./trend/vocabulary";
 import { type Waste, wasteIn } from "./waste";
 
@@ -78,7 +78,9 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
     })),
     mended: [
       ...fixed,
-      ...(earlier?.findings.filter((own) => !isAmong(now, own) && isGone(own) && !isAbsorbed(own)) ?? []),
+      ...(earlier?.findings ?? [])
+        .filter((own) => !isAmong(now, own) && !isAbsorbed(own))
+        .flatMap((own) => asOne(unfolded(own).filter(isGone))),
     ],
     comparedWith: earlier?.at,
     score: scoreOf(scan.findings),

@@ -10,7 +10,7 @@ import { CONDITION, freeSentences, isNarrowed, withoutCode } from "./setting";
 
 export type Ban = Extract<RuleCheck, { kind: "never-run" | "never-read" | "never-edit" }>;
 
-const NEVER =
+export const NEVER =
   /\b(?:never|do not|don['’]t|(?:must|shall|should) not|mustn['’]t|not allowed to|forbidden to|forbidden|prohibited|banned)\b|禁止|严禁|不要|不得|绝不能?|不许|不准|不允许|[切请]勿/gi;
 const MANNER =
   "ever|directly|manually|by hand|yourself|here|at all|in this (?:repo|repository|project)|under any circumstances|直接|手动|手工|擅自";
@@ -57,7 +57,7 @@ const UNQUOTED = new RegExp(
 );
 const PASSIVE =
   /^(`[^`]+`) (?:is (?:strictly )?(?:forbidden|prohibited|banned)|must (?:never|not) be (run|used|edit(?=ed)|modif(?=ied))(?:i?ed)?)\b/i;
-const UNLESS_ASKED =
+export const UNLESS_ASKED =
   /,? (?:without (?:first )?(?:asking(?: me| the user)?(?: first)?|(?:(?:explicit|my|user|the user['’]s) )*(?:permission|approval|confirmation))|unless (?:(?:the user|I|explicitly) )*(?:asked|asks?|requested|requests|told)(?: to| for it| you to| it)?)(?= *(?:$|[.;!*—]))|未经(?:用户|我)?(?:允许|同意|确认|许可)[，,]?/i;
 /** As in "`api.ts` is generated: do not edit it". */
 const EDIT_OF_IT = new RegExp(`^\\s*(?:(?:${MANNER})\\s*)?(?:${VERBS.edit})(?: it| them)?(.*)`, "i");
@@ -197,6 +197,7 @@ export function bansOf(passage: Passage, isScoped: boolean): { bans: Ban[]; isWh
 }
 
 export interface BanningLine extends Pick<Passage, "line" | "text"> {
+  passage: Passage;
   bans: Ban[];
   /** An ask rule would enforce it, where a deny rule would forbid too much. */
   isUnlessAsked: boolean;
@@ -212,7 +213,7 @@ export function bansInFile({ role, text: source }: HarnessFile, scope: string[])
     cut(source).passages.flatMap((passage) => {
       const { kind, line, text } = passage;
       const bans = kind === "comment" ? [] : bansOf(passage, scope.length > 0).bans;
-      return bans.length > 0 ? { line, text, bans, isUnlessAsked: UNLESS_ASKED.test(text) } : [];
+      return bans.length > 0 ? { line, text, passage, bans, isUnlessAsked: UNLESS_ASKED.test(text) } : [];
     }),
   );
 }

@@ -1,7 +1,7 @@
 // What each rule and hook did in a round, so that all that one of them ever did can be looked up.
 
 import { callStatus, HOOK_OUTCOME_NAMES } from "../../model/describe";
-import { locateHook } from "../../model/hook-definitions";
+import type { Provenance } from "../../model/interfaces/harness";
 import type { Moment } from "../../model/snapshots";
 import type { Decision, Round, Source, Turn } from "../../model/vocabulary";
 
@@ -71,8 +71,9 @@ export function rulingsOf(step: Round | Turn): Ruling[] {
 }
 
 /** With what only the settings can say: where a hook that merely ran is defined, and whose that file is. */
-export function placed(ruling: Ruling, moment: Moment): Ruling {
-  const { path, line } = (ruling.kind === "hook" && !ruling.path && locateHook(ruling.name, moment)) || ruling;
+export function placed(ruling: Ruling, moment: Moment, provenance?: Provenance): Ruling {
+  const { path, line } =
+    (ruling.kind === "hook" && !ruling.path && provenance?.locateHook(ruling.name, moment)) || ruling;
   const scope = moment.files.find((file) => file.path === path)?.scope;
   return { ...ruling, path, line, isShared: scope === "user" || scope === "managed" || undefined };
 }

@@ -6,6 +6,7 @@ import { topFindings } from "../../../collector/actions/health/top-findings";
 import { projectRules } from "../../../collector/actions/rules";
 import { writeConfirmed } from "../../../collector/actions/rules/changes";
 import { draftEnforcement } from "../../../collector/actions/rules/enforce";
+import { unfolded } from "../../../core/analysis/health/repeats";
 import { reportOf } from "../../../core/analysis/health/report";
 import { catchUp } from "../../../db/derive";
 import { test } from "../../support/fixtures";
@@ -105,7 +106,8 @@ test("a line that only text guards is fixed by enforcing it, and not by rewordin
   sandbox,
 }) => {
   const { past, report, enforce } = shop(sandbox);
-  const abouts = (list) => list.flatMap(({ check, about }) => (check.includes("red-line") ? about : []));
+  const abouts = (list) =>
+    list.flatMap(unfolded).flatMap(({ check, about }) => (check.includes("red-line") ? about : []));
   past.write({ "CLAUDE.md": `${TEXT}- Always run \`npm run check\` before pushing.\n- Never push to main.\n` });
   past.sessions(1, (session) => session.loaded("CLAUDE.md", TEXT).run("make deploy"));
   const first = report();

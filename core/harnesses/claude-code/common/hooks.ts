@@ -1,11 +1,19 @@
 // Every hook on record: those of settings and plugins, and those in the front matter of skills, commands and agents.
 
 import type { HarnessFile } from "../../../model/evidence";
-import { type HookDefinition, hookDefinitions, hooksDeclared, sourceAmong } from "../../../model/hook-definitions";
+import {
+  type HookDefinition,
+  type HookVariables,
+  hookDefinitions,
+  hooksDeclared,
+  sourceAmong,
+} from "../../../model/hook-definitions";
 import type { Moment } from "../../../model/snapshots";
 import type { Source } from "../../../model/vocabulary";
 import { remembered } from "../../../util/memo";
 import { declarationsOf } from "./declarations";
+
+export const HOOK_VARIABLES: HookVariables = { config: "CLAUDE_CONFIG_DIR", plugin: "CLAUDE_PLUGIN_ROOT" };
 
 const byFiles = new WeakMap<HarnessFile[], HookDefinition[]>();
 
@@ -15,8 +23,10 @@ export function allHooks(files: HarnessFile[]): HookDefinition[] {
     // The client ignores the hooks of a plugin's agent.
     const owners = files.filter(({ role, plugin }) => role !== "settings" && !(role === "agent" && plugin));
     return [
-      ...hookDefinitions(files),
-      ...declarationsOf(owners).flatMap(({ file, values, lineOf }) => hooksDeclared(file, values, lineOf, scripts)),
+      ...hookDefinitions(files, HOOK_VARIABLES),
+      ...declarationsOf(owners).flatMap(({ file, values, lineOf }) =>
+        hooksDeclared(file, values, lineOf, scripts, HOOK_VARIABLES),
+      ),
     ];
   });
 }

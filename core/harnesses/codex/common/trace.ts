@@ -6,7 +6,7 @@ import {
   type HookDefinition,
   hookDefinitions,
   hookHolds,
-  locateHook,
+  sourceAmong,
 } from "../../../model/hook-definitions";
 import type { Provenance } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
@@ -15,9 +15,16 @@ import { locateLines } from "../../../protocols/wire/file-lines";
 import { locatePrinted } from "../../../protocols/wire/printed-lines";
 import { firstOf } from "../../../util/collections";
 import { fitsMasked } from "../../../util/masked-text";
+import { remembered } from "../../../util/memo";
 import { folderOf, withSlashes } from "../../../util/recorded-paths";
 import { baseName, tagged } from "../../../util/text";
 import { withoutHeading } from "./sources";
+
+const byFiles = new WeakMap<HarnessFile[], HookDefinition[]>();
+
+function hooksIn(files: HarnessFile[]): HookDefinition[] {
+  return remembered(byFiles, files, () => hookDefinitions(files, { config: "CODEX_HOME" }));
+}
 
 // Codex does not say which hook wrote a text. Its hooks.json has the shape of Claude Code's settings.
 
@@ -34,7 +41,7 @@ export function hookThatSaid(
     .split(/\n|\. Command: /, 1)
     .join()
     .slice(0, TELLING_CHARS);
-  const writers = hookDefinitions(files).filter((hook) => (!event || hook.event === event) && hookHolds(hook, words));
+  const writers = hooksIn(files).filter((hook) => (!event || hook.event === event) && hookHolds(hook, words));
   const [hook] = writers;
   if (!hook || words === "" || writers.some(({ command }) => command !== hook.command)) return undefined;
   return { hook, definition: definitionSource(hook) };
@@ -148,7 +155,7 @@ export const provenance: Provenance = {
   withoutHeading,
   // The only runs on record are those whose refusal the model was given.
   offerOf: (_run, { stderr }) => ({ text: stderr.trim() }),
-  locateHook,
+  locateHook: (command, { files }) => sourceAmong(hooksIn(files), command),
   advice: {
     "skill list": "Codex lists every skill that it finds. Remove or disable those that you do not need.",
     permissions: "Codex writes this from sandbox_mode and approval_policy.",

@@ -152,7 +152,8 @@ function permission(own: Case): Fix {
   const { denials } = around.home;
   const named = BEHAVIORS.find((behavior) => edits.pattern?.startsWith(`${behavior}:`));
   const given = edits.pattern?.slice(named ? named.length + 1 : 0).trim();
-  const rules = given || finding.rules?.texts.join(", ") || denials?.spell(refusedActions(own));
+  const offered = [finding, ...(finding.also ?? [])].flatMap((place) => place.rules?.texts ?? []);
+  const rules = given || offered.join(", ") || denials?.spell(refusedActions(own));
   if (!denials || !rules)
     throw new Error("This finding has no action that a rule should name. Give the rule as the pattern.");
   const trial = tried(own, ruleProbe(denials, rules, around.load));

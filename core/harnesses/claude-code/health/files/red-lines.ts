@@ -1,9 +1,11 @@
 // The prohibitions in a harness's text, as the permission rules that would enforce them.
 
 import type { HarnessFile } from "../../../../model/evidence";
+import type { Subject } from "../../../../model/interfaces/check";
 import type { RuleCheck } from "../../../../model/rules";
 import { bansInFile } from "../../../../rules/derive/bans";
 import { globsOf } from "../../common/instruction-files";
+import { holdsEverywhere } from "./areas";
 
 export interface RedLine {
   path: string;
@@ -27,20 +29,23 @@ export function permissionRulesOf(check: RuleCheck): string[] {
   return check.files.map((glob) => `${check.kind === "never-read" ? "Read" : "Edit"}(${glob})`);
 }
 
-function linesOf(files: HarnessFile[], isAsked: boolean): RedLine[] {
+function linesOf(files: HarnessFile[], subject: Subject, isAsked: boolean): RedLine[] {
   return files.flatMap((file) =>
-    bansInFile(file, file.role === "rule" ? globsOf(file.text) : []).flatMap(({ line, text, bans, isUnlessAsked }) => {
-      const rules = [...new Set(bans.flatMap(permissionRulesOf))];
-      return isUnlessAsked === isAsked && rules.length > 0 ? { path: file.path, line, text, rules } : [];
-    }),
+    bansInFile(file, file.role === "rule" ? globsOf(file.text) : []).flatMap(
+      ({ line, text, passage, bans, isUnlessAsked }) => {
+        const general = bans.filter((ban) => holdsEverywhere(ban, passage, file, subject));
+        const rules = [...new Set(general.flatMap(permissionRulesOf))];
+        return isUnlessAsked === isAsked && rules.length > 0 ? { path: file.path, line, text, rules } : [];
+      },
+    ),
   );
 }
 
 /** What is forbidden "unless asked", which an ask rule would enforce. */
-export function askedLinesOf(files: HarnessFile[]): RedLine[] {
-  return linesOf(files, true);
+export function askedLinesOf(files: HarnessFile[], subject: Subject): RedLine[] {
+  return linesOf(files, subject, true);
 }
 
-export function redLinesOf(files: HarnessFile[]): RedLine[] {
-  return linesOf(files, false);
+export function redLinesOf(files: HarnessFile[], subject: Subject): RedLine[] {
+  return linesOf(files, subject, false);
 }

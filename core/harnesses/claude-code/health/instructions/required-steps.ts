@@ -4,7 +4,9 @@ import type { HarnessFile } from "../../../../model/evidence";
 import type { Detection, Subject } from "../../../../model/interfaces/check";
 import { cut, wholeText } from "../../../../rules/cut";
 import { stepsOf } from "../../../../rules/derive/steps";
+import { groupBy, uniqueBy } from "../../../../util/collections";
 import { preview } from "../../../../util/text";
+import { holdsEverywhere } from "../files/areas";
 import { hooksOf } from "../mechanisms/hooks";
 import { hookedChecks, isRuleHook } from "./hooked-checks";
 
@@ -28,10 +30,11 @@ function isEnforced(command: string, subject: Subject): boolean {
 }
 
 /** A derived command has nothing for the shell in it, so it can go into a hook as it is. */
-function stepsIn(source: string): { line: number; text: string; command: string; call: string }[] {
-  return cut(source).passages.flatMap((passage) =>
+function stepsIn(file: HarnessFile, subject: Subject): { line: number; text: string; command: string; call: string }[] {
+  return cut(file.text).passages.flatMap((passage) =>
     stepsOf(passage).flatMap((check) => {
       if (check.kind !== "run-before" || (check.before !== "commit" && check.before !== "push")) return [];
+      if (!holdsEverywhere(check, passage, file, subject)) return [];
       const where = { line: passage.line, text: wholeText(passage), call: `git ${check.before}` };
       return check.run.map((command) => ({ ...where, command }));
     }),
@@ -39,34 +42,35 @@ function stepsIn(source: string): { line: number; text: string; command: string;
 }
 
 export function enforcedSteps(files: HarnessFile[], subject: Subject): string[] {
-  const steps = files.flatMap(({ text }) => stepsIn(text)).filter(({ command }) => isEnforced(command, subject));
+  const steps = files.flatMap((file) => stepsIn(file, subject)).filter(({ command }) => isEnforced(command, subject));
   return steps.map(({ command, call }) => `${command} before ${call}`);
 }
 
 export function unenforcedSteps(files: HarnessFile[], subject: Subject): Detection[] {
-  const offered = new Set<string>();
-  return files.flatMap(({ path, scope, text: source }) =>
-    stepsIn(source).flatMap(({ line, text, command, call }): Detection[] => {
-      const about = `${command} before ${call}`;
-      if (offered.has(about) || isEnforced(command, subject)) return [];
-      offered.add(about);
+  const steps = files.flatMap((file) => stepsIn(file, subject).map((step) => ({ ...step, file })));
+  const open = uniqueBy(steps, ({ command, call }) => `${command} ${call}`).filter(
+    ({ command }) => !isEnforced(command, subject),
+  );
+  // One hook runs all that a file asks for at one moment.
+  return [...groupBy(open, ({ file, call }) => `${call} ${file.path}`)].flatMap(([fault, own]) => {
+    const commands = own.map(({ command }) => command).join(" && ");
+    return own.map(({ file: { path, scope }, line, text, command, call }): Detection => {
       const hook = {
         type: "command",
         if: `Bash(${call} *)`,
-        command: `(cd "$CLAUDE_PROJECT_DIR" && ${command}) >&2 || exit 2`,
+        command: `(cd "$CLAUDE_PROJECT_DIR" && ${commands}) >&2 || exit 2`,
       };
-      return [
-        {
-          severity: "info",
-          path,
-          line,
-          about,
-          message: `Only text asks for this: no hook runs ${about}.`,
-          evidence: preview(text),
-          fix: `Add a hook to ${scope === "user" ? "~/" : ""}.claude/settings.json.`,
-          snippet: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [hook] }] } }, null, 2),
-        },
-      ];
-    }),
-  );
+      return {
+        severity: "info",
+        path,
+        line,
+        fault,
+        about: `${command} before ${call}`,
+        message: `Only text asks for this: no hook runs ${command} before ${call}.`,
+        evidence: preview(text),
+        fix: `Add a hook to ${scope === "user" ? "~/" : ""}.claude/settings.json${own.length > 1 ? `, for all ${own.length} such commands of this file` : ""}.`,
+        snippet: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [hook] }] } }, null, 2),
+      };
+    });
+  });
 }

@@ -1,7 +1,9 @@
 import type { HarnessFile } from "../../../../model/evidence";
 import { type HookDefinition, hookDefinitions } from "../../../../model/hook-definitions";
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
+import { groupBy } from "../../../../util/collections";
 import { preview } from "../../../../util/text";
+import { HOOK_VARIABLES } from "../../common/hooks";
 import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { runsAtTool } from "../../permissions/rules";
 import { askedLinesOf, permissionRulesOf, redLinesOf } from "../files/red-lines";
@@ -31,7 +33,7 @@ function mayGuard(hook: HookDefinition, tool: string, words: string[]): boolean 
 /** Tells whether nothing stops what a permission rule would deny. */
 function openness(subject: Subject): (rule: string) => boolean {
   const { files, project, home } = subject;
-  const [permissions, hooks] = [readPermissions(files), hookDefinitions(files)];
+  const [permissions, hooks] = [readPermissions(files), hookDefinitions(files, HOOK_VARIABLES)];
   const hooked = hookedChecks(subject).flatMap(permissionRulesOf);
   return (rule) => {
     const { tool, input, words } = breachOf(rule, project);
@@ -43,7 +45,7 @@ function openness(subject: Subject): (rule: string) => boolean {
 /** The red lines that a mechanism guards, as permission rules, and the rules that guard whatever the text says. */
 export function guardedBans(subject: Subject): string[] {
   const loaded = loadedIn(subject);
-  const named = [...redLinesOf(loaded), ...askedLinesOf(loaded)].flatMap(({ rules }) => rules);
+  const named = [...redLinesOf(loaded, subject), ...askedLinesOf(loaded, subject)].flatMap(({ rules }) => rules);
   const isOpen = openness(subject);
   const restricting = readPermissions(subject.files).rules.filter(({ behavior }) => behavior !== "allow");
   return [...named.filter((rule) => !isOpen(rule)), ...restricting.map(({ text }) => text)];
@@ -51,29 +53,35 @@ export function guardedBans(subject: Subject): string[] {
 
 function unenforcedBans(loaded: HarnessFile[], subject: Subject): Detection[] {
   const redLines = [
-    ...redLinesOf(loaded).map((line) => ({ ...line, behavior: "deny" as const })),
-    ...askedLinesOf(loaded).map((line) => ({ ...line, behavior: "ask" as const })),
+    ...redLinesOf(loaded, subject).map((line) => ({ ...line, behavior: "deny" as const })),
+    ...askedLinesOf(loaded, subject).map((line) => ({ ...line, behavior: "ask" as const })),
   ];
   if (redLines.length === 0) return [];
   const [offered, isOpen] = [new Set<string>(), openness(subject)];
-  return redLines.flatMap(({ path, line, text, rules, behavior }): Detection[] => {
-    const open = rules.filter((rule) => !offered.has(rule) && isOpen(rule));
+  const unguarded = redLines.flatMap((redLine) => {
+    const open = redLine.rules.filter((rule) => !offered.has(rule) && isOpen(rule));
     for (const rule of open) offered.add(rule);
-    if (open.length === 0) return [];
-    const isOwn = subject.files.some((file) => file.path === path && file.scope === "user");
-    return [
-      {
+    return open.length > 0 ? { ...redLine, rules: open } : [];
+  });
+  // One edit of the settings guards all of a file's lines, so they are one finding.
+  return [...groupBy(unguarded, ({ path, behavior }) => `${behavior} ${path}`)].flatMap(([fault, lines]) => {
+    const all = lines.flatMap(({ rules }) => rules);
+    return lines.map(({ path, line, text, rules, behavior }): Detection => {
+      const isOwn = subject.files.some((file) => file.path === path && file.scope === "user");
+      const wanted = all.length > 1 ? `${behavior} rules` : `${behavior === "ask" ? "an ask" : "a deny"} rule`;
+      return {
         severity: "info",
         path,
         line,
-        about: open.join(", "),
-        message: `Only text forbids this: no permission rule or hook stops ${open.join(", ")}.`,
+        fault,
+        about: rules.join(", "),
+        message: `Only text forbids this: no permission rule or hook stops ${rules.join(", ")}.`,
         evidence: preview(text),
-        fix: `Add ${behavior === "ask" ? "an ask" : "a deny"} rule to ${isOwn ? "~/" : ""}.claude/settings.json.`,
-        snippet: JSON.stringify({ permissions: { [behavior]: open } }, null, 2),
-        rules: { behavior, texts: open },
-      },
-    ];
+        fix: `Add ${wanted} to ${isOwn ? "~/" : ""}.claude/settings.json${lines.length > 1 ? `, for all ${lines.length} such lines of this file` : ""}.`,
+        snippet: JSON.stringify({ permissions: { [behavior]: all } }, null, 2),
+        rules: { behavior, texts: rules },
+      };
+    });
   });
 }
 
@@ -91,7 +99,7 @@ export const unenforcedRedLine: Check = {
   name: "unenforced-red-line",
   title: "Red line that only text guards",
   description:
-    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") that a rule could not keep. It counts as fixed only once something enforces the line, and not when that is reworded, moved or deleted.',
+    'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") or is for one part of the project ("Frontend:"), which a rule could not keep. The lines of one file are one finding. It counts as fixed only once something enforces the line, and not when that is reworded, moved or deleted.',
   reads: "files",
   settled: (subject) => [...guardedBans(subject), ...enforcedSteps(loadedIn(subject), subject)],
   run,

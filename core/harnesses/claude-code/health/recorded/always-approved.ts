@@ -43,7 +43,8 @@ export const alwaysApproved = recordedCheck(
         : "approvals at permission prompts, which `reins run` records",
     description: `A person approved the same kind of call at least ${MIN_APPROVALS} times in ${MIN_SESSIONS} or more sessions and never refused it, and today's settings would still ask. It offers the narrowest allow rule that lifts those prompts, and only for tests, builds, linters, formatters, \`git add\`, look-ups by \`gh\` or an MCP tool, web searches and public hosts. Prompts from ask rules, hooks and built-in checks do not count, and nothing is offered against a red line.`,
   },
-  ({ files, project, home }, history) => {
+  (subject, history) => {
+    const { files, project, home } = subject;
     const path = `${project}/${LOCAL_SETTINGS}`;
     const permissions = readPermissions(files);
     const answers = across(history.sessions, (use) => use.answers);
@@ -62,7 +63,7 @@ export const alwaysApproved = recordedCheck(
       );
       const last = lifted.at(-1);
       if (!rule || !last || lifted.length < MIN_APPROVALS || countSessions(lifted) < MIN_SESSIONS) return [];
-      const forbidden = denying(redLinesOf(files).flatMap(({ rules }) => rules));
+      const forbidden = denying(redLinesOf(files, subject).flatMap(({ rules }) => rules));
       if (evaluate(last.tool, last.approved, forbidden, { project, home }).verdict === "deny") return [];
       return [
         {

@@ -45,8 +45,8 @@ const check = recordedCheck(
   {
     name: "red-line-broken",
     title: "Broken red line",
-    lacks: ({ files }, { sessions }) =>
-      sessions.every(({ loaded }) => Object.keys(loaded).length === 0) && redLinesOf(files).length > 0
+    lacks: (subject, { sessions }) =>
+      sessions.every(({ loaded }) => Object.keys(loaded).length === 0) && redLinesOf(subject.files, subject).length > 0
         ? "a session whose instructions are on record, which `reins run` gives"
         : undefined,
     description:
@@ -54,7 +54,10 @@ const check = recordedCheck(
   },
   (subject, history) => {
     const breaches = across(history.sessions, (use) => use.breaches);
-    const lines = redLinesOf(subject.files.filter(({ path }) => breaches.some((breach) => breach.path === path)));
+    const lines = redLinesOf(
+      subject.files.filter(({ path }) => breaches.some((breach) => breach.path === path)),
+      subject,
+    );
     return lines.flatMap(({ path, line, text, rules }): Detection[] => {
       const own = breaches.filter(
         (one) =>

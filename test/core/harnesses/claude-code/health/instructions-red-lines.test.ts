@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { redLinesOf } from "../../../../../core/harnesses/claude-code/health/files/red-lines";
 
 const linesOf = (text, role = "instructions") =>
-  redLinesOf([{ path: "/shop/CLAUDE.md", role, scope: "project", text }]);
+  redLinesOf([{ path: "/shop/CLAUDE.md", role, scope: "project", text }], {
+    project: "/shop",
+    tree: { folders: ["apps", "apps/web"] },
+  });
 const rulesOf = (text, role?) => linesOf(text, role).flatMap(({ rules }) => rules);
 
 test.each([
@@ -34,6 +37,10 @@ test.each([
     "These files must **never** be changed:\n- `keys/` (signed)\n- `go.sum` (read-only)",
     ["Edit(**/keys/**)", "Edit(**/go.sum)"],
   ],
+  ["## Red lines\n- Never edit `.env`.", ["Edit(**/.env)"]],
+  ["## Forbidden\n- Never run `make clean`.", ["Bash(make clean *)"]],
+  ["Frontend:\n- Never run `git reset --hard`.", ["Bash(git reset --hard *)"]],
+  ["Frontend:\n- Never use `npm`.\n\nNever use `sudo`.", ["Bash(sudo *)"]],
   ["## 禁止\n- 修改 `go.sum`", ["Edit(**/go.sum)"]],
 ])("%s is a red line", (text, rules) => expect(rulesOf(text)).toEqual(rules));
 
@@ -41,6 +48,12 @@ test.each([
   "Never run `git push` unless asked.",
   "Never run `git push`\nwithout asking.",
   "In CI these must never be changed:\n- `go.sum`",
+  "Frontend:\n- Never use `npm`.",
+  "Frontend:\nNever use `npm`.",
+  "**Backend**\n\nNever run `make clean`.",
+  "- Frontend: never edit `package.json`.",
+  "## Python\n- Never use `pip`.",
+  "## Web conventions\n- Never use `npm`.",
   "Never force push to shared branches.",
   "Never use git rebase on shared branches.",
   "Do not change input/output formats.",

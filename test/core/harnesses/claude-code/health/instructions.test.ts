@@ -132,6 +132,15 @@ test("a step that git's own hook runs, or that has a condition, needs no hook", 
   );
 });
 
+test("a checklist is one hook, and what is for one part of the project gets none", ({ sandbox }) => {
+  const findings = findingsOf("unenforced-red-line", sandbox, {
+    "CLAUDE.md":
+      "## Before committing\n\n- `npm run lint`\n- `npm test`\n\n## Backend\n\nAlways run `make check` before pushing.",
+    "web/CLAUDE.md": "Never use `yarn`.\n\nAlways run `npm run build` before committing.",
+  });
+  expect(findings).toMatchObject([{ snippet: expect.stringContaining("npm run lint && npm test)") }]);
+});
+
 test("always-loaded text counts imports, but not rules with paths", ({ sandbox }) => {
   const size = (files) => findingsOf("always-loaded-size", sandbox, files);
   expect(
@@ -154,8 +163,8 @@ test("a red line gets its deny rule, unless a rule or hook guards it", ({ sandbo
     ".claude/hooks/guard.sh": "#!/bin/sh\ngrep -qE 'git +reset +--hard' && exit 2",
     ".claude/settings.json": settings,
   });
-  const deny = findings.flatMap(({ snippet }) => JSON.parse(snippet).permissions.deny);
-  expect(findings.map(({ severity, line }) => `${severity} ${line}`)).toEqual(["info 3", "info 4"]);
+  const { deny } = JSON.parse(findings[0].snippet).permissions;
+  expect(findings).toMatchObject([{ severity: "info", line: 3, also: [{ line: 4 }] }]);
   expect(deny).toEqual(["Edit(**/gen/**)", "Bash(git push * main)"]);
   expect(open({ ".claude/settings.local.json": { permissions: { deny } } })).toEqual([]);
 });
