@@ -1,7 +1,7 @@
 // What it takes to find and read any harness's files.
 
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "shell-quote";
 import type { HarnessFile } from "../../core/model/evidence";
 import { hookGroups } from "../../core/model/hook-definitions";
@@ -12,6 +12,7 @@ import type { Disk } from "../system/disk";
 
 export type Candidate = Omit<HarnessFile, "text">;
 
+export const MAX_DEPTH = 4;
 export const SCRIPT = /\.(sh|bash|zsh|fish|ps1|cmd|bat|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 
 function commandWords(command: string, project: string, variables: Record<string, string>): string[] {
@@ -50,4 +51,13 @@ export function textsNamedIn(code: string, folders: string[]): string[] {
     MAX_NAMED,
   );
   return names.flatMap((name) => folders.map((folder) => resolve(folder, withHome(name, homedir()))));
+}
+
+export function filesBelow(disk: Disk, folder: string, name: RegExp, depth = 0): string[] {
+  return disk.entries(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (name.test(entry.name)) return [path];
+    const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
+    return isWorthEntering ? filesBelow(disk, path, name, depth + 1) : [];
+  });
 }

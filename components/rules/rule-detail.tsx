@@ -67,7 +67,7 @@ export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): React
         )}
         {excused > 0 && (
           <p className="text-soft text-xs/5">
-            Left out: {plural(excused, "occasion")} that a person asked for or approved.
+            Left out: {plural(excused, "occasion")} that a person asked for or approved, or may have.
           </p>
         )}
         {obstacle && checks.length > 0 && <p className="text-soft text-xs/5">It cannot be enforced. {obstacle}</p>}

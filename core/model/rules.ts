@@ -3,6 +3,7 @@
 import type { Enforced } from "./enforcement";
 import type { Example, Progress } from "./health";
 import type { Breach } from "./vocabulary";
+import type { Amount } from "./waste";
 
 /** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
 export type RuleCheck =
@@ -62,12 +63,13 @@ export interface RoundEvents {
 
 /** The instruction files that some requests held. */
 export interface InstructionWindow {
-  /** By name, their digests. */
+  /** By name, their digests and their sizes as they were sent. */
   files: Record<string, string>;
-  /** One of the requests, how many there were, and what one token in all of them cost. */
+  tokens: Record<string, number>;
+  /** One of the requests, how many there were, and what one token in all of them cost. Those that a fork copied do not count. */
   round: string;
   requests: number;
-  dollarsPerToken: number;
+  perToken: Amount;
 }
 
 export interface SessionEvents {
@@ -117,7 +119,7 @@ export interface Rule {
   /** Why it cannot be enforced. */
   obstacle?: string;
   status: "unchecked" | "never_applied" | "never_broken" | "broken";
-  /** The occasions on which it applied since it was written, and those left out as a person asked or approved. */
+  /** The occasions on which it applied since it was written, and those left out as a person asked or approved, or may have. */
   kept: number;
   broken: number;
   excused: number;
@@ -163,6 +165,7 @@ export interface RuleFile {
   path: string;
   /** With secrets masked. */
   text: string;
+  /** Its size today, and what it cost in the sizes in which it was sent. */
   tokens: number;
   cost: number;
   /** The requests that held it. */

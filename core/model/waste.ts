@@ -9,6 +9,11 @@ export interface Amount {
   unpriced: number;
 }
 
+/** All that a file cost, in so many requests. */
+export interface Sending extends Amount {
+  requests: number;
+}
+
 export type SavingKind =
   | "short_cache"
   | "long_pause"
@@ -32,6 +37,8 @@ export interface Saving {
   /** Of a file or an output: its largest size in tokens, and whether it is a file. */
   size?: number;
   isFile?: true;
+  /** Of an instruction file, also in subagents and in the rounds that another row has. */
+  sent?: Sending;
   /** The time that it spared most. */
   example?: Sighting & { text: string };
 }

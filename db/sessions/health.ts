@@ -35,7 +35,7 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const masker = once(() => maskerOf(store, session));
   const mask = (text: string): string => masker().maskText(text);
   const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
-  const events = sessionEventsOf(contexts, facts);
+  const events = sessionEventsOf(contexts, facts, copied);
   const health = { use: sessionUseOf(contexts, facts, mask, copied, events), vitals: vitalsOf(contexts, facts) };
   const set = { revision, health, events, secrets: null };
   writing(store, () => {

@@ -50,7 +50,8 @@ function sourcesOf(
     const role = file.role === "unloaded" && sent.has(name) ? "instructions" : file.role;
     const { text, modifiedAt: savedAt = Date.now() } = file;
     const scope = scopeOf(file, own);
-    const isSample = scope.length > 0 && !scanned.has(withSlashes(file.path)) && !sent.has(name);
+    const isSample =
+      role === "instructions" && scope.length > 0 && !scanned.has(withSlashes(file.path)) && !sent.has(name);
     return ROLES.includes(role) && !text.includes("\0") && !isSample ? { name: own, role, text, savedAt, scope } : [];
   });
   return uniqueBy(sources, ({ name }) => name);

@@ -1,10 +1,12 @@
-// The instruction files that Copilot CLI reads for every request, with their secrets masked.
+// The instruction files that Copilot CLI reads, with their secrets masked.
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { MODULAR } from "../../../core/harnesses/copilot/instructions";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { maskFile } from "../../../core/util/secrets/files";
 import { withAncestors } from "../../../db/exclusions/repository";
+import { filesBelow } from "../../clients/harness-files";
 import type { Disk } from "../../system/disk";
 
 const NAMES = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
@@ -18,10 +20,15 @@ export function copilotFiles(disk: Disk, project: string): HarnessFile[] {
   const folders = above.slice(0, Math.max(root, 0) + 1).reverse();
   const fileAt = (path: string, scope: HarnessFile["scope"]): HarnessFile[] => {
     const found = disk.read(path);
-    return found ? [{ ...found, path, role: "instructions", scope, text: maskFile(found.text) }] : [];
+    const role = MODULAR.test(path) ? "rule" : "instructions";
+    return found ? [{ ...found, path, role, scope, text: maskFile(found.text) }] : [];
   };
+  const rulesIn = (folder: string, scope: HarnessFile["scope"]): HarnessFile[] =>
+    filesBelow(disk, join(folder, "instructions"), MODULAR).flatMap((path) => fileAt(path, scope));
   return [
     ...fileAt(join(copilotHome(process.env), "copilot-instructions.md"), "user"),
     ...folders.flatMap((folder) => NAMES.flatMap((name) => fileAt(join(folder, name), "project"))),
+    ...rulesIn(copilotHome(process.env), "user"),
+    ...folders.flatMap((folder) => rulesIn(join(folder, ".github"), "project")),
   ];
 }

@@ -1,12 +1,13 @@
 // Counts how a rule fared: only where it existed, each round once, and without what a person asked for.
 
 import type { Example } from "../../model/health";
-import type { RuleBreach, RulePeriod } from "../../model/rules";
+import type { RoundEvents, RuleBreach, RulePeriod } from "../../model/rules";
 import type { Surroundings } from "../../rules/evaluator";
 import type { CompiledCheck } from "../../rules/evaluator/patterns";
-import { append, groupBy } from "../../util/collections";
+import { append, groupBy, once } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { fisher, intervalOf } from "../prove/statistics";
+import { mayBeAskedFor } from "./excuses";
 import { type PastSession, type RuleHistory, standingOf } from "./history";
 import type { RuleLineage, Wording } from "./identity";
 import { type Occasion, occasionsIn } from "./judge";
@@ -61,6 +62,22 @@ function freshOccasions(history: RuleHistory, checks: CompiledCheck[], around: S
   return (past) => occasionsIn(past, checks, around, (call, event) => history.withTexts(past.session, call, event));
 }
 
+/** Some clients only list a path rule, and leave it to the agent to read it. */
+function firstReadsIn({ rounds }: PastSession): Map<string, RoundEvents> {
+  return new Map(
+    rounds
+      .toReversed()
+      .flatMap((round) =>
+        round.events.flatMap((own) => (own.on === "read" && own.call ? [[own.path, round] as const] : [])),
+      ),
+  );
+}
+
+/** Undefined where that cannot be told. */
+function isStillThere(read: RoundEvents, round: RoundEvents): true | undefined {
+  return (!read.isSubagent && !round.isSubagent && !round.isAfterCompaction) || undefined;
+}
+
 function judgeAll(
   entries: Entry[],
   history: RuleHistory,
@@ -71,15 +88,20 @@ function judgeAll(
   const [judged, holders] = [new Map<Entry, Judged[]>(), new Map<string, string>()];
   for (const past of history.sessions) {
     const { session, root } = past;
-    for (const { check, round, call, text, isKept, isExcused } of occasionsOf(past)) {
+    const firstReads = once(() => firstReadsIn(past));
+    for (const { check, round, call, text, isKept, isExcused: isNamed } of occasionsOf(past)) {
       const entry = owners.get(check);
       // A fork holds the rounds before it too.
       if (!entry || remembered(holders, `${root} ${round.round}`, () => session) !== session) continue;
-      const { wording, wasInWindow } = standingOf(entry, past, round, lineage);
+      const { wording, wasInWindow: wasSent } = standingOf(entry, past, round, lineage);
+      const read = entry.isScoped && !wasSent ? firstReads().get(entry.path) : undefined;
+      const wasInWindow = read && read.at < round.at ? isStillThere(read, round) : wasSent;
       // A command does not tell whether it was meant for the files that such a rule is about.
       if (entry.isScoped && "commands" in check && !wasInWindow) continue;
       const cause = round.isSubagent ? "subagent" : round.isAfterCompaction ? "compaction" : "not_loaded";
       const unsent = wasInWindow === false ? cause : undefined;
+      const typed = past.prompts[round.prompt ?? -1] ?? "";
+      const isExcused = isNamed || (!isKept && mayBeAskedFor(wording?.text ?? entry.text, check, typed));
       const where = { session, round: round.round, at: round.at, call };
       append(judged, entry, { ...where, text, wasInWindow, unsent, isKept, isExcused, wording });
     }

@@ -1,5 +1,7 @@
 // Whether a person asked for what broke a rule. Forbidding it, or insisting on a step, uses the same words.
 
+import { UNLESS_ASKED } from "../../rules/derive/bans";
+import { CONDITION, withoutCode } from "../../rules/derive/setting";
 import type { Verdict } from "../../rules/evaluator";
 import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { baseName, escapeRegExp } from "../../util/text";
@@ -10,6 +12,8 @@ const NEGATED = new RegExp(`(?:${NOT}).*?(?=[,.;:!?](?:\\s|$)|[，。；]| but |
 /** As in "do not commit without testing" and "don't forget the tests". */
 const INSISTS = new RegExp(`(?:${NOT}).*\\b(?:without|skip(?:ping)?|forget|until|before|unless|break)\\b`, "i");
 const WAIVED = `(?:${NOT}|\\b(?:skip(?:ping)?|(?<!(?:is|are|has|have) )no)\\b)(?: [\\w\`]+){0,3} ?\`?`;
+
+const ASKING = /\b(?:ask\w*|requested|told|permission|approval|confirmation)\b/i;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}:.-]+/gu) ?? [];
 
@@ -47,4 +51,25 @@ export function isExcused({ kind }: CompiledCheck, { about }: Verdict, isApprove
     default:
       return false;
   }
+}
+
+/** A clause forbids just this, and no other names it. "Do not push to main" leaves a push to a branch open. */
+function isForbidden(name: string, typed: string): boolean {
+  const own = wordsIn(name);
+  const isOwn = (word: string): boolean => /^(?:run|it|yet)$/.test(word) || own.some((one) => names(word, one));
+  const clauses = (typed.match(NEGATED) ?? []).map((clause) => clause.replace(new RegExp(NOT, "i"), ""));
+  const isNamed = (text: string): boolean => isAskedFor(name, text);
+  return clauses.some((one) => isNamed(one) && wordsIn(one).every(isOwn)) && !isNamed(typed.replace(NEGATED, ""));
+}
+
+/**
+ * Where a rule allows something on request, any words may be that request ("ship it"), in this turn or an earlier one.
+ * So only a call that the person forbade is sure to break it.
+ */
+export function mayBeAskedFor(rule: string, check: CompiledCheck, typed: string): boolean {
+  if (check.kind !== "never-run" && check.kind !== "never-read" && check.kind !== "never-edit") return false;
+  const words = withoutCode(rule);
+  if (!UNLESS_ASKED.test(rule) && !(CONDITION.test(words) && ASKING.test(words))) return false;
+  const banned = check.kind === "never-run" ? check.commands : check.files.map(({ source }) => baseName(source));
+  return !banned.every((name) => isForbidden(name, typed));
 }

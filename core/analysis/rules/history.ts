@@ -36,9 +36,13 @@ export interface Placed {
   isTimeless: boolean;
 }
 
-/** The digest of a file in a request. A client on macOS or Windows finds it by a name in any case. */
-export function digestIn({ files }: Pick<InstructionWindow, "files">, path: string): string | undefined {
-  return files[path] ?? Object.entries(files).find(([name]) => name.toLowerCase() === path.toLowerCase())?.[1];
+/** The name of a file in a request. A client on macOS or Windows finds it by a name in any case. */
+export function sentName({ files }: Pick<InstructionWindow, "files">, path: string): string | undefined {
+  return files[path] ? path : Object.keys(files).find((name) => name.toLowerCase() === path.toLowerCase());
+}
+
+function digestIn(window: Pick<InstructionWindow, "files">, path: string): string | undefined {
+  return window.files[sentName(window, path) ?? ""];
 }
 
 export function wordingIn(digests: string[], wordings: Wording[], lineage: RuleLineage): Wording | undefined {

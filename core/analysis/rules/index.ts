@@ -199,7 +199,7 @@ export class Coverage {
       breaches: breaches.map(({ text: _quote, ...where }) => where),
       periods,
       tokens,
-      cost: tokens * sum(holding, ({ dollarsPerToken }) => dollarsPerToken),
+      cost: tokens * sum(holding, ({ perToken }) => perToken.cost),
     };
   }
 }

@@ -7,7 +7,8 @@ import { PLAIN_PATH } from "../../rules/derive/bans";
 import { doesJobOf, type Tooling } from "../../rules/evaluator/commands";
 import { once, sum, uniqueBy } from "../../util/collections";
 import { estimateTokens } from "../../util/text";
-import { digestIn, type PastSession } from "./history";
+import { sendingOf } from "./cost";
+import type { PastSession } from "./history";
 import type { RuleSource } from "./rule-set";
 
 /** A shorter section would save too little to be worth moving. */
@@ -40,8 +41,9 @@ export function fileOf(
   sessions: PastSession[],
   isTouched: (named: string) => boolean | undefined,
 ): RuleFile {
-  const holding = sessions.map(({ windows }) => windows.filter((window) => digestIn(window, path)));
-  const perToken = sum(holding.flat(), ({ dollarsPerToken }) => dollarsPerToken);
+  const windows = sessions.flatMap((past) => past.windows);
+  const { cost, requests } = sendingOf(windows, path);
+  const perToken = cost / (estimateTokens(text) || 1);
   const lines = text.split("\n");
   const { headings } = cut(text);
   const sections = headings.map(({ title, line, depth }, index): RuleSection => {
@@ -56,14 +58,5 @@ export function fileOf(
     const rate = own.length > 0 ? sum(own, ({ cost }) => cost) / (sum(own, (rule) => rule.tokens) || 1) : perToken;
     return { title, line, endLine, tokens, cost: tokens * rate, isUntouched };
   });
-  const tokens = estimateTokens(text);
-  const rate = sum(rules, ({ cost }) => cost) / (sum(rules, (rule) => rule.tokens) || 1);
-  return {
-    path,
-    text,
-    tokens,
-    cost: tokens * rate,
-    requests: sum(holding.flat(), ({ requests }) => requests),
-    sections,
-  };
+  return { path, text, tokens: estimateTokens(text), cost, requests, sections };
 }

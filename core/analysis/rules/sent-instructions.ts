@@ -1,26 +1,31 @@
 // The instruction files that a session's requests held.
 
 import type { Contexts } from "../../model/interfaces/contexts";
+import type { InstructionWindow } from "../../model/rules";
 import type { Round } from "../../model/vocabulary";
 import { groupBy, splitWhere } from "../../util/collections";
 import { digestOfFile } from "../../util/digest";
 import { remembered } from "../../util/memo";
 import { withSlashes } from "../../util/recorded-paths";
 import { maskFile } from "../../util/secrets/files";
+import { estimateTokens } from "../../util/text";
 import { lessonPath } from "../lessons/calls";
 
-/** Digests, by name. */
-type Files = Record<string, string>;
+type Files = Pick<InstructionWindow, "files" | "tokens">;
+
+/** An instruction file's name in a window. */
+export function instructionName({ session, setting }: Contexts, path: string): string {
+  const real = setting.files.find((file) => file.path === path)?.realPath ?? path;
+  return lessonPath(session, real) ?? lessonPath(session, path) ?? withSlashes(path);
+}
 
 function unmaskedIn(contexts: Contexts, round: Round): Map<string, string> {
-  const { session, setting } = contexts;
   const byPath = groupBy(contexts.of(round).pieces, ({ source }) =>
     source.kind === "instructions" ? source.path : undefined,
   );
   const named = [...byPath].map(([path, pieces]): [string, string] => {
-    const real = setting.files.find((file) => file.path === path)?.realPath ?? path;
     const texts = pieces.flatMap(({ group, text }) => (group === pieces.at(-1)?.group ? text : []));
-    return [lessonPath(session, real) ?? lessonPath(session, path) ?? withSlashes(path), texts.join("")];
+    return [instructionName(contexts, path), texts.join("")];
   });
   return new Map(named);
 }
@@ -54,8 +59,10 @@ export function instructionsOfRounds(contexts: Contexts, rounds: Round[]): Map<R
   const digestOf = (text: string): string => remembered(digests, text, () => digestOfFile(maskFile(text)));
   const markOf = (round: Round): string =>
     remembered(marks, round, () => {
-      const files = Object.fromEntries([...unmaskedIn(contexts, round)].map(([name, text]) => [name, digestOf(text)]));
-      found.set(round, files);
+      const texts = [...unmaskedIn(contexts, round)];
+      const files = Object.fromEntries(texts.map(([name, text]) => [name, digestOf(text)]));
+      const tokens = Object.fromEntries(texts.map(([name, text]) => [name, estimateTokens(text)]));
+      found.set(round, { files, tokens });
       // A file may have been changed, and changed back.
       const copies = contexts.of(round).pieces.filter(({ source }) => source.kind === "instructions");
       return JSON.stringify([files, copies.length]);
@@ -63,7 +70,8 @@ export function instructionsOfRounds(contexts: Contexts, rounds: Round[]): Map<R
   const settle = (run: Round[]): void => {
     const [first, last, middle] = [run[0], run.at(-1), run.length >> 1];
     if (!first || !last) return;
-    if (markOf(first) === markOf(last)) for (const round of run) found.set(round, found.get(first) ?? {});
+    if (markOf(first) === markOf(last))
+      for (const round of run) found.set(round, found.get(first) ?? { files: {}, tokens: {} });
     else if (run.length > 2) for (const half of [run.slice(0, middle + 1), run.slice(middle)]) settle(half);
   };
   for (const run of runsAmong(contexts, rounds)) settle(run);

@@ -2,10 +2,10 @@
 
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
-import { priceOf } from "../../model/pricing";
 import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
-import { windowTokens } from "../../model/usage";
 import { inAgentLoop, isAutomatic, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import { added, amountOf, NOTHING } from "../../model/waste";
+import { stepsOf } from "../../session/context/rates";
 import { callDetail, checkDetail, turnDetail } from "../../session/details";
 import { groupBy, uniqueBy } from "../../util/collections";
 import { remembered } from "../../util/memo";
@@ -17,15 +17,6 @@ import { stopsIn } from "./stops";
 
 /** A host may put pages of its own before what the person typed, so both ends are kept. */
 const PROMPT_END_CHARS = 400;
-const PRICED_TOKENS = 1000;
-
-/** Instructions stand near the start of a request, so they are read from the cache if most of it is. */
-function dollarsPerToken({ model, pricing, usage }: Round, at: number): number {
-  if (!usage) return 0;
-  const kind = usage.cacheRead > windowTokens(usage) / 2 ? "cacheRead" : usage.cacheWrite > 0 ? "cacheWrite" : "input";
-  const sample = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, [kind]: PRICED_TOKENS };
-  return (priceOf({ model, pricing, usage: sample, at }) ?? 0) / PRICED_TOKENS;
-}
 
 function endOf(call: ToolCall, command: string, isCheck: boolean, load: LoadFact): CallEnd {
   const isUnstarted = isCheck && !call.check && checkDetail(call, load)?.basis === "unstarted";
@@ -66,7 +57,12 @@ function typedIn({ turns, rounds }: Session, load: LoadFact): string[] {
   });
 }
 
-export function sessionEventsOf(contexts: Contexts, facts: readonly Fact[]): SessionEvents {
+/** `copied` are the rounds that count in another session. */
+export function sessionEventsOf(
+  contexts: Contexts,
+  facts: readonly Fact[],
+  copied: ReadonlySet<string>,
+): SessionEvents {
   const { session, load } = contexts;
   const place = { folder: session.project ?? "", locate: (path: string) => lessonPath(session, `${path}/.`) };
   const locate = (path: string): string | undefined =>
@@ -89,22 +85,27 @@ export function sessionEventsOf(contexts: Contexts, facts: readonly Fact[]): Ses
     remembered(
       indices,
       sizeOf(round),
-      () => windows.push({ files: sent.get(round) ?? {}, round: round.id, requests: 0, dollarsPerToken: 0 }) - 1,
+      () =>
+        windows.push({ files: {}, tokens: {}, ...sent.get(round), round: round.id, requests: 0, perToken: NOTHING }) -
+        1,
     );
   const checks = new Set(
     factsOf(facts, "call").flatMap(({ ref, fingerprint }) => (fingerprint?.checkLine ? String(ref) : [])),
   );
+  const lanes = [...new Set(inTime.map(({ thread }) => thread))].map((thread) => contexts.lane(thread));
+  const steps = new Map(stepsOf(lanes, () => true).flatMap((own) => own.map((step) => [step.round.id, step])));
   const rounds = inTime.flatMap((round): RoundEvents[] => {
     const [window, turn] = [windowOf(round), turns.get(round.turn ?? "")];
     const tally = windows[window];
-    if (tally) {
+    if (tally && !copied.has(round.id)) {
+      const step = steps.get(round.id);
       tally.requests++;
-      tally.dollarsPerToken += dollarsPerToken(round, session.startedAt);
+      if (step) tally.perToken = added([tally.perToken, amountOf(1, step.instructionRate)]);
     }
     const isMain = round.thread === MAIN_THREAD;
     if (isMain && turn?.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
     // A file that comes with the request has been read.
-    const loaded = tally?.requests === 1 ? Object.keys(tally.files) : [];
+    const loaded = tally?.round === round.id ? Object.keys(tally.files) : [];
     const events: RoundEvents["events"] = [
       ...loaded.map((path) => ({ on: "read" as const, path })),
       ...round.toolCalls.flatMap((call) =>

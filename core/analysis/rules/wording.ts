@@ -15,10 +15,11 @@ const CAUSES = {
 export const UNTOUCHED_NOTE =
   "No session ran or touched what a never touched section names. It could be a skill or a path rule.";
 
-export function gutterOf({ status, kept, broken }: Rule): string {
+export function gutterOf({ status, kept, broken, excused }: Rule): string {
   if (status === "unchecked") return "no check yet";
   if (status === "never_applied") return "never applied";
   if (status === "broken") return `${kept} of ${kept + broken}`;
+  if (kept === 0 && excused > 0) return `${excused} left out`;
   return kept > 0 ? `never broken (${kept})` : "never broken";
 }
 
@@ -98,7 +99,7 @@ export function verdictOf({ status, kept, broken, sessions }: Rule): string {
 }
 
 export function trialSentence({ kept, broken, excused }: RuleTrial): string {
-  const left = excused > 0 ? ` Left out: ${excused} that a person asked for or approved.` : "";
+  const left = excused > 0 ? ` Left out: ${excused} that a person asked for or approved, or may have.` : "";
   if (kept + broken === 0) return `This draft finds no breach, and no occasion on which the rule was kept.${left}`;
   return `By this draft, the rule was kept on ${kept} of ${plural(kept + broken, "occasion")}, and broken on ${broken}.${left}`;
 }

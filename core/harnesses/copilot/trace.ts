@@ -2,34 +2,63 @@
 
 import type { HarnessFile } from "../../model/evidence";
 import type { Provenance } from "../../model/interfaces/harness";
-import type { Piece } from "../../model/vocabulary";
+import type { Piece, Source } from "../../model/vocabulary";
 import { locateLines } from "../../protocols/wire/file-lines";
+import { bodyStart } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";
+import { scopeOf } from "./instructions";
 
 const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
+
+const startsWith = (sent: string[], own: string[], from = 0): boolean =>
+  own.length > 0 && own.every((line, at) => fitsMasked(line, sent[from + at] ?? ""));
+
+/** The files among the sent lines. Rules may share a tag, with their front matter or without it. */
+function filesIn(sent: string[], files: HarnessFile[]): { file: HarnessFile; from: number; to: number }[] {
+  const forms = files.flatMap((file) => {
+    const texts = { instructions: [file.text], rule: [file.text, file.text.slice(bodyStart(file.text))] };
+    return (file.role === "instructions" || file.role === "rule" ? texts[file.role] : []).map((text) => ({
+      file,
+      own: linesOf(text),
+    }));
+  });
+  const fitting = forms
+    .filter(({ file, own }) => file.role === "rule" || own.length === sent.length)
+    .sort((a, b) => b.own.length - a.own.length);
+  const found: ReturnType<typeof filesIn> = [];
+  for (let from = 0; from < sent.length; ) {
+    const form = fitting.find(({ own }) => startsWith(sent, own, from));
+    if (form) found.push({ file: form.file, from, to: from + form.own.length });
+    from += form?.own.length ?? 1;
+  }
+  return found;
+}
 
 function traced(piece: Piece, files: HarnessFile[]): Piece[] {
   const { text } = piece;
   const [start, end] = [text.indexOf(">") + 1, text.lastIndexOf("</")];
-  const sent = linesOf(text.slice(start, end));
-  const file = files.find(({ role, text: source }) => {
-    const own = role === "instructions" ? linesOf(source) : [];
-    return own.length > 0 && own.length === sent.length && own.every((line, at) => fitsMasked(line, sent[at] ?? ""));
+  const inner = text.slice(start, end);
+  const sent = linesOf(inner);
+  const found = filesIn(sent, files);
+  if (found.length === 0) return [piece];
+  const starts = [...inner.matchAll(/\S[^\n]*/g)].map(({ index }) => index);
+  const part = (from: number, to: number): string =>
+    from === to ? "" : inner.slice(from === 0 ? 0 : starts[from], starts[to]);
+  const tag = (own: string): Piece => ({ ...piece, text: own, source: { kind: "harness" } });
+  const bodies = found.flatMap(({ file, from, to }, index): Piece[] => {
+    const source: Source = { kind: "instructions", path: file.path };
+    const body: Piece = { ...piece, text: part(from, to), certainty: "inferred", source };
+    const before = { ...piece, text: part(found[index - 1]?.to ?? 0, from) };
+    return [before, ...locateLines(body, [0, body.text.length], [file])];
   });
-  if (!file) return [piece];
-  const tag = (part: string): Piece => ({ ...piece, text: part, source: { kind: "harness" } });
-  const body: Piece = {
-    ...piece,
-    text: text.slice(start, end),
-    certainty: "inferred",
-    source: { kind: "instructions", path: file.path },
-  };
-  return [tag(text.slice(0, start)), ...locateLines(body, [0, body.text.length], [file]), tag(text.slice(end))];
+  const rest = { ...piece, text: part(found.at(-1)?.to ?? 0, sent.length) };
+  return [tag(text.slice(0, start)), ...bodies, rest, tag(text.slice(end))].filter((own) => own.text !== "");
 }
 
 export const provenance: Provenance = {
   trace: (pieces, { files }) =>
     pieces.flatMap((piece) => (piece.source.kind === "instructions" ? traced(piece, files) : piece)),
+  scopeOf,
   explainUnsent: () => undefined,
   withoutHeading: (text) => text,
   locateHook: () => undefined,

@@ -59,6 +59,26 @@ test("sessions are not blamed for a command that the rule did not name then", ({
   expect(ruleWith(past, "make check")).toMatchObject({ broken: 0, periods: [{ broken: 1, counts: false }, {}] });
 });
 
+test("what a rule allows on request is a breach only where the person forbade it", ({ sandbox }) => {
+  const text = "- Never run `git push` unless asked.\n- Publish only when I ask.\n- Never run `make deploy`.\n";
+  const checks = [{ rule: "Publish only", kind: "never-run", commands: ["npm publish"] }];
+  const past = new Recording(sandbox, { "CLAUDE.md": text, "reins.json": JSON.stringify({ checks }) });
+  for (const typed of [
+    "Ship it",
+    "Fix it and open a PR",
+    "Don't push to main, open a PR",
+    "Fix it, but don't push yet",
+  ])
+    past.sessions(1, (session) =>
+      session.loaded("CLAUDE.md", text).answer().prompt(typed).run("git push").run("npm publish").run("make deploy"),
+    );
+  expect(report(past).rules).toMatchObject([
+    { broken: 1, excused: 3 },
+    { broken: 0, excused: 4 },
+    { broken: 4, excused: 0 },
+  ]);
+});
+
 test("tells a rule that was never sent from one that was ignored, and excuses what was asked for", ({ sandbox }) => {
   const past = new Recording(sandbox, { "CLAUDE.md": TEXT });
   past.sessions(1, (session) => session.loaded("CLAUDE.local.md", "Be brief.").run("git push origin main"));

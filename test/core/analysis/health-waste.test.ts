@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { wasteLines } from "../../../cli/output/waste-text";
+import { projectRules } from "../../../collector/actions/rules";
 import { toMarkdown } from "../../../core/analysis/health/formats/markdown";
 import { reportOf } from "../../../core/analysis/health/report";
 import { NO_TREND } from "../../../core/analysis/health/trend/vocabulary";
@@ -182,6 +183,25 @@ describe("always-loaded text", () => {
     expect(past.findings("costly-instructions")).toMatchObject([{ progress: { state: "changed" } }]);
     past.sessions(2, (session) => works(session.loaded("CLAUDE.md", "Be brief.\n"), 2));
     expect(past.scan().fixed).toMatchObject([{ progress: { before: { failed: 8 }, since: { failed: 0, of: 2 } } }]);
+  });
+
+  test("a file has one price, in which writes, misses and earlier sizes count, and a fork's copies do not", ({
+    sandbox,
+  }) => {
+    const sized = (tokens) => "Be brief here\n".repeat(tokens / 4);
+    const past = new Recording(sandbox, { "CLAUDE.md": sized(1000) });
+    past.sessions(8, (session) => {
+      works(runs(session.loaded("CLAUDE.md", sized(20_000)), 20, 20));
+      runs(session, 0, 40);
+    });
+    const { evidence } = past
+      .fork()
+      .scan()
+      .findings.find(({ check }) => check === "costly-instructions");
+    const [{ cost, requests }] = projectRules(sandbox.project, past.store).files;
+    expect(cost).toBeCloseTo(8 * 0.02 * (2 * 6.25 + 40 * 0.5), 1);
+    expect(evidence).toMatch(`${requests} requests`);
+    expect(evidence).toMatch(`= $${cost.toFixed(2)}.`);
   });
 
   test("an unused skill costs its entry in each round", ({ sandbox }) => {

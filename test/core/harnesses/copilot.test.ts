@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { scopeOf } from "../../../core/harnesses/copilot/instructions";
 import { loadContexts } from "../../../db/sessions/contexts";
 import { CopilotLog } from "../../support/copilot";
 import { logged, SESSION, sessionOf, storeOf } from "../../support/evidence";
@@ -211,5 +212,46 @@ sandboxed("the rules of its own instruction file are judged on its sessions", as
   await sandbox.reins(["import", sandbox.write("events.jsonl", String(log))]);
   expect((await sandbox.json("rules")).rules).toMatchObject([
     { path: ".github/copilot-instructions.md", line: 3, broken: 1, ignored: 1 },
+  ]);
+});
+
+test.for([
+  ['applyTo: "**/*.ts,src/**/*.{js,jsx}"', ["**/*.ts", "src/**/*.{js,jsx}"]],
+  ["applyTo: **/*.py # all of them\r\ndescription: Python", ["**/*.py"]],
+  ["applyTo: ['*.py', \"docs/**\"]", ["/*.py", "docs/**"]],
+  ["applyTo:\n  - 'web/**'\n  - api/**", ["web/**", "api/**"]],
+  ["applyTo: '**'", []],
+  ["description: General", []],
+])("the paths of %j", ([fields, globs]) => {
+  expect(scopeOf({ path: "a.instructions.md", text: `\ufeff---\n${fields}\n---\nBe brief.` })).toEqual(globs);
+});
+
+sandboxed("its modular instruction files are rules, for the paths that they apply to", async ({ sandbox }) => {
+  const [all, style, web] = ["all", "style", "ui/web"].map((name) => `.github/instructions/${name}.instructions.md`);
+  const files = {
+    [all]: '---\napplyTo: "**"\n---\n- Never run `make deploy`.\n',
+    [style]: "- Never run `make clean`.\n",
+    [web]: "---\napplyTo: web/**\n---\n- Always run `npm test` before committing.\n",
+  };
+  repositoryIn(sandbox).commit(START - 60_000, files);
+  const log = new CopilotLog().event("system.message", system(files[all] + files[style])).prompt("Fix it");
+  log.rows[0].data.context.cwd = sandbox.project;
+  const create = (path) => ["create", { path: `${sandbox.project}/${path}`, file_text: "x" }];
+  const run = (command) => ["bash", { command }];
+  const commits = (path) => [create(path), run("git commit -am x")];
+  const view = ["view", { path: `${sandbox.project}/${web}` }];
+  const calls = [
+    run("make deploy; make clean"),
+    ...commits("api/a.ts"),
+    ...commits("web/a.ts"),
+    view,
+    ...commits("web/b.ts"),
+  ];
+  for (const [at, call] of calls.entries()) log.response("", [[`c${at}`, ...call]]).result(`c${at}`, "ok");
+  await sandbox.reins(["import", sandbox.write("events.jsonl", String(log.response("Done")))]);
+  expect((await sandbox.json("rules")).rules).toMatchObject([
+    { path: all, line: 4, broken: 1, ignored: 1 },
+    { path: style, line: 1, broken: 1, ignored: 1 },
+    { path: web, line: 4, broken: 2, ignored: 1, neverSent: 1 },
   ]);
 });

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { stepsOf } from "../../../core/analysis/health/checks/waste/steps";
 import { familyPricing, learnPricing } from "../../../core/model/price-book";
 import { priceOf } from "../../../core/model/pricing";
 import { describeCost } from "../../../core/model/usage";
+import { stepsOf } from "../../../core/session/context/rates";
 import { catchUp } from "../../../db/derive";
 import { storeEvidence } from "../../../db/evidence";
 import { sessionListing } from "../../../db/queries/session-list";

@@ -6,10 +6,10 @@ import type { HarnessFile } from "../../../../core/model/evidence";
 import { uniqueBy } from "../../../../core/util/collections";
 import { isObject, list, object, text } from "../../../../core/util/json";
 import { isWithin } from "../../../../core/util/recorded-paths";
-import { type Candidate, hookScripts, SCRIPT } from "../../../clients/harness-files";
+import { type Candidate, filesBelow, hookScripts, SCRIPT } from "../../../clients/harness-files";
 import type { Disk } from "../../../system/disk";
 import { jsonAt, MANIFEST, type Plugin } from "./plugins";
-import { filesBelow, frontMatterScripts, readMasked, skillsIn } from "./search";
+import { frontMatterScripts, readMasked, skillsIn } from "./search";
 
 /** The paths that a manifest gives under one key. */
 function pathsUnder(key: string, { root, declared }: Plugin): string[] {

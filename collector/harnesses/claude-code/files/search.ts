@@ -9,17 +9,7 @@ import { type Candidate, hookScripts } from "../../../clients/harness-files";
 import type { Disk } from "../../../system/disk";
 import { serverNames, withoutServerDetails } from "./servers";
 
-export const MAX_DEPTH = 4;
 export const PROSE = /\.(md|mdc|markdown|txt)$/i;
-
-export function filesBelow(disk: Disk, folder: string, name: RegExp, depth = 0): string[] {
-  return disk.entries(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (name.test(entry.name)) return [path];
-    const isWorthEntering = !entry.isFile() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
-    return isWorthEntering ? filesBelow(disk, path, name, depth + 1) : [];
-  });
-}
 
 export function skillsIn(disk: Disk, folder: string): string[] {
   return disk

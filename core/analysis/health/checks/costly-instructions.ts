@@ -3,7 +3,7 @@ import { type History, inSessions, recordedCheck } from "../../../model/interfac
 import { productOf, spentIn } from "../../../model/interfaces/waste-check";
 import type { SessionUse } from "../../../model/session-use";
 import { added, multiplied } from "../../../model/waste";
-import { uniqueBy } from "../../../util/collections";
+import { sum, uniqueBy } from "../../../util/collections";
 import { formatTokens, plural } from "../../../util/format";
 import { resolveFrom } from "../../../util/recorded-paths";
 import { baseName, estimateTokens } from "../../../util/text";
@@ -63,17 +63,18 @@ export const costlyInstructions = recordedCheck(
       const entries = partOf(all, (moved) => Math.ceil(moved / SKILL.tokens) * SKILL.entry);
       const price = { ...sparedBy(entries), of: "the skills' entries in the list" };
       const claim = { label: `${name} in every round`, spared: sparedBy(rows), price };
-      return wasteFinding(rows, claim, spent, ({ worth, arithmetic, times, among }) => {
+      return wasteFinding(rows, claim, spent, ({ worth, arithmetic, among }) => {
         const file = files.find((own) => own.path === path);
         const text = file?.text ?? tree.read(path) ?? "";
         const last = among.at(-1);
         const changedAt = Math.max(file?.modifiedAt ?? 0, last?.use.endedAt ?? 0);
-        const whole = added(all.filter(({ size = 0 }) => size > LONG_TOKENS).map(({ spared }) => spared));
+        const whole = added(all.map(({ sent, spared }) => sent ?? spared));
+        const requests = sum(all, ({ sent, times }) => sent?.requests ?? times);
         return {
           path,
           about: "cost of always-loaded text",
           message: `${name} adds about ${formatTokens(last?.size ?? 0)} tokens to every round. Loading most of it on demand would have saved ${worth}.`,
-          evidence: `It was sent in ${plural(times, "round")} ${inSessions(among, history)}${whole.tokens > 0 ? `: ${productOf(whole)}` : ""}. Half of what is above ${formatTokens(KEPT_TOKENS)} tokens: ${arithmetic}`,
+          evidence: `It was sent in ${plural(requests, "request")} ${inSessions(all, history)}${whole.tokens > 0 ? `: ${productOf(whole)}` : ""}. Half of what is above ${formatTokens(KEPT_TOKENS)} tokens, in the main thread's rounds that no failure or cache miss has: ${arithmetic}`,
           fix: `Keep in it what every task needs. ${adviceOf(among, ({ loadOnDemand }) => loadOnDemand)}`.trim(),
           progress:
             isAway || estimateTokens(text) > LONG_TOKENS ? progressIn(rows) : progressSince(changedAt, among, history),

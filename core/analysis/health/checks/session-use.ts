@@ -78,6 +78,6 @@ export function sessionUseOf(
     loaded: { ...textsSentFirst(contexts), ...own.loaded },
     breaches: breachesOf(contexts, events, mask),
     pitfalls: pitfallsOf(session.alerts, mask),
-    waste: wasteOf(contexts, facts, copied, recovering),
+    waste: wasteOf(contexts, facts, copied, recovering, events.windows),
   };
 }

@@ -1,9 +1,9 @@
 // A thread as it would have gone had it been compacted sooner. The sizes are those of real compactions.
 
 import { type Amount, added, amountOf } from "../../../../model/waste";
+import { isClaimable, type Step } from "../../../../session/context/rates";
 import { formatTokens } from "../../../../util/format";
 import type { Ledger } from "./ledger";
-import { isClaimable, type Step } from "./steps";
 
 export const LARGE_TOKENS = 100_000;
 export const SUMMARY_TOKENS = 5000;

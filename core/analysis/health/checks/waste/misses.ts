@@ -5,11 +5,11 @@ import { MAIN_THREAD, type Rates } from "../../../../model/vocabulary";
 import { type Amount, amountOf, type Saving } from "../../../../model/waste";
 import { LONG_LIFE_MS, SHORT_LIFE_MS } from "../../../../session/context/cache-miss";
 import { explainedMiss } from "../../../../session/context/changes";
+import { longWriteOf, type Step } from "../../../../session/context/rates";
 import { formatDuration, formatTokens, shortModel } from "../../../../util/format";
 import { pieceName } from "../../../alerts/pitfalls/requests";
 import { compactedSize, summaryPrice } from "./compactions";
 import type { Ledger } from "./ledger";
-import { longWriteOf, type Step } from "./steps";
 
 /** What tokens cost above their price from the cache. */
 function premium(tokens: number, { freshRate, rates }: Step): Amount {

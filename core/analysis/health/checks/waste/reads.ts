@@ -5,12 +5,12 @@ import type { Contexts } from "../../../../model/interfaces/contexts";
 import { withoutScripts } from "../../../../model/timeline";
 import type { Session } from "../../../../model/vocabulary";
 import { type Amount, added, amountOf, multiplied, NOTHING } from "../../../../model/waste";
+import { isClaimable, type Step } from "../../../../session/context/rates";
 import { digest } from "../../../../util/digest";
 import { formatTokens } from "../../../../util/format";
 import { pathBelow, withSlashes } from "../../../../util/recorded-paths";
 import { estimateTokens, wholeWords } from "../../../../util/text";
 import type { Ledger } from "./ledger";
-import { isClaimable, type Step } from "./steps";
 
 /** About 350 lines of code. A file, or the output of a check, need be no longer. */
 export const AMPLE_TOKENS = 4000;

@@ -4,17 +4,20 @@
 
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { InstructionWindow } from "../../../../model/rules";
 import { allTokens, roundUsage } from "../../../../model/usage";
 import { MAIN_THREAD, type Round } from "../../../../model/vocabulary";
 import { type Amount, added, amountOf, multiplied, type Saving, type WasteUse } from "../../../../model/waste";
+import { isClaimable, type Step, stepsOf } from "../../../../session/context/rates";
 import { groupBy, sum } from "../../../../util/collections";
 import { formatTokens, plural } from "../../../../util/format";
 import { estimateTokens } from "../../../../util/text";
+import { sendingOf } from "../../../rules/cost";
+import { instructionName } from "../../../rules/sent-instructions";
 import { addCompactions } from "./compactions";
 import { Ledger, weightOf } from "./ledger";
 import { addMisses } from "./misses";
 import { addReads, inCheckout } from "./reads";
-import { isClaimable, type Step, stepsOf } from "./steps";
 import { approvalsOf, hookWaitsOf } from "./waits";
 
 const KEPT_READS = 8;
@@ -25,24 +28,26 @@ function spentOn(round: Round): Amount {
   return round.cost === null ? amountOf(tokens, undefined) : { tokens, cost: round.cost, unpriced: 0 };
 }
 
-/** The rows have each file's whole cost. The first round writes to the cache what it did not find there. */
-function addInstructions(ledger: Ledger, contexts: Contexts, steps: Step[], perToken: Amount): void {
+/** The rows have each file's whole cost in the rounds that they can claim. */
+function addInstructions(ledger: Ledger, contexts: Contexts, steps: Step[], windows: InstructionWindow[]): void {
   const [first] = steps;
   const rounds = steps.filter(isClaimable).length;
   if (!first || rounds === 0) return;
   const files = groupBy(contexts.of(first.round).pieces, ({ source: { kind, path } }) =>
     kind === "instructions" || kind === "memory" ? path : undefined,
   );
-  let uncached = first.isOwn ? first.window - first.usage.cacheRead : 0;
+  const perToken = added(steps.filter(isClaimable).map(({ instructionRate }) => amountOf(1, instructionRate)));
   for (const [path, pieces] of files) {
     const size = sum(pieces, ({ text }) => estimateTokens(text));
     if (size < LEAST_FILE_TOKENS) continue;
-    const written = Math.min(size, uncached);
-    uncached -= written;
-    const writing = { tokens: 0, unpriced: 0, cost: written * ((first.freshRate ?? 0) - (first.keptRate ?? 0)) };
-    const row = Object.assign(ledger.row("instructions", inCheckout(contexts.session, path)), { size });
+    const sent = sendingOf(windows, instructionName(contexts, path));
+    const row = Object.assign(
+      ledger.row("instructions", inCheckout(contexts.session, path)),
+      { size },
+      sent.requests > 0 && { sent },
+    );
     const text = `Its ${formatTokens(size)} tokens were sent in ${plural(rounds, "round")}.`;
-    ledger.spare(row, added([multiplied(perToken, size), writing]), first.round, text, rounds);
+    ledger.spare(row, multiplied(perToken, size), first.round, text, rounds);
   }
 }
 
@@ -60,6 +65,7 @@ export function wasteOf(
   facts: readonly Fact[],
   copied: ReadonlySet<string>,
   recovering: ReadonlySet<Round>,
+  windows: InstructionWindow[],
 ): WasteUse {
   const { session } = contexts;
   const own = session.rounds.filter(({ id }) => !copied.has(id));
@@ -73,7 +79,7 @@ export function wasteOf(
   const [main = []] = lanes;
   const perToken = added(main.filter(isClaimable).map(({ keptRate }) => amountOf(1, keptRate)));
   const ledger = new Ledger();
-  addInstructions(ledger, contexts, main, perToken);
+  addInstructions(ledger, contexts, main, windows);
   for (const steps of lanes) {
     addMisses(ledger, contexts, steps);
     addReads(ledger, contexts, steps, addCompactions(ledger, steps));

@@ -1,10 +1,10 @@
 // A thread's rounds with what a token cost in each.
 
-import { priceOf } from "../../../../model/pricing";
-import { lostFromCache, windowTokens } from "../../../../model/usage";
-import type { Rates, Round, Usage } from "../../../../model/vocabulary";
-import { isCompaction } from "../../../../session/context/cache-miss";
-import { remembered } from "../../../../util/memo";
+import { priceOf } from "../../model/pricing";
+import { lostFromCache, windowTokens } from "../../model/usage";
+import type { Rates, Round, Usage } from "../../model/vocabulary";
+import { remembered } from "../../util/memo";
+import { isCompaction } from "./cache-miss";
 
 /** Some models cost more above a size of request. Those sizes are multiples of the band, from the least on. */
 const TIERS = { least: 128_000, band: 8000 };
@@ -19,6 +19,8 @@ export interface Step {
   /** What a token cost that the round did not read from the cache, and one that was in the window before. */
   freshRate?: number;
   keptRate?: number;
+  /** What a token of the instructions cost. */
+  instructionRate?: number;
   /** The conversation was compacted or cut back before it. */
   restarts: boolean;
   isMiss: boolean;
@@ -51,10 +53,16 @@ export function longWriteOf({ round, usage }: Pick<Step, "round" | "usage">): nu
   return Math.min(round.longCacheWrite ?? 0, usage.cacheWrite);
 }
 
+/** Instructions end about where a thread's shortest request does. `uncached` is how far the cache fell short of that. */
+function writtenShare({ window: { instructions = 0, memory = 0 } }: Round, uncached: number): number {
+  return Math.min(1, Math.max(0, uncached) / (instructions + memory || 1));
+}
+
 export function stepsOf(lanes: Round[][], isOwn: (round: Round) => boolean): Step[][] {
   const known = new Map<string, [Rates | undefined]>();
   return lanes.map((lane) => {
     const steps: Step[] = [];
+    let opening = Number.POSITIVE_INFINITY;
     for (const round of lane) {
       const { usage, model, pricing } = round;
       const window = usage ? windowTokens(usage) : 0;
@@ -66,6 +74,8 @@ export function stepsOf(lanes: Round[][], isOwn: (round: Round) => boolean): Ste
       const freshRate = rates && freshRateOf(usage, longWriteOf({ round, usage }), rates);
       const previous = steps.at(-1);
       const restarts = !!previous && (isCompaction(previous.round, round) || window < previous.window * 0.7);
+      opening = Math.min(opening, window);
+      const written = writtenShare(round, opening - usage.cacheRead);
       steps.push({
         round,
         usage,
@@ -73,6 +83,8 @@ export function stepsOf(lanes: Round[][], isOwn: (round: Round) => boolean): Ste
         rates,
         freshRate,
         keptRate: usage.cacheRead > 0 ? rates?.cacheRead : freshRate,
+        instructionRate:
+          rates && freshRate !== undefined ? written * freshRate + (1 - written) * rates.cacheRead : undefined,
         restarts,
         isMiss: !restarts && lostFromCache(previous?.usage, usage) > 0,
         isOwn: isOwn(round),
