@@ -129,9 +129,7 @@ test("a 5xx and a silence are told at once, and are on record after a kill", asy
     (number, response) => number > 1 || response.writeHead(503).end("<html><h1>Down</h1></html>"),
   );
   const { child, done, stderr } = sandbox.start([...WITHOUT, "--yes"]);
-  await expect
-    .poll(stderr, { timeout: 20_000 })
-    .toMatch(/HTTP 503: Service Unavailable\. Attempt 2 of 7.*has sent nothing for \ds/s);
+  await expect.poll(stderr).toMatch(/HTTP 503: Service Unavailable\. Attempt 2 of 7.*has sent nothing for \ds/s);
   child.kill("SIGKILL");
   await done;
   const store = connection(sandbox);

@@ -61,7 +61,8 @@ posixTest("under nohup, a hang-up ends neither the agent nor Reins", async ({ sa
   const script = `nohup "$@" sh -c 'echo $$; read line; echo finished' <&0 & echo $! >&2; wait $!`;
   const { child, done, stderr } = sandbox.spawn(["bash", "-c", script, "bash", ...sandbox.reinsCommand, "run", "--"]);
   const [agent] = await once(child.stdout, "data");
-  for (const pid of [agent, stderr()]) process.kill(Number.parseInt(pid, 10), "SIGHUP");
+  await expect.poll(stderr).toMatch(/^\d+\n/m);
+  for (const pid of [agent, stderr().match(/^\d+$/m)[0]]) process.kill(Number.parseInt(pid, 10), "SIGHUP");
   child.stdin.end("\n");
   expect(await done).toMatchObject({ code: 0, stdout: `${agent}finished\n` });
 });

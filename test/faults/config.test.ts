@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { whyExcluded } from "../../db/exclusions";
 import { ask, connection, forgetfulModel, hook, roundIds } from "../support/faults";
 import { posixTest, test } from "../support/fixtures";
@@ -52,7 +52,7 @@ posixTest("a config.json that may not be read excludes everything", ({ sandbox }
   }
 });
 
-test("a list that an editor has emptied or moved away is not taken for none", async ({ sandbox }) => {
+test("a list that an editor has emptied or moved away is not taken for none", ({ sandbox }) => {
   const path = sandbox.write("data/config.json", "");
   const why = () => whyExcluded(sandbox.data, "/work/private");
   expect(why()).toBeUndefined();
@@ -62,10 +62,9 @@ test("a list that an editor has emptied or moved away is not taken for none", as
   expect(why()).toContain("It is empty");
 
   sandbox.write("data/config.json", FIXED);
-  const putBack = `console.log(); setTimeout(() => fs.renameSync(process.argv[1] + "~", process.argv[1]), 300)`;
   renameSync(path, `${path}~`);
-  const { child } = sandbox.spawn([process.execPath, "-e", putBack, path]);
-  await new Promise((resolve) => child.stdout.once("data", resolve));
+  // The editor puts it back while Reins pauses for it.
+  vi.spyOn(Atomics, "wait").mockImplementationOnce(() => renameSync(`${path}~`, path));
   expect(why()).toContain("is excluded");
   rmSync(path);
   expect(why()).toBeUndefined();
@@ -78,6 +77,8 @@ async function sendBoth(sandbox, { proxy, otlp }) {
   ]) {
     const own = fourChannels(id, prompt, { cwd, round });
     await ask(proxy, round, { session: id, content: prompt });
+    // An export that has to wait for the worker to start would be refused.
+    await expect.poll(() => readdirSync(join(sandbox.data, "held"))).not.toEqual([]);
     expect(await postJson(`${otlp}/v1/logs`, JSON.parse(own.otel.body))).toMatchObject({ status: 200 });
     await hook(otlp, "UserPromptSubmit", { session_id: id, cwd, prompt });
     logOf(sandbox, own);

@@ -98,7 +98,7 @@ test("a long lock takes bounded memory, and what is dropped is counted in its se
   }
   store.$client.exec("rollback");
   await expect
-    .poll(() => loadSession(store, SESSION).gaps, { timeout: 60_000 })
+    .poll(() => loadSession(store, SESSION).gaps)
     .toMatchObject([{ cause: "dropped", count: 24, after: "req_3" }]);
   expect(loadSession(store, "bystander").gaps).toBeUndefined();
 });

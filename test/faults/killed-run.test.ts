@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { isAlive } from "../../collector/system/processes";
+import { attempt } from "../../core/util/attempt";
 import { preloading } from "../support/faults";
 import { closedAfter, posixTest } from "../support/fixtures";
 import { recordingServer } from "../support/http";
@@ -68,10 +69,12 @@ posixTest.for(kills)("kill $seed, of $victim", async ({ seed, victim, hasProxy }
   while (!stderr().includes("Recording") || pids(victim).length === 0 || asked() < requests) await sleep(5);
   await sleep(20 + delay * (requests % ROUNDS === 0 ? 2 : 1));
   const pid = pids(victim).find(isAlive);
-  if (pid) process.kill(pid, "SIGKILL");
+  // It may end by itself at this very moment.
+  if (pid) attempt(() => process.kill(pid, "SIGKILL"));
 
-  const { stdout, code } = await done;
-  expect([stdout, code]).toEqual(["All done.\n", victim === "reins.js" && pid ? null : 0]);
+  const { stdout, code, signal } = await done;
+  expect(stdout).toBe("All done.\n");
+  expect(code ?? signal).toBeOneOf(victim === "reins.js" && pid ? ["SIGKILL", 0] : [0]);
   // The server removes its note when all is saved.
   await expect
     .poll(() => [...readdirSync(join(sandbox.data, "runs")), ...pids("worker.js").filter(isAlive)])

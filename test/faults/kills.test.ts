@@ -71,6 +71,7 @@ posixTest(
     await ask(proxy, 1);
     await expect.poll(() => roundIds(loadSession(store, SESSION))).toEqual(["req_1"]);
     const unanswered = ask(`${proxy}/to/silent`, 2).catch(({ code }) => code);
+    await expect.poll(() => silent.requests).toHaveLength(1);
     store.$client.exec("begin immediate");
     await ask(proxy, 3, { session: "bystander" });
     await expect.poll(noted).toContain("bystander");

@@ -93,6 +93,8 @@ test.for(
 
 test("an export that is nested too deeply is refused with the reason, and the next is taken", async ({ sandbox }) => {
   const logs = `${(await sandbox.serve()).otlp}/v1/logs`;
+  // Until the worker has started, an export may be told to try again.
+  await expect.poll(async () => (await postJson(logs, { resourceLogs: [] })).status).toBe(200);
   const json = `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":${'{"arrayValue":{"values":['.repeat(50_000)}${"]}}".repeat(50_000)}}]}]}]}`;
   const writer = protobuf.Writer.create();
   const fields = [1, 2, 2, 5, ...Array(20_000).fill([5, 1]).flat()];

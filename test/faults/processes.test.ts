@@ -31,7 +31,7 @@ test("a worker that dies again and again comes back, and only a record that kill
   await ask(proxy, 5, { content: "poison" });
   await ask(proxy, 6);
   await expect
-    .poll(() => loadSession(store, SESSION)?.gaps, { timeout: 60_000 })
+    .poll(() => loadSession(store, SESSION)?.gaps)
     .toMatchObject([{ cause: "crashed", count: 1, after: "req_4" }]);
   await ask(proxy, 7, { content: "mishap-7" });
   expect((await stop()).code).toBe(0);

@@ -7,7 +7,7 @@ export function fakeOpener(sandbox) {
   const given = sandbox.write("given", "");
   sandbox.write("bin/xdg-open", `#!/bin/sh\necho "$@" > "${given}"\n`, 0o755);
   const opened = async () => {
-    await expect.poll(() => readFileSync(given, "utf8"), { timeout: 60_000 }).toMatch(/\n/);
+    await expect.poll(() => readFileSync(given, "utf8")).toMatch(/\n/);
     const file = readFileSync(given, "utf8").trim();
     expect(file).toMatch(/^\/\S+\/reins-open-\w{6}\/reins\.html$/);
     return file;
