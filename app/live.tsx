@@ -6,11 +6,13 @@ import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { type AlertActions, AlertActionsContext } from "@/components/alerts/actions";
 import { AppBar } from "@/components/app-bar";
+import { BacklogNote } from "@/components/backlog-note";
 import { AskProveContext } from "@/components/prove/asking";
 import type { Searcher } from "@/components/search/search-dialog";
 import { SelectionOffer } from "@/components/search/selection-offer";
-import { FailureNote, StoppedNote, UpgradeNote } from "@/components/server-notes";
+import { FailureNote, StoppedNote } from "@/components/server-notes";
 import { errorMessage } from "@/core/util/text";
+import type { BacklogProgress } from "@/core/views/backlog";
 import { askProve } from "./ask-prove";
 import { getJson, postJson } from "./get-json";
 import { useNotifying, useRecentAlerts } from "./use-notifications";
@@ -70,11 +72,17 @@ function useHeldByDialogs(latest: number): number {
   return shown;
 }
 
+interface LiveFrameProps {
+  initialRevision: number;
+  initialBacklog: BacklogProgress | null;
+  children: ReactNode;
+}
+
 /** A hidden tab lets go of its stream, unless it is to notify: a browser allows only six connections to a server. */
-export function LiveFrame({ initialRevision, children }: { initialRevision: number; children: ReactNode }): ReactNode {
+export function LiveFrame({ initialRevision, initialBacklog, children }: LiveFrameProps): ReactNode {
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
-  const [upgraded, setUpgraded] = useState<number | null>(null);
+  const [backlog, setBacklog] = useState(initialBacklog);
   const [failure, setFailure] = useState<string>();
   const [isNotifying, toggle] = useNotifying();
   // These buttons have no dialog in which to say what went wrong.
@@ -95,7 +103,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
       if (document.hidden && !isNotifying) return;
       events = new EventSource("/api/events");
       events.onerror = () => setConnected(false);
-      events.addEventListener("upgrade", ({ data }) => setUpgraded(JSON.parse(data)));
+      events.addEventListener("backlog", ({ data }) => setBacklog(JSON.parse(data)));
       events.onmessage = ({ data }) => {
         setConnected(true);
         setRevision(Number(data));
@@ -111,7 +119,7 @@ export function LiveFrame({ initialRevision, children }: { initialRevision: numb
   return (
     <Revision value={shown}>
       <AppBar isConnected={isConnected} search={search} recentAlerts={recentAlerts.length} />
-      {upgraded !== null && <UpgradeNote percent={upgraded} />}
+      {backlog && <BacklogNote {...backlog} />}
       {!isConnected && <StoppedNote />}
       {failure && <FailureNote reason={failure} onClose={() => setFailure(undefined)} />}
       <SelectionOffer />

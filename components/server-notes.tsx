@@ -36,11 +36,3 @@ export function FailureNote({ reason, onClose }: { reason: string; onClose(): vo
     </aside>
   );
 }
-
-export function UpgradeNote({ percent }: { percent: number }): ReactNode {
-  return (
-    <p role="note" className="shrink-0 border-b bg-panel px-4 py-1.5 text-soft">
-      Reins was upgraded, and reads earlier sessions again while its server runs: {percent}%. The latest return first.
-    </p>
-  );
-}

@@ -18,7 +18,7 @@ async function buildCommand() {
       "forwarding-worker": "collector/actions/forwarding-worker.ts",
       "checking-worker": "collector/actions/health/checking-worker.ts",
       dashboard: "collector/dashboard/server.ts",
-      "import-worker": "collector/transcripts/import-worker.ts",
+      "backlog-worker": "collector/transcripts/backlog-worker.ts",
       demo: "collector/demo/host.ts",
       "run-server": "collector/run/server.ts",
       hook: "collector/harnesses/claude-code/hook.ts",

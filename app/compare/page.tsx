@@ -7,6 +7,7 @@ import { partnersOf } from "@/core/analysis/compare/partners";
 import { listCandidates, loadComparison } from "@/db/queries/compare";
 import { matchSessions } from "@/db/sessions";
 import { currentRevision } from "@/db/store/counters";
+import { whileBeingRead } from "../being-read";
 import { RefreshAfter } from "../live";
 import { firstValues, type SearchParams } from "../search-params";
 import { store } from "../store";
@@ -27,6 +28,8 @@ function picker(id: string | undefined, words: string): ReactNode {
 
 export default async function ComparePage({ searchParams }: SearchParams): Promise<ReactNode> {
   const query = await firstValues(searchParams);
+  const waiting = whileBeingRead(query.a, query.b);
+  if (waiting) return waiting;
   const [a, b] = [sessionAt(query.a), sessionAt(query.b)];
   const comparison = a && b && a !== b ? loadComparison(store(), { a, b }) : undefined;
   return (

@@ -105,9 +105,7 @@ export async function importTranscripts(paths: string[], { json, project }: Impo
   const snapshots = new Snapshots(store);
   const restores = restore(store, paths);
   const bundled = bundles.flatMap((path) => takeBundle(store, path, { warn, fail }) ?? []);
-  await importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, (done, total) =>
-    progress.show("Importing", done, total),
-  );
+  await importFiles(files, { store, report: fail, onUnfinished, restores }, snapshots, progress.showDeriving);
   catchUp(store, progress.showDeriving);
   sweep(store);
   placeSessions(store);

@@ -1,9 +1,12 @@
 import type { Progress } from "../../db/derive";
 
 const STAGES = {
+  storing: "Importing",
   reading: "Reading records",
   assembling: "Assembling sessions",
   indexing: "Indexing for search",
+  listing: "Listing sessions",
+  deriving: "Reading sessions",
   upgrading: "Reading earlier sessions after an upgrade",
 };
 

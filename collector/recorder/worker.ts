@@ -7,7 +7,7 @@ import type { Evidence } from "../../core/model/evidence";
 import type { Alert } from "../../core/model/vocabulary";
 import { readEvidence } from "../../core/session/read-evidence";
 import { errorMessage } from "../../core/util/text";
-import { backlogSteps, deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { deriveSteps, followSteps, indexSteps } from "../../db/derive";
 import { hasBacklog } from "../../db/derive/backlog";
 import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
@@ -19,6 +19,7 @@ import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
 import { keepReserve } from "../../db/store/reserve";
 import { forgetEndedServers } from "../system/running-server";
+import { Backlog } from "../transcripts/backlog";
 import { placeSessions } from "../transcripts/repositories";
 import { Snapshots } from "../transcripts/snapshots";
 import { Watcher } from "../transcripts/watcher";
@@ -78,6 +79,7 @@ keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);
 const snapshots = new Snapshots(store, options);
+const backlog = new Backlog(store, snapshots);
 const watcher = new Watcher(store, options, warn);
 /** The most urgent first. */
 const jobs = new JobQueue(
@@ -85,7 +87,7 @@ const jobs = new JobQueue(
     derive: { steps: follow, delayMs: DERIVE_DELAY_MS },
     read: { steps: read },
     settle: { steps: derive, delayMs: DERIVE_DELAY_MS },
-    backlog: { steps: () => backlogSteps(store) },
+    backlog: { steps: () => backlog.steps() },
     place: { steps: place, delayMs: PLACE_DELAY_MS },
     index: { steps: () => indexSteps(store), delayMs: DERIVE_DELAY_MS },
     recall: { steps: recall },
@@ -126,7 +128,11 @@ function* read(): Generator<void> {
   excludedFolders(options.home);
   for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield jobs.request("derive");
   if (options.run) watcher.follow(namesOfRun(store, options.run));
-  for (const _batch of watcher.readChanges()) yield jobs.request("derive");
+  for (const _batch of watcher.readChanges()) {
+    if (!options.run) backlog.getHelp();
+    yield jobs.request("derive");
+  }
+  if (!options.run && hasBacklog(store)) jobs.request("backlog");
 }
 
 /** A session's files are copied at its first sign of life, before the agent can change them. */
@@ -189,6 +195,7 @@ function finishServing(): void {
 }
 
 function close(): void {
+  void backlog.stopHelp();
   try {
     if (options.run) finishRun();
     else finishServing();
@@ -202,8 +209,10 @@ function close(): void {
 }
 
 function quit(): void {
-  store.$client.close();
-  process.exit();
+  void backlog.stopHelp().then(() => {
+    store.$client.close();
+    process.exit();
+  });
 }
 
 function obey(message: ToWorker): void {

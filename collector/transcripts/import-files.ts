@@ -1,26 +1,22 @@
-// Reads transcripts in batches, the newest first, so that the first sessions show while the rest are still being read.
+// Stores transcripts, the newest first. Where there is much to read, it goes to the backlog, which lists it first.
 
-import { on } from "node:events";
 import { dirname } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Worker } from "node:worker_threads";
 import { groupBy, sum } from "../../core/util/collections";
-import { assembleSteps, indexSteps, readSteps, staleSessions } from "../../db/derive";
-import { type EvidenceBatch, type ReadBatch, saveBatch } from "../../db/derive/read-ahead";
-import { latestEvidence } from "../../db/evidence";
+import { indexSteps, type Progress, readSteps } from "../../db/derive";
+import { setFree } from "../../db/derive/backlog";
+import { listSteps } from "../../db/derive/list-sessions";
 import { filePosition } from "../../db/evidence/files";
-import { homeOf, type Store } from "../../db/store/connection";
-import { counter } from "../../db/store/counters";
-import { builtFile } from "../system/built-file";
+import { type Store, writing } from "../../db/store/connection";
+import { setCounter } from "../../db/store/counters";
+import { Backlog } from "./backlog";
 import { type FoundFile, newestFirst, withoutExtension } from "./find";
 import { type Reader, readFile } from "./read-file";
 import type { Snapshots } from "./snapshots";
 
-/** The first batches are small, and each is as large as all before it, up to this. */
-const BATCH_BYTES = 4 * 1024 * 1024;
-const WORTH_A_THREAD_BYTES = 2 * BATCH_BYTES;
-/** The reading thread has the next batches at hand while this one saves and assembles. */
-const BATCHES_AHEAD = 2;
+/** Less is derived in a moment. */
+const WORTH_LISTING_BYTES = 1024 * 1024;
+/** A screenful of sessions is listed before the rest is even stored. */
+const LISTED_AT_ONCE = 20;
 
 /** Each transcript, followed by the files in the folder beside it, which are of the same session. */
 function bySession(files: FoundFile[]): FoundFile[][] {
@@ -31,80 +27,49 @@ function bySession(files: FoundFile[]): FoundFile[][] {
   return [...groups.values()].map((own) => own.sort((a, b) => a.path.length - b.path.length));
 }
 
-/** Stores the files, and yields whenever that makes a batch. */
-function* storeInBatches(
-  files: FoundFile[],
-  reader: Reader,
-  onStored: (bytes: number) => void,
-): Generator<EvidenceBatch> {
-  const { store } = reader;
-  let [after, done, inBatches] = [counter(store, "read_up_to"), 0, 0];
-  const nextBatch = (): EvidenceBatch => {
-    const batch = { after, upTo: latestEvidence(store) };
-    [after, inBatches] = [batch.upTo, done];
-    return batch;
-  };
-  for (const file of bySession(files).flat())
-    for (const size of readFile(file, reader)) {
-      done += size;
-      onStored(done);
-      if (done - inBatches >= Math.min(inBatches, BATCH_BYTES)) yield nextBatch();
-    }
-  yield nextBatch();
+export function changedFiles(store: Store, files: FoundFile[]): FoundFile[] {
+  return files.filter(({ path, stamp }) => filePosition(store, path)?.stamp !== stamp);
 }
 
-/** Leaves the last sessions stale, and all else that the thread could not do. */
-async function deriveBatches(store: Store, batches: Iterable<EvidenceBatch>, snapshots: Snapshots): Promise<void> {
-  // V8 would let the heap grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=70");
-  const worker = new Worker(builtFile("import-worker.js"), { workerData: homeOf(store) });
-  const answers: AsyncIterator<ReadBatch[]> = on(worker, "message");
-  /** Sessions, by the batch in which they were last heard of. */
-  const recent: Set<string>[] = [];
-  let unfinished: ReadBatch["sessions"] = [];
-  const finishOne = async (): Promise<void> => {
-    const answer = await answers.next().catch(() => undefined);
-    const [batch] = answer && !answer.done ? answer.value : [];
-    if (!batch) return;
-    saveBatch(store, batch);
-    const heard = [...unfinished, ...batch.sessions];
-    // Only the last session can go on in the next batch.
-    unfinished = heard.filter(({ id }) => id === heard.at(-1)?.id).slice(0, 1);
-    snapshots.takeOfPastSessions(heard.filter(({ id }) => id !== unfinished[0]?.id));
-    // A session waits for the rest of its files, and for the batch that holds its snapshot.
-    const names = batch.reads.flatMap(({ packed }) => packed.map(([name]) => name));
-    recent.unshift(new Set([...names, ...heard.map(({ id }) => id)]));
-    recent.splice(BATCHES_AHEAD + 1);
-    const whole = staleSessions(store).filter((session) => !recent.some((heard) => heard.has(session)));
-    Array.from(assembleSteps(store, whole));
-  };
-  let waiting = 0;
-  try {
-    for (const batch of batches) {
-      worker.postMessage(batch);
-      if (waiting < BATCHES_AHEAD) waiting++;
-      else await finishOne();
-    }
-    while (waiting-- > 0) await finishOne();
-    snapshots.takeOfPastSessions(unfinished);
-  } finally {
-    await worker.terminate();
+/** Yields how many bytes each step has stored. */
+export function* storeSteps(files: FoundFile[], reader: Reader, worthListing = WORTH_LISTING_BYTES): Generator<number> {
+  const { store } = reader;
+  const logs = bySession(files);
+  if (sum(files, ({ path, size }) => Math.abs(size - (filePosition(store, path)?.offset ?? 0))) <= worthListing) {
+    for (const file of logs.flat()) yield* readFile(file, reader);
+    return;
+  }
+  // Storing for later would do this under the write lock.
+  for (const steps of [readSteps(store), indexSteps(store)]) for (const _step of steps) yield 0;
+  for (const [index, own] of logs.entries()) {
+    const later = { session: own[0]?.path ?? "", at: Math.floor(Math.max(...own.map((file) => file.modifiedAt))) };
+    for (const file of own) yield* readFile(file, { ...reader, later });
+    writing(store, () => {
+      setCounter(store, "logs_left", logs.length - index - 1);
+      if (index >= LISTED_AT_ONCE) setFree(store, later.session, true);
+    });
+    if (index < LISTED_AT_ONCE) for (const _step of listSteps(store, later)) yield 0;
   }
 }
 
-/** `onProgress` is given the bytes read, and of how many. The caller catches up afterwards. */
+/** The caller catches up afterwards. */
 export async function importFiles(
   files: FoundFile[],
   reader: Reader,
   snapshots: Snapshots,
-  onProgress: (done: number, total: number) => void,
+  onProgress: (progress: Progress) => void,
 ): Promise<void> {
-  const { store } = reader;
-  const changed = files.filter(({ path, stamp }) => filePosition(store, path)?.stamp !== stamp);
-  const total = sum(changed, ({ size }) => size);
-  const batches = storeInBatches(changed, reader, (done) => onProgress(done, total));
-  if (total <= WORTH_A_THREAD_BYTES) return void Array.from(batches);
-  // Batches can only follow on from what is derived.
-  for (const steps of [readSteps(store), indexSteps(store)]) Array.from(steps);
-  await deriveBatches(store, batches, snapshots);
+  const changed = changedFiles(reader.store, files);
+  const backlog = new Backlog(reader.store, snapshots);
+  const progress: Progress = { stage: "storing", done: 0, total: sum(changed, ({ size }) => size) };
+  try {
+    for (const size of storeSteps(changed, reader)) {
+      backlog.getHelp();
+      progress.done += size;
+      onProgress(progress);
+    }
+    for (const step of backlog.steps()) onProgress(step);
+  } finally {
+    await backlog.stopHelp();
+  }
 }

@@ -8,7 +8,9 @@ import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 import { readEvidence } from "../../core/session/read-evidence";
 import { Transcript } from "../../core/session/transcript";
 import { baseName } from "../../core/util/text";
+import type { Waiting } from "../../db/derive/backlog";
 import { storeGap } from "../../db/derive/gaps";
+import { storeForLater } from "../../db/derive/store-for-later";
 import { storeEvidence } from "../../db/evidence";
 import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/evidence/files";
 import { readmit } from "../../db/evidence/gate";
@@ -27,11 +29,14 @@ export interface Reader {
   onUnfinished?(path: string, line: number): void;
   /** The files that bring their session back if it was pruned. */
   restores?: Set<string>;
+  /** Set where the lines are to wait in the backlog. */
+  later?: Omit<Waiting, "toList">;
 }
 
-function keep(item: Evidence<TranscriptMeta | SideFileMeta>, { store, run, restores }: Reader): void {
+function keep(item: Evidence<TranscriptMeta | SideFileMeta>, { store, run, restores, later }: Reader): void {
   if (restores?.has(item.meta.path)) readmit(store, item);
-  if (storeEvidence(store, item, run) === undefined) hideFile(store, item.meta.path);
+  const id = later ? storeForLater(store, item, later) : storeEvidence(store, item, run);
+  if (id === undefined) hideFile(store, item.meta.path);
 }
 
 function readAt(file: number, offset: number, length: number): Buffer {

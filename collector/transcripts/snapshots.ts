@@ -38,7 +38,7 @@ export interface SnapshotOptions {
 export class Snapshots {
   private readonly lastTaken = new Map<string, string>();
   /** Up to when each session's past has been looked for. */
-  private readonly recalled = new Map<string, number>();
+  readonly recalled = new Map<string, number>();
   private readonly past = new PastFinder();
   private revision: number;
 

@@ -13,6 +13,7 @@ import {
   newestFirst,
   withoutExtension,
 } from "./find";
+import { changedFiles, storeSteps } from "./import-files";
 import { Listings } from "./listings";
 import { type Reader, readFile } from "./read-file";
 
@@ -74,7 +75,7 @@ export class Watcher {
   }
 
   private *readChanged(): Generator<number> {
-    if (this.options.transcripts === "all") yield* this.readFiles(this.scan());
+    if (this.options.transcripts === "all") yield* this.readFound(this.scan());
     for (const [path, changedAt] of this.active) {
       // A new folder of many sessions is watched, not polled.
       const isOver = this.watches.has(path) || Date.now() - changedAt > ACTIVE_MS;
@@ -84,6 +85,12 @@ export class Watcher {
         yield size;
       }
     }
+  }
+
+  private *readFound(found: FoundFile[]): Generator<number> {
+    const files = found.filter(({ path, stamp }) => this.stamps.get(path) !== stamp);
+    yield* storeSteps(changedFiles(this.reader.store, files), this.reader);
+    for (const { path, stamp } of files) this.stamps.set(path, stamp);
   }
 
   private *readFiles(files: FoundFile[]): Generator<number> {

@@ -56,20 +56,30 @@ function periodOf({ from, to }: SessionFilter, { first, last }: Overview["lastDa
 
 interface AttentionProps {
   overview: Overview;
+  /** More sessions may join the list. */
+  isListing: boolean;
   filter: SessionFilter;
   onFilter(change: SessionFilter): void;
 }
 
 export function Attention({
-  overview: { counts, concerns, spending, lastDay },
+  overview: { counts, concerns, spending, lastDay, unread },
+  isListing,
   filter,
   onFilter,
 }: AttentionProps): ReactNode {
-  const period = periodOf(filter, lastDay);
+  const isPartial = isListing || unread > 0;
+  const period = periodOf(filter, lastDay) + (isPartial ? ", so far" : "");
   const now = useNow();
   const [chosen, setChosen] = useState<ConcernKind>();
   const present = CONCERN_KINDS.filter((kind) => counts[kind] > 0);
   const only = present.find((kind) => kind === chosen);
+  if (present.length === 0 && isPartial)
+    return (
+      <Panel title="Needs attention" note={period}>
+        <p className="m-auto px-6 pb-4 text-center text-faint">The sessions of that time are still being read.</p>
+      </Panel>
+    );
   if (present.length === 0)
     return (
       <Panel title="Needs attention" note={period}>

@@ -7,6 +7,7 @@ import {
   FilePen,
   GitCommitHorizontal,
   GitPullRequest,
+  Hourglass,
   type LucideIcon,
   TriangleAlert,
   User,
@@ -52,8 +53,9 @@ interface RowProps {
   now: number;
 }
 
-function Tags({ session: { outcome, counts }, alerts }: Pick<RowProps, "session" | "alerts">): ReactNode {
+function Tags({ session: { outcome, counts, pending }, alerts }: Pick<RowProps, "session" | "alerts">): ReactNode {
   const tags: Tag[] = outcomeTags(outcome).map(({ kind, label }) => ({ ...LOOKS[kind], label }));
+  if (pending) tags.push({ icon: Hourglass, tone: "text-faint", label: "not read yet" });
   if (alerts > 0) tags.push({ icon: TriangleAlert, tone: "font-medium text-warn", label: plural(alerts, "alert") });
   if (counts.denied > 0) tags.push({ icon: Ban, tone: "text-bad", label: `${counts.denied} denied` });
   if (counts.subagents > 0) tags.push({ icon: Bot, tone: "text-faint", label: plural(counts.subagents, "subagent") });

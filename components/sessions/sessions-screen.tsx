@@ -1,4 +1,4 @@
-import { SearchX } from "lucide-react";
+import { Hourglass, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { whyPath } from "@/core/model/paths";
 import { describeCost, describeTokens } from "@/core/model/usage";
@@ -40,6 +40,15 @@ function isSeeking({ q, branch, file, notable }: SessionFilter): boolean {
   return Boolean(q || branch || file || notable);
 }
 
+function isListing({ backlog }: StartPage): boolean {
+  return backlog !== undefined && backlog !== "deriving";
+}
+
+/** A session's prompts, files and outcome are known only once it has been read in full. */
+function mayMatchMore(page: StartPage, { q, file, notable }: SessionFilter): boolean {
+  return isListing(page) || (page.backlog !== undefined && Boolean(q || file || notable));
+}
+
 /** The panels stand above the list, or beside it on a wide screen. */
 function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }: SessionsProps): ReactNode {
   const { listing, overview } = page;
@@ -57,7 +66,9 @@ function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }
       <div
         className={`grid shrink-0 gap-3 px-4 pb-3 min-[112rem]:w-9/25 min-[112rem]:max-w-5xl ${grid} ${isSeeking(filter) ? "max-[112rem]:hidden" : ""}`}
       >
-        {hasAttention && <Attention overview={overview} filter={filter} onFilter={onFilter} />}
+        {hasAttention && (
+          <Attention overview={overview} isListing={isListing(page)} filter={filter} onFilter={onFilter} />
+        )}
         <SpendingChart
           spending={overview.spending}
           nameOf={projectNamer(listing.projects)}
@@ -72,7 +83,10 @@ function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }
             <SessionList page={page} shown={isLoading ? undefined : asked} onReach={onReach} />
           </>
         ) : (
-          <Placeholder icon={SearchX} title="No session matches these filters">
+          <Placeholder
+            icon={SearchX}
+            title={`No session matches these filters${mayMatchMore(page, filter) ? " so far" : ""}`}
+          >
             {filter.q && (
               <p>
                 Titles, prompts, projects, branches and ids were searched.{" "}
@@ -97,6 +111,8 @@ export function SessionsScreen(props: SessionsProps): ReactNode {
     </Link>
   );
   const { listed, totals } = listing;
+  if (listing.harnesses.length === 0 && page.backlog)
+    return <Placeholder isPage icon={Hourglass} title="Your sessions are being read" />;
   if (listing.harnesses.length === 0) return <NoSessions startDemo={startDemo}>{traces}</NoSessions>;
   return (
     <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
@@ -105,6 +121,7 @@ export function SessionsScreen(props: SessionsProps): ReactNode {
           <h1 className="font-semibold text-lg">
             {totals.sessions < listed && `${totals.sessions.toLocaleString("en-US")} of `}
             {plural(listed, "session")}
+            {mayMatchMore(page, filter) && " so far"}
           </h1>
           <p className="grow text-soft">{totalsOf(listing)}</p>
           {traces}

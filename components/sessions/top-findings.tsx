@@ -177,7 +177,7 @@ interface PartsProps extends Pick<TopFindingsProps, "nameOf">, Pick<PartProps, "
   top: TopFindings;
 }
 
-function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactNode {
+function Parts({ top: { projects, others, waiting }, nameOf, onFix }: PartsProps): ReactNode {
   const told = projects.filter(
     ({ open, settled, fileErrors }, index) => index === 0 || open.length + settled.length + fileErrors > 0,
   );
@@ -194,7 +194,12 @@ function Parts({ top: { projects, others }, nameOf, onFix }: PartsProps): ReactN
           onFix={onFix}
         />
       ))}
-      {quiet.length + others > 0 && (
+      {waiting && (
+        <p className="truncate bg-panel px-3 text-faint leading-8">
+          What keeps going wrong in {waiting.map(nameOf).join(", ")} shows here once the sessions there have been read.
+        </p>
+      )}
+      {quiet.length + (waiting ? 0 : others) > 0 && (
         <p className="truncate bg-panel px-3 text-faint text-xs/6">
           {quiet.map(({ project, sessions, unchecked, gaps }, index) => (
             <span key={project}>
@@ -222,7 +227,7 @@ export function TopFindingsPanel({ top, problem, nameOf, reload }: TopFindingsPr
     setFixing(undefined);
     reload();
   };
-  if (top?.projects.length === 0) return null;
+  if (top?.projects.length === 0 && !top.waiting) return null;
   return (
     <section
       aria-label="What keeps going wrong"

@@ -484,6 +484,8 @@ export interface Summary {
   drift?: Drift;
   /** It came in a bundle. Its project is no folder of this machine, whatever its path. */
   imported?: true;
+  /** It is listed, and yet to be derived: its calls, outcome and alerts are not known. No command gives such a one. */
+  pending?: true;
   /** Set where it is another session's teammate. */
   teammate?: Teammate;
   /** Its own teammates that are other sessions, each with the call that started it. */

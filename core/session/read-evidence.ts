@@ -115,3 +115,20 @@ export function readEvidence(evidence: Evidence): Notes & { readings: Reading[] 
   if (more > 0) problems.push(`… and ${more} more lines after that`);
   return { readings: found, ...notes };
 }
+
+/** At least those facts of a log or a side file that the list depends on. What cannot be read is left to `readEvidence`. */
+export function skimEvidence(evidence: Evidence): Reading[] {
+  const { meta, body } = evidence;
+  if (meta.kind !== "transcript") return readEvidence(evidence).readings.map(withoutText);
+  const transcript = new Transcript(meta, body, true);
+  const found: Reading[] = [];
+  for (let index = 0; index < transcript.length; index++)
+    for (const reading of transcript.read(index)) found.push(withoutText(reading));
+  return found;
+}
+
+/** A whole session is in memory at once. Only its prompts are compared by their texts. */
+function withoutText(reading: Reading): Reading {
+  if (reading.type !== "prompt" && "content" in reading) reading.content = undefined;
+  return reading;
+}

@@ -28,6 +28,8 @@ export class Transcript {
   constructor(
     private readonly meta: TranscriptMeta,
     body: Uint8Array,
+    /** Only what the list needs is read. */
+    private readonly isSkimmed = false,
   ) {
     this.bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
     for (let at = this.bytes.indexOf(NEWLINE); at >= 0; at = this.bytes.indexOf(NEWLINE, at + 1))
@@ -57,7 +59,8 @@ export class Transcript {
     const line = firstLine + index;
     try {
       const row: unknown = JSON.parse(withinDepth(source));
-      const found = isObject(row) && this.harness?.logs?.readRow(row, path, line);
+      const { readRow, skimRow = readRow } = this.harness?.logs ?? {};
+      const found = isObject(row) && (this.isSkimmed ? skimRow : readRow)?.(row, path, line);
       if (!found) report?.(`${path}:${line}: not a transcript row, so it was skipped`);
       return found || [];
     } catch (error) {

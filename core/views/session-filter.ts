@@ -3,6 +3,7 @@ import type { Summary } from "../model/vocabulary";
 import { groupBy } from "../util/collections";
 import { ownZone } from "../util/days";
 import { baseName } from "../util/text";
+import type { BacklogProgress } from "./backlog";
 import type { Overview } from "./start-page/vocabulary";
 
 /** What a session can be picked out by, and what the list calls that. */
@@ -76,6 +77,8 @@ export interface StartPage {
   excerpts: (Excerpt & { session: string })[];
   overview: Overview;
   hasTraces: boolean;
+  /** Set while some sessions wait their turn. */
+  backlog?: BacklogProgress["stage"];
 }
 
 /** A project is named by its folder. Where another has the same, what tells their paths apart follows it. */

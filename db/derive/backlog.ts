@@ -1,81 +1,167 @@
-// After an upgrade, all that was read before is read again: beside new evidence, session by session, the latest first.
+// The evidence that waits its turn: that of a large import, and after an upgrade all of it. It is taken a session at a
+// time, the latest first, by whichever thread or process is free.
 
-import { asc, count, desc, eq, inArray, sql } from "drizzle-orm";
-import { backlog, evidence, facts, sessions, stale } from "../schema";
-import { perStore, type Store } from "../store/connection";
-import { counter, setCounter } from "../store/counters";
+import { and, count, desc, eq, type SQL, sql } from "drizzle-orm";
+import { attempt } from "../../core/util/attempt";
+import type { BacklogProgress } from "../../core/views/backlog";
+import { backlog, evidence, facts, sessions } from "../schema";
+import { perStore, type Store, writing } from "../store/connection";
+import { counter, raiseRevision, setCounter } from "../store/counters";
 
-const AT_ONCE = 500;
-/** So many of the sessions that changed last may be ones that were taken up again. */
-const RECENT = 20;
+/** The `at` of a session that someone waits for. */
+const URGENT = Number.MAX_SAFE_INTEGER;
+
+export type Waiting = Pick<typeof backlog.$inferSelect, "session" | "at" | "toList">;
 
 const statements = perStore((store) => {
-  const { evidence, session, at } = backlog;
-  const recent = store.select({ id: sessions.id }).from(sessions).orderBy(desc(sessions.revision)).limit(RECENT);
-  const begun = sql`(select ${stale.session} from ${stale} union select id from ${recent})`;
-  const pieces = () => store.select({ evidence }).from(backlog);
+  const { session, at, toList, isFree, isRead } = backlog;
+  const given = sql.placeholder;
+  const ofSession = eq(session, given("session"));
+  const rows = (where?: SQL) => store.select({ session, at, toList, isFree }).from(backlog).where(where);
+  const pieces = (where?: SQL) => store.select({ id: backlog.evidence }).from(backlog).where(where);
+  const unread = and(ofSession, eq(isRead, false));
+  const isSnapshot = sql`exists (select 1 from ${evidence} where id = ${given("news")} and channel = 'snapshot')`;
   return {
-    any: pieces().limit(1).prepare(),
-    of: pieces()
-      .where(eq(session, sql.placeholder("session")))
-      .limit(1)
+    next: rows().orderBy(desc(isFree), desc(toList), desc(at)).limit(1).prepare(),
+    of: rows(ofSession).limit(1).prepare(),
+    urgent: rows(eq(at, URGENT)).limit(1).prepare(),
+    toList: rows(sql`${isFree} in (0, 1) and ${toList} = 1`).limit(1).prepare(),
+    free: pieces(eq(isFree, true)).limit(1).offset(given("skipped")).prepare(),
+    unread: pieces(unread).orderBy(backlog.evidence).prepare(),
+    anyUnread: pieces(unread).limit(1).prepare(),
+    add: store
+      .insert(backlog)
+      .values({ evidence: given("id"), session: given("session"), at: given("at"), toList: true, isFree: false })
       .prepare(),
-    begun: pieces().where(inArray(session, begun)).orderBy(session, asc(evidence)).limit(AT_ONCE).prepare(),
-    latest: pieces().orderBy(desc(at), session, asc(evidence)).limit(AT_ONCE).prepare(),
-    take: store
+    setFree: store
+      .update(backlog)
+      .set({ isFree: sql`${given("isFree")}` })
+      .where(ofSession)
+      .prepare(),
+    hurry: store
+      .update(backlog)
+      .set({ at: URGENT, isFree: false })
+      .where(and(ofSession, sql`not ${isSnapshot}`))
+      .prepare(),
+    read: store
+      .update(backlog)
+      .set({ isRead: true })
+      .where(and(eq(backlog.evidence, given("id")), eq(isRead, false)))
+      .prepare(),
+    end: store
       .delete(backlog)
-      .where(eq(evidence, sql.placeholder("id")))
+      .where(and(ofSession, eq(isRead, true)))
       .prepare(),
   };
 });
 
-/** The caller holds the write lock, and has not yet thrown away what was derived. */
+/** For an upgrade. The caller holds the write lock, and has not yet thrown away what was derived. */
 export function fillBacklog(store: Store): void {
   const top = counter(store, "read_up_to");
+  store.delete(backlog).where(eq(backlog.isRead, true)).run();
+  store.update(backlog).set({ toList: false, isFree: true }).run();
   store.run(sql`
     insert or ignore into ${backlog} (evidence, session, at)
     select ${evidence.id}, coalesce(${facts.session}, ''), coalesce(${sessions.endedAt}, ${evidence.receivedAt} * (${facts.session} is not null))
     from ${evidence}
     left join ${facts} on ${facts.evidence} = ${evidence.id}
     left join ${sessions} on ${sessions.id} = ${facts.session}
-    where ${evidence.id} <= ${top}`);
-  const total = store.select({ total: count() }).from(backlog).get()?.total ?? 0;
+    where ${evidence.id} <= ${top} and ${evidence.id} not in (select evidence from ${backlog})`);
+  const all = store.select({ total: count() }).from(evidence).where(sql`${evidence.id} <= ${top}`);
+  const total = all.get()?.total ?? 0;
   setCounter(store, "backlog_top", total > 0 ? top : 0);
   setCounter(store, "backlog_total", total);
   setCounter(store, "backlog_done", 0);
 }
 
+/** Nobody takes it until `setFree`. The caller holds the write lock. */
+export function addToBacklog(store: Store, id: number, { session, at }: Omit<Waiting, "toList">): void {
+  if (!hasBacklog(store)) for (const name of ["backlog_total", "backlog_done"] as const) setCounter(store, name, 0);
+  statements(store).add.run({ id, session, at });
+  setCounter(store, "backlog_total", counter(store, "backlog_total") + 1);
+}
+
 export function hasBacklog(store: Store): boolean {
-  return statements(store).any.get() !== undefined;
+  return statements(store).next.get() !== undefined;
 }
 
-/** Whether some of the session is still to be read again. */
+/** Whether some of the session is still to be read. */
 export function isInBacklog(store: Store, session: string): boolean {
-  return statements(store).of.get({ session }) !== undefined;
+  return statements(store).anyUnread.get({ session }) !== undefined;
 }
 
-/** A session that shows in part is finished first. */
-export function nextOfBacklog(store: Store): number[] {
-  const { begun, latest } = statements(store);
-  return [...new Set([...begun.all(), ...latest.all()].map((row) => row.evidence))];
+export function unreadPieces(store: Store, session: string): number[] {
+  return statements(store)
+    .unread.all({ session })
+    .map(({ id }) => id);
+}
+
+export function hasFreePieces(store: Store, atLeast: number): boolean {
+  return statements(store).free.get({ skipped: atLeast - 1 }) !== undefined;
+}
+
+export function setFree(store: Store, session: string, isFree: boolean): void {
+  statements(store).setFree.run({ session, isFree: Number(isFree) });
+}
+
+/** Whoever took them may have been stopped. If not, a little work is done twice. */
+export function freeAll(store: Store): void {
+  if (hasBacklog(store))
+    writing(store, () => store.update(backlog).set({ isFree: true }).where(eq(backlog.isFree, false)).run());
+}
+
+/** All is listed before anything is derived. What another has taken comes last, for one who has to see it done. */
+export function takeNext(store: Store, { evenIfTaken }: { evenIfTaken: boolean }): Waiting | undefined {
+  if (!hasBacklog(store)) return undefined;
+  return writing(store, () => {
+    const urgent = evenIfTaken && statements(store).urgent.get();
+    if (urgent) return { ...urgent, toList: false };
+    const next = statements(store).next.get();
+    if (!next || !(next.isFree || evenIfTaken)) return undefined;
+    setFree(store, next.session, false);
+    return next;
+  });
+}
+
+/** For a session that was opened, or has `news`. Its own snapshot is no news. The caller holds the write lock. */
+export function hurry(store: Store, session: string, news = 0): void {
+  statements(store).hurry.run({ session, news });
+}
+
+/** For a page that shows it. The recording process derives it next. */
+export function askFor(store: Store, session: string): void {
+  const waiting = statements(store).of.get({ session });
+  // On a full disk it comes in its turn.
+  if (waiting && waiting.at !== URGENT) attempt(() => writing(store, () => hurry(store, session)));
+}
+
+export function nextUrgent(store: Store): string | undefined {
+  return statements(store).urgent.get()?.session;
 }
 
 /** Returns whether no other process has read it first. The caller holds the write lock. */
-export function takeFromBacklog(store: Store, id: number): boolean {
-  const { changes } = statements(store).take.run({ id });
-  setCounter(store, "backlog_done", counter(store, "backlog_done") + changes);
-  if (!hasBacklog(store)) setCounter(store, "backlog_top", 0);
-  return changes > 0;
+export function markRead(store: Store, id: number): boolean {
+  if (statements(store).read.run({ id }).changes === 0) return false;
+  setCounter(store, "backlog_done", counter(store, "backlog_done") + 1);
+  return true;
 }
 
-/** Undefined where there is none. */
-export function backlogProgress(store: Store): { done: number; total: number } | undefined {
-  return hasBacklog(store)
-    ? { done: counter(store, "backlog_done"), total: counter(store, "backlog_total") }
-    : undefined;
+/** For a session that has been assembled. The caller holds the write lock. */
+export function leaveBacklog(store: Store, session: string): void {
+  statements(store).end.run({ session });
+  if (hasBacklog(store)) return;
+  for (const name of ["backlog_top", "logs_left"] as const) setCounter(store, name, 0);
+  raiseRevision(store);
 }
 
-export function backlogPercent(store: Store): number | null {
-  const progress = backlogProgress(store);
-  return progress ? Math.floor((100 * progress.done) / progress.total) : null;
+function backlogStage(store: Store): BacklogProgress["stage"] {
+  if (counter(store, "backlog_top") > 0) return "upgrading";
+  return counter(store, "logs_left") > 0 || statements(store).toList.get() ? "listing" : "deriving";
+}
+
+/** Null where there is no backlog. */
+export function backlogProgress(store: Store): BacklogProgress | null {
+  if (!hasBacklog(store)) return null;
+  const share = counter(store, "backlog_done") / Math.max(1, counter(store, "backlog_total"));
+  return { stage: backlogStage(store), percent: Math.min(99, Math.floor(100 * share)) };
 }

@@ -2,27 +2,41 @@
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
 import { crc32 } from "node:zlib";
-import { and, between, count, eq, gt, not, sql } from "drizzle-orm";
+import { and, count, eq, gt, notExists, sql } from "drizzle-orm";
 import { detectAlerts } from "../../core/analysis/alerts";
 import { assembleSession } from "../../core/session/assemble";
 import { errorMessage } from "../../core/util/text";
+import type { BacklogProgress } from "../../core/views/backlog";
 import { factLoader, sessionFacts } from "../evidence/facts";
-import { evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
+import { backlog, evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
+import { loadSummary } from "../sessions";
 import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
 import { priceBook, saveLearnedPrices, staleBorrowers } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
 import { loadConfig, type Settings } from "../store/config";
 import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
-import { backlogProgress, fillBacklog, hasBacklog, isInBacklog } from "./backlog";
+import {
+  backlogProgress,
+  fillBacklog,
+  freeAll,
+  hasBacklog,
+  isInBacklog,
+  leaveBacklog,
+  nextUrgent,
+  takeNext,
+  unreadPieces,
+  type Waiting,
+} from "./backlog";
+import { listSteps } from "./list-sessions";
 import { DERIVATION } from "./outstanding";
 import { readBacklogBatch, readBatch } from "./read-facts";
-import { saveSession } from "./save-session";
+import { forgetSession, saveSession } from "./save-session";
 import { keepForSketches, sketch } from "./sketches";
 
 export interface Progress {
-  stage: "reading" | "assembling" | "indexing" | "upgrading";
+  stage: "storing" | "reading" | "assembling" | "indexing" | BacklogProgress["stage"];
   done: number;
   total: number;
 }
@@ -34,6 +48,8 @@ function discardOutdated(store: Store): void {
     fillBacklog(store);
     for (const table of [facts, ties, traces, problems, sessions, ...SESSION_TABLES]) store.delete(table).run();
     clearIndex(store);
+    // The backlog is indexed as it is read.
+    setCounter(store, "indexed_up_to", counter(store, "read_up_to"));
     if (hasBacklog(store)) raiseRevision(store);
     setCounter(store, "derivation", DERIVATION);
   });
@@ -110,14 +126,14 @@ export function readSteps(store: Store): Generator<Progress> {
   return inBatches(store, "reading", () => readBatch(store));
 }
 
-/** In the order in which they became so. Those that only an upgrade has made so are left to `backlogSteps`. */
-export function staleSessions(store: Store, of: "news" | "backlog" = "news"): string[] {
+/** In the order in which they became so. Those in the backlog are assembled in their turn. */
+function staleSessions(store: Store): string[] {
   adoptSettings(store, loadConfig(store));
-  const isOfBacklog = between(stale.evidence, 1, counter(store, "backlog_top"));
+  const waits = store.select({ id: backlog.session }).from(backlog).where(eq(backlog.session, stale.session));
   return store
     .select()
     .from(stale)
-    .where(of === "backlog" ? isOfBacklog : not(isOfBacklog))
+    .where(notExists(waits))
     .orderBy(sql`rowid`)
     .all()
     .map(({ session }) => session);
@@ -131,36 +147,74 @@ export function* assembleSteps(store: Store, waiting: string[]): Generator<Progr
   }
   // One of them may have taught a price that others borrow.
   for (const session of waiting.length > 0 ? staleBorrowers(store) : []) {
+    if (isInBacklog(store, session)) continue;
     assemble(store, session, settings);
     yield { stage: "assembling", done: waiting.length, total: waiting.length };
   }
 }
 
+export interface BacklogOptions {
+  /** It leaves to another thread whatever that has taken. */
+  isHelper?: boolean;
+  batchMs?: number;
+  /** Called before a session is assembled. The evidence that it stores is read first. */
+  onRead?(session: string): void;
+  /** Called while the session's evidence is still in memory. */
+  onDerived?(session: string): void;
+}
+
+function* deriveWaiting(store: Store, session: string, options: BacklogOptions = {}): Generator<unknown> {
+  for (let ids = unreadPieces(store, session); ids.length > 0; ids = unreadPieces(store, session))
+    yield readBacklogBatch(store, ids, options.batchMs);
+  options.onRead?.(session);
+  yield* readSteps(store);
+  yield* assembleSteps(store, [session]);
+  writing(store, () => {
+    leaveBacklog(store, session);
+    // It was listed, and could not be assembled or is part of another.
+    const isDue = isInBacklog(store, session) || store.select().from(stale).where(eq(stale.session, session)).get();
+    if (!isDue && loadSummary(store, session)?.pending) forgetSession(store, session);
+  });
+  options.onDerived?.(session);
+}
+
+function* withProgress(store: Store, steps: Iterable<unknown>): Generator<Progress> {
+  for (const _step of steps) {
+    const { stage = "deriving", percent = 100 } = backlogProgress(store) ?? {};
+    yield { stage, done: percent, total: 100 };
+  }
+}
+
+/** Reads new evidence, and derives the sessions of the backlog that it adds to or that someone has opened. */
+function* newsSteps(store: Store): Generator<Progress> {
+  yield* readSteps(store);
+  for (let session = nextUrgent(store); session !== undefined; session = nextUrgent(store))
+    yield* withProgress(store, deriveWaiting(store, session));
+}
+
 /** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
 export function* deriveSteps(store: Store): Generator<Progress> {
-  yield* readSteps(store);
+  yield* newsSteps(store);
   yield* assembleSteps(store, staleSessions(store));
 }
 
 /** The same, but long live sessions are only sketched. `onSketch` has to see that they are assembled soon. */
 export function* followSteps(store: Store, onSketch: () => void): Generator<Progress> {
-  yield* readSteps(store);
+  yield* newsSteps(store);
   const waiting = staleSessions(store);
   const unsketched = waiting.filter((session) => !sketch(store, session));
   if (unsketched.length < waiting.length) onSketch();
   yield* assembleSteps(store, unsketched);
 }
 
-/** Derives again what an earlier version of Reins had derived. */
-export function* backlogSteps(store: Store, batchMs?: number): Generator<Progress> {
+/** Lists all sessions of the backlog, and then derives them. */
+export function* backlogSteps(store: Store, options: BacklogOptions = {}): Generator<Progress> {
   discardOutdated(store);
-  for (let progress = backlogProgress(store); progress; progress = backlogProgress(store)) {
-    readBacklogBatch(store, batchMs);
-    const step: Progress = { stage: "upgrading", ...progress };
-    const whole = staleSessions(store, hasBacklog(store) ? "backlog" : "news").filter((id) => !isInBacklog(store, id));
-    yield step;
-    for (const _session of assembleSteps(store, whole)) yield step;
-  }
+  adoptSettings(store, loadConfig(store));
+  if (!options.isHelper) freeAll(store);
+  const take = (): Waiting | undefined => takeNext(store, { evenIfTaken: !options.isHelper });
+  for (let next = take(); next; next = take())
+    yield* withProgress(store, next.toList ? listSteps(store, next) : deriveWaiting(store, next.session, options));
 }
 
 export function catchUp(store: Store, onProgress?: (progress: Progress) => void): void {
@@ -169,5 +223,5 @@ export function catchUp(store: Store, onProgress?: (progress: Progress) => void)
 
 /** The search index is a job of its own, so that sessions never wait for it. */
 export function indexSteps(store: Store, batchMs?: number): Generator<Progress> {
-  return inBatches(store, "indexing", () => (hasBacklog(store) ? 0 : indexBatch(store, batchMs)));
+  return inBatches(store, "indexing", () => indexBatch(store, batchMs));
 }

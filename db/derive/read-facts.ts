@@ -1,7 +1,7 @@
 // The first step of deriving: each piece of evidence is read into facts, in the order in which it was stored.
 
 import { sql } from "drizzle-orm";
-import { factsOf } from "../../core/model/facts";
+import { type Fact, factsOf } from "../../core/model/facts";
 import type { TracePart } from "../../core/protocols/otlp/trace-parts";
 import type { Tie } from "../../core/protocols/wire/ties";
 import { groupBy } from "../../core/util/collections";
@@ -11,16 +11,18 @@ import { readFacts } from "../evidence/facts";
 import { packFacts } from "../evidence/packed-facts";
 import { saveTies, sessionFor } from "../evidence/ties";
 import { facts, problems, stale, traces } from "../schema";
-import { indexAgain } from "../search";
+import { entriesOf, indexAgain, saveEntries, usesOf } from "../search";
 import { perStore, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
-import { nextOfBacklog, takeFromBacklog } from "./backlog";
+import { hurry, markRead } from "./backlog";
 
 /** A batch takes about this long. */
 const BATCH_MS = 100;
 
 export interface Read {
   id: number;
+  /** With their content. */
+  found: Fact[];
   packed: [name: string, deflated: Uint8Array][];
   ties: Tie[];
   traces: TracePart[];
@@ -44,14 +46,15 @@ const statements = perStore((store) => {
   };
 });
 
-export function readOne(store: Store, id: number, read = readFacts): Read {
+function readOne(store: Store, id: number): Read {
   try {
-    const { found, ...rest } = read(store, id);
+    const { found, ...rest } = readFacts(store, id);
     const byName = groupBy(found, (fact) => (fact.type === "tie" ? undefined : fact.session));
     return {
       id,
       packed: [...byName].map(([name, own]) => [name, packFacts(own)]),
       ties: factsOf(found, "tie"),
+      found,
       ...rest,
     };
   } catch (error) {
@@ -59,6 +62,7 @@ export function readOne(store: Store, id: number, read = readFacts): Read {
       id,
       packed: [],
       ties: [],
+      found: [],
       traces: [],
       problems: [`Could not read evidence ${id}: ${errorMessage(error)}`],
     };
@@ -74,7 +78,8 @@ export function saveTracesAndProblems(store: Store, id: number, read: Pick<Read,
   for (const message of read.problems) store.insert(problems).values({ evidence: id, message }).run();
 }
 
-function saveRead(store: Store, read: Read): void {
+/** Returns the sessions that it changes. The caller holds the write lock. */
+export function saveRead(store: Store, read: Read): Set<string> {
   const { addFacts, markStale } = statements(store);
   const latest = { evidence: read.id };
   const moves = saveTies(store, read.ties);
@@ -92,6 +97,7 @@ function saveRead(store: Store, read: Read): void {
   saveTracesAndProblems(store, read.id, read);
   // No session will be saved for these, so nothing else would tell the open pages.
   if (read.traces.length > 0 && changed.size === 0) raiseRevision(store);
+  return changed;
 }
 
 function readSome(store: Store, ids: number[], batchMs: number): Read[] {
@@ -104,17 +110,23 @@ function readSome(store: Store, ids: number[], batchMs: number): Read[] {
   return batch;
 }
 
-export function readBacklogBatch(store: Store, batchMs = BATCH_MS): void {
-  const batch = readSome(store, nextOfBacklog(store), batchMs);
+/** They are indexed too, while their texts are at hand. */
+export function readBacklogBatch(store: Store, ids: number[], batchMs = BATCH_MS): void {
+  const erasures = counter(store, "erasures");
+  const batch = readSome(store, ids, batchMs);
+  const entries = entriesOf(store, usesOf(batch.flatMap(({ found }) => found)));
   writing(store, () => {
-    for (const read of batch) if (takeFromBacklog(store, read.id)) saveRead(store, read);
+    if (counter(store, "erasures") !== erasures) return;
+    for (const read of batch) if (markRead(store, read.id)) saveRead(store, read);
+    saveEntries(store, entries);
   });
 }
 
 /** They follow on from what has been read, or overlap it. The caller holds the write lock. */
-export function saveReads(store: Store, batch: Read[]): void {
+function saveReads(store: Store, batch: Read[]): void {
   const readUpTo = counter(store, "read_up_to");
-  for (const read of batch) if (read.id > readUpTo) saveRead(store, read);
+  for (const read of batch)
+    if (read.id > readUpTo) for (const session of saveRead(store, read)) hurry(store, session, read.id);
   setCounter(store, "read_up_to", Math.max(readUpTo, batch.at(-1)?.id ?? 0));
 }
 

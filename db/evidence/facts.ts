@@ -44,11 +44,6 @@ function factsIn(id: number, evidence: Evidence | undefined): Found {
   return { found, ...rest };
 }
 
-/** With their content, for a thread that will not want them again. */
-export function readFactsOnce(store: Store, id: number): Found {
-  return factsIn(id, loadEvidence(store, id));
-}
-
 /** With their content. */
 export function readFacts(store: Store, id: number): Found {
   const evidence = loadEvidence(store, id);

@@ -1,4 +1,4 @@
-import { and, count, inArray, type SQL } from "drizzle-orm";
+import { and, count, gte, inArray, lte, type SQL } from "drizzle-orm";
 import { excerptOf } from "../../core/analysis/why/query";
 import type { Summary } from "../../core/model/vocabulary";
 import { groupBy, sum } from "../../core/util/collections";
@@ -6,9 +6,10 @@ import { DAY_MS, daysIn } from "../../core/util/days";
 import { type SessionQuery, type StartPage, wordsOf } from "../../core/views/session-filter";
 import { concernsOf } from "../../core/views/start-page/attention";
 import { CONCERN_KINDS, type ConcernKind, type Overview } from "../../core/views/start-page/vocabulary";
-import { alerts } from "../schema";
+import { backlogProgress } from "../derive/backlog";
+import { alerts, sessions } from "../schema";
 import { promptsAround } from "../search/prompts";
-import { lastWork, listedAs } from "../sessions/list";
+import { countUnread, lastWork, listedAs } from "../sessions/list";
 import { loadSpending } from "../sessions/spending";
 import { among, reading, type Store } from "../store/connection";
 import { findingsIn, isOpenAlert } from "./attention";
@@ -39,6 +40,7 @@ function loadOverview(store: Store, where: SQL | undefined, { earliest, latest, 
       gap: timesOf("gap"),
       health: timesOf("health"),
     },
+    unread: countUnread(store, and(where, gte(sessions.endedAt, period.from), lte(sessions.startedAt, period.to))),
     concerns: CONCERN_KINDS.flatMap((kind) => ofKind(kind).slice(0, CONCERNS_PER_KIND)).sort((a, b) => b.at - a.at),
     spending: loadSpending(store, where, { first, last }, dayOf),
   };
@@ -83,6 +85,7 @@ export function loadStartPage(store: Store, query: SessionQuery, limit: number):
       excerpts: excerptsFor(store, listing.latest, wordsOf(query.q)),
       overview: loadOverview(store, where, query),
       hasTraces: looseTraces(store, 1).length > 0,
+      backlog: backlogProgress(store)?.stage,
     };
   });
 }

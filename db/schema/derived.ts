@@ -26,6 +26,7 @@ export const counters = sqliteTable("counters", {
       | "backlog_top"
       | "backlog_total"
       | "backlog_done"
+      | "logs_left"
     >()
     .primaryKey(),
   value: integer().notNull(),
@@ -71,14 +72,25 @@ export const traces = sqliteTable(
   (table) => [primaryKey({ columns: [table.trace, table.evidence] }), index("traces_by_evidence").on(table.evidence)],
 );
 
-/** The evidence that an upgrade has yet to read again, under the sessions that it was of, and when those ended. */
+/** The evidence that waits its turn, under the sessions that it is of, and when those ended. */
 export const backlog = sqliteTable(
   "backlog",
-  { evidence: integer().notNull(), session: text().notNull(), at: integer().notNull() },
+  {
+    evidence: integer().notNull(),
+    /** Until it is listed, the path of its log. */
+    session: text().notNull(),
+    at: integer().notNull(),
+    toList: integer("to_list", { mode: "boolean" }).notNull().default(false),
+    /** Nobody has taken it on. */
+    isFree: integer("is_free", { mode: "boolean" }).notNull().default(true),
+    /** It stays until its session is assembled. */
+    isRead: integer("is_read", { mode: "boolean" }).notNull().default(false),
+  },
   (table) => [
     primaryKey({ columns: [table.evidence, table.session] }),
     index("backlog_by_session").on(table.session, table.evidence),
     index("backlog_by_time").on(table.at),
+    index("backlog_in_order").on(table.isFree, table.toList, table.at),
   ],
 );
 

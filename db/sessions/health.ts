@@ -20,7 +20,7 @@ import { type Store, writing } from "../store/connection";
 import { loadSummary } from ".";
 import { loadContexts } from "./contexts";
 import { copiedRounds } from "./copies";
-import { lastWork } from "./list";
+import { countUnread, lastWork } from "./list";
 import { keptMaskerOf, maskerOf } from "./masked";
 import { ofLocalProject, PROJECT_OF_SESSION } from "./projects";
 
@@ -109,15 +109,22 @@ const HAS_GROWN_A_LITTLE = sql`exists (
  * Works ahead, so that a scan is a query. A session that still goes on would soon be outdated. One that has grown a
  * little is left until its row is needed, so that working ahead costs a fixed amount for each new round.
  */
-export function healthSteps(store: Store): ReturnType<typeof workOutMissing> {
+export function healthSteps(store: Store, only?: string): ReturnType<typeof workOutMissing> {
   const isSettled = lt(sessions.endedAt, Date.now() - SETTLED_MS);
-  return workOutMissing(store, and(isNotNull(PROJECT_OF_SESSION), isSettled, not(HAS_GROWN_A_LITTLE)));
+  const isWanted = only === undefined ? undefined : eq(sessions.id, only);
+  return workOutMissing(store, and(isWanted, isNotNull(PROJECT_OF_SESSION), isSettled, not(HAS_GROWN_A_LITTLE)));
 }
 
 /** What a standard scan of the project would have to work out first, for a caller that has other things to do meanwhile. */
 export function stepsBeforeScan(store: Store, project: string): ReturnType<typeof workOutMissing> {
   const from = lastWorkIn(store, project, Date.now()) - STANDARD_DAYS * DAY_MS;
   return workOutMissing(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
+}
+
+/** How many sessions of a standard scan are listed, and yet to be derived. */
+export function unreadBeforeScan(store: Store, project: string): number {
+  const from = lastWorkIn(store, project, Date.now()) - STANDARD_DAYS * DAY_MS;
+  return countUnread(store, and(gte(sessions.endedAt, from), ofLocalProject(store, project)));
 }
 
 /** When the project was last worked in. A pause does not make its history any less telling. */

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, not, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { WATCHED_MS } from "../../core/model/snapshots";
 import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
@@ -8,6 +8,7 @@ import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
 import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
+import { IS_PENDING } from "./list";
 import { teamOf } from "./team";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
@@ -68,7 +69,7 @@ type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: Buffer[] };
 function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
   return reading(store, () => {
     const row = store.select().from(sessions).where(eq(sessions.id, id)).get();
-    if (!row) return undefined;
+    if (!row || row.summary.pending) return undefined;
     const own = store
       .select({
         id: rounds.id,
@@ -167,7 +168,7 @@ export function sessionsChangedSince(store: Store, revision: number, activeAfter
   return store
     .select({ summary: sessions.summary })
     .from(sessions)
-    .where(changed)
+    .where(and(changed, not(IS_PENDING)))
     .all()
     .map((row) => row.summary);
 }
@@ -214,7 +215,7 @@ export function unwatchedSessions(store: Store): Summary[] {
     .groupBy(({ session }) => session)
     .all();
   const firstOf = new Map(firsts.map(({ session, at }) => [session, at]));
-  return listSessions(store, -1)
+  return listSessions(store, -1, not(IS_PENDING))
     .filter(({ id, endedAt }) => (firstOf.get(id) ?? Infinity) > endedAt + WATCHED_MS)
     .reverse();
 }

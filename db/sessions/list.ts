@@ -1,13 +1,13 @@
 // The columns that repeat a session's summary, to filter, sort and add up by.
 
-import { and, count, eq, gt, lte, max, type SQL, sql } from "drizzle-orm";
+import { and, count, countDistinct, eq, gt, lte, max, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { hasWork } from "../../core/model/describe";
 import { branchLabel, projectOf } from "../../core/model/projects";
 import { allTokens } from "../../core/model/usage";
 import type { Summary } from "../../core/model/vocabulary";
 import { foldCase, notableIn } from "../../core/views/session-filter";
-import { sessions } from "../schema";
+import { backlog, sessions } from "../schema";
 import type { Store } from "../store/connection";
 
 type Listed = Omit<typeof sessions.$inferSelect, "id" | "revision" | "turns" | "threads">;
@@ -37,6 +37,8 @@ export function listedAs(summary: Summary): Listed {
 
 export const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
 
+export const IS_PENDING = sql`(${sessions.summary} -> 'pending' is not null)`;
+
 export const WITH_WORK = eq(sessions.hasWork, true);
 
 /** The end of the latest such session that asked a model, or `now` if there is none. A clock that ran ahead is not believed. */
@@ -51,4 +53,13 @@ export function lastWork(store: Store, where: SQL | undefined, now: number): num
 
 export function countSessions(store: Store, where?: SQL): number {
   return store.select({ all: count() }).from(sessions).where(and(where, WITH_WORK)).get()?.all ?? 0;
+}
+
+/** Those that are listed, and wait in the backlog. */
+export function countUnread(store: Store, where: SQL | undefined): number {
+  const waiting = store
+    .select({ all: countDistinct(backlog.session) })
+    .from(backlog)
+    .crossJoin(sessions);
+  return waiting.where(and(eq(sessions.id, backlog.session), where)).get()?.all ?? 0;
 }

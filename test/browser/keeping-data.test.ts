@@ -19,11 +19,11 @@ test("a note shows how far an upgrade is, and goes when it is through", async ({
   const { page, go, sessions } = await openPage(sandbox, stderr().match(/http\S+/)[0]);
   await go("/");
   await see(page.getByRole("note")).toContainText("0%");
+  // Opening a session has it derived all the same.
   const replay = await page.context().newPage();
   await replay.goto(new URL("/sessions/old?view=rounds", page.url()).href);
-  await see(replay.getByRole("heading", { level: 1 })).toHaveText("Earlier sessions are being read again");
-  catchUp(store);
   await see(replay.getByRole("listbox", { name: "Timeline" })).toBeVisible();
+  catchUp(store);
   await see(sessions).toHaveCount(1);
   await see(page.getByRole("note")).toHaveCount(0);
   store.$client.close();

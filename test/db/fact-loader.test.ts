@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { factLoader, factsOfEvidence, readFactsOnce, sessionFacts } from "../../db/evidence/facts";
+import { factLoader, factsOfEvidence, readFacts, sessionFacts } from "../../db/evidence/facts";
 import { connect } from "../../db/store/connection";
 import { exported, hooked, logged, SESSION, storeOf } from "../support/evidence";
 import { say } from "../support/model";
@@ -22,8 +22,9 @@ test.each([
   ["a log with the folder that it was started in", rows(SESSION), { startedIn: "/work/shop" }],
 ])("another process loads each fact of %s as it was first read", (_name, text, meta) => {
   const piece = logged(text, "/logs/a.jsonl");
-  const store = connect(storeOf([{ ...piece, meta: { ...piece.meta, ...meta } }]).home);
-  const { found } = readFactsOnce(store, 1);
+  const first = storeOf([{ ...piece, meta: { ...piece.meta, ...meta } }]);
+  const store = connect(first.home);
+  const { found } = readFacts(first, 1);
   expect(found.filter(({ type }) => type === "prompt")[0]).toMatchObject({ content: "Räum auf, 请" });
   for (const fact of found.toReversed()) expect(factLoader(store)(fact.ref)).toEqual(fact);
   expect(factLoader(store)([1, found.length])).toBeUndefined();

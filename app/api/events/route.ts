@@ -1,4 +1,4 @@
-import { backlogPercent } from "@/db/derive/backlog";
+import { backlogProgress } from "@/db/derive/backlog";
 import { currentRevision } from "@/db/store/counters";
 import { store } from "../../store";
 
@@ -10,16 +10,16 @@ const POLL_MS = 150;
 export function GET(): Response {
   let timer: NodeJS.Timeout | undefined;
   let sent: number | undefined;
-  let sentPercent: number | null | undefined;
+  let sentBacklog: string | undefined;
   const events = new ReadableStream<string>({
     start(stream) {
       timer = setInterval(() => {
         const revision = currentRevision(store());
         if (revision !== sent) stream.enqueue(`retry: 1000\ndata: ${revision}\n\n`);
         sent = revision;
-        const percent = backlogPercent(store());
-        if (percent !== sentPercent) stream.enqueue(`event: upgrade\ndata: ${percent}\n\n`);
-        sentPercent = percent;
+        const backlog = JSON.stringify(backlogProgress(store()));
+        if (backlog !== sentBacklog) stream.enqueue(`event: backlog\ndata: ${backlog}\n\n`);
+        sentBacklog = backlog;
       }, POLL_MS);
     },
     cancel: () => clearInterval(timer),

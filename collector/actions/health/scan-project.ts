@@ -8,6 +8,7 @@ import type { Subject } from "../../../core/model/interfaces/check";
 import type { JudgedRule } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
+import { hasBacklog } from "../../../db/derive/backlog";
 import { historyOf } from "../../../db/sessions/health";
 import { latestScan } from "../../../db/sessions/scans";
 import type { Store } from "../../../db/store/connection";
@@ -16,6 +17,8 @@ import { type CheckedFiles, checkFiles } from "./check-files";
 import { judgedRules } from "./judged-rules";
 import { treeOf } from "./tree";
 import { commitsOf } from "./trend";
+
+const UNREAD = "Not all sessions had been read at the time of this scan, so its counts may be too low. Scan again.";
 
 export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
   const parts = HARNESSES.reduce(
@@ -48,5 +51,7 @@ export function scanProject(
   const now = Date.now();
   const history = store && projectHistory(store, withSlashes(folder), now, days);
   const scan = withSessions(checked, history, now);
+  // Only a page can ask for a scan at such a time, and the scan is kept for longer than that lasts.
+  if (store && hasBacklog(store)) scan.gaps = [...scan.gaps, UNREAD];
   return withProjectIgnores(withCarried(scan, store && latestScan(store, scan.project)));
 }

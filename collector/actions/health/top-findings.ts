@@ -11,8 +11,9 @@ import {
   type TopFindings,
   topFindingsOf,
 } from "../../../core/views/start-page/top-findings";
+import { backlogProgress } from "../../../db/derive/backlog";
 import { type ActiveProject, activeProjects, workIn } from "../../../db/queries/work";
-import { stepsBeforeScan } from "../../../db/sessions/health";
+import { stepsBeforeScan, unreadBeforeScan } from "../../../db/sessions/health";
 import { perStore, type Store } from "../../../db/store/connection";
 import { statsOf } from "../../system/home";
 import { checkFiles } from "./check-files";
@@ -67,9 +68,14 @@ export async function topFindings(store: Store, listed?: string): Promise<TopFin
   const all = activeProjects(store, listed);
   const from = (all[0]?.lastAt ?? 0) - STANDARD_DAYS * DAY_MS;
   const found: ProjectFindings[] = [];
-  for (const active of all.filter(({ lastAt }) => lastAt >= from).slice(0, MAX_PROJECTS)) {
+  const recent = all.filter(({ lastAt }) => lastAt >= from).slice(0, MAX_PROJECTS);
+  // Counts of a part of a project's sessions would mislead, so it waits until all are read.
+  const isListed = (backlogProgress(store)?.stage ?? "deriving") === "deriving";
+  const ready = recent.filter(({ project }) => isListed && unreadBeforeScan(store, project) === 0);
+  for (const active of ready) {
     found.push(await findingsOf(store, active));
     await setImmediate();
   }
-  return topFindingsOf(found, all.length - found.length);
+  const waiting = recent.filter((active) => !ready.includes(active)).map(({ project }) => project);
+  return { ...topFindingsOf(found, all.length - recent.length), ...(waiting.length > 0 && { waiting }) };
 }

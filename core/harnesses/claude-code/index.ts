@@ -33,6 +33,7 @@ import { isOwnRow, readTranscriptRow } from "./transcript";
 import { relateMods } from "./transcript/mods";
 import { relateQueue } from "./transcript/queue";
 import { readSideFile } from "./transcript/side-files";
+import { skimRow } from "./transcript/skim";
 import { identifyCaller } from "./wire/caller";
 
 export const claudeCode: Harness = {
@@ -50,6 +51,7 @@ export const claudeCode: Harness = {
     recognises: isOwnRow,
     readRow: (row, path, line) =>
       readStreamRow(claudeCode, row, path, line) ?? readTranscriptRow(claudeCode, row, path, line),
+    skimRow: (row, path, line) => readStreamRow(claudeCode, row, path, line) ?? skimRow(claudeCode, row, path, line),
     readSideFile,
   },
   messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },

@@ -145,6 +145,8 @@ export interface LogReader {
   recognises(row: JsonObject): boolean;
   /** Undefined where the row does not belong in such a log. */
   readRow(row: JsonObject, path: string, line: number): Reading[] | undefined;
+  /** Faster than `readRow`, for the list. It gives at least the facts that a session's title, times, rounds and cost depend on. */
+  skimRow?(row: JsonObject, path: string, line: number): Reading[] | undefined;
   readSideFile?(path: string, text: string): Reading[];
 }
 

@@ -32,6 +32,8 @@ export interface TopFindings {
   projects: ProjectFindings[];
   /** How many projects were not looked at. */
   others: number;
+  /** The projects whose sessions are still being read. */
+  waiting?: string[];
 }
 
 export function projectFindingsOf(scan: Scan, work: Work): ProjectFindings {

@@ -22,6 +22,8 @@ export interface Overview {
   /** How often each kind occurred, and the latest concerns of each. */
   counts: Record<ConcernKind, number>;
   concerns: Concern[];
+  /** How many sessions of that time are yet to be read, and may add to them. */
+  unread: number;
   /** Left out where no session that matches made a request. */
   spending?: Spending;
 }

@@ -19,7 +19,7 @@ import { notice, type RowReading, typedClaims } from "./messages";
 import { isSteer } from "./queue";
 import { lacksHeading, rewordedClaims } from "./wording";
 
-function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
+export function attachmentClaims(harness: Harness, attachment: JsonObject): Claim[] {
   const type = text(attachment.type) ?? "";
   if (type === "hook_additional_context" && list(attachment.content).length > 1)
     return list(attachment.content).flatMap((output) =>

@@ -94,7 +94,7 @@ function startClaims(row: JsonObject): Claim[] {
   return object(row.data).hookEvent === "SessionStart" ? [{ type: "session", started: true }] : [];
 }
 
-function chainRow(harness: Harness, row: JsonObject): RowReading {
+export function chainRow(harness: Harness, row: JsonObject): RowReading {
   switch (row.type) {
     case "user":
       return userRow(harness, row);
@@ -111,8 +111,8 @@ function chainRow(harness: Harness, row: JsonObject): RowReading {
   }
 }
 
-export function chainClaims(harness: Harness, row: JsonObject): Claim[] {
-  const { claims, entry } = chainRow(harness, row);
+export function chainClaims(harness: Harness, row: JsonObject, read = chainRow): Claim[] {
+  const { claims, entry } = read(harness, row);
   const parts =
     row.type === "attachment" ? claims.flatMap((claim) => (claim.type === "injection" ? claim.parts : [])) : [];
   const sizes =
@@ -146,13 +146,13 @@ function threadOf(row: JsonObject, path: string): string | undefined {
 }
 
 /** Some versions report a subagent's messages inside rows of its parent, and its own file may be gone. */
-function nestedReadings(harness: Harness, row: JsonObject, origin: Origin): Reading[] {
+function nestedReadings(harness: Harness, row: JsonObject, origin: Origin, read: typeof chainRow): Reading[] {
   const data = object(row.data);
   const nested = data.message;
   if (row.type !== "progress" || !isObject(nested) || !isObject(nested.message)) return [];
   const uuid = text(nested.uuid) ?? digest(JSON.stringify(nested));
   const thread = text(data.agentId) ?? `agent-of-${row.parentToolUseID}`;
-  const { claims } = chainRow(harness, { ...nested, isSidechain: true });
+  const { claims } = read(harness, { ...nested, isSidechain: true });
   const started: Claim = { type: "thread", parentCall: text(row.parentToolUseID) };
   return readings({ ...origin, thread, entry: undefined, at: time(nested.timestamp) ?? origin.at }, `nested:${uuid}`, [
     started,
@@ -170,6 +170,7 @@ export function readTranscriptRow(
   row: JsonObject,
   path: string,
   line: number,
+  read = chainRow,
 ): Reading[] | undefined {
   if (!text(row.type)) return undefined;
   // A workflow's journal repeats what its agents' own files say.
@@ -195,11 +196,11 @@ export function readTranscriptRow(
       : digest(JSON.stringify(row));
     const run = row.parentUuid ? undefined : runIn(path);
     const claims: Claim[] = [
-      ...chainClaims(harness, row),
+      ...chainClaims(harness, row, read),
       ...unknownInTranscript(row),
       ...(run ? [{ type: "thread", run } as const] : []),
     ];
-    return [...readings(origin, name, claims), ...nestedReadings(harness, row, origin)];
+    return [...readings(origin, name, claims), ...nestedReadings(harness, row, origin, read)];
   }
   const claims = sessionRowClaims(harness, row).concat(unknownInTranscript(row));
   return claims.length === 0 ? [] : readings(origin, `${row.type}:${digest(JSON.stringify(row))}`, claims);

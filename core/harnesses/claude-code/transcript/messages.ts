@@ -187,7 +187,8 @@ function syntheticRow(row: JsonObject, message: JsonObject): RowReading {
   };
 }
 
-export function assistantRow(harness: Harness, row: JsonObject): RowReading {
+/** With `isWanted`, only those blocks are read, and the conversation is not. */
+export function assistantRow(harness: Harness, row: JsonObject, isWanted?: (block: JsonObject) => boolean): RowReading {
   const message = object(row.message);
   if (message.model === "<synthetic>" || flag(row.isApiErrorMessage)) return syntheticRow(row, message);
   const id = text(message.id) ?? text(row.uuid);
@@ -206,17 +207,18 @@ export function assistantRow(harness: Harness, row: JsonObject): RowReading {
     answered: true,
     copied: (maker !== undefined && maker !== row.sessionId) || undefined,
   };
+  const entry = { role: "assistant", message: [id, ids.request, ids.link].join() };
+  if (isWanted)
+    return {
+      claims: [request, ...responseClaims(content.filter(isWanted), { ids, quality: 2, whole: false }, harness)],
+      entry,
+    };
   return {
     claims: [
       request,
       ...responseClaims(content, { ids, quality: 2, whole: false }, harness),
       ...calls.map((call): Claim => ({ type: "gate", call, signals: { cwd: text(row.cwd) } })),
     ],
-    entry: {
-      role: "assistant",
-      message: [id, ids.request, ids.link].join(),
-      calls: calls.length > 0 ? calls : undefined,
-      content,
-    },
+    entry: { ...entry, calls: calls.length > 0 ? calls : undefined, content },
   };
 }

@@ -1,0 +1,74 @@
+// Works through the backlog with all that a session needs, and has a second thread help where it is long.
+
+import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
+import { Worker } from "node:worker_threads";
+import { WATCHED_MS } from "../../core/model/snapshots";
+import { type BacklogOptions, backlogSteps, type Progress } from "../../db/derive";
+import { hasFreePieces } from "../../db/derive/backlog";
+import { loadSummary } from "../../db/sessions";
+import { healthSteps } from "../../db/sessions/health";
+import { homeOf, type Store } from "../../db/store/connection";
+import { builtFile } from "../system/built-file";
+import type { Snapshots } from "./snapshots";
+
+const WORTH_A_THREAD_PIECES = 30;
+
+export interface HelperData {
+  home: string;
+  /** Set to 1 to stop it after its present step. */
+  stop: Int32Array;
+}
+
+/** An entry of `Snapshots.recalled`, so that git is not asked twice. */
+export type FromHelper = [session: string, upTo: number];
+
+/** With its snapshot a session is assembled only once, and its health is worked out while its texts are in memory. */
+export function wholeSessions(
+  store: Store,
+  snapshots: Snapshots,
+): Required<Pick<BacklogOptions, "onRead" | "onDerived">> {
+  return {
+    onRead(session) {
+      const listed = loadSummary(store, session);
+      if (listed?.pending && listed.endedAt < Date.now() - WATCHED_MS) snapshots.takeOfPastSessions([listed]);
+    },
+    onDerived: (session) => void Array.from(healthSteps(store, session)),
+  };
+}
+
+export class Backlog {
+  private readonly stop = new Int32Array(new SharedArrayBuffer(4));
+  private helping?: Promise<unknown>;
+
+  constructor(
+    private readonly store: Store,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  *steps(): Generator<Progress> {
+    for (const step of backlogSteps(this.store, wholeSessions(this.store, this.snapshots))) {
+      this.getHelp();
+      yield step;
+    }
+  }
+
+  getHelp(): void {
+    if (this.helping || this.stop[0] || !hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
+    // V8 would let each heap grow to four times what is in use.
+    setFlagsFromString("--heap-growing-percent=70");
+    const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
+    const worker = new Worker(builtFile("backlog-worker.js"), { workerData });
+    worker.on("message", ([session, upTo]: FromHelper) => this.snapshots.recalled.set(session, upTo));
+    this.helping = once(worker, "exit").then(
+      () => (this.helping = undefined),
+      // It is not started again. This thread does its work, and reports the fault if it meets it too.
+      () => undefined,
+    );
+  }
+
+  async stopHelp(): Promise<void> {
+    Atomics.store(this.stop, 0, 1);
+    await this.helping;
+  }
+}
