@@ -10,6 +10,7 @@ import type { Write } from "../../core/model/writes";
 import type { Ruling } from "../../core/session/deciders/rulings";
 import type { Find } from "../../core/util/secrets/vocabulary";
 import type { Denial } from "../../core/views/start-page/attention";
+import { packedJson } from "./packed-json";
 import { packedRound } from "./packed-round";
 
 export const counters = sqliteTable("counters", {
@@ -273,7 +274,7 @@ export const sessionHealth = sqliteTable("session_health", {
   revision: integer().notNull(),
   health: text({ mode: "json" }).$type<SessionHealth>().notNull(),
   /** What rules are judged on. It is apart from `health`, which every scan reads. */
-  events: text({ mode: "json" }).$type<SessionEvents>(),
+  events: packedJson().$type<SessionEvents>(),
   /** What the masker found in the session. Null until a finding quotes it. */
   secrets: text({ mode: "json" }).$type<Find[]>(),
 });

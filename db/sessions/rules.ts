@@ -1,6 +1,6 @@
 // What a project's rules are judged on: the kept events of its sessions, and the texts that those leave out.
 
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { changeOf, type LessonCall, stepsOf } from "../../core/analysis/lessons/calls";
 import { commandLines, outputLines } from "../../core/analysis/lessons/occurrences";
@@ -8,7 +8,7 @@ import type { PastSession, RuleHistory } from "../../core/analysis/rules/history
 import type { TextVersion } from "../../core/analysis/rules/identity";
 import { instructionsIn } from "../../core/analysis/rules/sent-instructions";
 import { loadAs } from "../../core/model/facts";
-import type { RuleEvent } from "../../core/model/rules";
+import type { RuleEvent, SessionEvents } from "../../core/model/rules";
 import type { SessionHealth } from "../../core/model/session-use";
 import { attempt } from "../../core/util/attempt";
 import { remembered } from "../../core/util/memo";
@@ -22,7 +22,7 @@ import { healthOfSession, healthOfSessions, readyHealth } from "./health";
 import { keptMaskerOf } from "./masked";
 
 function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
-  const revisions = new Map<string, number>();
+  const rows = new Map<string, { revision: number; events: SessionEvents }>();
   const sessions = health.flatMap(({ use: { session, root }, vitals }) => {
     const own = eq(sessionHealth.session, session);
     const { events, revision = -1 } =
@@ -31,7 +31,7 @@ function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
         .from(sessionHealth)
         .where(own)
         .get() ?? {};
-    revisions.set(session, revision);
+    if (events) rows.set(session, { revision, events });
     return events ? { ...events, session, root, vitals } : [];
   });
   const load = factLoader(store);
@@ -53,8 +53,10 @@ function historyFrom(store: Store, health: SessionHealth[]): RuleHistory {
   const mask = (session: string, text: string): string =>
     remembered(maskers, session, () => keptMaskerOf(store, session, { id: session })).maskText(text);
   const keep = ({ session, verdicts }: PastSession): void => {
-    const events = sql`json_set(${sessionHealth.events}, '$.verdicts', json(${JSON.stringify(verdicts)}))`;
-    const isSame = and(eq(sessionHealth.session, session), eq(sessionHealth.revision, revisions.get(session) ?? -1));
+    const row = rows.get(session);
+    if (!row) return;
+    const isSame = and(eq(sessionHealth.session, session), eq(sessionHealth.revision, row.revision));
+    const events = { ...row.events, verdicts };
     store.update(sessionHealth).set({ events }).where(isSame).run();
   };
   // A scan needs no room on the disk.

@@ -35,6 +35,10 @@ export class UnloggedInstructions {
     return remembered(this.standing, `${at} ${agent}`, () => this.rules.atStart(this.settingAt(at), agent));
   }
 
+  private onReading(at: number, path: string): HarnessFile[] {
+    return remembered(this.loaded, `${at} ${path}`, () => this.rules.onReading(path, this.settingAt(at)));
+  }
+
   /** Undefined where no file of that time passes the test. */
   among(
     test: (file: HarnessFile) => boolean,
@@ -48,9 +52,7 @@ export class UnloggedInstructions {
     const opening = this.atStart(at, thread).filter(test);
     if (opening.length === files.length) return { atStart: true };
     const isLate = (file: HarnessFile): boolean => test(file) && !opening.includes(file);
-    const loads = (path: string | undefined): boolean =>
-      path !== undefined &&
-      remembered(this.loaded, `${at} ${path}`, () => this.rules.onReading(path, setting)).some(isLate);
+    const loads = (path: string | undefined): boolean => path !== undefined && this.onReading(at, path).some(isLate);
     return {
       atStart: opening.length > 0,
       onReading: (row) => row.type === "entry" && row.role === "user" && (row.calls ?? []).map(targetOf).some(loads),
@@ -73,7 +75,7 @@ export class UnloggedInstructions {
     const opening = asPieces(this.atStart(at, thread), 0);
     return pieces.flatMap((piece, index) => {
       const { kind, path } = piece.source;
-      const loaded = kind === "tool_result" && path ? this.rules.onReading(path, this.settingAt(at)) : [];
+      const loaded = kind === "tool_result" && path ? this.onReading(at, path) : [];
       const isFirst = piece.part === "messages" && pieces[index - 1]?.part !== "messages";
       return [...(isFirst ? opening : []), piece, ...asPieces(loaded, piece.message)];
     });

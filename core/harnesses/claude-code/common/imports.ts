@@ -67,13 +67,22 @@ export function importsOf(source: string): Import[] {
     .flatMap((text, index) => importsInLine(text).map((own) => ({ ...own, line: index + 1 })));
 }
 
-/** Those by which a file names this path. The home folder is not known, so `~` stands for any. */
+/** The home folder is not known, so `~` stands for any. */
+function names({ target }: Import, importer: string, path: string): boolean {
+  return target.startsWith("~/")
+    ? withSlashes(path).endsWith(target.slice(1))
+    : resolveFrom(folderOf(importer), target) === withSlashes(path);
+}
+
+/** Those by which a file names this path. */
 export function importsNaming(importer: Pick<HarnessFile, "path" | "text">, path: string): Import[] {
-  return importsOf(importer.text).filter(({ target }) =>
-    target.startsWith("~/")
-      ? withSlashes(path).endsWith(target.slice(1))
-      : resolveFrom(folderOf(importer.path), target) === withSlashes(path),
-  );
+  return importsOf(importer.text).filter((one) => names(one, importer.path, path));
+}
+
+/** Those of the files that it imports, in any version of the client. */
+export function importedBy(importer: HarnessFile, files: HarnessFile[]): HarnessFile[] {
+  const followed = importsOf(importer.text).filter(({ fault, oldFault }) => !fault && !oldFault);
+  return files.filter(({ path }) => followed.some((one) => names(one, importer.path, path)));
 }
 
 /** In any version of the client. */

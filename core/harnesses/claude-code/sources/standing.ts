@@ -6,7 +6,7 @@ import type { Setting } from "../../../model/snapshots";
 import { relativeTo } from "../../../util/format";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";
 import { baseName } from "../../../util/text";
-import { importsFile } from "../common/imports";
+import { importedBy } from "../common/imports";
 import { globsOf, matchesGlob } from "../common/instruction-files";
 import { MAX_IMPORT_DEPTH, whyExcluded } from "../common/loading";
 
@@ -27,8 +27,8 @@ function withImports(roots: HarnessFile[], setting: Setting): HarnessFile[] {
   const add = (file: HarnessFile, depth: number): void => {
     if (found.has(file) || whyExcluded(file, setting)) return;
     found.add(file);
-    if (depth === MAX_IMPORT_DEPTH || !file.text.includes("@")) return;
-    for (const other of texts) if (importsFile(file, other.path)) add(other, depth + 1);
+    if (depth === MAX_IMPORT_DEPTH) return;
+    for (const other of importedBy(file, texts)) add(other, depth + 1);
   };
   const order = (file: HarnessFile): number => SCOPES.indexOf(file.scope) * 2 + Number(isRule(file));
   for (const root of roots.toSorted((a, b) => order(a) - order(b) || a.path.length - b.path.length)) add(root, 0);
