@@ -86,7 +86,6 @@ const jobs = new JobQueue(
   {
     derive: { steps: follow, delayMs: DERIVE_DELAY_MS },
     read: { steps: read },
-    settle: { steps: derive, delayMs: DERIVE_DELAY_MS },
     backlog: { steps: () => backlog.steps() },
     place: { steps: place, delayMs: PLACE_DELAY_MS },
     index: { steps: () => indexSteps(store), delayMs: DERIVE_DELAY_MS },
@@ -100,7 +99,7 @@ const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
 function follow(): Generator<unknown> {
-  return derive(followSteps(store, () => jobs.request("settle")));
+  return derive(followSteps(store));
 }
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {

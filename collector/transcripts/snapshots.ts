@@ -11,6 +11,7 @@ import { uniqueBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
 import { remembered } from "../../core/util/memo";
 import { isInBacklog } from "../../db/derive/backlog";
+import { presentFacts } from "../../db/derive/checkpoints";
 import { storeEvidence } from "../../db/evidence";
 import { factLoader, sessionFacts } from "../../db/evidence/facts";
 import { hasSnapshot, latestRunOf, sessionsChangedSince, unwatchedSessions } from "../../db/sessions";
@@ -69,7 +70,7 @@ export class Snapshots {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
       if (endedAt < liveSince || !FINDERS.has(harness) || !project || latestRunOf(store, id, liveSince) !== options.run)
         continue;
-      const loaded = factsOf(sessionFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
+      const loaded = factsOf(presentFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
       this.take(harness, id, this.filesOf(harness, project, loaded));
     }
     if (options.run === undefined) this.takeOfPastSessions(changed);

@@ -2,21 +2,17 @@
 // slow work is done outside the write lock, and its result is dropped if another process got there first.
 
 import { crc32 } from "node:zlib";
-import { and, count, eq, gt, notExists, sql } from "drizzle-orm";
-import { detectAlerts } from "../../core/analysis/alerts";
-import { assembleSession } from "../../core/session/assemble";
-import { errorMessage } from "../../core/util/text";
+import { count, eq, gt, notExists, sql } from "drizzle-orm";
+import { SPACING, type Spacing } from "../../core/session/checkpoints/cut";
 import type { BacklogProgress } from "../../core/views/backlog";
-import { factLoader, sessionFacts } from "../evidence/facts";
 import { backlog, evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
 import { loadSummary } from "../sessions";
-import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
-import { priceBook, saveLearnedPrices, staleBorrowers } from "../sessions/prices";
-import { placeRulings } from "../sessions/rulings";
+import { staleBorrowers } from "../sessions/prices";
 import { loadConfig, type Settings } from "../store/config";
-import { isDatabaseFault, reading, type Store, writing } from "../store/connection";
+import { type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
+import { assemble } from "./assemble";
 import {
   backlogProgress,
   fillBacklog,
@@ -32,8 +28,8 @@ import {
 import { listSteps } from "./list-sessions";
 import { DERIVATION } from "./outstanding";
 import { readBacklogBatch, readBatch } from "./read-facts";
-import { forgetSession, saveSession } from "./save-session";
-import { keepForSketches, sketch } from "./sketches";
+import { markDueReviews } from "./reviews";
+import { forgetSession } from "./save-session";
 
 export interface Progress {
   stage: "storing" | "reading" | "assembling" | "indexing" | BacklogProgress["stage"];
@@ -69,47 +65,6 @@ function adoptSettings(store: Store, { limits, prices, checksum = -1 }: Settings
   });
 }
 
-function assemble(store: Store, session: string, { limits, prices }: Settings): void {
-  const { mark, known } = reading(store, () => {
-    const mark = store.select().from(stale).where(eq(stale.session, session)).get();
-    return { mark, known: mark ? sessionFacts(store, session) : [] };
-  });
-  if (!mark) return;
-  const settle = (save: () => void): void =>
-    writing(store, () => {
-      const unchanged = and(eq(stale.session, session), eq(stale.evidence, mark.evidence));
-      if (store.delete(stale).where(unchanged).run().changes > 0) save();
-    });
-  try {
-    const load = factLoader(store);
-    let checkout: KeptCheckout | undefined;
-    const assembled = assembleSession(
-      known,
-      load,
-      (activity, report) => detectAlerts(activity, limits, report),
-      (reported, isImported) => {
-        const { placement, toKeep } = placementOf(store, session, reported, { isImported, hasNews: mark.evidence > 0 });
-        checkout = toKeep;
-        return placement;
-      },
-      priceBook(store, session, prices),
-    );
-    // All its facts may have moved to another session.
-    assembled.session.id = session;
-    settle(() => {
-      if (checkout) keepCheckout(store, checkout);
-      saveSession(store, assembled);
-      saveLearnedPrices(store, assembled);
-      placeRulings(store, assembled.session, known, load);
-      keepForSketches(store, assembled);
-    });
-  } catch (error) {
-    if (isDatabaseFault(error)) throw error;
-    const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
-    settle(() => store.insert(problems).values({ evidence: mark.evidence, message }).run());
-  }
-}
-
 function* inBatches(store: Store, stage: "reading" | "indexing", batch: () => number): Generator<Progress> {
   discardOutdated(store);
   const waiting = gt(evidence.id, counter(store, stage === "reading" ? "read_up_to" : "indexed_up_to"));
@@ -139,10 +94,11 @@ function staleSessions(store: Store): string[] {
     .map(({ session }) => session);
 }
 
-export function* assembleSteps(store: Store, waiting: string[]): Generator<Progress> {
+/** Each is assembled whole, unless `live` is given. */
+export function* assembleSteps(store: Store, waiting: string[], live?: Spacing): Generator<Progress> {
   const settings = loadConfig(store);
   for (const [index, session] of waiting.entries()) {
-    assemble(store, session, settings);
+    assemble(store, session, settings, live);
     yield { stage: "assembling", done: index + 1, total: waiting.length };
   }
   // One of them may have taught a price that others borrow.
@@ -195,16 +151,15 @@ function* newsSteps(store: Store): Generator<Progress> {
 /** Derives what is not yet derived, in short steps, so that a caller can do other work between them. */
 export function* deriveSteps(store: Store): Generator<Progress> {
   yield* newsSteps(store);
+  markDueReviews(store, Number.MAX_SAFE_INTEGER);
   yield* assembleSteps(store, staleSessions(store));
 }
 
-/** The same, but long live sessions are only sketched. `onSketch` has to see that they are assembled soon. */
-export function* followSteps(store: Store, onSketch: () => void): Generator<Progress> {
+/** The same for a process that follows live sessions. Of a long one, only the latest rounds are assembled. */
+export function* followSteps(store: Store, spacing = SPACING): Generator<Progress> {
   yield* newsSteps(store);
-  const waiting = staleSessions(store);
-  const unsketched = waiting.filter((session) => !sketch(store, session));
-  if (unsketched.length < waiting.length) onSketch();
-  yield* assembleSteps(store, unsketched);
+  yield* assembleSteps(store, staleSessions(store), spacing);
+  if (markDueReviews(store, Date.now())) yield* assembleSteps(store, staleSessions(store));
 }
 
 /** Lists all sessions of the backlog, and then derives them. */

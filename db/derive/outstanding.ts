@@ -1,14 +1,14 @@
 // Tells whether deriving has anything to do, without loading the code that does it.
 
 import { gt } from "drizzle-orm";
-import { evidence, stale } from "../schema";
+import { evidence, stale, unreviewed } from "../schema";
 import { configChecksum } from "../store/config-file";
 import { homeOf, type Store } from "../store/connection";
 import { counter } from "../store/counters";
 import { hasBacklog } from "./backlog";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-export const DERIVATION = 21;
+export const DERIVATION = 22;
 
 function hasEvidenceAfter(store: Store, id: number): boolean {
   return store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, id)).limit(1).get() !== undefined;
@@ -21,7 +21,7 @@ export function needsDeriving(store: Store): boolean {
     counter(store, "config") !== configChecksum(homeOf(store)) ||
     hasBacklog(store) ||
     hasEvidenceAfter(store, counter(store, "read_up_to")) ||
-    store.select().from(stale).limit(1).get() !== undefined
+    [stale, unreviewed].some((table) => store.select().from(table).limit(1).get() !== undefined)
   );
 }
 

@@ -1,55 +1,21 @@
-import { and, eq, getTableColumns, sql } from "drizzle-orm";
-import { allTokens, roundUsage } from "../../core/model/usage";
-import type { Round } from "../../core/model/vocabulary";
-import { type Assembled, isReplayable } from "../../core/session/assemble";
-import { contenders, sessionTotals } from "../../core/session/assemble/totals";
-import { digest } from "../../core/util/digest";
-import { remembered } from "../../core/util/memo";
-import { denialsOf } from "../../core/views/start-page/attention";
-import { alerts, retries, rounds, SESSION_TABLES, sessions } from "../schema";
+import { eq } from "drizzle-orm";
+import { allTokens } from "../../core/model/usage";
+import type { Session } from "../../core/model/vocabulary";
+import { type Assembled, type Assembly, isReplayable } from "../../core/session/assemble";
+import type { Size } from "../../core/session/assemble/earlier";
+import { contenders, replaceInTotals, sessionTotals } from "../../core/session/assemble/totals";
+import { alerts, SESSION_TABLES, sessions } from "../schema";
 import { keepDismissed } from "../sessions/alerts";
-import { countRounds, rivalsOf } from "../sessions/copies";
+import { countRounds, heldRounds, rivalsOf } from "../sessions/copies";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
-import { saveSpending } from "../sessions/spending";
+import { replaceSpending, saveSpending } from "../sessions/spending";
+import { saveTurns } from "../sessions/turns";
 import { saveWrites } from "../sessions/writes";
-import { perStore, type Store } from "../store/connection";
+import type { Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
-
-const putRound = perStore((store) => {
-  const given = sql.placeholder;
-  const row = {
-    session: given("session"),
-    id: given("id"),
-    position: given("position"),
-    revision: given("revision"),
-    claim: given("claim"),
-    usage: given("usage"),
-    cost: given("cost"),
-    undercounted: given("undercounted"),
-    estimated: given("estimated"),
-    digest: given("digest"),
-    round: given("round"),
-    startedAt: given("startedAt"),
-    // Drizzle would write a missing value as JSON's null.
-    denials: sql`nullif(${given("denials")}, '[]')`,
-  };
-  const columns = Object.entries(getTableColumns(rounds));
-  const set = Object.fromEntries(columns.map(([key, { name }]) => [key, sql.raw(`excluded.${name}`)]));
-  return store
-    .insert(rounds)
-    .values(row)
-    .onConflictDoUpdate({ target: [rounds.session, rounds.id], set })
-    .prepare();
-});
-
-const storedDigests = perStore((store) =>
-  store
-    .select({ id: rounds.id, digest: rounds.digest })
-    .from(rounds)
-    .where(eq(rounds.session, sql.placeholder("session")))
-    .prepare(),
-);
+import type { Growth } from "./reviews";
+import { saveRounds } from "./save-rounds";
 
 /** Adds up the requests that count in this session and in no other. */
 function updateTotals(store: Store, session: string, revision: number): void {
@@ -68,61 +34,20 @@ function updateTotals(store: Store, session: string, revision: number): void {
     .run();
 }
 
-/** A sketch shares most of its rounds with the session that it was made from. */
-const digests = new WeakMap<Round, string>();
-
-function digestOf(round: Round): string {
-  return remembered(digests, round, () => digest(JSON.stringify(round)));
+function replaceTurns(store: Store, { id, turns }: Session, position = 0): void {
+  const { put, gone } = saveTurns(store, id, turns, position);
+  for (const turn of gone) forgetRulings(store, id, turn.id);
+  for (const turn of put) saveRulings(store, id, turn);
 }
 
-function saveRounds(store: Store, { session, claims }: Assembled, revision: number): void {
-  const ofSession = eq(rounds.session, session.id);
-  const stored = storedDigests(store).all({ session: session.id });
-  const leftOver = new Map(stored.map((row) => [row.id, row.digest]));
-  store.delete(retries).where(eq(retries.session, session.id)).run();
-  for (const [position, round] of session.rounds.entries()) {
-    for (const { id } of round.retries) {
-      store.insert(retries).values({ session: session.id, id, round: round.id }).onConflictDoNothing().run();
-    }
-    const claim = claims.get(round.id) ?? 0;
-    const current = `${position} ${claim} ${digestOf(round)}`;
-    const unchanged = leftOver.get(round.id) === current;
-    leftOver.delete(round.id);
-    if (unchanged) continue;
-    saveRulings(store, session.id, round);
-    const usage = roundUsage(round);
-    putRound(store).run({
-      session: session.id,
-      id: round.id,
-      position,
-      revision,
-      claim,
-      usage,
-      cost: round.cost,
-      undercounted: round.undercounted ?? false,
-      estimated: round.estimated ?? false,
-      digest: current,
-      round,
-      startedAt: round.startedAt,
-      denials: JSON.stringify(denialsOf(round)),
-    });
-  }
-  for (const id of leftOver.keys()) forgetRulings(store, session.id, id);
-  for (const id of leftOver.keys())
-    store
-      .delete(rounds)
-      .where(and(ofSession, eq(rounds.id, id)))
-      .run();
-}
-
-/** Writes what changed. The caller holds the write lock. */
-export function saveSession(store: Store, assembled: Assembled): void {
-  const { rounds: _rounds, turns, threads, alerts: raised, ...summary } = assembled.session;
+/** Writes what changed, and returns the position of the first round that did. The caller holds the write lock. */
+export function saveSession(store: Store, assembled: Assembled): number | undefined {
+  const { rounds: _rounds, turns: _turns, threads, alerts: raised, ...summary } = assembled.session;
   const revision = raiseRevision(store);
   const rivalsBefore = rivalsOf(store, summary.id);
-  saveRounds(store, assembled, revision);
+  const changed = saveRounds(store, assembled, revision);
   if (assembled.writes) saveWrites(store, summary.id, assembled.writes);
-  for (const turn of turns) saveRulings(store, summary.id, turn);
+  replaceTurns(store, assembled.session);
   store.delete(alerts).where(eq(alerts.session, summary.id)).run();
   for (const alert of raised)
     store
@@ -133,7 +58,7 @@ export function saveSession(store: Store, assembled: Assembled): void {
   keepDismissed(store, summary.id, raised);
   if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
   else {
-    const set = { ...listedAs(summary), revision, turns, threads };
+    const set = { ...listedAs(summary), revision, threads };
     store
       .insert(sessions)
       .values({ id: summary.id, ...set })
@@ -142,6 +67,43 @@ export function saveSession(store: Store, assembled: Assembled): void {
   }
   const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(contenders);
   for (const session of new Set([summary.id, ...rivals])) updateTotals(store, session, revision);
+  return changed.length > 0 ? changed.reduce((first, { position }) => Math.min(first, position), Infinity) : undefined;
+}
+
+/** Writes the part after a checkpoint, and leaves what a review finds as it is. The caller holds the write lock. */
+export function saveLatest(store: Store, assembly: Assembly, earlier: Size): Growth {
+  const { rounds, turns: _turns, threads, alerts: _alerts, ...summary } = assembly.session;
+  const [id, first] = [summary.id, earlier.rounds];
+  const stored = store.select().from(sessions).where(eq(sessions.id, id)).get();
+  if (!stored) throw new Error("It has a checkpoint, but no rounds.");
+  const revision = raiseRevision(store);
+  const [rivalsBefore, before] = [rivalsOf(store, id, first), heldRounds(store, id, first)];
+  const changed = saveRounds(store, assembly, revision, first).map((round) => round.id);
+  saveWrites(
+    store,
+    id,
+    assembly.writes,
+    [...before, ...rounds].map((round) => round.id),
+  );
+  replaceTurns(store, assembly.session, earlier.turns);
+  const [rivalsAfter, after] = [rivalsOf(store, id, first), heldRounds(store, id, first)];
+  const { gaps, drift, counts: counted } = stored.summary;
+  const totals = replaceInTotals(stored.summary, before, after);
+  const cost = summary.cost === null && allTokens(totals.usage) === 0 ? null : totals.cost;
+  const counts = { ...summary.counts, ...totals.counts, copied: counted.copied };
+  store
+    .update(sessions)
+    .set({
+      ...listedAs({ ...summary, usage: totals.usage, cost, counts, gaps, drift }),
+      revision,
+      threads: [...stored.threads.slice(0, earlier.threads), ...threads],
+    })
+    .where(eq(sessions.id, id))
+    .run();
+  const rivals = [rivalsBefore, rivalsAfter].flatMap(contenders);
+  if (rivals.length === 0) replaceSpending(store, id, before, after);
+  else for (const session of new Set([id, ...rivals])) updateTotals(store, session, revision);
+  return { latest: assembly.session, changed, drift, before: first + before.length, after: first + after.length };
 }
 
 /** Removes all that was assembled of a session. Its copied rounds then count in another. The caller holds the write lock. */

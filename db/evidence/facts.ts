@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Evidence } from "../../core/model/evidence";
 import type { Fact, LoadFact } from "../../core/model/facts";
@@ -7,14 +7,12 @@ import { type Notes, readEvidence } from "../../core/session/read-evidence";
 import { factNumbers } from "../../core/session/without-sessions";
 import { extended } from "../../core/util/collections";
 import { facts } from "../schema";
-import { perStore, reading, type Store } from "../store/connection";
+import { perStore, type Store } from "../store/connection";
 import { loadEvidence } from ".";
 import { type FactsByLine, factsByLine } from "./by-line";
 import { unpackFacts } from "./packed-facts";
 
 const CACHED_EVIDENCE_BYTES = 24 * 1024 * 1024;
-const CACHED_SESSIONS = 6;
-const CACHED_MS = 10 * 60_000;
 
 interface Found extends Notes {
   found: Fact[];
@@ -57,18 +55,15 @@ export function factsOfEvidence(store: Store, id: number): Fact[] {
   return Array.isArray(known) ? known : readFacts(store, id).found;
 }
 
-/** A live session is read again for each round, and a row of facts never changes. */
-const unpackedOf = perStore(
-  () => new LRUCache<string, Map<string, Fact[]>>({ max: CACHED_SESSIONS, ttl: CACHED_MS, ttlAutopurge: true }),
-);
-
 const queries = perStore((store) => {
   const given = sql.placeholder;
   const ofSession = eq(facts.session, given("session"));
-  const row = and(eq(facts.name, given("name")), eq(facts.evidence, given("evidence")));
   return {
-    rows: store.select({ name: facts.name, evidence: facts.evidence }).from(facts).where(ofSession).prepare(),
-    row: store.select({ deflated: facts.deflated }).from(facts).where(row).prepare(),
+    rows: store
+      .select({ deflated: facts.deflated })
+      .from(facts)
+      .where(and(ofSession, gt(facts.evidence, given("after"))))
+      .prepare(),
     perLine: store
       .select({ perLine: facts.perLine })
       .from(facts)
@@ -77,27 +72,12 @@ const queries = perStore((store) => {
   };
 });
 
-function factsOfRow(deflated: Buffer | undefined, session: string): Fact[] {
-  const found = deflated ? unpackFacts(deflated) : [];
-  return found.map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
-}
-
-/** All that is known of a session, without the bulky content. The facts are shared, and must not be changed. */
-export function sessionFacts(store: Store, session: string): Fact[] {
-  const { rows, row } = queries(store);
-  const earlier = unpackedOf(store).get(session);
-  const unpacked = new Map<string, Fact[]>();
-  const all: Fact[] = [];
-  reading(store, () => {
-    for (const place of rows.all({ session })) {
-      const key = `${place.evidence} ${place.name}`;
-      const own = earlier?.get(key) ?? factsOfRow(row.get(place)?.deflated, session);
-      unpacked.set(key, own);
-      for (const fact of own) all.push(fact);
-    }
-  });
-  unpackedOf(store).set(session, unpacked);
-  return all;
+/** All that is known of a session, or what the evidence after some piece adds, without the bulky content. */
+export function sessionFacts(store: Store, session: string, after = 0): Fact[] {
+  return queries(store)
+    .rows.all({ session, after })
+    .flatMap(({ deflated }) => unpackFacts(deflated))
+    .map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
 }
 
 function openEvidence(store: Store, id: number): Fact[] | FactsByLine {

@@ -1,6 +1,6 @@
 // The calls that wrote to one project, in any of its checkouts. No session's rounds are loaded.
 
-import { eq, min } from "drizzle-orm";
+import { min } from "drizzle-orm";
 import { type GitCommit, type Owned, SLACK_MS } from "../../core/analysis/blame/vocabulary";
 import { harnessNamed } from "../../core/harnesses";
 import type { Edit } from "../../core/model/actions";
@@ -18,6 +18,7 @@ import { sessions } from "../schema";
 import { loadSummary } from "../sessions";
 import { copiedRounds } from "../sessions/copies";
 import { ofLocalProject } from "../sessions/projects";
+import { loadTurns } from "../sessions/turns";
 import { commitsLike, commitsWithHash, type WriteRow, writesToNamesakes } from "../sessions/writes";
 import { homeOf, type Store } from "../store/connection";
 
@@ -81,9 +82,8 @@ export class ProjectWrites {
   }
 
   withTurns(id: string): (Summary & { turns: Turn[] }) | undefined {
-    const { summary, turns } = sessions;
-    const row = this.store.select({ summary, turns }).from(sessions).where(eq(sessions.id, id)).get();
-    return row && { ...row.summary, turns: row.turns };
+    const summary = loadSummary(this.store, id);
+    return summary && { ...summary, turns: loadTurns(this.store, id) };
   }
 
   /** When the project's first session began. */

@@ -4,7 +4,7 @@ import type { Candidate } from "../../core/analysis/compare/partners";
 import { Subject } from "../../core/analysis/compare/subject";
 import { both, type Pair, type SessionComparison } from "../../core/analysis/compare/vocabulary";
 import { sessionFacts } from "../evidence/facts";
-import { sessions } from "../schema";
+import { sessions, turns } from "../schema";
 import { loadContexts } from "../sessions/contexts";
 import type { Store } from "../store/connection";
 
@@ -18,8 +18,8 @@ export function loadComparison(store: Store, ids: Pair<string>): SessionComparis
 
 /** The latest first. */
 export function listCandidates(store: Store): Candidate[] {
-  const prompt = sql<string | null>`(select value ->> 'prompt' from json_each(${sessions.turns})
-    order by value ->> 'origin' = 'command', key limit 1)`;
+  const prompt = sql<string | null>`(select turn ->> 'prompt' from ${turns} where session = sessions.id
+    order by turn ->> 'origin' = 'command', position limit 1)`;
   return store
     .select({ summary: sessions.summary, prompt })
     .from(sessions)

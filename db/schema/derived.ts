@@ -115,7 +115,6 @@ export const sessions = sqliteTable(
     endedAt: integer("ended_at").notNull(),
     revision: integer().notNull(),
     summary: text({ mode: "json" }).$type<Summary>().notNull(),
-    turns: text({ mode: "json" }).$type<Turn[]>().notNull(),
     threads: text({ mode: "json" }).$type<Thread[]>().notNull(),
     // The rest repeat the summary, to filter and add up by.
     /** Its repository, else its working folder. */
@@ -161,6 +160,12 @@ export const sessions = sqliteTable(
   ],
 );
 
+export const turns = sqliteTable(
+  "turns",
+  { session: text().notNull(), position: integer().notNull(), turn: text({ mode: "json" }).$type<Turn>().notNull() },
+  (table) => [primaryKey({ columns: [table.session, table.position] })],
+);
+
 export const rounds = sqliteTable(
   "rounds",
   {
@@ -183,10 +188,35 @@ export const rounds = sqliteTable(
   },
   (table) => [
     primaryKey({ columns: [table.session, table.id] }),
+    index("rounds_in_order").on(table.session, table.position),
     index("rounds_by_id").on(table.id),
     index("rounds_with_denials").on(table.startedAt).where(sql`denials is not null`),
   ],
 );
+
+/** Where the assembly of a long live session can be taken up. `position` is that of the first round after it. */
+export const checkpoints = sqliteTable(
+  "checkpoints",
+  {
+    session: text().notNull(),
+    position: integer().notNull(),
+    /** The last evidence that it takes in, and the sum of the ids of all such evidence. */
+    evidence: integer().notNull(),
+    checksum: integer().notNull(),
+    /** The hashes of the names that were given since the checkpoint before, as sorted doubles. */
+    names: blob({ mode: "buffer" }).notNull(),
+    packed: blob({ mode: "buffer" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.session, table.position] })],
+);
+
+/** Sessions with rounds that their alerts, gaps and drift do not take in yet. */
+export const unreviewed = sqliteTable("unreviewed", {
+  session: text().primaryKey(),
+  /** How many rounds they do take in. */
+  rounds: integer().notNull(),
+  dueAt: integer("due_at").notNull(),
+});
 
 /** The requests that count in a session, by the quarter of an hour in which they were made. */
 export const spending = sqliteTable(
@@ -247,7 +277,7 @@ export const writes = sqliteTable(
   "writes",
   {
     session: text().notNull(),
-    /** A digest of `write`. */
+    /** Its round, a space, and a digest of `write`. */
     id: text().notNull(),
     kind: text().$type<Write["kind"]>().notNull(),
     name: text().notNull(),
@@ -299,4 +329,17 @@ export const textUses = sqliteTable(
 export const promptTexts = sqliteTable("prompt_texts", { id: integer().primaryKey(), text: text().notNull() });
 
 /** Besides `sessions` itself, the tables that are emptied of a session when it is forgotten or derived anew. */
-export const SESSION_TABLES = [rounds, retries, rulings, writes, alerts, sessionHealth, spending, learnedPrices, stale];
+export const SESSION_TABLES = [
+  turns,
+  checkpoints,
+  unreviewed,
+  rounds,
+  retries,
+  rulings,
+  writes,
+  alerts,
+  sessionHealth,
+  spending,
+  learnedPrices,
+  stale,
+];

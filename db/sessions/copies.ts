@@ -1,6 +1,6 @@
 // Which of a session's requests count in it, and which in another that holds a copy.
 
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, gte, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Summary } from "../../core/model/vocabulary";
 import { type Holder, outranks } from "../../core/session/assemble/totals";
@@ -11,14 +11,14 @@ const others = alias(rounds, "others");
 
 const queries = perStore((store) => {
   const { id, claim, usage, cost, undercounted, estimated, startedAt } = rounds;
-  const ofSession = eq(rounds.session, sql.placeholder("session"));
+  const ofSession = and(eq(rounds.session, sql.placeholder("session")), gte(rounds.position, sql.placeholder("first")));
   const rival = { id: others.id, session: others.session, claim: others.claim, usage: others.usage };
   return {
     held: store
       .select({ id, claim, usage, cost, undercounted, estimated, startedAt })
       .from(rounds)
       .where(ofSession)
-      .orderBy(id)
+      .orderBy(rounds.position)
       .prepare(),
     rivals: store
       .select({ ...rival, endedAt: sessions.endedAt })
@@ -30,9 +30,9 @@ const queries = perStore((store) => {
   };
 });
 
-/** The copies that other sessions hold of this session's requests. */
-export function rivalsOf(store: Store, session: string): (Holder & { id: string })[] {
-  return queries(store).rivals.all({ session });
+/** The copies that other sessions hold of this session's requests, from a position on. */
+export function rivalsOf(store: Store, session: string, first = 0): (Holder & { id: string })[] {
+  return queries(store).rivals.all({ session, first });
 }
 
 type Held = Pick<
@@ -40,12 +40,16 @@ type Held = Pick<
   "id" | "claim" | "usage" | "cost" | "undercounted" | "estimated" | "startedAt"
 >;
 
+export function heldRounds(store: Store, session: string, first = 0): Held[] {
+  return queries(store).held.all({ session, first });
+}
+
 export function countRounds(
   store: Store,
   session: string,
   endedAt: number,
 ): { held: Held[]; counted: Map<string, Held> } {
-  const held = queries(store).held.all({ session });
+  const held = heldRounds(store, session);
   const counted = new Map(held.map((round) => [round.id, round]));
   for (const rival of rivalsOf(store, session)) {
     const own = counted.get(rival.id);

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, not, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { WATCHED_MS } from "../../core/model/snapshots";
-import type { Round, Session, Summary, Turn } from "../../core/model/vocabulary";
+import type { Round, Session, Summary } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
@@ -10,6 +10,7 @@ import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
 import { IS_PENDING } from "./list";
 import { teamOf } from "./team";
+import { loadTurns } from "./turns";
 
 /** Enough to show that a prefix is ambiguous, and some of what it could mean. */
 const MAX_MATCHES = 6;
@@ -84,7 +85,7 @@ function packedUpdate(store: Store, id: string, since: number): PackedUpdate | u
       revision: row.revision,
       head: {
         ...row.summary,
-        turns: row.turns,
+        turns: loadTurns(store, id),
         threads: row.threads,
         alerts: alertsOfSession(store, id),
         ...(team && { team }),
@@ -128,11 +129,6 @@ export function loadRound(store: Store, session: string, id: string): Round | un
 export function requestIdsOf(store: Store, session: string): string[] {
   const rows = store.select({ id: rounds.id }).from(rounds).where(eq(rounds.session, session));
   return rows.all().map(({ id }) => id);
-}
-
-export function loadTurn(store: Store, session: string, id: string): Turn | undefined {
-  const row = store.select({ turns: sessions.turns }).from(sessions).where(eq(sessions.id, session)).get();
-  return row?.turns.find((turn) => turn.id === id);
 }
 
 /** The round that a request, or a failed attempt, belongs to, in the session that most surely made it. */

@@ -10,7 +10,7 @@ import { foldCase, notableIn } from "../../core/views/session-filter";
 import { backlog, sessions } from "../schema";
 import type { Store } from "../store/connection";
 
-type Listed = Omit<typeof sessions.$inferSelect, "id" | "revision" | "turns" | "threads">;
+type Listed = Omit<typeof sessions.$inferSelect, "id" | "revision" | "threads">;
 
 /** The summary, and the columns that repeat it for the list. */
 export function listedAs(summary: Summary): Listed {

@@ -15,10 +15,11 @@ import { Masker } from "../../core/util/secrets/masker";
 import type { Find } from "../../core/util/secrets/vocabulary";
 import { loadEvidence } from "../evidence";
 import { factLoader, sessionFacts } from "../evidence/facts";
-import { facts, sessionHealth, sessions } from "../schema";
+import { facts, sessionHealth } from "../schema";
 import { perStore, reading, type Store, writing } from "../store/connection";
 import { loadSession } from ".";
 import { loadContexts } from "./contexts";
+import { loadTurns } from "./turns";
 
 /** Evidence never changes, so a growing session is searched only where it is new. */
 const surveysOf = perStore(() => new LRUCache<string, { read: Set<number>; finds: Find[] }>({ max: 2000 }));
@@ -85,7 +86,7 @@ const titlesOf = perStore(() => new LRUCache<string, string>({ max: 20_000 }));
 export function maskedTitle(store: Store, { id, title }: Summary): string {
   return remembered(titlesOf(store), `${id}\0${title}`, () => {
     const masker = new Masker();
-    const turns = store.select({ turns: sessions.turns }).from(sessions).where(eq(sessions.id, id)).get()?.turns ?? [];
+    const turns = loadTurns(store, id);
     const start = title.slice(0, 20);
     for (const turn of turns.filter(({ prompt }, index) => index === 0 || prompt.startsWith(start)).slice(0, 3))
       masker.survey(turnDetail({ ...turn, hooks: [] }, factLoader(store)).prompt, "");

@@ -1,11 +1,11 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import { harnessNamed } from "../../core/harnesses";
 import type { Fact, LoadFact } from "../../core/model/facts";
 import { momentsOf, snapshotsOf } from "../../core/model/snapshots";
 import type { Round, Summary, Turn } from "../../core/model/vocabulary";
 import { placed, rulingsOf } from "../../core/session/deciders/rulings";
 import { rulings } from "../schema";
-import { perStore, type Store } from "../store/connection";
+import { among, perStore, type Store } from "../store/connection";
 
 const forget = perStore((store) =>
   store
@@ -54,12 +54,18 @@ export function saveRulings(store: Store, session: string, step: Round | Turn): 
   }
 }
 
-/** The settings may come on record long after a round was saved, so this looks at all of a session's rulings. */
-export function placeRulings(store: Store, { id, project, harness }: Summary, facts: Fact[], load: LoadFact): void {
+/** The settings may come on record long after a round was saved. Without `steps`, this looks at all its rulings. */
+export function placeRulings(
+  store: Store,
+  { id, project, harness }: Summary,
+  facts: Fact[],
+  load: LoadFact,
+  steps?: string[],
+): void {
   const rows = store
     .select({ rowid: ROWID, at: rulings.at, ruling: rulings.ruling })
     .from(rulings)
-    .where(eq(rulings.session, id))
+    .where(and(eq(rulings.session, id), steps && inArray(rulings.step, among(steps))))
     .all();
   if (rows.length === 0) return;
   const momentAt = momentsOf(snapshotsOf(facts, load), project);

@@ -14,6 +14,10 @@ import { sessions, spending } from "../schema";
 import { perStore, type Store } from "../store/connection";
 import { total } from "./list";
 
+const AMOUNTS = ["requests", "tokens", "cost", "unpriced", "undercounted", "estimated"] as const;
+
+type Counted = Parameters<typeof bySlot>[0];
+
 const statements = perStore((store) => {
   const given = sql.placeholder;
   const amounts = { requests: given("requests"), tokens: given("tokens"), cost: given("cost") };
@@ -22,7 +26,7 @@ const statements = perStore((store) => {
       .delete(spending)
       .where(eq(spending.session, given("session")))
       .prepare(),
-    keep: store
+    add: store
       .insert(spending)
       .values({
         session: given("session"),
@@ -32,14 +36,31 @@ const statements = perStore((store) => {
         undercounted: given("undercounted"),
         estimated: given("estimated"),
       })
+      .onConflictDoUpdate({
+        target: [spending.session, spending.slot],
+        set: Object.fromEntries(AMOUNTS.map((name) => [name, sql.raw(`${name} + excluded.${name}`)])),
+      })
+      .prepare(),
+    forgetEmpty: store
+      .delete(spending)
+      .where(and(eq(spending.session, given("session")), eq(spending.slot, given("slot")), eq(spending.requests, 0)))
       .prepare(),
   };
 });
 
 /** `counted` are the requests that count in this session and in no other. */
-export function saveSpending(store: Store, session: string, counted: Parameters<typeof bySlot>[0]): void {
+export function saveSpending(store: Store, session: string, counted: Counted): void {
   statements(store).forget.run({ session });
-  for (const [slot, amounts] of bySlot(counted)) statements(store).keep.run({ session, slot, ...amounts });
+  replaceSpending(store, session, [], counted);
+}
+
+export function replaceSpending(store: Store, session: string, before: Counted, after: Counted): void {
+  const { add, forgetEmpty } = statements(store);
+  for (const [slot, amounts] of bySlot(after)) add.run({ session, slot, ...amounts });
+  for (const [slot, amounts] of bySlot(before)) {
+    add.run({ session, slot, ...Object.fromEntries(AMOUNTS.map((name) => [name, -amounts[name]])) });
+    forgetEmpty.run({ session, slot });
+  }
 }
 
 const slotOf = (day: string): number => Date.parse(day) / SLOT_MS;

@@ -19,6 +19,13 @@ const queries = perStore((store) => {
   };
   return {
     ids: store.select({ id: writes.id }).from(writes).where(ofSession).prepare(),
+    idsOfRound: store
+      .select({ id: writes.id })
+      .from(writes)
+      .where(
+        and(ofSession, gte(writes.id, sql`${given("round")} || ' '`), lt(writes.id, sql`${given("round")} || '!'`)),
+      )
+      .prepare(),
     keep: store.insert(writes).values(row).onConflictDoNothing().prepare(),
     forget: store
       .delete(writes)
@@ -32,11 +39,12 @@ function nameOf(path: string): string {
   return baseName(path).normalize();
 }
 
-/** Writes what changed. The caller holds the write lock. */
-export function saveWrites(store: Store, session: string, all: Write[]): void {
-  const { ids, keep, forget } = queries(store);
-  const leftOver = new Set(ids.all({ session }).map(({ id }) => id));
-  for (const [id, write] of new Map(all.map((own) => [digest(JSON.stringify(own)), own]))) {
+/** Writes what changed, in these rounds or else in all. The caller holds the write lock. */
+export function saveWrites(store: Store, session: string, all: Write[], rounds?: string[]): void {
+  const { ids, idsOfRound, keep, forget } = queries(store);
+  const stored = rounds?.flatMap((round) => idsOfRound.all({ session, round })) ?? ids.all({ session });
+  const leftOver = new Set(stored.map(({ id }) => id));
+  for (const [id, write] of new Map(all.map((own) => [`${own.round} ${digest(JSON.stringify(own))}`, own]))) {
     const name = write.kind === "file" ? nameOf(write.path) : (write.hash ?? "");
     if (!leftOver.delete(id)) keep.run({ session, id, kind: write.kind, name, write });
   }

@@ -25,8 +25,13 @@ function alertsOf({ family, kind, thresholds, detect }: Detector, activity: Acti
 }
 
 /** In the order in which they were raised. A detector that throws costs only its own, and is reported. */
-export function detectAlerts(activity: Activity, limits: Limits, report?: (gap: Gap) => void): Alert[] {
-  const found = DETECTORS.flatMap((detector) => {
+export function detectAlerts(
+  activity: Activity,
+  limits: Limits,
+  report?: (gap: Gap) => void,
+  detectors = DETECTORS,
+): Alert[] {
+  const found = detectors.flatMap((detector) => {
     try {
       return alertsOf(detector, activity, limits);
     } catch (error) {
@@ -36,4 +41,10 @@ export function detectAlerts(activity: Activity, limits: Limits, report?: (gap: 
     }
   });
   return oneAlertPerLoop(found).sort((a, b) => a.at - b.at || compareText(a.id, b.id));
+}
+
+/** What a session's latest rounds show by themselves. It is a reason to look at the whole session, and no more. */
+export function suspectAlerts(activity: Activity, limits: Limits): Alert[] {
+  const detectors = DETECTORS.filter(({ isQuiet, readsRequests }) => !isQuiet && !readsRequests);
+  return detectAlerts(activity, limits, undefined, detectors).filter(({ level }) => level === "alert");
 }

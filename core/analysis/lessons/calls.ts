@@ -7,9 +7,6 @@ import { type LoadFact, loadAs } from "../../model/facts";
 import { pathInRepository } from "../../model/projects";
 import type { Round, Session, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
-import { sum } from "../../util/collections";
-import { digest } from "../../util/digest";
-import { memo, remembered } from "../../util/memo";
 import { isWithin, resolveFrom } from "../../util/recorded-paths";
 import { afterAction, afterRead, type Change, type KnownFile, UNKNOWN_FILE } from "./changes";
 
@@ -21,15 +18,9 @@ export interface LessonCall {
   path?: string;
   /** The last call before it that read or changed that file. */
   previous?: LessonCall;
-  /** It changes whenever more becomes known of this call or of those before it on its file. */
-  key: string;
+  /** The file after it. Only the latest call whose change was worked out keeps this. */
+  file?: KnownFile;
 }
-
-const kinds = memo<Action["kind"]>({ max: 100_000 });
-const knownFiles = memo<KnownFile>({
-  maxSize: 16_000_000,
-  sizeCalculation: ({ parts }) => 100 + sum(parts, (part) => part.length),
-});
 
 export function actionOf(call: ToolCall, load: LoadFact): Action | undefined {
   return callDetail({ ...call, refs: { input: call.refs.input } }, load).action;
@@ -53,12 +44,9 @@ export function stepsOf(session: Session, load: LoadFact): LessonCall[] {
   const lastOnFile = new Map<string | undefined, LessonCall>();
   return session.rounds.flatMap((round) =>
     round.toolCalls.map((call): LessonCall => {
-      const { input, result, fullOutput } = call.refs;
-      const kind = remembered(kinds(load), String(input), () => actionOf(call, load)?.kind ?? "other");
+      const kind = actionOf(call, load)?.kind ?? "other";
       const path = ["read", "edit", "write"].includes(kind) ? lessonPath(session, call.target) : undefined;
-      const previous = lastOnFile.get(path);
-      const key = [input, result, fullOutput, call.outcome, call.failed, path, previous && digest(previous.key)];
-      const step = { round, call, kind, path, previous, key: key.join(";") };
+      const step = { round, call, kind, path, previous: lastOnFile.get(path) };
       if (path !== undefined && succeeded(call)) lastOnFile.set(path, step);
       return step;
     }),
@@ -74,12 +62,12 @@ function apply(file: KnownFile, { call, kind }: LessonCall, load: LoadFact): Cha
 }
 
 export function changeOf(step: LessonCall, load: LoadFact): Change {
-  const cache = knownFiles(load);
   const unknown = [step];
   let known = step.previous;
-  for (; known && !cache.has(known.key); known = known.previous) unknown.push(known);
-  const start: Change = { file: (known && cache.get(known.key)) ?? UNKNOWN_FILE, added: [] };
+  for (; known && !known.file; known = known.previous) unknown.push(known);
+  const start: Change = { file: known?.file ?? UNKNOWN_FILE, added: [] };
   const change = unknown.reduceRight(({ file }, own) => apply(file, own, load), start);
-  cache.set(step.key, change.file);
+  if (known) known.file = undefined;
+  step.file = change.file;
   return change;
 }

@@ -8,7 +8,6 @@ import { linesToMatch } from "../../rules/evaluator/lines";
 import { patternsIn } from "../../rules/evaluator/patterns";
 import { callDetail } from "../../session/details";
 import { once } from "../../util/collections";
-import { memo, remembered } from "../../util/memo";
 import { isWithin } from "../../util/recorded-paths";
 import { baseName, preview } from "../../util/text";
 import { actionOf, changeOf, type LessonCall, lessonPath, stepsOf } from "./calls";
@@ -30,8 +29,6 @@ interface Finding {
 export type Occurrence = Finding & { round: Round; call: ToolCall };
 
 const MAX_EXCERPTS = 5;
-
-const findings = memo<Finding[]>({ max: 100_000 });
 
 function isOn(rule: LintRule): boolean {
   return !patternsIn(rule).some(isRunaway);
@@ -114,10 +111,11 @@ export function occurrencesIn(session: Session, load: LoadFact, lessons: Project
   if (lessons.rules.length === 0 && lessons.pitfalls.every(({ triggers }) => triggers.length === 0)) return [];
   const locate = locator(session);
   const found = stepsOf(session, load).flatMap((step) =>
-    remembered(findings(load), `${lessons.key};${step.key}`, () => [
-      ...brokenRules(step, locate, lessons, load),
-      ...setOff(step, locate, lessons, load),
-    ]).map((finding) => ({ ...finding, round: step.round, call: step.call })),
+    [...brokenRules(step, locate, lessons, load), ...setOff(step, locate, lessons, load)].map((finding) => ({
+      ...finding,
+      round: step.round,
+      call: step.call,
+    })),
   );
   return found.filter(({ rule }) => !rule || isOn(rule));
 }

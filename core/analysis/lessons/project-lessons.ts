@@ -19,8 +19,6 @@ export interface ProjectLessons {
   rules: Sourced<LintRule>[];
   pitfalls: Sourced<Pitfall>[];
   problems: Sourced<Problem>[];
-  /** Equal for equal files. */
-  key: string;
 }
 
 const readBefore = new LRUCache<string, ProjectLessons>({ max: 20 });
@@ -40,8 +38,8 @@ const ruleKey = ({ id, pattern, files }: LintRule): string =>
 const pitfallKey = ({ title, triggers }: Pitfall): string =>
   JSON.stringify([title, triggers.map(({ on, pattern }) => [on, pattern.source])]);
 
-function read(files: HarnessFile[], key: string): ProjectLessons {
-  const lessons: ProjectLessons = { rules: [], pitfalls: [], problems: [], key };
+function read(files: HarnessFile[]): ProjectLessons {
+  const lessons: ProjectLessons = { rules: [], pitfalls: [], problems: [] };
   for (const file of files) {
     const rules = file.role === "lint_rules" ? readLintRules(file.text) : undefined;
     const pitfalls = rules ? undefined : readPitfalls(file.text);
@@ -61,7 +59,7 @@ export function projectLessons(files: HarnessFile[]): ProjectLessons {
   );
   const latest = [...groupBy(own, ({ path }) => path).values()].flatMap((versions) => versions.slice(-1));
   const key = digest(JSON.stringify(latest.map(({ path, text, isLater, commit }) => [path, text, isLater, commit])));
-  return remembered(readBefore, key, () => read(latest, key));
+  return remembered(readBefore, key, () => read(latest));
 }
 
 export function pitfallOf(rule: LintRule, { pitfalls }: ProjectLessons): Sourced<Pitfall> | undefined {

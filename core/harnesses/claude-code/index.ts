@@ -1,5 +1,5 @@
 import type { Harness } from "../../model/interfaces/harness";
-import { relateAgents } from "./agents";
+import { lastingOfAgents, relateAgents } from "./agents";
 import { describeCall, fileShown } from "./common/actions";
 import { ECONOMIES } from "./common/economies";
 import { offerOf } from "./common/hook-offers";
@@ -58,6 +58,7 @@ export const claudeCode: Harness = {
   tools: { describeCall, readResult, fileShown, questions: QUESTIONS, skillTool: "Skill" },
   deciding: { decideCall, decideStart, checkedInput },
   relate: (facts, load) => relateAgents(relateQueue(relateMods(relateStreams(facts)), load), load),
+  lasting: lastingOfAgents,
   provenance: {
     trace,
     revisesEarlier: listsDeferredTools,

@@ -12,6 +12,7 @@ import { provenance } from "./common/trace";
 import { readHook } from "./hook-events";
 import { relate } from "./relate";
 import { readTranscriptRow } from "./rollout";
+import { lastingRows } from "./rollout/rounds";
 import { readTelemetry } from "./telemetry";
 
 export const codex: Harness = {
@@ -38,6 +39,7 @@ export const codex: Harness = {
   },
   deciding: { decideCall, decideStart },
   relate,
+  lasting: lastingRows,
   provenance,
   lessons: { ...PLAIN_HOME, instructions: { names: ["AGENTS.override.md", "AGENTS.md"], fresh: "AGENTS.md" } },
   economies: {

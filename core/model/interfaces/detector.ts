@@ -3,7 +3,7 @@ import type { Setting, Snapshot } from "../snapshots";
 import type { Alert, Session } from "../vocabulary";
 import type { Contexts } from "./contexts";
 
-/** What a detector looks at. It runs again for each new round, so it loads texts only where it has cause to. */
+/** What a detector looks at. It runs on a live session's latest rounds each time, so it loads texts only where it has cause to. */
 export interface Activity {
   session: Session;
   /** In order, and without their content. */
@@ -33,6 +33,8 @@ export interface Detector<Name extends string = string> {
   description: string;
   /** Its notes show only in their round and in JSON. */
   isQuiet?: true;
+  /** It rebuilds requests, which takes the whole session. */
+  readsRequests?: true;
   thresholds: Record<Name, Threshold>;
   detect(activity: Activity, limits: Record<Name, number>): Detection[];
 }

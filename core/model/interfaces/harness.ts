@@ -237,6 +237,8 @@ export interface Harness {
    * once. A fact that is changed or made keeps the `ref` of one that has its content.
    */
   relate?(facts: Fact[], load: LoadFact): Fact[];
+  /** What `relate` still needs of these facts, which are in order of time, when it is given only the later ones. */
+  lasting?(earlier: Fact[]): Fact[];
   provenance?: Provenance;
   lessons?: LessonHome;
   health?: HealthChecks;

@@ -89,7 +89,13 @@ function shareOut(bills: Bill[], total: Spent | undefined, costs: Map<Bill, numb
   if (computed > 0) for (const bill of bills) bill.reported = ((costs.get(bill) ?? 0) / computed) * total.cost;
 }
 
-export function placeCosts(facts: Placed[], drafts: Draft[], { user = {}, learned: elsewhere }: PriceBook): Learned {
+/** `earlier` is what the rounds before a checkpoint taught, which holds until the whole session is assembled again. */
+export function placeCosts(
+  facts: Placed[],
+  drafts: Draft[],
+  { user = {}, learned: elsewhere }: PriceBook,
+  earlier: Learned = new Map(),
+): Learned {
   const bills = drafts.flatMap(({ round, request }): Bill | [] =>
     request
       ? { round, request, model: round.model ?? "", extras: extrasOf(request), reported: said(request, "cost") }
@@ -101,13 +107,13 @@ export function placeCosts(facts: Placed[], drafts: Draft[], { user = {}, learne
   // The client's totals run on when a session is taken up again.
   const totalOf = (model: string): Spent | undefined => maxBy(totals.get(model) ?? [], ({ usage }) => allTokens(usage));
 
-  const learned: Learned = new Map();
+  const learned: Learned = new Map(earlier);
   const known = new Map<string, [Pricing | undefined]>();
   const find: PricingOf = (model) => {
     const given = userPricing(user, model);
     if (given || !model || isListed(model)) return given;
     const name = plainModel(model);
-    const own = learnPricing(name, reportsOf(billsOf.get(name) ?? [], totalOf(name)));
+    const own = earlier.get(name) ?? learnPricing(name, reportsOf(billsOf.get(name) ?? [], totalOf(name)));
     learned.set(name, own);
     return own ?? elsewhere?.(name) ?? familyPricing(name);
   };

@@ -6,30 +6,28 @@ import { gapsOf } from "../../model/gaps";
 import type { Activity } from "../../model/interfaces/detector";
 import type { PriceBook } from "../../model/price-book";
 import { type Placement, type Reported, reportedIn } from "../../model/projects";
-import type { Moment } from "../../model/snapshots";
 import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
-import type { Alert, Gap, Ref, Session, Thread } from "../../model/vocabulary";
+import type { Alert, Gap, Session, Thread } from "../../model/vocabulary";
 import type { Write } from "../../model/writes";
 import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";
 import { UnloggedInstructions } from "../context/unlogged";
 import { inOrder, type Placed } from "../order";
-import { countWork, workOf } from "../work";
-import { loggedAt } from "./call-times";
-import { type CallFacts, callsByDraft, mergeSignals } from "./calls";
+import { addWork, countWork } from "../work";
+import { type CallFacts, callsByDraft } from "./calls";
 import { type Learned, placeCosts } from "./costs";
+import { decideSteps } from "./decisions";
 import { answerDrafts, type Draft, Lanes, requestDraft } from "./drafts";
 import { driftOf } from "./drift";
+import type { Earlier, Workings } from "./earlier";
 import { placeEnds } from "./ends";
 import { carriersIn, citeHooks, placeHooks, placeMarks } from "./events";
 import { adoptExported } from "./exported";
 import { placeInstructions } from "./instructions";
-import { Invocations } from "./invoked";
 import { joinRequests, said } from "./requests";
 import { markRewound } from "./rewinds";
 import { channelsOf, summarise } from "./summary";
 import { subagentThreads } from "./threads";
-import { toToolCall } from "./tool-call";
 import { CLAIMS } from "./totals";
 import { Turns } from "./turns";
 import { placeTyped } from "./typed";
@@ -43,9 +41,13 @@ export interface Assembled {
   session: Session;
   /** By round: how sure it is that this session made the request. See `CLAIMS`. */
   claims: Map<string, number>;
-  /** Left out of a sketch. */
   writes?: Write[];
   learned: Learned;
+}
+
+export interface Assembly extends Assembled {
+  writes: Write[];
+  workings: Workings;
 }
 
 function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
@@ -79,54 +81,6 @@ function assignTurns(
   }
 }
 
-function decideSteps(
-  facts: Placed[],
-  drafts: Draft[],
-  calls: Map<Draft, CallFacts[]>,
-  turns: Turns,
-  threads: Thread[],
-  momentAt: (at: number) => Moment,
-): void {
-  const about = factsOf(facts, "session");
-  const harness = harnessOf(facts);
-  const sideFiles = new Map<string | undefined, Ref>(factsOf(facts, "file").map((file) => [file.name, file.ref]));
-  const threadOfCall = new Map(threads.toReversed().map((thread) => [thread.parentCall, thread.id]));
-  const hooksOfCall = groupBy(factsOf(facts, "hook"), (run) => run.call);
-  const turnsById = new Map(turns.list.map((draft) => [draft.turn.id, draft]));
-  const lastTurn = turns.list.at(-1);
-  const hasEnded = about.some((fact) => fact.ended && fact.promptId === lastTurn?.promptId);
-  const lastOfThread = new Map(
-    drafts.flatMap((draft) => (draft.request && draft.round.kind !== "auxiliary" ? [[draft.round.thread, draft]] : [])),
-  );
-  const agents = new Map(threads.map(({ id, agent }) => [id, agent]));
-  const invocations = new Invocations(harness);
-  const sessionSignals = mergeSignals(about.map((fact) => fact.signals));
-  for (const { turn, facts: own } of turns.list)
-    turn.start =
-      harness.deciding.decideStart?.(turn.origin, mergeSignals([...own.map((fact) => fact.signals), sessionSignals])) ??
-      turn.start;
-
-  for (const [index, draft] of drafts.entries()) {
-    const { round } = draft;
-    const turn = turnsById.get(round.turn ?? "");
-    const promptHook = drafts[index + 1]?.round.purpose === "prompt hook";
-    const signals = mergeSignals([...(turn?.facts.map((fact) => fact.signals) ?? []), sessionSignals, { promptHook }]);
-    const wasFollowed = draft.request !== undefined && lastOfThread.get(round.thread) !== draft;
-    const isOver = hasEnded || wasFollowed || (round.kind === "main" && turn !== lastTurn);
-    const own = calls.get(draft) ?? [];
-    const [agent, invoked] = [agents.get(round.thread), invocations.during(turn?.turn)];
-    const ends = own.flatMap((call) => loggedAt(call.facts, "result") ?? []).sort((a, b) => a - b);
-    for (const call of own) {
-      const delays = { ends, hooks: hooksOfCall.get(call.id) ?? [] };
-      const toolCall = toToolCall(call, { harness, signals, isOver, sideFiles, momentAt, agent, invoked }, delays);
-      invocations.note(toolCall, turn?.turn);
-      toolCall.thread = threadOfCall.get(call.id);
-      round.toolCalls.push(toolCall);
-      draft.facts.push(...call.facts);
-    }
-  }
-}
-
 function claimOf({ request }: Draft): number {
   const facts = request?.facts ?? [];
   if (facts.some((fact) => fact.channel !== "transcript" || fact.copied === false)) return CLAIMS.seen;
@@ -140,44 +94,50 @@ function claimOf({ request }: Draft): number {
 /** Finds a session's repository, which takes more than its facts. */
 type Locate = (reported: Reported | undefined, isImported: boolean) => Placement;
 
-/** `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence. */
+/**
+ * `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence.
+ * With `earlier`, the facts may lack what is before it, and the session has only the rounds, turns and threads after it.
+ */
 export function assembleSession(
   known: Fact[],
   load: LoadFact,
   detect: Detect,
   locate?: Locate,
   prices: PriceBook = {},
-): Assembled {
+  earlier?: Earlier,
+): Assembly {
   const all = inOrder(known, load);
   const recorded = all.filter(({ type }) => type !== "snapshot" && type !== "gap");
   const facts = recorded.length > 0 ? recorded : all;
   const { drafts, calls } = draftRounds(facts);
-  const learned = placeCosts(facts, drafts, prices);
+  const learned = placeCosts(facts, drafts, prices, earlier && new Map(earlier.learned));
   const draftOfCall = new Map<string | undefined, Draft>(
     [...calls].flatMap(([draft, own]) => own.map(({ id }) => [id, draft])),
   );
-  const threads = subagentThreads(facts, drafts);
+  const everyThread = subagentThreads(facts, drafts);
   const turns = new Turns(facts, drafts);
-  assignTurns(drafts, turns, threads, draftOfCall);
+  assignTurns(drafts, turns, everyThread, draftOfCall);
+  const open = earlier ? drafts.filter(({ at }) => at >= earlier.until) : drafts;
+  const threads = everyThread.filter(({ id }) => !earlier || open.some(({ round }) => round.thread === id));
   const project = firstOf(factsOf(facts, "session"), (fact) => fact.project) ?? null;
   const snapshots = snapshotsOf(all, load);
   const momentAt = momentsOf(snapshots, project);
-  decideSteps(facts, drafts, calls, turns, threads, momentAt);
+  const invoked = decideSteps(facts, open, calls, turns, threads, momentAt, earlier?.invoked);
 
   const lanes = new Lanes(drafts);
   const timeline = { lanes, turns, draftOfCall, carrierOf: carriersIn(lanes) };
   placeHooks(facts, timeline);
   placeMarks(facts, placeTyped(facts, timeline, load), timeline, load);
-  placeEnds(facts, drafts, threads, timeline);
+  placeEnds(facts, drafts, everyThread, timeline);
   markRewound(facts, turns.list, drafts);
-  measureWindows(facts, drafts, load);
+  const measured = measureWindows(facts, drafts, load, earlier);
   const unlogged = snapshots.length > 0 ? harnessOf(facts).provenance?.unlogged : undefined;
-  if (unlogged)
-    placeInstructions(facts, drafts, unlogged, new UnloggedInstructions(unlogged, snapshots, { project, threads }));
+  const files = unlogged && new UnloggedInstructions(unlogged, snapshots, { project, threads });
+  const instructions = files && placeInstructions(facts, open, unlogged, files, earlier?.instructions);
   const exportedAlerts = adoptExported(facts, drafts, turns.list, threads);
-  const drift = driftOf(facts, drafts, lanes, harnessOf(facts));
+  const drift = driftOf(facts, open, lanes, harnessOf(facts));
 
-  const rounds = drafts.map(({ round, facts: own }) => {
+  const rounds = open.map(({ round, facts: own }) => {
     // A later request that carries a call's result is evidence of that round, not of this one.
     const sources = own.filter((fact) => !(fact.type === "result" && fact.channel === "wire"));
     const records = new Map(sources.map((fact) => [`${fact.ref[0]}:${fact.part}`, fact.ref]));
@@ -185,23 +145,25 @@ export function assembleSession(
     round.refs.evidence = [...records.values()];
     return round;
   });
-  const turnList = turns.list.map(({ turn }) => turn);
-  const summary = summarise(facts, rounds, turnList, threads);
+  const everyTurn = turns.list.map(({ turn }) => turn);
+  const turnList = everyTurn.filter(({ startedAt }) => !earlier || startedAt >= earlier.until);
+  const summary = summarise(facts, rounds, turnList, everyThread, earlier?.tally);
   citeHooks([...rounds, ...turnList], harnessNamed(summary.harness), momentAt);
   const placement = locate?.(reportedIn(facts), summary.imported ?? false);
   const session: Session = { ...summary, ...placement, turns: turnList, threads, rounds, alerts: [] };
-  session.outcome = countWork(workOf(session));
+  session.outcome = countWork(addWork(session, earlier?.work));
+  const gaps = gapsOf(factsOf(all, "gap"), rounds);
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
-  const gaps = gapsOf(factsOf(all, "gap"), rounds);
-  const alerts =
-    exportedAlerts ?? detect({ session, facts, load, setting, snapshots, contexts }, (gap) => gaps.push(gap));
+  const activity = { session: { ...session, turns: everyTurn }, facts, load, setting, snapshots, contexts };
+  const alerts = exportedAlerts ?? detect(activity, (gap) => gaps.push(gap));
   const callsOfRound = new Map([...calls].map(([{ round }, own]) => [round, own]));
   return {
     session: { ...session, alerts, ...(gaps.length > 0 && { gaps }), ...(drift && { drift }) },
-    claims: new Map(drafts.map((draft) => [draft.round.id, claimOf(draft)])),
+    claims: new Map(open.map((draft) => [draft.round.id, claimOf(draft)])),
     learned,
-    writes: writesOf(session, (round, index) => callsOfRound.get(round)?.[index]?.facts ?? []),
+    writes: writesOf(session, (round, index) => callsOfRound.get(round)?.[index]?.facts ?? [], earlier?.asked),
+    workings: { facts: all, drafts, open, turns: turns.list, invoked, measured, instructions },
   };
 }
 

@@ -1,10 +1,10 @@
 // When the client read the instructions that an older transcript lacks, and how much of each window they filled.
 
-import type { HarnessFile } from "../../model/evidence";
 import { type Fact, factsOf } from "../../model/facts";
 import type { Unlogged } from "../../model/interfaces/harness";
 import { inAgentLoop, MAIN_THREAD, type Round } from "../../model/vocabulary";
 import { indexAtTime, sum } from "../../util/collections";
+import { digest } from "../../util/digest";
 import { estimateTokens } from "../../util/text";
 import type { UnloggedInstructions } from "../context/unlogged";
 import type { Draft } from "./drafts";
@@ -20,15 +20,28 @@ function lacksInstructions({ round, request }: Draft): boolean {
 
 interface Loaded {
   at: number;
-  files: HarnessFile[];
-  /** Zero where the request was too small to have held them, as when the client was told to load none. */
-  tokens: number;
+  /** Of the files' texts. */
+  digest: string;
+  /** Null where the request was too small to have held them, as when the client was told to load none. */
+  tokens: number | null;
+}
+
+/** Where the main thread stands before a round. */
+export interface InstructionState {
+  /** A client that logs the instructions of its first request logs all that it sends. */
+  areLogged: boolean;
+  /** When they were last read, and when the last round started. */
+  readAt: number;
+  lastAt: number;
+  isDue: boolean;
+  loaded?: Loaded;
 }
 
 function load(round: Round, at: number, instructions: UnloggedInstructions): Loaded {
   const files = instructions.atStart(at, round.thread);
   const tokens = sum(files, ({ text }) => estimateTokens(text));
-  return { at, files, tokens: round.usage && tokens > (round.window.unknown ?? 0) * LEEWAY ? 0 : tokens };
+  const isAbsent = (round.usage && tokens > (round.window.unknown ?? 0) * LEEWAY) || (tokens === 0 && files.length > 0);
+  return { at, digest: digest(files.map(({ text }) => text).join("\0")), tokens: isAbsent ? null : tokens };
 }
 
 /** When the client was started: it says so, or is of another version than before. The earliest first. */
@@ -41,40 +54,44 @@ function startsIn(facts: readonly Fact[]): number[] {
   return own.flatMap((fact) => (fact.started || updated.has(fact) ? (fact.at ?? []) : []));
 }
 
+/** Returns the state before each round of the main thread. */
 export function placeInstructions(
   facts: readonly Fact[],
   drafts: Draft[],
   rules: Unlogged,
   instructions: UnloggedInstructions,
-): void {
-  // A client that logs the instructions of its first request logs all that it sends.
-  if (drafts.find(({ round }) => round.kind === "main")?.round.window.instructions) return;
-  const latest = new Map<string, Loaded>();
+  earlier?: InstructionState,
+): (draft: Draft) => InstructionState | undefined {
+  const areLogged = Boolean(drafts.find(({ round }) => round.kind === "main")?.round.window.instructions);
+  const first = earlier ?? { areLogged, readAt: 0, lastAt: 0, isDue: true };
+  if (first.areLogged) return () => first;
+  const states = new Map<Draft, InstructionState>();
+  const latest = new Map([[MAIN_THREAD, first.loaded]]);
   const starts = startsIn(facts);
-  let [at, isDue] = [0, true];
+  let { readAt, lastAt, isDue } = first;
   for (const draft of drafts) {
     const { round } = draft;
-    const reloads = round.hooks.filter(rules.reloads);
-    isDue ||= round.thread === MAIN_THREAD && (starts[indexAtTime(starts, round.startedAt, Number)] ?? 0) > at;
-    if (round.thread === MAIN_THREAD && (isDue || reloads.some(({ leads }) => leads)))
-      [at, isDue] = [round.startedAt, false];
-    isDue ||=
-      round.thread === MAIN_THREAD &&
-      (reloads.some(({ leads }) => !leads) || round.marks.some(({ kind }) => kind === "compaction"));
-    if (!lacksInstructions(draft)) continue;
     const before = latest.get(round.thread);
+    if (round.thread === MAIN_THREAD) {
+      states.set(draft, { areLogged: false, readAt, lastAt, isDue, loaded: before });
+      const reloads = round.hooks.filter(rules.reloads);
+      const wasStarted = (starts[indexAtTime(starts, round.startedAt, Number)] ?? 0) > lastAt;
+      if (isDue || wasStarted || reloads.some(({ leads }) => leads)) readAt = round.startedAt;
+      isDue = reloads.some(({ leads }) => !leads) || round.marks.some(({ kind }) => kind === "compaction");
+      lastAt = Math.max(lastAt, round.startedAt);
+    }
+    if (!lacksInstructions(draft)) continue;
     const loaded =
-      before && (before.at === at || round.thread !== MAIN_THREAD)
+      before && (before.at === readAt || round.thread !== MAIN_THREAD)
         ? before
-        : load(round, at || round.startedAt, instructions);
+        : load(round, readAt || round.startedAt, instructions);
     latest.set(round.thread, loaded);
-    const textsOf = ({ files }: Loaded): string => files.map(({ text }) => text).join("\0");
-    if (before && before !== loaded && round.history && textsOf(before) !== textsOf(loaded))
-      round.history.extends = false;
-    if (loaded.tokens === 0 && loaded.files.length > 0) continue;
+    if (before && round.history && before.digest !== loaded.digest) round.history.extends = false;
+    if (loaded.tokens === null) continue;
     const { unknown = 0, instructions: logged = 0 } = round.window;
     const moved = Math.min(unknown, loaded.tokens);
     round.instructionsAt = loaded.at;
     if (moved > 0) round.window = { ...round.window, unknown: unknown - moved, instructions: logged + moved };
   }
+  return (draft) => states.get(draft);
 }

@@ -26,6 +26,15 @@ function namesTask({ prompt, origin }: Turn): boolean {
   return prompt.includes(" ") || estimateTokens(prompt) > MAX_REPLY_TOKENS;
 }
 
+const isPrompt = ({ prompt }: Turn): boolean => prompt !== "" && !opensWithWrapper(prompt);
+const isTelling = (turn: Turn): boolean => isPrompt(turn) && (turn.origin !== "command" || turn.prompt.includes(" "));
+
+/** The turns that a title may be made from. None after the first that names a task has a say. */
+export function openingTurns(turns: Turn[]): Turn[] {
+  const first = turns.findIndex((turn) => isTelling(turn) && !isAutomatic(turn) && namesTask(turn));
+  return first < 0 ? turns : turns.slice(0, first + 1);
+}
+
 export function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads: Thread[]): string {
   const entries = once(() => new Set(facts.map((fact) => fact.entry)));
   const titles = factsOf(facts, "session").flatMap(({ title }) =>
@@ -33,8 +42,8 @@ export function titleOf(facts: Placed[], rounds: Round[], turns: Turn[], threads
   );
   // Titles carry no time, so the order of their rows says which is the latest.
   const given = maxBy(titles.reverse(), (title) => title.rank)?.text;
-  const prompts = turns.filter((turn) => turn.prompt !== "" && !opensWithWrapper(turn.prompt));
-  const telling = prompts.filter((turn) => turn.origin !== "command" || turn.prompt.includes(" "));
+  const prompts = turns.filter(isPrompt);
+  const telling = prompts.filter(isTelling);
   // Where the task came only as an attachment, a later notice or command says nothing of it.
   const isAttached = turns.some((turn) => opensWithWrapper(turn.prompt));
   // A teammate's task is its lead's first message.

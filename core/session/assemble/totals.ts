@@ -1,6 +1,14 @@
 // A forked session holds copies of its parent's requests. Each request counts in one session only.
 
-import { allTokens, type Billed, roundUsage, type Totals, totalUsage, windowTokens } from "../../model/usage";
+import {
+  allTokens,
+  type Billed,
+  roundUsage,
+  type Totals,
+  totalUsage,
+  usageLess,
+  windowTokens,
+} from "../../model/usage";
 import type { Round, Usage } from "../../model/vocabulary";
 import { compareText, groupBy, sum } from "../../util/collections";
 
@@ -42,6 +50,18 @@ export function sessionTotals(rounds: Billed[]): Totals {
       undercounted: used.filter((round) => round.undercounted).length,
       estimated: used.filter((round) => round.estimated).length,
     },
+  };
+}
+
+/** The totals of a session in which some rounds take the place of others. */
+export function replaceInTotals(totals: Totals, before: Billed[], after: Billed[]): Totals {
+  const [gone, come] = [sessionTotals(before), sessionTotals(after)];
+  const count = (name: keyof Totals["counts"]): number => totals.counts[name] - gone.counts[name] + come.counts[name];
+  const cost = (totals.cost ?? 0) - (gone.cost ?? 0) + (come.cost ?? 0);
+  return {
+    usage: totalUsage([usageLess(totals.usage, gone.usage), come.usage]),
+    cost: cost === 0 && count("unpriced") > 0 ? null : cost,
+    counts: { unpriced: count("unpriced"), undercounted: count("undercounted"), estimated: count("estimated") },
   };
 }
 

@@ -3,7 +3,7 @@
 import type { LoadFact } from "../../model/facts";
 import { addSizes, windowTokens } from "../../model/usage";
 import type { Round } from "../../model/vocabulary";
-import { inAgentLoop, type SourceSizes } from "../../model/vocabulary";
+import { inAgentLoop, MAIN_THREAD, type SourceSizes } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { CHARS_PER_TOKEN } from "../../util/text";
 import type { Measure } from "../context/conversation";
@@ -11,6 +11,7 @@ import { Conversation } from "../context/conversation";
 import { Listings } from "../context/listing";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";
+import type { Cut, Earlier } from "./earlier";
 import { said } from "./requests";
 
 // Most requests only add to the one before. Of such a run of rounds the last request holds all that any of them did,
@@ -65,17 +66,35 @@ function total(sizes: SourceSizes): number {
   return sum(Object.values(sizes), Number);
 }
 
-export function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
+function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
   const factor = tokens / (total(sizes) || 1);
   return Object.fromEntries(Object.entries(sizes).map(([kind, size]) => [kind, Math.round(size * factor)]));
 }
 
-export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact): void {
-  const conversation = new Conversation(facts);
-  const listings = new Listings(facts, conversation, load);
-  /** By thread: the tokens of its first request that no entry accounts for, mostly system prompt and tools. */
-  const unlogged = new Map<string, number>();
+/** What the rounds before a checkpoint leave to those after it. */
+export interface Measured {
+  /** By entry. */
+  measures: Record<string, Measure>;
+  /** By the link of a listed request: how many of its messages are at hand. */
+  found: Record<string, number>;
+  /** The main thread's tokens that no entry accounts for. */
+  unlogged?: number;
+}
 
+/** Returns what is needed to go on from a cut. */
+export function measureWindows(
+  facts: Placed[],
+  drafts: Draft[],
+  load: LoadFact,
+  earlier?: Earlier,
+): (cut: Cut) => Measured {
+  const before = earlier?.measured;
+  const conversation = new Conversation(facts, before?.measures);
+  const listings = new Listings(facts, conversation, load, before?.found);
+  /** By thread: the tokens of its first request that no entry accounts for, mostly system prompt and tools. */
+  const unlogged = new Map<string, number | undefined>([[MAIN_THREAD, before?.unlogged]]);
+  /** When the main thread's was found. */
+  let foundAt = 0;
   const previous = new Map<string, Draft>();
 
   for (const draft of drafts) {
@@ -108,8 +127,22 @@ export function measureWindows(facts: Placed[], drafts: Draft[], load: LoadFact)
       continue;
     }
     const baseline = unlogged.get(round.thread) ?? Math.max(0, Math.round(tokens - estimate));
-    if (round.usage) unlogged.set(round.thread, baseline);
+    if (round.usage && unlogged.get(round.thread) === undefined && draft.at >= (earlier?.until ?? -Infinity)) {
+      unlogged.set(round.thread, baseline);
+      if (round.thread === MAIN_THREAD) foundAt = draft.at;
+    }
     const unknown = Math.round(estimate === 0 ? tokens : Math.max(0, Math.min(baseline, tokens - estimate / 2)));
     round.window = addSizes([{ unknown }, scaled(sizes, tokens - unknown)]);
   }
+
+  return ({ first, leadIn }) => {
+    const requests = leadIn.flatMap(({ request }) => request ?? []);
+    const parents = requests.flatMap((request) => conversation.parentOfResponse(request.facts) ?? []);
+    const listed = requests.flatMap((request) => request.facts.filter((fact) => fact.listing));
+    return {
+      measures: Object.fromEntries(parents.map((parent) => [parent.entry, conversation.measure(parent)])),
+      found: Object.fromEntries(listed.map((fact) => [fact.ids.link, listings.foundPrefix(fact)])),
+      unlogged: foundAt < first.at ? unlogged.get(MAIN_THREAD) : undefined,
+    };
+  };
 }

@@ -1,7 +1,7 @@
 // The files and commits that a session's calls wrote.
 
 import { factsOf } from "../../model/facts";
-import { isAutomatic, type Mark, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import { isAutomatic, type Round, type Session, type ToolCall } from "../../model/vocabulary";
 import type { Write } from "../../model/writes";
 import { firstOf } from "../../util/collections";
 import { resolveFrom } from "../../util/recorded-paths";
@@ -39,30 +39,41 @@ function commitsOf({ commits, failed }: ToolCall, facts: Placed[], step: Step): 
   return (asked?.subjects ?? [undefined]).map((subject) => ({ ...common, subject, failed: failed || undefined }));
 }
 
-/** A turn that nobody asked for goes on with what a person asked before it. */
-function askingTurns({ turns }: Session): Map<string | undefined, string> {
-  let asking: string | undefined;
-  return new Map(
-    turns.map((turn) => {
-      if (!isAutomatic(turn) || asking === undefined) asking = turn.id;
-      return [turn.id, asking];
-    }),
-  );
+/** The turn in which a person last asked for something, and what they last typed since. */
+export type Asked = Pick<Step, "turn" | "steer">;
+
+/** For each round, and then for what follows them. A turn that nobody asked for goes on with what was asked before it. */
+export function askedIn({ rounds, turns }: Pick<Session, "rounds" | "turns">, earlier: Asked = {}): Asked[] {
+  let last = earlier.turn;
+  const asking = new Map<string, string>();
+  for (const turn of turns) {
+    if (!isAutomatic(turn) || last === undefined) last = turn.id;
+    asking.set(turn.id, last);
+  }
+  const steers = new Map([[earlier.turn, earlier.steer]]);
+  const own = rounds.map((round) => {
+    const turn = round.turn === undefined ? undefined : (asking.get(round.turn) ?? earlier.turn);
+    const steer = steers.get(turn);
+    const typed = round.marks.findLast(({ kind }) => kind === "steer");
+    if (typed) steers.set(turn, preview(typed.text));
+    return { turn, steer };
+  });
+  return [...own, { turn: last, steer: steers.get(last) }];
 }
 
-export function writesOf(session: Session, factsOfCall: (round: Round, index: number) => Placed[]): Write[] {
-  const asking = askingTurns(session);
-  const steers = new Map<string | undefined, Mark | undefined>();
-  return session.rounds.flatMap((round) => {
-    const turn = asking.get(round.turn);
-    const typed = steers.get(turn);
-    steers.set(turn, round.marks.findLast(({ kind }) => kind === "steer") ?? typed);
-    return round.toolCalls.flatMap((call, index) => {
+export function writesOf(
+  session: Session,
+  factsOfCall: (round: Round, index: number) => Placed[],
+  earlier?: Asked,
+): Write[] {
+  const asked = askedIn(session, earlier);
+  return session.rounds.flatMap((round, position) =>
+    round.toolCalls.flatMap((call, index) => {
       if (call.outcome !== "ran") return [];
       const facts = factsOfCall(round, index);
       const at = firstOf(factsOf(facts, "call"), (fact) => fact.at) ?? round.startedAt;
-      const step = { round: round.id, turn, steer: typed && preview(typed.text), at };
+      const step = { round: round.id, ...asked[position], at };
       return [...filesOf(call, facts, step, session.project ?? "."), ...commitsOf(call, facts, step)];
-    });
-  });
+    }),
+  );
 }

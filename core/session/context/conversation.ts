@@ -40,7 +40,8 @@ export class Conversation {
   private children?: Map<string, Entry[]>;
   private readonly measures = new Map<Entry, Measure>();
 
-  constructor(facts: readonly Fact[]) {
+  /** `measured` has entries whose past the facts lack. */
+  constructor(facts: readonly Fact[], measured: Record<string, Measure> = {}) {
     this.byId = new Map(factsOf(facts, "entry").flatMap((entry) => (entry.entry ? [[entry.entry, entry]] : [])));
     // Rows are dated when their work began, so only their lines give the order in which they were sent.
     this.entries = [...this.byId.values()].sort((a, b) => (a.part ?? 0) - (b.part ?? 0));
@@ -58,6 +59,10 @@ export class Conversation {
       if (owner && !entry.resets) this.asides.set(entry, owner);
     }
     this.asidesOf = groupBy(this.asides.keys(), (entry) => this.asides.get(entry));
+    for (const [id, measure] of Object.entries(measured)) {
+      const entry = this.byId.get(id);
+      if (entry) this.measures.set(entry, measure);
+    }
   }
 
   /** The rows of each response, and the rows of its calls' results. */

@@ -37,9 +37,15 @@ export class Listings {
     facts: readonly Fact[],
     private readonly conversation: Conversation,
     private readonly load: LoadFact,
+    /** The `foundPrefix` of requests whose past the facts lack, by link. */
+    found: Record<string, number> = {},
   ) {
     this.byLink = new Map(factsOf(facts, "request").flatMap((fact) => (fact.listing ? [[fact.ids.link, fact]] : [])));
     this.blobs = new Map(factsOf(facts, "blob").map((blob) => [blob.hash, blob]));
+    for (const [link, count] of Object.entries(found)) {
+      const listed = this.byLink.get(link);
+      if (listed) this.verdicts.set(listed, count);
+    }
   }
 
   named(link: string | undefined): Listed | undefined {
@@ -129,7 +135,7 @@ export class Listings {
   }
 
   /** How many of a request's messages, counted from the first, are at hand. */
-  private foundPrefix(listed: Listed): number {
+  foundPrefix(listed: Listed): number {
     for (const step of this.lineage(listed, this.verdicts)) {
       const { keep = 0, tail = [] } = step.listing ?? {};
       const base = this.baseOf(step);

@@ -1,10 +1,11 @@
 // The last verdict of each check. A run replaces the earlier ones of the same command, and of narrower forms of it.
 
 import type { CheckRun } from "../../model/effects";
+import type { ToolCall } from "../../model/vocabulary";
 import { uniqueBy } from "../../util/collections";
 import { pathBelow, resolveFrom } from "../../util/recorded-paths";
 import { baseName } from "../../util/text";
-import type { PlacedCall, Worked } from "./files";
+import type { PlacedCall } from "./files";
 
 /** Each run is compared with the later checks, so older ones than these are left out. */
 const MAX_CHECKS = 200;
@@ -24,23 +25,28 @@ interface Check extends CheckRun {
   suites: string;
 }
 
-export interface Verdict {
+/** All that a verdict is made from. */
+export type Checking = { call: Pick<ToolCall, "check" | "effects"> };
+
+export interface Verdict<Call extends Checking = PlacedCall> {
   /** Several where they failed in one line, which does not tell which of them it was. */
   runs: CheckRun[];
   verdict: "passed" | "failed";
-  last: PlacedCall;
+  /** Those of `runs` that no later check stands in for. */
+  unreplaced: CheckRun[];
+  last: Call;
   /** How often it came to a verdict, and how often that was a failure. */
   times: number;
   failures: number;
   /** The last run since then whose output shows no verdict. */
-  unclear?: PlacedCall;
+  unclear?: Call;
 }
 
 /** A bare flag changes how a check reports, and not what it checks. */
 function checkOf({ command, folder = "." }: CheckRun, project: string): Check {
   const all = command.split(" ");
   const words = all.filter((word) => !/^(?:-[^=]*|run|exec)$/.test(word)).map((word) => word.replace(/:fix$/, ""));
-  const plain = words.filter((word, index) => index === 0 || !/^[^@].*[./]/.test(word));
+  const pathless = words.filter((word, index) => index === 0 || !/^[^@].*[./]/.test(word));
   const isApart = all.some((word) => OTHER_PROJECT.test(word)) || /^g?make$/.test(words.join());
   const whole = resolveFrom(project, folder);
   return {
@@ -55,7 +61,7 @@ function checkOf({ command, folder = "." }: CheckRun, project: string): Check {
           .sort()
           .join()
       : "",
-    family: !isApart && plain.length < words.length ? plain.join(" ") : undefined,
+    family: !isApart && pathless.length < words.length ? pathless.join(" ") : undefined,
   };
 }
 
@@ -66,34 +72,43 @@ function covers(later: Check, earlier: Check): boolean {
   return [...later.words].every((word) => earlier.words.has(word));
 }
 
+const keyOf = ({ command, folder }: CheckRun): string => `${folder}\0${command}`;
+const plain = ({ command, folder }: CheckRun): CheckRun => ({ command, folder });
+
 /** The latest first. */
-export function lastVerdicts({ project }: Worked, calls: PlacedCall[]): Verdict[] {
-  const standing: (Omit<Verdict, "runs"> & { runs: Check[] })[] = [];
-  const unclear: { check: Check; placed: PlacedCall }[] = [];
+export function lastVerdicts<Call extends Checking>(project: string | null, calls: Call[]): Verdict<Call>[] {
+  type Standing = Omit<Verdict<Call>, "runs"> & { runs: Check[] };
+  const standing: Standing[] = [];
+  /** Each later check with the verdict that it counts towards. One that was itself replaced still replaces a failure. */
+  const since = new Map<string, { check: Check; own: Standing }>();
+  const unclear: { check: Check; placed: Call }[] = [];
   for (const placed of calls.toReversed()) {
     const { check: verdict, effects } = placed.call;
     if (!effects?.checks) continue;
     const checks = uniqueBy(
       effects.checks.map((run) => checkOf(run, project ?? "")),
-      ({ command, folder }) => `${folder}\0${command}`,
+      keyOf,
     );
     if (!verdict) {
       if (unclear.length < MAX_CHECKS) unclear.push(...checks.map((check) => ({ check, placed })));
       continue;
     }
     for (const runs of verdict === "failed" ? [checks] : checks.map((check) => [check])) {
-      const later = runs.map((run) =>
-        standing.find((other) =>
-          other.runs.some(
-            (own) =>
-              covers(own, run) || (verdict === "passed" && run.family !== undefined && own.family === run.family),
-          ),
-        ),
+      const later = runs.map(
+        (run) =>
+          [...since.values()].find(
+            ({ check }) =>
+              covers(check, run) || (verdict === "passed" && run.family !== undefined && check.family === run.family),
+          )?.own,
       );
       const isReplaced = later.every(Boolean);
       const rerun = unclear.find(({ check }) => runs.some((run) => covers(check, run)));
-      const own = { runs, verdict, last: placed, times: 0, failures: 0, unclear: rerun?.placed };
-      if (!isReplaced && standing.length < MAX_CHECKS) standing.push(own);
+      const unreplaced = runs.filter((_, index) => !later[index]).map(plain);
+      const own = { runs, unreplaced, verdict, last: placed, times: 0, failures: 0, unclear: rerun?.placed };
+      if (!isReplaced && since.size < MAX_CHECKS) standing.push(own);
+      for (const [index, check] of runs.entries())
+        if (!since.has(keyOf(check)) && since.size < MAX_CHECKS)
+          since.set(keyOf(check), { check, own: (isReplaced && later[index]) || own });
       for (const counted of isReplaced ? new Set(later) : [own]) {
         if (!counted) continue;
         counted.times++;
@@ -101,5 +116,5 @@ export function lastVerdicts({ project }: Worked, calls: PlacedCall[]): Verdict[
       }
     }
   }
-  return standing.map((own) => ({ ...own, runs: own.runs.map(({ command, folder }) => ({ command, folder })) }));
+  return standing.map((own) => ({ ...own, runs: own.runs.map(plain) }));
 }

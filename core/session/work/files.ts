@@ -19,6 +19,7 @@ export interface PlacedCall {
 export interface TouchedFile {
   /** From the checkout's root, unless it lies outside. */
   path: string;
+  whole: string;
   /** No part of the work, such as a plan in the client's own folder or a scratch file. */
   isOutside: boolean;
   /** `written` is the path as the call spelt it. */
@@ -41,7 +42,7 @@ export function touchedFiles({ project, root, worktrees = [] }: Worked, calls: P
       const below = roots.length > 0 ? firstOf(roots, (folder) => pathBelow(folder, whole)) : whole;
       const beside = pathBelow(folderOf(root ?? project ?? "."), whole);
       const path = below || (beside && !SCRATCH.test(whole) ? `../${beside}` : whole);
-      const file = files.get(whole) ?? { path, isOutside: !below && SCRATCH.test(whole), touches: [] };
+      const file = files.get(whole) ?? { path, whole, isOutside: !below && SCRATCH.test(whole), touches: [] };
       const removes = removed.includes(written);
       // Tidying up elsewhere is no part of the work.
       if (removes && file.isOutside && file.touches.length === 0) continue;

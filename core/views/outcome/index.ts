@@ -8,7 +8,7 @@ import type { Remark } from "../../model/remarks";
 import { type Breach, inAgentLoop, isAutomatic, type Round, type Turn } from "../../model/vocabulary";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { checkDetail, turnDetail } from "../../session/details";
-import { countWork, type Work, workOf } from "../../session/work";
+import { addWork, countWork, type Work, workOf } from "../../session/work";
 import { changedAfter } from "../../session/work/files";
 import { groupBy, sum } from "../../util/collections";
 import { preview } from "../../util/text";
@@ -136,7 +136,7 @@ export function outcomeOf(contexts: SessionContexts, breaches: Breach[] = []): S
   return {
     session: session.id,
     asked: askedIn(contexts),
-    counts: countWork(work),
+    counts: countWork(addWork(session, undefined, work)),
     turns: turnsOf(contexts, work),
     files: work.files
       .map((file) => fileOutcome(file, load))

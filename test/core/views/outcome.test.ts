@@ -114,6 +114,11 @@ describe("a check's last verdict", () => {
     expect(describeOutcome(own)).toContain("1 of 2 checks last failed");
   });
 
+  test("that failed does not come back when the pass that replaced it is replaced in turn", () => {
+    const work = new Work().fail("npm test src/a.ts").run("npm test src/a.ts", SUCCESS);
+    expect(verdicts(work.run("npm test src/b.ts", SUCCESS))).toEqual(["npm test src/b.ts passed"]);
+  });
+
   test("of a line with several is put down to none of them, until each has run again", () => {
     const work = new Work().fail("npm run lint && npm test").run("npm test", SUCCESS);
     expect(verdicts(work)).toEqual(["one of npm run lint, npm test failed", "npm test passed"]);

@@ -6,7 +6,7 @@ import { explainedMiss } from "../../../session/context/changes";
 import { gistOf } from "../../../session/context/passages";
 import { groupBy, sum } from "../../../util/collections";
 import { formatCost, formatTokens } from "../../../util/format";
-import { pairsOf, pieceName, remembering } from "./requests";
+import { pairsOf, pieceName } from "./requests";
 
 interface Break extends Pick<Detection, "advice" | "evidence" | "source"> {
   round: string;
@@ -17,8 +17,6 @@ interface Break extends Pick<Detection, "advice" | "evidence" | "source"> {
   /** The request changed where it should only have grown. */
   isChange: boolean;
 }
-
-const remembered = remembering<Break | undefined>();
 
 const UNCHANGED: Record<Exclude<MissCause["kind"], "differs" | "unknown">, Pick<Break, "because" | "advice">> = {
   model: { because: "the model changed", advice: "Each model has its own cache, so switch early or not at all." },
@@ -51,6 +49,7 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
   kind: "cache-break",
   title: "Cache broken",
   description: "Cached input was paid for again, for a known cause. It is an alert where one part keeps changing.",
+  readsRequests: true,
   thresholds: {
     tokens: { standard: 10_000, meaning: "Tokens lost from the cache in one request." },
     times: { standard: 2, meaning: "Breaks by one part of the request that make an alert." },
@@ -61,7 +60,7 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
         ([previous, round]) =>
           lostFromCache(previous.usage, round.usage) >= limits.tokens && !isCompaction(previous, round),
       )
-      .flatMap((pair) => remembered(activity, pair, () => breakAt(activity, ...pair)) ?? []);
+      .flatMap((pair) => breakAt(activity, ...pair) ?? []);
     return [...groupBy(breaks, ({ because }) => because)].flatMap(([because, alike]) => {
       const raising = alike[0]?.isChange ? alike[limits.times - 1] : undefined;
       const first = raising ?? alike[0];

@@ -6,7 +6,7 @@ import { groupBy, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { formatTokens } from "../../../util/format";
 import { CHARS_PER_TOKEN } from "../../../util/text";
-import { lanesOf, pieceName, remembering } from "./requests";
+import { lanesOf, pieceName } from "./requests";
 
 const INJECTED: SourceKind[] = ["instructions", "memory", "skill", "hook"];
 
@@ -15,8 +15,6 @@ interface Repeat extends Pick<Detection, "key" | "rounds" | "evidence" | "source
   copies: number;
   tokensEach: number;
 }
-
-const remembered = remembering<Repeat[]>();
 
 function injectedTokens(round: Round | undefined): number {
   return sum(INJECTED, (kind) => round?.window[kind] ?? 0);
@@ -46,6 +44,7 @@ export const repeatedInjection: Detector<"copies" | "tokens"> = {
   kind: "repeated-injection",
   title: "Same text injected again",
   description: "One instruction, skill or hook output is in the window many times over.",
+  readsRequests: true,
   thresholds: {
     copies: { standard: 4, meaning: "Copies in one request." },
     tokens: { standard: 4000, meaning: "Estimated tokens of all copies but the first." },
@@ -54,7 +53,7 @@ export const repeatedInjection: Detector<"copies" | "tokens"> = {
     return lanesOf(activity)
       .flatMap(stretchesOf)
       .filter(({ rounds, last }) => injectedTokens(last) - injectedTokens(rounds[0]) >= limits.tokens / 2)
-      .flatMap((stretch) => remembered(activity, [stretch.last], () => repeatsIn(activity, stretch)))
+      .flatMap((stretch) => repeatsIn(activity, stretch))
       .flatMap(({ name, copies, tokensEach, rounds, ...repeat }) => {
         const round = rounds[Math.max(limits.copies, Math.ceil(limits.tokens / tokensEach) + 1) - 1];
         if (!round) return [];

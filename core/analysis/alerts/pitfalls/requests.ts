@@ -1,13 +1,11 @@
-// What the detectors that look into requests share. Rebuilding a request is costly, so what they find is remembered.
+// What the detectors that look into requests share.
 
 import type { Activity } from "../../../model/interfaces/detector";
 import { inAgentLoop, type Piece, type Round } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
-import { memo, remembered } from "../../../util/memo";
 import { preview } from "../../../util/text";
 
-const REMEMBERED = 500;
 const NAME_CHARS = 80;
 
 export function lanesOf({ session }: Activity): Round[][] {
@@ -22,23 +20,6 @@ export function pairsOf(activity: Activity): [previous: Round, round: Round][] {
       return round ? [[previous, round]] : [];
     }),
   );
-}
-
-/** The work is done again only when more is known about one of its rounds. */
-export function remembering<Found>(): (activity: Activity, rounds: Round[], work: () => Found) => Found {
-  const known = memo<[Found]>({ max: REMEMBERED });
-  return ({ session, setting, load }, rounds, work) => {
-    const states = rounds.map(({ id, startedAt, fidelity, window, refs }) => [
-      id,
-      startedAt,
-      fidelity,
-      window,
-      refs.request,
-      refs.logged,
-    ]);
-    const key = JSON.stringify([session.id, setting.files.length, states]);
-    return remembered(known(load), key, (): [Found] => [work()])[0];
-  };
 }
 
 export function pieceName({ session }: Pick<Activity, "session">, { source, label }: Piece): string {

@@ -3,10 +3,9 @@ import type { Round, SourceKind } from "../../../model/vocabulary";
 import { compareRounds } from "../../../session/context/changes";
 import { gistOf, pieceKey } from "../../../session/context/passages";
 import { uniqueBy } from "../../../util/collections";
-import { pairsOf, pieceName, remembering } from "./requests";
+import { pairsOf, pieceName } from "./requests";
 
 const RULES: SourceKind[] = ["instructions", "memory", "hook"];
-const remembered = remembering<Detection[]>();
 
 function lostIn(activity: Activity, previous: Round, round: Round): Detection[] {
   const contexts = activity.contexts();
@@ -38,6 +37,7 @@ export const ruleLostAtCompaction: Detector<never> = {
   kind: "rule-lost-at-compaction",
   title: "Rule lost at a compaction",
   description: "An instruction left the window at a compaction. It is an alert where it had been there from the start.",
+  readsRequests: true,
   thresholds: {},
   detect(activity) {
     const found = pairsOf(activity)
@@ -47,7 +47,7 @@ export const ruleLostAtCompaction: Detector<never> = {
           !round.history?.extends &&
           [previous, round].every(({ fidelity }) => fidelity !== "partial"),
       )
-      .flatMap((pair) => remembered(activity, pair, () => lostIn(activity, ...pair)));
+      .flatMap((pair) => lostIn(activity, ...pair));
     return uniqueBy(found, ({ key }) => key);
   },
 };

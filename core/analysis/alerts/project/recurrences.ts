@@ -4,8 +4,7 @@ import type { Activity, Detection } from "../../../model/interfaces/detector";
 import type { Snapshot } from "../../../model/snapshots";
 import type { Round } from "../../../model/vocabulary";
 import { groupBy, maxBy, once } from "../../../util/collections";
-import { digest } from "../../../util/digest";
-import { memo, remembered } from "../../../util/memo";
+import { remembered } from "../../../util/memo";
 import { type Occurrence, occurrencesIn } from "../../lessons/occurrences";
 import { pitfallOf, projectLessons } from "../../lessons/project-lessons";
 
@@ -21,7 +20,6 @@ const MAX_EVIDENCE = 8;
 const TELLING_BYTES = 16;
 
 const found = new WeakMap<Activity, Recurrence[]>();
-const verdicts = memo<{ wasInWindow?: boolean }>({ max: 10_000 });
 
 /** By name, when each lesson was written, if the session's first copy of the files shows that it was not there yet. */
 function writtenSince([first, ...later]: Snapshot[]): Map<string, number> {
@@ -69,14 +67,11 @@ function tellingLines({ pitfall, rule }: Recurrence): string[] {
   return telling.length > 0 ? telling : [...(pitfall ? [pitfall.title] : []), ...ofRule];
 }
 
-function windowVerdict({ load, contexts }: Activity, round: Round, lines: string[]): { wasInWindow?: boolean } {
-  const key = digest(JSON.stringify([round.refs.request, round.refs.logged, round.fidelity, lines]));
-  return remembered(verdicts(load), key, () => {
-    const { pieces, isWhole } = contexts().of(round);
-    const sent = pieces.map(({ text }) => text).join("");
-    const isThere = lines.some((line) => sent.includes(line) || sent.includes(JSON.stringify(line).slice(1, -1)));
-    return isThere || isWhole ? { wasInWindow: isThere } : {};
-  });
+function windowVerdict({ contexts }: Activity, round: Round, lines: string[]): { wasInWindow?: boolean } {
+  const { pieces, isWhole } = contexts().of(round);
+  const sent = pieces.map(({ text }) => text).join("");
+  const isThere = lines.some((line) => sent.includes(line) || sent.includes(JSON.stringify(line).slice(1, -1)));
+  return isThere || isWhole ? { wasInWindow: isThere } : {};
 }
 
 export function detectionOf(activity: Activity, recurrence: Recurrence): Omit<Detection, "message" | "advice"> {

@@ -47,7 +47,7 @@ function addedTo(old: ProjectLessons, now: ProjectLessons): ProjectLessons {
   const [rules, pitfalls] = [now.rules.slice(old.rules.length), now.pitfalls.slice(old.pitfalls.length).slice(-1)];
   if (rules.length + pitfalls.length === 0)
     throw new Error("An entry at its end would not be read. Is a code fence or a comment left open?");
-  return { ...now, rules, pitfalls, key: `added:${now.key}` };
+  return { ...now, rules, pitfalls };
 }
 
 function probeOf(added: ProjectLessons, load: LoadFact): Probe {

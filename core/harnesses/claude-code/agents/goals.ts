@@ -37,7 +37,7 @@ function answeredVerdicts(facts: Fact[], load: LoadFact): Fact[] {
   });
 }
 
-function commandIn(fact: Fact): string | undefined {
+export function commandIn(fact: Fact): string | undefined {
   if (fact.type === "mark") return fact.mark.goal && preview(`/goal ${fact.mark.goal.condition}`);
   const prompt = fact.type === "prompt" ? fact.prompt : fact.type === "request" ? fact.opens : undefined;
   if (fact.type === "request" && fact.goal) return preview(`/goal ${fact.goal}`);

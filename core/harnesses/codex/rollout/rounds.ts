@@ -1,6 +1,14 @@
 // Walks the rows of one thread's rollout, and gives each its turn, its response and the entry before it.
 
-import type { Entry, Fact, FactOf, Request, RequestIds, Signals } from "../../../model/facts";
+import {
+  type Entry,
+  type Fact,
+  type FactOf,
+  factsOf,
+  type Request,
+  type RequestIds,
+  type Signals,
+} from "../../../model/facts";
 import { addSizes } from "../../../model/usage";
 import type { SourceSizes } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
@@ -173,12 +181,33 @@ class RolloutWalk {
   }
 }
 
+const byRow = (a: Fact, b: Fact): number => (a.part ?? 0) - (b.part ?? 0) || a.ref[1] - b.ref[1];
+const isBaseItem = (fact: Fact): boolean =>
+  fact.type === "entry" && fact.role !== BASE_ROLE && fact.sizes?.system_prompt !== undefined;
+
+/** What the walk needs of the main thread's earlier rows: its base prompt, and one entry as large as the conversation. */
+export function lastingRows(earlier: Fact[]): Fact[] {
+  const heading = factsOf(earlier, "session").findLast(({ signals, session }) => signals?.thread === session);
+  const entries = factsOf(earlier, "entry")
+    .filter(({ keptAs }) => keptAs === heading?.keptAs)
+    .sort(byRow);
+  const held = entries
+    .slice(
+      Math.max(
+        0,
+        entries.findLastIndex(({ resets }) => resets),
+      ),
+    )
+    .filter(({ role }) => role !== BASE_ROLE);
+  const last = held.at(-1);
+  const bases = [entries.find(({ role }) => role === BASE_ROLE), entries.find(isBaseItem)];
+  const whole = last && { ...last, role: "user", resets: true, sizes: addSizes(held.map(({ sizes }) => sizes)) };
+  return [...bases.filter((base) => base !== last), whole].filter((entry) => entry !== undefined);
+}
+
 export function withRounds(rows: Fact[]): Fact[] {
-  const isBaseItem = (fact: Fact): boolean =>
-    fact.type === "entry" && fact.role !== BASE_ROLE && fact.sizes?.system_prompt !== undefined;
   const walk = new RolloutWalk(rows.some(isBaseItem));
-  const inRow = ({ ref }: Fact): number => ref[1];
-  for (const row of rows.toSorted((a, b) => (a.part ?? 0) - (b.part ?? 0) || inRow(a) - inRow(b))) walk.add(row);
+  for (const row of rows.toSorted(byRow)) walk.add(row);
   walk.close();
   return walk.facts;
 }

@@ -1,11 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { harnessFiles } from "../../../../collector/harnesses/claude-code/harness-files";
 import { THIS_DISK } from "../../../../collector/system/disk";
-import { detectAlerts } from "../../../../core/analysis/alerts";
 import { parseQuery } from "../../../../core/analysis/why/query";
-import { assembleSession } from "../../../../core/session/assemble";
 import { relativeTo } from "../../../../core/util/format";
-import { factLoader, sessionFacts } from "../../../../db/evidence/facts";
 import { askWhy } from "../../../../db/queries/search";
 import { loadedFile, model, OPENING, requests, result, snapshot, user } from "../../../support/contexts";
 import { exchanged, logged, SESSION, sessionOf, storeOf } from "../../../support/evidence";
@@ -148,23 +145,6 @@ test("a broken and a runaway pattern are notes, and the other rules still hold",
 test("the version of the last snapshot counts, even where it is an old one again", () => {
   const versions = [rules(PRINT), rules({ ...PRINT, pattern: "(" }), rules(PRINT)].map(snapshot);
   expect(ownAlerts(logged(worked([write("a.py", "print(1)")])), ...versions)).toMatchObject([{ kind: "lint-rule" }]);
-});
-
-test("assembling again reads no call anew", () => {
-  const calls = [read("a.py", "x"), edit("a.py", "x", "print(1)"), bash("git push --force")];
-  const readsOfSecondPass = (files) => {
-    const store = storeOf([logged(worked(calls)), snapshot(files)]);
-    let reads = 0;
-    const load = (ref) => {
-      reads++;
-      return factLoader(store)(ref);
-    };
-    assembleSession(sessionFacts(store, SESSION), load, (activity) => detectAlerts(activity, {}));
-    reads = 0;
-    assembleSession(sessionFacts(store, SESSION), load, (activity) => detectAlerts(activity, {}));
-    return reads;
-  };
-  expect(readsOfSecondPass({ ...rules(PRINT), ...pitfalls(FORCE) })).toBe(readsOfSecondPass({}));
 });
 
 test("why says that neither file is sent by itself", () => {

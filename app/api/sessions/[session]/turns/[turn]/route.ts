@@ -1,7 +1,7 @@
 import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
 import { loadTurnDetail } from "@/db/queries/round";
-import { loadTurn } from "@/db/sessions";
+import { loadTurn } from "@/db/sessions/turns";
 
 export async function GET(
   request: Request,

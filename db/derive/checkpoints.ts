@@ -1,0 +1,130 @@
+// Keeps the checkpoints of live sessions. They lie further apart the older they are, so late evidence finds one that is
+// about as far back as it reaches.
+
+import { and, desc, eq, gt, lte, max, notInArray, sql } from "drizzle-orm";
+import type { Fact } from "../../core/model/facts";
+import type { Checkpoint, Made } from "../../core/session/checkpoints";
+import { sortedHashes } from "../../core/session/checkpoints/names";
+import { sessionFacts } from "../evidence/facts";
+import { checkpoints, facts } from "../schema";
+import { perStore, reading, type Store } from "../store/connection";
+import { pack, unpack } from "../store/packing";
+
+/** Any other session is assembled whole when it is taken up again. */
+const SESSIONS_KEPT = 16;
+
+const statements = perStore((store) => {
+  const given = sql.placeholder;
+  const { position, evidence, checksum, names, packed } = checkpoints;
+  const ofSession = eq(checkpoints.session, given("session"));
+  const one = and(ofSession, eq(position, given("position")));
+  const ofFacts = eq(facts.session, given("session"));
+  return {
+    list: store
+      .select({ position, evidence, checksum, names })
+      .from(checkpoints)
+      .where(ofSession)
+      .orderBy(position)
+      .prepare(),
+    packed: store.select({ packed }).from(checkpoints).where(one).prepare(),
+    drop: store.delete(checkpoints).where(one).prepare(),
+    dropAfter: store
+      .delete(checkpoints)
+      .where(and(ofSession, gt(position, given("position"))))
+      .prepare(),
+    checksum: store
+      .select({ total: sql<number>`total(${facts.evidence})` })
+      .from(facts)
+      .where(and(ofFacts, lte(facts.evidence, given("evidence"))))
+      .prepare(),
+    latest: store
+      .select({ evidence: max(facts.evidence) })
+      .from(facts)
+      .where(ofFacts)
+      .prepare(),
+  };
+});
+
+/** Which of a session's evidence was read. Ties may later move older evidence to it or from it. */
+export type Extent = Pick<typeof checkpoints.$inferSelect, "evidence" | "checksum">;
+
+function checksumOf(store: Store, session: string, evidence: number): number {
+  return statements(store).checksum.get({ session, evidence })?.total ?? 0;
+}
+
+export function extentOf(store: Store, session: string): Extent {
+  const evidence = statements(store).latest.get({ session })?.evidence ?? 0;
+  return { evidence, checksum: checksumOf(store, session, evidence) };
+}
+
+/** Copied, as doubles must be aligned. */
+const toHashes = (bytes: Uint8Array): Float64Array => new Float64Array(new Uint8Array(bytes).buffer);
+
+export interface Resumable {
+  checkpoint: Checkpoint;
+  /** The names that were given before it. */
+  closed: Float64Array[];
+  /** The facts that came after it was made. */
+  fresh: Fact[];
+}
+
+/** The latest first. */
+export function* checkpointsOf(store: Store, session: string): Generator<Resumable> {
+  const rows = statements(store).list.all({ session });
+  const closed = rows.map(({ names }) => toHashes(names));
+  for (const [index, { position, evidence, checksum }] of [...rows.entries()].reverse()) {
+    const row =
+      checksum === checksumOf(store, session, evidence) && statements(store).packed.get({ session, position });
+    if (!row) continue;
+    const checkpoint: Checkpoint = JSON.parse(unpack(row.packed).toString());
+    yield { checkpoint, closed: closed.slice(0, index + 1), fresh: sessionFacts(store, session, evidence) };
+  }
+}
+
+/** The facts that bear on a session's present state: without most of the past, if it has a checkpoint. */
+export function presentFacts(store: Store, session: string): Fact[] {
+  return reading(store, () => {
+    const [latest] = checkpointsOf(store, session);
+    return latest ? [...latest.checkpoint.facts, ...latest.fresh] : sessionFacts(store, session);
+  });
+}
+
+/** Those that take in the round at this position. The caller holds the write lock. */
+export function dropCheckpointsAfter(store: Store, session: string, position: number): void {
+  statements(store).dropAfter.run({ session, position });
+}
+
+function thinOut(store: Store, session: string): void {
+  const rows = statements(store).list.all({ session });
+  const end = rows.at(-1)?.position ?? 0;
+  const index = rows.findLastIndex((_row, at) => {
+    const [before = 0, after = end] = [rows[at - 1]?.position, rows[at + 1]?.position];
+    return after - before <= end - after;
+  });
+  const [spare, next] = [rows[index], rows[index + 1]];
+  if (!spare || !next) return;
+  statements(store).drop.run({ session, position: spare.position });
+  store
+    .update(checkpoints)
+    .set({ names: Buffer.from(sortedHashes(toHashes(spare.names), toHashes(next.names)).buffer) })
+    .where(and(eq(checkpoints.session, session), eq(checkpoints.position, next.position)))
+    .run();
+}
+
+/** It comes after all that the session has. The caller holds the write lock. */
+export function keepCheckpoint(store: Store, session: string, extent: Extent, { checkpoint, closed }: Made): void {
+  const packed = pack(Buffer.from(JSON.stringify(checkpoint)));
+  const position = checkpoint.earlier.size.rounds;
+  store
+    .insert(checkpoints)
+    .values({ session, position, ...extent, names: Buffer.from(closed.buffer), packed })
+    .run();
+  thinOut(store, session);
+  const recent = store
+    .select({ session: checkpoints.session })
+    .from(checkpoints)
+    .groupBy(checkpoints.session)
+    .orderBy(desc(max(checkpoints.evidence)))
+    .limit(SESSIONS_KEPT);
+  store.delete(checkpoints).where(notInArray(checkpoints.session, recent)).run();
+}

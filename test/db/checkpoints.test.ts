@@ -1,0 +1,150 @@
+import { expect, test, vi } from "vitest";
+import { catchUp, followSteps } from "../../db/derive";
+import { needsDeriving } from "../../db/derive/outstanding";
+import { storeEvidence } from "../../db/evidence";
+import { loadSession } from "../../db/sessions";
+import { openStore } from "../../db/store/open";
+import { asLive, assembleStale, followBoth, storedOf, wasResumed } from "../support/by-turn";
+import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
+import { growingSession } from "../support/growing-session";
+import { use } from "../support/model";
+import { seededBytes, shuffled } from "../support/random";
+import { START, Transcript } from "../support/transcript";
+
+const CLOSE = { first: 4, apart: 2, open: 3 };
+const ALL = ["transcript", "hooks", "otel", "wire"];
+const both = () => ({ byTurn: scratchStore(), whole: scratchStore() });
+
+/** Some pieces come a little late, a few much later, and some transcript rows once more from a copy of their file. */
+function disturbed(pieces, seed) {
+  const bytes = seededBytes(seed, 2 * pieces.length);
+  return pieces
+    .flatMap((piece, index) => {
+      const [fate, far] = bytes.subarray(2 * index);
+      const delay = fate < 6 ? far : fate < 50 ? far % 6 : 0;
+      const copy = { ...piece, meta: { ...piece.meta, path: `/copy${piece.meta.path}` } };
+      const repeats = fate > 248 ? [{ piece: piece.meta.path ? copy : piece, at: index + (far % 30) }] : [];
+      return [{ piece, at: index + delay }, ...repeats];
+    })
+    .sort((a, b) => a.at - b.at)
+    .map(({ piece }) => piece);
+}
+
+const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 1) }, (_, seed) => seed);
+const CASES = [["transcript"], ["hooks"], ["otel"], ["wire"], ["transcript", "hooks"], ALL].flatMap((channels, index) =>
+  SEEDS.map((seed) => [channels.join(" and "), 10 * seed + index, channels]),
+);
+
+test.for(CASES)("by turn equals whole after each piece, from %s (seed %i)", ([, seed, channels]) => {
+  const { steps, resumed, differences } = followBoth(
+    both(),
+    growingSession(seed, 36, channels),
+    CLOSE,
+    channels.length,
+  );
+  expect(differences).toEqual([]);
+  expect(resumed).toBeGreaterThan(steps / 4);
+});
+
+test.for(CASES)("and so with late and repeated evidence, from %s (seed %i)", ([, seed, channels]) => {
+  const pieces = disturbed(growingSession(seed + 100, 36, channels), seed);
+  const { resumed, differences } = followBoth(both(), pieces, CLOSE, channels.length);
+  expect(differences).toEqual([]);
+  expect(resumed).toBeGreaterThan(0);
+});
+
+test.for(SEEDS)("in any order, and whichever process goes on, it ends as from scratch (seed %i)", (seed) => {
+  const pieces = growingSession(seed, 24, ALL);
+  const stretches = Array.from({ length: 6 }, (_, part) =>
+    pieces.filter((_, at) => Math.floor((6 * at) / pieces.length) === part),
+  );
+  const arrivals = shuffled(stretches, seed).flatMap((own, part) => (part % 2 ? shuffled(own, seed) : own));
+  const store = scratchStore();
+  const other = openStore(store.home);
+  for (const [index, byte] of seededBytes(seed, arrivals.length).entries()) {
+    storeEvidence(store, arrivals[index]);
+    if (byte < 12) catchUp(other);
+    else assembleStale(byte < 80 ? other : store, CLOSE);
+  }
+  other.$client.close();
+  const fromScratch = storeOf(arrivals);
+  expect(storedOf(store, SESSION)).toEqual(storedOf(fromScratch, SESSION));
+  catchUp(store);
+  expect(loadSession(store, SESSION)).toEqual(loadSession(fromScratch, SESSION));
+});
+
+/** One turn of reads, all but the last few of which the store has followed. */
+function followed(rounds, more = (log) => log) {
+  vi.spyOn(Date, "now").mockReturnValue(START + rounds * 2000);
+  const log = new Transcript().prompt("Read all the files");
+  for (let round = 1; round <= rounds; round++)
+    log
+      .response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })])
+      .result(`toolu_${round}_0`, `Text ${round}`);
+  const start = log.rows.length;
+  const rows = asLive([logged(more(log))]);
+  const store = scratchStore();
+  const follow = (...pieces) => {
+    for (const piece of pieces) storeEvidence(store, piece);
+    Array.from(followSteps(store));
+  };
+  follow(
+    hooked(0, "PreToolUse", { tool_name: "Read", tool_use_id: "toolu_1_0", tool_input: {}, prompt_id: undefined }),
+  );
+  for (let at = 0; at < start; at += 10) follow(...rows.slice(at, Math.min(start, at + 10)));
+  return { store, follow, rest: rows.slice(start) };
+}
+
+const checkpointsIn = (store) => store.$client.prepare("select position from checkpoints order by 1").pluck().all();
+
+test("a very long turn has checkpoints, and late evidence goes back only to the one before its place", () => {
+  const { store, follow } = followed(300);
+  const before = checkpointsIn(store);
+  expect(before.at(-1)).toBeGreaterThan(270);
+  expect(before.length).toBeLessThan(12);
+  catchUp(store);
+  follow(
+    hooked(2 * 200, "PreToolUse", {
+      tool_name: "Read",
+      tool_use_id: "toolu_200_0",
+      tool_input: {},
+      prompt_id: undefined,
+    }),
+  );
+  expect(wasResumed(store, SESSION)).toBe(true);
+  expect(checkpointsIn(store)).toContain(before.findLast((position) => position < 199));
+  expect(loadSession(store, SESSION).rounds[199].channels).toContain("hooks");
+});
+
+test("a loop in a long session is raised by the round that makes it one", () => {
+  const { store, follow, rest } = followed(100, (log) => {
+    for (const round of [101, 102, 103])
+      log.response(round, [use("Bash", { command: "make" })]).result(`toolu_${round}_0`, "No rule", { isError: true });
+    return log;
+  });
+  catchUp(store);
+  for (const row of rest.slice(0, -1)) follow(row);
+  expect([wasResumed(store, SESSION), loadSession(store, SESSION).alerts]).toEqual([true, []]);
+  follow(rest.at(-1));
+  expect(loadSession(store, SESSION).alerts).toMatchObject([{ kind: "same-call", round: "req_103" }]);
+});
+
+test("notes wait for a review, which a command or a minute's silence brings on", () => {
+  const { store, follow, rest } = followed(100, (log) => {
+    for (const round of [101, 102, 103, 104, 105])
+      log
+        .response(round, [
+          use("Edit", { file_path: "/work/shop/a.ts", old_string: `a${round}`, new_string: `b${round}` }),
+        ])
+        .result(`toolu_${round}_0`, "Updated");
+    return log;
+  });
+  catchUp(store);
+  follow(...rest);
+  expect(loadSession(store, SESSION)).toMatchObject({ counts: { rounds: 105 }, outcome: { files: 1 }, alerts: [] });
+  expect(needsDeriving(store)).toBe(true);
+  vi.spyOn(Date, "now").mockReturnValue(START + 300_000);
+  follow();
+  expect(loadSession(store, SESSION).alerts).toMatchObject([{ kind: "edit-count" }]);
+  expect(needsDeriving(store)).toBe(false);
+});
