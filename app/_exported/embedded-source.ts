@@ -8,6 +8,7 @@ import { compareWindows, type Windows } from "@/core/session/context/differences
 import type { Requests } from "@/core/session/context/stretches";
 import type { PageData, PageRound } from "@/core/sharing/files/page-data";
 import { textAt } from "@/core/sharing/files/text-pool";
+import type { RawRecord } from "@/core/views/round/raw";
 import { sawView, tokenScale } from "@/core/views/round/saw";
 
 export function embeddedSource({ session, pool, ...data }: PageData): ReplaySource {
@@ -20,8 +21,10 @@ export function embeddedSource({ session, pool, ...data }: PageData): ReplaySour
     return views;
   };
   const requestOf = (id: string): ReturnType<Requests["of"]> => {
-    const { pieces, count, ...quality } = viewsOf(id).request;
-    return { ...quality, pieces: read<Piece[]>(pieces).slice(0, count) };
+    const { pieces, count, system, ...quality } = viewsOf(id).request;
+    const shared = read<Piece[]>(pieces).slice(0, count);
+    if (system === undefined) return { ...quality, pieces: shared };
+    return { ...quality, pieces: [...read<Piece[]>(system), ...shared.filter(({ part }) => part !== "system")] };
   };
   const windows: Windows & Requests = {
     harness: {
@@ -43,7 +46,11 @@ export function embeddedSource({ session, pool, ...data }: PageData): ReplaySour
     context: (id) => sawView(windows, roundOf(id)),
     ways: (id) => read(viewsOf(id).ways),
     hooks: (id) => read(viewsOf(id).hooks),
-    raw: (id) => read(viewsOf(id).raw),
+    raw: (id) =>
+      read<RawRecord<number>[]>(viewsOf(id).raw).map(({ text, ...rest }) => ({
+        ...rest,
+        text: typeof text === "string" ? text : textAt(pool, text),
+      })),
     turn: (id) => read(turns.get(id)),
     changes(id, about) {
       const { previous, cacheMiss } = viewsOf(id);

@@ -14,7 +14,7 @@ const GEAR = Int32Array.from({ length: 256 }, (_, byte) =>
   hashOf("sha256", Uint8Array.of(byte), "buffer").readInt32LE(),
 );
 
-function chunkEnd(bytes: Uint8Array, start: number, { min, max, bits }: ChunkSize): number {
+export function chunkEnd(bytes: Uint8Array, start: number, { min, max, bits }: ChunkSize): number {
   const limit = Math.min(bytes.length, start + max);
   let hash = 0;
   for (let at = start + min; at < limit; at++) {

@@ -1,8 +1,8 @@
 // A seeded session with all that makes a request more, or other, than the one before it with messages added.
 
 import { messageHash } from "../../core/protocols/wire/anthropic-messages";
-import { loadedFile, snapshot } from "./contexts";
-import { logged, SESSION } from "./evidence";
+import { loadedFile, model, result, snapshot, user } from "./contexts";
+import { exchanged, logged, SESSION } from "./evidence";
 import { modelMessage, say, use } from "./model";
 import { seededBytes } from "./random";
 import { Transcript } from "./transcript";
@@ -102,4 +102,32 @@ export function variedSession(seed, isListed, length = 40) {
   };
   if (seed % 2) delete instructions["CLAUDE.md"];
   return [logged(main), ...files, snapshot(instructions)];
+}
+
+/** The same through the proxy: a cache marker moves on, and a line of the system prompt changes now and then. */
+export function variedRequests(seed, length = 30) {
+  let [messages, header, rules] = [[user("Fix the cart, 購物車")], 0, `Be useful. ${TOKEN}`];
+  const outputs = [`GITHUB_TOKEN=${TOKEN}\nDB_PASSWORD=${PASSWORD}`, `cart.ts ${PASSWORD}`, '"]}\\'];
+  const hook = "<system-reminder>\nPostToolUse:Bash hook additional context: Lint.\n</system-reminder>";
+  const moves = [
+    () => messages.at(-1).content.push(say(loadedFile("api/CLAUDE.md", "Validate input."))),
+    () => messages.at(-1).content.push(say(hook)),
+    () => messages.push({ role: "system", content: [say("The date has changed.")] }),
+    () => (messages = [...messages.slice(0, 1), model(say("Shall I?")), user("Rather not")]),
+    () => (rules += "+"),
+  ];
+  return Array.from(seededBytes(seed, length), (die, index) => {
+    const round = index + 1;
+    const marked = structuredClone(messages);
+    marked.at(-1).content.at(-1).cache_control = { type: "ephemeral" };
+    const system = [say(`x-anthropic-billing-header: cch=${header}`), say(rules)];
+    const body = Buffer.from(
+      JSON.stringify({ model: "claude-sonnet-4-5", messages: marked, system, tools: [{ name: "Bash" }] }),
+    );
+    const reply = modelMessage(round, [use("Bash", { command: `make ${round}` })]);
+    messages.push(model(...reply.content), user(result(`toolu_${round}_0`, outputs[index % outputs.length])));
+    header += die % 2;
+    moves[(die >> 1) % 16]?.();
+    return { ...exchanged(round, `req_${round}`, [], reply), body };
+  });
 }

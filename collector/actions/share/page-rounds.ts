@@ -1,7 +1,8 @@
 // Each round's views for an exported page. A request that later ones only add to is kept as a part of the last of them.
 
+import { isUtf8 } from "node:buffer";
 import { LRUCache } from "lru-cache";
-import type { Round, TracedContext } from "../../../core/model/vocabulary";
+import type { Piece, Round, TracedContext } from "../../../core/model/vocabulary";
 import { cacheMiss } from "../../../core/session/context/cache-miss";
 import { cacheMissOf } from "../../../core/session/context/changes";
 import { passagesOf, substanceOf } from "../../../core/session/context/passages";
@@ -10,9 +11,10 @@ import type { SessionContexts } from "../../../core/session/context/session-cont
 import type { PageData, PageRound } from "../../../core/sharing/files/page-data";
 import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
 import { remembered } from "../../../core/util/memo";
-import type { PartReader } from "../../../core/views/round/raw";
+import { decodeText } from "../../../core/util/text";
+import { type PartReader, withBodies } from "../../../core/views/round/raw";
 import { deedOf, hooksView } from "../../../core/views/round/views";
-import { loadDetail, loadRawRecords, loadTurnDetail, loadWays } from "../../../db/queries/round";
+import { loadDetail, loadTurnDetail, loadUndecodedRecords, loadWays } from "../../../db/queries/round";
 import type { Store } from "../../../db/store/connection";
 import type { OnProgress } from "./shared-copy";
 
@@ -25,12 +27,13 @@ export function pageViews(store: Store, contexts: SessionContexts, onProgress?: 
   const { session, harness } = contexts;
   const [pool, prefixes] = [new TextPoolWriter(), new Prefixes(contexts)];
   const put = (view: unknown): number => pool.put(Buffer.from(JSON.stringify(view)));
+  const putBody = (bytes: Uint8Array): number => pool.put(isUtf8(bytes) ? bytes : Buffer.from(decodeText(bytes)));
   const [volatile, ofHooks] = [new Set<string>(), new Set<string>()];
   const requests = new WeakMap<TracedContext, number>();
   const readers = new LRUCache<number, PartReader>({ max: OPEN_PIECES });
   const rounds = new Map<string, PageRound>();
 
-  const putRequest = ({ pieces }: TracedContext): number => {
+  const putPieces = (pieces: Piece[]): number => {
     for (const { part, text } of pieces)
       if (part === "system" && harness.messages.isVolatile?.(text)) volatile.add(text);
     for (const passage of passagesOf(pieces.filter(({ source }) => source.kind === "hook")))
@@ -44,18 +47,18 @@ export function pageViews(store: Store, contexts: SessionContexts, onProgress?: 
   };
   const viewsOf = (round: Round): PageRound => {
     const hooks = put(hooksView(contexts, round, newsOf));
-    const { whole, count, missing } = prefixes.take(round);
+    const { whole, count, missing, system, hasOwnSystem } = prefixes.take(round);
     const { fidelity, isWhole } = whole;
-    const pieces = remembered(requests, whole, () => putRequest(whole));
+    const pieces = remembered(requests, whole, () => putPieces(whole.pieces));
     const { previous } = contexts.neighbours(round);
     const before = previous && rounds.get(previous.id)?.request;
     const onlyAdds = previous && before?.pieces === pieces && before.count <= count;
     return {
       detail: put(loadDetail(store, round)),
-      request: { pieces, count, fidelity, missing, isWhole },
+      request: { pieces, count, system: hasOwnSystem ? putPieces(system) : undefined, fidelity, missing, isWhole },
       ways: put(loadWays(store, round)),
       hooks,
-      raw: put(loadRawRecords(store, round.refs.evidence, readers)),
+      raw: put(withBodies(loadUndecodedRecords(store, round.refs.evidence, readers), putBody)),
       deeds: put(["", ...round.toolCalls.map(({ id }) => id)].map((call) => [call, deedOf(contexts, round, call)])),
       previous: previous?.id,
       cacheMiss: onlyAdds ? cacheMiss(previous, round, [], [], isWhole) : cacheMissOf(contexts, round, previous),

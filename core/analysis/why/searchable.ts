@@ -5,7 +5,8 @@ import { inputText } from "../../model/actions";
 import type { Fact } from "../../model/facts";
 import { requestPieces } from "../../protocols/wire/pieces";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
-import { object, parseJson } from "../../util/json";
+import { parsedBody } from "../../protocols/wire/sent-body";
+import { object } from "../../util/json";
 
 /** `given` is anything that the model was given, and `file` a file of its harness. The others can be searched for by name. */
 export type TextKind = "given" | "file" | "prompt" | "answer" | "call";
@@ -27,7 +28,7 @@ export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] 
         ...as("prompt", [fact.content?.prompt]),
         ...as(
           "given",
-          bodyTexts(protocolNamed(fact.protocol).asMessages(object(parseJson(fact.content?.body))), fact.harness),
+          bodyTexts(protocolNamed(fact.protocol).asMessages(object(parsedBody(fact.content))), fact.harness),
         ),
       ];
     case "entry":

@@ -4,6 +4,7 @@ import { targetOf } from "../../model/actions";
 import { UNKNOWN_REMINDER } from "../../model/drift";
 import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
+import type { Piece } from "../../model/vocabulary";
 import { digest, extentOf } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { firstLine, preview } from "../../util/text";
@@ -18,7 +19,7 @@ import {
   textsOf,
 } from "./anthropic-messages";
 import { historyHashes } from "./history-hashes";
-import { requestPieces, sizesOf } from "./pieces";
+import { hasSystemMessages, requestPieces, sizesOf } from "./pieces";
 
 type RequestFields = Partial<ClaimOf<"request">>;
 type CallFields = Omit<ClaimOf<"call">, "type" | "target" | "content" | "delegates">;
@@ -73,16 +74,32 @@ function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"]
   return { whole: digest(hashes.join()), before: digest(hashes.slice(0, before).join()) };
 }
 
+const splitMessages = new WeakMap<JsonObject, { harness: Harness; hasSystem: boolean; pieces: Piece[] }>();
+
+/** Splits one of these messages by itself, unless an earlier request had the very same. */
+function splitterOf(harness: Harness, messages: JsonObject[]): (message: JsonObject) => Piece[] {
+  const hasSystem = hasSystemMessages(messages);
+  return (message) => {
+    const known = splitMessages.get(message);
+    if (known?.harness === harness && known.hasSystem === hasSystem) return known.pieces;
+    const pieces = requestPieces({ messages: hasSystem ? [message, { role: "system" }] : [message] }, harness);
+    splitMessages.set(message, { harness, hasSystem, pieces });
+    return pieces;
+  };
+}
+
 /** The fields of a request that its body gives, and the results of the calls that it answers. */
 export function readRequestBody(body: JsonObject, harness: Harness): { fields: RequestFields; claims: Claim[] } {
   const messages = objects(body.messages);
   const last = messages.at(-1);
   const fresh = newMessages(body).filter((message) => message.role === "user");
   const prompt = harness.messages.findPrompt(fresh.flatMap((message) => textsOf(message.content)));
-  const pieces = requestPieces(body, harness);
+  const split = splitterOf(harness, messages);
   const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
-  const unknown = pieces
-    .filter(({ label, message = 0 }) => label === UNKNOWN_REMINDER && message > lastAnswer)
+  const unknown = messages
+    .slice(lastAnswer + 1)
+    .flatMap(split)
+    .filter(({ label }) => label === UNKNOWN_REMINDER)
     .map(
       ({ text }): Claim => ({ type: "unknown", kind: "text", head: headAt(text.replace(/^\s*<[\w-]+>\s*/, ""), 0) }),
     );
@@ -91,7 +108,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
       model: text(body.model),
       history: last && historyKey(messages.length, messageHash(last)),
       lineage: lineageOf(body, harness),
-      sizes: sizesOf(pieces),
+      sizes: sizesOf([...requestPieces({ ...body, messages: [] }, harness), ...messages.flatMap(split)]),
       opens: prompt && {
         preview: prompt.preview,
         origin: prompt.origin,

@@ -6,13 +6,14 @@ import type { Harness } from "../../model/interfaces/harness";
 import { inAgentLoop } from "../../model/vocabulary";
 import { firstOf } from "../../util/collections";
 import { digest } from "../../util/digest";
-import { type JsonObject, object, parseJson, text } from "../../util/json";
+import { type JsonObject, object, text } from "../../util/json";
 import { decodeText, errorMessage, preview } from "../../util/text";
 import { anthropicMessages, readUsage } from "./anthropic-messages";
 import { readRequestBody, responseClaims, responseFields } from "./claims";
 import { decompress } from "./encoding";
 import type { Protocol, Reply } from "./protocol";
 import { PROTOCOLS } from "./protocols";
+import { SentBody } from "./sent-body";
 import { conversationOf, fallbackTies, joinKey, likenessKeys, returnKey, type Tie, tie } from "./ties";
 
 type Keys = Record<"shared" | "alike", string[]>;
@@ -25,8 +26,12 @@ const BROKEN_ENDS: Record<ExchangeMeta["end"], string | undefined> = {
   unfinished: "Reins stopped before the response ended",
 };
 
+export function bodyBytes(bytes: Uint8Array | undefined, headers: HeaderList): Uint8Array {
+  return bytes ? decompress(bytes, header(headers, "content-encoding")) : new Uint8Array();
+}
+
 export function bodyText(bytes: Uint8Array | undefined, headers: HeaderList): string {
-  return bytes ? decodeText(decompress(bytes, header(headers, "content-encoding"))) : "";
+  return decodeText(bodyBytes(bytes, headers));
 }
 
 function failureOf(meta: ExchangeMeta, protocol: Protocol, reply: Reply, replyText: string): string | undefined {
@@ -66,9 +71,9 @@ export function readExchange(
 ): Reading[] {
   const { meta } = evidence;
   const unread: Claim[] = [];
-  const readable = (bytes: Uint8Array | undefined, headers: HeaderList): string => {
+  const readable = (bytes: Uint8Array | undefined, headers: HeaderList): Uint8Array => {
     try {
-      return bodyText(bytes, headers);
+      return bodyBytes(bytes, headers);
     } catch (error) {
       report(`${meta.method} ${meta.path}: ${errorMessage(error)}`);
       const message = `A model request or its response is kept, but cannot be read: ${errorMessage(error)}.`;
@@ -76,14 +81,14 @@ export function readExchange(
         type: "gap",
         gap: { cause: "unreadable", channel: "wire", count: 1, message, certainty: "reported" },
       });
-      return "";
+      return new Uint8Array();
     }
   };
   if (meta.oversized) report(`${meta.method} ${meta.path}: passed through, but too large to record`);
 
-  const requestText = readable(evidence.body, meta.requestHeaders);
+  const whole = new SentBody(readable(evidence.body, meta.requestHeaders));
   const protocol = PROTOCOLS.find(({ isOwn }) => isOwn(meta.path)) ?? anthropicMessages;
-  const onWire = object(parseJson(requestText));
+  const onWire = object(whole.json);
   const body = protocol.asMessages(onWire);
   const found = firstOf(harnesses, (harness) => {
     const caller = harness.wire?.identifyCaller(meta, body, onWire);
@@ -92,7 +97,7 @@ export function readExchange(
   if (!found) return [];
   const { harness, caller } = found;
 
-  const replyText = readable(evidence.reply, meta.responseHeaders);
+  const replyText = decodeText(readable(evidence.reply, meta.responseHeaders));
   const reply = protocol.readReply(replyText, header(meta.responseHeaders, "content-type"));
   const error = failureOf(meta, protocol, reply, replyText);
   const request = header(meta.responseHeaders, protocol.requestIdHeader);
@@ -101,7 +106,7 @@ export function readExchange(
   const { history, lineage } = sent.fields;
   // The same exchange may be recorded twice, but attempts that got no id at all differ only in their time.
   const id = request ?? message;
-  const asked = id && history ? `${requestText.length}:${lineage?.whole}` : requestText;
+  const asked = id && history ? `${whole.bytes.length}:${lineage?.whole}` : whole.text();
   const name = `${request}:${message}:${digest(`${id ?? meta.startedAt}:${asked}`)}`;
   const ids = { request, message, link: `wire:${name}` };
 
@@ -132,7 +137,7 @@ export function readExchange(
       span: header(meta.requestHeaders, "traceparent")?.split("-")[2],
       protocol: protocol === anthropicMessages ? undefined : protocol.name,
       body: meta.oversized ? undefined : "exact",
-      content: { ...sent.fields.content, body: requestText },
+      content: whole.addedTo(sent.fields.content),
     },
     ...responseClaims(reply.message.content, { ids, quality: 3, whole: true, cutCall: reply.cutCall }, harness),
     // A side request may quote the conversation in any form, so its copy of a result proves nothing.

@@ -29,7 +29,9 @@ export class MaskedContexts extends SessionContexts {
   }
 
   override runFrom(first: Round): Run {
-    return this.plain.runFrom(this.rounds.get(first.id) ?? first);
+    const run = this.plain.runFrom(this.rounds.get(first.id) ?? first);
+    for (const step of run.earlier) step.system &&= this.masker.maskData(step.system);
+    return run;
   }
 
   /** A part of a request is not enough to mask it by. */

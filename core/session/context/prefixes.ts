@@ -17,6 +17,8 @@ export interface Prefix {
   /** The first piece from each file and hook that stands in the window. */
   standing: Piece[];
   system: Piece[];
+  /** Its system prompt takes the place of that of `whole`, as it has a part that changes with each request. */
+  hasOwnSystem: boolean;
 }
 
 export class Prefixes {
@@ -43,7 +45,7 @@ export class Prefixes {
     const system = pieces.filter(({ part }) => part === "system");
     const sources = new Set<string>();
     let [count, newsAt, hasUnlogged, standing]: [number, number, boolean, Piece[]] = [0, 0, false, []];
-    const add = ({ id }: Round, end: number): Prefix => {
+    const add = ({ id }: Round, end: number, own?: Piece[]): Prefix => {
       for (const piece of pieces.slice(count, end)) {
         const { kind, path, hook } = piece.source;
         count++;
@@ -55,12 +57,13 @@ export class Prefixes {
         standing = [...standing, piece];
       }
       const lacks = hasUnlogged || id === last.id ? whole.missing : missing;
-      const prefix = { whole, count, missing: lacks, news: pieces.slice(newsAt, count), standing, system };
+      const news = pieces.slice(newsAt, count);
+      const prefix = { whole, count, missing: lacks, news, standing, system: own ?? system, hasOwnSystem: !!own };
       this.waiting.set(id, prefix);
       return prefix;
     };
-    const [opening] = earlier.map(({ round, messages }) =>
-      add(round, indexAtTime(pieces, messages - 1, ({ message = -1 }) => message) + 1),
+    const [opening] = earlier.map(({ round, messages, system: own }) =>
+      add(round, indexAtTime(pieces, messages - 1, ({ message = -1 }) => message) + 1, own),
     );
     const closing = add(last, pieces.length);
     return opening ?? closing;

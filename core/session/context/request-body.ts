@@ -3,9 +3,11 @@
 import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
 import type { Context, Fidelity, Ref, Round } from "../../model/vocabulary";
+import { blocksOf } from "../../protocols/wire/anthropic-messages";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
+import { parsedBody } from "../../protocols/wire/sent-body";
 import { firstOf, groupBy } from "../../util/collections";
-import { isObject, type JsonObject, object, objects, parseJson } from "../../util/json";
+import { isObject, type JsonObject, object, objects } from "../../util/json";
 import { Conversation } from "./conversation";
 import { Listings } from "./listing";
 import { byMessage, messageOf, type Outline, outlineOfEntries } from "./outline";
@@ -22,6 +24,14 @@ export interface RequestBody {
 }
 
 export type RequestOutline = Outline & Omit<RequestBody, "body" | "sent">;
+
+/** What a request has that the one before it lacks. */
+export interface Addition {
+  round: Round;
+  messages: JsonObject[];
+  /** Set where a part of the system prompt that changes with each request has done so. */
+  system?: unknown;
+}
 
 /** What a request is rebuilt from: its hashes, or else the entry that it ends with. */
 interface Basis {
@@ -91,11 +101,30 @@ export class RequestBodies {
     return { ...outlineOfEntries(entries), shape, ...qualityOfLog(own) };
   }
 
-  /**
-   * The messages that each of the `later` rounds adds, for as long as its request is otherwise the one before it. It
-   * ends at once for a request that was recorded whole, and reads only what is added.
-   */
-  *additions(first: Round, later: Iterable<Round>): Generator<[Round, JsonObject[]]> {
+  /** For each of the `later` rounds, for as long as its request is otherwise the one before it. */
+  additions(first: Round, later: Iterable<Round>): Generator<Addition> {
+    return first.fidelity === "exact" ? this.recordedAdditions(first, later) : this.loggedAdditions(first, later);
+  }
+
+  private *recordedAdditions(first: Round, later: Iterable<Round>): Generator<Addition> {
+    let before: RequestBody | undefined;
+    for (const round of later) {
+      if (round.fidelity !== "exact" || !round.history?.extends) return;
+      before ??= this.recorded(first.refs.request);
+      const request = this.recorded(round.refs.request);
+      if (!before || !request || before.missing || request.missing) return;
+      const [earlier, { messages, system }] = [before.body, request.body];
+      const count = objects(earlier.messages).length;
+      const [blocks, earlierBlocks] = [blocksOf(system), blocksOf(earlier.system)];
+      if (objects(messages).length < count || blocks.length !== earlierBlocks.length) return;
+      const hasOwn = blocks.some((block, index) => block.text !== earlierBlocks[index]?.text);
+      yield { round, messages: objects(messages).slice(count), system: hasOwn ? system : undefined };
+      before = request;
+    }
+  }
+
+  /** It reads only what is added. */
+  private *loggedAdditions(first: Round, later: Iterable<Round>): Generator<Addition> {
     let before = this.basisOf(first);
     if (!before) return;
     const opening = before.verified ? [] : this.conversation.upTo(before.parent);
@@ -122,7 +151,7 @@ export class RequestBodies {
           ? this.listings.since(before.verified, basis.verified)
           : entriesAdded(before, basis);
       if (!added) return;
-      yield [round, added];
+      yield { round, messages: added };
       before = basis;
     }
   }
@@ -152,7 +181,7 @@ export class RequestBodies {
 
   private recorded(request: Ref | undefined): RequestBody | undefined {
     const fact = loadAs(this.load, "request", request);
-    const onWire = parseJson(fact?.content?.body);
+    const onWire = parsedBody(fact?.content);
     if (!isObject(onWire)) return undefined;
     const protocol = protocolNamed(fact?.protocol);
     const shapes = { body: protocol.asMessages(onWire), sent: protocol.partsOf(onWire) };

@@ -38,8 +38,8 @@ const isLogged = ({ channels }: Round): boolean => channels.includes("transcript
 
 /** Rounds of one thread, of which each request's pieces are the first pieces of the next. */
 export interface Run {
-  /** With the number of messages in each one's request. */
-  earlier: { round: Round; messages: number }[];
+  /** With the number of messages in each one's request, and its system prompt where that is not the last one's. */
+  earlier: { round: Round; messages: number; system?: Piece[] }[];
   last: Round;
   /** What the first one's record lacks. */
   missing?: string;
@@ -98,15 +98,20 @@ export class SessionContexts implements Contexts {
     const opening = once(() => this.bodies.of(first));
     const run: Run = { earlier: [], last: first };
     let [count, hasSystem]: [number?, boolean?] = [];
-    for (const [round, messages] of this.bodies.additions(first, this.alikeAfter(first))) {
+    const systems: unknown[] = [];
+    for (const { round, messages, system } of this.bodies.additions(first, this.alikeAfter(first))) {
       count ??= objects(opening().body.messages).length;
       hasSystem ??= hasSystemMessages(objects(opening().body.messages));
       if ((!hasSystem && hasSystemMessages(messages)) || this.revisesEarlier(round, messages)) break;
+      if (systems.length === 0) systems.push(opening().body.system);
+      systems.push(system ?? systems.at(-1));
       run.earlier.push({ round: run.last, messages: count });
       run.last = round;
       run.missing = opening().missing;
       count += messages.length;
     }
+    for (const [index, step] of run.earlier.entries())
+      if (systems[index] !== systems.at(-1)) step.system = this.piecesOf({ system: systems[index] }, step.round, false);
     return run;
   }
 

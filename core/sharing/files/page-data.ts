@@ -11,10 +11,11 @@ export const DATA_ELEMENT = "session-data";
 /** Each view is the number of its JSON in the text pool. */
 export interface PageRound {
   detail: number;
-  /** It has the first `count` of these `pieces`, which the rounds of a run share. */
-  request: Pick<TracedContext, "fidelity" | "missing" | "isWhole"> & { pieces: number; count: number };
+  /** It has the first `count` of these `pieces`, which the rounds of a run share, and may have a `system` of its own. */
+  request: Pick<TracedContext, "fidelity" | "missing" | "isWhole"> & { pieces: number; count: number; system?: number };
   ways: number;
   hooks: number;
+  /** The body of a request or a response is a number in the pool too. */
   raw: number;
   /** By call, and under "" for the answer: the words that candidates are found by. */
   deeds: number;

@@ -4,13 +4,15 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Evidence, type EvidenceMeta, type ExchangeMeta, type HeaderList, header } from "../../model/evidence";
 import { exportAsJson } from "../../protocols/otlp/decode";
 import { isStream } from "../../protocols/wire/events";
-import { bodyText } from "../../protocols/wire/exchange";
+import { bodyBytes, bodyText } from "../../protocols/wire/exchange";
+import { attempt } from "../../util/attempt";
 import { append } from "../../util/collections";
 import { parseJson } from "../../util/json";
 import { editEvents, editJson } from "../../util/secrets/json";
 import { LEFT_OUT } from "../../util/secrets/unsearchable";
 import { type Editor, edited } from "../../util/secrets/vocabulary";
 import { decodeText } from "../../util/text";
+import { RequestEditor } from "./requests";
 
 /** Is told of each body that is left out because it is no text. */
 type OnBinary = (bytes: Uint8Array) => void;
@@ -63,9 +65,14 @@ function editMessage(
   bytes: Uint8Array,
   editor: Editor,
   onBinary: OnBinary,
+  requests?: RequestEditor,
 ): [HeaderList, Uint8Array] {
-  const text = readable(bytes, () => bodyText(bytes, headers), onBinary);
-  const body = Buffer.from((isStream(text, header(headers, "content-type")) ? editStream : editBody)(text, editor));
+  const asText = (): Buffer => {
+    const text = readable(bytes, () => bodyText(bytes, headers), onBinary);
+    return Buffer.from((isStream(text, header(headers, "content-type")) ? editStream : editBody)(text, editor));
+  };
+  const plain = requests && attempt(() => bodyBytes(bytes, headers));
+  const body = (plain && requests.edit(plain)) ?? asText();
   const own = headers
     .filter(([name]) => !/^(content-(encoding|md5|digest)|etag)$/i.test(name))
     .map(([name, value]): [string, string] => [
@@ -83,16 +90,17 @@ function editExchange(
   { meta, body, reply, run }: Evidence<ExchangeMeta>,
   editor: Editor,
   onBinary: OnBinary,
+  requests: RequestEditor,
 ): Evidence {
-  const [requestHeaders, request] = editMessage(meta.requestHeaders, body, editor, onBinary);
+  const [requestHeaders, request] = editMessage(meta.requestHeaders, body, editor, onBinary, requests);
   const [responseHeaders, response] = editMessage(meta.responseHeaders, reply ?? new Uint8Array(), editor, onBinary);
   const rest = editMeta({ ...meta, requestHeaders: [], responseHeaders: [] }, editor);
   return { meta: { ...rest, requestHeaders, responseHeaders }, body: request, reply: reply && response, run };
 }
 
-function editPiece(piece: Evidence, editor: Editor, onBinary: OnBinary): Evidence {
+function editPiece(piece: Evidence, editor: Editor, onBinary: OnBinary, requests: RequestEditor): Evidence {
   const { meta, body, run } = piece;
-  if (meta.kind === "exchange") return editExchange({ ...piece, meta }, editor, onBinary);
+  if (meta.kind === "exchange") return editExchange({ ...piece, meta }, editor, onBinary, requests);
   const text = readable(body, () => (meta.kind === "otlp" ? exportAsJson(meta, body) : decodeText(body)), onBinary);
   // A side file is a tool's output, and keeps its layout even if that is JSON.
   const result = meta.kind === "side_file" ? edited(text, editor(text, "")) : editBody(text, editor);
@@ -119,10 +127,10 @@ function editLog(pieces: Evidence[], editor: Editor, onBinary: OnBinary): Eviden
 }
 
 export function* editEvidence(pieces: Iterable<Evidence>, editor: Editor, onBinary: OnBinary): Generator<Evidence> {
-  const logs = new Map<string, Evidence[]>();
+  const [logs, requests] = [new Map<string, Evidence[]>(), new RequestEditor(editor)];
   for (const piece of pieces) {
     if (piece.meta.kind === "transcript") append(logs, piece.meta.path, piece);
-    else yield editPiece(piece, editor, onBinary);
+    else yield editPiece(piece, editor, onBinary, requests);
   }
   for (const own of logs.values()) yield* editLog(own, editor, onBinary);
 }

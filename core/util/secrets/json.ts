@@ -99,13 +99,17 @@ export function editJson(value: unknown, editor: Editor, field = ""): unknown {
   if (Number.isSafeInteger(value)) return Number(editJson(String(value), editor, field)) || 0;
   if (value instanceof Fragment) return value.text;
   if (Array.isArray(value)) return value.map((item) => editJson(item, editor, field));
-  if (!isObject(value)) return value;
+  return isObject(value) ? editFields(value, editor, field) : value;
+}
+
+/** `editValue` edits what each field holds. */
+export function editFields(value: JsonObject, editor: Editor, field: string, editValue = editJson): JsonObject {
   return Object.fromEntries(
     Object.keys(value).map((key) => [
       edited(key, editor(key, "")),
       key === "lines" && isHunk(value)
         ? editHunkLines(value.lines, editor)
-        : editJson(value[key], editor, fieldOf(value, key, field)),
+        : editValue(value[key], editor, fieldOf(value, key, field)),
     ]),
   );
 }

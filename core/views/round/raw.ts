@@ -4,24 +4,25 @@ import type { Evidence, ExchangeMeta, HeaderList } from "../../model/evidence";
 import type { Fact, LoadFact } from "../../model/facts";
 import type { Channel, Ref } from "../../model/vocabulary";
 import { decodeTelemetry } from "../../protocols/otlp/decode";
-import { bodyText } from "../../protocols/wire/exchange";
+import { bodyBytes } from "../../protocols/wire/exchange";
 import { baseName, decodeText, errorMessage } from "../../util/text";
 
-export interface RawRecord {
+/** `Body` stands for the text of a request or a response, before it is decoded. */
+export interface RawRecord<Body = string> {
   channel: Channel;
   title: string;
   /** Headers, or the file that it came from. */
   head?: string;
-  text: string;
+  text: string | Body;
 }
 
-type Shown = Omit<RawRecord, "channel">;
+type Shown = Omit<RawRecord<Uint8Array>, "channel">;
 export type PartReader = (fact: Fact) => Shown[];
 
 function httpMessage(title: string, headers: HeaderList, bytes: Uint8Array | undefined): Shown {
   const head = headers.map(([name, value]) => `${name}: ${value}`).join("\n");
   try {
-    return { title, head, text: bodyText(bytes, headers) };
+    return { title, head, text: bodyBytes(bytes, headers) };
   } catch (error) {
     return { title, head, text: `The body cannot be shown: ${errorMessage(error)}` };
   }
@@ -72,7 +73,7 @@ export function rawRecords(
   load: LoadFact,
   loadEvidence: (id: number) => Evidence | undefined,
   readers: PartReaders = new Map(),
-): RawRecord[] {
+): RawRecord<Uint8Array>[] {
   const shown = new Set<string>();
   return refs.flatMap((ref) => {
     const [id] = ref;
@@ -83,6 +84,13 @@ export function rawRecords(
     if (evidence) readers.set(id, partReader(evidence));
     return (readers.get(id)?.(fact) ?? []).map((record) => ({ channel: fact.channel, ...record }));
   });
+}
+
+export function withBodies<Body, Other>(
+  records: RawRecord<Body>[],
+  convert: (body: Body) => Other,
+): RawRecord<Other>[] {
+  return records.map(({ text, ...rest }) => ({ ...rest, text: typeof text === "string" ? text : convert(text) }));
 }
 
 export function requestBytes(evidence: Evidence | undefined): Uint8Array | undefined {

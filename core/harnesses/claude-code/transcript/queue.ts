@@ -88,7 +88,7 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
       const twin = open.findLast((own) => isNamed(own, fact.prompt.preview));
       // Prompts that leave the queue together may be joined.
       const joined = isDequeuing
-        ? open.filter((own) => !own.answer && `\n${whole(fact)}\n`.includes(`\n${whole(own.prompt)}\n`))
+        ? open.filter((own) => own !== twin && !own.answer && `\n${whole(fact)}\n`.includes(`\n${whole(own.prompt)}\n`))
         : [];
       waiting = waiting.filter((own) => own !== twin && !joined.includes(own));
     } else if (fact.type === "dequeued") {
