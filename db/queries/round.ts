@@ -4,7 +4,7 @@ import type { Ref, Round, Turn } from "../../core/model/vocabulary";
 import { type Station, wayOf } from "../../core/session/deciders/way";
 import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../../core/session/details";
 import { decodeText } from "../../core/util/text";
-import { type PartReaders, type RawRecord, rawRecords, requestBytes, withBodies } from "../../core/views/round/raw";
+import { type RawRecord, rawRecords, requestBytes, withBodies } from "../../core/views/round/raw";
 import { loadEvidence } from "../evidence";
 import { factLoader } from "../evidence/facts";
 import type { Store } from "../store/connection";
@@ -17,12 +17,9 @@ export function loadTurnDetail(store: Store, turn: Turn): TurnDetail {
   return turnDetail(turn, factLoader(store));
 }
 
-export function loadUndecodedRecords(store: Store, refs: Ref[], readers?: PartReaders): RawRecord<Uint8Array>[] {
-  return rawRecords(refs, factLoader(store), (id) => loadEvidence(store, id), readers);
-}
-
 export function loadRawRecords(store: Store, refs: Ref[]): RawRecord[] {
-  return withBodies(loadUndecodedRecords(store, refs), decodeText);
+  const records = rawRecords(refs, factLoader(store), (id) => loadEvidence(store, id));
+  return withBodies(records, decodeText);
 }
 
 /** The request's body as the client sent it. Undefined where it did not pass the proxy. */

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from "node:buffer";
 import { LRUCache } from "lru-cache";
+import type { LoadFact } from "../../../core/model/facts";
 import type { Piece, Round, TracedContext } from "../../../core/model/vocabulary";
 import { cacheMiss } from "../../../core/session/context/cache-miss";
 import { cacheMissOf } from "../../../core/session/context/changes";
@@ -10,11 +11,13 @@ import { Prefixes } from "../../../core/session/context/prefixes";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import type { PageData, PageRound } from "../../../core/sharing/files/page-data";
 import { TextPoolWriter } from "../../../core/sharing/files/text-pool-writer";
+import { groupBy } from "../../../core/util/collections";
 import { remembered } from "../../../core/util/memo";
 import { decodeText } from "../../../core/util/text";
-import { type PartReader, withBodies } from "../../../core/views/round/raw";
+import { type PartReader, type RawRecord, rawRecords, withBodies } from "../../../core/views/round/raw";
 import { deedOf, hooksView } from "../../../core/views/round/views";
-import { loadDetail, loadTurnDetail, loadUndecodedRecords, loadWays } from "../../../db/queries/round";
+import { loadEvidence } from "../../../db/evidence";
+import { loadDetail, loadTurnDetail, loadWays } from "../../../db/queries/round";
 import type { Store } from "../../../db/store/connection";
 import type { OnProgress } from "./shared-copy";
 
@@ -40,6 +43,11 @@ export function pageViews(store: Store, contexts: SessionContexts, onProgress?: 
       ofHooks.add(substanceOf(passage));
     return put(pieces);
   };
+  const known = groupBy(contexts.known, ({ ref }) => ref[0]);
+  /** Where a fact is from shows without its content. */
+  const find: LoadFact = (ref) => known.get(ref[0])?.find((fact) => fact.ref[1] === ref[1]) ?? contexts.load(ref);
+  const recordsOf = ({ refs }: Round): RawRecord<Uint8Array>[] =>
+    rawRecords(refs.evidence, find, (id) => loadEvidence(store, id), readers);
   /** A hook's output is looked for only after the model's last message. */
   const newsOf = (round: Round): TracedContext => {
     const { whole, news } = prefixes.peek(round);
@@ -58,7 +66,7 @@ export function pageViews(store: Store, contexts: SessionContexts, onProgress?: 
       request: { pieces, count, system: hasOwnSystem ? putPieces(system) : undefined, fidelity, missing, isWhole },
       ways: put(loadWays(store, round)),
       hooks,
-      raw: put(withBodies(loadUndecodedRecords(store, round.refs.evidence, readers), putBody)),
+      raw: put(withBodies(recordsOf(round), putBody)),
       deeds: put(["", ...round.toolCalls.map(({ id }) => id)].map((call) => [call, deedOf(contexts, round, call)])),
       previous: previous?.id,
       cacheMiss: onlyAdds ? cacheMiss(previous, round, [], [], isWhole) : cacheMissOf(contexts, round, previous),

@@ -8,14 +8,27 @@ import type { Editor } from "../../util/secrets/vocabulary";
 
 const COMMA = Buffer.from(",");
 
-/** A list, as the JSON of its items. */
+/** A value that is JSON already. */
 class Written {
-  constructor(readonly items: Buffer[]) {}
+  constructor(readonly parts: Buffer[]) {}
+}
+
+const jsonOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+
+function joined([opening, closing]: "[]" | "{}", members: Buffer[][]): Buffer[] {
+  const parts: Buffer[] = [Buffer.from(`${opening}`)];
+  for (const member of members) {
+    if (parts.length > 1) parts.push(COMMA);
+    for (const part of member) parts.push(part);
+  }
+  parts.push(Buffer.from(`${closing}`));
+  return parts;
 }
 
 export class RequestEditor {
-  /** By the field that they are listed in, on which their edits depend. */
-  private readonly written = new Map<string, WeakMap<object, Buffer>>();
+  /** By the field that they are in, on which their edits depend. */
+  private readonly objects = new Map<string, WeakMap<object, Buffer>>();
+  private readonly lastTexts = new Map<string, { text: string; json: Buffer }>();
 
   constructor(private readonly editor: Editor) {}
 
@@ -23,23 +36,35 @@ export class RequestEditor {
   edit(body: Uint8Array): Buffer | undefined {
     const value = parseRepeated(body);
     if (!value) return undefined;
-    const fields = editFields(value, this.editor, "", (own, editor, field = "") =>
-      Array.isArray(own) ? new Written(own.map((item) => this.write(item, field))) : editJson(own, editor, field),
+    const fields = editFields(value, this.editor, "", (own, _editor, field = "") =>
+      Array.isArray(own)
+        ? new Written(
+            joined(
+              "[]",
+              own.map((item) => [this.write(item, field)]),
+            ),
+          )
+        : new Written([this.write(own, field)]),
     );
-    const parts: Buffer[] = [Buffer.from("{")];
-    for (const [index, [name, own]] of Object.entries(fields).entries()) {
-      const isList = own instanceof Written;
-      parts.push(Buffer.from(`${index > 0 ? "," : ""}${JSON.stringify(name)}:${isList ? "[" : JSON.stringify(own)}`));
-      if (!isList) continue;
-      for (const [place, item] of own.items.entries()) parts.push(...(place > 0 ? [COMMA, item] : [item]));
-      parts.push(Buffer.from("]"));
-    }
-    return Buffer.concat([...parts, Buffer.from("}")]);
+    const members = Object.entries(fields).map(([name, own]) => [
+      Buffer.from(`${JSON.stringify(name)}:`),
+      ...(own instanceof Written ? own.parts : [jsonOf(own)]),
+    ]);
+    return Buffer.concat(joined("{}", members));
   }
 
-  private write(item: unknown, field: string): Buffer {
-    const write = (): Buffer => Buffer.from(JSON.stringify(editJson(item, this.editor, field)));
-    const known = remembered(this.written, field, () => new WeakMap<object, Buffer>());
-    return isObject(item) ? remembered(known, item, write) : write();
+  private write(value: unknown, field: string): Buffer {
+    const write = (): Buffer => jsonOf(editJson(value, this.editor, field));
+    if (isObject(value))
+      return remembered(
+        remembered(this.objects, field, () => new WeakMap<object, Buffer>()),
+        value,
+        write,
+      );
+    if (typeof value !== "string") return write();
+    const last = this.lastTexts.get(field);
+    const json = last?.text === value ? last.json : write();
+    this.lastTexts.set(field, { text: value, json });
+    return json;
   }
 }

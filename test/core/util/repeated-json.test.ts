@@ -7,13 +7,13 @@ import { Masker } from "../../../core/util/secrets/masker";
 import { seededBytes } from "../../support/random";
 import { SECRETS, variedRequests } from "../../support/varied-session";
 
-const SAMPLE = String.raw` { "a" : [ {"item":1,"b":[{"c":"}\\"}]} , 2, [{"d":"\"{"}], {"e":"中"},{} ], "f":{"g":{"item":0}}, "2":[], "h":[{}] } `;
+const SAMPLE = String.raw` { "a" : [ {"item":1,"b":[{"c":"}\\"}]} , 2, [{"d":"\"{"}], {"e":"中"},{} ], "f":{"g":{"item":0}}, "2":[], "h":[{}], "i":"${'\\"'.repeat(600)}" } `;
 
 test("whatever is cut from a text or put into it, it is read as JSON.parse reads it", () => {
   const marks = '{}[]",:\\ 1';
   for (let seed = 0; seed < 2000; seed++) {
     const [place, mark, cut] = seededBytes(seed, 3);
-    const at = place % SAMPLE.length;
+    const at = place % 2 ? place >> 1 : SAMPLE.length - (place % 16);
     const source = SAMPLE.slice(0, at) + (marks[mark % 12] ?? "") + SAMPLE.slice(at + (cut % 3));
     const value = parseJson(source);
     expect(parseRepeated(Buffer.from(source)), source).toEqual(isObject(value) ? value : undefined);
