@@ -1,12 +1,15 @@
-// Importing 400 MB of transcripts, as a ratio to reading and parsing them.
+// The first minute with 400 MB of transcripts, as ratios to reading and parsing them. Where CCUSAGE names that
+// program, the list is compared with its run too.
 
-import { existsSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
+import { backlogProgress } from "../../db/derive/backlog";
+import { sessionListing } from "../../db/queries/session-list";
+import { connect } from "../../db/store/connection";
 import { REINS, Sandbox } from "../support/sandbox";
 import { writeCorpus } from "./corpus";
-import { bytesIn, judge, medians } from "./measure";
+import { bytesIn, judge, medians, percentile } from "./measure";
 
 const BYTES = Number(process.env.IMPORT_MB ?? 400) * 1e6;
 const PARSE = `
@@ -15,50 +18,95 @@ for (const name of readdirSync(process.argv[1], { recursive: true }))
   if (name.endsWith(".jsonl"))
     for (const line of readFileSync(process.argv[1] + "/" + name, "utf8").split("\\n")) if (line) JSON.parse(line);`;
 const TELL_MEMORY = `process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));`;
+const POLL_MS = 50;
 
-function hasSessions(path) {
-  if (!existsSync(path)) return false;
-  const database = new Database(path, { readonly: true });
+const sandbox = new Sandbox();
+const folder = join(sandbox.config, "projects");
+
+async function succeeding(command) {
+  const result = await sandbox.spawn(command).done;
+  if (result.code !== 0) throw new Error(result.stderr);
+  return result;
+}
+
+function inStore(read) {
+  const store = connect(sandbox.data);
   try {
-    return database.prepare("select 1 from sessions").get() !== undefined;
-  } catch {
-    return false;
+    return read(store);
   } finally {
-    database.close();
+    store.$client.close();
   }
 }
 
-const sandbox = new Sandbox();
-try {
-  const folder = join(sandbox.root, "transcripts");
-  const size = writeCorpus(folder, BYTES);
-  const parse = () => sandbox.spawn([process.execPath, "-e", PARSE, folder]).done;
-  const command = [
-    process.execPath,
-    "--require",
-    sandbox.write("memory.cjs", TELL_MEMORY),
-    REINS,
-    "import",
-    folder,
-    "--json",
-  ];
+const totalsNow = () => inStore((store) => sessionListing(store, {}, 1).totals);
+
+/** Starts a server on an empty store. Returns the milliseconds until it gives a list that `suffices`, and on to `next`. */
+async function serving(env, suffices, next = undefined) {
   const start = performance.now();
-  const { child, done } = sandbox.spawn(command);
-  while (child.exitCode === null && !hasSessions(join(sandbox.data, "reins.db"))) await sleep(100);
-  const visibleMs = performance.now() - start;
-  const { code, stdout, stderr } = await done;
-  const importMs = performance.now() - start;
-  if (code !== 0) throw new Error(stderr);
-  const ms = await medians({ parse, again: () => sandbox.spawn(command).done }, 3);
-  const { files, sessions } = JSON.parse(stdout);
-  console.log(
-    `${Math.round(size / 1e6)} MB, ${files} files, ${sessions} sessions: parse ${Math.round(ms.parse)} ms, import ${Math.round(importMs)} ms, again ${Math.round(ms.again)} ms`,
+  const server = await sandbox.serve([], env);
+  const address = new URL(server.dashboard);
+  address.pathname = "/api/sessions";
+  while (!suffices((await (await fetch(address)).json()).listing)) await sleep(POLL_MS);
+  const shownMs = performance.now() - start;
+  const result = { shownMs, ...(await next?.(start)) };
+  await server.stop();
+  rmSync(sandbox.data, { recursive: true });
+  return result;
+}
+
+async function untilListed(start) {
+  while (inStore(backlogProgress)?.stage === "listing") await sleep(POLL_MS);
+  return { listedMs: performance.now() - start, totals: totalsNow() };
+}
+
+try {
+  const size = writeCorpus(folder, BYTES);
+  const { CCUSAGE } = process.env;
+  const ms = await medians(
+    {
+      parse: () => succeeding([process.execPath, "-e", PARSE, folder]),
+      ...(CCUSAGE && { ccusage: () => succeeding([CCUSAGE, "claude", "session", "--json", "--offline"]) }),
+    },
+    3,
   );
-  judge("Import over parse", importMs / ms.parse, 10);
+  const [empty, first] = [[], []];
+  for (const next of [undefined, undefined, untilListed]) {
+    empty.push(await serving({ CLAUDE_CONFIG_DIR: join(sandbox.root, "none") }, () => true));
+    first.push(await serving({}, ({ latest }) => latest.length > 0, next));
+  }
+  const [emptyMs, shownMs] = [empty, first].map((runs) =>
+    percentile(
+      runs.map((run) => run.shownMs),
+      0.5,
+    ),
+  );
+  const { listedMs, totals } = first.at(-1);
+
+  const memory = sandbox.write("memory.cjs", TELL_MEMORY);
+  const command = [process.execPath, "--require", memory, REINS, "import", folder, "--json"];
+  const start = performance.now();
+  const { stdout, stderr } = await succeeding(command);
+  const importMs = performance.now() - start;
+  const { again } = await medians({ again: () => succeeding(command) }, 3);
+  const { files, sessions } = JSON.parse(stdout);
+  const whole = totalsNow();
+  if (Object.keys(whole).some((name) => Math.abs(whole[name] - totals[name]) > 1e-6))
+    throw new Error(`The list had ${JSON.stringify(totals)}, and deriving gave ${JSON.stringify(whole)}.`);
+
+  const times = { ...ms, "empty start": emptyMs, newest: shownMs, list: listedMs, everything: importMs, again };
+  console.log(`${Math.round(size / 1e6)} MB, ${files} files, ${sessions} sessions`);
+  console.log(
+    Object.entries(times)
+      .map(([name, own]) => `${name} ${Math.round(own)} ms`)
+      .join(", "),
+  );
+  judge("Until the newest sessions show, over the server's start on an empty store", shownMs / emptyMs, 1.5);
+  judge("Until the whole list has its usage and cost, over the parse", listedMs / ms.parse, 3);
+  if (CCUSAGE) console.log(`     The same, over ccusage: ${(listedMs / ms.ccusage).toPrecision(3)}`);
+  judge("Until everything is derived and indexed, over the parse", importMs / ms.parse, 8);
+  judge("Peak memory in MB", (Number(stderr.match(/peak (\d+)\n$/)?.[1]) * 1024) / 1e6, 400);
   judge("Disk over the files' size", bytesIn(sandbox.data) / size, 0.5);
-  judge("Peak memory in MB", (Number(stderr.match(/peak (\d+)\n$/)?.[1]) * 1024) / 1e6, 500);
-  judge("Seconds until the newest sessions show", visibleMs / 1000, 3);
-  judge("Import with nothing new, over parse", ms.again / ms.parse, 0.3);
+  judge("Import with nothing new, over the parse", again / ms.parse, 0.3);
 } finally {
   await sandbox.dispose();
 }
