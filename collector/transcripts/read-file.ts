@@ -12,6 +12,7 @@ import type { Waiting } from "../../db/derive/backlog";
 import { storeGap } from "../../db/derive/gaps";
 import { storeForLater } from "../../db/derive/store-for-later";
 import { storeEvidence } from "../../db/evidence";
+import { packAhead } from "../../db/evidence/chunks";
 import { type FilePosition, filePosition, hideFile, saveFilePosition } from "../../db/evidence/files";
 import { readmit } from "../../db/evidence/gate";
 import { type Store, writing } from "../../db/store/connection";
@@ -122,6 +123,7 @@ function* readLines(
         reader.run,
       );
     } else if (batch.body.length > 0) {
+      if (reader.later) packAhead(batch.body);
       writing(store, () => {
         keep({ meta: { kind: "transcript", path, firstLine, harness }, body: batch.body }, reader);
         save("");
@@ -136,8 +138,11 @@ function* readChanged(found: FoundFile, known: FilePosition | undefined, reader:
   const { path, size, stamp } = found;
   if (isSideFile(path)) {
     if (size > MAX_BODY_BYTES) return reader.report(`${path}: larger than ${LIMIT}, so it was skipped`);
-    keep({ meta: { kind: "side_file", path }, body: readFileSync(path) }, reader);
-    saveFilePosition(reader.store, { path, offset: size, lines: 0, stamp, fingerprint: "" });
+    const body = readFileSync(path);
+    writing(reader.store, () => {
+      keep({ meta: { kind: "side_file", path }, body }, reader);
+      saveFilePosition(reader.store, { path, offset: size, lines: 0, stamp, fingerprint: "" });
+    });
     return yield size;
   }
   const file = openSync(path, "r");

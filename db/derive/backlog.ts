@@ -154,7 +154,7 @@ export function leaveBacklog(store: Store, session: string): void {
   raiseRevision(store);
 }
 
-function backlogStage(store: Store): BacklogProgress["stage"] {
+export function backlogStage(store: Store): BacklogProgress["stage"] {
   if (counter(store, "backlog_top") > 0) return "upgrading";
   return counter(store, "logs_left") > 0 || statements(store).toList.get() ? "listing" : "deriving";
 }

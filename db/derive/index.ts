@@ -14,7 +14,7 @@ import { type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
 import { assemble } from "./assemble";
 import {
-  backlogProgress,
+  backlogStage,
   fillBacklog,
   freeAll,
   hasBacklog,
@@ -134,11 +134,11 @@ function* deriveWaiting(store: Store, session: string, options: BacklogOptions =
   options.onDerived?.(session);
 }
 
+/** A session is begun and ended at the same stage, so that is looked up only once. */
 function* withProgress(store: Store, steps: Iterable<unknown>): Generator<Progress> {
-  for (const _step of steps) {
-    const { stage = "deriving", percent = 100 } = backlogProgress(store) ?? {};
-    yield { stage, done: percent, total: 100 };
-  }
+  const stage = backlogStage(store);
+  for (const _step of steps)
+    yield { stage, done: counter(store, "backlog_done"), total: counter(store, "backlog_total") };
 }
 
 /** Reads new evidence, and derives the sessions of the backlog that it adds to or that someone has opened. */

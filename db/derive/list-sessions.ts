@@ -20,7 +20,7 @@ import { loadConfig } from "../store/config";
 import { perStore, type Store, writing } from "../store/connection";
 import { unreadPieces, type Waiting } from "./backlog";
 import { saveRead } from "./read-facts";
-import { forgetSession, saveSession } from "./save-session";
+import { forgetSession, saveOutline } from "./save-session";
 
 /** By evidence. */
 type Skimmed = Map<number, Fact[]>;
@@ -78,8 +78,8 @@ function outline(store: Store, id: string, found: Fact[], load: LoadFact): Assem
 function show(store: Store, assembled: Assembled): void {
   const { id, project } = assembled.session;
   if (statements(store).hasFacts.get(id) || (project === null && markOf(store, id))) return;
-  saveSession(store, assembled);
-  saveLearnedPrices(store, assembled);
+  saveOutline(store, assembled);
+  if (assembled.learned.size > 0) saveLearnedPrices(store, assembled);
 }
 
 /** A later session may have taught a price that they borrow. */

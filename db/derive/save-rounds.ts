@@ -99,3 +99,21 @@ export function saveRounds(store: Store, { session, claims }: Assembled, revisio
   }
   return changed;
 }
+
+const billStatements = perStore(({ $client: client }) => ({
+  forget: client.prepare("delete from rounds where session = ?"),
+  put: client.prepare(`insert or replace into rounds
+    (session, id, position, revision, claim, usage, cost, undercounted, estimated, started_at, digest, round)
+    values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', x'')`),
+}));
+
+/** For the light pass: only what totals are made from. Deriving replaces these rows. The caller holds the write lock. */
+export function saveBills(store: Store, { session, claims }: Assembled, revision: number): void {
+  const { forget, put } = billStatements(store);
+  forget.run(session.id);
+  for (const [position, round] of session.rounds.entries()) {
+    const { id, cost, undercounted = false, estimated = false, startedAt } = round;
+    const bill = [JSON.stringify(roundUsage(round)), cost, Number(undercounted), Number(estimated), startedAt];
+    put.run(session.id, id, position, revision, claims.get(id) ?? 0, ...bill);
+  }
+}

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, getTableColumns, sql } from "drizzle-orm";
 import { allTokens } from "../../core/model/usage";
 import type { Session } from "../../core/model/vocabulary";
 import { type Assembled, type Assembly, isReplayable } from "../../core/session/assemble";
@@ -12,14 +12,36 @@ import { forgetRulings, saveRulings } from "../sessions/rulings";
 import { replaceSpending, saveSpending } from "../sessions/spending";
 import { saveTurns } from "../sessions/turns";
 import { saveWrites } from "../sessions/writes";
-import type { Store } from "../store/connection";
+import { perStore, type Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 import type { Growth } from "./reviews";
-import { saveRounds } from "./save-rounds";
+import { saveBills, saveRounds } from "./save-rounds";
+
+type Rivals = ReturnType<typeof rivalsOf>;
+
+const putSession = perStore((store) => {
+  const columns = Object.entries(getTableColumns(sessions));
+  const names = columns.map(([, { name }]) => name);
+  const statement = store.$client.prepare(
+    `insert or replace into sessions (${names.join()}) values (${names.map(() => "?").join()})`,
+  );
+  return (row: typeof sessions.$inferSelect): void => {
+    const values: Record<string, unknown> = row;
+    statement.run(columns.map(([key, column]) => (values[key] === null ? null : column.mapToDriverValue(values[key]))));
+  };
+});
+
+const getSession = perStore((store) =>
+  store
+    .select({ summary: sessions.summary, threads: sessions.threads })
+    .from(sessions)
+    .where(eq(sessions.id, sql.placeholder("session")))
+    .prepare(),
+);
 
 /** Adds up the requests that count in this session and in no other. */
 function updateTotals(store: Store, session: string, revision: number): void {
-  const row = store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, session)).get();
+  const row = getSession(store).get({ session });
   if (!row) return;
   const { held, counted } = countRounds(store, session, row.summary.endedAt);
   const totals = sessionTotals([...counted.values()]);
@@ -27,11 +49,12 @@ function updateTotals(store: Store, session: string, revision: number): void {
   if (row.summary.cost === null && held.every((round) => allTokens(round.usage) === 0)) totals.cost = null;
   saveSpending(store, session, [...counted.values()]);
   const counts = { ...row.summary.counts, ...totals.counts, copied: held.length - counted.size };
-  store
-    .update(sessions)
-    .set({ ...listedAs({ ...row.summary, ...totals, counts }), revision })
-    .where(eq(sessions.id, session))
-    .run();
+  putSession(store)({
+    ...listedAs({ ...row.summary, ...totals, counts }),
+    id: session,
+    revision,
+    threads: row.threads,
+  });
 }
 
 function replaceTurns(store: Store, { id, turns }: Session, position = 0): void {
@@ -40,34 +63,41 @@ function replaceTurns(store: Store, { id, turns }: Session, position = 0): void 
   for (const turn of put) saveRulings(store, id, turn);
 }
 
+/** Its rounds are saved already. The totals of the sessions that share some are brought up to date too. */
+function saveSummary(store: Store, session: Session, revision: number, rivalsBefore: Rivals): void {
+  const { rounds: _rounds, turns: _turns, threads, alerts: _alerts, ...summary } = session;
+  if (isReplayable(session)) putSession(store)({ ...listedAs(summary), id: summary.id, revision, threads });
+  else store.delete(sessions).where(eq(sessions.id, summary.id)).run();
+  const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(contenders);
+  for (const id of new Set([summary.id, ...rivals])) updateTotals(store, id, revision);
+}
+
 /** Writes what changed, and returns the position of the first round that did. The caller holds the write lock. */
 export function saveSession(store: Store, assembled: Assembled): number | undefined {
-  const { rounds: _rounds, turns: _turns, threads, alerts: raised, ...summary } = assembled.session;
+  const { id, alerts: raised } = assembled.session;
   const revision = raiseRevision(store);
-  const rivalsBefore = rivalsOf(store, summary.id);
+  const rivalsBefore = rivalsOf(store, id);
   const changed = saveRounds(store, assembled, revision);
-  if (assembled.writes) saveWrites(store, summary.id, assembled.writes);
+  if (assembled.writes) saveWrites(store, id, assembled.writes);
   replaceTurns(store, assembled.session);
-  store.delete(alerts).where(eq(alerts.session, summary.id)).run();
+  store.delete(alerts).where(eq(alerts.session, id)).run();
   for (const alert of raised)
     store
       .insert(alerts)
-      .values({ id: alert.id, session: summary.id, kind: alert.kind, at: alert.at, alert })
+      .values({ id: alert.id, session: id, kind: alert.kind, at: alert.at, alert })
       .onConflictDoNothing()
       .run();
-  keepDismissed(store, summary.id, raised);
-  if (!isReplayable(assembled.session)) store.delete(sessions).where(eq(sessions.id, summary.id)).run();
-  else {
-    const set = { ...listedAs(summary), revision, threads };
-    store
-      .insert(sessions)
-      .values({ id: summary.id, ...set })
-      .onConflictDoUpdate({ target: sessions.id, set })
-      .run();
-  }
-  const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(contenders);
-  for (const session of new Set([summary.id, ...rivals])) updateTotals(store, session, revision);
+  keepDismissed(store, id, raised);
+  saveSummary(store, assembled.session, revision, rivalsBefore);
   return changed.length > 0 ? changed.reduce((first, { position }) => Math.min(first, position), Infinity) : undefined;
+}
+
+/** For the light pass. The caller holds the write lock. */
+export function saveOutline(store: Store, assembled: Assembled): void {
+  const revision = raiseRevision(store);
+  const rivalsBefore = rivalsOf(store, assembled.session.id);
+  saveBills(store, assembled, revision);
+  saveSummary(store, assembled.session, revision, rivalsBefore);
 }
 
 /** Writes the part after a checkpoint, and leaves what a review finds as it is. The caller holds the write lock. */

@@ -29,10 +29,20 @@ const statements = perStore((store) => ({
     .prepare(),
 }));
 
+const packedAhead = new WeakMap<Uint8Array, Buffer>();
+
+/** Does the slowest part of `putWhole` before the write lock is taken, so that another thread can write meanwhile. */
+export function packAhead(bytes: Uint8Array): void {
+  packedAhead.set(bytes, pack(bytes));
+}
+
 export function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
   const hash = hashOf("sha256", bytes, "buffer");
-  return find.get({ hash })?.id ?? Number(insert.run({ hash, deflated: pack(bytes) }).lastInsertRowid);
+  return (
+    find.get({ hash })?.id ??
+    Number(insert.run({ hash, deflated: packedAhead.get(bytes) ?? pack(bytes) }).lastInsertRowid)
+  );
 }
 
 export function getChunk(store: Store, id: number): Buffer {

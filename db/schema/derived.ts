@@ -180,6 +180,7 @@ export const rounds = sqliteTable(
     cost: real(),
     undercounted: integer({ mode: "boolean" }).notNull().default(false),
     estimated: integer({ mode: "boolean" }).notNull().default(false),
+    /** This and `round` are empty while its session is only listed. */
     digest: text().notNull(),
     round: packedRound().notNull(),
     startedAt: integer("started_at").notNull().default(0),

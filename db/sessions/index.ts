@@ -8,7 +8,7 @@ import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
 import { among, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
-import { IS_PENDING } from "./list";
+import { HAS_ROUND, IS_PENDING } from "./list";
 import { teamOf } from "./team";
 import { loadTurns } from "./turns";
 
@@ -122,7 +122,7 @@ export function loadSession(store: Store, id: string): Session | undefined {
 }
 
 export function loadRound(store: Store, session: string, id: string): Round | undefined {
-  const wanted = and(eq(rounds.session, session), eq(rounds.id, id));
+  const wanted = and(eq(rounds.session, session), eq(rounds.id, id), HAS_ROUND);
   return store.select({ round: rounds.round }).from(rounds).where(wanted).get()?.round;
 }
 
@@ -137,7 +137,7 @@ export function locateRequest(store: Store, id: string): { session: string; roun
   return store
     .select({ session: rounds.session, round: rounds.round })
     .from(rounds)
-    .where(eq(rounds.id, attempt?.round ?? id))
+    .where(and(eq(rounds.id, attempt?.round ?? id), HAS_ROUND))
     .orderBy(desc(rounds.claim), rounds.session)
     .get();
 }

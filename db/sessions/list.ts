@@ -1,13 +1,13 @@
 // The columns that repeat a session's summary, to filter, sort and add up by.
 
-import { and, count, countDistinct, eq, gt, lte, max, type SQL, sql } from "drizzle-orm";
+import { and, count, countDistinct, eq, gt, lte, max, ne, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { hasWork } from "../../core/model/describe";
 import { branchLabel, projectOf } from "../../core/model/projects";
 import { allTokens } from "../../core/model/usage";
 import type { Summary } from "../../core/model/vocabulary";
 import { foldCase, notableIn } from "../../core/views/session-filter";
-import { backlog, sessions } from "../schema";
+import { backlog, rounds, sessions } from "../schema";
 import type { Store } from "../store/connection";
 
 type Listed = Omit<typeof sessions.$inferSelect, "id" | "revision" | "threads">;
@@ -38,6 +38,8 @@ export function listedAs(summary: Summary): Listed {
 export const total = (column: SQLiteColumn): SQL<number> => sql<number>`total(${column})`;
 
 export const IS_PENDING = sql`(${sessions.summary} -> 'pending' is not null)`;
+
+export const HAS_ROUND = ne(rounds.digest, "");
 
 export const WITH_WORK = eq(sessions.hasWork, true);
 

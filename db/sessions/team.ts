@@ -44,6 +44,7 @@ function leadOf(store: Store, mate: Summary): Summary | undefined {
 }
 
 function mateLanes(store: Store, mate: Summary, name: string | undefined): Team["lanes"] {
+  if (mate.pending) return [];
   const row = store.select({ threads: sessions.threads }).from(sessions).where(eq(sessions.id, mate.id)).get();
   const own = store.select({ round: rounds.round }).from(rounds).where(eq(rounds.session, mate.id));
   const recorded = own.orderBy(asc(rounds.position)).all();
