@@ -3,16 +3,20 @@
 import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
+import { LRUCache } from "lru-cache";
+import type { HarnessFile } from "../../core/model/evidence";
 import { WATCHED_MS } from "../../core/model/snapshots";
 import { type BacklogOptions, backlogSteps, type Progress } from "../../db/derive";
 import { hasFreePieces } from "../../db/derive/backlog";
 import { loadSummary } from "../../db/sessions";
+import { releaseSession } from "../../db/sessions/contexts";
 import { healthSteps } from "../../db/sessions/health";
 import { homeOf, type Store } from "../../db/store/connection";
 import { builtFile } from "../system/built-file";
 import type { Snapshots } from "./snapshots";
 
 const WORTH_A_THREAD_PIECES = 30;
+const RECENT_PROJECTS = 16;
 
 export interface HelperData {
   home: string;
@@ -28,12 +32,16 @@ export function wholeSessions(
   store: Store,
   snapshots: Snapshots,
 ): Required<Pick<BacklogOptions, "onRead" | "onDerived">> {
+  const today = new LRUCache<string, HarnessFile[]>({ max: RECENT_PROJECTS, ttl: WATCHED_MS });
   return {
     onRead(session) {
       const listed = loadSummary(store, session);
-      if (listed?.pending && listed.endedAt < Date.now() - WATCHED_MS) snapshots.takeOfPastSessions([listed]);
+      if (listed?.pending && listed.endedAt < Date.now() - WATCHED_MS) snapshots.takeOfPastSessions([listed], today);
     },
-    onDerived: (session) => void Array.from(healthSteps(store, session)),
+    onDerived(session) {
+      Array.from(healthSteps(store, session));
+      releaseSession(store, session);
+    },
   };
 }
 

@@ -9,7 +9,7 @@ import { lastTimeOf, WATCHED_MS } from "../../core/model/snapshots";
 import { stepsOf } from "../../core/session/work-tree";
 import { uniqueBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
-import { remembered } from "../../core/util/memo";
+import { type Cache, remembered } from "../../core/util/memo";
 import { isInBacklog } from "../../db/derive/backlog";
 import { presentFacts } from "../../db/derive/checkpoints";
 import { storeEvidence } from "../../db/evidence";
@@ -79,9 +79,8 @@ export class Snapshots {
   }
 
   /** Where git cannot tell, they get today's files. Each has its date, which shows whether it is as it was then. */
-  takeOfPastSessions(sessions: Located[]): void {
+  takeOfPastSessions(sessions: Located[], today: Cache<string, HarnessFile[]> = new Map()): void {
     const { store } = this;
-    const today = new Map<string, HarnessFile[]>();
     for (const session of uniqueBy(sessions, ({ id }) => id)) {
       const { id, harness, project, imported, endedAt = 0 } = session;
       if (!project || !FINDERS.has(harness) || endedAt <= (this.recalled.get(id) ?? -1) || isInBacklog(store, id))

@@ -1,5 +1,5 @@
 /** An LRU cache, a Map or a WeakMap. */
-interface Cache<Key, Value> {
+export interface Cache<Key, Value> {
   get(key: Key): Value | undefined;
   set(key: Key, value: NoInfer<Value>): unknown;
 }

@@ -64,6 +64,7 @@ const queries = perStore((store) => {
       .from(facts)
       .where(and(ofSession, gt(facts.evidence, given("after"))))
       .prepare(),
+    pieces: store.select({ id: facts.evidence }).from(facts).where(ofSession).prepare(),
     perLine: store
       .select({ perLine: facts.perLine })
       .from(facts)
@@ -78,6 +79,11 @@ export function sessionFacts(store: Store, session: string, after = 0): Fact[] {
     .rows.all({ session, after })
     .flatMap(({ deflated }) => unpackFacts(deflated))
     .map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
+}
+
+export function releaseTexts(store: Store, session: string): void {
+  for (const { id } of queries(store).pieces.all({ session }))
+    for (const cache of [recent, besideRequests]) cache(store).delete(id);
 }
 
 function openEvidence(store: Store, id: number): Fact[] | FactsByLine {

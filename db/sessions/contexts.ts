@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { SessionContexts } from "../../core/session/context/session-contexts";
-import { factLoader, sessionFacts } from "../evidence/facts";
+import { factLoader, releaseTexts, sessionFacts } from "../evidence/facts";
 import { perStore, reading, type Store } from "../store/connection";
 import { loadSession, sessionRevision } from ".";
 
@@ -17,4 +17,10 @@ export function loadContexts(store: Store, id: string): SessionContexts | undefi
     if (contexts) cacheOf(store).set(id, { version, contexts });
     return contexts;
   });
+}
+
+/** Frees the memory of a session that will not be wanted again soon. */
+export function releaseSession(store: Store, id: string): void {
+  cacheOf(store).delete(id);
+  releaseTexts(store, id);
 }

@@ -16,7 +16,7 @@ import { once, sum } from "../../core/util/collections";
 import { DAY_MS } from "../../core/util/days";
 import { factLoader } from "../evidence/facts";
 import { sessionHealth, sessions } from "../schema";
-import { type Store, writing } from "../store/connection";
+import { perStore, type Store, writing } from "../store/connection";
 import { loadSummary } from ".";
 import { loadContexts } from "./contexts";
 import { copiedRounds } from "./copies";
@@ -26,6 +26,16 @@ import { ofLocalProject, PROJECT_OF_SESSION } from "./projects";
 
 const IS_CURRENT = and(eq(sessionHealth.session, sessions.id), eq(sessionHealth.revision, sessions.revision));
 const SETTLED_MS = 5 * 60_000;
+
+const keepRow = perStore((store) => {
+  const given = sql.placeholder;
+  const set = { revision: sql`excluded.revision`, health: sql`excluded.health`, events: sql`excluded.events` };
+  return store
+    .insert(sessionHealth)
+    .values({ session: given("id"), revision: given("revision"), health: given("health"), events: given("events") })
+    .onConflictDoUpdate({ target: sessionHealth.session, set: { ...set, secrets: null } })
+    .prepare();
+});
 
 function workOut(store: Store, id: string, revision: number): SessionHealth | undefined {
   const contexts = loadContexts(store, id);
@@ -37,17 +47,11 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   const copied = session.counts.copied ? copiedRounds(store, session) : new Set<string>();
   const events = sessionEventsOf(contexts, facts, copied);
   const health = { use: sessionUseOf(contexts, facts, mask, copied, events), vitals: vitalsOf(contexts, facts) };
-  const set = { revision, health, events, secrets: null };
   writing(store, () => {
     // It may have been pruned meanwhile.
-    if (!loadSummary(store, id)) return;
-    store
-      .insert(sessionHealth)
-      .values({ session: id, ...set })
-      .onConflictDoUpdate({ target: sessionHealth.session, set })
-      .run();
+    if (loadSummary(store, id)) keepRow(store).run({ id, revision, health, events });
   });
-  return set.health;
+  return health;
 }
 
 function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
