@@ -38,7 +38,7 @@ test("each round's instructions are known from a few requests, even where a file
   const rebuilding = vi.spyOn(contexts, "of");
   const found = instructionsOfRounds(contexts, rounds);
   expect(new Set(rebuilding.mock.calls.map(([round]) => round)).size).toBeLessThan(16);
-  const digests = rounds.map((round) => found.get(round)["api/CLAUDE.md"]);
+  const digests = rounds.map((round) => found.get(round).files["api/CLAUDE.md"]);
   expect(digests).toEqual(rounds.map((round) => digestOfFile(instructionsIn(contexts, round).get("api/CLAUDE.md"))));
   expect(digests.flatMap((digest, index) => (digest === digests[0] ? [] : index + 1))).toEqual([40, 41]);
 });

@@ -14,7 +14,7 @@ const byText = new LRUCache<string, Rulebook>({ max: 8 });
 
 export class Rulebook {
   private readonly results = new LRUCache<string, Evaluation>({
-    maxSize: 2_000_000,
+    maxSize: 200_000,
     sizeCalculation: (_result, key) => key.length,
   });
 
