@@ -1,7 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { constants, getPriority, setPriority } from "node:os";
+import { attempt } from "../../core/util/attempt";
 import { builtFile } from "../system/built-file";
 import type { FromWorker, ToWorker, WorkerData } from "./messages";
 
+const NICENESS = 10;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 10_000;
 const QUIT_TIMEOUT_MS = 15_000;
@@ -74,6 +77,9 @@ export class LastingWorker {
       this.pause();
       return;
     }
+    const { pid } = this.worker;
+    // At once: on Linux a priority is one thread's, and only the threads that it starts later inherit it.
+    if (pid) attempt(() => setPriority(pid, Math.min(getPriority() + NICENESS, constants.priority.PRIORITY_LOW)));
     this.send(this.data);
     this.worker.on("message", (message: FromWorker) => {
       if (message.type === "receipt") this.pauseMs = FIRST_PAUSE_MS;

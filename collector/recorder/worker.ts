@@ -1,7 +1,6 @@
 // The process that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
 
 import { once } from "node:events";
-import { setPriority } from "node:os";
 import { loopsAt } from "../../core/analysis/alerts/guard";
 import type { Evidence } from "../../core/model/evidence";
 import type { Alert } from "../../core/model/vocabulary";
@@ -41,12 +40,6 @@ const RUN_END_MS = 12_000;
 const BUSY_TIMEOUT_MS = 3000;
 /** A shorter lock is another Reins at work. */
 const NOTABLE_LOCK_MS = 10_000;
-
-try {
-  setPriority(8);
-} catch {
-  // The process already runs at a lower priority than that.
-}
 
 const post = (message: FromWorker): void => void process.send?.(message, () => undefined);
 const warn = (message: string): void => post({ type: "warning", message });
