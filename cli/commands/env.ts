@@ -15,7 +15,7 @@ import {
   shutBodyInlet,
 } from "../../collector/system/running-server";
 import { channelName } from "../../core/model/describe";
-import { refuseNewer } from "../../db/store/open";
+import { refuseNewer } from "../../db/store/version";
 import { SHELLS } from "../output/shells";
 import { type JsonOption, print, printJson, tell } from "../output/terminal";
 

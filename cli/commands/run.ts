@@ -1,9 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { shareUpstreams } from "../../collector/actions/prove/destination";
 import { dashboardLink, dashboardToken } from "../../collector/dashboard/access";
-import { startDashboard } from "../../collector/dashboard/start";
+import { offerDashboard } from "../../collector/dashboard/start";
 import { exitAs, runAgent } from "../../collector/run/agent-process";
 import { mayBeUnderNohup } from "../../collector/run/inherited";
+import type { LastingServer } from "../../collector/run/lasting-server";
 import { withoutOuterReins } from "../../collector/run/outer-reins";
 import { type Recording, startRecording, startRedirected } from "../../collector/run/recording";
 import { reinsHome } from "../../collector/system/home";
@@ -13,12 +14,12 @@ import { runPath, sessionPath } from "../../core/model/paths";
 import { errorMessage } from "../../core/util/text";
 import { whyExcluded } from "../../db/exclusions";
 import { explainFault } from "../../db/store/disk";
-import { refuseNewer } from "../../db/store/open";
+import { refuseNewer } from "../../db/store/version";
 import { INHERITED } from "../input/descriptors";
 import { parseUpstreams } from "../input/upstreams";
 import { tell } from "../output/terminal";
 
-/** With no server running, the run brings a dashboard of its own, which costs little until it is opened. */
+/** With no server running, the run brings a dashboard of its own. */
 async function announce(
   home: string,
   token: string,
@@ -29,9 +30,7 @@ async function announce(
   if (notice) tell(notice);
   if (guardObstacle) tell(`The guard is off: ${guardObstacle}`);
   try {
-    const port = { number: 0, name: "dashboard" };
-    const dashboard =
-      runningServer(home)?.dashboard ?? (await startDashboard({ home, port, preload: false }, "hidden")).url;
+    const dashboard = runningServer(home)?.dashboard ?? (await offerDashboard(home));
     tell(`Recording. Watch at ${dashboardLink(dashboard, token, runPath(run))}`);
   } catch (error) {
     tell(`Recording, but with no dashboard: ${errorMessage(error)}`);
@@ -49,6 +48,7 @@ function tellSessions(home: string, token: string, sessions: string[]): void {
 export async function run(
   command: string[],
   { proxy, upstream, guard = false }: { proxy: boolean; upstream?: string[]; guard?: boolean },
+  server: LastingServer,
 ): Promise<void> {
   if (mayBeUnderNohup()) process.on("SIGHUP", () => undefined);
   const chosen = parseUpstreams(upstream);
@@ -63,12 +63,16 @@ export async function run(
     refuseNewer(home);
     mkdirSync(home, { recursive: true, mode: 0o700 });
     token = dashboardToken(home);
-    recording = await startRecording(command, { home, useProxy: proxy, isGuarded: guard, chosen }, (warning) =>
-      warnings.push(warning),
+    recording = await startRecording(
+      command,
+      { home, useProxy: proxy, isGuarded: guard, chosen },
+      (warning) => warnings.push(warning),
+      server,
     );
     shareUpstreams(chosen);
     await announce(home, token, recording);
   } catch (error) {
+    if (!recording) server.release();
     if (chosen.size > 0) recording = await startRedirected(command, home, chosen);
     tell(`Not recording: ${explainFault(home, error)}`);
   }

@@ -53,7 +53,11 @@ export function addRecordingCommands(program: Command): void {
     .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
     .option("--guard", "tell the agent, once for each loop, that it is looping")
     .passThroughOptions()
-    .action(async (command, options) => (await import("../commands/run")).run(command, options));
+    .action(async (command, options) => {
+      // The agent waits for both, so the server loads on another core while the command does.
+      const server = new (await import("../../collector/run/lasting-server")).LastingServer();
+      await (await import("../commands/run")).run(command, options, server).finally(() => server.release());
+    });
 
   program
     .command("env")

@@ -9,8 +9,8 @@ import { isPitfallsPath } from "../../core/model/snapshots";
 import { uniqueBy } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { maskFile, maskLintRules } from "../../core/util/secrets/files";
+import { checkoutOnDisk } from "../../db/exclusions/checkout-on-disk";
 import { realPath } from "../../db/exclusions/repository";
-import { checkoutOnDisk } from "../../db/sessions/checkouts";
 import { type Disk, type Entry, THIS_DISK } from "../system/disk";
 import { reinsHome } from "../system/home";
 

@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import { createRequire } from "node:module";
+import { Socket } from "node:net";
 import { dirname, join, sep } from "node:path";
 import type next from "next";
 import { errorMessage } from "../../core/util/text";
@@ -48,6 +49,7 @@ async function serve({ home, port, preload }: DashboardOptions): Promise<string>
       response.end(`The dashboard failed: ${errorMessage(error)}\n`);
     }
   });
+  process.on("message", (_message, socket) => socket instanceof Socket && server.emit("connection", socket));
   const url = await listen(server, port);
   if (preload) {
     app = loadApp(Number(new URL(url).port), true);

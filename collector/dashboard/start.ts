@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import type { Port } from "../http/loopback";
+import { createServer } from "node:net";
+import { listen, type Port } from "../http/loopback";
 import type { Service } from "../proxy";
 import { builtFile } from "../system/built-file";
 import { ownCommand } from "../system/own-command";
@@ -79,4 +80,22 @@ export async function startDashboard(options: DashboardOptions, output: Output):
       current.child.kill();
     },
   };
+}
+
+/** Holds a port, and starts the dashboard only when someone comes to it, as in most runs nobody does. Returns its URL. */
+export function offerDashboard(home: string): Promise<string> {
+  const port = { number: 0, name: "dashboard" };
+  let current: ReturnType<typeof launch> | undefined;
+  const server = createServer({ pauseOnConnect: true }, async (socket) => {
+    socket.on("error", () => undefined);
+    try {
+      if (!current?.child.connected) current = launch({ home, port, preload: false }, "hidden");
+      const { child, ready } = current;
+      await ready;
+      child.send("connection", socket, (error) => error && socket.destroy());
+    } catch {
+      socket.destroy();
+    }
+  });
+  return listen(server.unref(), port);
 }

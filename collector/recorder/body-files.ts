@@ -6,6 +6,7 @@ import type { GapMeta, TelemetryRecord } from "../../core/model/evidence";
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 import { attempt } from "../../core/util/attempt";
 import { parseJson, text } from "../../core/util/json";
+import { pause } from "../../core/util/pause";
 import { decodeText } from "../../core/util/text";
 import type { Store } from "../../db/store/connection";
 import { storeOrHold } from "./held";
@@ -20,7 +21,6 @@ interface BodyFile {
 }
 
 const WRITING_MS = 1500;
-const pause = new Int32Array(new SharedArrayBuffer(4));
 
 function isFolderOf(folder: string | undefined, file: string): boolean {
   const real = folder && attempt(() => realpathSync(folder));
@@ -39,7 +39,7 @@ function awaitWritten({ path, record }: BodyFile): void {
   while (Date.now() < deadline) {
     const body = read(path);
     if (body === "too_large" || (body !== "unreadable" && parseJson(decodeText(body)) !== undefined)) return;
-    Atomics.wait(pause, 0, 0, 20);
+    pause(20);
   }
 }
 

@@ -16,6 +16,7 @@ interface Entry extends Job {
 
 /** Costly work rests longer after it has ended, which leaves most of a core to the agent. */
 const REST = { factor: 3, maxMs: 2000 };
+const MAX_HOLD_MS = 1000;
 
 function dueAt({ running, askedAt = Infinity, delayMs = 0, restedAt }: Entry): number {
   return running ? 0 : Math.max(askedAt + delayMs, restedAt);
@@ -24,6 +25,7 @@ function dueAt({ running, askedAt = Infinity, delayMs = 0, restedAt }: Entry): n
 export class JobQueue<Name extends string> {
   private readonly entries: Map<string, Entry>;
   private cancelWake?: () => void;
+  private held = { since: Infinity, until: 0 };
 
   /** `jobs` are in order of priority. One that fails is dropped until it is asked for again. */
   constructor(
@@ -42,9 +44,17 @@ export class JobQueue<Name extends string> {
     this.wakeWhenDue();
   }
 
+  /** No step is taken for so long. Call after call holds a job up for `MAX_HOLD_MS` at most. */
+  hold(ms: number): void {
+    const now = performance.now();
+    const since = Math.min(this.held.since, now);
+    this.held = { since, until: Math.min(now + ms, since + MAX_HOLD_MS) };
+    this.wakeWhenDue();
+  }
+
   private wakeWhenDue(): void {
     this.cancelWake?.();
-    const waitMs = Math.min(...[...this.entries.values()].map(dueAt)) - performance.now();
+    const waitMs = Math.max(Math.min(...[...this.entries.values()].map(dueAt)), this.held.until) - performance.now();
     if (waitMs <= 0) {
       const immediate = setImmediate(() => this.step());
       this.cancelWake = () => clearImmediate(immediate);
@@ -70,6 +80,7 @@ export class JobQueue<Name extends string> {
       entry.running = undefined;
       this.onError(error);
     }
+    if (!entry.running) this.held.since = Infinity;
     const end = performance.now();
     entry.costMs += end - start;
     entry.restedAt = end + Math.min(entry.costMs * REST.factor, REST.maxMs);

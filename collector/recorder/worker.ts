@@ -6,7 +6,7 @@ import type { Evidence } from "../../core/model/evidence";
 import type { Alert } from "../../core/model/vocabulary";
 import { readEvidence } from "../../core/session/read-evidence";
 import { errorMessage } from "../../core/util/text";
-import { deriveSteps, followSteps, indexSteps } from "../../db/derive";
+import { deriveSteps, followSteps, indexSteps, readSteps } from "../../db/derive";
 import { hasBacklog } from "../../db/derive/backlog";
 import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
@@ -30,6 +30,8 @@ import { sweep, sweeper } from "./sweep";
 
 const HEALTH_DELAY_MS = 5000;
 const DERIVE_DELAY_MS = 150;
+/** An agent whose records come closer than this is at work, and needs the processor. */
+const AGENT_BUSY_MS = 40;
 const PLACE_DELAY_MS = 2000;
 const TICK_MS = 500;
 /** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
@@ -77,8 +79,8 @@ const watcher = new Watcher(store, options, warn);
 /** The most urgent first. */
 const jobs = new JobQueue(
   {
-    derive: { steps: follow, delayMs: DERIVE_DELAY_MS },
-    read: { steps: read },
+    derive: options.run ? { steps: followRun } : { steps: follow, delayMs: DERIVE_DELAY_MS },
+    read: { steps: () => read(() => jobs.request("derive")) },
     backlog: { steps: () => backlog.steps() },
     place: { steps: place, delayMs: PLACE_DELAY_MS },
     index: { steps: () => indexSteps(store), delayMs: DERIVE_DELAY_MS },
@@ -88,11 +90,18 @@ const jobs = new JobQueue(
   onError,
 );
 let hasRecalled = false;
+let storedAt = 0;
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
 function follow(): Generator<unknown> {
   return derive(followSteps(store));
+}
+
+/** One job, so that all of a round's work fits into the agent's wait for its model. */
+function* followRun(): Generator<unknown> {
+  yield* read();
+  yield* follow();
 }
 
 function* derive(steps = deriveSteps(store)): Generator<unknown> {
@@ -115,14 +124,14 @@ function* place(): Generator<void> {
   if (placeSessions(store)) yield jobs.request("derive");
 }
 
-function* read(): Generator<void> {
+function* read(onNews?: () => void): Generator<void> {
   // Throws where they cannot be read, so that this is said at once and no transcript is touched.
   excludedFolders(options.home);
-  for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield jobs.request("derive");
+  for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield onNews?.();
   if (options.run) watcher.follow(namesOfRun(store, options.run));
   for (const _batch of watcher.readChanges()) {
     if (!options.run) backlog.getHelp();
-    yield jobs.request("derive");
+    yield onNews?.();
   }
   if (!options.run && hasBacklog(store)) jobs.request("backlog");
 }
@@ -144,6 +153,8 @@ function drain(): void {
       const receipt = takeIn(store, next.arrival, options, warn);
       post({ type: "receipt", id: next.id, receipt });
       unstored.shift();
+      storedAt = Date.now();
+      if (options.run) jobs.hold(AGENT_BUSY_MS);
       jobs.request("derive");
       if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
     }
@@ -164,9 +175,10 @@ function currentLoops(session: string, calls: string[]): Alert[] {
   }
 }
 
+/** The user waits for this, so a long session is left for whoever looks to assemble whole. */
 function finishRun(): void {
   const deadline = Date.now() + RUN_END_MS;
-  for (const steps of [deriveSteps(store), read(), derive(), deriveSteps(store)])
+  for (const steps of [readSteps(store), followRun(), followSteps(store)])
     for (const _step of steps) if (Date.now() > deadline) break;
 }
 
@@ -218,8 +230,8 @@ function obey(message: ToWorker): void {
 function tick(): void {
   drain();
   setTimeout(tick, TICK_MS);
-  if (unstored.length > 0) return;
-  jobs.request("read");
+  if (unstored.length > 0 || (options.run && Date.now() - storedAt < TICK_MS)) return;
+  if (!options.run) jobs.request("read");
   // Another process may have stored evidence and stopped before deriving it.
   jobs.request("derive");
 }

@@ -28,10 +28,10 @@ export class LastingServer {
   private agent?: AgentState;
   private isFinishing = false;
   private sessions: Promise<string[] | undefined> = Promise.resolve(undefined);
+  private warn?: (message: string) => void;
 
-  constructor(private readonly warn: (message: string) => void) {}
-
-  async open(setup: RunSetup): Promise<Addresses> {
+  async open(setup: RunSetup, warn: (message: string) => void): Promise<Addresses> {
+    this.warn = warn;
     const addresses = await this.opened(setup);
     this.sessions = this.keepUp({ ...setup, addresses });
     return addresses;
@@ -71,7 +71,7 @@ export class LastingServer {
       server.once("disconnect", fail).on("message", (message: FromServer) => {
         if (message.type === "opened") resolve(message.addresses);
         else if (message.type === "failed") reject(new Error(message.message));
-        else if (message.type === "warning") this.warn(message.message);
+        else if (message.type === "warning") this.warn?.(message.message);
       });
       this.send({ type: "open", setup, agent: this.agent });
     }).finally(() => clearTimeout(timer));

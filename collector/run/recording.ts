@@ -37,11 +37,11 @@ export async function startRecording(
   words: string[],
   { home, useProxy, isGuarded, project = process.cwd(), chosen = new Map() }: RecordingOptions,
   warn: (message: string) => void,
+  server = new LastingServer(),
 ): Promise<Recording> {
   const env = withoutOuterProxy(process.env);
   const run = newRunId();
   const folder = makeRunFolder(home, run);
-  const server = new LastingServer(warn);
   const finish = async (): Promise<string[]> => {
     const sessions = await server.finish();
     if (!sessions) removeRun({ home, run, folder });
@@ -55,7 +55,7 @@ export async function startRecording(
       useProxy,
       chosen,
     });
-    const addresses = await server.open({ home, run, startedAt: Date.now(), folder, needs, isGuarded });
+    const addresses = await server.open({ home, run, startedAt: Date.now(), folder, needs, isGuarded }, warn);
     const { command, variables, background } = start({ ...addresses, folder, bodyFolder: bodyFolderIn(folder) });
     const proxies = Object.entries(needs.upstreams).map(([name, upstream]) => ({
       proxy: addresses.proxies[name] ?? "",

@@ -10,17 +10,11 @@ import { remembered } from "../../core/util/memo";
 import { hasBacklog } from "../../db/derive/backlog";
 import { sessionFacts } from "../../db/evidence/facts";
 import { whyExcluded } from "../../db/exclusions";
+import { checkoutOnDisk, isRepository } from "../../db/exclusions/checkout-on-disk";
 import { noteWorktreesOf, realPath } from "../../db/exclusions/repository";
 import { eraseFilesFromGit } from "../../db/prune/erase";
 import { loadSession } from "../../db/sessions";
-import {
-  checkoutOnDisk,
-  isRepository,
-  type KeptCheckout,
-  keepCheckouts,
-  keptCheckout,
-  unplacedSessions,
-} from "../../db/sessions/checkouts";
+import { type KeptCheckout, keepCheckouts, keptCheckout, unplacedSessions } from "../../db/sessions/checkouts";
 import { homeOf, type Store } from "../../db/store/connection";
 import { repositoryAt } from "../git/repository";
 

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
 import type { Summary } from "../../core/model/vocabulary";
 import { isWithin, withSlashes } from "../../core/util/recorded-paths";
-import { checkoutOnDisk } from "../../db/sessions/checkouts";
+import { checkoutOnDisk } from "../../db/exclusions/checkout-on-disk";
 
 /** Where a session ran. `project` and `root` are spelt as its records spell them. */
 export interface Place {

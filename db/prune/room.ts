@@ -1,8 +1,9 @@
 // Erasing where the disk has little room. Every step is a transaction, so a prune that is stopped harms nothing.
 
 import { formatBytes } from "../../core/util/format";
+import { pause } from "../../core/util/pause";
 import { clearIndex } from "../search";
-import { homeOf, pause, type Store, writing } from "../store/connection";
+import { homeOf, type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
 import { DiskFullError, freeBytes, namingFullDisk } from "../store/disk";
 

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Config, ConfigProblem } from "../../core/analysis/config";
 import { attempt } from "../../core/util/attempt";
+import { pause } from "../../core/util/pause";
 import { decodeText, errorMessage } from "../../core/util/text";
-import { pause } from "./connection";
 
 /** Some editors save by moving the file away and writing a new one. */
 const SAVING = { looks: 20, pauseMs: 50 };

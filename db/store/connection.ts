@@ -1,17 +1,14 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import { type SQL, sql } from "drizzle-orm";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { DiskFullError, namingFullDisk } from "./disk";
 import { isReserveTaken } from "./reserve";
+import { databasePath } from "./version";
 
 export type Store = BetterSQLite3Database & { $client: Database.Database };
 
 const BUSY_TIMEOUT_MS = 10_000;
-
-export function databasePath(home: string): string {
-  return join(home, "reins.db");
-}
 
 export function homeOf(store: Store): string {
   return dirname(store.$client.name);
@@ -58,9 +55,4 @@ export function perStore<Value>(make: (store: Store) => Value): (store: Store) =
     made.set(store, value);
     return value;
   };
-}
-
-/** Blocks the thread, to let other processes at the database. */
-export function pause(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

@@ -1,38 +1,10 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import Database from "better-sqlite3";
+import { closeSync, mkdirSync, openSync } from "node:fs";
 import { readMigrationFiles } from "drizzle-orm/migrator";
+import { pause } from "../../core/util/pause";
 import { errorMessage } from "../../core/util/text";
-import { connect, databasePath, pause, type Store, writing } from "./connection";
+import { connect, type Store, writing } from "./connection";
 import { DiskFullError, namingFullDisk } from "./disk";
-
-// The build copies the folder next to the bundle. In the source it is one level up.
-const HERE = dirname(fileURLToPath(import.meta.url));
-const MIGRATIONS = join(HERE, basename(HERE) === "store" ? ".." : ".", "migrations");
-
-/** Reading them all would be a tenth of a short command's time. */
-const latestVersion = (): number =>
-  JSON.parse(readFileSync(join(MIGRATIONS, "meta", "_journal.json"), "utf8")).entries.length;
-
-const NEWER = "it was written by a newer Reins. Upgrade Reins to open it";
-
-/** Changes nothing. A connection that may write folds the log into the file as it closes, and one that may not makes a log. */
-export function refuseNewer(home: string): void {
-  const path = databasePath(home);
-  let version = 0;
-  try {
-    const client = new Database(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`), timeout: 0 });
-    try {
-      version = Number(client.pragma("user_version", { simple: true }));
-    } finally {
-      client.close();
-    }
-  } catch {
-    // Whoever opens it meets the same fault, and can wait or say what it is.
-  }
-  if (version > latestVersion()) throw new Error(`Cannot open ${path}: ${NEWER}.`);
-}
+import { databasePath, latestVersion, MIGRATIONS, NEWER, refuseNewer } from "./version";
 
 /** Drizzle's own migrator checks before it locks, which fails when two processes start together. */
 function migrate(store: Store): void {

@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { isAlive } from "../../collector/system/processes";
 import { posixTest, test } from "../support/fixtures";
+import { send } from "../support/http";
 
 const node = (script) => ["run", "--", process.execPath, "-e", script];
 
@@ -13,6 +14,27 @@ test("stdin, stdout and the exit code are the agent's own", async ({ sandbox }) 
   });
   expect([run.code, run.stdout]).toEqual([7, "in\r\nand out"]);
   expect(run.stderr).toMatch(/^reins: Recording\. Watch at http:\/\/127\.0\.0\.1:\d+\/runs\/\w+\?token=\S+\n$/);
+});
+
+posixTest("the run's dashboard starts at the first visit, and again after a kill", async ({ sandbox }) => {
+  const notice = join(sandbox.root, "dashboard.pid");
+  const preload = sandbox.write(
+    "preload.cjs",
+    `if (process.argv[1]?.endsWith("dashboard.js")) require("node:fs").writeFileSync(${JSON.stringify(notice)}, String(process.pid));`,
+  );
+  const { child, done, stderr } = sandbox.start(node("console.log('ready'); process.stdin.resume()"), {
+    NODE_OPTIONS: `--require ${preload}`,
+  });
+  await once(child.stdout, "data");
+  await expect.poll(stderr).toContain("Watch at");
+  const link = new URL(stderr().match(/http\S+/)[0]);
+  const status = async (url) => (await send(url, { method: "GET" }).catch(() => ({}))).status;
+  expect(existsSync(notice)).toBe(false);
+  expect(await Promise.all([status(`${link.origin}/api/sessions`), status(link.href)])).toEqual([401, 200]);
+  process.kill(Number(readFileSync(notice, "utf8")), "SIGKILL");
+  await expect.poll(() => status(link.href), { timeout: 30_000 }).toBe(200);
+  child.stdin.end();
+  expect((await done).code).toBe(0);
 });
 
 test("the agent's arguments are neither read as Reins' own nor by a shell", async ({ sandbox }) => {

@@ -60,3 +60,23 @@ test("a job that is asked for while it runs has one more run, even if it fails",
   vi.runAllTimers();
   expect(log).toEqual(["job 1", "failed", "job 2", "failed"]);
 });
+
+test("a hold puts a job off until it has lapsed, but call after call does not put it off for ever", () => {
+  const { queue, log } = queueOf({ job: { steps: () => [1, 2] } });
+  const keepHolding = (ms) => {
+    for (let passed = 0; passed < ms; passed += 20) {
+      queue.hold(40);
+      vi.advanceTimersByTime(20);
+    }
+  };
+  queue.request("job");
+  keepHolding(200);
+  expect(log).toEqual([]);
+  vi.advanceTimersByTime(30);
+  expect(log.splice(0)).toEqual(["job 1", "job 2"]);
+  queue.request("job");
+  keepHolding(980);
+  expect(log).toEqual([]);
+  keepHolding(60);
+  expect(log).toEqual(["job 1", "job 2"]);
+});

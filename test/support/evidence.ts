@@ -7,8 +7,8 @@ import { onTestFinished } from "vitest";
 import { catchUp } from "../../db/derive";
 import { storeEvidence } from "../../db/evidence";
 import { loadSession } from "../../db/sessions";
-import { databasePath } from "../../db/store/connection";
 import { openStore } from "../../db/store/open";
+import { databasePath } from "../../db/store/version";
 import { eventStream } from "./model";
 import { START } from "./transcript";
 

@@ -5,7 +5,7 @@ import type { Scan } from "../../../core/model/health";
 import { attempt } from "../../../core/util/attempt";
 import { maxBy } from "../../../core/util/collections";
 import { isWithin, withSlashes } from "../../../core/util/recorded-paths";
-import { checkoutOnDisk } from "../../../db/sessions/checkouts";
+import { checkoutOnDisk } from "../../../db/exclusions/checkout-on-disk";
 import { knownProjects, latestScan } from "../../../db/sessions/scans";
 import { homeOf, type Store } from "../../../db/store/connection";
 import { scanProject } from "../health";
