@@ -94,18 +94,14 @@ let storedAt = 0;
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
-function follow(): Generator<unknown> {
-  return derive(followSteps(store));
-}
-
 /** One job, so that all of a round's work fits into the agent's wait for its model. */
 function* followRun(): Generator<unknown> {
   yield* read();
   yield* follow();
 }
 
-function* derive(steps = deriveSteps(store)): Generator<unknown> {
-  yield* steps;
+function* follow(): Generator<unknown> {
+  yield* followSteps(store);
   snapshots.takeOfChangedSessions();
   // A run leaves earlier sessions and the index to whoever looks, and keeps the processor free for its agent.
   if (options.run) return;
