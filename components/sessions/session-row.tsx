@@ -55,7 +55,7 @@ interface RowProps {
 
 function Tags({ session: { outcome, counts, pending }, alerts }: Pick<RowProps, "session" | "alerts">): ReactNode {
   const tags: Tag[] = outcomeTags(outcome).map(({ kind, label }) => ({ ...LOOKS[kind], label }));
-  if (pending) tags.push({ icon: Hourglass, tone: "text-faint", label: "not read yet" });
+  if (pending) tags.push({ icon: Hourglass, tone: "text-faint", label: "waiting to be read" });
   if (alerts > 0) tags.push({ icon: TriangleAlert, tone: "font-medium text-warn", label: plural(alerts, "alert") });
   if (counts.denied > 0) tags.push({ icon: Ban, tone: "text-bad", label: `${counts.denied} denied` });
   if (counts.subagents > 0) tags.push({ icon: Bot, tone: "text-faint", label: plural(counts.subagents, "subagent") });

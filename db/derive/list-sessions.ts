@@ -1,10 +1,11 @@
-// The light pass. It assembles and saves sessions as deriving does, but from only those facts that the list depends
-// on. Forks' copies therefore count once, whichever of them are derived by now.
+// The light pass. It reads only those facts that the list depends on, and saves each request's bill where deriving
+// does. A fork's copies therefore count once, whichever of its sessions are derived by now.
 
 import { inArray } from "drizzle-orm";
 import { type Fact, factsOf, type LoadFact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
-import { type Assembled, assembleSession } from "../../core/session/assemble";
+import type { Assembled } from "../../core/session/assemble";
+import { outlineSession } from "../../core/session/assemble/outline";
 import { skimEvidence } from "../../core/session/read-evidence";
 import { attempt } from "../../core/util/attempt";
 import { extended, groupBy } from "../../core/util/collections";
@@ -64,14 +65,12 @@ function bySession(store: Store, skimmed: Skimmed): Map<string, Fact[]> {
 
 function outline(store: Store, id: string, found: Fact[], load: LoadFact): Assembled {
   const own = found.map((fact) => (fact.session === id ? fact : extended(fact, { session: id, keptAs: fact.session })));
-  const { session, claims, learned } = assembleSession(
+  return outlineSession(
     own,
     load,
-    () => [],
     (reported, isImported) => placementOf(store, id, reported, { isImported, hasNews: true }).placement,
     priceBook(store, id, loadConfig(store).prices),
   );
-  return { session: { ...session, outcome: undefined, drift: undefined, pending: true }, claims, learned };
 }
 
 /** One that shows already keeps its row until it is derived. One that turned out to be excluded is never shown. */

@@ -50,7 +50,7 @@ export interface Assembly extends Assembled {
   workings: Workings;
 }
 
-function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
+export function draftRounds(facts: Placed[]): { drafts: Draft[]; calls: Map<Draft, CallFacts[]> } {
   const requests = joinRequests(factsOf(facts, "request"));
   const outputs = groupBy(factsOf(facts, "output"), (output) => requests.find(output.ids));
   const seen = requests.list.map((request) => requestDraft(request, outputs.get(request) ?? []));
@@ -81,7 +81,7 @@ function assignTurns(
   }
 }
 
-function claimOf({ request }: Draft): number {
+export function claimOf({ request }: Draft): number {
   const facts = request?.facts ?? [];
   if (facts.some((fact) => fact.channel !== "transcript" || fact.copied === false)) return CLAIMS.seen;
   return facts.some((fact) => fact.copied)
@@ -92,7 +92,7 @@ function claimOf({ request }: Draft): number {
 }
 
 /** Finds a session's repository, which takes more than its facts. */
-type Locate = (reported: Reported | undefined, isImported: boolean) => Placement;
+export type Locate = (reported: Reported | undefined, isImported: boolean) => Placement;
 
 /**
  * `load` reads the few texts that are needed: to check rebuilt requests, to match rules, and as alerts' evidence.

@@ -1,6 +1,6 @@
 // What filled the context window in each round, and how well its request is known.
 
-import type { LoadFact } from "../../model/facts";
+import type { Entry, LoadFact } from "../../model/facts";
 import { addSizes, windowTokens } from "../../model/usage";
 import type { Round } from "../../model/vocabulary";
 import { inAgentLoop, MAIN_THREAD, type SourceSizes } from "../../model/vocabulary";
@@ -71,6 +71,13 @@ function scaled(sizes: SourceSizes, tokens: number): SourceSizes {
   return Object.fromEntries(Object.entries(sizes).map(([kind, size]) => [kind, Math.round(size * factor)]));
 }
 
+/** An older transcript has no row for a request, which went out right after the entry before its response. */
+export function dateByParent({ round, request }: Draft, parent: Entry | undefined): void {
+  if (!request || round.durationMs !== undefined || parent?.at === undefined || parent.at > round.startedAt) return;
+  round.durationMs = Math.max(...request.facts.map((fact) => fact.endedAt ?? 0)) - parent.at;
+  round.startedAt = parent.at;
+}
+
 /** What the rounds before a checkpoint leave to those after it. */
 export interface Measured {
   /** By entry. */
@@ -107,11 +114,7 @@ export function measureWindows(
     draft.isUnmatched = listed && (!isVerified || (sent && !listings.endsAs(listed, sent.history)));
 
     const parent = conversation.parentOfResponse(request.facts);
-    // An older transcript has no row for a request, which went out right after the entry before its response.
-    if (round.durationMs === undefined && parent?.at !== undefined && parent.at <= round.startedAt) {
-      round.durationMs = Math.max(...request.facts.map((fact) => fact.endedAt ?? 0)) - parent.at;
-      round.startedAt = parent.at;
-    }
+    dateByParent(draft, parent);
 
     const logged = conversation.measure(parent);
     round.history = historyOf(draft, inAgentLoop(round) ? previous.get(round.thread) : undefined, logged, conversation);
