@@ -6,8 +6,9 @@ import { Worker } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../core/model/evidence";
 import { WATCHED_MS } from "../../core/model/snapshots";
+import { attempt } from "../../core/util/attempt";
 import { type BacklogOptions, backlogSteps, type Progress } from "../../db/derive";
-import { hasFreePieces } from "../../db/derive/backlog";
+import { freeAll, hasFreePieces } from "../../db/derive/backlog";
 import { loadSummary } from "../../db/sessions";
 import { releaseSession } from "../../db/sessions/contexts";
 import { healthSteps } from "../../db/sessions/health";
@@ -16,6 +17,7 @@ import { builtFile } from "../system/built-file";
 import type { Snapshots } from "./snapshots";
 
 const WORTH_A_THREAD_PIECES = 30;
+const RETRY_MS = 30_000;
 const RECENT_PROJECTS = 16;
 
 export interface HelperData {
@@ -36,7 +38,9 @@ export function wholeSessions(
   return {
     onRead(session) {
       const listed = loadSummary(store, session);
-      if (listed?.pending && listed.endedAt < Date.now() - WATCHED_MS) snapshots.takeOfPastSessions([listed], today);
+      if (!listed?.pending || listed.endedAt > Date.now() - WATCHED_MS) return;
+      // Its repository may be a guess until the sessions are placed, so only the disk is believed.
+      snapshots.takeOfPastSessions([{ ...listed, repository: undefined }], today);
     },
     onDerived(session) {
       Array.from(healthSteps(store, session));
@@ -48,6 +52,7 @@ export function wholeSessions(
 export class Backlog {
   private readonly stop = new Int32Array(new SharedArrayBuffer(4));
   private helping?: Promise<unknown>;
+  private restsUntil = 0;
 
   constructor(
     private readonly store: Store,
@@ -62,17 +67,20 @@ export class Backlog {
   }
 
   getHelp(): void {
-    if (this.helping || this.stop[0] || !hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
+    if (this.helping || this.stop[0] || Date.now() < this.restsUntil) return;
+    if (!hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
     // V8 would let each heap grow to four times what is in use.
     setFlagsFromString("--heap-growing-percent=70");
     const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
     const worker = new Worker(builtFile("backlog-worker.js"), { workerData });
     worker.on("message", ([session, upTo]: FromHelper) => this.snapshots.recalled.set(session, upTo));
-    this.helping = once(worker, "exit").then(
-      () => (this.helping = undefined),
-      // It is not started again. This thread does its work, and reports the fault if it meets it too.
-      () => undefined,
-    );
+    this.helping = once(worker, "exit")
+      .catch(() => {
+        // This thread does its work meanwhile, and reports the fault if it meets it too.
+        this.restsUntil = Date.now() + RETRY_MS;
+        attempt(() => freeAll(this.store));
+      })
+      .finally(() => (this.helping = undefined));
   }
 
   async stopHelp(): Promise<void> {

@@ -1,6 +1,7 @@
 // Stores transcripts, the newest first. Where there is much to read, it goes to the backlog, which lists it first.
 
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { groupBy, sum } from "../../core/util/collections";
 import { indexSteps, type Progress, readSteps } from "../../db/derive";
 import { setFree } from "../../db/derive/backlog";
@@ -62,13 +63,15 @@ export async function importFiles(
   const changed = changedFiles(reader.store, files);
   const backlog = new Backlog(reader.store, snapshots);
   const progress: Progress = { stage: "storing", done: 0, total: sum(changed, ({ size }) => size) };
+  // The pause lets the helping thread be heard.
+  const show = (step: Progress): Promise<void> => setImmediate(onProgress(step));
   try {
     for (const size of storeSteps(changed, reader)) {
       backlog.getHelp();
       progress.done += size;
-      onProgress(progress);
+      await show(progress);
     }
-    for (const step of backlog.steps()) onProgress(step);
+    for (const step of backlog.steps()) await show(step);
   } finally {
     await backlog.stopHelp();
   }
