@@ -70,7 +70,9 @@ export class Backlog {
     if (this.helping || this.stop[0] || Date.now() < this.restsUntil) return;
     if (!hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
     // V8 would let each heap grow to four times what is in use.
-    setFlagsFromString("--heap-growing-percent=70");
+    setFlagsFromString("--heap-growing-percent=40");
+    // Both threads compile the same long tail of code, where inlining takes more time than it gains.
+    setFlagsFromString("--no-turbo-inlining");
     const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
     const worker = new Worker(builtFile("backlog-worker.js"), { workerData });
     worker.on("message", ([session, upTo]: FromHelper) => this.snapshots.recalled.set(session, upTo));
