@@ -1,7 +1,7 @@
 // The evidence that waits its turn: that of a large import, and after an upgrade all of it. It is taken a session at a
 // time, the latest first, by whichever thread or process is free.
 
-import { and, count, desc, eq, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { attempt } from "../../core/util/attempt";
 import type { BacklogProgress } from "../../core/views/backlog";
 import { backlog, evidence, facts, sessions } from "../schema";
@@ -10,6 +10,9 @@ import { counter, raiseRevision, setCounter } from "../store/counters";
 
 /** The `at` of a session that someone waits for. */
 const URGENT = Number.MAX_SAFE_INTEGER;
+
+/** That of one whose row in the list is out of date until it is derived. */
+const OUTDATED = URGENT - 1;
 
 export type Waiting = Pick<typeof backlog.$inferSelect, "session" | "at" | "toList">;
 
@@ -25,6 +28,12 @@ const statements = perStore((store) => {
     next: rows().orderBy(desc(isFree), desc(toList), desc(at)).limit(1).prepare(),
     of: rows(ofSession).limit(1).prepare(),
     urgent: rows(eq(at, URGENT)).limit(1).prepare(),
+    outdated: rows(eq(at, OUTDATED)).limit(1).prepare(),
+    putFirst: store
+      .update(backlog)
+      .set({ at: OUTDATED })
+      .where(and(ofSession, lt(at, OUTDATED)))
+      .prepare(),
     toList: rows(sql`${isFree} in (0, 1) and ${toList} = 1`).limit(1).prepare(),
     free: pieces(eq(isFree, true)).limit(1).offset(given("skipped")).prepare(),
     unread: pieces(unread).orderBy(backlog.evidence).prepare(),
@@ -45,7 +54,7 @@ const statements = perStore((store) => {
       .prepare(),
     read: store
       .update(backlog)
-      .set({ isRead: true })
+      .set({ isRead: true, toList: false })
       .where(and(eq(backlog.evidence, given("id")), eq(isRead, false)))
       .prepare(),
     end: store
@@ -128,6 +137,11 @@ export function hurry(store: Store, session: string, news = 0): void {
   statements(store).hurry.run({ session, news });
 }
 
+/** The list is not whole until it is derived. The caller holds the write lock. */
+export function putFirst(store: Store, session: string): void {
+  statements(store).putFirst.run({ session });
+}
+
 /** For a page that shows it. The recording process derives it next. */
 export function askFor(store: Store, session: string): void {
   const waiting = statements(store).of.get({ session });
@@ -156,7 +170,8 @@ export function leaveBacklog(store: Store, session: string): void {
 
 export function backlogStage(store: Store): BacklogProgress["stage"] {
   if (counter(store, "backlog_top") > 0) return "upgrading";
-  return counter(store, "logs_left") > 0 || statements(store).toList.get() ? "listing" : "deriving";
+  const { toList, outdated } = statements(store);
+  return counter(store, "logs_left") > 0 || toList.get() || outdated.get() ? "listing" : "deriving";
 }
 
 /** Null where there is no backlog. */

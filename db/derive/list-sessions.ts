@@ -1,7 +1,7 @@
 // The light pass. It reads only those facts that the list depends on, and saves each request's bill where deriving
 // does. A fork's copies therefore count once, whichever of its sessions are derived by now.
 
-import { inArray } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { type Fact, factsOf, type LoadFact } from "../../core/model/facts";
 import type { Ref } from "../../core/model/vocabulary";
 import type { Assembled } from "../../core/session/assemble";
@@ -19,7 +19,7 @@ import { placementOf } from "../sessions/checkouts";
 import { priceBook, saveLearnedPrices } from "../sessions/prices";
 import { loadConfig } from "../store/config";
 import { perStore, type Store, writing } from "../store/connection";
-import { unreadPieces, type Waiting } from "./backlog";
+import { putFirst, unreadPieces, type Waiting } from "./backlog";
 import { saveRead } from "./read-facts";
 import { forgetSession, saveOutline } from "./save-session";
 
@@ -73,12 +73,18 @@ function outline(store: Store, id: string, found: Fact[], load: LoadFact): Assem
   );
 }
 
-/** One that shows already keeps its row until it is derived. One that turned out to be excluded is never shown. */
+/** One that turned out to be excluded is never shown. */
 function show(store: Store, assembled: Assembled): void {
   const { id, project } = assembled.session;
-  if (statements(store).hasFacts.get(id) || (project === null && markOf(store, id))) return;
+  if (project === null && markOf(store, id)) return;
   saveOutline(store, assembled);
   if (assembled.learned.size > 0) saveLearnedPrices(store, assembled);
+}
+
+function listAgain(store: Store, ids: string[]): void {
+  if (ids.length === 0) return;
+  const unread = and(inArray(backlog.session, ids), eq(backlog.isRead, false));
+  store.update(backlog).set({ toList: true }).where(unread).run();
 }
 
 /** A later session may have taught a price that they borrow. */
@@ -87,7 +93,7 @@ function listAgainOutdated(store: Store): void {
     .outdated.all()
     .map(({ session }) => session);
   if (ids.length === 0) return;
-  store.update(backlog).set({ toList: true }).where(inArray(backlog.session, ids)).run();
+  listAgain(store, ids);
   store.delete(stale).where(inArray(stale.session, ids)).run();
 }
 
@@ -98,8 +104,7 @@ export function* listSteps(store: Store, { session: name, at }: Omit<Waiting, "t
   yield* skim(store, pieces, skimmed);
   const wanted = [...bySession(store, skimmed).keys()];
   // Other logs may hold more of them, under any of their names.
-  const names = new Map(wanted.map((id) => [id, namesTiedTo(store, id)]));
-  const held = [...names.values()].flat().flatMap((one) => unreadPieces(store, one));
+  const held = wanted.flatMap((id) => namesTiedTo(store, id)).flatMap((one) => unreadPieces(store, one));
   yield* skim(store, held, skimmed);
   const found = bySession(store, skimmed);
   const load: LoadFact = ([id, index]) => skimmed.get(id)?.[index];
@@ -107,7 +112,7 @@ export function* listSteps(store: Store, { session: name, at }: Omit<Waiting, "t
   const outlines = wanted.flatMap((id) => attempt(() => outline(store, id, found.get(id) ?? [], load)) ?? []);
 
   writing(store, () => {
-    const { drop, put, rename } = statements(store);
+    const { drop, put, rename, hasFacts } = statements(store);
     // A prune, too, would have seen them read.
     const unread = new Set(pieces.filter((id) => drop.run(id, name).changes > 0));
     if (unread.size === 0) return;
@@ -118,13 +123,22 @@ export function* listSteps(store: Store, { session: name, at }: Omit<Waiting, "t
         if (unread.has(piece)) put.run(piece, id, endedAt);
         homeless.delete(piece);
       }
-      for (const alias of names.get(id)?.slice(1) ?? []) {
+      for (const alias of namesTiedTo(store, id).slice(1)) {
         rename.run(id, alias);
         if (loadSummary(store, alias)?.pending) forgetSession(store, alias);
       }
     }
     for (const piece of homeless) put.run(piece, wanted[0] ?? name, 0);
-    for (const assembled of outlines) show(store, assembled);
+    // The logs are not all there is of one that was derived before, so only deriving it again brings its row up to date.
+    const grown = wanted.filter((id) => hasFacts.get(id));
+    for (const id of grown) putFirst(store, id);
+    for (const assembled of outlines) if (!grown.includes(assembled.session.id)) show(store, assembled);
+    // Another thread may have listed another log of one meanwhile.
+    const lacksSome = (id: string): boolean => unreadPieces(store, id).some((piece) => !skimmed.has(piece));
+    listAgain(
+      store,
+      wanted.filter((id) => !grown.includes(id) && lacksSome(id)),
+    );
     listAgainOutdated(store);
   });
   yield;

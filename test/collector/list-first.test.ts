@@ -6,13 +6,14 @@ import { pruneChoice } from "../../collector/actions/prune";
 import { findFiles } from "../../collector/transcripts/find";
 import { storeSteps } from "../../collector/transcripts/import-files";
 import { backlogSteps, catchUp, deriveSteps } from "../../db/derive";
-import { askFor, backlogProgress } from "../../db/derive/backlog";
+import { askFor, backlogProgress, takeNext } from "../../db/derive/backlog";
+import { listSteps } from "../../db/derive/list-sessions";
 import { needsIndexing } from "../../db/derive/outstanding";
 import { storeEvidence } from "../../db/evidence";
 import { choose } from "../../db/prune/choose";
 import { loadStartPage } from "../../db/queries/start-page";
 import { sessionsPrompted } from "../../db/search/prompts";
-import { listSessions, loadSession } from "../../db/sessions";
+import { listSessions, loadSession, loadSummary } from "../../db/sessions";
 import { hooked, logged, scratchStore } from "../support/evidence";
 import { say, use } from "../support/model";
 import { START, Transcript } from "../support/transcript";
@@ -156,6 +157,30 @@ test("many sessions are all listed before any is derived, and no page counts as 
   catchUp(own);
   expect(loadStartPage(own, {}, 1)).toMatchObject({ backlog: undefined, overview: { unread: 0 } });
   expect(await topFindings(own)).toMatchObject({ projects: [{ sessions: 24 }] });
+});
+
+test("two threads that each list a log of one session leave it whole, as does a log that comes after it is derived", () => {
+  const agent = (agentId, round) =>
+    begun("lead", 1, { agentId, isSidechain: true })
+      .prompt("Look")
+      .response(round, [say("Found")]);
+  const fillers = Array.from({ length: 20 }, (_item, age) => [`s${age}.jsonl`, task(`s${age}`, 50 - age)]);
+  const logs = { ...Object.fromEntries(fillers), "lead.jsonl": task("lead", 1), "agent-a.jsonl": agent("a", 5) };
+  const own = store(scratchStore(), logs, 0);
+  const threads = [0, 1].map(() => listSteps(own, takeNext(own, { evenIfTaken: false })));
+  const roundsOnceListed = () => {
+    const steps = backlogSteps(own);
+    while (backlogProgress(own)?.stage === "listing") steps.next();
+    return loadSummary(own, "lead").counts.rounds;
+  };
+  // Each has read its own log and this one before either saves.
+  store(own, { "agent-b.jsonl": agent("b", 6) }, 0);
+  for (const thread of threads) for (const _step of [0, 1]) thread.next();
+  for (const thread of threads) Array.from(thread);
+  expect(roundsOnceListed()).toBe(3);
+  catchUp(own);
+  store(own, { "new.jsonl": task("new", 60), "agent-c.jsonl": agent("c", 7) }, 0);
+  expect([roundsOnceListed(), pendingIn(own)]).toEqual([4, ["new"]]);
 });
 
 test("a session that is opened, or goes on, is derived whole ahead of its turn", () => {
