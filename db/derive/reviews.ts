@@ -8,7 +8,7 @@ import { perStore, type Store, writing } from "../store/connection";
 
 /** A session is reviewed when it has been silent this long, or has grown by this share. */
 const SILENCE_MS = 60_000;
-const GROWTH = 1 / 4;
+export const GROWTH = 1 / 4;
 /** How long the count of a loop that goes on may lag behind. */
 const LOOP_MS = 10_000;
 
@@ -74,7 +74,7 @@ export function planReview(store: Store, { latest, changed, drift, before, after
     suspects.some((alert) => !isOnRecord(store, latest, alert));
   const isLooping = latest.alerts.some(({ family }) => family === "loop");
   const soon = isLooping || planned <= now + LOOP_MS ? Math.min(planned, now + LOOP_MS) : Infinity;
-  const dueAt = isUrgent ? 0 : Math.min(soon, Math.min(now, latest.endedAt) + SILENCE_MS);
+  const dueAt = isUrgent ? 0 : Math.min(soon, now + SILENCE_MS);
   statements(store).put.run({ session, rounds, dueAt });
 }
 

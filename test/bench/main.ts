@@ -7,6 +7,7 @@ const BENCHMARKS = {
   idle: () => import("./idle"),
   run: () => import("./run"),
   live: () => import("./live"),
+  round: () => import("./round"),
   replay: () => import("./replay"),
   sessions: () => import("./sessions"),
   start: () => import("./start"),
