@@ -1,7 +1,7 @@
 import type { Harness } from "../../model/interfaces/harness";
 import { promptFinder } from "../../protocols/generic";
 import { decideCall, decideStart } from "./deciding";
-import { relate } from "./relate";
+import { lasting, relate } from "./relate";
 import { COPILOT, isEvent, readRow } from "./rows";
 import { appendedAt, splitText } from "./sources";
 import { describeCall, readResult, typedIn } from "./tools";
@@ -19,4 +19,5 @@ export const copilot: Harness = {
   deciding: { decideCall, decideStart },
   provenance,
   relate,
+  lasting,
 };

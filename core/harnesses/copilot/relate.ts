@@ -48,3 +48,9 @@ export function relate(facts: Fact[]): Fact[] {
   const events = eventsOf(facts.filter(isLogged));
   return [...new Replay().run(events), ...unknownEvents(events), ...facts.filter((fact) => !isLogged(fact))];
 }
+
+/** The latest event with the system prompt, which tells whether the next one has changed it. */
+export function lasting(earlier: Fact[]): Fact[] {
+  const latest = earlier.findLast((fact) => fact.type === "session" && fact.signals?.systemPrompt);
+  return earlier.filter(({ entry }) => latest && entry === latest.entry);
+}

@@ -129,7 +129,7 @@ export function assembleSession(
   placeHooks(facts, timeline);
   placeMarks(facts, placeTyped(facts, timeline, load), timeline, load);
   placeEnds(facts, drafts, everyThread, timeline);
-  markRewound(facts, turns.list, drafts);
+  markRewound(facts, turns.list, open);
   const measured = measureWindows(facts, drafts, load, earlier);
   const unlogged = snapshots.length > 0 ? harnessOf(facts).provenance?.unlogged : undefined;
   const files = unlogged && new UnloggedInstructions(unlogged, snapshots, { project, threads });

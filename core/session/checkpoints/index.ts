@@ -20,6 +20,8 @@ export interface Checkpoint {
   isMatched: boolean;
   /** Whether the turn that was under way had been taken back. */
   wasRewound: boolean;
+  /** How many facts are dated before it once their harness has related them, which may make more. */
+  past?: number;
 }
 
 export type Assemble = (facts: Fact[], earlier: Earlier) => Assembly;
@@ -37,12 +39,15 @@ function isDatedBefore(fact: Fact, until: number): boolean {
   return Math.min(fact.at ?? until, (fact.type === "request" ? fact.startedAt : undefined) ?? until) < until;
 }
 
+const pastOf = ({ workings }: Assembly, until: number): number =>
+  workings.facts.filter((fact) => isDatedBefore(fact, until)).length;
+
 const turnAt = ({ workings }: Assembly, until: number): boolean =>
   workings.turns.findLast(({ turn }) => turn.startedAt < until)?.turn.rewound ?? false;
 
 /** The rest of the session. Undefined where the facts that came since may change what is before the checkpoint. */
 export function resume(
-  { earlier, facts, traits, root, isMatched, wasRewound }: Checkpoint,
+  { earlier, facts, traits, root, isMatched, wasRewound, past }: Checkpoint,
   closed: Float64Array[],
   fresh: Fact[],
   assemble: Assemble,
@@ -64,7 +69,7 @@ export function resume(
     [...learned].every(([model, pricing]) => !pricing || taught.has(model)) &&
     // The message that a request lacks may be one from before the checkpoint.
     !(isMatched && workings.open.some(({ isUnmatched }) => isUnmatched)) &&
-    !related.some((fact) => isDatedBefore(fact, earlier.until)) &&
+    (past === undefined || past === pastOf(rest, earlier.until)) &&
     !usesAny(related, closed);
   return holds ? rest : undefined;
 }
@@ -132,5 +137,5 @@ export function nextCheckpoint(
   for (const { promptId } of [...all.filter(isOpen), current ?? {}]) names.delete(promptName(promptId) ?? "");
   for (const fact of lasting) if (fact.type === "entry") for (const name of namesGiven(fact)) names.delete(name);
   names.delete("");
-  return { checkpoint, closed: sortedHashes([...names].map(hashOfName)) };
+  return { checkpoint: { ...checkpoint, past: pastOf(tried, earlier.until) }, closed: sortedHashes([...names].map(hashOfName)) };
 }

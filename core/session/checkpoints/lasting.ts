@@ -11,6 +11,7 @@ import { traitsOf } from "./traits";
 /** Of these, the most trusted channel that has any is the only one that counts. So one of each kind is kept. */
 const COMPARED: Fact["type"][] = ["hook", "mark", "result", "end", "thread", "gate"];
 
+const recordOf = ({ ref, part }: Fact): string => `${ref[0]}:${part}`;
 const ends = (facts: Fact[]): Fact[] => [...facts.slice(0, 1), ...facts.slice(-1)];
 
 /** Assembly takes the first or the last of each thing that is said about a session. */
@@ -34,8 +35,8 @@ function blobsInUse(blobs: FactOf<"blob">[], closed: Fact[], open: Fact[]): Fact
   return blobs.filter(({ hash, sizes }) => sizes || after.has(hash) || before.get(hash)?.length !== 1);
 }
 
-/** `closed` are in order of time, and `turnRefs` name the facts that opened the turn which is under way. */
-function lastingOf(closed: Fact[], undated: Fact[], open: Fact[], turnRefs: Set<string>): Fact[] {
+/** `closed` are in order of time, and `openers` are the records that opened the turn which is under way. */
+function lastingOf(closed: Fact[], undated: Fact[], open: Fact[], openers: Set<string>): Fact[] {
   const behind = new Set(closed.flatMap(namesGiven));
   const ahead = new Set(open.flatMap(namesGiven));
   const isBehind = (fact: Fact): boolean =>
@@ -51,7 +52,7 @@ function lastingOf(closed: Fact[], undated: Fact[], open: Fact[], turnRefs: Set<
     ...aboutSession(about, entries),
     ...blobsInUse(factsOf([...undated, ...closed], "blob"), closed, open),
     ...undated.filter((fact) => fact.type !== "session" && fact.type !== "blob" && !isBehind(fact)),
-    ...closed.filter((fact) => fact.type === "snapshot" || fact.type === "gap" || turnRefs.has(fact.ref.join())),
+    ...closed.filter((fact) => fact.type === "snapshot" || fact.type === "gap" || openers.has(recordOf(fact))),
     ...specimens.values(),
     ...(harnessOf(closed).lasting?.(closed) ?? []),
   ];
@@ -71,6 +72,7 @@ export function divide(known: Fact[], { turns }: Workings, since: number, until:
     .sort((a, b) => (a.at ?? 0) - (b.at ?? 0) || (a.part ?? 0) - (b.part ?? 0));
   const recent = known.filter(({ at = -1 }) => at >= since);
   const current = turns.findLast(({ turn }) => turn.startedAt < until);
-  const turnRefs = [current?.turn, ...(current?.facts ?? [])].flatMap((own) => own?.ref?.join() ?? []);
-  return { recent, lasting: [...new Set(lastingOf(closed, undated, recent, new Set(turnRefs)))] };
+  const refs = new Set([current?.turn, ...(current?.facts ?? [])].map((own) => own?.ref?.join()));
+  const openers = new Set(closed.filter(({ ref }) => refs.has(ref.join())).map(recordOf));
+  return { recent, lasting: [...new Set(lastingOf(closed, undated, recent, openers))] };
 }

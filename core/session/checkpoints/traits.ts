@@ -22,7 +22,7 @@ function ownTraits(fact: Fact): string[] {
   if (fact.type === "session") return sessionTraits(fact);
   if (fact.type === "gate") return signalNames(fact.signals);
   if (fact.type === "mark") return [fact.mark.kind];
-  if (fact.type === "request") return [fact.facet];
+  if (fact.type === "request") return fact.totalOf === undefined ? [fact.facet] : [fact.ref.join()];
   // Each of these may change any round.
   return fact.type === "snapshot" || fact.type === "gap" || fact.type === "exported" ? [fact.ref.join()] : [];
 }

@@ -185,24 +185,25 @@ const byRow = (a: Fact, b: Fact): number => (a.part ?? 0) - (b.part ?? 0) || a.r
 const isBaseItem = (fact: Fact): boolean =>
   fact.type === "entry" && fact.role !== BASE_ROLE && fact.sizes?.system_prompt !== undefined;
 
-/** What the walk needs of the main thread's earlier rows: its base prompt, and one entry as large as the conversation. */
-export function lastingRows(earlier: Fact[]): Fact[] {
-  const heading = factsOf(earlier, "session").findLast(({ signals, session }) => signals?.thread === session);
-  const entries = factsOf(earlier, "entry")
-    .filter(({ keptAs }) => keptAs === heading?.keptAs)
-    .sort(byRow);
-  const held = entries
-    .slice(
-      Math.max(
-        0,
-        entries.findLastIndex(({ resets }) => resets),
-      ),
-    )
-    .filter(({ role }) => role !== BASE_ROLE);
+/** What the walk needs of a file's earlier rows: the turn's settings, the base prompt, and one entry as large as the rest. */
+function lastingOfFile(rows: Fact[]): Fact[] {
+  const settings = factsOf(rows, "session").filter(({ signals }) => signals?.turn);
+  const ofTurn = settings.filter(({ signals }) => signals?.turn === settings.at(-1)?.signals?.turn);
+  const entries = factsOf(rows, "entry").sort(byRow);
+  const reset = entries.findLastIndex(({ resets }) => resets);
+  const held = entries.slice(Math.max(0, reset)).filter(({ role }) => role !== BASE_ROLE);
   const last = held.at(-1);
   const bases = [entries.find(({ role }) => role === BASE_ROLE), entries.find(isBaseItem)];
   const whole = last && { ...last, role: "user", resets: true, sizes: addSizes(held.map(({ sizes }) => sizes)) };
-  return [...bases.filter((base) => base !== last), whole].filter((entry) => entry !== undefined);
+  return [...ofTurn, ...bases.filter((base) => base !== last), whole].filter((fact) => fact !== undefined);
+}
+
+/** Each file's heading names its thread. Only the main thread goes on past a checkpoint. */
+export function lastingRows(earlier: Fact[]): Fact[] {
+  const headings = factsOf(earlier, "session").filter(({ signals }) => signals?.thread);
+  const mains = new Set(headings.flatMap(({ signals, session, keptAs }) => (signals?.thread === session ? [keptAs] : [])));
+  const rows = earlier.filter(({ channel }) => channel === "transcript");
+  return [...headings, ...[...mains].flatMap((name) => lastingOfFile(rows.filter(({ keptAs }) => keptAs === name)))];
 }
 
 export function withRounds(rows: Fact[]): Fact[] {
