@@ -40,7 +40,11 @@ try {
   await sandbox.reins(["import", sandbox.config]);
   const { pid } = await sandbox.serve();
   const database = new Database(databasePath(sandbox.data), { readonly: true });
-  const one = (query, ...given) => database.prepare(query).pluck().get(...given);
+  const one = (query, ...given) =>
+    database
+      .prepare(query)
+      .pluck()
+      .get(...given);
   const until = async (isDone) => {
     while (!isDone()) await sleep(50);
   };
@@ -71,8 +75,12 @@ try {
   const review = await spentOn(() => until(() => !one("select 1 from unreviewed")));
   database.close();
   const share = review / (LONG * GROWTH);
-  console.log(`One more round takes ${spent.short.toFixed(1)} ms at ${SHORT} rounds, and ${spent.long.toFixed(1)} ms at ${LONG}.`);
-  console.log(`A review takes ${Math.round(review)} ms, which is ${share.toFixed(1)} ms for each round that it waits for.`);
+  console.log(
+    `One more round takes ${spent.short.toFixed(1)} ms at ${SHORT} rounds, and ${spent.long.toFixed(1)} ms at ${LONG}.`,
+  );
+  console.log(
+    `A review takes ${Math.round(review)} ms, which is ${share.toFixed(1)} ms for each round that it waits for.`,
+  );
   judge(`All CPU for one more round, at ${LONG} rounds over ${SHORT}`, (spent.long + share) / spent.short, 1.5);
 } finally {
   await sandbox.dispose();

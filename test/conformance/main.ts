@@ -9,6 +9,7 @@ import { groupBy } from "../../core/util/collections";
 import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";
 import { captureNames, loadCapture, sessionOf } from "./captures";
+import { checkCheckpoints } from "./checkpoints";
 import { checkCapture, sameMessages, Tally, timeless } from "./checks";
 import { checkCodex } from "./codex";
 import { checkCosts } from "./costs";
@@ -35,7 +36,7 @@ const [given, ...only] = process.argv.slice(2);
 const captureFolder = join(resolve(given ?? "."), "captures");
 if (!given || !existsSync(captureFolder)) {
   console.error(
-    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "bystanders", "real", "codex", "streams", "dsh", "agents", "alerts", "drift", "history"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
+    `Usage: npm run conformance -- FOLDER [${[...Object.keys(PASSES), "settings", "bystanders", "real", "codex", "streams", "dsh", "agents", "alerts", "drift", "history", "checkpoints"].join("|")}]…\nFOLDER holds captures/ and real/. CAPTURES is a pattern that selects among Claude Code's. HISTORY names a folder of projects, laid out by real/corpus.py.`,
   );
   process.exit(2);
 }
@@ -123,6 +124,7 @@ function checkOrder(tally) {
   }
 }
 
+const projects = process.env.HISTORY ? projectsIn(resolve(process.env.HISTORY)) : [];
 const JOBS = {
   ...Object.fromEntries(
     Object.keys(PASSES).map((pass) => [pass, sets.map((set) => (tally) => checkPass(pass, set, tally))]),
@@ -145,12 +147,12 @@ const JOBS = {
   agents: [(tally) => checkOtelAgents(resolve(given), tally)],
   alerts: [(tally) => checkAlerts(resolve(given), tally)],
   drift: [(tally) => checkDrift(resolve(given), tally)],
-  history: (process.env.HISTORY ? projectsIn(resolve(process.env.HISTORY)) : []).map(
-    (project) => (tally) => checkHistory(project, tally),
-  ),
+  history: projects.map((project) => (tally) => checkHistory(project, tally)),
+  checkpoints: projects.map((project) => (tally) => checkCheckpoints(project, tally)),
 };
-if (JOBS.history.length === 0 && only.includes("history"))
-  console.error("Skipping history: HISTORY names no folder with claude/projects.");
+for (const name of ["history", "checkpoints"])
+  if (projects.length === 0 && only.includes(name))
+    console.error(`Skipping ${name}: HISTORY names no folder with claude/projects.`);
 const chosen = Object.keys(JOBS).filter((name) => only.length === 0 || only.includes(name));
 const tallies = new Map(chosen.map((name) => [name, new Tally()]));
 const queue = chosen.flatMap((name) => JOBS[name].map((job) => () => job(tallies.get(name))));

@@ -137,5 +137,8 @@ export function nextCheckpoint(
   for (const { promptId } of [...all.filter(isOpen), current ?? {}]) names.delete(promptName(promptId) ?? "");
   for (const fact of lasting) if (fact.type === "entry") for (const name of namesGiven(fact)) names.delete(name);
   names.delete("");
-  return { checkpoint: { ...checkpoint, past: pastOf(tried, earlier.until) }, closed: sortedHashes([...names].map(hashOfName)) };
+  return {
+    checkpoint: { ...checkpoint, past: pastOf(tried, earlier.until) },
+    closed: sortedHashes([...names].map(hashOfName)),
+  };
 }

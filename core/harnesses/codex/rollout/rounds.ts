@@ -201,7 +201,9 @@ function lastingOfFile(rows: Fact[]): Fact[] {
 /** Each file's heading names its thread. Only the main thread goes on past a checkpoint. */
 export function lastingRows(earlier: Fact[]): Fact[] {
   const headings = factsOf(earlier, "session").filter(({ signals }) => signals?.thread);
-  const mains = new Set(headings.flatMap(({ signals, session, keptAs }) => (signals?.thread === session ? [keptAs] : [])));
+  const mains = new Set(
+    headings.flatMap(({ signals, session, keptAs }) => (signals?.thread === session ? [keptAs] : [])),
+  );
   const rows = earlier.filter(({ channel }) => channel === "transcript");
   return [...headings, ...[...mains].flatMap((name) => lastingOfFile(rows.filter(({ keptAs }) => keptAs === name)))];
 }
