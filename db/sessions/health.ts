@@ -54,13 +54,14 @@ function workOut(store: Store, id: string, revision: number): SessionHealth | un
   return health;
 }
 
+/** A fork starts when its origin does, and the order in which they were derived must not decide between them. */
 function healthWhere(store: Store, wanted: SQL | undefined): SessionHealth[] {
   return store
     .select({ id: sessions.id, revision: sessions.revision, health: sessionHealth.health })
     .from(sessions)
     .leftJoin(sessionHealth, IS_CURRENT)
     .where(wanted)
-    .orderBy(asc(sessions.startedAt))
+    .orderBy(asc(sessions.startedAt), sessions.endedAt, sessions.id)
     .all()
     .flatMap(({ id, revision, health }) => health ?? workOut(store, id, revision) ?? []);
 }
