@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { say, scriptedModel, use } from "../support/model";
 import { Sandbox } from "../support/sandbox";
 import { CLAUDE, makeShop } from "../support/shop";
-import { judge, medians } from "./measure";
+import { judge, percentile } from "./measure";
 import { realText } from "./requests";
 
-const [CALLS, ANSWER_MS] = [50, 200];
+const [CALLS, ANSWER_MS, TURNS] = [50, 200, 3];
 
 const sandbox = new Sandbox();
 try {
@@ -23,23 +23,38 @@ try {
         : use("Bash", { command: `cat ${name}` }),
     ];
   });
-  const work = async (start) => {
-    const model = await scriptedModel([...steps, [say("Done.")]].map((blocks) => () => sleep(ANSWER_MS, blocks)));
+  const taken = { bare: [], recorded: [] };
+  const work = async (name, start) => {
+    const askedAt = [];
+    const answer = (blocks) => () => {
+      askedAt.push(performance.now());
+      return sleep(ANSWER_MS, blocks);
+    };
+    const model = await scriptedModel([...steps, [say("Done.")]].map(answer));
+    const startedAt = performance.now();
     const { child, done } = start([CLAUDE, "-p", "Read the files"], { ANTHROPIC_BASE_URL: model.url });
     child.stdin.end();
     const { stdout, stderr } = await done;
+    const endedAt = performance.now();
     model.close();
     if (stdout.trim() !== "Done.") throw new Error(stderr);
+    taken[name].push({
+      all: endedAt - startedAt,
+      "until the first request": askedAt[0] - startedAt,
+      "between the requests": askedAt.at(-1) - askedAt[0] - CALLS * ANSWER_MS,
+      "after the last answer": endedAt - askedAt.at(-1) - ANSWER_MS,
+    });
   };
-  const ms = await medians(
-    {
-      bare: () => work((words, env) => sandbox.spawn(words, env)),
-      recorded: () => work((words, env) => sandbox.start(["run", "--", ...words], env)),
-    },
-    3,
-  );
-  console.log(`bare ${Math.round(ms.bare)} ms, under reins run ${Math.round(ms.recorded)} ms`);
-  judge("Claude Code under reins run, over the bare run", ms.recorded / ms.bare, 1.1);
+  for (let turn = 0; turn < TURNS; turn++) {
+    await work("bare", (words, env) => sandbox.spawn(words, env));
+    await work("recorded", (words, env) => sandbox.start(["run", "--", ...words], env));
+  }
+  const recorded = (await sandbox.json("sessions")).filter(({ counts }) => counts.rounds === CALLS + 1);
+  if (recorded.length !== TURNS) throw new Error(`Only ${recorded.length} of ${TURNS} runs were recorded whole.`);
+  const ms = (name, part) => Math.round(percentile(taken[name].map((parts) => parts[part]), 0.5));
+  for (const part of Object.keys(taken.bare[0]))
+    console.log(`${part}: bare ${ms("bare", part)} ms, under reins run ${ms("recorded", part)} ms`);
+  judge("Claude Code under reins run, over the bare run", ms("recorded", "all") / ms("bare", "all"), 1.05);
 } finally {
   await sandbox.dispose();
 }
