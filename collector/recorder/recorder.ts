@@ -136,7 +136,7 @@ export class Recorder {
     clearTimeout(this.noting);
     this.noting = undefined;
     this.outage.at = Date.now();
-    this.spool.noteGaps(this.queue.gapsIfStopped("killed"));
+    this.spool.noteGaps(() => this.queue.gapsIfStopped("killed"));
   }
 
   private noteSoon(): void {

@@ -28,7 +28,7 @@ export class Spool {
   private files = 0;
   /** A file that is filled at the start, so that gaps can be written into it when there is no room left. */
   private reserve?: number;
-  private unwritten?: GapMeta[];
+  private unwritten?: () => GapMeta[];
   private writing = Promise.resolve();
   private notedBytes = 0;
   private isClosed = false;
@@ -69,17 +69,16 @@ export class Spool {
     }
   }
 
-  /** The gaps that there will be if this process ends now. It does not wait for the disk, which may have stalled. */
-  noteGaps(gaps: GapMeta[]): void {
-    if (this.isClosed || (gaps.length === 0 && !this.hasGaps)) return;
-    this.hasGaps = gaps.length > 0;
+  /** The gaps that there will be if this process ends now, asked for once the disk is ready. That may have stalled. */
+  noteGaps(gaps: () => GapMeta[]): void {
+    if (this.isClosed) return;
     const isWaiting = this.unwritten !== undefined;
     this.unwritten = gaps;
     if (!isWaiting) this.writing = this.writing.then(() => this.writeGaps()).catch(() => undefined);
   }
 
   async close(gaps: GapMeta[]): Promise<void> {
-    this.noteGaps(gaps);
+    this.noteGaps(() => gaps);
     this.isClosed = true;
     await this.writing;
     const { reserve } = this;
@@ -88,8 +87,11 @@ export class Spool {
   }
 
   private async writeGaps(): Promise<void> {
-    const packed = this.pack((this.unwritten ?? []).map(asArrival));
+    const gaps = this.unwritten?.() ?? [];
     this.unwritten = undefined;
+    if (gaps.length === 0 && !this.hasGaps) return;
+    this.hasGaps = gaps.length > 0;
+    const packed = this.pack(gaps.map(asArrival));
     // Zeros cover the rest of a longer note, whose sessions may be pruned.
     const bytes = Buffer.concat([packed], Math.max(packed.length, this.notedBytes));
     this.notedBytes = packed.length;

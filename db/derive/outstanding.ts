@@ -1,17 +1,18 @@
 // Tells whether deriving has anything to do, without loading the code that does it.
 
-import { gt } from "drizzle-orm";
-import { evidence, stale, unreviewed } from "../schema";
+import { type SQL, sql } from "drizzle-orm";
+import { backlog, evidence, stale, unreviewed } from "../schema";
 import { configChecksum } from "../store/config-file";
 import { homeOf, type Store } from "../store/connection";
 import { counter } from "../store/counters";
-import { hasBacklog } from "./backlog";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
 export const DERIVATION = 22;
 
+const hasAny = (store: Store, rows: SQL): boolean => store.get(sql`select 1 from ${rows} limit 1`) !== undefined;
+
 function hasEvidenceAfter(store: Store, id: number): boolean {
-  return store.select({ id: evidence.id }).from(evidence).where(gt(evidence.id, id)).limit(1).get() !== undefined;
+  return hasAny(store, sql`${evidence} where ${evidence.id} > ${id}`);
 }
 
 /** Whether `catchUp` would change anything. Commands rely on it, so it must know of every kind of work that can wait. */
@@ -19,9 +20,8 @@ export function needsDeriving(store: Store): boolean {
   return (
     counter(store, "derivation") !== DERIVATION ||
     counter(store, "config") !== configChecksum(homeOf(store)) ||
-    hasBacklog(store) ||
     hasEvidenceAfter(store, counter(store, "read_up_to")) ||
-    [stale, unreviewed].some((table) => store.select().from(table).limit(1).get() !== undefined)
+    [backlog, stale, unreviewed].some((table) => hasAny(store, sql`${table}`))
   );
 }
 
