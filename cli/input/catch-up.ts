@@ -2,6 +2,7 @@ import { takeLeftOver } from "../../collector/recorder/left-over";
 import { sweep } from "../../collector/recorder/sweep";
 import { placeSessions } from "../../collector/transcripts/repositories";
 import { catchUp, indexSteps } from "../../db/derive";
+import { trim } from "../../db/prune/room";
 import { loadConfig } from "../../db/store/config";
 import { homeOf, type Store } from "../../db/store/connection";
 import { explainFault } from "../../db/store/disk";
@@ -17,7 +18,10 @@ export function doOutstanding(store: Store, search: boolean): void {
     if (placeSessions(store)) catchUp(store);
     // They may have shown that earlier records are of an excluded project.
     if (leftOver.length > 0) sweep(store);
-    if (search) for (const step of indexSteps(store)) progress.showDeriving(step);
+    if (search) {
+      for (const step of indexSteps(store)) progress.showDeriving(step);
+      trim(store);
+    }
     progress.clear();
   } catch (error) {
     progress.clear();

@@ -10,6 +10,7 @@ import { deriveSteps, followSteps, indexSteps, readSteps } from "../../db/derive
 import { hasBacklog } from "../../db/derive/backlog";
 import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
+import { trim } from "../../db/prune/room";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
@@ -192,6 +193,7 @@ function finishServing(): void {
     break;
   }
   snapshots.takeOfChangedSessions();
+  trim(store);
 }
 
 function close(): void {

@@ -1,5 +1,6 @@
 // Erasing where the disk has little room. Every step is a transaction, so a prune that is stopped harms nothing.
 
+import { attempt } from "../../core/util/attempt";
 import { formatBytes } from "../../core/util/format";
 import { pause } from "../../core/util/pause";
 import { clearIndex } from "../search";
@@ -72,4 +73,13 @@ export function shrink(store: Store): void {
     store.$client.exec(`pragma incremental_vacuum(${length})`),
   );
   foldLog(store);
+}
+
+/** Merging the search index leaves pages free. This hands some back, unless it would have to wait for the lock or for room. */
+export function trim(store: Store): void {
+  const { $client: client } = store;
+  const patienceMs = pragma(store, "busy_timeout");
+  client.pragma("busy_timeout = 0");
+  attempt(() => writing(store, () => client.exec(`pragma incremental_vacuum(${PAGES_AT_ONCE})`)));
+  client.pragma(`busy_timeout = ${patienceMs}`);
 }

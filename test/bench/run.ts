@@ -51,7 +51,13 @@ try {
   }
   const recorded = (await sandbox.json("sessions")).filter(({ counts }) => counts.rounds === CALLS + 1);
   if (recorded.length !== TURNS) throw new Error(`Only ${recorded.length} of ${TURNS} runs were recorded whole.`);
-  const ms = (name, part) => Math.round(percentile(taken[name].map((parts) => parts[part]), 0.5));
+  const ms = (name, part) =>
+    Math.round(
+      percentile(
+        taken[name].map((parts) => parts[part]),
+        0.5,
+      ),
+    );
   for (const part of Object.keys(taken.bare[0]))
     console.log(`${part}: bare ${ms("bare", part)} ms, under reins run ${ms("recorded", part)} ms`);
   judge("Claude Code under reins run, over the bare run", ms("recorded", "all") / ms("bare", "all"), 1.05);

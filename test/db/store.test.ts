@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { catchUp } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
+import { trim } from "../../db/prune/room";
 import { listSessions, loadSession, sessionUpdate, sessionUpdateJson } from "../../db/sessions";
 import { setCounter } from "../../db/store/counters";
+import { openStore } from "../../db/store/open";
 import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
 import { say } from "../support/model";
 import { seededBytes } from "../support/random";
@@ -38,6 +40,21 @@ test("a conversation that every request repeats takes disk in step with its leng
   };
   const half = sizeAfter(100);
   expect(sizeAfter(200) / half).toBeLessThan(2.3);
+});
+
+test("free pages are handed back, but not while another process writes", () => {
+  const store = scratchStore();
+  const other = openStore(store.home).$client;
+  const pragma = (name) => store.$client.pragma(name, { simple: true });
+  storeEvidence(store, { meta, body: seededBytes(1, 100_000) });
+  store.$client.exec("delete from chunks");
+  const [free, patience] = [pragma("freelist_count"), pragma("busy_timeout")];
+  other.exec("begin immediate");
+  trim(store);
+  expect([free > 20, pragma("freelist_count"), pragma("busy_timeout")]).toEqual([true, free, patience]);
+  other.close();
+  trim(store);
+  expect(pragma("freelist_count")).toBe(0);
 });
 
 test("sessions are derived again from the evidence when the readers change", () => {
