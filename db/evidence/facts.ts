@@ -74,11 +74,13 @@ const queries = perStore((store) => {
 });
 
 /** All that is known of a session, or what the evidence after some piece adds, without the bulky content. */
-export function sessionFacts(store: Store, session: string, after = 0): Fact[] {
-  return queries(store)
-    .rows.all({ session, after })
-    .flatMap(({ deflated }) => unpackFacts(deflated))
-    .map((fact) => (fact.session === session ? fact : extended(fact, { session, keptAs: fact.session })));
+export function sessionFacts(store: Store, session: string, after = 0, isWanted?: (fact: Fact) => boolean): Fact[] {
+  const found: Fact[] = [];
+  for (const { deflated } of queries(store).rows.all({ session, after }))
+    for (const fact of unpackFacts(deflated))
+      if (isWanted?.(fact) ?? true)
+        found.push(fact.session === session ? fact : extended(fact, { session, keptAs: fact.session }));
+  return found;
 }
 
 export function releaseTexts(store: Store, session: string): void {

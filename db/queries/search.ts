@@ -8,7 +8,7 @@ import type { SessionContexts } from "../../core/session/context/session-context
 import { sessions } from "../schema";
 import { candidateSessions, usesIn } from "../search/candidates";
 import { listSessions } from "../sessions";
-import { loadContexts } from "../sessions/contexts";
+import { loadRequests } from "../sessions/contexts";
 import type { Store } from "../store/connection";
 
 interface Reach {
@@ -23,7 +23,7 @@ export function askWhy(store: Store, query: Query, { session, limit, load }: Rea
   function* candidates(): Generator<{ contexts: SessionContexts; mayHold: MayHold }> {
     const found = session === undefined ? candidateSessions(store, query, limit + 1) : [usesIn(store, query, session)];
     for (const { id, mayHold } of found) {
-      const contexts = load ? load(id) : loadContexts(store, id);
+      const contexts = load ? load(id) : loadRequests(store, id);
       // The index knows the texts as they were recorded.
       if (contexts) yield { contexts, mayHold: load ? () => true : mayHold };
     }

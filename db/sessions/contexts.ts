@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { SessionContexts } from "../../core/session/context/session-contexts";
+import { SessionContexts, shapesRequests } from "../../core/session/context/session-contexts";
 import { factLoader, releaseTexts, sessionFacts } from "../evidence/facts";
 import { perStore, reading, type Store } from "../store/connection";
-import { loadSession, sessionRevision } from ".";
+import { loadSession, loadSteps, sessionRevision } from ".";
 
 /** A reader steps through one session, and may have another open beside it. */
 const cacheOf = perStore(() => new LRUCache<string, { version: number; contexts: SessionContexts }>({ max: 2 }));
@@ -23,4 +23,12 @@ export function loadContexts(store: Store, id: string): SessionContexts | undefi
 export function releaseSession(store: Store, id: string): void {
   cacheOf(store).delete(id);
   releaseTexts(store, id);
+}
+
+/** For a search, which goes through many sessions once and wants only their requests. It has no alerts and no team. */
+export function loadRequests(store: Store, id: string): SessionContexts | undefined {
+  return reading(store, () => {
+    const session = loadSteps(store, id);
+    return session && new SessionContexts(session, sessionFacts(store, id, 0, shapesRequests), factLoader(store));
+  });
 }

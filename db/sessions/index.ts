@@ -6,7 +6,7 @@ import type { Round, Session, Summary } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
-import { among, reading, type Store } from "../store/connection";
+import { among, perStore, reading, type Store } from "../store/connection";
 import { alertsOfSession } from "./alerts";
 import { HAS_ROUND, IS_PENDING } from "./list";
 import { teamOf } from "./team";
@@ -67,19 +67,26 @@ export function matchRequests(store: Store, prefix: string): string[] {
 
 type PackedUpdate = Omit<SessionUpdate, "changed"> & { changed: Buffer[] };
 
-function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
-  return reading(store, () => {
-    const row = store.select().from(sessions).where(eq(sessions.id, id)).get();
-    if (!row || row.summary.pending) return undefined;
-    const own = store
-      .select({
-        id: rounds.id,
-        packed: sql<Buffer | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`,
-      })
+const queries = perStore((store) => {
+  const [id, since] = [sql.placeholder("id"), sql.placeholder("since")];
+  const packed = sql<Buffer | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`;
+  const { summary, revision, threads } = sessions;
+  return {
+    head: store.select({ summary, revision, threads }).from(sessions).where(eq(sessions.id, id)).prepare(),
+    rounds: store
+      .select({ id: rounds.id, packed })
       .from(rounds)
       .where(eq(rounds.session, id))
       .orderBy(asc(rounds.position))
-      .all();
+      .prepare(),
+  };
+});
+
+function packedUpdate(store: Store, id: string, since: number): PackedUpdate | undefined {
+  return reading(store, () => {
+    const row = queries(store).head.get({ id });
+    if (!row || row.summary.pending) return undefined;
+    const own = queries(store).rounds.all({ id, since });
     const team = teamOf(store, row.summary);
     return {
       revision: row.revision,
@@ -119,6 +126,15 @@ export function loadSummary(store: Store, id: string): Summary | undefined {
 export function loadSession(store: Store, id: string): Session | undefined {
   const update = sessionUpdate(store, id);
   return update && { ...update.head, rounds: update.changed };
+}
+
+/** The session without its alerts and its team. The caller has begun a transaction. */
+export function loadSteps(store: Store, id: string): Session | undefined {
+  const row = queries(store).head.get({ id });
+  if (!row || row.summary.pending) return undefined;
+  const own = queries(store).rounds.all({ id, since: 0 });
+  const all = own.flatMap(({ packed }): Round[] => (packed ? [JSON.parse(roundJson(packed))] : []));
+  return { ...row.summary, turns: loadTurns(store, id), threads: row.threads, rounds: all, alerts: [] };
 }
 
 export function loadRound(store: Store, session: string, id: string): Round | undefined {

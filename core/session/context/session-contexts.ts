@@ -36,6 +36,12 @@ const CACHED_CONTEXTS = 24;
 
 const isLogged = ({ channels }: Round): boolean => channels.includes("transcript");
 
+const ABOUT_STEPS: Fact["type"][] = ["gate", "patch", "call", "output"];
+
+/** A log's entries hold what these others say of its responses and calls. */
+export const shapesRequests = ({ channel, entry, type }: Fact): boolean =>
+  channel !== "transcript" || entry === undefined || !ABOUT_STEPS.includes(type);
+
 /** Rounds of one thread, of which each request's pieces are the first pieces of the next. */
 export interface Run {
   /** With the number of messages in each one's request, and its system prompt where that is not the last one's. */
