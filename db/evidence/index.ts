@@ -85,7 +85,8 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
 }
 
 function bodyOf(store: Store, { meta, digest, body }: typeof evidence.$inferSelect): Uint8Array {
-  if (isRequest(meta)) return getRequest(store, digest, body);
+  // The sessions of a project have mostly the same files.
+  if (isRequest(meta) || meta.kind === "snapshot") return getRequest(store, digest, body);
   const name = digest.toString("hex");
   const unread = justStored(store).get(name);
   justStored(store).delete(name);

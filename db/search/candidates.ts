@@ -1,12 +1,12 @@
 // What the index says of a query: which sessions may have it, and in which of their records.
 
-import { and, desc, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { termsOfQuery } from "../../core/analysis/why/grams";
 import type { MayHold } from "../../core/analysis/why/hits";
 import type { Query } from "../../core/analysis/why/query";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
 import type { Ref } from "../../core/model/vocabulary";
-import { groupBy } from "../../core/util/collections";
+import { groupBy, once } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { factLoader } from "../evidence/facts";
 import { sessions, textUses } from "../schema";
@@ -42,24 +42,30 @@ function isPossible({ forms }: Query): SQL {
   return inArray(textUses.text, sql`(select rowid from text_index where text_index match ${match.join(" OR ")})`);
 }
 
+/** By session, the latest first. */
+function possibleUses(store: Store, where: SQL | undefined): { id: string; endedAt: number; uses(): TextUse[] }[] {
+  const { session } = textUses;
+  const found = store
+    .select({ session, uses: USES.as("uses") })
+    .from(textUses)
+    .where(where)
+    .groupBy(session)
+    .as("found");
+  return store
+    .select({ id: found.session, endedAt: sessions.endedAt, uses: found.uses })
+    .from(found)
+    .innerJoin(sessions, eq(sessions.id, found.session))
+    .orderBy(desc(sessions.endedAt), sessions.id)
+    .all()
+    .map(({ id, endedAt, uses }) => ({ id, endedAt, uses: once(() => JSON.parse(uses)) }));
+}
+
 /**
  * The sessions with a text that holds the query, the latest first. Each is checked only when it is asked for. Every
  * session of a project has the same files, so of those that have it only there, a few may be enough.
  */
 export function* candidateSessions(store: Store, query: Query, maxInFilesOnly = Infinity): Generator<Candidate> {
-  const { session } = textUses;
   const indexedUpTo = counter(store, "indexed_up_to");
-  const rows = store
-    .select({ session, uses: USES.as("uses") })
-    .from(textUses)
-    .where(isPossible(query))
-    .groupBy(session)
-    .as("found");
-  const found = store
-    .select({ session: rows.session, uses: rows.uses })
-    .from(rows)
-    .innerJoin(sessions, eq(sessions.id, rows.session))
-    .orderBy(desc(sessions.endedAt), sessions.id);
   const byText = new Map<number, boolean>();
   const holds = ([, id, ...ref]: TextUse): boolean =>
     remembered(byText, id, () => {
@@ -67,10 +73,10 @@ export function* candidateSessions(store: Store, query: Query, maxInFilesOnly = 
       return own !== undefined && searchableTexts(own).some(({ text }) => query.isIn(text));
     });
   let inFilesOnly = 0;
-  for (const row of found.all()) {
-    const uses: TextUse[] = JSON.parse(row.uses);
+  for (const row of possibleUses(store, isPossible(query))) {
+    const uses = row.uses();
     const isIn = (files: boolean): boolean => uses.some((use) => (use[0] === "file") === files && holds(use));
-    if (isIn(false) || (isIn(true) && inFilesOnly++ < maxInFilesOnly)) yield candidate(row.session, uses, indexedUpTo);
+    if (isIn(false) || (isIn(true) && inFilesOnly++ < maxInFilesOnly)) yield candidate(row.id, uses, indexedUpTo);
   }
 }
 
@@ -85,21 +91,27 @@ export function usesIn(store: Store, query: Query, session: string): Candidate {
 }
 
 export interface CandidateUse {
-  session: string;
   kind: TextKind;
   /** Equal for equal texts. */
   text: number;
   ref: Ref;
 }
 
-/** The texts of these kinds that may hold the query: the latest session first, and in order within each. */
-export function candidateUses(store: Store, query: Query, kinds: TextKind[]): CandidateUse[] {
-  return store
-    .select(getTableColumns(textUses))
-    .from(textUses)
-    .innerJoin(sessions, eq(sessions.id, textUses.session))
-    .where(and(inArray(textUses.kind, kinds), isPossible(query)))
-    .orderBy(desc(sessions.endedAt), sessions.id, textUses.evidence, textUses.fact)
-    .all()
-    .map(({ evidence, fact, ...use }) => ({ ...use, ref: [evidence, fact] }));
+export interface SessionUses {
+  id: string;
+  endedAt: number;
+  /** In order. */
+  of(kind: TextKind): CandidateUse[];
+}
+
+/** The sessions with a text that may hold the query, apart from what the model was given. The latest first. */
+export function candidateUses(store: Store, query: Query): SessionUses[] {
+  return possibleUses(store, and(ne(textUses.kind, "given"), isPossible(query))).map(({ id, endedAt, uses }) => ({
+    id,
+    endedAt,
+    of: (wanted) =>
+      uses()
+        .flatMap(([kind, text, ...ref]) => (kind === wanted ? { kind, text, ref } : []))
+        .sort(({ ref: a }, { ref: b }) => a[0] - b[0] || a[1] - b[1]),
+  }));
 }

@@ -39,48 +39,38 @@ function proxied(sandbox, rounds) {
   store.$client.close();
 }
 
-/** Returns the size of the page. */
-async function measure(record, rounds) {
-  const sandbox = new Sandbox();
-  try {
-    await record(sandbox, rounds);
-    const sizes = {};
-    for (const extension of ["html", "md", "reins", ...(record === proxied ? ["har"] : [])]) {
-      const start = performance.now();
-      sizes[extension] = (await sandbox.json("export", SESSION, "--out", `session.${extension}`)).bytes;
-      const [seconds, megabytes] = [(performance.now() - start) / 1000, sizes[extension] / 1e6];
-      console.log(
-        `${rounds} rounds, ${record.name}, .${extension}: ${seconds.toFixed(1)} s, ${megabytes.toFixed(2)} MB`,
-      );
-    }
-    return sizes.html;
-  } finally {
-    await sandbox.dispose();
-  }
+/** It is never compacted, so each request holds all that came before it. */
+async function madeUp(sandbox, rounds) {
+  const log = new Transcript(SESSION).prompt("Read it all");
+  for (let round = 1; round <= rounds; round++)
+    log
+      .response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })])
+      .result(`toolu_${round}_0`, prose(round, 700));
+  await sandbox.json("import", sandbox.write("bench.jsonl", String(log)));
 }
 
 const REPORT_USAGE = 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
-/** By format. The session is never compacted, so each request holds all that came before it. */
-async function costs(rounds) {
+const FORMATS = ["html", "md", "reins", "otlp"];
+
+/** By format. */
+async function costs(record, rounds, formats) {
   const [sandbox, backend] = [new Sandbox(), await recordingServer((_request, response) => response.end())];
   try {
-    const log = new Transcript(SESSION).prompt("Read it all");
-    for (let round = 1; round <= rounds; round++)
-      log
-        .response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })])
-        .result(`toolu_${round}_0`, prose(round, 700));
-    await sandbox.json("import", sandbox.write("bench.jsonl", String(log)));
-    const files = ["html", "md", "reins"].map((extension) => [extension, ["--out", `session.${extension}`]]);
+    await record(sandbox, rounds);
     const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}` };
     const found = {};
-    for (const [format, flags] of [...files, ["otlp", ["--otlp", backend.url, "--content"]]]) {
-      const { code, stderr } = await sandbox.reins(["export", SESSION, ...flags], { env });
+    for (const format of formats) {
+      const flags = format === "otlp" ? ["--otlp", backend.url, "--content"] : ["--out", `session.${format}`];
+      const { code, stdout, stderr } = await sandbox.reins(["export", SESSION, "--json", ...flags], { env });
       if (code !== 0) throw new Error(stderr);
       const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1));
-      const [cpu, memory] = [(userCPUTime + systemCPUTime) / 1e6, maxRSS / 1024];
-      console.log(`${rounds} rounds, ${format}: ${cpu.toFixed(1)} s of CPU, ${memory.toFixed(0)} MB`);
-      found[format] = { cpu, memory };
+      const [cpu, memory, size] = [(userCPUTime + systemCPUTime) / 1e6, maxRSS / 1024, JSON.parse(stdout).bytes / 1e6];
+      const file = size ? `, a file of ${size.toFixed(2)} MB` : "";
+      console.log(
+        `${rounds} rounds, ${record.name}, ${format}: ${cpu.toFixed(1)} s of CPU, ${memory.toFixed(0)} MB${file}`,
+      );
+      found[format] = { cpu, memory, size };
     }
     return found;
   } finally {
@@ -88,15 +78,21 @@ async function costs(rounds) {
   }
 }
 
-const [few, many] = [await costs(500), await costs(5000)];
-for (const format of Object.keys(few))
-  for (const cost of ["cpu", "memory"])
-    judge(`${format}, ${cost} at 5,000 rounds over 500`, many[format][cost] / few[format][cost], 12);
+const each = (...names) => Object.fromEntries(FORMATS.map((format) => [format, names]));
 
-for (const [record, rounds] of [
-  [logged, 1000],
-  [proxied, 150],
+for (const [record, few, many, target, judged] of [
+  [madeUp, 500, 5000, 12, each("cpu", "memory")],
+  [logged, 1000, 2000, 2.3, { html: ["size"] }],
+  // A HAR is as large as the requests.
+  [proxied, 150, 300, 2.3, { ...each("cpu", "memory"), html: ["cpu", "memory", "size"], har: ["memory"] }],
 ]) {
-  const [short, long] = [await measure(record, rounds), await measure(record, 2 * rounds)];
-  judge(`The page of ${2 * rounds} ${record.name} rounds over that of ${rounds}`, long / short, 2.3);
+  const formats = Object.keys(judged);
+  const [short, long] = [await costs(record, few, formats), await costs(record, many, formats)];
+  for (const format of formats)
+    for (const cost of judged[format])
+      judge(
+        `${format}, ${cost} at ${many} ${record.name} rounds over ${few}`,
+        long[format][cost] / short[format][cost],
+        target,
+      );
 }

@@ -29,6 +29,8 @@ const SLICE_CHARS = 1_000_000;
 const USUAL_CHARS = 2000;
 /** The system prompt and the tools count as the message before the first. */
 const SHAPE = -1;
+/** For an opening message that is not wanted. The inferred instructions go before its piece. */
+const STAND_IN = { role: "user", content: [{ type: "image" }] };
 const IN_EXCHANGES = ["model", "tool_result", "harness"];
 /** Why such a text was sent, or where it ends, shows only in other messages. */
 const DEPENDENT: SourceKind[] = ["instructions", "memory", "mcp"];
@@ -92,7 +94,8 @@ class Excerpt {
   pieces(infers: boolean): Piece[] {
     const { outline, round } = this;
     const isInferred = infers && round.instructionsAt !== undefined && outline.length > 0;
-    if (isInferred) for (const place of [0, ...outline.where(logsInstructions)]) this.add(place);
+    if (isInferred) for (const place of outline.where(logsInstructions)) this.add(place);
+    if (isInferred && !this.messages.has(0)) this.messages.set(0, STAND_IN);
     const places = [...this.messages.keys()].filter((place) => place !== SHAPE).sort((a, b) => a - b);
     const messages = places.map((place) => this.add(place));
     // Results are cut differently where reminders have messages of their own.
@@ -121,17 +124,21 @@ export function* sift(contexts: SessionContexts, round: Round, sieve: Sieve): Ge
   const inferred = contexts.inferredIn(round, sieve.file);
   const places = new Set([
     ...(outline.shape && sieve.row(outline.shape) ? [SHAPE] : []),
-    ...(inferred?.atStart && outline.length > 0 ? [0] : []),
     ...outline.where(sieve.row),
     ...(inferred?.onReading ? outline.where(inferred.onReading) : []),
   ]);
-  for (const own of inSlices(
-    outline,
-    [...places].sort((a, b) => a - b),
-  )) {
+  const slices = [
+    ...inSlices(
+      outline,
+      [...places].sort((a, b) => a - b),
+    ),
+  ];
+  if (slices.length === 0 && inferred?.atStart) slices.push([]);
+  for (const own of slices) {
     const [excerpt, wanted] = [new Excerpt(contexts, round, outline), new Set(own)];
     const pieces = excerpt.pieces(excerpt.addWithGrounds(own) || inferred !== undefined);
-    yield { pieces, isWanted: ({ message = SHAPE }) => wanted.has(message) };
+    const isOpening = (piece: Piece): boolean => own === slices[0] && piece.message === 0 && isUnlogged(piece);
+    yield { pieces, isWanted: (piece) => wanted.has(piece.message ?? SHAPE) || isOpening(piece) };
   }
 }
 
