@@ -8,6 +8,7 @@ import type { Earlier } from "../../core/session/assemble/earlier";
 import { type Checkpoint, nextCheckpoint, resume } from "../../core/session/checkpoints";
 import type { Spacing } from "../../core/session/checkpoints/cut";
 import { errorMessage } from "../../core/util/text";
+import { extentOf } from "../evidence/extent";
 import { factLoader, sessionFacts } from "../evidence/facts";
 import { problems, stale } from "../schema";
 import { loadSummary } from "../sessions";
@@ -16,7 +17,7 @@ import { priceBook, saveLearnedPrices } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
 import type { Settings } from "../store/config";
 import { isDatabaseFault, perStore, type Store, writing } from "../store/connection";
-import { checkpointsOf, dropCheckpointsAfter, extentOf, keepCheckpoint } from "./checkpoints";
+import { checkpointsOf, dropCheckpointsAfter, keepCheckpoint } from "./checkpoints";
 import { noteReviewed, planReview } from "./reviews";
 import { saveLatest, saveSession } from "./save-session";
 

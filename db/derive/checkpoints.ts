@@ -1,12 +1,13 @@
 // Keeps the checkpoints of live sessions. They lie further apart the older they are, so late evidence finds one that is
 // about as far back as it reaches.
 
-import { and, desc, eq, gt, lte, max, notInArray, sql } from "drizzle-orm";
+import { and, desc, eq, gt, max, notInArray, sql } from "drizzle-orm";
 import type { Fact } from "../../core/model/facts";
 import type { Checkpoint, Made } from "../../core/session/checkpoints";
 import { sortedHashes } from "../../core/session/checkpoints/names";
+import { type Extent, isStillSo } from "../evidence/extent";
 import { sessionFacts } from "../evidence/facts";
-import { checkpoints, facts } from "../schema";
+import { checkpoints } from "../schema";
 import { perStore, reading, type Store } from "../store/connection";
 import { pack, unpack } from "../store/packing";
 
@@ -18,7 +19,6 @@ const statements = perStore((store) => {
   const { position, evidence, checksum, names, packed } = checkpoints;
   const ofSession = eq(checkpoints.session, given("session"));
   const one = and(ofSession, eq(position, given("position")));
-  const ofFacts = eq(facts.session, given("session"));
   return {
     list: store
       .select({ position, evidence, checksum, names })
@@ -32,30 +32,8 @@ const statements = perStore((store) => {
       .delete(checkpoints)
       .where(and(ofSession, gt(position, given("position"))))
       .prepare(),
-    checksum: store
-      .select({ total: sql<number>`total(${facts.evidence})` })
-      .from(facts)
-      .where(and(ofFacts, lte(facts.evidence, given("evidence"))))
-      .prepare(),
-    latest: store
-      .select({ evidence: max(facts.evidence) })
-      .from(facts)
-      .where(ofFacts)
-      .prepare(),
   };
 });
-
-/** Which of a session's evidence was read. Ties may later move older evidence to it or from it. */
-export type Extent = Pick<typeof checkpoints.$inferSelect, "evidence" | "checksum">;
-
-function checksumOf(store: Store, session: string, evidence: number): number {
-  return statements(store).checksum.get({ session, evidence })?.total ?? 0;
-}
-
-export function extentOf(store: Store, session: string): Extent {
-  const evidence = statements(store).latest.get({ session })?.evidence ?? 0;
-  return { evidence, checksum: checksumOf(store, session, evidence) };
-}
 
 /** Copied, as doubles must be aligned. */
 const toHashes = (bytes: Uint8Array): Float64Array => new Float64Array(new Uint8Array(bytes).buffer);
@@ -74,7 +52,7 @@ export function* checkpointsOf(store: Store, session: string): Generator<Resumab
   const closed = rows.map(({ names }) => toHashes(names));
   for (const [index, { position, evidence, checksum }] of [...rows.entries()].reverse()) {
     const row =
-      checksum === checksumOf(store, session, evidence) && statements(store).packed.get({ session, position });
+      isStillSo(store, session, { evidence, checksum }) && statements(store).packed.get({ session, position });
     if (!row) continue;
     const checkpoint: Checkpoint = JSON.parse(unpack(row.packed).toString());
     yield { checkpoint, closed: closed.slice(0, index + 1), fresh: sessionFacts(store, session, evidence) };

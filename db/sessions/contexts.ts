@@ -1,20 +1,32 @@
 import { LRUCache } from "lru-cache";
 import { SessionContexts, shapesRequests } from "../../core/session/context/session-contexts";
+import { applyUpdate } from "../../core/views/session-update";
+import { type Extent, extentOf, isStillSo } from "../evidence/extent";
 import { factLoader, releaseTexts, sessionFacts } from "../evidence/facts";
 import { perStore, reading, type Store } from "../store/connection";
-import { loadSession, loadSteps, sessionRevision } from ".";
+import { loadSteps, sessionRevision, sessionUpdate } from ".";
+
+interface Opened {
+  revision: number;
+  extent: Extent;
+  contexts: SessionContexts;
+}
 
 /** A reader steps through one session, and may have another open beside it. */
-const cacheOf = perStore(() => new LRUCache<string, { version: number; contexts: SessionContexts }>({ max: 2 }));
+const cacheOf = perStore(() => new LRUCache<string, Opened>({ max: 2 }));
 
+/** Of a live session that is open, only what is new is read. */
 export function loadContexts(store: Store, id: string): SessionContexts | undefined {
   return reading(store, () => {
-    const version = sessionRevision(store, id) ?? 0;
     const cached = cacheOf(store).get(id);
-    if (cached?.version === version) return cached.contexts;
-    const session = loadSession(store, id);
-    const contexts = session && new SessionContexts(session, sessionFacts(store, id), factLoader(store));
-    if (contexts) cacheOf(store).set(id, { version, contexts });
+    if (cached && cached.revision === sessionRevision(store, id)) return cached.contexts;
+    const before = cached && isStillSo(store, id, cached.extent) ? cached : undefined;
+    const update = sessionUpdate(store, id, before?.revision);
+    if (!update) return undefined;
+    const session = applyUpdate(before?.contexts.session.rounds ?? [], update);
+    const known = (before?.contexts.known ?? []).concat(sessionFacts(store, id, before?.extent.evidence));
+    const contexts = new SessionContexts(session, known, factLoader(store));
+    cacheOf(store).set(id, { revision: update.revision, extent: extentOf(store, id), contexts });
     return contexts;
   });
 }
