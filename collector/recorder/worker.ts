@@ -15,6 +15,7 @@ import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
 import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
 import { ConfigError } from "../../db/store/config-file";
+import { counter } from "../../db/store/counters";
 import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
 import { keepReserve } from "../../db/store/reserve";
@@ -91,6 +92,8 @@ const jobs = new JobQueue(
   onError,
 );
 let hasRecalled = false;
+/** The last evidence whose sessions the watcher of a run knows of. */
+let followedUpTo = 0;
 let storedAt = 0;
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
@@ -125,7 +128,11 @@ function* read(onNews?: () => void): Generator<void> {
   // Throws where they cannot be read, so that this is said at once and no transcript is touched.
   excludedFolders(options.home);
   for (const _file of takeLeftOver(store, options.home, warn, options.owner)) yield onNews?.();
-  if (options.run) watcher.follow(namesOfRun(store, options.run));
+  if (options.run) {
+    const readUpTo = counter(store, "read_up_to");
+    watcher.follow(namesOfRun(store, options.run, followedUpTo));
+    followedUpTo = readUpTo;
+  }
   for (const _batch of watcher.readChanges()) {
     if (!options.run) backlog.getHelp();
     yield onNews?.();

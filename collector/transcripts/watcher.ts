@@ -35,6 +35,8 @@ export class Watcher {
   private readonly watches = new Map<string, FSWatcher | undefined>();
   /** The sessions that are polled, by path without extension, each with the time of its last change. */
   private readonly active = new Map<string, number>();
+  /** Those to follow whose logs are not there yet. */
+  private readonly sought = new Set<string>();
   private readonly followed = new Set<string>();
   private readonly stamps = new Map<string, string>();
   private scannedAt = 0;
@@ -49,7 +51,8 @@ export class Watcher {
 
   /** Follows these sessions from now on. Their folders are searched for, as the clients' naming of them varies. */
   follow(sessions: string[]): void {
-    const sought = new Set(sessions.filter((session) => !this.followed.has(session)));
+    const { sought } = this;
+    for (const session of sessions) if (!this.followed.has(session)) sought.add(session);
     if (sought.size === 0) return;
     for (const { root, depth, sessionOf = String } of this.logFolders) {
       for (const folder of this.listings.down(root, depth)) {
@@ -61,6 +64,7 @@ export class Watcher {
         }
       }
     }
+    for (const session of this.followed) sought.delete(session);
   }
 
   /** Yields after each batch that it stores. */

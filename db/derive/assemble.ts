@@ -18,7 +18,7 @@ import { placeRulings } from "../sessions/rulings";
 import type { Settings } from "../store/config";
 import { isDatabaseFault, perStore, type Store, writing } from "../store/connection";
 import { checkpointsOf, dropCheckpointsAfter, keepCheckpoint } from "./checkpoints";
-import { noteReviewed, planReview } from "./reviews";
+import { isUnreviewed, noteReviewed, planReview } from "./reviews";
 import { saveLatest, saveSession } from "./save-session";
 
 const statements = perStore((store) => {
@@ -55,12 +55,14 @@ class Assembler {
   private assemble(known: Fact[], detect: Detect, earlier?: Earlier): Assembly {
     const { store, settings } = this;
     const { session, evidence } = this.mark;
+    // Looking for clues to its repository takes the whole session, so that waits for the review too.
+    const hasNews = !earlier && (evidence > 0 || isUnreviewed(store, session));
     const assembly = assembleSession(
       known,
       factLoader(store),
       detect,
       (reported, isImported) => {
-        const { placement, toKeep } = placementOf(store, session, reported, { isImported, hasNews: evidence > 0 });
+        const { placement, toKeep } = placementOf(store, session, reported, { isImported, hasNews });
         this.checkout = toKeep;
         return placement;
       },
@@ -135,6 +137,8 @@ export function assemble(store: Store, session: string, settings: Settings, live
     settle(prepare(store, mark, settings, live));
   } catch (error) {
     if (isDatabaseFault(error)) throw error;
+    // The fault may be one of a checkpoint alone.
+    if (live) return assemble(store, session, settings);
     const message = `Could not assemble session ${session}: ${errorMessage(error)}`;
     settle(() => {
       store.insert(problems).values({ evidence: mark.evidence, message }).run();

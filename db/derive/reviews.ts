@@ -3,7 +3,8 @@
 
 import { eq, lte, sql } from "drizzle-orm";
 import type { Alert, Drift, Session } from "../../core/model/vocabulary";
-import { alerts, stale, unreviewed } from "../schema";
+import { stale, unreviewed } from "../schema";
+import { alertsOfSession } from "../sessions/alerts";
 import { perStore, type Store, writing } from "../store/connection";
 
 /** A session is reviewed when it has been silent this long, or has grown by this share. */
@@ -28,22 +29,17 @@ const statements = perStore((store) => {
       .onConflictDoUpdate({ target: unreviewed.session, set: { dueAt: sql`excluded.due_at` } })
       .prepare(),
     drop: store.delete(unreviewed).where(ofSession).prepare(),
-    raised: store
-      .select({ alert: alerts.alert })
-      .from(alerts)
-      .where(
-        sql`${alerts.session} = ${given("session")} and (${alerts.id} = ${given("id")} or ${alerts.at} >= ${given("since")})`,
-      )
-      .prepare(),
   };
 });
 
-function isOnRecord(store: Store, { id: session, rounds }: Session, { id, family, rounds: own }: Alert): boolean {
-  const raised = statements(store).raised.all({ session, id, since: family === "loop" ? 0 : Infinity });
-  const isSameLoop = (alert: Alert): boolean =>
-    alert.family === "loop" && alert.level === "alert" && !alert.ended && own.some((one) => alert.rounds.includes(one));
-  return (
-    rounds.length > 0 && raised.some(({ alert }) => (alert.id === id && alert.level === "alert") || isSameLoop(alert))
+const isOpenLoop = ({ family, level, ended }: Alert): boolean => family === "loop" && level === "alert" && !ended;
+
+/** A loop is raised at another round where its start is out of sight. */
+function isOnRecord(suspect: Alert, raised: Alert[]): boolean {
+  return raised.some(
+    (alert) =>
+      (alert.id === suspect.id && alert.level === "alert") ||
+      (suspect.family === "loop" && isOpenLoop(alert) && suspect.rounds.some((id) => alert.rounds.includes(id))),
   );
 }
 
@@ -68,14 +64,17 @@ export function planReview(store: Store, { latest, changed, drift, before, after
   const [session, now] = [latest.id, Date.now()];
   const { rounds = before, dueAt: planned = Infinity } = statements(store).of.get({ session }) ?? {};
   const suspects = latest.alerts.filter((alert) => [alert.round, ...alert.rounds].some((id) => changed.includes(id)));
+  const raised = latest.alerts.length > 0 ? alertsOfSession(store, session) : [];
   const isUrgent =
     after > rounds * (1 + GROWTH) ||
     hasNewSign(latest.drift, drift) ||
-    suspects.some((alert) => !isOnRecord(store, latest, alert));
-  const isLooping = latest.alerts.some(({ family }) => family === "loop");
-  const soon = isLooping || planned <= now + LOOP_MS ? Math.min(planned, now + LOOP_MS) : Infinity;
-  const dueAt = isUrgent ? 0 : Math.min(soon, now + SILENCE_MS);
+    suspects.some((suspect) => !isOnRecord(suspect, raised));
+  const dueAt = isUrgent ? 0 : raised.some(isOpenLoop) ? Math.min(planned, now + LOOP_MS) : now + SILENCE_MS;
   statements(store).put.run({ session, rounds, dueAt });
+}
+
+export function isUnreviewed(store: Store, session: string): boolean {
+  return statements(store).of.get({ session }) !== undefined;
 }
 
 /** The caller holds the write lock. */

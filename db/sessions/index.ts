@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, not, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, lte, not, or, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { WATCHED_MS } from "../../core/model/snapshots";
 import type { Round, Session, Summary } from "../../core/model/vocabulary";
@@ -185,18 +185,20 @@ export function sessionsChangedSince(store: Store, revision: number, activeAfter
     .map((row) => row.summary);
 }
 
-function recordedInRun(store: Store, run: string): { name: string; session: string }[] {
+function recordedInRun(store: Store, run: string, after = 0): { name: string; session: string }[] {
   return store
     .selectDistinct({ name: facts.name, session: facts.session })
     .from(evidence)
     .innerJoin(facts, eq(facts.evidence, evidence.id))
-    .where(eq(evidence.run, run))
+    .where(and(eq(evidence.run, run), gt(evidence.id, after)))
     .all();
 }
 
-/** The ids of a run's sessions, and the other names that its records came under, such as a subagent's own id. */
-export function namesOfRun(store: Store, run: string): string[] {
-  return recordedInRun(store, run).flatMap(({ name, session }) => (name === session ? [session] : [session, name]));
+/** The sessions of a run's evidence after some piece, and the other names that it came under, such as a subagent's id. */
+export function namesOfRun(store: Store, run: string, after: number): string[] {
+  return recordedInRun(store, run, after).flatMap(({ name, session }) =>
+    name === session ? [session] : [session, name],
+  );
 }
 
 /** The sessions that one `reins run` recorded, the latest first. */
@@ -207,9 +209,12 @@ export function sessionsOfRun(store: Store, run: string): Summary[] {
 
 /** The `reins run` that last recorded something of a session, if one did after a time. */
 export function latestRunOf(store: Store, session: string, after: number): string | undefined {
-  const runs = store.select({ run: evidence.run }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
-  const recent = and(eq(facts.session, session), isNotNull(evidence.run), gt(evidence.receivedAt, after));
-  return runs.where(recent).orderBy(desc(facts.evidence)).get()?.run ?? undefined;
+  const { run, receivedAt } = evidence;
+  const pieces = store.select({ run, receivedAt }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
+  // The search ends at the first piece that is too old.
+  const telling = and(eq(facts.session, session), or(isNotNull(run), lte(receivedAt, after)));
+  const latest = pieces.where(telling).orderBy(desc(facts.evidence)).get();
+  return latest?.run && latest.receivedAt > after ? latest.run : undefined;
 }
 
 export function hasSnapshot(store: Store, session: string): boolean {

@@ -1,6 +1,6 @@
 // Replays a project's long sessions as if they were live, and holds assembly from checkpoints against whole assembly.
 
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SPACING } from "../../core/session/checkpoints/cut";
 import { loadEvidence } from "../../db/evidence";
@@ -14,7 +14,7 @@ export async function checkCheckpoints(folder, tally) {
   const sandbox = new Sandbox();
   try {
     for (const own of [join(folder, "claude", "projects"), join(folder, "other")].filter(existsSync))
-      await sandbox.json("import", own);
+      if (readdirSync(own).length > 0) await sandbox.json("import", own);
     const all = openStore(sandbox.data);
     const column = (query, given) => all.$client.prepare(query).pluck().all(given);
     for (const id of column("select id from sessions where round_count > ? order by id", 2 * SPACING.first)) {
