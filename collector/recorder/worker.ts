@@ -1,7 +1,7 @@
 // The process that does all that is slow: storing, reading transcripts, deriving sessions, taking snapshots.
 
 import { once } from "node:events";
-import { loopsAt } from "../../core/analysis/alerts/guard";
+import { isOpenLoop, loopsAt } from "../../core/analysis/alerts/guard";
 import type { Evidence } from "../../core/model/evidence";
 import type { Alert } from "../../core/model/vocabulary";
 import { readEvidence } from "../../core/session/read-evidence";
@@ -12,6 +12,7 @@ import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
 import { trim } from "../../db/prune/room";
 import { loadSession, namesOfRun, sessionsOfRun } from "../../db/sessions";
+import { alertsOfSession } from "../../db/sessions/alerts";
 import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
 import { ConfigError } from "../../db/store/config-file";
@@ -170,8 +171,8 @@ function drain(): void {
 
 function currentLoops(session: string, calls: string[]): Alert[] {
   try {
-    Array.from(deriveSteps(store));
-    const assembled = loadSession(store, session);
+    Array.from(followSteps(store));
+    const assembled = alertsOfSession(store, session).some(isOpenLoop) ? loadSession(store, session) : undefined;
     return assembled ? loopsAt(assembled, calls) : [];
   } catch (error) {
     onError(error);

@@ -32,14 +32,14 @@ const statements = perStore((store) => {
   };
 });
 
-const isOpenLoop = ({ family, level, ended }: Alert): boolean => family === "loop" && level === "alert" && !ended;
+const goesOn = ({ family, level, ended }: Alert): boolean => family === "loop" && level === "alert" && !ended;
 
 /** A loop is raised at another round where its start is out of sight. */
 function isOnRecord(suspect: Alert, raised: Alert[]): boolean {
   return raised.some(
     (alert) =>
       (alert.id === suspect.id && alert.level === "alert") ||
-      (suspect.family === "loop" && isOpenLoop(alert) && suspect.rounds.some((id) => alert.rounds.includes(id))),
+      (suspect.family === "loop" && goesOn(alert) && suspect.rounds.some((id) => alert.rounds.includes(id))),
   );
 }
 
@@ -69,7 +69,7 @@ export function planReview(store: Store, { latest, changed, drift, before, after
     after > rounds * (1 + GROWTH) ||
     hasNewSign(latest.drift, drift) ||
     suspects.some((suspect) => !isOnRecord(suspect, raised));
-  const dueAt = isUrgent ? 0 : raised.some(isOpenLoop) ? Math.min(planned, now + LOOP_MS) : now + SILENCE_MS;
+  const dueAt = isUrgent ? 0 : raised.some(goesOn) ? Math.min(planned, now + LOOP_MS) : now + SILENCE_MS;
   statements(store).put.run({ session, rounds, dueAt });
 }
 

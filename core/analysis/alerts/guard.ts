@@ -4,11 +4,13 @@ import { GUARD_OPENING, isOpen } from "../../model/describe";
 import type { Alert, Session } from "../../model/vocabulary";
 import { maskText } from "../../util/secrets/masker";
 
+export const isOpenLoop = (alert: Alert): boolean => alert.family === "loop" && isOpen(alert) && !alert.ended;
+
 /** Some evidence arrives only after its calls have ended, so any loop that their thread is still in counts. */
 export function loopsAt({ alerts, rounds }: Session, calls: string[]): Alert[] {
   const thread = rounds.findLast(({ toolCalls }) => toolCalls.some(({ id }) => calls.includes(id)))?.thread;
   const own = new Set(rounds.flatMap((round) => (round.thread === thread ? round.id : [])));
-  return alerts.filter((alert) => alert.family === "loop" && isOpen(alert) && !alert.ended && own.has(alert.round));
+  return alerts.filter((alert) => isOpenLoop(alert) && own.has(alert.round));
 }
 
 /** The agent is waiting, so the session is not searched for secrets. A word that was cut cannot be judged, and goes. */
