@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Why } from "../../core/analysis/why";
 import { alikeHits, reachOf, unsentSections } from "../../core/analysis/why/answer";
 import type { Hit } from "../../core/analysis/why/hits";
@@ -6,13 +7,14 @@ import { basisOf, placeOf, SOURCE_NAMES } from "../../core/model/describe";
 import { isStanding } from "../../core/model/vocabulary";
 import { plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
-import { askWhy } from "../../db/queries/search";
+import { askWhy, mostRounds } from "../../db/queries/search";
 import type { Store } from "../../db/store/connection";
 import { onlySession, openCaughtUp } from "../input/reading";
 import { harmless, type JsonOption, paint, print, printJson, tell, UsageError } from "../output/terminal";
 
 const LATEST_SESSIONS = 10;
 const MAX_ECHOES = 10;
+const LONG_SESSION_ROUNDS = 10_000;
 
 function excerptLine({ excerpt, match: [start, end] }: Excerpt): string {
   return `    ${harmless(excerpt.slice(0, start))}${paint("yellow", harmless(excerpt.slice(start, end)))}${harmless(excerpt.slice(end))}`;
@@ -74,6 +76,8 @@ export async function why(words: string[], options: WhyOptions): Promise<void> {
 
 export function printWhy(store: Store, query: Query, { json, all = false, session: prefix }: WhyOptions): void {
   const session = prefix === undefined ? undefined : onlySession(store, prefix);
+  // V8 would let the heap grow to four times the session's size, with texts that have been searched.
+  if (mostRounds(store) > LONG_SESSION_ROUNDS) setFlagsFromString("--heap-growing-percent=20");
   const found = askWhy(store, query, { session, limit: json || all ? Number.POSITIVE_INFINITY : LATEST_SESSIONS });
   if (json) return printJson(found);
   print(whyLines(found, all));

@@ -1,4 +1,4 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, max } from "drizzle-orm";
 import { type Why, why } from "../../core/analysis/why";
 import type { MayHold } from "../../core/analysis/why/hits";
 import type { Query } from "../../core/analysis/why/query";
@@ -34,4 +34,14 @@ export function askWhy(store: Store, query: Query, { session, limit, load }: Rea
     return listSessions(store, -1, and(eq(sessions.project, project), gt(sessions.endedAt, summary.endedAt))).length;
   };
   return why(query, candidates(), limit, session === undefined ? countLater : undefined);
+}
+
+/** Of the longest session. */
+export function mostRounds(store: Store): number {
+  return (
+    store
+      .select({ most: max(sessions.roundCount) })
+      .from(sessions)
+      .get()?.most ?? 0
+  );
 }

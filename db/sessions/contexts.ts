@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { SessionContexts, shapesRequests } from "../../core/session/context/session-contexts";
+import { inOrder } from "../../core/session/order";
 import { applyUpdate } from "../../core/views/session-update";
 import { type Extent, extentOf, isStillSo } from "../evidence/extent";
 import { factLoader, releaseTexts, sessionFacts } from "../evidence/facts";
 import { perStore, reading, type Store } from "../store/connection";
-import { loadSteps, sessionRevision, sessionUpdate } from ".";
+import { loadForSearch, sessionRevision, sessionUpdate } from ".";
 
 interface Opened {
   revision: number;
@@ -37,10 +38,10 @@ export function releaseSession(store: Store, id: string): void {
   releaseTexts(store, id);
 }
 
-/** For a search, which goes through many sessions once and wants only their requests. It has no alerts and no team. */
+/** For a search, which goes through many sessions once and wants only their requests. It has no `known` facts. */
 export function loadRequests(store: Store, id: string): SessionContexts | undefined {
   return reading(store, () => {
-    const session = loadSteps(store, id);
-    return session && new SessionContexts(session, sessionFacts(store, id, 0, shapesRequests), factLoader(store));
+    const [session, load] = [loadForSearch(store, id), factLoader(store)];
+    return session && new SessionContexts(session, [], load, inOrder(sessionFacts(store, id, 0, shapesRequests), load));
   });
 }

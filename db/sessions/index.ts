@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, lte, not, or, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { WATCHED_MS } from "../../core/model/snapshots";
-import type { Round, Session, Summary } from "../../core/model/vocabulary";
+import type { Ref, Round, Session, Summary } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";
@@ -128,12 +128,23 @@ export function loadSession(store: Store, id: string): Session | undefined {
   return update && { ...update.head, rounds: update.changed };
 }
 
-/** The session without its alerts and its team. The caller has begun a transaction. */
-export function loadSteps(store: Store, id: string): Session | undefined {
+const NO_REFS: Ref[] = [];
+
+/** Half of a round's memory is the places of its texts. */
+function withOnlyRequestRefs(round: Round): Round {
+  round.refs.output = round.refs.evidence = NO_REFS;
+  for (const call of round.toolCalls) call.refs = {};
+  return round;
+}
+
+/** Without its alerts, its team, and the places of all but its requests. The caller has begun a transaction. */
+export function loadForSearch(store: Store, id: string): Session | undefined {
   const row = queries(store).head.get({ id });
   if (!row || row.summary.pending) return undefined;
   const own = queries(store).rounds.all({ id, since: 0 });
-  const all = own.flatMap(({ packed }): Round[] => (packed ? [JSON.parse(roundJson(packed))] : []));
+  const all = own.flatMap(({ packed }): Round[] =>
+    packed ? [withOnlyRequestRefs(JSON.parse(roundJson(packed)))] : [],
+  );
   return { ...row.summary, turns: loadTurns(store, id), threads: row.threads, rounds: all, alerts: [] };
 }
 

@@ -16,7 +16,7 @@ import { type Passage, passagesOf, pieceKey, placeIn } from "../../session/conte
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { type Sieve, sift } from "../../session/context/sifting";
 import { firstWith, type Stretch, stretchesOf } from "../../session/context/stretches";
-import { once, sum, uniqueBy } from "../../util/collections";
+import { extended, once, sum, uniqueBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 import type { Span } from "../../util/fold";
 import { remembered } from "../../util/memo";
@@ -91,21 +91,22 @@ function matchesIn(passage: Passage, query: Query): Match[] {
 interface Sighting extends Match {
   first: Round;
   last: Round;
-  seen: Map<Stretch, Round>;
-  threads: Set<string>;
+  /** With the first round of each that had it. */
+  seen: [Stretch, Round][];
+  threads: string[];
 }
 
 function sightingsIn(contexts: SessionContexts, query: Query, mayHold: MayHold): Sighting[] {
   const found = new Map<string, Sighting>();
   const sieve: Sieve = { row: ({ ref }) => mayHold(ref), file: ({ text }) => query.isIn(text) };
   const note = (match: Match, first: Round, stretch: Stretch): void => {
-    const sighting = found.get(match.key) ?? { ...match, first, last: first, seen: new Map(), threads: new Set() };
+    const sighting: Sighting = found.get(match.key) ?? extended(match, { first, last: first, seen: [], threads: [] });
     found.set(match.key, sighting);
     if (!inAgentLoop(first)) return;
-    sighting.threads.add(first.thread);
+    if (!sighting.threads.includes(first.thread)) sighting.threads = sighting.threads.concat(first.thread);
     if (first.thread !== sighting.first.thread) return;
     sighting.last = stretch.last;
-    if (!sighting.seen.has(stretch)) sighting.seen.set(stretch, first);
+    if (sighting.seen.at(-1)?.[0] !== stretch) sighting.seen = sighting.seen.concat([[stretch, first]]);
   };
   for (const stretch of allStretches(contexts))
     for (const { pieces, isWanted } of sift(contexts, stretch.last, sieve))
@@ -117,9 +118,9 @@ function sightingsIn(contexts: SessionContexts, query: Query, mayHold: MayHold):
 /** `places` are those of the thread's recorded rounds. `only` is set where no round that had it is followed by another. */
 function stayOf({ first, seen }: Sighting, places: Map<Round, number>): { lasted: boolean; only?: Round[] } {
   const at = (round: Round): number => places.get(round) ?? -1;
-  const count = sum([...seen], ([{ last }, since]) => at(last) - at(since) + 1);
+  const count = sum(seen, ([{ last }, since]) => at(last) - at(since) + 1);
   const lasted = count > 0 && count === places.size - at(first);
-  const starts = [...seen.values()];
+  const starts = seen.map(([, since]) => since);
   const isApart = starts.every((round, index) => index === 0 || at(round) > at(starts[index - 1] ?? round) + 1);
   return { lasted, only: !lasted && count === starts.length && isApart ? starts : undefined };
 }
@@ -154,7 +155,7 @@ export function hitsIn(contexts: SessionContexts, query: Query, mayHold: MayHold
       numbers: [numberOf(first), numberOf(last)],
       lasted,
       ...(only.length > 1 && { onlyIn: only.map(numberOf) }),
-      threads: [...threads],
+      threads,
       ...(first.thread !== MAIN_THREAD && inAgentLoop(first) && { subagent: agents.get(first.thread) ?? "" }),
     };
   });

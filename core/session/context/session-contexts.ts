@@ -56,7 +56,7 @@ export class SessionContexts implements Contexts {
   readonly setting: Setting;
   private readonly bodies: RequestBodies;
   private readonly splitter: RecordedSplitter;
-  private readonly unlogged: () => UnloggedInstructions | undefined;
+  private readonly unlogged: UnloggedInstructions | undefined;
   private readonly lanes: Map<string, Round[]>;
   private readonly positions = once(() => new Map(this.session.rounds.map(({ id }, index) => [id, index])));
   private readonly targets = once(
@@ -76,7 +76,7 @@ export class SessionContexts implements Contexts {
     this.bodies = new RequestBodies(facts, load);
     this.splitter = new RecordedSplitter(facts, this.harness);
     const rules = this.harness.provenance?.unlogged;
-    this.unlogged = once(() => rules && new UnloggedInstructions(rules, snapshotsOf(facts, load), session));
+    this.unlogged = rules && new UnloggedInstructions(rules, snapshotsOf(facts, load), session);
     this.lanes = groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined));
     for (const { id, outcome, decision, resultBy } of session.rounds.flatMap(({ toolCalls }) => toolCalls)) {
       const isRefusal = outcome === "denied" && decision.mechanism === "mod";
@@ -156,7 +156,7 @@ export class SessionContexts implements Contexts {
   /** Where the round may have had such files, though its record lacks them. */
   inferredIn(round: Round, test: (file: HarnessFile) => boolean): Inferred | undefined {
     if (round.instructionsAt === undefined) return undefined;
-    return this.unlogged()?.among(test, round.instructionsAt, round.thread, (call) => this.targets().get(call));
+    return this.unlogged?.among(test, round.instructionsAt, round.thread, (call) => this.targets().get(call));
   }
 
   /** `body` is the round's request, or some of it. */
@@ -166,7 +166,7 @@ export class SessionContexts implements Contexts {
       if (mod) return { ...piece, source: mod, label: FROM_MOD, reason: `given as the result of ${piece.label}` };
       return isLogged(round) && STRUCTURAL.includes(piece.source.kind) ? { ...piece, certainty: "reported" } : piece;
     });
-    const filled = (withInferred && this.unlogged()?.addTo(split, round)) || split;
+    const filled = (withInferred && this.unlogged?.addTo(split, round)) || split;
     return this.harness.provenance?.trace(filled, this.setting) ?? filled;
   }
 }
