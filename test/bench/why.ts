@@ -40,7 +40,7 @@ async function inHistory(sandbox, sources) {
     console.log(
       `"${phrase}" is in ${found.sessions.length} of ${sessions} sessions, ${Math.round(size / 1e6)} MB: parse ${Math.round(ms.parse)} ms, why ${Math.round(ms.why)} ms`,
     );
-    if (found.sessions.length < sessions / 5) throw new Error("Too few sessions have the phrase.");
+    judge("Sessions for each that has the phrase", sessions / found.sessions.length, 5);
     judge("why --json over parse", ms.why / ms.parse, 0.5);
   }
 }
