@@ -11,6 +11,7 @@ import { isOpenAlert } from "./attention";
 
 /** SQLite limits how deep a condition may be, and a pasted page is told apart by fewer. */
 const MAX_WORDS = 24;
+const MAX_NAMED = 500;
 
 /** The plus keeps SQLite on the index that has all the list's columns. */
 const isAmong = (ids: string[]): SQL => inArray(sql`+${sessions.id}`, among(ids));
@@ -21,6 +22,21 @@ function isNotable(store: Store, name: string): SQL {
   return isAmong(open.all().map(({ id }) => id));
 }
 
+/** Most searches leave few sessions. Those are named, so that each of a page's queries need not search again. */
+function withWords(store: Store, words: string[]): SQL | undefined {
+  const where = and(
+    ...words.map((word) => or(sql`instr(${sessions.searched}, ${word}) > 0`, isAmong(sessionsPrompted(store, word)))),
+  );
+  if (!where) return undefined;
+  const found = store
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(where)
+    .limit(MAX_NAMED + 1)
+    .all();
+  return found.length > MAX_NAMED ? where : inArray(sessions.id, among(found.map(({ id }) => id)));
+}
+
 /** All of a filter but its days. Each word may be in the title, the project, the branch, the id or any prompt. */
 export function matching(store: Store, { q, project, harness, branch, file, notable }: SessionQuery): SQL | undefined {
   return and(
@@ -29,9 +45,7 @@ export function matching(store: Store, { q, project, harness, branch, file, nota
     branch ? eq(sessions.branch, branch) : undefined,
     file?.trim() ? isAmong(sessionsWriting(store, file.trim())) : undefined,
     notable ? isNotable(store, notable) : undefined,
-    ...wordsOf(q)
-      .slice(0, MAX_WORDS)
-      .map((word) => or(sql`instr(${sessions.searched}, ${word}) > 0`, isAmong(sessionsPrompted(store, word)))),
+    withWords(store, wordsOf(q).slice(0, MAX_WORDS)),
   );
 }
 
