@@ -4,6 +4,8 @@ export interface Job {
   steps(): Iterator<unknown>;
   /** How long it waits once it is asked for, so that one run serves many requests. */
   delayMs?: number;
+  /** After a run it rests this many times as long as that took. */
+  restFactor?: number;
 }
 
 interface Entry extends Job {
@@ -83,6 +85,6 @@ export class JobQueue<Name extends string> {
     if (!entry.running) this.held.since = Infinity;
     const end = performance.now();
     entry.costMs += end - start;
-    entry.restedAt = end + Math.min(entry.costMs * REST.factor, REST.maxMs);
+    entry.restedAt = end + Math.min(entry.costMs * (entry.restFactor ?? REST.factor), REST.maxMs);
   }
 }

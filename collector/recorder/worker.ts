@@ -35,6 +35,8 @@ const HEALTH_DELAY_MS = 5000;
 const DERIVE_DELAY_MS = 150;
 /** An agent whose records come closer than this is at work, and needs the processor. */
 const AGENT_BUSY_MS = 40;
+/** However quick its rounds, a run derives for about a tenth of the time. */
+const RUN_REST_FACTOR = 9;
 const PLACE_DELAY_MS = 2000;
 const TICK_MS = 500;
 /** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
@@ -82,7 +84,9 @@ const watcher = new Watcher(store, options, warn);
 /** The most urgent first. */
 const jobs = new JobQueue(
   {
-    derive: options.run ? { steps: followRun } : { steps: follow, delayMs: DERIVE_DELAY_MS },
+    derive: options.run
+      ? { steps: followRun, restFactor: RUN_REST_FACTOR }
+      : { steps: follow, delayMs: DERIVE_DELAY_MS },
     read: { steps: () => read(() => jobs.request("derive")) },
     backlog: { steps: () => backlog.steps() },
     place: { steps: place, delayMs: PLACE_DELAY_MS },
