@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AlertsScreen } from "@/components/alerts/alerts-screen";
+import { hasBacklog } from "@/db/derive/backlog";
 import { alertOverview } from "@/db/queries/alert-groups";
 import { loadConfig } from "@/db/store/config";
 import { currentRevision } from "@/db/store/counters";
@@ -23,6 +24,7 @@ export default async function AlertsPage({ searchParams }: SearchParams): Promis
         view={view}
         isOneKind={Boolean(kind)}
         {...alertOverview(store(), view, Math.min(limit, Number.MAX_SAFE_INTEGER), kind)}
+        isPartial={hasBacklog(store())}
         problem={loadConfig(store()).problem}
       />
     </RefreshAfter>

@@ -7,6 +7,7 @@ import { Placeholder } from "@/components/ui/placeholder";
 import { reportOf } from "@/core/analysis/health/report";
 import { NO_TREND } from "@/core/analysis/health/trend/vocabulary";
 import { healthPath } from "@/core/model/paths";
+import { hasBacklog } from "@/db/derive/backlog";
 import { evalRunsOf } from "@/db/sessions/evals";
 import { knownProjects, latestScan, scanBefore } from "@/db/sessions/scans";
 import { currentRevision } from "@/db/store/counters";
@@ -55,6 +56,7 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         projects={projects}
         project={project}
         report={scan && reportOf(scan, scanBefore(store(), scan), trend)}
+        isOutdated={Boolean(scan?.isPartial) && !hasBacklog(store())}
         coverage={coverage}
         trend={trend}
         chosen={loaded && change && { change, texts: loaded.textsOf(change) }}

@@ -1,6 +1,6 @@
 "use client";
 
-import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck } from "lucide-react";
+import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AlertGroup, AlertView } from "@/core/analysis/alerts/groups";
 import { alertPath } from "@/core/model/paths";
@@ -103,9 +103,11 @@ interface AlertsProps {
   groups: AlertGroup[];
   /** Why the config is not used. */
   problem?: string;
+  /** Some sessions are still to be read. */
+  isPartial: boolean;
 }
 
-export function AlertsScreen({ view, isOneKind, counts, groups, problem }: AlertsProps): ReactNode {
+export function AlertsScreen({ view, isOneKind, counts, groups, problem, isPartial }: AlertsProps): ReactNode {
   const { isNotifying, toggleNotifying } = useAlertActions();
   return (
     <Page className="max-w-4xl space-y-6 px-4 py-6">
@@ -144,7 +146,12 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem }: Alert
       {groups.map((group) => (
         <Group key={group.kind} group={group} view={view} />
       ))}
-      {groups.length === 0 && (
+      {groups.length === 0 && isPartial && (
+        <Placeholder icon={Hourglass} title="None so far">
+          The sessions are still being read.
+        </Placeholder>
+      )}
+      {groups.length === 0 && !isPartial && (
         <Placeholder icon={CircleCheck} title={VIEWS.find(({ name }) => name === view)?.empty ?? ""}>
           {view === "open" && "When an agent loops, or its harness fails it, that shows here as it happens."}
         </Placeholder>

@@ -27,6 +27,8 @@ export interface HealthProps extends TrendTabProps {
   projects: string[];
   /** Left out until the project has been scanned. */
   report?: Report;
+  /** The report lacks sessions that have been read since. */
+  isOutdated: boolean;
   ask: Ask;
   /** Only for the Rules tab. */
   coverage?: Rules;
@@ -84,8 +86,8 @@ function ScoreCard({ report }: { report: Report }): ReactNode {
   );
 }
 
-/** It scans when the page opens, and when the user comes back to it from an editor. */
-function useScanning(ask: Ask): { isScanning: boolean; problem?: string; scan(): Promise<void> } {
+/** It scans when the page opens, when the user comes back to it from an editor, and when an import ends. */
+function useScanning(ask: Ask, isOutdated: boolean): { isScanning: boolean; problem?: string; scan(): Promise<void> } {
   const [state, setState] = useState<{ isScanning: boolean; problem?: string }>({ isScanning: true });
   const scan = useCallback(async () => {
     setState((last) => ({ ...last, isScanning: true }));
@@ -97,6 +99,9 @@ function useScanning(ask: Ask): { isScanning: boolean; problem?: string; scan():
     window.addEventListener("focus", scan);
     return () => window.removeEventListener("focus", scan);
   }, [scan]);
+  useEffect(() => {
+    if (isOutdated) void scan();
+  }, [isOutdated, scan]);
   return { ...state, scan };
 }
 
@@ -105,6 +110,7 @@ export function HealthScreen({
   projects,
   project,
   report,
+  isOutdated,
   ask,
   coverage,
   askRules,
@@ -112,7 +118,7 @@ export function HealthScreen({
 }: HealthProps): ReactNode {
   const router = useRouter();
   const now = useNow();
-  const { isScanning, problem, scan } = useScanning(ask);
+  const { isScanning, problem, scan } = useScanning(ask, isOutdated);
   const tab = query.tab === "rules" || query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
   const needsScan = !report && (tab === "findings" || tab === "map");
   const counts: Record<string, number | undefined> = { findings: report?.findings.length, map: report?.parts.length };

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, sql } from "drizzle-orm";
+import { and, desc, eq, gte, type SQL, sql } from "drizzle-orm";
 import { scoreOf } from "../../core/analysis/health/report";
 import type { Finding, Scan } from "../../core/model/health";
 import { compareText } from "../../core/util/collections";
@@ -13,8 +13,11 @@ const NEWS_MS = 86_400_000;
 
 type Row = typeof scans.$inferSelect;
 
-function latestRows(store: Store, project: string): Row[] {
-  return store.select().from(scans).where(eq(scans.project, project)).orderBy(desc(scans.id)).limit(2).all();
+const IS_WHOLE = sql`(${scans.scan} ->> 'isPartial' is null)`;
+
+function latestRows(store: Store, project: string, only?: SQL): Row[] {
+  const wanted = and(eq(scans.project, project), only);
+  return store.select().from(scans).where(wanted).orderBy(desc(scans.id)).limit(2).all();
 }
 
 function repeats(scan: Scan, last: Row | undefined): boolean {
@@ -29,8 +32,11 @@ function repeats(scan: Scan, last: Row | undefined): boolean {
 export function keepScan(store: Store, scan: Scan): void {
   if (whyExcluded(homeOf(store), scan.project)) return;
   writing(store, () => {
+    const [latest] = latestRows(store, scan.project);
+    if (latest?.scan.isPartial) store.delete(scans).where(eq(scans.id, latest.id)).run();
     const [last] = latestRows(store, scan.project);
-    if (last && repeats(scan, last)) store.update(scans).set({ scan }).where(eq(scans.id, last.id)).run();
+    if (last && !scan.isPartial && repeats(scan, last))
+      store.update(scans).set({ scan }).where(eq(scans.id, last.id)).run();
     else {
       store.insert(scans).values({ project: scan.project, since: scan.at, scan }).run();
       // Open pages show its new errors.
@@ -45,7 +51,7 @@ export function latestScan(store: Store, project: string): Scan | undefined {
 
 /** The scan to compare one with, whether or not that one has been kept. */
 export function scanBefore(store: Store, scan: Scan): Scan | undefined {
-  const [last, earlier] = latestRows(store, scan.project);
+  const [last, earlier] = latestRows(store, scan.project, IS_WHOLE);
   return (repeats(scan, last) ? earlier : last)?.scan;
 }
 
@@ -56,7 +62,7 @@ export function scoresOf(store: Store, project: string, from: number): { at: num
       findings: sql`${scans.scan} -> 'findings'`.mapWith((json): Finding[] => JSON.parse(json)),
     })
     .from(scans)
-    .where(and(eq(scans.project, project), gte(scans.since, from)))
+    .where(and(eq(scans.project, project), gte(scans.since, from), IS_WHOLE))
     .all()
     .map(({ at, findings }) => ({ at, score: scoreOf(findings).value }));
 }

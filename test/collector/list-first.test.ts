@@ -1,6 +1,7 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { scanAndKeep } from "../../collector/actions/health";
 import { topFindings } from "../../collector/actions/health/top-findings";
 import { pruneChoice } from "../../collector/actions/prune";
 import { findFiles } from "../../collector/transcripts/find";
@@ -14,6 +15,7 @@ import { choose } from "../../db/prune/choose";
 import { loadStartPage } from "../../db/queries/start-page";
 import { sessionsPrompted } from "../../db/search/prompts";
 import { listSessions, loadSession, loadSummary } from "../../db/sessions";
+import { keepScan, latestScan, scoresOf } from "../../db/sessions/scans";
 import { hooked, logged, scratchStore } from "../support/evidence";
 import { say, use } from "../support/model";
 import { START, Transcript } from "../support/transcript";
@@ -157,6 +159,30 @@ test("many sessions are all listed before any is derived, and no page counts as 
   catchUp(own);
   expect(loadStartPage(own, {}, 1)).toMatchObject({ backlog: undefined, overview: { unread: 0 } });
   expect(await topFindings(own)).toMatchObject({ projects: [{ sessions: 24 }] });
+});
+
+test("a scan before all sessions are read calls nothing fixed, and leaves no mark on later scans or the trend", () => {
+  const failing = (id, hour) =>
+    begun(id, hour)
+      .prompt("Build it")
+      .response(hour, [use("Bash", { command: "pnpm build" }, id)])
+      .result(id, "Exit code 127\nbash: pnpm: command not found", { isError: true });
+  const logs = Object.fromEntries([1, 2, 3, 4].map((hour) => [`s${hour}.jsonl`, failing(`s${hour}`, hour)]));
+  const scan = (into) => scanAndKeep("/work/shop", into).report;
+  const before = derived(logs);
+  const whole = scan(before);
+  expect(whole.findings.map(({ check }) => check)).toEqual(["recurring-failure"]);
+
+  const own = listed(logs);
+  const earlier = { ...latestScan(before, "/work/shop"), at: whole.at - 48 * HOUR };
+  keepScan(own, earlier);
+  const scores = () => scoresOf(own, "/work/shop", 0).map(({ score }) => score);
+  for (const partial of [scan(own), scan(own)])
+    expect(partial).toMatchObject({ isPartial: true, findings: [], mended: [], comparedWith: earlier.at });
+  expect(scores()).toEqual([97]);
+  catchUp(own);
+  expect(scan(own)).toMatchObject({ findings: [{ status: "lasting" }], comparedWith: earlier.at });
+  expect([scores(), latestScan(own, "/work/shop").isPartial]).toEqual([[97, 97], undefined]);
 });
 
 test("two threads that each list a log of one session leave it whole, as does a log that comes after it is derived", () => {

@@ -49,9 +49,10 @@ export function scanProject(
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
+  // Only a page can ask for a scan at such a time. The backlog may end while the sessions are checked.
+  const isPartial = store && hasBacklog(store);
   const history = store && projectHistory(store, withSlashes(folder), now, days);
-  const scan = withSessions(checked, history, now);
-  // Only a page can ask for a scan at such a time, and the scan is kept for longer than that lasts.
-  if (store && hasBacklog(store)) scan.gaps = [...scan.gaps, UNREAD];
+  const found = withSessions(checked, history, now);
+  const scan = isPartial ? { ...found, isPartial, gaps: [...found.gaps, UNREAD] } : found;
   return withProjectIgnores(withCarried(scan, store && latestScan(store, scan.project)));
 }

@@ -68,6 +68,7 @@ export function reportOf(scan: Scan, earlier: Scan | undefined, trend: Trend): R
     about.split(", ").every((part) => settled[check]?.includes(part) ?? true) &&
     !(waste && path === ".") &&
     !scan.isAway &&
+    !scan.isPartial &&
     !unchecked.some((one) => one.check === check);
   return {
     ...rest,
