@@ -2,7 +2,7 @@ import { expect, vi } from "vitest";
 import { tracingBackend } from "../support/backend";
 import { logsExport } from "../support/evidence";
 import { test } from "../support/fixtures";
-import { listening, postJson } from "../support/http";
+import { freeAddress, postJson } from "../support/http";
 import { say, use } from "../support/model";
 import { Sandbox } from "../support/sandbox";
 import { storedText } from "../support/stored";
@@ -160,8 +160,7 @@ test("serve forwards what it records, and never to itself", async ({ sandbox }) 
   expect(backend.spans.map(({ name }) => name)).toEqual(["chat", "invoke_agent claude-code"]);
   expect(storedText(sandbox)).not.toContain("hunter22");
 
-  const { port, close } = await listening(() => {});
-  close();
+  const { port } = await freeAddress();
   await expect(sandbox.serve(["--otlp-port", String(port), "--forward", `http://localhost:${port}`])).rejects.toThrow(
     "own address",
   );

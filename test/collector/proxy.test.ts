@@ -9,7 +9,7 @@ import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 import { openStore } from "../../db/store/open";
 import { requestBody, SESSION } from "../support/evidence";
 import { closedAfter, posixTest, test } from "../support/fixtures";
-import { listening, recordingServer, send } from "../support/http";
+import { freeAddress, listening, recordingServer, send } from "../support/http";
 import { eventStream, modelMessage, say, scriptedModel } from "../support/model";
 import { corporateProxy, withTls } from "../support/network";
 import { seededBytes } from "../support/random";
@@ -104,8 +104,7 @@ test("an upstream that breaks off is not made to look complete", async () => {
 });
 
 test("an unreachable upstream gives an error that names the cause", async () => {
-  const gone = await listening(() => {});
-  gone.close();
+  const gone = await freeAddress();
   const proxy = await proxyTo(gone);
   const got = await ask(proxy.url);
   expect([got.status, JSON.parse(got.text).error.message]).toEqual([

@@ -1,11 +1,10 @@
 import { expect } from "vitest";
 import { test } from "../support/fixtures";
-import { listening } from "../support/http";
+import { freeAddress } from "../support/http";
 import { CLAUDE } from "../support/shop";
 
 test("the real client tries an unreachable upstream again, and shows the cause", async ({ sandbox }) => {
-  const gone = await listening(() => {});
-  gone.close();
+  const gone = await freeAddress();
   const run = await sandbox.reins(["run", "--", CLAUDE, "-p", "Hi"], {
     env: { ANTHROPIC_BASE_URL: gone.url, CLAUDE_CODE_MAX_RETRIES: "1" },
   });

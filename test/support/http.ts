@@ -12,6 +12,15 @@ export async function listening(handler, server = createServer(handler)) {
   return { url: `http://127.0.0.1:${server.address().port}`, port: server.address().port, server, close };
 }
 
+/** It is below the range that the system hands out, so no other test is given it meanwhile. */
+export async function freeAddress() {
+  const [server, port] = [createServer(), 20_000 + Math.floor(Math.random() * 10_000)];
+  const isFree = await once(server.listen(port, "127.0.0.1"), "listening").catch(() => false);
+  if (!isFree) return freeAddress();
+  await once(server.close(), "close");
+  return { url: `http://127.0.0.1:${port}`, port };
+}
+
 /** Unlike fetch, this adds no headers and decodes nothing. A response that breaks off is returned as far as it came. */
 export function send(url, { method = "POST", headers = {}, body = undefined, agent = undefined } = {}) {
   return new Promise((resolve, reject) => {
