@@ -1,6 +1,7 @@
 // A checkpoint has all that it takes to assemble the rest of a session, given the facts that come after it was made.
 
-import type { Fact } from "../../model/facts";
+import { type Fact, factsOf } from "../../model/facts";
+import type { RoundKind } from "../../model/vocabulary";
 import type { Assembly } from "../assemble";
 import { type Earlier, earlierThan, NOTHING, type Size } from "../assemble/earlier";
 import { findCut, leadInStart, type Spacing } from "./cut";
@@ -20,6 +21,9 @@ export interface Checkpoint {
   isMatched: boolean;
   /** Whether the turn that was under way had been taken back. */
   wasRewound: boolean;
+  /** The kinds of round before it that have a call with no result, and the last turn when it was made. */
+  pending: RoundKind[];
+  lastTurn?: string;
   /** How many facts are dated before it once their harness has related them, which may make more. */
   past?: number;
 }
@@ -47,7 +51,7 @@ const turnAt = ({ workings }: Assembly, until: number): boolean =>
 
 /** The rest of the session. Undefined where the facts that came since may change what is before the checkpoint. */
 export function resume(
-  { earlier, facts, traits, root, isMatched, wasRewound, past }: Checkpoint,
+  { earlier, facts, traits, root, isMatched, wasRewound, pending, lastTurn, past }: Checkpoint,
   closed: Float64Array[],
   fresh: Fact[],
   assemble: Assemble,
@@ -67,6 +71,9 @@ export function resume(
     session.root === root &&
     turnAt(rest, earlier.until) === wasRewound &&
     [...learned].every(([model, pricing]) => !pricing || taught.has(model)) &&
+    // The next turn or the session's end shows that such a call never ran.
+    !(pending.includes("main") && workings.turns.at(-1)?.turn.id !== lastTurn) &&
+    !(pending.length > 0 && factsOf(fresh, "session").some(({ ended }) => ended)) &&
     // The message that a request lacks may be one from before the checkpoint.
     !(isMatched && workings.open.some(({ isUnmatched }) => isUnmatched)) &&
     (past === undefined || past === pastOf(rest, earlier.until)) &&
@@ -111,6 +118,9 @@ export function nextCheckpoint(
   if (lasting.length > MAX_LASTING) return undefined;
   const earlier = earlierThan(cut, assembled, from?.earlier);
   const lastListed = cut.leadIn.findLast(({ request }) => request?.facts.some(({ listing }) => listing));
+  const waiting = session.rounds
+    .slice(0, workings.open.indexOf(cut.first))
+    .filter(({ toolCalls }) => toolCalls.some(({ outcome }) => outcome === "pending"));
   const checkpoint: Checkpoint = {
     earlier,
     facts: [...lasting, ...recent],
@@ -118,6 +128,8 @@ export function nextCheckpoint(
     root: session.root,
     isMatched: !lastListed?.isUnmatched,
     wasRewound: turnAt(assembled, earlier.until),
+    pending: [...new Set([...(from?.pending ?? []), ...waiting.map(({ kind }) => kind)])],
+    lastTurn: workings.turns.at(-1)?.turn.id,
   };
   const [before, after] = [from?.earlier.size ?? NOTHING, earlier.size];
   const skipped = {
