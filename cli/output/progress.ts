@@ -21,10 +21,13 @@ export class ProgressLine {
     this.dueAt = performance.now() + this.intervalMs;
     this.clear();
     this.isShown = process.stderr.isTTY;
-    process.stderr.write(`${label} ${Math.floor((100 * done) / Math.max(total, 1))}%${this.isShown ? "" : "\n"}`);
+    const share = total > 0 ? ` ${Math.floor((100 * done) / total)}%` : "…";
+    process.stderr.write(`${label}${share}${this.isShown ? "" : "\n"}`);
   }
 
-  readonly showDeriving = ({ stage, done, total }: Progress): void => this.show(STAGES[stage], done, total);
+  /** The count is of what was read in full, which listing leaves as it is. */
+  readonly showDeriving = ({ stage, done, total }: Progress): void =>
+    this.show(STAGES[stage], done, stage === "listing" ? 0 : total);
 
   clear(): void {
     if (this.isShown) process.stderr.write("\r\x1b[K");
