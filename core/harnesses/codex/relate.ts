@@ -5,7 +5,7 @@ import { apiError, MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
 import { extended, firstOf, groupBy, indexAtTime } from "../../util/collections";
 import { text } from "../../util/json";
 import { withInnerCalls } from "./inner-calls";
-import { withRounds } from "./rollout/rounds";
+import { byRollout, withRounds } from "./rollout/rounds";
 import { COMPLETED, SENT } from "./telemetry";
 
 /** `own` are the facts of one thread, from all channels. `isTimed`: this version times each response but a warm-up's. */
@@ -89,7 +89,7 @@ function relateThread(given: Fact[], isTimed: boolean): Fact[] {
   const isRow = ({ channel, type }: Fact): boolean => channel === "transcript" && type !== "snapshot";
   const others = given.filter((fact) => !isRow(fact) && !(fact.channel === "otel" && fact.type === "request"));
   // A thread that was reverted goes on in another file.
-  const logged = [...groupBy(given.filter(isRow), nameOf).values()].flatMap(withRounds);
+  const logged = byRollout(given.filter(isRow)).flatMap(withRounds);
   const own = withInnerCalls([...logged, ...telemetryRounds(given, isTimed), ...others]);
   return [...withResponses(own), ...settingGates(own)];
 }

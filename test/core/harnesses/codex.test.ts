@@ -3,7 +3,8 @@ import { codex } from "../../../core/harnesses/codex";
 import { totalUsage } from "../../../core/model/usage";
 import { loadSession } from "../../../db/sessions";
 import { loadContexts } from "../../../db/sessions/contexts";
-import { storeOf } from "../../support/evidence";
+import { asLive, followBoth } from "../../support/by-turn";
+import { scratchStore, storeOf } from "../../support/evidence";
 import { START } from "../../support/transcript";
 
 /** A version 7 UUID, as of this second. */
@@ -307,6 +308,41 @@ describe("rows that only some versions write", () => {
       ["So.", 5],
     ]);
     expect(lastRequest(rollout(PARENT), later)).toEqual(["Again."]);
+  });
+
+  test.for([1, -1])("copies of a rollout from two moments give what the later gives alone (%i)", (direction) => {
+    const later = [...PARENT, ...answer("And more.", 20)];
+    const copies = [rollout(PARENT, "/logs/a.jsonl"), rollout(later, "/logs/b.jsonl")];
+    const bills = (...logs) =>
+      sessionOf(...logs).rounds.map(({ model, cost, turn, window }) => [model, cost, turn, window]);
+    expect(bills(...copies.sort(() => direction))).toEqual(bills(rollout(later)));
+  });
+
+  test("a live rollout is assembled from checkpoints as it is whole, over turns and a compaction", () => {
+    const work = (from) =>
+      [1, 2, 3, 4].flatMap((step) => [
+        command(`c${from + step}`, `cat ${from + step}`),
+        count(5, 5 * (from + step)),
+        output(`c${from + step}`, exited(0, "a".repeat(100 * step))),
+      ]);
+    const rows = [
+      heading(THREAD, { base_instructions: { text: "Be useful." } }),
+      ...[0, 10, 20].flatMap((from) => [
+        ...turn(11 + from, `Task ${from}`),
+        ...work(from),
+        ...(from === 10 ? [["compacted", { message: "So far." }]] : []),
+        ...work(from + 4),
+        ...answer("Done.", 5 * (from + 9)),
+      ]),
+    ];
+    const stores = { byTurn: scratchStore(), whole: scratchStore() };
+    const { steps, resumed, differences } = followBoth(stores, asLive([rollout(rows)], 2), {
+      first: 4,
+      apart: 2,
+      open: 3,
+    });
+    expect(differences).toEqual([]);
+    expect(resumed).toBeGreaterThan(steps / 2);
   });
 
   test("a budget ends a turn by rule, and a permission profile names the sandbox", () => {

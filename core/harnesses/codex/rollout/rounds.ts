@@ -11,6 +11,7 @@ import {
 } from "../../../model/facts";
 import { addSizes } from "../../../model/usage";
 import type { SourceSizes } from "../../../model/vocabulary";
+import { groupBy, uniqueBy } from "../../../util/collections";
 import { text } from "../../../util/json";
 import { BASE_ROLE } from ".";
 import { COUNT, RECORD } from "./events";
@@ -198,14 +199,19 @@ function lastingOfFile(rows: Fact[]): Fact[] {
   return [...ofTurn, ...bases.filter((base) => base !== last), whole].filter((fact) => fact !== undefined);
 }
 
+/** Copies of a rollout from several moments open with the same row, and each of their rows is kept from only one. */
+export function byRollout(rows: Fact[]): Fact[][] {
+  const openings = new Map(rows.flatMap(({ part, keptAs, entry }) => (part === 1 ? [[keptAs, entry]] : [])));
+  return [...groupBy(rows, ({ keptAs }) => openings.get(keptAs) ?? keptAs ?? "").values()];
+}
+
 /** Each file's heading names its thread. Only the main thread goes on past a checkpoint. */
 export function lastingRows(earlier: Fact[]): Fact[] {
+  const isMain = (fact: Fact): boolean => fact.type === "session" && fact.signals?.thread === fact.session;
   const headings = factsOf(earlier, "session").filter(({ signals }) => signals?.thread);
-  const mains = new Set(
-    headings.flatMap(({ signals, session, keptAs }) => (signals?.thread === session ? [keptAs] : [])),
-  );
-  const rows = earlier.filter(({ channel }) => channel === "transcript");
-  return [...headings, ...[...mains].flatMap((name) => lastingOfFile(rows.filter(({ keptAs }) => keptAs === name)))];
+  const files = byRollout(earlier.filter(({ channel }) => channel === "transcript"));
+  const distinct = (rows: Fact[]): Fact[] => uniqueBy(rows, ({ key }) => key);
+  return [...headings, ...files.filter((rows) => rows.some(isMain)).flatMap((rows) => lastingOfFile(distinct(rows)))];
 }
 
 export function withRounds(rows: Fact[]): Fact[] {
