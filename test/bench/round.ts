@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { GROWTH } from "../../db/derive/reviews";
-import { databasePath } from "../../db/store/connection";
+import { databasePath } from "../../db/store/version";
 import { Sandbox } from "../support/sandbox";
 import { makeShop } from "../support/shop";
 import { linesOf, realRounds, SHORT } from "./long-session";
@@ -65,11 +65,12 @@ try {
   const spent = { short: 0, long: 0 };
   for (let turn = 0; turn < WARM_UP + TURNS; turn++) {
     if (turn === WARM_UP) {
-      await sleep(10_000);
-      idle = (await spentOn(() => sleep(10_000 - PAUSE_MS))) / 10_000;
+      // The least of several, as other work may fall into any one of them.
+      const samples = [];
+      while (samples.length < 8) samples.push(await spentOn(() => undefined));
+      idle = Math.min(...samples) / PAUSE_MS;
     }
     const [short, long] = [await spentOn(add(shortOf(turn), turn)), await spentOn(add("long", turn))];
-    if (process.env.VERBOSE) console.log(turn, short.toFixed(0), long.toFixed(0));
     if (turn >= WARM_UP) Object.assign(spent, { short: spent.short + short / TURNS, long: spent.long + long / TURNS });
   }
   const review = await spentOn(() => until(() => !one("select 1 from unreviewed")));

@@ -48,11 +48,14 @@ test("the selectors choose, a dry run and a missing --yes erase nothing, and a s
   });
 
   const size = () => statSync(join(sandbox.data, "reins.db")).size;
-  // Each session takes about 160 KB, whatever the empty tables do. This is far from the point where five are too few.
-  const limit = Math.round(size() / 1000 - 4.4 * 160);
-  const report = await sandbox.json("prune", "--max-size", `${limit}KB`, "--yes");
+  // Each session takes 150 to 200 KB, whatever the empty tables do.
+  const before = size();
+  const limit = Math.round(before / 1000 - 700);
+  const erased = idsOf((await sandbox.json("prune", "--max-size", `${limit}KB`, "--yes")).sessions);
+  expect([...(await listed(sandbox)), ...erased.toReversed()].join(" ")).toBe("s0 s1 s2 s3 s4 s5 s6 s7");
   expect(size()).toBeLessThanOrEqual(limit * 1000);
-  expect([...(await listed(sandbox)), "|", ...idsOf(report.sessions)].join(" ")).toBe("s0 s1 s2 | s7 s6 s5 s4 s3");
+  // One fewer would not have been enough.
+  expect(size() + (before - size()) / erased.length).toBeGreaterThan(limit * 1000);
 });
 
 test("a prune beside a server that records loses nothing else, and only an import of its own file brings it back", async ({

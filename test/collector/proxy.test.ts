@@ -105,7 +105,7 @@ test("an upstream that breaks off is not made to look complete", async () => {
 
 test("an unreachable upstream gives an error that names the cause", async () => {
   const gone = await freeAddress();
-  const proxy = await proxyTo(gone);
+  const proxy = await proxyTo({ ...gone, close() {} });
   const got = await ask(proxy.url);
   expect([got.status, JSON.parse(got.text).error.message]).toEqual([
     502,
