@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { ListedAlert } from "@/core/model/alerts";
 import { alertPath } from "@/core/model/paths";
-import type { ListedAlert } from "@/core/model/vocabulary";
 import { getJson } from "./get-json";
 
 const STORAGE_KEY = "reins_notify";

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from "react";
+import type { Session } from "@/core/model/session";
 import { labelsOf } from "@/core/model/timeline";
-import type { Session } from "@/core/model/vocabulary";
 import { hanStyleOf } from "@/core/util/han";
 import { DetailPane, TABS } from "./detail/detail-pane";
 import { useKeys } from "./hooks/use-keys";

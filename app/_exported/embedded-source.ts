@@ -3,7 +3,8 @@
 import type { ReplaySource, Views } from "@/components/replay/source";
 import type { Deed } from "@/core/analysis/why/bearing";
 import { findCandidates } from "@/core/analysis/why/candidates";
-import { inAgentLoop, type Piece, type Round } from "@/core/model/vocabulary";
+import type { Piece } from "@/core/model/context";
+import { inAgentLoop, type Round } from "@/core/model/rounds";
 import { compareWindows, type Windows } from "@/core/session/context/differences";
 import type { Requests } from "@/core/session/context/stretches";
 import type { PageData, PageRound } from "@/core/sharing/files/page-data";

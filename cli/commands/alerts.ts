@@ -1,6 +1,6 @@
 import { groupAlerts, isListed } from "../../core/analysis/alerts/groups";
-import { figuresOf, isOpen } from "../../core/model/describe";
-import type { ListedAlert } from "../../core/model/vocabulary";
+import type { ListedAlert } from "../../core/model/alerts";
+import { figuresOf, isOpen } from "../../core/model/alerts";
 import { formatDate, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { listAlerts } from "../../db/sessions/alerts";

@@ -1,5 +1,5 @@
-import { FIDELITY_NOTES, pieceTitle } from "../../core/model/describe";
-import type { Context } from "../../core/model/vocabulary";
+import type { Context } from "../../core/model/context";
+import { FIDELITY_NOTES, pieceTitle } from "../../core/model/context";
 import { passagesOf } from "../../core/session/context/passages";
 import { withEntries } from "../../core/session/context/stretches";
 import { loadRequestBytes } from "../../db/queries/round";

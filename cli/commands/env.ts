@@ -14,7 +14,7 @@ import {
   type ServerAddresses,
   shutBodyInlet,
 } from "../../collector/system/running-server";
-import { channelName } from "../../core/model/describe";
+import { channelName } from "../../core/model/channels";
 import { refuseNewer } from "../../db/store/version";
 import { SHELLS } from "../output/shells";
 import { type JsonOption, print, printJson, tell } from "../output/terminal";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { eraseAll, isUnfinished, openToErase, resume, withReserve } from "../../collector/actions/prune";
 import { reinsHome } from "../../collector/system/home";
 import { projectName } from "../../core/model/projects";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { sum } from "../../core/util/collections";
 import { formatBytes, formatDate, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";

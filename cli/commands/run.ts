@@ -9,7 +9,7 @@ import { withoutOuterReins } from "../../collector/run/outer-reins";
 import { type Recording, startRecording, startRedirected } from "../../collector/run/recording";
 import { reinsHome } from "../../collector/system/home";
 import { DEFAULT_ADDRESSES, runningServer } from "../../collector/system/running-server";
-import { channelName } from "../../core/model/describe";
+import { channelName } from "../../core/model/channels";
 import { runPath, sessionPath } from "../../core/model/paths";
 import { errorMessage } from "../../core/util/text";
 import { whyExcluded } from "../../db/exclusions";

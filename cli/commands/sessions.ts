@@ -1,8 +1,8 @@
 import { and } from "drizzle-orm";
-import { hasWork } from "../../core/model/describe";
 import { projectName } from "../../core/model/projects";
+import type { Summary } from "../../core/model/session";
+import { hasWork } from "../../core/model/session";
 import { allTokens, describeCost, describeTokens } from "../../core/model/usage";
-import type { Summary } from "../../core/model/vocabulary";
 import { DAY_MS, startOfDay } from "../../core/util/days";
 import { formatDate, formatDuration, plural, shortId } from "../../core/util/format";
 import { withSlashes } from "../../core/util/recorded-paths";

@@ -1,7 +1,8 @@
 import { sessionBreaches } from "../../collector/actions/rules/breaches";
 import { hookOutput, type LoadFact } from "../../core/model/facts";
+import type { HookRun } from "../../core/model/hook-runs";
+import type { Session } from "../../core/model/session";
 import { withBreaches, withCorrections } from "../../core/model/timeline";
-import type { HookRun, Session } from "../../core/model/vocabulary";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { parallelLanes, timeIn } from "../../core/views/lanes";
 import { outcomeOf } from "../../core/views/outcome";

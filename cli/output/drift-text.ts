@@ -1,6 +1,6 @@
 import { driftHeadline, signEffect, signFound } from "../../core/model/drift";
+import type { Session } from "../../core/model/session";
 import { roundLabels } from "../../core/model/timeline";
-import type { Session } from "../../core/model/vocabulary";
 import {
   type ClientVersion,
   DRIFT_ADVICE,

@@ -1,6 +1,6 @@
-import { describeTeam } from "../../core/model/describe";
+import type { Session } from "../../core/model/session";
 import type { Lane } from "../../core/model/team";
-import type { Session } from "../../core/model/vocabulary";
+import { describeTeam } from "../../core/model/team";
 import { formatCost, formatDuration } from "../../core/util/format";
 import { preview } from "../../core/util/text";
 import { describeLanes, isWork, parallelLanes, timeIn } from "../../core/views/lanes";

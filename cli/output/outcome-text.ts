@@ -14,9 +14,9 @@ import {
   rowsWithin,
   timeShare,
 } from "../../core/model/outcome-words";
+import { isAutomatic, type Session } from "../../core/model/session";
 import { roundLabels } from "../../core/model/timeline";
 import { describeCost } from "../../core/model/usage";
-import { isAutomatic, type Session } from "../../core/model/vocabulary";
 import { sum } from "../../core/util/collections";
 import { formatDate, formatDuration, plural, shortId } from "../../core/util/format";
 import { preview } from "../../core/util/text";

@@ -1,19 +1,15 @@
+import type { Alert } from "../../core/model/alerts";
+import type { ToolCall } from "../../core/model/calls";
+import { brokenDenial } from "../../core/model/calls";
+import { channelName } from "../../core/model/channels";
+import { DECIDER_NAMES, describeEnd } from "../../core/model/decision-words";
 import {
-  brokenDenial,
   CORRECTS,
   callStatus,
-  channelName,
-  DECIDER_NAMES,
-  describeBreach,
-  describeEnd,
   describeRounds,
   describeWait,
-  HOOK_OUTCOME_NAMES,
-  hookWentWrong,
-  isRoutine,
   markLabel,
   modNotes,
-  placeOf,
   REWOUND,
   roleOf,
   roundTitle,
@@ -22,9 +18,15 @@ import {
 } from "../../core/model/describe";
 import { hookOutput, type LoadFact, loadAs } from "../../core/model/facts";
 import { headline } from "../../core/model/headline";
+import type { HookRun } from "../../core/model/hook-runs";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "../../core/model/hook-runs";
+import { isRoutine } from "../../core/model/notable";
+import type { Mark } from "../../core/model/rounds";
+import { describeBreach } from "../../core/model/rules";
+import type { Session } from "../../core/model/session";
+import { placeOf } from "../../core/model/sources";
 import { type ReplayStep, roundLabels, timelineOf } from "../../core/model/timeline";
 import { describeCost, describeUsage, isOutputOnly, windowTokens } from "../../core/model/usage";
-import type { Alert, HookRun, Mark, Session, ToolCall } from "../../core/model/vocabulary";
 import { sharesOf } from "../../core/session/deciders/tally";
 import { callDetail, turnDetail } from "../../core/session/details";
 import { formatDuration, formatTokens, shortModel, shortTarget } from "../../core/util/format";

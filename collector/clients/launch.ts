@@ -1,7 +1,7 @@
 // How one kind of agent is started so that it can be recorded.
 
+import type { Channel } from "../../core/model/channels";
 import type { HarnessFile, OtlpSignal } from "../../core/model/evidence";
-import type { Channel } from "../../core/model/vocabulary";
 import type { Environment } from "../system/home";
 import type { Fronting } from "./fronting";
 import type { OwnExports } from "./telemetry";

@@ -1,7 +1,7 @@
 // What passes between the process that moves bytes and the worker that records them.
 
+import type { Alert } from "../../core/model/alerts";
 import type { Evidence, ExchangeMeta, GapMeta, HookMeta, OtlpFileMeta, OtlpMeta } from "../../core/model/evidence";
-import type { Alert } from "../../core/model/vocabulary";
 import type { SnapshotOptions } from "../transcripts/snapshots";
 import type { WatchOptions } from "../transcripts/watcher";
 

@@ -1,8 +1,8 @@
 // The proxy's handle on the worker. Nothing here throws or waits, whatever becomes of the worker.
 
+import type { Alert } from "../../core/model/alerts";
 import type { GapMeta, HeaderList } from "../../core/model/evidence";
 import { gapMessage } from "../../core/model/gaps";
-import type { Alert } from "../../core/model/vocabulary";
 import { errorMessage } from "../../core/util/text";
 import { LastingWorker } from "./lasting-worker";
 import { asArrival, lossOf, lostRequest } from "./losses";

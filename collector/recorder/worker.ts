@@ -2,8 +2,8 @@
 
 import { once } from "node:events";
 import { isOpenLoop, loopsAt } from "../../core/analysis/alerts/guard";
+import type { Alert } from "../../core/model/alerts";
 import type { Evidence } from "../../core/model/evidence";
-import type { Alert } from "../../core/model/vocabulary";
 import { readEvidence } from "../../core/session/read-evidence";
 import { errorMessage } from "../../core/util/text";
 import { deriveSteps, followSteps, indexSteps, readSteps } from "../../db/derive";

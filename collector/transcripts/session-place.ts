@@ -2,7 +2,7 @@
 
 import { join, relative } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { isWithin, withSlashes } from "../../core/util/recorded-paths";
 import { checkoutOnDisk } from "../../db/exclusions/checkout-on-disk";
 

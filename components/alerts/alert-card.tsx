@@ -1,7 +1,7 @@
 import { GraduationCap } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
-import { figuresOf, isOpen } from "@/core/model/describe";
-import type { Alert } from "@/core/model/vocabulary";
+import type { Alert } from "@/core/model/alerts";
+import { figuresOf, isOpen } from "@/core/model/alerts";
 import { Button } from "../ui/button";
 import { SourceLabel } from "../ui/source";
 import { AlertActionsContext } from "./actions";

@@ -1,7 +1,7 @@
 import { Info, Repeat, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isOpen } from "@/core/model/describe";
-import type { Alert } from "@/core/model/vocabulary";
+import type { Alert } from "@/core/model/alerts";
+import { isOpen } from "@/core/model/alerts";
 
 export function AlertIcon({ alert, size = 13 }: { alert: Alert; size?: number }): ReactNode {
   const Icon = alert.level === "note" ? Info : alert.family === "loop" ? Repeat : TriangleAlert;

@@ -3,9 +3,9 @@
 import { ArrowLeft, Bell, BellOff, BellRing, CircleCheck, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AlertGroup, AlertView } from "@/core/analysis/alerts/groups";
+import type { ListedAlert } from "@/core/model/alerts";
 import { alertPath } from "@/core/model/paths";
 import { projectName } from "@/core/model/projects";
-import type { ListedAlert } from "@/core/model/vocabulary";
 import { formatDate, plural } from "@/core/util/format";
 import { Button } from "../ui/button";
 import { Fold } from "../ui/fold";

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { isOfFile } from "@/core/analysis/compare/texts";
 import { both, nameOf, type SessionComparison, type Setting, type Side } from "@/core/analysis/compare/vocabulary";
 import { comparePath, sessionPath } from "@/core/model/paths";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Section } from "../ui/section";

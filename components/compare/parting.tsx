@@ -10,7 +10,7 @@ import {
   type Pair,
   type Side,
 } from "@/core/analysis/compare/vocabulary";
-import { DECIDER_NAMES } from "@/core/model/describe";
+import { DECIDER_NAMES } from "@/core/model/decision-words";
 import { sessionPath } from "@/core/model/paths";
 import { plural, shortTarget, shortTool } from "@/core/util/format";
 import { ActionView } from "../detail/action-view";

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { branchLabel, projectName } from "@/core/model/projects";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 import { formatCost, formatDate, plural, shortId, shortModel } from "@/core/util/format";
 
 /** What tells two runs of one prompt apart. */

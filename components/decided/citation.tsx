@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { placeOf } from "@/core/model/describe";
 import { decidedPath } from "@/core/model/paths";
-import type { Source } from "@/core/model/vocabulary";
+import type { Source } from "@/core/model/sources";
+import { placeOf } from "@/core/model/sources";
 import { shortTarget } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { Link } from "../ui/link";

@@ -2,9 +2,9 @@
 
 import { Diamond } from "lucide-react";
 import type { ReactNode } from "react";
-import { placeOf } from "@/core/model/describe";
 import { decidedPath, sessionPath } from "@/core/model/paths";
 import { projectName } from "@/core/model/projects";
+import { placeOf } from "@/core/model/sources";
 import {
   type Definition,
   IDLE_EFFECTS,

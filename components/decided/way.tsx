@@ -1,8 +1,8 @@
 // A call's way, drawn as a line of stations.
 
 import type { ReactNode } from "react";
-import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/describe";
-import type { CitedRule } from "@/core/model/vocabulary";
+import type { CitedRule } from "@/core/model/decisions";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/hook-runs";
 import type { Station, StationName } from "@/core/session/deciders/way";
 import { Diff } from "../text/diff";
 import { LongText } from "../text/long-text";

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { Action } from "@/core/model/actions";
-import { describeCallDecision, describeWait } from "@/core/model/describe";
-import type { ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
+import { describeCallDecision } from "@/core/model/decision-words";
+import { describeWait } from "@/core/model/describe";
 import type { CallDetail } from "@/core/session/details";
 import { formatDuration, relativeTo } from "@/core/util/format";
 import { ModBadges } from "../replay/mod-badges";

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from "react";
 import { type Action, valueText } from "@/core/model/actions";
-import type { ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
 import type { CallDetail } from "@/core/session/details";
 import { indentJson, isObject, parseJson } from "@/core/util/json";
 import { type CodeLine, CodeLines } from "../text/code-lines";

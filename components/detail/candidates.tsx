@@ -1,7 +1,7 @@
 import { CircleHelp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Candidate } from "@/core/analysis/why/candidates";
-import type { Round } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/rounds";
 import { escapeRegExp, startOf } from "@/core/util/text";
 import { TestThis } from "../prove/test-this";
 import { useReplay } from "../replay/replay-context";

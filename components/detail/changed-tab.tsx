@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { pieceTitle } from "@/core/model/describe";
-import type { Round } from "@/core/model/vocabulary";
+import { pieceTitle } from "@/core/model/context";
+import type { Round } from "@/core/model/rounds";
 import type { CacheMiss } from "@/core/session/context/cache-miss";
 import type { Change } from "@/core/session/context/changes";
 import type { Fate } from "@/core/session/context/compaction";

@@ -2,7 +2,7 @@
 
 import { CircleCheck, CircleSlash, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
 import type { CheckDetail } from "@/core/session/details";
 
 const LOOKS = {

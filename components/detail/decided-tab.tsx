@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { describeCallDecision, describeStart } from "@/core/model/describe";
-import type { Round } from "@/core/model/vocabulary";
+import { describeCallDecision, describeStart } from "@/core/model/decision-words";
+import type { Round } from "@/core/model/rounds";
 import { shortTarget, shortTool } from "@/core/util/format";
 import { Way } from "../decided/way";
 import { useReplay } from "../replay/replay-context";

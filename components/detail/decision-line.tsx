@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { describeEnd } from "@/core/model/describe";
-import type { Decision } from "@/core/model/vocabulary";
+import { describeEnd } from "@/core/model/decision-words";
+import type { Decision } from "@/core/model/decisions";
 import { Citation } from "../decided/citation";
 import { DeciderTag } from "../ui/decider";
 import { SaidLine } from "../ui/status";

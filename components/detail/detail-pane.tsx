@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import type { Round } from "@/core/model/rounds";
 import type { RoundStep } from "@/core/model/timeline";
 import { describeUsage } from "@/core/model/usage";
-import type { Round } from "@/core/model/vocabulary";
 import { formatCost, formatDuration, shortModel } from "@/core/util/format";
 import type { Player } from "../replay/use-player";
 import { Button } from "../ui/button";

@@ -1,8 +1,8 @@
 import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
+import type { OutputBlock } from "@/core/model/claims";
 import { roundTitle } from "@/core/model/describe";
-import type { OutputBlock } from "@/core/model/facts";
-import type { Round } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/rounds";
 import { preview } from "@/core/util/text";
 import { AlertCard } from "../alerts/alert-card";
 import { BreachCard } from "../replay/breach";

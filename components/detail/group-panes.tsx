@@ -2,9 +2,11 @@
 
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeStart, REWOUND, roleOf, threadName } from "@/core/model/describe";
+import { describeStart } from "@/core/model/decision-words";
+import { REWOUND, roleOf, threadName } from "@/core/model/describe";
+import type { Round } from "@/core/model/rounds";
+import type { Thread, Turn, TurnOrigin } from "@/core/model/session";
 import { describeCost } from "@/core/model/usage";
-import type { Round, Thread, Turn, TurnOrigin } from "@/core/model/vocabulary";
 import { totalsOfRounds } from "@/core/session/assemble/totals";
 import { formatDuration, plural } from "@/core/util/format";
 import { capitalised } from "@/core/util/text";

@@ -1,7 +1,9 @@
 import { Eye, EyeOff, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
-import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/describe";
-import type { HookRun, Round, ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
+import type { HookRun } from "@/core/model/hook-runs";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/hook-runs";
+import type { Round } from "@/core/model/rounds";
 import type { Delivery } from "@/core/session/context/hook-delivery";
 import { formatDuration } from "@/core/util/format";
 import { indentJson } from "@/core/util/json";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { markLabel } from "@/core/model/describe";
-import type { Mark } from "@/core/model/vocabulary";
+import type { Mark } from "@/core/model/rounds";
 import { LongText } from "../text/long-text";
 import { MarkLine } from "../ui/status";
 

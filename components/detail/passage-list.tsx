@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import stripAnsi from "strip-ansi";
 import type { Query } from "@/core/analysis/why/query";
 import { targetOf } from "@/core/model/actions";
-import { basisOf } from "@/core/model/describe";
+import { basisOf } from "@/core/model/sources";
 import { gistOf, isList, type Passage, placeIn } from "@/core/session/context/passages";
 import { formatTokens, plural, relativeTo } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";

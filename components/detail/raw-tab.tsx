@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import type { Round } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/rounds";
 import { formatTokens, plural } from "@/core/util/format";
 import { indentJson } from "@/core/util/json";
 import type { RawRecord } from "@/core/views/round/raw";

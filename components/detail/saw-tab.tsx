@@ -1,9 +1,10 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { parseQuery, type Query } from "@/core/analysis/why/query";
-import { FIDELITY_NOTES, SOURCE_NAMES } from "@/core/model/describe";
+import { FIDELITY_NOTES } from "@/core/model/context";
+import type { Round } from "@/core/model/rounds";
+import { isStanding, SOURCE_KINDS, SOURCE_NAMES } from "@/core/model/sources";
 import { windowTokens } from "@/core/model/usage";
-import { isStanding, type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
 import { type Passage, passagesOf } from "@/core/session/context/passages";
 import { groupBy, sum } from "@/core/util/collections";
 import { formatTokens, plural } from "@/core/util/format";

@@ -12,7 +12,7 @@ import { Fragment, type ReactNode, useState } from "react";
 import { senderOf } from "@/core/model/describe";
 import type { CheckOutcome, FileOutcome, Incident, SessionOutcome, TurnOutcome } from "@/core/model/outcome";
 import { checkHistory, checkName, editsAfter, fileNote, INCIDENT_NAMES } from "@/core/model/outcome-words";
-import { isAutomatic } from "@/core/model/vocabulary";
+import { isAutomatic } from "@/core/model/session";
 import { formatCost, plural } from "@/core/util/format";
 import { useReplay } from "../replay/replay-context";
 import { Patch } from "../text/diff";

@@ -1,7 +1,7 @@
 // A session opens on its outcome, unless the address names something in the replay or the agent is still at work.
 
 import { type ReactNode, useState } from "react";
-import type { Session } from "@/core/model/vocabulary";
+import type { Session } from "@/core/model/session";
 import { useKeys } from "../hooks/use-keys";
 import { ACTIVE_MS } from "../hooks/use-now";
 import { type ReplayQuery, useReplay } from "../replay/replay-context";

@@ -8,7 +8,7 @@ import {
   type ProveAnswer,
   type ProveRequest,
 } from "@/core/analysis/prove/vocabulary";
-import type { ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
 import { formatDate, plural } from "@/core/util/format";
 import { afterPause, TYPING_PAUSE_MS } from "../hooks/after-pause";
 import { Button } from "../ui/button";

@@ -1,10 +1,11 @@
 import { ListX } from "lucide-react";
 import type { ReactNode } from "react";
 import { standingWords } from "@/core/analysis/rules/wording";
-import { describeBreach, withoutMarks } from "@/core/model/describe";
 import { healthPath } from "@/core/model/paths";
 import { localProjectOf } from "@/core/model/projects";
-import type { Breach } from "@/core/model/vocabulary";
+import type { Breach } from "@/core/model/rules";
+import { describeBreach } from "@/core/model/rules";
+import { withoutMarks } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Badge } from "../ui/status";
 import { Ticked } from "../ui/ticked";

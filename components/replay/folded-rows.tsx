@@ -2,8 +2,8 @@
 
 import { FilePen, GitCommitHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
+import { inAgentLoop } from "@/core/model/rounds";
 import type { RoundStep } from "@/core/model/timeline";
-import { inAgentLoop } from "@/core/model/vocabulary";
 import { formatDuration, plural, shortCommand } from "@/core/util/format";
 import { baseName } from "@/core/util/text";
 import { Chevron } from "../ui/chevron";

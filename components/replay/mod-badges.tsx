@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { brokenDenial, modNotes } from "@/core/model/describe";
-import type { ToolCall } from "@/core/model/vocabulary";
+import type { ToolCall } from "@/core/model/calls";
+import { brokenDenial } from "@/core/model/calls";
+import { modNotes } from "@/core/model/describe";
 import { Badge } from "../ui/status";
 
 /** What a mod did to a call, which its input and result alone would hide. */

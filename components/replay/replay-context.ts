@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { Session } from "@/core/model/vocabulary";
+import type { Session } from "@/core/model/session";
 
 /**
  * What the page's address says is on screen. `find` is text to show in the Saw tab, `base` the round to compare with,

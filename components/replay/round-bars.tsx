@@ -2,9 +2,12 @@
 
 import { Ban, CircleX, FoldVertical, Hand, ListX, type LucideIcon, Repeat, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode, useMemo, useState } from "react";
-import { isNotable, isOpen, roundTitle, SOURCE_NAMES } from "@/core/model/describe";
+import type { Alert } from "@/core/model/alerts";
+import { isOpen } from "@/core/model/alerts";
+import { roundTitle } from "@/core/model/describe";
+import { isNotable } from "@/core/model/notable";
+import { SOURCE_KINDS, SOURCE_NAMES } from "@/core/model/sources";
 import type { ReplayStep, RoundStep } from "@/core/model/timeline";
-import { type Alert, SOURCE_KINDS } from "@/core/model/vocabulary";
 import { groupBy } from "@/core/util/collections";
 import { formatTokens } from "@/core/util/format";
 import { keyOf } from "@/core/views/chapters";

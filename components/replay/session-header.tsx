@@ -1,8 +1,12 @@
 import { CircleCheck, CircleSlash, TriangleAlert, Users } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { DECIDER_NAMES, describeRounds, describeTeam, isNotable, isNotableTurn, isOpen } from "@/core/model/describe";
+import { isOpen } from "@/core/model/alerts";
+import { DECIDER_NAMES } from "@/core/model/decision-words";
+import { describeRounds } from "@/core/model/describe";
 import { headline } from "@/core/model/headline";
+import { isNotable, isNotableTurn } from "@/core/model/notable";
 import { sessionPath } from "@/core/model/paths";
+import { describeTeam } from "@/core/model/team";
 import { describeCost, describeUsage, windowTokens } from "@/core/model/usage";
 import { sharesOf } from "@/core/session/deciders/tally";
 import { formatDate, formatDuration, plural, shortModel } from "@/core/util/format";

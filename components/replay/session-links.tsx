@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { comparePath, spansPath } from "@/core/model/paths";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 import { Link } from "../ui/link";
 
 export function SessionLinks({ session }: { session: Summary }): ReactNode {

@@ -15,25 +15,18 @@ import {
   Webhook,
 } from "lucide-react";
 import { Fragment, memo, type ReactNode } from "react";
-import {
-  CORRECTS,
-  DECIDER_NAMES,
-  describeEnd,
-  describeWait,
-  HOOK_OUTCOME_NAMES,
-  hookWentWrong,
-  isNotableMark,
-  isOpen,
-  isRoutine,
-  ORIGIN_NAMES,
-  REWOUND,
-  roleOf,
-  roundTitle,
-  threadName,
-} from "@/core/model/describe";
+import { isOpen } from "@/core/model/alerts";
+import type { ToolCall } from "@/core/model/calls";
+import { DECIDER_NAMES, describeEnd } from "@/core/model/decision-words";
+import type { Decision } from "@/core/model/decisions";
+import { CORRECTS, describeWait, ORIGIN_NAMES, REWOUND, roleOf, roundTitle, threadName } from "@/core/model/describe";
+import type { HookRun } from "@/core/model/hook-runs";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "@/core/model/hook-runs";
+import { isNotableMark, isRoutine } from "@/core/model/notable";
+import { inAgentLoop } from "@/core/model/rounds";
+import type { Breach } from "@/core/model/rules";
+import type { Turn, TurnOrigin } from "@/core/model/session";
 import type { ReplayStep, RoundStep } from "@/core/model/timeline";
-import type { Breach, Decision, HookRun, ToolCall, Turn, TurnOrigin } from "@/core/model/vocabulary";
-import { inAgentLoop } from "@/core/model/vocabulary";
 import { formatDate, formatDuration, plural, shortCommand, shortTool } from "@/core/util/format";
 import { capitalised, scriptNameIn } from "@/core/util/text";
 import { AlertLine } from "../alerts/alert-line";

@@ -1,8 +1,8 @@
 // Where the reader is in the replay, and every way of moving.
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import type { Session } from "@/core/model/session";
 import { type ReplayStep, timelineOf } from "@/core/model/timeline";
-import type { Session } from "@/core/model/vocabulary";
 import { decisionsOf } from "@/core/session/deciders/tally";
 import { type Fold, foldsAround, foldsOf, keyOf, notableWith } from "@/core/views/chapters";
 import { ACTIVE_MS } from "../hooks/use-now";

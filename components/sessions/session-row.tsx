@@ -14,8 +14,8 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Excerpt } from "@/core/analysis/why/query";
+import type { Summary } from "@/core/model/session";
 import { allTokens, describeCost, describeTokens } from "@/core/model/usage";
-import type { Summary } from "@/core/model/vocabulary";
 import { formatDuration, plural, shortModel } from "@/core/util/format";
 import { type OutcomeTag, outcomeTags } from "@/core/views/outcome-tags";
 import { ACTIVE_MS } from "../hooks/use-now";

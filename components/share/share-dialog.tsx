@@ -13,7 +13,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 import {
   countOf,
   type ExportReport,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { channelName } from "@/core/model/describe";
-import type { Channel } from "@/core/model/vocabulary";
+import type { Channel } from "@/core/model/channels";
+import { channelName } from "@/core/model/channels";
 import { CHANNEL_GUIDES } from "@/core/views/channels";
 
 export function ChannelTags({ channels }: { channels: Channel[] }): ReactNode {

@@ -1,6 +1,6 @@
 import { CircleHelp, Cloud, Code, Diamond, type LucideIcon, Scale, Sparkle, User } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Decider } from "@/core/model/vocabulary";
+import type { Decider } from "@/core/model/decisions";
 
 const ICONS: Record<Decider, LucideIcon> = {
   model: Sparkle,

@@ -1,7 +1,7 @@
 import { GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
 import { branchLabel, projectName } from "@/core/model/projects";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 
 /** A session's project, and its branch or worktree. */
 export function SessionPlace({ session, className = "" }: { session: Summary; className?: string }): ReactNode {

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
-import { type Round, SOURCE_KINDS } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/rounds";
+import { SOURCE_KINDS } from "@/core/model/sources";
 import { groupBy, maxBy, sum } from "@/core/util/collections";
 import { sourceColor } from "./source";
 

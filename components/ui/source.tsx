@@ -18,8 +18,8 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { placeOf, SOURCE_NAMES } from "@/core/model/describe";
-import type { Source, SourceKind } from "@/core/model/vocabulary";
+import type { Source, SourceKind } from "@/core/model/sources";
+import { placeOf, SOURCE_NAMES } from "@/core/model/sources";
 import { shortTarget } from "@/core/util/format";
 
 const ICONS: Record<SourceKind, LucideIcon> = {

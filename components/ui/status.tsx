@@ -12,8 +12,9 @@ import {
   ToggleRight,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ToolCall } from "@/core/model/calls";
 import { callStatus, markLabel } from "@/core/model/describe";
-import type { Mark, ToolCall } from "@/core/model/vocabulary";
+import type { Mark } from "@/core/model/rounds";
 import { preview } from "@/core/util/text";
 
 const TONES = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Why } from "@/core/analysis/why";
 import { whyPath } from "@/core/model/paths";
-import type { Summary } from "@/core/model/vocabulary";
+import type { Summary } from "@/core/model/session";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { QueryForm } from "../ui/query-form";

@@ -1,7 +1,29 @@
 // Signs that a client no longer does what Reins expects of it, and what may then be wrong in a replay.
 
 import { plural } from "../util/format";
-import type { Drift, DriftKind, DriftSign } from "./vocabulary";
+
+export type DriftKind = "message" | "hash" | "decision" | "cost" | "text" | "row";
+
+/** One way in which a client's records differ from what Reins expects. */
+export interface DriftSign {
+  kind: DriftKind;
+  /** The kind of row or reminder, or the model. */
+  name?: string;
+  count: number;
+  /** Of the client at the time. */
+  version?: string;
+  /** Where it first shows. */
+  round?: string;
+}
+
+export interface Drift {
+  client: string;
+  /** The last that worked on the session. */
+  version?: string;
+  /** The last version that Reins was tested with, where this one is newer. */
+  newerThan?: string;
+  signs: DriftSign[];
+}
 
 type Counted = Pick<DriftSign, "kind" | "name" | "count">;
 

@@ -1,6 +1,6 @@
 // What arrives, as it is stored. These shapes are the storage format: add to them, never change them.
 
-import type { Channel } from "./vocabulary";
+import type { Channel } from "./channels";
 
 export type HeaderList = [name: string, value: string][];
 
@@ -183,3 +183,6 @@ export interface HarnessFile {
 export function header(headers: HeaderList, name: string): string | undefined {
   return headers.find(([key]) => key.toLowerCase() === name)?.[1];
 }
+
+/** One fact within one piece of evidence. Large texts are kept only there, and read when someone looks. */
+export type Ref = [evidence: number, fact: number];

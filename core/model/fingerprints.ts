@@ -1,8 +1,8 @@
 // What a call does and what its result says, in a few bytes. Detectors compare these, and need none of the texts.
 
 import type { Action } from "./actions";
+import type { MadeCommit } from "./calls";
 import type { CheckRun } from "./effects";
-import type { MadeCommit } from "./vocabulary";
 
 export interface Purpose {
   /** It runs tests, a build or a linter. */

@@ -1,9 +1,25 @@
 // What a session's recording lacks, and why.
 
 import { plural } from "../util/format";
+import type { Channel } from "./channels";
 import type { GapMeta } from "./evidence";
 import { type FactOf, type Reading, readings } from "./facts";
-import { type Channel, type Gap, inAgentLoop, type Round } from "./vocabulary";
+import { inAgentLoop, type Round } from "./rounds";
+import type { Certainty } from "./sources";
+
+/** Something that a session's replay lacks. */
+export interface Gap {
+  cause: "too_large" | "dropped" | "crashed" | "unsaved" | "killed" | "unreadable" | "detector_failed";
+  channel?: Channel;
+  count: number;
+  /** What is missing and why, as a sentence. */
+  message: string;
+  /** Of its being this session's. */
+  certainty: Certainty;
+  at?: number;
+  /** The last numbered round that started before it. */
+  after?: string;
+}
 
 const NOUNS: Record<Channel, string> = {
   wire: "model request",

@@ -1,10 +1,12 @@
 // A session in one sentence.
 
 import { groupBy } from "../util/collections";
-import { plural } from "../util/format";
+import { plural, times } from "../util/format";
 import { capitalised, preview } from "../util/text";
-import { brokenDenial, failedQuietly, stopperOf, times } from "./describe";
-import type { Round, Session } from "./vocabulary";
+import { brokenDenial, failedQuietly } from "./calls";
+import { stopperOf } from "./decision-words";
+import type { Round } from "./rounds";
+import type { Session } from "./session";
 
 /** How the last goal stood at its last check. */
 function goalClause(rounds: Round[]): string | false {

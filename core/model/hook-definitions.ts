@@ -7,7 +7,7 @@ import { fitsMasked } from "../util/masked-text";
 import { folderOf, withSlashes } from "../util/recorded-paths";
 import type { HarnessFile } from "./evidence";
 import { lineOrigin } from "./snapshots";
-import type { Source } from "./vocabulary";
+import type { Source } from "./sources";
 
 /** The names of the variables that a client sets for its hooks. */
 export interface HookVariables {

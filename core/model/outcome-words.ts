@@ -13,7 +13,7 @@ import type {
   TimeUse,
   TurnOutcome,
 } from "./outcome";
-import type { Counts } from "./vocabulary";
+import type { Counts } from "./session";
 
 export const USE_NAMES: Record<TimeUse | CostUse, string> = {
   model: "model",

@@ -1,8 +1,9 @@
 // What a session came to, made from its record alone. Every `round` is a round's id.
 
 import type { Hunk } from "./actions";
+import type { MadeCommit } from "./calls";
 import type { CheckRun, OutcomeCounts, PullRequest } from "./effects";
-import type { MadeCommit, TurnOrigin } from "./vocabulary";
+import type { TurnOrigin } from "./session";
 
 export interface TurnOutcome {
   id: string;

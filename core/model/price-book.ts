@@ -3,8 +3,8 @@
 import { findProvider } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { remembered } from "../util/memo";
+import type { Pricing, Rates } from "./pricing";
 import { type Billable, plainModel, priceOf, priceOfTotal } from "./pricing";
-import type { Pricing, Rates } from "./vocabulary";
 
 /** By model, as in config.json. */
 export type UserPrices = Record<string, Pick<Rates, "input" | "output"> & Partial<Rates>>;

@@ -3,8 +3,23 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { remembered } from "../util/memo";
+import type { Usage } from "./usage";
 import { windowTokens } from "./usage";
-import type { Pricing, Rates, Usage } from "./vocabulary";
+
+/** A price for each kind of token. */
+export interface Rates extends Usage {
+  longCacheWrite: number;
+}
+
+/** How tokens are priced, where that is not at their model's list price. */
+export interface Pricing {
+  /** At this model's list price, or at these US dollars a million. */
+  like?: string;
+  rates?: Rates;
+  /** And then so many times that, as in fast mode. */
+  factor?: number;
+  estimated?: true;
+}
 
 export interface Billable {
   model?: string;

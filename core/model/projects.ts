@@ -4,7 +4,7 @@ import { firstOf, maxBy } from "../util/collections";
 import { ownerOfWorktree, pathBelow, withSlashes } from "../util/recorded-paths";
 import { baseName } from "../util/text";
 import { type Fact, factsOf, projectIn } from "./facts";
-import type { Summary } from "./vocabulary";
+import type { Summary } from "./session";
 
 type Placed = Pick<Summary, "project" | "repository">;
 

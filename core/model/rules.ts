@@ -1,8 +1,8 @@
 // The words of instruction coverage. `RuleCheck` is the form in `reins.json`, and `Rules` is the `--json` output.
 
+import { times } from "../util/format";
 import type { Enforced } from "./enforcement";
 import type { Example, Progress } from "./health";
-import type { Breach } from "./vocabulary";
 import type { Amount } from "./waste";
 
 /** Commands are words, with `*` for any words and a last `$` for no more. Files are globs, and `!` takes some out. */
@@ -196,4 +196,23 @@ export interface RuleTrial extends Pick<Rule, "kept" | "broken" | "excused" | "p
   problems: string[];
   keptExamples: Example[];
   brokenExamples: RuleBreach[];
+}
+
+export interface Breach {
+  /** As it is today. `path` is from the repository's root, and `kind` is that of its first check. */
+  rule: { id: string; path: string; line: number; text: string; kind?: string };
+  round: string;
+  call?: string;
+  /** What happened. */
+  text: string;
+  /** Whether the rule was in that round's request. Left out where the record does not tell. */
+  wasInWindow?: boolean;
+  unsent?: "subagent" | "compaction" | "not_loaded";
+  /** Of a rule that the session keeps breaking, the first breach tells how many `times`, and the others are repeats. */
+  times?: number;
+  isRepeat?: true;
+}
+
+export function describeBreach({ rule: { path, line }, times: count }: Breach): string {
+  return `Broke ${path}:${line}${count ? ` ${times(count)}, first here` : ""}`;
 }

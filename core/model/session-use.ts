@@ -1,10 +1,12 @@
 // What one session did with its harness. It is kept as JSON, so that a scan need not open the session again.
 
 import type { JsonObject } from "../util/json";
+import type { Alert } from "./alerts";
+import type { Ref } from "./evidence";
 import type { FailureUse } from "./failures";
+import type { HookOutcome } from "./hook-runs";
 import type { Remarks } from "./remarks";
 import type { RuleCheck } from "./rules";
-import type { Alert, HookOutcome, Ref } from "./vocabulary";
 import type { WasteUse } from "./waste";
 
 export interface Sighting {

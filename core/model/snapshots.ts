@@ -2,9 +2,9 @@
 
 import { groupBy, indexAtTime } from "../util/collections";
 import { baseName } from "../util/text";
-import type { HarnessFile } from "./evidence";
+import type { HarnessFile, Ref } from "./evidence";
 import { type Fact, factsOf, type LoadFact, loadAs } from "./facts";
-import type { Ref, Source } from "./vocabulary";
+import type { Source } from "./sources";
 
 export interface Snapshot {
   at: number;

@@ -1,5 +1,7 @@
 // Several agents at work: their lanes over time, and the sessions of one team.
 
+import { formatCost } from "../util/format";
+
 /** The first two are work. In the others it waited: for a person's answer, or for agents that it had started. */
 export const OCCUPATIONS = ["model", "tools", "person", "agents"] as const;
 export type Occupation = (typeof OCCUPATIONS)[number];
@@ -42,4 +44,12 @@ export interface Team {
   cost: number | null;
   /** Those of the other sessions, in the lead's. */
   lanes: Lane[];
+}
+
+/** A session's place in its team, and what the team cost. */
+export function describeTeam(session: string, { members, cost }: Team): string {
+  const own = members.find((member) => member.session === session)?.name;
+  const place = own ? `This is the teammate ${own} in` : "This session leads";
+  const spent = formatCost(cost, members.filter((member) => member.cost === null).length);
+  return `${place} a team of ${members.length} sessions${cost === null ? "" : `, which cost ${spent} in all`}.`;
 }

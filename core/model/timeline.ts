@@ -1,17 +1,10 @@
 // The order in which a session is replayed: turns, their rounds, and under a round the subagents that it started.
 
 import { groupBy } from "../util/collections";
-import {
-  type Breach,
-  inAgentLoop,
-  MAIN_THREAD,
-  type Round,
-  type Session,
-  type Thread,
-  type ToolCall,
-  type Turn,
-  WARM_UP,
-} from "./vocabulary";
+import type { ToolCall } from "./calls";
+import { inAgentLoop, type Round, WARM_UP } from "./rounds";
+import type { Breach } from "./rules";
+import { MAIN_THREAD, type Session, type Thread, type Turn } from "./session";
 
 export type ReplayStep =
   | { kind: "turn"; id: string; turn: Turn }

@@ -1,5 +1,15 @@
 import { formatCost, formatTokens } from "../util/format";
-import { type Counts, type Round, SOURCE_KINDS, type SourceKind, type SourceSizes, type Usage } from "./vocabulary";
+import type { Round } from "./rounds";
+import type { Counts } from "./session";
+import { SOURCE_KINDS, type SourceKind, type SourceSizes } from "./sources";
+
+/** `input` leaves out cached tokens. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
 
 export function totalUsage(usages: Iterable<Usage | undefined>): Usage {
   const total: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

@@ -1,8 +1,8 @@
 // What a session put into files and into git, small enough to be kept for every call and looked up by name.
 
 import { crc32 } from "node:zlib";
+import type { Ref } from "./evidence";
 import type { WrittenLines } from "./fingerprints";
-import type { Ref } from "./vocabulary";
 
 interface Step {
   round: string;

@@ -1,7 +1,10 @@
 import { harnessNamed } from "../harnesses";
 import type { Action, Hunk } from "../model/actions";
-import { type HookOutput, hookOutput, type LoadFact, loadAs, type OutputBlock } from "../model/facts";
-import type { Round, ToolCall, Turn } from "../model/vocabulary";
+import type { ToolCall } from "../model/calls";
+import type { OutputBlock } from "../model/claims";
+import { type HookOutput, hookOutput, type LoadFact, loadAs } from "../model/facts";
+import type { Round } from "../model/rounds";
+import type { Turn } from "../model/session";
 import { fingerprintCall } from "./fingerprints/call";
 import { type CheckBasis, judgeCheck } from "./fingerprints/check";
 import { fingerprintResult } from "./fingerprints/result";

@@ -1,8 +1,10 @@
 // What a session's records tell of its work tree: where in git it stood, and what the session itself changed.
 
 import type { Action } from "../model/actions";
-import { type Fact, type FactOf, factsOf, opensTurn, timeOf } from "../model/facts";
-import { MAIN_THREAD, type Ref } from "../model/vocabulary";
+import { opensTurn } from "../model/claims";
+import type { Ref } from "../model/evidence";
+import { type Fact, type FactOf, factsOf, timeOf } from "../model/facts";
+import { MAIN_THREAD } from "../model/session";
 import { indexAtTime, uniqueBy } from "../util/collections";
 import { commitsOf } from "./fingerprints/commits";
 

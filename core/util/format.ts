@@ -79,3 +79,12 @@ export function shortCommand(project: string | null, command: string): string {
 export function shortId(id: string): string {
   return id.slice(0, (id.match(/^(?![a-f]+-)[a-z]{1,12}-/)?.[0].length ?? 0) + 8);
 }
+
+/** One line has no room for Markdown's marks. */
+export function withoutMarks(text: string): string {
+  return text.replace(/\*\*|`|(?<=^| )#{1,4} /g, "");
+}
+
+export function times(count: number): string {
+  return count === 1 ? "once" : count === 2 ? "twice" : `${count} times`;
+}

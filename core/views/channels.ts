@@ -1,6 +1,7 @@
 // What `reins doctor` and the Setup page say about each channel.
 
-import type { Channel, Summary } from "../model/vocabulary";
+import type { Channel } from "../model/channels";
+import type { Summary } from "../model/session";
 import { formatAge, plural } from "../util/format";
 
 export interface ChannelActivity {

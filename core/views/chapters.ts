@@ -1,8 +1,10 @@
 // What folds in a timeline: subagents, and in a long one its turns and its runs of routine reads.
 
-import { isNotable, isNotableTurn, isOpen } from "../model/describe";
+import type { Alert } from "../model/alerts";
+import { isOpen } from "../model/alerts";
+import type { ToolCall } from "../model/calls";
+import { isNotable, isNotableTurn } from "../model/notable";
 import type { ReplayStep, RoundStep } from "../model/timeline";
-import type { Alert, ToolCall } from "../model/vocabulary";
 import { sum } from "../util/collections";
 
 /** About two screens. */

@@ -1,7 +1,8 @@
 // What `reins doctor` and the Setup page say about each version of a client.
 
+import type { DriftSign } from "../model/drift";
 import { byGravity, compareVersions, isLater } from "../model/drift";
-import type { DriftSign, Summary } from "../model/vocabulary";
+import type { Summary } from "../model/session";
 import { compareText, groupBy, sum } from "../util/collections";
 import { plural } from "../util/format";
 

@@ -1,8 +1,10 @@
 // Each agent's time in a session: when it worked, what it waited for, and what it cost.
 
+import type { ToolCall } from "../model/calls";
 import { roleOf, threadName } from "../model/describe";
+import { inAgentLoop, type Round } from "../model/rounds";
+import { MAIN_THREAD, type Session, type Thread } from "../model/session";
 import type { Interval, Lane, Occupation, Stretch } from "../model/team";
-import { inAgentLoop, MAIN_THREAD, type Round, type Session, type Thread, type ToolCall } from "../model/vocabulary";
 import { totalsOfRounds } from "../session/assemble/totals";
 import { groupBy, sum } from "../util/collections";
 import { formatCost, formatDuration, plural } from "../util/format";

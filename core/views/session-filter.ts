@@ -1,5 +1,5 @@
 import type { Excerpt } from "../analysis/why/query";
-import type { Summary } from "../model/vocabulary";
+import type { Summary } from "../model/session";
 import { groupBy } from "../util/collections";
 import { ownZone } from "../util/days";
 import { baseName } from "../util/text";

@@ -1,4 +1,5 @@
-import type { Round, Session } from "../model/vocabulary";
+import type { Round } from "../model/rounds";
+import type { Session } from "../model/session";
 
 /** A session with only the rounds that changed since some revision, so that a live view need not fetch them all. */
 export interface SessionUpdate {

@@ -1,6 +1,6 @@
 import { and, eq, gt, inArray, isNull } from "drizzle-orm";
+import type { Channel } from "../../core/model/channels";
 import type { GapMeta } from "../../core/model/evidence";
-import type { Channel } from "../../core/model/vocabulary";
 import { storeEvidence } from "../evidence";
 import { evidence, facts } from "../schema";
 import type { Store } from "../store/connection";

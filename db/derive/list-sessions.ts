@@ -2,8 +2,8 @@
 // does. A fork's copies therefore count once, whichever of its sessions are derived by now.
 
 import { and, eq, inArray } from "drizzle-orm";
+import type { Ref } from "../../core/model/evidence";
 import { type Fact, factsOf, type LoadFact } from "../../core/model/facts";
-import type { Ref } from "../../core/model/vocabulary";
 import type { Assembled } from "../../core/session/assemble";
 import { outlineSession } from "../../core/session/assemble/outline";
 import { skimEvidence } from "../../core/session/read-evidence";

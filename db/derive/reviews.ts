@@ -2,7 +2,9 @@
 // is done at once where the latest rounds look wrong, and otherwise so seldom that it adds little to each round.
 
 import { eq, lte, sql } from "drizzle-orm";
-import type { Alert, Drift, Session } from "../../core/model/vocabulary";
+import type { Alert } from "../../core/model/alerts";
+import type { Drift } from "../../core/model/drift";
+import type { Session } from "../../core/model/session";
 import { stale, unreviewed } from "../schema";
 import { alertsOfSession } from "../sessions/alerts";
 import { perStore, type Store, writing } from "../store/connection";

@@ -1,6 +1,6 @@
 import { eq, getTableColumns, sql } from "drizzle-orm";
+import type { Session } from "../../core/model/session";
 import { allTokens } from "../../core/model/usage";
-import type { Session } from "../../core/model/vocabulary";
 import { type Assembled, type Assembly, isReplayable } from "../../core/session/assemble";
 import type { Size } from "../../core/session/assemble/earlier";
 import { contenders, replaceInTotals, sessionTotals } from "../../core/session/assemble/totals";

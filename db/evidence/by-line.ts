@@ -1,8 +1,7 @@
 // A piece of a transcript has hundreds of lines, and a fact's text is in one of them. Only that one is read again.
 
-import type { Evidence } from "../../core/model/evidence";
+import type { Evidence, Ref } from "../../core/model/evidence";
 import type { Fact } from "../../core/model/facts";
-import type { Ref } from "../../core/model/vocabulary";
 import { Transcript } from "../../core/session/transcript";
 
 /** Gives the fact of a number. */

@@ -1,8 +1,7 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import type { Evidence } from "../../core/model/evidence";
+import type { Evidence, Ref } from "../../core/model/evidence";
 import type { Fact, LoadFact } from "../../core/model/facts";
-import type { Ref } from "../../core/model/vocabulary";
 import { type Notes, readEvidence } from "../../core/session/read-evidence";
 import { factNumbers } from "../../core/session/without-sessions";
 import { extended } from "../../core/util/collections";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { and, desc, eq, gt, inArray, isNull, lte, max, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import type { Channel } from "../../core/model/channels";
 import type { Evidence, EvidenceMeta } from "../../core/model/evidence";
-import type { Channel } from "../../core/model/vocabulary";
 import { evidence, type Manifest } from "../schema";
 import { perStore, reading, type Store, writing } from "../store/connection";
 import { getBytes, putSliced, putWhole } from "./chunks";

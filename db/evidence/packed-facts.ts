@@ -1,7 +1,8 @@
 // How facts are stored. Half of a fact says where it is from, so it leaves out what the fact before it has said.
 
 import { harnessNamed } from "../../core/harnesses";
-import { type Claim, type Fact, withoutContent } from "../../core/model/facts";
+import type { Claim } from "../../core/model/claims";
+import { type Fact, withoutContent } from "../../core/model/facts";
 import { withFingerprint } from "../../core/session/fingerprints";
 import { pack, unpack } from "../store/packing";
 

@@ -3,7 +3,7 @@
 import { eq, max, notInArray, sql } from "drizzle-orm";
 import { factsOf, projectIn } from "../../core/model/facts";
 import { folderInRepository } from "../../core/model/projects";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { sum } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { sessionFacts } from "../evidence/facts";

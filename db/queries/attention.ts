@@ -1,7 +1,7 @@
 // Finds what went wrong in a stretch of time.
 
 import { and, between, desc, eq, gte, isNotNull, lt, lte, notInArray, type SQL, sql } from "drizzle-orm";
-import type { Gap } from "../../core/model/vocabulary";
+import type { Gap } from "../../core/model/gaps";
 import type { Findings } from "../../core/views/start-page/attention";
 import { alerts, rounds, scans, sessions, silenced } from "../schema";
 import { SESSION_LABEL } from "../sessions/alerts";

@@ -5,7 +5,7 @@ import { type GitCommit, type Owned, SLACK_MS } from "../../core/analysis/blame/
 import { harnessNamed } from "../../core/harnesses";
 import type { Edit } from "../../core/model/actions";
 import { loadAs } from "../../core/model/facts";
-import type { Summary, Turn } from "../../core/model/vocabulary";
+import type { Summary, Turn } from "../../core/model/session";
 import type { CommitWrite, FileWrite } from "../../core/model/writes";
 import { byShape } from "../../core/session/fingerprints/shape";
 import { groupBy } from "../../core/util/collections";

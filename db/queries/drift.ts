@@ -1,6 +1,6 @@
 import { and, count, desc, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { HARNESSES } from "../../core/harnesses";
-import type { Drift } from "../../core/model/vocabulary";
+import type { Drift } from "../../core/model/drift";
 import { clientVersions, type DriftReport } from "../../core/views/drift";
 import { sessions } from "../schema";
 import type { Store } from "../store/connection";

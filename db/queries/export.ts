@@ -1,7 +1,8 @@
 // What an export reads, and the record of what each backend has acknowledged.
 
 import { and, eq, gt, gte, inArray, isNull, max, ne, or } from "drizzle-orm";
-import type { Breach, Session } from "../../core/model/vocabulary";
+import type { Breach } from "../../core/model/rules";
+import type { Session } from "../../core/model/session";
 import { storesBehind } from "../../core/protocols/reins-spans/read";
 import { SessionSpans } from "../../core/sharing/otlp/spans";
 import { type Trace, tracesOf } from "../../core/sharing/otlp/traces";

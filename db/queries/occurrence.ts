@@ -2,7 +2,7 @@ import { findOccurrence } from "../../core/analysis/prove/occurrence";
 import type { Occurrence, Question } from "../../core/analysis/prove/vocabulary";
 import { hitsIn } from "../../core/analysis/why/hits";
 import { parseQuery } from "../../core/analysis/why/query";
-import { isStanding } from "../../core/model/vocabulary";
+import { isStanding } from "../../core/model/sources";
 import { candidateSessions } from "../search/candidates";
 import { loadSummary, locateRequest } from "../sessions";
 import { loadContexts } from "../sessions/contexts";

@@ -1,6 +1,8 @@
 // What is read from the evidence only when someone looks at a round.
 
-import type { Ref, Round, Turn } from "../../core/model/vocabulary";
+import type { Ref } from "../../core/model/evidence";
+import type { Round } from "../../core/model/rounds";
+import type { Turn } from "../../core/model/session";
 import { type Station, wayOf } from "../../core/session/deciders/way";
 import { type RoundDetail, roundDetail, type TurnDetail, turnDetail } from "../../core/session/details";
 import { decodeText } from "../../core/util/text";

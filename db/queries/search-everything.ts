@@ -13,7 +13,7 @@ import {
 } from "../../core/analysis/why/search";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
 import { projectOf } from "../../core/model/projects";
-import type { Session, Turn } from "../../core/model/vocabulary";
+import type { Session, Turn } from "../../core/model/session";
 import { compareText } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { foldCase } from "../../core/views/session-filter";

@@ -3,7 +3,7 @@ import { type Why, why } from "../../core/analysis/why";
 import type { MayHold } from "../../core/analysis/why/hits";
 import type { Query } from "../../core/analysis/why/query";
 import { projectOf } from "../../core/model/projects";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { sessions } from "../schema";
 import { candidateSessions, usesIn } from "../search/candidates";

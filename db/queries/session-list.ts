@@ -1,7 +1,7 @@
 // The list of sessions. All but the rows that are shown is answered by the index `sessions_listed`.
 
 import { and, countDistinct, desc, eq, inArray, isNotNull, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { sum } from "../../core/util/collections";
 import { orderOf, type SessionListing, type SessionQuery, type Sort } from "../../core/views/session-filter";
 import { sessions } from "../schema";

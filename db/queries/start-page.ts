@@ -1,6 +1,6 @@
 import { and, count, gte, inArray, lte, type SQL } from "drizzle-orm";
 import { excerptOf } from "../../core/analysis/why/query";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { groupBy, sum } from "../../core/util/collections";
 import { DAY_MS, daysIn } from "../../core/util/days";
 import { type SessionQuery, type StartPage, wordsOf } from "../../core/views/session-filter";

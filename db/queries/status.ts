@@ -1,5 +1,5 @@
 import { count, desc, eq, gt, max, sql } from "drizzle-orm";
-import { CHANNELS } from "../../core/model/vocabulary";
+import { CHANNELS } from "../../core/model/channels";
 import { groupBy } from "../../core/util/collections";
 import { type ChannelActivity, RECENT_SESSIONS, sessionsMissed } from "../../core/views/channels";
 import { evidence, facts, problems, sessions } from "../schema";

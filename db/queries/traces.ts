@@ -2,7 +2,7 @@
 
 import { and, desc, eq, gt, gte, inArray, isNotNull, lte, notInArray, type SQL, sql } from "drizzle-orm";
 import type { TelemetryRecord } from "../../core/model/evidence";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { decodeTelemetry } from "../../core/protocols/otlp/decode";
 import type { TraceSummary } from "../../core/protocols/otlp/trace-parts";
 import { groupBy, maxBy, sum } from "../../core/util/collections";

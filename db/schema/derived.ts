@@ -3,9 +3,12 @@
 import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { TextKind } from "../../core/analysis/why/searchable";
+import type { Alert } from "../../core/model/alerts";
+import type { Pricing } from "../../core/model/pricing";
 import type { SessionEvents } from "../../core/model/rules";
+import type { Summary, Thread, Turn } from "../../core/model/session";
 import type { SessionHealth } from "../../core/model/session-use";
-import type { Alert, Pricing, Summary, Thread, Turn, Usage } from "../../core/model/vocabulary";
+import type { Usage } from "../../core/model/usage";
 import type { Write } from "../../core/model/writes";
 import type { Ruling } from "../../core/session/deciders/rulings";
 import type { Find } from "../../core/util/secrets/vocabulary";

@@ -3,8 +3,8 @@
 import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { EvalRun } from "../../core/analysis/evals/vocabulary";
 import type { Experiment } from "../../core/analysis/prove/vocabulary";
+import type { Channel } from "../../core/model/channels";
 import type { Scan } from "../../core/model/health";
-import type { Channel } from "../../core/model/vocabulary";
 import { packedMeta } from "./packed-meta";
 
 // ---- Evidence ----

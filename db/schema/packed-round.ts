@@ -2,7 +2,7 @@
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { customType } from "drizzle-orm/sqlite-core";
-import type { Round } from "../../core/model/vocabulary";
+import type { Round } from "../../core/model/rounds";
 
 /** Part of the storage format: after changing it, raise `DERIVATION`. */
 const dictionary = Buffer.from(

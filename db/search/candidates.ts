@@ -5,7 +5,7 @@ import { termsOfQuery } from "../../core/analysis/why/grams";
 import type { MayHold } from "../../core/analysis/why/hits";
 import type { Query } from "../../core/analysis/why/query";
 import { searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
-import type { Ref } from "../../core/model/vocabulary";
+import type { Ref } from "../../core/model/evidence";
 import { groupBy, once } from "../../core/util/collections";
 import { remembered } from "../../core/util/memo";
 import { factLoader } from "../evidence/facts";

@@ -4,8 +4,8 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import { termsOfText } from "../../core/analysis/why/grams";
 import { isRow, searchableTexts, type TextKind } from "../../core/analysis/why/searchable";
+import type { Ref } from "../../core/model/evidence";
 import type { Fact } from "../../core/model/facts";
-import type { Ref } from "../../core/model/vocabulary";
 import { groupBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
 import { evidenceAfter } from "../evidence";

@@ -1,5 +1,5 @@
 import { desc, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
-import type { Alert, ListedAlert } from "../../core/model/vocabulary";
+import type { Alert, ListedAlert } from "../../core/model/alerts";
 import { alerts, sessions, silenced } from "../schema";
 import { type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";

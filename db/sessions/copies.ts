@@ -2,7 +2,7 @@
 
 import { and, eq, gte, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
-import type { Summary } from "../../core/model/vocabulary";
+import type { Summary } from "../../core/model/session";
 import { type Holder, outranks } from "../../core/session/assemble/totals";
 import { rounds, sessions } from "../schema";
 import { perStore, type Store } from "../store/connection";

@@ -1,8 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { and, asc, desc, eq, gt, gte, inArray, isNotNull, lt, lte, not, or, type SQL, sql } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Ref } from "../../core/model/evidence";
+import type { Round } from "../../core/model/rounds";
+import type { Session, Summary } from "../../core/model/session";
 import { WATCHED_MS } from "../../core/model/snapshots";
-import type { Ref, Round, Session, Summary } from "../../core/model/vocabulary";
 import type { SessionUpdate } from "../../core/views/session-update";
 import { evidence, facts, retries, rounds, sessions } from "../schema";
 import { roundJson } from "../schema/packed-round";

@@ -2,10 +2,10 @@
 
 import { and, count, countDistinct, eq, gt, lte, max, ne, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
-import { hasWork } from "../../core/model/describe";
 import { branchLabel, projectOf } from "../../core/model/projects";
+import type { Summary } from "../../core/model/session";
+import { hasWork } from "../../core/model/session";
 import { allTokens } from "../../core/model/usage";
-import type { Summary } from "../../core/model/vocabulary";
 import { foldCase, notableIn } from "../../core/views/session-filter";
 import { backlog, rounds, sessions } from "../schema";
 import type { Store } from "../store/connection";

@@ -4,7 +4,7 @@ import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Evidence } from "../../core/model/evidence";
 import type { Finding } from "../../core/model/health";
-import type { Session, Summary } from "../../core/model/vocabulary";
+import type { Session, Summary } from "../../core/model/session";
 import { MaskedContexts } from "../../core/session/context/masked-contexts";
 import type { SessionContexts } from "../../core/session/context/session-contexts";
 import { turnDetail } from "../../core/session/details";

@@ -2,7 +2,7 @@
 
 import { and, eq, isNotNull, isNull, ne, sql } from "drizzle-orm";
 import type { PriceBook, UserPrices } from "../../core/model/price-book";
-import type { Pricing } from "../../core/model/vocabulary";
+import type { Pricing } from "../../core/model/pricing";
 import type { Assembled } from "../../core/session/assemble";
 import { learnedPrices, stale } from "../schema";
 import type { Store } from "../store/connection";

@@ -1,8 +1,9 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { harnessNamed } from "../../core/harnesses";
 import type { Fact, LoadFact } from "../../core/model/facts";
+import type { Round } from "../../core/model/rounds";
+import type { Summary, Turn } from "../../core/model/session";
 import { momentsOf, snapshotsOf } from "../../core/model/snapshots";
-import type { Round, Summary, Turn } from "../../core/model/vocabulary";
 import { placed, rulingsOf } from "../../core/session/deciders/rulings";
 import { rulings } from "../schema";
 import { among, perStore, type Store } from "../store/connection";

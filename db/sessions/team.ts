@@ -2,8 +2,8 @@
 // matter which was recorded first.
 
 import { and, asc, eq, gte, lte, sql } from "drizzle-orm";
+import type { Summary, Teammate } from "../../core/model/session";
 import type { Team } from "../../core/model/team";
-import type { Summary, Teammate } from "../../core/model/vocabulary";
 import { maxBy, sum } from "../../core/util/collections";
 import { lanesOf } from "../../core/views/lanes";
 import { rounds, sessions } from "../schema";

@@ -1,5 +1,5 @@
 import { and, eq, gte, sql } from "drizzle-orm";
-import type { Turn } from "../../core/model/vocabulary";
+import type { Turn } from "../../core/model/session";
 import { turns } from "../schema";
 import { perStore, type Store } from "../store/connection";
 

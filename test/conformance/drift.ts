@@ -2,7 +2,7 @@
 
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHANNELS } from "../../core/model/vocabulary";
+import { CHANNELS } from "../../core/model/channels";
 import { Sandbox } from "../support/sandbox";
 import { loadCapture } from "./captures";
 import { json } from "./in-process";

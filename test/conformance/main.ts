@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { CHANNELS } from "../../core/model/vocabulary";
+import { CHANNELS } from "../../core/model/channels";
 import { groupBy } from "../../core/util/collections";
 import { Sandbox } from "../support/sandbox";
 import { checkAlerts } from "./alerts";

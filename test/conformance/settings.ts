@@ -1,7 +1,7 @@
 // Every channel of one capture, with its settings and hook scripts in place: each decider must then be right.
 
 import { basename, join } from "node:path";
-import { CHANNELS } from "../../core/model/vocabulary";
+import { CHANNELS } from "../../core/model/channels";
 import { Sandbox } from "../support/sandbox";
 import { checkCapture } from "./checks";
 import { json } from "./in-process";

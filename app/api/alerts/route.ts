@@ -1,5 +1,5 @@
 import { store } from "@/app/store";
-import { isOpen } from "@/core/model/describe";
+import { isOpen } from "@/core/model/alerts";
 import { object, parseJson, text } from "@/core/util/json";
 import { listAlerts, setSilenced } from "@/db/sessions/alerts";
 

@@ -8,8 +8,9 @@ import { type ReplaySource, SourceContext, type Views } from "@/components/repla
 import { ReplayScreen } from "@/components/replay-screen";
 import { type AskShare, ShareSession } from "@/components/share/share-dialog";
 import { Failed, Loading } from "@/components/ui/placeholder";
+import type { Breach } from "@/core/model/rules";
+import type { Session } from "@/core/model/session";
 import { withBreaches, withCorrections } from "@/core/model/timeline";
-import type { Breach, Session } from "@/core/model/vocabulary";
 import { SHARE_ROUTE } from "@/core/sharing/files/vocabulary";
 import { errorMessage } from "@/core/util/text";
 import { applyUpdate, type SessionUpdate } from "@/core/views/session-update";

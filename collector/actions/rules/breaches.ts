@@ -7,7 +7,7 @@ import { Coverage } from "../../../core/analysis/rules";
 import type { RuleHistory } from "../../../core/analysis/rules/history";
 import { CHECKS_FILE } from "../../../core/analysis/rules/rule-set";
 import { localProjectOf } from "../../../core/model/projects";
-import type { Breach } from "../../../core/model/vocabulary";
+import type { Breach } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { loadSummary } from "../../../db/sessions";
 import { readyHistory, sessionHistory } from "../../../db/sessions/rules";

@@ -2,8 +2,9 @@
 
 import { isUtf8 } from "node:buffer";
 import { LRUCache } from "lru-cache";
+import type { Piece, TracedContext } from "../../../core/model/context";
 import type { LoadFact } from "../../../core/model/facts";
-import type { Piece, Round, TracedContext } from "../../../core/model/vocabulary";
+import type { Round } from "../../../core/model/rounds";
 import { cacheMiss } from "../../../core/session/context/cache-miss";
 import { cacheMissOf } from "../../../core/session/context/changes";
 import { passagesOf, substanceOf } from "../../../core/session/context/passages";

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Evidence } from "../../../core/model/evidence";
 import { factsOf } from "../../../core/model/facts";
 import type { Placement } from "../../../core/model/projects";
-import type { Breach } from "../../../core/model/vocabulary";
+import type { Breach } from "../../../core/model/rules";
 import type { SessionContexts } from "../../../core/session/context/session-contexts";
 import type { ExportReport } from "../../../core/sharing/files/vocabulary";
 import { editEvidence } from "../../../core/sharing/masking/evidence";

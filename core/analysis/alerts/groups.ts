@@ -1,5 +1,5 @@
-import { isOpen } from "../../model/describe";
-import type { Alert, ListedAlert } from "../../model/vocabulary";
+import type { Alert, ListedAlert } from "../../model/alerts";
+import { isOpen } from "../../model/alerts";
 import { groupBy } from "../../util/collections";
 import { DETECTORS } from ".";
 

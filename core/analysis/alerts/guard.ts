@@ -1,7 +1,8 @@
 // What `reins run --guard` says to a looping agent.
 
-import { GUARD_OPENING, isOpen } from "../../model/describe";
-import type { Alert, Session } from "../../model/vocabulary";
+import type { Alert } from "../../model/alerts";
+import { GUARD_OPENING, isOpen } from "../../model/alerts";
+import type { Session } from "../../model/session";
 import { maskText } from "../../util/secrets/masker";
 
 export const isOpenLoop = (alert: Alert): boolean => alert.family === "loop" && isOpen(alert) && !alert.ended;

@@ -1,5 +1,6 @@
+import type { Alert } from "../../model/alerts";
+import type { Gap } from "../../model/gaps";
 import type { Activity, Detector } from "../../model/interfaces/detector";
-import type { Alert, Gap } from "../../model/vocabulary";
 import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { errorMessage, preview } from "../../util/text";

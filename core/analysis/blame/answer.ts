@@ -1,6 +1,6 @@
 // A session to an author, and the answer in words.
 
-import type { Summary, Turn } from "../../model/vocabulary";
+import type { Summary, Turn } from "../../model/session";
 import { compareText, groupBy, maxBy, sum } from "../../util/collections";
 import { formatDate, plural } from "../../util/format";
 import { baseName } from "../../util/text";

@@ -1,4 +1,4 @@
-import type { Certainty } from "../../model/vocabulary";
+import type { Certainty } from "../../model/sources";
 import type { Write } from "../../model/writes";
 
 export interface GitCommit {

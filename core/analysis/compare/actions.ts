@@ -1,7 +1,9 @@
 // Walks two sessions round by round, and into the subagents that both started, until their calls differ.
 
+import type { ToolCall } from "../../model/calls";
+import type { Round } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
 import { roundLabels } from "../../model/timeline";
-import { MAIN_THREAD, type Round, type ToolCall } from "../../model/vocabulary";
 import { relativeTo } from "../../util/format";
 import { type ComparedCall, comparedCalls, doSame, matchCalls } from "./calls";
 import type { Subject } from "./subject";

@@ -1,8 +1,9 @@
 // What a call does, in a form that is equal for two calls that do the same, each in its own project.
 
 import type { Action, Hunk } from "../../model/actions";
+import type { ToolCall } from "../../model/calls";
+import type { Round } from "../../model/rounds";
 import { withoutScripts } from "../../model/timeline";
-import type { Round, ToolCall } from "../../model/vocabulary";
 import { callDetail } from "../../session/details";
 import { partsOf } from "../../session/fingerprints/edits";
 import { compareText } from "../../util/collections";

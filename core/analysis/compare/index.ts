@@ -1,6 +1,6 @@
 // What differed between two sessions at their start, and where their actions part.
 
-import type { Session, Summary } from "../../model/vocabulary";
+import type { Session, Summary } from "../../model/session";
 import { compareActions } from "./actions";
 import { answerOf } from "./answer";
 import { compareFiles, compareSettings } from "./harness";

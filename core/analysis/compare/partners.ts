@@ -1,7 +1,7 @@
 // The sessions that one is likely to be compared with.
 
 import { projectOf } from "../../model/projects";
-import type { Summary } from "../../model/vocabulary";
+import type { Summary } from "../../model/session";
 import { foldText } from "../../util/fold";
 
 export interface Candidate extends Summary {

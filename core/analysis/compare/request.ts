@@ -1,7 +1,7 @@
 // What the model was sent first in each session: its tools, and the rest by source.
 
-import { SOURCE_NAMES } from "../../model/describe";
-import type { SourceKind } from "../../model/vocabulary";
+import type { SourceKind } from "../../model/sources";
+import { SOURCE_NAMES } from "../../model/sources";
 import { type Passage, passagesOf } from "../../session/context/passages";
 import { turnDetail } from "../../session/details";
 import { withSlashes } from "../../util/recorded-paths";

@@ -1,8 +1,9 @@
 // One of the two sessions, and its texts without what differs between any two runs.
 
 import type { Fact } from "../../model/facts";
+import type { Round } from "../../model/rounds";
+import { MAIN_THREAD, type Session } from "../../model/session";
 import { type Snapshot, snapshotsOf } from "../../model/snapshots";
-import { MAIN_THREAD, type Round, type Session } from "../../model/vocabulary";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { withSlashes } from "../../util/recorded-paths";
 import { escapeRegExp } from "../../util/text";

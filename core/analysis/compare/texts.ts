@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Source } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 import type { Difference, Pair, Texts } from "./vocabulary";
 
 const MAX_NAMED = 4;

@@ -1,7 +1,9 @@
 // Two sessions beside each other. `SessionComparison` is the `--json` output.
 
 import type { Action, Hunk } from "../../model/actions";
-import type { Source, Summary, ToolCall } from "../../model/vocabulary";
+import type { ToolCall } from "../../model/calls";
+import type { Summary } from "../../model/session";
+import type { Source } from "../../model/sources";
 
 export const SIDES = ["a", "b"] as const;
 export type Side = (typeof SIDES)[number];

@@ -1,7 +1,7 @@
 // Judges what was recorded while an agent did a case's task.
 
 import { inputText } from "../../model/actions";
-import { inAgentLoop } from "../../model/vocabulary";
+import { inAgentLoop } from "../../model/rounds";
 import { passagesOf } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { callDetail } from "../../session/details";

@@ -2,10 +2,12 @@
 
 import { harnessNamed } from "../../harnesses";
 import type { Action } from "../../model/actions";
-import { succeeded } from "../../model/describe";
+import type { ToolCall } from "../../model/calls";
+import { succeeded } from "../../model/calls";
 import { type LoadFact, loadAs } from "../../model/facts";
 import { pathInRepository } from "../../model/projects";
-import type { Round, Session, ToolCall } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
+import type { Session } from "../../model/session";
 import { callDetail } from "../../session/details";
 import { isWithin, resolveFrom } from "../../util/recorded-paths";
 import { afterAction, afterRead, type Change, type KnownFile, UNKNOWN_FILE } from "./changes";

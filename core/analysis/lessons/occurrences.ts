@@ -1,9 +1,11 @@
 // Where a session broke a project's lint rules, or set off its pitfalls' triggers.
 
 import stripAnsi from "strip-ansi";
-import { succeeded } from "../../model/describe";
+import type { ToolCall } from "../../model/calls";
+import { succeeded } from "../../model/calls";
 import type { LoadFact } from "../../model/facts";
-import type { Round, Session, ToolCall } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
+import type { Session } from "../../model/session";
 import { linesToMatch } from "../../rules/evaluator/lines";
 import { patternsIn } from "../../rules/evaluator/patterns";
 import { callDetail } from "../../session/details";

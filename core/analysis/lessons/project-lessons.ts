@@ -3,7 +3,7 @@
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../model/evidence";
 import { isPitfallsPath, lineOrigin } from "../../model/snapshots";
-import type { Source } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 import { patternsIn } from "../../rules/evaluator/patterns";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";

@@ -2,7 +2,7 @@
 
 import { type Fact, factsOf } from "../../model/facts";
 import { type Reported, reportedIn } from "../../model/projects";
-import type { Session } from "../../model/vocabulary";
+import type { Session } from "../../model/session";
 import { compareText, maxBy } from "../../util/collections";
 import { foldersUp, pathBelow, resolveFrom } from "../../util/recorded-paths";
 import { baseName } from "../../util/text";

@@ -1,6 +1,6 @@
 // An experiment's result in words.
 
-import { placeOf, SOURCE_NAMES } from "../../model/describe";
+import { placeOf, SOURCE_NAMES } from "../../model/sources";
 import { formatCost, formatDuration, plural } from "../../util/format";
 import { preview } from "../../util/text";
 import { couldShowDrop, shareOf } from "./statistics";

@@ -1,8 +1,9 @@
 // What an experiment is likely to cost, and the most that one of its calls can.
 
+import type { Pricing } from "../../model/pricing";
 import { priceOf } from "../../model/pricing";
+import type { Usage } from "../../model/usage";
 import { totalUsage, windowTokens } from "../../model/usage";
-import type { Pricing, Usage } from "../../model/vocabulary";
 import { formatCost, formatTokens } from "../../util/format";
 import type { JsonObject } from "../../util/json";
 import { estimateTokens } from "../../util/text";

@@ -1,7 +1,9 @@
 // From a question about a round to the requests that answer it, and what they will cost. Throws where it cannot be asked.
 
 import type { ExchangeMeta } from "../../model/evidence";
-import { isStanding, type Pricing, type Round } from "../../model/vocabulary";
+import type { Pricing } from "../../model/pricing";
+import type { Round } from "../../model/rounds";
+import { isStanding } from "../../model/sources";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import type { SessionContexts } from "../../session/context/session-contexts";

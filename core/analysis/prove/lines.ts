@@ -1,6 +1,6 @@
 // A request as lines, each with its source and its exact place, and the same request with some of them changed.
 
-import type { Piece } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
 import { groupBy } from "../../util/collections";
 import type { JsonObject } from "../../util/json";
 import { type Slot, slotsOf } from "./slots";

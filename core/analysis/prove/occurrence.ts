@@ -1,6 +1,7 @@
 // Finds a round in which the model did what is to be explained. On any other, an experiment has nothing to count.
 
-import type { Round, ToolCall } from "../../model/vocabulary";
+import type { ToolCall } from "../../model/calls";
+import type { Round } from "../../model/rounds";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { roundDetail } from "../../session/details";
 import type { JsonObject } from "../../util/json";

@@ -2,7 +2,7 @@
 
 import { type ExchangeMeta, header } from "../../model/evidence";
 import { loadAs } from "../../model/facts";
-import type { Round } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { blocksOf } from "../../protocols/wire/anthropic-messages";
 import type { Protocol } from "../../protocols/wire/protocol";
 import { protocolNamed } from "../../protocols/wire/protocols";

@@ -1,6 +1,6 @@
 // The texts of a request that may be changed, where they stand in its own wire protocol.
 
-import type { Piece } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
 import { isObject, type JsonObject, list, object, objects, text } from "../../util/json";
 
 /** Providers refuse an empty text or message, and to drop a message could part a call from its result. */

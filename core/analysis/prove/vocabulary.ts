@@ -1,6 +1,8 @@
 // What an experiment asks and finds. The command's JSON and the dashboard both have these shapes.
 
-import type { Source, ToolCall, Usage } from "../../model/vocabulary";
+import type { ToolCall } from "../../model/calls";
+import type { Source } from "../../model/sources";
+import type { Usage } from "../../model/usage";
 import { baseName, escapeRegExp } from "../../util/text";
 
 export const DEFAULT_SAMPLES = 10;

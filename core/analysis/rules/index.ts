@@ -1,8 +1,7 @@
 // Coverage for instructions: which rules are kept, and which are broken.
 
 import type { Example } from "../../model/health";
-import type { JudgedRule, Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
-import type { Breach } from "../../model/vocabulary";
+import type { Breach, JudgedRule, Rule, RuleCheck, RuleProblem, Rules, RuleTrial } from "../../model/rules";
 import type { Surroundings } from "../../rules/evaluator";
 import type { Tooling } from "../../rules/evaluator/commands";
 import { type CompiledCheck, patternsIn } from "../../rules/evaluator/patterns";

@@ -1,8 +1,8 @@
 // The instruction files that a session's requests held.
 
 import type { Contexts } from "../../model/interfaces/contexts";
+import type { Round } from "../../model/rounds";
 import type { InstructionWindow } from "../../model/rules";
-import type { Round } from "../../model/vocabulary";
 import { groupBy, splitWhere } from "../../util/collections";
 import { digestOfFile } from "../../util/digest";
 import { remembered } from "../../util/memo";

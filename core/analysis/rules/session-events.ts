@@ -1,9 +1,11 @@
 // What is kept of a session for judging rules. These are events and not verdicts, so a new check applies to all history at once.
 
+import type { ToolCall } from "../../model/calls";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
+import { inAgentLoop, type Round } from "../../model/rounds";
 import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
-import { inAgentLoop, isAutomatic, MAIN_THREAD, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import { isAutomatic, MAIN_THREAD, type Session } from "../../model/session";
 import { added, amountOf, NOTHING } from "../../model/waste";
 import { stepsOf } from "../../session/context/rates";
 import { callDetail, checkDetail, turnDetail } from "../../session/details";

@@ -2,7 +2,7 @@
 
 import { hookOutput, type LoadFact } from "../../model/facts";
 import type { SessionEvents } from "../../model/rules";
-import type { Session } from "../../model/vocabulary";
+import type { Session } from "../../model/session";
 import { callDetail } from "../../session/details";
 import { rulesCitedIn } from "./guard";
 

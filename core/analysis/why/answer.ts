@@ -1,6 +1,6 @@
-import { placeOf } from "../../model/describe";
 import { type Harness, OWN_COMMAND, SUBAGENT_REPORT } from "../../model/interfaces/harness";
-import { isStanding, type Session } from "../../model/vocabulary";
+import type { Session } from "../../model/session";
+import { isStanding, placeOf } from "../../model/sources";
 import { groupBy } from "../../util/collections";
 import { plural, shortId } from "../../util/format";
 import { estimateTokens, preview, scriptNameIn } from "../../util/text";

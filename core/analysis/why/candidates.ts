@@ -1,7 +1,8 @@
 // The instructions in a window that bear on something the model did. They are candidates: that a text was present
 // is no proof that it was the cause.
 
-import { isStanding, type Piece, type Source } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
+import { isStanding, type Source } from "../../model/sources";
 import { isList, type Passage, passagesOf, placeIn } from "../../session/context/passages";
 import { uniqueBy } from "../../util/collections";
 import { startOf } from "../../util/text";

@@ -1,17 +1,12 @@
 // Where a text stood in the requests of one session.
 
+import type { Piece } from "../../model/context";
+import type { Ref } from "../../model/evidence";
 import { SUBAGENT_REPORT } from "../../model/interfaces/harness";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
+import { type Certainty, isStanding, type Source } from "../../model/sources";
 import { roundLabels } from "../../model/timeline";
-import {
-  type Certainty,
-  inAgentLoop,
-  isStanding,
-  MAIN_THREAD,
-  type Piece,
-  type Ref,
-  type Round,
-  type Source,
-} from "../../model/vocabulary";
 import { type Passage, passagesOf, pieceKey, placeIn } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { type Sieve, sift } from "../../session/context/sifting";

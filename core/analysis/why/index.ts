@@ -1,6 +1,7 @@
 // Where a text came from, or why it never reached the model.
 
-import { isStanding, MAIN_THREAD, type SourceKind, type Summary } from "../../model/vocabulary";
+import { MAIN_THREAD, type Summary } from "../../model/session";
+import { isStanding, type SourceKind } from "../../model/sources";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { isWhole, missingOf } from "../../session/context/sifting";
 import { answerSentence, type Latest } from "./answer";

@@ -1,17 +1,13 @@
 // Where a text stands in a session's harness without having reached the model, or all of its threads, and why.
 
+import type { Piece, TracedContext } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
 import { hookOutput } from "../../model/facts";
+import type { Round } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
 import { isConfiguration, lineOrigin } from "../../model/snapshots";
+import { isStanding, type Source } from "../../model/sources";
 import { roundLabels } from "../../model/timeline";
-import {
-  isStanding,
-  MAIN_THREAD,
-  type Piece,
-  type Round,
-  type Source,
-  type TracedContext,
-} from "../../model/vocabulary";
 import { deliveryOf } from "../../session/context/hook-delivery";
 import { isList } from "../../session/context/passages";
 import type { SessionContexts } from "../../session/context/session-contexts";

@@ -1,6 +1,7 @@
 // Of all the places at which a session had a text, the one that it came from.
 
-import { isStanding, type Session } from "../../model/vocabulary";
+import type { Session } from "../../model/session";
+import { isStanding } from "../../model/sources";
 import type { Hit } from "./hits";
 
 /** It stands in one of the user's own files. A hook's output that has no line may only repeat what the hook was given. */

@@ -1,6 +1,6 @@
 // An agent that asks Reins about a text repeats it, and so does the answer. Neither is where the text came from.
 
-import type { Piece } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
 
 /** Opens every answer of `reins mcp`, whatever name the user gave the server. */
 export const ANSWER_MARK = "[Reins]";

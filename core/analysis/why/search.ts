@@ -1,7 +1,7 @@
 // What the search over all sessions gives, and the steps of a replay that a text in its index belongs to.
 
 import { type Fact, timeOf } from "../../model/facts";
-import type { Session, Turn } from "../../model/vocabulary";
+import type { Session, Turn } from "../../model/session";
 import type { Excerpt } from "./query";
 
 export type Step = { turn: string } | { round: string };

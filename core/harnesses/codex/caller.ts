@@ -1,8 +1,9 @@
 // Whose request this is, by its headers and metadata.
 
+import { compactionStart } from "../../model/decisions";
 import { type ExchangeMeta, header } from "../../model/evidence";
 import type { Caller } from "../../model/interfaces/harness";
-import { compactionStart, MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { newMessages, textsOf } from "../../protocols/wire/anthropic-messages";
 import { openAiResponses } from "../../protocols/wire/openai-responses";
 import { type JsonObject, object, objects, parseJson, text } from "../../util/json";

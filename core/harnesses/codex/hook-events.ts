@@ -1,9 +1,10 @@
 // What the events that a hook passes on to Reins say.
 
 import { valueText } from "../../model/actions";
-import { type Claim, type Reading, readings } from "../../model/facts";
+import type { Claim } from "../../model/claims";
+import { compactionStart } from "../../model/decisions";
+import { type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { compactionStart } from "../../model/vocabulary";
 import { answerClaim, callClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";
 import { type JsonObject, object, text } from "../../util/json";

@@ -1,7 +1,9 @@
 // Completes the facts of a session from one another, thread by thread.
 
-import { type Fact, type FactOf, factsOf, opensTurn, type Request, type RequestIds, timeOf } from "../../model/facts";
-import { apiError, MAIN_THREAD, type TurnOrigin } from "../../model/vocabulary";
+import { opensTurn, type RequestIds } from "../../model/claims";
+import { apiError } from "../../model/decisions";
+import { type Fact, type FactOf, factsOf, type Request, timeOf } from "../../model/facts";
+import { MAIN_THREAD, type TurnOrigin } from "../../model/session";
 import { extended, firstOf, groupBy, indexAtTime } from "../../util/collections";
 import { text } from "../../util/json";
 import { withInnerCalls } from "./inner-calls";

@@ -1,5 +1,6 @@
+import { type Decision, decided, UNKNOWN_DECISION } from "../../model/decisions";
 import type { CallRecord, Verdict } from "../../model/interfaces/harness";
-import { type Decision, decided, type TurnOrigin, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { TurnOrigin } from "../../model/session";
 import { text } from "../../util/json";
 import { preview } from "../../util/text";
 

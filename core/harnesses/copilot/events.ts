@@ -1,10 +1,11 @@
 // What one event says by itself. replay.ts supplies what depends on the events before it.
 
 import { inputText } from "../../model/actions";
-import type { Claim, ClaimOf, Signals } from "../../model/facts";
+import type { Claim, ClaimOf, Signals } from "../../model/claims";
+import { apiError, type Decision, decided, interruption, UNKNOWN_DECISION } from "../../model/decisions";
 import type { Harness } from "../../model/interfaces/harness";
 import { remoteName } from "../../model/projects";
-import { apiError, type Decision, decided, interruption, type Mark, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { Mark } from "../../model/rounds";
 import type { EventReading } from "../../protocols/generic/logged-events";
 import { callClaim, typedClaim } from "../../protocols/wire/claims";
 import { digest } from "../../util/digest";

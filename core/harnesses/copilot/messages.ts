@@ -1,8 +1,8 @@
 // The events that hold the conversation. The log keeps it in no provider's shape, and it is rebuilt as Messages.
 
-import type { Claim, ClaimOf } from "../../model/facts";
+import type { Claim, ClaimOf } from "../../model/claims";
 import type { Harness } from "../../model/interfaces/harness";
-import type { Source } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 import type { EventReading } from "../../protocols/generic/logged-events";
 import { injectionClaim, responseClaims } from "../../protocols/wire/claims";
 import { requestSizes } from "../../protocols/wire/pieces";

@@ -1,6 +1,7 @@
 // Gathers a session's facts into its events again, for the replay.
 
-import type { Claim, Fact, Signals } from "../../model/facts";
+import type { Claim, Signals } from "../../model/claims";
+import type { Fact } from "../../model/facts";
 import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { groupBy } from "../../util/collections";
 import { plural } from "../../util/format";

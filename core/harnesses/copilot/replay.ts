@@ -1,7 +1,9 @@
 // Goes through a session's events in order, and gives their facts what only the events before them can tell.
 
-import { type Entry, type Fact, type FactOf, factsOf, opensTurn, type Request, type Signals } from "../../model/facts";
-import { compactionStart, MAIN_THREAD } from "../../model/vocabulary";
+import { opensTurn, type Signals } from "../../model/claims";
+import { compactionStart } from "../../model/decisions";
+import { type Entry, type Fact, type FactOf, factsOf, type Request } from "../../model/facts";
+import { MAIN_THREAD } from "../../model/session";
 import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
 import { Totals } from "./usage";

@@ -2,7 +2,7 @@
 
 import { type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { tie } from "../../protocols/wire/ties";
 import { digest } from "../../util/digest";
 import { type JsonObject, object, text, time } from "../../util/json";

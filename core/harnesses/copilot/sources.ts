@@ -1,7 +1,7 @@
 // The client wraps what it adds in tags, which start a line.
 
 import type { TextPiece } from "../../model/interfaces/harness";
-import type { SourceKind } from "../../model/vocabulary";
+import type { SourceKind } from "../../model/sources";
 
 const IN_SYSTEM_PROMPT = /^<(custom_instruction|memories|available_skills)>/gm;
 const IN_MESSAGE = /^<(current_datetime|system_reminder|reminder|system_notification)>/gm;

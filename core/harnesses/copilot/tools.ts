@@ -1,6 +1,6 @@
 import type { Action } from "../../model/actions";
 import { otherAction } from "../../model/actions";
-import type { Claim } from "../../model/facts";
+import type { Claim } from "../../model/claims";
 import { describeCall as describeAnyCall } from "../../protocols/generic";
 import { sentResult } from "../../protocols/generic/logged-events";
 import { patchAction } from "../../protocols/generic/patches";

@@ -1,8 +1,9 @@
 // The client sends each instruction file whole, in a tag that does not name it, so the file is found by its lines.
 
+import type { Piece } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
 import type { Provenance } from "../../model/interfaces/harness";
-import type { Piece, Source } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 import { locateLines } from "../../protocols/wire/file-lines";
 import { bodyStart } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";

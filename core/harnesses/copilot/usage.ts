@@ -1,8 +1,9 @@
 // A response is logged with its output tokens only. The input is logged when the client exits, as a total by model.
 
-import type { Claim, Request } from "../../model/facts";
+import type { Claim } from "../../model/claims";
+import type { Request } from "../../model/facts";
+import type { Usage } from "../../model/usage";
 import { allTokens, totalUsage, usageLess, windowTokens } from "../../model/usage";
-import type { Usage } from "../../model/vocabulary";
 import { plural } from "../../util/format";
 import { type JsonObject, number, object } from "../../util/json";
 

@@ -1,5 +1,8 @@
+import type { Outcome } from "../../model/calls";
+import { type Decision, UNKNOWN_DECISION } from "../../model/decisions";
 import type { CallRecord, Verdict } from "../../model/interfaces/harness";
-import { type Certainty, type Decision, type Outcome, type TurnOrigin, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { TurnOrigin } from "../../model/session";
+import type { Certainty } from "../../model/sources";
 import { text } from "../../util/json";
 import { isShell } from "./actions";
 

@@ -1,15 +1,9 @@
 // What one event of a session's log says by itself. replay.ts supplies what depends on the events before it.
 
-import type { Claim } from "../../model/facts";
+import type { Claim } from "../../model/claims";
+import { apiError, type Decision, decided, interruption, UNKNOWN_DECISION } from "../../model/decisions";
+import type { HookOutcome } from "../../model/hook-runs";
 import type { Harness } from "../../model/interfaces/harness";
-import {
-  apiError,
-  type Decision,
-  decided,
-  type HookOutcome,
-  interruption,
-  UNKNOWN_DECISION,
-} from "../../model/vocabulary";
 import type { EventReading } from "../../protocols/generic/logged-events";
 import { contentText } from "../../protocols/wire/anthropic-messages";
 import { callClaim, responseClaims } from "../../protocols/wire/claims";

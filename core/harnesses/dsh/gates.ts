@@ -1,8 +1,9 @@
 // The log names no call for a hook's run or an approval's outcome. Calls are started, and their results committed, in
 // the order in which the model wrote them, so the place of such an event tells its call.
 
-import type { Fact, FactOf, Signals } from "../../model/facts";
-import type { Decision } from "../../model/vocabulary";
+import type { Signals } from "../../model/claims";
+import type { Decision } from "../../model/decisions";
+import type { Fact, FactOf } from "../../model/facts";
 import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { text } from "../../util/json";
 

@@ -1,6 +1,6 @@
 import { type ExchangeMeta, header } from "../../model/evidence";
 import type { Caller, Harness } from "../../model/interfaces/harness";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { contentText } from "../../protocols/wire/anthropic-messages";
 import { type JsonObject, objects } from "../../util/json";
 import { describeCall } from "./actions";

@@ -1,6 +1,6 @@
 // The events that hold messages. The log keeps them in no provider's shape, and they are rebuilt as Chat Completions.
 
-import type { Claim, ClaimOf } from "../../model/facts";
+import type { Claim, ClaimOf } from "../../model/claims";
 import type { Harness } from "../../model/interfaces/harness";
 import { textsOf } from "../../protocols/wire/anthropic-messages";
 import { injectionClaim, promptDigest, responseClaims } from "../../protocols/wire/claims";

@@ -1,7 +1,8 @@
 // Makes one account of each agent from its log, its telemetry and its requests.
 
-import { type Fact, factsOf, type Request, type RequestIds } from "../../model/facts";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import type { RequestIds } from "../../model/claims";
+import { type Fact, factsOf, type Request } from "../../model/facts";
+import { MAIN_THREAD } from "../../model/session";
 import type { LoggedEvent } from "../../protocols/generic/logged-events";
 import { firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { number, text } from "../../util/json";

@@ -1,7 +1,9 @@
 // Goes through one agent's events in order, and gives their facts what only the events before them can tell.
 
-import { type Entry, type Fact, type FactOf, factsOf, type RequestIds, type Signals } from "../../model/facts";
-import { type Decision, MAIN_THREAD } from "../../model/vocabulary";
+import type { RequestIds, Signals } from "../../model/claims";
+import type { Decision } from "../../model/decisions";
+import { type Entry, type Fact, type FactOf, factsOf } from "../../model/facts";
+import { MAIN_THREAD } from "../../model/session";
 import { type LoggedEvent, madeFrom } from "../../protocols/generic/logged-events";
 import { digest } from "../../util/digest";
 import { text } from "../../util/json";

@@ -1,6 +1,6 @@
 // What came back from a call. A bad exit code and the sandbox's denial are markers at the end of its text.
 
-import type { Claim } from "../../model/facts";
+import type { Claim } from "../../model/claims";
 import { sentResult } from "../../protocols/generic/logged-events";
 
 const MARKER_CHARS = 600;

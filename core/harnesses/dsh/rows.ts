@@ -1,8 +1,9 @@
 // A session's events, from its log or from the telemetry that mirrors it. Only a log's first row names the session, so
 // its rows are kept under a name made from its path. Each event's first fact holds the hints for its replay.
 
+import type { Claim, Signals } from "../../model/claims";
 import type { TelemetryRecord } from "../../model/evidence";
-import { type Claim, type Origin, type Reading, readings, type Signals } from "../../model/facts";
+import { type Origin, type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { tie } from "../../protocols/wire/ties";
 import { digest } from "../../util/digest";

@@ -1,6 +1,6 @@
 // Where a message came from: as the log names it, or else by the words that it opens with.
 
-import type { Prompt } from "../../model/facts";
+import type { Prompt } from "../../model/claims";
 import type { TextPiece } from "../../model/interfaces/harness";
 import { preview } from "../../util/text";
 

@@ -1,8 +1,9 @@
 // LangGraph. Its requests look like any other client's, so only its spans name it.
 
+import { type Decision, UNKNOWN_DECISION } from "../../model/decisions";
 import { type Fact, factsOf, timeOf } from "../../model/facts";
 import type { CallRecord, Harness, Verdict } from "../../model/interfaces/harness";
-import { type Decision, MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { type Span, SpanTree } from "../../protocols/gen-ai/span-tree";
 import { genericHarness } from "../../protocols/generic";
 import { groupBy, indexAtTime, maxBy } from "../../util/collections";

@@ -1,7 +1,8 @@
 // What LangChain's spans say beyond the conventions, as OpenInference and OpenLLMetry write them.
 
+import type { Claim, Signals } from "../../model/claims";
 import type { TelemetryRecord } from "../../model/evidence";
-import type { Claim, Reading, Signals } from "../../model/facts";
+import type { Reading } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { operationOf, readOperation } from "../../protocols/gen-ai";
 import { structured, toMessage } from "../../protocols/gen-ai/messages";

@@ -1,9 +1,10 @@
 // The Strands Agents SDK, and the harness that is built on it.
 
+import type { Claim } from "../../model/claims";
+import { type Decision, UNKNOWN_DECISION } from "../../model/decisions";
 import type { TelemetryRecord } from "../../model/evidence";
-import type { Claim, Fact, Reading } from "../../model/facts";
+import type { Fact, Reading } from "../../model/facts";
 import type { CallRecord, Harness, TextPiece, Verdict } from "../../model/interfaces/harness";
-import { type Decision, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { operationOf, readOperation } from "../../protocols/gen-ai";
 import { genericHarness, identifyAnyCaller, promptFinder } from "../../protocols/generic";
 import { inConversations } from "../../protocols/generic/conversations";

@@ -1,6 +1,9 @@
+import type { TracedContext } from "../context";
+import type { Ref } from "../evidence";
 import type { LoadFact } from "../facts";
+import type { Round } from "../rounds";
+import type { Session } from "../session";
 import type { Setting } from "../snapshots";
-import type { Ref, Round, Session, TracedContext } from "../vocabulary";
 import type { Harness } from "./harness";
 
 /** What the model saw in each round of a session, with the source of every piece. */

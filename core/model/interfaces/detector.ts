@@ -1,6 +1,7 @@
+import type { Alert } from "../alerts";
 import type { Fact, LoadFact } from "../facts";
+import type { Session } from "../session";
 import type { Setting, Snapshot } from "../snapshots";
-import type { Alert, Session } from "../vocabulary";
 import type { Contexts } from "./contexts";
 
 /** What a detector looks at. It runs on a live session's latest rounds each time, so it loads texts only where it has cause to. */

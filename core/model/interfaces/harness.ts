@@ -1,22 +1,18 @@
 import type { JsonObject } from "../../util/json";
 import type { Action } from "../actions";
+import type { Outcome, ToolCall } from "../calls";
+import type { Claim, ClaimOf, Prompt, Signals } from "../claims";
+import type { Piece } from "../context";
+import type { Decision } from "../decisions";
 import type { ExchangeMeta, HarnessFile, TelemetryRecord } from "../evidence";
-import type { Claim, ClaimOf, Fact, LoadFact, Origin, Prompt, Reading, Signals } from "../facts";
+import type { Fact, LoadFact, Origin, Reading } from "../facts";
 import type { Part } from "../health";
+import type { HookRun } from "../hook-runs";
+import type { RoundKind } from "../rounds";
+import type { Session, TurnOrigin } from "../session";
 import type { HarnessUse, SessionUse } from "../session-use";
 import type { Moment, Setting } from "../snapshots";
-import type {
-  Certainty,
-  Decision,
-  HookRun,
-  Outcome,
-  Piece,
-  RoundKind,
-  Session,
-  Source,
-  ToolCall,
-  TurnOrigin,
-} from "../vocabulary";
+import type { Certainty, Source } from "../sources";
 import type { Check, Subject } from "./check";
 import type { Contexts } from "./contexts";
 import type { LessonHome } from "./lesson-home";

@@ -1,9 +1,9 @@
 // What an operation says, as facts.
 
+import type { Claim } from "../../model/claims";
+import { apiError } from "../../model/decisions";
 import type { TelemetryRecord } from "../../model/evidence";
-import type { Claim } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { apiError } from "../../model/vocabulary";
 import { digest } from "../../util/digest";
 import { type JsonObject, objects, text } from "../../util/json";
 import { newMessages, textsOf } from "../wire/anthropic-messages";

@@ -1,7 +1,8 @@
 // Reads the telemetry of any agent that follows the GenAI conventions or OpenInference.
 
+import type { Claim, Signals } from "../../model/claims";
 import type { TelemetryRecord } from "../../model/evidence";
-import { type Claim, type Reading, readings, type Signals } from "../../model/facts";
+import { type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
 import { digest } from "../../util/digest";
 import { operationClaims } from "./claims";

@@ -1,6 +1,6 @@
 // What a span or an event did, whichever convention it follows.
 
-import type { Usage } from "../../model/vocabulary";
+import type { Usage } from "../../model/usage";
 import type { JsonObject } from "../../util/json";
 
 export interface ModelCall {

@@ -1,7 +1,7 @@
 // Spans are read one by one, children first. Only together do they show threads, turns and which records are one call.
 
 import { type Fact, factsOf } from "../../model/facts";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { joinLogs, joinWire, withoutWrappers } from "./one-request";
 import { type Span, SpanTree } from "./span-tree";
 import { withNamedCalls } from "./unnamed-calls";

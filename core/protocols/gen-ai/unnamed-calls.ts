@@ -1,7 +1,7 @@
 // Telemetry may not say which of the model's calls a tool's span, or a result in the next request, belongs to.
 
 import { type Fact, type FactOf, factsOf, timeOf } from "../../model/facts";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { groupBy, indexAtTime } from "../../util/collections";
 import { UNNAMED_CALL } from "./claims";
 

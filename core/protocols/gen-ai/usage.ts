@@ -1,4 +1,4 @@
-import type { Usage } from "../../model/vocabulary";
+import type { Usage } from "../../model/usage";
 import { firstOf } from "../../util/collections";
 import { type JsonObject, number } from "../../util/json";
 

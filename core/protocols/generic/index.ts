@@ -2,9 +2,10 @@
 
 import type { Action } from "../../model/actions";
 import { otherAction } from "../../model/actions";
+import { UNKNOWN_DECISION } from "../../model/decisions";
 import { type ExchangeMeta, header } from "../../model/evidence";
 import type { Caller, Harness, MessageReader } from "../../model/interfaces/harness";
-import { MAIN_THREAD, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { firstOf } from "../../util/collections";
 import { type JsonObject, object, objects, text } from "../../util/json";
 import { MASK } from "../../util/masked-text";

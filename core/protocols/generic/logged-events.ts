@@ -1,6 +1,7 @@
 // For a log whose events are each read by themselves, and then replayed in order.
 
-import type { Claim, Fact, Signals } from "../../model/facts";
+import type { Claim, Signals } from "../../model/claims";
+import type { Fact } from "../../model/facts";
 import { extentOf } from "../../util/digest";
 
 export interface EventReading {

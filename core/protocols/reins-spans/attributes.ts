@@ -1,20 +1,15 @@
 // Reins' own words as flat `reins.*` attributes. Whatever may quote the session passes through `Quote`.
 
+import type { Alert } from "../../model/alerts";
+import type { ToolCall } from "../../model/calls";
+import type { Piece } from "../../model/context";
+import type { CitedRule, Decision } from "../../model/decisions";
+import type { HookRun } from "../../model/hook-runs";
+import type { Mark, Retry } from "../../model/rounds";
+import type { Breach } from "../../model/rules";
+import { isStanding, type Source } from "../../model/sources";
+import type { Usage } from "../../model/usage";
 import { windowTokens } from "../../model/usage";
-import {
-  type Alert,
-  type Breach,
-  type CitedRule,
-  type Decision,
-  type HookRun,
-  isStanding,
-  type Mark,
-  type Piece,
-  type Retry,
-  type Source,
-  type ToolCall,
-  type Usage,
-} from "../../model/vocabulary";
 import { digest } from "../../util/digest";
 
 export type Attributes = Record<string, string | number | boolean | string[] | undefined>;

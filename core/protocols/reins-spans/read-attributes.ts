@@ -1,17 +1,11 @@
 // The reverse of attributes.ts. Anyone can send a span, so a value that is out of place is an absent one.
 
-import {
-  type Alert,
-  type CitedRule,
-  type Decision,
-  type HookRun,
-  MARK_KINDS,
-  type Mark,
-  type Retry,
-  SOURCE_KINDS,
-  type Source,
-  type Usage,
-} from "../../model/vocabulary";
+import type { Alert } from "../../model/alerts";
+import type { CitedRule, Decision } from "../../model/decisions";
+import type { HookRun } from "../../model/hook-runs";
+import { MARK_KINDS, type Mark, type Retry } from "../../model/rounds";
+import { SOURCE_KINDS, type Source } from "../../model/sources";
+import type { Usage } from "../../model/usage";
 import { flag, type JsonObject, list, number, objects, parseJson, text } from "../../util/json";
 
 const BEHAVIORS = ["allow", "ask", "deny"] as const;

@@ -1,9 +1,12 @@
 // Reads the spans that a Reins exported. What it had concluded is taken as it is: the evidence stayed behind.
 
+import type { Claim, OutputBlock } from "../../model/claims";
+import { UNKNOWN_DECISION } from "../../model/decisions";
 import type { TelemetryRecord } from "../../model/evidence";
-import { type Claim, type Fact, factsOf, type OutputBlock, type Reading, readings } from "../../model/facts";
+import { type Fact, factsOf, type Reading, readings } from "../../model/facts";
+import { MAIN_THREAD, TURN_ORIGINS } from "../../model/session";
+import { SOURCE_KINDS } from "../../model/sources";
 import { totalUsage } from "../../model/usage";
-import { MAIN_THREAD, SOURCE_KINDS, TURN_ORIGINS, UNKNOWN_DECISION } from "../../model/vocabulary";
 import { digest } from "../../util/digest";
 import { flag, type JsonObject, number, objects, parseJson, text } from "../../util/json";
 import { preview } from "../../util/text";

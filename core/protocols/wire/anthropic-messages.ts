@@ -2,7 +2,7 @@
 
 import { hash } from "node:crypto";
 import type { Extras } from "../../model/pricing";
-import type { Usage } from "../../model/vocabulary";
+import type { Usage } from "../../model/usage";
 import { isObject, type JsonObject, list, number, object, objects, parseJson, text } from "../../util/json";
 import { errorText, eventsOf, isStream } from "./events";
 import type { Protocol, Reply } from "./protocol";

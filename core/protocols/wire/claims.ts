@@ -1,10 +1,10 @@
 // What Messages bodies say, whichever channel brought them: the proxy, telemetry or a transcript.
 
 import { targetOf } from "../../model/actions";
+import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/claims";
+import type { Piece } from "../../model/context";
 import { UNKNOWN_REMINDER } from "../../model/drift";
-import type { Claim, ClaimOf, InjectedPart, OutputBlock, RequestIds } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import type { Piece } from "../../model/vocabulary";
 import { digest, extentOf } from "../../util/digest";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { firstLine, preview } from "../../util/text";

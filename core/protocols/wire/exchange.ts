@@ -1,9 +1,10 @@
 // What one request through the proxy says.
 
+import type { Claim } from "../../model/claims";
 import { type Evidence, type ExchangeMeta, type HeaderList, header } from "../../model/evidence";
-import { type Claim, type Reading, readings } from "../../model/facts";
+import { type Reading, readings } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import { inAgentLoop } from "../../model/vocabulary";
+import { inAgentLoop } from "../../model/rounds";
 import { firstOf } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { type JsonObject, object, text } from "../../util/json";

@@ -2,9 +2,10 @@
 // is cut wherever lines were left out: the line of any text in a piece is then its first line plus those before it.
 
 import { diffArrays } from "diff";
+import type { Piece } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
 import { lineOrigin } from "../../model/snapshots";
-import type { Piece, Source } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 import { maxBy } from "../../util/collections";
 import { blankComments, bodyStart, lineAt } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";

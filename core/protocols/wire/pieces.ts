@@ -1,8 +1,9 @@
 // A request's body, cut into pieces by where each came from.
 
 import { inputText } from "../../model/actions";
+import type { Piece } from "../../model/context";
 import type { Harness, TextPiece } from "../../model/interfaces/harness";
-import type { Piece, SourceSizes } from "../../model/vocabulary";
+import type { SourceSizes } from "../../model/sources";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { blocksOf, contentText } from "./anthropic-messages";
 

@@ -2,10 +2,10 @@
 // literal texts. Output that stands nowhere, or on several lines, gets no line.
 
 import { LRUCache } from "lru-cache";
+import type { Piece } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
 import { commandLine, type HookDefinition } from "../../model/hook-definitions";
 import { isConfiguration, lineOrigin } from "../../model/snapshots";
-import type { Piece } from "../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../util/collections";
 import { foldText, foldWithPlaces } from "../../util/fold";
 import { remembered } from "../../util/memo";

@@ -1,6 +1,6 @@
 // The body of a proxied request is as long as its conversation, so it is made into text only for those who ask.
 
-import type { ClaimOf } from "../../model/facts";
+import type { ClaimOf } from "../../model/claims";
 import { once } from "../../util/collections";
 import { parseJson } from "../../util/json";
 import { parseRepeated } from "../../util/repeated-json";

@@ -1,9 +1,9 @@
 // A record that does not name its session is kept under a name of its own, and tied to wherever it may belong. Its
 // strongest tie wins, so the result is the same in whatever order the records come.
 
-import type { ClaimOf } from "../../model/facts";
+import type { ClaimOf } from "../../model/claims";
+import type { Usage } from "../../model/usage";
 import { allTokens, windowTokens } from "../../model/usage";
-import type { Usage } from "../../model/vocabulary";
 import { compareText } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { type JsonObject, objects } from "../../util/json";

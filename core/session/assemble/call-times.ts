@@ -1,9 +1,9 @@
 // How long a call ran, and how long it waited. A transcript has only the times of the call and of its result, and between
 // them lie the calls before it, its hooks and its approval.
 
+import type { ToolCall } from "../../model/calls";
 import { type FactOf, factsOf } from "../../model/facts";
 import type { CallRecord, Harness, Verdict } from "../../model/interfaces/harness";
-import type { ToolCall } from "../../model/vocabulary";
 import { firstOf, groupBy, indexAtTime, sum } from "../../util/collections";
 import type { Placed } from "../order";
 

@@ -1,6 +1,7 @@
 // Tool calls: the facts about each, and which round asked for it.
 
-import { factsOf, type Signals } from "../../model/facts";
+import type { Signals } from "../../model/claims";
+import { factsOf } from "../../model/facts";
 import { append, firstOf, groupBy } from "../../util/collections";
 import type { Placed } from "../order";
 import { type Draft, impliedDraft, Lanes } from "./drafts";

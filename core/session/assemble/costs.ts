@@ -1,6 +1,7 @@
 // What each round cost: at the user's price if there is one, else as the client says, else as Reins works it out.
 
-import { factsOf, type Spent } from "../../model/facts";
+import type { Spent } from "../../model/claims";
+import { factsOf } from "../../model/facts";
 import {
   familyPricing,
   isListed,
@@ -9,9 +10,10 @@ import {
   type Report,
   userPricing,
 } from "../../model/price-book";
+import type { Pricing } from "../../model/pricing";
 import { type Extras, plainModel, premiumOf, priceOfTotal, SEARCH_PRICE } from "../../model/pricing";
+import type { Round } from "../../model/rounds";
 import { allTokens, isOutputOnly, totalUsage } from "../../model/usage";
-import type { Pricing, Round } from "../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import type { Placed } from "../order";

@@ -1,9 +1,10 @@
 // Who started each turn, and what came of each round's calls.
 
 import { harnessOf } from "../../harnesses";
+import type { Ref } from "../../model/evidence";
 import { factsOf } from "../../model/facts";
+import type { Thread } from "../../model/session";
 import type { Moment } from "../../model/snapshots";
-import type { Ref, Thread } from "../../model/vocabulary";
 import { groupBy } from "../../util/collections";
 import type { Placed } from "../order";
 import { loggedAt } from "./call-times";

@@ -1,7 +1,8 @@
 // A round while it is put together: from a request, or from what hooks saw where no channel saw the request.
 
 import { type FactOf, factsOf } from "../../model/facts";
-import { inAgentLoop, MAIN_THREAD, type Retry, type Round } from "../../model/vocabulary";
+import { inAgentLoop, type Retry, type Round } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
 import { firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";

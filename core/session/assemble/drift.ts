@@ -1,9 +1,10 @@
 // Gathers the signs of drift in one session. Each is a check that Reins can make of its own reading.
 
+import type { Drift, DriftSign } from "../../model/drift";
 import { byGravity, isLater } from "../../model/drift";
 import { type FactOf, factsOf, timeOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
-import type { Drift, DriftSign, Round } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { compareText, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import type { Draft, Lanes } from "./drafts";

@@ -1,6 +1,7 @@
 // What a session's earlier rounds leave to its later ones, so that those can be assembled without them.
 
-import type { Pricing, Session } from "../../model/vocabulary";
+import type { Pricing } from "../../model/pricing";
+import type { Session } from "../../model/session";
 import type { Placed } from "../order";
 import { addWork, type WorkSoFar } from "../work";
 import type { Learned } from "./costs";

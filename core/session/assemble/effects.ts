@@ -1,9 +1,9 @@
 // What one call left behind it. A call that was stopped, or that failed, changed no file.
 
+import type { ToolCall } from "../../model/calls";
 import type { Effects } from "../../model/effects";
 import { factsOf } from "../../model/facts";
 import type { CallFingerprint } from "../../model/fingerprints";
-import type { ToolCall } from "../../model/vocabulary";
 import { firstOf } from "../../util/collections";
 import type { Placed } from "../order";
 

@@ -1,7 +1,8 @@
 // Who ended each turn.
 
+import { type Decision, UNKNOWN_DECISION } from "../../model/decisions";
 import { type FactOf, factsOf } from "../../model/facts";
-import { type Decision, MAIN_THREAD, type Thread, UNKNOWN_DECISION } from "../../model/vocabulary";
+import { MAIN_THREAD, type Thread } from "../../model/session";
 import { groupBy, sum } from "../../util/collections";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";

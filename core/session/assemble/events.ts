@@ -1,10 +1,13 @@
 // Puts what happens between requests (hook runs and marks) at the round that it belongs to.
 
+import type { Decision } from "../../model/decisions";
+import type { Ref } from "../../model/evidence";
 import { type FactOf, factsOf, type LoadFact, loadAs, timeOf } from "../../model/facts";
 import type { Harness } from "../../model/interfaces/harness";
+import type { Mark, Round } from "../../model/rounds";
+import type { Turn } from "../../model/session";
+import { MAIN_THREAD } from "../../model/session";
 import type { Moment } from "../../model/snapshots";
-import type { Decision, Mark, Ref, Round, Turn } from "../../model/vocabulary";
-import { MAIN_THREAD } from "../../model/vocabulary";
 import { groupBy, once } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import type { Draft, Lanes } from "./drafts";

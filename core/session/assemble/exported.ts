@@ -1,7 +1,9 @@
 // Steps that came as another Reins' export. Its conclusions stand, unless this one has evidence of its own.
 
+import type { Alert } from "../../model/alerts";
 import { type FactOf, factsOf } from "../../model/facts";
-import type { Alert, HookRun, Thread } from "../../model/vocabulary";
+import type { HookRun } from "../../model/hook-runs";
+import type { Thread } from "../../model/session";
 import { groupBy, maxBy } from "../../util/collections";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";

@@ -1,13 +1,15 @@
 // Makes one session of the facts from all channels. The result does not depend on the order in which they came.
 
 import { harnessNamed, harnessOf } from "../../harnesses";
+import type { Alert } from "../../model/alerts";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
+import type { Gap } from "../../model/gaps";
 import { gapsOf } from "../../model/gaps";
 import type { Activity } from "../../model/interfaces/detector";
 import type { PriceBook } from "../../model/price-book";
 import { type Placement, type Reported, reportedIn } from "../../model/projects";
+import type { Session, Thread } from "../../model/session";
 import { harnessFilesOf, momentsOf, snapshotsOf } from "../../model/snapshots";
-import type { Alert, Gap, Session, Thread } from "../../model/vocabulary";
 import type { Write } from "../../model/writes";
 import { compareText, firstOf, groupBy, once } from "../../util/collections";
 import { SessionContexts } from "../context/session-contexts";

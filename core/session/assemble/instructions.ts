@@ -2,7 +2,8 @@
 
 import { type Fact, factsOf } from "../../model/facts";
 import type { Unlogged } from "../../model/interfaces/harness";
-import { inAgentLoop, MAIN_THREAD, type Round } from "../../model/vocabulary";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
 import { indexAtTime, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { estimateTokens } from "../../util/text";

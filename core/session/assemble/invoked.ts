@@ -1,7 +1,8 @@
 // The skills and commands that have been invoked so far, whose hooks and tool lists then apply.
 
+import type { ToolCall } from "../../model/calls";
 import type { Harness, Invoked } from "../../model/interfaces/harness";
-import type { ToolCall, Turn } from "../../model/vocabulary";
+import type { Turn } from "../../model/session";
 
 /** Each name with the id of the turn that last invoked it. */
 export type InvokedSoFar = [name: string, turn: string][];

@@ -1,8 +1,11 @@
 // Joins the records that the channels keep of each request to the model.
 
-import type { FactOf, RequestIds } from "../../model/facts";
+import type { RequestIds } from "../../model/claims";
+import type { FactOf } from "../../model/facts";
+import type { RoundKind } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
+import type { Usage } from "../../model/usage";
 import { allTokens } from "../../model/usage";
-import { MAIN_THREAD, type RoundKind, type Usage } from "../../model/vocabulary";
 import { append, compareText, firstOf, groupBy, indexAtTime, maxBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed, TRUST } from "../order";

@@ -1,16 +1,8 @@
 import { harnessOf } from "../../harnesses";
+import { CHANNELS, type Channel } from "../../model/channels";
 import { factsOf, projectIn, timeOf } from "../../model/facts";
-import {
-  CHANNELS,
-  type Channel,
-  type Counts,
-  inAgentLoop,
-  MAIN_THREAD,
-  type Round,
-  type Summary,
-  type Thread,
-  type Turn,
-} from "../../model/vocabulary";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import { type Counts, MAIN_THREAD, type Summary, type Thread, type Turn } from "../../model/session";
 import { compareText, firstOf, maxBy } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import { teamTies } from "./team";

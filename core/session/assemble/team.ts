@@ -1,7 +1,7 @@
 // What ties a session to the others of its team, where teammates run as sessions of their own.
 
 import { factsOf } from "../../model/facts";
-import type { Summary, Thread } from "../../model/vocabulary";
+import type { Summary, Thread } from "../../model/session";
 import { firstOf, groupBy, uniqueBy } from "../../util/collections";
 import type { Placed } from "../order";
 

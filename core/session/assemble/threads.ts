@@ -1,7 +1,9 @@
 // Subagents, and the call that started each.
 
+import { UNKNOWN_DECISION } from "../../model/decisions";
 import { type FactOf, factsOf } from "../../model/facts";
-import { MAIN_THREAD, type Thread, UNKNOWN_DECISION, WARM_UP } from "../../model/vocabulary";
+import { WARM_UP } from "../../model/rounds";
+import { MAIN_THREAD, type Thread } from "../../model/session";
 import { firstOf, groupBy } from "../../util/collections";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";

@@ -1,7 +1,8 @@
 // What a session is called: the client's own title, or else what its first telling prompt is about.
 
 import { factsOf } from "../../model/facts";
-import { inAgentLoop, isAutomatic, type Round, type Thread, type Turn } from "../../model/vocabulary";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import { isAutomatic, type Thread, type Turn } from "../../model/session";
 import { firstOf, maxBy, once } from "../../util/collections";
 import { estimateTokens } from "../../util/text";
 import { opensWithWrapper } from "../../util/wrappers";

@@ -1,9 +1,11 @@
 // What came of one tool call, and who decided.
 
-import { type FactOf, factsOf, type Signals } from "../../model/facts";
+import type { ToolCall } from "../../model/calls";
+import type { Signals } from "../../model/claims";
+import type { Ref } from "../../model/evidence";
+import { type FactOf, factsOf } from "../../model/facts";
 import type { CallRecord, Harness } from "../../model/interfaces/harness";
 import type { Moment } from "../../model/snapshots";
-import type { Ref, ToolCall } from "../../model/vocabulary";
 import { firstOf, maxBy } from "../../util/collections";
 import { checkOf } from "../fingerprints/check";
 import { commitsOf } from "../fingerprints/commits";

@@ -1,5 +1,7 @@
 // A forked session holds copies of its parent's requests. Each request counts in one session only.
 
+import type { Round } from "../../model/rounds";
+import type { Usage } from "../../model/usage";
 import {
   allTokens,
   type Billed,
@@ -9,7 +11,6 @@ import {
   usageLess,
   windowTokens,
 } from "../../model/usage";
-import type { Round, Usage } from "../../model/vocabulary";
 import { compareText, groupBy, sum } from "../../util/collections";
 
 /** How sure it is that a session made a request itself. */

@@ -1,7 +1,10 @@
 // Turns: the same prompt reaches Reins on up to four channels, under a different id or none.
 
-import { type FactOf, factsOf, opensTurn, type Prompt, timeOf } from "../../model/facts";
-import { type Channel, isAutomatic, MAIN_THREAD, type Turn, UNKNOWN_DECISION } from "../../model/vocabulary";
+import type { Channel } from "../../model/channels";
+import { opensTurn, type Prompt } from "../../model/claims";
+import { UNKNOWN_DECISION } from "../../model/decisions";
+import { type FactOf, factsOf, timeOf } from "../../model/facts";
+import { isAutomatic, MAIN_THREAD, type Turn } from "../../model/session";
 import { append, indexAtTime, once } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { mostTrusted, type Placed } from "../order";

@@ -1,7 +1,9 @@
 // What a person typed that opened no turn: prompts during one, and replies to its calls.
 
-import { type FactOf, factsOf, type LoadFact, loadAs, opensTurn } from "../../model/facts";
-import { type Decision, decided, type ToolCall } from "../../model/vocabulary";
+import type { ToolCall } from "../../model/calls";
+import { opensTurn } from "../../model/claims";
+import { type Decision, decided } from "../../model/decisions";
+import { type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
 import { groupBy, uniqueBy } from "../../util/collections";
 import { mostTrusted, type Placed } from "../order";
 import type { Timeline, TypedMark } from "./events";

@@ -1,9 +1,11 @@
 // What filled the context window in each round, and how well its request is known.
 
 import type { Entry, LoadFact } from "../../model/facts";
+import type { Round } from "../../model/rounds";
+import { inAgentLoop } from "../../model/rounds";
+import { MAIN_THREAD } from "../../model/session";
+import type { SourceSizes } from "../../model/sources";
 import { addSizes, windowTokens } from "../../model/usage";
-import type { Round } from "../../model/vocabulary";
-import { inAgentLoop, MAIN_THREAD, type SourceSizes } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { CHARS_PER_TOKEN } from "../../util/text";
 import type { Measure } from "../context/conversation";

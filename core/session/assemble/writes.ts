@@ -1,7 +1,9 @@
 // The files and commits that a session's calls wrote.
 
+import type { ToolCall } from "../../model/calls";
 import { factsOf } from "../../model/facts";
-import { isAutomatic, type Round, type Session, type ToolCall } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
+import { isAutomatic, type Session } from "../../model/session";
 import type { Write } from "../../model/writes";
 import { firstOf } from "../../util/collections";
 import { resolveFrom } from "../../util/recorded-paths";

@@ -1,7 +1,7 @@
 // A checkpoint has all that it takes to assemble the rest of a session, given the facts that come after it was made.
 
 import { type Fact, factsOf } from "../../model/facts";
-import type { RoundKind } from "../../model/vocabulary";
+import type { RoundKind } from "../../model/rounds";
 import type { Assembly } from "../assemble";
 import { type Earlier, earlierThan, NOTHING, type Size } from "../assemble/earlier";
 import { findCut, leadInStart, type Spacing } from "./cut";

@@ -2,7 +2,7 @@
 
 import { harnessOf } from "../../harnesses";
 import { type Fact, type FactOf, factsOf } from "../../model/facts";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { groupBy } from "../../util/collections";
 import type { Workings } from "../assemble/earlier";
 import { namesGiven } from "./names";

@@ -1,7 +1,7 @@
 // The names by which the facts of a session find one another. A fact that uses an earlier name reaches back to it.
 
 import type { Fact } from "../../model/facts";
-import { MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { digest } from "../../util/digest";
 
 type Name = string | undefined;

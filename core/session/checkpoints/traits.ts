@@ -1,7 +1,8 @@
 // Assembly asks some things of a whole session, such as whether any transcript row tells of a hook. A fact's traits are
 // its answers. The first fact with a trait may change any round, and a later one only the rounds around it.
 
-import type { Fact, FactOf, Signals } from "../../model/facts";
+import type { Signals } from "../../model/claims";
+import type { Fact, FactOf } from "../../model/facts";
 
 const SESSION_FIELDS = ["project", "startedIn", "branch", "head", "remote", "ended", "barePrompt", "teammate"] as const;
 

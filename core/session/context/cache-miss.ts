@@ -1,8 +1,8 @@
 // Why a request was not read from the provider's cache, and what that cost.
 
 import { priceOf } from "../../model/pricing";
+import type { Round } from "../../model/rounds";
 import { lostFromCache } from "../../model/usage";
-import type { Round } from "../../model/vocabulary";
 import { type Passage, pieceKey } from "./passages";
 
 export const SHORT_LIFE_MS = 5 * 60_000;

@@ -1,6 +1,6 @@
 import type { Contexts } from "../../model/interfaces/contexts";
+import type { Round } from "../../model/rounds";
 import { lostFromCache } from "../../model/usage";
-import type { Round } from "../../model/vocabulary";
 import { type CacheMiss, cacheMiss } from "./cache-miss";
 import { type Comparison, comparable, compareWindows } from "./differences";
 

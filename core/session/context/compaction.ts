@@ -1,6 +1,6 @@
 // What became of each standing instruction when the conversation was summarised.
 
-import { isStanding } from "../../model/vocabulary";
+import { isStanding } from "../../model/sources";
 import { groupBy } from "../../util/collections";
 import { type Passage, pieceKey, substanceOf } from "./passages";
 

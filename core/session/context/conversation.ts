@@ -2,8 +2,8 @@
 
 import type { Entry } from "../../model/facts";
 import { type Fact, factsOf } from "../../model/facts";
+import type { SourceSizes } from "../../model/sources";
 import { addSizes } from "../../model/usage";
-import type { SourceSizes } from "../../model/vocabulary";
 import { firstOf, groupBy } from "../../util/collections";
 
 export interface Measure {

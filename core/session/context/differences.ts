@@ -1,8 +1,9 @@
 // What entered, left or was rewritten between two requests. Cache markers are in no piece, so their moves never show.
 
 import { diffArrays } from "diff";
+import type { Piece, TracedContext } from "../../model/context";
 import type { MessageReader } from "../../model/interfaces/harness";
-import type { Piece, Round, TracedContext } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import type { CacheMiss } from "./cache-miss";
 import { type Fate, fatesAtCompaction, type Headings } from "./compaction";
 import { type Passage, passagesOf, pieceKey } from "./passages";

@@ -1,8 +1,10 @@
 // Whether, where and when the model got what a hook printed.
 
+import type { Piece, TracedContext } from "../../model/context";
 import type { HookOutput } from "../../model/facts";
+import type { HookRun } from "../../model/hook-runs";
 import type { Contexts } from "../../model/interfaces/contexts";
-import type { HookRun, Piece, Round, TracedContext } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { object } from "../../util/json";
 import { passagesOf } from "./passages";
 

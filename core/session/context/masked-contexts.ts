@@ -1,7 +1,9 @@
 // A session as it may leave: whatever is read through it is masked, before anything can cut or search it.
 
+import type { TracedContext } from "../../model/context";
+import type { Ref } from "../../model/evidence";
 import type { Fact, LoadFact } from "../../model/facts";
-import type { Ref, Round, TracedContext } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { remembered } from "../../util/memo";
 import type { Masker } from "../../util/secrets/masker";
 import { type Run, SessionContexts } from "./session-contexts";

@@ -1,6 +1,7 @@
 // A file or a list is cut into several pieces so that each has its line. A reader wants it whole.
 
-import type { Piece, Source } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
+import type { Source } from "../../model/sources";
 import type { Span } from "../../util/fold";
 import { lineAt } from "../../util/markdown-file";
 import { preview } from "../../util/text";

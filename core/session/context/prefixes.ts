@@ -1,7 +1,9 @@
 // For those who go through every round. Most requests only add messages to the one before, so the last of such a run is
 // rebuilt once, and each of the others is a number of its first pieces.
 
-import { isStanding, type Piece, type Round, type TracedContext } from "../../model/vocabulary";
+import type { Piece, TracedContext } from "../../model/context";
+import type { Round } from "../../model/rounds";
+import { isStanding } from "../../model/sources";
 import { indexAtTime } from "../../util/collections";
 import type { SessionContexts } from "./session-contexts";
 import { isUnlogged } from "./unlogged";

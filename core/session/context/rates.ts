@@ -1,8 +1,10 @@
 // A thread's rounds with what a token cost in each.
 
+import type { Rates } from "../../model/pricing";
 import { priceOf } from "../../model/pricing";
+import type { Round } from "../../model/rounds";
+import type { Usage } from "../../model/usage";
 import { lostFromCache, windowTokens } from "../../model/usage";
-import type { Rates, Round, Usage } from "../../model/vocabulary";
 import { remembered } from "../../util/memo";
 import { isCompaction } from "./cache-miss";
 

@@ -1,8 +1,10 @@
 // A round's request, from the best record that there is of it.
 
+import type { Context, Fidelity } from "../../model/context";
+import type { Ref } from "../../model/evidence";
 import type { Entry } from "../../model/facts";
 import { type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../model/facts";
-import type { Context, Fidelity, Ref, Round } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { blocksOf } from "../../protocols/wire/anthropic-messages";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { parsedBody } from "../../protocols/wire/sent-body";

@@ -2,22 +2,16 @@
 
 import { LRUCache } from "lru-cache";
 import { harnessNamed } from "../../harnesses";
-import type { HarnessFile } from "../../model/evidence";
+import type { Piece, TracedContext } from "../../model/context";
+import type { HarnessFile, Ref } from "../../model/evidence";
 import type { Fact, LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import { FROM_MOD, type Harness } from "../../model/interfaces/harness";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import type { Session } from "../../model/session";
 import type { Setting } from "../../model/snapshots";
 import { harnessFilesOf, snapshotsOf } from "../../model/snapshots";
-import type { TracedContext } from "../../model/vocabulary";
-import {
-  inAgentLoop,
-  type Piece,
-  type Ref,
-  type Round,
-  type Session,
-  type Source,
-  type SourceKind,
-} from "../../model/vocabulary";
+import type { Source, SourceKind } from "../../model/sources";
 import { anthropicMessages } from "../../protocols/wire/anthropic-messages";
 import { hasSystemMessages, requestPieces } from "../../protocols/wire/pieces";
 import { groupBy, indexAtTime, once } from "../../util/collections";

@@ -1,8 +1,10 @@
 // For those who look for something in a request. Only the messages that may have it are read and traced, a few at a
 // time, together with the messages that their sources depend on.
 
+import type { Piece, TracedContext } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
-import type { Piece, Round, SourceKind, SourceSizes, TracedContext } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
+import type { SourceKind, SourceSizes } from "../../model/sources";
 import { blocksOf } from "../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../protocols/wire/pieces";
 import { sum } from "../../util/collections";

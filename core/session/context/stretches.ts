@@ -1,6 +1,7 @@
 // A stretch is a run of rounds whose requests each only add to the one before. Its last request holds them all.
 
-import { inAgentLoop, type Piece, type Round, type TracedContext } from "../../model/vocabulary";
+import type { Piece, TracedContext } from "../../model/context";
+import { inAgentLoop, type Round } from "../../model/rounds";
 import { groupBy, indexAtTime } from "../../util/collections";
 import { pieceKey } from "./passages";
 

@@ -1,9 +1,11 @@
 // An older transcript lacks the instruction files that its requests had. They are inferred from the files of that time.
 
+import type { Piece } from "../../model/context";
 import type { HarnessFile } from "../../model/evidence";
 import type { Unlogged } from "../../model/interfaces/harness";
+import type { Round } from "../../model/rounds";
+import type { Thread } from "../../model/session";
 import { filesAt, type Setting, type Snapshot } from "../../model/snapshots";
-import type { Piece, Round, Thread } from "../../model/vocabulary";
 import { bodyStart } from "../../util/markdown-file";
 import { remembered } from "../../util/memo";
 import type { Row } from "./outline";

@@ -1,9 +1,13 @@
 // What each rule and hook did in a round, so that all that one of them ever did can be looked up.
 
-import { callStatus, HOOK_OUTCOME_NAMES } from "../../model/describe";
+import type { Decision } from "../../model/decisions";
+import { callStatus } from "../../model/describe";
+import { HOOK_OUTCOME_NAMES } from "../../model/hook-runs";
 import type { Provenance } from "../../model/interfaces/harness";
+import type { Round } from "../../model/rounds";
+import type { Turn } from "../../model/session";
 import type { Moment } from "../../model/snapshots";
-import type { Decision, Round, Source, Turn } from "../../model/vocabulary";
+import type { Source } from "../../model/sources";
 
 export interface Ruling {
   kind: "rule" | "hook";

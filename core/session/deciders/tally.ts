@@ -1,10 +1,14 @@
 // Who decided how much of a session, beyond the usual: a person asks, the model works until it is done, and a standing
 // rule lets its calls run.
 
-import { isPlainEnd, isRoutine } from "../../model/describe";
+import type { ToolCall } from "../../model/calls";
+import type { Decider, Decision } from "../../model/decisions";
+import { isPlainEnd } from "../../model/decisions";
+import { isRoutine } from "../../model/notable";
+import type { Mark, Round } from "../../model/rounds";
+import type { Session, Turn } from "../../model/session";
+import { isAutomatic } from "../../model/session";
 import type { ReplayStep } from "../../model/timeline";
-import type { Decider, Decision, Mark, Round, Session, ToolCall, Turn } from "../../model/vocabulary";
-import { isAutomatic } from "../../model/vocabulary";
 import { sum } from "../../util/collections";
 import { formatDuration, plural } from "../../util/format";
 

@@ -1,8 +1,12 @@
 // The way that a tool call took, station by station. It is drawn from the vocabulary, so it is the same for every harness.
 
 import { inputText } from "../../model/actions";
+import type { ToolCall } from "../../model/calls";
+import type { CitedRule, Decider } from "../../model/decisions";
 import { hookOutput, type LoadFact, loadAs } from "../../model/facts";
-import type { CitedRule, Decider, HookRun, Round, Source, ToolCall } from "../../model/vocabulary";
+import type { HookRun } from "../../model/hook-runs";
+import type { Round } from "../../model/rounds";
+import type { Source } from "../../model/sources";
 import { formatDuration } from "../../util/format";
 import { callDetail } from "../details";
 

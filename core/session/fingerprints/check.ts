@@ -1,7 +1,7 @@
 // Whether a test, build or lint run passed, by its summary and its exit code together.
 
+import type { ToolCall } from "../../model/calls";
 import type { CallFingerprint, CheckLine, CheckStep, ResultFingerprint } from "../../model/fingerprints";
-import type { ToolCall } from "../../model/vocabulary";
 
 /** `silence` is that of a runner which would have said that it failed. */
 export type CheckBasis = "summary" | "exit" | "silence" | "unstarted";

@@ -1,8 +1,8 @@
 // The commits that a call made. A line like git's own counts only where the command could have made a commit.
 
 import stripAnsi from "strip-ansi";
+import type { MadeCommit } from "../../model/calls";
 import type { CallFingerprint, ResultFingerprint } from "../../model/fingerprints";
-import type { MadeCommit } from "../../model/vocabulary";
 import { subjectOf } from "../../model/writes";
 import { firstOf } from "../../util/collections";
 import { type ShellStep, shellSteps } from "../../util/shell-steps";

@@ -1,6 +1,6 @@
 // Whether an answer or a thought ends by saying the same thing over and over.
 
-import type { OutputBlock } from "../../model/facts";
+import type { OutputBlock } from "../../model/claims";
 import type { OutputFingerprint } from "../../model/fingerprints";
 import { maxBy } from "../../util/collections";
 

@@ -1,9 +1,11 @@
 // Evidence comes in any order and more than once. After this step neither shows.
 
 import { harnessOf } from "../../harnesses";
-import type { FactOf, RequestIds } from "../../model/facts";
+import type { Channel } from "../../model/channels";
+import type { RequestIds } from "../../model/claims";
+import type { FactOf } from "../../model/facts";
 import { type Fact, factsOf, type LoadFact } from "../../model/facts";
-import { type Channel, MAIN_THREAD } from "../../model/vocabulary";
+import { MAIN_THREAD } from "../../model/session";
 import { relateSpans } from "../../protocols/gen-ai/relate";
 import { isExported } from "../../protocols/reins-spans/read";
 import { compareText, extended, groupBy } from "../../util/collections";

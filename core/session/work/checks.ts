@@ -1,7 +1,7 @@
 // The last verdict of each check. A run replaces the earlier ones of the same command, and of narrower forms of it.
 
+import type { ToolCall } from "../../model/calls";
 import type { CheckRun } from "../../model/effects";
-import type { ToolCall } from "../../model/vocabulary";
 import { uniqueBy } from "../../util/collections";
 import { pathBelow, resolveFrom } from "../../util/recorded-paths";
 import { baseName } from "../../util/text";

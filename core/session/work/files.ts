@@ -1,6 +1,8 @@
 // The files that a session changed, with the calls behind each.
 
-import type { Round, Session, ToolCall } from "../../model/vocabulary";
+import type { ToolCall } from "../../model/calls";
+import type { Round } from "../../model/rounds";
+import type { Session } from "../../model/session";
 import { firstOf } from "../../util/collections";
 import { folderOf, pathBelow, resolveFrom } from "../../util/recorded-paths";
 

@@ -1,7 +1,7 @@
 // What a session's calls came to. It reads no texts, so assembly can afford it.
 
+import type { MadeCommit } from "../../model/calls";
 import type { CheckRun, OutcomeCounts, PullRequest } from "../../model/effects";
-import type { MadeCommit } from "../../model/vocabulary";
 import { uniqueBy } from "../../util/collections";
 import { type Checking, lastVerdicts, type Verdict } from "./checks";
 import { callsOf, changedAfter, type TouchedFile, touchedFiles, type Worked } from "./files";

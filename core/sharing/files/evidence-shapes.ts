@@ -1,8 +1,8 @@
 // The shapes of core/model/evidence.ts, to hold evidence from elsewhere against. Fields that are not named are dropped.
 
 import { z } from "zod";
+import { CHANNELS } from "../../model/channels";
 import type { EvidenceMeta, HarnessFile } from "../../model/evidence";
-import { CHANNELS } from "../../model/vocabulary";
 
 const [text, maybeText] = [z.string(), z.string().optional()];
 /** Within what a date can be. */

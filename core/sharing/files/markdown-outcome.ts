@@ -11,8 +11,8 @@ import {
   INCIDENT_NAMES,
   timeShare,
 } from "../../model/outcome-words";
+import type { Session } from "../../model/session";
 import { roundLabels } from "../../model/timeline";
-import type { Session } from "../../model/vocabulary";
 import { inline, joined, type Paragraph } from "./markdown-text";
 
 export function outcomeParagraphs(session: Session, outcome: SessionOutcome): Paragraph[] {

@@ -2,30 +2,26 @@
 
 import { diffLines } from "diff";
 import { type Hunk, inputText, isNewFile } from "../../model/actions";
-import {
-  callStatus,
-  channelName,
-  DECIDER_NAMES,
-  describeEnd,
-  HOOK_OUTCOME_NAMES,
-  hookWentWrong,
-  isOpen,
-  isRoutine,
-  markLabel,
-  modNotes,
-  placeOf,
-  senderOf,
-} from "../../model/describe";
+import { isOpen } from "../../model/alerts";
+import type { ToolCall } from "../../model/calls";
+import { channelName } from "../../model/channels";
+import { DECIDER_NAMES, describeEnd } from "../../model/decision-words";
+import { callStatus, markLabel, modNotes, senderOf } from "../../model/describe";
 import { signEffect, signFound } from "../../model/drift";
 import type { LoadFact } from "../../model/facts";
 import { hookOutput } from "../../model/facts";
 import { headline } from "../../model/headline";
+import type { HookRun } from "../../model/hook-runs";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "../../model/hook-runs";
+import { isRoutine } from "../../model/notable";
 import type { SessionOutcome } from "../../model/outcome";
 import { describeOutcome } from "../../model/outcome-words";
+import type { Mark } from "../../model/rounds";
+import type { Session } from "../../model/session";
+import { placeOf } from "../../model/sources";
 import type { ReplayStep } from "../../model/timeline";
 import { roundLabels, timelineOf } from "../../model/timeline";
 import { describeCost, describeUsage } from "../../model/usage";
-import type { HookRun, Mark, Session, ToolCall } from "../../model/vocabulary";
 import { type CallDetail, roundDetail, turnDetail } from "../../session/details";
 import { formatDuration, plural, relativeTo } from "../../util/format";
 import { outcomeParagraphs } from "./markdown-outcome";

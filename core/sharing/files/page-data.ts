@@ -1,7 +1,8 @@
 // What an exported page holds: the session, and what its tabs would ask the dashboard for.
 
+import type { TracedContext } from "../../model/context";
 import type { SessionOutcome } from "../../model/outcome";
-import type { Session, TracedContext } from "../../model/vocabulary";
+import type { Session } from "../../model/session";
 import type { CacheMiss } from "../../session/context/cache-miss";
 import type { Entry } from "./text-pool";
 import type { Masked } from "./vocabulary";

@@ -1,6 +1,7 @@
 // What was said, as the GenAI conventions' messages. It is sent only when asked for.
 
-import type { Piece, Round } from "../../model/vocabulary";
+import type { Piece } from "../../model/context";
+import type { Round } from "../../model/rounds";
 import { type Attributes, sourceAttributes, under } from "../../protocols/reins-spans/attributes";
 import type { RoundDetail } from "../../session/details";
 import { groupBy } from "../../util/collections";

@@ -1,6 +1,7 @@
 // When a turn is forwarded. Backends keep a span as it first came, so it must have settled by then.
 
-import { inAgentLoop, MAIN_THREAD, type Session } from "../../model/vocabulary";
+import { inAgentLoop } from "../../model/rounds";
+import { MAIN_THREAD, type Session } from "../../model/session";
 import type { Trace } from "./traces";
 
 /** The other channels' records of a turn come within this time of one another. */

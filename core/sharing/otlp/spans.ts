@@ -1,7 +1,10 @@
 // Each step of a trace as a span in the GenAI conventions, with what Reins knows besides. See docs/export.md.
 
+import type { Alert } from "../../model/alerts";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import type { Breach } from "../../model/rules";
+import type { Session } from "../../model/session";
 import { roundUsage } from "../../model/usage";
-import { type Alert, type Breach, inAgentLoop, type Round, type Session } from "../../model/vocabulary";
 import {
   type Attributes,
   alertEvent,

@@ -1,16 +1,10 @@
 // A session as traces, one for each turn: which spans there are, under which, and when. Their attributes are costly,
 // and are worked out only for those that are sent.
 
+import type { ToolCall } from "../../model/calls";
 import type { Fact } from "../../model/facts";
-import {
-  MAIN_THREAD,
-  type Round,
-  type Session,
-  type Thread,
-  type ToolCall,
-  type Turn,
-  WARM_UP,
-} from "../../model/vocabulary";
+import { type Round, WARM_UP } from "../../model/rounds";
+import { MAIN_THREAD, type Session, type Thread, type Turn } from "../../model/session";
 import { groupBy } from "../../util/collections";
 import { digest } from "../../util/digest";
 

@@ -1,16 +1,20 @@
 // A session's outcome, from its record and with no model. It is as masked as the contexts that it is given.
 
 import { remarksOf } from "../../analysis/health/checks/corrections/remarks";
-import { describeEnd, isOpen, withoutMarks } from "../../model/describe";
+import { isOpen } from "../../model/alerts";
+import { describeEnd } from "../../model/decision-words";
 import { loadAs } from "../../model/facts";
 import type { CheckOutcome, Incident, SessionOutcome, TurnOutcome } from "../../model/outcome";
 import type { Remark } from "../../model/remarks";
-import { type Breach, inAgentLoop, isAutomatic, type Round, type Turn } from "../../model/vocabulary";
+import { inAgentLoop, type Round } from "../../model/rounds";
+import type { Breach } from "../../model/rules";
+import { isAutomatic, type Turn } from "../../model/session";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { checkDetail, turnDetail } from "../../session/details";
 import { addWork, countWork, type Work, workOf } from "../../session/work";
 import { changedAfter } from "../../session/work/files";
 import { groupBy, sum } from "../../util/collections";
+import { withoutMarks } from "../../util/format";
 import { preview } from "../../util/text";
 import { withoutWrappers } from "../../util/wrappers";
 import { fileOutcome } from "./files";

@@ -1,8 +1,9 @@
 // Where a session's time and money went.
 
 import { type CostUse, type Share, TIME_USES, type TimeUse } from "../../model/outcome";
+import type { Round } from "../../model/rounds";
+import { isAutomatic, MAIN_THREAD, type Session } from "../../model/session";
 import type { Stretch } from "../../model/team";
-import { isAutomatic, MAIN_THREAD, type Round, type Session } from "../../model/vocabulary";
 import { groupBy, indexAtTime, maxBy, sum } from "../../util/collections";
 import { lanesOf, MAX_REQUEST_MS } from "../lanes";
 

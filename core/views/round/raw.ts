@@ -1,8 +1,8 @@
 // The evidence behind a fact, as it arrived.
 
-import type { Evidence, ExchangeMeta, HeaderList } from "../../model/evidence";
+import type { Channel } from "../../model/channels";
+import type { Evidence, ExchangeMeta, HeaderList, Ref } from "../../model/evidence";
 import type { Fact, LoadFact } from "../../model/facts";
-import type { Channel, Ref } from "../../model/vocabulary";
 import { decodeTelemetry } from "../../protocols/otlp/decode";
 import { bodyBytes } from "../../protocols/wire/exchange";
 import { baseName, decodeText, errorMessage } from "../../util/text";

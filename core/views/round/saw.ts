@@ -1,7 +1,8 @@
 // What the model saw in a round. An exported page works it out too, when the round is opened.
 
+import type { Context } from "../../model/context";
+import type { Round } from "../../model/rounds";
 import { windowTokens } from "../../model/usage";
-import type { Context, Round } from "../../model/vocabulary";
 import { type Requests, withEntries } from "../../session/context/stretches";
 import { sum } from "../../util/collections";
 import { CHARS_PER_TOKEN } from "../../util/text";

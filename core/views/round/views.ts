@@ -3,8 +3,9 @@
 import type { Deed } from "../../analysis/why/bearing";
 import { type Candidates, findCandidates } from "../../analysis/why/candidates";
 import { inputText } from "../../model/actions";
+import type { TracedContext } from "../../model/context";
 import { type HookOutput, hookOutput } from "../../model/facts";
-import type { Round, TracedContext } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
 import { type Delivery, deliveryOf } from "../../session/context/hook-delivery";
 import type { SessionContexts } from "../../session/context/session-contexts";
 import { callDetail, roundDetail } from "../../session/details";

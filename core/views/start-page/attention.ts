@@ -3,11 +3,14 @@
 import { hookBlocksAll } from "../../analysis/alerts/pitfalls/hook-blocks-all";
 import { hookFailedOpen } from "../../analysis/alerts/pitfalls/hook-failed-open";
 import { placeOf } from "../../analysis/health/report";
-import { stopperOf } from "../../model/describe";
+import type { ListedAlert } from "../../model/alerts";
+import { stopperOf } from "../../model/decision-words";
+import type { Gap } from "../../model/gaps";
 import type { Finding } from "../../model/health";
 import { alertPath, healthPath, sessionPath } from "../../model/paths";
 import { projectOf } from "../../model/projects";
-import type { Gap, ListedAlert, Round, Summary } from "../../model/vocabulary";
+import type { Round } from "../../model/rounds";
+import type { Summary } from "../../model/session";
 import { groupBy } from "../../util/collections";
 import { shortTarget, shortTool } from "../../util/format";
 import { scriptNameIn } from "../../util/text";

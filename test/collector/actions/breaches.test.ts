@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { replayLines } from "../../../cli/output/replay-text";
 import { projectRules } from "../../../collector/actions/rules";
 import { sessionBreaches } from "../../../collector/actions/rules/breaches";
-import { isNotable } from "../../../core/model/describe";
+import { isNotable } from "../../../core/model/notable";
 import { withBreaches } from "../../../core/model/timeline";
 import { catchUp } from "../../../db/derive";
 import { factLoader } from "../../../db/evidence/facts";

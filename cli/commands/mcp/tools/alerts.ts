@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { figuresOf, isOpen, placeOf } from "../../../../core/model/describe";
-import type { ListedAlert } from "../../../../core/model/vocabulary";
+import type { ListedAlert } from "../../../../core/model/alerts";
+import { figuresOf, isOpen } from "../../../../core/model/alerts";
+import { placeOf } from "../../../../core/model/sources";
 import { formatDate, plural } from "../../../../core/util/format";
 import { preview } from "../../../../core/util/text";
 import { defineTool, ONE_SESSION } from "./tool";

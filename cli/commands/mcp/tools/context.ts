@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { FIDELITY_NOTES, pieceTitle } from "../../../../core/model/describe";
+import { FIDELITY_NOTES, pieceTitle } from "../../../../core/model/context";
+import { SOURCE_KINDS } from "../../../../core/model/sources";
 import { roundLabels } from "../../../../core/model/timeline";
-import { SOURCE_KINDS } from "../../../../core/model/vocabulary";
 import { gistOf, type Passage, passagesOf } from "../../../../core/session/context/passages";
 import { groupBy, sum } from "../../../../core/util/collections";
 import { formatTokens, plural } from "../../../../core/util/format";

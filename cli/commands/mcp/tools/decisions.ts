@@ -1,15 +1,14 @@
 import { z } from "zod";
-import {
-  DECIDER_NAMES,
-  describeEnd,
-  HOOK_OUTCOME_NAMES,
-  hookWentWrong,
-  isRoutine,
-  modNotes,
-  placeOf,
-} from "../../../../core/model/describe";
+import type { ToolCall } from "../../../../core/model/calls";
+import { DECIDER_NAMES, describeEnd } from "../../../../core/model/decision-words";
+import { modNotes } from "../../../../core/model/describe";
+import { HOOK_OUTCOME_NAMES, hookWentWrong } from "../../../../core/model/hook-runs";
+import { isRoutine } from "../../../../core/model/notable";
+import type { Round } from "../../../../core/model/rounds";
+import type { Turn } from "../../../../core/model/session";
+import type { Source } from "../../../../core/model/sources";
+import { placeOf } from "../../../../core/model/sources";
 import { timelineOf } from "../../../../core/model/timeline";
-import type { Round, Source, ToolCall, Turn } from "../../../../core/model/vocabulary";
 import { sharesOf } from "../../../../core/session/deciders/tally";
 import { preview } from "../../../../core/util/text";
 import { callLine } from "../../../output/replay-text";

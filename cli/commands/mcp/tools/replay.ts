@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeOutcome } from "../../../../core/model/outcome-words";
+import type { Mark } from "../../../../core/model/rounds";
 import { timelineOf } from "../../../../core/model/timeline";
-import type { Mark } from "../../../../core/model/vocabulary";
 import { replayLines } from "../../../output/replay-text";
 import { defineTool, ROUND, SESSION } from "./tool";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasWork } from "../../../../core/model/describe";
+import { hasWork } from "../../../../core/model/session";
 import { describeCost } from "../../../../core/model/usage";
 import { formatDate, plural } from "../../../../core/util/format";
 import { preview } from "../../../../core/util/text";

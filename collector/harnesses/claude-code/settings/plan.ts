@@ -3,8 +3,8 @@
 // Reins sets variables in the environment only, which every settings file beats. What it reads of those files decides
 // which channels it tries, and never where anything is sent.
 
+import type { Channel } from "../../../../core/model/channels";
 import type { OtlpSignal } from "../../../../core/model/evidence";
-import type { Channel } from "../../../../core/model/vocabulary";
 import { object } from "../../../../core/util/json";
 import { isOwnReceiver, LEFT_ALONE, type OwnExport, type OwnExports, relayTo } from "../../../clients/telemetry";
 import { NETWORK_VARIABLE } from "../../../http/reach";

@@ -1,5 +1,5 @@
+import type { Alert } from "../../../model/alerts";
 import type { Activity, Detector } from "../../../model/interfaces/detector";
-import type { Alert } from "../../../model/vocabulary";
 import { callDetail } from "../../../session/details";
 import { byShape } from "../../../session/fingerprints/shape";
 import { append, groupBy } from "../../../util/collections";

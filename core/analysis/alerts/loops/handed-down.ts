@@ -1,5 +1,6 @@
+import type { ToolCall } from "../../../model/calls";
 import type { Activity, Detector } from "../../../model/interfaces/detector";
-import type { Round, ToolCall } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
 import { callDetail } from "../../../session/details";
 import { groupBy } from "../../../util/collections";
 import { plural } from "../../../util/format";

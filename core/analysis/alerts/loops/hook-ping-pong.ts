@@ -1,6 +1,6 @@
 import { hookOutput } from "../../../model/facts";
+import type { HookRun } from "../../../model/hook-runs";
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { HookRun } from "../../../model/vocabulary";
 import { plainText, steadyFailure } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";

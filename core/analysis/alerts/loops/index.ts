@@ -1,6 +1,6 @@
-import { ALSO } from "../../../model/describe";
+import type { Alert } from "../../../model/alerts";
+import { ALSO } from "../../../model/alerts";
 import type { Detector } from "../../../model/interfaces/detector";
-import type { Alert } from "../../../model/vocabulary";
 import { firstOf } from "../../../util/collections";
 import { chant } from "./chant";
 import { compactionThrash } from "./compaction-thrash";

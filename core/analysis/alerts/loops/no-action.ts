@@ -2,7 +2,8 @@
 // up. A sentence that is rewritten on request has the same shape, so some of the answers must also speak of what is next.
 
 import type { Activity, Detector } from "../../../model/interfaces/detector";
-import { isAutomatic, MAIN_THREAD, type Round } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import { isAutomatic, MAIN_THREAD } from "../../../model/session";
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";
 import { fullnessOf, wordsOf } from "../../../util/words";

@@ -1,6 +1,7 @@
 // The prompts that only tell the agent to go on, in any language: they are too short to say more, or were said before.
 
-import { isAutomatic, MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import { isAutomatic, MAIN_THREAD, type Session } from "../../../model/session";
 import { groupBy } from "../../../util/collections";
 import { wordsOf } from "../../../util/words";
 

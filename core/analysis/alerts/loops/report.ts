@@ -1,9 +1,10 @@
 // Turns a series into an alert. Texts are read only here, once a loop has been found.
 
+import type { Alert } from "../../../model/alerts";
 import { loadAs } from "../../../model/facts";
 import type { Activity, Detection } from "../../../model/interfaces/detector";
+import type { Round } from "../../../model/rounds";
 import { allTokens, roundUsage } from "../../../model/usage";
-import type { Alert, Round } from "../../../model/vocabulary";
 import { roundDetail } from "../../../session/details";
 import { tellingPart } from "../../../session/fingerprints/result";
 import { indexAtTime, sum, uniqueBy } from "../../../util/collections";

@@ -1,5 +1,5 @@
 import type { Detector } from "../../../model/interfaces/detector";
-import { isAutomatic } from "../../../model/vocabulary";
+import { isAutomatic } from "../../../model/session";
 import { plainText, steadyText } from "../../../session/fingerprints/steady-text";
 import { splitWhere } from "../../../util/collections";
 import { preview } from "../../../util/text";

@@ -1,9 +1,12 @@
 // A segment is what one thread does between two messages from a person. A stretch also reaches over a bare “continue”.
 
+import type { ToolCall } from "../../../model/calls";
+import type { Ref } from "../../../model/evidence";
 import type { Fact, FactOf } from "../../../model/facts";
 import type { CallFingerprint, ResultFingerprint } from "../../../model/fingerprints";
 import type { Activity } from "../../../model/interfaces/detector";
-import { isAutomatic, MAIN_THREAD, type Ref, type Round, type Session, type ToolCall } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import { isAutomatic, MAIN_THREAD, type Session } from "../../../model/session";
 import { groupBy } from "../../../util/collections";
 import { remembered } from "../../../util/memo";
 import { nudgesIn } from "./nudges";

@@ -1,7 +1,7 @@
 // After other calls, something may have changed. Straight after the same call, nothing has.
 
+import type { Alert } from "../../../model/alerts";
 import type { Detector } from "../../../model/interfaces/detector";
-import type { Alert } from "../../../model/vocabulary";
 import { splitWhere } from "../../../util/collections";
 import { callEvidence, callName, distinctCalls, loopAlert } from "./report";
 import { type Segment, type SegmentCall, segmentsOf } from "./segments";

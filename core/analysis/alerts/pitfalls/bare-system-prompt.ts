@@ -1,6 +1,6 @@
 import { factsOf } from "../../../model/facts";
 import type { Detector } from "../../../model/interfaces/detector";
-import { MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 
 export const bareSystemPrompt: Detector<never> = {
   family: "pitfall",

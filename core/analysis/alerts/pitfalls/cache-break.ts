@@ -1,6 +1,6 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
+import type { Round } from "../../../model/rounds";
 import { lostFromCache } from "../../../model/usage";
-import type { Round } from "../../../model/vocabulary";
 import { isCompaction, type MissCause } from "../../../session/context/cache-miss";
 import { explainedMiss } from "../../../session/context/changes";
 import { gistOf } from "../../../session/context/passages";

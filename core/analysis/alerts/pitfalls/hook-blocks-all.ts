@@ -1,4 +1,4 @@
-import { HOOK_BLOCKS_ALL } from "../../../model/describe";
+import { HOOK_BLOCKS_ALL } from "../../../model/alerts";
 import { hookOutput } from "../../../model/facts";
 import { isOwnError, isUnstarted } from "../../../model/hook-reasons";
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";

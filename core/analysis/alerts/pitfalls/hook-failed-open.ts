@@ -1,7 +1,7 @@
-import { hookBroke } from "../../../model/describe";
 import { hookOutput } from "../../../model/facts";
+import type { HookRun } from "../../../model/hook-runs";
+import { hookBroke } from "../../../model/hook-runs";
 import type { Detector } from "../../../model/interfaces/detector";
-import type { HookRun } from "../../../model/vocabulary";
 import { preview } from "../../../util/text";
 import { EXCERPT } from "../loops/report";
 import { extentOfRuns, hookName, runsByHook } from "./hook-runs";

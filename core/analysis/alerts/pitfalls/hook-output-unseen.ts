@@ -1,5 +1,5 @@
 import { harnessNamed } from "../../../harnesses";
-import { HOOK_OUTPUT_UNSEEN } from "../../../model/describe";
+import { HOOK_OUTPUT_UNSEEN } from "../../../model/alerts";
 import { factsOf, type HookOutput, hookOutput } from "../../../model/facts";
 import type { Detector } from "../../../model/interfaces/detector";
 import { isObject, parseJson } from "../../../util/json";

@@ -1,7 +1,9 @@
 // A session's hook runs, by hook.
 
+import type { HookRun } from "../../../model/hook-runs";
 import type { Activity, Detection } from "../../../model/interfaces/detector";
-import type { HookRun, Round, Source } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import type { Source } from "../../../model/sources";
 import { groupBy } from "../../../util/collections";
 import { preview, scriptNameIn } from "../../../util/text";
 

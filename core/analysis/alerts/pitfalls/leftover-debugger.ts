@@ -1,5 +1,5 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { Round } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
 import { callDetail } from "../../../session/details";
 import { breakpointsIn, byShape } from "../../../session/fingerprints/shape";
 import { groupBy } from "../../../util/collections";

@@ -1,5 +1,6 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { Round, SourceKind } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import type { SourceKind } from "../../../model/sources";
 import { gistOf, type Passage, passagesOf, substanceOf } from "../../../session/context/passages";
 import { firstWith, type Stretch, stretchesOf } from "../../../session/context/stretches";
 import { groupBy, sum } from "../../../util/collections";

@@ -1,7 +1,8 @@
 // What the detectors that look into requests share.
 
+import type { Piece } from "../../../model/context";
 import type { Activity } from "../../../model/interfaces/detector";
-import { inAgentLoop, type Piece, type Round } from "../../../model/vocabulary";
+import { inAgentLoop, type Round } from "../../../model/rounds";
 import { groupBy } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { preview } from "../../../util/text";

@@ -1,5 +1,6 @@
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { Round, SourceKind } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
+import type { SourceKind } from "../../../model/sources";
 import { compareRounds } from "../../../session/context/changes";
 import { gistOf, pieceKey } from "../../../session/context/passages";
 import { uniqueBy } from "../../../util/collections";

@@ -1,5 +1,5 @@
 import type { Detector } from "../../../model/interfaces/detector";
-import { MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 import { groupBy } from "../../../util/collections";
 import { plural } from "../../../util/format";
 import { callEvidence } from "../loops/report";

@@ -1,6 +1,6 @@
 import { loadAs } from "../../../model/facts";
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { Round } from "../../../model/vocabulary";
+import type { Round } from "../../../model/rounds";
 import { bounded, plainText } from "../../../session/fingerprints/steady-text";
 import { groupBy } from "../../../util/collections";
 import { preview } from "../../../util/text";

@@ -1,8 +1,8 @@
 // What the detectors of a project's own lessons share.
 
 import type { Activity, Detection } from "../../../model/interfaces/detector";
+import type { Round } from "../../../model/rounds";
 import type { Snapshot } from "../../../model/snapshots";
-import type { Round } from "../../../model/vocabulary";
 import { groupBy, maxBy, once } from "../../../util/collections";
 import { remembered } from "../../../util/memo";
 import { type Occurrence, occurrencesIn } from "../../lessons/occurrences";

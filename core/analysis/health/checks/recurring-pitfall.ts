@@ -1,4 +1,5 @@
-import { isOpen } from "../../../model/describe";
+import type { Alert } from "../../../model/alerts";
+import { isOpen } from "../../../model/alerts";
 import type { Detection } from "../../../model/interfaces/check";
 import {
   across,
@@ -12,7 +13,6 @@ import {
   tooFew,
 } from "../../../model/interfaces/check";
 import type { Pitfall } from "../../../model/session-use";
-import type { Alert } from "../../../model/vocabulary";
 import { groupBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
 import { preview } from "../../../util/text";

@@ -3,9 +3,10 @@
 import { type Fact, factsOf } from "../../../model/facts";
 import type { Mask } from "../../../model/interfaces/check";
 import type { Contexts } from "../../../model/interfaces/contexts";
+import type { Round } from "../../../model/rounds";
 import type { SessionEvents } from "../../../model/rules";
+import { MAIN_THREAD, type Session } from "../../../model/session";
 import type { HarnessUse, SessionUse } from "../../../model/session-use";
-import { MAIN_THREAD, type Round, type Session } from "../../../model/vocabulary";
 import { maxBy } from "../../../util/collections";
 import { withSlashes } from "../../../util/recorded-paths";
 import { breachesOf } from "../../rules/red-lines";

@@ -1,9 +1,11 @@
 // What one session adds to its project's trend.
 
-import { hookBroke } from "../../../model/describe";
 import { type Fact, factsOf } from "../../../model/facts";
+import { hookBroke } from "../../../model/hook-runs";
+import { inAgentLoop, type Round } from "../../../model/rounds";
+import type { Turn } from "../../../model/session";
 import type { FileVersion, Stretch, Vitals } from "../../../model/session-use";
-import { inAgentLoop, isStanding, type Round, SOURCE_KINDS, type Turn } from "../../../model/vocabulary";
+import { isStanding, SOURCE_KINDS } from "../../../model/sources";
 import type { SessionContexts } from "../../../session/context/session-contexts";
 import { append, groupBy, indexAtTime, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";

@@ -1,7 +1,9 @@
 // An alert with the calls that it is about, all masked.
 
-import { HOOK_BLOCKS_ALL } from "../../../model/describe";
-import type { Alert, Summary, ToolCall } from "../../../model/vocabulary";
+import type { Alert } from "../../../model/alerts";
+import { HOOK_BLOCKS_ALL } from "../../../model/alerts";
+import type { ToolCall } from "../../../model/calls";
+import type { Summary } from "../../../model/session";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { type CallDetail, callDetail } from "../../../session/details";
 import { CONTROLS, preview } from "../../../util/text";

@@ -1,8 +1,9 @@
 // Drafts a lesson from an alert, in the strongest form that truly fits. No model is asked.
 
+import type { Alert } from "../../../model/alerts";
 import type { LoadFact } from "../../../model/facts";
 import type { LessonHome } from "../../../model/interfaces/lesson-home";
-import type { Alert, Session } from "../../../model/vocabulary";
+import type { Session } from "../../../model/session";
 import type { MaskedContexts } from "../../../session/context/masked-contexts";
 import { digest } from "../../../util/digest";
 import { maskAdditions } from "../../../util/secrets/files";

@@ -3,7 +3,7 @@
 import type { HarnessFile } from "../../../model/evidence";
 import type { LoadFact } from "../../../model/facts";
 import type { Denials, LessonHome } from "../../../model/interfaces/lesson-home";
-import type { Session } from "../../../model/vocabulary";
+import type { Session } from "../../../model/session";
 import { callDetail } from "../../../session/details";
 import { appendLines } from "../../../util/file-edits";
 import { lineAt } from "../../../util/markdown-file";

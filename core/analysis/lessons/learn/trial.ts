@@ -1,7 +1,7 @@
 // Tries a draft on a project's recorded sessions.
 
+import type { Session } from "../../../model/session";
 import { roundLabels } from "../../../model/timeline";
-import type { Session } from "../../../model/vocabulary";
 import { plural } from "../../../util/format";
 import type { Trial, TrialHit } from "./lesson";
 

@@ -1,6 +1,6 @@
 // The words of a lesson, from its alert alone.
 
-import { ALSO } from "../../../model/describe";
+import { ALSO } from "../../../model/alerts";
 import { relativeTo } from "../../../util/format";
 import { withSlashes } from "../../../util/recorded-paths";
 import { type Incident, quotable } from "./incident";

@@ -1,7 +1,10 @@
 // /goal is run as a Stop hook whose command is the condition, but it is no hook of the user's: a model judges it.
 
-import { type Claim, type Fact, factsOf, type LoadFact, loadAs } from "../../../model/facts";
-import { type Certainty, decided, type Mark } from "../../../model/vocabulary";
+import type { Claim } from "../../../model/claims";
+import { decided } from "../../../model/decisions";
+import { type Fact, factsOf, type LoadFact, loadAs } from "../../../model/facts";
+import type { Mark } from "../../../model/rounds";
+import type { Certainty } from "../../../model/sources";
 import { flag, type JsonObject, object, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";
 

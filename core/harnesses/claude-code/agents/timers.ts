@@ -1,6 +1,7 @@
 // Only a transcript says that a timer started a turn. Elsewhere it shows in the prompt being one that the model scheduled.
 
-import { type Fact, factsOf, type Prompt, timeOf } from "../../../model/facts";
+import type { Prompt } from "../../../model/claims";
+import { type Fact, factsOf, timeOf } from "../../../model/facts";
 import { groupBy } from "../../../util/collections";
 import { SCHEDULING_TOOLS } from "../common/names";
 

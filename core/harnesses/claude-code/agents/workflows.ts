@@ -1,7 +1,8 @@
 // A workflow's agents are started by its script, and name no call. They name its run, and so does the call's result.
 
+import { decided } from "../../../model/decisions";
 import { type Fact, factsOf, timeOf } from "../../../model/facts";
-import { decided, MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 import { firstOf, groupBy, uniqueBy } from "../../../util/collections";
 
 export function relateWorkflows(facts: Fact[]): Fact[] {

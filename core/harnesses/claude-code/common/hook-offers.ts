@@ -1,8 +1,8 @@
 // What of a hook's output the client passes to the model. That depends on the event and on how the hook ended.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
+import type { HookRun } from "../../../model/hook-runs";
 import type { Harness, HookOffer } from "../../../model/interfaces/harness";
-import type { HookRun } from "../../../model/vocabulary";
 import { callClaim } from "../../../protocols/wire/claims";
 import { isObject, object, parseJson, text } from "../../../util/json";
 

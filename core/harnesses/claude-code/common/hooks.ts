@@ -9,7 +9,7 @@ import {
   sourceAmong,
 } from "../../../model/hook-definitions";
 import type { Moment } from "../../../model/snapshots";
-import type { Source } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { remembered } from "../../../util/memo";
 import { declarationsOf } from "./declarations";
 

@@ -1,5 +1,6 @@
-import type { Claim } from "../../../model/facts";
-import { compactionStart, type Mark } from "../../../model/vocabulary";
+import type { Claim } from "../../../model/claims";
+import { compactionStart } from "../../../model/decisions";
+import type { Mark } from "../../../model/rounds";
 import { formatTokens } from "../../../util/format";
 import { number, text } from "../../../util/json";
 import { spilledTo } from "./results";

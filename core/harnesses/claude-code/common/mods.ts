@@ -2,7 +2,7 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import { lineOrigin } from "../../../model/snapshots";
-import type { Source } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { digest } from "../../../util/digest";
 import { list, object, parseJson, text as textOf } from "../../../util/json";
 import { lineFinder } from "../../../util/json-file";

@@ -1,5 +1,7 @@
-import type { ClaimOf } from "../../../model/facts";
-import type { HookRun, RoundKind, Thread } from "../../../model/vocabulary";
+import type { ClaimOf } from "../../../model/claims";
+import type { HookRun } from "../../../model/hook-runs";
+import type { RoundKind } from "../../../model/rounds";
+import type { Thread } from "../../../model/session";
 
 export const CLAUDE_CODE = "claude-code";
 export const HOOK_PATH = `/hooks/${CLAUDE_CODE}`;

@@ -1,7 +1,9 @@
 // Much of what stands in a user message was put there by the client. This tells the prompts from the rest.
 
-import type { Claim, Prompt } from "../../../model/facts";
-import { type Certainty, type Decision, interruption, WARM_UP } from "../../../model/vocabulary";
+import type { Claim, Prompt } from "../../../model/claims";
+import { type Decision, interruption } from "../../../model/decisions";
+import { WARM_UP } from "../../../model/rounds";
+import type { Certainty } from "../../../model/sources";
 import { typedClaim } from "../../../protocols/wire/claims";
 import { preview, tagged } from "../../../util/text";
 import { afterElements, withoutWrappers } from "../../../util/wrappers";

@@ -1,8 +1,8 @@
 // Text that stands where a person's would, but is another agent's, a plugin's or a workflow script's.
 
-import type { Claim, Prompt } from "../../../model/facts";
+import type { Claim, Prompt } from "../../../model/claims";
 import { FROM_MOD, type TextPiece } from "../../../model/interfaces/harness";
-import type { Thread } from "../../../model/vocabulary";
+import type { Thread } from "../../../model/session";
 import { promptDigest } from "../../../protocols/wire/claims";
 import { object, parseJson, text } from "../../../util/json";
 import { preview } from "../../../util/text";

@@ -1,4 +1,4 @@
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import type { TextPiece } from "../../../model/interfaces/harness";
 import { saidClaims } from "../../../protocols/wire/claims";
 import { extentOf } from "../../../util/digest";

@@ -2,7 +2,7 @@
 
 import { UNKNOWN_REMINDER } from "../../../model/drift";
 import { FROM_MOD, OWN_COMMAND, type TextPiece } from "../../../model/interfaces/harness";
-import type { Source, SourceKind } from "../../../model/vocabulary";
+import type { Source, SourceKind } from "../../../model/sources";
 import { firstLine } from "../../../util/text";
 import { FEEDBACK_LEAD, feedbackIn } from "./hook-feedback";
 import { modSource } from "./mods";

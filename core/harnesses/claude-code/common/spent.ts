@@ -1,7 +1,7 @@
 // The client's own account of what a session has cost.
 
-import type { Claim, Spent } from "../../../model/facts";
-import type { Usage } from "../../../model/vocabulary";
+import type { Claim, Spent } from "../../../model/claims";
+import type { Usage } from "../../../model/usage";
 import { type JsonObject, number, object } from "../../../util/json";
 
 export function usageOfModel(counts: JsonObject): Usage {

@@ -1,6 +1,6 @@
 // A program that gives the Agent SDK no system prompt gets one sentence, not Claude Code's prompt.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { textsOf } from "../../../protocols/wire/anthropic-messages";
 
 const IDENTITY = /^You are a Claude agent, built on [^\n.]*\.$/;

@@ -1,5 +1,6 @@
 // Which hook decided. The client names one that exits with 2, but not one that refuses in JSON.
 
+import type { Decision } from "../../../model/decisions";
 import {
   commandLine,
   definitionSource,
@@ -10,7 +11,6 @@ import {
 import { writersOf } from "../../../model/hook-reasons";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
-import type { Decision } from "../../../model/vocabulary";
 import { uniqueBy } from "../../../util/collections";
 import { text } from "../../../util/json";
 import { allHooks, isInFrontMatter } from "../common/hooks";

@@ -1,8 +1,9 @@
 // What a mod did to a call. The client reports a mod's verdict as a hook's, and a mod's answer as the tool's.
 
+import { type Decision, decided, UNKNOWN_DECISION } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
-import { type Decision, decided, type Source, UNKNOWN_DECISION } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { handlerOf, isBuiltIn, isTelling, type Literal, type Mod, modSource, modsIn, WITHHELD } from "../common/mods";
 import { changesFiles, isModsCall } from "../common/names";
 import { blockIn } from "../common/results";

@@ -1,9 +1,9 @@
 // No channel says which rule matched, so the settings are evaluated again. The result never overrules the client's
 // report: where the two differ, the decision says so and names no rule.
 
+import type { CitedRule, Decision } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
-import type { CitedRule, Decision } from "../../../model/vocabulary";
 import { relativeTo } from "../../../util/format";
 import { isHosted } from "../common/prompts";
 import type { Evaluation } from "../permissions";

@@ -2,7 +2,7 @@
 
 import type { Verdict } from "../../../model/interfaces/harness";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
-import type { Source } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { object, parseJson } from "../../../util/json";
 import { jsonDeclaration } from "../common/declarations";
 import { REFUSALS } from "./refusals";

@@ -3,7 +3,7 @@
 import type { HarnessFile } from "../../../model/evidence";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
-import type { Source } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { remembered } from "../../../util/memo";
 import { clientFrontMatter, lineOfField } from "../common/front-matter";
 import { filesNamed } from "../common/instruction-files";

@@ -1,9 +1,10 @@
 // Who let a call run or stopped it: what the client reported, then which rule or hook that must have been.
 
-import type { Signals } from "../../../model/facts";
+import type { Signals } from "../../../model/claims";
+import { type Decision, UNKNOWN_DECISION } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { TurnOrigin } from "../../../model/session";
 import type { Moment } from "../../../model/snapshots";
-import { type Decision, type TurnOrigin, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { extended } from "../../../util/collections";
 import { isObject, type JsonObject } from "../../../util/json";
 import { isHosted } from "../common/prompts";

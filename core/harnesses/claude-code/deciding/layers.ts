@@ -1,6 +1,6 @@
 // The layers of settings, as the client names them in its records.
 
-import type { Signals } from "../../../model/facts";
+import type { Signals } from "../../../model/claims";
 import type { Layer } from "../permissions";
 
 const SOURCES: Record<string, { layer?: Layer; name: string }> = {

@@ -1,6 +1,7 @@
 // What the text of a failed call says about who stopped it. It is all there is on the wire and in older transcripts.
 
-import type { Decider, Outcome } from "../../../model/vocabulary";
+import type { Outcome } from "../../../model/calls";
+import type { Decider } from "../../../model/decisions";
 
 export interface Refusal {
   outcome: Outcome;

@@ -1,9 +1,10 @@
 // Who let a call run or stopped it. The client's labels mislead: "user-rejected" need not mean a person, nor
 // "permission-rule" a rule, and "user_permanent" is also a rule that someone once saved.
 
-import type { Signals } from "../../../model/facts";
+import type { Signals } from "../../../model/claims";
+import { type Decision, decided, UNKNOWN_DECISION } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
-import { type Certainty, type Decision, decided, UNKNOWN_DECISION } from "../../../model/vocabulary";
+import type { Certainty } from "../../../model/sources";
 import { extended } from "../../../util/collections";
 import { changesFiles, isFromVersion } from "../common/names";
 import { isHosted } from "../common/prompts";

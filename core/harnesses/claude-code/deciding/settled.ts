@@ -1,9 +1,9 @@
 // Where the client does not say what settled a call, the settings may. Each inference here needs the call's fate to
 // agree with them.
 
+import type { Decider, Decision } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import type { Moment } from "../../../model/snapshots";
-import type { Decider, Decision } from "../../../model/vocabulary";
 import type { Evaluation } from "../permissions";
 import { REFUSALS, type Refusal } from "./refusals";
 

@@ -1,9 +1,11 @@
 // What the events that reach Reins' own hook say.
 
 import { inputText, valueText } from "../../../model/actions";
-import { type Claim, type Reading, readings, type Signals } from "../../../model/facts";
+import type { Claim, Signals } from "../../../model/claims";
+import { apiError } from "../../../model/decisions";
+import { type Reading, readings } from "../../../model/facts";
 import type { GuardPoint, Harness } from "../../../model/interfaces/harness";
-import { apiError, MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { answerClaim, callClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";

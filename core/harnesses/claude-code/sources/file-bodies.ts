@@ -1,5 +1,6 @@
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
-import type { Piece, SourceKind } from "../../../model/vocabulary";
+import type { SourceKind } from "../../../model/sources";
 import { locateLines } from "../../../protocols/wire/file-lines";
 import { bodyStart } from "../../../util/markdown-file";
 

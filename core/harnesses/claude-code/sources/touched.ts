@@ -1,6 +1,6 @@
 // The files by which a session could have made the client load a nested CLAUDE.md or a rule.
 
-import type { Session } from "../../../model/vocabulary";
+import type { Session } from "../../../model/session";
 import { resolveFrom } from "../../../util/recorded-paths";
 
 /** The client takes a simple use of these for a read. */

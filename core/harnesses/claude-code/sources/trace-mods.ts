@@ -1,9 +1,10 @@
 // Takes a mod's words out of the texts that it changed. Much of that has no mark, and shows only by the mod's code.
 
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
 import { FROM_MOD } from "../../../model/interfaces/harness";
 import { lineOrigin } from "../../../model/snapshots";
-import type { Piece, Source, SourceKind } from "../../../model/vocabulary";
+import type { Source, SourceKind } from "../../../model/sources";
 import { locateLines, type Sending } from "../../../protocols/wire/file-lines";
 import { maxBy } from "../../../util/collections";
 import { baseName, preview } from "../../../util/text";

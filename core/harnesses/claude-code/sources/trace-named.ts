@@ -1,7 +1,7 @@
 // Skills, commands and agents reach the model by their names, and several files may have one name.
 
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
-import type { Piece } from "../../../model/vocabulary";
 import { cutAtPlaces, type Place } from "../../../protocols/wire/printed-lines";
 import { foldText, foldWithPlaces } from "../../../util/fold";
 import { text } from "../../../util/json";

@@ -1,7 +1,7 @@
 // All MCP servers' instructions share one reminder, in which each has its name for a heading.
 
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
-import type { Piece } from "../../../model/vocabulary";
 import { once } from "../../../util/collections";
 import { serverOfTool, serversIn, toolPrefixOf } from "../common/servers";
 

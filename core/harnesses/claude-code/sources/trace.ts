@@ -1,11 +1,11 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
-import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/describe";
+import { GUARD_OPENING, GUARD_SOURCE } from "../../../model/alerts";
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
 import { type HookDefinition, isNamedBy, theOnly } from "../../../model/hook-definitions";
 import { FROM_MOD, SUBAGENT_REPORT } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
-import type { Piece } from "../../../model/vocabulary";
 import { cutAtPlaces, locateComputed, locatePrinted } from "../../../protocols/wire/printed-lines";
 import { sum } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";

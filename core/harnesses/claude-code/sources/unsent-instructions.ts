@@ -2,8 +2,8 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import type { Unsent } from "../../../model/interfaces/harness";
+import type { Session } from "../../../model/session";
 import type { Setting } from "../../../model/snapshots";
-import type { Session } from "../../../model/vocabulary";
 import { firstOf } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { folderOf, isWithin, withSlashes } from "../../../util/recorded-paths";

@@ -2,8 +2,9 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import type { Unsent } from "../../../model/interfaces/harness";
+import type { Mark } from "../../../model/rounds";
+import type { Session } from "../../../model/session";
 import type { Setting } from "../../../model/snapshots";
-import type { Mark, Session } from "../../../model/vocabulary";
 import { textsNamedBy } from "../../../protocols/wire/printed-lines";
 import { relativeTo } from "../../../util/format";
 import { object, parseJson } from "../../../util/json";

@@ -1,7 +1,8 @@
 // A stream's rows name no parent, most have no time, and its prompts are left out. Their order makes up for that.
 
-import { type Fact, type FactOf, factsOf, opensTurn, type Signals } from "../../../model/facts";
-import { MAIN_THREAD } from "../../../model/vocabulary";
+import { opensTurn, type Signals } from "../../../model/claims";
+import { type Fact, type FactOf, factsOf } from "../../../model/facts";
+import { MAIN_THREAD } from "../../../model/session";
 import { compareText, firstOf, groupBy, splitWhere, uniqueBy } from "../../../util/collections";
 import { STREAM_KEY } from "./rows";
 import { closingUsage } from "./usage";

@@ -1,9 +1,12 @@
 // One row of `stream-json` output, or one message of the Agent SDK. Most are a transcript's rows under other names.
 // Each row's first fact holds the hints that relate.ts needs.
 
-import { type Claim, type Origin, type Reading, readings, type Signals } from "../../../model/facts";
+import type { Claim, Signals } from "../../../model/claims";
+import { type Decision, interruption } from "../../../model/decisions";
+import { type Origin, type Reading, readings } from "../../../model/facts";
+import type { HookOutcome } from "../../../model/hook-runs";
 import type { Harness } from "../../../model/interfaces/harness";
-import { type Decision, type HookOutcome, interruption, MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 import { readUsage } from "../../../protocols/wire/anthropic-messages";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";

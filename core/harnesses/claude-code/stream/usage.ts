@@ -1,8 +1,9 @@
 // A stream gives each response only the usage that it opened with, and the true totals at the end of the turn.
 
 import { type Fact, factsOf, type Request } from "../../../model/facts";
+import { MAIN_THREAD } from "../../../model/session";
+import type { Usage } from "../../../model/usage";
 import { allTokens, totalUsage, usageLess, windowTokens } from "../../../model/usage";
-import { MAIN_THREAD, type Usage } from "../../../model/vocabulary";
 import { groupBy, maxBy, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 

@@ -1,9 +1,11 @@
 // Claude Code's OpenTelemetry events and spans.
 
+import type { Claim } from "../../../model/claims";
 import type { TelemetryRecord } from "../../../model/evidence";
-import { type Claim, type Reading, readings } from "../../../model/facts";
+import { type Reading, readings } from "../../../model/facts";
+import type { HookOutcome } from "../../../model/hook-runs";
 import type { Harness } from "../../../model/interfaces/harness";
-import { type HookOutcome, MAIN_THREAD } from "../../../model/vocabulary";
+import { MAIN_THREAD } from "../../../model/session";
 import { digest } from "../../../util/digest";
 import { flag, type JsonObject, number, text } from "../../../util/json";
 import { compactionMark } from "../common/marks";

@@ -1,9 +1,10 @@
 // The telemetry about requests to the model.
 
+import type { Claim, ClaimOf } from "../../../model/claims";
+import { apiError } from "../../../model/decisions";
 import type { TelemetryRecord } from "../../../model/evidence";
-import type { Claim, ClaimOf } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
-import { apiError, type Usage } from "../../../model/vocabulary";
+import type { Usage } from "../../../model/usage";
 import { readRequestBody, responseClaims, responseFields } from "../../../protocols/wire/claims";
 import { flag, isObject, type JsonObject, number, parseJson, text } from "../../../util/json";
 import { kindOfQuery, threadClaim } from "../common/names";

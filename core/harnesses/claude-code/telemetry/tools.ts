@@ -1,7 +1,7 @@
 // The telemetry about tool calls.
 
+import type { Claim } from "../../../model/claims";
 import type { TelemetryRecord } from "../../../model/evidence";
-import type { Claim } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { callClaim } from "../../../protocols/wire/claims";
 import { flag, type JsonObject, number, object, parseJson, text } from "../../../util/json";

@@ -1,9 +1,9 @@
 // The rows in which the client tells what it did itself: hooks, reminders, retries, compactions.
 
 import stripAnsi from "strip-ansi";
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
+import { decided } from "../../../model/decisions";
 import type { Harness } from "../../../model/interfaces/harness";
-import { decided } from "../../../model/vocabulary";
 import { contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { flag, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { preview } from "../../../util/text";

@@ -1,10 +1,12 @@
 // The runs of hooks, in each of the forms in which a transcript tells of them.
 
 import { valueText } from "../../../model/actions";
-import { GUARD_OPENING } from "../../../model/describe";
-import type { Claim, ClaimOf } from "../../../model/facts";
+import { GUARD_OPENING } from "../../../model/alerts";
+import type { Claim, ClaimOf } from "../../../model/claims";
+import { decided } from "../../../model/decisions";
+import type { HookOutcome } from "../../../model/hook-runs";
 import type { Harness } from "../../../model/interfaces/harness";
-import { type Certainty, decided, type HookOutcome } from "../../../model/vocabulary";
+import type { Certainty } from "../../../model/sources";
 import { digest } from "../../../util/digest";
 import { type JsonObject, list, number, object, objects, text } from "../../../util/json";
 import { preview } from "../../../util/text";

@@ -1,9 +1,10 @@
 // One row of a transcript, from version 1.0 on. Most rows are entries in a chain; the rest describe the session.
 
-import { type Claim, type ClaimOf, type Origin, type Reading, readings } from "../../../model/facts";
+import type { Claim, ClaimOf } from "../../../model/claims";
+import { type Origin, type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
+import { MAIN_THREAD } from "../../../model/session";
 import { addSizes } from "../../../model/usage";
-import { MAIN_THREAD } from "../../../model/vocabulary";
 import { historyKey } from "../../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../../protocols/wire/pieces";
 import { digest } from "../../../util/digest";

@@ -1,10 +1,10 @@
 // What the transcript says the client put into the conversation. It is proof of a text's source, where a marker in
 // the request is only a sign: any file can hold the same words.
 
+import type { Claim, InjectedPart } from "../../../model/claims";
 import { UNKNOWN_REMINDER } from "../../../model/drift";
-import type { Claim, InjectedPart } from "../../../model/facts";
 import { FROM_MOD } from "../../../model/interfaces/harness";
-import type { SourceKind } from "../../../model/vocabulary";
+import type { SourceKind } from "../../../model/sources";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim } from "../../../protocols/wire/claims";
 import { digest } from "../../../util/digest";

@@ -1,6 +1,6 @@
 // The kinds of row that Reins knows, whether or not it needs them. Any other is a sign of drift.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { unknownRow } from "../../../protocols/wire/claims";
 import { isObject, type JsonObject, object, text } from "../../../util/json";
 import { wordSet } from "../../../util/text";

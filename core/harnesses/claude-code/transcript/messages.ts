@@ -1,8 +1,9 @@
 // The rows that hold what the user and the model said.
 
-import type { Claim, ClaimOf, Signals } from "../../../model/facts";
+import type { Claim, ClaimOf, Signals } from "../../../model/claims";
+import { apiError, decided, interruption } from "../../../model/decisions";
 import type { Harness } from "../../../model/interfaces/harness";
-import { apiError, decided, interruption, type TurnOrigin } from "../../../model/vocabulary";
+import type { TurnOrigin } from "../../../model/session";
 import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
 import { firstOf, sum } from "../../../util/collections";

@@ -1,6 +1,7 @@
 // The marks that mods leave in a transcript. Mostly they show by what a row lacks.
 
-import type { Claim, Fact, InjectedPart, Signals } from "../../../model/facts";
+import type { Claim, InjectedPart, Signals } from "../../../model/claims";
+import type { Fact } from "../../../model/facts";
 import { FROM_MOD } from "../../../model/interfaces/harness";
 import { contentText } from "../../../protocols/wire/anthropic-messages";
 import { flag, isObject, type JsonObject, list, object, objects, text } from "../../../util/json";

@@ -1,7 +1,7 @@
 // The diff that the client logs beside the result of an edit or a write.
 
 import { NEW_FILE } from "../../../model/actions";
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { type JsonObject, list, number, objects, text } from "../../../util/json";
 
 const CREATED = "File created successfully at: ";

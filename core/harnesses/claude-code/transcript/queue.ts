@@ -1,8 +1,9 @@
 // What is typed while the model works waits in a queue. Many versions log such a prompt nowhere else, and do not say what
 // left the queue, so its fate is told from the rows that follow.
 
-import { type Claim, type Entry, type Fact, type FactOf, type LoadFact, loadAs } from "../../../model/facts";
-import { MAIN_THREAD } from "../../../model/vocabulary";
+import type { Claim } from "../../../model/claims";
+import { type Entry, type Fact, type FactOf, type LoadFact, loadAs } from "../../../model/facts";
+import { MAIN_THREAD } from "../../../model/session";
 import { contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim } from "../../../protocols/wire/claims";
 import { groupBy } from "../../../util/collections";

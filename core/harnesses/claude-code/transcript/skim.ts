@@ -1,6 +1,7 @@
 // What the list needs of a row: its prompts, requests and times, and whatever a session's title may come from.
 
-import type { Claim, Reading } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
+import type { Reading } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { blocksOf } from "../../../protocols/wire/anthropic-messages";
 import { type JsonObject, object, text } from "../../../util/json";

@@ -1,7 +1,7 @@
 // A row says what kind of reminder it is, and so tests the markers by which a request alone is read.
 
+import type { Claim } from "../../../model/claims";
 import { UNKNOWN_REMINDER } from "../../../model/drift";
-import type { Claim } from "../../../model/facts";
 import { flag, type JsonObject, list, objects } from "../../../util/json";
 import { splitReminders } from "../common/sources";
 

@@ -1,9 +1,11 @@
 // Which session a request on the wire belongs to, and what it is for.
 
+import type { Claim } from "../../../model/claims";
+import { compactionStart } from "../../../model/decisions";
 import { type ExchangeMeta, header } from "../../../model/evidence";
-import type { Claim } from "../../../model/facts";
 import type { Caller } from "../../../model/interfaces/harness";
-import { compactionStart, MAIN_THREAD, type RoundKind, type Thread } from "../../../model/vocabulary";
+import type { RoundKind } from "../../../model/rounds";
+import { MAIN_THREAD, type Thread } from "../../../model/session";
 import { isMessagesPath, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest } from "../../../protocols/wire/claims";
 import { firstOf } from "../../../util/collections";

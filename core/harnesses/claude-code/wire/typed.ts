@@ -1,6 +1,6 @@
 // What a request shows of a person's doings since the model's last message, other than the prompt that opens its turn.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { blocksOf, contentText, newMessages, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { typedClaim } from "../../../protocols/wire/claims";
 import { type JsonObject, text } from "../../../util/json";

@@ -1,10 +1,11 @@
 // Who let a call run or stopped it, and who started a turn.
 
+import type { Signals } from "../../../model/claims";
+import { type CitedRule, type Decision, decided, UNKNOWN_DECISION } from "../../../model/decisions";
 import type { HarnessFile } from "../../../model/evidence";
-import type { Signals } from "../../../model/facts";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
+import type { TurnOrigin } from "../../../model/session";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
-import { type CitedRule, type Decision, decided, type TurnOrigin, UNKNOWN_DECISION } from "../../../model/vocabulary";
 import { text } from "../../../util/json";
 import { lineAt } from "../../../util/markdown-file";
 import { isShell } from "./actions";

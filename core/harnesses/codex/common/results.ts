@@ -1,6 +1,6 @@
 // What came back from a call, without the figures that Codex puts around it and that differ from run to run.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { number, object, parseJson, text } from "../../../util/json";
 import { inScript } from "./names";
 import { refusalIn } from "./refusals";

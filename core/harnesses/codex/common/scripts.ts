@@ -1,7 +1,7 @@
 // The calls that a script of code mode is sure to make, read from its source. It is never run.
 
 import { type AnyNode, parse } from "acorn";
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import type { Harness, ToolReader } from "../../../model/interfaces/harness";
 import { callClaim } from "../../../protocols/wire/claims";
 import { isObject } from "../../../util/json";

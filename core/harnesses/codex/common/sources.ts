@@ -1,8 +1,9 @@
 // Where each text of a request came from: by Codex's own label, or by its markers where the label is left out.
 
-import type { Claim, Prompt } from "../../../model/facts";
+import type { Claim, Prompt } from "../../../model/claims";
+import { interruption } from "../../../model/decisions";
 import type { TextPiece } from "../../../model/interfaces/harness";
-import { interruption, type SourceKind } from "../../../model/vocabulary";
+import type { SourceKind } from "../../../model/sources";
 import { preview } from "../../../util/text";
 
 export const BASE_LABEL = "model.base_instructions";

@@ -1,6 +1,6 @@
 // Every record is kept under the id of its thread. A session has the id of its first thread, to which the others are tied.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { tie } from "../../../protocols/wire/ties";
 import { text } from "../../../util/json";
 import { baseName } from "../../../util/text";

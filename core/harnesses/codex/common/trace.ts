@@ -1,5 +1,6 @@
 // Finds the file and the line of each piece that came from the user's harness.
 
+import type { Piece } from "../../../model/context";
 import type { HarnessFile } from "../../../model/evidence";
 import {
   definitionSource,
@@ -10,7 +11,7 @@ import {
 } from "../../../model/hook-definitions";
 import type { Provenance } from "../../../model/interfaces/harness";
 import type { Setting } from "../../../model/snapshots";
-import type { Piece, Source } from "../../../model/vocabulary";
+import type { Source } from "../../../model/sources";
 import { locateLines } from "../../../protocols/wire/file-lines";
 import { locatePrinted } from "../../../protocols/wire/printed-lines";
 import { firstOf } from "../../../util/collections";

@@ -1,4 +1,4 @@
-import type { Usage } from "../../../model/vocabulary";
+import type { Usage } from "../../../model/usage";
 import { readUsage } from "../../../protocols/wire/anthropic-messages";
 import { messagesUsage } from "../../../protocols/wire/openai";
 import { isObject } from "../../../util/json";

@@ -1,8 +1,8 @@
 // The rows of a rollout that tell what Codex did. Newer versions write `item_completed` where older ones had an event each.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
+import { apiError, type Decision, decided, interruption } from "../../../model/decisions";
 import type { Harness } from "../../../model/interfaces/harness";
-import { apiError, type Decision, decided, interruption } from "../../../model/vocabulary";
 import { contentText, imageBlock, imagesIn } from "../../../protocols/wire/anthropic-messages";
 import { callClaim } from "../../../protocols/wire/claims";
 import { errorText } from "../../../protocols/wire/events";

@@ -1,6 +1,7 @@
 // One row of a rollout, the log that Codex keeps of each thread. rounds.ts makes rounds of them.
 
-import { type Claim, type Reading, readings } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
+import { type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { remoteName } from "../../../model/projects";
 import { textsOf } from "../../../protocols/wire/anthropic-messages";

@@ -1,6 +1,6 @@
 // The kinds of row that Codex has ever kept in a rollout. Any other is a sign of drift.
 
-import type { Claim } from "../../../model/facts";
+import type { Claim } from "../../../model/claims";
 import { unknownRow } from "../../../protocols/wire/claims";
 import { type JsonObject, object } from "../../../util/json";
 import { wordSet } from "../../../util/text";

@@ -1,16 +1,9 @@
 // Walks the rows of one thread's rollout, and gives each its turn, its response and the entry before it.
 
-import {
-  type Entry,
-  type Fact,
-  type FactOf,
-  factsOf,
-  type Request,
-  type RequestIds,
-  type Signals,
-} from "../../../model/facts";
+import type { RequestIds, Signals } from "../../../model/claims";
+import { type Entry, type Fact, type FactOf, factsOf, type Request } from "../../../model/facts";
+import type { SourceSizes } from "../../../model/sources";
 import { addSizes } from "../../../model/usage";
-import type { SourceSizes } from "../../../model/vocabulary";
 import { groupBy, uniqueBy } from "../../../util/collections";
 import { text } from "../../../util/json";
 import { BASE_ROLE } from ".";

@@ -1,7 +1,8 @@
 // Codex's OpenTelemetry logs. They have timings, usage and decisions, but no request and no answer.
 
+import type { Claim } from "../../../model/claims";
 import type { TelemetryRecord } from "../../../model/evidence";
-import { type Claim, type Reading, readings } from "../../../model/facts";
+import { type Reading, readings } from "../../../model/facts";
 import type { Harness } from "../../../model/interfaces/harness";
 import { callClaim, promptDigest } from "../../../protocols/wire/claims";
 import { joinKey, tie } from "../../../protocols/wire/ties";

@@ -1,9 +1,10 @@
 // What a call does, in a form that holds from session to session, and the habits that it is a case of.
 
 import { crc32 } from "node:zlib";
+import type { ToolCall } from "../../../../model/calls";
 import type { CallFingerprint } from "../../../../model/fingerprints";
 import type { Deed } from "../../../../model/remarks";
-import type { Summary, ToolCall } from "../../../../model/vocabulary";
+import type { Summary } from "../../../../model/session";
 import { simpleCommands } from "../../../../session/fingerprints/commands";
 import { firstOf } from "../../../../util/collections";
 import { foldersOf, pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";

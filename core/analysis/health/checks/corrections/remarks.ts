@@ -3,7 +3,7 @@
 import type { Fact } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed, Remark, Remarks } from "../../../../model/remarks";
-import type { Round } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
 import { roundOutput } from "../../../../session/details";
 import { sum, uniqueBy } from "../../../../util/collections";
 import { wholeWords } from "../../../../util/text";

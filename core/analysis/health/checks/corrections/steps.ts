@@ -1,10 +1,13 @@
 // A session's main thread as stretches of work, each opened by something that a person typed or did.
 
-import { type Fact, factsOf, loadAs, opensTurn } from "../../../../model/facts";
+import type { ToolCall } from "../../../../model/calls";
+import { opensTurn } from "../../../../model/claims";
+import { type Fact, factsOf, loadAs } from "../../../../model/facts";
 import type { CallFingerprint } from "../../../../model/fingerprints";
 import type { Contexts } from "../../../../model/interfaces/contexts";
 import type { Deed } from "../../../../model/remarks";
-import { isAutomatic, MAIN_THREAD, type Round, type ToolCall, type Turn } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
+import { isAutomatic, MAIN_THREAD, type Turn } from "../../../../model/session";
 import { groupBy, indexAtTime, uniqueBy } from "../../../../util/collections";
 import { deedsOf, keyOf } from "./deeds";
 

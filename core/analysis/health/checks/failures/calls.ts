@@ -3,7 +3,7 @@
 import type { Action } from "../../../../model/actions";
 import { type Fact, loadAs } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { inAgentLoop } from "../../../../model/vocabulary";
+import { inAgentLoop } from "../../../../model/rounds";
 import { byShape } from "../../../../session/fingerprints/shape";
 import { plainText } from "../../../../session/fingerprints/steady-text";
 import { groupBy, once } from "../../../../util/collections";

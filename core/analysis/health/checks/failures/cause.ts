@@ -1,7 +1,9 @@
 // The line in the window that told the agent to do what failed. It must name that very thing, and ask for it.
 
+import type { Piece } from "../../../../model/context";
 import type { Failure, WayOut } from "../../../../model/failures";
-import type { Piece, Session, SourceKind } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
+import type { SourceKind } from "../../../../model/sources";
 import { isList, type Passage, passagesOf, placeIn } from "../../../../session/context/passages";
 import { firstOf, maxBy } from "../../../../util/collections";
 import { withSlashes } from "../../../../util/recorded-paths";

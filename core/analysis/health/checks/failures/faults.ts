@@ -1,10 +1,10 @@
 // What kind of thing went wrong in a call. A complaint counts only if it is about a word of the call itself, as a
 // program may print any text.
 
-import { stopperOf } from "../../../../model/describe";
+import { stopperOf } from "../../../../model/decision-words";
 import type { Fault } from "../../../../model/failures";
 import { isUnstarted } from "../../../../model/hook-reasons";
-import type { Session } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
 import { tellingPart } from "../../../../session/fingerprints/result";
 import { steadyText } from "../../../../session/fingerprints/steady-text";
 import { firstOf } from "../../../../util/collections";

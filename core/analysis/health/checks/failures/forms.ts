@@ -1,6 +1,6 @@
 // The forms in which calls are compared: a command by its leading words, and a path from the checkout's root.
 
-import type { Session } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
 import { digest } from "../../../../util/digest";
 import { pathBelow, resolveFrom, withSlashes } from "../../../../util/recorded-paths";
 import { shellSteps } from "../../../../util/shell-steps";

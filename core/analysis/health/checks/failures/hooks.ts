@@ -1,11 +1,12 @@
 // Hooks that crashed, or that sent the agent back to work.
 
-import { hookBroke } from "../../../../model/describe";
 import { hookOutput } from "../../../../model/facts";
 import type { Fault } from "../../../../model/failures";
 import { isOwnError, isUnstarted } from "../../../../model/hook-reasons";
+import type { HookRun } from "../../../../model/hook-runs";
+import { hookBroke } from "../../../../model/hook-runs";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import type { HookRun, Round } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
 import { fingerprintResult, tellingPart } from "../../../../session/fingerprints/result";
 import { plainText } from "../../../../session/fingerprints/steady-text";
 import { object, parseJson, text } from "../../../../util/json";

@@ -1,7 +1,7 @@
 // What the agent did after a failure that worked.
 
 import type { WayOut } from "../../../../model/failures";
-import type { Session } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
 import { runsCheck } from "../../../../session/fingerprints/commands";
 import { firstOf, maxBy } from "../../../../util/collections";
 import { baseName } from "../../../../util/text";

@@ -1,9 +1,11 @@
 // What a scan keeps of a session's failures, and of the work that went well.
 
+import type { Piece } from "../../../../model/context";
 import type { Fact } from "../../../../model/facts";
 import type { Failure, FailureTime, FailureUse, Fault } from "../../../../model/failures";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { MAIN_THREAD, type Piece, type Round, type Session } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
+import { MAIN_THREAD, type Session } from "../../../../model/session";
 import { groupBy, once, sum } from "../../../../util/collections";
 import { foldersOf } from "../../../../util/recorded-paths";
 import { wholeWords } from "../../../../util/text";

@@ -1,6 +1,6 @@
 // Paths that may be missing, though no message says so in known words.
 
-import type { Session } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
 import { firstOf } from "../../../../util/collections";
 import { withSlashes } from "../../../../util/recorded-paths";
 import type { Call } from "./calls";

@@ -1,6 +1,6 @@
 // Adds up one session's savings, by kind and subject.
 
-import type { Round } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
 import { type Amount, added, NOTHING, type Saving, type SavingKind } from "../../../../model/waste";
 import { remembered } from "../../../../util/memo";
 

@@ -1,7 +1,8 @@
 // A thread's cache misses, each under the change that would have prevented it.
 
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { MAIN_THREAD, type Rates } from "../../../../model/vocabulary";
+import type { Rates } from "../../../../model/pricing";
+import { MAIN_THREAD } from "../../../../model/session";
 import { type Amount, amountOf, type Saving } from "../../../../model/waste";
 import { LONG_LIFE_MS, SHORT_LIFE_MS } from "../../../../session/context/cache-miss";
 import { explainedMiss } from "../../../../session/context/changes";

@@ -2,8 +2,8 @@
 
 import { loadAs } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { Session } from "../../../../model/session";
 import { withoutScripts } from "../../../../model/timeline";
-import type { Session } from "../../../../model/vocabulary";
 import { type Amount, added, amountOf, multiplied, NOTHING } from "../../../../model/waste";
 import { isClaimable, type Step } from "../../../../session/context/rates";
 import { digest } from "../../../../util/digest";

@@ -4,9 +4,10 @@
 
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { Round } from "../../../../model/rounds";
 import type { InstructionWindow } from "../../../../model/rules";
+import { MAIN_THREAD } from "../../../../model/session";
 import { allTokens, roundUsage } from "../../../../model/usage";
-import { MAIN_THREAD, type Round } from "../../../../model/vocabulary";
 import { type Amount, added, amountOf, multiplied, type Saving, type WasteUse } from "../../../../model/waste";
 import { isClaimable, type Step, stepsOf } from "../../../../session/context/rates";
 import { groupBy, sum } from "../../../../util/collections";

@@ -2,7 +2,8 @@
 
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import type { Round, Turn } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
+import type { Turn } from "../../../../model/session";
 import type { ApprovalWait, HookWait } from "../../../../model/waste";
 import { groupBy } from "../../../../util/collections";
 import { formatDuration, shortCommand } from "../../../../util/format";

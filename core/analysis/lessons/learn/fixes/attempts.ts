@@ -1,8 +1,8 @@
 // Tries a fix on history: the calls that it bears on, and which of them worked.
 
+import type { ToolCall } from "../../../../model/calls";
 import type { LoadFact } from "../../../../model/facts";
 import type { Finding, Habit } from "../../../../model/health";
-import type { ToolCall } from "../../../../model/vocabulary";
 import { commandPattern, runsCommand } from "../../../../util/command-start";
 import { plural } from "../../../../util/format";
 import { withSlashes } from "../../../../util/recorded-paths";

@@ -3,7 +3,7 @@
 import type { LoadFact } from "../../../../model/facts";
 import { BEHAVIORS, type Behavior, type Finding } from "../../../../model/health";
 import type { Forbidden, LessonHome } from "../../../../model/interfaces/lesson-home";
-import type { Session } from "../../../../model/vocabulary";
+import type { Session } from "../../../../model/session";
 import { MASK } from "../../../../util/masked-text";
 import { errorMessage } from "../../../../util/text";
 import type { FileChange, FindingForm, Lesson, LessonEdits, Trial } from "../lesson";

@@ -1,7 +1,9 @@
 // A session's tool calls, with what permission rules look at.
 
+import type { ToolCall } from "../../../../model/calls";
 import { type Fact, factsOf } from "../../../../model/facts";
-import type { Round, Session, ToolCall } from "../../../../model/vocabulary";
+import type { Round } from "../../../../model/rounds";
+import type { Session } from "../../../../model/session";
 import type { JsonObject } from "../../../../util/json";
 
 export interface MadeCall extends ToolCall {

@@ -1,9 +1,10 @@
 // The skills, agents and MCP servers that a session offered to the model, and those that were called.
 
+import type { Piece } from "../../../../model/context";
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Part } from "../../../../model/health";
 import type { Contexts } from "../../../../model/interfaces/contexts";
-import { MAIN_THREAD, type Piece, type Session } from "../../../../model/vocabulary";
+import { MAIN_THREAD, type Session } from "../../../../model/session";
 import { groupBy, maxBy } from "../../../../util/collections";
 import { text } from "../../../../util/json";
 import { estimateTokens } from "../../../../util/text";

@@ -1,13 +1,16 @@
 // What a session shows of its hooks. One that passes in silence is not logged, so its occasions are kept as well.
 
-import { HOOK_OUTPUT_UNSEEN, isOpen, succeeded } from "../../../../model/describe";
+import { HOOK_OUTPUT_UNSEEN, isOpen } from "../../../../model/alerts";
+import { succeeded } from "../../../../model/calls";
 import { type Fact, factsOf, hookOutput } from "../../../../model/facts";
 import { isUnstarted } from "../../../../model/hook-reasons";
+import type { HookRun } from "../../../../model/hook-runs";
 import type { Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
+import type { Round } from "../../../../model/rounds";
+import type { Session, Turn } from "../../../../model/session";
 import type { HookUse } from "../../../../model/session-use";
 import { type Moment, momentsOf, snapshotsOf } from "../../../../model/snapshots";
-import type { HookRun, Round, Session, Turn } from "../../../../model/vocabulary";
 import { append, groupBy } from "../../../../util/collections";
 import { maskText } from "../../../../util/secrets/masker";
 import { preview } from "../../../../util/text";

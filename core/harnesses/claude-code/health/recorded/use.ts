@@ -1,12 +1,12 @@
 // Works out what one session did with its harness.
 
-import { succeeded } from "../../../../model/describe";
+import { succeeded } from "../../../../model/calls";
 import type { HarnessFile } from "../../../../model/evidence";
 import { type Fact, factsOf } from "../../../../model/facts";
 import { isUntouchedSince, type Mask } from "../../../../model/interfaces/check";
 import type { Contexts } from "../../../../model/interfaces/contexts";
+import { MAIN_THREAD } from "../../../../model/session";
 import type { HarnessUse, SessionUse } from "../../../../model/session-use";
-import { MAIN_THREAD } from "../../../../model/vocabulary";
 import { text } from "../../../../util/json";
 import { isWithin, withSlashes } from "../../../../util/recorded-paths";
 import { callsOf, type MadeCall } from "./calls";

@@ -1,7 +1,7 @@
 import type { NextRequest } from "next/server";
 import { notThere } from "@/app/not-there";
 import { store } from "@/app/store";
-import type { Round } from "@/core/model/vocabulary";
+import type { Round } from "@/core/model/rounds";
 import { compareRounds } from "@/core/session/context/changes";
 import { sawView, tokenScale } from "@/core/views/round/saw";
 import { candidatesView, hooksView } from "@/core/views/round/views";
