@@ -3,44 +3,68 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { lazyLibraries } from "./lazy-libraries.mjs";
+import { buildLibraries, lazyLibraries } from "./lazy-libraries.mjs";
 import { BUILD_STAMP, node, ROOT, sourcesDigest } from "./workspace.mjs";
 
 const DIST = join(ROOT, "dist");
 const WEB = join(DIST, "web");
 
-async function buildCommand() {
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: {
-      reins: "cli/main.ts",
-      "recorder-worker": "collector/recorder/worker.ts",
-      "forwarding-worker": "collector/actions/forwarding-worker.ts",
-      "checking-worker": "collector/actions/health/checking-worker.ts",
-      dashboard: "collector/dashboard/server.ts",
-      "backlog-worker": "collector/transcripts/backlog-worker.ts",
-      demo: "collector/demo/host.ts",
-      "run-server": "collector/run/server.ts",
-      hook: "collector/harnesses/claude-code/hook.ts",
-    },
-    outdir: DIST,
-    bundle: true,
+/** The programs of one group share their code, in many small files. An agent waits for the start of those that are alone. */
+const GROUPS = [
+  { reins: "cli/main.ts" },
+  { "run-program": "cli/run-program.ts" },
+  { "run-server": "collector/run/server.ts" },
+  { "recorder-worker": "collector/recorder/worker.ts" },
+  { hook: "collector/harnesses/claude-code/hook.ts" },
+  {
+    program: "cli/program.ts",
+    "forwarding-worker": "collector/actions/forwarding-worker.ts",
+    "checking-worker": "collector/actions/health/checking-worker.ts",
+    dashboard: "collector/dashboard/server.ts",
+    "backlog-worker": "collector/transcripts/backlog-worker.ts",
+    demo: "collector/demo/host.ts",
+  },
+];
+
+const builtPrograms = {
+  name: "built-programs",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/(run-)?program$/ }, ({ path, importer }) =>
+      importer === join(ROOT, "cli", "main.ts") ? { path: `${path}.js`, external: true } : undefined,
+    ),
+};
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  outdir: DIST,
+  bundle: true,
+  // Each thread keeps the source in memory. Names stay, for the sake of stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  platform: "node",
+  target: "node20",
+  logLevel: "warning",
+};
+
+function buildGroup(entryPoints) {
+  return build({
+    ...COMMON,
+    entryPoints,
     splitting: true,
-    // Each thread keeps the source in memory. Names stay, for the sake of stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
     format: "esm",
-    platform: "node",
-    target: "node20",
     // The ES build of jsonc-parser can be bundled; its UMD build cannot.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     external: ["better-sqlite3"],
-    plugins: [lazyLibraries],
+    plugins: [lazyLibraries, builtPrograms],
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
-    logLevel: "warning",
   });
+}
+
+async function buildCommand() {
+  await buildLibraries(COMMON);
+  for (const group of GROUPS) await buildGroup(group);
   // It is copied into projects, so it is one file, which their owners can read.
   await build({
     absWorkingDir: ROOT,

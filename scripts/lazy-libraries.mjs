@@ -1,27 +1,21 @@
 // Compiling its libraries would be half of a command's start, and most commands use few of them.
 
 import { build } from "esbuild";
-import { ROOT } from "./workspace.mjs";
 
-const LIBRARIES = ["@pydantic/genai-prices", "acorn", "mdast-util-from-markdown", "protobufjs", "unbash", "yaml"];
+const LIBRARIES = ["@pydantic/genai-prices", "@secretlint/secretlint-rule-preset-recommend", "acorn", "http-proxy-agent", "https-proxy-agent", "mdast-util-from-markdown", "protobufjs", "smol-toml", "unbash", "yaml"];
 
 const fileOf = (library) => `lib-${library.split("/").at(-1)}`;
 
-/** An esbuild plugin that gives each of them a file of its own, which is loaded when one of its exports is first used. */
+/** Gives each of them a file of its own. */
+export function buildLibraries(options) {
+  const entryPoints = LIBRARIES.map((library) => ({ in: library, out: fileOf(library) }));
+  return build({ ...options, entryPoints, outExtension: { ".js": ".cjs" } });
+}
+
+/** An esbuild plugin that loads such a file when one of its exports is first used. */
 export const lazyLibraries = {
   name: "lazy-libraries",
   setup(bundler) {
-    const { outdir, target, minifyWhitespace, lineLimit } = bundler.initialOptions;
-    bundler.onStart(async () => {
-      await build({
-        ...{ outdir, target, minifyWhitespace, lineLimit },
-        absWorkingDir: ROOT,
-        entryPoints: LIBRARIES.map((library) => ({ in: library, out: fileOf(library) })),
-        outExtension: { ".js": ".cjs" },
-        bundle: true,
-        platform: "node",
-      });
-    });
     bundler.onResolve({ filter: /^[@a-z]/ }, ({ path, importer }) =>
       LIBRARIES.includes(path) && !importer.includes("node_modules") ? { path, namespace: "lazy" } : undefined,
     );

@@ -4,7 +4,7 @@ import { dashboardLink, dashboardToken } from "../../collector/dashboard/access"
 import { offerDashboard } from "../../collector/dashboard/start";
 import { exitAs, runAgent } from "../../collector/run/agent-process";
 import { mayBeUnderNohup } from "../../collector/run/inherited";
-import type { LastingServer } from "../../collector/run/lasting-server";
+import { LastingServer } from "../../collector/run/lasting-server";
 import { withoutOuterReins } from "../../collector/run/outer-reins";
 import { type Recording, startRecording, startRedirected } from "../../collector/run/recording";
 import { reinsHome } from "../../collector/system/home";
@@ -15,7 +15,6 @@ import { errorMessage } from "../../core/util/text";
 import { whyExcluded } from "../../db/exclusions";
 import { explainFault } from "../../db/store/disk";
 import { refuseNewer } from "../../db/store/version";
-import { INHERITED } from "../input/descriptors";
 import { parseUpstreams } from "../input/upstreams";
 import { tell } from "../output/terminal";
 
@@ -48,7 +47,8 @@ function tellSessions(home: string, token: string, sessions: string[]): void {
 export async function run(
   command: string[],
   { proxy, upstream, guard = false }: { proxy: boolean; upstream?: string[]; guard?: boolean },
-  server: LastingServer,
+  server = new LastingServer(),
+  descriptors: number[] = [],
 ): Promise<void> {
   if (mayBeUnderNohup()) process.on("SIGHUP", () => undefined);
   const chosen = parseUpstreams(upstream);
@@ -79,7 +79,7 @@ export async function run(
   const exit = await runAgent(
     recording?.command ?? command,
     recording?.env ?? withoutOuterReins(process.env),
-    INHERITED,
+    descriptors,
     recording?.follow,
   );
   if ("code" in exit && exit.error) tell(exit.error);

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { DEFAULT_PORTS } from "../../collector/system/running-server";
 import { SHELLS } from "../output/shells";
 import { UsageError } from "../output/terminal";
+import { addRunCommand } from "./run";
 import { each, port, withBackendOptions } from "./values";
 
 export function addRecordingCommands(program: Command): void {
@@ -41,23 +42,7 @@ export function addRecordingCommands(program: Command): void {
     .option("--json", "once ready, print the dashboard's URL as one line of JSON")
     .action(async (options) => (await import("../commands/demo")).demo(options));
 
-  program
-    .command("run")
-    .description("run an agent and record it, as in: reins run -- claude")
-    .argument("<command...>")
-    .option(
-      "--upstream <[name=]url>",
-      "send the requests through the proxy to this address, or to a provider by name: anthropic, openai or deepseek",
-      each,
-    )
-    .option("--no-proxy", "let requests go straight to the provider, and record them from telemetry")
-    .option("--guard", "tell the agent, once for each loop, that it is looping")
-    .passThroughOptions()
-    .action(async (command, options) => {
-      // The agent waits for both, so the server loads on another core while the command does.
-      const server = new (await import("../../collector/run/lasting-server")).LastingServer();
-      await (await import("../commands/run")).run(command, options, server).finally(() => server.release());
-    });
+  addRunCommand(program).action(async (command, options) => (await import("../commands/run")).run(command, options));
 
   program
     .command("env")

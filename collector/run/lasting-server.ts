@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile } from "../system/built-file";
-import { SERVER_SCRIPT } from "./leftovers";
 import type { Addresses, AgentState, FromServer, RunSetup, ToServer } from "./messages";
 
+export const SERVER_SCRIPT = "run-server.js";
 /** The agent's start waits no longer. */
 const OPEN_TIMEOUT_MS = 20_000;
 const FINISH_TIMEOUT_MS = 40_000;

@@ -3,10 +3,10 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { readText } from "../system/home";
+import { SERVER_SCRIPT } from "./lasting-server";
 
 /** macOS' own services and browsers' crash reporters, which have the same parent as a daemon. */
 const SYSTEM_PROGRAM = /^\/(System|usr\/(libexec|sbin))\/|crashpad_handler/;
-export const SERVER_SCRIPT = "run-server.js";
 /** `ps` counts whole seconds. */
 const SLACK_MS = 1000;
 

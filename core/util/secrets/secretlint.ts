@@ -2,11 +2,12 @@
 
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+import { once } from "../collections";
 import type { Find } from "./vocabulary";
 
 /** A comment in a recorded file must not switch the rules off. The other three take whole lines and addresses. */
 const UNUSED = /-(filter-comments|privatekey|basicauth|database-connection-string)$/;
-const RULES = rules.filter(({ meta }) => !UNUSED.test(meta.id));
+const usedRules = once(() => rules.filter(({ meta }) => !UNUSED.test(meta.id)));
 
 const PIECE = 8000;
 const OVERLAP = 1000;
@@ -33,7 +34,7 @@ function sourceOf(content: string): SecretLintSourceCode {
 function findsIn(content: string): Find[] {
   const finds: Find[] = [];
   const source = sourceOf(content);
-  for (const rule of RULES) {
+  for (const rule of usedRules()) {
     const context: SecretLintRuleContext = {
       sharedOptions: {},
       createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
