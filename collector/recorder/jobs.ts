@@ -46,6 +46,11 @@ export class JobQueue<Name extends string> {
     this.wakeWhenDue();
   }
 
+  /** Asks for a job only if it has rested, so that it begins at a moment of the caller's choice. */
+  offer(name: Name): void {
+    if ((this.entries.get(name)?.restedAt ?? 0) <= performance.now()) this.request(name);
+  }
+
   /** No step is taken for so long. Call after call holds a job up for `MAX_HOLD_MS` at most. */
   hold(ms: number): void {
     const now = performance.now();

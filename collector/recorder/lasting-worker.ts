@@ -14,7 +14,7 @@ interface Listener {
   onError(error: unknown): void;
   /** It has ended, and with it all that it had been sent. */
   onExit(): void;
-  onRestart(): void;
+  onStart(): void;
 }
 
 /**
@@ -30,8 +30,11 @@ export class LastingWorker {
   constructor(
     private readonly data: WorkerData,
     private readonly listener: Listener,
-  ) {
-    this.start();
+  ) {}
+
+  /** Starts it for the first time. */
+  open(): void {
+    if (!this.timer) this.wake();
   }
 
   get isUp(): boolean {
@@ -48,7 +51,7 @@ export class LastingWorker {
     if (this.worker || this.isStopped) return;
     clearTimeout(this.timer);
     this.start();
-    this.listener.onRestart();
+    this.listener.onStart();
   };
 
   /** It is asked to end, so that it closes the database. */

@@ -17,6 +17,8 @@ const CLOSE_TIMEOUT_MS = 15_000;
 const SPOOL_TIMEOUT_MS = 1000;
 /** What a kill would lose is noted this soon. */
 const NOTE_DELAY_MS = 100;
+/** A run's agent is at work while its hook events come closer than this. They wait in the spool until it pauses. */
+const AGENT_BUSY_MS = 40;
 const MAX_WARNINGS = 1000;
 const NO_ROOM = "The recorder fell too far behind, so some traffic passed unrecorded.";
 
@@ -31,6 +33,8 @@ export class Recorder {
   private readonly asked = new Map<number, (loops: Alert[]) => void>();
   private readonly warned = new Set<string>();
   private noting?: NodeJS.Timeout;
+  private busy?: NodeJS.Timeout;
+  private readonly isOfRun: boolean;
   /** A run's agent goes on if this process is killed, and nobody can count what it sends meanwhile. */
   private readonly outage: GapMeta = { kind: "gap", cause: "killed", channel: "hooks", count: 0, sessions: [] };
   private closing?: { finish(sessions: string[]): void; crashes: number; isSent?: boolean };
@@ -39,6 +43,7 @@ export class Recorder {
     options: RecorderOptions,
     private readonly onWarning: (message: string) => void,
   ) {
+    this.isOfRun = options.run !== undefined;
     this.spool = new Spool(options.home, options);
     this.worker = new LastingWorker(
       { ...options, owner: { pid: process.pid, startedAt: performance.timeOrigin } },
@@ -46,10 +51,12 @@ export class Recorder {
         onMessage: (message) => this.take(message),
         onError: (error) => this.warn(`Recording failed: ${errorMessage(error)}`),
         onExit: () => this.recover(),
-        onRestart: () => this.advance(),
+        onStart: () => this.advance(),
       },
     );
-    if (options.run) this.queue.underWay.add(this.outage);
+    // Where the harness files are copied already, the agent has the processor to itself while it starts.
+    if (!options.firstFiles) this.worker.open();
+    if (this.isOfRun) this.queue.underWay.add(this.outage);
     this.note();
   }
 
@@ -65,7 +72,8 @@ export class Recorder {
         this.drop(arrival);
         resolve({ refused: "unavailable", message: NO_ROOM });
       }
-      this.advance();
+      if (meta.kind === "hook" && this.isOfRun) this.advanceAtPause();
+      else this.hurry();
     });
 
   /** Told of a request as it starts. What it returns is called as that is given to `record`. */
@@ -80,11 +88,20 @@ export class Recorder {
   /** The loops that these calls are part of, by all that was recorded so far. None, if that takes too long. */
   loopsAt(session: string, calls: string[], timeoutMs: number): Promise<Alert[]> {
     const id = this.nextQuestion++;
+    this.hurry();
     this.latest.then(() => this.asked.has(id) && this.worker.send({ type: "loops", id, session, calls }));
     return new Promise<Alert[]>((resolve) => {
       this.asked.set(id, resolve);
       setTimeout(resolve, timeoutMs, []).unref();
     }).finally(() => this.asked.delete(id));
+  }
+
+  /** Hands on what would wait for a pause. */
+  hurry(): void {
+    clearTimeout(this.busy);
+    this.busy = undefined;
+    this.worker.open();
+    this.advance();
   }
 
   /** Saves everything, if need be in the spool. Resolves to the sessions of this run, the latest first. */
@@ -93,7 +110,7 @@ export class Recorder {
       this.closing = { finish, crashes: 0 };
       setTimeout(finish, CLOSE_TIMEOUT_MS, []).unref();
       this.worker.wake();
-      this.advance();
+      this.hurry();
     });
     await this.worker.stop();
     for (const item of this.queue.all()) item.isSpooled ||= this.spool.keepNow(item.arrival);
@@ -143,6 +160,10 @@ export class Recorder {
     this.noting ??= setTimeout(() => this.note(), NOTE_DELAY_MS).unref();
   }
 
+  private advanceAtPause(): void {
+    this.busy = this.busy?.refresh() ?? setTimeout(() => this.hurry(), AGENT_BUSY_MS);
+  }
+
   /** Gaps wait their turn, as their sessions may be among what is still to be stored. */
   private advance(): void {
     const { queue, worker, closing } = this;
@@ -153,7 +174,7 @@ export class Recorder {
     // A note that outlived its records would show a gap where there is none.
     if (queue.isEmpty && this.spool.hasGaps) this.note();
     else this.noteSoon();
-    if (!worker.isUp) return;
+    if (!worker.isUp || this.busy) return;
     for (const { id, arrival } of queue.due()) worker.send({ type: "record", id, arrival });
     if (closing && !closing.isSent && queue.isEmpty) {
       closing.isSent = true;

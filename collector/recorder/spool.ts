@@ -1,8 +1,7 @@
 // The folder for what must outlive this process and is not yet in the database. Any Reins process takes it from there.
 
 import { randomBytes } from "node:crypto";
-import { closeSync, mkdirSync, openSync, rmSync, write, writeFileSync, writeSync } from "node:fs";
-import { rm, writeFile } from "node:fs/promises";
+import { close, closeSync, mkdirSync, open, openSync, rmSync, unlink, write, writeFile, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { serialize } from "node:v8";
@@ -20,6 +19,9 @@ export interface Spooled {
 
 const RESERVE_BYTES = 64 * 1024;
 const OWNER_ONLY = { mode: 0o600 };
+
+const ignore = (): void => undefined;
+const writeAt = promisify(write);
 
 /** Nothing here throws: the disk may be full. */
 export class Spool {
@@ -45,16 +47,19 @@ export class Spool {
   }
 
   /** Resolves to a function that removes the copy again, if there was room for one. */
-  async keep(arrival: Arrival): Promise<(() => void) | undefined> {
+  keep(arrival: Arrival): Promise<(() => void) | undefined> {
     const path = this.nextPath();
-    const remove = (): void => void rm(path, { force: true }).catch(() => undefined);
-    try {
-      await writeFile(path, this.pack([arrival]), OWNER_ONLY);
-      return remove;
-    } catch {
-      remove();
-      return undefined;
-    }
+    const remove = (): void => unlink(path, ignore);
+    // An agent waits for this, and with promises it takes twice as long.
+    return new Promise((resolve) =>
+      open(path, "w", OWNER_ONLY.mode, (error, file) => {
+        if (error) return resolve(undefined);
+        writeFile(file, this.pack([arrival]), (error) => {
+          resolve(error ? undefined : remove);
+          setImmediate(close, file, error ? remove : ignore);
+        });
+      }),
+    );
   }
 
   /** Returns whether there was room. */
@@ -95,7 +100,7 @@ export class Spool {
     // Zeros cover the rest of a longer note, whose sessions may be pruned.
     const bytes = Buffer.concat([packed], Math.max(packed.length, this.notedBytes));
     this.notedBytes = packed.length;
-    if (this.reserve !== undefined) await promisify(write)(this.reserve, bytes, 0, bytes.length, 0);
+    if (this.reserve !== undefined) await writeAt(this.reserve, bytes, 0, bytes.length, 0);
   }
 
   private nextPath(): string {

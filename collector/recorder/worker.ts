@@ -6,7 +6,7 @@ import type { Alert } from "../../core/model/alerts";
 import type { Evidence } from "../../core/model/evidence";
 import { readEvidence } from "../../core/session/read-evidence";
 import { errorMessage } from "../../core/util/text";
-import { deriveSteps, followSteps, indexSteps, readSteps } from "../../db/derive";
+import { closingSteps, deriveSteps, followSteps, indexSteps, readSteps, staleSessions } from "../../db/derive";
 import { hasBacklog } from "../../db/derive/backlog";
 import { latestLiveEvidence } from "../../db/evidence";
 import { areExclusionsKnown, excludedFolders } from "../../db/exclusions";
@@ -33,8 +33,8 @@ import { sweep, sweeper } from "./sweep";
 
 const HEALTH_DELAY_MS = 5000;
 const DERIVE_DELAY_MS = 150;
-/** An agent whose records come closer than this is at work, and needs the processor. */
-const AGENT_BUSY_MS = 40;
+/** An agent is likely to be at work this long after a response or an export. Its hook events come when it has paused. */
+const AGENT_BUSY_MS = 100;
 /** However quick its rounds, a run derives for about a tenth of the time. */
 const RUN_REST_FACTOR = 9;
 const PLACE_DELAY_MS = 2000;
@@ -163,9 +163,12 @@ function drain(): void {
       post({ type: "receipt", id: next.id, receipt });
       unstored.shift();
       storedAt = Date.now();
-      if (options.run) jobs.hold(AGENT_BUSY_MS);
-      jobs.request("derive");
-      if (next.arrival.meta.kind === "hook") noticeSessions(next.arrival);
+      const isHook = next.arrival.meta.kind === "hook";
+      if (options.run) {
+        jobs.hold(isHook ? 0 : AGENT_BUSY_MS);
+        jobs.offer("derive");
+      } else jobs.request("derive");
+      if (isHook) noticeSessions(next.arrival);
     }
   } catch (error) {
     onError(error);
@@ -184,11 +187,16 @@ function currentLoops(session: string, calls: string[]): Alert[] {
   }
 }
 
-/** The user waits for this, so a long session is left for whoever looks to assemble whole. */
-function finishRun(): void {
+/** The user waits for this, so a long session is left for whoever looks to assemble. */
+function finishRun(run: string): void {
   const deadline = Date.now() + RUN_END_MS;
-  for (const steps of [readSteps(store), followRun(), followSteps(store)])
+  const take = (steps: Iterable<unknown>): void => {
     for (const _step of steps) if (Date.now() > deadline) break;
+  };
+  for (const steps of [readSteps(store), read(), closingSteps(store)]) take(steps);
+  const left = staleSessions(store);
+  snapshots.takeOfChangedSessions(sessionsOfRun(store, run).filter(({ id }) => left.includes(id)));
+  take(closingSteps(store));
 }
 
 function finishServing(): void {
@@ -211,7 +219,7 @@ function finishServing(): void {
 function close(): void {
   void backlog.stopHelp();
   try {
-    if (options.run) finishRun();
+    if (options.run) finishRun(options.run);
     else finishServing();
     sweep(store);
   } catch (error) {

@@ -14,6 +14,8 @@ export interface RunChannels {
   addresses: Addresses;
   /** How long ago something last arrived. */
   silentMs(): number;
+  /** The agent has ended, so nothing need wait for it to pause. */
+  hurry(): void;
   /** Resolves, when all is saved, to the sessions that were recorded, the latest first. The proxies go on, unrecorded. */
   close(): Promise<string[]>;
 }
@@ -71,6 +73,7 @@ export async function openChannels(
   return {
     addresses: { proxies, receiver: receiver.url },
     silentMs: () => Date.now() - heardAt,
+    hurry: () => recorder.hurry(),
     close() {
       for (const proxy of started) proxy.endRecords();
       isRecording = false;

@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
 import { factsOf, loadAs, timeOf } from "../../core/model/facts";
+import type { Summary } from "../../core/model/session";
 import { lastTimeOf, WATCHED_MS } from "../../core/model/snapshots";
 import { stepsOf } from "../../core/session/work-tree";
 import { uniqueBy } from "../../core/util/collections";
@@ -58,13 +59,13 @@ export class Snapshots {
     this.take(harness, session, this.filesOf(harness, project));
   }
 
-  /** Looks at the files of each session that has moved on since the last call. */
-  takeOfChangedSessions(): void {
+  /** Looks at the files of each session that has moved on since the last call, or that may have without being derived. */
+  takeOfChangedSessions(underived: Summary[] = []): void {
     const { store, options } = this;
     const since = this.revision;
     const revision = currentRevision(store);
-    if (since === revision) return;
-    const changed = sessionsChangedSince(store, since, -1);
+    const derived = since === revision ? [] : sessionsChangedSince(store, since, -1);
+    const changed = uniqueBy([...derived, ...underived], ({ id }) => id);
     const liveSince = Date.now() - WATCHED_MS;
     for (const { id, harness, project, endedAt } of changed.filter(({ imported }) => !imported)) {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.

@@ -82,7 +82,7 @@ export function readSteps(store: Store): Generator<Progress> {
 }
 
 /** In the order in which they became so. Those in the backlog are assembled in their turn. */
-function staleSessions(store: Store): string[] {
+export function staleSessions(store: Store): string[] {
   adoptSettings(store, loadConfig(store));
   const waits = store.select({ id: backlog.session }).from(backlog).where(eq(backlog.session, stale.session));
   return store
@@ -160,6 +160,13 @@ export function* followSteps(store: Store, spacing = SPACING): Generator<Progres
   yield* newsSteps(store);
   yield* assembleSteps(store, staleSessions(store), spacing);
   if (markDueReviews(store, Date.now())) yield* assembleSteps(store, staleSessions(store));
+}
+
+/** The same for one that is about to end. It leaves out the long sessions, which the next reader reviews in any case. */
+export function* closingSteps(store: Store): Generator<Progress> {
+  yield* newsSteps(store);
+  const isShort = (session: string): boolean => (loadSummary(store, session)?.counts.rounds ?? 0) < SPACING.first;
+  yield* assembleSteps(store, staleSessions(store).filter(isShort));
 }
 
 /** Lists all sessions of the backlog, and then derives them. */
