@@ -14,8 +14,9 @@ import { takeHeld } from "./held";
 import { takeIn } from "./intake";
 import type { WorkerData } from "./messages";
 import type { Spooled } from "./spool";
-import { RESERVE_SUFFIX, spoolFolder } from "./waiting";
+import { ENDED, RESERVE_SUFFIX, spoolFolder } from "./waiting";
 
+const WRITER = new RegExp(`^(\\d+|${ENDED})-`);
 /** By then its writer has stored a file itself, if it still means to. */
 const WRITER_MS = 5000;
 /** The client exports its telemetry within seconds. */
@@ -56,10 +57,10 @@ export function* takeLeftOver(
   const folder = spoolFolder(home);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = join(folder, name);
-    const [, pid] = name.match(/^(\d+)-/) ?? [];
+    const [, pid] = name.match(WRITER) ?? [];
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!pid || !stats?.isFile()) continue;
-    const isOrphan = hasEnded(Number(pid), stats.mtimeMs, owner);
+    const isOrphan = pid === ENDED || hasEnded(Number(pid), stats.mtimeMs, owner);
     if (!isOrphan && (name.endsWith(RESERVE_SUFFIX) || Date.now() - stats.mtimeMs < WRITER_MS)) continue;
     // A file that is not whole was never acknowledged.
     const spooled = unpack(path);

@@ -1,17 +1,17 @@
 // The folder for what must outlive this process and is not yet in the database. Any Reins process takes it from there.
 
 import { randomBytes } from "node:crypto";
-import { close, closeSync, mkdirSync, open, openSync, rmSync, unlink, write, writeFile, writeFileSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import { close, closeSync, mkdirSync, open, openSync, renameSync, rmSync, unlink, write, writeFile, writeFileSync, writeSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { serialize } from "node:v8";
 import type { GapMeta } from "../../core/model/evidence";
 import { attempt } from "../../core/util/attempt";
 import { asArrival } from "./losses";
 import type { Arrival, IntakeOptions } from "./messages";
-import { RESERVE_SUFFIX, spoolFolder } from "./waiting";
+import { ENDED, RESERVE_SUFFIX, spoolFolder } from "./waiting";
 
-/** What one file holds. Its name starts with the id of the process that wrote it. */
+/** What one file holds. Its name starts with the id of the process that wrote it, until that has done with it. */
 export interface Spooled {
   options: IntakeOptions;
   arrivals: Arrival[];
@@ -28,6 +28,7 @@ export class Spool {
   private readonly stem: string;
   private readonly options: IntakeOptions;
   private files = 0;
+  private readonly kept = new Set<string>();
   /** A file that is filled at the start, so that gaps can be written into it when there is no room left. */
   private reserve?: number;
   private unwritten?: () => GapMeta[];
@@ -49,7 +50,10 @@ export class Spool {
   /** Resolves to a function that removes the copy again, if there was room for one. */
   keep(arrival: Arrival): Promise<(() => void) | undefined> {
     const path = this.nextPath();
-    const remove = (): void => unlink(path, ignore);
+    const remove = (): void => {
+      this.kept.delete(path);
+      unlink(path, ignore);
+    };
     // An agent waits for this, and with promises it takes twice as long.
     return new Promise((resolve) =>
       open(path, "w", OWNER_ONLY.mode, (error, file) => {
@@ -88,7 +92,10 @@ export class Spool {
     await this.writing;
     const { reserve } = this;
     if (reserve !== undefined) attempt(() => closeSync(reserve));
-    if (!this.hasGaps) attempt(() => rmSync(this.stem + RESERVE_SUFFIX));
+    if (this.hasGaps) this.kept.add(this.stem + RESERVE_SUFFIX);
+    else attempt(() => rmSync(this.stem + RESERVE_SUFFIX));
+    // A run's server lives on for what its agent left running, and the next command must not wait for that.
+    for (const path of this.kept) attempt(() => renameSync(path, join(dirname(path), `${ENDED}-${basename(path)}`)));
   }
 
   private async writeGaps(): Promise<void> {
@@ -104,7 +111,9 @@ export class Spool {
   }
 
   private nextPath(): string {
-    return `${this.stem}-${this.files++}`;
+    const path = `${this.stem}-${this.files++}`;
+    this.kept.add(path);
+    return path;
   }
 
   private pack(arrivals: Arrival[]): Buffer {

@@ -8,6 +8,8 @@ import { sharedBodyFolder } from "../system/running-server";
 export const heldFolder = (home: string): string => join(home, "held");
 export const spoolFolder = (home: string): string => join(home, "waiting");
 export const RESERVE_SUFFIX = ".gaps";
+/** In a file's name, it stands for a writer that records no more. */
+export const ENDED = "ended";
 
 /** Each process that records keeps one, and nobody else reads it meanwhile. */
 function isLiveReserve(name: string): boolean {

@@ -80,3 +80,23 @@ test("a hold puts a job off until it has lapsed, but call after call does not pu
   keepHolding(60);
   expect(log).toEqual(["job 1", "job 2"]);
 });
+
+test("a job that is offered while it rests does not run", () => {
+  const { queue, log } = queueOf({
+    job: {
+      *steps() {
+        yield 1;
+        vi.advanceTimersByTime(10);
+      },
+    },
+  });
+  queue.offer("job");
+  vi.advanceTimersByTime(1);
+  queue.offer("job");
+  vi.runAllTimers();
+  expect(log).toEqual(["job 1"]);
+  vi.advanceTimersByTime(30);
+  queue.offer("job");
+  vi.runAllTimers();
+  expect(log).toEqual(["job 1", "job 1"]);
+});

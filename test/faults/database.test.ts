@@ -64,7 +64,10 @@ posixTest("what a full disk leaves unsaved at the end is a gap in its own sessio
 test("a run ends under a lock, and the next command has what it recorded", async ({ sandbox }) => {
   const [model, store] = [await forgetfulModel(), connection(sandbox)];
   store.$client.exec("begin immediate");
-  const agent = `fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", {
+  // What it leaves running keeps the run's server alive until the sandbox goes.
+  const daemon = `setInterval(() => fs.existsSync(${JSON.stringify(sandbox.data)}) || process.exit(), 100)`;
+  const agent = `child_process.spawn(process.execPath, ["-e", ${JSON.stringify(daemon)}], { cwd: os.homedir() + "/../..", stdio: "ignore" }).unref();
+  fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", {
     method: "POST", headers: { "x-round": 1 }, body: '{"messages":[{"role":"user","content":"Hi"}]}',
   }).then((response) => response.text()).then(console.log)`;
   const run = await sandbox.reins(["run", "--", process.execPath, "-e", agent], {

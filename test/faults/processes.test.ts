@@ -125,6 +125,32 @@ test("five runs and a server write at once, and lose nothing", async ({ sandbox 
   expect([listSessions(store).length, storedEvidence(sandbox, "hook").length]).toEqual([6, 30]);
 });
 
+test("a long run ends with its last round and its last files, though it does not assemble them", async ({ sandbox }) => {
+  sandbox.write("shop/CLAUDE.md", "Use tabs.");
+  const agent = sandbox.write(
+    "agent.mjs",
+    `import { writeFileSync } from "node:fs";
+    const post = async (url, body, headers) => (await fetch(url, { method: "POST", headers, body: JSON.stringify(body) })).text();
+    const ask = (round) => post(process.env.ANTHROPIC_BASE_URL + "/v1/messages",
+      { tools: [{ name: "Bash" }], messages: [{ role: "user", content: "Question " + round }] },
+      { "x-round": round, "x-claude-code-session-id": "${SESSION}" });
+    await post(process.env.REINS_RECEIVER + "/hooks/claude-code", { session_id: "${SESSION}", cwd: process.cwd(), hook_event_name: "SessionStart" });
+    for (let round = 0; round < 40; round++) await ask(round);
+    for await (const _go of process.stdin);
+    await ask(40);
+    writeFileSync("CLAUDE.md", "Use spaces.");`,
+  );
+  const store = connection(sandbox);
+  const { child, done } = sandbox.start(["run", "--", process.execPath, agent], {
+    ANTHROPIC_BASE_URL: (await forgetfulModel()).url,
+  });
+  await expect.poll(() => listSessions(store)[0]?.counts.rounds).toBe(40);
+  child.stdin.end();
+  expect((await done).stderr).toContain(`/sessions/${SESSION}`);
+  expect(String(storedEvidence(sandbox, "snapshot").at(-1).body)).toContain("Use spaces.");
+  expect(roundIds(await sandbox.onlySession())).toEqual(range(41).map((round) => `req_${round}`));
+});
+
 test("a server that stops with much left to derive still copies a live session's files", async ({ sandbox }) => {
   sandbox.write("shop/CLAUDE.md", "Keep it short.");
   const store = connection(sandbox);
