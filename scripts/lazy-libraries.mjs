@@ -2,7 +2,18 @@
 
 import { build } from "esbuild";
 
-const LIBRARIES = ["@pydantic/genai-prices", "@secretlint/secretlint-rule-preset-recommend", "acorn", "http-proxy-agent", "https-proxy-agent", "mdast-util-from-markdown", "protobufjs", "smol-toml", "unbash", "yaml"];
+const LIBRARIES = [
+  "@pydantic/genai-prices",
+  "@secretlint/secretlint-rule-preset-recommend",
+  "acorn",
+  "http-proxy-agent",
+  "https-proxy-agent",
+  "mdast-util-from-markdown",
+  "protobufjs",
+  "smol-toml",
+  "unbash",
+  "yaml",
+];
 
 const fileOf = (library) => `lib-${library.split("/").at(-1)}`;
 

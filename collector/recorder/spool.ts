@@ -1,7 +1,20 @@
 // The folder for what must outlive this process and is not yet in the database. Any Reins process takes it from there.
 
 import { randomBytes } from "node:crypto";
-import { close, closeSync, mkdirSync, open, openSync, renameSync, rmSync, unlink, write, writeFile, writeFileSync, writeSync } from "node:fs";
+import {
+  close,
+  closeSync,
+  mkdirSync,
+  open,
+  openSync,
+  renameSync,
+  rmSync,
+  unlink,
+  write,
+  writeFile,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { serialize } from "node:v8";

@@ -125,7 +125,9 @@ test("five runs and a server write at once, and lose nothing", async ({ sandbox 
   expect([listSessions(store).length, storedEvidence(sandbox, "hook").length]).toEqual([6, 30]);
 });
 
-test("a long run ends with its last round and its last files, though it does not assemble them", async ({ sandbox }) => {
+test("a long run ends with its last round and its last files, though it does not assemble them", async ({
+  sandbox,
+}) => {
   sandbox.write("shop/CLAUDE.md", "Use tabs.");
   const agent = sandbox.write(
     "agent.mjs",
