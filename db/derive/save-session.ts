@@ -3,10 +3,10 @@ import type { Session } from "../../core/model/session";
 import { allTokens } from "../../core/model/usage";
 import { type Assembled, type Assembly, isReplayable } from "../../core/session/assemble";
 import type { Size } from "../../core/session/assemble/earlier";
-import { contenders, replaceInTotals, sessionTotals } from "../../core/session/assemble/totals";
+import { replaceInTotals, sessionTotals } from "../../core/session/assemble/totals";
 import { alerts, SESSION_TABLES, sessions } from "../schema";
 import { keepDismissed } from "../sessions/alerts";
-import { countRounds, heldRounds, rivalsOf } from "../sessions/copies";
+import { contendersAmong, countRounds, heldRounds, type Rival, rivalsOf } from "../sessions/copies";
 import { listedAs } from "../sessions/list";
 import { forgetRulings, saveRulings } from "../sessions/rulings";
 import { replaceSpending, saveSpending } from "../sessions/spending";
@@ -16,8 +16,6 @@ import { perStore, type Store } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 import type { Growth } from "./reviews";
 import { saveBills, saveRounds } from "./save-rounds";
-
-type Rivals = ReturnType<typeof rivalsOf>;
 
 const putSession = perStore((store) => {
   const columns = Object.entries(getTableColumns(sessions));
@@ -64,11 +62,11 @@ function replaceTurns(store: Store, { id, turns }: Session, position = 0): void 
 }
 
 /** Its rounds are saved already. The totals of the sessions that share some are brought up to date too. */
-function saveSummary(store: Store, session: Session, revision: number, rivalsBefore: Rivals): void {
+function saveSummary(store: Store, session: Session, revision: number, rivalsBefore: Rival[]): void {
   const { rounds: _rounds, turns: _turns, threads, alerts: _alerts, ...summary } = session;
   if (isReplayable(session)) putSession(store)({ ...listedAs(summary), id: summary.id, revision, threads });
   else store.delete(sessions).where(eq(sessions.id, summary.id)).run();
-  const rivals = [rivalsBefore, rivalsOf(store, summary.id)].flatMap(contenders);
+  const rivals = contendersAmong(store, rivalsBefore, rivalsOf(store, summary.id));
   for (const id of new Set([summary.id, ...rivals])) updateTotals(store, id, revision);
 }
 
@@ -130,8 +128,8 @@ export function saveLatest(store: Store, assembly: Assembly, earlier: Size): Gro
     })
     .where(eq(sessions.id, id))
     .run();
-  const rivals = [rivalsBefore, rivalsAfter].flatMap(contenders);
-  if (rivals.length === 0) replaceSpending(store, id, before, after);
+  const rivals = contendersAmong(store, rivalsBefore, rivalsAfter);
+  if (rivals.size === 0) replaceSpending(store, id, before, after);
   else for (const session of new Set([id, ...rivals])) updateTotals(store, session, revision);
   return { latest: assembly.session, changed, drift, before: first + before.length, after: first + after.length };
 }
@@ -139,7 +137,7 @@ export function saveLatest(store: Store, assembly: Assembly, earlier: Size): Gro
 /** Removes all that was assembled of a session. Its copied rounds then count in another. The caller holds the write lock. */
 export function forgetSession(store: Store, session: string): void {
   const revision = raiseRevision(store);
-  const rivals = new Set(contenders(rivalsOf(store, session)));
+  const rivals = contendersAmong(store, rivalsOf(store, session));
   store.delete(sessions).where(eq(sessions.id, session)).run();
   for (const table of SESSION_TABLES) store.delete(table).where(eq(table.session, session)).run();
   for (const rival of rivals) updateTotals(store, rival, revision);

@@ -3,7 +3,15 @@
 import { and, eq, gte, ne, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import type { Summary } from "../../core/model/session";
-import { type Holder, outranks } from "../../core/session/assemble/totals";
+import {
+  type CompareAge,
+  compareAge,
+  contenders,
+  type Holder,
+  outranks,
+  type Starts,
+} from "../../core/session/assemble/copies";
+import { remembered } from "../../core/util/memo";
 import { rounds, sessions } from "../schema";
 import { perStore, type Store } from "../store/connection";
 
@@ -20,6 +28,11 @@ const queries = perStore((store) => {
       .where(ofSession)
       .orderBy(rounds.position)
       .prepare(),
+    starts: store
+      .select({ id, startedAt })
+      .from(rounds)
+      .where(eq(rounds.session, sql.placeholder("session")))
+      .prepare(),
     rivals: store
       .select({ ...rival, endedAt: sessions.endedAt })
       .from(rounds)
@@ -30,9 +43,30 @@ const queries = perStore((store) => {
   };
 });
 
+export type Rival = Holder & { id: string };
+
 /** The copies that other sessions hold of this session's requests, from a position on. */
-export function rivalsOf(store: Store, session: string, first = 0): (Holder & { id: string })[] {
+export function rivalsOf(store: Store, session: string, first = 0): Rival[] {
   return queries(store).rivals.all({ session, first });
+}
+
+/** Only a tie needs it, so it reads a session's rounds when it is first asked. */
+function ageIn(store: Store): CompareAge {
+  const [starts, compared] = [new Map<string, Starts>(), new Map<string, number>()];
+  const read = (session: string): Starts =>
+    new Map(
+      queries(store)
+        .starts.all({ session })
+        .map(({ id, startedAt }) => [id, startedAt]),
+    );
+  const startsOf = (session: string): Starts => remembered(starts, session, () => read(session));
+  return (a, b) => remembered(compared, `${a}\0${b}`, () => compareAge(startsOf(a), startsOf(b)));
+}
+
+/** The sessions whose totals may change with the one that has these rivals. */
+export function contendersAmong(store: Store, ...rivals: Rival[][]): Set<string> {
+  const byAge = ageIn(store);
+  return new Set(rivals.flatMap((own) => contenders(own, byAge)));
 }
 
 type Held = Pick<
@@ -51,9 +85,11 @@ export function countRounds(
 ): { held: Held[]; counted: Map<string, Held> } {
   const held = heldRounds(store, session);
   const counted = new Map(held.map((round) => [round.id, round]));
+  const byAge = ageIn(store);
   for (const rival of rivalsOf(store, session)) {
     const own = counted.get(rival.id);
-    if (own && outranks(rival, { session, endedAt, claim: own.claim, usage: own.usage })) counted.delete(rival.id);
+    if (own && outranks(rival, { session, endedAt, claim: own.claim, usage: own.usage }, byAge))
+      counted.delete(rival.id);
   }
   return { held, counted };
 }

@@ -119,6 +119,38 @@ const rowsOf = (own) =>
   });
 const pendingIn = (own) => listSessions(own).flatMap(({ id, pending }) => (pending ? id : []));
 
+const [ORIGINAL, FORK] = ["b", "a"].map((digit) => `${digit.repeat(8)}-0000-4000-8000-000000000000`);
+const forkedAt = new Date(START + 2 * HOUR).toISOString();
+const dequeued = { type: "queue-operation", operation: "dequeue", timestamp: forkedAt, sessionId: FORK };
+const tracked = { type: "file-history-snapshot", messageId: "next", snapshot: { timestamp: forkedAt } };
+
+test.for([
+  { made: "in print mode", opening: [dequeued], goesOnAt: 3 },
+  { made: "in a terminal", opening: [tracked], goesOnAt: 3 },
+  { made: "by a client that leaves the prompts their session", opening: [tracked], goesOnAt: 3, keepsPrompts: true },
+  { made: "by a program, from an earlier turn", opening: [], goesOnAt: 1.5 },
+])("a fork made $made has no mark, and takes no cost when both go on", ({ opening, goesOnAt, keepsPrompts }) => {
+  const original = task(ORIGINAL, 1).response(3, [say("Two files.")]);
+  const fork = copyOf(original, FORK, 2);
+  if (keepsPrompts) for (const row of fork.rows) if (row.type === "user") row.sessionId = ORIGINAL;
+  fork.rows.unshift(...opening);
+  fork.prompt("Try another way").response(20, [say("Done.")]);
+  for (const [index, hour] of [goesOnAt, 4].entries()) {
+    original.clock = START + hour * HOUR;
+    original.prompt("Go on").response(30 + index, [say("Done.")]);
+  }
+  const logs = [original, fork].map((log) => [`${log.id}.jsonl`, log]);
+  for (const order of [logs, logs.toReversed()]) {
+    const oneByOne = scratchStore();
+    for (const log of order) derived(Object.fromEntries([log]), oneByOne);
+    for (const own of [listed(Object.fromEntries(order)), derived(Object.fromEntries(order)), oneByOne])
+      expect(listSessions(own).map(({ id, usage, counts }) => [id, usage.output, counts.copied])).toEqual([
+        [ORIGINAL, 80, 0],
+        [FORK, 20, 2],
+      ]);
+  }
+});
+
 test("the light pass gives the list that deriving gives, and it stays so at every step", () => {
   const whole = derived(history());
   const expected = rowsOf(whole);

@@ -30,6 +30,7 @@ import { relateStreams } from "./stream/relate";
 import { readStreamRow } from "./stream/rows";
 import { isOurs, readTelemetry, telemetryFile } from "./telemetry";
 import { isOwnRow, readTranscriptRow } from "./transcript";
+import { relateCopies } from "./transcript/copies";
 import { relateMods } from "./transcript/mods";
 import { relateQueue } from "./transcript/queue";
 import { readSideFile } from "./transcript/side-files";
@@ -57,7 +58,7 @@ export const claudeCode: Harness = {
   messages: { splitText, findPrompt, refusingHook, typedIn, appendedAt, isVolatile },
   tools: { describeCall, readResult, fileShown, questions: QUESTIONS, skillTool: "Skill" },
   deciding: { decideCall, decideStart, checkedInput },
-  relate: (facts, load) => relateAgents(relateQueue(relateMods(relateStreams(facts)), load), load),
+  relate: (facts, load) => relateAgents(relateQueue(relateMods(relateStreams(relateCopies(facts))), load), load),
   lasting: lastingOfAgents,
   provenance: {
     trace,

@@ -1,44 +1,8 @@
-// A forked session holds copies of its parent's requests. Each request counts in one session only.
+// What a session's rounds used and cost in all.
 
 import type { Round } from "../../model/rounds";
-import type { Usage } from "../../model/usage";
-import {
-  allTokens,
-  type Billed,
-  roundUsage,
-  type Totals,
-  totalUsage,
-  usageLess,
-  windowTokens,
-} from "../../model/usage";
-import { compareText, groupBy, sum } from "../../util/collections";
-
-/** How sure it is that a session made a request itself. */
-export const CLAIMS = { copied: 0, unknown: 1, listed: 2, seen: 3 };
-
-/** A session that holds a request. */
-export interface Holder {
-  session: string;
-  endedAt: number;
-  claim: number;
-  usage: Usage;
-}
-
-export function outranks(a: Holder, b: Holder): boolean {
-  // A gateway may give unrelated requests one id. A copy has the same input, and was not seen to be sent.
-  const seen = [a, b].filter(({ claim }) => claim === CLAIMS.seen).length;
-  if (seen === 2 || (seen === 0 && windowTokens(a.usage) !== windowTokens(b.usage))) return false;
-  const order = allTokens(a.usage) - allTokens(b.usage) || a.claim - b.claim || b.endedAt - a.endedAt;
-  return (order || compareText(b.session, a.session)) > 0;
-}
-
-/** The sessions that could win a request or lose it when another holder comes or goes: of like copies, the strongest. */
-export function contenders(holders: (Holder & { id: string })[]): string[] {
-  const alike = groupBy(holders, ({ id, session, claim, usage }) =>
-    JSON.stringify([id, claim === CLAIMS.seen ? session : windowTokens(usage)]),
-  );
-  return [...alike.values()].map((own) => own.reduce((best, next) => (outranks(next, best) ? next : best)).session);
-}
+import { allTokens, type Billed, roundUsage, type Totals, totalUsage, usageLess } from "../../model/usage";
+import { sum } from "../../util/collections";
 
 export function sessionTotals(rounds: Billed[]): Totals {
   const used = rounds.filter((round) => allTokens(round.usage) > 0);

@@ -12,6 +12,7 @@ import { flag, isObject, type JsonObject, list, number, object, objects, text, t
 import { baseName, preview } from "../../../util/text";
 import { CLAUDE_CODE, kindOfQuery, runIn } from "../common/names";
 import { spentClaims } from "../common/spent";
+import { HISTORY_ROW, readHistoryRow } from "./copies";
 import { attachmentRow, systemRow } from "./events";
 import { unknownInTranscript } from "./kinds";
 import { assistantRow, type RowReading, userRow } from "./messages";
@@ -163,7 +164,7 @@ function nestedReadings(harness: Harness, row: JsonObject, origin: Origin, read:
 
 /** Of a transcript or a stream. Two kinds of row name no session, and a file may hold nothing else. */
 export function isOwnRow({ type, sessionId, session_id }: JsonObject): boolean {
-  return type === "summary" || type === "file-history-snapshot" || Boolean(text(type) && text(sessionId ?? session_id));
+  return type === "summary" || type === HISTORY_ROW || Boolean(text(type) && text(sessionId ?? session_id));
 }
 
 export function readTranscriptRow(
@@ -176,6 +177,7 @@ export function readTranscriptRow(
   if (!text(row.type)) return undefined;
   // A workflow's journal repeats what its agents' own files say.
   if (row.key && baseName(path) === "journal.jsonl") return [];
+  if (row.type === HISTORY_ROW) return readHistoryRow(row, path, line);
   const session = text(row.sessionId) ?? (row.type === "summary" ? baseName(path).replace(/\.jsonl$/i, "") : undefined);
   // A row that holds a message but names no session is from some other kind of log.
   if (!session) return "message" in row || "payload" in row || "data" in row || "createdAt" in row ? undefined : [];

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { contenders, outranks } from "../../../core/session/assemble/totals";
+import { contenders, outranks } from "../../../core/session/assemble/copies";
 import { seededBytes } from "../../support/random";
 
 test("a new holder of a request changes its count in no session but the contenders", () => {
-  const counts = (own, all) => !all.some((other) => other !== own && outranks(other, own));
+  const byAge = (a, b) => (a.slice(1) % 2) - (b.slice(1) % 2);
+  const counts = (own, all) => !all.some((other) => other !== own && outranks(other, own, byAge));
   let changes = 0;
   for (let seed = 0; seed < 500; seed++) {
     const [newcomer, ...holders] = Array.from({ length: 5 }, (_, index) => {
@@ -12,7 +13,7 @@ test("a new holder of a request changes its count in no session but the contende
       return { id: "r", session: `s${index}`, claim: claim % 4, endedAt: endedAt % 3, usage };
     });
     const changed = holders.filter((own) => counts(own, holders) !== counts(own, [...holders, newcomer]));
-    expect(contenders(holders)).toEqual(expect.arrayContaining(changed.map(({ session }) => session)));
+    expect(contenders(holders, byAge)).toEqual(expect.arrayContaining(changed.map(({ session }) => session)));
     changes += changed.length;
   }
   expect(changes).toBeGreaterThan(100);
