@@ -14,7 +14,7 @@ function draftLines(draft: MechanismChange): string[] {
   return [
     harmless(`${rule.path}:${rule.line}  ${rule.text}`),
     ...(trial || changes.length > 0 ? [`${paint("bold", mechanismTitle(draft))} ${why}`, ""] : []),
-    ...(trial ? [paint("bold", wouldStopSentence(trial)), ...examples, ""] : []),
+    ...(trial ? [paint("bold", wouldStopSentence(trial, draft.asks)), ...examples, ""] : []),
     ...changes.flatMap((change) => {
       const note = changeNote(change);
       return note ? `${paint("bold", harmless(change.path))} (${note})` : changeLines(change);

@@ -5,6 +5,7 @@ import {
   enforcedSentence,
   fileSentence,
   gutterOf,
+  leftOutSentences,
   periodSentences,
   sizeOf,
   trialSentence,
@@ -23,6 +24,7 @@ const TEXT = 110;
 const STYLES: Record<Rule["status"], Style> = {
   broken: "yellow",
   never_broken: "green",
+  unknown: "dim",
   never_applied: "dim",
   unchecked: "dim",
 };
@@ -32,13 +34,19 @@ function row(line: number | "", gutter: string, text: string, style: Style): str
 }
 
 function ruleRows(rule: Rule): string[] {
-  const { line, kept, broken, status, text, examples } = rule;
+  const { line, kept, broken, unknown, status, text, examples, unknownExamples } = rule;
   const full = Math.min(BAR - 1, Math.round((BAR * kept) / (kept + broken)));
-  const bar = status === "broken" ? `${"▇".repeat(full).padEnd(BAR, "▁")} ` : "";
-  const last = examples
+  const bar = status === "broken" && unknown === 0 ? `${"▇".repeat(full).padEnd(BAR, "▁")} ` : "";
+  const last = [...examples, ...unknownExamples]
     .slice(0, 1)
     .map((own) => `Last, in session ${shortId(own.session)}: ${preview(own.text, TEXT)}`);
-  const notes = [enforcedSentence(rule) ?? [], ...periodSentences(rule), breachCauses(rule) ?? [], ...last].flat();
+  const history = [...periodSentences(rule), breachCauses(rule) ?? []];
+  const notes = [
+    enforcedSentence(rule) ?? [],
+    ...history,
+    ...(unknown > 0 ? leftOutSentences(rule) : []),
+    ...last,
+  ].flat();
   return [
     row(line, bar + gutterOf(rule), harmless(preview(text, TEXT)), STYLES[status]),
     ...notes.map((note) => row("", "", paint("dim", harmless(note)), "dim")),

@@ -80,7 +80,7 @@ export function EnforceDialog({ action, rule, project, ask, onWritten, onClose }
           <p className="text-soft">
             <span className="font-semibold text-ink">{mechanismTitle(draft)}</span> {draft.why}
           </p>
-          {draft.trial && <p className="font-semibold">{wouldStopSentence(draft.trial)}</p>}
+          {draft.trial && <p className="font-semibold">{wouldStopSentence(draft.trial, draft.asks)}</p>}
           {draft.trial && draft.trial.examples.length > 0 && (
             <Section title="The latest that it would have stopped">
               {draft.trial.examples.map((occasion, index) => (

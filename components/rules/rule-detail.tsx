@@ -1,9 +1,8 @@
 import { ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { breachCauses, enforcedSentence, sizeOf, verdictOf } from "@/core/analysis/rules/wording";
+import { breachCauses, enforcedSentence, leftOutSentences, sizeOf, verdictOf } from "@/core/analysis/rules/wording";
 import type { Rule, RuleCheck } from "@/core/model/rules";
 import { CHECK_FORMS } from "@/core/rules/forms";
-import { plural } from "@/core/util/format";
 import { Button } from "../ui/button";
 import { Fact } from "../ui/fact";
 import { Section } from "../ui/section";
@@ -50,7 +49,7 @@ interface RuleDetailProps {
 }
 
 export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): ReactNode {
-  const { path, line, text, checks, checkFrom, periods, breaches, examples, excused, enforced, obstacle } = rule;
+  const { path, line, text, checks, checkFrom, periods, breaches, examples, unknown, enforced, obstacle } = rule;
   const [showsAll, setShowsAll] = useState(false);
   // The examples are the first of the breaches, with their texts.
   const listed = [...examples, ...breaches.slice(examples.length, showsAll ? undefined : FEW)];
@@ -65,11 +64,11 @@ export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): React
             {enforcedSentence(rule)}
           </p>
         )}
-        {excused > 0 && (
-          <p className="text-soft text-xs/5">
-            Left out: {plural(excused, "occasion")} that a person asked for or approved, or may have.
+        {leftOutSentences(rule).map((sentence) => (
+          <p key={sentence} className="text-soft text-xs/5">
+            {sentence}
           </p>
-        )}
+        ))}
         {obstacle && checks.length > 0 && <p className="text-soft text-xs/5">It cannot be enforced. {obstacle}</p>}
         <p className="text-faint text-xs wrap-anywhere">
           {path}:{line} · {sizeOf(rule)}
@@ -78,7 +77,7 @@ export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): React
           {!obstacle && !enforced?.isCurrent && (
             <Button
               onClick={() => onEnforce("enforce")}
-              className={breaches.length > 0 || enforced ? "control primary" : "control"}
+              className={breaches.length + unknown > 0 || enforced ? "control primary" : "control"}
             >
               <ShieldCheck size={13} /> {enforced ? "Enforce again" : "Enforce"}
             </Button>
@@ -111,6 +110,15 @@ export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): React
               Show all {breaches.length}
             </Button>
           )}
+        </Section>
+      )}
+      {unknown > 0 && (
+        <Section
+          title={unknown > rule.unknownExamples.length ? "The latest that it cannot tell" : "What it cannot tell"}
+        >
+          {rule.unknownExamples.map((call, index) => (
+            <Occasion key={index} occasion={call} />
+          ))}
         </Section>
       )}
       {checkFrom && checks.length > 0 && (

@@ -6,6 +6,8 @@ export type Mechanism = "permission" | "hook";
 
 export interface Enforced {
   by: Mechanism;
+  /** It asks the person about each call, and refuses none by itself. */
+  asks?: true;
   /** False where the rule's checks have changed since the hook got them. */
   isCurrent: boolean;
   /** What it stopped, the latest first. */
@@ -35,6 +37,8 @@ export interface FileChange {
 export interface MechanismChange {
   rule: { id: string; path: string; line: number; text: string };
   by: Mechanism;
+  /** The rule allows its calls on request, so the mechanism asks the person about each. */
+  asks?: true;
   why: string;
   changes: FileChange[];
   /** Of the changes. */

@@ -56,6 +56,8 @@ export interface RoundEvents {
   /** Indices into `windows` and `prompts`. */
   window: number;
   prompt?: number;
+  /** The last message that a person typed before it, as an index into `prompts`. */
+  lastSaid?: number;
   isSubagent?: true;
   isAfterCompaction?: true;
   events: (RuleEvent & { call?: string; isApproved?: true })[];
@@ -118,11 +120,15 @@ export interface Rule {
   enforced?: Enforced;
   /** Why it cannot be enforced. */
   obstacle?: string;
-  status: "unchecked" | "never_applied" | "never_broken" | "broken";
+  /** `unknown`: no breach is sure, but some calls may have been. */
+  status: "unchecked" | "never_applied" | "never_broken" | "unknown" | "broken";
   /** The occasions on which it applied since it was written, and those left out as a person asked or approved, or may have. */
   kept: number;
   broken: number;
   excused: number;
+  /** Of those left out, the calls that the rule allows on request, where no record tells whether they were asked for. */
+  unknown: number;
+  unknownExamples: RuleBreach[];
   /** Of the breaches, those with the rule in the window and those without. */
   ignored: number;
   neverSent: number;
@@ -191,7 +197,7 @@ export interface Rules {
 }
 
 /** What a draft would have made of history. */
-export interface RuleTrial extends Pick<Rule, "kept" | "broken" | "excused" | "periods"> {
+export interface RuleTrial extends Pick<Rule, "kept" | "broken" | "excused" | "unknown" | "periods"> {
   /** Why the draft cannot be used. With any, nothing is counted. */
   problems: string[];
   keptExamples: Example[];

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Guarded, type GuardedRule, readGuarded } from "../../../core/analysis/rules/guard";
 import type { RuleHistory } from "../../../core/analysis/rules/history";
-import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import { momentsOf, mustAsk, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
 import type { Entry } from "../../../core/analysis/rules/rule-set";
 import { HARNESSES } from "../../../core/harnesses";
 import type { Enforced, Stop } from "../../../core/model/enforcement";
+import type { Behavior } from "../../../core/model/health";
 import type { Denials, RuleHook } from "../../../core/model/interfaces/lesson-home";
 import type { JudgedRule, Rule, Rules } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
@@ -35,6 +36,16 @@ export function isSameRule(guarded: GuardedRule, { id, path, text }: Entry): boo
   return guarded.id === id || (guarded.path === path && guarded.text === text);
 }
 
+/** The list of the settings that holds all of a rule's permission rules. A deny rule wins over an ask rule. */
+export function listHolding(settings: string, entry: Entry): { rules: string; behavior: Behavior } | undefined {
+  const { denials, hook } = mechanisms();
+  const rules = permissionsFor(entry.compiled, denials, hook.shell);
+  if (!rules) return undefined;
+  const behaviors: Behavior[] = mustAsk(entry) ? ["deny", "ask"] : ["deny"];
+  const behavior = behaviors.find((own) => attempt(() => denials.add(settings, rules, own)) === settings);
+  return behavior && { rules, behavior };
+}
+
 function stopsBy({ sessions }: RuleHistory, names: string[]): Stop[] {
   const all = sessions.flatMap(({ session, root, stops = [] }) =>
     stops.flatMap(({ by, ...stop }) => (by.some((name) => names.includes(name)) ? { root, session, ...stop } : [])),
@@ -58,12 +69,14 @@ export function enforcementIn(
   const enforcedOf = (entry: Entry): Enforced | undefined => {
     const own = guarded?.find((rule) => isSameRule(rule, entry));
     if (own && attempt(() => hook.add(settings, own.compiled.flatMap(momentsOf))) === settings) {
-      const isCurrent = isDeepStrictEqual(own.checks, JSON.parse(JSON.stringify(entry.checks)));
-      return { by: "hook", isCurrent, caught: stopsBy(history, [own.id]) };
+      const isCurrent =
+        own.asks === mustAsk(entry) && isDeepStrictEqual(own.checks, JSON.parse(JSON.stringify(entry.checks)));
+      return { by: "hook", asks: own.asks, isCurrent, caught: stopsBy(history, [own.id]) };
     }
-    const rules = permissionsFor(entry.compiled, denials, hook.shell);
-    if (!rules || attempt(() => denials.add(permissions, rules)) !== permissions) return undefined;
-    return { by: "permission", isCurrent: true, caught: stopsBy(history, rules.split(/(?<=\)), /)) };
+    const held = listHolding(permissions, entry);
+    if (!held) return undefined;
+    const caught = stopsBy(history, held.rules.split(/(?<=\)), /));
+    return { by: "permission", asks: held.behavior === "ask" || undefined, isCurrent: true, caught };
   };
   const enforced = new Map(
     entries.map((entry) => [entry.id, { enforced: enforcedOf(entry), obstacle: obstacleTo(entry) }]),
@@ -78,7 +91,7 @@ export function enforcedSince(project: string, entry: Entry, { by }: Enforced): 
   const holds = (text: string): boolean =>
     by === "hook"
       ? guardedIn(text).rules.some((rule) => isSameRule(rule, entry))
-      : denials.add(text, permissionsFor(entry.compiled, denials, hook.shell) ?? "") === text;
+      : listHolding(text, entry) !== undefined;
   const versions = committedTexts(project, [file], MAX_FILE_BYTES);
   const without = versions.findIndex(({ text }) => !attempt(() => holds(text)));
   const first = versions[(without < 0 ? versions.length : without) - 1];

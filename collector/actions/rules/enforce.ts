@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { Coverage } from "../../../core/analysis/rules";
 import { guardedText } from "../../../core/analysis/rules/guard";
 import { occasionsIn } from "../../../core/analysis/rules/judge";
-import { momentsOf, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import { momentsOf, mustAsk, obstacleTo, permissionsFor } from "../../../core/analysis/rules/mechanisms";
 import { type Entry, ruleAt } from "../../../core/analysis/rules/rule-set";
 import type { Enforcement, FileChange } from "../../../core/model/enforcement";
 import type { Finding } from "../../../core/model/health";
@@ -19,7 +19,7 @@ import { factLoader } from "../../../db/evidence/facts";
 import { loadSession } from "../../../db/sessions";
 import type { Store } from "../../../db/store/connection";
 import { builtFile } from "../../system/built-file";
-import { guardedIn, isSameRule, mechanisms } from "../health/enforced-rules";
+import { guardedIn, isSameRule, listHolding, mechanisms } from "../health/enforced-rules";
 import { ruleSubject } from "../health/rule-subject";
 import { scanProject } from "../health/scan-project";
 import { changeTo, inFile, sealed } from "./changes";
@@ -28,6 +28,10 @@ const EXAMPLES = 3;
 const WHY = {
   permission: "A deny rule is enforced by the client, even when you ask for the call yourself.",
   hook: "A hook stops the agent, cites the line and says what to do. It needs only Node.js.",
+};
+const WHY_ASKING = {
+  permission: "The line allows this on request, so an ask rule has the client ask you before each such call.",
+  hook: "The line allows this on request, so a hook cites it and asks you before each such call. It needs only Node.js.",
 };
 
 /** Whether the permission rules fit each of these recorded calls. */
@@ -98,12 +102,17 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
   };
 
   const { denials, hook } = mechanisms();
+  const asks = mustAsk(entry);
+  if (asks && inFile(project, denials.file, (settings) => listHolding(settings, entry))?.behavior === "deny")
+    throw new Error(
+      `${path}:${line} allows this on request, but a deny rule in ${denials.file} stops it even then. To be asked instead, first run reins rules --unenforce ${id}.`,
+    );
   const changed = (file: string, change: (before: string) => string): FileChange => changeTo(project, file, change);
   const { rules: guarded } = inFile(project, hook.data, guardedIn);
   const others = guarded.filter((rule) => !isSameRule(rule, entry));
   const asHook = (): FileChange[] => {
     const source = files.find((file) => file.name === path)?.text.split("\n")[line - 1] ?? "";
-    const own = { id, path, line, source: source.trim(), text, checks, compiled };
+    const own = { id, path, line, source: source.trim(), text, checks, compiled, asks };
     const rules =
       others.length < guarded.length ? guarded.map((rule) => (others.includes(rule) ? rule : own)) : [...guarded, own];
     const wanted = rules.flatMap((rule) => rule.checks.flatMap((check) => ("run" in check ? check.run : [])));
@@ -123,6 +132,8 @@ export function draftEnforcement(folder: string, store: Store | undefined, name:
   const rules = others.length === guarded.length && permissionsFor(compiled, denials, hook.shell);
   const suffices = rules && (!store || deniesAll(store, rules, project, stopped));
   const by = suffices ? "permission" : "hook";
-  const drafted = suffices ? [changed(denials.file, (before) => denials.add(before, rules))] : asHook();
-  return { rule: { id, path, line, text }, by, why: WHY[by], trial, ...sealed(drafted) };
+  const drafted = suffices
+    ? [changed(denials.file, (before) => denials.add(before, rules, asks ? "ask" : "deny"))]
+    : asHook();
+  return { rule: { id, path, line, text }, by, asks, why: (asks ? WHY_ASKING : WHY)[by], trial, ...sealed(drafted) };
 }

@@ -2,11 +2,11 @@
 
 import { Coverage } from "../../../core/analysis/rules";
 import { guardedText } from "../../../core/analysis/rules/guard";
-import { momentsOf, permissionsFor } from "../../../core/analysis/rules/mechanisms";
+import { momentsOf } from "../../../core/analysis/rules/mechanisms";
 import { ruleAt } from "../../../core/analysis/rules/rule-set";
 import type { FileChange, MechanismChange } from "../../../core/model/enforcement";
 import type { Store } from "../../../db/store/connection";
-import { guardedIn, isSameRule, mechanisms } from "../health/enforced-rules";
+import { guardedIn, isSameRule, listHolding, mechanisms } from "../health/enforced-rules";
 import { ruleSubject } from "../health/rule-subject";
 import { changeTo, inFile, sealed } from "./changes";
 
@@ -25,7 +25,7 @@ export function draftUndo(folder: string, store: Store | undefined, name: string
   if (!rule) throw new Error(String(found));
 
   const rules = guarded.rules.filter((other) => other !== own);
-  const denied = permissionsFor(rule.compiled, denials, hook.shell);
+  const held = entry && inFile(project, denials.file, (settings) => listHolding(settings, entry));
   const moments = rules.flatMap(({ compiled }) => compiled.flatMap(momentsOf));
   // The settings come first, so that they never name a hook that is not there.
   const fromHook = (): FileChange[] => [
@@ -34,11 +34,12 @@ export function draftUndo(folder: string, store: Store | undefined, name: string
     { ...changeTo(project, hook.script, (before) => (rules.length > 0 ? before : "")), isProgram: true },
   ];
   const fromDenials = (): FileChange[] =>
-    denied ? [changeTo(project, denials.file, (before) => denials.remove(before, denied))] : [];
+    held ? [changeTo(project, denials.file, (before) => denials.remove(before, held.rules, held.behavior))] : [];
   const { id, path, line, text } = rule;
   return {
     rule: { id, path, line, text },
     by: own ? "hook" : "permission",
+    asks: (own ? own.asks : held?.behavior === "ask") || undefined,
     why: entry ? WHY : "It is no longer in the instructions.",
     ...sealed(own ? fromHook() : fromDenials()),
   };

@@ -8,7 +8,14 @@ import { runInNewContext } from "node:vm";
 import { crc32 } from "node:zlib";
 import { afterAction, afterRead, UNKNOWN_FILE } from "../../../core/analysis/lessons/changes";
 import { type CallEnd, eventsOfCall } from "../../../core/analysis/rules/call-events";
-import { advance, readGuarded, refusalOf, type States } from "../../../core/analysis/rules/guard";
+import {
+  advance,
+  citationOf,
+  isForPerson,
+  readGuarded,
+  refusalOf,
+  type States,
+} from "../../../core/analysis/rules/guard";
 import { describeCall } from "../../../core/harnesses/claude-code/common/actions";
 import type { RuleEvent } from "../../../core/model/rules";
 import type { Surroundings } from "../../../core/rules/evaluator";
@@ -88,14 +95,21 @@ function withMemory<Result>(session: string, work: (memory: Memory) => Result): 
   }
 }
 
-function refusalFor(input: JsonObject): string {
+function answerTo(input: JsonObject): { refusal?: string; question?: string } {
   const { rules, ...tooling } = readGuarded(readFileSync(script.replace(/cjs$/, "json"), "utf8"));
   const gitHooks = gitHooksOf((path) => read(`${project}/${path}`));
   const around: Surroundings = { ...tooling, gitHooks, project, matches: ({ regex }, own) => regex.test(own) };
   const [events, moment] = [eventsOf(input), input.hook_event_name];
   return withMemory(String(input.session_id), (memory) => {
     const work = (): ReturnType<typeof advance> => advance(rules, memory.states, events, around);
-    const { states, breaches }: ReturnType<typeof work> = runInNewContext("work()", { work }, { timeout: JUDGING_MS });
+    const { states, breaches: all }: ReturnType<typeof work> = runInNewContext(
+      "work()",
+      { work },
+      { timeout: JUDGING_MS },
+    );
+    const breaches = all.filter((breach) => !isForPerson(breach));
+    const worded = (own: typeof all, word: typeof refusalOf): string =>
+      own.map((breach) => word(breach, read(`${project}/${breach.rule.path}`) ?? "")).join("\n");
     // What is due is the same breach whatever call meets it. A forbidden call is the same only word for word.
     const keys = breaches.map(({ key, check, about, text: what }) =>
       [key, input.agent_id, crc32("before" in check ? about.join() : what)].join(" "),
@@ -103,25 +117,28 @@ function refusalFor(input: JsonObject): string {
     const mayRefuse = moment === "PreToolUse" || (moment === "Stop" && !input.stop_hook_active);
     if (mayRefuse && keys.some((key) => (memory.refused[key] ?? 0) < MAX_REFUSALS)) {
       for (const key of new Set(keys)) memory.refused[key] = (memory.refused[key] ?? 0) + 1;
-      return breaches.map((breach) => refusalOf(breach, read(`${project}/${breach.rule.path}`) ?? "")).join("\n");
+      return { refusal: worded(breaches, refusalOf) };
     }
     for (const key of keys) delete memory.refused[key];
     // A call that is let through may still be refused by another, so it counts only once it has run.
-    if (moment === "PreToolUse") return "";
+    if (moment === "PreToolUse") return { question: worded(all.filter(isForPerson), citationOf) };
     // A rule that was due and no longer is has been dealt with, so its next breach is a new one.
     const settled = Object.keys(states).filter((key) => memory.states[key]?.changed && !states[key]?.changed);
     for (const key of Object.keys(memory.refused))
       if (settled.some((start) => key.startsWith(`${start} `))) delete memory.refused[key];
     memory.states = states;
-    return "";
+    return {};
   });
 }
 
 try {
-  const refusal = refusalFor(object(JSON.parse(readFileSync(0, "utf8"))));
+  const { refusal, question } = answerTo(object(JSON.parse(readFileSync(0, "utf8"))));
   if (refusal) {
     console.error(refusal);
     process.exitCode = 2;
+  } else if (question) {
+    const asking = { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason: question };
+    console.log(JSON.stringify({ hookSpecificOutput: asking }));
   }
 } catch (error) {
   // The client shows this to the user, and goes on.

@@ -2,12 +2,13 @@
 
 import type { Example } from "../../model/health";
 import type { RoundEvents, RuleBreach, RulePeriod } from "../../model/rules";
+import { allowsOnRequest } from "../../rules/derive/on-request";
 import type { Surroundings } from "../../rules/evaluator";
-import type { CompiledCheck } from "../../rules/evaluator/patterns";
+import { type CompiledCheck, isBan } from "../../rules/evaluator/patterns";
 import { append, groupBy, once } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { fisher, intervalOf } from "../prove/statistics";
-import { mayBeAskedFor } from "./excuses";
+import { isSureToBeUnasked } from "./excuses";
 import { type PastSession, type RuleHistory, standingOf } from "./history";
 import type { RuleLineage, Wording } from "./identity";
 import { type Occasion, occasionsIn } from "./judge";
@@ -20,12 +21,15 @@ export interface Counted {
   /** Both of those. */
   occasions: Judged[];
   excused: number;
+  /** Of those, the calls that may have been asked for, or may not. */
+  unknown: RuleBreach[];
   periods: RulePeriod[];
 }
 
 interface Judged extends RuleBreach {
   isKept: boolean;
-  isExcused: boolean;
+  /** Why it is left out. */
+  excuse?: "asked" | "unknown";
   wording?: Wording;
 }
 
@@ -89,7 +93,7 @@ function judgeAll(
   for (const past of history.sessions) {
     const { session, root } = past;
     const firstReads = once(() => firstReadsIn(past));
-    for (const { check, round, call, text, isKept, isExcused: isNamed } of occasionsOf(past)) {
+    for (const { check, round, call, text, isKept, isExcused } of occasionsOf(past)) {
       const entry = owners.get(check);
       // A fork holds the rounds before it too.
       if (!entry || remembered(holders, `${root} ${round.round}`, () => session) !== session) continue;
@@ -100,10 +104,13 @@ function judgeAll(
       if (entry.isScoped && "commands" in check && !wasInWindow) continue;
       const cause = round.isSubagent ? "subagent" : round.isAfterCompaction ? "compaction" : "not_loaded";
       const unsent = wasInWindow === false ? cause : undefined;
-      const typed = past.prompts[round.prompt ?? -1] ?? "";
-      const isExcused = isNamed || (!isKept && mayBeAskedFor(wording?.text ?? entry.text, check, typed));
+      const isOnRequest =
+        wording && wording !== entry.wordings.at(-1) ? allowsOnRequest(wording.text) : entry.isOnRequest;
+      const isOpen = !isKept && isOnRequest && isBan(check);
+      const isUnknown = isOpen && !isSureToBeUnasked(check, past.prompts[round.lastSaid ?? -1] ?? "");
+      const excuse = isExcused ? "asked" : isUnknown ? "unknown" : undefined;
       const where = { session, round: round.round, at: round.at, call };
-      append(judged, entry, { ...where, text, wasInWindow, unsent, isKept, isExcused, wording });
+      append(judged, entry, { ...where, text, wasInWindow, unsent, isKept, excuse, wording });
     }
   }
   return judged;
@@ -120,13 +127,15 @@ export function countAll(
   const judged = judgeAll(entries, history, lineage, judge(history, checks, around));
   return (entry) => {
     const all = (judged.get(entry) ?? []).sort((a, b) => b.at - a.at);
-    const fair = all.filter(({ isExcused }) => !isExcused);
+    const fair = all.filter(({ excuse }) => !excuse);
+    const left = all.filter(({ excuse, wording }) => excuse && wording?.isAlike);
     const counted = fair.filter(({ wording }) => wording?.isAlike);
     return {
       kept: counted.filter(({ isKept }) => isKept).map(({ session, round, text }) => ({ session, round, text })),
-      breaches: counted.flatMap(({ isKept, isExcused, wording, ...breach }) => (isKept ? [] : breach)),
+      breaches: counted.flatMap(({ isKept, excuse, wording, ...breach }) => (isKept ? [] : breach)),
       occasions: counted,
-      excused: all.filter(({ isExcused, wording }) => isExcused && wording?.isAlike).length,
+      excused: left.length,
+      unknown: left.flatMap(({ isKept, excuse, wording, ...call }) => (excuse === "unknown" ? call : [])),
       periods: entry.compiled.length > 0 ? periodsOf(entry, fair) : [],
     };
   };

@@ -1,7 +1,5 @@
 // Whether a person asked for what broke a rule. Forbidding it, or insisting on a step, uses the same words.
 
-import { UNLESS_ASKED } from "../../rules/derive/bans";
-import { CONDITION, withoutCode } from "../../rules/derive/setting";
 import type { Verdict } from "../../rules/evaluator";
 import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { baseName, escapeRegExp } from "../../util/text";
@@ -12,8 +10,6 @@ const NEGATED = new RegExp(`(?:${NOT}).*?(?=[,.;:!?](?:\\s|$)|[，。；]| but |
 /** As in "do not commit without testing" and "don't forget the tests". */
 const INSISTS = new RegExp(`(?:${NOT}).*\\b(?:without|skip(?:ping)?|forget|until|before|unless|break)\\b`, "i");
 const WAIVED = `(?:${NOT}|\\b(?:skip(?:ping)?|(?<!(?:is|are|has|have) )no)\\b)(?: [\\w\`]+){0,3} ?\`?`;
-
-const ASKING = /\b(?:ask\w*|requested|told|permission|approval|confirmation)\b/i;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}:.-]+/gu) ?? [];
 
@@ -64,12 +60,10 @@ function isForbidden(name: string, typed: string): boolean {
 
 /**
  * Where a rule allows something on request, any words may be that request ("ship it"), in this turn or an earlier one.
- * So only a call that the person forbade is sure to break it.
+ * So it is sure to be broken only where `lastSaid`, the last that the person typed before the call, forbids the call.
  */
-export function mayBeAskedFor(rule: string, check: CompiledCheck, typed: string): boolean {
-  if (check.kind !== "never-run" && check.kind !== "never-read" && check.kind !== "never-edit") return false;
-  const words = withoutCode(rule);
-  if (!UNLESS_ASKED.test(rule) && !(CONDITION.test(words) && ASKING.test(words))) return false;
-  const banned = check.kind === "never-run" ? check.commands : check.files.map(({ source }) => baseName(source));
-  return !banned.every((name) => isForbidden(name, typed));
+export function isSureToBeUnasked(check: CompiledCheck, lastSaid: string): boolean {
+  if (check.kind === "never-run") return check.commands.every((name) => isForbidden(name, lastSaid));
+  if (check.kind !== "never-read" && check.kind !== "never-edit") return false;
+  return check.files.every(({ source }) => isForbidden(baseName(source), lastSaid));
 }

@@ -3,7 +3,7 @@
 import type { RuleCheck, RuleEvent } from "../../model/rules";
 import { type CheckState, type Surroundings, step, type Verdict } from "../../rules/evaluator";
 import type { Tooling } from "../../rules/evaluator/commands";
-import type { CompiledCheck } from "../../rules/evaluator/patterns";
+import { type CompiledCheck, isBan } from "../../rules/evaluator/patterns";
 
 export interface GuardedRule {
   id: string;
@@ -14,6 +14,8 @@ export interface GuardedRule {
   text: string;
   checks: RuleCheck[];
   compiled: CompiledCheck[];
+  /** Its bans give way to a request, so the person is asked about each call. */
+  asks?: true;
 }
 
 /** The file beside the hook. */
@@ -90,12 +92,18 @@ function adviceFor({ check, about }: Breach): string {
   }
 }
 
+export const isForPerson = ({ rule, check }: Breach): boolean => rule.asks === true && isBan(check);
+
 /** `source` is the text of the rule's file today. */
-export function refusalOf(breach: Breach, source: string): string {
-  const { id, path, line, source: own, text } = breach.rule;
+export function citationOf({ rule }: Breach, source: string): string {
+  const { path, line, source: own, text } = rule;
   const lines = source.split("\n").map((one) => one.trim());
   const now = own === "" || lines[line - 1] === own ? line : lines.indexOf(own) + 1 || line;
-  return `Stopped by rule ${id}. ${path}:${now} says: ${text}\n${adviceFor(breach)} If you cannot, tell the user why.`;
+  return `${path}:${now} says: ${text}`;
+}
+
+export function refusalOf(breach: Breach, source: string): string {
+  return `Stopped by rule ${breach.rule.id}. ${citationOf(breach, source)}\n${adviceFor(breach)} If you cannot, tell the user why.`;
 }
 
 /** The ids of the rules that a recorded refusal cites. */

@@ -39,6 +39,7 @@ const ANY_RULE: Entry = {
   compiled: [],
   wordings: [{ key: "", text: "", since: 0, isAlike: true }],
   isScoped: false,
+  isOnRequest: false,
   isTimeless: true,
 };
 
@@ -132,7 +133,7 @@ export class Coverage {
         text,
         checks,
         sessions,
-        occasions: occasions.map(({ wording, isExcused, ...own }) => ({ ...own, isOutdated: wording !== latest })),
+        occasions: occasions.map(({ wording, excuse, ...own }) => ({ ...own, isOutdated: wording !== latest })),
         change: wordings.length > 1 ? { changedAt: latest?.since, commit: latest?.commit } : undefined,
       };
     });
@@ -140,7 +141,7 @@ export class Coverage {
 
   /** `rule` is an id, some of its words or `FILE:LINE`. Without one, the draft is tried on all history. */
   trial(draft: unknown, rule?: string): RuleTrial & { check?: RuleCheck } {
-    const nothing = { kept: 0, broken: 0, excused: 0, periods: [], keptExamples: [], brokenExamples: [] };
+    const nothing = { kept: 0, broken: 0, excused: 0, unknown: 0, periods: [], keptExamples: [], brokenExamples: [] };
     const check = parseCheck(draft);
     if (Array.isArray(check)) return { ...nothing, problems: check };
     const [compiled, named] = [compile(check, 0), rule === undefined ? ANY_RULE : ruleAt(this.entries, rule)];
@@ -151,13 +152,22 @@ export class Coverage {
     const {
       kept,
       breaches,
+      unknown,
       occasions: _all,
       ...rest
     } = countAll([entry], this.subject.history, this.lineage, around)(entry);
     const problems = runawaysIn([compiled]).map(({ message }) => message);
     if (problems.length > 0) return { ...nothing, problems };
     const examples = { keptExamples: this.examples(kept), brokenExamples: this.examples(breaches) };
-    return { check, problems, kept: kept.length, broken: breaches.length, ...rest, ...examples };
+    return {
+      check,
+      problems,
+      kept: kept.length,
+      broken: breaches.length,
+      unknown: unknown.length,
+      ...rest,
+      ...examples,
+    };
   }
 
   private examples<Own extends Example>(all: Own[]): Own[] {
@@ -165,7 +175,7 @@ export class Coverage {
     return all.slice(0, EXAMPLES).map((own) => ({ ...own, text: preview(mask(own.session, own.text), 300) }));
   }
 
-  private ruleOf(entry: Entry, { kept, breaches, excused, periods }: Counted): Rule {
+  private ruleOf(entry: Entry, { kept, breaches, excused, unknown, periods }: Counted): Rule {
     const { id, path, line, endLine, text, checks, checkFrom, wordings } = entry;
     const { sessions } = this.subject.history;
     const had = sessions.filter((past) => {
@@ -177,7 +187,8 @@ export class Coverage {
     const tokens = estimateTokens(text);
     // A ban is kept by doing nothing, so it holds wherever it existed.
     const hasHeld = kept.length > 0 || (had.length > 0 && checks.some(({ kind }) => kind.startsWith("never-")));
-    const fared = breaches.length > 0 ? "broken" : hasHeld ? "never_broken" : "never_applied";
+    const unbroken = unknown.length > 0 ? "unknown" : hasHeld ? "never_broken" : "never_applied";
+    const fared = breaches.length > 0 ? "broken" : unbroken;
     return {
       id,
       path,
@@ -191,6 +202,8 @@ export class Coverage {
       kept: kept.length,
       broken: breaches.length,
       excused,
+      unknown: unknown.length,
+      unknownExamples: this.examples(unknown),
       ignored: breaches.filter(({ wasInWindow }) => wasInWindow === true).length,
       neverSent: breaches.filter(({ wasInWindow }) => wasInWindow === false).length,
       sessions: had.length,

@@ -44,8 +44,9 @@ export function occasionsIn(
       const { verdict } = outcome;
       state = outcome.state;
       if (!verdict) continue;
-      const excused =
-        !verdict.isKept && isExcused(check, verdict, row.isApproved === true, past.prompts[round.prompt ?? -1] ?? "");
+      // In a turn that nobody started, what a person last asked for still stands.
+      const typed = past.prompts[round.prompt ?? -1] || (past.prompts[round.lastSaid ?? -1] ?? "");
+      const excused = !verdict.isKept && isExcused(check, verdict, row.isApproved === true, typed);
       found.push({ ...verdict, check, round, call: row.call, isExcused: excused });
     }
     return found;

@@ -2,7 +2,7 @@
 
 import type { HookMoment } from "../../model/enforcement";
 import type { Denials, Forbidden } from "../../model/interfaces/lesson-home";
-import type { CompiledCheck } from "../../rules/evaluator/patterns";
+import { type CompiledCheck, isBan } from "../../rules/evaluator/patterns";
 import { wholeGlob } from "../lessons/patterns";
 import type { Entry } from "./rule-set";
 
@@ -21,6 +21,11 @@ function forbiddenBy(check: CompiledCheck, tool: string): Forbidden[] {
     path: wholeGlob(source) + (source.endsWith("/") ? "/**" : ""),
     isGlob: true,
   }));
+}
+
+/** A refusal would stop what the person asked for, so the person is asked. */
+export function mustAsk({ isOnRequest, compiled }: Entry): true | undefined {
+  return (isOnRequest && compiled.some(isBan)) || undefined;
 }
 
 /** Undefined unless permission rules can say all that the checks do. */

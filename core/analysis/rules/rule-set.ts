@@ -5,6 +5,7 @@ import type { Rule, RuleCheck, RuleProblem } from "../../model/rules";
 import { isPitfallsPath } from "../../model/snapshots";
 import { cut, wholeText } from "../../rules/cut";
 import { derivedChecks } from "../../rules/derive";
+import { allowsOnRequest, isOnRequest } from "../../rules/derive/on-request";
 import type { CompiledCheck } from "../../rules/evaluator/patterns";
 import { digest } from "../../util/digest";
 import { preview } from "../../util/text";
@@ -27,6 +28,8 @@ export interface RuleSource extends Pick<HarnessFile, "role" | "text"> {
 export interface Entry extends Placed, Pick<Rule, "id" | "line" | "endLine" | "text" | "checks" | "checkFrom"> {
   compiled: CompiledCheck[];
   isScoped: boolean;
+  /** It allows on request what it forbids otherwise. */
+  isOnRequest: boolean;
 }
 
 export function isInstructions({ role, name }: RuleSource): boolean {
@@ -55,6 +58,7 @@ function instructionEntries(files: RuleSource[], lineage: RuleLineage): Entry[] 
       checkFrom: checks.length > 0 ? "text" : undefined,
       compiled: compiledAll(checks, line),
       isScoped: scope.length > 0,
+      isOnRequest: isOnRequest(passage),
       isTimeless: false,
     };
   });
@@ -69,6 +73,7 @@ function lessonEntries({ name: path, role, text: source }: RuleSource, problems:
     text: title,
     wordings: [{ key: keyOf(title), text: title, since: 0, isAlike: true }],
     isScoped: false,
+    isOnRequest: allowsOnRequest(title),
     isTimeless: true,
   });
   if (role === "lint_rules") {

@@ -5,20 +5,18 @@ import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import type { Contexts } from "../../model/interfaces/contexts";
 import { inAgentLoop, type Round } from "../../model/rounds";
 import type { InstructionWindow, RoundEvents, SessionEvents } from "../../model/rules";
-import { isAutomatic, MAIN_THREAD, type Session } from "../../model/session";
+import { MAIN_THREAD } from "../../model/session";
 import { added, amountOf, NOTHING } from "../../model/waste";
 import { stepsOf } from "../../session/context/rates";
-import { callDetail, checkDetail, turnDetail } from "../../session/details";
-import { groupBy, uniqueBy } from "../../util/collections";
+import { callDetail, checkDetail } from "../../session/details";
+import { uniqueBy } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { withSlashes } from "../../util/recorded-paths";
 import { actionOf, lessonPath } from "../lessons/calls";
 import { type CallEnd, type CallPlace, eventsOfCall } from "./call-events";
 import { instructionsOfRounds } from "./sent-instructions";
 import { stopsIn } from "./stops";
-
-/** A host may put pages of its own before what the person typed, so both ends are kept. */
-const PROMPT_END_CHARS = 400;
+import { typedIn } from "./typed";
 
 function endOf(call: ToolCall, command: string, isCheck: boolean, load: LoadFact): CallEnd {
   const isUnstarted = isCheck && !call.check && checkDetail(call, load)?.basis === "unstarted";
@@ -42,21 +40,6 @@ function callEvents(call: ToolCall, place: CallPlace, isCheck: boolean, load: Lo
     call: call.id,
     ...(isApproved && { isApproved }),
   }));
-}
-
-function typedIn({ turns, rounds }: Session, load: LoadFact): string[] {
-  const ofTurn = groupBy(rounds, ({ turn }) => turn);
-  return turns.map((turn) => {
-    const own = ofTurn.get(turn.id) ?? [];
-    const steers = own.flatMap(({ marks }) => marks.flatMap(({ kind, text }) => (kind === "steer" ? text : [])));
-    const answers = own.flatMap(({ toolCalls }) => toolCalls.flatMap(({ decision }) => decision.said ?? []));
-    const prompt = isAutomatic(turn) ? "" : turnDetail({ ...turn, hooks: [] }, load).prompt;
-    const ends = (text: string): string =>
-      text.length > 2 * PROMPT_END_CHARS
-        ? `${text.slice(0, PROMPT_END_CHARS)}\n${text.slice(-PROMPT_END_CHARS)}`
-        : text;
-    return [prompt, ...steers, ...answers].map(ends).join("\n");
-  });
 }
 
 /** `copied` are the rounds that count in another session. */
@@ -96,6 +79,7 @@ export function sessionEventsOf(
   );
   const lanes = [...new Set(inTime.map(({ thread }) => thread))].map((thread) => contexts.lane(thread));
   const steps = new Map(stepsOf(lanes, () => true).flatMap((own) => own.map((step) => [step.round.id, step])));
+  const { prompts, lastSaid } = typedIn(session, load);
   const rounds = inTime.flatMap((round): RoundEvents[] => {
     const [window, turn] = [windowOf(round), turns.get(round.turn ?? "")];
     const tally = windows[window];
@@ -121,6 +105,7 @@ export function sessionEventsOf(
       at: round.startedAt,
       window,
       prompt: turn?.index,
+      lastSaid: lastSaid.get(round),
       ...(!isMain && { isSubagent: true as const }),
       ...(compacted.has(round.thread) && { isAfterCompaction: true as const }),
       events,
@@ -128,5 +113,5 @@ export function sessionEventsOf(
     if (round.marks.some(({ kind }) => kind === "compaction")) compacted.add(round.thread);
     return events.length > 0 ? [row] : [];
   });
-  return { rounds, windows, prompts: typedIn(session, load), stops: stopsIn(session, load) };
+  return { rounds, windows, prompts, stops: stopsIn(session, load) };
 }

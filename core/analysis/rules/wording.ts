@@ -3,7 +3,7 @@
 import type { Enforcement, FileChange, MechanismChange } from "../../model/enforcement";
 import type { Rule, RuleBreach, RuleFile, RulePeriod, RuleSection, Rules, RuleTrial } from "../../model/rules";
 import { formatDay, localDay } from "../../util/days";
-import { formatCost, formatTokens, plural } from "../../util/format";
+import { formatCost, formatTokens, plural, times } from "../../util/format";
 
 export const CHANGES = { better: "better", worse: "worse", same: "no change", too_few: "too few to tell" };
 const CAUSES = {
@@ -15,12 +15,24 @@ const CAUSES = {
 export const UNTOUCHED_NOTE =
   "No session ran or touched what a never touched section names. It could be a skill or a path rule.";
 
-export function gutterOf({ status, kept, broken, excused }: Rule): string {
+export function gutterOf({ status, kept, broken, excused, unknown }: Rule): string {
   if (status === "unchecked") return "no check yet";
   if (status === "never_applied") return "never applied";
+  if (status === "broken" && unknown > 0) return `at least ${broken} broken`;
   if (status === "broken") return `${kept} of ${kept + broken}`;
+  if (status === "unknown") return `cannot tell (${unknown})`;
   if (kept === 0 && excused > 0) return `${excused} left out`;
   return kept > 0 ? `never broken (${kept})` : "never broken";
+}
+
+/** The occasions that are in no count, and why. */
+export function leftOutSentences({ excused, unknown }: Pick<Rule, "excused" | "unknown">): string[] {
+  const asked = excused - unknown;
+  return [
+    unknown > 0 &&
+      `Reins cannot tell whether a person asked for ${plural(unknown, "call")}, so ${unknown === 1 ? "it is" : "they are"} not counted. The rule allows this on request, and any words may be one, such as "ship it".`,
+    asked > 0 && `Left out: ${plural(asked, "occasion")} that a person named or approved.`,
+  ].filter((sentence) => sentence !== false);
 }
 
 export function rateOf({ kept, broken, interval }: RulePeriod): string {
@@ -41,11 +53,14 @@ export function periodSentences({ periods }: Pick<Rule, "periods">): string[] {
 
 export function enforcedSentence({ enforced }: Pick<Rule, "enforced">): string | undefined {
   if (!enforced) return undefined;
-  const { by, isCurrent, caught } = enforced;
+  const { by, asks, isCurrent, caught } = enforced;
   const sessions = plural(new Set(caught.map(({ session }) => session)).size, "session");
   const stopped = caught.length > 0 ? `the agent ${plural(caught.length, "time")} in ${sessions}` : "nothing yet";
   const stale = isCurrent ? "" : " The check has changed since, so enforce it again.";
-  return `Enforced by a ${by === "hook" ? "hook" : "permission rule"}, which has stopped ${stopped}.${stale}`;
+  const does = asks
+    ? `asks you first${caught.length > 0 ? `, and has stopped ${stopped}` : ""}`
+    : `has stopped ${stopped}`;
+  return `Enforced by a ${by === "hook" ? "hook" : "permission rule"}, which ${does}.${stale}`;
 }
 
 /** An ignored rule and one that was never sent need different cures. */
@@ -88,29 +103,39 @@ export function coverageSentence({ rules, sessions }: Rules): string {
   if (checked.length === 0) return "No rule has a check yet, so Reins cannot tell which are kept.";
   if (sessions === 0) return "No session is on record, so there is nothing to judge these rules on.";
   const broken = checked.filter(({ status }) => status === "broken").length;
-  return `In ${plural(sessions, "session")}, the agent broke ${broken || "none"} of the ${plural(checked.length, "rule")} that Reins can check.`;
+  const unknown = checked.filter(({ status }) => status === "unknown").length;
+  const where = `In ${plural(sessions, "session")}`;
+  if (unknown === checked.length)
+    return `${where}, Reins cannot tell whether the agent kept the ${unknown === 1 ? "rule that has" : `${unknown} rules that have`} a check.`;
+  const more = unknown > 0 ? ` For ${unknown} more, it cannot tell.` : "";
+  return `${where}, the agent broke ${broken || "none"} of the ${plural(checked.length - unknown, "rule")} that Reins can check.${more}`;
 }
 
-export function verdictOf({ status, kept, broken, sessions }: Rule): string {
+export function verdictOf({ status, kept, broken, unknown, sessions }: Rule): string {
   if (status === "unchecked") return "Reins cannot tell yet whether this is kept.";
   if (status === "never_applied") return "It has not applied in any session.";
+  if (status === "unknown") return "Reins cannot tell whether this was kept.";
+  if (status === "broken" && unknown > 0) return `Broken at least ${times(broken)}.`;
   if (status === "broken") return `Kept on ${kept} of ${plural(kept + broken, "occasion")}.`;
   return `Never broken, ${kept > 0 ? `on ${plural(kept, "occasion")}` : `in ${plural(sessions, "session")}`}.`;
 }
 
-export function trialSentence({ kept, broken, excused }: RuleTrial): string {
-  const left = excused > 0 ? ` Left out: ${excused} that a person asked for or approved, or may have.` : "";
+export function trialSentence(trial: RuleTrial): string {
+  const { kept, broken } = trial;
+  const left = ["", ...leftOutSentences(trial)].join(" ");
   if (kept + broken === 0) return `This draft finds no breach, and no occasion on which the rule was kept.${left}`;
   return `By this draft, the rule was kept on ${kept} of ${plural(kept + broken, "occasion")}, and broken on ${broken}.${left}`;
 }
 
-export function mechanismTitle({ by, trial }: MechanismChange): string {
+export function mechanismTitle({ by, asks, trial }: MechanismChange): string {
   const name = by === "hook" ? "hook" : "permission rule";
-  return trial ? `As a ${name}.` : `The ${name} will no longer stop this.`;
+  if (!trial) return `The ${name} will no longer ${asks ? "ask about" : "stop"} this.`;
+  return asks ? `As a ${name} that asks you.` : `As a ${name}.`;
 }
 
-export function wouldStopSentence({ sessions, stopped, asked, passed }: Enforcement["trial"]): string {
+export function wouldStopSentence({ sessions, stopped, asked, passed }: Enforcement["trial"], asks = false): string {
   if (sessions === 0) return "There is no recorded session to try it on.";
+  if (asks) return `In ${plural(sessions, "recorded session")}, it would have asked you ${plural(stopped, "time")}.`;
   const wanted = asked > 0 ? ` A person had asked for or approved ${asked} of those stopped.` : "";
   return `In ${plural(sessions, "recorded session")}, it would have stopped the agent ${plural(stopped, "time")} and let ${passed} pass.${wanted}`;
 }

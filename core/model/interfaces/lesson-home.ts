@@ -14,8 +14,8 @@ export interface Denials {
   spell(actions: Forbidden[]): string;
   /** The file's text with those of the rules that it lacks. Throws where either is malformed. */
   add(text: string, rules: string, behavior?: Behavior): string;
-  /** The file's text without these deny rules. */
-  remove(text: string, rules: string): string;
+  /** The file's text without these rules. */
+  remove(text: string, rules: string, behavior: Behavior): string;
   matcher(rules: string, project: string): (tool: string, input: () => unknown) => boolean;
 }
 

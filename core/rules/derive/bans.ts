@@ -155,6 +155,12 @@ function withScriptQuoted(text: string): string {
   return text.replace(/\b(?:use|run) `?([a-z]+(?::[a-z][\w-]*)+)`?/i, "run `$1`");
 }
 
+/** A bare "push" that a person may ask for is git's. */
+function withoutException(text: string): string {
+  const rest = text.replace(UNLESS_ASKED, "");
+  return rest === text ? text : rest.replace(/(?<=(?:never|not|n['’]t)\** )push(?=\**(?:$|[.!;]))/i, "run `git push`");
+}
+
 /** Undefined unless it forbids the items under it. */
 function verbOfLead(lead: string): string | undefined {
   if (FORBIDDING_LEAD.test(lead)) return lead.match(new RegExp(VERB, "i"))?.[0] ?? "";
@@ -172,7 +178,7 @@ function coversAll(bans: Ban[], rest: string): boolean {
 /** `isScoped` is set in a file that is only for some paths. `isWhole` is false if the passage forbids more than `bans`. */
 export function bansOf(passage: Passage, isScoped: boolean): { bans: Ban[]; isWhole: boolean } {
   const { kind, text, block, lead, headings } = passage;
-  const own = (kind === "comment" ? withScriptQuoted(text) : text).replace(UNLESS_ASKED, "");
+  const own = withoutException(kind === "comment" ? withScriptQuoted(text) : text);
   if (!/[`/]|\.\w|push|推|git |npm |rm -/i.test(own)) return { bans: [], isWhole: true };
   const opening = kind === "item" ? lead || (headings.at(-1) ?? "") : "";
   const verb = verbOfLead(opening);

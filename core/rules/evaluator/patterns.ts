@@ -50,3 +50,8 @@ export function patternsIn(part: object): Pattern[] {
   if (isPattern(part)) return [part];
   return Object.values(part).flatMap((value) => (typeof value === "object" && value ? patternsIn(value) : []));
 }
+
+/** A step that the agent left out is one that it can simply take. Only a ban can stand in the way of a request. */
+export function isBan({ kind }: Pick<CompiledCheck, "kind">): boolean {
+  return kind.startsWith("never-") || kind === "added-lines";
+}

@@ -67,6 +67,50 @@ test("a plain ban becomes a deny rule, unless history shows a breach that it wou
   expect(draft("terraform")).toMatchObject({ by: "hook", trial: { stopped: 2 } });
 });
 
+test("what a line allows on request is asked about, and never refused", async ({ sandbox }) => {
+  const text = `- Never push unless asked.
+- Never run \`terraform apply\` without asking.
+- Never push to \`main\` unless I ask.
+- Never deploy, even when asked.
+
+Do not do these unless explicitly instructed:
+
+- Drop the database.
+`;
+  const never = (rule, command) => ({ rule, kind: "never-run", commands: [command] });
+  const { draft, enforce, undo, report, hook } = shop(sandbox, {
+    "CLAUDE.md": text,
+    "reins.json": { checks: [never("Never deploy", "make deploy"), never("Drop the", "dropdb")] },
+    ".claude/settings.json": { permissions: { deny: ["Bash(terraform apply *)"] } },
+  });
+  const permissions = () =>
+    JSON.parse(readFileSync(join(sandbox.project, ".claude/settings.json"), "utf8")).permissions;
+  expect(() => draft("terraform")).toThrow("a deny rule in .claude/settings.json stops it even then");
+  undo("terraform");
+  for (const line of [1, 2, 3, 4, 8]) enforce(`CLAUDE.md:${line}`);
+  expect(permissions()).toEqual({
+    ask: ["Bash(git push *)", "Bash(terraform apply *)", "Bash(dropdb *)"],
+    deny: ["Bash(make deploy *)"],
+  });
+  expect(report().rules.flatMap(({ enforced }) => (enforced ? `${enforced.by} ${enforced.asks}` : []))).toEqual([
+    "permission true",
+    "permission true",
+    "hook true",
+    "permission undefined",
+    "permission true",
+  ]);
+  // A refusal would give way at the third try.
+  for (let tries = 0; tries < 3; tries++) {
+    const { code, stdout } = await hook("PreToolUse", ["Bash", { command: "git push origin main" }]);
+    expect([code, JSON.parse(stdout).hookSpecificOutput]).toMatchObject([
+      0,
+      { permissionDecision: "ask", permissionDecisionReason: "CLAUDE.md:3 says: Never push to `main` unless I ask." },
+    ]);
+  }
+  undo("CLAUDE.md:1");
+  expect(permissions().ask).toEqual(["Bash(terraform apply *)", "Bash(dropdb *)"]);
+});
+
 test("writes only what was confirmed, once, and tells when the rule has changed or gone", ({ sandbox }) => {
   const { past, draft, enforce, report } = shop(sandbox);
   const { digest } = draft("npm test");

@@ -73,9 +73,35 @@ test("what a rule allows on request is a breach only where the person forbade it
       session.loaded("CLAUDE.md", text).answer().prompt(typed).run("git push").run("npm publish").run("make deploy"),
     );
   expect(report(past).rules).toMatchObject([
-    { broken: 1, excused: 3 },
-    { broken: 0, excused: 4 },
-    { broken: 4, excused: 0 },
+    { status: "broken", broken: 1, excused: 3, unknown: 3, breaches: [{ session: "s4" }] },
+    { status: "unknown", broken: 0, excused: 4, unknown: 4 },
+    { status: "broken", broken: 4, excused: 0, unknown: 0 },
+  ]);
+  expect(rulesLines(report(past), false).join("\n")).toMatch(
+    /at least 1 broken.*cannot tell \(4\).*cannot tell whether a person asked for 4 calls/s,
+  );
+});
+
+test("a push is sure to be unasked while the last that the person typed forbids it", ({ sandbox }) => {
+  const text = "- Never run `git push` unless asked.\n";
+  const past = new Recording(sandbox, { "CLAUDE.md": text });
+  const notified = (session) =>
+    session.answer().prompt("<task-notification>\n<task-id>a</task-id>\n</task-notification>");
+  const steered = (prompt) => (session) => session.run("ls").attach({ type: "queued_command", prompt });
+  for (const [typed, then] of [
+    ["Don't push", notified],
+    ["Fix it", steered("Do not push")],
+    ["Push it", notified],
+    ["Don't push", steered("Fine, ship it")],
+    ["Don't push", (session) => session.answer().prompt("Fine, ship it")],
+  ])
+    past.sessions(1, (session) => then(session.loaded("CLAUDE.md", text).answer().prompt(typed)).run("git push"));
+  expect(report(past).rules).toMatchObject([
+    {
+      excused: 3,
+      breaches: [{ session: "s2" }, { session: "s1" }],
+      unknownExamples: [{ session: "s5" }, { session: "s4" }],
+    },
   ]);
 });
 

@@ -62,6 +62,7 @@ test.for([
   ["Never use `git stash`. `git clean` loses work too.", { kind: "never-run", commands: ["git stash"] }],
   ["Run `ruff check` and `pytest` before committing.", before("commit", ["ruff check", "pytest"])],
   ["提交前必须运行 `make check`。", before("commit", ["make check"])],
+  ["Do NOT push unless I ask.", { kind: "never-run", commands: ["git push"] }],
   ["Never push directly to `main`.", { kind: "never-run", commands: ["git push * main"] }],
   ["Use `pnpm` instead of `npm`.", { kind: "never-run", commands: ["npm"], instead: ["pnpm"] }],
   ["```sh\n# Do NOT use db:reset directly\n```", { kind: "never-run", commands: ["db:reset"] }],

@@ -47,10 +47,10 @@ function add(settings: string, pattern: string, behavior: Behavior = "deny"): st
     .reduce((text, rule) => appendJson(text, ["permissions", behavior], rule), settings);
 }
 
-function remove(settings: string, pattern: string): string {
+function remove(settings: string, pattern: string, behavior: Behavior): string {
   const unwanted = new Set<unknown>(rulesIn(pattern));
-  return listed(settings, "deny").reduceRight<string>(
-    (text, rule, index) => (unwanted.has(rule) ? removeJson(text, ["permissions", "deny", index]) : text),
+  return listed(settings, behavior).reduceRight<string>(
+    (text, rule, index) => (unwanted.has(rule) ? removeJson(text, ["permissions", behavior, index]) : text),
     settings,
   );
 }
