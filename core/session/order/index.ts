@@ -8,13 +8,14 @@ import { type Fact, factsOf, type LoadFact } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/session";
 import { relateSpans } from "../../protocols/gen-ai/relate";
 import { isExported } from "../../protocols/reins-spans/read";
-import { compareText, extended, groupBy } from "../../util/collections";
+import { compareText, extended } from "../../util/collections";
 import { withEndings } from "../fingerprints/background";
 
 /** By entry. Each thread that has no id is named after the first entry of its chain. */
 function threadsByChain(facts: Fact[]): Map<string | undefined, string> {
-  const entries = new Map(factsOf(facts, "entry").map((entry) => [entry.entry, entry]));
   const threads = new Map<string | undefined, string>();
+  if (!facts.some(({ type, thread }) => thread === undefined && type === "entry")) return threads;
+  const entries = new Map(factsOf(facts, "entry").map((entry) => [entry.entry, entry]));
   for (const start of entries.values()) {
     const walked = new Set<string | undefined>();
     let entry = start;
@@ -31,10 +32,10 @@ function threadsByChain(facts: Fact[]): Map<string | undefined, string> {
 
 /** By evidence. On the wire, a subagent is a conversation that opens with a prompt which some call handed out. */
 function threadsByPrompt(facts: Fact[]): Map<number, string> {
+  const threads = new Map<number, string>();
+  if (!facts.some(({ channel }) => channel === "wire") || facts.some(({ type }) => type === "thread")) return threads;
   const delegated = new Set(factsOf(facts, "call").flatMap((call) => call.delegates ?? []));
   const byLineage = new Map<string | undefined, string>();
-  const threads = new Map<number, string>();
-  if (factsOf(facts, "thread").length > 0) return threads;
   for (const { channel, opens, lineage, ref } of factsOf(facts, "request")) {
     const thread =
       opens && delegated.has(opens.digest) ? `agent-${opens.digest.slice(0, 8)}` : byLineage.get(lineage?.before);
@@ -48,14 +49,24 @@ function threadsByPrompt(facts: Fact[]): Map<number, string> {
 // Some gateways give every response the same id, and number each response's tool calls from zero. An id that is seen to
 // stand for different things identifies nothing, so it is not used.
 
+/** `answers` has each channel's together. */
 function reused(
   answers: FactOf<"request">[],
   idOf: (ids: RequestIds) => string | undefined,
   markOf: (ids: RequestIds) => string | undefined,
 ): Set<string | undefined> {
-  const uses = groupBy(answers, (fact) => idOf(fact.ids) && `${fact.channel}:${idOf(fact.ids)}`);
-  const isAmbiguous = (own: typeof answers): boolean => groupBy(own, ({ ids }) => markOf(ids)).size > 1;
-  return new Set([...uses.values()].filter(isAmbiguous).map(([first]) => first && idOf(first.ids)));
+  const [marks, ambiguous] = [new Map<string, string>(), new Set<string>()];
+  let before: Channel | undefined;
+  for (const { channel, ids } of answers) {
+    if (channel !== before) marks.clear();
+    before = channel;
+    const id = idOf(ids);
+    const mark = markOf(ids);
+    if (id === undefined || mark === undefined) continue;
+    if ((marks.get(id) ?? mark) !== mark) ambiguous.add(id);
+    marks.set(id, mark);
+  }
+  return ambiguous;
 }
 
 function withoutReusedIds<Known extends Fact>(facts: Known[]): Known[] {
@@ -108,6 +119,7 @@ function withSoundTimes(facts: Fact[]): Fact[] {
     if (time !== undefined && entry) times.set(entry, time);
     if (time !== undefined && entry && time !== at) corrected.set(entry, time);
   }
+  if (corrected.size === 0) return facts;
   return facts.map((fact) => {
     const at = fact.channel === "transcript" ? corrected.get(fact.entry) : undefined;
     return at === undefined ? fact : { ...fact, at, ...(fact.type === "request" && { endedAt: at }) };
@@ -130,8 +142,9 @@ function inThread(fact: Fact, thread: string): Placed {
 
 /** Each fact once, by channel in order of trust and then by time. */
 export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
-  const distinct = withoutReusedIds(withoutRepeats(withSoundTimes(facts).sort(compareFacts)));
-  const once = relateSpans(distinct).sort(compareFacts);
+  const distinct = withoutReusedIds(withoutRepeats(withSoundTimes(facts).toSorted(compareFacts)));
+  const related = relateSpans(distinct);
+  const once = related === distinct ? distinct : related.sort(compareFacts);
   // What another Reins exported is complete already.
   const own = once.filter((fact) => !isExported(fact));
   const unique = harnessOf(once).relate?.(own, load).concat(once.filter(isExported)).sort(compareFacts) ?? once;

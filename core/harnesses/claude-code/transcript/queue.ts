@@ -2,11 +2,11 @@
 // left the queue, so its fate is told from the rows that follow.
 
 import type { Claim } from "../../../model/claims";
-import { type Entry, type Fact, type FactOf, type LoadFact, loadAs } from "../../../model/facts";
-import { MAIN_THREAD } from "../../../model/session";
+import { type Entry, type Fact, type FactOf, factsOf, type LoadFact, loadAs } from "../../../model/facts";
+import { MAIN_THREAD, type TurnOrigin } from "../../../model/session";
 import { contentText, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { injectionClaim } from "../../../protocols/wire/claims";
-import { groupBy } from "../../../util/collections";
+import { groupBy, once, sum } from "../../../util/collections";
 import { flag, type JsonObject, object, parseJson, text } from "../../../util/json";
 import { midTurnClaims, readPrompt } from "../common/prompts";
 import { STEER_LABEL } from "../common/sources";
@@ -68,6 +68,9 @@ function isNext({ prompt, sentAt }: Waiting, dequeuedAt = 0): boolean {
   return sentAt === undefined && (prompt.at ?? 0) <= dequeuedAt && !COMMAND.test(prompt.prompt.preview);
 }
 
+const ALONE: TurnOrigin[] = ["task", "command"];
+const recordOf = ({ ref, part }: Fact): string => `${ref[0]}:${part}`;
+
 /** The prompts that were not withdrawn, and have no other row. `facts` are the main thread's, in the order of their rows. */
 function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   let waiting: Waiting[] = [];
@@ -78,6 +81,11 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   let wasReset = false;
   const responses = new Set<string>();
   const whole = ({ ref }: Fact): string => loadAs(load, "prompt", ref)?.content ?? "";
+  const rows = once(() => new Map(factsOf(facts, "entry").map((entry) => [recordOf(entry), entry])));
+  const lengthOf = (fact: Fact): number => sum(Object.values(rows().get(recordOf(fact))?.sizes ?? {}), Number);
+  /** Typed prompts that leave the queue together may be joined, which makes a row longer than its first. */
+  const mayJoin = (row: FactOf<"prompt">, first: Waiting | undefined): boolean =>
+    !ALONE.includes(row.prompt.origin) && !(first && lengthOf(row) > 0 && lengthOf(row) === lengthOf(first.prompt));
   const isNamed = ({ prompt }: Waiting, name: string | undefined): boolean => !name || prompt.prompt.preview === name;
 
   for (const fact of facts) {
@@ -87,10 +95,10 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
       // A `remove` may have been another item's, which only a `dequeue` can show once the model has gone on.
       const open = waiting.filter(({ answer }) => !answer || isDequeuing);
       const twin = open.findLast((own) => isNamed(own, fact.prompt.preview));
-      // Prompts that leave the queue together may be joined.
-      const joined = isDequeuing
-        ? open.filter((own) => own !== twin && !own.answer && `\n${whole(fact)}\n`.includes(`\n${whole(own.prompt)}\n`))
-        : [];
+      const others = isDequeuing ? open.filter((own) => own !== twin && !own.answer) : [];
+      const joined = others.filter(
+        (own) => mayJoin(fact, twin) && `\n${whole(fact)}\n`.includes(`\n${whole(own.prompt)}\n`),
+      );
       waiting = waiting.filter((own) => own !== twin && !joined.includes(own));
     } else if (fact.type === "dequeued") {
       if (fact.to === "next_turn") [isDequeuing, untoldAt, wasReset] = [true, fact.at, false];
@@ -103,7 +111,7 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
       responses.add(fact.message);
       const opener = wasReset && untoldAt !== undefined && waiting.find((own) => isNext(own, untoldAt));
       if (opener) compacted.push({ ...opener, sentAt: untoldAt, wasCompacted: true });
-      waiting = waiting.filter((own) => own !== opener);
+      if (opener) waiting = waiting.filter((own) => own !== opener);
       [isDequeuing, untoldAt] = [false, undefined];
       for (const own of waiting) if (own.sentAt !== undefined) own.answer ??= fact;
     }
