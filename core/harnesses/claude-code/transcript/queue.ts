@@ -83,9 +83,11 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   const whole = ({ ref }: Fact): string => loadAs(load, "prompt", ref)?.content ?? "";
   const rows = once(() => new Map(factsOf(facts, "entry").map((entry) => [recordOf(entry), entry])));
   const lengthOf = (fact: Fact): number => sum(Object.values(rows().get(recordOf(fact))?.sizes ?? {}), Number);
-  /** Typed prompts that leave the queue together may be joined, which makes a row longer than its first. */
-  const mayJoin = (row: FactOf<"prompt">, first: Waiting | undefined): boolean =>
-    !ALONE.includes(row.prompt.origin) && !(first && lengthOf(row) > 0 && lengthOf(row) === lengthOf(first.prompt));
+  /** Typed prompts that leave the queue together may be joined. Their texts are read only where the row has room for both. */
+  const isJoined = (row: FactOf<"prompt">, { prompt }: Waiting, twin: Waiting | undefined): boolean =>
+    !ALONE.includes(row.prompt.origin) &&
+    (lengthOf(row) || Infinity) >= lengthOf(prompt) + (twin ? lengthOf(twin.prompt) : 0) &&
+    `\n${whole(row)}\n`.includes(`\n${whole(prompt)}\n`);
   const isNamed = ({ prompt }: Waiting, name: string | undefined): boolean => !name || prompt.prompt.preview === name;
 
   for (const fact of facts) {
@@ -95,10 +97,7 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
       // A `remove` may have been another item's, which only a `dequeue` can show once the model has gone on.
       const open = waiting.filter(({ answer }) => !answer || isDequeuing);
       const twin = open.findLast((own) => isNamed(own, fact.prompt.preview));
-      const others = isDequeuing ? open.filter((own) => own !== twin && !own.answer) : [];
-      const joined = others.filter(
-        (own) => mayJoin(fact, twin) && `\n${whole(fact)}\n`.includes(`\n${whole(own.prompt)}\n`),
-      );
+      const joined = isDequeuing ? open.filter((own) => own !== twin && !own.answer && isJoined(fact, own, twin)) : [];
       waiting = waiting.filter((own) => own !== twin && !joined.includes(own));
     } else if (fact.type === "dequeued") {
       if (fact.to === "next_turn") [isDequeuing, untoldAt, wasReset] = [true, fact.at, false];
