@@ -73,12 +73,11 @@ const queries = perStore((store) => {
 });
 
 /** All that is known of a session, or what the evidence after some piece adds, without the bulky content. */
-export function sessionFacts(store: Store, session: string, after = 0, isWanted?: (fact: Fact) => boolean): Fact[] {
+export function sessionFacts(store: Store, session: string, after = 0, forRequests = false): Fact[] {
   const found: Fact[] = [];
   for (const { deflated } of queries(store).rows.all({ session, after }))
-    for (const fact of unpackFacts(deflated))
-      if (isWanted?.(fact) ?? true)
-        found.push(fact.session === session ? fact : extended(fact, { session, keptAs: fact.session }));
+    for (const fact of unpackFacts(deflated, forRequests))
+      found.push(fact.session === session ? fact : extended(fact, { session, keptAs: fact.session }));
   return found;
 }
 

@@ -1,20 +1,24 @@
 // How facts are stored. Half of a fact says where it is from, so it leaves out what the fact before it has said.
+// What is said of responses and calls stands apart, on a second line, which a search need not parse.
 
 import { harnessNamed } from "../../core/harnesses";
 import type { Claim } from "../../core/model/claims";
 import { type Fact, withoutContent } from "../../core/model/facts";
+import { shapesRequests } from "../../core/session/context/session-contexts";
 import { withFingerprint } from "../../core/session/fingerprints";
 import { pack, unpack } from "../store/packing";
 
 type Place = Omit<Fact, "type">;
 /** With no `session` it is of the same log as the one before, and with no `key` of the same record too. */
 type Stored = Claim & Partial<Place>;
+/** Stands for the next fact of the second line. */
+const APART = 0;
 
-/** Where the next fact of the same record would be. */
-function placeAfter({ key, harness, session, channel, at, thread, entry, part, promptId, ref }: Fact): Place {
+/** Where a later fact of the same record would be. */
+function placeAfter({ key, harness, session, channel, at, thread, entry, part, promptId, ref }: Fact, by = 1): Place {
   const cut = key.lastIndexOf("#") + 1;
-  const next = key.slice(0, cut) + (Number(key.slice(cut)) + 1);
-  return { key: next, harness, session, channel, at, thread, entry, part, promptId, ref: [ref[0], ref[1] + 1] };
+  const next = key.slice(0, cut) + (Number(key.slice(cut)) + by);
+  return { key: next, harness, session, channel, at, thread, entry, part, promptId, ref: [ref[0], ref[1] + by] };
 }
 
 function stored(fact: Fact, before: Fact | undefined): object {
@@ -31,19 +35,39 @@ function stored(fact: Fact, before: Fact | undefined): object {
   return isSameRecord && follows ? claim : Object.assign({ key, at, thread, entry, part, promptId, ref }, claim);
 }
 
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 export function packFacts(found: Fact[]): Buffer {
   const lean = found.map((fact) => withoutContent(withFingerprint(fact, harnessNamed(fact.harness))));
-  return pack(Buffer.from(JSON.stringify(lean.map((fact, index) => stored(fact, lean[index - 1])))));
+  const apart: object[] = [];
+  const all = lean.map((fact, index) => {
+    const own = stored(fact, lean[index - 1]);
+    if ("key" in own || shapesRequests(fact)) return own;
+    apart.push(own);
+    return APART;
+  });
+  // One other character would make the whole text several times as slow to encode and decode.
+  const ascii = `${JSON.stringify(all)}\n${JSON.stringify(apart)}`.replace(/[\x80-\uffff]/g, escaped);
+  return pack(Buffer.from(ascii, "latin1"));
 }
 
-export function unpackFacts(packed: Uint8Array): Fact[] {
-  const [first, ...later]: [Fact?, ...Stored[]] = JSON.parse(unpack(packed).toString());
+/** With `forRequests`, it may leave out those that do not shape requests. */
+export function unpackFacts(packed: Uint8Array, forRequests = false): Fact[] {
+  const bytes = unpack(packed);
+  const cut = bytes.includes("\n") ? bytes.indexOf("\n") : bytes.length;
+  const [first, ...later]: [Fact?, ...(Stored | typeof APART)[]] = JSON.parse(bytes.toString("utf8", 0, cut));
+  const apart: Stored[] = forRequests ? [] : JSON.parse(bytes.toString("utf8", cut) || "[]");
   if (!first) return [];
   const found = [first];
-  let before = first;
-  for (const own of later) {
+  let [before, by, taken] = [first, 0, 0];
+  for (const next of later) {
+    const own = next === APART ? apart[taken++] : next;
+    by++;
+    if (!own) continue;
     const { key, harness, session, channel, ref } = before;
-    before = Object.assign(own.key === undefined ? placeAfter(before) : { key, harness, session, channel, ref }, own);
+    const place = own.key === undefined ? placeAfter(before, by) : { key, harness, session, channel, ref };
+    before = Object.assign(place, own);
+    by = 0;
     found.push(before);
   }
   return found;

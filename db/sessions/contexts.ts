@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { SessionContexts, shapesRequests } from "../../core/session/context/session-contexts";
+import { SessionContexts } from "../../core/session/context/session-contexts";
 import { inOrder } from "../../core/session/order";
 import { applyUpdate } from "../../core/views/session-update";
 import { type Extent, extentOf, isStillSo } from "../evidence/extent";
@@ -42,6 +42,6 @@ export function releaseSession(store: Store, id: string): void {
 export function loadRequests(store: Store, id: string): SessionContexts | undefined {
   return reading(store, () => {
     const [session, load] = [loadForSearch(store, id), factLoader(store)];
-    return session && new SessionContexts(session, [], load, inOrder(sessionFacts(store, id, 0, shapesRequests), load));
+    return session && new SessionContexts(session, [], load, inOrder(sessionFacts(store, id, 0, true), load));
   });
 }

@@ -1,7 +1,7 @@
 // A transcript is a tree of entries. The path from a request up to the root is the conversation that it carried.
 
 import type { Entry } from "../../model/facts";
-import { type Fact, factsOf } from "../../model/facts";
+import type { Fact } from "../../model/facts";
 import type { SourceSizes } from "../../model/sources";
 import { addSizes } from "../../model/usage";
 import { firstOf, groupBy } from "../../util/collections";
@@ -31,7 +31,7 @@ function withEntry(total: Measure, { role, sizes, message, messages: own, inheri
 
 export class Conversation {
   readonly entries: Entry[];
-  private readonly byId: Map<string | undefined, Entry>;
+  private readonly byId = new Map<string | undefined, Entry>();
   private readonly responses: Map<string, Entry[]>;
   private readonly results: Map<string, Entry[]>;
   /** What the client added while calls ran, with the response that made them. */
@@ -42,13 +42,12 @@ export class Conversation {
 
   /** `measured` has entries whose past the facts lack. */
   constructor(facts: readonly Fact[], measured: Record<string, Measure> = {}) {
-    this.byId = new Map(factsOf(facts, "entry").flatMap((entry) => (entry.entry ? [[entry.entry, entry]] : [])));
+    for (const fact of facts) if (fact.type === "entry" && fact.entry) this.byId.set(fact.entry, fact);
     // Rows are dated when their work began, so only their lines give the order in which they were sent.
     this.entries = [...this.byId.values()].sort((a, b) => (a.part ?? 0) - (b.part ?? 0));
     this.responses = groupBy(this.entries, (entry) => entry.message);
-    const responseOf = new Map(
-      this.entries.flatMap(({ message, calls = [] }) => (message ? calls.map((call) => [call, message]) : [])),
-    );
+    const responseOf = new Map<string, string>();
+    for (const { message, calls } of this.entries) if (message) for (const call of calls ?? []) responseOf.set(call, message);
     this.results = groupBy(this.entries, (entry) =>
       entry.role === "user" ? responseOf.get(entry.calls?.[0] ?? "") : undefined,
     );
@@ -93,7 +92,9 @@ export class Conversation {
 
   /** The entries that make up the conversation as far as `last`. */
   upTo(last: Entry | undefined): Entry[] {
-    return this.pathTo(last).flatMap((entry) => this.standsFor(entry));
+    const entries: Entry[] = [];
+    for (const entry of this.pathTo(last)) entries.push(...this.standsFor(entry));
+    return entries;
   }
 
   /** What the conversation as far as `last` has more than that as far as `earlier`. Undefined if it is another branch. */

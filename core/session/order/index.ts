@@ -146,8 +146,9 @@ export function inOrder(facts: Fact[], load: LoadFact): Placed[] {
   const related = relateSpans(distinct);
   const once = related === distinct ? distinct : related.sort(compareFacts);
   // What another Reins exported is complete already.
-  const own = once.filter((fact) => !isExported(fact));
-  const unique = harnessOf(once).relate?.(own, load).concat(once.filter(isExported)).sort(compareFacts) ?? once;
+  const exported = once.some(({ channel }) => channel === "otel") ? once.filter(isExported) : [];
+  const own = exported.length > 0 ? once.filter((fact) => !isExported(fact)) : once;
+  const unique = harnessOf(once).relate?.(own, load).concat(exported).sort(compareFacts) ?? once;
   const [byChain, byPrompt] = [threadsByChain(unique), threadsByPrompt(unique)];
   return withEndings(unique).map((fact) =>
     inThread(fact, byPrompt.get(fact.ref[0]) ?? fact.thread ?? byChain.get(fact.entry) ?? MAIN_THREAD),

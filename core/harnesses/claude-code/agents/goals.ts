@@ -48,7 +48,7 @@ export function commandIn(fact: Fact): string | undefined {
 }
 
 export function relateGoals(facts: Fact[], load: LoadFact): Fact[] {
-  const commands = new Set(facts.flatMap((fact) => commandIn(fact) ?? []));
+  const commands = new Set(facts.filter(commandIn).map(commandIn));
   if (commands.size === 0) return facts;
   const isGoal = (command: string | undefined): boolean => commands.has(preview(`/goal ${command}`));
   const checks = new Set(factsOf(facts, "request").flatMap(({ ids, goal }) => (goal && ids.link) || []));

@@ -118,13 +118,16 @@ function followQueue(facts: Fact[], load: LoadFact): Waiting[] {
   return [...waiting, ...compacted];
 }
 
-const isOfQueue = ({ key, type }: Fact): boolean => key.startsWith(QUEUE_ROW) && type !== "job";
+/** Such a row is no entry of the log. */
+const isOfQueue = ({ entry, key, type }: Fact): boolean => !entry && key.startsWith(QUEUE_ROW) && type !== "job";
+const bearsOnQueue = (fact: Fact): boolean =>
+  fact.type === "prompt" || fact.type === "entry" || fact.type === "dequeued" || isOfQueue(fact);
 
 /** Keeps what only the queue tells of, and puts what was sent into the conversation, before the response to it. */
 export function relateQueue(facts: Fact[], load: LoadFact): Fact[] {
   const others = facts.filter((fact) => !isOfQueue(fact));
   if (!facts.some((fact) => fact.type === "prompt" && fact.midTurn === "queued")) return others;
-  const rows = facts.filter(({ channel, thread }) => channel === "transcript" && thread === MAIN_THREAD);
+  const rows = facts.filter((fact) => bearsOnQueue(fact) && fact.channel === "transcript" && fact.thread === MAIN_THREAD);
   const byRow = groupBy(rows.filter(isOfQueue), ({ part = 0 }) => part);
   const lastBefore = new Map<Fact, string>();
   const kept = followQueue(
@@ -142,5 +145,6 @@ export function relateQueue(facts: Fact[], load: LoadFact): Fact[] {
       return [{ ...fact, entry: fact.key, parent, at: sentAt }];
     });
   });
-  return [...others.map((fact) => (lastBefore.has(fact) ? { ...fact, parent: lastBefore.get(fact) } : fact)), ...kept];
+  if (lastBefore.size === 0) return others.concat(kept);
+  return others.map((fact) => (lastBefore.has(fact) ? { ...fact, parent: lastBefore.get(fact) } : fact)).concat(kept);
 }
