@@ -25,7 +25,8 @@ function varied(text, copy) {
   let words = copy;
   const tag = () => ` ${(copy * 7919 + words).toString(36)}x `;
   const rest = text.slice(KEPT_CHARS).replace(/(?<=\w) (?=\w)/g, () => (words++ % WORDS_APART === 0 ? tag() : " "));
-  return `${text.slice(0, KEPT_CHARS)}${rest} c${copy}`;
+  // The client's own notes are JSON, and would otherwise pass for a person's prompts.
+  return `${text.slice(0, KEPT_CHARS)}${rest}${/^\{.*\}$/s.test(text) ? "" : ` c${copy}`}`;
 }
 
 export function copyOfLine(line, copy) {

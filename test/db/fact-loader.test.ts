@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { shapesRequests } from "../../core/session/context/session-contexts";
 import { factLoader, factsOfEvidence, readFacts, sessionFacts } from "../../db/evidence/facts";
 import { connect } from "../../db/store/connection";
 import { exported, hooked, logged, SESSION, storeOf } from "../support/evidence";
@@ -41,4 +42,11 @@ test("stored facts come back as they were read, but for their texts", () => {
   const read = [1, 2, 3].flatMap((id) => factsOfEvidence(store, id)).filter(({ session }) => session === SESSION);
   expect(new Set(read.map(({ channel }) => channel))).toEqual(new Set(["transcript", "hooks", "otel"]));
   expect(sessionFacts(store, SESSION).map(bare)).toEqual(read.map(bare));
+});
+
+test("a search gets the same facts, without those about calls", () => {
+  const store = storeOf([logged(rows(SESSION), "/logs/a.jsonl")]);
+  const all = sessionFacts(store, SESSION);
+  expect(all.map(({ type }) => type)).toEqual(expect.arrayContaining(["output", "call", "result"]));
+  expect(sessionFacts(store, SESSION, 0, true)).toEqual(all.filter(shapesRequests));
 });

@@ -1,7 +1,6 @@
 // A transcript is a tree of entries. The path from a request up to the root is the conversation that it carried.
 
-import type { Entry } from "../../model/facts";
-import type { Fact } from "../../model/facts";
+import type { Entry, Fact } from "../../model/facts";
 import type { SourceSizes } from "../../model/sources";
 import { addSizes } from "../../model/usage";
 import { firstOf, groupBy } from "../../util/collections";
@@ -47,7 +46,8 @@ export class Conversation {
     this.entries = [...this.byId.values()].sort((a, b) => (a.part ?? 0) - (b.part ?? 0));
     this.responses = groupBy(this.entries, (entry) => entry.message);
     const responseOf = new Map<string, string>();
-    for (const { message, calls } of this.entries) if (message) for (const call of calls ?? []) responseOf.set(call, message);
+    for (const { message, calls } of this.entries)
+      if (message) for (const call of calls ?? []) responseOf.set(call, message);
     this.results = groupBy(this.entries, (entry) =>
       entry.role === "user" ? responseOf.get(entry.calls?.[0] ?? "") : undefined,
     );

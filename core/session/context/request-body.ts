@@ -56,6 +56,8 @@ const MISSING = {
   unseen: "No channel recorded this request. The proxy, a transcript or telemetry with raw bodies would show it.",
 };
 
+const keyOf = (ref: Ref): string => `${ref[0]}:${ref[1]}`;
+
 function toMessages(entries: Entry[], load: LoadFact): JsonObject[] {
   return byMessage(entries).map((run) => messageOf(run, load));
 }
@@ -79,7 +81,7 @@ export class RequestBodies {
     this.conversation = new Conversation(facts);
     this.listings = new Listings(facts, this.conversation, load);
     this.logged = groupBy(factsOf(facts, "request"), (fact) =>
-      fact.channel === "transcript" || fact.rebuilt ? String(fact.ref) : undefined,
+      fact.channel === "transcript" || fact.rebuilt ? keyOf(fact.ref) : undefined,
     );
   }
 
@@ -169,7 +171,7 @@ export class RequestBodies {
   }
 
   private loggedAs({ logged }: Round["refs"]): FactOf<"request">[] {
-    return logged.flatMap((ref) => this.logged.get(String(ref)) ?? []);
+    return logged.flatMap((ref) => this.logged.get(keyOf(ref)) ?? []);
   }
 
   private contentsOf(entries: Entry[]): unknown[] {

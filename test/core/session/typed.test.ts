@@ -68,6 +68,12 @@ describe("a prompt that is logged only in the queue", () => {
     expect(typed(session.rounds.length - 1)).toHaveLength(session.turns.length);
   });
 
+  test("still waits where a task's report has the same words on a line", () => {
+    const transcript = working().queue("enqueue", "Thanks").result("t1", "ok").queue("dequeue");
+    transcript.prompt("<task-notification>\n<summary>Done</summary>\nThanks\n</task-notification>");
+    expect(marksOf(replayOf(logged(transcript.response(2, [say("Ok")]))).session)).toMatchObject([{ text: "Thanks" }]);
+  });
+
   test("opens its turn where a compaction left it no row", () => {
     const transcript = working()
       .result("t1", "ok")

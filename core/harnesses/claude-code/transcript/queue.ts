@@ -127,7 +127,9 @@ const bearsOnQueue = (fact: Fact): boolean =>
 export function relateQueue(facts: Fact[], load: LoadFact): Fact[] {
   const others = facts.filter((fact) => !isOfQueue(fact));
   if (!facts.some((fact) => fact.type === "prompt" && fact.midTurn === "queued")) return others;
-  const rows = facts.filter((fact) => bearsOnQueue(fact) && fact.channel === "transcript" && fact.thread === MAIN_THREAD);
+  const rows = facts.filter(
+    (fact) => bearsOnQueue(fact) && fact.channel === "transcript" && fact.thread === MAIN_THREAD,
+  );
   const byRow = groupBy(rows.filter(isOfQueue), ({ part = 0 }) => part);
   const lastBefore = new Map<Fact, string>();
   const kept = followQueue(
