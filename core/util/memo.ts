@@ -15,3 +15,9 @@ export function remembered<Key, Value extends {}>(
   cache.set(key, value);
   return value;
 }
+
+/** For a function of an object that is not changed afterwards. */
+export function perObject<Key extends object, Value extends {}>(make: (key: Key) => Value): (key: Key) => Value {
+  const cache = new WeakMap<Key, Value>();
+  return (key) => remembered(cache, key, () => make(key));
+}

@@ -56,8 +56,19 @@ export function hasEvidence(store: Store, item: Evidence): boolean {
 }
 
 export function putBody(store: Store, { meta, body }: Evidence, digest: Buffer): Manifest {
-  if (isRequest(meta)) return putRequest(store, digest, body);
+  if (isRequest(meta)) return putRequest(store, body, () => digest);
   return (meta.kind === "transcript" ? putWhole : putSliced)(store, body);
+}
+
+/** A request that has just passed the proxy is known by its chunks, so that its history is not hashed again. */
+function identify(store: Store, item: Evidence): { digest: Buffer; manifest?: Manifest } {
+  const { meta, body } = item;
+  if (meta.kind !== "exchange" || meta.imported) return { digest: digestOf(item) };
+  // One from before this process began may have been stored by a Reins that knew it by its bytes.
+  if (meta.endedAt < performance.timeOrigin && hasEvidence(store, item)) return { digest: digestOf(item) };
+  const digestFor = (manifest: Manifest): Buffer => digestOf({ ...item, body: Buffer.from(JSON.stringify(manifest)) });
+  const manifest = putRequest(store, body, digestFor);
+  return { digest: digestFor(manifest), manifest };
 }
 
 /** Keeps the evidence unless the very same is already there. Returns its id, or nothing where all of it is withheld. */
@@ -66,7 +77,7 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
     const item = admit(store, { ...given, run });
     if (!item) return undefined;
     const { meta, body, reply } = item;
-    const digest = digestOf(item);
+    const { digest, manifest } = identify(store, item);
     const known = statements(store).find.get({ digest });
     if (known) return known.id;
     const row = {
@@ -75,7 +86,7 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
       receivedAt: Date.now(),
       run,
       meta,
-      body: putBody(store, item, digest),
+      body: manifest ?? putBody(store, item, digest),
       reply: reply && putWhole(store, reply),
     };
     if (meta.kind === "otlp" || meta.kind === "hook")

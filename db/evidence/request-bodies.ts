@@ -45,6 +45,10 @@ class EarlierBodies {
     this.all = [...latest(store).values()];
   }
 
+  storedAs(digest: Buffer, manifest: Manifest): Body | undefined {
+    return this.all.find((body) => body.digest.equals(digest) && body.manifest === JSON.stringify(manifest));
+  }
+
   withChunk(id: number): Body | undefined {
     const check = ({ digest, manifest }: Body): boolean => storedAs(this.store).get({ digest, manifest }) !== undefined;
     return this.all.find((body) => body.chunks.has(id) && remembered(this.isStored, body, () => check(body)));
@@ -70,8 +74,8 @@ function isRepeated(earlier: Buffer, { start, end }: Chunk, bytes: Buffer, at: n
   return fits && earlier.compare(bytes, at, at + length, start, start + length) === 0;
 }
 
-/** The caller holds the write lock, and stores the manifest under this digest. */
-export function putRequest(store: Store, digest: Buffer, body: Uint8Array): Manifest {
+/** The caller holds the write lock, and stores the manifest under the digest that `digestFor` gives. */
+export function putRequest(store: Store, body: Uint8Array, digestFor: (manifest: Manifest) => Buffer): Manifest {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
   const earlier = new EarlierBodies(store);
   const chunks: Chunk[] = [];
@@ -94,13 +98,15 @@ export function putRequest(store: Store, digest: Buffer, body: Uint8Array): Mani
     store,
     chunks.map(({ id }) => id),
   );
-  earlier.add(digest, manifest, bytes, chunks);
+  earlier.add(digestFor(manifest), manifest, bytes, chunks);
   return manifest;
 }
 
 /** The caller has begun a transaction. The bytes are shared, and must not be changed. */
 export function getRequest(store: Store, digest: Buffer, manifest: Manifest): Buffer {
   const earlier = new EarlierBodies(store);
+  const same = earlier.storedAs(digest, manifest);
+  if (same) return same.bytes;
   const chunks: Chunk[] = [];
   const parts = chunksOf(store, manifest).map((id) => {
     const body = earlier.withChunk(id);

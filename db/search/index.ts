@@ -13,6 +13,7 @@ import { factLoader, factsOfEvidence } from "../evidence/facts";
 import { facts, promptTexts, texts, textUses } from "../schema";
 import { among, perStore, type Store, writing } from "../store/connection";
 import { counter, setCounter } from "../store/counters";
+import { IndexedRequests } from "./indexed-requests";
 import { asSearched } from "./prompts";
 
 const BATCH_MS = 100;
@@ -63,9 +64,9 @@ interface Use {
   isRow: boolean;
 }
 
-export function usesOf(found: Fact[]): Use[] {
+export function usesOf(found: Fact[], isAddition?: (fact: Fact) => boolean): Use[] {
   return found.flatMap((fact) =>
-    searchableTexts(fact).map(({ kind, text }) => ({
+    searchableTexts(fact, isAddition?.(fact)).map(({ kind, text }) => ({
       name: fact.session,
       kind,
       ref: fact.ref,
@@ -125,8 +126,9 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
   const waiting = evidenceAfter(store, from, { upTo: readUpTo, limit: 500 });
   const deadline = performance.now() + batchMs;
   const batch: [id: number, uses: Use[]][] = [];
+  const requests = new IndexedRequests(store, erasures);
   for (const id of waiting) {
-    batch.push([id, usesOf(factsOfEvidence(store, id))]);
+    batch.push([id, usesOf(factsOfEvidence(store, id), requests.isAddition)]);
     if (performance.now() > deadline) break;
   }
   if (batch.length === 0) return 0;
@@ -134,11 +136,13 @@ export function indexBatch(store: Store, batchMs = BATCH_MS): number {
     store,
     batch.flatMap(([, uses]) => uses),
   );
-  writing(store, () => {
-    if (counter(store, "indexed_up_to") !== from || counter(store, "erasures") !== erasures) return;
+  const isSaved = writing(store, () => {
+    if (counter(store, "indexed_up_to") !== from || counter(store, "erasures") !== erasures) return false;
     saveEntries(store, entries);
     setCounter(store, "indexed_up_to", batch.at(-1)?.[0] ?? from);
+    return true;
   });
+  if (isSaved) requests.keep();
   return batch.length;
 }
 

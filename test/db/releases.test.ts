@@ -5,6 +5,7 @@ import Database from "better-sqlite3";
 import { describe, expect } from "vitest";
 import { sum } from "../../core/util/collections";
 import { catchUp } from "../../db/derive";
+import { storeEvidence } from "../../db/evidence";
 import { filePosition } from "../../db/evidence/files";
 import { acknowledgedSpans, forwardedSince, loadExportable } from "../../db/queries/export";
 import { loadDetail } from "../../db/queries/round";
@@ -74,6 +75,16 @@ test.for([["schema-5", [SESSION], 5], ...FOLDERS.map((folder) => [folder, [SESSI
     $client.close();
   },
 );
+
+test("a request that a release stored is not stored again", ({ sandbox }) => {
+  install(sandbox, "schema-14");
+  const exchanges = storedEvidence(sandbox, "exchange");
+  const store = openStore(sandbox.data);
+  for (const item of exchanges) storeEvidence(store, item);
+  store.$client.close();
+  expect(exchanges).not.toEqual([]);
+  expect(storedEvidence(sandbox, "exchange")).toHaveLength(exchanges.length);
+});
 
 test("rounds in an earlier format are gone before anything reads them, and are derived again", ({ sandbox }) => {
   install(sandbox, "schema-5");

@@ -4,9 +4,10 @@ import { takeIn } from "../../collector/recorder/intake";
 import { decodeTelemetry } from "../../core/protocols/otlp/decode";
 import { messageHash } from "../../core/protocols/wire/anthropic-messages";
 import { historyHashes } from "../../core/protocols/wire/history-hashes";
-import { catchUp } from "../../db/derive";
+import { catchUp, indexSteps } from "../../db/derive";
 import { loadEvidence, storeEvidence } from "../../db/evidence";
 import { choose } from "../../db/prune/choose";
+import { indexAgain } from "../../db/search";
 import { writing } from "../../db/store/connection";
 import { openStore } from "../../db/store/open";
 import { unpack } from "../../db/store/packing";
@@ -84,6 +85,38 @@ test.for(["prune", "rollback"])(
     );
   },
 );
+
+test("an exchange is kept once by whichever process stores it, and apart from one that differs only in its request", () => {
+  const store = scratchStore();
+  const items = Array.from(histories(1, 12), (messages, round) => request("a", round, messages));
+  const ids = items.map((item) => storeEvidence(store, item));
+  for (const again of [() => store, () => Object.create(store)])
+    expect(items.map((item) => storeEvidence(again(), item))).toEqual(ids);
+  const twins = ["Yes", "Yet"].map((content) => request("b", 1, [{ role: "user", content }]));
+  expect(twins.map((item) => storeEvidence(store, item))).toEqual([13, 14]);
+});
+
+test.for([1, 2, 3])("the index has the same texts from what requests add as from all of them (seed %i)", (seed) => {
+  const store = scratchStore();
+  const uses = () =>
+    store.$client
+      .prepare("select digest, session, kind, evidence from text_uses join texts on id = text order by 1, 2, 3")
+      .all();
+  const ids = [];
+  for (const [round, messages] of Array.from(histories(seed, 24)).entries()) {
+    // Both sessions have the same history, of which one lacks the start.
+    for (const session of round < 9 ? ["a"] : ["a", "b"])
+      if (messages.at(-1).role === "user") ids.push(storeEvidence(store, request(session, round, messages)));
+    if (round % 3 < 2) continue;
+    catchUp(store);
+    Array.from(indexSteps(store));
+  }
+  const added = uses();
+  store.$client.exec("delete from text_uses");
+  indexAgain(store, ids);
+  expect(added.length).toBeGreaterThan(24);
+  expect(added).toEqual(uses());
+});
 
 test("a text is kept once, though the cache marker moves on from it", () => {
   const store = scratchStore();

@@ -3,10 +3,11 @@
 import { harnessNamed } from "../../harnesses";
 import { inputText } from "../../model/actions";
 import type { Fact } from "../../model/facts";
+import { repeatedCount } from "../../protocols/wire/anthropic-messages";
 import { requestPieces } from "../../protocols/wire/pieces";
 import { protocolNamed, requestOf } from "../../protocols/wire/protocols";
 import { parsedBody } from "../../protocols/wire/sent-body";
-import { object } from "../../util/json";
+import { type JsonObject, object, objects } from "../../util/json";
 
 /** `given` is anything that the model was given, and `file` a file of its harness. The others can be searched for by name. */
 export type TextKind = "given" | "file" | "prompt" | "answer" | "call";
@@ -19,18 +20,21 @@ function bodyTexts(body: unknown, harness: string): string[] {
 /** The index lists every such fact that has a text, so `why` need not read the others. */
 export const isRow = ({ type }: Fact): boolean => type === "entry" || type === "blob" || type === "hook";
 
-export function searchableTexts(fact: Fact): { kind: TextKind; text: string }[] {
+/** The system prompt may have parts that change with every request. */
+function addedPart({ system, messages }: JsonObject): JsonObject {
+  return { system, messages: objects(messages).slice(repeatedCount(objects(messages))) };
+}
+
+/** With `isAddition`, a request gives none of the texts of the request that it adds to. */
+export function searchableTexts(fact: Fact, isAddition = false): { kind: TextKind; text: string }[] {
   const as = (kind: TextKind, texts: (string | undefined)[] = []): { kind: TextKind; text: string }[] =>
     texts.flatMap((text) => (text ? { kind, text } : []));
   switch (fact.type) {
-    case "request":
-      return [
-        ...as("prompt", [fact.content?.prompt]),
-        ...as(
-          "given",
-          bodyTexts(protocolNamed(fact.protocol).asMessages(object(parsedBody(fact.content))), fact.harness),
-        ),
-      ];
+    case "request": {
+      const body = protocolNamed(fact.protocol).asMessages(object(parsedBody(fact.content)));
+      const given = bodyTexts(isAddition ? addedPart(body) : body, fact.harness);
+      return [...as("prompt", [fact.content?.prompt]), ...as("given", given)];
+    }
     case "entry":
       if (fact.protocol) {
         const [messages = [], tools] = fact.messages === 0 ? [[], fact.content] : [fact.content];

@@ -37,6 +37,12 @@ export function newMessages(body: JsonObject): JsonObject[] {
   return messages.slice(messages.findLastIndex((message) => message.role === "assistant") + 1);
 }
 
+/** How many messages come before the model's last response, which in some protocols is several messages. */
+export function repeatedCount(messages: JsonObject[]): number {
+  const last = messages.findLastIndex(({ role }) => role === "assistant");
+  return messages.findLastIndex(({ role }, index) => index < last && role !== "assistant") + 1;
+}
+
 const count = (field: unknown): number => Math.max(0, Math.round(number(field) ?? 0));
 
 function tokensOf(value: JsonObject): { usage: Usage; longCacheWrite?: number } {

@@ -16,6 +16,7 @@ import {
   messageHash,
   newMessages,
   readUsage,
+  repeatedCount,
   textsOf,
 } from "./anthropic-messages";
 import { historyHashes } from "./history-hashes";
@@ -68,9 +69,7 @@ function lineageOf(body: JsonObject, harness: Harness): RequestFields["lineage"]
   const messages = objects(body.messages);
   const system = textsOf(body.system).filter((text) => !harness.messages.isVolatile?.(text));
   const hashes = historyHashes({ system, content: body.tools }, messages);
-  // In some protocols one response is several messages.
-  const last = messages.findLastIndex(({ role }) => role === "assistant");
-  const before = last < 0 ? 0 : messages.slice(0, last).findLastIndex(({ role }) => role !== "assistant") + 2;
+  const before = messages.some(({ role }) => role === "assistant") ? repeatedCount(messages) + 1 : 0;
   return { whole: digest(hashes.join()), before: digest(hashes.slice(0, before).join()) };
 }
 

@@ -1,6 +1,7 @@
 // OpenAI's Chat Completions protocol, which most other providers speak too.
 
 import { type JsonObject, list, object, objects, parseJson, text } from "../../util/json";
+import { perObject } from "../../util/memo";
 import { errorText, eventsOf, isStream } from "./events";
 import { callBlock, contentBlocks, messagesUsage, resultBlock, roleOf } from "./openai";
 import type { Protocol, Reply } from "./protocol";
@@ -95,6 +96,9 @@ function readReply(body: string, contentType: string | undefined): Reply {
   };
 }
 
+/** A repeated message stays the very same object, so that it is split and hashed once. */
+const translated = perObject(chatMessage);
+
 export const openAiChat: Protocol = {
   name: "openai-chat",
   requestIdHeader: "x-request-id",
@@ -102,7 +106,7 @@ export const openAiChat: Protocol = {
   asMessages: ({ model, functions, tools = functions, messages }) => ({
     model,
     tools: objects(tools).map((tool) => object(tool.function ?? tool.custom ?? tool)),
-    messages: objects(messages).map(chatMessage),
+    messages: objects(messages).map(translated),
   }),
   partsOf: ({ functions, tools = functions, messages }) => ({
     system: null,

@@ -1,6 +1,7 @@
 // OpenAI's Responses protocol, in which a conversation is a flat list of items.
 
 import { type JsonObject, list, object, objects, parseJson, text } from "../../util/json";
+import { perObject } from "../../util/memo";
 import { errorText, eventsOf, isStream } from "./events";
 import { messagesUsage } from "./openai";
 import { itemMessage, mcpName } from "./openai-items";
@@ -81,6 +82,9 @@ function readReply(body: string, contentType: string | undefined): Reply {
   };
 }
 
+/** A repeated message stays the very same object, so that it is split and hashed once. */
+const translated = perObject(itemMessage);
+
 export const openAiResponses: Protocol = {
   name: "openai-responses",
   requestIdHeader: "x-request-id",
@@ -89,7 +93,7 @@ export const openAiResponses: Protocol = {
     model: body.model,
     system: text(body.instructions),
     tools: flatTools(toolsOf(body)),
-    messages: itemsOf(body).map(itemMessage),
+    messages: itemsOf(body).map(translated),
   }),
   messagesField: "input",
   partsOf: (body) => ({ system: body.instructions ?? null, tools: toolsOf(body), messages: itemsOf(body) }),
