@@ -4,6 +4,7 @@ import type { HeaderList } from "../../core/model/evidence";
 import { PROTOCOLS } from "../../core/protocols/wire/protocols";
 import { isFromWebPage, listen, type Port, stop, WEB_PAGE_REFUSAL } from "../http/loopback";
 import type { Router } from "../http/routes";
+import { Lull } from "./lull";
 import { type Exchange, pairs, relay, sendError } from "./relay";
 import { ignoreUpgrade, refuseUpgrade, tunnel } from "./tunnel";
 
@@ -31,6 +32,7 @@ export async function startProxy(
   expect?: (headers: HeaderList) => () => void,
 ): Promise<ProxyService> {
   const underWay = new Set<() => void>();
+  const lull = new Lull();
   const untilClosed = (stream: EventEmitter, cutShort: () => void): void => {
     underWay.add(cutShort);
     stream.once("close", () => underWay.delete(cutShort));
@@ -45,10 +47,12 @@ export async function startProxy(
       const isRecorded = !request.headers[UNRECORDED];
       const isForModel = isRecorded && request.method === "POST" && PROTOCOLS.some(({ isOwn }) => isOwn(target.path));
       const arrived = isForModel ? expect?.(pairs(request.rawHeaders)) : undefined;
-      const onEnd = (exchange: Exchange): void => {
-        arrived?.();
-        if (isRecorded) record(exchange);
-      };
+      const onEnd = (exchange: () => Exchange): void =>
+        lull.add(() => {
+          arrived?.();
+          if (isRecorded) record(exchange());
+        });
+      lull.disturb();
       untilClosed(response, relay(request, response, target, onEnd));
     },
   );
@@ -66,6 +70,7 @@ export async function startProxy(
   });
   const endRecords = (): void => {
     for (const cutShort of underWay) cutShort();
+    lull.end();
   };
   return {
     url: await listen(server, port),

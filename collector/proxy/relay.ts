@@ -55,12 +55,12 @@ function redirection(location: string, { upstream, path, pathFor }: Target): str
   return pathFor(to.pathname + to.search + to.hash).replace(/^(?=\/\/)/, "/.");
 }
 
-/** Calls `onEnd` once, however it ends. Returns a function that ends the record early, for a shutdown. */
+/** Calls `onEnd` once, however it ends, with a function that makes the record. Returns a function that ends the record early, for a shutdown. */
 export function relay(
   request: IncomingMessage,
   response: ServerResponse,
   target: Target,
-  onEnd: (exchange: Exchange) => void,
+  onEnd: (record: () => Exchange) => void,
 ): () => void {
   const startedAt = Date.now();
   const { base, path } = target.recorded ?? { base: target.upstream.url, path: request.url ?? "/" };
@@ -74,22 +74,26 @@ export function relay(
   const finish = (end: ExchangeMeta["end"], error?: string): void => {
     if (ended) return;
     ended = true;
-    const meta: ExchangeMeta = {
-      kind: "exchange",
-      upstream: { origin: base.origin, digest: addressDigest(base) },
-      method: request.method ?? "GET",
-      path: maskQuery(path),
-      requestHeaders: maskRequestHeaders(requestHeaders),
-      status: answer?.statusCode,
-      responseHeaders: answer ? maskResponseHeaders(pairs(answer.rawHeaders)) : ownHeaders,
-      startedAt,
-      firstByteAt,
-      endedAt: Date.now(),
-      end,
-      error,
-      oversized: body.isOversized || reply.isOversized || undefined,
-    };
-    onEnd({ meta, body: body.bytes(), reply: reply.bytes() });
+    const [answered, endedAt] = [answer, Date.now()];
+    onEnd(() => ({
+      meta: {
+        kind: "exchange",
+        upstream: { origin: base.origin, digest: addressDigest(base) },
+        method: request.method ?? "GET",
+        path: maskQuery(path),
+        requestHeaders: maskRequestHeaders(requestHeaders),
+        status: answered?.statusCode,
+        responseHeaders: answered ? maskResponseHeaders(pairs(answered.rawHeaders)) : ownHeaders,
+        startedAt,
+        firstByteAt: answered && firstByteAt,
+        endedAt,
+        end,
+        error,
+        oversized: body.isOversized || reply.isOversized || undefined,
+      },
+      body: body.bytes(),
+      reply: reply.bytes(),
+    }));
   };
 
   const fail = (error: unknown): void => {

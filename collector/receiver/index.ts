@@ -69,9 +69,10 @@ async function takeExport(
     contentEncoding: request.headers["content-encoding"],
   } as const;
   if (tee) {
-    relay(request, response, { upstream: tee, path: tee.url.pathname + tee.url.search }, ({ meta, body }) =>
-      record(meta.oversized ? tooLarge({ ...arrival, body }) : { ...arrival, body }),
-    );
+    relay(request, response, { upstream: tee, path: tee.url.pathname + tee.url.search }, (exchange) => {
+      const { meta, body } = exchange();
+      record(meta.oversized ? tooLarge({ ...arrival, body }) : { ...arrival, body });
+    });
     return;
   }
   const body = await readBody(request, request.headers["content-length"]);
