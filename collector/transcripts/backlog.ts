@@ -9,10 +9,11 @@ import { WATCHED_MS } from "../../core/model/snapshots";
 import { attempt } from "../../core/util/attempt";
 import { type BacklogOptions, backlogSteps, type Progress } from "../../db/derive";
 import { freeAll, hasFreePieces } from "../../db/derive/backlog";
+import { holdFacts } from "../../db/evidence/facts";
 import { loadSummary } from "../../db/sessions";
 import { releaseSession } from "../../db/sessions/contexts";
 import { healthSteps } from "../../db/sessions/health";
-import { homeOf, type Store } from "../../db/store/connection";
+import { checkpointSeldom, homeOf, type Store } from "../../db/store/connection";
 import { builtFile } from "../system/built-file";
 import type { Snapshots } from "./snapshots";
 
@@ -37,6 +38,7 @@ export function wholeSessions(
   const today = new LRUCache<string, HarnessFile[]>({ max: RECENT_PROJECTS, ttl: WATCHED_MS });
   return {
     onRead(session) {
+      holdFacts(store, session);
       const listed = loadSummary(store, session);
       if (!listed?.pending || listed.endedAt > Date.now() - WATCHED_MS) return;
       // Its repository may be a guess until the sessions are placed, so only the disk is believed.
@@ -47,6 +49,15 @@ export function wholeSessions(
       releaseSession(store, session);
     },
   };
+}
+
+/** A backlog runs a long tail of code in two threads, so compiling it for speed competes with the work itself. */
+function tuneEngine(): void {
+  // V8 would let each heap grow to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=40 --no-turbo-inlining");
+  // Node 20 optimises each small closure anew after every full collection. Later versions lack these flags.
+  if (process.versions.node.startsWith("20."))
+    setFlagsFromString("--max-bytecode-size-for-early-opt=0 --interrupt-budget=400000");
 }
 
 export class Backlog {
@@ -69,10 +80,8 @@ export class Backlog {
   getHelp(): void {
     if (this.helping || this.stop[0] || Date.now() < this.restsUntil) return;
     if (!hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
-    // V8 would let each heap grow to four times what is in use.
-    setFlagsFromString("--heap-growing-percent=40");
-    // Both threads compile the same long tail of code, where inlining takes more time than it gains.
-    setFlagsFromString("--no-turbo-inlining");
+    tuneEngine();
+    checkpointSeldom(this.store, true);
     const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
     const worker = new Worker(builtFile("backlog-worker.js"), { workerData });
     worker.on("message", ([session, upTo]: FromHelper) => this.snapshots.recalled.set(session, upTo));
@@ -82,7 +91,10 @@ export class Backlog {
         this.restsUntil = Date.now() + RETRY_MS;
         attempt(() => freeAll(this.store));
       })
-      .finally(() => (this.helping = undefined));
+      .finally(() => {
+        this.helping = undefined;
+        attempt(() => checkpointSeldom(this.store, false));
+      });
   }
 
   async stopHelp(): Promise<void> {

@@ -3,6 +3,7 @@
 import { join, relative } from "node:path";
 import type { HarnessFile } from "../../core/model/evidence";
 import type { Summary } from "../../core/model/session";
+import { extended } from "../../core/util/collections";
 import { isWithin, withSlashes } from "../../core/util/recorded-paths";
 import { checkoutOnDisk } from "../../db/exclusions/checkout-on-disk";
 
@@ -59,5 +60,5 @@ export function withCopies(
   }
   // Trust has no date, but is given and not taken back: only its lack says anything about the time before.
   const untrusted = new Set(copies.filter(({ isTrusted }) => isTrusted === false).map(keyOf));
-  return [...files].map(([key, file]) => ({ ...file, isTrusted: untrusted.has(key) ? false : undefined }));
+  return [...files].map(([key, file]) => extended(file, { isTrusted: untrusted.has(key) ? false : undefined }));
 }

@@ -64,12 +64,6 @@ export function projectIn(facts: readonly FactOf<"session">[]): string | undefin
   return facts.find(({ project }) => project)?.project ?? facts.find(({ startedIn }) => startedIn)?.startedIn;
 }
 
-/** The fact as it is stored. A call from the wire keeps its input, as its evidence is a whole conversation to read. */
-export function withoutContent(fact: Fact): Fact {
-  if (!("content" in fact) || (fact.type === "call" && fact.channel === "wire")) return fact;
-  return Object.assign({}, fact, { content: undefined, images: undefined });
-}
-
 export type Entry = FactOf<"entry">;
 
 export type Request = FactOf<"request">;

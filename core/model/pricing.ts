@@ -1,6 +1,6 @@
 // What tokens cost. Whatever prices a round's tokens passes the round's `pricing`, so that all figures agree.
 
-import { calcPrice } from "@pydantic/genai-prices";
+import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { remembered } from "../util/memo";
 import type { Usage } from "./usage";
@@ -47,8 +47,10 @@ const FAST = { usual: 2, first: 6, firstModels: /opus-4[-.][67]/ };
 /** The surcharge for long requests left the price list with this model's 1M window, but the library still has it. */
 const DROPPED_TIER = { model: /sonnet-4[-.]5/, above: 200_000, since: Date.UTC(2026, 3, 30) };
 
-/** A live session is priced again for each round. */
-const prices = new LRUCache<string, [number | null]>({ max: 20_000 });
+/** The library's prices change only on the half hour. */
+const PERIOD_MS = 30 * 60_000;
+/** By period and model. The library takes far longer to find a price than it takes to apply one. */
+const listPrices = new LRUCache<string, [ModelPrice | undefined]>({ max: 200 });
 
 /** Clients append the window size to a model's name, and Vertex its date. */
 export function plainModel(model: string): string {
@@ -68,8 +70,7 @@ export function priceOf(billable: Billable): number | null {
   const long = Math.min(billable.longCacheWrite ?? 0, usage.cacheWrite);
   if (rates) return factor * atRates(rates, usage, long);
   if (!model) return null;
-  const key = `${at} ${usage.input} ${usage.output} ${usage.cacheRead} ${usage.cacheWrite} ${long} ${model}`;
-  const [price] = remembered(prices, key, (): [number | null] => [lookUp(plainModel(model), usage, long, at)]);
+  const price = atListPrice(model, usage, long, at);
   return price === null ? null : factor * price;
 }
 
@@ -88,17 +89,32 @@ function atRates(rates: Rates, { input, output, cacheRead, cacheWrite }: Usage, 
   return (input * rates.input + output * rates.output + cacheRead * rates.cacheRead + written) / 1e6;
 }
 
-function lookUp(model: string, usage: Usage, longCacheWrite: number, at: number): number | null {
+function listPriceOf(model: string, at: number): ModelPrice | undefined {
+  const [price] = remembered(listPrices, `${Math.floor(at / PERIOD_MS)} ${model}`, (): [ModelPrice | undefined] => {
+    const providerId = /(^|\.)anthropic\./.test(model) ? "aws" : undefined;
+    return [calcPrice({}, plainModel(model), { providerId, timestamp: new Date(at) })?.model_price];
+  });
+  return price;
+}
+
+function atListPrice(model: string, usage: Usage, longCacheWrite: number, at: number): number | null {
   const window = windowTokens(usage);
   if (window > DROPPED_TIER.above && at >= DROPPED_TIER.since && DROPPED_TIER.model.test(model))
     return priceOfTotal({ model, usage, longCacheWrite, at }, Math.ceil(window / DROPPED_TIER.above) + 1);
-  const tokens = {
-    input_tokens: window,
-    output_tokens: usage.output,
-    cache_read_tokens: usage.cacheRead,
-    cache_write_tokens: usage.cacheWrite,
-    cache_write_1h_tokens: longCacheWrite,
+  const listed = listPriceOf(model, at);
+  if (!listed) return null;
+  const rate = (price: ModelPrice[string], otherwise = 0): number =>
+    typeof price === "object"
+      ? (price.tiers.findLast(({ start }) => window > start)?.price ?? price.base)
+      : (price ?? otherwise);
+  const input = rate(listed.input_mtok);
+  const cacheWrite = rate(listed.cache_write_mtok, input);
+  const rates = {
+    input,
+    output: rate(listed.output_mtok),
+    cacheRead: rate(listed.cache_read_mtok, input),
+    cacheWrite,
+    longCacheWrite: rate(listed.cache_write_1h_mtok, cacheWrite),
   };
-  const providerId = /(^|\.)anthropic\./.test(model) ? "aws" : undefined;
-  return calcPrice(tokens, model, { providerId, timestamp: new Date(at) })?.total_price ?? null;
+  return atRates(rates, usage, longCacheWrite) + rate(listed.requests_kcount) / 1000;
 }

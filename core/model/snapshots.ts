@@ -1,6 +1,6 @@
 // The harness files that are on record for a session.
 
-import { groupBy, indexAtTime } from "../util/collections";
+import { extended, groupBy, indexAtTime } from "../util/collections";
 import { baseName } from "../util/text";
 import type { HarnessFile, Ref } from "./evidence";
 import { type Fact, factsOf, type LoadFact, loadAs } from "./facts";
@@ -65,7 +65,7 @@ export function harnessFilesOf(facts: readonly Fact[], endedAt: number, load: Lo
   return [...versions.values()].flatMap((copies) => {
     const [file] = copies;
     const isReplaced = !copies.some((copy) => last.has(copy));
-    return file ? { ...file, isLater: (file.modifiedAt ?? 0) > endedAt, isReplaced } : [];
+    return file ? extended(file, { isLater: (file.modifiedAt ?? 0) > endedAt, isReplaced }) : [];
   });
 }
 
@@ -87,7 +87,7 @@ export function filesAt(snapshots: Snapshot[], at: number): HarnessFile[] {
   const [earlier, later] = [snapshots[index], snapshots[index + 1]];
   const isLater = (file: HarnessFile): boolean => (file.modifiedAt ?? 0) > at;
   const files = new Map(
-    earlier?.files.map((file) => [file.path, earlier.commit ? { ...file, isLater: isLater(file) } : file]),
+    earlier?.files.map((file) => [file.path, earlier.commit ? extended(file, { isLater: isLater(file) }) : file]),
   );
   // A commit's time does not tell when it reached the work tree.
   for (const file of earlier && later?.commit ? [] : (later?.files ?? [])) {

@@ -1,6 +1,7 @@
 // Cuts an instruction file into rules by its Markdown structure. It goes line by line, since a parser would take
 // seconds over all the versions of a file.
 
+import { extended } from "../util/collections";
 import { blankComments, blankFrontMatter, fencesOf } from "../util/markdown-file";
 
 /** An item, a table's row, a sentence or a heading, with the fence that it brings in. */
@@ -56,14 +57,13 @@ function passagesOf({ lines, fenceEnd, ...block }: Block): Passage[] {
   };
   return starts.map((start, index) => {
     const end = starts[index + 1];
-    return {
-      ...block,
+    return extended(block, {
       text: whole.slice(start, end).trim(),
       block: whole,
       fenced: end === undefined ? block.fenced : [],
       line: lineAt(start),
       endLine: (end === undefined ? fenceEnd : undefined) ?? lineAt((end ?? whole.length) - 1),
-    };
+    });
   });
 }
 

@@ -5,7 +5,7 @@ import { opensTurn } from "../model/claims";
 import type { Ref } from "../model/evidence";
 import { type Fact, type FactOf, factsOf, timeOf } from "../model/facts";
 import { MAIN_THREAD } from "../model/session";
-import { indexAtTime, uniqueBy } from "../util/collections";
+import { extended, indexAtTime, uniqueBy } from "../util/collections";
 import { commitsOf } from "./fingerprints/commits";
 
 /** A moment at which the files may differ from those before. */
@@ -58,14 +58,13 @@ export function stepsOf(facts: Fact[]): Step[] {
       const own = made.filter(({ branch }) => branch === report?.branch || !report?.branch);
       const from = report?.head ? timeOf(report) : 0;
       const earlier = own.flatMap(({ hash, at }) => (at >= from && at <= step.at ? hash : [])).reverse();
-      return {
-        ...step,
+      return extended(step, {
         branch: report?.branch,
         since: latestOf(switches, step.at)?.at ?? starts[0]?.at ?? step.at,
         head: report?.head,
         earlier,
         later: own.flatMap(({ hash, at }) => (at > step.at ? hash : [])),
-      };
+      });
     });
 }
 

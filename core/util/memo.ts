@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+
 /** An LRU cache, a Map or a WeakMap. */
 export interface Cache<Key, Value> {
   get(key: Key): Value | undefined;
@@ -20,4 +22,12 @@ export function remembered<Key, Value extends {}>(
 export function perObject<Key extends object, Value extends {}>(make: (key: Key) => Value): (key: Key) => Value {
   const cache = new WeakMap<Key, Value>();
   return (key) => remembered(cache, key, () => make(key));
+}
+
+const RECENT_CHARS = 4_000_000;
+
+/** For what is worked out from the text of a harness file, which is read again for each session and each live round. */
+export function byText<Value extends {}>(make: (text: string) => Value): (text: string) => Value {
+  const cache = new LRUCache<string, Value>({ maxSize: RECENT_CHARS, sizeCalculation: (_, text) => text.length + 100 });
+  return (text) => remembered(cache, text, () => make(text));
 }

@@ -9,16 +9,18 @@ import { type Checkpoint, nextCheckpoint, resume } from "../../core/session/chec
 import type { Spacing } from "../../core/session/checkpoints/cut";
 import { errorMessage } from "../../core/util/text";
 import { extentOf } from "../evidence/extent";
-import { factLoader, sessionFacts } from "../evidence/facts";
+import { factLoader, isHeld, sessionFacts } from "../evidence/facts";
 import { problems, stale } from "../schema";
 import { loadSummary } from "../sessions";
 import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
+import { keepAssembled } from "../sessions/contexts";
 import { priceBook, saveLearnedPrices } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
 import type { Settings } from "../store/config";
 import { isDatabaseFault, perStore, type Store, writing } from "../store/connection";
 import { checkpointsOf, dropCheckpointsAfter, keepCheckpoint } from "./checkpoints";
 import { isUnreviewed, noteReviewed, planReview } from "./reviews";
+import { packRoundsAhead } from "./save-rounds";
 import { saveLatest, saveSession } from "./save-session";
 
 const statements = perStore((store) => {
@@ -103,6 +105,7 @@ function save(store: Store, { known, assembly, from }: Outcome): void {
   placeRulings(store, session, known, factLoader(store));
   saveLearnedPrices(store, assembly);
   noteReviewed(store, session.id);
+  if (isHeld(store, session.id)) keepAssembled(store, assembly, known);
 }
 
 /** What it returns saves the result, under the write lock. */
@@ -116,6 +119,7 @@ function prepare(store: Store, mark: Mark, settings: Settings, live?: Spacing): 
   const outcome = resumed ?? { known, assembly: assembler.whole(known) };
   const made = isGrowing ? nextCheckpoint(known, outcome.assembly, resumed?.from, assembler.trial, live) : undefined;
   const extent = made && extentOf(store, session);
+  if (isHeld(store, session)) packRoundsAhead(outcome.assembly.session.rounds);
   return () => {
     if (assembler.checkout) keepCheckout(store, assembler.checkout);
     if (isGrowing && !resumed) dropCheckpointsAfter(store, session, 0);

@@ -59,7 +59,7 @@ const queries = perStore((store) => {
   const ofSession = eq(facts.session, given("session"));
   return {
     rows: store
-      .select({ deflated: facts.deflated })
+      .select({ evidence: facts.evidence, deflated: facts.deflated })
       .from(facts)
       .where(and(ofSession, gt(facts.evidence, given("after"))))
       .prepare(),
@@ -72,16 +72,41 @@ const queries = perStore((store) => {
   };
 });
 
+interface Held {
+  session?: string;
+  /** By piece, with the bytes that they were unpacked from. */
+  pieces: Map<number, { deflated: Buffer; found: Fact[] }>;
+}
+
+const held = perStore((): Held => ({ pieces: new Map() }));
+
+/** Its facts are unpacked only once, until it is released or another is held. */
+export function holdFacts(store: Store, session: string | undefined): void {
+  Object.assign(held(store), { session, pieces: new Map() });
+}
+
+export const isHeld = (store: Store, session: string): boolean => held(store).session === session;
+
+function unpacked(store: Store, session: string, evidence: number, deflated: Buffer): Fact[] {
+  const pieces = isHeld(store, session) ? held(store).pieces : undefined;
+  const known = pieces?.get(evidence);
+  if (known?.deflated.equals(deflated)) return known.found;
+  const found = unpackFacts(deflated);
+  pieces?.set(evidence, { deflated, found });
+  return found;
+}
+
 /** All that is known of a session, or what the evidence after some piece adds, without the bulky content. */
 export function sessionFacts(store: Store, session: string, after = 0, forRequests = false): Fact[] {
   const found: Fact[] = [];
-  for (const { deflated } of queries(store).rows.all({ session, after }))
-    for (const fact of unpackFacts(deflated, forRequests))
+  for (const { evidence, deflated } of queries(store).rows.all({ session, after }))
+    for (const fact of forRequests ? unpackFacts(deflated, true) : unpacked(store, session, evidence, deflated))
       found.push(fact.session === session ? fact : extended(fact, { session, keptAs: fact.session }));
   return found;
 }
 
 export function releaseTexts(store: Store, session: string): void {
+  if (isHeld(store, session)) holdFacts(store, undefined);
   for (const { id } of queries(store).pieces.all({ session }))
     for (const cache of [recent, besideRequests]) cache(store).delete(id);
 }

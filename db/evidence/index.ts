@@ -30,6 +30,19 @@ const statements = perStore((store) => {
       .from(evidence)
       .where(eq(evidence.digest, given("digest")))
       .prepare(),
+    add: store
+      .insert(evidence)
+      .values({
+        digest: given("digest"),
+        channel: given("channel"),
+        receivedAt: given("receivedAt"),
+        run: given("run"),
+        meta: given("meta"),
+        body: given("body"),
+        // Drizzle would write a missing value as JSON's null.
+        reply: sql`nullif(${given("reply")}, 'null')`,
+      })
+      .prepare(),
     load: store
       .select()
       .from(evidence)
@@ -87,11 +100,11 @@ export function storeEvidence(store: Store, given: Evidence, run?: string): numb
       run,
       meta,
       body: manifest ?? putBody(store, item, digest),
-      reply: reply && putWhole(store, reply),
+      reply: JSON.stringify(reply ? putWhole(store, reply) : null),
     };
     if (meta.kind === "otlp" || meta.kind === "hook")
       justStored(store).set(digest.toString("hex"), body, { size: body.length + 1 });
-    return Number(store.insert(evidence).values(row).run().lastInsertRowid);
+    return Number(statements(store).add.run(row).lastInsertRowid);
   });
 }
 

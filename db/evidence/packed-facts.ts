@@ -3,9 +3,9 @@
 
 import { harnessNamed } from "../../core/harnesses";
 import type { Claim } from "../../core/model/claims";
-import { type Fact, withoutContent } from "../../core/model/facts";
+import type { Fact } from "../../core/model/facts";
 import { shapesRequests } from "../../core/session/context/session-contexts";
-import { withFingerprint } from "../../core/session/fingerprints";
+import { fingerprintOf } from "../../core/session/fingerprints";
 import { pack, unpack } from "../store/packing";
 
 type Place = Omit<Fact, "type">;
@@ -21,28 +21,40 @@ function placeAfter({ key, harness, session, channel, at, thread, entry, part, p
   return { key: next, harness, session, channel, at, thread, entry, part, promptId, ref: [ref[0], ref[1] + by] };
 }
 
-function stored(fact: Fact, before: Fact | undefined): object {
-  const { key, harness, session, channel, at, thread, entry, part, promptId, ref, ...claim } = fact;
-  const next = before && placeAfter(before);
-  if (next?.session !== session || next.harness !== harness || next.channel !== channel) return fact;
-  const isSameRecord =
-    next.at === at &&
-    next.thread === thread &&
-    next.entry === entry &&
-    next.part === part &&
-    next.promptId === promptId;
-  const follows = next.key === key && next.ref[0] === ref[0] && next.ref[1] === ref[1];
-  return isSameRecord && follows ? claim : Object.assign({ key, at, thread, entry, part, promptId, ref }, claim);
+const follows = (fact: Fact, next: Place): boolean =>
+  next.key === fact.key &&
+  next.at === fact.at &&
+  next.thread === fact.thread &&
+  next.entry === fact.entry &&
+  next.part === fact.part &&
+  next.promptId === fact.promptId &&
+  next.ref[0] === fact.ref[0] &&
+  next.ref[1] === fact.ref[1];
+
+/** JSON leaves out what is undefined. */
+function stored(fact: Fact, before: Fact | undefined): Record<string, unknown> {
+  const kept: Record<string, unknown> = {};
+  Object.assign(kept, fact);
+  const fingerprint = fingerprintOf(fact, harnessNamed(fact.harness));
+  if (fingerprint) kept.fingerprint = fingerprint;
+  // A call from the wire keeps its input, as its evidence is a whole conversation to read.
+  if ("content" in fact && !(fact.type === "call" && fact.channel === "wire")) kept.content = undefined;
+  if (kept.images) kept.images = undefined;
+  if (before?.session !== fact.session || before.harness !== fact.harness || before.channel !== fact.channel)
+    return kept;
+  kept.session = kept.harness = kept.channel = undefined;
+  if (follows(fact, placeAfter(before)))
+    kept.key = kept.at = kept.thread = kept.entry = kept.part = kept.promptId = kept.ref = undefined;
+  return kept;
 }
 
 const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 export function packFacts(found: Fact[]): Buffer {
-  const lean = found.map((fact) => withoutContent(withFingerprint(fact, harnessNamed(fact.harness))));
   const apart: object[] = [];
-  const all = lean.map((fact, index) => {
-    const own = stored(fact, lean[index - 1]);
-    if ("key" in own || shapesRequests(fact)) return own;
+  const all = found.map((fact, index) => {
+    const own = stored(fact, found[index - 1]);
+    if (own.key !== undefined || shapesRequests(fact)) return own;
     apart.push(own);
     return APART;
   });

@@ -23,12 +23,16 @@ const dictionary = Buffer.from(
 /** Small buffers, as setting them up is most of the cost. */
 const OPTIONS = { dictionary, windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
+export function packRound(json: string): Buffer {
+  return deflateRawSync(json, OPTIONS);
+}
+
 export function roundJson(packed: Buffer): string {
   return inflateRawSync(packed, OPTIONS).toString();
 }
 
 export const packedRound = customType<{ data: Round; driverData: Buffer }>({
   dataType: () => "text",
-  toDriver: (round) => deflateRawSync(JSON.stringify(round), OPTIONS),
+  toDriver: (round) => packRound(JSON.stringify(round)),
   fromDriver: (packed) => JSON.parse(roundJson(packed)),
 });

@@ -9,6 +9,9 @@ import { databasePath } from "./version";
 export type Store = BetterSQLite3Database & { $client: Database.Database };
 
 const BUSY_TIMEOUT_MS = 10_000;
+const WAL_PAGES = { usual: 1000, bulk: 10_000 };
+/** What the log is cut back to afterwards. */
+const WAL_BYTES = 8 * 1024 * 1024;
 
 export function homeOf(store: Store): string {
   return dirname(store.$client.name);
@@ -24,12 +27,39 @@ export function connect(home: string): Store {
   return drizzle(new Database(databasePath(home), { fileMustExist: true, timeout: BUSY_TIMEOUT_MS }));
 }
 
+/** Each checkpoint waits for the disk twice, which bulk work need not do so often. */
+export function checkpointSeldom({ $client: client }: Store, isSeldom: boolean): void {
+  client.pragma(`wal_autocheckpoint = ${isSeldom ? WAL_PAGES.bulk : WAL_PAGES.usual}`);
+  client.pragma(`journal_size_limit = ${isSeldom ? -1 : WAL_BYTES}`);
+}
+
+/** Makes something once for each connection, such as its prepared statements. */
+export function perStore<Value>(make: (store: Store) => Value): (store: Store) => Value {
+  const made = new WeakMap<Store, Value>();
+  return (store) => {
+    const value = made.get(store) ?? make(store);
+    made.set(store, value);
+    return value;
+  };
+}
+
+/** Making a transaction function takes longer than most transactions do. */
+const transaction = perStore(({ $client: client }) => client.transaction((work: () => void) => work()));
+
+function inTransaction<Result>(store: Store, kind: "immediate" | "deferred", work: () => Result): Result {
+  let result!: Result;
+  transaction(store)[kind](() => {
+    result = work();
+  });
+  return result;
+}
+
 /** Takes the write lock at once: one that is asked for halfway fails instead of waiting for other processes. */
 export function writing<Result>(store: Store, work: () => Result): Result {
   const home = homeOf(store);
   if (!store.$client.inTransaction && isReserveTaken(home)) throw new DiskFullError(home, "A prune is making room.");
   try {
-    return store.$client.transaction(work).immediate();
+    return inTransaction(store, "immediate", work);
   } catch (error) {
     throw namingFullDisk(home, error);
   }
@@ -44,15 +74,5 @@ export function isDatabaseFault(error: unknown): boolean {
 
 /** Reads from one state of the database. */
 export function reading<Result>(store: Store, work: () => Result): Result {
-  return store.$client.transaction(work).deferred();
-}
-
-/** Makes something once for each connection, such as its prepared statements. */
-export function perStore<Value>(make: (store: Store) => Value): (store: Store) => Value {
-  const made = new WeakMap<Store, Value>();
-  return (store) => {
-    const value = made.get(store) ?? make(store);
-    made.set(store, value);
-    return value;
-  };
+  return inTransaction(store, "deferred", work);
 }

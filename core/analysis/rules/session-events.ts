@@ -9,7 +9,7 @@ import { MAIN_THREAD } from "../../model/session";
 import { added, amountOf, NOTHING } from "../../model/waste";
 import { stepsOf } from "../../session/context/rates";
 import { callDetail, checkDetail } from "../../session/details";
-import { uniqueBy } from "../../util/collections";
+import { extended, uniqueBy } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import { withSlashes } from "../../util/recorded-paths";
 import { actionOf, lessonPath } from "../lessons/calls";
@@ -35,11 +35,9 @@ function callEvents(call: ToolCall, place: CallPlace, isCheck: boolean, load: Lo
   if (!action) return [];
   const end = action.kind === "shell" ? endOf(call, action.command, isCheck, load) : { isError: call.failed };
   const isApproved = call.decision.by === "human" && call.decision.mechanism === "permission_prompt";
-  return eventsOfCall(action, place, end).map((event) => ({
-    ...event,
-    call: call.id,
-    ...(isApproved && { isApproved }),
-  }));
+  return eventsOfCall(action, place, end).map((event) =>
+    extended(event, { call: call.id, ...(isApproved && { isApproved }) }),
+  );
 }
 
 /** `copied` are the rounds that count in another session. */

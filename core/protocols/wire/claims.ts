@@ -122,7 +122,7 @@ export function readRequestBody(body: JsonObject, harness: Harness): { fields: R
 
 export function responseFields(message: JsonObject): RequestFields {
   const model = text(message.model);
-  return { ...(model && { model }), ...readUsage(message.usage), stopReason: text(message.stop_reason) };
+  return { stopReason: text(message.stop_reason), ...(model && { model }), ...readUsage(message.usage) };
 }
 
 export interface ResponseOrigin {

@@ -9,6 +9,7 @@ import type { Source } from "../../model/sources";
 import { maxBy } from "../../util/collections";
 import { blankComments, bodyStart, lineAt } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";
+import { remembered } from "../../util/memo";
 
 const MAX_EDIT_LENGTH = 2000;
 
@@ -24,6 +25,9 @@ interface Alignment {
   lines: Map<number, number>;
   leftOver: number;
 }
+
+/** Every request of a session has the same files. */
+const alignments = new WeakMap<HarnessFile, Map<string, Alignment>>();
 
 /** A command's arguments are filled in, so such a line is known by what stands before and after them. */
 function isFilledIn(sent: string, own: string, placeholder?: RegExp): boolean {
@@ -97,7 +101,13 @@ export function locateLines(
   const texts = body.split(/(?<=\n)/).map((text) => ({ text, own: (quote ? text.replace(quote, "") : text).trim() }));
   const sent = texts.map(({ own }, index) => ({ index, text: own })).filter(({ text }) => text !== "");
   const best = maxBy(
-    versions.map((file) => align(sent, file, placeholder)),
+    versions.map((file) =>
+      remembered(
+        remembered(alignments, file, () => new Map()),
+        `${placeholder} ${quote} ${body}`,
+        () => align(sent, file, placeholder),
+      ),
+    ),
     ({ lines, leftOver }) => lines.size - leftOver / 2,
   );
   const isLater = best?.file.isLater ?? false;

@@ -4,6 +4,7 @@ import { inputText } from "../../model/actions";
 import type { Piece } from "../../model/context";
 import type { Harness, TextPiece } from "../../model/interfaces/harness";
 import type { SourceSizes } from "../../model/sources";
+import { extended } from "../../util/collections";
 import { flag, type JsonObject, objects, text } from "../../util/json";
 import { blocksOf, contentText } from "./anthropic-messages";
 
@@ -57,7 +58,7 @@ class BlockReader {
     const appended = end < whole.length ? this.splitter.splitText(whole.slice(end), "system") : [];
     const own = { text: whole.slice(0, end), source, label, ...refusal };
     const typed = this.harness.messages.typedIn?.(own.text, flag(block.is_error)) ?? [];
-    return [...withTyped(own, typed), ...appended].map((piece) => ({ ...piece, call }));
+    return [...withTyped(own, typed), ...appended].map((piece) => extended(piece, { call }));
   }
 
   private modelBlock(block: JsonObject): Draft {
@@ -107,7 +108,7 @@ export function requestPieces(body: JsonObject, harness: Harness, splitter: Spli
         .flatMap((block) => reader.read(block, text(role) ?? "user"))
         .map(placed("messages", index)),
     ),
-  ].map((piece, group) => ({ ...piece, group }));
+  ].map((piece, group) => Object.assign(piece, { group }));
 }
 
 /** Characters by source. */

@@ -14,7 +14,7 @@ import type { Pricing } from "../../model/pricing";
 import { type Extras, plainModel, premiumOf, priceOfTotal, SEARCH_PRICE } from "../../model/pricing";
 import type { Round } from "../../model/rounds";
 import { allTokens, isOutputOnly, totalUsage } from "../../model/usage";
-import { groupBy, maxBy, sum } from "../../util/collections";
+import { extended, groupBy, maxBy, sum } from "../../util/collections";
 import { remembered } from "../../util/memo";
 import type { Placed } from "../order";
 import type { Draft } from "./drafts";
@@ -62,7 +62,7 @@ function costOf(request: Request, model: string, pricingOf: PricingOf): number |
     const own = call.model ?? model;
     // An advisor runs at the standard speed.
     const premium = premiumOf(own, index > 0 && call.model ? { regional: extras.regional } : extras);
-    const billable = { ...call, model: own, pricing: withFactor(pricingOf(own), premium), at: request.at };
+    const billable = extended(call, { model: own, pricing: withFactor(pricingOf(own), premium), at: request.at });
     return priceOfTotal(billable, said(request, "totalOf") ?? 1);
   });
   // An advisor with no price does not take away that of the rest.

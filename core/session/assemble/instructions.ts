@@ -4,7 +4,7 @@ import { type Fact, factsOf } from "../../model/facts";
 import type { Unlogged } from "../../model/interfaces/harness";
 import { inAgentLoop, type Round } from "../../model/rounds";
 import { MAIN_THREAD } from "../../model/session";
-import { indexAtTime, sum } from "../../util/collections";
+import { extended, indexAtTime, sum } from "../../util/collections";
 import { digest } from "../../util/digest";
 import { estimateTokens } from "../../util/text";
 import type { UnloggedInstructions } from "../context/unlogged";
@@ -92,7 +92,7 @@ export function placeInstructions(
     const { unknown = 0, instructions: logged = 0 } = round.window;
     const moved = Math.min(unknown, loaded.tokens);
     round.instructionsAt = loaded.at;
-    if (moved > 0) round.window = { ...round.window, unknown: unknown - moved, instructions: logged + moved };
+    if (moved > 0) round.window = extended(round.window, { unknown: unknown - moved, instructions: logged + moved });
   }
   return (draft) => states.get(draft);
 }

@@ -2,6 +2,7 @@
 
 import type { Piece } from "../../model/context";
 import type { Source } from "../../model/sources";
+import { extended } from "../../util/collections";
 import type { Span } from "../../util/fold";
 import { lineAt } from "../../util/markdown-file";
 import { preview } from "../../util/text";
@@ -16,7 +17,7 @@ export function passagesOf(pieces: Piece[]): Passage[] {
   for (const piece of pieces) {
     const current = passages.at(-1);
     if (current?.group !== piece.group || current.source.kind !== piece.source.kind) {
-      passages.push({ ...piece, pieces: [piece] });
+      passages.push(extended(piece, { pieces: [piece] }));
       continue;
     }
     current.pieces.push(piece);

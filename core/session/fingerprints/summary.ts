@@ -31,8 +31,10 @@ function patternOf(sign: Sign): string {
 
 /** It gives no space back, or every pattern would be tried again for each. */
 const INDENT = /(?:[^\S\n]{12}|[^\S\n]{0,11}(?![^\S\n]))/.source;
+/** A numbered line quotes a file. */
+const NOT_NUMBERED = /(?! {0,6}\d{1,6}→)/.source;
 const LINE = new RegExp(
-  `^(?<prefix>${INDENT}(?:${PREFIX.source})){0,3}?${INDENT}(?<own>(?:${SIGNS.map(patternOf).join("|")}|${TALLY.source}).{0,200})`,
+  `^${NOT_NUMBERED}(?<prefix>${INDENT}(?:${PREFIX.source})){0,3}?${INDENT}(?<own>(?:${SIGNS.map(patternOf).join("|")}|${TALLY.source}).{0,200})`,
   "gm",
 );
 
@@ -63,7 +65,10 @@ export interface SummaryLine {
 /** `text` is plain. */
 export function summaryLines(text: string): SummaryLine[] {
   const lines: SummaryLine[] = [];
-  for (const { groups = {}, index } of text.matchAll(LINE)) {
+  // `matchAll` would copy this long pattern for each text.
+  LINE.lastIndex = 0;
+  for (let found = LINE.exec(text); found; found = LINE.exec(text)) {
+    const { groups = {}, index } = found;
     const sign = SIGNS.find((name) => groups[name] !== undefined) ?? signOfTally(groups);
     if (sign)
       lines.push({ sign, at: index, text: groups.own ?? "", isOfPackage: groups.prefix?.endsWith(": ") ?? false });

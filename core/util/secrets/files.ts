@@ -1,20 +1,13 @@
 // Masks files: the copies that Reins keeps of a harness, and what it adds to a user's own. Every line stays where it is.
 
 import { type JSONPath, visit } from "jsonc-parser";
-import { LRUCache } from "lru-cache";
 import { MAX_DEPTH, withinDepth } from "../json";
 import { MASK } from "../masked-text";
-import { remembered } from "../memo";
+import { byText } from "../memo";
 import { Masker, maskText } from "./masker";
 import { type Edit, edited, inOrder } from "./vocabulary";
 
-/** A live session's files are read again after each of its rounds. */
-function cached(mask: (source: string) => string): (source: string) => string {
-  const cache = new LRUCache<string, string>({ maxSize: 4_000_000, sizeCalculation: (masked) => masked.length + 1 });
-  return (source) => remembered(cache, source, () => mask(source));
-}
-
-export const maskFile = cached(maskText);
+export const maskFile = byText(maskText);
 
 /** Says which strings are secret whatever they look like. */
 type IsSecret = (value: string, path: JSONPath) => boolean;
@@ -49,7 +42,7 @@ function maskJson(source: string, isSecret: IsSecret): string {
 }
 
 export const jsonMasker = (isSecret: IsSecret): ((source: string) => string) =>
-  cached((source) => maskJson(source, isSecret));
+  byText((source) => maskJson(source, isSecret));
 
 export const maskLintRules = jsonMasker(() => false);
 

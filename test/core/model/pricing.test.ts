@@ -1,3 +1,4 @@
+import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import { expect, test } from "vitest";
 import { priceOf } from "../../../core/model/pricing";
 import { exchanged, exported, logged, sessionOf } from "../../support/evidence";
@@ -43,4 +44,29 @@ test.for([
 ])("a session from %s pays the one-hour price for that part of the cache", ([, evidence]) => {
   const cost = expect.closeTo(60 * FIVE_MINUTES + 40 * ONE_HOUR, 6);
   expect(sessionOf(evidence)).toMatchObject({ cost, rounds: [{ cost, longCacheWrite: 40_000 }] });
+});
+
+test("every model that the library finds by its name costs what the library says, in each tier and period", async () => {
+  const models = new Set((await waitForUpdate()).flatMap(({ models }) => models.map(({ id }) => id)));
+  const day = Date.UTC(2026, 2, 15);
+  const times = [day + 29 * 60_000, day + 31 * 60_000, day + 7 * 3_600_000, Date.UTC(2025, 0, 1)];
+  let compared = 0;
+  for (const id of [...models].filter((own) => !/@|(^|\.)anthropic\./.test(own)))
+    for (const [index, at] of times.entries()) {
+      const input = [100, 130_000, 250_000, 600_000][(index + compared) % 4];
+      const usage = { input, output: 700, cacheRead: 3000, cacheWrite: 500 };
+      const tokens = {
+        input_tokens: input + 3500,
+        output_tokens: 700,
+        cache_read_tokens: 3000,
+        cache_write_tokens: 500,
+        cache_write_1h_tokens: 200,
+      };
+      const listed = calcPrice(tokens, id, { timestamp: new Date(at) })?.total_price;
+      const own = priceOf({ model: id, usage, longCacheWrite: 200, at });
+      if (listed === undefined) expect(own, id).toBeNull();
+      else expect(own, id).toBeCloseTo(listed, 9);
+      if (listed) compared++;
+    }
+  expect(compared).toBeGreaterThan(1000);
 });

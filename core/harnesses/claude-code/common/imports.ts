@@ -2,6 +2,7 @@
 
 import type { HarnessFile } from "../../../model/evidence";
 import { blankComments } from "../../../util/markdown-file";
+import { byText } from "../../../util/memo";
 import { folderOf, resolveFrom, withSlashes } from "../../../util/recorded-paths";
 import { preview } from "../../../util/text";
 import type { LoadFault } from "./loading";
@@ -58,14 +59,14 @@ export function importsInLine(text: string): Omit<Import, "line">[] {
   });
 }
 
-export function importsOf(source: string): Import[] {
+export const importsOf = byText((source): readonly Import[] => {
   if (!source.includes("@")) return [];
   return blankComments(source)
     .replace(FENCED, (code) => code.replace(/[^\n]/g, ""))
     .replaceAll("\0", " ")
     .split("\n")
     .flatMap((text, index) => importsInLine(text).map((own) => ({ ...own, line: index + 1 })));
-}
+});
 
 /** The home folder is not known, so `~` stands for any. */
 function names({ target }: Import, importer: string, path: string): boolean {

@@ -4,6 +4,7 @@
 import type { CitedRule, Decision } from "../../../model/decisions";
 import type { CallRecord, Verdict } from "../../../model/interfaces/harness";
 import { lineOrigin, type Moment } from "../../../model/snapshots";
+import { extended } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { isHosted } from "../common/prompts";
 import type { Evaluation } from "../permissions";
@@ -150,7 +151,7 @@ export function withRules(reported: Verdict, call: CallRecord, moment: Moment): 
     const asked =
       decision.asked ??
       (ASKERS.includes(decision.mechanism) && evaluation.by === "guard" ? evaluation.note : undefined);
-    return { outcome, decision: { ...decision, asked } };
+    return { outcome, decision: extended(decision, { asked }) };
   }
   if (evaluation.verdict === "ask" && !decision.asked)
     return { outcome, decision: withCited({ ...decision, asked: "An ask rule matched." }, evaluation, moment) };

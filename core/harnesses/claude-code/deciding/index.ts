@@ -38,8 +38,8 @@ export function decideCall(call: CallRecord, moment: Moment): Verdict {
   const sandbox =
     typeof sandboxBlocked === "string" ? `It blocked ${sandboxBlocked}.` : sandboxed ? "It ran inside." : undefined;
   return {
-    ...mods,
     outcome,
+    ...mods,
     decision: extended(decision, { mode: typeof mode === "string" ? mode : undefined, sandbox }),
   };
 }

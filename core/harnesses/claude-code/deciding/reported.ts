@@ -152,5 +152,5 @@ export function reportedVerdict(call: CallRecord): Verdict {
   const asked = wasAsked && Object.hasOwn(ASKED, code) ? ASKED[code] : undefined;
   const unanswered =
     decision.by === "unknown" && prompted && !source ? "It needed approval. No record says who answered." : undefined;
-  return { outcome, decision: { ...decision, asked, detail: decision.detail ?? unanswered } };
+  return { outcome, decision: extended(decision, { asked, detail: decision.detail ?? unanswered }) };
 }

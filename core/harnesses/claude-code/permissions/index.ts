@@ -1,7 +1,9 @@
 // Claude Code's permission check, done again from its settings. docs/permission-rules.md says how it goes.
 
+import { extended } from "../../../util/collections";
 import { relativeTo } from "../../../util/format";
 import { isObject, type JsonObject, object, text } from "../../../util/json";
+import { remembered } from "../../../util/memo";
 import { checkRead, checkWrite, pathMatches, rulePath } from "./files";
 import {
   ALLOWED_BY_MODE,
@@ -96,13 +98,16 @@ function lastCopies(rules: Match[]): Match[] {
   return [...new Map(rules.map((rule, index) => [keyOf(rule, index), rule])).values()];
 }
 
+const distinct = new WeakMap<Match[], Match[]>();
+
 export function evaluate(named: string, input: unknown, permissions: Permissions, place: Place): Evaluation {
   const tool = currentName(named);
-  const situation = { ...permissions, ...place, rules: lastCopies(permissions.rules), cwd: place.cwd ?? place.project };
+  const rules = remembered(distinct, permissions.rules, () => lastCopies(permissions.rules));
+  const situation = extended(extended(permissions, place), { rules, cwd: place.cwd ?? place.project });
   const found = check(tool, input, situation);
   const problem = permissions.problems.find((one) => isRelevant(one, tool, found));
   if (problem) return { ...unknown(`${relativeTo(place.project, problem.path)}: ${problem.message}`), overridden: [] };
   if (place.mode === "dontAsk" && found.verdict === "ask")
     return { verdict: "deny", by: "mode", rules: [], overridden: [] };
-  return { ...found, overridden: overriddenBy(found, tool, input, situation) };
+  return extended(found, { overridden: overriddenBy(found, tool, input, situation) });
 }

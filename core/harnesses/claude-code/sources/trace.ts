@@ -78,7 +78,7 @@ const HEADING =
   /^\s*(<system-reminder>\s*)?((tool\.call hook additional context: )?Contents of .*|Base directory for this skill: .*|# Output Style: .*)\n\s*/;
 /** Auto-memory is sent as a quotation, after a line that says so. */
 const QUOTING_NOTE = /^[^>\n].*"> ".*\n\n(?=>)/;
-const CLOSING = /\s*<\/system-reminder>\s*$/;
+const CLOSING = /(?<!\s)\s*<\/system-reminder>\s*$/;
 const HOOK_HEADING =
   /^\s*(?:<system-reminder>\s*)?(?:(\w+)(?::\S+)? hook (?:additional context|success|feedback|error|blocking error from command: ".*?"|stopped continuation):\s*)?/;
 

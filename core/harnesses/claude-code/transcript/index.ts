@@ -7,6 +7,7 @@ import { MAIN_THREAD } from "../../../model/session";
 import { addSizes } from "../../../model/usage";
 import { historyKey } from "../../../protocols/wire/anthropic-messages";
 import { requestSizes } from "../../../protocols/wire/pieces";
+import { extended } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { flag, isObject, type JsonObject, list, number, object, objects, text, time } from "../../../util/json";
 import { baseName, preview } from "../../../util/text";
@@ -154,7 +155,7 @@ function nestedReadings(harness: Harness, row: JsonObject, origin: Origin, read:
   if (row.type !== "progress" || !isObject(nested) || !isObject(nested.message)) return [];
   const uuid = text(nested.uuid) ?? digest(JSON.stringify(nested));
   const thread = text(data.agentId) ?? `agent-of-${row.parentToolUseID}`;
-  const { claims } = read(harness, { ...nested, isSidechain: true });
+  const { claims } = read(harness, extended(nested, { isSidechain: true }));
   const started: Claim = { type: "thread", parentCall: text(row.parentToolUseID) };
   return readings({ ...origin, thread, entry: undefined, at: time(nested.timestamp) ?? origin.at }, `nested:${uuid}`, [
     started,

@@ -6,7 +6,7 @@ import type { Harness } from "../../../model/interfaces/harness";
 import type { TurnOrigin } from "../../../model/session";
 import { blocksOf, contentText, imagesIn, textsOf } from "../../../protocols/wire/anthropic-messages";
 import { promptDigest, responseClaims, responseFields, resultClaims } from "../../../protocols/wire/claims";
-import { firstOf, sum } from "../../../util/collections";
+import { extended, firstOf, sum } from "../../../util/collections";
 import { flag, isObject, type JsonObject, number, object, objects, text, time } from "../../../util/json";
 import { preview, tagged } from "../../../util/text";
 import { shellMarks } from "../common/marks";
@@ -220,6 +220,6 @@ export function assistantRow(harness: Harness, row: JsonObject, isWanted?: (bloc
       ...responseClaims(content, { ids, quality: 2, whole: false }, harness),
       ...calls.map((call): Claim => ({ type: "gate", call, signals: { cwd: text(row.cwd) } })),
     ],
-    entry: { ...entry, calls: calls.length > 0 ? calls : undefined, content },
+    entry: extended(entry, { calls: calls.length > 0 ? calls : undefined, content }),
   };
 }

@@ -6,7 +6,7 @@ import type { Contexts } from "../../../../model/interfaces/contexts";
 import { inAgentLoop } from "../../../../model/rounds";
 import { byShape } from "../../../../session/fingerprints/shape";
 import { plainText } from "../../../../session/fingerprints/steady-text";
-import { groupBy, once } from "../../../../util/collections";
+import { extended, groupBy, once } from "../../../../util/collections";
 import { type FinishedCall, stepReader } from "../../../alerts/loops/segments";
 import { commandsOf, type Words } from "./forms";
 
@@ -30,7 +30,12 @@ export function callsByThread({ session, load, harness }: Contexts, facts: reado
       const content = loadAs(load, "result", refs.result)?.content ?? step.errorHead ?? "";
       return plainText(content.slice(0, harness.messages.appendedAt?.(content))).replace(/<\/?\w+_\w+>/g, "");
     });
-    return { ...step, index, action, commands: action?.kind === "shell" ? commandsOf(action.command) : [], output };
+    return extended(step, {
+      index,
+      action,
+      commands: action?.kind === "shell" ? commandsOf(action.command) : [],
+      output,
+    });
   };
   return [...groupBy(session.rounds, (round) => (inAgentLoop(round) ? round.thread : undefined)).values()].map(
     (rounds) => rounds.flatMap((round, index) => stepsOf(round).map((step) => callOf(step, index))),

@@ -8,7 +8,7 @@ import type { ApprovalWait, HookWait } from "../../../../model/waste";
 import { groupBy } from "../../../../util/collections";
 import { formatDuration, shortCommand } from "../../../../util/format";
 import { remembered } from "../../../../util/memo";
-import { maskText } from "../../../../util/secrets/masker";
+import { maskFile } from "../../../../util/secrets/files";
 import { wholeWords } from "../../../../util/text";
 
 const KEPT_APPROVALS = 100;
@@ -53,7 +53,7 @@ export function hookWaitsOf(steps: (Round | Turn)[]): HookWait[] {
       const event = slowest.occasion ?? slowest.event;
       const wait = remembered(waits, `${event} ${command}`, () => ({
         event,
-        command: maskText(command),
+        command: maskFile(command),
         runs: 0,
         ms: 0,
       }));

@@ -4,6 +4,7 @@ import type { ToolCall } from "../../../../model/calls";
 import { type Fact, factsOf } from "../../../../model/facts";
 import type { Round } from "../../../../model/rounds";
 import type { Session } from "../../../../model/session";
+import { extended } from "../../../../util/collections";
 import type { JsonObject } from "../../../../util/json";
 
 export interface MadeCall extends ToolCall {
@@ -21,12 +22,13 @@ export function callsOf({ rounds }: Session, facts: readonly Fact[]): MadeCall[]
     factsOf(facts, "gate").flatMap(({ call, signals: { cwd } }) => (typeof cwd === "string" ? [[call, cwd]] : [])),
   );
   return rounds.flatMap((round) =>
-    round.toolCalls.map((call) => ({
-      ...call,
-      round,
-      input: inputs.get((call.refs.rewrittenInput ?? call.refs.input)?.join() ?? ""),
-      cwd: folders.get(call.id),
-    })),
+    round.toolCalls.map((call) =>
+      extended(call, {
+        round,
+        input: inputs.get((call.refs.rewrittenInput ?? call.refs.input)?.join() ?? ""),
+        cwd: folders.get(call.id),
+      }),
+    ),
   );
 }
 

@@ -12,7 +12,7 @@ import type { Session, Turn } from "../../../../model/session";
 import type { HookUse } from "../../../../model/session-use";
 import { type Moment, momentsOf, snapshotsOf } from "../../../../model/snapshots";
 import { append, groupBy } from "../../../../util/collections";
-import { maskText } from "../../../../util/secrets/masker";
+import { maskFile } from "../../../../util/secrets/files";
 import { preview } from "../../../../util/text";
 import { BLOCKING_EXIT } from "../../common/names";
 import { isLoggedAs, ownHooks, versionOf } from "./hook-versions";
@@ -61,7 +61,7 @@ export function hooksUsed({ session, load }: Contexts, facts: readonly Fact[], m
   placed.sort((a, b) => a.at - b.at);
   return [...groupBy(placed, ({ run }) => `${eventOf(run)}\0${run.command}`)].flatMap(([key, all]) => {
     const [event = "", logged = ""] = key.split("\0");
-    const command = maskText(logged);
+    const command = maskFile(logged);
     const versionAt = ({ files }: Moment): HookUse["version"] => {
       const hook = ownHooks(files).find((other) => isLoggedAs(other, { event, command }));
       return hook ? versionOf(hook) : { scripts: [] };

@@ -3,6 +3,7 @@
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../../model/evidence";
 import { fingerprint } from "../../../../model/interfaces/check";
+import { extended } from "../../../../util/collections";
 import { text } from "../../../../util/json";
 import { remembered } from "../../../../util/memo";
 import { withSlashes } from "../../../../util/recorded-paths";
@@ -62,6 +63,7 @@ function fitting({ tool: named, input = {} }: MadeCall, situation: Situation): P
 export function rulesMatched(calls: MadeCall[], permissions: Permissions, place: Place): string[] {
   const all = new Map(permissions.rules.map((rule) => [ruleFingerprint(rule), rule]));
   const left = new Map(all);
+  const setting = { ...permissions, ...place };
   const programs = new Map(
     [...all].map(([key, { tool, pattern }]) => [key, tool === "Bash" ? pattern?.match(/^[\w./-]*/)?.[0] : ""]),
   );
@@ -69,7 +71,7 @@ export function rulesMatched(calls: MadeCall[], permissions: Permissions, place:
     // Most of many rules are for other programs, and need no parsing to be ruled out.
     const command = text(call.input?.command) ?? "";
     const rules = [...left].flatMap(([key, rule]) => (command.includes(programs.get(key) ?? "") ? rule : []));
-    const situation = { ...permissions, ...place, rules, cwd: call.cwd ?? place.project };
+    const situation = extended(setting, { rules, cwd: call.cwd ?? place.project });
     for (const rule of fitting(call, situation)) left.delete(ruleFingerprint(rule));
   }
   return [...all.keys()].filter((key) => !left.has(key));
