@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { MODULAR } from "../../../core/harnesses/copilot/instructions";
+import { isExcluded, MODULAR } from "../../../core/harnesses/copilot/instructions";
 import type { HarnessFile } from "../../../core/model/evidence";
 import { maskFile } from "../../../core/util/secrets/files";
 import { withAncestors } from "../../../db/exclusions/repository";
@@ -20,8 +20,9 @@ export function copilotFiles(disk: Disk, project: string): HarnessFile[] {
   const folders = above.slice(0, Math.max(root, 0) + 1).reverse();
   const fileAt = (path: string, scope: HarnessFile["scope"]): HarnessFile[] => {
     const found = disk.read(path);
-    const role = MODULAR.test(path) ? "rule" : "instructions";
-    return found ? [{ ...found, path, role, scope, text: maskFile(found.text) }] : [];
+    if (!found) return [];
+    const role = isExcluded({ path, text: found.text }) ? "unloaded" : MODULAR.test(path) ? "rule" : "instructions";
+    return [{ ...found, path, role, scope, text: maskFile(found.text) }];
   };
   const rulesIn = (folder: string, scope: HarnessFile["scope"]): HarnessFile[] =>
     filesBelow(disk, join(folder, "instructions"), MODULAR).flatMap((path) => fileAt(path, scope));

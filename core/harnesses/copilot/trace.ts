@@ -7,7 +7,9 @@ import type { Source } from "../../model/sources";
 import { locateLines } from "../../protocols/wire/file-lines";
 import { bodyStart } from "../../util/markdown-file";
 import { fitsMasked } from "../../util/masked-text";
-import { scopeOf } from "./instructions";
+import { isExcluded, scopeOf } from "./instructions";
+
+const EXCLUDED = "The `excludeAgent` in its front matter keeps this file from the CLI.";
 
 const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
 
@@ -60,7 +62,7 @@ export const provenance: Provenance = {
   trace: (pieces, { files }) =>
     pieces.flatMap((piece) => (piece.source.kind === "instructions" ? traced(piece, files) : piece)),
   scopeOf,
-  explainUnsent: () => undefined,
+  explainUnsent: (file) => (isExcluded(file) ? { reason: EXCLUDED, isOfFile: true } : undefined),
   withoutHeading: (text) => text,
   locateHook: () => undefined,
   advice: {},

@@ -230,7 +230,10 @@ sandboxed("its modular instruction files are rules, for the paths that they appl
   const [all, style, web] = ["all", "style", "ui/web"].map((name) => `.github/instructions/${name}.instructions.md`);
   const files = {
     [all]: '---\napplyTo: "**"\n---\n- Never run `make deploy`.\n',
-    [style]: "- Never run `make clean`.\n",
+    [style]: '---\nexcludeAgent: "code-review"\n---\n- Never run `make clean`.\n',
+    ".github/instructions/review.instructions.md":
+      '\ufeff---\r\nexcludeAgent: "cloud-agent"\r\n---\r\n- Never run `git commit`, only comment.\r\n',
+    ".github/instructions/older.instructions.md": "---\nexcludeAgent: [coding-agent]\n---\n- Do not edit `api/`.\n",
     [web]: "---\napplyTo: web/**\n---\n- Always run `npm test` before committing.\n",
   };
   repositoryIn(sandbox).commit(START - 60_000, files);
@@ -251,7 +254,8 @@ sandboxed("its modular instruction files are rules, for the paths that they appl
   await sandbox.reins(["import", sandbox.write("events.jsonl", String(log.response("Done")))]);
   expect((await sandbox.json("rules")).rules).toMatchObject([
     { path: all, line: 4, broken: 1, ignored: 1 },
-    { path: style, line: 1, broken: 1, ignored: 1 },
+    { path: style, line: 4, broken: 1, ignored: 1 },
     { path: web, line: 4, broken: 2, ignored: 1, neverSent: 1 },
   ]);
+  expect((await sandbox.json("why", "only comment")).answer).toContain("excludeAgent");
 });
