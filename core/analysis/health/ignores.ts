@@ -3,6 +3,7 @@
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import picomatch from "picomatch";
 import type { Finding, Scan } from "../../model/health";
+import type { Check } from "../../model/interfaces/check";
 import { groupBy } from "../../util/collections";
 import { appendJson } from "../../util/file-edits";
 import { object, text } from "../../util/json";
@@ -55,11 +56,17 @@ function covers({ check, paths, about, evidence }: Ignore, finding: Finding): bo
   );
 }
 
-export function withoutIgnored(scan: Scan, ignores: Ignore[]): Scan {
+/** The snippet that places share must not hold what was put aside. */
+function withOwnSnippet(places: Finding[], checks: readonly Check[]): Finding[] {
+  const snippet = checks.find(({ name }) => name === places[0]?.check)?.snippetOf?.(places);
+  return snippet ? places.map((place) => ({ ...place, snippet })) : places;
+}
+
+export function withoutIgnored(scan: Scan, ignores: Ignore[], checks: readonly Check[] = []): Scan {
   // An entry may cover only some of a finding's places.
   const sorted = scan.findings.flatMap((whole) =>
     [...groupBy(unfolded(whole), (place) => ignores.find((entry) => covers(entry, place))?.reason ?? "")].flatMap(
-      ([reason, places]) => asOne(places).map((finding) => ({ finding, reason })),
+      ([reason, places]) => asOne(withOwnSnippet(places, checks)).map((finding) => ({ finding, reason })),
     ),
   );
   return {

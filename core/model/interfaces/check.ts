@@ -101,6 +101,8 @@ export interface Check {
   pricedBy?: string;
   /** Where a finding also goes when its line is reworded: what is shown to be dealt with, as parts of an `about`. */
   settled?(subject: Subject): string[];
+  /** Where the places of one fault share a snippet: that of only these places. */
+  snippetOf?(places: Detection[]): string;
   run(subject: Subject): Detection[];
 }
 

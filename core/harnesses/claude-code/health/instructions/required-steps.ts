@@ -10,6 +10,7 @@ import { holdsEverywhere } from "../files/areas";
 import { hooksOf } from "../mechanisms/hooks";
 import { hookedChecks, isRuleHook } from "./hooked-checks";
 
+const BEFORE = " before ";
 const GIT_HOOK =
   /^\.?(?:husky|githooks|hooks|scripts)\/(?:.*\/)?pre-(?:commit|push)|^\.?(?:lefthook|pre-commit-config)\./;
 
@@ -53,24 +54,29 @@ export function unenforcedSteps(files: HarnessFile[], subject: Subject): Detecti
   );
   // One hook runs all that a file asks for at one moment.
   return [...groupBy(open, ({ file, call }) => `${call} ${file.path}`)].flatMap(([fault, own]) => {
-    const commands = own.map(({ command }) => command).join(" && ");
-    return own.map(({ file: { path, scope }, line, text, command, call }): Detection => {
-      const hook = {
-        type: "command",
-        if: `Bash(${call} *)`,
-        command: `(cd "$CLAUDE_PROJECT_DIR" && ${commands}) >&2 || exit 2`,
-      };
-      return {
+    const places = own.map(
+      ({ file: { path, scope }, line, text, command, call }): Detection => ({
         severity: "info",
         path,
         line,
         fault,
-        about: `${command} before ${call}`,
+        about: command + BEFORE + call,
         message: `Only text asks for this: no hook runs ${command} before ${call}.`,
         evidence: preview(text),
-        fix: `Add a hook to ${scope === "user" ? "~/" : ""}.claude/settings.json${own.length > 1 ? `, for all ${own.length} such commands of this file` : ""}.`,
-        snippet: JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [hook] }] } }, null, 2),
-      };
-    });
+        fix: `Add a hook to ${scope === "user" ? "~/" : ""}.claude/settings.json.`,
+      }),
+    );
+    return places.map((place) => ({ ...place, snippet: hookSnippet(places) }));
   });
+}
+
+/** The settings of a hook that runs the steps of these findings, which are all due at one call. */
+export function hookSnippet(places: Detection[]): string {
+  const commands = places.map(({ about }) => about.slice(0, about.lastIndexOf(BEFORE))).join(" && ");
+  const hook = {
+    type: "command",
+    if: `Bash(${places[0]?.about.split(BEFORE).at(-1)} *)`,
+    command: `(cd "$CLAUDE_PROJECT_DIR" && ${commands}) >&2 || exit 2`,
+  };
+  return JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [hook] }] } }, null, 2);
 }

@@ -8,7 +8,7 @@ import { evaluate, isRestricted, readPermissions } from "../../permissions";
 import { runsAtTool } from "../../permissions/rules";
 import { askedLinesOf, permissionRulesOf, redLinesOf } from "../files/red-lines";
 import { hookedChecks, isRuleHook } from "./hooked-checks";
-import { enforcedSteps, unenforcedSteps } from "./required-steps";
+import { enforcedSteps, hookSnippet, unenforcedSteps } from "./required-steps";
 
 /** A call that the rule would deny, and the words that a hook against it could hardly do without. */
 function breachOf(rule: string, project: string): { tool: string; input: object; words: string[] } {
@@ -51,6 +51,12 @@ export function guardedBans(subject: Subject): string[] {
   return [...named.filter((rule) => !isOpen(rule)), ...restricting.map(({ text }) => text)];
 }
 
+function snippetOf(places: Detection[]): string {
+  const behavior = places[0]?.rules?.behavior;
+  if (!behavior) return hookSnippet(places);
+  return JSON.stringify({ permissions: { [behavior]: places.flatMap(({ rules }) => rules?.texts ?? []) } }, null, 2);
+}
+
 function unenforcedBans(loaded: HarnessFile[], subject: Subject): Detection[] {
   const redLines = [
     ...redLinesOf(loaded, subject).map((line) => ({ ...line, behavior: "deny" as const })),
@@ -66,9 +72,9 @@ function unenforcedBans(loaded: HarnessFile[], subject: Subject): Detection[] {
   // One edit of the settings guards all of a file's lines, so they are one finding.
   return [...groupBy(unguarded, ({ path, behavior }) => `${behavior} ${path}`)].flatMap(([fault, lines]) => {
     const all = lines.flatMap(({ rules }) => rules);
-    return lines.map(({ path, line, text, rules, behavior }): Detection => {
+    const places = lines.map(({ path, line, text, rules, behavior }): Detection => {
       const isOwn = subject.files.some((file) => file.path === path && file.scope === "user");
-      const wanted = all.length > 1 ? `${behavior} rules` : `${behavior === "ask" ? "an ask" : "a deny"} rule`;
+      const wanted = all.length > 1 ? `the ${behavior} rules` : `${behavior === "ask" ? "an ask" : "a deny"} rule`;
       return {
         severity: "info",
         path,
@@ -77,11 +83,11 @@ function unenforcedBans(loaded: HarnessFile[], subject: Subject): Detection[] {
         about: rules.join(", "),
         message: `Only text forbids this: no permission rule or hook stops ${rules.join(", ")}.`,
         evidence: preview(text),
-        fix: `Add ${wanted} to ${isOwn ? "~/" : ""}.claude/settings.json${lines.length > 1 ? `, for all ${lines.length} such lines of this file` : ""}.`,
-        snippet: JSON.stringify({ permissions: { [behavior]: all } }, null, 2),
+        fix: `Add ${wanted} to ${isOwn ? "~/" : ""}.claude/settings.json.`,
         rules: { behavior, texts: rules },
       };
     });
+    return places.map((place) => ({ ...place, snippet: snippetOf(places) }));
   });
 }
 
@@ -102,5 +108,6 @@ export const unenforcedRedLine: Check = {
     'An instruction file or rule says, in English or Chinese, never to run some command or to edit or read some path, and nothing enforces it. The finding offers the deny rule, or an ask rule for "unless asked". Where a command must be run before a commit or a push, it offers the hook. It keeps silent where a deny or ask rule covers the call, where a hook names the command or path, and where the text has a condition ("in CI") or is for one part of the project ("Frontend:"), which a rule could not keep. The lines of one file are one finding. It counts as fixed only once something enforces the line, and not when that is reworded, moved or deleted.',
   reads: "files",
   settled: (subject) => [...guardedBans(subject), ...enforcedSteps(loadedIn(subject), subject)],
+  snippetOf,
   run,
 };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { checkFiles } from "../../../../../collector/actions/health/check-files";
 import { draftRepairs, makeEdit } from "../../../../../collector/actions/health/edits";
+import { withProjectIgnores } from "../../../../../collector/actions/health/scan-project";
 import { ignoresIn, withIgnore, withoutIgnored } from "../../../../../core/analysis/health/ignores";
 import { weighedBySessions } from "../../../../../core/analysis/health/looked-for";
 import { reportOf } from "../../../../../core/analysis/health/report";
@@ -202,6 +203,33 @@ test("a doubtful path counts once a session has looked for it in vain", ({ sandb
       seenIn: { session: "s1", round: "r1" },
     },
   ]);
+});
+
+test("a red line or a step that is ignored leaves the snippet that it shares", ({ sandbox }) => {
+  const ignore = ["Bash(sudo *)", "npm run lint before git commit"].map((about) => ({
+    check: "unenforced-red-line",
+    about,
+    reason: "Meant as advice",
+  }));
+  const { findings, ignored } = withProjectIgnores(
+    scanOf(sandbox, {
+      "CLAUDE.md": `- Never use \`sudo\`.
+- Never run \`terraform apply\`.
+- Never run \`make deploy\`.
+- Run \`npm run lint\` before committing.
+- Run \`npm test\` before committing.
+`,
+      "reins.json": { gc: { ignore } },
+    }),
+  );
+  const pasted = (all) =>
+    places(all.filter(({ check }) => check === "unenforced-red-line")).map(({ snippet }) => {
+      const { permissions, hooks } = JSON.parse(snippet);
+      return permissions?.deny.join() ?? hooks.PreToolUse[0].hooks[0].command.match(/&& (.*)\)/)[1];
+    });
+  const open = "Bash(terraform apply *),Bash(make deploy *)";
+  expect(pasted(findings)).toEqual([open, open, "npm test"]);
+  expect(pasted(ignored)).toEqual(["Bash(sudo *)", "npm run lint"]);
 });
 
 test("one mistake in several places is one finding, which lasts until the last is fixed", ({ sandbox }) => {
