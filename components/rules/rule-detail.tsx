@@ -113,9 +113,7 @@ export function RuleDetail({ rule, onDraft, onEnforce }: RuleDetailProps): React
         </Section>
       )}
       {unknown > 0 && (
-        <Section
-          title={unknown > rule.unknownExamples.length ? "The latest that it cannot tell" : "What it cannot tell"}
-        >
+        <Section title={unknown > rule.unknownExamples.length ? "The latest calls in doubt" : "Calls in doubt"}>
           {rule.unknownExamples.map((call, index) => (
             <Occasion key={index} occasion={call} />
           ))}

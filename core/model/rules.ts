@@ -58,6 +58,8 @@ export interface RoundEvents {
   prompt?: number;
   /** The last message that a person typed before it, as an index into `prompts`. */
   lastSaid?: number;
+  /** It counts in another session, of which this one is a fork. */
+  isCopied?: true;
   isSubagent?: true;
   isAfterCompaction?: true;
   events: (RuleEvent & { call?: string; isApproved?: true })[];

@@ -82,6 +82,16 @@ function isStillThere(read: RoundEvents, round: RoundEvents): true | undefined {
   return (!read.isSubagent && !round.isSubagent && !round.isAfterCompaction) || undefined;
 }
 
+/** By root and round, the session that made each round which a fork has too. */
+function makersIn({ sessions }: RuleHistory): Map<string, string> {
+  const forked = [...groupBy(sessions, ({ root }) => root).values()].filter((own) => own.length > 1).flat();
+  return new Map(
+    forked.flatMap(({ session, root, rounds }) =>
+      rounds.flatMap(({ round, isCopied }) => (isCopied ? [] : [[`${root} ${round}`, session] as const])),
+    ),
+  );
+}
+
 function judgeAll(
   entries: Entry[],
   history: RuleHistory,
@@ -89,7 +99,7 @@ function judgeAll(
   occasionsOf: OccasionsOf,
 ): Map<Entry, Judged[]> {
   const owners = new Map(entries.flatMap((entry) => entry.compiled.map((check) => [check, entry])));
-  const [judged, holders] = [new Map<Entry, Judged[]>(), new Map<string, string>()];
+  const [judged, holders] = [new Map<Entry, Judged[]>(), makersIn(history)];
   for (const past of history.sessions) {
     const { session, root } = past;
     const firstReads = once(() => firstReadsIn(past));

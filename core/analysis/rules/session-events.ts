@@ -104,6 +104,7 @@ export function sessionEventsOf(
       window,
       prompt: turn?.index,
       lastSaid: lastSaid.get(round),
+      ...(copied.has(round.id) && { isCopied: true as const }),
       ...(!isMain && { isSubagent: true as const }),
       ...(compacted.has(round.thread) && { isAfterCompaction: true as const }),
       events,

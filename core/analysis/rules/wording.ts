@@ -30,7 +30,7 @@ export function leftOutSentences({ excused, unknown }: Pick<Rule, "excused" | "u
   const asked = excused - unknown;
   return [
     unknown > 0 &&
-      `Reins cannot tell whether a person asked for ${plural(unknown, "call")}, so ${unknown === 1 ? "it is" : "they are"} not counted. The rule allows this on request, and any words may be one, such as "ship it".`,
+      `Not counted: ${plural(unknown, "call")} that a person may or may not have asked for. A request can be in any words, such as "ship it".`,
     asked > 0 && `Left out: ${plural(asked, "occasion")} that a person named or approved.`,
   ].filter((sentence) => sentence !== false);
 }
@@ -107,8 +107,9 @@ export function coverageSentence({ rules, sessions }: Rules): string {
   const where = `In ${plural(sessions, "session")}`;
   if (unknown === checked.length)
     return `${where}, Reins cannot tell whether the agent kept the ${unknown === 1 ? "rule that has" : `${unknown} rules that have`} a check.`;
-  const more = unknown > 0 ? ` For ${unknown} more, it cannot tell.` : "";
-  return `${where}, the agent broke ${broken || "none"} of the ${plural(checked.length - unknown, "rule")} that Reins can check.${more}`;
+  const share = `${broken || "none"} of the ${plural(checked.length, "rule")}`;
+  if (unknown > 0) return `${where}, Reins found ${share} with a check broken, but for ${unknown} it cannot tell.`;
+  return `${where}, the agent broke ${share} that Reins can check.`;
 }
 
 export function verdictOf({ status, kept, broken, unknown, sessions }: Rule): string {

@@ -78,8 +78,19 @@ test("what a rule allows on request is a breach only where the person forbade it
     { status: "broken", broken: 4, excused: 0, unknown: 0 },
   ]);
   expect(rulesLines(report(past), false).join("\n")).toMatch(
-    /at least 1 broken.*cannot tell \(4\).*cannot tell whether a person asked for 4 calls/s,
+    /at least 1 broken.*cannot tell \(4\).*4 calls that a person may or may not have asked for/s,
   );
+});
+
+test("a breach that a fork copied is that of the session which made it", ({ sandbox }) => {
+  const past = new Recording(sandbox, { "CLAUDE.md": TEXT });
+  past.sessions(1, (session) => session.loaded("CLAUDE.md", TEXT).run("git push origin main"));
+  const copy = String(past.sittings[0]).replaceAll(
+    '"sessionId":"s1"',
+    '"forkedFrom":{"sessionId":"s1"},"sessionId":"a"',
+  );
+  past.keep({ id: "a", toString: () => copy });
+  expect(ruleWith(past, "main")).toMatchObject({ sessions: 2, broken: 1, breaches: [{ session: "s1" }] });
 });
 
 test("a push is sure to be unasked while the last that the person typed forbids it", ({ sandbox }) => {
