@@ -4,7 +4,6 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { maskRequestHeaders } from "../../collector/proxy/headers";
 import { totalUsage } from "../../core/model/usage";
 import { groupBy } from "../../core/util/collections";
 import { catchUp } from "../../db/derive";
@@ -15,6 +14,7 @@ import { shuffled } from "../support/random";
 import { Sandbox } from "../support/sandbox";
 import { frame } from "../support/zstd";
 import { lines } from "./captures";
+import { exchangeMeta } from "./exchange";
 
 const READ = ["cat cart.js", "permission_mode"];
 const SECRET = ["cat secrets.txt", "hook"];
@@ -42,17 +42,7 @@ const MARKS = [
 
 function exchange({ at, request, response }) {
   const json = Buffer.from(typeof request.body === "string" ? request.body : JSON.stringify(request.body ?? ""));
-  const meta = {
-    kind: "exchange",
-    method: request.method,
-    path: request.url,
-    requestHeaders: maskRequestHeaders(Object.entries(request.headers)),
-    status: response.status,
-    responseHeaders: Object.entries(response.headers ?? {}),
-    startedAt: Date.parse(at),
-    endedAt: Date.parse(at) + 2,
-    end: "complete",
-  };
+  const meta = exchangeMeta(request, response, Date.parse(at), 2);
   const body = request.headers["content-encoding"] === "zstd" ? frame(json) : json;
   return { meta, body, reply: Buffer.from(response.body ?? "") };
 }

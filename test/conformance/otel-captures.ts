@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { maskRequestHeaders } from "../../collector/proxy/headers";
 import { otlpEvidence } from "../support/spans";
+import { exchangeMeta } from "./exchange";
 
 function rowsOf(path) {
   return existsSync(path)
@@ -26,17 +26,7 @@ function spanBySpan({ resourceSpans }) {
 /** `skew` moves the proxy's clock. */
 export function loadOtelCapture(folder, skew = 0) {
   const wire = rowsOf(join(folder, "api.jsonl")).map(({ at, request, response }) => ({
-    meta: {
-      kind: "exchange",
-      method: request.method,
-      path: request.url,
-      requestHeaders: maskRequestHeaders(Object.entries(request.headers)),
-      status: response.status,
-      responseHeaders: Object.entries(response.headers ?? {}),
-      startedAt: Date.parse(at) + skew,
-      endedAt: Date.parse(at) + skew + 1,
-      end: "complete",
-    },
+    meta: exchangeMeta(request, response, Date.parse(at) + skew, 1),
     body: Buffer.from(JSON.stringify(request.body ?? "")),
     reply: Buffer.from(response.body ?? ""),
   }));
