@@ -26,6 +26,7 @@ const learn: AlertActions["learn"] = ({ id, project }, edits, digest) =>
 
 /** Rises whenever any session changes. */
 const Revision = createContext(0);
+const IsReading = createContext(false);
 
 /**
  * Loads whenever there is something newer than `initial`. `load` gets the revision that it last returned.
@@ -124,7 +125,9 @@ export function LiveFrame({ initialRevision, initialBacklog, children }: LiveFra
       {failure && <FailureNote reason={failure} onClose={() => setFailure(undefined)} />}
       <SelectionOffer />
       <AlertActionsContext value={{ silence, learn, isNotifying, toggleNotifying }}>
-        <AskProveContext value={askProve}>{children}</AskProveContext>
+        <AskProveContext value={askProve}>
+          <IsReading value={backlog !== null}>{children}</IsReading>
+        </AskProveContext>
       </AlertActionsContext>
     </Revision>
   );
@@ -137,5 +140,15 @@ export function RefreshAfter({ revision, children }: { revision: number; childre
   useEffect(() => {
     if (latest > revision) router.refresh();
   }, [latest, revision, router]);
+  return children;
+}
+
+/** For a page that takes too long to render at every change. It is rendered again when the backlog ends. */
+export function RefreshOnceRead({ isPartial, children }: { isPartial: boolean; children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const isReading = useContext(IsReading);
+  useEffect(() => {
+    if (isPartial && !isReading) router.refresh();
+  }, [isPartial, isReading, router]);
   return children;
 }

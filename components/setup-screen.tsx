@@ -54,7 +54,8 @@ interface SetupScreenProps {
   /** What runs Reins in the user's terminal. */
   ownCommand: string;
   channels: ChannelStatus[];
-  drift: DriftReport;
+  /** Left out while sessions are still to be read, as those would pass for sound. */
+  drift?: DriftReport;
   problems: string[];
   unread: UnreadRequest[];
   home: string;
@@ -80,7 +81,7 @@ export function SetupScreen({
           ))}
         </ul>
       </section>
-      <ClientVersions report={drift} />
+      {drift && <ClientVersions report={drift} />}
       <section className="space-y-3">
         <h2 className="font-semibold text-sm">Ways to record</h2>
         {ownCommand !== "reins" && (

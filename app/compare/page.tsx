@@ -1,36 +1,30 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { CompareScreen } from "@/components/compare/compare-screen";
 import { PartnerPicker } from "@/components/compare/partner-picker";
 import { partnersOf } from "@/core/analysis/compare/partners";
+import { hasBacklog } from "@/db/derive/backlog";
 import { listCandidates, loadComparison } from "@/db/queries/compare";
-import { matchSessions } from "@/db/sessions";
 import { currentRevision } from "@/db/store/counters";
 import { whileBeingRead } from "../being-read";
 import { RefreshAfter } from "../live";
 import { firstValues, type SearchParams } from "../search-params";
+import { sessionAt } from "../session-at";
 import { store } from "../store";
 
 export const metadata: Metadata = { title: "Compare" };
 
-function sessionAt(prefix: string | undefined): string | undefined {
-  if (!prefix) return undefined;
-  const [id, ...others] = matchSessions(store(), prefix);
-  return id !== undefined && others.length === 0 ? id : notFound();
-}
-
 function picker(id: string | undefined, words: string): ReactNode {
   const all = listCandidates(store());
   const own = all.find((session) => session.id === id);
-  return <PartnerPicker own={own} words={words} groups={partnersOf(own, all, words)} />;
+  return <PartnerPicker own={own} words={words} isPartial={hasBacklog(store())} groups={partnersOf(own, all, words)} />;
 }
 
 export default async function ComparePage({ searchParams }: SearchParams): Promise<ReactNode> {
   const query = await firstValues(searchParams);
   const waiting = whileBeingRead(query.a, query.b);
   if (waiting) return waiting;
-  const [a, b] = [sessionAt(query.a), sessionAt(query.b)];
+  const [a, b] = [query.a, query.b].map((prefix) => (prefix ? sessionAt(prefix).id : undefined));
   const comparison = a && b && a !== b ? loadComparison(store(), { a, b }) : undefined;
   return (
     <RefreshAfter revision={currentRevision(store())}>

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulingsScreen } from "@/components/decided/rulings-screen";
+import { hasBacklog } from "@/db/derive/backlog";
 import { decidedBy } from "@/db/queries/decided";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
@@ -16,7 +17,12 @@ export default async function DecidedPage({ searchParams }: SearchParams): Promi
   const limit = Math.max(FIRST_ROWS, Number.parseInt(given ?? "", 10) || 0);
   return (
     <RefreshAfter revision={currentRevision(store())}>
-      <RulingsScreen name={name} limit={limit} {...decidedBy(store(), { name, path, project }, limit)} />
+      <RulingsScreen
+        name={name}
+        limit={limit}
+        isPartial={hasBacklog(store())}
+        {...decidedBy(store(), { name, path, project }, limit)}
+      />
     </RefreshAfter>
   );
 }

@@ -4,10 +4,12 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { CommandLine } from "@/components/ui/command-line";
 import { Placeholder } from "@/components/ui/placeholder";
+import { StillReading } from "@/components/ui/so-far";
 import { reportOf } from "@/core/analysis/health/report";
 import { NO_TREND } from "@/core/analysis/health/trend/vocabulary";
 import { healthPath } from "@/core/model/paths";
 import { hasBacklog } from "@/db/derive/backlog";
+import { isProjectWaiting, isScanWaiting } from "@/db/queries/readiness";
 import { evalRunsOf } from "@/db/sessions/evals";
 import { knownProjects, latestScan, scanBefore } from "@/db/sessions/scans";
 import { currentRevision } from "@/db/store/counters";
@@ -23,6 +25,12 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
   const revision = currentRevision(store());
   const projects = knownProjects(store());
   const project = query.project ? projects.find((known) => known === query.project) : projects[0];
+  if (!project && hasBacklog(store()))
+    return (
+      <RefreshAfter revision={revision}>
+        <StillReading isPage>The project opens here once one of its sessions is listed.</StillReading>
+      </RefreshAfter>
+    );
   if (!project)
     return (
       <RefreshAfter revision={revision}>
@@ -39,12 +47,15 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
   // The latest project changes whenever an agent works in another, and the page must stay with this one.
   if (!query.project) redirect(healthPath(project, { ...query, project }));
   const scan = latestScan(store(), project);
+  const isWaiting = isProjectWaiting(store(), project);
   const loaded =
-    query.tab === "trend"
+    query.tab === "trend" && !isWaiting
       ? (await import("@/collector/actions/health/trend")).projectTrend(store(), project)
       : undefined;
   const coverage =
-    query.tab === "rules" ? (await import("@/collector/actions/rules")).projectRules(project, store()) : undefined;
+    query.tab === "rules" && !isWaiting
+      ? (await import("@/collector/actions/rules")).projectRules(project, store())
+      : undefined;
   const trend = loaded?.trend ?? NO_TREND;
   const tried = trend.changes.findLast(({ after }) => after.loops);
   const change = trend.changes.find(({ id }) => id === query.change) ?? tried ?? trend.changes.at(-1);
@@ -56,7 +67,8 @@ export default async function HealthPage({ searchParams }: SearchParams): Promis
         projects={projects}
         project={project}
         report={scan && reportOf(scan, scanBefore(store(), scan), trend)}
-        isOutdated={Boolean(scan?.isPartial) && !hasBacklog(store())}
+        isOutdated={Boolean(scan?.isPartial) && !isScanWaiting(store(), project)}
+        isWaiting={isWaiting}
         coverage={coverage}
         trend={trend}
         chosen={loaded && change && { change, texts: loaded.textsOf(change) }}

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SetupScreen } from "@/components/setup-screen";
 import { channelStatus, channelsHeadline } from "@/core/views/channels";
+import { hasBacklog } from "@/db/derive/backlog";
 import { clientDrift } from "@/db/queries/drift";
 import { channelActivity, recentProblems } from "@/db/queries/status";
 import { unreadRequests } from "@/db/queries/unread";
@@ -20,7 +21,7 @@ export default function SetupPage(): ReactNode {
         headline={channelsHeadline(channels, Date.now())}
         ownCommand={process.env.REINS_COMMAND ?? "reins"}
         channels={channels}
-        drift={clientDrift(store())}
+        drift={hasBacklog(store()) ? undefined : clientDrift(store())}
         problems={recentProblems(store(), 20)}
         unread={unreadRequests(store(), 10)}
         home={process.env.REINS_HOME ?? ""}

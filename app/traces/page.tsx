@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TraceList } from "@/components/traces/trace-list";
+import { hasBacklog } from "@/db/derive/backlog";
 import { looseTraces } from "@/db/queries/traces";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";
@@ -15,7 +16,7 @@ export default function TracesPage(): ReactNode {
   const traces = looseTraces(store(), SHOWN);
   return (
     <RefreshAfter revision={revision}>
-      <TraceList traces={traces} hasMore={traces.length === SHOWN} />
+      <TraceList traces={traces} hasMore={traces.length === SHOWN} isPartial={hasBacklog(store())} />
     </RefreshAfter>
   );
 }

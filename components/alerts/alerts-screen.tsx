@@ -12,6 +12,7 @@ import { Fold } from "../ui/fold";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
+import { soFar } from "../ui/so-far";
 import { useAlertActions } from "./actions";
 import { AlertBody } from "./alert-card";
 import { AlertIcon } from "./alert-line";
@@ -53,7 +54,7 @@ function AlertRow({ alert }: { alert: ListedAlert }): ReactNode {
   );
 }
 
-function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNode {
+function Group({ group, view, isPartial }: { group: AlertGroup; view: AlertView; isPartial: boolean }): ReactNode {
   const { kind, title, description, isMuted, total, sessions, comebacks, latest } = group;
   const { silence } = useAlertActions();
   return (
@@ -64,6 +65,7 @@ function Group({ group, view }: { group: AlertGroup; view: AlertView }): ReactNo
             {title}
             <span className="ml-2 font-normal text-faint text-xs">
               {total > 0 ? `${total.toLocaleString("en-US")} in ${plural(sessions, "session")}` : "none on record"}
+              {soFar(isPartial)}
             </span>
           </h2>
           <p className="text-soft">{description}</p>
@@ -121,7 +123,10 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem, isParti
             aria-current={name === view ? "page" : undefined}
             className="control"
           >
-            {title} <span className="text-faint text-xs tabular-nums">{counts[name].toLocaleString("en-US")}</span>
+            {title}{" "}
+            <span className="text-faint text-xs tabular-nums">
+              {counts[name].toLocaleString("en-US") + soFar(isPartial)}
+            </span>
           </Link>
         ))}
         <Button
@@ -144,7 +149,7 @@ export function AlertsScreen({ view, isOneKind, counts, groups, problem, isParti
         </Link>
       )}
       {groups.map((group) => (
-        <Group key={group.kind} group={group} view={view} />
+        <Group key={group.kind} group={group} view={view} isPartial={isPartial} />
       ))}
       {groups.length === 0 && isPartial && (
         <Placeholder icon={Hourglass} title="None so far">

@@ -10,6 +10,7 @@ import { CommandLine } from "../ui/command-line";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { QueryForm } from "../ui/query-form";
+import { ReadSoFar } from "../ui/so-far";
 import { Badge, MarkLine } from "../ui/status";
 import { Time } from "../ui/time";
 
@@ -19,6 +20,8 @@ interface BlameProps {
   project?: string;
   blame?: Blame;
   problem?: string;
+  /** Some sessions are still to be read. */
+  isPartial: boolean;
 }
 
 function Asked({ blame: { target, project } }: { blame: Blame }): ReactNode {
@@ -85,7 +88,7 @@ function AuthorCard({ author, blame }: { author: Author; blame: Blame }): ReactN
   );
 }
 
-export function BlameScreen({ text, projects, project, blame, problem }: BlameProps): ReactNode {
+export function BlameScreen({ text, projects, project, blame, problem, isPartial }: BlameProps): ReactNode {
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-8">
       <QueryForm
@@ -111,7 +114,10 @@ export function BlameScreen({ text, projects, project, blame, problem }: BlamePr
         <>
           <div className="pt-1">
             <p className="text-faint text-xs">{baseName(blame.project)}</p>
-            <h1 className="font-medium text-base leading-relaxed wrap-anywhere">{blame.answer}</h1>
+            <h1 className="font-medium text-base leading-relaxed wrap-anywhere">
+              {isPartial && <ReadSoFar />}
+              {blame.answer}
+            </h1>
           </div>
           <Asked blame={blame} />
           {blame.authors.map((author) => (

@@ -7,6 +7,7 @@ import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
+import { soFar } from "../ui/so-far";
 import { SessionFacts } from "./session-facts";
 import { Notes, SideTag } from "./sides";
 
@@ -16,9 +17,11 @@ interface PickerProps {
   own?: Candidate;
   words: string;
   groups: Partners[];
+  /** Some sessions are still to be read. */
+  isPartial: boolean;
 }
 
-export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
+export function PartnerPicker({ own, words, groups, isPartial }: PickerProps): ReactNode {
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-6">
       <h1 className="font-semibold text-base">{own ? "Compare it with which session?" : "Compare which session?"}</h1>
@@ -45,7 +48,10 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
         </button>
       </Form>
       {groups.length === 0 && (
-        <Placeholder icon={SearchX} title={words ? "No session matches" : "No other session is on record"} />
+        <Placeholder
+          icon={SearchX}
+          title={(words ? "No session matches" : "No other session is on record") + soFar(isPartial)}
+        />
       )}
       {groups.map(({ title, sessions }) => (
         <Section key={title} title={title}>
@@ -60,7 +66,7 @@ export function PartnerPicker({ own, words, groups }: PickerProps): ReactNode {
             </Link>
           ))}
           {sessions.length > MAX_IN_GROUP && (
-            <Notes same={`Search to find the other ${sessions.length - MAX_IN_GROUP}.`} />
+            <Notes same={`Search to find the other ${sessions.length - MAX_IN_GROUP}${soFar(isPartial)}.`} />
           )}
         </Section>
       ))}

@@ -13,11 +13,12 @@ import {
   type TrackRecord,
 } from "@/core/session/deciders/rulings";
 import { groupBy, sum } from "@/core/util/collections";
-import { plural, shortTarget, shortTool } from "@/core/util/format";
+import { plural, shortTarget, shortTool, times } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
+import { ReadSoFar, soFar } from "../ui/so-far";
 import { Badge, type Tone } from "../ui/status";
 import { Time } from "../ui/time";
 
@@ -29,10 +30,6 @@ function toneOf(effect: string): Tone {
 
 function ownerOf(definition: Definition): string {
   return definition.isShared ? "All projects" : (projectName(definition) ?? "No known project");
-}
-
-function times(count: number): string {
-  return count === 1 ? "once" : `${count} times`;
 }
 
 function Row({ ruling: { session, step, effect, tool, target, project, at } }: { ruling: PastRuling }): ReactNode {
@@ -82,13 +79,15 @@ interface RulingsProps {
   limit: number;
   record?: TrackRecord;
   namesakes: Definition[];
+  /** Some sessions are still to be read. */
+  isPartial: boolean;
 }
 
-export function RulingsScreen({ name, limit, record, namesakes }: RulingsProps): ReactNode {
+export function RulingsScreen({ name, limit, record, namesakes, isPartial }: RulingsProps): ReactNode {
   const kind = (record?.definition ?? namesakes[0])?.kind;
   if (!kind)
     return (
-      <Placeholder isPage icon={Diamond} title="No recorded decision names this rule or hook">
+      <Placeholder isPage icon={Diamond} title={`No recorded decision names this rule or hook${soFar(isPartial)}`}>
         <code className="code">{name}</code>
       </Placeholder>
     );
@@ -102,6 +101,7 @@ export function RulingsScreen({ name, limit, record, namesakes }: RulingsProps):
         </p>
         <h1 className="font-mono font-semibold text-base wrap-anywhere">{name}</h1>
         <p className="text-soft">
+          {isPartial && <ReadSoFar />}
           {record ? summaryOf(record) : `Each ${kind} that is written like this has a record of its own. Choose one.`}
         </p>
       </div>

@@ -11,6 +11,7 @@ import { LessonDialog } from "../alerts/lesson-dialog";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
 import { Section } from "../ui/section";
+import { StillReading } from "../ui/so-far";
 import { Ticked } from "../ui/ticked";
 import { type Ask, EditDialog, type Editing } from "./edit-dialog";
 import { FindingRow, FixedRow, Heading } from "./finding-row";
@@ -28,7 +29,7 @@ interface FindingsTabProps {
 }
 
 export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabProps): ReactNode {
-  const { project, findings, mended, ignored, unchecked, comparedWith, isAway } = report;
+  const { project, findings, mended, ignored, unchecked, comparedWith, isAway, isPartial } = report;
   const [editing, setEditing] = useState<Editing>();
   // It may come only with the scan that the page starts.
   const hasOpened = [...findings, ...mended].some(({ id }) => id === opened);
@@ -112,7 +113,8 @@ export function FindingsTab({ report, show = "all", opened, ask }: FindingsTabPr
           ))}
         </Section>
       )}
-      {shown.length + shownFixed.length + shownIgnored.length === 0 && (
+      {isPartial && <StillReading>What they show is added here when that is done.</StillReading>}
+      {!isPartial && shown.length + shownFixed.length + shownIgnored.length === 0 && (
         <Placeholder
           icon={unchecked.length > 0 ? CircleDashed : CircleCheck}
           title={show === "all" ? "No findings" : `No ${show} findings`}

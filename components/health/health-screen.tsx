@@ -1,4 +1,4 @@
-import { FolderX, RefreshCw } from "lucide-react";
+import { FolderX, Hourglass, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { arithmeticOf, basisOf, headlineOf, POINTS, type Report } from "@/core/analysis/health/report";
@@ -14,6 +14,7 @@ import { Button } from "../ui/button";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { Loading, Placeholder } from "../ui/placeholder";
+import { StillReading, soFar } from "../ui/so-far";
 import type { Ask } from "./edit-dialog";
 import { FindingsTab } from "./findings-tab";
 import { MapTab } from "./map-tab";
@@ -29,10 +30,27 @@ export interface HealthProps extends TrendTabProps {
   report?: Report;
   /** The report lacks sessions that have been read since. */
   isOutdated: boolean;
+  /** Some of the project's sessions are still to be read, so it has no rules' counts and no trend. */
+  isWaiting: boolean;
   ask: Ask;
   /** Only for the Rules tab. */
   coverage?: Rules;
   askRules: AskRules;
+}
+
+/** The checks of sessions can only lower a score, so that of the files alone would flatter. */
+function NoScoreYet({ report }: { report: Report }): ReactNode {
+  return (
+    <section aria-label="Score" className="flex items-center gap-5 rounded-xl border bg-panel p-4">
+      <span className="grid size-16 shrink-0 place-items-center rounded-full border-5 border-line text-faint">
+        <Hourglass size={20} />
+      </span>
+      <div>
+        <p className="font-semibold text-sm">No score yet. {headlineOf(report)}</p>
+        <p className="text-soft">{basisOf(report)}</p>
+      </div>
+    </section>
+  );
 }
 
 function ScoreCard({ report }: { report: Report }): ReactNode {
@@ -111,6 +129,7 @@ export function HealthScreen({
   project,
   report,
   isOutdated,
+  isWaiting,
   ask,
   coverage,
   askRules,
@@ -121,7 +140,10 @@ export function HealthScreen({
   const { isScanning, problem, scan } = useScanning(ask, isOutdated);
   const tab = query.tab === "rules" || query.tab === "map" || query.tab === "trend" ? query.tab : "findings";
   const needsScan = !report && (tab === "findings" || tab === "map");
-  const counts: Record<string, number | undefined> = { findings: report?.findings.length, map: report?.parts.length };
+  const counts: Record<string, ReactNode> = {
+    findings: report && report.findings.length + soFar(report.isPartial),
+    map: report?.parts.length,
+  };
   const labelOf = (path: string): string =>
     projects.some((other) => other !== path && baseName(other) === baseName(path))
       ? `${baseName(path)} (${path})`
@@ -158,7 +180,7 @@ export function HealthScreen({
             </p>
           ),
       )}
-      {report && <ScoreCard report={report} />}
+      {report && (report.isPartial ? <NoScoreYet report={report} /> : <ScoreCard report={report} />)}
       <nav aria-label="Health" className="flex gap-4 border-b">
         {Object.entries(TABS).map(([name, title]) => (
           <Link
@@ -172,7 +194,10 @@ export function HealthScreen({
           </Link>
         ))}
       </nav>
-      {tab === "trend" && <TrendTab project={project} {...overTime} />}
+      {isWaiting && (tab === "trend" || tab === "rules") && (
+        <StillReading>This tab counts all of the project's sessions, and opens when they are read.</StillReading>
+      )}
+      {tab === "trend" && !isWaiting && <TrendTab project={project} {...overTime} />}
       {tab === "rules" && coverage && <RulesTab coverage={coverage} ask={askRules} onWritten={scan} />}
       {tab === "map" && report && <MapTab report={report} now={now} />}
       {tab === "findings" && report && (

@@ -25,8 +25,9 @@ function ChoiceCells({ choice: { to, icon: Icon, kind, text, aside, level } }: {
 
 function statusOf(results: SearchResults | undefined): string {
   if (!results) return "Searching…";
-  const { asked, others, instructions, hasMoreSessions } = results;
+  const { asked, others, instructions, hasMoreSessions, isPartial } = results;
   const count = asked.length + others.length;
+  if (isPartial) return "Only the sessions read so far were searched.";
   if (count + instructions.length === 0) return "No title, prompt, instruction, answer or call holds this text.";
   return hasMoreSessions ? `These are the first ${count} sessions. There are more.` : "";
 }

@@ -6,6 +6,7 @@ import { plural } from "@/core/util/format";
 import { projectNamer, type SessionFilter, type SessionListing, type StartPage } from "@/core/views/session-filter";
 import { Link } from "../ui/link";
 import { Failed, Placeholder } from "../ui/placeholder";
+import { soFar } from "../ui/so-far";
 import { Attention } from "./attention";
 import { ColumnHeads } from "./column-heads";
 import { Filters } from "./filters";
@@ -71,6 +72,7 @@ function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }
         )}
         <SpendingChart
           spending={overview.spending}
+          isPartial={mayMatchMore(page, filter)}
           nameOf={projectNamer(listing.projects)}
           filter={filter}
           onFilter={onFilter}
@@ -83,10 +85,7 @@ function Results({ page, findings, asked, isLoading, filter, onFilter, onReach }
             <SessionList page={page} shown={isLoading ? undefined : asked} onReach={onReach} />
           </>
         ) : (
-          <Placeholder
-            icon={SearchX}
-            title={`No session matches these filters${mayMatchMore(page, filter) ? " so far" : ""}`}
-          >
+          <Placeholder icon={SearchX} title={`No session matches these filters${soFar(mayMatchMore(page, filter))}`}>
             {filter.q && (
               <p>
                 Titles, prompts, projects, branches and ids were searched.{" "}
@@ -121,9 +120,9 @@ export function SessionsScreen(props: SessionsProps): ReactNode {
           <h1 className="font-semibold text-lg">
             {totals.sessions < listed && `${totals.sessions.toLocaleString("en-US")} of `}
             {plural(listed, "session")}
-            {mayMatchMore(page, filter) && " so far"}
+            {soFar(mayMatchMore(page, filter))}
           </h1>
-          <p className="grow text-soft">{totalsOf(listing)}</p>
+          <p className="grow text-soft">{totalsOf(listing) + soFar(mayMatchMore(page, filter))}</p>
           {traces}
         </div>
         <Filters listing={listing} filter={filter} onChange={onFilter} />

@@ -5,6 +5,7 @@ import { plural } from "@/core/util/format";
 import type { SessionFilter } from "@/core/views/session-filter";
 import { type Amounts, type Bar, type Series, type Spending, totalOf } from "@/core/views/start-page/spending";
 import { Button } from "../ui/button";
+import { soFar } from "../ui/so-far";
 import { Panel, TOGGLE } from "./panel";
 
 const MEASURES = {
@@ -35,6 +36,8 @@ const SERIES_COLOURS = [
 
 interface ChartProps {
   spending?: Spending;
+  /** More sessions may join it. */
+  isPartial: boolean;
   nameOf(project: string): string;
   filter: SessionFilter;
   onFilter(change: SessionFilter): void;
@@ -124,13 +127,15 @@ function LegendRow({ series: { projects }, colour, figure, nameOf, filter, onFil
 
 /** The legend gives the figures of the bar that is pointed at. A click on a bar or a project filters the page. */
 export function SpendingChart(props: ChartProps): ReactNode {
-  const { spending, filter, onFilter } = props;
+  const { spending, isPartial, filter, onFilter } = props;
   const [chosen, setChosen] = useState<Measure>();
   const [pointedDay, setPointedDay] = useState<string>();
   if (!spending?.series.length)
     return (
       <Panel title={TITLE} note={spending && formatDays(spending.first, spending.last)}>
-        <p className="m-auto px-6 pb-4 text-faint text-xs">No request to a model is on record for these filters.</p>
+        <p className="m-auto px-6 pb-4 text-faint text-xs">
+          No request to a model is on record for these filters{soFar(isPartial)}.
+        </p>
       </Panel>
     );
   const { series, bars } = spending;
@@ -160,7 +165,7 @@ export function SpendingChart(props: ChartProps): ReactNode {
         <DayBars bars={bars} measure={measure} onPoint={(bar) => setPointedDay(bar?.first)} onChoose={choose} />
         <ul aria-label="Projects" className="w-2/5 max-w-56 shrink-0 text-xs tabular-nums">
           <li className={`${ROW} justify-between font-medium`}>
-            Total <span>{format(totalOf(parts))}</span>
+            Total{soFar(isPartial)} <span>{format(totalOf(parts))}</span>
           </li>
           {series.map((one, index) => {
             const part = parts[index];

@@ -7,14 +7,22 @@ import type { TraceSummary } from "@/core/protocols/otlp/trace-parts";
 import { formatDuration, plural } from "@/core/util/format";
 import { Link } from "../ui/link";
 import { Placeholder } from "../ui/placeholder";
+import { soFar } from "../ui/so-far";
 import { Time } from "../ui/time";
 
 const COLUMNS = "grid grid-cols-[minmax(0,2fr)_minmax(0,1fr)_5rem_4.5rem_9rem] gap-x-3 px-4 py-1.5";
 
-export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore: boolean }): ReactNode {
+interface TraceListProps {
+  traces: TraceSummary[];
+  hasMore: boolean;
+  /** Some records are still to be read. */
+  isPartial: boolean;
+}
+
+export function TraceList({ traces, hasMore, isPartial }: TraceListProps): ReactNode {
   if (traces.length === 0)
     return (
-      <Placeholder isPage icon={ChartNoAxesGantt} title="No other traces">
+      <Placeholder isPage icon={ChartNoAxesGantt} title={`No other traces${soFar(isPartial)}`}>
         OpenTelemetry traces that have no call to a model are listed here.
       </Placeholder>
     );
@@ -23,7 +31,7 @@ export function TraceList({ traces, hasMore }: { traces: TraceSummary[]; hasMore
       <div className="flex flex-wrap items-baseline gap-x-3 p-4">
         <h1 className="font-semibold text-lg">
           {hasMore && "The latest "}
-          {plural(traces.length, "other trace")}
+          {plural(traces.length, "other trace") + soFar(isPartial)}
         </h1>
         <p className="text-soft">Reins found no call to a model in these, so they count in no session.</p>
       </div>

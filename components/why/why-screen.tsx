@@ -5,6 +5,7 @@ import type { Summary } from "@/core/model/session";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { QueryForm } from "../ui/query-form";
+import { ReadSoFar } from "../ui/so-far";
 import { WhyResults } from "./why-results";
 
 interface WhyProps {
@@ -13,6 +14,8 @@ interface WhyProps {
   session?: Summary;
   limit: number;
   result?: Why;
+  /** Some sessions are still to be read. */
+  isPartial: boolean;
   note?: string;
 }
 
@@ -31,7 +34,7 @@ function Sentence({ text }: { text: string }): ReactNode {
   );
 }
 
-export function WhyScreen({ text, session, limit, result, note }: WhyProps): ReactNode {
+export function WhyScreen({ text, session, limit, result, isPartial, note }: WhyProps): ReactNode {
   return (
     <Page className="max-w-4xl space-y-4 px-4 py-8">
       <QueryForm
@@ -55,6 +58,7 @@ export function WhyScreen({ text, session, limit, result, note }: WhyProps): Rea
       {result ? (
         <>
           <h1 className="py-1 font-medium text-base leading-relaxed wrap-anywhere">
+            {isPartial && <ReadSoFar />}
             <Sentence text={result.answer} />
           </h1>
           <WhyResults result={result} />

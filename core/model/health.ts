@@ -194,7 +194,7 @@ export interface Scan {
   project: string;
   /** Its folder is not on this machine, so only its sessions were checked. */
   isAway?: boolean;
-  /** Some sessions were still to be read. It is shown until the next scan, and nothing is compared with it. */
+  /** Some sessions were still to be read, so only the files were checked. It is shown until the next scan, and nothing is compared with it. */
   isPartial?: true;
   at: number;
   /** The gravest first. */

@@ -6,12 +6,14 @@ import { topFindings } from "../../collector/actions/health/top-findings";
 import { pruneChoice } from "../../collector/actions/prune";
 import { findFiles } from "../../collector/transcripts/find";
 import { storeSteps } from "../../collector/transcripts/import-files";
+import { headlineOf } from "../../core/analysis/health/report";
 import { backlogSteps, catchUp, deriveSteps } from "../../db/derive";
 import { askFor, backlogProgress, takeNext } from "../../db/derive/backlog";
 import { listSteps } from "../../db/derive/list-sessions";
 import { needsIndexing } from "../../db/derive/outstanding";
 import { storeEvidence } from "../../db/evidence";
 import { choose } from "../../db/prune/choose";
+import { isProjectWaiting } from "../../db/queries/readiness";
 import { loadStartPage } from "../../db/queries/start-page";
 import { sessionsPrompted } from "../../db/search/prompts";
 import { listSessions, loadSession, loadSummary } from "../../db/sessions";
@@ -215,6 +217,18 @@ test("a scan before all sessions are read calls nothing fixed, and leaves no mar
   catchUp(own);
   expect(scan(own)).toMatchObject({ findings: [{ status: "lasting" }], comparedWith: earlier.at });
   expect([scores(), latestScan(own, "/work/shop").isPartial]).toEqual([[97, 97], undefined]);
+});
+
+test("a project is scanned as soon as its own sessions are read, and until then only its files are", () => {
+  const logs = { "new.jsonl": task("new", 9), "old.jsonl": task("old", 2, { cwd: "/work/till" }) };
+  const own = listed({ ...logs, "older.jsonl": task("older", 1, { cwd: "/work/till" }) });
+  const waiting = () => ["/work/shop", "/work/till"].filter((project) => isProjectWaiting(own, project));
+  expect(waiting()).toHaveLength(2);
+  for (const _step of backlogSteps(own)) if (pendingIn(own).length === 1) break;
+  expect(waiting()).toEqual(["/work/till"]);
+  const [whole, partial] = ["/work/shop", "/work/till"].map((project) => scanAndKeep(project, own).report);
+  expect([whole.isPartial, whole.window.sessions]).toEqual([undefined, 1]);
+  expect([partial.isPartial, partial.window, headlineOf(partial)]).toEqual([true, undefined, "Nothing found so far."]);
 });
 
 test("two threads that each list a log of one session leave it whole, as does a log that comes after it is derived", () => {

@@ -5,6 +5,7 @@ import { digest } from "@/core/util/digest";
 import { type JsonObject, object, parseJson, text } from "@/core/util/json";
 import { maskFile } from "@/core/util/secrets/files";
 import { errorMessage } from "@/core/util/text";
+import { isProjectWaiting, TOO_EARLY_TO_TRY } from "@/db/queries/readiness";
 import { knownProjects } from "@/db/sessions/scans";
 
 async function changeMechanism(project: string, rule: string, request: JsonObject): Promise<RuleAnswer> {
@@ -31,6 +32,7 @@ async function changeCheck(project: string, rule: string, request: JsonObject): 
 async function answer(request: JsonObject): Promise<RuleAnswer> {
   const project = knownProjects(store()).find((known) => known === request.project);
   if (!project) throw new Error("Reins does not know that project. Run reins gc in it once.");
+  if (request.action !== "unenforce" && isProjectWaiting(store(), project)) throw new Error(TOO_EARLY_TO_TRY);
   const change = request.action === "enforce" || request.action === "unenforce" ? changeMechanism : changeCheck;
   return change(resolve(project), text(request.rule) ?? "", request);
 }

@@ -1,6 +1,7 @@
 import type { NextRequest } from "next/server";
 import { parseQuery } from "@/core/analysis/why/query";
 import { SEARCH_PAGE } from "@/core/analysis/why/search";
+import { hasBacklog } from "@/db/derive/backlog";
 import { searchEverything } from "@/db/queries/search-everything";
 import { store } from "../../store";
 
@@ -8,5 +9,9 @@ export function GET({ nextUrl: { searchParams } }: NextRequest): Response {
   const query = parseQuery(searchParams.get("q") ?? "");
   if ("problem" in query) return new Response(query.problem, { status: 400 });
   const limit = Math.max(Number(searchParams.get("limit")) || 0, SEARCH_PAGE);
-  return Response.json(searchEverything(store(), query, { limit, unfolded: searchParams.getAll("unfolded") }));
+  const isPartial = hasBacklog(store());
+  return Response.json({
+    ...searchEverything(store(), query, { limit, unfolded: searchParams.getAll("unfolded") }),
+    isPartial,
+  });
 }

@@ -1,9 +1,9 @@
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/core/model/paths";
-import { loadSummary, matchSessions, sessionUpdate } from "@/db/sessions";
+import { sessionUpdate } from "@/db/sessions";
 import { whileBeingRead } from "../../being-read";
 import { EarlyFetch } from "../../early-fetch";
+import { sessionAt } from "../../session-at";
 import { store } from "../../store";
 import { LiveReplay } from "./live-replay";
 
@@ -14,15 +14,13 @@ export default async function ReplayPage({ params }: { params: Promise<{ session
   const prefix = decodeURIComponent((await params).session);
   const waiting = whileBeingRead(prefix);
   if (waiting) return waiting;
-  const [id, ...others] = matchSessions(store(), prefix);
-  const summary = id !== undefined && others.length === 0 ? loadSummary(store(), id) : undefined;
-  if (!summary) notFound();
+  const summary = sessionAt(prefix);
   const api = `/api${sessionPath(summary.id)}`;
   const isLong = summary.counts.rounds > MAX_INLINE_ROUNDS;
   return (
     <>
       {isLong && <EarlyFetch path={`${api}?since=0`} />}
-      <LiveReplay key={id} api={api} initial={isLong ? undefined : sessionUpdate(store(), summary.id)} />
+      <LiveReplay key={summary.id} api={api} initial={isLong ? undefined : sessionUpdate(store(), summary.id)} />
     </>
   );
 }

@@ -8,7 +8,7 @@ import type { Subject } from "../../../core/model/interfaces/check";
 import type { JudgedRule } from "../../../core/model/rules";
 import { attempt } from "../../../core/util/attempt";
 import { withSlashes } from "../../../core/util/recorded-paths";
-import { hasBacklog } from "../../../db/derive/backlog";
+import { isProjectWaiting, isScanWaiting } from "../../../db/queries/readiness";
 import { historyOf } from "../../../db/sessions/health";
 import { latestScan } from "../../../db/sessions/scans";
 import type { Store } from "../../../db/store/connection";
@@ -17,8 +17,6 @@ import { type CheckedFiles, checkFiles } from "./check-files";
 import { judgedRules } from "./judged-rules";
 import { treeOf } from "./tree";
 import { commitsOf } from "./trend";
-
-const UNREAD = "Not all sessions had been read at the time of this scan, so its counts may be too low. Scan again.";
 
 export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
   const parts = HARNESSES.reduce(
@@ -38,7 +36,8 @@ export function projectHistory(store: Store, project: string, now: number, days?
 
 /** A list that cannot be read is a finding itself, and ignores nothing. */
 export function withProjectIgnores(scan: Scan): Scan {
-  return withoutIgnored(scan, attempt(() => ignoresIn(readText(`${scan.project}/${PROJECT_CONFIG}`) ?? "")) ?? []);
+  const ignores = attempt(() => ignoresIn(readText(`${scan.project}/${PROJECT_CONFIG}`) ?? "")) ?? [];
+  return withoutIgnored(scan, ignores, checksReading("files"));
 }
 
 /** `folder` is whole, with links followed. Without a store, only the files are checked. */
@@ -49,10 +48,10 @@ export function scanProject(
   checked = checkFiles(folder),
 ): Scan {
   const now = Date.now();
-  // Only a page can ask for a scan at such a time. The backlog may end while the sessions are checked.
-  const isPartial = store && hasBacklog(store);
-  const history = store && projectHistory(store, withSlashes(folder), now, days);
-  const found = withSessions(checked, history, now);
-  const scan = isPartial ? { ...found, isPartial, gaps: [...found.gaps, UNREAD] } : found;
+  const project = withSlashes(folder);
+  // Counts of a part of the sessions would mislead. A command has read them all, unless an import began meanwhile.
+  const isPartial = store && (days === undefined ? isScanWaiting : isProjectWaiting)(store, project);
+  const found = withSessions(checked, store && !isPartial ? projectHistory(store, project, now, days) : undefined, now);
+  const scan = isPartial ? { ...found, isPartial, unchecked: [] } : found;
   return withProjectIgnores(withCarried(scan, store && latestScan(store, scan.project)));
 }

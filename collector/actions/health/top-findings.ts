@@ -11,9 +11,9 @@ import {
   type TopFindings,
   topFindingsOf,
 } from "../../../core/views/start-page/top-findings";
-import { backlogProgress } from "../../../db/derive/backlog";
+import { isScanWaiting } from "../../../db/queries/readiness";
 import { type ActiveProject, activeProjects, workIn } from "../../../db/queries/work";
-import { stepsBeforeScan, unreadBeforeScan } from "../../../db/sessions/health";
+import { stepsBeforeScan } from "../../../db/sessions/health";
 import { perStore, type Store } from "../../../db/store/connection";
 import { statsOf } from "../../system/home";
 import { checkFiles } from "./check-files";
@@ -70,8 +70,7 @@ export async function topFindings(store: Store, listed?: string): Promise<TopFin
   const found: ProjectFindings[] = [];
   const recent = all.filter(({ lastAt }) => lastAt >= from).slice(0, MAX_PROJECTS);
   // Counts of a part of a project's sessions would mislead, so it waits until all are read.
-  const isListed = (backlogProgress(store)?.stage ?? "deriving") === "deriving";
-  const ready = recent.filter(({ project }) => isListed && unreadBeforeScan(store, project) === 0);
+  const ready = recent.filter(({ project }) => !isScanWaiting(store, project));
   for (const active of ready) {
     found.push(await findingsOf(store, active));
     await setImmediate();

@@ -94,12 +94,13 @@ export function placeOf({ path, line }: Pick<Finding, "path" | "line">): string 
   return line === undefined ? path : `${path}:${line}`;
 }
 
-export function headlineOf({ findings, parts, isAway, unchecked = [] }: Scan): string {
+export function headlineOf({ findings, parts, isAway, isPartial, unchecked = [] }: Scan): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? plural(count, severity === "info" ? "suggestion" : severity) : [];
   });
-  if (counts.length > 0) return `${new Intl.ListFormat("en-GB").format(counts)}.`;
+  if (counts.length > 0) return `${new Intl.ListFormat("en-GB").format(counts)}${isPartial ? " so far" : ""}.`;
+  if (isPartial) return "Nothing found so far.";
   if (parts.length === 0 && !isAway) return "This project has no harness files.";
   return unchecked.length > 0
     ? `Nothing found, but ${plural(unchecked.length, "check")} lacked the data to run.`
@@ -107,11 +108,12 @@ export function headlineOf({ findings, parts, isAway, unchecked = [] }: Scan): s
 }
 
 /** What the scan looked at. */
-export function basisOf({ parts, window, isAway }: Scan): string {
+export function basisOf({ parts, window, isAway, isPartial }: Scan): string {
   const tokens = sum(parts, (part) => part.tokens.always);
   const files = isAway
     ? "Its folder is not on this machine."
     : `${plural(parts.length, "part")}, adding about ${formatTokens(tokens)} tokens to each request.`;
+  if (isPartial) return `${files} Only the files were checked, as the sessions are still being read.`;
   if (!window) return `${files} Only the files were checked, as no session was found to check them against.`;
   const { sessions, rounds, earlier } = window;
   const more = earlier

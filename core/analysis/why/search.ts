@@ -39,6 +39,8 @@ export interface SearchResults {
   others: FoundSession[];
   hasMoreSessions: boolean;
   hasMoreInstructions: boolean;
+  /** Some sessions are still to be read, and were not searched. */
+  isPartial?: boolean;
 }
 
 export interface SearchReach {

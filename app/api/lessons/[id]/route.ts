@@ -1,6 +1,8 @@
 import { store } from "@/app/store";
 import { FORMS } from "@/core/analysis/lessons/learn/lesson";
 import { object, parseJson, text } from "@/core/util/json";
+import { hasBacklog } from "@/db/derive/backlog";
+import { isProjectWaiting, TOO_EARLY_TO_TRY } from "@/db/queries/readiness";
 import { knownProjects } from "@/db/sessions/scans";
 
 /** These may be emptied. */
@@ -12,6 +14,8 @@ export async function POST(request: Request, { params }: { params: Promise<{ id:
   const topic = { id: (await params).id, project: text(body.project) };
   if (topic.project !== undefined && !knownProjects(store()).includes(topic.project))
     return Response.json({ problem: "Reins does not know that project. Run reins gc in it once." });
+  if (topic.project === undefined ? hasBacklog(store()) : isProjectWaiting(store(), topic.project))
+    return Response.json({ problem: TOO_EARLY_TO_TRY });
   const edits = {
     form: FORMS.find((form) => form === body.form),
     symptom: text(body.symptom),
