@@ -81,6 +81,9 @@ const queries = perStore((store) => {
       .where(eq(rounds.session, id))
       .orderBy(asc(rounds.position))
       .prepare(),
+    oneByOne: store.$client
+      .prepare<[string], Buffer>("select round from rounds where session = ? order by position")
+      .pluck(),
   };
 });
 
@@ -131,22 +134,23 @@ export function loadSession(store: Store, id: string): Session | undefined {
 }
 
 const NO_REFS: Ref[] = [];
+const NONE = {};
 
-/** Half of a round's memory is the places of its texts. */
-function withOnlyRequestRefs(round: Round): Round {
+/** Half of a round's memory is its figures, and the places of its texts. */
+function forSearch(round: Round): Round {
   round.refs.output = round.refs.evidence = NO_REFS;
-  for (const call of round.toolCalls) call.refs = {};
+  round.window = NONE;
+  round.text = "";
+  if (round.usage) round.usage = undefined;
+  for (const call of round.toolCalls) call.refs = NONE;
   return round;
 }
 
-/** Without its alerts, its team, and the places of all but its requests. The caller has begun a transaction. */
+/** Without its alerts, its team, its usage, and the places of all but its requests. The caller has begun a transaction. */
 export function loadForSearch(store: Store, id: string): Session | undefined {
   const row = queries(store).head.get({ id });
   if (!row || row.summary.pending) return undefined;
-  const own = queries(store).rounds.all({ id, since: 0 });
-  const all = own.flatMap(({ packed }): Round[] =>
-    packed ? [withOnlyRequestRefs(JSON.parse(roundJson(packed)))] : [],
-  );
+  const all = Array.from(queries(store).oneByOne.iterate(id), (packed) => forSearch(JSON.parse(roundJson(packed))));
   return { ...row.summary, turns: loadTurns(store, id), threads: row.threads, rounds: all, alerts: [] };
 }
 
