@@ -41,6 +41,7 @@ export class Snapshots {
   private readonly lastTaken = new Map<string, string>();
   /** Up to when each session's past has been looked for. */
   readonly recalled = new Map<string, number>();
+  private readonly loaded = new Map<string, { upTo: number; paths: string[] }>();
   private readonly past = new PastFinder();
   private revision: number;
 
@@ -71,8 +72,7 @@ export class Snapshots {
       // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
       if (endedAt < liveSince || !FINDERS.has(harness) || !project || latestRunOf(store, id, liveSince) !== options.run)
         continue;
-      const loaded = factsOf(presentFacts(store, id), "session").flatMap((fact) => fact.loaded ?? []);
-      this.take(harness, id, this.filesOf(harness, project, loaded));
+      this.take(harness, id, this.filesOf(harness, project, this.loadedBy(id)));
     }
     if (options.run === undefined) this.takeOfPastSessions(changed);
     // Only now, so that a snapshot which the database could not take is tried again.
@@ -134,6 +134,15 @@ export class Snapshots {
       storeEvidence(store, { meta, body: Buffer.from(JSON.stringify(files)) });
     }
     return found.length > 0;
+  }
+
+  /** The instruction files that the client says it has loaded. */
+  private loadedBy(session: string): string[] {
+    const { upTo = 0, paths = [] } = this.loaded.get(session) ?? {};
+    const facts = upTo > 0 ? sessionFacts(this.store, session, upTo) : presentFacts(this.store, session);
+    const all = [...new Set([...paths, ...factsOf(facts, "session").flatMap((fact) => fact.loaded ?? [])])];
+    this.loaded.set(session, { upTo: facts.reduce((last, { ref }) => Math.max(last, ref[0]), upTo), paths: all });
+    return all;
   }
 
   private filesOf(harness: string, project: string, loaded: string[] = []): HarnessFile[] {

@@ -1,11 +1,12 @@
 // Assembles one stale session and saves it: whole, or from its latest checkpoint that still holds.
 
 import { and, eq, sql } from "drizzle-orm";
-import { detectAlerts, suspectAlerts } from "../../core/analysis/alerts";
+import { detectAlerts, doubtfulRounds, suspectAlerts } from "../../core/analysis/alerts";
+import { startOfStretch } from "../../core/analysis/alerts/loops/nudges";
 import type { Fact } from "../../core/model/facts";
 import { type Assembly, assembleSession, type Detect } from "../../core/session/assemble";
 import type { Earlier } from "../../core/session/assemble/earlier";
-import { type Checkpoint, nextCheckpoint, resume } from "../../core/session/checkpoints";
+import { type Assemble, type Checkpoint, nextCheckpoint, resume } from "../../core/session/checkpoints";
 import type { Spacing } from "../../core/session/checkpoints/cut";
 import { errorMessage } from "../../core/util/text";
 import { extentOf } from "../evidence/extent";
@@ -14,14 +15,19 @@ import { problems, stale } from "../schema";
 import { loadSummary } from "../sessions";
 import { type KeptCheckout, keepCheckout, placementOf } from "../sessions/checkouts";
 import { keepAssembled } from "../sessions/contexts";
+import { heldRounds } from "../sessions/copies";
 import { priceBook, saveLearnedPrices } from "../sessions/prices";
 import { placeRulings } from "../sessions/rulings";
+import { loadTurns } from "../sessions/turns";
 import type { Settings } from "../store/config";
 import { isDatabaseFault, perStore, type Store, writing } from "../store/connection";
 import { checkpointsOf, dropCheckpointsAfter, keepCheckpoint } from "./checkpoints";
-import { isUnreviewed, noteReviewed, planReview } from "./reviews";
+import { isUnreviewed, noteReviewed, planReview, type Spotted } from "./reviews";
 import { packRoundsAhead } from "./save-rounds";
 import { saveLatest, saveSession } from "./save-session";
+
+/** How many rounds of a stretch a spot check takes in before the new ones. */
+const LOOK_BACK = 200;
 
 const statements = perStore((store) => {
   const ofSession = eq(stale.session, sql.placeholder("session"));
@@ -54,6 +60,19 @@ class Assembler {
 
   readonly trial = (known: Fact[], earlier: Earlier): Assembly => this.assemble(known, () => [], earlier);
 
+  /** The ids of the rounds at which the detectors that need the whole session may raise an alert. */
+  doubtful: string[] = [];
+
+  readonly spot = (known: Fact[], earlier: Earlier): Assembly =>
+    this.assemble(
+      known,
+      (activity) => {
+        this.doubtful = doubtfulRounds(activity, this.settings.limits);
+        return suspectAlerts(activity, this.settings.limits);
+      },
+      earlier,
+    );
+
   private assemble(known: Fact[], detect: Detect, earlier?: Earlier): Assembly {
     const { store, settings } = this;
     const { session, evidence } = this.mark;
@@ -83,9 +102,9 @@ interface Outcome {
   from?: Checkpoint;
 }
 
-function fromCheckpoint(store: Store, session: string, { latest }: Assembler): Outcome | undefined {
-  for (const { checkpoint, closed, fresh } of checkpointsOf(store, session)) {
-    const assembly = resume(checkpoint, closed, fresh, latest);
+function fromCheckpoint(store: Store, session: string, assemble: Assemble, open?: number): Outcome | undefined {
+  for (const { checkpoint, closed, fresh } of checkpointsOf(store, session, open)) {
+    const assembly = resume(checkpoint, closed, fresh, assemble);
     if (assembly) return { known: [...checkpoint.facts, ...fresh], assembly, from: checkpoint };
   }
   return undefined;
@@ -96,7 +115,13 @@ function save(store: Store, { known, assembly, from }: Outcome): void {
   if (from) {
     dropCheckpointsAfter(store, session.id, from.earlier.size.rounds);
     const growth = saveLatest(store, assembly, from.earlier.size);
-    placeRulings(store, session, known, factLoader(store), [...growth.changed, ...session.turns.map(({ id }) => id)]);
+    placeRulings(
+      store,
+      session,
+      known,
+      factLoader(store),
+      [...growth.changed, ...session.turns].map(({ id }) => id),
+    );
     planReview(store, growth);
     return;
   }
@@ -114,7 +139,7 @@ function prepare(store: Store, mark: Mark, settings: Settings, live?: Spacing): 
   const assembler = new Assembler(store, mark, settings);
   // Any other mark is for a change of the settings or the repository, which bears on all its rounds.
   const isGrowing = live && mark.evidence > 0 && (loadSummary(store, session)?.counts.rounds ?? 0) >= live.first;
-  const resumed = isGrowing ? fromCheckpoint(store, session, assembler) : undefined;
+  const resumed = isGrowing ? fromCheckpoint(store, session, assembler.latest) : undefined;
   const known = resumed?.known ?? sessionFacts(store, session);
   const outcome = resumed ?? { known, assembly: assembler.whole(known) };
   const made = isGrowing ? nextCheckpoint(known, outcome.assembly, resumed?.from, assembler.trial, live) : undefined;
@@ -148,5 +173,26 @@ export function assemble(store: Store, session: string, settings: Settings, live
       store.insert(problems).values({ evidence: mark.evidence, message }).run();
       noteReviewed(store, session);
     });
+  }
+}
+
+/** Assembles the rounds from a position on, with the start of their stretch, and saves nothing. */
+export function spot(store: Store, session: string, from: number, settings: Settings): Spotted | undefined {
+  const assembler = new Assembler(store, { session, evidence: 0 }, settings);
+  const earliest = Math.max(0, from - LOOK_BACK);
+  const times = heldRounds(store, session, earliest).map(({ startedAt }) => startedAt);
+  const since = startOfStretch(loadTurns(store, session), times[from - earliest] ?? 0);
+  // A round is compared with the one before it.
+  const start = Math.min(from - 1, earliest + times.findIndex((at) => at >= since));
+  try {
+    const { assembly, from: checkpoint } = fromCheckpoint(store, session, assembler.spot, start) ?? {};
+    if (!assembly || !checkpoint) return undefined;
+    const ids = assembly.session.rounds.map(({ id }) => id);
+    const changed = new Set(ids.slice(from - checkpoint.earlier.size.rounds));
+    return { rounds: new Set(ids), changed, suspects: assembly.session.alerts, doubtful: assembler.doubtful };
+  } catch (error) {
+    if (isDatabaseFault(error)) throw error;
+    // The review will meet the fault too, and report it.
+    return undefined;
   }
 }

@@ -46,9 +46,11 @@ export interface Resumable {
   fresh: Fact[];
 }
 
-/** The latest first. */
-export function* checkpointsOf(store: Store, session: string): Generator<Resumable> {
-  const rows = statements(store).list.all({ session });
+/** Those that leave the round at this position open, the latest first. */
+export function* checkpointsOf(store: Store, session: string, open = Infinity): Generator<Resumable> {
+  const rows = statements(store)
+    .list.all({ session })
+    .filter(({ position }) => position <= open);
   const closed = rows.map(({ names }) => toHashes(names));
   for (const [index, { position, evidence, checksum }] of [...rows.entries()].reverse()) {
     const row =

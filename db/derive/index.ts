@@ -12,7 +12,7 @@ import { staleBorrowers } from "../sessions/prices";
 import { loadConfig, type Settings } from "../store/config";
 import { type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
-import { assemble } from "./assemble";
+import { assemble, spot } from "./assemble";
 import {
   backlogStage,
   fillBacklog,
@@ -28,7 +28,7 @@ import {
 import { listSteps } from "./list-sessions";
 import { DERIVATION } from "./outstanding";
 import { readBacklogBatch, readBatch } from "./read-facts";
-import { markDueReviews } from "./reviews";
+import { markDueReviews, spotCheck } from "./reviews";
 import { forgetSession } from "./save-session";
 
 export interface Progress {
@@ -159,6 +159,7 @@ export function* deriveSteps(store: Store): Generator<Progress> {
 export function* followSteps(store: Store, spacing = SPACING): Generator<Progress> {
   yield* newsSteps(store);
   yield* assembleSteps(store, staleSessions(store), spacing);
+  spotCheck(store, Date.now(), (session, from) => spot(store, session, from, loadConfig(store)));
   if (markDueReviews(store, Date.now())) yield* assembleSteps(store, staleSessions(store));
 }
 

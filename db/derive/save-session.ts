@@ -106,7 +106,7 @@ export function saveLatest(store: Store, assembly: Assembly, earlier: Size): Gro
   if (!stored) throw new Error("It has a checkpoint, but no rounds.");
   const revision = raiseRevision(store);
   const [rivalsBefore, before] = [rivalsOf(store, id, first), heldRounds(store, id, first)];
-  const changed = saveRounds(store, assembly, revision, first).map((round) => round.id);
+  const changed = saveRounds(store, assembly, revision, first);
   saveWrites(
     store,
     id,

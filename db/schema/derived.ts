@@ -220,6 +220,9 @@ export const unreviewed = sqliteTable("unreviewed", {
   /** How many rounds they do take in. */
   rounds: integer().notNull(),
   dueAt: integer("due_at").notNull(),
+  /** The position of the first round that has changed since the last spot check, and when the next is due. */
+  checkFrom: integer("check_from"),
+  checkAt: integer("check_at"),
 });
 
 /** The requests that count in a session, by the quarter of an hour in which they were made. */

@@ -7,7 +7,7 @@ import { openStore } from "../../db/store/open";
 import { asLive, assembleStale, followBoth, storedOf, wasResumed } from "../support/by-turn";
 import { hooked, logged, SESSION, scratchStore, storeOf } from "../support/evidence";
 import { growingSession } from "../support/growing-session";
-import { use } from "../support/model";
+import { say, use } from "../support/model";
 import { seededBytes, shuffled } from "../support/random";
 import { START, Transcript } from "../support/transcript";
 
@@ -147,4 +147,54 @@ test("notes wait for a review, which a command or a minute's silence brings on",
   follow();
   expect(loadSession(store, SESSION).alerts).toMatchObject([{ kind: "edit-count" }]);
   expect(needsDeriving(store)).toBe(false);
+});
+
+test("a pause in a very long session brings on a review only where an alert may be waiting", () => {
+  const starts = [];
+  const { store, follow, rest } = followed(600, (log) => {
+    const turn = (prompt) => starts.push(log.rows.length) && log.prompt(prompt);
+    let round = 600;
+    const call = (tool, input, ...result) =>
+      log.response(++round, [use(tool, input)]).result(`toolu_${round}_0`, ...result);
+    const edit = (before, after) =>
+      call("Edit", { file_path: "/work/shop/a.ts", old_string: before, new_string: after }, "Updated");
+    // The first record of each kind has the whole session assembled.
+    turn("Have one more look");
+    call("Bash", { command: "ls b" }, "Exit code 1\nNo such file", { isError: true });
+    log.response(++round, [say("Read them all.")]);
+    turn("Please rename each of the five variables");
+    for (const name of "abcde") edit(name, `${name}2`);
+    turn("Now see to it that the tests pass");
+    call("Bash", { command: "npm test" }, "Exit code 1\n1 failed", { isError: true });
+    for (let file = 0; file < 40; file++) call("Read", { file_path: `/work/shop/b${file}.ts` }, `More ${file}`);
+    log.response(++round, [say("All tests pass.")]);
+    turn("Stop at a breakpoint in the handler");
+    edit("run();", "debugger;\nrun();");
+    log.response(++round, [say("It is there.")]);
+    turn("Take that breakpoint out of the file");
+    edit("debugger;\nrun();", "run();");
+    return log;
+  });
+  const alerts = () => loadSession(store, SESSION).alerts.map(({ kind, level }) => `${kind} ${level}`);
+  const pause = (seconds) => {
+    vi.spyOn(Date, "now").mockReturnValue(Date.now() + seconds * 1000);
+    follow();
+    return alerts();
+  };
+  const takeTurn = (index) => {
+    const own = rest.slice(starts[index] - starts[0], starts[index + 1] ? starts[index + 1] - starts[0] : undefined);
+    for (let at = 0; at < own.length; at += 4) follow(...own.slice(at, at + 4));
+  };
+  takeTurn(0);
+  catchUp(store);
+  takeTurn(1);
+  expect([pause(61), needsDeriving(store)]).toEqual([[], true]);
+  expect([pause(61), needsDeriving(store)]).toEqual([["edit-count note"], false]);
+  takeTurn(2);
+  expect(alerts()).not.toContain("unproven-success alert");
+  expect(pause(61)).toContain("unproven-success alert");
+  takeTurn(3);
+  expect(alerts()).toContain("leftover-debugger alert");
+  takeTurn(4);
+  expect(pause(61)).toContain("leftover-debugger note");
 });

@@ -13,10 +13,15 @@ export const DETECTORS: readonly Detector[] = [...LOOP_DETECTORS, ...PITFALL_DET
 /** By kind, the thresholds that the user changed. */
 export type Limits = Record<string, Record<string, number> | undefined>;
 
-function alertsOf({ family, kind, thresholds, detect }: Detector, activity: Activity, limits: Limits): Alert[] {
+function limitsOf({ kind, thresholds }: Detector, limits: Limits): Record<string, number> {
   const standard = Object.fromEntries(Object.entries(thresholds).map(([name, { standard }]) => [name, standard]));
+  return { ...standard, ...limits[kind] };
+}
+
+function alertsOf(detector: Detector, activity: Activity, limits: Limits): Alert[] {
+  const { family, kind } = detector;
   const { id, rounds, startedAt } = activity.session;
-  return detect(activity, { ...standard, ...limits[kind] }).map(({ key, ...found }) => ({
+  return detector.detect(activity, limitsOf(detector, limits)).map(({ key, ...found }) => ({
     id: digest([id, kind, key].join("\0")),
     family,
     kind,
@@ -46,6 +51,15 @@ export function detectAlerts(
 
 /** What a session's latest rounds show by themselves. It is a reason to look at the whole session, and no more. */
 export function suspectAlerts(activity: Activity, limits: Limits): Alert[] {
-  const detectors = DETECTORS.filter(({ isQuiet, readsRequests }) => !isQuiet && !readsRequests);
+  const detectors = DETECTORS.filter(({ isQuiet, mayRaise }) => !isQuiet && !mayRaise);
   return detectAlerts(activity, limits, undefined, detectors).filter(({ level }) => level === "alert");
 }
+
+/** The rounds at which the detectors that `suspectAlerts` leaves out may raise an alert. */
+export function doubtfulRounds(activity: Activity, limits: Limits): string[] {
+  const rounds = DETECTORS.flatMap((detector) => detector.mayRaise?.(activity, limitsOf(detector, limits)) ?? []);
+  return rounds.map(({ id }) => id);
+}
+
+export const mayBeRetracted = ({ kind, level }: Alert): boolean =>
+  level === "alert" && DETECTORS.some((detector) => detector.kind === kind && detector.mayRetract);

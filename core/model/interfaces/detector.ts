@@ -1,5 +1,6 @@
 import type { Alert } from "../alerts";
 import type { Fact, LoadFact } from "../facts";
+import type { Round } from "../rounds";
 import type { Session } from "../session";
 import type { Setting, Snapshot } from "../snapshots";
 import type { Contexts } from "./contexts";
@@ -34,8 +35,10 @@ export interface Detector<Name extends string = string> {
   description: string;
   /** Its notes show only in their round and in JSON. */
   isQuiet?: true;
-  /** It rebuilds requests, which takes the whole session. */
-  readsRequests?: true;
+  /** Later rounds may take one of its alerts back. */
+  mayRetract?: true;
   thresholds: Record<Name, Threshold>;
   detect(activity: Activity, limits: Record<Name, number>): Detection[];
+  /** Set where it rebuilds requests, which takes the whole session. The rounds whose figures leave room for an alert. */
+  mayRaise?(activity: Activity, limits: Record<Name, number>): Round[];
 }

@@ -12,12 +12,16 @@ export function cacheMissOf(contexts: Contexts, round: Round, previous: Round | 
   return cacheMiss(previous, round, before, after, contexts.of(round).isWhole);
 }
 
-/** It rebuilds the two requests only where nothing else explains the miss, and both are known well enough. */
+/** Nothing else explains the miss, and both requests are known well enough. */
+export function needsComparing(previous: Round, round: Round): boolean {
+  const isUnexplained = cacheMiss(previous, round, [], [], false)?.cause.kind === "unknown";
+  return isUnexplained && [previous, round].every(({ fidelity }) => fidelity !== "partial");
+}
+
+/** It rebuilds the two requests only where it has to. */
 export function explainedMiss(contexts: () => Contexts, previous: Round, round: Round): CacheMiss | undefined {
-  const seen = cacheMiss(previous, round, [], [], false);
-  const canCompare =
-    seen?.cause.kind === "unknown" && [previous, round].every(({ fidelity }) => fidelity !== "partial");
-  return canCompare ? cacheMissOf(contexts(), round, previous) : seen;
+  if (needsComparing(previous, round)) return cacheMissOf(contexts(), round, previous);
+  return cacheMiss(previous, round, [], [], false);
 }
 
 /** Compares a round with another, by default the one before it in its thread. */

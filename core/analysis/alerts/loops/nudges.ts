@@ -1,7 +1,7 @@
 // The prompts that only tell the agent to go on, in any language: they are too short to say more, or were said before.
 
 import type { Round } from "../../../model/rounds";
-import { isAutomatic, MAIN_THREAD, type Session } from "../../../model/session";
+import { isAutomatic, MAIN_THREAD, type Session, type Turn } from "../../../model/session";
 import { groupBy } from "../../../util/collections";
 import { wordsOf } from "../../../util/words";
 
@@ -19,6 +19,11 @@ function asksFor(words: string[], { toolCalls }: Round): boolean {
   return words.some((word) => word.length > 2 && named.has(word));
 }
 
+function isBare(prompt: string, counts: Map<string, Turn[]>): boolean {
+  const most = (counts.get(prompt)?.length ?? 0) > 1 ? FEW_WORDS_REPEATED : FEW_WORDS;
+  return !QUESTION.test(prompt) && !AGAIN.test(prompt) && wordsOf(prompt).length <= most;
+}
+
 /** The ids of their turns. */
 export function nudgesIn({ turns, rounds }: Session): Set<string> {
   const roundsOf = groupBy(rounds, ({ thread, kind, turn }) =>
@@ -28,10 +33,15 @@ export function nudgesIn({ turns, rounds }: Session): Set<string> {
   const counts = groupBy(prompts, ({ prompt }) => prompt);
   const nudges = prompts.slice(1).filter(({ id, prompt }) => {
     const [first] = roundsOf.get(id) ?? [];
-    if (!first || QUESTION.test(prompt) || AGAIN.test(prompt)) return false;
-    const words = wordsOf(prompt);
-    const most = (counts.get(prompt)?.length ?? 0) > 1 ? FEW_WORDS_REPEATED : FEW_WORDS;
-    return words.length <= most && !asksFor(words, first);
+    return first && isBare(prompt, counts) && !asksFor(wordsOf(prompt), first);
   });
   return new Set(nudges.map(({ id }) => id));
+}
+
+/** When the stretch began that was under way at a time, or an earlier one where only its rounds could tell. */
+export function startOfStretch(turns: Turn[], at: number): number {
+  const counts = groupBy(turns, ({ prompt }) => prompt);
+  const mayCarryOn = (turn: Turn): boolean =>
+    isAutomatic(turn) || (turn.origin !== "command" && isBare(turn.prompt, counts));
+  return turns.findLast((turn) => turn.startedAt <= at && !mayCarryOn(turn))?.startedAt ?? 0;
 }

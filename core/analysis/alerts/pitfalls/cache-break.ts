@@ -2,7 +2,7 @@ import type { Activity, Detection, Detector } from "../../../model/interfaces/de
 import type { Round } from "../../../model/rounds";
 import { lostFromCache } from "../../../model/usage";
 import { isCompaction, type MissCause } from "../../../session/context/cache-miss";
-import { explainedMiss } from "../../../session/context/changes";
+import { explainedMiss, needsComparing } from "../../../session/context/changes";
 import { gistOf } from "../../../session/context/passages";
 import { groupBy, sum } from "../../../util/collections";
 import { formatCost, formatTokens } from "../../../util/format";
@@ -22,6 +22,12 @@ const UNCHANGED: Record<Exclude<MissCause["kind"], "differs" | "unknown">, Pick<
   model: { because: "the model changed", advice: "Each model has its own cache, so switch early or not at all." },
   expired: { because: "it had expired", advice: "After a long pause, a compaction or a new session may be cheaper." },
 };
+
+function missesIn(activity: Activity, tokens: number): [previous: Round, round: Round][] {
+  return pairsOf(activity).filter(
+    ([previous, round]) => lostFromCache(previous.usage, round.usage) >= tokens && !isCompaction(previous, round),
+  );
+}
 
 function breakAt(activity: Activity, previous: Round, round: Round): Break | undefined {
   const miss = explainedMiss(activity.contexts, previous, round);
@@ -49,18 +55,14 @@ export const cacheBreak: Detector<"tokens" | "times"> = {
   kind: "cache-break",
   title: "Cache broken",
   description: "Cached input was paid for again, for a known cause. It is an alert where one part keeps changing.",
-  readsRequests: true,
   thresholds: {
     tokens: { standard: 10_000, meaning: "Tokens lost from the cache in one request." },
     times: { standard: 2, meaning: "Breaks by one part of the request that make an alert." },
   },
+  mayRaise: (activity, { tokens }) =>
+    missesIn(activity, tokens).flatMap(([previous, round]) => (needsComparing(previous, round) ? round : [])),
   detect(activity, limits) {
-    const breaks = pairsOf(activity)
-      .filter(
-        ([previous, round]) =>
-          lostFromCache(previous.usage, round.usage) >= limits.tokens && !isCompaction(previous, round),
-      )
-      .flatMap((pair) => breakAt(activity, ...pair) ?? []);
+    const breaks = missesIn(activity, limits.tokens).flatMap((pair) => breakAt(activity, ...pair) ?? []);
     return [...groupBy(breaks, ({ because }) => because)].flatMap(([because, alike]) => {
       const raising = alike[0]?.isChange ? alike[limits.times - 1] : undefined;
       const first = raising ?? alike[0];

@@ -58,6 +58,7 @@ export const leftoverDebugger: Detector<never> = {
   kind: "leftover-debugger",
   title: "Breakpoint left in",
   description: "The agent put a breakpoint into source code and ended its turn without taking it out.",
+  mayRetract: true,
   thresholds: {},
   detect(activity) {
     // Threads share their files, so one may clear up after another.

@@ -7,9 +7,11 @@ import { groupBy, sum } from "../../../util/collections";
 import { digest } from "../../../util/digest";
 import { formatTokens } from "../../../util/format";
 import { CHARS_PER_TOKEN } from "../../../util/text";
-import { lanesOf, pieceName } from "./requests";
+import { lanesOf, pairsOf, pieceName } from "./requests";
 
 const INJECTED: SourceKind[] = ["instructions", "memory", "skill", "hook"];
+/** Short copies are counted only so many times on their way to the threshold. */
+const STEPS = 8;
 
 interface Repeat extends Pick<Detection, "key" | "rounds" | "evidence" | "source"> {
   name: string;
@@ -19,6 +21,16 @@ interface Repeat extends Pick<Detection, "key" | "rounds" | "evidence" | "source
 
 function injectedTokens(round: Round | undefined): number {
   return sum(INJECTED, (kind) => round?.window[kind] ?? 0);
+}
+
+/** The round adds to a kind of text of which the window holds enough for the other copies. */
+function mayAddCopy(previous: Round, round: Round, limits: Record<"copies" | "tokens", number>): boolean {
+  const steps = (tokens: number): number => Math.floor((tokens / limits.tokens) * STEPS);
+  return INJECTED.some((kind) => {
+    const [before, after] = [previous.window[kind] ?? 0, round.window[kind] ?? 0];
+    const least = Math.max(limits.tokens / 2, (limits.copies - 1) * (after - before));
+    return after >= least && steps(after) > steps(before);
+  });
 }
 
 function repeatsIn(activity: Activity, stretch: Stretch): Repeat[] {
@@ -45,11 +57,12 @@ export const repeatedInjection: Detector<"copies" | "tokens"> = {
   kind: "repeated-injection",
   title: "Same text injected again",
   description: "One instruction, skill or hook output is in the window many times over.",
-  readsRequests: true,
   thresholds: {
     copies: { standard: 4, meaning: "Copies in one request." },
     tokens: { standard: 4000, meaning: "Estimated tokens of all copies but the first." },
   },
+  mayRaise: (activity, limits) =>
+    pairsOf(activity).flatMap(([previous, round]) => (mayAddCopy(previous, round, limits) ? round : [])),
   detect(activity, limits) {
     return lanesOf(activity)
       .flatMap(stretchesOf)

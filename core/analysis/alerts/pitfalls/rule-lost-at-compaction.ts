@@ -8,6 +8,15 @@ import { pairsOf, pieceName } from "./requests";
 
 const RULES: SourceKind[] = ["instructions", "memory", "hook"];
 
+function compactionsIn(activity: Activity): [previous: Round, round: Round][] {
+  return pairsOf(activity).filter(
+    ([previous, round]) =>
+      round.window.summary &&
+      !round.history?.extends &&
+      [previous, round].every(({ fidelity }) => fidelity !== "partial"),
+  );
+}
+
 function lostIn(activity: Activity, previous: Round, round: Round): Detection[] {
   const contexts = activity.contexts();
   const { fates = [], missing } = compareRounds(contexts, round);
@@ -38,17 +47,10 @@ export const ruleLostAtCompaction: Detector<never> = {
   kind: "rule-lost-at-compaction",
   title: "Rule lost at a compaction",
   description: "An instruction left the window at a compaction. It is an alert where it had been there from the start.",
-  readsRequests: true,
   thresholds: {},
+  mayRaise: (activity) => compactionsIn(activity).map(([, round]) => round),
   detect(activity) {
-    const found = pairsOf(activity)
-      .filter(
-        ([previous, round]) =>
-          round.window.summary &&
-          !round.history?.extends &&
-          [previous, round].every(({ fidelity }) => fidelity !== "partial"),
-      )
-      .flatMap((pair) => lostIn(activity, ...pair));
+    const found = compactionsIn(activity).flatMap((pair) => lostIn(activity, ...pair));
     return uniqueBy(found, ({ key }) => key);
   },
 };

@@ -1,0 +1,2 @@
+ALTER TABLE `unreviewed` ADD `check_from` integer;--> statement-breakpoint
+ALTER TABLE `unreviewed` ADD `check_at` integer;
