@@ -7,6 +7,7 @@ import type { Evidence, SideFileMeta, TranscriptMeta } from "../../core/model/ev
 import { MAX_BODY_BYTES } from "../../core/protocols/wire/encoding";
 import { readEvidence } from "../../core/session/read-evidence";
 import { Transcript } from "../../core/session/transcript";
+import { sum } from "../../core/util/collections";
 import { baseName } from "../../core/util/text";
 import type { Waiting } from "../../db/derive/backlog";
 import { storeGap } from "../../db/derive/gaps";
@@ -20,6 +21,8 @@ import { type Batch, compressedBatches, countLines, plainBatches } from "./batch
 import { type FoundFile, isCompressed, isSideFile } from "./find";
 
 const FINGERPRINT_BYTES = 4096;
+/** For the backlog, this much is stored in one transaction. */
+const BULK_BYTES = 2 * 1024 * 1024;
 const LIMIT = `${MAX_BODY_BYTES / 1024 / 1024} MiB`;
 
 export interface Reader {
@@ -102,15 +105,25 @@ function* readLines(
   if (position.offset === 0) readers.delete(path);
   const harness = readers.get(path) ?? harnessOf(path, batches(read, 0, size));
   readers.set(path, harness);
+  const unstored: Evidence<TranscriptMeta>[] = [];
+  let storedTo = position.offset;
+  /** With no stamp, the file is looked at again. */
+  function* flush(stamp = ""): Generator<number> {
+    const items = unstored.splice(0);
+    writing(store, () => {
+      for (const item of items) keep(item, reader);
+      save(stamp);
+    });
+    if (items.length > 0) yield position.offset - storedTo;
+    storedTo = position.offset;
+  }
   for (const batch of batches(read, position.offset, size)) {
     const firstLine = lines + 1;
     if (batch.type === "unfinished" || batch.type === "unreadable") {
       if (batch.type === "unreadable") reader.report(`${path}:${firstLine}: cannot be unpacked (${batch.cause}).`);
       else if (!batch.isBlank) reader.onUnfinished?.(path, firstLine);
-      // With no stamp, an import looks at the file again and repeats its message.
-      return save("");
+      return yield* flush();
     }
-    const before = position.offset;
     lines += batch.type === "lines" ? countLines(batch.body) : 1;
     if (batch.resumeAt !== undefined) position = { offset: batch.resumeAt, lines };
     if (batch.type === "too_long") {
@@ -124,14 +137,12 @@ function* readLines(
       );
     } else if (batch.body.length > 0) {
       if (reader.later) packAhead(batch.body);
-      writing(store, () => {
-        keep({ meta: { kind: "transcript", path, firstLine, harness }, body: batch.body }, reader);
-        save("");
-      });
-      yield position.offset - before;
+      unstored.push({ meta: { kind: "transcript", path, firstLine, harness }, body: batch.body });
+      const isFull = !reader.later || sum(unstored, ({ body }) => body.length) >= BULK_BYTES;
+      if (isFull && position.offset < size) yield* flush();
     }
   }
-  save(found.stamp);
+  yield* flush(found.stamp);
 }
 
 function* readChanged(found: FoundFile, known: FilePosition | undefined, reader: Reader): Generator<number> {

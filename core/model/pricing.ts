@@ -1,6 +1,6 @@
 // What tokens cost. Whatever prices a round's tokens passes the round's `pricing`, so that all figures agree.
 
-import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
+import { calcPrice, type ModelPrice, type PriceCalculationResult } from "@pydantic/genai-prices";
 import { LRUCache } from "lru-cache";
 import { remembered } from "../util/memo";
 import type { Usage } from "./usage";
@@ -47,10 +47,10 @@ const FAST = { usual: 2, first: 6, firstModels: /opus-4[-.][67]/ };
 /** The surcharge for long requests left the price list with this model's 1M window, but the library still has it. */
 const DROPPED_TIER = { model: /sonnet-4[-.]5/, above: 200_000, since: Date.UTC(2026, 3, 30) };
 
-/** The library's prices change only on the half hour. */
+/** Prices that depend on the time change only on the half hour. */
 const PERIOD_MS = 30 * 60_000;
-/** By period and model. The library takes far longer to find a price than it takes to apply one. */
-const listPrices = new LRUCache<string, [ModelPrice | undefined]>({ max: 200 });
+/** By model, or by period and model. The library takes far longer to find a price than it takes to apply one. */
+const found = new LRUCache<string, [PriceCalculationResult]>({ max: 200 });
 
 /** Clients append the window size to a model's name, and Vertex its date. */
 export function plainModel(model: string): string {
@@ -90,11 +90,13 @@ function atRates(rates: Rates, { input, output, cacheRead, cacheWrite }: Usage, 
 }
 
 function listPriceOf(model: string, at: number): ModelPrice | undefined {
-  const [price] = remembered(listPrices, `${Math.floor(at / PERIOD_MS)} ${model}`, (): [ModelPrice | undefined] => {
+  const lookUp = (): [PriceCalculationResult] => {
     const providerId = /(^|\.)anthropic\./.test(model) ? "aws" : undefined;
-    return [calcPrice({}, plainModel(model), { providerId, timestamp: new Date(at) })?.model_price];
-  });
-  return price;
+    return [calcPrice({}, plainModel(model), { providerId, timestamp: new Date(at) })];
+  };
+  const [listed] = remembered(found, model, lookUp);
+  if (!Array.isArray(listed?.model.prices)) return listed?.model_price;
+  return remembered(found, `${Math.floor(at / PERIOD_MS)} ${model}`, lookUp)[0]?.model_price;
 }
 
 function atListPrice(model: string, usage: Usage, longCacheWrite: number, at: number): number | null {

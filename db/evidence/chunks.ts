@@ -29,19 +29,21 @@ const statements = perStore((store) => ({
     .prepare(),
 }));
 
-const packedAhead = new WeakMap<Uint8Array, Buffer>();
+const packedAhead = new WeakMap<Uint8Array, { hash: Buffer; deflated: Buffer }>();
+
+const hashOfChunk = (bytes: Uint8Array): Buffer => hashOf("sha256", bytes, "buffer");
 
 /** Does the slowest part of `putWhole` before the write lock is taken, so that another thread can write meanwhile. */
 export function packAhead(bytes: Uint8Array): void {
-  packedAhead.set(bytes, pack(bytes));
+  packedAhead.set(bytes, { hash: hashOfChunk(bytes), deflated: pack(bytes) });
 }
 
 export function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
-  const hash = hashOf("sha256", bytes, "buffer");
+  const { hash = hashOfChunk(bytes), deflated } = packedAhead.get(bytes) ?? {};
   return (
     find.get({ hash })?.id ??
-    Number(insert.run({ hash, deflated: packedAhead.get(bytes) ?? pack(bytes) }).lastInsertRowid)
+    Number(insert.run({ hash, deflated: deflated ?? pack(bytes) }).lastInsertRowid)
   );
 }
 
