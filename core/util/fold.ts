@@ -24,6 +24,8 @@ const PLAIN: Record<string, string> = {
 };
 
 const table = new Int32Array(1 << 16);
+/** Allocating an array for a short text takes longer than folding it. */
+const scratch = new Uint16Array(1 << 16);
 const decoder = new TextDecoder("utf-16le");
 
 function learn(code: number): number {
@@ -40,13 +42,12 @@ function isAlphanumeric(code: number): boolean {
   return (code >= 0x30 && code <= 0x39) || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a);
 }
 
-/** `starts` and `ends` are filled with the place in the source of each character of the fold. */
-function fold(source: string, starts?: Int32Array, ends?: Int32Array): string {
-  const units = new Uint16Array(source.length);
+/** Returns the length of the fold. `starts` and `ends` are filled with the place in the source of each of its characters. */
+export function foldInPlace(units: Uint16Array, starts?: Int32Array, ends?: Int32Array): number {
   let length = 0;
   let [isSpaced, isAfterTight] = [false, true];
-  for (let at = 0; at < source.length; at++) {
-    const code = source.charCodeAt(at);
+  for (let at = 0; at < units.length; at++) {
+    const code = units[at] ?? 0;
     const entry = table[code] || learn(code);
     let unit = entry & 0xffff;
     if (entry & DROPPED) continue;
@@ -57,7 +58,7 @@ function fold(source: string, starts?: Int32Array, ends?: Int32Array): string {
     // An underscore within a name and a backslash within a path are no marks.
     if (unit === UNDERSCORE || unit === BACKSLASH) {
       const isInName = unit === BACKSLASH || (!isSpaced && isAlphanumeric(units[length - 1] ?? 0));
-      if (!isInName || !isAlphanumeric(source.charCodeAt(at + 1))) continue;
+      if (!isInName || !isAlphanumeric(units[at + 1] ?? 0)) continue;
     }
     const joined = entry & JOINING && length > 0 && String.fromCharCode(units[length - 1] ?? 0, unit).normalize();
     if (joined && joined.length === 1 && !isSpaced) {
@@ -73,7 +74,13 @@ function fold(source: string, starts?: Int32Array, ends?: Int32Array): string {
     // The second half of a character is of the kind of the first.
     if ((unit & 0xfc00) !== 0xdc00) isAfterTight = (entry & TIGHT) !== 0;
   }
-  return decoder.decode(units.subarray(0, length));
+  return length;
+}
+
+function fold(source: string, starts?: Int32Array, ends?: Int32Array): string {
+  const units = source.length > scratch.length ? new Uint16Array(source.length) : scratch.subarray(0, source.length);
+  for (let at = 0; at < units.length; at++) units[at] = source.charCodeAt(at);
+  return decoder.decode(units.subarray(0, foldInPlace(units, starts, ends)));
 }
 
 /** Without case, Markdown's marks, quotes, wrapping, or the width of punctuation. */
@@ -95,13 +102,16 @@ export function foldWithPlaces(source: string): Folded {
   };
 }
 
+// These patterns look behind only after their first character, which halves their time.
+
 /** A line's number, quote marks, bullet, heading or comment sign; a table's bars; a line break in a string; a typed dash or an ellipsis. */
 const BETWEEN_WORDS =
-  /^(?: {0,6}\d{1,6}[\t→])?[ \t>]{0,80}(?:(?:[-+•]|#{1,6}|\/\/|\d{1,3}[.)])(?: \[[ xX]\])?(?=\s))?|(?<!\S)\|(?!\S)|\\n|<br ?\/?>|(?<= )(?:-{1,3}|–)(?=\s)|(?<=\w)-{2,3}(?=\w)|\.{3}|…/gm;
+  /^(?: {0,6}\d{1,6}[\t→])?[ \t>]{0,80}(?:(?:[-+•]|#{1,6}|\/\/|\d{1,3}[.)])(?: \[[ xX]\])?(?=\s))?|\|(?<!\S\|)(?!\S)|\\n|<br ?\/?>|-(?:(?<= -)-{0,2}(?=\s)|(?<=\w-)-{1,2}(?=\w))|–(?<= –)(?=\s)|\.{3}|…/gm;
 const LINK = /!?\[([^\][]{1,300})\](?:\([^()\n]{0,500}\)|\[[^\][\n]{0,50}\])/g;
 /** Inline HTML, an escaped ampersand, a terminal's colours, and a wrap after a hyphen. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colours start with an escape
-const WITHIN_WORDS = /<\/?(?:b|i|u|em|strong|code|kbd)>|(?<=&)amp;|\x1b\[[\d;]{0,20}m|(?<=\w-)\r?\n[ \t]*/g;
+const WITHIN_WORDS =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colours start with an escape
+  /<\/?(?:b|i|u|em|strong|code|kbd)>|amp;(?<=&amp;)|\x1b\[[\d;]{0,20}m|(?:\r(?<=\w-\r)\n|\n(?<=\w-\n))[ \t]*/g;
 
 /** The text as it is shown, without its layout and its links' targets. All that is left keeps its place. */
 export function withoutLayout(source: string): string {

@@ -10,7 +10,7 @@ import { clearIndex, indexBatch } from "../search";
 import { loadSummary } from "../sessions";
 import { staleBorrowers } from "../sessions/prices";
 import { loadConfig, type Settings } from "../store/config";
-import { type Store, writing } from "../store/connection";
+import { perStore, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
 import { assemble, spot } from "./assemble";
 import {
@@ -36,6 +36,22 @@ export interface Progress {
   done: number;
   total: number;
 }
+
+const queries = perStore((store) => {
+  const given = sql.placeholder;
+  return {
+    waiting: store
+      .select({ total: count() })
+      .from(evidence)
+      .where(gt(evidence.id, given("after")))
+      .prepare(),
+    stale: store
+      .select()
+      .from(stale)
+      .where(eq(stale.session, given("session")))
+      .prepare(),
+  };
+});
 
 function discardOutdated(store: Store): void {
   if (counter(store, "derivation") === DERIVATION) return;
@@ -67,8 +83,8 @@ function adoptSettings(store: Store, { limits, prices, checksum = -1 }: Settings
 
 function* inBatches(store: Store, stage: "reading" | "indexing", batch: () => number): Generator<Progress> {
   discardOutdated(store);
-  const waiting = gt(evidence.id, counter(store, stage === "reading" ? "read_up_to" : "indexed_up_to"));
-  const total = store.select({ total: count() }).from(evidence).where(waiting).get()?.total ?? 0;
+  const after = counter(store, stage === "reading" ? "read_up_to" : "indexed_up_to");
+  const total = queries(store).waiting.get({ after })?.total ?? 0;
   for (let done = 0; done < total; ) {
     const taken = batch();
     if (taken === 0) break;
@@ -128,7 +144,7 @@ function* deriveWaiting(store: Store, session: string, options: BacklogOptions =
   writing(store, () => {
     leaveBacklog(store, session);
     // It was listed, and could not be assembled or is part of another.
-    const isDue = isInBacklog(store, session) || store.select().from(stale).where(eq(stale.session, session)).get();
+    const isDue = isInBacklog(store, session) || queries(store).stale.get({ session });
     if (!isDue && loadSummary(store, session)?.pending) forgetSession(store, session);
   });
   options.onDerived?.(session);

@@ -7,7 +7,7 @@ import { homeOf, type Store } from "../store/connection";
 import { counter } from "../store/counters";
 
 /** Raise this with any change to what core/ makes of evidence. Everything is then derived again. */
-export const DERIVATION = 22;
+export const DERIVATION = 23;
 
 const hasAny = (store: Store, rows: SQL): boolean => store.get(sql`select 1 from ${rows} limit 1`) !== undefined;
 

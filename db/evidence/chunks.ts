@@ -41,10 +41,7 @@ export function packAhead(bytes: Uint8Array): void {
 export function putChunk(store: Store, bytes: Uint8Array): number {
   const { find, insert } = statements(store);
   const { hash = hashOfChunk(bytes), deflated } = packedAhead.get(bytes) ?? {};
-  return (
-    find.get({ hash })?.id ??
-    Number(insert.run({ hash, deflated: deflated ?? pack(bytes) }).lastInsertRowid)
-  );
+  return find.get({ hash })?.id ?? Number(insert.run({ hash, deflated: deflated ?? pack(bytes) }).lastInsertRowid);
 }
 
 export function getChunk(store: Store, id: number): Buffer {

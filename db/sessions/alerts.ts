@@ -1,7 +1,7 @@
 import { desc, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { Alert, ListedAlert } from "../../core/model/alerts";
 import { alerts, sessions, silenced } from "../schema";
-import { type Store, writing } from "../store/connection";
+import { perStore, type Store, writing } from "../store/connection";
 import { raiseRevision } from "../store/counters";
 import { REPOSITORY, WORKING_FOLDER } from "./projects";
 
@@ -13,12 +13,20 @@ export const SESSION_LABEL = {
   repository: REPOSITORY,
 };
 
+const queries = perStore((store) => ({
+  silenced: store.select({ name: silenced.name }).from(silenced).prepare(),
+  ofSession: store
+    .select({ alert: alerts.alert })
+    .from(alerts)
+    .where(eq(alerts.session, sql.placeholder("session")))
+    .orderBy(alerts.at, alerts.id)
+    .prepare(),
+}));
+
 export function silencedNames(store: Store): Set<string> {
   return new Set(
-    store
-      .select()
-      .from(silenced)
-      .all()
+    queries(store)
+      .silenced.all()
       .map(({ name }) => name),
   );
 }
@@ -30,8 +38,9 @@ function withSilence(alert: Alert, names: Set<string>): Alert {
 
 export function alertsOfSession(store: Store, session: string): Alert[] {
   const names = silencedNames(store);
-  const rows = store.select().from(alerts).where(eq(alerts.session, session)).orderBy(alerts.at, alerts.id);
-  return rows.all().map(({ alert }) => withSilence(alert, names));
+  return queries(store)
+    .ofSession.all({ session })
+    .map(({ alert }) => withSilence(alert, names));
 }
 
 /** The latest first. A negative limit is none. */

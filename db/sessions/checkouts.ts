@@ -65,13 +65,14 @@ export function placementOf(
   return { placement, toKeep: hasNews || !kept ? row(placement, "clues") : undefined };
 }
 
+const keepQuery = perStore(({ $client: client }) =>
+  client.prepare<KeptCheckout>(`insert or replace into checkouts (session, folder, repository, root, basis, tried)
+    values (@session, @folder, @repository, @root, @basis, @tried)`),
+);
+
 /** The caller holds the write lock. */
-export function keepCheckout(store: Store, { session, ...set }: KeptCheckout): void {
-  store
-    .insert(checkouts)
-    .values({ session, ...set })
-    .onConflictDoUpdate({ target: checkouts.session, set })
-    .run();
+export function keepCheckout(store: Store, checkout: KeptCheckout): void {
+  keepQuery(store).run(checkout);
 }
 
 /** Those that a session ran in, or was tied to. */

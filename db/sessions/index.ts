@@ -74,6 +74,13 @@ const queries = perStore((store) => {
   const packed = sql<Buffer | null>`case when ${rounds.revision} > ${since} then ${rounds.round} end`;
   const { summary, revision, threads } = sessions;
   return {
+    summary: store.select({ summary }).from(sessions).where(eq(sessions.id, id)).prepare(),
+    snapshot: store
+      .select({ id: evidence.id })
+      .from(facts)
+      .innerJoin(evidence, eq(facts.evidence, evidence.id))
+      .where(and(eq(facts.session, id), eq(evidence.channel, "snapshot")))
+      .prepare(),
     head: store.select({ summary, revision, threads }).from(sessions).where(eq(sessions.id, id)).prepare(),
     rounds: store
       .select({ id: rounds.id, packed })
@@ -125,7 +132,7 @@ export async function sessionUpdateJson(store: Store, id: string, since: number)
 }
 
 export function loadSummary(store: Store, id: string): Summary | undefined {
-  return store.select({ summary: sessions.summary }).from(sessions).where(eq(sessions.id, id)).get()?.summary;
+  return queries(store).summary.get({ id })?.summary;
 }
 
 export function loadSession(store: Store, id: string): Session | undefined {
@@ -235,8 +242,7 @@ export function latestRunOf(store: Store, session: string, after: number): strin
 }
 
 export function hasSnapshot(store: Store, session: string): boolean {
-  const own = store.select({ id: evidence.id }).from(facts).innerJoin(evidence, eq(facts.evidence, evidence.id));
-  return own.where(and(eq(facts.session, session), eq(evidence.channel, "snapshot"))).get() !== undefined;
+  return queries(store).snapshot.get({ id: session }) !== undefined;
 }
 
 /** Those with no snapshot of their own time, the earliest first. */

@@ -5,7 +5,7 @@ import type { PriceBook, UserPrices } from "../../core/model/price-book";
 import type { Pricing } from "../../core/model/pricing";
 import type { Assembled } from "../../core/session/assemble";
 import { learnedPrices, stale } from "../schema";
-import type { Store } from "../store/connection";
+import { perStore, type Store } from "../store/connection";
 
 /** An exact price before a fitted one, and then the earliest, which new sessions leave as it is. */
 function bestPrice(store: Store, model: string, except = ""): Pricing | undefined {
@@ -41,12 +41,17 @@ export function saveLearnedPrices(store: Store, { session: { id, startedAt }, le
   }
 }
 
-export function staleBorrowers(store: Store): string[] {
-  return store
+const staleQuery = perStore((store) =>
+  store
     .selectDistinct({ session: stale.session })
     .from(stale)
     .innerJoin(learnedPrices, eq(learnedPrices.session, stale.session))
     .where(and(eq(stale.evidence, 0), isNull(learnedPrices.pricing)))
+    .prepare(),
+);
+
+export function staleBorrowers(store: Store): string[] {
+  return staleQuery(store)
     .all()
     .map(({ session }) => session);
 }

@@ -3,7 +3,7 @@
 // Each character of a word gives a term of three. Those alone are in most long texts, so each space gives
 // another, from the characters on both sides of it. All are spelt outside ASCII, which SQLite takes for parts of words.
 
-import { foldText, readingsOf } from "../../util/fold";
+import { foldInPlace, readingsOf } from "../../util/fold";
 
 const SPACE = 0x20;
 const [LEAD, TRAIL] = [3, 4];
@@ -15,17 +15,21 @@ const SMALL = 0x400;
 
 /** A term is written once for each text, as far as this table remembers. */
 const written = new Int32Array(1 << SLOT_BITS);
+const scratch = Buffer.allocUnsafeSlow(1 << 19);
+
+const bytesOf = (text: string): Buffer => Buffer.from(text, "utf16le");
+const codesIn = ({ buffer, byteOffset, length }: Buffer): Uint16Array =>
+  new Uint16Array(buffer, byteOffset, length / 2);
 
 function spelt(code: number): number {
   return code < 0x100 ? code + 0x100 : code >= 0xd800 ? code - 0x8000 : code;
 }
 
 /** Each term is three code units, and has a space after it. A word's last terms are padded with spaces. */
-function termsOf(folded: string): string {
-  const end = folded.length;
-  const codes = new Uint16Array(end + 2).fill(SPACE, end);
-  Buffer.from(codes.buffer).write(folded, "utf16le");
-  const units = Buffer.allocUnsafeSlow(end * 8);
+function termsOf(folded: Buffer[]): string {
+  const codes = codesIn(Buffer.concat([...folded, bytesOf("  ")]));
+  const end = codes.length - 2;
+  const units = end * 8 > scratch.length ? Buffer.allocUnsafeSlow(end * 8) : scratch;
   const terms = new Uint16Array(units.buffer);
   const unusedBits = Math.max(32 - SLOT_BITS, Math.clz32(end) - 1);
   written.fill(0, 0, 2 ** (32 - unusedBits));
@@ -56,13 +60,18 @@ function termsOf(folded: string): string {
 }
 
 export function termsOfText(text: string): string {
-  return termsOf([...new Set(readingsOf(text).map(foldText))].join(" "));
+  const [first = bytesOf(""), shown] = readingsOf(text)
+    .map(bytesOf)
+    .map((bytes) => bytes.subarray(0, 2 * foldInPlace(codesIn(bytes))));
+  return termsOf(shown && !shown.equals(first) ? [first, bytesOf(" "), shown] : [first]);
 }
 
 /** Of one of a query's forms, the most telling first. Words too short for a whole term give the starts of terms. */
 export function termsOfQuery(form: string): { terms: string[]; areStarts: boolean } {
   const [joints, whole, starts] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  for (const term of termsOf(form).split(" ").slice(0, -1)) {
+  for (const term of termsOf([bytesOf(form)])
+    .split(" ")
+    .slice(0, -1)) {
     const known = term.replaceAll(String.fromCharCode(spelt(SPACE)), "");
     if (term.charCodeAt(0) === JOINT_MARK) joints.add(term);
     else (known === term ? whole : starts).add(known);

@@ -5,26 +5,26 @@ import stripAnsi from "strip-ansi";
 const WHOLE_UP_TO = 32_000;
 const LINES_AT_EACH_END = 60;
 
+const anyOf = (parts: RegExp[]): string => parts.map((part) => part.source).join("|");
+
 // Every repetition is bounded, so that the work is linear in any text.
-const VOLATILE = new RegExp(
-  [
-    /(?:\/var\/folders\/[\w+-]{1,40}\/[\w+-]{1,60}\/T|\/tmp|\\Temp)[\\/]{1,2}(?:pytest-of-\w{1,40}[\\/])?[\w.-]{1,80}/,
-    /\b\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,_]{5,20}(?:Z|[+-]\d\d:?\d\d)?)?/,
-    /\b\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?/,
-    /\b(?:\d{1,4}[hm] ?){0,2}\d{1,9}(?:\.\d{1,9})? ?(?:(?:[mnµu]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b|毫?秒)/,
-    /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
-    /\b0x[\da-f]{6,16}\b/,
-    /\b(?:(?:[a-z]{1,12}[_-])?id|pid|port|seed|time|elapsed|duration(?:_ms)?)\b["':= #]{1,4}[a-z_-]{0,12}\d[\w.-]{0,60}/,
-    /(?:\blocalhost|\b127\.0\.0\.1|\(node):\d{3,7}\b/,
-    /\b1\d{9}(?:\d{3})?\b/,
-  ]
-    .map((part) => part.source)
-    .join("|"),
-  "gi",
-);
+const TEMPORARY =
+  /(?:\/var\/folders\/[\w+-]{1,40}\/[\w+-]{1,60}\/T|\/tmp|\\Temp)[\\/]{1,2}(?:pytest-of-\w{1,40}[\\/])?[\w.-]{1,80}/;
+/** These start a word. */
+const STAMPS = [
+  /\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,_]{5,20}(?:Z|[+-]\d\d:?\d\d)?)?/,
+  /\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?/,
+  /(?:\d{1,4}[hm] ?){0,2}\d{1,9}(?:\.\d{1,9})? ?(?:(?:[mnµu]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b|毫?秒)/,
+  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
+  /0x[\da-f]{6,16}\b/,
+  /(?:(?:[a-z]{1,12}[_-])?id|pid|port|seed|time|elapsed|duration(?:_ms)?)\b["':= #]{1,4}[a-z_-]{0,12}\d[\w.-]{0,60}/,
+  /(?:localhost|127\.0\.0\.1):\d{3,7}\b/,
+  /1\d{9}(?:\d{3})?\b/,
+];
+const VOLATILE = new RegExp(`\\b(?=\\w)(?:${anyOf(STAMPS)})|${anyOf([TEMPORARY, /\(node:\d{3,7}\b/])}`, "gi");
 
 /** Hashes and generated names, where letters and digits take turns as they do in no word. */
-const LONG_WORD = /(?<![a-z\d])[a-z\d]{7,128}/gi;
+const LONG_WORD = /(?<![a-z\d])(?=[a-z]{0,127}\d)[a-z\d]{7,128}/gi;
 const GENERATED = /\d[a-z]{1,8}\d|^(?=[a-f]{0,12}\d)(?=\d{0,12}[a-f])[\da-f]+$/i;
 
 /** An edit moves the lines below it, and the same failure is then reported somewhere else. */
