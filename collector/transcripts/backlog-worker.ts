@@ -9,6 +9,8 @@ import { Snapshots } from "./snapshots";
 const { home, stop }: HelperData = workerData;
 const store = connect(home);
 store.$client.pragma("synchronous = NORMAL");
+// Each write of the other thread empties the cache anyway.
+store.$client.pragma("cache_size = -4000");
 checkpointSeldom(store, true);
 const snapshots = new Snapshots(store);
 const { onRead, onDerived } = wholeSessions(store, snapshots);

@@ -20,6 +20,7 @@ import type { Snapshots } from "./snapshots";
 const WORTH_A_THREAD_PIECES = 30;
 const RETRY_MS = 30_000;
 const RECENT_PROJECTS = 16;
+const HELPER_LIMITS = { maxYoungGenerationSizeMb: 24 };
 
 export interface HelperData {
   home: string;
@@ -83,7 +84,7 @@ export class Backlog {
     tuneEngine();
     checkpointSeldom(this.store, true);
     const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
-    const worker = new Worker(builtFile("backlog-worker.js"), { workerData });
+    const worker = new Worker(builtFile("backlog-worker.js"), { workerData, resourceLimits: HELPER_LIMITS });
     worker.on("message", ([session, upTo]: FromHelper) => this.snapshots.recalled.set(session, upTo));
     this.helping = once(worker, "exit")
       .catch(() => {
