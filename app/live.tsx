@@ -79,7 +79,9 @@ interface LiveFrameProps {
   children: ReactNode;
 }
 
-/** A hidden tab lets go of its stream, unless it is to notify: a browser allows only six connections to a server. */
+const NOTIFIER = "reins_notifier";
+
+/** A browser allows only six connections to a server. So a hidden tab lets go of its stream, unless it is the one that notifies. */
 export function LiveFrame({ initialRevision, initialBacklog, children }: LiveFrameProps): ReactNode {
   const [revision, setRevision] = useState(initialRevision);
   const [isConnected, setConnected] = useState(true);
@@ -98,23 +100,30 @@ export function LiveFrame({ initialRevision, initialBacklog, children }: LiveFra
   const shown = useHeldByDialogs(revision);
   const recentAlerts = useRecentAlerts(revision, isNotifying);
   useEffect(() => {
-    let events: EventSource | undefined;
-    const listenIfVisible = (): void => {
-      events?.close();
-      if (document.hidden && !isNotifying) return;
-      events = new EventSource("/api/events");
+    const listenUntil = (signal: AbortSignal): Promise<void> => {
+      const events = new EventSource("/api/events");
       events.onerror = () => setConnected(false);
       events.addEventListener("backlog", ({ data }) => setBacklog(JSON.parse(data)));
       events.onmessage = ({ data }) => {
         setConnected(true);
         setRevision(Number(data));
       };
+      return new Promise((resolve) => signal.addEventListener("abort", () => resolve(events.close())));
+    };
+    let listening: AbortController | undefined;
+    const listenIfVisible = (): void => {
+      listening?.abort();
+      listening = new AbortController();
+      const { signal } = listening;
+      if (!document.hidden) void listenUntil(signal);
+      else if (isNotifying)
+        navigator.locks.request(NOTIFIER, { signal }, () => signal.aborted || listenUntil(signal)).catch(() => undefined);
     };
     listenIfVisible();
     document.addEventListener("visibilitychange", listenIfVisible);
     return () => {
       document.removeEventListener("visibilitychange", listenIfVisible);
-      events?.close();
+      listening?.abort();
     };
   }, [isNotifying]);
   return (

@@ -4,6 +4,7 @@ import { alertPath } from "@/core/model/paths";
 import { getJson } from "./get-json";
 
 const STORAGE_KEY = "reins_notify";
+const ANNOUNCED = { key: "reins_announced", kept: 200 };
 const REFUSED =
   "Your browser does not let this page show notifications. Allow them in its settings for this site, then try again.";
 
@@ -24,7 +25,11 @@ export function useNotifying(): [isNotifying: boolean, toggle: () => Promise<voi
 }
 
 function notify(alert: ListedAlert): void {
-  // The tag keeps several tabs from each showing it.
+  // A tab that was not listening hears of it long after another has shown it.
+  const announced = localStorage.getItem(ANNOUNCED.key)?.split("\n") ?? [];
+  if (announced.includes(alert.id)) return;
+  localStorage.setItem(ANNOUNCED.key, [...announced.slice(-ANNOUNCED.kept), alert.id].join("\n"));
+  // The tag keeps two tabs that hear of it at once from both showing it.
   const notification = new Notification(alert.session.title, { body: alert.message, tag: alert.id, icon: "/icon.svg" });
   notification.onclick = () => {
     window.focus();
