@@ -117,7 +117,9 @@ export function LiveFrame({ initialRevision, initialBacklog, children }: LiveFra
       const { signal } = listening;
       if (!document.hidden) void listenUntil(signal);
       else if (isNotifying)
-        navigator.locks.request(NOTIFIER, { signal }, () => signal.aborted || listenUntil(signal)).catch(() => undefined);
+        navigator.locks
+          .request(NOTIFIER, { signal }, () => signal.aborted || listenUntil(signal))
+          .catch(() => undefined);
     };
     listenIfVisible();
     document.addEventListener("visibilitychange", listenIfVisible);
