@@ -11,6 +11,8 @@ import { linesOf, realRounds, SHORT } from "./long-session";
 import { judge } from "./measure";
 
 const LONG = Number(process.env.ROUNDS ?? 8000);
+/** The long session is first followed for so many rounds, which leaves it the checkpoints of one that was watched. */
+const LEAD_IN = 80;
 const [WARM_UP, TURNS] = [8, Number(process.env.TURNS ?? 32)];
 /** Each short session takes so many of the new rounds, so that it stays near its length. */
 const PER_SHORT = 8;
@@ -27,19 +29,20 @@ function cpuOf(pid) {
   }, 0);
 }
 
-const rounds = realRounds(LONG + WARM_UP + TURNS, Date.now());
+const rounds = realRounds(LONG + WARM_UP + TURNS + 1, Date.now());
+const isPrompt = ({ type, isMeta, toolUseResult }) => type === "user" && !isMeta && !toolUseResult;
 const sandbox = new Sandbox();
 try {
   makeShop(sandbox);
   const lines = (id, from, to) => linesOf(id, rounds.slice(from, to)).replaceAll("/work/shop", sandbox.project);
   const begin = (id, from, to) => sandbox.write(`home/.claude/projects/shop/${id}.jsonl`, lines(id, from, to));
   const shortOf = (turn) => `short${Math.floor(turn / PER_SHORT)}`;
-  const paths = { long: begin("long", 0, LONG) };
+  const paths = { long: begin("long", 0, LONG - LEAD_IN) };
   for (let turn = 0; turn < WARM_UP + TURNS; turn += PER_SHORT)
     paths[shortOf(turn)] = begin(shortOf(turn), LONG + turn - (SHORT - PER_SHORT / 2), LONG + turn);
   await sandbox.reins(["import", sandbox.config]);
   const { pid } = await sandbox.serve();
-  const database = new Database(databasePath(sandbox.data), { readonly: true });
+  const database = new Database(databasePath(sandbox.data));
   const one = (query, ...given) =>
     database
       .prepare(query)
@@ -59,9 +62,18 @@ try {
   const add = (id, turn) => async () => {
     const count = () => one("select round_count from sessions where id = ?", id);
     const before = count();
+    for (const [index, row] of rounds[LONG + turn].entries()) row.timestamp = new Date(Date.now() + index).toISOString();
     appendFileSync(paths[id], lines(id, LONG + turn, LONG + turn + 1));
     await until(() => count() > before);
   };
+  /** Does now what the server would do after a silence. */
+  const bringOn = (time) => async () => {
+    database.prepare(`update unreviewed set ${time} = 0`).run();
+    await until(() => !one(`select 1 from unreviewed where ${time} = 0`));
+  };
+  for (let turn = -LEAD_IN; turn < 0; turn++) await add("long", turn)();
+  await bringOn("due_at")();
+  const pauses = { count: 0, spent: 0 };
   const spent = { short: 0, long: 0 };
   for (let turn = 0; turn < WARM_UP + TURNS; turn++) {
     if (turn === WARM_UP) {
@@ -71,9 +83,18 @@ try {
       idle = Math.min(...samples) / PAUSE_MS;
     }
     const [short, long] = [await spentOn(add(shortOf(turn), turn)), await spentOn(add("long", turn))];
-    if (turn >= WARM_UP) Object.assign(spent, { short: spent.short + short / TURNS, long: spent.long + long / TURNS });
+    if (turn < WARM_UP) continue;
+    Object.assign(spent, { short: spent.short + short / TURNS, long: spent.long + long / TURNS });
+    // A person takes a minute over each prompt. A short session is up to date by then.
+    if (!rounds[LONG + turn].some(isPrompt)) continue;
+    pauses.count++;
+    pauses.spent += await spentOn(async () => {
+      await bringOn("check_at")();
+      await until(() => !one("select 1 from unreviewed where due_at = 0"));
+    });
   }
-  const review = await spentOn(() => until(() => !one("select 1 from unreviewed")));
+  await add("long", WARM_UP + TURNS)();
+  const review = await spentOn(bringOn("due_at"));
   database.close();
   const share = review / (LONG * GROWTH);
   console.log(
@@ -82,7 +103,9 @@ try {
   console.log(
     `A review takes ${Math.round(review)} ms, which is ${share.toFixed(1)} ms for each round that it waits for.`,
   );
-  judge(`All CPU for one more round, at ${LONG} rounds over ${SHORT}`, (spent.long + share) / spent.short, 1.5);
+  console.log(`The ${pauses.count} pauses take ${(pauses.spent / TURNS).toFixed(1)} ms for each round.`);
+  const long = spent.long + share + pauses.spent / TURNS;
+  judge(`All CPU for one more round, at ${LONG} rounds over ${SHORT}`, long / spent.short, 1.5);
 } finally {
   await sandbox.dispose();
 }

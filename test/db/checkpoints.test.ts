@@ -158,16 +158,24 @@ test("a pause in a very long session brings on a review only where an alert may 
       log.response(++round, [use(tool, input)]).result(`toolu_${round}_0`, ...result);
     const edit = (before, after) =>
       call("Edit", { file_path: "/work/shop/a.ts", old_string: before, new_string: after }, "Updated");
+    const remind = () =>
+      log.attach({ type: "hook_additional_context", hookEvent: "UserPromptSubmit", content: ["Be brief. ".repeat(600)] });
     // The first record of each kind has the whole session assembled.
     turn("Have one more look");
+    remind();
     call("Bash", { command: "ls b" }, "Exit code 1\nNo such file", { isError: true });
     log.response(++round, [say("Read them all.")]);
     turn("Please rename each of the five variables");
+    remind();
     for (const name of "abcde") edit(name, `${name}2`);
     turn("Now see to it that the tests pass");
+    remind();
     call("Bash", { command: "npm test" }, "Exit code 1\n1 failed", { isError: true });
     for (let file = 0; file < 40; file++) call("Read", { file_path: `/work/shop/b${file}.ts` }, `More ${file}`);
     log.response(++round, [say("All tests pass.")]);
+    turn("Tell me how long that took you");
+    remind();
+    log.response(++round, [say("A minute.")]);
     turn("Stop at a breakpoint in the handler");
     edit("run();", "debugger;\nrun();");
     log.response(++round, [say("It is there.")]);
@@ -194,7 +202,10 @@ test("a pause in a very long session brings on a review only where an alert may 
   expect(alerts()).not.toContain("unproven-success alert");
   expect(pause(61)).toContain("unproven-success alert");
   takeTurn(3);
-  expect(alerts()).toContain("leftover-debugger alert");
+  expect(alerts()).not.toContain("repeated-injection alert");
+  expect(pause(61)).toContain("repeated-injection alert");
   takeTurn(4);
+  expect(alerts()).toContain("leftover-debugger alert");
+  takeTurn(5);
   expect(pause(61)).toContain("leftover-debugger note");
 });

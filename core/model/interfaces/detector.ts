@@ -17,6 +17,8 @@ export interface Activity {
   snapshots: Snapshot[];
   /** Costly: it rebuilds whole requests. */
   contexts(): Contexts;
+  /** Set where it has only the rounds from `until` on. `copies` counts the texts that the main thread was given before. */
+  earlier?: { until: number; copies?: Record<string, number> };
 }
 
 export interface Threshold {

@@ -1,7 +1,8 @@
 // What a session's earlier rounds leave to its later ones, so that those can be assembled without them.
 
 import type { Pricing } from "../../model/pricing";
-import type { Session } from "../../model/session";
+import { MAIN_THREAD, type Session } from "../../model/session";
+import { type Copies, countCopies } from "../context/copies";
 import type { Placed } from "../order";
 import { addWork, type WorkSoFar } from "../work";
 import type { Learned } from "./costs";
@@ -29,6 +30,8 @@ export interface Earlier {
   invoked?: InvokedSoFar;
   measured: Measured;
   instructions?: InstructionState;
+  /** Of the main thread. */
+  copies?: Copies;
   learned: [model: string, pricing: Pricing][];
 }
 
@@ -65,6 +68,11 @@ export function earlierThan(
   const later = new Set(session.rounds.slice(rounds.length).flatMap(({ toolCalls }) => toolCalls.map(({ id }) => id)));
   const spawned = session.spawned?.filter(({ call }) => !later.has(call));
   const { size = NOTHING } = from ?? {};
+  const copies = new Map<string | undefined, Copies>([[MAIN_THREAD, { ...from?.copies }]]);
+  countCopies(
+    workings.facts.filter(({ at = -1 }) => at >= (from?.until ?? 0) && at < first.at),
+    copies,
+  );
   return {
     until: first.at,
     size: {
@@ -78,6 +86,7 @@ export function earlierThan(
     invoked: workings.invoked.get(first),
     measured: workings.measured(cut),
     instructions: workings.instructions?.(first),
+    copies: copies.get(MAIN_THREAD),
     learned: [...learned].flatMap(([model, pricing]) => (pricing ? [[model, pricing]] : [])),
   };
 }

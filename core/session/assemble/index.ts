@@ -157,7 +157,7 @@ export function assembleSession(
   const gaps = gapsOf(factsOf(all, "gap"), rounds);
   const setting = { project: session.project, files: harnessFilesOf(all, session.endedAt, load) };
   const contexts = once(() => new SessionContexts(session, known, load, all));
-  const activity = { session: { ...session, turns: everyTurn }, facts, load, setting, snapshots, contexts };
+  const activity = { session: { ...session, turns: everyTurn }, facts, load, setting, snapshots, contexts, earlier };
   const alerts = exportedAlerts ?? detect(activity, (gap) => gaps.push(gap));
   const callsOfRound = new Map([...calls].map(([{ round }, own]) => [round, own]));
   return {

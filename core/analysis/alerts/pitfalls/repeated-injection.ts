@@ -1,6 +1,8 @@
+import { timeOf } from "../../../model/facts";
 import type { Activity, Detection, Detector } from "../../../model/interfaces/detector";
-import type { Round } from "../../../model/rounds";
-import type { SourceKind } from "../../../model/sources";
+import { inAgentLoop, type Round } from "../../../model/rounds";
+import { MAIN_THREAD } from "../../../model/session";
+import { countCopies, INJECTED } from "../../../session/context/copies";
 import { gistOf, type Passage, passagesOf, substanceOf } from "../../../session/context/passages";
 import { firstWith, type Stretch, stretchesOf } from "../../../session/context/stretches";
 import { groupBy, sum } from "../../../util/collections";
@@ -9,9 +11,12 @@ import { formatTokens } from "../../../util/format";
 import { CHARS_PER_TOKEN } from "../../../util/text";
 import { lanesOf, pairsOf, pieceName } from "./requests";
 
-const INJECTED: SourceKind[] = ["instructions", "memory", "skill", "hook"];
-/** Short copies are counted only so many times on their way to the threshold. */
-const STEPS = 8;
+/** Where no log shows the copies, a growing window is looked into so many times on its way to the threshold. */
+const STEPS = 4;
+/** A log's text has the client's tags and heading too, so the threshold may take this many times its copies. */
+const WRAPPING = 3;
+
+type Limits = Record<"copies" | "tokens", number>;
 
 interface Repeat extends Pick<Detection, "key" | "rounds" | "evidence" | "source"> {
   name: string;
@@ -23,13 +28,28 @@ function injectedTokens(round: Round | undefined): number {
   return sum(INJECTED, (kind) => round?.window[kind] ?? 0);
 }
 
+const enoughCopies = (tokensEach: number, { copies, tokens }: Limits): number =>
+  Math.max(copies, Math.ceil(tokens / tokensEach) + 1);
+
+/** The rounds that were the first to carry a copy which may be one too many. */
+function loggedCopiesIn({ session, facts, earlier }: Activity, limits: Limits): Round[] {
+  const later = facts.filter(({ at = -1 }) => at >= (earlier?.until ?? 0));
+  return countCopies(later, new Map([[MAIN_THREAD, { ...earlier?.copies }]])).flatMap(({ fact, characters, number }) => {
+    const enough = enoughCopies(characters / CHARS_PER_TOKEN, limits);
+    const carries = (round: Round): boolean =>
+      round.thread === fact.thread && inAgentLoop(round) && round.startedAt + (round.durationMs ?? 0) > timeOf(fact);
+    return (number >= enough && number <= WRAPPING * enough && session.rounds.find(carries)) || [];
+  });
+}
+
 /** The round adds to a kind of text of which the window holds enough for the other copies. */
-function mayAddCopy(previous: Round, round: Round, limits: Record<"copies" | "tokens", number>): boolean {
+function mayAddCopy(previous: Round, round: Round, limits: Limits): boolean {
+  // Each round's figures are scaled to its own usage.
+  const scale = (round.window.system_prompt ?? 1) / (previous.window.system_prompt || 1) || 1;
   const steps = (tokens: number): number => Math.floor((tokens / limits.tokens) * STEPS);
   return INJECTED.some((kind) => {
-    const [before, after] = [previous.window[kind] ?? 0, round.window[kind] ?? 0];
-    const least = Math.max(limits.tokens / 2, (limits.copies - 1) * (after - before));
-    return after >= least && steps(after) > steps(before);
+    const [before, after] = [(previous.window[kind] ?? 0) * scale, round.window[kind] ?? 0];
+    return after >= Math.max(limits.tokens, (limits.copies - 1) * (after - before)) && steps(after) > steps(before);
   });
 }
 
@@ -61,15 +81,19 @@ export const repeatedInjection: Detector<"copies" | "tokens"> = {
     copies: { standard: 4, meaning: "Copies in one request." },
     tokens: { standard: 4000, meaning: "Estimated tokens of all copies but the first." },
   },
-  mayRaise: (activity, limits) =>
-    pairsOf(activity).flatMap(([previous, round]) => (mayAddCopy(previous, round, limits) ? round : [])),
+  mayRaise: (activity, limits) => [
+    ...loggedCopiesIn(activity, limits),
+    ...pairsOf(activity).flatMap(([previous, round]) =>
+      !round.channels.includes("transcript") && mayAddCopy(previous, round, limits) ? round : [],
+    ),
+  ],
   detect(activity, limits) {
     return lanesOf(activity)
       .flatMap(stretchesOf)
       .filter(({ rounds, last }) => injectedTokens(last) - injectedTokens(rounds[0]) >= limits.tokens / 2)
       .flatMap((stretch) => repeatsIn(activity, stretch))
       .flatMap(({ name, copies, tokensEach, rounds, ...repeat }) => {
-        const round = rounds[Math.max(limits.copies, Math.ceil(limits.tokens / tokensEach) + 1) - 1];
+        const round = rounds[enoughCopies(tokensEach, limits) - 1];
         if (!round) return [];
         return {
           ...repeat,
