@@ -110,7 +110,7 @@ function* followRun(): Generator<unknown> {
 }
 
 function* follow(): Generator<unknown> {
-  yield* followSteps(store);
+  yield* followSteps(store, (stale) => snapshots.takeOfResumedSessions(stale));
   snapshots.takeOfChangedSessions();
   // A run leaves earlier sessions and the index to whoever looks, and keeps the processor free for its agent.
   if (options.run) return;

@@ -7,15 +7,17 @@ import type { HarnessFile } from "../../core/model/evidence";
 import { factsOf, loadAs, timeOf } from "../../core/model/facts";
 import type { Summary } from "../../core/model/session";
 import { lastTimeOf, WATCHED_MS } from "../../core/model/snapshots";
+import { SPACING } from "../../core/session/checkpoints/cut";
 import { stepsOf } from "../../core/session/work-tree";
 import { uniqueBy } from "../../core/util/collections";
 import { digest } from "../../core/util/digest";
 import { type Cache, remembered } from "../../core/util/memo";
 import { isInBacklog } from "../../db/derive/backlog";
 import { presentFacts } from "../../db/derive/checkpoints";
-import { storeEvidence } from "../../db/evidence";
+import { loadEvidence, storeEvidence } from "../../db/evidence";
+import { extentOf } from "../../db/evidence/extent";
 import { factLoader, sessionFacts } from "../../db/evidence/facts";
-import { hasSnapshot, latestRunOf, sessionsChangedSince, unwatchedSessions } from "../../db/sessions";
+import { latestRunOf, latestSnapshot, loadSummary, sessionsChangedSince, unwatchedSessions } from "../../db/sessions";
 import { homeOf, type Store } from "../../db/store/connection";
 import { currentRevision } from "../../db/store/counters";
 import type { FirstFiles } from "../clients/launch";
@@ -67,16 +69,28 @@ export class Snapshots {
     const revision = currentRevision(store);
     const derived = since === revision ? [] : sessionsChangedSince(store, since, -1);
     const changed = uniqueBy([...derived, ...underived], ({ id }) => id);
-    const liveSince = Date.now() - WATCHED_MS;
-    for (const { id, harness, project, endedAt } of changed.filter(({ imported }) => !imported)) {
-      // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
-      if (endedAt < liveSince || !FINDERS.has(harness) || !project || latestRunOf(store, id, liveSince) !== options.run)
-        continue;
-      this.take(harness, id, this.filesOf(harness, project, this.loadedBy(id)));
-    }
+    for (const session of changed) this.takeIfLive(session);
     if (options.run === undefined) this.takeOfPastSessions(changed);
     // Only now, so that a snapshot which the database could not take is tried again.
     this.revision = revision;
+  }
+
+  /** A snapshot has its session assembled whole, which one that is taken up again is about to be in any case. */
+  takeOfResumedSessions(stale: string[]): void {
+    const { store } = this;
+    for (const id of stale) {
+      const session = this.lastTaken.has(id) ? undefined : loadSummary(store, id);
+      if (!session || session.counts.rounds < SPACING.first) continue;
+      this.takeIfLive({ ...session, endedAt: lastTimeOf(sessionFacts(store, id, extentOf(store, id).evidence - 1)) });
+    }
+  }
+
+  private takeIfLive({ id, harness, project, endedAt, imported }: Summary): void {
+    const liveSince = Date.now() - WATCHED_MS;
+    if (imported || endedAt < liveSince || !FINDERS.has(harness) || !project) return;
+    // A run takes the snapshots of its own sessions, as only it knows their environment and their --settings.
+    if (latestRunOf(this.store, id, liveSince) === this.options.run)
+      this.take(harness, id, this.filesOf(harness, project, this.loadedBy(id)));
   }
 
   /** Where git cannot tell, they get today's files. Each has its date, which shows whether it is as it was then. */
@@ -93,7 +107,7 @@ export class Snapshots {
       const around = (): HarnessFile[] =>
         remembered(today, `${harness}\0${project}\0`, () => FINDERS.get(harness)?.(THIS_DISK, project, []) ?? []);
       const isFromGit = place !== undefined && this.takeFromGit(id, place, around);
-      if (!isFromGit && !imported && !this.lastTaken.has(id) && !hasSnapshot(store, id))
+      if (!isFromGit && !imported && !this.lastTaken.has(id) && latestSnapshot(store, id) === undefined)
         this.take(
           harness,
           id,
@@ -151,6 +165,13 @@ export class Snapshots {
     return (isHere && FINDERS.get(harness)?.(THIS_DISK, project, loaded)) || [];
   }
 
+  /** Whether another process took the same copy last. */
+  private isOnRecord(session: string, json: string): boolean {
+    const id = latestSnapshot(this.store, session);
+    const { meta, body } = (id !== undefined && loadEvidence(this.store, id)) || {};
+    return meta?.kind === "snapshot" && !meta.commit && body !== undefined && Buffer.from(json).equals(body);
+  }
+
   private take(harness: string, session: string, found: HarnessFile[], at = Date.now()): void {
     const { flagSettings = [], unloadedSettings = [], run } = this.options;
     const replaced = new Set(flagSettings.flatMap(({ plugin }) => plugin ?? []));
@@ -159,7 +180,7 @@ export class Snapshots {
     const json = JSON.stringify(files);
     if (this.lastTaken.get(session) === digest(json)) return;
     const meta = { kind: "snapshot", harness, session, at, home: homedir() } as const;
-    if (files.length > 0 || this.lastTaken.has(session))
+    if (this.lastTaken.has(session) || (files.length > 0 && !this.isOnRecord(session, json)))
       storeEvidence(this.store, { meta, body: Buffer.from(json) }, run);
     this.lastTaken.set(session, digest(json));
   }

@@ -172,9 +172,15 @@ export function* deriveSteps(store: Store): Generator<Progress> {
 }
 
 /** The same for a process that follows live sessions. Of a long one, only the latest rounds are assembled. */
-export function* followSteps(store: Store, spacing = SPACING): Generator<Progress> {
+export function* followSteps(store: Store, onStale?: (sessions: string[]) => void): Generator<Progress> {
   yield* newsSteps(store);
-  yield* assembleSteps(store, staleSessions(store), spacing);
+  const waiting = staleSessions(store);
+  if (onStale && waiting.length > 0) {
+    onStale(waiting);
+    // It may have stored more.
+    yield* readSteps(store);
+  }
+  yield* assembleSteps(store, waiting, SPACING);
   spotCheck(store, Date.now(), (session, from) => spot(store, session, from, loadConfig(store)));
   if (markDueReviews(store, Date.now())) yield* assembleSteps(store, staleSessions(store));
 }

@@ -80,6 +80,7 @@ const queries = perStore((store) => {
       .from(facts)
       .innerJoin(evidence, eq(facts.evidence, evidence.id))
       .where(and(eq(facts.session, id), eq(evidence.channel, "snapshot")))
+      .orderBy(desc(facts.evidence))
       .prepare(),
     head: store.select({ summary, revision, threads }).from(sessions).where(eq(sessions.id, id)).prepare(),
     rounds: store
@@ -241,8 +242,9 @@ export function latestRunOf(store: Store, session: string, after: number): strin
   return latest?.run && latest.receivedAt > after ? latest.run : undefined;
 }
 
-export function hasSnapshot(store: Store, session: string): boolean {
-  return queries(store).snapshot.get({ id: session }) !== undefined;
+/** The id of its evidence. */
+export function latestSnapshot(store: Store, session: string): number | undefined {
+  return queries(store).snapshot.get({ id: session })?.id;
 }
 
 /** Those with no snapshot of their own time, the earliest first. */
