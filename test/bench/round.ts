@@ -16,6 +16,8 @@ const LEAD_IN = 80;
 const [WARM_UP, TURNS] = [8, Number(process.env.TURNS ?? 32)];
 /** Each short session takes so many of the new rounds, so that it stays near its length. */
 const PER_SHORT = 8;
+/** A person pauses for a minute about once in 14 rounds of real history. */
+const PAUSES_APART = 10;
 const PAUSE_MS = 1500;
 
 const proc = (path) => readFileSync(`/proc/${path}`, "utf8");
@@ -30,7 +32,6 @@ function cpuOf(pid) {
 }
 
 const rounds = realRounds(LONG + WARM_UP + TURNS + 1, Date.now());
-const isPrompt = ({ type, isMeta, toolUseResult }) => type === "user" && !isMeta && !toolUseResult;
 const sandbox = new Sandbox();
 try {
   makeShop(sandbox);
@@ -62,7 +63,8 @@ try {
   const add = (id, turn) => async () => {
     const count = () => one("select round_count from sessions where id = ?", id);
     const before = count();
-    for (const [index, row] of rounds[LONG + turn].entries()) row.timestamp = new Date(Date.now() + index).toISOString();
+    for (const [index, row] of rounds[LONG + turn].entries())
+      row.timestamp = new Date(Date.now() + index).toISOString();
     appendFileSync(paths[id], lines(id, LONG + turn, LONG + turn + 1));
     await until(() => count() > before);
   };
@@ -85,8 +87,8 @@ try {
     const [short, long] = [await spentOn(add(shortOf(turn), turn)), await spentOn(add("long", turn))];
     if (turn < WARM_UP) continue;
     Object.assign(spent, { short: spent.short + short / TURNS, long: spent.long + long / TURNS });
-    // A person takes a minute over each prompt. A short session is up to date by then.
-    if (!rounds[LONG + turn].some(isPrompt)) continue;
+    // A pause costs a short session nothing, as it is up to date.
+    if ((turn + 1) % PAUSES_APART !== 0) continue;
     pauses.count++;
     pauses.spent += await spentOn(async () => {
       await bringOn("check_at")();

@@ -159,7 +159,11 @@ test("a pause in a very long session brings on a review only where an alert may 
     const edit = (before, after) =>
       call("Edit", { file_path: "/work/shop/a.ts", old_string: before, new_string: after }, "Updated");
     const remind = () =>
-      log.attach({ type: "hook_additional_context", hookEvent: "UserPromptSubmit", content: ["Be brief. ".repeat(600)] });
+      log.attach({
+        type: "hook_additional_context",
+        hookEvent: "UserPromptSubmit",
+        content: ["Be brief. ".repeat(600)],
+      });
     // The first record of each kind has the whole session assembled.
     turn("Have one more look");
     remind();

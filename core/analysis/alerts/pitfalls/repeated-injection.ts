@@ -34,12 +34,14 @@ const enoughCopies = (tokensEach: number, { copies, tokens }: Limits): number =>
 /** The rounds that were the first to carry a copy which may be one too many. */
 function loggedCopiesIn({ session, facts, earlier }: Activity, limits: Limits): Round[] {
   const later = facts.filter(({ at = -1 }) => at >= (earlier?.until ?? 0));
-  return countCopies(later, new Map([[MAIN_THREAD, { ...earlier?.copies }]])).flatMap(({ fact, characters, number }) => {
-    const enough = enoughCopies(characters / CHARS_PER_TOKEN, limits);
-    const carries = (round: Round): boolean =>
-      round.thread === fact.thread && inAgentLoop(round) && round.startedAt + (round.durationMs ?? 0) > timeOf(fact);
-    return (number >= enough && number <= WRAPPING * enough && session.rounds.find(carries)) || [];
-  });
+  return countCopies(later, new Map([[MAIN_THREAD, { ...earlier?.copies }]])).flatMap(
+    ({ fact, characters, number }) => {
+      const enough = enoughCopies(characters / CHARS_PER_TOKEN, limits);
+      const carries = (round: Round): boolean =>
+        round.thread === fact.thread && inAgentLoop(round) && round.startedAt + (round.durationMs ?? 0) > timeOf(fact);
+      return (number >= enough && number <= WRAPPING * enough && session.rounds.find(carries)) || [];
+    },
+  );
 }
 
 /** The round adds to a kind of text of which the window holds enough for the other copies. */
