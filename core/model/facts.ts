@@ -55,9 +55,12 @@ export function loadAs<Type extends Claim["type"]>(
 }
 
 /** Gives each claim its origin, and a key made from `name` and its position. */
-export function readings(origin: Origin, name: string, claims: Claim[]): Reading[] {
+export function readings(origin: Omit<Origin, "imported">, name: string, claims: Claim[]): Reading[] {
+  const { harness, session, channel, at, thread, entry, part, promptId } = origin;
   // Spreading objects of so many shapes is several times slower.
-  return claims.map((claim, index) => Object.assign({ key: `${name}#${index}` }, origin, claim));
+  return claims.map((claim, index) =>
+    Object.assign({ key: `${name}#${index}`, harness, session, channel, at, thread, entry, part, promptId }, claim),
+  );
 }
 
 export function projectIn(facts: readonly FactOf<"session">[]): string | undefined {

@@ -35,7 +35,8 @@ export function tagged(source: string, tag: string): string | undefined {
 
 /** The last part of a path recorded on any platform. */
 export function baseName(path: string): string {
-  return path.split(/[\\/]/).findLast((part) => part !== "") ?? path;
+  const last = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  return last || (path.split(/[\\/]/).findLast((part) => part !== "") ?? path);
 }
 
 export function escapeRegExp(text: string): string {

@@ -31,20 +31,30 @@ const follows = (fact: Fact, next: Place): boolean =>
   next.ref[0] === fact.ref[0] &&
   next.ref[1] === fact.ref[1];
 
-/** JSON leaves out what is undefined. */
+const BULKY = ["content", "images"];
+const OF_LOG = ["session", "harness", "channel"];
+const OF_RECORD = ["key", "at", "thread", "entry", "part", "promptId", "ref"];
+const LEFT_OUT = {
+  first: new Set(BULKY),
+  inLog: new Set([...BULKY, ...OF_LOG]),
+  inRecord: new Set([...BULKY, ...OF_LOG, ...OF_RECORD]),
+};
+
+function leftOutOf(fact: Fact, before: Fact | undefined): Set<string> {
+  if (before?.session !== fact.session || before.harness !== fact.harness || before.channel !== fact.channel)
+    return LEFT_OUT.first;
+  return follows(fact, placeAfter(before)) ? LEFT_OUT.inRecord : LEFT_OUT.inLog;
+}
+
 function stored(fact: Fact, before: Fact | undefined): Record<string, unknown> {
+  const leftOut = leftOutOf(fact, before);
   const kept: Record<string, unknown> = {};
-  Object.assign(kept, fact);
+  let name: keyof Fact;
+  for (name in fact) if (!leftOut.has(name)) kept[name] = fact[name];
   const fingerprint = fingerprintOf(fact, harnessNamed(fact.harness));
   if (fingerprint) kept.fingerprint = fingerprint;
   // A call from the wire keeps its input, as its evidence is a whole conversation to read.
-  if ("content" in fact && !(fact.type === "call" && fact.channel === "wire")) kept.content = undefined;
-  if (kept.images) kept.images = undefined;
-  if (before?.session !== fact.session || before.harness !== fact.harness || before.channel !== fact.channel)
-    return kept;
-  kept.session = kept.harness = kept.channel = undefined;
-  if (follows(fact, placeAfter(before)))
-    kept.key = kept.at = kept.thread = kept.entry = kept.part = kept.promptId = kept.ref = undefined;
+  if (fact.type === "call" && fact.channel === "wire") kept.content = fact.content;
   return kept;
 }
 

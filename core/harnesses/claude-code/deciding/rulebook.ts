@@ -1,4 +1,4 @@
-// The permission rules at one moment. A live session is assembled again for each round, so results are remembered.
+// The permission rules at one moment. Calls repeat, and the open rounds of a live session are assembled again, so results are remembered.
 
 import { LRUCache } from "lru-cache";
 import type { HarnessFile } from "../../../model/evidence";

@@ -114,6 +114,18 @@ export function chainRow(harness: Harness, row: JsonObject): RowReading {
   }
 }
 
+function placeClaim(row: JsonObject): Claim {
+  const [root, addedTo] = text(row.cwd)?.match(OWN_WORKTREE) ?? [];
+  return {
+    type: "session",
+    project: text(row.cwd),
+    ...(root && { root, addedTo }),
+    branch: row.gitBranch === "HEAD" ? undefined : text(row.gitBranch) || undefined,
+    version: text(row.version),
+    signals: { entrypoint: text(row.entrypoint) },
+  };
+}
+
 export function chainClaims(harness: Harness, row: JsonObject, read = chainRow): Claim[] {
   const { claims, entry } = read(harness, row);
   const parts =
@@ -125,21 +137,8 @@ export function chainClaims(harness: Harness, row: JsonObject, read = chainRow):
   const link: ClaimOf<"entry"> = { type: "entry", parent: text(row.parentUuid), ...entry, sizes };
   const opensChain = row.type === "user" && !row.toolUseResult;
   const entersWorktree = text(object(row.toolUseResult).worktreePath) === text(row.cwd);
-  const [root, addedTo] = text(row.cwd)?.match(OWN_WORKTREE) ?? [];
-  const about: Claim = {
-    type: "session",
-    project: text(row.cwd),
-    ...(root && { root, addedTo }),
-    branch: row.gitBranch === "HEAD" ? undefined : text(row.gitBranch) || undefined,
-    version: text(row.version),
-    signals: { entrypoint: text(row.entrypoint) },
-  };
-  return [
-    link,
-    ...claims,
-    ...modClaims(row),
-    ...(opensChain || !link.parent || (entersWorktree && about.project) ? [about] : []),
-  ];
+  const tellsPlace = opensChain || !link.parent || (entersWorktree && text(row.cwd));
+  return [link, ...claims, ...modClaims(row), ...(tellsPlace ? [placeClaim(row)] : [])];
 }
 
 /** Version 1 wrote subagents into the main file with no id. Only their chain tells them apart. */
