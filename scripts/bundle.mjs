@@ -1,6 +1,6 @@
 // Builds dist/: the command, its worker and helper processes, the migrations, and the dashboard in dist/web.
 
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildLibraries, lazyLibraries } from "./lazy-libraries.mjs";
@@ -62,9 +62,17 @@ function buildGroup(entryPoints) {
   });
 }
 
+/** One wide character doubles the memory of a file's source, and esbuild leaves those of regular expressions as they are. */
+function escapeWideCharacters(path) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const source = readFileSync(path, "utf8");
+  writeFileSync(path, source.replace(/\\\\|\\?([\x80-\uffff])/g, (all, wide) => (wide ? escaped(wide) : all)));
+}
+
 async function buildCommand() {
   await buildLibraries(COMMON);
   for (const group of GROUPS) await buildGroup(group);
+  for (const name of readdirSync(DIST)) if (name.endsWith(".js")) escapeWideCharacters(join(DIST, name));
   // It is copied into projects, so it is one file, which their owners can read.
   await build({
     absWorkingDir: ROOT,

@@ -45,6 +45,8 @@ const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
 const RUN_END_MS = 12_000;
 /** Whatever meets a lock is tried again, and a worker that waits for one keeps Reins from ending. */
 const BUSY_TIMEOUT_MS = 3000;
+/** SQLite's page cache never shrinks, and the system has the same pages. */
+const PAGE_CACHE_KIB = 2048;
 /** A shorter lock is another Reins at work. */
 const NOTABLE_LOCK_MS = 10_000;
 
@@ -75,6 +77,7 @@ function onError(error: unknown): void {
 
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+store.$client.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
 keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);
