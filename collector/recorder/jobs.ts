@@ -54,7 +54,8 @@ export class JobQueue<Name extends string> {
   /** No step is taken for so long. Call after call holds a job up for `MAX_HOLD_MS` at most. */
   hold(ms: number): void {
     const now = performance.now();
-    const since = Math.min(this.held.since, now);
+    const isAsked = [...this.entries.values()].some((entry) => dueAt(entry) < Infinity);
+    const since = isAsked ? Math.min(this.held.since, now) : now;
     this.held = { since, until: Math.min(now + ms, since + MAX_HOLD_MS) };
     this.wakeWhenDue();
   }

@@ -40,6 +40,8 @@ export interface WorkerData extends RecorderOptions {
 export type ToWorker =
   | { type: "record"; id: number; arrival: Arrival }
   | { type: "loops"; id: number; session: string; calls: string[] }
+  /** A run's agent has ended. What `close` has to read can be begun. */
+  | { type: "ending" }
   /** Finish the work in hand, and answer. */
   | { type: "close" }
   | { type: "quit" };

@@ -96,12 +96,10 @@ export class Recorder {
     }).finally(() => this.asked.delete(id));
   }
 
-  /** Hands on what would wait for a pause. */
-  hurry(): void {
-    clearTimeout(this.busy);
-    this.busy = undefined;
-    this.worker.open();
-    this.advance();
+  /** A run's agent has ended, and its last records may still be on their way. */
+  expectEnd(): void {
+    this.hurry();
+    this.worker.send({ type: "ending" });
   }
 
   /** Saves everything, if need be in the spool. Resolves to the sessions of this run, the latest first. */
@@ -162,6 +160,14 @@ export class Recorder {
 
   private advanceAtPause(): void {
     this.busy = this.busy?.refresh() ?? setTimeout(() => this.hurry(), AGENT_BUSY_MS);
+  }
+
+  /** Hands on what would wait for a pause. */
+  private hurry(): void {
+    clearTimeout(this.busy);
+    this.busy = undefined;
+    this.worker.open();
+    this.advance();
   }
 
   /** Gaps wait their turn, as their sessions may be among what is still to be stored. */

@@ -5,6 +5,7 @@ import { isOpenLoop, loopsAt } from "../../core/analysis/alerts/guard";
 import type { Alert } from "../../core/model/alerts";
 import type { Evidence } from "../../core/model/evidence";
 import { readEvidence } from "../../core/session/read-evidence";
+import { attempt } from "../../core/util/attempt";
 import { errorMessage } from "../../core/util/text";
 import { closingSteps, deriveSteps, followSteps, indexSteps, readSteps, staleSessions } from "../../db/derive";
 import { hasBacklog } from "../../db/derive/backlog";
@@ -33,8 +34,8 @@ import { sweep, sweeper } from "./sweep";
 
 const HEALTH_DELAY_MS = 5000;
 const DERIVE_DELAY_MS = 150;
-/** An agent is likely to be at work this long after a response or an export. Its hook events come when it has paused. */
-const AGENT_BUSY_MS = 100;
+/** How long a run's agent is likely to be at work after a record. Its hook events come together, once it has paused. */
+const AGENT_BUSY_MS = { afterHook: 5, afterOther: 100 };
 /** However quick its rounds, a run derives for about a tenth of the time. */
 const RUN_REST_FACTOR = 9;
 const PLACE_DELAY_MS = 2000;
@@ -168,7 +169,7 @@ function drain(): void {
       storedAt = Date.now();
       const isHook = next.arrival.meta.kind === "hook";
       if (options.run) {
-        jobs.hold(isHook ? 0 : AGENT_BUSY_MS);
+        jobs.hold(isHook ? AGENT_BUSY_MS.afterHook : AGENT_BUSY_MS.afterOther);
         jobs.offer("derive");
       } else jobs.request("derive");
       if (isHook) noticeSessions(next.arrival);
@@ -190,16 +191,23 @@ function currentLoops(session: string, calls: string[]): Alert[] {
   }
 }
 
+function takeUntil(deadline: number, ...all: Iterable<unknown>[]): void {
+  for (const steps of all) for (const _step of steps) if (Date.now() > deadline) break;
+}
+
+/** Whatever fails here fails again at the close, which reports it. */
+function prepareEnd(): void {
+  jobs.hold(TICK_MS);
+  if (unstored.length === 0) attempt(() => takeUntil(Date.now() + TICK_MS, readSteps(store), read(), readSteps(store)));
+}
+
 /** The user waits for this, so a long session is left for whoever looks to assemble. */
 function finishRun(run: string): void {
   const deadline = Date.now() + RUN_END_MS;
-  const take = (steps: Iterable<unknown>): void => {
-    for (const _step of steps) if (Date.now() > deadline) break;
-  };
-  for (const steps of [readSteps(store), read(), closingSteps(store)]) take(steps);
+  takeUntil(deadline, readSteps(store), read(), closingSteps(store));
   const left = staleSessions(store);
   snapshots.takeOfChangedSessions(sessionsOfRun(store, run).filter(({ id }) => left.includes(id)));
-  take(closingSteps(store));
+  takeUntil(deadline, closingSteps(store));
 }
 
 function finishServing(): void {
@@ -242,6 +250,7 @@ function quit(): void {
 
 function obey(message: ToWorker): void {
   if (message.type === "close") return close();
+  if (message.type === "ending") return prepareEnd();
   if (message.type === "quit") return quit();
   if (message.type === "loops")
     return post({ type: "loops", id: message.id, loops: currentLoops(message.session, message.calls) });

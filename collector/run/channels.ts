@@ -14,8 +14,8 @@ export interface RunChannels {
   addresses: Addresses;
   /** How long ago something last arrived. */
   silentMs(): number;
-  /** The agent has ended, so nothing need wait for it to pause. */
-  hurry(): void;
+  /** To be called when the agent has ended. */
+  expectEnd(): void;
   /** Resolves, when all is saved, to the sessions that were recorded, the latest first. The proxies go on, unrecorded. */
   close(): Promise<string[]>;
 }
@@ -73,7 +73,7 @@ export async function openChannels(
   return {
     addresses: { proxies, receiver: receiver.url },
     silentMs: () => Date.now() - heardAt,
-    hurry: () => recorder.hurry(),
+    expectEnd: () => recorder.expectEnd(),
     close() {
       for (const proxy of started) proxy.endRecords();
       isRecording = false;

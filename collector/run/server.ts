@@ -60,7 +60,7 @@ async function leftoversEnd({ startedAt }: RunSetup, channels: RunChannels): Pro
 async function finish(setup: RunSetup, channels: RunChannels): Promise<void> {
   if (isFinishing) return;
   isFinishing = true;
-  channels.hurry();
+  channels.expectEnd();
   await sleep(DRAIN_MS);
   const background = agent?.background;
   // A daemon that the agent started has the run's variables, and hands them to every session in it.

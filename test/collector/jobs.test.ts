@@ -69,6 +69,13 @@ test("a hold puts a job off until it has lapsed, but call after call does not pu
       vi.advanceTimersByTime(20);
     }
   };
+  keepHolding(2000);
+  queue.hold(40);
+  queue.request("job");
+  vi.advanceTimersByTime(1);
+  expect(log).toEqual([]);
+  vi.runAllTimers();
+  log.splice(0);
   queue.request("job");
   keepHolding(200);
   expect(log).toEqual([]);
