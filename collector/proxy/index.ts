@@ -46,14 +46,20 @@ export async function startProxy(
       if (!target) return sendError(response, 404, NO_SUCH_UPSTREAM);
       const isRecorded = !request.headers[UNRECORDED];
       const isForModel = isRecorded && request.method === "POST" && PROTOCOLS.some(({ isOwn }) => isOwn(target.path));
-      const arrived = isForModel ? expect?.(pairs(request.rawHeaders)) : undefined;
-      const onEnd = (exchange: () => Exchange): void =>
+      let arrived: (() => void) | undefined;
+      const sent = (): void => {
+        arrived = expect?.(pairs(request.rawHeaders));
+      };
+      const onEnd = (exchange: () => Exchange): void => {
+        request.off("end", sent);
         lull.add(() => {
           arrived?.();
           if (isRecorded) record(exchange());
         });
+      };
       lull.disturb();
       untilClosed(response, relay(request, response, target, onEnd));
+      if (isForModel) request.once("end", sent);
     },
   );
   server.on("upgrade", (request, socket, rest) => {
