@@ -24,7 +24,7 @@ export const UNRECORDED = "x-reins-unrecorded";
 const NO_SUCH_UPSTREAM =
   "Reins has no upstream at this address. Name one with --upstream NAME=URL. If its path may hold a key, put that path in your base URL too.";
 
-/** `expect` is told of each model request as it starts. */
+/** `expect` is told of each model request once it is sent, so that it delays none. */
 export async function startProxy(
   port: Port,
   targetOf: Router,

@@ -76,7 +76,7 @@ export class Recorder {
       else this.hurry();
     });
 
-  /** Told of a request as it starts. What it returns is called as that is given to `record`. */
+  /** Told of a request once it is sent. What it returns is called as that is given to `record`. */
   readonly expect = (headers: HeaderList): (() => void) => {
     const gap = lostRequest(headers, Date.now(), "killed");
     this.queue.underWay.add(gap);

@@ -1,16 +1,28 @@
 // The real Claude Code making 50 tool calls, under `reins run` and bare, with a model that answers in 200 ms.
+// With FLOOR=1 it also runs with Reins' hooks and telemetry sent to a server that does nothing.
 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { planChannels } from "../../collector/harnesses/claude-code/settings/plan";
+import { hooksFor, variablesFor } from "../../collector/harnesses/claude-code/settings/switches";
 import { say, scriptedModel, use } from "../support/model";
-import { Sandbox } from "../support/sandbox";
+import { ROOT, Sandbox } from "../support/sandbox";
 import { CLAUDE, makeShop } from "../support/shop";
 import { judge, percentile } from "./measure";
 import { realText } from "./requests";
+import { startIdleReceiver } from "./servers";
 
 const [CALLS, ANSWER_MS, TURNS] = [50, 200, 3];
 
+function underHooksAndTelemetry([client, ...args], env) {
+  process.env.REINS_DIST = join(ROOT, "dist");
+  const settings = sandbox.write("floor.json", { hooks: hooksFor(idle.url, "http") });
+  const variables = variablesFor(planChannels({}, []), { receiver: idle.url, relaysExports: true });
+  return sandbox.spawn([client, "--settings", settings, ...args], { ...env, ...variables });
+}
+
 const sandbox = new Sandbox();
+const idle = process.env.FLOOR ? await startIdleReceiver() : undefined;
 try {
   makeShop(sandbox);
   const text = realText();
@@ -23,7 +35,7 @@ try {
         : use("Bash", { command: `cat ${name}` }),
     ];
   });
-  const taken = { bare: [], recorded: [] };
+  const taken = { bare: [], recorded: [], floor: [] };
   const work = async (name, start) => {
     const askedAt = [];
     const answer = (blocks) => () => {
@@ -48,6 +60,7 @@ try {
   for (let turn = 0; turn < TURNS; turn++) {
     await work("bare", (words, env) => sandbox.spawn(words, env));
     await work("recorded", (words, env) => sandbox.start(["run", "--", ...words], env));
+    if (idle) await work("floor", underHooksAndTelemetry);
   }
   const recorded = (await sandbox.json("sessions")).filter(({ counts }) => counts.rounds === CALLS + 1);
   if (recorded.length !== TURNS) throw new Error(`Only ${recorded.length} of ${TURNS} runs were recorded whole.`);
@@ -60,7 +73,9 @@ try {
     );
   for (const part of Object.keys(taken.bare[0]))
     console.log(`${part}: bare ${ms("bare", part)} ms, under reins run ${ms("recorded", part)} ms`);
+  if (idle) console.log(`The floor, over the bare run: ${(ms("floor", "all") / ms("bare", "all")).toFixed(3)}`);
   judge("Claude Code under reins run, over the bare run", ms("recorded", "all") / ms("bare", "all"), 1.05);
 } finally {
+  idle?.close();
   await sandbox.dispose();
 }

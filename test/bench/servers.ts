@@ -1,4 +1,4 @@
-// The benchmark's other processes: a model that answers at once, and the bare pipe that the proxy is measured against.
+// The benchmark's other processes: a model that answers at once, and what the proxy and the receiver are measured against.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -18,6 +18,9 @@ const handler = (request, response) => request.pipe(
     answer.pipe(response);
   }));`;
 
+const RECEIVER = `
+const handler = (request, response) => request.resume().on("end", () => response.end(request.url.startsWith("/v1/") ? "{}" : ""));`;
+
 async function start(handler, argument) {
   const listen = `const server = http.createServer(handler).listen(0, "127.0.0.1", () => console.log(server.address().port));`;
   const child = spawn(process.execPath, ["-e", `${handler}\n${listen}`, argument], {
@@ -30,3 +33,4 @@ async function start(handler, argument) {
 
 export const startInstantModel = (reply) => start(MODEL, reply);
 export const startBarePipe = (upstream) => start(PIPE, upstream);
+export const startIdleReceiver = () => start(RECEIVER, "");
