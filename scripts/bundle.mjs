@@ -66,7 +66,10 @@ function buildGroup(entryPoints) {
 function escapeWideCharacters(path) {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const source = readFileSync(path, "utf8");
-  writeFileSync(path, source.replace(/\\\\|\\?([\x80-\uffff])/g, (all, wide) => (wide ? escaped(wide) : all)));
+  writeFileSync(
+    path,
+    source.replace(/\\\\|\\?([\x80-\uffff])/g, (all, wide) => (wide ? escaped(wide) : all)),
+  );
 }
 
 async function buildCommand() {

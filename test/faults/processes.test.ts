@@ -18,11 +18,11 @@ test("a worker that dies again and again comes back, and only a record that kill
   const env = preloading(
     sandbox,
     `const [crypto, fs] = [require("node:crypto"), require("node:fs")];
-    const { update } = crypto.Hash.prototype;
-    if (process.argv[1].endsWith("worker.js")) crypto.Hash.prototype.update = function (data, ...rest) {
+    const { hash } = crypto;
+    if (process.argv[1].endsWith("worker.js")) crypto.hash = (algorithm, data, ...rest) => {
       const [word] = Buffer.from(data).toString().match(/poison|mishap-\\d/) ?? [];
       if (word && (word === "poison" || !fs.existsSync(word))) { fs.writeFileSync(word, ""); process.exit(1); }
-      return update.call(this, data, ...rest);
+      return hash(algorithm, data, ...rest);
     };`,
   );
   const [model, store] = [await forgetfulModel(), connection(sandbox)];
@@ -43,10 +43,10 @@ test("a recorder that runs out of memory fails no call of a run", async ({ sandb
   const env = preloading(
     sandbox,
     `const crypto = require("node:crypto");
-    const { update } = crypto.Hash.prototype;
-    if (process.argv[1].endsWith("worker.js")) crypto.Hash.prototype.update = function (data, ...rest) {
+    const { hash } = crypto;
+    if (process.argv[1].endsWith("worker.js")) crypto.hash = (algorithm, data, ...rest) => {
       if (Buffer.from(data).includes("Question 2")) for (const kept = []; ; ) kept.push(Array(1e6).fill(0.5));
-      return update.call(this, data, ...rest);
+      return hash(algorithm, data, ...rest);
     };`,
   );
   const agent = sandbox.write(
