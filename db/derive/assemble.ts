@@ -6,8 +6,9 @@ import { startOfStretch } from "../../core/analysis/alerts/loops/nudges";
 import type { Fact } from "../../core/model/facts";
 import { type Assembly, assembleSession, type Detect } from "../../core/session/assemble";
 import type { Earlier } from "../../core/session/assemble/earlier";
-import { type Assemble, type Checkpoint, nextCheckpoint, resume } from "../../core/session/checkpoints";
+import { type Assemble, type Checkpoint, type Made, nextCheckpoint, resume } from "../../core/session/checkpoints";
 import type { Spacing } from "../../core/session/checkpoints/cut";
+import { firstOf } from "../../core/util/collections";
 import { errorMessage } from "../../core/util/text";
 import { extentOf } from "../evidence/extent";
 import { factLoader, isHeld, sessionFacts } from "../evidence/facts";
@@ -142,7 +143,10 @@ function prepare(store: Store, mark: Mark, settings: Settings, live?: Spacing): 
   const resumed = isGrowing ? fromCheckpoint(store, session, assembler.latest) : undefined;
   const known = resumed?.known ?? sessionFacts(store, session);
   const outcome = resumed ?? { known, assembly: assembler.whole(known) };
-  const made = isGrowing ? nextCheckpoint(known, outcome.assembly, resumed?.from, assembler.trial, live) : undefined;
+  const cutLeaving = (spacing: Spacing, times: number): Made | undefined =>
+    nextCheckpoint(known, outcome.assembly, resumed?.from, assembler.trial, { ...spacing, open: spacing.open * times });
+  // Without any checkpoint the next round would be assembled whole too, so one further back is worth trying.
+  const made = isGrowing ? firstOf(resumed ? [1] : [1, 4, 16], (times) => cutLeaving(live, times)) : undefined;
   const extent = made && extentOf(store, session);
   if (isHeld(store, session)) packRoundsAhead(outcome.assembly.session.rounds);
   return () => {
