@@ -73,6 +73,30 @@ test.for(SEEDS)("in any order, and whichever process goes on, it ends as from sc
   expect(loadSession(store, SESSION)).toEqual(loadSession(fromScratch, SESSION));
 });
 
+test.for([
+  ["a server", "npm run dev", false],
+  ["a check", "npm test", true],
+])("asking about %s in the background goes back to its start only if that changes", ([, command, goesBack]) => {
+  const log = new Transcript().prompt("Start it");
+  const hook = {
+    type: "hook_additional_context",
+    hookEvent: "SessionStart",
+    toolUseID: "SessionStart",
+    content: ["Hi"],
+  };
+  log.attach(hook).response(1, [use("Bash", { command, run_in_background: true })]);
+  log.result("toolu_1_0", "Command running in background with ID: b1");
+  for (let round = 2; round < 20; round++)
+    log.response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })]).result(`toolu_${round}_0`, "Text");
+  log.attach(hook).response(20, [use("BashOutput", { bash_id: "b1" })]);
+  log.result("toolu_20_0", "<status>failed</status>\n<exit_code>1</exit_code>\n1 failed");
+  const [stores, pieces] = [both(), asLive([logged(log)])];
+  followBoth(stores, pieces.slice(0, -3), CLOSE, 10);
+  const { resumed, differences } = followBoth(stores, pieces.slice(-3), CLOSE);
+  expect([differences, resumed < 3]).toEqual([[], goesBack]);
+  expect(loadSession(stores.byTurn, SESSION).rounds[0].toolCalls[0].check).toBe(goesBack ? "failed" : undefined);
+});
+
 /** One turn of reads, all but the last few of which the store has followed. */
 function followed(rounds, more = (log) => log) {
   vi.spyOn(Date, "now").mockReturnValue(START + rounds * 2000);

@@ -3,7 +3,7 @@
 import { append } from "../../util/collections";
 import type { Draft } from "../assemble/drafts";
 import type { Cut, Workings } from "../assemble/earlier";
-import { namesGiven, namesUsed, threadName } from "./names";
+import { idleNames, namesGiven, namesUsed, threadName } from "./names";
 
 /** In rounds. */
 export interface Spacing {
@@ -31,6 +31,7 @@ function spansOf({ facts }: Workings, since: number): Span[] {
   const used = new Map<string, number[]>();
   for (const fact of facts)
     if (fact.at !== undefined && fact.at >= since) for (const name of namesUsed(fact)) append(used, name, fact.at);
+  for (const name of idleNames(facts)) used.delete(name);
   return facts.flatMap((fact) => {
     const from = fact.at;
     if (from === undefined) return [];

@@ -6,7 +6,7 @@ import type { Assembly } from "../assemble";
 import { type Earlier, earlierThan, NOTHING, type Size } from "../assemble/earlier";
 import { findCut, leadInStart, type Spacing } from "./cut";
 import { divide } from "./lasting";
-import { hasHash, hashOfName, namesGiven, namesUsed, promptName, sortedHashes } from "./names";
+import { hasHash, hashOfName, idleNames, namesGiven, namesUsed, promptName, sortedHashes } from "./names";
 import { traitsOf } from "./traits";
 
 /** Plain data, as it is stored. */
@@ -148,7 +148,7 @@ export function nextCheckpoint(
   const current = workings.turns.findLast(({ turn }) => turn.startedAt < earlier.until);
   for (const { promptId } of [...all.filter(isOpen), current ?? {}]) names.delete(promptName(promptId) ?? "");
   for (const fact of lasting) if (fact.type === "entry") for (const name of namesGiven(fact)) names.delete(name);
-  names.delete("");
+  for (const name of ["", ...idleNames(all)]) names.delete(name);
   return {
     checkpoint: { ...checkpoint, past: pastOf(tried, earlier.until) },
     closed: sortedHashes([...names].map(hashOfName)),

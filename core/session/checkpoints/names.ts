@@ -1,8 +1,9 @@
 // The names by which the facts of a session find one another. A fact that uses an earlier name reaches back to it.
 
-import type { Fact } from "../../model/facts";
+import { type Fact, factsOf } from "../../model/facts";
 import { MAIN_THREAD } from "../../model/session";
 import { digest } from "../../util/digest";
+import { needsEnding } from "../fingerprints/background";
 
 type Name = string | undefined;
 
@@ -34,6 +35,17 @@ export function namesGiven(fact: Fact): string[] {
   if (fact.type === "result") names.push(named("job", fact.fingerprint?.job));
   if (fact.type === "gate") names.push(named("run", fact.signals.run?.toString()));
   return names.filter((name) => name !== undefined);
+}
+
+/** Of the jobs whose ending changes nothing in their call, such as a server that is asked for its output all day. */
+export function idleNames(facts: Fact[]): Set<string> {
+  const awaited = new Set(
+    factsOf(facts, "call").flatMap(({ call, fingerprint }) => (needsEnding(fingerprint) ? call : [])),
+  );
+  const starts = factsOf(facts, "result").filter(({ fingerprint }) => fingerprint?.job);
+  const names = new Set(starts.flatMap(({ fingerprint }) => named("job", fingerprint?.job) ?? []));
+  for (const { call, fingerprint } of starts) if (awaited.has(call)) names.delete(named("job", fingerprint?.job) ?? "");
+  return names;
 }
 
 /** Those by which it may refer to an earlier fact. */

@@ -2,7 +2,7 @@
 
 import type { Action } from "../../model/actions";
 import { type Fact, type FactOf, factsOf } from "../../model/facts";
-import type { ResultFingerprint } from "../../model/fingerprints";
+import type { CallFingerprint, ResultFingerprint } from "../../model/fingerprints";
 import { extended, groupBy } from "../../util/collections";
 
 const NOTICE_CHARS = 400;
@@ -39,6 +39,9 @@ function endingOf(parts: ResultFingerprint[], last: ResultFingerprint): ResultFi
   };
 }
 
+export const needsEnding = (call: CallFingerprint | undefined): boolean =>
+  Boolean(call?.checkLine) || call?.commits === "surely";
+
 /** Gives each check or commit that went on in the background the ending that a later call fetched, or else its notice. */
 export function withEndings(facts: Fact[]): Fact[] {
   const results = factsOf(facts, "result");
@@ -60,8 +63,8 @@ export function withEndings(facts: Fact[]): Fact[] {
     let parts: ResultFingerprint[] = [];
     for (const result of own) {
       const { call, fingerprint, isError = false } = result;
-      const { job, checkLine, commits } = asked.get(call) ?? {};
-      if (!job) [start, parts] = [checkLine || commits === "surely" ? result : undefined, []];
+      const input = asked.get(call);
+      if (!input?.job) [start, parts] = [needsEnding(input) ? result : undefined, []];
       // An error with no exit code is that of the call which asked.
       if (!start?.fingerprint || !fingerprint || (isError && fingerprint.exitCode === undefined)) continue;
       parts.push(fingerprint);

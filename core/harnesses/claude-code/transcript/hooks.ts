@@ -59,7 +59,8 @@ export function hookAttachment(harness: Harness, attachment: JsonObject, type: s
     event,
     outcome: attachment.decision === "deny" ? "blocked" : (HOOK_OUTCOMES[type] ?? "unknown"),
     command: text(attachment.command) ?? text(blocking.command),
-    call: text(attachment.toolUseID),
+    // Some versions give the event's name where there is no call.
+    call: attachment.toolUseID === attachment.hookEvent ? undefined : text(attachment.toolUseID),
     exitCode: number(attachment.exitCode),
     durationMs: number(attachment.durationMs),
   };
