@@ -20,17 +20,23 @@ export interface Exchange {
 const HOP_BY_HOP = /^(host|connection|keep-alive|proxy-connection|proxy-authorization|upgrade|expect)$/i;
 
 export function pairs(raw: string[]): HeaderList {
-  return raw.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, raw[index + 1] ?? ""]] : []));
+  const headers: HeaderList = [];
+  for (let index = 0; index < raw.length; index += 2) headers.push([raw[index] ?? "", raw[index + 1] ?? ""]);
+  return headers;
 }
 
+/** A header that came more than once goes on under its first spelling. */
 function passedOn(headers: HeaderList): Record<string, string | string[]> {
-  const passed = new Map<string, [string, string | string[]]>();
+  const passed: Record<string, string | string[]> = Object.create(null);
+  const spellings = new Map<string, string>();
   for (const [name, value] of headers) {
     if (HOP_BY_HOP.test(name)) continue;
-    const earlier = passed.get(name.toLowerCase());
-    passed.set(name.toLowerCase(), earlier ? [earlier[0], [earlier[1], value].flat()] : [name, value]);
+    const key = name.toLowerCase();
+    const first = spellings.get(key);
+    if (first === undefined) spellings.set(key, name);
+    passed[first ?? name] = first === undefined ? value : [passed[first] ?? [], value].flat();
   }
-  return Object.fromEntries(passed.values());
+  return passed;
 }
 
 /** In the provider's own format, so that clients show the message and try again. */
