@@ -143,9 +143,12 @@ export function measureWindows(
   return ({ first, leadIn }) => {
     const requests = leadIn.flatMap(({ request }) => request ?? []);
     const parents = requests.flatMap((request) => conversation.parentOfResponse(request.facts) ?? []);
+    // Rows may be written long after their date, so a later request may build on any branch that starts in the lead-in.
+    const branches = conversation.branchesAfter((leadIn[0] ?? first).at).filter(({ at = 0 }) => at < first.at);
+    const measured = [...parents, ...branches];
     const listed = requests.flatMap((request) => request.facts.filter((fact) => fact.listing));
     return {
-      measures: Object.fromEntries(parents.map((parent) => [parent.entry, conversation.measure(parent)])),
+      measures: Object.fromEntries(measured.map((entry) => [entry.entry, conversation.measure(entry)])),
       found: Object.fromEntries(listed.map((fact) => [fact.ids.link, listings.foundPrefix(fact)])),
       unlogged: foundAt < first.at ? unlogged.get(MAIN_THREAD) : undefined,
     };

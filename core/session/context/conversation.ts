@@ -90,6 +90,14 @@ export class Conversation {
     return first && this.parentOf(first);
   }
 
+  /** The entries from a time on that follow an earlier one, but for responses, whose results may be yet to come. */
+  branchesAfter(since: number): Entry[] {
+    const isEarlier = (entry: Entry | undefined): boolean => !entry || (entry.at ?? since) < since;
+    return this.entries.filter(
+      (entry) => entry.parent && !entry.message && !isEarlier(entry) && isEarlier(this.byId.get(entry.parent)),
+    );
+  }
+
   /** The entries that make up the conversation as far as `last`. */
   upTo(last: Entry | undefined): Entry[] {
     const entries: Entry[] = [];
