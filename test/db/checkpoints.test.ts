@@ -97,14 +97,15 @@ test.for([
   expect(loadSession(stores.byTurn, SESSION).rounds[0].toolCalls[0].check).toBe(goesBack ? "failed" : undefined);
 });
 
-test("a request may build on rows that were written long after their date", () => {
+test.for([false, true])("a request may build on rows that were written long after their date (%s)", (isUnsound) => {
   const log = new Transcript().prompt("Read all the files");
   for (let round = 1; round <= 16; round++)
     log.response(round, [use("Read", { file_path: `/work/shop/${round}.ts` })]).result(`toolu_${round}_0`, "Text");
-  const [dated, fork] = [log.rows.map(({ timestamp }) => timestamp), log.last];
+  const [dated, fork] = [log.rows.map(({ timestamp }) => Date.parse(timestamp)), log.last];
   log.prompt("A side branch. ".repeat(50));
   log.last = fork;
-  for (const timestamp of dated) log.add({ type: "progress", timestamp });
+  for (const at of isUnsound ? [START - 3_600_000, ...dated] : dated)
+    log.add({ type: "progress", timestamp: new Date(at).toISOString() });
   log.prompt("Go on").response(17, [use("Read", { file_path: "/work/shop/17.ts" })]);
   const [stores, pieces] = [both(), asLive([logged(log)])];
   const { differences } = followBoth(stores, pieces, CLOSE, pieces.length);

@@ -65,12 +65,15 @@ export interface Divided {
 }
 
 /** The facts from which the rounds after `until` can be assembled. Their lead-in starts at `since`. */
-export function divide(known: Fact[], { turns }: Workings, since: number, until: number): Divided {
+export function divide(known: Fact[], { turns, facts }: Workings, since: number, until: number): Divided {
   const undated = known.filter(({ at }) => at === undefined).sort((a, b) => (a.part ?? 0) - (b.part ?? 0));
+  // A row whose own date cannot be right has been given a later one.
+  const entries = new Set(factsOf(facts, "entry").flatMap(({ entry, at = -1 }) => (at >= since && entry) || []));
+  const isRecent = ({ at, entry = "" }: Fact): boolean => at !== undefined && (at >= since || entries.has(entry));
   const closed = known
-    .filter(({ at = since }) => at < since)
+    .filter((fact) => fact.at !== undefined && !isRecent(fact))
     .sort((a, b) => (a.at ?? 0) - (b.at ?? 0) || (a.part ?? 0) - (b.part ?? 0));
-  const recent = known.filter(({ at = -1 }) => at >= since);
+  const recent = known.filter(isRecent);
   const current = turns.findLast(({ turn }) => turn.startedAt < until);
   const refs = new Set([current?.turn, ...(current?.facts ?? [])].map((own) => own?.ref?.join()));
   const openers = new Set(closed.filter(({ ref }) => refs.has(ref.join())).map(recordOf));
