@@ -16,7 +16,7 @@ const LEAD_IN = 80;
 const [WARM_UP, TURNS] = [8, Number(process.env.TURNS ?? 32)];
 /** Each short session takes so many of the new rounds, so that it stays near its length. */
 const PER_SHORT = 8;
-/** A person pauses for a minute about once in 14 rounds of real history. */
+/** A person takes a minute over a prompt about so often. */
 const PAUSES_APART = 10;
 const PAUSE_MS = 1500;
 
