@@ -17,6 +17,7 @@ import { alertsOfSession } from "../../db/sessions/alerts";
 import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
 import { ConfigError } from "../../db/store/config-file";
+import { cacheLittle } from "../../db/store/connection";
 import { counter } from "../../db/store/counters";
 import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
@@ -46,8 +47,6 @@ const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
 const RUN_END_MS = 12_000;
 /** Whatever meets a lock is tried again, and a worker that waits for one keeps Reins from ending. */
 const BUSY_TIMEOUT_MS = 3000;
-/** SQLite's page cache never shrinks, and the system has the same pages. */
-const PAGE_CACHE_KIB = 2048;
 /** A shorter lock is another Reins at work. */
 const NOTABLE_LOCK_MS = 10_000;
 
@@ -78,7 +77,7 @@ function onError(error: unknown): void {
 
 const store = openStore(options.home);
 store.$client.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
-store.$client.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
+cacheLittle(store);
 keepReserve(options.home);
 const { problem } = loadConfig(store);
 if (problem && !options.run) warn(problem);

@@ -2,15 +2,14 @@
 
 import { parentPort, workerData } from "node:worker_threads";
 import { backlogSteps } from "../../db/derive";
-import { checkpointSeldom, connect } from "../../db/store/connection";
+import { cacheLittle, checkpointSeldom, connect } from "../../db/store/connection";
 import { type FromHelper, type HelperData, wholeSessions } from "./backlog";
 import { Snapshots } from "./snapshots";
 
 const { home, stop }: HelperData = workerData;
 const store = connect(home);
 store.$client.pragma("synchronous = NORMAL");
-// Each write of the other thread empties the cache anyway.
-store.$client.pragma("cache_size = -4000");
+cacheLittle(store);
 checkpointSeldom(store, true);
 const snapshots = new Snapshots(store);
 const { onRead, onDerived } = wholeSessions(store, snapshots);

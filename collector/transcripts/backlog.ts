@@ -13,7 +13,7 @@ import { holdFacts } from "../../db/evidence/facts";
 import { loadSummary } from "../../db/sessions";
 import { releaseSession } from "../../db/sessions/contexts";
 import { healthSteps } from "../../db/sessions/health";
-import { checkpointSeldom, homeOf, type Store } from "../../db/store/connection";
+import { cacheLittle, checkpointSeldom, homeOf, type Store } from "../../db/store/connection";
 import { builtFile } from "../system/built-file";
 import type { Snapshots } from "./snapshots";
 
@@ -55,7 +55,7 @@ export function wholeSessions(
 /** A backlog runs a long tail of code in two threads, so compiling it for speed competes with the work itself. */
 function tuneEngine(): void {
   // V8 would let each heap grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=40 --no-turbo-inlining");
+  setFlagsFromString("--heap-growing-percent=30 --no-turbo-inlining");
   // Node 20 optimises each small closure anew after every full collection. Later versions lack these flags.
   if (process.versions.node.startsWith("20."))
     setFlagsFromString("--max-bytecode-size-for-early-opt=0 --interrupt-budget=400000");
@@ -82,6 +82,7 @@ export class Backlog {
     if (this.helping || this.stop[0] || Date.now() < this.restsUntil) return;
     if (!hasFreePieces(this.store, WORTH_A_THREAD_PIECES)) return;
     tuneEngine();
+    cacheLittle(this.store);
     checkpointSeldom(this.store, true);
     const workerData: HelperData = { home: homeOf(this.store), stop: this.stop };
     const worker = new Worker(builtFile("backlog-worker.js"), { workerData, resourceLimits: HELPER_LIMITS });

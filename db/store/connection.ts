@@ -9,6 +9,7 @@ import { databasePath } from "./version";
 export type Store = BetterSQLite3Database & { $client: Database.Database };
 
 const BUSY_TIMEOUT_MS = 10_000;
+const PAGE_CACHE_KIB = 2048;
 const WAL_PAGES = { usual: 1000, bulk: 10_000 };
 /** What the log is cut back to afterwards. */
 const WAL_BYTES = 8 * 1024 * 1024;
@@ -31,6 +32,11 @@ export function connect(home: string): Store {
 export function checkpointSeldom({ $client: client }: Store, isSeldom: boolean): void {
   client.pragma(`wal_autocheckpoint = ${isSeldom ? WAL_PAGES.bulk : WAL_PAGES.usual}`);
   client.pragma(`journal_size_limit = ${isSeldom ? -1 : WAL_BYTES}`);
+}
+
+/** For a connection that writes much or lives long. Its cache never shrinks, and the system has the same pages. */
+export function cacheLittle({ $client: client }: Store): void {
+  client.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
 }
 
 /** Makes something once for each connection, such as its prepared statements. */
