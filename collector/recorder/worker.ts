@@ -18,7 +18,7 @@ import { healthSteps } from "../../db/sessions/health";
 import { loadConfig } from "../../db/store/config";
 import { ConfigError } from "../../db/store/config-file";
 import { cacheLittle } from "../../db/store/connection";
-import { counter } from "../../db/store/counters";
+import { counter, currentRevision } from "../../db/store/counters";
 import { explainFault } from "../../db/store/disk";
 import { openStore } from "../../db/store/open";
 import { keepReserve } from "../../db/store/reserve";
@@ -40,6 +40,8 @@ const AGENT_BUSY_MS = { afterHook: 5, afterOther: 100 };
 /** However quick its rounds, a run derives for about a tenth of the time. */
 const RUN_REST_FACTOR = 9;
 const PLACE_DELAY_MS = 2000;
+/** Looking for sessions to place or to work ahead on goes through them all, so while none changes it is done this seldom. */
+const SURVEY_MS = 60_000;
 const TICK_MS = 500;
 /** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
 const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
@@ -100,6 +102,7 @@ const jobs = new JobQueue(
   onError,
 );
 let hasRecalled = false;
+let surveyed = { revision: -1, at: 0 };
 /** The last evidence whose sessions the watcher of a run knows of. */
 let followedUpTo = 0;
 let storedAt = 0;
@@ -120,7 +123,12 @@ function* follow(): Generator<unknown> {
   if (hasBacklog(store)) return jobs.request("backlog");
   if (!hasRecalled) jobs.request("recall");
   hasRecalled = true;
-  jobs.request("place", "index", "health");
+  jobs.request("index");
+  const revision = currentRevision(store);
+  if (revision !== surveyed.revision || Date.now() - surveyed.at > SURVEY_MS) {
+    surveyed = { revision, at: Date.now() };
+    jobs.request("place", "health");
+  }
   sweepAtTimes();
 }
 
