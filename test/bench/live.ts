@@ -28,7 +28,7 @@ try {
   const { dashboard } = await sandbox.serve();
   for (const arm of arms) {
     arm.page = await openWindow(browser, dashboard);
-    await visit(arm.page, dashboard, `/sessions/${arm.id}`);
+    await visit(arm.page, dashboard, `/sessions/${arm.id}?view=rounds`);
     await untilShown(arm.page, BARS);
     await arm.page.keyboard.press("End");
   }
