@@ -18,12 +18,16 @@ import { judgedRules } from "./judged-rules";
 import { treeOf } from "./tree";
 import { commitsOf } from "./trend";
 
-export function withSessions({ onDisk, ...ofFiles }: CheckedFiles, history: Subject["history"], now: number): Scan {
+export function withSessions(
+  { onDisk, listing, ...ofFiles }: CheckedFiles,
+  history: Subject["history"],
+  now: number,
+): Scan {
   const parts = HARNESSES.reduce(
     (all, { health }) => health?.withUse(all, history?.sessions ?? [], onDisk.files) ?? all,
     onDisk.parts,
   );
-  const subject = { ...onDisk, tree: treeOf(onDisk.project), parts, history };
+  const subject = { ...onDisk, tree: treeOf(onDisk.project, listing), parts, history };
   return scanFrom(subject, [ofFiles, runChecks(checksReading("sessions"), subject)], now);
 }
 

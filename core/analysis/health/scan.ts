@@ -52,25 +52,32 @@ export type Checked = Pick<Scan, "findings" | "unchecked" | "gaps" | "settled" |
   pricedBy?: [check: string, by: string][];
 };
 
-/** A check that throws costs only its own findings. */
-export function runChecks(checks: readonly Check[], subject: Subject): Checked {
+/** A check that throws costs only its own findings. Those in `settling` also say what the files show to be dealt with. */
+export function runChecks(checks: readonly Check[], subject: Subject, settling: readonly Check[] = []): Checked {
   const gaps: string[] = [];
   const failed: string[] = [];
   const unchecked: Unchecked[] = [];
-  const settled: Record<string, string[]> = {};
-  const findings = checks.flatMap((check) => {
+  const tried = <Item>({ name }: Check, work: () => Item[]): Item[] => {
+    if (failed.includes(name)) return [];
     try {
+      return work();
+    } catch (error) {
+      failed.push(name);
+      gaps.push(`The check ${name} failed: ${errorMessage(error)}`);
+      return [];
+    }
+  };
+  const findings = checks.flatMap((check) =>
+    tried(check, () => {
       const found = findingsOf(check, subject);
       const needs = found.length === 0 && check.lacks?.(subject);
       if (needs) unchecked.push({ check: check.name, needs });
-      if (check.settled) settled[check.name] = check.settled(subject);
       return found;
-    } catch (error) {
-      failed.push(check.name);
-      gaps.push(`The check ${check.name} failed: ${errorMessage(error)}`);
-      return [];
-    }
-  });
+    }),
+  );
+  const settled: Record<string, string[]> = {};
+  for (const check of settling)
+    if (check.settled) settled[check.name] = tried(check, () => check.settled?.(subject) ?? []);
   const pricedBy = checks.flatMap(({ name, pricedBy: by }): [string, string][] => (by ? [[name, by]] : []));
   return { findings, unchecked, gaps, settled, failed, pricedBy };
 }

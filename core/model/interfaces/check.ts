@@ -99,7 +99,7 @@ export interface Check {
   lacks?(subject: Subject): string | undefined;
   /** A check that tells what the same fault costs. Its finding for the same file is merged into this one's. */
   pricedBy?: string;
-  /** Where a finding also goes when its line is reworded: what is shown to be dealt with, as parts of an `about`. */
+  /** Where a finding also goes when its line is reworded: what the files show to be dealt with, as parts of an `about`. */
   settled?(subject: Subject): string[];
   /** Where the places of one fault share a snippet: that of only these places. */
   snippetOf?(places: Detection[]): string;

@@ -1,6 +1,6 @@
 import type { HarnessFile } from "../../../../model/evidence";
 import type { Check, Detection, Subject } from "../../../../model/interfaces/check";
-import { uniqueBy } from "../../../../util/collections";
+import { once, uniqueBy } from "../../../../util/collections";
 import { object, parseJson } from "../../../../util/json";
 import { baseName } from "../../../../util/text";
 import { filesNamed, namesOf } from "../../common/instruction-files";
@@ -48,7 +48,7 @@ function run(subject: Subject): Detection[] {
   const agents = files.filter(({ role }) => role === "agent");
   const defined = new Set([...BUILT_IN, ...agents.map(declaredName)].map(keyOf));
   const isDefined = (name: string): boolean => defined.has(keyOf(name));
-  const things = new Set([...tree.files, ...tree.folders, ...files.flatMap(namesOf)].map(stemOf));
+  const things = once(() => new Set([...tree.files, ...tree.folders, ...files.flatMap(namesOf)].map(stemOf)));
   const mayBeInPlugin = lacksPlugins(subject);
   const isUnknown = ({ name, form }: Mention): boolean =>
     !isDefined(name) &&
@@ -56,7 +56,7 @@ function run(subject: Subject): Detection[] {
     !isPlaceholder(name) &&
     !/^(string|str|(sub)?agent([-_]?type)?|type|task|[A-Z_]+)$/.test(name) &&
     // In prose, a skill, a prompt file or a part of the product may be called an agent too.
-    (form !== "prose" || (agents.length > 0 && !things.has(stemOf(name)) && !isDefined(`${name}-agent`)));
+    (form !== "prose" || (agents.length > 0 && !things().has(stemOf(name)) && !isDefined(`${name}-agent`)));
   return files
     .filter(({ role, plugin, text }) => SPEAKING.includes(role) && !plugin && /agent/i.test(text))
     .flatMap((file) =>
