@@ -37,6 +37,7 @@ function hasEnded(pid: number, wroteAt: number, owner: WorkerData["owner"]): boo
 /** The telemetry that pointed to these raw bodies found no server. They may be of an excluded project. */
 function dropUnclaimedBodies(home: string): void {
   const paths = entriesOf(sharedBodyFolder(home)).map(({ name }) => join(sharedBodyFolder(home), name));
+  if (paths.length === 0) return;
   // A server that is stopping has no notice any more, and may yet store some.
   const isRecording =
     runningServer(home) || entriesOf(spoolFolder(home)).some(({ name }) => name.endsWith(RESERVE_SUFFIX));

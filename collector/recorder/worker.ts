@@ -41,8 +41,10 @@ const AGENT_BUSY_MS = { afterHook: 5, afterOther: 100 };
 const RUN_REST_FACTOR = 9;
 const PLACE_DELAY_MS = 2000;
 /** Looking for sessions to place or to work ahead on goes through them all, so while none changes it is done this seldom. */
-const SURVEY_MS = 60_000;
+const SURVEY_MS = 5 * 60_000;
 const TICK_MS = 500;
+/** While nothing is stored, a server looks this often for what time or a new setting has made due. */
+const QUIET_MS = 2000;
 /** A server that is told to stop leaves a first scan of many transcripts to its next start, but never this little. */
 const LAST_WORK = { ms: 2000, bytes: 4 * 1024 * 1024, steps: 100 };
 /** A run takes longer to end only where it meets much that others left underived. */
@@ -106,6 +108,7 @@ let surveyed = { revision: -1, at: 0 };
 /** The last evidence whose sessions the watcher of a run knows of. */
 let followedUpTo = 0;
 let storedAt = 0;
+let looked: { version: unknown; at: number } = { version: undefined, at: 0 };
 const sweepAtTimes = sweeper(store);
 const unstored: { id: number; arrival: Arrival }[] = [];
 
@@ -270,6 +273,9 @@ function tick(): void {
   if (unstored.length > 0 || (options.run && Date.now() - storedAt < TICK_MS)) return;
   if (!options.run) jobs.request("read");
   // Another process may have stored evidence and stopped before deriving it.
+  const version = attempt(() => store.$client.pragma("data_version", { simple: true }));
+  if (!options.run && version === looked.version && performance.now() - looked.at < QUIET_MS) return;
+  looked = { version, at: performance.now() };
   jobs.request("derive");
 }
 
