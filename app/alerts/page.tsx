@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AlertsScreen } from "@/components/alerts/alerts-screen";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { alertOverview } from "@/db/queries/alert-groups";
 import { loadConfig } from "@/db/store/config";
 import { currentRevision } from "@/db/store/counters";

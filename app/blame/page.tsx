@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { BlameScreen } from "@/components/blame/blame-screen";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { knownProjects } from "@/db/sessions/scans";
 import { RefreshOnceRead } from "../live";
 import { firstValues, type SearchParams } from "../search-params";

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { CompareScreen } from "@/components/compare/compare-screen";
 import { PartnerPicker } from "@/components/compare/partner-picker";
 import { partnersOf } from "@/core/analysis/compare/partners";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { listCandidates, loadComparison } from "@/db/queries/compare";
 import { currentRevision } from "@/db/store/counters";
 import { whileBeingRead } from "../being-read";

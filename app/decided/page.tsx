@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulingsScreen } from "@/components/decided/rulings-screen";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { decidedBy } from "@/db/queries/decided";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";

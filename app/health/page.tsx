@@ -8,7 +8,7 @@ import { StillReading } from "@/components/ui/so-far";
 import { reportOf } from "@/core/analysis/health/report";
 import { NO_TREND } from "@/core/analysis/health/trend/vocabulary";
 import { healthPath } from "@/core/model/paths";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { isProjectWaiting, isScanWaiting } from "@/db/queries/readiness";
 import { evalRunsOf } from "@/db/sessions/evals";
 import { knownProjects, latestScan, scanBefore } from "@/db/sessions/scans";

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SetupScreen } from "@/components/setup-screen";
 import { channelStatus, channelsHeadline } from "@/core/views/channels";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { clientDrift } from "@/db/queries/drift";
 import { channelActivity, recentProblems } from "@/db/queries/status";
 import { unreadRequests } from "@/db/queries/unread";

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TraceList } from "@/components/traces/trace-list";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { looseTraces } from "@/db/queries/traces";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../live";

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { WhyScreen } from "@/components/why/why-screen";
 import { parseQuery } from "@/core/analysis/why/query";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { askWhy } from "@/db/queries/search";
 import { isIndexBehind } from "@/db/search";
 import { whileBeingRead } from "../being-read";

@@ -44,12 +44,15 @@ export interface Team {
   cost: number | null;
   /** Those of the other sessions, in the lead's. */
   lanes: Lane[];
+  /** Sessions are still being read, and some of them may be members. */
+  isPartial?: true;
 }
 
 /** A session's place in its team, and what the team cost. */
-export function describeTeam(session: string, { members, cost }: Team): string {
+export function describeTeam(session: string, { members, cost, isPartial }: Team): string {
   const own = members.find((member) => member.session === session)?.name;
   const place = own ? `This is the teammate ${own} in` : "This session leads";
   const spent = formatCost(cost, members.filter((member) => member.cost === null).length);
-  return `${place} a team of ${members.length} sessions${cost === null ? "" : `, which cost ${spent} in all`}.`;
+  const size = `${place} a team of ${isPartial ? "at least " : ""}${members.length} sessions`;
+  return cost === null ? `${size}.` : `${size}, which cost ${spent} ${isPartial ? "so far" : "in all"}.`;
 }

@@ -4,6 +4,7 @@
 import { and, count, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { attempt } from "../../core/util/attempt";
 import type { BacklogProgress } from "../../core/views/backlog";
+import { hasBacklog } from "../evidence/waiting";
 import { backlog, evidence, facts, sessions } from "../schema";
 import { perStore, type Store, writing } from "../store/connection";
 import { counter, raiseRevision, setCounter } from "../store/counters";
@@ -88,10 +89,6 @@ export function addToBacklog(store: Store, id: number, { session, at }: Omit<Wai
   if (!hasBacklog(store)) for (const name of ["backlog_total", "backlog_done"] as const) setCounter(store, name, 0);
   statements(store).add.run({ id, session, at });
   setCounter(store, "backlog_total", counter(store, "backlog_total") + 1);
-}
-
-export function hasBacklog(store: Store): boolean {
-  return statements(store).next.get() !== undefined;
 }
 
 /** Whether some of the session is still to be read. */

@@ -5,6 +5,7 @@ import { crc32 } from "node:zlib";
 import { count, eq, gt, notExists, sql } from "drizzle-orm";
 import { SPACING, type Spacing } from "../../core/session/checkpoints/cut";
 import type { BacklogProgress } from "../../core/views/backlog";
+import { hasBacklog } from "../evidence/waiting";
 import { backlog, evidence, facts, problems, SESSION_TABLES, sessions, stale, ties, traces } from "../schema";
 import { clearIndex, indexBatch } from "../search";
 import { loadSummary } from "../sessions";
@@ -17,7 +18,6 @@ import {
   backlogStage,
   fillBacklog,
   freeAll,
-  hasBacklog,
   isInBacklog,
   leaveBacklog,
   nextUrgent,

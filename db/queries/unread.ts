@@ -3,8 +3,8 @@
 import { and, desc, eq, lte } from "drizzle-orm";
 import type { UnreadRequest } from "../../core/views/channels";
 import { requestBytes } from "../../core/views/round/raw";
-import { hasBacklog } from "../derive/backlog";
 import { loadEvidence } from "../evidence";
+import { hasBacklog } from "../evidence/waiting";
 import { hasNoFacts } from "../prune/belongings";
 import { evidence } from "../schema";
 import type { Store } from "../store/connection";

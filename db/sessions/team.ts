@@ -6,6 +6,7 @@ import type { Summary, Teammate } from "../../core/model/session";
 import type { Team } from "../../core/model/team";
 import { maxBy, sum } from "../../core/util/collections";
 import { lanesOf } from "../../core/views/lanes";
+import { hasBacklog } from "../evidence/waiting";
 import { rounds, sessions } from "../schema";
 import type { Store } from "../store/connection";
 
@@ -71,5 +72,6 @@ export function teamOf(store: Store, session: Summary): Team | undefined {
     members,
     cost: members.every(({ cost }) => cost === null) ? null : sum(members, ({ cost }) => cost ?? 0),
     lanes: lead === session ? mates.flatMap(({ mate, spawn }) => mateLanes(store, mate, spawn?.name)) : [],
+    ...(hasBacklog(store) && { isPartial: true }),
   };
 }

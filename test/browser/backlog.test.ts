@@ -3,11 +3,12 @@ import { dashboardLink, dashboardToken } from "../../collector/dashboard/access"
 import { startDashboard } from "../../collector/dashboard/start";
 import { findFiles } from "../../collector/transcripts/find";
 import { storeSteps } from "../../collector/transcripts/import-files";
-import { backlogSteps, catchUp } from "../../db/derive";
+import { backlogSteps, catchUp, deriveSteps } from "../../db/derive";
+import { askFor } from "../../db/derive/backlog";
 import { openStore } from "../../db/store/open";
 import { openPage, see } from "../support/browser";
 import { closedAfter, test } from "../support/fixtures";
-import { use } from "../support/model";
+import { say, use } from "../support/model";
 import { ROOT } from "../support/sandbox";
 import { START, Transcript } from "../support/transcript";
 
@@ -21,10 +22,21 @@ test("no page gives a part for the whole while sessions are still to be read", a
       .result(`c${hour}`, "Exit code 127\nbash: pnpm: command not found", { isError: true });
     sandbox.write(`logs/s${hour}.jsonl`, String(log));
   }
+  const lead = new Transcript("lead", { cwd: "/work/other" }, START)
+    .prompt("Go")
+    .response("lead", [use("Agent", { name: "scout", prompt: "Look" }, "spawn")])
+    .result("spawn", "Spawned successfully.\nagent_id: scout@crew\nname: scout");
+  const mate = new Transcript("mate", { cwd: "/work/other", teamName: "crew", agentName: "scout" }, START + 3000)
+    .prompt('<teammate-message teammate_id="team-lead">\nLook\n</teammate-message>')
+    .response("mate", [say("Seen")]);
+  sandbox.write("logs/lead.jsonl", String(lead));
+  sandbox.write("logs/mate.jsonl", String(mate));
   const [store, report] = [openStore(sandbox.data), (problem) => expect.unreachable(problem)];
   onTestFinished(() => store.$client.close());
   Array.from(storeSteps(findFiles(`${sandbox.root}/logs`, report), { store, report }, 0));
   for (const { stage } of backlogSteps(store)) if (stage !== "listing") break;
+  for (const id of ["mate", "lead"]) askFor(store, id);
+  Array.from(deriveSteps(store));
 
   // With no recording process, the backlog waits for this test.
   const port = { number: 0, name: "dashboard" };
@@ -46,6 +58,13 @@ test("no page gives a part for the whole while sessions are still to be read", a
   await see(score).toContainText("No score yet");
   await see(score).not.toContainText("100");
 
+  const other = await openPage(sandbox, dashboardLink(url, dashboardToken(sandbox.data)));
+  await other.go("/sessions/lead");
+  const team = other.page.getByRole("navigation", { name: "Team" });
+  await see(team).toContainText(/a team of at least 2 sessions, which cost < \$0.01 so far/);
+
   catchUp(store);
   await see(score).toContainText(/^97.*1 problem recurs in these 4 sessions/);
+  await other.go("/sessions/lead");
+  await see(team).toContainText(/a team of 2 sessions, which cost < \$0.01 in all/);
 });

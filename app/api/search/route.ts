@@ -1,7 +1,7 @@
 import type { NextRequest } from "next/server";
 import { parseQuery } from "@/core/analysis/why/query";
 import { SEARCH_PAGE } from "@/core/analysis/why/search";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { searchEverything } from "@/db/queries/search-everything";
 import { store } from "../../store";
 

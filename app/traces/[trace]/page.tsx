@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { StillReading } from "@/components/ui/so-far";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { traceWaterfall } from "@/db/queries/traces";
 import { currentRevision } from "@/db/store/counters";
 import { RefreshAfter } from "../../live";

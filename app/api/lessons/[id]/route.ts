@@ -1,7 +1,7 @@
 import { store } from "@/app/store";
 import { FORMS } from "@/core/analysis/lessons/learn/lesson";
 import { object, parseJson, text } from "@/core/util/json";
-import { hasBacklog } from "@/db/derive/backlog";
+import { hasBacklog } from "@/db/evidence/waiting";
 import { isProjectWaiting, TOO_EARLY_TO_TRY } from "@/db/queries/readiness";
 import { knownProjects } from "@/db/sessions/scans";
 
